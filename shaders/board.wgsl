@@ -1,0 +1,53 @@
+// How a board lies in a texture. Every compute stage starts with this file.
+//
+// A texel holds 128 cells of one row, the leftmost in bit 0 of its first word. Cells past the
+// board's width are 0. A tall board is folded into strips that stand side by side. The barriers, if
+// there are any, follow the live cells as HEIGHT more rows.
+//
+// The host defines: WIDTH and HEIGHT in cells, STRIDE (texels in a row), FOLD_SHIFT (log2 of the
+// rows in a strip), IS_FOLDED and WORKGROUP.
+
+struct Job {
+    // A pass over a large board is split between submissions; this one starts here.
+    first_workgroup: u32,
+    // Each stage says what it expects in these.
+    arguments: vec4u,
+}
+
+@group(0) @binding(0) var<uniform> job: Job;
+@group(0) @binding(1) var source: texture_2d<u32>;
+
+const ALL = 0xffffffffu;
+
+// This invocation's number within the whole pass.
+fn invocation(id: vec3u) -> u32 {
+    return job.first_workgroup * WORKGROUP + id.x;
+}
+
+fn place(column: u32, row: u32) -> vec2u {
+    if IS_FOLDED {
+        return vec2(column + (row >> FOLD_SHIFT) * STRIDE, row & ((1u << FOLD_SHIFT) - 1u));
+    }
+    return vec2(column, row);
+}
+
+fn load(column: u32, row: u32) -> vec4u {
+    return textureLoad(source, place(column, row), 0);
+}
+
+// Outside the board, -1 included, this is 0. Plane 1 is the barriers.
+fn load_or_zero(column: u32, y: u32, plane: u32) -> vec4u {
+    let texel = load(min(column, STRIDE - 1u), min(y, HEIGHT - 1u) + plane * HEIGHT);
+    return select(vec4u(), texel, column < STRIDE && y < HEIGHT);
+}
+
+// A word with its lowest `count` bits set; `count` may be negative or over 32.
+fn low_bits(count: i32) -> u32 {
+    return select((1u << u32(clamp(count, 0, 31))) - 1u, ALL, count >= 32);
+}
+
+// The bits of a texel that lie left of cell `limit`.
+fn cells_before(limit: u32, column: u32) -> vec4u {
+    let count = select(i32(limit) - i32(column * 128u), 0, column >= STRIDE);
+    return vec4(low_bits(count), low_bits(count - 32), low_bits(count - 64), low_bits(count - 96));
+}

@@ -1,0 +1,35 @@
+// Writes the board without the runs that belong to death.
+
+@group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let work = task(id);
+    if !work.exists {
+        return;
+    }
+    let pair = load_pair(work.column, work.pair);
+    let runs = pair.upper | pair.lower;
+    let first = first_node(work.column, work.pair);
+    var starts = run_starts(runs);
+    var seeds = vec4u();
+    while any(starts != vec4u()) {
+        let start = take_bit(&starts);
+        let is_doomed = find_root(first + start.x * 16u + start.y / 2u) == DEATH;
+        seeds |= vec4u(vec4(0u, 1u, 2u, 3u) == vec4(start.x)) * (u32(is_doomed) << start.y);
+    }
+    var doomed: vec4u;
+    #for word in 4
+    doomed[word] = fill_east(seeds[word], runs[word]);
+    #end
+
+    #for half in 2
+    let y = 2u * work.pair + half;
+    let cells = load_cells(work.column, y);
+    let dying = doomed & cells.mortal;
+    if y < HEIGHT {
+        textureStore(destination, place(work.column, y), cells.alive & ~dying);
+        textureStore(destination, place(work.column, y + HEIGHT), cells.barriers & ~dying);
+    }
+    #end
+}

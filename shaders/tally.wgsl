@@ -1,0 +1,85 @@
+// What a camera sees: for each block of 2^LEVEL cells a side, the share that is alive (red), that
+// is barrier (green) and that differs from an earlier board (blue).
+//
+// An invocation counts a texel's worth of blocks at once, or one block if that is wider.
+//
+// The host defines: LEVEL, FIELD_LEVEL (the same, but 4 at most), HAS_BARRIERS and HAS_EARLIER.
+// Arguments: the first texel column, the first row, and the blocks across and down.
+
+@group(0) @binding(2) var earlier: texture_2d<u32>;
+@group(0) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
+
+const SIDE = 1u << LEVEL;
+const TEXELS = max(SIDE / 128u, 1u);
+const BLOCKS = max(128u / SIDE, 1u);
+const LOW_HALVES = array(0x55555555u, 0x33333333u, 0x0f0f0f0fu, 0x00ff00ffu, 0x0000ffffu);
+
+// Even and odd blocks are summed apart, which leaves each sum twice its block's width to grow in.
+struct Sums {
+    even: vec4u,
+    odd: vec4u,
+}
+
+fn halves(counts: vec4u, level: u32, mask: u32) -> Sums {
+    return Sums(counts & vec4(mask), (counts >> vec4(1u << level)) & vec4(mask));
+}
+
+fn add(sums: Sums, texel: vec4u) -> Sums {
+    if LEVEL >= 5u {
+        return Sums(sums.even + countOneBits(texel), sums.odd);
+    }
+    var counts = texel;
+    #for level in FIELD_LEVEL
+    let pair = halves(counts, level, LOW_HALVES[level]);
+    counts = pair.even + pair.odd;
+    #end
+    let row = halves(counts, FIELD_LEVEL, LOW_HALVES[FIELD_LEVEL]);
+    return Sums(sums.even + row.even, sums.odd + row.odd);
+}
+
+fn count(sums: Sums, block: u32) -> u32 {
+    if LEVEL >= 5u {
+        return dot(sums.even, vec4u(vec4(0u, 32u, 64u, 96u) / SIDE == vec4(block)));
+    }
+    let bit = block * SIDE;
+    let width = 2u << FIELD_LEVEL;
+    let word = select(sums.even, sums.odd, block % 2u == 1u)[bit / 32u];
+    return (word >> (bit % 32u / width * width)) & low_bits(i32(width));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = job.arguments.zw;
+    let across = (size.x + BLOCKS - 1u) / BLOCKS;
+    let unit = vec2(invocation(id) % across, invocation(id) / across);
+    if unit.y >= size.y {
+        return;
+    }
+    let left = job.arguments.x + unit.x * TEXELS;
+    let top = job.arguments.y + unit.y * SIDE;
+    let extent = min(vec2(TEXELS, SIDE), vec2(STRIDE - left, HEIGHT - top));
+
+    var alive: Sums;
+    var barriers: Sums;
+    var changed: Sums;
+    for (var y = top; y < top + extent.y; y++) {
+        for (var column = left; column < left + extent.x; column++) {
+            let cells = load(column, y);
+            alive = add(alive, cells);
+            if HAS_BARRIERS {
+                barriers = add(barriers, load(column, y + HEIGHT));
+            }
+            if HAS_EARLIER {
+                changed = add(changed, cells ^ textureLoad(earlier, place(column, y), 0));
+            }
+        }
+    }
+
+    for (var block = 0u; block < min(BLOCKS, size.x - unit.x * BLOCKS); block++) {
+        let counts = vec3f(vec3(count(alive, block), count(barriers, block), count(changed, block)));
+        let cells = f32(min(SIDE, WIDTH - left * 128u - block * SIDE)) * f32(extent.y);
+        // Only nothing at all gives 0, so that a lone glider still shows.
+        let shares = max(counts / cells, sign(counts) / 255.0);
+        textureStore(picture, vec2(unit.x * BLOCKS + block, unit.y), vec4(shares, 0.0));
+    }
+}

@@ -1,0 +1,44 @@
+//! Where two boards disagree.
+
+use super::Board;
+use super::bits::BitGrid;
+
+/// How two sets of cells differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// How many cells differ.
+    pub cells: u128,
+    /// The column of the first differing cell in reading order.
+    pub x: i128,
+    /// Its row.
+    pub y: i128,
+}
+
+impl Board {
+    /// The cells in which two boards of one size differ, as word number `index` of a grid.
+    fn differing_word(&self, other: &Self, index: usize) -> u64 {
+        let barriers = |board: &Self| board.barriers.as_ref().map_or(0, |grid| grid.words()[index]);
+        (self.alive.words()[index] ^ other.alive.words()[index]) | (barriers(self) ^ barriers(other))
+    }
+
+    /// Compares with a board of the same size.
+    pub(crate) fn difference(&self, other: &Self) -> Option<Difference> {
+        assert_eq!(self.size(), other.size());
+        if self == other {
+            return None;
+        }
+        let mut words = (0..self.alive.words().len()).map(|index| (index, self.differing_word(other, index)));
+        let (index, first) = words.find(|&(_, word)| word != 0)?;
+        let cells = words.fold(u128::from(first.count_ones()), |sum, (_, word)| sum + u128::from(word.count_ones()));
+        let stride = self.alive.stride();
+        let x = (index % stride * 64) as i128 + i128::from(first.trailing_zeros());
+        Some(Difference { cells, x, y: (index / stride) as i128 })
+    }
+
+    /// The cells that differ from a board of the same size.
+    pub(crate) fn differing_cells(&self, other: &Self) -> BitGrid {
+        let words = (0..self.alive.words().len()).map(|index| self.differing_word(other, index));
+        BitGrid::from_words(self.size(), words.collect())
+    }
+}

@@ -1,0 +1,79 @@
+//! Generated boards. A seed must give the same board for ever, so none of this may change.
+
+use super::bits::BitGrid;
+use super::hash::{GOLDEN, combine, mix};
+use super::{Board, Size, maze};
+use crate::Result;
+use crate::named::named_enum;
+
+named_enum! {
+    /// How a board is generated.
+    pub enum Fill as "fill" {
+        /// Each cell is drawn on its own.
+        Random = "random",
+        /// All dead.
+        Empty = "empty",
+        /// A perfect maze: one path between any two places.
+        Maze = "maze",
+        /// One corridor that winds inwards.
+        Spiral = "spiral",
+        /// One corridor that runs to and fro.
+        Serpentine = "serpentine",
+    }
+}
+
+/// Generates a board. `barriers` is their share for barrier death, and `None` for Life.
+pub(crate) fn generate(size: Size, fill: Fill, seed: u64, density: f64, barriers: Option<f64>) -> Result<Board> {
+    let corridors = match fill {
+        Fill::Empty => return Board::new(size),
+        Fill::Random => return random(size, seed, density, barriers),
+        Fill::Maze => maze::perfect(size, seed)?,
+        Fill::Spiral => maze::spiral(size)?,
+        Fill::Serpentine => maze::serpentine(size)?,
+    };
+    let mut walls = corridors.try_clone()?;
+    walls.update_rows(|_, row| row.iter_mut().for_each(|word| *word = !*word));
+    if barriers.is_none() {
+        return Ok(Board { alive: walls, barriers: None });
+    }
+    let mut alive = corridors;
+    alive.set(0, 0, false);
+    Ok(Board { alive, barriers: Some(walls) })
+}
+
+fn random(size: Size, seed: u64, density: f64, barriers: Option<f64>) -> Result<Board> {
+    let barriers = barriers.map(|share| noise(size, combine([seed, 1]), share)).transpose()?;
+    let mut alive = noise(size, combine([seed, 0]), density)?;
+    if let Some(barriers) = &barriers {
+        alive.update_rows(|y, row| row.iter_mut().zip(barriers.row(y)).for_each(|(word, barrier)| *word &= !barrier));
+    }
+    Ok(Board { alive, barriers })
+}
+
+/// Each word depends only on the key and its own position, so threads cannot change the result.
+fn noise(size: Size, key: u64, chance: f64) -> Result<BitGrid> {
+    let threshold = (chance * 2f64.powi(32)).round() as u64;
+    let mut grid = BitGrid::new(size)?;
+    grid.update_rows(|y, row| {
+        for (index, word) in row.iter_mut().enumerate() {
+            *word = bits_below(threshold, mix(key ^ mix(u64::from(y) << 32 | index as u64)));
+        }
+    });
+    Ok(grid)
+}
+
+/// Compares 64 random 32-bit numbers with `threshold` at once, from the top bit down. Each round
+/// settles half of them, so about seven rounds settle a word.
+#[inline]
+fn bits_below(threshold: u64, mut state: u64) -> u64 {
+    let Ok(mut rest) = u32::try_from(threshold) else { return !0 };
+    let (mut below, mut tied) = (0, !0u64);
+    while rest != 0 && tied != 0 {
+        state = state.wrapping_add(GOLDEN);
+        let (random, bit) = (mix(state), if rest >> 31 == 1 { !0 } else { 0 });
+        below |= tied & bit & !random;
+        tied &= !(random ^ bit);
+        rest <<= 1;
+    }
+    below
+}

@@ -1,0 +1,170 @@
+//! Sizes, rectangles and edges.
+
+use crate::error::refuse;
+use crate::named::named_enum;
+use crate::{Error, Result};
+use std::fmt;
+
+named_enum! {
+    /// What lies beyond a board.
+    pub enum Edges as "edges" {
+        /// The opposite side: a torus.
+        Wrap = "wrap",
+        /// Cells that are always dead.
+        Dead = "dead",
+        /// More board: the infinite plane.
+        Unbounded = "unbounded",
+    }
+}
+
+/// The width and height of a finite board, each from 1 to [`Size::MAX_SIDE`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+}
+
+impl Size {
+    /// The longest side that a board can have.
+    pub const MAX_SIDE: u32 = 1 << 30;
+
+    /// Refuses a side of 0 or over [`Size::MAX_SIDE`].
+    pub fn new(width: u32, height: u32) -> Result<Self> {
+        Self::checked(width.into(), height.into())
+    }
+
+    pub(crate) fn checked(width: i128, height: i128) -> Result<Self> {
+        if width < 1 || height < 1 {
+            refuse!("a {width} x {height} board has no cells; each side must be at least 1");
+        }
+        if width.max(height) > Self::MAX_SIDE.into() {
+            refuse!("a {width} x {height} board is too large; a side can be at most {}", Self::MAX_SIDE);
+        }
+        Ok(Self { width: width as u32, height: height as u32 })
+    }
+
+    pub(crate) const fn square(side: u32) -> Self {
+        Self { width: side, height: side }
+    }
+
+    /// Columns.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// Rows.
+    pub fn height(self) -> u32 {
+        self.height
+    }
+
+    /// Cells.
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    /// Bytes that one bit a cell takes, with rows padded to whole words.
+    pub(crate) fn packed_bytes(self) -> u128 {
+        u128::from(self.width.div_ceil(64)) * 8 * u128::from(self.height)
+    }
+
+    pub(crate) fn rect(self) -> Rect {
+        self.at(0, 0)
+    }
+
+    pub(crate) fn at(self, x: i128, y: i128) -> Rect {
+        Rect { x, y, width: self.width.into(), height: self.height.into() }
+    }
+
+    /// Where Golly puts a grid of this size on the plane.
+    pub(crate) fn centred(self) -> Rect {
+        self.at(-i128::from(self.width / 2), -i128::from(self.height / 2))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} x {}", self.width, self.height)
+    }
+}
+
+impl std::str::FromStr for Size {
+    type Err = Error;
+
+    /// Reads `N` or `WxH`.
+    fn from_str(text: &str) -> Result<Self> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        match (width.trim().parse(), height.trim().parse()) {
+            (Ok(width), Ok(height)) => Self::checked(width, height),
+            _ => refuse!("{text:?} is not a size; write N or WxH, such as 1024 or 1920x1080"),
+        }
+    }
+}
+
+/// A rectangle of cells, never empty. Its coordinates reach across the unbounded plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub x: i128,
+    pub y: i128,
+    pub width: i128,
+    pub height: i128,
+}
+
+impl Rect {
+    pub fn cell(x: i128, y: i128) -> Self {
+        Self::square(x, y, 1)
+    }
+
+    pub fn square(x: i128, y: i128, side: i128) -> Self {
+        Self { x, y, width: side, height: side }
+    }
+
+    pub fn right(self) -> i128 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> i128 {
+        self.y + self.height
+    }
+
+    pub fn size(self) -> Result<Size> {
+        Size::checked(self.width, self.height)
+    }
+
+    pub fn shifted(self, dx: i128, dy: i128) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    pub fn grown(self, margin: i128) -> Self {
+        Self {
+            x: self.x - margin,
+            y: self.y - margin,
+            width: self.width + 2 * margin,
+            height: self.height + 2 * margin,
+        }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self { x, y, width: self.right().max(other.right()) - x, height: self.bottom().max(other.bottom()) - y }
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (width, height) = (self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y);
+        (width > 0 && height > 0).then_some(Self { x, y, width, height })
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.intersection(other) == Some(other)
+    }
+
+    /// The box around the set bits of `rows`, whose first cell is at `x`, `y`.
+    pub fn around_bits(x: i128, y: i128, rows: &[u64]) -> Option<Self> {
+        let top = rows.iter().position(|&row| row != 0)?;
+        let bottom = rows.iter().rposition(|&row| row != 0)?;
+        let columns = rows.iter().fold(0, |all, row| all | row);
+        let left = columns.trailing_zeros();
+        let (width, height) = (i128::from(columns.ilog2() + 1 - left), (bottom + 1 - top) as i128);
+        Some(Self { x: x + i128::from(left), y: y + top as i128, width, height })
+    }
+}

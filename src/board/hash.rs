@@ -1,0 +1,53 @@
+//! The mixing behind seeds and board hashes. Users keep both, so none of this may ever change.
+
+use super::bits::{BitGrid, WORDS_PER_TASK};
+use rayon::prelude::*;
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// 2^64 divided by the golden ratio: the step of the SplitMix64 generator.
+pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// SplitMix64's output function.
+#[inline]
+pub(crate) fn mix(mut value: u64) -> u64 {
+    value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}
+
+/// Hashes a short sequence.
+#[inline]
+pub(crate) fn combine(values: impl IntoIterator<Item = u64>) -> u64 {
+    values.into_iter().fold(0, |hash, value| mix((hash ^ value).wrapping_add(GOLDEN)))
+}
+
+/// A sum over the words, so that any split between threads gives the same result. An empty grid gives 0.
+pub(super) fn of_grid(grid: &BitGrid) -> u64 {
+    let sum = |(chunk, words): (usize, &[u64])| {
+        let keys = (chunk * WORDS_PER_TASK + 1..).map(|index| mix((index as u64).wrapping_mul(GOLDEN)));
+        let terms = words.iter().zip(keys).map(|(&word, key)| if word == 0 { 0 } else { mix(word ^ key) });
+        terms.fold(0, u64::wrapping_add)
+    };
+    grid.words().par_chunks(WORDS_PER_TASK).enumerate().map(sum).reduce(|| 0, u64::wrapping_add)
+}
+
+/// A hash map for integer keys, several times faster than the standard one.
+pub(crate) type IntMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<IntHasher>>;
+
+#[derive(Default)]
+pub(crate) struct IntHasher(u64);
+
+impl Hasher for IntHasher {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.0 = combine([self.0 ^ u64::from_le_bytes(word)]);
+        }
+    }
+}

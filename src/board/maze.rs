@@ -1,0 +1,101 @@
+//! Corridors, one cell wide, that start at the top-left corner. Set bits are corridor.
+
+use super::Size;
+use super::bits::{BitGrid, low_bits};
+use super::hash::{GOLDEN, combine, mix};
+use crate::Result;
+use rayon::prelude::*;
+
+/// Rooms on a side of a district. Rooms are the cells with two even coordinates.
+const DISTRICT: u32 = 256;
+
+pub(super) fn serpentine(size: Size) -> Result<BitGrid> {
+    let mut grid = BitGrid::new(size)?;
+    grid.update_rows(|y, row| row.fill(if y % 2 == 0 { !0 } else { 0 }));
+    for y in (1..size.height).step_by(2) {
+        grid.set(if y % 4 == 1 { size.width - 1 } else { 0 }, y, true);
+    }
+    Ok(grid)
+}
+
+/// Nested rectangles, each cut below its top-left corner and joined there to the next one in.
+pub(super) fn spiral(size: Size) -> Result<BitGrid> {
+    const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
+    let mut grid = BitGrid::new(size)?;
+    let (width, height) = (i64::from(size.width), i64::from(size.height));
+    grid.update_rows(|y, row| {
+        let depth = i64::from(y).min(height - 1 - i64::from(y));
+        for (word, x) in row.iter_mut().zip((0..).step_by(64)) {
+            let left = low_bits(depth.min((width + 1) / 2) - x);
+            let right = !low_bits(width - depth - x) & !left;
+            let right_columns = if width % 2 == 1 { EVEN_COLUMNS } else { !EVEN_COLUMNS };
+            let middle = if depth % 2 == 0 { !(left | right) } else { 0 };
+            *word = left & EVEN_COLUMNS | right & right_columns | middle;
+        }
+    });
+    for ring in (0..).step_by(2).take_while(|ring| 2 * ring + 2 < size.width.min(size.height)) {
+        grid.set(ring, ring + 1, false);
+        if 2 * ring + 4 < size.width.min(size.height) {
+            grid.set(ring + 1, ring + 2, true);
+        }
+    }
+    Ok(grid)
+}
+
+/// A depth-first maze of districts, each a depth-first maze of rooms, so all cores can dig.
+pub(super) fn perfect(size: Size, seed: u64) -> Result<BitGrid> {
+    let mut grid = BitGrid::new(size)?;
+    let (columns, rows, stride) = (size.width.div_ceil(2), size.height.div_ceil(2), grid.stride());
+    let rooms_in = |district: u32, all: u32| DISTRICT.min(all - district * DISTRICT);
+    grid.words_mut().par_chunks_mut(stride * 2 * DISTRICT as usize).enumerate().for_each(|(band, words)| {
+        for district in 0..columns.div_ceil(DISTRICT) {
+            let mut open = |x: u32, y: u32| {
+                let x = (district * 2 * DISTRICT + x) as usize;
+                words[y as usize * stride + x / 64] |= 1 << (x % 64);
+            };
+            open(0, 0);
+            let key = combine([seed, band as u64, district.into()]);
+            dig(rooms_in(district, columns), rooms_in(band as u32, rows), key, |from, to| {
+                open(from.0 + to.0, from.1 + to.1);
+                open(2 * to.0, 2 * to.1);
+            });
+        }
+    });
+    dig(columns.div_ceil(DISTRICT), rows.div_ceil(DISTRICT), combine([seed]), |from, to| {
+        let (x, y) = (from.0.max(to.0), from.1.max(to.1));
+        let door = |rooms: u32| 2 * (combine([seed, x.into(), y.into(), 2]) % u64::from(rooms)) as u32;
+        let (left, top) = (x * 2 * DISTRICT, y * 2 * DISTRICT);
+        if from.1 == to.1 {
+            grid.set(left - 1, top + door(rooms_in(y, rows)), true);
+        } else {
+            grid.set(left + door(rooms_in(x, columns)), top - 1, true);
+        }
+    });
+    Ok(grid)
+}
+
+type Room = (u32, u32);
+
+/// Calls `join` for each edge of a random depth-first spanning tree of a grid.
+fn dig(columns: u32, rows: u32, mut state: u64, mut join: impl FnMut(Room, Room)) {
+    let index = |(x, y): Room| y as usize * columns as usize + x as usize;
+    let mut visited = vec![false; columns as usize * rows as usize];
+    visited[0] = true;
+    let mut path: Vec<Room> = vec![(0, 0)];
+    while let Some(&(x, y)) = path.last() {
+        let (mut choices, mut count) = ([(0, 0); 4], 0);
+        for room in [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))] {
+            choices[count] = room;
+            count += usize::from(room.0 < columns && room.1 < rows && !visited[index(room)]);
+        }
+        if count == 0 {
+            path.pop();
+            continue;
+        }
+        state = state.wrapping_add(GOLDEN);
+        let next = choices[(((mix(state) >> 32) * count as u64) >> 32) as usize];
+        visited[index(next)] = true;
+        join((x, y), next);
+        path.push(next);
+    }
+}

@@ -1,0 +1,51 @@
+//! `soupglass adapters`: what wgpu finds on this machine.
+
+use super::Outcome;
+use super::output::{print, tell};
+use crate::Result;
+use crate::gpu::adapter;
+use serde_json::json;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn kind(device_type: wgpu::DeviceType) -> &'static str {
+    match device_type {
+        wgpu::DeviceType::DiscreteGpu => "discrete",
+        wgpu::DeviceType::IntegratedGpu => "integrated",
+        wgpu::DeviceType::VirtualGpu => "virtual",
+        wgpu::DeviceType::Cpu => "software",
+        wgpu::DeviceType::Other => "other",
+    }
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
+    let adapters = adapter::list(&adapter::headless_instance());
+    if adapters.is_empty() {
+        tell(format_args!("no GPU adapter was found; {}. The cpu engine works without one", adapter::DRIVER_ADVICE));
+    }
+    let mut entries = Vec::new();
+    for found in &adapters {
+        let (info, side, computes) =
+            (found.get_info(), found.limits().max_texture_dimension_2d, adapter::can_compute(found));
+        let (name, kind) = (adapter::describe(&info), kind(info.device_type));
+        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
+        if arguments.json {
+            let (backend, software) = (info.backend.to_str(), adapter::is_software(&info));
+            entries.push(json!({ "name": name, "backend": backend, "type": kind, "software": software, "driver": driver, "compute": computes, "max_texture_side": side }));
+        } else {
+            print(format_args!(
+                "{name}\n  {kind}, {driver}, textures up to {side} a side{}",
+                if computes { "" } else { ", no compute shaders" }
+            ))?;
+        }
+    }
+    if arguments.json {
+        print(json!({ "adapters": entries }))?;
+    }
+    Ok(Outcome::Done)
+}

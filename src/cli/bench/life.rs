@@ -1,0 +1,174 @@
+//! Life on 50% soups on a torus.
+
+use super::{Bench, Row, check_hash};
+use crate::board::bits::WORDS_PER_TASK;
+use crate::engine::cpu::simd::Level;
+use crate::engine::{Engine, cpu, gpu, reference};
+use crate::gpu::{Layout, Textures};
+use crate::watch::Watch;
+use crate::{Board, Cells, Edges, Fuse, LifeRule, Recipe, Result, Rule, Size, memory};
+use rayon::prelude::*;
+use std::time::Instant;
+
+const ROUNDS: usize = 5;
+const ROUND_SECONDS: f64 = 0.12;
+/// The most cell updates that the CPU is asked to repeat when it checks a result.
+const CHECKABLE_UPDATES: f64 = 1.1e12;
+/// Day & Night stands for the rules that have no circuit of their own.
+const OTHER_RULE: LifeRule = LifeRule { birth: 0b1_1100_1000, survival: 0b1_1101_1000 };
+
+struct Soup {
+    board: Board,
+    rule: LifeRule,
+    is_quick: bool,
+}
+
+pub(super) fn measure(bench: &mut Bench) -> Result<()> {
+    let sides: &[u32] = if bench.is_quick { &[512] } else { &[1024, 4096, 16384, 65536] };
+    let main_side = if bench.is_quick {
+        512
+    } else if bench.has_hardware() {
+        16384
+    } else {
+        4096
+    };
+    for &side in sides {
+        let size = Size::square(side);
+        if memory::require(size.packed_bytes() * 6, "").is_err() {
+            continue;
+        }
+        let Cells::Finite(board) = Recipe::new(size, Rule::CONWAY, 1).generate()?.cells else {
+            unreachable!("a torus")
+        };
+        let mut soup = Soup { board, rule: LifeRule::CONWAY, is_quick: bench.is_quick };
+        bench.add(soup.memory_copy()?)?;
+        if side <= 1024 {
+            let engine = reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap);
+            bench.add(soup.row("reference", "", engine, 1, Some(Level::best()))?)?;
+        }
+        let levels = if side == main_side { Level::available() } else { vec![Level::best()] };
+        levels.into_iter().try_for_each(|level| soup.on_cpu(bench, level))?;
+        if side <= 16384 || bench.has_hardware() {
+            soup.on_gpu(bench, side == main_side || side > main_side && bench.has_hardware())?;
+        }
+        if side == main_side {
+            soup.rule = OTHER_RULE;
+            soup.on_cpu(bench, Level::best())?;
+            soup.on_gpu(bench, false)?;
+        }
+    }
+    Ok(())
+}
+
+impl Soup {
+    fn cpu(&self, level: Level) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(cpu::Life::new(self.board.try_clone()?, self.rule, Edges::Wrap, level)?))
+    }
+
+    fn on_cpu(&self, bench: &mut Bench, level: Level) -> Result<()> {
+        let is_best = level == Level::best();
+        let (path, checker) = if is_best {
+            ("cpu".into(), Level::available()[0])
+        } else {
+            (format!("cpu {}", level.name()), Level::best())
+        };
+        let baseline = if self.rule == LifeRule::CONWAY { "cpu copy" } else { "cpu" };
+        bench.add(self.row(&path, baseline, self.cpu(level)?, 16, Some(checker))?)
+    }
+
+    fn on_gpu(&self, bench: &mut Bench, calibrates: bool) -> Result<()> {
+        let Some(device) = bench.gpu.clone() else { return Ok(()) };
+        let Ok(layout) = Layout::new(self.board.size(), 1, device.device.limits().max_texture_dimension_2d) else {
+            return Ok(());
+        };
+        let paths = match self.rule {
+            LifeRule::CONWAY => {
+                &[("gpu copy", "", Fuse::Off), ("gpu", "gpu copy", Fuse::Off), ("gpu fused", "gpu", Fuse::Auto)][..]
+            }
+            _ => &[("gpu", "gpu", Fuse::Off), ("gpu fused", "gpu fused", Fuse::Auto)],
+        };
+        for &(path, baseline, fuse) in paths {
+            // The adapter may not hold the largest board.
+            let Ok(textures) = Textures::new(&device, layout, &self.board) else { return device.check() };
+            let (mut engine, is_copy) = (gpu::Life::new(textures, self.rule, Edges::Wrap, fuse)?, baseline.is_empty());
+            if is_copy {
+                engine.only_copy()?;
+            } else if calibrates && !self.is_quick {
+                engine.calibrate(&Watch::default())?;
+            }
+            let tuning = engine.freeze_tuning();
+            let row = self.row(path, baseline, Box::new(engine), tuning.depth.into(), (!is_copy).then(Level::best))?;
+            bench.add(Row { note: tuning.to_string(), ..row })?;
+        }
+        Ok(())
+    }
+
+    /// Times rounds of a multiple of `unit` generations, each from the soup, and checks them with
+    /// the CPU at the level of `checker`. Without one, the board must not change.
+    fn row(
+        &self,
+        path: &str,
+        baseline: &'static str,
+        mut engine: Box<dyn Engine>,
+        unit: u128,
+        checker: Option<Level>,
+    ) -> Result<Row> {
+        let mut round = |generations: u128| {
+            engine.store().write(&self.board, 0, 0)?;
+            let started = Instant::now();
+            engine.advance(generations, &Watch::default())?;
+            Ok::<_, crate::Error>((started.elapsed().as_secs_f64(), engine.store().cells()?.hash()))
+        };
+        // Warming up also finds how many generations make a round.
+        let (size, target) = (self.board.size(), if self.is_quick { ROUND_SECONDS / 20.0 } else { ROUND_SECONDS });
+        let mut generations = unit;
+        let warm_up = loop {
+            let seconds = round(generations)?.0;
+            if seconds > target * 0.7 || size.area() as f64 * generations as f64 * 2.0 > CHECKABLE_UPDATES {
+                break seconds;
+            }
+            generations *= 2;
+        };
+        let mut expected = self.board.hash();
+        if let Some(level) = checker {
+            let mut checker = self.cpu(level)?;
+            checker.advance(generations, &Watch::default())?;
+            expected = checker.store().census()?.digest;
+        }
+        let checked_round =
+            |_| round(generations).and_then(|(seconds, hash)| check_hash(path, hash, expected).map(|()| seconds));
+        let seconds = (0..if warm_up > 3.0 * target { 3 } else { ROUNDS }).map(checked_round).collect::<Result<_>>()?;
+        Ok(Row {
+            board: self.rule.to_string(),
+            size,
+            path: path.into(),
+            generations,
+            seconds,
+            baseline,
+            note: String::new(),
+        })
+    }
+
+    fn memory_copy(&self) -> Result<Row> {
+        let (from, mut to) = (&self.board.alive, self.board.alive.try_clone()?);
+        let copies = ((1 << 30) / from.size().packed_bytes()).clamp(1, 1000);
+        let mut round = |_| {
+            let started = Instant::now();
+            for _ in 0..copies {
+                let parts = to.words_mut().par_chunks_mut(WORDS_PER_TASK).zip(from.words().par_chunks(WORDS_PER_TASK));
+                parts.for_each(|(to, from)| std::hint::black_box(to).copy_from_slice(from));
+            }
+            started.elapsed().as_secs_f64()
+        };
+        let seconds = (0..ROUNDS).map(&mut round).collect();
+        Ok(Row {
+            board: self.rule.to_string(),
+            size: from.size(),
+            path: "cpu copy".into(),
+            generations: copies,
+            seconds,
+            baseline: "",
+            note: String::new(),
+        })
+    }
+}

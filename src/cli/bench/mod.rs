@@ -1,0 +1,139 @@
+//! `soupglass bench`: every engine beside two baselines, with each result checked.
+
+mod flood;
+mod life;
+
+use super::Outcome;
+use super::output::{print, tell};
+use crate::count::rounded;
+use crate::engine::cpu::simd::Level;
+use crate::gpu::Gpu;
+use crate::{Error, Result, Size};
+use serde_json::json;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Part of the GPU adapter's name
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Use small boards only: a check that everything runs, in a few seconds
+    #[arg(long)]
+    quick: bool,
+    /// Print one JSON object in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+struct Row {
+    /// The rule, or which flood.
+    board: String,
+    size: Size,
+    path: String,
+    /// 1 for a flood.
+    generations: u128,
+    /// Sorted.
+    seconds: Vec<f64>,
+    /// The path that this one is measured against.
+    baseline: &'static str,
+    note: String,
+}
+
+impl Row {
+    fn median(&self) -> f64 {
+        self.seconds[self.seconds.len() / 2]
+    }
+
+    /// From the fastest round to the slowest, as a share of the median.
+    fn spread(&self) -> f64 {
+        (self.seconds[self.seconds.len() - 1] - self.seconds[0]) / self.median()
+    }
+
+    fn rate(&self) -> f64 {
+        self.size.area() as f64 * self.generations as f64 / self.median()
+    }
+}
+
+struct Bench {
+    gpu: Option<Gpu>,
+    is_quick: bool,
+    is_json: bool,
+    rows: Vec<Row>,
+}
+
+impl Bench {
+    fn has_hardware(&self) -> bool {
+        self.gpu.as_ref().is_some_and(|gpu| !gpu.is_software())
+    }
+
+    fn ratio(&self, row: &Row) -> Option<f64> {
+        let mut same_size = self.rows.iter().rev().filter(|other| other.size == row.size);
+        same_size.find(|other| other.path == row.baseline).map(|baseline| row.rate() / baseline.rate())
+    }
+
+    fn add(&mut self, mut row: Row) -> Result<()> {
+        row.seconds.sort_by(f64::total_cmp);
+        if !self.is_json {
+            let ratio = self.ratio(&row).map_or(String::new(), |ratio| format!("{ratio:.2} x {}", row.baseline));
+            let (size, millis, spread) =
+                (row.size.width, row.median() * 1e3 / row.generations as f64, row.spread() * 100.0);
+            let line = format!(
+                "{:<20}{size:>6}  {:<12}{millis:>10.3}{spread:>6.0}%{:>10}  {ratio:<22}{}",
+                row.board,
+                row.path,
+                rounded(row.rate()),
+                row.note
+            );
+            print(line.trim_end())?;
+        }
+        self.rows.push(row);
+        Ok(())
+    }
+}
+
+fn check_hash(what: &str, found: u64, expected: u64) -> Result<()> {
+    if found == expected {
+        return Ok(());
+    }
+    Err(Error::machine(format!(
+        "{what} gave a wrong board (hash {found:016x}, not {expected:016x}); run `soupglass compare`"
+    )))
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
+    let gpu = match Gpu::headless(arguments.adapter.as_deref()) {
+        Err(error) if arguments.adapter.is_some() => return Err(error),
+        opened => opened.inspect_err(|error| tell(error)).ok().filter(|gpu| gpu.can_compute),
+    };
+    let mut bench = Bench { gpu, is_quick: arguments.quick, is_json: arguments.json, rows: Vec::new() };
+    let (adapter, is_software) = (bench.gpu.as_ref().map(Gpu::name), bench.gpu.as_ref().map(Gpu::is_software));
+    let (simd, threads) = (Level::best().name(), rayon::current_num_threads());
+    if !arguments.json {
+        let warning =
+            if is_software == Some(true) { " (a software driver: its figures say nothing of real GPUs)" } else { "" };
+        print(format_args!(
+            "gpu: {}{warning}\ncpu: {simd}, {threads} threads\n",
+            adapter.as_deref().unwrap_or("none")
+        ))?;
+        print(format_args!(
+            "{:<20}{:>6}  {:<12}{:>10}{:>7}{:>10}  against",
+            "board", "side", "path", "median ms", "spread", "cells/s"
+        ))?;
+    }
+    life::measure(&mut bench)?;
+    flood::measure(&mut bench)?;
+    if arguments.json {
+        let results = bench.rows.iter().map(|row| {
+            json!({
+                "board": row.board, "width": row.size.width, "height": row.size.height, "path": row.path,
+                "generations": row.generations, "seconds": row.median(), "spread": row.spread(),
+                "cells_per_second": row.rate(), "note": row.note,
+            })
+        });
+        print(
+            json!({ "adapter": adapter, "software": is_software, "simd": simd, "threads": threads, "results": results.collect::<Vec<_>>() }),
+        )?;
+    } else {
+        print("\nTimes are for one generation, or for a whole flood. Every result was checked by its hash.")?;
+    }
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,155 @@
+//! The options that say which board to run, and on what.
+
+use super::output::tell;
+use super::progress::Progress;
+use super::values::{self, choice};
+use crate::error::refuse;
+use crate::format::{self, Format, Loaded, ReadOptions};
+use crate::rule::spelling;
+use crate::{Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, World};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Board")]
+pub(super) struct BoardArguments {
+    /// A pattern file, or - for standard input; without one the board is generated
+    #[arg(help_heading = None)]
+    pub file: Option<PathBuf>,
+    /// The board's size
+    #[arg(long, value_name = "N|WxH")]
+    pub size: Option<Size>,
+    /// How to generate the board [default: random]
+    #[arg(long, ignore_case = true, value_parser = choice(Fill::ALL, Fill::name))]
+    fill: Option<Fill>,
+    /// The chance that a cell which is no barrier is alive [default: 0.5 for Life]
+    #[arg(long, value_name = "P", value_parser = values::chance, allow_negative_numbers = true)]
+    density: Option<f64>,
+    /// The chance that a cell is a barrier [default: 0.58 for barrier death]
+    #[arg(long, value_name = "P", value_parser = values::chance, allow_negative_numbers = true)]
+    barriers: Option<f64>,
+    /// The same seed always gives the same board [default: drawn and shown]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// B3/S23 or any Life-like rule, a name such as HighLife, barrier, barrier-porous or barrier-smother
+    #[arg(long, value_parser = rule_and_grid)]
+    rule: Option<RuleAndGrid>,
+    /// What lies beyond the board
+    #[arg(long, ignore_case = true, value_parser = choice(Edges::ALL, Edges::name))]
+    edges: Option<Edges>,
+    /// Read FILE as this format, where its content could be two
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(Format::ALL, Format::name), hide_possible_values = true)]
+    input_format: Option<Format>,
+
+    /// The engine [default: auto]
+    #[arg(long, help_heading = "Engine", ignore_case = true, value_parser = choice(EngineKind::ALL, EngineKind::name))]
+    pub engine: Option<EngineKind>,
+    /// Part of the GPU adapter's name, as `soupglass adapters` lists it
+    #[arg(long, help_heading = "Engine", value_name = "NAME")]
+    adapter: Option<String>,
+    /// Life generations per GPU pass, up to 16 [default: 1]
+    #[arg(long, help_heading = "Engine", value_name = "K|auto")]
+    fuse: Option<Fuse>,
+    /// CPU threads [default: all]
+    #[arg(long, help_heading = "Engine", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The most memory for hashlife, such as 512M or 2G [default: half of what is free]
+    #[arg(long, help_heading = "Engine", value_name = "SIZE", value_parser = values::bytes)]
+    memory: Option<u64>,
+}
+
+type RuleAndGrid = (Rule, Option<(Size, Edges)>);
+
+fn rule_and_grid(text: &str) -> Result<RuleAndGrid> {
+    let (rule, grid) = spelling::split_grid(text);
+    Ok((spelling::parse_rule(rule)?, spelling::parse_grid(grid.unwrap_or(""))?))
+}
+
+/// A world, and where it came from.
+pub(super) struct Start {
+    pub world: World,
+    pub recipe: Option<Recipe>,
+    pub format: Option<Format>,
+}
+
+impl BoardArguments {
+    pub fn engine_options(&self) -> EngineOptions {
+        let (kind, fuse) = (self.engine.unwrap_or_default(), self.fuse.unwrap_or_default());
+        EngineOptions { kind, adapter: self.adapter.clone(), fuse, memory: self.memory, gpu: None }
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        let (size, edges) = self.rule.and_then(|(_, grid)| grid).unzip();
+        let rule = self.rule.map(|(rule, _)| rule);
+        ReadOptions {
+            size: self.size.or(size),
+            rule,
+            edges: self.edges.or(edges),
+            format: self.input_format,
+            ..Default::default()
+        }
+    }
+
+    pub fn start_threads(&self) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+        pool.build_global()
+            .map_err(|error| Error::machine(format!("cannot start threads: {error}; try a smaller --threads")))
+    }
+
+    /// The recipe that the options spell out. `default_size` gives the size for a rule.
+    pub fn recipe(&self, default_size: impl Fn(Rule) -> Size) -> Result<Recipe> {
+        let ReadOptions { size, rule, edges, .. } = self.read_options();
+        let rule = rule.unwrap_or(Rule::CONWAY);
+        let recipe =
+            Recipe::new(size.unwrap_or_else(|| default_size(rule)), rule, self.seed.unwrap_or_else(Recipe::fresh_seed));
+        let recipe = Recipe {
+            fill: self.fill.unwrap_or(recipe.fill),
+            edges,
+            density: self.density,
+            barriers: self.barriers,
+            ..recipe
+        };
+        recipe.check().map(|()| recipe)
+    }
+
+    /// Reads the file, or generates a board after checking that each of `engines` could run it.
+    pub fn load(&self, default_size: impl Fn(Rule) -> Size, engines: &[EngineOptions]) -> Result<Start> {
+        if let Some(path) = &self.file {
+            let Loaded { world, format, .. } = self.read(path)?;
+            return Ok(Start { world, recipe: None, format: Some(format) });
+        }
+        let recipe = self.recipe(default_size)?;
+        engines.iter().try_for_each(|engine| engine.check_fits(recipe.size, recipe.rule, recipe.edges_or_default()))?;
+        if self.seed.is_none() && recipe.uses_seed() {
+            tell(format_args!("seed {}", recipe.seed));
+        }
+        Ok(Start { world: recipe.generate()?, recipe: Some(recipe), format: None })
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Loaded> {
+        let generating = [
+            ("--fill", self.fill.is_some()),
+            ("--density", self.density.is_some()),
+            ("--barriers", self.barriers.is_some()),
+            ("--seed", self.seed.is_some()),
+        ];
+        if let Some((option, _)) = generating.iter().find(|(_, is_given)| *is_given) {
+            refuse!(
+                "{option} is for generated boards, and this one is read from a file; to generate one, give --size and no file"
+            );
+        }
+        read(path, &self.read_options())
+    }
+}
+
+/// Reads a file or standard input, and passes on its notices.
+pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
+    let loaded = if path == Path::new("-") {
+        format::read(std::io::stdin().lock(), options).map_err(|error| error.within("standard input"))?
+    } else {
+        let length = std::fs::metadata(path).map_or(0, |metadata| metadata.len());
+        let _progress = Progress::show("reading", "bytes", Some(length.into()), &options.watch);
+        format::open(path, options)?
+    };
+    loaded.notices.iter().for_each(tell);
+    Ok(loaded)
+}

@@ -1,0 +1,88 @@
+//! The command line: one file per subcommand.
+
+mod adapters;
+mod bench;
+mod board;
+mod compare;
+mod output;
+mod progress;
+mod run;
+mod values;
+
+use crate::{ErrorKind, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  soupglass                                  a running 8192 x 8192 soup
+  soupglass --rule barrier                   a flood spreading through barriers
+  soupglass gun.rle                          a pattern on the unbounded plane
+  soupglass run < puzzle.txt                 solve a barrier death puzzle
+  soupglass run gun.rle --generations 2^40 --json
+  soupglass compare                          check the GPU against the reference
+  soupglass render --size 512 --seed 1 -o soup.gif
+
+Exit status: 0 done, 1 compare found a difference, 2 bad usage or input, 3 the machine cannot.";
+
+/// Conway's Life and barrier death on the GPU, checked cell for cell against the CPU.
+///
+/// Without a command it opens the window.
+#[derive(Parser)]
+#[command(name = "soupglass", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compute without a window, and print or save the board
+    Run(run::Arguments),
+    /// Run several engines on one board and compare them cell for cell
+    Compare(compare::Arguments),
+    /// Measure every engine on this machine, in about a minute
+    Bench(bench::Arguments),
+    /// List the GPU adapters, the best first
+    Adapters(adapters::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command ended, if it did not fail.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Done = 0,
+    Different = 1,
+    /// What shells report for Ctrl+C.
+    Interrupted = 130,
+}
+
+fn dispatch(cli: Cli) -> Result<Outcome> {
+    match cli.command {
+        None => Ok(Outcome::Done),
+        Some(Command::Run(arguments)) => run::main(&arguments),
+        Some(Command::Compare(arguments)) => compare::main(&arguments),
+        Some(Command::Bench(arguments)) => bench::main(&arguments),
+        Some(Command::Adapters(arguments)) => adapters::main(&arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "soupglass", &mut script);
+            output::print(String::from_utf8_lossy(&script).trim_end()).map(|()| Outcome::Done)
+        }
+    }
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    ExitCode::from(match dispatch(Cli::parse()) {
+        Ok(outcome) => outcome as u8,
+        Err(error) if error.kind() == ErrorKind::Cancelled && progress::was_interrupted() => Outcome::Interrupted as u8,
+        // Whoever read the output has seen enough.
+        Err(error) if error.kind() == ErrorKind::Cancelled => 0,
+        Err(error) => {
+            output::tell(&error);
+            if error.kind() == ErrorKind::Input { 2 } else { 3 }
+        }
+    })
+}

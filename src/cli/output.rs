@@ -1,0 +1,75 @@
+//! Standard output, standard error, and the JSON keys that all commands share.
+
+use crate::engine::cpu;
+use crate::{EngineKind, Error, Recipe, Result, Rule, World};
+use serde_json::{Map, Value, json};
+use std::fmt::Display;
+use std::io::Write;
+use std::time::Duration;
+
+/// A line on standard output. Unlike `println!`, this does not panic on a closed pipe.
+pub(super) fn print(line: impl Display) -> Result<()> {
+    writeln!(std::io::stdout(), "{line}").map_err(Error::from_write)
+}
+
+/// A message on standard error.
+pub(super) fn tell(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "soupglass: {message}");
+}
+
+/// How a result came about.
+pub(super) struct Run<'a> {
+    pub recipe: Option<Recipe>,
+    pub engine: EngineKind,
+    pub adapter: Option<&'a str>,
+    pub time: Duration,
+    /// False where an engine solved barrier death without counting turns.
+    pub knows_generation: bool,
+    pub passes: Option<u64>,
+}
+
+/// The keys of `--json`.
+pub(super) struct Report(Map<String, Value>);
+
+impl Report {
+    pub fn new(world: &World, run: &Run<'_>) -> Result<Self> {
+        let (mut report, size) = (Self(Map::new()), world.cells.size());
+        report.set("rule", world.rule.to_string());
+        report.set("edges", world.edges.name());
+        report.set("width", size.map(|size| size.width));
+        report.set("height", size.map(|size| size.height));
+        report.set("seed", run.recipe.map(|recipe| recipe.seed));
+        report.set("generation", json!(run.knows_generation.then_some(world.generation)));
+        report.set("population", json!(world.cells.population()?));
+        report.set("hash", format!("{:016x}", world.cells.hash()));
+        report.set("engine", run.engine.name());
+        report.set("adapter", run.adapter);
+        report.set("seconds", run.time.as_secs_f64());
+        if let (Rule::Barrier(rule), Some(board)) = (world.rule, world.cells.board()) {
+            report.set("barriers", board.barrier_count());
+            report.set("stable", cpu::is_settled(board, rule));
+            report.set("passes", run.passes);
+        }
+        Ok(report)
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.0.insert(key.into(), value.into());
+    }
+
+    pub fn print_json(self) -> Result<()> {
+        print(Value::Object(self.0))
+    }
+
+    /// The same keys for people, a line each.
+    pub fn print_summary(self) -> Result<()> {
+        self.0.iter().try_for_each(|(key, value)| match value {
+            Value::Null => Ok(()),
+            Value::String(text) => print(format_args!("{key:<11} {text}")),
+            Value::Number(number) if key == "seconds" => {
+                print(format_args!("{key:<11} {:.3}", number.as_f64().unwrap_or(0.0)))
+            }
+            value => print(format_args!("{key:<11} {value}")),
+        })
+    }
+}

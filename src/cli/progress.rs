@@ -1,0 +1,84 @@
+//! Progress bars on a terminal, and Ctrl+C.
+
+use crate::count::rounded;
+use crate::watch::Watch;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, Once, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn was_interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+/// A watch that the next Ctrl+C cancels. A second one before the next call ends the program.
+pub(super) fn interruptible() -> Watch {
+    static CURRENT: Mutex<Option<Watch>> = Mutex::new(None);
+    static INSTALL: Once = Once::new();
+    let current = || CURRENT.lock().unwrap_or_else(PoisonError::into_inner);
+    let watch = current().insert(Watch::default()).clone();
+    INSTALL.call_once(|| {
+        // Without the handler, Ctrl+C still ends the program.
+        let _ = ctrlc::set_handler(move || {
+            INTERRUPTED.store(true, Relaxed);
+            current()
+                .take()
+                .map_or_else(|| std::process::exit(super::Outcome::Interrupted as i32), |watch| watch.cancel());
+        });
+    });
+    watch
+}
+
+/// Shows a bar until dropped, if the work takes long enough to need one.
+pub(super) struct Progress(Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)>);
+
+impl Progress {
+    pub fn show(doing: &'static str, unit: &'static str, total: Option<u128>, watch: &Watch) -> Self {
+        if !std::io::stderr().is_terminal() {
+            return Self(None);
+        }
+        let (sender, finished) = mpsc::channel();
+        let (watch, started) = (watch.clone(), Instant::now());
+        let is_running_after =
+            move |millis| finished.recv_timeout(Duration::from_millis(millis)) == Err(mpsc::RecvTimeoutError::Timeout);
+        let thread = std::thread::spawn(move || {
+            if !is_running_after(400) {
+                return;
+            }
+            let template = if total.is_some() {
+                "{prefix} {bar:30} {percent:>3}%  {msg}"
+            } else {
+                "{prefix} {spinner} {elapsed}  {msg}"
+            };
+            let style = ProgressStyle::with_template(template).expect("a fixed template");
+            let bar = ProgressBar::new(1000).with_style(style).with_prefix(doing);
+            while is_running_after(100) {
+                let (done, seconds) = (watch.done(), started.elapsed().as_secs_f64());
+                let share = total.map_or(0.0, |total| (done / total as f64).min(1.0));
+                let left =
+                    Duration::try_from_secs_f64(seconds / share - seconds).ok().filter(|left| left.as_secs() < 1 << 32);
+                let left = left.map_or(String::new(), |left| format!(", {} left", indicatif::HumanDuration(left)));
+                bar.set_position((share * 1000.0) as u64);
+                bar.set_message(if done > 0.0 {
+                    format!("{} {unit}/s{left}", rounded(done / seconds))
+                } else {
+                    String::new()
+                });
+            }
+            bar.finish_and_clear();
+        });
+        Self(Some((sender, thread)))
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.0.take() {
+            drop(sender);
+            let _ = thread.join();
+        }
+    }
+}

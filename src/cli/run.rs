@@ -1,0 +1,264 @@
+//! `soupglass run`: compute without a window.
+
+use super::Outcome;
+use super::board::{BoardArguments, Start};
+use super::output::{Report, Run, tell};
+use super::progress::{self, Progress};
+use super::values::choice;
+use crate::engine::cycle::{self, Cycle, Sightings};
+use crate::error::refuse;
+use crate::format::{self, Format, atomic};
+use crate::watch::Watch;
+use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count};
+use serde_json::json;
+use std::io::{BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// How far `--until-stable` looks if `--generations` does not say.
+const SEARCH_LIMIT: u128 = 1_000_000;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  soupglass run < puzzle.txt
+  soupglass run --size 4096 --seed 1 --generations 1000 -o soup.rle
+  soupglass run glider.rle --generations 0 --format cells")]
+pub(super) struct Arguments {
+    /// Exactly this many generations or turns, such as 100, 1e9 or 2^40; 0 only converts
+    /// [default: 1 for Life, the fixed point for barrier death]
+    #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
+    generations: Option<u128>,
+    /// Stop where the board starts to repeat, within --generations [default: 1e6], and give the period
+    #[arg(long)]
+    until_stable: bool,
+    /// Save the board here
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// The format to write [default: that of -o's extension, else the input's]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(Format::ALL, Format::name))]
+    format: Option<Format>,
+    /// Write the population of each generation to a CSV file
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    /// Print one JSON object in place of the board
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    board: BoardArguments,
+}
+
+impl Arguments {
+    /// The file to save to. `-` is standard output.
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    /// The format of the board that is written, if one is.
+    fn output_format(&self, start: &Start) -> Option<Format> {
+        let of_path = self.path().and_then(Format::from_path);
+        // Both kinds of .lif share an extension.
+        let of_path = of_path.filter(|&format| (format, start.format) != (Format::Life105, Some(Format::Life106)));
+        let of_input = start
+            .format
+            .map(|format| if format == Format::Contest && self.path().is_none() { Format::Rows } else { format });
+        let fallback =
+            self.output.as_ref().map(|_| if start.world.rule.is_barrier() { Format::Contest } else { Format::Rle });
+        self.format.or(of_path).or(of_input).or(fallback).filter(|_| !self.json || self.path().is_some())
+    }
+}
+
+fn load(arguments: &Arguments, options: &EngineOptions) -> Result<Start> {
+    let mut board = arguments.board.clone();
+    board.start_threads()?;
+    if board.file.is_none() && board.read_options().size.is_none() {
+        if std::io::stdin().is_terminal() {
+            tell("reading the board from standard input; end it with Ctrl+D, or give a FILE or --size");
+        }
+        board.file = Some("-".into());
+    }
+    board.load(|_| Size::square(1), std::slice::from_ref(options))
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
+    if arguments.json && arguments.output.is_some() && arguments.path().is_none() {
+        refuse!("--json and -o - would both write to standard output");
+    }
+    let options = arguments.board.engine_options();
+    arguments.path().into_iter().chain(arguments.stats.as_deref()).try_for_each(atomic::check_writable)?;
+    let start = load(arguments, &options)?;
+    let format = arguments.output_format(&start);
+    format.map_or(Ok(()), |format| format.check_holds(&start.world))?;
+
+    let Start { world, recipe, .. } = start;
+    let (first_generation, is_barrier) = (world.generation, world.rule.is_barrier());
+    let origin = (arguments.until_stable && !is_barrier).then(|| world.try_clone()).transpose()?;
+    let mut job = Job {
+        simulation: Simulation::new(world, &options)?,
+        options: &options,
+        origin,
+        watch: progress::interruptible(),
+        knows_generation: true,
+        cycle: None,
+    };
+    if options.kind == EngineKind::Auto && !arguments.json && format.is_some() {
+        tell(format_args!("engine {}", job.simulation.describe_engine()));
+    }
+    let limit = arguments.generations.or(if is_barrier {
+        None
+    } else {
+        Some(if arguments.until_stable { SEARCH_LIMIT } else { 1 })
+    });
+    let progress = Progress::show("running", if is_barrier { "turns" } else { "generations" }, limit, &job.watch);
+    let started = Instant::now();
+    let ran = job.run(arguments, limit);
+    let time = started.elapsed();
+    drop(progress);
+
+    let Job { simulation, knows_generation, cycle, .. } = job;
+    let (engine, adapter, passes) =
+        (simulation.engine(), simulation.adapter().map(str::to_owned), simulation.flood().passes);
+    if ran.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) && progress::was_interrupted() {
+        let left = limit.map(|limit| limit - (simulation.generation - first_generation));
+        return save_partial(arguments, simulation, format, left).map(|()| Outcome::Interrupted);
+    }
+    ran?;
+    let mut world = simulation.into_world()?;
+    if let Some(cycle) = cycle {
+        world.generation = cycle.start;
+    }
+    match (format, arguments.path()) {
+        (Some(format), Some(path)) => save(&world, format, path)?,
+        (Some(format), None) => format::write(&world, format, std::io::stdout().lock())?,
+        (None, _) => {}
+    }
+    if arguments.until_stable && !arguments.json && knows_generation {
+        let found =
+            cycle.map(|Cycle { start, period }| format!("repeats from generation {start} with period {period}"));
+        tell(found.unwrap_or_else(|| format!("no repeat was found by generation {}", world.generation)));
+    }
+    if arguments.json || format.is_none() {
+        let mut report = Report::new(
+            &world,
+            &Run { recipe, engine, adapter: adapter.as_deref(), time, knows_generation, passes: Some(passes) },
+        )?;
+        if arguments.until_stable {
+            report.set("period", json!(cycle.map(|cycle| cycle.period)));
+        }
+        if arguments.json { report.print_json()? } else { report.print_summary()? }
+    }
+    Ok(Outcome::Done)
+}
+
+fn save(world: &World, format: Format, path: &Path) -> Result<()> {
+    let watch = progress::interruptible();
+    let progress = Progress::show("saving", "bytes", None, &watch);
+    format::save_watched(world, format, path, &watch)?;
+    drop(progress);
+    format.lost_rule_notice(world.rule).into_iter().for_each(tell);
+    Ok(())
+}
+
+/// Saves what an interrupted run reached beside where it was going, and says how to go on.
+fn save_partial(
+    arguments: &Arguments,
+    simulation: Simulation,
+    format: Option<Format>,
+    left: Option<u128>,
+) -> Result<()> {
+    tell(format_args!("interrupted at generation {}", simulation.generation));
+    let (Some(path), Some(format)) = (arguments.path().filter(|path| !atomic::is_stream(path)), format) else {
+        return Ok(());
+    };
+    let world = simulation.into_world()?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let (stem, extension) = name.split_at(name.find('.').unwrap_or(name.len()));
+    let partial = path.with_file_name(format!("{stem}.partial-{}{extension}", world.generation));
+    save(&world, format, &partial)?;
+
+    let mut options = format!("--rule {} --edges {}", world.rule, world.edges);
+    options.extend(world.cells.size().map(|size| format!(" --size {}x{}", size.width, size.height)));
+    options.extend(left.map(|left| format!(" --generations {left}")));
+    options.extend(arguments.until_stable.then_some(" --until-stable"));
+    options.extend(arguments.format.map(|format| format!(" --format {format}")));
+    let quoted = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
+    tell(format_args!(
+        "saved the partial result; to go on: soupglass run {} {options} -o {}",
+        quoted(&partial),
+        quoted(path)
+    ));
+    Ok(())
+}
+
+struct Job<'a> {
+    simulation: Simulation,
+    options: &'a EngineOptions,
+    /// The start, kept only where a cycle may have to be confirmed.
+    origin: Option<World>,
+    watch: Watch,
+    knows_generation: bool,
+    cycle: Option<Cycle>,
+}
+
+impl Job<'_> {
+    /// Runs `limit` generations; without one, to the fixed point.
+    fn run(&mut self, arguments: &Arguments, limit: Option<u128>) -> Result<()> {
+        let stops = arguments.until_stable || limit.is_none();
+        match (&arguments.stats, limit) {
+            (Some(path), _) => {
+                let mut ran = Ok(());
+                // The rows so far are worth keeping even if the run fails.
+                atomic::replace(path, |file| {
+                    let mut file = BufWriter::new(file);
+                    writeln!(file, "generation,population").map_err(Error::from_write)?;
+                    ran = self.one_by_one(limit, stops, |generation, population| {
+                        writeln!(file, "{generation},{population}").map_err(Error::from_write)
+                    });
+                    file.flush().map_err(Error::from_write)
+                })?;
+                ran
+            }
+            (None, Some(_)) if stops => self.one_by_one(limit, stops, |_, _| Ok(())),
+            (None, Some(generations)) => self.simulation.advance_watched(generations, &self.watch),
+            (None, None) => {
+                self.knows_generation = self.simulation.solve_watched(&self.watch)?.is_some();
+                self.cycle = Some(Cycle { start: self.simulation.generation, period: 1 });
+                Ok(())
+            }
+        }
+    }
+
+    fn one_by_one(
+        &mut self,
+        limit: Option<u128>,
+        stops: bool,
+        mut record: impl FnMut(u128, u128) -> Result<()>,
+    ) -> Result<()> {
+        let (first, mut sightings) = (self.simulation.generation, Sightings::default());
+        loop {
+            let (generation, census) = (self.simulation.generation, self.simulation.store().census()?);
+            if stops && self.simulation.flood().is_settled {
+                self.cycle = Some(Cycle { start: generation - 1, period: 1 });
+                return Ok(());
+            }
+            record(generation, census.population)?;
+            if let Some((origin, seen)) =
+                self.origin.as_ref().and_then(|origin| Some((origin, sightings.record(census, generation)?)))
+            {
+                let replay = |generation: u128| {
+                    let mut simulation = Simulation::new(origin.try_clone()?, self.options)?;
+                    simulation.advance_watched(generation - first, &self.watch).map(|()| simulation)
+                };
+                self.cycle = cycle::confirm(first, seen, generation, &self.watch, replay)?;
+                if let Some(Cycle { start, period }) = self.cycle {
+                    // Go on to where the cycle's first board comes round again.
+                    return self.simulation.advance((period - (generation - start) % period) % period);
+                }
+            }
+            if Some(generation - first) == limit {
+                return Ok(());
+            }
+            self.simulation.advance_watched(1, &self.watch)?;
+        }
+    }
+}

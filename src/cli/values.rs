@@ -1,0 +1,41 @@
+//! Parsers for option values.
+
+use crate::error::refuse;
+use crate::{Error, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::str::FromStr;
+
+/// One of a named enum's choices, which help and completions then list.
+pub(super) fn choice<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = Error> + Copy + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse())
+}
+
+/// `0.35` or `35%`.
+pub(super) fn chance(text: &str) -> Result<f64> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    match number.trim().parse::<f64>().map(|number| number / whole) {
+        Ok(chance) if (0.0..=1.0).contains(&chance) => Ok(chance),
+        _ => refuse!("expected a chance from 0 to 1, such as 0.35 or 35%"),
+    }
+}
+
+/// `512M`, `2GiB`, or a bare number of MiB as in Golly.
+pub(super) fn bytes(text: &str) -> Result<u64> {
+    let text = text.to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let shift = match unit.trim_end_matches("ib").trim_end_matches('b') {
+        "" if !unit.is_empty() => 0,
+        "k" => 10,
+        "" | "m" => 20,
+        "g" => 30,
+        "t" => 40,
+        _ => refuse!("expected a size such as 512M or 2G"),
+    };
+    match number.trim().parse::<f64>() {
+        Ok(number) if number > 0.0 => Ok((number * (1u64 << shift) as f64) as u64),
+        _ => refuse!("expected a size such as 512M or 2G"),
+    }
+}

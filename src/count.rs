@@ -1,0 +1,61 @@
+//! Large numbers as people write and read them.
+
+use crate::{Error, Result};
+
+/// Reads `1000`, `1,000`, `1e9`, `2.5e6` or `2^40`.
+pub(crate) fn parse(text: &str) -> Result<u128> {
+    let is_grouped = |mark: char| text.trim().split(mark).skip(1).all(|group| group.len() == 3);
+    let plain = text.trim().to_ascii_lowercase().replace(|mark| mark == '_' || mark == ',' && is_grouped(mark), "");
+    let count = || {
+        if let Some((base, exponent)) = plain.split_once('^') {
+            return base.parse::<u128>().ok()?.checked_pow(exponent.parse().ok()?);
+        }
+        let Some((mantissa, exponent)) = plain.split_once('e') else { return plain.parse().ok() };
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let fraction = fraction.trim_end_matches('0');
+        let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+        format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(10u128.checked_pow(zeros)?)
+    };
+    count().ok_or_else(|| {
+        Error::input(format!("{text:?} is not a whole number from 0 to 2^128 - 1, such as 1000, 1e9 or 2^40"))
+    })
+}
+
+/// `1,234,567`.
+pub(crate) fn grouped(count: impl Into<u128>) -> String {
+    let digits = count.into().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// Three figures and a prefix: `59.9`, `4.03 G`.
+pub(crate) fn rounded(value: f64) -> String {
+    const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
+    let thousands = (value.max(1.0).log10() / 3.0) as usize;
+    let Some(prefix) = PREFIXES.get(thousands) else { return format!("{value:.2e}") };
+    let scaled = value / 1000f64.powi(thousands as i32);
+    let decimals = if scaled == 0.0 { 0 } else { 2 - (scaled.max(1.0).log10() as usize).min(2) };
+    format!("{scaled:.decimals$}{prefix}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_exact_or_refused() {
+        for (text, count) in [("0", 0), ("1,000", 1000), ("1e9", 1_000_000_000), ("2.50E3", 2500), ("2^40", 1 << 40)] {
+            assert_eq!(parse(text), Ok(count));
+        }
+        assert_eq!(parse("1e30"), Ok(10u128.pow(30)));
+        for text in ["", "-1", "1.5", "1,5", "1.25e1", "2^128", "1e39", "ten"] {
+            assert!(parse(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn counts_read_easily() {
+        assert_eq!(grouped(1_234_567u32), "1,234,567");
+        assert_eq!([0.0, 0.25, 59.94, 4.03e9].map(rounded), ["0", "0.25", "59.9", "4.03 G"]);
+    }
+}

@@ -1,0 +1,116 @@
+//! Runs one world on several engines and compares the results, cell for cell.
+
+use super::{EngineKind, EngineOptions, Simulation};
+use crate::error::refuse;
+use crate::watch::Watch;
+use crate::{Difference, Result, World};
+use std::time::{Duration, Instant};
+
+/// How far to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Exactly this many generations or turns.
+    Generations(u128),
+    /// To barrier death's fixed point.
+    FixedPoint,
+}
+
+/// One engine's part in a comparison.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Timing {
+    /// The engine that ran.
+    pub engine: EngineKind,
+    /// Its adapter, if it has one.
+    pub adapter: Option<String>,
+    /// From a loaded board to a finished result.
+    pub time: Duration,
+    pub(crate) passes: u64,
+}
+
+/// Where an engine first disagrees with the first one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The engine's place in the list.
+    pub engine: usize,
+    /// The first generation that differs; `None` for the fixed point.
+    pub generation: Option<u128>,
+    /// The cells that differ then.
+    pub difference: Difference,
+}
+
+/// What [`compare`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The first engine's result.
+    pub world: World,
+    /// One for each engine, in order.
+    pub timings: Vec<Timing>,
+    /// `None` if all agree.
+    pub mismatch: Option<Mismatch>,
+}
+
+/// Runs `world` to `goal` on each engine in turn and compares whole boards.
+pub fn compare(world: &World, engines: &[EngineOptions], goal: Goal) -> Result<Comparison> {
+    compare_with(world, engines.len(), goal, &Watch::default(), |engine, world| {
+        Simulation::new(world, &engines[engine])
+    })
+}
+
+/// `start` hands a world to the engine with a given number.
+pub(crate) fn compare_with(
+    world: &World,
+    engines: usize,
+    goal: Goal,
+    watch: &Watch,
+    start: impl Fn(usize, World) -> Result<Simulation>,
+) -> Result<Comparison> {
+    if engines == 0 {
+        refuse!("there is no engine to compare");
+    }
+    let run = |engine: usize, from: &World, goal: Goal| {
+        let mut simulation = start(engine, from.try_clone()?)?;
+        let started = Instant::now();
+        match goal {
+            Goal::Generations(generations) => simulation.advance_watched(generations, watch)?,
+            Goal::FixedPoint => drop(simulation.solve_watched(watch)?),
+        }
+        let timing = Timing {
+            engine: simulation.engine(),
+            adapter: simulation.adapter().map(str::to_owned),
+            time: started.elapsed(),
+            passes: simulation.flood().passes,
+        };
+        Ok::<_, crate::Error>((simulation.into_world()?, timing))
+    };
+    let (result, timing) = run(0, world, goal)?;
+    let mut comparison = Comparison { world: result, timings: vec![timing], mismatch: None };
+    for engine in 1..engines {
+        let (result, timing) = run(engine, world, goal)?;
+        comparison.timings.push(timing);
+        let Some(difference) =
+            comparison.world.cells.difference(&result.cells)?.filter(|_| comparison.mismatch.is_none())
+        else {
+            continue;
+        };
+        let mut mismatch = Mismatch { engine, generation: None, difference };
+        if let Goal::Generations(generations) = goal {
+            // Halves the span between the start, where they agree, and a count at which they differ.
+            // Every try starts afresh, so that a fault which needs a long run to show still does.
+            let (mut agree, mut differ) = (0, generations);
+            while differ - agree > 1 {
+                let middle = Goal::Generations(agree.midpoint(differ));
+                match run(0, world, middle)?.0.cells.difference(&run(engine, world, middle)?.0.cells)? {
+                    Some(difference) => (differ, mismatch.difference) = (agree.midpoint(differ), difference),
+                    None => agree = agree.midpoint(differ),
+                }
+            }
+            mismatch.generation = Some(world.generation + differ);
+        }
+        comparison.mismatch = Some(mismatch);
+    }
+    Ok(comparison)
+}

@@ -1,0 +1,20 @@
+//! The fast CPU engine: bit-parallel, on all cores, with SIMD chosen at run time.
+
+mod barrier;
+pub(crate) mod circuit;
+mod flood;
+mod life;
+pub(crate) mod simd;
+
+pub(crate) use barrier::is_settled;
+pub(crate) use life::Life;
+
+use super::Engine;
+use crate::{Board, Edges, Result, Rule};
+
+pub(super) fn new(board: Board, rule: Rule, edges: Edges) -> Result<Box<dyn Engine>> {
+    Ok(match rule {
+        Rule::Life(rule) => Box::new(Life::new(board, rule, edges, simd::Level::best())?),
+        Rule::Barrier(rule) => Box::new(barrier::Barrier::new(board, rule)),
+    })
+}

@@ -1,0 +1,225 @@
+//! Vectors of 64-bit words, and the choice between them at run time. All the crate's SIMD is here.
+//!
+//! The vector types are private, and only [`Level::run`] hands one to other code, after checking
+//! that the processor has its instructions. That is what makes their `unsafe` blocks sound.
+#![allow(unsafe_code)]
+
+use super::circuit::Bits;
+
+pub(crate) trait Vector: Bits {
+    const WORDS: usize;
+
+    fn load(words: &[u64]) -> Self;
+    fn store(self, words: &mut [u64]);
+    /// Each cell's western neighbour, given the vector that starts a word earlier.
+    fn west(self, earlier: Self) -> Self;
+    /// Each cell's eastern neighbour, given the vector that starts a word later.
+    fn east(self, later: Self) -> Self;
+}
+
+/// Work to compile once for each level. `run`, and all that it calls, must be `#[inline(always)]`.
+pub(crate) trait Kernel {
+    type Output;
+
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+impl Vector for u64 {
+    const WORDS: usize = 1;
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        words[0]
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[0] = self;
+    }
+
+    #[inline(always)]
+    fn west(self, earlier: Self) -> Self {
+        self << 1 | earlier >> 63
+    }
+
+    #[inline(always)]
+    fn east(self, later: Self) -> Self {
+        self >> 1 | later << 63
+    }
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! vector {
+    ($name:ident($inner:ty), $words:literal, $and:ident, $or:ident, $xor:ident, $left:ident, $right:ident) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct $name($inner);
+
+        vector!(@operator $name, BitAnd, bitand, $and);
+        vector!(@operator $name, BitOr, bitor, $or);
+        vector!(@operator $name, BitXor, bitxor, $xor);
+
+        impl std::ops::Not for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::load(&[!0; $words])
+            }
+        }
+
+        impl Vector for $name {
+            const WORDS: usize = $words;
+
+            #[inline(always)]
+            fn load(words: &[u64]) -> Self {
+                // SAFETY: the slice is checked to be a vector long, and any bits make a vector.
+                Self(unsafe { words[..$words].as_ptr().cast::<$inner>().read_unaligned() })
+            }
+
+            #[inline(always)]
+            fn store(self, words: &mut [u64]) {
+                // SAFETY: the slice is checked to be a vector long.
+                unsafe { words[..$words].as_mut_ptr().cast::<$inner>().write_unaligned(self.0) }
+            }
+
+            #[inline(always)]
+            fn west(self, earlier: Self) -> Self {
+                // SAFETY: see the head of this file.
+                unsafe { Self($left::<1>(self.0)) | Self($right::<63>(earlier.0)) }
+            }
+
+            #[inline(always)]
+            fn east(self, later: Self) -> Self {
+                // SAFETY: see the head of this file.
+                unsafe { Self($right::<1>(self.0)) | Self($left::<63>(later.0)) }
+            }
+        }
+    };
+    (@operator $name:ident, $trait:ident, $method:ident, $intrinsic:ident) => {
+        impl std::ops::$trait for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: see the head of this file.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use super::{Bits, Kernel, Vector};
+    use std::arch::x86_64::*;
+
+    vector!(
+        Avx2(__m256i),
+        4,
+        _mm256_and_si256,
+        _mm256_or_si256,
+        _mm256_xor_si256,
+        _mm256_slli_epi64,
+        _mm256_srli_epi64
+    );
+    vector!(
+        Avx512(__m512i),
+        8,
+        _mm512_and_si512,
+        _mm512_or_si512,
+        _mm512_xor_si512,
+        _mm512_slli_epi64,
+        _mm512_srli_epi64
+    );
+
+    impl Bits for Avx2 {}
+
+    impl Bits for Avx512 {
+        #[inline(always)]
+        fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
+            // The truth tables of "an odd number of three" and "at least two of three".
+            const ODD: i32 = 0b1001_0110;
+            const MOST: i32 = 0b1110_1000;
+            // SAFETY: see the head of this file.
+            unsafe {
+                [
+                    Self(_mm512_ternarylogic_epi64::<ODD>(a.0, b.0, c.0)),
+                    Self(_mm512_ternarylogic_epi64::<MOST>(a.0, b.0, c.0)),
+                ]
+            }
+        }
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    pub(super) fn with_avx2<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx2>()
+    }
+
+    #[target_feature(enable = "avx512f,bmi1,bmi2,popcnt")]
+    pub(super) fn with_avx512<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx512>()
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use super::{Bits, Vector};
+    use std::arch::aarch64::*;
+
+    vector!(Neon(uint64x2_t), 2, vandq_u64, vorrq_u64, veorq_u64, vshlq_n_u64, vshrq_n_u64);
+
+    impl Bits for Neon {}
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Level(Set);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Set {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+}
+
+impl Level {
+    /// The slowest first.
+    pub fn available() -> Vec<Self> {
+        let mut sets = vec![Set::Scalar];
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
+            sets.extend(is_x86_feature_detected!("avx2").then_some(Set::Avx2));
+            sets.extend(is_x86_feature_detected!("avx512f").then_some(Set::Avx512));
+        }
+        #[cfg(target_arch = "aarch64")]
+        sets.extend(std::arch::is_aarch64_feature_detected!("neon").then_some(Set::Neon));
+        sets.into_iter().map(Self).collect()
+    }
+
+    pub fn best() -> Self {
+        Self::available().pop().unwrap_or(Self(Set::Scalar))
+    }
+
+    pub fn name(self) -> String {
+        format!("{:?}", self.0).to_lowercase()
+    }
+
+    #[inline]
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self.0 {
+            Set::Scalar => kernel.run::<u64>(),
+            // SAFETY: a `Level` is only made for features that were detected.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => unsafe { x86::with_avx2(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => unsafe { x86::with_avx512(kernel) },
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon => kernel.run::<arm::Neon>(),
+        }
+    }
+}

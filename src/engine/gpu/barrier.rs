@@ -1,0 +1,122 @@
+//! Barrier death on the GPU: passes of `shaders/relax.wgsl` until the GPU reports no change.
+
+use super::store::GpuBoard;
+use super::{WORKGROUP, regions};
+use crate::engine::{Engine, Flood, Store};
+use crate::gpu::shader::Shader;
+use crate::gpu::{Layout, Sweep, Textures};
+use crate::watch::Watch;
+use crate::{BarrierRule, Cells, Result};
+
+/// Rows in a tile, which is a texel wide.
+const TILE_ROWS: u32 = 32;
+/// Relaxation passes between two looks at the flag. A flood that outlasts one batch gets the shortcut.
+const BATCH: u64 = 8;
+/// The most exact turns between two looks.
+const MAX_TURNS: u64 = 1024;
+/// Bytes before the tiles in the shader's `Activity`.
+const ACTIVITY_HEADER: u64 = 8;
+
+pub(super) struct Barrier {
+    store: GpuBoard,
+    rule: BarrierRule,
+    /// The kernels for relaxation and for exact turns.
+    sweeps: [Sweep; 2],
+    /// Which tiles the last pass changed, and where the next one writes that.
+    activity: [wgpu::Buffer; 2],
+    flood: Flood,
+}
+
+pub(super) fn common_shader(layout: Layout, rule: BarrierRule) -> Shader {
+    let shader = layout
+        .shader(WORKGROUP)
+        .flag("POROUS", rule == BarrierRule::Porous)
+        .flag("SMOTHER", rule == BarrierRule::Smother);
+    shader.include(include_str!("../../../shaders/barrier.wgsl"))
+}
+
+pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Shader {
+    common_shader(layout, rule)
+        .constant("ROWS", TILE_ROWS)
+        .flag("EXACT_TURN", exact_turn)
+        .include(include_str!("../../../shaders/relax.wgsl"))
+}
+
+impl Barrier {
+    pub fn new(textures: Textures, rule: BarrierRule) -> Result<Self> {
+        let Textures { gpu, layout, .. } = &textures;
+        let sweep = |exact_turn: bool| Sweep::new(gpu, shader(*layout, rule, exact_turn), 4 * TILE_ROWS);
+        let buffer = || gpu.storage_buffer(ACTIVITY_HEADER + 4 * u64::from(layout.invocations(1, TILE_ROWS)));
+        let (sweeps, activity) = ([sweep(false)?, sweep(true)?], [buffer()?, buffer()?]);
+        gpu.queue.write_buffer(&activity[1], 0, &1u32.to_le_bytes());
+        Ok(Self { store: GpuBoard::new(textures), rule, sweeps, activity, flood: Flood::default() })
+    }
+
+    /// Marks every tile as changed, for when something other than a pass may have changed it.
+    fn wake_tiles(&mut self) -> Result<()> {
+        let gpu = &self.store.textures.gpu;
+        let mut encoder = gpu.encoder();
+        encoder.clear_buffer(&self.activity[0], ACTIVITY_HEADER, None);
+        self.flood.is_settled = false;
+        gpu.submit(encoder).map(drop)
+    }
+
+    /// Runs passes with no read-back between them, then asks whether the last changed anything.
+    fn run(&mut self, exact_turn: bool, passes: u64, watch: &Watch) -> Result<u64> {
+        let (sweep, textures) = (&mut self.sweeps[usize::from(exact_turn)], &mut self.store.textures);
+        let [even, odd] = self.activity.each_ref().map(wgpu::Buffer::as_entire_binding);
+        let [[front, back], _] = textures.turns();
+        let bindings = [
+            sweep.bind([front.clone(), back.clone(), even.clone(), odd.clone()]),
+            sweep.bind([back, front, odd, even]),
+        ];
+        let done = sweep.run(&bindings, textures.layout.invocations(1, TILE_ROWS), passes, watch, exact_turn.into())?;
+        textures.flip(done);
+        self.activity.rotate_left(done as usize % 2);
+        let [_, any_changed] = textures.gpu.read_words(&self.activity[0])?;
+        self.flood = Flood { passes: self.flood.passes + done, is_settled: done > 0 && any_changed == 0 };
+        Ok(done)
+    }
+}
+
+impl Engine for Barrier {
+    fn advance(&mut self, turns: u128, watch: &Watch) -> Result<u128> {
+        self.wake_tiles()?;
+        let (mut done, mut batch) = (0, BATCH);
+        while done < turns && !watch.is_cancelled() {
+            done += u128::from(self.run(true, (turns - done).min(batch.into()) as u64, watch)?);
+            batch = MAX_TURNS.min(2 * batch);
+            if self.flood.is_settled {
+                return Ok(turns);
+            }
+        }
+        Ok(done)
+    }
+
+    fn solve(&mut self, watch: &Watch) -> Result<Option<u128>> {
+        // Only the first turn can kill by enclosure; after it the rest is a flood.
+        self.advance(1, watch)?;
+        let mut batch = BATCH;
+        while !self.flood.is_settled {
+            watch.check()?;
+            self.run(false, batch, watch)?;
+            if !self.flood.is_settled && regions::flood(&mut self.store.textures, self.rule, watch)? {
+                self.wake_tiles()?;
+            }
+            batch = MAX_TURNS.min(2 * batch);
+        }
+        Ok(None)
+    }
+
+    fn flood(&self) -> Flood {
+        self.flood
+    }
+
+    fn store(&mut self) -> &mut dyn Store {
+        &mut self.store
+    }
+
+    fn into_cells(self: Box<Self>) -> Result<Cells> {
+        self.store.textures.into_board().map(Cells::Finite)
+    }
+}

@@ -1,0 +1,99 @@
+//! The Life kernel's constants, and the short search that fits them to an adapter.
+
+use crate::Result;
+use crate::engine::Fuse;
+use crate::gpu::{Gpu, Layout};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tuning {
+    /// Invocations in a workgroup.
+    pub workgroup: u32,
+    /// Texels across and rows down that an invocation computes.
+    pub span: u32,
+    pub rows: u32,
+    /// Generations in a pass.
+    pub depth: u32,
+}
+
+/// Invocations that it takes to keep a large chip busy, and a software driver's threads.
+const HARDWARE_INVOCATIONS: u32 = 1 << 16;
+const SOFTWARE_INVOCATIONS: u32 = 1 << 9;
+
+impl std::fmt::Display for Tuning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "fuse {}, {} x {} texels, groups of {}", self.depth, self.span, self.rows, self.workgroup)
+    }
+}
+
+impl Tuning {
+    /// A start that needs no measuring.
+    pub fn guess(gpu: &Gpu, layout: Layout, fuse: Fuse) -> Self {
+        let depth = match fuse {
+            Fuse::Off => 1,
+            Fuse::Auto if gpu.is_software() => 8,
+            Fuse::Auto => 4,
+            Fuse::Depth(depth) => depth,
+        };
+        // Registers are scarce on a chip, and loads are slow in software.
+        let (span, invocations) = match gpu.is_software() {
+            true if layout.stride >= 4 && depth == 1 => (4, SOFTWARE_INVOCATIONS),
+            true if layout.stride >= 2 && depth <= 8 => (2, SOFTWARE_INVOCATIONS),
+            true => (1, SOFTWARE_INVOCATIONS),
+            false => (1, HARDWARE_INVOCATIONS),
+        };
+        // A walk starts `depth` rows early and ends as many late, so a longer one wastes less.
+        let rows = (layout.invocations(span, 1) / invocations).clamp(8 * depth, 64 * depth.min(4));
+        let mut tuning = Self { workgroup: super::WORKGROUP, span, rows: 1 << rows.ilog2(), depth };
+        let env = |name: &str, value: &mut u32| {
+            if let Ok(v) = std::env::var(name) {
+                *value = v.parse().unwrap()
+            }
+        };
+        env("T_WG", &mut tuning.workgroup);
+        env("T_SPAN", &mut tuning.span);
+        env("T_ROWS", &mut tuning.rows);
+        tuning
+    }
+
+    /// Doubles or halves one constant at a time for as long as `seconds_per_generation` improves.
+    pub fn search(
+        self,
+        may_change_depth: bool,
+        mut seconds_per_generation: impl FnMut(Self) -> Result<f64>,
+    ) -> Result<Self> {
+        type Knob = (fn(&mut Tuning) -> &mut u32, std::ops::RangeInclusive<u32>);
+        let knobs: [Knob; 4] = [
+            (|tuning| &mut tuning.depth, 2..=Fuse::MAX_DEPTH),
+            (|tuning| &mut tuning.span, 1..=4),
+            (|tuning| &mut tuning.rows, 4..=1024),
+            (|tuning| &mut tuning.workgroup, 32..=256),
+        ];
+        // Beyond this a kernel takes long to compile, and no chip has the registers for it.
+        let is_compact = |tuning: Self| tuning.span * tuning.depth <= 16;
+        let (mut best, mut least) = (self, seconds_per_generation(self)?);
+        for (knob, range) in knobs.into_iter().skip(usize::from(!may_change_depth)) {
+            let start = best;
+            for turn in [|value: u32| value * 2, |value: u32| value / 2] {
+                loop {
+                    let mut candidate = best;
+                    let value = turn(*knob(&mut candidate));
+                    *knob(&mut candidate) = value;
+                    let seconds = if range.contains(&value) && is_compact(candidate) {
+                        seconds_per_generation(candidate)?
+                    } else {
+                        f64::INFINITY
+                    };
+                    // A smaller gain is likely noise.
+                    if seconds > least * 0.96 {
+                        break;
+                    }
+                    (best, least) = (candidate, seconds);
+                }
+                if best != start {
+                    break;
+                }
+            }
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,72 @@
+//! HashLife's recursion.
+//!
+//! Nothing travels faster than a cell a generation, so a square of level `n` decides its own middle
+//! half for the next 2^(`n` - 2) generations. That future is made from those of nine overlapping
+//! squares of half the size, which get halfway, and then of four more. Each is remembered in its
+//! node, so whatever recurs in space or in time is computed once.
+
+use super::leaf::LeafRule;
+use crate::plane::forest::{Forest, Id, LEAF_LEVEL, Quad};
+use crate::watch::Watch;
+
+pub(super) struct Stepper<'a> {
+    pub forest: &'a mut Forest,
+    pub rule: LeafRule,
+    /// Squares go 2^this generations, or as far as their size allows.
+    pub step: u32,
+    pub max_squares: usize,
+    pub watch: &'a Watch,
+}
+
+impl Stepper<'_> {
+    /// `None` if memory runs out or the work is cancelled.
+    #[inline]
+    pub fn future(&mut self, id: Id, level: u32) -> Option<Id> {
+        let (node, step) = (*self.forest.node(id), self.step.min(level - 2));
+        if u32::from(node.future_step) == step || id == Id::EMPTY {
+            return Some(node.future);
+        }
+        let future = self.compute(node.children, level, step)?;
+        self.forest.set_future(id, step as u8, future);
+        Some(future)
+    }
+
+    fn compute(&mut self, children: Quad, level: u32, step: u32) -> Option<Id> {
+        if level == LEAF_LEVEL + 1 {
+            let middle = self.rule.future(children.map(|id| self.forest.leaf(id)), 1 << step);
+            return Some(self.forest.add_leaf(middle));
+        }
+        if self.forest.len() > self.max_squares || self.watch.is_cancelled() {
+            return None;
+        }
+        let [nw, ne, sw, se] = children.map(|child| self.forest.children(child));
+        let between = [
+            [nw[1], ne[0], nw[3], ne[2]],
+            [nw[2], nw[3], sw[0], sw[1]],
+            [nw[3], ne[2], sw[1], se[0]],
+            [ne[2], ne[3], se[0], se[1]],
+            [sw[1], se[0], sw[3], se[2]],
+        ];
+        let [a, b, c, d, e, f, g, h, i] = if step == level - 2 {
+            let [north, west, centre, east, south] = self.forest.join_all(between);
+            self.futures(
+                [children[0], north, children[1], west, centre, east, children[2], south, children[3]],
+                level - 1,
+            )?
+        } else {
+            let [north, west, centre, east, south] = between;
+            [nw, north, ne, west, centre, east, sw, south, se].map(|quad| self.forest.middle(quad, level - 2))
+        };
+        let halfway = self.forest.join_all([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
+        let quarters = self.futures(halfway, level - 1)?;
+        Some(self.forest.join(quarters))
+    }
+
+    #[inline]
+    fn futures<const N: usize>(&mut self, mut ids: [Id; N], level: u32) -> Option<[Id; N]> {
+        for id in &mut ids {
+            *id = self.future(*id, level)?;
+        }
+        Some(ids)
+    }
+}

@@ -1,0 +1,139 @@
+//! The unbounded plane, and very long jumps: Gosper's HashLife under a memory bound.
+//!
+//! A jump is made of steps that are powers of two. A step that runs out of memory is given up, which
+//! loses nothing but time: the garbage is collected, and the step is tried again or in halves.
+
+mod future;
+mod leaf;
+
+use super::cpu::simd::Level;
+use super::host::HostPattern;
+use super::{Engine, Store};
+use crate::plane::forest::Forest;
+use crate::plane::{MAX_LEVEL, Pattern, Square};
+use crate::watch::Watch;
+use crate::{Cells, Error, LifeRule, Result, memory};
+use future::Stepper;
+use leaf::LeafRule;
+
+/// Steps are 2^this generations at most, which leaves the largest tree room to move.
+const MAX_STEP: u32 = MAX_LEVEL - 4;
+const FIRST_STEP: u32 = 10;
+
+pub(super) struct Hashlife {
+    store: HostPattern,
+    rule: LeafRule,
+    max_squares: usize,
+    /// The longest step to try next. It grows as steps succeed, so a long jump shows progress.
+    reach: u32,
+    /// Squares left by the last collection.
+    survivors: usize,
+}
+
+impl Hashlife {
+    pub fn new(pattern: Pattern, rule: LifeRule, bytes: Option<u64>) -> Self {
+        let free = memory::available().saturating_add(pattern.bytes() as u64);
+        let bytes = bytes.map_or(free / 2, |bytes| bytes.min(free));
+        let max_squares = (bytes / Forest::BYTES_PER_SQUARE as u64).min(Forest::MAX_SQUARES as u64) as usize;
+        Self {
+            store: HostPattern::new(pattern),
+            rule: LeafRule::new(rule, Level::best()),
+            max_squares,
+            reach: FIRST_STEP,
+            survivors: 0,
+        }
+    }
+
+    /// `root` after 2^`step` generations, or `None` if memory ran out or the work was cancelled.
+    fn stepped(&mut self, root: Square, step: u32, watch: &Watch) -> Result<Option<Square>> {
+        let forest = &mut self.store.pattern.forest;
+        // A square's future is its middle, so the pattern needs empty space around it to move into.
+        let mut root = root.expanded(forest)?.expanded(forest)?;
+        while root.level < step + 3 {
+            root = root.expanded(forest)?;
+        }
+        let mut stepper = Stepper { forest, rule: self.rule, step, max_squares: self.max_squares, watch };
+        let future = stepper.future(root.id, root.level);
+        Ok(future.map(|id| Square::root(id, root.level - 1).trimmed(forest)))
+    }
+
+    /// Moves the pattern and its trail together, or neither.
+    fn try_step(&mut self, step: u32, watch: &Watch) -> Result<bool> {
+        let Some(root) = self.stepped(self.store.pattern.root, step, watch)? else { return Ok(false) };
+        self.store.trail = match self.store.trail {
+            Some((trail, 2)) => match self.stepped(trail, step, watch)? {
+                None => return Ok(false),
+                moved => moved.map(|trail| (trail, 2)),
+            },
+            trail => trail.map(|(trail, lag)| (trail, lag + 1)),
+        };
+        self.store.pattern.root = root;
+        Ok(true)
+    }
+
+    fn collect_garbage(&mut self, mut keep_futures: bool) {
+        loop {
+            let HostPattern { pattern, trail } = &mut self.store;
+            let mut roots: Vec<_> = [Some(&mut pattern.root), trail.as_mut().map(|(root, _)| root)]
+                .into_iter()
+                .flatten()
+                .map(|root| &mut root.id)
+                .collect();
+            pattern.forest.collect_garbage(&mut roots, keep_futures);
+            self.survivors = pattern.forest.len();
+            if !std::mem::take(&mut keep_futures) || self.survivors < self.max_squares / 2 {
+                return;
+            }
+        }
+    }
+
+    fn out_of_memory(&self) -> Error {
+        let bytes = |squares: usize| memory::describe((squares * Forest::BYTES_PER_SQUARE) as u128);
+        let (pattern, bound) = (bytes(self.survivors), bytes(self.max_squares));
+        Error::machine(format!(
+            "the pattern does not fit in memory: it takes {pattern} before a step, and the bound is {bound}; raise --memory"
+        ))
+    }
+}
+
+impl Engine for Hashlife {
+    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128> {
+        let (mut done, mut failures) = (0u128, 0);
+        while done < generations && !watch.is_cancelled() {
+            let is_trail_starting = self.store.trail.is_some_and(|(_, lag)| lag < 2);
+            let step = if is_trail_starting { 0 } else { (generations - done).ilog2().min(self.reach) };
+            let before = self.store.pattern.forest.len();
+            if self.try_step(step, watch)? {
+                let was_roomy = self.store.pattern.forest.len() - before < self.max_squares / 4;
+                // Steps of 1, 1, 2, 4, ... end exactly on a power of two.
+                self.reach += u32::from(
+                    step == self.reach && step < MAX_STEP && was_roomy && (done > 0 || generations == 1 << step),
+                );
+                (done, failures) = (done + (1 << step), 0);
+                watch.add(1 << step);
+            } else if !watch.is_cancelled() {
+                failures += 1;
+                if step == 0 && failures > 2 && before <= self.survivors {
+                    return Err(self.out_of_memory());
+                }
+                if failures > 1 && step > 0 {
+                    (self.reach, failures) = (step - 1, 1);
+                }
+                self.collect_garbage(failures < 2);
+            }
+        }
+        Ok(done)
+    }
+
+    fn store(&mut self) -> &mut dyn Store {
+        // Edits and views make garbage too.
+        if self.store.pattern.forest.len() > self.max_squares.max(self.survivors + self.survivors / 4) {
+            self.collect_garbage(true);
+        }
+        &mut self.store
+    }
+
+    fn into_cells(self: Box<Self>) -> Result<Cells> {
+        Ok(Cells::Unbounded(self.store.pattern.compacted()))
+    }
+}

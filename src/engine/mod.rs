@@ -1,0 +1,145 @@
+//! The engines, behind one interface.
+
+pub(crate) mod compare;
+pub(crate) mod cpu;
+pub(crate) mod cycle;
+pub(crate) mod gpu;
+mod hashlife;
+mod host;
+mod options;
+pub(crate) mod reference;
+mod simulation;
+
+pub use options::{EngineKind, EngineOptions, Fuse};
+pub use simulation::Simulation;
+
+use crate::board::tally::{Blocks, Shares};
+use crate::board::{Board, Rect};
+use crate::gpu::Gpu;
+use crate::watch::Watch;
+use crate::{Cells, Result};
+
+pub(crate) trait Engine: Send {
+    /// Runs generations or turns, counts them in `watch`, and returns how many it ran: fewer only
+    /// after cancellation, which still leaves a whole generation.
+    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128>;
+
+    /// Takes barrier death to its fixed point. Returns the turns that this stands for, if counted.
+    fn solve(&mut self, _watch: &Watch) -> Result<Option<u128>> {
+        unreachable!("only barrier death has a fixed point to solve for")
+    }
+
+    fn flood(&self) -> Flood {
+        Flood::default()
+    }
+
+    fn store(&mut self) -> &mut dyn Store;
+
+    fn into_cells(self: Box<Self>) -> Result<Cells>;
+}
+
+/// An engine's cells, wherever they live. Nothing here moves more of them than it must.
+pub(crate) trait Store {
+    fn cells(&mut self) -> Result<Cells>;
+
+    /// The whole board, or the box around a pattern.
+    fn extent(&mut self) -> Rect;
+
+    fn census(&mut self) -> Result<Census>;
+
+    /// What lies outside a finite board reads as dead.
+    fn read(&mut self, area: Rect) -> Result<Board>;
+
+    /// What lies outside a finite board is dropped.
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()>;
+
+    /// On a finite board, the blocks must all start inside it.
+    fn tally(&mut self, blocks: Blocks) -> Result<Picture>;
+
+    /// Whether to keep the cells of two generations ago, so that tallies show change.
+    fn keep_trail(&mut self, keep: bool) -> Result<()>;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Census {
+    pub population: u128,
+    pub barriers: u64,
+    /// Equal for equal cells on one engine, and nearly never otherwise.
+    pub digest: u64,
+}
+
+/// How barrier death has gone so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Flood {
+    /// Sweeps over the board.
+    pub passes: u64,
+    /// Whether the last sweep changed nothing.
+    pub is_settled: bool,
+}
+
+impl Flood {
+    /// Plays turns as [`Engine::advance`] does. Once `turn` reports no change, the rest are free.
+    pub fn play(&mut self, turns: u128, watch: &Watch, mut turn: impl FnMut() -> bool) -> u128 {
+        for done in 0..turns {
+            if watch.is_cancelled() {
+                return done;
+            }
+            *self = Self { passes: self.passes + 1, is_settled: !turn() };
+            watch.add(1);
+            if self.is_settled {
+                break;
+            }
+        }
+        turns
+    }
+}
+
+/// A tally, left where it was made.
+#[derive(Clone)]
+pub(crate) enum Picture {
+    Host(Shares),
+    Device(Gpu, wgpu::TextureView),
+}
+
+impl Picture {
+    pub fn into_shares(self) -> Result<Shares> {
+        match self {
+            Self::Host(shares) => Ok(shares),
+            Self::Device(gpu, view) => gpu.read_picture(view.texture()),
+        }
+    }
+}
+
+/// The cells of two generations ago, for an engine that ping-pongs two buffers.
+///
+/// Before a single generation, the back buffer holds just what the trail needs afterwards, so the
+/// two are swapped and nothing is copied.
+pub(crate) struct Trail<T> {
+    buffer: T,
+    /// Single generations in a row, up to 2.
+    singles: u8,
+}
+
+impl<T> Trail<T> {
+    pub fn new(buffer: T) -> Self {
+        Self { buffer, singles: 0 }
+    }
+
+    /// How many of `generations` must run one at a time, at the end.
+    pub fn singles_in(trail: Option<&Self>, generations: u128) -> u128 {
+        trail.map_or(0, |_| generations.min(2))
+    }
+
+    pub fn before_single(&mut self, back: &mut T) {
+        std::mem::swap(&mut self.buffer, back);
+        self.singles = (self.singles + 1).min(2);
+    }
+
+    pub fn break_off(&mut self) {
+        self.singles = 0;
+    }
+
+    pub fn earlier(&self) -> Option<&T> {
+        (self.singles == 2).then_some(&self.buffer)
+    }
+}

@@ -1,0 +1,159 @@
+//! Barrier death as the puzzle states it, turn by turn, and as a breadth-first search.
+
+use crate::board::Board;
+use crate::engine::host::HostBoard;
+use crate::engine::{Engine, Flood, Store};
+use crate::watch::Watch;
+use crate::{BarrierRule, Cells, Result, memory};
+use std::collections::VecDeque;
+
+const NOTHING: u8 = 0;
+const DEAD: u8 = b'.';
+const ALIVE: u8 = b'*';
+const BARRIER: u8 = b'X';
+
+/// A byte a cell, inside a border of `NOTHING`.
+pub(crate) struct Grid {
+    cells: Vec<u8>,
+    pitch: usize,
+    rule: BarrierRule,
+}
+
+impl Grid {
+    pub fn new(board: &Board, rule: BarrierRule) -> Result<Self> {
+        let (size, pitch) = (board.size(), board.size().width as usize + 2);
+        let mut cells: Vec<u8> = memory::zeroed(
+            pitch as u128 * u128::from(size.height + 2),
+            format_args!("a {size} board at a byte a cell"),
+        )?;
+        for (y, row) in (0..size.height).zip(cells.chunks_mut(pitch).skip(1)) {
+            for (x, cell) in (0..size.width).zip(&mut row[1..]) {
+                let is_barrier = board.barriers.as_ref().is_some_and(|barriers| barriers.get(x, y));
+                *cell = [DEAD, ALIVE, BARRIER][usize::from(board.alive.get(x, y)) + 2 * usize::from(is_barrier)];
+            }
+        }
+        Ok(Self { cells, pitch, rule })
+    }
+
+    /// The column and row of a cell.
+    pub fn position(pitch: usize, index: usize) -> (u32, u32) {
+        ((index % pitch - 1) as u32, (index / pitch - 1) as u32)
+    }
+
+    fn neighbours(&self, index: usize) -> [usize; 8] {
+        let (above, below) = (index - self.pitch, index + self.pitch);
+        [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
+    }
+
+    fn touches(&self, index: usize, kind: u8) -> bool {
+        self.neighbours(index).iter().any(|&neighbour| self.cells[neighbour] == kind)
+    }
+
+    /// Rule 1: whether this cell dies beside a dead one.
+    fn is_mortal(&self, index: usize) -> bool {
+        self.cells[index] == ALIVE
+            || self.rule == BarrierRule::Porous && self.cells[index] == BARRIER && !self.touches(index, NOTHING)
+    }
+
+    /// Rule 2: whether this cell dies of being enclosed.
+    fn is_smothered(&self, index: usize) -> bool {
+        let is_erodible =
+            self.cells[index] == BARRIER || self.rule == BarrierRule::Smother && self.cells[index] == ALIVE;
+        is_erodible && self.neighbours(index).iter().all(|&neighbour| self.cells[neighbour] == BARRIER)
+    }
+
+    /// Plays one turn. Returns whether anything died.
+    fn turn(&mut self) -> bool {
+        let dies = |&index: &usize| self.is_mortal(index) && self.touches(index, DEAD) || self.is_smothered(index);
+        let dying: Vec<usize> = (0..self.cells.len()).filter(dies).collect();
+        dying.iter().for_each(|&index| self.cells[index] = DEAD);
+        !dying.is_empty()
+    }
+
+    /// Reaches the fixed point in O(cells), telling `on_death` each cell's index and turn. Returns the last turn.
+    pub fn search(&mut self, watch: &Watch, mut on_death: impl FnMut(usize, u64)) -> Result<u64> {
+        // Only the first turn can smother, because barriers never come back.
+        let mut smothered: Vec<usize> = (0..self.cells.len()).filter(|&index| self.is_smothered(index)).collect();
+        let spreads = |&index: &usize| {
+            self.cells[index] == DEAD && (self.rule == BarrierRule::Porous || self.touches(index, ALIVE))
+        };
+        let mut queue: VecDeque<usize> = (0..self.cells.len()).filter(spreads).collect();
+        let mut turn = 1;
+        loop {
+            let sources = queue.len();
+            for index in std::mem::take(&mut smothered) {
+                self.cells[index] = DEAD;
+                on_death(index, turn);
+                queue.push_back(index);
+            }
+            for _ in 0..sources {
+                let source = queue.pop_front().expect("counted above");
+                for neighbour in self.neighbours(source) {
+                    if self.is_mortal(neighbour) {
+                        self.cells[neighbour] = DEAD;
+                        on_death(neighbour, turn);
+                        queue.push_back(neighbour);
+                    }
+                }
+            }
+            if queue.is_empty() {
+                return Ok(turn - 1);
+            }
+            watch.check()?;
+            turn += 1;
+        }
+    }
+
+    /// Clears from `board` what has died here.
+    fn apply_to(&self, board: &mut Board) {
+        for (y, row) in (0..board.size().height).zip(self.cells.chunks(self.pitch).skip(1)) {
+            for (index, cells) in row[1..self.pitch - 1].chunks(64).enumerate() {
+                let dead: u64 = cells.iter().enumerate().map(|(bit, &cell)| u64::from(cell == DEAD) << bit).sum();
+                std::iter::once(&mut board.alive)
+                    .chain(&mut board.barriers)
+                    .for_each(|plane| plane.row_mut(y)[index] &= !dead);
+            }
+        }
+    }
+}
+
+pub(super) struct Barrier {
+    store: HostBoard,
+    rule: BarrierRule,
+    flood: Flood,
+}
+
+impl Barrier {
+    pub fn new(board: Board, rule: BarrierRule) -> Self {
+        Self { store: HostBoard::new(board), rule, flood: Flood::default() }
+    }
+}
+
+impl Engine for Barrier {
+    fn advance(&mut self, turns: u128, watch: &Watch) -> Result<u128> {
+        let mut grid = Grid::new(&self.store.board, self.rule)?;
+        let done = self.flood.play(turns, watch, || grid.turn());
+        grid.apply_to(&mut self.store.board);
+        Ok(done)
+    }
+
+    fn solve(&mut self, watch: &Watch) -> Result<Option<u128>> {
+        let mut grid = Grid::new(&self.store.board, self.rule)?;
+        let turns = grid.search(watch, |_, _| {})?;
+        grid.apply_to(&mut self.store.board);
+        self.flood = Flood { passes: self.flood.passes + 1, is_settled: true };
+        Ok(Some(turns.into()))
+    }
+
+    fn flood(&self) -> Flood {
+        self.flood
+    }
+
+    fn store(&mut self) -> &mut dyn Store {
+        &mut self.store
+    }
+
+    fn into_cells(self: Box<Self>) -> Result<Cells> {
+        Ok(Cells::Finite(self.store.board))
+    }
+}

@@ -1,0 +1,157 @@
+//! A world running on an engine.
+
+use super::options::Choice;
+use super::{Engine, EngineKind, EngineOptions, Flood, Store, cpu, gpu, hashlife, reference};
+use crate::board::{Edges, Size};
+use crate::error::refuse;
+use crate::watch::Watch;
+use crate::{Cells, Notes, Result, Rule, World};
+
+/// A world running on an engine.
+///
+/// ```
+/// use soupglass::{EngineKind, Recipe, Rule, Simulation, Size};
+///
+/// let soup = Recipe::new(Size::new(640, 480)?, Rule::CONWAY, 7).generate()?;
+/// let mut simulation = Simulation::new(soup, &EngineKind::Cpu.into())?;
+/// simulation.advance(100)?;
+/// assert_eq!(simulation.into_world()?.generation, 100);
+/// # Ok::<(), soupglass::Error>(())
+/// ```
+pub struct Simulation {
+    pub(crate) engine: Box<dyn Engine>,
+    kind: EngineKind,
+    adapter: Option<String>,
+    pub(crate) size: Option<Size>,
+    pub(crate) rule: Rule,
+    pub(crate) edges: Edges,
+    pub(crate) generation: u128,
+    pub(crate) notes: Notes,
+}
+
+impl Simulation {
+    /// Hands a world to an engine.
+    pub fn new(world: World, options: &EngineOptions) -> Result<Self> {
+        let World { cells, rule, edges, generation, notes } = world;
+        let size = cells.size();
+        let choice = options
+            .choose(size, rule)
+            .map_err(|error| if size.is_none() { error.advise(size_advice(&cells)) } else { error })?;
+        let mut adapter = None;
+        let (kind, engine): (EngineKind, Box<dyn Engine>) = match (choice, cells, rule) {
+            (Choice::Gpu(device, layout), Cells::Finite(board), _) => {
+                match gpu::new(&device, layout, &board, rule, edges, options.fuse) {
+                    Err(_) if options.kind == EngineKind::Auto => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
+                    engine => {
+                        adapter = Some(device.name());
+                        (EngineKind::Gpu, engine?)
+                    }
+                }
+            }
+            (Choice::Cpu, Cells::Finite(board), _) => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
+            (Choice::Hashlife, Cells::Unbounded(pattern), Rule::Life(rule)) => {
+                (EngineKind::Hashlife, Box::new(hashlife::Hashlife::new(pattern, rule, options.memory)))
+            }
+            (_, cells, _) => (EngineKind::Reference, reference::new(cells, rule, edges)),
+        };
+        Ok(Self { engine, kind, adapter, size, rule, edges, generation, notes })
+    }
+
+    /// The engine that is running; never [`EngineKind::Auto`].
+    pub fn engine(&self) -> EngineKind {
+        self.kind
+    }
+
+    /// The adapter's name, on the `gpu` engine.
+    pub fn adapter(&self) -> Option<&str> {
+        self.adapter.as_deref()
+    }
+
+    /// Generations or turns so far, without those of a [`solve`](Self::solve) that did not count them.
+    pub fn generation(&self) -> u128 {
+        self.generation
+    }
+
+    /// Runs exactly this many generations of Life or turns of barrier death, and waits for them.
+    pub fn advance(&mut self, generations: u128) -> Result<()> {
+        self.advance_watched(generations, &Watch::default())
+    }
+
+    /// After cancellation, this fails but still holds the whole generation that it reached.
+    pub(crate) fn advance_watched(&mut self, generations: u128, watch: &Watch) -> Result<()> {
+        if self.generation.checked_add(generations).is_none() {
+            refuse!("the generation count would pass 2^128 - 1");
+        }
+        if generations == 0 {
+            return Ok(());
+        }
+        let done = self.engine.advance(generations, watch)?;
+        self.generation += done;
+        if done < generations { watch.check() } else { Ok(()) }
+    }
+
+    /// Takes barrier death to its fixed point. Returns how many turns that took, if the engine counts them.
+    pub fn solve(&mut self) -> Result<Option<u128>> {
+        self.solve_watched(&Watch::default())
+    }
+
+    pub(crate) fn solve_watched(&mut self, watch: &Watch) -> Result<Option<u128>> {
+        if !self.rule.is_barrier() {
+            refuse!("only barrier death has a fixed point to solve for, and the rule is {}", self.rule);
+        }
+        let turns = self.engine.solve(watch)?;
+        self.generation = self.generation.saturating_add(turns.unwrap_or(0));
+        Ok(turns)
+    }
+
+    /// How many cells are alive.
+    pub fn population(&mut self) -> Result<u128> {
+        Ok(self.store().census()?.population)
+    }
+
+    /// A copy of the world as it is now.
+    pub fn world(&mut self) -> Result<World> {
+        let cells = self.store().cells()?;
+        Ok(World { cells, rule: self.rule, edges: self.edges, generation: self.generation, notes: self.notes.clone() })
+    }
+
+    /// The world as it is now, without the memory that a copy takes.
+    pub fn into_world(self) -> Result<World> {
+        let Self { engine, rule, edges, generation, notes, .. } = self;
+        Ok(World { cells: engine.into_cells()?, rule, edges, generation, notes })
+    }
+
+    pub(crate) fn store(&mut self) -> &mut dyn Store {
+        self.engine.store()
+    }
+
+    pub(crate) fn flood(&self) -> Flood {
+        self.engine.flood()
+    }
+
+    /// The engine, and its adapter if it has one.
+    pub(crate) fn describe_engine(&self) -> String {
+        self.adapter.as_ref().map_or(self.kind.to_string(), |adapter| format!("{} ({adapter})", self.kind))
+    }
+}
+
+impl std::fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Simulation of {} at generation {} on {}", self.rule, self.generation, self.describe_engine())
+    }
+}
+
+/// A board size that holds a pattern where it lies, with room to grow.
+fn size_advice(cells: &Cells) -> String {
+    let extent = cells.extent();
+    let reach =
+        [extent.x, extent.y, extent.right(), extent.bottom()].map(i128::unsigned_abs).into_iter().fold(0, u128::max);
+    let span = extent.width.max(extent.height) as u128;
+    match [2 * reach + 64, span + 64].into_iter().find(|&side| side <= 1 << 17) {
+        Some(side) => format!("give --size, such as --size {}", side.next_power_of_two().max(256)),
+        None => format!(
+            "at {} x {} it is too large for any --size, so use the hashlife engine",
+            extent.width, extent.height
+        ),
+    }
+}

@@ -1,0 +1,170 @@
+//! What a reader learns from a file, before its cells are placed.
+
+use super::text::{decode, harmless, quote, trim};
+use super::{Format, ReadOptions};
+use crate::board::{Board, Edges, Size};
+use crate::error::refuse;
+use crate::plane::{Pattern, Tiles};
+use crate::rule::spelling;
+use crate::{Notes, Result, Rule};
+
+/// Comments beyond this are refused, so that they cannot fill memory.
+const MAX_NOTE_BYTES: usize = 64 << 20;
+
+pub(super) enum Content {
+    /// Every cell is spelled out, and the file is a board by itself.
+    Dense(Board),
+    Sparse(Tiles),
+    Tree(Pattern),
+}
+
+/// Where a file puts its cells on a finite board.
+#[derive(Clone, Copy)]
+pub(super) enum Anchor {
+    /// Centred by a box of this width and height, as Golly does with a header.
+    Box(i128, i128),
+    /// At `Draft::origin`, or not at all.
+    Exact,
+    /// At `Draft::origin` if they fit there, else in the middle.
+    Preferred,
+}
+
+pub(super) struct Draft<'a> {
+    pub options: &'a ReadOptions,
+    pub format: Format,
+    pub rule: Option<Rule>,
+    pub is_life_history: bool,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    /// The line to blame if rule, grid and cells do not go together.
+    pub header_line: u64,
+    pub anchor: Anchor,
+    /// Where on the plane the content's own 0, 0 lies, if the file says.
+    pub origin: Option<(i128, i128)>,
+    pub generation: u128,
+    pub notes: Notes,
+    note_bytes: usize,
+    pub notices: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(options: &'a ReadOptions) -> Self {
+        Self {
+            options,
+            format: Format::Pbm,
+            rule: options.rule,
+            is_life_history: false,
+            size: None,
+            edges: None,
+            header_line: 1,
+            anchor: Anchor::Preferred,
+            origin: None,
+            generation: 0,
+            notes: Notes::default(),
+            note_bytes: 0,
+            notices: Vec::new(),
+        }
+    }
+
+    /// Takes a rule with or without a grid. What the options override need not be supported.
+    pub fn set_rule(&mut self, text: &[u8], line: u64) -> Result<()> {
+        let text = decode(&text[..text.len().min(200)]);
+        let (rule, grid) = spelling::split_grid(text.trim());
+        self.header_line = line;
+        self.is_life_history = spelling::is_life_history(rule);
+        if self.options.rule.is_none() && !rule.is_empty() {
+            self.rule = Some(spelling::parse_rule(rule)?);
+        }
+        match spelling::parse_grid(grid.unwrap_or("")) {
+            Ok(grid) => (self.size, self.edges) = grid.unzip(),
+            Err(_) if self.options.size.is_some() && self.options.edges.is_some() => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, text: &[u8]) -> Result<()> {
+        let Ok(generation) = decode(trim(text)).replace(',', "").parse() else {
+            refuse!("the generation {} is not a whole number from 0 to 2^128 - 1", quote(trim(text)));
+        };
+        self.generation = generation;
+        Ok(())
+    }
+
+    pub fn add_note(&mut self, kind: NoteKind, text: &[u8]) -> Result<()> {
+        self.note_bytes += text.len() + 32;
+        if self.note_bytes > MAX_NOTE_BYTES {
+            refuse!("the comments are too large: over {} MiB", MAX_NOTE_BYTES >> 20);
+        }
+        let text = decode(text.strip_prefix(b" ").unwrap_or(text));
+        match kind {
+            NoteKind::Name if self.notes.name.is_none() => self.notes.name = Some(text.trim().into()),
+            NoteKind::Author if self.notes.author.is_none() => self.notes.author = Some(text.trim().into()),
+            _ => self.notes.comments.push(text),
+        }
+        Ok(())
+    }
+
+    /// Takes a comment of a format that labels the name and the author in words.
+    pub fn add_labelled_note(&mut self, text: &[u8]) -> Result<()> {
+        let bare = text.strip_prefix(b" ").unwrap_or(text);
+        let labelled = LABELS.iter().find_map(|&(label, kind)| Some((kind, super::text::after(bare, label)?)));
+        let (kind, text) = labelled.unwrap_or((NoteKind::Comment, text));
+        self.add_note(kind, text)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum NoteKind {
+    Name,
+    Author,
+    Comment,
+}
+
+const LABELS: [(&str, NoteKind); 3] =
+    [("Name:", NoteKind::Name), ("Author:", NoteKind::Author), ("Comment:", NoteKind::Comment)];
+
+impl NoteKind {
+    /// The kind that the letter after `#` stands for in RLE and macrocell.
+    pub fn of_letter(letter: u8) -> Option<Self> {
+        match letter.to_ascii_uppercase() {
+            b'N' => Some(Self::Name),
+            b'O' => Some(Self::Author),
+            b'C' | b'D' => Some(Self::Comment),
+            _ => None,
+        }
+    }
+}
+
+fn note_lines(notes: &Notes) -> impl Iterator<Item = (NoteKind, String)> {
+    let name = notes.name.iter().map(|name| (NoteKind::Name, name));
+    let author = notes.author.iter().map(|author| (NoteKind::Author, author));
+    let comments = notes.comments.iter().map(|comment| (NoteKind::Comment, comment));
+    name.chain(author).chain(comments).map(|(kind, text)| (kind, harmless(text)))
+}
+
+/// The notes as `#N`, `#O` and `#C` lines.
+pub(super) fn lettered_notes(notes: &Notes) -> String {
+    let line = |(kind, text): (NoteKind, String)| {
+        format!("#{} {text}", ['N', 'O', 'C'][kind as usize]).trim_end().to_owned() + "\n"
+    };
+    note_lines(notes).map(line).collect()
+}
+
+/// The notes as lines after `prefix`. A comment gets a label only where it would read as something else.
+pub(super) fn labelled_notes(notes: &Notes, prefix: &str) -> String {
+    let line = |(kind, text): (NoteKind, String)| {
+        let first_word = text.split_once(':').map_or("", |(word, _)| word).to_ascii_lowercase();
+        let is_reserved =
+            ["name", "author", "comment", "rule", "edges", "generation", "position"].contains(&first_word.trim());
+        let is_plain = matches!(kind, NoteKind::Comment) && !is_reserved;
+        let space = if text.starts_with(' ') && !prefix.ends_with(' ') { " " } else { "" };
+        let line = if is_plain {
+            format!("{prefix}{space}{text}")
+        } else {
+            format!("{prefix}{} {text}", LABELS[kind as usize].0)
+        };
+        line.trim_end().to_owned() + "\n"
+    };
+    note_lines(notes).map(line).collect()
+}

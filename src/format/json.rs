@@ -1,0 +1,81 @@
+//! A JSON matrix, also as pasted from a program. It is read as a stream, at one bit a cell.
+
+use super::draft::{Content, Draft};
+use super::rows::{self, Rectangle};
+use super::text::{self, Text, is_space};
+use crate::board::Board;
+use crate::error::refuse;
+use crate::{Result, World};
+use std::io::{self, Write};
+
+#[derive(Default)]
+struct Parser {
+    cells: Rectangle,
+    /// 1 between rows, 2 inside one.
+    depth: u8,
+    is_closed: bool,
+    field: Vec<u8>,
+    /// Whether a comma may come next.
+    after_value: bool,
+}
+
+impl Parser {
+    #[inline]
+    fn take(&mut self, byte: u8) -> Result<()> {
+        let is_punctuation = matches!(byte, b'[' | b']' | b',') || is_space(byte);
+        if self.depth == 2 && !is_punctuation {
+            if self.field.len() < 64 && byte != b'"' && byte != b'\'' {
+                self.field.push(byte);
+            }
+            return Ok(());
+        }
+        if !self.field.is_empty() {
+            self.cells.push_field(&self.field)?;
+            self.field.clear();
+            self.after_value = true;
+        }
+        match (byte, self.depth) {
+            _ if is_space(byte) => {}
+            (b')' | b'}' | b';' | b',', 0) => {}
+            _ if self.is_closed => return Err(text::unexpected(byte, "nothing after the matrix")),
+            (b'[', 2) => refuse!("the arrays are nested too deep; a board is an array of rows, such as [[0,1],[1,0]]"),
+            (b'[', _) => (self.depth, self.after_value) = (self.depth + 1, false),
+            // A name, a key or a call may stand before the matrix.
+            (_, 0) => {}
+            (b',', _) if std::mem::take(&mut self.after_value) => {}
+            (b',', _) => refuse!("a value is missing before a comma"),
+            (b']', 2) => {
+                self.cells.end_row()?;
+                (self.depth, self.after_value) = (1, true);
+            }
+            (b']', _) => (self.depth, self.is_closed) = (0, true),
+            _ => {
+                return Err(text::unexpected(
+                    byte,
+                    "a row in brackets; a board is an array of rows, such as [[0,1],[1,0]]",
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn read(text: &mut Text<'_>, _: &mut Draft<'_>) -> Result<Content> {
+    let mut parser = Parser::default();
+    while let Some(piece) = text.next_piece()? {
+        piece.iter().try_for_each(|&byte| parser.take(byte))?;
+    }
+    if !parser.is_closed {
+        refuse!("the matrix has no closing ]; the file looks truncated");
+    }
+    Ok(Content::Dense(Board { alive: parser.cells.finish()?, barriers: None }))
+}
+
+pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
+    let board = rows::whole(&world.cells)?;
+    for y in 0..board.size().height {
+        out.write_all(if y == 0 { b"[[" } else { b"],[" })?;
+        out.write_all(&rows::spell_numbers(&board, y, b','))?;
+    }
+    out.write_all(b"]]\n")
+}

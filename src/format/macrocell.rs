@@ -1,0 +1,176 @@
+//! Golly's macrocell format: a quadtree, one numbered node a line, children first.
+
+use super::draft::{Content, Draft, NoteKind, lettered_notes};
+use super::text::{self, Text, after, is_space, quote, trim, trim_start};
+use crate::board::Board;
+use crate::board::hash::IntMap;
+use crate::error::refuse;
+use crate::plane::forest::{Forest, Id, LEAF_LEVEL};
+use crate::plane::{MAX_LEVEL, Pattern, Square};
+use crate::{Cells, Result, World, memory};
+use std::io::{self, Write};
+
+/// Up to 8 x 8 cells, a byte a row. The file's leaves are this size, half that of the forest's.
+type Small = u64;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    level: u32,
+    /// Used below the forest's leaf level, and `id` from there up.
+    small: Small,
+    id: Id,
+}
+
+pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content> {
+    let (mut forest, mut entries) = (Forest::default(), Vec::<Entry>::new());
+    let mut number = 0;
+    draft.origin = Some((0, 0));
+    while let Some(line) = text.next_line()? {
+        number += 1;
+        match trim_start(line) {
+            [] => {}
+            line if after(line, "[M2]").is_some() => {}
+            line if after(line, "#FRAME").is_some() => {
+                refuse!("a macrocell timeline holds many generations; save one of them from Golly")
+            }
+            [b'#', b'R' | b'r', b' ' | b'\t', rule @ ..] => draft.set_rule(rule, number)?,
+            [b'#', b'G' | b'g', b' ' | b'\t', generation @ ..] => draft.set_generation(generation)?,
+            [b'#', comment @ ..] => match comment.first().copied().and_then(NoteKind::of_letter) {
+                Some(kind) => draft.add_note(kind, &comment[1..])?,
+                None => draft.add_note(NoteKind::Comment, comment)?,
+            },
+            line @ [b'0'..=b'9', ..] => entries.push(read_node(line, &entries, &mut forest, draft.is_life_history)?),
+            line => entries.push(Entry { level: 3, small: read_leaf(trim(line))?, id: Id::EMPTY }),
+        }
+        if entries.len() % (1 << 20) == 1 << 19 {
+            memory::require((entries.len() * Forest::BYTES_PER_SQUARE) as u128, "the pattern")?;
+        }
+    }
+    let Some(&Entry { level, small, id }) = entries.last() else { return Ok(Content::Tree(Pattern::default())) };
+    let root = Square::root(id, level);
+    if level >= Square::EMPTY_ROOT.level {
+        let root = root.trimmed(&mut forest);
+        return Ok(Content::Tree(Pattern { forest, root }));
+    }
+    let mut board = Board::new(root.rect().size()?)?;
+    if level < LEAF_LEVEL {
+        (0..).zip(small.to_le_bytes()).for_each(|(y, row)| board.alive.or_word(0, y, row.into()));
+    } else {
+        board = Pattern { forest, root }.crop(root.rect())?;
+    }
+    Pattern::from_board(&board, root.x, root.y).map(Content::Tree)
+}
+
+fn read_leaf(line: &[u8]) -> Result<Small> {
+    let (mut cells, mut x, mut y) = (0, 0, 0);
+    for &byte in line {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x >= 8 || y >= 8 => refuse!("a macrocell leaf is larger than 8 x 8"),
+            b'.' | b'*' => (cells, x) = (cells | u64::from(byte == b'*') << (y * 8 + x), x + 1),
+            _ => return Err(text::unexpected(byte, "., * or $ in a macrocell leaf")),
+        }
+    }
+    Ok(cells)
+}
+
+fn read_node(line: &[u8], entries: &[Entry], forest: &mut Forest, odd_states_live: bool) -> Result<Entry> {
+    let fields = line.split(|&byte| is_space(byte)).filter(|field| !field.is_empty());
+    let numbers: Option<Vec<u32>> = fields.take(6).map(|field| str::from_utf8(field).ok()?.parse().ok()).collect();
+    let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
+        refuse!("a macrocell node is a level and four children, not {}", quote(line));
+    };
+    if !(1..=MAX_LEVEL).contains(&level) {
+        refuse!("a macrocell node of level {level} is outside the coordinate range; levels run from 1 to {MAX_LEVEL}");
+    }
+    let empty = Entry { level: level - 1, small: 0, id: Id::EMPTY };
+    let child = |number: u32| match entries.get((number as usize).wrapping_sub(1)) {
+        _ if level == 1 && number > 1 && !odd_states_live => refuse!("state {number} in a two-state pattern"),
+        _ if level == 1 || number == 0 => Ok(Entry { small: u64::from(number % 2), ..empty }),
+        Some(&entry) if entry.level == level - 1 => Ok(entry),
+        Some(entry) => {
+            refuse!("macrocell node {number} has level {}, so it cannot be a child at level {level}", entry.level)
+        }
+        None => refuse!("macrocell node {number} used before it is defined"),
+    };
+    let children = [child(nw)?, child(ne)?, child(sw)?, child(se)?];
+    let mut entry = Entry { level, ..empty };
+    if level < LEAF_LEVEL {
+        let half = 1 << (level - 1);
+        entry.small =
+            children.iter().zip([0, half, 8 * half, 9 * half]).map(|(child, shift)| child.small << shift).sum();
+    } else if level == LEAF_LEVEL {
+        let row =
+            |y: usize| u16::from_le_bytes([0, 1].map(|side| children[y / 8 * 2 + side].small.to_le_bytes()[y % 8]));
+        entry.id = forest.add_leaf(std::array::from_fn(row));
+    } else {
+        entry.id = forest.join(children.map(|child| child.id));
+    }
+    Ok(entry)
+}
+
+pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
+    let converted;
+    let pattern = match &world.cells {
+        Cells::Unbounded(pattern) => pattern,
+        Cells::Finite(board) => {
+            let place = board.size().centred();
+            converted = Pattern::from_board(board, place.x, place.y)?;
+            &converted
+        }
+    };
+    writeln!(out, "[M2] (soupglass)\n#R {}", super::rule_with_grid(world))?;
+    if world.generation > 0 {
+        writeln!(out, "#G {}", world.generation)?;
+    }
+    write!(out, "{}", lettered_notes(&world.notes))?;
+    let mut writer = Writer { out, forest: &pattern.forest, nodes: IntMap::default(), smalls: IntMap::default() };
+    writer.node(pattern.root.id, pattern.root.level).map(drop)
+}
+
+/// Writes each distinct square once, and remembers its line number.
+struct Writer<'a, W> {
+    out: &'a mut W,
+    forest: &'a Forest,
+    nodes: IntMap<Id, usize>,
+    smalls: IntMap<Small, usize>,
+}
+
+impl<W: Write> Writer<'_, W> {
+    fn next_number(&self) -> usize {
+        self.nodes.len() + self.smalls.len() + 1
+    }
+
+    fn node(&mut self, id: Id, level: u32) -> io::Result<usize> {
+        if id == Id::EMPTY || self.nodes.contains_key(&id) {
+            return Ok(self.nodes.get(&id).copied().unwrap_or(0));
+        }
+        let mut children = [0; 4];
+        for (corner, child) in children.iter_mut().enumerate() {
+            *child = if level == LEAF_LEVEL {
+                let rows = &self.forest.leaf(id)[corner / 2 * 8..];
+                self.small(Small::from_le_bytes(std::array::from_fn(|y| rows[y].to_le_bytes()[corner % 2])))?
+            } else {
+                self.node(self.forest.children(id)[corner], level - 1)?
+            };
+        }
+        let ([nw, ne, sw, se], number) = (children, self.next_number());
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        Ok(*self.nodes.entry(id).or_insert(number))
+    }
+
+    fn small(&mut self, cells: Small) -> io::Result<usize> {
+        if cells == 0 || self.smalls.contains_key(&cells) {
+            return Ok(self.smalls.get(&cells).copied().unwrap_or(0));
+        }
+        let mut line = Vec::with_capacity(73);
+        for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
+            line.push(b'$');
+        }
+        line.push(b'\n');
+        self.out.write_all(&line)?;
+        let number = self.next_number();
+        Ok(*self.smalls.entry(cells).or_insert(number))
+    }
+}

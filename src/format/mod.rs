@@ -1,0 +1,243 @@
+//! Reading and writing pattern files. A file is recognised by its content, never by its name.
+//!
+//! ```
+//! use soupglass::format::{self, Format, ReadOptions};
+//!
+//! let glider = format::read("bo$2bo$3o!".as_bytes(), &ReadOptions::default())?;
+//! let mut text = Vec::new();
+//! format::write(&glider.world, Format::Cells, &mut text)?;
+//! assert_eq!(text, b".O.\n..O\nOOO\n");
+//! # Ok::<(), soupglass::Error>(())
+//! ```
+
+pub(crate) mod atomic;
+mod detect;
+mod draft;
+mod gzip;
+mod json;
+mod lif;
+mod macrocell;
+mod matrix;
+mod pbm;
+mod picture;
+mod placement;
+mod rle;
+mod rows;
+mod source;
+mod text;
+
+use crate::board::{Edges, Rect, Size};
+use crate::error::refuse;
+use crate::named::named_enum;
+use crate::watch::Watch;
+use crate::{Cells, Error, Result, Rule, World};
+use draft::Draft;
+use source::Source;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+named_enum! {
+    /// A file format.
+    pub enum Format as "format" {
+        /// Run-length encoding, with Golly's extensions.
+        Rle = "rle",
+        /// Plaintext: rows of `.` and `O`.
+        Cells = "cells",
+        /// Life 1.05: placed blocks of `.` and `*`.
+        Life105 = "life105",
+        /// Life 1.06: a list of coordinates.
+        Life106 = "life106",
+        /// Golly's quadtree format.
+        Macrocell = "macrocell",
+        /// A JSON matrix of 0 and 1.
+        Json = "json",
+        /// Rows of 0 and 1, as a spreadsheet saves them.
+        Matrix = "matrix",
+        /// `n m`, then rows of `*`, `.` and `X`.
+        Contest = "contest",
+        /// Rows of `*`, `.` and `X`.
+        Rows = "rows",
+        /// Netpbm bitmap.
+        Pbm = "pbm",
+    }
+}
+
+/// A path's extension in lower case, looking past `.gz`, and whether there was a `.gz`.
+fn extension(path: &Path) -> (String, bool) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let plain = name.strip_suffix(".gz");
+    (plain.unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension).to_owned(), plain.is_some())
+}
+
+impl Format {
+    /// The format that a path's extension stands for, looking past `.gz`.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        Some(match extension(path.as_ref()).0.as_str() {
+            "rle" => Self::Rle,
+            "cells" => Self::Cells,
+            "lif" | "life" => Self::Life105,
+            "mc" => Self::Macrocell,
+            "json" => Self::Json,
+            "csv" | "tsv" => Self::Matrix,
+            "txt" => Self::Contest,
+            "pbm" => Self::Pbm,
+            _ => return None,
+        })
+    }
+
+    /// Refuses to write a world whose barriers this format would lose.
+    pub(crate) fn check_holds(self, world: &World) -> Result<()> {
+        let holds_barriers = matches!(self, Self::Contest | Self::Rows | Self::Pbm);
+        if !holds_barriers && world.cells.board().is_some_and(|board| board.has_barriers()) {
+            refuse!("the {self} format would lose the board's barriers; use contest (.txt), rows or pbm");
+        }
+        Ok(())
+    }
+
+    /// A warning if a file in this format would open under another rule than `rule`.
+    pub(crate) fn lost_rule_notice(self, rule: Rule) -> Option<String> {
+        let assumed = match self {
+            Self::Rle | Self::Life105 | Self::Macrocell | Self::Pbm => rule,
+            Self::Contest | Self::Rows => picture::BARRIER_RULE,
+            Self::Cells | Self::Life106 | Self::Json | Self::Matrix => Rule::CONWAY,
+        };
+        (assumed != rule).then(|| format!("the {self} format holds no rule; open the file with --rule {rule}"))
+    }
+}
+
+/// Overrides for what a file says or leaves unsaid.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Places the cells on a finite board of this size.
+    pub size: Option<Size>,
+    /// Replaces the file's rule.
+    pub rule: Option<Rule>,
+    /// Replaces the file's edges.
+    pub edges: Option<Edges>,
+    /// Skips detection, for the rare file that reads as two formats.
+    pub format: Option<Format>,
+    /// The size of a finite board where neither the options nor the file give one.
+    pub(crate) default_size: Option<Size>,
+    pub(crate) watch: Watch,
+}
+
+/// A file that has been read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// What it holds.
+    pub world: World,
+    /// The format that it was in.
+    pub format: Format,
+    /// What the user should be told about how it was read, a line each.
+    pub notices: Vec<String>,
+    /// Whether the format says where on the plane the cells lie.
+    pub(crate) is_positioned: bool,
+}
+
+/// Reads any supported format, gzipped or not.
+pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded> {
+    let mut draft = Draft::new(options);
+    let content = match source::open(input, options)? {
+        Source::Bitmap(bytes) => pbm::read(bytes, &mut draft)?,
+        Source::Text(mut text) => {
+            draft.format = options.format.map_or_else(|| detect::format(text.head()), Ok)?;
+            let reader = match draft.format {
+                Format::Rle => rle::read,
+                Format::Cells | Format::Contest | Format::Rows => picture::read,
+                Format::Life105 | Format::Life106 => lif::read,
+                Format::Macrocell => macrocell::read,
+                Format::Json => json::read,
+                Format::Matrix => matrix::read,
+                Format::Pbm => refuse!("line 1: a PBM file starts with P1 or P4"),
+            };
+            reader(&mut text, &mut draft).map_err(|error| error.within(format_args!("line {}", text.line())))?
+        }
+    };
+    placement::finish(draft, content)
+}
+
+/// Reads a file. Errors name it.
+pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
+    let file = std::fs::File::open(&path).map_err(|error| Error::input(format!("cannot open: {error}")));
+    file.and_then(|file| read(file, options)).map_err(|error| error.within(path.as_ref().display()))
+}
+
+/// Writes a world. Refuses a format that would lose its barriers.
+pub fn write(world: &World, format: Format, mut output: impl Write) -> Result<()> {
+    write_with(world, format, b',', &mut output)
+}
+
+fn write_with(world: &World, format: Format, separator: u8, output: &mut dyn Write) -> Result<()> {
+    format.check_holds(world)?;
+    let mut output = BufWriter::with_capacity(1 << 18, output);
+    let out = &mut output;
+    let written = match format {
+        Format::Rle => rle::write(world, out),
+        Format::Cells | Format::Contest | Format::Rows => picture::write(world, format, out),
+        Format::Life105 => lif::write_105(world, out),
+        Format::Life106 => lif::write_106(world, out),
+        Format::Macrocell => macrocell::write(world, out),
+        Format::Json => json::write(world, out),
+        Format::Matrix => matrix::write(world, separator, out),
+        Format::Pbm => pbm::write(world, out),
+    };
+    written.and_then(|()| output.flush()).map_err(Error::from_write)
+}
+
+/// Saves a world, gzipped if the path ends in `.gz`. A failed save leaves the old file whole.
+pub fn save(world: &World, format: Format, path: impl AsRef<Path>) -> Result<()> {
+    save_watched(world, format, path.as_ref(), &Watch::default())
+}
+
+pub(crate) fn save_watched(world: &World, format: Format, path: &Path, watch: &Watch) -> Result<()> {
+    let (extension, gzipped) = extension(path);
+    let separator = if extension == "tsv" { b'\t' } else { b',' };
+    atomic::replace(path, |file| {
+        let mut file = source::Watched::new(file, watch);
+        let write = |output: &mut dyn Write| write_with(world, format, separator, output);
+        if gzipped { gzip::compress(&mut file, format == Format::Pbm, write) } else { write(&mut file) }
+    })
+}
+
+/// The rule as Golly writes it, with the grid of a finite board.
+fn rule_with_grid(world: &World) -> String {
+    format!("{}{}", world.rule, grid_suffix(world))
+}
+
+fn grid_suffix(world: &World) -> String {
+    let letter = if world.edges == Edges::Wrap { 'T' } else { 'P' };
+    world.cells.size().map_or(String::new(), |size| format!(":{letter}{},{}", size.width, size.height))
+}
+
+/// The extent of the cells in the plane's coordinates.
+fn place_on_plane(cells: &Cells) -> Rect {
+    cells.size().map_or_else(|| cells.extent(), Size::centred)
+}
+
+/// Visits the live cells in reading order and the plane's coordinates, a non-zero word at a time.
+fn for_each_word(cells: &Cells, mut visit: impl FnMut(i128, i128, u64) -> io::Result<()>) -> io::Result<()> {
+    let board = match cells {
+        Cells::Finite(board) => board,
+        Cells::Unbounded(pattern) => return pattern.for_each_word(&mut visit),
+    };
+    let place = board.size().centred();
+    for y in 0..board.size().height {
+        for (index, &word) in board.alive.row(y).iter().enumerate().filter(|&(_, &word)| word != 0) {
+            visit(place.x + index as i128 * 64, place.y + i128::from(y), word)?;
+        }
+    }
+    Ok(())
+}
+
+/// Refuses to list the cells of a tree that stands for more than any disk holds.
+fn check_listable(cells: &Cells) -> Result<()> {
+    if cells.board().is_none() && cells.population()? > 1 << 34 {
+        refuse!(
+            "the pattern has {} cells, too many to list (the limit is 2^34); save it as macrocell",
+            cells.population()?
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! Netpbm bitmaps: the live cells, then the barriers as a second image.
+
+use super::draft::{Content, Draft, labelled_notes};
+use super::rows::{self, Rectangle};
+use super::source::{Bytes, read_error};
+use super::text::{self, after, is_space, trim_start};
+use crate::board::bits::BitGrid;
+use crate::board::{Board, Size};
+use crate::error::refuse;
+use crate::{Error, Result, World, memory};
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+/// The most white space and comment that may stand in one place.
+const MAX_GAP: u64 = 64 << 20;
+
+struct Reader<'a> {
+    bytes: BufReader<Bytes<'a>>,
+    line: u64,
+}
+
+pub(super) fn read(bytes: Bytes<'_>, draft: &mut Draft<'_>) -> Result<Content> {
+    let mut reader = Reader { bytes: BufReader::with_capacity(1 << 16, bytes), line: 1 };
+    reader.board(draft).map(Content::Dense).map_err(|error| error.within(format_args!("line {}", reader.line)))
+}
+
+/// A file's bytes hold their leftmost cell in the top bit, and words hold it in the bottom one.
+#[inline]
+fn mirror_bytes(word: u64) -> u64 {
+    let swap = |word: u64, mask: u64, shift: u32| (word & mask) << shift | word >> shift & mask;
+    swap(swap(swap(word, 0x5555_5555_5555_5555, 1), 0x3333_3333_3333_3333, 2), 0x0f0f_0f0f_0f0f_0f0f, 4)
+}
+
+impl Reader<'_> {
+    fn board(&mut self, draft: &mut Draft<'_>) -> Result<Board> {
+        let alive = self.image(draft)?;
+        if self.skip_gap(draft)?.is_none() {
+            return Ok(Board { alive, barriers: None });
+        }
+        let barriers = self.image(draft).map_err(|error| error.within("after the first image"))?;
+        if barriers.size() != alive.size() {
+            refuse!(
+                "the second image holds the barriers, but it is {} and the first is {}",
+                barriers.size(),
+                alive.size()
+            );
+        }
+        if alive.words().iter().zip(barriers.words()).any(|(alive, barrier)| alive & barrier != 0) {
+            refuse!("the second image holds the barriers, but it overlaps the live cells of the first");
+        }
+        if self.skip_gap(draft)?.is_some() {
+            refuse!("there is more after the second image; a board has at most two");
+        }
+        draft.rule.get_or_insert(super::picture::BARRIER_RULE);
+        Ok(Board { alive, barriers: Some(barriers) })
+    }
+
+    fn peek(&mut self) -> Result<Option<u8>> {
+        Ok(self.bytes.fill_buf().map_err(read_error)?.first().copied())
+    }
+
+    fn take_while(&mut self, limit: u64, keep: impl Fn(u8) -> bool) -> Result<Vec<u8>> {
+        let mut taken = Vec::new();
+        while let Some(byte) = self.peek()?.filter(|&byte| keep(byte) && (taken.len() as u64) < limit) {
+            taken.push(byte);
+            self.line += u64::from(byte == b'\n');
+            self.bytes.consume(1);
+        }
+        Ok(taken)
+    }
+
+    /// Skips white space, reads comments, and returns the byte that comes next.
+    fn skip_gap(&mut self, draft: &mut Draft<'_>) -> Result<Option<u8>> {
+        let mut skipped = 0;
+        while skipped < MAX_GAP {
+            match self.peek()? {
+                Some(b'#') => {
+                    let comment = self.take_while(MAX_GAP, |byte| byte != b'\n' && byte != b'\r')?;
+                    skipped += comment.len() as u64;
+                    read_comment(&comment[1..], self.line, draft)?;
+                }
+                Some(byte) if is_space(byte) => skipped += self.take_while(MAX_GAP, is_space)?.len() as u64,
+                next => return Ok(next),
+            }
+        }
+        refuse!("over {} MiB of white space and comments", MAX_GAP >> 20)
+    }
+
+    fn image(&mut self, draft: &mut Draft<'_>) -> Result<BitGrid> {
+        self.skip_gap(draft)?;
+        let is_raw = match &self.take_while(2, |_| true)?.to_ascii_uppercase()[..] {
+            b"P1" => false,
+            b"P4" => true,
+            _ => refuse!("expected P1 or P4, the start of a PBM image"),
+        };
+        let mut side = || {
+            self.skip_gap(draft)?;
+            text::decode(&self.take_while(30, |byte| byte.is_ascii_digit())?)
+                .parse()
+                .or_else(|_| refuse!("expected the image's width and height"))
+        };
+        let size = Size::checked(side()?, side()?)?;
+        memory::require(size.packed_bytes(), format_args!("a {size} board"))?;
+        if is_raw { self.raw_cells(size) } else { self.plain_cells(size, draft) }
+    }
+
+    fn plain_cells(&mut self, size: Size, draft: &mut Draft<'_>) -> Result<BitGrid> {
+        let mut cells = Rectangle::default();
+        for y in 0..size.height {
+            for _ in 0..size.width {
+                cells.push_field(&[self.skip_gap(draft)?.ok_or_else(|| truncated(y, size))?])?;
+                self.bytes.consume(1);
+            }
+            cells.end_row()?;
+        }
+        cells.finish()
+    }
+
+    fn raw_cells(&mut self, size: Size) -> Result<BitGrid> {
+        if self.take_while(1, |byte| byte.is_ascii_whitespace())?.is_empty() {
+            refuse!("expected a line break between the image's size and its data");
+        }
+        let (stride, row_bytes) = (size.width.div_ceil(64) as usize, size.width.div_ceil(8) as usize);
+        let rows_at_once = ((1 << 18) / row_bytes).max(1);
+        let (mut words, mut bytes) = (Vec::new(), Vec::new());
+        // The board grows as its data arrives, not on the header's word.
+        for y in (0..size.height).step_by(rows_at_once) {
+            let rows = rows_at_once.min((size.height - y) as usize);
+            bytes.resize(rows * row_bytes, 0);
+            self.bytes.read_exact(&mut bytes).map_err(|error| {
+                if error.kind() == io::ErrorKind::UnexpectedEof { truncated(y, size) } else { read_error(error) }
+            })?;
+            rows::reserve(&mut words, rows * stride)?;
+            for row in bytes.chunks(row_bytes) {
+                let (whole, rest) = row.as_chunks();
+                words.extend(whole.iter().map(|&eight| mirror_bytes(u64::from_le_bytes(eight))));
+                words.extend(
+                    (!rest.is_empty())
+                        .then(|| mirror_bytes(rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))),
+                );
+            }
+        }
+        let mut grid = BitGrid::from_words(size, words);
+        grid.update_rows(|_, _| {});
+        Ok(grid)
+    }
+}
+
+fn truncated(rows: u32, size: Size) -> Error {
+    Error::input(format!(
+        "the image data is truncated: a {size} image is promised, and only {rows} whole rows were read"
+    ))
+}
+
+fn read_comment(comment: &[u8], line: u64, draft: &mut Draft<'_>) -> Result<()> {
+    let field = |label: &str| after(trim_start(comment), label);
+    if let Some(rule) = field("Rule:") {
+        let edges = draft.edges;
+        draft.set_rule(rule, line)?;
+        draft.edges = draft.edges.or(edges);
+    } else if let Some(edges) = field("Edges:") {
+        draft.edges = Some(text::decode(edges).parse()?);
+    } else if let Some(generation) = field("Generation:") {
+        draft.set_generation(generation)?;
+    } else if let Some(position) = field("Position:") {
+        draft.origin = Some(text::position(position)?);
+    } else {
+        draft.add_labelled_note(comment)?;
+    }
+    Ok(())
+}
+
+pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
+    let board = rows::whole(&world.cells)?;
+    let mut comments =
+        format!("# Rule: {}\n# Edges: {}\n# Generation: {}\n", world.rule, world.edges, world.generation);
+    if world.cells.board().is_none() {
+        let place = world.cells.extent();
+        comments += &format!("# Position: {} {}\n", place.x, place.y);
+    }
+    comments += &labelled_notes(&world.notes, "# ");
+    let size = board.size();
+    let mut row = vec![[0; 8]; board.alive.stride()];
+    for plane in board.planes() {
+        writeln!(out, "P4\n{}{} {}", std::mem::take(&mut comments), size.width, size.height)?;
+        for y in 0..size.height {
+            row.iter_mut().zip(plane.row(y)).for_each(|(bytes, &word)| *bytes = mirror_bytes(word).to_le_bytes());
+            out.write_all(&row.as_flattened()[..size.width.div_ceil(8) as usize])?;
+        }
+    }
+    Ok(())
+}

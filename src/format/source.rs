@@ -1,0 +1,122 @@
+//! From the bytes of a file to either a bitmap or text: gzip, byte-order marks and UTF-16.
+
+use super::text::Text;
+use super::{ReadOptions, gzip};
+use crate::error::refuse;
+use crate::watch::Watch;
+use crate::{Error, Result};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+
+pub(super) type Bytes<'a> = Box<dyn Read + 'a>;
+
+pub(super) enum Source<'a> {
+    Bitmap(Bytes<'a>),
+    Text(Text<'a>),
+}
+
+pub(super) fn read_error(error: io::Error) -> Error {
+    error.downcast::<Error>().unwrap_or_else(|error| Error::input(format!("cannot read: {error}")))
+}
+
+/// The first bytes, and a reader that still starts with them.
+pub(super) fn peek(mut bytes: Bytes<'_>) -> Result<(Vec<u8>, Bytes<'_>)> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(64).read_to_end(&mut start).map_err(read_error)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
+}
+
+/// Whether these first bytes are a Netpbm bitmap's.
+pub(super) fn is_bitmap(start: &[u8]) -> bool {
+    let [b'P' | b'p', b'1' | b'4', rest @ ..] = start.trim_ascii_start() else { return false };
+    let header = rest.trim_ascii_start();
+    header.len() < rest.len() && matches!(header.first(), Some(b'#' | b'0'..=b'9')) || rest.starts_with(b"#")
+}
+
+pub(super) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) -> Result<Source<'a>> {
+    let (mut start, mut bytes) = peek(Box::new(Watched::new(input, &options.watch)))?;
+    if start.starts_with(&[0x1f, 0x8b]) {
+        (start, bytes) = peek(gzip::decompress(bytes)?)?;
+    }
+    let is_ascii_pair = |pair: &[u8], low: usize| pair[1 - low] == 0 && matches!(pair[low], b'\t'..=b'~');
+    let is_unmarked_utf16 =
+        |low: usize| start.len() >= 2 && start.chunks_exact(2).take(4).all(|pair| is_ascii_pair(pair, low));
+    if start.starts_with(&[0xff, 0xfe]) || is_unmarked_utf16(0) {
+        (start, bytes) = peek(Box::new(Utf16::new(bytes, u16::from_le_bytes)))?;
+    } else if start.starts_with(&[0xfe, 0xff]) || is_unmarked_utf16(1) {
+        (start, bytes) = peek(Box::new(Utf16::new(bytes, u16::from_be_bytes)))?;
+    }
+    while start.starts_with("\u{feff}".as_bytes()) {
+        bytes.read_exact(&mut [0; 3]).map_err(read_error)?;
+        (start, bytes) = peek(bytes)?;
+    }
+    match start[..] {
+        _ if is_bitmap(&start) && options.format.is_none_or(|format| format == super::Format::Pbm) => {
+            Ok(Source::Bitmap(bytes))
+        }
+        [b'P', b'2' | b'3' | b'5' | b'6' | b'7', b'\n' | b'\r', ..] => {
+            refuse!("line 1: a grey or colour Netpbm image; convert it to a bitmap (PBM)")
+        }
+        [b'P', b'K', 3, 4, ..] => {
+            refuse!("not a pattern file (binary data: a zip archive or a spreadsheet); unpack it, or export it as CSV")
+        }
+        _ => Text::new(bytes).map(Source::Text),
+    }
+}
+
+/// Counts the bytes that pass, and fails once cancelled.
+pub(super) struct Watched<T> {
+    inner: T,
+    watch: Watch,
+}
+
+impl<T> Watched<T> {
+    pub fn new(inner: T, watch: &Watch) -> Self {
+        Self { inner, watch: watch.clone() }
+    }
+}
+
+impl<T: Read> Read for Watched<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.watch.check()?;
+        self.inner.read(buffer).inspect(|&count| self.watch.add(count as u128))
+    }
+}
+
+impl<T: Write> Write for Watched<T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.watch.check()?;
+        self.inner.write(bytes).inspect(|&count| self.watch.add(count as u128))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+/// Reads UTF-16 as UTF-8.
+struct Utf16<'a> {
+    bytes: BufReader<Bytes<'a>>,
+    unit: fn([u8; 2]) -> u16,
+    decoded: Cursor<Vec<u8>>,
+}
+
+impl<'a> Utf16<'a> {
+    fn new(bytes: Bytes<'a>, unit: fn([u8; 2]) -> u16) -> Self {
+        Self { bytes: BufReader::new(bytes), unit, decoded: Cursor::default() }
+    }
+}
+
+impl Read for Utf16<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.decoded.fill_buf()?.is_empty() {
+            let mut raw = Vec::new();
+            self.bytes.by_ref().take(1 << 16).read_to_end(&mut raw)?;
+            if raw.last_chunk().is_some_and(|&last| (0xd800..0xdc00).contains(&(self.unit)(last))) {
+                self.bytes.by_ref().take(2).read_to_end(&mut raw)?;
+            }
+            let units: Vec<u16> = raw.as_chunks().0.iter().copied().map(self.unit).collect();
+            self.decoded = Cursor::new(String::from_utf16_lossy(&units).into_bytes());
+        }
+        self.decoded.read(buffer)
+    }
+}

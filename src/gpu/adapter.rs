@@ -1,0 +1,52 @@
+//! Finds adapters and chooses one.
+
+use crate::{Error, Result};
+use wgpu::{Adapter, Backend, DeviceType, PowerPreference};
+
+pub(crate) const DRIVER_ADVICE: &str = "install a Vulkan driver (on Debian or Ubuntu: mesa-vulkan-drivers)";
+
+/// `descriptor` with wgpu's environment variables applied. Validation layers are off unless those ask.
+pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env())
+}
+
+pub(crate) fn headless_instance() -> wgpu::Instance {
+    instance(wgpu::InstanceDescriptor::new_without_display_handle())
+}
+
+/// Every adapter, the best first.
+pub(crate) fn list(instance: &wgpu::Instance) -> Vec<Adapter> {
+    let saves_power = PowerPreference::from_env() == Some(PowerPreference::LowPower);
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.sort_by_cached_key(|adapter| {
+        let info = adapter.get_info();
+        let preferred = if saves_power { DeviceType::IntegratedGpu } else { DeviceType::DiscreteGpu };
+        (!can_compute(adapter), is_software(&info), info.device_type != preferred, info.backend == Backend::Gl)
+    });
+    adapters
+}
+
+pub(crate) fn can_compute(adapter: &Adapter) -> bool {
+    adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+}
+
+pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
+    info.device_type == DeviceType::Cpu
+}
+
+/// The name and the backend, which together tell adapters apart.
+pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
+    format!("{} on {:?}", info.name, info.backend)
+}
+
+/// The best adapter whose description contains `name`, or else `WGPU_ADAPTER_NAME`.
+pub(crate) fn choose(adapters: Vec<Adapter>, name: Option<&str>) -> Result<Adapter> {
+    if adapters.is_empty() {
+        return Err(Error::machine(format!("no GPU adapter was found; {DRIVER_ADVICE}")));
+    }
+    let name = name.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default();
+    let known: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+    let found = adapters.into_iter().zip(&known).find(|(_, known)| known.to_lowercase().contains(&name.to_lowercase()));
+    let missing = || Error::machine(format!("no adapter is named {name:?}; there are: {}", known.join("; ")));
+    found.map(|(adapter, _)| adapter).ok_or_else(missing)
+}

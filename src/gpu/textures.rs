@@ -1,0 +1,149 @@
+//! A board in two storage textures that take turns as source and destination.
+
+use super::{Gpu, Layout};
+use crate::board::bits::BitGrid;
+use crate::board::{Board, Rect};
+use crate::{Result, memory};
+use wgpu::{BindingResource, TextureView};
+
+/// Bytes in one upload, which bounds the staging memory.
+const UPLOAD_BYTES: u32 = 8 << 20;
+
+pub(crate) struct Textures {
+    pub gpu: Gpu,
+    pub layout: Layout,
+    /// The current board, and where the next pass writes.
+    pub front: TextureView,
+    pub back: TextureView,
+}
+
+pub(crate) fn storage_texture(
+    gpu: &Gpu,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+) -> Result<TextureView> {
+    use wgpu::TextureUsages as Usage;
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
+        view_formats: &[],
+    };
+    let bytes = u128::from(width) * u128::from(height) * u128::from(format.block_copy_size(None).unwrap_or(0));
+    gpu.allocate(bytes, |device| device.create_texture(&descriptor).create_view(&Default::default()))
+}
+
+impl Textures {
+    pub fn new(gpu: &Gpu, layout: Layout, board: &Board) -> Result<Self> {
+        let (front, back) = (Self::texture(gpu, layout)?, Self::texture(gpu, layout)?);
+        let textures = Self { gpu: gpu.clone(), layout, front, back };
+        textures.upload(board, 0, 0)?;
+        Ok(textures)
+    }
+
+    pub fn texture(gpu: &Gpu, layout: Layout) -> Result<TextureView> {
+        if gpu.info.device_type != wgpu::DeviceType::DiscreteGpu {
+            memory::require(layout.bytes(), format_args!("a {} board", layout.size))?;
+        }
+        let texture = storage_texture(gpu, layout.extent().map(|side| side as u32), wgpu::TextureFormat::Rgba32Uint);
+        texture.map_err(|error| error.within(format_args!("a {} board is too large", layout.size)))
+    }
+
+    pub fn source(&self) -> BindingResource<'_> {
+        BindingResource::TextureView(&self.front)
+    }
+
+    /// Source and destination for even passes, then for odd ones.
+    pub fn turns(&self) -> [[BindingResource<'_>; 2]; 2] {
+        [[&self.front, &self.back], [&self.back, &self.front]].map(|pair| pair.map(BindingResource::TextureView))
+    }
+
+    /// Notes that `passes` passes have run.
+    pub fn flip(&mut self, passes: u64) {
+        if passes % 2 == 1 {
+            std::mem::swap(&mut self.front, &mut self.back);
+        }
+    }
+
+    fn at(&self, column: u32, row: u32) -> wgpu::TexelCopyTextureInfo<'_> {
+        wgpu::TexelCopyTextureInfo { origin: self.layout.place(column, row), ..self.front.texture().as_image_copy() }
+    }
+
+    /// The part of the board that `area` touches, widened to whole texels.
+    fn texels_around(&self, area: Rect) -> Option<Rect> {
+        let (left, right) = (area.x >> 7 << 7, (area.right() + 127) >> 7 << 7);
+        Rect { x: left, width: right - left, ..area }.intersection(self.layout.size.rect())
+    }
+
+    /// `part` must start on a texel, and end on one or at the board's edge.
+    fn upload(&self, part: &Board, x: u32, y: u32) -> Result<()> {
+        let texels = part.size().width.div_ceil(Layout::TEXEL_CELLS);
+        let mut words = Vec::new();
+        for (plane, grid) in (0..).zip(part.planes()) {
+            let top = y + plane * self.layout.size.height;
+            for rows in self.layout.runs(top..top + part.size().height, (UPLOAD_BYTES / (texels * 16)).max(1)) {
+                words.clear();
+                for row in rows.clone() {
+                    words.extend(grid.row(row - top));
+                    words.resize(words.len().next_multiple_of(2), 0u64);
+                }
+                let layout =
+                    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(texels * 16), rows_per_image: None };
+                let extent = wgpu::Extent3d { width: texels, height: rows.len() as u32, depth_or_array_layers: 1 };
+                self.gpu.queue.write_texture(
+                    self.at(x / Layout::TEXEL_CELLS, rows.start),
+                    bytemuck::cast_slice(&words),
+                    layout,
+                    extent,
+                );
+                self.gpu.wait(self.gpu.submit(self.gpu.encoder())?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn download(&self, area: Rect) -> Result<Board> {
+        let size = area.size()?;
+        let plane = |plane: u32| {
+            let mut grid = BitGrid::new(size)?;
+            let (top, mut y) = (area.y as u32 + plane * self.layout.size.height, 0);
+            for rows in self.layout.runs(top..top + size.height, size.height) {
+                let extent = [size.width.div_ceil(Layout::TEXEL_CELLS), rows.len() as u32];
+                self.gpu.read_texels(self.at(area.x as u32 / Layout::TEXEL_CELLS, rows.start), extent, |texels| {
+                    let row: &mut [u8] = bytemuck::cast_slice_mut(grid.row_mut(y));
+                    row.copy_from_slice(&texels[..row.len()]);
+                    y += 1;
+                })?;
+            }
+            Ok(grid)
+        };
+        Ok(Board { alive: plane(0)?, barriers: (self.layout.planes == 2).then(|| plane(1)).transpose()? })
+    }
+
+    /// A copy of `area`; what lies outside the board is dead.
+    pub fn read(&self, area: Rect) -> Result<Board> {
+        match self.texels_around(area) {
+            None => Board::new(area.size()?),
+            Some(wider) if wider == area => self.download(area),
+            Some(wider) => self.download(wider)?.crop(area.shifted(-wider.x, -wider.y)),
+        }
+    }
+
+    pub fn write(&self, source: &Board, x: i128, y: i128) -> Result<()> {
+        let Some(wider) = self.texels_around(source.size().at(x, y)) else { return Ok(()) };
+        let mut part = self.download(wider)?;
+        part.paste(source, x - wider.x, y - wider.y)?;
+        self.upload(&part, wider.x as u32, wider.y as u32)
+    }
+
+    /// Frees the second texture first, so that memory never holds the board three times.
+    pub fn into_board(self) -> Result<Board> {
+        self.back.texture().destroy();
+        self.gpu.wait(self.gpu.submit(self.gpu.encoder())?)?;
+        self.download(self.layout.size.rect())
+    }
+}

@@ -1,0 +1,216 @@
+//! The unbounded plane: patterns kept as quadtrees, however far apart their cells lie.
+
+pub(crate) mod forest;
+mod overlay;
+mod square;
+mod tiles;
+
+pub(crate) use square::{MAX_LEVEL, Square};
+pub(crate) use tiles::Tiles;
+
+use crate::board::bits::{low_bits, word_at};
+use crate::board::hash::{IntMap, combine};
+use crate::board::{Board, Rect};
+use crate::{Error, Result, memory};
+use forest::{Forest, Id, LEAF_LEVEL, Leaf};
+
+/// The live cells of the unbounded plane. Columns grow to the right and rows downwards.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub(crate) forest: Forest,
+    /// Always trimmed, so that equal cells make equal trees.
+    pub(crate) root: Square,
+}
+
+impl Default for Pattern {
+    fn default() -> Self {
+        Self { forest: Forest::default(), root: Square::EMPTY_ROOT }
+    }
+}
+
+fn require_squares(count: u128) -> Result<()> {
+    memory::require(count * Forest::BYTES_PER_SQUARE as u128, "the pattern")
+}
+
+impl Pattern {
+    /// Whether the cell in column `x` and row `y` is alive.
+    pub fn is_alive(&self, x: i128, y: i128) -> bool {
+        let reach = -(1 << MAX_LEVEL)..1 << MAX_LEVEL;
+        let mut alive = false;
+        if reach.contains(&x) && reach.contains(&y) {
+            self.root.for_each_leaf(&self.forest, Rect::cell(x, y), &mut |square, leaf| {
+                alive = leaf[(y - square.y) as usize] >> (x - square.x) & 1 == 1;
+            });
+        }
+        alive
+    }
+
+    /// How many cells are alive. Fails if that does not fit in 128 bits.
+    pub fn population(&self) -> Result<u128> {
+        let of_leaf = |leaf: &Leaf| Some(leaf.iter().map(|row| u128::from(row.count_ones())).sum());
+        let of_node =
+            |parts: [Option<u128>; 4], _| parts.into_iter().try_fold(0u128, |sum, part| sum.checked_add(part?));
+        self.fold(&of_leaf, &of_node)
+            .ok_or_else(|| Error::input("the population is too large: it does not fit in 128 bits"))
+    }
+
+    /// A hash of the cells alone, the same on every platform and in every release.
+    pub fn hash(&self) -> u64 {
+        let of_leaf = |leaf: &Leaf| {
+            combine(
+                leaf.as_chunks::<4>()
+                    .0
+                    .iter()
+                    .map(|rows| rows.iter().fold(0, |word, &row| word << 16 | u64::from(row))),
+            )
+        };
+        self.fold(&of_leaf, &|parts, level| combine(parts.into_iter().chain([level.into()])))
+    }
+
+    fn fold<T: Copy>(&self, of_leaf: &impl Fn(&Leaf) -> T, of_node: &impl Fn([T; 4], u32) -> T) -> T {
+        self.forest.fold(self.root.id, self.root.level, &mut IntMap::default(), of_leaf, of_node)
+    }
+
+    /// The box around the live cells.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        let of_node = |parts: [Option<Rect>; 4], level: u32| {
+            let placed = |(corner, part): (i128, Option<Rect>)| {
+                Some(part?.shifted((corner & 1) << (level - 1), (corner >> 1) << (level - 1)))
+            };
+            (0..).zip(parts).filter_map(placed).reduce(Rect::union)
+        };
+        let bounds = self.fold(&|leaf| Rect::around_bits(0, 0, &leaf.map(u64::from)), &of_node)?;
+        Some(bounds.shifted(self.root.x, self.root.y))
+    }
+
+    pub(crate) fn bytes(&self) -> u128 {
+        (self.forest.len() * Forest::BYTES_PER_SQUARE) as u128
+    }
+
+    /// A copy without the squares that the pattern no longer uses.
+    pub(crate) fn compacted(&self) -> Self {
+        let mut forest = Forest::default();
+        let id = forest.import(&self.forest, self.root.id, &mut IntMap::default());
+        Self { forest, root: Square { id, ..self.root } }
+    }
+
+    pub(crate) fn from_board(board: &Board, x: i128, y: i128) -> Result<Self> {
+        let mut pattern = Self::default();
+        pattern.paste(board, x, y)?;
+        Ok(pattern)
+    }
+
+    /// Builds the tree upwards from tiles of 64 x 64 cells that are aligned with it.
+    fn from_tiles(tiles: IntMap<(i128, i128), Box<[u64; 64]>>) -> Result<Self> {
+        let filled_leaves =
+            |tile: &[u64; 64]| tile.iter().map(|row| u128::from(row.count_ones())).sum::<u128>().min(16);
+        require_squares(tiles.values().map(|tile| 1 + filled_leaves(tile) * 5 / 4).sum())?;
+        let mut forest = Forest::default();
+        let mut squares: IntMap<(i128, i128), Id> = IntMap::default();
+        for (place, tile) in tiles {
+            let quarters = [0, 1, 2, 3].map(|outer| {
+                let leaves = [0, 1, 2, 3].map(|inner| {
+                    let (x, y) = (outer % 2 * 32 + inner % 2 * 16, outer / 2 * 32 + inner / 2 * 16);
+                    forest.add_leaf(std::array::from_fn(|row| (tile[y + row] >> x) as u16))
+                });
+                forest.join(leaves)
+            });
+            squares.insert(place, forest.join(quarters));
+        }
+        let mut level = LEAF_LEVEL + 2;
+        while squares.keys().any(|&(x, y)| x.min(y) < -1 || x.max(y) > 0) {
+            let mut quads: IntMap<(i128, i128), [Id; 4]> = IntMap::default();
+            for ((x, y), id) in squares {
+                quads.entry((x >> 1, y >> 1)).or_insert([Id::EMPTY; 4])[(x & 1 | (y & 1) << 1) as usize] = id;
+            }
+            squares = quads.into_iter().map(|(place, quad)| (place, forest.join(quad))).collect();
+            level += 1;
+        }
+        if level >= MAX_LEVEL {
+            return Err(Error::input(format!(
+                "the pattern lies outside the coordinate range of 2^{} cells each way",
+                MAX_LEVEL - 1
+            )));
+        }
+        let quad = [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|place| squares.get(&place).copied().unwrap_or(Id::EMPTY));
+        let root = Square::root(forest.join(quad), level + 1).trimmed(&mut forest);
+        Ok(Self { forest, root })
+    }
+
+    pub(crate) fn crop(&self, area: Rect) -> Result<Board> {
+        let mut board = Board::new(area.size()?)?;
+        self.root.for_each_leaf(&self.forest, area, &mut |square, leaf| {
+            for (y, &row) in (square.y - area.y..).zip(leaf) {
+                board.alive.or_word((square.x - area.x) as i64, y as i64, row.into());
+            }
+        });
+        Ok(board)
+    }
+
+    /// Overwrites the cells under `source`, placed with its top-left at `x`, `y`.
+    pub(crate) fn paste(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        let area = source.size().at(x, y);
+        require_squares(u128::from(source.population()).min(u128::from(source.size().area()) / 192))?;
+        let mut root = self.root;
+        while !root.rect().contains(area) {
+            root = root.expanded(&mut self.forest)?;
+        }
+        root.id = self.overwrite(root, source, area);
+        self.root = root.trimmed(&mut self.forest);
+        Ok(())
+    }
+
+    fn overwrite(&mut self, square: Square, source: &Board, area: Rect) -> Id {
+        let Some(overlap) = square.rect().intersection(area) else { return square.id };
+        if square.level > LEAF_LEVEL {
+            let children = square.quarters(&self.forest).map(|quarter| self.overwrite(quarter, source, area));
+            return self.forest.join(children);
+        }
+        let mut leaf = *self.forest.leaf(square.id);
+        let mask = (low_bits(overlap.width as i64) << (overlap.x - square.x)) as u16;
+        for y in overlap.y..overlap.bottom() {
+            let cells = word_at(source.alive.row((y - area.y) as u32), (square.x - area.x) as i64);
+            let row = &mut leaf[(y - square.y) as usize];
+            *row = *row & !mask | cells as u16 & mask;
+        }
+        self.forest.add_leaf(leaf)
+    }
+
+    /// Visits the live cells in reading order, as non-zero words with the position of their bit 0.
+    pub(crate) fn for_each_word<E>(
+        &self,
+        visit: &mut impl FnMut(i128, i128, u64) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let mut bands = vec![vec![self.root]];
+        while let Some(band) = bands.pop() {
+            let Some(first) = band.first() else { continue };
+            if first.level > LEAF_LEVEL {
+                for half in [2, 0] {
+                    let quarters =
+                        band.iter().flat_map(|square| square.quarters(&self.forest).into_iter().skip(half).take(2));
+                    bands.push(quarters.filter(|quarter| quarter.id != Id::EMPTY).collect());
+                }
+                continue;
+            }
+            for row in 0..16 {
+                for square in &band {
+                    match self.forest.leaf(square.id)[row] {
+                        0 => {}
+                        bits => visit(square.x, square.y + row as i128, bits.into())?,
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        let mut both = self.compacted();
+        self.root.level == other.root.level
+            && both.forest.import(&other.forest, other.root.id, &mut IntMap::default()) == both.root.id
+    }
+}
+
+impl Eq for Pattern {}

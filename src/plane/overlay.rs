@@ -1,0 +1,119 @@
+//! Tallies and differences, computed on the tree so that their cost does not depend on its span.
+
+use super::forest::{Forest, Id, LEAF_LEVEL, Leaf};
+use super::{Pattern, Square};
+use crate::Result;
+use crate::board::Difference;
+use crate::board::bits::set_bits;
+use crate::board::hash::IntMap;
+use crate::board::tally::{ALIVE, Blocks, CHANGED, Shares, share_byte};
+
+impl Pattern {
+    pub(crate) fn difference(&self, other: &Self) -> Result<Option<Difference>> {
+        let mut changes = self.compacted();
+        let id = changes.forest.import(&other.forest, other.root.id, &mut IntMap::default());
+        changes.root = changes.changes_since(Square { id, ..other.root })?;
+        let Some(bounds) = changes.bounds() else { return Ok(None) };
+        // The first cell is in the top row: halve that row until one cell is left.
+        let (mut square, mut in_row) = (changes.root, IntMap::default());
+        while square.level > LEAF_LEVEL {
+            let quarters = square.quarters(&changes.forest);
+            let found =
+                quarters.into_iter().find(|&quarter| touches_row(&changes.forest, quarter, bounds.y, &mut in_row));
+            square = found.expect("the top row of the bounds holds a cell");
+        }
+        let column = changes.forest.leaf(square.id)[(bounds.y - square.y) as usize].trailing_zeros();
+        Ok(Some(Difference { cells: changes.population()?, x: square.x + i128::from(column), y: bounds.y }))
+    }
+
+    /// The root of the cells that differ from those under another root in this forest.
+    fn changes_since(&mut self, mut earlier: Square) -> Result<Square> {
+        let mut now = self.root;
+        while now.level != earlier.level {
+            let smaller = if now.level < earlier.level { &mut now } else { &mut earlier };
+            *smaller = smaller.expanded(&mut self.forest)?;
+        }
+        Ok(Square { id: exclusive_or(&mut self.forest, now.id, earlier.id, &mut IntMap::default()), ..now })
+    }
+
+    /// `earlier` is a root in this forest that change is measured against.
+    ///
+    /// The tree's squares lie one row below the blocks. Blocks larger than a leaf ignore that.
+    pub(crate) fn tally(&mut self, blocks: Blocks, earlier: Option<Square>) -> Result<Shares> {
+        let changes = earlier.map(|earlier| self.changes_since(earlier)).transpose()?;
+        let mut sums = vec![0f32; blocks.len()];
+        let mut shares = vec![[0; 4]; blocks.len()];
+        for (channel, root) in [(ALIVE, Some(self.root)), (CHANGED, changes)] {
+            let Some(root) = root else { continue };
+            sums.fill(0.0);
+            Tally { forest: &self.forest, blocks, sums: &mut sums, populations: IntMap::default() }.add(root);
+            shares.iter_mut().zip(&sums).for_each(|(share, &sum)| share[channel] = share_byte(sum));
+        }
+        Ok(shares)
+    }
+}
+
+fn touches_row(forest: &Forest, square: Square, y: i128, memo: &mut IntMap<Id, bool>) -> bool {
+    if square.id == Id::EMPTY || !(square.y..square.rect().bottom()).contains(&y) {
+        return false;
+    }
+    if square.level == LEAF_LEVEL {
+        return forest.leaf(square.id)[(y - square.y) as usize] != 0;
+    }
+    if let Some(&known) = memo.get(&square.id) {
+        return known;
+    }
+    let touches = square.quarters(forest).into_iter().any(|quarter| touches_row(forest, quarter, y, memo));
+    memo.insert(square.id, touches);
+    touches
+}
+
+fn exclusive_or(forest: &mut Forest, a: Id, b: Id, memo: &mut IntMap<(Id, Id), Id>) -> Id {
+    match (a, b) {
+        _ if a == b => Id::EMPTY,
+        (Id::EMPTY, only) | (only, Id::EMPTY) => only,
+        _ if a.is_leaf() => forest.add_leaf(std::array::from_fn(|y| forest.leaf(a)[y] ^ forest.leaf(b)[y])),
+        _ => memo.get(&(a, b)).copied().unwrap_or_else(|| {
+            let (left, right) = (forest.children(a), forest.children(b));
+            let children = std::array::from_fn(|corner| exclusive_or(forest, left[corner], right[corner], memo));
+            *memo.entry((a, b)).or_insert(forest.join(children))
+        }),
+    }
+}
+
+struct Tally<'a> {
+    forest: &'a Forest,
+    blocks: Blocks,
+    sums: &'a mut [f32],
+    populations: IntMap<Id, f64>,
+}
+
+impl Tally<'_> {
+    fn add(&mut self, square: Square) {
+        if square.id == Id::EMPTY || square.rect().intersection(self.blocks.rect()).is_none() {
+            return;
+        }
+        let cell_share = 0.25f64.powi(self.blocks.level as i32);
+        if square.level == LEAF_LEVEL && self.blocks.level <= LEAF_LEVEL {
+            for (y, &row) in (square.y..).zip(self.forest.leaf(square.id)) {
+                set_bits(row.into()).for_each(|x| self.add_at(square.x + i128::from(x), y, cell_share));
+            }
+        } else if square.level <= self.blocks.level {
+            let of_leaf = |leaf: &Leaf| f64::from(leaf.iter().map(|row| row.count_ones()).sum::<u32>());
+            let population = self
+                .forest
+                .fold(square.id, square.level, &mut self.populations, &of_leaf, &|parts, _| parts.iter().sum());
+            self.add_at(square.x, square.y, population * cell_share);
+        } else {
+            square.quarters(self.forest).into_iter().for_each(|quarter| self.add(quarter));
+        }
+    }
+
+    fn add_at(&mut self, x: i128, y: i128, share: f64) {
+        let Blocks { level, columns, rows, .. } = self.blocks;
+        let (column, row) = ((x - self.blocks.x) >> level, (y - self.blocks.y) >> level);
+        if (0..columns.into()).contains(&column) && (0..rows.into()).contains(&row) {
+            self.sums[row as usize * columns as usize + column as usize] += (share as f32).max(f32::MIN_POSITIVE);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Live cells gathered in any order, at one bit a cell where they are dense and nothing where they are not.
+
+use super::Pattern;
+use crate::board::bits::{BitGrid, low_bits};
+use crate::board::hash::IntMap;
+use crate::board::{Rect, Size};
+use crate::{Result, memory};
+
+const TILE_BYTES: u128 = 512 + 128;
+/// How many tiles are made between checks on memory.
+const TILES_PER_CHECK: usize = 1 << 17;
+
+/// Tiles of 64 x 64 cells, found by their column and row among tiles.
+#[derive(Default)]
+pub(crate) struct Tiles {
+    tiles: IntMap<(i128, i128), Box<[u64; 64]>>,
+}
+
+impl Tiles {
+    /// Sets the cells of `bits` from column `x` on.
+    #[inline]
+    pub fn or_word(&mut self, x: i128, y: i128, bits: u64) -> Result<()> {
+        let spread = u128::from(bits) << (x & 63);
+        for (column, part) in [(x >> 6, spread as u64), ((x >> 6) + 1, (spread >> 64) as u64)] {
+            if part != 0 {
+                let before = self.tiles.len();
+                self.tiles.entry((column, y >> 6)).or_insert_with(|| Box::new([0; 64]))[(y & 63) as usize] |= part;
+                if self.tiles.len() > before && self.tiles.len().is_multiple_of(TILES_PER_CHECK) {
+                    // It has to be copied once more, into a board or a tree.
+                    memory::require((self.tiles.len() + TILES_PER_CHECK) as u128 * TILE_BYTES, "the pattern")?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_run(&mut self, x: i128, y: i128, length: i128) -> Result<()> {
+        memory::require(
+            (length as u128 / 64).saturating_mul(2 * TILE_BYTES),
+            format_args!("a run of {length} live cells"),
+        )?;
+        (0..length).step_by(64).try_for_each(|done| self.or_word(x + done, y, low_bits((length - done).min(64) as i64)))
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let boxes =
+            self.tiles.iter().filter_map(|(&(column, row), tile)| Rect::around_bits(column << 6, row << 6, &tile[..]));
+        boxes.reduce(Rect::union)
+    }
+
+    fn into_words(self) -> impl Iterator<Item = (i128, i128, u64)> {
+        self.tiles.into_iter().flat_map(|((column, row), tile)| {
+            (row << 6..).zip(*tile).filter(|&(_, bits)| bits != 0).map(move |(y, bits)| (column << 6, y, bits))
+        })
+    }
+
+    /// The cells moved by `dx`, `dy`, which must put them all inside `size`.
+    pub fn into_grid(self, size: Size, dx: i128, dy: i128) -> Result<BitGrid> {
+        let mut grid = BitGrid::new(size)?;
+        self.into_words().for_each(|(x, y, bits)| grid.or_word((x + dx) as i64, (y + dy) as i64, bits));
+        Ok(grid)
+    }
+
+    /// The cells moved by `dx`, `dy`.
+    pub fn into_pattern(self, dx: i128, dy: i128) -> Result<Pattern> {
+        // A tree's squares start one row below multiples of their size.
+        let mut aligned = Self::default();
+        self.into_words().try_for_each(|(x, y, bits)| aligned.or_word(x + dx, y + dy - 1, bits))?;
+        Pattern::from_tiles(aligned.tiles)
+    }
+}

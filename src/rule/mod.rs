@@ -1,0 +1,110 @@
+//! Life-like rules and the readings of barrier death.
+
+pub(crate) mod spelling;
+
+use crate::error::refuse;
+use crate::named::named_enum;
+use crate::{Error, Result};
+use std::fmt;
+
+/// Which automaton runs, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Conway's Life or one of its relatives.
+    Life(LifeRule),
+    /// A flood of death that stops at walls.
+    Barrier(BarrierRule),
+}
+
+impl Rule {
+    /// Conway's Life, B3/S23.
+    pub const CONWAY: Self = Self::Life(LifeRule::CONWAY);
+
+    pub(crate) fn is_barrier(self) -> bool {
+        matches!(self, Self::Barrier(_))
+    }
+
+    pub(crate) fn has_b0(self) -> bool {
+        matches!(self, Self::Life(rule) if rule.next(false, 0))
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Life(rule) => rule.fmt(f),
+            Self::Barrier(rule) => rule.fmt(f),
+        }
+    }
+}
+
+impl std::str::FromStr for Rule {
+    type Err = Error;
+
+    /// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, a name such as `HighLife`, or a barrier rule.
+    fn from_str(text: &str) -> Result<Self> {
+        if text.contains(':') {
+            refuse!("{text:?} names a grid as well as a rule; give the grid as a size and edges");
+        }
+        spelling::parse_rule(text)
+    }
+}
+
+/// The neighbour counts at which a dead cell is born and a live one survives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LifeRule {
+    /// Bit `n` stands for `n` live neighbours.
+    pub(crate) birth: u16,
+    pub(crate) survival: u16,
+}
+
+impl LifeRule {
+    /// B3/S23.
+    pub const CONWAY: Self = Self { birth: 0b1000, survival: 0b1100 };
+
+    /// Whether a cell with this many live neighbours is alive in the next generation.
+    #[inline]
+    pub fn next(self, alive: bool, neighbours: u8) -> bool {
+        let counts = if alive { self.survival } else { self.birth };
+        neighbours <= 8 && counts >> neighbours & 1 == 1
+    }
+
+    /// The rule as a polynomial over GF(2), for kernels that count all nine cells of a 3 x 3 square.
+    ///
+    /// Entry `t` is the coefficient of the product of the bits set in `t`, where the bits are those
+    /// of the count. A coefficient is itself a function of the middle cell: bit 0 is its value for
+    /// a dead cell and bit 1 for a live one.
+    pub(crate) fn polynomial(self) -> [u8; 10] {
+        let outcome = |total: u8| {
+            // A total of 0 cannot have a live middle, nor 9 a dead one: pick what is cheapest there.
+            let (dead, alive) = (self.next(false, total.min(8)), self.next(true, total.saturating_sub(1)));
+            u8::from(if total == 9 { alive } else { dead }) | u8::from(if total == 0 { dead } else { alive }) << 1
+        };
+        std::array::from_fn(|term| {
+            (0..10).filter(|total| total & !(term as u8) == 0).fold(0, |sum, total| sum ^ outcome(total))
+        })
+    }
+
+    pub(crate) fn digits(counts: u16) -> String {
+        ('0'..='8').enumerate().filter(|(count, _)| counts >> count & 1 == 1).map(|(_, digit)| digit).collect()
+    }
+}
+
+impl fmt::Display for LifeRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "B{}/S{}", Self::digits(self.birth), Self::digits(self.survival))
+    }
+}
+
+named_enum! {
+    /// A reading of the barrier death puzzle.
+    pub enum BarrierRule as "barrier rule" {
+        /// Live cells die beside dead ones, and a barrier dies when eight barriers enclose it.
+        Standard = "barrier",
+        /// Barriers that are not on the edge also die beside dead cells.
+        Porous = "barrier-porous",
+        /// Live cells also die when eight barriers enclose them.
+        Smother = "barrier-smother",
+    }
+}
