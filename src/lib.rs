@@ -40,6 +40,18 @@ mod gpu;
 mod engine;
 
 #[cfg(feature = "app")]
+mod render;
+
+#[cfg(feature = "app")]
+mod playback;
+
+#[cfg(feature = "app")]
+mod ui;
+
+#[cfg(feature = "app")]
+mod window;
+
+#[cfg(feature = "app")]
 mod cli;
 
 pub use board::{Board, Cell, Difference, Edges, Fill, Size};

@@ -189,6 +189,9 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    pub(crate) const LIFE_DENSITY: f64 = 0.5;
+    pub(crate) const BARRIER_SHARE: f64 = 0.58;
+
     /// A random fill with the defaults for its rule.
     pub fn new(size: Size, rule: Rule, seed: u64) -> Self {
         Self { size, rule, seed, fill: Fill::Random, edges: None, density: None, barriers: None }
@@ -208,12 +211,12 @@ impl Recipe {
     }
 
     pub(crate) fn barriers_or_default(&self) -> Option<f64> {
-        self.rule.is_barrier().then(|| self.barriers.unwrap_or(0.58))
+        self.rule.is_barrier().then(|| self.barriers.unwrap_or(Self::BARRIER_SHARE))
     }
 
     pub(crate) fn density_or_default(&self) -> f64 {
         let leaving_few_dead = |barriers: f64| 1.0 - (24.0 / (self.size.area() as f64 * (1.0 - barriers))).min(0.02);
-        self.density.unwrap_or_else(|| self.barriers_or_default().map_or(0.5, leaving_few_dead))
+        self.density.unwrap_or_else(|| self.barriers_or_default().map_or(Self::LIFE_DENSITY, leaving_few_dead))
     }
 
     pub(crate) fn check(&self) -> Result<()> {

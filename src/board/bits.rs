@@ -121,6 +121,15 @@ impl BitGrid {
         }
     }
 
+    /// Sets or clears the columns of a row from `left` up to `right`, clipped to the grid.
+    pub fn fill_span(&mut self, y: u32, left: i64, right: i64, on: bool) {
+        let (left, right) = (left.max(0), right.min(self.size.width.into()));
+        for (word, x) in self.row_mut(y).iter_mut().zip((0..right).step_by(64)).skip(left as usize / 64) {
+            let mask = low_bits(right - x) & !low_bits(left - x);
+            *word = if on { *word | mask } else { *word & !mask };
+        }
+    }
+
     pub fn count(&self) -> u64 {
         let count = |words: &[u64]| words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
         self.words.par_chunks(WORDS_PER_TASK).map(count).sum()

@@ -150,10 +150,10 @@ fn print_json(
     let run = Run {
         recipe,
         engine: first.engine,
-        adapter: first.adapter.as_deref(),
+        adapter: first.adapter.clone(),
         time: first.time,
         knows_generation,
-        passes: Some(first.passes),
+        passes: first.passes,
     };
     let mut report = Report::new(&comparison.world, &run)?;
     let timings = comparison.timings.iter().zip(speed_ups(comparison));

@@ -6,8 +6,10 @@ mod board;
 mod compare;
 mod output;
 mod progress;
+mod render;
 mod run;
 mod values;
+mod window;
 
 use crate::{ErrorKind, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -33,6 +35,8 @@ Exit status: 0 done, 1 compare found a difference, 2 bad usage or input, 3 the m
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
 }
 
 #[derive(Subcommand)]
@@ -41,6 +45,8 @@ enum Command {
     Run(run::Arguments),
     /// Run several engines on one board and compare them cell for cell
     Compare(compare::Arguments),
+    /// Draw a PNG or a looping GIF, with no display
+    Render(render::Arguments),
     /// Measure every engine on this machine, in about a minute
     Bench(bench::Arguments),
     /// List the GPU adapters, the best first
@@ -60,7 +66,8 @@ enum Outcome {
 
 fn dispatch(cli: Cli) -> Result<Outcome> {
     match cli.command {
-        None => Ok(Outcome::Done),
+        None => window::main(&cli.window),
+        Some(Command::Render(arguments)) => render::main(&arguments),
         Some(Command::Run(arguments)) => run::main(&arguments),
         Some(Command::Compare(arguments)) => compare::main(&arguments),
         Some(Command::Bench(arguments)) => bench::main(&arguments),

@@ -1,7 +1,7 @@
 //! Standard output, standard error, and the JSON keys that all commands share.
 
 use crate::engine::cpu;
-use crate::{EngineKind, Error, Recipe, Result, Rule, World};
+use crate::{EngineKind, Error, Recipe, Result, Rule, Simulation, World};
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
 use std::io::Write;
@@ -18,21 +18,28 @@ pub(super) fn tell(message: impl Display) {
 }
 
 /// How a result came about.
-pub(super) struct Run<'a> {
+pub(super) struct Run {
     pub recipe: Option<Recipe>,
     pub engine: EngineKind,
-    pub adapter: Option<&'a str>,
+    pub adapter: Option<String>,
     pub time: Duration,
     /// False where an engine solved barrier death without counting turns.
     pub knows_generation: bool,
-    pub passes: Option<u64>,
+    pub passes: u64,
+}
+
+impl Run {
+    pub fn of(simulation: &Simulation, recipe: Option<Recipe>, time: Duration) -> Self {
+        let adapter = simulation.adapter().map(str::to_owned);
+        Self { recipe, engine: simulation.engine(), adapter, time, knows_generation: true, passes: simulation.flood().passes }
+    }
 }
 
 /// The keys of `--json`.
 pub(super) struct Report(Map<String, Value>);
 
 impl Report {
-    pub fn new(world: &World, run: &Run<'_>) -> Result<Self> {
+    pub fn new(world: &World, run: &Run) -> Result<Self> {
         let (mut report, size) = (Self(Map::new()), world.cells.size());
         report.set("rule", world.rule.to_string());
         report.set("edges", world.edges.name());
@@ -43,7 +50,7 @@ impl Report {
         report.set("population", json!(world.cells.population()?));
         report.set("hash", format!("{:016x}", world.cells.hash()));
         report.set("engine", run.engine.name());
-        report.set("adapter", run.adapter);
+        report.set("adapter", run.adapter.clone());
         report.set("seconds", run.time.as_secs_f64());
         if let (Rule::Barrier(rule), Some(board)) = (world.rule, world.cells.board()) {
             report.set("barriers", board.barrier_count());

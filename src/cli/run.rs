@@ -116,8 +116,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     drop(progress);
 
     let Job { simulation, knows_generation, cycle, .. } = job;
-    let (engine, adapter, passes) =
-        (simulation.engine(), simulation.adapter().map(str::to_owned), simulation.flood().passes);
+    let run = Run { knows_generation, ..Run::of(&simulation, recipe, time) };
     if ran.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) && progress::was_interrupted() {
         let left = limit.map(|limit| limit - (simulation.generation - first_generation));
         return save_partial(arguments, simulation, format, left).map(|()| Outcome::Interrupted);
@@ -138,10 +137,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         tell(found.unwrap_or_else(|| format!("no repeat was found by generation {}", world.generation)));
     }
     if arguments.json || format.is_none() {
-        let mut report = Report::new(
-            &world,
-            &Run { recipe, engine, adapter: adapter.as_deref(), time, knows_generation, passes: Some(passes) },
-        )?;
+        let mut report = Report::new(&world, &run)?;
         if arguments.until_stable {
             report.set("period", json!(cycle.map(|cycle| cycle.period)));
         }

@@ -39,3 +39,8 @@ pub(super) fn bytes(text: &str) -> Result<u64> {
         _ => refuse!("expected a size such as 512M or 2G"),
     }
 }
+
+pub(super) fn seconds(text: &str) -> Result<std::time::Duration> {
+    let duration = text.parse().ok().and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| Error::input("expected a number of seconds, such as 5 or 0.5"))
+}

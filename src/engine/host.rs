@@ -50,7 +50,7 @@ impl Store for HostBoard {
         self.board.try_clone().map(Cells::Finite)
     }
 
-    fn extent(&mut self) -> Rect {
+    fn extent(&self) -> Rect {
         self.board.size().rect()
     }
 
@@ -72,6 +72,10 @@ impl Store for HostBoard {
 
     fn tally(&mut self, blocks: Blocks) -> Result<Picture> {
         Ok(Picture::Host(self.board.tally(blocks, self.trail.as_ref().and_then(Trail::earlier))))
+    }
+
+    fn has_trail(&self) -> bool {
+        self.trail.as_ref().and_then(Trail::earlier).is_some()
     }
 
     fn keep_trail(&mut self, keep: bool) -> Result<()> {
@@ -99,7 +103,7 @@ impl Store for HostPattern {
         Ok(Cells::Unbounded(self.pattern.compacted()))
     }
 
-    fn extent(&mut self) -> Rect {
+    fn extent(&self) -> Rect {
         self.pattern.bounds().unwrap_or(Rect::cell(0, 0))
     }
 
@@ -121,6 +125,10 @@ impl Store for HostPattern {
     fn tally(&mut self, blocks: Blocks) -> Result<Picture> {
         let earlier = self.trail.filter(|&(_, lag)| lag == 2).map(|(root, _)| root);
         self.pattern.tally(blocks, earlier).map(Picture::Host)
+    }
+
+    fn has_trail(&self) -> bool {
+        matches!(self.trail, Some((_, 2)))
     }
 
     fn keep_trail(&mut self, keep: bool) -> Result<()> {

@@ -43,7 +43,7 @@ pub(crate) trait Store {
     fn cells(&mut self) -> Result<Cells>;
 
     /// The whole board, or the box around a pattern.
-    fn extent(&mut self) -> Rect;
+    fn extent(&self) -> Rect;
 
     fn census(&mut self) -> Result<Census>;
 
@@ -55,6 +55,9 @@ pub(crate) trait Store {
 
     /// On a finite board, the blocks must all start inside it.
     fn tally(&mut self, blocks: Blocks) -> Result<Picture>;
+
+    /// Whether tallies show change now. They do from two generations after `keep_trail`.
+    fn has_trail(&self) -> bool;
 
     /// Whether to keep the cells of two generations ago, so that tallies show change.
     fn keep_trail(&mut self, keep: bool) -> Result<()>;

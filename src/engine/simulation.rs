@@ -4,6 +4,7 @@ use super::options::Choice;
 use super::{Engine, EngineKind, EngineOptions, Flood, Store, cpu, gpu, hashlife, reference};
 use crate::board::{Edges, Size};
 use crate::error::refuse;
+use crate::gpu::Gpu;
 use crate::watch::Watch;
 use crate::{Cells, Notes, Result, Rule, World};
 
@@ -21,7 +22,8 @@ use crate::{Cells, Notes, Result, Rule, World};
 pub struct Simulation {
     pub(crate) engine: Box<dyn Engine>,
     kind: EngineKind,
-    adapter: Option<String>,
+    /// The device and its name.
+    pub(crate) device: Option<(Gpu, String)>,
     pub(crate) size: Option<Size>,
     pub(crate) rule: Rule,
     pub(crate) edges: Edges,
@@ -37,13 +39,13 @@ impl Simulation {
         let choice = options
             .choose(size, rule)
             .map_err(|error| if size.is_none() { error.advise(size_advice(&cells)) } else { error })?;
-        let mut adapter = None;
+        let mut used = None;
         let (kind, engine): (EngineKind, Box<dyn Engine>) = match (choice, cells, rule) {
             (Choice::Gpu(device, layout), Cells::Finite(board), _) => {
                 match gpu::new(&device, layout, &board, rule, edges, options.fuse) {
                     Err(_) if options.kind == EngineKind::Auto => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
                     engine => {
-                        adapter = Some(device.name());
+                        used = Some((device.clone(), device.name()));
                         (EngineKind::Gpu, engine?)
                     }
                 }
@@ -54,7 +56,7 @@ impl Simulation {
             }
             (_, cells, _) => (EngineKind::Reference, reference::new(cells, rule, edges)),
         };
-        Ok(Self { engine, kind, adapter, size, rule, edges, generation, notes })
+        Ok(Self { engine, kind, device: used, size, rule, edges, generation, notes })
     }
 
     /// The engine that is running; never [`EngineKind::Auto`].
@@ -64,7 +66,7 @@ impl Simulation {
 
     /// The adapter's name, on the `gpu` engine.
     pub fn adapter(&self) -> Option<&str> {
-        self.adapter.as_deref()
+        self.device.as_ref().map(|(_, name)| name.as_str())
     }
 
     /// Generations or turns so far, without those of a [`solve`](Self::solve) that did not count them.
@@ -131,7 +133,7 @@ impl Simulation {
 
     /// The engine, and its adapter if it has one.
     pub(crate) fn describe_engine(&self) -> String {
-        self.adapter.as_ref().map_or(self.kind.to_string(), |adapter| format!("{} ({adapter})", self.kind))
+        self.adapter().map_or(self.kind.to_string(), |adapter| format!("{} ({adapter})", self.kind))
     }
 }
 

@@ -131,6 +131,44 @@ impl Gpu {
         })
     }
 
+    /// A texture that can be sampled and copied, and used as `usage` says.
+    pub fn texture(
+        &self,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Result<wgpu::TextureView> {
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage
+                | wgpu::TextureUsages::TEXTURE_BINDING
+                | wgpu::TextureUsages::COPY_SRC
+                | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        };
+        let bytes = u128::from(width) * u128::from(height) * u128::from(format.block_copy_size(None).unwrap_or(0));
+        self.allocate(bytes, |device| device.create_texture(&descriptor).create_view(&Default::default()))
+    }
+
+    /// Binds `resources` from binding 0 on.
+    pub fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = resources
+            .into_iter()
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
     pub fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
         let cache = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(pipeline) = cache().get(&source) {
@@ -163,6 +201,9 @@ impl Gpu {
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
         let _shared = self.submissions.read().unwrap_or_else(PoisonError::into_inner);
+        if super::fault::strikes("device-lost") {
+            self.device.destroy();
+        }
         self.guarded(|| self.queue.submit([encoder.finish()]))
     }
 
@@ -172,9 +213,10 @@ impl Gpu {
         polled.map(drop).map_err(|error| Error::machine(format!("the GPU failed: {error}")))
     }
 
-    pub fn configure(&self, surface: &wgpu::Surface<'_>, configuration: &wgpu::SurfaceConfiguration) -> Result<()> {
+    /// Returns whether it worked. A window that is being resized can refuse, and the device is none the worse.
+    pub fn configure(&self, surface: &wgpu::Surface<'_>, configuration: &wgpu::SurfaceConfiguration) -> Result<bool> {
         let _alone = self.submissions.write().unwrap_or_else(PoisonError::into_inner);
-        self.guarded(|| surface.configure(&self.device, configuration))
+        self.guarded(|| self.allocate(0, |device| surface.configure(device, configuration)).is_ok())
     }
 
     /// Lets `copy` fill a buffer of `size` bytes, waits, and lets `take` read it.

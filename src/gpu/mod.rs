@@ -2,6 +2,7 @@
 
 pub(crate) mod adapter;
 mod device;
+pub(crate) mod fault;
 mod layout;
 pub(crate) mod shader;
 mod sweep;
@@ -10,4 +11,4 @@ mod textures;
 pub(crate) use device::Gpu;
 pub(crate) use layout::Layout;
 pub(crate) use sweep::Sweep;
-pub(crate) use textures::{Textures, storage_texture};
+pub(crate) use textures::Textures;

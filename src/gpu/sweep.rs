@@ -45,15 +45,10 @@ impl Sweep {
 
     /// Binds `resources` from binding 1 on.
     pub fn bind<const N: usize>(&self, resources: [wgpu::BindingResource<'_>; N]) -> wgpu::BindGroup {
-        let resources = std::iter::once(self.job.as_entire_binding()).chain(resources);
-        let entries: Vec<_> =
-            resources.zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let layout = self.pipeline.get_bind_group_layout(0);
-        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &layout,
-            entries: &entries,
-        })
+        self.gpu.bind(
+            &self.pipeline.get_bind_group_layout(0),
+            std::iter::once(self.job.as_entire_binding()).chain(resources),
+        )
     }
 
     pub fn run_once(&mut self, bindings: wgpu::BindGroup, invocations: u32) -> Result<()> {

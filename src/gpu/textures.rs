@@ -17,26 +17,6 @@ pub(crate) struct Textures {
     pub back: TextureView,
 }
 
-pub(crate) fn storage_texture(
-    gpu: &Gpu,
-    [width, height]: [u32; 2],
-    format: wgpu::TextureFormat,
-) -> Result<TextureView> {
-    use wgpu::TextureUsages as Usage;
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: Usage::STORAGE_BINDING | Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
-        view_formats: &[],
-    };
-    let bytes = u128::from(width) * u128::from(height) * u128::from(format.block_copy_size(None).unwrap_or(0));
-    gpu.allocate(bytes, |device| device.create_texture(&descriptor).create_view(&Default::default()))
-}
-
 impl Textures {
     pub fn new(gpu: &Gpu, layout: Layout, board: &Board) -> Result<Self> {
         let (front, back) = (Self::texture(gpu, layout)?, Self::texture(gpu, layout)?);
@@ -49,7 +29,11 @@ impl Textures {
         if gpu.info.device_type != wgpu::DeviceType::DiscreteGpu {
             memory::require(layout.bytes(), format_args!("a {} board", layout.size))?;
         }
-        let texture = storage_texture(gpu, layout.extent().map(|side| side as u32), wgpu::TextureFormat::Rgba32Uint);
+        let texture = gpu.texture(
+            layout.extent().map(|side| side as u32),
+            wgpu::TextureFormat::Rgba32Uint,
+            wgpu::TextureUsages::STORAGE_BINDING,
+        );
         texture.map_err(|error| error.within(format_args!("a {} board is too large", layout.size)))
     }
 

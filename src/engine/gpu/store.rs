@@ -5,7 +5,7 @@ use crate::board::tally::Blocks;
 use crate::board::{Board, Rect};
 use crate::engine::{Census, Picture, Store, Trail};
 use crate::gpu::shader::Shader;
-use crate::gpu::{Layout, Sweep, Textures, storage_texture};
+use crate::gpu::{Layout, Sweep, Textures};
 use crate::{Cells, Result};
 use wgpu::BindingResource::TextureView;
 
@@ -45,7 +45,7 @@ impl Store for GpuBoard {
         self.textures.read(self.textures.layout.size.rect()).map(Cells::Finite)
     }
 
-    fn extent(&mut self) -> Rect {
+    fn extent(&self) -> Rect {
         self.textures.layout.size.rect()
     }
 
@@ -78,11 +78,19 @@ impl Store for GpuBoard {
         let sweep = kept.map_or_else(|| Sweep::new(gpu, tally_shader(*layout, variant.0, variant.1), cost), Ok)?;
         let (_, sweep) = self.tally.insert((variant, sweep));
 
-        let picture = storage_texture(gpu, [blocks.columns, blocks.rows], wgpu::TextureFormat::Rgba8Unorm)?;
+        let picture = gpu.texture(
+            [blocks.columns, blocks.rows],
+            wgpu::TextureFormat::Rgba8Unorm,
+            wgpu::TextureUsages::STORAGE_BINDING,
+        )?;
         sweep.arguments = [blocks.x as u32 / Layout::TEXEL_CELLS, blocks.y as u32, blocks.columns, blocks.rows];
         let bindings = sweep.bind([front, earlier.unwrap_or(front), &picture].map(TextureView));
         sweep.run_once(bindings, blocks.columns.div_ceil((Layout::TEXEL_CELLS / side).max(1)) * blocks.rows)?;
         Ok(Picture::Device(gpu.clone(), picture))
+    }
+
+    fn has_trail(&self) -> bool {
+        self.trail.as_ref().and_then(Trail::earlier).is_some()
     }
 
     fn keep_trail(&mut self, keep: bool) -> Result<()> {

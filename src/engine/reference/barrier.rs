@@ -35,9 +35,9 @@ impl Grid {
         Ok(Self { cells, pitch, rule })
     }
 
-    /// The column and row of a cell.
-    pub fn position(pitch: usize, index: usize) -> (u32, u32) {
-        ((index % pitch - 1) as u32, (index / pitch - 1) as u32)
+    /// Where a cell of a board this wide lies in a grid.
+    pub fn index(width: u32, x: u32, y: u32) -> usize {
+        (y as usize + 1) * (width as usize + 2) + x as usize + 1
     }
 
     fn neighbours(&self, index: usize) -> [usize; 8] {

@@ -1,0 +1,188 @@
+"""Measures Soupglass beside Golly, OpenCV and `cp`, and prints each ratio with its target.
+
+`scripts/bench-peers` installs what this needs and runs it. Name sections to run only those.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import geometric_mean, median
+from typing import Any
+
+import cv2
+import numpy as np
+
+SOUPGLASS = str(Path(__file__).resolve().parent.parent / "target/release/soupglass")
+PATTERNS = Path("/usr/share/golly/Patterns")
+SIDE = 4096
+# The boards of src/cli/bench/flood.rs.
+FLOODS = {
+    "open": "--barriers 0",
+    "30% barriers": "--barriers 0.3",
+    "58% barriers": "--barriers 0.58",
+    "serpentine": "--fill serpentine",
+    "upright serpentine": "--fill serpentine",
+    "perfect maze": "--fill maze",
+}
+JUMPS = ["lidka-predecessor.rle", "jagged.mc", "catacryst.mc", "metapixel-galaxy.mc.gz"]
+
+
+def shell(command: str) -> str:
+    return subprocess.run(command, shell=True, check=True, capture_output=True, text=True).stdout
+
+
+def soupglass(arguments: str) -> Any:
+    return json.loads(shell(f"'{SOUPGLASS}' {arguments} --json"))
+
+
+def seconds(work: Callable[..., object], *arguments: object, rounds: int = 3) -> float:
+    def once() -> float:
+        started = time.perf_counter()
+        work(*arguments)
+        return time.perf_counter() - started
+
+    return median(once() for _ in range(rounds))
+
+
+def report(name: str, ratio: float, target: str = "", detail: str = "") -> None:
+    print(f"{name:<52}{ratio:>8.2f}  {target:<10}{detail}".rstrip(), flush=True)
+
+
+def soup_file(folder: Path) -> Path:
+    path = folder / "soup.rle"
+    soupglass(f"run --size {SIDE} --seed 1 --edges unbounded --generations 0 -o {path}")
+    return path
+
+
+def opencv_flood(crossable: Any, dead: Any) -> Any:
+    count, labels = cv2.connectedComponents(crossable, connectivity=8)
+    doomed = np.zeros(count, dtype=bool)
+    doomed[labels[dead]] = True
+    return doomed
+
+
+def engines(folder: Path) -> None:
+    bench = soupglass("bench")
+    print(f"gpu: {bench['adapter']}; cpu: {bench['simd']}, {bench['threads']} threads")
+    results = {(row["board"], row["width"], row["path"]): row for row in bench["results"]}
+    life(results, folder)
+    floods(results, folder)
+
+
+def life(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
+    def rate(path: str, side: int = SIDE, rule: str = "B3/S23") -> float:
+        row = results.get((rule, side, path))
+        return float(row["cells_per_second"]) if row else float("nan")
+
+    command = f"bgolly -a QuickLife -q -q -i 1000 -m {{}} {soup_file(folder)}"
+    golly = SIDE**2 * 1000 / (seconds(shell, command.format(1000)) - seconds(shell, command.format(0)))
+    for path, target in [("gpu", ">= 3"), ("gpu fused", ">= 8"), ("cpu", ">= 30")]:
+        detail = f"{rate(path) / 1e9:.1f} against {golly / 1e9:.2f} billion cells/s"
+        report(f"{path} / Golly", rate(path) / golly, target, detail)
+    report("gpu / copy kernel", rate("gpu") / rate("gpu copy"), ">= 0.6")
+    report("cpu at 65536 / cpu at 4096", rate("cpu", 65536) / rate("cpu"), ">= 0.7")
+    for path in ["gpu", "gpu fused", "cpu"]:
+        report(f"{path}: Day & Night / Life", rate(path, rule="B3678/S34678") / rate(path), ">= 0.5")
+
+
+def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
+    def taken(name: str, path: str, side: int = SIDE) -> float:
+        row = results.get((name, side, path))
+        return float(row["seconds"]) if row else float("nan")
+
+    ratios = []
+    for name, options in FLOODS.items():
+        path = folder / "flood.txt"
+        soupglass(f"run --size {SIDE} --seed 1 --rule barrier {options} --generations 0 --format rows -o {path}")
+        cells = np.fromfile(path, dtype=np.uint8).reshape(SIDE, SIDE + 1)[:, :SIDE]
+        cells = np.ascontiguousarray(cells.T if name.startswith("upright") else cells)
+        opencv = seconds(opencv_flood, (cells != ord("X")).astype(np.uint8), np.nonzero(cells == ord(".")), rounds=5)
+        ratios.append(opencv / taken(name, "cpu"))
+        detail = f"{taken(name, 'cpu') * 1e3:.1f} against {opencv * 1e3:.1f} ms"
+        report(f"flood, {name}: cpu / OpenCV", ratios[-1], ">= 0.8", detail)
+    report("flood, geometric mean: cpu / OpenCV", geometric_mean(ratios), ">= 2.5")
+    slowest = max(taken(name, "gpu") / taken(name, "reference") for name in FLOODS)
+    report("flood, worst board: gpu time / BFS time", slowest, "<= 5")
+    growth = max(taken(name, "gpu") / taken(name, "gpu", SIDE // 2) for name in FLOODS)
+    report("flood, worst board: gpu time at 4 x the area", growth, "<= 6")
+
+
+def jumps(folder: Path) -> None:
+    ratios = []
+    for name in JUMPS:
+        path = next(PATTERNS.rglob(name))
+        ours = f"run {path} --generations 2^20 --memory 4096M"
+        theirs = f"bgolly -a HashLife -M 4096 -m {2**20} -i {2**20} {path}"
+        population = re.findall(r": ([\d,]+)\n", shell(theirs))[-1].replace(",", "")
+        if soupglass(ours)["population"] != int(population):
+            sys.exit(f"{name}: the populations differ")
+        mine, golly = seconds(soupglass, ours), seconds(shell, theirs)
+        ratios.append(golly / mine)
+        report(f"{name}: hashlife / Golly", ratios[-1], "", f"{mine:.3f} against {golly:.3f} s")
+    report("geometric mean: hashlife / Golly", geometric_mean(ratios), ">= 1")
+
+
+def files(folder: Path) -> None:
+    convert = f"'{SOUPGLASS}' run --generations 0"
+    soup = soup_file(folder)
+    mine, golly = seconds(soupglass, f"run {soup} --generations 0"), seconds(shell, f"bgolly -q -q -m 0 {soup}")
+    report("load a 13 MB soup RLE: speed / Golly", golly / mine, ">= 2", f"{mine:.3f} against {golly:.3f} s")
+
+    bitmap, copy = folder / "huge.pbm", folder / "copy.pbm"
+    generate = f"{convert} --size 65536 --seed 1 --engine cpu"
+    shell(f"{generate} -o {bitmap}")
+
+    def fresh(command: str) -> float:
+        times = []
+        for _ in range(3):
+            copy.unlink(missing_ok=True)
+            shell("sync")
+            times.append(seconds(shell, command, rounds=1))
+        return median(times)
+
+    copying = fresh(f"cp --reflink=never {bitmap} {copy}")
+    for name, taken in [
+        ("load", fresh(f"{convert} {bitmap} --engine cpu --json")),
+        ("generate and save", fresh(f"{generate} -o {copy}")),
+    ]:
+        report(f"{name} a 65536^2 PBM: time / cp", taken / copying, "<= 2", f"{taken:.2f} against {copying:.2f} s")
+
+    puzzle = folder / "puzzle.txt"
+    shell(f"{convert} --size 8192 --seed 1 --rule barrier -o {puzzle}")
+    search = soupglass(f"run {puzzle} --engine reference")["seconds"]
+    whole = seconds(shell, f"'{SOUPGLASS}' run < {puzzle} > {folder / 'answer.txt'}")
+    report("8192^2 puzzle, in to out: time / BFS", whole / search, "<= 2", f"{whole:.2f} against {search:.2f} s")
+
+
+def window(folder: Path) -> None:
+    def frame_rate(options: str) -> float:
+        command = f"xvfb-run -a -s '-screen 0 1280x800x24' '{SOUPGLASS}' --seed 1 --quit-after 8 --json {options}"
+        return median(1000 / float(json.loads(shell(command))["frame_ms_p50"]) for _ in range(3))
+
+    for engine in ["gpu", "cpu"]:
+        small = frame_rate(f"--engine {engine} --size 64")
+        default = frame_rate(f"--engine {engine}")
+        plain = frame_rate(f"--engine {engine} --view density")
+        busy = frame_rate(f"--engine {engine} --view activity --plot")
+        report(f"{engine}: frame rate, default / 64^2", default / small, ">= 0.5", f"{default:.1f} against {small:.1f}")
+        report(f"{engine}: activity and plot / neither", busy / plain, ">= 0.7", f"{busy:.1f} against {plain:.1f}")
+
+
+def main() -> None:
+    sections = {section.__name__: section for section in [engines, jumps, files, window]}
+    names = sys.argv[1:] or list(sections)
+    if not set(names) <= set(sections):
+        sys.exit(f"the sections are: {', '.join(sections)}")
+    print(f"{'':<52}{'ratio':>8}  target")
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            sections[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+// Colours a tally (see tally.wgsl) for the screen. Colours are sRGB throughout.
+//
+// The host defines: MODE, as one of these.
+
+const DENSITY = 0u;
+const ACTIVITY = 1u;
+const BARRIERS = 2u;
+// The picture holds finished colours.
+const COLOURS = 3u;
+// Draws only the cells that differ, over another layer.
+const DIFFERENCES = 4u;
+
+struct View {
+    // In pixels of the target: left, top, right, bottom.
+    board: vec4f,
+    // A pixel's place in the picture, in blocks, is origin + pixel * blocks_per_pixel.
+    origin: vec2f,
+    blocks_per_pixel: f32,
+    // How strongly the lines between cells show, from 0 to 1.
+    grid: f32,
+    // The least brightness of a block that holds anything, so that sparse patterns show.
+    faintest: f32,
+    // Whether blocks are single cells larger than a pixel.
+    is_magnified: u32,
+    opacity: f32,
+    outside: vec4f,
+    dead: vec4f,
+    barrier: vec4f,
+    // Still lifes in the activity view.
+    still: vec4f,
+    // From sparse to full, and from stirring to boiling.
+    life: array<vec4f, 3>,
+    heat: array<vec4f, 3>,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var picture: texture_2d<f32>;
+@group(0) @binding(2) var smoothly: sampler;
+
+// One triangle that covers the target.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4(vec2f(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+fn ramp(start: vec3f, low: vec4f, middle: vec4f, high: vec4f, along: f32) -> vec3f {
+    let parts = saturate(along * 3.0 - vec3(0.0, 1.0, 2.0));
+    return mix(mix(mix(start, low.rgb, parts.x), middle.rgb, parts.y), high.rgb, parts.z);
+}
+
+// The square root keeps 3% ash apart from both emptiness and a fresh soup.
+fn brightness(share: f32) -> f32 {
+    return max(sqrt(share), view.faintest * saturate(share * 400.0));
+}
+
+fn life_colour(alive: f32) -> vec3f {
+    let by_density = ramp(view.dead.rgb, view.life[0], view.life[1], view.life[2], brightness(alive));
+    return select(by_density, mix(view.dead.rgb, view.life[2].rgb, alive), view.is_magnified == 1u);
+}
+
+fn activity_colour(alive: f32, changed: f32) -> vec3f {
+    let still = mix(view.dead.rgb, view.still.rgb, brightness(alive));
+    // A cell that has just died is an ember; one that has just been born burns.
+    let burning = saturate(2.0 * alive / max(changed, 0.001));
+    return ramp(still, view.heat[0], view.heat[1], view.heat[2], brightness(changed) * mix(0.2, 1.0, burning));
+}
+
+fn barrier_colour(alive: f32, barriers: f32) -> vec3f {
+    let open = mix(view.dead.rgb, view.life[1].rgb, saturate(alive / max(1.0 - barriers, 0.001)));
+    return mix(open, view.barrier.rgb, select(barriers * barriers, barriers, view.is_magnified == 1u));
+}
+
+@fragment
+fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let size = vec2f(textureDimensions(picture));
+    let place = view.origin + pixel.xy * view.blocks_per_pixel;
+    // Blends two blocks only within the pixel that their border crosses.
+    let border = round(place);
+    let from_border = (place - border) / min(view.blocks_per_pixel, 1.0);
+    let texel = textureSampleLevel(picture, smoothly, (border + clamp(from_border, vec2(-0.5), vec2(0.5))) / size, 0.0);
+    let is_known = all(place >= vec2(-1.0)) && all(place <= size + 1.0);
+    let shares = select(vec4f(), texel, is_known);
+
+    var colour: vec3f;
+    switch MODE {
+        case DENSITY: { colour = life_colour(shares.r); }
+        case ACTIVITY: { colour = activity_colour(shares.r, shares.b); }
+        case BARRIERS: { colour = barrier_colour(shares.r, shares.g); }
+        case COLOURS: { colour = select(view.dead.rgb, shares.rgb, is_known); }
+        default: { return vec4(1.0, 0.1, 0.55, select(saturate(shares.b * 1000.0), shares.b, view.is_magnified == 1u)); }
+    }
+    let on_line = (from_border > vec2(-0.5)) & (from_border <= vec2(0.5));
+    colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.3), select(0.0, view.grid, any(on_line)));
+    let is_on_board = all(pixel.xy >= view.board.xy) && all(pixel.xy < view.board.zw);
+    return vec4(select(view.outside.rgb, colour, is_on_board), view.opacity);
+}

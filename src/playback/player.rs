@@ -1,0 +1,465 @@
+//! The worker's loop: obey commands, run what is due, and answer the window's last look.
+
+use super::pacing::Pacer;
+use super::worker::News;
+use super::{AtEnd, Command, Edit, Ending, Event, Frame, Look, Origin, Session, Speed, Status, Task};
+use crate::board::Rect;
+use crate::format::{self, Format, ReadOptions};
+use crate::render::{Layer, Sight, View};
+use crate::watch::Watch;
+use crate::{EngineKind, EngineOptions, ErrorKind, Recipe, Result, Size};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+const SAVING: &str = "Saving";
+
+pub(super) struct Shared {
+    news: Mutex<News>,
+    /// Cancelled by any command, so that a long step does not hold it up.
+    slice: Mutex<Watch>,
+    is_closing: AtomicBool,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Shared {
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { news: Mutex::default(), slice: Mutex::default(), is_closing: false.into(), wake: Box::new(wake) }
+    }
+
+    pub fn news(&self) -> MutexGuard<'_, News> {
+        self.news.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn slice(&self) -> MutexGuard<'_, Watch> {
+        self.slice.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn close(&self) {
+        self.is_closing.store(true, SeqCst);
+        self.slice().cancel();
+        self.news().task.iter().filter(|task| task.name != SAVING).for_each(|task| task.watch.cancel());
+    }
+
+    fn post(&self, update: impl FnOnce(&mut News)) {
+        update(&mut self.news());
+        (self.wake)();
+    }
+
+    /// Runs `work` as a task that the window can show and cancel.
+    fn task<T>(&self, name: &'static str, total: Option<f64>, work: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
+        let watch = Watch::default();
+        self.post(|news| news.task = Some(Task { name, watch: watch.clone(), total, started: Instant::now() }));
+        if self.is_closing.load(SeqCst) && name != SAVING {
+            watch.cancel();
+        }
+        let result = work(&watch);
+        self.post(|news| news.task = None);
+        result
+    }
+}
+
+/// A side job that is redone when the board changes, but within a share of the time while it runs.
+struct Chore {
+    version: Option<u64>,
+    rests_until: Instant,
+}
+
+impl Chore {
+    fn new() -> Self {
+        Self { version: None, rests_until: Instant::now() }
+    }
+
+    fn is_due(&self, version: u64, is_hurried: bool) -> bool {
+        self.version != Some(version) && (is_hurried || Instant::now() >= self.rests_until)
+    }
+
+    /// Notes a turn that began at `started`, and rests `rest` times as long as it took.
+    fn done(&mut self, version: u64, started: Instant, rest: u32) {
+        *self = Self { version: Some(version), rests_until: Instant::now() + started.elapsed() * rest };
+    }
+}
+
+pub(super) struct Player {
+    session: Session,
+    shared: Arc<Shared>,
+    pacer: Pacer,
+    is_running: bool,
+    /// Paused only because the flood settled, so an edit may set it going again.
+    is_resting: bool,
+    at_end: AtEnd,
+    /// The ending that has been acted on, so that running on past it is possible.
+    known_ending: Option<Ending>,
+    display: Option<crate::gpu::Gpu>,
+    edits_seen: u64,
+    extent: Rect,
+    /// Events wait for the status that they belong with.
+    events: Vec<Event>,
+    /// The window's latest look if it is waiting for an answer, and the last one answered.
+    wanted: Option<Look>,
+    shown: Look,
+    frame: Frame,
+    posted: Option<Status>,
+    census: Chore,
+    drawing: Chore,
+    minimap: Chore,
+}
+
+impl Player {
+    pub fn new(mut session: Session, speed: Speed, is_running: bool, shared: Arc<Shared>) -> Result<Self> {
+        session.take_census(&Watch::default())?;
+        Ok(Self {
+            display: session.workshop.options.gpu.clone(),
+            extent: session.simulation.store().extent(),
+            session,
+            shared,
+            pacer: Pacer::new(speed, Instant::now()),
+            is_running,
+            is_resting: false,
+            at_end: AtEnd::default(),
+            known_ending: None,
+            edits_seen: 0,
+            events: Vec::new(),
+            wanted: None,
+            shown: Look::default(),
+            frame: Frame::default(),
+            posted: None,
+            census: Chore::new(),
+            drawing: Chore::new(),
+            minimap: Chore::new(),
+        })
+    }
+
+    pub fn serve(mut self, inbox: &Receiver<Command>) -> Session {
+        let mut wait = Duration::ZERO;
+        loop {
+            let first = inbox.recv_timeout(wait);
+            if matches!(first, Err(RecvTimeoutError::Disconnected)) {
+                return self.session;
+            }
+            let watch = Watch::default();
+            *self.shared.slice() = watch.clone();
+            let commands: Vec<Command> = first.into_iter().chain(inbox.try_iter()).collect();
+            for (index, command) in commands.iter().enumerate() {
+                // Dragging the slider asks for far more generations than there is time to visit.
+                let is_outdated = matches!(command, Command::Seek(_))
+                    && matches!(
+                        commands[index + 1..].iter().find(|later| !matches!(later, Command::Look(_))),
+                        Some(Command::Seek(_))
+                    );
+                if !is_outdated {
+                    self.attempt(|player| player.obey(command.clone()));
+                }
+            }
+            if self.shared.is_closing.load(SeqCst) {
+                continue;
+            }
+            wait = Duration::from_secs(3600);
+            self.attempt(|player| player.run_due(&watch).map(|until_next| wait = wait.min(until_next)));
+            self.attempt(|player| player.count(&watch));
+            self.attempt(Self::draw);
+            if self.census.version != Some(self.session.version)
+                || self.wanted.is_some() && self.drawing.version != Some(self.session.version)
+            {
+                wait = wait.min(Duration::from_millis(5));
+            }
+            self.post();
+        }
+    }
+
+    /// Turns a failure into a message, and a lost device into a recovery.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        let Some(mut error) = work(self).err().filter(|error| error.kind() != ErrorKind::Cancelled) else { return };
+        if self.session.simulation.device.as_ref().is_some_and(|(gpu, _)| gpu.check().is_err()) {
+            self.session.workshop.options.gpu.take_if(|gpu| gpu.check().is_err());
+            match self.shared.task("Recovering", None, |watch| self.session.rebuild(watch)) {
+                Ok(()) => {
+                    let generation = self.session.simulation.generation;
+                    return self.events.push(Event::Notice(format!(
+                        "the GPU device was lost; recovered generation {generation} from the last checkpoint"
+                    )));
+                }
+                Err(failure) => error = error.advise(format_args!("it could not be recovered: {failure}")),
+            }
+            // Nothing can be counted or drawn from a dead engine, so stop trying.
+            (self.census.version, self.drawing.version, self.frame) =
+                (Some(self.session.version), Some(self.session.version), Frame::default());
+        }
+        self.events.push(Event::Failed(error.to_string()));
+    }
+
+    fn play(&mut self, is_running: bool) {
+        (self.is_running, self.is_resting) = (is_running, false);
+        self.pacer = Pacer::new(self.pacer.speed, Instant::now());
+    }
+
+    fn seek(&mut self, generation: u128) -> Result<()> {
+        self.play(false);
+        let ahead = generation.checked_sub(self.session.simulation.generation).map(|generations| generations as f64);
+        self.shared.task("Going to the generation", ahead, |watch| self.session.seek(generation, watch))
+    }
+
+    fn load(&mut self, origin: Origin, file: Option<(PathBuf, Format)>) -> Result<()> {
+        self.session.load(origin)?;
+        self.play((self.is_running || self.is_resting) && file.is_none());
+        self.extent = self.session.simulation.store().extent();
+        self.events.push(Event::Loaded(file));
+        Ok(())
+    }
+
+    fn obey(&mut self, command: Command) -> Result<()> {
+        let (shared, generation) = (self.shared.clone(), self.session.simulation.generation);
+        let earliest = self.session.history.earliest().unwrap_or(0);
+        match command {
+            Command::Look(look) => self.wanted = Some(look),
+            Command::TogglePlay => self.play(!self.is_running),
+            Command::Step => self.seek(generation.saturating_add(1))?,
+            Command::StepBack => self.seek(generation.saturating_sub(1).max(earliest))?,
+            Command::Seek(generation) => self.seek(generation)?,
+            Command::Reset => {
+                self.play(false);
+                shared.task("Resetting", None, |watch| self.session.reset(watch))?;
+            }
+            Command::Solve => {
+                shared.task("Solving", None, |watch| self.session.solve(watch))?;
+                (self.is_running, self.is_resting) = (false, true);
+            }
+            Command::Speed(speed) => self.pacer = Pacer::new(speed, Instant::now()),
+            Command::AtEnd(at_end) => (self.at_end, self.known_ending) = (at_end, None),
+            Command::Generate(recipe) => {
+                shared.task("Generating", None, |_| self.load(Origin::Recipe(recipe), None))?
+            }
+            Command::Open(path) => {
+                let length = std::fs::metadata(&path).ok().map(|metadata| metadata.len() as f64);
+                let loaded = shared.task("Opening", length, |watch| {
+                    format::open(&path, &ReadOptions { watch: watch.clone(), ..Default::default() })
+                })?;
+                self.load(Origin::World(loaded.world), Some((path, loaded.format)))?;
+                self.events.extend(loaded.notices.into_iter().map(Event::Notice));
+            }
+            Command::Save(path, format) => {
+                shared.task(SAVING, None, |watch| {
+                    format::save_watched(&self.session.simulation.world()?, format, &path, watch)
+                })?;
+                self.session.note_saved();
+                self.events.push(Event::Saved(path, format));
+                self.events.extend(format.lost_rule_notice(self.session.simulation.rule).map(Event::Notice));
+            }
+            Command::SaveFault(path) => {
+                let Some(example) = self.session.fault().map(|fault| &fault.example) else { return Ok(()) };
+                format::save(example, Format::from_path(&path).unwrap_or(Format::Pbm), &path)?;
+                self.events.push(Event::Notice(format!("saved {}", path.display())));
+            }
+            Command::Shoot(shot) => {
+                shared.task("Drawing", Some(shot.frames.into()), |watch| self.session.shoot(&shot, watch))?;
+                self.events.push(Event::Notice(format!("saved {}", shot.path.display())));
+            }
+            Command::Rule(rule) => {
+                let loses_barriers = !rule.is_barrier() && self.session.census.barriers > 0;
+                self.session.set_rule(rule)?;
+                self.events.extend(loses_barriers.then(|| {
+                    Event::Notice("Life has no barriers, so they are now dead cells; undo brings them back".into())
+                }));
+            }
+            Command::Engine { kind, adapter, fuse } => {
+                let gpu = self.display.clone().filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
+                let options = EngineOptions { kind, adapter, fuse, gpu, ..self.session.workshop.options.clone() };
+                shared.task("Switching engine", None, |_| self.session.set_engine(options))?;
+            }
+            Command::Display(gpu) => {
+                self.session.workshop.options.gpu =
+                    self.session.workshop.options.adapter.is_none().then(|| gpu.clone());
+                (self.display, self.drawing.version, self.minimap.version) = (Some(gpu), None, None);
+            }
+            Command::View(view) => {
+                self.session.set_view(view);
+                if !self.is_running {
+                    shared.task("Replaying", None, |watch| self.session.recover_trail(watch))?;
+                }
+            }
+            Command::Compare(compares) => self.session.set_compare(compares)?,
+            Command::Edit(edit, group) => {
+                self.edits_seen += 1;
+                self.session.edit(&edit, group)?;
+                if self.is_resting {
+                    self.play(true);
+                }
+            }
+            Command::Copy(area, cut) => {
+                let text =
+                    self.session.clipboard_text(area).inspect_err(|_| self.edits_seen += u64::from(cut.is_some()))?;
+                self.events.push(Event::Copied(text));
+                cut.map_or(Ok(()), |group| self.obey(Command::Edit(Edit::Clear(area), group)))?;
+            }
+            Command::Undo | Command::Redo => {
+                self.play(false);
+                shared.task("Replaying", None, |watch| {
+                    if command == Command::Undo { self.session.undo(watch) } else { self.session.redo(watch) }
+                })?;
+            }
+            Command::FindExtent => self.events.push(Event::Fit(self.session.simulation.store().extent())),
+            Command::FindBusiest => {
+                self.events.push(Event::FlyTo(shared.task("Searching", None, |watch| self.session.busiest(watch))?))
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a slice if one is due, and returns how long to wait before the next.
+    fn run_due(&mut self, watch: &Watch) -> Result<Duration> {
+        if !self.is_running {
+            return Ok(Duration::MAX);
+        }
+        let (started, before) = (Instant::now(), self.session.simulation.generation);
+        let in_powers = self.session.simulation.engine() == EngineKind::Hashlife;
+        let generations = match self.pacer.due(started, in_powers) {
+            Ok(generations) => generations,
+            Err(wait) => return Ok(wait),
+        };
+        let ran = self.session.advance(generations, watch);
+        self.pacer.ran(self.session.simulation.generation - before, started, Instant::now(), in_powers);
+        let is_lost = self.session.simulation.device.as_ref().is_some_and(|(gpu, _)| gpu.check().is_err());
+        self.is_resting = self.session.chronicle.ending == Some(Ending::Settled);
+        self.is_running = self.session.fault().is_none() && !self.is_resting;
+        match ran {
+            Err(error) if error.kind() != ErrorKind::Cancelled => {
+                self.is_running &= is_lost && self.session.history.earliest().is_some();
+                Err(error)
+            }
+            _ if !self.is_running && self.at_end == AtEnd::Reseed => self.reseed().map(|()| Duration::ZERO),
+            _ => Ok(Duration::ZERO),
+        }
+    }
+
+    fn reseed(&mut self) -> Result<()> {
+        let may = self.session.fault().is_none() && !self.session.has_unsaved_edits();
+        let Some(recipe) = self.session.recipe.filter(|_| may) else { return Ok(()) };
+        self.is_running = true;
+        self.load(
+            Origin::Recipe(Recipe { seed: Recipe::fresh_seed(), rule: self.session.simulation.rule, ..recipe }),
+            None,
+        )
+    }
+
+    fn count(&mut self, watch: &Watch) -> Result<()> {
+        if !self.census.is_due(self.session.version, false) {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let counted = self.session.take_census(watch);
+        self.extent = self.session.simulation.store().extent();
+        self.census.done(self.session.version, started, if self.is_running { 12 } else { 1 });
+        // Confirming a cycle is long and rare; it must not put off the next count.
+        self.census.rests_until = self.census.rests_until.min(Instant::now() + Duration::from_secs(3));
+        let ending = self.session.chronicle.ending;
+        if std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some() && self.is_running {
+            self.is_running = self.at_end == AtEnd::Continue;
+            if self.at_end == AtEnd::Reseed {
+                self.reseed()?;
+            }
+        }
+        counted
+    }
+
+    fn layer(&mut self, sight: Option<Sight>) -> Result<Option<Arc<Layer>>> {
+        sight.map(|sight| self.session.layer(sight, self.display.as_ref())).transpose()
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let Some(look) = self.wanted else { return Ok(()) };
+        if self.session.lacks_death_times() {
+            let found = self.shared.task("Timing the flood", None, |watch| self.session.find_death_times(watch));
+            found.inspect_err(|_| self.session.set_view(View::Density))?;
+        }
+        let (version, started, shown) = (self.session.version, Instant::now(), self.shown);
+        let is_stale = self.drawing.is_due(version, !self.is_running);
+        let is_minimap_stale = look.minimap.is_some() && self.minimap.is_due(version, !self.is_running);
+        if !is_stale && !is_minimap_stale && look == shown {
+            return Ok(());
+        }
+        (self.wanted, self.shown) = (None, look);
+        if is_stale || (look.main, look.shows_checker) != (shown.main, shown.shows_checker) {
+            self.drawing.version = Some(version);
+            self.frame.main = self.layer(look.main)?;
+            let beside = look.main.filter(|_| look.shows_checker);
+            // Until something has been checked, both sides start from the same board.
+            let has_checked = self.session.verifier.as_ref().is_some_and(|verifier| verifier.checked.is_some());
+            self.frame.checker = beside.and_then(|sight| {
+                if has_checked { self.session.checker_layer(sight, false) } else { self.frame.main.clone() }
+            });
+            self.frame.differences = look.main.and_then(|sight| self.session.checker_layer(sight, true));
+            self.drawing.done(version, started, 1);
+        }
+        if is_stale || look.magnifier != shown.magnifier {
+            self.frame.magnifier = self.layer(look.magnifier)?;
+        }
+        if is_stale || look.probe != shown.probe {
+            let probed = look.probe.map(|place| self.session.probe(place)).transpose()?.flatten();
+            self.frame.probe = look.probe.zip(probed).map(|(place, (cell, fate))| (place, cell, fate));
+        }
+        if is_minimap_stale || look.minimap != shown.minimap {
+            let started = Instant::now();
+            self.minimap.version = Some(version);
+            self.frame.minimap = self.layer(look.minimap)?;
+            self.minimap.done(version, started, 20);
+        }
+        let (frame, status) = (self.frame.clone(), self.status());
+        self.posted = Some(status.clone());
+        self.post_with(|news| (news.frame, news.status) = (Some(frame), Some(status)));
+        Ok(())
+    }
+
+    /// Posts a status that no frame has carried. While the board runs, the next frame soon will.
+    fn post(&mut self) {
+        let status = self.status();
+        if self.events.is_empty()
+            && self.posted.as_ref().is_some_and(|posted| *posted == status || posted.is_running && status.is_running)
+        {
+            return;
+        }
+        self.posted = Some(status.clone());
+        self.post_with(|news| news.status = Some(status));
+    }
+
+    fn post_with(&mut self, update: impl FnOnce(&mut News)) {
+        self.shared.post(|news| {
+            update(news);
+            news.events.append(&mut self.events);
+        });
+    }
+
+    pub fn status(&self) -> Status {
+        let Session { simulation, history, chronicle, census, workshop, .. } = &self.session;
+        Status {
+            rule: simulation.rule,
+            edges: simulation.edges,
+            size: simulation.size,
+            extent: simulation.size.map_or(self.extent, Size::rect),
+            name: simulation.notes.name.clone(),
+            recipe: self.session.recipe,
+            follows_recipe: self.session.follows_recipe(),
+            generation: simulation.generation,
+            was_solved: self.session.was_solved(),
+            span: [history.earliest().unwrap_or(simulation.generation), history.furthest],
+            population: census.population,
+            barriers: census.barriers,
+            plot: chronicle.plot.clone(),
+            ending: chronicle.ending,
+            is_running: self.is_running,
+            rate: if self.is_running { self.pacer.achieved() } else { 0.0 },
+            engine: simulation.engine(),
+            adapter: simulation.adapter().map(str::to_owned),
+            asked_engine: workshop.options.kind,
+            asked_adapter: workshop.options.adapter.clone(),
+            fuse: workshop.options.fuse,
+            view: workshop.view,
+            verification: self.session.verification().cloned(),
+            can_undo: !history.entries.is_empty(),
+            can_redo: !history.undone.is_empty(),
+            has_unsaved_edits: self.session.has_unsaved_edits(),
+            edits_seen: self.edits_seen,
+        }
+    }
+}

@@ -1,0 +1,439 @@
+//! One board with its past, and everything that can be done to it. Nothing here knows of threads or clocks.
+
+use super::death::DeathTimes;
+use super::edit::{self, Edit};
+use super::ending::{Chronicle, Ending};
+use super::history::{Change, Entry, History, Moment, Origin};
+use super::verify::{self, Verifier};
+use crate::board::Rect;
+use crate::engine::{Census, cycle};
+use crate::error::refuse;
+use crate::format::{self, Format};
+use crate::render::View;
+use crate::watch::Watch;
+use crate::{Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, World};
+use std::time::{Duration, Instant};
+
+/// How a session's engines are made.
+#[derive(Clone)]
+pub(super) struct Workshop {
+    pub options: EngineOptions,
+    pub view: View,
+    /// [`Simulation::new`], except where a test wants an engine that is wrong.
+    pub build: fn(World, &EngineOptions) -> Result<Simulation>,
+}
+
+impl Workshop {
+    pub fn start(&self, world: World) -> Result<Simulation> {
+        let mut simulation = (self.build)(world, &self.options)?;
+        self.fit_trail(&mut simulation);
+        Ok(simulation)
+    }
+
+    /// Without the memory for a trail, the activity view shows density.
+    pub fn fit_trail(&self, simulation: &mut Simulation) {
+        let is_wanted = self.view == View::Activity && self.view.suits(simulation.rule);
+        let _ = simulation.store().keep_trail(is_wanted);
+    }
+}
+
+pub(crate) struct Session {
+    pub simulation: Simulation,
+    pub recipe: Option<Recipe>,
+    /// Time spent computing.
+    pub time: Duration,
+    pub(super) workshop: Workshop,
+    pub(super) history: History,
+    /// How many of the history's entries the simulation has had.
+    applied: usize,
+    pub(super) verifier: Option<Verifier>,
+    pub(super) chronicle: Chronicle,
+    pub(super) death_times: Option<DeathTimes>,
+    /// The last count; a newer generation may be showing.
+    pub(super) census: Census,
+    /// Grows whenever what is shown may have changed.
+    pub(super) version: u64,
+    /// The edges to go back to after barrier death, which has dead ones.
+    life_edges: Edges,
+    next_group: u64,
+    /// The last group of edits that history has forgotten, and the last one that was saved.
+    forgotten_edit: Option<u64>,
+    saved_edit: Option<u64>,
+}
+
+impl Session {
+    /// `history_cap` is in bytes.
+    pub fn new(origin: Origin, options: EngineOptions, view: View, history_cap: u128) -> Result<Self> {
+        Self::with_workshop(origin, Workshop { options, view, build: Simulation::new }, history_cap)
+    }
+
+    pub(super) fn with_workshop(origin: Origin, workshop: Workshop, history_cap: u128) -> Result<Self> {
+        let (world, recipe) = match origin {
+            Origin::World(world) => (world, None),
+            Origin::Recipe(recipe) => {
+                recipe.check()?;
+                workshop.options.check_fits(recipe.size, recipe.rule, recipe.edges_or_default())?;
+                (recipe.generate()?, Some(recipe))
+            }
+        };
+        Ok(Self {
+            history: History::new(&world, recipe, history_cap),
+            life_edges: world.edges,
+            simulation: workshop.start(world)?,
+            recipe,
+            time: Duration::ZERO,
+            workshop,
+            applied: 0,
+            verifier: None,
+            chronicle: Chronicle::default(),
+            death_times: None,
+            census: Census::default(),
+            version: 0,
+            next_group: 1 << 63,
+            forgotten_edit: None,
+            saved_edit: None,
+        })
+    }
+
+    /// Replaces the board. On failure the old one stays.
+    pub(super) fn load(&mut self, origin: Origin) -> Result<()> {
+        let (is_finite, mut workshop) = (origin.edges() != Edges::Unbounded, self.workshop.clone());
+        let kind = workshop.options.kind;
+        if kind != EngineKind::Reference && is_finite == (kind == EngineKind::Hashlife) {
+            workshop.options.kind = EngineKind::Auto;
+        }
+        let compares = self.verifier.is_some() && is_finite;
+        *self = Self { version: self.version + 1, ..Self::with_workshop(origin, workshop, self.history.cap)? };
+        self.verifier = compares.then(|| Verifier::new(&self.simulation));
+        Ok(())
+    }
+
+    fn now(&self) -> Moment {
+        Moment { generation: self.simulation.generation, applied: self.applied }
+    }
+
+    /// The changes that led to the board as it is.
+    pub(super) fn past(&self) -> &[Entry] {
+        &self.history.entries[..self.applied]
+    }
+
+    /// Whether the board jumped to its fixed point, which leaves the number of turns unknown.
+    pub fn was_solved(&self) -> bool {
+        self.past().iter().any(|entry| matches!(entry.change, Change::Solve))
+    }
+
+    fn last_edit(&self) -> Option<u64> {
+        let edit = self.history.entries.iter().rfind(|entry| matches!(entry.change, Change::Cells { .. }));
+        edit.map(|entry| entry.group).or(self.forgotten_edit)
+    }
+
+    pub(super) fn has_unsaved_edits(&self) -> bool {
+        self.last_edit() != self.saved_edit
+    }
+
+    pub(super) fn note_saved(&mut self) {
+        self.saved_edit = self.last_edit();
+    }
+
+    /// Whether the recipe and the generation say all there is to the board.
+    pub(super) fn follows_recipe(&self) -> bool {
+        self.recipe.is_some()
+            && self.forgotten_edit.is_none()
+            && self.past().iter().all(|entry| matches!(entry.change, Change::Solve))
+    }
+
+    /// Drops what was known about the story so far, after a change or a jump in time.
+    fn break_story(&mut self) {
+        self.version += 1;
+        self.chronicle.restart();
+        self.death_times = None;
+        if let Some(verifier) = &mut self.verifier {
+            *verifier = Verifier::new(&self.simulation);
+        }
+    }
+
+    pub fn verification(&self) -> Option<&verify::Verification> {
+        self.verifier.as_ref().map(|verifier| &verifier.state)
+    }
+
+    pub(super) fn fault(&self) -> Option<&verify::Fault> {
+        self.verification()?.fault.as_ref()
+    }
+
+    /// Runs on, through any changes that were made in that span before a rewind. Stops early at a fault.
+    pub fn advance(&mut self, generations: u128, watch: &Watch) -> Result<()> {
+        let Some(goal) = self.simulation.generation.checked_add(generations) else {
+            refuse!("the generation count would pass 2^128 - 1")
+        };
+        self.version += 1;
+        self.verifier.iter_mut().for_each(|verifier| verifier.state.fault = None);
+        loop {
+            let generation = self.simulation.generation;
+            let next = self.history.entries.get(self.applied).filter(|entry| entry.generation <= goal);
+            match next.map_or(goal, |entry| entry.generation) - generation {
+                0 if next.is_none() => return self.notice_fixed_point(watch),
+                0 => {
+                    self.history.entries[self.applied].change.apply(
+                        &mut self.simulation,
+                        &|world| self.workshop.start(world),
+                        watch,
+                    )?;
+                    self.applied += 1;
+                    self.break_story();
+                }
+                steps => self.run(steps, watch)?,
+            }
+            if self.fault().is_some() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn run(&mut self, generations: u128, watch: &Watch) -> Result<()> {
+        watch.check()?;
+        let started = Instant::now();
+        let ran = match &mut self.verifier {
+            Some(verifier) => verifier
+                .advance(&mut self.simulation, generations.min(verify::MAX_STEP), &|world| self.workshop.start(world)),
+            None => self.simulation.advance_watched(generations, watch),
+        };
+        let (now, time) = (self.now(), started.elapsed());
+        self.time += time;
+        self.history.furthest = self.history.furthest.max(now.generation);
+        ran?;
+        // A wrong board must not become the start of a replay.
+        if self.fault().is_some() { Ok(()) } else { self.history.note_work(&mut self.simulation, now, time) }
+    }
+
+    fn notice_fixed_point(&mut self, watch: &Watch) -> Result<()> {
+        let is_edited_since = self.past().last().is_some_and(|entry| {
+            entry.generation == self.simulation.generation && !matches!(entry.change, Change::Solve)
+        });
+        if !self.simulation.flood().is_settled
+            || is_edited_since
+            || self.chronicle.ending == Some(Ending::Settled)
+            || self.applied < self.history.entries.len()
+        {
+            return Ok(());
+        }
+        self.chronicle.ending = Some(Ending::Settled);
+        if self.verifier.is_some() {
+            let before = self.last_edited_world(watch)?;
+            self.verifier.iter_mut().try_for_each(|verifier| {
+                verifier.check_fixed_point(before.try_clone()?, &mut self.simulation, watch)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The world as the last edit or change of rule left it.
+    pub(super) fn last_edited_world(&mut self, watch: &Watch) -> Result<World> {
+        let applied =
+            self.past().iter().rposition(|entry| !matches!(entry.change, Change::Solve)).map_or(0, |index| index + 1);
+        let generation = self.past()[..applied].last().map(|entry| entry.generation).or(self.history.earliest());
+        match generation.map(|generation| Moment { generation, applied }) {
+            Some(moment) if moment != self.now() && self.history.checkpoint_before(moment).is_some() => self
+                .history
+                .replay(moment, 0, &|world| Simulation::new(world, &EngineKind::Cpu.into()), watch)?
+                .into_world(),
+            _ => self.simulation.world(),
+        }
+    }
+
+    /// Goes to a generation in either direction. A jump ahead that is cancelled stays where it got to.
+    pub(super) fn seek(&mut self, generation: u128, watch: &Watch) -> Result<()> {
+        let (goal, now) = (self.history.moment(generation), self.now());
+        if goal >= now && self.history.checkpoint_before(goal).is_none_or(|checkpoint| checkpoint <= now) {
+            return self.advance(generation - now.generation, watch);
+        }
+        self.restore(goal, watch)
+    }
+
+    /// Goes back to the start, and takes back any jumps to the fixed point that ended the story.
+    pub(super) fn reset(&mut self, watch: &Watch) -> Result<()> {
+        while self.history.entries.last().is_some_and(|entry| matches!(entry.change, Change::Solve)) {
+            self.undo(watch)?;
+        }
+        self.seek(self.history.earliest().unwrap_or(0), watch)
+    }
+
+    /// `area` as text that other programs paste: RLE as Golly writes it, or rows of barrier death.
+    pub(super) fn clipboard_text(&mut self, area: Rect) -> Result<String> {
+        let Some(area) = area.intersection(self.simulation.store().extent()) else { refuse!("the selection is empty") };
+        if area.width.saturating_mul(area.height) > edit::MAX_CLIPBOARD_CELLS {
+            refuse!(
+                "a selection of {} x {} is too large for the clipboard; save the board instead",
+                area.width,
+                area.height
+            );
+        }
+        let (board, rule) = (self.simulation.store().read(area)?, self.simulation.rule);
+        let mut text = Vec::new();
+        format::write(
+            &World::new(board, rule, Edges::Dead)?,
+            if rule.is_barrier() { Format::Rows } else { Format::Rle },
+            &mut text,
+        )?;
+        // Without its position and its grid, it pastes anywhere.
+        let text = String::from_utf8_lossy(&text).replacen(&format!(":P{},{}", area.width, area.height), "", 1);
+        Ok(text.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect())
+    }
+
+    fn restore(&mut self, moment: Moment, watch: &Watch) -> Result<()> {
+        let started = Instant::now();
+        self.simulation = self.history.replay(moment, 2, &|world| self.workshop.start(world), watch)?;
+        self.applied = moment.applied;
+        self.break_story();
+        self.history.note_work(&mut self.simulation, moment, started.elapsed())
+    }
+
+    /// Makes the engine anew from the last checkpoint: after a lost device, or to give it a trail.
+    pub(super) fn rebuild(&mut self, watch: &Watch) -> Result<()> {
+        self.restore(self.now(), watch)
+    }
+
+    fn record(&mut self, change: Change, group: u64, watch: &Watch) -> Result<()> {
+        let now = self.now();
+        change.apply(&mut self.simulation, &|world| self.workshop.start(world), watch)?;
+        self.history.cut(now);
+        self.history.undone.clear();
+        self.history.entries.push(Entry { generation: now.generation, group, change });
+        self.applied += 1;
+        self.break_story();
+        if self.history.entry_bytes() > self.history.cap / 2 || !self.history.make_room(0, now) {
+            self.forgotten_edit = self.last_edit();
+            (self.history, self.applied) = (History::new(&self.simulation.world()?, None, self.history.cap), 0);
+        }
+        Ok(())
+    }
+
+    fn record_alone(&mut self, change: Change, watch: &Watch) -> Result<()> {
+        self.next_group += 1;
+        self.record(change, self.next_group, watch)
+    }
+
+    /// Edits with the same `group`, which must be below 2^63, are undone together.
+    pub(super) fn edit(&mut self, edit: &Edit, group: u64) -> Result<()> {
+        // On the plane, clearing need not look past the pattern.
+        let is_clipped = self.simulation.size.is_some() || matches!(edit, Edit::Clear(_));
+        let board = is_clipped.then(|| self.simulation.store().extent());
+        edit.patches(board, self.simulation.rule.is_barrier(), |area, paint| {
+            let change = edit::change(self.simulation.store(), area, paint)?;
+            change.map_or(Ok(()), |change| self.record(change, group, &Watch::default()))
+        })
+    }
+
+    pub(super) fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule == self.simulation.rule {
+            return Ok(());
+        }
+        if rule.is_barrier() && self.simulation.size.is_none() {
+            refuse!("barrier death needs a finite board; make a new one");
+        }
+        self.record_alone(
+            Change::Rule(rule, if rule.is_barrier() { Edges::Dead } else { self.life_edges }),
+            &Watch::default(),
+        )
+    }
+
+    pub fn solve(&mut self, watch: &Watch) -> Result<()> {
+        if !self.simulation.rule.is_barrier() {
+            refuse!("only barrier death has a fixed point to solve for");
+        }
+        let started = Instant::now();
+        if let Err(error) = self.record_alone(Change::Solve, watch) {
+            // A flood stopped halfway is no turn of the puzzle.
+            return self.rebuild(&Watch::default()).and(Err(error));
+        }
+        self.time += started.elapsed();
+        self.notice_fixed_point(watch)
+    }
+
+    /// Goes back to just before the last change, in time too.
+    pub(super) fn undo(&mut self, watch: &Watch) -> Result<()> {
+        let Some(group) = self.history.entries.last().map(|entry| entry.group) else {
+            refuse!("there is nothing to undo")
+        };
+        let applied = self.history.entries.iter().rposition(|entry| entry.group != group).map_or(0, |index| index + 1);
+        let (undoing, now) = (&self.history.entries[applied..], self.now());
+        let goal = Moment { generation: undoing[0].generation, applied };
+        if goal.generation == now.generation
+            && now.applied == self.history.entries.len()
+            && matches!(undoing[0].change, Change::Cells { .. })
+        {
+            for entry in undoing.iter().rev() {
+                if let Change::Cells { x, y, before, .. } = &entry.change {
+                    self.simulation.store().write(before, *x, *y)?;
+                }
+            }
+            self.applied = applied;
+            self.break_story();
+        } else {
+            self.restore(goal, watch)?;
+        }
+        let undone = self.history.cut(goal);
+        self.history.undone.push(undone);
+        Ok(())
+    }
+
+    pub(super) fn redo(&mut self, watch: &Watch) -> Result<()> {
+        let Some(span) =
+            self.history.undone.last().and_then(|group| Some([group.first()?.generation, group.last()?.generation]))
+        else {
+            refuse!("there is nothing to redo");
+        };
+        self.seek(span[0], watch)?;
+        self.history.cut(self.now());
+        self.history.entries.extend(self.history.undone.pop().into_iter().flatten());
+        self.advance(span[1] - self.simulation.generation, watch)
+    }
+
+    /// Moves the board to another engine. On failure it stays on the old one.
+    pub(super) fn set_engine(&mut self, options: EngineOptions) -> Result<()> {
+        let workshop = Workshop { options, ..self.workshop.clone() };
+        self.simulation = workshop.start(self.simulation.world()?)?;
+        self.workshop = workshop;
+        self.break_story();
+        Ok(())
+    }
+
+    /// Checking is meant for the GPU, so `auto` moves there if it can.
+    pub fn set_compare(&mut self, compares: bool) -> Result<()> {
+        if compares && self.simulation.size.is_none() {
+            refuse!("live comparison needs a finite board; on the unbounded plane, use `soupglass compare`");
+        }
+        if compares && self.workshop.options.kind == EngineKind::Auto {
+            let _ = self.set_engine(self.workshop.options.with_kind(EngineKind::Gpu));
+        }
+        self.verifier = compares.then(|| Verifier::new(&self.simulation));
+        self.version += 1;
+        Ok(())
+    }
+
+    /// Counts the cells, and looks for the end of the story.
+    pub(super) fn take_census(&mut self, watch: &Watch) -> Result<()> {
+        let generation = self.simulation.generation;
+        self.census = self.simulation.store().census()?;
+        let is_open_life = !self.simulation.rule.is_barrier() && self.applied == self.history.entries.len();
+        self.chronicle.record(generation, self.census.population, is_open_life);
+        if !is_open_life || matches!(self.chronicle.ending, Some(Ending::Periodic(_))) {
+            return Ok(());
+        }
+        let (Some(seen), Some(earliest)) =
+            (self.chronicle.sightings.record(self.census, generation), self.history.earliest())
+        else {
+            return Ok(());
+        };
+        let first = self.past().last().map_or(earliest, |entry| entry.generation.max(earliest));
+        let workshop = Workshop { view: View::Density, ..self.workshop.clone() };
+        let replay = |generation: u128| {
+            self.history.replay(self.history.moment(generation), 0, &|world| workshop.start(world), watch)
+        };
+        if let Some(cycle) =
+            (seen >= first).then(|| cycle::confirm(first, seen, generation, watch, replay)).transpose()?.flatten()
+        {
+            self.chronicle.ending = Some(Ending::Periodic(cycle));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,195 @@
+//! Checks a running engine against another on the CPU.
+//!
+//! The checker starts from the cells before each step and must reach the cells after it. Where it
+//! cannot keep up with the whole board it takes one tile at a time, with the margin from which
+//! anything could reach that tile.
+
+use super::history::Start;
+use crate::board::Rect;
+use crate::board::bits::BitGrid;
+use crate::engine::compare::compare_with;
+use crate::watch::Watch;
+use crate::{Board, Difference, Edges, EngineKind, Goal, Result, Simulation, Size, World};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The most generations in one check, which bounds the margin.
+pub(super) const MAX_STEP: u128 = 64;
+const MIN_TILE: u32 = 256;
+const FIRST_TILE: u32 = 8192;
+/// A check may take this long, or a few times the step itself, before its tile shrinks.
+const PATIENCE: Duration = Duration::from_millis(80);
+
+/// How far the checks have come.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Verification {
+    pub checker: EngineKind,
+    /// The last generation checked, if any has been.
+    pub through: Option<u128>,
+    /// The share of the board in the last check, and whether any has left some out.
+    pub share: f64,
+    pub has_sampled: bool,
+    pub area: Option<Rect>,
+    /// Cell updates a second: the engine's, then the checker's.
+    pub rates: [f64; 2],
+    /// Whether the fixed point matches the breadth-first search's.
+    pub matches_search: bool,
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault {
+    /// When it was seen; `None` for the fixed point.
+    pub generation: Option<u128>,
+    pub difference: Difference,
+    /// The smallest world found that goes wrong too.
+    pub example: Arc<World>,
+}
+
+/// The checker's last result, for showing.
+pub(super) struct Checked {
+    pub area: Rect,
+    pub expected: Board,
+    pub differing: Option<BitGrid>,
+}
+
+pub(super) struct Verifier {
+    pub state: Verification,
+    pub checked: Option<Checked>,
+    tile: u32,
+    checks: u64,
+}
+
+/// A world of its own in which `area` has the same next `steps` as in `simulation`, and where in it `area` lies.
+fn light_cone(simulation: &mut Simulation, area: Rect, steps: u128) -> Result<(World, Rect)> {
+    let whole = simulation.store().extent();
+    // One more, because barrier death treats the rim of a board differently.
+    let wide = area.grown(steps as i128 + 1);
+    let (board, cone, edges) = if area == whole || simulation.edges == Edges::Dead {
+        let cone = wide.intersection(whole).unwrap_or(whole);
+        (simulation.store().read(cone)?, cone, simulation.edges)
+    } else {
+        let mut board = Board::new(wide.size()?)?;
+        let laps = |start: i128, end: i128, side: i128| {
+            (start.div_euclid(side)..=(end - 1).div_euclid(side)).map(move |lap| lap * side)
+        };
+        for (x, y) in laps(wide.y, wide.bottom(), whole.height)
+            .flat_map(|y| laps(wide.x, wide.right(), whole.width).map(move |x| (x, y)))
+        {
+            if let Some(part) = wide.intersection(whole.shifted(x, y)) {
+                board.paste(&simulation.store().read(part.shifted(-x, -y))?, part.x - wide.x, part.y - wide.y)?;
+            }
+        }
+        (board, wide, Edges::Dead)
+    };
+    let world = World { generation: simulation.generation, ..World::new(board, simulation.rule, edges)? };
+    Ok((world, area.shifted(-cone.x, -cone.y)))
+}
+
+impl Verifier {
+    pub fn new(simulation: &Simulation) -> Self {
+        let checker = if simulation.engine() == EngineKind::Cpu { EngineKind::Reference } else { EngineKind::Cpu };
+        let state = Verification {
+            checker,
+            through: None,
+            share: 1.0,
+            has_sampled: false,
+            area: None,
+            rates: [0.0; 2],
+            matches_search: false,
+            fault: None,
+        };
+        Self {
+            state,
+            checked: None,
+            tile: if checker == EngineKind::Cpu { FIRST_TILE } else { 2 * MIN_TILE },
+            checks: 0,
+        }
+    }
+
+    /// The tiles come in reading order, round and round.
+    fn next_area(&mut self, size: Size) -> Rect {
+        let (columns, rows) = (u64::from(size.width.div_ceil(self.tile)), u64::from(size.height.div_ceil(self.tile)));
+        let (index, side) = (self.checks % (columns * rows), i128::from(self.tile));
+        self.checks += 1;
+        let tile = Rect::square(i128::from(index % columns) * side, i128::from(index / columns) * side, side);
+        tile.intersection(size.rect()).expect("the tile starts inside the board")
+    }
+
+    /// Runs at most [`MAX_STEP`] generations on `simulation`, and checks them.
+    pub fn advance(&mut self, simulation: &mut Simulation, generations: u128, start: Start<'_>) -> Result<()> {
+        let (size, started) = (simulation.size.expect("only finite boards are verified"), Instant::now());
+        let area = self.next_area(size);
+        let (before, inner) = light_cone(simulation, area, generations)?;
+        let step_started = Instant::now();
+        simulation.advance(generations)?;
+        let step_time = step_started.elapsed();
+
+        let mut checker = Simulation::new(before.try_clone()?, &self.state.checker.into())?;
+        let check_started = Instant::now();
+        checker.advance(generations)?;
+        let updates = |area: Rect, time: Duration| {
+            (area.width * area.height) as f64 * generations as f64 / time.as_secs_f64().max(1e-9)
+        };
+        let rates = [updates(size.rect(), step_time), updates(area, check_started.elapsed())];
+        self.state.rates = [0, 1].map(|side| {
+            if self.state.through.is_some() { 0.9 * self.state.rates[side] + 0.1 * rates[side] } else { rates[side] }
+        });
+        self.state.share = (area.width * area.height) as f64 / size.area() as f64;
+        self.state.has_sampled |= area != size.rect();
+
+        if let Some(difference) = self.compare(area, checker.store().read(inner)?, &simulation.store().read(area)?) {
+            let cell = Rect::cell(difference.x - area.x + inner.x, difference.y - area.y + inner.y);
+            let example = self.example(before, cell, generations, start)?;
+            self.state.fault =
+                Some(Fault { generation: Some(simulation.generation), difference, example: Arc::new(example) });
+            return Ok(());
+        }
+        self.state.through = Some(simulation.generation);
+        let (cost, allowed) = (started.elapsed() - step_time, PATIENCE.max(4 * step_time));
+        if cost > allowed {
+            self.tile = (self.tile.min(size.width.max(size.height).next_power_of_two()) / 2).max(MIN_TILE);
+        } else if cost * 6 < allowed && area.width == i128::from(self.tile) && area != size.rect() {
+            self.tile *= 2;
+        }
+        Ok(())
+    }
+
+    /// Checks that `simulation` is at the fixed point that the search finds from `before`.
+    pub fn check_fixed_point(&mut self, before: World, simulation: &mut Simulation, watch: &Watch) -> Result<()> {
+        let area = before.cells.extent();
+        let mut search = Simulation::new(before.try_clone()?, &EngineKind::Reference.into())?;
+        search.solve_watched(watch)?;
+        let difference = self.compare(area, search.store().read(area)?, &simulation.store().read(area)?);
+        self.state.matches_search = difference.is_none();
+        self.state.fault =
+            difference.map(|difference| Fault { generation: None, difference, example: Arc::new(before) });
+        Ok(())
+    }
+
+    fn compare(&mut self, area: Rect, expected: Board, actual: &Board) -> Option<Difference> {
+        let difference =
+            expected.difference(actual).map(|found| Difference { x: found.x + area.x, y: found.y + area.y, ..found });
+        self.checked =
+            Some(Checked { area, differing: difference.map(|_| expected.differing_cells(actual)), expected });
+        self.state.area = Some(area);
+        difference
+    }
+
+    /// The light cone of the wrong cell if that alone goes wrong too, else all that was checked.
+    fn example(&self, before: World, cell: Rect, generations: u128, start: Start<'_>) -> Result<World> {
+        let (cone, _) =
+            light_cone(&mut Simulation::new(before.try_clone()?, &EngineKind::Reference.into())?, cell, generations)?;
+        let on_either = |engine: usize, world: World| {
+            if engine == 0 { start(world) } else { Simulation::new(world, &self.state.checker.into()) }
+        };
+        let goes_wrong =
+            compare_with(&cone, 2, Goal::Generations(generations), &Watch::default(), on_either)?.mismatch.is_some();
+        let mut example = if goes_wrong { cone } else { before };
+        example
+            .notes
+            .comments
+            .push(format!("Two engines disagree on this board: soupglass compare FILE --generations {generations}"));
+        Ok(example)
+    }
+}

@@ -1,0 +1,31 @@
+//! From tallies to pixels: one renderer for the window, PNG and GIF.
+
+mod camera;
+pub(crate) mod image;
+mod palette;
+mod renderer;
+
+pub(crate) use camera::{Camera, Position, Sight};
+pub(crate) use palette::{Colour, Palette};
+pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
+
+use crate::Rule;
+use crate::named::named_enum;
+
+named_enum! {
+    /// What colour means.
+    pub(crate) enum View as "view" {
+        /// How many cells are alive.
+        Density = "density",
+        /// How many differ from two generations earlier. For Life.
+        Activity = "activity",
+        /// The turn in which each cell died. For barrier death.
+        DeathTime = "death-time",
+    }
+}
+
+impl View {
+    pub fn suits(self, rule: Rule) -> bool {
+        self != if rule.is_barrier() { Self::Activity } else { Self::DeathTime }
+    }
+}

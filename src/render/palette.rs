@@ -1,0 +1,49 @@
+//! Colours. Every ramp runs one way in lightness, and the two of a palette differ along blue to
+//! yellow, so each stays readable with any colour blindness.
+
+use crate::named::named_enum;
+
+named_enum! {
+    /// A colour scheme.
+    #[derive(Default)]
+    pub(crate) enum Palette as "palette" {
+        /// Blue life and fiery activity on black.
+        #[default]
+        Ember = "ember",
+        /// Amber life and icy activity on black.
+        Glacier = "glacier",
+        /// Ink on white, for print.
+        Paper = "paper",
+    }
+}
+
+/// sRGB, as 0xRRGGBB.
+pub(crate) type Colour = u32;
+
+pub(super) struct Colours {
+    pub outside: Colour,
+    pub dead: Colour,
+    pub barrier: Colour,
+    pub still: Colour,
+    pub life: [Colour; 3],
+    pub heat: [Colour; 3],
+}
+
+impl Palette {
+    pub(super) fn colours(self) -> Colours {
+        let dark =
+            |still, life, heat| Colours { outside: 0x14161c, dead: 0x05070d, barrier: 0x4a5160, still, life, heat };
+        match self {
+            Self::Ember => dark(0x3f6fa8, [0x1c4f94, 0x3fb4e8, 0xe6faff], [0xa3245c, 0xff8a1f, 0xfff3b8]),
+            Self::Glacier => dark(0x8f6d35, [0x7a4a12, 0xf0a630, 0xfff6dc], [0x2b4cc4, 0x3cc4f5, 0xf0fdff]),
+            Self::Paper => Colours {
+                outside: 0xd9dbe0,
+                dead: 0xffffff,
+                barrier: 0x30343c,
+                still: 0x9db4d0,
+                life: [0xa5c4e6, 0x4c8fd6, 0x0b1a33],
+                heat: [0xf5b83d, 0xd1500f, 0x4d0c12],
+            },
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Draws layers into whatever target it is handed; `shaders/view.wgsl` does the colouring.
+
+use super::{Camera, Colour, Palette, Position};
+use crate::Result;
+use crate::board::Rect;
+use crate::board::tally::Blocks;
+use crate::engine::Picture;
+use crate::gpu::Gpu;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+/// How a picture's channels become colours. The values are the shader's `MODE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shading {
+    Density = 0,
+    Activity = 1,
+    Barriers = 2,
+    Colours = 3,
+    Differences = 4,
+}
+
+/// A picture that knows where it lies, so that any camera can show it.
+pub(crate) struct Layer {
+    pub blocks: Blocks,
+    pub picture: Picture,
+    pub shading: Shading,
+    /// `None` on the unbounded plane.
+    pub board: Option<Rect>,
+}
+
+/// A layer, seen by a camera, in a part of the target.
+#[derive(Clone)]
+pub(crate) struct Pane {
+    pub layer: Arc<Layer>,
+    pub camera: Camera,
+    /// In pixels: left, top, width, height.
+    pub viewport: [u32; 4],
+}
+
+impl PartialEq for Pane {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.layer, &other.layer) && (self.camera, self.viewport) == (other.camera, other.viewport)
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Uniforms {
+    board: [f32; 4],
+    origin: [f32; 2],
+    blocks_per_pixel: f32,
+    grid: f32,
+    faintest: f32,
+    is_magnified: u32,
+    opacity: f32,
+    padding: u32,
+    colours: [[f32; 4]; 10],
+}
+
+fn channels(colour: Colour) -> [f32; 4] {
+    let [_, red, green, blue] = colour.to_be_bytes();
+    [red, green, blue, 255].map(|byte| f32::from(byte) / 255.0)
+}
+
+impl Uniforms {
+    fn new(pane: &Pane, palette: Palette, opacity: f32) -> Self {
+        let (Pane { layer, camera, viewport }, colours) = (pane, palette.colours());
+        let middle = [0, 1].map(|axis| f64::from(viewport[axis]) + f64::from(viewport[axis + 2]) / 2.0);
+        let block = 2f64.powi(layer.blocks.level as i32);
+        let origin =
+            camera.position_at(middle.map(|pixels| -pixels)).since(Position::corner(layer.blocks.x, layer.blocks.y));
+        // Even a board one cell wide gets a pixel.
+        let on_screen = |board: Rect| {
+            let [low, high] =
+                camera.corners_of(board).map(|corner| [0, 1].map(|axis| (corner[axis] + middle[axis]) as f32));
+            [low[0], low[1], high[0].max(low[0] + 1.0), high[1].max(low[1] + 1.0)]
+        };
+        let is_magnified = layer.blocks.level == 0 && camera.scale >= 1.0;
+        let ([life_0, life_1, life_2], [heat_0, heat_1, heat_2]) = (colours.life, colours.heat);
+        Self {
+            board: layer.board.map_or([0.0, 0.0, f32::MAX, f32::MAX], on_screen),
+            origin: origin.map(|cells| (cells / block) as f32),
+            blocks_per_pixel: (1.0 / (camera.scale * block)) as f32,
+            grid: if is_magnified { ((camera.scale as f32 - 6.0) / 8.0).clamp(0.0, 1.0) } else { 0.0 },
+            faintest: if layer.board.is_some() { 0.0 } else { 0.55 },
+            is_magnified: is_magnified.into(),
+            opacity,
+            padding: 0,
+            colours: [
+                colours.outside,
+                colours.dead,
+                colours.barrier,
+                colours.still,
+                life_0,
+                life_1,
+                life_2,
+                heat_0,
+                heat_1,
+                heat_2,
+            ]
+            .map(channels),
+        }
+    }
+}
+
+pub(crate) struct Renderer {
+    gpu: Gpu,
+    sampler: wgpu::Sampler,
+    pipelines: HashMap<(Shading, wgpu::TextureFormat), wgpu::RenderPipeline>,
+    /// Host pictures, uploaded once for as long as their layers live.
+    uploads: Vec<(Weak<Layer>, wgpu::TextureView)>,
+}
+
+pub(super) fn shader(shading: Shading) -> String {
+    format!("const MODE = {}u;\n{}", shading as u32, include_str!("../../shaders/view.wgsl"))
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let sampler =
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() });
+        Self { gpu: gpu.clone(), sampler, pipelines: HashMap::new(), uploads: Vec::new() }
+    }
+
+    /// A texture to draw into, and to read or sample afterwards.
+    pub fn target(&self, size: [u32; 2], format: wgpu::TextureFormat) -> Result<wgpu::TextureView> {
+        self.gpu.texture(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
+    }
+
+    fn pipeline(&mut self, shading: Shading, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+        let device = &self.gpu.device;
+        let create = || {
+            let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(shader(shading).into()),
+            });
+            let targets =
+                &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..format.into() })];
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets,
+                }),
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        self.pipelines.entry((shading, format)).or_insert_with(create).clone()
+    }
+
+    /// `None` for a picture that was left on a device which has since been lost.
+    fn texture(&mut self, layer: &Arc<Layer>) -> Result<Option<wgpu::TextureView>> {
+        let shares = match &layer.picture {
+            Picture::Device(gpu, view) => return Ok((*gpu == self.gpu).then(|| view.clone())),
+            Picture::Host(shares) => shares,
+        };
+        self.uploads.retain(|(layer, _)| layer.strong_count() > 0);
+        if let Some((_, view)) = self.uploads.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(layer)) {
+            return Ok(Some(view.clone()));
+        }
+        let view = self.gpu.texture(
+            [layer.blocks.columns, layer.blocks.rows],
+            wgpu::TextureFormat::Rgba8Unorm,
+            wgpu::TextureUsages::empty(),
+        )?;
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(4 * layer.blocks.columns),
+            rows_per_image: None,
+        };
+        self.gpu.queue.write_texture(
+            view.texture().as_image_copy(),
+            shares.as_flattened(),
+            layout,
+            view.texture().size(),
+        );
+        self.uploads.push((Arc::downgrade(layer), view.clone()));
+        Ok(Some(view))
+    }
+
+    /// Starts a pass on `target` and draws `panes` in it. An `opacity` below 1 blends them with what was there.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        panes: &[Pane],
+        palette: Palette,
+        opacity: f32,
+    ) -> Result<wgpu::RenderPass<'static>> {
+        let [r, g, b, a] = channels(palette.colours().outside).map(f64::from);
+        let load = if opacity < 1.0 { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
+        let mut pass = Self::begin(encoder, target, load);
+        let target = target.texture();
+        for pane in panes {
+            let [left, top, width, height] = pane.viewport;
+            let (width, height) =
+                (width.min(target.width().saturating_sub(left)), height.min(target.height().saturating_sub(top)));
+            let Some(picture) = self.texture(&pane.layer)?.filter(|_| width > 0 && height > 0) else { continue };
+            let uniforms = self
+                .gpu
+                .buffer(size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
+            self.gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&Uniforms::new(pane, palette, opacity)));
+            let pipeline = self.pipeline(pane.layer.shading, target.format());
+            let resources = [
+                uniforms.as_entire_binding(),
+                wgpu::BindingResource::TextureView(&picture),
+                wgpu::BindingResource::Sampler(&self.sampler),
+            ];
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &self.gpu.bind(&pipeline.get_bind_group_layout(0), resources), &[]);
+            pass.set_scissor_rect(left, top, width, height);
+            pass.draw(0..3, 0..1);
+        }
+        Ok(pass)
+    }
+
+    pub fn begin(
+        encoder: &mut wgpu::CommandEncoder,
+        view: &wgpu::TextureView,
+        load: wgpu::LoadOp<wgpu::Color>,
+    ) -> wgpu::RenderPass<'static> {
+        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+        encoder
+            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+            .forget_lifetime()
+    }
+
+    /// Draws one pane off screen, and returns its RGBA pixels.
+    pub fn pixels(&mut self, pane: Pane, palette: Palette) -> Result<Vec<[u8; 4]>> {
+        let target = self.target([pane.viewport[2], pane.viewport[3]], wgpu::TextureFormat::Rgba8Unorm)?;
+        let mut encoder = self.gpu.encoder();
+        drop(self.draw(&mut encoder, &target, &[pane], palette, 1.0)?);
+        self.gpu.submit(encoder)?;
+        self.gpu.read_picture(target.texture())
+    }
+}

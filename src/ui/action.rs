@@ -1,0 +1,114 @@
+//! Everything that the user can ask for, and everything that the model asks of the world.
+
+use super::tools::Tool;
+use crate::Recipe;
+use crate::playback::{AtEnd, Command, Speed};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    /// Goes to the worker as it is.
+    Do(Command),
+    Faster,
+    Slower,
+    SetSpeed(Speed),
+    SetAtEnd(AtEnd),
+    NextView,
+    ToggleCompare,
+    Toggle(Switch),
+
+    /// Pixels are measured from the middle of the board's pane. `None` zooms at that middle.
+    Zoom(f64, Option<[f64; 2]>),
+    /// By a share of the pane.
+    Pan([f64; 2]),
+    Point(Option<[f64; 2]>),
+    Press(Button),
+    Release,
+    Centre([i128; 2]),
+
+    Use(Tool),
+    SelectAll,
+    Copy,
+    Cut,
+    Clear,
+    Paste(String),
+    AskForPaste,
+    Turn(Turn),
+    /// Backs out of whatever is open.
+    Escape,
+
+    Generate(Recipe),
+    Reseed,
+    CopyCommand,
+    Browse(Purpose),
+    /// There is no native file dialog here, so the path has to be typed.
+    AskForPath(Purpose),
+    Chose(Purpose, PathBuf),
+    Save,
+    Quit,
+    /// Answers to "save your edits first?".
+    SaveFirst,
+    Discard,
+    /// The file dialog was closed without a choice.
+    Abandon,
+    Fullscreen,
+    Complain(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Switch {
+    Panel,
+    Help,
+    Plot,
+    Magnifier,
+    SideBySide,
+    ReducedFlicker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Button {
+    /// The left one, which uses the current tool.
+    Tool,
+    Pan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    FlipAcross,
+    FlipDown,
+    Anticlockwise,
+    Clockwise,
+}
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Open,
+    Save,
+    Picture,
+    Recording,
+    Fault,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a pattern",
+            Self::Save => "Save the board",
+            Self::Picture => "Save a picture",
+            Self::Recording => "Record a GIF",
+            Self::Fault => "Save a board that shows the fault",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Effect {
+    Worker(Command),
+    /// A file dialog that starts at this path.
+    Browse(Purpose, PathBuf),
+    SetClipboard(String),
+    ReadClipboard,
+    Fullscreen,
+    Quit,
+}

@@ -1,0 +1,135 @@
+//! The bar along the bottom: transport, timeline and status.
+
+use super::controls::field;
+use super::{ACCENT, WARNING};
+use crate::Cell;
+use crate::count::{self, grouped, rounded};
+use crate::engine::cycle::Cycle;
+use crate::playback::{Command, Ending, Fate};
+use crate::ui::action::Action;
+use crate::ui::model::Model;
+use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, Ui};
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    if model.shows_panel {
+        ui.horizontal(|ui| transport(ui, model));
+    }
+    ui.spacing_mut().interact_size.y = 15.0;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    split_row(ui, |ui| counts(ui, model), ending(model));
+    let (board, pointed) = (describe_board(model), RichText::new(pointed_cell(model).unwrap_or_default()));
+    split_row(ui, |ui| drop(ui.add(Label::new(RichText::new(board).size(12.0)).truncate())), pointed.size(12.0));
+}
+
+/// `right` keeps its room, and `left` gets the rest.
+fn split_row(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: RichText) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(right);
+            ui.with_layout(Layout::left_to_right(Align::Center), left);
+        });
+    });
+}
+
+fn transport(ui: &mut Ui, model: &mut Model) {
+    let (generation, [earliest, furthest]) = (model.status.generation, model.status.span);
+    let is_barrier = model.status.rule.is_barrier();
+    let run = match (model.status.is_running, is_barrier) {
+        (true, _) => "⏸ Pause",
+        (false, true) => "▶ Animate",
+        (false, false) => "▶ Run",
+    };
+    let run = Button::new(run).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(82.0, 0.0));
+    model.control(ui, true, run, Action::Do(Command::TogglePlay));
+    if is_barrier {
+        model.button(ui, "Solve now", Action::Do(Command::Solve));
+    }
+    model.button(ui, "Reset", Action::Do(Command::Reset));
+    model.control(ui, generation > earliest, Button::new("Back"), Action::Do(Command::StepBack));
+    model.button(ui, "Step", Action::Do(Command::Step));
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        model.button(ui, "+", Action::Faster);
+        ui.add_sized([62.0, 20.0], Label::new(format!("{} /s", model.settings.speed)))
+            .on_hover_text("Generations a second (+ and -)");
+        model.button(ui, "−", Action::Slower);
+        ui.separator();
+        if field(
+            ui,
+            &mut model.form.generation,
+            62.0,
+            "go to",
+            "Go to a generation in either direction, such as 500, 1e9 or 2^40 (Enter)",
+        ) {
+            let goal = count::parse(&std::mem::take(&mut model.form.generation));
+            model.apply(
+                goal.map_or_else(|error| Action::Complain(error.to_string()), |goal| Action::Do(Command::Seek(goal))),
+            );
+        }
+        ui.spacing_mut().slider_width = ui.available_width().max(10.0);
+        let length = furthest.saturating_sub(earliest).max(1) as f64;
+        let mut place = generation.saturating_sub(earliest) as f64;
+        let timeline = Slider::new(&mut place, 0.0..=length).show_value(false).smart_aim(false);
+        if ui.add(timeline).on_hover_text("Drag to rewind (Backspace steps back)").changed() {
+            model.apply(Action::Do(Command::Seek(furthest.min(earliest.saturating_add(place.round() as u128)))));
+        }
+    });
+}
+
+/// Whole numbers while they fit the bar.
+fn readable(count: u128) -> String {
+    if count < 1_000_000_000_000_000 { grouped(count) } else { format!("{:.4e}", count as f64) }
+}
+
+fn counts(ui: &mut Ui, model: &Model) {
+    let status = &model.status;
+    let mut figure = |name: &str, value: String, width: f32| {
+        let start = ui.label(name).rect.left();
+        let end = ui.label(RichText::new(value).color(Color32::WHITE)).rect.right();
+        // Fixed columns keep the row still while its numbers change.
+        ui.add_space((width - (end - start)).max(6.0));
+    };
+    let generation = if status.was_solved { "solved".into() } else { readable(status.generation) };
+    figure(if status.rule.is_barrier() { "Turn" } else { "Generation" }, generation, 124.0);
+    figure("Population", readable(status.population), 146.0);
+    figure("Gen/s", rounded(status.rate), 84.0);
+    if let Some(size) = status.size {
+        figure("Cells/s", rounded(status.rate * size.area() as f64), 0.0);
+    }
+}
+
+fn ending(model: &Model) -> RichText {
+    match model.status.ending {
+        None => RichText::default(),
+        Some(Ending::Quiet) => RichText::new("Quiet, but not yet repeating").color(WARNING),
+        Some(Ending::Settled) => RichText::new("Settled").color(ACCENT),
+        Some(Ending::Periodic(Cycle { start, period })) => {
+            RichText::new(format!("Repeats from generation {} with period {}", readable(start), readable(period)))
+                .color(ACCENT)
+        }
+    }
+}
+
+fn describe_board(model: &Model) -> String {
+    let status = &model.status;
+    let shape = status.size.map_or("unbounded".into(), |size| format!("{size}, {}", status.edges));
+    let seed = status.recipe.filter(|recipe| recipe.uses_seed()).map(|recipe| format!("seed {}", recipe.seed));
+    let parts = [
+        Some(status.rule.to_string()),
+        Some(shape),
+        seed,
+        Some(format!("{} engine", status.engine)),
+        status.adapter.clone(),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
+}
+
+fn pointed_cell(model: &Model) -> Option<String> {
+    let ([x, y], cell, fate) = model.frame.probe.filter(|_| model.tools.pointer.is_some())?;
+    let fate = match fate {
+        Some(Fate::DiesIn(turn)) if cell == Cell::Dead => format!(" since turn {}", grouped(turn)),
+        Some(Fate::DiesIn(turn)) => format!(", dies in turn {}", grouped(turn)),
+        Some(Fate::SealedOff) => ", sealed off".into(),
+        Some(Fate::Unchanged) | None => String::new(),
+    };
+    Some(format!("{x}, {y}: {}{fate}", format!("{cell:?}").to_lowercase()))
+}

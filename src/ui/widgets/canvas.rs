@@ -1,0 +1,252 @@
+//! The part of the window that shows the board: the pointer's input, and what to draw there.
+
+use super::{ACCENT, overlays};
+use crate::board::Rect;
+use crate::playback::{Command, Look};
+use crate::render::{Camera, Layer, Pane};
+use crate::ui::action::{Action, Button};
+use crate::ui::model::Model;
+use crate::ui::tools::Tool;
+use crate::{Board, Cell};
+use egui::{Color32, CursorIcon, Event, PointerButton, Pos2, Stroke, StrokeKind, Ui, vec2};
+use std::sync::Arc;
+
+const INSET_SIDE: f32 = 150.0;
+/// Zoom per point of scrolling, and the points in a notch of a wheel.
+const ZOOM_RATE: f64 = 0.007;
+const NOTCH: f32 = 50.0;
+
+/// What lies under the interface, back to front.
+#[derive(Clone, Default)]
+pub(crate) struct Scene {
+    pub panes: Vec<Pane>,
+}
+
+/// A camera and the part of the window that it fills.
+#[derive(Clone, Copy)]
+struct Frame {
+    rect: egui::Rect,
+    camera: Camera,
+    pixels_per_point: f32,
+}
+
+impl Frame {
+    /// Left, top, width and height in whole pixels.
+    fn viewport(self) -> [u32; 4] {
+        let [left, top, right, bottom] = [self.rect.min.x, self.rect.min.y, self.rect.max.x, self.rect.max.y]
+            .map(|points| (points * self.pixels_per_point).round() as u32);
+        [left, top, right.saturating_sub(left).max(1), bottom.saturating_sub(top).max(1)]
+    }
+
+    fn size(self) -> [f64; 2] {
+        [self.viewport()[2].into(), self.viewport()[3].into()]
+    }
+
+    /// A pointer names a whole pixel, so this is that pixel's middle.
+    fn pixel(self, point: Pos2) -> [f64; 2] {
+        let offset = (point - self.rect.center()) * self.pixels_per_point;
+        [f64::from(offset.x) + 0.5, f64::from(offset.y) + 0.5]
+    }
+
+    fn on_screen(self, area: Rect) -> egui::Rect {
+        let point = |pixel: [f64; 2]| {
+            self.rect.center()
+                + egui::Vec2::from(pixel.map(|pixels| pixels.clamp(-1e6, 1e6) as f32)) / self.pixels_per_point
+        };
+        let [min, max] = self.camera.corners_of(area).map(point);
+        egui::Rect { min, max }
+    }
+
+    fn add(self, layer: &Option<Arc<Layer>>, scene: &mut Scene) {
+        scene.panes.extend(layer.clone().map(|layer| Pane { layer, camera: self.camera, viewport: self.viewport() }));
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
+    let (whole, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
+    let is_split = model.status.verification.is_some() && model.is_side_by_side;
+    let (left, right) = whole.split_left_right_at_fraction(0.5);
+    let mut main = Frame { rect: if is_split { left } else { whole }, camera: model.viewport.camera, pixels_per_point };
+    model.viewport.resize(main.size());
+    model.tools.pixels_per_point = pixels_per_point;
+    main.camera = model.viewport.camera;
+
+    let minimap = minimap(model, main, whole);
+    take_pointer(ui, model, main, whole, minimap);
+    // After a rest, the last frame's age says nothing of the frame rate.
+    model.viewport.glide(ui.input(|input| input.unstable_dt).min(0.05).into());
+    if model.viewport.is_gliding() {
+        ui.ctx().request_repaint();
+    }
+    main.camera = model.viewport.camera;
+    let magnifier = magnifier(ui, model, main, whole)
+        .filter(|lens| minimap.is_none_or(|minimap| !minimap.rect.intersects(lens.rect)));
+
+    let sight = |frame: Frame| frame.camera.sight(frame.size());
+    let probe = model.tools.cell(&model.viewport);
+    model.send(Command::Look(Look {
+        main: Some(sight(main)),
+        minimap: minimap.map(sight),
+        magnifier: magnifier.map(sight),
+        shows_checker: is_split,
+        probe,
+    }));
+
+    let mut scene = Scene::default();
+    let sides =
+        [Some((main, &model.frame.main)), is_split.then_some((Frame { rect: right, ..main }, &model.frame.checker))];
+    for (side, layer) in sides.into_iter().flatten() {
+        side.add(layer, &mut scene);
+        side.add(&model.frame.differences, &mut scene);
+        mark_board(ui, model, side);
+    }
+    if is_split {
+        ui.painter().vline(left.right(), whole.y_range(), Stroke::new(2.0, super::PANEL));
+    }
+    let rim = Stroke::new(1.0, Color32::from_gray(0x90));
+    for (inset, layer) in [(minimap, &model.frame.minimap), (magnifier, &model.frame.magnifier)] {
+        if let Some(inset) = inset.filter(|_| layer.is_some()) {
+            inset.add(layer, &mut scene);
+            ui.painter().rect_stroke(inset.rect, 0.0, rim, StrokeKind::Outside);
+        }
+    }
+    if let Some(minimap) = minimap {
+        let seen = minimap.on_screen(sight(main).area);
+        let seen = egui::Rect::from_center_size(seen.center(), seen.size().max(vec2(5.0, 5.0)));
+        ui.painter_at(minimap.rect).rect_stroke(seen, 0.0, Stroke::new(1.5, Color32::WHITE), StrokeKind::Outside);
+    }
+    overlays::show(ui.ctx(), model, whole, is_split);
+    scene
+}
+
+/// The whole board in a corner, once less than half of it is in sight.
+fn minimap(model: &Model, main: Frame, whole: egui::Rect) -> Option<Frame> {
+    let (extent, seen) = (model.status.extent, main.camera.sight(main.size()).area);
+    let share = seen
+        .intersection(extent)
+        .map_or(0.0, |part| part.width as f64 / extent.width as f64 * part.height as f64 / extent.height as f64);
+    let rect = egui::Rect::from_min_size(
+        whole.right_bottom() - egui::Vec2::splat(INSET_SIDE + 10.0),
+        egui::Vec2::splat(INSET_SIDE),
+    );
+    let mut frame = Frame { rect, ..main };
+    frame.camera = Camera::fitting(if model.status.size.is_some() { extent } else { extent.union(seen) }, frame.size());
+    (share < 0.5 && whole.contains_rect(rect.expand(10.0))).then_some(frame)
+}
+
+/// Single cells beside the pointer, once they are smaller than pixels.
+fn magnifier(ui: &Ui, model: &Model, main: Frame, whole: egui::Rect) -> Option<Frame> {
+    let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
+    let pixel = model.tools.pointer.filter(|_| model.shows_magnifier && is_idle && main.camera.scale < 0.7)?;
+    let ([x, y], pointer) = (main.camera.position_at(pixel).cell, ui.ctx().pointer_latest_pos()?);
+    let corner = |at: f32, limit: f32| if at + INSET_SIDE + 24.0 < limit { at + 18.0 } else { at - INSET_SIDE - 18.0 };
+    let rect = egui::Rect::from_min_size(
+        Pos2::new(corner(pointer.x, whole.right()), corner(pointer.y, whole.bottom())),
+        egui::Vec2::splat(INSET_SIDE),
+    );
+    let camera =
+        Camera { centre: crate::render::Position::corner(x, y), scale: main.pixels_per_point.round().max(1.0).into() };
+    (model.status.extent.contains(Rect::cell(x, y)) && whole.contains_rect(rect)).then_some(Frame {
+        rect,
+        camera,
+        ..main
+    })
+}
+
+/// Events are taken one by one, so that a stroke is whole however slow the frames are.
+fn take_pointer(ui: &Ui, model: &mut Model, main: Frame, whole: egui::Rect, minimap: Option<Frame>) {
+    let is_free = model.question.is_none() && !egui::Popup::is_any_open(ui.ctx());
+    let is_on_canvas = |point: Pos2| {
+        is_free && whole.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+    };
+    let minimap_at = |point: Pos2| minimap.filter(|minimap| minimap.rect.contains(point));
+    for event in ui.input(|input| input.events.clone()) {
+        let pointing = |model: &Model, point: Pos2| {
+            // Both halves of a comparison show the same place. A drag stays in the half where it began.
+            let origin =
+                ui.input(|input| input.pointer.press_origin()).filter(|_| model.tools.is_dragging()).unwrap_or(point);
+            let shift = if origin.x > main.rect.right() && main.rect != whole { main.rect.width() } else { 0.0 };
+            let is_here = model.tools.is_dragging() || is_on_canvas(point) && minimap_at(point).is_none();
+            Action::Point(is_here.then(|| main.pixel(point - vec2(shift, 0.0))))
+        };
+        match event {
+            Event::PointerMoved(point) => model.apply(pointing(model, point)),
+            Event::PointerGone if !model.tools.is_dragging() => model.apply(Action::Point(None)),
+            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => model.apply(Action::Release),
+            Event::PointerButton { pos, button, .. } if is_on_canvas(pos) => {
+                model.apply(pointing(model, pos));
+                let press = Action::Press(if button == PointerButton::Primary { Button::Tool } else { Button::Pan });
+                model.apply(
+                    minimap_at(pos)
+                        .map_or(press, |minimap| Action::Centre(minimap.camera.position_at(minimap.pixel(pos)).cell)),
+                );
+            }
+            Event::MouseWheel { unit, delta, .. } if is_free && model.tools.pointer.is_some() => {
+                let points = if unit == egui::MouseWheelUnit::Point { delta.y } else { delta.y * NOTCH };
+                model.apply(Action::Zoom((f64::from(points) * ZOOM_RATE).exp(), model.tools.pointer));
+            }
+            Event::Zoom(factor) if is_free && model.tools.pointer.is_some() => {
+                model.apply(Action::Zoom(factor.into(), model.tools.pointer))
+            }
+            _ => {}
+        }
+    }
+    match model.tools.tool {
+        _ if model.tools.pointer.is_none() => {}
+        _ if model.tools.is_panning() => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
+        Tool::Move if model.tools.floating.is_none() => {}
+        _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+    }
+}
+
+/// The selection, the floating pattern, the brush, and the tile being checked.
+fn mark_board(ui: &Ui, model: &Model, side: Frame) {
+    let painter = ui.painter_at(side.rect);
+    let outline = |area: Rect, fill: Color32, colour: Color32| {
+        painter.rect(side.on_screen(area), 0.0, fill, Stroke::new(1.0, colour), StrokeKind::Outside)
+    };
+    if let Some(selection) = model.tools.selection {
+        outline(selection, ACCENT.gamma_multiply(0.15), ACCENT);
+    }
+    if let Some(verification) = &model.status.verification {
+        verification
+            .area
+            .filter(|_| verification.share < 1.0)
+            .map(|area| outline(area, Color32::TRANSPARENT, Color32::WHITE));
+        verification.fault.as_ref().map(|fault| {
+            outline(Rect::cell(fault.difference.x, fault.difference.y).grown(1), Color32::TRANSPARENT, super::WARNING)
+        });
+    }
+    if let Some((landing, board)) = model.tools.landing(&model.viewport).zip(model.tools.floating.as_ref()) {
+        outline(landing, Color32::from_black_alpha(150), super::WARNING);
+        let everything = egui::Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+        painter.image(preview(ui.ctx(), board).id(), side.on_screen(landing), everything, Color32::WHITE);
+    } else if let Some([x, y]) = model.tools.pointer.filter(|_| model.tools.tool == Tool::Draw) {
+        let centre = side.rect.center() + vec2(x as f32, y as f32) / side.pixels_per_point;
+        painter.circle_stroke(centre, model.tools.brush / 2.0, Stroke::new(1.0, ACCENT));
+    }
+}
+
+/// A texture of the floating pattern, made once for each.
+fn preview(context: &egui::Context, board: &Arc<Board>) -> egui::TextureHandle {
+    let id = egui::Id::unique("floating pattern");
+    if let Some((_, texture)) = context
+        .data(|data| data.get_temp::<(Arc<Board>, egui::TextureHandle)>(id))
+        .filter(|(known, _)| Arc::ptr_eq(known, board))
+    {
+        return texture;
+    }
+    let size = board.size();
+    let step = size.width.max(size.height).div_ceil(1024) as usize;
+    let colour = |x: u32, y: u32| match board.get(x, y) {
+        Cell::Alive => super::WARNING,
+        Cell::Barrier => Color32::GRAY,
+        Cell::Dead => Color32::TRANSPARENT,
+    };
+    let pixels =
+        (0..size.height).step_by(step).flat_map(|y| (0..size.width).step_by(step).map(move |x| colour(x, y))).collect();
+    let image = egui::ColorImage::new([size.width, size.height].map(|side| (side as usize).div_ceil(step)), pixels);
+    let texture = context.load_texture("floating pattern", image, egui::TextureOptions::NEAREST);
+    context.data_mut(|data| data.insert_temp(id, (board.clone(), texture.clone())));
+    texture
+}

@@ -1,0 +1,78 @@
+//! One frame of the interface, in egui.
+
+mod bar;
+mod canvas;
+mod controls;
+mod dialogs;
+mod overlays;
+mod panel;
+
+pub(crate) use canvas::Scene;
+
+use super::bindings;
+use super::model::{Model, Question};
+use super::{Action, action::Switch};
+use egui::{Color32, Frame, Margin, Panel, TextStyle, Ui};
+
+const ACCENT: Color32 = Color32::from_rgb(0x4f, 0xc3, 0xf7);
+const WARNING: Color32 = Color32::from_rgb(0xff, 0x9f, 0x43);
+const PANEL: Color32 = Color32::from_rgb(0x1b, 0x1e, 0x26);
+const PANEL_WIDTH: f32 = 256.0;
+
+pub(crate) fn style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+            (PANEL, PANEL, Color32::from_rgb(0x0e, 0x10, 0x15));
+        visuals.selection.bg_fill = Color32::from_rgb(0x17, 0x5d, 0x8c);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.slider_trailing_fill = true;
+        // A blinking cursor would redraw an idle window.
+        visuals.text_cursor.blink = false;
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xb4);
+        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x32, 0x37, 0x44);
+        widgets.inactive.fg_stroke.color = Color32::from_gray(0xdc);
+        for (state, fill) in [(&mut widgets.inactive, 0x2e), (&mut widgets.hovered, 0x3c)] {
+            state.bg_fill = Color32::from_rgb(fill, fill + 6, fill + 20);
+            state.weak_bg_fill = state.bg_fill;
+        }
+        style.spacing.item_spacing = egui::vec2(6.0, 5.0);
+        style.spacing.button_padding = egui::vec2(7.0, 3.0);
+        style.spacing.interact_size.y = 20.0;
+        style.interaction.selectable_labels = false;
+        style.text_styles.insert(TextStyle::Small, egui::FontId::proportional(11.0));
+    });
+}
+
+/// Applies this frame's input to `model`, lays out the interface, and returns what to draw under it.
+pub(crate) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
+    take_keys(ui, model);
+    let frame =
+        |horizontal: i8, vertical: i8| Frame::new().fill(PANEL).inner_margin(Margin::symmetric(horizontal, vertical));
+    Panel::bottom("bar").resizable(false).frame(frame(10, 6)).show(ui, |ui| bar::show(ui, model));
+    if model.shows_panel {
+        Panel::left("panel")
+            .resizable(false)
+            .exact_size(PANEL_WIDTH)
+            .frame(frame(10, 8))
+            .show(ui, |ui| panel::show(ui, model));
+    }
+    let scene = egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, model)).inner;
+    dialogs::show(ui.ctx(), model);
+    scene
+}
+
+fn take_keys(ui: &Ui, model: &mut Model) {
+    // A focused control keeps its keys, and an open menu its Escape.
+    if ui.ctx().egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx()) {
+        return;
+    }
+    for action in ui.input(|input| input.events.iter().filter_map(bindings::action_for).collect::<Vec<_>>()) {
+        let closes_help = action == Action::Toggle(Switch::Help) && model.question == Some(Question::Help);
+        if model.question.is_none() || action == Action::Escape || closes_help {
+            model.apply(action);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The real window: the only place that names winit.
+
+mod app;
+mod browse;
+mod graphics;
+mod icon;
+mod timing;
+
+pub(crate) use timing::FrameTimes;
+
+use crate::format::Format;
+use crate::playback::{Origin, Session};
+use crate::render::View;
+use crate::ui::{Action, Settings};
+use crate::{EngineOptions, Error, Result, Size};
+use app::App;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+
+/// What to show, and how.
+pub(crate) struct Launch {
+    pub origin: Origin,
+    pub file: Option<(PathBuf, Format)>,
+    pub notices: Vec<String>,
+    pub engine: EngineOptions,
+    pub view: View,
+    pub history_cap: u64,
+    pub compares: bool,
+    pub is_running: bool,
+    pub settings: Settings,
+    /// In pixels.
+    pub size: Option<Size>,
+    pub quit_after: Option<Duration>,
+}
+
+/// What other threads tell the event loop.
+enum Wake {
+    News,
+    Act(Action),
+}
+
+/// Shows the window until it is closed, and returns the session as it then is.
+pub(crate) fn run(launch: Launch) -> Result<(Session, FrameTimes)> {
+    let advice = "run it on a desktop or under xvfb-run; `soupglass run`, `compare` and `render` need none";
+    // winit's own message names a line of its source, which helps nobody.
+    let event_loop = EventLoop::<Wake>::with_user_event()
+        .build()
+        .map_err(|_| Error::machine(format!("there is no display to open a window on; {advice}")))?;
+    let mut handler = Handler { proxy: event_loop.create_proxy(), launch: Some(launch), app: None, result: None };
+    event_loop.run_app(&mut handler).map_err(|error| Error::machine(format!("the display failed: {error}")))?;
+    handler.result.unwrap_or_else(|| Err(Error::machine("the display closed before the window opened")))
+}
+
+struct Handler {
+    proxy: EventLoopProxy<Wake>,
+    launch: Option<Launch>,
+    app: Option<App>,
+    result: Option<Result<(Session, FrameTimes)>>,
+}
+
+impl Handler {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: Error) {
+        self.result.get_or_insert(Err(error));
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Wake> for Handler {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| App::new(event_loop, self.proxy.clone(), launch)) {
+            Some(Ok(app)) => self.app = Some(app),
+            Some(Err(error)) => self.fail(event_loop, error),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: winit::window::WindowId, event: WindowEvent) {
+        if let Some(Err(error)) = self.app.as_mut().map(|app| app.handle(event_loop, &event)) {
+            self.fail(event_loop, error);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
+        let Some(app) = &mut self.app else { return };
+        if let Wake::Act(action) = wake {
+            app.act(action);
+        }
+        app.redraw_soon();
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(app) = &mut self.app else { return };
+        let next = app.tick(Instant::now());
+        event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        if app.is_quitting {
+            event_loop.exit();
+        }
+    }
+
+    /// The window and its clipboard must go while the display is still connected.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(finished) = self.app.take().map(App::finish) {
+            self.result.get_or_insert(finished);
+        }
+    }
+}
