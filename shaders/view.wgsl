@@ -60,9 +60,11 @@ fn life_colour(alive: f32) -> vec3f {
 
 fn activity_colour(alive: f32, changed: f32) -> vec3f {
     let still = mix(view.dead.rgb, view.still.rgb, brightness(alive));
-    // A cell that has just died is an ember; one that has just been born burns.
-    let burning = saturate(2.0 * alive / max(changed, 0.001));
-    return ramp(still, view.heat[0], view.heat[1], view.heat[2], brightness(changed) * mix(0.2, 1.0, burning));
+    // Up close, a cell that has just died is an ember and one that has just been born burns.
+    // From afar, chaos changes about a third of its cells, and a lone glider must still show.
+    let up_close = changed * mix(0.3, 0.9, alive);
+    let from_afar = max(changed * 2.4, max(0.4 * saturate(changed * 16.0), 1.3 * view.faintest * saturate(changed * 400.0)));
+    return ramp(still, view.heat[0], view.heat[1], view.heat[2], select(from_afar, up_close, view.is_magnified == 1u));
 }
 
 fn barrier_colour(alive: f32, barriers: f32) -> vec3f {

@@ -54,6 +54,9 @@ mod window;
 #[cfg(feature = "app")]
 mod cli;
 
+#[cfg(test)]
+mod testing;
+
 pub use board::{Board, Cell, Difference, Edges, Fill, Size};
 pub use engine::compare::{Comparison, Goal, Mismatch, Timing, compare};
 pub use engine::reference::step_in_place;

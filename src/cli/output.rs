@@ -31,7 +31,14 @@ pub(super) struct Run {
 impl Run {
     pub fn of(simulation: &Simulation, recipe: Option<Recipe>, time: Duration) -> Self {
         let adapter = simulation.adapter().map(str::to_owned);
-        Self { recipe, engine: simulation.engine(), adapter, time, knows_generation: true, passes: simulation.flood().passes }
+        Self {
+            recipe,
+            engine: simulation.engine(),
+            adapter,
+            time,
+            knows_generation: true,
+            passes: simulation.flood().passes,
+        }
     }
 }
 

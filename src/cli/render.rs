@@ -97,8 +97,22 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let size = arguments.image_size.map_or_else(|| natural_size(area), Ok)?;
     let camera = Camera::fitting(area, [size.width.into(), size.height.into()]);
     let progress = Progress::show("drawing", "frames", Some(frames.into()), &watch);
-    session.shoot(&Shot { path: arguments.output.clone(), camera, size, palette: arguments.look.palette, frames, every: arguments.every }, &watch)?;
+    session.shoot(
+        &Shot {
+            path: arguments.output.clone(),
+            camera,
+            size,
+            palette: arguments.look.palette,
+            frames,
+            every: arguments.every,
+        },
+        &watch,
+    )?;
     drop(progress);
-    tell(format_args!("wrote {} ({size}), computed on {}", arguments.output.display(), session.simulation.describe_engine()));
+    tell(format_args!(
+        "wrote {} ({size}), computed on {}",
+        arguments.output.display(),
+        session.simulation.describe_engine()
+    ));
     Ok(Outcome::Done)
 }

@@ -29,7 +29,10 @@ pub(super) struct LookArguments {
 impl LookArguments {
     pub fn view(&self, rule: Rule) -> Result<Option<View>> {
         match self.view {
-            Some(view) if !view.suits(rule) => refuse!("the {view} view is for {}, and the rule is {rule}", if rule.is_barrier() { "Life" } else { "barrier death" }),
+            Some(view) if !view.suits(rule) => refuse!(
+                "the {view} view is for {}, and the rule is {rule}",
+                if rule.is_barrier() { "Life" } else { "barrier death" }
+            ),
             view => Ok(view),
         }
     }
@@ -78,13 +81,27 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     let (origin, rule, file, notices) = match &board.file {
         Some(path) => {
-            let loaded = board.read(path).map_err(|error| if path.exists() || path.extension().is_some() { error } else { error.advise("for the commands, see --help") })?;
+            let loaded = board.read(path).map_err(|error| {
+                if path.exists() || path.extension().is_some() {
+                    error
+                } else {
+                    error.advise("for the commands, see --help")
+                }
+            })?;
             let (rule, file) = (loaded.world.rule, (path != Path::new("-")).then(|| (path.clone(), loaded.format)));
             (Origin::World(loaded.world), rule, file, loaded.notices)
         }
         None => {
             let is_unbounded = board.read_options().edges == Some(crate::Edges::Unbounded);
-            let recipe = board.recipe(|rule| Size::square(if rule.is_barrier() || is_unbounded { 1024 } else { 8192 }))?;
+            let recipe = board.recipe(|rule| {
+                Size::square(if is_unbounded {
+                    512
+                } else if rule.is_barrier() {
+                    2048
+                } else {
+                    8192
+                })
+            })?;
             (Origin::Recipe(recipe), recipe.rule, None, Vec::new())
         }
     };
@@ -98,7 +115,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         history_cap: arguments.history.unwrap_or_else(|| HISTORY_CAP.min(memory::available() / 4)),
         compares: arguments.compare,
         is_running: !arguments.paused,
-        settings: Settings { speed: arguments.speed, palette: arguments.look.palette, shows_plot: arguments.plot, reduces_flicker: arguments.reduced_flicker },
+        settings: Settings {
+            speed: arguments.speed,
+            palette: arguments.look.palette,
+            shows_plot: arguments.plot,
+            reduces_flicker: arguments.reduced_flicker,
+        },
         size: arguments.window,
         quit_after: arguments.quit_after,
     })?;

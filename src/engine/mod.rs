@@ -9,6 +9,8 @@ mod host;
 mod options;
 pub(crate) mod reference;
 mod simulation;
+#[cfg(test)]
+mod tests;
 
 pub use options::{EngineKind, EngineOptions, Fuse};
 pub use simulation::Simulation;

@@ -9,6 +9,8 @@ mod pacing;
 mod player;
 mod protocol;
 mod session;
+#[cfg(test)]
+mod tests;
 mod verify;
 mod worker;
 

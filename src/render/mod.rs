@@ -29,3 +29,9 @@ impl View {
         self != if rule.is_barrier() { Self::Activity } else { Self::DeathTime }
     }
 }
+
+#[cfg(test)]
+pub(crate) fn every_shader() -> [String; 5] {
+    [Shading::Density, Shading::Activity, Shading::Barriers, Shading::Colours, Shading::Differences]
+        .map(renderer::shader)
+}

@@ -205,15 +205,25 @@ impl Renderer {
         let load = if opacity < 1.0 { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
         let mut pass = Self::begin(encoder, target, load);
         let target = target.texture();
-        for pane in panes {
-            let [left, top, width, height] = pane.viewport;
-            let (width, height) =
-                (width.min(target.width().saturating_sub(left)), height.min(target.height().saturating_sub(top)));
+        for (index, pane) in panes.iter().enumerate() {
+            let values = Uniforms::new(pane, palette, opacity);
+            // The first pane need only cover its board: all around that has just been cleared.
+            let covered = if index == 0 && opacity >= 1.0 { values.board } else { [0.0, 0.0, f32::MAX, f32::MAX] };
+            let [(left, width), (top, height)] = [(0, target.width()), (1, target.height())].map(|(axis, limit)| {
+                let start = pane.viewport[axis].max(covered[axis] as u32);
+                (
+                    start,
+                    (pane.viewport[axis] + pane.viewport[axis + 2])
+                        .min(covered[axis + 2].ceil() as u32)
+                        .min(limit)
+                        .saturating_sub(start),
+                )
+            });
             let Some(picture) = self.texture(&pane.layer)?.filter(|_| width > 0 && height > 0) else { continue };
             let uniforms = self
                 .gpu
                 .buffer(size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
-            self.gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&Uniforms::new(pane, palette, opacity)));
+            self.gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
             let pipeline = self.pipeline(pane.layer.shading, target.format());
             let resources = [
                 uniforms.as_entire_binding(),

@@ -7,6 +7,8 @@ mod files;
 mod form;
 mod model;
 mod stamps;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod viewport;
 mod widgets;

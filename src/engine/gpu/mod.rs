@@ -4,6 +4,8 @@ mod barrier;
 mod life;
 mod regions;
 mod store;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 pub(crate) use life::Life;

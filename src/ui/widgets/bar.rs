@@ -5,7 +5,7 @@ use super::{ACCENT, WARNING};
 use crate::Cell;
 use crate::count::{self, grouped, rounded};
 use crate::engine::cycle::Cycle;
-use crate::playback::{Command, Ending, Fate};
+use crate::playback::{Command, Ending, Fate, Speed};
 use crate::ui::action::Action;
 use crate::ui::model::Model;
 use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, Ui};
@@ -35,11 +35,11 @@ fn transport(ui: &mut Ui, model: &mut Model) {
     let (generation, [earliest, furthest]) = (model.status.generation, model.status.span);
     let is_barrier = model.status.rule.is_barrier();
     let run = match (model.status.is_running, is_barrier) {
-        (true, _) => "⏸ Pause",
-        (false, true) => "▶ Animate",
-        (false, false) => "▶ Run",
+        (true, _) => "Pause",
+        (false, true) => "Animate",
+        (false, false) => "Run",
     };
-    let run = Button::new(run).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(82.0, 0.0));
+    let run = Button::new(run).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(70.0, 0.0));
     model.control(ui, true, run, Action::Do(Command::TogglePlay));
     if is_barrier {
         model.button(ui, "Solve now", Action::Do(Command::Solve));
@@ -49,8 +49,9 @@ fn transport(ui: &mut Ui, model: &mut Model) {
     model.button(ui, "Step", Action::Do(Command::Step));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         model.button(ui, "+", Action::Faster);
-        ui.add_sized([62.0, 20.0], Label::new(format!("{} /s", model.settings.speed)))
-            .on_hover_text("Generations a second (+ and -)");
+        let speed =
+            if model.settings.speed == Speed::MAX { "max".into() } else { format!("{} /s", model.settings.speed) };
+        ui.add_sized([62.0, 20.0], Label::new(speed)).on_hover_text("Generations a second (+ and -)");
         model.button(ui, "−", Action::Slower);
         ui.separator();
         if field(

@@ -1,20 +1,17 @@
-//! The part of the window that shows the board: the pointer's input, and what to draw there.
+//! The part of the window that shows the board: what to ask the worker for, and what to draw.
 
-use super::{ACCENT, overlays};
+use super::port::Port;
+use super::{ACCENT, input, overlays};
 use crate::board::Rect;
 use crate::playback::{Command, Look};
-use crate::render::{Camera, Layer, Pane};
-use crate::ui::action::{Action, Button};
+use crate::render::{Camera, Pane};
 use crate::ui::model::Model;
 use crate::ui::tools::Tool;
 use crate::{Board, Cell};
-use egui::{Color32, CursorIcon, Event, PointerButton, Pos2, Stroke, StrokeKind, Ui, vec2};
+use egui::{Color32, Pos2, Stroke, StrokeKind, Ui, vec2};
 use std::sync::Arc;
 
 const INSET_SIDE: f32 = 150.0;
-/// Zoom per point of scrolling, and the points in a notch of a wheel.
-const ZOOM_RATE: f64 = 0.007;
-const NOTCH: f32 = 50.0;
 
 /// What lies under the interface, back to front.
 #[derive(Clone, Default)]
@@ -22,57 +19,17 @@ pub(crate) struct Scene {
     pub panes: Vec<Pane>,
 }
 
-/// A camera and the part of the window that it fills.
-#[derive(Clone, Copy)]
-struct Frame {
-    rect: egui::Rect,
-    camera: Camera,
-    pixels_per_point: f32,
-}
-
-impl Frame {
-    /// Left, top, width and height in whole pixels.
-    fn viewport(self) -> [u32; 4] {
-        let [left, top, right, bottom] = [self.rect.min.x, self.rect.min.y, self.rect.max.x, self.rect.max.y]
-            .map(|points| (points * self.pixels_per_point).round() as u32);
-        [left, top, right.saturating_sub(left).max(1), bottom.saturating_sub(top).max(1)]
-    }
-
-    fn size(self) -> [f64; 2] {
-        [self.viewport()[2].into(), self.viewport()[3].into()]
-    }
-
-    /// A pointer names a whole pixel, so this is that pixel's middle.
-    fn pixel(self, point: Pos2) -> [f64; 2] {
-        let offset = (point - self.rect.center()) * self.pixels_per_point;
-        [f64::from(offset.x) + 0.5, f64::from(offset.y) + 0.5]
-    }
-
-    fn on_screen(self, area: Rect) -> egui::Rect {
-        let point = |pixel: [f64; 2]| {
-            self.rect.center()
-                + egui::Vec2::from(pixel.map(|pixels| pixels.clamp(-1e6, 1e6) as f32)) / self.pixels_per_point
-        };
-        let [min, max] = self.camera.corners_of(area).map(point);
-        egui::Rect { min, max }
-    }
-
-    fn add(self, layer: &Option<Arc<Layer>>, scene: &mut Scene) {
-        scene.panes.extend(layer.clone().map(|layer| Pane { layer, camera: self.camera, viewport: self.viewport() }));
-    }
-}
-
-pub(super) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
+pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
     let (whole, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
     let is_split = model.status.verification.is_some() && model.is_side_by_side;
     let (left, right) = whole.split_left_right_at_fraction(0.5);
-    let mut main = Frame { rect: if is_split { left } else { whole }, camera: model.viewport.camera, pixels_per_point };
+    let mut main = Port { rect: if is_split { left } else { whole }, camera: model.viewport.camera, pixels_per_point };
     model.viewport.resize(main.size());
     model.tools.pixels_per_point = pixels_per_point;
     main.camera = model.viewport.camera;
 
     let minimap = minimap(model, main, whole);
-    take_pointer(ui, model, main, whole, minimap);
+    input::take(ui, model, main, whole, minimap, takes_keys);
     // After a rest, the last frame's age says nothing of the frame rate.
     model.viewport.glide(ui.input(|input| input.unstable_dt).min(0.05).into());
     if model.viewport.is_gliding() {
@@ -82,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
     let magnifier = magnifier(ui, model, main, whole)
         .filter(|lens| minimap.is_none_or(|minimap| !minimap.rect.intersects(lens.rect)));
 
-    let sight = |frame: Frame| frame.camera.sight(frame.size());
+    let sight = |port: Port| port.camera.sight(port.size());
     let probe = model.tools.cell(&model.viewport);
     model.send(Command::Look(Look {
         main: Some(sight(main)),
@@ -94,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
 
     let mut scene = Scene::default();
     let sides =
-        [Some((main, &model.frame.main)), is_split.then_some((Frame { rect: right, ..main }, &model.frame.checker))];
+        [Some((main, &model.frame.main)), is_split.then_some((Port { rect: right, ..main }, &model.frame.checker))];
     for (side, layer) in sides.into_iter().flatten() {
         side.add(layer, &mut scene);
         side.add(&model.frame.differences, &mut scene);
@@ -120,7 +77,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
 }
 
 /// The whole board in a corner, once less than half of it is in sight.
-fn minimap(model: &Model, main: Frame, whole: egui::Rect) -> Option<Frame> {
+fn minimap(model: &Model, main: Port, whole: egui::Rect) -> Option<Port> {
     let (extent, seen) = (model.status.extent, main.camera.sight(main.size()).area);
     let share = seen
         .intersection(extent)
@@ -129,13 +86,13 @@ fn minimap(model: &Model, main: Frame, whole: egui::Rect) -> Option<Frame> {
         whole.right_bottom() - egui::Vec2::splat(INSET_SIDE + 10.0),
         egui::Vec2::splat(INSET_SIDE),
     );
-    let mut frame = Frame { rect, ..main };
-    frame.camera = Camera::fitting(if model.status.size.is_some() { extent } else { extent.union(seen) }, frame.size());
-    (share < 0.5 && whole.contains_rect(rect.expand(10.0))).then_some(frame)
+    let mut port = Port { rect, ..main };
+    port.camera = Camera::fitting(if model.status.size.is_some() { extent } else { extent.union(seen) }, port.size());
+    (share < 0.5 && whole.contains_rect(rect.expand(10.0))).then_some(port)
 }
 
 /// Single cells beside the pointer, once they are smaller than pixels.
-fn magnifier(ui: &Ui, model: &Model, main: Frame, whole: egui::Rect) -> Option<Frame> {
+fn magnifier(ui: &Ui, model: &Model, main: Port, whole: egui::Rect) -> Option<Port> {
     let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
     let pixel = model.tools.pointer.filter(|_| model.shows_magnifier && is_idle && main.camera.scale < 0.7)?;
     let ([x, y], pointer) = (main.camera.position_at(pixel).cell, ui.ctx().pointer_latest_pos()?);
@@ -146,61 +103,15 @@ fn magnifier(ui: &Ui, model: &Model, main: Frame, whole: egui::Rect) -> Option<F
     );
     let camera =
         Camera { centre: crate::render::Position::corner(x, y), scale: main.pixels_per_point.round().max(1.0).into() };
-    (model.status.extent.contains(Rect::cell(x, y)) && whole.contains_rect(rect)).then_some(Frame {
+    (model.status.extent.contains(Rect::cell(x, y)) && whole.contains_rect(rect)).then_some(Port {
         rect,
         camera,
         ..main
     })
 }
 
-/// Events are taken one by one, so that a stroke is whole however slow the frames are.
-fn take_pointer(ui: &Ui, model: &mut Model, main: Frame, whole: egui::Rect, minimap: Option<Frame>) {
-    let is_free = model.question.is_none() && !egui::Popup::is_any_open(ui.ctx());
-    let is_on_canvas = |point: Pos2| {
-        is_free && whole.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
-    };
-    let minimap_at = |point: Pos2| minimap.filter(|minimap| minimap.rect.contains(point));
-    for event in ui.input(|input| input.events.clone()) {
-        let pointing = |model: &Model, point: Pos2| {
-            // Both halves of a comparison show the same place. A drag stays in the half where it began.
-            let origin =
-                ui.input(|input| input.pointer.press_origin()).filter(|_| model.tools.is_dragging()).unwrap_or(point);
-            let shift = if origin.x > main.rect.right() && main.rect != whole { main.rect.width() } else { 0.0 };
-            let is_here = model.tools.is_dragging() || is_on_canvas(point) && minimap_at(point).is_none();
-            Action::Point(is_here.then(|| main.pixel(point - vec2(shift, 0.0))))
-        };
-        match event {
-            Event::PointerMoved(point) => model.apply(pointing(model, point)),
-            Event::PointerGone if !model.tools.is_dragging() => model.apply(Action::Point(None)),
-            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => model.apply(Action::Release),
-            Event::PointerButton { pos, button, .. } if is_on_canvas(pos) => {
-                model.apply(pointing(model, pos));
-                let press = Action::Press(if button == PointerButton::Primary { Button::Tool } else { Button::Pan });
-                model.apply(
-                    minimap_at(pos)
-                        .map_or(press, |minimap| Action::Centre(minimap.camera.position_at(minimap.pixel(pos)).cell)),
-                );
-            }
-            Event::MouseWheel { unit, delta, .. } if is_free && model.tools.pointer.is_some() => {
-                let points = if unit == egui::MouseWheelUnit::Point { delta.y } else { delta.y * NOTCH };
-                model.apply(Action::Zoom((f64::from(points) * ZOOM_RATE).exp(), model.tools.pointer));
-            }
-            Event::Zoom(factor) if is_free && model.tools.pointer.is_some() => {
-                model.apply(Action::Zoom(factor.into(), model.tools.pointer))
-            }
-            _ => {}
-        }
-    }
-    match model.tools.tool {
-        _ if model.tools.pointer.is_none() => {}
-        _ if model.tools.is_panning() => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
-        Tool::Move if model.tools.floating.is_none() => {}
-        _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
-    }
-}
-
 /// The selection, the floating pattern, the brush, and the tile being checked.
-fn mark_board(ui: &Ui, model: &Model, side: Frame) {
+fn mark_board(ui: &Ui, model: &Model, side: Port) {
     let painter = ui.painter_at(side.rect);
     let outline = |area: Rect, fill: Color32, colour: Color32| {
         painter.rect(side.on_screen(area), 0.0, fill, Stroke::new(1.0, colour), StrokeKind::Outside)

@@ -74,8 +74,8 @@ pub(super) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tool
 pub(super) fn row<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
     let content = |ui: &mut Ui| {
         let used = ui.label(label).rect.width();
-        ui.add_space((58.0 - used).max(0.0));
-        ui.spacing_mut().slider_width = ui.available_width() - 66.0;
+        ui.add_space((60.0 - used).max(0.0));
+        ui.spacing_mut().slider_width = ui.available_width() - 72.0;
         add(ui)
     };
     ui.horizontal(content).inner

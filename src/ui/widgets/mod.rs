@@ -4,14 +4,14 @@ mod bar;
 mod canvas;
 mod controls;
 mod dialogs;
+mod input;
 mod overlays;
 mod panel;
+mod port;
 
 pub(crate) use canvas::Scene;
 
-use super::bindings;
-use super::model::{Model, Question};
-use super::{Action, action::Switch};
+use super::model::Model;
 use egui::{Color32, Frame, Margin, Panel, TextStyle, Ui};
 
 const ACCENT: Color32 = Color32::from_rgb(0x4f, 0xc3, 0xf7);
@@ -48,7 +48,8 @@ pub(crate) fn style(context: &egui::Context) {
 
 /// Applies this frame's input to `model`, lays out the interface, and returns what to draw under it.
 pub(crate) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
-    take_keys(ui, model);
+    // A focused control keeps its keys, and an open menu its Escape. Asked now, before Enter ends a field's focus.
+    let takes_keys = !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
     let frame =
         |horizontal: i8, vertical: i8| Frame::new().fill(PANEL).inner_margin(Margin::symmetric(horizontal, vertical));
     Panel::bottom("bar").resizable(false).frame(frame(10, 6)).show(ui, |ui| bar::show(ui, model));
@@ -59,20 +60,7 @@ pub(crate) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
             .frame(frame(10, 8))
             .show(ui, |ui| panel::show(ui, model));
     }
-    let scene = egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, model)).inner;
+    let scene = egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, model, takes_keys)).inner;
     dialogs::show(ui.ctx(), model);
     scene
-}
-
-fn take_keys(ui: &Ui, model: &mut Model) {
-    // A focused control keeps its keys, and an open menu its Escape.
-    if ui.ctx().egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx()) {
-        return;
-    }
-    for action in ui.input(|input| input.events.iter().filter_map(bindings::action_for).collect::<Vec<_>>()) {
-        let closes_help = action == Action::Toggle(Switch::Help) && model.question == Some(Question::Help);
-        if model.question.is_none() || action == Action::Escape || closes_help {
-            model.apply(action);
-        }
-    }
 }

@@ -22,7 +22,8 @@ fn card(
     takes_clicks: bool,
     content: impl FnOnce(&mut Ui),
 ) {
-    let area = egui::Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&within.shrink(10.0)));
+    let area =
+        egui::Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&within.shrink(10.0)));
     let frame = egui::Frame::new().fill(PANEL.gamma_multiply(0.94)).corner_radius(5).inner_margin(8);
     area.constrain_to(within).interactable(takes_clicks).fade_in(false).show(context, |ui| {
         frame.show(ui, |ui| {
@@ -128,15 +129,15 @@ fn verdict(ui: &mut Ui, model: &mut Model, verification: &Verification) {
         return;
     }
     let text = match verification.through.map(grouped) {
-        _ if verification.matches_search => "✔ The fixed point matches the breadth-first search".into(),
+        _ if verification.matches_search => "The fixed point matches the breadth-first search".into(),
         None => "Run or step to start checking".into(),
         Some(generation) if verification.has_sampled => {
             format!(
-                "✔ Sampling {}% of the board at a time: verified through generation {generation}",
+                "Sampling {}% of the board at a time: verified through generation {generation}",
                 rounded(verification.share * 100.0)
             )
         }
-        Some(generation) => format!("✔ Every cell verified through generation {generation}"),
+        Some(generation) => format!("Every cell verified through generation {generation}"),
     };
     ui.label(RichText::new(text).color(ACCENT));
 }

@@ -24,9 +24,9 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     let sections: [Section; 6] = [
         ("New board", true, new_board),
         ("Rule", true, rule),
+        ("Engine", true, engine),
         ("Edit", true, edit),
         ("View", true, view),
-        ("Engine", true, engine),
         ("Share", false, share),
     ];
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -101,7 +101,7 @@ fn new_board(ui: &mut Ui, model: &mut Model) {
     row(ui, "Seed", |ui| {
         is_entered |=
             field(ui, &mut model.form.seed, 84.0, "seed", "The same seed always gives the same board (Enter makes it)");
-        model.button(ui, "🎲 Re-roll", Action::Reseed);
+        model.button(ui, "Re-roll", Action::Reseed);
     });
     ui.horizontal(|ui| {
         let create =

@@ -1,0 +1,175 @@
+//! What the public conformance suite cannot reach: SIMD levels, stores, trails and cycles.
+
+use super::compare::{Goal, compare_with};
+use super::cpu::simd::Level;
+use super::cycle::{self, Cycle};
+use super::{Engine, EngineKind, EngineOptions, Simulation, cpu};
+use crate::board::Rect;
+use crate::board::tally::{ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
+use crate::testing::{Wrong, expected, gpu, seeded, soup};
+use crate::watch::Watch;
+use crate::{Board, Cell, Cells, Edges, ErrorKind, LifeRule, Rule, World};
+use proptest::prelude::*;
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn conformance_of_every_simd_level(
+        width in prop::sample::select(vec![1, 63, 64, 65, 200, 511, 1024, 4417, 4480, 4481, 4545, 9000]),
+        height in prop::sample::select(vec![1, 2, 17, 70, 131, 600]),
+        rule in prop_oneof![Just(LifeRule::CONWAY), (0..512u16, 0..512u16).prop_map(|(birth, survival)| LifeRule { birth, survival })],
+        edges in prop::sample::select(vec![Edges::Wrap, Edges::Dead]),
+        generations in 1..40u128,
+    ) {
+        let world = soup(width, height.min(600_000 / width), &rule.to_string(), edges);
+        let expected = expected(&world, generations);
+        for level in Level::available() {
+            let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), rule, edges, level).unwrap();
+            engine.advance(generations, &Watch::default()).unwrap();
+            prop_assert_eq!(engine.store().cells().unwrap().difference(&expected), Ok(None), "{}", level.name());
+        }
+    }
+}
+
+fn finite_engines() -> Vec<EngineOptions> {
+    [EngineKind::Reference, EngineKind::Cpu].into_iter().chain(gpu().map(|_| EngineKind::Gpu)).map(Into::into).collect()
+}
+
+/// Checks a tally against counting cells one by one. `cells` gives those of an area, now and earlier.
+fn assert_tally(simulation: &mut Simulation, blocks: Blocks, whole: Rect, cells: impl Fn(Rect) -> [Board; 2]) {
+    let shares = simulation.store().tally(blocks).unwrap().into_shares().unwrap();
+    let side = 1 << blocks.level;
+    for (index, share) in (0..).zip(shares) {
+        let (column, row) = (index % i128::from(blocks.columns), index / i128::from(blocks.columns));
+        let [now, earlier] =
+            cells(Rect::square(blocks.x + column * side, blocks.y + row * side, side).intersection(whole).unwrap());
+        let counts = [
+            (ALIVE, now.population()),
+            (BARRIERS, now.barrier_count()),
+            (CHANGED, now.differing_cells(&earlier).count()),
+        ];
+        for (channel, count) in counts {
+            let wanted = share_byte(count as f32 / now.size().area() as f32);
+            assert!(
+                share[channel].abs_diff(wanted) <= u8::from(count > 0),
+                "{simulation:?}, {blocks:?}, block {index}: {share:?}, not {wanted} in {channel}"
+            );
+        }
+    }
+}
+
+#[test]
+fn conformance_of_tallies_to_the_cells_and_their_change_over_two_generations() {
+    for options in finite_engines() {
+        for world in [soup(700, 301, "B3/S23", Edges::Wrap), soup(700, 301, "barrier", Edges::Dead)] {
+            let mut simulation = Simulation::new(world.clone(), &options).unwrap();
+            simulation.store().keep_trail(!world.rule.is_barrier()).unwrap();
+            [20, 1].into_iter().for_each(|generations| simulation.advance(generations).unwrap());
+            let now = expected(&world, 21);
+            let earlier = if world.rule.is_barrier() { now.clone() } else { expected(&world, 19) };
+            for level in 0..10 {
+                let area = if level < 3 { Rect { x: 600, y: 290, width: 100, height: 11 } } else { now.extent() };
+                assert_tally(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
+                    [&now, &earlier].map(|cells| cells.crop(block).unwrap())
+                });
+            }
+        }
+    }
+}
+
+#[test]
+fn the_plane_is_tallied_from_its_tree() {
+    let world = soup(100, 80, "B3/S23", Edges::Unbounded);
+    let mut simulation = Simulation::new(world.clone(), &EngineKind::Hashlife.into()).unwrap();
+    simulation.store().keep_trail(true).unwrap();
+    simulation.advance(64).unwrap();
+    let (now, earlier) = (expected(&world, 64), expected(&world, 62));
+    for level in 0..8 {
+        // Large blocks follow the tree's squares, which lie a row lower.
+        let cells =
+            |block: Rect| [&now, &earlier].map(|cells| cells.crop(block.shifted(0, (level > 4).into())).unwrap());
+        assert_tally(
+            &mut simulation,
+            Blocks::covering(Rect::square(-40, -30, 70), level),
+            Rect::square(-999, -999, 2000),
+            cells,
+        );
+    }
+}
+
+#[test]
+fn conformance_of_reading_writing_and_counting() {
+    let patch = soup(150, 9, "barrier", Edges::Dead).cells.board().unwrap().clone();
+    for options in finite_engines() {
+        let world = soup(333, 70, "barrier", Edges::Dead);
+        let (mut model, mut simulation) =
+            (world.cells.board().unwrap().clone(), Simulation::new(world, &options).unwrap());
+        for (x, y) in [(0, 0), (100, 30), (250, 65), (-70, -4), (400, 0)] {
+            simulation.store().write(&patch, x, y).unwrap();
+            for (column, row) in (0..150).flat_map(|column| (0..9).map(move |row| (column, row))) {
+                let (to_x, to_y) = (x + i128::from(column), y + i128::from(row));
+                if model.size().rect().contains(Rect::cell(to_x, to_y)) {
+                    model.set(to_x as u32, to_y as u32, patch.get(column, row)).unwrap();
+                }
+            }
+            let (area, census) =
+                (Rect { x: x - 3, y: y - 3, width: 200, height: 20 }, simulation.store().census().unwrap());
+            assert_eq!(simulation.store().read(area), model.crop(area));
+            assert_eq!((census.population, census.barriers), (model.population().into(), model.barrier_count()));
+        }
+        assert_eq!(simulation.into_world().unwrap().cells, Cells::Finite(model));
+    }
+}
+
+#[test]
+fn compare_names_the_generation_and_the_one_cell_that_an_engine_flips() {
+    let start = |engine: usize, world: World| {
+        if engine == 2 {
+            Wrong::start(world, &EngineKind::Cpu.into())
+        } else {
+            Simulation::new(world, &EngineKind::Cpu.into())
+        }
+    };
+    let comparison =
+        compare_with(&soup(128, 128, "B1357/S1357", Edges::Wrap), 3, Goal::Generations(50), &Watch::default(), start)
+            .unwrap();
+    let mismatch = comparison.mismatch.unwrap();
+    assert_eq!((mismatch.engine, mismatch.generation), (2, Some(13)));
+    assert_eq!((mismatch.difference.cells, mismatch.difference.x, mismatch.difference.y), (1, 70, 40));
+}
+
+#[test]
+fn a_cancelled_run_holds_a_whole_generation() {
+    let finite = finite_engines().into_iter().map(|options| (options, Edges::Wrap));
+    for (options, edges) in finite.chain([(EngineKind::Hashlife.into(), Edges::Unbounded)]) {
+        let world = soup(64, 64, "B3/S23", edges);
+        let (mut simulation, watch) = (Simulation::new(world.clone(), &options).unwrap(), Watch::default());
+        let error = std::thread::scope(|scope| {
+            let running = scope.spawn(|| simulation.advance_watched(1 << 125, &watch));
+            while watch.done() == 0.0 && !running.is_finished() {
+                std::thread::yield_now();
+            }
+            watch.cancel();
+            running.join().unwrap().unwrap_err()
+        });
+        assert!(error.kind() == ErrorKind::Cancelled || edges == Edges::Unbounded, "{error}");
+        let mut again = Simulation::new(world, &EngineKind::Auto.into()).unwrap();
+        again.advance(simulation.generation).unwrap();
+        assert!(simulation.generation > 0 && again.store().cells() == simulation.store().cells());
+    }
+}
+
+#[test]
+fn a_cycle_is_narrowed_to_its_true_start_and_period_or_rejected() {
+    // A row of three that is one generation from being a blinker: the lone cell dies.
+    let mut board = Board::new("9".parse().unwrap()).unwrap();
+    [(0, 0), (3, 4), (4, 4), (5, 4)].into_iter().for_each(|(x, y)| board.set(x, y, Cell::Alive).unwrap());
+    let replay = |generation: u128| {
+        let mut simulation =
+            Simulation::new(World::new(board.clone(), Rule::CONWAY, Edges::Dead)?, &EngineKind::Cpu.into())?;
+        simulation.advance(generation).map(|()| simulation)
+    };
+    assert_eq!(cycle::confirm(0, 500, 860, &Watch::default(), replay), Ok(Some(Cycle { start: 1, period: 2 })));
+    assert_eq!(cycle::confirm(0, 500, 507, &Watch::default(), replay), Ok(None));
+}

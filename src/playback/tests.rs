@@ -1,0 +1,267 @@
+//! Sessions, driven without a thread or a window.
+
+use super::session::Workshop;
+use super::{Edit, Ending, Fate, Origin, Session};
+use crate::board::Rect;
+use crate::engine::cycle::Cycle;
+use crate::render::{Sight, View};
+use crate::testing::{Wrong, expected, gpu, own_gpu, recipe, solved, soup};
+use crate::watch::Watch;
+use crate::{Cell, Cells, Edges, EngineKind, EngineOptions, Fill, Recipe, World, format};
+
+const ROOMY: u128 = 1 << 30;
+
+fn open(world: World, kind: EngineKind) -> Session {
+    Session::new(Origin::World(world), kind.into(), View::Activity, ROOMY).unwrap()
+}
+
+fn read(text: &str) -> World {
+    format::read(text.as_bytes(), &Default::default()).unwrap().world
+}
+
+fn stroke(from: [i128; 2], to: [i128; 2], radius: f64, cell: Cell) -> Edit {
+    Edit::Stroke { from, to, radius, cell }
+}
+
+impl Session {
+    fn cells(&mut self) -> Cells {
+        self.simulation.store().cells().unwrap()
+    }
+
+    fn go(&mut self, generations: u128) {
+        self.advance(generations, &Watch::default()).unwrap();
+    }
+
+    fn keep_checkpoint(&mut self) {
+        let now = self.history.moment(self.simulation.generation);
+        self.history.checkpoint(&mut self.simulation, now).unwrap();
+    }
+}
+
+#[test]
+fn rewinding_is_exact_across_edits_and_rule_changes_on_every_engine() {
+    let finite = [EngineKind::Cpu, EngineKind::Reference]
+        .into_iter()
+        .chain(gpu().map(|_| EngineKind::Gpu))
+        .map(|kind| (kind, Edges::Wrap));
+    for (kind, edges) in finite.chain([(EngineKind::Hashlife, Edges::Unbounded)]) {
+        let mut session = open(soup(90, 70, "B3/S23", edges), kind);
+        let mut seen = Vec::new();
+        for generation in 0..40 {
+            match generation {
+                5 | 22 => session.edit(&stroke([3, 3], [60, generation], 2.0, Cell::Alive), generation as u64).unwrap(),
+                11 => session.set_rule("HighLife".parse().unwrap()).unwrap(),
+                8 | 22.. if generation % 4 == 0 => session.keep_checkpoint(),
+                _ => {}
+            }
+            seen.push(session.simulation.world().unwrap());
+            session.go(1);
+        }
+        for generation in [39, 0, 30, 21, 22, 4, 5, 12, 10, 11, 38] {
+            session.seek(generation, &Watch::default()).unwrap();
+            assert_eq!(session.simulation.world().unwrap(), seen[generation as usize], "{kind} at {generation}");
+        }
+        assert_eq!(session.simulation.edges, edges);
+    }
+}
+
+#[test]
+fn history_stays_under_its_cap_and_still_reaches_every_generation() {
+    let recipe = recipe(256, 256, "B3/S23");
+    let cap = recipe.size.packed_bytes() * 7 / 2;
+    let mut session = Session::new(Origin::Recipe(recipe), EngineKind::Cpu.into(), View::Density, cap).unwrap();
+    for _ in 0..30 {
+        session.go(3);
+        session.keep_checkpoint();
+        assert!((1..=cap).contains(&session.history.bytes()));
+    }
+    session.seek(7, &Watch::default()).unwrap();
+    assert_eq!(session.cells(), expected(&recipe.generate().unwrap(), 7));
+    for group in 0..40 {
+        session
+            .edit(&stroke([0, 0], [255, 255], 9.0, if group % 2 == 0 { Cell::Alive } else { Cell::Dead }), group)
+            .unwrap();
+        assert!(session.history.bytes() <= cap && session.has_unsaved_edits());
+    }
+}
+
+#[test]
+fn undo_and_redo_take_a_whole_stroke_and_go_back_in_time() {
+    let (mut session, watch) = (open(soup(80, 80, "B3/S23", Edges::Wrap), EngineKind::Cpu), Watch::default());
+    session.go(3);
+    let before = session.cells();
+    session.edit(&stroke([0, 0], [40, 40], 1.0, Cell::Alive), 1).unwrap();
+    session.edit(&stroke([40, 40], [79, 0], 1.0, Cell::Alive), 1).unwrap();
+    let after = session.cells();
+    assert!(before != after && session.has_unsaved_edits());
+    for generations in [0, 10] {
+        session.go(generations);
+        session.undo(&watch).unwrap();
+        assert_eq!(
+            (session.simulation.generation, session.cells(), session.has_unsaved_edits()),
+            (3, before.clone(), false)
+        );
+        session.go(generations);
+        session.redo(&watch).unwrap();
+        assert_eq!((session.simulation.generation, session.cells()), (3, after.clone()));
+    }
+    assert!(session.redo(&watch).is_err());
+}
+
+#[test]
+fn a_fast_stroke_has_no_gaps_and_costs_what_it_touches() {
+    let empty = Recipe { fill: Fill::Empty, ..recipe(8192, 8192, "B3/S23") };
+    let mut session = Session::new(Origin::Recipe(empty), EngineKind::Cpu.into(), View::Density, ROOMY).unwrap();
+    session.edit(&stroke([0, 0], [8191, 4000], 0.3, Cell::Alive), 1).unwrap();
+    assert!(session.history.bytes() < empty.size.packed_bytes() / 20);
+    let Cells::Finite(board) = session.cells() else { unreachable!() };
+    assert_eq!(board.population(), 8192);
+    assert!((0..8192).all(|x| board.get(x, (f64::from(x) * 4000.0 / 8191.0).round() as u32) == Cell::Alive));
+}
+
+#[test]
+fn opening_a_wall_lets_a_settled_flood_go_on() {
+    for kind in [EngineKind::Cpu, EngineKind::Reference].into_iter().chain(gpu().map(|_| EngineKind::Gpu)) {
+        let mut session = open(read(".*X**\n**X**\n"), kind);
+        session.go(10);
+        assert_eq!((session.chronicle.ending, session.simulation.population()), (Some(Ending::Settled), Ok(4)));
+        session.edit(&stroke([2, 0], [2, 0], 0.1, Cell::Dead), 1).unwrap();
+        session.go(1);
+        assert_eq!((session.chronicle.ending, session.simulation.population()), (None, Ok(2)));
+    }
+}
+
+#[test]
+fn a_rule_change_keeps_the_board_and_its_edges() {
+    let world = soup(40, 30, "B3/S23", Edges::Wrap);
+    let mut session = open(world.clone(), EngineKind::Cpu);
+    ["barrier", "Seeds", "Life"].into_iter().for_each(|rule| session.set_rule(rule.parse().unwrap()).unwrap());
+    assert_eq!(session.simulation.world().unwrap(), world);
+}
+
+#[test]
+fn a_board_that_cannot_fit_leaves_the_old_one() {
+    let world = soup(40, 30, "B3/S23", Edges::Wrap);
+    let mut session = open(world.clone(), EngineKind::Cpu);
+    let refusal = session.load(Origin::Recipe(recipe(1 << 28, 1 << 28, "B3/S23"))).unwrap_err();
+    assert!(refusal.to_string().contains("is available"), "{refusal}");
+    assert_eq!(session.cells(), world.cells);
+}
+
+fn comparing(world: World, kind: EngineKind, is_wrong: bool) -> Session {
+    let build = if is_wrong { Wrong::start } else { crate::Simulation::new };
+    let mut session = Session::with_workshop(
+        Origin::World(world),
+        Workshop { options: kind.into(), view: View::Density, build },
+        ROOMY,
+    )
+    .unwrap();
+    session.set_compare(true).unwrap();
+    session
+}
+
+#[test]
+fn live_comparison_verifies_a_right_engine_whole_or_by_tiles() {
+    let Some(_) = gpu() else { return };
+    for (rule, edges) in [("B3/S23", Edges::Wrap), ("B03/S23", Edges::Dead), ("barrier-porous", Edges::Dead)] {
+        let mut session = comparing(soup(300, 200, rule, edges), EngineKind::Gpu, false);
+        session.go(20);
+        let state = session.verification().unwrap();
+        assert_eq!((state.through, state.has_sampled, &state.fault), (Some(20), false, &None));
+
+        // The reference is slow enough to start with tiles.
+        let mut session = comparing(soup(700, 600, rule, edges), EngineKind::Cpu, false);
+        (0..9).for_each(|_| session.go(3));
+        let state = session.verification().unwrap();
+        assert_eq!((state.through, state.has_sampled, &state.fault), (Some(27), true, &None));
+    }
+}
+
+#[test]
+fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example() {
+    let mut session = comparing(soup(200, 150, "B3/S23", Edges::Wrap), EngineKind::Reference, true);
+    while session.fault().is_none() {
+        session.go(1);
+    }
+    let fault = session.fault().unwrap().clone();
+    assert_eq!((fault.generation, session.verification().unwrap().through), (Some(13), Some(12)));
+    assert_eq!((fault.difference.cells, fault.difference.x, fault.difference.y), (1, 70, 40));
+
+    let layer = session.checker_layer(Sight { area: Rect::cell(70, 40), level: 0 }, true).unwrap();
+    let marked: Vec<usize> = (0..)
+        .zip(layer.picture.clone().into_shares().unwrap())
+        .filter(|(_, share)| *share != [0; 4])
+        .map(|(index, _)| index)
+        .collect();
+    assert_eq!(marked, [70]);
+
+    let mut replayed = Wrong::start((*fault.example).clone(), &EngineKind::Cpu.into()).unwrap();
+    replayed.advance(1).unwrap();
+    assert_ne!(replayed.into_world().unwrap().cells, expected(&fault.example, 1));
+}
+
+#[test]
+fn live_comparison_checks_a_fixed_point_against_the_search() {
+    for is_wrong in [false, true] {
+        let mut session = comparing(soup(120, 90, "barrier", Edges::Dead), EngineKind::Cpu, is_wrong);
+        session.solve(&Watch::default()).unwrap();
+        assert_eq!((session.verification().unwrap().matches_search, session.fault().is_some()), (!is_wrong, is_wrong));
+    }
+}
+
+#[test]
+fn a_lost_device_is_recovered_from_the_last_checkpoint() {
+    let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else { return };
+    let world = soup(100, 100, "B3/S23", Edges::Wrap);
+    let options = EngineOptions { gpu: Some(gpu.clone()), ..EngineKind::Gpu.into() };
+    let mut session = Session::new(Origin::World(world.clone()), options, View::Density, ROOMY).unwrap();
+    session.go(25);
+    gpu.device.destroy();
+    assert!(session.advance(5, &Watch::default()).is_err());
+    session.workshop.options.gpu = None;
+    session.rebuild(&Watch::default()).unwrap();
+    assert_eq!((session.simulation.engine(), session.cells()), (EngineKind::Gpu, expected(&world, 25)));
+}
+
+#[test]
+fn a_circling_glider_is_first_quiet_and_then_periodic() {
+    let mut session = open(read("x = 3, y = 3, rule = B3/S23:T50,60\nbo$2bo$3o!"), EngineKind::Cpu);
+    let mut endings = Vec::new();
+    while session.simulation.generation < 20_000 {
+        session.take_census(&Watch::default()).unwrap();
+        endings.push(session.chronicle.ending);
+        session.go(7);
+    }
+    endings.dedup();
+    assert_eq!(endings, [None, Some(Ending::Quiet), Some(Ending::Periodic(Cycle { start: 0, period: 1200 }))]);
+}
+
+#[test]
+fn the_busiest_region_is_where_things_change_and_not_where_most_live() {
+    let still = "2o2b".repeat(20);
+    let mut session = open(
+        read(&format!("x = 0, y = 0, rule = B3/S23:P600,600\n{still}${still}400$500bb2o$500b2o$500bbo!")),
+        EngineKind::Cpu,
+    );
+    session.set_view(View::Density);
+    session.go(6);
+    assert!(session.busiest(&Watch::default()).unwrap().grown(8).contains(Rect::cell(501, 402)));
+}
+
+#[test]
+fn death_times_give_each_cell_its_turn_also_after_solving() {
+    let world = read(".***X*\nXXXXXX\n");
+    let mut session = open(world.clone(), EngineKind::Cpu);
+    session.solve(&Watch::default()).unwrap();
+    session.set_view(View::DeathTime);
+    session.find_death_times(&Watch::default()).unwrap();
+    let fates = [0, 1, 3, 4, 5].map(|x| session.probe([x, 0]).unwrap().unwrap().1.unwrap());
+    assert_eq!(fates, [Fate::Unchanged, Fate::DiesIn(1), Fate::DiesIn(3), Fate::Unchanged, Fate::SealedOff]);
+    assert_eq!(session.cells(), solved(&world));
+}
+
+#[test]
+fn the_clipboard_gets_rle_without_a_grid() {
+    let mut session = open(read("x = 3, y = 3, rule = B36/S23:T9,9\nbo$2bo$3o!"), EngineKind::Cpu);
+    assert_eq!(session.clipboard_text(Rect::square(3, 3, 4)).unwrap(), "x = 4, y = 4, rule = B36/S23\nbo$2bo$3o!\n");
+}

@@ -1,0 +1,196 @@
+//! The model on its own, and the panels under egui_kittest.
+
+use super::action::{Button, Turn};
+use super::model::Question;
+use super::tools::Tool;
+use super::{Action, Effect, Machine, Model, Purpose, Settings};
+use crate::board::Rect;
+use crate::format::Format;
+use crate::playback::{Command, Edit, Event, News, Origin, Session, Speed, Worker};
+use crate::render::{Palette, View};
+use crate::testing::recipe;
+use crate::{Cell, EngineKind, Recipe};
+use egui::Key;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+fn model(rule: &str) -> Model {
+    let session =
+        Session::new(Origin::Recipe(recipe(100, 100, rule)), EngineKind::Cpu.into(), View::Density, 1 << 20).unwrap();
+    let (worker, status) = Worker::spawn(session, Speed(60.0), false, || {}).unwrap();
+    worker.finish().unwrap();
+    let settings = Settings { speed: Speed(60.0), palette: Palette::Ember, shows_plot: false, reduces_flicker: false };
+    Model::new(status, settings, Machine { adapters: Vec::new(), free_memory: 1 << 30 })
+}
+
+impl Model {
+    fn effects_of(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Effect> {
+        actions.into_iter().for_each(|action| self.apply(action));
+        self.effects.drain(..).filter(|effect| !matches!(effect, Effect::Worker(Command::Look(_)))).collect()
+    }
+
+    fn at(&self, x: i128, y: i128) -> Action {
+        Action::Point(Some(self.viewport.camera.pixel_of(crate::render::Position::middle_of(Rect::cell(x, y)))))
+    }
+
+    fn draw_a_dot(&mut self) {
+        self.effects_of([Action::Use(Tool::Draw), self.at(5, 5), Action::Press(Button::Tool), Action::Release]);
+    }
+}
+
+#[test]
+fn speed_climbs_from_below_one_to_unlimited() {
+    let mut model = model("Life");
+    model.effects_of(vec![Action::Slower; 30]);
+    assert_eq!(model.settings.speed, Speed(0.25));
+    model.effects_of(vec![Action::Faster; 30]);
+    assert_eq!(model.settings.speed, Speed::MAX);
+}
+
+#[test]
+fn the_left_button_uses_the_tool_and_the_others_pan() {
+    let mut model = model("Life");
+    let drag = |model: &Model, tool, button| {
+        [Action::Use(tool), model.at(10, 20), Action::Press(button), model.at(30, 25), Action::Release]
+    };
+    let effects = model.effects_of(drag(&model, Tool::Draw, Button::Tool));
+    let [Effect::Worker(Command::Edit(_, first)), Effect::Worker(Command::Edit(Edit::Stroke { from, to, .. }, second))] =
+        &effects[..]
+    else {
+        panic!("{effects:?}")
+    };
+    assert_eq!((*from, *to, first), ([10, 20], [30, 25], second));
+
+    model.effects_of(drag(&model, Tool::Select, Button::Tool));
+    assert_eq!(
+        model.effects_of([Action::Copy]),
+        [Effect::Worker(Command::Copy(Rect { x: 10, y: 20, width: 21, height: 6 }, None))]
+    );
+
+    assert_eq!(model.effects_of(drag(&model, Tool::Draw, Button::Pan)), []);
+    let [x, y] = model.viewport.camera.centre.since(crate::render::Position::corner(30, 45));
+    assert!(x.hypot(y) < 1e-6);
+}
+
+#[test]
+fn a_paste_floats_turns_and_lands_where_it_is_clicked() {
+    let mut model = model("Life");
+    let effects = model.effects_of([
+        Action::Paste("3o$o!".into()),
+        Action::Turn(Turn::Clockwise),
+        Action::Turn(Turn::FlipDown),
+        model.at(50, 60),
+        Action::Press(Button::Tool),
+    ]);
+    let [Effect::Worker(Command::Edit(Edit::Paste { board, x: 49, y: 59 }, _))] = &effects[..] else {
+        panic!("{effects:?}")
+    };
+    assert_eq!(
+        [0, 1, 2].map(|y| [0, 1].map(|x| board.get(x, y) == Cell::Alive)),
+        [[false, true], [false, true], [true, true]]
+    );
+
+    model.apply(Action::Paste("not a pattern".into()));
+    assert!(model.tools.floating.is_none() && model.messages[0].is_error);
+}
+
+#[test]
+fn nothing_drops_unsaved_edits_without_asking() {
+    assert_eq!(model("Life").effects_of([Action::Quit]), [Effect::Quit]);
+    for action in [Action::Quit, Action::Reseed, Action::Chose(Purpose::Open, "other.rle".into())] {
+        let mut model = model("Life");
+        model.draw_a_dot();
+        assert_eq!(model.effects_of([action.clone(), Action::Escape, Action::Discard]), []);
+        assert_eq!(model.effects_of([action, Action::Discard]).len(), 1);
+    }
+}
+
+#[test]
+fn saving_first_goes_on_only_once_the_save_has_worked() {
+    for (event, expected) in
+        [(Event::Saved("a.rle".into(), Format::Rle), vec![Effect::Quit]), (Event::Failed("disk full".into()), vec![])]
+    {
+        let mut model = model("Life");
+        model.draw_a_dot();
+        let effects = model.effects_of([Action::Quit, Action::SaveFirst, Action::Chose(Purpose::Save, "a.rle".into())]);
+        assert_eq!(effects[1], Effect::Worker(Command::Save("a.rle".into(), Format::Rle)));
+        let status =
+            crate::playback::Status { edits_seen: 1, has_unsaved_edits: expected.is_empty(), ..model.status.clone() };
+        model.hear(News { status: Some(status), events: vec![event], ..News::default() });
+        assert_eq!((model.effects_of([]), model.after_saving), (expected, None));
+    }
+}
+
+#[test]
+fn a_generated_board_is_copied_as_its_command() {
+    let mut model = model("HighLife");
+    model.status.generation = 77;
+    let line = "soupglass run --size 100x100 --rule B36/S23 --edges wrap --fill random --seed 1 --generations 77";
+    assert_eq!(model.effects_of([Action::CopyCommand]), [Effect::SetClipboard(line.into())]);
+    model.status.follows_recipe = false;
+    assert_eq!(model.effects_of([Action::CopyCommand]), []);
+}
+
+fn harness(model: Model) -> Harness<'static, Model> {
+    Harness::builder().with_size([1280.0, 1000.0]).build_ui_state(|ui, model| drop(super::show(ui, model)), model)
+}
+
+fn effects(harness: &mut Harness<'_, Model>) -> Vec<Effect> {
+    harness.run_steps(3);
+    harness.state_mut().effects_of([])
+}
+
+fn type_into(harness: &mut Harness<'_, Model>, field: &str, text: &str) {
+    harness.get_by_label(field).focus();
+    harness.run_steps(2);
+    harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
+    text.chars().for_each(|character| harness.event(egui::Event::Text(character.into())));
+    harness.run_steps(2);
+}
+
+#[test]
+fn the_panel_makes_the_board_that_its_fields_describe() {
+    let mut harness = harness(model("Life"));
+    harness.get_by_label("Barrier death").click();
+    type_into(&mut harness, "N or WxH", "640x480");
+    type_into(&mut harness, "seed", "9");
+    harness.get_by_label("Create").click();
+    let wanted = Recipe { seed: 9, barriers: Some(0.58), ..recipe(640, 480, "barrier") };
+    assert_eq!(effects(&mut harness), [Effect::Worker(Command::Generate(wanted))]);
+
+    type_into(&mut harness, "N or WxH", "huge");
+    harness.key_press(Key::Enter);
+    assert_eq!(effects(&mut harness), []);
+    harness.get_by_label_contains("is not a size");
+}
+
+#[test]
+fn typing_in_a_field_triggers_no_shortcut() {
+    let mut harness = harness(model("Life"));
+    type_into(&mut harness, "B3/S23", "Seeds");
+    harness.key_press(Key::Enter);
+    assert_eq!(effects(&mut harness), [Effect::Worker(Command::Rule("B2/S".parse().unwrap()))]);
+    harness.event(egui::Event::Text("=".into()));
+    assert_eq!(effects(&mut harness), [Effect::Worker(Command::Speed(Speed(120.0)))]);
+}
+
+#[test]
+fn barrier_death_can_be_animated_or_solved() {
+    let mut harness = harness(model("barrier"));
+    harness.get_by_label("Animate").click();
+    harness.get_by_label("Solve now").click();
+    assert_eq!(effects(&mut harness), [Command::TogglePlay, Command::Solve].map(Effect::Worker));
+}
+
+#[test]
+fn help_opens_and_closes_and_one_key_hides_the_panel() {
+    let mut harness = harness(model("Life"));
+    harness.event(egui::Event::Text("?".into()));
+    harness.run_steps(3);
+    assert_eq!(harness.state().question, Some(Question::Help));
+    harness.get_by_label("Fly to the busiest region");
+    harness.key_press(Key::Escape);
+    harness.event(egui::Event::Text("P".into()));
+    harness.run_steps(3);
+    assert!(harness.state().question.is_none() && harness.query_by_label("Create").is_none());
+}

@@ -1,0 +1,66 @@
+//! Keys and the pointer, turned into actions.
+
+use super::port::Port;
+use crate::ui::action::{Action, Button, Switch};
+use crate::ui::bindings;
+use crate::ui::model::{Model, Question};
+use crate::ui::tools::Tool;
+use egui::{CursorIcon, Event, PointerButton, Pos2, Ui, vec2};
+
+/// Zoom per point of scrolling, and the points in a notch of a wheel.
+const ZOOM_RATE: f64 = 0.007;
+const NOTCH: f32 = 50.0;
+
+/// Events are taken one by one, so that strokes are whole and keys keep their place among clicks, however slow the frames are.
+pub(super) fn take(ui: &Ui, model: &mut Model, main: Port, whole: egui::Rect, minimap: Option<Port>, takes_keys: bool) {
+    let is_free = model.question.is_none() && !egui::Popup::is_any_open(ui.ctx());
+    let is_on_canvas = |point: Pos2| {
+        is_free && whole.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+    };
+    let minimap_at = |point: Pos2| minimap.filter(|minimap| minimap.rect.contains(point));
+    for event in ui.input(|input| input.events.clone()) {
+        let pointing = |model: &Model, point: Pos2| {
+            // Both halves of a comparison show the same place. A drag stays in the half where it began.
+            let origin =
+                ui.input(|input| input.pointer.press_origin()).filter(|_| model.tools.is_dragging()).unwrap_or(point);
+            let shift = if origin.x > main.rect.right() && main.rect != whole { main.rect.width() } else { 0.0 };
+            let is_here = model.tools.is_dragging() || is_on_canvas(point) && minimap_at(point).is_none();
+            Action::Point(is_here.then(|| main.pixel(point - vec2(shift, 0.0))))
+        };
+        if let Some(action) = bindings::action_for(&event).filter(|_| takes_keys) {
+            let closes_help = action == Action::Toggle(Switch::Help) && model.question == Some(Question::Help);
+            if model.question.is_none() || action == Action::Escape || closes_help {
+                model.apply(action);
+                // The panels of this frame are already laid out.
+                ui.ctx().request_repaint();
+            }
+        }
+        match event {
+            Event::PointerMoved(point) => model.apply(pointing(model, point)),
+            Event::PointerGone if !model.tools.is_dragging() => model.apply(Action::Point(None)),
+            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => model.apply(Action::Release),
+            Event::PointerButton { pos, button, .. } if is_on_canvas(pos) => {
+                model.apply(pointing(model, pos));
+                let press = Action::Press(if button == PointerButton::Primary { Button::Tool } else { Button::Pan });
+                model.apply(
+                    minimap_at(pos)
+                        .map_or(press, |minimap| Action::Centre(minimap.camera.position_at(minimap.pixel(pos)).cell)),
+                );
+            }
+            Event::MouseWheel { unit, delta, .. } if is_free && model.tools.pointer.is_some() => {
+                let points = if unit == egui::MouseWheelUnit::Point { delta.y } else { delta.y * NOTCH };
+                model.apply(Action::Zoom((f64::from(points) * ZOOM_RATE).exp(), model.tools.pointer));
+            }
+            Event::Zoom(factor) if is_free && model.tools.pointer.is_some() => {
+                model.apply(Action::Zoom(factor.into(), model.tools.pointer))
+            }
+            _ => {}
+        }
+    }
+    match model.tools.tool {
+        _ if model.tools.pointer.is_none() => {}
+        _ if model.tools.is_panning() => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
+        Tool::Move if model.tools.floating.is_none() => {}
+        _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+    }
+}

@@ -1,0 +1,22 @@
+//! Everything that is tested from outside. It is one binary, because each would link wgpu again.
+
+mod cases;
+mod conformance;
+mod formats;
+mod golly;
+mod rules;
+mod skip;
+mod support;
+
+#[cfg(feature = "app")]
+mod program {
+    mod commands;
+    mod docs;
+    #[cfg(target_os = "linux")]
+    mod faults;
+    mod pictures;
+    mod promises;
+    mod runner;
+    #[cfg(target_os = "linux")]
+    mod window;
+}

@@ -1,0 +1,117 @@
+//! What the machine can do wrong.
+
+use super::runner::{Ran, Sandbox, eventually};
+use crate::support::has_gpu;
+
+#[test]
+fn without_a_display_the_window_says_what_to_do() {
+    Sandbox::new().run("--size 8").fails(3, &["no display", "soupglass run"]);
+}
+
+#[test]
+fn without_an_adapter_gpu_refuses_and_auto_computes() {
+    let run = |arguments: &str| Sandbox::new().shell(&format!("WGPU_BACKEND=dx12 soupglass {arguments}"));
+    run("run --size 8 --engine gpu").fails(3, &["no GPU adapter", "mesa-vulkan-drivers", "--engine cpu"]);
+    assert_eq!(run("run --size 8 --json").ok().json()["engine"], "cpu");
+}
+
+#[test]
+fn an_adapter_without_compute_refuses_and_auto_computes() {
+    let old_gl = "WGPU_BACKEND=gl LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader";
+    let run = |arguments: &str| Sandbox::new().shell(&format!("{old_gl} soupglass {arguments}"));
+    let listed = run("adapters").ok().stdout;
+    if crate::skip::or_skip("Mesa's GL driver", if listed.contains("no compute") { Ok(()) } else { Err(listed) })
+        .is_some()
+    {
+        run("run --size 8 --engine gpu").fails(3, &["no compute shaders", "--engine cpu"]);
+        assert_eq!(run("run --size 8 --json").ok().json()["engine"], "cpu");
+    }
+}
+
+#[test]
+fn what_cannot_fit_in_4_gib_is_refused() {
+    let capped = |script: &str| Sandbox::new().shell(&format!("ulimit -v 4194304; set +o pipefail; {script}"));
+    capped("soupglass run --size 200000").fails(3, &["needs 9.3 GiB", "is available"]);
+    capped("echo 'x = 1, y = 1, rule = B3/S23:T900000,900000 o!' | soupglass run")
+        .fails(3, &["900000 x 900000", "is available"]);
+    capped("printf 'P4 900000 900000 ' | soupglass run").fails(3, &["900000 x 900000", "is available"]);
+    capped("printf '900000 900000\\n*.\\n' | soupglass run").fails(2, &["line 2"]);
+    capped("echo '999999999999o!' | soupglass run").fails(3, &["is available"]);
+    capped("head -c 1000000 /dev/zero | tr '\\0' '[' | soupglass run").fails(2, &["nested"]);
+    // One member of 16 MiB, repeated without end.
+    capped("head -c 16777216 /dev/zero | tr '\\0' . | gzip -9 > part; while cat part; do :; done | soupglass run")
+        .fails(2, &["gzip data too large"]);
+}
+
+#[test]
+fn a_lost_device_exits_with_3_and_writes_no_board() {
+    let sandbox = Sandbox::new();
+    for submission in [1, 4, 6].into_iter().filter(|_| has_gpu()) {
+        let script = format!(
+            "SOUPGLASS_FAULT=device-lost:{submission} soupglass run --size 512 --seed 1 --engine gpu --generations 900 -o out.rle"
+        );
+        sandbox.shell(&script).fails(3, &["GPU"]);
+        assert_eq!(sandbox.files(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_failed_or_killed_save_leaves_the_old_file_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.rle", "o!");
+    // A limit on file size stands for a full disk when its signal is ignored, and kills otherwise.
+    sandbox
+        .shell("trap '' XFSZ; ulimit -f 8; soupglass run --size 2000 -o old.rle")
+        .fails(3, &["old.rle", "cannot write"]);
+    assert_eq!(sandbox.files(), ["old.rle"]);
+    assert_ne!(sandbox.shell("ulimit -c 0 -f 8; soupglass run --size 2000 -o old.rle").status, Some(0));
+    assert_eq!(sandbox.read("old.rle"), "o!");
+
+    sandbox.run("run --size 8 -o /dev/full").fails(3, &["cannot write"]);
+    // Not even root can create a file here, and the run would take for ever.
+    sandbox.run("run --size 8 --generations 2^99 -o /proc/out.rle").fails(3, &["cannot write"]);
+}
+
+#[test]
+fn saving_follows_links_and_keeps_permissions() {
+    let script = "echo o! > real.rle; chmod 640 real.rle; ln -s real.rle link.rle
+        soupglass run --size 2 --density 1 --edges dead -o link.rle; test -L link.rle; stat -c %a real.rle; tail -1 real.rle";
+    assert_eq!(Sandbox::new().shell(script).ok().stdout, "640\n2o$2o!\n");
+}
+
+#[test]
+fn pipes_work_and_a_closed_one_ends_the_program_quietly() {
+    let sandbox = Sandbox::new();
+    let script =
+        "mkfifo pipe; soupglass run --size 2 --density 1 --edges dead --format rows -o pipe & cat pipe; wait $!";
+    assert_eq!(sandbox.shell(script).ok().stdout, "**\n**\n");
+    let ran = sandbox.shell("soupglass run --size 2000 --seed 1 --engine cpu --format cells | head -c 1").ok();
+    assert_eq!((ran.stdout.len(), ran.stderr.as_str()), (1, ""));
+}
+
+#[test]
+fn ctrl_c_saves_a_partial_result_and_says_how_to_go_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.rle", "o!");
+    let child = sandbox.command("run --size 256 --seed 1 --engine cpu --generations 1e12 -o out.rle").spawn().unwrap();
+    // The handler's thread starts just before the run does.
+    let thread_names = || {
+        std::fs::read_dir(format!("/proc/{}/task", child.id()))
+            .unwrap()
+            .flat_map(|task| std::fs::read_to_string(task?.path().join("comm")))
+    };
+    eventually("the run to start", || thread_names().find(|name| name.starts_with("ctrl-c")));
+    sandbox.shell(&format!("kill -INT {}", child.id())).ok();
+    let ran = Ran::from(child.wait_with_output().unwrap());
+
+    let partial = &sandbox.files()[0];
+    let reached: u64 =
+        partial.strip_prefix("out.partial-").and_then(|rest| rest.strip_suffix(".rle")).unwrap().parse().unwrap();
+    ran.fails(130, &[&format!("soupglass run '{partial}'"), &format!("--generations {}", 1_000_000_000_000 - reached)]);
+    assert_eq!(sandbox.read("out.rle"), "o!");
+    let hash = |arguments: String| sandbox.run(&arguments).ok().json()["hash"].clone();
+    assert_eq!(
+        hash(format!("run {partial} --generations 5 --json")),
+        hash(format!("run --size 256 --seed 1 --generations {} --json", reached + 5))
+    );
+}

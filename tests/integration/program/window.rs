@@ -1,0 +1,178 @@
+//! The real window, under an X server of its own.
+
+use super::pictures::ALIVE;
+use super::runner::{Ran, Sandbox, eventually};
+use crate::support::{has_gpu, has_program};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+/// A process that does not outlive its test.
+struct Owned(Option<Child>);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.0.take() {
+            // Not SIGKILL, so that an X server can remove its lock.
+            let _ = Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status();
+            let _ = child.wait();
+        }
+    }
+}
+
+struct Desktop {
+    display: String,
+    _server: Owned,
+    sandbox: Sandbox,
+}
+
+impl Desktop {
+    fn start() -> Option<Self> {
+        if !(has_gpu() && ["Xvfb", "xdotool", "xclip"].into_iter().all(has_program)) {
+            return None;
+        }
+        let sandbox = Sandbox::new();
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -noreset -screen 0 800x600x24 -fbdir".split(' ')).arg(sandbox.path(""));
+        let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Some(Self { display: format!(":{number}"), _server: Owned(Some(server)), sandbox })
+    }
+
+    fn window(&self, arguments: &str) -> Command {
+        let mut command = self.sandbox.command(&format!("--window 800x600 --json {arguments}"));
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
+    fn tool(&self, line: &str) -> String {
+        let mut words = line.split_whitespace();
+        Ran::from(Command::new(words.next().unwrap()).args(words).env("DISPLAY", &self.display).output().unwrap())
+            .stdout
+    }
+
+    /// Opens the window, gives it the keyboard once it has drawn a frame, and returns its id.
+    fn open(&self, mut command: Command) -> (Owned, String) {
+        let child = Owned(Some(command.spawn().unwrap()));
+        let id = eventually("the window", || {
+            self.tool("xdotool search --onlyvisible --name .-.Soupglass").lines().next().map(String::from)
+        });
+        self.tool(&format!("xdotool windowfocus --sync {id}"));
+        (child, id)
+    }
+
+    fn quit(&self, mut window: Owned) -> Ran {
+        self.tool("xdotool key ctrl+q");
+        eventually("the window to close", || window.0.as_mut().unwrap().try_wait().unwrap());
+        Ran::from(window.0.take().unwrap().wait_with_output().unwrap()).ok()
+    }
+
+    fn set_clipboard(&self, text: &str) {
+        let mut xclip = Command::new("xclip");
+        xclip
+            .args(["-selection", "clipboard"])
+            .env("DISPLAY", &self.display)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let mut xclip = xclip.stdin(Stdio::piped()).spawn().unwrap();
+        xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        xclip.wait().unwrap();
+        self.wait_for_clipboard(text);
+    }
+
+    fn wait_for_clipboard(&self, text: &str) {
+        eventually(text, || (self.tool("xclip -selection clipboard -out") == text).then_some(()));
+    }
+
+    fn live_pixels(&self) -> usize {
+        let screen = std::fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
+        screen.as_rchunks().1.iter().filter(|&&[blue, green, red, _]| [red, green, blue] == ALIVE).count()
+    }
+
+    /// The hash of a generated board, as `run` computes it.
+    fn hash_at(&self, board: &str, generation: &serde_json::Value) -> serde_json::Value {
+        self.sandbox.run(&format!("run {board} --engine cpu --generations {generation} --json")).ok().json()["hash"]
+            .clone()
+    }
+}
+
+#[test]
+fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
+    let Some(desktop) = Desktop::start() else { return };
+    desktop.sandbox.write("board.rle", "x = 0, y = 0, rule = B3/S23:T15,15\n!");
+    let (window, id) = desktop.open(desktop.window("board.rle --engine gpu --paused"));
+    // The board's middle cell, with the panel showing; a cell is about 34 pixels wide.
+    let (x, y) = (528, 262);
+
+    desktop.set_clipboard("bo$2bo$3o!");
+    desktop.tool(&format!(
+        "xdotool mousemove {x} {y} key ctrl+v key x click 1 key space space space space space BackSpace ctrl+a ctrl+c"
+    ));
+    desktop.wait_for_clipboard("x = 15, y = 15, rule = B3/S23\n7$6bo$5bo$5b3o!\n");
+    eventually("five cells on the screen", || (5000..6200).contains(&desktop.live_pixels()).then_some(()));
+
+    desktop.tool(&format!(
+        "xdotool key Escape F2 mousemove {} {top} mousedown 1 mousemove {} {top} mouseup 1 key ctrl+a ctrl+c",
+        x - 68,
+        x + 68,
+        top = y - 136
+    ));
+    desktop.wait_for_clipboard("x = 15, y = 15, rule = B3/S23\n3$5b5o4$6bo$5bo$5b3o!\n");
+    assert!(desktop.tool(&format!("xdotool getwindowname {id}")).starts_with("*board.rle"));
+
+    desktop.tool("xdotool key ctrl+z ctrl+s");
+    eventually("the save", || desktop.sandbox.read("board.rle").ends_with("7$6bo$5bo$5b3o!\n").then_some(()));
+    eventually("a clean title", || {
+        desktop.tool(&format!("xdotool getwindowname {id}")).starts_with("board.rle").then_some(())
+    });
+    let report = desktop.quit(window).json();
+    assert_eq!(
+        serde_json::json!([report["engine"], report["generation"], report["population"]]),
+        serde_json::json!(["gpu", 4, 5])
+    );
+}
+
+#[test]
+fn a_running_board_is_the_one_that_run_computes_and_is_verified_live() {
+    let Some(desktop) = Desktop::start() else { return };
+    let board = "--size 500x300 --seed 7";
+    let report = Ran::from(desktop.window(&format!("{board} --compare --speed max --quit-after 3")).output().unwrap())
+        .ok()
+        .json();
+    assert!(report["generation"].as_u64() > Some(0) && report["frames"].as_u64() > Some(0), "{report}");
+    assert!(report["frame_ms_p99"].as_f64() >= report["frame_ms_p50"].as_f64());
+    assert!(
+        report["engine"] == "gpu" && report["match"] == true && report["verified_through"] == report["generation"],
+        "{report}"
+    );
+    assert_eq!(report["hash"], desktop.hash_at(board, &report["generation"]));
+}
+
+#[test]
+fn a_paused_window_draws_nothing_more() {
+    let Some(desktop) = Desktop::start() else { return };
+    let report = Ran::from(desktop.window("--size 64 --paused --quit-after 4").output().unwrap()).ok().json();
+    assert!(report["frames"].as_u64() < Some(15) && report["generation"] == 0, "{report}");
+}
+
+#[test]
+fn the_window_survives_a_lost_device_a_lost_surface_and_a_storm_of_resizes() {
+    let Some(desktop) = Desktop::start() else { return };
+    let board = "--size 64 --seed 7";
+    for fault in ["device-lost:12", "surface-lost:3"] {
+        let mut command = desktop.window(&format!("{board} --engine gpu --view density"));
+        command.env("SOUPGLASS_FAULT", fault);
+        let (window, id) = desktop.open(command);
+        for step in 0..60 {
+            desktop.tool(&format!("xdotool windowsize {id} {} {}", 1 + step * 97 % 800, 1 + step * 61 % 600));
+        }
+        desktop.tool(&format!("xdotool windowsize --sync {id} 800 600"));
+        let mut seen = std::collections::HashSet::new();
+        eventually("the board to run on", || (seen.insert(desktop.live_pixels()) && seen.len() > 12).then_some(()));
+        let report = desktop.quit(window).json();
+        assert_eq!(
+            (&report["engine"], &report["hash"]),
+            (&"gpu".into(), &desktop.hash_at(board, &report["generation"])),
+            "{fault}"
+        );
+    }
+}
