@@ -78,7 +78,7 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
                 );
             }
             // `1 1` above a single cell is the only size line that also reads as a row.
-            if cells.height == 1 && cells.width == 2 && declared.is_none() && truth(trim(line)).is_some() {
+            if cells.height == 1 && cells.width == 2 && declared.is_none() && matches!(trim(line), b"0" | b"1") {
                 let first_row = std::mem::take(&mut cells).finish()?;
                 if first_row.count() != 2 {
                     refuse!("row 2 has 1 cell, but the row above it has 2");

@@ -46,7 +46,9 @@ impl Pattern {
         for (channel, root) in [(ALIVE, Some(self.root)), (CHANGED, changes)] {
             let Some(root) = root else { continue };
             sums.fill(0.0);
-            Tally { forest: &self.forest, blocks, sums: &mut sums, populations: IntMap::default() }.add(root);
+            let mut tally = Tally { forest: &self.forest, blocks, sums: &mut sums, populations: IntMap::default() };
+            // A root straddles the origin, so only its quarters line up with blocks.
+            root.quarters(&self.forest).into_iter().for_each(|quarter| tally.add(quarter));
             shares.iter_mut().zip(&sums).for_each(|(share, &sum)| share[channel] = share_byte(sum));
         }
         Ok(shares)

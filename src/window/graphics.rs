@@ -87,8 +87,8 @@ impl Graphics {
         })
     }
 
-    /// `None` if there is nothing to draw on just now.
-    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+    /// Returns whether the surface can be drawn on.
+    fn prepare_surface(&mut self) -> Result<bool> {
         let (size, largest) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
         let size = [size.width, size.height].map(|side| side.clamp(1, largest));
         let surface = self.surface.take().map_or_else(|| create_surface(&self.instance, &self.window), Ok)?;
@@ -97,14 +97,17 @@ impl Graphics {
             [self.configuration.width, self.configuration.height] = size;
             self.is_configured = self.gpu.configure(surface, &self.configuration)?;
         }
-        let acquired = if !self.is_configured || fault::strikes("surface-lost") {
-            Acquired::Lost
-        } else {
-            self.gpu.guarded(|| surface.get_current_texture())?
-        };
+        self.surface.take_if(|_| !self.is_configured);
+        Ok(self.is_configured)
+    }
+
+    /// `None` if there is nothing to draw on just now.
+    fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
+        let acquired =
+            if fault::strikes("surface-lost") { Acquired::Lost } else { self.surface.as_ref()?.get_current_texture() };
         self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
         self.surface.take_if(|_| matches!(acquired, Acquired::Lost));
-        Ok(if let Acquired::Success(texture) | Acquired::Suboptimal(texture) = acquired { Some(texture) } else { None })
+        if let Acquired::Success(texture) | Acquired::Suboptimal(texture) = acquired { Some(texture) } else { None }
     }
 
     /// Returns whether the frame is final. If not, another should follow soon.
@@ -123,21 +126,25 @@ impl Graphics {
             }
         })?;
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        let is_final = match self.acquire()? {
-            None => false,
-            Some(frame) => {
-                let is_final = self.paint(
-                    &frame.texture.create_view(&Default::default()),
-                    &shapes,
-                    output.pixels_per_point,
-                    scene,
-                    settings,
-                )?;
-                self.window.pre_present_notify();
-                gpu.guarded(|| gpu.queue.present(frame))?;
-                is_final
+        let draw_and_present = |graphics: &mut Self| {
+            let Some(frame) = graphics.acquire() else { return Ok(false) };
+            let painted = graphics.paint(
+                &frame.texture.create_view(&Default::default()),
+                &shapes,
+                output.pixels_per_point,
+                scene,
+                settings,
+            );
+            if gpu.check().is_err() {
+                // wgpu lets go of a lost device's frame only while unwinding, and a surface that
+                // still has one cannot be dropped. This unwinds to the guard, without a message.
+                std::panic::resume_unwind(Box::new(()));
             }
+            graphics.window.pre_present_notify();
+            gpu.queue.present(frame);
+            painted
         };
+        let is_final = self.prepare_surface()? && gpu.guarded(|| draw_and_present(self))??;
         freed.iter().for_each(|id| self.interface.free_texture(id));
         Ok(is_final)
     }
@@ -156,7 +163,7 @@ impl Graphics {
             pixels_per_point,
         };
         let mut encoder = gpu.encoder();
-        gpu.guarded(|| self.interface.update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen))?;
+        self.interface.update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen);
         let mut pass = if settings.reduces_flicker {
             is_final = self.paint_afterglow(&mut encoder, target, scene, settings)?;
             Renderer::begin(&mut encoder, target, wgpu::LoadOp::Load)
@@ -164,7 +171,7 @@ impl Graphics {
             self.afterglow = None;
             self.board.draw(&mut encoder, target, &scene.panes, settings.palette, 1.0)?
         };
-        gpu.guarded(|| self.interface.render(&mut pass, shapes, &screen))?;
+        self.interface.render(&mut pass, shapes, &screen);
         drop(pass);
         gpu.submit(encoder).map(|_| is_final)
     }

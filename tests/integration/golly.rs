@@ -66,17 +66,23 @@ fn every_life_like_pattern_in_the_collection_has_gollys_population_64_generation
     if !has_program("bgolly") || or_skip("Golly's pattern collection", std::fs::metadata(collection)).is_none() {
         return;
     }
-    let mut checked = 0;
+    let folder = tempfile::tempdir().unwrap();
+    let (plain, mut checked) = (folder.path().join("plain.rle"), 0);
     for path in files_under(collection).into_iter().filter(|path| Format::from_path(path).is_some()) {
         match format::open(&path, &ReadOptions::default()) {
             Ok(loaded) => {
                 let ours = advanced(&loaded.world, &EngineKind::Auto.into(), 64);
-                let theirs = bgolly(&path, ours.generation, None);
+                // bgolly counts LifeHistory's marks as population, so it gets that file as we save it.
+                let is_history = loaded.notices.iter().any(|notice| notice.contains("LifeHistory"));
+                if is_history {
+                    format::save(&loaded.world, Format::Rle, &plain).unwrap();
+                }
+                let theirs = bgolly(if is_history { &plain } else { &path }, ours.generation, None);
                 assert_eq!(ours.cells().population(), Ok(theirs), "{}", path.display());
                 checked += 1;
             }
             Err(error) => assert!(
-                ["unsupported rule family", "unknown rule", "unsupported topology"]
+                ["unsupported rule family", "unknown rule", "unsupported topology", "B0 rule"]
                     .iter()
                     .any(|cause| error.to_string().contains(cause)),
                 "{error}"

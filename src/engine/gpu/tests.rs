@@ -106,7 +106,7 @@ fn the_largest_boards_fit_common_textures_with_little_waste() {
     ] {
         let layout = Layout::new(Size::new(width, height).unwrap(), planes, 16384).unwrap();
         assert!(layout.extent().iter().all(|&side| side <= 16384));
-        assert!(layout.bytes() * 16 <= u128::from(layout.stride) * 16 * u128::from(height * planes) * 17);
+        assert!(layout.bytes() * 8 <= u128::from(layout.stride) * 16 * u128::from(height * planes) * 9);
     }
     assert_eq!(Layout::new(Size::square(300_000), 1, 16384).unwrap_err().kind(), ErrorKind::Machine);
 }

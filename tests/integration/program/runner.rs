@@ -116,7 +116,7 @@ pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
         if let Some(value) = found() {
             return value;
         }
-        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -108,10 +108,11 @@ fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
         "xdotool mousemove {x} {y} key ctrl+v key x click 1 key space space space space space BackSpace ctrl+a ctrl+c"
     ));
     desktop.wait_for_clipboard("x = 15, y = 15, rule = B3/S23\n7$6bo$5bo$5b3o!\n");
+    desktop.tool("xdotool key Escape");
     eventually("five cells on the screen", || (5000..6200).contains(&desktop.live_pixels()).then_some(()));
 
     desktop.tool(&format!(
-        "xdotool key Escape F2 mousemove {} {top} mousedown 1 mousemove {} {top} mouseup 1 key ctrl+a ctrl+c",
+        "xdotool key F2 mousemove {} {top} mousedown 1 mousemove {} {top} mouseup 1 key ctrl+a ctrl+c",
         x - 68,
         x + 68,
         top = y - 136

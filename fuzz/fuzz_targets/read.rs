@@ -1,0 +1,32 @@
+//! Any bytes are refused, or give a world that survives being saved and opened again.
+//!
+//! `FUZZ_FORMAT` sends them all to one parser. Without it they go through detection and gzip.
+#![no_main]
+
+use soupglass::format::{self, Format, ReadOptions};
+use std::sync::LazyLock;
+
+static FORMAT: LazyLock<Option<Format>> =
+    LazyLock::new(|| std::env::var("FUZZ_FORMAT").ok().map(|name| name.parse().expect("a format's name")));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // Sizes and runs from 1,000 up to what is refused outright are valid, and only make this slow.
+    let numbers = bytes.split(|byte| !byte.is_ascii_digit() && !matches!(byte, 0 | 9..=13 | 0x1a | b' ' | 0xa0 | 0xc2));
+    let is_rle_like = FORMAT.is_none_or(|format| format == Format::Rle);
+    let digits = |number: &[u8]| number.iter().filter(|byte| byte.is_ascii_digit()).count();
+    if is_rle_like && numbers.map(digits).any(|digits| (5..12).contains(&digits)) {
+        return;
+    }
+    let mut options = ReadOptions::default();
+    options.format = *FORMAT;
+    options.size = (bytes.len() % 3 == 0).then(|| "70x40".parse().expect("a size"));
+    let Ok(loaded) = format::read(bytes, &options) else { return };
+    let format = match loaded.world.cells().board() {
+        Some(board) if board.size().area() > 1 << 16 => return,
+        Some(_) => Format::Pbm,
+        None => Format::Macrocell,
+    };
+    let mut saved = Vec::new();
+    format::write(&loaded.world, format, &mut saved).expect("what opened can be saved");
+    assert_eq!(format::read(&saved[..], &ReadOptions::default()).expect("what was saved opens").world, loaded.world);
+});

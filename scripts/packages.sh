@@ -1,0 +1,39 @@
+# Sourced by the other scripts: installs what is missing, saying so first.
+# shellcheck shell=bash
+
+BUILD_PACKAGES=(build-essential)
+GPU_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
+# winit loads these at run time, for X11 and for Wayland.
+WINDOW_PACKAGES=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0)
+
+need_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu; make sure that you have the equivalents of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing with apt-get: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    # Standard input and output belong to the program that runs next.
+    {
+        "${as_root[@]}" apt-get update -qq
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+    } </dev/null >&2
+}
+
+# Installs Python packages into an environment under target/, and puts that on the PATH.
+need_python() {
+    need_packages python3-venv
+    local environment=$PWD/target/python
+    [[ -x $environment/bin/pip ]] || python3 -m venv "$environment"
+    "$environment/bin/pip" install --quiet --disable-pip-version-check "$@"
+    PATH=$environment/bin:$PATH
+}
+
+# Without it, Mesa prints an error that looks like ours.
+export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
