@@ -8,8 +8,8 @@
 // the east and its high half to the west. The wrong neighbours in the middle of the halo spread one
 // cell a generation, so they cannot reach the strip in 16.
 //
-// The host defines: FUSE, SPAN, ROWS, HALO (its index, 4 * SPAN), WORDS (in the ring), WRAP,
-// IS_CONWAY and POLYNOMIAL (two bits a term; see `LifeRule::polynomial`).
+// The host defines: FUSE, SPAN, ROWS, UNROLL, HALO (its index, 4 * SPAN), WORDS (in the ring),
+// WRAP, IS_CONWAY and POLYNOMIAL (two bits a term; see `LifeRule::polynomial`).
 
 @group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 
@@ -135,7 +135,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // With dead edges, rows above the board are negative numbers that wrap to huge ones.
     var y = select(top - FUSE, (top + HEIGHT - FUSE % HEIGHT) % HEIGHT, WRAP);
     let steps = min(ROWS, HEIGHT - top) + 2u * FUSE;
-    for (var step = 0u; step < steps; step++) {
+    // Several rows a round spare the moves that would otherwise hand each row's sums to the next.
+    for (var round = 0u; round < steps; round += UNROLL) {
+        #for turn in UNROLL
+        let step = round + turn;
         var ring = load_ring(column, y);
 
         // Each stage takes a row and gives the next generation of the row above it.
@@ -158,7 +161,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         #end
 
         #for part in SPAN
-        if step >= 2u * FUSE && (STRIDE % SPAN == 0u || column + part < STRIDE) {
+        if step >= 2u * FUSE && step < steps && (STRIDE % SPAN == 0u || column + part < STRIDE) {
             var texel: vec4u;
             #for word in 4
             texel[word] = ring[4u * part + word] & inside[4u * part + word];
@@ -167,5 +170,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         }
         #end
         y = select(y + 1u, 0u, WRAP && y + 1u == HEIGHT);
+        #end
     }
 }

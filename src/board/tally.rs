@@ -136,6 +136,6 @@ impl Counter {
             return self.sums[bit / 64..].iter().take(1 << (self.level - 6)).flatten().sum();
         }
         let width = 2 << self.level;
-        self.sums[bit / 64][block % 2] >> (bit % 64 & !(width - 1)) & (!0 >> (64 - width))
+        self.sums[bit / 64][block % 2] >> (bit % 64 / width * width) & (!0 >> (64 - width))
     }
 }

@@ -82,6 +82,7 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
+    crate::gpu::fault::silence_caught_panics();
     ExitCode::from(match dispatch(Cli::parse()) {
         Ok(outcome) => outcome as u8,
         Err(error) if error.kind() == ErrorKind::Cancelled && progress::was_interrupted() => Outcome::Interrupted as u8,

@@ -8,6 +8,7 @@ use super::values::choice;
 use crate::engine::cycle::{self, Cycle, Sightings};
 use crate::error::refuse;
 use crate::format::{self, Format, atomic};
+use crate::render::image;
 use crate::watch::Watch;
 use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count};
 use serde_json::json;
@@ -83,6 +84,9 @@ fn load(arguments: &Arguments, options: &EngineOptions) -> Result<Start> {
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     if arguments.json && arguments.output.is_some() && arguments.path().is_none() {
         refuse!("--json and -o - would both write to standard output");
+    }
+    if arguments.format.is_none() && arguments.path().is_some_and(|path| image::Kind::of(path).is_ok()) {
+        refuse!("`run` saves boards; for a picture, use `soupglass render`");
     }
     let options = arguments.board.engine_options();
     arguments.path().into_iter().chain(arguments.stats.as_deref()).try_for_each(atomic::check_writable)?;

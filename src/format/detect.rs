@@ -1,6 +1,6 @@
 //! Tells text formats apart by their first lines.
 
-use super::text::{after, is_space, number_pair, quote, trim};
+use super::text::{after, is_fence, is_space, number_pair, quote, rule_comment, trim};
 use super::{Format, matrix, rle};
 use crate::Result;
 use crate::error::refuse;
@@ -11,19 +11,17 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
     if controls > 4 && controls * 20 > start.len() || start.starts_with(b"\0") || start.starts_with(b"\x89PNG") {
         refuse!("not a pattern file (binary data)");
     }
-    let lines = || head.split(|&byte| byte == b'\n').map(trim).zip(1..).filter(|(line, _)| !line.is_empty());
+    let lines =
+        || head.split(|&byte| byte == b'\n').map(trim).zip(1..).filter(|(line, _)| !line.is_empty() && !is_fence(line));
     let Some((first, first_number)) = lines().next() else { refuse!("file is empty") };
     if after(first, "#MCell").is_some() {
         refuse!("line {first_number}: MCell files are not supported; save the pattern as RLE");
     }
     let is_comment = |line: &[u8]| matches!(line[0], b'#' | b'!');
     let mut data = lines().filter(|(line, _)| !is_comment(line));
-    for (line, _) in lines().take_while(|(line, _)| is_comment(line)).chain(data.clone().take(1)) {
-        let signatures =
-            [("[M2]", Format::Macrocell), ("#Life 1.05", Format::Life105), ("#Life 1.06", Format::Life106)];
-        if let Some(&(_, format)) = signatures.iter().find(|(signature, _)| after(line, signature).is_some()) {
-            return Ok(format);
-        }
+    let mut opening = lines().take_while(|(line, _)| is_comment(line)).chain(data.clone().take(1));
+    if let Some(format) = opening.find_map(|(line, _)| signature(line)) {
+        return Ok(format);
     }
     if data.clone().any(|(line, _)| rle::is_header(line)) {
         return Ok(Format::Rle);
@@ -32,12 +30,16 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
         // Comments alone: an empty plaintext pattern, or more of them than detection sees.
         return Ok(if first[0] == b'!' { Format::Cells } else { Format::Rle });
     };
-    let has_blocks = || lines().any(|(line, _)| after(line, "#P").is_some_and(|rest| number_pair(rest).is_some()));
+    let has_blocks =
+        || lines().any(|(line, _)| after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some());
     if is_picture(line) && !data.clone().take(1000).any(|(line, _)| is_rle_body(line)) {
         return Ok(if has_blocks() { Format::Life105 } else { Format::Cells });
     }
-    if number_pair(line).is_some()
-        && data.clone().nth(1).is_some_and(|(next, _)| is_picture(&next[..1]) && !matrix::is_data(next))
+    let mut below_title = data.clone().skip_while(|(line, _)| !matrix::is_data(line) && !is_picture(line));
+    if let (Some((size, _)), Some((row, _))) = (below_title.next(), below_title.next())
+        && number_pair(size).is_some()
+        && is_picture(&row[..1])
+        && !matrix::is_data(row)
     {
         return Ok(Format::Contest);
     }
@@ -46,8 +48,11 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
         return Ok(Format::Json);
     }
     // Text may stand above the data: the first line that looks like data decides.
-    let is_wrapped_rle =
-        |line: &[u8]| line.len() > 20 && line.iter().all(|byte| b"0123456789bo".contains(byte)) && line.contains(&b'o');
+    let is_wrapped_rle = |line: &[u8]| {
+        line.iter().any(|byte| !b"01o".contains(byte))
+            && line.iter().all(|byte| b"0123456789bo".contains(byte))
+            && line.contains(&b'o')
+    };
     let found = data.find_map(|(line, _)| match () {
         _ if is_rle_body(line) || is_wrapped_rle(line) => Some(Format::Rle),
         _ if matrix::is_data(line) => Some(Format::Matrix),
@@ -67,6 +72,13 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
     }
 }
 
+/// The format that a line such as `#Life 1.06` announces, however it is spaced.
+pub(super) fn signature(line: &[u8]) -> Option<Format> {
+    let compact: Vec<u8> = line.iter().copied().filter(|&byte| !is_space(byte)).take(10).collect();
+    let signatures = [("[M2]", Format::Macrocell), ("#Life1.05", Format::Life105), ("#Life1.06", Format::Life106)];
+    signatures.into_iter().find(|(signature, _)| after(&compact, signature).is_some()).map(|(_, format)| format)
+}
+
 fn is_picture(line: &[u8]) -> bool {
     line.iter().all(|&byte| is_space(byte) || b".*oOxX".contains(&byte))
 }
@@ -76,7 +88,11 @@ pub(super) fn is_rle_body(line: &[u8]) -> bool {
     let body = line.split(|&byte| byte == b'!').next().unwrap_or(line);
     let is_marked = body.len() < line.len() || body.contains(&b'$');
     let has_cells = body.iter().any(|byte| b"boBOA".contains(byte));
-    is_marked && has_cells && body.iter().all(|&byte| is_space(byte) || b"0123456789$.*boxyzBOXYZACDEF".contains(&byte))
+    let is_word = matches!(body, [b'A'..=b'Z', b'a'..=b'z', ..]) && body.iter().all(u8::is_ascii_alphabetic);
+    is_marked
+        && has_cells
+        && !is_word
+        && body.iter().all(|&byte| is_space(byte) || b"0123456789$.*boxyzBOXYZACDEF".contains(&byte))
 }
 
 /// Whether the first `[` is followed by a second, with at most a name or a key before them.

@@ -69,7 +69,11 @@ impl<'a> Draft<'a> {
     /// Takes a rule with or without a grid. What the options override need not be supported.
     pub fn set_rule(&mut self, text: &[u8], line: u64) -> Result<()> {
         let text = decode(&text[..text.len().min(200)]);
-        let (rule, grid) = spelling::split_grid(text.trim());
+        // Quotes, markup, a remark or the rest of a header may follow it.
+        let text = text.trim().trim_start_matches(['"', '\'']);
+        let ends = ["\"", "(", "#", "[", "<", "`", ", x", ",x"].map(|end| text.find(end).unwrap_or(text.len()));
+        let text = text[..ends.into_iter().fold(text.len(), usize::min)].trim_end_matches([' ', ',', '\'']);
+        let (rule, grid) = spelling::split_grid(text);
         self.header_line = line;
         self.is_life_history = spelling::is_life_history(rule);
         if self.options.rule.is_none() && !rule.is_empty() {

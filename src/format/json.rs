@@ -15,6 +15,8 @@ struct Parser {
     depth: u8,
     is_closed: bool,
     field: Vec<u8>,
+    /// The text before and after the matrix, which may name a rule.
+    around: Vec<u8>,
     /// Whether a comma may come next.
     after_value: bool,
 }
@@ -35,13 +37,14 @@ impl Parser {
             self.after_value = true;
         }
         match (byte, self.depth) {
+            (b'[' | b']', 0) if self.is_closed => {
+                return Err(text::unexpected(byte, "no other array after the matrix"));
+            }
+            // A name, other keys or a call may stand around it.
+            (_, 0) if byte != b'[' => self.around.extend((self.around.len() < 1 << 16).then_some(byte)),
             _ if is_space(byte) => {}
-            (b')' | b'}' | b';' | b',', 0) => {}
-            _ if self.is_closed => return Err(text::unexpected(byte, "nothing after the matrix")),
             (b'[', 2) => refuse!("the arrays are nested too deep; a board is an array of rows, such as [[0,1],[1,0]]"),
             (b'[', _) => (self.depth, self.after_value) = (self.depth + 1, false),
-            // A name, a key or a call may stand before the matrix.
-            (_, 0) => {}
             (b',', _) if std::mem::take(&mut self.after_value) => {}
             (b',', _) => refuse!("a value is missing before a comma"),
             (b']', 2) => {
@@ -60,13 +63,16 @@ impl Parser {
     }
 }
 
-pub(super) fn read(text: &mut Text<'_>, _: &mut Draft<'_>) -> Result<Content> {
+pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content> {
     let mut parser = Parser::default();
     while let Some(piece) = text.next_piece()? {
         piece.iter().try_for_each(|&byte| parser.take(byte))?;
     }
     if !parser.is_closed {
         refuse!("the matrix has no closing ]; the file looks truncated");
+    }
+    if let Some(rule) = text::stated_rule(&parser.around) {
+        draft.set_rule(rule.split(|&byte| byte == b'\n').next().unwrap_or(rule), text.line())?;
     }
     Ok(Content::Dense(Board { alive: parser.cells.finish()?, barriers: None }))
 }

@@ -1,7 +1,7 @@
 //! Life 1.05, which places blocks of cells, and Life 1.06, which lists coordinates.
 
 use super::draft::{Content, Draft, NoteKind, labelled_notes};
-use super::text::{self, Text, after, trim, trim_start};
+use super::text::{self, Text, trim, trim_start};
 use super::{Format, rows};
 use crate::board::Rect;
 use crate::board::bits::set_bits;
@@ -19,12 +19,12 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         number += 1;
         match trim_start(line) {
             [] => blank_lines += i128::from(in_block),
-            line if after(line, "#Life").is_some() => {}
-            [b'#', b'P' | b'p', rest @ ..] => {
+            line if super::detect::signature(line).is_some() => {}
+            [b'#', b'P' | b'p', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic) => {
                 (x, y) = if trim(rest).is_empty() { (0, 0) } else { text::position(rest)? };
                 (blank_lines, in_block) = (0, false);
             }
-            [b'#', b'R' | b'r', rule @ ..] => draft.set_rule(rule, number)?,
+            line if let Some(rule) = text::rule_comment(line) => draft.set_rule(rule, number)?,
             // A bare #N stands for the normal rule.
             [b'#', b'N' | b'n', name @ ..] if !trim(name).is_empty() => draft.add_note(NoteKind::Name, name)?,
             [b'#', b'N' | b'n', ..] => {}

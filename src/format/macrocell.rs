@@ -33,7 +33,7 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
             line if after(line, "#FRAME").is_some() => {
                 refuse!("a macrocell timeline holds many generations; save one of them from Golly")
             }
-            [b'#', b'R' | b'r', b' ' | b'\t', rule @ ..] => draft.set_rule(rule, number)?,
+            line if let Some(rule) = text::rule_comment(line) => draft.set_rule(rule, number)?,
             [b'#', b'G' | b'g', b' ' | b'\t', generation @ ..] => draft.set_generation(generation)?,
             [b'#', comment @ ..] => match comment.first().copied().and_then(NoteKind::of_letter) {
                 Some(kind) => draft.add_note(kind, &comment[1..])?,

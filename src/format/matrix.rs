@@ -6,6 +6,7 @@ use super::text::{self, Text, is_space, quote, trim};
 use crate::board::Board;
 use crate::error::refuse;
 use crate::{Result, World};
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 /// A line's fields, without their quotes and without the empty ones at either end.
@@ -34,7 +35,8 @@ pub(super) fn is_data(line: &[u8]) -> bool {
     let sample: Vec<&[u8]> = fields(&line[..line.len().min(1000)]).filter(|field| !field.is_empty()).collect();
     let numbers = sample.iter().filter(|field| is_numeric(field) && !is_date(field)).count();
     numbers * 2 > sample.len()
-        || sample.first().is_some_and(|first| truth(first).is_some()) && numbers * 2 == sample.len()
+        || sample.first().is_some_and(|first| truth(first).is_some() || first.iter().all(|byte| b"01".contains(byte)))
+            && numbers * 2 == sample.len()
 }
 
 fn push_row(cells: &mut Rectangle, line: &[u8]) -> Result<()> {
@@ -52,14 +54,24 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
     let mut cells = Rectangle::default();
     let (mut declared, mut title) = (None, None);
     let (mut gaps, mut after_gap, mut first_column) = (0, false, None);
+    // The width of a title that holds a 0 or a 1, and whether rows have empty cells at their ends.
+    let (mut suspect_width, mut is_padded) = (None, false);
     while let Some(line) = text.next_line()? {
+        let line = &*with_clear_separators(line);
         let has_started = cells.height > 0 || declared.is_some();
-        if trim(line).starts_with(b"#") {
+        // A spreadsheet's #N/A is a cell, not a comment.
+        let is_comment =
+            matches!(trim(line), [b'#', rest @ ..] if !(matches!(rest, [b'A'..=b'Z', ..]) && is_data(line)));
+        if is_comment || text::is_fence(line) {
             continue;
         } else if fields(line).all(|field| field.iter().all(|byte| b",;".contains(byte))) {
             after_gap = cells.height > 0;
         } else if !has_started && !is_data(line) {
             title.get_or_insert_with(|| quote(trim(line)));
+            suspect_width = fields(line)
+                .any(|field| truth(field).is_some())
+                .then(|| fields(line).count() as u64)
+                .filter(|_| line.iter().any(|byte| b",;\t".contains(byte)));
         } else if let Some(size) = size_line(line).filter(|_| !has_started) {
             declared = Some(size);
         } else {
@@ -70,8 +82,9 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
             let column = line
                 .iter()
                 .take_while(|byte| !byte.is_ascii_alphanumeric())
-                .filter(|byte| b",;".contains(byte))
+                .filter(|byte| b",;\t".contains(byte))
                 .count();
+            is_padded |= matches!(trim(line), [b',' | b';', .., b',' | b';']);
             if *first_column.get_or_insert(column) != column {
                 refuse!(
                     "the row starts with a different number of empty cells than the one above; write 0 for a dead cell"
@@ -88,6 +101,11 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
             let is_first_row = cells.height == 0;
             let advice = "if these are column numbers or coordinates, remove them or add a `#Life 1.06` line";
             push_row(&mut cells, line).map_err(|error| if is_first_row { error.advise(advice) } else { error })?;
+            if is_first_row && suspect_width == Some(cells.width) {
+                refuse!(
+                    "the line above this one could be a title or a row with a mistake; remove it, or write its cells as 0 and 1"
+                );
+            }
         }
     }
     let (height, width) = (i128::from(cells.height), i128::from(cells.width));
@@ -96,7 +114,24 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         refuse!("the size line promises {rows} rows of {columns} cells, but there are {height} rows of {width}{hint}");
     }
     draft.notices.extend(title.map(|title| format!("skipped the text above the matrix, from {title}")));
-    Ok(Content::Dense(Board { alive: cells.finish()?, barriers: None }))
+    let alive = cells.finish()?;
+    if is_padded && alive.count() == alive.size().area() {
+        refuse!("the empty cells around the 1s may stand for dead cells; write 0 for a dead cell");
+    }
+    Ok(Content::Dense(Board { alive, barriers: None }))
+}
+
+/// Puts semicolons between quoted fields, whose own commas are decimal marks.
+fn with_clear_separators(line: &[u8]) -> Cow<'_, [u8]> {
+    if !trim(line).starts_with(b"\"") {
+        return line.into();
+    }
+    let mut is_quoted = false;
+    let clear = |&byte: &u8| {
+        is_quoted ^= byte == b'"';
+        if byte == b',' && !is_quoted { b';' } else { byte }
+    };
+    line.iter().map(clear).collect()
 }
 
 /// Rows and columns, where the line cannot be a row of two cells.

@@ -16,10 +16,12 @@ const MAX_GAP: u64 = 64 << 20;
 struct Reader<'a> {
     bytes: BufReader<Bytes<'a>>,
     line: u64,
+    /// Whether the header's lines end in CR LF, so that its last one does too.
+    has_crlf: bool,
 }
 
 pub(super) fn read(bytes: Bytes<'_>, draft: &mut Draft<'_>) -> Result<Content> {
-    let mut reader = Reader { bytes: BufReader::with_capacity(1 << 16, bytes), line: 1 };
+    let mut reader = Reader { bytes: BufReader::with_capacity(1 << 16, bytes), line: 1, has_crlf: false };
     reader.board(draft).map(Content::Dense).map_err(|error| error.within(format_args!("line {}", reader.line)))
 }
 
@@ -65,6 +67,7 @@ impl Reader<'_> {
             self.line += u64::from(byte == b'\n');
             self.bytes.consume(1);
         }
+        self.has_crlf |= taken.ends_with(b"\r\n");
         Ok(taken)
     }
 
@@ -119,6 +122,7 @@ impl Reader<'_> {
         if self.take_while(1, |byte| byte.is_ascii_whitespace())?.is_empty() {
             refuse!("expected a line break between the image's size and its data");
         }
+        self.take_while(self.has_crlf.into(), |byte| byte == b'\n')?;
         let (stride, row_bytes) = (size.width.div_ceil(64) as usize, size.width.div_ceil(8) as usize);
         let rows_at_once = ((1 << 18) / row_bytes).max(1);
         let (mut words, mut bytes) = (Vec::new(), Vec::new());

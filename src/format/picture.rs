@@ -35,7 +35,18 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         number += 1;
         match trim_start(line) {
             [] => blank_lines += 1,
-            [b'!' | b'#', comment @ ..] => draft.add_labelled_note(comment)?,
+            fence if text::is_fence(fence) => {}
+            [b'#', rest @ ..]
+                if !trim(rest).is_empty()
+                    && trim(rest).iter().all(|byte| b"#.*".contains(byte))
+                    && (picture.rows > 0 || rest.contains(&b'.')) =>
+            {
+                refuse!("this row starts with #, which starts a comment; write a live cell as * or O")
+            }
+            [b'!' | b'#', comment @ ..] => match text::after(trim_start(comment), "Rule:") {
+                Some(rule) => draft.set_rule(rule, number)?,
+                None => draft.add_labelled_note(comment)?,
+            },
             cells => {
                 is_staggered |= *first_indent.get_or_insert(line.len() - cells.len()) != line.len() - cells.len();
                 let gap = std::mem::take(&mut blank_lines);
@@ -74,13 +85,16 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
 
 fn read_size(text: &mut Text<'_>) -> Result<Size> {
     while let Some(line) = text.next_line()? {
-        if !matches!(trim(line), [] | [b'#' | b'!', ..]) {
+        // A title or a comment may stand above it.
+        if !matches!(trim(line), [b'#' | b'!', ..])
+            && (super::matrix::is_data(line) || matches!(trim(line), [b'*' | b'.', ..]))
+        {
             let size = text::number_pair(line)
                 .ok_or_else(|| Error::input(format!("expected `rows columns`, not {}", quote(trim(line)))))?;
             return Size::checked(size.1, size.0);
         }
     }
-    refuse!("file is empty")
+    refuse!("there is no line `rows columns`")
 }
 
 fn check_declared(declared: Option<Size>, rows: i128, width: usize) -> Result<()> {
@@ -108,6 +122,11 @@ impl Picture {
                 return Err(text::unexpected(byte, "* or O (alive), . (dead) or X (barrier)"));
             }
             unspaced = line.iter().copied().filter(|&byte| is_cell(byte)).collect();
+            if line.windows(2).any(|pair| pair.iter().all(|&byte| is_cell(byte))) {
+                refuse!(
+                    "spaces split this line into groups of cells; put each row on a line of its own, with . for a dead cell"
+                );
+            }
             (cells, self.has_spaced_cells) = (&unspaced, true);
         }
         for (chunk, x) in cells.chunks(64).zip((0..).step_by(64)) {

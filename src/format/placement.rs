@@ -105,7 +105,7 @@ fn view_of_grid(draft: &mut Draft<'_>, bounds: Option<Rect>, size: Size) -> Resu
     if width > view.width || height > view.height {
         refuse!("pattern {width} x {height} does not fit the {size} board; give a larger --size");
     }
-    if !matches!(draft.anchor, Anchor::Preferred) || draft.size == Some(size) {
+    if !matches!(draft.anchor, Anchor::Preferred) || draft.options.size.is_none() {
         let (column, row) = (bounds.x - view.x, bounds.y - view.y);
         refuse!(
             "pattern {width} x {height} does not fit the {size} board where the file puts it, at column {column}, row {row}; give a larger --size"

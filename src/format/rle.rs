@@ -24,13 +24,19 @@ fn value_of<'a>(line: &'a [u8], key: &str) -> Option<&'a [u8]> {
     after(trim_start(after(line, key)?), "=").map(trim_start)
 }
 
+/// The line from its `x = 3, y = 3` on, whatever words or markup stand before that.
+fn header_in(line: &[u8]) -> Option<&[u8]> {
+    let starts_header = |rest: &&[u8]| {
+        [("x", "y"), ("y", "x")].iter().any(|(first, second)| {
+            let value = value_of(rest, first).filter(|value| matches!(value, [b'0'..=b'9' | b'-', ..]));
+            value.is_some_and(|value| value_of(split_number(value).1, second).is_some())
+        })
+    };
+    (0..line.len().min(200)).map(|start| &line[start..]).find(starts_header)
+}
+
 pub(super) fn is_header(line: &[u8]) -> bool {
-    let line = unquoted(line);
-    [("x", "y"), ("y", "x")].iter().any(|(first, second)| {
-        let rest = value_of(line, first)
-            .filter(|value| value.first().is_some_and(|&byte| byte.is_ascii_digit() || byte == b'-'));
-        rest.is_some_and(|rest| value_of(split_number(rest).1, second).is_some())
-    })
+    !unquoted(line).starts_with(b"#") && memchr::memchr(b'=', line).is_some() && header_in(line).is_some()
 }
 
 /// The number at the start, and what follows it and its separator.
@@ -48,14 +54,22 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         let is_comment = start.starts_with(b"#");
         let is_first_header = !has_body && header.is_none() && is_header(start);
         let is_prose = !has_body && header.is_none() && (has_header || has_marked_body && is_prose(start));
-        if is_comment || is_first_header || is_prose || body.is_finished {
+        let states_rule = !has_body && !is_comment && text::stated_rule(start).is_some();
+        if is_comment || is_first_header || is_prose || states_rule || body.is_finished {
             let line = unquoted(text.next_line()?.unwrap_or_default()).to_vec();
             if is_first_header {
-                let (size, rest) = read_header(&line, text.line(), draft)?;
+                if let Some(rule) = text::stated_rule(&line[..line.len() - header_in(&line).unwrap_or(&line).len()]) {
+                    draft.set_rule(rule, text.line())?;
+                }
+                let (size, rest) = read_header(header_in(&line).unwrap_or(&line), text.line(), draft)?;
                 (header, body.odd_states_live) = (Some(size), draft.is_life_history);
                 body.feed(rest)?;
             } else if is_comment && (!body.is_finished || after(&line, "#C ").is_some()) {
                 read_comment(&line, text.line(), draft)?;
+            } else if let Some(rule) = text::stated_rule(&line)
+                .filter(|_| states_rule && (header.is_some() || !has_header || after(&line, "rule").is_some()))
+            {
+                draft.set_rule(rule, text.line())?;
             }
             continue;
         }
@@ -82,10 +96,11 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
 
 /// Whether a line above a body that has no header is words, not the start of that body.
 fn is_prose(line: &[u8]) -> bool {
-    let has_words = line.windows(3).any(|run| {
-        run.iter().all(u8::is_ascii_alphabetic) && run.iter().any(|byte| !b"boxyzBOXYZACDEF".contains(byte))
-    });
-    has_words && !super::detect::is_rle_body(line) && !line.contains(&b'$')
+    let is_foreign = |byte: &u8| !is_space(*byte) && !b"0123456789.*boxyzBOXYZACDEF".contains(byte);
+    let has_words = line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic) && run.iter().any(is_foreign));
+    let is_short_word = !line.iter().any(u8::is_ascii_digit)
+        && (line.iter().any(is_foreign) || matches!(line, [b'A'..=b'Z', b'a'..=b'z', ..]));
+    (has_words || is_short_word) && !super::detect::is_rle_body(line) && !line.contains(&b'$')
 }
 
 /// Returns the size, and the start of the body where a paste has joined it to this line.
@@ -106,7 +121,7 @@ fn read_header<'a>(mut line: &'a [u8], number: u64, draft: &mut Draft<'_>) -> Re
         let first_word = value.split(|&byte| is_space(byte)).next().unwrap_or(value);
         let has_body = value[first_word.len()..].iter().any(|byte| b"$!".contains(byte));
         let (rule, rest) = if has_body { value.split_at(first_word.len()) } else { (trim(value), &[][..]) };
-        draft.set_rule(rule.strip_suffix(b",").unwrap_or(rule), number)?;
+        draft.set_rule(rule, number)?;
         line = rest;
     }
     Ok((size.into(), line))
@@ -126,9 +141,9 @@ fn read_comment(line: &[u8], number: u64, draft: &mut Draft<'_>) -> Result<()> {
     }
     let (letter, rest) = (line.get(1).copied().unwrap_or(b'C'), line.get(2..).unwrap_or_default());
     let is_tag = rest.first().is_none_or(|&byte| is_space(byte));
-    match (letter.to_ascii_uppercase(), text::number_pair(rest)) {
-        (b'P' | b'R', Some(position)) => draft.origin = draft.origin.or(Some(text::check_position(position)?)),
-        (b'R', None) if is_tag => draft.set_rule(rest, number)?,
+    match (letter.to_ascii_uppercase(), text::number_pair(rest), text::rule_comment(line)) {
+        (b'P' | b'R', Some(position), _) => draft.origin = draft.origin.or(Some(text::check_position(position)?)),
+        (_, _, Some(rule)) => draft.set_rule(rule, number)?,
         _ => match NoteKind::of_letter(letter).filter(|_| is_tag || letter == b'C') {
             Some(kind) => draft.add_note(kind, rest)?,
             None => draft.add_note(NoteKind::Comment, &line[1..])?,

@@ -59,11 +59,13 @@ pub(super) fn truth(field: &[u8]) -> Option<bool> {
         _ if field.eq_ignore_ascii_case(b"false") => Some(false),
         _ if field.eq_ignore_ascii_case(b"true") => Some(true),
         // `01` and `00` are two cells, or a number whose cells are lost.
-        [_, b'.' | b',', ..] => match str::from_utf8(field).ok()?.replace(',', ".").parse::<f64>().ok()? {
-            0.0 => Some(false),
-            1.0 => Some(true),
-            _ => None,
-        },
+        [_, b'.' | b',' | b'e' | b'E', ..] | [b'+' | b'-', _] | [b'+' | b'-', _, b'.', ..] => {
+            match str::from_utf8(field).ok()?.replace(',', ".").parse::<f64>().ok()? {
+                0.0 => Some(false),
+                1.0 => Some(true),
+                _ => None,
+            }
+        }
         _ => None,
     }
 }

@@ -116,6 +116,30 @@ pub(super) fn after<'a>(line: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
         .map(|(_, rest)| rest)
 }
 
+/// What follows the first `rule =` or `rule:` in some text, with or without quotes round the word.
+pub(super) fn stated_rule(text: &[u8]) -> Option<&[u8]> {
+    (0..text.len()).find_map(|start| {
+        let rest = after(&text[start..], "rule")?;
+        match trim_start(after(rest, "\"").unwrap_or(rest)) {
+            [b'=' | b':', value @ ..] => Some(trim_start(value)),
+            _ => None,
+        }
+    })
+}
+
+/// The rule in a comment line such as `#R 23/3`, `#R23/3` or `#rule B3/S23`.
+pub(super) fn rule_comment(line: &[u8]) -> Option<&[u8]> {
+    if let Some(rest @ [b' ' | b'\t' | b'=' | b':', ..]) = after(line, "#rule") {
+        return stated_rule(line).or(Some(rest));
+    }
+    after(line, "#R").filter(|rest| matches!(rest, [b' ' | b'\t' | b'0'..=b'9', ..] | [b'b' | b'B', b'0'..=b'9', ..]))
+}
+
+/// The line that opens or closes a block of code in Markdown.
+pub(super) fn is_fence(line: &[u8]) -> bool {
+    after(trim(line), "```").is_some_and(|language| language.iter().all(u8::is_ascii_alphabetic))
+}
+
 /// UTF-8, or else Latin-1, made [`harmless`].
 pub(super) fn decode(bytes: &[u8]) -> String {
     harmless(

@@ -1,6 +1,6 @@
 //! An open device, whose faults come back as errors and never as panics or wrong boards.
 
-use super::adapter;
+use super::{adapter, fault};
 use crate::{Error, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
@@ -101,9 +101,12 @@ impl Gpu {
     /// Runs `work`, in which wgpu answers a lost device with a panic.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.check()?;
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        let value = outcome.map_err(|_| Error::machine(self.fault.get_or_init(|| "the GPU device was lost".into())))?;
+        let value = fault::catch_quietly(work).ok_or_else(|| self.lost())?;
         self.check().map(|()| value)
+    }
+
+    fn lost(&self) -> Error {
+        Error::machine(self.fault.get_or_init(|| "the GPU device was lost".into()))
     }
 
     /// Runs `create`, and fails without spoiling the device if that runs out of memory.
@@ -117,6 +120,8 @@ impl Gpu {
         if errors.is_empty() {
             return Ok(value);
         }
+        // A lost device refuses everything, and only says that it is lost once it is idle.
+        let _ = self.guarded(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
         Err(Error::machine(format!("{} refused {} of GPU memory", self.name(), crate::memory::describe(bytes))))
     }
 
@@ -201,7 +206,7 @@ impl Gpu {
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
         let _shared = self.submissions.read().unwrap_or_else(PoisonError::into_inner);
-        if super::fault::strikes("device-lost") {
+        if fault::strikes("device-lost") {
             self.device.destroy();
         }
         self.guarded(|| self.queue.submit([encoder.finish()]))
@@ -210,7 +215,7 @@ impl Gpu {
     pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
         let polled = self
             .guarded(|| self.device.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None }))?;
-        polled.map(drop).map_err(|error| Error::machine(format!("the GPU failed: {error}")))
+        polled.map(drop).map_err(|_| self.lost())
     }
 
     /// Returns whether it worked. A window that is being resized can refuse, and the device is none the worse.
@@ -237,7 +242,7 @@ impl Gpu {
         self.check()?;
         match buffer.get_mapped_range(..) {
             Ok(bytes) if is_mapped => Ok(take(&bytes)),
-            _ => Err(Error::machine("the GPU device was lost while its result was being read")),
+            _ => Err(self.lost()),
         }
     }
 

@@ -40,7 +40,7 @@ pub(crate) enum Command {
     Open(PathBuf),
     Save(PathBuf, Format),
     SaveFault(PathBuf),
-    Shoot(Shot),
+    Shoot(Box<Shot>),
     Rule(Rule),
     Engine {
         kind: EngineKind,

@@ -25,9 +25,9 @@ pub(crate) const NAMED_RULES: &[(&str, &str)] = &[
     ("Pedestrian Life", "B38/S23"),
 ];
 
-/// Lower case, with `&` spelled out and only letters and digits left.
+/// Lower case, with only letters and digits left, and no "and".
 fn plain_name(text: &str) -> String {
-    text.to_ascii_lowercase().replace('&', "and").chars().filter(char::is_ascii_alphanumeric).collect()
+    text.to_ascii_lowercase().replace("and", "").chars().filter(char::is_ascii_alphanumeric).collect()
 }
 
 /// Whether a rule, with or without a grid, is Life with extra states that mark its history.

@@ -120,7 +120,7 @@ pub(super) fn action_for(event: &Event) -> Option<Action> {
         Event::Paste(text) => return Some(Action::Paste(text.clone())),
         Event::Text(text) => Trigger::Typed(text.parse::<char>().ok()?.to_ascii_lowercase()),
         Event::Key { key, pressed: true, modifiers, repeat, .. }
-            if !(*repeat && *key == Key::Enter) && !modifiers.alt =>
+            if !(modifiers.alt || *repeat && *key == Key::Enter) =>
         {
             match (modifiers.command, modifiers.shift) {
                 (true, true) => Trigger::ControlShift(*key),

@@ -75,14 +75,14 @@ impl Model {
                     if image::Kind::of(&path)? == image::Kind::Gif && is_recording { self.form.frames } else { 1 };
                 let [width, height] = self.viewport.size.map(|pixels| pixels as u32);
                 let size = image::check_size(Size::new(width, height)?)?;
-                self.send(Command::Shoot(Shot {
+                self.send(Command::Shoot(Box::new(Shot {
                     path,
                     camera: self.viewport.camera,
                     size,
                     palette: self.settings.palette,
                     frames,
                     every: self.form.every.into(),
-                }));
+                })));
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
-use winit::window::{Fullscreen, Window};
+use winit::window::{Fullscreen, Window, WindowId};
 
 /// A device that is lost this often is not coming back.
 const MAX_RECOVERIES: u32 = 5;
@@ -38,7 +38,8 @@ fn new_input(window: &Window) -> egui_winit::State {
     egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, None)
 }
 
-fn open_window(event_loop: &ActiveEventLoop, launch: &Launch) -> Result<Arc<Window>> {
+/// `size` is in pixels.
+fn open_window(event_loop: &ActiveEventLoop, size: Option<PhysicalSize<u32>>) -> Result<Arc<Window>> {
     let attributes = Window::default_attributes().with_title("Soupglass").with_window_icon(icon::icon());
     // Desktops find the program's entry and icon by this name.
     #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
@@ -48,8 +49,8 @@ fn open_window(event_loop: &ActiveEventLoop, launch: &Launch) -> Result<Arc<Wind
     let usual = screen
         .filter(|screen| screen.width > 0)
         .map_or(LogicalSize::new(1280, 800), |screen| LogicalSize::new(screen.width.min(1280), screen.height.min(800)));
-    let attributes = match launch.size {
-        Some(size) => attributes.with_inner_size(PhysicalSize::new(size.width, size.height)),
+    let attributes = match size {
+        Some(size) => attributes.with_inner_size(size),
         None => attributes.with_inner_size(usual),
     };
     event_loop
@@ -60,7 +61,7 @@ fn open_window(event_loop: &ActiveEventLoop, launch: &Launch) -> Result<Arc<Wind
 
 impl App {
     pub fn new(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Wake>, launch: Launch) -> Result<Self> {
-        let window = open_window(event_loop, &launch)?;
+        let window = open_window(event_loop, launch.size.map(|size| PhysicalSize::new(size.width, size.height)))?;
         let graphics = Graphics::new(event_loop, &window, launch.engine.adapter.as_deref())?;
         let machine = Machine { adapters: graphics.adapters.clone(), free_memory: memory::available() };
         let engine = EngineOptions { gpu: graphics.is_chosen_adapter.then(|| graphics.gpu.clone()), ..launch.engine };
@@ -120,7 +121,10 @@ impl App {
         self.carry_out_effects();
     }
 
-    pub fn handle(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Result<()> {
+    pub fn handle(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: &WindowEvent) -> Result<()> {
+        if id != self.window.id() {
+            return Ok(());
+        }
         let mut needs_redraw = self.input.on_window_event(&self.window, event).repaint;
         match event {
             WindowEvent::RedrawRequested => return self.redraw(event_loop),
@@ -172,7 +176,8 @@ impl App {
         Ok(())
     }
 
-    /// Starts afresh on a new device. egui's textures went with the old one, so egui starts afresh too.
+    /// Starts afresh on a new device. egui's textures went with the old one, so egui starts afresh too,
+    /// and the old swapchain may never let go of its window.
     fn recover(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let lost = self.graphics.take().map(|graphics| (graphics.gpu.name(), graphics.gpu.check()));
         let Some((name, Err(fault))) = lost else { return Ok(()) };
@@ -180,10 +185,15 @@ impl App {
         if self.recoveries > MAX_RECOVERIES {
             return Err(fault);
         }
+        let window = open_window(event_loop, Some(self.window.inner_size()))?;
+        self.window.outer_position().into_iter().for_each(|position| window.set_outer_position(position));
+        window.set_fullscreen(self.window.fullscreen());
+        (self.input, self.title) = (new_input(&window), String::new());
+        self.window = window;
         let graphics = Graphics::new(event_loop, &self.window, Some(&name))
             .or_else(|_| Graphics::new(event_loop, &self.window, None))?;
         self.worker.send(Command::Display(graphics.gpu.clone()));
-        (self.graphics, self.input) = (Some(graphics), new_input(&self.window));
+        self.graphics = Some(graphics);
         self.model.tell(format_args!("{fault}; the window has been set up again"), false);
         Ok(())
     }

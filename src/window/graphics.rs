@@ -135,11 +135,6 @@ impl Graphics {
                 scene,
                 settings,
             );
-            if gpu.check().is_err() {
-                // wgpu lets go of a lost device's frame only while unwinding, and a surface that
-                // still has one cannot be dropped. This unwinds to the guard, without a message.
-                std::panic::resume_unwind(Box::new(()));
-            }
             graphics.window.pre_present_notify();
             gpu.queue.present(frame);
             painted
@@ -213,5 +208,12 @@ impl Graphics {
         glow.blitter.copy(&self.gpu.device, encoder, &glow.picture, target);
         (glow.scene, glow.drawn) = (scene.clone(), now);
         Ok(now - glow.changed > 6 * FADE)
+    }
+}
+
+impl Drop for Graphics {
+    fn drop(&mut self) {
+        // wgpu panics on dropping a surface whose frame was under way when the device was lost.
+        fault::catch_quietly(|| drop(self.surface.take()));
     }
 }

@@ -77,8 +77,8 @@ impl ApplicationHandler<Wake> for Handler {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: winit::window::WindowId, event: WindowEvent) {
-        if let Some(Err(error)) = self.app.as_mut().map(|app| app.handle(event_loop, &event)) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: winit::window::WindowId, event: WindowEvent) {
+        if let Some(Err(error)) = self.app.as_mut().map(|app| app.handle(event_loop, id, &event)) {
             self.fail(event_loop, error);
         }
     }

@@ -120,13 +120,48 @@ fn files_as_people_save_and_type_them() {
         "Look what I found!\nCode: Select all\n\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n\nIt costs $5, or 3o.\n",
         "> x = 3, y = 3, rule = B3/S23\n> bo$2b\n> o$3o!\n",
         "[code]x = 3, y = 3, rule = B3/S23 bo$2bo$3o![/code]",
+        "\"0,0\",\"1,0\",\"0,0\"\n\"0,0\",\"0,0\",\"1,0\"\n\"1,0\",\"1,0\",\"1,0\"\n",
+        "0E+00,+1,-0.0\n0,0,1\n1,1,1\n",
+        "```csv\n0,1,0\n0,0,1\n1,1,1\n```\n",
+        "array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], dtype=uint8)",
+        "Input\n3 3\n.*.\n..*\n***\n",
+        "# Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+        "#Life 1.05\n#Random soup\n#Pattern: glider\n.*\n..*\n***\n",
+        "Bob\nHi,\nbo$2bo$3o!",
         "Here is a glider:\nbo$2bo$3o!\nEnjoy.\n",
     ];
     for file in gliders {
         assert_eq!(rows(&read(file)), GLIDER, "{file:?}");
     }
+    assert_eq!(rows(&read(b"P4\r\n3 3\r\n\x40\x20\xe0")), GLIDER);
+    assert_eq!(rows(&read("ob2o")), "*.**");
     assert_eq!(rows(&read("1 1\n1\n")), "*");
     assert_eq!(rows(&read("1 1\n1 0\n")), "** *.");
+}
+
+#[test]
+fn a_rule_is_never_passed_over() {
+    let headers = [
+        "Try this: x = 3, y = 3, rule = B36/S23",
+        "[b]x = 3, y = 3, rule = B36/S23[/b]",
+        "rule = B36/S23",
+        "rule = B36/S23, x = 3, y = 3",
+        "x = 3, y = 3\nrule = B36/S23",
+        "x: 3, y: 3, rule: B36/S23",
+        "x = 3, y = 3, rule = \"B36/S23\"",
+        "x = 3, y = 3, rule = B36/S23 (HighLife)",
+        "#R23/36",
+        "#rule B36/S23",
+    ];
+    let others = [
+        "#R 23/36\n.*.\n..*\n***",
+        "!Rule: B36/S23\n.O\n..O\nOOO",
+        r#"{"board":[[0,1,0],[0,0,1],[1,1,1]],"rule":"B36/S23"}"#,
+    ];
+    for file in headers.map(|header| format!("{header}\nbo$2bo$3o!")).into_iter().chain(others.map(String::from)) {
+        let world = read(&file);
+        assert_eq!((world.rule().to_string(), rows(&world)), ("B36/S23".into(), GLIDER.into()), "{file:?}");
+    }
 }
 
 #[test]
@@ -143,6 +178,13 @@ fn what_could_be_misread_is_refused_with_its_line_and_cause() {
         (",1,0\n0,1,\n", "line 2", "empty cells"),
         ("0,1\n1,1\n\n1,0\n0,0\n", "line 4", "splits"),
         ("0,1,2\n0,1,0\n", "line 1", "column numbers"),
+        ("0,1,0\n#N/A,0,1\n1,1,1\n", "line 2", "`#N/A`"),
+        ("...\n###\n...\n", "line 2", "starts with #"),
+        ("1\t1\t\n\t1\t1\n", "line 2", "empty cells"),
+        (",1,\n,1,\n,1,\n", "line 3", "empty cells"),
+        ("x,0,x\n0,0,1\n", "line 2", "title"),
+        ("**X *XX\n", "line 1", "groups"),
+        ("Try: x = 3, y = 3, rule = 23/3/3\no!", "line 1", "Generations"),
         ("[[0,1],\n[1,2]]", "line 2", "`2`"),
         ("[[0,1],[1,0]", "line 1", "truncated"),
         ("[0,1,0]", "line 1", "array of rows"),

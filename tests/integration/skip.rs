@@ -10,7 +10,7 @@ pub fn or_skip<T>(what: &str, found: Result<T, impl std::fmt::Display>) -> Optio
             assert!(!is_strict, "this test needs {what}: {why}");
             // The harness hides `eprintln!`, but not this.
             let test = std::thread::current().name().unwrap_or_default().to_owned();
-            writeln!(std::io::stderr(), "\nSKIPPED (in whole or in part) {test}: it needs {what}: {why}").unwrap();
+            let _ = writeln!(std::io::stderr(), "\nSKIPPED (in whole or in part) {test}: it needs {what}: {why}");
         })
         .ok()
 }

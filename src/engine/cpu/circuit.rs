@@ -7,7 +7,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 pub(crate) trait Bits:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
-    /// The ones and the twos of `a + b + c`. Sums that share `a` and `b` share their first gates.
+    /// The ones and the twos of `a + b + c`.
     #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
         [a ^ b ^ c, a & b | (a ^ b) & c]
@@ -17,16 +17,16 @@ pub(crate) trait Bits:
 impl Bits for u32 {}
 impl Bits for u64 {}
 
-pub(crate) trait Circuit: Copy + Send + Sync {
-    /// The next state of `middle`, where its 3 x 3 square totals `ones + 2 * (carry + twos) + 4 * fours`.
-    fn decide<B: Bits>(self, ones: B, carry: B, twos: B, fours: B, middle: B) -> B;
+/// The three bits of the sum of two rows' sums. It serves the row above them and the row below.
+#[inline(always)]
+pub(crate) fn add_rows<B: Bits>([a_ones, a_twos]: [B; 2], [b_ones, b_twos]: [B; 2]) -> [B; 3] {
+    let [twos, fours] = B::add(a_twos, b_twos, a_ones & b_ones);
+    [a_ones ^ b_ones, twos, fours]
+}
 
-    /// The next state of `middle`, from the sums of three cells across in its row and the two beside it.
-    #[inline(always)]
-    fn next<B: Bits>(self, [a, b, c]: [[B; 2]; 3], middle: B) -> B {
-        let ([ones, carry], [twos, fours]) = (B::add(a[0], b[0], c[0]), B::add(a[1], b[1], c[1]));
-        self.decide(ones, carry, twos, fours, middle)
-    }
+pub(crate) trait Circuit: Copy + Send + Sync {
+    /// The next state of `middle`, whose 3 x 3 square totals `pair + row`, each given by its bits from the lowest.
+    fn next<B: Bits>(self, pair: [B; 3], row: [B; 2], middle: B) -> B;
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +35,10 @@ pub(crate) struct Conway;
 impl Circuit for Conway {
     /// A total of 3, or of 4 with the middle alive.
     #[inline(always)]
-    fn decide<B: Bits>(self, ones: B, carry: B, twos: B, fours: B, middle: B) -> B {
-        (ones | middle) & !(ones ^ carry ^ twos) & ((carry | twos) ^ fours)
+    fn next<B: Bits>(self, [ones, twos, fours]: [B; 3], [row_ones, row_twos]: [B; 2], middle: B) -> B {
+        // With any ones, exactly one two must join them; with none, the rest must make four.
+        let twos_fit = !((ones | row_ones) ^ twos ^ row_twos);
+        (ones ^ row_ones | middle) & twos_fit & (fours ^ (twos | row_twos))
     }
 }
 
@@ -52,11 +54,12 @@ impl Polynomial {
 
 impl Circuit for Polynomial {
     #[inline(always)]
-    fn decide<B: Bits>(self, ones: B, carry: B, twos: B, fours: B, middle: B) -> B {
+    fn next<B: Bits>(self, pair: [B; 3], row: [B; 2], middle: B) -> B {
         // Looking a coefficient up costs a load, where computing it would cost two gates.
         let functions = [middle & !middle, !middle, middle, middle | !middle];
         let term = |index: usize| functions[usize::from(self.0[index] & 3)];
-        let (bit1, bit2, bit3) = (carry ^ twos, fours ^ carry & twos, carry & twos & fours);
+        let [bit1, carry] = B::add(pair[1], row[1], pair[0] & row[0]);
+        let (ones, bit2, bit3) = (pair[0] ^ row[0], pair[2] ^ carry, pair[2] & carry);
         let low = term(0) ^ ones & term(1) ^ bit1 & (term(2) ^ ones & term(3));
         let high = term(4) ^ ones & term(5) ^ bit1 & (term(6) ^ ones & term(7));
         low ^ bit2 & high ^ bit3 & (term(8) ^ ones & term(9))

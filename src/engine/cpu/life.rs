@@ -4,7 +4,7 @@
 //! cells creep inwards, and copied back. So main memory is crossed once for many generations, and
 //! the kernel never sees an edge.
 
-use super::circuit::{Bits, Circuit, Conway, Polynomial};
+use super::circuit::{Bits, Circuit, Conway, Polynomial, add_rows};
 use super::simd::{Kernel, Level, Vector};
 use crate::board::bits::{BitGrid, WORDS_PER_TASK, word_at};
 use crate::engine::host::HostBoard;
@@ -21,7 +21,7 @@ const DEPTH: u32 = 16;
 const BLOCK_WORDS: usize = 70;
 const BLOCK_ROWS: usize = 256;
 /// Rows that the kernel walks down before it moves right, so that they stay in the first-level cache.
-const WALK_ROWS: usize = 32;
+const WALK_ROWS: usize = 48;
 /// Words in the widest vector, and in a cache line.
 const LINE: usize = 8;
 
@@ -102,7 +102,7 @@ impl<C: Circuit> Kernel for Band<'_, C> {
         for left in (0..stride).step_by(BLOCK_WORDS) {
             let words = left..stride.min(left + BLOCK_WORDS);
             let pitch = (words.len() + 2).next_multiple_of(V::WORDS);
-            let (mut current, mut next) = two_buffers(scratch, (rows + 1) * pitch + LINE);
+            let (mut current, mut next) = two_buffers(scratch, (rows + 2) * pitch + LINE);
             for (row, (cells, spare)) in
                 current[LINE..].chunks_mut(pitch).zip(next[LINE..].chunks_mut(pitch)).take(rows).enumerate()
             {
@@ -121,7 +121,7 @@ impl<C: Circuit> Kernel for Band<'_, C> {
                     for column in (0..pitch).step_by(V::WORDS) {
                         walk_down::<V>(
                             &current[start + column - pitch - 1..],
-                            &mut next[start + column..end],
+                            &mut next[start + column..end + column],
                             pitch,
                             circuit,
                         );
@@ -190,23 +190,26 @@ fn sum_across<V: Vector>(words: &[u64]) -> (V, [V; 2]) {
 }
 
 /// One generation of a column one vector wide. `source` starts a row above it and a word to its left.
+///
+/// It takes two rows at a time, because both need the sum of the same two.
 #[inline(always)]
-fn walk_down<V: Vector>(source: &[u64], mut target: &mut [u64], pitch: usize, circuit: impl Circuit) {
+fn walk_down<V: Vector>(source: &[u64], target: &mut [u64], pitch: usize, circuit: impl Circuit) {
+    // Stated once here, this spares the loop its bounds checks.
+    let (first, second) = (..V::WORDS, pitch..pitch + V::WORDS);
+    assert!((V::WORDS..=2 * BLOCK_WORDS).contains(&pitch));
     let (_, mut above) = sum_across::<V>(source);
     let (mut middle, mut level) = sum_across::<V>(&source[pitch..]);
-    let mut offset = 0;
-    let source = &source[2 * pitch..];
-    // Two rows at a time, because both add up the same two rows in the middle.
-    while offset + pitch < target.len() {
-        let (second, below) = sum_across::<V>(&source[offset..]);
-        circuit.next([level, below, above], middle).store(&mut target[offset..]);
-        let (third, further) = sum_across::<V>(&source[offset + pitch..]);
-        circuit.next([level, below, further], second).store(&mut target[offset + pitch..]);
-        (above, level, middle) = (below, further, third);
-        offset += 2 * pitch;
+    let (mut source, mut target) = (&source[2 * pitch..], target);
+    while target.len() >= 2 * pitch && source.len() >= 2 * pitch + 2 {
+        let ((next_middle, below), (last_middle, further)) =
+            (sum_across::<V>(source), sum_across::<V>(&source[pitch..]));
+        let pair = add_rows(level, below);
+        circuit.next(pair, above, middle).store(&mut target[first]);
+        circuit.next(pair, further, next_middle).store(&mut target[second.clone()]);
+        (above, level, middle) = (below, further, last_middle);
+        (source, target) = (&source[2 * pitch..], &mut target[2 * pitch..]);
     }
-    if offset < target.len() {
-        target = &mut target[offset..];
-        circuit.next([level, sum_across::<V>(&source[offset..]).1, above], middle).store(target);
+    if target.len() >= pitch {
+        circuit.next(add_rows(level, sum_across::<V>(source).1), above, middle).store(target);
     }
 }

@@ -39,6 +39,7 @@ pub(super) fn shader(layout: Layout, rule: LifeRule, edges: Edges, tuning: Tunin
         .constant("FUSE", tuning.depth)
         .constant("SPAN", tuning.span)
         .constant("ROWS", tuning.rows)
+        .constant("UNROLL", tuning.unroll())
         .constant("HALO", 4 * tuning.span)
         .constant("WORDS", 4 * tuning.span + 1)
         .constant("POLYNOMIAL", polynomial)

@@ -17,7 +17,7 @@ pub(crate) struct Tuning {
 
 /// Invocations that it takes to keep a large chip busy, and a software driver's threads.
 const HARDWARE_INVOCATIONS: u32 = 1 << 16;
-const SOFTWARE_INVOCATIONS: u32 = 1 << 9;
+const SOFTWARE_INVOCATIONS: u32 = 1 << 8;
 
 impl std::fmt::Display for Tuning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -43,16 +43,16 @@ impl Tuning {
         };
         // A walk starts `depth` rows early and ends as many late, so a longer one wastes less.
         let rows = (layout.invocations(span, 1) / invocations).clamp(8 * depth, 64 * depth.min(4));
-        let mut tuning = Self { workgroup: super::WORKGROUP, span, rows: 1 << rows.ilog2(), depth };
-        let env = |name: &str, value: &mut u32| {
-            if let Ok(v) = std::env::var(name) {
-                *value = v.parse().unwrap()
-            }
-        };
-        env("T_WG", &mut tuning.workgroup);
-        env("T_SPAN", &mut tuning.span);
-        env("T_ROWS", &mut tuning.rows);
-        tuning
+        Self { workgroup: super::WORKGROUP, span, rows: 1 << rows.ilog2(), depth }
+    }
+
+    /// Rows in a round of the kernel's loop. One pass is bound by memory, and gains nothing from more.
+    pub fn unroll(self) -> u32 {
+        match self.depth * self.span {
+            _ if self.depth == 1 => 1,
+            ..=8 => 4,
+            _ => 2,
+        }
     }
 
     /// Doubles or halves one constant at a time for as long as `seconds_per_generation` improves.

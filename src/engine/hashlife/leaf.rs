@@ -1,7 +1,7 @@
 //! The bottom of HashLife's recursion: 32 x 32 cells by brute force, which costs about one cache miss.
 
 use crate::LifeRule;
-use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Polynomial};
+use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Polynomial, add_rows};
 use crate::engine::cpu::simd::{Kernel, Level, Vector};
 use crate::plane::forest::Leaf;
 
@@ -60,14 +60,12 @@ impl<C: Circuit> Kernel for Patch<'_, C> {
                 (ones[0][lane], twos[0][lane]) = (ones[4][(lane + 7) % 8], twos[4][(lane + 7) % 8]);
                 (ones[5][lane], twos[5][lane]) = (ones[1][(lane + 1) % 8], twos[1][(lane + 1) % 8]);
             }
-            for row in 0..4 {
+            for row in [0, 2] {
                 for lane in 0..8 {
-                    let sums = [
-                        [ones[row][lane], twos[row][lane]],
-                        [ones[row + 1][lane], twos[row + 1][lane]],
-                        [ones[row + 2][lane], twos[row + 2][lane]],
-                    ];
-                    rows[row][lane] = self.circuit.next(sums, rows[row][lane]);
+                    let sums = |below: usize| [ones[row + below][lane], twos[row + below][lane]];
+                    let pair = add_rows(sums(1), sums(2));
+                    rows[row][lane] = self.circuit.next(pair, sums(0), rows[row][lane]);
+                    rows[row + 1][lane] = self.circuit.next(pair, sums(3), rows[row + 1][lane]);
                 }
             }
         }

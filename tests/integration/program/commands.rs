@@ -109,6 +109,10 @@ fn compare_finds_one_flipped_cell() {
     let report = ran.json();
     assert_eq!((ran.status, &report["match"], &report["differing_cells"]), (Some(1), &json!(false), &json!(1)));
     assert_eq!(report["first_difference"], json!({ "x": 129, "y": 69, "generation": 9 }));
+
+    // An expected board is never moved to make it fit.
+    sandbox.write("far.lif", "#Life 1.06\n100 100\n");
+    sandbox.pipe("compare - --generations 0 --engines cpu --expect far.lif", "[[1]]").fails(2, &["does not fit"]);
 }
 
 #[test]

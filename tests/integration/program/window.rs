@@ -50,14 +50,17 @@ impl Desktop {
             .stdout
     }
 
-    /// Opens the window, gives it the keyboard once it has drawn a frame, and returns its id.
     fn open(&self, mut command: Command) -> (Owned, String) {
-        let child = Owned(Some(command.spawn().unwrap()));
+        (Owned(Some(command.spawn().unwrap())), self.focus())
+    }
+
+    /// Gives the window the keyboard once it has drawn a frame, and returns its id.
+    fn focus(&self) -> String {
         let id = eventually("the window", || {
             self.tool("xdotool search --onlyvisible --name .-.Soupglass").lines().next().map(String::from)
         });
         self.tool(&format!("xdotool windowfocus --sync {id}"));
-        (child, id)
+        id
     }
 
     fn quit(&self, mut window: Owned) -> Ran {
@@ -155,25 +158,44 @@ fn a_paused_window_draws_nothing_more() {
     assert!(report["frames"].as_u64() < Some(15) && report["generation"] == 0, "{report}");
 }
 
-#[test]
-fn the_window_survives_a_lost_device_a_lost_surface_and_a_storm_of_resizes() {
-    let Some(desktop) = Desktop::start() else { return };
-    let board = "--size 64 --seed 7";
-    for fault in ["device-lost:12", "surface-lost:3"] {
-        let mut command = desktop.window(&format!("{board} --engine gpu --view density"));
-        command.env("SOUPGLASS_FAULT", fault);
-        let (window, id) = desktop.open(command);
-        for step in 0..60 {
-            desktop.tool(&format!("xdotool windowsize {id} {} {}", 1 + step * 97 % 800, 1 + step * 61 % 600));
-        }
-        desktop.tool(&format!("xdotool windowsize --sync {id} 800 600"));
+impl Desktop {
+    fn wait_for_motion(&self) {
         let mut seen = std::collections::HashSet::new();
-        eventually("the board to run on", || (seen.insert(desktop.live_pixels()) && seen.len() > 12).then_some(()));
-        let report = desktop.quit(window).json();
-        assert_eq!(
-            (&report["engine"], &report["hash"]),
-            (&"gpu".into(), &desktop.hash_at(board, &report["generation"])),
-            "{fault}"
-        );
+        eventually("the board to run on", || (seen.insert(self.live_pixels()) && seen.len() > 15).then_some(()));
     }
+
+    fn assert_right_board_on_quitting(&self, window: Owned, board: &str) {
+        let ran = self.quit(window);
+        let report = ran.json();
+        assert_eq!((&report["engine"], &report["hash"]), (&"gpu".into(), &self.hash_at(board, &report["generation"])));
+        assert!(!ran.stderr.contains("panicked"), "{ran:?}");
+    }
+}
+
+const RESTLESS: &str = "--size 64 --seed 7 --rule Seeds";
+
+#[test]
+fn the_window_recovers_from_a_lost_device() {
+    let Some(desktop) = Desktop::start() else { return };
+    for submission in [9, 12, 14] {
+        let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
+        let window = Owned(Some(command.env("SOUPGLASS_FAULT", format!("device-lost:{submission}")).spawn().unwrap()));
+        desktop.wait_for_motion();
+        desktop.focus();
+        desktop.assert_right_board_on_quitting(window, RESTLESS);
+    }
+}
+
+#[test]
+fn the_window_survives_a_lost_surface_and_a_storm_of_resizes() {
+    let Some(desktop) = Desktop::start() else { return };
+    let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
+    command.env("SOUPGLASS_FAULT", "surface-lost:3");
+    let (window, id) = desktop.open(command);
+    for step in 0..60 {
+        desktop.tool(&format!("xdotool windowsize {id} {} {}", 1 + step * 97 % 800, 1 + step * 61 % 600));
+    }
+    desktop.tool(&format!("xdotool windowsize --sync {id} 800 600"));
+    desktop.wait_for_motion();
+    desktop.assert_right_board_on_quitting(window, RESTLESS);
 }
