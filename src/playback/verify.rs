@@ -15,8 +15,9 @@ use std::time::{Duration, Instant};
 
 /// The most generations in one check, which bounds the margin.
 pub(super) const MAX_STEP: u128 = 64;
-const MIN_TILE: u32 = 256;
-const FIRST_TILE: u32 = 8192;
+/// The smallest and the first side of a tile. Below the smallest, a check's time is mostly waiting for the GPU.
+const TILES_FOR_CPU: [u32; 2] = [2048, 8192];
+const TILES_FOR_REFERENCE: [u32; 2] = [256, 512];
 /// A check may take this long, or a few times the step itself, before its tile shrinks.
 const PATIENCE: Duration = Duration::from_millis(80);
 
@@ -57,6 +58,7 @@ pub(super) struct Verifier {
     pub state: Verification,
     pub checked: Option<Checked>,
     tile: u32,
+    least_tile: u32,
     checks: u64,
 }
 
@@ -99,12 +101,8 @@ impl Verifier {
             matches_search: false,
             fault: None,
         };
-        Self {
-            state,
-            checked: None,
-            tile: if checker == EngineKind::Cpu { FIRST_TILE } else { 2 * MIN_TILE },
-            checks: 0,
-        }
+        let [least_tile, tile] = if checker == EngineKind::Cpu { TILES_FOR_CPU } else { TILES_FOR_REFERENCE };
+        Self { state, checked: None, tile, least_tile, checks: 0 }
     }
 
     /// The tiles come in reading order, round and round.
@@ -148,7 +146,7 @@ impl Verifier {
         self.state.through = Some(simulation.generation);
         let (cost, allowed) = (started.elapsed() - step_time, PATIENCE.max(4 * step_time));
         if cost > allowed {
-            self.tile = (self.tile.min(size.width.max(size.height).next_power_of_two()) / 2).max(MIN_TILE);
+            self.tile = (self.tile.min(size.width.max(size.height).next_power_of_two()) / 2).max(self.least_tile);
         } else if cost * 6 < allowed && area.width == i128::from(self.tile) && area != size.rect() {
             self.tile *= 2;
         }

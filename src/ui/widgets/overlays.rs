@@ -72,7 +72,9 @@ pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect, is_split:
         .inspect(|_| context.request_repaint_after(PATIENCE / 3))
         .filter(|task| task.started.elapsed() > PATIENCE);
     if task.is_some() || !model.messages.is_empty() || model.tools.floating.is_some() {
-        card(context, "messages", canvas, Align2::CENTER_BOTTOM, task.is_some(), |ui| {
+        // Below the legend or the comparison's cards, and clear of the plot and the minimap.
+        let taken = if model.status.verification.is_some() { 100.0 } else { 38.0 };
+        card(context, "messages", canvas.with_min_y(canvas.top() + taken), Align2::CENTER_TOP, task.is_some(), |ui| {
             for message in &model.messages {
                 ui.add(
                     egui::Label::new(RichText::new(&message.text).color(if message.is_error {
