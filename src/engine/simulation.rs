@@ -4,7 +4,7 @@ use super::options::Choice;
 use super::{Engine, EngineKind, EngineOptions, Flood, Store, cpu, gpu, hashlife, reference};
 use crate::board::{Edges, Size};
 use crate::error::refuse;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Textures};
 use crate::watch::Watch;
 use crate::{Cells, Notes, Result, Rule, World};
 
@@ -41,15 +41,15 @@ impl Simulation {
             .map_err(|error| if size.is_none() { error.advise(size_advice(&cells)) } else { error })?;
         let mut used = None;
         let (kind, engine): (EngineKind, Box<dyn Engine>) = match (choice, cells, rule) {
-            (Choice::Gpu(device, layout), Cells::Finite(board), _) => {
-                match gpu::new(&device, layout, &board, rule, edges, options.fuse) {
-                    Err(_) if options.kind == EngineKind::Auto => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
-                    engine => {
-                        used = Some((device.clone(), device.name()));
-                        (EngineKind::Gpu, engine?)
-                    }
+            (Choice::Gpu(device, layout), Cells::Finite(board), _) => match Textures::new(&device, layout, &board) {
+                Err(_) if options.kind == EngineKind::Auto => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
+                textures => {
+                    // Before the second texture is touched, in case it shares main memory.
+                    drop(board);
+                    used = Some((device.clone(), device.name()));
+                    (EngineKind::Gpu, gpu::new(textures?, rule, edges, options.fuse)?)
                 }
-            }
+            },
             (Choice::Cpu, Cells::Finite(board), _) => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
             (Choice::Hashlife, Cells::Unbounded(pattern), Rule::Life(rule)) => {
                 (EngineKind::Hashlife, Box::new(hashlife::Hashlife::new(pattern, rule, options.memory)))

@@ -109,7 +109,7 @@ pub(super) struct Player {
 
 impl Player {
     pub fn new(mut session: Session, speed: Speed, is_running: bool, shared: Arc<Shared>) -> Result<Self> {
-        session.take_census(&Watch::default())?;
+        session.take_census()?;
         Ok(Self {
             display: session.workshop.options.gpu.clone(),
             extent: session.simulation.store().extent(),
@@ -206,7 +206,8 @@ impl Player {
         self.play((self.is_running || self.is_resting) && file.is_none());
         self.extent = self.session.simulation.store().extent();
         self.events.push(Event::Loaded(file));
-        Ok(())
+        (self.census, self.drawing, self.minimap) = (Chore::new(), Chore::new(), Chore::new());
+        self.session.take_census()
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {
@@ -348,11 +349,10 @@ impl Player {
             return Ok(());
         }
         let started = Instant::now();
-        let counted = self.session.take_census(watch);
+        let counted = self.session.take_census();
         self.extent = self.session.simulation.store().extent();
         self.census.done(self.session.version, started, if self.is_running { 12 } else { 1 });
-        // Confirming a cycle is long and rare; it must not put off the next count.
-        self.census.rests_until = self.census.rests_until.min(Instant::now() + Duration::from_secs(3));
+        let counted = counted.and_then(|()| self.session.look_for_cycle(watch));
         let ending = self.session.chronicle.ending;
         if std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some() && self.is_running {
             self.is_running = self.at_end == AtEnd::Continue;

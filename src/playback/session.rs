@@ -410,13 +410,21 @@ impl Session {
         Ok(())
     }
 
-    /// Counts the cells, and looks for the end of the story.
-    pub(super) fn take_census(&mut self, watch: &Watch) -> Result<()> {
-        let generation = self.simulation.generation;
+    /// Whether this is Life with no changes waiting to be replayed, so that it can be said to end.
+    fn is_open_life(&self) -> bool {
+        !self.simulation.rule.is_barrier() && self.applied == self.history.entries.len()
+    }
+
+    pub(super) fn take_census(&mut self) -> Result<()> {
         self.census = self.simulation.store().census()?;
-        let is_open_life = !self.simulation.rule.is_barrier() && self.applied == self.history.entries.len();
-        self.chronicle.record(generation, self.census.population, is_open_life);
-        if !is_open_life || matches!(self.chronicle.ending, Some(Ending::Periodic(_))) {
+        self.chronicle.record(self.simulation.generation, self.census.population, self.is_open_life());
+        Ok(())
+    }
+
+    /// Sees whether the census just taken closes a cycle.
+    pub(super) fn look_for_cycle(&mut self, watch: &Watch) -> Result<()> {
+        let generation = self.simulation.generation;
+        if !self.is_open_life() || matches!(self.chronicle.ending, Some(Ending::Periodic(_))) {
             return Ok(());
         }
         let (Some(seen), Some(earliest)) =

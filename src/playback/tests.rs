@@ -228,7 +228,7 @@ fn a_circling_glider_is_first_quiet_and_then_periodic() {
     let mut session = open(read("x = 3, y = 3, rule = B3/S23:T50,60\nbo$2bo$3o!"), EngineKind::Cpu);
     let mut endings = Vec::new();
     while session.simulation.generation < 20_000 {
-        session.take_census(&Watch::default()).unwrap();
+        session.take_census().and_then(|()| session.look_for_cycle(&Watch::default())).unwrap();
         endings.push(session.chronicle.ending);
         session.go(7);
     }

@@ -11,21 +11,13 @@ mod tuning;
 pub(crate) use life::Life;
 
 use super::{Engine, Fuse};
-use crate::gpu::{Gpu, Layout, Textures};
-use crate::{Board, Edges, Result, Rule};
+use crate::gpu::Textures;
+use crate::{Edges, Result, Rule};
 
 /// Invocations in a workgroup, where nothing is calibrated: a whole wave on every vendor's chips.
 const WORKGROUP: u32 = 64;
 
-pub(super) fn new(
-    gpu: &Gpu,
-    layout: Layout,
-    board: &Board,
-    rule: Rule,
-    edges: Edges,
-    fuse: Fuse,
-) -> Result<Box<dyn Engine>> {
-    let textures = Textures::new(gpu, layout, board)?;
+pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, fuse: Fuse) -> Result<Box<dyn Engine>> {
     Ok(match rule {
         Rule::Life(rule) => Box::new(Life::new(textures, rule, edges, fuse)?),
         Rule::Barrier(rule) => Box::new(barrier::Barrier::new(textures, rule)?),
