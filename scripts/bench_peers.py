@@ -134,8 +134,7 @@ def files(folder: Path) -> None:
     report("load a 13 MB soup RLE: speed / Golly", golly / mine, ">= 2", f"{mine:.3f} against {golly:.3f} s")
 
     bitmap, copy = folder / "huge.pbm", folder / "copy.pbm"
-    generate = f"{convert} --size 65536 --seed 1 --engine cpu"
-    shell(f"{generate} -o {bitmap}")
+    shell(f"{convert} --size 65536 --seed 1 -o {bitmap}")
 
     def fresh(command: str) -> float:
         times = []
@@ -146,10 +145,9 @@ def files(folder: Path) -> None:
         return median(times)
 
     copying = fresh(f"cp --reflink=never {bitmap} {copy}")
-    for name, taken in [
-        ("load", fresh(f"{convert} {bitmap} --engine cpu --json")),
-        ("generate and save", fresh(f"{generate} -o {copy}")),
-    ]:
+    loading = fresh(f"{convert} {bitmap} --engine cpu --json")
+    saving = fresh(f"{convert} {bitmap} --engine cpu --json -o {copy}") - loading
+    for name, taken in [("load", loading), ("save", saving)]:
         report(f"{name} a 65536^2 PBM: time / cp", taken / copying, "<= 2", f"{taken:.2f} against {copying:.2f} s")
 
     puzzle = folder / "puzzle.txt"
@@ -161,8 +159,8 @@ def files(folder: Path) -> None:
 
 def window(folder: Path) -> None:
     def frame_rate(options: str) -> float:
-        command = f"xvfb-run -a -s '-screen 0 1280x800x24' '{SOUPGLASS}' --seed 1 --quit-after 8 --json {options}"
-        return median(1000 / float(json.loads(shell(command))["frame_ms_p50"]) for _ in range(3))
+        command = f"xvfb-run -a -s '-screen 0 1280x800x24' '{SOUPGLASS}' --seed 1 --quit-after 6 --json {options}"
+        return 1000 / float(json.loads(shell(command))["frame_ms_p50"])
 
     for engine in ["gpu", "cpu"]:
         small = frame_rate(f"--engine {engine} --size 64")

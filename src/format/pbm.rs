@@ -144,7 +144,10 @@ impl Reader<'_> {
             }
         }
         let mut grid = BitGrid::from_words(size, words);
-        grid.update_rows(|_, _| {});
+        if !size.width.is_multiple_of(8) {
+            // This clears the bits that pad each row, which a file may fill with anything.
+            grid.update_rows(|_, _| {});
+        }
         Ok(grid)
     }
 }

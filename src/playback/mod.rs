@@ -9,6 +9,7 @@ mod pacing;
 mod player;
 mod protocol;
 mod session;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -22,5 +23,6 @@ pub(crate) use looking::Shot;
 pub(crate) use pacing::Speed;
 pub(crate) use protocol::{AtEnd, Command, Event, Frame, Look, Status, Task};
 pub(crate) use session::Session;
+pub(crate) use shared::News;
 pub(crate) use verify::{Fault, Verification};
-pub(crate) use worker::{News, Worker};
+pub(crate) use worker::Worker;

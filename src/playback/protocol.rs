@@ -61,7 +61,7 @@ pub(crate) enum Command {
     FindExtent,
     FindBusiest,
     /// Asks for the next frame.
-    Look(Look),
+    Look(Box<Look>),
 }
 
 /// What the window wants to see.

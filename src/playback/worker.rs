@@ -1,7 +1,8 @@
 //! The thread that owns a session, so that the window never waits for an engine.
 
-use super::player::{Player, Shared};
-use super::{Command, Event, Frame, Session, Speed, Status, Task};
+use super::player::Player;
+use super::shared::{News, Shared};
+use super::{Command, Session, Speed, Status};
 use crate::{Error, Result};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
@@ -10,16 +11,6 @@ pub(crate) struct Worker {
     commands: mpsc::Sender<Command>,
     shared: Arc<Shared>,
     thread: JoinHandle<Session>,
-}
-
-/// All that has happened since the last time of asking.
-#[derive(Default)]
-pub(crate) struct News {
-    pub status: Option<Status>,
-    pub frame: Option<Frame>,
-    pub events: Vec<Event>,
-    /// What is being worked on now.
-    pub task: Option<Task>,
 }
 
 impl Worker {

@@ -41,13 +41,13 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
 
     let sight = |port: Port| port.camera.sight(port.size());
     let probe = model.tools.cell(&model.viewport);
-    model.send(Command::Look(Look {
+    model.send(Command::Look(Box::new(Look {
         main: Some(sight(main)),
         minimap: minimap.map(sight),
         magnifier: magnifier.map(sight),
         shows_checker: is_split,
         probe,
-    }));
+    })));
 
     let mut scene = Scene::default();
     let sides =

@@ -7,6 +7,7 @@ use crate::render::{Colour, View};
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
 use egui::{Align2, Color32, Context, Rect, RichText, Ui};
+use egui_plot::AxisHints;
 use std::time::Duration;
 
 /// Seconds that a notice and an error stay.
@@ -169,10 +170,10 @@ fn plot(ui: &mut Ui, points: &[[f64; 2]]) {
         .include_y(0.0)
         .show_background(false)
         .sense(egui::Sense::hover());
-    plot.x_axis_formatter(label).y_axis_formatter(label).y_axis_min_width(44.0).show_x(false).show_y(false).show(
-        ui,
-        |plot| {
-            plot.line(egui_plot::Line::new("population", points.to_vec()).color(ACCENT).width(1.5));
-        },
-    );
+    let axis =
+        |hints: AxisHints<'static>, spacing: f32| vec![hints.formatter(label).label_spacing(spacing..=spacing + 1.0)];
+    let (across, up) = (axis(AxisHints::new_x(), 42.0), axis(AxisHints::new_y().min_thickness(44.0), 12.0));
+    plot.custom_x_axes(across).custom_y_axes(up).show_x(false).show_y(false).show(ui, |plot| {
+        plot.line(egui_plot::Line::new("population", points.to_vec()).color(ACCENT).width(1.5));
+    });
 }

@@ -1,65 +1,19 @@
 //! The worker's loop: obey commands, run what is due, and answer the window's last look.
 
+mod commands;
+mod frames;
+
 use super::pacing::Pacer;
-use super::worker::News;
-use super::{AtEnd, Command, Edit, Ending, Event, Frame, Look, Origin, Session, Speed, Status, Task};
+use super::shared::{News, Shared};
+use super::{AtEnd, Command, Ending, Event, Frame, Look, Origin, Session, Speed, Status};
 use crate::board::Rect;
-use crate::format::{self, Format, ReadOptions};
-use crate::render::{Layer, Sight, View};
+use crate::format::Format;
 use crate::watch::Watch;
-use crate::{EngineKind, EngineOptions, ErrorKind, Recipe, Result, Size};
+use crate::{EngineKind, ErrorKind, Recipe, Result, Size};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-
-const SAVING: &str = "Saving";
-
-pub(super) struct Shared {
-    news: Mutex<News>,
-    /// Cancelled by any command, so that a long step does not hold it up.
-    slice: Mutex<Watch>,
-    is_closing: AtomicBool,
-    wake: Box<dyn Fn() + Send + Sync>,
-}
-
-impl Shared {
-    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { news: Mutex::default(), slice: Mutex::default(), is_closing: false.into(), wake: Box::new(wake) }
-    }
-
-    pub fn news(&self) -> MutexGuard<'_, News> {
-        self.news.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn slice(&self) -> MutexGuard<'_, Watch> {
-        self.slice.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn close(&self) {
-        self.is_closing.store(true, SeqCst);
-        self.slice().cancel();
-        self.news().task.iter().filter(|task| task.name != SAVING).for_each(|task| task.watch.cancel());
-    }
-
-    fn post(&self, update: impl FnOnce(&mut News)) {
-        update(&mut self.news());
-        (self.wake)();
-    }
-
-    /// Runs `work` as a task that the window can show and cancel.
-    fn task<T>(&self, name: &'static str, total: Option<f64>, work: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
-        let watch = Watch::default();
-        self.post(|news| news.task = Some(Task { name, watch: watch.clone(), total, started: Instant::now() }));
-        if self.is_closing.load(SeqCst) && name != SAVING {
-            watch.cancel();
-        }
-        let result = work(&watch);
-        self.post(|news| news.task = None);
-        result
-    }
-}
 
 /// A side job that is redone when the board changes, but within a share of the time while it runs.
 struct Chore {
@@ -153,7 +107,7 @@ impl Player {
                     self.attempt(|player| player.obey(command.clone()));
                 }
             }
-            if self.shared.is_closing.load(SeqCst) {
+            if self.shared.is_closing() {
                 continue;
             }
             wait = Duration::from_secs(3600);
@@ -195,12 +149,6 @@ impl Player {
         self.pacer = Pacer::new(self.pacer.speed, Instant::now());
     }
 
-    fn seek(&mut self, generation: u128) -> Result<()> {
-        self.play(false);
-        let ahead = generation.checked_sub(self.session.simulation.generation).map(|generations| generations as f64);
-        self.shared.task("Going to the generation", ahead, |watch| self.session.seek(generation, watch))
-    }
-
     fn load(&mut self, origin: Origin, file: Option<(PathBuf, Format)>) -> Result<()> {
         self.session.load(origin)?;
         self.play((self.is_running || self.is_resting) && file.is_none());
@@ -208,104 +156,6 @@ impl Player {
         self.events.push(Event::Loaded(file));
         (self.census, self.drawing, self.minimap) = (Chore::new(), Chore::new(), Chore::new());
         self.session.take_census()
-    }
-
-    fn obey(&mut self, command: Command) -> Result<()> {
-        let (shared, generation) = (self.shared.clone(), self.session.simulation.generation);
-        let earliest = self.session.history.earliest().unwrap_or(0);
-        match command {
-            Command::Look(look) => self.wanted = Some(look),
-            Command::TogglePlay => self.play(!self.is_running),
-            Command::Step => self.seek(generation.saturating_add(1))?,
-            Command::StepBack => self.seek(generation.saturating_sub(1).max(earliest))?,
-            Command::Seek(generation) => self.seek(generation)?,
-            Command::Reset => {
-                self.play(false);
-                shared.task("Resetting", None, |watch| self.session.reset(watch))?;
-            }
-            Command::Solve => {
-                shared.task("Solving", None, |watch| self.session.solve(watch))?;
-                (self.is_running, self.is_resting) = (false, true);
-            }
-            Command::Speed(speed) => self.pacer = Pacer::new(speed, Instant::now()),
-            Command::AtEnd(at_end) => (self.at_end, self.known_ending) = (at_end, None),
-            Command::Generate(recipe) => {
-                shared.task("Generating", None, |_| self.load(Origin::Recipe(recipe), None))?
-            }
-            Command::Open(path) => {
-                let length = std::fs::metadata(&path).ok().map(|metadata| metadata.len() as f64);
-                let loaded = shared.task("Opening", length, |watch| {
-                    format::open(&path, &ReadOptions { watch: watch.clone(), ..Default::default() })
-                })?;
-                self.load(Origin::World(loaded.world), Some((path, loaded.format)))?;
-                self.events.extend(loaded.notices.into_iter().map(Event::Notice));
-            }
-            Command::Save(path, format) => {
-                shared.task(SAVING, None, |watch| {
-                    format::save_watched(&self.session.simulation.world()?, format, &path, watch)
-                })?;
-                self.session.note_saved();
-                self.events.push(Event::Saved(path, format));
-                self.events.extend(format.lost_rule_notice(self.session.simulation.rule).map(Event::Notice));
-            }
-            Command::SaveFault(path) => {
-                let Some(example) = self.session.fault().map(|fault| &fault.example) else { return Ok(()) };
-                format::save(example, Format::from_path(&path).unwrap_or(Format::Pbm), &path)?;
-                self.events.push(Event::Notice(format!("saved {}", path.display())));
-            }
-            Command::Shoot(shot) => {
-                shared.task("Drawing", Some(shot.frames.into()), |watch| self.session.shoot(&shot, watch))?;
-                self.events.push(Event::Notice(format!("saved {}", shot.path.display())));
-            }
-            Command::Rule(rule) => {
-                let loses_barriers = !rule.is_barrier() && self.session.census.barriers > 0;
-                self.session.set_rule(rule)?;
-                self.events.extend(loses_barriers.then(|| {
-                    Event::Notice("Life has no barriers, so they are now dead cells; undo brings them back".into())
-                }));
-            }
-            Command::Engine { kind, adapter, fuse } => {
-                let gpu = self.display.clone().filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
-                let options = EngineOptions { kind, adapter, fuse, gpu, ..self.session.workshop.options.clone() };
-                shared.task("Switching engine", None, |_| self.session.set_engine(options))?;
-            }
-            Command::Display(gpu) => {
-                self.session.workshop.options.gpu =
-                    self.session.workshop.options.adapter.is_none().then(|| gpu.clone());
-                (self.display, self.drawing.version, self.minimap.version) = (Some(gpu), None, None);
-            }
-            Command::View(view) => {
-                self.session.set_view(view);
-                if !self.is_running {
-                    shared.task("Replaying", None, |watch| self.session.recover_trail(watch))?;
-                }
-            }
-            Command::Compare(compares) => self.session.set_compare(compares)?,
-            Command::Edit(edit, group) => {
-                self.edits_seen += 1;
-                self.session.edit(&edit, group)?;
-                if self.is_resting {
-                    self.play(true);
-                }
-            }
-            Command::Copy(area, cut) => {
-                let text =
-                    self.session.clipboard_text(area).inspect_err(|_| self.edits_seen += u64::from(cut.is_some()))?;
-                self.events.push(Event::Copied(text));
-                cut.map_or(Ok(()), |group| self.obey(Command::Edit(Edit::Clear(area), group)))?;
-            }
-            Command::Undo | Command::Redo => {
-                self.play(false);
-                shared.task("Replaying", None, |watch| {
-                    if command == Command::Undo { self.session.undo(watch) } else { self.session.redo(watch) }
-                })?;
-            }
-            Command::FindExtent => self.events.push(Event::Fit(self.session.simulation.store().extent())),
-            Command::FindBusiest => {
-                self.events.push(Event::FlyTo(shared.task("Searching", None, |watch| self.session.busiest(watch))?))
-            }
-        }
-        Ok(())
     }
 
     /// Runs a slice if one is due, and returns how long to wait before the next.
@@ -361,54 +211,6 @@ impl Player {
             }
         }
         counted
-    }
-
-    fn layer(&mut self, sight: Option<Sight>) -> Result<Option<Arc<Layer>>> {
-        sight.map(|sight| self.session.layer(sight, self.display.as_ref())).transpose()
-    }
-
-    fn draw(&mut self) -> Result<()> {
-        let Some(look) = self.wanted else { return Ok(()) };
-        if self.session.lacks_death_times() {
-            let found = self.shared.task("Timing the flood", None, |watch| self.session.find_death_times(watch));
-            found.inspect_err(|_| self.session.set_view(View::Density))?;
-        }
-        let (version, started, shown) = (self.session.version, Instant::now(), self.shown);
-        let is_stale = self.drawing.is_due(version, !self.is_running);
-        let is_minimap_stale = look.minimap.is_some() && self.minimap.is_due(version, !self.is_running);
-        if !is_stale && !is_minimap_stale && look == shown {
-            return Ok(());
-        }
-        (self.wanted, self.shown) = (None, look);
-        if is_stale || (look.main, look.shows_checker) != (shown.main, shown.shows_checker) {
-            self.drawing.version = Some(version);
-            self.frame.main = self.layer(look.main)?;
-            let beside = look.main.filter(|_| look.shows_checker);
-            // Until something has been checked, both sides start from the same board.
-            let has_checked = self.session.verifier.as_ref().is_some_and(|verifier| verifier.checked.is_some());
-            self.frame.checker = beside.and_then(|sight| {
-                if has_checked { self.session.checker_layer(sight, false) } else { self.frame.main.clone() }
-            });
-            self.frame.differences = look.main.and_then(|sight| self.session.checker_layer(sight, true));
-            self.drawing.done(version, started, 1);
-        }
-        if is_stale || look.magnifier != shown.magnifier {
-            self.frame.magnifier = self.layer(look.magnifier)?;
-        }
-        if is_stale || look.probe != shown.probe {
-            let probed = look.probe.map(|place| self.session.probe(place)).transpose()?.flatten();
-            self.frame.probe = look.probe.zip(probed).map(|(place, (cell, fate))| (place, cell, fate));
-        }
-        if is_minimap_stale || look.minimap != shown.minimap {
-            let started = Instant::now();
-            self.minimap.version = Some(version);
-            self.frame.minimap = self.layer(look.minimap)?;
-            self.minimap.done(version, started, 20);
-        }
-        let (frame, status) = (self.frame.clone(), self.status());
-        self.posted = Some(status.clone());
-        self.post_with(|news| (news.frame, news.status) = (Some(frame), Some(status)));
-        Ok(())
     }
 
     /// Posts a status that no frame has carried. While the board runs, the next frame soon will.
