@@ -1,6 +1,6 @@
 //! Barrier death, 64 cells to an operation.
 
-use crate::board::bits::{BitGrid, WORDS_PER_TASK, low_bits};
+use crate::board::bits::{BitGrid, WORDS_PER_TASK};
 use crate::engine::host::HostBoard;
 use crate::engine::{Engine, Flood, Store};
 use crate::watch::Watch;
@@ -26,16 +26,16 @@ impl<'a> Planes<'a> {
         Self { alive: &board.alive, barriers: board.barriers.as_ref().expect("barrier death has both planes"), rule }
     }
 
-    /// The cells of a word that die beside a dead one.
-    #[inline]
-    pub fn mortal(self, index: usize, y: u32) -> u64 {
-        let size = self.alive.size();
-        let alive = self.alive.row(y)[index];
+    /// Writes the cells of row `y` that die beside a dead one.
+    pub fn mortal(self, y: u32, mortal: &mut [u64]) {
+        let (size, alive) = (self.alive.size(), self.alive.row(y));
         if self.rule != BarrierRule::Porous || y == 0 || y + 1 == size.height {
-            return alive;
+            return mortal.copy_from_slice(alive);
         }
-        let off_the_edge = low_bits(i64::from(size.width) - 1 - index as i64 * 64) & !u64::from(index == 0);
-        alive | self.barriers.row(y)[index] & off_the_edge
+        mortal.copy_from_slice(self.barriers.row(y));
+        mortal[0] &= !1;
+        mortal[alive.len() - 1] &= self.alive.last_word_mask() >> 1;
+        mortal.iter_mut().zip(alive).for_each(|(mortal, alive)| *mortal |= alive);
     }
 
     /// Writes the cells of row `y` that die in the next turn. `columns` is scratch.
@@ -47,8 +47,8 @@ impl<'a> Planes<'a> {
         near_dead.resize(stride + 2, 0);
         walled.clear();
         walled.resize(stride + 2, 0);
-        let [above, level, below] =
-            [y.saturating_sub(1), y, (y + 1).min(height - 1)].map(|y| (self.alive.row(y), self.barriers.row(y)));
+        let [above, level, below] = [y.saturating_sub(1), y, (y + 1).min(height - 1)]
+            .map(|y| (&self.alive.row(y)[..stride], &self.barriers.row(y)[..stride]));
         for index in 0..stride {
             near_dead[index + 1] = !((above.0[index] | above.1[index])
                 & (level.0[index] | level.1[index])
@@ -58,14 +58,14 @@ impl<'a> Planes<'a> {
         near_dead[stride] &= self.alive.last_word_mask();
         let erodes = if y == 0 || y + 1 == height { 0 } else { !0 };
         let smothers = if self.rule == BarrierRule::Smother { !0 } else { 0 };
-        let sides = |words: &[u64]| [words[1] << 1 | words[0] >> 63, words[1] >> 1 | words[2] << 63];
-        for (index, (dying, (near_dead, walled))) in
-            dying.iter_mut().zip(near_dead.windows(3).zip(walled.windows(3))).enumerate()
-        {
-            let ([dead_west, dead_east], [walled_west, walled_east]) = (sides(near_dead), sides(walled));
-            let enclosed = walled_west & walled_east & above.1[index] & below.1[index] & erodes;
-            *dying = self.mortal(index, y) & (dead_west | near_dead[1] | dead_east)
-                | enclosed & (level.1[index] | level.0[index] & smothers);
+        let (near_dead, walled) = (&near_dead[..stride + 2], &walled[..stride + 2]);
+        let west = |words: &[u64], index: usize| words[index + 1] << 1 | words[index] >> 63;
+        let east = |words: &[u64], index: usize| words[index + 1] >> 1 | words[index + 2] << 63;
+        self.mortal(y, dying);
+        for index in 0..stride {
+            let enclosed = west(walled, index) & east(walled, index) & above.1[index] & below.1[index] & erodes;
+            dying[index] &= west(near_dead, index) | near_dead[index + 1] | east(near_dead, index);
+            dying[index] |= enclosed & (level.1[index] | level.0[index] & smothers);
         }
     }
 

@@ -45,13 +45,15 @@ pub(super) fn solve(board: &mut Board, rule: BarrierRule, watch: &Watch) -> Resu
     let at_risk = bands.into_par_iter().enumerate().map(|(band, columns)| {
         let rows: Vec<u32> = (band * BAND..height.min(band * BAND + BAND)).map(|y| y as u32).collect();
         let mut dying = planes.dying_in(&rows)?;
+        let mut open = vec![0; dying.len()];
+        open.chunks_mut(stride).zip(&rows).for_each(|(open, &y)| planes.mortal(y, open));
         for (index, column) in columns.into_iter().enumerate() {
-            for ((word, &y), dying) in column.iter_mut().zip(&rows).zip(dying.chunks_mut(stride)) {
-                let open = planes.mortal(index, y);
-                *word = Word { open, seeds: dying[index] & open };
-                dying[index] |= open;
+            for (row, word) in column.iter_mut().enumerate() {
+                let at = row * stride + index;
+                *word = Word { open: open[at], seeds: dying[at] & open[at] };
             }
         }
+        dying.iter_mut().zip(open).for_each(|(at_risk, open)| *at_risk |= open);
         Ok(dying)
     });
     let at_risk: Vec<Vec<u64>> = at_risk.collect::<Result<_>>()?;
@@ -96,8 +98,10 @@ fn runs_with(seeds: u64, open: u64) -> u64 {
 impl Field {
     fn flood(&mut self, watch: &Watch) -> Result<()> {
         let mut visits = 0u32;
-        for first in 0..self.words.len() {
-            let mut next = (self.words[first].seeds != 0).then_some(first);
+        let mut first = 0;
+        while let Some(skipped) = self.words[first..].iter().position(|word| word.seeds != 0) {
+            first += skipped;
+            let mut next = Some(first);
             while let Some(index) = next {
                 self.visit(index);
                 next = self.queue.pop_front();
@@ -120,6 +124,7 @@ impl Field {
         for direction in [1, -1] {
             let (mut index, mut killed) = (start, killed);
             loop {
+                index = self.follow_corridor(index, killed, direction);
                 let next = index.wrapping_add_signed(direction);
                 let seeds = widened(killed) & self.words[next].open;
                 if seeds == 0 {
@@ -130,6 +135,17 @@ impl Field {
                 index = next;
             }
         }
+    }
+
+    /// Kills on for as long as each word has just the same runs, which leaves nothing to pass on.
+    #[inline]
+    fn follow_corridor(&mut self, mut index: usize, killed: u64, direction: isize) -> usize {
+        let (reach, is_at_edge) = (widened(killed), killed & (1 << 63 | 1) != 0);
+        while !is_at_edge && self.words[index.wrapping_add_signed(direction)].open & reach == killed {
+            index = index.wrapping_add_signed(direction);
+            self.words[index].open ^= killed;
+        }
+        index
     }
 
     /// Kills the runs that hold `seeds`, tells the columns on either side, and returns what died.

@@ -99,7 +99,7 @@ impl Kernel {
 
 impl Life {
     pub fn new(textures: Textures, rule: LifeRule, edges: Edges, fuse: Fuse) -> Result<Self> {
-        let tuning = Tuning::guess(&textures.gpu, textures.layout, fuse);
+        let tuning = Tuning::guess(&textures.gpu, textures.layout, rule, fuse);
         Self::tuned(textures, rule, edges, fuse, tuning)
     }
 
@@ -159,8 +159,12 @@ impl Life {
 
     fn run_singly(&mut self, watch: &Watch) -> Result<u128> {
         if self.kernel.tuning.depth > 1 && self.single.is_none() {
-            self.single =
-                Some(self.compile(Tuning::guess(&self.store.textures.gpu, self.store.textures.layout, Fuse::Off))?);
+            self.single = Some(self.compile(Tuning::guess(
+                &self.store.textures.gpu,
+                self.store.textures.layout,
+                self.rule,
+                Fuse::Off,
+            ))?);
         }
         let GpuBoard { textures, trail, .. } = &mut self.store;
         trail.iter_mut().for_each(|trail| trail.before_single(&mut textures.back));

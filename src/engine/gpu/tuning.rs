@@ -1,8 +1,8 @@
 //! The Life kernel's constants, and the short search that fits them to an adapter.
 
-use crate::Result;
 use crate::engine::Fuse;
 use crate::gpu::{Gpu, Layout};
+use crate::{LifeRule, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tuning {
@@ -27,7 +27,7 @@ impl std::fmt::Display for Tuning {
 
 impl Tuning {
     /// A start that needs no measuring.
-    pub fn guess(gpu: &Gpu, layout: Layout, fuse: Fuse) -> Self {
+    pub fn guess(gpu: &Gpu, layout: Layout, rule: LifeRule, fuse: Fuse) -> Self {
         let depth = match fuse {
             Fuse::Off => 1,
             Fuse::Auto if gpu.is_software() => 8,
@@ -36,7 +36,7 @@ impl Tuning {
         };
         // Registers are scarce on a chip, and loads are slow in software.
         let (span, invocations) = match gpu.is_software() {
-            true if layout.stride >= 4 && depth == 1 => (4, SOFTWARE_INVOCATIONS),
+            true if layout.stride >= 4 && depth == 1 && rule == LifeRule::CONWAY => (4, SOFTWARE_INVOCATIONS),
             true if layout.stride >= 2 && depth <= 8 => (2, SOFTWARE_INVOCATIONS),
             true => (1, SOFTWARE_INVOCATIONS),
             false => (1, HARDWARE_INVOCATIONS),
