@@ -6,10 +6,10 @@ use super::tools::Tool;
 use super::{Action, Effect, Machine, Model, Purpose, Settings};
 use crate::board::Rect;
 use crate::format::Format;
-use crate::playback::{Command, Edit, Event, News, Origin, Session, Speed, Worker};
+use crate::playback::{Command, Edit, Event, Fault, News, Origin, Session, Speed, Status, Verification, Worker};
 use crate::render::{Palette, View};
 use crate::testing::recipe;
-use crate::{Cell, EngineKind, Recipe};
+use crate::{Cell, Difference, EngineKind, Recipe};
 use egui::Key;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -114,8 +114,7 @@ fn saving_first_goes_on_only_once_the_save_has_worked() {
         model.draw_a_dot();
         let effects = model.effects_of([Action::Quit, Action::SaveFirst, Action::Chose(Purpose::Save, "a.rle".into())]);
         assert_eq!(effects[1], Effect::Worker(Command::Save("a.rle".into(), Format::Rle)));
-        let status =
-            crate::playback::Status { edits_seen: 1, has_unsaved_edits: expected.is_empty(), ..model.status.clone() };
+        let status = Status { edits_seen: 1, has_unsaved_edits: expected.is_empty(), ..model.status.clone() };
         model.hear(News { status: Some(status), events: vec![event], ..News::default() });
         assert_eq!((model.effects_of([]), model.after_saving), (expected, None));
     }
@@ -193,4 +192,29 @@ fn help_opens_and_closes_and_one_key_hides_the_panel() {
     harness.event(egui::Event::Text("P".into()));
     harness.run_steps(3);
     assert!(harness.state().question.is_none() && harness.query_by_label("Create").is_none());
+}
+
+#[test]
+fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
+    let mut model = model("Life");
+    let example = recipe(5, 5, "Life").generate().unwrap().into();
+    let fault = Fault { generation: Some(13), difference: Difference { cells: 1, x: 70, y: 40 }, example };
+    let verification = Verification {
+        checker: EngineKind::Cpu,
+        through: Some(12),
+        share: 1.0,
+        has_sampled: false,
+        area: None,
+        rates: [1.0; 2],
+        matches_search: false,
+        fault: Some(fault),
+    };
+    let status = Status { verification: Some(verification), ..model.status.clone() };
+    model.hear(News { status: Some(status), ..News::default() });
+    let mut harness = harness(model);
+    harness.run_steps(40);
+    assert_eq!(harness.state().viewport.camera.centre.cell, [70, 40]);
+    harness.get_by_label_contains("Mismatch at generation 13");
+    harness.get_by_label("Save a board that shows it").click();
+    assert_eq!(effects(&mut harness), [Effect::Browse(Purpose::Fault, "fault.rle".into())]);
 }

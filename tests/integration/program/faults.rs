@@ -44,6 +44,26 @@ fn what_cannot_fit_in_4_gib_is_refused() {
 }
 
 #[test]
+fn a_containers_memory_limit_counts_and_its_page_cache_does_not() {
+    let sandbox = Sandbox::new();
+    // Some systems let no ordinary user make a namespace, and no package changes that.
+    if sandbox.shell("unshare --map-root-user --mount mount -t tmpfs none /sys/fs/cgroup").status != Some(0) {
+        let _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            b"\nSKIPPED the container test: it needs mount namespaces\n",
+        );
+        return;
+    }
+    let inside = "mount -t tmpfs none /sys/fs/cgroup; cd /sys/fs/cgroup
+        echo 1073741824 > memory.max; echo 1000000000 > memory.current; echo anon 104857600 > memory.stat
+        soupglass run --size 100000";
+    sandbox.write("inside.sh", inside);
+    sandbox
+        .shell("unshare --map-root-user --mount bash -e inside.sh")
+        .fails(3, &["needs 2.3 GiB", "924.0 MiB is available"]);
+}
+
+#[test]
 fn a_lost_device_exits_with_3_and_writes_no_board() {
     let sandbox = Sandbox::new();
     for submission in [1, 4, 6].into_iter().filter(|_| has_gpu()) {
