@@ -23,7 +23,7 @@ pub struct Simulation {
     pub(crate) engine: Box<dyn Engine>,
     kind: EngineKind,
     /// The device and its name.
-    pub(crate) device: Option<(Gpu, String)>,
+    device: Option<(Gpu, String)>,
     pub(crate) size: Option<Size>,
     pub(crate) rule: Rule,
     pub(crate) edges: Edges,
@@ -125,6 +125,10 @@ impl Simulation {
 
     pub(crate) fn store(&mut self) -> &mut dyn Store {
         self.engine.store()
+    }
+
+    pub(crate) fn has_lost_its_device(&self) -> bool {
+        self.device.as_ref().is_some_and(|(gpu, _)| gpu.check().is_err())
     }
 
     pub(crate) fn flood(&self) -> Flood {

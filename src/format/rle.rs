@@ -58,10 +58,11 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         if is_comment || is_first_header || is_prose || states_rule || body.is_finished {
             let line = unquoted(text.next_line()?.unwrap_or_default()).to_vec();
             if is_first_header {
-                if let Some(rule) = text::stated_rule(&line[..line.len() - header_in(&line).unwrap_or(&line).len()]) {
+                let from_header = header_in(&line).unwrap_or(&line);
+                if let Some(rule) = text::stated_rule(&line[..line.len() - from_header.len()]) {
                     draft.set_rule(rule, text.line())?;
                 }
-                let (size, rest) = read_header(header_in(&line).unwrap_or(&line), text.line(), draft)?;
+                let (size, rest) = read_header(from_header, text.line(), draft)?;
                 (header, body.odd_states_live) = (Some(size), draft.is_life_history);
                 body.feed(rest)?;
             } else if is_comment && (!body.is_finished || after(&line, "#C ").is_some()) {

@@ -2,7 +2,7 @@
 
 use crate::board::tally::{Blocks, Shares};
 use crate::engine::reference::barrier::Grid;
-use crate::render::Colour;
+use crate::render::{Colour, rgb};
 use crate::watch::Watch;
 use crate::{BarrierRule, Board, Cell, Result, memory};
 use rayon::prelude::*;
@@ -39,8 +39,7 @@ pub(super) struct DeathTimes {
 }
 
 fn channels(colour: Colour) -> [f32; 3] {
-    let [_, channels @ ..] = colour.to_be_bytes();
-    channels.map(f32::from)
+    rgb(colour).map(f32::from)
 }
 
 fn mixed(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {

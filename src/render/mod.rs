@@ -6,7 +6,7 @@ mod palette;
 mod renderer;
 
 pub(crate) use camera::{Camera, Position, Sight};
-pub(crate) use palette::{Colour, Palette};
+pub(crate) use palette::{Colour, Palette, rgb};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 
 use crate::Rule;

@@ -20,6 +20,11 @@ named_enum! {
 /// sRGB, as 0xRRGGBB.
 pub(crate) type Colour = u32;
 
+pub(crate) fn rgb(colour: Colour) -> [u8; 3] {
+    let [_, channels @ ..] = colour.to_be_bytes();
+    channels
+}
+
 pub(super) struct Colours {
     pub outside: Colour,
     pub dead: Colour,

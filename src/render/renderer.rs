@@ -1,6 +1,6 @@
 //! Draws layers into whatever target it is handed; `shaders/view.wgsl` does the colouring.
 
-use super::{Camera, Colour, Palette, Position};
+use super::{Camera, Colour, Palette, Position, rgb};
 use crate::Result;
 use crate::board::Rect;
 use crate::board::tally::Blocks;
@@ -58,7 +58,7 @@ struct Uniforms {
 }
 
 fn channels(colour: Colour) -> [f32; 4] {
-    let [_, red, green, blue] = colour.to_be_bytes();
+    let [red, green, blue] = rgb(colour);
     [red, green, blue, 255].map(|byte| f32::from(byte) / 255.0)
 }
 

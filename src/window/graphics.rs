@@ -38,9 +38,12 @@ struct Afterglow {
     changed: Instant,
 }
 
+fn no_driver() -> Error {
+    Error::machine(format!("no GPU adapter can draw in the window; {}", adapter::DRIVER_ADVICE))
+}
+
 fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
-    let no_driver = |_| Error::machine(format!("no GPU adapter can draw in the window; {}", adapter::DRIVER_ADVICE));
-    instance.create_surface(window.clone()).map_err(no_driver)
+    instance.create_surface(window.clone()).map_err(|_| no_driver())
 }
 
 impl Graphics {
@@ -59,7 +62,7 @@ impl Graphics {
         let Some((showing, mut configuration)) =
             candidates.find_map(|found| Some((found, surface.get_default_config(found, 1, 1)?)))
         else {
-            return Err(Error::machine(format!("no GPU adapter can draw in the window; {}", adapter::DRIVER_ADVICE)));
+            return Err(no_driver());
         };
         // Both the palettes and egui work in sRGB numbers, which the surface must take as they are.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];

@@ -9,7 +9,7 @@ use super::{AtEnd, Command, Ending, Event, Frame, Look, Origin, Session, Speed, 
 use crate::board::Rect;
 use crate::format::Format;
 use crate::watch::Watch;
-use crate::{EngineKind, ErrorKind, Recipe, Result, Size};
+use crate::{EngineKind, ErrorKind, Recipe, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -126,7 +126,7 @@ impl Player {
     /// Turns a failure into a message, and a lost device into a recovery.
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
         let Some(mut error) = work(self).err().filter(|error| error.kind() != ErrorKind::Cancelled) else { return };
-        if self.session.simulation.device.as_ref().is_some_and(|(gpu, _)| gpu.check().is_err()) {
+        if self.session.simulation.has_lost_its_device() {
             self.session.workshop.options.gpu.take_if(|gpu| gpu.check().is_err());
             match self.shared.task("Recovering", None, |watch| self.session.rebuild(watch)) {
                 Ok(()) => {
@@ -171,7 +171,7 @@ impl Player {
         };
         let ran = self.session.advance(generations, watch);
         self.pacer.ran(self.session.simulation.generation - before, started, Instant::now(), in_powers);
-        let is_lost = self.session.simulation.device.as_ref().is_some_and(|(gpu, _)| gpu.check().is_err());
+        let is_lost = self.session.simulation.has_lost_its_device();
         self.is_resting = self.session.chronicle.ending == Some(Ending::Settled);
         self.is_running = self.session.fault().is_none() && !self.is_resting;
         match ran {
@@ -238,7 +238,7 @@ impl Player {
             rule: simulation.rule,
             edges: simulation.edges,
             size: simulation.size,
-            extent: simulation.size.map_or(self.extent, Size::rect),
+            extent: self.extent,
             name: simulation.notes.name.clone(),
             recipe: self.session.recipe,
             follows_recipe: self.session.follows_recipe(),

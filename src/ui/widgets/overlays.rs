@@ -3,7 +3,7 @@
 use super::{ACCENT, PANEL, WARNING};
 use crate::count::{grouped, rounded};
 use crate::playback::{Fault, Task, Verification};
-use crate::render::{Colour, View};
+use crate::render::{View, rgb};
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
 use egui::{Align2, Color32, Context, Rect, RichText, Ui};
@@ -150,7 +150,7 @@ fn legend(ui: &mut Ui) {
         for (name, colours) in crate::playback::DEATH_LEGEND {
             ui.spacing_mut().item_spacing.x = 0.0;
             for &colour in colours {
-                let [_, red, green, blue] = Colour::to_be_bytes(colour);
+                let [red, green, blue] = rgb(colour);
                 let (swatch, _) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
                 ui.painter().rect_filled(swatch, 0.0, Color32::from_rgb(red, green, blue));
             }
