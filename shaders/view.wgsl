@@ -1,4 +1,4 @@
-// Colours a tally (see tally.wgsl) for the screen. Colours are sRGB throughout.
+// Colours downsampled cells (see downsample.wgsl) for the screen. Colours are sRGB throughout.
 //
 // The host defines: MODE, as one of these.
 

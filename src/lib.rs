@@ -25,7 +25,7 @@ mod count;
 mod error;
 mod memory;
 mod named;
-mod watch;
+mod progress;
 
 mod board;
 

@@ -8,7 +8,7 @@ pub use skip::{or_skip, seeded};
 use crate::board::Rect;
 use crate::engine::{Engine, Flood, Store};
 use crate::gpu::{Gpu, adapter};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
 
 pub fn gpu() -> Option<Gpu> {
@@ -63,9 +63,9 @@ impl Wrong {
 }
 
 impl Engine for Wrong {
-    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128> {
+    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
         for _ in 0..generations {
-            self.generation += self.inner.advance(1, watch)?;
+            self.generation += self.inner.advance(1, progress)?;
             if self.generation % 100 == 13 {
                 self.spoil()?;
             }
@@ -73,8 +73,8 @@ impl Engine for Wrong {
         Ok(generations)
     }
 
-    fn solve(&mut self, watch: &Watch) -> Result<Option<u128>> {
-        self.inner.solve(watch)?;
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
+        self.inner.solve(progress)?;
         self.spoil().map(|()| None)
     }
 

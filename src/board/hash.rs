@@ -2,7 +2,6 @@
 
 use super::bits::{BitGrid, WORDS_PER_TASK};
 use rayon::prelude::*;
-use std::hash::{BuildHasherDefault, Hasher};
 
 /// 2^64 divided by the golden ratio: the step of the SplitMix64 generator.
 pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -29,25 +28,4 @@ pub(super) fn of_grid(grid: &BitGrid) -> u64 {
         terms.fold(0, u64::wrapping_add)
     };
     grid.words().par_chunks(WORDS_PER_TASK).enumerate().map(sum).reduce(|| 0, u64::wrapping_add)
-}
-
-/// A hash map for integer keys, several times faster than the standard one.
-pub(crate) type IntMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<IntHasher>>;
-
-#[derive(Default)]
-pub(crate) struct IntHasher(u64);
-
-impl Hasher for IntHasher {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            self.0 = combine([self.0 ^ u64::from_le_bytes(word)]);
-        }
-    }
 }

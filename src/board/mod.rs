@@ -2,11 +2,11 @@
 
 pub(crate) mod bits;
 mod difference;
+pub(crate) mod downsample;
 pub(crate) mod fill;
 mod geometry;
 pub(crate) mod hash;
 mod maze;
-pub(crate) mod tally;
 
 pub use difference::Difference;
 pub use fill::Fill;

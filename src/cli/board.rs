@@ -1,7 +1,7 @@
 //! The options that say which board to run, and on what.
 
 use super::output::tell;
-use super::progress::Progress;
+use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
 use crate::error::refuse;
 use crate::format::{self, Format, Loaded, ReadOptions};
@@ -147,7 +147,7 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
         format::read(std::io::stdin().lock(), options).map_err(|error| error.within("standard input"))?
     } else {
         let length = std::fs::metadata(path).map_or(0, |metadata| metadata.len());
-        let _progress = Progress::show("reading", "bytes", Some(length.into()), &options.watch);
+        let _bar = ProgressBar::show("reading", "bytes", Some(length.into()), &options.progress);
         format::open(path, options)?
     };
     loaded.notices.iter().for_each(tell);

@@ -3,12 +3,12 @@
 use super::Outcome;
 use super::board::{self, BoardArguments};
 use super::output::{Report, Run, print};
-use super::progress::Progress;
+use super::progress_bar::ProgressBar;
 use super::values::choice;
 use crate::engine::compare::compare_with;
 use crate::error::refuse;
 use crate::format::{Loaded, ReadOptions};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{
     Cells, Comparison, Difference, Edges, EngineKind, Goal, Pattern, Result, Simulation, Size, World, count, world,
 };
@@ -68,17 +68,17 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         .transpose()?;
 
     let generations = arguments.generations.or((!world.rule.is_barrier()).then_some(LIFE_GENERATIONS));
-    let watch = Watch::default();
-    let progress = Progress::show(
+    let progress = Progress::default();
+    let bar = ProgressBar::show(
         "comparing",
         "generations",
         generations.map(|count| count.saturating_mul(engines.len() as u128)),
-        &watch,
+        &progress,
     );
     let goal = generations.map_or(Goal::FixedPoint, Goal::Generations);
     let comparison =
-        compare_with(world, engines.len(), goal, &watch, |engine, world| Simulation::new(world, &engines[engine]))?;
-    drop(progress);
+        compare_with(world, engines.len(), goal, &progress, |engine, world| Simulation::new(world, &engines[engine]))?;
+    drop(bar);
 
     let name = |engine: usize| comparison.timings[engine].engine.to_string();
     let mut finding = comparison.mismatch.map(|found| Finding {

@@ -5,9 +5,10 @@ mod bench;
 mod board;
 mod compare;
 mod output;
-mod progress;
+mod progress_bar;
 mod render;
 mod run;
+mod signals;
 mod values;
 mod window;
 
@@ -85,7 +86,7 @@ pub fn main() -> ExitCode {
     crate::gpu::fault::silence_caught_panics();
     ExitCode::from(match dispatch(Cli::parse()) {
         Ok(outcome) => outcome as u8,
-        Err(error) if error.kind() == ErrorKind::Cancelled && progress::was_interrupted() => Outcome::Interrupted as u8,
+        Err(error) if error.kind() == ErrorKind::Cancelled && signals::was_interrupted() => Outcome::Interrupted as u8,
         // Whoever read the output has seen enough.
         Err(error) if error.kind() == ErrorKind::Cancelled => 0,
         Err(error) => {

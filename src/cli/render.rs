@@ -3,12 +3,13 @@
 use super::Outcome;
 use super::board::{BoardArguments, Start};
 use super::output::tell;
-use super::progress::{self, Progress};
+use super::progress_bar::ProgressBar;
+use super::signals;
 use super::window::LookArguments;
 use crate::board::Rect;
 use crate::error::refuse;
 use crate::format::atomic;
-use crate::playback::{Origin, Session, Shot};
+use crate::playback::{ImageExport, Origin, Session};
 use crate::render::{Camera, View, image};
 use crate::{Result, Simulation, Size, count};
 use std::path::PathBuf;
@@ -74,14 +75,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     // Death times are counted from the first board, which history keeps.
     let history_cap = if view == View::DeathTime { 4 * world.cells.bytes() + 4096 } else { 0 };
     let mut session = Session::new(Origin::World(world), options.clone(), view, history_cap)?;
-    let watch = progress::interruptible();
-    let running = watch.uncounted();
-    let progress = Progress::show("running", "generations", arguments.generations, &running);
+    let progress = signals::interruptible();
+    let running = progress.uncounted();
+    let bar = ProgressBar::show("running", "generations", arguments.generations, &running);
     match arguments.generations {
         None if is_barrier && !is_gif => session.solve(&running)?,
         generations => session.advance(generations.unwrap_or(0), &running)?,
     }
-    drop(progress);
+    drop(bar);
 
     let mut area = session.simulation.store().extent();
     if session.simulation.size.is_none() {
@@ -89,16 +90,16 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let mut ahead = Simulation::new(session.simulation.world()?, &options)?;
         let looks = u128::from(frames - 1).min(32);
         for look in 0..looks {
-            ahead.advance_watched(length / looks + u128::from(look < length % looks), &running)?;
+            ahead.advance_with_progress(length / looks + u128::from(look < length % looks), &running)?;
             area = area.union(ahead.store().extent());
         }
         area = area.grown(2 + area.width.max(area.height) / 50);
     }
     let size = arguments.image_size.map_or_else(|| natural_size(area), Ok)?;
     let camera = Camera::fitting(area, [size.width.into(), size.height.into()]);
-    let progress = Progress::show("drawing", "frames", Some(frames.into()), &watch);
-    session.shoot(
-        &Shot {
+    let bar = ProgressBar::show("drawing", "frames", Some(frames.into()), &progress);
+    session.export_image(
+        &ImageExport {
             path: arguments.output.clone(),
             camera,
             size,
@@ -106,9 +107,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             frames,
             every: arguments.every,
         },
-        &watch,
+        &progress,
     )?;
-    drop(progress);
+    drop(bar);
     tell(format_args!(
         "wrote {} ({size}), computed on {}",
         arguments.output.display(),

@@ -3,13 +3,14 @@
 use super::Outcome;
 use super::board::{BoardArguments, Start};
 use super::output::{Report, Run, tell};
-use super::progress::{self, Progress};
+use super::progress_bar::ProgressBar;
+use super::signals;
 use super::values::choice;
-use crate::engine::cycle::{self, Cycle, Sightings};
+use crate::engine::cycle::{self, Cycle, CycleDetector};
 use crate::error::refuse;
 use crate::format::{self, Format, atomic};
+use crate::progress::Progress;
 use crate::render::image;
-use crate::watch::Watch;
 use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count};
 use serde_json::json;
 use std::io::{BufWriter, IsTerminal, Write};
@@ -101,7 +102,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         simulation: Simulation::new(world, &options)?,
         options: &options,
         origin,
-        watch: progress::interruptible(),
+        progress: signals::interruptible(),
         knows_generation: true,
         cycle: None,
     };
@@ -113,15 +114,15 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     } else {
         Some(if arguments.until_stable { SEARCH_LIMIT } else { 1 })
     });
-    let progress = Progress::show("running", if is_barrier { "turns" } else { "generations" }, limit, &job.watch);
+    let bar = ProgressBar::show("running", if is_barrier { "turns" } else { "generations" }, limit, &job.progress);
     let started = Instant::now();
     let ran = job.run(arguments, limit);
     let time = started.elapsed();
-    drop(progress);
+    drop(bar);
 
     let Job { simulation, knows_generation, cycle, .. } = job;
     let run = Run { knows_generation, ..Run::of(&simulation, recipe, time) };
-    if ran.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) && progress::was_interrupted() {
+    if ran.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) && signals::was_interrupted() {
         let left = limit.map(|limit| limit - (simulation.generation - first_generation));
         return save_partial(arguments, simulation, format, left).map(|()| Outcome::Interrupted);
     }
@@ -151,10 +152,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn save(world: &World, format: Format, path: &Path) -> Result<()> {
-    let watch = progress::interruptible();
-    let progress = Progress::show("saving", "bytes", None, &watch);
-    format::save_watched(world, format, path, &watch)?;
-    drop(progress);
+    let progress = signals::interruptible();
+    let bar = ProgressBar::show("saving", "bytes", None, &progress);
+    format::save_with_progress(world, format, path, &progress)?;
+    drop(bar);
     format.lost_rule_notice(world.rule).into_iter().for_each(tell);
     Ok(())
 }
@@ -195,7 +196,7 @@ struct Job<'a> {
     options: &'a EngineOptions,
     /// The start, kept only where a cycle may have to be confirmed.
     origin: Option<World>,
-    watch: Watch,
+    progress: Progress,
     knows_generation: bool,
     cycle: Option<Cycle>,
 }
@@ -219,9 +220,9 @@ impl Job<'_> {
                 ran
             }
             (None, Some(_)) if stops => self.one_by_one(limit, stops, |_, _| Ok(())),
-            (None, Some(generations)) => self.simulation.advance_watched(generations, &self.watch),
+            (None, Some(generations)) => self.simulation.advance_with_progress(generations, &self.progress),
             (None, None) => {
-                self.knows_generation = self.simulation.solve_watched(&self.watch)?.is_some();
+                self.knows_generation = self.simulation.solve_with_progress(&self.progress)?.is_some();
                 self.cycle = Some(Cycle { start: self.simulation.generation, period: 1 });
                 Ok(())
             }
@@ -234,22 +235,22 @@ impl Job<'_> {
         stops: bool,
         mut record: impl FnMut(u128, u128) -> Result<()>,
     ) -> Result<()> {
-        let (first, mut sightings) = (self.simulation.generation, Sightings::default());
+        let (first, mut detector) = (self.simulation.generation, CycleDetector::default());
         loop {
-            let (generation, census) = (self.simulation.generation, self.simulation.store().census()?);
+            let (generation, counts) = (self.simulation.generation, self.simulation.store().counts()?);
             if stops && self.simulation.flood().is_settled {
                 self.cycle = Some(Cycle { start: generation - 1, period: 1 });
                 return Ok(());
             }
-            record(generation, census.population)?;
+            record(generation, counts.population)?;
             if let Some((origin, seen)) =
-                self.origin.as_ref().and_then(|origin| Some((origin, sightings.record(census, generation)?)))
+                self.origin.as_ref().and_then(|origin| Some((origin, detector.record(counts, generation)?)))
             {
                 let replay = |generation: u128| {
                     let mut simulation = Simulation::new(origin.try_clone()?, self.options)?;
-                    simulation.advance_watched(generation - first, &self.watch).map(|()| simulation)
+                    simulation.advance_with_progress(generation - first, &self.progress).map(|()| simulation)
                 };
-                self.cycle = cycle::confirm(first, seen, generation, &self.watch, replay)?;
+                self.cycle = cycle::confirm(first, seen, generation, &self.progress, replay)?;
                 if let Some(Cycle { start, period }) = self.cycle {
                     // Go on to where the cycle's first board comes round again.
                     return self.simulation.advance((period - (generation - start) % period) % period);
@@ -258,7 +259,7 @@ impl Job<'_> {
             if Some(generation - first) == limit {
                 return Ok(());
             }
-            self.simulation.advance_watched(1, &self.watch)?;
+            self.simulation.advance_with_progress(1, &self.progress)?;
         }
     }
 }

@@ -132,7 +132,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         report.set("frame_ms_p50", times.percentile(50));
         report.set("frame_ms_p99", times.percentile(99));
         if let Some(verification) = verification {
-            report.set("match", verification.fault.is_none());
+            report.set("match", verification.mismatch.is_none());
             report.set("verified_through", serde_json::json!(verification.through));
             report.set("sampled", verification.has_sampled);
         }

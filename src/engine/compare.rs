@@ -2,7 +2,7 @@
 
 use super::{EngineKind, EngineOptions, Simulation};
 use crate::error::refuse;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Difference, Result, World};
 use std::time::{Duration, Instant};
 
@@ -55,7 +55,7 @@ pub struct Comparison {
 
 /// Runs `world` to `goal` on each engine in turn and compares whole boards.
 pub fn compare(world: &World, engines: &[EngineOptions], goal: Goal) -> Result<Comparison> {
-    compare_with(world, engines.len(), goal, &Watch::default(), |engine, world| {
+    compare_with(world, engines.len(), goal, &Progress::default(), |engine, world| {
         Simulation::new(world, &engines[engine])
     })
 }
@@ -65,7 +65,7 @@ pub(crate) fn compare_with(
     world: &World,
     engines: usize,
     goal: Goal,
-    watch: &Watch,
+    progress: &Progress,
     start: impl Fn(usize, World) -> Result<Simulation>,
 ) -> Result<Comparison> {
     if engines == 0 {
@@ -75,8 +75,8 @@ pub(crate) fn compare_with(
         let mut simulation = start(engine, from.try_clone()?)?;
         let started = Instant::now();
         match goal {
-            Goal::Generations(generations) => simulation.advance_watched(generations, watch)?,
-            Goal::FixedPoint => drop(simulation.solve_watched(watch)?),
+            Goal::Generations(generations) => simulation.advance_with_progress(generations, progress)?,
+            Goal::FixedPoint => drop(simulation.solve_with_progress(progress)?),
         }
         let timing = Timing {
             engine: simulation.engine(),

@@ -1,9 +1,9 @@
 //! Finds where a world starts to repeat. Digests only suggest a cycle; whole boards confirm it.
 
-use super::{Census, Simulation};
+use super::{Counts, Simulation};
 use crate::Result;
-use crate::board::hash::IntMap;
-use crate::watch::Watch;
+use crate::progress::Progress;
+use rustc_hash::FxHashMap;
 
 /// "Repeats from generation `start` with period `period`", both as small as they can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,23 +14,23 @@ pub(crate) struct Cycle {
 
 /// The digests seen so far, thinned out so that they take bounded memory.
 #[derive(Default)]
-pub(crate) struct Sightings {
-    generations: IntMap<u64, u128>,
-    /// One sighting in 2^this is kept.
+pub(crate) struct CycleDetector {
+    generations: FxHashMap<u64, u128>,
+    /// One digest in 2^this is kept.
     thinning: u32,
     count: u64,
 }
 
-impl Sightings {
+impl CycleDetector {
     const CAPACITY: usize = 1 << 18;
 
     /// Notes a generation, and returns an earlier one that seems to have the same cells.
-    pub fn record(&mut self, census: Census, generation: u128) -> Option<u128> {
-        if let Some(&earlier) = self.generations.get(&census.digest) {
+    pub fn record(&mut self, counts: Counts, generation: u128) -> Option<u128> {
+        if let Some(&earlier) = self.generations.get(&counts.digest) {
             return (earlier < generation).then_some(earlier);
         }
         if self.count.trailing_zeros() >= self.thinning {
-            self.generations.insert(census.digest, generation);
+            self.generations.insert(counts.digest, generation);
         }
         self.count += 1;
         if self.generations.len() >= Self::CAPACITY {
@@ -47,13 +47,13 @@ pub(crate) fn confirm(
     first: u128,
     seen: u128,
     again: u128,
-    watch: &Watch,
+    progress: &Progress,
     mut replay: impl FnMut(u128) -> Result<Simulation>,
 ) -> Result<Option<Cycle>> {
     let mut repeats = |generation: u128, period: u128| {
         let mut simulation = replay(generation)?;
         let before = simulation.store().cells()?;
-        simulation.advance_watched(period, watch)?;
+        simulation.advance_with_progress(period, progress)?;
         Ok::<bool, crate::Error>(simulation.store().cells()? == before)
     };
     let mut period = again - seen;

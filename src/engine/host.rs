@@ -1,21 +1,21 @@
 //! Cells in main memory, for every engine but the GPU's.
 
-use super::{Census, Picture, Store, Trail};
+use super::{Counts, Downsampled, Lookback, Store};
 use crate::board::bits::BitGrid;
-use crate::board::tally::Blocks;
+use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::plane::{Pattern, Square};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Cells, Result};
 
 pub(super) struct HostBoard {
     pub board: Board,
-    trail: Option<Trail<BitGrid>>,
+    lookback: Option<Lookback<BitGrid>>,
 }
 
 impl HostBoard {
     pub fn new(board: Board) -> Self {
-        Self { board, trail: None }
+        Self { board, lookback: None }
     }
 
     /// Runs Life. `step` writes some generations on from one grid to another, `limit` at most.
@@ -24,22 +24,22 @@ impl HostBoard {
         back: &mut BitGrid,
         generations: u128,
         limit: u32,
-        watch: &Watch,
+        progress: &Progress,
         mut step: impl FnMut(&BitGrid, &mut BitGrid, u32),
     ) -> u128 {
-        let in_bulk = generations - Trail::singles_in(self.trail.as_ref(), generations);
+        let in_bulk = generations - Lookback::singles_in(self.lookback.as_ref(), generations);
         let mut done = 0;
-        while done < generations && !watch.is_cancelled() {
+        while done < generations && !progress.is_cancelled() {
             let count = in_bulk.saturating_sub(done).clamp(1, limit.into());
-            match &mut self.trail {
-                Some(trail) if count == 1 => trail.before_single(back),
-                Some(trail) => trail.break_off(),
+            match &mut self.lookback {
+                Some(lookback) if count == 1 => lookback.before_single(back),
+                Some(lookback) => lookback.break_off(),
                 None => {}
             }
             step(&self.board.alive, back, count as u32);
             std::mem::swap(&mut self.board.alive, back);
             done += count;
-            watch.add(count);
+            progress.add(count);
         }
         done
     }
@@ -54,8 +54,8 @@ impl Store for HostBoard {
         self.board.size().rect()
     }
 
-    fn census(&mut self) -> Result<Census> {
-        Ok(Census {
+    fn counts(&mut self) -> Result<Counts> {
+        Ok(Counts {
             population: self.board.population().into(),
             barriers: self.board.barrier_count(),
             digest: self.board.hash(),
@@ -70,17 +70,17 @@ impl Store for HostBoard {
         self.board.paste(source, x, y)
     }
 
-    fn tally(&mut self, blocks: Blocks) -> Result<Picture> {
-        Ok(Picture::Host(self.board.tally(blocks, self.trail.as_ref().and_then(Trail::earlier))))
+    fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
+        Ok(Downsampled::Host(self.board.downsample(blocks, self.lookback.as_ref().and_then(Lookback::earlier))))
     }
 
-    fn has_trail(&self) -> bool {
-        self.trail.as_ref().and_then(Trail::earlier).is_some()
+    fn has_lookback(&self) -> bool {
+        self.lookback.as_ref().and_then(Lookback::earlier).is_some()
     }
 
-    fn keep_trail(&mut self, keep: bool) -> Result<()> {
-        if keep != self.trail.is_some() {
-            self.trail = keep.then(|| BitGrid::new(self.board.size()).map(Trail::new)).transpose()?;
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        if keep != self.lookback.is_some() {
+            self.lookback = keep.then(|| BitGrid::new(self.board.size()).map(Lookback::new)).transpose()?;
         }
         Ok(())
     }
@@ -89,12 +89,12 @@ impl Store for HostBoard {
 pub(super) struct HostPattern {
     pub pattern: Pattern,
     /// A second root in the pattern's forest, and how many generations it lags: 2 once under way.
-    pub trail: Option<(Square, u8)>,
+    pub lookback: Option<(Square, u8)>,
 }
 
 impl HostPattern {
     pub fn new(pattern: Pattern) -> Self {
-        Self { pattern, trail: None }
+        Self { pattern, lookback: None }
     }
 }
 
@@ -107,8 +107,8 @@ impl Store for HostPattern {
         self.pattern.bounds().unwrap_or(Rect::cell(0, 0))
     }
 
-    fn census(&mut self) -> Result<Census> {
-        Ok(Census { population: self.pattern.population()?, barriers: 0, digest: self.pattern.hash() })
+    fn counts(&mut self) -> Result<Counts> {
+        Ok(Counts { population: self.pattern.population()?, barriers: 0, digest: self.pattern.hash() })
     }
 
     fn read(&mut self, area: Rect) -> Result<Board> {
@@ -117,22 +117,22 @@ impl Store for HostPattern {
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
         self.pattern.paste(source, x, y)?;
-        // The old trail would go on to a future without the edit.
-        self.trail = self.trail.map(|_| (self.pattern.root, 0));
+        // The old lookback would go on to a future without the edit.
+        self.lookback = self.lookback.map(|_| (self.pattern.root, 0));
         Ok(())
     }
 
-    fn tally(&mut self, blocks: Blocks) -> Result<Picture> {
-        let earlier = self.trail.filter(|&(_, lag)| lag == 2).map(|(root, _)| root);
-        self.pattern.tally(blocks, earlier).map(Picture::Host)
+    fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
+        let earlier = self.lookback.filter(|&(_, lag)| lag == 2).map(|(root, _)| root);
+        self.pattern.downsample(blocks, earlier).map(Downsampled::Host)
     }
 
-    fn has_trail(&self) -> bool {
-        matches!(self.trail, Some((_, 2)))
+    fn has_lookback(&self) -> bool {
+        matches!(self.lookback, Some((_, 2)))
     }
 
-    fn keep_trail(&mut self, keep: bool) -> Result<()> {
-        self.trail = keep.then(|| self.trail.unwrap_or((self.pattern.root, 0)));
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.lookback = keep.then(|| self.lookback.unwrap_or((self.pattern.root, 0)));
         Ok(())
     }
 }

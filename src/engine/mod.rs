@@ -15,19 +15,19 @@ mod tests;
 pub use options::{EngineKind, EngineOptions, Fuse};
 pub use simulation::Simulation;
 
-use crate::board::tally::{Blocks, Shares};
+use crate::board::downsample::{Blocks, Shares};
 use crate::board::{Board, Rect};
 use crate::gpu::Gpu;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Cells, Result};
 
 pub(crate) trait Engine: Send {
-    /// Runs generations or turns, counts them in `watch`, and returns how many it ran: fewer only
+    /// Runs generations or turns, counts them in `progress`, and returns how many it ran: fewer only
     /// after cancellation, which still leaves a whole generation.
-    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128>;
+    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128>;
 
     /// Takes barrier death to its fixed point. Returns the turns that this stands for, if counted.
-    fn solve(&mut self, _watch: &Watch) -> Result<Option<u128>> {
+    fn solve(&mut self, _progress: &Progress) -> Result<Option<u128>> {
         unreachable!("only barrier death has a fixed point to solve for")
     }
 
@@ -47,7 +47,7 @@ pub(crate) trait Store {
     /// The whole board, or the box around a pattern.
     fn extent(&self) -> Rect;
 
-    fn census(&mut self) -> Result<Census>;
+    fn counts(&mut self) -> Result<Counts>;
 
     /// What lies outside a finite board reads as dead.
     fn read(&mut self, area: Rect) -> Result<Board>;
@@ -56,17 +56,17 @@ pub(crate) trait Store {
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()>;
 
     /// On a finite board, the blocks must all start inside it.
-    fn tally(&mut self, blocks: Blocks) -> Result<Picture>;
+    fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled>;
 
-    /// Whether tallies show change now. They do from two generations after `keep_trail`.
-    fn has_trail(&self) -> bool;
+    /// Whether downsampled pictures show change now. They do from two generations after `keep_lookback`.
+    fn has_lookback(&self) -> bool;
 
-    /// Whether to keep the cells of two generations ago, so that tallies show change.
-    fn keep_trail(&mut self, keep: bool) -> Result<()>;
+    /// Whether to keep the cells of two generations ago, so that downsampled pictures show change.
+    fn keep_lookback(&mut self, keep: bool) -> Result<()>;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Census {
+pub(crate) struct Counts {
     pub population: u128,
     pub barriers: u64,
     /// Equal for equal cells on one engine, and nearly never otherwise.
@@ -76,21 +76,21 @@ pub(crate) struct Census {
 /// How barrier death has gone so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Flood {
-    /// Sweeps over the board.
+    /// Passes over the board.
     pub passes: u64,
-    /// Whether the last sweep changed nothing.
+    /// Whether the last pass changed nothing.
     pub is_settled: bool,
 }
 
 impl Flood {
     /// Plays turns as [`Engine::advance`] does. Once `turn` reports no change, the rest are free.
-    pub fn play(&mut self, turns: u128, watch: &Watch, mut turn: impl FnMut() -> bool) -> u128 {
+    pub fn play(&mut self, turns: u128, progress: &Progress, mut turn: impl FnMut() -> bool) -> u128 {
         for done in 0..turns {
-            if watch.is_cancelled() {
+            if progress.is_cancelled() {
                 return done;
             }
             *self = Self { passes: self.passes + 1, is_settled: !turn() };
-            watch.add(1);
+            progress.add(1);
             if self.is_settled {
                 break;
             }
@@ -99,14 +99,14 @@ impl Flood {
     }
 }
 
-/// A tally, left where it was made.
+/// Downsampled cells, left where it was made.
 #[derive(Clone)]
-pub(crate) enum Picture {
+pub(crate) enum Downsampled {
     Host(Shares),
     Device(Gpu, wgpu::TextureView),
 }
 
-impl Picture {
+impl Downsampled {
     pub fn into_shares(self) -> Result<Shares> {
         match self {
             Self::Host(shares) => Ok(shares),
@@ -117,22 +117,22 @@ impl Picture {
 
 /// The cells of two generations ago, for an engine that ping-pongs two buffers.
 ///
-/// Before a single generation, the back buffer holds just what the trail needs afterwards, so the
+/// Before a single generation, the back buffer holds just what the lookback needs afterwards, so the
 /// two are swapped and nothing is copied.
-pub(crate) struct Trail<T> {
+pub(crate) struct Lookback<T> {
     buffer: T,
     /// Single generations in a row, up to 2.
     singles: u8,
 }
 
-impl<T> Trail<T> {
+impl<T> Lookback<T> {
     pub fn new(buffer: T) -> Self {
         Self { buffer, singles: 0 }
     }
 
     /// How many of `generations` must run one at a time, at the end.
-    pub fn singles_in(trail: Option<&Self>, generations: u128) -> u128 {
-        trail.map_or(0, |_| generations.min(2))
+    pub fn singles_in(lookback: Option<&Self>, generations: u128) -> u128 {
+        lookback.map_or(0, |_| generations.min(2))
     }
 
     pub fn before_single(&mut self, back: &mut T) {

@@ -5,7 +5,7 @@ use super::{Engine, EngineKind, EngineOptions, Flood, Store, cpu, gpu, hashlife,
 use crate::board::{Edges, Size};
 use crate::error::refuse;
 use crate::gpu::{Gpu, Textures};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Cells, Notes, Result, Rule, World};
 
 /// A world running on an engine.
@@ -76,39 +76,39 @@ impl Simulation {
 
     /// Runs exactly this many generations of Life or turns of barrier death, and waits for them.
     pub fn advance(&mut self, generations: u128) -> Result<()> {
-        self.advance_watched(generations, &Watch::default())
+        self.advance_with_progress(generations, &Progress::default())
     }
 
     /// After cancellation, this fails but still holds the whole generation that it reached.
-    pub(crate) fn advance_watched(&mut self, generations: u128, watch: &Watch) -> Result<()> {
+    pub(crate) fn advance_with_progress(&mut self, generations: u128, progress: &Progress) -> Result<()> {
         if self.generation.checked_add(generations).is_none() {
             refuse!("the generation count would pass 2^128 - 1");
         }
         if generations == 0 {
             return Ok(());
         }
-        let done = self.engine.advance(generations, watch)?;
+        let done = self.engine.advance(generations, progress)?;
         self.generation += done;
-        if done < generations { watch.check() } else { Ok(()) }
+        if done < generations { progress.check() } else { Ok(()) }
     }
 
     /// Takes barrier death to its fixed point. Returns how many turns that took, if the engine counts them.
     pub fn solve(&mut self) -> Result<Option<u128>> {
-        self.solve_watched(&Watch::default())
+        self.solve_with_progress(&Progress::default())
     }
 
-    pub(crate) fn solve_watched(&mut self, watch: &Watch) -> Result<Option<u128>> {
+    pub(crate) fn solve_with_progress(&mut self, progress: &Progress) -> Result<Option<u128>> {
         if !self.rule.is_barrier() {
             refuse!("only barrier death has a fixed point to solve for, and the rule is {}", self.rule);
         }
-        let turns = self.engine.solve(watch)?;
+        let turns = self.engine.solve(progress)?;
         self.generation = self.generation.saturating_add(turns.unwrap_or(0));
         Ok(turns)
     }
 
     /// How many cells are alive.
     pub fn population(&mut self) -> Result<u128> {
-        Ok(self.store().census()?.population)
+        Ok(self.store().counts()?.population)
     }
 
     /// A copy of the world as it is now.

@@ -1,13 +1,13 @@
-//! What the public conformance suite cannot reach: SIMD levels, stores, trails and cycles.
+//! What the public conformance suite cannot reach: SIMD levels, stores, lookbacks and cycles.
 
 use super::compare::{Goal, compare_with};
-use super::cpu::simd::Level;
+use super::cpu::simd::InstructionSet;
 use super::cycle::{self, Cycle};
 use super::{Engine, EngineKind, EngineOptions, Simulation, cpu};
 use crate::board::Rect;
-use crate::board::tally::{ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
+use crate::board::downsample::{ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
+use crate::progress::Progress;
 use crate::testing::{Wrong, expected, gpu, seeded, soup};
-use crate::watch::Watch;
 use crate::{Board, Cell, Cells, Edges, ErrorKind, LifeRule, Rule, World};
 use proptest::prelude::*;
 
@@ -24,9 +24,9 @@ proptest! {
     ) {
         let world = soup(width, height.min(600_000 / width), &rule.to_string(), edges);
         let expected = expected(&world, generations);
-        for level in Level::available() {
+        for level in InstructionSet::available() {
             let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), rule, edges, level).unwrap();
-            engine.advance(generations, &Watch::default()).unwrap();
+            engine.advance(generations, &Progress::default()).unwrap();
             prop_assert_eq!(engine.store().cells().unwrap().difference(&expected), Ok(None), "{}", level.name());
         }
     }
@@ -36,9 +36,9 @@ fn finite_engines() -> Vec<EngineOptions> {
     [EngineKind::Reference, EngineKind::Cpu].into_iter().chain(gpu().map(|_| EngineKind::Gpu)).map(Into::into).collect()
 }
 
-/// Checks a tally against counting cells one by one. `cells` gives those of an area, now and earlier.
-fn assert_tally(simulation: &mut Simulation, blocks: Blocks, whole: Rect, cells: impl Fn(Rect) -> [Board; 2]) {
-    let shares = simulation.store().tally(blocks).unwrap().into_shares().unwrap();
+/// Checks downsampling against counting cells one by one. `cells` gives those of an area, now and earlier.
+fn assert_downsample(simulation: &mut Simulation, blocks: Blocks, whole: Rect, cells: impl Fn(Rect) -> [Board; 2]) {
+    let shares = simulation.store().downsample(blocks).unwrap().into_shares().unwrap();
     let side = 1 << blocks.level;
     for (index, share) in (0..).zip(shares) {
         let (column, row) = (index % i128::from(blocks.columns), index / i128::from(blocks.columns));
@@ -60,17 +60,17 @@ fn assert_tally(simulation: &mut Simulation, blocks: Blocks, whole: Rect, cells:
 }
 
 #[test]
-fn conformance_of_tallies_to_the_cells_and_their_change_over_two_generations() {
+fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generations() {
     for options in finite_engines() {
         for world in [soup(700, 301, "B3/S23", Edges::Wrap), soup(700, 301, "barrier", Edges::Dead)] {
             let mut simulation = Simulation::new(world.clone(), &options).unwrap();
-            simulation.store().keep_trail(!world.rule.is_barrier()).unwrap();
+            simulation.store().keep_lookback(!world.rule.is_barrier()).unwrap();
             [20, 1].into_iter().for_each(|generations| simulation.advance(generations).unwrap());
             let now = expected(&world, 21);
             let earlier = if world.rule.is_barrier() { now.clone() } else { expected(&world, 19) };
             for level in 0..10 {
                 let area = if level < 3 { Rect { x: 600, y: 290, width: 100, height: 11 } } else { now.extent() };
-                assert_tally(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
+                assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
                     [&now, &earlier].map(|cells| cells.crop(block).unwrap())
                 });
             }
@@ -79,17 +79,17 @@ fn conformance_of_tallies_to_the_cells_and_their_change_over_two_generations() {
 }
 
 #[test]
-fn the_plane_is_tallied_from_its_tree() {
+fn the_plane_is_downsampled_from_its_tree() {
     let world = soup(100, 80, "B3/S23", Edges::Unbounded);
     let mut simulation = Simulation::new(world.clone(), &EngineKind::Hashlife.into()).unwrap();
-    simulation.store().keep_trail(true).unwrap();
+    simulation.store().keep_lookback(true).unwrap();
     simulation.advance(64).unwrap();
     let (now, earlier) = (expected(&world, 64), expected(&world, 62));
     for level in 0..8 {
         // Large blocks follow the tree's squares, which lie a row lower.
         let cells =
             |block: Rect| [&now, &earlier].map(|cells| cells.crop(block.shifted(0, (level > 4).into())).unwrap());
-        assert_tally(
+        assert_downsample(
             &mut simulation,
             Blocks::covering(Rect::square(-40, -30, 70), level),
             Rect::square(-999, -999, 2000),
@@ -113,10 +113,10 @@ fn conformance_of_reading_writing_and_counting() {
                     model.set(to_x as u32, to_y as u32, patch.get(column, row)).unwrap();
                 }
             }
-            let (area, census) =
-                (Rect { x: x - 3, y: y - 3, width: 200, height: 20 }, simulation.store().census().unwrap());
+            let (area, counts) =
+                (Rect { x: x - 3, y: y - 3, width: 200, height: 20 }, simulation.store().counts().unwrap());
             assert_eq!(simulation.store().read(area), model.crop(area));
-            assert_eq!((census.population, census.barriers), (model.population().into(), model.barrier_count()));
+            assert_eq!((counts.population, counts.barriers), (model.population().into(), model.barrier_count()));
         }
         assert_eq!(simulation.into_world().unwrap().cells, Cells::Finite(model));
     }
@@ -131,9 +131,14 @@ fn compare_names_the_generation_and_the_one_cell_that_an_engine_flips() {
             Simulation::new(world, &EngineKind::Cpu.into())
         }
     };
-    let comparison =
-        compare_with(&soup(128, 128, "B1357/S1357", Edges::Wrap), 3, Goal::Generations(50), &Watch::default(), start)
-            .unwrap();
+    let comparison = compare_with(
+        &soup(128, 128, "B1357/S1357", Edges::Wrap),
+        3,
+        Goal::Generations(50),
+        &Progress::default(),
+        start,
+    )
+    .unwrap();
     let mismatch = comparison.mismatch.unwrap();
     assert_eq!((mismatch.engine, mismatch.generation), (2, Some(13)));
     assert_eq!((mismatch.difference.cells, mismatch.difference.x, mismatch.difference.y), (1, 70, 40));
@@ -144,13 +149,13 @@ fn a_cancelled_run_holds_a_whole_generation() {
     let finite = finite_engines().into_iter().map(|options| (options, Edges::Wrap));
     for (options, edges) in finite.chain([(EngineKind::Hashlife.into(), Edges::Unbounded)]) {
         let world = soup(64, 64, "B3/S23", edges);
-        let (mut simulation, watch) = (Simulation::new(world.clone(), &options).unwrap(), Watch::default());
+        let (mut simulation, progress) = (Simulation::new(world.clone(), &options).unwrap(), Progress::default());
         let error = std::thread::scope(|scope| {
-            let running = scope.spawn(|| simulation.advance_watched(1 << 125, &watch));
-            while watch.done() == 0.0 && !running.is_finished() {
+            let running = scope.spawn(|| simulation.advance_with_progress(1 << 125, &progress));
+            while progress.done() == 0.0 && !running.is_finished() {
                 std::thread::yield_now();
             }
-            watch.cancel();
+            progress.cancel();
             running.join().unwrap().unwrap_err()
         });
         assert!(error.kind() == ErrorKind::Cancelled || edges == Edges::Unbounded, "{error}");
@@ -170,6 +175,6 @@ fn a_cycle_is_narrowed_to_its_true_start_and_period_or_rejected() {
             Simulation::new(World::new(board.clone(), Rule::CONWAY, Edges::Dead)?, &EngineKind::Cpu.into())?;
         simulation.advance(generation).map(|()| simulation)
     };
-    assert_eq!(cycle::confirm(0, 500, 860, &Watch::default(), replay), Ok(Some(Cycle { start: 1, period: 2 })));
-    assert_eq!(cycle::confirm(0, 500, 507, &Watch::default(), replay), Ok(None));
+    assert_eq!(cycle::confirm(0, 500, 860, &Progress::default(), replay), Ok(Some(Cycle { start: 1, period: 2 })));
+    assert_eq!(cycle::confirm(0, 500, 507, &Progress::default(), replay), Ok(None));
 }

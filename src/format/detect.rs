@@ -32,13 +32,13 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
     };
     let has_blocks =
         || lines().any(|(line, _)| after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some());
-    if is_picture(line) && !data.clone().take(1000).any(|(line, _)| is_rle_body(line)) {
+    if is_cell_row(line) && !data.clone().take(1000).any(|(line, _)| is_rle_body(line)) {
         return Ok(if has_blocks() { Format::Life105 } else { Format::Cells });
     }
-    let mut below_title = data.clone().skip_while(|(line, _)| !matrix::is_data(line) && !is_picture(line));
+    let mut below_title = data.clone().skip_while(|(line, _)| !matrix::is_data(line) && !is_cell_row(line));
     if let (Some((size, _)), Some((row, _))) = (below_title.next(), below_title.next())
         && number_pair(size).is_some()
-        && is_picture(&row[..1])
+        && is_cell_row(&row[..1])
         && !matrix::is_data(row)
     {
         return Ok(Format::Contest);
@@ -61,7 +61,7 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
     match found {
         Some(format) => Ok(format),
         None if matches!(line[0], b'.' | b'*' | b'O' | b'X')
-            && line.iter().filter(|&&byte| is_picture(&[byte])).count() * 2 >= line.len() =>
+            && line.iter().filter(|&&byte| is_cell_row(&[byte])).count() * 2 >= line.len() =>
         {
             Ok(Format::Cells)
         }
@@ -79,7 +79,7 @@ pub(super) fn signature(line: &[u8]) -> Option<Format> {
     signatures.into_iter().find(|(signature, _)| after(&compact, signature).is_some()).map(|(_, format)| format)
 }
 
-fn is_picture(line: &[u8]) -> bool {
+fn is_cell_row(line: &[u8]) -> bool {
     line.iter().all(|&byte| is_space(byte) || b".*oOxX".contains(&byte))
 }
 

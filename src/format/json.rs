@@ -1,6 +1,6 @@
 //! A JSON matrix, also as pasted from a program. It is read as a stream, at one bit a cell.
 
-use super::draft::{Content, Draft};
+use super::metadata::{Content, Metadata};
 use super::rows::{self, Rectangle};
 use super::text::{self, Text, is_space};
 use crate::board::Board;
@@ -63,7 +63,7 @@ impl Parser {
     }
 }
 
-pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content> {
+pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut parser = Parser::default();
     while let Some(piece) = text.next_piece()? {
         piece.iter().try_for_each(|&byte| parser.take(byte))?;
@@ -72,7 +72,7 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         refuse!("the matrix has no closing ]; the file looks truncated");
     }
     if let Some(rule) = text::stated_rule(&parser.around) {
-        draft.set_rule(rule.split(|&byte| byte == b'\n').next().unwrap_or(rule), text.line())?;
+        metadata.set_rule(rule.split(|&byte| byte == b'\n').next().unwrap_or(rule), text.line())?;
     }
     Ok(Content::Dense(Board { alive: parser.cells.finish()?, barriers: None }))
 }

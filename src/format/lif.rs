@@ -1,6 +1,6 @@
 //! Life 1.05, which places blocks of cells, and Life 1.06, which lists coordinates.
 
-use super::draft::{Content, Draft, NoteKind, labelled_notes};
+use super::metadata::{Content, Metadata, NoteKind, labelled_notes};
 use super::text::{self, Text, trim, trim_start};
 use super::{Format, rows};
 use crate::board::Rect;
@@ -10,11 +10,11 @@ use crate::{LifeRule, Result, Rule, World};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content> {
+pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut tiles = Tiles::default();
     let (mut x, mut y) = (0, 0);
     let (mut number, mut blank_lines, mut in_block) = (0, 0, false);
-    draft.origin = Some((0, 0));
+    metadata.origin = Some((0, 0));
     while let Some(line) = text.next_line()? {
         number += 1;
         match trim_start(line) {
@@ -24,14 +24,14 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
                 (x, y) = if trim(rest).is_empty() { (0, 0) } else { text::position(rest)? };
                 (blank_lines, in_block) = (0, false);
             }
-            line if let Some(rule) = text::rule_comment(line) => draft.set_rule(rule, number)?,
+            line if let Some(rule) = text::rule_comment(line) => metadata.set_rule(rule, number)?,
             // A bare #N stands for the normal rule.
-            [b'#', b'N' | b'n', name @ ..] if !trim(name).is_empty() => draft.add_note(NoteKind::Name, name)?,
+            [b'#', b'N' | b'n', name @ ..] if !trim(name).is_empty() => metadata.add_note(NoteKind::Name, name)?,
             [b'#', b'N' | b'n', ..] => {}
             [b'#', b'D' | b'd' | b'C' | b'c', comment @ ..] | [b'#', comment @ ..] => {
-                draft.add_labelled_note(comment)?
+                metadata.add_labelled_note(comment)?
             }
-            pair if draft.format == Format::Life106 => {
+            pair if metadata.format == Format::Life106 => {
                 let (x, y) = text::position(pair)?;
                 tiles.or_word(x, y, 1)?;
             }

@@ -1,13 +1,13 @@
 //! Golly's macrocell format: a quadtree, one numbered node a line, children first.
 
-use super::draft::{Content, Draft, NoteKind, lettered_notes};
+use super::metadata::{Content, Metadata, NoteKind, lettered_notes};
 use super::text::{self, Text, after, is_space, quote, trim, trim_start};
 use crate::board::Board;
-use crate::board::hash::IntMap;
 use crate::error::refuse;
 use crate::plane::forest::{Forest, Id, LEAF_LEVEL};
 use crate::plane::{MAX_LEVEL, Pattern, Square};
 use crate::{Cells, Result, World, memory};
+use rustc_hash::FxHashMap;
 use std::io::{self, Write};
 
 /// Up to 8 x 8 cells, a byte a row. The file's leaves are this size, half that of the forest's.
@@ -21,10 +21,10 @@ struct Entry {
     id: Id,
 }
 
-pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content> {
+pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let (mut forest, mut entries) = (Forest::default(), Vec::<Entry>::new());
     let mut number = 0;
-    draft.origin = Some((0, 0));
+    metadata.origin = Some((0, 0));
     while let Some(line) = text.next_line()? {
         number += 1;
         match trim_start(line) {
@@ -33,13 +33,13 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
             line if after(line, "#FRAME").is_some() => {
                 refuse!("a macrocell timeline holds many generations; save one of them from Golly")
             }
-            line if let Some(rule) = text::rule_comment(line) => draft.set_rule(rule, number)?,
-            [b'#', b'G' | b'g', b' ' | b'\t', generation @ ..] => draft.set_generation(generation)?,
+            line if let Some(rule) = text::rule_comment(line) => metadata.set_rule(rule, number)?,
+            [b'#', b'G' | b'g', b' ' | b'\t', generation @ ..] => metadata.set_generation(generation)?,
             [b'#', comment @ ..] => match comment.first().copied().and_then(NoteKind::of_letter) {
-                Some(kind) => draft.add_note(kind, &comment[1..])?,
-                None => draft.add_note(NoteKind::Comment, comment)?,
+                Some(kind) => metadata.add_note(kind, &comment[1..])?,
+                None => metadata.add_note(NoteKind::Comment, comment)?,
             },
-            line @ [b'0'..=b'9', ..] => entries.push(read_node(line, &entries, &mut forest, draft.is_life_history)?),
+            line @ [b'0'..=b'9', ..] => entries.push(read_node(line, &entries, &mut forest, metadata.is_life_history)?),
             line => entries.push(Entry { level: 3, small: read_leaf(trim(line))?, id: Id::EMPTY }),
         }
         if entries.len() % (1 << 20) == 1 << 19 {
@@ -124,7 +124,7 @@ pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "#G {}", world.generation)?;
     }
     write!(out, "{}", lettered_notes(&world.notes))?;
-    let mut writer = Writer { out, forest: &pattern.forest, nodes: IntMap::default(), smalls: IntMap::default() };
+    let mut writer = Writer { out, forest: &pattern.forest, nodes: FxHashMap::default(), smalls: FxHashMap::default() };
     writer.node(pattern.root.id, pattern.root.level).map(drop)
 }
 
@@ -132,8 +132,8 @@ pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
 struct Writer<'a, W> {
     out: &'a mut W,
     forest: &'a Forest,
-    nodes: IntMap<Id, usize>,
-    smalls: IntMap<Small, usize>,
+    nodes: FxHashMap<Id, usize>,
+    smalls: FxHashMap<Small, usize>,
 }
 
 impl<W: Write> Writer<'_, W> {

@@ -1,6 +1,6 @@
 //! Rows of 0 and 1, as spreadsheets save them and people type them.
 
-use super::draft::{Content, Draft};
+use super::metadata::{Content, Metadata};
 use super::rows::{self, Rectangle, truth};
 use super::text::{self, Text, is_space, quote, trim};
 use crate::board::Board;
@@ -50,7 +50,7 @@ fn push_row(cells: &mut Rectangle, line: &[u8]) -> Result<()> {
     cells.end_row()
 }
 
-pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content> {
+pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut cells = Rectangle::default();
     let (mut declared, mut title) = (None, None);
     let (mut gaps, mut after_gap, mut first_column) = (0, false, None);
@@ -113,7 +113,7 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         let hint = if (rows, columns) == (width, height) { "; it gives rows first, then columns" } else { "" };
         refuse!("the size line promises {rows} rows of {columns} cells, but there are {height} rows of {width}{hint}");
     }
-    draft.notices.extend(title.map(|title| format!("skipped the text above the matrix, from {title}")));
+    metadata.notices.extend(title.map(|title| format!("skipped the text above the matrix, from {title}")));
     let alive = cells.finish()?;
     if is_padded && alive.count() == alive.size().area() {
         refuse!("the empty cells around the 1s may stand for dead cells; write 0 for a dead cell");

@@ -12,15 +12,15 @@
 
 pub(crate) mod atomic;
 mod detect;
-mod draft;
 mod gzip;
 mod json;
 mod lif;
 mod macrocell;
 mod matrix;
+mod metadata;
 mod pbm;
-mod picture;
 mod placement;
+mod plaintext;
 mod rle;
 mod rows;
 mod source;
@@ -29,9 +29,9 @@ mod text;
 use crate::board::{Edges, Rect, Size};
 use crate::error::refuse;
 use crate::named::named_enum;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Cells, Error, Result, Rule, World};
-use draft::Draft;
+use metadata::Metadata;
 use source::Source;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
@@ -98,7 +98,7 @@ impl Format {
     pub(crate) fn lost_rule_notice(self, rule: Rule) -> Option<String> {
         let assumed = match self {
             Self::Rle | Self::Life105 | Self::Macrocell | Self::Pbm => rule,
-            Self::Contest | Self::Rows => picture::BARRIER_RULE,
+            Self::Contest | Self::Rows => plaintext::BARRIER_RULE,
             Self::Cells | Self::Life106 | Self::Json | Self::Matrix => Rule::CONWAY,
         };
         (assumed != rule).then(|| format!("the {self} format holds no rule; open the file with --rule {rule}"))
@@ -119,7 +119,7 @@ pub struct ReadOptions {
     pub format: Option<Format>,
     /// The size of a finite board where neither the options nor the file give one.
     pub(crate) default_size: Option<Size>,
-    pub(crate) watch: Watch,
+    pub(crate) progress: Progress,
 }
 
 /// A file that has been read.
@@ -138,24 +138,24 @@ pub struct Loaded {
 
 /// Reads any supported format, gzipped or not.
 pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded> {
-    let mut draft = Draft::new(options);
+    let mut metadata = Metadata::new(options);
     let content = match source::open(input, options)? {
-        Source::Bitmap(bytes) => pbm::read(bytes, &mut draft)?,
+        Source::Bitmap(bytes) => pbm::read(bytes, &mut metadata)?,
         Source::Text(mut text) => {
-            draft.format = options.format.map_or_else(|| detect::format(text.head()), Ok)?;
-            let reader = match draft.format {
+            metadata.format = options.format.map_or_else(|| detect::format(text.head()), Ok)?;
+            let reader = match metadata.format {
                 Format::Rle => rle::read,
-                Format::Cells | Format::Contest | Format::Rows => picture::read,
+                Format::Cells | Format::Contest | Format::Rows => plaintext::read,
                 Format::Life105 | Format::Life106 => lif::read,
                 Format::Macrocell => macrocell::read,
                 Format::Json => json::read,
                 Format::Matrix => matrix::read,
                 Format::Pbm => refuse!("line 1: a PBM file starts with P1 or P4"),
             };
-            reader(&mut text, &mut draft).map_err(|error| error.within(format_args!("line {}", text.line())))?
+            reader(&mut text, &mut metadata).map_err(|error| error.within(format_args!("line {}", text.line())))?
         }
     };
-    placement::finish(draft, content)
+    placement::finish(metadata, content)
 }
 
 /// Reads a file. Errors name it.
@@ -175,7 +175,7 @@ fn write_with(world: &World, format: Format, separator: u8, output: &mut dyn Wri
     let out = &mut output;
     let written = match format {
         Format::Rle => rle::write(world, out),
-        Format::Cells | Format::Contest | Format::Rows => picture::write(world, format, out),
+        Format::Cells | Format::Contest | Format::Rows => plaintext::write(world, format, out),
         Format::Life105 => lif::write_105(world, out),
         Format::Life106 => lif::write_106(world, out),
         Format::Macrocell => macrocell::write(world, out),
@@ -188,14 +188,14 @@ fn write_with(world: &World, format: Format, separator: u8, output: &mut dyn Wri
 
 /// Saves a world, gzipped if the path ends in `.gz`. A failed save leaves the old file whole.
 pub fn save(world: &World, format: Format, path: impl AsRef<Path>) -> Result<()> {
-    save_watched(world, format, path.as_ref(), &Watch::default())
+    save_with_progress(world, format, path.as_ref(), &Progress::default())
 }
 
-pub(crate) fn save_watched(world: &World, format: Format, path: &Path, watch: &Watch) -> Result<()> {
+pub(crate) fn save_with_progress(world: &World, format: Format, path: &Path, progress: &Progress) -> Result<()> {
     let (extension, gzipped) = extension(path);
     let separator = if extension == "tsv" { b'\t' } else { b',' };
     atomic::replace(path, |file| {
-        let mut file = source::Watched::new(file, watch);
+        let mut file = source::Tracked::new(file, progress);
         let write = |output: &mut dyn Write| write_with(world, format, separator, output);
         if gzipped { gzip::compress(&mut file, format == Format::Pbm, write) } else { write(&mut file) }
     })

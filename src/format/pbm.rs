@@ -1,6 +1,6 @@
 //! Netpbm bitmaps: the live cells, then the barriers as a second image.
 
-use super::draft::{Content, Draft, labelled_notes};
+use super::metadata::{Content, Metadata, labelled_notes};
 use super::rows::{self, Rectangle};
 use super::source::{Bytes, read_error};
 use super::text::{self, after, is_space, trim_start};
@@ -20,9 +20,9 @@ struct Reader<'a> {
     has_crlf: bool,
 }
 
-pub(super) fn read(bytes: Bytes<'_>, draft: &mut Draft<'_>) -> Result<Content> {
+pub(super) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut reader = Reader { bytes: BufReader::with_capacity(1 << 16, bytes), line: 1, has_crlf: false };
-    reader.board(draft).map(Content::Dense).map_err(|error| error.within(format_args!("line {}", reader.line)))
+    reader.board(metadata).map(Content::Dense).map_err(|error| error.within(format_args!("line {}", reader.line)))
 }
 
 /// A file's bytes hold their leftmost cell in the top bit, and words hold it in the bottom one.
@@ -33,12 +33,12 @@ fn mirror_bytes(word: u64) -> u64 {
 }
 
 impl Reader<'_> {
-    fn board(&mut self, draft: &mut Draft<'_>) -> Result<Board> {
-        let alive = self.image(draft)?;
-        if self.skip_gap(draft)?.is_none() {
+    fn board(&mut self, metadata: &mut Metadata<'_>) -> Result<Board> {
+        let alive = self.image(metadata)?;
+        if self.skip_gap(metadata)?.is_none() {
             return Ok(Board { alive, barriers: None });
         }
-        let barriers = self.image(draft).map_err(|error| error.within("after the first image"))?;
+        let barriers = self.image(metadata).map_err(|error| error.within("after the first image"))?;
         if barriers.size() != alive.size() {
             refuse!(
                 "the second image holds the barriers, but it is {} and the first is {}",
@@ -49,10 +49,10 @@ impl Reader<'_> {
         if alive.words().iter().zip(barriers.words()).any(|(alive, barrier)| alive & barrier != 0) {
             refuse!("the second image holds the barriers, but it overlaps the live cells of the first");
         }
-        if self.skip_gap(draft)?.is_some() {
+        if self.skip_gap(metadata)?.is_some() {
             refuse!("there is more after the second image; a board has at most two");
         }
-        draft.rule.get_or_insert(super::picture::BARRIER_RULE);
+        metadata.rule.get_or_insert(super::plaintext::BARRIER_RULE);
         Ok(Board { alive, barriers: Some(barriers) })
     }
 
@@ -72,14 +72,14 @@ impl Reader<'_> {
     }
 
     /// Skips white space, reads comments, and returns the byte that comes next.
-    fn skip_gap(&mut self, draft: &mut Draft<'_>) -> Result<Option<u8>> {
+    fn skip_gap(&mut self, metadata: &mut Metadata<'_>) -> Result<Option<u8>> {
         let mut skipped = 0;
         while skipped < MAX_GAP {
             match self.peek()? {
                 Some(b'#') => {
                     let comment = self.take_while(MAX_GAP, |byte| byte != b'\n' && byte != b'\r')?;
                     skipped += comment.len() as u64;
-                    read_comment(&comment[1..], self.line, draft)?;
+                    read_comment(&comment[1..], self.line, metadata)?;
                 }
                 Some(byte) if is_space(byte) => skipped += self.take_while(MAX_GAP, is_space)?.len() as u64,
                 next => return Ok(next),
@@ -88,29 +88,29 @@ impl Reader<'_> {
         refuse!("over {} MiB of white space and comments", MAX_GAP >> 20)
     }
 
-    fn image(&mut self, draft: &mut Draft<'_>) -> Result<BitGrid> {
-        self.skip_gap(draft)?;
+    fn image(&mut self, metadata: &mut Metadata<'_>) -> Result<BitGrid> {
+        self.skip_gap(metadata)?;
         let is_raw = match &self.take_while(2, |_| true)?.to_ascii_uppercase()[..] {
             b"P1" => false,
             b"P4" => true,
             _ => refuse!("expected P1 or P4, the start of a PBM image"),
         };
         let mut side = || {
-            self.skip_gap(draft)?;
+            self.skip_gap(metadata)?;
             text::decode(&self.take_while(30, |byte| byte.is_ascii_digit())?)
                 .parse()
                 .or_else(|_| refuse!("expected the image's width and height"))
         };
         let size = Size::checked(side()?, side()?)?;
         memory::require(size.packed_bytes(), format_args!("a {size} board"))?;
-        if is_raw { self.raw_cells(size) } else { self.plain_cells(size, draft) }
+        if is_raw { self.raw_cells(size) } else { self.plain_cells(size, metadata) }
     }
 
-    fn plain_cells(&mut self, size: Size, draft: &mut Draft<'_>) -> Result<BitGrid> {
+    fn plain_cells(&mut self, size: Size, metadata: &mut Metadata<'_>) -> Result<BitGrid> {
         let mut cells = Rectangle::default();
         for y in 0..size.height {
             for _ in 0..size.width {
-                cells.push_field(&[self.skip_gap(draft)?.ok_or_else(|| truncated(y, size))?])?;
+                cells.push_field(&[self.skip_gap(metadata)?.ok_or_else(|| truncated(y, size))?])?;
                 self.bytes.consume(1);
             }
             cells.end_row()?;
@@ -158,20 +158,20 @@ fn truncated(rows: u32, size: Size) -> Error {
     ))
 }
 
-fn read_comment(comment: &[u8], line: u64, draft: &mut Draft<'_>) -> Result<()> {
+fn read_comment(comment: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Result<()> {
     let field = |label: &str| after(trim_start(comment), label);
     if let Some(rule) = field("Rule:") {
-        let edges = draft.edges;
-        draft.set_rule(rule, line)?;
-        draft.edges = draft.edges.or(edges);
+        let edges = metadata.edges;
+        metadata.set_rule(rule, line)?;
+        metadata.edges = metadata.edges.or(edges);
     } else if let Some(edges) = field("Edges:") {
-        draft.edges = Some(text::decode(edges).parse()?);
+        metadata.edges = Some(text::decode(edges).parse()?);
     } else if let Some(generation) = field("Generation:") {
-        draft.set_generation(generation)?;
+        metadata.set_generation(generation)?;
     } else if let Some(position) = field("Position:") {
-        draft.origin = Some(text::position(position)?);
+        metadata.origin = Some(text::position(position)?);
     } else {
-        draft.add_labelled_note(comment)?;
+        metadata.add_labelled_note(comment)?;
     }
     Ok(())
 }

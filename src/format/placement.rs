@@ -1,51 +1,52 @@
 //! Puts a file's cells on the board or plane that the file and the options ask for.
 
 use super::Loaded;
-use super::draft::{Anchor, Content, Draft};
+use super::metadata::{Anchor, Content, Metadata};
 use crate::board::{Board, Edges, Rect, Size};
 use crate::error::refuse;
 use crate::plane::Pattern;
 use crate::{Cells, Result, Rule, World};
 
-pub(super) fn finish(mut draft: Draft<'_>, content: Content) -> Result<Loaded> {
-    let rule = draft.rule.unwrap_or(Rule::CONWAY);
+pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loaded> {
+    let rule = metadata.rule.unwrap_or(Rule::CONWAY);
     let is_dense = matches!(content, Content::Dense(_));
-    let is_finite = is_dense || rule.is_barrier() || draft.options.size.is_some();
-    let from_file =
-        draft.edges.filter(|&edges| !rule.is_barrier() && (edges != Edges::Unbounded || draft.options.size.is_none()));
-    let edges = draft.options.edges.or(from_file).unwrap_or(if is_finite { Edges::Dead } else { Edges::Unbounded });
+    let is_finite = is_dense || rule.is_barrier() || metadata.options.size.is_some();
+    let from_file = metadata
+        .edges
+        .filter(|&edges| !rule.is_barrier() && (edges != Edges::Unbounded || metadata.options.size.is_none()));
+    let edges = metadata.options.edges.or(from_file).unwrap_or(if is_finite { Edges::Dead } else { Edges::Unbounded });
 
     let cells = if edges == Edges::Unbounded {
-        on_plane(&mut draft, content, rule)
+        on_plane(&mut metadata, content, rule)
     } else {
-        on_board(&mut draft, content).map(Cells::Finite)
+        on_board(&mut metadata, content).map(Cells::Finite)
     };
     let world = cells.and_then(|cells| World::from_cells(cells, rule, edges));
-    let world = world.map_err(|error| error.within(format_args!("line {}", draft.header_line)))?;
+    let world = world.map_err(|error| error.within(format_args!("line {}", metadata.header_line)))?;
 
-    if draft.is_life_history {
-        draft.notices.push(format!("LifeHistory is read as {rule}, with its odd states alive"));
+    if metadata.is_life_history {
+        metadata.notices.push(format!("LifeHistory is read as {rule}, with its odd states alive"));
     }
     if rule.has_b0() {
-        draft.notices.push(format!(
+        metadata.notices.push(format!(
             "{rule} is a B0 rule and runs literally here; Golly stores and shows such boards complemented"
         ));
     }
-    let world = World { generation: draft.generation, notes: draft.notes, ..world };
-    Ok(Loaded { world, format: draft.format, notices: draft.notices, is_positioned: draft.origin.is_some() })
+    let world = World { generation: metadata.generation, notes: metadata.notes, ..world };
+    Ok(Loaded { world, format: metadata.format, notices: metadata.notices, is_positioned: metadata.origin.is_some() })
 }
 
-fn on_plane(draft: &mut Draft<'_>, content: Content, rule: Rule) -> Result<Cells> {
-    if draft.options.size.is_some() {
+fn on_plane(metadata: &mut Metadata<'_>, content: Content, rule: Rule) -> Result<Cells> {
+    if metadata.options.size.is_some() {
         refuse!("the unbounded plane has no size; give --size or --edges unbounded, not both");
     }
     crate::world::check_edges(rule, Edges::Unbounded)?;
-    let (x, y) = match (draft.size, draft.anchor) {
+    let (x, y) = match (metadata.size, metadata.anchor) {
         (Some(grid), Anchor::Box(width, height)) => box_origin(width, height, grid),
-        _ => draft.origin.unwrap_or((0, 0)),
+        _ => metadata.origin.unwrap_or((0, 0)),
     };
     Ok(match content {
-        Content::Dense(board) if draft.origin.is_none() || board.has_barriers() => Cells::Finite(board),
+        Content::Dense(board) if metadata.origin.is_none() || board.has_barriers() => Cells::Finite(board),
         Content::Dense(board) => Cells::Unbounded(Pattern::from_board(&board, x, y)?),
         Content::Sparse(tiles) => Cells::Unbounded(tiles.into_pattern(x, y)?),
         Content::Tree(pattern) => Cells::Unbounded(pattern),
@@ -59,21 +60,21 @@ fn box_origin(width: i128, height: i128, grid: Size) -> (i128, i128) {
     if fits { (-(width / 2), -(height / 2)) } else { (grid.x, grid.y) }
 }
 
-fn on_board(draft: &mut Draft<'_>, content: Content) -> Result<Board> {
-    let size = draft.options.size.or(draft.size);
+fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
+    let size = metadata.options.size.or(metadata.size);
     let bounds = match content {
         Content::Dense(board) if size.is_none_or(|size| size == board.size()) => return Ok(board),
         Content::Dense(ref board) => {
-            draft.anchor = Anchor::Box(board.size().width.into(), board.size().height.into());
+            metadata.anchor = Anchor::Box(board.size().width.into(), board.size().height.into());
             board.planes().filter_map(|plane| plane.bounds()).reduce(Rect::union)
         }
         Content::Sparse(ref tiles) => tiles.bounds(),
         Content::Tree(ref pattern) => pattern.bounds(),
     };
-    let view = match size.or(draft.options.default_size) {
-        Some(size) => view_of_grid(draft, bounds, size)?,
+    let view = match size.or(metadata.options.default_size) {
+        Some(size) => view_of_grid(metadata, bounds, size)?,
         None => {
-            let frame = match draft.anchor {
+            let frame = match metadata.anchor {
                 Anchor::Box(width, height) if width > 0 && height > 0 => Some(Rect { x: 0, y: 0, width, height }),
                 _ => None,
             };
@@ -88,10 +89,10 @@ fn on_board(draft: &mut Draft<'_>, content: Content) -> Result<Board> {
 }
 
 /// The part of the content, in its own coordinates, that becomes a board of `size`.
-fn view_of_grid(draft: &mut Draft<'_>, bounds: Option<Rect>, size: Size) -> Result<Rect> {
-    let (x, y) = match draft.anchor {
+fn view_of_grid(metadata: &mut Metadata<'_>, bounds: Option<Rect>, size: Size) -> Result<Rect> {
+    let (x, y) = match metadata.anchor {
         Anchor::Box(width, height) => box_origin(width, height, size),
-        Anchor::Exact | Anchor::Preferred => draft.origin.unwrap_or((0, 0)),
+        Anchor::Exact | Anchor::Preferred => metadata.origin.unwrap_or((0, 0)),
     };
     let view = size.centred().shifted(-x, -y);
     let Some(bounds) = bounds.filter(|&bounds| !view.contains(bounds)) else { return Ok(view) };
@@ -105,12 +106,12 @@ fn view_of_grid(draft: &mut Draft<'_>, bounds: Option<Rect>, size: Size) -> Resu
     if width > view.width || height > view.height {
         refuse!("pattern {width} x {height} does not fit the {size} board; give a larger --size");
     }
-    if !matches!(draft.anchor, Anchor::Preferred) || draft.options.size.is_none() {
+    if !matches!(metadata.anchor, Anchor::Preferred) || metadata.options.size.is_none() {
         let (column, row) = (bounds.x - view.x, bounds.y - view.y);
         refuse!(
             "pattern {width} x {height} does not fit the {size} board where the file puts it, at column {column}, row {row}; give a larger --size"
         );
     }
-    draft.notices.push(format!("the pattern's own position is outside the {size} board, so it is centred"));
+    metadata.notices.push(format!("the pattern's own position is outside the {size} board, so it is centred"));
     Ok(size.centred().shifted(bounds.x + width / 2, bounds.y + height / 2))
 }

@@ -1,6 +1,6 @@
 //! Run-length encoding, with Golly's `#CXRLE` line and grids.
 
-use super::draft::{Anchor, Content, Draft, NoteKind, lettered_notes};
+use super::metadata::{Anchor, Content, Metadata, NoteKind, lettered_notes};
 use super::text::{self, MAX_COORDINATE, Text, after, is_space, quote, trim, trim_start};
 use crate::board::bits::low_bits;
 use crate::error::refuse;
@@ -45,7 +45,7 @@ fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
     (number, &rest[rest.iter().take_while(|&&byte| is_space(byte) || byte == b',' || byte == b';').count()..])
 }
 
-pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content> {
+pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let has_header = text.head().split(|&byte| byte == b'\n').any(is_header);
     let has_marked_body = text.head().split(|&byte| byte == b'\n').any(super::detect::is_rle_body);
     let mut body = Body::default();
@@ -60,22 +60,22 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
             if is_first_header {
                 let from_header = header_in(&line).unwrap_or(&line);
                 if let Some(rule) = text::stated_rule(&line[..line.len() - from_header.len()]) {
-                    draft.set_rule(rule, text.line())?;
+                    metadata.set_rule(rule, text.line())?;
                 }
-                let (size, rest) = read_header(from_header, text.line(), draft)?;
-                (header, body.odd_states_live) = (Some(size), draft.is_life_history);
+                let (size, rest) = read_header(from_header, text.line(), metadata)?;
+                (header, body.odd_states_live) = (Some(size), metadata.is_life_history);
                 body.feed(rest)?;
             } else if is_comment && (!body.is_finished || after(&line, "#C ").is_some()) {
-                read_comment(&line, text.line(), draft)?;
+                read_comment(&line, text.line(), metadata)?;
             } else if let Some(rule) = text::stated_rule(&line)
                 .filter(|_| states_rule && (header.is_some() || !has_header || after(&line, "rule").is_some()))
             {
-                draft.set_rule(rule, text.line())?;
+                metadata.set_rule(rule, text.line())?;
             }
             continue;
         }
         has_body |= !start.is_empty();
-        body.odd_states_live = draft.is_life_history;
+        body.odd_states_live = metadata.is_life_history;
         let mut is_line_start = true;
         while let Some(piece) = text.next_piece()? {
             body.feed(if std::mem::take(&mut is_line_start) { unquoted(piece) } else { piece })?;
@@ -88,9 +88,9 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         refuse!("the file has no pattern, only comments");
     }
     let (tiles, extent) = body.finish()?;
-    if !matches!(draft.anchor, Anchor::Exact) {
+    if !matches!(metadata.anchor, Anchor::Exact) {
         let (width, height) = header.unwrap_or(extent);
-        draft.anchor = Anchor::Box(width, height);
+        metadata.anchor = Anchor::Box(width, height);
     }
     Ok(Content::Sparse(tiles))
 }
@@ -105,8 +105,8 @@ fn is_prose(line: &[u8]) -> bool {
 }
 
 /// Returns the size, and the start of the body where a paste has joined it to this line.
-fn read_header<'a>(mut line: &'a [u8], number: u64, draft: &mut Draft<'_>) -> Result<((i128, i128), &'a [u8])> {
-    draft.header_line = number;
+fn read_header<'a>(mut line: &'a [u8], number: u64, metadata: &mut Metadata<'_>) -> Result<((i128, i128), &'a [u8])> {
+    metadata.header_line = number;
     let mut size = [0; 2];
     while let Some((axis, value)) =
         ["x", "y"].iter().enumerate().find_map(|(axis, key)| Some((axis, value_of(line, key)?)))
@@ -122,20 +122,20 @@ fn read_header<'a>(mut line: &'a [u8], number: u64, draft: &mut Draft<'_>) -> Re
         let first_word = value.split(|&byte| is_space(byte)).next().unwrap_or(value);
         let has_body = value[first_word.len()..].iter().any(|byte| b"$!".contains(byte));
         let (rule, rest) = if has_body { value.split_at(first_word.len()) } else { (trim(value), &[][..]) };
-        draft.set_rule(rule, number)?;
+        metadata.set_rule(rule, number)?;
         line = rest;
     }
     Ok((size.into(), line))
 }
 
-fn read_comment(line: &[u8], number: u64, draft: &mut Draft<'_>) -> Result<()> {
+fn read_comment(line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
     if let Some(fields) = after(line, "#CXRLE") {
         let fields = text::decode(fields).replace(" =", "=").replace("= ", "=").replace(", ", ",");
         for field in fields.split_whitespace().map(str::as_bytes) {
             if let Some(position) = value_of(field, "Pos") {
-                (draft.origin, draft.anchor) = (Some(text::position(position)?), Anchor::Exact);
+                (metadata.origin, metadata.anchor) = (Some(text::position(position)?), Anchor::Exact);
             } else if let Some(generation) = value_of(field, "Gen") {
-                draft.set_generation(generation)?;
+                metadata.set_generation(generation)?;
             }
         }
         return Ok(());
@@ -143,11 +143,11 @@ fn read_comment(line: &[u8], number: u64, draft: &mut Draft<'_>) -> Result<()> {
     let (letter, rest) = (line.get(1).copied().unwrap_or(b'C'), line.get(2..).unwrap_or_default());
     let is_tag = rest.first().is_none_or(|&byte| is_space(byte));
     match (letter.to_ascii_uppercase(), text::number_pair(rest), text::rule_comment(line)) {
-        (b'P' | b'R', Some(position), _) => draft.origin = draft.origin.or(Some(text::check_position(position)?)),
-        (_, _, Some(rule)) => draft.set_rule(rule, number)?,
+        (b'P' | b'R', Some(position), _) => metadata.origin = metadata.origin.or(Some(text::check_position(position)?)),
+        (_, _, Some(rule)) => metadata.set_rule(rule, number)?,
         _ => match NoteKind::of_letter(letter).filter(|_| is_tag || letter == b'C') {
-            Some(kind) => draft.add_note(kind, rest)?,
-            None => draft.add_note(NoteKind::Comment, &line[1..])?,
+            Some(kind) => metadata.add_note(kind, rest)?,
+            None => metadata.add_note(NoteKind::Comment, &line[1..])?,
         },
     }
     Ok(())

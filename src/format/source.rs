@@ -3,7 +3,7 @@
 use super::text::Text;
 use super::{ReadOptions, gzip};
 use crate::error::refuse;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Error, Result};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 
@@ -33,7 +33,7 @@ pub(super) fn is_bitmap(start: &[u8]) -> bool {
 }
 
 pub(super) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) -> Result<Source<'a>> {
-    let (mut start, mut bytes) = peek(Box::new(Watched::new(input, &options.watch)))?;
+    let (mut start, mut bytes) = peek(Box::new(Tracked::new(input, &options.progress)))?;
     if start.starts_with(&[0x1f, 0x8b]) {
         (start, bytes) = peek(gzip::decompress(bytes)?)?;
     }
@@ -64,28 +64,28 @@ pub(super) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) -> Result<S
 }
 
 /// Counts the bytes that pass, and fails once cancelled.
-pub(super) struct Watched<T> {
+pub(super) struct Tracked<T> {
     inner: T,
-    watch: Watch,
+    progress: Progress,
 }
 
-impl<T> Watched<T> {
-    pub fn new(inner: T, watch: &Watch) -> Self {
-        Self { inner, watch: watch.clone() }
+impl<T> Tracked<T> {
+    pub fn new(inner: T, progress: &Progress) -> Self {
+        Self { inner, progress: progress.clone() }
     }
 }
 
-impl<T: Read> Read for Watched<T> {
+impl<T: Read> Read for Tracked<T> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.watch.check()?;
-        self.inner.read(buffer).inspect(|&count| self.watch.add(count as u128))
+        self.progress.check()?;
+        self.inner.read(buffer).inspect(|&count| self.progress.add(count as u128))
     }
 }
 
-impl<T: Write> Write for Watched<T> {
+impl<T: Write> Write for Tracked<T> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.watch.check()?;
-        self.inner.write(bytes).inspect(|&count| self.watch.add(count as u128))
+        self.progress.check()?;
+        self.inner.write(bytes).inspect(|&count| self.progress.add(count as u128))
     }
 
     fn flush(&mut self) -> io::Result<()> {

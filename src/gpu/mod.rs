@@ -2,13 +2,13 @@
 
 pub(crate) mod adapter;
 mod device;
+mod dispatcher;
 pub(crate) mod fault;
 mod layout;
 pub(crate) mod shader;
-mod sweep;
 mod textures;
 
 pub(crate) use device::Gpu;
+pub(crate) use dispatcher::Dispatcher;
 pub(crate) use layout::Layout;
-pub(crate) use sweep::Sweep;
 pub(crate) use textures::Textures;

@@ -3,7 +3,8 @@
 //! A node of level `n` is a square of 2^`n` cells a side. Equal squares have equal ids, which makes
 //! comparing them free and lets HashLife remember each square's future.
 
-use crate::board::hash::{GOLDEN, IntMap};
+use crate::board::hash::GOLDEN;
+use rustc_hash::FxHashMap;
 
 /// Leaves are 16 x 16 cells.
 pub(crate) const LEAF_LEVEL: u32 = 4;
@@ -202,7 +203,7 @@ impl Forest {
         &self,
         id: Id,
         level: u32,
-        memo: &mut IntMap<Id, T>,
+        memo: &mut FxHashMap<Id, T>,
         of_leaf: &impl Fn(&Leaf) -> T,
         of_node: &impl Fn([T; 4], u32) -> T,
     ) -> T {
@@ -218,7 +219,7 @@ impl Forest {
     }
 
     /// Copies a square from another forest.
-    pub fn import(&mut self, other: &Self, id: Id, memo: &mut IntMap<Id, Id>) -> Id {
+    pub fn import(&mut self, other: &Self, id: Id, memo: &mut FxHashMap<Id, Id>) -> Id {
         if id == Id::EMPTY || id.is_leaf() {
             return self.add_leaf(*other.leaf(id));
         }

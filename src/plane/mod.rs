@@ -9,10 +9,11 @@ pub(crate) use square::{MAX_LEVEL, Square};
 pub(crate) use tiles::Tiles;
 
 use crate::board::bits::{low_bits, word_at};
-use crate::board::hash::{IntMap, combine};
+use crate::board::hash::combine;
 use crate::board::{Board, Rect};
 use crate::{Error, Result, memory};
 use forest::{Forest, Id, LEAF_LEVEL, Leaf};
+use rustc_hash::FxHashMap;
 
 /// The live cells of the unbounded plane. Columns grow to the right and rows downwards.
 #[derive(Clone, Debug)]
@@ -68,7 +69,7 @@ impl Pattern {
     }
 
     fn fold<T: Copy>(&self, of_leaf: &impl Fn(&Leaf) -> T, of_node: &impl Fn([T; 4], u32) -> T) -> T {
-        self.forest.fold(self.root.id, self.root.level, &mut IntMap::default(), of_leaf, of_node)
+        self.forest.fold(self.root.id, self.root.level, &mut FxHashMap::default(), of_leaf, of_node)
     }
 
     /// The box around the live cells.
@@ -90,7 +91,7 @@ impl Pattern {
     /// A copy without the squares that the pattern no longer uses.
     pub(crate) fn compacted(&self) -> Self {
         let mut forest = Forest::default();
-        let id = forest.import(&self.forest, self.root.id, &mut IntMap::default());
+        let id = forest.import(&self.forest, self.root.id, &mut FxHashMap::default());
         Self { forest, root: Square { id, ..self.root } }
     }
 
@@ -101,12 +102,12 @@ impl Pattern {
     }
 
     /// Builds the tree upwards from tiles of 64 x 64 cells that are aligned with it.
-    fn from_tiles(tiles: IntMap<(i128, i128), Box<[u64; 64]>>) -> Result<Self> {
+    fn from_tiles(tiles: FxHashMap<(i128, i128), Box<[u64; 64]>>) -> Result<Self> {
         let filled_leaves =
             |tile: &[u64; 64]| tile.iter().map(|row| u128::from(row.count_ones())).sum::<u128>().min(16);
         require_squares(tiles.values().map(|tile| 1 + filled_leaves(tile) * 5 / 4).sum())?;
         let mut forest = Forest::default();
-        let mut squares: IntMap<(i128, i128), Id> = IntMap::default();
+        let mut squares: FxHashMap<(i128, i128), Id> = FxHashMap::default();
         for (place, tile) in tiles {
             let quarters = [0, 1, 2, 3].map(|outer| {
                 let leaves = [0, 1, 2, 3].map(|inner| {
@@ -119,7 +120,7 @@ impl Pattern {
         }
         let mut level = LEAF_LEVEL + 2;
         while squares.keys().any(|&(x, y)| x.min(y) < -1 || x.max(y) > 0) {
-            let mut quads: IntMap<(i128, i128), [Id; 4]> = IntMap::default();
+            let mut quads: FxHashMap<(i128, i128), [Id; 4]> = FxHashMap::default();
             for ((x, y), id) in squares {
                 quads.entry((x >> 1, y >> 1)).or_insert([Id::EMPTY; 4])[(x & 1 | (y & 1) << 1) as usize] = id;
             }
@@ -209,7 +210,7 @@ impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
         let mut both = self.compacted();
         self.root.level == other.root.level
-            && both.forest.import(&other.forest, other.root.id, &mut IntMap::default()) == both.root.id
+            && both.forest.import(&other.forest, other.root.id, &mut FxHashMap::default()) == both.root.id
     }
 }
 

@@ -1,21 +1,21 @@
-//! Tallies and differences, computed on the tree so that their cost does not depend on its span.
+//! Downsampling and differences, computed on the tree so that their cost does not depend on its span.
 
 use super::forest::{Forest, Id, LEAF_LEVEL, Leaf};
 use super::{Pattern, Square};
 use crate::Result;
 use crate::board::Difference;
 use crate::board::bits::set_bits;
-use crate::board::hash::IntMap;
-use crate::board::tally::{ALIVE, Blocks, CHANGED, Shares, share_byte};
+use crate::board::downsample::{ALIVE, Blocks, CHANGED, Shares, share_byte};
+use rustc_hash::FxHashMap;
 
 impl Pattern {
     pub(crate) fn difference(&self, other: &Self) -> Result<Option<Difference>> {
         let mut changes = self.compacted();
-        let id = changes.forest.import(&other.forest, other.root.id, &mut IntMap::default());
+        let id = changes.forest.import(&other.forest, other.root.id, &mut FxHashMap::default());
         changes.root = changes.changes_since(Square { id, ..other.root })?;
         let Some(bounds) = changes.bounds() else { return Ok(None) };
         // The first cell is in the top row: halve that row until one cell is left.
-        let (mut square, mut in_row) = (changes.root, IntMap::default());
+        let (mut square, mut in_row) = (changes.root, FxHashMap::default());
         while square.level > LEAF_LEVEL {
             let quarters = square.quarters(&changes.forest);
             let found =
@@ -33,29 +33,30 @@ impl Pattern {
             let smaller = if now.level < earlier.level { &mut now } else { &mut earlier };
             *smaller = smaller.expanded(&mut self.forest)?;
         }
-        Ok(Square { id: exclusive_or(&mut self.forest, now.id, earlier.id, &mut IntMap::default()), ..now })
+        Ok(Square { id: exclusive_or(&mut self.forest, now.id, earlier.id, &mut FxHashMap::default()), ..now })
     }
 
     /// `earlier` is a root in this forest that change is measured against.
     ///
     /// The tree's squares lie one row below the blocks. Blocks larger than a leaf ignore that.
-    pub(crate) fn tally(&mut self, blocks: Blocks, earlier: Option<Square>) -> Result<Shares> {
+    pub(crate) fn downsample(&mut self, blocks: Blocks, earlier: Option<Square>) -> Result<Shares> {
         let changes = earlier.map(|earlier| self.changes_since(earlier)).transpose()?;
         let mut sums = vec![0f32; blocks.len()];
         let mut shares = vec![[0; 4]; blocks.len()];
         for (channel, root) in [(ALIVE, Some(self.root)), (CHANGED, changes)] {
             let Some(root) = root else { continue };
             sums.fill(0.0);
-            let mut tally = Tally { forest: &self.forest, blocks, sums: &mut sums, populations: IntMap::default() };
+            let mut downsampler =
+                Downsampler { forest: &self.forest, blocks, sums: &mut sums, populations: FxHashMap::default() };
             // A root straddles the origin, so only its quarters line up with blocks.
-            root.quarters(&self.forest).into_iter().for_each(|quarter| tally.add(quarter));
+            root.quarters(&self.forest).into_iter().for_each(|quarter| downsampler.add(quarter));
             shares.iter_mut().zip(&sums).for_each(|(share, &sum)| share[channel] = share_byte(sum));
         }
         Ok(shares)
     }
 }
 
-fn touches_row(forest: &Forest, square: Square, y: i128, memo: &mut IntMap<Id, bool>) -> bool {
+fn touches_row(forest: &Forest, square: Square, y: i128, memo: &mut FxHashMap<Id, bool>) -> bool {
     if square.id == Id::EMPTY || !(square.y..square.rect().bottom()).contains(&y) {
         return false;
     }
@@ -70,7 +71,7 @@ fn touches_row(forest: &Forest, square: Square, y: i128, memo: &mut IntMap<Id, b
     touches
 }
 
-fn exclusive_or(forest: &mut Forest, a: Id, b: Id, memo: &mut IntMap<(Id, Id), Id>) -> Id {
+fn exclusive_or(forest: &mut Forest, a: Id, b: Id, memo: &mut FxHashMap<(Id, Id), Id>) -> Id {
     match (a, b) {
         _ if a == b => Id::EMPTY,
         (Id::EMPTY, only) | (only, Id::EMPTY) => only,
@@ -83,14 +84,14 @@ fn exclusive_or(forest: &mut Forest, a: Id, b: Id, memo: &mut IntMap<(Id, Id), I
     }
 }
 
-struct Tally<'a> {
+struct Downsampler<'a> {
     forest: &'a Forest,
     blocks: Blocks,
     sums: &'a mut [f32],
-    populations: IntMap<Id, f64>,
+    populations: FxHashMap<Id, f64>,
 }
 
-impl Tally<'_> {
+impl Downsampler<'_> {
     fn add(&mut self, square: Square) {
         if square.id == Id::EMPTY || square.rect().intersection(self.blocks.rect()).is_none() {
             return;

@@ -2,9 +2,9 @@
 
 use super::Pattern;
 use crate::board::bits::{BitGrid, low_bits};
-use crate::board::hash::IntMap;
 use crate::board::{Rect, Size};
 use crate::{Result, memory};
+use rustc_hash::FxHashMap;
 
 const TILE_BYTES: u128 = 512 + 128;
 /// How many tiles are made between checks on memory.
@@ -13,7 +13,7 @@ const TILES_PER_CHECK: usize = 1 << 17;
 /// Tiles of 64 x 64 cells, found by their column and row among tiles.
 #[derive(Default)]
 pub(crate) struct Tiles {
-    tiles: IntMap<(i128, i128), Box<[u64; 64]>>,
+    tiles: FxHashMap<(i128, i128), Box<[u64; 64]>>,
 }
 
 impl Tiles {

@@ -1,9 +1,9 @@
 //! The turn in which each cell of a barrier board dies, from the reference's breadth-first search.
 
-use crate::board::tally::{Blocks, Shares};
+use crate::board::downsample::{Blocks, Shares};
 use crate::engine::reference::barrier::Grid;
+use crate::progress::Progress;
 use crate::render::{Colour, rgb};
-use crate::watch::Watch;
 use crate::{BarrierRule, Board, Cell, Result, memory};
 use rayon::prelude::*;
 
@@ -47,13 +47,13 @@ fn mixed(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
 }
 
 impl DeathTimes {
-    pub fn new(board: Board, rule: BarrierRule, start: u128, watch: &Watch) -> Result<Self> {
+    pub fn new(board: Board, rule: BarrierRule, start: u128, progress: &Progress) -> Result<Self> {
         let size = board.size();
         let cells = Grid::index(size.width, 0, size.height) as u128;
         memory::require(cells * 5, format_args!("the death-time view of a {size} board"))?;
         let mut turns = memory::zeroed(cells, "the death-time view")?;
         let in_range = |turn: u64| u32::try_from(turn).unwrap_or(u32::MAX);
-        let last = Grid::new(&board, rule)?.search(watch, |index, turn| turns[index] = in_range(turn))?;
+        let last = Grid::new(&board, rule)?.search(progress, |index, turn| turns[index] = in_range(turn))?;
         Ok(Self { board, start, turns, last: in_range(last) })
     }
 

@@ -1,6 +1,6 @@
 //! The population over time, and whether the story is over.
 
-use crate::engine::cycle::{Cycle, Sightings};
+use crate::engine::cycle::{Cycle, CycleDetector};
 use std::collections::{HashSet, VecDeque};
 
 const PLOT_POINTS: usize = 600;
@@ -20,15 +20,15 @@ pub(crate) enum Ending {
 }
 
 #[derive(Default)]
-pub(super) struct Chronicle {
+pub(super) struct PopulationLog {
     /// Generation and population.
     pub plot: Vec<[f64; 2]>,
-    pub sightings: Sightings,
+    pub detector: CycleDetector,
     pub ending: Option<Ending>,
     recent: VecDeque<(u128, u128)>,
 }
 
-impl Chronicle {
+impl PopulationLog {
     /// Forgets what only held for a story that has now been changed or rewound.
     pub fn restart(&mut self) {
         *self = Self { plot: std::mem::take(&mut self.plot), ..Self::default() };

@@ -3,7 +3,7 @@
 //! Any moment is reached by exact replay from the checkpoint before it, so checkpoints can be
 //! thinned out freely: that costs time, never a moment.
 
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Board, Cells, Edges, Recipe, Result, Rule, Simulation, World};
 use std::time::{Duration, Instant};
 
@@ -51,7 +51,7 @@ pub(super) enum Change {
 }
 
 impl Change {
-    pub fn apply(&self, simulation: &mut Simulation, start: Start<'_>, watch: &Watch) -> Result<()> {
+    pub fn apply(&self, simulation: &mut Simulation, start: Start<'_>, progress: &Progress) -> Result<()> {
         match self {
             Self::Cells { x, y, after, .. } => simulation.store().write(after, *x, *y),
             Self::Rule(rule, edges) => {
@@ -63,7 +63,7 @@ impl Change {
                 Ok(())
             }
             // Not through `Simulation::solve`: the count must not depend on the engine that replays this.
-            Self::Solve => simulation.engine.solve(watch).map(drop),
+            Self::Solve => simulation.engine.solve(progress).map(drop),
         }
     }
 }
@@ -197,9 +197,9 @@ impl History {
         self.checkpoints.iter().map(|(moment, _)| *moment).rfind(|&moment| moment <= goal)
     }
 
-    /// The world at `goal`, on a new engine. So that the engine has a trail, the
+    /// The world at `goal`, on a new engine. So that the engine has a lookback, the
     /// replay is at least `lead` generations long if it can be.
-    pub fn replay(&self, goal: Moment, lead: u128, start: Start<'_>, watch: &Watch) -> Result<Simulation> {
+    pub fn replay(&self, goal: Moment, lead: u128, start: Start<'_>, progress: &Progress) -> Result<Simulation> {
         let early = self.moment(goal.generation.saturating_sub(lead)).min(goal);
         let found =
             [early, goal].into_iter().find_map(|limit| self.checkpoints.iter().rfind(|(moment, _)| *moment <= limit));
@@ -212,10 +212,10 @@ impl History {
         };
         let mut simulation = start(origin.world()?)?;
         for entry in &self.entries[moment.applied..goal.applied] {
-            simulation.advance_watched(entry.generation - simulation.generation, watch)?;
-            entry.change.apply(&mut simulation, start, watch)?;
+            simulation.advance_with_progress(entry.generation - simulation.generation, progress)?;
+            entry.change.apply(&mut simulation, start, progress)?;
         }
-        simulation.advance_watched(goal.generation - simulation.generation, watch)?;
+        simulation.advance_with_progress(goal.generation - simulation.generation, progress)?;
         Ok(simulation)
     }
 }

@@ -4,18 +4,18 @@ use super::death::{DeathTimes, Fate};
 use super::history::Change;
 use super::session::Session;
 use crate::board::Rect;
-use crate::board::tally::{self, ALIVE, Blocks, CHANGED};
-use crate::engine::Picture;
+use crate::board::downsample::{self, ALIVE, Blocks, CHANGED};
+use crate::engine::Downsampled;
 use crate::gpu::Gpu;
-use crate::render::{Camera, Layer, Palette, Pane, Renderer, Shading, Sight, View, image};
-use crate::watch::Watch;
+use crate::progress::Progress;
+use crate::render::{Camera, Layer, Palette, Pane, Renderer, Shading, View, VisibleArea, image};
 use crate::{Cell, Cells, Result, Rule, Size};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// A picture or a recording to save.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Shot {
+pub(crate) struct ImageExport {
     pub path: PathBuf,
     pub camera: Camera,
     pub size: Size,
@@ -25,37 +25,37 @@ pub(crate) struct Shot {
     pub every: u128,
 }
 
-/// The blocks of `sight` that start inside `board`; if there are none, one block of it.
-fn blocks_within(sight: Sight, board: Option<Rect>) -> Blocks {
-    let Some(board) = board else { return Blocks::covering(sight.area, sight.level) };
-    let level = sight.level.min((board.width.max(board.height) as u128).ilog2());
-    Blocks::covering(sight.area.intersection(board).unwrap_or(Rect::cell(board.x, board.y)), level)
+/// The blocks of `visible` that start inside `board`; if there are none, one block of it.
+fn blocks_within(visible: VisibleArea, board: Option<Rect>) -> Blocks {
+    let Some(board) = board else { return Blocks::covering(visible.area, visible.level) };
+    let level = visible.level.min((board.width.max(board.height) as u128).ilog2());
+    Blocks::covering(visible.area.intersection(board).unwrap_or(Rect::cell(board.x, board.y)), level)
 }
 
 impl Session {
     pub(super) fn set_view(&mut self, view: View) {
-        self.workshop.view = view;
-        self.workshop.fit_trail(&mut self.simulation);
+        self.factory.view = view;
+        self.factory.fit_lookback(&mut self.simulation);
         self.death_times.take_if(|_| view != View::DeathTime);
         self.version += 1;
     }
 
     /// Replays the last two generations if the activity view lacks them.
-    pub(super) fn recover_trail(&mut self, watch: &Watch) -> Result<()> {
+    pub(super) fn recover_lookback(&mut self, progress: &Progress) -> Result<()> {
         let has_past = self.history.earliest().is_some_and(|earliest| earliest + 2 <= self.simulation.generation);
-        let is_wanted = self.workshop.view == View::Activity && !self.simulation.rule.is_barrier();
-        if is_wanted && has_past && !self.simulation.store().has_trail() { self.rebuild(watch) } else { Ok(()) }
+        let is_wanted = self.factory.view == View::Activity && !self.simulation.rule.is_barrier();
+        if is_wanted && has_past && !self.simulation.store().has_lookback() { self.rebuild(progress) } else { Ok(()) }
     }
 
     pub(super) fn lacks_death_times(&self) -> bool {
-        self.workshop.view == View::DeathTime && self.simulation.rule.is_barrier() && self.death_times.is_none()
+        self.factory.view == View::DeathTime && self.simulation.rule.is_barrier() && self.death_times.is_none()
     }
 
-    pub(super) fn find_death_times(&mut self, watch: &Watch) -> Result<()> {
+    pub(super) fn find_death_times(&mut self, progress: &Progress) -> Result<()> {
         if let (true, Rule::Barrier(rule)) = (self.lacks_death_times(), self.simulation.rule) {
-            let world = self.last_edited_world(watch)?;
+            let world = self.last_edited_world(progress)?;
             let Cells::Finite(board) = world.cells else { unreachable!("a world of barrier death is finite") };
-            self.death_times = Some(DeathTimes::new(board, rule, world.generation, watch)?);
+            self.death_times = Some(DeathTimes::new(board, rule, world.generation, progress)?);
         }
         Ok(())
     }
@@ -64,21 +64,28 @@ impl Session {
         if self.simulation.rule.is_barrier() { Shading::Barriers } else { Shading::Density }
     }
 
-    /// What `sight` shows, in a form that `display` can draw.
-    pub(super) fn layer(&mut self, sight: Sight, display: Option<&Gpu>) -> Result<Arc<Layer>> {
+    /// What `visible` shows, in a form that `display` can draw.
+    pub(super) fn layer(&mut self, visible: VisibleArea, display: Option<&Gpu>) -> Result<Arc<Layer>> {
         let board = self.simulation.size.map(Size::rect);
-        let blocks = blocks_within(sight, board);
+        let blocks = blocks_within(visible, board);
         if let Some(times) = &self.death_times {
             let is_solved = self.past().iter().rev().take(1).any(|entry| matches!(entry.change, Change::Solve));
             let colours = times.colours(blocks, if is_solved { u128::MAX } else { self.simulation.generation });
-            return Ok(Arc::new(Layer { blocks, picture: Picture::Host(colours), shading: Shading::Colours, board }));
+            return Ok(Arc::new(Layer {
+                blocks,
+                picture: Downsampled::Host(colours),
+                shading: Shading::Colours,
+                board,
+            }));
         }
-        let picture = match self.simulation.store().tally(blocks)? {
-            Picture::Device(gpu, view) if Some(&gpu) != display => Picture::Host(gpu.read_picture(view.texture())?),
+        let picture = match self.simulation.store().downsample(blocks)? {
+            Downsampled::Device(gpu, view) if Some(&gpu) != display => {
+                Downsampled::Host(gpu.read_picture(view.texture())?)
+            }
             picture => picture,
         };
-        // Beside the checker's board, which has no trail, both show density.
-        let shows_activity = self.simulation.store().has_trail() && self.verifier.is_none();
+        // Beside the checker's board, which has no lookback, both show density.
+        let shows_activity = self.simulation.store().has_lookback() && self.verifier.is_none();
         Ok(Arc::new(Layer {
             blocks,
             picture,
@@ -88,19 +95,19 @@ impl Session {
     }
 
     /// What the checker computed, or else the cells in which it differs.
-    pub(super) fn checker_layer(&self, sight: Sight, only_differences: bool) -> Option<Arc<Layer>> {
+    pub(super) fn checker_layer(&self, visible: VisibleArea, only_differences: bool) -> Option<Arc<Layer>> {
         let checked = self.verifier.as_ref()?.checked.as_ref()?;
-        let local = Sight { area: sight.area.shifted(-checked.area.x, -checked.area.y), ..sight };
+        let local = VisibleArea { area: visible.area.shifted(-checked.area.x, -checked.area.y), ..visible };
         let blocks = blocks_within(local, Some(checked.expected.size().rect()));
         let (shares, shading) = if only_differences {
             let (differing, mut shares) = (checked.differing.as_ref()?, vec![[0; 4]; blocks.len()]);
-            tally::tally_into(&mut shares, CHANGED, blocks, differing, None);
+            downsample::downsample_into(&mut shares, CHANGED, blocks, differing, None);
             (shares, Shading::Differences)
         } else {
-            (checked.expected.tally(blocks, None), self.plain_shading())
+            (checked.expected.downsample(blocks, None), self.plain_shading())
         };
         let blocks = Blocks { x: blocks.x + checked.area.x, y: blocks.y + checked.area.y, ..blocks };
-        Some(Arc::new(Layer { blocks, picture: Picture::Host(shares), shading, board: Some(checked.area) }))
+        Some(Arc::new(Layer { blocks, picture: Downsampled::Host(shares), shading, board: Some(checked.area) }))
     }
 
     /// A cell's state, and its fate if the death-time view knows it. `None` outside the board.
@@ -113,17 +120,17 @@ impl Session {
     }
 
     /// The region with the most change or, before there is any, the most life.
-    pub(super) fn busiest(&mut self, watch: &Watch) -> Result<Rect> {
+    pub(super) fn busiest(&mut self, progress: &Progress) -> Result<Rect> {
         const GROUP: u32 = 16;
-        let view = self.workshop.view;
+        let view = self.factory.view;
         self.set_view(View::Activity);
-        let tallied = self.recover_trail(watch).and_then(|()| {
+        let downsampled = self.recover_lookback(progress).and_then(|()| {
             let area = self.simulation.store().extent();
             let blocks = Blocks::covering(area, ((area.width.max(area.height) as u128).ilog2()).saturating_sub(10));
-            Ok((blocks, self.simulation.store().tally(blocks)?.into_shares()?))
+            Ok((blocks, self.simulation.store().downsample(blocks)?.into_shares()?))
         });
         self.set_view(view);
-        let (blocks, shares) = tallied?;
+        let (blocks, shares) = downsampled?;
         let across = blocks.columns.div_ceil(GROUP);
         let mut sums = vec![(0u32, 0u32); (across * blocks.rows.div_ceil(GROUP)) as usize];
         for (index, share) in (0..).zip(&shares) {
@@ -135,18 +142,18 @@ impl Session {
         Ok(Rect::square(blocks.x + i128::from(best % across) * side, blocks.y + i128::from(best / across) * side, side))
     }
 
-    /// Saves a picture. A recording runs the board on as it goes, and counts its frames in `watch`.
-    pub fn shoot(&mut self, shot: &Shot, watch: &Watch) -> Result<()> {
-        let gpu = self.workshop.options.device().map_err(|error| error.within("pictures are drawn with wgpu"))?;
-        let (mut renderer, Size { width, height }) = (Renderer::new(&gpu), shot.size);
+    /// Saves a picture. A recording runs the board on as it goes, and counts its frames in `progress`.
+    pub fn export_image(&mut self, export: &ImageExport, progress: &Progress) -> Result<()> {
+        let gpu = self.factory.options.device().map_err(|error| error.within("pictures are drawn with wgpu"))?;
+        let (mut renderer, Size { width, height }) = (Renderer::new(&gpu), export.size);
         let frame = |index: u32| {
-            watch.check()?;
-            self.advance(if index == 0 { 0 } else { shot.every }, &watch.uncounted())?;
-            self.find_death_times(watch)?;
-            let layer = self.layer(shot.camera.sight([width.into(), height.into()]), Some(&gpu))?;
-            watch.add(1);
-            renderer.pixels(Pane { layer, camera: shot.camera, viewport: [0, 0, width, height] }, shot.palette)
+            progress.check()?;
+            self.advance(if index == 0 { 0 } else { export.every }, &progress.uncounted())?;
+            self.find_death_times(progress)?;
+            let layer = self.layer(export.camera.visible([width.into(), height.into()]), Some(&gpu))?;
+            progress.add(1);
+            renderer.pixels(Pane { layer, camera: export.camera, viewport: [0, 0, width, height] }, export.palette)
         };
-        image::save(&shot.path, shot.size, (0..shot.frames).map(frame))
+        image::save(&export.path, export.size, (0..export.frames).map(frame))
     }
 }

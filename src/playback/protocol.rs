@@ -1,12 +1,12 @@
 //! What the window and the worker say to each other.
 
-use super::{Edit, Ending, Fate, Shot, Speed, Verification};
+use super::{Edit, Ending, Fate, ImageExport, Speed, Verification};
 use crate::board::Rect;
 use crate::format::Format;
 use crate::gpu::Gpu;
 use crate::named::named_enum;
-use crate::render::{Layer, Sight, View};
-use crate::watch::Watch;
+use crate::progress::Progress;
+use crate::render::{Layer, View, VisibleArea};
 use crate::{Cell, Edges, EngineKind, Fuse, Recipe, Rule, Size};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -39,8 +39,8 @@ pub(crate) enum Command {
     Generate(Recipe),
     Open(PathBuf),
     Save(PathBuf, Format),
-    SaveFault(PathBuf),
-    Shoot(Box<Shot>),
+    SaveMismatch(PathBuf),
+    ExportImage(Box<ImageExport>),
     Rule(Rule),
     Engine {
         kind: EngineKind,
@@ -61,20 +61,20 @@ pub(crate) enum Command {
     FindExtent,
     FindBusiest,
     /// Asks for the next frame.
-    Look(Box<Look>),
+    FrameRequest(Box<FrameRequest>),
 }
 
 /// What the window wants to see.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Look {
-    pub main: Option<Sight>,
-    pub minimap: Option<Sight>,
-    pub magnifier: Option<Sight>,
+pub(crate) struct FrameRequest {
+    pub main: Option<VisibleArea>,
+    pub minimap: Option<VisibleArea>,
+    pub magnifier: Option<VisibleArea>,
     pub shows_checker: bool,
     pub probe: Option<[i128; 2]>,
 }
 
-/// The answer to a [`Look`].
+/// The answer to a [`FrameRequest`].
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
     pub main: Option<Arc<Layer>>,
@@ -125,7 +125,7 @@ pub(crate) struct Status {
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
     pub name: &'static str,
-    pub watch: Watch,
+    pub progress: Progress,
     pub total: Option<f64>,
     pub started: Instant,
 }

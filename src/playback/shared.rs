@@ -2,7 +2,7 @@
 
 use super::{Event, Frame, Status, Task};
 use crate::Result;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -23,7 +23,7 @@ pub(super) const SAVING: &str = "Saving";
 pub(super) struct Shared {
     news: Mutex<News>,
     /// Cancelled by any command, so that a long step does not hold it up.
-    slice: Mutex<Watch>,
+    slice: Mutex<Progress>,
     is_closing: AtomicBool,
     wake: Box<dyn Fn() + Send + Sync>,
 }
@@ -37,14 +37,14 @@ impl Shared {
         self.news.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn slice(&self) -> MutexGuard<'_, Watch> {
+    pub fn slice(&self) -> MutexGuard<'_, Progress> {
         self.slice.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn close(&self) {
         self.is_closing.store(true, SeqCst);
         self.slice().cancel();
-        self.news().task.iter().filter(|task| task.name != SAVING).for_each(|task| task.watch.cancel());
+        self.news().task.iter().filter(|task| task.name != SAVING).for_each(|task| task.progress.cancel());
     }
 
     pub fn is_closing(&self) -> bool {
@@ -57,13 +57,18 @@ impl Shared {
     }
 
     /// Runs `work` as a task that the window can show and cancel.
-    pub fn task<T>(&self, name: &'static str, total: Option<f64>, work: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
-        let watch = Watch::default();
-        self.post(|news| news.task = Some(Task { name, watch: watch.clone(), total, started: Instant::now() }));
+    pub fn task<T>(
+        &self,
+        name: &'static str,
+        total: Option<f64>,
+        work: impl FnOnce(&Progress) -> Result<T>,
+    ) -> Result<T> {
+        let progress = Progress::default();
+        self.post(|news| news.task = Some(Task { name, progress: progress.clone(), total, started: Instant::now() }));
         if self.is_closing() && name != SAVING {
-            watch.cancel();
+            progress.cancel();
         }
-        let result = work(&watch);
+        let result = work(&progress);
         self.post(|news| news.task = None);
         result
     }

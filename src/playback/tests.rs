@@ -1,12 +1,12 @@
 //! Sessions, driven without a thread or a window.
 
-use super::session::Workshop;
+use super::session::EngineFactory;
 use super::{Edit, Ending, Fate, Origin, Session};
 use crate::board::Rect;
 use crate::engine::cycle::Cycle;
-use crate::render::{Sight, View};
+use crate::progress::Progress;
+use crate::render::{View, VisibleArea};
 use crate::testing::{Wrong, expected, gpu, own_gpu, recipe, solved, soup};
-use crate::watch::Watch;
 use crate::{Cell, Cells, Edges, EngineKind, EngineOptions, Fill, Recipe, World, format};
 
 const ROOMY: u128 = 1 << 30;
@@ -29,7 +29,7 @@ impl Session {
     }
 
     fn go(&mut self, generations: u128) {
-        self.advance(generations, &Watch::default()).unwrap();
+        self.advance(generations, &Progress::default()).unwrap();
     }
 
     fn keep_checkpoint(&mut self) {
@@ -58,7 +58,7 @@ fn rewinding_is_exact_across_edits_and_rule_changes_on_every_engine() {
             session.go(1);
         }
         for generation in [39, 0, 30, 21, 22, 4, 5, 12, 10, 11, 38] {
-            session.seek(generation, &Watch::default()).unwrap();
+            session.seek(generation, &Progress::default()).unwrap();
             assert_eq!(session.simulation.world().unwrap(), seen[generation as usize], "{kind} at {generation}");
         }
         assert_eq!(session.simulation.edges, edges);
@@ -75,7 +75,7 @@ fn history_stays_under_its_cap_and_still_reaches_every_generation() {
         session.keep_checkpoint();
         assert!((1..=cap).contains(&session.history.bytes()));
     }
-    session.seek(7, &Watch::default()).unwrap();
+    session.seek(7, &Progress::default()).unwrap();
     assert_eq!(session.cells(), expected(&recipe.generate().unwrap(), 7));
     for group in 0..40 {
         session
@@ -87,7 +87,7 @@ fn history_stays_under_its_cap_and_still_reaches_every_generation() {
 
 #[test]
 fn undo_and_redo_take_a_whole_stroke_and_go_back_in_time() {
-    let (mut session, watch) = (open(soup(80, 80, "B3/S23", Edges::Wrap), EngineKind::Cpu), Watch::default());
+    let (mut session, progress) = (open(soup(80, 80, "B3/S23", Edges::Wrap), EngineKind::Cpu), Progress::default());
     session.go(3);
     let before = session.cells();
     session.edit(&stroke([0, 0], [40, 40], 1.0, Cell::Alive), 1).unwrap();
@@ -96,16 +96,16 @@ fn undo_and_redo_take_a_whole_stroke_and_go_back_in_time() {
     assert!(before != after && session.has_unsaved_edits());
     for generations in [0, 10] {
         session.go(generations);
-        session.undo(&watch).unwrap();
+        session.undo(&progress).unwrap();
         assert_eq!(
             (session.simulation.generation, session.cells(), session.has_unsaved_edits()),
             (3, before.clone(), false)
         );
         session.go(generations);
-        session.redo(&watch).unwrap();
+        session.redo(&progress).unwrap();
         assert_eq!((session.simulation.generation, session.cells()), (3, after.clone()));
     }
-    assert!(session.redo(&watch).is_err());
+    assert!(session.redo(&progress).is_err());
 }
 
 #[test]
@@ -124,10 +124,10 @@ fn opening_a_wall_lets_a_settled_flood_go_on() {
     for kind in [EngineKind::Cpu, EngineKind::Reference].into_iter().chain(gpu().map(|_| EngineKind::Gpu)) {
         let mut session = open(read(".*X**\n**X**\n"), kind);
         session.go(10);
-        assert_eq!((session.chronicle.ending, session.simulation.population()), (Some(Ending::Settled), Ok(4)));
+        assert_eq!((session.log.ending, session.simulation.population()), (Some(Ending::Settled), Ok(4)));
         session.edit(&stroke([2, 0], [2, 0], 0.1, Cell::Dead), 1).unwrap();
         session.go(1);
-        assert_eq!((session.chronicle.ending, session.simulation.population()), (None, Ok(2)));
+        assert_eq!((session.log.ending, session.simulation.population()), (None, Ok(2)));
     }
 }
 
@@ -150,9 +150,9 @@ fn a_board_that_cannot_fit_leaves_the_old_one() {
 
 fn comparing(world: World, kind: EngineKind, is_wrong: bool) -> Session {
     let build = if is_wrong { Wrong::start } else { crate::Simulation::new };
-    let mut session = Session::with_workshop(
+    let mut session = Session::with_factory(
         Origin::World(world),
-        Workshop { options: kind.into(), view: View::Density, build },
+        EngineFactory { options: kind.into(), view: View::Density, build },
         ROOMY,
     )
     .unwrap();
@@ -167,27 +167,27 @@ fn live_comparison_verifies_a_right_engine_whole_or_by_tiles() {
         let mut session = comparing(soup(300, 200, rule, edges), EngineKind::Gpu, false);
         session.go(20);
         let state = session.verification().unwrap();
-        assert_eq!((state.through, state.has_sampled, &state.fault), (Some(20), false, &None));
+        assert_eq!((state.through, state.has_sampled, &state.mismatch), (Some(20), false, &None));
 
         // The reference is slow enough to start with tiles.
         let mut session = comparing(soup(700, 600, rule, edges), EngineKind::Cpu, false);
         (0..9).for_each(|_| session.go(3));
         let state = session.verification().unwrap();
-        assert_eq!((state.through, state.has_sampled, &state.fault), (Some(27), true, &None));
+        assert_eq!((state.through, state.has_sampled, &state.mismatch), (Some(27), true, &None));
     }
 }
 
 #[test]
 fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example() {
     let mut session = comparing(soup(200, 150, "B3/S23", Edges::Wrap), EngineKind::Reference, true);
-    while session.fault().is_none() {
+    while session.mismatch().is_none() {
         session.go(1);
     }
-    let fault = session.fault().unwrap().clone();
-    assert_eq!((fault.generation, session.verification().unwrap().through), (Some(13), Some(12)));
-    assert_eq!((fault.difference.cells, fault.difference.x, fault.difference.y), (1, 70, 40));
+    let mismatch = session.mismatch().unwrap().clone();
+    assert_eq!((mismatch.generation, session.verification().unwrap().through), (Some(13), Some(12)));
+    assert_eq!((mismatch.difference.cells, mismatch.difference.x, mismatch.difference.y), (1, 70, 40));
 
-    let layer = session.checker_layer(Sight { area: Rect::cell(70, 40), level: 0 }, true).unwrap();
+    let layer = session.checker_layer(VisibleArea { area: Rect::cell(70, 40), level: 0 }, true).unwrap();
     let marked: Vec<usize> = (0..)
         .zip(layer.picture.clone().into_shares().unwrap())
         .filter(|(_, share)| *share != [0; 4])
@@ -195,17 +195,20 @@ fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example()
         .collect();
     assert_eq!(marked, [70]);
 
-    let mut replayed = Wrong::start((*fault.example).clone(), &EngineKind::Cpu.into()).unwrap();
+    let mut replayed = Wrong::start((*mismatch.example).clone(), &EngineKind::Cpu.into()).unwrap();
     replayed.advance(1).unwrap();
-    assert_ne!(replayed.into_world().unwrap().cells, expected(&fault.example, 1));
+    assert_ne!(replayed.into_world().unwrap().cells, expected(&mismatch.example, 1));
 }
 
 #[test]
 fn live_comparison_checks_a_fixed_point_against_the_search() {
     for is_wrong in [false, true] {
         let mut session = comparing(soup(120, 90, "barrier", Edges::Dead), EngineKind::Cpu, is_wrong);
-        session.solve(&Watch::default()).unwrap();
-        assert_eq!((session.verification().unwrap().matches_search, session.fault().is_some()), (!is_wrong, is_wrong));
+        session.solve(&Progress::default()).unwrap();
+        assert_eq!(
+            (session.verification().unwrap().matches_search, session.mismatch().is_some()),
+            (!is_wrong, is_wrong)
+        );
     }
 }
 
@@ -217,9 +220,9 @@ fn a_lost_device_is_recovered_from_the_last_checkpoint() {
     let mut session = Session::new(Origin::World(world.clone()), options, View::Density, ROOMY).unwrap();
     session.go(25);
     gpu.device.destroy();
-    assert!(session.advance(5, &Watch::default()).is_err());
-    session.workshop.options.gpu = None;
-    session.rebuild(&Watch::default()).unwrap();
+    assert!(session.advance(5, &Progress::default()).is_err());
+    session.factory.options.gpu = None;
+    session.rebuild(&Progress::default()).unwrap();
     assert_eq!((session.simulation.engine(), session.cells()), (EngineKind::Gpu, expected(&world, 25)));
 }
 
@@ -228,8 +231,8 @@ fn a_circling_glider_is_first_quiet_and_then_periodic() {
     let mut session = open(read("x = 3, y = 3, rule = B3/S23:T50,60\nbo$2bo$3o!"), EngineKind::Cpu);
     let mut endings = Vec::new();
     while session.simulation.generation < 20_000 {
-        session.take_census().and_then(|()| session.look_for_cycle(&Watch::default())).unwrap();
-        endings.push(session.chronicle.ending);
+        session.take_counts().and_then(|()| session.look_for_cycle(&Progress::default())).unwrap();
+        endings.push(session.log.ending);
         session.go(7);
     }
     endings.dedup();
@@ -245,16 +248,16 @@ fn the_busiest_region_is_where_things_change_and_not_where_most_live() {
     );
     session.set_view(View::Density);
     session.go(6);
-    assert!(session.busiest(&Watch::default()).unwrap().grown(8).contains(Rect::cell(501, 402)));
+    assert!(session.busiest(&Progress::default()).unwrap().grown(8).contains(Rect::cell(501, 402)));
 }
 
 #[test]
 fn death_times_give_each_cell_its_turn_also_after_solving() {
     let world = read(".***X*\nXXXXXX\n");
     let mut session = open(world.clone(), EngineKind::Cpu);
-    session.solve(&Watch::default()).unwrap();
+    session.solve(&Progress::default()).unwrap();
     session.set_view(View::DeathTime);
-    session.find_death_times(&Watch::default()).unwrap();
+    session.find_death_times(&Progress::default()).unwrap();
     let fates = [0, 1, 3, 4, 5].map(|x| session.probe([x, 0]).unwrap().unwrap().1.unwrap());
     assert_eq!(fates, [Fate::Unchanged, Fate::DiesIn(1), Fate::DiesIn(3), Fate::Unchanged, Fate::SealedOff]);
     assert_eq!(session.cells(), solved(&world));

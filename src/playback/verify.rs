@@ -8,7 +8,7 @@ use super::history::Start;
 use crate::board::Rect;
 use crate::board::bits::BitGrid;
 use crate::engine::compare::compare_with;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Board, Difference, Edges, EngineKind, Goal, Result, Simulation, Size, World};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -35,11 +35,11 @@ pub(crate) struct Verification {
     pub rates: [f64; 2],
     /// Whether the fixed point matches the breadth-first search's.
     pub matches_search: bool,
-    pub fault: Option<Fault>,
+    pub mismatch: Option<LiveMismatch>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Fault {
+pub(crate) struct LiveMismatch {
     /// When it was seen; `None` for the fixed point.
     pub generation: Option<u128>,
     pub difference: Difference,
@@ -99,7 +99,7 @@ impl Verifier {
             area: None,
             rates: [0.0; 2],
             matches_search: false,
-            fault: None,
+            mismatch: None,
         };
         let [least_tile, tile] = if checker == EngineKind::Cpu { TILES_FOR_CPU } else { TILES_FOR_REFERENCE };
         Self { state, checked: None, tile, least_tile, checks: 0 }
@@ -139,8 +139,8 @@ impl Verifier {
         if let Some(difference) = self.compare(area, checker.store().read(inner)?, &simulation.store().read(area)?) {
             let cell = Rect::cell(difference.x - area.x + inner.x, difference.y - area.y + inner.y);
             let example = self.example(before, cell, generations, start)?;
-            self.state.fault =
-                Some(Fault { generation: Some(simulation.generation), difference, example: Arc::new(example) });
+            self.state.mismatch =
+                Some(LiveMismatch { generation: Some(simulation.generation), difference, example: Arc::new(example) });
             return Ok(());
         }
         self.state.through = Some(simulation.generation);
@@ -154,14 +154,14 @@ impl Verifier {
     }
 
     /// Checks that `simulation` is at the fixed point that the search finds from `before`.
-    pub fn check_fixed_point(&mut self, before: World, simulation: &mut Simulation, watch: &Watch) -> Result<()> {
+    pub fn check_fixed_point(&mut self, before: World, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
         let area = before.cells.extent();
         let mut search = Simulation::new(before.try_clone()?, &EngineKind::Reference.into())?;
-        search.solve_watched(watch)?;
+        search.solve_with_progress(progress)?;
         let difference = self.compare(area, search.store().read(area)?, &simulation.store().read(area)?);
         self.state.matches_search = difference.is_none();
-        self.state.fault =
-            difference.map(|difference| Fault { generation: None, difference, example: Arc::new(before) });
+        self.state.mismatch =
+            difference.map(|difference| LiveMismatch { generation: None, difference, example: Arc::new(before) });
         Ok(())
     }
 
@@ -182,7 +182,7 @@ impl Verifier {
             if engine == 0 { start(world) } else { Simulation::new(world, &self.state.checker.into()) }
         };
         let goes_wrong =
-            compare_with(&cone, 2, Goal::Generations(generations), &Watch::default(), on_either)?.mismatch.is_some();
+            compare_with(&cone, 2, Goal::Generations(generations), &Progress::default(), on_either)?.mismatch.is_some();
         let mut example = if goes_wrong { cone } else { before };
         example
             .notes

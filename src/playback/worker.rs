@@ -36,7 +36,7 @@ impl Worker {
     }
 
     pub fn send(&self, command: Command) {
-        let is_urgent = !matches!(command, Command::Look(_));
+        let is_urgent = !matches!(command, Command::FrameRequest(_));
         let _ = self.commands.send(command);
         if is_urgent {
             self.shared.slice().cancel();

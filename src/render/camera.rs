@@ -38,7 +38,7 @@ impl Position {
 
 /// The cells that a camera sees, and the level of the blocks that come closest to its pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Sight {
+pub(crate) struct VisibleArea {
     pub area: Rect,
     pub level: u32,
 }
@@ -105,11 +105,11 @@ impl Camera {
         Self { centre: goal.centre.moved(way.map(|cells| cells * share)), scale }
     }
 
-    pub fn sight(self, viewport: [f64; 2]) -> Sight {
+    pub fn visible(self, viewport: [f64; 2]) -> VisibleArea {
         let [[x, y], [right, bottom]] =
             [-0.5, 0.5].map(|half| self.position_at(viewport.map(|pixels| (pixels + 4.0) * half)).cell);
         let level = (-self.scale.log2()).round().clamp(0.0, MAX_LEVEL.into()) as u32;
-        Sight { area: Rect { x, y, width: right + 1 - x, height: bottom + 1 - y }, level }
+        VisibleArea { area: Rect { x, y, width: right + 1 - x, height: bottom + 1 - y }, level }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{Error, Result, Size};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-/// The longest side of an image. With blocks of 0.7 pixels, its tally still fits any adapter's textures.
+/// The longest side of an image. With blocks of 0.7 pixels, its downsampled picture still fits any adapter's textures.
 const MAX_SIDE: u32 = 5000;
 /// Hundredths of a second.
 const FRAME_DELAY: u16 = 5;

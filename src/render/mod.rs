@@ -1,11 +1,11 @@
-//! From tallies to pixels: one renderer for the window, PNG and GIF.
+//! From downsampled cells to pixels: one renderer for the window, PNG and GIF.
 
 mod camera;
 pub(crate) mod image;
 mod palette;
 mod renderer;
 
-pub(crate) use camera::{Camera, Position, Sight};
+pub(crate) use camera::{Camera, Position, VisibleArea};
 pub(crate) use palette::{Colour, Palette, rgb};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 

@@ -3,8 +3,8 @@
 use super::{Camera, Colour, Palette, Position, rgb};
 use crate::Result;
 use crate::board::Rect;
-use crate::board::tally::Blocks;
-use crate::engine::Picture;
+use crate::board::downsample::Blocks;
+use crate::engine::Downsampled;
 use crate::gpu::Gpu;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -22,7 +22,7 @@ pub(crate) enum Shading {
 /// A picture that knows where it lies, so that any camera can show it.
 pub(crate) struct Layer {
     pub blocks: Blocks,
-    pub picture: Picture,
+    pub picture: Downsampled,
     pub shading: Shading,
     /// `None` on the unbounded plane.
     pub board: Option<Rect>,
@@ -165,8 +165,8 @@ impl Renderer {
     /// `None` for a picture that was left on a device which has since been lost.
     fn texture(&mut self, layer: &Arc<Layer>) -> Result<Option<wgpu::TextureView>> {
         let shares = match &layer.picture {
-            Picture::Device(gpu, view) => return Ok((*gpu == self.gpu).then(|| view.clone())),
-            Picture::Host(shares) => shares,
+            Downsampled::Device(gpu, view) => return Ok((*gpu == self.gpu).then(|| view.clone())),
+            Downsampled::Host(shares) => shares,
         };
         self.uploads.retain(|(layer, _)| layer.strong_count() > 0);
         if let Some((_, view)) = self.uploads.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(layer)) {

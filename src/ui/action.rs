@@ -87,7 +87,7 @@ pub(crate) enum Purpose {
     Save,
     Picture,
     Recording,
-    Fault,
+    Mismatch,
 }
 
 impl Purpose {
@@ -97,7 +97,7 @@ impl Purpose {
             Self::Save => "Save the board",
             Self::Picture => "Save a picture",
             Self::Recording => "Record a GIF",
-            Self::Fault => "Save a board that shows the fault",
+            Self::Mismatch => "Save a board that shows the mismatch",
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::action::{Action, Effect, Purpose};
 use super::model::{Model, Question};
 use crate::format::Format;
-use crate::playback::{Command, Shot};
+use crate::playback::{Command, ImageExport};
 use crate::render::image;
 use crate::{Result, Size};
 use std::path::PathBuf;
@@ -42,7 +42,7 @@ impl Model {
             Purpose::Save => path,
             Purpose::Picture => path.with_extension("png"),
             Purpose::Recording => path.with_extension("gif"),
-            Purpose::Fault => {
+            Purpose::Mismatch => {
                 path.with_file_name(if self.status.rule.is_barrier() { "fault.pbm" } else { "fault.rle" })
             }
         }
@@ -63,7 +63,7 @@ impl Model {
                 let format = Format::from_path(&path).unwrap_or(self.default_format().0);
                 self.send(Command::Save(path, format));
             }
-            Purpose::Fault => self.send(Command::SaveFault(path)),
+            Purpose::Mismatch => self.send(Command::SaveMismatch(path)),
             Purpose::Picture | Purpose::Recording => {
                 let is_recording = purpose == Purpose::Recording;
                 let path = if path.extension().is_some() {
@@ -75,7 +75,7 @@ impl Model {
                     if image::Kind::of(&path)? == image::Kind::Gif && is_recording { self.form.frames } else { 1 };
                 let [width, height] = self.viewport.size.map(|pixels| pixels as u32);
                 let size = image::check_size(Size::new(width, height)?)?;
-                self.send(Command::Shoot(Box::new(Shot {
+                self.send(Command::ExportImage(Box::new(ImageExport {
                     path,
                     camera: self.viewport.camera,
                     size,

@@ -236,7 +236,7 @@ impl Model {
         if self.question.is_some() {
             self.apply(Action::Abandon);
         } else if let Some(task) = &self.task {
-            task.watch.cancel();
+            task.progress.cancel();
         } else if self.tools.floating.take().is_none() {
             (self.tools.selection, self.messages) = (None, Vec::new());
         }
@@ -246,8 +246,8 @@ impl Model {
         self.task = task;
         self.frame = frame.unwrap_or_else(|| std::mem::take(&mut self.frame));
         if let Some(status) = status {
-            let fault = |status: &Status| Some(status.verification.as_ref()?.fault.as_ref()?.difference);
-            if let Some(cell) = fault(&status).filter(|_| fault(&status) != fault(&self.status)) {
+            let mismatch = |status: &Status| Some(status.verification.as_ref()?.mismatch.as_ref()?.difference);
+            if let Some(cell) = mismatch(&status).filter(|_| mismatch(&status) != mismatch(&self.status)) {
                 self.viewport.fly_to(Rect::cell(cell.x, cell.y));
             }
             if status.rule != self.status.rule {

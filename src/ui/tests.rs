@@ -6,7 +6,7 @@ use super::tools::Tool;
 use super::{Action, Effect, Machine, Model, Purpose, Settings};
 use crate::board::Rect;
 use crate::format::Format;
-use crate::playback::{Command, Edit, Event, Fault, News, Origin, Session, Speed, Status, Verification, Worker};
+use crate::playback::{Command, Edit, Event, LiveMismatch, News, Origin, Session, Speed, Status, Verification, Worker};
 use crate::render::{Palette, View};
 use crate::testing::recipe;
 use crate::{Cell, Difference, EngineKind, Recipe};
@@ -26,7 +26,7 @@ fn model(rule: &str) -> Model {
 impl Model {
     fn effects_of(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Effect> {
         actions.into_iter().for_each(|action| self.apply(action));
-        self.effects.drain(..).filter(|effect| !matches!(effect, Effect::Worker(Command::Look(_)))).collect()
+        self.effects.drain(..).filter(|effect| !matches!(effect, Effect::Worker(Command::FrameRequest(_)))).collect()
     }
 
     fn at(&self, x: i128, y: i128) -> Action {
@@ -198,7 +198,7 @@ fn help_opens_and_closes_and_one_key_hides_the_panel() {
 fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
     let mut model = model("Life");
     let example = recipe(5, 5, "Life").generate().unwrap().into();
-    let fault = Fault { generation: Some(13), difference: Difference { cells: 1, x: 70, y: 40 }, example };
+    let mismatch = LiveMismatch { generation: Some(13), difference: Difference { cells: 1, x: 70, y: 40 }, example };
     let verification = Verification {
         checker: EngineKind::Cpu,
         through: Some(12),
@@ -207,7 +207,7 @@ fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
         area: None,
         rates: [1.0; 2],
         matches_search: false,
-        fault: Some(fault),
+        mismatch: Some(mismatch),
     };
     let status = Status { verification: Some(verification), ..model.status.clone() };
     model.hear(News { status: Some(status), ..News::default() });
@@ -216,5 +216,5 @@ fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
     assert_eq!(harness.state().viewport.camera.centre.cell, [70, 40]);
     harness.get_by_label_contains("Mismatch at generation 13");
     harness.get_by_label("Save a board that shows it").click();
-    assert_eq!(effects(&mut harness), [Effect::Browse(Purpose::Fault, "fault.rle".into())]);
+    assert_eq!(effects(&mut harness), [Effect::Browse(Purpose::Mismatch, "fault.rle".into())]);
 }

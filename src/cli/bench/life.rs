@@ -2,10 +2,10 @@
 
 use super::{Bench, Row, check_hash};
 use crate::board::bits::WORDS_PER_TASK;
-use crate::engine::cpu::simd::Level;
+use crate::engine::cpu::simd::InstructionSet;
 use crate::engine::{Engine, cpu, gpu, reference};
 use crate::gpu::{Layout, Textures};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Board, Cells, Edges, Fuse, LifeRule, Recipe, Result, Rule, Size, memory};
 use rayon::prelude::*;
 use std::time::Instant;
@@ -44,16 +44,16 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         bench.add(soup.memory_copy()?)?;
         if side <= 1024 {
             let engine = reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap);
-            bench.add(soup.row("reference", "", engine, 1, Some(Level::best()))?)?;
+            bench.add(soup.row("reference", "", engine, 1, Some(InstructionSet::best()))?)?;
         }
-        let levels = if side == main_side { Level::available() } else { vec![Level::best()] };
-        levels.into_iter().try_for_each(|level| soup.on_cpu(bench, level))?;
+        let sets = if side == main_side { InstructionSet::available() } else { vec![InstructionSet::best()] };
+        sets.into_iter().try_for_each(|simd| soup.on_cpu(bench, simd))?;
         if side <= 16384 || bench.has_hardware() {
             soup.on_gpu(bench, side == main_side || side > main_side && bench.has_hardware())?;
         }
         if side == main_side {
             soup.rule = OTHER_RULE;
-            soup.on_cpu(bench, Level::best())?;
+            soup.on_cpu(bench, InstructionSet::best())?;
             soup.on_gpu(bench, false)?;
         }
     }
@@ -61,19 +61,19 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 }
 
 impl Soup {
-    fn cpu(&self, level: Level) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(cpu::Life::new(self.board.try_clone()?, self.rule, Edges::Wrap, level)?))
+    fn cpu(&self, simd: InstructionSet) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(cpu::Life::new(self.board.try_clone()?, self.rule, Edges::Wrap, simd)?))
     }
 
-    fn on_cpu(&self, bench: &mut Bench, level: Level) -> Result<()> {
-        let is_best = level == Level::best();
+    fn on_cpu(&self, bench: &mut Bench, simd: InstructionSet) -> Result<()> {
+        let is_best = simd == InstructionSet::best();
         let (path, checker) = if is_best {
-            ("cpu".into(), Level::available()[0])
+            ("cpu".into(), InstructionSet::available()[0])
         } else {
-            (format!("cpu {}", level.name()), Level::best())
+            (format!("cpu {}", simd.name()), InstructionSet::best())
         };
         let baseline = if self.rule == LifeRule::CONWAY { "cpu copy" } else { "cpu" };
-        bench.add(self.row(&path, baseline, self.cpu(level)?, 16, Some(checker))?)
+        bench.add(self.row(&path, baseline, self.cpu(simd)?, 16, Some(checker))?)
     }
 
     fn on_gpu(&self, bench: &mut Bench, calibrates: bool) -> Result<()> {
@@ -94,29 +94,30 @@ impl Soup {
             if is_copy {
                 engine.only_copy()?;
             } else if calibrates && !self.is_quick {
-                engine.calibrate(&Watch::default())?;
+                engine.calibrate(&Progress::default())?;
             }
             let tuning = engine.freeze_tuning();
-            let row = self.row(path, baseline, Box::new(engine), tuning.depth.into(), (!is_copy).then(Level::best))?;
+            let row =
+                self.row(path, baseline, Box::new(engine), tuning.depth.into(), (!is_copy).then(InstructionSet::best))?;
             bench.add(Row { note: tuning.to_string(), ..row })?;
         }
         Ok(())
     }
 
     /// Times rounds of a multiple of `unit` generations, each from the soup, and checks them with
-    /// the CPU at the level of `checker`. Without one, the board must not change.
+    /// the CPU with the instruction set of `checker`. Without one, the board must not change.
     fn row(
         &self,
         path: &str,
         baseline: &'static str,
         mut engine: Box<dyn Engine>,
         unit: u128,
-        checker: Option<Level>,
+        checker: Option<InstructionSet>,
     ) -> Result<Row> {
         let mut round = |generations: u128| {
             engine.store().write(&self.board, 0, 0)?;
             let started = Instant::now();
-            engine.advance(generations, &Watch::default())?;
+            engine.advance(generations, &Progress::default())?;
             Ok::<_, crate::Error>((started.elapsed().as_secs_f64(), engine.store().cells()?.hash()))
         };
         // Warming up also finds how many generations make a round.
@@ -130,10 +131,10 @@ impl Soup {
             generations *= 2;
         };
         let mut expected = self.board.hash();
-        if let Some(level) = checker {
-            let mut checker = self.cpu(level)?;
-            checker.advance(generations, &Watch::default())?;
-            expected = checker.store().census()?.digest;
+        if let Some(simd) = checker {
+            let mut checker = self.cpu(simd)?;
+            checker.advance(generations, &Progress::default())?;
+            expected = checker.store().counts()?.digest;
         }
         let checked_round =
             |_| round(generations).and_then(|(seconds, hash)| check_hash(path, hash, expected).map(|()| seconds));

@@ -6,7 +6,7 @@ mod life;
 use super::Outcome;
 use super::output::{print, tell};
 use crate::count::rounded;
-use crate::engine::cpu::simd::Level;
+use crate::engine::cpu::simd::InstructionSet;
 use crate::gpu::Gpu;
 use crate::{Error, Result, Size};
 use serde_json::json;
@@ -106,7 +106,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     };
     let mut bench = Bench { gpu, is_quick: arguments.quick, is_json: arguments.json, rows: Vec::new() };
     let (adapter, is_software) = (bench.gpu.as_ref().map(Gpu::name), bench.gpu.as_ref().map(Gpu::is_software));
-    let (simd, threads) = (Level::best().name(), rayon::current_num_threads());
+    let (simd, threads) = (InstructionSet::best().name(), rayon::current_num_threads());
     if !arguments.json {
         let warning =
             if is_software == Some(true) { " (a software driver: its figures say nothing of real GPUs)" } else { "" };

@@ -3,7 +3,7 @@
 use crate::board::bits::{BitGrid, WORDS_PER_TASK};
 use crate::engine::host::HostBoard;
 use crate::engine::{Engine, Flood, Store};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{BarrierRule, Board, Cells, Result};
 use rayon::prelude::*;
 
@@ -113,17 +113,17 @@ fn turn(board: &mut Board, rule: BarrierRule, rows: &[u32]) -> Result<Vec<u32>> 
 }
 
 impl Engine for Barrier {
-    fn advance(&mut self, turns: u128, watch: &Watch) -> Result<u128> {
+    fn advance(&mut self, turns: u128, progress: &Progress) -> Result<u128> {
         let mut rows = Ok((0..self.store.board.size().height).collect::<Vec<u32>>());
-        let done = self.flood.play(turns, watch, || {
+        let done = self.flood.play(turns, progress, || {
             rows = turn(&mut self.store.board, self.rule, rows.as_deref().unwrap_or_default());
             rows.as_ref().is_ok_and(|rows| !rows.is_empty())
         });
         rows.map(|_| done)
     }
 
-    fn solve(&mut self, watch: &Watch) -> Result<Option<u128>> {
-        super::flood::solve(&mut self.store.board, self.rule, watch)?;
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
+        super::flood::solve(&mut self.store.board, self.rule, progress)?;
         self.flood = Flood { passes: self.flood.passes + 1, is_settled: true };
         Ok(None)
     }

@@ -6,7 +6,7 @@
 //! column, so that those walks stay in cache.
 
 use super::barrier::Planes;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{BarrierRule, Board, Result, memory};
 use rayon::prelude::*;
 use std::collections::VecDeque;
@@ -29,7 +29,7 @@ struct Field {
 /// Rows that are turned between the two layouts at a time.
 const BAND: usize = 128;
 
-pub(super) fn solve(board: &mut Board, rule: BarrierRule, watch: &Watch) -> Result<()> {
+pub(super) fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -> Result<()> {
     let (stride, height) = (board.alive.stride(), board.size().height as usize);
     let pitch = height + 2;
     let mut words: Vec<Word> =
@@ -59,7 +59,7 @@ pub(super) fn solve(board: &mut Board, rule: BarrierRule, watch: &Watch) -> Resu
     let at_risk: Vec<Vec<u64>> = at_risk.collect::<Result<_>>()?;
 
     let mut field = Field { words, pitch, queue: VecDeque::new() };
-    field.flood(watch)?;
+    field.flood(progress)?;
 
     let barriers = board.barriers.as_mut().expect("barrier death has both planes");
     let bands =
@@ -96,7 +96,7 @@ fn runs_with(seeds: u64, open: u64) -> u64 {
 }
 
 impl Field {
-    fn flood(&mut self, watch: &Watch) -> Result<()> {
+    fn flood(&mut self, progress: &Progress) -> Result<()> {
         let mut visits = 0u32;
         let mut first = 0;
         while let Some(skipped) = self.words[first..].iter().position(|word| word.seeds != 0) {
@@ -107,7 +107,7 @@ impl Field {
                 next = self.queue.pop_front();
                 visits = visits.wrapping_add(1);
                 if visits.is_multiple_of(1 << 12) {
-                    watch.check()?;
+                    progress.check()?;
                 }
             }
         }

@@ -5,11 +5,11 @@
 //! the kernel never sees an edge.
 
 use super::circuit::{Bits, Circuit, Conway, Polynomial, add_rows};
-use super::simd::{Kernel, Level, Vector};
+use super::simd::{InstructionSet, SimdJob, Vector};
 use crate::board::bits::{BitGrid, WORDS_PER_TASK, word_at};
 use crate::engine::host::HostBoard;
 use crate::engine::{Engine, Store};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Board, Cells, Edges, LifeRule, Result};
 use rayon::prelude::*;
 use std::cell::RefCell;
@@ -30,27 +30,27 @@ pub(crate) struct Life {
     back: BitGrid,
     rule: LifeRule,
     wraps: bool,
-    level: Level,
+    simd: InstructionSet,
 }
 
 impl Life {
-    pub fn new(board: Board, rule: LifeRule, edges: Edges, level: Level) -> Result<Self> {
+    pub fn new(board: Board, rule: LifeRule, edges: Edges, simd: InstructionSet) -> Result<Self> {
         Ok(Self {
             back: BitGrid::new(board.size())?,
             store: HostBoard::new(board),
             rule,
             wraps: edges == Edges::Wrap,
-            level,
+            simd,
         })
     }
 }
 
 impl Engine for Life {
-    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128> {
-        let Self { rule, wraps, level, .. } = *self;
-        Ok(self.store.ping_pong(&mut self.back, generations, DEPTH, watch, |from, to, depth| match rule {
-            LifeRule::CONWAY => step(from, to, depth as usize, wraps, level, Conway),
-            _ => step(from, to, depth as usize, wraps, level, Polynomial::new(rule)),
+    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
+        let Self { rule, wraps, simd, .. } = *self;
+        Ok(self.store.ping_pong(&mut self.back, generations, DEPTH, progress, |from, to, depth| match rule {
+            LifeRule::CONWAY => step(from, to, depth as usize, wraps, simd, Conway),
+            _ => step(from, to, depth as usize, wraps, simd, Polynomial::new(rule)),
         }))
     }
 
@@ -63,7 +63,7 @@ impl Engine for Life {
     }
 }
 
-fn step(from: &BitGrid, to: &mut BitGrid, depth: usize, wraps: bool, level: Level, circuit: impl Circuit) {
+fn step(from: &BitGrid, to: &mut BitGrid, depth: usize, wraps: bool, simd: InstructionSet, circuit: impl Circuit) {
     thread_local!(static SCRATCH: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) });
     let (stride, height, threads) = (from.stride(), from.size().height as usize, rayon::current_num_threads());
     // The same number of bands for every thread, unless that makes them mostly margin.
@@ -72,7 +72,7 @@ fn step(from: &BitGrid, to: &mut BitGrid, depth: usize, wraps: bool, level: Leve
     to.words_mut().par_chunks_mut(band_rows * stride).enumerate().with_min_len(least_bands).for_each(
         |(band, output)| {
             SCRATCH.with_borrow_mut(|scratch| {
-                level.run(Band { from, top: band * band_rows, output, depth, wraps, circuit, scratch })
+                simd.run(Band { from, top: band * band_rows, output, depth, wraps, circuit, scratch })
             });
         },
     );
@@ -89,7 +89,7 @@ struct Band<'a, C> {
     scratch: &'a mut Vec<u64>,
 }
 
-impl<C: Circuit> Kernel for Band<'_, C> {
+impl<C: Circuit> SimdJob for Band<'_, C> {
     type Output = ();
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use crate::{Board, Edges, Result, Rule};
 
 pub(super) fn new(board: Board, rule: Rule, edges: Edges) -> Result<Box<dyn Engine>> {
     Ok(match rule {
-        Rule::Life(rule) => Box::new(Life::new(board, rule, edges, simd::Level::best())?),
+        Rule::Life(rule) => Box::new(Life::new(board, rule, edges, simd::InstructionSet::best())?),
         Rule::Barrier(rule) => Box::new(barrier::Barrier::new(board, rule)),
     })
 }

@@ -1,6 +1,6 @@
 //! Vectors of 64-bit words, and the choice between them at run time. All the crate's SIMD is here.
 //!
-//! The vector types are private, and only [`Level::run`] hands one to other code, after checking
+//! The vector types are private, and only [`InstructionSet::run`] hands one to other code, after checking
 //! that the processor has its instructions. That is what makes their `unsafe` blocks sound.
 #![allow(unsafe_code)]
 
@@ -17,8 +17,8 @@ pub(crate) trait Vector: Bits {
     fn east(self, later: Self) -> Self;
 }
 
-/// Work to compile once for each level. `run`, and all that it calls, must be `#[inline(always)]`.
-pub(crate) trait Kernel {
+/// Work to compile once for each instruction set. `run`, and all that it calls, must be `#[inline(always)]`.
+pub(crate) trait SimdJob {
     type Output;
 
     fn run<V: Vector>(self) -> Self::Output;
@@ -110,7 +110,7 @@ macro_rules! vector {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Bits, Kernel, Vector};
+    use super::{Bits, SimdJob, Vector};
     use std::arch::x86_64::*;
 
     vector!(
@@ -151,13 +151,13 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub(super) fn with_avx2<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run::<Avx2>()
+    pub(super) fn with_avx2<K: SimdJob>(job: K) -> K::Output {
+        job.run::<Avx2>()
     }
 
     #[target_feature(enable = "avx512f,bmi1,bmi2,popcnt")]
-    pub(super) fn with_avx512<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run::<Avx512>()
+    pub(super) fn with_avx512<K: SimdJob>(job: K) -> K::Output {
+        job.run::<Avx512>()
     }
 }
 
@@ -173,7 +173,7 @@ mod arm {
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Level(Set);
+pub(crate) struct InstructionSet(Set);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Set {
@@ -186,7 +186,7 @@ enum Set {
     Neon,
 }
 
-impl Level {
+impl InstructionSet {
     /// The slowest first.
     pub fn available() -> Vec<Self> {
         let mut sets = vec![Set::Scalar];
@@ -209,17 +209,17 @@ impl Level {
     }
 
     #[inline]
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub fn run<K: SimdJob>(self, job: K) -> K::Output {
         match self.0 {
-            Set::Scalar => kernel.run::<u64>(),
-            // SAFETY: a `Level` is only made for features that were detected.
+            Set::Scalar => job.run::<u64>(),
+            // SAFETY: a `InstructionSet` is only made for features that were detected.
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2 => unsafe { x86::with_avx2(kernel) },
+            Set::Avx2 => unsafe { x86::with_avx2(job) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512 => unsafe { x86::with_avx512(kernel) },
+            Set::Avx512 => unsafe { x86::with_avx512(job) },
             #[cfg(target_arch = "aarch64")]
-            Set::Neon => kernel.run::<arm::Neon>(),
+            Set::Neon => job.run::<arm::Neon>(),
         }
     }
 }

@@ -4,8 +4,8 @@ use super::store::GpuBoard;
 use super::{WORKGROUP, regions};
 use crate::engine::{Engine, Flood, Store};
 use crate::gpu::shader::Shader;
-use crate::gpu::{Layout, Sweep, Textures};
-use crate::watch::Watch;
+use crate::gpu::{Dispatcher, Layout, Textures};
+use crate::progress::Progress;
 use crate::{BarrierRule, Cells, Result};
 
 /// Rows in a tile, which is a texel wide.
@@ -21,7 +21,7 @@ pub(super) struct Barrier {
     store: GpuBoard,
     rule: BarrierRule,
     /// The kernels for relaxation and for exact turns.
-    sweeps: [Sweep; 2],
+    dispatchers: [Dispatcher; 2],
     /// Which tiles the last pass changed, and where the next one writes that.
     activity: [wgpu::Buffer; 2],
     flood: Flood,
@@ -45,11 +45,11 @@ pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Sha
 impl Barrier {
     pub fn new(textures: Textures, rule: BarrierRule) -> Result<Self> {
         let Textures { gpu, layout, .. } = &textures;
-        let sweep = |exact_turn: bool| Sweep::new(gpu, shader(*layout, rule, exact_turn), 4 * TILE_ROWS);
+        let dispatcher = |exact_turn: bool| Dispatcher::new(gpu, shader(*layout, rule, exact_turn), 4 * TILE_ROWS);
         let buffer = || gpu.storage_buffer(ACTIVITY_HEADER + 4 * u64::from(layout.invocations(1, TILE_ROWS)));
-        let (sweeps, activity) = ([sweep(false)?, sweep(true)?], [buffer()?, buffer()?]);
+        let (dispatchers, activity) = ([dispatcher(false)?, dispatcher(true)?], [buffer()?, buffer()?]);
         gpu.queue.write_buffer(&activity[1], 0, &1u32.to_le_bytes());
-        Ok(Self { store: GpuBoard::new(textures), rule, sweeps, activity, flood: Flood::default() })
+        Ok(Self { store: GpuBoard::new(textures), rule, dispatchers, activity, flood: Flood::default() })
     }
 
     /// Marks every tile as changed, for when something other than a pass may have changed it.
@@ -62,15 +62,21 @@ impl Barrier {
     }
 
     /// Runs passes with no read-back between them, then asks whether the last changed anything.
-    fn run(&mut self, exact_turn: bool, passes: u64, watch: &Watch) -> Result<u64> {
-        let (sweep, textures) = (&mut self.sweeps[usize::from(exact_turn)], &mut self.store.textures);
+    fn run(&mut self, exact_turn: bool, passes: u64, progress: &Progress) -> Result<u64> {
+        let (dispatcher, textures) = (&mut self.dispatchers[usize::from(exact_turn)], &mut self.store.textures);
         let [even, odd] = self.activity.each_ref().map(wgpu::Buffer::as_entire_binding);
         let [[front, back], _] = textures.turns();
         let bindings = [
-            sweep.bind([front.clone(), back.clone(), even.clone(), odd.clone()]),
-            sweep.bind([back, front, odd, even]),
+            dispatcher.bind([front.clone(), back.clone(), even.clone(), odd.clone()]),
+            dispatcher.bind([back, front, odd, even]),
         ];
-        let done = sweep.run(&bindings, textures.layout.invocations(1, TILE_ROWS), passes, watch, exact_turn.into())?;
+        let done = dispatcher.run(
+            &bindings,
+            textures.layout.invocations(1, TILE_ROWS),
+            passes,
+            progress,
+            exact_turn.into(),
+        )?;
         textures.flip(done);
         self.activity.rotate_left(done as usize % 2);
         let [_, any_changed] = textures.gpu.read_words(&self.activity[0])?;
@@ -80,11 +86,11 @@ impl Barrier {
 }
 
 impl Engine for Barrier {
-    fn advance(&mut self, turns: u128, watch: &Watch) -> Result<u128> {
+    fn advance(&mut self, turns: u128, progress: &Progress) -> Result<u128> {
         self.wake_tiles()?;
         let (mut done, mut batch) = (0, BATCH);
-        while done < turns && !watch.is_cancelled() {
-            done += u128::from(self.run(true, (turns - done).min(batch.into()) as u64, watch)?);
+        while done < turns && !progress.is_cancelled() {
+            done += u128::from(self.run(true, (turns - done).min(batch.into()) as u64, progress)?);
             batch = MAX_TURNS.min(2 * batch);
             if self.flood.is_settled {
                 return Ok(turns);
@@ -93,14 +99,14 @@ impl Engine for Barrier {
         Ok(done)
     }
 
-    fn solve(&mut self, watch: &Watch) -> Result<Option<u128>> {
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         // Only the first turn can kill by enclosure; after it the rest is a flood.
-        self.advance(1, watch)?;
+        self.advance(1, progress)?;
         let mut batch = BATCH;
         while !self.flood.is_settled {
-            watch.check()?;
-            self.run(false, batch, watch)?;
-            if !self.flood.is_settled && regions::flood(&mut self.store.textures, self.rule, watch)? {
+            progress.check()?;
+            self.run(false, batch, progress)?;
+            if !self.flood.is_settled && regions::flood(&mut self.store.textures, self.rule, progress)? {
                 self.wake_tiles()?;
             }
             batch = MAX_TURNS.min(2 * batch);

@@ -2,10 +2,10 @@
 
 use super::store::GpuBoard;
 use super::tuning::Tuning;
-use crate::engine::{Engine, Fuse, Store, Trail};
+use crate::engine::{Engine, Fuse, Lookback, Store};
 use crate::gpu::shader::Shader;
-use crate::gpu::{Layout, Sweep, Textures};
-use crate::watch::Watch;
+use crate::gpu::{Dispatcher, Layout, Textures};
+use crate::progress::Progress;
 use crate::{Cells, Edges, LifeRule, Result};
 use std::time::{Duration, Instant};
 
@@ -26,7 +26,7 @@ pub(crate) struct Life {
 }
 
 struct Kernel {
-    sweep: Sweep,
+    dispatcher: Dispatcher,
     invocations: u32,
     tuning: Tuning,
     compile_time: Duration,
@@ -55,9 +55,9 @@ pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
 impl Kernel {
     fn new(textures: &Textures, shader: Shader, tuning: Tuning) -> Result<Self> {
         let started = Instant::now();
-        let sweep = Sweep::new(&textures.gpu, shader, tuning.span * tuning.rows * tuning.depth.div_ceil(3))?;
+        let dispatcher = Dispatcher::new(&textures.gpu, shader, tuning.span * tuning.rows * tuning.depth.div_ceil(3))?;
         let mut kernel = Self {
-            sweep,
+            dispatcher,
             invocations: textures.layout.invocations(tuning.span, tuning.rows),
             tuning,
             compile_time: Duration::ZERO,
@@ -70,7 +70,7 @@ impl Kernel {
     /// Runs passes that write to the back texture but do not count.
     fn rehearse(&mut self, textures: &Textures, invocations: u32, passes: u64) -> Result<u64> {
         let [forwards, _] = textures.turns();
-        self.sweep.run(&[self.sweep.bind(forwards)], invocations, passes, &Watch::default(), 0)
+        self.dispatcher.run(&[self.dispatcher.bind(forwards)], invocations, passes, &Progress::default(), 0)
     }
 
     fn seconds_per_generation(&mut self, textures: &Textures) -> Result<f64> {
@@ -87,11 +87,11 @@ impl Kernel {
     }
 
     /// Runs as many whole passes as fit in `generations`, and returns the generations done.
-    fn run(&mut self, textures: &mut Textures, generations: u128, watch: &Watch) -> Result<u128> {
+    fn run(&mut self, textures: &mut Textures, generations: u128, progress: &Progress) -> Result<u128> {
         let depth = self.tuning.depth;
         let passes = u64::try_from(generations / u128::from(depth)).unwrap_or(u64::MAX);
-        let bindings = textures.turns().map(|turn| self.sweep.bind(turn));
-        let passes = self.sweep.run(&bindings, self.invocations, passes, watch, depth)?;
+        let bindings = textures.turns().map(|turn| self.dispatcher.bind(turn));
+        let passes = self.dispatcher.run(&bindings, self.invocations, passes, progress, depth)?;
         textures.flip(passes);
         Ok(u128::from(passes) * u128::from(depth))
     }
@@ -113,9 +113,9 @@ impl Life {
     }
 
     /// Fits the kernel to the adapter. The board stays as it is.
-    pub fn calibrate(&mut self, watch: &Watch) -> Result<()> {
+    pub fn calibrate(&mut self, progress: &Progress) -> Result<()> {
         let time = |tuning| {
-            if watch.is_cancelled() {
+            if progress.is_cancelled() {
                 Ok(f64::MAX)
             } else {
                 self.compile(tuning)?.seconds_per_generation(&self.store.textures)
@@ -144,20 +144,20 @@ impl Life {
         Ok(())
     }
 
-    fn run_in_bulk(&mut self, generations: u128, watch: &Watch) -> Result<u128> {
+    fn run_in_bulk(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
         let mut done = 0;
         if !self.is_calibrated && generations >= 256 {
             let started = Instant::now();
-            done = self.kernel.run(&mut self.store.textures, generations.min(1 << 16) / 16, watch)?;
+            done = self.kernel.run(&mut self.store.textures, generations.min(1 << 16) / 16, progress)?;
             let seconds_left = started.elapsed().as_secs_f64() / done.max(1) as f64 * (generations - done) as f64;
             if seconds_left > TRIALS_TO_REPAY * (self.kernel.compile_time + 2 * TRIAL).as_secs_f64() {
-                self.calibrate(watch)?;
+                self.calibrate(progress)?;
             }
         }
-        Ok(done + self.kernel.run(&mut self.store.textures, generations - done, watch)?)
+        Ok(done + self.kernel.run(&mut self.store.textures, generations - done, progress)?)
     }
 
-    fn run_singly(&mut self, watch: &Watch) -> Result<u128> {
+    fn run_singly(&mut self, progress: &Progress) -> Result<u128> {
         if self.kernel.tuning.depth > 1 && self.single.is_none() {
             self.single = Some(self.compile(Tuning::guess(
                 &self.store.textures.gpu,
@@ -166,19 +166,19 @@ impl Life {
                 Fuse::Off,
             ))?);
         }
-        let GpuBoard { textures, trail, .. } = &mut self.store;
-        trail.iter_mut().for_each(|trail| trail.before_single(&mut textures.back));
-        self.single.as_mut().unwrap_or(&mut self.kernel).run(textures, 1, watch)
+        let GpuBoard { textures, lookback, .. } = &mut self.store;
+        lookback.iter_mut().for_each(|lookback| lookback.before_single(&mut textures.back));
+        self.single.as_mut().unwrap_or(&mut self.kernel).run(textures, 1, progress)
     }
 }
 
 impl Engine for Life {
-    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128> {
+    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
         let mut done =
-            self.run_in_bulk(generations - Trail::singles_in(self.store.trail.as_ref(), generations), watch)?;
-        self.store.trail.iter_mut().filter(|_| done > 0).for_each(Trail::break_off);
-        while done < generations && !watch.is_cancelled() {
-            done += self.run_singly(watch)?;
+            self.run_in_bulk(generations - Lookback::singles_in(self.store.lookback.as_ref(), generations), progress)?;
+        self.store.lookback.iter_mut().filter(|_| done > 0).for_each(Lookback::break_off);
+        while done < generations && !progress.is_cancelled() {
+            done += self.run_singly(progress)?;
         }
         Ok(done)
     }

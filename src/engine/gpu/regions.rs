@@ -3,8 +3,8 @@
 
 use super::barrier::common_shader;
 use crate::gpu::shader::Shader;
-use crate::gpu::{Layout, Sweep, Textures};
-use crate::watch::Watch;
+use crate::gpu::{Dispatcher, Layout, Textures};
+use crate::progress::Progress;
 use crate::{BarrierRule, Result};
 
 /// The most memory for labels, which is also what every adapter can bind.
@@ -49,7 +49,7 @@ pub(super) fn shaders(layout: Layout, rule: BarrierRule, bands: Bands) -> [Shade
 }
 
 /// Kills what is connected to a dead cell. Returns false, having done nothing, if the labels cannot fit.
-pub(super) fn flood(textures: &mut Textures, rule: BarrierRule, watch: &Watch) -> Result<bool> {
+pub(super) fn flood(textures: &mut Textures, rule: BarrierRule, progress: &Progress) -> Result<bool> {
     let Textures { gpu, layout, .. } = &*textures;
     let limit = gpu.device.limits().max_storage_buffer_binding_size;
     let Some(bands) =
@@ -58,16 +58,19 @@ pub(super) fn flood(textures: &mut Textures, rule: BarrierRule, watch: &Watch) -
         return Ok(false);
     };
     let Ok(parents) = gpu.storage_buffer(bands.bytes(*layout)) else { return gpu.check().map(|()| false) };
-    let [label, merge, kill] = shaders(*layout, rule, bands).map(|shader| Sweep::new(gpu, shader, COST));
+    let [label, merge, kill] = shaders(*layout, rule, bands).map(|shader| Dispatcher::new(gpu, shader, COST));
     let (mut label, mut merge, mut kill) = (label?, merge?, kill?);
     let [[source, destination], _] = textures.turns();
-    let run = |sweep: &mut Sweep, band: u32, is_revisit: bool, writes: bool| {
-        watch.check()?;
-        sweep.arguments = [band, is_revisit.into(), 0, 0];
+    let run = |dispatcher: &mut Dispatcher, band: u32, is_revisit: bool, writes: bool| {
+        progress.check()?;
+        dispatcher.arguments = [band, is_revisit.into(), 0, 0];
         let (source, parents) = (source.clone(), parents.as_entire_binding());
-        let bindings =
-            if writes { sweep.bind([source, parents, destination.clone()]) } else { sweep.bind([source, parents]) };
-        sweep.run_once(bindings, bands.pairs * layout.stride)
+        let bindings = if writes {
+            dispatcher.bind([source, parents, destination.clone()])
+        } else {
+            dispatcher.bind([source, parents])
+        };
+        dispatcher.run_once(bindings, bands.pairs * layout.stride)
     };
     // On the way down the bands learn how they connect; on the way back each knows all it needs.
     let visits = (0..bands.count).map(|band| (band, false)).chain((0..bands.count - 1).rev().map(|band| (band, true)));

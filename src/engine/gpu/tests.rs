@@ -5,8 +5,8 @@ use super::tuning::Tuning;
 use super::{Life, barrier, life, store};
 use crate::engine::Engine;
 use crate::gpu::{Layout, Textures};
+use crate::progress::Progress;
 use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup};
-use crate::watch::Watch;
 use crate::{
     BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, LifeRule, Recipe, Rule, Simulation,
     Size,
@@ -30,7 +30,7 @@ proptest! {
         let (Rule::Life(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
         let textures = Textures::new(&gpu, Layout::new(board.size(), 1, 64).unwrap(), board).unwrap();
         let mut engine = Life::tuned(textures, rule, edges, Fuse::Depth(depth), Tuning { workgroup, span, rows, depth }).unwrap();
-        prop_assert_eq!(engine.advance(35, &Watch::default()), Ok(35));
+        prop_assert_eq!(engine.advance(35, &Progress::default()), Ok(35));
         prop_assert_eq!(engine.store().cells().unwrap().difference(&expected(&world, 35)), Ok(None));
     }
 }
@@ -42,8 +42,8 @@ fn conformance_after_calibration() {
     let board = world.cells.board().unwrap();
     let textures = Textures::new(&gpu, Layout::new(board.size(), 1, 8192).unwrap(), board).unwrap();
     let mut engine = Life::new(textures, LifeRule::CONWAY, Edges::Wrap, Fuse::Off).unwrap();
-    engine.calibrate(&Watch::default()).unwrap();
-    engine.advance(9, &Watch::default()).unwrap();
+    engine.calibrate(&Progress::default()).unwrap();
+    engine.advance(9, &Progress::default()).unwrap();
     assert_eq!((engine.freeze_tuning().depth, engine.store().cells()), (1, Ok(expected(&world, 9))));
 }
 
@@ -76,7 +76,7 @@ fn conformance_of_union_find_alone() {
         world.cells = expected(&world, 1);
         let (Rule::Barrier(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
         let mut textures = Textures::new(&gpu, Layout::new(board.size(), 2, 128).unwrap(), board).unwrap();
-        assert_eq!(regions::flood(&mut textures, rule, &Watch::default()), Ok(true));
+        assert_eq!(regions::flood(&mut textures, rule, &Progress::default()), Ok(true));
         assert_eq!(Cells::Finite(textures.into_board().unwrap()).difference(&solved(&world)), Ok(None), "{fill}");
     }
 }
@@ -141,8 +141,8 @@ fn every_shader() -> Vec<String> {
             shaders.extend(regions::shaders(barrier_layout, rule, Bands::fitting(barrier_layout, 1 << 20).unwrap()));
         }
         for layout in [life_layout, barrier_layout] {
-            shaders.push(store::census_shader(layout));
-            shaders.extend((0..10).map(|level| store::tally_shader(layout, level, layout.planes == 1)));
+            shaders.push(store::count_shader(layout));
+            shaders.extend((0..10).map(|level| store::downsample_shader(layout, level, layout.planes == 1)));
         }
     }
     let sources = shaders.into_iter().map(|shader| shader.source);

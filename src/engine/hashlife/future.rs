@@ -7,7 +7,7 @@
 
 use super::leaf::LeafRule;
 use crate::plane::forest::{Forest, Id, LEAF_LEVEL, Quad};
-use crate::watch::Watch;
+use crate::progress::Progress;
 
 pub(super) struct Stepper<'a> {
     pub forest: &'a mut Forest,
@@ -15,7 +15,7 @@ pub(super) struct Stepper<'a> {
     /// Squares go 2^this generations, or as far as their size allows.
     pub step: u32,
     pub max_squares: usize,
-    pub watch: &'a Watch,
+    pub progress: &'a Progress,
 }
 
 impl Stepper<'_> {
@@ -36,7 +36,7 @@ impl Stepper<'_> {
             let middle = self.rule.future(children.map(|id| self.forest.leaf(id)), 1 << step);
             return Some(self.forest.add_leaf(middle));
         }
-        if self.forest.len() > self.max_squares || self.watch.is_cancelled() {
+        if self.forest.len() > self.max_squares || self.progress.is_cancelled() {
             return None;
         }
         let [nw, ne, sw, se] = children.map(|child| self.forest.children(child));

@@ -2,27 +2,27 @@
 
 use crate::LifeRule;
 use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Polynomial, add_rows};
-use crate::engine::cpu::simd::{Kernel, Level, Vector};
+use crate::engine::cpu::simd::{InstructionSet, SimdJob, Vector};
 use crate::plane::forest::Leaf;
 
 #[derive(Clone, Copy)]
 pub(super) struct LeafRule {
     /// `None` for Conway's rule, which has a shorter circuit.
     polynomial: Option<Polynomial>,
-    level: Level,
+    simd: InstructionSet,
 }
 
 impl LeafRule {
-    pub fn new(rule: LifeRule, level: Level) -> Self {
-        Self { polynomial: (rule != LifeRule::CONWAY).then(|| Polynomial::new(rule)), level }
+    pub fn new(rule: LifeRule, simd: InstructionSet) -> Self {
+        Self { polynomial: (rule != LifeRule::CONWAY).then(|| Polynomial::new(rule)), simd }
     }
 
     /// The middle of four leaves after 1 to 8 generations.
     #[inline]
     pub fn future(&self, leaves: [&Leaf; 4], generations: u32) -> Leaf {
         match self.polynomial {
-            None => self.level.run(Patch { leaves, generations, circuit: Conway }),
-            Some(circuit) => self.level.run(Patch { leaves, generations, circuit }),
+            None => self.simd.run(Patch { leaves, generations, circuit: Conway }),
+            Some(circuit) => self.simd.run(Patch { leaves, generations, circuit }),
         }
     }
 }
@@ -33,10 +33,10 @@ struct Patch<'a, C> {
     circuit: C,
 }
 
-impl<C: Circuit> Kernel for Patch<'_, C> {
+impl<C: Circuit> SimdJob for Patch<'_, C> {
     type Output = Leaf;
 
-    /// The compiler vectorises these loops by itself, for the level that they are compiled at.
+    /// The compiler vectorises these loops by itself, for the instruction set that they are compiled at.
     ///
     /// Column `k` of `rows` holds rows 4k to 4k + 3, so most of a row's neighbours are in the same lane.
     #[inline(always)]

@@ -6,12 +6,12 @@
 mod future;
 mod leaf;
 
-use super::cpu::simd::Level;
+use super::cpu::simd::InstructionSet;
 use super::host::HostPattern;
 use super::{Engine, Store};
 use crate::plane::forest::Forest;
 use crate::plane::{MAX_LEVEL, Pattern, Square};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Cells, Error, LifeRule, Result, memory};
 use future::Stepper;
 use leaf::LeafRule;
@@ -37,7 +37,7 @@ impl Hashlife {
         let max_squares = (bytes / Forest::BYTES_PER_SQUARE as u64).min(Forest::MAX_SQUARES as u64) as usize;
         Self {
             store: HostPattern::new(pattern),
-            rule: LeafRule::new(rule, Level::best()),
+            rule: LeafRule::new(rule, InstructionSet::best()),
             max_squares,
             reach: FIRST_STEP,
             survivors: 0,
@@ -45,27 +45,27 @@ impl Hashlife {
     }
 
     /// `root` after 2^`step` generations, or `None` if memory ran out or the work was cancelled.
-    fn stepped(&mut self, root: Square, step: u32, watch: &Watch) -> Result<Option<Square>> {
+    fn stepped(&mut self, root: Square, step: u32, progress: &Progress) -> Result<Option<Square>> {
         let forest = &mut self.store.pattern.forest;
         // A square's future is its middle, so the pattern needs empty space around it to move into.
         let mut root = root.expanded(forest)?.expanded(forest)?;
         while root.level < step + 3 {
             root = root.expanded(forest)?;
         }
-        let mut stepper = Stepper { forest, rule: self.rule, step, max_squares: self.max_squares, watch };
+        let mut stepper = Stepper { forest, rule: self.rule, step, max_squares: self.max_squares, progress };
         let future = stepper.future(root.id, root.level);
         Ok(future.map(|id| Square::root(id, root.level - 1).trimmed(forest)))
     }
 
-    /// Moves the pattern and its trail together, or neither.
-    fn try_step(&mut self, step: u32, watch: &Watch) -> Result<bool> {
-        let Some(root) = self.stepped(self.store.pattern.root, step, watch)? else { return Ok(false) };
-        self.store.trail = match self.store.trail {
-            Some((trail, 2)) => match self.stepped(trail, step, watch)? {
+    /// Moves the pattern and its lookback together, or neither.
+    fn try_step(&mut self, step: u32, progress: &Progress) -> Result<bool> {
+        let Some(root) = self.stepped(self.store.pattern.root, step, progress)? else { return Ok(false) };
+        self.store.lookback = match self.store.lookback {
+            Some((lookback, 2)) => match self.stepped(lookback, step, progress)? {
                 None => return Ok(false),
-                moved => moved.map(|trail| (trail, 2)),
+                moved => moved.map(|lookback| (lookback, 2)),
             },
-            trail => trail.map(|(trail, lag)| (trail, lag + 1)),
+            lookback => lookback.map(|(lookback, lag)| (lookback, lag + 1)),
         };
         self.store.pattern.root = root;
         Ok(true)
@@ -73,8 +73,8 @@ impl Hashlife {
 
     fn collect_garbage(&mut self, mut keep_futures: bool) {
         loop {
-            let HostPattern { pattern, trail } = &mut self.store;
-            let mut roots: Vec<_> = [Some(&mut pattern.root), trail.as_mut().map(|(root, _)| root)]
+            let HostPattern { pattern, lookback } = &mut self.store;
+            let mut roots: Vec<_> = [Some(&mut pattern.root), lookback.as_mut().map(|(root, _)| root)]
                 .into_iter()
                 .flatten()
                 .map(|root| &mut root.id)
@@ -97,21 +97,21 @@ impl Hashlife {
 }
 
 impl Engine for Hashlife {
-    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128> {
+    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
         let (mut done, mut failures) = (0u128, 0);
-        while done < generations && !watch.is_cancelled() {
-            let is_trail_starting = self.store.trail.is_some_and(|(_, lag)| lag < 2);
-            let step = if is_trail_starting { 0 } else { (generations - done).ilog2().min(self.reach) };
+        while done < generations && !progress.is_cancelled() {
+            let is_lookback_starting = self.store.lookback.is_some_and(|(_, lag)| lag < 2);
+            let step = if is_lookback_starting { 0 } else { (generations - done).ilog2().min(self.reach) };
             let before = self.store.pattern.forest.len();
-            if self.try_step(step, watch)? {
+            if self.try_step(step, progress)? {
                 let was_roomy = self.store.pattern.forest.len() - before < self.max_squares / 4;
                 // Steps of 1, 1, 2, 4, ... end exactly on a power of two.
                 self.reach += u32::from(
                     step == self.reach && step < MAX_STEP && was_roomy && (done > 0 || generations == 1 << step),
                 );
                 (done, failures) = (done + (1 << step), 0);
-                watch.add(1 << step);
-            } else if !watch.is_cancelled() {
+                progress.add(1 << step);
+            } else if !progress.is_cancelled() {
                 failures += 1;
                 if step == 0 && failures > 2 && before <= self.survivors {
                     return Err(self.out_of_memory());

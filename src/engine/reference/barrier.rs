@@ -3,7 +3,7 @@
 use crate::board::Board;
 use crate::engine::host::HostBoard;
 use crate::engine::{Engine, Flood, Store};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{BarrierRule, Cells, Result, memory};
 use std::collections::VecDeque;
 
@@ -71,7 +71,7 @@ impl Grid {
     }
 
     /// Reaches the fixed point in O(cells), telling `on_death` each cell's index and turn. Returns the last turn.
-    pub fn search(&mut self, watch: &Watch, mut on_death: impl FnMut(usize, u64)) -> Result<u64> {
+    pub fn search(&mut self, progress: &Progress, mut on_death: impl FnMut(usize, u64)) -> Result<u64> {
         // Only the first turn can smother, because barriers never come back.
         let mut smothered: Vec<usize> = (0..self.cells.len()).filter(|&index| self.is_smothered(index)).collect();
         let spreads = |&index: &usize| {
@@ -99,7 +99,7 @@ impl Grid {
             if queue.is_empty() {
                 return Ok(turn - 1);
             }
-            watch.check()?;
+            progress.check()?;
             turn += 1;
         }
     }
@@ -130,16 +130,16 @@ impl Barrier {
 }
 
 impl Engine for Barrier {
-    fn advance(&mut self, turns: u128, watch: &Watch) -> Result<u128> {
+    fn advance(&mut self, turns: u128, progress: &Progress) -> Result<u128> {
         let mut grid = Grid::new(&self.store.board, self.rule)?;
-        let done = self.flood.play(turns, watch, || grid.turn());
+        let done = self.flood.play(turns, progress, || grid.turn());
         grid.apply_to(&mut self.store.board);
         Ok(done)
     }
 
-    fn solve(&mut self, watch: &Watch) -> Result<Option<u128>> {
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         let mut grid = Grid::new(&self.store.board, self.rule)?;
-        let turns = grid.search(watch, |_, _| {})?;
+        let turns = grid.search(progress, |_, _| {})?;
         grid.apply_to(&mut self.store.board);
         self.flood = Flood { passes: self.flood.passes + 1, is_settled: true };
         Ok(Some(turns.into()))

@@ -4,7 +4,7 @@ use crate::board::Board;
 use crate::board::bits::BitGrid;
 use crate::engine::host::{HostBoard, HostPattern};
 use crate::engine::{Engine, Store};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Cells, Edges, LifeRule, Result};
 
 fn step(from: &BitGrid, to: &mut BitGrid, rule: LifeRule, edges: Edges) {
@@ -50,10 +50,10 @@ pub(super) struct Finite {
 }
 
 impl Engine for Finite {
-    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128> {
+    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
         let back = self.back.take().map_or_else(|| BitGrid::new(self.store.board.size()), Ok)?;
         let back = self.back.insert(back);
-        Ok(self.store.ping_pong(back, generations, 1, watch, |from, to, _| step(from, to, self.rule, self.edges)))
+        Ok(self.store.ping_pong(back, generations, 1, progress, |from, to, _| step(from, to, self.rule, self.edges)))
     }
 
     fn store(&mut self) -> &mut dyn Store {
@@ -72,9 +72,9 @@ pub(super) struct Growing {
 }
 
 impl Engine for Growing {
-    fn advance(&mut self, generations: u128, watch: &Watch) -> Result<u128> {
+    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
         let mut done = 0;
-        while done < generations && !watch.is_cancelled() {
+        while done < generations && !progress.is_cancelled() {
             let Some(bounds) = self.store.pattern.bounds() else { return Ok(generations) };
             // Nothing travels more than a cell a generation.
             let margin = (generations - done).min(16);
@@ -93,7 +93,7 @@ impl Engine for Growing {
             self.store =
                 HostPattern::new(crate::Pattern::from_board(&Board { alive, barriers: None }, area.x, area.y)?);
             done += margin;
-            watch.add(margin);
+            progress.add(margin);
         }
         Ok(done)
     }

@@ -2,19 +2,19 @@
 
 use super::Player;
 use crate::Result;
-use crate::render::{Layer, Sight, View};
+use crate::render::{Layer, View, VisibleArea};
 use std::sync::Arc;
 use std::time::Instant;
 
 impl Player {
-    fn layer(&mut self, sight: Option<Sight>) -> Result<Option<Arc<Layer>>> {
-        sight.map(|sight| self.session.layer(sight, self.display.as_ref())).transpose()
+    fn layer(&mut self, visible: Option<VisibleArea>) -> Result<Option<Arc<Layer>>> {
+        visible.map(|visible| self.session.layer(visible, self.display.as_ref())).transpose()
     }
 
     pub(super) fn draw(&mut self) -> Result<()> {
         let Some(look) = self.wanted else { return Ok(()) };
         if self.session.lacks_death_times() {
-            let found = self.shared.task("Timing the flood", None, |watch| self.session.find_death_times(watch));
+            let found = self.shared.task("Timing the flood", None, |progress| self.session.find_death_times(progress));
             found.inspect_err(|_| self.session.set_view(View::Density))?;
         }
         let (version, started, shown) = (self.session.version, Instant::now(), self.shown);
@@ -30,10 +30,10 @@ impl Player {
             let beside = look.main.filter(|_| look.shows_checker);
             // Until something has been checked, both sides start from the same board.
             let has_checked = self.session.verifier.as_ref().is_some_and(|verifier| verifier.checked.is_some());
-            self.frame.checker = beside.and_then(|sight| {
-                if has_checked { self.session.checker_layer(sight, false) } else { self.frame.main.clone() }
+            self.frame.checker = beside.and_then(|visible| {
+                if has_checked { self.session.checker_layer(visible, false) } else { self.frame.main.clone() }
             });
-            self.frame.differences = look.main.and_then(|sight| self.session.checker_layer(sight, true));
+            self.frame.differences = look.main.and_then(|visible| self.session.checker_layer(visible, true));
             self.drawing.done(version, started, 1);
         }
         if is_stale || look.magnifier != shown.magnifier {

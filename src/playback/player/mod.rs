@@ -5,10 +5,10 @@ mod frames;
 
 use super::pacing::Pacer;
 use super::shared::{News, Shared};
-use super::{AtEnd, Command, Ending, Event, Frame, Look, Origin, Session, Speed, Status};
+use super::{AtEnd, Command, Ending, Event, Frame, FrameRequest, Origin, Session, Speed, Status};
 use crate::board::Rect;
 use crate::format::Format;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{EngineKind, ErrorKind, Recipe, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,12 +16,12 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// A side job that is redone when the board changes, but within a share of the time while it runs.
-struct Chore {
+struct Throttle {
     version: Option<u64>,
     rests_until: Instant,
 }
 
-impl Chore {
+impl Throttle {
     fn new() -> Self {
         Self { version: None, rests_until: Instant::now() }
     }
@@ -52,20 +52,20 @@ pub(super) struct Player {
     /// Events wait for the status that they belong with.
     events: Vec<Event>,
     /// The window's latest look if it is waiting for an answer, and the last one answered.
-    wanted: Option<Look>,
-    shown: Look,
+    wanted: Option<FrameRequest>,
+    shown: FrameRequest,
     frame: Frame,
     posted: Option<Status>,
-    census: Chore,
-    drawing: Chore,
-    minimap: Chore,
+    counts: Throttle,
+    drawing: Throttle,
+    minimap: Throttle,
 }
 
 impl Player {
     pub fn new(mut session: Session, speed: Speed, is_running: bool, shared: Arc<Shared>) -> Result<Self> {
-        session.take_census()?;
+        session.take_counts()?;
         Ok(Self {
-            display: session.workshop.options.gpu.clone(),
+            display: session.factory.options.gpu.clone(),
             extent: session.simulation.store().extent(),
             session,
             shared,
@@ -77,12 +77,12 @@ impl Player {
             edits_seen: 0,
             events: Vec::new(),
             wanted: None,
-            shown: Look::default(),
+            shown: FrameRequest::default(),
             frame: Frame::default(),
             posted: None,
-            census: Chore::new(),
-            drawing: Chore::new(),
-            minimap: Chore::new(),
+            counts: Throttle::new(),
+            drawing: Throttle::new(),
+            minimap: Throttle::new(),
         })
     }
 
@@ -93,14 +93,14 @@ impl Player {
             if matches!(first, Err(RecvTimeoutError::Disconnected)) {
                 return self.session;
             }
-            let watch = Watch::default();
-            *self.shared.slice() = watch.clone();
+            let progress = Progress::default();
+            *self.shared.slice() = progress.clone();
             let commands: Vec<Command> = first.into_iter().chain(inbox.try_iter()).collect();
             for (index, command) in commands.iter().enumerate() {
                 // Dragging the slider asks for far more generations than there is time to visit.
                 let is_outdated = matches!(command, Command::Seek(_))
                     && matches!(
-                        commands[index + 1..].iter().find(|later| !matches!(later, Command::Look(_))),
+                        commands[index + 1..].iter().find(|later| !matches!(later, Command::FrameRequest(_))),
                         Some(Command::Seek(_))
                     );
                 if !is_outdated {
@@ -111,10 +111,10 @@ impl Player {
                 continue;
             }
             wait = Duration::from_secs(3600);
-            self.attempt(|player| player.run_due(&watch).map(|until_next| wait = wait.min(until_next)));
-            self.attempt(|player| player.count(&watch));
+            self.attempt(|player| player.run_due(&progress).map(|until_next| wait = wait.min(until_next)));
+            self.attempt(|player| player.count(&progress));
             self.attempt(Self::draw);
-            if self.census.version != Some(self.session.version)
+            if self.counts.version != Some(self.session.version)
                 || self.wanted.is_some() && self.drawing.version != Some(self.session.version)
             {
                 wait = wait.min(Duration::from_millis(5));
@@ -127,8 +127,8 @@ impl Player {
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
         let Some(mut error) = work(self).err().filter(|error| error.kind() != ErrorKind::Cancelled) else { return };
         if self.session.simulation.has_lost_its_device() {
-            self.session.workshop.options.gpu.take_if(|gpu| gpu.check().is_err());
-            match self.shared.task("Recovering", None, |watch| self.session.rebuild(watch)) {
+            self.session.factory.options.gpu.take_if(|gpu| gpu.check().is_err());
+            match self.shared.task("Recovering", None, |progress| self.session.rebuild(progress)) {
                 Ok(()) => {
                     let generation = self.session.simulation.generation;
                     return self.events.push(Event::Notice(format!(
@@ -138,7 +138,7 @@ impl Player {
                 Err(failure) => error = error.advise(format_args!("it could not be recovered: {failure}")),
             }
             // Nothing can be counted or drawn from a dead engine, so stop trying.
-            (self.census.version, self.drawing.version, self.frame) =
+            (self.counts.version, self.drawing.version, self.frame) =
                 (Some(self.session.version), Some(self.session.version), Frame::default());
         }
         self.events.push(Event::Failed(error.to_string()));
@@ -154,12 +154,12 @@ impl Player {
         self.play((self.is_running || self.is_resting) && file.is_none());
         self.extent = self.session.simulation.store().extent();
         self.events.push(Event::Loaded(file));
-        (self.census, self.drawing, self.minimap) = (Chore::new(), Chore::new(), Chore::new());
-        self.session.take_census()
+        (self.counts, self.drawing, self.minimap) = (Throttle::new(), Throttle::new(), Throttle::new());
+        self.session.take_counts()
     }
 
     /// Runs a slice if one is due, and returns how long to wait before the next.
-    fn run_due(&mut self, watch: &Watch) -> Result<Duration> {
+    fn run_due(&mut self, progress: &Progress) -> Result<Duration> {
         if !self.is_running {
             return Ok(Duration::MAX);
         }
@@ -169,11 +169,11 @@ impl Player {
             Ok(generations) => generations,
             Err(wait) => return Ok(wait),
         };
-        let ran = self.session.advance(generations, watch);
+        let ran = self.session.advance(generations, progress);
         self.pacer.ran(self.session.simulation.generation - before, started, Instant::now(), in_powers);
         let is_lost = self.session.simulation.has_lost_its_device();
-        self.is_resting = self.session.chronicle.ending == Some(Ending::Settled);
-        self.is_running = self.session.fault().is_none() && !self.is_resting;
+        self.is_resting = self.session.log.ending == Some(Ending::Settled);
+        self.is_running = self.session.mismatch().is_none() && !self.is_resting;
         match ran {
             Err(error) if error.kind() != ErrorKind::Cancelled => {
                 self.is_running &= is_lost && self.session.history.earliest().is_some();
@@ -185,7 +185,7 @@ impl Player {
     }
 
     fn reseed(&mut self) -> Result<()> {
-        let may = self.session.fault().is_none() && !self.session.has_unsaved_edits();
+        let may = self.session.mismatch().is_none() && !self.session.has_unsaved_edits();
         let Some(recipe) = self.session.recipe.filter(|_| may) else { return Ok(()) };
         self.is_running = true;
         self.load(
@@ -194,16 +194,16 @@ impl Player {
         )
     }
 
-    fn count(&mut self, watch: &Watch) -> Result<()> {
-        if !self.census.is_due(self.session.version, false) {
+    fn count(&mut self, progress: &Progress) -> Result<()> {
+        if !self.counts.is_due(self.session.version, false) {
             return Ok(());
         }
         let started = Instant::now();
-        let counted = self.session.take_census();
+        let counted = self.session.take_counts();
         self.extent = self.session.simulation.store().extent();
-        self.census.done(self.session.version, started, if self.is_running { 12 } else { 1 });
-        let counted = counted.and_then(|()| self.session.look_for_cycle(watch));
-        let ending = self.session.chronicle.ending;
+        self.counts.done(self.session.version, started, if self.is_running { 12 } else { 1 });
+        let counted = counted.and_then(|()| self.session.look_for_cycle(progress));
+        let ending = self.session.log.ending;
         if std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some() && self.is_running {
             self.is_running = self.at_end == AtEnd::Continue;
             if self.at_end == AtEnd::Reseed {
@@ -233,7 +233,7 @@ impl Player {
     }
 
     pub fn status(&self) -> Status {
-        let Session { simulation, history, chronicle, census, workshop, .. } = &self.session;
+        let Session { simulation, history, log, counts, factory, .. } = &self.session;
         Status {
             rule: simulation.rule,
             edges: simulation.edges,
@@ -245,18 +245,18 @@ impl Player {
             generation: simulation.generation,
             was_solved: self.session.was_solved(),
             span: [history.earliest().unwrap_or(simulation.generation), history.furthest],
-            population: census.population,
-            barriers: census.barriers,
-            plot: chronicle.plot.clone(),
-            ending: chronicle.ending,
+            population: counts.population,
+            barriers: counts.barriers,
+            plot: log.plot.clone(),
+            ending: log.ending,
             is_running: self.is_running,
             rate: if self.is_running { self.pacer.achieved() } else { 0.0 },
             engine: simulation.engine(),
             adapter: simulation.adapter().map(str::to_owned),
-            asked_engine: workshop.options.kind,
-            asked_adapter: workshop.options.adapter.clone(),
-            fuse: workshop.options.fuse,
-            view: workshop.view,
+            asked_engine: factory.options.kind,
+            asked_adapter: factory.options.adapter.clone(),
+            fuse: factory.options.fuse,
+            view: factory.view,
             verification: self.session.verification().cloned(),
             can_undo: !history.entries.is_empty(),
             can_redo: !history.undone.is_empty(),

@@ -6,14 +6,14 @@ use crate::error::refuse;
 use crate::format::{self, Format};
 use crate::playback::edit::{self, Edit};
 use crate::playback::history::{Change, Entry, History, Moment};
-use crate::watch::Watch;
+use crate::progress::Progress;
 use crate::{Edges, Result, Rule, World};
 use std::time::Instant;
 
 impl Session {
-    fn record(&mut self, change: Change, group: u64, watch: &Watch) -> Result<()> {
+    fn record(&mut self, change: Change, group: u64, progress: &Progress) -> Result<()> {
         let now = self.now();
-        change.apply(&mut self.simulation, &|world| self.workshop.start(world), watch)?;
+        change.apply(&mut self.simulation, &|world| self.factory.start(world), progress)?;
         self.history.cut(now);
         self.history.undone.clear();
         self.history.entries.push(Entry { generation: now.generation, group, change });
@@ -26,9 +26,9 @@ impl Session {
         Ok(())
     }
 
-    fn record_alone(&mut self, change: Change, watch: &Watch) -> Result<()> {
+    fn record_alone(&mut self, change: Change, progress: &Progress) -> Result<()> {
         self.next_group += 1;
-        self.record(change, self.next_group, watch)
+        self.record(change, self.next_group, progress)
     }
 
     /// Edits with the same `group`, which must be below 2^63, are undone together.
@@ -38,7 +38,7 @@ impl Session {
         let board = is_clipped.then(|| self.simulation.store().extent());
         edit.patches(board, self.simulation.rule.is_barrier(), |area, paint| {
             let change = edit::change(self.simulation.store(), area, paint)?;
-            change.map_or(Ok(()), |change| self.record(change, group, &Watch::default()))
+            change.map_or(Ok(()), |change| self.record(change, group, &Progress::default()))
         })
     }
 
@@ -51,25 +51,25 @@ impl Session {
         }
         self.record_alone(
             Change::Rule(rule, if rule.is_barrier() { Edges::Dead } else { self.life_edges }),
-            &Watch::default(),
+            &Progress::default(),
         )
     }
 
-    pub fn solve(&mut self, watch: &Watch) -> Result<()> {
+    pub fn solve(&mut self, progress: &Progress) -> Result<()> {
         if !self.simulation.rule.is_barrier() {
             refuse!("only barrier death has a fixed point to solve for");
         }
         let started = Instant::now();
-        if let Err(error) = self.record_alone(Change::Solve, watch) {
+        if let Err(error) = self.record_alone(Change::Solve, progress) {
             // A flood stopped halfway is no turn of the puzzle.
-            return self.rebuild(&Watch::default()).and(Err(error));
+            return self.rebuild(&Progress::default()).and(Err(error));
         }
         self.time += started.elapsed();
-        self.notice_fixed_point(watch)
+        self.notice_fixed_point(progress)
     }
 
     /// Goes back to just before the last change, in time too.
-    pub fn undo(&mut self, watch: &Watch) -> Result<()> {
+    pub fn undo(&mut self, progress: &Progress) -> Result<()> {
         let Some(group) = self.history.entries.last().map(|entry| entry.group) else {
             refuse!("there is nothing to undo")
         };
@@ -88,23 +88,23 @@ impl Session {
             self.applied = applied;
             self.break_story();
         } else {
-            self.restore(goal, watch)?;
+            self.restore(goal, progress)?;
         }
         let undone = self.history.cut(goal);
         self.history.undone.push(undone);
         Ok(())
     }
 
-    pub fn redo(&mut self, watch: &Watch) -> Result<()> {
+    pub fn redo(&mut self, progress: &Progress) -> Result<()> {
         let Some(span) =
             self.history.undone.last().and_then(|group| Some([group.first()?.generation, group.last()?.generation]))
         else {
             refuse!("there is nothing to redo");
         };
-        self.seek(span[0], watch)?;
+        self.seek(span[0], progress)?;
         self.history.cut(self.now());
         self.history.entries.extend(self.history.undone.pop().into_iter().flatten());
-        self.advance(span[1] - self.simulation.generation, watch)
+        self.advance(span[1] - self.simulation.generation, progress)
     }
 
     /// `area` as text that other programs paste: RLE as Golly writes it, or rows of barrier death.

@@ -1,9 +1,9 @@
 //! The part of the window that shows the board: what to ask the worker for, and what to draw.
 
-use super::port::Port;
+use super::camera_view::CameraView;
 use super::{ACCENT, input, overlays};
 use crate::board::Rect;
-use crate::playback::{Command, Look};
+use crate::playback::{Command, FrameRequest};
 use crate::render::{Camera, Pane};
 use crate::ui::model::Model;
 use crate::ui::tools::Tool;
@@ -23,7 +23,8 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
     let (whole, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
     let is_split = model.status.verification.is_some() && model.is_side_by_side;
     let (left, right) = whole.split_left_right_at_fraction(0.5);
-    let mut main = Port { rect: if is_split { left } else { whole }, camera: model.viewport.camera, pixels_per_point };
+    let mut main =
+        CameraView { rect: if is_split { left } else { whole }, camera: model.viewport.camera, pixels_per_point };
     model.viewport.resize(main.size());
     model.tools.pixels_per_point = pixels_per_point;
     main.camera = model.viewport.camera;
@@ -39,19 +40,21 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
     let magnifier = magnifier(ui, model, main, whole)
         .filter(|lens| minimap.is_none_or(|minimap| !minimap.rect.intersects(lens.rect)));
 
-    let sight = |port: Port| port.camera.sight(port.size());
+    let visible = |view: CameraView| view.camera.visible(view.size());
     let probe = model.tools.cell(&model.viewport);
-    model.send(Command::Look(Box::new(Look {
-        main: Some(sight(main)),
-        minimap: minimap.map(sight),
-        magnifier: magnifier.map(sight),
+    model.send(Command::FrameRequest(Box::new(FrameRequest {
+        main: Some(visible(main)),
+        minimap: minimap.map(visible),
+        magnifier: magnifier.map(visible),
         shows_checker: is_split,
         probe,
     })));
 
     let mut scene = Scene::default();
-    let sides =
-        [Some((main, &model.frame.main)), is_split.then_some((Port { rect: right, ..main }, &model.frame.checker))];
+    let sides = [
+        Some((main, &model.frame.main)),
+        is_split.then_some((CameraView { rect: right, ..main }, &model.frame.checker)),
+    ];
     for (side, layer) in sides.into_iter().flatten() {
         side.add(layer, &mut scene);
         side.add(&model.frame.differences, &mut scene);
@@ -68,7 +71,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         }
     }
     if let Some(minimap) = minimap {
-        let seen = minimap.on_screen(sight(main).area);
+        let seen = minimap.on_screen(visible(main).area);
         let seen = egui::Rect::from_center_size(seen.center(), seen.size().max(vec2(5.0, 5.0)));
         ui.painter_at(minimap.rect).rect_stroke(seen, 0.0, Stroke::new(1.5, Color32::WHITE), StrokeKind::Outside);
     }
@@ -77,8 +80,8 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
 }
 
 /// The whole board in a corner, once less than half of it is in sight.
-fn minimap(model: &Model, main: Port, whole: egui::Rect) -> Option<Port> {
-    let (extent, seen) = (model.status.extent, main.camera.sight(main.size()).area);
+fn minimap(model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraView> {
+    let (extent, seen) = (model.status.extent, main.camera.visible(main.size()).area);
     let share = seen
         .intersection(extent)
         .map_or(0.0, |part| part.width as f64 / extent.width as f64 * part.height as f64 / extent.height as f64);
@@ -86,13 +89,13 @@ fn minimap(model: &Model, main: Port, whole: egui::Rect) -> Option<Port> {
         whole.right_bottom() - egui::Vec2::splat(INSET_SIDE + 10.0),
         egui::Vec2::splat(INSET_SIDE),
     );
-    let mut port = Port { rect, ..main };
-    port.camera = Camera::fitting(if model.status.size.is_some() { extent } else { extent.union(seen) }, port.size());
-    (share < 0.5 && whole.contains_rect(rect.expand(10.0))).then_some(port)
+    let mut view = CameraView { rect, ..main };
+    view.camera = Camera::fitting(if model.status.size.is_some() { extent } else { extent.union(seen) }, view.size());
+    (share < 0.5 && whole.contains_rect(rect.expand(10.0))).then_some(view)
 }
 
 /// Single cells beside the pointer, once they are smaller than pixels.
-fn magnifier(ui: &Ui, model: &Model, main: Port, whole: egui::Rect) -> Option<Port> {
+fn magnifier(ui: &Ui, model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraView> {
     let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
     let pixel = model.tools.pointer.filter(|_| model.shows_magnifier && is_idle && main.camera.scale < 0.7)?;
     let ([x, y], pointer) = (main.camera.position_at(pixel).cell, ui.ctx().pointer_latest_pos()?);
@@ -103,7 +106,7 @@ fn magnifier(ui: &Ui, model: &Model, main: Port, whole: egui::Rect) -> Option<Po
     );
     let camera =
         Camera { centre: crate::render::Position::corner(x, y), scale: main.pixels_per_point.round().max(1.0).into() };
-    (model.status.extent.contains(Rect::cell(x, y)) && whole.contains_rect(rect)).then_some(Port {
+    (model.status.extent.contains(Rect::cell(x, y)) && whole.contains_rect(rect)).then_some(CameraView {
         rect,
         camera,
         ..main
@@ -111,7 +114,7 @@ fn magnifier(ui: &Ui, model: &Model, main: Port, whole: egui::Rect) -> Option<Po
 }
 
 /// The selection, the floating pattern, the brush, and the tile being checked.
-fn mark_board(ui: &Ui, model: &Model, side: Port) {
+fn mark_board(ui: &Ui, model: &Model, side: CameraView) {
     let painter = ui.painter_at(side.rect);
     let outline = |area: Rect, fill: Color32, colour: Color32| {
         painter.rect(side.on_screen(area), 0.0, fill, Stroke::new(1.0, colour), StrokeKind::Outside)
@@ -124,8 +127,12 @@ fn mark_board(ui: &Ui, model: &Model, side: Port) {
             .area
             .filter(|_| verification.share < 1.0)
             .map(|area| outline(area, Color32::TRANSPARENT, Color32::WHITE));
-        verification.fault.as_ref().map(|fault| {
-            outline(Rect::cell(fault.difference.x, fault.difference.y).grown(1), Color32::TRANSPARENT, super::WARNING)
+        verification.mismatch.as_ref().map(|mismatch| {
+            outline(
+                Rect::cell(mismatch.difference.x, mismatch.difference.y).grown(1),
+                Color32::TRANSPARENT,
+                super::WARNING,
+            )
         });
     }
     if let Some((landing, board)) = model.tools.landing(&model.viewport).zip(model.tools.floating.as_ref()) {

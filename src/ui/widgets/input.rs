@@ -1,6 +1,6 @@
 //! Keys and the pointer, turned into actions.
 
-use super::port::Port;
+use super::camera_view::CameraView;
 use crate::ui::action::{Action, Button, Switch};
 use crate::ui::bindings;
 use crate::ui::model::{Model, Question};
@@ -12,7 +12,14 @@ const ZOOM_RATE: f64 = 0.007;
 const NOTCH: f32 = 50.0;
 
 /// Events are taken one by one, so that strokes are whole and keys keep their place among clicks, however slow the frames are.
-pub(super) fn take(ui: &Ui, model: &mut Model, main: Port, whole: egui::Rect, minimap: Option<Port>, takes_keys: bool) {
+pub(super) fn take(
+    ui: &Ui,
+    model: &mut Model,
+    main: CameraView,
+    whole: egui::Rect,
+    minimap: Option<CameraView>,
+    takes_keys: bool,
+) {
     let is_free = model.question.is_none() && !egui::Popup::is_any_open(ui.ctx());
     let is_on_canvas = |point: Pos2| {
         is_free && whole.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())

@@ -1,13 +1,13 @@
 //! One frame of the interface, in egui.
 
 mod bar;
+mod camera_view;
 mod canvas;
 mod controls;
 mod dialogs;
 mod input;
 mod overlays;
 mod panel;
-mod port;
 
 pub(crate) use canvas::Scene;
 

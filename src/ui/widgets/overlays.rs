@@ -2,7 +2,7 @@
 
 use super::{ACCENT, PANEL, WARNING};
 use crate::count::{grouped, rounded};
-use crate::playback::{Fault, Task, Verification};
+use crate::playback::{LiveMismatch, Task, Verification};
 use crate::render::{View, rgb};
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
@@ -52,7 +52,7 @@ pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect, is_split:
             "verdict",
             canvas.with_min_y(canvas.top() + if is_split { 38.0 } else { 0.0 }),
             Align2::CENTER_TOP,
-            verification.fault.is_some(),
+            verification.mismatch.is_some(),
             |ui| {
                 verdict(ui, model, &verification);
                 if !is_split {
@@ -109,8 +109,9 @@ fn progress(ui: &mut Ui, model: &mut Model, task: &Task) {
     ui.horizontal(|ui| {
         ui.label(format!("{}, {} s", task.name, task.started.elapsed().as_secs()));
         match task.total {
-            Some(total) => ui
-                .add(egui::ProgressBar::new((task.watch.done() / total) as f32).desired_width(160.0).show_percentage()),
+            Some(total) => ui.add(
+                egui::ProgressBar::new((task.progress.done() / total) as f32).desired_width(160.0).show_percentage(),
+            ),
             None => ui.spinner(),
         };
         model.button(ui, "Cancel", Action::Escape);
@@ -118,7 +119,7 @@ fn progress(ui: &mut Ui, model: &mut Model, task: &Task) {
 }
 
 fn verdict(ui: &mut Ui, model: &mut Model, verification: &Verification) {
-    if let Some(Fault { generation, difference, .. }) = &verification.fault {
+    if let Some(LiveMismatch { generation, difference, .. }) = &verification.mismatch {
         let when =
             generation.map_or("the fixed point".into(), |generation| format!("generation {}", grouped(generation)));
         let (count, x, y) = (grouped(difference.cells), difference.x, difference.y);
@@ -127,7 +128,7 @@ fn verdict(ui: &mut Ui, model: &mut Model, verification: &Verification) {
                 .color(WARNING),
         );
         model
-            .button(ui, "Save a board that shows it", Action::Browse(Purpose::Fault))
+            .button(ui, "Save a board that shows it", Action::Browse(Purpose::Mismatch))
             .on_hover_text("A small file for `soupglass compare`");
         return;
     }

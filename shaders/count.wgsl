@@ -2,13 +2,13 @@
 //
 // The host defines: ROWS and PLANES.
 
-struct Census {
+struct Counts {
     // For each plane, the low and the high word of a 64-bit count.
     counts: array<atomic<u32>, 4>,
     digest: array<atomic<u32>, 2>,
 }
 
-@group(0) @binding(2) var<storage, read_write> census: Census;
+@group(0) @binding(2) var<storage, read_write> totals: Counts;
 
 fn scramble(value: vec4u) -> vec4u {
     let once = (value ^ (value >> vec4(16u))) * 0x85ebca6bu;
@@ -32,10 +32,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         digest = scramble(digest.yzwx ^ texel);
     }
     let count = dot(counts, vec4(1u));
-    if atomicAdd(&census.counts[2u * plane], count) > ALL - count {
-        atomicAdd(&census.counts[2u * plane + 1u], 1u);
+    if atomicAdd(&totals.counts[2u * plane], count) > ALL - count {
+        atomicAdd(&totals.counts[2u * plane + 1u], 1u);
     }
     #end
-    atomicAdd(&census.digest[0], dot(digest, vec4(1u)));
-    atomicAdd(&census.digest[1], dot(scramble(digest), vec4(1u)));
+    atomicAdd(&totals.digest[0], dot(digest, vec4(1u)));
+    atomicAdd(&totals.digest[1], dot(scramble(digest), vec4(1u)));
 }

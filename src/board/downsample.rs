@@ -48,22 +48,28 @@ pub(crate) fn share_byte(share: f32) -> u8 {
 }
 
 impl Board {
-    /// Tallies blocks that start inside the board; `earlier` is what change is measured against.
-    pub(crate) fn tally(&self, blocks: Blocks, earlier: Option<&BitGrid>) -> Shares {
+    /// Downsamples blocks that start inside the board; `earlier` is what change is measured against.
+    pub(crate) fn downsample(&self, blocks: Blocks, earlier: Option<&BitGrid>) -> Shares {
         let mut shares = vec![[0; 4]; blocks.len()];
-        tally_into(&mut shares, ALIVE, blocks, &self.alive, None);
+        downsample_into(&mut shares, ALIVE, blocks, &self.alive, None);
         if let Some(barriers) = &self.barriers {
-            tally_into(&mut shares, BARRIERS, blocks, barriers, None);
+            downsample_into(&mut shares, BARRIERS, blocks, barriers, None);
         }
         if earlier.is_some() {
-            tally_into(&mut shares, CHANGED, blocks, &self.alive, earlier);
+            downsample_into(&mut shares, CHANGED, blocks, &self.alive, earlier);
         }
         shares
     }
 }
 
-/// Tallies the set cells of `grid`, or those that differ from `other`, into one channel.
-pub(crate) fn tally_into(shares: &mut Shares, channel: usize, blocks: Blocks, grid: &BitGrid, other: Option<&BitGrid>) {
+/// Downsamples the set cells of `grid`, or those that differ from `other`, into one channel.
+pub(crate) fn downsample_into(
+    shares: &mut Shares,
+    channel: usize,
+    blocks: Blocks,
+    grid: &BitGrid,
+    other: Option<&BitGrid>,
+) {
     let (side, size) = (1u64 << blocks.level, grid.size());
     let words = blocks.x as usize / 64..((blocks.rect().right() as usize).div_ceil(64)).min(grid.stride());
     let start_row = || (Counter::new(blocks.level, words.len()), vec![0; words.len()]);

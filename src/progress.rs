@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// Clones share their state.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Watch {
+pub(crate) struct Progress {
     cancelled: Arc<AtomicBool>,
     /// The bits of an `f64`: generations can pass 2^64, and a progress bar needs no more precision.
     done: Arc<AtomicU64>,
 }
 
-impl Watch {
-    /// A watch that is cancelled with this one, for work that counts in other units.
+impl Progress {
+    /// A `Progress` that is cancelled with this one, for work that counts in other units.
     pub fn uncounted(&self) -> Self {
         Self { cancelled: self.cancelled.clone(), done: Arc::default() }
     }

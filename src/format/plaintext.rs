@@ -2,7 +2,7 @@
 //!
 //! They share a reader because an `X` on the last line can be all that tells two of them apart.
 
-use super::draft::{Anchor, Content, Draft, labelled_notes};
+use super::metadata::{Anchor, Content, Metadata, labelled_notes};
 use super::text::{self, Text, is_space, quote, trim, trim_start};
 use super::{Format, rows};
 use crate::board::{Board, Size};
@@ -14,7 +14,7 @@ use std::io::{self, Write};
 pub(super) const BARRIER_RULE: Rule = Rule::Barrier(BarrierRule::Standard);
 
 #[derive(Default)]
-struct Picture {
+struct CellRows {
     alive: Tiles,
     barriers: Tiles,
     has_barriers: bool,
@@ -26,9 +26,9 @@ struct Picture {
     raggedness: Option<String>,
 }
 
-pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content> {
-    let declared = if draft.format == Format::Contest { Some(read_size(text)?) } else { None };
-    let mut picture = Picture::default();
+pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+    let declared = if metadata.format == Format::Contest { Some(read_size(text)?) } else { None };
+    let mut parsed = CellRows::default();
     let (mut blank_lines, mut first_indent, mut is_staggered) = (0, None, false);
     let mut number = if declared.is_some() { text.line() } else { 0 };
     while let Some(line) = text.next_line()? {
@@ -39,33 +39,33 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
             [b'#', rest @ ..]
                 if !trim(rest).is_empty()
                     && trim(rest).iter().all(|byte| b"#.*".contains(byte))
-                    && (picture.rows > 0 || rest.contains(&b'.')) =>
+                    && (parsed.rows > 0 || rest.contains(&b'.')) =>
             {
                 refuse!("this row starts with #, which starts a comment; write a live cell as * or O")
             }
             [b'!' | b'#', comment @ ..] => match text::after(trim_start(comment), "Rule:") {
-                Some(rule) => draft.set_rule(rule, number)?,
-                None => draft.add_labelled_note(comment)?,
+                Some(rule) => metadata.set_rule(rule, number)?,
+                None => metadata.add_labelled_note(comment)?,
             },
             cells => {
                 is_staggered |= *first_indent.get_or_insert(line.len() - cells.len()) != line.len() - cells.len();
                 let gap = std::mem::take(&mut blank_lines);
-                if gap > 0 && picture.rows > 0 && declared.is_none() {
-                    picture.rows += gap;
-                    picture.raggedness.get_or_insert_with(|| format!("line {} is blank", number - 1));
+                if gap > 0 && parsed.rows > 0 && declared.is_none() {
+                    parsed.rows += gap;
+                    parsed.raggedness.get_or_insert_with(|| format!("line {} is blank", number - 1));
                 }
-                let width = picture.add_row(trim(cells), number)?;
-                check_declared(declared, picture.rows, width)?;
+                let width = parsed.add_row(trim(cells), number)?;
+                check_declared(declared, parsed.rows, width)?;
             }
         }
     }
-    if let Some(size) = declared.filter(|size| picture.rows < size.height.into()) {
-        refuse!("the board ends after {} rows, but its first line promises {}", picture.rows, size.height);
+    if let Some(size) = declared.filter(|size| parsed.rows < size.height.into()) {
+        refuse!("the board ends after {} rows, but its first line promises {}", parsed.rows, size.height);
     }
     let is_barrier_board =
-        draft.format != Format::Cells || picture.has_barriers || draft.rule.is_some_and(Rule::is_barrier);
-    let could_use_spaces = picture.has_spaced_cells || is_staggered && !picture.has_dots;
-    match picture.raggedness {
+        metadata.format != Format::Cells || parsed.has_barriers || metadata.rule.is_some_and(Rule::is_barrier);
+    let could_use_spaces = parsed.has_spaced_cells || is_staggered && !parsed.has_dots;
+    match parsed.raggedness {
         Some(why) if is_barrier_board => refuse!("the board is not a rectangle: {why}"),
         Some(why) if could_use_spaces => {
             refuse!("spaces may stand for dead cells here ({why}); write each dead cell as .")
@@ -73,13 +73,13 @@ pub(super) fn read(text: &mut Text<'_>, draft: &mut Draft<'_>) -> Result<Content
         _ => {}
     }
     if !is_barrier_board {
-        draft.anchor = Anchor::Box(picture.width as i128, picture.rows);
-        return Ok(Content::Sparse(picture.alive));
+        metadata.anchor = Anchor::Box(parsed.width as i128, parsed.rows);
+        return Ok(Content::Sparse(parsed.alive));
     }
-    draft.format = if declared.is_some() { Format::Contest } else { Format::Rows };
-    draft.rule.get_or_insert(BARRIER_RULE);
-    let size = Size::checked(picture.width as i128, picture.rows)?;
-    let (alive, barriers) = (picture.alive.into_grid(size, 0, 0)?, picture.barriers.into_grid(size, 0, 0)?);
+    metadata.format = if declared.is_some() { Format::Contest } else { Format::Rows };
+    metadata.rule.get_or_insert(BARRIER_RULE);
+    let size = Size::checked(parsed.width as i128, parsed.rows)?;
+    let (alive, barriers) = (parsed.alive.into_grid(size, 0, 0)?, parsed.barriers.into_grid(size, 0, 0)?);
     Ok(Content::Dense(Board { alive, barriers: Some(barriers) }))
 }
 
@@ -109,7 +109,7 @@ fn check_declared(declared: Option<Size>, rows: i128, width: usize) -> Result<()
     Ok(())
 }
 
-impl Picture {
+impl CellRows {
     /// Returns the row's width.
     fn add_row(&mut self, line: &[u8], number: u64) -> Result<usize> {
         let is_alive = |byte: u8| (byte == b'*') | (byte | 0x20 == b'o');

@@ -1,47 +1,22 @@
-//! Progress bars on a terminal, and Ctrl+C.
+//! Progress bars on a terminal.
 
 use crate::count::rounded;
-use crate::watch::Watch;
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::progress::Progress;
+use indicatif::ProgressStyle;
 use std::io::IsTerminal;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, Once, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-pub(super) fn was_interrupted() -> bool {
-    INTERRUPTED.load(Relaxed)
-}
-
-/// A watch that the next Ctrl+C cancels. A second one before the next call ends the program.
-pub(super) fn interruptible() -> Watch {
-    static CURRENT: Mutex<Option<Watch>> = Mutex::new(None);
-    static INSTALL: Once = Once::new();
-    let current = || CURRENT.lock().unwrap_or_else(PoisonError::into_inner);
-    let watch = current().insert(Watch::default()).clone();
-    INSTALL.call_once(|| {
-        // Without the handler, Ctrl+C still ends the program.
-        let _ = ctrlc::set_handler(move || {
-            INTERRUPTED.store(true, Relaxed);
-            current()
-                .take()
-                .map_or_else(|| std::process::exit(super::Outcome::Interrupted as i32), |watch| watch.cancel());
-        });
-    });
-    watch
-}
-
 /// Shows a bar until dropped, if the work takes long enough to need one.
-pub(super) struct Progress(Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)>);
+pub(super) struct ProgressBar(Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)>);
 
-impl Progress {
-    pub fn show(doing: &'static str, unit: &'static str, total: Option<u128>, watch: &Watch) -> Self {
+impl ProgressBar {
+    pub fn show(doing: &'static str, unit: &'static str, total: Option<u128>, progress: &Progress) -> Self {
         if !std::io::stderr().is_terminal() {
             return Self(None);
         }
         let (sender, finished) = mpsc::channel();
-        let (watch, started) = (watch.clone(), Instant::now());
+        let (progress, started) = (progress.clone(), Instant::now());
         let is_running_after =
             move |millis| finished.recv_timeout(Duration::from_millis(millis)) == Err(mpsc::RecvTimeoutError::Timeout);
         let thread = std::thread::spawn(move || {
@@ -54,9 +29,9 @@ impl Progress {
                 "{prefix} {spinner} {elapsed}  {msg}"
             };
             let style = ProgressStyle::with_template(template).expect("a fixed template");
-            let bar = ProgressBar::new(1000).with_style(style).with_prefix(doing);
+            let bar = indicatif::ProgressBar::new(1000).with_style(style).with_prefix(doing);
             while is_running_after(100) {
-                let (done, seconds) = (watch.done(), started.elapsed().as_secs_f64());
+                let (done, seconds) = (progress.done(), started.elapsed().as_secs_f64());
                 let share = total.map_or(0.0, |total| (done / total as f64).min(1.0));
                 let left =
                     Duration::try_from_secs_f64(seconds / share - seconds).ok().filter(|left| left.as_secs() < 1 << 32);
@@ -74,7 +49,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressBar {
     fn drop(&mut self) {
         if let Some((sender, thread)) = self.0.take() {
             drop(sender);

@@ -23,13 +23,13 @@ pub(super) enum Content {
 pub(super) enum Anchor {
     /// Centred by a box of this width and height, as Golly does with a header.
     Box(i128, i128),
-    /// At `Draft::origin`, or not at all.
+    /// At `Metadata::origin`, or not at all.
     Exact,
-    /// At `Draft::origin` if they fit there, else in the middle.
+    /// At `Metadata::origin` if they fit there, else in the middle.
     Preferred,
 }
 
-pub(super) struct Draft<'a> {
+pub(super) struct Metadata<'a> {
     pub options: &'a ReadOptions,
     pub format: Format,
     pub rule: Option<Rule>,
@@ -47,7 +47,7 @@ pub(super) struct Draft<'a> {
     pub notices: Vec<String>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Metadata<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
         Self {
             options,

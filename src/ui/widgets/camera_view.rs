@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 /// A camera and the part of the window that it fills.
 #[derive(Clone, Copy)]
-pub(super) struct Port {
+pub(super) struct CameraView {
     pub rect: egui::Rect,
     pub camera: Camera,
     pub pixels_per_point: f32,
 }
 
-impl Port {
+impl CameraView {
     /// Left, top, width and height in whole pixels.
     pub fn viewport(self) -> [u32; 4] {
         let [left, top, right, bottom] = [self.rect.min.x, self.rect.min.y, self.rect.max.x, self.rect.max.y]

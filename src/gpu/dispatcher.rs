@@ -4,7 +4,7 @@
 use super::Gpu;
 use super::shader::Shader;
 use crate::Result;
-use crate::watch::Watch;
+use crate::progress::Progress;
 use std::time::{Duration, Instant};
 
 const TARGET: Duration = Duration::from_millis(12);
@@ -13,7 +13,7 @@ const FIRST_TEXELS: u64 = 1 << 19;
 const MAX_PASSES: u64 = 1024;
 const MAX_WORKGROUPS: u64 = 65_535;
 
-pub(crate) struct Sweep {
+pub(crate) struct Dispatcher {
     gpu: Gpu,
     pipeline: wgpu::ComputePipeline,
     job: wgpu::Buffer,
@@ -26,7 +26,7 @@ pub(crate) struct Sweep {
     pub arguments: [u32; 4],
 }
 
-impl Sweep {
+impl Dispatcher {
     /// `cost` is about how many texels' worth of work an invocation does.
     pub fn new(gpu: &Gpu, shader: Shader, cost: u32) -> Result<Self> {
         let budget = (FIRST_TEXELS / (u64::from(cost) * u64::from(shader.workgroup))).max(8);
@@ -52,23 +52,23 @@ impl Sweep {
     }
 
     pub fn run_once(&mut self, bindings: wgpu::BindGroup, invocations: u32) -> Result<()> {
-        self.run(&[bindings], invocations, 1, &Watch::default(), 0).map(drop)
+        self.run(&[bindings], invocations, 1, &Progress::default(), 0).map(drop)
     }
 
     /// Runs passes that use each of `bindings` in turn, and waits for them. Each adds `worth` to
-    /// `watch`. Returns how many ran, which is fewer only after cancellation.
+    /// `progress`. Returns how many ran, which is fewer only after cancellation.
     pub fn run(
         &mut self,
         bindings: &[wgpu::BindGroup],
         invocations: u32,
         passes: u64,
-        watch: &Watch,
+        progress: &Progress,
         worth: u32,
     ) -> Result<u64> {
         let workgroups = u64::from(invocations.div_ceil(self.workgroup));
         let (mut done, mut first) = (0, 0);
         let mut in_flight = None;
-        while done < passes && (first > 0 || !watch.is_cancelled()) {
+        while done < passes && (first > 0 || !progress.is_cancelled()) {
             // Either several whole passes, or a part of one.
             let part = self.budget.min(MAX_WORKGROUPS).min(workgroups - first);
             let repeats =
@@ -87,7 +87,7 @@ impl Sweep {
             first = (first + part) % workgroups;
             if first == 0 {
                 done += repeats;
-                watch.add(u128::from(repeats) * u128::from(worth));
+                progress.add(u128::from(repeats) * u128::from(worth));
             }
         }
         self.finish(in_flight)?;
