@@ -32,7 +32,7 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
     };
     let has_blocks =
         || lines().any(|(line, _)| after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some());
-    if is_cell_row(line) && !data.clone().take(1000).any(|(line, _)| is_rle_body(line)) {
+    if is_cell_row(line) && !data.clone().take(1000).any(|(line, _)| rle::is_body(line)) {
         return Ok(if has_blocks() { Format::Life105 } else { Format::Cells });
     }
     let mut below_title = data.clone().skip_while(|(line, _)| !matrix::is_data(line) && !is_cell_row(line));
@@ -54,7 +54,7 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
             && line.contains(&b'o')
     };
     let found = data.find_map(|(line, _)| match () {
-        _ if is_rle_body(line) || is_wrapped_rle(line) => Some(Format::Rle),
+        _ if rle::is_body(line) || is_wrapped_rle(line) => Some(Format::Rle),
         _ if matrix::is_data(line) => Some(Format::Matrix),
         _ => None,
     });
@@ -81,18 +81,6 @@ pub(super) fn signature(line: &[u8]) -> Option<Format> {
 
 fn is_cell_row(line: &[u8]) -> bool {
     line.iter().all(|&byte| is_space(byte) || b".*oOxX".contains(&byte))
-}
-
-pub(super) fn is_rle_body(line: &[u8]) -> bool {
-    let line = rle::unquoted(line);
-    let body = line.split(|&byte| byte == b'!').next().unwrap_or(line);
-    let is_marked = body.len() < line.len() || body.contains(&b'$');
-    let has_cells = body.iter().any(|byte| b"boBOA".contains(byte));
-    let is_word = matches!(body, [b'A'..=b'Z', b'a'..=b'z', ..]) && body.iter().all(u8::is_ascii_alphabetic);
-    is_marked
-        && has_cells
-        && !is_word
-        && body.iter().all(|&byte| is_space(byte) || b"0123456789$.*boxyzBOXYZACDEF".contains(&byte))
 }
 
 /// Whether the first `[` is followed by a second, with at most a name or a key before them.

@@ -1,6 +1,6 @@
 //! Gzip, with a guard against text that expands without end.
 
-use super::source::{self, Bytes};
+use super::bytes::{self, Bytes};
 use crate::{Error, Result};
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
@@ -68,8 +68,8 @@ impl Read for Decoder<'_> {
 pub(super) fn decompress(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
     let exempt = Rc::new(Cell::new(false));
     let inner = MultiGzDecoder::new(Counted { inner: bytes, count: Rc::default() });
-    let (start, plain) = source::peek(Box::new(Decoder { inner, plain: 0, exempt: exempt.clone() }))?;
-    exempt.set(source::is_bitmap(&start));
+    let (start, plain) = bytes::peek(Box::new(Decoder { inner, plain: 0, exempt: exempt.clone() }))?;
+    exempt.set(bytes::is_bitmap(&start));
     Ok(plain)
 }
 

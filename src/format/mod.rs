@@ -11,6 +11,7 @@
 //! ```
 
 pub(crate) mod atomic;
+mod bytes;
 mod detect;
 mod gzip;
 mod json;

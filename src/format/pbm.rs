@@ -1,8 +1,8 @@
 //! Netpbm bitmaps: the live cells, then the barriers as a second image.
 
+use super::bytes::{Bytes, read_error};
 use super::metadata::{Content, Metadata, labelled_notes};
 use super::rows::{self, Rectangle};
-use super::source::{Bytes, read_error};
 use super::text::{self, after, is_space, trim_start};
 use crate::board::bits::BitGrid;
 use crate::board::{Board, Size};

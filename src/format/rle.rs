@@ -39,6 +39,19 @@ pub(super) fn is_header(line: &[u8]) -> bool {
     !unquoted(line).starts_with(b"#") && memchr::memchr(b'=', line).is_some() && header_in(line).is_some()
 }
 
+/// Whether a line can only be runs of cells.
+pub(super) fn is_body(line: &[u8]) -> bool {
+    let line = unquoted(line);
+    let body = line.split(|&byte| byte == b'!').next().unwrap_or(line);
+    let is_marked = body.len() < line.len() || body.contains(&b'$');
+    let has_cells = body.iter().any(|byte| b"boBOA".contains(byte));
+    let is_word = matches!(body, [b'A'..=b'Z', b'a'..=b'z', ..]) && body.iter().all(u8::is_ascii_alphabetic);
+    is_marked
+        && has_cells
+        && !is_word
+        && body.iter().all(|&byte| is_space(byte) || b"0123456789$.*boxyzBOXYZACDEF".contains(&byte))
+}
+
 /// The number at the start, and what follows it and its separator.
 fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
     let (number, rest) = text.split_at(text.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'-').count());
@@ -47,7 +60,7 @@ fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
 
 pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let has_header = text.head().split(|&byte| byte == b'\n').any(is_header);
-    let has_marked_body = text.head().split(|&byte| byte == b'\n').any(super::detect::is_rle_body);
+    let has_marked_body = text.head().split(|&byte| byte == b'\n').any(is_body);
     let mut body = Body::default();
     let (mut header, mut has_body) = (None, false);
     while let Some(start) = text.peek_line()?.map(unquoted) {
@@ -101,7 +114,7 @@ fn is_prose(line: &[u8]) -> bool {
     let has_words = line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic) && run.iter().any(is_foreign));
     let is_short_word = !line.iter().any(u8::is_ascii_digit)
         && (line.iter().any(is_foreign) || matches!(line, [b'A'..=b'Z', b'a'..=b'z', ..]));
-    (has_words || is_short_word) && !super::detect::is_rle_body(line) && !line.contains(&b'$')
+    (has_words || is_short_word) && !is_body(line) && !line.contains(&b'$')
 }
 
 /// Returns the size, and the start of the body where a paste has joined it to this line.

@@ -1,6 +1,6 @@
 //! Text as a stream of lines, whatever its line endings.
 
-use super::source::{Bytes, read_error};
+use super::bytes::{Bytes, read_error};
 use crate::error::refuse;
 use crate::{Error, Result, memory};
 use std::io::Read;

@@ -1,6 +1,6 @@
 //! Everything that the user can ask for, and everything that the model asks of the world.
 
-use super::tools::Tool;
+use super::tools::{Button, Tool, Turn};
 use crate::Recipe;
 use crate::playback::{AtEnd, Command, Speed};
 use std::path::PathBuf;
@@ -63,21 +63,6 @@ pub(crate) enum Switch {
     Magnifier,
     SideBySide,
     ReducedFlicker,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Button {
-    /// The left one, which uses the current tool.
-    Tool,
-    Pan,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Turn {
-    FlipAcross,
-    FlipDown,
-    Anticlockwise,
-    Clockwise,
 }
 
 /// What a path is wanted for.

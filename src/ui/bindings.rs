@@ -1,7 +1,7 @@
 //! The keys. The help screen and every tooltip are made from this table.
 
-use super::action::{Action, Purpose, Switch, Turn};
-use super::tools::Tool;
+use super::action::{Action, Purpose, Switch};
+use super::tools::{Tool, Turn};
 use crate::playback::Command;
 use egui::{Event, Key};
 use std::sync::LazyLock;

@@ -1,8 +1,7 @@
 //! The model on its own, and the panels under egui_kittest.
 
-use super::action::{Button, Turn};
 use super::model::Question;
-use super::tools::Tool;
+use super::tools::{Button, Tool, Turn};
 use super::{Action, Effect, Machine, Model, Purpose, Settings};
 use crate::board::Rect;
 use crate::format::Format;

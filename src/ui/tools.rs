@@ -1,6 +1,5 @@
 //! What the pointer does: move, draw, select and paste.
 
-use super::action::{Button, Turn};
 use super::viewport::Viewport;
 use crate::board::Rect;
 use crate::error::refuse;
@@ -14,6 +13,21 @@ pub(crate) enum Tool {
     Move,
     Draw,
     Select,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Button {
+    /// The left one, which uses the current tool.
+    Tool,
+    Pan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    FlipAcross,
+    FlipDown,
+    Anticlockwise,
+    Clockwise,
 }
 
 #[derive(Clone, Copy)]

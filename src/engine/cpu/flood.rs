@@ -5,7 +5,7 @@
 //! passes on the way waits in a queue, where seeds for the same word merge. Words are stored by
 //! column, so that those walks stay in cache.
 
-use super::barrier::Planes;
+use super::turn::Planes;
 use crate::progress::Progress;
 use crate::{BarrierRule, Board, Result, memory};
 use rayon::prelude::*;

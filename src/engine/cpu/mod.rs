@@ -5,9 +5,10 @@ pub(crate) mod circuit;
 mod flood;
 mod life;
 pub(crate) mod simd;
+mod turn;
 
-pub(crate) use barrier::is_settled;
 pub(crate) use life::Life;
+pub(crate) use turn::is_settled;
 
 use super::Engine;
 use crate::{Board, Edges, Result, Rule};

@@ -1,7 +1,8 @@
 //! Barrier death on the GPU: passes of `shaders/relax.wgsl` until the GPU reports no change.
 
+use super::flood_shader::common_shader;
+use super::regions;
 use super::store::GpuBoard;
-use super::{WORKGROUP, regions};
 use crate::engine::{Engine, Flood, Store};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
@@ -25,14 +26,6 @@ pub(super) struct Barrier {
     /// Which tiles the last pass changed, and where the next one writes that.
     activity: [wgpu::Buffer; 2],
     flood: Flood,
-}
-
-pub(super) fn common_shader(layout: Layout, rule: BarrierRule) -> Shader {
-    let shader = layout
-        .shader(WORKGROUP)
-        .flag("POROUS", rule == BarrierRule::Porous)
-        .flag("SMOTHER", rule == BarrierRule::Smother);
-    shader.include(include_str!("../../../shaders/barrier.wgsl"))
 }
 
 pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Shader {

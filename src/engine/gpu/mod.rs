@@ -1,6 +1,7 @@
 //! The GPU engine: compute shaders that ping-pong two storage textures.
 
 mod barrier;
+mod flood_shader;
 mod life;
 mod regions;
 mod store;

@@ -1,7 +1,7 @@
 //! The shortcut for winding floods: union-find, whose dispatches do not depend on the path's length.
 //! `shaders/regions.wgsl` explains it.
 
-use super::barrier::common_shader;
+use super::flood_shader::common_shader;
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
 use crate::progress::Progress;

@@ -1,10 +1,10 @@
 //! Keys and the pointer, turned into actions.
 
 use super::camera_view::CameraView;
-use crate::ui::action::{Action, Button, Switch};
+use crate::ui::action::{Action, Switch};
 use crate::ui::bindings;
 use crate::ui::model::{Model, Question};
-use crate::ui::tools::Tool;
+use crate::ui::tools::{Button, Tool};
 use egui::{CursorIcon, Event, PointerButton, Pos2, Ui, vec2};
 
 /// Zoom per point of scrolling, and the points in a notch of a wheel.
