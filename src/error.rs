@@ -1,4 +1,7 @@
-//! The one error type: a message for people, and a kind for programs.
+//! The one error type: a message for people, a kind for programs, and a cause for whoever advises.
+//!
+//! A message says what went wrong and never names a flag or a button. The command line and the
+//! window each turn the cause into advice in their own words.
 
 use std::fmt;
 
@@ -17,29 +20,88 @@ pub enum ErrorKind {
     Cancelled,
 }
 
+/// What led to an [`Error`], where a caller can do something about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// Input whose message says all that there is to say.
+    BadInput,
+    /// No format fits the file's content.
+    UnknownFormat,
+    /// A file's grid is infinite in one direction only.
+    HalfInfiniteGrid,
+    /// A size was given for the unbounded plane.
+    SizeOnPlane,
+    BoardTooSmall,
+    /// A B0 rule would fill the unbounded plane.
+    RuleNeedsFiniteBoard,
+    /// Barriers were asked for under a rule that has none.
+    RuleHasNoBarriers,
+    /// With the side of a board that would hold the pattern, if a sensible one would.
+    EngineNeedsFiniteBoard {
+        fitting_side: Option<u32>,
+    },
+    EngineNeedsPlane,
+    HistoryTooSmall,
+
+    /// Any other failure of the machine.
+    Machine,
+    /// There is no adapter, or it cannot run this board.
+    NoUsableGpu,
+    HashlifeMemoryBound,
+
+    Cancelled,
+    /// Whoever read the output has closed it.
+    ReaderGone,
+}
+
 /// Why something could not be done.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    kind: ErrorKind,
+    cause: Cause,
     message: String,
 }
 
 impl Error {
     /// Whose fault this is.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        match self.cause {
+            Cause::BadInput
+            | Cause::UnknownFormat
+            | Cause::HalfInfiniteGrid
+            | Cause::SizeOnPlane
+            | Cause::BoardTooSmall
+            | Cause::RuleNeedsFiniteBoard
+            | Cause::RuleHasNoBarriers
+            | Cause::EngineNeedsFiniteBoard { .. }
+            | Cause::EngineNeedsPlane
+            | Cause::HistoryTooSmall => ErrorKind::Input,
+            Cause::Machine | Cause::NoUsableGpu | Cause::HashlifeMemoryBound => ErrorKind::Machine,
+            Cause::Cancelled | Cause::ReaderGone => ErrorKind::Cancelled,
+        }
+    }
+
+    pub(crate) fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self { cause, message: message.into() }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Input, message: message.into() }
+        Self::new(Cause::BadInput, message)
     }
 
     pub(crate) fn machine(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Machine, message: message.into() }
+        Self::new(Cause::Machine, message)
     }
 
     pub(crate) fn cancelled() -> Self {
-        Self { kind: ErrorKind::Cancelled, message: "cancelled".into() }
+        Self::new(Cause::Cancelled, "cancelled")
+    }
+
+    pub(crate) fn typed_cause(&self) -> Cause {
+        self.cause
+    }
+
+    pub(crate) fn with_cause(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 
     /// Says where it happened: a file, a line.
@@ -55,7 +117,9 @@ impl Error {
     pub(crate) fn from_write(error: std::io::Error) -> Self {
         match error.downcast::<Self>() {
             Ok(ours) => ours,
-            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Self::cancelled(),
+            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+                Self::new(Cause::ReaderGone, "the reader closed the pipe")
+            }
             Err(error) => Self::machine(format!("cannot write: {error}")),
         }
     }
@@ -75,8 +139,11 @@ impl From<Error> for std::io::Error {
     }
 }
 
-/// Returns early with an input error.
+/// Returns early with an input error. A [`Cause`] may come first, as in `refuse!(BoardTooSmall: "…")`.
 macro_rules! refuse {
+    ($cause:ident: $($message:tt)*) => {
+        return Err($crate::error::Error::new($crate::error::Cause::$cause, format!($($message)*)))
+    };
     ($($message:tt)*) => { return Err($crate::error::Error::input(format!($($message)*))) };
 }
 pub(crate) use refuse;

@@ -162,7 +162,7 @@ pub(crate) fn check_edges(rule: Rule, edges: Edges) -> Result<()> {
         refuse!("barrier death runs on a finite board with nothing outside it, so its edges cannot be {edges}");
     }
     if rule.has_b0() && edges == Edges::Unbounded {
-        refuse!("{rule} is a B0 rule, which would fill the unbounded plane at once; give a finite board with --size");
+        refuse!(RuleNeedsFiniteBoard: "{rule} is a B0 rule, which would fill the unbounded plane at once");
     }
     Ok(())
 }
@@ -226,7 +226,7 @@ impl Recipe {
             }
         }
         if !self.rule.is_barrier() && self.barriers.is_some_and(|share| share > 0.0) {
-            refuse!("{} has no barriers; add --rule barrier", self.rule);
+            refuse!(RuleHasNoBarriers: "{} has no barriers", self.rule);
         }
         check_edges(self.rule, self.edges_or_default())
     }

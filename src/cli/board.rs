@@ -1,5 +1,6 @@
 //! The options that say which board to run, and on what.
 
+use super::advice::with_advice;
 use super::output::tell;
 use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
@@ -61,7 +62,7 @@ type RuleAndGrid = (Rule, Option<(Size, Edges)>);
 
 fn rule_and_grid(text: &str) -> Result<RuleAndGrid> {
     let (rule, grid) = spelling::split_grid(text);
-    Ok((spelling::parse_rule(rule)?, spelling::parse_grid(grid.unwrap_or(""))?))
+    Ok((spelling::parse_rule(rule)?, spelling::parse_grid(grid.unwrap_or("")).map_err(with_advice)?))
 }
 
 /// A world, and where it came from.

@@ -1,6 +1,7 @@
 //! The command line: one file per subcommand.
 
 mod adapters;
+mod advice;
 mod bench;
 mod board;
 mod compare;
@@ -90,8 +91,9 @@ pub fn main() -> ExitCode {
         // Whoever read the output has seen enough.
         Err(error) if error.kind() == ErrorKind::Cancelled => 0,
         Err(error) => {
-            output::tell(&error);
-            if error.kind() == ErrorKind::Input { 2 } else { 3 }
+            let status = if error.kind() == ErrorKind::Input { 2 } else { 3 };
+            output::tell(advice::with_advice(error));
+            status
         }
     })
 }

@@ -156,7 +156,9 @@ fn save(world: &World, format: Format, path: &Path) -> Result<()> {
     let bar = ProgressBar::show("saving", "bytes", None, &progress);
     format::save_with_progress(world, format, path, &progress)?;
     drop(bar);
-    format.lost_rule_notice(world.rule).into_iter().for_each(tell);
+    if format.loses_rule(world.rule) {
+        tell(format_args!("the {format} format holds no rule; open the file with --rule {}", world.rule));
+    }
     Ok(())
 }
 

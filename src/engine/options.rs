@@ -1,7 +1,7 @@
 //! Which engine runs a world, and whether it can.
 
 use crate::board::{Edges, Size};
-use crate::error::refuse;
+use crate::error::{Cause, refuse};
 use crate::gpu::{Gpu, Layout, adapter};
 use crate::named::named_enum;
 use crate::{Error, Result, Rule, memory};
@@ -125,7 +125,7 @@ impl EngineOptions {
                 refuse!("the hashlife engine does not run barrier death; use gpu, cpu or reference")
             }
             (EngineKind::Hashlife, Some(_)) => refuse!(
-                "the hashlife engine runs the unbounded plane, not a finite board; use --edges unbounded, or another engine"
+                EngineNeedsPlane: "the hashlife engine runs the unbounded plane, not a finite board"
             ),
             (kind, None) => {
                 refuse!("the {kind} engine needs a finite board, and this pattern is on the unbounded plane")
@@ -133,7 +133,7 @@ impl EngineOptions {
             (EngineKind::Cpu, _) => Ok(Choice::Cpu),
             (EngineKind::Gpu, Some(size)) => {
                 let on_gpu = self.device().and_then(|gpu| on_gpu(gpu, size, rule));
-                on_gpu.map_err(|error| error.advise("--engine cpu needs no GPU"))
+                on_gpu.map_err(|error| error.with_cause(Cause::NoUsableGpu))
             }
             (EngineKind::Auto, Some(size)) => match self.device() {
                 Ok(gpu) if !gpu.is_software() => Ok(on_gpu(gpu, size, rule).unwrap_or(Choice::Cpu)),

@@ -3,7 +3,7 @@
 use super::options::Choice;
 use super::{Engine, EngineKind, EngineOptions, Flood, Store, cpu, gpu, hashlife, reference};
 use crate::board::{Edges, Size};
-use crate::error::refuse;
+use crate::error::{Cause, refuse};
 use crate::gpu::{Gpu, Textures};
 use crate::progress::Progress;
 use crate::{Cells, Notes, Result, Rule, World};
@@ -36,9 +36,13 @@ impl Simulation {
     pub fn new(world: World, options: &EngineOptions) -> Result<Self> {
         let World { cells, rule, edges, generation, notes } = world;
         let size = cells.size();
-        let choice = options
-            .choose(size, rule)
-            .map_err(|error| if size.is_none() { error.advise(size_advice(&cells)) } else { error })?;
+        let choice = options.choose(size, rule).map_err(|error| {
+            if size.is_none() {
+                error.with_cause(Cause::EngineNeedsFiniteBoard { fitting_side: fitting_side(&cells) })
+            } else {
+                error
+            }
+        })?;
         let mut used = None;
         let (kind, engine): (EngineKind, Box<dyn Engine>) = match (choice, cells, rule) {
             (Choice::Gpu(device, layout), Cells::Finite(board), _) => match Textures::new(&device, layout, &board) {
@@ -147,17 +151,14 @@ impl std::fmt::Debug for Simulation {
     }
 }
 
-/// A board size that holds a pattern where it lies, with room to grow.
-fn size_advice(cells: &Cells) -> String {
+/// The side of a board that holds a pattern where it lies, with room to grow.
+fn fitting_side(cells: &Cells) -> Option<u32> {
+    const ROOM: u128 = 64;
+    const LARGEST_SENSIBLE: u128 = 1 << 17;
     let extent = cells.extent();
-    let reach =
-        [extent.x, extent.y, extent.right(), extent.bottom()].map(i128::unsigned_abs).into_iter().fold(0, u128::max);
+    let corners = [extent.x, extent.y, extent.right(), extent.bottom()];
+    let reach = corners.map(i128::unsigned_abs).into_iter().fold(0, u128::max);
     let span = extent.width.max(extent.height) as u128;
-    match [2 * reach + 64, span + 64].into_iter().find(|&side| side <= 1 << 17) {
-        Some(side) => format!("give --size, such as --size {}", side.next_power_of_two().max(256)),
-        None => format!(
-            "at {} x {} it is too large for any --size, so use the hashlife engine",
-            extent.width, extent.height
-        ),
-    }
+    let side = [2 * reach + ROOM, span + ROOM].into_iter().find(|&side| side <= LARGEST_SENSIBLE)?;
+    Some((side as u32).next_power_of_two().max(256))
 }

@@ -66,7 +66,7 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
             Ok(Format::Cells)
         }
         None => refuse!(
-            "line {number}: not a pattern file: no format has a line like {}; if it is one, name it with --input-format",
+            UnknownFormat: "line {number}: not a pattern file: no format has a line like {}",
             quote(line)
         ),
     }

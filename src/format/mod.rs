@@ -95,14 +95,14 @@ impl Format {
         Ok(())
     }
 
-    /// A warning if a file in this format would open under another rule than `rule`.
-    pub(crate) fn lost_rule_notice(self, rule: Rule) -> Option<String> {
+    /// Whether a file in this format would open under another rule than `rule`.
+    pub(crate) fn loses_rule(self, rule: Rule) -> bool {
         let assumed = match self {
             Self::Rle | Self::Life105 | Self::Macrocell | Self::Pbm => rule,
             Self::Contest | Self::Rows => plaintext::BARRIER_RULE,
             Self::Cells | Self::Life106 | Self::Json | Self::Matrix => Rule::CONWAY,
         };
-        (assumed != rule).then(|| format!("the {self} format holds no rule; open the file with --rule {rule}"))
+        assumed != rule
     }
 }
 

@@ -38,7 +38,7 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loa
 
 fn on_plane(metadata: &mut Metadata<'_>, content: Content, rule: Rule) -> Result<Cells> {
     if metadata.options.size.is_some() {
-        refuse!("the unbounded plane has no size; give --size or --edges unbounded, not both");
+        refuse!(SizeOnPlane: "the unbounded plane has no size");
     }
     crate::world::check_edges(rule, Edges::Unbounded)?;
     let (x, y) = match (metadata.size, metadata.anchor) {
@@ -104,12 +104,12 @@ fn view_of_grid(metadata: &mut Metadata<'_>, bounds: Option<Rect>, size: Size) -
         );
     }
     if width > view.width || height > view.height {
-        refuse!("pattern {width} x {height} does not fit the {size} board; give a larger --size");
+        refuse!(BoardTooSmall: "pattern {width} x {height} does not fit the {size} board");
     }
     if !matches!(metadata.anchor, Anchor::Preferred) || metadata.options.size.is_none() {
         let (column, row) = (bounds.x - view.x, bounds.y - view.y);
         refuse!(
-            "pattern {width} x {height} does not fit the {size} board where the file puts it, at column {column}, row {row}; give a larger --size"
+            BoardTooSmall: "pattern {width} x {height} does not fit the {size} board where the file puts it, at column {column}, row {row}"
         );
     }
     metadata.notices.push(format!("the pattern's own position is outside the {size} board, so it is centred"));

@@ -206,7 +206,7 @@ impl History {
         let Some((moment, origin)) = found else {
             let cap = crate::memory::describe(self.cap);
             crate::error::refuse!(
-                "generation {} is no longer within the {cap} kept for history; raise --history",
+                HistoryTooSmall: "generation {} is no longer within the {cap} kept for history",
                 goal.generation
             );
         };

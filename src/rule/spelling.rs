@@ -134,10 +134,10 @@ pub(crate) fn parse_grid(text: &str) -> Result<Option<(Size, Edges)>> {
     match (width.parse(), height.parse()) {
         (Ok(0), Ok(0)) => Ok(None),
         (Ok(0), Ok(_)) => refuse!(
-            "unsupported topology: {shape} of infinite width (:{shown}); it needs a finite board size, so give --size and --edges"
+            HalfInfiniteGrid: "unsupported topology: {shape} of infinite width (:{shown}); it needs a finite board size"
         ),
         (Ok(_), Ok(0)) => refuse!(
-            "unsupported topology: {shape} of infinite height (:{shown}); it needs a finite board size, so give --size and --edges"
+            HalfInfiniteGrid: "unsupported topology: {shape} of infinite height (:{shown}); it needs a finite board size"
         ),
         (Ok(width), Ok(height)) => Ok(Some((Size::checked(width, height)?, edges))),
         _ => refuse!("invalid grid :{shown}; write :Tw,h for a torus or :Pw,h for a plane"),

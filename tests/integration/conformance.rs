@@ -200,10 +200,10 @@ fn hashlife_says_what_it_cannot_do() {
         Simulation::new(world, options).and_then(|mut simulation| simulation.advance(u128::MAX)).unwrap_err()
     };
     assert!(failure(read("bo$2bo$3o!"), &EngineKind::Hashlife.into()).to_string().contains("coordinate range"));
-    assert!(failure(read("bo$2bo$3o!"), &EngineKind::Gpu.into()).to_string().contains("--size 256"));
+    assert!(failure(read("bo$2bo$3o!"), &EngineKind::Gpu.into()).to_string().contains("needs a finite board"));
 
     let mut tiny = EngineOptions::from(EngineKind::Hashlife);
     tiny.memory = Some(50_000);
     let error = failure(recipe((600, 600), "Life", Edges::Unbounded, 1).generate().unwrap(), &tiny);
-    assert!(error.kind() == ErrorKind::Machine && error.to_string().contains("--memory"), "{error}");
+    assert!(error.kind() == ErrorKind::Machine && error.to_string().contains("does not fit in memory"), "{error}");
 }

@@ -9,6 +9,7 @@ mod leaf;
 use super::cpu::simd::InstructionSet;
 use super::host::HostPattern;
 use super::{Engine, Store};
+use crate::error::Cause;
 use crate::plane::forest::Forest;
 use crate::plane::{MAX_LEVEL, Pattern, Square};
 use crate::progress::Progress;
@@ -90,9 +91,10 @@ impl Hashlife {
     fn out_of_memory(&self) -> Error {
         let bytes = |squares: usize| memory::describe((squares * Forest::BYTES_PER_SQUARE) as u128);
         let (pattern, bound) = (bytes(self.survivors), bytes(self.max_squares));
-        Error::machine(format!(
-            "the pattern does not fit in memory: it takes {pattern} before a step, and the bound is {bound}; raise --memory"
-        ))
+        Error::new(
+            Cause::HashlifeMemoryBound,
+            format!("the pattern does not fit in memory: it takes {pattern} before a step, and the bound is {bound}"),
+        )
     }
 }
 

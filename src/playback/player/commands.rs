@@ -51,7 +51,12 @@ impl Player {
                 })?;
                 self.session.note_saved();
                 self.events.push(Event::Saved(path, format));
-                self.events.extend(format.lost_rule_notice(self.session.simulation.rule).map(Event::Notice));
+                let rule = self.session.simulation.rule;
+                if format.loses_rule(rule) {
+                    self.events.push(Event::Notice(format!(
+                        "the {format} format holds no rule; after opening the file, choose {rule} again"
+                    )));
+                }
             }
             Command::SaveMismatch(path) => {
                 let Some(example) = self.session.mismatch().map(|mismatch| &mismatch.example) else { return Ok(()) };

@@ -146,6 +146,23 @@ fn bad_usage_exits_with_2_and_says_why() {
 }
 
 #[test]
+fn an_errors_cause_becomes_advice_about_flags() {
+    let glider = "bo$2bo$3o!";
+    let mistakes = [
+        ("run --engine cpu", glider, 2, "such as --size 256"),
+        ("run --size 2", glider, 2, "give a larger --size"),
+        ("run --size 9 --edges unbounded", glider, 2, "not both"),
+        ("run --rule B0/S", glider, 2, "give a finite board with --size"),
+        ("run", "x = 1, y = 1, rule = B3/S23:T0,9\no!", 2, "give --size and --edges"),
+        ("run", "what is this", 2, "--input-format"),
+        ("run --size 600 --seed 1 --edges unbounded --memory 50K", "", 3, "raise --memory"),
+    ];
+    for (arguments, input, status, advice) in mistakes {
+        Sandbox::new().pipe(arguments, input).fails(status, &[advice]);
+    }
+}
+
+#[test]
 fn notices_go_to_standard_error() {
     let ran = Sandbox::new().pipe("run --format rows --generations 0", "x = 1, y = 1, rule = B0/S:T2,1\no!").ok();
     assert!(ran.stdout == ".*\n" && ran.stderr.contains("complemented"), "{ran:?}");

@@ -1,0 +1,26 @@
+//! What to do about an error, in terms of the command line's flags.
+
+use crate::Error;
+use crate::error::Cause;
+
+pub(super) fn with_advice(error: Error) -> Error {
+    match error.typed_cause() {
+        Cause::UnknownFormat => error.advise("if it is one, name it with --input-format"),
+        Cause::HalfInfiniteGrid => error.advise("give --size and --edges"),
+        Cause::SizeOnPlane => error.advise("give --size or --edges unbounded, not both"),
+        Cause::BoardTooSmall => error.advise("give a larger --size"),
+        Cause::RuleNeedsFiniteBoard => error.advise("give a finite board with --size"),
+        Cause::RuleHasNoBarriers => error.advise("add --rule barrier"),
+        Cause::EngineNeedsFiniteBoard { fitting_side: Some(side) } => {
+            error.advise(format_args!("give --size, such as --size {side}"))
+        }
+        Cause::EngineNeedsFiniteBoard { fitting_side: None } => {
+            error.advise("it is too large for any --size, so use the hashlife engine")
+        }
+        Cause::EngineNeedsPlane => error.advise("use --edges unbounded, or another engine"),
+        Cause::HistoryTooSmall => error.advise("raise --history"),
+        Cause::NoUsableGpu => error.advise("--engine cpu needs no GPU"),
+        Cause::HashlifeMemoryBound => error.advise("raise --memory"),
+        Cause::BadInput | Cause::Machine | Cause::Cancelled | Cause::ReaderGone => error,
+    }
+}
