@@ -121,11 +121,11 @@ impl World {
         check_edges(rule, edges)?;
         if let Cells::Finite(board) = &mut cells {
             if rule.is_barrier() {
-                board.barriers_mut()?;
+                board.allow_barriers()?;
             } else if board.has_barriers() {
                 refuse!("the board has barriers, which {rule} cannot run; use a barrier rule");
             } else {
-                board.barriers = None;
+                board.remove_barriers();
             }
             if edges == Edges::Unbounded {
                 let place = board.size().centred();

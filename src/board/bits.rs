@@ -139,6 +139,11 @@ impl BitGrid {
         self.words.iter().all(|&word| word == 0)
     }
 
+    /// Whether any cell is set both here and in a grid of the same size.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.words.iter().zip(&other.words).any(|(ours, theirs)| ours & theirs != 0)
+    }
+
     /// The box around the set cells.
     pub fn bounds(&self) -> Option<Rect> {
         let row_bounds = |y: u32| {

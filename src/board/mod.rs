@@ -1,6 +1,7 @@
 //! Finite boards: packed cells, their geometry, generated fills and differences.
 
 pub(crate) mod bits;
+mod change;
 mod difference;
 pub(crate) mod downsample;
 pub(crate) mod fill;
@@ -29,17 +30,40 @@ pub enum Cell {
 }
 
 /// A finite board at one bit a cell, or two once it has barriers.
+// This is the exchange format between files, engines and edits, and hashes and seeds are defined on
+// it. Invariants: both planes have one size, and no cell is set in both.
 #[derive(Clone, Debug)]
 pub struct Board {
-    pub(crate) alive: BitGrid,
-    /// Never set where `alive` is.
-    pub(crate) barriers: Option<BitGrid>,
+    alive: BitGrid,
+    barriers: Option<BitGrid>,
 }
 
 impl Board {
     /// A board of dead cells. Fails if memory is short.
     pub fn new(size: Size) -> Result<Self> {
         Ok(Self { alive: BitGrid::new(size)?, barriers: None })
+    }
+
+    pub(crate) fn from_planes(alive: BitGrid, barriers: Option<BitGrid>) -> Self {
+        if let Some(barriers) = &barriers {
+            assert_eq!(alive.size(), barriers.size());
+            debug_assert!(!alive.overlaps(barriers), "a cell is both alive and a barrier");
+        }
+        Self { alive, barriers }
+    }
+
+    #[inline]
+    pub(crate) fn alive(&self) -> &BitGrid {
+        &self.alive
+    }
+
+    #[inline]
+    pub(crate) fn barriers(&self) -> Option<&BitGrid> {
+        self.barriers.as_ref()
+    }
+
+    pub(crate) fn into_alive(self) -> BitGrid {
+        self.alive
     }
 
     /// Its width and height.
@@ -103,9 +127,23 @@ impl Board {
         self.barriers.as_ref().is_some_and(|barriers| !barriers.is_clear())
     }
 
-    pub(crate) fn barriers_mut(&mut self) -> Result<&mut BitGrid> {
-        let barriers = self.barriers.take().map_or_else(|| BitGrid::new(self.alive.size()), Ok)?;
+    fn barriers_mut(&mut self) -> Result<&mut BitGrid> {
+        let barriers = match self.barriers.take() {
+            Some(barriers) => barriers,
+            None => BitGrid::new(self.size())?,
+        };
         Ok(self.barriers.insert(barriers))
+    }
+
+    /// Gives the board a plane for barriers, if it has none.
+    pub(crate) fn allow_barriers(&mut self) -> Result<()> {
+        self.barriers_mut()?;
+        Ok(())
+    }
+
+    /// Turns all barriers into dead cells, and frees their plane.
+    pub(crate) fn remove_barriers(&mut self) {
+        self.barriers = None;
     }
 
     /// The live cells, then the barriers if there are any.
@@ -129,29 +167,6 @@ impl Board {
         let mut part = Self::new(area.size()?)?;
         part.paste(self, -area.x, -area.y)?;
         Ok(part)
-    }
-
-    /// Overwrites the cells under `source`, placed with its top-left at `x`, `y` and clipped.
-    pub(crate) fn paste(&mut self, source: &Self, x: i128, y: i128) -> Result<()> {
-        match (&source.barriers, &mut self.barriers) {
-            (Some(barriers), _) => self.barriers_mut()?.paste(barriers, x, y),
-            (None, Some(own)) => own.paste(&BitGrid::new(source.size())?, x, y),
-            (None, None) => {}
-        }
-        self.alive.paste(&source.alive, x, y);
-        Ok(())
-    }
-
-    /// A board of `size` whose cell at `x`, `y` is this board's cell at `from(x, y)`.
-    pub(crate) fn remapped(&self, size: Size, from: impl Fn(u32, u32) -> (u32, u32)) -> Result<Self> {
-        let mut board = Self::new(size)?;
-        for y in 0..size.height {
-            for x in 0..size.width {
-                let (source_x, source_y) = from(x, y);
-                board.set(x, y, self.get(source_x, source_y))?;
-            }
-        }
-        Ok(board)
     }
 }
 

@@ -36,8 +36,8 @@ impl HostBoard {
                 Some(lookback) => lookback.break_off(),
                 None => {}
             }
-            step(&self.board.alive, back, count as u32);
-            std::mem::swap(&mut self.board.alive, back);
+            step(self.board.alive(), back, count as u32);
+            self.board.swap_cells(back);
             done += count;
             progress.add(count);
         }

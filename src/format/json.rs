@@ -74,7 +74,7 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
     if let Some(rule) = text::stated_rule(&parser.around) {
         metadata.set_rule(rule.split(|&byte| byte == b'\n').next().unwrap_or(rule), text.line())?;
     }
-    Ok(Content::Dense(Board { alive: parser.cells.finish()?, barriers: None }))
+    Ok(Content::Dense(Board::from_planes(parser.cells.finish()?, None)))
 }
 
 pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use super::metadata::{Content, Metadata, NoteKind, lettered_notes};
 use super::text::{self, Text, after, is_space, quote, trim, trim_start};
 use crate::board::Board;
+use crate::board::bits::BitGrid;
 use crate::error::refuse;
 use crate::plane::forest::{Forest, Id, LEAF_LEVEL};
 use crate::plane::{MAX_LEVEL, Pattern, Square};
@@ -52,12 +53,15 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
         let root = root.trimmed(&mut forest);
         return Ok(Content::Tree(Pattern { forest, root }));
     }
-    let mut board = Board::new(root.rect().size()?)?;
-    if level < LEAF_LEVEL {
-        (0..).zip(small.to_le_bytes()).for_each(|(y, row)| board.alive.or_word(0, y, row.into()));
+    let board = if level < LEAF_LEVEL {
+        let mut alive = BitGrid::new(root.rect().size()?)?;
+        for (y, row) in (0..).zip(small.to_le_bytes()) {
+            alive.or_word(0, y, row.into());
+        }
+        Board::from_planes(alive, None)
     } else {
-        board = Pattern { forest, root }.crop(root.rect())?;
-    }
+        Pattern { forest, root }.crop(root.rect())?
+    };
     Pattern::from_board(&board, root.x, root.y).map(Content::Tree)
 }
 

@@ -118,7 +118,7 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
     if is_padded && alive.count() == alive.size().area() {
         refuse!("the empty cells around the 1s may stand for dead cells; write 0 for a dead cell");
     }
-    Ok(Content::Dense(Board { alive, barriers: None }))
+    Ok(Content::Dense(Board::from_planes(alive, None)))
 }
 
 /// Puts semicolons between quoted fields, whose own commas are decimal marks.

@@ -225,7 +225,7 @@ fn for_each_word(cells: &Cells, mut visit: impl FnMut(i128, i128, u64) -> io::Re
     };
     let place = board.size().centred();
     for y in 0..board.size().height {
-        for (index, &word) in board.alive.row(y).iter().enumerate().filter(|&(_, &word)| word != 0) {
+        for (index, &word) in board.alive().row(y).iter().enumerate().filter(|&(_, &word)| word != 0) {
             visit(place.x + index as i128 * 64, place.y + i128::from(y), word)?;
         }
     }

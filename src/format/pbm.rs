@@ -36,7 +36,7 @@ impl Reader<'_> {
     fn board(&mut self, metadata: &mut Metadata<'_>) -> Result<Board> {
         let alive = self.image(metadata)?;
         if self.skip_gap(metadata)?.is_none() {
-            return Ok(Board { alive, barriers: None });
+            return Ok(Board::from_planes(alive, None));
         }
         let barriers = self.image(metadata).map_err(|error| error.within("after the first image"))?;
         if barriers.size() != alive.size() {
@@ -46,14 +46,14 @@ impl Reader<'_> {
                 alive.size()
             );
         }
-        if alive.words().iter().zip(barriers.words()).any(|(alive, barrier)| alive & barrier != 0) {
+        if alive.overlaps(&barriers) {
             refuse!("the second image holds the barriers, but it overlaps the live cells of the first");
         }
         if self.skip_gap(metadata)?.is_some() {
             refuse!("there is more after the second image; a board has at most two");
         }
         metadata.rule.get_or_insert(super::plaintext::BARRIER_RULE);
-        Ok(Board { alive, barriers: Some(barriers) })
+        Ok(Board::from_planes(alive, Some(barriers)))
     }
 
     fn peek(&mut self) -> Result<Option<u8>> {
@@ -186,7 +186,7 @@ pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
     }
     comments += &labelled_notes(&world.notes, "# ");
     let size = board.size();
-    let mut row = vec![[0; 8]; board.alive.stride()];
+    let mut row = vec![[0; 8]; board.alive().stride()];
     for plane in board.planes() {
         writeln!(out, "P4\n{}{} {}", std::mem::take(&mut comments), size.width, size.height)?;
         for y in 0..size.height {

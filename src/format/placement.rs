@@ -83,7 +83,7 @@ fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
     };
     match content {
         Content::Dense(board) => board.crop(view),
-        Content::Sparse(tiles) => Ok(Board { alive: tiles.into_grid(view.size()?, -view.x, -view.y)?, barriers: None }),
+        Content::Sparse(tiles) => Ok(Board::from_planes(tiles.into_grid(view.size()?, -view.x, -view.y)?, None)),
         Content::Tree(pattern) => pattern.crop(view),
     }
 }

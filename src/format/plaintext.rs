@@ -80,7 +80,7 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
     metadata.rule.get_or_insert(BARRIER_RULE);
     let size = Size::checked(parsed.width as i128, parsed.rows)?;
     let (alive, barriers) = (parsed.alive.into_grid(size, 0, 0)?, parsed.barriers.into_grid(size, 0, 0)?);
-    Ok(Content::Dense(Board { alive, barriers: Some(barriers) }))
+    Ok(Content::Dense(Board::from_planes(alive, Some(barriers))))
 }
 
 fn read_size(text: &mut Text<'_>) -> Result<Size> {

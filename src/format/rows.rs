@@ -25,8 +25,8 @@ pub(super) fn spell(board: &Board, y: u32, [dead, alive, barrier]: [u8; 3], line
             & 0x0101_0101_0101_0101
     };
     line.clear();
-    for (index, word) in board.alive.row(y).iter().enumerate() {
-        let barriers = board.barriers.as_ref().map_or(0, |grid| grid.row(y)[index]);
+    for (index, word) in board.alive().row(y).iter().enumerate() {
+        let barriers = board.barriers().map_or(0, |grid| grid.row(y)[index]);
         for (living, walls) in word.to_le_bytes().into_iter().zip(barriers.to_le_bytes()) {
             let changes = spread(living) * u64::from(alive ^ dead) + spread(walls) * u64::from(barrier ^ dead);
             line.extend((u64::from_le_bytes([dead; 8]) ^ changes).to_le_bytes());

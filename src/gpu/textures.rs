@@ -105,7 +105,7 @@ impl Textures {
             }
             Ok(grid)
         };
-        Ok(Board { alive: plane(0)?, barriers: (self.layout.planes == 2).then(|| plane(1)).transpose()? })
+        Ok(Board::from_planes(plane(0)?, (self.layout.planes == 2).then(|| plane(1)).transpose()?))
     }
 
     /// A copy of `area`; what lies outside the board is dead.

@@ -8,7 +8,7 @@ mod tiles;
 pub(crate) use square::{MAX_LEVEL, Square};
 pub(crate) use tiles::Tiles;
 
-use crate::board::bits::{low_bits, word_at};
+use crate::board::bits::{BitGrid, low_bits, word_at};
 use crate::board::hash::combine;
 use crate::board::{Board, Rect};
 use crate::{Error, Result, memory};
@@ -139,13 +139,13 @@ impl Pattern {
     }
 
     pub(crate) fn crop(&self, area: Rect) -> Result<Board> {
-        let mut board = Board::new(area.size()?)?;
+        let mut alive = BitGrid::new(area.size()?)?;
         self.root.for_each_leaf(&self.forest, area, &mut |square, leaf| {
             for (y, &row) in (square.y - area.y..).zip(leaf) {
-                board.alive.or_word((square.x - area.x) as i64, y as i64, row.into());
+                alive.or_word((square.x - area.x) as i64, y as i64, row.into());
             }
         });
-        Ok(board)
+        Ok(Board::from_planes(alive, None))
     }
 
     /// Overwrites the cells under `source`, placed with its top-left at `x`, `y`.
@@ -170,7 +170,7 @@ impl Pattern {
         let mut leaf = *self.forest.leaf(square.id);
         let mask = (low_bits(overlap.width as i64) << (overlap.x - square.x)) as u16;
         for y in overlap.y..overlap.bottom() {
-            let cells = word_at(source.alive.row((y - area.y) as u32), (square.x - area.x) as i64);
+            let cells = word_at(source.alive().row((y - area.y) as u32), (square.x - area.x) as i64);
             let row = &mut leaf[(y - square.y) as usize];
             *row = *row & !mask | cells as u16 & mask;
         }

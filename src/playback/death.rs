@@ -63,7 +63,7 @@ impl DeathTimes {
 
     pub fn fate(&self, x: u32, y: u32) -> Fate {
         match self.turn(x, y) {
-            0 if self.board.alive.get(x, y) => Fate::SealedOff,
+            0 if self.board.alive().get(x, y) => Fate::SealedOff,
             0 => Fate::Unchanged,
             turn => Fate::DiesIn(self.start + u128::from(turn)),
         }

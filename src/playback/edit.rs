@@ -78,7 +78,7 @@ impl Edit {
                 if has_barriers {
                     return part.paste(&pasted, 0, 0);
                 }
-                part.alive.words_mut().iter_mut().zip(pasted.alive.words()).for_each(|(word, more)| *word |= more);
+                part.add_live_cells(&pasted);
                 Ok(())
             }),
             Self::Clear(area) => clipped(area, &|part, _| Board::new(part.size()).map(|empty| *part = empty)),
@@ -99,16 +99,9 @@ pub(super) fn change(
 }
 
 fn dab(board: &mut Board, x: i64, y: i64, radius: f64, cell: Cell) -> Result<()> {
-    if cell == Cell::Barrier {
-        board.barriers_mut()?;
-    }
     for row in (y - radius as i64).max(0)..(y + radius as i64 + 1).min(board.size().height.into()) {
         let reach = (radius * radius - ((row - y) as f64).powi(2)).sqrt() as i64;
-        board.alive.fill_span(row as u32, x - reach, x + reach + 1, cell == Cell::Alive);
-        board
-            .barriers
-            .iter_mut()
-            .for_each(|barriers| barriers.fill_span(row as u32, x - reach, x + reach + 1, cell == Cell::Barrier));
+        board.fill_span(row as u32, x - reach, x + reach + 1, cell)?;
     }
     Ok(())
 }

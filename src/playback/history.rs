@@ -57,7 +57,7 @@ impl Change {
             Self::Rule(rule, edges) => {
                 let World { mut cells, generation, notes, .. } = simulation.world()?;
                 if let (Cells::Finite(board), false) = (&mut cells, rule.is_barrier()) {
-                    board.barriers = None;
+                    board.remove_barriers();
                 }
                 *simulation = start(World { generation, notes, ..World::from_cells(cells, *rule, *edges)? })?;
                 Ok(())

@@ -151,7 +151,7 @@ impl Soup {
     }
 
     fn memory_copy(&self) -> Result<Row> {
-        let (from, mut to) = (&self.board.alive, self.board.alive.try_clone()?);
+        let (from, mut to) = (self.board.alive(), self.board.alive().try_clone()?);
         let copies = ((1 << 30) / from.size().packed_bytes()).clamp(1, 1000);
         let mut round = |_| {
             let started = Instant::now();

@@ -23,11 +23,9 @@ fn turn(board: &mut Board, rule: BarrierRule, rows: &[u32]) -> Result<Vec<u32>> 
     let dying = Planes::new(board, rule).dying_in(rows)?;
     let (mut next, height) = (Vec::new(), board.size().height);
     for (dying, &y) in
-        dying.chunks(board.alive.stride()).zip(rows).filter(|(dying, _)| dying.iter().any(|&word| word != 0))
+        dying.chunks(board.alive().stride()).zip(rows).filter(|(dying, _)| dying.iter().any(|&word| word != 0))
     {
-        for plane in std::iter::once(&mut board.alive).chain(&mut board.barriers) {
-            plane.row_mut(y).iter_mut().zip(dying).for_each(|(word, dying)| *word &= !dying);
-        }
+        board.kill_in_row(y, dying);
         let first = next.last().map_or(0, |last| last + 1).max(y.saturating_sub(1));
         next.extend(first..height.min(y + 2));
     }

@@ -30,7 +30,7 @@ struct Field {
 const BAND: usize = 128;
 
 pub(super) fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -> Result<()> {
-    let (stride, height) = (board.alive.stride(), board.size().height as usize);
+    let (stride, height) = (board.alive().stride(), board.size().height as usize);
     let pitch = height + 2;
     let mut words: Vec<Word> =
         memory::zeroed((stride as u128 + 2) * pitch as u128, format_args!("the flood of a {} board", board.size()))?;
@@ -61,18 +61,15 @@ pub(super) fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -
     let mut field = Field { words, pitch, queue: VecDeque::new() };
     field.flood(progress)?;
 
-    let barriers = board.barriers.as_mut().expect("barrier death has both planes");
-    let bands =
-        board.alive.words_mut().par_chunks_mut(BAND * stride).zip(barriers.words_mut().par_chunks_mut(BAND * stride));
-    bands.zip(at_risk).enumerate().for_each(|(band, ((alive, barriers), at_risk))| {
+    board.kill_in_bands(BAND, |band| {
+        let mut dying = at_risk[band].clone();
         for index in 0..stride {
             let column = &field.words[(index + 1) * pitch + 1 + band * BAND..];
-            for (word, at) in column.iter().zip((index..alive.len()).step_by(stride)) {
-                let survivors = !at_risk[at] | word.open;
-                alive[at] &= survivors;
-                barriers[at] &= survivors;
+            for (word, dying) in column.iter().zip(dying[index..].iter_mut().step_by(stride)) {
+                *dying &= !word.open;
             }
         }
+        dying
     });
     Ok(())
 }

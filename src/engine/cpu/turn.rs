@@ -14,7 +14,7 @@ pub(super) struct Planes<'a> {
 
 impl<'a> Planes<'a> {
     pub fn new(board: &'a Board, rule: BarrierRule) -> Self {
-        Self { alive: &board.alive, barriers: board.barriers.as_ref().expect("barrier death has both planes"), rule }
+        Self { alive: board.alive(), barriers: board.barriers().expect("barrier death has both planes"), rule }
     }
 
     /// Writes the cells of row `y` that die beside a dead one.
@@ -72,7 +72,7 @@ impl<'a> Planes<'a> {
 
 /// Whether another turn would leave the board as it is.
 pub(crate) fn is_settled(board: &Board, rule: BarrierRule) -> bool {
-    let (planes, stride) = (Planes::new(board, rule), board.alive.stride());
+    let (planes, stride) = (Planes::new(board, rule), board.alive().stride());
     let is_calm = |(dying, columns): &mut (Vec<u64>, [Vec<u64>; 2]), y: u32| {
         planes.dying(y, dying, columns);
         dying.iter().all(|&word| word == 0)

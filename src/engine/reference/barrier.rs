@@ -28,8 +28,8 @@ impl Grid {
         )?;
         for (y, row) in (0..size.height).zip(cells.chunks_mut(pitch).skip(1)) {
             for (x, cell) in (0..size.width).zip(&mut row[1..]) {
-                let is_barrier = board.barriers.as_ref().is_some_and(|barriers| barriers.get(x, y));
-                *cell = [DEAD, ALIVE, BARRIER][usize::from(board.alive.get(x, y)) + 2 * usize::from(is_barrier)];
+                let is_barrier = board.barriers().is_some_and(|barriers| barriers.get(x, y));
+                *cell = [DEAD, ALIVE, BARRIER][usize::from(board.alive().get(x, y)) + 2 * usize::from(is_barrier)];
             }
         }
         Ok(Self { cells, pitch, rule })
@@ -107,12 +107,9 @@ impl Grid {
     /// Clears from `board` what has died here.
     fn apply_to(&self, board: &mut Board) {
         for (y, row) in (0..board.size().height).zip(self.cells.chunks(self.pitch).skip(1)) {
-            for (index, cells) in row[1..self.pitch - 1].chunks(64).enumerate() {
-                let dead: u64 = cells.iter().enumerate().map(|(bit, &cell)| u64::from(cell == DEAD) << bit).sum();
-                std::iter::once(&mut board.alive)
-                    .chain(&mut board.barriers)
-                    .for_each(|plane| plane.row_mut(y)[index] &= !dead);
-            }
+            let dead_among = |cells: &[u8]| (0..).zip(cells).map(|(bit, &cell)| u64::from(cell == DEAD) << bit).sum();
+            let dead: Vec<u64> = row[1..self.pitch - 1].chunks(64).map(dead_among).collect();
+            board.kill_in_row(y, &dead);
         }
     }
 }

@@ -84,14 +84,14 @@ impl Engine for Growing {
                 .pattern
                 .crop(area)
                 .map_err(|error| error.within("the reference engine needs a board around the whole pattern"))?
-                .alive;
+                .into_alive();
             let mut back = alive.try_clone()?;
             for _ in 0..margin {
                 step(&alive, &mut back, self.rule, Edges::Dead);
                 std::mem::swap(&mut alive, &mut back);
             }
             self.store =
-                HostPattern::new(crate::Pattern::from_board(&Board { alive, barriers: None }, area.x, area.y)?);
+                HostPattern::new(crate::Pattern::from_board(&Board::from_planes(alive, None), area.x, area.y)?);
             done += margin;
             progress.add(margin);
         }
