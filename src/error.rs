@@ -36,8 +36,9 @@ pub(crate) enum Cause {
     RuleNeedsFiniteBoard,
     /// Barriers were asked for under a rule that has none.
     RuleHasNoBarriers,
-    /// With the side of a board that would hold the pattern, if a sensible one would.
-    EngineNeedsFiniteBoard {
+    EngineNeedsFiniteBoard,
+    /// The same for a known pattern, with the side of a board that would hold it, if a sensible one would.
+    PatternNeedsBoard {
         fitting_side: Option<u32>,
     },
     EngineNeedsPlane,
@@ -72,7 +73,8 @@ impl Error {
             | Cause::BoardTooSmall
             | Cause::RuleNeedsFiniteBoard
             | Cause::RuleHasNoBarriers
-            | Cause::EngineNeedsFiniteBoard { .. }
+            | Cause::EngineNeedsFiniteBoard
+            | Cause::PatternNeedsBoard { .. }
             | Cause::EngineNeedsPlane
             | Cause::HistoryTooSmall => ErrorKind::Input,
             Cause::Machine | Cause::NoUsableGpu | Cause::HashlifeMemoryBound => ErrorKind::Machine,

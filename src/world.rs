@@ -3,7 +3,7 @@
 use crate::board::{Board, Difference, Edges, Fill, Rect, Size, fill};
 use crate::error::refuse;
 use crate::plane::Pattern;
-use crate::{Result, Rule};
+use crate::{Cell, Result, Rule};
 
 /// The cells of a finite board or of the unbounded plane.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,7 +120,7 @@ impl World {
     pub(crate) fn from_cells(mut cells: Cells, rule: Rule, edges: Edges) -> Result<Self> {
         check_edges(rule, edges)?;
         if let Cells::Finite(board) = &mut cells {
-            if rule.is_barrier() {
+            if rule.has_state(Cell::Barrier) {
                 board.allow_barriers()?;
             } else if board.has_barriers() {
                 refuse!("the board has barriers, which {rule} cannot run; use a barrier rule");
@@ -158,8 +158,9 @@ impl World {
 }
 
 pub(crate) fn check_edges(rule: Rule, edges: Edges) -> Result<()> {
-    if rule.is_barrier() && edges != Edges::Dead {
-        refuse!("barrier death runs on a finite board with nothing outside it, so its edges cannot be {edges}");
+    if rule.needs().fixed_edges.is_some_and(|fixed| fixed != edges) {
+        let family = rule.family_name();
+        refuse!("{family} runs on a finite board with nothing outside it, so its edges cannot be {edges}");
     }
     if rule.has_b0() && edges == Edges::Unbounded {
         refuse!(RuleNeedsFiniteBoard: "{rule} is a B0 rule, which would fill the unbounded plane at once");
@@ -197,6 +198,15 @@ impl Recipe {
         Self { size, rule, seed, fill: Fill::Random, edges: None, density: None, barriers: None }
     }
 
+    /// The same kind of board under another rule. Chances and edges mean nothing to another family.
+    pub(crate) fn under(self, rule: Rule) -> Self {
+        if rule.is_of_same_family(self.rule) {
+            Self { rule, ..self }
+        } else {
+            Self { fill: self.fill, ..Self::new(self.size, rule, self.seed) }
+        }
+    }
+
     /// A seed that is short enough to read out and type.
     pub(crate) fn fresh_seed() -> u64 {
         std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % 1_000_000_000
@@ -207,11 +217,11 @@ impl Recipe {
     }
 
     pub(crate) fn edges_or_default(&self) -> Edges {
-        self.edges.unwrap_or(if self.rule.is_barrier() { Edges::Dead } else { Edges::Wrap })
+        self.edges.or(self.rule.needs().fixed_edges).unwrap_or(Edges::Wrap)
     }
 
     pub(crate) fn barriers_or_default(&self) -> Option<f64> {
-        self.rule.is_barrier().then(|| self.barriers.unwrap_or(Self::BARRIER_SHARE))
+        self.rule.has_state(Cell::Barrier).then(|| self.barriers.unwrap_or(Self::BARRIER_SHARE))
     }
 
     pub(crate) fn density_or_default(&self) -> f64 {
@@ -225,7 +235,7 @@ impl Recipe {
                 refuse!("the {name} must be from 0 to 1, not {chance}");
             }
         }
-        if !self.rule.is_barrier() && self.barriers.is_some_and(|share| share > 0.0) {
+        if !self.rule.has_state(Cell::Barrier) && self.barriers.is_some_and(|share| share > 0.0) {
             refuse!(RuleHasNoBarriers: "{} has no barriers", self.rule);
         }
         check_edges(self.rule, self.edges_or_default())

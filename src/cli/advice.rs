@@ -11,12 +11,13 @@ pub(super) fn with_advice(error: Error) -> Error {
         Cause::BoardTooSmall => error.advise("give a larger --size"),
         Cause::RuleNeedsFiniteBoard => error.advise("give a finite board with --size"),
         Cause::RuleHasNoBarriers => error.advise("add --rule barrier"),
-        Cause::EngineNeedsFiniteBoard { fitting_side: Some(side) } => {
+        Cause::PatternNeedsBoard { fitting_side: Some(side) } => {
             error.advise(format_args!("give --size, such as --size {side}"))
         }
-        Cause::EngineNeedsFiniteBoard { fitting_side: None } => {
+        Cause::PatternNeedsBoard { fitting_side: None } => {
             error.advise("it is too large for any --size, so use the hashlife engine")
         }
+        Cause::EngineNeedsFiniteBoard => error.advise("use other --edges, or the hashlife engine"),
         Cause::EngineNeedsPlane => error.advise("use --edges unbounded, or another engine"),
         Cause::HistoryTooSmall => error.advise("raise --history"),
         Cause::NoUsableGpu => error.advise("--engine cpu needs no GPU"),

@@ -119,7 +119,9 @@ impl BoardArguments {
             return Ok(Start { world, recipe: None, format: Some(format) });
         }
         let recipe = self.recipe(default_size)?;
-        engines.iter().try_for_each(|engine| engine.check_fits(recipe.size, recipe.rule, recipe.edges_or_default()))?;
+        for engine in engines {
+            engine.check_fits(recipe.size, recipe.rule, recipe.edges_or_default())?;
+        }
         if self.seed.is_none() && recipe.uses_seed() {
             tell(format_args!("seed {}", recipe.seed));
         }
@@ -148,7 +150,7 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
         format::read(std::io::stdin().lock(), options).map_err(|error| error.within("standard input"))?
     } else {
         let length = std::fs::metadata(path).map_or(0, |metadata| metadata.len());
-        let _bar = ProgressBar::show("reading", "bytes", Some(length.into()), &options.progress);
+        let _bar = ProgressBar::show("reading", "byte", Some(length.into()), &options.progress);
         format::open(path, options)?
     };
     loaded.notices.iter().for_each(tell);

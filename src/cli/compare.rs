@@ -54,7 +54,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     board.start_threads()?;
     let engines_for = |edges: Option<Edges>| {
-        let fastest = if edges == Some(Edges::Unbounded) { EngineKind::Hashlife } else { EngineKind::Gpu };
+        let fastest = EngineKind::fastest(edges.unwrap_or(Edges::Wrap));
         let default = [board.engine.unwrap_or(fastest), EngineKind::Reference];
         let kinds = if arguments.engines.is_empty() { &default[..] } else { &arguments.engines };
         kinds.iter().map(|&kind| board.engine_options().with_kind(kind)).collect::<Vec<_>>()
@@ -67,11 +67,11 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         .map(|path| Ok::<_, crate::Error>((path, read_expected(path, world)?)))
         .transpose()?;
 
-    let generations = arguments.generations.or((!world.rule.is_barrier()).then_some(LIFE_GENERATIONS));
+    let generations = arguments.generations.or((!world.rule.has_fixed_point()).then_some(LIFE_GENERATIONS));
     let progress = Progress::default();
     let bar = ProgressBar::show(
         "comparing",
-        "generations",
+        "generation",
         generations.map(|count| count.saturating_mul(engines.len() as u128)),
         &progress,
     );
@@ -175,9 +175,7 @@ fn print_text(
     finding: Option<&Finding>,
 ) -> Result<()> {
     let World { cells, rule, edges, .. } = &comparison.world;
-    let goal = generations.map_or("to the fixed point".into(), |count| {
-        format!("for {count} {}", if rule.is_barrier() { "turns" } else { "generations" })
-    });
+    let goal = generations.map_or("to the fixed point".into(), |count| format!("for {count} {}s", rule.step_name()));
     let edges = cells.size().map_or(String::new(), |_| format!(" with {edges} edges"));
     print(format_args!("{rule} on {}{edges}, {goal}", world::describe(cells.size())))?;
     for (timing, speed_up) in comparison.timings.iter().zip(speed_ups(comparison)) {

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 pub(super) struct ProgressBar(Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)>);
 
 impl ProgressBar {
+    /// `unit` is singular.
     pub fn show(doing: &'static str, unit: &'static str, total: Option<u128>, progress: &Progress) -> Self {
         if !std::io::stderr().is_terminal() {
             return Self(None);
@@ -38,7 +39,7 @@ impl ProgressBar {
                 let left = left.map_or(String::new(), |left| format!(", {} left", indicatif::HumanDuration(left)));
                 bar.set_position((share * 1000.0) as u64);
                 bar.set_message(if done > 0.0 {
-                    format!("{} {unit}/s{left}", rounded(done / seconds))
+                    format!("{} {unit}s/s{left}", rounded(done / seconds))
                 } else {
                     String::new()
                 });

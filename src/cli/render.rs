@@ -70,16 +70,17 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     arguments.board.start_threads()?;
     let options = arguments.board.engine_options();
     let Start { world, .. } = arguments.board.load(|_| Size::square(1024), std::slice::from_ref(&options))?;
-    let (view, is_barrier) = (arguments.look.view(world.rule)?.unwrap_or(View::Density), world.rule.is_barrier());
+    let rule = world.rule;
+    let view = arguments.look.view(rule)?.unwrap_or(View::Density);
 
     // Death times are counted from the first board, which history keeps.
     let history_cap = if view == View::DeathTime { 4 * world.cells.bytes() + 4096 } else { 0 };
     let mut session = Session::new(Origin::World(world), options.clone(), view, history_cap)?;
     let progress = signals::interruptible();
     let running = progress.uncounted();
-    let bar = ProgressBar::show("running", "generations", arguments.generations, &running);
+    let bar = ProgressBar::show("running", rule.step_name(), arguments.generations, &running);
     match arguments.generations {
-        None if is_barrier && !is_gif => session.solve(&running)?,
+        None if rule.has_fixed_point() && !is_gif => session.solve(&running)?,
         generations => session.advance(generations.unwrap_or(0), &running)?,
     }
     drop(bar);
@@ -97,7 +98,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     let size = arguments.image_size.map_or_else(|| natural_size(area), Ok)?;
     let camera = Camera::fitting(area, [size.width.into(), size.height.into()]);
-    let bar = ProgressBar::show("drawing", "frames", Some(frames.into()), &progress);
+    let bar = ProgressBar::show("drawing", "frame", Some(frames.into()), &progress);
     session.export_image(
         &ImageExport {
             path: arguments.output.clone(),

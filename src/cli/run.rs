@@ -64,8 +64,7 @@ impl Arguments {
         let of_input = start
             .format
             .map(|format| if format == Format::Contest && self.path().is_none() { Format::Rows } else { format });
-        let fallback =
-            self.output.as_ref().map(|_| if start.world.rule.is_barrier() { Format::Contest } else { Format::Rle });
+        let fallback = self.output.as_ref().map(|_| Format::usual_for(start.world.rule));
         self.format.or(of_path).or(of_input).or(fallback).filter(|_| !self.json || self.path().is_some())
     }
 }
@@ -96,8 +95,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     format.map_or(Ok(()), |format| format.check_holds(&start.world))?;
 
     let Start { world, recipe, .. } = start;
-    let (first_generation, is_barrier) = (world.generation, world.rule.is_barrier());
-    let origin = (arguments.until_stable && !is_barrier).then(|| world.try_clone()).transpose()?;
+    let (first_generation, rule) = (world.generation, world.rule);
+    let origin = (arguments.until_stable && !rule.has_fixed_point()).then(|| world.try_clone()).transpose()?;
     let mut job = Job {
         simulation: Simulation::new(world, &options)?,
         options: &options,
@@ -109,12 +108,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     if options.kind == EngineKind::Auto && !arguments.json && format.is_some() {
         tell(format_args!("engine {}", job.simulation.describe_engine()));
     }
-    let limit = arguments.generations.or(if is_barrier {
+    let limit = arguments.generations.or(if rule.has_fixed_point() {
         None
     } else {
         Some(if arguments.until_stable { SEARCH_LIMIT } else { 1 })
     });
-    let bar = ProgressBar::show("running", if is_barrier { "turns" } else { "generations" }, limit, &job.progress);
+    let bar = ProgressBar::show("running", rule.step_name(), limit, &job.progress);
     let started = Instant::now();
     let ran = job.run(arguments, limit);
     let time = started.elapsed();
@@ -153,7 +152,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 
 fn save(world: &World, format: Format, path: &Path) -> Result<()> {
     let progress = signals::interruptible();
-    let bar = ProgressBar::show("saving", "bytes", None, &progress);
+    let bar = ProgressBar::show("saving", "byte", None, &progress);
     format::save_with_progress(world, format, path, &progress)?;
     drop(bar);
     if format.loses_rule(world.rule) {

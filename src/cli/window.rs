@@ -31,7 +31,7 @@ impl LookArguments {
         match self.view {
             Some(view) if !view.suits(rule) => refuse!(
                 "the {view} view is for {}, and the rule is {rule}",
-                if rule.is_barrier() { "Life" } else { "barrier death" }
+                if view == View::Activity { "Life" } else { "barrier death" }
             ),
             view => Ok(view),
         }
@@ -93,19 +93,15 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         }
         None => {
             let is_unbounded = board.read_options().edges == Some(crate::Edges::Unbounded);
-            let recipe = board.recipe(|rule| {
-                Size::square(if is_unbounded {
-                    512
-                } else if rule.is_barrier() {
-                    2048
-                } else {
-                    8192
-                })
+            let recipe = board.recipe(|rule| match rule {
+                Rule::Life(_) if is_unbounded => Size::square(512),
+                Rule::Life(_) => Size::square(8192),
+                Rule::Barrier(_) => Size::square(2048),
             })?;
             (Origin::Recipe(recipe), recipe.rule, None, Vec::new())
         }
     };
-    let is_soup = matches!(origin, Origin::Recipe(recipe) if recipe.fill == Fill::Random && !rule.is_barrier());
+    let is_soup = matches!(origin, Origin::Recipe(recipe) if recipe.fill == Fill::Random && View::Activity.suits(rule));
     let (session, times) = window::run(Launch {
         origin,
         file,

@@ -1,5 +1,6 @@
 //! The engines, behind one interface.
 
+mod choice;
 pub(crate) mod compare;
 pub(crate) mod cpu;
 pub(crate) mod cycle;

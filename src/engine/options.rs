@@ -1,10 +1,9 @@
-//! Which engine runs a world, and whether it can.
+//! What a caller can ask of the engines.
 
-use crate::board::{Edges, Size};
-use crate::error::{Cause, refuse};
-use crate::gpu::{Gpu, Layout, adapter};
+use crate::error::refuse;
+use crate::gpu::Gpu;
 use crate::named::named_enum;
-use crate::{Error, Result, Rule, memory};
+use crate::{Error, Result};
 
 named_enum! {
     /// An engine. All of them give the same cells.
@@ -87,14 +86,6 @@ impl From<EngineKind> for EngineOptions {
     }
 }
 
-/// An engine that has been found able to run a world.
-pub(super) enum Choice {
-    Gpu(Gpu, Layout),
-    Cpu,
-    Reference,
-    Hashlife,
-}
-
 impl EngineOptions {
     pub(crate) fn with_kind(&self, kind: EngineKind) -> Self {
         Self { kind, ..self.clone() }
@@ -103,51 +94,4 @@ impl EngineOptions {
     pub(crate) fn device(&self) -> Result<Gpu> {
         self.gpu.clone().map_or_else(|| Gpu::headless(self.adapter.as_deref()), Ok)
     }
-
-    /// Refuses a board that the engine could not run, before any memory is taken for it.
-    pub(crate) fn check_fits(&self, size: Size, rule: Rule, edges: Edges) -> Result<()> {
-        let bits_per_cell = match self.choose((edges != Edges::Unbounded).then_some(size), rule)? {
-            Choice::Reference if rule.is_barrier() => 10,
-            _ if rule.is_barrier() => 4,
-            Choice::Hashlife => 5,
-            _ => 2,
-        };
-        memory::require(size.packed_bytes() * bits_per_cell, format_args!("a {size} board"))
-    }
-
-    /// `size` is `None` on the unbounded plane.
-    pub(super) fn choose(&self, size: Option<Size>, rule: Rule) -> Result<Choice> {
-        self.fuse.check()?;
-        match (self.kind, size) {
-            (EngineKind::Reference, _) => Ok(Choice::Reference),
-            (EngineKind::Auto | EngineKind::Hashlife, None) => Ok(Choice::Hashlife),
-            (EngineKind::Hashlife, Some(_)) if rule.is_barrier() => {
-                refuse!("the hashlife engine does not run barrier death; use gpu, cpu or reference")
-            }
-            (EngineKind::Hashlife, Some(_)) => refuse!(
-                EngineNeedsPlane: "the hashlife engine runs the unbounded plane, not a finite board"
-            ),
-            (kind, None) => {
-                refuse!("the {kind} engine needs a finite board, and this pattern is on the unbounded plane")
-            }
-            (EngineKind::Cpu, _) => Ok(Choice::Cpu),
-            (EngineKind::Gpu, Some(size)) => {
-                let on_gpu = self.device().and_then(|gpu| on_gpu(gpu, size, rule));
-                on_gpu.map_err(|error| error.with_cause(Cause::NoUsableGpu))
-            }
-            (EngineKind::Auto, Some(size)) => match self.device() {
-                Ok(gpu) if !gpu.is_software() => Ok(on_gpu(gpu, size, rule).unwrap_or(Choice::Cpu)),
-                Err(error) if self.adapter.is_some() => Err(error),
-                _ => Ok(Choice::Cpu),
-            },
-        }
-    }
-}
-
-fn on_gpu(gpu: Gpu, size: Size, rule: Rule) -> Result<Choice> {
-    if !gpu.can_compute {
-        return Err(Error::machine(format!("{} has no compute shaders; {}", gpu.name(), adapter::DRIVER_ADVICE)));
-    }
-    let layout = Layout::new(size, 1 + u32::from(rule.is_barrier()), gpu.device.limits().max_texture_dimension_2d)?;
-    Ok(Choice::Gpu(gpu, layout))
 }

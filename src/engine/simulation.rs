@@ -1,6 +1,6 @@
 //! A world running on an engine.
 
-use super::options::Choice;
+use super::choice::Choice;
 use super::{Engine, EngineKind, EngineOptions, Flood, Store, cpu, gpu, hashlife, reference};
 use crate::board::{Edges, Size};
 use crate::error::{Cause, refuse};
@@ -36,12 +36,11 @@ impl Simulation {
     pub fn new(world: World, options: &EngineOptions) -> Result<Self> {
         let World { cells, rule, edges, generation, notes } = world;
         let size = cells.size();
-        let choice = options.choose(size, rule).map_err(|error| {
-            if size.is_none() {
-                error.with_cause(Cause::EngineNeedsFiniteBoard { fitting_side: fitting_side(&cells) })
-            } else {
-                error
+        let choice = options.choose(size, rule, edges).map_err(|error| match error.typed_cause() {
+            Cause::EngineNeedsFiniteBoard => {
+                error.with_cause(Cause::PatternNeedsBoard { fitting_side: fitting_side(&cells) })
             }
+            _ => error,
         })?;
         let mut used = None;
         let (kind, engine): (EngineKind, Box<dyn Engine>) = match (choice, cells, rule) {
@@ -102,7 +101,7 @@ impl Simulation {
     }
 
     pub(crate) fn solve_with_progress(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        if !self.rule.is_barrier() {
+        if !self.rule.has_fixed_point() {
             refuse!("only barrier death has a fixed point to solve for, and the rule is {}", self.rule);
         }
         let turns = self.engine.solve(progress)?;

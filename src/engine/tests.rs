@@ -64,10 +64,10 @@ fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generation
     for options in finite_engines() {
         for world in [soup(700, 301, "B3/S23", Edges::Wrap), soup(700, 301, "barrier", Edges::Dead)] {
             let mut simulation = Simulation::new(world.clone(), &options).unwrap();
-            simulation.store().keep_lookback(!world.rule.is_barrier()).unwrap();
+            simulation.store().keep_lookback(!world.rule.has_fixed_point()).unwrap();
             [20, 1].into_iter().for_each(|generations| simulation.advance(generations).unwrap());
             let now = expected(&world, 21);
-            let earlier = if world.rule.is_barrier() { now.clone() } else { expected(&world, 19) };
+            let earlier = if world.rule.has_fixed_point() { now.clone() } else { expected(&world, 19) };
             for level in 0..10 {
                 let area = if level < 3 { Rect { x: 600, y: 290, width: 100, height: 11 } } else { now.extent() };
                 assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {

@@ -86,6 +86,14 @@ impl Format {
         })
     }
 
+    /// The usual format for boards under a rule.
+    pub(crate) fn usual_for(rule: Rule) -> Self {
+        match rule {
+            Rule::Life(_) => Self::Rle,
+            Rule::Barrier(_) => Self::Contest,
+        }
+    }
+
     /// Refuses to write a world whose barriers this format would lose.
     pub(crate) fn check_holds(self, world: &World) -> Result<()> {
         let holds_barriers = matches!(self, Self::Contest | Self::Rows | Self::Pbm);

@@ -10,10 +10,11 @@ use crate::{Cells, Result, Rule, World};
 pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loaded> {
     let rule = metadata.rule.unwrap_or(Rule::CONWAY);
     let is_dense = matches!(content, Content::Dense(_));
-    let is_finite = is_dense || rule.is_barrier() || metadata.options.size.is_some();
+    let has_fixed_edges = rule.needs().fixed_edges.is_some();
+    let is_finite = is_dense || has_fixed_edges || metadata.options.size.is_some();
     let from_file = metadata
         .edges
-        .filter(|&edges| !rule.is_barrier() && (edges != Edges::Unbounded || metadata.options.size.is_none()));
+        .filter(|&edges| !has_fixed_edges && (edges != Edges::Unbounded || metadata.options.size.is_none()));
     let edges = metadata.options.edges.or(from_file).unwrap_or(if is_finite { Edges::Dead } else { Edges::Unbounded });
 
     let cells = if edges == Edges::Unbounded {

@@ -28,6 +28,13 @@ impl Origin {
         }
     }
 
+    pub fn rule(&self) -> Rule {
+        match self {
+            Self::Recipe(recipe) => recipe.rule,
+            Self::World(world) => world.rule,
+        }
+    }
+
     fn bytes(&self) -> u128 {
         match self {
             Self::Recipe(_) => 0,
@@ -56,7 +63,7 @@ impl Change {
             Self::Cells { x, y, after, .. } => simulation.store().write(after, *x, *y),
             Self::Rule(rule, edges) => {
                 let World { mut cells, generation, notes, .. } = simulation.world()?;
-                if let (Cells::Finite(board), false) = (&mut cells, rule.is_barrier()) {
+                if let (Cells::Finite(board), false) = (&mut cells, rule.has_fixed_point()) {
                     board.remove_barriers();
                 }
                 *simulation = start(World { generation, notes, ..World::from_cells(cells, *rule, *edges)? })?;
@@ -157,7 +164,7 @@ impl History {
     pub fn checkpoint(&mut self, simulation: &mut Simulation, now: Moment) -> Result<()> {
         self.work = Duration::ZERO;
         // Room is made first, so that the cap holds even while the copy is made.
-        let planes = 1 + u128::from(simulation.rule.is_barrier());
+        let planes = 1 + u128::from(simulation.rule.has_fixed_point());
         let expected = simulation.size.map_or(0, |size| size.packed_bytes() * planes);
         if self.checkpoints.iter().any(|(moment, _)| *moment == now)
             || !self.make_room(expected, now)

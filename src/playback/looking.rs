@@ -43,12 +43,12 @@ impl Session {
     /// Replays the last two generations if the activity view lacks them.
     pub(super) fn recover_lookback(&mut self, progress: &Progress) -> Result<()> {
         let has_past = self.history.earliest().is_some_and(|earliest| earliest + 2 <= self.simulation.generation);
-        let is_wanted = self.factory.view == View::Activity && !self.simulation.rule.is_barrier();
+        let is_wanted = self.factory.view == View::Activity && !self.simulation.rule.has_fixed_point();
         if is_wanted && has_past && !self.simulation.store().has_lookback() { self.rebuild(progress) } else { Ok(()) }
     }
 
     pub(super) fn lacks_death_times(&self) -> bool {
-        self.factory.view == View::DeathTime && self.simulation.rule.is_barrier() && self.death_times.is_none()
+        self.factory.view == View::DeathTime && self.simulation.rule.has_fixed_point() && self.death_times.is_none()
     }
 
     pub(super) fn find_death_times(&mut self, progress: &Progress) -> Result<()> {
@@ -61,7 +61,7 @@ impl Session {
     }
 
     fn plain_shading(&self) -> Shading {
-        if self.simulation.rule.is_barrier() { Shading::Barriers } else { Shading::Density }
+        if self.simulation.rule.has_fixed_point() { Shading::Barriers } else { Shading::Density }
     }
 
     /// What `visible` shows, in a form that `display` can draw.

@@ -66,7 +66,7 @@ pub(super) struct Verifier {
 fn light_cone(simulation: &mut Simulation, area: Rect, steps: u128) -> Result<(World, Rect)> {
     let whole = simulation.store().extent();
     // One more, because barrier death treats the rim of a board differently.
-    let wide = area.grown(steps as i128 + 1);
+    let wide = area.grown(steps as i128 * i128::from(simulation.rule.needs().range) + 1);
     let (board, cone, edges) = if area == whole || simulation.edges == Edges::Dead {
         let cone = wide.intersection(whole).unwrap_or(whole);
         (simulation.store().read(cone)?, cone, simulation.edges)

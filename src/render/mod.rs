@@ -26,7 +26,10 @@ named_enum! {
 
 impl View {
     pub fn suits(self, rule: Rule) -> bool {
-        self != if rule.is_barrier() { Self::Activity } else { Self::DeathTime }
+        match rule {
+            Rule::Life(_) => matches!(self, Self::Density | Self::Activity),
+            Rule::Barrier(_) => matches!(self, Self::Density | Self::DeathTime),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Life-like rules and the readings of barrier death.
 
+mod needs;
 pub(crate) mod spelling;
 
 use crate::error::refuse;
@@ -20,14 +21,6 @@ pub enum Rule {
 impl Rule {
     /// Conway's Life, B3/S23.
     pub const CONWAY: Self = Self::Life(LifeRule::CONWAY);
-
-    pub(crate) fn is_barrier(self) -> bool {
-        matches!(self, Self::Barrier(_))
-    }
-
-    pub(crate) fn has_b0(self) -> bool {
-        matches!(self, Self::Life(rule) if rule.next(false, 0))
-    }
 }
 
 impl fmt::Display for Rule {

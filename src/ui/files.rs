@@ -25,7 +25,7 @@ impl Model {
     fn default_format(&self) -> (Format, &'static str) {
         match self.status.size {
             Some(size) if size.area() > 1 << 26 => (Format::Pbm, "pbm"),
-            _ if self.status.rule.is_barrier() => (Format::Contest, "txt"),
+            _ if Format::usual_for(self.status.rule) == Format::Contest => (Format::Contest, "txt"),
             _ => (Format::Rle, "rle"),
         }
     }
@@ -42,9 +42,11 @@ impl Model {
             Purpose::Save => path,
             Purpose::Picture => path.with_extension("png"),
             Purpose::Recording => path.with_extension("gif"),
-            Purpose::Mismatch => {
-                path.with_file_name(if self.status.rule.is_barrier() { "fault.pbm" } else { "fault.rle" })
-            }
+            Purpose::Mismatch => path.with_file_name(if self.status.rule.has_state(crate::Cell::Barrier) {
+                "fault.pbm"
+            } else {
+                "fault.rle"
+            }),
         }
     }
 

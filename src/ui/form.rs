@@ -4,8 +4,31 @@ use crate::error::refuse;
 use crate::playback::Status;
 use crate::{BarrierRule, Edges, Fill, Recipe, Result, Rule, Size};
 
+/// The kinds of board that the form has fields for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Family {
+    Life,
+    Barrier,
+}
+
+impl Family {
+    pub fn of(rule: Rule) -> Self {
+        match rule {
+            Rule::Life(_) => Self::Life,
+            Rule::Barrier(_) => Self::Barrier,
+        }
+    }
+
+    pub fn usual_rule(self) -> Rule {
+        match self {
+            Self::Life => Rule::CONWAY,
+            Self::Barrier => Rule::Barrier(BarrierRule::Standard),
+        }
+    }
+}
+
 pub(super) struct Form {
-    pub is_barrier: bool,
+    pub family: Family,
     pub size: String,
     pub fill: Fill,
     pub density: f64,
@@ -25,36 +48,45 @@ impl Form {
     /// Describes the board that is showing.
     pub fn new(status: &Status) -> Self {
         let fallback = || Recipe::new(status.size.unwrap_or(Size::square(1024)), status.rule, Recipe::fresh_seed());
-        let (recipe, is_barrier) = (status.recipe.unwrap_or_else(fallback), status.rule.is_barrier());
+        let recipe = status.recipe.unwrap_or_else(fallback).under(status.rule);
         let Size { width, height } = recipe.size;
-        Self {
-            is_barrier,
+        let mut form = Self {
+            family: Family::of(status.rule),
             size: if width == height { width.to_string() } else { format!("{width}x{height}") },
             fill: recipe.fill,
-            density: recipe.density.filter(|_| !is_barrier).unwrap_or(Recipe::LIFE_DENSITY),
-            barriers: recipe.barriers.filter(|_| is_barrier).unwrap_or(Recipe::BARRIER_SHARE),
-            dead_share: recipe.density.filter(|_| is_barrier).map(|density| 1.0 - density),
+            density: Recipe::LIFE_DENSITY,
+            barriers: Recipe::BARRIER_SHARE,
+            dead_share: None,
             seed: recipe.seed.to_string(),
-            edges: if is_barrier || status.recipe.is_none() { Edges::Wrap } else { status.edges },
+            edges: Edges::Wrap,
             rule: status.rule.to_string(),
             generation: String::new(),
             frames: 60,
             every: 1,
+        };
+        match form.family {
+            Family::Life => {
+                form.density = recipe.density_or_default();
+                form.edges = recipe.edges_or_default();
+            }
+            Family::Barrier => {
+                form.barriers = recipe.barriers.unwrap_or(form.barriers);
+                form.dead_share = recipe.density.map(|density| 1.0 - density);
+            }
         }
+        form
     }
 
-    /// The board to make. It keeps `current` as its rule unless that is of the other automaton.
+    /// The board to make. It keeps `current` as its rule unless that is of another family.
     pub fn recipe(&self, current: Rule) -> Result<Recipe> {
         let Ok(seed) = self.seed.trim().parse() else { refuse!("the seed must be a whole number from 0 to 2^64 - 1") };
-        let rule = match self.is_barrier {
-            wanted if wanted == current.is_barrier() => current,
-            true => Rule::Barrier(BarrierRule::Standard),
-            false => Rule::CONWAY,
-        };
+        let rule = if Family::of(current) == self.family { current } else { self.family.usual_rule() };
         let recipe = Recipe { fill: self.fill, ..Recipe::new(self.size.parse()?, rule, seed) };
-        Ok(match self.is_barrier {
-            true => Recipe { barriers: Some(self.barriers), density: self.dead_share.map(|dead| 1.0 - dead), ..recipe },
-            false => Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe },
+        Ok(match self.family {
+            Family::Life => Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe },
+            Family::Barrier => {
+                Recipe { barriers: Some(self.barriers), density: self.dead_share.map(|dead| 1.0 - dead), ..recipe }
+            }
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The window's state, and the one function that applies an action to it.
 
 use super::action::{Action, Effect, Purpose, Switch};
-use super::form::{self, Form};
+use super::form::{self, Family, Form};
 use super::tools::Tools;
 use super::viewport::Viewport;
 use crate::board::Rect;
@@ -251,9 +251,10 @@ impl Model {
                 self.viewport.fly_to(Rect::cell(cell.x, cell.y));
             }
             if status.rule != self.status.rule {
-                (self.form.rule, self.form.is_barrier) = (status.rule.to_string(), status.rule.is_barrier());
+                self.form.rule = status.rule.to_string();
+                self.form.family = Family::of(status.rule);
             }
-            if !status.rule.is_barrier() && self.tools.paint == Cell::Barrier {
+            if !status.rule.has_state(self.tools.paint) {
                 self.tools.paint = Cell::Alive;
             }
             self.status = status;

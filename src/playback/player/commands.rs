@@ -70,7 +70,7 @@ impl Player {
                 self.events.push(Event::Notice(format!("saved {}", export.path.display())));
             }
             Command::Rule(rule) => {
-                let loses_barriers = !rule.is_barrier() && self.session.counts.barriers > 0;
+                let loses_barriers = !rule.has_fixed_point() && self.session.counts.barriers > 0;
                 self.session.set_rule(rule)?;
                 self.events.extend(loses_barriers.then(|| {
                     Event::Notice("Life has no barriers, so they are now dead cells; undo brings them back".into())

@@ -36,7 +36,7 @@ impl Session {
         // On the plane, clearing need not look past the pattern.
         let is_clipped = self.simulation.size.is_some() || matches!(edit, Edit::Clear(_));
         let board = is_clipped.then(|| self.simulation.store().extent());
-        edit.patches(board, self.simulation.rule.is_barrier(), |area, paint| {
+        edit.patches(board, self.simulation.rule.has_fixed_point(), |area, paint| {
             let change = edit::change(self.simulation.store(), area, paint)?;
             change.map_or(Ok(()), |change| self.record(change, group, &Progress::default()))
         })
@@ -46,17 +46,17 @@ impl Session {
         if rule == self.simulation.rule {
             return Ok(());
         }
-        if rule.is_barrier() && self.simulation.size.is_none() {
+        if rule.has_fixed_point() && self.simulation.size.is_none() {
             refuse!("barrier death needs a finite board; make a new one");
         }
         self.record_alone(
-            Change::Rule(rule, if rule.is_barrier() { Edges::Dead } else { self.life_edges }),
+            Change::Rule(rule, if rule.has_fixed_point() { Edges::Dead } else { self.life_edges }),
             &Progress::default(),
         )
     }
 
     pub fn solve(&mut self, progress: &Progress) -> Result<()> {
-        if !self.simulation.rule.is_barrier() {
+        if !self.simulation.rule.has_fixed_point() {
             refuse!("only barrier death has a fixed point to solve for");
         }
         let started = Instant::now();
@@ -121,7 +121,7 @@ impl Session {
         let mut text = Vec::new();
         format::write(
             &World::new(board, rule, Edges::Dead)?,
-            if rule.is_barrier() { Format::Rows } else { Format::Rle },
+            if rule.has_fixed_point() { Format::Rows } else { Format::Rle },
             &mut text,
         )?;
         // Without its position and its grid, it pastes anywhere.

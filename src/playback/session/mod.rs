@@ -97,8 +97,7 @@ impl Session {
     /// Replaces the board. On failure the old one stays.
     pub(super) fn load(&mut self, origin: Origin) -> Result<()> {
         let (is_finite, mut factory) = (origin.edges() != Edges::Unbounded, self.factory.clone());
-        let kind = factory.options.kind;
-        if kind != EngineKind::Reference && is_finite == (kind == EngineKind::Hashlife) {
+        if !factory.options.kind.suits(origin.rule(), origin.edges()) {
             factory.options.kind = EngineKind::Auto;
         }
         let compares = self.verifier.is_some() && is_finite;
@@ -293,7 +292,7 @@ impl Session {
 
     /// Whether this is Life with no changes waiting to be replayed, so that it can be said to end.
     fn is_open_life(&self) -> bool {
-        !self.simulation.rule.is_barrier() && self.applied == self.history.entries.len()
+        !self.simulation.rule.has_fixed_point() && self.applied == self.history.entries.len()
     }
 
     pub(super) fn take_counts(&mut self) -> Result<()> {

@@ -33,15 +33,15 @@ fn split_row(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: RichText) {
 
 fn transport(ui: &mut Ui, model: &mut Model) {
     let (generation, [earliest, furthest]) = (model.status.generation, model.status.span);
-    let is_barrier = model.status.rule.is_barrier();
-    let run = match (model.status.is_running, is_barrier) {
+    let can_solve = model.status.rule.has_fixed_point();
+    let run = match (model.status.is_running, can_solve) {
         (true, _) => "Pause",
         (false, true) => "Animate",
         (false, false) => "Run",
     };
     let run = Button::new(run).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(70.0, 0.0));
     model.control(ui, true, run, Action::Do(Command::TogglePlay));
-    if is_barrier {
+    if can_solve {
         model.button(ui, "Solve now", Action::Do(Command::Solve));
     }
     model.button(ui, "Reset", Action::Do(Command::Reset));
@@ -90,7 +90,7 @@ fn counts(ui: &mut Ui, model: &Model) {
         ui.add_space((width - (end - start)).max(6.0));
     };
     let generation = if status.was_solved { "solved".into() } else { readable(status.generation) };
-    figure(if status.rule.is_barrier() { "Turn" } else { "Generation" }, generation, 124.0);
+    figure(if status.rule.has_fixed_point() { "Turn" } else { "Generation" }, generation, 124.0);
     figure("Population", readable(status.population), 146.0);
     figure("Gen/s", rounded(status.rate), 84.0);
     if let Some(size) = status.size {

@@ -5,6 +5,7 @@ use crate::playback::{AtEnd, Command};
 use crate::render::{Palette, View};
 use crate::rule::spelling::NAMED_RULES;
 use crate::ui::action::{Action, Purpose, Switch};
+use crate::ui::form::Family;
 use crate::ui::model::Model;
 use crate::ui::stamps::STAMPS;
 use crate::ui::tools::Tool;
@@ -47,8 +48,8 @@ fn percent(share: &mut f64) -> Slider<'_> {
 fn new_board(ui: &mut Ui, model: &mut Model) {
     let (form, free_memory) = (&mut model.form, u128::from(model.machine.free_memory));
     row(ui, "Kind", |ui| {
-        ui.selectable_value(&mut form.is_barrier, false, "Life").on_hover_text("Conway's Life and its relatives");
-        ui.selectable_value(&mut form.is_barrier, true, "Barrier death")
+        ui.selectable_value(&mut form.family, Family::Life, "Life").on_hover_text("Conway's Life and its relatives");
+        ui.selectable_value(&mut form.family, Family::Barrier, "Barrier death")
             .on_hover_text("A flood of death that stops at walls");
     });
     let mut is_entered = row(ui, "Size", |ui| {
@@ -59,7 +60,8 @@ fn new_board(ui: &mut Ui, model: &mut Model) {
             "N or WxH",
             "The board's size, such as 4096 or 1920x1080 (Enter makes the board)",
         );
-        let bits = if form.is_barrier { 6 } else { 4 };
+        // Two buffers and a checkpoint, and a bit to spare.
+        let bits = u128::from(2 * form.family.usual_rule().needs().planes + 2);
         let fitting = PRESET_SIDES.into_iter().filter(|&side| Size::square(side).packed_bytes() * bits <= free_memory);
         let preset = menu(
             ui,
@@ -73,7 +75,7 @@ fn new_board(ui: &mut Ui, model: &mut Model) {
     form.fill =
         row(ui, "Fill", |ui| named_menu(ui, "How the board is filled", form.fill, Fill::ALL)).unwrap_or(form.fill);
     ui.add_enabled_ui(form.fill == Fill::Random, |ui| {
-        if !form.is_barrier {
+        if form.family == Family::Life {
             row(ui, "Density", |ui| {
                 ui.add(percent(&mut form.density)).on_hover_text("The chance that a cell is alive")
             });
@@ -94,7 +96,7 @@ fn new_board(ui: &mut Ui, model: &mut Model) {
             form.dead_share = Some(dead);
         }
     });
-    if !form.is_barrier {
+    if form.family == Family::Life {
         form.edges = row(ui, "Edges", |ui| named_menu(ui, "What lies beyond the board", form.edges, Edges::ALL))
             .unwrap_or(form.edges);
     }
@@ -154,9 +156,7 @@ fn edit(ui: &mut Ui, model: &mut Model) {
     if model.tools.tool == Tool::Draw {
         row(ui, "Paint", |ui| {
             let paints = [("Alive", Cell::Alive), ("Dead", Cell::Dead), ("Barrier", Cell::Barrier)];
-            for (name, cell) in
-                paints.into_iter().filter(|&(_, cell)| cell != Cell::Barrier || model.status.rule.is_barrier())
-            {
+            for (name, cell) in paints.into_iter().filter(|&(_, cell)| model.status.rule.has_state(cell)) {
                 ui.selectable_value(&mut model.tools.paint, cell, name)
                     .on_hover_text("What the brush paints (F2 picks the brush)");
             }
@@ -209,10 +209,7 @@ fn view(ui: &mut Ui, model: &mut Model) {
 fn engine(ui: &mut Ui, model: &mut Model) {
     let status = &model.status;
     let (kind, adapter, fuse) = (status.asked_engine, status.asked_adapter.clone(), status.fuse);
-    let suits = |kind: &EngineKind| {
-        matches!(kind, EngineKind::Auto | EngineKind::Reference)
-            || (*kind == EngineKind::Hashlife) == status.size.is_none()
-    };
+    let suits = |kind: &EngineKind| kind.suits(status.rule, status.edges);
     let kinds: Vec<EngineKind> = EngineKind::ALL.iter().copied().filter(suits).collect();
     let chosen = row(ui, "Engine", |ui| named_menu(ui, "Switches the engine and keeps the board", kind, &kinds));
     let mut command = chosen.map(|kind| Command::Engine { kind, adapter: adapter.clone(), fuse });

@@ -1,0 +1,102 @@
+//! The one place that says which engine runs a world, and what memory that takes.
+
+use super::{EngineKind, EngineOptions};
+use crate::board::{Edges, Size};
+use crate::error::{Cause, refuse};
+use crate::gpu::{Gpu, Layout, adapter};
+use crate::{Error, Result, Rule, memory};
+
+/// An engine that has been found able to run a world.
+pub(super) enum Choice {
+    Gpu(Gpu, Layout),
+    Cpu,
+    Reference,
+    Hashlife,
+}
+
+impl EngineKind {
+    /// Whether this engine runs such a world on a machine that is large enough.
+    pub(crate) fn suits(self, rule: Rule, edges: Edges) -> bool {
+        self.check_suits(rule, edges).is_ok()
+    }
+
+    /// The fastest engine for such a world, given a GPU.
+    pub(crate) fn fastest(edges: Edges) -> Self {
+        match edges {
+            Edges::Wrap | Edges::Dead => Self::Gpu,
+            Edges::Unbounded => Self::Hashlife,
+        }
+    }
+
+    fn check_suits(self, rule: Rule, edges: Edges) -> Result<()> {
+        let is_finite = edges != Edges::Unbounded;
+        match (self, rule) {
+            (Self::Auto | Self::Reference, Rule::Life(_) | Rule::Barrier(_)) => {}
+            (Self::Gpu | Self::Cpu, Rule::Life(_) | Rule::Barrier(_)) if is_finite => {}
+            (Self::Gpu | Self::Cpu, _) => {
+                let message =
+                    format!("the {self} engine needs a finite board, and this pattern is on the unbounded plane");
+                return Err(Error::new(Cause::EngineNeedsFiniteBoard, message));
+            }
+            (Self::Hashlife, Rule::Life(_)) if is_finite => {
+                refuse!(EngineNeedsPlane: "the hashlife engine runs the unbounded plane, not a finite board")
+            }
+            (Self::Hashlife, Rule::Life(_)) => {}
+            (Self::Hashlife, Rule::Barrier(_)) => {
+                refuse!("the hashlife engine does not run barrier death; use gpu, cpu or reference")
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Choice {
+    /// The most main memory that the engine takes, in bits a cell.
+    fn bits_per_cell(&self, rule: Rule) -> u128 {
+        match (self, rule) {
+            (Self::Gpu(..), Rule::Life(_) | Rule::Barrier(_)) => u128::from(2 * rule.needs().planes),
+            (Self::Cpu | Self::Reference, Rule::Life(_)) => 2,
+            // Both planes, and the flood's open cells, seeds and cells at risk.
+            (Self::Cpu, Rule::Barrier(_)) => 5,
+            // Both planes, and a byte.
+            (Self::Reference, Rule::Barrier(_)) => 10,
+            (Self::Hashlife, _) => 5,
+        }
+    }
+}
+
+impl EngineOptions {
+    /// Refuses a board that the engine could not run, before any memory is taken for it.
+    pub(crate) fn check_fits(&self, size: Size, rule: Rule, edges: Edges) -> Result<()> {
+        let choice = self.choose((edges != Edges::Unbounded).then_some(size), rule, edges)?;
+        memory::require(size.packed_bytes() * choice.bits_per_cell(rule), format_args!("a {size} board"))
+    }
+
+    /// `size` is `None` on the unbounded plane.
+    pub(super) fn choose(&self, size: Option<Size>, rule: Rule, edges: Edges) -> Result<Choice> {
+        self.fuse.check()?;
+        self.kind.check_suits(rule, edges)?;
+        match (self.kind, size) {
+            (EngineKind::Reference, _) => Ok(Choice::Reference),
+            (EngineKind::Hashlife, _) | (_, None) => Ok(Choice::Hashlife),
+            (EngineKind::Cpu, Some(_)) => Ok(Choice::Cpu),
+            (EngineKind::Gpu, Some(size)) => {
+                let choice = self.device().and_then(|gpu| on_gpu(gpu, size, rule));
+                choice.map_err(|error| error.with_cause(Cause::NoUsableGpu))
+            }
+            (EngineKind::Auto, Some(size)) => match self.device() {
+                Ok(gpu) if !gpu.is_software() => Ok(on_gpu(gpu, size, rule).unwrap_or(Choice::Cpu)),
+                Err(error) if self.adapter.is_some() => Err(error),
+                _ => Ok(Choice::Cpu),
+            },
+        }
+    }
+}
+
+fn on_gpu(gpu: Gpu, size: Size, rule: Rule) -> Result<Choice> {
+    if !gpu.can_compute {
+        return Err(Error::machine(format!("{} has no compute shaders; {}", gpu.name(), adapter::DRIVER_ADVICE)));
+    }
+    let layout = Layout::new(size, rule.needs().planes, gpu.device.limits().max_texture_dimension_2d)?;
+    Ok(Choice::Gpu(gpu, layout))
+}
