@@ -10,6 +10,8 @@
 struct Activity {
     walk_upwards: u32,
     any_changed: atomic<u32>,
+    // How many of the passes before this one changed anything.
+    earlier_changes: u32,
     // 1 for each tile that the pass left as it was.
     is_calm: array<u32>,
 }
@@ -76,7 +78,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let column = tile % STRIDE;
     let top = tile / STRIDE * ROWS;
     if tile == 0u {
-        atomicStore(&before.any_changed, 0u);
+        after.earlier_changes = before.earlier_changes + atomicExchange(&before.any_changed, 0u);
     }
     if top >= HEIGHT {
         return;

@@ -6,10 +6,10 @@ mod skip;
 pub use skip::{or_skip, seeded};
 
 use crate::board::Rect;
-use crate::engine::{Engine, Flood, Store};
+use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Steps, Store};
 use crate::gpu::{Gpu, adapter};
 use crate::progress::Progress;
-use crate::{Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
+use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
 
 pub fn gpu() -> Option<Gpu> {
     or_skip("a GPU adapter", Gpu::headless(None))
@@ -42,51 +42,71 @@ pub fn solved(world: &World) -> Cells {
     reference.into_world().unwrap().cells
 }
 
-/// An engine that flips the cell at 70, 40 whenever it computes a generation that ends in 13.
-pub struct Wrong {
-    inner: Box<dyn Engine>,
-    generation: u128,
-}
+/// An engine that flips the cell at 70, 40 whenever it computes a generation that ends in 13, or solves.
+pub struct Wrong(Simulation);
 
 impl Wrong {
-    pub fn start(world: World, options: &EngineOptions) -> Result<Simulation> {
+    pub fn start(world: World, options: &EngineOptions, progress: &Progress) -> Result<Simulation> {
+        let wrong = Box::new(Self(Simulation::start(world.clone(), options, progress)?));
         let mut simulation = Simulation::new(world, options)?;
-        simulation.engine = Box::new(Self { inner: simulation.engine, generation: simulation.generation });
+        simulation.engine = match simulation.engine {
+            AnyEngine::Life(_) => AnyEngine::Life(wrong),
+            AnyEngine::Flood(_) => AnyEngine::Flood(wrong),
+        };
         Ok(simulation)
     }
 
     fn spoil(&mut self) -> Result<()> {
-        let mut cell = self.inner.store().read(Rect::cell(70, 40))?;
+        let mut cell = self.0.store().read(Rect::cell(70, 40))?;
         cell.set(0, 0, if cell.get(0, 0) == Cell::Alive { Cell::Dead } else { Cell::Alive })?;
-        self.inner.store().write(&cell, 70, 40)
+        self.0.write(&cell, 70, 40)
     }
 }
 
 impl Engine for Wrong {
-    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
-        for _ in 0..generations {
-            self.generation += self.inner.advance(1, progress)?;
-            if self.generation % 100 == 13 {
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        while steps.has_more()? {
+            self.0.advance(1)?;
+            if self.0.flood().is_settled {
+                break;
+            }
+            if self.0.generation % 100 == 13 {
                 self.spoil()?;
             }
+            steps.complete(1);
         }
-        Ok(generations)
+        Ok(())
     }
 
-    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        self.inner.solve(progress)?;
-        self.spoil().map(|()| None)
-    }
-
-    fn flood(&self) -> Flood {
-        self.inner.flood()
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.0.write(source, x, y)
     }
 
     fn store(&mut self) -> &mut dyn Store {
-        self.inner.store()
+        self.0.store()
     }
 
     fn into_cells(self: Box<Self>) -> Result<Cells> {
-        self.inner.into_cells()
+        self.0.engine.into_cells()
+    }
+}
+
+impl LifeEngine for Wrong {
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.0.keep_lookback(keep)
+    }
+}
+
+impl FloodEngine for Wrong {
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
+        let mut barrier = Board::new(Size::square(1))?;
+        barrier.set(0, 0, Cell::Barrier)?;
+        let is_barrier = self.0.store().read(Rect::cell(70, 40))? == barrier;
+        self.0.write(&if is_barrier { Board::new(Size::square(1))? } else { barrier }, 70, 40)?;
+        self.0.solve_uncounted(progress)
+    }
+
+    fn flood(&self) -> Flood {
+        self.0.flood()
     }
 }

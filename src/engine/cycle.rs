@@ -52,9 +52,9 @@ pub(crate) fn confirm(
 ) -> Result<Option<Cycle>> {
     let mut repeats = |generation: u128, period: u128| {
         let mut simulation = replay(generation)?;
-        let before = simulation.store().cells()?;
+        let before = simulation.store().cells(progress)?;
         simulation.advance_with_progress(period, progress)?;
-        Ok::<bool, crate::Error>(simulation.store().cells()? == before)
+        Ok::<bool, crate::Error>(simulation.store().cells(progress)? == before)
     };
     let mut period = again - seen;
     if !repeats(seen, period)? {

@@ -1,6 +1,6 @@
 //! Cells in main memory, for every engine but the GPU's.
 
-use super::{Counts, Downsampled, Lookback, Store};
+use super::{Counts, Downsampled, Lookback, Steps, Store};
 use crate::board::bits::BitGrid;
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
@@ -22,31 +22,42 @@ impl HostBoard {
     pub fn ping_pong(
         &mut self,
         back: &mut BitGrid,
-        generations: u128,
+        steps: &mut Steps<'_>,
         limit: u32,
-        progress: &Progress,
-        mut step: impl FnMut(&BitGrid, &mut BitGrid, u32),
-    ) -> u128 {
-        let in_bulk = generations - Lookback::singles_in(self.lookback.as_ref(), generations);
-        let mut done = 0;
-        while done < generations && !progress.is_cancelled() {
-            let count = in_bulk.saturating_sub(done).clamp(1, limit.into());
+        mut step: impl FnMut(&BitGrid, &mut BitGrid, u32) -> Result<()>,
+    ) -> Result<()> {
+        while steps.has_more()? {
+            let in_bulk = steps.left() - Lookback::singles_in(self.lookback.as_ref(), steps.left());
+            let count = in_bulk.clamp(1, limit.into());
             match &mut self.lookback {
                 Some(lookback) if count == 1 => lookback.before_single(back),
                 Some(lookback) => lookback.break_off(),
                 None => {}
             }
-            step(self.board.alive(), back, count as u32);
+            if let Err(error) = step(self.board.alive(), back, count as u32) {
+                if let Some(lookback) = &mut self.lookback {
+                    lookback.break_off();
+                }
+                return Err(error);
+            }
             self.board.swap_cells(back);
-            done += count;
-            progress.add(count);
+            steps.complete(count);
         }
-        done
+        Ok(())
+    }
+
+    pub fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        if !keep {
+            self.lookback = None;
+        } else if self.lookback.is_none() {
+            self.lookback = Some(Lookback::new(BitGrid::new(self.board.size())?));
+        }
+        Ok(())
     }
 }
 
 impl Store for HostBoard {
-    fn cells(&mut self) -> Result<Cells> {
+    fn cells(&mut self, _: &Progress) -> Result<Cells> {
         self.board.try_clone().map(Cells::Finite)
     }
 
@@ -66,23 +77,12 @@ impl Store for HostBoard {
         self.board.crop(area)
     }
 
-    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.board.paste(source, x, y)
-    }
-
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
         Ok(Downsampled::Host(self.board.downsample(blocks, self.lookback.as_ref().and_then(Lookback::earlier))))
     }
 
     fn has_lookback(&self) -> bool {
         self.lookback.as_ref().and_then(Lookback::earlier).is_some()
-    }
-
-    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        if keep != self.lookback.is_some() {
-            self.lookback = keep.then(|| BitGrid::new(self.board.size()).map(Lookback::new)).transpose()?;
-        }
-        Ok(())
     }
 }
 
@@ -96,10 +96,21 @@ impl HostPattern {
     pub fn new(pattern: Pattern) -> Self {
         Self { pattern, lookback: None }
     }
+
+    pub fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.pattern.paste(source, x, y)?;
+        // The old lookback would go on to a future without the edit.
+        self.lookback = self.lookback.map(|_| (self.pattern.root, 0));
+        Ok(())
+    }
+
+    pub fn keep_lookback(&mut self, keep: bool) {
+        self.lookback = keep.then(|| self.lookback.unwrap_or((self.pattern.root, 0)));
+    }
 }
 
 impl Store for HostPattern {
-    fn cells(&mut self) -> Result<Cells> {
+    fn cells(&mut self, _: &Progress) -> Result<Cells> {
         Ok(Cells::Unbounded(self.pattern.compacted()))
     }
 
@@ -115,13 +126,6 @@ impl Store for HostPattern {
         self.pattern.crop(area)
     }
 
-    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.pattern.paste(source, x, y)?;
-        // The old lookback would go on to a future without the edit.
-        self.lookback = self.lookback.map(|_| (self.pattern.root, 0));
-        Ok(())
-    }
-
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
         let earlier = self.lookback.filter(|&(_, lag)| lag == 2).map(|(root, _)| root);
         self.pattern.downsample(blocks, earlier).map(Downsampled::Host)
@@ -129,10 +133,5 @@ impl Store for HostPattern {
 
     fn has_lookback(&self) -> bool {
         matches!(self.lookback, Some((_, 2)))
-    }
-
-    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        self.lookback = keep.then(|| self.lookback.unwrap_or((self.pattern.root, 0)));
-        Ok(())
     }
 }

@@ -7,14 +7,18 @@ pub(crate) mod cycle;
 pub(crate) mod gpu;
 mod hashlife;
 mod host;
+mod lookback;
 mod options;
 pub(crate) mod reference;
 mod simulation;
+mod steps;
 #[cfg(test)]
 mod tests;
 
+use lookback::Lookback;
 pub use options::{EngineKind, EngineOptions, Fuse};
 pub use simulation::Simulation;
+pub(crate) use steps::Steps;
 
 use crate::board::downsample::{Blocks, Shares};
 use crate::board::{Board, Rect};
@@ -22,28 +26,58 @@ use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::{Cells, Result};
 
+/// An engine keeps its cells in a layout of its own, and nothing but its own methods changes them.
 pub(crate) trait Engine: Send {
-    /// Runs generations or turns, counts them in `progress`, and returns how many it ran: fewer only
-    /// after cancellation, which still leaves a whole generation.
-    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128>;
+    /// Runs the generations or turns that `steps` asks for, and counts them there.
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()>;
 
-    /// Takes barrier death to its fixed point. Returns the turns that this stands for, if counted.
-    fn solve(&mut self, _progress: &Progress) -> Result<Option<u128>> {
-        unreachable!("only barrier death has a fixed point to solve for")
-    }
-
-    fn flood(&self) -> Flood {
-        Flood::default()
-    }
+    /// Overwrites the cells under `source`. What lies outside a finite board is dropped.
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()>;
 
     fn store(&mut self) -> &mut dyn Store;
 
     fn into_cells(self: Box<Self>) -> Result<Cells>;
 }
 
-/// An engine's cells, wherever they live. Nothing here moves more of them than it must.
+pub(crate) trait LifeEngine: Engine {
+    /// Whether to keep the cells of two generations ago, so that downsampled pictures show change.
+    fn keep_lookback(&mut self, keep: bool) -> Result<()>;
+}
+
+/// Its `advance` counts only turns in which something dies, and stops at the first in which nothing does.
+pub(crate) trait FloodEngine: Engine {
+    /// Goes to the fixed point. Returns the turns that this stands for, if it counts them.
+    ///
+    /// After a failure, the board may be part of the way there, at no turn in particular.
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>>;
+
+    fn flood(&self) -> Flood;
+}
+
+pub(crate) enum AnyEngine {
+    Life(Box<dyn LifeEngine>),
+    Flood(Box<dyn FloodEngine>),
+}
+
+impl AnyEngine {
+    pub fn common(&mut self) -> &mut dyn Engine {
+        match self {
+            Self::Life(engine) => engine.as_mut(),
+            Self::Flood(engine) => engine.as_mut(),
+        }
+    }
+
+    pub fn into_cells(self) -> Result<Cells> {
+        match self {
+            Self::Life(engine) => engine.into_cells(),
+            Self::Flood(engine) => engine.into_cells(),
+        }
+    }
+}
+
+/// Reads an engine's cells, wherever they live. Nothing here moves more of them than it must.
 pub(crate) trait Store {
-    fn cells(&mut self) -> Result<Cells>;
+    fn cells(&mut self, progress: &Progress) -> Result<Cells>;
 
     /// The whole board, or the box around a pattern.
     fn extent(&self) -> Rect;
@@ -53,17 +87,11 @@ pub(crate) trait Store {
     /// What lies outside a finite board reads as dead.
     fn read(&mut self, area: Rect) -> Result<Board>;
 
-    /// What lies outside a finite board is dropped.
-    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()>;
-
     /// On a finite board, the blocks must all start inside it.
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled>;
 
     /// Whether downsampled pictures show change now. They do from two generations after `keep_lookback`.
     fn has_lookback(&self) -> bool;
-
-    /// Whether to keep the cells of two generations ago, so that downsampled pictures show change.
-    fn keep_lookback(&mut self, keep: bool) -> Result<()>;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,24 +107,22 @@ pub(crate) struct Counts {
 pub(crate) struct Flood {
     /// Passes over the board.
     pub passes: u64,
-    /// Whether the last pass changed nothing.
+    /// Whether the last pass changed nothing, and nothing has been written since.
     pub is_settled: bool,
 }
 
 impl Flood {
-    /// Plays turns as [`Engine::advance`] does. Once `turn` reports no change, the rest are free.
-    pub fn play(&mut self, turns: u128, progress: &Progress, mut turn: impl FnMut() -> bool) -> u128 {
-        for done in 0..turns {
-            if progress.is_cancelled() {
-                return done;
-            }
-            *self = Self { passes: self.passes + 1, is_settled: !turn() };
-            progress.add(1);
+    /// Plays turns as a [`FloodEngine`] must. `turn` returns whether anything died.
+    pub fn play(&mut self, steps: &mut Steps<'_>, mut turn: impl FnMut() -> Result<bool>) -> Result<()> {
+        while steps.has_more()? {
+            self.is_settled = !turn()?;
+            self.passes += 1;
             if self.is_settled {
                 break;
             }
+            steps.complete(1);
         }
-        turns
+        Ok(())
     }
 }
 
@@ -113,39 +139,5 @@ impl Downsampled {
             Self::Host(shares) => Ok(shares),
             Self::Device(gpu, view) => gpu.read_picture(view.texture()),
         }
-    }
-}
-
-/// The cells of two generations ago, for an engine that ping-pongs two buffers.
-///
-/// Before a single generation, the back buffer holds just what the lookback needs afterwards, so the
-/// two are swapped and nothing is copied.
-pub(crate) struct Lookback<T> {
-    buffer: T,
-    /// Single generations in a row, up to 2.
-    singles: u8,
-}
-
-impl<T> Lookback<T> {
-    pub fn new(buffer: T) -> Self {
-        Self { buffer, singles: 0 }
-    }
-
-    /// How many of `generations` must run one at a time, at the end.
-    pub fn singles_in(lookback: Option<&Self>, generations: u128) -> u128 {
-        lookback.map_or(0, |_| generations.min(2))
-    }
-
-    pub fn before_single(&mut self, back: &mut T) {
-        std::mem::swap(&mut self.buffer, back);
-        self.singles = (self.singles + 1).min(2);
-    }
-
-    pub fn break_off(&mut self) {
-        self.singles = 0;
-    }
-
-    pub fn earlier(&self) -> Option<&T> {
-        (self.singles == 2).then_some(&self.buffer)
     }
 }

@@ -1,8 +1,8 @@
 //! A world running on an engine.
 
 use super::choice::Choice;
-use super::{Engine, EngineKind, EngineOptions, Flood, Store, cpu, gpu, hashlife, reference};
-use crate::board::{Edges, Size};
+use super::{AnyEngine, EngineKind, EngineOptions, Flood, Steps, Store, cpu, gpu, hashlife, reference};
+use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::gpu::{Gpu, Textures};
 use crate::progress::Progress;
@@ -20,7 +20,7 @@ use crate::{Cells, Notes, Result, Rule, World};
 /// # Ok::<(), soupglass::Error>(())
 /// ```
 pub struct Simulation {
-    pub(crate) engine: Box<dyn Engine>,
+    pub(crate) engine: AnyEngine,
     kind: EngineKind,
     /// The device and its name.
     device: Option<(Gpu, String)>,
@@ -34,6 +34,11 @@ pub struct Simulation {
 impl Simulation {
     /// Hands a world to an engine.
     pub fn new(world: World, options: &EngineOptions) -> Result<Self> {
+        Self::start(world, options, &Progress::default())
+    }
+
+    pub(crate) fn start(world: World, options: &EngineOptions, progress: &Progress) -> Result<Self> {
+        progress.check()?;
         let World { cells, rule, edges, generation, notes } = world;
         let size = cells.size();
         let choice = options.choose(size, rule, edges).map_err(|error| match error.typed_cause() {
@@ -43,20 +48,25 @@ impl Simulation {
             _ => error,
         })?;
         let mut used = None;
-        let (kind, engine): (EngineKind, Box<dyn Engine>) = match (choice, cells, rule) {
-            (Choice::Gpu(device, layout), Cells::Finite(board), _) => match Textures::new(&device, layout, &board) {
-                Err(_) if options.kind == EngineKind::Auto => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
-                textures => {
-                    // Before the second texture is touched, in case it shares main memory.
-                    drop(board);
-                    used = Some((device.clone(), device.name()));
-                    (EngineKind::Gpu, gpu::new(textures?, rule, edges, options.fuse)?)
+        let (kind, engine): (EngineKind, AnyEngine) = match (choice, cells, rule) {
+            (Choice::Gpu(device, layout), Cells::Finite(board), _) => {
+                match Textures::new(&device, layout, &board, progress) {
+                    Err(_) if options.kind == EngineKind::Auto && !progress.is_cancelled() => {
+                        (EngineKind::Cpu, cpu::new(board, rule, edges)?)
+                    }
+                    textures => {
+                        // Before the second texture is touched, in case it shares main memory.
+                        drop(board);
+                        used = Some((device.clone(), device.name()));
+                        (EngineKind::Gpu, gpu::new(textures?, rule, edges, options.fuse)?)
+                    }
                 }
-            },
-            (Choice::Cpu, Cells::Finite(board), _) => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
-            (Choice::Hashlife, Cells::Unbounded(pattern), Rule::Life(rule)) => {
-                (EngineKind::Hashlife, Box::new(hashlife::Hashlife::new(pattern, rule, options.memory)))
             }
+            (Choice::Cpu, Cells::Finite(board), _) => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
+            (Choice::Hashlife, Cells::Unbounded(pattern), Rule::Life(rule)) => (
+                EngineKind::Hashlife,
+                AnyEngine::Life(Box::new(hashlife::Hashlife::new(pattern, rule, options.memory))),
+            ),
             (_, cells, _) => (EngineKind::Reference, reference::new(cells, rule, edges)),
         };
         Ok(Self { engine, kind, device: used, size, rule, edges, generation, notes })
@@ -78,21 +88,33 @@ impl Simulation {
     }
 
     /// Runs exactly this many generations of Life or turns of barrier death, and waits for them.
+    ///
+    /// After a failure, [`generation`](Self::generation) says how far it came.
     pub fn advance(&mut self, generations: u128) -> Result<()> {
         self.advance_with_progress(generations, &Progress::default())
     }
 
-    /// After cancellation, this fails but still holds the whole generation that it reached.
     pub(crate) fn advance_with_progress(&mut self, generations: u128, progress: &Progress) -> Result<()> {
+        let start = self.generation;
+        self.advance_until_settled(generations, progress)?;
+        // The turns after a flood has settled are free.
+        self.generation = start + generations;
+        Ok(())
+    }
+
+    /// Like `advance`, but a flood stops counting at the last turn in which anything died.
+    pub(crate) fn advance_until_settled(&mut self, generations: u128, progress: &Progress) -> Result<()> {
         if self.generation.checked_add(generations).is_none() {
             refuse!("the generation count would pass 2^128 - 1");
         }
         if generations == 0 {
             return Ok(());
         }
-        let done = self.engine.advance(generations, progress)?;
-        self.generation += done;
-        if done < generations { progress.check() } else { Ok(()) }
+        let mut steps = Steps::new(generations, progress);
+        let outcome = self.engine.common().advance(&mut steps);
+        self.generation += steps.done();
+        assert!(outcome.is_err() || steps.left() == 0 || self.flood().is_settled, "an engine stopped short");
+        outcome
     }
 
     /// Takes barrier death to its fixed point. Returns how many turns that took, if the engine counts them.
@@ -101,12 +123,19 @@ impl Simulation {
     }
 
     pub(crate) fn solve_with_progress(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        if !self.rule.has_fixed_point() {
-            refuse!("only barrier death has a fixed point to solve for, and the rule is {}", self.rule);
-        }
-        let turns = self.engine.solve(progress)?;
+        let turns = self.solve_uncounted(progress)?;
         self.generation = self.generation.saturating_add(turns.unwrap_or(0));
         Ok(turns)
+    }
+
+    /// Solves, and leaves the generation as it is on every engine.
+    pub(crate) fn solve_uncounted(&mut self, progress: &Progress) -> Result<Option<u128>> {
+        match &mut self.engine {
+            AnyEngine::Flood(engine) => engine.solve(progress),
+            AnyEngine::Life(_) => {
+                refuse!("only barrier death has a fixed point to solve for, and the rule is {}", self.rule)
+            }
+        }
     }
 
     /// How many cells are alive.
@@ -116,7 +145,11 @@ impl Simulation {
 
     /// A copy of the world as it is now.
     pub fn world(&mut self) -> Result<World> {
-        let cells = self.store().cells()?;
+        self.world_with_progress(&Progress::default())
+    }
+
+    pub(crate) fn world_with_progress(&mut self, progress: &Progress) -> Result<World> {
+        let cells = self.store().cells(progress)?;
         Ok(World { cells, rule: self.rule, edges: self.edges, generation: self.generation, notes: self.notes.clone() })
     }
 
@@ -127,7 +160,20 @@ impl Simulation {
     }
 
     pub(crate) fn store(&mut self) -> &mut dyn Store {
-        self.engine.store()
+        self.engine.common().store()
+    }
+
+    /// Overwrites the cells under `source`. What lies outside a finite board is dropped.
+    pub(crate) fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.engine.common().write(source, x, y)
+    }
+
+    /// Whether Life keeps the cells of two generations ago, so that downsampled pictures show change.
+    pub(crate) fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        match &mut self.engine {
+            AnyEngine::Life(engine) => engine.keep_lookback(keep),
+            AnyEngine::Flood(_) => Ok(()),
+        }
     }
 
     pub(crate) fn has_lost_its_device(&self) -> bool {
@@ -135,7 +181,10 @@ impl Simulation {
     }
 
     pub(crate) fn flood(&self) -> Flood {
-        self.engine.flood()
+        match &self.engine {
+            AnyEngine::Life(_) => Flood::default(),
+            AnyEngine::Flood(engine) => engine.flood(),
+        }
     }
 
     /// The engine, and its adapter if it has one.

@@ -3,7 +3,7 @@
 use super::compare::{Goal, compare_with};
 use super::cpu::simd::InstructionSet;
 use super::cycle::{self, Cycle};
-use super::{Engine, EngineKind, EngineOptions, Simulation, cpu};
+use super::{Engine, EngineKind, EngineOptions, Simulation, Steps, cpu};
 use crate::board::Rect;
 use crate::board::downsample::{ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
 use crate::progress::Progress;
@@ -26,8 +26,8 @@ proptest! {
         let expected = expected(&world, generations);
         for level in InstructionSet::available() {
             let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), rule, edges, level).unwrap();
-            engine.advance(generations, &Progress::default()).unwrap();
-            prop_assert_eq!(engine.store().cells().unwrap().difference(&expected), Ok(None), "{}", level.name());
+            engine.advance(&mut Steps::new(generations, &Progress::default())).unwrap();
+            prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected), Ok(None), "{}", level.name());
         }
     }
 }
@@ -64,7 +64,7 @@ fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generation
     for options in finite_engines() {
         for world in [soup(700, 301, "B3/S23", Edges::Wrap), soup(700, 301, "barrier", Edges::Dead)] {
             let mut simulation = Simulation::new(world.clone(), &options).unwrap();
-            simulation.store().keep_lookback(!world.rule.has_fixed_point()).unwrap();
+            simulation.keep_lookback(!world.rule.has_fixed_point()).unwrap();
             [20, 1].into_iter().for_each(|generations| simulation.advance(generations).unwrap());
             let now = expected(&world, 21);
             let earlier = if world.rule.has_fixed_point() { now.clone() } else { expected(&world, 19) };
@@ -82,7 +82,7 @@ fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generation
 fn the_plane_is_downsampled_from_its_tree() {
     let world = soup(100, 80, "B3/S23", Edges::Unbounded);
     let mut simulation = Simulation::new(world.clone(), &EngineKind::Hashlife.into()).unwrap();
-    simulation.store().keep_lookback(true).unwrap();
+    simulation.keep_lookback(true).unwrap();
     simulation.advance(64).unwrap();
     let (now, earlier) = (expected(&world, 64), expected(&world, 62));
     for level in 0..8 {
@@ -106,7 +106,7 @@ fn conformance_of_reading_writing_and_counting() {
         let (mut model, mut simulation) =
             (world.cells.board().unwrap().clone(), Simulation::new(world, &options).unwrap());
         for (x, y) in [(0, 0), (100, 30), (250, 65), (-70, -4), (400, 0)] {
-            simulation.store().write(&patch, x, y).unwrap();
+            simulation.write(&patch, x, y).unwrap();
             for (column, row) in (0..150).flat_map(|column| (0..9).map(move |row| (column, row))) {
                 let (to_x, to_y) = (x + i128::from(column), y + i128::from(row));
                 if model.size().rect().contains(Rect::cell(to_x, to_y)) {
@@ -126,7 +126,7 @@ fn conformance_of_reading_writing_and_counting() {
 fn compare_names_the_generation_and_the_one_cell_that_an_engine_flips() {
     let start = |engine: usize, world: World| {
         if engine == 2 {
-            Wrong::start(world, &EngineKind::Cpu.into())
+            Wrong::start(world, &EngineKind::Cpu.into(), &Progress::default())
         } else {
             Simulation::new(world, &EngineKind::Cpu.into())
         }
@@ -161,7 +161,35 @@ fn a_cancelled_run_holds_a_whole_generation() {
         assert!(error.kind() == ErrorKind::Cancelled || edges == Edges::Unbounded, "{error}");
         let mut again = Simulation::new(world, &EngineKind::Auto.into()).unwrap();
         again.advance(simulation.generation).unwrap();
-        assert!(simulation.generation > 0 && again.store().cells() == simulation.store().cells());
+        assert!(
+            simulation.generation > 0
+                && again.store().cells(&Progress::default()) == simulation.store().cells(&Progress::default())
+        );
+    }
+}
+
+#[test]
+fn a_run_that_fails_says_how_far_it_came() {
+    let world = crate::format::read("x=2,y=4,rule=B2/S\n2o$2o$o$3o!".as_bytes(), &Default::default()).unwrap().world;
+    let tight = EngineOptions { memory: Some(100_000), ..EngineKind::Hashlife.into() };
+    let mut simulation = Simulation::new(world.clone(), &tight).unwrap();
+    assert_eq!(simulation.advance(100_000).unwrap_err().kind(), ErrorKind::Machine);
+    let reached = simulation.into_world().unwrap();
+    assert!(reached.generation > 0);
+    assert_eq!(reached.cells, expected(&world, reached.generation));
+}
+
+#[test]
+fn conformance_of_the_turn_in_which_a_flood_settles() {
+    let serpentine = crate::Recipe { fill: crate::Fill::Serpentine, ..crate::testing::recipe(21, 21, "barrier") };
+    for options in finite_engines() {
+        for stride in [1, 7, 64, 220, 1000] {
+            let mut simulation = Simulation::new(serpentine.generate().unwrap(), &options).unwrap();
+            while !simulation.flood().is_settled {
+                simulation.advance_until_settled(stride, &Progress::default()).unwrap();
+            }
+            assert_eq!(simulation.generation, 220, "{} by {stride}", options.kind);
+        }
     }
 }
 

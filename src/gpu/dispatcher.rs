@@ -26,6 +26,14 @@ pub(crate) struct Dispatcher {
     pub arguments: [u32; 4],
 }
 
+struct Submission {
+    index: wgpu::SubmissionIndex,
+    started: Instant,
+    workgroups: u64,
+    /// The passes that end in it.
+    passes: u64,
+}
+
 impl Dispatcher {
     /// `cost` is about how many texels' worth of work an invocation does.
     pub fn new(gpu: &Gpu, shader: Shader, cost: u32) -> Result<Self> {
@@ -52,19 +60,19 @@ impl Dispatcher {
     }
 
     pub fn run_once(&mut self, bindings: wgpu::BindGroup, invocations: u32) -> Result<()> {
-        self.run(&[bindings], invocations, 1, &Progress::default(), 0).map(drop)
+        self.run(&[bindings], invocations, 1, &Progress::default(), |_| {})
     }
 
-    /// Runs passes that use each of `bindings` in turn, and waits for them. Each adds `worth` to
-    /// `progress`. Returns how many ran, which is fewer only after cancellation.
+    /// Runs passes that use each of `bindings` in turn, and tells `finished` how many more the GPU has
+    /// done. Cancellation ends this early, but never within a pass.
     pub fn run(
         &mut self,
         bindings: &[wgpu::BindGroup],
         invocations: u32,
         passes: u64,
         progress: &Progress,
-        worth: u32,
-    ) -> Result<u64> {
+        mut finished: impl FnMut(u64),
+    ) -> Result<()> {
         let workgroups = u64::from(invocations.div_ceil(self.workgroup));
         let (mut done, mut first) = (0, 0);
         let mut in_flight = None;
@@ -81,26 +89,25 @@ impl Dispatcher {
                 pass.dispatch_workgroups(part as u32, 1, 1);
             }
             drop(pass);
-            self.finish(in_flight.take())?;
+            finished(self.finish(in_flight.take())?);
             self.gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(&[[first as u32, 0, 0, 0], self.arguments]));
-            in_flight = Some((self.gpu.submit(encoder)?, Instant::now(), part * repeats));
             first = (first + part) % workgroups;
-            if first == 0 {
-                done += repeats;
-                progress.add(u128::from(repeats) * u128::from(worth));
-            }
+            let passes = if first == 0 { repeats } else { 0 };
+            let index = self.gpu.submit(encoder)?;
+            in_flight = Some(Submission { index, started: Instant::now(), workgroups: part * repeats, passes });
+            done += passes;
         }
-        self.finish(in_flight)?;
-        Ok(done)
+        finished(self.finish(in_flight)?);
+        Ok(())
     }
 
-    /// Waits for a submission, and learns from how long it took.
-    fn finish(&mut self, in_flight: Option<(wgpu::SubmissionIndex, Instant, u64)>) -> Result<()> {
-        let Some((submission, started, workgroups)) = in_flight else { return Ok(()) };
-        self.gpu.wait(submission)?;
+    /// Waits for a submission, and learns from how long it took. Returns the passes that it completed.
+    fn finish(&mut self, in_flight: Option<Submission>) -> Result<u64> {
+        let Some(Submission { index, started, workgroups, passes }) = in_flight else { return Ok(0) };
+        self.gpu.wait(index)?;
         let headroom = TARGET.div_duration_f64(started.elapsed()).min(4.0);
         let fitting = (workgroups as f64 * headroom) as u64;
         self.budget = if headroom < 1.0 { fitting.max(self.least_budget) } else { fitting.max(self.budget) };
-        Ok(())
+        Ok(passes)
     }
 }

@@ -3,11 +3,15 @@
 use super::{Gpu, Layout};
 use crate::board::bits::BitGrid;
 use crate::board::{Board, Rect};
+use crate::progress::Progress;
 use crate::{Result, memory};
 use wgpu::{BindingResource, TextureView};
 
-/// Bytes in one upload, which bounds the staging memory.
-const UPLOAD_BYTES: u32 = 8 << 20;
+/// Rows in one transfer, which bounds the staging memory and the wait for a cancellation.
+fn rows_at_once(texels: u32) -> u32 {
+    const TRANSFER_BYTES: u32 = 8 << 20;
+    (TRANSFER_BYTES / (texels * 16)).max(1)
+}
 
 pub(crate) struct Textures {
     pub gpu: Gpu,
@@ -18,10 +22,10 @@ pub(crate) struct Textures {
 }
 
 impl Textures {
-    pub fn new(gpu: &Gpu, layout: Layout, board: &Board) -> Result<Self> {
+    pub fn new(gpu: &Gpu, layout: Layout, board: &Board, progress: &Progress) -> Result<Self> {
         let (front, back) = (Self::texture(gpu, layout)?, Self::texture(gpu, layout)?);
         let textures = Self { gpu: gpu.clone(), layout, front, back };
-        textures.upload(board, 0, 0)?;
+        textures.upload(board, 0, 0, progress)?;
         Ok(textures)
     }
 
@@ -64,12 +68,13 @@ impl Textures {
     }
 
     /// `part` must start on a texel, and end on one or at the board's edge.
-    fn upload(&self, part: &Board, x: u32, y: u32) -> Result<()> {
+    fn upload(&self, part: &Board, x: u32, y: u32, progress: &Progress) -> Result<()> {
         let texels = part.size().width.div_ceil(Layout::TEXEL_CELLS);
         let mut words = Vec::new();
         for (plane, grid) in (0..).zip(part.planes()) {
             let top = y + plane * self.layout.size.height;
-            for rows in self.layout.runs(top..top + part.size().height, (UPLOAD_BYTES / (texels * 16)).max(1)) {
+            for rows in self.layout.runs(top..top + part.size().height, rows_at_once(texels)) {
+                progress.check()?;
                 words.clear();
                 for row in rows.clone() {
                     words.extend(grid.row(row - top));
@@ -90,13 +95,16 @@ impl Textures {
         Ok(())
     }
 
-    fn download(&self, area: Rect) -> Result<Board> {
+    /// `area` must lie as for an upload.
+    pub fn download(&self, area: Rect, progress: &Progress) -> Result<Board> {
         let size = area.size()?;
+        let texels = size.width.div_ceil(Layout::TEXEL_CELLS);
         let plane = |plane: u32| {
             let mut grid = BitGrid::new(size)?;
             let (top, mut y) = (area.y as u32 + plane * self.layout.size.height, 0);
-            for rows in self.layout.runs(top..top + size.height, size.height) {
-                let extent = [size.width.div_ceil(Layout::TEXEL_CELLS), rows.len() as u32];
+            for rows in self.layout.runs(top..top + size.height, rows_at_once(texels)) {
+                progress.check()?;
+                let extent = [texels, rows.len() as u32];
                 self.gpu.read_texels(self.at(area.x as u32 / Layout::TEXEL_CELLS, rows.start), extent, |texels| {
                     let row: &mut [u8] = bytemuck::cast_slice_mut(grid.row_mut(y));
                     row.copy_from_slice(&texels[..row.len()]);
@@ -112,22 +120,22 @@ impl Textures {
     pub fn read(&self, area: Rect) -> Result<Board> {
         match self.texels_around(area) {
             None => Board::new(area.size()?),
-            Some(wider) if wider == area => self.download(area),
-            Some(wider) => self.download(wider)?.crop(area.shifted(-wider.x, -wider.y)),
+            Some(wider) if wider == area => self.download(area, &Progress::default()),
+            Some(wider) => self.download(wider, &Progress::default())?.crop(area.shifted(-wider.x, -wider.y)),
         }
     }
 
     pub fn write(&self, source: &Board, x: i128, y: i128) -> Result<()> {
         let Some(wider) = self.texels_around(source.size().at(x, y)) else { return Ok(()) };
-        let mut part = self.download(wider)?;
+        let mut part = self.download(wider, &Progress::default())?;
         part.paste(source, x - wider.x, y - wider.y)?;
-        self.upload(&part, wider.x as u32, wider.y as u32)
+        self.upload(&part, wider.x as u32, wider.y as u32, &Progress::default())
     }
 
     /// Frees the second texture first, so that memory never holds the board three times.
     pub fn into_board(self) -> Result<Board> {
         self.back.texture().destroy();
         self.gpu.wait(self.gpu.submit(self.gpu.encoder())?)?;
-        self.download(self.layout.size.rect())
+        self.download(self.layout.size.rect(), &Progress::default())
     }
 }

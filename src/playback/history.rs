@@ -60,7 +60,7 @@ pub(super) enum Change {
 impl Change {
     pub fn apply(&self, simulation: &mut Simulation, start: Start<'_>, progress: &Progress) -> Result<()> {
         match self {
-            Self::Cells { x, y, after, .. } => simulation.store().write(after, *x, *y),
+            Self::Cells { x, y, after, .. } => simulation.write(after, *x, *y),
             Self::Rule(rule, edges) => {
                 let World { mut cells, generation, notes, .. } = simulation.world()?;
                 if let (Cells::Finite(board), false) = (&mut cells, rule.has_fixed_point()) {
@@ -70,7 +70,7 @@ impl Change {
                 Ok(())
             }
             // Not through `Simulation::solve`: the count must not depend on the engine that replays this.
-            Self::Solve => simulation.engine.solve(progress).map(drop),
+            Self::Solve => simulation.solve_uncounted(progress).map(drop),
         }
     }
 }

@@ -25,7 +25,7 @@ fn stroke(from: [i128; 2], to: [i128; 2], radius: f64, cell: Cell) -> Edit {
 
 impl Session {
     fn cells(&mut self) -> Cells {
-        self.simulation.store().cells().unwrap()
+        self.simulation.store().cells(&Progress::default()).unwrap()
     }
 
     fn go(&mut self, generations: u128) {
@@ -149,7 +149,7 @@ fn a_board_that_cannot_fit_leaves_the_old_one() {
 }
 
 fn comparing(world: World, kind: EngineKind, is_wrong: bool) -> Session {
-    let build = if is_wrong { Wrong::start } else { crate::Simulation::new };
+    let build = if is_wrong { Wrong::start } else { crate::Simulation::start };
     let mut session = Session::with_factory(
         Origin::World(world),
         EngineFactory { options: kind.into(), view: View::Density, build },
@@ -195,7 +195,8 @@ fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example()
         .collect();
     assert_eq!(marked, [70]);
 
-    let mut replayed = Wrong::start((*mismatch.example).clone(), &EngineKind::Cpu.into()).unwrap();
+    let mut replayed =
+        Wrong::start((*mismatch.example).clone(), &EngineKind::Cpu.into(), &Progress::default()).unwrap();
     replayed.advance(1).unwrap();
     assert_ne!(replayed.into_world().unwrap().cells, expected(&mismatch.example, 1));
 }

@@ -3,7 +3,7 @@
 use super::{Bench, Row, check_hash};
 use crate::board::bits::WORDS_PER_TASK;
 use crate::engine::cpu::simd::InstructionSet;
-use crate::engine::{Engine, cpu, gpu, reference};
+use crate::engine::{AnyEngine, Engine, Steps, cpu, gpu, reference};
 use crate::gpu::{Layout, Textures};
 use crate::progress::Progress;
 use crate::{Board, Cells, Edges, Fuse, LifeRule, Recipe, Result, Rule, Size, memory};
@@ -43,7 +43,10 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         let mut soup = Soup { board, rule: LifeRule::CONWAY, is_quick: bench.is_quick };
         bench.add(soup.memory_copy()?)?;
         if side <= 1024 {
-            let engine = reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap);
+            let AnyEngine::Life(engine) = reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap)
+            else {
+                unreachable!("the rule is Life")
+            };
             bench.add(soup.row("reference", "", engine, 1, Some(InstructionSet::best()))?)?;
         }
         let sets = if side == main_side { InstructionSet::available() } else { vec![InstructionSet::best()] };
@@ -89,7 +92,9 @@ impl Soup {
         };
         for &(path, baseline, fuse) in paths {
             // The adapter may not hold the largest board.
-            let Ok(textures) = Textures::new(&device, layout, &self.board) else { return device.check() };
+            let Ok(textures) = Textures::new(&device, layout, &self.board, &Progress::default()) else {
+                return device.check();
+            };
             let (mut engine, is_copy) = (gpu::Life::new(textures, self.rule, Edges::Wrap, fuse)?, baseline.is_empty());
             if is_copy {
                 engine.only_copy()?;
@@ -115,10 +120,10 @@ impl Soup {
         checker: Option<InstructionSet>,
     ) -> Result<Row> {
         let mut round = |generations: u128| {
-            engine.store().write(&self.board, 0, 0)?;
+            engine.write(&self.board, 0, 0)?;
             let started = Instant::now();
-            engine.advance(generations, &Progress::default())?;
-            Ok::<_, crate::Error>((started.elapsed().as_secs_f64(), engine.store().cells()?.hash()))
+            engine.advance(&mut Steps::new(generations, &Progress::default()))?;
+            Ok::<_, crate::Error>((started.elapsed().as_secs_f64(), engine.store().cells(&Progress::default())?.hash()))
         };
         // Warming up also finds how many generations make a round.
         let (size, target) = (self.board.size(), if self.is_quick { ROUND_SECONDS / 20.0 } else { ROUND_SECONDS });
@@ -133,7 +138,7 @@ impl Soup {
         let mut expected = self.board.hash();
         if let Some(simd) = checker {
             let mut checker = self.cpu(simd)?;
-            checker.advance(generations, &Progress::default())?;
+            checker.advance(&mut Steps::new(generations, &Progress::default()))?;
             expected = checker.store().counts()?.digest;
         }
         let checked_round =

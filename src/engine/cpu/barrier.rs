@@ -2,7 +2,7 @@
 
 use super::turn::Planes;
 use crate::engine::host::HostBoard;
-use crate::engine::{Engine, Flood, Store};
+use crate::engine::{Engine, Flood, FloodEngine, Steps, Store};
 use crate::progress::Progress;
 use crate::{BarrierRule, Board, Cells, Result};
 
@@ -33,23 +33,17 @@ fn turn(board: &mut Board, rule: BarrierRule, rows: &[u32]) -> Result<Vec<u32>> 
 }
 
 impl Engine for Barrier {
-    fn advance(&mut self, turns: u128, progress: &Progress) -> Result<u128> {
-        let mut rows = Ok((0..self.store.board.size().height).collect::<Vec<u32>>());
-        let done = self.flood.play(turns, progress, || {
-            rows = turn(&mut self.store.board, self.rule, rows.as_deref().unwrap_or_default());
-            rows.as_ref().is_ok_and(|rows| !rows.is_empty())
-        });
-        rows.map(|_| done)
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let mut rows: Vec<u32> = (0..self.store.board.size().height).collect();
+        self.flood.play(steps, || {
+            rows = turn(&mut self.store.board, self.rule, &rows)?;
+            Ok(!rows.is_empty())
+        })
     }
 
-    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        super::flood::solve(&mut self.store.board, self.rule, progress)?;
-        self.flood = Flood { passes: self.flood.passes + 1, is_settled: true };
-        Ok(None)
-    }
-
-    fn flood(&self) -> Flood {
-        self.flood
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.flood.is_settled = false;
+        self.store.board.paste(source, x, y)
     }
 
     fn store(&mut self) -> &mut dyn Store {
@@ -58,5 +52,17 @@ impl Engine for Barrier {
 
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Finite(self.store.board))
+    }
+}
+
+impl FloodEngine for Barrier {
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
+        super::flood::solve(&mut self.store.board, self.rule, progress)?;
+        self.flood = Flood { passes: self.flood.passes + 1, is_settled: true };
+        Ok(None)
+    }
+
+    fn flood(&self) -> Flood {
+        self.flood
     }
 }

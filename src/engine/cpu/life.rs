@@ -8,8 +8,7 @@ use super::circuit::{Bits, Circuit, Conway, Polynomial, add_rows};
 use super::simd::{InstructionSet, SimdJob, Vector};
 use crate::board::bits::{BitGrid, WORDS_PER_TASK, word_at};
 use crate::engine::host::HostBoard;
-use crate::engine::{Engine, Store};
-use crate::progress::Progress;
+use crate::engine::{Engine, LifeEngine, Steps, Store};
 use crate::{Board, Cells, Edges, LifeRule, Result};
 use rayon::prelude::*;
 use std::cell::RefCell;
@@ -46,12 +45,19 @@ impl Life {
 }
 
 impl Engine for Life {
-    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let Self { rule, wraps, simd, .. } = *self;
-        Ok(self.store.ping_pong(&mut self.back, generations, DEPTH, progress, |from, to, depth| match rule {
-            LifeRule::CONWAY => step(from, to, depth as usize, wraps, simd, Conway),
-            _ => step(from, to, depth as usize, wraps, simd, Polynomial::new(rule)),
-        }))
+        self.store.ping_pong(&mut self.back, steps, DEPTH, |from, to, depth| {
+            match rule {
+                LifeRule::CONWAY => step(from, to, depth as usize, wraps, simd, Conway),
+                _ => step(from, to, depth as usize, wraps, simd, Polynomial::new(rule)),
+            }
+            Ok(())
+        })
+    }
+
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.store.board.paste(source, x, y)
     }
 
     fn store(&mut self) -> &mut dyn Store {
@@ -60,6 +66,12 @@ impl Engine for Life {
 
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Finite(self.store.board))
+    }
+}
+
+impl LifeEngine for Life {
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.store.keep_lookback(keep)
     }
 }
 

@@ -10,12 +10,12 @@ mod turn;
 pub(crate) use life::Life;
 pub(crate) use turn::is_settled;
 
-use super::Engine;
+use super::AnyEngine;
 use crate::{Board, Edges, Result, Rule};
 
-pub(super) fn new(board: Board, rule: Rule, edges: Edges) -> Result<Box<dyn Engine>> {
+pub(super) fn new(board: Board, rule: Rule, edges: Edges) -> Result<AnyEngine> {
     Ok(match rule {
-        Rule::Life(rule) => Box::new(Life::new(board, rule, edges, simd::InstructionSet::best())?),
-        Rule::Barrier(rule) => Box::new(barrier::Barrier::new(board, rule)),
+        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, simd::InstructionSet::best())?)),
+        Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
     })
 }

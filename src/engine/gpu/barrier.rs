@@ -3,11 +3,11 @@
 use super::flood_shader::common_shader;
 use super::regions;
 use super::store::GpuBoard;
-use crate::engine::{Engine, Flood, Store};
+use crate::engine::{Engine, Flood, FloodEngine, Steps, Store};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
 use crate::progress::Progress;
-use crate::{BarrierRule, Cells, Result};
+use crate::{BarrierRule, Board, Cells, Result};
 
 /// Rows in a tile, which is a texel wide.
 const TILE_ROWS: u32 = 32;
@@ -16,7 +16,7 @@ const BATCH: u64 = 8;
 /// The most exact turns between two looks.
 const MAX_TURNS: u64 = 1024;
 /// Bytes before the tiles in the shader's `Activity`.
-const ACTIVITY_HEADER: u64 = 8;
+const ACTIVITY_HEADER: u64 = 12;
 
 pub(super) struct Barrier {
     store: GpuBoard,
@@ -25,6 +25,8 @@ pub(super) struct Barrier {
     dispatchers: [Dispatcher; 2],
     /// Which tiles the last pass changed, and where the next one writes that.
     activity: [wgpu::Buffer; 2],
+    /// The GPU's count of the passes that changed something, when it was last read. It wraps.
+    changing_passes: u32,
     flood: Flood,
 }
 
@@ -42,7 +44,14 @@ impl Barrier {
         let buffer = || gpu.storage_buffer(ACTIVITY_HEADER + 4 * u64::from(layout.invocations(1, TILE_ROWS)));
         let (dispatchers, activity) = ([dispatcher(false)?, dispatcher(true)?], [buffer()?, buffer()?]);
         gpu.queue.write_buffer(&activity[1], 0, &1u32.to_le_bytes());
-        Ok(Self { store: GpuBoard::new(textures), rule, dispatchers, activity, flood: Flood::default() })
+        Ok(Self {
+            store: GpuBoard::new(textures),
+            rule,
+            dispatchers,
+            activity,
+            changing_passes: 0,
+            flood: Flood::default(),
+        })
     }
 
     /// Marks every tile as changed, for when something other than a pass may have changed it.
@@ -54,8 +63,8 @@ impl Barrier {
         gpu.submit(encoder).map(drop)
     }
 
-    /// Runs passes with no read-back between them, then asks whether the last changed anything.
-    fn run(&mut self, exact_turn: bool, passes: u64, progress: &Progress) -> Result<u64> {
+    /// Runs passes with no read-back between them, fewer if cancelled. Returns how many changed anything.
+    fn run(&mut self, exact_turn: bool, passes: u64, progress: &Progress) -> Result<u32> {
         let (dispatcher, textures) = (&mut self.dispatchers[usize::from(exact_turn)], &mut self.store.textures);
         let [even, odd] = self.activity.each_ref().map(wgpu::Buffer::as_entire_binding);
         let [[front, back], _] = textures.turns();
@@ -63,38 +72,49 @@ impl Barrier {
             dispatcher.bind([front.clone(), back.clone(), even.clone(), odd.clone()]),
             dispatcher.bind([back, front, odd, even]),
         ];
-        let done = dispatcher.run(
-            &bindings,
-            textures.layout.invocations(1, TILE_ROWS),
-            passes,
-            progress,
-            exact_turn.into(),
-        )?;
+        let mut done = 0;
+        dispatcher
+            .run(&bindings, textures.layout.invocations(1, TILE_ROWS), passes, progress, |passes| done += passes)?;
         textures.flip(done);
         self.activity.rotate_left(done as usize % 2);
-        let [_, any_changed] = textures.gpu.read_words(&self.activity[0])?;
-        self.flood = Flood { passes: self.flood.passes + done, is_settled: done > 0 && any_changed == 0 };
-        Ok(done)
+        let [_, last_changed, earlier_changes] = textures.gpu.read_words(&self.activity[0])?;
+        self.flood = Flood { passes: self.flood.passes + done, is_settled: done > 0 && last_changed == 0 };
+        let before = std::mem::replace(&mut self.changing_passes, earlier_changes.wrapping_add(last_changed));
+        Ok(self.changing_passes.wrapping_sub(before))
     }
 }
 
 impl Engine for Barrier {
-    fn advance(&mut self, turns: u128, progress: &Progress) -> Result<u128> {
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         self.wake_tiles()?;
-        let (mut done, mut batch) = (0, BATCH);
-        while done < turns && !progress.is_cancelled() {
-            done += u128::from(self.run(true, (turns - done).min(batch.into()) as u64, progress)?);
+        let mut batch = BATCH;
+        while !self.flood.is_settled && steps.has_more()? {
+            let passes = steps.left().min(batch.into()) as u64;
+            let turns = self.run(true, passes, steps.progress)?;
+            steps.complete(turns.into());
             batch = MAX_TURNS.min(2 * batch);
-            if self.flood.is_settled {
-                return Ok(turns);
-            }
         }
-        Ok(done)
+        Ok(())
     }
 
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.flood.is_settled = false;
+        self.store.textures.write(source, x, y)
+    }
+
+    fn store(&mut self) -> &mut dyn Store {
+        &mut self.store
+    }
+
+    fn into_cells(self: Box<Self>) -> Result<Cells> {
+        self.store.textures.into_board().map(Cells::Finite)
+    }
+}
+
+impl FloodEngine for Barrier {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         // Only the first turn can kill by enclosure; after it the rest is a flood.
-        self.advance(1, progress)?;
+        self.advance(&mut Steps::new(1, progress))?;
         let mut batch = BATCH;
         while !self.flood.is_settled {
             progress.check()?;
@@ -109,13 +129,5 @@ impl Engine for Barrier {
 
     fn flood(&self) -> Flood {
         self.flood
-    }
-
-    fn store(&mut self) -> &mut dyn Store {
-        &mut self.store
-    }
-
-    fn into_cells(self: Box<Self>) -> Result<Cells> {
-        self.store.textures.into_board().map(Cells::Finite)
     }
 }

@@ -2,11 +2,11 @@
 
 use super::store::GpuBoard;
 use super::tuning::Tuning;
-use crate::engine::{Engine, Fuse, Lookback, Store};
+use crate::engine::{Engine, Fuse, LifeEngine, Lookback, Steps, Store};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
 use crate::progress::Progress;
-use crate::{Cells, Edges, LifeRule, Result};
+use crate::{Board, Cells, Edges, LifeRule, Result};
 use std::time::{Duration, Instant};
 
 /// How long each candidate of a calibration is timed.
@@ -68,9 +68,9 @@ impl Kernel {
     }
 
     /// Runs passes that write to the back texture but do not count.
-    fn rehearse(&mut self, textures: &Textures, invocations: u32, passes: u64) -> Result<u64> {
+    fn rehearse(&mut self, textures: &Textures, invocations: u32, passes: u64) -> Result<()> {
         let [forwards, _] = textures.turns();
-        self.dispatcher.run(&[self.dispatcher.bind(forwards)], invocations, passes, &Progress::default(), 0)
+        self.dispatcher.run(&[self.dispatcher.bind(forwards)], invocations, passes, &Progress::default(), |_| {})
     }
 
     fn seconds_per_generation(&mut self, textures: &Textures) -> Result<f64> {
@@ -86,14 +86,21 @@ impl Kernel {
         Ok(fastest * f64::from(self.invocations) / f64::from(invocations) / f64::from(self.tuning.depth))
     }
 
-    /// Runs as many whole passes as fit in `generations`, and returns the generations done.
-    fn run(&mut self, textures: &mut Textures, generations: u128, progress: &Progress) -> Result<u128> {
-        let depth = self.tuning.depth;
-        let passes = u64::try_from(generations / u128::from(depth)).unwrap_or(u64::MAX);
+    /// Runs as many whole passes as fit in `generations`, or fewer once `progress` is cancelled.
+    fn run(
+        &mut self,
+        textures: &mut Textures,
+        generations: u128,
+        progress: &Progress,
+        steps: &mut Steps<'_>,
+    ) -> Result<()> {
+        let depth = u128::from(self.tuning.depth);
+        let passes = u64::try_from(generations / depth).unwrap_or(u64::MAX);
         let bindings = textures.turns().map(|turn| self.dispatcher.bind(turn));
-        let passes = self.dispatcher.run(&bindings, self.invocations, passes, progress, depth)?;
-        textures.flip(passes);
-        Ok(u128::from(passes) * u128::from(depth))
+        self.dispatcher.run(&bindings, self.invocations, passes, progress, |passes| {
+            textures.flip(passes);
+            steps.complete(u128::from(passes) * depth);
+        })
     }
 }
 
@@ -144,20 +151,21 @@ impl Life {
         Ok(())
     }
 
-    fn run_in_bulk(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
-        let mut done = 0;
+    fn run_in_bulk(&mut self, generations: u128, steps: &mut Steps<'_>) -> Result<()> {
+        let (progress, before) = (steps.progress, steps.done());
         if !self.is_calibrated && generations >= 256 {
             let started = Instant::now();
-            done = self.kernel.run(&mut self.store.textures, generations.min(1 << 16) / 16, progress)?;
+            self.kernel.run(&mut self.store.textures, generations.min(1 << 16) / 16, progress, steps)?;
+            let done = steps.done() - before;
             let seconds_left = started.elapsed().as_secs_f64() / done.max(1) as f64 * (generations - done) as f64;
             if seconds_left > TRIALS_TO_REPAY * (self.kernel.compile_time + 2 * TRIAL).as_secs_f64() {
                 self.calibrate(progress)?;
             }
         }
-        Ok(done + self.kernel.run(&mut self.store.textures, generations - done, progress)?)
+        self.kernel.run(&mut self.store.textures, generations - (steps.done() - before), progress, steps)
     }
 
-    fn run_singly(&mut self, progress: &Progress) -> Result<u128> {
+    fn run_singly(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         if self.kernel.tuning.depth > 1 && self.single.is_none() {
             self.single = Some(self.compile(Tuning::guess(
                 &self.store.textures.gpu,
@@ -167,20 +175,31 @@ impl Life {
             ))?);
         }
         let GpuBoard { textures, lookback, .. } = &mut self.store;
-        lookback.iter_mut().for_each(|lookback| lookback.before_single(&mut textures.back));
-        self.single.as_mut().unwrap_or(&mut self.kernel).run(textures, 1, progress)
+        if let Some(lookback) = lookback {
+            lookback.before_single(&mut textures.back);
+        }
+        // The lookback has moved on, so this generation is past cancelling.
+        self.single.as_mut().unwrap_or(&mut self.kernel).run(textures, 1, &Progress::default(), steps)
     }
 }
 
 impl Engine for Life {
-    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
-        let mut done =
-            self.run_in_bulk(generations - Lookback::singles_in(self.store.lookback.as_ref(), generations), progress)?;
-        self.store.lookback.iter_mut().filter(|_| done > 0).for_each(Lookback::break_off);
-        while done < generations && !progress.is_cancelled() {
-            done += self.run_singly(progress)?;
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let before = steps.done();
+        self.run_in_bulk(steps.left() - Lookback::singles_in(self.store.lookback.as_ref(), steps.left()), steps)?;
+        if let Some(lookback) = &mut self.store.lookback
+            && steps.done() > before
+        {
+            lookback.break_off();
         }
-        Ok(done)
+        while steps.has_more()? {
+            self.run_singly(steps)?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.store.textures.write(source, x, y)
     }
 
     fn store(&mut self) -> &mut dyn Store {
@@ -190,5 +209,17 @@ impl Engine for Life {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         let Self { store: GpuBoard { textures, .. }, .. } = *self;
         textures.into_board().map(Cells::Finite)
+    }
+}
+
+impl LifeEngine for Life {
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        let GpuBoard { textures, lookback, .. } = &mut self.store;
+        if !keep {
+            *lookback = None;
+        } else if lookback.is_none() {
+            *lookback = Some(Lookback::new(Textures::texture(&textures.gpu, textures.layout)?));
+        }
+        Ok(())
     }
 }

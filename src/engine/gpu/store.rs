@@ -6,6 +6,7 @@ use crate::board::{Board, Rect};
 use crate::engine::{Counts, Downsampled, Lookback, Store};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
+use crate::progress::Progress;
 use crate::{Cells, Result};
 use wgpu::BindingResource::TextureView;
 
@@ -41,8 +42,8 @@ pub(super) fn downsample_shader(layout: Layout, level: u32, has_earlier: bool) -
 }
 
 impl Store for GpuBoard {
-    fn cells(&mut self) -> Result<Cells> {
-        self.textures.read(self.textures.layout.size.rect()).map(Cells::Finite)
+    fn cells(&mut self, progress: &Progress) -> Result<Cells> {
+        self.textures.download(self.extent(), progress).map(Cells::Finite)
     }
 
     fn extent(&self) -> Rect {
@@ -64,10 +65,6 @@ impl Store for GpuBoard {
 
     fn read(&mut self, area: Rect) -> Result<Board> {
         self.textures.read(area)
-    }
-
-    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.textures.write(source, x, y)
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
@@ -93,14 +90,5 @@ impl Store for GpuBoard {
 
     fn has_lookback(&self) -> bool {
         self.lookback.as_ref().and_then(Lookback::earlier).is_some()
-    }
-
-    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        if keep != self.lookback.is_some() {
-            self.lookback = keep
-                .then(|| Textures::texture(&self.textures.gpu, self.textures.layout).map(Lookback::new))
-                .transpose()?;
-        }
-        Ok(())
     }
 }

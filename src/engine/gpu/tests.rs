@@ -3,7 +3,7 @@
 use super::regions::{self, Bands};
 use super::tuning::Tuning;
 use super::{Life, barrier, life, store};
-use crate::engine::Engine;
+use crate::engine::{Engine, Steps};
 use crate::gpu::{Layout, Textures};
 use crate::progress::Progress;
 use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup};
@@ -28,10 +28,10 @@ proptest! {
         let Some(gpu) = gpu() else { return Ok(()) };
         let world = soup(width, height, rule, edges);
         let (Rule::Life(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
-        let textures = Textures::new(&gpu, Layout::new(board.size(), 1, 64).unwrap(), board).unwrap();
+        let textures = Textures::new(&gpu, Layout::new(board.size(), 1, 64).unwrap(), board, &Progress::default()).unwrap();
         let mut engine = Life::tuned(textures, rule, edges, Fuse::Depth(depth), Tuning { workgroup, span, rows, depth }).unwrap();
-        prop_assert_eq!(engine.advance(35, &Progress::default()), Ok(35));
-        prop_assert_eq!(engine.store().cells().unwrap().difference(&expected(&world, 35)), Ok(None));
+        prop_assert_eq!(engine.advance(&mut Steps::new(35, &Progress::default())), Ok(()));
+        prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected(&world, 35)), Ok(None));
     }
 }
 
@@ -40,11 +40,15 @@ fn conformance_after_calibration() {
     let Some(gpu) = gpu() else { return };
     let world = soup(512, 256, "B3/S23", Edges::Wrap);
     let board = world.cells.board().unwrap();
-    let textures = Textures::new(&gpu, Layout::new(board.size(), 1, 8192).unwrap(), board).unwrap();
+    let textures =
+        Textures::new(&gpu, Layout::new(board.size(), 1, 8192).unwrap(), board, &Progress::default()).unwrap();
     let mut engine = Life::new(textures, LifeRule::CONWAY, Edges::Wrap, Fuse::Off).unwrap();
     engine.calibrate(&Progress::default()).unwrap();
-    engine.advance(9, &Progress::default()).unwrap();
-    assert_eq!((engine.freeze_tuning().depth, engine.store().cells()), (1, Ok(expected(&world, 9))));
+    engine.advance(&mut Steps::new(9, &Progress::default())).unwrap();
+    assert_eq!(
+        (engine.freeze_tuning().depth, engine.store().cells(&Progress::default())),
+        (1, Ok(expected(&world, 9)))
+    );
 }
 
 #[test]
@@ -75,7 +79,8 @@ fn conformance_of_union_find_alone() {
             .unwrap();
         world.cells = expected(&world, 1);
         let (Rule::Barrier(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
-        let mut textures = Textures::new(&gpu, Layout::new(board.size(), 2, 128).unwrap(), board).unwrap();
+        let mut textures =
+            Textures::new(&gpu, Layout::new(board.size(), 2, 128).unwrap(), board, &Progress::default()).unwrap();
         assert_eq!(regions::flood(&mut textures, rule, &Progress::default()), Ok(true));
         assert_eq!(Cells::Finite(textures.into_board().unwrap()).difference(&solved(&world)), Ok(None), "{fill}");
     }

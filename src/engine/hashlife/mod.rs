@@ -8,12 +8,12 @@ mod leaf;
 
 use super::cpu::simd::InstructionSet;
 use super::host::HostPattern;
-use super::{Engine, Store};
+use super::{Engine, LifeEngine, Steps, Store};
 use crate::error::Cause;
 use crate::plane::forest::Forest;
 use crate::plane::{MAX_LEVEL, Pattern, Square};
 use crate::progress::Progress;
-use crate::{Cells, Error, LifeRule, Result, memory};
+use crate::{Board, Cells, Error, LifeRule, Result, memory};
 use future::Stepper;
 use leaf::LeafRule;
 
@@ -99,32 +99,40 @@ impl Hashlife {
 }
 
 impl Engine for Hashlife {
-    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
-        let (mut done, mut failures) = (0u128, 0);
-        while done < generations && !progress.is_cancelled() {
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let (generations, progress) = (steps.left(), steps.progress);
+        let mut failures = 0;
+        while steps.has_more()? {
             let is_lookback_starting = self.store.lookback.is_some_and(|(_, lag)| lag < 2);
-            let step = if is_lookback_starting { 0 } else { (generations - done).ilog2().min(self.reach) };
+            let step = if is_lookback_starting { 0 } else { steps.left().ilog2().min(self.reach) };
             let before = self.store.pattern.forest.len();
             if self.try_step(step, progress)? {
                 let was_roomy = self.store.pattern.forest.len() - before < self.max_squares / 4;
                 // Steps of 1, 1, 2, 4, ... end exactly on a power of two.
-                self.reach += u32::from(
-                    step == self.reach && step < MAX_STEP && was_roomy && (done > 0 || generations == 1 << step),
-                );
-                (done, failures) = (done + (1 << step), 0);
-                progress.add(1 << step);
-            } else if !progress.is_cancelled() {
-                failures += 1;
-                if step == 0 && failures > 2 && before <= self.survivors {
-                    return Err(self.out_of_memory());
+                let keeps_powers = steps.left() < generations || generations == 1 << step;
+                if step == self.reach && step < MAX_STEP && was_roomy && keeps_powers {
+                    self.reach += 1;
                 }
-                if failures > 1 && step > 0 {
-                    (self.reach, failures) = (step - 1, 1);
-                }
-                self.collect_garbage(failures < 2);
+                failures = 0;
+                steps.complete(1 << step);
+                continue;
             }
+            progress.check()?;
+            failures += 1;
+            if step == 0 && failures > 2 && before <= self.survivors {
+                return Err(self.out_of_memory());
+            }
+            if failures > 1 && step > 0 {
+                self.reach = step - 1;
+                failures = 1;
+            }
+            self.collect_garbage(failures < 2);
         }
-        Ok(done)
+        Ok(())
+    }
+
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.store.write(source, x, y)
     }
 
     fn store(&mut self) -> &mut dyn Store {
@@ -137,5 +145,12 @@ impl Engine for Hashlife {
 
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Unbounded(self.store.pattern.compacted()))
+    }
+}
+
+impl LifeEngine for Hashlife {
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.store.keep_lookback(keep);
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::board::Board;
 use crate::engine::host::HostBoard;
-use crate::engine::{Engine, Flood, Store};
+use crate::engine::{Engine, Flood, FloodEngine, Steps, Store};
 use crate::progress::Progress;
 use crate::{BarrierRule, Cells, Result, memory};
 use std::collections::VecDeque;
@@ -127,13 +127,28 @@ impl Barrier {
 }
 
 impl Engine for Barrier {
-    fn advance(&mut self, turns: u128, progress: &Progress) -> Result<u128> {
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let mut grid = Grid::new(&self.store.board, self.rule)?;
-        let done = self.flood.play(turns, progress, || grid.turn());
+        let played = self.flood.play(steps, || Ok(grid.turn()));
         grid.apply_to(&mut self.store.board);
-        Ok(done)
+        played
     }
 
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.flood.is_settled = false;
+        self.store.board.paste(source, x, y)
+    }
+
+    fn store(&mut self) -> &mut dyn Store {
+        &mut self.store
+    }
+
+    fn into_cells(self: Box<Self>) -> Result<Cells> {
+        Ok(Cells::Finite(self.store.board))
+    }
+}
+
+impl FloodEngine for Barrier {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         let mut grid = Grid::new(&self.store.board, self.rule)?;
         let turns = grid.search(progress, |_, _| {})?;
@@ -144,13 +159,5 @@ impl Engine for Barrier {
 
     fn flood(&self) -> Flood {
         self.flood
-    }
-
-    fn store(&mut self) -> &mut dyn Store {
-        &mut self.store
-    }
-
-    fn into_cells(self: Box<Self>) -> Result<Cells> {
-        Ok(Cells::Finite(self.store.board))
     }
 }

@@ -3,11 +3,11 @@
 use crate::board::Board;
 use crate::board::bits::BitGrid;
 use crate::engine::host::{HostBoard, HostPattern};
-use crate::engine::{Engine, Store};
+use crate::engine::{Engine, LifeEngine, Steps, Store};
 use crate::progress::Progress;
 use crate::{Cells, Edges, LifeRule, Result};
 
-fn step(from: &BitGrid, to: &mut BitGrid, rule: LifeRule, edges: Edges) {
+fn step(from: &BitGrid, to: &mut BitGrid, rule: LifeRule, edges: Edges, progress: &Progress) -> Result<()> {
     let (width, height) = (from.size().width, from.size().height);
     // A row as bytes, with what lies beyond each end.
     let unpack = |y: i64| {
@@ -23,6 +23,7 @@ fn step(from: &BitGrid, to: &mut BitGrid, rule: LifeRule, edges: Edges) {
     };
     let (mut above, mut level) = (unpack(-1), unpack(0));
     for y in 0..height {
+        progress.check()?;
         let below = unpack(i64::from(y) + 1);
         let next = |x: usize| {
             let neighbours = above[x]
@@ -40,6 +41,7 @@ fn step(from: &BitGrid, to: &mut BitGrid, rule: LifeRule, edges: Edges) {
         }
         (above, level) = (level, below);
     }
+    Ok(())
 }
 
 pub(super) struct Finite {
@@ -50,10 +52,17 @@ pub(super) struct Finite {
 }
 
 impl Engine for Finite {
-    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
-        let back = self.back.take().map_or_else(|| BitGrid::new(self.store.board.size()), Ok)?;
-        let back = self.back.insert(back);
-        Ok(self.store.ping_pong(back, generations, 1, progress, |from, to, _| step(from, to, self.rule, self.edges)))
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let back = match &mut self.back {
+            Some(back) => back,
+            None => self.back.insert(BitGrid::new(self.store.board.size())?),
+        };
+        let progress = steps.progress;
+        self.store.ping_pong(back, steps, 1, |from, to, _| step(from, to, self.rule, self.edges, progress))
+    }
+
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.store.board.paste(source, x, y)
     }
 
     fn store(&mut self) -> &mut dyn Store {
@@ -65,6 +74,12 @@ impl Engine for Finite {
     }
 }
 
+impl LifeEngine for Finite {
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.store.keep_lookback(keep)
+    }
+}
+
 /// The unbounded plane, on a board that grows with the pattern.
 pub(super) struct Growing {
     pub store: HostPattern,
@@ -72,30 +87,33 @@ pub(super) struct Growing {
 }
 
 impl Engine for Growing {
-    fn advance(&mut self, generations: u128, progress: &Progress) -> Result<u128> {
-        let mut done = 0;
-        while done < generations && !progress.is_cancelled() {
-            let Some(bounds) = self.store.pattern.bounds() else { return Ok(generations) };
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        while steps.has_more()? {
+            let Some(bounds) = self.store.pattern.bounds() else {
+                steps.complete(steps.left());
+                break;
+            };
             // Nothing travels more than a cell a generation.
-            let margin = (generations - done).min(16);
+            let margin = steps.left().min(16);
             let area = bounds.grown(margin as i128);
-            let mut alive = self
-                .store
-                .pattern
-                .crop(area)
+            let board = self.store.pattern.crop(area);
+            let mut alive = board
                 .map_err(|error| error.within("the reference engine needs a board around the whole pattern"))?
                 .into_alive();
             let mut back = alive.try_clone()?;
             for _ in 0..margin {
-                step(&alive, &mut back, self.rule, Edges::Dead);
+                step(&alive, &mut back, self.rule, Edges::Dead, steps.progress)?;
                 std::mem::swap(&mut alive, &mut back);
             }
             self.store =
                 HostPattern::new(crate::Pattern::from_board(&Board::from_planes(alive, None), area.x, area.y)?);
-            done += margin;
-            progress.add(margin);
+            steps.complete(margin);
         }
-        Ok(done)
+        Ok(())
+    }
+
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.store.write(source, x, y)
     }
 
     fn store(&mut self) -> &mut dyn Store {
@@ -104,5 +122,12 @@ impl Engine for Growing {
 
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Unbounded(self.store.pattern))
+    }
+}
+
+impl LifeEngine for Growing {
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.store.keep_lookback(keep);
+        Ok(())
     }
 }

@@ -6,19 +6,19 @@ mod life;
 
 pub use in_place::step_in_place;
 
-use super::Engine;
+use super::AnyEngine;
 use super::host::{HostBoard, HostPattern};
 use crate::{Cells, Edges, Rule};
 
-pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> Box<dyn Engine> {
+pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> AnyEngine {
     match (cells, rule) {
         (Cells::Finite(board), Rule::Life(rule)) => {
-            Box::new(life::Finite { store: HostBoard::new(board), back: None, rule, edges })
+            AnyEngine::Life(Box::new(life::Finite { store: HostBoard::new(board), back: None, rule, edges }))
         }
         (Cells::Unbounded(pattern), Rule::Life(rule)) => {
-            Box::new(life::Growing { store: HostPattern::new(pattern), rule })
+            AnyEngine::Life(Box::new(life::Growing { store: HostPattern::new(pattern), rule }))
         }
-        (Cells::Finite(board), Rule::Barrier(rule)) => Box::new(barrier::Barrier::new(board, rule)),
+        (Cells::Finite(board), Rule::Barrier(rule)) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
         (Cells::Unbounded(_), Rule::Barrier(_)) => unreachable!("a world of barrier death is finite"),
     }
 }

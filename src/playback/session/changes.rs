@@ -82,7 +82,7 @@ impl Session {
         {
             for entry in undoing.iter().rev() {
                 if let Change::Cells { x, y, before, .. } = &entry.change {
-                    self.simulation.store().write(before, *x, *y)?;
+                    self.simulation.write(before, *x, *y)?;
                 }
             }
             self.applied = applied;

@@ -19,12 +19,12 @@ pub(super) struct EngineFactory {
     pub options: EngineOptions,
     pub view: View,
     /// [`Simulation::new`], except where a test wants an engine that is wrong.
-    pub build: fn(World, &EngineOptions) -> Result<Simulation>,
+    pub build: fn(World, &EngineOptions, &Progress) -> Result<Simulation>,
 }
 
 impl EngineFactory {
     pub fn start(&self, world: World) -> Result<Simulation> {
-        let mut simulation = (self.build)(world, &self.options)?;
+        let mut simulation = (self.build)(world, &self.options, &Progress::default())?;
         self.fit_lookback(&mut simulation);
         Ok(simulation)
     }
@@ -32,7 +32,7 @@ impl EngineFactory {
     /// Without the memory for a lookback, the activity view shows density.
     pub fn fit_lookback(&self, simulation: &mut Simulation) {
         let is_wanted = self.view == View::Activity && self.view.suits(simulation.rule);
-        let _ = simulation.store().keep_lookback(is_wanted);
+        let _ = simulation.keep_lookback(is_wanted);
     }
 }
 
@@ -63,7 +63,7 @@ pub(crate) struct Session {
 impl Session {
     /// `history_cap` is in bytes.
     pub fn new(origin: Origin, options: EngineOptions, view: View, history_cap: u128) -> Result<Self> {
-        Self::with_factory(origin, EngineFactory { options, view, build: Simulation::new }, history_cap)
+        Self::with_factory(origin, EngineFactory { options, view, build: Simulation::start }, history_cap)
     }
 
     pub(super) fn with_factory(origin: Origin, factory: EngineFactory, history_cap: u128) -> Result<Self> {

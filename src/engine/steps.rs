@@ -1,0 +1,42 @@
+//! The count of an engine's work, which outlives a failure of that work.
+
+use crate::Result;
+use crate::progress::Progress;
+
+/// The generations or turns that an engine has been asked for, and those that it has done.
+///
+/// Invariant: the engine's cells are exactly `done` steps on, whenever it returns.
+pub(crate) struct Steps<'a> {
+    wanted: u128,
+    done: u128,
+    pub progress: &'a Progress,
+}
+
+impl<'a> Steps<'a> {
+    pub fn new(wanted: u128, progress: &'a Progress) -> Self {
+        Self { wanted, done: 0, progress }
+    }
+
+    pub fn done(&self) -> u128 {
+        self.done
+    }
+
+    pub fn left(&self) -> u128 {
+        self.wanted - self.done
+    }
+
+    /// Whether there is more to do. Fails if there is, and the work has been cancelled.
+    pub fn has_more(&self) -> Result<bool> {
+        if self.left() == 0 {
+            return Ok(false);
+        }
+        self.progress.check()?;
+        Ok(true)
+    }
+
+    pub fn complete(&mut self, steps: u128) {
+        assert!(steps <= self.left(), "an engine ran past its goal");
+        self.done += steps;
+        self.progress.add(steps);
+    }
+}
