@@ -1,7 +1,7 @@
 //! Changing many cells of a board at once. Each change keeps the board's invariants.
 
 use super::bits::BitGrid;
-use super::{Board, Cell, Size};
+use super::{Board, Cell};
 use crate::Result;
 use rayon::prelude::*;
 
@@ -15,18 +15,6 @@ impl Board {
         }
         self.alive.paste(&source.alive, x, y);
         Ok(())
-    }
-
-    /// A board of `size` whose cell at `x`, `y` is this board's cell at `from(x, y)`.
-    pub(crate) fn remapped(&self, size: Size, from: impl Fn(u32, u32) -> (u32, u32)) -> Result<Self> {
-        let mut board = Self::new(size)?;
-        for y in 0..size.height {
-            for x in 0..size.width {
-                let (source_x, source_y) = from(x, y);
-                board.set(x, y, self.get(source_x, source_y))?;
-            }
-        }
-        Ok(board)
     }
 
     /// Makes the columns of row `y` from `left` up to `right` into `cell`, clipped to the board.

@@ -62,6 +62,10 @@ impl Size {
         u64::from(self.width) * u64::from(self.height)
     }
 
+    pub(crate) fn transposed(self) -> Self {
+        Self { width: self.height, height: self.width }
+    }
+
     /// Bytes that one bit a cell takes, with rows padded to whole words.
     pub(crate) fn packed_bytes(self) -> u128 {
         u128::from(self.width.div_ceil(64)) * 8 * u128::from(self.height)
@@ -132,6 +136,10 @@ impl Rect {
 
     pub fn shifted(self, dx: i128, dy: i128) -> Self {
         Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    pub fn transposed(self) -> Self {
+        Self { x: self.y, y: self.x, width: self.height, height: self.width }
     }
 
     pub fn grown(self, margin: i128) -> Self {

@@ -8,6 +8,7 @@ pub(crate) mod fill;
 mod geometry;
 pub(crate) mod hash;
 mod maze;
+mod orientation;
 
 pub use difference::Difference;
 pub use fill::Fill;

@@ -81,7 +81,7 @@ impl Store for HostBoard {
         Ok(Downsampled::Host(self.board.downsample(blocks, self.lookback.as_ref().and_then(Lookback::earlier))))
     }
 
-    fn has_lookback(&self) -> bool {
+    fn has_lookback(&mut self) -> bool {
         self.lookback.as_ref().and_then(Lookback::earlier).is_some()
     }
 }
@@ -131,7 +131,7 @@ impl Store for HostPattern {
         self.pattern.downsample(blocks, earlier).map(Downsampled::Host)
     }
 
-    fn has_lookback(&self) -> bool {
+    fn has_lookback(&mut self) -> bool {
         matches!(self.lookback, Some((_, 2)))
     }
 }

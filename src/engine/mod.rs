@@ -11,9 +11,11 @@ mod lookback;
 mod options;
 pub(crate) mod reference;
 mod simulation;
+mod start;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod transposed;
 
 use lookback::Lookback;
 pub use options::{EngineKind, EngineOptions, Fuse};
@@ -91,7 +93,7 @@ pub(crate) trait Store {
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled>;
 
     /// Whether downsampled pictures show change now. They do from two generations after `keep_lookback`.
-    fn has_lookback(&self) -> bool;
+    fn has_lookback(&mut self) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

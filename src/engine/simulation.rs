@@ -1,10 +1,10 @@
 //! A world running on an engine.
 
-use super::choice::Choice;
-use super::{AnyEngine, EngineKind, EngineOptions, Flood, Steps, Store, cpu, gpu, hashlife, reference};
+use super::start::{self, Started};
+use super::{AnyEngine, EngineKind, EngineOptions, Flood, Steps, Store};
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
-use crate::gpu::{Gpu, Textures};
+use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::{Cells, Notes, Result, Rule, World};
 
@@ -47,29 +47,9 @@ impl Simulation {
             }
             _ => error,
         })?;
-        let mut used = None;
-        let (kind, engine): (EngineKind, AnyEngine) = match (choice, cells, rule) {
-            (Choice::Gpu(device, layout), Cells::Finite(board), _) => {
-                match Textures::new(&device, layout, &board, progress) {
-                    Err(_) if options.kind == EngineKind::Auto && !progress.is_cancelled() => {
-                        (EngineKind::Cpu, cpu::new(board, rule, edges)?)
-                    }
-                    textures => {
-                        // Before the second texture is touched, in case it shares main memory.
-                        drop(board);
-                        used = Some((device.clone(), device.name()));
-                        (EngineKind::Gpu, gpu::new(textures?, rule, edges, options.fuse)?)
-                    }
-                }
-            }
-            (Choice::Cpu, Cells::Finite(board), _) => (EngineKind::Cpu, cpu::new(board, rule, edges)?),
-            (Choice::Hashlife, Cells::Unbounded(pattern), Rule::Life(rule)) => (
-                EngineKind::Hashlife,
-                AnyEngine::Life(Box::new(hashlife::Hashlife::new(pattern, rule, options.memory))),
-            ),
-            (_, cells, _) => (EngineKind::Reference, reference::new(cells, rule, edges)),
-        };
-        Ok(Self { engine, kind, device: used, size, rule, edges, generation, notes })
+        let Started { engine, kind, gpu } = start::start(choice, cells, rule, edges, options, progress)?;
+        let device = gpu.map(|gpu| (gpu.clone(), gpu.name()));
+        Ok(Self { engine, kind, device, size, rule, edges, generation, notes })
     }
 
     /// The engine that is running; never [`EngineKind::Auto`].

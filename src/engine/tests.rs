@@ -79,6 +79,39 @@ fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generation
 }
 
 #[test]
+fn conformance_of_a_narrow_board_that_runs_on_its_side() {
+    for options in finite_engines() {
+        for world in [soup(5, 1300, "B3/S23", Edges::Wrap), soup(70, 1300, "barrier", Edges::Dead)] {
+            let mut simulation = Simulation::new(world.clone(), &options).unwrap();
+            let area = Rect { x: 1, y: 700, width: 3, height: 90 };
+            let patch = simulation.store().read(area).unwrap();
+            assert_eq!(patch, world.cells.crop(area).unwrap());
+
+            simulation.write(&patch, 2, 1250).unwrap();
+            let mut board = world.cells.board().unwrap().clone();
+            board.paste(&patch, 2, 1250).unwrap();
+            simulation.advance(9).unwrap();
+            let now = expected(&World::new(board, world.rule, world.edges).unwrap(), 9);
+            for level in [0, 2, 8] {
+                assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
+                    [&now, &now].map(|cells| cells.crop(block).unwrap())
+                });
+            }
+            assert_eq!(simulation.into_world().unwrap().cells, now);
+        }
+    }
+}
+
+#[test]
+fn a_column_costs_the_engine_what_a_row_does() {
+    // The digest is of the engine's own layout, so it is the same only if the column lies as a row.
+    let column = soup(1, 5000, "B3/S23", Edges::Wrap);
+    let row = World::new(column.cells.board().unwrap().transposed().unwrap(), column.rule, column.edges).unwrap();
+    let counts = |world: World| Simulation::new(world, &EngineKind::Cpu.into()).unwrap().store().counts();
+    assert_eq!(counts(column), counts(row));
+}
+
+#[test]
 fn the_plane_is_downsampled_from_its_tree() {
     let world = soup(100, 80, "B3/S23", Edges::Unbounded);
     let mut simulation = Simulation::new(world.clone(), &EngineKind::Hashlife.into()).unwrap();

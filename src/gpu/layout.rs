@@ -21,6 +21,12 @@ impl Layout {
 
     pub fn new(size: Size, planes: u32, max_texture_side: u32) -> Result<Self> {
         let stride = size.width.div_ceil(Self::TEXEL_CELLS);
+        if stride > max_texture_side {
+            let widest = u64::from(max_texture_side) * u64::from(Self::TEXEL_CELLS);
+            return Err(Error::machine(format!(
+                "a {size} board is too wide for this adapter, on which the width can be at most {widest}"
+            )));
+        }
         let largest = max_texture_side.ilog2();
         // Lower strips leave less of the last one empty.
         let folds =

@@ -5,7 +5,7 @@ use crate::board::Rect;
 use crate::error::refuse;
 use crate::format::{self, ReadOptions};
 use crate::playback::{Edit, MAX_CLIPBOARD_CELLS};
-use crate::{Board, Cell, Result, Rule, Size};
+use crate::{Board, Cell, Result, Rule};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,13 +149,11 @@ impl Tools {
 
     pub fn turn(&mut self, turn: Turn) -> Result<()> {
         let Some(board) = &self.floating else { return Ok(()) };
-        let size @ Size { width, height } = board.size();
-        let on_its_side = Size { width: height, height: width };
         self.floating = Some(Arc::new(match turn {
-            Turn::FlipAcross => board.remapped(size, |x, y| (width - 1 - x, y)),
-            Turn::FlipDown => board.remapped(size, |x, y| (x, height - 1 - y)),
-            Turn::Clockwise => board.remapped(on_its_side, |x, y| (y, height - 1 - x)),
-            Turn::Anticlockwise => board.remapped(on_its_side, |x, y| (width - 1 - y, x)),
+            Turn::FlipAcross => board.flipped_left_to_right(),
+            Turn::FlipDown => board.flipped_top_to_bottom(),
+            Turn::Clockwise => board.transposed()?.flipped_left_to_right(),
+            Turn::Anticlockwise => board.transposed()?.flipped_top_to_bottom(),
         }?));
         Ok(())
     }

@@ -23,7 +23,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
             let recipe = Recipe::new(Size::square(side), Rule::Barrier(BarrierRule::Standard), 1);
             let mut world = Recipe { fill, barriers: Some(barriers), ..recipe }.generate()?;
             if let (true, Cells::Finite(board)) = (name.starts_with("upright"), &mut world.cells) {
-                *board = board.remapped(board.size(), |x, y| (y, x))?;
+                *board = board.transposed()?;
             }
             measure_board(bench, name, &world, recipe.size)?;
         }

@@ -88,7 +88,7 @@ impl Store for GpuBoard {
         Ok(Downsampled::Device(gpu.clone(), picture))
     }
 
-    fn has_lookback(&self) -> bool {
+    fn has_lookback(&mut self) -> bool {
         self.lookback.as_ref().and_then(Lookback::earlier).is_some()
     }
 }

@@ -113,6 +113,8 @@ fn the_largest_boards_fit_common_textures_with_little_waste() {
         assert!(layout.extent().iter().all(|&side| side <= 16384));
         assert!(layout.bytes() * 8 <= u128::from(layout.stride) * 16 * u128::from(height * planes) * 9);
     }
+    let too_wide = Layout::new(Size::new(2_097_153, 2).unwrap(), 1, 16384).unwrap_err().to_string();
+    assert!(too_wide.contains("the width can be at most 2097152"), "{too_wide}");
     assert_eq!(Layout::new(Size::square(300_000), 1, 16384).unwrap_err().kind(), ErrorKind::Machine);
 }
 

@@ -1,0 +1,67 @@
+//! Hands cells to the engine that has been chosen for them.
+
+use super::choice::Choice;
+use super::hashlife::Hashlife;
+use super::{AnyEngine, EngineKind, EngineOptions, cpu, gpu, reference, transposed};
+use crate::gpu::{Gpu, Textures};
+use crate::progress::Progress;
+use crate::{Board, Cells, Edges, Result, Rule};
+
+pub(super) struct Started {
+    pub engine: AnyEngine,
+    pub kind: EngineKind,
+    pub gpu: Option<Gpu>,
+}
+
+pub(super) fn start(
+    choice: Choice,
+    cells: Cells,
+    rule: Rule,
+    edges: Edges,
+    options: &EngineOptions,
+    progress: &Progress,
+) -> Result<Started> {
+    match (choice, cells, rule) {
+        (Choice::Reference, cells, _) => {
+            Ok(Started { engine: reference::new(cells, rule, edges), kind: EngineKind::Reference, gpu: None })
+        }
+        (Choice::Hashlife, Cells::Unbounded(pattern), Rule::Life(rule)) => {
+            let engine = AnyEngine::Life(Box::new(Hashlife::new(pattern, rule, options.memory)));
+            Ok(Started { engine, kind: EngineKind::Hashlife, gpu: None })
+        }
+        (choice @ (Choice::Gpu(..) | Choice::Cpu), Cells::Finite(board), _) => {
+            let size = board.size();
+            if transposed::is_worthwhile(size, rule)
+                && let Ok(sideways) = options.choose(Some(size.transposed()), rule, edges)
+            {
+                let started = start_packed(sideways, board.transposed()?, rule, edges, options, progress)?;
+                return Ok(Started { engine: transposed::wrap(started.engine, size), ..started });
+            }
+            start_packed(choice, board, rule, edges, options, progress)
+        }
+        (Choice::Hashlife | Choice::Gpu(..) | Choice::Cpu, ..) => unreachable!("an engine is chosen to suit its world"),
+    }
+}
+
+fn start_packed(
+    choice: Choice,
+    board: Board,
+    rule: Rule,
+    edges: Edges,
+    options: &EngineOptions,
+    progress: &Progress,
+) -> Result<Started> {
+    if let Choice::Gpu(device, layout) = choice {
+        match Textures::new(&device, layout, &board, progress) {
+            Ok(textures) => {
+                // Before the second texture is touched, in case it shares main memory.
+                drop(board);
+                let engine = gpu::new(textures, rule, edges, options.fuse)?;
+                return Ok(Started { engine, kind: EngineKind::Gpu, gpu: Some(device) });
+            }
+            Err(error) if options.kind != EngineKind::Auto => return Err(error),
+            Err(_) => progress.check()?,
+        }
+    }
+    Ok(Started { engine: cpu::new(board, rule, edges)?, kind: EngineKind::Cpu, gpu: None })
+}

@@ -1,0 +1,100 @@
+//! Runs a tall, narrow board on its side.
+//!
+//! The fast engines pack rows into words, so a board one cell wide would use one bit of each.
+
+use super::{AnyEngine, Counts, Downsampled, Engine, Flood, FloodEngine, LifeEngine, Steps, Store};
+use crate::board::downsample::Blocks;
+use crate::board::{Board, Rect, Size};
+use crate::progress::Progress;
+use crate::{Cells, Result, Rule};
+
+pub(super) fn is_worthwhile(size: Size, rule: Rule) -> bool {
+    rule.needs().is_transposable && size.width < 128 && size.height >= 1024
+}
+
+/// An engine that holds a transposed board, made to look as if it held the board itself.
+pub(super) fn wrap(engine: AnyEngine, size: Size) -> AnyEngine {
+    match engine {
+        AnyEngine::Life(inner) => AnyEngine::Life(Box::new(Transposed { inner, size })),
+        AnyEngine::Flood(inner) => AnyEngine::Flood(Box::new(Transposed { inner, size })),
+    }
+}
+
+struct Transposed<E: ?Sized> {
+    inner: Box<E>,
+    /// As seen from outside.
+    size: Size,
+}
+
+fn upright(cells: &Cells) -> Result<Cells> {
+    cells.board().expect("only finite boards are transposed").transposed().map(Cells::Finite)
+}
+
+impl<E: Engine + ?Sized> Engine for Transposed<E> {
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        self.inner.advance(steps)
+    }
+
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.inner.write(&source.transposed()?, y, x)
+    }
+
+    fn store(&mut self) -> &mut dyn Store {
+        self
+    }
+
+    fn into_cells(self: Box<Self>) -> Result<Cells> {
+        upright(&self.inner.into_cells()?)
+    }
+}
+
+impl<E: Engine + ?Sized> Store for Transposed<E> {
+    fn cells(&mut self, progress: &Progress) -> Result<Cells> {
+        upright(&self.inner.store().cells(progress)?)
+    }
+
+    fn extent(&self) -> Rect {
+        self.size.rect()
+    }
+
+    fn counts(&mut self) -> Result<Counts> {
+        self.inner.store().counts()
+    }
+
+    fn read(&mut self, area: Rect) -> Result<Board> {
+        self.inner.store().read(area.transposed())?.transposed()
+    }
+
+    fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
+        let sideways = Blocks::covering(blocks.rect().transposed(), blocks.level);
+        let shares = self.inner.store().downsample(sideways)?.into_shares()?;
+        // Rows of blocks start on a whole texel, so these may start early.
+        let skipped = ((blocks.y - sideways.x) >> blocks.level) as usize;
+        let (columns, rows) = (blocks.columns as usize, blocks.rows as usize);
+        let mut upright = Vec::with_capacity(blocks.len());
+        for row in 0..rows {
+            upright.extend((0..columns).map(|column| shares[column * sideways.columns as usize + skipped + row]));
+        }
+        Ok(Downsampled::Host(upright))
+    }
+
+    fn has_lookback(&mut self) -> bool {
+        self.inner.store().has_lookback()
+    }
+}
+
+impl LifeEngine for Transposed<dyn LifeEngine> {
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.inner.keep_lookback(keep)
+    }
+}
+
+impl FloodEngine for Transposed<dyn FloodEngine> {
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
+        self.inner.solve(progress)
+    }
+
+    fn flood(&self) -> Flood {
+        self.inner.flood()
+    }
+}
