@@ -153,6 +153,8 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
         let _bar = ProgressBar::show("reading", "byte", Some(length.into()), &options.progress);
         format::open(path, options)?
     };
-    loaded.notices.iter().for_each(tell);
+    for notice in &loaded.notices {
+        tell(notice);
+    }
     Ok(loaded)
 }

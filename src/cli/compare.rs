@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use super::board::{self, BoardArguments};
-use super::output::{Report, Run, print};
+use super::output::{Report, Run, print, unless_reader_is_gone};
 use super::progress_bar::ProgressBar;
 use super::values::choice;
 use crate::engine::compare::compare_with;
@@ -96,11 +96,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             difference,
         });
     }
-    if arguments.json {
-        print_json(&comparison, start.recipe, generations.is_some(), finding.as_ref())?;
+    // The exit status is the verdict, whoever reads the rest.
+    unless_reader_is_gone(if arguments.json {
+        print_json(&comparison, start.recipe, generations.is_some(), finding.as_ref())
     } else {
-        print_text(&comparison, generations, arguments.expect.as_deref(), finding.as_ref())?;
-    }
+        print_text(&comparison, generations, arguments.expect.as_deref(), finding.as_ref())
+    })?;
     Ok(if finding.is_some() { Outcome::Different } else { Outcome::Done })
 }
 

@@ -5,6 +5,7 @@ mod advice;
 mod bench;
 mod board;
 mod compare;
+mod job;
 mod output;
 mod progress_bar;
 mod render;
@@ -13,6 +14,7 @@ mod signals;
 mod values;
 mod window;
 
+use crate::error::Cause;
 use crate::{ErrorKind, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
@@ -27,7 +29,8 @@ Examples:
   soupglass compare                          check the GPU against the reference
   soupglass render --size 512 --seed 1 -o soup.gif
 
-Exit status: 0 done, 1 compare found a difference, 2 bad usage or input, 3 the machine cannot.";
+Exit status: 0 done, 1 compare found a difference, 2 bad usage or input, 3 the machine cannot,
+130 interrupted.";
 
 /// Conway's Life and barrier death on the GPU, checked cell for cell against the CPU.
 ///
@@ -87,9 +90,9 @@ pub fn main() -> ExitCode {
     crate::gpu::fault::silence_caught_panics();
     ExitCode::from(match dispatch(Cli::parse()) {
         Ok(outcome) => outcome as u8,
-        Err(error) if error.kind() == ErrorKind::Cancelled && signals::was_interrupted() => Outcome::Interrupted as u8,
         // Whoever read the output has seen enough.
-        Err(error) if error.kind() == ErrorKind::Cancelled => 0,
+        Err(error) if error.typed_cause() == Cause::ReaderGone && !signals::was_interrupted() => Outcome::Done as u8,
+        Err(error) if error.kind() == ErrorKind::Cancelled => Outcome::Interrupted as u8,
         Err(error) => {
             let status = if error.kind() == ErrorKind::Input { 2 } else { 3 };
             output::tell(advice::with_advice(error));

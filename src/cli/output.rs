@@ -1,6 +1,7 @@
 //! Standard output, standard error, and the JSON keys that all commands share.
 
 use crate::engine::cpu;
+use crate::error::Cause;
 use crate::{EngineKind, Error, Recipe, Result, Rule, Simulation, World};
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
@@ -10,6 +11,14 @@ use std::time::Duration;
 /// A line on standard output. Unlike `println!`, this does not panic on a closed pipe.
 pub(super) fn print(line: impl Display) -> Result<()> {
     writeln!(std::io::stdout(), "{line}").map_err(Error::from_write)
+}
+
+/// For output that is not all there is to a command: its reader may go away, and the command goes on.
+pub(super) fn unless_reader_is_gone(written: Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.typed_cause() == Cause::ReaderGone => Ok(()),
+        written => written,
+    }
 }
 
 /// A message on standard error.

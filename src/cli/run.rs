@@ -2,18 +2,18 @@
 
 use super::Outcome;
 use super::board::{BoardArguments, Start};
+use super::job::{Job, Plan};
 use super::output::{Report, Run, tell};
 use super::progress_bar::ProgressBar;
 use super::signals;
 use super::values::choice;
-use crate::engine::cycle::{self, Cycle, CycleDetector};
+use crate::engine::cycle::Cycle;
 use crate::error::refuse;
 use crate::format::{self, Format, atomic};
-use crate::progress::Progress;
 use crate::render::image;
-use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count};
+use crate::{EngineKind, EngineOptions, ErrorKind, Result, Simulation, Size, World, count};
 use serde_json::json;
-use std::io::{BufWriter, IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -89,33 +89,37 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         refuse!("`run` saves boards; for a picture, use `soupglass render`");
     }
     let options = arguments.board.engine_options();
-    arguments.path().into_iter().chain(arguments.stats.as_deref()).try_for_each(atomic::check_writable)?;
+    for path in [arguments.path(), arguments.stats.as_deref()].into_iter().flatten() {
+        atomic::check_writable(path)?;
+    }
     let start = load(arguments, &options)?;
     let format = arguments.output_format(&start);
-    format.map_or(Ok(()), |format| format.check_holds(&start.world))?;
+    if let Some(format) = format {
+        format.check_holds(&start.world)?;
+    }
 
     let Start { world, recipe, .. } = start;
     let (first_generation, rule) = (world.generation, world.rule);
-    let origin = (arguments.until_stable && !rule.has_fixed_point()).then(|| world.try_clone()).transpose()?;
-    let mut job = Job {
-        simulation: Simulation::new(world, &options)?,
-        options: &options,
-        origin,
-        progress: signals::interruptible(),
-        knows_generation: true,
-        cycle: None,
+    let limit = match arguments.generations {
+        Some(generations) => Some(generations),
+        None if rule.has_fixed_point() => None,
+        None if arguments.until_stable => Some(SEARCH_LIMIT),
+        None => Some(1),
     };
+    let plan = Plan {
+        limit,
+        until_stable: arguments.until_stable,
+        stats: arguments.stats.as_deref(),
+        has_other_output: arguments.path().is_some() || arguments.stats.as_deref() != Some(Path::new("/dev/stdout")),
+    };
+    let mut job = Job::new(world, &options, plan)?;
+    let progress = signals::interruptible();
     if options.kind == EngineKind::Auto && !arguments.json && format.is_some() {
         tell(format_args!("engine {}", job.simulation.describe_engine()));
     }
-    let limit = arguments.generations.or(if rule.has_fixed_point() {
-        None
-    } else {
-        Some(if arguments.until_stable { SEARCH_LIMIT } else { 1 })
-    });
-    let bar = ProgressBar::show("running", rule.step_name(), limit, &job.progress);
+    let bar = ProgressBar::show("running", rule.step_name(), limit, &progress);
     let started = Instant::now();
-    let ran = job.run(arguments, limit);
+    let ran = job.run(&progress);
     let time = started.elapsed();
     drop(bar);
 
@@ -125,7 +129,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let left = limit.map(|limit| limit - (simulation.generation - first_generation));
         return save_partial(arguments, simulation, format, left).map(|()| Outcome::Interrupted);
     }
-    ran?;
+    if let Err(error) = ran {
+        let has_moved = simulation.generation > first_generation;
+        return Err(if has_moved {
+            error.within(format_args!("at {} {}", rule.step_name(), simulation.generation))
+        } else {
+            error
+        });
+    }
     let mut world = simulation.into_world()?;
     if let Some(cycle) = cycle {
         world.generation = cycle.start;
@@ -179,10 +190,18 @@ fn save_partial(
     save(&world, format, &partial)?;
 
     let mut options = format!("--rule {} --edges {}", world.rule, world.edges);
-    options.extend(world.cells.size().map(|size| format!(" --size {}x{}", size.width, size.height)));
-    options.extend(left.map(|left| format!(" --generations {left}")));
-    options.extend(arguments.until_stable.then_some(" --until-stable"));
-    options.extend(arguments.format.map(|format| format!(" --format {format}")));
+    if let Some(size) = world.cells.size() {
+        options += &format!(" --size {}x{}", size.width, size.height);
+    }
+    if let Some(left) = left {
+        options += &format!(" --generations {left}");
+    }
+    if arguments.until_stable {
+        options += " --until-stable";
+    }
+    if let Some(format) = arguments.format {
+        options += &format!(" --format {format}");
+    }
     let quoted = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
     tell(format_args!(
         "saved the partial result; to go on: soupglass run {} {options} -o {}",
@@ -190,77 +209,4 @@ fn save_partial(
         quoted(path)
     ));
     Ok(())
-}
-
-struct Job<'a> {
-    simulation: Simulation,
-    options: &'a EngineOptions,
-    /// The start, kept only where a cycle may have to be confirmed.
-    origin: Option<World>,
-    progress: Progress,
-    knows_generation: bool,
-    cycle: Option<Cycle>,
-}
-
-impl Job<'_> {
-    /// Runs `limit` generations; without one, to the fixed point.
-    fn run(&mut self, arguments: &Arguments, limit: Option<u128>) -> Result<()> {
-        let stops = arguments.until_stable || limit.is_none();
-        match (&arguments.stats, limit) {
-            (Some(path), _) => {
-                let mut ran = Ok(());
-                // The rows so far are worth keeping even if the run fails.
-                atomic::replace(path, |file| {
-                    let mut file = BufWriter::new(file);
-                    writeln!(file, "generation,population").map_err(Error::from_write)?;
-                    ran = self.one_by_one(limit, stops, |generation, population| {
-                        writeln!(file, "{generation},{population}").map_err(Error::from_write)
-                    });
-                    file.flush().map_err(Error::from_write)
-                })?;
-                ran
-            }
-            (None, Some(_)) if stops => self.one_by_one(limit, stops, |_, _| Ok(())),
-            (None, Some(generations)) => self.simulation.advance_with_progress(generations, &self.progress),
-            (None, None) => {
-                self.knows_generation = self.simulation.solve_with_progress(&self.progress)?.is_some();
-                self.cycle = Some(Cycle { start: self.simulation.generation, period: 1 });
-                Ok(())
-            }
-        }
-    }
-
-    fn one_by_one(
-        &mut self,
-        limit: Option<u128>,
-        stops: bool,
-        mut record: impl FnMut(u128, u128) -> Result<()>,
-    ) -> Result<()> {
-        let (first, mut detector) = (self.simulation.generation, CycleDetector::default());
-        loop {
-            let (generation, counts) = (self.simulation.generation, self.simulation.store().counts()?);
-            if stops && self.simulation.flood().is_settled {
-                self.cycle = Some(Cycle { start: generation - 1, period: 1 });
-                return Ok(());
-            }
-            record(generation, counts.population)?;
-            if let Some((origin, seen)) =
-                self.origin.as_ref().and_then(|origin| Some((origin, detector.record(counts, generation)?)))
-            {
-                let replay = |generation: u128| {
-                    let mut simulation = Simulation::new(origin.try_clone()?, self.options)?;
-                    simulation.advance_with_progress(generation - first, &self.progress).map(|()| simulation)
-                };
-                self.cycle = cycle::confirm(first, seen, generation, &self.progress, replay)?;
-                if let Some(Cycle { start, period }) = self.cycle {
-                    // Go on to where the cycle's first board comes round again.
-                    return self.simulation.advance((period - (generation - start) % period) % period);
-                }
-            }
-            if Some(generation - first) == limit {
-                return Ok(());
-            }
-            self.simulation.advance_with_progress(1, &self.progress)?;
-        }
-    }
 }

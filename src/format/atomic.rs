@@ -4,7 +4,41 @@ use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
+
+/// The temporary files that exist now.
+fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
+    static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Keeps a path among the [`temporaries`] for as long as it lives.
+struct Listed(PathBuf);
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        temporaries().retain(|path| *path != self.0);
+    }
+}
+
+/// A save under way. The file is dropped, and so removed, before it is unlisted.
+struct Replacement {
+    temporary: NamedTempFile,
+    _listed: Listed,
+    target: PathBuf,
+}
+
+/// Ends the program without waiting for other threads, and leaves none of their temporary files.
+#[cfg(feature = "app")]
+pub(crate) fn abandon_saves_and_exit(status: i32) -> ! {
+    // Held to the end, so that no thread starts another.
+    let temporaries = temporaries();
+    for path in temporaries.iter() {
+        let _ = fs::remove_file(path);
+    }
+    std::process::exit(status)
+}
 
 /// Writes beside `path` and renames over it. Pipes and devices are written in place.
 pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -12,9 +46,9 @@ pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<
         if is_stream(path) {
             return write(&mut File::options().append(true).open(path).map_err(Error::from_write)?);
         }
-        let (mut temporary, target) = begin(path).map_err(Error::from_write)?;
-        write(temporary.as_file_mut())?;
-        commit(temporary, &target).map_err(Error::from_write)
+        let mut replacement = begin(path).map_err(Error::from_write)?;
+        write(replacement.temporary.as_file_mut())?;
+        commit(replacement).map_err(Error::from_write)
     };
     attempt().map_err(|error| error.within(path.display()))
 }
@@ -34,7 +68,7 @@ pub(crate) fn is_stream(path: &Path) -> bool {
     is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
-fn begin(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+fn begin(path: &Path) -> io::Result<Replacement> {
     // Renaming over a link would replace the link and leave its file as it was.
     let mut target = std::path::absolute(path)?;
     for _ in 0..40 {
@@ -49,14 +83,19 @@ fn begin(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     }
     let create = |path: &Path| File::options().write(true).create_new(true).open(path);
     let folder = target.parent().unwrap_or(&target);
+    let mut temporaries = temporaries();
     let temporary = tempfile::Builder::new().prefix(".soupglass-").suffix(".tmp").make_in(folder, create)?;
+    temporaries.push(temporary.path().into());
+    drop(temporaries);
+    let listed = Listed(temporary.path().into());
     if let Some(old) = old {
         temporary.as_file().set_permissions(old.permissions())?;
     }
-    Ok((temporary, target))
+    Ok(Replacement { temporary, _listed: listed, target })
 }
 
-fn commit(temporary: NamedTempFile, target: &Path) -> io::Result<()> {
+fn commit(replacement: Replacement) -> io::Result<()> {
+    let Replacement { temporary, _listed, target } = replacement;
     // Only an old file can be lost to a power cut, so only that is worth waiting for the disk.
     if target.exists() {
         temporary.as_file().sync_all()?;

@@ -18,5 +18,7 @@ mod program {
     mod promises;
     mod runner;
     #[cfg(target_os = "linux")]
+    mod signals;
+    #[cfg(target_os = "linux")]
     mod window;
 }

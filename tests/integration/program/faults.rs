@@ -1,6 +1,7 @@
 //! What the machine can do wrong.
 
-use super::runner::{Ran, Sandbox, eventually};
+use super::runner::Sandbox;
+use crate::skip::or_skip;
 use crate::support::has_gpu;
 
 #[test]
@@ -20,9 +21,7 @@ fn an_adapter_without_compute_refuses_and_auto_computes() {
     let old_gl = "WGPU_BACKEND=gl LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader";
     let run = |arguments: &str| Sandbox::new().shell(&format!("{old_gl} soupglass {arguments}"));
     let listed = run("adapters").ok().stdout;
-    if crate::skip::or_skip("Mesa's GL driver", if listed.contains("no compute") { Ok(()) } else { Err(listed) })
-        .is_some()
-    {
+    if or_skip("Mesa's GL driver", if listed.contains("no compute") { Ok(()) } else { Err(listed) }).is_some() {
         run("run --size 8 --engine gpu").fails(3, &["no compute shaders", "--engine cpu"]);
         assert_eq!(run("run --size 8 --json").ok().json()["engine"], "cpu");
     }
@@ -47,12 +46,8 @@ fn what_cannot_fit_in_4_gib_is_refused() {
 #[test]
 fn a_containers_memory_limit_counts_and_its_page_cache_does_not() {
     let sandbox = Sandbox::new();
-    // Some systems let no ordinary user make a namespace, and no package changes that.
-    if sandbox.shell("unshare --map-root-user --mount mount -t tmpfs none /sys/fs/cgroup").status != Some(0) {
-        let _ = std::io::Write::write_all(
-            &mut std::io::stderr(),
-            b"\nSKIPPED the container test: it needs mount namespaces\n",
-        );
+    let mounted = sandbox.shell("unshare --map-root-user --mount mount -t tmpfs none /sys/fs/cgroup");
+    if or_skip("mount namespaces", if mounted.status == Some(0) { Ok(()) } else { Err(mounted.stderr) }).is_none() {
         return;
     }
     let inside = "mount -t tmpfs none /sys/fs/cgroup; cd /sys/fs/cgroup
@@ -111,28 +106,22 @@ fn pipes_work_and_a_closed_one_ends_the_program_quietly() {
 }
 
 #[test]
-fn ctrl_c_saves_a_partial_result_and_says_how_to_go_on() {
+fn a_reader_that_goes_away_changes_neither_a_verdict_nor_a_saved_file() {
     let sandbox = Sandbox::new();
-    sandbox.write("out.rle", "o!");
-    let child = sandbox.command("run --size 256 --seed 1 --engine cpu --generations 1e12 -o out.rle").spawn().unwrap();
-    // The handler's thread starts just before the run does.
-    let thread_names = || {
-        std::fs::read_dir(format!("/proc/{}/task", child.id()))
-            .unwrap()
-            .flat_map(|task| std::fs::read_to_string(task?.path().join("comm")))
-    };
-    eventually("the run to start", || thread_names().find(|name| name.starts_with("ctrl-c")));
-    sandbox.shell(&format!("kill -INT {}", child.id())).ok();
-    let ran = Ran::from(child.wait_with_output().unwrap());
+    sandbox.write("other.rle", "x = 1, y = 1, rule = B3/S23:T64,64\no!");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut compare = sandbox.command("compare --size 64 --seed 1 --engines cpu --expect other.rle");
+    assert_eq!(compare.stdout(writer).status().unwrap().code(), Some(1));
 
-    let partial = &sandbox.files()[0];
-    let reached: u64 =
-        partial.strip_prefix("out.partial-").and_then(|rest| rest.strip_suffix(".rle")).unwrap().parse().unwrap();
-    ran.fails(130, &[&format!("soupglass run '{partial}'"), &format!("--generations {}", 1_000_000_000_000 - reached)]);
-    assert_eq!(sandbox.read("out.rle"), "o!");
-    let hash = |arguments: String| sandbox.run(&arguments).ok().json()["hash"].clone();
-    assert_eq!(
-        hash(format!("run {partial} --generations 5 --json")),
-        hash(format!("run --size 256 --seed 1 --generations {} --json", reached + 5))
-    );
+    sandbox.shell("soupglass run --size 8 --seed 1 --generations 50000 --stats /dev/stdout -o p.rle | head -2").ok();
+    assert!(sandbox.read("p.rle").contains("Gen=50000"));
+    sandbox.shell("soupglass run --size 8 --generations 2^99 --stats /dev/stdout | head -2").ok();
+}
+
+#[test]
+fn a_run_that_fails_names_the_generation_that_it_reached() {
+    Sandbox::new()
+        .pipe("run --memory 100K --generations 100000", "x=2,y=4,rule=B2/S\n2o$2o$o$3o!")
+        .fails(3, &["at generation ", "raise --memory"]);
 }

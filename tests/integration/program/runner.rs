@@ -79,7 +79,8 @@ impl Sandbox {
             .current_dir(&self.0)
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
-            .env("XDG_RUNTIME_DIR", self.0.path());
+            .env("XDG_RUNTIME_DIR", self.0.path())
+            .env("XDG_STATE_HOME", self.path("state"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -101,11 +102,22 @@ impl Sandbox {
         child.wait_with_output().unwrap().into()
     }
 
-    /// Runs a bash script in which `soupglass` is the binary.
-    pub fn shell(&self, script: &str) -> Ran {
+    /// A bash script in which `soupglass` is the binary.
+    pub fn script(&self, script: &str) -> Command {
         let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        self.prepare("bash").env("PATH", path).args(["-eo", "pipefail", "-c", script]).output().unwrap().into()
+        let mut command = self.prepare("bash");
+        command.env("PATH", path).args(["-eo", "pipefail", "-c", script]);
+        command
     }
+
+    pub fn shell(&self, script: &str) -> Ran {
+        self.script(script).output().unwrap().into()
+    }
+}
+
+#[cfg(target_os = "linux")]
+pub fn signal(child: &std::process::Child, name: &str) {
+    let _ = Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status();
 }
 
 /// Waits for something that another process is about to do. The limit only ends a hung test.
