@@ -44,11 +44,18 @@ pub(crate) enum Cause {
     EngineNeedsPlane,
     HistoryTooSmall,
 
+    /// Refusals that the user can overrule, because only their own work is at stake.
+    WouldDropEdits,
+    WouldDropLongRun,
+    WouldReplaceFile,
+
     /// Any other failure of the machine.
     Machine,
     /// There is no adapter, or it cannot run this board.
     NoUsableGpu,
     HashlifeMemoryBound,
+    /// A bug, caught before it could end the program.
+    Panic,
 
     Cancelled,
     /// Whoever read the output has closed it.
@@ -76,8 +83,11 @@ impl Error {
             | Cause::EngineNeedsFiniteBoard
             | Cause::PatternNeedsBoard { .. }
             | Cause::EngineNeedsPlane
-            | Cause::HistoryTooSmall => ErrorKind::Input,
-            Cause::Machine | Cause::NoUsableGpu | Cause::HashlifeMemoryBound => ErrorKind::Machine,
+            | Cause::HistoryTooSmall
+            | Cause::WouldDropEdits
+            | Cause::WouldDropLongRun
+            | Cause::WouldReplaceFile => ErrorKind::Input,
+            Cause::Machine | Cause::NoUsableGpu | Cause::HashlifeMemoryBound | Cause::Panic => ErrorKind::Machine,
             Cause::Cancelled | Cause::ReaderGone => ErrorKind::Cancelled,
         }
     }

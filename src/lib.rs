@@ -23,6 +23,7 @@
 #[cfg(feature = "app")]
 mod count;
 mod error;
+mod injection;
 mod memory;
 mod named;
 mod progress;

@@ -10,6 +10,7 @@ use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Steps, St
 use crate::gpu::{Gpu, adapter};
 use crate::progress::Progress;
 use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
+use std::sync::Arc;
 
 pub fn gpu() -> Option<Gpu> {
     or_skip("a GPU adapter", Gpu::headless(None))
@@ -29,6 +30,10 @@ pub fn soup(width: u32, height: u32, rule: &str, edges: Edges) -> World {
     Recipe { edges: Some(edges), ..recipe(width, height, rule) }.generate().unwrap()
 }
 
+pub fn read(text: &str) -> World {
+    crate::format::read(text.as_bytes(), &Default::default()).unwrap().world
+}
+
 /// What the reference makes of `world`.
 pub fn expected(world: &World, generations: u128) -> Cells {
     let mut reference = Simulation::new(world.clone(), &EngineKind::Reference.into()).unwrap();
@@ -42,71 +47,91 @@ pub fn solved(world: &World) -> Cells {
     reference.into_world().unwrap().cells
 }
 
-/// An engine that flips the cell at 70, 40 whenever it computes a generation that ends in 13, or solves.
-pub struct Wrong(Simulation);
+/// When a test gets to tamper with an engine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    AfterStep,
+    BeforeWrite,
+    BeforeSolve,
+}
 
-impl Wrong {
-    pub fn start(world: World, options: &EngineOptions, progress: &Progress) -> Result<Simulation> {
-        let wrong = Box::new(Self(Simulation::start(world.clone(), options, progress)?));
+pub type Tamper = Arc<dyn Fn(Stage, &mut Simulation) -> Result<()> + Send + Sync>;
+
+/// A real engine, which runs a step at a time and lets a test in between.
+pub struct Tampered {
+    inner: Simulation,
+    tamper: Tamper,
+}
+
+impl Tampered {
+    pub fn start(world: World, options: &EngineOptions, progress: &Progress, tamper: Tamper) -> Result<Simulation> {
+        let tampered = Box::new(Self { inner: Simulation::start(world.clone(), options, progress)?, tamper });
         let mut simulation = Simulation::new(world, options)?;
         simulation.engine = match simulation.engine {
-            AnyEngine::Life(_) => AnyEngine::Life(wrong),
-            AnyEngine::Flood(_) => AnyEngine::Flood(wrong),
+            AnyEngine::Life(_) => AnyEngine::Life(tampered),
+            AnyEngine::Flood(_) => AnyEngine::Flood(tampered),
         };
         Ok(simulation)
     }
-
-    fn spoil(&mut self) -> Result<()> {
-        let mut cell = self.0.store().read(Rect::cell(70, 40))?;
-        cell.set(0, 0, if cell.get(0, 0) == Cell::Alive { Cell::Dead } else { Cell::Alive })?;
-        self.0.write(&cell, 70, 40)
-    }
 }
 
-impl Engine for Wrong {
+/// Makes a cell `state`, or dead if it is that already.
+pub fn spoil(simulation: &mut Simulation, x: i128, y: i128, state: Cell) -> Result<()> {
+    let mut cell = simulation.store().read(Rect::cell(x, y))?;
+    cell.set(0, 0, if cell.get(0, 0) == state { Cell::Dead } else { state })?;
+    simulation.write(&cell, x, y)
+}
+
+/// An engine that spoils the cell at 70, 40 whenever it computes a generation that ends in 13, or solves.
+pub fn start_wrong(world: World, options: &EngineOptions, progress: &Progress) -> Result<Simulation> {
+    let tamper = |stage: Stage, simulation: &mut Simulation| match stage {
+        Stage::AfterStep if simulation.generation % 100 == 13 => spoil(simulation, 70, 40, Cell::Alive),
+        Stage::BeforeSolve => spoil(simulation, 70, 40, Cell::Barrier),
+        _ => Ok(()),
+    };
+    Tampered::start(world, options, progress, Arc::new(tamper))
+}
+
+impl Engine for Tampered {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         while steps.has_more()? {
-            self.0.advance(1)?;
-            if self.0.flood().is_settled {
+            self.inner.advance_until_settled(1, &Progress::default())?;
+            if self.inner.flood().is_settled {
                 break;
             }
-            if self.0.generation % 100 == 13 {
-                self.spoil()?;
-            }
             steps.complete(1);
+            (self.tamper)(Stage::AfterStep, &mut self.inner)?;
         }
         Ok(())
     }
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.0.write(source, x, y)
+        (self.tamper)(Stage::BeforeWrite, &mut self.inner)?;
+        self.inner.write(source, x, y)
     }
 
     fn store(&mut self) -> &mut dyn Store {
-        self.0.store()
+        self.inner.store()
     }
 
     fn into_cells(self: Box<Self>) -> Result<Cells> {
-        self.0.engine.into_cells()
+        self.inner.engine.into_cells()
     }
 }
 
-impl LifeEngine for Wrong {
+impl LifeEngine for Tampered {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        self.0.keep_lookback(keep)
+        self.inner.keep_lookback(keep)
     }
 }
 
-impl FloodEngine for Wrong {
+impl FloodEngine for Tampered {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        let mut barrier = Board::new(Size::square(1))?;
-        barrier.set(0, 0, Cell::Barrier)?;
-        let is_barrier = self.0.store().read(Rect::cell(70, 40))? == barrier;
-        self.0.write(&if is_barrier { Board::new(Size::square(1))? } else { barrier }, 70, 40)?;
-        self.0.solve_uncounted(progress)
+        (self.tamper)(Stage::BeforeSolve, &mut self.inner)?;
+        self.inner.solve_uncounted(progress)
     }
 
     fn flood(&self) -> Flood {
-        self.0.flood()
+        self.inner.flood()
     }
 }

@@ -3,6 +3,7 @@
 use crate::board::{Board, Difference, Edges, Fill, Rect, Size, fill};
 use crate::error::refuse;
 use crate::plane::Pattern;
+use crate::progress::Progress;
 use crate::{Cell, Result, Rule};
 
 /// The cells of a finite board or of the unbounded plane.
@@ -243,9 +244,19 @@ impl Recipe {
 
     /// Generates the world.
     pub fn generate(&self) -> Result<World> {
+        self.generate_with_progress(&Progress::default())
+    }
+
+    pub(crate) fn generate_with_progress(&self, progress: &Progress) -> Result<World> {
         self.check()?;
-        let board =
-            fill::generate(self.size, self.fill, self.seed, self.density_or_default(), self.barriers_or_default())?;
+        let board = fill::generate(
+            self.size,
+            self.fill,
+            self.seed,
+            self.density_or_default(),
+            self.barriers_or_default(),
+            progress,
+        )?;
         World::new(board, self.rule, self.edges_or_default())
     }
 }

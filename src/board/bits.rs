@@ -1,6 +1,7 @@
 //! One bit a cell, in rows of whole words.
 
 use super::{Rect, Size};
+use crate::progress::Progress;
 use crate::{Result, memory};
 use rayon::prelude::*;
 
@@ -93,6 +94,24 @@ impl BitGrid {
             write(y as u32, row);
             row[stride - 1] &= mask;
         });
+    }
+
+    /// The same, counting the rows in `progress`. After cancellation some rows are left as they were.
+    pub fn update_rows_with_progress(
+        &mut self,
+        progress: &Progress,
+        write: impl Fn(u32, &mut [u64]) + Sync,
+    ) -> Result<()> {
+        let rows_per_task = WORDS_PER_TASK.div_ceil(self.stride()) as u32;
+        self.update_rows(|y, row| {
+            if !progress.is_cancelled() {
+                write(y, row);
+            }
+            if y % rows_per_task == 0 {
+                progress.add(rows_per_task.into());
+            }
+        });
+        progress.check()
     }
 
     #[inline]

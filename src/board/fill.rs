@@ -5,6 +5,7 @@ use super::hash::{GOLDEN, combine, mix};
 use super::{Board, Size, maze};
 use crate::Result;
 use crate::named::named_enum;
+use crate::progress::Progress;
 
 named_enum! {
     /// How a board is generated.
@@ -23,13 +24,21 @@ named_enum! {
 }
 
 /// Generates a board. `barriers` is their share for barrier death, and `None` for Life.
-pub(crate) fn generate(size: Size, fill: Fill, seed: u64, density: f64, barriers: Option<f64>) -> Result<Board> {
+pub(crate) fn generate(
+    size: Size,
+    fill: Fill,
+    seed: u64,
+    density: f64,
+    barriers: Option<f64>,
+    progress: &Progress,
+) -> Result<Board> {
+    progress.begin(size.height.into());
     let corridors = match fill {
         Fill::Empty => return Board::new(size),
-        Fill::Random => return random(size, seed, density, barriers),
-        Fill::Maze => maze::perfect(size, seed)?,
-        Fill::Spiral => maze::spiral(size)?,
-        Fill::Serpentine => maze::serpentine(size)?,
+        Fill::Random => return random(size, seed, density, barriers, progress),
+        Fill::Maze => maze::perfect(size, seed, progress)?,
+        Fill::Spiral => maze::spiral(size, progress)?,
+        Fill::Serpentine => maze::serpentine(size, progress)?,
     };
     let mut walls = corridors.try_clone()?;
     walls.update_rows(|_, row| row.iter_mut().for_each(|word| *word = !*word));
@@ -41,9 +50,9 @@ pub(crate) fn generate(size: Size, fill: Fill, seed: u64, density: f64, barriers
     Ok(Board { alive, barriers: Some(walls) })
 }
 
-fn random(size: Size, seed: u64, density: f64, barriers: Option<f64>) -> Result<Board> {
-    let barriers = barriers.map(|share| noise(size, combine([seed, 1]), share)).transpose()?;
-    let mut alive = noise(size, combine([seed, 0]), density)?;
+fn random(size: Size, seed: u64, density: f64, barriers: Option<f64>, progress: &Progress) -> Result<Board> {
+    let barriers = barriers.map(|share| noise(size, combine([seed, 1]), share, progress)).transpose()?;
+    let mut alive = noise(size, combine([seed, 0]), density, progress)?;
     if let Some(barriers) = &barriers {
         alive.update_rows(|y, row| row.iter_mut().zip(barriers.row(y)).for_each(|(word, barrier)| *word &= !barrier));
     }
@@ -51,14 +60,15 @@ fn random(size: Size, seed: u64, density: f64, barriers: Option<f64>) -> Result<
 }
 
 /// Each word depends only on the key and its own position, so threads cannot change the result.
-fn noise(size: Size, key: u64, chance: f64) -> Result<BitGrid> {
+fn noise(size: Size, key: u64, chance: f64, progress: &Progress) -> Result<BitGrid> {
     let threshold = (chance * 2f64.powi(32)).round() as u64;
     let mut grid = BitGrid::new(size)?;
-    grid.update_rows(|y, row| {
+    progress.begin(size.height.into());
+    grid.update_rows_with_progress(progress, |y, row| {
         for (index, word) in row.iter_mut().enumerate() {
             *word = bits_below(threshold, mix(key ^ mix(u64::from(y) << 32 | index as u64)));
         }
-    });
+    })?;
     Ok(grid)
 }
 

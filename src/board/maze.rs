@@ -4,14 +4,15 @@ use super::Size;
 use super::bits::{BitGrid, low_bits};
 use super::hash::{GOLDEN, combine, mix};
 use crate::Result;
+use crate::progress::Progress;
 use rayon::prelude::*;
 
 /// Rooms on a side of a district. Rooms are the cells with two even coordinates.
 const DISTRICT: u32 = 256;
 
-pub(super) fn serpentine(size: Size) -> Result<BitGrid> {
+pub(super) fn serpentine(size: Size, progress: &Progress) -> Result<BitGrid> {
     let mut grid = BitGrid::new(size)?;
-    grid.update_rows(|y, row| row.fill(if y % 2 == 0 { !0 } else { 0 }));
+    grid.update_rows_with_progress(progress, |y, row| row.fill(if y % 2 == 0 { !0 } else { 0 }))?;
     for y in (1..size.height).step_by(2) {
         grid.set(if y % 4 == 1 { size.width - 1 } else { 0 }, y, true);
     }
@@ -19,11 +20,11 @@ pub(super) fn serpentine(size: Size) -> Result<BitGrid> {
 }
 
 /// Nested rectangles, each cut below its top-left corner and joined there to the next one in.
-pub(super) fn spiral(size: Size) -> Result<BitGrid> {
+pub(super) fn spiral(size: Size, progress: &Progress) -> Result<BitGrid> {
     const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
     let mut grid = BitGrid::new(size)?;
     let (width, height) = (i64::from(size.width), i64::from(size.height));
-    grid.update_rows(|y, row| {
+    grid.update_rows_with_progress(progress, |y, row| {
         let depth = i64::from(y).min(height - 1 - i64::from(y));
         for (word, x) in row.iter_mut().zip((0..).step_by(64)) {
             let left = low_bits(depth.min((width + 1) / 2) - x);
@@ -32,7 +33,7 @@ pub(super) fn spiral(size: Size) -> Result<BitGrid> {
             let middle = if depth % 2 == 0 { !(left | right) } else { 0 };
             *word = left & EVEN_COLUMNS | right & right_columns | middle;
         }
-    });
+    })?;
     for ring in (0..).step_by(2).take_while(|ring| 2 * ring + 2 < size.width.min(size.height)) {
         grid.set(ring, ring + 1, false);
         if 2 * ring + 4 < size.width.min(size.height) {
@@ -43,12 +44,15 @@ pub(super) fn spiral(size: Size) -> Result<BitGrid> {
 }
 
 /// A depth-first maze of districts, each a depth-first maze of rooms, so all cores can dig.
-pub(super) fn perfect(size: Size, seed: u64) -> Result<BitGrid> {
+pub(super) fn perfect(size: Size, seed: u64, progress: &Progress) -> Result<BitGrid> {
     let mut grid = BitGrid::new(size)?;
     let (columns, rows, stride) = (size.width.div_ceil(2), size.height.div_ceil(2), grid.stride());
     let rooms_in = |district: u32, all: u32| DISTRICT.min(all - district * DISTRICT);
     grid.words_mut().par_chunks_mut(stride * 2 * DISTRICT as usize).enumerate().for_each(|(band, words)| {
         for district in 0..columns.div_ceil(DISTRICT) {
+            if progress.is_cancelled() {
+                return;
+            }
             let mut open = |x: u32, y: u32| {
                 let x = (district * 2 * DISTRICT + x) as usize;
                 words[y as usize * stride + x / 64] |= 1 << (x % 64);
@@ -60,7 +64,9 @@ pub(super) fn perfect(size: Size, seed: u64) -> Result<BitGrid> {
                 open(2 * to.0, 2 * to.1);
             });
         }
+        progress.add((words.len() / stride) as u128);
     });
+    progress.check()?;
     dig(columns.div_ceil(DISTRICT), rows.div_ceil(DISTRICT), combine([seed]), |from, to| {
         let (x, y) = (from.0.max(to.0), from.1.max(to.1));
         let door = |rooms: u32| 2 * (combine([seed, x.into(), y.into(), 2]) % u64::from(rooms)) as u32;

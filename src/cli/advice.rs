@@ -22,6 +22,13 @@ pub(super) fn with_advice(error: Error) -> Error {
         Cause::HistoryTooSmall => error.advise("raise --history"),
         Cause::NoUsableGpu => error.advise("--engine cpu needs no GPU"),
         Cause::HashlifeMemoryBound => error.advise("raise --memory"),
-        Cause::BadInput | Cause::Machine | Cause::Cancelled | Cause::ReaderGone => error,
+        Cause::BadInput
+        | Cause::WouldDropEdits
+        | Cause::WouldDropLongRun
+        | Cause::WouldReplaceFile
+        | Cause::Panic
+        | Cause::Machine
+        | Cause::Cancelled
+        | Cause::ReaderGone => error,
     }
 }

@@ -6,6 +6,7 @@ use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
 use crate::error::refuse;
 use crate::format::{self, Format, Loaded, ReadOptions};
+use crate::progress::Progress;
 use crate::rule::spelling;
 use crate::{Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, World};
 use std::path::{Path, PathBuf};
@@ -115,7 +116,7 @@ impl BoardArguments {
     /// Reads the file, or generates a board after checking that each of `engines` could run it.
     pub fn load(&self, default_size: impl Fn(Rule) -> Size, engines: &[EngineOptions]) -> Result<Start> {
         if let Some(path) = &self.file {
-            let Loaded { world, format, .. } = self.read(path)?;
+            let Loaded { world, format, .. } = self.read(path, &Progress::default())?;
             return Ok(Start { world, recipe: None, format: Some(format) });
         }
         let recipe = self.recipe(default_size)?;
@@ -128,7 +129,7 @@ impl BoardArguments {
         Ok(Start { world: recipe.generate()?, recipe: Some(recipe), format: None })
     }
 
-    pub fn read(&self, path: &Path) -> Result<Loaded> {
+    pub fn read(&self, path: &Path, progress: &Progress) -> Result<Loaded> {
         let generating = [
             ("--fill", self.fill.is_some()),
             ("--density", self.density.is_some()),
@@ -140,7 +141,7 @@ impl BoardArguments {
                 "{option} is for generated boards, and this one is read from a file; to generate one, give --size and no file"
             );
         }
-        read(path, &self.read_options())
+        read(path, &ReadOptions { progress: progress.clone(), ..self.read_options() })
     }
 }
 
@@ -150,6 +151,7 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
         format::read(std::io::stdin().lock(), options).map_err(|error| error.within("standard input"))?
     } else {
         let length = std::fs::metadata(path).map_or(0, |metadata| metadata.len());
+        options.progress.begin(length.into());
         let _bar = ProgressBar::show("reading", "byte", Some(length.into()), &options.progress);
         format::open(path, options)?
     };

@@ -87,7 +87,8 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    crate::gpu::fault::silence_caught_panics();
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
+    crate::gpu::panics::silence_caught_panics();
     ExitCode::from(match dispatch(Cli::parse()) {
         Ok(outcome) => outcome as u8,
         // Whoever read the output has seen enough.

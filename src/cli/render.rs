@@ -9,7 +9,8 @@ use super::window::LookArguments;
 use crate::board::Rect;
 use crate::error::refuse;
 use crate::format::atomic;
-use crate::playback::{ImageExport, Origin, Session};
+use crate::playback::{ImageExport, Origin, Session, Setup, save_image};
+use crate::progress::Progress;
 use crate::render::{Camera, View, image};
 use crate::{Result, Simulation, Size, count};
 use std::path::PathBuf;
@@ -75,20 +76,24 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 
     // Death times are counted from the first board, which history keeps.
     let history_cap = if view == View::DeathTime { 4 * world.cells.bytes() + 4096 } else { 0 };
-    let mut session = Session::new(Origin::World(world), options.clone(), view, history_cap)?;
+    let mut session =
+        Session::new(Origin::World(world), Setup::new(options.clone(), history_cap), view, &Progress::default())?;
     let progress = signals::interruptible();
     let running = progress.uncounted();
     let bar = ProgressBar::show("running", rule.step_name(), arguments.generations, &running);
     match arguments.generations {
-        None if rule.has_fixed_point() && !is_gif => session.solve(&running)?,
+        None if rule.has_fixed_point() && !is_gif => {
+            session.timeline_mut().solve(&running)?;
+        }
         generations => session.advance(generations.unwrap_or(0), &running)?,
     }
     drop(bar);
 
-    let mut area = session.simulation.store().extent();
-    if session.simulation.size.is_none() {
+    let timeline = session.timeline_mut();
+    let mut area = timeline.store().extent();
+    if timeline.simulation().size.is_none() {
         // One camera must hold all the frames, so look ahead at a few of them.
-        let mut ahead = Simulation::new(session.simulation.world()?, &options)?;
+        let mut ahead = Simulation::new(timeline.snapshot(timeline.now(), &running)?.world, &options)?;
         let looks = u128::from(frames - 1).min(32);
         for look in 0..looks {
             ahead.advance_with_progress(length / looks + u128::from(look < length % looks), &running)?;
@@ -99,7 +104,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let size = arguments.image_size.map_or_else(|| natural_size(area), Ok)?;
     let camera = Camera::fitting(area, [size.width.into(), size.height.into()]);
     let bar = ProgressBar::show("drawing", "frame", Some(frames.into()), &progress);
-    session.export_image(
+    save_image(
+        &mut session,
         &ImageExport {
             path: arguments.output.clone(),
             camera,
@@ -114,7 +120,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     tell(format_args!(
         "wrote {} ({size}), computed on {}",
         arguments.output.display(),
-        session.simulation.describe_engine()
+        session.timeline().simulation().describe_engine()
     ));
     Ok(Outcome::Done)
 }

@@ -1,22 +1,26 @@
 //! `soupglass` without a command: the window.
 
-use super::Outcome;
 use super::board::BoardArguments;
-use super::output::{Report, Run};
+use super::output::{Report, Run, tell};
 use super::values::{self, choice};
+use super::{Outcome, signals};
 use crate::error::refuse;
-use crate::playback::{Origin, Speed};
+use crate::playback::{Backup, BoardFile, Opening, Origin, Setup, Speed, Summary};
+use crate::progress::Progress;
 use crate::render::{Palette, View};
 use crate::ui::Settings;
-use crate::window::{self, Launch};
-use crate::{Fill, Result, Rule, Size, memory};
+use crate::window::{self, FrameTimes, Launch, Open};
+use crate::{Edges, Fill, Result, Rule, Size, memory};
 use std::path::Path;
 use std::time::Duration;
 
 const HISTORY_CAP: u64 = 1 << 30;
+const MAX_WINDOW_SIDE: u32 = 8192;
+/// A smaller file is read before the window opens, so that a mistake in it opens none.
+const LARGE_FILE_BYTES: u64 = 1 << 20;
 
 /// How a board is coloured, in the window and in pictures.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct LookArguments {
     /// What colour means [default: activity for a soup in the window, else density]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(View::ALL, View::name))]
@@ -38,7 +42,7 @@ impl LookArguments {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct Arguments {
     /// Start paused
     #[arg(long)]
@@ -73,66 +77,98 @@ pub(super) struct Arguments {
     board: BoardArguments,
 }
 
+impl Arguments {
+    fn opening(&self, progress: &Progress) -> Result<Opening> {
+        let (origin, file, notices) = match &self.board.file {
+            Some(path) => {
+                let loaded = self.board.read(path, progress).map_err(|error| {
+                    let may_be_a_command = !path.exists() && path.extension().is_none();
+                    if may_be_a_command { error.advise("for the commands, see --help") } else { error }
+                })?;
+                let file = (path != Path::new("-")).then(|| BoardFile::opened(path.clone(), &loaded));
+                (Origin::World(loaded.world), file, loaded.notices)
+            }
+            None => {
+                let is_unbounded = self.board.read_options().edges == Some(Edges::Unbounded);
+                let recipe = self.board.recipe(|rule| match rule {
+                    Rule::Life(_) if is_unbounded => Size::square(512),
+                    Rule::Life(_) => Size::square(8192),
+                    Rule::Barrier(_) => Size::square(2048),
+                })?;
+                (Origin::Recipe(recipe), None, Vec::new())
+            }
+        };
+        let rule = origin.rule();
+        // A puzzle is to be seen before it is solved, and an empty board is to be drawn on.
+        let (is_soup, waits_for_user) = match &origin {
+            Origin::Recipe(recipe) => (recipe.fill == Fill::Random, recipe.fill == Fill::Empty),
+            Origin::World(_) => (false, rule.has_fixed_point()),
+        };
+        let usual_view = if is_soup && View::Activity.suits(rule) { View::Activity } else { View::Density };
+        Ok(Opening {
+            origin,
+            file,
+            notices,
+            view: self.look.view(rule)?.unwrap_or(usual_view),
+            speed: self.speed,
+            is_running: !self.paused && (!waits_for_user || self.quit_after.is_some()),
+            compares: self.compare,
+            backup_folder: Backup::usual_folder(),
+        })
+    }
+}
+
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let board = &arguments.board;
     board.start_threads()?;
-    if let Some(size) = arguments.window.filter(|size| size.width.max(size.height) > 8192) {
-        refuse!("a {size} window is too large; a side can be at most 8192");
+    if let Some(size) = arguments.window.filter(|size| size.width.max(size.height) > MAX_WINDOW_SIDE) {
+        refuse!("a {size} window is too large; a side can be at most {MAX_WINDOW_SIDE}");
     }
-    let (origin, rule, file, notices) = match &board.file {
-        Some(path) => {
-            let loaded = board.read(path).map_err(|error| {
-                if path.exists() || path.extension().is_some() {
-                    error
-                } else {
-                    error.advise("for the commands, see --help")
-                }
-            })?;
-            let (rule, file) = (loaded.world.rule, (path != Path::new("-")).then(|| (path.clone(), loaded.format)));
-            (Origin::World(loaded.world), rule, file, loaded.notices)
-        }
-        None => {
-            let is_unbounded = board.read_options().edges == Some(crate::Edges::Unbounded);
-            let recipe = board.recipe(|rule| match rule {
-                Rule::Life(_) if is_unbounded => Size::square(512),
-                Rule::Life(_) => Size::square(8192),
-                Rule::Barrier(_) => Size::square(2048),
-            })?;
-            (Origin::Recipe(recipe), recipe.rule, None, Vec::new())
-        }
+    let file_bytes = board.file.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |metadata| metadata.len());
+    let open: Open = if file_bytes < LARGE_FILE_BYTES {
+        let opening = arguments.opening(&Progress::default())?;
+        Box::new(|_| Ok(opening))
+    } else {
+        let arguments = arguments.clone();
+        Box::new(move |progress| arguments.opening(progress))
     };
-    let is_soup = matches!(origin, Origin::Recipe(recipe) if recipe.fill == Fill::Random && View::Activity.suits(rule));
-    let (session, times) = window::run(Launch {
-        origin,
-        file,
-        notices,
-        engine: board.engine_options(),
-        view: arguments.look.view(rule)?.unwrap_or(if is_soup { View::Activity } else { View::Density }),
-        history_cap: arguments.history.unwrap_or_else(|| HISTORY_CAP.min(memory::available() / 4)),
-        compares: arguments.compare,
-        is_running: !arguments.paused,
+    let history_cap = arguments.history.unwrap_or_else(|| HISTORY_CAP.min(memory::available() / 4));
+    let launch = Launch {
+        open,
+        setup: Setup::new(board.engine_options(), history_cap.into()),
         settings: Settings {
             speed: arguments.speed,
             palette: arguments.look.palette,
             shows_plot: arguments.plot,
             reduces_flicker: arguments.reduced_flicker,
         },
+        backup_folder: Backup::usual_folder(),
         size: arguments.window,
         quit_after: arguments.quit_after,
-    })?;
-    if arguments.json {
-        let (knows_generation, verification) = (!session.was_solved(), session.verification().cloned());
-        let run = Run { knows_generation, ..Run::of(&session.simulation, session.recipe, session.time) };
-        let mut report = Report::new(&session.simulation.into_world()?, &run)?;
-        report.set("frames", times.count);
-        report.set("frame_ms_p50", times.percentile(50));
-        report.set("frame_ms_p99", times.percentile(99));
-        if let Some(verification) = verification {
-            report.set("match", verification.mismatch.is_none());
-            report.set("verified_through", serde_json::json!(verification.through));
-            report.set("sampled", verification.has_sampled);
-        }
-        report.print_json()?;
+    };
+    let (mut summary, times) = window::run(launch, |ender| signals::on_interruption(move || ender.end()))?;
+    if let Some(backup) = summary.backup.take() {
+        let path = backup.map_err(|error| error.within("the unsaved edits could not be kept"))?;
+        tell(format_args!("the unsaved edits will be offered at the next start; they are in {}", path.display()));
     }
-    Ok(Outcome::Done)
+    if arguments.json {
+        report(summary, &times)?.print_json()?;
+    }
+    Ok(if signals::was_interrupted() { Outcome::Interrupted } else { Outcome::Done })
+}
+
+fn report(summary: Summary, times: &FrameTimes) -> Result<Report> {
+    let Summary { timeline, verification, has_found_mismatch, .. } = summary;
+    let knows_generation = timeline.solved_at().is_none();
+    let run = Run { knows_generation, ..Run::of(timeline.simulation(), timeline.recipe(), timeline.time()) };
+    let mut report = Report::new(&timeline.into_simulation().into_world()?, &run)?;
+    report.set("frames", times.count);
+    report.set("frame_ms_p50", times.percentile(50));
+    report.set("frame_ms_p99", times.percentile(99));
+    if verification.is_some() || has_found_mismatch {
+        report.set("match", !has_found_mismatch);
+        report.set("verified_through", serde_json::json!(verification.as_ref().and_then(|state| state.through)));
+        report.set("sampled", verification.is_some_and(|state| state.has_sampled));
+    }
+    Ok(report)
 }

@@ -28,6 +28,11 @@ impl EngineKind {
         }
     }
 
+    /// The engine that checks this one as it runs.
+    pub(crate) fn checker(self) -> Self {
+        if self == Self::Cpu { Self::Reference } else { Self::Cpu }
+    }
+
     fn check_suits(self, rule: Rule, edges: Edges) -> Result<()> {
         let is_finite = edges != Edges::Unbounded;
         match (self, rule) {

@@ -7,7 +7,7 @@ use super::{Engine, EngineKind, EngineOptions, Simulation, Steps, cpu};
 use crate::board::Rect;
 use crate::board::downsample::{ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
 use crate::progress::Progress;
-use crate::testing::{Wrong, expected, gpu, seeded, soup};
+use crate::testing::{expected, gpu, seeded, soup, start_wrong};
 use crate::{Board, Cell, Cells, Edges, ErrorKind, LifeRule, Rule, World};
 use proptest::prelude::*;
 
@@ -159,7 +159,7 @@ fn conformance_of_reading_writing_and_counting() {
 fn compare_names_the_generation_and_the_one_cell_that_an_engine_flips() {
     let start = |engine: usize, world: World| {
         if engine == 2 {
-            Wrong::start(world, &EngineKind::Cpu.into(), &Progress::default())
+            start_wrong(world, &EngineKind::Cpu.into(), &Progress::default())
         } else {
             Simulation::new(world, &EngineKind::Cpu.into())
         }

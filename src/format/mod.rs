@@ -128,6 +128,8 @@ pub struct ReadOptions {
     pub format: Option<Format>,
     /// The size of a finite board where neither the options nor the file give one.
     pub(crate) default_size: Option<Size>,
+    /// Bounds the time that a few bytes of RLE can ask for.
+    pub(crate) max_live_cells: Option<i128>,
     pub(crate) progress: Progress,
 }
 

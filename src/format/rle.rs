@@ -61,7 +61,7 @@ fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
 pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let has_header = text.head().split(|&byte| byte == b'\n').any(is_header);
     let has_marked_body = text.head().split(|&byte| byte == b'\n').any(is_body);
-    let mut body = Body::default();
+    let mut body = Body { live_cells_left: metadata.options.max_live_cells, ..Body::default() };
     let (mut header, mut has_body) = (None, false);
     while let Some(start) = text.peek_line()?.map(unquoted) {
         let is_comment = start.starts_with(b"#");
@@ -177,6 +177,8 @@ struct Body {
     y: i128,
     width: i128,
     count: Option<i128>,
+    /// How many more the long runs may hold, if that is limited.
+    live_cells_left: Option<i128>,
     odd_states_live: bool,
     is_finished: bool,
 }
@@ -266,6 +268,12 @@ impl Body {
         }
         self.flush()?;
         if is_alive {
+            if let Some(left) = &mut self.live_cells_left {
+                *left -= length;
+                if *left < 0 {
+                    refuse!("the pattern has too many cells; open it as a file");
+                }
+            }
             self.tiles.add_run(self.x, self.y, length)?;
         }
         self.x += length;

@@ -1,6 +1,6 @@
 //! An open device, whose faults come back as errors and never as panics or wrong boards.
 
-use super::{adapter, fault};
+use super::{adapter, panics};
 use crate::{Error, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
@@ -101,7 +101,7 @@ impl Gpu {
     /// Runs `work`, in which wgpu answers a lost device with a panic.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.check()?;
-        let value = fault::catch_quietly(work).ok_or_else(|| self.lost())?;
+        let value = panics::catch_quietly(work).ok_or_else(|| self.lost())?;
         self.check().map(|()| value)
     }
 
@@ -206,7 +206,7 @@ impl Gpu {
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
         let _shared = self.submissions.read().unwrap_or_else(PoisonError::into_inner);
-        if fault::strikes("device-lost") {
+        if crate::injection::strikes("device-lost") {
             self.device.destroy();
         }
         self.guarded(|| self.queue.submit([encoder.finish()]))

@@ -3,8 +3,8 @@
 pub(crate) mod adapter;
 mod device;
 mod dispatcher;
-pub(crate) mod fault;
 mod layout;
+pub(crate) mod panics;
 pub(crate) mod shader;
 mod textures;
 

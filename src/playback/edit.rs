@@ -1,18 +1,22 @@
-//! Edits, cut into patches that are no larger than what they touch.
+//! Edits to cells. Each is made in small parts, so that it costs what it touches and can be cancelled.
 
-use super::history::Change;
 use crate::board::Rect;
-use crate::engine::Store;
 use crate::error::refuse;
-use crate::{Board, Cell, Result};
+use crate::progress::Progress;
+use crate::{Board, Cell, Result, Simulation};
 use std::sync::Arc;
-
-/// The most patches in one movement of the brush, and its largest radius in cells.
-const MAX_PATCHES: i128 = 4096;
-const MAX_RADIUS: f64 = 4096.0;
 
 /// The largest area that is copied or pasted.
 pub(crate) const MAX_CLIPBOARD_CELLS: i128 = 1 << 26;
+
+/// The brush's largest radius in cells.
+const MAX_RADIUS: f64 = 4096.0;
+/// A stroke is a row of discs, and this many share a box.
+const DISCS_PER_BOX: i128 = 32;
+/// The longest side of a part.
+const PART_SIDE: i128 = 1024;
+/// The most parts in an edit whose size the board does not bound.
+const MAX_PARTS: i128 = 1 << 14;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
@@ -32,73 +36,160 @@ pub(crate) enum Edit {
     Clear(Rect),
 }
 
+/// A rectangle that an edit touches.
+pub(super) struct Part {
+    pub area: Rect,
+    /// For a stroke, the centres of the discs that reach it.
+    discs: Vec<[i128; 2]>,
+}
+
+/// Cells as they were before an edit.
+pub(super) struct Patch {
+    pub x: i128,
+    pub y: i128,
+    pub cells: Board,
+}
+
 impl Edit {
-    /// Hands `patch` each area that the edit touches within `board`, with a function that paints it.
-    pub(super) fn patches(
-        &self,
-        board: Option<Rect>,
-        has_barriers: bool,
-        mut patch: impl FnMut(Rect, &dyn Fn(&mut Board, Rect) -> Result<()>) -> Result<()>,
-    ) -> Result<()> {
-        let mut clipped = |area: Rect, paint: &dyn Fn(&mut Board, Rect) -> Result<()>| {
-            board.map_or(Some(area), |board| board.intersection(area)).map_or(Ok(()), |area| patch(area, paint))
-        };
-        match *self {
-            Self::Stroke { cell: Cell::Barrier, .. } if !has_barriers => {
-                refuse!("Life has no barriers; choose a barrier rule first")
-            }
-            Self::Stroke { from, to, radius, cell } => {
-                let radius = radius.min(MAX_RADIUS);
-                let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
-                let (spacing, per_patch) = ((radius as i128 / 4).max(1), 32);
-                let dabs = (length + spacing - 1) / spacing;
-                if dabs / per_patch > MAX_PATCHES {
-                    refuse!("that stroke is {length} cells long; zoom in to draw");
-                }
-                let centre = |dab: i128| {
-                    [0, 1].map(|axis| {
-                        from[axis] + ((to[axis] - from[axis]) as f64 * dab as f64 / dabs.max(1) as f64).round() as i128
-                    })
-                };
-                (0..=dabs).step_by(per_patch as usize).try_for_each(|first| {
-                    let centres: Vec<[i128; 2]> = (first..=dabs.min(first + per_patch - 1)).map(centre).collect();
-                    let ends = [centres[0], centres[centres.len() - 1]].map(|[x, y]| Rect::cell(x, y));
-                    clipped(ends[0].union(ends[1]).grown(radius as i128), &|part, area| {
-                        centres
-                            .iter()
-                            .try_for_each(|&[x, y]| dab(part, (x - area.x) as i64, (y - area.y) as i64, radius, cell))
-                    })
-                })
-            }
-            Self::Paste { ref board, .. } if board.has_barriers() && !has_barriers => {
-                refuse!("that has barriers, and Life has none; choose a barrier rule first")
-            }
-            Self::Paste { board: ref pasted, x, y } => clipped(pasted.size().at(x, y), &|part, area| {
-                let pasted = pasted.crop(area.shifted(-x, -y))?;
-                if has_barriers {
-                    return part.paste(&pasted, 0, 0);
-                }
-                part.add_live_cells(&pasted);
-                Ok(())
-            }),
-            Self::Clear(area) => clipped(area, &|part, _| Board::new(part.size()).map(|empty| *part = empty)),
+    /// Whether it makes cells dead, and so may let a settled flood go on.
+    pub fn opens_cells(&self) -> bool {
+        matches!(self, Self::Stroke { cell: Cell::Dead, .. } | Self::Clear(_))
+    }
+
+    pub(super) fn bytes(&self) -> u128 {
+        match self {
+            Self::Paste { board, .. } => board.bytes(),
+            Self::Stroke { .. } | Self::Clear(_) => 0,
         }
+    }
+
+    /// What the edit touches of a simulation's cells. Refuses an edit that cannot be made.
+    pub(super) fn parts(&self, simulation: &mut Simulation) -> Result<Vec<Part>> {
+        let (rule, board) = (simulation.rule, simulation.size.map(|size| size.rect()));
+        let plain_parts =
+            |area: Option<Rect>| area.into_iter().flat_map(tiles).map(|area| Part { area, discs: Vec::new() });
+        match *self {
+            Self::Stroke { cell, .. } if !rule.has_state(cell) => {
+                refuse!("{} has no barriers; choose a barrier rule first", rule.family_name())
+            }
+            Self::Stroke { from, to, radius, .. } => stroke_parts(from, to, radius.min(MAX_RADIUS) as i128, board),
+            Self::Paste { board: ref pasted, .. } if pasted.has_barriers() && !rule.has_state(Cell::Barrier) => {
+                refuse!("that has barriers, and {} has none; choose a barrier rule first", rule.family_name())
+            }
+            Self::Paste { board: ref pasted, x, y } => {
+                Ok(plain_parts(clipped(pasted.size().at(x, y), board)).collect())
+            }
+            Self::Clear(area) => {
+                // On the plane, clearing need not look past the pattern.
+                let area = area.intersection(simulation.store().extent());
+                if let Some(Rect { width, height, .. }) = area
+                    && board.is_none()
+                    && (width / PART_SIDE + 1).saturating_mul(height / PART_SIDE + 1) > MAX_PARTS
+                {
+                    refuse!("a selection of {width} x {height} is too large to clear; select less");
+                }
+                Ok(plain_parts(area).collect())
+            }
+        }
+    }
+
+    /// Makes the edit. Before each write, `overwritten` gets the cells that it is about to change.
+    pub(super) fn apply(
+        &self,
+        parts: &[Part],
+        simulation: &mut Simulation,
+        progress: &Progress,
+        mut overwritten: impl FnMut(Patch),
+    ) -> Result<()> {
+        let replaces_on_pasting = simulation.rule.has_state(Cell::Barrier);
+        for part in parts {
+            progress.check()?;
+            let before = simulation.store().read(part.area)?;
+            let mut after = before.try_clone()?;
+            self.paint(part, &mut after, replaces_on_pasting)?;
+            if after != before {
+                overwritten(Patch { x: part.area.x, y: part.area.y, cells: before });
+                simulation.write(&after, part.area.x, part.area.y)?;
+            }
+            progress.add(1);
+        }
+        Ok(())
+    }
+
+    fn paint(&self, part: &Part, cells: &mut Board, replaces_on_pasting: bool) -> Result<()> {
+        match *self {
+            Self::Stroke { radius, cell, .. } => {
+                for &[x, y] in &part.discs {
+                    paint_disc(
+                        cells,
+                        (x - part.area.x) as i64,
+                        (y - part.area.y) as i64,
+                        radius.min(MAX_RADIUS),
+                        cell,
+                    )?;
+                }
+            }
+            Self::Paste { ref board, x, y } => {
+                let pasted = board.crop(part.area.shifted(-x, -y))?;
+                if replaces_on_pasting {
+                    *cells = pasted;
+                } else {
+                    cells.add_live_cells(&pasted);
+                }
+            }
+            Self::Clear(_) => *cells = Board::new(cells.size())?,
+        }
+        Ok(())
     }
 }
 
-/// The change that `paint` makes to `area`, if it makes any.
-pub(super) fn change(
-    store: &mut dyn Store,
-    area: Rect,
-    paint: &dyn Fn(&mut Board, Rect) -> Result<()>,
-) -> Result<Option<Change>> {
-    let before = store.read(area)?;
-    let mut after = before.try_clone()?;
-    paint(&mut after, area)?;
-    Ok((after != before).then_some(Change::Cells { x: area.x, y: area.y, before, after }))
+/// `board` is `None` on the unbounded plane.
+fn clipped(area: Rect, board: Option<Rect>) -> Option<Rect> {
+    area.intersection(board.unwrap_or(area))
 }
 
-fn dab(board: &mut Board, x: i64, y: i64, radius: f64, cell: Cell) -> Result<()> {
+fn tiles(area: Rect) -> impl Iterator<Item = Rect> {
+    let starts = |from: i128, to: i128| (from..to).step_by(PART_SIDE as usize);
+    let squares = starts(area.y, area.bottom())
+        .flat_map(move |y| starts(area.x, area.right()).map(move |x| Rect::square(x, y, PART_SIDE)));
+    squares.filter_map(move |square| square.intersection(area))
+}
+
+fn stroke_parts(from: [i128; 2], to: [i128; 2], reach: i128, board: Option<Rect>) -> Result<Vec<Part>> {
+    let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
+    let spacing = (reach / 4).max(1);
+    let last = (length + spacing - 1) / spacing;
+    let too_long = || refuse!("that stroke is {length} cells long; zoom in to draw");
+    if last / DISCS_PER_BOX > MAX_PARTS {
+        return too_long();
+    }
+    let centre = |disc: i128| {
+        [0, 1].map(|axis| {
+            from[axis] + ((to[axis] - from[axis]) as f64 * disc as f64 / last.max(1) as f64).round() as i128
+        })
+    };
+    let around = |[x, y]: [i128; 2]| Rect::cell(x, y).grown(reach);
+    let mut parts = Vec::new();
+    for first in (0..=last).step_by(DISCS_PER_BOX as usize) {
+        let centres: Vec<[i128; 2]> = (first..=last.min(first + DISCS_PER_BOX - 1)).map(centre).collect();
+        let Some(bounds) = clipped(around(centres[0]).union(around(centres[centres.len() - 1])), board) else {
+            continue;
+        };
+        for area in tiles(bounds) {
+            let discs: Vec<_> =
+                centres.iter().copied().filter(|&disc| around(disc).intersection(area).is_some()).collect();
+            if !discs.is_empty() {
+                parts.push(Part { area, discs });
+            }
+        }
+        if parts.len() as i128 > MAX_PARTS {
+            return too_long();
+        }
+    }
+    Ok(parts)
+}
+
+fn paint_disc(board: &mut Board, x: i64, y: i64, radius: f64, cell: Cell) -> Result<()> {
     for row in (y - radius as i64).max(0)..(y + radius as i64 + 1).min(board.size().height.into()) {
         let reach = (radius * radius - ((row - y) as f64).powi(2)).sqrt() as i64;
         board.fill_span(row as u32, x - reach, x + reach + 1, cell)?;

@@ -1,28 +1,41 @@
-//! A running board without a window: history, edits, live comparison, pacing, and the thread they run on.
+//! A running board without a window: its timeline, edits, live comparison, saving, and the thread they run on.
 
+mod analysis;
+mod backup;
+mod clock;
 mod death;
 mod edit;
-mod ending;
-mod history;
-mod looking;
+mod export;
+mod mailbox;
 mod pacing;
 mod player;
+mod presenter;
 mod protocol;
+mod replaced;
+mod saving;
 mod session;
-mod shared;
+mod setup;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod verify;
 mod worker;
 
+pub(crate) use analysis::Ending;
+pub(crate) use backup::Backup;
+pub(crate) use clock::Clock;
 pub(crate) use death::{Fate, LEGEND as DEATH_LEGEND};
 pub(crate) use edit::{Edit, MAX_CLIPBOARD_CELLS};
-pub(crate) use ending::Ending;
-pub(crate) use history::Origin;
-pub(crate) use looking::ImageExport;
+pub(crate) use export::{ImageExport, save_image};
+pub(crate) use mailbox::{Mailbox, News};
 pub(crate) use pacing::Speed;
-pub(crate) use protocol::{AtEnd, Command, Event, Frame, FrameRequest, Status, Task};
+pub(crate) use player::{Opening, Parting, Player, Summary};
+pub(crate) use protocol::{
+    AtEnd, BoardId, Class, Command, Event, Frame, FrameRequest, Outcome, Reply, Request, RequestId, Status, Task,
+};
+pub(crate) use saving::BoardFile;
 pub(crate) use session::Session;
-pub(crate) use shared::News;
+pub(crate) use setup::Setup;
+pub(crate) use timeline::{Origin, Timeline};
 pub(crate) use verify::{LiveMismatch, Verification};
 pub(crate) use worker::Worker;

@@ -1,13 +1,13 @@
-//! What the window and the worker say to each other.
+//! What the window and the worker say to each other. docs/architecture.md gives the rules.
 
-use super::{Edit, Ending, Fate, ImageExport, Speed, Verification};
+use super::{Backup, Edit, Ending, Fate, ImageExport, LiveMismatch, Speed, Verification};
 use crate::board::Rect;
 use crate::format::Format;
 use crate::gpu::Gpu;
 use crate::named::named_enum;
 use crate::progress::Progress;
 use crate::render::{Layer, View, VisibleArea};
-use crate::{Cell, Edges, EngineKind, Fuse, Recipe, Rule, Size};
+use crate::{Cell, Edges, EngineKind, Error, Fuse, Recipe, Rule, Size};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -26,47 +26,168 @@ named_enum! {
     }
 }
 
+/// A new one is given out whenever another board takes the window's place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BoardId(pub u64);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RequestId(pub u64);
+
+/// Requests are served in order, and each ends in exactly one [`Event::Finished`].
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Request {
+    pub id: RequestId,
+    /// The board that the user was looking at.
+    pub board: BoardId,
+    pub command: Command,
+    /// Whether the user has agreed to what this drops or replaces. That holds for `board` only.
+    pub is_confirmed: bool,
+    /// Cancels the request, whether it is waiting or under way.
+    pub progress: Progress,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     TogglePlay,
-    Step,
-    StepBack,
-    Seek(u128),
-    Reset,
-    Solve,
+    /// Pauses, and gives up whatever else the worker is doing unasked.
+    Halt,
     Speed(Speed),
     AtEnd(AtEnd),
-    Generate(Recipe),
-    Open(PathBuf),
-    Save(PathBuf, Format),
-    SaveMismatch(PathBuf),
-    ExportImage(Box<ImageExport>),
-    Rule(Rule),
+    View(View),
+    /// The window has a new device.
+    Display(Gpu),
     Engine {
         kind: EngineKind,
         adapter: Option<String>,
         fuse: Fuse,
     },
-    /// The window has a new device.
-    Display(Gpu),
-    View(View),
     Compare(bool),
-    /// Edits with the same number are undone together.
-    Edit(Edit, u64),
-    /// With an edit number, it also clears the area once the copy is safe.
-    Copy(Rect, Option<u64>),
+
+    Step,
+    StepBack,
+    Seek(u128),
+    Reset,
+    Solve,
     Undo,
     Redo,
-    /// Asks for an [`Event::Fit`] or an [`Event::FlyTo`].
     FindExtent,
     FindBusiest,
-    /// Asks for the next frame.
-    FrameRequest(Box<FrameRequest>),
+
+    Generate(Recipe),
+    Open(PathBuf),
+    Recover(Backup),
+
+    Rule(Rule),
+    /// Edits of one gesture are undone together.
+    Edit {
+        edit: Edit,
+        gesture: u64,
+    },
+    Copy {
+        area: Rect,
+        max_bytes: usize,
+        /// With a gesture, it also clears the area once the copy is safe.
+        cut: Option<u64>,
+    },
+    Save {
+        path: PathBuf,
+        format: Format,
+        /// Whether a board that has been rewound is saved as of its last edit.
+        includes_later_edits: bool,
+    },
+    SaveMismatch(PathBuf),
+    ExportImage(Box<ImageExport>),
 }
 
-/// What the window wants to see.
+/// What the window and the worker need to know of a command to schedule it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    /// Takes effect even if it is cancelled.
+    Setting,
+    /// Moves or looks about, on whichever board is showing by then.
+    Navigation,
+    /// May change which edits are on the timeline, on whichever board is showing by then.
+    UndoOrRedo,
+    /// Makes a new engine or a new board.
+    Replacement,
+    /// Changes the board that it names, and fails if another is showing.
+    Change,
+    /// Reads the board that it names, and fails if another is showing.
+    Output,
+}
+
+impl Command {
+    pub fn class(&self) -> Class {
+        match self {
+            Self::TogglePlay | Self::Halt | Self::Speed(_) | Self::AtEnd(_) | Self::View(_) | Self::Display(_) => {
+                Class::Setting
+            }
+            Self::Step
+            | Self::StepBack
+            | Self::Seek(_)
+            | Self::Reset
+            | Self::FindExtent
+            | Self::FindBusiest
+            | Self::Solve => Class::Navigation,
+            Self::Undo | Self::Redo => Class::UndoOrRedo,
+            Self::Engine { .. } | Self::Compare(_) | Self::Generate(_) | Self::Open(_) | Self::Recover(_) => {
+                Class::Replacement
+            }
+            Self::Rule(_) | Self::Edit { .. } | Self::Copy { cut: Some(_), .. } => Class::Change,
+            Self::Copy { cut: None, .. } | Self::Save { .. } | Self::SaveMismatch(_) | Self::ExportImage(_) => {
+                Class::Output
+            }
+        }
+    }
+
+    /// What a progress bar calls it.
+    pub fn activity(&self) -> &'static str {
+        match self {
+            Self::TogglePlay | Self::Halt | Self::Speed(_) | Self::AtEnd(_) | Self::Display(_) => "Adjusting",
+            Self::View(_) | Self::Undo | Self::Redo => "Replaying",
+            Self::Engine { .. } | Self::Compare(_) => "Switching engine",
+            Self::Step | Self::StepBack | Self::Seek(_) => "Going to the generation",
+            Self::Reset => "Resetting",
+            Self::Solve => "Solving",
+            Self::FindExtent | Self::FindBusiest => "Searching",
+            Self::Generate(_) => "Generating",
+            Self::Open(_) | Self::Recover(_) => "Opening",
+            Self::Rule(_) => "Changing the rule",
+            Self::Edit { .. } => "Editing",
+            Self::Copy { .. } => "Copying",
+            Self::Save { .. } | Self::SaveMismatch(_) => "Saving",
+            Self::ExportImage(_) => "Drawing the picture",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Done(Reply),
+    Failed(Error),
+    Cancelled,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reply {
+    Nothing,
+    Copied(String),
+    Fit(Rect),
+    FlyTo(Rect),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Event {
+    Finished(RequestId, Outcome),
+    Notice(String),
+    /// Something that nobody asked for has failed, such as running on.
+    Failed(Error),
+}
+
+/// What the window wants to see. Only the latest one is answered, with a [`Frame`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FrameRequest {
+    pub board: BoardId,
     pub main: Option<VisibleArea>,
     pub minimap: Option<VisibleArea>,
     pub magnifier: Option<VisibleArea>,
@@ -74,9 +195,9 @@ pub(crate) struct FrameRequest {
     pub probe: Option<[i128; 2]>,
 }
 
-/// The answer to a [`FrameRequest`].
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
+    pub board: BoardId,
     pub main: Option<Arc<Layer>>,
     pub minimap: Option<Arc<Layer>>,
     pub magnifier: Option<Arc<Layer>>,
@@ -85,22 +206,26 @@ pub(crate) struct Frame {
     pub probe: Option<([i128; 2], Cell, Option<Fate>)>,
 }
 
+/// It reflects every request whose end has been reported with it or before it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Status {
+    pub board: BoardId,
+    pub file: Option<(PathBuf, Format)>,
     pub rule: Rule,
     pub edges: Edges,
     pub size: Option<Size>,
     /// The whole board, or the box around a pattern as of the last count.
     pub extent: Rect,
+    /// The start of the pattern's name.
     pub name: Option<String>,
     pub recipe: Option<Recipe>,
     pub follows_recipe: bool,
     pub generation: u128,
-    pub was_solved: bool,
+    /// The generation from which the board jumped to its fixed point, which left the turns uncounted.
+    pub solved_at: Option<u128>,
     /// The generations that rewinding can reach.
     pub span: [u128; 2],
     pub population: u128,
-    pub barriers: u64,
     pub plot: Vec<[f64; 2]>,
     pub ending: Option<Ending>,
     pub is_running: bool,
@@ -114,30 +239,18 @@ pub(crate) struct Status {
     pub fuse: Fuse,
     pub view: View,
     pub verification: Option<Verification>,
+    pub mismatch: Option<LiveMismatch>,
     pub can_undo: bool,
     pub can_redo: bool,
     pub has_unsaved_edits: bool,
-    /// How many edits and cuts the rest of this reflects.
-    pub edits_seen: u64,
 }
 
-/// Work that may take long enough to want a progress bar and a way out.
+/// What the worker is doing now.
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
-    pub name: &'static str,
+    pub activity: &'static str,
     pub progress: Progress,
-    pub total: Option<f64>,
     pub started: Instant,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Event {
-    Notice(String),
-    Failed(String),
-    /// A new board is showing, from this file or from a recipe.
-    Loaded(Option<(PathBuf, Format)>),
-    Saved(PathBuf, Format),
-    Copied(String),
-    Fit(Rect),
-    FlyTo(Rect),
+    /// Whether no request asked for it, so that only [`Command::Halt`] ends it for good.
+    pub is_background: bool,
 }

@@ -1,22 +1,22 @@
 //! Sessions, driven without a thread or a window.
 
-use super::session::EngineFactory;
-use super::{Edit, Ending, Fate, Origin, Session};
+use super::{Edit, Ending, Fate, Origin, Session, Setup, export};
 use crate::board::Rect;
 use crate::engine::cycle::Cycle;
 use crate::progress::Progress;
 use crate::render::{View, VisibleArea};
-use crate::testing::{Wrong, expected, gpu, own_gpu, recipe, solved, soup};
-use crate::{Cell, Cells, Edges, EngineKind, EngineOptions, Fill, Recipe, World, format};
+use crate::testing::{expected, gpu, own_gpu, read, recipe, solved, soup, start_wrong};
+use crate::{Cell, Cells, Edges, EngineKind, EngineOptions, Fill, Recipe, World};
+use std::sync::Arc;
 
 const ROOMY: u128 = 1 << 30;
 
-fn open(world: World, kind: EngineKind) -> Session {
-    Session::new(Origin::World(world), kind.into(), View::Activity, ROOMY).unwrap()
+fn start(origin: Origin, setup: Setup) -> Session {
+    Session::new(origin, setup, View::Activity, &Progress::default()).unwrap()
 }
 
-fn read(text: &str) -> World {
-    format::read(text.as_bytes(), &Default::default()).unwrap().world
+fn open(world: World, kind: EngineKind) -> Session {
+    start(Origin::World(world), Setup::new(kind.into(), ROOMY))
 }
 
 fn stroke(from: [i128; 2], to: [i128; 2], radius: f64, cell: Cell) -> Edit {
@@ -24,17 +24,33 @@ fn stroke(from: [i128; 2], to: [i128; 2], radius: f64, cell: Cell) -> Edit {
 }
 
 impl Session {
+    fn world(&mut self) -> World {
+        self.timeline_mut().world()
+    }
+
     fn cells(&mut self) -> Cells {
-        self.simulation.store().cells(&Progress::default()).unwrap()
+        self.world().cells
     }
 
     fn go(&mut self, generations: u128) {
         self.advance(generations, &Progress::default()).unwrap();
     }
 
+    fn draw(&mut self, edit: &Edit, gesture: u64) {
+        self.timeline_mut().edit(edit, gesture, &Progress::default()).unwrap();
+    }
+
+    fn choose_rule(&mut self, rule: &str) {
+        self.timeline_mut().set_rule(rule.parse().unwrap(), &Progress::default()).unwrap();
+    }
+
+    fn solve(&mut self) {
+        self.timeline_mut().solve(&Progress::default()).unwrap();
+        self.check_fixed_point(&Progress::default()).unwrap();
+    }
+
     fn keep_checkpoint(&mut self) {
-        let now = self.history.moment(self.simulation.generation);
-        self.history.checkpoint(&mut self.simulation, now).unwrap();
+        self.timeline_mut().checkpoint(&Progress::default()).unwrap();
     }
 }
 
@@ -49,19 +65,19 @@ fn rewinding_is_exact_across_edits_and_rule_changes_on_every_engine() {
         let mut seen = Vec::new();
         for generation in 0..40 {
             match generation {
-                5 | 22 => session.edit(&stroke([3, 3], [60, generation], 2.0, Cell::Alive), generation as u64).unwrap(),
-                11 => session.set_rule("HighLife".parse().unwrap()).unwrap(),
+                5 | 22 => session.draw(&stroke([3, 3], [60, generation], 2.0, Cell::Alive), generation as u64),
+                11 => session.choose_rule("HighLife"),
                 8 | 22.. if generation % 4 == 0 => session.keep_checkpoint(),
                 _ => {}
             }
-            seen.push(session.simulation.world().unwrap());
+            seen.push(session.world());
             session.go(1);
         }
         for generation in [39, 0, 30, 21, 22, 4, 5, 12, 10, 11, 38] {
             session.seek(generation, &Progress::default()).unwrap();
-            assert_eq!(session.simulation.world().unwrap(), seen[generation as usize], "{kind} at {generation}");
+            assert_eq!(session.world(), seen[generation as usize], "{kind} at {generation}");
         }
-        assert_eq!(session.simulation.edges, edges);
+        assert_eq!(session.world().edges, edges);
     }
 }
 
@@ -69,19 +85,17 @@ fn rewinding_is_exact_across_edits_and_rule_changes_on_every_engine() {
 fn history_stays_under_its_cap_and_still_reaches_every_generation() {
     let recipe = recipe(256, 256, "B3/S23");
     let cap = recipe.size.packed_bytes() * 7 / 2;
-    let mut session = Session::new(Origin::Recipe(recipe), EngineKind::Cpu.into(), View::Density, cap).unwrap();
+    let mut session = start(Origin::Recipe(recipe), Setup::new(EngineKind::Cpu.into(), cap));
     for _ in 0..30 {
         session.go(3);
         session.keep_checkpoint();
-        assert!((1..=cap).contains(&session.history.bytes()));
+        assert!((1..=cap).contains(&session.timeline().history_bytes()));
     }
     session.seek(7, &Progress::default()).unwrap();
     assert_eq!(session.cells(), expected(&recipe.generate().unwrap(), 7));
     for group in 0..40 {
-        session
-            .edit(&stroke([0, 0], [255, 255], 9.0, if group % 2 == 0 { Cell::Alive } else { Cell::Dead }), group)
-            .unwrap();
-        assert!(session.history.bytes() <= cap && session.has_unsaved_edits());
+        session.draw(&stroke([0, 0], [255, 255], 9.0, if group % 2 == 0 { Cell::Alive } else { Cell::Dead }), group);
+        assert!(session.timeline().history_bytes() <= cap && session.timeline().edits().is_some());
     }
 }
 
@@ -90,30 +104,30 @@ fn undo_and_redo_take_a_whole_stroke_and_go_back_in_time() {
     let (mut session, progress) = (open(soup(80, 80, "B3/S23", Edges::Wrap), EngineKind::Cpu), Progress::default());
     session.go(3);
     let before = session.cells();
-    session.edit(&stroke([0, 0], [40, 40], 1.0, Cell::Alive), 1).unwrap();
-    session.edit(&stroke([40, 40], [79, 0], 1.0, Cell::Alive), 1).unwrap();
+    session.draw(&stroke([0, 0], [40, 40], 1.0, Cell::Alive), 1);
+    session.draw(&stroke([40, 40], [79, 0], 1.0, Cell::Alive), 1);
     let after = session.cells();
-    assert!(before != after && session.has_unsaved_edits());
+    assert!(before != after && session.timeline().edits().is_some());
     for generations in [0, 10] {
         session.go(generations);
-        session.undo(&progress).unwrap();
+        session.timeline_mut().undo(&progress).unwrap();
         assert_eq!(
-            (session.simulation.generation, session.cells(), session.has_unsaved_edits()),
+            (session.timeline().generation(), session.cells(), session.timeline().edits().is_some()),
             (3, before.clone(), false)
         );
         session.go(generations);
-        session.redo(&progress).unwrap();
-        assert_eq!((session.simulation.generation, session.cells()), (3, after.clone()));
+        session.timeline_mut().redo(&progress).unwrap();
+        assert_eq!((session.timeline().generation(), session.cells()), (3, after.clone()));
     }
-    assert!(session.redo(&progress).is_err());
+    assert!(session.timeline_mut().redo(&progress).is_err());
 }
 
 #[test]
 fn a_fast_stroke_has_no_gaps_and_costs_what_it_touches() {
     let empty = Recipe { fill: Fill::Empty, ..recipe(8192, 8192, "B3/S23") };
-    let mut session = Session::new(Origin::Recipe(empty), EngineKind::Cpu.into(), View::Density, ROOMY).unwrap();
-    session.edit(&stroke([0, 0], [8191, 4000], 0.3, Cell::Alive), 1).unwrap();
-    assert!(session.history.bytes() < empty.size.packed_bytes() / 20);
+    let mut session = start(Origin::Recipe(empty), Setup::new(EngineKind::Cpu.into(), ROOMY));
+    session.draw(&stroke([0, 0], [8191, 4000], 0.3, Cell::Alive), 1);
+    assert!(session.timeline().history_bytes() < empty.size.packed_bytes() / 20);
     let Cells::Finite(board) = session.cells() else { unreachable!() };
     assert_eq!(board.population(), 8192);
     assert!((0..8192).all(|x| board.get(x, (f64::from(x) * 4000.0 / 8191.0).round() as u32) == Cell::Alive));
@@ -124,10 +138,10 @@ fn opening_a_wall_lets_a_settled_flood_go_on() {
     for kind in [EngineKind::Cpu, EngineKind::Reference].into_iter().chain(gpu().map(|_| EngineKind::Gpu)) {
         let mut session = open(read(".*X**\n**X**\n"), kind);
         session.go(10);
-        assert_eq!((session.log.ending, session.simulation.population()), (Some(Ending::Settled), Ok(4)));
-        session.edit(&stroke([2, 0], [2, 0], 0.1, Cell::Dead), 1).unwrap();
+        assert_eq!((session.ending(), session.cells().population()), (Some(Ending::Settled), Ok(4)));
+        session.draw(&stroke([2, 0], [2, 0], 0.1, Cell::Dead), 1);
         session.go(1);
-        assert_eq!((session.log.ending, session.simulation.population()), (None, Ok(2)));
+        assert_eq!((session.ending(), session.cells().population()), (None, Ok(2)));
     }
 }
 
@@ -135,28 +149,37 @@ fn opening_a_wall_lets_a_settled_flood_go_on() {
 fn a_rule_change_keeps_the_board_and_its_edges() {
     let world = soup(40, 30, "B3/S23", Edges::Wrap);
     let mut session = open(world.clone(), EngineKind::Cpu);
-    ["barrier", "Seeds", "Life"].into_iter().for_each(|rule| session.set_rule(rule.parse().unwrap()).unwrap());
-    assert_eq!(session.simulation.world().unwrap(), world);
+    ["barrier", "Seeds", "Life"].into_iter().for_each(|rule| session.choose_rule(rule));
+    assert_eq!(session.world(), world);
 }
 
 #[test]
-fn a_board_that_cannot_fit_leaves_the_old_one() {
-    let world = soup(40, 30, "B3/S23", Edges::Wrap);
-    let mut session = open(world.clone(), EngineKind::Cpu);
-    let refusal = session.load(Origin::Recipe(recipe(1 << 28, 1 << 28, "B3/S23"))).unwrap_err();
-    assert!(refusal.to_string().contains("is available"), "{refusal}");
-    assert_eq!(session.cells(), world.cells);
+fn a_full_history_forgets_old_edits_but_never_the_last_gesture() {
+    // The first cannot even keep its starting board.
+    for cap in [0, 20_000] {
+        let mut session =
+            start(Origin::World(soup(200, 200, "Life", Edges::Wrap)), Setup::new(EngineKind::Cpu.into(), cap));
+        for gesture in 0..60 {
+            let (before, cell) = (session.cells(), if gesture % 2 == 0 { Cell::Alive } else { Cell::Dead });
+            session.draw(&stroke([0, 0], [199, 199], 9.0, cell), gesture);
+            session.draw(&stroke([199, 199], [0, 199], 9.0, cell), gesture);
+            let after = session.cells();
+            session.timeline_mut().undo(&Progress::default()).unwrap();
+            assert_eq!(session.cells(), before);
+            session.timeline_mut().redo(&Progress::default()).unwrap();
+            assert_eq!(session.cells(), after);
+        }
+        assert!(session.timeline().entry_count() < 120 && session.timeline().edits().is_some());
+    }
 }
 
 fn comparing(world: World, kind: EngineKind, is_wrong: bool) -> Session {
-    let build = if is_wrong { Wrong::start } else { crate::Simulation::start };
-    let mut session = Session::with_factory(
-        Origin::World(world),
-        EngineFactory { options: kind.into(), view: View::Density, build },
-        ROOMY,
-    )
-    .unwrap();
-    session.set_compare(true).unwrap();
+    let mut setup = Setup::new(kind.into(), ROOMY);
+    if is_wrong {
+        setup.start_engine = Arc::new(start_wrong);
+    }
+    let mut session = start(Origin::World(world), setup);
+    session.set_compare(true, &Progress::default()).unwrap();
     session
 }
 
@@ -166,14 +189,16 @@ fn live_comparison_verifies_a_right_engine_whole_or_by_tiles() {
     for (rule, edges) in [("B3/S23", Edges::Wrap), ("B03/S23", Edges::Dead), ("barrier-porous", Edges::Dead)] {
         let mut session = comparing(soup(300, 200, rule, edges), EngineKind::Gpu, false);
         session.go(20);
-        let state = session.verification().unwrap();
-        assert_eq!((state.through, state.has_sampled, &state.mismatch), (Some(20), false, &None));
+        let (state, reached) = (session.verification().unwrap(), session.timeline().generation());
+        assert_eq!((state.through, state.has_sampled, session.mismatch()), (Some(reached), false, None));
+        assert!(reached == 20 || session.ending() == Some(Ending::Settled));
 
         // The reference is slow enough to start with tiles.
         let mut session = comparing(soup(700, 600, rule, edges), EngineKind::Cpu, false);
         (0..9).for_each(|_| session.go(3));
-        let state = session.verification().unwrap();
-        assert_eq!((state.through, state.has_sampled, &state.mismatch), (Some(27), true, &None));
+        let (state, reached) = (session.verification().unwrap(), session.timeline().generation());
+        assert_eq!((state.through, state.has_sampled, session.mismatch()), (Some(reached), true, None));
+        assert!(reached == 27 || session.ending() == Some(Ending::Settled));
     }
 }
 
@@ -187,7 +212,8 @@ fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example()
     assert_eq!((mismatch.generation, session.verification().unwrap().through), (Some(13), Some(12)));
     assert_eq!((mismatch.difference.cells, mismatch.difference.x, mismatch.difference.y), (1, 70, 40));
 
-    let layer = session.checker_layer(VisibleArea { area: Rect::cell(70, 40), level: 0 }, true).unwrap();
+    let layer =
+        session.checked().unwrap().differences_layer(VisibleArea { area: Rect::cell(70, 40), level: 0 }).unwrap();
     let marked: Vec<usize> = (0..)
         .zip(layer.picture.clone().into_shares().unwrap())
         .filter(|(_, share)| *share != [0; 4])
@@ -195,8 +221,7 @@ fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example()
         .collect();
     assert_eq!(marked, [70]);
 
-    let mut replayed =
-        Wrong::start((*mismatch.example).clone(), &EngineKind::Cpu.into(), &Progress::default()).unwrap();
+    let mut replayed = start_wrong((*mismatch.example).clone(), &EngineKind::Cpu.into(), &Progress::default()).unwrap();
     replayed.advance(1).unwrap();
     assert_ne!(replayed.into_world().unwrap().cells, expected(&mismatch.example, 1));
 }
@@ -205,7 +230,7 @@ fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example()
 fn live_comparison_checks_a_fixed_point_against_the_search() {
     for is_wrong in [false, true] {
         let mut session = comparing(soup(120, 90, "barrier", Edges::Dead), EngineKind::Cpu, is_wrong);
-        session.solve(&Progress::default()).unwrap();
+        session.solve();
         assert_eq!(
             (session.verification().unwrap().matches_search, session.mismatch().is_some()),
             (!is_wrong, is_wrong)
@@ -218,22 +243,23 @@ fn a_lost_device_is_recovered_from_the_last_checkpoint() {
     let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else { return };
     let world = soup(100, 100, "B3/S23", Edges::Wrap);
     let options = EngineOptions { gpu: Some(gpu.clone()), ..EngineKind::Gpu.into() };
-    let mut session = Session::new(Origin::World(world.clone()), options, View::Density, ROOMY).unwrap();
+    let mut session = start(Origin::World(world.clone()), Setup::new(options, ROOMY));
     session.go(25);
     gpu.device.destroy();
     assert!(session.advance(5, &Progress::default()).is_err());
-    session.factory.options.gpu = None;
-    session.rebuild(&Progress::default()).unwrap();
-    assert_eq!((session.simulation.engine(), session.cells()), (EngineKind::Gpu, expected(&world, 25)));
+    let goal = session.timeline().now();
+    session.timeline_mut().repair(goal, EngineKind::Gpu, &Progress::default()).unwrap();
+    assert_eq!((session.timeline().simulation().engine(), session.cells()), (EngineKind::Gpu, expected(&world, 25)));
 }
 
 #[test]
 fn a_circling_glider_is_first_quiet_and_then_periodic() {
     let mut session = open(read("x = 3, y = 3, rule = B3/S23:T50,60\nbo$2bo$3o!"), EngineKind::Cpu);
     let mut endings = Vec::new();
-    while session.simulation.generation < 20_000 {
-        session.take_counts().and_then(|()| session.look_for_cycle(&Progress::default())).unwrap();
-        endings.push(session.log.ending);
+    while session.timeline().generation() < 20_000 {
+        session.count().unwrap();
+        session.confirm_cycle(&Progress::default()).unwrap();
+        endings.push(session.ending());
         session.go(7);
     }
     endings.dedup();
@@ -249,14 +275,14 @@ fn the_busiest_region_is_where_things_change_and_not_where_most_live() {
     );
     session.set_view(View::Density);
     session.go(6);
-    assert!(session.busiest(&Progress::default()).unwrap().grown(8).contains(Rect::cell(501, 402)));
+    assert!(session.busiest_region(&Progress::default()).unwrap().grown(8).contains(Rect::cell(501, 402)));
 }
 
 #[test]
 fn death_times_give_each_cell_its_turn_also_after_solving() {
     let world = read(".***X*\nXXXXXX\n");
     let mut session = open(world.clone(), EngineKind::Cpu);
-    session.solve(&Progress::default()).unwrap();
+    session.solve();
     session.set_view(View::DeathTime);
     session.find_death_times(&Progress::default()).unwrap();
     let fates = [0, 1, 3, 4, 5].map(|x| session.probe([x, 0]).unwrap().unwrap().1.unwrap());
@@ -267,5 +293,9 @@ fn death_times_give_each_cell_its_turn_also_after_solving() {
 #[test]
 fn the_clipboard_gets_rle_without_a_grid() {
     let mut session = open(read("x = 3, y = 3, rule = B36/S23:T9,9\nbo$2bo$3o!"), EngineKind::Cpu);
-    assert_eq!(session.clipboard_text(Rect::square(3, 3, 4)).unwrap(), "x = 4, y = 4, rule = B36/S23\nbo$2bo$3o!\n");
+    let rule = session.world().rule;
+    assert_eq!(
+        export::clipboard_text(session.timeline_mut().store(), rule, Rect::square(3, 3, 4), 1000).unwrap(),
+        "x = 4, y = 4, rule = B36/S23\nbo$2bo$3o!\n"
+    );
 }

@@ -4,17 +4,18 @@
 //! cannot keep up with the whole board it takes one tile at a time, with the margin from which
 //! anything could reach that tile.
 
-use super::history::Start;
+use super::Setup;
 use crate::board::Rect;
 use crate::board::bits::BitGrid;
+use crate::engine::Store;
 use crate::engine::compare::compare_with;
 use crate::progress::Progress;
 use crate::{Board, Difference, Edges, EngineKind, Goal, Result, Simulation, Size, World};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The most generations in one check, which bounds the margin.
-pub(super) const MAX_STEP: u128 = 64;
+const MAX_STEP: u128 = 64;
 /// The smallest and the first side of a tile. Below the smallest, a check's time is mostly waiting for the GPU.
 const TILES_FOR_CPU: [u32; 2] = [2048, 8192];
 const TILES_FOR_REFERENCE: [u32; 2] = [256, 512];
@@ -35,7 +36,6 @@ pub(crate) struct Verification {
     pub rates: [f64; 2],
     /// Whether the fixed point matches the breadth-first search's.
     pub matches_search: bool,
-    pub mismatch: Option<LiveMismatch>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +90,7 @@ fn light_cone(simulation: &mut Simulation, area: Rect, steps: u128) -> Result<(W
 
 impl Verifier {
     pub fn new(simulation: &Simulation) -> Self {
-        let checker = if simulation.engine() == EngineKind::Cpu { EngineKind::Reference } else { EngineKind::Cpu };
+        let checker = simulation.engine().checker();
         let state = Verification {
             checker,
             through: None,
@@ -99,7 +99,6 @@ impl Verifier {
             area: None,
             rates: [0.0; 2],
             matches_search: false,
-            mismatch: None,
         };
         let [least_tile, tile] = if checker == EngineKind::Cpu { TILES_FOR_CPU } else { TILES_FOR_REFERENCE };
         Self { state, checked: None, tile, least_tile, checks: 0 }
@@ -114,55 +113,81 @@ impl Verifier {
         tile.intersection(size.rect()).expect("the tile starts inside the board")
     }
 
-    /// Runs at most [`MAX_STEP`] generations on `simulation`, and checks them.
-    pub fn advance(&mut self, simulation: &mut Simulation, generations: u128, start: Start<'_>) -> Result<()> {
-        let (size, started) = (simulation.size.expect("only finite boards are verified"), Instant::now());
+    /// Runs some of `generations` on `simulation`, and checks them.
+    pub fn advance(
+        &mut self,
+        simulation: &mut Simulation,
+        generations: u128,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<Option<LiveMismatch>> {
+        let size = simulation.size.expect("only finite boards are verified");
+        let (clock, generations) = (&setup.clock, generations.min(MAX_STEP));
+        let started = clock.now();
         let area = self.next_area(size);
         let (before, inner) = light_cone(simulation, area, generations)?;
-        let step_started = Instant::now();
-        simulation.advance(generations)?;
-        let step_time = step_started.elapsed();
+
+        // Neither side is cancelled, so that no generation goes unchecked.
+        let step_started = clock.now();
+        simulation.advance_until_settled(generations, &Progress::default())?;
+        let step_time = clock.since(step_started);
+        let done = simulation.generation - before.generation;
+        progress.add(done);
 
         let mut checker = Simulation::new(before.try_clone()?, &self.state.checker.into())?;
-        let check_started = Instant::now();
+        let check_started = clock.now();
         checker.advance(generations)?;
-        let updates = |area: Rect, time: Duration| {
-            (area.width * area.height) as f64 * generations as f64 / time.as_secs_f64().max(1e-9)
-        };
-        let rates = [updates(size.rect(), step_time), updates(area, check_started.elapsed())];
-        self.state.rates = [0, 1].map(|side| {
-            if self.state.through.is_some() { 0.9 * self.state.rates[side] + 0.1 * rates[side] } else { rates[side] }
-        });
+        if done > 0 {
+            self.note_rates([(size.rect(), step_time), (area, clock.since(check_started))], done);
+        }
         self.state.share = (area.width * area.height) as f64 / size.area() as f64;
         self.state.has_sampled |= area != size.rect();
 
         if let Some(difference) = self.compare(area, checker.store().read(inner)?, &simulation.store().read(area)?) {
             let cell = Rect::cell(difference.x - area.x + inner.x, difference.y - area.y + inner.y);
-            let example = self.example(before, cell, generations, start)?;
-            self.state.mismatch =
-                Some(LiveMismatch { generation: Some(simulation.generation), difference, example: Arc::new(example) });
-            return Ok(());
+            let fallback = Arc::new(before);
+            // Failing to find a smaller example must not lose the finding.
+            let example = self.example(&fallback, cell, generations, setup).map_or(fallback, Arc::new);
+            return Ok(Some(LiveMismatch { generation: Some(simulation.generation), difference, example }));
         }
         self.state.through = Some(simulation.generation);
-        let (cost, allowed) = (started.elapsed() - step_time, PATIENCE.max(4 * step_time));
+        self.fit_tile(size, area, clock.since(started).saturating_sub(step_time), step_time);
+        Ok(None)
+    }
+
+    /// Each side's rate is a moving average.
+    fn note_rates(&mut self, work: [(Rect, Duration); 2], generations: u128) {
+        const WEIGHT: f64 = 0.1;
+        let weight = if self.state.through.is_some() { WEIGHT } else { 1.0 };
+        for (rate, (area, time)) in self.state.rates.iter_mut().zip(work) {
+            let newest = (area.width * area.height) as f64 * generations as f64 / time.as_secs_f64().max(1e-9);
+            *rate += weight * (newest - *rate);
+        }
+    }
+
+    /// Halves the tile if checking holds the board up, and doubles it if four times the cost would not.
+    fn fit_tile(&mut self, size: Size, area: Rect, cost: Duration, step_time: Duration) {
+        let allowed = PATIENCE.max(4 * step_time);
         if cost > allowed {
             self.tile = (self.tile.min(size.width.max(size.height).next_power_of_two()) / 2).max(self.least_tile);
         } else if cost * 6 < allowed && area.width == i128::from(self.tile) && area != size.rect() {
             self.tile *= 2;
         }
-        Ok(())
     }
 
-    /// Checks that `simulation` is at the fixed point that the search finds from `before`.
-    pub fn check_fixed_point(&mut self, before: World, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
+    /// Checks that `store` is at the fixed point that the search finds from `before`.
+    pub fn check_fixed_point(
+        &mut self,
+        before: World,
+        store: &mut dyn Store,
+        progress: &Progress,
+    ) -> Result<Option<LiveMismatch>> {
         let area = before.cells.extent();
         let mut search = Simulation::new(before.try_clone()?, &EngineKind::Reference.into())?;
         search.solve_with_progress(progress)?;
-        let difference = self.compare(area, search.store().read(area)?, &simulation.store().read(area)?);
+        let difference = self.compare(area, search.store().read(area)?, &store.read(area)?);
         self.state.matches_search = difference.is_none();
-        self.state.mismatch =
-            difference.map(|difference| LiveMismatch { generation: None, difference, example: Arc::new(before) });
-        Ok(())
+        Ok(difference.map(|difference| LiveMismatch { generation: None, difference, example: Arc::new(before) }))
     }
 
     fn compare(&mut self, area: Rect, expected: Board, actual: &Board) -> Option<Difference> {
@@ -175,15 +200,19 @@ impl Verifier {
     }
 
     /// The light cone of the wrong cell if that alone goes wrong too, else all that was checked.
-    fn example(&self, before: World, cell: Rect, generations: u128, start: Start<'_>) -> Result<World> {
+    fn example(&self, before: &World, cell: Rect, generations: u128, setup: &Setup) -> Result<World> {
         let (cone, _) =
             light_cone(&mut Simulation::new(before.try_clone()?, &EngineKind::Reference.into())?, cell, generations)?;
         let on_either = |engine: usize, world: World| {
-            if engine == 0 { start(world) } else { Simulation::new(world, &self.state.checker.into()) }
+            if engine == 0 {
+                setup.start(world, &Progress::default())
+            } else {
+                Simulation::new(world, &self.state.checker.into())
+            }
         };
         let goes_wrong =
             compare_with(&cone, 2, Goal::Generations(generations), &Progress::default(), on_either)?.mismatch.is_some();
-        let mut example = if goes_wrong { cone } else { before };
+        let mut example = if goes_wrong { cone } else { before.try_clone()? };
         example
             .notes
             .comments

@@ -1,8 +1,7 @@
 //! Everything that the user can ask for, and everything that the model asks of the world.
 
 use super::tools::{Button, Tool, Turn};
-use crate::Recipe;
-use crate::playback::{AtEnd, Command, Speed};
+use crate::playback::{AtEnd, Backup, Command, FrameRequest, Request, Speed};
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,20 +36,26 @@ pub(crate) enum Action {
     /// Backs out of whatever is open.
     Escape,
 
-    Generate(Recipe),
     Reseed,
     CopyCommand,
     Browse(Purpose),
     /// There is no native file dialog here, so the path has to be typed.
     AskForPath(Purpose),
+    /// From a native dialog, which has asked before replacing a file.
     Chose(Purpose, PathBuf),
+    Typed(Purpose, PathBuf),
     Save,
     Quit,
-    /// Answers to "save your edits first?".
+    /// Answers to a question about work that is at stake: save it first, save it elsewhere, or go on.
     SaveFirst,
-    Discard,
-    /// The file dialog was closed without a choice.
+    SaveElsewhere,
+    Confirm,
+    /// The question or the file dialog was closed without a choice.
     Abandon,
+    /// Answers to the offer of edits from a window that was ended.
+    RecoverBackup,
+    DiscardBackup,
+    PostponeBackup,
     Fullscreen,
     Complain(String),
 }
@@ -89,7 +94,9 @@ impl Purpose {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Effect {
-    Worker(Command),
+    Request(Request),
+    AskForFrame(Box<FrameRequest>),
+    RemoveBackup(Backup),
     /// A file dialog that starts at this path.
     Browse(Purpose, PathBuf),
     SetClipboard(String),

@@ -101,8 +101,14 @@ pub(super) fn command_line(status: &Status) -> Result<String> {
         "soupglass run --size {width}x{height} --rule {rule} --edges {} --fill {fill} --seed {seed}",
         status.edges
     );
-    line.extend(recipe.density.map(|density| format!(" --density {density}")));
-    line.extend(recipe.barriers.map(|share| format!(" --barriers {share}")));
-    line.extend((!status.was_solved).then(|| format!(" --generations {}", status.generation)));
+    if let Some(density) = recipe.density {
+        line += &format!(" --density {density}");
+    }
+    if let Some(share) = recipe.barriers {
+        line += &format!(" --barriers {share}");
+    }
+    if status.solved_at.is_none() {
+        line += &format!(" --generations {}", status.generation);
+    }
     Ok(line)
 }

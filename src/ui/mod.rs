@@ -2,10 +2,12 @@
 //! applies them and asks for [`Effect`]s, and does no I/O itself.
 
 mod action;
+mod advice;
 mod bindings;
 mod files;
 mod form;
 mod model;
+mod requests;
 mod stamps;
 #[cfg(test)]
 mod tests;
@@ -15,4 +17,4 @@ mod widgets;
 
 pub(crate) use action::{Action, Effect, Purpose};
 pub(crate) use model::{Machine, Model, Settings};
-pub(crate) use widgets::{Scene, show, style};
+pub(crate) use widgets::{Scene, show, show_start, style};

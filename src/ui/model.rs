@@ -1,15 +1,19 @@
 //! The window's state, and the one function that applies an action to it.
 
-use super::action::{Action, Effect, Purpose, Switch};
+use super::action::{Action, Effect, Switch};
+use super::advice::with_advice;
+use super::files::{Browsing, Leaving, Question};
 use super::form::{self, Family, Form};
+use super::requests::Requests;
 use super::tools::Tools;
 use super::viewport::Viewport;
 use crate::board::Rect;
-use crate::format::Format;
-use crate::playback::{AtEnd, Command, Edit, Event, Frame, News, Speed, Status, Task};
+use crate::playback::{AtEnd, Backup, Class, Command, Edit, Event, Frame, News, Speed, Status, Task};
 use crate::render::{Palette, View};
 use crate::{Cell, Recipe, Result};
-use std::path::PathBuf;
+
+const MAX_MESSAGES: usize = 3;
+const MESSAGE_CHARACTERS: usize = 600;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
@@ -24,14 +28,8 @@ pub(crate) struct Settings {
 pub(crate) struct Machine {
     pub adapters: Vec<String>,
     pub free_memory: u64,
-}
-
-/// What a dialog is asking.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Question {
-    SaveFirst,
-    Path(Purpose, String),
-    Help,
+    /// The most text that other programs can take from the clipboard.
+    pub clipboard_bytes: usize,
 }
 
 pub(super) struct Message {
@@ -45,10 +43,14 @@ pub(crate) struct Model {
     pub status: Status,
     pub settings: Settings,
     pub effects: Vec<Effect>,
-    pub file: Option<(PathBuf, Format)>,
+    /// Unsaved edits of windows that were ended. The first is on offer.
+    pub backups: Vec<Backup>,
     pub(super) machine: Machine,
     pub(super) frame: Frame,
+    pub(super) requests: Requests,
     pub(super) task: Option<Task>,
+    /// Whether the task has gone on long enough to be shown.
+    pub(super) shows_task: bool,
     pub(super) viewport: Viewport,
     pub(super) tools: Tools,
     pub(super) form: Form,
@@ -58,9 +60,7 @@ pub(crate) struct Model {
     pub(super) is_side_by_side: bool,
     pub(super) messages: Vec<Message>,
     pub(super) question: Option<Question>,
-    /// What waits for unsaved edits to be saved or given up.
-    pub(super) after_saving: Option<Effect>,
-    pub(super) edits_sent: u64,
+    pub(super) browsing: Option<Browsing>,
 }
 
 impl Model {
@@ -71,10 +71,12 @@ impl Model {
             status,
             settings,
             effects: Vec::new(),
-            file: None,
+            backups: Vec::new(),
             machine,
             frame: Frame::default(),
+            requests: Requests::default(),
             task: None,
+            shows_task: false,
             tools: Tools::default(),
             at_end: AtEnd::default(),
             shows_panel: true,
@@ -82,28 +84,14 @@ impl Model {
             is_side_by_side: true,
             messages: Vec::new(),
             question: None,
-            after_saving: None,
-            edits_sent: 0,
+            browsing: None,
         }
-    }
-
-    pub(super) fn send(&mut self, command: Command) {
-        self.effects.push(Effect::Worker(command));
     }
 
     pub fn tell(&mut self, text: impl ToString, is_error: bool) {
-        let mut text = text.to_string();
-        // Messages start in lower case to follow a file name or "soupglass:"; a path must stay as it is.
-        if let Some(first) = text
-            .split(' ')
-            .next()
-            .filter(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()))
-            .and_then(|word| word.get(..1))
-        {
-            text = first.to_ascii_uppercase() + &text[1..];
-        }
+        let text = as_sentence(&text.to_string().chars().take(MESSAGE_CHARACTERS).collect::<String>());
         self.messages.retain(|message| message.text != text);
-        self.messages.drain(..self.messages.len().saturating_sub(2));
+        self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES - 1));
         self.messages.push(Message { text, is_error, since: None });
     }
 
@@ -160,23 +148,29 @@ impl Model {
             Action::Pan(share) => self.viewport.pan(share),
             Action::Centre(cell) => self.viewport.centre_on(cell),
             Action::Point(pixel) => {
-                self.tools.point(pixel, &mut self.viewport).into_iter().for_each(|edit| self.edit(edit))
+                if let Some(edit) = self.tools.point(pixel, &mut self.viewport) {
+                    self.edit(edit);
+                }
             }
             Action::Press(button) => {
-                self.tools.press(button, &self.viewport).into_iter().for_each(|edit| self.edit(edit))
+                if let Some(edit) = self.tools.press(button, &self.viewport) {
+                    self.edit(edit);
+                }
             }
             Action::Release => self.tools.release(),
 
-            Action::Use(tool) => (self.tools.tool, self.tools.floating) = (tool, None),
+            Action::Use(tool) => {
+                self.tools.tool = tool;
+                self.tools.floating = None;
+            }
             Action::SelectAll => self.tools.selection = Some(self.status.extent),
-            Action::Copy => self.send(Command::Copy(self.selection()?, None)),
+            Action::Copy => self.copy(None)?,
             Action::Cut => {
-                let command = Command::Copy(self.selection()?, Some(self.tools.group + 1));
-                (self.tools.group, self.edits_sent) = (self.tools.group + 1, self.edits_sent + 1);
-                self.send(command);
+                self.tools.gesture_number += 1;
+                self.copy(Some(self.tools.gesture_number))?;
             }
             Action::Clear => {
-                self.tools.group += 1;
+                self.tools.gesture_number += 1;
                 self.edit(Edit::Clear(self.selection()?));
             }
             Action::Paste(text) => {
@@ -186,32 +180,41 @@ impl Model {
             Action::Turn(turn) => self.tools.turn(turn)?,
             Action::Escape => self.escape(),
 
-            Action::Generate(recipe) => self.leave_board(Effect::Worker(Command::Generate(recipe))),
             Action::Reseed => {
                 self.form.seed = Recipe::fresh_seed().to_string();
-                self.apply(Action::Generate(self.form.recipe(self.status.rule)?));
+                self.send(Command::Generate(self.form.recipe(self.status.rule)?));
             }
             Action::CopyCommand => {
                 let line = form::command_line(&self.status)?;
                 self.tell(format_args!("copied: {line}"), false);
                 self.effects.push(Effect::SetClipboard(line));
             }
-            Action::Browse(purpose) => self.effects.push(Effect::Browse(purpose, self.suggested_path(purpose))),
+            Action::Browse(purpose) => self.browse(purpose, None),
             Action::AskForPath(purpose) => {
-                self.question = Some(Question::Path(purpose, self.suggested_path(purpose).display().to_string()))
+                self.ask(Question::Path(purpose, self.suggested_path(purpose).display().to_string()))
             }
-            Action::Chose(purpose, path) => self.use_path(purpose, path)?,
-            Action::Save => self.save(),
-            Action::Quit => self.leave_board(Effect::Quit),
-            Action::SaveFirst => {
+            Action::Chose(purpose, path) => self.use_path(purpose, path, true)?,
+            Action::Typed(purpose, path) => self.use_path(purpose, path, false)?,
+            Action::Save => self.save(None),
+            Action::Quit => self.leave(Leaving::Quit),
+            Action::SaveFirst => self.save_first(),
+            Action::SaveElsewhere => self.save_elsewhere(),
+            Action::Confirm => self.confirm(),
+            Action::Abandon => {
                 self.question = None;
-                self.save();
+                self.browsing = None;
             }
-            Action::Discard => {
-                self.question = None;
-                self.effects.extend(self.after_saving.take());
+            Action::RecoverBackup => {
+                if let Some(backup) = self.backups.first() {
+                    self.send(Command::Recover(backup.clone()));
+                }
             }
-            Action::Abandon => (self.question, self.after_saving) = (None, None),
+            Action::DiscardBackup => {
+                if !self.backups.is_empty() {
+                    self.effects.push(Effect::RemoveBackup(self.backups.remove(0)));
+                }
+            }
+            Action::PostponeBackup => self.backups.clear(),
             Action::Fullscreen => self.effects.push(Effect::Fullscreen),
             Action::Complain(text) => self.tell(text, true),
         }
@@ -227,63 +230,84 @@ impl Model {
         self.tools.selection.ok_or_else(|| crate::Error::input("nothing is selected; press F4 and drag"))
     }
 
-    fn edit(&mut self, edit: Edit) {
-        self.edits_sent += 1;
-        self.send(Command::Edit(edit, self.tools.group));
+    fn copy(&mut self, cut: Option<u64>) -> Result<()> {
+        self.send(Command::Copy { area: self.selection()?, max_bytes: self.machine.clipboard_bytes, cut });
+        Ok(())
     }
 
+    fn edit(&mut self, edit: Edit) {
+        self.send(Command::Edit { edit, gesture: self.tools.gesture_number });
+    }
+
+    /// Backs out of one thing: a question, long work, a paste, or the selection and the messages.
     fn escape(&mut self) {
         if self.question.is_some() {
             self.apply(Action::Abandon);
-        } else if let Some(task) = &self.task {
+        } else if let Some(task) = self.task.clone().filter(|_| self.shows_task) {
+            self.tools.release();
+            self.requests.cancel(|_| true);
             task.progress.cancel();
-        } else if self.tools.floating.take().is_none() {
-            (self.tools.selection, self.messages) = (None, Vec::new());
+            if task.is_background {
+                self.send(Command::Halt);
+            }
+        } else if !self.requests.cancel(is_worth_cancelling_unseen) && self.tools.floating.take().is_none() {
+            self.tools.selection = None;
+            self.messages.clear();
         }
     }
 
     pub fn hear(&mut self, News { status, frame, events, task }: News) {
+        self.shows_task &= task.is_some();
         self.task = task;
-        self.frame = frame.unwrap_or_else(|| std::mem::take(&mut self.frame));
         if let Some(status) = status {
-            let mismatch = |status: &Status| Some(status.verification.as_ref()?.mismatch.as_ref()?.difference);
-            if let Some(cell) = mismatch(&status).filter(|_| mismatch(&status) != mismatch(&self.status)) {
-                self.viewport.fly_to(Rect::cell(cell.x, cell.y));
-            }
-            if status.rule != self.status.rule {
-                self.form.rule = status.rule.to_string();
-                self.form.family = Family::of(status.rule);
-            }
-            if !status.rule.has_state(self.tools.paint) {
-                self.tools.paint = Cell::Alive;
-            }
-            self.status = status;
+            self.hear_status(status);
         }
-        events.into_iter().for_each(|event| self.hear_event(event));
+        if let Some(frame) = frame.filter(|frame| frame.board == self.status.board) {
+            self.frame = frame;
+        }
+        for event in events {
+            match event {
+                Event::Finished(id, outcome) => self.finish_request(id, outcome),
+                Event::Notice(text) => self.tell(text, false),
+                Event::Failed(error) => self.tell(with_advice(error), true),
+            }
+        }
     }
 
-    fn hear_event(&mut self, event: Event) {
-        match event {
-            Event::Notice(text) => self.tell(text, false),
-            Event::Failed(text) => {
-                self.after_saving.take_if(|_| self.question.is_none());
-                self.tell(text, true);
-            }
-            Event::Loaded(file) => {
-                self.viewport = Viewport::new(self.status.extent, self.status.size.is_some(), self.viewport.size);
-                self.form = Form { frames: self.form.frames, every: self.form.every, ..Form::new(&self.status) };
-                (self.file, self.tools.selection) = (file, None);
-                self.messages.retain(|message| !message.is_error);
-            }
-            Event::Saved(path, format) => {
-                self.tell(format_args!("saved {}", path.display()), false);
-                self.file = Some((path, format));
-                // Edits may have been made while it was saving.
-                self.after_saving.take().into_iter().for_each(|effect| self.leave_board(effect));
-            }
-            Event::Copied(text) => self.effects.push(Effect::SetClipboard(text)),
-            Event::Fit(area) => self.viewport.fit(area),
-            Event::FlyTo(area) => self.viewport.fly_to(area),
+    fn hear_status(&mut self, status: Status) {
+        let old = std::mem::replace(&mut self.status, status);
+        let status = &self.status;
+        if status.board != old.board {
+            self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
+            self.form = Form { frames: self.form.frames, every: self.form.every, ..Form::new(status) };
+            self.frame = Frame::default();
+            self.tools.selection = None;
+            self.tools.release();
+            self.messages.retain(|message| !message.is_error);
+        } else if status.rule != old.rule {
+            self.form.rule = status.rule.to_string();
+            self.form.family = Family::of(status.rule);
+        }
+        if !status.rule.has_state(self.tools.paint) {
+            self.tools.paint = Cell::Alive;
+        }
+        if let (Some(mismatch), None) = (&status.mismatch, &old.mismatch) {
+            self.viewport.fly_to(Rect::cell(mismatch.difference.x, mismatch.difference.y));
         }
     }
+}
+
+/// Escape often follows an edit, a copy or a step at once, and is then not meant for it.
+fn is_worth_cancelling_unseen(command: &Command) -> bool {
+    command.class() == Class::Replacement
+        || matches!(command, Command::Seek(_) | Command::Solve | Command::Save { .. } | Command::ExportImage(_))
+}
+
+/// Messages start in lower case, to follow a file name or "soupglass:". A path must stay as it is.
+pub(super) fn as_sentence(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if first_word.is_empty() || !first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return text.into();
+    }
+    text[..1].to_ascii_uppercase() + &text[1..]
 }

@@ -52,7 +52,7 @@ pub(super) struct Tools {
     pub pointer: Option<[f64; 2]>,
     gesture: Option<Gesture>,
     /// Counts gestures; the edits of one are undone together.
-    pub group: u64,
+    pub gesture_number: u64,
 }
 
 impl Default for Tools {
@@ -66,7 +66,7 @@ impl Default for Tools {
             floating: None,
             pointer: None,
             gesture: None,
-            group: 0,
+            gesture_number: 0,
         }
     }
 }
@@ -92,7 +92,7 @@ impl Tools {
 
     pub fn press(&mut self, button: Button, viewport: &Viewport) -> Option<Edit> {
         let cell = self.cell(viewport)?;
-        self.group += 1;
+        self.gesture_number += 1;
         if let Some(place) = self.landing(viewport).filter(|_| button == Button::Tool) {
             return self.floating.take().map(|board| Edit::Paste { board, x: place.x, y: place.y });
         }
@@ -136,6 +136,7 @@ impl Tools {
         let options = ReadOptions {
             rule: rule.has_b0().then_some(rule),
             edges: rule.has_b0().then_some(crate::Edges::Dead),
+            max_live_cells: Some(MAX_CLIPBOARD_CELLS),
             ..Default::default()
         };
         let cells = format::read(text.as_bytes(), &options)?.world.cells;

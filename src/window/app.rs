@@ -1,13 +1,15 @@
 //! Joins the window, the model and the worker, and carries out the model's effects.
 
 use super::graphics::Graphics;
-use super::{FrameTimes, Launch, Wake, browse, icon};
-use crate::playback::{Command, Session, Worker};
-use crate::ui::{self, Action, Effect, Machine, Model, Purpose};
-use crate::{EngineOptions, Error, Result, memory};
+use super::native::{self, new_input, open_window};
+use super::{FrameTimes, Launch, Wake, browse};
+use crate::playback::{Backup, Command, Parting, Summary, Task, Worker};
+use crate::ui::{self, Action, Effect, Machine, Model, Purpose, Settings};
+use crate::{Result, memory};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
@@ -15,12 +17,29 @@ use winit::window::{Fullscreen, Window, WindowId};
 /// A device that is lost this often is not coming back.
 const MAX_RECOVERIES: u32 = 5;
 
+/// How soon a frame that could not be finished is tried again.
+const RETRY: Duration = Duration::from_millis(15);
+
+/// What the model is made from, once the worker has made the first board.
+struct Start {
+    machine: Machine,
+    backup_folder: Option<PathBuf>,
+    quit_after: Option<Duration>,
+    task: Option<Task>,
+}
+
+enum Stage {
+    Starting(Start),
+    Showing(Box<Model>),
+}
+
 pub(super) struct App {
     /// `None` only while it is being made anew.
     graphics: Option<Graphics>,
     window: Arc<Window>,
     input: egui_winit::State,
-    model: Model,
+    stage: Stage,
+    first_settings: Settings,
     worker: Worker,
     proxy: EventLoopProxy<Wake>,
     times: FrameTimes,
@@ -29,57 +48,32 @@ pub(super) struct App {
     recoveries: u32,
     redraw_at: Option<Instant>,
     quit_at: Option<Instant>,
-    pub is_quitting: bool,
-}
-
-fn new_input(window: &Window) -> egui_winit::State {
-    let context = egui::Context::default();
-    ui::style(&context);
-    egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, None)
-}
-
-/// `size` is in pixels.
-fn open_window(event_loop: &ActiveEventLoop, size: Option<PhysicalSize<u32>>) -> Result<Arc<Window>> {
-    let attributes = Window::default_attributes().with_title("Soupglass").with_window_icon(icon::icon());
-    // Desktops find the program's entry and icon by this name.
-    #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
-    let attributes =
-        winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "soupglass", "soupglass");
-    let screen = event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
-    let usual = screen
-        .filter(|screen| screen.width > 0)
-        .map_or(LogicalSize::new(1280, 800), |screen| LogicalSize::new(screen.width.min(1280), screen.height.min(800)));
-    let attributes = match size {
-        Some(size) => attributes.with_inner_size(size),
-        None => attributes.with_inner_size(usual),
-    };
-    event_loop
-        .create_window(attributes)
-        .map(Arc::new)
-        .map_err(|error| Error::machine(format!("cannot open a window: {error}")))
+    /// Set once the window is to close.
+    parting: Option<Parting>,
 }
 
 impl App {
     pub fn new(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Wake>, launch: Launch) -> Result<Self> {
-        let window = open_window(event_loop, launch.size.map(|size| PhysicalSize::new(size.width, size.height)))?;
-        let graphics = Graphics::new(event_loop, &window, launch.engine.adapter.as_deref())?;
-        let machine = Machine { adapters: graphics.adapters.clone(), free_memory: memory::available() };
-        let engine = EngineOptions { gpu: graphics.is_chosen_adapter.then(|| graphics.gpu.clone()), ..launch.engine };
-        let mut session = Session::new(launch.origin, engine, launch.view, launch.history_cap.into())?;
-        session.set_compare(launch.compares)?;
+        let Launch { open, mut setup, settings, backup_folder, size, quit_after } = launch;
+        let window = open_window(event_loop, size.map(|size| PhysicalSize::new(size.width, size.height)))?;
+        let graphics = Graphics::new(event_loop, &window, setup.options.adapter.as_deref())?;
+        let machine = Machine {
+            adapters: graphics.adapters.clone(),
+            free_memory: memory::available(),
+            clipboard_bytes: native::clipboard_bytes(&window),
+        };
+        setup.options.gpu = graphics.is_chosen_adapter.then(|| graphics.gpu.clone());
         let waker = proxy.clone();
-        let (worker, status) = Worker::spawn(session, launch.settings.speed, launch.is_running, move || {
-            drop(waker.send_event(Wake::News))
+        let worker = Worker::spawn(open, setup, move || {
+            let _ = waker.send_event(Wake::News);
         })?;
-        let mut model = Model::new(status, launch.settings, machine);
-        model.file = launch.file;
-        launch.notices.iter().for_each(|notice| model.tell(notice, false));
         window.request_redraw();
         Ok(Self {
             graphics: Some(graphics),
             input: new_input(&window),
             window,
-            model,
+            stage: Stage::Starting(Start { machine, backup_folder, quit_after, task: None }),
+            first_settings: settings,
             worker,
             proxy,
             times: FrameTimes::default(),
@@ -87,9 +81,33 @@ impl App {
             is_occluded: false,
             recoveries: 0,
             redraw_at: None,
-            quit_at: launch.quit_after.and_then(|after| Instant::now().checked_add(after)),
-            is_quitting: false,
+            quit_at: None,
+            parting: None,
         })
+    }
+
+    pub fn is_closing(&self) -> bool {
+        self.parting.is_some()
+    }
+
+    /// Closes without asking, and keeps any unsaved edits for the next start.
+    pub fn end(&mut self) {
+        self.parting.get_or_insert(Parting::KeepEdits);
+    }
+
+    fn hear(&mut self) {
+        let news = self.worker.news();
+        if let Stage::Starting(start) = &mut self.stage {
+            start.task.clone_from(&news.task);
+            let Some(status) = news.status.clone() else { return };
+            let mut model = Model::new(status, self.first_settings, start.machine.clone());
+            model.backups = start.backup_folder.as_deref().map(Backup::find_abandoned).unwrap_or_default();
+            self.quit_at = start.quit_after.and_then(|after| Instant::now().checked_add(after));
+            self.stage = Stage::Showing(Box::new(model));
+        }
+        if let Stage::Showing(model) = &mut self.stage {
+            model.hear(news);
+        }
     }
 
     fn is_hidden(&self) -> bool {
@@ -100,8 +118,11 @@ impl App {
     pub fn redraw_soon(&mut self) {
         if self.is_hidden() {
             // A save may end, and let the window close, while nobody is looking.
-            self.model.hear(self.worker.news());
+            self.hear();
             self.carry_out_effects();
+            if matches!(self.stage, Stage::Starting(_)) {
+                self.redraw_at = Some(Instant::now() + RETRY);
+            }
         } else {
             self.window.request_redraw();
         }
@@ -109,7 +130,9 @@ impl App {
 
     /// Does what has fallen due, and returns when the next thing will.
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
-        self.is_quitting |= self.quit_at.is_some_and(|time| time <= now);
+        if self.quit_at.is_some_and(|time| time <= now) || self.worker.has_stopped() {
+            self.parting.get_or_insert(Parting::DropEdits);
+        }
         if self.redraw_at.take_if(|time| *time <= now).is_some() {
             self.redraw_soon();
         }
@@ -117,7 +140,11 @@ impl App {
     }
 
     pub fn act(&mut self, action: Action) {
-        self.model.apply(action);
+        match &mut self.stage {
+            Stage::Showing(model) => model.apply(action),
+            Stage::Starting(_) if action == Action::Quit => self.end(),
+            Stage::Starting(_) => {}
+        }
         self.carry_out_effects();
     }
 
@@ -129,9 +156,12 @@ impl App {
         match event {
             WindowEvent::RedrawRequested => return self.redraw(event_loop),
             WindowEvent::CloseRequested => self.act(Action::Quit),
-            WindowEvent::Destroyed => self.is_quitting = true,
+            WindowEvent::Destroyed => self.end(),
             WindowEvent::DroppedFile(path) => self.act(Action::Chose(Purpose::Open, path.clone())),
-            WindowEvent::Occluded(is_occluded) => (self.is_occluded, needs_redraw) = (*is_occluded, true),
+            WindowEvent::Occluded(is_occluded) => {
+                self.is_occluded = *is_occluded;
+                needs_redraw = true;
+            }
             _ => {}
         }
         if needs_redraw {
@@ -141,17 +171,23 @@ impl App {
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        if self.is_quitting || self.is_hidden() {
+        if self.is_closing() || self.is_hidden() {
             return Ok(());
         }
         if self.graphics.as_ref().is_none_or(|graphics| graphics.gpu.check().is_err()) {
             self.recover(event_loop)?;
         }
         let started = Instant::now();
-        self.model.hear(self.worker.news());
-        let (context, mut scene) = (self.input.egui_ctx().clone(), ui::Scene::default());
-        let mut output =
-            context.run_ui(self.input.take_egui_input(&self.window), |ui| scene = ui::show(ui, &mut self.model));
+        self.hear();
+        let context = self.input.egui_ctx().clone();
+        let (mut scene, mut has_given_up) = (ui::Scene::default(), false);
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| match &mut self.stage {
+            Stage::Starting(start) => has_given_up |= ui::show_start(ui, start.task.as_ref()),
+            Stage::Showing(model) => scene = ui::show(ui, model),
+        });
+        if has_given_up {
+            self.end();
+        }
         // Before drawing, so that the worker prepares the next frame meanwhile.
         self.carry_out_effects();
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
@@ -159,20 +195,26 @@ impl App {
             .viewport_output
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
-        let title = self.model.title();
-        if title != self.title {
-            self.window.set_title(&title);
-            self.title = title;
+
+        let settings = match &self.stage {
+            Stage::Starting(_) => self.first_settings,
+            Stage::Showing(model) => model.settings,
+        };
+        let graphics = self.graphics.as_mut().expect("they have just been checked or made anew");
+        match graphics.draw(&context, output, &scene, settings) {
+            Ok(true) => {}
+            Err(error) if graphics.gpu.check().is_ok() => return Err(error),
+            Ok(false) | Err(_) => delay = delay.min(RETRY),
         }
-        match self.graphics.as_mut().map(|graphics| graphics.draw(&context, output, &scene, self.model.settings)) {
-            Some(Ok(true)) => {}
-            Some(Err(error)) if self.graphics.as_ref().is_some_and(|graphics| graphics.gpu.check().is_ok()) => {
-                return Err(error);
-            }
-            _ => delay = delay.min(Duration::from_millis(15)),
-        }
-        self.times.record(started, self.model.status.is_running);
         self.redraw_at = Instant::now().checked_add(delay);
+        if let Stage::Showing(model) = &self.stage {
+            self.times.record(started, model.status.is_running);
+            let title = model.title();
+            if title != self.title {
+                self.window.set_title(&title);
+                self.title = title;
+            }
+        }
         Ok(())
     }
 
@@ -186,22 +228,31 @@ impl App {
             return Err(fault);
         }
         let window = open_window(event_loop, Some(self.window.inner_size()))?;
-        self.window.outer_position().into_iter().for_each(|position| window.set_outer_position(position));
+        if let Ok(position) = self.window.outer_position() {
+            window.set_outer_position(position);
+        }
         window.set_fullscreen(self.window.fullscreen());
-        (self.input, self.title) = (new_input(&window), String::new());
+        self.input = new_input(&window);
+        self.title.clear();
         self.window = window;
         let graphics = Graphics::new(event_loop, &self.window, Some(&name))
             .or_else(|_| Graphics::new(event_loop, &self.window, None))?;
-        self.worker.send(Command::Display(graphics.gpu.clone()));
+        log::warn!("{fault}; the window has been set up again");
+        if let Stage::Showing(model) = &mut self.stage {
+            model.apply(Action::Do(Command::Display(graphics.gpu.clone())));
+            model.tell(format_args!("{fault}; the window has been set up again"), false);
+        }
         self.graphics = Some(graphics);
-        self.model.tell(format_args!("{fault}; the window has been set up again"), false);
         Ok(())
     }
 
     fn carry_out_effects(&mut self) {
-        for effect in std::mem::take(&mut self.model.effects) {
+        let Stage::Showing(model) = &mut self.stage else { return };
+        for effect in std::mem::take(&mut model.effects) {
             match effect {
-                Effect::Worker(command) => self.worker.send(command),
+                Effect::Request(request) => self.worker.send(request),
+                Effect::AskForFrame(request) => self.worker.ask_for_frame(request),
+                Effect::RemoveBackup(backup) => backup.remove(),
                 Effect::Browse(purpose, path) => browse::ask(&self.window, purpose, &path, self.proxy.clone()),
                 Effect::SetClipboard(text) => self.input.set_clipboard_text(text),
                 Effect::ReadClipboard => {
@@ -214,12 +265,19 @@ impl App {
                 Effect::Fullscreen => self
                     .window
                     .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None))),
-                Effect::Quit => self.is_quitting = true,
+                Effect::Quit => {
+                    self.parting.get_or_insert(Parting::DropEdits);
+                }
             }
         }
     }
 
-    pub fn finish(self) -> Result<(Session, FrameTimes)> {
-        Ok((self.worker.finish()?, self.times))
+    pub fn finish(self) -> Result<(Summary, FrameTimes)> {
+        // A window that fails has not been chosen to close.
+        let parting = self.parting.unwrap_or(Parting::KeepEdits);
+        if let Stage::Showing(model) = &self.stage {
+            model.cancel_for_closing(parting == Parting::KeepEdits);
+        }
+        Ok((self.worker.close(parting)?, self.times))
     }
 }

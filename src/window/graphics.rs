@@ -1,6 +1,6 @@
 //! The surface, and drawing a frame on it: the board first, then egui over that.
 
-use crate::gpu::{Gpu, adapter, fault};
+use crate::gpu::{Gpu, adapter, panics};
 use crate::render::{Palette, Renderer};
 use crate::ui::{Scene, Settings};
 use crate::{Error, Result};
@@ -106,8 +106,11 @@ impl Graphics {
 
     /// `None` if there is nothing to draw on just now.
     fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
-        let acquired =
-            if fault::strikes("surface-lost") { Acquired::Lost } else { self.surface.as_ref()?.get_current_texture() };
+        let acquired = if crate::injection::strikes("surface-lost") {
+            Acquired::Lost
+        } else {
+            self.surface.as_ref()?.get_current_texture()
+        };
         self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
         self.surface.take_if(|_| matches!(acquired, Acquired::Lost));
         if let Acquired::Success(texture) | Acquired::Suboptimal(texture) = acquired { Some(texture) } else { None }
@@ -125,7 +128,9 @@ impl Graphics {
         let (changed, freed) = (std::mem::take(&mut textures.set), std::mem::take(&mut textures.free));
         gpu.guarded(|| {
             for (id, deltas) in changed {
-                deltas.iter().for_each(|delta| self.interface.update_texture(&gpu.device, &gpu.queue, id, delta));
+                for delta in &deltas {
+                    self.interface.update_texture(&gpu.device, &gpu.queue, id, delta);
+                }
             }
         })?;
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
@@ -143,7 +148,9 @@ impl Graphics {
             painted
         };
         let is_final = self.prepare_surface()? && gpu.guarded(|| draw_and_present(self))??;
-        freed.iter().for_each(|id| self.interface.free_texture(id));
+        for id in &freed {
+            self.interface.free_texture(id);
+        }
         Ok(is_final)
     }
 
@@ -197,7 +204,8 @@ impl Graphics {
         };
         let glow = self.afterglow.insert(glow);
         if glow.scene.panes != scene.panes || glow.palette != settings.palette {
-            (glow.changed, glow.palette) = (now, settings.palette);
+            glow.changed = now;
+            glow.palette = settings.palette;
         }
         let share = 1.0 - (-(now - glow.drawn).min(FADE / 4).div_duration_f32(FADE)).exp();
         let is_first = glow.scene.panes.is_empty();
@@ -209,7 +217,8 @@ impl Graphics {
             if is_first { 1.0 } else { share },
         )?);
         glow.blitter.copy(&self.gpu.device, encoder, &glow.picture, target);
-        (glow.scene, glow.drawn) = (scene.clone(), now);
+        glow.scene = scene.clone();
+        glow.drawn = now;
         Ok(now - glow.changed > 6 * FADE)
     }
 }
@@ -217,6 +226,6 @@ impl Graphics {
 impl Drop for Graphics {
     fn drop(&mut self) {
         // wgpu panics on dropping a surface whose frame was under way when the device was lost.
-        fault::catch_quietly(|| drop(self.surface.take()));
+        panics::catch_quietly(|| drop(self.surface.take()));
     }
 }

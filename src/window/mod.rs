@@ -4,15 +4,15 @@ mod app;
 mod browse;
 mod graphics;
 mod icon;
+mod native;
 mod timing;
 
 pub(crate) use timing::FrameTimes;
 
-use crate::format::Format;
-use crate::playback::{Origin, Session};
-use crate::render::View;
+use crate::playback::{Opening, Setup, Summary};
+use crate::progress::Progress;
 use crate::ui::{Action, Settings};
-use crate::{EngineOptions, Error, Result, Size};
+use crate::{Error, Result, Size};
 use app::App;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -22,33 +22,43 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 
 /// What to show, and how.
 pub(crate) struct Launch {
-    pub origin: Origin,
-    pub file: Option<(PathBuf, Format)>,
-    pub notices: Vec<String>,
-    pub engine: EngineOptions,
-    pub view: View,
-    pub history_cap: u64,
-    pub compares: bool,
-    pub is_running: bool,
+    /// Called on the worker's thread, since reading a file may take long.
+    pub open: Open,
+    pub setup: Setup,
     pub settings: Settings,
+    /// Where windows that were ended have left their unsaved edits.
+    pub backup_folder: Option<PathBuf>,
     /// In pixels.
     pub size: Option<Size>,
     pub quit_after: Option<Duration>,
 }
 
+pub(crate) type Open = Box<dyn FnOnce(&Progress) -> Result<Opening> + Send>;
+
 /// What other threads tell the event loop.
 enum Wake {
     News,
     Act(Action),
+    End,
 }
 
-/// Shows the window until it is closed, and returns the session as it then is.
-pub(crate) fn run(launch: Launch) -> Result<(Session, FrameTimes)> {
+/// Ends the window from another thread, keeping its unsaved edits.
+pub(crate) struct Ender(EventLoopProxy<Wake>);
+
+impl Ender {
+    pub fn end(&self) {
+        let _ = self.0.send_event(Wake::End);
+    }
+}
+
+/// Shows the window until it is closed.
+pub(crate) fn run(launch: Launch, take_ender: impl FnOnce(Ender)) -> Result<(Summary, FrameTimes)> {
     let advice = "run it on a desktop or under xvfb-run; `soupglass run`, `compare` and `render` need none";
     // winit's own message names a line of its source, which helps nobody.
     let event_loop = EventLoop::<Wake>::with_user_event()
         .build()
         .map_err(|_| Error::machine(format!("there is no display to open a window on; {advice}")))?;
+    take_ender(Ender(event_loop.create_proxy()));
     let mut handler = Handler { proxy: event_loop.create_proxy(), launch: Some(launch), app: None, result: None };
     event_loop.run_app(&mut handler).map_err(|error| Error::machine(format!("the display failed: {error}")))?;
     handler.result.unwrap_or_else(|| Err(Error::machine("the display closed before the window opened")))
@@ -58,7 +68,7 @@ struct Handler {
     proxy: EventLoopProxy<Wake>,
     launch: Option<Launch>,
     app: Option<App>,
-    result: Option<Result<(Session, FrameTimes)>>,
+    result: Option<Result<(Summary, FrameTimes)>>,
 }
 
 impl Handler {
@@ -85,8 +95,10 @@ impl ApplicationHandler<Wake> for Handler {
 
     fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
         let Some(app) = &mut self.app else { return };
-        if let Wake::Act(action) = wake {
-            app.act(action);
+        match wake {
+            Wake::News => {}
+            Wake::Act(action) => app.act(action),
+            Wake::End => app.end(),
         }
         app.redraw_soon();
     }
@@ -95,7 +107,7 @@ impl ApplicationHandler<Wake> for Handler {
         let Some(app) = &mut self.app else { return };
         let next = app.tick(Instant::now());
         event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-        if app.is_quitting {
+        if app.is_closing() {
             event_loop.exit();
         }
     }

@@ -1,121 +1,209 @@
 //! What each command does.
 
-use super::Player;
-use crate::format::{self, Format, ReadOptions};
+use super::{Playback, Player};
+use crate::board::Rect;
+use crate::format::{self, Format};
 use crate::playback::pacing::Pacer;
-use crate::playback::shared::SAVING;
-use crate::playback::{Command, Edit, Event, Origin};
-use crate::{EngineOptions, Result};
-use std::time::Instant;
+use crate::playback::replaced::Side;
+use crate::playback::saving::check_is_free;
+use crate::playback::timeline::Losses;
+use crate::playback::{Command, Edit, Reply, export};
+use crate::progress::Progress;
+use crate::render::View;
+use crate::{Cell, EngineOptions, Result, Rule};
+use std::path::Path;
 
 impl Player {
-    fn seek(&mut self, generation: u128) -> Result<()> {
-        self.play(false);
-        let ahead = generation.checked_sub(self.session.simulation.generation).map(|generations| generations as f64);
-        self.shared.task("Going to the generation", ahead, |progress| self.session.seek(generation, progress))
-    }
-
-    pub(super) fn obey(&mut self, command: Command) -> Result<()> {
-        let (shared, generation) = (self.shared.clone(), self.session.simulation.generation);
-        let earliest = self.session.history.earliest().unwrap_or(0);
+    pub(super) fn obey(&mut self, command: &Command, is_confirmed: bool, progress: &Progress) -> Result<Reply> {
+        let generation = self.session.timeline().generation();
+        let [earliest, _] = self.session.timeline().span();
         match command {
-            Command::FrameRequest(look) => self.wanted = Some(*look),
-            Command::TogglePlay => self.play(!self.is_running),
-            Command::Step => self.seek(generation.saturating_add(1))?,
-            Command::StepBack => self.seek(generation.saturating_sub(1).max(earliest))?,
-            Command::Seek(generation) => self.seek(generation)?,
-            Command::Reset => {
-                self.play(false);
-                shared.task("Resetting", None, |progress| self.session.reset(progress))?;
+            Command::TogglePlay if self.playback == Playback::Running => self.set_playback(Playback::Paused),
+            Command::TogglePlay => self.set_playback(Playback::Running),
+            Command::Halt => self.halt(),
+            Command::Speed(speed) => self.pacer = Pacer::new(*speed, self.clock.now()),
+            Command::AtEnd(at_end) => {
+                self.at_end = *at_end;
+                self.known_ending = None;
             }
-            Command::Solve => {
-                shared.task("Solving", None, |progress| self.session.solve(progress))?;
-                (self.is_running, self.is_resting) = (false, true);
-            }
-            Command::Speed(speed) => self.pacer = Pacer::new(speed, Instant::now()),
-            Command::AtEnd(at_end) => (self.at_end, self.known_ending) = (at_end, None),
-            Command::Generate(recipe) => {
-                shared.task("Generating", None, |_| self.load(Origin::Recipe(recipe), None))?
-            }
-            Command::Open(path) => {
-                let length = std::fs::metadata(&path).ok().map(|metadata| metadata.len() as f64);
-                let loaded = shared.task("Opening", length, |progress| {
-                    format::open(&path, &ReadOptions { progress: progress.clone(), ..Default::default() })
-                })?;
-                self.load(Origin::World(loaded.world), Some((path, loaded.format)))?;
-                self.events.extend(loaded.notices.into_iter().map(Event::Notice));
-            }
-            Command::Save(path, format) => {
-                shared.task(SAVING, None, |progress| {
-                    format::save_with_progress(&self.session.simulation.world()?, format, &path, progress)
-                })?;
-                self.session.note_saved();
-                self.events.push(Event::Saved(path, format));
-                let rule = self.session.simulation.rule;
-                if format.loses_rule(rule) {
-                    self.events.push(Event::Notice(format!(
-                        "the {format} format holds no rule; after opening the file, choose {rule} again"
-                    )));
-                }
-            }
-            Command::SaveMismatch(path) => {
-                let Some(example) = self.session.mismatch().map(|mismatch| &mismatch.example) else { return Ok(()) };
-                format::save(example, Format::from_path(&path).unwrap_or(Format::Pbm), &path)?;
-                self.events.push(Event::Notice(format!("saved {}", path.display())));
-            }
-            Command::ExportImage(export) => {
-                shared.task("Drawing", Some(export.frames.into()), |progress| {
-                    self.session.export_image(&export, progress)
-                })?;
-                self.events.push(Event::Notice(format!("saved {}", export.path.display())));
-            }
-            Command::Rule(rule) => {
-                let loses_barriers = !rule.has_fixed_point() && self.session.counts.barriers > 0;
-                self.session.set_rule(rule)?;
-                self.events.extend(loses_barriers.then(|| {
-                    Event::Notice("Life has no barriers, so they are now dead cells; undo brings them back".into())
-                }));
+            Command::View(view) => self.set_view(*view, progress)?,
+            Command::Display(gpu) => {
+                let timeline = self.session.timeline_mut();
+                let follows_window = timeline.setup().options.adapter.is_none();
+                timeline.use_device(follows_window.then(|| gpu.clone()));
+                self.display = Some(gpu.clone());
+                self.frames.forget();
             }
             Command::Engine { kind, adapter, fuse } => {
                 let gpu = self.display.clone().filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
-                let options = EngineOptions { kind, adapter, fuse, gpu, ..self.session.factory.options.clone() };
-                shared.task("Switching engine", None, |_| self.session.set_engine(options))?;
+                let old = self.session.timeline().setup().options.clone();
+                let options = EngineOptions { kind: *kind, adapter: adapter.clone(), fuse: *fuse, gpu, ..old };
+                self.session.timeline_mut().set_engine(options, progress)?;
             }
-            Command::Display(gpu) => {
-                self.session.factory.options.gpu = self.session.factory.options.adapter.is_none().then(|| gpu.clone());
-                (self.display, self.drawing.version, self.minimap.version) = (Some(gpu), None, None);
+            Command::Compare(compares) => {
+                self.session.set_compare(*compares, progress)?;
+                self.frames.forget();
             }
-            Command::View(view) => {
-                self.session.set_view(view);
-                if !self.is_running {
-                    shared.task("Replaying", None, |progress| self.session.recover_lookback(progress))?;
+
+            Command::Step => self.seek(generation.saturating_add(1), progress)?,
+            Command::StepBack => self.seek(generation.saturating_sub(1).max(earliest), progress)?,
+            Command::Seek(generation) => self.seek(*generation, progress)?,
+            Command::Reset => {
+                self.set_playback(Playback::Paused);
+                self.session.timeline_mut().undo_solving(progress)?;
+                self.seek(earliest, progress)?;
+            }
+            Command::Solve => {
+                let losses = self.session.timeline_mut().solve(progress)?;
+                self.set_playback(Playback::Resting);
+                self.tell_losses(losses);
+                self.session.check_fixed_point(progress)?;
+            }
+            Command::Undo => self.undo(is_confirmed, progress)?,
+            Command::Redo => self.redo(is_confirmed, progress)?,
+            Command::FindExtent => return Ok(Reply::Fit(self.session.timeline_mut().store().extent())),
+            Command::FindBusiest => return self.session.busiest_region(progress).map(Reply::FlyTo),
+
+            Command::Generate(recipe) => self.generate(*recipe, is_confirmed, progress)?,
+            Command::Open(path) => self.open(path, is_confirmed, progress)?,
+            Command::Recover(backup) => self.open_backup(backup, is_confirmed, progress)?,
+
+            Command::Rule(rule) => self.set_rule(*rule, progress)?,
+            Command::Edit { edit, gesture } => self.edit(edit, *gesture, progress)?,
+            Command::Copy { area, max_bytes, cut } => return self.copy(*area, *max_bytes, *cut, progress),
+            Command::Save { path, format, includes_later_edits } => {
+                self.save(path, *format, *includes_later_edits, is_confirmed, progress)?;
+            }
+            Command::SaveMismatch(path) => self.save_mismatch(path, is_confirmed)?,
+            Command::ExportImage(image) => {
+                if !is_confirmed {
+                    check_is_free(&image.path)?;
                 }
+                export::save_image(&mut self.session, image, progress)?;
+                self.tell(format!("saved {}", image.path.display()));
             }
-            Command::Compare(compares) => self.session.set_compare(compares)?,
-            Command::Edit(edit, group) => {
-                self.edits_seen += 1;
-                self.session.edit(&edit, group)?;
-                if self.is_resting {
-                    self.play(true);
-                }
-            }
-            Command::Copy(area, cut) => {
-                let text =
-                    self.session.clipboard_text(area).inspect_err(|_| self.edits_seen += u64::from(cut.is_some()))?;
-                self.events.push(Event::Copied(text));
-                cut.map_or(Ok(()), |group| self.obey(Command::Edit(Edit::Clear(area), group)))?;
-            }
-            Command::Undo | Command::Redo => {
-                self.play(false);
-                shared.task("Replaying", None, |progress| {
-                    if command == Command::Undo { self.session.undo(progress) } else { self.session.redo(progress) }
-                })?;
-            }
-            Command::FindExtent => self.events.push(Event::Fit(self.session.simulation.store().extent())),
-            Command::FindBusiest => self
-                .events
-                .push(Event::FlyTo(shared.task("Searching", None, |progress| self.session.busiest(progress))?)),
         }
+        Ok(Reply::Nothing)
+    }
+
+    fn halt(&mut self) {
+        self.set_playback(Playback::Paused);
+        self.session.give_up_on_cycles();
+        if self.session.lacks_death_times() {
+            self.session.set_view(View::Density);
+        }
+    }
+
+    fn set_view(&mut self, view: View, progress: &Progress) -> Result<()> {
+        self.session.set_view(view);
+        if self.playback == Playback::Running {
+            return Ok(());
+        }
+        self.session.timeline_mut().recover_lookback(progress)
+    }
+
+    fn seek(&mut self, generation: u128, progress: &Progress) -> Result<()> {
+        self.set_playback(Playback::Paused);
+        self.session.seek(generation, progress)
+    }
+
+    fn undo(&mut self, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        self.set_playback(Playback::Paused);
+        if !self.session.timeline().can_undo() && self.has_board_to_undo_to() {
+            return self.bring_back(Side::Earlier, is_confirmed, progress);
+        }
+        self.session.timeline_mut().undo(progress)
+    }
+
+    fn redo(&mut self, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        self.set_playback(Playback::Paused);
+        if !self.session.timeline().can_redo() && self.has_board_to_redo_to() {
+            return self.bring_back(Side::Later, is_confirmed, progress);
+        }
+        self.session.timeline_mut().redo(progress)
+    }
+
+    fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
+        let timeline = self.session.timeline_mut();
+        let loses_barriers = !rule.has_state(Cell::Barrier) && timeline.store().counts()?.barriers > 0;
+        let losses = timeline.set_rule(rule, progress)?;
+        self.tell_losses(losses);
+        if loses_barriers {
+            self.tell(format!(
+                "{} has no barriers, so they are now dead cells; undo brings them back",
+                rule.family_name()
+            ));
+        }
+        if self.playback == Playback::Resting {
+            self.set_playback(Playback::Paused);
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: &Edit, gesture: u64, progress: &Progress) -> Result<()> {
+        let losses = self.session.timeline_mut().edit(edit, gesture, progress)?;
+        self.tell_losses(losses);
+        if self.playback == Playback::Resting && edit.opens_cells() {
+            self.set_playback(Playback::Running);
+        }
+        Ok(())
+    }
+
+    fn tell_losses(&mut self, losses: Losses) {
+        if losses.displaces_later_edits {
+            self.tell("this replaces the edits that came later; undo brings them back");
+        }
+        if losses.forgets_earlier_changes {
+            self.tell("the history was full, so it starts again here; earlier edits stay, but cannot be undone");
+        }
+    }
+
+    fn copy(&mut self, area: Rect, max_bytes: usize, cut: Option<u64>, progress: &Progress) -> Result<Reply> {
+        let rule = self.session.timeline().simulation().rule;
+        let text = export::clipboard_text(self.session.timeline_mut().store(), rule, area, max_bytes)?;
+        if let Some(gesture) = cut {
+            self.edit(&Edit::Clear(area), gesture, progress)?;
+        }
+        Ok(Reply::Copied(text))
+    }
+
+    fn save(
+        &mut self,
+        path: &Path,
+        format: Format,
+        includes_later_edits: bool,
+        is_confirmed: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        let timeline = self.session.timeline_mut();
+        let moment = if includes_later_edits { timeline.moment_with_all_edits() } else { timeline.now() };
+        if !is_confirmed {
+            self.saved.check_may_replace(path, timeline, moment)?;
+        }
+        let snapshot = timeline.snapshot(moment, progress)?;
+        self.saved.save(&snapshot, path, format, progress)?;
+        self.replaced.note_overwritten(path);
+        // Its note names the old file, and what it holds has just been saved or will be written again.
+        self.backups.remove();
+
+        self.tell(format!("saved {}", path.display()));
+        if self.has_unsaved_edits() {
+            self.tell("the edits at later generations are not in the file");
+        }
+        let rule = snapshot.world.rule;
+        if format.loses_rule(rule) {
+            self.tell(format!("the {format} format holds no rule; after opening the file, choose {rule} again"));
+        }
+        Ok(())
+    }
+
+    fn save_mismatch(&mut self, path: &Path, is_confirmed: bool) -> Result<()> {
+        let Some(mismatch) = self.session.mismatch() else { crate::error::refuse!("no mismatch has been found") };
+        if !is_confirmed {
+            check_is_free(path)?;
+        }
+        format::save(&mismatch.example, Format::from_path(path).unwrap_or(Format::Pbm), path)?;
+        self.tell(format!("saved {}", path.display()));
         Ok(())
     }
 }

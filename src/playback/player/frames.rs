@@ -1,57 +1,126 @@
-//! Answers the window's last look, remaking only the pictures that are out of date.
+//! Answers the window's last frame request, remaking only the pictures that are out of date.
 
-use super::Player;
-use crate::Result;
+use super::throttle::Throttle;
+use super::{Playback, Player};
+use crate::playback::{Frame, FrameRequest};
+use crate::progress::Progress;
 use crate::render::{Layer, View, VisibleArea};
+use crate::{ErrorKind, Result};
 use std::sync::Arc;
-use std::time::Instant;
+
+/// A running board gets this many times as long as drawing it takes, and as drawing its minimap does.
+const RUNNING_PER_DRAWING: u32 = 1;
+const RUNNING_PER_MINIMAP: u32 = 20;
+
+#[derive(Default)]
+pub(super) struct Frames {
+    /// The window's latest request if it is waiting for an answer.
+    wanted: Option<FrameRequest>,
+    /// The last one answered, and its answer.
+    shown: FrameRequest,
+    frame: Frame,
+    main: Throttle,
+    minimap: Throttle,
+}
+
+impl Frames {
+    /// Makes every picture out of date.
+    pub fn forget(&mut self) {
+        *self = Self { wanted: self.wanted, ..Self::default() };
+    }
+
+    /// For a board that cannot be drawn: waits for it to change.
+    pub fn give_up(&mut self, version: u64) {
+        self.main.begin(version);
+        self.minimap.begin(version);
+        if let Some(wanted) = self.wanted {
+            self.shown = wanted;
+        }
+    }
+
+    pub fn is_behind(&self, version: u64) -> bool {
+        self.wanted.is_some() && self.main.is_stale(version)
+    }
+}
 
 impl Player {
+    pub fn ask_for_frame(&mut self, request: FrameRequest) {
+        self.frames.wanted = Some(request);
+    }
+
     fn layer(&mut self, visible: Option<VisibleArea>) -> Result<Option<Arc<Layer>>> {
         visible.map(|visible| self.session.layer(visible, self.display.as_ref())).transpose()
     }
 
-    pub(super) fn draw(&mut self) -> Result<()> {
-        let Some(look) = self.wanted else { return Ok(()) };
-        if self.session.lacks_death_times() {
-            let found = self.shared.task("Timing the flood", None, |progress| self.session.find_death_times(progress));
-            found.inspect_err(|_| self.session.set_view(View::Density))?;
-        }
-        let (version, started, shown) = (self.session.version, Instant::now(), self.shown);
-        let is_stale = self.drawing.is_due(version, !self.is_running);
-        let is_minimap_stale = look.minimap.is_some() && self.minimap.is_due(version, !self.is_running);
-        if !is_stale && !is_minimap_stale && look == shown {
+    pub(super) fn draw(&mut self, progress: &Progress) -> Result<()> {
+        // A request for another board comes from a camera that is about to be replaced.
+        self.frames.wanted.take_if(|wanted| wanted.board != self.board);
+        let Some(wanted) = self.frames.wanted else { return Ok(()) };
+        self.find_death_times(progress)?;
+
+        let (version, started, shown) = (self.session.timeline().version(), self.clock.now(), self.frames.shown);
+        let is_due =
+            |job: &Throttle| job.is_stale(version) && (self.playback != Playback::Running || job.is_rested(started));
+        let is_main_due = is_due(&self.frames.main);
+        let is_minimap_due = wanted.minimap.is_some() && is_due(&self.frames.minimap);
+        if !is_main_due && !is_minimap_due && wanted == shown {
             return Ok(());
         }
-        (self.wanted, self.shown) = (None, look);
-        if is_stale || (look.main, look.shows_checker) != (shown.main, shown.shows_checker) {
-            self.drawing.version = Some(version);
-            self.frame.main = self.layer(look.main)?;
-            let beside = look.main.filter(|_| look.shows_checker);
-            // Until something has been checked, both sides start from the same board.
-            let has_checked = self.session.verifier.as_ref().is_some_and(|verifier| verifier.checked.is_some());
-            self.frame.checker = beside.and_then(|visible| {
-                if has_checked { self.session.checker_layer(visible, false) } else { self.frame.main.clone() }
-            });
-            self.frame.differences = look.main.and_then(|visible| self.session.checker_layer(visible, true));
-            self.drawing.done(version, started, 1);
+        // A frame goes out with the status, so its picture must be of that generation.
+        let is_stale = self.frames.main.is_stale(version);
+        self.frames.wanted = None;
+        self.frames.shown = wanted;
+        self.frames.frame.board = self.board;
+
+        if is_stale || (wanted.main, wanted.shows_checker) != (shown.main, shown.shows_checker) {
+            self.frames.main.begin(version);
+            self.draw_main(wanted)?;
+            self.frames.main.finish(started, self.clock.now(), RUNNING_PER_DRAWING);
         }
-        if is_stale || look.magnifier != shown.magnifier {
-            self.frame.magnifier = self.layer(look.magnifier)?;
+        if is_stale || wanted.magnifier != shown.magnifier {
+            self.frames.frame.magnifier = self.layer(wanted.magnifier)?;
         }
-        if is_stale || look.probe != shown.probe {
-            let probed = look.probe.map(|place| self.session.probe(place)).transpose()?.flatten();
-            self.frame.probe = look.probe.zip(probed).map(|(place, (cell, fate))| (place, cell, fate));
+        if is_stale || wanted.probe != shown.probe {
+            self.frames.frame.probe = match wanted.probe {
+                Some(place) => self.session.probe(place)?.map(|(cell, fate)| (place, cell, fate)),
+                None => None,
+            };
         }
-        if is_minimap_stale || look.minimap != shown.minimap {
-            let started = Instant::now();
-            self.minimap.version = Some(version);
-            self.frame.minimap = self.layer(look.minimap)?;
-            self.minimap.done(version, started, 20);
+        if is_minimap_due || wanted.minimap != shown.minimap {
+            let started = self.clock.now();
+            self.frames.minimap.begin(version);
+            self.frames.frame.minimap = self.layer(wanted.minimap)?;
+            self.frames.minimap.finish(started, self.clock.now(), RUNNING_PER_MINIMAP);
         }
-        let (frame, status) = (self.frame.clone(), self.status());
-        self.posted = Some(status.clone());
-        self.post_with(|news| (news.frame, news.status) = (Some(frame), Some(status)));
+        let frame = self.frames.frame.clone();
+        self.post(|news| news.frame = Some(frame));
         Ok(())
+    }
+
+    fn draw_main(&mut self, wanted: FrameRequest) -> Result<()> {
+        let main = self.layer(wanted.main)?;
+        let checked = wanted.main.zip(self.session.checked());
+        let frame = &mut self.frames.frame;
+        frame.differences = checked.and_then(|(visible, checked)| checked.differences_layer(visible));
+        frame.checker = match checked {
+            _ if !wanted.shows_checker => None,
+            Some((visible, checked)) => Some(checked.layer(visible, self.session.timeline().simulation().rule)),
+            // Until something has been checked, both sides start from the same board.
+            None => main.clone(),
+        };
+        frame.main = main;
+        Ok(())
+    }
+
+    fn find_death_times(&mut self, progress: &Progress) -> Result<()> {
+        if !self.session.lacks_death_times() {
+            return Ok(());
+        }
+        self.announce("Timing the flood", progress);
+        let found = super::recovery::catching(|| self.session.find_death_times(progress));
+        if found.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled) {
+            self.session.set_view(View::Density);
+        }
+        found
     }
 }

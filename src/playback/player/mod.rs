@@ -1,267 +1,256 @@
-//! The worker's loop: obey commands, run what is due, and answer the window's last look.
+//! The worker's mind: it serves requests in order, and between them runs the board and draws it.
+//!
+//! It has no thread and reads no clock of its own, so a test can drive it step by step.
 
+mod background;
+mod backups;
+mod boards;
 mod commands;
 mod frames;
+mod recovery;
+mod throttle;
 
 use super::pacing::Pacer;
-use super::shared::{News, Shared};
-use super::{AtEnd, Command, Ending, Event, Frame, FrameRequest, Origin, Session, Speed, Status};
-use crate::board::Rect;
-use crate::format::Format;
+use super::replaced::ReplacedBoards;
+use super::saving::Saved;
+use super::{
+    AtEnd, BoardFile, BoardId, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome, Reply, Request,
+    Session, Setup, Speed, Status, Task, Timeline, Verification,
+};
+use crate::Result;
+use crate::error::{Cause, refuse};
+use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::{EngineKind, ErrorKind, Recipe, Result};
+use crate::render::View;
+use backups::Backups;
+use frames::Frames;
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use throttle::Throttle;
 
-/// A side job that is redone when the board changes, but within a share of the time while it runs.
-struct Throttle {
-    version: Option<u64>,
-    rests_until: Instant,
+/// Replaced boards may take one part in this many of the memory for history.
+const HISTORY_PARTS: u128 = 4;
+/// The most of a pattern's name that is shown.
+const NAME_CHARACTERS: usize = 120;
+
+/// The first board, and how it starts.
+pub(crate) struct Opening {
+    pub origin: Origin,
+    pub file: Option<BoardFile>,
+    pub notices: Vec<String>,
+    pub view: View,
+    pub speed: Speed,
+    pub is_running: bool,
+    pub compares: bool,
+    /// Where unsaved edits are kept in case the window is ended.
+    pub backup_folder: Option<PathBuf>,
 }
 
-impl Throttle {
-    fn new() -> Self {
-        Self { version: None, rests_until: Instant::now() }
-    }
-
-    fn is_due(&self, version: u64, is_hurried: bool) -> bool {
-        self.version != Some(version) && (is_hurried || Instant::now() >= self.rests_until)
-    }
-
-    /// Notes a turn that began at `started`, and rests `rest` times as long as it took.
-    fn done(&mut self, version: u64, started: Instant, rest: u32) {
-        *self = Self { version: Some(version), rests_until: Instant::now() + started.elapsed() * rest };
-    }
+/// What becomes of unsaved edits when the window closes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Parting {
+    /// The user has chosen to close.
+    DropEdits,
+    KeepEdits,
 }
 
-pub(super) struct Player {
+/// What a closed window leaves.
+pub(crate) struct Summary {
+    pub timeline: Timeline,
+    pub verification: Option<Verification>,
+    /// On any board that the window has shown.
+    pub has_found_mismatch: bool,
+    /// Where unsaved edits have been kept, if there were any to keep.
+    pub backup: Option<Result<PathBuf>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Playback {
+    Running,
+    Paused,
+    /// Paused only because the flood has settled, so opening a wall sets it going again.
+    Resting,
+}
+
+pub(crate) struct Player {
+    board: BoardId,
     session: Session,
-    shared: Arc<Shared>,
+    saved: Saved,
+    replaced: ReplacedBoards,
+    history_cap: u128,
+    backups: Backups,
+    has_found_mismatch: bool,
+
+    playback: Playback,
     pacer: Pacer,
-    is_running: bool,
-    /// Paused only because the flood settled, so an edit may set it going again.
-    is_resting: bool,
     at_end: AtEnd,
     /// The ending that has been acted on, so that running on past it is possible.
     known_ending: Option<Ending>,
-    display: Option<crate::gpu::Gpu>,
-    edits_seen: u64,
-    extent: Rect,
+    counting: Throttle,
+    frames: Frames,
+    /// The window's device.
+    display: Option<Gpu>,
+
+    clock: Clock,
+    requests: VecDeque<Request>,
+    mailbox: Arc<Mailbox>,
     /// Events wait for the status that they belong with.
     events: Vec<Event>,
-    /// The window's latest look if it is waiting for an answer, and the last one answered.
-    wanted: Option<FrameRequest>,
-    shown: FrameRequest,
-    frame: Frame,
     posted: Option<Status>,
-    counts: Throttle,
-    drawing: Throttle,
-    minimap: Throttle,
 }
 
 impl Player {
-    pub fn new(mut session: Session, speed: Speed, is_running: bool, shared: Arc<Shared>) -> Result<Self> {
-        session.take_counts()?;
-        Ok(Self {
-            display: session.factory.options.gpu.clone(),
-            extent: session.simulation.store().extent(),
+    pub fn new(opening: Opening, setup: Setup, mailbox: Arc<Mailbox>, progress: &Progress) -> Result<Self> {
+        let mut session = Session::new(opening.origin, setup.clone(), opening.view, progress)?;
+        session.set_compare(opening.compares, progress)?;
+        let mut player = Self {
+            board: BoardId::default(),
             session,
-            shared,
-            pacer: Pacer::new(speed, Instant::now()),
-            is_running,
-            is_resting: false,
+            saved: Saved::new(opening.file),
+            replaced: ReplacedBoards::new(setup.history_cap / HISTORY_PARTS),
+            history_cap: setup.history_cap,
+            backups: Backups::new(opening.backup_folder),
+            has_found_mismatch: false,
+            playback: if opening.is_running { Playback::Running } else { Playback::Paused },
+            pacer: Pacer::new(opening.speed, setup.clock.now()),
             at_end: AtEnd::default(),
             known_ending: None,
-            edits_seen: 0,
-            events: Vec::new(),
-            wanted: None,
-            shown: FrameRequest::default(),
-            frame: Frame::default(),
+            counting: Throttle::default(),
+            frames: Frames::default(),
+            display: setup.options.gpu,
+            clock: setup.clock,
+            requests: VecDeque::new(),
+            mailbox,
+            events: opening.notices.into_iter().map(Event::Notice).collect(),
             posted: None,
-            counts: Throttle::new(),
-            drawing: Throttle::new(),
-            minimap: Throttle::new(),
-        })
-    }
-
-    pub fn serve(mut self, inbox: &Receiver<Command>) -> Session {
-        let mut wait = Duration::ZERO;
-        loop {
-            let first = inbox.recv_timeout(wait);
-            if matches!(first, Err(RecvTimeoutError::Disconnected)) {
-                return self.session;
-            }
-            let progress = Progress::default();
-            *self.shared.slice() = progress.clone();
-            let commands: Vec<Command> = first.into_iter().chain(inbox.try_iter()).collect();
-            for (index, command) in commands.iter().enumerate() {
-                // Dragging the slider asks for far more generations than there is time to visit.
-                let is_outdated = matches!(command, Command::Seek(_))
-                    && matches!(
-                        commands[index + 1..].iter().find(|later| !matches!(later, Command::FrameRequest(_))),
-                        Some(Command::Seek(_))
-                    );
-                if !is_outdated {
-                    self.attempt(|player| player.obey(command.clone()));
-                }
-            }
-            if self.shared.is_closing() {
-                continue;
-            }
-            wait = Duration::from_secs(3600);
-            self.attempt(|player| player.run_due(&progress).map(|until_next| wait = wait.min(until_next)));
-            self.attempt(|player| player.count(&progress));
-            self.attempt(Self::draw);
-            if self.counts.version != Some(self.session.version)
-                || self.wanted.is_some() && self.drawing.version != Some(self.session.version)
-            {
-                wait = wait.min(Duration::from_millis(5));
-            }
-            self.post();
-        }
-    }
-
-    /// Turns a failure into a message, and a lost device into a recovery.
-    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
-        let Some(mut error) = work(self).err().filter(|error| error.kind() != ErrorKind::Cancelled) else { return };
-        if self.session.simulation.has_lost_its_device() {
-            self.session.factory.options.gpu.take_if(|gpu| gpu.check().is_err());
-            match self.shared.task("Recovering", None, |progress| self.session.rebuild(progress)) {
-                Ok(()) => {
-                    let generation = self.session.simulation.generation;
-                    return self.events.push(Event::Notice(format!(
-                        "the GPU device was lost; recovered generation {generation} from the last checkpoint"
-                    )));
-                }
-                Err(failure) => error = error.advise(format_args!("it could not be recovered: {failure}")),
-            }
-            // Nothing can be counted or drawn from a dead engine, so stop trying.
-            (self.counts.version, self.drawing.version, self.frame) =
-                (Some(self.session.version), Some(self.session.version), Frame::default());
-        }
-        self.events.push(Event::Failed(error.to_string()));
-    }
-
-    fn play(&mut self, is_running: bool) {
-        (self.is_running, self.is_resting) = (is_running, false);
-        self.pacer = Pacer::new(self.pacer.speed, Instant::now());
-    }
-
-    fn load(&mut self, origin: Origin, file: Option<(PathBuf, Format)>) -> Result<()> {
-        self.session.load(origin)?;
-        self.play((self.is_running || self.is_resting) && file.is_none());
-        self.extent = self.session.simulation.store().extent();
-        self.events.push(Event::Loaded(file));
-        (self.counts, self.drawing, self.minimap) = (Throttle::new(), Throttle::new(), Throttle::new());
-        self.session.take_counts()
-    }
-
-    /// Runs a slice if one is due, and returns how long to wait before the next.
-    fn run_due(&mut self, progress: &Progress) -> Result<Duration> {
-        if !self.is_running {
-            return Ok(Duration::MAX);
-        }
-        let (started, before) = (Instant::now(), self.session.simulation.generation);
-        let in_powers = self.session.simulation.engine() == EngineKind::Hashlife;
-        let generations = match self.pacer.due(started, in_powers) {
-            Ok(generations) => generations,
-            Err(wait) => return Ok(wait),
         };
-        let ran = self.session.advance(generations, progress);
-        self.pacer.ran(self.session.simulation.generation - before, started, Instant::now(), in_powers);
-        let is_lost = self.session.simulation.has_lost_its_device();
-        self.is_resting = self.session.log.ending == Some(Ending::Settled);
-        self.is_running = self.session.mismatch().is_none() && !self.is_resting;
-        match ran {
-            Err(error) if error.kind() != ErrorKind::Cancelled => {
-                self.is_running &= is_lost && self.session.history.earliest().is_some();
-                Err(error)
-            }
-            _ if !self.is_running && self.at_end == AtEnd::Reseed => self.reseed().map(|()| Duration::ZERO),
-            _ => Ok(Duration::ZERO),
-        }
+        player.post(|news| news.task = None);
+        Ok(player)
     }
 
-    fn reseed(&mut self) -> Result<()> {
-        let may = self.session.mismatch().is_none() && !self.session.has_unsaved_edits();
-        let Some(recipe) = self.session.recipe.filter(|_| may) else { return Ok(()) };
-        self.is_running = true;
-        self.load(
-            Origin::Recipe(Recipe { seed: Recipe::fresh_seed(), rule: self.session.simulation.rule, ..recipe }),
-            None,
-        )
-    }
-
-    fn count(&mut self, progress: &Progress) -> Result<()> {
-        if !self.counts.is_due(self.session.version, false) {
-            return Ok(());
-        }
-        let started = Instant::now();
-        let counted = self.session.take_counts();
-        self.extent = self.session.simulation.store().extent();
-        self.counts.done(self.session.version, started, if self.is_running { 12 } else { 1 });
-        let counted = counted.and_then(|()| self.session.look_for_cycle(progress));
-        let ending = self.session.log.ending;
-        if std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some() && self.is_running {
-            self.is_running = self.at_end == AtEnd::Continue;
-            if self.at_end == AtEnd::Reseed {
-                self.reseed()?;
-            }
-        }
-        counted
-    }
-
-    /// Posts a status that no frame has carried. While the board runs, the next frame soon will.
-    fn post(&mut self) {
-        let status = self.status();
-        if self.events.is_empty()
-            && self.posted.as_ref().is_some_and(|posted| *posted == status || posted.is_running && status.is_running)
+    pub fn receive(&mut self, request: Request) {
+        // Dragging the slider asks for far more generations than there is time to visit.
+        if let Some(last) = self.requests.back()
+            && matches!((&last.command, &request.command), (Command::Seek(_), Command::Seek(_)))
         {
-            return;
+            last.progress.cancel();
         }
-        self.posted = Some(status.clone());
-        self.post_with(|news| news.status = Some(status));
+        self.requests.push_back(request);
     }
 
-    fn post_with(&mut self, update: impl FnOnce(&mut News)) {
-        self.shared.post(|news| {
-            update(news);
+    /// Serves the oldest request, and reports how it ended. Returns false if there is none.
+    pub fn serve_next(&mut self) -> bool {
+        let Some(request) = self.requests.pop_front() else { return false };
+        let task = self.task(request.command.activity(), &request.progress, false);
+        self.mailbox.post(|news| news.task = Some(task));
+        let outcome = match self.attempt(|player| player.serve(&request)) {
+            Ok(reply) => Outcome::Done(reply),
+            Err(error) if error.typed_cause() == Cause::Cancelled => Outcome::Cancelled,
+            Err(error) => Outcome::Failed(error),
+        };
+        self.events.push(Event::Finished(request.id, outcome));
+        self.post(|news| news.task = None);
+        true
+    }
+
+    fn serve(&mut self, request: &Request) -> Result<Reply> {
+        let class = request.command.class();
+        if class != Class::Setting {
+            request.progress.check()?;
+        }
+        let is_current = request.board == self.board;
+        if !is_current && matches!(class, Class::Change | Class::Output) {
+            refuse!(
+                "{} did not happen, because another board had just taken this one's place",
+                request.command.activity()
+            );
+        }
+        self.obey(&request.command, request.is_confirmed && is_current, &request.progress)
+    }
+
+    pub fn close(mut self, parting: Parting) -> Summary {
+        let backup = match parting {
+            Parting::KeepEdits => self.attempt(Self::back_up_for_good).transpose(),
+            Parting::DropEdits => {
+                self.backups.remove();
+                None
+            }
+        };
+        Summary {
+            verification: self.session.verification(),
+            has_found_mismatch: self.has_found_mismatch || self.session.mismatch().is_some(),
+            timeline: self.session.into_timeline(),
+            backup,
+        }
+    }
+
+    fn task(&self, activity: &'static str, progress: &Progress, is_background: bool) -> Task {
+        Task { activity, progress: progress.clone(), started: self.clock.now(), is_background }
+    }
+
+    fn set_playback(&mut self, playback: Playback) {
+        self.playback = playback;
+        self.pacer = Pacer::new(self.pacer.speed, self.clock.now());
+    }
+
+    fn tell(&mut self, notice: impl Into<String>) {
+        self.events.push(Event::Notice(notice.into()));
+    }
+
+    fn has_unsaved_edits(&self) -> bool {
+        self.saved.lacks_edits(self.session.timeline())
+    }
+
+    /// Posts the status and the events so far, together with whatever `update` adds.
+    fn post(&mut self, update: impl FnOnce(&mut News)) {
+        let status = self.status();
+        self.posted = Some(status.clone());
+        self.mailbox.post(|news| {
+            news.status = Some(status);
             news.events.append(&mut self.events);
+            update(news);
         });
     }
 
-    pub fn status(&self) -> Status {
-        let Session { simulation, history, log, counts, factory, .. } = &self.session;
+    fn status(&self) -> Status {
+        let (timeline, analysis) = (self.session.timeline(), self.session.analysis());
+        let (simulation, options) = (timeline.simulation(), &timeline.setup().options);
+        let is_running = self.playback == Playback::Running;
         Status {
+            board: self.board,
+            file: self.saved.file().map(|file| (file.path.clone(), file.format)),
             rule: simulation.rule,
             edges: simulation.edges,
             size: simulation.size,
-            extent: self.extent,
-            name: simulation.notes.name.clone(),
-            recipe: self.session.recipe,
-            follows_recipe: self.session.follows_recipe(),
+            extent: analysis.extent(),
+            name: simulation.notes.name.as_ref().map(|name| name.chars().take(NAME_CHARACTERS).collect()),
+            recipe: timeline.recipe(),
+            follows_recipe: timeline.follows_recipe(),
             generation: simulation.generation,
-            was_solved: self.session.was_solved(),
-            span: [history.earliest().unwrap_or(simulation.generation), history.furthest],
-            population: counts.population,
-            barriers: counts.barriers,
-            plot: log.plot.clone(),
-            ending: log.ending,
-            is_running: self.is_running,
-            rate: if self.is_running { self.pacer.achieved() } else { 0.0 },
+            solved_at: timeline.solved_at(),
+            span: timeline.span(),
+            population: analysis.counts().population,
+            plot: analysis.plot().to_vec(),
+            ending: self.session.ending(),
+            is_running,
+            rate: if is_running { self.pacer.achieved() } else { 0.0 },
             engine: simulation.engine(),
             adapter: simulation.adapter().map(str::to_owned),
-            asked_engine: factory.options.kind,
-            asked_adapter: factory.options.adapter.clone(),
-            fuse: factory.options.fuse,
-            view: factory.view,
-            verification: self.session.verification().cloned(),
-            can_undo: !history.entries.is_empty(),
-            can_redo: !history.undone.is_empty(),
-            has_unsaved_edits: self.session.has_unsaved_edits(),
-            edits_seen: self.edits_seen,
+            asked_engine: options.kind,
+            asked_adapter: options.adapter.clone(),
+            fuse: options.fuse,
+            view: self.session.view(),
+            verification: self.session.verification(),
+            mismatch: self.session.mismatch().cloned(),
+            can_undo: timeline.can_undo() || self.has_board_to_undo_to(),
+            can_redo: timeline.can_redo() || self.has_board_to_redo_to(),
+            has_unsaved_edits: self.has_unsaved_edits(),
         }
+    }
+
+    #[cfg(test)]
+    pub fn timeline(&mut self) -> &mut Timeline {
+        self.session.timeline_mut()
     }
 }

@@ -7,7 +7,7 @@ use crate::count::{self, grouped, rounded};
 use crate::engine::cycle::Cycle;
 use crate::playback::{Command, Ending, Fate, Speed};
 use crate::ui::action::Action;
-use crate::ui::model::Model;
+use crate::ui::model::{Model, as_sentence};
 use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, Ui};
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
@@ -18,7 +18,13 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     ui.spacing_mut().item_spacing.y = 2.0;
     split_row(ui, |ui| counts(ui, model), ending(model));
     let (board, pointed) = (describe_board(model), RichText::new(pointed_cell(model).unwrap_or_default()));
-    split_row(ui, |ui| drop(ui.add(Label::new(RichText::new(board).size(12.0)).truncate())), pointed.size(12.0));
+    split_row(
+        ui,
+        |ui| {
+            ui.add(Label::new(RichText::new(board).size(12.0)).truncate());
+        },
+        pointed.size(12.0),
+    );
 }
 
 /// `right` keeps its room, and `left` gets the rest.
@@ -89,8 +95,13 @@ fn counts(ui: &mut Ui, model: &Model) {
         // Fixed columns keep the row still while its numbers change.
         ui.add_space((width - (end - start)).max(6.0));
     };
-    let generation = if status.was_solved { "solved".into() } else { readable(status.generation) };
-    figure(if status.rule.has_fixed_point() { "Turn" } else { "Generation" }, generation, 124.0);
+    let step = as_sentence(status.rule.step_name());
+    match status.solved_at {
+        None => figure(&step, grouped(status.generation), 124.0),
+        // Solving does not count its turns.
+        Some(solved_at) if solved_at == status.generation => figure("Solved", "at once".into(), 124.0),
+        Some(solved_at) => figure(&format!("{step}s since solving"), grouped(status.generation - solved_at), 124.0),
+    }
     figure("Population", readable(status.population), 146.0);
     figure("Gen/s", rounded(status.rate), 84.0);
     if let Some(size) = status.size {

@@ -3,8 +3,9 @@
 use super::camera_view::CameraView;
 use super::{ACCENT, input, overlays};
 use crate::board::Rect;
-use crate::playback::{Command, FrameRequest};
+use crate::playback::FrameRequest;
 use crate::render::{Camera, Pane};
+use crate::ui::action::Effect;
 use crate::ui::model::Model;
 use crate::ui::tools::Tool;
 use crate::{Board, Cell};
@@ -42,7 +43,8 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
 
     let visible = |view: CameraView| view.camera.visible(view.size());
     let probe = model.tools.cell(&model.viewport);
-    model.send(Command::FrameRequest(Box::new(FrameRequest {
+    model.effects.push(Effect::AskForFrame(Box::new(FrameRequest {
+        board: model.status.board,
         main: Some(visible(main)),
         minimap: minimap.map(visible),
         magnifier: magnifier.map(visible),
@@ -122,18 +124,15 @@ fn mark_board(ui: &Ui, model: &Model, side: CameraView) {
     if let Some(selection) = model.tools.selection {
         outline(selection, ACCENT.gamma_multiply(0.15), ACCENT);
     }
-    if let Some(verification) = &model.status.verification {
-        verification
-            .area
-            .filter(|_| verification.share < 1.0)
-            .map(|area| outline(area, Color32::TRANSPARENT, Color32::WHITE));
-        verification.mismatch.as_ref().map(|mismatch| {
-            outline(
-                Rect::cell(mismatch.difference.x, mismatch.difference.y).grown(1),
-                Color32::TRANSPARENT,
-                super::WARNING,
-            )
-        });
+    if let Some(verification) = &model.status.verification
+        && let Some(area) = verification.area
+        && verification.share < 1.0
+    {
+        outline(area, Color32::TRANSPARENT, Color32::WHITE);
+    }
+    if let Some(mismatch) = &model.status.mismatch {
+        let cell = Rect::cell(mismatch.difference.x, mismatch.difference.y);
+        outline(cell.grown(1), Color32::TRANSPARENT, super::WARNING);
     }
     if let Some((landing, board)) = model.tools.landing(&model.viewport).zip(model.tools.floating.as_ref()) {
         outline(landing, Color32::from_black_alpha(150), super::WARNING);

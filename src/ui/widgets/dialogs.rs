@@ -1,9 +1,10 @@
-//! What takes over the window until it is answered: help, "save first?", and a typed path.
+//! What takes over the window until it is answered: help, a typed path, and questions about work at stake.
 
 use super::ACCENT;
 use crate::ui::action::{Action, Purpose};
 use crate::ui::bindings::GROUPS;
-use crate::ui::model::{Model, Question};
+use crate::ui::files::Question;
+use crate::ui::model::{Model, as_sentence};
 use egui::{Context, RichText, Ui};
 
 pub(super) fn show(context: &Context, model: &mut Model) {
@@ -14,7 +15,9 @@ pub(super) fn show(context: &Context, model: &mut Model) {
         egui::Modal::new(id).frame(frame).backdrop_color(egui::Color32::from_black_alpha(150)).show(context, |ui| {
             match question {
                 Question::Help => help(ui),
-                Question::SaveFirst => save_first(ui, model),
+                Question::SaveFirst(_) => save_first(ui, model),
+                Question::DropRun(reason, _) => drop_run(ui, model, &reason),
+                Question::ReplaceFile(reason, _) => replace_file(ui, model, &reason),
                 Question::Path(purpose, text) => path(ui, model, purpose, text),
             }
         });
@@ -48,15 +51,37 @@ fn help(ui: &mut Ui) {
     });
 }
 
-fn save_first(ui: &mut Ui, model: &mut Model) {
-    ui.heading("Save your edits first?");
-    ui.label("This board has edits that are not in any file.");
+/// Each answer is a label, an action and a tooltip. Cancel follows them.
+fn ask(ui: &mut Ui, model: &mut Model, question: &str, reason: &str, answers: [(&str, Action, &str); 2]) {
+    ui.set_max_width(420.0);
+    ui.heading(question);
+    ui.label(format!("{}.", as_sentence(reason)));
     ui.add_space(8.0);
     ui.horizontal(|ui| {
-        model.button(ui, "Save first", Action::SaveFirst).on_hover_text("Save the board, then go on");
-        model.button(ui, "Discard", Action::Discard).on_hover_text("Go on and lose the edits");
+        for (label, action, tooltip) in answers {
+            model.button(ui, label, action).on_hover_text(tooltip);
+        }
         model.button(ui, "Cancel", Action::Escape);
     });
+}
+
+const SAVE_FIRST: (&str, Action, &str) = ("Save first", Action::SaveFirst, "Save the board, then go on");
+
+fn save_first(ui: &mut Ui, model: &mut Model) {
+    let answers = [SAVE_FIRST, ("Discard", Action::Confirm, "Go on without saving the edits")];
+    ask(ui, model, "Save your edits first?", "this board has edits that are not in any file", answers);
+}
+
+fn drop_run(ui: &mut Ui, model: &mut Model, reason: &str) {
+    ask(ui, model, "Leave this run?", reason, [SAVE_FIRST, ("Discard", Action::Confirm, "Go on and lose the run")]);
+}
+
+fn replace_file(ui: &mut Ui, model: &mut Model, reason: &str) {
+    let answers = [
+        ("Save elsewhere", Action::SaveElsewhere, "Keep the file, and choose another name"),
+        ("Replace", Action::Confirm, "Write over the file"),
+    ];
+    ask(ui, model, "Replace the file?", reason, answers);
 }
 
 fn path(ui: &mut Ui, model: &mut Model, purpose: Purpose, mut text: String) {
@@ -71,12 +96,10 @@ fn path(ui: &mut Ui, model: &mut Model, purpose: Purpose, mut text: String) {
         output.state.store(ui.ctx(), output.response.id);
     }
     model.question = Some(Question::Path(purpose, text.clone()));
-    let chosen = Action::Chose(purpose, text.trim().into());
+    let chosen = Action::Typed(purpose, text.trim().into());
     ui.horizontal(|ui| {
         let verb = if purpose == Purpose::Open { "Open file" } else { "Save file" };
-        model
-            .button(ui, verb, chosen.clone())
-            .on_hover_text("Use this path (Enter); saving replaces a file that is there");
+        model.button(ui, verb, chosen.clone()).on_hover_text("Use this path (Enter)");
         model.button(ui, "Cancel", Action::Escape);
     });
     if is_entered {

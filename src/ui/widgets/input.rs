@@ -3,7 +3,8 @@
 use super::camera_view::CameraView;
 use crate::ui::action::{Action, Switch};
 use crate::ui::bindings;
-use crate::ui::model::{Model, Question};
+use crate::ui::files::Question;
+use crate::ui::model::Model;
 use crate::ui::tools::{Button, Tool};
 use egui::{CursorIcon, Event, PointerButton, Pos2, Ui, vec2};
 

@@ -8,10 +8,12 @@ mod dialogs;
 mod input;
 mod overlays;
 mod panel;
+mod plot;
 
 pub(crate) use canvas::Scene;
 
 use super::model::Model;
+use crate::playback::Task;
 use egui::{Color32, Frame, Margin, Panel, TextStyle, Ui};
 
 const ACCENT: Color32 = Color32::from_rgb(0x4f, 0xc3, 0xf7);
@@ -63,4 +65,16 @@ pub(crate) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
     let scene = egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, model, takes_keys)).inner;
     dialogs::show(ui.ctx(), model);
     scene
+}
+
+/// What shows until the first board is ready. Returns whether the user has given up on it.
+pub(crate) fn show_start(ui: &mut Ui, task: Option<&Task>) -> bool {
+    ui.ctx().request_repaint_after(overlays::PATIENCE / 3);
+    let mut is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    if let Some(task) = task.filter(|task| task.started.elapsed() > overlays::PATIENCE) {
+        overlays::card(ui.ctx(), "start", ui.max_rect(), egui::Align2::CENTER_CENTER, true, |ui| {
+            is_cancelled |= overlays::progress(ui, task);
+        });
+    }
+    is_cancelled
 }

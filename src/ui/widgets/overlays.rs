@@ -1,4 +1,4 @@
-//! Cards that float over the board: the comparison, the plot, progress and messages.
+//! Cards that float over the board: the comparison, the plot, progress, messages, and the offer of kept edits.
 
 use super::{ACCENT, PANEL, WARNING};
 use crate::count::{grouped, rounded};
@@ -7,15 +7,14 @@ use crate::render::{View, rgb};
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
 use egui::{Align2, Color32, Context, Rect, RichText, Ui};
-use egui_plot::AxisHints;
 use std::time::Duration;
 
 /// Seconds that a notice and an error stay.
 const LIFETIMES: [f64; 2] = [5.0, 14.0];
 /// Shorter work shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+pub(super) const PATIENCE: Duration = Duration::from_millis(300);
 
-fn card(
+pub(super) fn card(
     context: &Context,
     name: &str,
     within: Rect,
@@ -35,63 +34,88 @@ fn card(
 }
 
 pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect, is_split: bool) {
-    if let Some(verification) = model.status.verification.clone() {
-        let (left, right) = canvas.split_left_right_at_fraction(0.5);
-        let rate = |side: usize| format!("{} cells/s", rounded(verification.rates[side]));
-        let names = [format!("{}: {}", model.status.engine, rate(0)), format!("{}: {}", verification.checker, rate(1))];
-        if is_split {
-            card(context, "engine", left, Align2::LEFT_TOP, false, |ui| {
-                drop(ui.add(egui::Label::new(RichText::new(&names[0]).strong()).extend()))
-            });
-            card(context, "checker", right, Align2::LEFT_TOP, false, |ui| {
-                drop(ui.add(egui::Label::new(RichText::new(&names[1]).strong()).extend()))
-            });
-        }
-        card(
-            context,
-            "verdict",
-            canvas.with_min_y(canvas.top() + if is_split { 38.0 } else { 0.0 }),
-            Align2::CENTER_TOP,
-            verification.mismatch.is_some(),
-            |ui| {
-                verdict(ui, model, &verification);
-                if !is_split {
-                    ui.label(names.join("   "));
-                }
-            },
-        );
+    let has_verdict = model.status.verification.is_some() || model.status.mismatch.is_some();
+    if has_verdict {
+        comparison(context, model, canvas, is_split);
     } else if model.view() == View::DeathTime {
         card(context, "legend", canvas, Align2::LEFT_TOP, false, legend);
     }
     if model.settings.shows_plot {
-        card(context, "plot", canvas, Align2::LEFT_BOTTOM, false, |ui| plot(ui, &model.status.plot));
+        card(context, "plot", canvas, Align2::LEFT_BOTTOM, false, |ui| super::plot::show(ui, &model.status.plot));
     }
+    if !model.backups.is_empty() {
+        card(context, "backup", canvas, Align2::CENTER_BOTTOM, true, |ui| offer_backup(ui, model));
+    }
+    // Below the legend or the comparison's cards, and clear of the plot and the minimap.
+    let taken = if has_verdict { 110.0 } else { 38.0 };
+    messages(context, model, canvas.with_min_y(canvas.top() + taken));
+}
+
+fn comparison(context: &Context, model: &mut Model, canvas: Rect, is_split: bool) {
+    let verification = model.status.verification.clone();
+    let mut rates = Vec::new();
+    if let Some(verification) = &verification {
+        for (engine, rate) in [model.status.engine, verification.checker].into_iter().zip(verification.rates) {
+            rates.push(format!("{engine}: {} cells/s", rounded(rate)));
+        }
+    }
+    if is_split {
+        let (left, right) = canvas.split_left_right_at_fraction(0.5);
+        for ((name, side), rate) in [("engine", left), ("checker", right)].into_iter().zip(&rates) {
+            card(context, name, side, Align2::LEFT_TOP, false, |ui| {
+                ui.add(egui::Label::new(RichText::new(rate).strong()).extend());
+            });
+        }
+    }
+    let within = canvas.with_min_y(canvas.top() + if is_split { 38.0 } else { 0.0 });
+    card(context, "verdict", within, Align2::CENTER_TOP, model.status.mismatch.is_some(), |ui| {
+        match (model.status.mismatch.clone(), &verification) {
+            (Some(found), _) => mismatch(ui, model, &found),
+            (None, Some(verification)) => verdict(ui, verification),
+            (None, None) => {}
+        }
+        if !is_split && !rates.is_empty() {
+            ui.label(rates.join("   "));
+        }
+    });
+}
+
+fn messages(context: &Context, model: &mut Model, within: Rect) {
     age_messages(context, model);
-    let task = model
-        .task
-        .clone()
-        .inspect(|_| context.request_repaint_after(PATIENCE / 3))
-        .filter(|task| task.started.elapsed() > PATIENCE);
-    if task.is_some() || !model.messages.is_empty() || model.tools.floating.is_some() {
-        // Below the legend or the comparison's cards, and clear of the plot and the minimap.
-        let taken = if model.status.verification.is_some() { 100.0 } else { 38.0 };
-        card(context, "messages", canvas.with_min_y(canvas.top() + taken), Align2::CENTER_TOP, task.is_some(), |ui| {
-            for message in &model.messages {
-                ui.add(
-                    egui::Label::new(RichText::new(&message.text).color(if message.is_error {
-                        WARNING
-                    } else {
-                        Color32::WHITE
-                    }))
-                    .wrap(),
-                );
-            }
-            if model.tools.floating.is_some() {
-                ui.label("Click to place. X and Y flip, < and > turn, Escape cancels.");
-            }
-            task.into_iter().for_each(|task| progress(ui, model, &task));
-        });
+    // A slice of running is not announced, so look again in case it turns out long.
+    if model.task.is_some() || model.status.is_running {
+        context.request_repaint_after(PATIENCE / 3);
     }
+    let task = model.task.clone().filter(|task| task.started.elapsed() > PATIENCE);
+    model.shows_task = task.is_some();
+    if task.is_none() && model.messages.is_empty() && model.tools.floating.is_none() {
+        return;
+    }
+    card(context, "messages", within, Align2::CENTER_TOP, task.is_some(), |ui| {
+        for message in &model.messages {
+            let colour = if message.is_error { WARNING } else { Color32::WHITE };
+            ui.add(egui::Label::new(RichText::new(&message.text).color(colour)).wrap());
+        }
+        if model.tools.floating.is_some() {
+            ui.label("Click to place. X and Y flip, < and > turn, Escape cancels.");
+        }
+        if let Some(task) = task
+            && progress(ui, &task)
+        {
+            model.apply(Action::Escape);
+        }
+    });
+}
+
+fn offer_backup(ui: &mut Ui, model: &mut Model) {
+    let name = model.backups[0].original().and_then(|path| path.file_name());
+    let board = name.map_or("a board with no file".into(), |name| name.to_string_lossy().into_owned());
+    ui.label(RichText::new(format!("Soupglass was ended with unsaved edits to {board}.")).color(Color32::WHITE));
+    ui.horizontal(|ui| {
+        model.button(ui, "Recover", Action::RecoverBackup).on_hover_text("Open the board as it was then");
+        model.button(ui, "Discard them", Action::DiscardBackup).on_hover_text("Delete the copy that was kept");
+        model.button(ui, "Later", Action::PostponeBackup).on_hover_text("Offer them again at the next start");
+    });
 }
 
 fn age_messages(context: &Context, model: &mut Model) {
@@ -105,33 +129,31 @@ fn age_messages(context: &Context, model: &mut Model) {
     });
 }
 
-fn progress(ui: &mut Ui, model: &mut Model, task: &Task) {
-    ui.horizontal(|ui| {
-        ui.label(format!("{}, {} s", task.name, task.started.elapsed().as_secs()));
-        match task.total {
-            Some(total) => ui.add(
-                egui::ProgressBar::new((task.progress.done() / total) as f32).desired_width(160.0).show_percentage(),
-            ),
+/// Returns whether Cancel was clicked.
+pub(super) fn progress(ui: &mut Ui, task: &Task) -> bool {
+    let row = |ui: &mut Ui| {
+        ui.label(format!("{}, {} s", task.activity, task.started.elapsed().as_secs()));
+        match task.progress.share() {
+            Some(share) => ui.add(egui::ProgressBar::new(share as f32).desired_width(160.0).show_percentage()),
             None => ui.spinner(),
         };
-        model.button(ui, "Cancel", Action::Escape);
-    });
+        ui.button("Cancel").on_hover_text("Cancel (Escape)").clicked()
+    };
+    ui.horizontal(row).inner
 }
 
-fn verdict(ui: &mut Ui, model: &mut Model, verification: &Verification) {
-    if let Some(LiveMismatch { generation, difference, .. }) = &verification.mismatch {
-        let when =
-            generation.map_or("the fixed point".into(), |generation| format!("generation {}", grouped(generation)));
-        let (count, x, y) = (grouped(difference.cells), difference.x, difference.y);
-        ui.label(
-            RichText::new(format!("Mismatch at {when}. Cells that differ: {count}, the first at {x}, {y}"))
-                .color(WARNING),
-        );
-        model
-            .button(ui, "Save a board that shows it", Action::Browse(Purpose::Mismatch))
-            .on_hover_text("A small file for `soupglass compare`");
-        return;
-    }
+fn mismatch(ui: &mut Ui, model: &mut Model, LiveMismatch { generation, difference, .. }: &LiveMismatch) {
+    let when = generation.map_or("the fixed point".into(), |generation| format!("generation {}", grouped(generation)));
+    let (count, x, y) = (grouped(difference.cells), difference.x, difference.y);
+    ui.label(
+        RichText::new(format!("Mismatch at {when}. Cells that differ: {count}, the first at {x}, {y}")).color(WARNING),
+    );
+    model
+        .button(ui, "Save a board that shows it", Action::Browse(Purpose::Mismatch))
+        .on_hover_text("A small file for `soupglass compare`");
+}
+
+fn verdict(ui: &mut Ui, verification: &Verification) {
     let text = match verification.through.map(grouped) {
         _ if verification.matches_search => "The fixed point matches the breadth-first search".into(),
         None => "Run or step to start checking".into(),
@@ -158,39 +180,4 @@ fn legend(ui: &mut Ui) {
             ui.small(format!("  {name}    "));
         }
     });
-}
-
-/// Two to four round numbers, which is all that a plot this small has room to label.
-fn few_marks(axis: egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
-    let least = ((axis.bounds.1 - axis.bounds.0) / 4.0).max(1.0);
-    let decade = 10f64.powf(least.log10().floor());
-    let step_size =
-        [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
-    let values = (0..5).map(|index| ((axis.bounds.0 / step_size).ceil() + f64::from(index)) * step_size);
-    values.filter(|&value| value <= axis.bounds.1).map(|value| egui_plot::GridMark { value, step_size }).collect()
-}
-
-fn plot(ui: &mut Ui, points: &[[f64; 2]]) {
-    let label = |mark: egui_plot::GridMark, _: &std::ops::RangeInclusive<f64>| {
-        if mark.value < 0.0 { String::new() } else { rounded(mark.value) }
-    };
-    ui.small("Population by generation");
-    let plot = egui_plot::Plot::new("population")
-        .width(280.0)
-        .height(110.0)
-        .include_y(0.0)
-        .show_background(false)
-        .sense(egui::Sense::hover());
-    let axis =
-        |hints: AxisHints<'static>, spacing: f32| vec![hints.formatter(label).label_spacing(spacing..=spacing + 1.0)];
-    let (across, up) = (axis(AxisHints::new_x(), 42.0), axis(AxisHints::new_y().min_thickness(44.0), 12.0));
-    plot.x_grid_spacer(few_marks)
-        .y_grid_spacer(few_marks)
-        .custom_x_axes(across)
-        .custom_y_axes(up)
-        .show_x(false)
-        .show_y(false)
-        .show(ui, |plot| {
-            plot.line(egui_plot::Line::new("population", points.to_vec()).color(ACCENT).width(1.5));
-        });
 }

@@ -69,7 +69,9 @@ fn new_board(ui: &mut Ui, model: &mut Model) {
             "Presets",
             fitting.map(|side| (Size::square(side).to_string(), side)),
         );
-        preset.into_iter().for_each(|side| form.size = side.to_string());
+        if let Some(side) = preset {
+            form.size = side.to_string();
+        }
         is_entered
     });
     form.fill =
@@ -109,12 +111,10 @@ fn new_board(ui: &mut Ui, model: &mut Model) {
         let create =
             Button::new("Create").fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(ui.available_width(), 22.0));
         if ui.add(create).on_hover_text("Make this board (Enter, in the size or seed field)").clicked() || is_entered {
-            model.apply(
-                model
-                    .form
-                    .recipe(model.status.rule)
-                    .map_or_else(|error| Action::Complain(error.to_string()), Action::Generate),
-            );
+            match model.form.recipe(model.status.rule) {
+                Ok(recipe) => model.apply(Action::Do(Command::Generate(recipe))),
+                Err(error) => model.apply(Action::Complain(error.to_string())),
+            }
         }
     });
 }
@@ -144,7 +144,9 @@ fn rule(ui: &mut Ui, model: &mut Model) {
     let at_end = row(ui, "At the end", |ui| {
         named_menu(ui, "What to do when the board goes quiet, repeats or settles", model.at_end, AtEnd::ALL)
     });
-    at_end.into_iter().for_each(|at_end| model.apply(Action::SetAtEnd(at_end)));
+    if let Some(at_end) = at_end {
+        model.apply(Action::SetAtEnd(at_end));
+    }
 }
 
 fn edit(ui: &mut Ui, model: &mut Model) {
@@ -183,13 +185,17 @@ fn edit(ui: &mut Ui, model: &mut Model) {
             stamps,
         )
     });
-    stamp.into_iter().for_each(|rle| model.apply(Action::Paste(rle.into())));
+    if let Some(rle) = stamp {
+        model.apply(Action::Paste(rle.into()));
+    }
 }
 
 fn view(ui: &mut Ui, model: &mut Model) {
     let views: Vec<View> = View::ALL.iter().copied().filter(|view| view.suits(model.status.rule)).collect();
     let view = row(ui, "Colour by", |ui| named_menu(ui, "What colour means (V)", model.view(), &views));
-    view.into_iter().for_each(|view| model.apply(Action::Do(Command::View(view))));
+    if let Some(view) = view {
+        model.apply(Action::Do(Command::View(view)));
+    }
     let palette = model.settings.palette;
     model.settings.palette =
         row(ui, "Palette", |ui| named_menu(ui, "Each is safe for colour-blind viewers", palette, Palette::ALL))
@@ -231,7 +237,9 @@ fn engine(ui: &mut Ui, model: &mut Model) {
         });
         command = command.or(chosen.map(|fuse| Command::Engine { kind, adapter, fuse }));
     }
-    command.into_iter().for_each(|command| model.apply(Action::Do(command)));
+    if let Some(command) = command {
+        model.apply(Action::Do(command));
+    }
     ui.horizontal(|ui| {
         model.checkbox(ui, "Compare", model.status.verification.is_some(), Action::ToggleCompare);
         ui.add_enabled_ui(model.status.verification.is_some(), |ui| {

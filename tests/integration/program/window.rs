@@ -1,10 +1,14 @@
 //! The real window, under an X server of its own.
 
 use super::pictures::ALIVE;
-use super::runner::{Ran, Sandbox, eventually};
+use super::runner::{Ran, Sandbox, eventually, signal};
 use crate::support::{has_gpu, has_program};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
+
+/// Where buttons are in a window of 800 x 600.
+const REPLACE_BUTTON: &str = "335 328";
+const RECOVER_BUTTON: &str = "395 488";
 
 /// A process that does not outlive its test.
 struct Owned(Option<Child>);
@@ -13,7 +17,7 @@ impl Drop for Owned {
     fn drop(&mut self) {
         if let Some(mut child) = self.0.take() {
             // Not SIGKILL, so that an X server can remove its lock.
-            let _ = Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status();
+            signal(&child, "TERM");
             let _ = child.wait();
         }
     }
@@ -40,7 +44,7 @@ impl Desktop {
 
     fn window(&self, arguments: &str) -> Command {
         let mut command = self.sandbox.command(&format!("--window 800x600 --json {arguments}"));
-        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").env("RUST_LOG", "soupglass=warn");
         command
     }
 
@@ -123,8 +127,12 @@ fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
     desktop.wait_for_clipboard("x = 15, y = 15, rule = B3/S23\n3$5b5o4$6bo$5bo$5b3o!\n");
     assert!(desktop.tool(&format!("xdotool getwindowname {id}")).starts_with("*board.rle"));
 
-    desktop.tool("xdotool key ctrl+z ctrl+s");
-    eventually("the save", || desktop.sandbox.read("board.rle").ends_with("7$6bo$5bo$5b3o!\n").then_some(()));
+    // The file holds generation 0, so the window asks before it replaces that.
+    desktop.tool("xdotool key F5 ctrl+z ctrl+s");
+    eventually("the save", || {
+        desktop.tool(&format!("xdotool mousemove {REPLACE_BUTTON} click 1"));
+        desktop.sandbox.read("board.rle").ends_with("7$6bo$5bo$5b3o!\n").then_some(())
+    });
     eventually("a clean title", || {
         desktop.tool(&format!("xdotool getwindowname {id}")).starts_with("board.rle").then_some(())
     });
@@ -143,7 +151,8 @@ fn a_running_board_is_the_one_that_run_computes_and_is_verified_live() {
         .ok()
         .json();
     assert!(report["generation"].as_u64() > Some(0) && report["frames"].as_u64() > Some(0), "{report}");
-    assert!(report["frame_ms_p99"].as_f64() >= report["frame_ms_p50"].as_f64());
+    let [median, slowest] = ["frame_ms_p50", "frame_ms_p99"].map(|key| report[key].as_f64().unwrap());
+    assert!(0.0 < median && median <= slowest, "{report}");
     assert!(
         report["engine"] == "gpu" && report["match"] == true && report["verified_through"] == report["generation"],
         "{report}"
@@ -155,7 +164,7 @@ fn a_running_board_is_the_one_that_run_computes_and_is_verified_live() {
 fn a_paused_window_draws_nothing_more() {
     let Some(desktop) = Desktop::start() else { return };
     let report = Ran::from(desktop.window("--size 64 --paused --quit-after 4").output().unwrap()).ok().json();
-    assert!(report["frames"].as_u64() < Some(15) && report["generation"] == 0, "{report}");
+    assert!((1..15).contains(&report["frames"].as_u64().unwrap()) && report["generation"] == 0, "{report}");
 }
 
 impl Desktop {
@@ -164,11 +173,12 @@ impl Desktop {
         eventually("the board to run on", || (seen.insert(self.live_pixels()) && seen.len() > 15).then_some(()));
     }
 
-    fn assert_right_board_on_quitting(&self, window: Owned, board: &str) {
+    /// `logged` shows that the fault did strike.
+    fn assert_right_board_on_quitting(&self, window: Owned, board: &str, logged: &str) {
         let ran = self.quit(window);
         let report = ran.json();
         assert_eq!((&report["engine"], &report["hash"]), (&"gpu".into(), &self.hash_at(board, &report["generation"])));
-        assert!(!ran.stderr.contains("panicked"), "{ran:?}");
+        assert!(ran.stderr.contains(logged) && !ran.stderr.contains("panicked"), "{ran:?}");
     }
 }
 
@@ -182,7 +192,7 @@ fn the_window_recovers_from_a_lost_device() {
         let window = Owned(Some(command.env("SOUPGLASS_FAULT", format!("device-lost:{submission}")).spawn().unwrap()));
         desktop.wait_for_motion();
         desktop.focus();
-        desktop.assert_right_board_on_quitting(window, RESTLESS);
+        desktop.assert_right_board_on_quitting(window, RESTLESS, "the window has been set up again");
     }
 }
 
@@ -197,5 +207,50 @@ fn the_window_survives_a_lost_surface_and_a_storm_of_resizes() {
     }
     desktop.tool(&format!("xdotool windowsize --sync {id} 800 600"));
     desktop.wait_for_motion();
-    desktop.assert_right_board_on_quitting(window, RESTLESS);
+    desktop.assert_right_board_on_quitting(window, RESTLESS, "injected the fault surface-lost");
+}
+
+#[test]
+fn a_puzzle_opens_unsolved_unless_the_window_quits_by_itself() {
+    let Some(desktop) = Desktop::start() else { return };
+    desktop.sandbox.write("puzzle.txt", "1 4\n.***\n");
+    let (window, _) = desktop.open(desktop.window("puzzle.txt --speed max"));
+    desktop.tool("xdotool key ctrl+a ctrl+c");
+    desktop.wait_for_clipboard(".***\n");
+    assert_eq!(desktop.quit(window).json()["population"], 3);
+
+    let report = Ran::from(desktop.window("puzzle.txt --speed max --quit-after 2").output().unwrap()).ok().json();
+    assert!(report["population"] == 0 && report["generation"] == 3, "{report}");
+}
+
+#[test]
+fn a_window_that_is_sent_a_signal_offers_its_edits_at_the_next_start() {
+    let Some(desktop) = Desktop::start() else { return };
+    desktop.sandbox.write("board.rle", "x = 3, y = 1, rule = B3/S23:T15,15\n3o!");
+    let title = |id: &str| desktop.tool(&format!("xdotool getwindowname {id}"));
+    let (mut window, mut id) = desktop.open(desktop.window("board.rle --paused"));
+    desktop.tool("xdotool key ctrl+a Delete");
+    for name in ["TERM", "HUP", "INT"] {
+        eventually("the edit", || title(&id).starts_with("*board.rle").then_some(()));
+        let child = window.0.take().unwrap();
+        signal(&child, name);
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        ran.fails(130, &["will be offered at the next start"]);
+        assert_eq!(ran.json()["population"], 0);
+
+        (window, id) = desktop.open(desktop.window("--size 64 --paused"));
+        eventually("the recovery", || {
+            desktop.tool(&format!("xdotool mousemove {RECOVER_BUTTON} click 1"));
+            title(&id).starts_with("*board.rle").then_some(())
+        });
+    }
+}
+
+#[test]
+fn the_window_outlives_a_panic_of_its_worker() {
+    let Some(desktop) = Desktop::start() else { return };
+    let mut command = desktop.window(&format!("{RESTLESS} --quit-after 3"));
+    let ran = Ran::from(command.env("SOUPGLASS_FAULT", "worker-panic:4").output().unwrap()).ok();
+    assert!(ran.stderr.contains("an injected fault"), "{ran:?}");
+    assert_eq!(ran.json()["hash"], desktop.hash_at(RESTLESS, &ran.json()["generation"]));
 }

@@ -1,39 +1,39 @@
-//! The model on its own, and the panels under egui_kittest.
+//! The model's own actions, and the panels under egui_kittest.
 
-use super::model::Question;
-use super::tools::{Button, Tool, Turn};
-use super::{Action, Effect, Machine, Model, Purpose, Settings};
+use super::rig::Rig;
 use crate::board::Rect;
-use crate::format::Format;
-use crate::playback::{Command, Edit, Event, LiveMismatch, News, Origin, Session, Speed, Status, Verification, Worker};
-use crate::render::{Palette, View};
+use crate::playback::{Command, Edit, LiveMismatch, News, Speed, Status};
 use crate::testing::recipe;
-use crate::{Cell, Difference, EngineKind, Recipe};
+use crate::ui::files::Question;
+use crate::ui::tools::{Button, Tool, Turn};
+use crate::ui::{Action, Effect, Model, Purpose};
+use crate::{Cell, Difference, Recipe};
 use egui::Key;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 fn model(rule: &str) -> Model {
-    let session =
-        Session::new(Origin::Recipe(recipe(100, 100, rule)), EngineKind::Cpu.into(), View::Density, 1 << 20).unwrap();
-    let (worker, status) = Worker::spawn(session, Speed(60.0), false, || {}).unwrap();
-    worker.finish().unwrap();
-    let settings = Settings { speed: Speed(60.0), palette: Palette::Ember, shows_plot: false, reduces_flicker: false };
-    Model::new(status, settings, Machine { adapters: Vec::new(), free_memory: 1 << 30 })
+    Rig::generated(recipe(100, 100, rule)).model
 }
 
 impl Model {
     fn effects_of(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Effect> {
-        actions.into_iter().for_each(|action| self.apply(action));
-        self.effects.drain(..).filter(|effect| !matches!(effect, Effect::Worker(Command::FrameRequest(_)))).collect()
+        for action in actions {
+            self.apply(action);
+        }
+        self.effects.drain(..).filter(|effect| !matches!(effect, Effect::AskForFrame(_))).collect()
+    }
+
+    fn commands_of(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Command> {
+        let command = |effect: Effect| match effect {
+            Effect::Request(request) => request.command,
+            other => panic!("{other:?}"),
+        };
+        self.effects_of(actions).into_iter().map(command).collect()
     }
 
     fn at(&self, x: i128, y: i128) -> Action {
         Action::Point(Some(self.viewport.camera.pixel_of(crate::render::Position::middle_of(Rect::cell(x, y)))))
-    }
-
-    fn draw_a_dot(&mut self) {
-        self.effects_of([Action::Use(Tool::Draw), self.at(5, 5), Action::Press(Button::Tool), Action::Release]);
     }
 }
 
@@ -52,8 +52,8 @@ fn the_left_button_uses_the_tool_and_the_others_pan() {
     let drag = |model: &Model, tool, button| {
         [Action::Use(tool), model.at(10, 20), Action::Press(button), model.at(30, 25), Action::Release]
     };
-    let effects = model.effects_of(drag(&model, Tool::Draw, Button::Tool));
-    let [Effect::Worker(Command::Edit(_, first)), Effect::Worker(Command::Edit(Edit::Stroke { from, to, .. }, second))] =
+    let effects = model.commands_of(drag(&model, Tool::Draw, Button::Tool));
+    let [Command::Edit { gesture: first, .. }, Command::Edit { edit: Edit::Stroke { from, to, .. }, gesture: second }] =
         &effects[..]
     else {
         panic!("{effects:?}")
@@ -62,8 +62,12 @@ fn the_left_button_uses_the_tool_and_the_others_pan() {
 
     model.effects_of(drag(&model, Tool::Select, Button::Tool));
     assert_eq!(
-        model.effects_of([Action::Copy]),
-        [Effect::Worker(Command::Copy(Rect { x: 10, y: 20, width: 21, height: 6 }, None))]
+        model.commands_of([Action::Copy]),
+        [Command::Copy {
+            area: Rect { x: 10, y: 20, width: 21, height: 6 },
+            max_bytes: model.machine.clipboard_bytes,
+            cut: None
+        }]
     );
 
     assert_eq!(model.effects_of(drag(&model, Tool::Draw, Button::Pan)), []);
@@ -74,48 +78,22 @@ fn the_left_button_uses_the_tool_and_the_others_pan() {
 #[test]
 fn a_paste_floats_turns_and_lands_where_it_is_clicked() {
     let mut model = model("Life");
-    let effects = model.effects_of([
+    let effects = model.commands_of([
         Action::Paste("3o$o!".into()),
         Action::Turn(Turn::Clockwise),
         Action::Turn(Turn::FlipDown),
         model.at(50, 60),
         Action::Press(Button::Tool),
     ]);
-    let [Effect::Worker(Command::Edit(Edit::Paste { board, x: 49, y: 59 }, _))] = &effects[..] else {
-        panic!("{effects:?}")
-    };
+    let [Command::Edit { edit: Edit::Paste { board, x: 49, y: 59 }, .. }] = &effects[..] else { panic!("{effects:?}") };
     assert_eq!(
         [0, 1, 2].map(|y| [0, 1].map(|x| board.get(x, y) == Cell::Alive)),
         [[false, true], [false, true], [true, true]]
     );
 
-    model.apply(Action::Paste("not a pattern".into()));
-    assert!(model.tools.floating.is_none() && model.messages[0].is_error);
-}
-
-#[test]
-fn nothing_drops_unsaved_edits_without_asking() {
-    assert_eq!(model("Life").effects_of([Action::Quit]), [Effect::Quit]);
-    for action in [Action::Quit, Action::Reseed, Action::Chose(Purpose::Open, "other.rle".into())] {
-        let mut model = model("Life");
-        model.draw_a_dot();
-        assert_eq!(model.effects_of([action.clone(), Action::Escape, Action::Discard]), []);
-        assert_eq!(model.effects_of([action, Action::Discard]).len(), 1);
-    }
-}
-
-#[test]
-fn saving_first_goes_on_only_once_the_save_has_worked() {
-    for (event, expected) in
-        [(Event::Saved("a.rle".into(), Format::Rle), vec![Effect::Quit]), (Event::Failed("disk full".into()), vec![])]
-    {
-        let mut model = model("Life");
-        model.draw_a_dot();
-        let effects = model.effects_of([Action::Quit, Action::SaveFirst, Action::Chose(Purpose::Save, "a.rle".into())]);
-        assert_eq!(effects[1], Effect::Worker(Command::Save("a.rle".into(), Format::Rle)));
-        let status = Status { edits_seen: 1, has_unsaved_edits: expected.is_empty(), ..model.status.clone() };
-        model.hear(News { status: Some(status), events: vec![event], ..News::default() });
-        assert_eq!((model.effects_of([]), model.after_saving), (expected, None));
+    for (text, cause) in [("not a pattern", "not a pattern"), ("60000000o$60000000o!", "too many cells")] {
+        model.apply(Action::Paste(text.into()));
+        assert!(model.tools.floating.is_none() && model.messages.last().unwrap().text.contains(cause));
     }
 }
 
@@ -130,12 +108,12 @@ fn a_generated_board_is_copied_as_its_command() {
 }
 
 fn harness(model: Model) -> Harness<'static, Model> {
-    Harness::builder().with_size([1280.0, 1000.0]).build_ui_state(|ui, model| drop(super::show(ui, model)), model)
+    Harness::builder().with_size([1280.0, 1000.0]).build_ui_state(|ui, model| drop(crate::ui::show(ui, model)), model)
 }
 
-fn effects(harness: &mut Harness<'_, Model>) -> Vec<Effect> {
+fn commands(harness: &mut Harness<'_, Model>) -> Vec<Command> {
     harness.run_steps(3);
-    harness.state_mut().effects_of([])
+    harness.state_mut().commands_of([])
 }
 
 fn type_into(harness: &mut Harness<'_, Model>, field: &str, text: &str) {
@@ -154,11 +132,11 @@ fn the_panel_makes_the_board_that_its_fields_describe() {
     type_into(&mut harness, "seed", "9");
     harness.get_by_label("Create").click();
     let wanted = Recipe { seed: 9, barriers: Some(0.58), ..recipe(640, 480, "barrier") };
-    assert_eq!(effects(&mut harness), [Effect::Worker(Command::Generate(wanted))]);
+    assert_eq!(commands(&mut harness), [Command::Generate(wanted)]);
 
     type_into(&mut harness, "N or WxH", "huge");
     harness.key_press(Key::Enter);
-    assert_eq!(effects(&mut harness), []);
+    assert_eq!(commands(&mut harness), []);
     harness.get_by_label_contains("is not a size");
 }
 
@@ -167,9 +145,9 @@ fn typing_in_a_field_triggers_no_shortcut() {
     let mut harness = harness(model("Life"));
     type_into(&mut harness, "B3/S23", "Seeds");
     harness.key_press(Key::Enter);
-    assert_eq!(effects(&mut harness), [Effect::Worker(Command::Rule("B2/S".parse().unwrap()))]);
+    assert_eq!(commands(&mut harness), [Command::Rule("B2/S".parse().unwrap())]);
     harness.event(egui::Event::Text("=".into()));
-    assert_eq!(effects(&mut harness), [Effect::Worker(Command::Speed(Speed(120.0)))]);
+    assert_eq!(commands(&mut harness), [Command::Speed(Speed(120.0))]);
 }
 
 #[test]
@@ -177,7 +155,7 @@ fn barrier_death_can_be_animated_or_solved() {
     let mut harness = harness(model("barrier"));
     harness.get_by_label("Animate").click();
     harness.get_by_label("Solve now").click();
-    assert_eq!(effects(&mut harness), [Command::TogglePlay, Command::Solve].map(Effect::Worker));
+    assert_eq!(commands(&mut harness), [Command::TogglePlay, Command::Solve]);
 }
 
 #[test]
@@ -198,22 +176,13 @@ fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
     let mut model = model("Life");
     let example = recipe(5, 5, "Life").generate().unwrap().into();
     let mismatch = LiveMismatch { generation: Some(13), difference: Difference { cells: 1, x: 70, y: 40 }, example };
-    let verification = Verification {
-        checker: EngineKind::Cpu,
-        through: Some(12),
-        share: 1.0,
-        has_sampled: false,
-        area: None,
-        rates: [1.0; 2],
-        matches_search: false,
-        mismatch: Some(mismatch),
-    };
-    let status = Status { verification: Some(verification), ..model.status.clone() };
+    let status = Status { mismatch: Some(mismatch), ..model.status.clone() };
     model.hear(News { status: Some(status), ..News::default() });
     let mut harness = harness(model);
     harness.run_steps(40);
     assert_eq!(harness.state().viewport.camera.centre.cell, [70, 40]);
     harness.get_by_label_contains("Mismatch at generation 13");
     harness.get_by_label("Save a board that shows it").click();
-    assert_eq!(effects(&mut harness), [Effect::Browse(Purpose::Mismatch, "fault.rle".into())]);
+    harness.run_steps(3);
+    assert_eq!(harness.state_mut().effects_of([]), [Effect::Browse(Purpose::Mismatch, "fault.rle".into())]);
 }

@@ -1,0 +1,122 @@
+//! What the player does unasked: it runs the board, counts it, draws it and backs it up.
+
+use super::{Playback, Player};
+use crate::error::Cause;
+use crate::playback::{AtEnd, Event};
+use crate::progress::Progress;
+use crate::{EngineKind, Result};
+use std::time::Duration;
+
+/// How soon a side job that is resting is looked at again.
+const RETRY: Duration = Duration::from_millis(5);
+const IDLE: Duration = Duration::from_secs(3600);
+/// A running board gets this many times as long as counting it takes.
+const RUNNING_PER_COUNTING: u32 = 12;
+
+impl Player {
+    /// Does what is due, until `interruption` is cancelled. Returns how long to wait before the next call.
+    pub fn work_in_background(&mut self, interruption: &Progress) -> Duration {
+        let until_step = self.unasked(|player| player.run_due(interruption)).unwrap_or(Duration::ZERO);
+        self.unasked(|player| player.count(interruption));
+        self.unasked(|player| player.react_to_ending(interruption));
+        self.unasked(|player| player.draw(interruption));
+        let until_backup = self.unasked(|player| player.back_up_if_due(interruption)).flatten();
+
+        // While the board runs, the next frame soon carries the status.
+        let status = self.status();
+        let is_old = self.posted.as_ref().is_some_and(|posted| {
+            *posted == status || posted.is_running && status.is_running && posted.board == status.board
+        });
+        if !is_old || !self.events.is_empty() {
+            self.post(|_| {});
+        }
+        let version = self.session.timeline().version();
+        let is_behind = self.counting.is_stale(version) || self.frames.is_behind(version);
+        until_step.min(until_backup.unwrap_or(IDLE)).min(if is_behind { RETRY } else { IDLE })
+    }
+
+    /// A failure is shown, and pauses the board so that it does not come round again.
+    fn unasked<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let mut has_lost_device = false;
+        let result = self.attempt(|player| {
+            work(player).inspect_err(|_| has_lost_device = player.session.timeline().simulation().has_lost_its_device())
+        });
+        self.mailbox.set_task_quietly(None);
+        match result {
+            Ok(value) => return Some(value),
+            // The repair has said what became of a lost device.
+            Err(error) if error.typed_cause() == Cause::Cancelled || has_lost_device => {}
+            Err(error) => {
+                self.set_playback(Playback::Paused);
+                self.events.push(Event::Failed(error));
+            }
+        }
+        None
+    }
+
+    /// Tells the window of background work that may well take long.
+    pub(super) fn announce(&self, activity: &'static str, progress: &Progress) {
+        progress.begin(0);
+        let task = self.task(activity, progress, true);
+        self.mailbox.post(|news| news.task = Some(task));
+    }
+
+    /// Runs a slice if one is due, and returns how long to wait before the next.
+    fn run_due(&mut self, progress: &Progress) -> Result<Duration> {
+        if self.playback != Playback::Running {
+            return Ok(IDLE);
+        }
+        assert!(!crate::injection::strikes("worker-panic"), "an injected fault");
+        let (started, before) = (self.clock.now(), self.session.timeline().generation());
+        let in_powers = self.session.timeline().simulation().engine() == EngineKind::Hashlife;
+        let generations = match self.pacer.due(started, in_powers) {
+            Ok(generations) => generations,
+            Err(wait) => return Ok(wait),
+        };
+        self.mailbox.set_task_quietly(Some(self.task("Computing", progress, true)));
+        let ran = self.session.advance(generations, progress);
+        let timeline = self.session.timeline();
+        self.pacer.ran(timeline.generation() - before, started, self.clock.now(), in_powers);
+        ran?;
+        if timeline.is_wrong() {
+            self.set_playback(Playback::Paused);
+        } else if timeline.is_settled() {
+            self.set_playback(Playback::Resting);
+            if self.at_end == AtEnd::Reseed {
+                self.announce("Generating", progress);
+                self.reseed(progress)?;
+            }
+        }
+        Ok(Duration::ZERO)
+    }
+
+    fn count(&mut self, progress: &Progress) -> Result<()> {
+        let (version, started) = (self.session.timeline().version(), self.clock.now());
+        let is_running = self.playback == Playback::Running;
+        if !self.counting.is_stale(version) || !self.counting.is_rested(started) {
+            return Ok(());
+        }
+        self.counting.begin(version);
+        self.session.count()?;
+        self.counting.finish(started, self.clock.now(), if is_running { RUNNING_PER_COUNTING } else { 1 });
+        if self.session.suspects_cycle() {
+            self.announce("Confirming a repeat", progress);
+            self.session.confirm_cycle(progress)?;
+        }
+        Ok(())
+    }
+
+    fn react_to_ending(&mut self, progress: &Progress) -> Result<()> {
+        let ending = self.session.ending();
+        let is_new = std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some();
+        if !is_new || self.playback != Playback::Running || self.at_end == AtEnd::Continue {
+            return Ok(());
+        }
+        self.set_playback(Playback::Paused);
+        if self.at_end == AtEnd::Reseed {
+            self.announce("Generating", progress);
+            self.reseed(progress)?;
+        }
+        Ok(())
+    }
+}

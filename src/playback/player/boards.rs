@@ -1,0 +1,149 @@
+//! Putting another board in the window. Whatever fails or is cancelled, the old one stays.
+
+use super::throttle::Throttle;
+use super::{Playback, Player};
+use crate::error::refuse;
+use crate::format::{self, Loaded, ReadOptions};
+use crate::playback::analysis::Analysis;
+use crate::playback::replaced::{Side, SuspendedBoard};
+use crate::playback::saving::Saved;
+use crate::playback::{Backup, BoardFile, BoardId, Origin, Session, Setup, Timeline};
+use crate::progress::Progress;
+use crate::{Edges, Fill, Recipe, Result, Rule};
+use std::path::Path;
+use std::time::Duration;
+
+/// A run that has taken this long to compute is not dropped without asking.
+const LONG_RUN: Duration = Duration::from_secs(2);
+
+fn read(path: &Path, progress: &Progress) -> Result<Loaded> {
+    progress.begin(std::fs::metadata(path).map_or(0, |metadata| metadata.len().into()));
+    format::open(path, &ReadOptions { progress: progress.clone(), ..Default::default() })
+}
+
+impl Player {
+    pub(super) fn generate(&mut self, recipe: Recipe, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        self.prepare_to_leave(is_confirmed, progress)?;
+        let session = self.new_session(Origin::Recipe(recipe), progress)?;
+        // An empty board is there to be drawn on.
+        let runs = self.playback != Playback::Paused && recipe.fill != Fill::Empty;
+        self.replace_board(session, Saved::default(), Some(Side::Earlier));
+        self.set_playback(if runs { Playback::Running } else { Playback::Paused });
+        Ok(())
+    }
+
+    /// Starts again with a new seed, unless the board is a file's or holds something worth keeping.
+    pub(super) fn reseed(&mut self, progress: &Progress) -> Result<()> {
+        let timeline = self.session.timeline();
+        let Some(recipe) = timeline.recipe().filter(Recipe::uses_seed) else { return Ok(()) };
+        if self.session.mismatch().is_some() || self.has_unsaved_edits() {
+            return Ok(());
+        }
+        let recipe = Recipe { seed: Recipe::fresh_seed(), ..recipe.under(timeline.simulation().rule) };
+        let session = self.new_session(Origin::Recipe(recipe), progress)?;
+        self.replace_board(session, Saved::default(), None);
+        self.set_playback(Playback::Running);
+        Ok(())
+    }
+
+    pub(super) fn open(&mut self, path: &Path, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        self.prepare_to_leave(is_confirmed, progress)?;
+        let loaded = read(path, progress)?;
+        let file = BoardFile::opened(path.into(), &loaded);
+        let session = self.new_session(Origin::World(loaded.world), progress)?;
+        self.replace_board(session, Saved::new(Some(file)), Some(Side::Earlier));
+        for notice in loaded.notices {
+            self.tell(notice);
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_backup(&mut self, backup: &Backup, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        self.prepare_to_leave(is_confirmed, progress)?;
+        let session = self.new_session(Origin::World(read(&backup.board(), progress)?.world), progress)?;
+        self.replace_board(session, Saved::recovered(backup.original_file()), Some(Side::Earlier));
+        self.backups.adopt(backup.clone());
+        Ok(())
+    }
+
+    pub(super) fn has_board_to_undo_to(&self) -> bool {
+        self.replaced.nearest(Side::Earlier).is_some()
+    }
+
+    pub(super) fn has_board_to_redo_to(&self) -> bool {
+        self.replaced.nearest(Side::Later).is_some()
+    }
+
+    /// Changes places with the nearest replaced board on one side.
+    pub(super) fn bring_back(&mut self, side: Side, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        self.prepare_to_leave(is_confirmed, progress)?;
+        let board = self.replaced.nearest(side).expect("the caller has looked");
+        let setup = self.setup_for(board.rule, board.edges);
+        let mut simulation = board.history.replay(board.moment, &setup, progress)?;
+        // All that can fail comes before the board is taken off the list.
+        let analysis = Analysis::new(simulation.store(), board.moment.generation)?;
+        progress.check()?;
+        let board = self.replaced.take_nearest(side).expect("it was there just now");
+        let timeline = Timeline::resume(simulation, board.history, board.moment, setup);
+        let session = Session::around(timeline, analysis, self.session.view(), board.mismatch);
+        self.replace_board(session, board.saved, Some(side.opposite()));
+        self.tell(match side {
+            Side::Earlier => "back to the board before; redo returns to the other",
+            Side::Later => "back to the later board; undo returns to the other",
+        });
+        Ok(())
+    }
+
+    /// Refuses, until the user confirms, to leave a board that has something to lose.
+    fn prepare_to_leave(&mut self, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        if !is_confirmed && self.has_unsaved_edits() {
+            refuse!(WouldDropEdits: "this board has edits that are not in any file");
+        }
+        let timeline = self.session.timeline_mut();
+        let can_come_back = timeline.prepare_to_suspend(self.replaced.cap(), progress)?;
+        if !is_confirmed && !can_come_back && timeline.time() >= LONG_RUN {
+            let (step, generation) =
+                (timeline.simulation().rule.step_name(), crate::count::grouped(timeline.generation()));
+            refuse!(WouldDropLongRun: "this board has run to {step} {generation}, and is too large for undo to keep");
+        }
+        Ok(())
+    }
+
+    fn setup_for(&self, rule: Rule, edges: Edges) -> Setup {
+        let mut setup = self.session.timeline().setup().suiting(rule, edges);
+        setup.options.gpu.take_if(|gpu| gpu.check().is_err());
+        setup
+    }
+
+    fn new_session(&self, origin: Origin, progress: &Progress) -> Result<Session> {
+        let setup = self.setup_for(origin.rule(), origin.edges());
+        let session = Session::new(origin, setup, self.session.view(), progress)?;
+        progress.check()?;
+        Ok(session)
+    }
+
+    /// The old board is kept on the given side of the new one, if it fits. The new one starts paused.
+    fn replace_board(&mut self, mut session: Session, saved: Saved, keep_on: Option<Side>) {
+        if self.session.verification().is_some() && session.timeline().simulation().size.is_some() {
+            session.start_verifier();
+        }
+        let old = std::mem::replace(&mut self.session, session);
+        let saved = std::mem::replace(&mut self.saved, saved);
+        let mismatch = old.mismatch().cloned();
+        self.has_found_mismatch |= mismatch.is_some();
+        let (rule, edges) = (old.timeline().simulation().rule, old.timeline().simulation().edges);
+        if let Some(side) = keep_on
+            && let Some((history, moment)) = old.into_timeline().suspend()
+        {
+            self.replaced.push(side, SuspendedBoard { history, moment, rule, edges, saved, mismatch });
+        }
+        self.session.timeline_mut().set_history_cap(self.history_cap - self.replaced.bytes());
+
+        self.board = BoardId(self.board.0 + 1);
+        self.backups.remove();
+        self.counting = Throttle::default();
+        self.frames.forget();
+        self.known_ending = None;
+        self.set_playback(Playback::Paused);
+    }
+}

@@ -1,0 +1,133 @@
+//! The file that a board belongs to, and the rule that saving replaces nothing else without asking.
+
+use super::Timeline;
+use super::timeline::{EntryId, Moment, Snapshot};
+use crate::Result;
+use crate::count::grouped;
+use crate::error::refuse;
+use crate::format::{self, Format, atomic};
+use crate::progress::Progress;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// Tells whether another program has written a file since we did: its time of change, and its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stamp(Option<SystemTime>, u64);
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = std::fs::metadata(path).ok()?;
+        Some(Self(metadata.modified().ok(), metadata.len()))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BoardFile {
+    pub path: PathBuf,
+    pub format: Format,
+    /// `None` if what the file holds is not known.
+    stamp: Option<Stamp>,
+    /// How far its board has been run.
+    generation: u128,
+    solved_at: Option<u128>,
+}
+
+impl BoardFile {
+    /// A file that has just been read.
+    pub fn opened(path: PathBuf, loaded: &format::Loaded) -> Self {
+        Self {
+            stamp: Stamp::of(&path),
+            path,
+            format: loaded.format,
+            generation: loaded.world.generation,
+            solved_at: None,
+        }
+    }
+
+    /// A file that this board was once read from, and that may have changed since.
+    pub(super) fn of_unknown_content(path: PathBuf, format: Format) -> Self {
+        Self { path, format, stamp: None, generation: 0, solved_at: None }
+    }
+
+    fn is_at(&self, path: &Path) -> bool {
+        self.path.canonicalize().is_ok_and(|ours| path.canonicalize().is_ok_and(|theirs| ours == theirs))
+    }
+}
+
+/// What has been saved of a board.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Saved {
+    file: Option<BoardFile>,
+    edits: Option<EntryId>,
+    /// A recovered board starts with edits that are on no timeline and in no file.
+    is_recovered: bool,
+}
+
+impl Saved {
+    pub fn new(file: Option<BoardFile>) -> Self {
+        Self { file, ..Self::default() }
+    }
+
+    pub fn recovered(file: Option<BoardFile>) -> Self {
+        Self { is_recovered: true, ..Self::new(file) }
+    }
+
+    pub fn file(&self) -> Option<&BoardFile> {
+        self.file.as_ref()
+    }
+
+    /// Another board has been saved at `path`, perhaps too soon for the file's time to show it.
+    pub fn note_overwritten(&mut self, path: &Path) {
+        if let Some(file) = self.file.as_mut().filter(|file| file.is_at(path)) {
+            file.stamp = None;
+        }
+    }
+
+    /// Whether the edits on the timeline differ from those in the file.
+    pub fn lacks_edits(&self, timeline: &Timeline) -> bool {
+        self.is_recovered || timeline.edits() != self.edits
+    }
+
+    /// Refuses to replace anything but this board's own file, as it was left, at no earlier a generation.
+    pub fn check_may_replace(&self, path: &Path, timeline: &Timeline, moment: Moment) -> Result<()> {
+        let Some(file) = self.file.as_ref().filter(|file| file.is_at(path)) else { return check_is_free(path) };
+        let name = path.display();
+        if atomic::is_stream(path) {
+            return Ok(());
+        }
+        if file.stamp != Stamp::of(path) {
+            refuse!(WouldReplaceFile: "{name} may have changed since this board was read from it");
+        }
+        if moment.generation > file.generation {
+            let step = timeline.simulation().rule.step_name();
+            let [held, now] = [file.generation, moment.generation].map(grouped);
+            refuse!(WouldReplaceFile: "{name} holds {step} {held}, and saving would replace that with {step} {now}");
+        }
+        if timeline.solved_before(moment).is_some_and(|solved_at| file.solved_at != Some(solved_at)) {
+            refuse!(WouldReplaceFile: "{name} holds the puzzle, and saving would replace that with its answer");
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self, snapshot: &Snapshot, path: &Path, format: Format, progress: &Progress) -> Result<()> {
+        progress.begin(0);
+        format::save_with_progress(&snapshot.world, format, path, progress)?;
+        let file = BoardFile {
+            path: path.into(),
+            format,
+            stamp: Stamp::of(path),
+            generation: snapshot.world.generation,
+            solved_at: snapshot.solved_at,
+        };
+        *self = Self { file: Some(file), edits: snapshot.edits, is_recovered: false };
+        Ok(())
+    }
+}
+
+/// Refuses to replace a file.
+pub(super) fn check_is_free(path: &Path) -> Result<()> {
+    if path.is_file() && !atomic::is_stream(path) {
+        refuse!(WouldReplaceFile: "{} already exists", path.display());
+    }
+    Ok(())
+}

@@ -1,0 +1,217 @@
+//! One board: its timeline, with the analysis, the live comparison and the presenter that follow it.
+
+use super::analysis::{Analysis, Ending};
+use super::death::Fate;
+use super::presenter::{self, Presenter};
+use super::verify::{Checked, LiveMismatch, Verification, Verifier};
+use super::{Origin, Setup, Timeline};
+use crate::board::Rect;
+use crate::error::refuse;
+use crate::gpu::Gpu;
+use crate::progress::Progress;
+use crate::render::{Layer, View, VisibleArea};
+use crate::{Cell, EngineKind, Result, Simulation};
+use std::sync::Arc;
+
+pub(crate) struct Session {
+    timeline: Timeline,
+    analysis: Analysis,
+    presenter: Presenter,
+    /// With the timeline's count of jumps when it began: its checks say nothing of the board after another.
+    verifier: Option<(u64, Verifier)>,
+    /// The first one found on this board. Nothing clears it.
+    mismatch: Option<LiveMismatch>,
+}
+
+impl Session {
+    pub fn new(origin: Origin, setup: Setup, view: View, progress: &Progress) -> Result<Self> {
+        let setup = Setup { keeps_lookback: view == View::Activity, ..setup };
+        let mut timeline = Timeline::new(origin, setup, progress)?;
+        let generation = timeline.generation();
+        let analysis = Analysis::new(timeline.store(), generation)?;
+        Ok(Self::around(timeline, analysis, view, None))
+    }
+
+    pub(super) fn around(timeline: Timeline, analysis: Analysis, view: View, mismatch: Option<LiveMismatch>) -> Self {
+        Self { timeline, analysis, presenter: Presenter::new(view), verifier: None, mismatch }
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// The other parts notice by themselves what is done to it.
+    pub fn timeline_mut(&mut self) -> &mut Timeline {
+        &mut self.timeline
+    }
+
+    pub fn into_timeline(self) -> Timeline {
+        self.timeline
+    }
+
+    /// Runs on, through any changes that were made in that span before a rewind. It stops early where a
+    /// flood settles or a mismatch is found.
+    pub fn advance(&mut self, generations: u128, progress: &Progress) -> Result<()> {
+        let Some(goal) = self.timeline.generation().checked_add(generations) else {
+            refuse!("the generation count would pass 2^128 - 1")
+        };
+        if self.timeline.is_wrong() {
+            refuse!("the board is wrong from the mismatch on; rewind it, or choose another engine to compute it again");
+        }
+        let goal = self.timeline.moment(goal);
+        loop {
+            self.renew_verifier();
+            let mut found = None;
+            let run = |simulation: &mut Simulation, generations: u128, setup: &Setup| match &mut self.verifier {
+                Some((_, verifier)) => {
+                    found = verifier.advance(simulation, generations, setup, progress)?;
+                    Ok(())
+                }
+                None => simulation.advance_until_settled(generations, progress),
+            };
+            if !self.timeline.go_towards(goal, progress, run)? {
+                return self.check_fixed_point(progress);
+            }
+            if let Some(mismatch) = found {
+                self.note_mismatch(mismatch);
+                return Ok(());
+            }
+            self.timeline.checkpoint_if_due(progress)?;
+        }
+    }
+
+    /// Goes to a generation in either direction. A jump ahead that is cancelled stays where it got to.
+    pub(super) fn seek(&mut self, generation: u128, progress: &Progress) -> Result<()> {
+        let goal = self.timeline.moment(generation);
+        if !self.timeline.is_next_stop(goal) {
+            // Beyond what has been reached, a flood may settle, and the generations want checking.
+            self.timeline.restore(self.timeline.moment(generation.min(self.timeline.span()[1])), progress)?;
+            self.timeline.checkpoint_if_due(&Progress::default())?;
+        }
+        let ahead = generation - self.timeline.generation();
+        progress.begin(ahead);
+        self.advance(ahead, progress)
+    }
+
+    /// With the live comparison on, checks a settled flood against the breadth-first search.
+    pub(super) fn check_fixed_point(&mut self, progress: &Progress) -> Result<()> {
+        self.renew_verifier();
+        let Some((_, verifier)) = &mut self.verifier else { return Ok(()) };
+        if !self.timeline.is_settled() || self.timeline.is_wrong() || verifier.state.matches_search {
+            return Ok(());
+        }
+        let before = self.timeline.snapshot(self.timeline.flood_start(), progress)?.world;
+        if let Some(mismatch) = verifier.check_fixed_point(before, self.timeline.store(), progress)? {
+            self.note_mismatch(mismatch);
+        }
+        Ok(())
+    }
+
+    fn note_mismatch(&mut self, mismatch: LiveMismatch) {
+        self.timeline.mark_wrong();
+        self.mismatch.get_or_insert(mismatch);
+    }
+
+    fn renew_verifier(&mut self) {
+        if self.verifier.as_ref().is_some_and(|(jumps, _)| *jumps != self.timeline.jumps()) {
+            self.start_verifier();
+        }
+    }
+
+    pub(super) fn start_verifier(&mut self) {
+        self.verifier = Some((self.timeline.jumps(), Verifier::new(self.timeline.simulation())));
+    }
+
+    /// Checking is meant for the GPU, so `auto` moves there if it can.
+    pub fn set_compare(&mut self, compares: bool, progress: &Progress) -> Result<()> {
+        if !compares {
+            self.verifier = None;
+            return Ok(());
+        }
+        if self.timeline.simulation().size.is_none() {
+            refuse!("live comparison needs a finite board; on the unbounded plane, use `soupglass compare`");
+        }
+        let options = &self.timeline.setup().options;
+        if options.kind == EngineKind::Auto
+            && self.timeline.set_engine(options.with_kind(EngineKind::Gpu), progress).is_err()
+        {
+            progress.check()?;
+        }
+        self.start_verifier();
+        Ok(())
+    }
+
+    pub fn verification(&self) -> Option<Verification> {
+        let (jumps, verifier) = self.verifier.as_ref()?;
+        let is_current = *jumps == self.timeline.jumps();
+        Some(if is_current { verifier.state.clone() } else { Verifier::new(self.timeline.simulation()).state })
+    }
+
+    /// The checker's last result, if it is of the board that is showing.
+    pub(super) fn checked(&self) -> Option<&Checked> {
+        let (jumps, verifier) = self.verifier.as_ref()?;
+        verifier.checked.as_ref().filter(|_| *jumps == self.timeline.jumps())
+    }
+
+    pub(super) fn mismatch(&self) -> Option<&LiveMismatch> {
+        self.mismatch.as_ref()
+    }
+
+    pub(super) fn analysis(&self) -> &Analysis {
+        &self.analysis
+    }
+
+    pub(super) fn ending(&self) -> Option<Ending> {
+        self.analysis.ending(&self.timeline)
+    }
+
+    pub(super) fn count(&mut self) -> Result<()> {
+        self.analysis.count(&mut self.timeline)
+    }
+
+    pub(super) fn suspects_cycle(&self) -> bool {
+        self.analysis.suspects_cycle(&self.timeline) && !self.timeline.is_wrong()
+    }
+
+    pub(super) fn confirm_cycle(&mut self, progress: &Progress) -> Result<()> {
+        self.analysis.confirm_cycle(&self.timeline, progress)
+    }
+
+    pub(super) fn give_up_on_cycles(&mut self) {
+        self.analysis.give_up_on_cycles();
+    }
+
+    pub(super) fn view(&self) -> View {
+        self.presenter.view()
+    }
+
+    pub(super) fn set_view(&mut self, view: View) {
+        self.presenter = Presenter::new(view);
+        self.timeline.keep_lookback(view == View::Activity);
+    }
+
+    pub(super) fn lacks_death_times(&self) -> bool {
+        self.presenter.lacks_death_times(&self.timeline)
+    }
+
+    pub(super) fn find_death_times(&mut self, progress: &Progress) -> Result<()> {
+        self.presenter.find_death_times(&mut self.timeline, progress)
+    }
+
+    pub(super) fn layer(&mut self, visible: VisibleArea, display: Option<&Gpu>) -> Result<Arc<Layer>> {
+        // Beside the checker's board, which has no lookback, both show density.
+        self.presenter.layer(&mut self.timeline, visible, display, self.verifier.is_none())
+    }
+
+    pub(super) fn probe(&mut self, cell: [i128; 2]) -> Result<Option<(Cell, Option<Fate>)>> {
+        self.presenter.probe(&mut self.timeline, cell)
+    }
+
+    pub(super) fn busiest_region(&mut self, progress: &Progress) -> Result<Rect> {
+        self.timeline.keep_lookback(true);
+        let region =
+            self.timeline.recover_lookback(progress).and_then(|()| presenter::busiest_region(&mut self.timeline));
+        self.timeline.keep_lookback(self.view() == View::Activity);
+        region
+    }
+}

@@ -1,0 +1,29 @@
+//! What to do about an error, in terms of the window.
+
+use crate::Error;
+use crate::error::Cause;
+
+pub(super) fn with_advice(error: Error) -> Error {
+    match error.typed_cause() {
+        Cause::RuleNeedsFiniteBoard | Cause::EngineNeedsFiniteBoard | Cause::PatternNeedsBoard { .. } => {
+            error.advise("make a new board with wrapped or dead edges")
+        }
+        Cause::NoUsableGpu => error.advise("the cpu engine needs no GPU"),
+        Cause::HistoryTooSmall => error.advise("start Soupglass with a larger --history"),
+        Cause::HashlifeMemoryBound => error.advise("start Soupglass with a larger --memory"),
+        Cause::UnknownFormat | Cause::HalfInfiniteGrid | Cause::BoardTooSmall => {
+            error.advise("the command line can override what a file says")
+        }
+        Cause::BadInput
+        | Cause::SizeOnPlane
+        | Cause::RuleHasNoBarriers
+        | Cause::EngineNeedsPlane
+        | Cause::WouldDropEdits
+        | Cause::WouldDropLongRun
+        | Cause::WouldReplaceFile
+        | Cause::Machine
+        | Cause::Panic
+        | Cause::Cancelled
+        | Cause::ReaderGone => error,
+    }
+}

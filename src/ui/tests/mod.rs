@@ -1,0 +1,7 @@
+//! The window's mind and the worker's together, with no thread, no window and no real clock.
+
+mod model_based;
+mod oracle;
+mod rig;
+mod scenarios;
+mod widgets;

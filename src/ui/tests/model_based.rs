@@ -1,0 +1,382 @@
+//! Random use of the window, with mishaps, against a simple model of what should come of it.
+
+use super::oracle::{Deed, Place, Sheet};
+use super::rig::{Mishap, Rig};
+use crate::board::Rect;
+use crate::format::{self, Format};
+use crate::playback::{Command, Edit, Outcome};
+use crate::render::View;
+use crate::testing::{recipe, seeded};
+use crate::ui::files::Question;
+use crate::ui::{Action, Effect, Purpose};
+use crate::{Cell, EngineKind, Fuse, Recipe, World};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+const FILES: [&str; 2] = ["a.pbm", "b.pbm"];
+const RULES: [&str; 4] = ["Life", "HighLife", "barrier", "barrier-porous"];
+
+#[derive(Clone, Copy, Debug)]
+enum Use {
+    /// A row of cells, perhaps as more of the last gesture.
+    Draw {
+        x: i128,
+        y: i128,
+        length: i128,
+        cell: Cell,
+        continues: bool,
+    },
+    Clear {
+        x: i128,
+        y: i128,
+    },
+    Seek(u128),
+    Run(u32),
+    Solve,
+    Undo,
+    Redo,
+    Rule(&'static str),
+    Engine(EngineKind),
+    View(View),
+    /// To the board's own file if it has one and `is_elsewhere` is false.
+    Save {
+        file: usize,
+        is_elsewhere: bool,
+    },
+    Open(usize),
+    Generate(&'static str, u64),
+    /// A new board and a save, both before the worker has seen either.
+    GenerateAndSave(u64),
+}
+
+/// One use, what goes wrong with it, and the answer if it leads to a question.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    what: Use,
+    mishap: Option<(Mishap, u32)>,
+    is_escaped_at_once: bool,
+    answer: Answer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Answer {
+    GoOn,
+    SaveFirst,
+    Cancel,
+}
+
+fn any_step() -> impl Strategy<Value = Step> {
+    let cell = select(vec![Cell::Alive, Cell::Dead, Cell::Barrier]);
+    let what = prop_oneof![
+        6 => (0..12i128, 0..10i128, 1..40i128, cell, any::<bool>())
+            .prop_map(|(x, y, length, cell, continues)| Use::Draw { x, y, length, cell, continues }),
+        1 => (0..40i128, 0..10i128).prop_map(|(x, y)| Use::Clear { x, y }),
+        5 => (0..60u128).prop_map(Use::Seek),
+        2 => (1..5u32).prop_map(Use::Run),
+        1 => Just(Use::Solve),
+        4 => Just(Use::Undo),
+        3 => Just(Use::Redo),
+        2 => select(&RULES[..]).prop_map(Use::Rule),
+        1 => select(vec![EngineKind::Cpu, EngineKind::Reference]).prop_map(Use::Engine),
+        1 => select(vec![View::Density, View::Activity]).prop_map(Use::View),
+        4 => (0..2usize, any::<bool>()).prop_map(|(file, is_elsewhere)| Use::Save { file, is_elsewhere }),
+        1 => (0..2usize).prop_map(Use::Open),
+        1 => (select(&RULES[..]), 0..9u64).prop_map(|(rule, seed)| Use::Generate(rule, seed)),
+        1 => (0..9u64).prop_map(Use::GenerateAndSave),
+    ];
+    let mishap = prop::option::weighted(0.25, (select(vec![Mishap::Cancel, Mishap::Error, Mishap::Panic]), 0..3u32));
+    let answer = select(vec![Answer::GoOn, Answer::GoOn, Answer::SaveFirst, Answer::Cancel]);
+    (what, mishap, prop::bool::weighted(0.05), answer).prop_map(|(what, mishap, is_escaped_at_once, answer)| Step {
+        what,
+        mishap,
+        is_escaped_at_once,
+        answer,
+    })
+}
+
+fn small(rule: &str, seed: u64) -> Recipe {
+    let recipe = Recipe { seed, ..recipe(45, 10, rule) };
+    if recipe.rule.has_fixed_point() { Recipe { barriers: Some(0.3), density: Some(0.99), ..recipe } } else { recipe }
+}
+
+/// A board, and what it knows of its file.
+#[derive(Clone)]
+struct Document {
+    sheet: Sheet,
+    file: Option<Binding>,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    file: usize,
+    /// How many saves that file had had.
+    version: u32,
+    generation: u128,
+    solved_at: Option<u128>,
+}
+
+struct Test {
+    rig: Rig,
+    now: Document,
+    /// What undo and redo go to when the timeline has nothing left.
+    earlier: Vec<Document>,
+    later: Vec<Document>,
+    /// What each file should hold, and how many saves it has had.
+    files: [(Option<World>, u32); 2],
+    gesture: u64,
+}
+
+impl Test {
+    fn new() -> Self {
+        let first = small("Life", 1);
+        let now = Document { sheet: Sheet::new(first.generate().unwrap()), file: None };
+        Self {
+            rig: Rig::generated(first),
+            now,
+            earlier: Vec::new(),
+            later: Vec::new(),
+            files: Default::default(),
+            gesture: 0,
+        }
+    }
+
+    /// Returns whether the request was done. It may only not be for a reason that the test has given.
+    fn request(&mut self, action: Action, step: Step, may_fail: bool) -> bool {
+        let before = self.rig.outcomes.len();
+        self.rig.queue(action);
+        if step.is_escaped_at_once {
+            self.rig.model.requests.cancel(|_| true);
+        }
+        self.rig.serve();
+        let outcome = &self.rig.outcomes[before];
+        let is_done = matches!(outcome, Outcome::Done(_));
+        assert!(is_done || may_fail || step.mishap.is_some() || step.is_escaped_at_once, "{outcome:?}");
+        is_done
+    }
+
+    fn command(&mut self, command: Command, step: Step, may_fail: bool) -> bool {
+        self.request(Action::Do(command), step, may_fail)
+    }
+
+    /// Work that was cut short may have stopped anywhere within `range`.
+    fn stop_within(&mut self, range: std::ops::RangeInclusive<Place>) {
+        let moment = self.rig.player.timeline().now();
+        self.now.sheet.place = (moment.generation, moment.applied);
+        assert!(range.contains(&self.now.sheet.place), "{moment:?} is not in {range:?}");
+    }
+
+    fn change(&mut self, command: Command, deed: Deed, step: Step, is_valid: bool) {
+        if self.command(command, step, !is_valid) {
+            assert!(is_valid);
+            self.now.sheet.record(deed, self.gesture);
+        }
+    }
+
+    fn take(&mut self, step: Step) {
+        let (place, rule) = (self.now.sheet.place, self.rig.model.status.rule);
+        if !matches!(step.what, Use::Draw { continues: true, .. } | Use::Seek(_) | Use::Save { .. }) {
+            self.gesture += 1;
+        }
+        self.rig.plan(step.mishap);
+        match step.what {
+            Use::Draw { x, y, length, cell, .. } => {
+                let edit = Edit::Stroke { from: [x, y], to: [x + length - 1, y], radius: 0.1, cell };
+                let deed = Deed::Fill(Rect { x, y, width: length, height: 1 }, cell);
+                self.change(Command::Edit { edit, gesture: self.gesture }, deed, step, rule.has_state(cell));
+            }
+            Use::Clear { x, y } => {
+                let (area, gesture) = (Rect::square(x, y, 6), self.gesture);
+                self.change(
+                    Command::Edit { edit: Edit::Clear(area), gesture },
+                    Deed::Fill(area, Cell::Dead),
+                    step,
+                    true,
+                );
+            }
+            Use::Solve => {
+                self.change(Command::Solve, Deed::Solve, step, rule.has_fixed_point());
+                self.rig.send(Command::Halt);
+                self.gesture += 1;
+            }
+            Use::Rule(name) => {
+                let rule = name.parse().unwrap();
+                self.change(Command::Rule(rule), Deed::Rule(rule), step, true);
+                self.gesture += 1;
+            }
+            Use::Seek(generations) => {
+                let goal = self.now.sheet.first_generation() + generations;
+                let destination = self.now.sheet.destination(goal);
+                if self.command(Command::Seek(goal), step, false) {
+                    self.now.sheet.place = destination;
+                } else {
+                    self.stop_within(place.min(destination)..=place.max(destination));
+                }
+            }
+            Use::Run(rounds) => {
+                self.rig.send(Command::TogglePlay);
+                self.rig.wait(rounds);
+                self.rig.send(Command::Halt);
+                self.stop_within(place..=self.now.sheet.destination(place.0 + 100));
+            }
+            Use::Undo if self.now.sheet.len() > 0 => {
+                if self.command(Command::Undo, step, false) {
+                    self.now.sheet.undo();
+                }
+            }
+            Use::Redo if self.now.sheet.can_redo() => self.redo(step),
+            Use::Undo | Use::Redo => self.bring_back(matches!(step.what, Use::Undo), step),
+            Use::Engine(kind) => {
+                self.command(Command::Engine { kind, adapter: None, fuse: Fuse::Off }, step, false);
+            }
+            Use::View(view) => {
+                self.command(Command::View(view), step, false);
+            }
+            Use::Save { file, is_elsewhere } => self.save(file, is_elsewhere, step),
+            Use::Open(file) => {
+                let path = self.rig.path(FILES[file]);
+                if self.leave(Command::Open(path), step, self.files[file].0.is_none()) {
+                    let (Some(world), version) = self.files[file].clone() else { panic!("there is no such file") };
+                    let binding = Binding { file, version, generation: world.generation, solved_at: None };
+                    self.replace(Document { sheet: Sheet::new(world), file: Some(binding) });
+                }
+            }
+            Use::Generate(rule, seed) => {
+                if self.leave(Command::Generate(small(rule, seed)), step, false) {
+                    self.replace(Document { sheet: Sheet::new(small(rule, seed).generate().unwrap()), file: None });
+                }
+            }
+            Use::GenerateAndSave(seed) if self.now.file.is_some() && !self.now.sheet.is_unsaved() => {
+                self.rig.queue(Action::Do(Command::Generate(small("Life", seed))));
+                self.rig.act(Action::Save);
+                self.replace(Document { sheet: Sheet::new(small("Life", seed).generate().unwrap()), file: None });
+            }
+            Use::GenerateAndSave(_) => {}
+        }
+        self.rig.plan(None);
+    }
+
+    fn redo(&mut self, step: Step) {
+        let mut redone = self.now.sheet.clone();
+        redone.redo();
+        let redos_before = self.rig.player.timeline().redo_count();
+        if self.command(Command::Redo, step, false) {
+            self.now.sheet = redone;
+            return;
+        }
+        if self.rig.player.timeline().redo_count() < redos_before {
+            self.now.sheet = redone;
+        }
+        self.stop_within((0, 0)..=(u128::MAX, 0));
+    }
+
+    fn replace(&mut self, document: Document) {
+        self.earlier.push(std::mem::replace(&mut self.now, document));
+    }
+
+    fn bring_back(&mut self, is_undo: bool, step: Step) {
+        let is_possible = !(if is_undo { &self.earlier } else { &self.later }).is_empty();
+        if !is_possible {
+            assert!(!self.command(if is_undo { Command::Undo } else { Command::Redo }, step, true));
+        } else if self.leave(if is_undo { Command::Undo } else { Command::Redo }, step, false) {
+            let (from, to) =
+                if is_undo { (&mut self.earlier, &mut self.later) } else { (&mut self.later, &mut self.earlier) };
+            to.push(std::mem::replace(&mut self.now, from.pop().unwrap()));
+        }
+    }
+
+    /// Returns whether another board has come. Unsaved edits must have been asked about first.
+    fn leave(&mut self, command: Command, step: Step, may_fail: bool) -> bool {
+        let is_unsaved = self.now.sheet.is_unsaved();
+        let is_done = self.command(command, step, may_fail || is_unsaved);
+        let is_asking = matches!(self.rig.model.question, Some(Question::SaveFirst(_)));
+        assert_eq!(is_asking, is_unsaved && !step.is_escaped_at_once);
+        if !is_asking {
+            return is_done;
+        }
+        match step.answer {
+            Answer::GoOn => self.request(Action::Confirm, step, may_fail),
+            Answer::SaveFirst if self.now.file.is_some() => {
+                let (file, board) = (self.now.file.unwrap().file, self.rig.model.status.board);
+                let place = self.now.sheet.place_with_all_edits();
+                self.finish_saving(Action::SaveFirst, file, place, Step { answer: Answer::GoOn, ..step });
+                self.rig.model.status.board != board
+            }
+            Answer::SaveFirst | Answer::Cancel => {
+                self.rig.act(Action::Escape);
+                false
+            }
+        }
+    }
+
+    fn save(&mut self, file: usize, is_elsewhere: bool, step: Step) {
+        match self.now.file {
+            Some(binding) if !is_elsewhere => {
+                self.finish_saving(Action::Save, binding.file, self.now.sheet.place, step)
+            }
+            _ => {
+                self.rig.act(Action::Browse(Purpose::Save));
+                assert!(matches!(self.rig.effects.pop(), Some(Effect::Browse(..))));
+                self.finish_saving(
+                    Action::Typed(Purpose::Save, self.rig.path(FILES[file])),
+                    file,
+                    self.now.sheet.place,
+                    step,
+                );
+            }
+        }
+    }
+
+    /// The window must ask before a save replaces another board, or this one's past.
+    fn finish_saving(&mut self, action: Action, file: usize, place: Place, step: Step) {
+        let (content, version) = &self.files[file];
+        let solved_at = self.now.sheet.solved_at(place.1);
+        let is_own = |binding: Binding| {
+            (binding.file, binding.version) == (file, *version)
+                && place.0 <= binding.generation
+                && (solved_at.is_none() || solved_at == binding.solved_at)
+        };
+        let must_ask = content.is_some() && !self.now.file.is_some_and(is_own);
+        let mut is_done = self.request(action, step, must_ask);
+        let is_asking = matches!(self.rig.model.question, Some(Question::ReplaceFile(..)));
+        assert_eq!(is_asking, must_ask && !step.is_escaped_at_once);
+        if is_asking && step.answer == Answer::GoOn {
+            is_done = self.request(Action::Confirm, step, false);
+        } else if is_asking {
+            self.rig.act(Action::Escape);
+        }
+        if is_done {
+            let version = self.files[file].1 + 1;
+            self.files[file] = (Some(self.now.sheet.world(place)), version);
+            self.now.file = Some(Binding { file, version, generation: place.0, solved_at });
+            self.now.sheet.saved_edits = self.now.sheet.edits(place.1);
+        }
+    }
+
+    fn check(&mut self) {
+        let (sheet, status) = (&self.now.sheet, self.rig.model.status.clone());
+        assert_eq!(self.rig.world(), sheet.world(sheet.place));
+        assert_eq!((status.generation, status.solved_at), (sheet.place.0, sheet.solved_at(sheet.place.1)));
+        assert_eq!(self.rig.model.has_unsaved_edits(), sheet.is_unsaved());
+        assert_eq!(status.file, self.now.file.map(|binding| (self.rig.path(FILES[binding.file]), Format::Pbm)));
+        assert_eq!(self.rig.model.question, None);
+        for (name, (content, _)) in FILES.into_iter().zip(&self.files) {
+            assert_eq!(
+                &format::open(self.rig.path(name), &Default::default()).ok().map(|loaded| loaded.world),
+                content
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn cells_generation_unsaved_and_files_agree_with_the_model_after_every_step(steps in prop::collection::vec(any_step(), 50)) {
+        let mut test = Test::new();
+        for step in steps {
+            test.take(step);
+            test.check();
+        }
+    }
+}

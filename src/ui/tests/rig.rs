@@ -1,0 +1,205 @@
+//! A model joined to a player. Each runs only when a test says so, and time passes only when it is read.
+
+use crate::playback::{
+    Backup, BoardFile, Clock, Command, Edit, Event, Mailbox, Opening, Origin, Outcome, Player, Setup, Speed,
+};
+use crate::progress::Progress;
+use crate::render::{Palette, View};
+use crate::testing::{Stage, Tampered, spoil};
+use crate::ui::{Action, Effect, Machine, Model, Settings};
+use crate::{Cell, EngineKind, Error, Recipe, Result, Simulation, World, format};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mishap {
+    /// The user presses Escape.
+    Cancel,
+    Error,
+    Panic,
+}
+
+/// A mishap that strikes after so many steps, writes and solves of the engine.
+#[derive(Default)]
+struct Plan {
+    mishap: Option<(Mishap, u32)>,
+    requests: Vec<Progress>,
+}
+
+fn tamper(plan: &Mutex<Plan>, simulation: &mut Simulation) -> Result<()> {
+    let mut plan = plan.lock().unwrap();
+    let Some((mishap, delay)) = plan.mishap.take() else { return Ok(()) };
+    match mishap {
+        _ if delay > 0 => plan.mishap = Some((mishap, delay - 1)),
+        Mishap::Cancel => plan.requests.iter().for_each(Progress::cancel),
+        Mishap::Error => return Err(Error::machine("an injected error")),
+        Mishap::Panic => {
+            drop(plan);
+            spoil(simulation, 1, 1, Cell::Alive)?;
+            // Unlike `panic!`, this prints nothing.
+            std::panic::resume_unwind(Box::new("an injected panic"));
+        }
+    }
+    Ok(())
+}
+
+pub struct Rig {
+    pub model: Model,
+    pub player: Player,
+    pub folder: Arc<TempDir>,
+    /// How each request has ended, and what the model has asked of the desktop.
+    pub outcomes: Vec<Outcome>,
+    pub effects: Vec<Effect>,
+    mailbox: Arc<Mailbox>,
+    plan: Arc<Mutex<Plan>>,
+    time: Arc<Mutex<Instant>>,
+}
+
+pub fn new_folder() -> Arc<TempDir> {
+    Arc::new(tempfile::tempdir().unwrap())
+}
+
+impl Rig {
+    pub fn generated(recipe: Recipe) -> Self {
+        Self::new(Origin::Recipe(recipe), None, new_folder(), |_| {})
+    }
+
+    /// Opens a file with this text.
+    pub fn opened(name: &str, text: &str) -> Self {
+        let folder = new_folder();
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        let loaded = format::open(&path, &Default::default()).unwrap();
+        let file = BoardFile::opened(path, &loaded);
+        Self::new(Origin::World(loaded.world), Some(file), folder, |_| {})
+    }
+
+    /// It starts paused.
+    pub fn new(origin: Origin, file: Option<BoardFile>, folder: Arc<TempDir>, adjust: impl FnOnce(&mut Setup)) -> Self {
+        let (plan, time) = (Arc::<Mutex<Plan>>::default(), Arc::new(Mutex::new(Instant::now())));
+        let kind = if origin.edges() == crate::Edges::Unbounded { EngineKind::Hashlife } else { EngineKind::Cpu };
+        let mut setup = Setup::new(kind.into(), 1 << 24);
+        let ticking = time.clone();
+        setup.clock = Clock::new(move || {
+            let mut time = ticking.lock().unwrap();
+            *time += Duration::from_millis(1);
+            *time
+        });
+        let (planned, computing) = (plan.clone(), time.clone());
+        setup.start_engine = Arc::new(move |world, options, progress| {
+            let (plan, time) = (planned.clone(), computing.clone());
+            let hook = move |_: Stage, simulation: &mut Simulation| {
+                *time.lock().unwrap() += Duration::from_millis(10);
+                tamper(&plan, simulation)
+            };
+            Tampered::start(world, options, progress, Arc::new(hook))
+        });
+        adjust(&mut setup);
+
+        let (speed, backup_folder) = (Speed(60.0), folder.path().join("backups"));
+        let opening = Opening {
+            origin,
+            file,
+            notices: Vec::new(),
+            view: View::Density,
+            speed,
+            is_running: false,
+            compares: false,
+            backup_folder: Some(backup_folder.clone()),
+        };
+        let mailbox = Arc::new(Mailbox::new(|| {}));
+        let player = Player::new(opening, setup, mailbox.clone(), &Progress::default()).unwrap();
+        let settings = Settings { speed, palette: Palette::Ember, shows_plot: false, reduces_flicker: false };
+        let machine = Machine { adapters: Vec::new(), free_memory: 1 << 30, clipboard_bytes: 10_000 };
+        let mut model = Model::new(mailbox.take().status.unwrap(), settings, machine);
+        model.backups = Backup::find_abandoned(&backup_folder);
+        Self { model, player, folder, outcomes: Vec::new(), effects: Vec::new(), mailbox, plan, time }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn world(&mut self) -> World {
+        self.player.timeline().world()
+    }
+
+    pub fn plan(&self, mishap: Option<(Mishap, u32)>) {
+        self.plan.lock().unwrap().mishap = mishap;
+    }
+
+    /// The user acts, and the worker has not yet got round to it.
+    pub fn queue(&mut self, action: Action) {
+        self.model.apply(action);
+        self.deliver();
+    }
+
+    /// The user acts, and the worker serves all that follows from it.
+    pub fn act(&mut self, action: Action) {
+        self.queue(action);
+        self.serve();
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.act(Action::Do(command));
+    }
+
+    pub fn paint(&mut self, x: i128, y: i128, cell: Cell) {
+        self.model.tools.gesture_number += 1;
+        let edit = Edit::Stroke { from: [x, y], to: [x, y], radius: 0.1, cell };
+        self.send(Command::Edit { edit, gesture: self.model.tools.gesture_number });
+    }
+
+    pub fn serve(&mut self) {
+        while self.player.serve_next() {
+            self.hear();
+        }
+    }
+
+    /// Lets the worker be for this many rounds of its loop, each a tenth of a second apart.
+    pub fn wait(&mut self, rounds: u32) {
+        for _ in 0..rounds {
+            *self.time.lock().unwrap() += Duration::from_millis(100);
+            self.player.work_in_background(&Progress::default());
+            self.hear();
+        }
+    }
+
+    pub fn has_said(&self, words: &str) -> bool {
+        self.model.messages.iter().any(|message| message.text.contains(words))
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.effects.contains(&Effect::Quit)
+    }
+
+    fn hear(&mut self) {
+        let news = self.mailbox.take();
+        for event in &news.events {
+            if let Event::Finished(_, outcome) = event {
+                self.outcomes.push(outcome.clone());
+            }
+        }
+        self.model.hear(news);
+        self.deliver();
+    }
+
+    fn deliver(&mut self) {
+        for effect in std::mem::take(&mut self.model.effects) {
+            match effect {
+                Effect::Request(request) => {
+                    self.plan.lock().unwrap().requests.push(request.progress.clone());
+                    self.player.receive(request);
+                }
+                Effect::RemoveBackup(backup) => backup.remove(),
+                other => self.effects.push(other),
+            }
+        }
+    }
+}
