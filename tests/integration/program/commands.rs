@@ -150,8 +150,8 @@ fn an_errors_cause_becomes_advice_about_flags() {
     let glider = "bo$2bo$3o!";
     let mistakes = [
         ("run --engine cpu", glider, 2, "such as --size 256"),
-        ("run --size 2", glider, 2, "give a larger --size"),
-        ("run --size 9 --edges unbounded", glider, 2, "not both"),
+        ("run - --size 2", glider, 2, "give a larger --size"),
+        ("run - --size 9 --edges unbounded", glider, 2, "not both"),
         ("run --rule B0/S", glider, 2, "give a finite board with --size"),
         ("run", "x = 1, y = 1, rule = B3/S23:T0,9\no!", 2, "give --size and --edges"),
         ("run", "what is this", 2, "--input-format"),

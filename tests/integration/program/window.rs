@@ -7,8 +7,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
 /// Where buttons are in a window of 800 x 600.
-const REPLACE_BUTTON: &str = "335 328";
-const RECOVER_BUTTON: &str = "395 488";
+const REPLACE_BUTTON: &str = "352 334";
+const RECOVER_BUTTON: &str = "404 501";
 
 /// A process that does not outlive its test.
 struct Owned(Option<Child>);
