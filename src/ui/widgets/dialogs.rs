@@ -53,7 +53,7 @@ fn help(ui: &mut Ui) {
 
 /// Each answer is a label, an action and a tooltip. Cancel follows them.
 fn ask(ui: &mut Ui, model: &mut Model, question: &str, reason: &str, answers: [(&str, Action, &str); 2]) {
-    ui.set_max_width(420.0);
+    ui.set_width(420.0);
     ui.heading(question);
     ui.label(format!("{}.", as_sentence(reason)));
     ui.add_space(8.0);
