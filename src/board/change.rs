@@ -48,15 +48,15 @@ impl Board {
     }
 
     /// The same for a board with barriers, on all cores. `dying_in` gives the rows of each band of `band_rows`.
-    pub(crate) fn kill_in_bands(&mut self, band_rows: usize, dying_in: impl Fn(usize) -> Vec<u64> + Sync) {
+    pub(crate) fn kill_in_bands<'a>(&mut self, band_rows: usize, dying_in: impl Fn(usize) -> &'a [u64] + Sync) {
         let band_words = band_rows * self.alive.stride();
         let barriers = self.barriers.as_mut().expect("barrier death has both planes");
         let bands =
             self.alive.words_mut().par_chunks_mut(band_words).zip(barriers.words_mut().par_chunks_mut(band_words));
         bands.enumerate().for_each(|(band, (alive, barriers))| {
             let dying = dying_in(band);
-            clear(alive, &dying);
-            clear(barriers, &dying);
+            clear(alive, dying);
+            clear(barriers, dying);
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Which cells die in one turn of barrier death, 64 cells to an operation.
 
 use crate::board::bits::{BitGrid, WORDS_PER_TASK};
-use crate::{BarrierRule, Board, Result};
+use crate::{BarrierRule, Board, Result, Size};
 use rayon::prelude::*;
 
 /// A board's two planes, read under a rule.
@@ -15,6 +15,15 @@ pub(super) struct Planes<'a> {
 impl<'a> Planes<'a> {
     pub fn new(board: &'a Board, rule: BarrierRule) -> Self {
         Self { alive: board.alive(), barriers: board.barriers().expect("barrier death has both planes"), rule }
+    }
+
+    pub fn size(self) -> Size {
+        self.alive.size()
+    }
+
+    /// Words in a row.
+    pub fn stride(self) -> usize {
+        self.alive.stride()
     }
 
     /// Writes the cells of row `y` that die beside a dead one.
