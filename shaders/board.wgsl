@@ -1,17 +1,19 @@
 // How a board lies in a texture. Every compute stage starts with this file.
 //
-// A texel holds 128 cells of one row, the leftmost in bit 0 of its first word. Cells past the
-// board's width are 0. A tall board is folded into strips that stand side by side. The barriers, if
-// there are any, follow the live cells as HEIGHT more rows.
+// A texel holds 128 cells of one row, the leftmost in bit 0 of its first word. For barrier death
+// each word holds the next 32; for Life they are interleaved, and word k holds the cells at 4i + k.
+// Cells past the board's width are 0. A tall board is folded into strips that stand side by side.
+// The barriers, if there are any, follow the live cells as HEIGHT more rows.
 //
 // The host defines: WIDTH and HEIGHT in cells, STRIDE (texels in a row), FOLD_SHIFT (log2 of the
-// rows in a strip), IS_FOLDED and WORKGROUP.
+// rows in a strip), IS_FOLDED, IS_INTERLEAVED and WORKGROUP.
 
 struct Job {
     // A pass over a large board is split between submissions; this one starts here.
     first_workgroup: u32,
     // Each stage says what it expects in these.
     arguments: vec4u,
+    more_arguments: vec4u,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -49,5 +51,6 @@ fn low_bits(count: i32) -> u32 {
 // The bits of a texel that lie left of cell `limit`.
 fn cells_before(limit: u32, column: u32) -> vec4u {
     let count = select(i32(limit) - i32(column * 128u), 0, column >= STRIDE);
-    return vec4(low_bits(count), low_bits(count - 32), low_bits(count - 64), low_bits(count - 96));
+    let counts = select(count - vec4(0, 32, 64, 96), (count + vec4(3, 2, 1, 0)) >> vec4(2u), IS_INTERLEAVED);
+    return vec4(low_bits(counts.x), low_bits(counts.y), low_bits(counts.z), low_bits(counts.w));
 }

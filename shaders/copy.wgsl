@@ -1,14 +1,16 @@
-// Only copies the board: the benchmark's measure of the most that one pass could do.
-//
-// The host defines: ROWS.
+// Only copies. It keeps the cells of two generations ago, and is the benchmark's measure of the most
+// that one pass could do.
 
-@group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let column = invocation(id) % STRIDE;
-    let top = invocation(id) / STRIDE * ROWS;
-    for (var y = top; y < min(top + ROWS, HEIGHT); y++) {
-        textureStore(destination, place(column, y), load(column, y));
+    let walk = walk_of(id);
+    for (var y = walk.top; y < walk.top + walk.rows; y++) {
+        #for part in SPAN
+        if STRIDE % SPAN == 0u || walk.column + part < STRIDE {
+            textureStore(destination, place(walk.column + part, y), load(walk.column + part, y));
+        }
+        #end
     }
 }

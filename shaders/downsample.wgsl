@@ -5,9 +5,11 @@
 //
 // The host defines: LEVEL, FIELD_LEVEL (the same, but 4 at most), HAS_BARRIERS and HAS_EARLIER.
 // Arguments: the first texel column, the first row, and the blocks across and down.
+// More arguments: the epoch in which the picture was last brought up to date, and the one whose
+// tiles `earlier` holds. The other tiles have not changed.
 
-@group(0) @binding(2) var earlier: texture_2d<u32>;
-@group(0) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(3) var earlier: texture_2d<u32>;
+@group(0) @binding(4) var picture: texture_storage_2d<rgba8unorm, write>;
 
 const SIDE = 1u << LEVEL;
 const TEXELS = max(SIDE / 128u, 1u);
@@ -24,7 +26,27 @@ fn halves(counts: vec4u, level: u32, mask: u32) -> Sums {
     return Sums(counts & vec4(mask), (counts >> vec4(1u << level)) & vec4(mask));
 }
 
-fn add(sums: Sums, texel: vec4u) -> Sums {
+// Puts the eight bits of a byte four apart.
+fn spread(bytes: vec4u) -> vec4u {
+    let nibbles = (bytes | (bytes << vec4(12u))) & vec4(0x000f000fu);
+    let pairs = (nibbles | (nibbles << vec4(6u))) & vec4(0x03030303u);
+    return (pairs | (pairs << vec4(3u))) & vec4(0x11111111u);
+}
+
+// A texel with its cells in plain order, where a block is smaller than it.
+fn in_order(texel: vec4u) -> vec4u {
+    if !IS_INTERLEAVED || LEVEL >= 7u {
+        return texel;
+    }
+    var cells = vec4u();
+    #for word in 4
+    cells |= spread((vec4(texel[word]) >> vec4(0u, 8u, 16u, 24u)) & vec4(0xffu)) << vec4(word);
+    #end
+    return cells;
+}
+
+fn add(sums: Sums, cells: vec4u) -> Sums {
+    let texel = in_order(cells);
     if LEVEL >= 5u {
         return Sums(sums.even + countOneBits(texel), sums.odd);
     }
@@ -58,6 +80,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let left = job.arguments.x + unit.x * TEXELS;
     let top = job.arguments.y + unit.y * SIDE;
     let extent = min(vec2(TEXELS, SIDE), vec2(STRIDE - left, HEIGHT - top));
+    if !is_any_awake_since(job.more_arguments.x, vec2(left, top), vec2(left, top) + extent) {
+        return;
+    }
 
     var alive: Sums;
     var barriers: Sums;
@@ -69,7 +94,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             if HAS_BARRIERS {
                 barriers = add(barriers, load(column, y + HEIGHT));
             }
-            if HAS_EARLIER {
+            if HAS_EARLIER && is_awake_since(job.more_arguments.y, column, y) {
                 changed = add(changed, cells ^ textureLoad(earlier, place(column, y), 0));
             }
         }

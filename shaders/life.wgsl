@@ -1,175 +1,85 @@
-// FUSE generations of a Life-like rule in one pass.
+// FUSE generations of a Life-like rule, in one walk down a strip.
 //
-// An invocation walks down ROWS rows of a strip SPAN texels wide, 32 cells to an operation. Each
-// row's sums of three neighbouring cells are made once and used for three rows. With FUSE above 1,
-// each new row goes straight on to the next stage, so the generations between stay in registers.
+// Rows go two at a time, because both need the sum of the same two. Each row's sums of three
+// neighbouring cells are made once, two words at a time, and used for three rows. With FUSE above 1,
+// each new pair goes straight on to the next stage, so the generations between stay in registers.
 //
-// The strip's words form a ring with one more word, the halo: its low half continues the strip to
-// the east and its high half to the west. The wrong neighbours in the middle of the halo spread one
-// cell a generation, so they cannot reach the strip in 16.
-//
-// The host defines: FUSE, SPAN, ROWS, UNROLL, HALO (its index, 4 * SPAN), WORDS (in the ring),
-// WRAP, IS_CONWAY and POLYNOMIAL (two bits a term; see `LifeRule::polynomial`).
+// The host defines: PAIRS, of rows in each turn of the loop.
+// The file that follows this one defines `take_texel`, which gets each result. With it come the cells
+// that were there at the start, if FUSE is 2.
 
-@group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
+alias Sums = array<vec2u, WORDS>;
 
-const STRIPS = (STRIDE + SPAN - 1u) / SPAN;
-// Whether the board ends inside a strip.
-const HAS_SEAM = WIDTH % (128u * SPAN) != 0u;
-
-alias Ring = array<u32, WORDS>;
-
-fn majority(a: u32, b: u32, c: u32) -> u32 {
-    return (a & b) | ((a ^ b) & c);
-}
-
-fn term(index: u32, middle: u32) -> u32 {
-    let coefficient = POLYNOMIAL >> (2u * index);
-    return select(0u, ~middle, (coefficient & 1u) != 0u) | select(0u, middle, (coefficient & 2u) != 0u);
-}
-
-fn term_pair(index: u32, ones: u32, middle: u32) -> u32 {
-    return term(index, middle) ^ (ones & term(index + 1u, middle));
-}
-
-// From three rows' sums (x: ones, y: twos) and the middle row's cells.
-fn next_cells(above: vec2u, level: vec2u, below: vec2u, middle: u32) -> u32 {
-    // The nine cells total ones + 2 * (carry + twos) + 4 * fours.
-    let ones = above.x ^ level.x ^ below.x;
-    let carry = majority(above.x, level.x, below.x);
-    let twos = above.y ^ level.y ^ below.y;
-    let fours = majority(above.y, level.y, below.y);
-    let bit1 = carry ^ twos;
-    if IS_CONWAY {
-        // A total of 3, or of 4 with the middle alive.
-        return (ones | middle) & ~(ones ^ bit1) & ((carry | twos) ^ fours);
-    }
-    let bit2 = fours ^ (carry & twos);
-    let bit3 = fours & carry & twos;
-    let low = term_pair(0u, ones, middle) ^ (bit1 & term_pair(2u, ones, middle));
-    let high = term_pair(4u, ones, middle) ^ (bit1 & term_pair(6u, ones, middle));
-    return low ^ (bit2 & high) ^ (bit3 & term_pair(8u, ones, middle));
-}
-
-// `word` moved east by any number of cells, west if that is negative.
-fn moved(word: u32, by: i32) -> u32 {
-    let distance = u32(abs(by)) & 31u;
-    return select(0u, select(word >> distance, word << distance, by >= 0), abs(by) < 32);
-}
-
-// The 32 cells of a row that end before cell `end`.
-fn cells_ending_at(end: u32, y: u32) -> u32 {
-    let last = (end - 1u) / 32u;
-    let spare = i32(last * 32u + 32u - end);
-    var cells = moved(load(last / 4u, y)[last % 4u], spare);
-    if last > 0u && spare > 16 {
-        cells |= moved(load((last - 1u) / 4u, y)[(last - 1u) % 4u], spare - 32);
-    }
-    return cells;
-}
-
-// Continues the ring round a torus whose width is no whole number of strips.
-fn close_seam(ring: ptr<function, Ring>, column: u32, y: u32) {
-    let end = i32(WIDTH - column * 128u);
-    if column == 0u || end < i32(128u * SPAN + 16u) {
-        var head = load(0u, y).x;
-        var tail = cells_ending_at(WIDTH, y);
-        if WIDTH < 16u {
-            for (var period = i32(WIDTH); period < 16; period *= 2) {
-                head |= moved(head, period);
-                tail |= moved(tail, -period);
-            }
-        }
-        #for word in HALO
-        (*ring)[word] |= moved(head, end - i32(32u * word));
-        #end
-        (*ring)[HALO] |= (moved(head, end - i32(32u * HALO)) & 0xffffu) | select(0u, tail & 0xffff0000u, column == 0u);
-    }
-}
-
-fn load_part(column: u32, y: u32) -> vec4u {
-    if WRAP && !HAS_SEAM {
-        return load(column, y);
-    }
-    return load_or_zero(column, y, 0u);
-}
-
-fn load_ring(column: u32, y: u32) -> Ring {
-    var ring: Ring;
+fn sum_across(ring: Ring) -> Sums {
+    var sums: Sums;
     #for part in SPAN
-    let texel = load_part(column + part, y);
-    #for word in 4
-    ring[4u * part + word] = texel[word];
+    const FIRST = 4u * part;
+    let west = (ring[FIRST + 3u] << 1u) | (ring[(FIRST + HALO) % WORDS] >> 31u);
+    let east = (ring[FIRST] >> 1u) | (ring[FIRST + 4u] << 31u);
+    sums[FIRST] = add_cells(ring[FIRST], ring[FIRST + 1u], west);
+    sums[FIRST + 1u] = add_cells(ring[FIRST], ring[FIRST + 1u], ring[FIRST + 2u]);
+    sums[FIRST + 2u] = add_cells(ring[FIRST + 2u], ring[FIRST + 3u], ring[FIRST + 1u]);
+    sums[FIRST + 3u] = add_cells(ring[FIRST + 2u], ring[FIRST + 3u], east);
     #end
-    #end
-    var sides = vec2(column - 1u, column + SPAN);
-    if WRAP && !HAS_SEAM {
-        sides = (sides + STRIDE) % STRIDE;
-    }
-    ring[HALO] = (load_part(sides.x, y).w & 0xffff0000u) | (load_part(sides.y, y).x & 0xffffu);
-    if WRAP && HAS_SEAM {
-        close_seam(&ring, column, y);
-    }
-    return ring;
+    let halo = ring[HALO];
+    sums[HALO] = add_cells(halo, (halo << 1u) | (ring[HALO - 1u] >> 31u), (halo >> 1u) | (ring[0] << 31u));
+    return sums;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let column = invocation(id) % STRIPS * SPAN;
-    let top = invocation(id) / STRIPS * ROWS;
-    if top >= HEIGHT {
-        return;
-    }
+fn row_after(y: u32) -> u32 {
+    return select(y + 1u, 0u, WRAP && y + 1u == HEIGHT);
+}
 
-    // Which bits of the ring are cells of the board.
-    var inside: Ring;
-    #for word in WORDS
-    inside[word] = select(ALL, low_bits(i32(WIDTH - column * 128u) - i32(32u * word)), HAS_SEAM || word == HALO);
-    #end
-    inside[HALO] = (inside[HALO] & 0xffffu) | select(0xffff0000u, 0u, column == 0u);
-
-    var sums_above: array<array<vec2u, WORDS>, FUSE>;
-    var sums_level: array<array<vec2u, WORDS>, FUSE>;
+fn run_life(walk: Walk) {
+    let inside = inside_of(walk.column);
+    var sums_above: array<Sums, FUSE>;
+    var sums_level: array<Sums, FUSE>;
     var middles: array<Ring, FUSE>;
+    var loaded_before: array<Ring, 2>;
 
     // With dead edges, rows above the board are negative numbers that wrap to huge ones.
-    var y = select(top - FUSE, (top + HEIGHT - FUSE % HEIGHT) % HEIGHT, WRAP);
-    let steps = min(ROWS, HEIGHT - top) + 2u * FUSE;
-    // Several rows a round spare the moves that would otherwise hand each row's sums to the next.
-    for (var round = 0u; round < steps; round += UNROLL) {
-        #for turn in UNROLL
-        let step = round + turn;
-        var ring = load_ring(column, y);
+    var y = select(walk.top - FUSE, (walk.top + HEIGHT - FUSE % HEIGHT) % HEIGHT, WRAP);
+    let steps = select(walk.rows + 2u * FUSE, 0u, walk.rows == 0u);
+    for (var step = 0u; step < steps;) {
+        #for pair in PAIRS
+        let loaded = array(load_ring(walk.column, y), load_ring(walk.column, row_after(y)));
+        var rows = loaded;
 
-        // Each stage takes a row and gives the next generation of the row above it.
+        // Each stage takes two rows, and gives the next generation of the two that start a row higher.
         #for stage in FUSE
-        let below = ring;
-        let row_inside = select(0u, ALL, y - stage - 1u < HEIGHT);
+        let cells = rows;
+        let below = sum_across(cells[0]);
+        let further = sum_across(cells[1]);
+        let rows_inside = select(vec2u(), vec2(ALL), vec2(y - stage - 1u, y - stage) < vec2(HEIGHT));
         #for word in WORDS
-        let cells = below[word];
-        let west = (cells << 1u) | (below[(word + HALO) % WORDS] >> 31u);
-        let east = (cells >> 1u) | (below[(word + 1u) % WORDS] << 31u);
-        let sums = vec2(west ^ east ^ cells, majority(west, east, cells));
-        ring[word] = next_cells(sums_above[stage][word], sums_level[stage][word], sums, middles[stage][word]);
+        let both = add_rows(sums_level[stage][word], below[word]);
+        rows[0][word] = next_cells(both, sums_above[stage][word], middles[stage][word]);
+        rows[1][word] = next_cells(both, further[word], cells[0][word]);
         if !WRAP {
-            ring[word] &= inside[word] & row_inside;
+            rows[0][word] &= inside[word] & rows_inside.x;
+            rows[1][word] &= inside[word] & rows_inside.y;
         }
-        sums_above[stage][word] = sums_level[stage][word];
-        sums_level[stage][word] = sums;
-        middles[stage][word] = cells;
         #end
+        sums_above[stage] = below;
+        sums_level[stage] = further;
+        middles[stage] = cells[1];
         #end
 
+        #for half in 2
         #for part in SPAN
-        if step >= 2u * FUSE && step < steps && (STRIDE % SPAN == 0u || column + part < STRIDE) {
-            var texel: vec4u;
-            #for word in 4
-            texel[word] = ring[4u * part + word] & inside[4u * part + word];
-            #end
-            textureStore(destination, place(column + part, top + step - 2u * FUSE), texel);
+        if step >= 2u * FUSE && step + half < steps && (STRIDE % SPAN == 0u || walk.column + part < STRIDE) {
+            const FIRST = 4u * part;
+            let mask = vec4(inside[FIRST], inside[FIRST + 1u], inside[FIRST + 2u], inside[FIRST + 3u]);
+            let now = vec4(rows[half][FIRST], rows[half][FIRST + 1u], rows[half][FIRST + 2u], rows[half][FIRST + 3u]);
+            let old = loaded_before[half];
+            let before = vec4(old[FIRST], old[FIRST + 1u], old[FIRST + 2u], old[FIRST + 3u]);
+            take_texel(walk.column + part, walk.top + step + half - 2u * FUSE, now & mask, before & mask);
         }
         #end
-        y = select(y + 1u, 0u, WRAP && y + 1u == HEIGHT);
+        #end
+        loaded_before = loaded;
+        y = row_after(row_after(y));
+        step += 2u;
         #end
     }
 }

@@ -61,7 +61,7 @@ mod testing;
 pub use board::{Board, Cell, Difference, Edges, Fill, Size};
 pub use engine::compare::{Comparison, Goal, Mismatch, Timing, compare};
 pub use engine::reference::step_in_place;
-pub use engine::{EngineKind, EngineOptions, Fuse, Simulation};
+pub use engine::{EngineKind, EngineOptions, Fuse, Simulation, Skip};
 pub use error::{Error, ErrorKind, Result};
 pub use plane::Pattern;
 pub use rule::{BarrierRule, LifeRule, Rule};

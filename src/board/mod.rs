@@ -7,6 +7,7 @@ pub(crate) mod downsample;
 pub(crate) mod fill;
 mod geometry;
 pub(crate) mod hash;
+pub(crate) mod interleave;
 mod maze;
 mod orientation;
 

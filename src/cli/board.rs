@@ -8,7 +8,7 @@ use crate::error::refuse;
 use crate::format::{self, Format, Loaded, ReadOptions};
 use crate::progress::Progress;
 use crate::rule::spelling;
-use crate::{Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, World};
+use crate::{Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, Skip, World};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, clap::Args)]
@@ -51,6 +51,9 @@ pub(super) struct BoardArguments {
     /// Life generations per GPU pass, up to 16 [default: 1]
     #[arg(long, help_heading = "Engine", value_name = "K|auto")]
     fuse: Option<Fuse>,
+    /// Whether cpu and gpu leave out the tiles of a Life board that cannot change [default: on]
+    #[arg(long, help_heading = "Engine", ignore_case = true, value_parser = choice(Skip::ALL, Skip::name))]
+    skip: Option<Skip>,
     /// CPU threads [default: all]
     #[arg(long, help_heading = "Engine", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -76,7 +79,14 @@ pub(super) struct Start {
 impl BoardArguments {
     pub fn engine_options(&self) -> EngineOptions {
         let (kind, fuse) = (self.engine.unwrap_or_default(), self.fuse.unwrap_or_default());
-        EngineOptions { kind, adapter: self.adapter.clone(), fuse, memory: self.memory, gpu: None }
+        EngineOptions {
+            kind,
+            adapter: self.adapter.clone(),
+            fuse,
+            skip: self.skip.unwrap_or_default(),
+            memory: self.memory,
+            gpu: None,
+        }
     }
 
     pub fn read_options(&self) -> ReadOptions {

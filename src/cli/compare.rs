@@ -155,6 +155,7 @@ fn print_json(
         time: first.time,
         knows_generation,
         passes: first.passes,
+        work: first.work,
     };
     let mut report = Report::new(&comparison.world, &run)?;
     let timings = comparison.timings.iter().zip(speed_ups(comparison));

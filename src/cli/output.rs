@@ -1,6 +1,7 @@
 //! Standard output, standard error, and the JSON keys that all commands share.
 
-use crate::engine::cpu;
+use crate::count::rounded;
+use crate::engine::{Work, cpu};
 use crate::error::Cause;
 use crate::{EngineKind, Error, Recipe, Result, Rule, Simulation, World};
 use serde_json::{Map, Value, json};
@@ -35,6 +36,7 @@ pub(super) struct Run {
     /// False where an engine solved barrier death without counting turns.
     pub knows_generation: bool,
     pub passes: u64,
+    pub work: Work,
 }
 
 impl Run {
@@ -47,6 +49,7 @@ impl Run {
             time,
             knows_generation: true,
             passes: simulation.flood().passes,
+            work: simulation.work(),
         }
     }
 }
@@ -68,6 +71,9 @@ impl Report {
         report.set("engine", run.engine.name());
         report.set("adapter", run.adapter.clone());
         report.set("seconds", run.time.as_secs_f64());
+        // HashLife and the floods do not go cell update by cell update.
+        let is_counted = size.is_some() && !world.rule.has_fixed_point();
+        report.set("computed_share", is_counted.then(|| run.work.computed_share()));
         if let (Rule::Barrier(rule), Some(board)) = (world.rule, world.cells.board()) {
             report.set("barriers", board.barrier_count());
             report.set("stable", cpu::is_settled(board, rule));
@@ -89,6 +95,11 @@ impl Report {
         self.0.iter().try_for_each(|(key, value)| match value {
             Value::Null => Ok(()),
             Value::String(text) => print(format_args!("{key:<11} {text}")),
+            Value::Number(number) if key == "computed_share" => print(format_args!(
+                "{:<11} {}% of the cell updates",
+                "computed",
+                rounded(100.0 * number.as_f64().unwrap_or(0.0))
+            )),
             Value::Number(number) if key == "seconds" => {
                 print(format_args!("{key:<11} {:.3}", number.as_f64().unwrap_or(0.0)))
             }

@@ -1,6 +1,6 @@
 //! The one place that says which engine runs a world, and what memory that takes.
 
-use super::{EngineKind, EngineOptions};
+use super::{EngineKind, EngineOptions, cpu, transposed};
 use crate::board::{Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::gpu::{Gpu, Layout, adapter};
@@ -26,6 +26,11 @@ impl EngineKind {
             Edges::Wrap | Edges::Dead => Self::Gpu,
             Edges::Unbounded => Self::Hashlife,
         }
+    }
+
+    /// Whether this engine leaves out settled tiles if it is allowed to.
+    pub(crate) fn can_skip(self, rule: Rule) -> bool {
+        matches!((self, rule), (Self::Gpu | Self::Cpu, Rule::Life(_)))
     }
 
     /// The engine that checks this one as it runs.
@@ -56,17 +61,22 @@ impl EngineKind {
 }
 
 impl Choice {
-    /// The most main memory that the engine takes, in bits a cell.
-    fn bits_per_cell(&self, rule: Rule) -> u128 {
-        match (self, rule) {
-            (Self::Gpu(..), Rule::Life(_) | Rule::Barrier(_)) => u128::from(2 * rule.needs().planes),
-            (Self::Cpu | Self::Reference, Rule::Life(_)) => 2,
-            // Both planes, and the flood's open cells, seeds and cells at risk.
+    /// The most main memory that the engine takes.
+    fn bytes(&self, size: Size, rule: Rule) -> u128 {
+        let bits_per_cell = match (self, rule) {
+            (Self::Cpu, Rule::Life(_)) if transposed::is_worthwhile(size, rule) => {
+                return size.packed_bytes() + cpu::Life::bytes(size.transposed());
+            }
+            (Self::Cpu, Rule::Life(_)) => return cpu::Life::bytes(size),
+            (Self::Gpu(..), Rule::Life(_) | Rule::Barrier(_)) => 2 * rule.needs().planes,
+            (Self::Reference, Rule::Life(_)) => 2,
+            // Both planes, and the flood's dying cells, its labels and the bands in hand.
             (Self::Cpu, Rule::Barrier(_)) => 5,
             // Both planes, and a byte.
             (Self::Reference, Rule::Barrier(_)) => 10,
             (Self::Hashlife, _) => 5,
-        }
+        };
+        size.packed_bytes() * u128::from(bits_per_cell)
     }
 }
 
@@ -74,7 +84,7 @@ impl EngineOptions {
     /// Refuses a board that the engine could not run, before any memory is taken for it.
     pub(crate) fn check_fits(&self, size: Size, rule: Rule, edges: Edges) -> Result<()> {
         let choice = self.choose((edges != Edges::Unbounded).then_some(size), rule, edges)?;
-        memory::require(size.packed_bytes() * choice.bits_per_cell(rule), format_args!("a {size} board"))
+        memory::require(choice.bytes(size, rule), format_args!("a {size} board"))
     }
 
     /// `size` is `None` on the unbounded plane.
@@ -102,6 +112,6 @@ fn on_gpu(gpu: Gpu, size: Size, rule: Rule) -> Result<Choice> {
     if !gpu.can_compute {
         return Err(Error::machine(format!("{} has no compute shaders; {}", gpu.name(), adapter::DRIVER_ADVICE)));
     }
-    let layout = Layout::new(size, rule.needs().planes, gpu.device.limits().max_texture_dimension_2d)?;
+    let layout = Layout::new(size, rule, gpu.device.limits().max_texture_dimension_2d)?;
     Ok(Choice::Gpu(gpu, layout))
 }

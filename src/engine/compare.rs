@@ -1,6 +1,6 @@
 //! Runs one world on several engines and compares the results, cell for cell.
 
-use super::{EngineKind, EngineOptions, Simulation};
+use super::{EngineKind, EngineOptions, Simulation, Work};
 use crate::error::refuse;
 use crate::progress::Progress;
 use crate::{Difference, Result, World};
@@ -27,6 +27,7 @@ pub struct Timing {
     /// From a loaded board to a finished result.
     pub time: Duration,
     pub(crate) passes: u64,
+    pub(crate) work: Work,
 }
 
 /// Where an engine first disagrees with the first one.
@@ -83,6 +84,7 @@ pub(crate) fn compare_with(
             adapter: simulation.adapter().map(str::to_owned),
             time: started.elapsed(),
             passes: simulation.flood().passes,
+            work: simulation.work(),
         };
         Ok::<_, crate::Error>((simulation.into_world()?, timing))
     };

@@ -1,4 +1,4 @@
-//! Cells in main memory, for every engine but the GPU's.
+//! Cells kept as a plain [`Board`] or [`Pattern`], for the engines that have no layout of their own.
 
 use super::{Counts, Downsampled, Lookback, Steps, Store};
 use crate::board::bits::BitGrid;
@@ -18,30 +18,25 @@ impl HostBoard {
         Self { board, lookback: None }
     }
 
-    /// Runs Life. `step` writes some generations on from one grid to another, `limit` at most.
+    /// Runs Life. `step` writes the next generation from one grid to another.
     pub fn ping_pong(
         &mut self,
         back: &mut BitGrid,
         steps: &mut Steps<'_>,
-        limit: u32,
-        mut step: impl FnMut(&BitGrid, &mut BitGrid, u32) -> Result<()>,
+        mut step: impl FnMut(&BitGrid, &mut BitGrid) -> Result<()>,
     ) -> Result<()> {
         while steps.has_more()? {
-            let in_bulk = steps.left() - Lookback::singles_in(self.lookback.as_ref(), steps.left());
-            let count = in_bulk.clamp(1, limit.into());
-            match &mut self.lookback {
-                Some(lookback) if count == 1 => lookback.before_single(back),
-                Some(lookback) => lookback.break_off(),
-                None => {}
+            if let Some(lookback) = &mut self.lookback {
+                lookback.before_single(back);
             }
-            if let Err(error) = step(self.board.alive(), back, count as u32) {
+            if let Err(error) = step(self.board.alive(), back) {
                 if let Some(lookback) = &mut self.lookback {
                     lookback.break_off();
                 }
                 return Err(error);
             }
             self.board.swap_cells(back);
-            steps.complete(count);
+            steps.complete(1);
         }
         Ok(())
     }

@@ -25,6 +25,12 @@ impl<T> Lookback<T> {
         self.singles = (self.singles + 1).min(2);
     }
 
+    /// For an engine that copies to the buffer what it needs of the back one.
+    pub fn before_copying_single(&mut self) -> &T {
+        self.singles = (self.singles + 1).min(2);
+        &self.buffer
+    }
+
     pub fn break_off(&mut self) {
         self.singles = 0;
     }

@@ -16,11 +16,13 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod transposed;
+mod work;
 
 use lookback::Lookback;
-pub use options::{EngineKind, EngineOptions, Fuse};
+pub use options::{EngineKind, EngineOptions, Fuse, Skip};
 pub use simulation::Simulation;
 pub(crate) use steps::Steps;
+pub(crate) use work::Work;
 
 use crate::board::downsample::{Blocks, Shares};
 use crate::board::{Board, Rect};
@@ -44,6 +46,11 @@ pub(crate) trait Engine: Send {
 pub(crate) trait LifeEngine: Engine {
     /// Whether to keep the cells of two generations ago, so that downsampled pictures show change.
     fn keep_lookback(&mut self, keep: bool) -> Result<()>;
+
+    /// An engine that leaves nothing out need not say.
+    fn work(&self) -> Work {
+        Work::default()
+    }
 }
 
 /// Its `advance` counts only turns in which something dies, and stops at the first in which nothing does.

@@ -23,6 +23,18 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// Whether `cpu` and `gpu` leave out the tiles of a Life board that cannot change. The cells are the same either way.
+    #[derive(Default)]
+    pub enum Skip as "skip setting" {
+        /// Work is in proportion to what is changing.
+        #[default]
+        On = "on",
+        /// Every cell is computed in every generation.
+        Off = "off",
+    }
+}
+
 /// How many Life generations the `gpu` engine computes in a pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -74,6 +86,8 @@ pub struct EngineOptions {
     pub adapter: Option<String>,
     /// Generations per pass on the GPU.
     pub fuse: Fuse,
+    /// Whether settled tiles are left out.
+    pub skip: Skip,
     /// The most bytes that `hashlife` uses. By default, half of what is free.
     pub memory: Option<u64>,
     /// A device that is already open, such as the window's.

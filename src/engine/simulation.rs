@@ -1,7 +1,7 @@
 //! A world running on an engine.
 
 use super::start::{self, Started};
-use super::{AnyEngine, EngineKind, EngineOptions, Flood, Steps, Store};
+use super::{AnyEngine, EngineKind, EngineOptions, Flood, Steps, Store, Work};
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::gpu::Gpu;
@@ -158,6 +158,13 @@ impl Simulation {
 
     pub(crate) fn has_lost_its_device(&self) -> bool {
         self.device.as_ref().is_some_and(|(gpu, _)| gpu.check().is_err())
+    }
+
+    pub(crate) fn work(&self) -> Work {
+        match &self.engine {
+            AnyEngine::Life(engine) => engine.work(),
+            AnyEngine::Flood(_) => Work::default(),
+        }
     }
 
     pub(crate) fn flood(&self) -> Flood {

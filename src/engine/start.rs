@@ -56,12 +56,12 @@ fn start_packed(
             Ok(textures) => {
                 // Before the second texture is touched, in case it shares main memory.
                 drop(board);
-                let engine = gpu::new(textures, rule, edges, options.fuse)?;
+                let engine = gpu::new(textures, rule, edges, options.fuse, options.skip)?;
                 return Ok(Started { engine, kind: EngineKind::Gpu, gpu: Some(device) });
             }
             Err(error) if options.kind != EngineKind::Auto => return Err(error),
             Err(_) => progress.check()?,
         }
     }
-    Ok(Started { engine: cpu::new(board, rule, edges)?, kind: EngineKind::Cpu, gpu: None })
+    Ok(Started { engine: cpu::new(board, rule, edges, options.skip)?, kind: EngineKind::Cpu, gpu: None })
 }

@@ -2,7 +2,7 @@
 //!
 //! The fast engines pack rows into words, so a board one cell wide would use one bit of each.
 
-use super::{AnyEngine, Counts, Downsampled, Engine, Flood, FloodEngine, LifeEngine, Steps, Store};
+use super::{AnyEngine, Counts, Downsampled, Engine, Flood, FloodEngine, LifeEngine, Steps, Store, Work};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect, Size};
 use crate::progress::Progress;
@@ -86,6 +86,10 @@ impl<E: Engine + ?Sized> Store for Transposed<E> {
 impl LifeEngine for Transposed<dyn LifeEngine> {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         self.inner.keep_lookback(keep)
+    }
+
+    fn work(&self) -> Work {
+        self.inner.work()
     }
 }
 

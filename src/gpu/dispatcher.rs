@@ -22,8 +22,9 @@ pub(crate) struct Dispatcher {
     /// because someone else was drawing.
     budget: u64,
     least_budget: u64,
-    /// What the shader gets as `job.arguments`.
+    /// What the shader gets as `job.arguments` and `job.more_arguments`.
     pub arguments: [u32; 4],
+    pub more_arguments: [u32; 4],
 }
 
 struct Submission {
@@ -38,7 +39,7 @@ impl Dispatcher {
     /// `cost` is about how many texels' worth of work an invocation does.
     pub fn new(gpu: &Gpu, shader: Shader, cost: u32) -> Result<Self> {
         let budget = (FIRST_TEXELS / (u64::from(cost) * u64::from(shader.workgroup))).max(8);
-        let job = gpu.buffer(32, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
+        let job = gpu.buffer(48, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
         let pipeline = gpu.pipeline(shader.source)?;
         Ok(Self {
             gpu: gpu.clone(),
@@ -48,6 +49,7 @@ impl Dispatcher {
             budget,
             least_budget: budget,
             arguments: [0; 4],
+            more_arguments: [0; 4],
         })
     }
 
@@ -74,6 +76,10 @@ impl Dispatcher {
         mut finished: impl FnMut(u64),
     ) -> Result<()> {
         let workgroups = u64::from(invocations.div_ceil(self.workgroup));
+        if workgroups == 0 {
+            finished(passes);
+            return Ok(());
+        }
         let (mut done, mut first) = (0, 0);
         let mut in_flight = None;
         while done < passes && (first > 0 || !progress.is_cancelled()) {
@@ -90,7 +96,11 @@ impl Dispatcher {
             }
             drop(pass);
             finished(self.finish(in_flight.take())?);
-            self.gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(&[[first as u32, 0, 0, 0], self.arguments]));
+            self.gpu.queue.write_buffer(
+                &self.job,
+                0,
+                bytemuck::bytes_of(&[[first as u32, 0, 0, 0], self.arguments, self.more_arguments]),
+            );
             first = (first + part) % workgroups;
             let passes = if first == 0 { repeats } else { 0 };
             let index = self.gpu.submit(encoder)?;

@@ -2,7 +2,7 @@
 
 use super::shader::Shader;
 use crate::board::Size;
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +10,8 @@ pub(crate) struct Layout {
     pub size: Size,
     /// 1, or 2 with barriers.
     pub planes: u32,
+    /// Whether a texel's cells are [interleaved](crate::board::interleave).
+    pub is_interleaved: bool,
     /// Texels in a row.
     pub stride: u32,
     /// Log2 of the rows in one of the strips that a tall board is folded into.
@@ -19,7 +21,13 @@ pub(crate) struct Layout {
 impl Layout {
     pub const TEXEL_CELLS: u32 = 128;
 
-    pub fn new(size: Size, planes: u32, max_texture_side: u32) -> Result<Self> {
+    pub fn new(size: Size, rule: Rule, max_texture_side: u32) -> Result<Self> {
+        let planes = rule.needs().planes;
+        // A flood runs along rows by carrying, which needs the cells in order.
+        let is_interleaved = match rule {
+            Rule::Life(_) => true,
+            Rule::Barrier(_) => false,
+        };
         let stride = size.width.div_ceil(Self::TEXEL_CELLS);
         if stride > max_texture_side {
             let widest = u64::from(max_texture_side) * u64::from(Self::TEXEL_CELLS);
@@ -29,8 +37,13 @@ impl Layout {
         }
         let largest = max_texture_side.ilog2();
         // Lower strips leave less of the last one empty.
-        let folds =
-            (largest.saturating_sub(4)..=largest).rev().map(|fold_shift| Self { size, planes, stride, fold_shift });
+        let folds = (largest.saturating_sub(4)..=largest).rev().map(|fold_shift| Self {
+            size,
+            planes,
+            is_interleaved,
+            stride,
+            fold_shift,
+        });
         let fitting: Vec<Self> = folds.filter(|layout| layout.extent()[0] <= max_texture_side.into()).collect();
         let needed = u128::from(stride) * u128::from(size.height) * u128::from(planes) * 16;
         let snug = fitting.iter().find(|layout| layout.bytes() <= needed + needed / 8);
@@ -87,6 +100,7 @@ impl Layout {
             .constant("STRIDE", self.stride)
             .constant("FOLD_SHIFT", self.fold_shift)
             .flag("IS_FOLDED", self.rows() > 1 << self.fold_shift)
+            .flag("IS_INTERLEAVED", self.is_interleaved)
             .include(include_str!("../../shaders/board.wgsl"))
     }
 }

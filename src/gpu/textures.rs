@@ -1,10 +1,12 @@
 //! A board in two storage textures that take turns as source and destination.
 
 use super::{Gpu, Layout};
-use crate::board::bits::BitGrid;
+use crate::board::bits::{BitGrid, WORDS_PER_TASK};
+use crate::board::interleave::{deinterleave_texel, interleave_texel};
 use crate::board::{Board, Rect};
 use crate::progress::Progress;
 use crate::{Result, memory};
+use rayon::prelude::*;
 use wgpu::{BindingResource, TextureView};
 
 /// Rows in one transfer, which bounds the staging memory and the wait for a cancellation.
@@ -67,6 +69,17 @@ impl Textures {
         Rect { x: left, width: right - left, ..area }.intersection(self.layout.size.rect())
     }
 
+    /// Converts whole texels to or from the texture's order of cells.
+    fn reorder(&self, words: &mut [u64], convert: impl Fn([u64; 2]) -> [u64; 2] + Sync) {
+        if self.layout.is_interleaved {
+            words.par_chunks_mut(WORDS_PER_TASK).for_each(|words| {
+                for texel in words.as_chunks_mut().0 {
+                    *texel = convert(*texel);
+                }
+            });
+        }
+    }
+
     /// `part` must start on a texel, and end on one or at the board's edge.
     fn upload(&self, part: &Board, x: u32, y: u32, progress: &Progress) -> Result<()> {
         let texels = part.size().width.div_ceil(Layout::TEXEL_CELLS);
@@ -80,6 +93,7 @@ impl Textures {
                     words.extend(grid.row(row - top));
                     words.resize(words.len().next_multiple_of(2), 0u64);
                 }
+                self.reorder(&mut words, interleave_texel);
                 let layout =
                     wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(texels * 16), rows_per_image: None };
                 let extent = wgpu::Extent3d { width: texels, height: rows.len() as u32, depth_or_array_layers: 1 };
@@ -101,15 +115,20 @@ impl Textures {
         let texels = size.width.div_ceil(Layout::TEXEL_CELLS);
         let plane = |plane: u32| {
             let mut grid = BitGrid::new(size)?;
-            let (top, mut y) = (area.y as u32 + plane * self.layout.size.height, 0);
+            let top = area.y as u32 + plane * self.layout.size.height;
             for rows in self.layout.runs(top..top + size.height, rows_at_once(texels)) {
                 progress.check()?;
-                let extent = [texels, rows.len() as u32];
-                self.gpu.read_texels(self.at(area.x as u32 / Layout::TEXEL_CELLS, rows.start), extent, |texels| {
-                    let row: &mut [u8] = bytemuck::cast_slice_mut(grid.row_mut(y));
-                    row.copy_from_slice(&texels[..row.len()]);
-                    y += 1;
+                let mut words = vec![0u64; 2 * texels as usize * rows.len()];
+                let mut targets = words.chunks_mut(2 * texels as usize);
+                let source = self.at(area.x as u32 / Layout::TEXEL_CELLS, rows.start);
+                self.gpu.read_texels(source, [texels, rows.len() as u32], |row| {
+                    bytemuck::cast_slice_mut(targets.next().expect("one for each row")).copy_from_slice(row);
                 })?;
+                self.reorder(&mut words, deinterleave_texel);
+                for (y, words) in (rows.start - top..).zip(words.chunks(2 * texels as usize)) {
+                    let row = grid.row_mut(y);
+                    row.copy_from_slice(&words[..row.len()]);
+                }
             }
             Ok(grid)
         };

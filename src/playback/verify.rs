@@ -10,7 +10,7 @@ use crate::board::bits::BitGrid;
 use crate::engine::Store;
 use crate::engine::compare::compare_with;
 use crate::progress::Progress;
-use crate::{Board, Difference, Edges, EngineKind, Goal, Result, Simulation, Size, World};
+use crate::{Board, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Simulation, Size, Skip, World};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -104,6 +104,11 @@ impl Verifier {
         Self { state, checked: None, tile, least_tile, checks: 0 }
     }
 
+    /// A checker that skipped could share the engine's mistake about what is at rest.
+    fn checker_options(&self) -> EngineOptions {
+        EngineOptions { skip: Skip::Off, ..self.state.checker.into() }
+    }
+
     /// The tiles come in reading order, round and round.
     fn next_area(&mut self, size: Size) -> Rect {
         let (columns, rows) = (u64::from(size.width.div_ceil(self.tile)), u64::from(size.height.div_ceil(self.tile)));
@@ -134,7 +139,7 @@ impl Verifier {
         let done = simulation.generation - before.generation;
         progress.add(done);
 
-        let mut checker = Simulation::new(before.try_clone()?, &self.state.checker.into())?;
+        let mut checker = Simulation::new(before.try_clone()?, &self.checker_options())?;
         let check_started = clock.now();
         checker.advance(generations)?;
         if done > 0 {
@@ -207,7 +212,7 @@ impl Verifier {
             if engine == 0 {
                 setup.start(world, &Progress::default())
             } else {
-                Simulation::new(world, &self.state.checker.into())
+                Simulation::new(world, &self.checker_options())
             }
         };
         let goes_wrong =

@@ -6,7 +6,7 @@ use crate::engine::cpu::simd::InstructionSet;
 use crate::engine::{AnyEngine, Engine, Steps, cpu, gpu, reference};
 use crate::gpu::{Layout, Textures};
 use crate::progress::Progress;
-use crate::{Board, Cells, Edges, Fuse, LifeRule, Recipe, Result, Rule, Size, memory};
+use crate::{Board, Cells, Edges, Fuse, LifeRule, Recipe, Result, Rule, Size, Skip, memory};
 use rayon::prelude::*;
 use std::time::Instant;
 
@@ -47,7 +47,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
             else {
                 unreachable!("the rule is Life")
             };
-            bench.add(soup.row("reference", "", engine, 1, Some(InstructionSet::best()))?)?;
+            bench.add(soup.row("reference", "", engine, 1, InstructionSet::best())?)?;
         }
         let sets = if side == main_side { InstructionSet::available() } else { vec![InstructionSet::best()] };
         sets.into_iter().try_for_each(|simd| soup.on_cpu(bench, simd))?;
@@ -65,7 +65,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 
 impl Soup {
     fn cpu(&self, simd: InstructionSet) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(cpu::Life::new(self.board.try_clone()?, self.rule, Edges::Wrap, simd)?))
+        Ok(Box::new(cpu::Life::new(self.board.try_clone()?, self.rule, Edges::Wrap, Skip::Off, simd)?))
     }
 
     fn on_cpu(&self, bench: &mut Bench, simd: InstructionSet) -> Result<()> {
@@ -76,55 +76,78 @@ impl Soup {
             (format!("cpu {}", simd.name()), InstructionSet::best())
         };
         let baseline = if self.rule == LifeRule::CONWAY { "cpu copy" } else { "cpu" };
-        bench.add(self.row(&path, baseline, self.cpu(simd)?, 16, Some(checker))?)
+        bench.add(self.row(&path, baseline, self.cpu(simd)?, 15, checker)?)
     }
 
     fn on_gpu(&self, bench: &mut Bench, calibrates: bool) -> Result<()> {
         let Some(device) = bench.gpu.clone() else { return Ok(()) };
-        let Ok(layout) = Layout::new(self.board.size(), 1, device.device.limits().max_texture_dimension_2d) else {
+        let Ok(layout) =
+            Layout::new(self.board.size(), Rule::Life(self.rule), device.device.limits().max_texture_dimension_2d)
+        else {
             return Ok(());
         };
-        let paths = match self.rule {
-            LifeRule::CONWAY => {
-                &[("gpu copy", "", Fuse::Off), ("gpu", "gpu copy", Fuse::Off), ("gpu fused", "gpu", Fuse::Auto)][..]
-            }
-            _ => &[("gpu", "gpu", Fuse::Off), ("gpu fused", "gpu fused", Fuse::Auto)],
-        };
-        for &(path, baseline, fuse) in paths {
+        let upload = || Textures::new(&device, layout, &self.board, &Progress::default());
+        let mut baselines = ["gpu", "gpu fused"];
+        if self.rule == LifeRule::CONWAY {
             // The adapter may not hold the largest board.
-            let Ok(textures) = Textures::new(&device, layout, &self.board, &Progress::default()) else {
-                return device.check();
-            };
-            let (mut engine, is_copy) = (gpu::Life::new(textures, self.rule, Edges::Wrap, fuse)?, baseline.is_empty());
-            if is_copy {
-                engine.only_copy()?;
-            } else if calibrates && !self.is_quick {
+            let Ok(textures) = upload() else { return device.check() };
+            bench.add(self.gpu_copy(gpu::CopyKernel::new(textures)?)?)?;
+            baselines = ["gpu copy", "gpu"];
+        }
+        for ((path, fuse), baseline) in [("gpu", Fuse::Off), ("gpu fused", Fuse::Auto)].into_iter().zip(baselines) {
+            let mut engine = gpu::Life::new(upload()?, self.rule, Edges::Wrap, fuse, Skip::Off)?;
+            if calibrates && !self.is_quick {
                 engine.calibrate(&Progress::default())?;
             }
             let tuning = engine.freeze_tuning();
-            let row =
-                self.row(path, baseline, Box::new(engine), tuning.depth.into(), (!is_copy).then(InstructionSet::best))?;
+            let row = self.row(path, baseline, Box::new(engine), tuning.depth.into(), InstructionSet::best())?;
             bench.add(Row { note: tuning.to_string(), ..row })?;
         }
         Ok(())
     }
 
-    /// Times rounds of a multiple of `unit` generations, each from the soup, and checks them with
-    /// the CPU with the instruction set of `checker`. Without one, the board must not change.
+    fn gpu_copy(&self, mut copy: gpu::CopyKernel) -> Result<Row> {
+        let round = |passes: u128| {
+            let started = Instant::now();
+            copy.run(passes as u64)?;
+            Ok((started.elapsed().as_secs_f64(), copy.board()?.hash()))
+        };
+        let row = self.time_rounds("gpu copy", 1, round, |_| Ok(self.board.hash()))?;
+        Ok(Row { note: copy.tuning().to_string(), ..row })
+    }
+
+    /// Times an engine from the soup, and checks it with the CPU and the instruction set of `checker`.
     fn row(
         &self,
         path: &str,
         baseline: &'static str,
         mut engine: Box<dyn Engine>,
         unit: u128,
-        checker: Option<InstructionSet>,
+        checker: InstructionSet,
     ) -> Result<Row> {
-        let mut round = |generations: u128| {
+        let progress = Progress::default();
+        let round = |generations: u128| {
             engine.write(&self.board, 0, 0)?;
             let started = Instant::now();
-            engine.advance(&mut Steps::new(generations, &Progress::default()))?;
-            Ok::<_, crate::Error>((started.elapsed().as_secs_f64(), engine.store().cells(&Progress::default())?.hash()))
+            engine.advance(&mut Steps::new(generations, &progress))?;
+            Ok((started.elapsed().as_secs_f64(), engine.store().cells(&progress)?.hash()))
         };
+        let expected = |generations: u128| {
+            let mut checker = self.cpu(checker)?;
+            checker.advance(&mut Steps::new(generations, &progress))?;
+            Ok(checker.into_cells()?.hash())
+        };
+        Ok(Row { baseline, ..self.time_rounds(path, unit, round, expected)? })
+    }
+
+    /// `round` runs a multiple of `unit` generations, and gives its seconds and the hash that `expected` must.
+    fn time_rounds(
+        &self,
+        path: &str,
+        unit: u128,
+        mut round: impl FnMut(u128) -> Result<(f64, u64)>,
+        expected: impl FnOnce(u128) -> Result<u64>,
+    ) -> Result<Row> {
         // Warming up also finds how many generations make a round.
         let (size, target) = (self.board.size(), if self.is_quick { ROUND_SECONDS / 20.0 } else { ROUND_SECONDS });
         let mut generations = unit;
@@ -135,12 +158,7 @@ impl Soup {
             }
             generations *= 2;
         };
-        let mut expected = self.board.hash();
-        if let Some(simd) = checker {
-            let mut checker = self.cpu(simd)?;
-            checker.advance(&mut Steps::new(generations, &Progress::default()))?;
-            expected = checker.store().counts()?.digest;
-        }
+        let expected = expected(generations)?;
         let checked_round =
             |_| round(generations).and_then(|(seconds, hash)| check_hash(path, hash, expected).map(|()| seconds));
         let seconds = (0..if warm_up > 3.0 * target { 3 } else { ROUNDS }).map(checked_round).collect::<Result<_>>()?;
@@ -150,7 +168,7 @@ impl Soup {
             path: path.into(),
             generations,
             seconds,
-            baseline,
+            baseline: "",
             note: String::new(),
         })
     }

@@ -17,28 +17,32 @@ pub(crate) trait Bits:
 impl Bits for u32 {}
 impl Bits for u64 {}
 
-/// The three bits of the sum of two rows' sums. It serves the row above them and the row below.
-#[inline(always)]
-pub(crate) fn add_rows<B: Bits>([a_ones, a_twos]: [B; 2], [b_ones, b_twos]: [B; 2]) -> [B; 3] {
-    let [twos, fours] = B::add(a_twos, b_twos, a_ones & b_ones);
-    [a_ones ^ b_ones, twos, fours]
-}
-
+/// Each row comes as the ones and the twos of the sum of three cells side by side.
 pub(crate) trait Circuit: Copy + Send + Sync {
-    /// The next state of `middle`, whose 3 x 3 square totals `pair + row`, each given by its bits from the lowest.
+    /// Adds two rows, in a form that only `next` reads. That serves the row above them and the row below.
+    fn pair<B: Bits>(self, upper: [B; 2], lower: [B; 2]) -> [B; 3];
+
+    /// The next state of `middle`, whose 3 x 3 square totals `pair + row`.
     fn next<B: Bits>(self, pair: [B; 3], row: [B; 2], middle: B) -> B;
 }
 
+/// A cell lives if half its square's total, rounded up, is 2, and either that total is odd or the cell is alive.
 #[derive(Clone, Copy)]
 pub(crate) struct Conway;
 
 impl Circuit for Conway {
-    /// A total of 3, or of 4 with the middle alive.
+    /// Whether the sum is odd; and of its half, rounded up, whether that is odd and whether it is 1 or 2.
     #[inline(always)]
-    fn next<B: Bits>(self, [ones, twos, fours]: [B; 3], [row_ones, row_twos]: [B; 2], middle: B) -> B {
-        // With any ones, exactly one two must join them; with none, the rest must make four.
-        let twos_fit = !((ones | row_ones) ^ twos ^ row_twos);
-        (ones ^ row_ones | middle) & twos_fit & (fours ^ (twos | row_twos))
+    fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
+        let (any_ones, twos_differ) = (upper_ones | lower_ones, upper_twos ^ lower_twos);
+        [upper_ones ^ lower_ones, twos_differ ^ any_ones, twos_differ | lower_twos ^ any_ones]
+    }
+
+    #[inline(always)]
+    fn next<B: Bits>(self, [is_odd, half_is_odd, half_is_1_or_2]: [B; 3], [ones, twos]: [B; 2], middle: B) -> B {
+        let rounds_up = ones & !is_odd;
+        let half_is_even = !(half_is_odd ^ rounds_up ^ twos);
+        (is_odd ^ ones | middle) & half_is_even & (half_is_1_or_2 ^ rounds_up & twos)
     }
 }
 
@@ -53,6 +57,13 @@ impl Polynomial {
 }
 
 impl Circuit for Polynomial {
+    /// The bits of the sum, from the lowest.
+    #[inline(always)]
+    fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
+        let [twos, fours] = B::add(upper_twos, lower_twos, upper_ones & lower_ones);
+        [upper_ones ^ lower_ones, twos, fours]
+    }
+
     #[inline(always)]
     fn next<B: Bits>(self, pair: [B; 3], row: [B; 2], middle: B) -> B {
         // Looking a coefficient up costs a load, where computing it would cost two gates.

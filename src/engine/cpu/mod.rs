@@ -10,12 +10,14 @@ mod turn;
 pub(crate) use life::Life;
 pub(crate) use turn::is_settled;
 
-use super::AnyEngine;
+use super::{AnyEngine, Skip};
 use crate::{Board, Edges, Result, Rule};
 
-pub(super) fn new(board: Board, rule: Rule, edges: Edges) -> Result<AnyEngine> {
+pub(super) fn new(board: Board, rule: Rule, edges: Edges, skip: Skip) -> Result<AnyEngine> {
     Ok(match rule {
-        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, simd::InstructionSet::best())?)),
+        Rule::Life(rule) => {
+            AnyEngine::Life(Box::new(Life::new(board, rule, edges, skip, simd::InstructionSet::best())?))
+        }
         Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
     })
 }

@@ -6,15 +6,13 @@
 
 use super::circuit::Bits;
 
-pub(crate) trait Vector: Bits {
-    const WORDS: usize;
+/// Lanes of 64 bits, which are read and written through [`bytemuck`].
+pub(crate) trait Vector: Bits + bytemuck::Pod {
+    const LANES: usize = size_of::<Self>() / 8;
 
-    fn load(words: &[u64]) -> Self;
-    fn store(self, words: &mut [u64]);
-    /// Each cell's western neighbour, given the vector that starts a word earlier.
-    fn west(self, earlier: Self) -> Self;
-    /// Each cell's eastern neighbour, given the vector that starts a word later.
-    fn east(self, later: Self) -> Self;
+    /// Each lane by one bit, on its own.
+    fn shifted_up(self) -> Self;
+    fn shifted_down(self) -> Self;
 }
 
 /// Work to compile once for each instruction set. `run`, and all that it calls, must be `#[inline(always)]`.
@@ -25,33 +23,22 @@ pub(crate) trait SimdJob {
 }
 
 impl Vector for u64 {
-    const WORDS: usize = 1;
-
     #[inline(always)]
-    fn load(words: &[u64]) -> Self {
-        words[0]
+    fn shifted_up(self) -> Self {
+        self << 1
     }
 
     #[inline(always)]
-    fn store(self, words: &mut [u64]) {
-        words[0] = self;
-    }
-
-    #[inline(always)]
-    fn west(self, earlier: Self) -> Self {
-        self << 1 | earlier >> 63
-    }
-
-    #[inline(always)]
-    fn east(self, later: Self) -> Self {
-        self >> 1 | later << 63
+    fn shifted_down(self) -> Self {
+        self >> 1
     }
 }
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vector {
     ($name:ident($inner:ty), $words:literal, $and:ident, $or:ident, $xor:ident, $left:ident, $right:ident) => {
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+        #[repr(transparent)]
         pub(super) struct $name($inner);
 
         vector!(@operator $name, BitAnd, bitand, $and);
@@ -63,35 +50,21 @@ macro_rules! vector {
 
             #[inline(always)]
             fn not(self) -> Self {
-                self ^ Self::load(&[!0; $words])
+                self ^ bytemuck::cast([u64::MAX; $words])
             }
         }
 
         impl Vector for $name {
-            const WORDS: usize = $words;
-
             #[inline(always)]
-            fn load(words: &[u64]) -> Self {
-                // SAFETY: the slice is checked to be a vector long, and any bits make a vector.
-                Self(unsafe { words[..$words].as_ptr().cast::<$inner>().read_unaligned() })
-            }
-
-            #[inline(always)]
-            fn store(self, words: &mut [u64]) {
-                // SAFETY: the slice is checked to be a vector long.
-                unsafe { words[..$words].as_mut_ptr().cast::<$inner>().write_unaligned(self.0) }
-            }
-
-            #[inline(always)]
-            fn west(self, earlier: Self) -> Self {
+            fn shifted_up(self) -> Self {
                 // SAFETY: see the head of this file.
-                unsafe { Self($left::<1>(self.0)) | Self($right::<63>(earlier.0)) }
+                Self(unsafe { $left::<1>(self.0) })
             }
 
             #[inline(always)]
-            fn east(self, later: Self) -> Self {
+            fn shifted_down(self) -> Self {
                 // SAFETY: see the head of this file.
-                unsafe { Self($right::<1>(self.0)) | Self($left::<63>(later.0)) }
+                Self(unsafe { $right::<1>(self.0) })
             }
         }
     };
@@ -202,6 +175,18 @@ impl InstructionSet {
 
     pub fn best() -> Self {
         Self::available().pop().unwrap_or(Self(Set::Scalar))
+    }
+
+    pub fn lanes(self) -> usize {
+        struct CountLanes;
+        impl SimdJob for CountLanes {
+            type Output = usize;
+
+            fn run<V: Vector>(self) -> usize {
+                V::LANES
+            }
+        }
+        self.run(CountLanes)
     }
 
     pub fn name(self) -> String {

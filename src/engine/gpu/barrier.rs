@@ -1,5 +1,6 @@
 //! Barrier death on the GPU: passes of `shaders/relax.wgsl` until the GPU reports no change.
 
+use super::awake::Epochs;
 use super::flood_shader::common_shader;
 use super::regions;
 use super::store::GpuBoard;
@@ -44,8 +45,9 @@ impl Barrier {
         let buffer = || gpu.storage_buffer(ACTIVITY_HEADER + 4 * u64::from(layout.invocations(1, TILE_ROWS)));
         let (dispatchers, activity) = ([dispatcher(false)?, dispatcher(true)?], [buffer()?, buffer()?]);
         gpu.queue.write_buffer(&activity[1], 0, &1u32.to_le_bytes());
+        let epochs = Epochs::none(&textures)?;
         Ok(Self {
-            store: GpuBoard::new(textures),
+            store: GpuBoard::new(textures, epochs),
             rule,
             dispatchers,
             activity,

@@ -1,7 +1,11 @@
 //! The GPU engine: compute shaders that ping-pong two storage textures.
 
+mod awake;
 mod barrier;
+#[cfg(feature = "app")]
+mod baseline;
 mod flood_shader;
+mod kernel;
 mod life;
 mod regions;
 mod store;
@@ -9,18 +13,20 @@ mod store;
 mod tests;
 mod tuning;
 
+#[cfg(feature = "app")]
+pub(crate) use baseline::CopyKernel;
 pub(crate) use life::Life;
 
-use super::{AnyEngine, Fuse};
+use super::{AnyEngine, Fuse, Skip};
 use crate::gpu::Textures;
 use crate::{Edges, Result, Rule};
 
 /// Invocations in a workgroup, where nothing is calibrated: a whole wave on every vendor's chips.
 const WORKGROUP: u32 = 64;
 
-pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, fuse: Fuse) -> Result<AnyEngine> {
+pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, fuse: Fuse, skip: Skip) -> Result<AnyEngine> {
     Ok(match rule {
-        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, rule, edges, fuse)?)),
+        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, rule, edges, fuse, skip)?)),
         Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(textures, rule)?)),
     })
 }

@@ -1,6 +1,10 @@
-//! Counting, viewing and editing a board that stays on the GPU.
+//! Counting and viewing a board that stays on the GPU.
+//!
+//! Both are done again only where tiles have been awake. A sleeping tile has two phases, so each is kept once
+//! for even and once for odd generations.
 
 use super::WORKGROUP;
+use super::awake::Epochs;
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::engine::{Counts, Downsampled, Lookback, Store};
@@ -8,32 +12,78 @@ use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
 use crate::progress::Progress;
 use crate::{Cells, Result};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use wgpu::BindingResource::TextureView;
 
-const COUNT_ROWS: u32 = 64;
+const COUNT_ROWS: u32 = 256;
+/// Both phases of the view, the minimap and the magnifier.
+const PICTURES_KEPT: usize = 6;
+
+/// Something made from the board, and the epoch in which it last was.
+struct Summary<T> {
+    content: T,
+    epoch: u32,
+}
+
+/// The blocks, the phase, and whether it shows change.
+type PictureKey = (Blocks, usize, bool);
+
+/// What depends on the size of the tiles.
+#[derive(Default)]
+struct Summaries {
+    /// The kernel, and the buffer for its totals.
+    counter: Option<(Dispatcher, wgpu::Buffer)>,
+    parts: [Option<Summary<wgpu::Buffer>>; 2],
+    /// By level, and by whether they measure change.
+    downsamplers: HashMap<(u32, bool), Dispatcher>,
+    /// The most recently used last.
+    pictures: Vec<(PictureKey, Summary<wgpu::TextureView>)>,
+}
 
 pub(super) struct GpuBoard {
     pub textures: Textures,
+    pub epochs: Epochs,
     pub lookback: Option<Lookback<wgpu::TextureView>>,
-    counts: Option<Dispatcher>,
-    /// The last downsampling kernel, with its level and whether it measures change.
-    downsample: Option<((u32, bool), Dispatcher)>,
+    /// The epoch whose awake tiles the lookback holds; 0 if it holds all.
+    pub lookback_epoch: u32,
+    /// 0 or 1, by the parity of the generation.
+    phase: usize,
+    summaries: Summaries,
 }
 
 impl GpuBoard {
-    pub fn new(textures: Textures) -> Self {
-        Self { textures, lookback: None, counts: None, downsample: None }
+    pub fn new(textures: Textures, epochs: Epochs) -> Self {
+        Self { textures, epochs, lookback: None, lookback_epoch: 0, phase: 0, summaries: Summaries::default() }
+    }
+
+    pub fn change_tiles(&mut self, epochs: Epochs) {
+        self.epochs = epochs;
+        self.summaries = Summaries::default();
+    }
+
+    /// If the lookback has just moved on, `is_lookback_listed` says whether it got only the awake tiles.
+    pub fn note_generations(&mut self, generations: u128, epochs: &Epochs, is_lookback_listed: Option<bool>) {
+        self.phase ^= (generations % 2) as usize;
+        self.epochs.clone_from(epochs);
+        if let Some(is_listed) = is_lookback_listed {
+            self.lookback_epoch = if is_listed { epochs.current } else { 0 };
+        }
     }
 }
 
-pub(super) fn count_shader(layout: Layout) -> Shader {
-    let shader = layout.shader(WORKGROUP).constant("ROWS", COUNT_ROWS).constant("PLANES", layout.planes);
+fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
+    let shader = layout.shader(WORKGROUP).constant("TILE_ROWS", tile_rows);
+    shader.include(include_str!("../../../shaders/epochs.wgsl"))
+}
+
+pub(super) fn count_shader(layout: Layout, tile_rows: u32) -> Shader {
+    let shader = summary_shader(layout, tile_rows).constant("ROWS", COUNT_ROWS).constant("PLANES", layout.planes);
     shader.include(include_str!("../../../shaders/count.wgsl"))
 }
 
-pub(super) fn downsample_shader(layout: Layout, level: u32, has_earlier: bool) -> Shader {
-    layout
-        .shader(WORKGROUP)
+pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_earlier: bool) -> Shader {
+    summary_shader(layout, tile_rows)
         .constant("LEVEL", level)
         .constant("FIELD_LEVEL", level.min(4))
         .flag("HAS_BARRIERS", layout.planes == 2)
@@ -51,15 +101,25 @@ impl Store for GpuBoard {
     }
 
     fn counts(&mut self) -> Result<Counts> {
-        let Textures { gpu, layout, .. } = &self.textures;
-        let dispatcher =
-            self.counts.take().map_or_else(|| Dispatcher::new(gpu, count_shader(*layout), COUNT_ROWS), Ok)?;
-        let (dispatcher, totals) = (self.counts.insert(dispatcher), gpu.storage_buffer(24)?);
-        dispatcher.run_once(
-            dispatcher.bind([self.textures.source(), totals.as_entire_binding()]),
-            layout.invocations(1, COUNT_ROWS),
-        )?;
-        let [population, barriers, digest]: [u64; 3] = bytemuck::cast(gpu.read_words::<6>(&totals)?);
+        let (Textures { gpu, layout, .. }, epochs) = (&self.textures, &self.epochs);
+        let invocations = layout.invocations(1, COUNT_ROWS);
+        let (counter, totals) = match &mut self.summaries.counter {
+            Some(counter) => counter,
+            empty => {
+                let counter = Dispatcher::new(gpu, count_shader(*layout, epochs.rows), COUNT_ROWS)?;
+                empty.insert((counter, gpu.storage_buffer(size_of::<[u64; 3]>() as u64)?))
+            }
+        };
+        let parts = match &mut self.summaries.parts[self.phase] {
+            Some(parts) => parts,
+            empty => empty.insert(Summary { content: gpu.storage_buffer(16 * u64::from(invocations))?, epoch: 0 }),
+        };
+        gpu.queue.write_buffer(totals, 0, bytemuck::bytes_of(&[0u64; 3]));
+        counter.arguments[0] = epochs.since(parts.epoch);
+        let [epoch_list, sums, kept] = [&epochs.buffer, totals, &parts.content].map(wgpu::Buffer::as_entire_binding);
+        counter.run_once(counter.bind([self.textures.source(), epoch_list, sums, kept]), invocations)?;
+        parts.epoch = epochs.current;
+        let [population, barriers, digest]: [u64; 3] = bytemuck::cast(gpu.read_words::<6>(totals)?);
         Ok(Counts { population: population.into(), barriers, digest })
     }
 
@@ -68,24 +128,37 @@ impl Store for GpuBoard {
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
-        let Textures { gpu, layout, front, .. } = &self.textures;
-        let earlier = self.lookback.as_ref().and_then(Lookback::earlier);
-        let (variant, side) = ((blocks.level, earlier.is_some()), 1u32 << blocks.level);
-        let cost = side.min(layout.size.height) * (side / Layout::TEXEL_CELLS).clamp(1, layout.stride);
-        let kept = self.downsample.take().filter(|(kept, _)| *kept == variant).map(|(_, dispatcher)| dispatcher);
-        let dispatcher =
-            kept.map_or_else(|| Dispatcher::new(gpu, downsample_shader(*layout, variant.0, variant.1), cost), Ok)?;
-        let (_, dispatcher) = self.downsample.insert((variant, dispatcher));
+        let (Textures { gpu, layout, front, .. }, epochs) = (&self.textures, &self.epochs);
+        let Summaries { downsamplers, pictures, .. } = &mut self.summaries;
+        let (earlier, side) = (self.lookback.as_ref().and_then(Lookback::earlier), 1u32 << blocks.level);
+        let downsampler = match downsamplers.entry((blocks.level, earlier.is_some())) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let shader = downsample_shader(*layout, epochs.rows, blocks.level, earlier.is_some());
+                let cost = side.min(layout.size.height) * (side / Layout::TEXEL_CELLS).clamp(1, layout.stride);
+                entry.insert(Dispatcher::new(gpu, shader, cost)?)
+            }
+        };
+        let key = (blocks, self.phase, earlier.is_some());
+        let picture = match pictures.iter().position(|(kept, _)| *kept == key) {
+            Some(index) => pictures.remove(index).1,
+            None => {
+                let (size, usage) = ([blocks.columns, blocks.rows], wgpu::TextureUsages::STORAGE_BINDING);
+                Summary { content: gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, usage)?, epoch: 0 }
+            }
+        };
 
-        let picture = gpu.texture(
-            [blocks.columns, blocks.rows],
-            wgpu::TextureFormat::Rgba8Unorm,
-            wgpu::TextureUsages::STORAGE_BINDING,
-        )?;
-        dispatcher.arguments = [blocks.x as u32 / Layout::TEXEL_CELLS, blocks.y as u32, blocks.columns, blocks.rows];
-        let bindings = dispatcher.bind([front, earlier.unwrap_or(front), &picture].map(TextureView));
-        dispatcher.run_once(bindings, blocks.columns.div_ceil((Layout::TEXEL_CELLS / side).max(1)) * blocks.rows)?;
-        Ok(Downsampled::Device(gpu.clone(), picture))
+        downsampler.arguments = [blocks.x as u32 / Layout::TEXEL_CELLS, blocks.y as u32, blocks.columns, blocks.rows];
+        downsampler.more_arguments = [epochs.since(picture.epoch), self.lookback_epoch, 0, 0];
+        let [now, earlier, target] = [front, earlier.unwrap_or(front), &picture.content].map(TextureView);
+        let bindings = downsampler.bind([now, epochs.buffer.as_entire_binding(), earlier, target]);
+        downsampler.run_once(bindings, blocks.columns.div_ceil((Layout::TEXEL_CELLS / side).max(1)) * blocks.rows)?;
+
+        if pictures.len() == PICTURES_KEPT {
+            pictures.remove(0);
+        }
+        pictures.push((key, Summary { content: picture.content.clone(), epoch: epochs.current }));
+        Ok(Downsampled::Device(gpu.clone(), picture.content))
     }
 
     fn has_lookback(&mut self) -> bool {

@@ -1,15 +1,16 @@
 //! The kernels under every tuning and layout, and their translation for every platform.
 
+use super::kernel::{Automaton, copy_shader};
 use super::regions::{self, Bands};
 use super::tuning::Tuning;
-use super::{Life, barrier, life, store};
+use super::{Life, barrier, store};
 use crate::engine::{Engine, Steps};
 use crate::gpu::{Layout, Textures};
 use crate::progress::Progress;
 use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup};
 use crate::{
     BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, LifeRule, Recipe, Rule, Simulation,
-    Size,
+    Size, Skip,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -20,7 +21,7 @@ proptest! {
     #[test]
     fn conformance_of_every_tuning_on_folded_boards(
         (depth, span) in select(vec![(1, 1), (1, 2), (1, 4), (2, 4), (3, 2), (4, 1), (8, 2), (16, 1)]),
-        (rows, workgroup) in (select(vec![4, 16, 1024]), select(vec![32, 64, 256])),
+        (rows, pairs, workgroup) in (select(vec![4, 16, 1024]), 1..=2u32, select(vec![32, 64, 256])),
         (width, height) in (select(vec![7, 128, 135, 256, 270, 384, 512, 515, 650]), select(vec![3, 64, 65, 300])),
         rule in select(vec!["B3/S23", "B0134/S0358"]),
         edges in select(vec![Edges::Wrap, Edges::Dead]),
@@ -28,8 +29,8 @@ proptest! {
         let Some(gpu) = gpu() else { return Ok(()) };
         let world = soup(width, height, rule, edges);
         let (Rule::Life(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
-        let textures = Textures::new(&gpu, Layout::new(board.size(), 1, 64).unwrap(), board, &Progress::default()).unwrap();
-        let mut engine = Life::tuned(textures, rule, edges, Fuse::Depth(depth), Tuning { workgroup, span, rows, depth }).unwrap();
+        let textures = Textures::new(&gpu, Layout::new(board.size(), world.rule, 64).unwrap(), board, &Progress::default()).unwrap();
+        let mut engine = Life::tuned(textures, rule, edges, (Fuse::Depth(depth), Skip::On), Tuning { workgroup, span, rows, pairs, depth }).unwrap();
         prop_assert_eq!(engine.advance(&mut Steps::new(35, &Progress::default())), Ok(()));
         prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected(&world, 35)), Ok(None));
     }
@@ -41,8 +42,8 @@ fn conformance_after_calibration() {
     let world = soup(512, 256, "B3/S23", Edges::Wrap);
     let board = world.cells.board().unwrap();
     let textures =
-        Textures::new(&gpu, Layout::new(board.size(), 1, 8192).unwrap(), board, &Progress::default()).unwrap();
-    let mut engine = Life::new(textures, LifeRule::CONWAY, Edges::Wrap, Fuse::Off).unwrap();
+        Textures::new(&gpu, Layout::new(board.size(), world.rule, 8192).unwrap(), board, &Progress::default()).unwrap();
+    let mut engine = Life::new(textures, LifeRule::CONWAY, Edges::Wrap, Fuse::Off, Skip::On).unwrap();
     engine.calibrate(&Progress::default()).unwrap();
     engine.advance(&mut Steps::new(9, &Progress::default())).unwrap();
     assert_eq!(
@@ -53,12 +54,12 @@ fn conformance_after_calibration() {
 
 #[test]
 fn the_search_finds_the_best_constants() {
-    let best = Tuning { workgroup: 128, span: 1, rows: 256, depth: 8 };
+    let best = Tuning { workgroup: 128, span: 1, rows: 256, pairs: 1, depth: 7 };
     let distance = |a: u32, b: u32| f64::from(a.ilog2().abs_diff(b.ilog2()));
     let seconds = |t: Tuning| {
-        Ok(1.0 + distance(t.workgroup, 128) + distance(t.span, 1) + distance(t.rows, 256) + distance(t.depth, 8))
+        Ok(1.0 + distance(t.workgroup, 128) + distance(t.span, 1) + distance(t.rows, 256) + distance(t.depth, 7))
     };
-    assert_eq!(Tuning { workgroup: 64, span: 2, rows: 16, depth: 4 }.search(true, seconds), Ok(best));
+    assert_eq!(Tuning { workgroup: 64, span: 2, rows: 16, pairs: 1, depth: 3 }.search(true, seconds), Ok(best));
 }
 
 /// Relaxation would hide a union-find that kills too little, so this runs it alone, in many bands.
@@ -80,7 +81,8 @@ fn conformance_of_union_find_alone() {
         world.cells = expected(&world, 1);
         let (Rule::Barrier(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
         let mut textures =
-            Textures::new(&gpu, Layout::new(board.size(), 2, 128).unwrap(), board, &Progress::default()).unwrap();
+            Textures::new(&gpu, Layout::new(board.size(), world.rule, 128).unwrap(), board, &Progress::default())
+                .unwrap();
         assert_eq!(regions::flood(&mut textures, rule, &Progress::default()), Ok(true));
         assert_eq!(Cells::Finite(textures.into_board().unwrap()).difference(&solved(&world)), Ok(None), "{fill}");
     }
@@ -109,13 +111,13 @@ fn the_largest_boards_fit_common_textures_with_little_waste() {
         (1, 1_000_000, 2),
         (1_000_000, 1, 2),
     ] {
-        let layout = Layout::new(Size::new(width, height).unwrap(), planes, 16384).unwrap();
+        let layout = Layout::new(Size::new(width, height).unwrap(), rule_with(planes), 16384).unwrap();
         assert!(layout.extent().iter().all(|&side| side <= 16384));
         assert!(layout.bytes() * 8 <= u128::from(layout.stride) * 16 * u128::from(height * planes) * 9);
     }
-    let too_wide = Layout::new(Size::new(2_097_153, 2).unwrap(), 1, 16384).unwrap_err().to_string();
+    let too_wide = Layout::new(Size::new(2_097_153, 2).unwrap(), Rule::CONWAY, 16384).unwrap_err().to_string();
     assert!(too_wide.contains("the width can be at most 2097152"), "{too_wide}");
-    assert_eq!(Layout::new(Size::square(300_000), 1, 16384).unwrap_err().kind(), ErrorKind::Machine);
+    assert_eq!(Layout::new(Size::square(300_000), Rule::CONWAY, 16384).unwrap_err().kind(), ErrorKind::Machine);
 }
 
 #[test]
@@ -131,25 +133,32 @@ fn a_lost_device_is_an_error_and_never_a_board() {
     assert_eq!(simulation.into_world().unwrap_err().kind(), ErrorKind::Machine);
 }
 
+fn rule_with(planes: u32) -> Rule {
+    if planes == 1 { Rule::CONWAY } else { Rule::Barrier(BarrierRule::Standard) }
+}
+
 fn every_shader() -> Vec<String> {
     let mut shaders = Vec::new();
     for (width, height) in [(5, 3), (1024, 1024), (1000, 70_000)] {
         let [life_layout, barrier_layout] =
-            [1, 2].map(|planes| Layout::new(Size::new(width, height).unwrap(), planes, 8192).unwrap());
+            [1, 2].map(|planes| Layout::new(Size::new(width, height).unwrap(), rule_with(planes), 8192).unwrap());
         for (depth, span, rule) in
             [(1, 1, LifeRule::CONWAY), (1, 4, LifeRule { birth: 0b101, survival: 0 }), (4, 2, LifeRule::CONWAY)]
         {
-            let tuning = Tuning { workgroup: 64, span, rows: 32, depth };
-            shaders.extend([Edges::Wrap, Edges::Dead].map(|edges| life::shader(life_layout, rule, edges, tuning)));
-            shaders.push(life::copy_shader(life_layout, tuning));
+            let tuning = Tuning { workgroup: 64, span, rows: 32, pairs: 1, depth };
+            for edges in [Edges::Wrap, Edges::Dead] {
+                let automaton = Automaton { layout: life_layout, rule, edges };
+                shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning.for_tiles(), 33)]);
+            }
+            shaders.push(copy_shader(life_layout, tuning));
         }
         for &rule in BarrierRule::ALL {
             shaders.extend([false, true].map(|exact_turn| barrier::shader(barrier_layout, rule, exact_turn)));
             shaders.extend(regions::shaders(barrier_layout, rule, Bands::fitting(barrier_layout, 1 << 20).unwrap()));
         }
         for layout in [life_layout, barrier_layout] {
-            shaders.push(store::count_shader(layout));
-            shaders.extend((0..10).map(|level| store::downsample_shader(layout, level, layout.planes == 1)));
+            shaders.push(store::count_shader(layout, 32));
+            shaders.extend((0..10).map(|level| store::downsample_shader(layout, 32, level, layout.planes == 1)));
         }
     }
     let sources = shaders.into_iter().map(|shader| shader.source);

@@ -1,7 +1,7 @@
 //! The bottom of HashLife's recursion: 32 x 32 cells by brute force, which costs about one cache miss.
 
 use crate::LifeRule;
-use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Polynomial, add_rows};
+use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Polynomial};
 use crate::engine::cpu::simd::{InstructionSet, SimdJob, Vector};
 use crate::plane::forest::Leaf;
 
@@ -63,7 +63,7 @@ impl<C: Circuit> SimdJob for Patch<'_, C> {
             for row in [0, 2] {
                 for lane in 0..8 {
                     let sums = |below: usize| [ones[row + below][lane], twos[row + below][lane]];
-                    let pair = add_rows(sums(1), sums(2));
+                    let pair = self.circuit.pair(sums(1), sums(2));
                     rows[row][lane] = self.circuit.next(pair, sums(0), rows[row][lane]);
                     rows[row + 1][lane] = self.circuit.next(pair, sums(3), rows[row + 1][lane]);
                 }

@@ -58,7 +58,7 @@ impl Engine for Finite {
             None => self.back.insert(BitGrid::new(self.store.board.size())?),
         };
         let progress = steps.progress;
-        self.store.ping_pong(back, steps, 1, |from, to, _| step(from, to, self.rule, self.edges, progress))
+        self.store.ping_pong(back, steps, |from, to| step(from, to, self.rule, self.edges, progress))
     }
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {

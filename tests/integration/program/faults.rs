@@ -30,7 +30,7 @@ fn an_adapter_without_compute_refuses_and_auto_computes() {
 #[test]
 fn what_cannot_fit_in_4_gib_is_refused() {
     let capped = |script: &str| Sandbox::new().shell(&format!("ulimit -v 4194304; set +o pipefail; {script}"));
-    capped("soupglass run --size 200000").fails(3, &["needs 9.3 GiB", "is available"]);
+    capped("soupglass run --size 200000").fails(3, &["needs 10.6 GiB", "is available"]);
     capped("soupglass run --size 200000 --rule barrier --engine cpu").fails(3, &["needs 23.3 GiB"]);
     capped("echo 'x = 1, y = 1, rule = B3/S23:T900000,900000 o!' | soupglass run")
         .fails(3, &["900000 x 900000", "is available"]);
@@ -56,7 +56,7 @@ fn a_containers_memory_limit_counts_and_its_page_cache_does_not() {
     sandbox.write("inside.sh", inside);
     sandbox
         .shell("unshare --map-root-user --mount bash -e inside.sh")
-        .fails(3, &["needs 2.3 GiB", "924.0 MiB is available"]);
+        .fails(3, &["needs 2.7 GiB", "924.0 MiB is available"]);
 }
 
 #[test]

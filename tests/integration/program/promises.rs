@@ -58,7 +58,7 @@ fn saved_files_keep_opening() {
 
 #[test]
 fn json_keys_stay() {
-    let common = "rule edges width height seed generation population hash engine adapter seconds";
+    let common = "rule edges width height seed generation population hash engine adapter seconds computed_share";
     let commands = [
         ("run --size 8", ""),
         ("run --size 8 --until-stable", "period"),

@@ -54,7 +54,7 @@ fn each_signal_saves_a_partial_result_and_says_how_to_go_on() {
 fn no_signal_leaves_a_temporary_file() {
     for name in SIGNALS {
         let sandbox = Sandbox::new();
-        let child = start(sandbox.command("run --size 256 --seed 1 --generations 1e12 --stats out.csv"));
+        let child = start(sandbox.command("run --size 256 --seed 1 --rule Seeds --generations 1e12 --stats out.csv"));
         wait_for_temporary_file(&sandbox);
         interrupt(child, name).fails(130, &["interrupted"]);
         assert_eq!(sandbox.files(), ["out.csv"]);
@@ -71,7 +71,7 @@ fn no_signal_leaves_a_temporary_file() {
 #[test]
 fn nohup_still_outlives_a_hang_up() {
     let sandbox = Sandbox::new();
-    let child = start(sandbox.script("exec nohup soupglass run --size 256 --seed 1 --generations 1e12"));
+    let child = start(sandbox.script("exec nohup soupglass run --size 256 --seed 1 --rule Seeds --generations 1e12"));
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     interrupt(child, "TERM").fails(130, &["interrupted"]);
     let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();

@@ -1,5 +1,7 @@
 //! What the public conformance suite cannot reach: SIMD levels, stores, lookbacks and cycles.
 
+mod skipping;
+
 use super::compare::{Goal, compare_with};
 use super::cpu::simd::InstructionSet;
 use super::cycle::{self, Cycle};
@@ -16,7 +18,7 @@ proptest! {
 
     #[test]
     fn conformance_of_every_simd_level(
-        width in prop::sample::select(vec![1, 63, 64, 65, 200, 511, 1024, 4417, 4480, 4481, 4545, 9000]),
+        width in prop::sample::select(vec![1, 15, 64, 223, 224, 225, 239, 448, 449, 1024, 1793, 9000]),
         height in prop::sample::select(vec![1, 2, 17, 70, 131, 600]),
         rule in prop_oneof![Just(LifeRule::CONWAY), (0..512u16, 0..512u16).prop_map(|(birth, survival)| LifeRule { birth, survival })],
         edges in prop::sample::select(vec![Edges::Wrap, Edges::Dead]),
@@ -25,7 +27,7 @@ proptest! {
         let world = soup(width, height.min(600_000 / width), &rule.to_string(), edges);
         let expected = expected(&world, generations);
         for level in InstructionSet::available() {
-            let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), rule, edges, level).unwrap();
+            let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), rule, edges, crate::Skip::On, level).unwrap();
             engine.advance(&mut Steps::new(generations, &Progress::default())).unwrap();
             prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected), Ok(None), "{}", level.name());
         }
@@ -181,7 +183,8 @@ fn compare_names_the_generation_and_the_one_cell_that_an_engine_flips() {
 fn a_cancelled_run_holds_a_whole_generation() {
     let finite = finite_engines().into_iter().map(|options| (options, Edges::Wrap));
     for (options, edges) in finite.chain([(EngineKind::Hashlife.into(), Edges::Unbounded)]) {
-        let world = soup(64, 64, "B3/S23", edges);
+        // Life would soon sleep on a torus, and the rest of the run take no time.
+        let world = soup(64, 64, if edges == Edges::Wrap { "B2/S" } else { "B3/S23" }, edges);
         let (mut simulation, progress) = (Simulation::new(world.clone(), &options).unwrap(), Progress::default());
         let error = std::thread::scope(|scope| {
             let running = scope.spawn(|| simulation.advance_with_progress(1 << 125, &progress));

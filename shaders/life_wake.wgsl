@@ -1,0 +1,62 @@
+// Lists the tiles that are awake in the next epoch. It writes no cells.
+//
+// With FUSE at 2, `life.wgsl` shows which cells of a tile will not repeat after two generations.
+// Every tile within REACH cells of their box is woken, and the rest are sure to repeat for that
+// many generations.
+//
+// The host defines: REACH and TILE_ROWS. A tile is a texel wide.
+// More arguments: the next epoch.
+
+struct NextList {
+    count: atomic<u32>,
+    tiles: array<u32>,
+}
+
+@group(0) @binding(3) var<storage, read_write> next: NextList;
+// For each tile, the last epoch in which it was awake.
+@group(0) @binding(4) var<storage, read_write> epochs: array<atomic<u32>>;
+
+// The box around the cells that differ: its first cell, and its last.
+var<private> low: vec2u = vec2(ALL);
+var<private> high: vec2u;
+
+fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
+    let differing = cells ^ before;
+    let groups = differing.x | differing.y | differing.z | differing.w;
+    if groups != 0u {
+        low = min(low, vec2(column * 128u + 4u * firstTrailingBit(groups), y));
+        high = max(high, vec2(column * 128u + 4u * firstLeadingBit(groups) + 3u, y));
+    }
+}
+
+// Along one axis: the first cell within reach of the box, and how many there are.
+fn reached(first: u32, last: u32, side: u32) -> vec2u {
+    if WRAP {
+        return vec2((first + side - REACH % side) % side, min(last - first + 1u + 2u * REACH, side));
+    }
+    let start = max(first, REACH) - REACH;
+    return vec2(start, min(last + REACH + 1u, side) - start);
+}
+
+// The cells from `cell` to the end of its tile, which may be a short last one.
+fn rest_of_tile(cell: u32, tile_side: u32, side: u32) -> u32 {
+    return min(tile_side - cell % tile_side, side - cell);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    run_life(walk_of(id));
+    if low.y == ALL {
+        return;
+    }
+    let across = reached(low.x, high.x, WIDTH);
+    let down = reached(low.y, high.y, HEIGHT);
+    for (var rows = 0u; rows < down.y; rows += rest_of_tile((down.x + rows) % HEIGHT, TILE_ROWS, HEIGHT)) {
+        for (var cells = 0u; cells < across.y; cells += rest_of_tile((across.x + cells) % WIDTH, 128u, WIDTH)) {
+            let tile = (down.x + rows) % HEIGHT / TILE_ROWS * STRIDE + (across.x + cells) % WIDTH / 128u;
+            if atomicExchange(&epochs[tile], job.more_arguments.x) != job.more_arguments.x {
+                next.tiles[atomicAdd(&next.count, 1u)] = tile;
+            }
+        }
+    }
+}

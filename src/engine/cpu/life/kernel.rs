@@ -1,0 +1,277 @@
+//! Several generations of a few strips at once, one strip to each lane of a vector.
+//!
+//! A strip is copied out with its margins, run in cache while the margins' wrong cells creep inwards, and
+//! copied back. So lanes never talk to each other, any awake strips can share a vector, and the inner loop
+//! sees no edge.
+
+use super::columns::Columns;
+use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, MAX_DEPTH, Row, Source, TILE_ROWS};
+use super::tiles::Unrest;
+use crate::engine::cpu::circuit::{Bits, Circuit};
+use crate::engine::cpu::simd::{SimdJob, Vector};
+use std::cell::RefCell;
+
+/// The most tiles in a strip. Longer strips spend less on margins, and shorter ones stay in a nearer cache.
+pub(super) const MAX_STRIP_TILES: usize = 16;
+/// With a row to make the count even, and an odd number in all, so that the buffers fall on different cache sets.
+const SCRATCH_ROWS: usize = MAX_STRIP_TILES * TILE_ROWS + 2 * MAX_DEPTH + 3;
+/// Rows that each half of the words is walked down before the other half, so that they stay in the nearest cache.
+const WALK_ROWS: usize = 64;
+
+/// Tiles that lie one below the other in a column.
+pub(super) struct Strip<'a> {
+    pub column: usize,
+    pub top: usize,
+    /// Where its new cells go.
+    pub target: &'a mut [Row],
+    /// Where the cells that those replace go, if they are wanted.
+    pub earlier: Option<&'a mut [Row]>,
+    /// What the pass finds, a bit for each tile.
+    pub unrest: Unrest<u64>,
+}
+
+/// What all the strips of a pass share.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a, C> {
+    pub geometry: &'a Geometry,
+    pub source: &'a Columns,
+    pub depth: usize,
+    pub circuit: C,
+    pub finds_unrest: bool,
+}
+
+pub(super) struct Batch<'a, 'b, C> {
+    pub pass: Pass<'a, C>,
+    /// As many as a vector has lanes, at most.
+    pub strips: &'a mut [Strip<'b>],
+    pub scratch: &'a mut Vec<u64>,
+}
+
+/// Lends this thread's scratch memory.
+pub(super) fn with_scratch(work: impl FnOnce(&mut Vec<u64>)) {
+    thread_local!(static SCRATCH: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) });
+    SCRATCH.with_borrow_mut(work);
+}
+
+impl<C: Circuit> SimdJob for Batch<'_, '_, C> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { pass, strips, scratch } = self;
+        let Pass { geometry, depth, .. } = pass;
+        scratch.resize(scratch.len().max((4 * 4 * SCRATCH_ROWS + 1) * V::LANES), 0);
+        let (rows, _) = bytemuck::pod_align_to_mut::<u64, V>(scratch).1.as_chunks_mut::<4>();
+        let [first, even, odd, last, ..] = rows.as_chunks_mut::<SCRATCH_ROWS>().0 else {
+            unreachable!("it has room for four")
+        };
+        // The walk takes rows in pairs.
+        let height = strips.iter().map(|strip| strip.target.len()).fold(0, usize::max).next_multiple_of(2);
+
+        for (lane, strip) in strips.iter().enumerate() {
+            gather(pass, strip, lane, &mut first[..height + 2 * depth]);
+        }
+        // Each generation is a row shorter at both ends, and starts at the top of its buffer.
+        for generation in 1..=depth {
+            let (source, target): (&[[V; 4]], &mut [[V; 4]]) = match generation {
+                1 if depth == 1 => (first, last),
+                1 => (first, odd),
+                _ if generation == depth => (even, last),
+                _ if generation % 2 == 0 => (odd, even),
+                _ => (even, odd),
+            };
+            let margin = depth - generation;
+            step(source, &mut target[..height + 2 * margin], pass.circuit);
+            if !geometry.wraps {
+                for (lane, strip) in strips.iter().enumerate() {
+                    clear_outside(geometry, strip, margin, lane, &mut target[..height + 2 * margin]);
+                }
+            }
+        }
+        if pass.finds_unrest && depth > 1 {
+            find_unrest(geometry, strips, [&last[..height], &odd[2..]], [&first[depth..], &even[1..]]);
+        }
+        for (lane, strip) in strips.iter_mut().enumerate() {
+            scatter(pass, strip, lane, last);
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes_of<V: Vector>(word: &V) -> &[u64] {
+    bytemuck::cast_slice(std::slice::from_ref(word))
+}
+
+#[inline(always)]
+fn lanes_of_mut<V: Vector>(word: &mut V) -> &mut [u64] {
+    bytemuck::cast_slice_mut(std::slice::from_mut(word))
+}
+
+/// Copies a strip and its margins into one lane of `rows`.
+#[inline(always)]
+fn gather<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &Strip<'_>, lane: usize, mut rows: &mut [[V; 4]]) {
+    assert!(lane < V::LANES);
+    let height = pass.geometry.height as isize;
+    let mut y = strip.top as isize - pass.depth as isize;
+    while !rows.is_empty() {
+        let top = y.rem_euclid(height) as usize;
+        let count = rows.len().min(height as usize - top);
+        let (part, rest) = rows.split_at_mut(count);
+        if pass.geometry.wraps || (0..height).contains(&y) {
+            gather_rows(pass, strip.column, top, lane, part);
+        } else {
+            for word in part.as_flattened_mut() {
+                lanes_of_mut(word)[lane] = 0;
+            }
+        }
+        rows = rest;
+        y += count as isize;
+    }
+}
+
+/// The same for rows that follow each other on the board, from `top` on.
+#[inline(always)]
+fn gather_rows<V: Vector, C: Copy>(pass: Pass<'_, C>, column: usize, top: usize, lane: usize, rows: &mut [[V; 4]]) {
+    const STEP: usize = COLUMN_CELLS / 4;
+    let count = rows.len();
+    let from = |column: usize| &pass.source.column(column)[top..top + count];
+    let Some(sources) = pass.geometry.edge_sources(column) else {
+        let (west, own, east) = (from(column - 1), from(column), from(column + 1));
+        for (y, row) in rows.iter_mut().enumerate() {
+            let words: Row = std::array::from_fn(|word| west[y][word] >> STEP | own[y][word] | east[y][word] << STEP);
+            for word in 0..4 {
+                lanes_of_mut(&mut row[word])[lane] = words[word];
+            }
+        }
+        return;
+    };
+    for (word, &cells) in rows.as_flattened_mut().iter_mut().zip(from(column).as_flattened()) {
+        lanes_of_mut(word)[lane] = cells;
+    }
+    for &Source { column, offset } in sources.iter().filter(|source| source.offset != 0) {
+        // Moving cells east rotates the four words, and shifts each by a quarter as much.
+        let origins: [usize; 4] = std::array::from_fn(|word| (word as isize - offset).rem_euclid(4) as usize);
+        let shifts: [isize; 4] = std::array::from_fn(|word| (offset + 3 - word as isize) >> 2);
+        let (left, right) = (shifts.map(|shift| shift.max(0)), shifts.map(|shift| (-shift).max(0)));
+        for (row, cells) in rows.iter_mut().zip(from(column)) {
+            for word in 0..4 {
+                lanes_of_mut(&mut row[word])[lane] |= cells[origins[word] % 4] << left[word] >> right[word];
+            }
+        }
+    }
+}
+
+/// With dead edges, kills the cells that lie just outside the board. Those further out never matter.
+#[inline(always)]
+fn clear_outside<V: Vector>(geometry: &Geometry, strip: &Strip<'_>, margin: usize, lane: usize, rows: &mut [[V; 4]]) {
+    let [above, below] = [margin.checked_sub(strip.top + 1), Some(geometry.height + margin - strip.top)];
+    for y in [above, below].into_iter().flatten() {
+        for word in rows.get_mut(y).into_iter().flatten() {
+            lanes_of_mut(word)[lane] = 0;
+        }
+    }
+    let west = (strip.column == 0).then_some(MARGIN - 1);
+    let east = Some(geometry.size.width as usize - strip.column * COLUMN_CELLS + MARGIN).filter(|&place| place < 256);
+    for place in [west, east].into_iter().flatten() {
+        for row in rows.iter_mut() {
+            lanes_of_mut(&mut row[place % 4])[lane] &= !(1 << (place / 4));
+        }
+    }
+}
+
+/// One generation. `source` starts a row above `target`, which has an even number of rows.
+#[inline(always)]
+fn step<V: Vector>(source: &[[V; 4]], target: &mut [[V; 4]], circuit: impl Circuit) {
+    for (walk, target) in target.chunks_mut(WALK_ROWS).enumerate() {
+        let source = &source[walk * WALK_ROWS..];
+        walk_down::<V, 0>(source, target, circuit);
+        walk_down::<V, 2>(source, target, circuit);
+    }
+}
+
+/// For words `FIRST` and `FIRST + 1`, the sum of each cell and those beside it. Both add the same two words.
+#[inline(always)]
+fn sum_across<V: Vector, const FIRST: usize>(row: &[V; 4]) -> [[V; 2]; 2] {
+    let (west, east) = if FIRST == 0 { (row[3].shifted_up(), row[2]) } else { (row[1], row[0].shifted_down()) };
+    [Bits::add(row[FIRST], row[FIRST + 1], west), Bits::add(row[FIRST], row[FIRST + 1], east)]
+}
+
+/// Computes two of the four words, which is as many as there are registers for. It takes two rows at a
+/// time, because both need the sum of the same two.
+#[inline(always)]
+fn walk_down<V: Vector, const FIRST: usize>(source: &[[V; 4]], target: &mut [[V; 4]], circuit: impl Circuit) {
+    let (source, target) = (&source[..target.len() + 2], target.as_chunks_mut::<2>().0);
+    let (mut above, mut level) = (sum_across::<V, FIRST>(&source[0]), sum_across::<V, FIRST>(&source[1]));
+    for (pair, target) in target.iter_mut().enumerate() {
+        let [middle, next, last] = source[2 * pair + 1..].first_chunk().expect("the source is two rows longer");
+        let below = sum_across::<V, FIRST>(next);
+        let shared = [circuit.pair(level[0], below[0]), circuit.pair(level[1], below[1])];
+        target[0][FIRST] = circuit.next(shared[0], above[0], middle[FIRST]);
+        target[0][FIRST + 1] = circuit.next(shared[1], above[1], middle[FIRST + 1]);
+        let further = sum_across::<V, FIRST>(last);
+        target[1][FIRST] = circuit.next(shared[0], further[0], next[FIRST]);
+        target[1][FIRST + 1] = circuit.next(shared[1], further[1], next[FIRST + 1]);
+        above = below;
+        level = further;
+    }
+}
+
+/// Marks the tiles in which either pair of generations differs.
+#[inline(always)]
+fn find_unrest<V: Vector>(
+    geometry: &Geometry,
+    strips: &mut [Strip<'_>],
+    [a, b]: [&[[V; 4]]; 2],
+    [c, d]: [&[[V; 4]]; 2],
+) {
+    let (b, c, d) = (&b[..a.len()], &c[..a.len()], &d[..a.len()]);
+    for (tile, top) in (0..a.len()).step_by(TILE_ROWS).enumerate() {
+        let mut differing = [V::zeroed(); 4];
+        for y in top..a.len().min(top + TILE_ROWS) {
+            for word in 0..4 {
+                differing[word] = differing[word] | a[y][word] ^ b[y][word] | c[y][word] ^ d[y][word];
+            }
+        }
+        for (lane, strip) in strips.iter_mut().enumerate().filter(|(_, strip)| top < strip.target.len()) {
+            strip.note_unrest(geometry, tile, std::array::from_fn(|word| lanes_of(&differing[word])[lane]));
+        }
+    }
+}
+
+impl Strip<'_> {
+    #[inline(always)]
+    fn note_unrest(&mut self, geometry: &Geometry, tile: usize, cells: Row) {
+        let masks = geometry.masks(self.column);
+        let bit = |mask: &Row| u64::from((0..4).fold(0, |any, word| any | cells[word] & mask[word]) != 0) << tile;
+        self.unrest.anywhere |= bit(&masks.own);
+        self.unrest.west |= bit(&masks.west);
+        self.unrest.east |= bit(&masks.east);
+    }
+}
+
+/// Copies one lane of `rows` to its strip, without the margins. After a single generation, unrest is
+/// whatever differs from the cells that this replaces.
+#[inline(always)]
+fn scatter<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &mut Strip<'_>, lane: usize, rows: &[[V; 4]]) {
+    assert!(lane < V::LANES);
+    let own = pass.geometry.masks(strip.column).own;
+    let cells_of = |row: &[V; 4]| -> Row { std::array::from_fn(|word| lanes_of(&row[word])[lane] & own[word]) };
+    if let Some(earlier) = &mut strip.earlier {
+        earlier.copy_from_slice(strip.target);
+    }
+    if pass.depth > 1 {
+        for (target, row) in strip.target.iter_mut().zip(rows) {
+            *target = cells_of(row);
+        }
+        return;
+    }
+    for (tile, top) in (0..strip.target.len()).step_by(TILE_ROWS).enumerate() {
+        let mut differing = [0; 4];
+        for (target, row) in strip.target[top..].iter_mut().zip(&rows[top..top + TILE_ROWS]) {
+            let cells = cells_of(row);
+            differing = std::array::from_fn(|word| differing[word] | cells[word] ^ target[word]);
+            *target = cells;
+        }
+        strip.note_unrest(pass.geometry, tile, differing);
+    }
+}

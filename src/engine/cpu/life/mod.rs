@@ -1,0 +1,162 @@
+//! Life on the CPU, computed only where it is changing.
+//!
+//! Ash repeats every two generations. Every pass runs an odd number of them from the front buffer to the
+//! back, and then swaps the two. So a tile that repeats, and whose buffers hold its two phases, is right
+//! after any pass without being touched. A pass finds the *unrest*: the cells of which that is not known.
+//! Nothing travels more than a cell a generation, so the next pass need only compute the tiles within
+//! `MAX_DEPTH` cells of any.
+
+mod columns;
+mod counts;
+mod geometry;
+mod kernel;
+mod pass;
+mod pictures;
+mod store;
+mod tiles;
+
+use super::circuit::{Conway, Polynomial};
+use super::simd::InstructionSet;
+use crate::engine::{Engine, LifeEngine, Skip, Steps, Store, Work};
+use crate::{Board, Cells, Edges, LifeRule, Result, Size};
+use columns::Columns;
+use geometry::{Geometry, MAX_DEPTH};
+use kernel::Pass;
+use store::{Lookback, TiledBoard};
+use tiles::{TileSet, Unrest};
+
+pub(crate) struct Life {
+    board: TiledBoard,
+    back: Columns,
+    rule: LifeRule,
+    skip: Skip,
+    unrest: Unrest<TileSet>,
+    /// The tiles of the current or the last pass.
+    awake: TileSet,
+    /// Whether the back buffer is the generation before the front, also where there is unrest.
+    is_back_previous: bool,
+    work: Work,
+}
+
+impl Life {
+    /// The bytes that the engine takes.
+    pub fn bytes(size: Size) -> u128 {
+        2 * Geometry::bytes(size)
+    }
+
+    pub fn new(board: Board, rule: LifeRule, edges: Edges, skip: Skip, simd: InstructionSet) -> Result<Self> {
+        let geometry = Geometry::new(board.size(), edges, MAX_DEPTH);
+        Self::with_geometry(board, geometry, rule, skip, simd)
+    }
+
+    /// An engine that is wrong, because it takes a change to spread one cell less far than it can.
+    #[cfg(test)]
+    pub fn with_short_reach(board: Board, rule: LifeRule, edges: Edges) -> Result<Self> {
+        let geometry = Geometry::new(board.size(), edges, MAX_DEPTH - 1);
+        Self::with_geometry(board, geometry, rule, Skip::On, InstructionSet::best())
+    }
+
+    fn with_geometry(
+        board: Board,
+        geometry: Geometry,
+        rule: LifeRule,
+        skip: Skip,
+        simd: InstructionSet,
+    ) -> Result<Self> {
+        let (unrest, awake) = (Unrest::everywhere(&geometry), TileSet::full(&geometry));
+        // The board is dropped before the second buffer is made.
+        let board = TiledBoard::new(board, geometry, simd)?;
+        let back = Columns::new(&board.geometry)?;
+        Ok(Self { board, back, rule, skip, unrest, awake, is_back_previous: false, work: Work::default() })
+    }
+
+    fn run(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        while steps.has_more()? {
+            if self.skip == Skip::On {
+                self.unrest.wake(&self.board.geometry, &mut self.awake);
+            }
+            let generations = if self.awake.is_empty() { steps.left() } else { self.next_depth(steps.left()) as u128 };
+            let computed = if self.awake.is_empty() { 0 } else { self.compute(generations as usize) };
+            if generations % 2 == 1 {
+                self.board.swap(&mut self.back);
+            }
+            self.board.note_pass(&self.awake, &self.unrest.anywhere, generations);
+            self.work.add(computed as f64 / self.board.geometry.size.area() as f64, generations);
+            steps.complete(generations);
+        }
+        Ok(())
+    }
+
+    /// The largest odd depth that fits. The lookback needs the last two generations to be single.
+    fn next_depth(&self, left: u128) -> usize {
+        let singles = if self.board.lookback.is_some() { 2 } else { 0 };
+        let most = left.saturating_sub(singles).clamp(1, MAX_DEPTH as u128) as usize;
+        (most - 1) | 1
+    }
+
+    /// Writes the awake tiles to the back buffer, `depth` generations on. Returns how many cells they have.
+    fn compute(&mut self, depth: usize) -> u64 {
+        let TiledBoard { geometry, front, lookback, simd, .. } = &mut self.board;
+        let earlier = lookback.as_mut().filter(|_| depth == 1).map(Lookback::cells_mut);
+        let mut strips = pass::strips(geometry, &self.awake, *simd, &mut self.back, earlier);
+        let finds_unrest = self.skip == Skip::On;
+        match self.rule {
+            LifeRule::CONWAY => {
+                pass::run(Pass { geometry, source: front, depth, circuit: Conway, finds_unrest }, &mut strips, *simd)
+            }
+            rule => pass::run(
+                Pass { geometry, source: front, depth, circuit: Polynomial::new(rule), finds_unrest },
+                &mut strips,
+                *simd,
+            ),
+        }
+        // A single generation is compared with the back buffer. Where that proves nothing, the old unrest stays.
+        let is_conclusive = depth > 1 || self.is_back_previous;
+        self.is_back_previous = depth == 1;
+        pass::collect_unrest(&strips, &mut self.unrest, is_conclusive);
+        strips.iter().map(|strip| (strip.target.len() * geometry.column_cells(strip.column)) as u64).sum()
+    }
+}
+
+impl Engine for Life {
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        // From within the pool, handing out a pass does not wait for a thread to wake. Getting there does.
+        const PASSES_THAT_REPAY: u128 = 4;
+        if steps.left() >= PASSES_THAT_REPAY * MAX_DEPTH as u128 {
+            rayon::scope(|_| self.run(steps))
+        } else {
+            self.run(steps)
+        }
+    }
+
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        let Some(area) = source.size().at(x, y).intersection(self.board.geometry.size.rect()) else { return Ok(()) };
+        self.board.write(area, source, [x, y]);
+        for set in self.unrest.sets_mut() {
+            set.insert_area(area);
+        }
+        self.is_back_previous = false;
+        Ok(())
+    }
+
+    fn store(&mut self) -> &mut dyn Store {
+        &mut self.board
+    }
+
+    fn into_cells(self: Box<Self>) -> Result<Cells> {
+        let Self { mut board, back, .. } = *self;
+        drop(back);
+        board.lookback = None;
+        board.read(board.extent()).map(Cells::Finite)
+    }
+}
+
+impl LifeEngine for Life {
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.board.keep_lookback(keep)
+    }
+
+    fn work(&self) -> Work {
+        self.work
+    }
+}

@@ -1,0 +1,83 @@
+//! Cuts the awake tiles into strips, and shares those out among lanes and threads.
+
+use super::columns::Columns;
+use super::geometry::{Geometry, Row, TILE_ROWS};
+use super::kernel::{Batch, MAX_STRIP_TILES, Pass, Strip, with_scratch};
+use super::tiles::{TileSet, Unrest};
+use crate::engine::cpu::circuit::Circuit;
+use crate::engine::cpu::simd::InstructionSet;
+use rayon::prelude::*;
+
+/// Rows of a strip times generations, below which another thread costs more than it saves.
+const ROWS_PER_TASK: usize = 1 << 13;
+
+/// Takes `count` rows off the front of a column's `rest`, after skipping some.
+fn take<'a>(rest: &mut &'a mut [Row], skipped: usize, count: usize) -> &'a mut [Row] {
+    let (taken, after) = std::mem::take(rest)[skipped..].split_at_mut(count);
+    *rest = after;
+    taken
+}
+
+/// The longest first, so that those which share a vector are about as long.
+pub(super) fn strips<'a>(
+    geometry: &Geometry,
+    awake: &TileSet,
+    simd: InstructionSet,
+    target: &'a mut Columns,
+    earlier: Option<&'a mut Columns>,
+) -> Vec<Strip<'a>> {
+    // With few tiles, short strips are better than empty lanes.
+    let longest = awake.len().div_ceil(simd.lanes()).min(MAX_STRIP_TILES);
+    let mut earlier_columns = earlier.map(Columns::columns_mut);
+    let mut strips = Vec::new();
+    for (column, mut target) in target.columns_mut().enumerate() {
+        let mut earlier = earlier_columns.as_mut().and_then(Iterator::next);
+        let mut taken = 0;
+        for run in awake.runs(column) {
+            let tiles = run.len().div_ceil(run.len().div_ceil(longest));
+            for first in run.clone().step_by(tiles) {
+                let (top, bottom) = (first * TILE_ROWS, geometry.height.min(run.end.min(first + tiles) * TILE_ROWS));
+                strips.push(Strip {
+                    column,
+                    top,
+                    target: take(&mut target, top - taken, bottom - top),
+                    earlier: earlier.as_mut().map(|earlier| take(earlier, top - taken, bottom - top)),
+                    unrest: Unrest { anywhere: 0, west: 0, east: 0 },
+                });
+                taken = bottom;
+            }
+        }
+    }
+    strips.sort_by_key(|strip| std::cmp::Reverse(strip.target.len()));
+    strips
+}
+
+pub(super) fn run<C: Circuit>(pass: Pass<'_, C>, strips: &mut [Strip<'_>], simd: InstructionSet) {
+    let run_batch = |strips: &mut [Strip<'_>]| with_scratch(|scratch| simd.run(Batch { pass, strips, scratch }));
+    let rows: usize = strips.iter().map(|strip| (strip.target.len() + pass.depth) * pass.depth).sum();
+    if rows < 2 * ROWS_PER_TASK {
+        strips.chunks_mut(simd.lanes()).for_each(run_batch);
+        return;
+    }
+    let batches_per_task = (strips.len() * ROWS_PER_TASK).div_ceil(rows * simd.lanes());
+    strips
+        .par_chunks_mut(simd.lanes())
+        .with_min_len(batches_per_task)
+        .with_max_len(4 * batches_per_task)
+        .for_each(run_batch);
+}
+
+/// Adds what a pass has found to `unrest`, or with `replaces`, puts it in its place.
+pub(super) fn collect_unrest(strips: &[Strip<'_>], unrest: &mut Unrest<TileSet>, replaces: bool) {
+    if replaces {
+        for set in unrest.sets_mut() {
+            set.clear();
+        }
+    }
+    for strip in strips {
+        let found = [strip.unrest.anywhere, strip.unrest.west, strip.unrest.east];
+        for (set, bits) in unrest.sets_mut().into_iter().zip(found) {
+            set.insert_bits(strip.column, strip.top / TILE_ROWS, bits);
+        }
+    }
+}

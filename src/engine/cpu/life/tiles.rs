@@ -1,0 +1,150 @@
+//! Sets of tiles, and the rule that says which tiles a pass must compute.
+
+use super::geometry::{COLUMN_CELLS, Geometry, TILE_ROWS};
+use crate::board::Rect;
+use crate::board::bits::low_bits;
+use std::ops::Range;
+
+/// A bit for each tile, column after column. The bits past a column's last tile are 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct TileSet {
+    words: Vec<u64>,
+    /// Words in a column.
+    stride: usize,
+    tile_rows: usize,
+}
+
+impl TileSet {
+    pub fn empty(geometry: &Geometry) -> Self {
+        let stride = geometry.tile_rows.div_ceil(64);
+        Self { words: vec![0; stride * geometry.columns], stride, tile_rows: geometry.tile_rows }
+    }
+
+    pub fn full(geometry: &Geometry) -> Self {
+        let mut set = Self::empty(geometry);
+        set.insert_area(geometry.size.rect());
+        set
+    }
+
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    fn column(&self, column: usize) -> &[u64] {
+        &self.words[column * self.stride..][..self.stride]
+    }
+
+    pub fn contains(&self, column: usize, tile_row: usize) -> bool {
+        self.column(column)[tile_row / 64] >> (tile_row % 64) & 1 == 1
+    }
+
+    /// Adds the tiles of a column from `first` on whose bits are set.
+    pub fn insert_bits(&mut self, column: usize, first: usize, bits: u64) {
+        let index = column * self.stride + first / 64;
+        let spread = u128::from(bits) << (first % 64);
+        self.words[index] |= spread as u64;
+        if spread >> 64 != 0 {
+            self.words[index + 1] |= (spread >> 64) as u64;
+        }
+    }
+
+    /// Adds the tiles that an area of the board touches.
+    pub fn insert_area(&mut self, area: Rect) {
+        let (columns, tile_rows) = tiles_under(area);
+        for column in columns {
+            for first in tile_rows.clone().step_by(64) {
+                self.insert_bits(column, first, low_bits((tile_rows.end - first) as i64));
+            }
+        }
+    }
+
+    pub fn insert_all(&mut self, other: &Self) {
+        or_into(&mut self.words, &other.words);
+    }
+
+    /// The runs of tiles down a column.
+    pub fn runs(&self, column: usize) -> impl Iterator<Item = Range<usize>> {
+        let words = self.column(column);
+        // The first tile from `from` on that is in the set or, with all of `flip` set, that is not.
+        let find = move |from: usize, flip: u64| {
+            (from / 64..words.len()).find_map(|index| {
+                let word = (words[index] ^ flip) & !low_bits(from as i64 - 64 * index as i64);
+                (word != 0).then(|| 64 * index + word.trailing_zeros() as usize)
+            })
+        };
+        let run_from = move |from: usize| find(from, 0).map(|start| start..find(start, !0).unwrap_or(self.tile_rows));
+        std::iter::successors(run_from(0), move |run| run_from(run.end))
+    }
+}
+
+/// The columns and the tile rows that an area of the board touches.
+pub(super) fn tiles_under(area: Rect) -> (Range<usize>, Range<usize>) {
+    let columns = area.x as usize / COLUMN_CELLS..(area.right() as usize).div_ceil(COLUMN_CELLS);
+    (columns, area.y as usize / TILE_ROWS..(area.bottom() as usize).div_ceil(TILE_ROWS))
+}
+
+fn or_into(words: &mut [u64], more: &[u64]) {
+    for (word, more) in words.iter_mut().zip(more) {
+        *word |= more;
+    }
+}
+
+/// Tiles with a cell that is not known to repeat every two generations: anywhere, and close enough to
+/// a side to matter to the column there.
+#[derive(Clone)]
+pub(super) struct Unrest<T> {
+    pub anywhere: T,
+    pub west: T,
+    pub east: T,
+}
+
+impl Unrest<TileSet> {
+    pub fn everywhere(geometry: &Geometry) -> Self {
+        let all = TileSet::full(geometry);
+        Self { anywhere: all.clone(), west: all.clone(), east: all }
+    }
+
+    pub fn sets_mut(&mut self) -> [&mut TileSet; 3] {
+        [&mut self.anywhere, &mut self.west, &mut self.east]
+    }
+
+    /// Makes `awake` the tiles that any of this can reach within a pass.
+    pub fn wake(&self, geometry: &Geometry, awake: &mut TileSet) {
+        let (stride, last) = (awake.stride, geometry.tile_rows - 1);
+        // Across a torus's seam, unrest passes right through a last tile that is short.
+        let past_seam = if geometry.height.is_multiple_of(TILE_ROWS) { last } else { last.saturating_sub(1) };
+        let has = |words: &[u64], tile_row: usize| words[tile_row / 64] >> (tile_row % 64) & 1;
+        for (column, words) in awake.words.chunks_mut(stride).enumerate() {
+            words.fill(0);
+            geometry.for_each_source(column, |source| {
+                let nearest = match source.offset {
+                    ..0 => &self.east,
+                    0 => &self.anywhere,
+                    1.. => &self.west,
+                };
+                or_into(words, nearest.column(source.column));
+            });
+            let (at_top, at_bottom) = (has(words, 0), has(words, last) | has(words, past_seam));
+            let mut above = 0;
+            for index in 0..stride {
+                let (word, below) = (words[index], words.get(index + 1).copied().unwrap_or(0));
+                words[index] |= word << 1 | above >> 63 | word >> 1 | below << 63;
+                above = word;
+            }
+            words[stride - 1] &= low_bits((last % 64 + 1) as i64);
+            if geometry.wraps {
+                words[0] |= at_bottom;
+                words[last / 64] |= at_top << (last % 64);
+                words[past_seam / 64] |= at_top << (past_seam % 64);
+            }
+        }
+    }
+}

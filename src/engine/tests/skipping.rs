@@ -1,0 +1,262 @@
+//! Long runs in which tiles fall asleep and are woken, against the reference, which never skips.
+
+use super::super::{Engine, Steps, cpu, gpu as gpu_engine};
+use crate::board::downsample::Blocks;
+use crate::gpu::{Layout, Textures};
+use crate::progress::Progress;
+use crate::testing::{expected, gpu, read, recipe, seeded};
+use crate::{Board, Cells, Edges, EngineKind, EngineOptions, Fuse, LifeRule, Recipe, Simulation, Size, Skip, World};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+const BLOCK: &str = "2o$2o!";
+const BLINKER: &str = "3o!";
+const PULSAR: &str =
+    "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
+const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
+const R_PENTOMINO: &str = "b2o$2o$bo!";
+/// Towards the south-east, north-west, north-east and south-west.
+const GLIDERS: [&str; 4] = ["bo$2bo$3o!", "3o$o$bo!", "3o$2bo$bo!", "bo$o$3o!"];
+/// In Seeds these move a cell every generation: east, west, south and north.
+const MOONS: [&str; 4] = ["o$bo$bo$o!", "bo$o$o$bo!", "o2bo$b2o!", "b2o$o2bo!"];
+const SEEDS: LifeRule = LifeRule { birth: 1 << 2, survival: 0 };
+
+fn pattern(rle: &str) -> Board {
+    let cells = read(&format!("x=0,y=0\n{rle}")).cells;
+    cells.crop(cells.extent()).unwrap()
+}
+
+fn board_with(width: u32, height: u32, objects: &[(&str, i128, i128)]) -> Board {
+    let mut board = Board::new(Size::new(width, height).unwrap()).unwrap();
+    for &(rle, x, y) in objects {
+        board.paste(&pattern(rle), x, y).unwrap();
+    }
+    board
+}
+
+/// The engines that skip, in step with the reference.
+struct Field {
+    reference: Simulation,
+    engines: Vec<(Fuse, Simulation)>,
+}
+
+impl Field {
+    fn new(board: Board, rule: &str, edges: Edges, fuses: &[Fuse]) -> Self {
+        let world = World::new(board, rule.parse().unwrap(), edges).unwrap();
+        let on_gpu =
+            gpu().into_iter().flat_map(|_| fuses).map(|&fuse| EngineOptions { fuse, ..EngineKind::Gpu.into() });
+        let start = |options: EngineOptions| (options.fuse, Simulation::new(world.clone(), &options).unwrap());
+        let engines = on_gpu.chain([EngineKind::Cpu.into()]).map(start).collect();
+        Self { reference: start(EngineKind::Reference.into()).1, engines }
+    }
+
+    fn on_each(&mut self, act: impl Fn(&mut Simulation) -> crate::Result<()>) {
+        act(&mut self.reference).unwrap();
+        for (_, engine) in &mut self.engines {
+            act(engine).unwrap();
+        }
+        self.assert_agreement();
+    }
+
+    fn advance(&mut self, strides: &[u128]) {
+        for &generations in strides {
+            self.on_each(|simulation| simulation.advance(generations));
+        }
+    }
+
+    /// Counts and pictures too, because they are made again only where tiles have been awake.
+    fn assert_agreement(&mut self) {
+        let summary = |simulation: &mut Simulation| {
+            let store = simulation.store();
+            let blocks = Blocks::covering(store.extent(), 3);
+            let picture = store.downsample(blocks).unwrap().into_shares().unwrap();
+            (store.cells(&Progress::default()).unwrap(), store.counts().unwrap().population, picture)
+        };
+        let (cells, population, picture) = summary(&mut self.reference);
+        for (fuse, engine) in &mut self.engines {
+            let place = format!("{} with fuse {fuse:?} in generation {}", engine.engine(), engine.generation);
+            let (its_cells, its_population, its_picture) = summary(engine);
+            assert_eq!(its_cells.difference(&cells), Ok(None), "{place}");
+            assert_eq!(its_population, population, "{place}");
+            assert_eq!(engine.store().has_lookback(), self.reference.store().has_lookback(), "{place}");
+            // Engines may round a share differently.
+            let mut shares = its_picture.as_flattened().iter().zip(picture.as_flattened());
+            assert_eq!(shares.position(|(a, b)| a.abs_diff(*b) > u8::from(*b > 0)), None, "the picture of {place}");
+        }
+    }
+
+    /// Without this, a run would prove nothing about skipping.
+    fn assert_awake_at_most(&mut self, share: f64) {
+        // Whole passes at every depth, because a single generation after an even one computes all tiles.
+        self.advance(&[24]);
+        for (fuse, engine) in &self.engines {
+            let awake = engine.work().awake_share();
+            assert!(awake <= share, "{} with fuse {fuse:?} has {awake} awake", engine.engine());
+        }
+    }
+}
+
+const FUSES: [Fuse; 3] = [Fuse::Off, Fuse::Depth(3), Fuse::Depth(4)];
+
+#[test]
+fn conformance_of_gliders_that_cross_tile_corners_and_the_seam_into_ash() {
+    // The last tiles of both engines are one cell wide and one high.
+    let (width, height) = (3585, 257);
+    let objects = [
+        (GLIDERS[0], width - 40, height - 40),
+        (BLOCK, 30, 30),
+        (GLIDERS[1], 512 + 40, 128 + 40),
+        (BLINKER, 512 - 35, 128 - 35),
+        (GLIDERS[2], 2240 - 40, 64 + 38),
+        (BLOCK, 2240 + 30, 64 - 31),
+        (GLIDERS[3], 1792 + 20, height - 22),
+        (BLINKER, 1792 - 45, 42),
+    ];
+    let mut field = Field::new(board_with(width as u32, height as u32, &objects), "B3/S23", Edges::Wrap, &FUSES);
+    field.advance(&[101, 1, 64, 2, 137]);
+    field.assert_awake_at_most(0.7);
+}
+
+#[test]
+fn conformance_of_odd_periods_among_sleeping_tiles() {
+    for edges in [Edges::Wrap, Edges::Dead] {
+        let objects = [(PULSAR, 506, 58), (PENTADECATHLON, 219, 31), (BLINKER, 510, 200), (BLINKER, 700, 288)];
+        let mut field = Field::new(board_with(1025, 289, &objects), "B3/S23", edges, &FUSES);
+        field.advance(&[90, 15, 45, 3, 1, 1, 96, 31]);
+        field.assert_awake_at_most(0.5);
+    }
+}
+
+#[test]
+fn conformance_of_a_background_that_flashes() {
+    for (rule, edges) in [("B0123478/S01234678", Edges::Wrap), ("B03/S23", Edges::Wrap), ("B0/S", Edges::Dead)] {
+        let mut field = Field::new(board_with(600, 321, &[(R_PENTOMINO, 510, 62)]), rule, edges, &FUSES);
+        field.advance(&[77, 1, 40, 2, 33]);
+        field.assert_awake_at_most(0.8);
+    }
+}
+
+#[test]
+fn conformance_of_edits_and_the_lookback_on_a_sleeping_board() {
+    let objects = [(BLINKER, 222, 15), (BLOCK, 511, 127), (BLINKER, 560, 170)];
+    let mut field = Field::new(board_with(700, 300, &objects), "B3/S23", Edges::Wrap, &FUSES);
+    field.advance(&[81]);
+    field.assert_awake_at_most(0.0);
+    field.on_each(|simulation| simulation.keep_lookback(true));
+    field.advance(&[1, 1, 1, 6]);
+    field.on_each(|simulation| simulation.write(&pattern(GLIDERS[0]), 500, 117));
+    field.advance(&[1, 1, 1, 70, 1, 1, 35]);
+    field.on_each(|simulation| simulation.keep_lookback(false));
+    field.on_each(|simulation| simulation.write(&pattern("o!"), 223, 15));
+    field.advance(&[2, 67]);
+    field.on_each(|simulation| simulation.keep_lookback(true));
+    field.advance(&[1, 2, 41]);
+}
+
+#[test]
+fn conformance_of_a_sleeping_board_in_the_far_future() {
+    let board = board_with(300, 100, &[(BLINKER, 222, 15), (BLOCK, 127, 63), ("3o$o!", 30, 30)]);
+    let mut field = Field::new(board, "B3/S23", Edges::Dead, &FUSES);
+    field.reference.advance(101).unwrap();
+    for (_, engine) in &mut field.engines {
+        engine.advance((1 << 60) + 1).unwrap();
+    }
+    field.assert_agreement();
+}
+
+#[derive(Clone, Debug)]
+enum Act {
+    Advance(u128),
+    Write(&'static str, i128, i128),
+    KeepLookback(bool),
+}
+
+fn act() -> impl Strategy<Value = Act> {
+    let objects = select([&GLIDERS[..], &[BLOCK, BLINKER, PULSAR, R_PENTOMINO]].concat());
+    // Close to the corners of tiles, and to the board's edges.
+    let place = (select(vec![0, 224, 256, 448, 512]), select(vec![0, 32, 128, 256]), -14..14i128, -14..14i128);
+    prop_oneof![
+        2 => (1..4u128).prop_map(Act::Advance),
+        3 => (30..90u128).prop_map(Act::Advance),
+        2 => (objects, place).prop_map(|(rle, (x, y, right, down))| Act::Write(rle, x + right, y + down)),
+        1 => any::<bool>().prop_map(Act::KeepLookback),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn conformance_of_any_run_on_a_sparse_board(
+        (width, height) in (select(vec![449, 513, 520]), select(vec![257, 287])),
+        edges in select(vec![Edges::Wrap, Edges::Dead]),
+        fuse in select(vec![Fuse::Off, Fuse::Depth(2), Fuse::Depth(5)]),
+        acts in prop::collection::vec(act(), 16),
+    ) {
+        let mut field = Field::new(board_with(width, height, &[]), "B3/S23", edges, &[fuse]);
+        for act in acts {
+            field.on_each(|simulation| match act {
+                Act::Advance(generations) => simulation.advance(generations),
+                Act::Write(rle, x, y) => simulation.write(&pattern(rle), x, y),
+                Act::KeepLookback(keep) => simulation.keep_lookback(keep),
+            });
+        }
+    }
+}
+
+#[test]
+fn conformance_of_a_soup_that_cools() {
+    // So thin that most of it is at rest within a few generations, and some of it burns on.
+    let world = Recipe { density: Some(0.025), ..recipe(1100, 300, "B3/S23") }.generate().unwrap();
+    let mut field = Field::new(world.cells.board().unwrap().clone(), "B3/S23", Edges::Wrap, &FUSES);
+    field.advance(&[33, 170, 1, 60]);
+    field.assert_awake_at_most(0.8);
+}
+
+/// Whether an engine keeps a moon whole for laps of a torus. Each lap meets the tiles at another moment of a pass
+/// or an epoch.
+fn keeps_moon(moon: &str, [width, height]: [u32; 2], laps: u32, start: impl Fn(Board) -> Box<dyn Engine>) -> bool {
+    let (board, generations) = (board_with(width, height, &[(moon, 2, 2)]), u128::from(laps * width.max(height)));
+    let world = World::new(board.clone(), crate::Rule::Life(SEEDS), Edges::Wrap).unwrap();
+    assert_eq!(expected(&world, width.max(height).into()), world.cells, "a lap brings it back");
+    let mut engine = start(board.clone());
+    engine.advance(&mut Steps::new(generations, &Progress::default())).unwrap();
+    engine.into_cells().unwrap() == Cells::Finite(board)
+}
+
+#[test]
+fn conformance_at_the_speed_of_light_fails_on_the_cpu_if_the_reach_is_one_cell_short() {
+    let simd = cpu::simd::InstructionSet::best();
+    let right = |board| Box::new(cpu::Life::new(board, SEEDS, Edges::Wrap, Skip::On, simd).unwrap()) as _;
+    let short = |board| Box::new(cpu::Life::with_short_reach(board, SEEDS, Edges::Wrap).unwrap()) as _;
+    for moon in &MOONS[..2] {
+        assert!(keeps_moon(moon, [907, 8], 15, right));
+        assert!(!keeps_moon(moon, [907, 8], 15, short));
+    }
+    for moon in &MOONS[2..] {
+        assert!(keeps_moon(moon, [8, 113], 15, right));
+    }
+}
+
+#[test]
+fn conformance_at_the_speed_of_light_fails_on_the_gpu_if_the_reach_is_one_cell_short() {
+    let Some(gpu) = gpu() else { return };
+    let engine = |board: Board| {
+        let layout = Layout::new(board.size(), crate::Rule::Life(SEEDS), 8192).unwrap();
+        let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
+        Box::new(gpu_engine::Life::new(textures, SEEDS, Edges::Wrap, Fuse::Off, Skip::On).unwrap())
+    };
+    let short = |board| {
+        let mut engine = engine(board);
+        engine.shorten_reach();
+        engine as _
+    };
+    // A last tile of 31 rows lets a moon cross two borders in one epoch.
+    for moon in &MOONS[2..] {
+        assert!(keeps_moon(moon, [8, 159], 32, |board| engine(board)));
+        assert!(!keeps_moon(moon, [8, 159], 32, short));
+    }
+    for moon in &MOONS[..2] {
+        assert!(keeps_moon(moon, [1055, 8], 4, |board| engine(board)));
+    }
+}
