@@ -12,6 +12,9 @@ const MAX_BACKLOG: f64 = 0.25;
 /// HashLife's steps can double at no cost, so they are held to a pace that the eye can follow.
 const DOUBLING: Duration = Duration::from_millis(200);
 const MAX_SLICE: u128 = 1 << 64;
+/// Generations a second that `max` stands for on a finite board. One that sleeps would have no limit, and keep a
+/// core busy with counting.
+const FINITE_MAX: f64 = 1e7;
 
 /// Generations a second; infinite for as fast as possible.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -70,11 +73,12 @@ impl Pacer {
     /// The generations to run now, or how long until one is due. `in_powers` rounds to a power of two.
     pub fn due(&mut self, now: Instant, in_powers: bool) -> std::result::Result<u128, Duration> {
         let elapsed = now.duration_since(std::mem::replace(&mut self.since, now)).as_secs_f64();
-        self.owed = (self.owed + self.speed.0 * elapsed.max(1e-9)).min(self.speed.0 * MAX_BACKLOG + 1.0);
+        let speed = if self.speed == Speed::MAX && !in_powers { FINITE_MAX } else { self.speed.0 };
+        self.owed = (self.owed + speed * elapsed.max(1e-9)).min(speed * MAX_BACKLOG + 1.0);
         // At high speeds a slice's worth is gathered first, or the overhead would keep a core busy.
-        let least = (self.speed.0 * SLICE.as_secs_f64() / 2.0).clamp(1.0, self.slice as f64).floor();
+        let least = (speed * SLICE.as_secs_f64() / 2.0).clamp(1.0, self.slice as f64).floor();
         match (self.owed as u128).min(self.slice) {
-            due if (due as f64) < least => Err(Duration::from_secs_f64(((least - self.owed) / self.speed.0).min(1.0))),
+            due if (due as f64) < least => Err(Duration::from_secs_f64(((least - self.owed) / speed).min(1.0))),
             due if in_powers => Ok(1 << due.ilog2()),
             due => Ok(due),
         }
@@ -135,6 +139,11 @@ mod tests {
         assert!(run(Speed(60.0), cost).abs_diff(600) <= 1);
         assert!(run(Speed(5000.0), cost).abs_diff(50_000) <= 50);
         assert!(run(Speed::MAX, cost) >= 1_000_000);
+    }
+
+    #[test]
+    fn a_board_that_costs_nothing_has_a_top_speed() {
+        assert!(run(Speed::MAX, Duration::ZERO).abs_diff(100_000_000) < 1_000_000);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::gpu::Gpu;
 use crate::named::named_enum;
 use crate::progress::Progress;
 use crate::render::{Layer, View, VisibleArea};
-use crate::{Cell, Edges, EngineKind, Error, Fuse, Recipe, Rule, Size};
+use crate::{Cell, Edges, EngineKind, Error, Fuse, Recipe, Rule, Size, Skip};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -60,6 +60,7 @@ pub(crate) enum Command {
         kind: EngineKind,
         adapter: Option<String>,
         fuse: Fuse,
+        skip: Skip,
     },
     Compare(bool),
 
@@ -231,12 +232,15 @@ pub(crate) struct Status {
     pub is_running: bool,
     /// Generations a second.
     pub rate: f64,
+    /// The share of the board that the last pass computed, on an engine that skips the rest.
+    pub awake_share: Option<f64>,
     /// The engine that runs, and what was asked for.
     pub engine: EngineKind,
     pub adapter: Option<String>,
     pub asked_engine: EngineKind,
     pub asked_adapter: Option<String>,
     pub fuse: Fuse,
+    pub skip: Skip,
     pub view: View,
     pub verification: Option<Verification>,
     pub mismatch: Option<LiveMismatch>,

@@ -82,6 +82,30 @@ fn rewinding_is_exact_across_edits_and_rule_changes_on_every_engine() {
 }
 
 #[test]
+fn conformance_of_rule_changes_and_rewinding_on_a_sleeping_board() {
+    // Blinkers and beehives sleep in Life, and burn in Seeds.
+    let world = read("x = 0, y = 0, rule = B3/S23:T700,200\n3o40$300b2o$299bo2bo$300b2o!");
+    let play = |kind: EngineKind| {
+        let mut session = open(world.clone(), kind);
+        session.go(101);
+        assert!(kind == EngineKind::Reference || session.timeline().simulation().work().awake_share() == 0.0);
+        session.keep_checkpoint();
+        session.choose_rule("Seeds");
+        session.go(3);
+        session.choose_rule("B3/S23");
+        session.go(90);
+        [194, 150, 102, 100, 37, 194].map(|generation| {
+            session.seek(generation, &Progress::default()).unwrap();
+            session.cells().hash()
+        })
+    };
+    let expected = play(EngineKind::Reference);
+    for kind in [EngineKind::Cpu].into_iter().chain(gpu().map(|_| EngineKind::Gpu)) {
+        assert_eq!(play(kind), expected, "{kind}");
+    }
+}
+
+#[test]
 fn history_stays_under_its_cap_and_still_reaches_every_generation() {
     let recipe = recipe(256, 256, "B3/S23");
     let cap = recipe.size.packed_bytes() * 7 / 2;

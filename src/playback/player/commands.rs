@@ -34,10 +34,11 @@ impl Player {
                 self.display = Some(gpu.clone());
                 self.frames.forget();
             }
-            Command::Engine { kind, adapter, fuse } => {
+            Command::Engine { kind, adapter, fuse, skip } => {
                 let gpu = self.display.clone().filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
                 let old = self.session.timeline().setup().options.clone();
-                let options = EngineOptions { kind: *kind, adapter: adapter.clone(), fuse: *fuse, gpu, ..old };
+                let options =
+                    EngineOptions { kind: *kind, adapter: adapter.clone(), fuse: *fuse, skip: *skip, gpu, ..old };
                 self.session.timeline_mut().set_engine(options, progress)?;
             }
             Command::Compare(compares) => {

@@ -17,11 +17,11 @@ use super::{
     AtEnd, BoardFile, BoardId, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome, Reply, Request,
     Session, Setup, Speed, Status, Task, Timeline, Verification,
 };
-use crate::Result;
 use crate::error::{Cause, refuse};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::render::View;
+use crate::{Result, Skip};
 use backups::Backups;
 use frames::Frames;
 use std::collections::VecDeque;
@@ -235,11 +235,14 @@ impl Player {
             ending: self.session.ending(),
             is_running,
             rate: if is_running { self.pacer.achieved() } else { 0.0 },
+            awake_share: (options.skip == Skip::On && simulation.engine().can_skip(simulation.rule))
+                .then(|| simulation.work().awake_share()),
             engine: simulation.engine(),
             adapter: simulation.adapter().map(str::to_owned),
             asked_engine: options.kind,
             asked_adapter: options.adapter.clone(),
             fuse: options.fuse,
+            skip: options.skip,
             view: self.session.view(),
             verification: self.session.verification(),
             mismatch: self.session.mismatch().cloned(),

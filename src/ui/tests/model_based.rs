@@ -226,7 +226,11 @@ impl Test {
             Use::Redo if self.now.sheet.can_redo() => self.redo(step),
             Use::Undo | Use::Redo => self.bring_back(matches!(step.what, Use::Undo), step),
             Use::Engine(kind) => {
-                self.command(Command::Engine { kind, adapter: None, fuse: Fuse::Off }, step, false);
+                self.command(
+                    Command::Engine { kind, adapter: None, fuse: Fuse::Off, skip: crate::Skip::On },
+                    step,
+                    false,
+                );
             }
             Use::View(view) => {
                 self.command(Command::View(view), step, false);

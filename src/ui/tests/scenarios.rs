@@ -13,7 +13,7 @@ const GLIDER: &str = "x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!\n";
 const PUZZLE: &str = "2 5\n.**X*\n***X*\n";
 
 fn engine(kind: EngineKind) -> Command {
-    Command::Engine { kind, adapter: None, fuse: Fuse::Off }
+    Command::Engine { kind, adapter: None, fuse: Fuse::Off, skip: crate::Skip::On }
 }
 
 impl Rig {

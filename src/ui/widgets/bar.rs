@@ -90,10 +90,10 @@ fn readable(count: u128) -> String {
 fn counts(ui: &mut Ui, model: &Model) {
     let status = &model.status;
     let mut figure = |name: &str, value: String, width: f32| {
-        let start = ui.label(name).rect.left();
-        let end = ui.label(RichText::new(value).color(Color32::WHITE)).rect.right();
+        let both = ui.label(name) | ui.label(RichText::new(value).color(Color32::WHITE));
         // Fixed columns keep the row still while its numbers change.
-        ui.add_space((width - (end - start)).max(6.0));
+        ui.add_space((width - both.rect.width()).max(6.0));
+        both
     };
     let step = as_sentence(status.rule.step_name());
     match status.solved_at {
@@ -101,11 +101,26 @@ fn counts(ui: &mut Ui, model: &Model) {
         // Solving does not count its turns.
         Some(solved_at) if solved_at == status.generation => figure("Solved", "at once".into(), 124.0),
         Some(solved_at) => figure(&format!("{step}s since solving"), grouped(status.generation - solved_at), 124.0),
-    }
+    };
     figure("Population", readable(status.population), 146.0);
     figure("Gen/s", rounded(status.rate), 84.0);
     if let Some(size) = status.size {
-        figure("Cells/s", rounded(status.rate * size.area() as f64), 0.0);
+        figure("Cells/s", rounded(status.rate * size.area() as f64), 96.0);
+    }
+    if let Some(share) = status.awake_share {
+        figure("Awake", percentage(share), 0.0).on_hover_text(
+            "The share of the board that is computed. The rest stands still or blinks; Cells/s counts it too",
+        );
+    }
+}
+
+/// Only nothing at all reads as 0.
+fn percentage(share: f64) -> String {
+    match 100.0 * share {
+        0.0 => "0%".into(),
+        ..0.1 => "under 0.1%".into(),
+        percent @ ..9.95 => format!("{percent:.1}%"),
+        percent => format!("{percent:.0}%"),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::ui::form::Family;
 use crate::ui::model::Model;
 use crate::ui::stamps::STAMPS;
 use crate::ui::tools::Tool;
-use crate::{BarrierRule, Cell, Edges, EngineKind, Fill, Fuse, Rule, Size};
+use crate::{BarrierRule, Cell, Edges, EngineKind, Fill, Fuse, Rule, Size, Skip};
 use egui::{Button, RichText, Slider, Ui};
 
 const PRESET_SIDES: [u32; 10] = [64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072];
@@ -214,15 +214,16 @@ fn view(ui: &mut Ui, model: &mut Model) {
 
 fn engine(ui: &mut Ui, model: &mut Model) {
     let status = &model.status;
-    let (kind, adapter, fuse) = (status.asked_engine, status.asked_adapter.clone(), status.fuse);
+    let (kind, adapter, fuse, skip) = (status.asked_engine, status.asked_adapter.clone(), status.fuse, status.skip);
     let suits = |kind: &EngineKind| kind.suits(status.rule, status.edges);
     let kinds: Vec<EngineKind> = EngineKind::ALL.iter().copied().filter(suits).collect();
     let chosen = row(ui, "Engine", |ui| named_menu(ui, "Switches the engine and keeps the board", kind, &kinds));
-    let mut command = chosen.map(|kind| Command::Engine { kind, adapter: adapter.clone(), fuse });
+    let mut command = chosen.map(|kind| Command::Engine { kind, adapter: adapter.clone(), fuse, skip });
     if let Some(current) = &status.adapter {
         let adapters = model.machine.adapters.iter().map(|name| (name.clone(), name.clone()));
         let chosen = row(ui, "Adapter", |ui| menu(ui, "The GPU and its backend", current, adapters));
-        command = command.or(chosen.map(|name| Command::Engine { kind: EngineKind::Gpu, adapter: Some(name), fuse }));
+        command =
+            command.or(chosen.map(|name| Command::Engine { kind: EngineKind::Gpu, adapter: Some(name), fuse, skip }));
         let name = |fuse: Fuse| {
             if let Fuse::Depth(depth) = fuse {
                 format!("{depth} generations a pass")
@@ -230,12 +231,17 @@ fn engine(ui: &mut Ui, model: &mut Model) {
                 format!("{fuse:?}").to_lowercase()
             }
         };
-        let fuses = [Fuse::Off, Fuse::Auto, Fuse::Depth(2), Fuse::Depth(4), Fuse::Depth(8), Fuse::Depth(16)]
-            .map(|fuse| (name(fuse), fuse));
+        let fuses =
+            [Fuse::Off, Fuse::Auto, Fuse::Depth(3), Fuse::Depth(7), Fuse::Depth(15)].map(|fuse| (name(fuse), fuse));
         let chosen = row(ui, "Fusing", |ui| {
             menu(ui, "Several Life generations in one GPU pass; it pays at high speeds", &name(fuse), fuses)
         });
-        command = command.or(chosen.map(|fuse| Command::Engine { kind, adapter, fuse }));
+        command = command.or(chosen.map(|fuse| Command::Engine { kind, adapter: adapter.clone(), fuse, skip }));
+    }
+    if status.engine.can_skip(status.rule) {
+        let hint = "Whether to leave out the tiles that stand still or blink; the cells are the same either way";
+        let chosen = row(ui, "Skipping", |ui| named_menu(ui, hint, skip, Skip::ALL));
+        command = command.or(chosen.map(|skip| Command::Engine { kind, adapter, fuse, skip }));
     }
     if let Some(command) = command {
         model.apply(Action::Do(command));
