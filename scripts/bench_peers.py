@@ -1,4 +1,4 @@
-"""Measures Soupglass beside Golly, OpenCV and `cp`, and prints each ratio with its target.
+"""Measures Soupglass beside Golly, lifelib, OpenCV and `cp`, and prints each ratio with its target.
 
 `scripts/bench-peers` installs what this needs and runs it. Name sections to run only those.
 """
@@ -17,9 +17,13 @@ from typing import Any
 import cv2
 import numpy as np
 
-SOUPGLASS = str(Path(__file__).resolve().parent.parent / "target/release/soupglass")
+SCRIPTS = Path(__file__).resolve().parent
+SOUPGLASS = str(SCRIPTS.parent / "target/release/soupglass")
 PATTERNS = Path("/usr/share/golly/Patterns")
 SIDE = 4096
+WATCHED_SECONDS = 8
+SOUP = f"--size {SIDE} --seed 1"
+LIFE_ENGINES = ["cpu", "gpu", "gpu --fuse auto"]
 # The boards of src/cli/bench/flood.rs.
 FLOODS = {
     "open": "--barriers 0",
@@ -66,24 +70,79 @@ def opencv_flood(crossable: Any, dead: Any) -> Any:
     return doomed
 
 
+def lifelib_timer(folder: Path) -> Path:
+    # Loading a rule generates its kernels, among the package's headers.
+    locate = "import lifelib; lifelib.load_rules('b3s23'); print(lifelib.__path__[0])"
+    headers = shell(f'{sys.executable} -c "{locate}"').splitlines()[-1]
+    timer = folder / "lifelib_timer"
+    shell(f"g++ -std=c++11 -O3 -march=native -I '{headers}' '{SCRIPTS}/lifelib_timer.cpp' -o {timer}")
+    return timer
+
+
+def run_time(arguments: str) -> Callable[[], float]:
+    return lambda: float(soupglass(f"run {arguments}")["seconds"])
+
+
+def race(name: str, target: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int = 5) -> None:
+    """Reports `theirs / ours`. The two take turns, so that a busy spell of the machine slows both."""
+    times = [(ours(), theirs()) for _ in range(rounds)]
+    mine, other = (median(side) for side in zip(*times, strict=True))
+    report(name, other / mine, target, f"{mine:.4f} against {other:.4f} s")
+
+
+def soups(folder: Path) -> None:
+    soup, timer = soup_file(folder), lifelib_timer(folder)
+    plane_ash, ash = folder / "ash.rle", folder / "ash.pbm"
+    shell(f"bgolly -a QuickLife -q -q -i 10000 -m 10000 -o {plane_ash} {soup}")
+    soupglass(f"run {SOUP} --engine cpu --generations 10000 -o {ash}")
+
+    def golly(generations: int, path: Path = soup) -> Callable[[], float]:
+        command = f"bgolly -a QuickLife -q -q -i {generations} {path} -m"
+        loading = seconds(shell, f"{command} 0")
+        return lambda: seconds(shell, f"{command} {generations}", rounds=1) - loading
+
+    def lifelib(*spans: int) -> Callable[[], float]:
+        command = f"grep -v '^[#x]' {soup} | {timer} {' '.join(map(str, spans))}"
+        return lambda: float(shell(command).split()[-2])
+
+    whole_life = run_time(f"{SOUP} --engine cpu --generations 30000")
+    race("0 to 30,000: cpu / lifelib", ">= 4", whole_life, lifelib(30000))
+    race("0 to 30,000: cpu / Golly", "", whole_life, golly(30000), rounds=3)
+    on_ash = run_time(f"{ash} --edges wrap --engine cpu --generations 10000")
+    race("10,000 to 20,000: cpu / lifelib", "", on_ash, lifelib(10000, 10000), rounds=3)
+    race("10,000 to 20,000: cpu / Golly", ">= 1", on_ash, golly(10000, plane_ash))
+    race("0 to 1,000: cpu / lifelib", "", run_time(f"{SOUP} --engine cpu --generations 1000"), lifelib(1000))
+    fresh_golly = golly(1000)
+    for engine, target in zip(LIFE_ENGINES, [">= 30", ">= 2.5", ">= 8"], strict=True):
+        fresh = run_time(f"{SOUP} --engine {engine} --generations 1000")
+        race(f"0 to 1,000: {engine} / Golly", target, fresh, fresh_golly)
+    skipping(ash)
+
+
+def skipping(ash: Path) -> None:
+    for engine in LIFE_ENGINES:
+        fresh, whole = (f"{SOUP} --engine {engine} --generations {generations}" for generations in [1000, 30000])
+        race(f"0 to 1,000: {engine} / --skip off", ">= 0.9", run_time(fresh), run_time(f"{fresh} --skip off"), 9)
+        race(f"0 to 30,000: {engine} / --skip off", ">= 3", run_time(whole), run_time(f"{whole} --skip off"), 1)
+    on_gpu = "--engine gpu --generations 2000"
+    race("gpu: ash / fresh soup", ">= 6", run_time(f"{ash} --edges wrap {on_gpu}"), run_time(f"{SOUP} {on_gpu}"), 3)
+    sparse = "--size 32768 --seed 1 --density 0.01 --engine cpu --generations"
+    race("32768^2 at 1%: time for 3,200 / for 32", "<= 3", run_time(f"{sparse} 32"), run_time(f"{sparse} 3200"), 3)
+
+
 def engines(folder: Path) -> None:
     bench = soupglass("bench")
     print(f"gpu: {bench['adapter']}; cpu: {bench['simd']}, {bench['threads']} threads")
     results = {(row["board"], row["width"], row["path"]): row for row in bench["results"]}
-    life(results, folder)
+    life(results)
     floods(results, folder)
 
 
-def life(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
+def life(results: dict[tuple[str, int, str], Any]) -> None:
     def rate(path: str, side: int = SIDE, rule: str = "B3/S23") -> float:
         row = results.get((rule, side, path))
         return float(row["cells_per_second"]) if row else float("nan")
 
-    command = f"bgolly -a QuickLife -q -q -i 1000 -m {{}} {soup_file(folder)}"
-    golly = SIDE**2 * 1000 / (seconds(shell, command.format(1000)) - seconds(shell, command.format(0)))
-    for path, target in [("gpu", ">= 3"), ("gpu fused", ">= 8"), ("cpu", ">= 30")]:
-        detail = f"{rate(path) / 1e9:.1f} against {golly / 1e9:.2f} billion cells/s"
-        report(f"{path} / Golly", rate(path) / golly, target, detail)
     report("gpu / copy kernel", rate("gpu") / rate("gpu copy"), ">= 0.6")
     report("cpu at 65536 / cpu at 4096", rate("cpu", 65536) / rate("cpu"), ">= 0.7")
     for path in ["gpu", "gpu fused", "cpu"]:
@@ -105,7 +164,7 @@ def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
         ratios.append(opencv / taken(name, "cpu"))
         detail = f"{taken(name, 'cpu') * 1e3:.1f} against {opencv * 1e3:.1f} ms"
         report(f"flood, {name}: cpu / OpenCV", ratios[-1], ">= 0.8", detail)
-    report("flood, geometric mean: cpu / OpenCV", geometric_mean(ratios), ">= 2.5")
+    report("flood, geometric mean: cpu / OpenCV", geometric_mean(ratios), ">= 4")
     slowest = max(taken(name, "gpu") / taken(name, "reference") for name in FLOODS)
     report("flood, worst board: gpu time / BFS time", slowest, "<= 5")
     growth = max(taken(name, "gpu") / taken(name, "gpu", SIDE // 2) for name in FLOODS)
@@ -158,10 +217,15 @@ def files(folder: Path) -> None:
 
 
 def window(folder: Path) -> None:
-    def frame_rate(options: str) -> float:
-        command = f"xvfb-run -a -s '-screen 0 1280x800x24' '{SOUPGLASS}' --seed 1 --quit-after 6 --json {options}"
-        return 1000 / float(json.loads(shell(command))["frame_ms_p50"])
+    def watch(options: str) -> Any:
+        screen = "xvfb-run -a -s '-screen 0 1280x800x24'"
+        return json.loads(shell(f"{screen} '{SOUPGLASS}' --quit-after {WATCHED_SECONDS} --json {options}"))
 
+    def frame_rate(options: str) -> float:
+        return 1000 / float(watch(f"--seed 1 {options}")["frame_ms_p50"])
+
+    ash = folder / "ash.pbm"
+    soupglass(f"run --size 8192 --seed 1 --engine cpu --generations 20000 -o {ash}")
     for engine in ["gpu", "cpu"]:
         small = frame_rate(f"--engine {engine} --size 64")
         default = frame_rate(f"--engine {engine}")
@@ -169,10 +233,15 @@ def window(folder: Path) -> None:
         busy = frame_rate(f"--engine {engine} --view activity --plot")
         report(f"{engine}: frame rate, default / 64^2", default / small, ">= 0.5", f"{default:.1f} against {small:.1f}")
         report(f"{engine}: activity and plot / neither", busy / plain, ">= 0.7", f"{busy:.1f} against {plain:.1f}")
+        board = f"{ash} --edges wrap --engine {engine}"
+        generations = watch(f"{board} --speed max --view activity")["generation"]
+        shown, unseen = generations / WATCHED_SECONDS, generations / run_time(f"{board} --generations {generations}")()
+        detail = f"{shown:.0f} against {unseen:.0f} generations/s"
+        report(f"{engine}: 8192^2 ash in the window / in `run`", shown / unseen, ">= 0.5", detail)
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in [engines, jumps, files, window]}
+    sections = {section.__name__: section for section in [soups, engines, jumps, files, window]}
     names = sys.argv[1:] or list(sections)
     if not set(names) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")
