@@ -1,34 +1,39 @@
 //! Asks how much memory is left before taking a lot of it.
 
 use crate::{Error, Result};
-use sysinfo::{MemoryRefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Asking costs more than an allocation below this size.
 const TRIFLE: u128 = 32 << 20;
 
-/// Bytes that this process can still take: the least that the machine, its container and its
+/// Bytes that this process can still take: the least that the machine, its container, its own control group and its
 /// address-space limit allow.
 pub(crate) fn available() -> u64 {
-    if !sysinfo::IS_SUPPORTED_SYSTEM {
-        return u64::MAX;
-    }
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    // A container's page cache is given back on demand, so only its resident memory counts.
-    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    [container, address_space_left(&mut system)].into_iter().flatten().fold(system.available_memory(), u64::min)
+    let process = sysinfo::get_current_pid().ok().and_then(|id| {
+        let only_memory = ProcessRefreshKind::nothing().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, only_memory);
+        system.process(id).map(|process| (process.cgroup_limits(), process.virtual_memory()))
+    });
+    let (own_group, address_space) = process.unwrap_or_default();
+    // A group's page cache is given back on demand, so only its resident memory counts.
+    let groups =
+        [system.cgroup_limits(), own_group].map(|group| group.map(|it| it.total_memory.saturating_sub(it.rss)));
+    let address_space_left = address_space_limit().map(|limit| limit.saturating_sub(address_space));
+    let reported = if crate::injection::strikes("memory-unknown") { 0 } else { system.available_memory() };
+    // A system that reports nothing at all does not know.
+    let machine = [reported, system.total_memory()].into_iter().find(|&bytes| bytes > 0);
+    groups.into_iter().chain([address_space_left, machine]).flatten().min().unwrap_or(u64::MAX)
 }
 
 #[cfg(unix)]
-fn address_space_left(system: &mut System) -> Option<u64> {
-    let limit = rustix::process::getrlimit(rustix::process::Resource::As).current?;
-    let pid = sysinfo::get_current_pid().ok()?;
-    system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[pid]), false);
-    Some(limit.saturating_sub(system.process(pid)?.virtual_memory()))
+fn address_space_limit() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::As).current
 }
 
 #[cfg(not(unix))]
-fn address_space_left(_: &mut System) -> Option<u64> {
+fn address_space_limit() -> Option<u64> {
     None
 }
 
