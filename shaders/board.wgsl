@@ -1,4 +1,4 @@
-// How a board lies in a texture. Every compute stage starts with this file.
+// How a board lies in a texture.
 //
 // A texel holds 128 cells of one row, the leftmost in bit 0 of its first word. For barrier death
 // each word holds the next 32; for Life they are interleaved, and word k holds the cells at 4i + k.
@@ -6,25 +6,11 @@
 // The barriers, if there are any, follow the live cells as HEIGHT more rows.
 //
 // The host defines: WIDTH and HEIGHT in cells, STRIDE (texels in a row), FOLD_SHIFT (log2 of the
-// rows in a strip), IS_FOLDED, IS_INTERLEAVED and WORKGROUP.
+// rows in a strip), IS_FOLDED and IS_INTERLEAVED.
 
-struct Job {
-    // A pass over a large board is split between submissions; this one starts here.
-    first_workgroup: u32,
-    // Each stage says what it expects in these.
-    arguments: vec4u,
-    more_arguments: vec4u,
-}
-
-@group(0) @binding(0) var<uniform> job: Job;
 @group(0) @binding(1) var source: texture_2d<u32>;
 
 const ALL = 0xffffffffu;
-
-// This invocation's number within the whole pass.
-fn invocation(id: vec3u) -> u32 {
-    return job.first_workgroup * WORKGROUP + id.x;
-}
 
 fn place(column: u32, row: u32) -> vec2u {
     if IS_FOLDED {

@@ -3,9 +3,8 @@
 
 @group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let walk = walk_of(id);
+fn work(invocation: u32) {
+    let walk = walk_of(invocation);
     for (var y = walk.top; y < walk.top + walk.rows; y++) {
         #for part in SPAN
         if STRIDE % SPAN == 0u || walk.column + part < STRIDE {

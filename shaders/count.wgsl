@@ -34,9 +34,7 @@ fn count_part(part: u32, column: u32, top: u32, bottom: u32) -> vec4u {
     return vec4(sums, dot(digest, vec4(1u)), dot(scramble(digest), vec4(1u)));
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let part = invocation(id);
+fn work(part: u32) {
     let column = part % STRIDE;
     let top = part / STRIDE * ROWS;
     if top >= HEIGHT {

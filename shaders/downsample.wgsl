@@ -69,11 +69,10 @@ fn count(sums: Sums, block: u32) -> u32 {
     return (word >> (bit % 32u / width * width)) & low_bits(i32(width));
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn work(invocation: u32) {
     let size = job.arguments.zw;
     let across = (size.x + BLOCKS - 1u) / BLOCKS;
-    let unit = vec2(invocation(id) % across, invocation(id) / across);
+    let unit = vec2(invocation % across, invocation / across);
     if unit.y >= size.y {
         return;
     }

@@ -6,7 +6,6 @@ fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
     textureStore(destination, place(column, y), cells);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    run_life(walk_of(id));
+fn work(invocation: u32) {
+    run_life(walk_of(invocation));
 }

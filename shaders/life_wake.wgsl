@@ -43,9 +43,8 @@ fn rest_of_tile(cell: u32, tile_side: u32, side: u32) -> u32 {
     return min(tile_side - cell % tile_side, side - cell);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    run_life(walk_of(id));
+fn work(invocation: u32) {
+    run_life(walk_of(invocation));
     if low.y == ALL {
         return;
     }

@@ -37,10 +37,10 @@ struct Task {
     exists: bool,
 }
 
-fn task(id: vec3u) -> Task {
-    let within_band = invocation(id) / STRIDE;
+fn task_of(invocation: u32) -> Task {
+    let within_band = invocation / STRIDE;
     let pair = job.arguments.x * BAND + within_band;
-    return Task(invocation(id) % STRIDE, pair, within_band < BAND && pair < PAIRS);
+    return Task(invocation % STRIDE, pair, within_band < BAND && pair < PAIRS);
 }
 
 fn ends_band(pair: u32) -> bool {

@@ -2,15 +2,14 @@
 
 @group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let work = task(id);
-    if !work.exists {
+fn work(invocation: u32) {
+    let task = task_of(invocation);
+    if !task.exists {
         return;
     }
-    let pair = load_pair(work.column, work.pair);
+    let pair = load_pair(task.column, task.pair);
     let runs = pair.upper | pair.lower;
-    let first = first_node(work.column, work.pair);
+    let first = first_node(task.column, task.pair);
     var starts = run_starts(runs);
     var seeds = vec4u();
     while any(starts != vec4u()) {
@@ -24,12 +23,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     #end
 
     #for half in 2
-    let y = 2u * work.pair + half;
-    let cells = load_cells(work.column, y);
+    let y = 2u * task.pair + half;
+    let cells = load_cells(task.column, y);
     let dying = doomed & cells.mortal;
     if y < HEIGHT {
-        textureStore(destination, place(work.column, y), cells.alive & ~dying);
-        textureStore(destination, place(work.column, y + HEIGHT), cells.barriers & ~dying);
+        textureStore(destination, place(task.column, y), cells.alive & ~dying);
+        textureStore(destination, place(task.column, y + HEIGHT), cells.barriers & ~dying);
     }
     #end
 }

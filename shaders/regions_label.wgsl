@@ -1,14 +1,13 @@
 // Makes each run a region of its own, or part of death if it holds a dead cell.
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let work = task(id);
-    if !work.exists || (ends_band(work.pair) && job.arguments.y == 1u) {
+fn work(invocation: u32) {
+    let task = task_of(invocation);
+    if !task.exists || (ends_band(task.pair) && job.arguments.y == 1u) {
         return;
     }
-    let pair = load_pair(work.column, work.pair);
+    let pair = load_pair(task.column, task.pair);
     let cells = pair.upper | pair.lower;
-    let first = first_node(work.column, work.pair);
+    let first = first_node(task.column, task.pair);
     var starts = run_starts(cells);
     while any(starts != vec4u()) {
         let start = take_bit(&starts);

@@ -36,23 +36,22 @@ fn westward(cells: vec4u, west: vec4u) -> vec4u {
     return vec4(west.w, cells.xyz);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let work = task(id);
-    if !work.exists {
+fn work(invocation: u32) {
+    let task = task_of(invocation);
+    if !task.exists {
         return;
     }
-    let here = load_pair(work.column, work.pair);
-    let above = load_pair(work.column, work.pair - 1u);
-    let west = load_pair(work.column - 1u, work.pair);
-    let north_west = load_pair(work.column - 1u, work.pair - 1u);
+    let here = load_pair(task.column, task.pair);
+    let above = load_pair(task.column, task.pair - 1u);
+    let west = load_pair(task.column - 1u, task.pair);
+    let north_west = load_pair(task.column - 1u, task.pair - 1u);
 
     let cells = here.upper | here.lower;
     let cells_above = above.upper | above.lower;
     let cells_west = westward(cells, west.upper | west.lower);
     let cells_north_west = westward(cells_above, north_west.upper | north_west.lower);
-    let own = Side(first_node(work.column, work.pair), run_starts(cells));
-    let upper = Side(first_node(work.column, work.pair - 1u), run_starts(cells_above));
+    let own = Side(first_node(task.column, task.pair), run_starts(cells));
+    let upper = Side(first_node(task.column, task.pair - 1u), run_starts(cells_above));
     let own_west = Side(own.first - 16u, run_starts(cells_west));
     let upper_west = Side(upper.first - 16u, run_starts(cells_north_west));
 

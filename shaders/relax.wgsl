@@ -72,9 +72,7 @@ fn is_among_calm(column: u32, tile_row: u32) -> bool {
     return calm == 1u;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let tile = invocation(id);
+fn work(tile: u32) {
     let column = tile % STRIDE;
     let top = tile / STRIDE * ROWS;
     if tile == 0u {

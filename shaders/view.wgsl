@@ -15,6 +15,8 @@ struct View {
     board: vec4f,
     // A pixel's place in the picture, in blocks, is origin + pixel * blocks_per_pixel.
     origin: vec2f,
+    // The picture's size. Its texture may be larger.
+    blocks: vec2f,
     blocks_per_pixel: f32,
     // How strongly the lines between cells show, from 0 to 1.
     grid: f32,
@@ -74,13 +76,13 @@ fn barrier_colour(alive: f32, barriers: f32) -> vec3f {
 
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let size = vec2f(textureDimensions(picture));
     let place = view.origin + pixel.xy * view.blocks_per_pixel;
     // Blends two blocks only within the pixel that their border crosses.
     let border = round(place);
     let from_border = (place - border) / min(view.blocks_per_pixel, 1.0);
-    let texel = textureSampleLevel(picture, smoothly, (border + clamp(from_border, vec2(-0.5), vec2(0.5))) / size, 0.0);
-    let is_known = all(place >= vec2(-1.0)) && all(place <= size + 1.0);
+    let sampled = clamp(border + clamp(from_border, vec2(-0.5), vec2(0.5)), vec2(0.5), view.blocks - 0.5);
+    let texel = textureSampleLevel(picture, smoothly, sampled / vec2f(textureDimensions(picture)), 0.0);
+    let is_known = all(place >= vec2(-1.0)) && all(place <= view.blocks + 1.0);
     let shares = select(vec4f(), texel, is_known);
 
     var colour: vec3f;

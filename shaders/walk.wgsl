@@ -19,8 +19,8 @@ struct Walk {
     rows: u32,
 }
 
-fn walk_of(id: vec3u) -> Walk {
-    var number = invocation(id);
+fn walk_of(invocation: u32) -> Walk {
+    var number = invocation;
     if number >= job.arguments.y {
         return Walk();
     }

@@ -53,6 +53,8 @@ pub(crate) enum Cause {
     Machine,
     /// There is no adapter, or it cannot run this board.
     NoUsableGpu,
+    /// An adapter cannot compile a kernel. Its device is still sound, and so are the cells on it.
+    KernelRefused,
     HashlifeMemoryBound,
     /// A bug, caught before it could end the program.
     Panic,
@@ -87,7 +89,9 @@ impl Error {
             | Cause::WouldDropEdits
             | Cause::WouldDropLongRun
             | Cause::WouldReplaceFile => ErrorKind::Input,
-            Cause::Machine | Cause::NoUsableGpu | Cause::HashlifeMemoryBound | Cause::Panic => ErrorKind::Machine,
+            Cause::Machine | Cause::NoUsableGpu | Cause::KernelRefused | Cause::HashlifeMemoryBound | Cause::Panic => {
+                ErrorKind::Machine
+            }
             Cause::Cancelled | Cause::ReaderGone => ErrorKind::Cancelled,
         }
     }

@@ -18,8 +18,8 @@ pub fn gpu() -> Option<Gpu> {
 
 /// A device that no other test shares, with limits of the test's choosing.
 pub fn own_gpu(limits: wgpu::Limits) -> Option<Gpu> {
-    let adapter = adapter::choose(adapter::list(&adapter::headless_instance()), None);
-    or_skip("a GPU adapter", adapter.and_then(|adapter| Gpu::with_limits(&adapter, limits)))
+    let adapters = adapter::list(&adapter::headless_instance());
+    or_skip("a GPU adapter", adapter::matching(&adapters, None).and_then(|found| Gpu::with_limits(found[0], limits)))
 }
 
 pub fn recipe(width: u32, height: u32, rule: &str) -> Recipe {

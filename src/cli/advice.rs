@@ -20,7 +20,7 @@ pub(super) fn with_advice(error: Error) -> Error {
         Cause::EngineNeedsFiniteBoard => error.advise("use other --edges, or the hashlife engine"),
         Cause::EngineNeedsPlane => error.advise("use --edges unbounded, or another engine"),
         Cause::HistoryTooSmall => error.advise("raise --history"),
-        Cause::NoUsableGpu => error.advise("--engine cpu needs no GPU"),
+        Cause::NoUsableGpu | Cause::KernelRefused => error.advise("--engine cpu needs no GPU"),
         Cause::HashlifeMemoryBound => error.advise("raise --memory"),
         Cause::BadInput
         | Cause::WouldDropEdits

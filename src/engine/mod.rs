@@ -26,7 +26,7 @@ pub(crate) use work::Work;
 
 use crate::board::downsample::{Blocks, Shares};
 use crate::board::{Board, Rect};
-use crate::gpu::Gpu;
+use crate::gpu::Picture;
 use crate::progress::Progress;
 use crate::{Cells, Result};
 
@@ -139,14 +139,14 @@ impl Flood {
 #[derive(Clone)]
 pub(crate) enum Downsampled {
     Host(Shares),
-    Device(Gpu, wgpu::TextureView),
+    Device(Picture),
 }
 
 impl Downsampled {
     pub fn into_shares(self) -> Result<Shares> {
         match self {
             Self::Host(shares) => Ok(shares),
-            Self::Device(gpu, view) => gpu.read_picture(view.texture()),
+            Self::Device(picture) => picture.read(),
         }
     }
 }

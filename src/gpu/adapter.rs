@@ -7,7 +7,11 @@ pub(crate) const DRIVER_ADVICE: &str = "install a Vulkan driver (on Debian or Ub
 
 /// `descriptor` with wgpu's environment variables applied. Validation layers are off unless those ask.
 pub(crate) fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env())
+    // Past its budget Windows pages GPU memory and crawls. A refusal lets `auto` choose the CPU.
+    let memory_budget_thresholds =
+        wgpu::MemoryBudgetThresholds { for_resource_creation: Some(97), for_device_loss: None };
+    let flags = wgpu::InstanceFlags::empty();
+    wgpu::Instance::new(wgpu::InstanceDescriptor { flags, memory_budget_thresholds, ..descriptor }.with_env())
 }
 
 pub(crate) fn headless_instance() -> wgpu::Instance {
@@ -31,7 +35,7 @@ pub(crate) fn can_compute(adapter: &Adapter) -> bool {
 }
 
 pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
-    info.device_type == DeviceType::Cpu
+    info.device_type == DeviceType::Cpu && !crate::injection::strikes_at("pass-for-hardware", &describe(info))
 }
 
 /// The name and the backend, which together tell adapters apart.
@@ -39,14 +43,18 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} on {:?}", info.name, info.backend)
 }
 
-/// The best adapter whose description contains `name`, or else `WGPU_ADAPTER_NAME`.
-pub(crate) fn choose(adapters: Vec<Adapter>, name: Option<&str>) -> Result<Adapter> {
+/// The adapters whose description contains `name`, or else `WGPU_ADAPTER_NAME`. There is at least one.
+pub(crate) fn matching<'a>(adapters: &'a [Adapter], name: Option<&str>) -> Result<Vec<&'a Adapter>> {
     if adapters.is_empty() {
         return Err(Error::machine(format!("no GPU adapter was found; {DRIVER_ADVICE}")));
     }
     let name = name.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default();
-    let known: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
-    let found = adapters.into_iter().zip(&known).find(|(_, known)| known.to_lowercase().contains(&name.to_lowercase()));
-    let missing = || Error::machine(format!("no adapter is named {name:?}; there are: {}", known.join("; ")));
-    found.map(|(adapter, _)| adapter).ok_or_else(missing)
+    let description = |adapter: &Adapter| describe(&adapter.get_info());
+    let is_named = |adapter: &&Adapter| description(adapter).to_lowercase().contains(&name.to_lowercase());
+    let found: Vec<&Adapter> = adapters.iter().filter(is_named).collect();
+    if found.is_empty() {
+        let known: Vec<String> = adapters.iter().map(description).collect();
+        return Err(Error::machine(format!("no adapter is named {name:?}; there are: {}", known.join("; "))));
+    }
+    Ok(found)
 }

@@ -1,16 +1,33 @@
 //! An open device, whose faults come back as errors and never as panics or wrong boards.
 
+use super::pool::Pool;
+use super::shader::Shader;
+use super::transfer::Staging;
 use super::{adapter, panics};
-use crate::{Error, Result};
+use crate::error::Cause;
+use crate::{Error, Result, injection};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
+use std::time::Duration;
 
 /// Pipelines kept for reuse. Each board size and rule has its own, so the cache must not grow for ever.
 const CACHED_PIPELINES: usize = 64;
+/// A wait holds a lock that presenting a frame needs, so it lets go this often.
+const WAIT_SLICE: Duration = Duration::from_millis(1);
 
 /// Clones share the device.
 #[derive(Clone, Debug)]
 pub(crate) struct Gpu(Arc<Shared>);
+
+/// Watches a device without holding it.
+pub(crate) struct WeakGpu(Weak<Shared>);
+
+impl WeakGpu {
+    pub fn is_held(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Shared {
@@ -18,11 +35,20 @@ pub(crate) struct Shared {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     pub can_compute: bool,
+    /// The first that did not compile.
+    refused_kernel: OnceLock<&'static str>,
     /// The first thing that went wrong. Nothing that the device says afterwards is trusted.
     fault: Arc<OnceLock<String>>,
     pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
     /// Configuring a surface fails if another thread submits meanwhile.
     submissions: RwLock<()>,
+    stamps: AtomicU32,
+    /// `None` unless kernels are being timed.
+    busy: Mutex<Option<Duration>>,
+    pub(super) stagings: Pool<Staging>,
+    pub(super) pictures: Pool<wgpu::TextureView>,
+    #[cfg(test)]
+    pub allocations: AtomicU32,
 }
 
 impl std::ops::Deref for Gpu {
@@ -40,20 +66,6 @@ impl PartialEq for Gpu {
 }
 
 impl Gpu {
-    /// Opens the best adapter, or the one named, without a window. Opening is slow, so a working
-    /// device is shared by all who ask for it.
-    pub fn headless(name: Option<&str>) -> Result<Self> {
-        static OPEN: Mutex<Vec<(Option<String>, Gpu)>> = Mutex::new(Vec::new());
-        let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-        open.retain(|(_, gpu)| gpu.check().is_ok());
-        if let Some((_, gpu)) = open.iter().find(|(known, _)| known.as_deref() == name) {
-            return Ok(gpu.clone());
-        }
-        let gpu = Self::open(&adapter::choose(adapter::list(&adapter::headless_instance()), name)?)?;
-        open.push((name.map(str::to_owned), gpu.clone()));
-        Ok(gpu)
-    }
-
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
         let is_portable = std::env::var_os("SOUPGLASS_PORTABLE_LIMITS").is_some();
         Self::with_limits(adapter, if is_portable { wgpu::Limits::defaults() } else { adapter.limits() })
@@ -62,6 +74,8 @@ impl Gpu {
     pub fn with_limits(adapter: &wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
         let info = adapter.get_info();
         let descriptor = wgpu::DeviceDescriptor {
+            label: Some("soupglass"),
+            required_features: adapter.features() & (wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY),
             required_limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -83,6 +97,13 @@ impl Gpu {
             fault,
             pipelines: Mutex::default(),
             submissions: RwLock::default(),
+            refused_kernel: OnceLock::new(),
+            stamps: AtomicU32::new(1),
+            busy: Mutex::default(),
+            stagings: Pool::default(),
+            pictures: Pool::default(),
+            #[cfg(test)]
+            allocations: AtomicU32::new(0),
         })))
     }
 
@@ -98,6 +119,24 @@ impl Gpu {
         self.fault.get().map_or(Ok(()), |fault| Err(Error::machine(fault)))
     }
 
+    /// Whether an engine can be started on it.
+    pub fn check_computes(&self) -> Result<()> {
+        self.check()?;
+        if !self.can_compute {
+            return Err(Error::machine(format!("{} has no compute shaders; {}", self.name(), adapter::DRIVER_ADVICE)));
+        }
+        match self.refused_kernel.get() {
+            Some(kernel) => {
+                Err(Error::new(Cause::KernelRefused, format!("{} cannot compile the {kernel} kernel", self.name())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn downgrade(&self) -> WeakGpu {
+        WeakGpu(Arc::downgrade(&self.0))
+    }
+
     /// Runs `work`, in which wgpu answers a lost device with a panic.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.check()?;
@@ -105,46 +144,65 @@ impl Gpu {
         self.check().map(|()| value)
     }
 
-    fn lost(&self) -> Error {
+    pub(super) fn lost(&self) -> Error {
         Error::machine(self.fault.get_or_init(|| "the GPU device was lost".into()))
     }
 
-    /// Runs `create`, and fails without spoiling the device if that runs out of memory.
-    pub fn allocate<T>(&self, bytes: u128, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
-        let filters = [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
+    pub(super) fn dropped_work(&self) -> Error {
+        let message = || format!("the GPU ({}) did not do work that it reported as done", self.name());
+        Error::machine(self.fault.get_or_init(message))
+    }
+
+    /// Runs `work`, and returns the first error that it causes. That does not spoil the device.
+    pub fn catch_errors<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> Result<(T, Option<wgpu::Error>)> {
+        let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
-        let value = create(&self.device);
+        let value = work(&self.device);
         let errors: Vec<wgpu::Error> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        self.check()?;
-        if errors.is_empty() {
-            return Ok(value);
+        if !errors.is_empty() {
+            // A lost device refuses everything, and only says that it is lost once it is idle.
+            let _ = self.guarded(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
         }
-        // A lost device refuses everything, and only says that it is lost once it is idle.
-        let _ = self.guarded(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
-        Err(Error::machine(format!("{} refused {} of GPU memory", self.name(), crate::memory::describe(bytes))))
+        self.check().map(|()| (value, errors.into_iter().next()))
     }
 
-    pub fn storage_buffer(&self, size: u64) -> Result<wgpu::Buffer> {
+    fn allocate<T>(&self, label: &str, bytes: u128, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        #[cfg(test)]
+        self.allocations.fetch_add(1, Relaxed);
+        let size = crate::memory::describe(bytes);
+        match self.catch_errors(create)? {
+            (value, None) => Ok(value),
+            (_, Some(wgpu::Error::OutOfMemory { .. })) => {
+                Err(Error::machine(format!("{} refused {size} of GPU memory", self.name())))
+            }
+            (_, Some(error)) => {
+                let why = last_line(&error);
+                Err(Error::machine(format!("{} does not allow {size} for the {label}: {why}", self.name())))
+            }
+        }
+    }
+
+    pub fn storage_buffer(&self, label: &str, size: u64) -> Result<wgpu::Buffer> {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
-        self.buffer(size, usage)
+        self.buffer(label, size, usage)
     }
 
-    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
-        self.allocate(size.into(), |device| {
-            device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
-        })
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.allocate(label, size.into(), |device| device.create_buffer(&descriptor))
     }
 
     /// A texture that can be sampled and copied, and used as `usage` says.
     pub fn texture(
         &self,
+        label: &str,
         [width, height]: [u32; 2],
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> Result<wgpu::TextureView> {
         let descriptor = wgpu::TextureDescriptor {
-            label: None,
+            label: Some(label),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
@@ -157,12 +215,14 @@ impl Gpu {
             view_formats: &[],
         };
         let bytes = u128::from(width) * u128::from(height) * u128::from(format.block_copy_size(None).unwrap_or(0));
-        self.allocate(bytes, |device| device.create_texture(&descriptor).create_view(&Default::default()))
+        let view = wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() };
+        self.allocate(label, bytes, |device| device.create_texture(&descriptor).create_view(&view))
     }
 
     /// Binds `resources` from binding 0 on.
     pub fn bind<'a>(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
         resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
@@ -171,27 +231,35 @@ impl Gpu {
             .zip(0..)
             .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
             .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
     }
 
-    pub fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
+    /// A kernel that does not compile leaves the device sound, but no engine starts on it again.
+    pub fn pipeline(&self, Shader { name, source, .. }: Shader) -> Result<wgpu::ComputePipeline> {
         let cache = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(pipeline) = cache().get(&source) {
             return Ok(pipeline.clone());
         }
-        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
-        });
-        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: None,
-            module: &module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
-        self.check()?;
+        let is_spoilt = injection::strikes_at("shader-refused", &format!("{name} on {}", self.name()));
+        let (pipeline, error) = self.catch_errors(|device| {
+            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some(name),
+                source: wgpu::ShaderSource::Wgsl(if is_spoilt { "an injected fault" } else { &source }.into()),
+            });
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(name),
+                layout: None,
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })?;
+        if let Some(error) = error {
+            log::warn!("{error}");
+            self.refused_kernel.get_or_init(|| name);
+            self.check_computes()?;
+        }
         let mut cache = cache();
         if cache.len() >= CACHED_PIPELINES {
             cache.clear();
@@ -200,96 +268,81 @@ impl Gpu {
         Ok(pipeline)
     }
 
-    pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
+    pub fn submit(&self, mut encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
         let _shared = self.submissions.read().unwrap_or_else(PoisonError::into_inner);
-        if crate::injection::strikes("device-lost") {
+        if injection::strikes("device-lost") {
             self.device.destroy();
+        }
+        if injection::strikes("work-dropped") {
+            encoder = self.encoder("nothing");
         }
         self.guarded(|| self.queue.submit([encoder.finish()]))
     }
 
-    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        let polled = self
-            .guarded(|| self.device.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None }))?;
-        polled.map(drop).map_err(|_| self.lost())
+    pub(super) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(WAIT_SLICE) };
+        loop {
+            match self.guarded(|| self.device.poll(wait.clone()))? {
+                Ok(_) => return Ok(()),
+                Err(wgpu::PollError::Timeout) => {}
+                Err(_) => return Err(self.lost()),
+            }
+        }
     }
 
-    /// Returns whether it worked. A window that is being resized can refuse, and the device is none the worse.
-    pub fn configure(&self, surface: &wgpu::Surface<'_>, configuration: &wgpu::SurfaceConfiguration) -> Result<bool> {
+    /// Returns why it did not work, if it did not. A window that is being resized can refuse, and the device is
+    /// none the worse.
+    pub fn configure(
+        &self,
+        surface: &wgpu::Surface<'_>,
+        configuration: &wgpu::SurfaceConfiguration,
+    ) -> Result<Option<String>> {
         let _alone = self.submissions.write().unwrap_or_else(PoisonError::into_inner);
-        self.guarded(|| self.allocate(0, |device| surface.configure(device, configuration)).is_ok())
+        let mut configuration = configuration.clone();
+        if injection::strikes_at("surface-refused", &self.name()) {
+            configuration.width = 0;
+        }
+        let ((), error) = self.guarded(|| self.catch_errors(|device| surface.configure(device, &configuration)))??;
+        Ok(error.as_ref().map(last_line))
     }
 
-    /// Lets `copy` fill a buffer of `size` bytes, waits, and lets `take` read it.
-    pub fn read_back<T>(
-        &self,
-        size: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-        take: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        let buffer = self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)?;
-        let mut encoder = self.encoder();
-        copy(&mut encoder, &buffer);
-        let (sender, mapped) = std::sync::mpsc::channel();
-        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        self.wait(self.submit(encoder)?)?;
-        // Another thread's poll may be the one that delivers the callback.
-        let is_mapped = matches!(mapped.recv_timeout(std::time::Duration::from_secs(30)), Ok(Ok(())));
-        self.check()?;
-        match buffer.get_mapped_range(..) {
-            Ok(bytes) if is_mapped => Ok(take(&bytes)),
-            _ => Err(self.lost()),
+    /// An odd number that has not been given out lately.
+    pub(super) fn new_stamp(&self) -> u32 {
+        self.stamps.fetch_add(2, Relaxed)
+    }
+
+    /// Kernels that are made from now on are timed by the GPU's clock, if it has one.
+    pub fn start_timing(&self) {
+        if self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            *self.busy_time() = Some(Duration::ZERO);
         }
     }
 
-    /// The first `N` words of a buffer.
-    pub fn read_words<const N: usize>(&self, source: &wgpu::Buffer) -> Result<[u32; N]> {
-        let size = 4 * N as u64;
-        self.read_back(
-            size,
-            |encoder, buffer| encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size),
-            bytemuck::pod_read_unaligned,
-        )
+    /// For how long timed kernels have run since the last call.
+    pub fn take_busy_time(&self) -> Option<Duration> {
+        self.busy_time().as_mut().map(std::mem::take)
     }
 
-    /// Hands `take` each row of a part of a texture.
-    pub fn read_texels(
-        &self,
-        source: wgpu::TexelCopyTextureInfo<'_>,
-        [width, height]: [u32; 2],
-        mut take: impl FnMut(&[u8]),
-    ) -> Result<()> {
-        let row_bytes = width * source.texture.format().block_copy_size(None).expect("a colour format");
-        let pitch = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(pitch), rows_per_image: None };
-        let rows_at_once = ((8 << 20) / pitch).max(1);
-        for top in (0..height).step_by(rows_at_once as usize) {
-            let extent = wgpu::Extent3d { width, height: rows_at_once.min(height - top), depth_or_array_layers: 1 };
-            let source = wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { y: source.origin.y + top, ..source.origin },
-                ..source
-            };
-            self.read_back(
-                u64::from(pitch * extent.height),
-                |encoder, buffer| {
-                    encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, extent)
-                },
-                |bytes| bytes.chunks(pitch as usize).for_each(|row| take(&row[..row_bytes as usize])),
-            )?;
+    pub(super) fn is_timing(&self) -> bool {
+        self.busy_time().is_some()
+    }
+
+    pub(super) fn add_busy_time(&self, time: Duration) {
+        if let Some(total) = self.busy_time().as_mut() {
+            *total += time;
         }
-        Ok(())
     }
 
-    /// All of a texture with four bytes a texel.
-    pub fn read_picture(&self, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]>> {
-        let mut texels = Vec::with_capacity(texture.width() as usize * texture.height() as usize);
-        self.read_texels(texture.as_image_copy(), [texture.width(), texture.height()], |row| {
-            texels.extend(row.as_chunks().0)
-        })?;
-        Ok(texels)
+    fn busy_time(&self) -> MutexGuard<'_, Option<Duration>> {
+        self.busy.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// wgpu's messages end with their cause.
+pub(crate) fn last_line(error: &wgpu::Error) -> String {
+    error.to_string().trim().lines().last().unwrap_or_default().trim().into()
 }

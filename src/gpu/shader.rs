@@ -8,6 +8,8 @@ use std::collections::HashMap;
 
 #[derive(Clone)]
 pub(crate) struct Shader {
+    /// For messages, profilers and statistics.
+    pub name: &'static str,
     pub workgroup: u32,
     pub source: String,
     numbers: HashMap<&'static str, u32>,
@@ -15,7 +17,12 @@ pub(crate) struct Shader {
 
 impl Shader {
     pub fn new(workgroup: u32) -> Self {
-        Self { workgroup, source: String::new(), numbers: HashMap::new() }.constant("WORKGROUP", workgroup)
+        let empty = Self { name: "", workgroup, source: String::new(), numbers: HashMap::new() };
+        empty.constant("WORKGROUP", workgroup).include(include_str!("../../shaders/job.wgsl"))
+    }
+
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
     }
 
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {

@@ -1,5 +1,6 @@
 //! A board in two storage textures that take turns as source and destination.
 
+use super::transfer::TRANSFER_BYTES;
 use super::{Gpu, Layout};
 use crate::board::bits::{BitGrid, WORDS_PER_TASK};
 use crate::board::interleave::{deinterleave_texel, interleave_texel};
@@ -9,12 +10,12 @@ use crate::{Result, memory};
 use rayon::prelude::*;
 use wgpu::{BindingResource, TextureView};
 
-/// Rows in one transfer, which bounds the staging memory and the wait for a cancellation.
 fn rows_at_once(texels: u32) -> u32 {
-    const TRANSFER_BYTES: u32 = 8 << 20;
     (TRANSFER_BYTES / (texels * 16)).max(1)
 }
 
+/// Clones share the textures.
+#[derive(Clone)]
 pub(crate) struct Textures {
     pub gpu: Gpu,
     pub layout: Layout,
@@ -36,6 +37,7 @@ impl Textures {
             memory::require(layout.bytes(), format_args!("a {} board", layout.size))?;
         }
         let texture = gpu.texture(
+            "board",
             layout.extent().map(|side| side as u32),
             wgpu::TextureFormat::Rgba32Uint,
             wgpu::TextureUsages::STORAGE_BINDING,
@@ -103,7 +105,7 @@ impl Textures {
                     layout,
                     extent,
                 );
-                self.gpu.wait(self.gpu.submit(self.gpu.encoder())?)?;
+                self.gpu.flush()?;
             }
         }
         Ok(())
@@ -154,7 +156,7 @@ impl Textures {
     /// Frees the second texture first, so that memory never holds the board three times.
     pub fn into_board(self) -> Result<Board> {
         self.back.texture().destroy();
-        self.gpu.wait(self.gpu.submit(self.gpu.encoder())?)?;
+        self.gpu.flush()?;
         self.download(self.layout.size.rect(), &Progress::default())
     }
 }

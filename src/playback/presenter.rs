@@ -95,9 +95,7 @@ impl Presenter {
             }));
         }
         let picture = match timeline.store().downsample(blocks)? {
-            Downsampled::Device(gpu, view) if Some(&gpu) != display => {
-                Downsampled::Host(gpu.read_picture(view.texture())?)
-            }
+            Downsampled::Device(picture) if Some(&picture.gpu) != display => Downsampled::Host(picture.read()?),
             picture => picture,
         };
         let shows_activity = may_show_activity && timeline.store().has_lookback();

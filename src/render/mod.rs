@@ -35,6 +35,5 @@ impl View {
 
 #[cfg(test)]
 pub(crate) fn every_shader() -> [String; 5] {
-    [Shading::Density, Shading::Activity, Shading::Barriers, Shading::Colours, Shading::Differences]
-        .map(renderer::shader)
+    Shading::ALL.map(renderer::shader)
 }

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::board::Rect;
 use crate::board::downsample::Blocks;
 use crate::engine::Downsampled;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Picture};
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
@@ -17,6 +17,10 @@ pub(crate) enum Shading {
     Barriers = 2,
     Colours = 3,
     Differences = 4,
+}
+
+impl Shading {
+    pub const ALL: [Self; 5] = [Self::Density, Self::Activity, Self::Barriers, Self::Colours, Self::Differences];
 }
 
 /// A picture that knows where it lies, so that any camera can show it.
@@ -48,12 +52,13 @@ impl PartialEq for Pane {
 struct Uniforms {
     board: [f32; 4],
     origin: [f32; 2],
+    blocks: [f32; 2],
     blocks_per_pixel: f32,
     grid: f32,
     faintest: f32,
     is_magnified: u32,
     opacity: f32,
-    padding: u32,
+    padding: [u32; 3],
     colours: [[f32; 4]; 10],
 }
 
@@ -80,12 +85,13 @@ impl Uniforms {
         Self {
             board: layer.board.map_or([0.0, 0.0, f32::MAX, f32::MAX], on_screen),
             origin: origin.map(|cells| (cells / block) as f32),
+            blocks: [layer.blocks.columns as f32, layer.blocks.rows as f32],
             blocks_per_pixel: (1.0 / (camera.scale * block)) as f32,
             grid: if is_magnified { ((camera.scale as f32 - 6.0) / 8.0).clamp(0.0, 1.0) } else { 0.0 },
             faintest: if layer.board.is_some() { 0.0 } else { 0.55 },
             is_magnified: is_magnified.into(),
             opacity,
-            padding: 0,
+            padding: [0; 3],
             colours: [
                 colours.outside,
                 colours.dead,
@@ -108,7 +114,8 @@ pub(crate) struct Renderer {
     sampler: wgpu::Sampler,
     pipelines: HashMap<(Shading, wgpu::TextureFormat), wgpu::RenderPipeline>,
     /// Host pictures, uploaded once for as long as their layers live.
-    uploads: Vec<(Weak<Layer>, wgpu::TextureView)>,
+    uploads: Vec<(Weak<Layer>, Picture)>,
+    uniforms: Vec<wgpu::Buffer>,
 }
 
 pub(super) fn shader(shading: Shading) -> String {
@@ -118,27 +125,38 @@ pub(super) fn shader(shading: Shading) -> String {
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
-        let sampler =
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() });
-        Self { gpu: gpu.clone(), sampler, pipelines: HashMap::new(), uploads: Vec::new() }
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("smoothly"),
+            mag_filter,
+            min_filter,
+            ..Default::default()
+        });
+        Self { gpu: gpu.clone(), sampler, pipelines: HashMap::new(), uploads: Vec::new(), uniforms: Vec::new() }
+    }
+
+    /// Compiles all that drawing into such a target may need.
+    pub fn prepare(&mut self, format: wgpu::TextureFormat) {
+        for shading in Shading::ALL {
+            self.pipeline(shading, format);
+        }
     }
 
     /// A texture to draw into, and to read or sample afterwards.
     pub fn target(&self, size: [u32; 2], format: wgpu::TextureFormat) -> Result<wgpu::TextureView> {
-        self.gpu.texture(size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
+        self.gpu.texture("target", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
     }
 
     fn pipeline(&mut self, shading: Shading, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
         let device = &self.gpu.device;
         let create = || {
             let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: None,
+                label: Some("view"),
                 source: wgpu::ShaderSource::Wgsl(shader(shading).into()),
             });
             let targets =
                 &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..format.into() })];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: None,
+                label: Some("view"),
                 layout: None,
                 vertex: wgpu::VertexState {
                     module,
@@ -163,36 +181,32 @@ impl Renderer {
     }
 
     /// `None` for a picture that was left on a device which has since been lost.
-    fn texture(&mut self, layer: &Arc<Layer>) -> Result<Option<wgpu::TextureView>> {
+    fn picture(&mut self, layer: &Arc<Layer>) -> Result<Option<Picture>> {
         let shares = match &layer.picture {
-            Downsampled::Device(gpu, view) => return Ok((*gpu == self.gpu).then(|| view.clone())),
+            Downsampled::Device(picture) => return Ok((picture.gpu == self.gpu).then(|| picture.clone())),
             Downsampled::Host(shares) => shares,
         };
         self.uploads.retain(|(layer, _)| layer.strong_count() > 0);
-        if let Some((_, view)) = self.uploads.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(layer)) {
-            return Ok(Some(view.clone()));
+        if let Some((_, picture)) = self.uploads.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(layer)) {
+            return Ok(Some(picture.clone()));
         }
-        let view = self.gpu.texture(
-            [layer.blocks.columns, layer.blocks.rows],
-            wgpu::TextureFormat::Rgba8Unorm,
-            wgpu::TextureUsages::empty(),
-        )?;
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(4 * layer.blocks.columns),
-            rows_per_image: None,
-        };
-        self.gpu.queue.write_texture(
-            view.texture().as_image_copy(),
-            shares.as_flattened(),
-            layout,
-            view.texture().size(),
-        );
-        self.uploads.push((Arc::downgrade(layer), view.clone()));
-        Ok(Some(view))
+        let picture = Picture::upload(&self.gpu, [layer.blocks.columns, layer.blocks.rows], shares)?;
+        self.uploads.push((Arc::downgrade(layer), picture.clone()));
+        Ok(Some(picture))
+    }
+
+    /// The buffer for the pane at `index`.
+    fn uniforms(&mut self, index: usize) -> Result<wgpu::Buffer> {
+        while self.uniforms.len() <= index {
+            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+            self.uniforms.push(self.gpu.buffer("view", size_of::<Uniforms>() as u64, usage)?);
+        }
+        Ok(self.uniforms[index].clone())
     }
 
     /// Starts a pass on `target` and draws `panes` in it. An `opacity` below 1 blends them with what was there.
+    ///
+    /// The pass must be submitted before the next call, which uses the same buffers.
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -219,19 +233,17 @@ impl Renderer {
                         .saturating_sub(start),
                 )
             });
-            let Some(picture) = self.texture(&pane.layer)?.filter(|_| width > 0 && height > 0) else { continue };
-            let uniforms = self
-                .gpu
-                .buffer(size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)?;
+            let Some(picture) = self.picture(&pane.layer)?.filter(|_| width > 0 && height > 0) else { continue };
+            let uniforms = self.uniforms(index)?;
             self.gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
             let pipeline = self.pipeline(pane.layer.shading, target.format());
             let resources = [
                 uniforms.as_entire_binding(),
-                wgpu::BindingResource::TextureView(&picture),
+                wgpu::BindingResource::TextureView(&picture.texture),
                 wgpu::BindingResource::Sampler(&self.sampler),
             ];
             pass.set_pipeline(&pipeline);
-            pass.set_bind_group(0, &self.gpu.bind(&pipeline.get_bind_group_layout(0), resources), &[]);
+            pass.set_bind_group(0, &self.gpu.bind("view", &pipeline.get_bind_group_layout(0), resources), &[]);
             pass.set_scissor_rect(left, top, width, height);
             pass.draw(0..3, 0..1);
         }
@@ -247,16 +259,21 @@ impl Renderer {
         let color_attachments =
             &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
         encoder
-            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+            .begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some("frame"),
+                color_attachments,
+                ..Default::default()
+            })
             .forget_lifetime()
     }
 
     /// Draws one pane off screen, and returns its RGBA pixels.
     pub fn pixels(&mut self, pane: Pane, palette: Palette) -> Result<Vec<[u8; 4]>> {
-        let target = self.target([pane.viewport[2], pane.viewport[3]], wgpu::TextureFormat::Rgba8Unorm)?;
-        let mut encoder = self.gpu.encoder();
+        let size = [pane.viewport[2], pane.viewport[3]];
+        let target = self.target(size, wgpu::TextureFormat::Rgba8Unorm)?;
+        let mut encoder = self.gpu.encoder("picture");
         drop(self.draw(&mut encoder, &target, &[pane], palette, 1.0)?);
-        self.gpu.submit(encoder)?;
-        self.gpu.read_picture(target.texture())
+        self.gpu.submit_and_wait(encoder)?;
+        self.gpu.read_picture(target.texture(), size)
     }
 }

@@ -8,7 +8,7 @@ pub(super) fn with_advice(error: Error) -> Error {
         Cause::RuleNeedsFiniteBoard | Cause::EngineNeedsFiniteBoard | Cause::PatternNeedsBoard { .. } => {
             error.advise("make a new board with wrapped or dead edges")
         }
-        Cause::NoUsableGpu => error.advise("the cpu engine needs no GPU"),
+        Cause::NoUsableGpu | Cause::KernelRefused => error.advise("the cpu engine needs no GPU"),
         Cause::HistoryTooSmall => error.advise("start Soupglass with a larger --history"),
         Cause::HashlifeMemoryBound => error.advise("start Soupglass with a larger --memory"),
         Cause::UnknownFormat | Cause::HalfInfiniteGrid | Cause::BoardTooSmall => {

@@ -57,7 +57,7 @@ impl Graphics {
             .filter(|found| adapter::can_compute(found))
             .map(|found| adapter::describe(&found.get_info()))
             .collect();
-        let chosen = adapter::choose(all.clone(), name)?;
+        let chosen = adapter::matching(&all, name)?[0].clone();
         let mut candidates = std::iter::once(&chosen).chain(&all);
         let Some((showing, mut configuration)) =
             candidates.find_map(|found| Some((found, surface.get_default_config(found, 1, 1)?)))
@@ -98,7 +98,7 @@ impl Graphics {
         let surface = self.surface.insert(surface);
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
             [self.configuration.width, self.configuration.height] = size;
-            self.is_configured = self.gpu.configure(surface, &self.configuration)?;
+            self.is_configured = self.gpu.configure(surface, &self.configuration)?.is_none();
         }
         self.surface.take_if(|_| !self.is_configured);
         Ok(self.is_configured)
@@ -167,7 +167,7 @@ impl Graphics {
             size_in_pixels: [target.texture().width(), target.texture().height()],
             pixels_per_point,
         };
-        let mut encoder = gpu.encoder();
+        let mut encoder = gpu.encoder("frame");
         self.interface.update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen);
         let mut pass = if settings.reduces_flicker {
             is_final = self.paint_afterglow(&mut encoder, target, scene, settings)?;

@@ -37,7 +37,7 @@ pub(super) struct Epochs {
 impl Epochs {
     /// For a board that is always awake.
     pub fn none(textures: &Textures) -> Result<Self> {
-        Ok(Self { buffer: textures.gpu.storage_buffer(4)?, rows: EPOCH, current: 1, last_unlisted: 1 })
+        Ok(Self { buffer: textures.gpu.storage_buffer("epochs", 4)?, rows: EPOCH, current: 1, last_unlisted: 1 })
     }
 
     /// What a shader must be given to find the tiles that may have changed from `epoch` on.
@@ -67,14 +67,14 @@ impl Awake {
     pub fn new(textures: &Textures, automaton: Automaton, tuning: Tuning, skip: Skip) -> Result<Self> {
         let (gpu, tiles) = (&textures.gpu, u64::from(automaton.layout.invocations(1, tuning.for_tiles().rows)));
         let room = if skip == Skip::On { 4 * tiles } else { 4 };
-        let buffer = gpu.storage_buffer(room)?;
+        let buffer = gpu.storage_buffer("epochs", room)?;
         Ok(Self {
             automaton,
             tuning,
             skip,
             reach: EPOCH + tuning.depth - 1,
             search: None,
-            lists: [gpu.storage_buffer(4 + room)?, gpu.storage_buffer(4 + room)?],
+            lists: [gpu.storage_buffer("list of tiles", 4 + room)?, gpu.storage_buffer("list of tiles", 4 + room)?],
             listed: None,
             epochs: Epochs { buffer, rows: tuning.for_tiles().rows, current: 1, last_unlisted: 1 },
             generations_left: EPOCH,
@@ -109,7 +109,7 @@ impl Awake {
         };
         let epochs: Vec<u32> = gpu.read_back(size, copy, bytemuck::pod_collect_to_vec)?;
         let sleeping: Vec<u32> = (0..self.tiles()).filter(|&tile| epochs[tile as usize] < epoch).collect();
-        let list = gpu.storage_buffer(4 + size)?;
+        let list = gpu.storage_buffer("list of tiles", 4 + size)?;
         gpu.queue.write_buffer(&list, 4, bytemuck::cast_slice(&sleeping));
         Ok((list, sleeping.len() as u32))
     }

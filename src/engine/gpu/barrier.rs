@@ -36,13 +36,15 @@ pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Sha
         .constant("ROWS", TILE_ROWS)
         .flag("EXACT_TURN", exact_turn)
         .include(include_str!("../../../shaders/relax.wgsl"))
+        .named(if exact_turn { "flood-turn" } else { "flood-relax" })
 }
 
 impl Barrier {
     pub fn new(textures: Textures, rule: BarrierRule) -> Result<Self> {
         let Textures { gpu, layout, .. } = &textures;
         let dispatcher = |exact_turn: bool| Dispatcher::new(gpu, shader(*layout, rule, exact_turn), 4 * TILE_ROWS);
-        let buffer = || gpu.storage_buffer(ACTIVITY_HEADER + 4 * u64::from(layout.invocations(1, TILE_ROWS)));
+        let buffer =
+            || gpu.storage_buffer("activity", ACTIVITY_HEADER + 4 * u64::from(layout.invocations(1, TILE_ROWS)));
         let (dispatchers, activity) = ([dispatcher(false)?, dispatcher(true)?], [buffer()?, buffer()?]);
         gpu.queue.write_buffer(&activity[1], 0, &1u32.to_le_bytes());
         let epochs = Epochs::none(&textures)?;
@@ -59,10 +61,10 @@ impl Barrier {
     /// Marks every tile as changed, for when something other than a pass may have changed it.
     fn wake_tiles(&mut self) -> Result<()> {
         let gpu = &self.store.textures.gpu;
-        let mut encoder = gpu.encoder();
-        encoder.clear_buffer(&self.activity[0], ACTIVITY_HEADER, None);
         self.flood.is_settled = false;
-        gpu.submit(encoder).map(drop)
+        let mut encoder = gpu.encoder("wake tiles");
+        encoder.clear_buffer(&self.activity[0], ACTIVITY_HEADER, None);
+        gpu.submit_and_wait(encoder)
     }
 
     /// Runs passes with no read-back between them, fewer if cancelled. Returns how many changed anything.

@@ -18,7 +18,7 @@ impl CopyKernel {
         let compile = |tuning: Tuning| Kernel::new(&textures, copy_shader(textures.layout, tuning), tuning);
         let guess = Tuning::guess(&textures.gpu, textures.layout, LifeRule::CONWAY, Fuse::Off);
         let kernel = compile(guess.search(false, |tuning| compile(tuning)?.seconds_per_generation(&textures))?)?;
-        Ok(Self { no_list: textures.gpu.storage_buffer(8)?, textures, kernel })
+        Ok(Self { no_list: textures.gpu.storage_buffer("empty list", 8)?, textures, kernel })
     }
 
     pub fn tuning(&self) -> Tuning {

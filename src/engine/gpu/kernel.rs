@@ -26,7 +26,7 @@ fn walk_shader(layout: Layout, tuning: Tuning) -> Shader {
 }
 
 pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
-    walk_shader(layout, tuning).include(include_str!("../../../shaders/copy.wgsl"))
+    walk_shader(layout, tuning).include(include_str!("../../../shaders/copy.wgsl")).named("copy")
 }
 
 impl Automaton {
@@ -46,7 +46,11 @@ impl Automaton {
     }
 
     pub fn step_shader(self, tuning: Tuning) -> Shader {
-        self.life_shader(tuning).include(include_str!("../../../shaders/life_step.wgsl"))
+        self.life_shader(tuning).include(include_str!("../../../shaders/life_step.wgsl")).named(if tuning.depth == 1 {
+            "life"
+        } else {
+            "life-fused"
+        })
     }
 
     /// `tiles` is the tuning that walks them.
@@ -55,6 +59,7 @@ impl Automaton {
             .constant("REACH", reach)
             .constant("TILE_ROWS", tiles.rows)
             .include(include_str!("../../../shaders/life_wake.wgsl"))
+            .named("life-wake")
     }
 }
 
@@ -121,8 +126,12 @@ impl Kernel {
     pub fn new(textures: &Textures, shader: Shader, tuning: Tuning) -> Result<Self> {
         let started = Instant::now();
         let dispatcher = Dispatcher::new(&textures.gpu, shader, tuning.span * tuning.rows * tuning.depth.div_ceil(3))?;
-        let mut kernel =
-            Self { dispatcher, tuning, compile_time: Duration::ZERO, no_list: textures.gpu.storage_buffer(8)? };
+        let mut kernel = Self {
+            dispatcher,
+            tuning,
+            compile_time: Duration::ZERO,
+            no_list: textures.gpu.storage_buffer("empty list", 8)?,
+        };
         // Some drivers only compile at the first dispatch. This one has no walk, and writes nothing.
         kernel.dispatcher.run_once(kernel.bind(&textures.front, &kernel.no_list, &textures.back), 1)?;
         Ok(Self { compile_time: started.elapsed(), ..kernel })

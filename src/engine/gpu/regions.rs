@@ -41,11 +41,11 @@ pub(super) fn shaders(layout: Layout, rule: BarrierRule, bands: Bands) -> [Shade
     let common = common_shader(layout, rule).constant("BAND", bands.pairs).constant("BANDS", bands.count);
     let common = common.include(include_str!("../../../shaders/regions.wgsl"));
     let stages = [
-        include_str!("../../../shaders/regions_label.wgsl"),
-        include_str!("../../../shaders/regions_merge.wgsl"),
-        include_str!("../../../shaders/regions_kill.wgsl"),
+        ("regions-label", include_str!("../../../shaders/regions_label.wgsl")),
+        ("regions-merge", include_str!("../../../shaders/regions_merge.wgsl")),
+        ("regions-kill", include_str!("../../../shaders/regions_kill.wgsl")),
     ];
-    stages.map(|stage| common.clone().include(stage))
+    stages.map(|(name, stage)| common.clone().include(stage).named(name))
 }
 
 /// Kills what is connected to a dead cell. Returns false, having done nothing, if the labels cannot fit.
@@ -57,7 +57,7 @@ pub(super) fn flood(textures: &mut Textures, rule: BarrierRule, progress: &Progr
     else {
         return Ok(false);
     };
-    let Ok(parents) = gpu.storage_buffer(bands.bytes(*layout)) else { return gpu.check().map(|()| false) };
+    let Ok(parents) = gpu.storage_buffer("labels", bands.bytes(*layout)) else { return gpu.check().map(|()| false) };
     let [label, merge, kill] = shaders(*layout, rule, bands).map(|shader| Dispatcher::new(gpu, shader, COST));
     let (mut label, mut merge, mut kill) = (label?, merge?, kill?);
     let [[source, destination], _] = textures.turns();

@@ -9,7 +9,7 @@ use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::engine::{Counts, Downsampled, Lookback, Store};
 use crate::gpu::shader::Shader;
-use crate::gpu::{Dispatcher, Layout, Textures};
+use crate::gpu::{Dispatcher, Layout, Picture, Textures};
 use crate::progress::Progress;
 use crate::{Cells, Result};
 use std::collections::HashMap;
@@ -38,7 +38,7 @@ struct Summaries {
     /// By level, and by whether they measure change.
     downsamplers: HashMap<(u32, bool), Dispatcher>,
     /// The most recently used last.
-    pictures: Vec<(PictureKey, Summary<wgpu::TextureView>)>,
+    pictures: Vec<(PictureKey, Summary<Picture>)>,
 }
 
 pub(super) struct GpuBoard {
@@ -79,7 +79,7 @@ fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
 
 pub(super) fn count_shader(layout: Layout, tile_rows: u32) -> Shader {
     let shader = summary_shader(layout, tile_rows).constant("ROWS", COUNT_ROWS).constant("PLANES", layout.planes);
-    shader.include(include_str!("../../../shaders/count.wgsl"))
+    shader.include(include_str!("../../../shaders/count.wgsl")).named("count")
 }
 
 pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_earlier: bool) -> Shader {
@@ -89,6 +89,7 @@ pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_
         .flag("HAS_BARRIERS", layout.planes == 2)
         .flag("HAS_EARLIER", has_earlier)
         .include(include_str!("../../../shaders/downsample.wgsl"))
+        .named("downsample")
 }
 
 impl Store for GpuBoard {
@@ -107,12 +108,14 @@ impl Store for GpuBoard {
             Some(counter) => counter,
             empty => {
                 let counter = Dispatcher::new(gpu, count_shader(*layout, epochs.rows), COUNT_ROWS)?;
-                empty.insert((counter, gpu.storage_buffer(size_of::<[u64; 3]>() as u64)?))
+                empty.insert((counter, gpu.storage_buffer("totals", size_of::<[u64; 3]>() as u64)?))
             }
         };
         let parts = match &mut self.summaries.parts[self.phase] {
             Some(parts) => parts,
-            empty => empty.insert(Summary { content: gpu.storage_buffer(16 * u64::from(invocations))?, epoch: 0 }),
+            empty => {
+                empty.insert(Summary { content: gpu.storage_buffer("counts", 16 * u64::from(invocations))?, epoch: 0 })
+            }
         };
         gpu.queue.write_buffer(totals, 0, bytemuck::bytes_of(&[0u64; 3]));
         counter.arguments[0] = epochs.since(parts.epoch);
@@ -142,15 +145,12 @@ impl Store for GpuBoard {
         let key = (blocks, self.phase, earlier.is_some());
         let picture = match pictures.iter().position(|(kept, _)| *kept == key) {
             Some(index) => pictures.remove(index).1,
-            None => {
-                let (size, usage) = ([blocks.columns, blocks.rows], wgpu::TextureUsages::STORAGE_BINDING);
-                Summary { content: gpu.texture(size, wgpu::TextureFormat::Rgba8Unorm, usage)?, epoch: 0 }
-            }
+            None => Summary { content: Picture::new(gpu, [blocks.columns, blocks.rows])?, epoch: 0 },
         };
 
         downsampler.arguments = [blocks.x as u32 / Layout::TEXEL_CELLS, blocks.y as u32, blocks.columns, blocks.rows];
         downsampler.more_arguments = [epochs.since(picture.epoch), self.lookback_epoch, 0, 0];
-        let [now, earlier, target] = [front, earlier.unwrap_or(front), &picture.content].map(TextureView);
+        let [now, earlier, target] = [front, earlier.unwrap_or(front), &picture.content.texture].map(TextureView);
         let bindings = downsampler.bind([now, epochs.buffer.as_entire_binding(), earlier, target]);
         downsampler.run_once(bindings, blocks.columns.div_ceil((Layout::TEXEL_CELLS / side).max(1)) * blocks.rows)?;
 
@@ -158,7 +158,7 @@ impl Store for GpuBoard {
             pictures.remove(0);
         }
         pictures.push((key, Summary { content: picture.content.clone(), epoch: epochs.current }));
-        Ok(Downsampled::Device(gpu.clone(), picture.content))
+        Ok(Downsampled::Device(picture.content))
     }
 
     fn has_lookback(&mut self) -> bool {

@@ -1,0 +1,35 @@
+//! GPU objects that are lent out again and again, so that a frame allocates none.
+
+use crate::Result;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The most that are kept while nobody uses them.
+const MAX_IDLE: usize = 8;
+
+/// An object is lent for as long as a clone of its `Arc` lives.
+#[derive(Debug)]
+pub(super) struct Pool<T>(Mutex<Vec<Arc<T>>>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Pool<T> {
+    pub fn lend(&self, fits: impl Fn(&T) -> bool, create: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let is_idle = |object: &Arc<T>| Arc::strong_count(object) == 1;
+        // The least recently lent first.
+        let mut objects = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let object = match objects.iter().rposition(|object| is_idle(object) && fits(object)) {
+            Some(index) => objects.remove(index),
+            None => Arc::new(create()?),
+        };
+        while objects.iter().filter(|object| is_idle(object)).count() > MAX_IDLE {
+            let oldest = objects.iter().position(is_idle).expect("some are idle");
+            objects.remove(oldest);
+        }
+        objects.push(object.clone());
+        Ok(object)
+    }
+}
