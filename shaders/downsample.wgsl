@@ -1,7 +1,8 @@
 // What a camera sees: for each block of 2^LEVEL cells a side, the share that is alive (red), that
 // is barrier (green) and that differs from an earlier board (blue).
 //
-// An invocation counts a texel's worth of blocks at once, or one block if that is wider.
+// An invocation counts a texel's worth of blocks at once, or one block if that is wider. Blocks
+// above level 10 are left to `block_sums.wgsl`.
 //
 // The host defines: LEVEL, FIELD_LEVEL (the same, but 4 at most), HAS_BARRIERS and HAS_EARLIER.
 // Arguments: the first texel column, the first row, and the blocks across and down.

@@ -12,17 +12,24 @@ alias Sums = array<vec2u, WORDS>;
 
 fn sum_across(ring: Ring) -> Sums {
     var sums: Sums;
+    // The words beside each word, round the ring.
+    var before = ring;
+    var after = ring;
+    before[WORDS - 1u] = from_west(ring[WORDS - 1u]);
+    after[0] = from_east(ring[0]);
     #for part in SPAN
     const FIRST = 4u * part;
-    let west = (ring[FIRST + 3u] << 1u) | (ring[(FIRST + HALO) % WORDS] >> 31u);
-    let east = (ring[FIRST] >> 1u) | (ring[FIRST + 4u] << 31u);
+    let west = (ring[FIRST + 3u] << 1u) | (before[(FIRST + WORDS - 1u) % WORDS] >> 31u);
+    let east = (ring[FIRST] >> 1u) | (after[(FIRST + 4u) % WORDS] << 31u);
     sums[FIRST] = add_cells(ring[FIRST], ring[FIRST + 1u], west);
     sums[FIRST + 1u] = add_cells(ring[FIRST], ring[FIRST + 1u], ring[FIRST + 2u]);
     sums[FIRST + 2u] = add_cells(ring[FIRST + 2u], ring[FIRST + 3u], ring[FIRST + 1u]);
     sums[FIRST + 3u] = add_cells(ring[FIRST + 2u], ring[FIRST + 3u], east);
     #end
-    let halo = ring[HALO];
-    sums[HALO] = add_cells(halo, (halo << 1u) | (ring[HALO - 1u] >> 31u), (halo >> 1u) | (ring[0] << 31u));
+    if WORDS > 4u * SPAN {
+        let halo = ring[WORDS - 1u];
+        sums[WORDS - 1u] = add_cells(halo, (halo << 1u) | (ring[WORDS - 2u] >> 31u), (halo >> 1u) | (ring[0] << 31u));
+    }
     return sums;
 }
 
@@ -65,9 +72,10 @@ fn run_life(walk: Walk) {
         middles[stage] = cells[1];
         #end
 
+        // The first steps have no result yet, and their negative row numbers wrap to huge ones.
         #for half in 2
         #for part in SPAN
-        if step >= 2u * FUSE && step + half < steps && (STRIDE % SPAN == 0u || walk.column + part < STRIDE) {
+        if step + half - 2u * FUSE < walk.own_rows && (STRIDE % SPAN == 0u || walk.column + part < STRIDE) {
             const FIRST = 4u * part;
             let mask = vec4(inside[FIRST], inside[FIRST + 1u], inside[FIRST + 2u], inside[FIRST + 3u]);
             let now = vec4(rows[half][FIRST], rows[half][FIRST + 1u], rows[half][FIRST + 2u], rows[half][FIRST + 3u]);

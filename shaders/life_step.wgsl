@@ -7,5 +7,5 @@ fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
 }
 
 fn work(invocation: u32) {
-    run_life(walk_of(invocation));
+    run_life(strip_of(invocation));
 }

@@ -7,7 +7,8 @@
 // Only one band of BAND pairs is labelled at a time. Each band's last pair keeps nodes of its own,
 // numbered below the shared ones, so what a band connects outlives it.
 //
-// Some drivers end long loops early. That can only leave cells alive, and relaxation finds those.
+// An invocation follows a bounded number of links, whatever the board. Giving up can only leave cells
+// alive, and the host goes on until relaxation finds none of those.
 //
 // The host defines: BAND and BANDS.
 // Arguments: the band, and 1 on the second visit to it.
@@ -70,10 +71,14 @@ fn slot(starts: vec4u, bit: vec2u) -> u32 {
     return bit.x * 16u + firstLeadingBit(starts[bit.x] & (ALL >> (31u - bit.y))) / 2u;
 }
 
+var<private> links_left = 16384u;
+
+// The root, or an ancestor if the links have run out.
 fn find_root(start: u32) -> u32 {
     var node = start;
     var parent = atomicLoad(&parents[node]);
-    while parent != node && parent != DEATH {
+    while parent != node && parent != DEATH && links_left > 0u {
+        links_left--;
         let grandparent = atomicLoad(&parents[parent]);
         if grandparent != parent {
             atomicStore(&parents[node], grandparent);

@@ -3,9 +3,14 @@
 fn unite(first: u32, second: u32) {
     var a = first;
     var b = second;
-    while a != b {
+    while a != b && links_left > 0u {
+        links_left--;
         a = find_root(a);
         b = find_root(b);
+        // Most contacts are within one region, and all would queue to write its root.
+        if a == b {
+            return;
+        }
         let high = max(a, b);
         a = min(a, b);
         // If another invocation got there first, go on with what it joined.

@@ -17,6 +17,8 @@ struct Walk {
     top: u32,
     // 0 for an invocation that has no walk.
     rows: u32,
+    // How many of them it has results for.
+    own_rows: u32,
 }
 
 fn walk_of(invocation: u32) -> Walk {
@@ -28,5 +30,6 @@ fn walk_of(invocation: u32) -> Walk {
         number = awake.tiles[number];
     }
     let top = number / STRIPS * job.arguments.x;
-    return Walk(number % STRIPS * SPAN, top, min(job.arguments.x, HEIGHT - top));
+    let rows = min(job.arguments.x, HEIGHT - top);
+    return Walk(number % STRIPS * SPAN, top, rows, rows);
 }

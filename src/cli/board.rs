@@ -4,6 +4,7 @@ use super::advice::with_advice;
 use super::output::tell;
 use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
+use crate::engine::Listener;
 use crate::error::refuse;
 use crate::format::{self, Format, Loaded, ReadOptions};
 use crate::progress::Progress;
@@ -85,7 +86,9 @@ impl BoardArguments {
             fuse,
             skip: self.skip.unwrap_or_default(),
             memory: self.memory,
-            gpu: None,
+            calibration_folder: calibration_folder(),
+            listener: Listener::new(|notice| tell(notice)),
+            ..Default::default()
         }
     }
 
@@ -153,6 +156,10 @@ impl BoardArguments {
         }
         read(path, &ReadOptions { progress: progress.clone(), ..self.read_options() })
     }
+}
+
+pub(super) fn calibration_folder() -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("soupglass/calibration"))
 }
 
 /// Reads a file or standard input, and passes on its notices.

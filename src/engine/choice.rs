@@ -3,7 +3,7 @@
 use super::{EngineKind, EngineOptions, cpu, transposed};
 use crate::board::{Edges, Size};
 use crate::error::{Cause, refuse};
-use crate::gpu::{Gpu, Layout, adapter};
+use crate::gpu::{Gpu, Layout, adapter, headless};
 use crate::{Error, Result, Rule, memory};
 
 /// An engine that has been found able to run a world.
@@ -96,22 +96,43 @@ impl EngineOptions {
             (EngineKind::Hashlife, _) | (_, None) => Ok(Choice::Hashlife),
             (EngineKind::Cpu, Some(_)) => Ok(Choice::Cpu),
             (EngineKind::Gpu, Some(size)) => {
-                let choice = self.device().and_then(|gpu| on_gpu(gpu, size, rule));
+                let choice = self.computing_device().and_then(|gpu| on_gpu(gpu, size, rule));
                 choice.map_err(|error| error.with_cause(Cause::NoUsableGpu))
             }
-            (EngineKind::Auto, Some(size)) => match self.device() {
+            (EngineKind::Auto, Some(size)) => match self.computing_device() {
                 Ok(gpu) if !gpu.is_software() => Ok(on_gpu(gpu, size, rule).unwrap_or(Choice::Cpu)),
-                Err(error) if self.adapter.is_some() => Err(error),
+                // An adapter that is asked for by name must at least exist.
+                Err(_) if self.adapter.is_some() => self.device().map(|_| Choice::Cpu),
                 _ => Ok(Choice::Cpu),
             },
         }
     }
+
+    /// The best device that can run an engine. If none can, the error is that of the best.
+    fn computing_device(&self) -> Result<Gpu> {
+        let usable = |gpu: Gpu| gpu.check_computes().map(|()| gpu);
+        let best = self.device()?;
+        usable(best.clone()).or_else(|error| {
+            let others = adapter::matching(headless::adapters(), self.adapter.as_deref()).unwrap_or_default();
+            let mut others = others.into_iter().filter(|other| adapter::describe(&other.get_info()) != best.name());
+            others.find_map(|other| headless::open(other).and_then(usable).ok()).ok_or(error)
+        })
+    }
+
+    /// Chooses again after `refusal`, which has ruled out an adapter, and says so.
+    pub(super) fn choose_after(&self, refusal: Error, size: Size, rule: Rule, edges: Edges) -> Result<Choice> {
+        let choice = self.choose(Some(size), rule, edges).map_err(|_| refusal.clone())?;
+        self.tell_of_move(&refusal, &choice);
+        Ok(choice)
+    }
+
+    pub(super) fn tell_of_move(&self, reason: &Error, choice: &Choice) {
+        let place = if let Choice::Gpu(gpu, _) = choice { gpu.name() } else { "the cpu engine".into() };
+        self.listener.tell(&format!("{reason}; going on with {place}"));
+    }
 }
 
 fn on_gpu(gpu: Gpu, size: Size, rule: Rule) -> Result<Choice> {
-    if !gpu.can_compute {
-        return Err(Error::machine(format!("{} has no compute shaders; {}", gpu.name(), adapter::DRIVER_ADVICE)));
-    }
     let layout = Layout::new(size, rule, gpu.device.limits().max_texture_dimension_2d)?;
     Ok(Choice::Gpu(gpu, layout))
 }

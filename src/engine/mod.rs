@@ -4,6 +4,7 @@ mod choice;
 pub(crate) mod compare;
 pub(crate) mod cpu;
 pub(crate) mod cycle;
+mod fallback;
 pub(crate) mod gpu;
 mod hashlife;
 mod host;
@@ -19,6 +20,7 @@ mod transposed;
 mod work;
 
 use lookback::Lookback;
+pub(crate) use options::Listener;
 pub use options::{EngineKind, EngineOptions, Fuse, Skip};
 pub use simulation::Simulation;
 pub(crate) use steps::Steps;

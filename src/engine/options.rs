@@ -1,9 +1,12 @@
 //! What a caller can ask of the engines.
 
+use super::cpu::simd::InstructionSet;
 use crate::error::refuse;
 use crate::gpu::Gpu;
 use crate::named::named_enum;
 use crate::{Error, Result};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 named_enum! {
     /// An engine. All of them give the same cells.
@@ -92,6 +95,36 @@ pub struct EngineOptions {
     pub memory: Option<u64>,
     /// A device that is already open, such as the window's.
     pub(crate) gpu: Option<Gpu>,
+    /// Where calibrations are kept between runs, if they are.
+    pub(crate) calibration_folder: Option<PathBuf>,
+    /// By default, the best.
+    pub(crate) simd: Option<InstructionSet>,
+    pub(crate) listener: Listener,
+}
+
+/// Is told when an adapter fails and the work goes elsewhere.
+#[derive(Clone, Default)]
+pub(crate) struct Listener(Option<Arc<Hear>>);
+
+type Hear = dyn Fn(&str) + Send + Sync;
+
+impl Listener {
+    pub fn new(hear: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(hear)))
+    }
+
+    pub fn tell(&self, notice: &str) {
+        match &self.0 {
+            Some(hear) => hear(notice),
+            None => log::warn!("{notice}"),
+        }
+    }
+}
+
+impl std::fmt::Debug for Listener {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Listener")
+    }
 }
 
 impl From<EngineKind> for EngineOptions {

@@ -1,10 +1,10 @@
 //! A world running on an engine.
 
+use super::fallback::Device;
 use super::start::{self, Started};
 use super::{AnyEngine, EngineKind, EngineOptions, Flood, Steps, Store, Work};
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
-use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::{Cells, Notes, Result, Rule, World};
 
@@ -21,9 +21,8 @@ use crate::{Cells, Notes, Result, Rule, World};
 /// ```
 pub struct Simulation {
     pub(crate) engine: AnyEngine,
-    kind: EngineKind,
-    /// The device and its name.
-    device: Option<(Gpu, String)>,
+    pub(super) kind: EngineKind,
+    pub(super) device: Option<Device>,
     pub(crate) size: Option<Size>,
     pub(crate) rule: Rule,
     pub(crate) edges: Edges,
@@ -48,7 +47,7 @@ impl Simulation {
             _ => error,
         })?;
         let Started { engine, kind, gpu } = start::start(choice, cells, rule, edges, options, progress)?;
-        let device = gpu.map(|gpu| (gpu.clone(), gpu.name()));
+        let device = gpu.map(|gpu| Device::new(gpu, options));
         Ok(Self { engine, kind, device, size, rule, edges, generation, notes })
     }
 
@@ -59,7 +58,7 @@ impl Simulation {
 
     /// The adapter's name, on the `gpu` engine.
     pub fn adapter(&self) -> Option<&str> {
-        self.device.as_ref().map(|(_, name)| name.as_str())
+        self.device.as_ref().map(|device| device.name.as_str())
     }
 
     /// Generations or turns so far, without those of a [`solve`](Self::solve) that did not count them.
@@ -91,7 +90,7 @@ impl Simulation {
             return Ok(());
         }
         let mut steps = Steps::new(generations, progress);
-        let outcome = self.engine.common().advance(&mut steps);
+        let outcome = self.retrying(|simulation| simulation.engine.common().advance(&mut steps));
         self.generation += steps.done();
         assert!(outcome.is_err() || steps.left() == 0 || self.flood().is_settled, "an engine stopped short");
         outcome
@@ -110,12 +109,12 @@ impl Simulation {
 
     /// Solves, and leaves the generation as it is on every engine.
     pub(crate) fn solve_uncounted(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        match &mut self.engine {
+        self.retrying(|simulation| match &mut simulation.engine {
             AnyEngine::Flood(engine) => engine.solve(progress),
             AnyEngine::Life(_) => {
-                refuse!("only barrier death has a fixed point to solve for, and the rule is {}", self.rule)
+                refuse!("only barrier death has a fixed point to solve for, and the rule is {}", simulation.rule)
             }
-        }
+        })
     }
 
     /// How many cells are alive.
@@ -140,16 +139,19 @@ impl Simulation {
     }
 
     pub(crate) fn store(&mut self) -> &mut dyn Store {
-        self.engine.common().store()
+        if self.device.is_some() { self } else { self.engine.common().store() }
     }
 
     /// Overwrites the cells under `source`. What lies outside a finite board is dropped.
     pub(crate) fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.engine.common().write(source, x, y)
+        self.retrying(|simulation| simulation.engine.common().write(source, x, y))
     }
 
     /// Whether Life keeps the cells of two generations ago, so that downsampled pictures show change.
     pub(crate) fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        if let Some(device) = &mut self.device {
+            device.keeps_lookback = keep;
+        }
         match &mut self.engine {
             AnyEngine::Life(engine) => engine.keep_lookback(keep),
             AnyEngine::Flood(_) => Ok(()),
@@ -157,7 +159,7 @@ impl Simulation {
     }
 
     pub(crate) fn has_lost_its_device(&self) -> bool {
-        self.device.as_ref().is_some_and(|(gpu, _)| gpu.check().is_err())
+        self.device.as_ref().is_some_and(|device| device.gpu.check().is_err())
     }
 
     pub(crate) fn work(&self) -> Work {

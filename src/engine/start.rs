@@ -3,6 +3,7 @@
 use super::choice::Choice;
 use super::hashlife::Hashlife;
 use super::{AnyEngine, EngineKind, EngineOptions, cpu, gpu, reference, transposed};
+use crate::error::Cause;
 use crate::gpu::{Gpu, Textures};
 use crate::progress::Progress;
 use crate::{Board, Cells, Edges, Result, Rule};
@@ -44,24 +45,33 @@ pub(super) fn start(
 }
 
 fn start_packed(
-    choice: Choice,
-    board: Board,
+    mut choice: Choice,
+    mut board: Board,
     rule: Rule,
     edges: Edges,
     options: &EngineOptions,
     progress: &Progress,
 ) -> Result<Started> {
-    if let Choice::Gpu(device, layout) = choice {
-        match Textures::new(&device, layout, &board, progress) {
-            Ok(textures) => {
-                // Before the second texture is touched, in case it shares main memory.
-                drop(board);
-                let engine = gpu::new(textures, rule, edges, options.fuse, options.skip)?;
-                return Ok(Started { engine, kind: EngineKind::Gpu, gpu: Some(device) });
-            }
+    while let Choice::Gpu(device, layout) = choice {
+        let textures = match Textures::new(&device, layout, &board, progress) {
+            Ok(textures) => textures,
             Err(error) if options.kind != EngineKind::Auto => return Err(error),
-            Err(_) => progress.check()?,
+            Err(error) => {
+                progress.check()?;
+                options.tell_of_move(&error, &Choice::Cpu);
+                break;
+            }
+        };
+        // Before the second texture is touched, in case it shares main memory.
+        drop(board);
+        match gpu::new(textures.clone(), rule, edges, options) {
+            Ok(engine) => return Ok(Started { engine, kind: EngineKind::Gpu, gpu: Some(device) }),
+            Err(error) if error.typed_cause() == Cause::KernelRefused => {
+                choice = options.choose_after(error, layout.size, rule, edges)?;
+                board = textures.into_board()?;
+            }
+            Err(error) => return Err(error),
         }
     }
-    Ok(Started { engine: cpu::new(board, rule, edges, options.skip)?, kind: EngineKind::Cpu, gpu: None })
+    Ok(Started { engine: cpu::new(board, rule, edges, options)?, kind: EngineKind::Cpu, gpu: None })
 }

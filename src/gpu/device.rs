@@ -35,8 +35,8 @@ pub(crate) struct Shared {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     pub can_compute: bool,
-    /// The first that did not compile.
-    refused_kernel: OnceLock<&'static str>,
+    /// The last that did not compile.
+    refused_kernel: Mutex<Option<&'static str>>,
     /// The first thing that went wrong. Nothing that the device says afterwards is trusted.
     fault: Arc<OnceLock<String>>,
     pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
@@ -97,7 +97,7 @@ impl Gpu {
             fault,
             pipelines: Mutex::default(),
             submissions: RwLock::default(),
-            refused_kernel: OnceLock::new(),
+            refused_kernel: Mutex::default(),
             stamps: AtomicU32::new(1),
             busy: Mutex::default(),
             stagings: Pool::default(),
@@ -125,12 +125,17 @@ impl Gpu {
         if !self.can_compute {
             return Err(Error::machine(format!("{} has no compute shaders; {}", self.name(), adapter::DRIVER_ADVICE)));
         }
-        match self.refused_kernel.get() {
+        match *locked(&self.refused_kernel) {
             Some(kernel) => {
                 Err(Error::new(Cause::KernelRefused, format!("{} cannot compile the {kernel} kernel", self.name())))
             }
             None => Ok(()),
         }
+    }
+
+    /// For a kernel that was only being tried.
+    pub fn forget_refusal(&self) {
+        *locked(&self.refused_kernel) = None;
     }
 
     pub fn downgrade(&self) -> WeakGpu {
@@ -236,8 +241,7 @@ impl Gpu {
 
     /// A kernel that does not compile leaves the device sound, but no engine starts on it again.
     pub fn pipeline(&self, Shader { name, source, .. }: Shader) -> Result<wgpu::ComputePipeline> {
-        let cache = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(pipeline) = cache().get(&source) {
+        if let Some(pipeline) = locked(&self.pipelines).get(&source) {
             return Ok(pipeline.clone());
         }
         let is_spoilt = injection::strikes_at("shader-refused", &format!("{name} on {}", self.name()));
@@ -257,10 +261,10 @@ impl Gpu {
         })?;
         if let Some(error) = error {
             log::warn!("{error}");
-            self.refused_kernel.get_or_init(|| name);
+            *locked(&self.refused_kernel) = Some(name);
             self.check_computes()?;
         }
-        let mut cache = cache();
+        let mut cache = locked(&self.pipelines);
         if cache.len() >= CACHED_PIPELINES {
             cache.clear();
         }
@@ -318,28 +322,28 @@ impl Gpu {
     /// Kernels that are made from now on are timed by the GPU's clock, if it has one.
     pub fn start_timing(&self) {
         if self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
-            *self.busy_time() = Some(Duration::ZERO);
+            *locked(&self.busy) = Some(Duration::ZERO);
         }
     }
 
     /// For how long timed kernels have run since the last call.
     pub fn take_busy_time(&self) -> Option<Duration> {
-        self.busy_time().as_mut().map(std::mem::take)
+        locked(&self.busy).as_mut().map(std::mem::take)
     }
 
     pub(super) fn is_timing(&self) -> bool {
-        self.busy_time().is_some()
+        locked(&self.busy).is_some()
     }
 
     pub(super) fn add_busy_time(&self, time: Duration) {
-        if let Some(total) = self.busy_time().as_mut() {
+        if let Some(total) = locked(&self.busy).as_mut() {
             *total += time;
         }
     }
+}
 
-    fn busy_time(&self) -> MutexGuard<'_, Option<Duration>> {
-        self.busy.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// wgpu's messages end with their cause.

@@ -93,6 +93,15 @@ impl Gpu {
         self.finish_read_back(self.begin_read_back(encoder, 0, |_, _| {})?, |_| {})
     }
 
+    pub fn read_buffer<T: bytemuck::Pod>(&self, source: &wgpu::Buffer) -> Result<Vec<T>> {
+        let size = source.size();
+        self.read_back(
+            size,
+            |encoder, buffer| encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size),
+            bytemuck::pod_collect_to_vec,
+        )
+    }
+
     /// The first `N` words of a buffer.
     pub fn read_words<const N: usize>(&self, source: &wgpu::Buffer) -> Result<[u32; N]> {
         let size = 4 * N as u64;

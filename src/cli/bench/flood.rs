@@ -37,7 +37,7 @@ fn measure_board(bench: &mut Bench, name: &str, world: &World, size: Size) -> Re
     {
         let options = EngineOptions { gpu: bench.gpu.clone(), ..kind.into() };
         let mut passes = 0;
-        let round = |_| {
+        let mut round = |_| {
             let mut simulation = Simulation::new(world.try_clone()?, &options)?;
             let started = Instant::now();
             simulation.solve()?;
@@ -47,8 +47,12 @@ fn measure_board(bench: &mut Bench, name: &str, world: &World, size: Size) -> Re
             check_hash(kind.name(), hash, *expected.get_or_insert(hash)).map(|()| seconds)
         };
         // Only the GPU has anything to warm up: its first round compiles shaders.
-        let warm_ups = usize::from(kind == EngineKind::Gpu);
-        let seconds = (0..warm_ups + ROUNDS).map(round).collect::<Result<Vec<f64>>>()?.split_off(warm_ups);
+        let device = bench.gpu.clone().filter(|_| kind == EngineKind::Gpu);
+        if let Some(gpu) = &device {
+            round(0)?;
+            gpu.take_busy_time();
+        }
+        let seconds = (0..ROUNDS).map(round).collect::<Result<Vec<f64>>>()?;
         let baseline = if kind == EngineKind::Reference { "" } else { "reference" };
         let note = if kind == EngineKind::Gpu { format!("{passes} passes") } else { String::new() };
         bench.add(Row {
@@ -57,6 +61,7 @@ fn measure_board(bench: &mut Bench, name: &str, world: &World, size: Size) -> Re
             path: kind.name().into(),
             generations: 1,
             seconds,
+            busy_time: device.and_then(|gpu| gpu.take_busy_time()),
             baseline,
             note,
         })?;

@@ -4,9 +4,9 @@ use super::{Bench, Row, check_hash};
 use crate::board::bits::WORDS_PER_TASK;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::engine::{AnyEngine, Engine, Steps, cpu, gpu, reference};
-use crate::gpu::{Layout, Textures};
+use crate::gpu::{Gpu, Layout, Textures};
 use crate::progress::Progress;
-use crate::{Board, Cells, Edges, Fuse, LifeRule, Recipe, Result, Rule, Size, Skip, memory};
+use crate::{Board, Cells, Edges, EngineOptions, Fuse, LifeRule, Recipe, Result, Rule, Size, Skip, memory};
 use rayon::prelude::*;
 use std::time::Instant;
 
@@ -21,6 +21,7 @@ struct Soup {
     board: Board,
     rule: LifeRule,
     is_quick: bool,
+    gpu: Option<Gpu>,
 }
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
@@ -40,7 +41,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         let Cells::Finite(board) = Recipe::new(size, Rule::CONWAY, 1).generate()?.cells else {
             unreachable!("a torus")
         };
-        let mut soup = Soup { board, rule: LifeRule::CONWAY, is_quick: bench.is_quick };
+        let mut soup = Soup { board, rule: LifeRule::CONWAY, is_quick: bench.is_quick, gpu: bench.gpu.clone() };
         bench.add(soup.memory_copy()?)?;
         if side <= 1024 {
             let AnyEngine::Life(engine) = reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap)
@@ -95,8 +96,11 @@ impl Soup {
             baselines = ["gpu copy", "gpu"];
         }
         for ((path, fuse), baseline) in [("gpu", Fuse::Off), ("gpu fused", Fuse::Auto)].into_iter().zip(baselines) {
-            let mut engine = gpu::Life::new(upload()?, self.rule, Edges::Wrap, fuse, Skip::Off)?;
-            if calibrates && !self.is_quick {
+            let calibrates = calibrates && !self.is_quick;
+            let calibration_folder = crate::cli::board::calibration_folder().filter(|_| calibrates);
+            let options = EngineOptions { fuse, skip: Skip::Off, calibration_folder, ..Default::default() };
+            let mut engine = gpu::Life::new(upload()?, self.rule, Edges::Wrap, &options)?;
+            if calibrates {
                 engine.calibrate(&Progress::default())?;
             }
             let tuning = engine.freeze_tuning();
@@ -159,6 +163,8 @@ impl Soup {
             generations *= 2;
         };
         let expected = expected(generations)?;
+        let take_busy_time = || self.gpu.as_ref().and_then(Gpu::take_busy_time);
+        take_busy_time();
         let checked_round =
             |_| round(generations).and_then(|(seconds, hash)| check_hash(path, hash, expected).map(|()| seconds));
         let seconds = (0..if warm_up > 3.0 * target { 3 } else { ROUNDS }).map(checked_round).collect::<Result<_>>()?;
@@ -168,6 +174,7 @@ impl Soup {
             path: path.into(),
             generations,
             seconds,
+            busy_time: take_busy_time().filter(|time| !time.is_zero()),
             baseline: "",
             note: String::new(),
         })
@@ -190,6 +197,7 @@ impl Soup {
             size: from.size(),
             path: "cpu copy".into(),
             generations: copies,
+            busy_time: None,
             seconds,
             baseline: "",
             note: String::new(),

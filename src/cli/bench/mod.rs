@@ -10,6 +10,7 @@ use crate::engine::cpu::simd::InstructionSet;
 use crate::gpu::Gpu;
 use crate::{Error, Result, Size};
 use serde_json::json;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -33,6 +34,8 @@ struct Row {
     generations: u128,
     /// Sorted.
     seconds: Vec<f64>,
+    /// For how long kernels ran in all the rounds, by the GPU's own clock.
+    busy_time: Option<Duration>,
     /// The path that this one is measured against.
     baseline: &'static str,
     note: String,
@@ -46,6 +49,11 @@ impl Row {
     /// From the fastest round to the slowest, as a share of the median.
     fn spread(&self) -> f64 {
         (self.seconds[self.seconds.len() - 1] - self.seconds[0]) / self.median()
+    }
+
+    /// The rest of the time, the GPU waited for the host.
+    fn busy_share(&self) -> Option<f64> {
+        self.busy_time.map(|time| time.as_secs_f64() / self.seconds.iter().sum::<f64>())
     }
 
     fn rate(&self) -> f64 {
@@ -76,8 +84,9 @@ impl Bench {
             let ratio = self.ratio(&row).map_or(String::new(), |ratio| format!("{ratio:.2} x {}", row.baseline));
             let (size, millis, spread) =
                 (row.size.width, row.median() * 1e3 / row.generations as f64, row.spread() * 100.0);
+            let busy = row.busy_share().map_or(String::new(), |share| format!("{:.0}%", 100.0 * share));
             let line = format!(
-                "{:<20}{size:>6}  {:<12}{millis:>10.3}{spread:>6.0}%{:>10}  {ratio:<22}{}",
+                "{:<20}{size:>6}  {:<12}{millis:>10.3}{spread:>6.0}%{:>10}{busy:>10}  {ratio:<22}{}",
                 row.board,
                 row.path,
                 rounded(row.rate()),
@@ -104,6 +113,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         Err(error) if arguments.adapter.is_some() => return Err(error),
         opened => opened.inspect_err(|error| tell(error)).ok().filter(|gpu| gpu.can_compute),
     };
+    if let Some(gpu) = &gpu {
+        gpu.start_timing();
+    }
     let mut bench = Bench { gpu, is_quick: arguments.quick, is_json: arguments.json, rows: Vec::new() };
     let (adapter, is_software) = (bench.gpu.as_ref().map(Gpu::name), bench.gpu.as_ref().map(Gpu::is_software));
     let (simd, threads) = (InstructionSet::best().name(), rayon::current_num_threads());
@@ -115,8 +127,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             adapter.as_deref().unwrap_or("none")
         ))?;
         print(format_args!(
-            "{:<20}{:>6}  {:<12}{:>10}{:>7}{:>10}  against",
-            "board", "side", "path", "median ms", "spread", "cells/s"
+            "{:<20}{:>6}  {:<12}{:>10}{:>7}{:>10}{:>10}  against",
+            "board", "side", "path", "median ms", "spread", "cells/s", "GPU busy"
         ))?;
     }
     life::measure(&mut bench)?;
@@ -126,14 +138,16 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             json!({
                 "board": row.board, "width": row.size.width, "height": row.size.height, "path": row.path,
                 "generations": row.generations, "seconds": row.median(), "spread": row.spread(),
-                "cells_per_second": row.rate(), "note": row.note,
+                "cells_per_second": row.rate(), "gpu_busy_share": row.busy_share(), "note": row.note,
             })
         });
         print(
             json!({ "adapter": adapter, "software": is_software, "simd": simd, "threads": threads, "results": results.collect::<Vec<_>>() }),
         )?;
     } else {
-        print("\nTimes are for one generation, or for a whole flood. Every result was checked by its hash.")?;
+        print(
+            "\nTimes are for one generation, or for a whole flood, with nothing skipped. Every result was checked by its hash.",
+        )?;
     }
     Ok(Outcome::Done)
 }

@@ -103,13 +103,10 @@ impl Awake {
 
     /// A list of the tiles that have slept from `epoch` on, and their number.
     pub fn list_sleeping(&self, gpu: &Gpu, epoch: u32) -> Result<(wgpu::Buffer, u32)> {
-        let (source, size) = (&self.epochs.buffer, self.epochs.buffer.size());
-        let copy = |encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer| {
-            encoder.copy_buffer_to_buffer(source, 0, target, 0, size);
-        };
-        let epochs: Vec<u32> = gpu.read_back(size, copy, bytemuck::pod_collect_to_vec)?;
+        let epochs: Vec<u32> = gpu.read_buffer(&self.epochs.buffer)?;
         let sleeping: Vec<u32> = (0..self.tiles()).filter(|&tile| epochs[tile as usize] < epoch).collect();
-        let list = gpu.storage_buffer("list of tiles", 4 + size)?;
+        // The next search overwrites this list before it is read.
+        let list = self.lists[1].clone();
         gpu.queue.write_buffer(&list, 4, bytemuck::cast_slice(&sleeping));
         Ok((list, sleeping.len() as u32))
     }

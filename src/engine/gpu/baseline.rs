@@ -1,7 +1,7 @@
 //! The benchmark's measure of the most that one pass could do: a kernel that only copies the board.
 
 use super::kernel::{Kernel, Walks, copy_shader};
-use super::tuning::Tuning;
+use super::tuning::{Chip, Tuning};
 use crate::gpu::Textures;
 use crate::progress::Progress;
 use crate::{Board, Fuse, LifeRule, Result};
@@ -16,8 +16,9 @@ impl CopyKernel {
     /// Fitted to the adapter in the same way as Life.
     pub fn new(textures: Textures) -> Result<Self> {
         let compile = |tuning: Tuning| Kernel::new(&textures, copy_shader(textures.layout, tuning), tuning);
-        let guess = Tuning::guess(&textures.gpu, textures.layout, LifeRule::CONWAY, Fuse::Off);
-        let kernel = compile(guess.search(false, |tuning| compile(tuning)?.seconds_per_generation(&textures))?)?;
+        let chip = Chip { lanes: 1, ..Chip::of(&textures.gpu) };
+        let guess = Tuning::guess(chip, textures.layout, LifeRule::CONWAY, Fuse::Off);
+        let kernel = compile(guess.search(chip, false, |tuning| compile(tuning)?.seconds_per_generation(&textures))?)?;
         Ok(Self { no_list: textures.gpu.storage_buffer("empty list", 8)?, textures, kernel })
     }
 

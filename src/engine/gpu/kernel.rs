@@ -1,6 +1,6 @@
 //! The kernels that walk down strips of a Life board: a pass, the search for awake tiles, and a copy.
 
-use super::tuning::Tuning;
+use super::tuning::{Chip, Tuning};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
 use crate::progress::Progress;
@@ -10,7 +10,8 @@ use wgpu::BindingResource::TextureView;
 
 /// How long each candidate of a calibration is timed.
 pub(super) const TRIAL: Duration = Duration::from_millis(40);
-/// A huge board is timed on this many of its texels.
+/// A huge board is timed on a part that fills the chip this many times over, and has at least this many texels.
+const TRIAL_FILLS: u32 = 8;
 const TRIAL_TEXELS: u32 = 1 << 23;
 
 /// What a Life shader is specialised for, beside its tuning.
@@ -32,16 +33,22 @@ pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
 impl Automaton {
     fn life_shader(self, tuning: Tuning) -> Shader {
         let polynomial = self.rule.polynomial().iter().rev().fold(0, |packed, &term| packed << 2 | u32::from(term));
+        let (words, sides) = match tuning.lanes {
+            1 => (4 * tuning.span + 1, include_str!("../../../shaders/life_ring.wgsl")),
+            _ => (4, include_str!("../../../shaders/life_lanes.wgsl")),
+        };
         walk_shader(self.layout, tuning)
+            .constant("LANES", tuning.lanes)
             .constant("FUSE", tuning.depth)
             .constant("PAIRS", tuning.pairs)
             .constant("HALO", 4 * tuning.span)
-            .constant("WORDS", 4 * tuning.span + 1)
+            .constant("WORDS", words)
             .constant("POLYNOMIAL", polynomial)
             .flag("IS_CONWAY", self.rule == LifeRule::CONWAY)
             .flag("WRAP", self.edges == Edges::Wrap)
             .include(include_str!("../../../shaders/life_rule.wgsl"))
-            .include(include_str!("../../../shaders/life_ring.wgsl"))
+            .include(include_str!("../../../shaders/life_edges.wgsl"))
+            .include(sides)
             .include(include_str!("../../../shaders/life.wgsl"))
     }
 
@@ -120,21 +127,27 @@ pub(super) struct Kernel {
     pub tuning: Tuning,
     pub compile_time: Duration,
     no_list: wgpu::Buffer,
+    stride: u32,
 }
 
 impl Kernel {
     pub fn new(textures: &Textures, shader: Shader, tuning: Tuning) -> Result<Self> {
         let started = Instant::now();
         let dispatcher = Dispatcher::new(&textures.gpu, shader, tuning.span * tuning.rows * tuning.depth.div_ceil(3))?;
-        let mut kernel = Self {
-            dispatcher,
-            tuning,
-            compile_time: Duration::ZERO,
-            no_list: textures.gpu.storage_buffer("empty list", 8)?,
-        };
+        let no_list = textures.gpu.storage_buffer("empty list", 8)?;
+        let mut kernel =
+            Self { dispatcher, tuning, compile_time: Duration::ZERO, no_list, stride: textures.layout.stride };
         // Some drivers only compile at the first dispatch. This one has no walk, and writes nothing.
         kernel.dispatcher.run_once(kernel.bind(&textures.front, &kernel.no_list, &textures.back), 1)?;
         Ok(Self { compile_time: started.elapsed(), ..kernel })
+    }
+
+    /// One for each walk, and those that are the halos of teams.
+    fn invocations(&self, walks: Walks<'_>) -> u32 {
+        match self.tuning.lanes {
+            1 => walks.count,
+            lanes => (walks.count.div_ceil(self.stride) * (self.stride + 2)).div_ceil(lanes - 2) * lanes,
+        }
     }
 
     fn bind(&self, source: &wgpu::TextureView, list: &wgpu::Buffer, target: &wgpu::TextureView) -> wgpu::BindGroup {
@@ -143,7 +156,7 @@ impl Kernel {
 
     pub fn run_once(&mut self, source: &wgpu::TextureView, target: &wgpu::TextureView, walks: Walks<'_>) -> Result<()> {
         self.dispatcher.arguments = walks.arguments();
-        self.dispatcher.run_once(self.bind(source, walks.list, target), walks.count)
+        self.dispatcher.run_once(self.bind(source, walks.list, target), self.invocations(walks))
     }
 
     /// Runs passes between the two textures, fewer if cancelled, and tells `finished` of those that are done.
@@ -158,7 +171,7 @@ impl Kernel {
         let Textures { front, back, .. } = &*textures;
         let bindings = [self.bind(front, walks.list, back), self.bind(back, walks.list, front)];
         self.dispatcher.arguments = walks.arguments();
-        self.dispatcher.run(&bindings, walks.count, passes, progress, |passes| {
+        self.dispatcher.run(&bindings, self.invocations(walks), passes, progress, |passes| {
             textures.flip(passes);
             finished(passes);
         })
@@ -168,13 +181,14 @@ impl Kernel {
     pub fn seconds_per_generation(&mut self, textures: &Textures) -> Result<f64> {
         let Tuning { span, rows, depth, .. } = self.tuning;
         let all = Walks::all(textures.layout, span, rows, &self.no_list);
-        let timed = Walks { count: all.count.min(TRIAL_TEXELS / (span * rows)), ..all };
+        let enough = (TRIAL_TEXELS / (span * rows)).max(TRIAL_FILLS * Chip::of(&textures.gpu).invocations());
+        let timed = Walks { count: all.count.min(enough), ..all };
         self.dispatcher.arguments = timed.arguments();
         let bindings = [self.bind(&textures.front, all.list, &textures.back)];
         let (started, mut passes, mut fastest) = (Instant::now(), 1, f64::INFINITY);
         while started.elapsed() < TRIAL {
             let round = Instant::now();
-            self.dispatcher.run(&bindings, timed.count, passes, &Progress::default(), |_| {})?;
+            self.dispatcher.run(&bindings, self.invocations(timed), passes, &Progress::default(), |_| {})?;
             fastest = fastest.min(round.elapsed().as_secs_f64() / passes as f64);
             passes *= 2;
         }

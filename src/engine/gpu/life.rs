@@ -1,21 +1,21 @@
 //! Life on the GPU: one pass a generation between two textures, or one for several if they are fused.
 
 use super::awake::Awake;
+use super::calibration::Record;
 use super::kernel::{Automaton, Kernels, TRIAL, Walks};
 use super::store::GpuBoard;
-use super::tuning::{LARGE_BOARD, Tuning};
-use crate::engine::{Engine, Fuse, LifeEngine, Lookback, Skip, Steps, Store, Work};
+use super::tuning::{Chip, LARGE_BOARD, Tuning};
+use crate::engine::{Engine, EngineOptions, Fuse, LifeEngine, Lookback, Skip, Steps, Store, Work};
+use crate::error::Cause;
 use crate::gpu::Textures;
 use crate::progress::Progress;
 use crate::{Board, Cells, Edges, LifeRule, Result};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-/// A calibration tries about ten kernels; a run must be this many times as long as one trial to repay it.
-const TRIALS_TO_REPAY: f64 = 100.0;
-/// Before a calibration is considered, a run shows its speed for this many generations. One that skips
-/// must also show whether it cools.
-const SAMPLE: u128 = 256;
-const SAMPLE_WHILE_SKIPPING: u128 = 8192;
+/// A calibration tries about ten kernels. It waits until a busy board has run this many times as long as one trial.
+const TRIALS_TO_REPAY: u32 = 100;
+/// Until then, a long run stops to look after this many generations.
+const UNCALIBRATED_RUN: u64 = 256;
 
 pub(crate) struct Life {
     store: GpuBoard,
@@ -24,28 +24,47 @@ pub(crate) struct Life {
     tuning: Tuning,
     kernels: Kernels,
     awake: Awake,
+    record: Option<Record>,
     is_calibrated: bool,
+    /// Spent on passes over the whole board, which are those that a calibration times.
+    busy_time: Duration,
     work: Work,
 }
 
 impl Life {
-    pub fn new(textures: Textures, rule: LifeRule, edges: Edges, fuse: Fuse, skip: Skip) -> Result<Self> {
-        let tuning = Tuning::guess(&textures.gpu, textures.layout, rule, fuse);
-        Self::tuned(textures, rule, edges, (fuse, skip), tuning)
+    pub fn new(textures: Textures, rule: LifeRule, edges: Edges, options: &EngineOptions) -> Result<Self> {
+        let (chip, layout) = (Chip::of(&textures.gpu), textures.layout);
+        let guess = Tuning::guess(chip, layout, rule, options.fuse);
+        // What suits a large board says nothing of a small one, nor the other way round.
+        let folder = options.calibration_folder.as_ref().filter(|_| layout.size.area() >= LARGE_BOARD);
+        let record = folder.map(|folder| Record::new(folder, &textures.gpu, rule, options.fuse, guess));
+        let recalled = record.as_ref().and_then(Record::read).map(|tuning| tuning.filling(chip, layout));
+        log::info!("{} {}", if recalled.is_some() { "recalled" } else { "guessed" }, recalled.unwrap_or(guess));
+        let life = Self::tuned(textures, rule, edges, options, recalled.unwrap_or(guess))?;
+        Ok(Self { record, is_calibrated: recalled.is_some(), ..life })
     }
 
     pub(super) fn tuned(
         textures: Textures,
         rule: LifeRule,
         edges: Edges,
-        (fuse, skip): (Fuse, Skip),
+        options: &EngineOptions,
         tuning: Tuning,
     ) -> Result<Self> {
         let automaton = Automaton { layout: textures.layout, rule, edges };
-        let awake = Awake::new(&textures, automaton, tuning, skip)?;
-        let store = GpuBoard::new(textures, awake.epochs().clone());
-        let kernels = Kernels::new(automaton);
-        let mut life = Self { store, fuse, skip, tuning, kernels, awake, is_calibrated: false, work: Work::default() };
+        let awake = Awake::new(&textures, automaton, tuning, options.skip)?;
+        let mut life = Self {
+            store: GpuBoard::new(textures, awake.epochs().clone()),
+            fuse: options.fuse,
+            skip: options.skip,
+            tuning,
+            kernels: Kernels::new(automaton),
+            awake,
+            record: None,
+            is_calibrated: false,
+            busy_time: Duration::ZERO,
+            work: Work::default(),
+        };
         life.prepare()?;
         Ok(life)
     }
@@ -79,9 +98,18 @@ impl Life {
             if progress.is_cancelled() {
                 return Ok(f64::MAX);
             }
-            Kernels::new(automaton).step(textures, tuning)?.seconds_per_generation(textures)
+            match Kernels::new(automaton).step(textures, tuning) {
+                Err(error) if error.typed_cause() == Cause::KernelRefused => {
+                    textures.gpu.forget_refusal();
+                    Ok(f64::MAX)
+                }
+                kernel => kernel?.seconds_per_generation(textures),
+            }
         };
-        let best = self.tuning.search(self.fuse == Fuse::Auto, time)?;
+        let best = self.tuning.search(Chip::of(&textures.gpu), self.fuse == Fuse::Auto, time)?;
+        if let Some(record) = self.record.as_ref().filter(|_| !progress.is_cancelled()) {
+            record.write(best);
+        }
         self.awake = Awake::new(textures, automaton, best, self.skip)?;
         self.store.change_tiles(self.awake.epochs().clone());
         self.tuning = best;
@@ -122,28 +150,24 @@ impl Life {
 
     /// Runs whole passes, and leaves at least `spared` generations.
     fn run_in_bulk(&mut self, spared: u128, steps: &mut Steps<'_>) -> Result<()> {
-        let depth = self.tuning.depth;
-        while steps.left().saturating_sub(spared) >= depth.into() {
+        while steps.left().saturating_sub(spared) >= self.tuning.depth.into() {
             steps.progress.check()?;
             self.break_off_lookback();
+            let depth = self.tuning.depth;
             self.run_passes(depth, (steps.left() - spared) / u128::from(depth), steps)?;
+            self.calibrate_if_it_repays(steps.progress)?;
         }
         Ok(())
     }
 
-    fn calibrate_if_it_repays(&mut self, spared: u128, steps: &mut Steps<'_>) -> Result<()> {
-        let sample = if self.skip == Skip::On { SAMPLE_WHILE_SKIPPING } else { SAMPLE };
-        if self.is_calibrated || steps.left() < 2 * sample {
+    /// The time so far is the guess at the time to come, which also serves a window that runs in short slices.
+    fn calibrate_if_it_repays(&mut self, progress: &Progress) -> Result<()> {
+        if self.is_calibrated || self.work.awake_share() < 1.0 {
             return Ok(());
         }
-        let started = Instant::now();
-        self.run_in_bulk((steps.left() - sample).max(spared), steps)?;
-        let seconds_left =
-            started.elapsed().as_secs_f64() / sample as f64 * steps.left() as f64 * self.work.awake_share();
         let compile_time = self.kernels.step(&self.store.textures, self.tuning)?.compile_time;
-        let is_mostly_awake = self.work.awake_share() > 0.5;
-        if is_mostly_awake && seconds_left > TRIALS_TO_REPAY * (compile_time + 2 * TRIAL).as_secs_f64() {
-            self.calibrate(steps.progress)?;
+        if self.busy_time > TRIALS_TO_REPAY * (compile_time + 2 * TRIAL) {
+            self.calibrate(progress)?;
         }
         Ok(())
     }
@@ -170,12 +194,19 @@ impl Life {
             None => {}
         }
 
-        let (passes, mut done) = (valid_passes.min(most.try_into().unwrap_or(u64::MAX)), 0);
+        let mut passes = valid_passes.min(most.try_into().unwrap_or(u64::MAX));
+        if !self.is_calibrated && !is_listed {
+            passes = passes.min(UNCALIBRATED_RUN / u64::from(depth));
+        }
+        let (started, mut done) = (Instant::now(), 0);
         let progress = if keeps_lookback { &uncancelled } else { steps.progress };
         let ran = self.kernels.step(textures, tuning)?.run(textures, walks, passes, progress, |passes| {
             done += passes;
             steps.complete(u128::from(passes) * u128::from(depth));
         });
+        if !is_listed {
+            self.busy_time += started.elapsed();
+        }
         let generations = u128::from(done) * u128::from(depth);
         self.awake.note_passes(done, depth);
         self.work.add(share, generations);
@@ -187,7 +218,7 @@ impl Life {
 impl Engine for Life {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let singles = Lookback::singles_in(self.store.lookback.as_ref(), steps.left());
-        self.calibrate_if_it_repays(singles, steps)?;
+        self.calibrate_if_it_repays(steps.progress)?;
         self.run_in_bulk(singles, steps)?;
         while steps.has_more()? {
             self.run_passes(1, 1, steps)?;

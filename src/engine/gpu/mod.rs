@@ -4,6 +4,8 @@ mod awake;
 mod barrier;
 #[cfg(feature = "app")]
 mod baseline;
+mod block_sums;
+mod calibration;
 mod flood_shader;
 mod kernel;
 mod life;
@@ -17,16 +19,16 @@ mod tuning;
 pub(crate) use baseline::CopyKernel;
 pub(crate) use life::Life;
 
-use super::{AnyEngine, Fuse, Skip};
+use super::{AnyEngine, EngineOptions};
 use crate::gpu::Textures;
 use crate::{Edges, Result, Rule};
 
 /// Invocations in a workgroup, where nothing is calibrated: a whole wave on every vendor's chips.
 const WORKGROUP: u32 = 64;
 
-pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, fuse: Fuse, skip: Skip) -> Result<AnyEngine> {
+pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
     Ok(match rule {
-        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, rule, edges, fuse, skip)?)),
+        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, rule, edges, options)?)),
         Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(textures, rule)?)),
     })
 }

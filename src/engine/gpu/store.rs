@@ -5,6 +5,7 @@
 
 use super::WORKGROUP;
 use super::awake::Epochs;
+use super::block_sums::{self, BlockSums};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::engine::{Counts, Downsampled, Lookback, Store};
@@ -37,6 +38,8 @@ struct Summaries {
     parts: [Option<Summary<wgpu::Buffer>>; 2],
     /// By level, and by whether they measure change.
     downsamplers: HashMap<(u32, bool), Dispatcher>,
+    /// By whether they measure change.
+    block_sums: [Option<BlockSums>; 2],
     /// The most recently used last.
     pictures: Vec<(PictureKey, Summary<Picture>)>,
 }
@@ -72,7 +75,7 @@ impl GpuBoard {
     }
 }
 
-fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
+pub(super) fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
     let shader = layout.shader(WORKGROUP).constant("TILE_ROWS", tile_rows);
     shader.include(include_str!("../../../shaders/epochs.wgsl"))
 }
@@ -132,8 +135,16 @@ impl Store for GpuBoard {
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
         let (Textures { gpu, layout, front, .. }, epochs) = (&self.textures, &self.epochs);
-        let Summaries { downsamplers, pictures, .. } = &mut self.summaries;
+        let Summaries { downsamplers, pictures, block_sums, .. } = &mut self.summaries;
         let (earlier, side) = (self.lookback.as_ref().and_then(Lookback::earlier), 1u32 << blocks.level);
+        if blocks.level > block_sums::LEVEL {
+            let sums = match &mut block_sums[usize::from(earlier.is_some())] {
+                Some(sums) => sums,
+                empty => empty.insert(BlockSums::new(&self.textures, epochs.rows, earlier.is_some())?),
+            };
+            let awake = (&epochs.buffer, self.lookback_epoch);
+            return sums.downsample(&self.textures, blocks, earlier.unwrap_or(front), awake).map(Downsampled::Host);
+        }
         let downsampler = match downsamplers.entry((blocks.level, earlier.is_some())) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {

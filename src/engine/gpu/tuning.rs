@@ -15,49 +15,103 @@ pub(crate) struct Tuning {
     pub pairs: u32,
     /// Generations in a pass.
     pub depth: u32,
+    /// Invocations that hand each other the cells at their sides, by subgroup operations. With 1, each computes a
+    /// halo of its own.
+    pub lanes: u32,
 }
 
-/// Invocations that it takes to keep a large chip busy, and a software driver's threads.
-const HARDWARE_INVOCATIONS: u32 = 1 << 16;
-const SOFTWARE_INVOCATIONS: u32 = 1 << 8;
+/// What the constants depend on in an adapter.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chip {
+    pub is_software: bool,
+    /// The lanes that every subgroup is sure to have, up to [`FULL_TEAM`]; 1 without subgroups.
+    pub lanes: u32,
+}
 
+/// Two lanes of a team are its halo, so a smaller one wastes about as much as a halo word does.
+const FULL_TEAM: u32 = 32;
+/// The deepest pass whose state fits a chip's 256 registers. `scripts/shader-stats` checks that.
+const HARDWARE_DEPTH: u32 = 7;
 /// From this many cells on, a board repays kernels that are slow to compile.
 pub(super) const LARGE_BOARD: u64 = 1 << 23;
 
+impl Chip {
+    pub fn of(gpu: &Gpu) -> Self {
+        let lanes = if !gpu.device.features().contains(wgpu::Features::SUBGROUP) {
+            1
+        } else if gpu.info.backend == wgpu::Backend::Metal && gpu.info.name.starts_with("Apple") {
+            // wgpu reports the least that any Metal device has.
+            FULL_TEAM
+        } else {
+            gpu.info.subgroup_min_size.min(FULL_TEAM)
+        };
+        Self { is_software: gpu.is_software(), lanes }
+    }
+
+    /// The invocations that it takes to keep a large chip busy, or a software driver's threads.
+    pub fn invocations(self) -> u32 {
+        if self.is_software { 1 << 8 } else { 1 << 16 }
+    }
+
+    fn deepest(self) -> u32 {
+        if self.is_software { Fuse::MAX_DEPTH } else { HARDWARE_DEPTH }
+    }
+
+    /// The values that a search tries, in the order of [`Tuning::knobs`].
+    fn ladders(self) -> [Vec<u32>; 5] {
+        let doubling = |least: u32, most: u32| (least.ilog2()..=most.ilog2()).map(|power| 1 << power).collect();
+        let mut lanes = vec![1, self.lanes];
+        lanes.dedup();
+        // An odd depth, unlike an even one, can take turns with single generations and wake nothing.
+        [vec![3, 5, 7, 15], lanes, doubling(1, 4), doubling(4, 1024), doubling(32, 256)]
+    }
+}
+
 impl std::fmt::Display for Tuning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "fuse {}, {} x {} texels, groups of {}", self.depth, self.span, self.rows, self.workgroup)
+        write!(f, "fuse {}, {} x {} texels, groups of {}", self.depth, self.span, self.rows, self.workgroup)?;
+        if self.lanes > 1 {
+            write!(f, ", teams of {}", self.lanes)?;
+        }
+        Ok(())
     }
 }
 
 impl Tuning {
     /// A start that needs no measuring.
-    pub fn guess(gpu: &Gpu, layout: Layout, rule: LifeRule, fuse: Fuse) -> Self {
+    pub(super) fn guess(chip: Chip, layout: Layout, rule: LifeRule, fuse: Fuse) -> Self {
         let is_large = layout.size.area() >= LARGE_BOARD;
+        let has_teams = !chip.is_software && chip.lanes == FULL_TEAM && layout.stride >= FULL_TEAM;
         let depth = match fuse {
             Fuse::Off => 1,
-            // An odd depth, unlike an even one, can take turns with single generations and wake nothing.
-            Fuse::Auto if !gpu.is_software() => 3,
+            Fuse::Auto if !chip.is_software => 3,
             Fuse::Auto if is_large => 15,
             Fuse::Auto => 7,
-            Fuse::Depth(depth) => depth,
+            Fuse::Depth(depth) => depth.min(chip.deepest()),
         };
         // Registers are scarce on a chip. In software, loads are slow, and so is carrying state round a loop.
-        let (span, invocations) = match gpu.is_software() {
-            true if layout.stride >= 4 && depth == 1 && rule == LifeRule::CONWAY => (4, SOFTWARE_INVOCATIONS),
-            true if layout.stride >= 2 && depth <= 8 => (2, SOFTWARE_INVOCATIONS),
-            true => (1, SOFTWARE_INVOCATIONS),
-            false => (1, HARDWARE_INVOCATIONS),
+        let span = match chip.is_software {
+            true if layout.stride >= 4 && depth == 1 && rule == LifeRule::CONWAY => 4,
+            true if layout.stride >= 2 && depth <= 8 => 2,
+            _ => 1,
         };
-        let pairs = if gpu.is_software() && is_large && depth > 2 { 2 } else { 1 };
-        // A walk starts `depth` rows early and ends as many late, so a longer one wastes less.
-        let rows = (layout.invocations(span, 1) / invocations).clamp(8 * depth, 128 * depth.min(4));
-        Self { workgroup: super::WORKGROUP, span, rows: 1 << rows.ilog2(), pairs, depth }
+        let pairs = if chip.is_software && is_large && depth > 2 { 2 } else { 1 };
+        // A single generation waits for memory, which likes whole, aligned rows better than fewer instructions.
+        let lanes = if has_teams && depth > 1 { chip.lanes } else { 1 };
+        let tuning = Self { workgroup: super::WORKGROUP, span, rows: 128 * depth.min(4), pairs, depth, lanes };
+        tuning.filling(chip, layout)
     }
 
-    /// For walking the tiles that can sleep, one each. They are a texel wide.
+    /// With walks short enough to keep the chip busy on this board.
+    pub(super) fn filling(self, chip: Chip, layout: Layout) -> Self {
+        // A walk starts `depth` rows early and ends as many late, so a longer one wastes less.
+        let rows = (layout.invocations(self.span, 1) / chip.invocations()).max(8 * self.depth).min(self.rows);
+        Self { rows: 1 << rows.ilog2(), ..self }
+    }
+
+    /// For walking the tiles that can sleep, one each. They are a texel wide, and lie anywhere.
     pub fn for_tiles(self) -> Self {
-        Self { span: 1, rows: (8 * self.depth).next_power_of_two().max(32), ..self }
+        Self { span: 1, rows: (8 * self.depth).next_power_of_two().max(32), lanes: 1, ..self }
     }
 
     /// For a few generations in the same walks.
@@ -65,43 +119,48 @@ impl Tuning {
         Self { depth, pairs: 1, ..self }
     }
 
-    /// Doubles or halves one constant at a time for as long as `seconds_per_generation` improves.
-    pub fn search(
+    /// Whether a search may pick it: it compiles in good time, and spills no registers on a chip.
+    pub(super) fn suits(mut self, chip: Chip) -> bool {
+        let [_, ladders @ ..] = chip.ladders();
+        let is_on_ladders = self.knobs().into_iter().skip(1).zip(ladders).all(|(knob, ladder)| ladder.contains(knob));
+        let (most_state, most_pairs) = if chip.is_software { (16, 2) } else { (HARDWARE_DEPTH, 1) };
+        is_on_ladders
+            && (1..=chip.deepest()).contains(&self.depth)
+            && (1..=most_pairs).contains(&self.pairs)
+            && self.span * self.depth <= most_state
+            && (self.lanes == 1 || self.span == 1)
+    }
+
+    fn knobs(&mut self) -> [&mut u32; 5] {
+        [&mut self.depth, &mut self.lanes, &mut self.span, &mut self.rows, &mut self.workgroup]
+    }
+
+    /// Moves one constant at a time up or down its ladder, for as long as `seconds_per_generation` improves.
+    pub(super) fn search(
         self,
+        chip: Chip,
         may_change_depth: bool,
         mut seconds_per_generation: impl FnMut(Self) -> Result<f64>,
     ) -> Result<Self> {
-        // With what doubling adds, which keeps a depth odd.
-        type Knob = (fn(&mut Tuning) -> &mut u32, std::ops::RangeInclusive<u32>, u32);
-        let knobs: [Knob; 4] = [
-            (|tuning| &mut tuning.depth, 3..=Fuse::MAX_DEPTH, 1),
-            (|tuning| &mut tuning.span, 1..=4, 0),
-            (|tuning| &mut tuning.rows, 4..=1024, 0),
-            (|tuning| &mut tuning.workgroup, 32..=256, 0),
-        ];
-        // Beyond this a kernel takes long to compile, and no chip has the registers for it.
-        let is_compact = |tuning: Self| tuning.span * tuning.depth <= 16;
+        /// A smaller gain is likely noise.
+        const GAIN: f64 = 0.96;
         let (mut best, mut least) = (self, seconds_per_generation(self)?);
-        for (knob, range, odd) in knobs.into_iter().skip(usize::from(!may_change_depth)) {
-            let start = best;
-            for goes_up in [true, false] {
-                loop {
+        for (knob, ladder) in chip.ladders().into_iter().enumerate().skip(usize::from(!may_change_depth)) {
+            let start = *best.knobs()[knob];
+            let upwards: Vec<u32> = ladder.iter().copied().filter(|&value| value > start).collect();
+            let downwards: Vec<u32> = ladder.iter().copied().filter(|&value| value < start).rev().collect();
+            for values in [upwards, downwards] {
+                for value in values {
                     let mut candidate = best;
-                    let value = *knob(&mut candidate);
-                    let value = if goes_up { 2 * value + odd } else { value / 2 };
-                    *knob(&mut candidate) = value;
-                    let seconds = if range.contains(&value) && is_compact(candidate) {
-                        seconds_per_generation(candidate)?
-                    } else {
-                        f64::INFINITY
-                    };
-                    // A smaller gain is likely noise.
-                    if seconds > least * 0.96 {
+                    *candidate.knobs()[knob] = value;
+                    let seconds = if candidate.suits(chip) { seconds_per_generation(candidate)? } else { f64::MAX };
+                    if seconds > least * GAIN {
                         break;
                     }
-                    (best, least) = (candidate, seconds);
+                    best = candidate;
+                    least = seconds;
                 }
-                if best != start {
+                if *best.knobs()[knob] != start {
                     break;
                 }
             }

@@ -244,7 +244,7 @@ fn conformance_at_the_speed_of_light_fails_on_the_gpu_if_the_reach_is_one_cell_s
     let engine = |board: Board| {
         let layout = Layout::new(board.size(), crate::Rule::Life(SEEDS), 8192).unwrap();
         let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
-        Box::new(gpu_engine::Life::new(textures, SEEDS, Edges::Wrap, Fuse::Off, Skip::On).unwrap())
+        Box::new(gpu_engine::Life::new(textures, SEEDS, Edges::Wrap, &EngineOptions::default()).unwrap())
     };
     let short = |board| {
         let mut engine = engine(board);

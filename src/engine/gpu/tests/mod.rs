@@ -1,16 +1,18 @@
-//! The kernels under every tuning and layout, and their translation for every platform.
+//! The kernels under every tuning and layout.
 
-use super::kernel::{Automaton, copy_shader};
-use super::regions::{self, Bands};
-use super::tuning::Tuning;
-use super::{Life, barrier, store};
+mod hardware;
+mod translation;
+
+use super::Life;
+use super::regions;
+use super::tuning::{Chip, Tuning};
 use crate::engine::{Engine, Steps};
 use crate::gpu::{Layout, Textures};
 use crate::progress::Progress;
 use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup};
 use crate::{
     BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, LifeRule, Recipe, Rule, Simulation,
-    Size, Skip,
+    Size,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -30,10 +32,65 @@ proptest! {
         let world = soup(width, height, rule, edges);
         let (Rule::Life(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
         let textures = Textures::new(&gpu, Layout::new(board.size(), world.rule, 64).unwrap(), board, &Progress::default()).unwrap();
-        let mut engine = Life::tuned(textures, rule, edges, (Fuse::Depth(depth), Skip::On), Tuning { workgroup, span, rows, pairs, depth }).unwrap();
+        let mut engine = Life::tuned(textures, rule, edges, &EngineOptions::default(), Tuning { workgroup, span, rows, pairs, depth, lanes: 1 }).unwrap();
         prop_assert_eq!(engine.advance(&mut Steps::new(35, &Progress::default())), Ok(()));
         prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected(&world, 35)), Ok(None));
     }
+}
+
+#[test]
+fn conformance_of_the_kernel_for_subgroups() {
+    let Some(gpu) = gpu() else { return };
+    let lanes = Chip::of(&gpu).lanes;
+    if lanes == 1 {
+        // It has only the portable kernel. The suite runs on Vulkan too, where that would be a gap.
+        crate::testing::or_skip("subgroups", (gpu.info.backend != wgpu::Backend::Vulkan).then_some(()).ok_or("none"));
+        return;
+    }
+    let boards = [(7, 3), (128, 65), (135, 64), (1024, 70), (4100, 37), (2047, 130)];
+    for (index, (width, height)) in boards.into_iter().enumerate() {
+        for edges in [Edges::Wrap, Edges::Dead] {
+            let (rule, depth) = [("B3/S23", 3), ("B0134/S0358", 1), ("B3/S23", 6)][index % 3];
+            let world = soup(width, height, rule, edges);
+            let (Rule::Life(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
+            let layout = Layout::new(board.size(), world.rule, 64).unwrap();
+            let textures = Textures::new(&gpu, layout, board, &Progress::default()).unwrap();
+            let tuning = Tuning { workgroup: 64, span: 1, rows: 16, pairs: 1, depth, lanes };
+            let mut engine = Life::tuned(textures, rule, edges, &EngineOptions::default(), tuning).unwrap();
+            engine.advance(&mut Steps::new(18, &Progress::default())).unwrap();
+            let cells = engine.store().cells(&Progress::default()).unwrap();
+            assert_eq!(cells.difference(&expected(&world, 18)), Ok(None), "{width} x {height}, {edges}");
+        }
+    }
+}
+
+#[test]
+fn a_large_board_leaves_its_calibration_for_the_next() {
+    let (Some(gpu), folder) = (gpu(), tempfile::tempdir().unwrap()) else { return };
+    let options = EngineOptions { calibration_folder: Some(folder.path().into()), ..Default::default() };
+    let start = || {
+        let board = crate::Board::new(Size::new(4096, 2048).unwrap()).unwrap();
+        let layout = Layout::new(board.size(), Rule::CONWAY, 8192).unwrap();
+        let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
+        Life::new(textures, LifeRule::CONWAY, Edges::Wrap, &options).unwrap()
+    };
+    let mut first = start();
+    let guess = first.freeze_tuning();
+    first.calibrate(&Progress::default()).unwrap();
+    let record = super::calibration::Record::new(folder.path(), &gpu, LifeRule::CONWAY, Fuse::Off, guess);
+    assert_eq!(record.read(), Some(first.freeze_tuning()));
+
+    let unusual = Tuning { workgroup: 256, rows: 4, ..guess };
+    record.write(unusual);
+    assert_eq!(start().freeze_tuning(), unusual);
+}
+
+#[test]
+fn only_a_lack_of_memory_is_reported_as_one() {
+    let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else { return };
+    let error = gpu.storage_buffer("labels", 1 << 30).unwrap_err().to_string();
+    assert!(error.contains("does not allow 1.0 GiB for the labels") && !error.contains("memory"), "{error}");
+    assert_eq!(gpu.check(), Ok(()));
 }
 
 #[test]
@@ -43,7 +100,7 @@ fn conformance_after_calibration() {
     let board = world.cells.board().unwrap();
     let textures =
         Textures::new(&gpu, Layout::new(board.size(), world.rule, 8192).unwrap(), board, &Progress::default()).unwrap();
-    let mut engine = Life::new(textures, LifeRule::CONWAY, Edges::Wrap, Fuse::Off, Skip::On).unwrap();
+    let mut engine = Life::new(textures, LifeRule::CONWAY, Edges::Wrap, &EngineOptions::default()).unwrap();
     engine.calibrate(&Progress::default()).unwrap();
     engine.advance(&mut Steps::new(9, &Progress::default())).unwrap();
     assert_eq!(
@@ -54,12 +111,13 @@ fn conformance_after_calibration() {
 
 #[test]
 fn the_search_finds_the_best_constants() {
-    let best = Tuning { workgroup: 128, span: 1, rows: 256, pairs: 1, depth: 7 };
+    let best = Tuning { workgroup: 128, span: 1, rows: 256, pairs: 1, depth: 7, lanes: 32 };
     let distance = |a: u32, b: u32| f64::from(a.ilog2().abs_diff(b.ilog2()));
     let seconds = |t: Tuning| {
-        Ok(1.0 + distance(t.workgroup, 128) + distance(t.span, 1) + distance(t.rows, 256) + distance(t.depth, 7))
+        Ok(1.0 + distance(t.workgroup, 128) + distance(t.lanes, 32) + distance(t.rows, 256) + f64::from(7 - t.depth))
     };
-    assert_eq!(Tuning { workgroup: 64, span: 2, rows: 16, pairs: 1, depth: 3 }.search(true, seconds), Ok(best));
+    let start = Tuning { workgroup: 256, span: 1, rows: 16, pairs: 1, depth: 3, lanes: 1 };
+    assert_eq!(start.search(Chip { is_software: false, lanes: 32 }, true, seconds), Ok(best));
 }
 
 /// Relaxation would hide a union-find that kills too little, so this runs it alone, in many bands.
@@ -135,62 +193,4 @@ fn a_lost_device_is_an_error_and_never_a_board() {
 
 fn rule_with(planes: u32) -> Rule {
     if planes == 1 { Rule::CONWAY } else { Rule::Barrier(BarrierRule::Standard) }
-}
-
-fn every_shader() -> Vec<String> {
-    let mut shaders = Vec::new();
-    for (width, height) in [(5, 3), (1024, 1024), (1000, 70_000)] {
-        let [life_layout, barrier_layout] =
-            [1, 2].map(|planes| Layout::new(Size::new(width, height).unwrap(), rule_with(planes), 8192).unwrap());
-        for (depth, span, rule) in
-            [(1, 1, LifeRule::CONWAY), (1, 4, LifeRule { birth: 0b101, survival: 0 }), (4, 2, LifeRule::CONWAY)]
-        {
-            let tuning = Tuning { workgroup: 64, span, rows: 32, pairs: 1, depth };
-            for edges in [Edges::Wrap, Edges::Dead] {
-                let automaton = Automaton { layout: life_layout, rule, edges };
-                shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning.for_tiles(), 33)]);
-            }
-            shaders.push(copy_shader(life_layout, tuning));
-        }
-        for &rule in BarrierRule::ALL {
-            shaders.extend([false, true].map(|exact_turn| barrier::shader(barrier_layout, rule, exact_turn)));
-            shaders.extend(regions::shaders(barrier_layout, rule, Bands::fitting(barrier_layout, 1 << 20).unwrap()));
-        }
-        for layout in [life_layout, barrier_layout] {
-            shaders.push(store::count_shader(layout, 32));
-            shaders.extend((0..10).map(|level| store::downsample_shader(layout, 32, level, layout.planes == 1)));
-        }
-    }
-    let sources = shaders.into_iter().map(|shader| shader.source);
-    #[cfg(feature = "app")]
-    let sources = sources.chain(crate::render::every_shader());
-    sources.collect()
-}
-
-#[test]
-fn every_shader_translates_for_every_platform_without_optional_features() {
-    use naga::back::{glsl, hlsl, msl, spv};
-    for source in every_shader() {
-        let module =
-            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-        let mut validator =
-            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
-        let info = validator.validate(&module).unwrap();
-        assert!(!spv::write_vec(&module, &info, &Default::default(), None).unwrap().is_empty());
-        let metal = msl::Options { lang_version: (2, 3), ..Default::default() };
-        let mut texts = vec![msl::write_string(&module, &info, &metal, &Default::default()).unwrap().0, String::new()];
-        hlsl::Writer::new(&mut texts[1], &Default::default(), &Default::default()).write(&module, &info, None).unwrap();
-        for entry in &module.entry_points {
-            let (mut text, stage) = (
-                String::new(),
-                glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None },
-            );
-            glsl::Writer::new(&mut text, &module, &info, &Default::default(), &stage, Default::default())
-                .unwrap()
-                .write()
-                .unwrap();
-            texts.push(text);
-        }
-        assert!(texts.iter().all(|text| text.contains("return")));
-    }
 }

@@ -1,0 +1,54 @@
+// Takes the place of `life_ring.wgsl` where there are subgroups: an invocation computes no halo, and
+// gets the cells beside its texel from the lanes beside it.
+//
+// Each band of rows, with a texel more on each side, is laid end to end with the next. A *team* of
+// LANES lanes takes a stretch of that. Its first and last lanes are its halo, and write nothing.
+// All of a team must take every step together. Only the whole board is walked, with a SPAN of 1.
+//
+// The host defines: LANES, which divides the subgroup's size, and WORDS, which is 4.
+
+alias Ring = array<u32, WORDS>;
+
+const SLOTS = STRIDE + 2u;
+
+fn strip_of(invocation: u32) -> Walk {
+    // Keeps the bindings the same as the portable kernel's.
+    _ = awake.count;
+    let lane = invocation % LANES;
+    // No standard promises that lanes are in this order. If they are not, the pass must not count.
+    if from_west(invocation) + 1u != invocation && lane > 0u {
+        atomicAdd(&receipt, 1u);
+    }
+    let slot = invocation / LANES * (LANES - 2u) + lane;
+    let column = slot % SLOTS - 1u;
+    let rows = min(job.arguments.x, HEIGHT);
+    let top = min(slot / SLOTS * rows, HEIGHT);
+    let writes = lane - 1u < LANES - 2u && column < STRIDE;
+    return Walk(column, top, rows, select(0u, min(rows, HEIGHT - top), writes));
+}
+
+fn from_west(word: u32) -> u32 {
+    return subgroupShuffleUp(word, 1u);
+}
+
+fn from_east(word: u32) -> u32 {
+    return subgroupShuffleDown(word, 1u);
+}
+
+// `column` is from -1 to STRIDE.
+fn load_ring(column: u32, y: u32) -> Ring {
+    var texel = load_part(select(column, (column + STRIDE) % STRIDE, WRAP && !HAS_SEAM), y);
+    if WRAP && HAS_SEAM {
+        if column == ALL {
+            texel = tail_of_row(y);
+        } else if column + 1u >= STRIDE {
+            texel |= moved_east(head_of_row(y), WIDTH % 4u, i32(WIDTH / 4u) - i32(column * 32u));
+        }
+    }
+    return Ring(texel.x, texel.y, texel.z, texel.w);
+}
+
+fn inside_of(column: u32) -> Ring {
+    let inside = select(cells_before(WIDTH, column), vec4(ALL), WRAP && !HAS_SEAM);
+    return Ring(inside.x, inside.y, inside.z, inside.w);
+}

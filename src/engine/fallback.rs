@@ -1,0 +1,75 @@
+//! Kernels are compiled when they are first needed, so an adapter can refuse one in mid-run. The cells are still
+//! sound then. They move to the next adapter, or under `auto` to the CPU, and the work is tried again.
+
+use super::start::{self, Started};
+use super::{Counts, Downsampled, EngineOptions, Simulation, Store};
+use crate::board::downsample::Blocks;
+use crate::board::{Board, Rect};
+use crate::error::Cause;
+use crate::gpu::Gpu;
+use crate::progress::Progress;
+use crate::{Cells, Result};
+
+/// Where a simulation on the `gpu` engine runs, and what it takes to start it elsewhere.
+pub(super) struct Device {
+    pub gpu: Gpu,
+    pub name: String,
+    pub keeps_lookback: bool,
+    options: EngineOptions,
+}
+
+impl Device {
+    pub fn new(gpu: Gpu, options: &EngineOptions) -> Self {
+        Self { name: gpu.name(), gpu, keeps_lookback: false, options: options.clone() }
+    }
+}
+
+impl Simulation {
+    pub(super) fn retrying<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        loop {
+            let refusal = match work(self) {
+                Err(error) if error.typed_cause() == Cause::KernelRefused => error,
+                outcome => return outcome,
+            };
+            let (Some(device), Some(size)) = (&self.device, self.size) else { return Err(refusal) };
+            let (options, keeps_lookback, progress) =
+                (device.options.clone(), device.keeps_lookback, Progress::default());
+            let choice = options.choose_after(refusal, size, self.rule, self.edges)?;
+            let cells = self.cells(&progress)?;
+            let Started { engine, kind, gpu } =
+                start::start(choice, cells, self.rule, self.edges, &options, &progress)?;
+            self.engine = engine;
+            self.kind = kind;
+            self.device = gpu.map(|gpu| Device::new(gpu, &options));
+            // Without the memory for it, the activity view shows density.
+            let _ = self.keep_lookback(keeps_lookback);
+        }
+    }
+}
+
+/// The store of a simulation that is on a device.
+impl Store for Simulation {
+    fn cells(&mut self, progress: &Progress) -> Result<Cells> {
+        self.engine.common().store().cells(progress)
+    }
+
+    fn extent(&self) -> Rect {
+        self.size.expect("only finite boards run on a device").rect()
+    }
+
+    fn counts(&mut self) -> Result<Counts> {
+        self.retrying(|simulation| simulation.engine.common().store().counts())
+    }
+
+    fn read(&mut self, area: Rect) -> Result<Board> {
+        self.engine.common().store().read(area)
+    }
+
+    fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
+        self.retrying(|simulation| simulation.engine.common().store().downsample(blocks))
+    }
+
+    fn has_lookback(&mut self) -> bool {
+        self.engine.common().store().has_lookback()
+    }
+}

@@ -1,0 +1,75 @@
+//! Downsampling to blocks so large that an invocation which walked one could trip a watchdog.
+
+use super::store::summary_shader;
+use crate::Result;
+use crate::board::Rect;
+use crate::board::downsample::{Blocks, Shares, share_byte};
+use crate::gpu::shader::Shader;
+use crate::gpu::{Dispatcher, Layout, Textures};
+use wgpu::BindingResource::TextureView;
+
+/// The blocks that the GPU counts. The host adds those up into larger ones.
+pub(super) const LEVEL: u32 = 10;
+const ROWS: u32 = 256;
+
+pub(super) struct BlockSums {
+    dispatcher: Dispatcher,
+    sums: wgpu::Buffer,
+}
+
+pub(super) fn shader(layout: Layout, tile_rows: u32, has_earlier: bool) -> Shader {
+    summary_shader(layout, tile_rows)
+        .constant("LEVEL", LEVEL)
+        .constant("ROWS", ROWS)
+        .flag("HAS_BARRIERS", layout.planes == 2)
+        .flag("HAS_EARLIER", has_earlier)
+        .include(include_str!("../../../shaders/block_sums.wgsl"))
+        .named("block-sums")
+}
+
+impl BlockSums {
+    pub fn new(textures: &Textures, tile_rows: u32, has_earlier: bool) -> Result<Self> {
+        let Textures { gpu, layout, .. } = textures;
+        let bytes = Blocks::covering(layout.size.rect(), LEVEL).len() * size_of::<[u32; 3]>();
+        Ok(Self {
+            dispatcher: Dispatcher::new(gpu, shader(*layout, tile_rows, has_earlier), ROWS)?,
+            sums: gpu.storage_buffer("block sums", bytes as u64)?,
+        })
+    }
+
+    /// `earlier` holds the tiles that `epochs` has as awake from `epoch` on.
+    pub fn downsample(
+        &mut self,
+        textures: &Textures,
+        blocks: Blocks,
+        earlier: &wgpu::TextureView,
+        (epochs, epoch): (&wgpu::Buffer, u32),
+    ) -> Result<Shares> {
+        let (Textures { gpu, layout, .. }, Self { dispatcher, sums }) = (textures, self);
+        let mut encoder = gpu.encoder("block sums");
+        encoder.clear_buffer(sums, 0, None);
+        gpu.submit_and_wait(encoder)?;
+        dispatcher.arguments[0] = epoch;
+        let resources = [textures.source(), epochs.as_entire_binding(), TextureView(earlier), sums.as_entire_binding()];
+        dispatcher.run_once(dispatcher.bind(resources), layout.invocations(1, ROWS))?;
+        let sums: Vec<[u32; 3]> = gpu.read_buffer(sums)?;
+
+        let (board, side) = (layout.size.rect(), 1 << blocks.level);
+        let across = Blocks::covering(board, LEVEL).columns as usize;
+        let shares_of = |index: i128| {
+            let (column, row) = (index % i128::from(blocks.columns), index / i128::from(blocks.columns));
+            let block = Rect::square(blocks.x + column * side, blocks.y + row * side, side);
+            let block = block.intersection(board).expect("blocks start inside the board");
+            let parts = Blocks::covering(block, LEVEL);
+            let (left, top) = ((parts.x >> LEVEL) as usize, (parts.y >> LEVEL) as usize);
+            let rows =
+                (top..top + parts.rows as usize).map(|row| &sums[row * across + left..][..parts.columns as usize]);
+            let share = |channel: usize| {
+                let count: u64 = rows.clone().flatten().map(|part| u64::from(part[channel])).sum();
+                share_byte(count as f32 / (block.width * block.height) as f32)
+            };
+            [share(0), share(1), share(2), 0]
+        };
+        Ok((0..blocks.len() as i128).map(shares_of).collect())
+    }
+}

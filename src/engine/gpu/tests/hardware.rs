@@ -1,0 +1,134 @@
+//! Every kernel as the engine would choose it on hardware, in SPIR-V, for `scripts/shader-stats`.
+
+use super::rule_with;
+use crate::engine::gpu::kernel::{Automaton, copy_shader};
+use crate::engine::gpu::regions::{self, Bands};
+use crate::engine::gpu::tuning::{Chip, Tuning};
+use crate::engine::gpu::{barrier, block_sums, store};
+use crate::gpu::Layout;
+use crate::gpu::shader::Shader;
+use crate::{BarrierRule, Edges, Fuse, LifeRule, Size};
+use naga::back::spv;
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+
+const CHIP: Chip = Chip { is_software: false, lanes: 32 };
+const SIDE: u32 = 65536;
+/// Its polynomial has the most terms that there can be.
+const COSTLY_RULE: LifeRule = LifeRule { birth: 0b0_0000_0001, survival: 0b1_0110_1001 };
+
+struct Entry {
+    name: String,
+    shader: Shader,
+    /// The useful updates of 32 cells in one turn of a Life kernel's loop.
+    words: Option<f64>,
+}
+
+fn layout(side: u32, planes: u32) -> Layout {
+    Layout::new(Size::square(side), rule_with(planes), 16384).unwrap()
+}
+
+fn life(name: &str, automaton: Automaton, tuning: Tuning) -> Entry {
+    let share = |useful: u32, all: u32| f64::from(useful) / f64::from(all);
+    let Tuning { span, rows, pairs, depth, lanes, .. } = tuning;
+    let mut words = f64::from(8 * span * pairs * depth) * share(rows, rows + 2 * depth);
+    if lanes > 1 {
+        words *= share(lanes - 2, lanes) * share(automaton.layout.stride, automaton.layout.stride + 2);
+    }
+    Entry { name: name.into(), shader: automaton.step_shader(tuning), words: Some(words) }
+}
+
+fn defaults() -> Vec<Entry> {
+    let (board, flood) = (layout(SIDE, 1), layout(SIDE, 2));
+    let automaton = Automaton { layout: board, rule: LifeRule::CONWAY, edges: Edges::Wrap };
+    let guess = |chip, fuse| Tuning::guess(chip, board, LifeRule::CONWAY, fuse);
+    let (single, fused) = (guess(CHIP, Fuse::Off), guess(CHIP, Fuse::Auto));
+    let mut entries = vec![
+        life("life", automaton, single),
+        life("life-fused", automaton, fused),
+        life("life-fused-portable", automaton, guess(Chip { lanes: 1, ..CHIP }, Fuse::Auto)),
+        life("life-tiles", automaton, single.for_tiles()),
+        life("life-fused-tiles", automaton, fused.for_tiles()),
+    ];
+    let mut others = vec![
+        automaton.wake_shader(single.for_tiles(), 32),
+        copy_shader(board, single),
+        store::count_shader(flood, 32),
+        block_sums::shader(board, 32, true),
+    ];
+    others.extend([true, false].map(|exact_turn| barrier::shader(flood, BarrierRule::Porous, exact_turn)));
+    others.extend(regions::shaders(flood, BarrierRule::Porous, Bands::fitting(flood, 128 << 20).unwrap()));
+    entries.extend(others.into_iter().map(|shader| Entry { name: shader.name.into(), shader, words: None }));
+    entries.extend((0..=block_sums::LEVEL).map(|level| Entry {
+        name: format!("downsample-{level}"),
+        shader: store::downsample_shader(board, 32, level, true),
+        words: None,
+    }));
+    entries
+}
+
+/// All that `--fuse` or a calibration can pick: for Life on a plain torus, and where a kernel has the most to do.
+fn candidates() -> Vec<Entry> {
+    let boards = [
+        ("", SIDE, LifeRule::CONWAY, Edges::Wrap),
+        ("-seam", SIDE + 3, COSTLY_RULE, Edges::Wrap),
+        ("-dead", SIDE + 3, COSTLY_RULE, Edges::Dead),
+    ];
+    let mut entries = Vec::new();
+    for (suffix, side, rule, edges) in boards {
+        let automaton = Automaton { layout: layout(side, 1), rule, edges };
+        for depth in 1..=Fuse::MAX_DEPTH {
+            let guess = Tuning::guess(CHIP, automaton.layout, rule, Fuse::Depth(depth));
+            assert!(guess.suits(CHIP), "{guess}");
+            for (span, lanes) in [(1, 1), (2, 1), (4, 1), (1, CHIP.lanes)] {
+                let tuning = Tuning { depth, span, lanes, ..guess };
+                if tuning.suits(CHIP) {
+                    entries.push(life(
+                        &format!("life-depth{depth}-span{span}-lanes{lanes}{suffix}"),
+                        automaton,
+                        tuning,
+                    ));
+                }
+            }
+        }
+    }
+    entries
+}
+
+/// As wgpu translates it for a Vulkan driver with robust access. With it come the bindings, as `group.binding.kind`.
+fn translate(source: &str) -> (Vec<u32>, Vec<String>) {
+    let module =
+        naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let mut validator = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::SUBGROUP);
+    let info = validator.validate(&module).unwrap();
+    let bounds_check_policies = BoundsCheckPolicies {
+        index: BoundsCheckPolicy::Restrict,
+        buffer: BoundsCheckPolicy::Unchecked,
+        image_load: BoundsCheckPolicy::Unchecked,
+        binding_array: BoundsCheckPolicy::Unchecked,
+    };
+    let options =
+        spv::Options { lang_version: (1, 5), bounds_check_policies, force_loop_bounding: true, ..Default::default() };
+    let bindings = module.global_variables.iter().filter_map(|(_, variable)| {
+        let kind = match (variable.space, &module.types[variable.ty].inner) {
+            (naga::AddressSpace::Uniform, _) => "uniform",
+            (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. }) => "image",
+            (_, naga::TypeInner::Image { .. }) => "texture",
+            _ => "buffer",
+        };
+        variable.binding.map(|place| format!("{}.{}.{kind}", place.group, place.binding))
+    });
+    (spv::write_vec(&module, &info, &options, None).unwrap(), bindings.collect())
+}
+
+#[test]
+#[ignore = "scripts/shader-stats runs it, with SOUPGLASS_KERNEL_FOLDER set"]
+fn write_kernels_for_hardware() {
+    let folder = std::path::PathBuf::from(std::env::var_os("SOUPGLASS_KERNEL_FOLDER").expect("a folder"));
+    let mut index = String::new();
+    for Entry { name, shader, words } in defaults().into_iter().chain(candidates()) {
+        let (code, bindings) = translate(&shader.source);
+        std::fs::write(folder.join(format!("{name}.spv")), bytemuck::cast_slice(&code)).unwrap();
+        index += &format!("{name} {} {}\n", words.unwrap_or(0.0), bindings.join(" "));
+    }
+    std::fs::write(folder.join("index.txt"), index).unwrap();
+}

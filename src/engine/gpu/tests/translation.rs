@@ -1,0 +1,79 @@
+//! The portable shaders, in every platform's language.
+
+use super::rule_with;
+use crate::engine::gpu::kernel::{Automaton, copy_shader};
+use crate::engine::gpu::regions::{self, Bands};
+use crate::engine::gpu::tuning::Tuning;
+use crate::engine::gpu::{barrier, block_sums, store};
+use crate::gpu::Layout;
+use crate::{BarrierRule, Edges, LifeRule, Size};
+
+fn every_shader() -> Vec<String> {
+    let mut shaders = Vec::new();
+    for (width, height) in [(5, 3), (1024, 1024), (1000, 70_000)] {
+        let [life_layout, barrier_layout] =
+            [1, 2].map(|planes| Layout::new(Size::new(width, height).unwrap(), rule_with(planes), 8192).unwrap());
+        for (depth, span, rule) in
+            [(1, 1, LifeRule::CONWAY), (1, 4, LifeRule { birth: 0b101, survival: 0 }), (4, 2, LifeRule::CONWAY)]
+        {
+            let tuning = Tuning { workgroup: 64, span, rows: 32, pairs: 1, depth, lanes: 1 };
+            for edges in [Edges::Wrap, Edges::Dead] {
+                let automaton = Automaton { layout: life_layout, rule, edges };
+                shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning.for_tiles(), 33)]);
+            }
+            shaders.push(copy_shader(life_layout, tuning));
+        }
+        for &rule in BarrierRule::ALL {
+            shaders.extend([false, true].map(|exact_turn| barrier::shader(barrier_layout, rule, exact_turn)));
+            shaders.extend(regions::shaders(barrier_layout, rule, Bands::fitting(barrier_layout, 1 << 20).unwrap()));
+        }
+        for layout in [life_layout, barrier_layout] {
+            shaders.extend([store::count_shader(layout, 32), block_sums::shader(layout, 32, layout.planes == 1)]);
+            shaders.extend((0..10).map(|level| store::downsample_shader(layout, 32, level, layout.planes == 1)));
+        }
+    }
+    let sources = shaders.into_iter().map(|shader| shader.source);
+    #[cfg(feature = "app")]
+    let sources = sources.chain(crate::render::every_shader());
+    sources.collect()
+}
+
+#[test]
+fn every_shader_translates_for_every_platform_without_optional_features() {
+    assert_translate(every_shader(), naga::valid::Capabilities::empty());
+}
+
+#[test]
+fn the_kernel_for_subgroups_translates_for_every_platform_that_has_them() {
+    let layout = Layout::new(Size::new(5000, 70_000).unwrap(), rule_with(1), 8192).unwrap();
+    let tuning = Tuning { workgroup: 64, span: 1, rows: 32, pairs: 1, depth: 3, lanes: 32 };
+    let shader = |edges| Automaton { layout, rule: LifeRule::CONWAY, edges }.step_shader(tuning).source;
+    assert_translate([Edges::Wrap, Edges::Dead].map(shader).into(), naga::valid::Capabilities::SUBGROUP);
+}
+
+fn assert_translate(sources: Vec<String>, capabilities: naga::valid::Capabilities) {
+    use naga::back::{glsl, hlsl, msl, spv};
+    for source in sources {
+        let module =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities);
+        let info = validator.validate(&module).unwrap();
+        let vulkan = spv::Options { lang_version: (1, 3), ..Default::default() };
+        assert!(!spv::write_vec(&module, &info, &vulkan, None).unwrap().is_empty());
+        let metal = msl::Options { lang_version: (2, 3), ..Default::default() };
+        let mut texts = vec![msl::write_string(&module, &info, &metal, &Default::default()).unwrap().0, String::new()];
+        hlsl::Writer::new(&mut texts[1], &Default::default(), &Default::default()).write(&module, &info, None).unwrap();
+        for entry in module.entry_points.iter().filter(|_| capabilities.is_empty()) {
+            let (mut text, stage) = (
+                String::new(),
+                glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None },
+            );
+            glsl::Writer::new(&mut text, &module, &info, &Default::default(), &stage, Default::default())
+                .unwrap()
+                .write()
+                .unwrap();
+            texts.push(text);
+        }
+        assert!(texts.iter().all(|text| text.contains("return")));
+    }
+}
