@@ -100,5 +100,9 @@ fn commit(replacement: Replacement) -> io::Result<()> {
     if target.exists() {
         temporary.as_file().sync_all()?;
     }
-    temporary.persist(target).map(drop).map_err(|failure| failure.error)
+    // Unlike tempfile's own rename, this takes paths of over 260 characters on Windows.
+    let mut path = temporary.into_temp_path();
+    fs::rename(&path, target)?;
+    path.disable_cleanup(true);
+    Ok(())
 }

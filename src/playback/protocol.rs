@@ -54,8 +54,8 @@ pub(crate) enum Command {
     Speed(Speed),
     AtEnd(AtEnd),
     View(View),
-    /// The window has a new device.
-    Display(Gpu),
+    /// The window has a new device, or has none, and the worker must let go of the old one.
+    Display(Option<Gpu>),
     Engine {
         kind: EngineKind,
         adapter: Option<String>,

@@ -4,7 +4,7 @@ use super::{Edit, Ending, Fate, Origin, Session, Setup, export};
 use crate::board::Rect;
 use crate::engine::cycle::Cycle;
 use crate::progress::Progress;
-use crate::render::{View, VisibleArea};
+use crate::render::{Camera, Pane, Renderer, View, VisibleArea};
 use crate::testing::{expected, gpu, own_gpu, read, recipe, solved, soup, start_wrong};
 use crate::{Cell, Cells, Edges, EngineKind, EngineOptions, Fill, Recipe, World};
 use std::sync::Arc;
@@ -274,6 +274,32 @@ fn a_lost_device_is_recovered_from_the_last_checkpoint() {
     let goal = session.timeline().now();
     session.timeline_mut().repair(goal, EngineKind::Gpu, &Progress::default()).unwrap();
     assert_eq!((session.timeline().simulation().engine(), session.cells()), (EngineKind::Gpu, expected(&world, 25)));
+}
+
+#[test]
+fn frames_allocate_nothing_on_the_gpu_while_the_board_runs_and_the_camera_moves() {
+    let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else { return };
+    let mut renderer = Renderer::new(&gpu);
+    let target = renderer.target([64, 64], wgpu::TextureFormat::Rgba8Unorm).unwrap();
+    for kind in [EngineKind::Gpu, EngineKind::Cpu] {
+        let setup = Setup::new(EngineOptions { gpu: Some(gpu.clone()), ..kind.into() }, 0);
+        let mut session = start(Origin::World(soup(600, 400, "B3/S23", Edges::Wrap)), setup);
+        let mut draw_frame = |frame: i128| {
+            session.go(1);
+            session.count().unwrap();
+            let panes = [64, 256].map(|side| {
+                let camera = Camera::fitting(Rect::square(3 * frame, frame, side), [64.0; 2]);
+                let layer = session.layer(camera.visible([64.0; 2]), Some(&gpu)).unwrap();
+                Pane { layer, camera, viewport: [0, 0, 64, 64] }
+            });
+            let mut encoder = gpu.encoder("frame");
+            drop(renderer.draw(&mut encoder, &target, &panes, Default::default(), 1.0).unwrap());
+            gpu.submit(encoder).unwrap();
+            gpu.allocations.load(std::sync::atomic::Ordering::Relaxed)
+        };
+        let counts: Vec<u32> = (0..80).map(&mut draw_frame).collect();
+        assert_eq!(counts[40], counts[79], "{kind}: {counts:?}");
+    }
 }
 
 #[test]

@@ -95,6 +95,11 @@ impl Model {
         self.messages.push(Message { text, is_error, since: None });
     }
 
+    /// Its pictures may be on a device that must be let go.
+    pub fn forget_frame(&mut self) {
+        self.frame = Frame::default();
+    }
+
     pub(super) fn is_on(&self, switch: Switch) -> bool {
         match switch {
             Switch::Panel => self.shows_panel,

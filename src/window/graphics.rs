@@ -1,12 +1,12 @@
-//! The surface, and drawing a frame on it: the board first, then egui over that.
+//! Drawing a frame: the board first, then egui over that.
 
-use crate::gpu::{Gpu, adapter, panics};
+use super::screen::Screen;
+use crate::gpu::{Gpu, adapter, last_line};
 use crate::render::{Palette, Renderer};
 use crate::ui::{Scene, Settings};
 use crate::{Error, Result};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
@@ -14,15 +14,11 @@ use winit::window::Window;
 const FADE: Duration = Duration::from_millis(400);
 
 pub(super) struct Graphics {
-    surface: Option<wgpu::Surface<'static>>,
+    screen: Screen,
     pub gpu: Gpu,
     /// Whether this is the adapter that the engine should use too; that one may not reach the screen.
     pub is_chosen_adapter: bool,
     pub adapters: Vec<String>,
-    instance: wgpu::Instance,
-    window: Arc<Window>,
-    configuration: wgpu::SurfaceConfiguration,
-    is_configured: bool,
     board: Renderer,
     interface: egui_wgpu::Renderer,
     afterglow: Option<Afterglow>,
@@ -38,82 +34,55 @@ struct Afterglow {
     changed: Instant,
 }
 
-fn no_driver() -> Error {
-    Error::machine(format!("no GPU adapter can draw in the window; {}", adapter::DRIVER_ADVICE))
-}
-
-fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
-    instance.create_surface(window.clone()).map_err(|_| no_driver())
-}
-
 impl Graphics {
-    pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, name: Option<&str>) -> Result<Self> {
-        let instance = adapter::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(
-            event_loop.owned_display_handle(),
-        )));
-        let (surface, all) = (create_surface(&instance, window)?, adapter::list(&instance));
-        let adapters = all
-            .iter()
-            .filter(|found| adapter::can_compute(found))
-            .map(|found| adapter::describe(&found.get_info()))
-            .collect();
-        let chosen = adapter::matching(&all, name)?[0].clone();
-        let mut candidates = std::iter::once(&chosen).chain(&all);
-        let Some((showing, mut configuration)) =
-            candidates.find_map(|found| Some((found, surface.get_default_config(found, 1, 1)?)))
-        else {
-            return Err(no_driver());
-        };
-        // Both the palettes and egui work in sRGB numbers, which the surface must take as they are.
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        configuration.format = surface
-            .get_capabilities(showing)
-            .formats
-            .into_iter()
-            .find(|format| plain.contains(format))
-            .unwrap_or(configuration.format);
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let gpu = Gpu::open(showing)?;
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        Ok(Self {
-            surface: Some(surface),
-            is_chosen_adapter: *showing == chosen,
-            adapters,
-            window: window.clone(),
-            is_configured: false,
-            board: Renderer::new(&gpu),
-            interface: egui_wgpu::Renderer::new(&gpu.device, configuration.format, options),
-            afterglow: None,
-            configuration,
-            instance,
-            gpu,
-        })
-    }
+    /// On the first adapter that can really draw in the window. Each that cannot gets a line in `notices`.
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        window: &Arc<Window>,
+        name: Option<&str>,
+        shunned: &[String],
+        notices: &mut Vec<String>,
+    ) -> Result<Self> {
+        let display = Box::new(event_loop.owned_display_handle());
+        let instance = adapter::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
+        let all = adapter::list(&instance);
+        let describe = |adapter: &wgpu::Adapter| adapter::describe(&adapter.get_info());
+        let adapters: Vec<String> = all.iter().filter(|found| adapter::can_compute(found)).map(describe).collect();
+        let chosen = adapter::matching(&all, name)?[0];
 
-    /// Returns whether the surface can be drawn on.
-    fn prepare_surface(&mut self) -> Result<bool> {
-        let (size, largest) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
-        let size = [size.width, size.height].map(|side| side.clamp(1, largest));
-        let surface = self.surface.take().map_or_else(|| create_surface(&self.instance, &self.window), Ok)?;
-        let surface = self.surface.insert(surface);
-        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
-            [self.configuration.width, self.configuration.height] = size;
-            self.is_configured = self.gpu.configure(surface, &self.configuration)?.is_none();
+        let mut failures = Vec::new();
+        let candidates = std::iter::once(chosen).chain(all.iter().filter(|&other| other != chosen));
+        for candidate in candidates.filter(|candidate| !shunned.contains(&describe(candidate))) {
+            match Screen::new(&instance, window, candidate).and_then(Self::on) {
+                Ok(graphics) => {
+                    let moved = |failure: String| format!("{failure}; drawing with {}", graphics.gpu.name());
+                    notices.extend(failures.into_iter().map(moved));
+                    return Ok(Self { is_chosen_adapter: candidate == chosen, adapters, ..graphics });
+                }
+                Err(error) => failures.push(format!("{} cannot draw in the window: {error}", describe(candidate))),
+            }
         }
-        self.surface.take_if(|_| !self.is_configured);
-        Ok(self.is_configured)
+        failures.push(format!("no GPU adapter can draw in the window; {}", adapter::DRIVER_ADVICE));
+        Err(Error::machine(failures.join("; ")))
     }
 
-    /// `None` if there is nothing to draw on just now.
-    fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
-        let acquired = if crate::injection::strikes("surface-lost") {
-            Acquired::Lost
-        } else {
-            self.surface.as_ref()?.get_current_texture()
-        };
-        self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
-        self.surface.take_if(|_| matches!(acquired, Acquired::Lost));
-        if let Acquired::Success(texture) | Acquired::Suboptimal(texture) = acquired { Some(texture) } else { None }
+    fn on(screen: Screen) -> Result<Self> {
+        let (gpu, format) = (screen.gpu.clone(), screen.format());
+        let ((board, interface), error) = gpu.catch_errors(|device| {
+            let mut board = Renderer::new(&gpu);
+            board.prepare(format);
+            let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+            (board, egui_wgpu::Renderer::new(device, format, options))
+        })?;
+        if let Some(error) = error {
+            return Err(Error::machine(last_line(&error)));
+        }
+        Ok(Self { screen, gpu, is_chosen_adapter: false, adapters: Vec::new(), board, interface, afterglow: None })
+    }
+
+    /// An error means that these graphics will never draw again.
+    pub fn check(&self) -> Result<()> {
+        self.screen.check()
     }
 
     /// Returns whether the frame is final. If not, another should follow soon.
@@ -135,7 +104,7 @@ impl Graphics {
         })?;
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let draw_and_present = |graphics: &mut Self| {
-            let Some(frame) = graphics.acquire() else { return Ok(false) };
+            let Some(frame) = graphics.screen.acquire() else { return Ok(false) };
             let painted = graphics.paint(
                 &frame.texture.create_view(&Default::default()),
                 &shapes,
@@ -143,11 +112,10 @@ impl Graphics {
                 scene,
                 settings,
             );
-            graphics.window.pre_present_notify();
-            gpu.queue.present(frame);
+            graphics.screen.present(frame);
             painted
         };
-        let is_final = self.prepare_surface()? && gpu.guarded(|| draw_and_present(self))??;
+        let is_final = self.screen.prepare()? && gpu.guarded(|| draw_and_present(self))??;
         for id in &freed {
             self.interface.free_texture(id);
         }
@@ -195,7 +163,7 @@ impl Graphics {
             None => Afterglow {
                 // Eight bits would round a slow fade to a standstill.
                 picture: self.board.target([size.width, size.height], wgpu::TextureFormat::Rgba16Float)?,
-                blitter: wgpu::util::TextureBlitter::new(&self.gpu.device, self.configuration.format),
+                blitter: wgpu::util::TextureBlitter::new(&self.gpu.device, self.screen.format()),
                 scene: Scene::default(),
                 palette: settings.palette,
                 drawn: now,
@@ -220,12 +188,5 @@ impl Graphics {
         glow.scene = scene.clone();
         glow.drawn = now;
         Ok(now - glow.changed > 6 * FADE)
-    }
-}
-
-impl Drop for Graphics {
-    fn drop(&mut self) {
-        // wgpu panics on dropping a surface whose frame was under way when the device was lost.
-        panics::catch_quietly(|| drop(self.surface.take()));
     }
 }

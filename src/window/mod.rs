@@ -5,6 +5,7 @@ mod browse;
 mod graphics;
 mod icon;
 mod native;
+mod screen;
 mod timing;
 
 pub(crate) use timing::FrameTimes;
@@ -54,10 +55,13 @@ impl Ender {
 /// Shows the window until it is closed.
 pub(crate) fn run(launch: Launch, take_ender: impl FnOnce(Ender)) -> Result<(Summary, FrameTimes)> {
     let advice = "run it on a desktop or under xvfb-run; `soupglass run`, `compare` and `render` need none";
+    let mut builder = EventLoop::<Wake>::with_user_event();
+    // The default menu would take Cmd+Q, and end the program without asking about edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     // winit's own message names a line of its source, which helps nobody.
-    let event_loop = EventLoop::<Wake>::with_user_event()
-        .build()
-        .map_err(|_| Error::machine(format!("there is no display to open a window on; {advice}")))?;
+    let event_loop =
+        builder.build().map_err(|_| Error::machine(format!("there is no display to open a window on; {advice}")))?;
     take_ender(Ender(event_loop.create_proxy()));
     let mut handler = Handler { proxy: event_loop.create_proxy(), launch: Some(launch), app: None, result: None };
     event_loop.run_app(&mut handler).map_err(|error| Error::machine(format!("the display failed: {error}")))?;

@@ -8,6 +8,32 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::Window;
 
+const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 800);
+const LEAST_SIZE: PhysicalSize<u32> = PhysicalSize::new(480, 320);
+/// What a window's frame, a task bar and a menu bar or dock take of a screen.
+const DESKTOP_MARGIN: LogicalSize<u32> = LogicalSize::new(40, 120);
+
+fn usual_size(screen: Option<LogicalSize<u32>>) -> LogicalSize<u32> {
+    match screen.filter(|screen| screen.width > DESKTOP_MARGIN.width && screen.height > DESKTOP_MARGIN.height) {
+        Some(screen) => LogicalSize::new(
+            USUAL_SIZE.width.min(screen.width - DESKTOP_MARGIN.width),
+            USUAL_SIZE.height.min(screen.height - DESKTOP_MARGIN.height),
+        ),
+        None => USUAL_SIZE,
+    }
+}
+
+/// A program that Windows starts by a double click gets a console of its own, which nobody is reading.
+#[cfg(windows)]
+pub(super) fn close_own_console() {
+    use win32console::console::WinConsole;
+    // The list is padded with zeros.
+    let users = WinConsole::get_process_list().map_or(0, |ids| ids.iter().filter(|&&id| id != 0).count());
+    if users == 1 {
+        let _ = WinConsole::free_console();
+    }
+}
+
 pub(super) fn new_input(window: &Window) -> egui_winit::State {
     let context = egui::Context::default();
     ui::style(&context);
@@ -22,15 +48,16 @@ pub(super) fn open_window(event_loop: &ActiveEventLoop, size: Option<PhysicalSiz
     let attributes =
         winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "soupglass", "soupglass");
     let screen = event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
-    let usual = screen
-        .filter(|screen| screen.width > 0)
-        .map_or(LogicalSize::new(1280, 800), |screen| LogicalSize::new(screen.width.min(1280), screen.height.min(800)));
     let attributes = match size {
         Some(size) => attributes.with_inner_size(size),
-        None => attributes.with_inner_size(usual),
+        None => attributes.with_inner_size(usual_size(screen)),
     };
+    // A size that is asked for is given, however small.
+    let least = size.map_or(LEAST_SIZE, |size| {
+        PhysicalSize::new(size.width.min(LEAST_SIZE.width), size.height.min(LEAST_SIZE.height))
+    });
     event_loop
-        .create_window(attributes)
+        .create_window(attributes.with_min_inner_size(least))
         .map(Arc::new)
         .map_err(|error| Error::machine(format!("cannot open a window: {error}")))
 }
@@ -42,5 +69,18 @@ pub(super) fn clipboard_bytes(window: &Window) -> usize {
     match window.display_handle().map(|handle| handle.as_raw()) {
         Ok(RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)) => X11_BYTES,
         _ => usize::MAX,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_window_fits_on_the_screen_with_its_frame() {
+        let on =
+            |width: u32, height: u32, scale: f64| usual_size(Some(PhysicalSize::new(width, height).to_logical(scale)));
+        assert_eq!(on(1920, 1080, 1.5), LogicalSize::new(1240, 600));
+        assert_eq!([on(1920, 1080, 1.0), on(0, 0, 1.0), usual_size(None)], [USUAL_SIZE; 3]);
     }
 }

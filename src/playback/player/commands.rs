@@ -27,19 +27,14 @@ impl Player {
                 self.known_ending = None;
             }
             Command::View(view) => self.set_view(*view, progress)?,
-            Command::Display(gpu) => {
-                let timeline = self.session.timeline_mut();
-                let follows_window = timeline.setup().options.adapter.is_none();
-                timeline.use_device(follows_window.then(|| gpu.clone()));
-                self.display = Some(gpu.clone());
-                self.frames.forget();
-            }
+            Command::Display(gpu) => self.change_display(gpu.clone())?,
             Command::Engine { kind, adapter, fuse, skip } => {
                 let gpu = self.display.clone().filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
                 let old = self.session.timeline().setup().options.clone();
                 let options =
                     EngineOptions { kind: *kind, adapter: adapter.clone(), fuse: *fuse, skip: *skip, gpu, ..old };
                 self.session.timeline_mut().set_engine(options, progress)?;
+                self.displaced_engine = None;
             }
             Command::Compare(compares) => {
                 self.session.set_compare(*compares, progress)?;

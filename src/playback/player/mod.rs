@@ -17,11 +17,12 @@ use super::{
     AtEnd, BoardFile, BoardId, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome, Reply, Request,
     Session, Setup, Speed, Status, Task, Timeline, Verification,
 };
+use crate::engine::Listener;
 use crate::error::{Cause, refuse};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::render::View;
-use crate::{Result, Skip};
+use crate::{EngineKind, Result, Skip};
 use backups::Backups;
 use frames::Frames;
 use std::collections::VecDeque;
@@ -91,6 +92,8 @@ pub(crate) struct Player {
     frames: Frames,
     /// The window's device.
     display: Option<Gpu>,
+    /// The engine that was asked for when a device was lost, until the window has another.
+    displaced_engine: Option<EngineKind>,
 
     clock: Clock,
     requests: VecDeque<Request>,
@@ -101,7 +104,12 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub fn new(opening: Opening, setup: Setup, mailbox: Arc<Mailbox>, progress: &Progress) -> Result<Self> {
+    pub fn new(opening: Opening, mut setup: Setup, mailbox: Arc<Mailbox>, progress: &Progress) -> Result<Self> {
+        let (terminal, window) = (setup.options.listener.clone(), mailbox.clone());
+        setup.options.listener = Listener::new(move |notice| {
+            terminal.tell(notice);
+            window.post(|news| news.events.push(Event::Notice(notice.into())));
+        });
         let mut session = Session::new(opening.origin, setup.clone(), opening.view, progress)?;
         session.set_compare(opening.compares, progress)?;
         let mut player = Self {
@@ -119,6 +127,7 @@ impl Player {
             counting: Throttle::default(),
             frames: Frames::default(),
             display: setup.options.gpu,
+            displaced_engine: None,
             clock: setup.clock,
             requests: VecDeque::new(),
             mailbox,

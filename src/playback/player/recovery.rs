@@ -2,6 +2,7 @@
 
 use super::{Playback, Player};
 use crate::error::Cause;
+use crate::gpu::Gpu;
 use crate::playback::Event;
 use crate::progress::Progress;
 use crate::{EngineKind, Error, ErrorKind, Result};
@@ -29,11 +30,31 @@ impl Player {
         result
     }
 
+    pub(super) fn change_display(&mut self, gpu: Option<Gpu>) -> Result<()> {
+        let timeline = self.session.timeline_mut();
+        let follows_window = timeline.setup().options.adapter.is_none();
+        timeline.use_device(gpu.clone().filter(|_| follows_window));
+        self.display = gpu;
+        self.frames.forget();
+        if self.session.timeline().needs_repair() {
+            self.repair(false);
+        }
+        // While the lost device was held, the repair may have had to make do with another engine.
+        if let Some(kind) = self.displaced_engine.take_if(|_| self.display.is_some()) {
+            let timeline = self.session.timeline_mut();
+            timeline.set_engine(timeline.setup().options.with_kind(kind), &Progress::default())?;
+        }
+        Ok(())
+    }
+
     /// Replays the board from its last checkpoint, on the first engine that manages it.
     fn repair(&mut self, has_panicked: bool) {
         let timeline = self.session.timeline();
         let (mut goal, simulation) = (timeline.now(), timeline.simulation());
         let has_lost_device = simulation.has_lost_its_device();
+        if has_lost_device && self.display.as_ref().is_none_or(|gpu| gpu.check().is_err()) {
+            self.displaced_engine.get_or_insert(timeline.setup().options.kind);
+        }
         let kinds = [timeline.setup().options.kind, EngineKind::Cpu, EngineKind::Reference];
         let kinds: Vec<EngineKind> =
             kinds.into_iter().filter(|kind| kind.suits(simulation.rule, simulation.edges)).collect();

@@ -1,11 +1,14 @@
 //! Joins the window, the model and the worker, and carries out the model's effects.
 
+mod recovery;
+
 use super::graphics::Graphics;
 use super::native::{self, new_input, open_window};
 use super::{FrameTimes, Launch, Wake, browse};
-use crate::playback::{Backup, Command, Parting, Summary, Task, Worker};
+use crate::playback::{Backup, Event, Parting, Summary, Task, Worker};
 use crate::ui::{self, Action, Effect, Machine, Model, Purpose, Settings};
 use crate::{Result, memory};
+use recovery::Recovery;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,9 +16,6 @@ use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
-
-/// A device that is lost this often is not coming back.
-const MAX_RECOVERIES: u32 = 5;
 
 /// How soon a frame that could not be finished is tried again.
 const RETRY: Duration = Duration::from_millis(15);
@@ -26,6 +26,8 @@ struct Start {
     backup_folder: Option<PathBuf>,
     quit_after: Option<Duration>,
     task: Option<Task>,
+    /// What has been said before there was a model to hear it.
+    events: Vec<Event>,
 }
 
 enum Stage {
@@ -45,7 +47,7 @@ pub(super) struct App {
     times: FrameTimes,
     title: String,
     is_occluded: bool,
-    recoveries: u32,
+    recovery: Recovery,
     redraw_at: Option<Instant>,
     quit_at: Option<Instant>,
     /// Set once the window is to close.
@@ -56,7 +58,14 @@ impl App {
     pub fn new(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Wake>, launch: Launch) -> Result<Self> {
         let Launch { open, mut setup, settings, backup_folder, size, quit_after } = launch;
         let window = open_window(event_loop, size.map(|size| PhysicalSize::new(size.width, size.height)))?;
-        let graphics = Graphics::new(event_loop, &window, setup.options.adapter.as_deref())?;
+        let mut notices = Vec::new();
+        let graphics = Graphics::new(event_loop, &window, setup.options.adapter.as_deref(), &[], &mut notices)?;
+        for notice in &notices {
+            setup.options.listener.tell(notice);
+        }
+        let events = notices.into_iter().map(Event::Notice).collect();
+        #[cfg(windows)]
+        native::close_own_console();
         let machine = Machine {
             adapters: graphics.adapters.clone(),
             free_memory: memory::available(),
@@ -72,14 +81,14 @@ impl App {
             graphics: Some(graphics),
             input: new_input(&window),
             window,
-            stage: Stage::Starting(Start { machine, backup_folder, quit_after, task: None }),
+            stage: Stage::Starting(Start { machine, backup_folder, quit_after, task: None, events }),
             first_settings: settings,
             worker,
             proxy,
             times: FrameTimes::default(),
             title: String::new(),
             is_occluded: false,
-            recoveries: 0,
+            recovery: Recovery::default(),
             redraw_at: None,
             quit_at: None,
             parting: None,
@@ -96,10 +105,12 @@ impl App {
     }
 
     fn hear(&mut self) {
-        let news = self.worker.news();
+        let mut news = self.worker.news();
         if let Stage::Starting(start) = &mut self.stage {
             start.task.clone_from(&news.task);
+            start.events.append(&mut news.events);
             let Some(status) = news.status.clone() else { return };
+            news.events = std::mem::take(&mut start.events);
             let mut model = Model::new(status, self.first_settings, start.machine.clone());
             model.backups = start.backup_folder.as_deref().map(Backup::find_abandoned).unwrap_or_default();
             self.quit_at = start.quit_after.and_then(|after| Instant::now().checked_add(after));
@@ -174,8 +185,9 @@ impl App {
         if self.is_closing() || self.is_hidden() {
             return Ok(());
         }
-        if self.graphics.as_ref().is_none_or(|graphics| graphics.gpu.check().is_err()) {
-            self.recover(event_loop)?;
+        if !self.mend_graphics(event_loop)? {
+            self.redraw_at = Some(Instant::now() + RETRY);
+            return Ok(());
         }
         let started = Instant::now();
         self.hear();
@@ -215,34 +227,6 @@ impl App {
                 self.title = title;
             }
         }
-        Ok(())
-    }
-
-    /// Starts afresh on a new device. egui's textures went with the old one, so egui starts afresh too,
-    /// and the old swapchain may never let go of its window.
-    fn recover(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let lost = self.graphics.take().map(|graphics| (graphics.gpu.name(), graphics.gpu.check()));
-        let Some((name, Err(fault))) = lost else { return Ok(()) };
-        self.recoveries += 1;
-        if self.recoveries > MAX_RECOVERIES {
-            return Err(fault);
-        }
-        let window = open_window(event_loop, Some(self.window.inner_size()))?;
-        if let Ok(position) = self.window.outer_position() {
-            window.set_outer_position(position);
-        }
-        window.set_fullscreen(self.window.fullscreen());
-        self.input = new_input(&window);
-        self.title.clear();
-        self.window = window;
-        let graphics = Graphics::new(event_loop, &self.window, Some(&name))
-            .or_else(|_| Graphics::new(event_loop, &self.window, None))?;
-        log::warn!("{fault}; the window has been set up again");
-        if let Stage::Showing(model) = &mut self.stage {
-            model.apply(Action::Do(Command::Display(graphics.gpu.clone())));
-            model.tell(format_args!("{fault}; the window has been set up again"), false);
-        }
-        self.graphics = Some(graphics);
         Ok(())
     }
 

@@ -1,0 +1,105 @@
+//! Setting the window up again after its device is lost, or its adapter stops drawing.
+
+use super::{App, Stage};
+use crate::gpu::WeakGpu;
+use crate::playback::Command;
+use crate::ui::Action;
+use crate::window::graphics::Graphics;
+use crate::window::native::{new_input, open_window};
+use crate::{Error, Result};
+use std::time::{Duration, Instant};
+use winit::event_loop::ActiveEventLoop;
+
+/// A device that is lost this often is not coming back.
+const MAX_RECOVERIES: u32 = 5;
+/// DX12 cannot open an adapter again while any handle to its lost device lives. This is how long the worker
+/// gets to let go of those that it has.
+const RELEASE_PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub(super) struct Recovery {
+    count: u32,
+    /// Adapters that have stopped drawing, though their devices were sound.
+    shunned: Vec<String>,
+    outage: Option<Outage>,
+}
+
+struct Outage {
+    fault: Error,
+    adapter: String,
+    /// `None` if it was not lost.
+    lost_device: Option<WeakGpu>,
+    since: Instant,
+    has_told_worker: bool,
+}
+
+impl App {
+    /// Returns whether there are graphics to draw with. If not, it must be called again soon.
+    pub(super) fn mend_graphics(&mut self, event_loop: &ActiveEventLoop) -> Result<bool> {
+        if let Some(Err(fault)) = self.graphics.as_ref().map(Graphics::check) {
+            self.drop_graphics(fault)?;
+        }
+        let Some(mut outage) = self.recovery.outage.take() else { return Ok(true) };
+        self.hear();
+        if let Stage::Showing(model) = &mut self.stage {
+            model.forget_frame();
+            if !std::mem::replace(&mut outage.has_told_worker, true) {
+                model.apply(Action::Do(Command::Display(None)));
+            }
+        }
+        self.carry_out_effects();
+        if outage.lost_device.as_ref().is_some_and(WeakGpu::is_held) {
+            if outage.since.elapsed() < RELEASE_PATIENCE {
+                self.recovery.outage = Some(outage);
+                return Ok(false);
+            }
+            log::warn!("the lost device is still held");
+        }
+        self.set_up_again(event_loop, &outage).map(|()| true)
+    }
+
+    fn drop_graphics(&mut self, fault: Error) -> Result<()> {
+        let gpu = self.graphics.take().expect("they have just failed").gpu;
+        self.recovery.count += 1;
+        if self.recovery.count > MAX_RECOVERIES {
+            return Err(fault);
+        }
+        let lost_device = gpu.check().is_err().then(|| gpu.downgrade());
+        if lost_device.is_none() {
+            self.recovery.shunned.push(gpu.name());
+        }
+        let outage = Outage { fault, adapter: gpu.name(), lost_device, since: Instant::now(), has_told_worker: false };
+        self.recovery.outage = Some(outage);
+        Ok(())
+    }
+
+    /// egui's textures went with the old device, so egui starts afresh too, and the old swapchain may never let go of
+    /// its window.
+    fn set_up_again(&mut self, event_loop: &ActiveEventLoop, Outage { fault, adapter, .. }: &Outage) -> Result<()> {
+        let window = open_window(event_loop, Some(self.window.inner_size()))?;
+        if let Ok(position) = self.window.outer_position() {
+            window.set_outer_position(position);
+        }
+        window.set_fullscreen(self.window.fullscreen());
+        self.input = new_input(&window);
+        self.title.clear();
+        self.window = window;
+
+        let mut notices = Vec::new();
+        let mut open = |name| Graphics::new(event_loop, &self.window, name, &self.recovery.shunned, &mut notices);
+        // The adapter may be gone altogether.
+        let graphics = open(Some(adapter)).or_else(|_| open(None)).map_err(|error| error.within(fault))?;
+        notices.push(format!("{fault}; the window has been set up again, on {}", graphics.gpu.name()));
+        for notice in notices {
+            log::warn!("{notice}");
+            if let Stage::Showing(model) = &mut self.stage {
+                model.tell(notice, false);
+            }
+        }
+        if let Stage::Showing(model) = &mut self.stage {
+            model.apply(Action::Do(Command::Display(Some(graphics.gpu.clone()))));
+        }
+        self.graphics = Some(graphics);
+        Ok(())
+    }
+}
