@@ -10,17 +10,13 @@
 
 alias Sums = array<vec2u, WORDS>;
 
-fn sum_across(ring: Ring) -> Sums {
+// `beside` has the cell west of the strip in bit 0, and the one east of it in bit 31.
+fn sum_across(ring: Ring, beside: vec2u) -> Sums {
     var sums: Sums;
-    // The words beside each word, round the ring.
-    var before = ring;
-    var after = ring;
-    before[WORDS - 1u] = from_west(ring[WORDS - 1u]);
-    after[0] = from_east(ring[0]);
     #for part in SPAN
     const FIRST = 4u * part;
-    let west = (ring[FIRST + 3u] << 1u) | (before[(FIRST + WORDS - 1u) % WORDS] >> 31u);
-    let east = (ring[FIRST] >> 1u) | (after[(FIRST + 4u) % WORDS] << 31u);
+    let west = (ring[FIRST + 3u] << 1u) | select(ring[(FIRST + WORDS - 1u) % WORDS] >> 31u, beside.x, part == 0u);
+    let east = (ring[FIRST] >> 1u) | select(ring[(FIRST + 4u) % WORDS] << 31u, beside.y, part + 1u == SPAN);
     sums[FIRST] = add_cells(ring[FIRST], ring[FIRST + 1u], west);
     sums[FIRST + 1u] = add_cells(ring[FIRST], ring[FIRST + 1u], ring[FIRST + 2u]);
     sums[FIRST + 2u] = add_cells(ring[FIRST + 2u], ring[FIRST + 3u], ring[FIRST + 1u]);
@@ -55,13 +51,14 @@ fn run_life(walk: Walk) {
         // Each stage takes two rows, and gives the next generation of the two that start a row higher.
         #for stage in FUSE
         let cells = rows;
-        let below = sum_across(cells[0]);
-        let further = sum_across(cells[1]);
+        let beside = cells_beside(cells);
+        let below = sum_across(cells[0], beside.xy);
+        let further = sum_across(cells[1], beside.zw);
         let rows_inside = select(vec2u(), vec2(ALL), vec2(y - stage - 1u, y - stage) < vec2(HEIGHT));
         #for word in WORDS
-        let both = add_rows(sums_level[stage][word], below[word]);
-        rows[0][word] = next_cells(both, sums_above[stage][word], middles[stage][word]);
-        rows[1][word] = next_cells(both, further[word], cells[0][word]);
+        let level = sums_level[stage][word];
+        rows[0][word] = next_cells(level, below[word], sums_above[stage][word], middles[stage][word]);
+        rows[1][word] = next_cells(level, below[word], further[word], cells[0][word]);
         if !WRAP {
             rows[0][word] &= inside[word] & rows_inside.x;
             rows[1][word] &= inside[word] & rows_inside.y;

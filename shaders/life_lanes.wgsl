@@ -16,7 +16,7 @@ fn strip_of(invocation: u32) -> Walk {
     _ = awake.count;
     let lane = invocation % LANES;
     // No standard promises that lanes are in this order. If they are not, the pass must not count.
-    if from_west(invocation) + 1u != invocation && lane > 0u {
+    if subgroupShuffleUp(invocation, 1u) + 1u != invocation && lane > 0u {
         atomicAdd(&receipt, 1u);
     }
     let slot = invocation / LANES * (LANES - 2u) + lane;
@@ -27,12 +27,12 @@ fn strip_of(invocation: u32) -> Walk {
     return Walk(column, top, rows, select(0u, min(rows, HEIGHT - top), writes));
 }
 
-fn from_west(word: u32) -> u32 {
-    return subgroupShuffleUp(word, 1u);
-}
-
-fn from_east(word: u32) -> u32 {
-    return subgroupShuffleDown(word, 1u);
+// Both rows share a word each way, because an exchange costs some chips seven instructions.
+fn cells_beside(rows: array<Ring, 2>) -> vec4u {
+    const TOP = 0x80000000u;
+    let west = subgroupShuffleUp((rows[0][3] & TOP) | (rows[1][3] >> 1u), 1u);
+    let east = subgroupShuffleDown((rows[0][0] & 1u) | (rows[1][0] << 31u), 1u);
+    return vec4(west >> 31u, east << 31u, (west >> 30u) & 1u, east & TOP);
 }
 
 // `column` is from -1 to STRIDE.

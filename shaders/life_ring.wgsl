@@ -12,13 +12,9 @@ fn strip_of(invocation: u32) -> Walk {
     return walk_of(invocation);
 }
 
-// The halo is beside both ends of the strip, so no other invocation need be asked.
-fn from_west(word: u32) -> u32 {
-    return word;
-}
-
-fn from_east(word: u32) -> u32 {
-    return word;
+// West and east of the first row, and of the second.
+fn cells_beside(rows: array<Ring, 2>) -> vec4u {
+    return vec4(rows[0][HALO] >> 31u, rows[0][HALO] << 31u, rows[1][HALO] >> 31u, rows[1][HALO] << 31u);
 }
 
 fn halo_of(west: vec4u, east: vec4u) -> u32 {

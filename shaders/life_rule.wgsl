@@ -1,21 +1,37 @@
 // A Life-like rule as logic gates, 32 cells to an operation. A sum is a vector of its bits, the lowest first.
 //
-// The host defines: IS_CONWAY and POLYNOMIAL (two bits a term; see `LifeRule::polynomial`).
+// The host defines: IS_CONWAY, IS_SOFTWARE and POLYNOMIAL (two bits a term; see `LifeRule::polynomial`).
 
 // Put so that two sums which share `a` and `b` share work.
 fn add_cells(a: u32, b: u32, c: u32) -> vec2u {
     let differ = a ^ b;
-    return vec2(differ ^ c, (differ & c) | (~differ & a));
+    return vec2(differ ^ c, (differ & c) | (a & b));
 }
 
-// The sum of two rows' sums. It serves the row above them and the row below.
-fn add_rows(a: vec2u, b: vec2u) -> vec3u {
-    if IS_CONWAY {
-        // Whether it is odd; and of its half, rounded up, whether that is odd and whether it is 1 or 2.
-        let any_ones = a.x | b.x;
-        return vec3(a.x ^ b.x, a.y ^ b.y ^ any_ones, (a.y ^ b.y) | (b.y ^ any_ones));
-    }
-    return vec3(a.x ^ b.x, add_cells(a.y, b.y, a.x & b.x));
+// Of a 3 x 3 square: half its total, rounded up, must be 2, and the total odd or the middle alive.
+// This takes the fewest gates of two inputs, which are all that a software driver has.
+fn conway_by_twos(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
+    let is_odd = a.x ^ b.x;
+    let any_ones = a.x | b.x;
+    let half_is_odd = a.y ^ b.y ^ any_ones;
+    let half_is_1_or_2 = (a.y ^ b.y) | (b.y ^ any_ones);
+
+    let rounds_up = row.x & ~is_odd;
+    let half_is_even = ~(half_is_odd ^ rounds_up ^ row.y);
+    return ((is_odd ^ row.x) | middle) & half_is_even & (half_is_1_or_2 ^ (rounds_up & row.y));
+}
+
+// The same for a chip, where three inputs cost no more than two, and a negation may cost an instruction.
+fn conway_by_threes(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
+    let any_ones = a.x | b.x;
+    let half_is_1_or_2 = (a.y ^ any_ones) | (b.y ^ any_ones);
+
+    let ones = a.x ^ (b.x ^ row.x);
+    let rounds_up = row.x & ones;
+    let halves = a.y ^ ((b.y ^ any_ones) ^ row.y);
+    // `rounds_up` implies `ones`, so this is `(ones | middle) & ~(halves ^ rounds_up)`.
+    let may_live = (ones | middle | halves) ^ halves ^ rounds_up;
+    return may_live & (half_is_1_or_2 ^ (rounds_up & row.y));
 }
 
 fn term(index: u32, middle: u32) -> u32 {
@@ -27,14 +43,16 @@ fn term_pair(index: u32, ones: u32, middle: u32) -> u32 {
     return term(index, middle) ^ (ones & term(index + 1u, middle));
 }
 
-// The next state of `middle`, whose 3 x 3 square totals `pair + row`.
-fn next_cells(pair: vec3u, row: vec2u, middle: u32) -> u32 {
-    let ones = pair.x ^ row.x;
-    if IS_CONWAY {
-        // Half the total, rounded up, is 2; and the total is odd or the middle alive.
-        let rounds_up = row.x & ~pair.x;
-        return (ones | middle) & ~(pair.y ^ rounds_up ^ row.y) & (pair.z ^ (rounds_up & row.y));
+// The next state of `middle`, whose 3 x 3 square totals `a + b + row`. Two calls have the same `a` and
+// `b`, so what depends on those alone is computed once.
+fn next_cells(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
+    if IS_CONWAY && IS_SOFTWARE {
+        return conway_by_twos(a, b, row, middle);
+    } else if IS_CONWAY {
+        return conway_by_threes(a, b, row, middle);
     }
+    let pair = vec3(a.x ^ b.x, add_cells(a.y, b.y, a.x & b.x));
+    let ones = pair.x ^ row.x;
     let twos = add_cells(pair.y, row.y, pair.x & row.x);
     let low = term_pair(0u, ones, middle) ^ (twos.x & term_pair(2u, ones, middle));
     let high = term_pair(4u, ones, middle) ^ (twos.x & term_pair(6u, ones, middle));

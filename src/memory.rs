@@ -12,7 +12,7 @@ pub(crate) fn available() -> u64 {
     let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let process = sysinfo::get_current_pid().ok().and_then(|id| {
-        let only_memory = ProcessRefreshKind::nothing().with_memory();
+        let only_memory = ProcessRefreshKind::nothing().with_memory().without_tasks();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, only_memory);
         system.process(id).map(|process| (process.cgroup_limits(), process.virtual_memory()))
     });

@@ -3,7 +3,7 @@
 #[path = "../tests/integration/skip.rs"]
 mod skip;
 
-pub use skip::{or_skip, seeded};
+pub use skip::{emulated_simd, or_skip, seeded};
 
 use crate::board::Rect;
 use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Steps, Store};
@@ -13,6 +13,9 @@ use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result
 use std::sync::Arc;
 
 pub fn gpu() -> Option<Gpu> {
+    if emulated_simd().is_some() {
+        return None;
+    }
     or_skip("a GPU adapter", Gpu::headless(None))
 }
 

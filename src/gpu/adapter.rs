@@ -43,6 +43,10 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} on {:?}", info.name, info.backend)
 }
 
+pub(crate) fn describe_driver(info: &wgpu::AdapterInfo) -> String {
+    format!("{} {}", info.driver, info.driver_info).trim().into()
+}
+
 /// The adapters whose description contains `name`, or else `WGPU_ADAPTER_NAME`. There is at least one.
 pub(crate) fn matching<'a>(adapters: &'a [Adapter], name: Option<&str>) -> Result<Vec<&'a Adapter>> {
     if adapters.is_empty() {

@@ -7,14 +7,14 @@ use super::{adapter, panics};
 use crate::error::Cause;
 use crate::{Error, Result, injection};
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
 use std::time::Duration;
 
 /// Pipelines kept for reuse. Each board size and rule has its own, so the cache must not grow for ever.
 const CACHED_PIPELINES: usize = 64;
-/// A wait holds a lock that presenting a frame needs, so it lets go this often.
-const WAIT_SLICE: Duration = Duration::from_millis(1);
+/// Between two looks at a device that must not be waited on.
+const NAP: Duration = Duration::from_micros(100);
 
 /// Clones share the device.
 #[derive(Clone, Debug)]
@@ -42,6 +42,7 @@ pub(crate) struct Shared {
     pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
     /// Configuring a surface fails if another thread submits meanwhile.
     submissions: RwLock<()>,
+    presents: AtomicBool,
     stamps: AtomicU32,
     /// `None` unless kernels are being timed.
     busy: Mutex<Option<Duration>>,
@@ -98,6 +99,7 @@ impl Gpu {
             pipelines: Mutex::default(),
             submissions: RwLock::default(),
             refused_kernel: Mutex::default(),
+            presents: AtomicBool::new(false),
             stamps: AtomicU32::new(1),
             busy: Mutex::default(),
             stagings: Pool::default(),
@@ -176,7 +178,11 @@ impl Gpu {
         #[cfg(test)]
         self.allocations.fetch_add(1, Relaxed);
         let size = crate::memory::describe(bytes);
-        match self.catch_errors(create)? {
+        let (value, mut error) = self.catch_errors(create)?;
+        if injection::strikes_at("out-of-memory", label) {
+            error = Some(wgpu::Error::OutOfMemory { source: "an injected fault".into() });
+        }
+        match (value, error) {
             (value, None) => Ok(value),
             (_, Some(wgpu::Error::OutOfMemory { .. })) => {
                 Err(Error::machine(format!("{} refused {size} of GPU memory", self.name())))
@@ -287,15 +293,16 @@ impl Gpu {
         self.guarded(|| self.queue.submit([encoder.finish()]))
     }
 
-    pub(super) fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(WAIT_SLICE) };
-        loop {
-            match self.guarded(|| self.device.poll(wait.clone()))? {
-                Ok(_) => return Ok(()),
-                Err(wgpu::PollError::Timeout) => {}
-                Err(_) => return Err(self.lost()),
-            }
+    /// Returns once `submission` is done, or sooner on a device that a window presents with.
+    pub(super) fn wait_awhile(&self, submission: &wgpu::SubmissionIndex) -> Result<()> {
+        let mut how = wgpu::PollType::Wait { submission_index: Some(submission.clone()), timeout: None };
+        // A wait holds a lock that presenting needs. With a timeout it would let go, but wgpu can then panic if
+        // another thread polls.
+        if self.presents.load(Relaxed) {
+            std::thread::sleep(NAP);
+            how = wgpu::PollType::Poll;
         }
+        self.guarded(|| self.device.poll(how))?.map(drop).map_err(|_| self.lost())
     }
 
     /// Returns why it did not work, if it did not. A window that is being resized can refuse, and the device is
@@ -306,6 +313,7 @@ impl Gpu {
         configuration: &wgpu::SurfaceConfiguration,
     ) -> Result<Option<String>> {
         let _alone = self.submissions.write().unwrap_or_else(PoisonError::into_inner);
+        self.presents.store(true, Relaxed);
         let mut configuration = configuration.clone();
         if injection::strikes_at("surface-refused", &self.name()) {
             configuration.width = 0;

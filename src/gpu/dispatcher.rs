@@ -142,12 +142,13 @@ impl Dispatcher {
         };
         self.gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(&job));
 
+        let dropped = u32::from(crate::injection::strikes("workgroup-dropped"));
         let mut encoder = self.gpu.encoder(self.name);
         let mut pass = self.receipts.begin_pass(&mut encoder, self.name);
         pass.set_pipeline(&self.pipeline);
         for index in passes {
             pass.set_bind_group(0, &bindings[index as usize % bindings.len()], &[]);
-            pass.dispatch_workgroups(workgroups as u32, 1, 1);
+            pass.dispatch_workgroups(workgroups as u32 - dropped, 1, 1);
         }
         drop(pass);
         self.receipts.submit(encoder)

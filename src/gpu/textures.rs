@@ -126,6 +126,9 @@ impl Textures {
                 self.gpu.read_texels(source, [texels, rows.len() as u32], |row| {
                     bytemuck::cast_slice_mut(targets.next().expect("one for each row")).copy_from_slice(row);
                 })?;
+                if crate::injection::strikes_at("wrong-cell", &self.gpu.name()) {
+                    words[0] &= words[0].wrapping_sub(1);
+                }
                 self.reorder(&mut words, deinterleave_texel);
                 for (y, words) in (rows.start - top..).zip(words.chunks(2 * texels as usize)) {
                     let row = grid.row_mut(y);

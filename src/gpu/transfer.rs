@@ -4,13 +4,10 @@
 use super::Gpu;
 use crate::Result;
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
 
 /// The most in one transfer, which bounds the staging memory and the wait for a cancellation.
 pub(super) const TRANSFER_BYTES: u32 = 8 << 20;
 const SEAL_BYTES: u64 = 4;
-/// Another thread's poll may be the one that delivers a callback. This is how long it may take over that.
-const CALLBACK_PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Debug)]
 pub(super) struct Staging {
@@ -62,8 +59,14 @@ impl Gpu {
 
     pub(super) fn finish_read_back<T>(&self, read_back: ReadBack, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let ReadBack { staging, size, seal, submission, mapped } = read_back;
-        self.wait(submission)?;
-        let is_mapped = mapped.recv_timeout(CALLBACK_PATIENCE) == Ok(true);
+        // Another thread's poll may be the one that delivers the callback.
+        let is_mapped = loop {
+            self.wait_awhile(&submission)?;
+            match mapped.try_recv() {
+                Err(mpsc::TryRecvError::Empty) => std::thread::yield_now(),
+                heard => break heard == Ok(true),
+            }
+        };
         self.check()?;
         let taken = match staging.buffer.get_mapped_range(..size + SEAL_BYTES) {
             Ok(bytes) if is_mapped => bytes.strip_suffix(&seal.to_le_bytes()).map(take),

@@ -6,7 +6,7 @@
 use super::kernel::Automaton;
 use super::tuning::{Chip, Tuning};
 use crate::format::atomic;
-use crate::gpu::{Gpu, Layout};
+use crate::gpu::{Gpu, Layout, adapter};
 use crate::{Edges, Error, Fuse, LifeRule, Rule, Size};
 use std::hash::{Hash, Hasher};
 use std::io::Read;
@@ -32,7 +32,7 @@ fn fingerprint(value: impl Hash) -> String {
 /// Changes with the kernel's source, whatever the version number says.
 fn kernel_fingerprint() -> String {
     let layout = Layout::new(Size::square(1), Rule::CONWAY, 1).expect("one cell fits");
-    let automaton = Automaton { layout, rule: LifeRule::CONWAY, edges: Edges::Wrap };
+    let automaton = Automaton { layout, rule: LifeRule::CONWAY, edges: Edges::Wrap, is_software: false };
     let tuning = Tuning { workgroup: 1, span: 1, rows: 1, pairs: 1, depth: 1, lanes: 1 };
     fingerprint([1, 4].map(|lanes| automaton.step_shader(Tuning { lanes, ..tuning }).source))
 }
@@ -44,13 +44,10 @@ impl Record {
         let rules = if rule == LifeRule::CONWAY { "Life" } else { "other rules" };
         let fusing = depth.map_or("auto".into(), |depth| depth.to_string());
         let subject = format!("{}, {rules}, fuse {fusing}", gpu.name());
-        let (driver, version) = (&gpu.info.driver, &gpu.info.driver_info);
+        let driver = adapter::describe_driver(&gpu.info);
         Self {
             path: folder.join(fingerprint(&subject) + ".txt"),
-            heading: format!(
-                "soupglass calibration 1\n{subject}\n{driver} {version}\nkernels {}\n",
-                kernel_fingerprint()
-            ),
+            heading: format!("soupglass calibration 1\n{subject}\n{driver}\nkernels {}\n", kernel_fingerprint()),
             chip: Chip::of(gpu),
             depth,
         }

@@ -20,6 +20,7 @@ pub(super) struct Automaton {
     pub layout: Layout,
     pub rule: LifeRule,
     pub edges: Edges,
+    pub is_software: bool,
 }
 
 fn walk_shader(layout: Layout, tuning: Tuning) -> Shader {
@@ -45,6 +46,7 @@ impl Automaton {
             .constant("WORDS", words)
             .constant("POLYNOMIAL", polynomial)
             .flag("IS_CONWAY", self.rule == LifeRule::CONWAY)
+            .flag("IS_SOFTWARE", self.is_software)
             .flag("WRAP", self.edges == Edges::Wrap)
             .include(include_str!("../../../shaders/life_rule.wgsl"))
             .include(include_str!("../../../shaders/life_edges.wgsl"))

@@ -51,7 +51,7 @@ impl Life {
         options: &EngineOptions,
         tuning: Tuning,
     ) -> Result<Self> {
-        let automaton = Automaton { layout: textures.layout, rule, edges };
+        let automaton = Automaton { layout: textures.layout, rule, edges, is_software: textures.gpu.is_software() };
         let awake = Awake::new(&textures, automaton, tuning, options.skip)?;
         let mut life = Self {
             store: GpuBoard::new(textures, awake.epochs().clone()),

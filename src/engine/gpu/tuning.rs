@@ -95,7 +95,8 @@ impl Tuning {
             true if layout.stride >= 2 && depth <= 8 => 2,
             _ => 1,
         };
-        let pairs = if chip.is_software && is_large && depth > 2 { 2 } else { 1 };
+        // Going twice round the loop in one turn saves moving the state between registers.
+        let pairs = if is_large && depth > 2 { 2 } else { 1 };
         // A single generation waits for memory, which likes whole, aligned rows better than fewer instructions.
         let lanes = if has_teams && depth > 1 { chip.lanes } else { 1 };
         let tuning = Self { workgroup: super::WORKGROUP, span, rows: 128 * depth.min(4), pairs, depth, lanes };
@@ -123,11 +124,10 @@ impl Tuning {
     pub(super) fn suits(mut self, chip: Chip) -> bool {
         let [_, ladders @ ..] = chip.ladders();
         let is_on_ladders = self.knobs().into_iter().skip(1).zip(ladders).all(|(knob, ladder)| ladder.contains(knob));
-        let (most_state, most_pairs) = if chip.is_software { (16, 2) } else { (HARDWARE_DEPTH, 1) };
         is_on_ladders
             && (1..=chip.deepest()).contains(&self.depth)
-            && (1..=most_pairs).contains(&self.pairs)
-            && self.span * self.depth <= most_state
+            && (1..=2).contains(&self.pairs)
+            && self.span * self.depth <= chip.deepest()
             && (self.lanes == 1 || self.span == 1)
     }
 

@@ -26,6 +26,7 @@ proptest! {
     ) {
         let world = soup(width, height.min(600_000 / width), &rule.to_string(), edges);
         let expected = expected(&world, generations);
+        prop_assert!(crate::testing::emulated_simd().is_none_or(|name| name == InstructionSet::best().name()));
         for level in InstructionSet::available() {
             let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), rule, edges, crate::Skip::On, level).unwrap();
             engine.advance(&mut Steps::new(generations, &Progress::default())).unwrap();
@@ -74,6 +75,25 @@ fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generation
                 let area = if level < 3 { Rect { x: 600, y: 290, width: 100, height: 11 } } else { now.extent() };
                 assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
                     [&now, &earlier].map(|cells| cells.crop(block).unwrap())
+                });
+            }
+        }
+    }
+}
+
+#[test]
+fn conformance_of_downsampling_to_blocks_too_large_for_one_invocation() {
+    for options in finite_engines().into_iter().filter(|options| options.kind != EngineKind::Reference) {
+        for world in [soup(4500, 2100, "B3/S23", Edges::Wrap), soup(4500, 2100, "barrier", Edges::Dead)] {
+            let mut simulation = Simulation::new(world, &options).unwrap();
+            simulation.keep_lookback(true).unwrap();
+            let before = simulation.world().unwrap().cells;
+            simulation.advance(2).unwrap();
+            let now = simulation.world().unwrap().cells;
+            let earlier = if simulation.rule.has_fixed_point() { &now } else { &before };
+            for (level, area) in [(11, now.extent()), (11, Rect::cell(4200, 2050)), (12, now.extent())] {
+                assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
+                    [&now, earlier].map(|cells| cells.crop(block).unwrap())
                 });
             }
         }

@@ -39,7 +39,7 @@ fn life(name: &str, automaton: Automaton, tuning: Tuning) -> Entry {
 
 fn defaults() -> Vec<Entry> {
     let (board, flood) = (layout(SIDE, 1), layout(SIDE, 2));
-    let automaton = Automaton { layout: board, rule: LifeRule::CONWAY, edges: Edges::Wrap };
+    let automaton = Automaton { layout: board, rule: LifeRule::CONWAY, edges: Edges::Wrap, is_software: false };
     let guess = |chip, fuse| Tuning::guess(chip, board, LifeRule::CONWAY, fuse);
     let (single, fused) = (guess(CHIP, Fuse::Off), guess(CHIP, Fuse::Auto));
     let mut entries = vec![
@@ -75,7 +75,7 @@ fn candidates() -> Vec<Entry> {
     ];
     let mut entries = Vec::new();
     for (suffix, side, rule, edges) in boards {
-        let automaton = Automaton { layout: layout(side, 1), rule, edges };
+        let automaton = Automaton { layout: layout(side, 1), rule, edges, is_software: false };
         for depth in 1..=Fuse::MAX_DEPTH {
             let guess = Tuning::guess(CHIP, automaton.layout, rule, Fuse::Depth(depth));
             assert!(guess.suits(CHIP), "{guess}");

@@ -18,7 +18,7 @@ fn every_shader() -> Vec<String> {
         {
             let tuning = Tuning { workgroup: 64, span, rows: 32, pairs: 1, depth, lanes: 1 };
             for edges in [Edges::Wrap, Edges::Dead] {
-                let automaton = Automaton { layout: life_layout, rule, edges };
+                let automaton = Automaton { layout: life_layout, rule, edges, is_software: false };
                 shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning.for_tiles(), 33)]);
             }
             shaders.push(copy_shader(life_layout, tuning));
@@ -47,7 +47,8 @@ fn every_shader_translates_for_every_platform_without_optional_features() {
 fn the_kernel_for_subgroups_translates_for_every_platform_that_has_them() {
     let layout = Layout::new(Size::new(5000, 70_000).unwrap(), rule_with(1), 8192).unwrap();
     let tuning = Tuning { workgroup: 64, span: 1, rows: 32, pairs: 1, depth: 3, lanes: 32 };
-    let shader = |edges| Automaton { layout, rule: LifeRule::CONWAY, edges }.step_shader(tuning).source;
+    let shader =
+        |edges| Automaton { layout, rule: LifeRule::CONWAY, edges, is_software: false }.step_shader(tuning).source;
     assert_translate([Edges::Wrap, Edges::Dead].map(shader).into(), naga::valid::Capabilities::SUBGROUP);
 }
 
