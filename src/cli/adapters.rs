@@ -13,7 +13,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-fn kind(device_type: wgpu::DeviceType) -> &'static str {
+pub(super) fn kind(device_type: wgpu::DeviceType) -> &'static str {
     match device_type {
         wgpu::DeviceType::DiscreteGpu => "discrete",
         wgpu::DeviceType::IntegratedGpu => "integrated",
@@ -33,7 +33,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let (info, side, computes) =
             (found.get_info(), found.limits().max_texture_dimension_2d, adapter::can_compute(found));
         let (name, kind) = (adapter::describe(&info), kind(info.device_type));
-        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
+        let driver = adapter::describe_driver(&info);
         if arguments.json {
             let (backend, software) = (info.backend.to_str(), adapter::is_software(&info));
             entries.push(json!({ "name": name, "backend": backend, "type": kind, "software": software, "driver": driver, "compute": computes, "max_texture_side": side }));

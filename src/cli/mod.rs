@@ -5,6 +5,7 @@ mod advice;
 mod bench;
 mod board;
 mod compare;
+mod doctor;
 mod job;
 mod output;
 mod progress_bar;
@@ -29,7 +30,7 @@ Examples:
   soupglass compare                          check the GPU against the reference
   soupglass render --size 512 --seed 1 -o soup.gif
 
-Exit status: 0 done, 1 compare found a difference, 2 bad usage or input, 3 the machine cannot,
+Exit status: 0 done, 1 compare or doctor found a difference, 2 bad usage or input, 3 the machine cannot,
 130 interrupted.";
 
 /// Conway's Life and barrier death on the GPU, checked cell for cell against the CPU.
@@ -54,6 +55,8 @@ enum Command {
     Render(render::Arguments),
     /// Measure every engine on this machine, in about a minute
     Bench(bench::Arguments),
+    /// Check every adapter and instruction set of this machine, and print a report
+    Doctor(doctor::Arguments),
     /// List the GPU adapters, the best first
     Adapters(adapters::Arguments),
     /// Print a completion script for a shell
@@ -76,6 +79,7 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
         Some(Command::Run(arguments)) => run::main(&arguments),
         Some(Command::Compare(arguments)) => compare::main(&arguments),
         Some(Command::Bench(arguments)) => bench::main(&arguments),
+        Some(Command::Doctor(arguments)) => doctor::main(&arguments),
         Some(Command::Adapters(arguments)) => adapters::main(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

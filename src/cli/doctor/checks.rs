@@ -1,0 +1,141 @@
+//! The boards on which an engine is checked, and those on which it is timed.
+
+use crate::board::downsample::{ALIVE, Blocks};
+use crate::progress::Progress;
+use crate::{Cells, Edges, EngineKind, EngineOptions, Fill, Fuse, Recipe, Result, Simulation, Size, Skip, World};
+use std::time::{Duration, Instant};
+
+/// How long a Life rate is measured for, at least.
+const TIMED: Duration = Duration::from_millis(150);
+
+struct Case {
+    rule: &'static str,
+    size: [u32; 2],
+    edges: Edges,
+    fill: Fill,
+    density: Option<f64>,
+    fuse: Fuse,
+    /// `None` for the fixed point.
+    generations: Option<u128>,
+}
+
+const LIFE: Case = Case {
+    rule: "B3/S23",
+    size: [1, 1],
+    edges: Edges::Wrap,
+    fill: Fill::Random,
+    density: None,
+    fuse: Fuse::Off,
+    generations: Some(23),
+};
+const FLOOD: Case = Case { rule: "barrier", edges: Edges::Dead, density: Some(0.999), generations: None, ..LIFE };
+
+/// The sizes fall just beside those of words, texels, tiles and teams.
+const CASES: [Case; 11] = [
+    Case { size: [7, 5], ..LIFE },
+    Case { size: [129, 67], edges: Edges::Dead, rule: "B3678/S34678", ..LIFE },
+    Case { size: [447, 33], rule: "B0134/S0358", ..LIFE },
+    Case { size: [4099, 70], fuse: Fuse::Depth(3), ..LIFE },
+    Case { size: [4096, 41], edges: Edges::Dead, fuse: Fuse::Depth(2), ..LIFE },
+    // So thin that most tiles fall asleep.
+    Case { size: [1153, 257], density: Some(0.025), generations: Some(150), ..LIFE },
+    Case { size: [257, 131], generations: Some(9), ..FLOOD },
+    Case { size: [511, 385], ..FLOOD },
+    Case { size: [511, 385], fill: Fill::Maze, density: None, ..FLOOD },
+    Case { size: [130, 129], rule: "barrier-porous", ..FLOOD },
+    Case { size: [63, 300], rule: "barrier-smother", ..FLOOD },
+];
+
+/// A case, and what the reference makes of it.
+pub(super) struct Check {
+    case: &'static Case,
+    world: World,
+    expected: Findings,
+}
+
+struct Findings {
+    cells: Cells,
+    population: u128,
+    /// Whether each block of a picture holds anything.
+    picture: Vec<bool>,
+}
+
+impl Case {
+    fn run(&self, world: &World, options: &EngineOptions) -> Result<Findings> {
+        let mut simulation = Simulation::new(world.clone(), &EngineOptions { fuse: self.fuse, ..options.clone() })?;
+        match self.generations {
+            Some(generations) => simulation.advance(generations)?,
+            None => drop(simulation.solve()?),
+        }
+        let store = simulation.store();
+        let shares = store.downsample(Blocks::covering(store.extent(), 1))?.into_shares()?;
+        Ok(Findings {
+            cells: store.cells(&Progress::default())?,
+            population: store.counts()?.population,
+            picture: shares.iter().map(|share| share[ALIVE] > 0).collect(),
+        })
+    }
+}
+
+impl Check {
+    pub fn all() -> Result<Vec<Self>> {
+        let prepare = |case: &'static Case| {
+            let recipe = Recipe::new(Size::new(case.size[0], case.size[1])?, case.rule.parse()?, 1);
+            let world =
+                Recipe { fill: case.fill, edges: Some(case.edges), density: case.density, ..recipe }.generate()?;
+            Ok(Self { case, expected: case.run(&world, &EngineKind::Reference.into())?, world })
+        };
+        CASES.iter().map(prepare).collect()
+    }
+
+    /// The options with which `compare` runs the same board.
+    pub fn options(&self) -> String {
+        let Case { rule, size: [width, height], edges, fill, density, fuse, generations } = self.case;
+        let mut options = format!("--rule {rule} --size {width}x{height} --edges {edges} --fill {fill} --seed 1");
+        options.extend(density.map(|density| format!(" --density {density}")));
+        options.extend(generations.map(|generations| format!(" --generations {generations}")));
+        if let Fuse::Depth(depth) = fuse {
+            options += &format!(" --fuse {depth}");
+        }
+        options
+    }
+
+    /// How the engine differs from the reference, if it does.
+    pub fn difference(&self, options: &EngineOptions) -> Result<Option<String>> {
+        let (found, expected) = (self.case.run(&self.world, options)?, &self.expected);
+        Ok(if let Some(crate::Difference { cells, x, y }) = found.cells.difference(&expected.cells)? {
+            Some(format!("cells that differ: {cells}, the first at {x}, {y}"))
+        } else if found.population != expected.population {
+            Some(format!("the population is counted as {}, and is {}", found.population, expected.population))
+        } else {
+            (found.picture != expected.picture).then(|| "the cells are right, and their picture is not".into())
+        })
+    }
+}
+
+/// Cell updates a second on a fresh soup, with none skipped.
+pub(super) fn life_rate(options: &EngineOptions, side: u32, fuse: Fuse) -> Result<f64> {
+    let world = Recipe::new(Size::square(side), crate::Rule::CONWAY, 1).generate()?;
+    let mut simulation = Simulation::new(world, &EngineOptions { fuse, skip: Skip::Off, ..options.clone() })?;
+    // Whole passes at any depth that an engine chooses.
+    let mut generations = 3 * 5 * 7;
+    loop {
+        let started = Instant::now();
+        simulation.advance(generations)?;
+        if started.elapsed() >= TIMED {
+            return Ok(f64::from(side).powi(2) * generations as f64 / started.elapsed().as_secs_f64());
+        }
+        generations *= 3;
+    }
+}
+
+/// Cells a second in solving a random barrier board.
+pub(super) fn flood_rate(options: &EngineOptions, side: u32) -> Result<f64> {
+    let world = Recipe::new(Size::square(side), FLOOD.rule.parse()?, 1).generate()?;
+    let solve = || {
+        let (mut simulation, started) = (Simulation::new(world.clone(), options)?, Instant::now());
+        simulation.solve().map(|_| f64::from(side).powi(2) / started.elapsed().as_secs_f64())
+    };
+    // The first compiles kernels.
+    solve().and_then(|_| solve())
+}
