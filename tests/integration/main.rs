@@ -14,6 +14,8 @@ mod program {
     mod docs;
     #[cfg(target_os = "linux")]
     mod faults;
+    #[cfg(target_os = "linux")]
+    mod gpu_faults;
     mod pictures;
     mod promises;
     mod runner;

@@ -15,6 +15,11 @@ pub fn or_skip<T>(what: &str, found: Result<T, impl std::fmt::Display>) -> Optio
         .ok()
 }
 
+/// The instruction set that a run under an emulator is there to test. Such a run has no GPU, and wants none.
+pub fn emulated_simd() -> Option<String> {
+    std::env::var("SOUPGLASS_TEST_SIMD").ok()
+}
+
 /// The same cases on every run, and few enough to be quick.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(2026);

@@ -9,7 +9,8 @@ pub fn in_project(path: &str) -> PathBuf {
 
 pub fn has_gpu() -> bool {
     let dot = World::new(Board::new(Size::new(1, 1).unwrap()).unwrap(), Rule::CONWAY, Edges::Dead).unwrap();
-    or_skip("a GPU adapter", Simulation::new(dot, &EngineKind::Gpu.into())).is_some()
+    crate::skip::emulated_simd().is_none()
+        && or_skip("a GPU adapter", Simulation::new(dot, &EngineKind::Gpu.into())).is_some()
 }
 
 pub fn has_program(name: &str) -> bool {

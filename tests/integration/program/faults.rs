@@ -2,7 +2,6 @@
 
 use super::runner::Sandbox;
 use crate::skip::or_skip;
-use crate::support::has_gpu;
 
 #[test]
 fn without_a_display_the_window_says_what_to_do() {
@@ -60,15 +59,26 @@ fn a_containers_memory_limit_counts_and_its_page_cache_does_not() {
 }
 
 #[test]
-fn a_lost_device_exits_with_3_and_writes_no_board() {
+fn the_limit_of_a_service_counts_though_it_is_not_the_root_group() {
     let sandbox = Sandbox::new();
-    for submission in [1, 4, 6].into_iter().filter(|_| has_gpu()) {
-        let script = format!(
-            "SOUPGLASS_FAULT=device-lost:{submission} soupglass run --size 512 --seed 1 --engine gpu --generations 900 -o out.rle"
-        );
-        sandbox.shell(&script).fails(3, &["GPU"]);
-        assert_eq!(sandbox.files(), [""; 0]);
+    let mounted = sandbox.shell("unshare --map-root-user --mount mount -t tmpfs none /proc");
+    if or_skip("mount namespaces", if mounted.status == Some(0) { Ok(()) } else { Err(mounted.stderr) }).is_none() {
+        return;
     }
+    // A /proc that holds only this process, and puts it in a group with a limit.
+    let inside =
+        "mkdir -p groups/service proc/$$; cp /proc/meminfo /proc/stat proc; cp /proc/$$/{stat,statm,status} proc/$$; cp /proc/uptime proc
+        echo 0::/service > proc/$$/cgroup; echo \"1 1 0:1 / $PWD/groups rw - cgroup2 cgroup2 rw\" > proc/$$/mountinfo
+        touch groups/cgroup.controllers; (cd groups/service; echo 1073741824 > memory.max; echo 1000 > memory.current; echo anon 0 > memory.stat)
+        mount --bind proc /proc; exec soupglass run --size 100000";
+    sandbox.write("inside.sh", inside);
+    sandbox.shell("unshare --map-root-user --mount bash -e inside.sh").fails(3, &["1.0 GiB is available"]);
+}
+
+#[test]
+fn a_system_that_reports_no_memory_at_all_still_runs_a_large_board() {
+    let script = "SOUPGLASS_FAULT=memory-unknown soupglass run --size 16384 --fill empty --engine cpu --json";
+    assert_eq!(Sandbox::new().shell(script).ok().json()["generation"], 1);
 }
 
 #[test]

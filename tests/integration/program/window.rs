@@ -1,5 +1,6 @@
 //! The real window, under an X server of its own.
 
+use super::gpu_faults::has_two_adapters;
 use super::pictures::ALIVE;
 use super::runner::{Ran, Sandbox, eventually, signal};
 use crate::support::{has_gpu, has_program};
@@ -179,6 +180,8 @@ impl Desktop {
         let report = ran.json();
         assert_eq!((&report["engine"], &report["hash"]), (&"gpu".into(), &self.hash_at(board, &report["generation"])));
         assert!(ran.stderr.contains(logged) && !ran.stderr.contains("panicked"), "{ran:?}");
+        // DX12 could not have opened the adapter again.
+        assert!(!ran.stderr.contains("still held"), "{ran:?}");
     }
 }
 
@@ -208,6 +211,35 @@ fn the_window_survives_a_lost_surface_and_a_storm_of_resizes() {
     desktop.tool(&format!("xdotool windowsize --sync {id} 800 600"));
     desktop.wait_for_motion();
     desktop.assert_right_board_on_quitting(window, RESTLESS, "injected the fault surface-lost");
+}
+
+#[test]
+fn the_window_recovers_from_work_that_was_dropped() {
+    let Some(desktop) = Desktop::start() else { return };
+    let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
+    let window = Owned(Some(command.env("SOUPGLASS_FAULT", "workgroup-dropped:9").spawn().unwrap()));
+    desktop.wait_for_motion();
+    desktop.focus();
+    desktop.assert_right_board_on_quitting(window, RESTLESS, "did not do work");
+}
+
+#[test]
+fn an_adapter_that_cannot_draw_or_compile_leads_to_the_next() {
+    let Some(desktop) = Desktop::start().filter(|_| has_two_adapters()) else { return };
+    let faults = [
+        ("surface-refused@Vulkan", "; drawing with"),
+        ("surface-lost@Vulkan:3+", "its surface is lost; the window has been set up again"),
+        ("shader-refused@downsample:1", "cannot compile the downsample kernel; going on with"),
+    ];
+    for (fault, logged) in faults {
+        let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
+        let window = Owned(Some(command.env("SOUPGLASS_FAULT", fault).spawn().unwrap()));
+        desktop.wait_for_motion();
+        desktop.focus();
+        desktop.assert_right_board_on_quitting(window, RESTLESS, logged);
+    }
+    let ran = Ran::from(desktop.window(RESTLESS).env("SOUPGLASS_FAULT", "surface-refused").output().unwrap());
+    ran.fails(3, &["on Vulkan cannot draw", "on Gl cannot draw", "no GPU adapter can draw in the window"]);
 }
 
 #[test]
