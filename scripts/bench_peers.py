@@ -4,6 +4,7 @@
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -248,6 +249,8 @@ def main() -> None:
     print(f"{'':<52}{'ratio':>8}  target")
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
+            # So that no calibration from another run counts.
+            os.environ["XDG_CACHE_HOME"] = folder
             sections[name](Path(folder))
 
 
