@@ -95,12 +95,14 @@ def soups(folder: Path) -> None:
     soup, timer = soup_file(folder), lifelib_timer(folder)
     plane_ash, ash = folder / "ash.rle", folder / "ash.pbm"
     shell(f"bgolly -a QuickLife -q -q -i 10000 -m 10000 -o {plane_ash} {soup}")
+    # Without its generation, Golly counts from 0 again.
+    shell(f"sed -i '/^#CXRLE/d' {plane_ash}")
     soupglass(f"run {SOUP} --engine cpu --generations 10000 -o {ash}")
 
     def golly(generations: int, path: Path = soup) -> Callable[[], float]:
-        command = f"bgolly -a QuickLife -q -q -i {generations} {path} -m"
-        loading = seconds(shell, f"{command} 0")
-        return lambda: seconds(shell, f"{command} {generations}", rounds=1) - loading
+        command = f"bgolly -a QuickLife -q -q -i {generations} -m"
+        loading = seconds(shell, f"{command} 0 {path}")
+        return lambda: seconds(shell, f"{command} {generations} {path}", rounds=1) - loading
 
     def lifelib(*spans: int) -> Callable[[], float]:
         command = f"grep -v '^[#x]' {soup} | {timer} {' '.join(map(str, spans))}"
