@@ -13,6 +13,27 @@ pub(crate) trait Vector: Bits + bytemuck::Pod {
     /// Each lane by one bit, on its own.
     fn shifted_up(self) -> Self;
     fn shifted_down(self) -> Self;
+
+    /// From four words of each lane in turn, to a vector for each of the four.
+    #[inline(always)]
+    fn by_word(by_lane: [Self; 4]) -> [Self; 4] {
+        rearranged(by_lane, |index| index % Self::LANES * 4 + index / Self::LANES)
+    }
+
+    /// The way back.
+    #[inline(always)]
+    fn by_lane(by_word: [Self; 4]) -> [Self; 4] {
+        rearranged(by_word, |index| index % 4 * Self::LANES + index / 4)
+    }
+}
+
+#[inline(always)]
+fn rearranged<V: Vector>(vectors: [V; 4], source_of: impl Fn(usize) -> usize) -> [V; 4] {
+    let (source, mut result) = (bytemuck::cast_slice::<V, u64>(&vectors), vectors);
+    for (index, word) in bytemuck::cast_slice_mut(&mut result).iter_mut().enumerate() {
+        *word = source[source_of(index)];
+    }
+    result
 }
 
 /// Work to compile once for each instruction set. `run`, and all that it calls, must be `#[inline(always)]`.
@@ -36,7 +57,8 @@ impl Vector for u64 {
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vector {
-    ($name:ident($inner:ty), $words:literal, $and:ident, $or:ident, $xor:ident, $left:ident, $right:ident) => {
+    ($name:ident($inner:ty), $words:literal, $and:ident, $or:ident, $xor:ident, $left:ident, $right:ident
+        $(, $transposed:ident)?) => {
         #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
         #[repr(transparent)]
         pub(super) struct $name($inner);
@@ -66,6 +88,18 @@ macro_rules! vector {
                 // SAFETY: see the head of this file.
                 Self(unsafe { $right::<1>(self.0) })
             }
+
+            $(
+                #[inline(always)]
+                fn by_word(by_lane: [Self; 4]) -> [Self; 4] {
+                    $transposed(by_lane)
+                }
+
+                #[inline(always)]
+                fn by_lane(by_word: [Self; 4]) -> [Self; 4] {
+                    $transposed(by_word)
+                }
+            )?
         }
     };
     (@operator $name:ident, $trait:ident, $method:ident, $intrinsic:ident) => {
@@ -93,7 +127,8 @@ mod x86 {
         _mm256_or_si256,
         _mm256_xor_si256,
         _mm256_slli_epi64,
-        _mm256_srli_epi64
+        _mm256_srli_epi64,
+        transposed
     );
     vector!(
         Avx512(__m512i),
@@ -104,6 +139,23 @@ mod x86 {
         _mm512_slli_epi64,
         _mm512_srli_epi64
     );
+
+    #[inline(always)]
+    fn transposed([Avx2(a), Avx2(b), Avx2(c), Avx2(d)]: [Avx2; 4]) -> [Avx2; 4] {
+        const LOW_HALVES: i32 = 0x20;
+        const HIGH_HALVES: i32 = 0x31;
+        // SAFETY: see the head of this file.
+        unsafe {
+            let (even_ab, odd_ab) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            let (even_cd, odd_cd) = (_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
+            [
+                Avx2(_mm256_permute2x128_si256::<LOW_HALVES>(even_ab, even_cd)),
+                Avx2(_mm256_permute2x128_si256::<LOW_HALVES>(odd_ab, odd_cd)),
+                Avx2(_mm256_permute2x128_si256::<HIGH_HALVES>(even_ab, even_cd)),
+                Avx2(_mm256_permute2x128_si256::<HIGH_HALVES>(odd_ab, odd_cd)),
+            ]
+        }
+    }
 
     impl Bits for Avx2 {}
 

@@ -71,6 +71,9 @@ impl<C: Circuit> SimdJob for Batch<'_, '_, C> {
         for (lane, strip) in strips.iter().enumerate() {
             gather(pass, strip, lane, &mut first[..height + 2 * depth]);
         }
+        for row in &mut first[..height + 2 * depth] {
+            *row = V::by_word(*row);
+        }
         // Each generation is a row shorter at both ends, and starts at the top of its buffer.
         for generation in 1..=depth {
             let (source, target): (&[[V; 4]], &mut [[V; 4]]) = match generation {
@@ -91,6 +94,9 @@ impl<C: Circuit> SimdJob for Batch<'_, '_, C> {
         if pass.finds_unrest && depth > 1 {
             find_unrest(geometry, strips, [&last[..height], &odd[2..]], [&first[depth..], &even[1..]]);
         }
+        for row in &mut last[..height] {
+            *row = V::by_lane(*row);
+        }
         for (lane, strip) in strips.iter_mut().enumerate() {
             scatter(pass, strip, lane, last);
         }
@@ -107,7 +113,13 @@ fn lanes_of_mut<V: Vector>(word: &mut V) -> &mut [u64] {
     bytemuck::cast_slice_mut(std::slice::from_mut(word))
 }
 
-/// Copies a strip and its margins into one lane of `rows`.
+/// One strip's part of a row that is [arranged by lane](Vector::by_lane).
+#[inline(always)]
+fn part_of<V: Vector>(row: &mut [V; 4], lane: usize) -> &mut Row {
+    &mut bytemuck::cast_slice_mut(row)[lane]
+}
+
+/// Copies a strip and its margins into its part of `rows`.
 #[inline(always)]
 fn gather<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &Strip<'_>, lane: usize, mut rows: &mut [[V; 4]]) {
     assert!(lane < V::LANES);
@@ -120,8 +132,8 @@ fn gather<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &Strip<'_>, lane: usize,
         if pass.geometry.wraps || (0..height).contains(&y) {
             gather_rows(pass, strip.column, top, lane, part);
         } else {
-            for word in part.as_flattened_mut() {
-                lanes_of_mut(word)[lane] = 0;
+            for row in part {
+                *part_of(row, lane) = [0; 4];
             }
         }
         rows = rest;
@@ -138,15 +150,13 @@ fn gather_rows<V: Vector, C: Copy>(pass: Pass<'_, C>, column: usize, top: usize,
     let Some(sources) = pass.geometry.edge_sources(column) else {
         let (west, own, east) = (from(column - 1), from(column), from(column + 1));
         for (y, row) in rows.iter_mut().enumerate() {
-            let words: Row = std::array::from_fn(|word| west[y][word] >> STEP | own[y][word] | east[y][word] << STEP);
-            for word in 0..4 {
-                lanes_of_mut(&mut row[word])[lane] = words[word];
-            }
+            *part_of(row, lane) =
+                std::array::from_fn(|word| west[y][word] >> STEP | own[y][word] | east[y][word] << STEP);
         }
         return;
     };
-    for (word, &cells) in rows.as_flattened_mut().iter_mut().zip(from(column).as_flattened()) {
-        lanes_of_mut(word)[lane] = cells;
+    for (row, &cells) in rows.iter_mut().zip(from(column)) {
+        *part_of(row, lane) = cells;
     }
     for &Source { column, offset } in sources.iter().filter(|source| source.offset != 0) {
         // Moving cells east rotates the four words, and shifts each by a quarter as much.
@@ -155,7 +165,7 @@ fn gather_rows<V: Vector, C: Copy>(pass: Pass<'_, C>, column: usize, top: usize,
         let (left, right) = (shifts.map(|shift| shift.max(0)), shifts.map(|shift| (-shift).max(0)));
         for (row, cells) in rows.iter_mut().zip(from(column)) {
             for word in 0..4 {
-                lanes_of_mut(&mut row[word])[lane] |= cells[origins[word] % 4] << left[word] >> right[word];
+                part_of(row, lane)[word] |= cells[origins[word] % 4] << left[word] >> right[word];
             }
         }
     }
@@ -249,13 +259,16 @@ impl Strip<'_> {
     }
 }
 
-/// Copies one lane of `rows` to its strip, without the margins. After a single generation, unrest is
+/// Copies a strip's part of `rows` to it, without the margins. After a single generation, unrest is
 /// whatever differs from the cells that this replaces.
 #[inline(always)]
 fn scatter<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &mut Strip<'_>, lane: usize, rows: &[[V; 4]]) {
     assert!(lane < V::LANES);
     let own = pass.geometry.masks(strip.column).own;
-    let cells_of = |row: &[V; 4]| -> Row { std::array::from_fn(|word| lanes_of(&row[word])[lane] & own[word]) };
+    let cells_of = |row: &[V; 4]| -> Row {
+        let cells: Row = bytemuck::cast_slice(row)[lane];
+        std::array::from_fn(|word| cells[word] & own[word])
+    };
     if let Some(earlier) = &mut strip.earlier {
         earlier.copy_from_slice(strip.target);
     }

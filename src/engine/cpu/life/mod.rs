@@ -25,6 +25,8 @@ use kernel::Pass;
 use store::{Lookback, TiledBoard};
 use tiles::{TileSet, Unrest};
 
+const PASSES_PER_SEARCH: u64 = 4;
+
 pub(crate) struct Life {
     board: TiledBoard,
     back: Columns,
@@ -35,6 +37,8 @@ pub(crate) struct Life {
     awake: TileSet,
     /// Whether the back buffer is the generation before the front, also where there is unrest.
     is_back_previous: bool,
+    /// Passes in a row in which every tile was awake.
+    restless_passes: u64,
     work: Work,
 }
 
@@ -67,7 +71,17 @@ impl Life {
         // The board is dropped before the second buffer is made.
         let board = TiledBoard::new(board, geometry, simd)?;
         let back = Columns::new(&board.geometry)?;
-        Ok(Self { board, back, rule, skip, unrest, awake, is_back_previous: false, work: Work::default() })
+        Ok(Self {
+            board,
+            back,
+            rule,
+            skip,
+            unrest,
+            awake,
+            is_back_previous: false,
+            restless_passes: 0,
+            work: Work::default(),
+        })
     }
 
     fn run(&mut self, steps: &mut Steps<'_>) -> Result<()> {
@@ -94,12 +108,22 @@ impl Life {
         (most - 1) | 1
     }
 
+    /// While all of the board is awake, most passes spare themselves the search for unrest.
+    fn is_search_due(&mut self, depth: usize) -> bool {
+        let geometry = &self.board.geometry;
+        let is_all_awake = self.awake.len() == geometry.columns * geometry.tile_rows;
+        self.restless_passes = if is_all_awake { self.restless_passes + 1 } else { 0 };
+        let may_spare =
+            self.restless_passes > PASSES_PER_SEARCH && !self.restless_passes.is_multiple_of(PASSES_PER_SEARCH);
+        depth == 1 || self.skip == Skip::On && !may_spare
+    }
+
     /// Writes the awake tiles to the back buffer, `depth` generations on. Returns how many cells they have.
     fn compute(&mut self, depth: usize) -> u64 {
+        let finds_unrest = self.is_search_due(depth);
         let TiledBoard { geometry, front, lookback, simd, .. } = &mut self.board;
         let earlier = lookback.as_mut().filter(|_| depth == 1).map(Lookback::cells_mut);
         let mut strips = pass::strips(geometry, &self.awake, *simd, &mut self.back, earlier);
-        let finds_unrest = self.skip == Skip::On;
         match self.rule {
             LifeRule::CONWAY => {
                 pass::run(Pass { geometry, source: front, depth, circuit: Conway, finds_unrest }, &mut strips, *simd)
@@ -113,7 +137,11 @@ impl Life {
         // A single generation is compared with the back buffer. Where that proves nothing, the old unrest stays.
         let is_conclusive = depth > 1 || self.is_back_previous;
         self.is_back_previous = depth == 1;
-        pass::collect_unrest(&strips, &mut self.unrest, is_conclusive);
+        if finds_unrest {
+            pass::collect_unrest(&strips, &mut self.unrest, is_conclusive);
+        } else {
+            self.unrest = Unrest::everywhere(geometry);
+        }
         strips.iter().map(|strip| (strip.target.len() * geometry.column_cells(strip.column)) as u64).sum()
     }
 }
