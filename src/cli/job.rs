@@ -35,7 +35,8 @@ impl<'a> Job<'a> {
     pub fn new(world: World, options: &'a EngineOptions, plan: Plan<'a>) -> Result<Self> {
         let may_cycle = plan.until_stable && !world.rule.has_fixed_point();
         let origin = if may_cycle { Some(world.try_clone()?) } else { None };
-        let simulation = Simulation::new(world, options)?;
+        let simulation =
+            if plan.limit == Some(0) { Simulation::idle(world, options) } else { Simulation::new(world, options) }?;
         Ok(Self { simulation, knows_generation: true, cycle: None, plan, options, origin })
     }
 

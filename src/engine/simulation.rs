@@ -1,5 +1,6 @@
 //! A world running on an engine.
 
+use super::choice::Choice;
 use super::fallback::Device;
 use super::start::{self, Started};
 use super::{AnyEngine, EngineKind, EngineOptions, Flood, Steps, Store, Work};
@@ -49,6 +50,16 @@ impl Simulation {
         let Started { engine, kind, gpu } = start::start(choice, cells, rule, edges, options, progress)?;
         let device = gpu.map(|gpu| Device::new(gpu, options));
         Ok(Self { engine, kind, device, size, rule, edges, generation, notes })
+    }
+
+    /// For a world that will only be read. The `cpu` engine would take longer to lay it out than a file takes to load.
+    pub(crate) fn idle(world: World, options: &EngineOptions) -> Result<Self> {
+        match options.choose(world.cells.size(), world.rule, world.edges) {
+            Ok(Choice::Cpu) if !world.rule.has_fixed_point() => {
+                Ok(Self { kind: EngineKind::Cpu, ..Self::new(world, &EngineKind::Reference.into())? })
+            }
+            _ => Self::new(world, options),
+        }
     }
 
     /// The engine that is running; never [`EngineKind::Auto`].
