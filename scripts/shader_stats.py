@@ -62,7 +62,8 @@ def compile_kernel(folder: Path, chip: str, kernel: Kernel) -> str:
     return compiled.stdout
 
 
-def measure(chip: str, kernel: Kernel, report: str) -> Statistics:
+def measure(folder: Path, chip: str, kernel: Kernel) -> Statistics:
+    report = compile_kernel(folder, chip, kernel)
     figures = {name: int(value) for name, value in re.findall(r"^([\w ]+) = (\d+)$", report, re.MULTILINE)}
     # Vector instructions, and exchanges between lanes. The set-up counts as if it ran in every turn of the loop.
     instructions = len(re.findall(r"^\s*(?:v_|ds_)", report, re.MULTILINE))
@@ -113,7 +114,7 @@ def main() -> None:
             return
         jobs = [(chip, kernel) for chip in chips for kernel in kernels]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            results = list(pool.map(lambda job: measure(*job, compile_kernel(folder, *job)), jobs))
+            results = list(pool.map(lambda job: measure(folder, *job), jobs))
 
     if arguments.json:
         print(json.dumps([asdict(result) for result in results]))
