@@ -22,6 +22,7 @@
 // Each group imports only from the groups above it.
 #[cfg(feature = "app")]
 mod count;
+mod disjoint_sets;
 mod error;
 mod injection;
 mod memory;

@@ -1,6 +1,7 @@
 //! Joins the regions of neighbouring bands, by union-find over their labels.
 
 use super::field::{Side, Touch};
+use crate::disjoint_sets::DisjointSets;
 use crate::{Result, memory};
 
 /// The label of a cell that death cannot take, and of those that a seed has reached. Regions follow.
@@ -45,26 +46,6 @@ impl Rim {
     }
 }
 
-/// Disjoint sets, in which a set's root is its lowest member.
-struct Regions {
-    parents: Vec<usize>,
-}
-
-impl Regions {
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.parents[member] != member {
-            self.parents[member] = self.parents[self.parents[member]];
-            member = self.parents[member];
-        }
-        member
-    }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.root(one), self.root(other));
-        self.parents[one.max(other)] = one.min(other);
-    }
-}
-
 /// For each band from the top and each of its labels, whether that is a region which death does not reach.
 pub(super) fn find_spared(rims: &[&Rim]) -> Vec<Vec<bool>> {
     let (mut firsts, mut total) = (Vec::new(), 0);
@@ -72,7 +53,7 @@ pub(super) fn find_spared(rims: &[&Rim]) -> Vec<Vec<bool>> {
         firsts.push(total);
         total += rim.last_label as usize + 1;
     }
-    let mut regions = Regions { parents: (0..total).collect() };
+    let mut regions = DisjointSets::new(total);
     for first in &firsts {
         regions.join(DOOMED as usize, first + DOOMED as usize);
     }
