@@ -2,15 +2,19 @@
 
 use super::throttle::Throttle;
 use super::{Playback, Player};
-use crate::playback::{Frame, FrameRequest};
+use crate::gpu::Gpu;
+use crate::playback::{Frame, FrameRequest, Speed};
 use crate::progress::Progress;
 use crate::render::{Layer, View, VisibleArea};
 use crate::{ErrorKind, Result};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// A running board gets this many times as long as drawing it takes, and as drawing its minimap does.
 const RUNNING_PER_DRAWING: u32 = 1;
 const RUNNING_PER_MINIMAP: u32 = 20;
+/// At full speed, the time between frames where a software driver draws them on the cores that run the board.
+const SOFTWARE_FRAME: Duration = Duration::from_millis(125);
 
 #[derive(Default)]
 pub(super) struct Frames {
@@ -76,6 +80,9 @@ impl Player {
             self.frames.main.begin(version);
             self.draw_main(wanted)?;
             self.frames.main.finish(started, self.clock.now(), RUNNING_PER_DRAWING);
+            if self.pacer.speed == Speed::MAX && self.display.as_ref().is_some_and(Gpu::is_software) {
+                self.frames.main.rest_until(started + SOFTWARE_FRAME);
+            }
         }
         if is_stale || wanted.magnifier != shown.magnifier {
             self.frames.frame.magnifier = self.layer(wanted.magnifier)?;

@@ -23,6 +23,11 @@ impl Throttle {
         self.version = Some(version);
     }
 
+    /// Unless it is to rest for longer already.
+    pub fn rest_until(&mut self, time: Instant) {
+        self.rests_until = self.rests_until.max(Some(time));
+    }
+
     /// Rests `rest_per_work` times as long as the job took.
     pub fn finish(&mut self, started: Instant, now: Instant, rest_per_work: u32) {
         self.rests_until = Some(now + (now - started) * rest_per_work);

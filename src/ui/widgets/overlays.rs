@@ -84,7 +84,7 @@ fn messages(context: &Context, model: &mut Model, within: Rect) {
     age_messages(context, model);
     // A slice of running is not announced, so look again in case it turns out long.
     if model.task.is_some() || model.status.is_running {
-        context.request_repaint_after(PATIENCE / 3);
+        context.request_repaint_after(if model.shows_task { PATIENCE / 3 } else { PATIENCE });
     }
     let task = model.task.clone().filter(|task| task.started.elapsed() > PATIENCE);
     model.shows_task = task.is_some();
