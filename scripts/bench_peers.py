@@ -139,6 +139,12 @@ def engines(folder: Path) -> None:
     results = {(row["board"], row["width"], row["path"]): row for row in bench["results"]}
     life(results)
     floods(results, folder)
+    counting, running = (
+        results[row]["seconds"] for row in [("ash", 8192, "census"), ("fresh soup", 8192, "cpu x 1500")]
+    )
+    report(
+        "census of ash: time / 1,500 generations", counting / running, "<= 1", f"{counting:.3f} against {running:.3f} s"
+    )
 
 
 def life(results: dict[tuple[str, int, str], Any]) -> None:

@@ -42,6 +42,8 @@ mod gpu;
 mod engine;
 
 #[cfg(feature = "app")]
+mod census;
+#[cfg(feature = "app")]
 mod render;
 
 #[cfg(feature = "app")]

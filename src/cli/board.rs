@@ -104,6 +104,21 @@ impl BoardArguments {
         }
     }
 
+    /// Whether any option is given that only a generated board takes, or a size.
+    pub fn describes_a_board(&self) -> bool {
+        self.read_options().size.is_some() || self.generating_option().is_some()
+    }
+
+    fn generating_option(&self) -> Option<&'static str> {
+        let options = [
+            ("--fill", self.fill.is_some()),
+            ("--density", self.density.is_some()),
+            ("--barriers", self.barriers.is_some()),
+            ("--seed", self.seed.is_some()),
+        ];
+        options.into_iter().find_map(|(option, is_given)| is_given.then_some(option))
+    }
+
     pub fn start_threads(&self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
         pool.build_global()
@@ -143,13 +158,7 @@ impl BoardArguments {
     }
 
     pub fn read(&self, path: &Path, progress: &Progress) -> Result<Loaded> {
-        let generating = [
-            ("--fill", self.fill.is_some()),
-            ("--density", self.density.is_some()),
-            ("--barriers", self.barriers.is_some()),
-            ("--seed", self.seed.is_some()),
-        ];
-        if let Some((option, _)) = generating.iter().find(|(_, is_given)| *is_given) {
+        if let Some(option) = self.generating_option() {
             refuse!(
                 "{option} is for generated boards, and this one is read from a file; to generate one, give --size and no file"
             );

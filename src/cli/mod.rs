@@ -4,6 +4,7 @@ mod adapters;
 mod advice;
 mod bench;
 mod board;
+mod census;
 mod compare;
 mod doctor;
 mod job;
@@ -28,6 +29,7 @@ Examples:
   soupglass run < puzzle.txt                 solve a barrier death puzzle
   soupglass run gun.rle --generations 2^40 --json
   soupglass compare                          check the GPU against the reference
+  soupglass census --size 8192               what grows in a soup
   soupglass render --size 512 --seed 1 -o soup.gif
 
 Exit status: 0 done, 1 compare or doctor found a difference, 2 bad usage or input, 3 the machine cannot,
@@ -51,6 +53,8 @@ enum Command {
     Run(run::Arguments),
     /// Run several engines on one board and compare them cell for cell
     Compare(compare::Arguments),
+    /// Count the still lifes, oscillators and spaceships on a board, and say where they are
+    Census(census::Arguments),
     /// Draw a PNG or a looping GIF, with no display
     Render(render::Arguments),
     /// Measure every engine on this machine, in about a minute
@@ -78,6 +82,7 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
         Some(Command::Render(arguments)) => render::main(&arguments),
         Some(Command::Run(arguments)) => run::main(&arguments),
         Some(Command::Compare(arguments)) => compare::main(&arguments),
+        Some(Command::Census(arguments)) => census::main(&arguments),
         Some(Command::Bench(arguments)) => bench::main(&arguments),
         Some(Command::Doctor(arguments)) => doctor::main(&arguments),
         Some(Command::Adapters(arguments)) => adapters::main(&arguments),

@@ -13,6 +13,15 @@ pub(super) struct ProgressBar(Option<(mpsc::Sender<()>, std::thread::JoinHandle<
 impl ProgressBar {
     /// `unit` is singular.
     pub fn show(doing: &'static str, unit: &'static str, total: Option<u128>, progress: &Progress) -> Self {
+        Self::spawn(doing, Some(unit), total, progress)
+    }
+
+    /// For work that tells `progress` its own total, in units that mean nothing to a user.
+    pub fn show_share(doing: &'static str, progress: &Progress) -> Self {
+        Self::spawn(doing, None, None, progress)
+    }
+
+    fn spawn(doing: &'static str, unit: Option<&'static str>, total: Option<u128>, progress: &Progress) -> Self {
         if !std::io::stderr().is_terminal() {
             return Self(None);
         }
@@ -24,7 +33,7 @@ impl ProgressBar {
             if !is_running_after(400) {
                 return;
             }
-            let template = if total.is_some() {
+            let template = if total.is_some() || unit.is_none() {
                 "{prefix} {bar:30} {percent:>3}%  {msg}"
             } else {
                 "{prefix} {spinner} {elapsed}  {msg}"
@@ -33,15 +42,14 @@ impl ProgressBar {
             let bar = indicatif::ProgressBar::new(1000).with_style(style).with_prefix(doing);
             while is_running_after(100) {
                 let (done, seconds) = (progress.done(), started.elapsed().as_secs_f64());
-                let share = total.map_or(0.0, |total| (done / total as f64).min(1.0));
+                let share = total.map_or(progress.share().unwrap_or(0.0), |total| (done / total as f64).min(1.0));
                 let left =
                     Duration::try_from_secs_f64(seconds / share - seconds).ok().filter(|left| left.as_secs() < 1 << 32);
                 let left = left.map_or(String::new(), |left| format!(", {} left", indicatif::HumanDuration(left)));
                 bar.set_position((share * 1000.0) as u64);
-                bar.set_message(if done > 0.0 {
-                    format!("{} {unit}s/s{left}", rounded(done / seconds))
-                } else {
-                    String::new()
+                bar.set_message(match unit {
+                    Some(unit) if done > 0.0 => format!("{} {unit}s/s{left}", rounded(done / seconds)),
+                    _ => String::new(),
                 });
             }
             bar.finish_and_clear();

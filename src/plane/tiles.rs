@@ -42,6 +42,19 @@ impl Tiles {
         (0..length).step_by(64).try_for_each(|done| self.or_word(x + done, y, low_bits((length - done).min(64) as i64)))
     }
 
+    /// The 64 cells from column `x` on.
+    pub fn word_at(&self, x: i128, y: i128) -> u64 {
+        let word = |column: i128| self.tiles.get(&(column, y >> 6)).map_or(0, |tile| tile[(y & 63) as usize]);
+        ((u128::from(word(x >> 6)) | u128::from(word((x >> 6) + 1)) << 64) >> (x & 63)) as u64
+    }
+
+    /// The top-left cell of each tile that holds any, in reading order.
+    pub fn corners(&self) -> Vec<[i128; 2]> {
+        let mut corners: Vec<[i128; 2]> = self.tiles.keys().map(|(column, row)| [column << 6, row << 6]).collect();
+        corners.sort_unstable_by_key(|&[x, y]| (y, x));
+        corners
+    }
+
     pub fn bounds(&self) -> Option<Rect> {
         let boxes =
             self.tiles.iter().filter_map(|(&(column, row), tile)| Rect::around_bits(column << 6, row << 6, &tile[..]));

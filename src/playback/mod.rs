@@ -18,6 +18,7 @@ mod setup;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod track;
 mod verify;
 mod worker;
 
@@ -26,7 +27,7 @@ pub(crate) use backup::Backup;
 pub(crate) use clock::Clock;
 pub(crate) use death::{Fate, LEGEND as DEATH_LEGEND};
 pub(crate) use edit::{Edit, MAX_CLIPBOARD_CELLS};
-pub(crate) use export::{ImageExport, save_image};
+pub(crate) use export::{ImageExport, as_text, save_image};
 pub(crate) use mailbox::{Mailbox, News};
 pub(crate) use pacing::Speed;
 pub(crate) use player::{Opening, Parting, Player, Summary};
@@ -37,5 +38,6 @@ pub(crate) use saving::BoardFile;
 pub(crate) use session::Session;
 pub(crate) use setup::Setup;
 pub(crate) use timeline::{Origin, Timeline};
+pub(crate) use track::Track;
 pub(crate) use verify::{LiveMismatch, Verification};
 pub(crate) use worker::Worker;

@@ -1,7 +1,8 @@
 //! What the window and the worker say to each other. docs/architecture.md gives the rules.
 
-use super::{Backup, Edit, Ending, Fate, ImageExport, LiveMismatch, Speed, Verification};
+use super::{Backup, Edit, Ending, Fate, ImageExport, LiveMismatch, Speed, Track, Verification};
 use crate::board::Rect;
+use crate::census::{Census, Find, Kind};
 use crate::format::Format;
 use crate::gpu::Gpu;
 use crate::named::named_enum;
@@ -98,6 +99,9 @@ pub(crate) enum Command {
     },
     SaveMismatch(PathBuf),
     ExportImage(Box<ImageExport>),
+    /// Done once the board is copied. The copy is counted on a thread of its own, which reports to this progress
+    /// and ends in [`Event::Counted`].
+    Census(Progress),
 }
 
 /// What the window and the worker need to know of a command to schedule it.
@@ -135,9 +139,11 @@ impl Command {
                 Class::Replacement
             }
             Self::Rule(_) | Self::Edit { .. } | Self::Copy { cut: Some(_), .. } => Class::Change,
-            Self::Copy { cut: None, .. } | Self::Save { .. } | Self::SaveMismatch(_) | Self::ExportImage(_) => {
-                Class::Output
-            }
+            Self::Copy { cut: None, .. }
+            | Self::Save { .. }
+            | Self::SaveMismatch(_)
+            | Self::ExportImage(_)
+            | Self::Census(_) => Class::Output,
         }
     }
 
@@ -155,7 +161,7 @@ impl Command {
             Self::Open(_) | Self::Recover(_) => "Opening",
             Self::Rule(_) => "Changing the rule",
             Self::Edit { .. } => "Editing",
-            Self::Copy { .. } => "Copying",
+            Self::Copy { .. } | Self::Census(_) => "Copying",
             Self::Save { .. } | Self::SaveMismatch(_) => "Saving",
             Self::ExportImage(_) => "Drawing the picture",
         }
@@ -181,6 +187,8 @@ pub(crate) enum Reply {
 pub(crate) enum Event {
     Finished(RequestId, Outcome),
     Notice(String),
+    /// With the progress that the command came with.
+    Counted(Progress, crate::Result<Arc<Census>>),
     /// Something that nobody asked for has failed, such as running on.
     Failed(Error),
 }
@@ -194,6 +202,9 @@ pub(crate) struct FrameRequest {
     pub magnifier: Option<VisibleArea>,
     pub shows_checker: bool,
     pub probe: Option<[i128; 2]>,
+    /// Places around which objects are to be named: the pointer, and the selection.
+    pub named: [Option<[i128; 2]>; 2],
+    pub followed: Option<Track>,
 }
 
 #[derive(Clone, Default)]
@@ -205,6 +216,9 @@ pub(crate) struct Frame {
     pub checker: Option<Arc<Layer>>,
     pub differences: Option<Arc<Layer>>,
     pub probe: Option<([i128; 2], Cell, Option<Fate>)>,
+    pub objects: Vec<(Arc<Kind>, Find)>,
+    /// A spaceship that is no longer where it should be.
+    pub lost: Option<Track>,
 }
 
 /// It reflects every request whose end has been reported with it or before it.

@@ -21,6 +21,8 @@ pub(crate) struct Session {
     verifier: Option<(u64, Verifier)>,
     /// The first one found on this board. Nothing clears it.
     mismatch: Option<LiveMismatch>,
+    /// The busy regions that have been flown to, since the tour last started.
+    visited: Vec<Rect>,
 }
 
 impl Session {
@@ -33,7 +35,7 @@ impl Session {
     }
 
     pub(super) fn around(timeline: Timeline, analysis: Analysis, view: View, mismatch: Option<LiveMismatch>) -> Self {
-        Self { timeline, analysis, presenter: Presenter::new(view), verifier: None, mismatch }
+        Self { timeline, analysis, presenter: Presenter::new(view), verifier: None, mismatch, visited: Vec::new() }
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -209,8 +211,10 @@ impl Session {
 
     pub(super) fn busiest_region(&mut self, progress: &Progress) -> Result<Rect> {
         self.timeline.keep_lookback(true);
-        let region =
-            self.timeline.recover_lookback(progress).and_then(|()| presenter::busiest_region(&mut self.timeline));
+        let region = self
+            .timeline
+            .recover_lookback(progress)
+            .and_then(|()| presenter::busiest_region(&mut self.timeline, &mut self.visited));
         self.timeline.keep_lookback(self.view() == View::Activity);
         region
     }

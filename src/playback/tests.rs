@@ -329,6 +329,15 @@ fn the_busiest_region_is_where_things_change_and_not_where_most_live() {
 }
 
 #[test]
+fn each_search_for_the_busiest_region_goes_on_to_the_next_and_then_starts_again() {
+    let mut session =
+        open(read("x = 0, y = 0, rule = B3/S23:T400,400\n38$39b2o$38b2o$39bo100$230bo$231bo$229b3o!"), EngineKind::Cpu);
+    session.go(12);
+    let [first, second, third] = [(); 3].map(|()| session.busiest_region(&Progress::default()).unwrap());
+    assert!(first == third && (first.x - second.x).abs() > 150, "{first:?}, {second:?}, {third:?}");
+}
+
+#[test]
 fn death_times_give_each_cell_its_turn_also_after_solving() {
     let world = read(".***X*\nXXXXXX\n");
     let mut session = open(world.clone(), EngineKind::Cpu);

@@ -1,5 +1,6 @@
 //! Everything that the user can ask for, and everything that the model asks of the world.
 
+use super::survey::SurveyAction;
 use super::tools::{Button, Tool, Turn};
 use crate::playback::{AtEnd, Backup, Command, FrameRequest, Request, Speed};
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ pub(crate) enum Action {
     NextView,
     ToggleCompare,
     Toggle(Switch),
+    Survey(SurveyAction),
 
     /// Pixels are measured from the middle of the board's pane. `None` zooms at that middle.
     Zoom(f64, Option<[f64; 2]>),

@@ -1,6 +1,7 @@
 //! The keys. The help screen and every tooltip are made from this table.
 
 use super::action::{Action, Purpose, Switch};
+use super::survey::SurveyAction;
 use super::tools::{Tool, Turn};
 use crate::playback::Command;
 use egui::{Event, Key};
@@ -64,7 +65,11 @@ pub(super) static GROUPS: LazyLock<[Group; 4]> = LazyLock::new(|| {
         bind(&[Plain(Key::ArrowRight)], Pan([-0.2, 0.0]), "Look right"),
         bind(&[Plain(Key::ArrowUp)], Pan([0.0, 0.2]), "Look up"),
         bind(&[Plain(Key::ArrowDown)], Pan([0.0, -0.2]), "Look down"),
-        bind(&[Typed('b')], Do(Command::FindBusiest), "Fly to the busiest region"),
+        bind(&[Typed('b')], Do(Command::FindBusiest), "Fly to the next busiest region"),
+        bind(&[Typed('k')], Action::Survey(SurveyAction::ShowOrHide), "Census"),
+        bind(&[Typed('.')], Action::Survey(SurveyAction::Next), "Next of the chosen kind"),
+        bind(&[Typed(',')], Action::Survey(SurveyAction::Previous), "Previous of the chosen kind"),
+        bind(&[Typed('l')], Action::Survey(SurveyAction::Follow), "Follow a spaceship"),
         bind(&[Typed('v')], Action::NextView, "Next view"),
         bind(&[Typed('m')], Toggle(Switch::Magnifier), "Magnifier"),
         bind(&[Typed('g')], Toggle(Switch::Plot), "Population plot"),

@@ -9,6 +9,7 @@ mod form;
 mod model;
 mod requests;
 mod stamps;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod tools;

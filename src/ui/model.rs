@@ -5,6 +5,7 @@ use super::advice::with_advice;
 use super::files::{Browsing, Leaving, Question};
 use super::form::{self, Family, Form};
 use super::requests::Requests;
+use super::survey::Survey;
 use super::tools::Tools;
 use super::viewport::Viewport;
 use crate::board::Rect;
@@ -54,6 +55,7 @@ pub(crate) struct Model {
     pub(super) viewport: Viewport,
     pub(super) tools: Tools,
     pub(super) form: Form,
+    pub(super) survey: Survey,
     pub(super) at_end: AtEnd,
     pub(super) shows_panel: bool,
     pub(super) shows_magnifier: bool,
@@ -78,6 +80,7 @@ impl Model {
             task: None,
             shows_task: false,
             tools: Tools::default(),
+            survey: Survey::default(),
             at_end: AtEnd::default(),
             shows_panel: true,
             shows_magnifier: true,
@@ -148,6 +151,7 @@ impl Model {
             }
             Action::ToggleCompare => self.send(Command::Compare(self.status.verification.is_none())),
             Action::Toggle(switch) => self.set(switch, !self.is_on(switch)),
+            Action::Survey(action) => self.survey(action)?,
 
             Action::Zoom(factor, pixel) => self.viewport.zoom(factor, pixel),
             Action::Pan(share) => self.viewport.pan(share),
@@ -255,6 +259,8 @@ impl Model {
             if task.is_background {
                 self.send(Command::Halt);
             }
+        } else if self.survey.counting.is_some() {
+            self.survey.cancel();
         } else if !self.requests.cancel(is_worth_cancelling_unseen) && self.tools.floating.take().is_none() {
             self.tools.selection = None;
             self.messages.clear();
@@ -270,9 +276,11 @@ impl Model {
         if let Some(frame) = frame.filter(|frame| frame.board == self.status.board) {
             self.frame = frame;
         }
+        self.keep_following();
         for event in events {
             match event {
                 Event::Finished(id, outcome) => self.finish_request(id, outcome),
+                Event::Counted(progress, census) => self.hear_census(&progress, census),
                 Event::Notice(text) => self.tell(text, false),
                 Event::Failed(error) => self.tell(with_advice(error), true),
             }
@@ -286,6 +294,7 @@ impl Model {
             self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
             self.form = Form { frames: self.form.frames, every: self.form.every, ..Form::new(status) };
             self.frame = Frame::default();
+            self.survey.forget();
             self.tools.selection = None;
             self.tools.release();
             self.messages.retain(|message| !message.is_error);

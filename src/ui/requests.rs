@@ -99,6 +99,9 @@ impl Model {
     pub(super) fn finish_request(&mut self, id: RequestId, outcome: Outcome) {
         let Pending { id: oldest, intent, .. } = self.requests.pending.remove(0);
         assert_eq!(id, oldest, "requests end in order, and once");
+        if let (Command::Census(counting), Outcome::Failed(_) | Outcome::Cancelled) = (&intent.command, &outcome) {
+            self.hear_census(counting, Err(Error::cancelled()));
+        }
         match outcome {
             Outcome::Done(reply) => self.succeed(intent, reply),
             Outcome::Failed(error) => self.fail(intent, error),

@@ -1,6 +1,7 @@
 //! The camera as the user steers it: it glides to where it is sent, and never loses the board.
 
 use crate::board::Rect;
+use crate::playback::Track;
 use crate::render::{Camera, Position};
 
 /// Pixels a cell.
@@ -19,12 +20,15 @@ pub(crate) struct Viewport {
     board: Option<Rect>,
     /// What to keep fitting as the pane changes size, until the user moves.
     fitted: Option<Rect>,
+    /// A spaceship to keep in the middle until the user moves, and where it last was.
+    following: Option<(Track, Position)>,
 }
 
 impl Viewport {
     pub fn new(extent: Rect, is_finite: bool, size: [f64; 2]) -> Self {
         let camera = Camera::fitting(extent, size);
-        let mut viewport = Self { camera, goal: camera, size, board: is_finite.then_some(extent), fitted: None };
+        let mut viewport =
+            Self { camera, goal: camera, size, board: is_finite.then_some(extent), fitted: None, following: None };
         viewport.fit(extent);
         Self { camera: viewport.goal, ..viewport }
     }
@@ -37,6 +41,7 @@ impl Viewport {
     }
 
     pub fn fit(&mut self, area: Rect) {
+        self.following = None;
         let (share, largest) = if self.board.is_some() { (0.97, MAX_SCALE) } else { (0.8, MAX_FITTED_PATTERN_SCALE) };
         let camera = Camera::fitting(area, self.size.map(|pixels| pixels * share));
         (self.goal, self.fitted) = (Camera { scale: self.allowed(camera.scale.min(largest)), ..camera }, Some(area));
@@ -54,13 +59,34 @@ impl Viewport {
         scale.clamp(least, MAX_SCALE)
     }
 
+    /// The camera keeps pace with the spaceship at once, and glides the rest of the way.
+    pub fn follow(&mut self, track: Track, position: Position) {
+        if let Some((_, before)) = self.following.filter(|(followed, _)| *followed == track) {
+            self.camera.centre = self.camera.centre.moved(position.since(before));
+        }
+        self.steer(Camera { centre: position, ..self.goal });
+        self.following = Some((track, position));
+    }
+
+    pub fn followed(&self) -> Option<Track> {
+        self.following.map(|(track, _)| track)
+    }
+
+    /// Returns whether it was following.
+    pub fn stop_following(&mut self) -> bool {
+        self.following.take().is_some()
+    }
+
     fn steer(&mut self, goal: Camera) {
+        self.following = None;
         (self.goal, self.fitted) = (self.board.map_or(goal, |board| goal.kept_within(board)), None);
     }
 
     pub fn zoom(&mut self, factor: f64, pixel: Option<[f64; 2]>) {
         let anchor = pixel.map_or(self.goal.centre, |pixel| self.camera.position_at(pixel));
+        let following = self.following;
         self.steer(Camera::holding(anchor, pixel.unwrap_or_default(), self.allowed(self.goal.scale * factor)));
+        self.following = following;
     }
 
     pub fn pan(&mut self, share: [f64; 2]) {

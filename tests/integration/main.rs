@@ -10,6 +10,7 @@ mod support;
 
 #[cfg(feature = "app")]
 mod program {
+    mod census;
     mod commands;
     mod docs;
     #[cfg(target_os = "linux")]

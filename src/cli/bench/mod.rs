@@ -1,5 +1,6 @@
 //! `soupglass bench`: every engine beside two baselines, with each result checked.
 
+mod census;
 mod flood;
 mod life;
 
@@ -133,6 +134,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     life::measure(&mut bench)?;
     flood::measure(&mut bench)?;
+    census::measure(&mut bench)?;
     if arguments.json {
         let results = bench.rows.iter().map(|row| {
             json!({
@@ -146,7 +148,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         )?;
     } else {
         print(
-            "\nTimes are for one generation, or for a whole flood, with nothing skipped. Every result was checked by its hash.",
+            "\nTimes are for one generation, with nothing skipped, or for a whole flood or census.\nEvery engine's result was checked by its hash.",
         )?;
     }
     Ok(Outcome::Done)

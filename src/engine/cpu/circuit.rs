@@ -16,6 +16,7 @@ pub(crate) trait Bits:
 
 impl Bits for u32 {}
 impl Bits for u64 {}
+impl Bits for u128 {}
 
 /// Each row comes as the ones and the twos of the sum of three cells side by side.
 pub(crate) trait Circuit: Copy + Send + Sync {

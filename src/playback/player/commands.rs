@@ -70,6 +70,7 @@ impl Player {
             Command::Save { path, format, includes_later_edits } => {
                 self.save(path, *format, *includes_later_edits, is_confirmed, progress)?;
             }
+            Command::Census(counting) => self.start_census(counting, progress)?,
             Command::SaveMismatch(path) => self.save_mismatch(path, is_confirmed)?,
             Command::ExportImage(image) => {
                 if !is_confirmed {

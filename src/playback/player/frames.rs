@@ -93,6 +93,9 @@ impl Player {
                 None => None,
             };
         }
+        if is_stale || (wanted.named, wanted.followed) != (shown.named, shown.followed) {
+            self.name_objects(wanted)?;
+        }
         if is_minimap_due || wanted.minimap != shown.minimap {
             let started = self.clock.now();
             self.frames.minimap.begin(version);
@@ -116,6 +119,25 @@ impl Player {
             None => main.clone(),
         };
         frame.main = main;
+        Ok(())
+    }
+
+    fn name_objects(&mut self, wanted: FrameRequest) -> Result<()> {
+        let (timeline, frame) = (self.session.timeline_mut(), &mut self.frames.frame);
+        frame.objects.clear();
+        for cell in wanted.named.into_iter().flatten() {
+            let mut objects = timeline.objects_near(cell)?;
+            objects.retain(|object| !frame.objects.contains(object));
+            frame.objects.extend(objects);
+        }
+        frame.lost = None;
+        if let Some(track) = wanted.followed {
+            let simulation = timeline.simulation();
+            let cell = track.position(simulation.generation, simulation.size, simulation.edges).cell;
+            if !timeline.objects_near(cell)?.iter().any(|(_, find)| track.is_found_in(find, cell)) {
+                frame.lost = Some(track);
+            }
+        }
         Ok(())
     }
 

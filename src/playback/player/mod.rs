@@ -5,6 +5,7 @@
 mod background;
 mod backups;
 mod boards;
+mod census;
 mod commands;
 mod frames;
 mod recovery;

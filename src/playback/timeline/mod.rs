@@ -15,10 +15,12 @@ pub(super) use history::History;
 pub(super) use snapshots::Snapshot;
 
 use super::Setup;
+use crate::census::{self, Find, Kind};
 use crate::engine::Store;
 use crate::progress::Progress;
 use crate::{Recipe, Result, Simulation};
 use entry::Entry;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Whether the engine's cells are those of the timeline's moment.
@@ -86,6 +88,10 @@ impl Timeline {
 
     pub fn store(&mut self) -> &mut dyn Store {
         self.simulation.store()
+    }
+
+    pub fn objects_near(&mut self, cell: [i128; 2]) -> Result<Vec<(Arc<Kind>, Find)>> {
+        census::objects_near(&mut self.simulation, cell)
     }
 
     pub fn generation(&self) -> u128 {

@@ -4,4 +4,5 @@ mod model_based;
 mod oracle;
 mod rig;
 mod scenarios;
+mod survey;
 mod widgets;

@@ -164,7 +164,7 @@ fn help_opens_and_closes_and_one_key_hides_the_panel() {
     harness.event(egui::Event::Text("?".into()));
     harness.run_steps(3);
     assert_eq!(harness.state().question, Some(Question::Help));
-    harness.get_by_label("Fly to the busiest region");
+    harness.get_by_label("Fly to the next busiest region");
     harness.key_press(Key::Escape);
     harness.event(egui::Event::Text("P".into()));
     harness.run_steps(3);

@@ -1,7 +1,7 @@
 //! The part of the window that shows the board: what to ask the worker for, and what to draw.
 
 use super::camera_view::CameraView;
-use super::{ACCENT, input, overlays};
+use super::{ACCENT, input, marks, overlays};
 use crate::board::Rect;
 use crate::playback::FrameRequest;
 use crate::render::{Camera, Pane};
@@ -50,6 +50,8 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         magnifier: magnifier.map(visible),
         shows_checker: is_split,
         probe,
+        named: model.places_to_name(),
+        followed: model.viewport.followed(),
     })));
 
     let mut scene = Scene::default();
@@ -61,6 +63,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         side.add(layer, &mut scene);
         side.add(&model.frame.differences, &mut scene);
         mark_board(ui, model, side);
+        marks::show(ui, model, side);
     }
     if is_split {
         ui.painter().vline(left.right(), whole.y_range(), Stroke::new(2.0, super::PANEL));

@@ -3,9 +3,11 @@
 mod bar;
 mod camera_view;
 mod canvas;
+mod census;
 mod controls;
 mod dialogs;
 mod input;
+mod marks;
 mod overlays;
 mod panel;
 mod plot;

@@ -8,6 +8,7 @@ use crate::ui::action::{Action, Purpose, Switch};
 use crate::ui::form::Family;
 use crate::ui::model::Model;
 use crate::ui::stamps::STAMPS;
+use crate::ui::survey::SurveyAction;
 use crate::ui::tools::Tool;
 use crate::{BarrierRule, Cell, Edges, EngineKind, Fill, Fuse, Rule, Size, Skip};
 use egui::{Button, RichText, Slider, Ui};
@@ -21,6 +22,21 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         model.button(ui, "Save as", Action::Browse(Purpose::Save));
         model.button(ui, "Help", Action::Toggle(Switch::Help));
     });
+    ui.columns(2, |columns| {
+        for (ui, (title, is_census)) in columns.iter_mut().zip([("Board", false), ("Census", true)]) {
+            let is_shown = model.survey.is_shown == is_census;
+            let tab = ui
+                .add_sized([ui.available_width(), 22.0], Button::selectable(is_shown, title).frame_when_inactive(true));
+            let hint =
+                if is_census { "Count what has grown on the board (K)" } else { "Make, change and view the board" };
+            if tab.on_hover_text(hint).clicked() && !is_shown {
+                model.apply(Action::Survey(SurveyAction::ShowOrHide));
+            }
+        }
+    });
+    if model.survey.is_shown {
+        return super::census::show(ui, model);
+    }
     type Section = (&'static str, bool, fn(&mut Ui, &mut Model));
     let sections: [Section; 6] = [
         ("New board", true, new_board),

@@ -1,0 +1,75 @@
+//! Catagolue's name for an object: its class and period, then its cells in the extended Wechsler format.
+
+use super::cycle::Cycle;
+use super::shape::Shape;
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+const STRIP_ROWS: i64 = 5;
+
+/// The shortest code, and of those the first, over all phases, turns and reflections.
+pub(super) fn canonical(cycle: &Cycle) -> String {
+    let codes = cycle.phases.iter().flat_map(|phase| (0..8).map(|symmetry| encode(&turned(phase, symmetry))));
+    let cells = codes.min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b))).unwrap_or_default();
+    match (cycle.phases.len(), cycle.heading) {
+        (1, [0, 0]) => format!("xs{}_{cells}", cycle.phases[0].population()),
+        (period, [0, 0]) => format!("xp{period}_{cells}"),
+        (period, _) => format!("xq{period}_{cells}"),
+    }
+}
+
+fn turned(shape: &Shape, symmetry: u8) -> Shape {
+    let turn = |[x, y]: [i64; 2]| {
+        let [x, y] = if symmetry & 1 == 0 { [x, y] } else { [y, x] };
+        [if symmetry & 2 == 0 { x } else { -x }, if symmetry & 4 == 0 { y } else { -y }]
+    };
+    Shape::from_cells(&shape.cells().map(turn).collect::<Vec<_>>()).at(0, 0)
+}
+
+/// `shape` lies at 0, 0.
+fn encode(shape: &Shape) -> String {
+    let (width, height) = (shape.area().width as usize, shape.area().height as usize);
+    let mut strips = vec![vec![0; width]; height.div_ceil(STRIP_ROWS as usize)];
+    for [x, y] in shape.cells() {
+        strips[(y / STRIP_ROWS) as usize][x as usize] |= 1 << (y % STRIP_ROWS);
+    }
+    strips.iter().map(|strip| encode_strip(strip)).collect::<Vec<_>>().join("z")
+}
+
+fn encode_strip(columns: &[usize]) -> String {
+    let (mut code, mut blanks) = (String::new(), 0);
+    for &column in columns {
+        if column == 0 {
+            blanks += 1;
+            continue;
+        }
+        while blanks >= 4 {
+            let run = blanks.min(3 + DIGITS.len());
+            code.extend(['y', DIGITS[run - 4].into()]);
+            blanks -= run;
+        }
+        code += ["", "0", "w", "x"][std::mem::take(&mut blanks)];
+        code.push(DIGITS[column].into());
+    }
+    code
+}
+
+/// The cells of a code, which need not be canonical. `None` if it is not a code.
+pub(super) fn decode(code: &str) -> Option<Shape> {
+    let (class, cells) = code.split_once('_')?;
+    ["xs", "xp", "xq"].iter().find_map(|prefix| class.strip_prefix(prefix))?.parse::<u64>().ok()?;
+    let mut digits = cells.chars().map(|digit| digit.to_digit(36).map(i64::from));
+    let (mut x, mut top, mut alive) = (0, 0, Vec::new());
+    while let Some(digit) = digits.next() {
+        match digit? {
+            32 => x += 2,
+            33 => x += 3,
+            34 => x += 4 + digits.next()??,
+            35 => (x, top) = (0, top + STRIP_ROWS),
+            column => {
+                alive.extend((0..STRIP_ROWS).filter(|row| column >> row & 1 == 1).map(|row| [x, top + row]));
+                x += 1;
+            }
+        }
+    }
+    (!alive.is_empty()).then(|| Shape::from_cells(&alive))
+}

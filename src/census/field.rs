@@ -1,0 +1,124 @@
+//! A finite board or the plane, as tiles of 64 x 64 cells whose surroundings can be read.
+
+use super::shape::{Area, Shape};
+use crate::board::Rect;
+use crate::board::bits::{BitGrid, word_at};
+use crate::error::refuse;
+use crate::plane::Tiles;
+use crate::progress::Progress;
+use crate::{Cells, Edges, Result, World};
+
+pub(super) const TILE: i64 = 64;
+/// A tree can stand for far more live cells than could ever be visited.
+const MAX_PLANE_POPULATION: u128 = 1 << 32;
+
+pub(super) enum Field<'a> {
+    Board { grid: &'a BitGrid, wraps: bool },
+    Plane { cells: Tiles, corners: Vec<[i128; 2]> },
+}
+
+/// A field in coordinates that count from a tile's top left. A torus repeats without end.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    field: &'a Field<'a>,
+    corner: [i128; 2],
+}
+
+impl<'a> Field<'a> {
+    pub fn new(world: &'a World, progress: &Progress) -> Result<Self> {
+        let pattern = match &world.cells {
+            Cells::Finite(board) => return Ok(Self::Board { grid: board.alive(), wraps: world.edges == Edges::Wrap }),
+            Cells::Unbounded(pattern) => pattern,
+        };
+        let population = pattern.population()?;
+        if population > MAX_PLANE_POPULATION {
+            refuse!("a pattern of {population} live cells is too large for a census, which takes up to 2^32");
+        }
+        let mut cells = Tiles::default();
+        pattern.for_each_word(&mut |x, y, word| progress.check().and_then(|()| cells.or_word(x, y, word)))?;
+        Ok(Self::Plane { corners: cells.corners(), cells })
+    }
+
+    /// Every live cell is in one.
+    pub fn tiles(&self) -> usize {
+        match self {
+            Self::Board { grid, .. } => grid.stride() * grid.size().height.div_ceil(TILE as u32) as usize,
+            Self::Plane { corners, .. } => corners.len(),
+        }
+    }
+
+    pub fn tile(&'a self, index: usize) -> Surroundings<'a> {
+        self.around(match self {
+            Self::Board { grid, .. } => [index % grid.stride(), index / grid.stride()].map(|at| at as i128 * 64),
+            Self::Plane { corners, .. } => corners[index],
+        })
+    }
+
+    pub fn around(&'a self, corner: [i128; 2]) -> Surroundings<'a> {
+        Surroundings { field: self, corner }
+    }
+}
+
+impl Surroundings<'_> {
+    /// The tile itself. A board's last ones are cut short.
+    pub fn tile(self) -> Area {
+        let [width, height] = match self.field {
+            Field::Board { grid, .. } => {
+                let sides = [grid.size().width, grid.size().height];
+                [0, 1].map(|axis| TILE.min(i64::from(sides[axis]) - self.corner[axis] as i64))
+            }
+            Field::Plane { .. } => [TILE; 2],
+        };
+        Area { x: 0, y: 0, width, height }
+    }
+
+    /// The 64 cells from `x` on.
+    #[inline]
+    pub fn word(self, x: i64, y: i64) -> u64 {
+        let (grid, wraps) = match self.field {
+            Field::Board { grid, wraps } => (grid, *wraps),
+            Field::Plane { cells, .. } => {
+                return cells.word_at(self.corner[0] + i128::from(x), self.corner[1] + i128::from(y));
+            }
+        };
+        let (width, height) = (i64::from(grid.size().width), i64::from(grid.size().height));
+        let (x, y) = (self.corner[0] as i64 + x, self.corner[1] as i64 + y);
+        let has_row = (0..height).contains(&y);
+        if !wraps || has_row && (0..=width - 64).contains(&x) {
+            return if has_row { word_at(grid.row(y as u32), x) } else { 0 };
+        }
+        let (row, x) = (grid.row(y.rem_euclid(height) as u32), x.rem_euclid(width));
+        (0..x + 64).step_by(width as usize).fold(0, |word, lap| word | word_at(row, x - lap))
+    }
+
+    pub fn read(self, area: Area) -> Shape {
+        Shape::new(area, |x, y| self.word(x, y))
+    }
+
+    /// The part of `area` in which cells can live.
+    pub fn clip(self, area: Area) -> Area {
+        let Field::Board { grid, wraps: false } = self.field else { return area };
+        let [left, top] = self.corner.map(|at| -at as i64);
+        let (x, y) = (area.x.max(left), area.y.max(top));
+        let right = (area.x + area.width).min(left + i64::from(grid.size().width));
+        let bottom = (area.y + area.height).min(top + i64::from(grid.size().height));
+        Area { x, y, width: (right - x).max(0), height: (bottom - y).max(0) }
+    }
+
+    /// A cell in the field's own coordinates.
+    pub fn cell(self, [x, y]: [i64; 2]) -> [i128; 2] {
+        let [x, y] = [self.corner[0] + i128::from(x), self.corner[1] + i128::from(y)];
+        match self.field {
+            Field::Board { grid, wraps: true } if !grid.size().rect().contains(Rect::cell(x, y)) => {
+                [x.rem_euclid(grid.size().width.into()), y.rem_euclid(grid.size().height.into())]
+            }
+            _ => [x, y],
+        }
+    }
+
+    /// On a torus its top left is on the board, and the rest may reach over the seam.
+    pub fn rect(self, area: Area) -> Rect {
+        let [x, y] = self.cell([area.x, area.y]);
+        Rect { x, y, width: area.width.into(), height: area.height.into() }
+    }
+}

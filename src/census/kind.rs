@@ -1,0 +1,114 @@
+//! What an object is, wherever it lies and whichever way it faces.
+
+use super::cycle::Cycle;
+use super::shape::Shape;
+use super::{apgcode, names};
+use crate::engine::cpu::circuit::Polynomial;
+use crate::error::refuse;
+use crate::{Board, Cell, LifeRule, Result, Rule, Size};
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Kind {
+    /// `None` for the regions of barrier death, whose kind is their size.
+    pub apgcode: Option<String>,
+    pub name: Option<String>,
+    pub period: usize,
+    /// The cells that it moves in a period along each axis, the larger first.
+    travel: [usize; 2],
+}
+
+fn greatest_common_divisor(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}
+
+impl Kind {
+    pub(super) fn of(cycle: &Cycle) -> Self {
+        let (code, [across, down]) =
+            (apgcode::canonical(cycle), cycle.heading.map(|cells| cells.unsigned_abs() as usize));
+        Self {
+            name: names::name_of(&code).map(String::from),
+            apgcode: Some(code),
+            period: cycle.phases.len(),
+            travel: [across.max(down), across.min(down)],
+        }
+    }
+
+    pub(super) fn region(cells: u64) -> Self {
+        let name = format!("region of {cells} {}", if cells == 1 { "cell" } else { "cells" });
+        Self { apgcode: None, name: Some(name), period: 1, travel: [0, 0] }
+    }
+
+    /// The [`key`](Self::key) of what a user asks for by name, by apgcode or, for a region, by size.
+    pub fn key_for(text: &str, rule: Rule) -> Result<String> {
+        let rule = match (rule, text.trim().parse()) {
+            (Rule::Life(rule), _) => rule,
+            (Rule::Barrier(_), Ok(cells)) => return Ok(Self::region(cells).key().into()),
+            (Rule::Barrier(_), Err(_)) => refuse!("the regions of barrier death have no names; give a number of cells"),
+        };
+        if let Some(code) = names::code_of(text) {
+            return Ok(code.into());
+        }
+        let text = text.trim().to_ascii_lowercase();
+        let Some(shape) = apgcode::decode(&text) else {
+            refuse!(
+                "{text:?} is neither an apgcode, such as xs4_33, nor a name; the nearest is {:?}",
+                names::nearest(&text)
+            )
+        };
+        match Cycle::of(&shape, super::MAX_PERIOD, Polynomial::new(rule)) {
+            Some(cycle) => Ok(apgcode::canonical(&cycle)),
+            None => refuse!("{text} does not repeat under {rule}, so no census has it"),
+        }
+    }
+
+    /// Differs from kind to kind.
+    pub fn key(&self) -> &str {
+        self.apgcode.as_deref().or(self.name.as_deref()).unwrap_or_default()
+    }
+
+    /// The name if it has one.
+    pub fn title(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.key())
+    }
+
+    /// Such as "c/4 diagonal". `None` unless it is a spaceship.
+    pub fn speed(&self) -> Option<String> {
+        let ([far, near], period) = (self.travel, self.period);
+        let direction = match (far, near) {
+            (0, _) => return None,
+            (_, 0) => "orthogonal",
+            _ if far == near => "diagonal",
+            _ => return Some(format!("({far},{near})c/{period} oblique")),
+        };
+        let divisor = greatest_common_divisor(far, period);
+        let cells = if far == divisor { String::new() } else { (far / divisor).to_string() };
+        let generations = if period == divisor { String::new() } else { format!("/{}", period / divisor) };
+        Some(format!("{cells}c{generations} {direction}"))
+    }
+
+    /// Such as "still life", "period 2" or "c/4 diagonal".
+    pub fn behaviour(&self) -> String {
+        match (self.speed(), self.period, &self.apgcode) {
+            (Some(speed), ..) => speed,
+            (None, _, None) => "sealed off".into(),
+            (None, 1, _) => "still life".into(),
+            (None, period, _) => format!("period {period}"),
+        }
+    }
+
+    /// Each generation of its period, on boards of one size. A region has none.
+    pub fn phases(&self, rule: LifeRule) -> Result<Vec<Board>> {
+        let shape = self.apgcode.as_deref().and_then(apgcode::decode);
+        let cycle = shape.and_then(|shape| Cycle::of(&shape, self.period, Polynomial::new(rule)));
+        let phases = cycle.map_or(Vec::new(), |cycle| cycle.phases);
+        let Some(area) = phases.iter().map(Shape::area).reduce(|all, area| all.union(area)) else {
+            return Ok(Vec::new());
+        };
+        let draw = |phase: &Shape| {
+            let mut board = Board::new(Size::new(area.width as u32, area.height as u32)?)?;
+            phase.cells().try_for_each(|[x, y]| board.set((x - area.x) as u32, (y - area.y) as u32, Cell::Alive))?;
+            Ok(board)
+        };
+        phases.iter().map(draw).collect()
+    }
+}

@@ -1,0 +1,152 @@
+//! What has grown on a board, and where.
+//!
+//! An *object* is cells that, run alone, come back within [`MAX_PERIOD`] generations, that do the same on the board
+//! for that long, and that cannot be split into smaller objects. Every other live cell is *unsettled*.
+
+mod apgcode;
+mod catalogue;
+mod cycle;
+mod field;
+mod kind;
+mod names;
+mod objects;
+mod regions;
+mod restless;
+mod scan;
+mod shape;
+mod split;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use catalogue::MAX_PERIOD;
+pub(crate) use kind::Kind;
+
+use crate::board::Rect;
+use crate::count::grouped;
+use crate::error::refuse;
+use crate::progress::Progress;
+use crate::{Board, Edges, Result, Rule, Simulation, World};
+use field::Field;
+use std::sync::Arc;
+
+/// The cells around a place that are read to name what is there.
+const NAMING_REACH: i128 = 128;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Census {
+    pub rule: Rule,
+    pub generation: u128,
+    pub unsettled_cells: u128,
+    /// The commonest first.
+    pub entries: Vec<Entry>,
+}
+
+/// All the objects of one kind.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub kind: Arc<Kind>,
+    /// The live cells that they hold.
+    pub cells: u64,
+    pub finds: tally::Finds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Find {
+    /// The box around its live cells. On a torus it starts on the board, and may reach over the seam.
+    pub area: Rect,
+    /// How far it moves in a period.
+    pub heading: [i16; 2],
+}
+
+impl Entry {
+    pub fn count(&self) -> usize {
+        self.finds.len()
+    }
+}
+
+pub(crate) fn check_rule(rule: Rule) -> Result<()> {
+    if rule.has_b0() {
+        refuse!("{rule} brings empty space to life, so it has no separate objects to count");
+    }
+    Ok(())
+}
+
+impl Census {
+    pub fn take(world: &World, progress: &Progress) -> Result<Self> {
+        check_rule(world.rule)?;
+        let population = world.cells.population()?;
+        let entries = match world.rule {
+            Rule::Life(rule) => objects::count(&Field::new(world, progress)?, rule, population, progress)?,
+            Rule::Barrier(_) => regions::count(world, progress)?,
+        };
+        let counted: u128 = entries.iter().map(|entry| u128::from(entry.cells)).sum();
+        let unsettled_cells = population.checked_sub(counted).expect("no cell is in two objects");
+        Ok(Self { rule: world.rule, generation: world.generation, unsettled_cells, entries })
+    }
+
+    pub fn objects(&self) -> usize {
+        self.entries.iter().map(Entry::count).sum()
+    }
+
+    /// Such as "12 objects of 3 kinds, and 40 unsettled cells".
+    pub fn summary(&self) -> String {
+        let counted =
+            |count: u128, noun: &str| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
+        let [object, kind, rest] = match self.rule {
+            Rule::Life(_) => ["object", "kind", "unsettled cell"],
+            Rule::Barrier(_) => ["sealed-off region", "size", "doomed cell"],
+        };
+        let (objects, kinds) = (counted(self.objects() as u128, object), counted(self.entries.len() as u128, kind));
+        let found = if self.entries.is_empty() { format!("no {object}s") } else { format!("{objects} of {kinds}") };
+        match self.unsettled_cells {
+            0 => found,
+            cells => format!("{found}, and {}", counted(cells, rest)),
+        }
+    }
+
+    /// The entry whose objects hold the most cells each.
+    pub fn largest(&self) -> Option<usize> {
+        (0..self.entries.len()).max_by_key(|&index| self.entries[index].cells / self.entries[index].count() as u64)
+    }
+}
+
+/// The objects within about 30 cells of a place on a running board. Their boxes are not wrapped round a torus.
+pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Result<Vec<(Arc<Kind>, Find)>> {
+    let (Rule::Life(rule), false) = (simulation.rule, simulation.rule.has_b0()) else { return Ok(Vec::new()) };
+    let mut area = Rect::cell(x, y).grown(NAMING_REACH);
+    let board = match simulation.size {
+        Some(size) if simulation.edges == Edges::Wrap => read_round(simulation, area, size.rect())?,
+        Some(size) => {
+            let Some(inside) = area.intersection(size.rect()) else { return Ok(Vec::new()) };
+            area = inside;
+            simulation.store().read(area)?
+        }
+        None => simulation.store().read(area)?,
+    };
+    let field = Field::Board { grid: board.alive(), wraps: false };
+    let mut found = objects::find_around(&field, rule, [x - area.x, y - area.y])?;
+    for (_, find) in &mut found {
+        find.area = find.area.shifted(area.x, area.y);
+    }
+    Ok(found)
+}
+
+/// `area` of a torus that repeats without end.
+fn read_round(simulation: &mut Simulation, area: Rect, torus: Rect) -> Result<Board> {
+    let laps = |start: i128, end: i128, side: i128| (start.div_euclid(side) * side..end).step_by(side as usize);
+    let mut board = Board::new(area.size()?)?;
+    // A small torus comes round many times, and is read once.
+    let is_small = torus.width.max(torus.height) <= area.width;
+    let whole = is_small.then(|| simulation.store().read(torus)).transpose()?;
+    for top in laps(area.y, area.bottom(), torus.height) {
+        for left in laps(area.x, area.right(), torus.width) {
+            if let Some(whole) = &whole {
+                board.paste(whole, left - area.x, top - area.y)?;
+            } else if let Some(part) = area.shifted(-left, -top).intersection(torus) {
+                board.paste(&simulation.store().read(part)?, part.x + left - area.x, part.y + top - area.y)?;
+            }
+        }
+    }
+    Ok(board)
+}

@@ -1,0 +1,35 @@
+//! The common names of objects, as the Life Lexicon and Catagolue have them. Other rules borrow them from Life.
+
+/// What people also type.
+const ALIASES: [(&str, &str); 6] = [
+    ("lwss", "lightweight spaceship"),
+    ("mwss", "middleweight spaceship"),
+    ("hwss", "heavyweight spaceship"),
+    ("eater", "eater 1"),
+    ("fishhook", "eater 1"),
+    ("carrier", "aircraft carrier"),
+];
+
+/// Each apgcode with its name.
+pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("names.txt").lines().filter_map(|line| line.split_once(' '))
+}
+
+pub(super) fn name_of(code: &str) -> Option<&'static str> {
+    all().find(|(known, _)| *known == code).map(|(_, name)| name)
+}
+
+/// Without case, spaces and punctuation.
+fn plain(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub(super) fn code_of(name: &str) -> Option<&'static str> {
+    let name = ALIASES.iter().find(|(alias, _)| *alias == plain(name)).map_or(name, |(_, name)| name);
+    all().find(|(_, known)| plain(known) == plain(name)).map(|(code, _)| code)
+}
+
+pub(super) fn nearest(name: &str) -> &'static str {
+    let distance = |known: &&str| strsim::damerau_levenshtein(&plain(known), &plain(name));
+    all().map(|(_, known)| known).min_by_key(distance).unwrap_or_default()
+}

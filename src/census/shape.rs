@@ -1,0 +1,162 @@
+//! A small set of cells anywhere on a plane, which can be run by itself.
+
+use crate::board::bits::{low_bits, set_bits, word_at};
+use crate::engine::cpu::circuit::{Bits, Circuit, Polynomial};
+
+/// A box of cells, in coordinates near those of some tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Area {
+    pub x: i64,
+    pub y: i64,
+    pub width: i64,
+    pub height: i64,
+}
+
+impl Area {
+    pub fn grown(self, margin: i64) -> Self {
+        let [width, height] = [self.width, self.height].map(|side| (side + 2 * margin).max(0));
+        Self { x: self.x - margin, y: self.y - margin, width, height }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let right = (self.x + self.width).max(other.x + other.width);
+        let bottom = (self.y + self.height).max(other.y + other.height);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    fn stride(self) -> usize {
+        (self.width as usize).div_ceil(64)
+    }
+
+    /// A measure of the work that it takes to go over it.
+    pub fn words(self) -> usize {
+        self.stride() * self.height as usize
+    }
+}
+
+/// Its area is always the box around its cells, so equal sets are equal values.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Shape {
+    area: Area,
+    words: Vec<u64>,
+}
+
+/// The sum of each cell and the two beside it.
+#[inline]
+pub(super) fn sum_across<B: Bits>([west, middle, east]: [B; 3]) -> [B; 2] {
+    B::add(west, middle, east)
+}
+
+impl Shape {
+    /// `word` gives the 64 cells from `x` on in row `y`, and is asked for each column of words from the top down.
+    pub fn new(area: Area, mut word: impl FnMut(i64, i64) -> u64) -> Self {
+        let (stride, mut words) = (area.stride(), vec![0; area.words()]);
+        let (mut columns, mut rows) = ([i64::MAX, 0], [i64::MAX, 0]);
+        for x in (0..area.width).step_by(64) {
+            for y in 0..area.height {
+                let cells = word(area.x + x, area.y + y) & low_bits(area.width - x);
+                words[y as usize * stride + x as usize / 64] = cells;
+                if cells != 0 {
+                    let (first, end) = (i64::from(cells.trailing_zeros()), i64::from(64 - cells.leading_zeros()));
+                    columns = [columns[0].min(x + first), columns[1].max(x + end)];
+                    rows = [rows[0].min(y), rows[1].max(y + 1)];
+                }
+            }
+        }
+        if rows[1] == 0 {
+            return Self::default();
+        }
+        let ([left, right], [top, bottom]) = (columns, rows);
+        let tight = Area { x: area.x + left, y: area.y + top, width: right - left, height: bottom - top };
+        if tight != area {
+            let rows = words.chunks(stride).take(bottom as usize).skip(top as usize);
+            words = rows.flat_map(|row| (left..right).step_by(64).map(|x| word_at(row, x))).collect();
+        }
+        Self { area: tight, words }
+    }
+
+    pub fn from_cells(cells: &[[i64; 2]]) -> Self {
+        let boxes = cells.iter().map(|&[x, y]| Area { x, y, width: 1, height: 1 });
+        let area = boxes.reduce(Area::union).unwrap_or_default();
+        let mut words = vec![0; area.words()];
+        for [x, y] in cells.iter().map(|[x, y]| [(x - area.x) as usize, (y - area.y) as usize]) {
+            words[y * area.stride() + x / 64] |= 1 << (x % 64);
+        }
+        Self { area, words }
+    }
+
+    pub fn area(&self) -> Area {
+        self.area
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub fn population(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// In reading order.
+    pub fn cells(&self) -> impl Iterator<Item = [i64; 2]> {
+        let (Area { x, y, .. }, stride) = (self.area, self.area.stride() as i64);
+        (0..).zip(&self.words).flat_map(move |(index, &word)| {
+            set_bits(word).map(move |bit| [x + 64 * (index % stride) + i64::from(bit), y + index / stride])
+        })
+    }
+
+    #[inline]
+    pub fn word(&self, x: i64, y: i64) -> u64 {
+        if !(0..self.area.height).contains(&(y - self.area.y)) {
+            return 0;
+        }
+        let stride = self.area.stride();
+        word_at(&self.words[(y - self.area.y) as usize * stride..][..stride], x - self.area.x)
+    }
+
+    /// With the top left of its box at `x`, `y`.
+    pub fn at(mut self, x: i64, y: i64) -> Self {
+        self.area = Area { x, y, ..self.area };
+        self
+    }
+
+    /// How far it lies from `other`, if they are alike but for that.
+    pub fn offset_from(&self, other: &Self) -> Option<[i64; 2]> {
+        let is_alike = self.area.width == other.area.width && self.words == other.words;
+        is_alike.then_some([self.area.x - other.area.x, self.area.y - other.area.y])
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return if self.is_empty() { other } else { self }.clone();
+        }
+        Self::new(self.area.union(other.area), |x, y| self.word(x, y) | other.word(x, y))
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        Self::new(self.area, |x, y| self.word(x, y) & !other.word(x, y))
+    }
+
+    /// The cells that `word` gives within `reach` of any of these.
+    pub fn find_near(&self, reach: i64, word: impl Fn(i64, i64) -> u64) -> Self {
+        let area = self.area.grown(reach);
+        let wide = Self::new(area, |x, y| (-reach..=reach).fold(0, |near, by| near | self.word(x + by, y)));
+        Self::new(area, |x, y| word(x, y) & (-reach..=reach).fold(0, |near, by| near | wide.word(x, y + by)))
+    }
+
+    /// The next generation, as far as it lies in `area`.
+    pub fn step_within(&self, area: Area, circuit: Polynomial) -> Self {
+        let sum = |x: i64, y: i64| sum_across([x - 1, x, x + 1].map(|x| self.word(x, y)));
+        let mut sums = [[0; 2]; 3];
+        Self::new(area, |x, y| {
+            let [above, level] = if y == area.y { [sum(x, y - 1), sum(x, y)] } else { [sums[1], sums[2]] };
+            sums = [above, level, sum(x, y + 1)];
+            circuit.next(circuit.pair(above, level), sums[2], self.word(x, y))
+        })
+    }
+
+    pub fn step(&self, circuit: Polynomial) -> Self {
+        self.step_within(self.area.grown(1), circuit)
+    }
+}

@@ -1,0 +1,111 @@
+//! Where the objects of each kind are, at about 20 bytes each.
+
+use super::{Entry, Find, Kind};
+use crate::board::Rect;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+struct Packed {
+    offset: [i32; 2],
+    size: [u32; 2],
+    heading: [i16; 2],
+}
+
+/// Finds that lie near one another.
+#[derive(Clone, Debug, PartialEq)]
+struct Batch {
+    origin: [i128; 2],
+    bounds: Rect,
+    finds: Vec<Packed>,
+}
+
+impl Batch {
+    fn unpack(&self, Packed { offset, size, heading }: &Packed) -> Find {
+        let [x, y] = [0, 1].map(|axis| self.origin[axis] + i128::from(offset[axis]));
+        Find { area: Rect { x, y, width: size[0].into(), height: size[1].into() }, heading: *heading }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Finds(Vec<Batch>);
+
+impl Finds {
+    fn push(&mut self, Find { area, heading }: Find) {
+        let offset_in = |batch: &Batch| {
+            Some([i32::try_from(area.x - batch.origin[0]).ok()?, i32::try_from(area.y - batch.origin[1]).ok()?])
+        };
+        let offset = self.0.last().and_then(offset_in).unwrap_or_else(|| {
+            self.0.push(Batch { origin: [area.x, area.y], bounds: area, finds: Vec::new() });
+            [0, 0]
+        });
+        let batch = self.0.last_mut().expect("there is one now");
+        batch.bounds = batch.bounds.union(area);
+        batch.finds.push(Packed { offset, size: [area.width as u32, area.height as u32], heading });
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|batch| batch.finds.len()).sum()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Find> {
+        self.0.iter().flat_map(|batch| batch.finds.iter().map(|packed| batch.unpack(packed)))
+    }
+
+    pub fn get(&self, mut index: usize) -> Option<Find> {
+        for batch in &self.0 {
+            match batch.finds.get(index) {
+                Some(packed) => return Some(batch.unpack(packed)),
+                None => index -= batch.finds.len(),
+            }
+        }
+        None
+    }
+
+    /// Those in `area` and some around it. If that is over `most`, they are thinned out evenly.
+    pub fn near(&self, area: Rect, most: usize) -> impl Iterator<Item = Find> {
+        let batches = self.0.iter().filter(move |batch| batch.bounds.intersection(area).is_some());
+        let step = batches.clone().map(|batch| batch.finds.len()).sum::<usize>().div_ceil(most).max(1);
+        batches.flat_map(move |batch| batch.finds.iter().step_by(step).map(|packed| batch.unpack(packed)))
+    }
+}
+
+/// The entries of one part of a board.
+#[derive(Default)]
+pub(super) struct Tally(FxHashMap<String, Entry>);
+
+impl Tally {
+    pub fn add(&mut self, kind: &Arc<Kind>, find: Find, cells: u64) {
+        if !self.0.contains_key(kind.key()) {
+            self.0.insert(kind.key().into(), Entry { kind: kind.clone(), cells: 0, finds: Finds::default() });
+        }
+        let entry = self.0.get_mut(kind.key()).expect("it is there now");
+        entry.cells += cells;
+        entry.finds.push(find);
+    }
+
+    pub fn compacted(mut self) -> Self {
+        for batch in self.0.values_mut().flat_map(|entry| &mut entry.finds.0) {
+            batch.finds.shrink_to_fit();
+        }
+        self
+    }
+
+    /// The commonest first, and of equally common ones the smallest.
+    pub fn into_entries(tallies: impl IntoIterator<Item = Self>) -> Vec<Entry> {
+        let mut all: FxHashMap<String, Entry> = FxHashMap::default();
+        for (key, entry) in tallies.into_iter().flat_map(|tally| tally.0) {
+            match all.get_mut(&key) {
+                Some(known) => {
+                    known.cells += entry.cells;
+                    known.finds.0.extend(entry.finds.0);
+                }
+                None => drop(all.insert(key, entry)),
+            }
+        }
+        let mut entries: Vec<Entry> = all.into_values().collect();
+        entries
+            .sort_by_cached_key(|entry| (std::cmp::Reverse(entry.count()), entry.cells, entry.kind.key().to_owned()));
+        entries
+    }
+}

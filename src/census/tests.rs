@@ -1,0 +1,250 @@
+//! The census against its definition, which the reference engine checks.
+
+use super::{Census, Kind, apgcode, names, objects_near};
+use crate::progress::Progress;
+use crate::testing::{expected, read, recipe, solved, soup};
+use crate::{Board, Cell, Cells, Edges, EngineKind, Recipe, Rule, Simulation, Size, World};
+use std::collections::BTreeMap;
+
+const BLOCK: &str = "2o$2o!";
+const GLIDER: &str = "bo$2bo$3o!";
+const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
+const FIGURE_EIGHT: &str = "3o$3o$3o$3b3o$3b3o$3b3o!";
+
+fn plane(rle: &str) -> World {
+    read(&format!("x=0,y=0\n{rle}"))
+}
+
+/// What reaches over an edge comes back on the other side.
+fn board_with(side: u32, edges: Edges, objects: &[(&str, i128, i128)]) -> World {
+    let mut board = Board::new(Size::square(side)).unwrap();
+    for &(text, left, top) in objects {
+        let cells: Vec<[i128; 2]> = match apgcode::decode(text) {
+            Some(shape) => shape.cells().map(|cell| cell.map(i128::from)).collect(),
+            None => live_cells(&plane(text).cells),
+        };
+        for [x, y] in cells {
+            let [x, y] = [left + x, top + y].map(|at| at.rem_euclid(side.into()) as u32);
+            board.set(x, y, Cell::Alive).unwrap();
+        }
+    }
+    World::new(board, Rule::CONWAY, edges).unwrap()
+}
+
+/// From the top left of their box.
+fn live_cells(cells: &Cells) -> Vec<[i128; 2]> {
+    let board = cells.crop(cells.extent()).unwrap();
+    let places = (0..board.size().height).flat_map(|y| (0..board.size().width).map(move |x| [x, y]));
+    places.filter(|&[x, y]| board.get(x, y) == Cell::Alive).map(|cell| cell.map(i128::from)).collect()
+}
+
+fn later(world: &World, generations: u128) -> World {
+    World { cells: expected(world, generations), ..world.clone() }
+}
+
+fn take(world: &World) -> Census {
+    Census::take(world, &Progress::default()).unwrap()
+}
+
+fn summary(world: &World) -> String {
+    let census = take(world);
+    let mut parts: Vec<String> =
+        census.entries.iter().map(|entry| format!("{} {}", entry.count(), entry.kind.title())).collect();
+    parts.sort();
+    parts.extend((census.unsettled_cells > 0).then(|| format!("{} unsettled", census.unsettled_cells)));
+    parts.join(", ")
+}
+
+#[test]
+fn every_named_object_is_found_as_itself_in_every_phase() {
+    assert!(names::all().count() >= 100);
+    for (code, name) in names::all() {
+        assert_eq!(Kind::key_for(&name.to_uppercase(), Rule::CONWAY).as_deref(), Ok(code));
+        let mut world = board_with(100, Edges::Wrap, &[(code, 90, 55)]);
+        for generation in 0..take(&world).entries.first().map_or(1, |entry| entry.kind.period) {
+            assert_eq!(summary(&world), format!("1 {name}"), "{code} in generation {generation}");
+            world = later(&world, 1);
+        }
+    }
+}
+
+#[test]
+fn pseudo_objects_are_split_and_true_ones_are_not() {
+    let cases = [
+        ("2ob2o$2ob2o!", "2 block"),
+        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", "4 blinker"),
+        ("2o$obo$b2o$3b2o$3bobo$4b2o!", "1 ship-tie"),
+        ("2o$o$3bo$2b2o!", "1 beacon"),
+        // Neither table is stable without the other.
+        ("o2bo$4o2$4o$o2bo!", "1 table on table"),
+        ("o2bo$4o2$2o$2o2$2o$2o!", "1 block, 1 block on table"),
+    ];
+    for (rle, wanted) in cases {
+        assert_eq!(summary(&plane(rle)), wanted);
+    }
+}
+
+#[test]
+fn a_spaceship_that_passes_close_to_ash_is_itself_all_the_way() {
+    // Of the lanes that miss the obstacle, the nearest.
+    for (ship, name, obstacle) in [(GLIDER, "glider", BLOCK), ("o2bo$4bo$o3bo$b4o!", "lightweight spaceship", "3o!")] {
+        let start = |lane: i128| board_with(70, Edges::Wrap, &[(ship, 8, 8), (obstacle, 18, lane)]);
+        let populations = |world: World| {
+            let worlds = std::iter::successors(Some(world), |world| Some(later(world, 1)));
+            worlds.take(70).map(|world| world.cells.population().unwrap())
+        };
+        let [ship_alone, obstacle_alone] = [ship, obstacle].map(|rle| board_with(70, Edges::Wrap, &[(rle, 8, 8)]));
+        let apart: Vec<u128> = populations(ship_alone).zip(populations(obstacle_alone)).map(|(a, b)| a + b).collect();
+        let misses = |world: &World| populations(world.clone()).eq(apart.iter().copied());
+        let first_hit = (0..40).find(|&lane| !misses(&start(lane))).unwrap();
+        let mut world = start((first_hit..).find(|&lane| misses(&start(lane))).unwrap());
+        for generation in 0..70 {
+            let other = if obstacle == BLOCK { "block" } else { "blinker" };
+            assert_eq!(summary(&world), format!("1 {other}, 1 {name}"), "in generation {generation}");
+            world = later(&world, 1);
+        }
+    }
+}
+
+#[test]
+fn oscillators_whose_sparks_meet_are_one_of_period_120() {
+    let alone = [PENTADECATHLON, FIGURE_EIGHT].map(|rle| board_with(48, Edges::Dead, &[(rle, 20, 20)]));
+    let apart = alone.iter().map(|world| (0..120).map(|at| expected(world, at).population().unwrap()).sum::<u128>());
+    let (apart, mut joined) = (apart.sum::<u128>(), 0);
+    for (x, y) in [22, 23, 24, 25].into_iter().flat_map(|x| (14..30).map(move |y| (x, y))) {
+        let mut world = board_with(48, Edges::Dead, &[(PENTADECATHLON, 8, 20), (FIGURE_EIGHT, x, y)]);
+        let (start, mut together) = (world.clone(), 0);
+        for _ in 0..120 {
+            together += world.cells.population().unwrap();
+            world = later(&world, 1);
+        }
+        if world.cells != start.cells {
+            continue;
+        }
+        let census = take(&world);
+        if together == apart {
+            assert_eq!(summary(&world), "1 figure eight, 1 pentadecathlon", "{x}, {y}");
+        } else {
+            let found = (census.objects(), census.entries[0].kind.period, census.unsettled_cells);
+            assert_eq!(found, (1, 120, 0), "{x}, {y}");
+            joined += 1;
+        }
+    }
+    assert!(joined > 0);
+}
+
+#[test]
+fn what_leans_on_a_dead_edge_or_meets_itself_round_a_torus_is_unsettled() {
+    assert_eq!(summary(&board_with(20, Edges::Dead, &[("3o!", 5, 0), (BLOCK, 18, 18)])), "1 block, 3 unsettled");
+    assert_eq!(summary(&board_with(20, Edges::Dead, &[("4o$o2bo!", 5, 0)])), "6 unsettled");
+    assert_eq!(summary(&board_with(6, Edges::Wrap, &[("6o2$6o2$6o!", 0, 0)])), "18 unsettled");
+    assert_eq!(summary(&board_with(8, Edges::Wrap, &[(GLIDER, 6, 6)])), "1 glider");
+}
+
+#[test]
+fn an_object_larger_than_a_tile_is_one_object() {
+    let cells: Vec<(&str, i128, i128)> = (0..150).flat_map(|at| [("o!", at + 1, at), ("o!", at, at + 1)]).collect();
+    let census = take(&board_with(200, Edges::Wrap, &cells));
+    assert!(census.objects() == 1 && census.entries[0].kind.key().starts_with("xs300_"), "{census:?}");
+}
+
+/// Cuts each object out where the census says that it is, and runs it and the board on the reference.
+#[test]
+fn each_object_does_alone_what_it_does_on_the_board() {
+    let boards = [
+        ("B3/S23", Edges::Wrap, 1500),
+        ("B3/S23", Edges::Dead, 200),
+        ("B3/S23", Edges::Unbounded, 300),
+        ("B36/S23", Edges::Wrap, 400),
+        ("B36/S125", Edges::Dead, 150),
+    ];
+    for (rule, edges, age) in boards {
+        let world = later(&soup(203, 131, rule, edges), age);
+        let (census, Rule::Life(life)) = (take(&world), world.rule) else { unreachable!() };
+        assert!(census.objects() > 30, "{rule}");
+        let longest = census.entries.iter().map(|entry| entry.kind.period).max().unwrap();
+        let future: Vec<Cells> = (0..=longest).map(|at| expected(&world, at as u128)).collect();
+        let is_alive = |generation: usize, [x, y]: [i128; 2]| match &future[generation] {
+            Cells::Unbounded(pattern) => pattern.is_alive(x, y),
+            Cells::Finite(board) => board.get(x.rem_euclid(203) as u32, y.rem_euclid(131) as u32) == Cell::Alive,
+        };
+        for (entry, find) in census.entries.iter().flat_map(|entry| entry.finds.iter().map(move |find| (entry, find))) {
+            let (area, period) = (find.area, entry.kind.period);
+            // Its box may hold parts of others, so this takes the phase and turn of its kind that lie there.
+            let turns = entry.kind.phases(life).unwrap().into_iter().flat_map(|phase| {
+                let cells = live_cells(&Cells::Finite(phase.crop(phase.alive().bounds().unwrap()).unwrap()));
+                (0..8).map(move |turn| {
+                    let place = |&[x, y]: &[i128; 2]| {
+                        let [x, y] = if turn & 1 == 0 { [x, y] } else { [y, x] };
+                        let x = if turn & 2 == 0 { area.x + x } else { area.right() - 1 - x };
+                        [x, if turn & 4 == 0 { area.y + y } else { area.bottom() - 1 - y }]
+                    };
+                    cells.iter().map(place).collect::<Vec<_>>()
+                })
+            });
+            let does_the_same = |cells: Vec<[i128; 2]>| {
+                let lines: String = cells.iter().map(|[x, y]| format!("{x} {y}\n")).collect();
+                let alone = || World { rule: world.rule, ..read(&format!("#Life 1.06\n{lines}")) };
+                cells.iter().all(|&cell| is_alive(0, cell))
+                    && (1..=period).all(|generation| {
+                        let cells = expected(&alone(), generation as u128);
+                        let corner = cells.extent();
+                        live_cells(&cells).iter().all(|[x, y]| is_alive(generation, [corner.x + x, corner.y + y]))
+                    })
+            };
+            assert!(turns.into_iter().any(does_the_same), "{} at {area:?} in {rule}, {edges}", entry.kind.title());
+        }
+    }
+}
+
+#[test]
+fn a_fresh_soup_is_unsettled_and_b0_is_refused() {
+    let world = soup(500, 300, "B3/S23", Edges::Wrap);
+    assert_eq!(summary(&world), format!("{} unsettled", world.cells.population().unwrap()));
+    assert!(Census::take(&soup(8, 8, "B03/S23", Edges::Wrap), &Progress::default()).is_err());
+}
+
+#[test]
+fn objects_keep_their_places_far_out_on_the_plane() {
+    let far = 1i128 << 70;
+    let census = take(&read(&format!("#Life 1.06\n{far} 0\n{far} 1\n{far} 2\n-5 -{far}\n-6 -{far}\n-7 -{far}\n")));
+    let places: Vec<_> = census.entries[0].finds.iter().map(|find| (find.area.x, find.area.y)).collect();
+    assert_eq!(places, [(-7, -far), (far, 0)]);
+}
+
+#[test]
+fn an_object_is_named_on_a_running_board_across_the_seam() {
+    for side in [40, 600] {
+        let world = board_with(side, Edges::Wrap, &[(GLIDER, -1, -2)]);
+        let found = objects_near(&mut Simulation::new(world, &EngineKind::Cpu.into()).unwrap(), [0, 0]).unwrap();
+        let (kind, find) = found.iter().find(|(_, find)| (find.area.x, find.area.y) == (-1, -2)).unwrap();
+        assert_eq!((kind.title(), kind.behaviour().as_str(), find.heading), ("glider", "c/4 diagonal", [1, 1]));
+    }
+}
+
+#[test]
+fn sealed_off_regions_are_those_of_a_plain_labelling() {
+    for (rule, barriers) in [("barrier", 0.6), ("barrier", 0.7), ("barrier-smother", 0.65)] {
+        let world = Recipe { barriers: Some(barriers), ..recipe(257, 190, rule) }.generate().unwrap();
+        let mut left: std::collections::BTreeSet<[i128; 2]> = live_cells(&solved(&world)).into_iter().collect();
+        let (survivors, mut wanted) = (left.len() as u128, BTreeMap::<String, Vec<[i128; 2]>>::new());
+        while let Some(first) = left.pop_first() {
+            let (mut region, mut visited) = (vec![first], 0);
+            while let Some(&[x, y]) = region.get(visited) {
+                region.extend((0..9).filter_map(|near| left.take(&[x + near % 3 - 1, y + near / 3 - 1])));
+                visited += 1;
+            }
+            let corner = [0, 1].map(|axis| region.iter().map(|cell| cell[axis]).min().unwrap());
+            wanted.entry(Kind::region(region.len() as u64).key().into()).or_default().push(corner);
+        }
+        let census = take(&world);
+        assert_eq!(census.unsettled_cells, world.cells.population().unwrap() - survivors);
+        assert!(wanted.len() > 10 && census.entries.len() == wanted.len());
+        for entry in &census.entries {
+            let mut places: Vec<_> = entry.finds.iter().map(|find| [find.area.x, find.area.y]).collect();
+            places.sort();
+            wanted.get_mut(entry.kind.key()).unwrap().sort();
+            assert_eq!(places, wanted[entry.kind.key()]);
+        }
+    }
+}

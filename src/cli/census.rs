@@ -1,0 +1,217 @@
+//! `soupglass census`: what has grown on a board, and where.
+
+use super::Outcome;
+use super::board::{BoardArguments, Start};
+use super::output::{Report, Run, print, tell};
+use super::progress_bar::ProgressBar;
+use super::signals;
+use crate::census::{self, Census, Entry, Kind};
+use crate::count::{self, grouped};
+use crate::error::refuse;
+use crate::format::{Format, atomic};
+use crate::progress::Progress;
+use crate::{Edges, Error, Result, Rule, Simulation, Size};
+use serde_json::{Value, json};
+use std::io::{BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// A soup is quiet once its population has been the same this many times in a row, this many generations apart.
+/// The common periods all divide that.
+const QUIET_COUNTS: usize = 4;
+const QUIET_STRIDE: u128 = 840;
+const QUIET_BOUND: u128 = 120 * QUIET_STRIDE;
+const JSON_PLACES: usize = 100;
+/// A table of regions has only the commonest sizes and the largest.
+const REGION_ROWS: usize = 10;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  soupglass census --size 8192
+  soupglass census --size 8192 --seed 1 --find pulsar
+  soupglass census ash.rle -o ash.csv
+  soupglass census --size 2048 --rule barrier")]
+pub(super) struct Arguments {
+    /// Run exactly this many generations first
+    /// [default: 0 for a file; a generated board runs until it is quiet, for at most 100,800]
+    #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
+    generations: Option<u128>,
+    /// List where the objects of one kind are; for barrier death, the regions of this many cells
+    #[arg(long, value_name = "APGCODE|NAME")]
+    find: Option<String>,
+    /// Save the table, or what --find lists, as CSV
+    #[arg(short, long, value_name = "FILE.csv")]
+    output: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    board: BoardArguments,
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
+    let is_csv_shown = arguments.output.as_deref() == Some(Path::new("-"));
+    let csv_path = arguments.output.as_deref().filter(|_| !is_csv_shown);
+    if is_csv_shown && arguments.json {
+        refuse!("--json and -o - would both write to standard output");
+    }
+    if let Some(path) = csv_path {
+        let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+        let names_another_format = !is_csv && Format::from_path(path).is_some();
+        // Otherwise a slip could replace a board with its table.
+        if names_another_format || arguments.board.file.as_ref().is_some_and(|board| is_same_file(board, path)) {
+            refuse!("{}: a census is a table, not a board; give it a .csv file of its own", path.display());
+        }
+        atomic::check_writable(path)?;
+    }
+    let Start { world, recipe, .. } = load(&arguments.board)?;
+    census::check_rule(world.rule)?;
+    let wanted = arguments.find.as_deref().map(|text| Kind::key_for(text, world.rule)).transpose()?;
+
+    let generations = arguments.generations.or(recipe.is_none().then_some(0));
+    let start = if generations == Some(0) { Simulation::idle } else { Simulation::new };
+    let mut simulation = start(world, &arguments.board.engine_options())?;
+    let (progress, started) = (signals::interruptible(), Instant::now());
+    let knows_generation = run(&mut simulation, generations, &progress.uncounted())?;
+    let run = Run { knows_generation, ..Run::of(&simulation, recipe, started.elapsed()) };
+    let world = simulation.into_world()?;
+
+    let (bar, counting) = (ProgressBar::show_share("counting", &progress), Instant::now());
+    let census = Census::take(&world, &progress)?;
+    let counting = counting.elapsed();
+    drop(bar);
+
+    let found = wanted.as_ref().map(|key| census.entries.iter().find(|entry| entry.kind.key() == key));
+    let write_csv = |file: &mut dyn Write| write_csv(file, &census, found).map_err(Error::from_write);
+    if let Some(path) = csv_path {
+        atomic::replace(path, write_csv)?;
+    }
+    if is_csv_shown {
+        write_csv(&mut std::io::stdout().lock())?;
+    } else if arguments.json {
+        let mut report = Report::new(&world, &Run { time: run.time + counting, ..run })?;
+        report.set("census_seconds", counting.as_secs_f64());
+        report.set("unsettled_cells", json!(census.unsettled_cells));
+        report.set("objects", census.entries.iter().map(|entry| entry_json(entry, JSON_PLACES)).collect::<Vec<_>>());
+        if world.rule.has_fixed_point() {
+            report.set("regions", census.objects());
+        }
+        if let Some(found) = found {
+            report.set("found", found.map(|entry| entry_json(entry, usize::MAX)));
+        }
+        report.print_json()?;
+    } else if let Some((found, text)) = found.zip(arguments.find.as_ref()) {
+        print_finds(found, text)?;
+    } else {
+        print_table(&census, knows_generation)?;
+    }
+    Ok(Outcome::Done)
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+fn load(board: &BoardArguments) -> Result<Start> {
+    let mut board = board.clone();
+    board.start_threads()?;
+    if board.file.is_none() && !board.describes_a_board() && !std::io::stdin().is_terminal() {
+        board.file = Some("-".into());
+    }
+    let side = if board.read_options().edges == Some(Edges::Unbounded) { 256 } else { 2048 };
+    board.load(|_| Size::square(side), &[board.engine_options()])
+}
+
+/// Without `generations`, until the board is quiet. Returns whether its generation is known.
+fn run(simulation: &mut Simulation, generations: Option<u128>, progress: &Progress) -> Result<bool> {
+    let _bar = ProgressBar::show("running", simulation.rule.step_name(), generations, progress);
+    match (generations, simulation.rule) {
+        (Some(generations), _) => simulation.advance_with_progress(generations, progress)?,
+        (None, Rule::Barrier(_)) => return Ok(simulation.solve_with_progress(progress)?.is_some()),
+        (None, Rule::Life(_)) => {
+            let mut populations = vec![simulation.population()?];
+            while populations.iter().rev().take_while(|&count| Some(count) == populations.last()).count() < QUIET_COUNTS
+            {
+                if simulation.generation >= QUIET_BOUND {
+                    tell(format_args!("the board is not quiet by generation {}", grouped(QUIET_BOUND)));
+                    break;
+                }
+                simulation.advance_with_progress(QUIET_STRIDE, progress)?;
+                populations.push(simulation.population()?);
+            }
+        }
+    }
+    Ok(true)
+}
+
+fn entry_json(entry: &Entry, places: usize) -> Value {
+    let at: Vec<[i128; 2]> = entry.finds.iter().take(places).map(|find| [find.area.x, find.area.y]).collect();
+    let kind = &entry.kind;
+    json!({
+        "apgcode": kind.apgcode, "name": kind.name, "count": entry.count(), "period": kind.period,
+        "speed": kind.speed(), "cells": entry.cells, "at": at,
+    })
+}
+
+/// `found` is the answer to `--find`, if that was given.
+fn write_csv(file: &mut dyn Write, census: &Census, found: Option<Option<&Entry>>) -> std::io::Result<()> {
+    let mut file = BufWriter::new(file);
+    if let Some(found) = found {
+        writeln!(file, "x,y,width,height")?;
+        for area in found.iter().flat_map(|entry| entry.finds.iter()).map(|find| find.area) {
+            writeln!(file, "{},{},{},{}", area.x, area.y, area.width, area.height)?;
+        }
+        return file.flush();
+    }
+    let field = |text: Option<String>| {
+        text.map_or(String::new(), |text| if text.contains(',') { format!("\"{text}\"") } else { text })
+    };
+    writeln!(file, "apgcode,name,count,period,speed,cells")?;
+    for entry @ Entry { kind, cells, .. } in &census.entries {
+        let [code, name, speed] = [kind.apgcode.clone(), kind.name.clone(), kind.speed()].map(field);
+        writeln!(file, "{code},{name},{},{},{speed},{cells}", entry.count(), kind.period)?;
+    }
+    file.flush()
+}
+
+fn print_finds(found: Option<&Entry>, asked: &str) -> Result<()> {
+    let Some(entry) = found else {
+        tell(format_args!("{asked}: none found"));
+        return Ok(());
+    };
+    tell(format_args!("{}: {} found, at these x and y", entry.kind.title(), grouped(entry.count() as u64)));
+    let mut output = BufWriter::new(std::io::stdout().lock());
+    let written = entry.finds.iter().try_for_each(|find| writeln!(output, "{} {}", find.area.x, find.area.y));
+    written.and_then(|()| output.flush()).map_err(Error::from_write)
+}
+
+fn print_table(census: &Census, knows_generation: bool) -> Result<()> {
+    let is_flood = census.rule.has_fixed_point();
+    let mut entries: Vec<&Entry> = census.entries.iter().collect();
+    if is_flood && entries.len() > 2 * REGION_ROWS {
+        entries[REGION_ROWS..].sort_by_key(|entry| entry.cells / entry.count() as u64);
+        entries.drain(REGION_ROWS..entries.len() - REGION_ROWS);
+    }
+    let width = entries.iter().filter_map(|entry| entry.kind.name.as_ref()).map(String::len).fold(4, usize::max);
+    let row = |count: &str, name: &str, behaviour: &str, first: &str, code: &str| {
+        print(format!("{count:>11}  {name:<width$}  {behaviour:<16}{first:<15} {code}").trim_end())
+    };
+    if !entries.is_empty() {
+        row("count", "name", "behaviour", "first at", if is_flood { "" } else { "apgcode" })?;
+    }
+    for entry @ Entry { kind, finds, .. } in &entries {
+        let first = finds.get(0).map_or(String::new(), |find| format!("{}, {}", find.area.x, find.area.y));
+        let [name, code] = [&kind.name, &kind.apgcode].map(|text| text.as_deref().unwrap_or(""));
+        row(&grouped(entry.count() as u64), name, &kind.behaviour(), &first, code)?;
+    }
+    if entries.len() < census.entries.len() {
+        print("These are the commonest sizes and the largest; -o saves them all.")?;
+    }
+    let when = if knows_generation {
+        format!("In {} {}", census.rule.step_name(), grouped(census.generation))
+    } else {
+        "At the fixed point".into()
+    };
+    print(format_args!("{when}: {}.", census.summary()))
+}

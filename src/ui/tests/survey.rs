@@ -1,0 +1,110 @@
+//! The census in the window: from the key, through the worker's snapshot, to the camera and the clipboard.
+
+use super::rig::Rig;
+use crate::board::Rect;
+use crate::playback::{Command, FrameRequest};
+use crate::testing::recipe;
+use crate::ui::survey::SurveyAction;
+use crate::ui::{Action, Effect};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+/// Two blocks, and a glider that hits the second after a while.
+const BOARD: &str = "#CXRLE Pos=-50,-50\nx = 0, y = 0, rule = B3/S23:T100,100\nbo38b2o$2bo37b2o$3o58$60b2o$60b2o!";
+
+impl Rig {
+    fn survey(&mut self, action: SurveyAction) {
+        self.act(Action::Survey(action));
+    }
+
+    fn await_census(&mut self) {
+        while self.model.survey.counting.is_some() {
+            std::thread::yield_now();
+            self.wait(1);
+        }
+    }
+
+    /// Has the worker answer what the canvas would ask, and lets the camera arrive.
+    fn look(&mut self) -> [i128; 2] {
+        let (board, named, followed) =
+            (self.model.status.board, self.model.places_to_name(), self.model.viewport.followed());
+        self.player.ask_for_frame(FrameRequest { board, named, followed, ..Default::default() });
+        self.wait(2);
+        self.model.viewport.glide(60.0);
+        self.model.viewport.camera.centre.cell
+    }
+}
+
+fn counted() -> Rig {
+    let mut rig = Rig::opened("board.rle", BOARD);
+    rig.survey(SurveyAction::ShowOrHide);
+    rig.await_census();
+    rig
+}
+
+#[test]
+fn the_finds_of_a_kind_are_visited_in_turn_and_copied() {
+    let mut rig = counted();
+    let mut visit = |action| {
+        rig.survey(action);
+        rig.look()
+    };
+    let actions = [SurveyAction::Choose(0), SurveyAction::Next, SurveyAction::Next, SurveyAction::Previous];
+    assert_eq!(actions.map(&mut visit), [[41, 1], [61, 61], [41, 1], [61, 61]]);
+
+    rig.survey(SurveyAction::CopyPattern);
+    rig.survey(SurveyAction::CopyApgcode);
+    let copied = ["x = 2, y = 2, rule = B3/S23\n2o$2o!\n", "xs4_33"].map(|text| Effect::SetClipboard(text.into()));
+    assert_eq!(rig.effects, copied);
+}
+
+#[test]
+fn a_spaceship_is_found_where_it_has_flown_to_and_followed_until_it_crashes() {
+    let mut rig = counted();
+    rig.send(Command::Seek(40));
+    rig.survey(SurveyAction::Choose(1));
+    assert_eq!(rig.look(), [11, 11]);
+    rig.send(Command::Seek(120));
+    assert_eq!((rig.look(), rig.model.survey.census.as_ref().unwrap().generation), ([31, 31], 0));
+
+    assert!(!rig.has_said("gone"));
+    rig.send(Command::Seek(300));
+    rig.look();
+    assert!(rig.has_said("gone") && rig.model.viewport.followed().is_none());
+}
+
+#[test]
+fn an_object_is_named_when_it_is_pointed_at_or_selected() {
+    let mut rig = Rig::opened("board.rle", BOARD);
+    let pixel = rig.model.viewport.camera.pixel_of(crate::render::Position::middle_of(Rect::cell(1, 1)));
+    rig.act(Action::Point(Some(pixel)));
+    rig.model.tools.selection = Some(Rect::square(55, 55, 10));
+    rig.look();
+    assert_eq!(rig.model.pointed_object().unwrap().0.behaviour(), "c/4 diagonal");
+    assert_eq!(rig.model.selected_objects().map(|(kind, _)| kind.title()).collect::<Vec<_>>(), ["block"]);
+}
+
+#[test]
+fn a_census_of_another_board_is_dropped_and_a_refused_one_says_why() {
+    let mut rig = counted();
+    rig.survey(SurveyAction::Count);
+    rig.send(Command::Generate(recipe(50, 50, "B03/S23")));
+    rig.wait(5);
+    assert!(rig.model.survey.census.is_none());
+
+    rig.survey(SurveyAction::Count);
+    assert!(rig.has_said("no separate objects") && rig.model.survey.counting.is_none());
+}
+
+#[test]
+fn a_click_on_a_row_of_the_panel_chooses_its_kind() {
+    let mut harness = Harness::builder()
+        .with_size([800.0, 600.0])
+        .build_ui_state(|ui, model| drop(crate::ui::show(ui, model)), counted().model);
+    harness.get_by_label("3 objects of 2 kinds");
+    harness.get_by_label("Visit glider").click();
+    harness.run_steps(3);
+    harness.get_by_label("Mark all").click();
+    harness.run_steps(3);
+    assert!(harness.state().survey.marks_all && harness.state().viewport.followed().is_some());
+}

@@ -1,0 +1,73 @@
+//! Objects, picked out on the board: those of the chosen kind, and the names of those pointed at or selected.
+
+use super::camera_view::CameraView;
+use super::{ACCENT, PANEL};
+use crate::census::Kind;
+use crate::playback::Track;
+use crate::ui::model::Model;
+use egui::{Color32, Painter, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
+use std::collections::HashSet;
+
+const MARK: Color32 = Color32::from_rgb(0x7c, 0xf5, 0x9a);
+/// In points. A mark is never smaller, and of those closer together only one is drawn.
+const LEAST_MARK: f32 = 9.0;
+/// The most finds that are looked at for a frame.
+const MOST_FINDS: usize = 100_000;
+
+pub(super) fn show(ui: &Ui, model: &Model, side: CameraView) {
+    let painter = ui.painter_at(side.rect);
+    if model.survey.is_shown && model.shows_panel {
+        mark_chosen(&painter, model, side);
+    }
+    let describe = |kind: &Kind| format!("{}, {}", kind.title(), kind.behaviour());
+    let selected: Vec<_> = model.selected_objects().collect();
+    if let Some(selection) = model.tools.selection.filter(|_| !selected.is_empty()) {
+        let text = match selected[..] {
+            [(kind, _)] => describe(kind),
+            _ => format!("{} objects", selected.len()),
+        };
+        label(&painter, side.on_screen(selection), text);
+    }
+    let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
+    if let Some((kind, find)) = model.pointed_object().filter(|pointed| is_idle && !selected.contains(pointed)) {
+        let outline = side.on_screen(find.area).expand(3.0);
+        painter.rect_stroke(outline, 3.0, Stroke::new(1.0, ACCENT), StrokeKind::Outside);
+        label(&painter, outline, describe(kind));
+    }
+}
+
+fn mark_chosen(painter: &Painter, model: &Model, side: CameraView) {
+    let (Some(entry), Some(census)) = (model.survey.chosen_entry(), &model.survey.census) else { return };
+    let outline_of = |track: Track| {
+        let outline = side.on_screen(model.area_of(track).grown(1));
+        Rect::from_center_size(outline.center(), outline.size().max(Vec2::splat(LEAST_MARK - 3.0)))
+    };
+    if model.survey.marks_all {
+        // Spaceships have moved since they were counted, from anywhere.
+        let visible = side.camera.visible(side.size()).area;
+        let area = if entry.kind.speed().is_some() { visible.union(model.status.extent) } else { visible };
+        let mut taken = HashSet::new();
+        for find in entry.finds.near(area, MOST_FINDS) {
+            let outline = outline_of(Track::new(&entry.kind, find, census.generation));
+            let spot = (outline.center() / LEAST_MARK).floor();
+            if outline.intersects(side.rect) && taken.insert((spot.x as i32, spot.y as i32)) {
+                painter.rect_stroke(outline, 0.0, Stroke::new(1.0, MARK), StrokeKind::Outside);
+            }
+        }
+    }
+    if let Some(track) = model.survey.chosen_track() {
+        painter.rect_stroke(outline_of(track).expand(3.0), 4.0, Stroke::new(2.0, MARK), StrokeKind::Outside);
+    }
+}
+
+/// Above `outline`, and kept in sight.
+fn label(painter: &Painter, outline: Rect, text: String) {
+    let (galley, clip) =
+        (painter.layout_no_wrap(text, egui::FontId::proportional(13.0), Color32::WHITE), painter.clip_rect());
+    let (padding, size) = (vec2(6.0, 3.0), galley.size() + vec2(12.0, 6.0));
+    let corner = (outline.center_top() - vec2(size.x / 2.0, size.y + 5.0)).min(clip.max - size).max(clip.min);
+    if outline.intersects(clip) {
+        painter.rect_filled(Rect::from_min_size(corner, size), 4.0, PANEL.gamma_multiply(0.94));
+        painter.galley(corner + padding, galley, Color32::WHITE);
+    }
+}
