@@ -6,7 +6,7 @@ mod skip;
 pub use skip::{emulated_simd, or_skip, seeded};
 
 use crate::board::Rect;
-use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Steps, Store};
+use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Pass, Steps, Store};
 use crate::gpu::{Gpu, adapter};
 use crate::progress::Progress;
 use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
@@ -132,6 +132,10 @@ impl FloodEngine for Tampered {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         (self.tamper)(Stage::BeforeSolve, &mut self.inner)?;
         self.inner.solve_uncounted(progress)
+    }
+
+    fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
+        self.inner.solve_one_pass(progress)
     }
 
     fn flood(&self) -> Flood {

@@ -27,7 +27,38 @@ pub struct Timing {
     /// From a loaded board to a finished result.
     pub time: Duration,
     pub(crate) passes: u64,
+    /// The turns of a flood in which anything died, if the engine counted them.
+    pub(crate) turns: Option<u128>,
     pub(crate) work: Work,
+}
+
+impl Timing {
+    /// Runs `simulation` to `goal`.
+    pub(crate) fn of(simulation: &mut Simulation, goal: Goal, progress: &Progress) -> Result<Self> {
+        let (started, first) = (Instant::now(), simulation.generation);
+        let turns = match goal {
+            Goal::FixedPoint => simulation.solve_with_progress(progress)?,
+            Goal::Generations(generations) => {
+                simulation.advance_until_settled(generations, progress)?;
+                let turns = simulation.generation - first;
+                simulation.generation = first + generations;
+                simulation.rule.has_fixed_point().then_some(turns)
+            }
+        };
+        Ok(Self {
+            engine: simulation.engine(),
+            adapter: simulation.adapter().map(str::to_owned),
+            time: started.elapsed(),
+            passes: simulation.flood().passes,
+            turns,
+            work: simulation.work(),
+        })
+    }
+
+    /// Only the GPU solves a flood in passes.
+    pub(crate) fn flood_passes(&self) -> Option<u64> {
+        (self.engine == EngineKind::Gpu && self.passes > 0).then_some(self.passes)
+    }
 }
 
 /// Where an engine first disagrees with the first one.
@@ -74,18 +105,7 @@ pub(crate) fn compare_with(
     }
     let run = |engine: usize, from: &World, goal: Goal| {
         let mut simulation = start(engine, from.try_clone()?)?;
-        let started = Instant::now();
-        match goal {
-            Goal::Generations(generations) => simulation.advance_with_progress(generations, progress)?,
-            Goal::FixedPoint => drop(simulation.solve_with_progress(progress)?),
-        }
-        let timing = Timing {
-            engine: simulation.engine(),
-            adapter: simulation.adapter().map(str::to_owned),
-            time: started.elapsed(),
-            passes: simulation.flood().passes,
-            work: simulation.work(),
-        };
+        let timing = Timing::of(&mut simulation, goal, progress)?;
         Ok::<_, crate::Error>((simulation.into_world()?, timing))
     };
     let (result, timing) = run(0, world, goal)?;

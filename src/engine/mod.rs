@@ -12,6 +12,7 @@ mod lookback;
 mod options;
 pub(crate) mod reference;
 mod simulation;
+mod spec;
 mod start;
 mod steps;
 #[cfg(test)]
@@ -20,14 +21,16 @@ mod transposed;
 mod work;
 
 use lookback::Lookback;
-pub(crate) use options::Listener;
 pub use options::{EngineKind, EngineOptions, Fuse, Skip};
+pub(crate) use options::{Listener, UnionFind};
 pub use simulation::Simulation;
+pub(crate) use spec::EngineSpec;
 pub(crate) use steps::Steps;
 pub(crate) use work::Work;
 
 use crate::board::downsample::{Blocks, Shares};
-use crate::board::{Board, Rect};
+use crate::board::{Board, Rect, Size};
+use crate::error::refuse;
 use crate::gpu::Picture;
 use crate::progress::Progress;
 use crate::{Cells, Result};
@@ -62,7 +65,26 @@ pub(crate) trait FloodEngine: Engine {
     /// After a failure, the board may be part of the way there, at no turn in particular.
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>>;
 
+    /// Makes the next of the passes that `solve` would make.
+    fn solve_one_pass(&mut self, _: &Progress) -> Result<Pass> {
+        refuse!("only the gpu engine solves a flood in passes")
+    }
+
     fn flood(&self) -> Flood;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PassKind {
+    ExactTurn,
+    Relaxation,
+    UnionFind,
+}
+
+pub(crate) struct Pass {
+    pub kind: PassKind,
+    pub tile: Size,
+    /// The column and row of each tile that it computed.
+    pub awake: Vec<[u32; 2]>,
 }
 
 pub(crate) enum AnyEngine {
@@ -116,7 +138,7 @@ pub(crate) struct Counts {
 /// How barrier death has gone so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Flood {
-    /// Passes over the board.
+    /// Passes over the board, up to the first that changed nothing.
     pub passes: u64,
     /// Whether the last pass changed nothing, and nothing has been written since.
     pub is_settled: bool,

@@ -38,6 +38,16 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// Whether the `gpu` engine finishes a long flood by union-find. The cells are the same either way.
+    #[derive(Default)]
+    pub(crate) enum UnionFind as "union-find setting" {
+        #[default]
+        On = "on",
+        Off = "off",
+    }
+}
+
 /// How many Life generations the `gpu` engine computes in a pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -93,6 +103,7 @@ pub struct EngineOptions {
     pub skip: Skip,
     /// The most bytes that `hashlife` uses. By default, half of what is free.
     pub memory: Option<u64>,
+    pub(crate) union_find: UnionFind,
     /// A device that is already open, such as the window's.
     pub(crate) gpu: Option<Gpu>,
     /// Where calibrations are kept between runs, if they are.
@@ -136,6 +147,14 @@ impl From<EngineKind> for EngineOptions {
 impl EngineOptions {
     pub(crate) fn with_kind(&self, kind: EngineKind) -> Self {
         Self { kind, ..self.clone() }
+    }
+
+    /// For timing. On the window's own device, an engine would wait in one queue with the frames.
+    pub(crate) fn with_unshared_device(&self) -> Self {
+        // Not every GL driver can serve two devices at once.
+        let shared = self.gpu.as_ref().filter(|gpu| gpu.info.backend != wgpu::Backend::Gl);
+        let own = shared.and_then(|gpu| Gpu::headless(Some(&gpu.name())).ok());
+        Self { gpu: own.or_else(|| self.gpu.clone()), ..self.clone() }
     }
 
     pub(crate) fn device(&self) -> Result<Gpu> {

@@ -3,7 +3,7 @@
 use super::choice::Choice;
 use super::fallback::Device;
 use super::start::{self, Started};
-use super::{AnyEngine, EngineKind, EngineOptions, Flood, Steps, Store, Work};
+use super::{AnyEngine, EngineKind, EngineOptions, Flood, FloodEngine, Pass, Steps, Store, Work};
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::progress::Progress;
@@ -120,12 +120,20 @@ impl Simulation {
 
     /// Solves, and leaves the generation as it is on every engine.
     pub(crate) fn solve_uncounted(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        self.retrying(|simulation| match &mut simulation.engine {
-            AnyEngine::Flood(engine) => engine.solve(progress),
+        self.retrying(|simulation| simulation.flood_engine()?.solve(progress))
+    }
+
+    pub(crate) fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
+        self.flood_engine()?.solve_one_pass(progress)
+    }
+
+    fn flood_engine(&mut self) -> Result<&mut dyn FloodEngine> {
+        match &mut self.engine {
+            AnyEngine::Flood(engine) => Ok(engine.as_mut()),
             AnyEngine::Life(_) => {
-                refuse!("only barrier death has a fixed point to solve for, and the rule is {}", simulation.rule)
+                refuse!("only barrier death has a fixed point to solve for, and the rule is {}", self.rule)
             }
-        })
+        }
     }
 
     /// How many cells are alive.
@@ -171,6 +179,11 @@ impl Simulation {
 
     pub(crate) fn has_lost_its_device(&self) -> bool {
         self.device.as_ref().is_some_and(|device| device.gpu.check().is_err())
+    }
+
+    /// Whether it computes on a GPU, and not on the processor's own cores.
+    pub(crate) fn is_on_hardware(&self) -> bool {
+        self.device.as_ref().is_some_and(|device| !device.gpu.is_software())
     }
 
     pub(crate) fn work(&self) -> Work {

@@ -2,7 +2,7 @@
 //!
 //! The fast engines pack rows into words, so a board one cell wide would use one bit of each.
 
-use super::{AnyEngine, Counts, Downsampled, Engine, Flood, FloodEngine, LifeEngine, Steps, Store, Work};
+use super::{AnyEngine, Counts, Downsampled, Engine, Flood, FloodEngine, LifeEngine, Pass, Steps, Store, Work};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect, Size};
 use crate::progress::Progress;
@@ -96,6 +96,11 @@ impl LifeEngine for Transposed<dyn LifeEngine> {
 impl FloodEngine for Transposed<dyn FloodEngine> {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         self.inner.solve(progress)
+    }
+
+    fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
+        let Pass { kind, tile, awake } = self.inner.solve_one_pass(progress)?;
+        Ok(Pass { kind, tile: tile.transposed(), awake: awake.into_iter().map(|[x, y]| [y, x]).collect() })
     }
 
     fn flood(&self) -> Flood {

@@ -29,6 +29,6 @@ const WORKGROUP: u32 = 64;
 pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
     Ok(match rule {
         Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, rule, edges, options)?)),
-        Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(textures, rule)?)),
+        Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(textures, rule, options.union_find)?)),
     })
 }
