@@ -2,6 +2,8 @@
 
 use crate::{Error, Result};
 
+const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
+
 /// Reads `1000`, `1,000`, `1e9`, `2.5e6` or `2^40`.
 pub(crate) fn parse(text: &str) -> Result<u128> {
     let is_grouped = |mark: char| text.trim().split(mark).skip(1).all(|group| group.len() == 3);
@@ -28,9 +30,23 @@ pub(crate) fn grouped(count: impl Into<u128>) -> String {
     groups.join(",")
 }
 
+/// `1 pass`, `1,200 passes`.
+pub(crate) fn of(count: impl Into<u128>, singular: &str, plural: &str) -> String {
+    let count = count.into();
+    format!("{} {}", grouped(count), if count == 1 { singular } else { plural })
+}
+
+/// Ten to a power, for an axis: `0.1`, `10 G`.
+pub(crate) fn decade(exponent: i32) -> String {
+    match PREFIXES.get(exponent.max(0) as usize / 3) {
+        _ if exponent < 0 => format!("{:.*}", -exponent as usize, 10f64.powi(exponent)),
+        Some(prefix) => format!("{}{prefix}", 10u32.pow(exponent as u32 % 3)),
+        None => format!("1e{exponent}"),
+    }
+}
+
 /// Three figures and a prefix: `59.9`, `4.03 G`.
 pub(crate) fn rounded(value: f64) -> String {
-    const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
     let thousands = (value.max(1.0).log10() / 3.0) as usize;
     let Some(prefix) = PREFIXES.get(thousands) else { return format!("{value:.2e}") };
     let scaled = value / 1000f64.powi(thousands as i32);

@@ -45,6 +45,8 @@ mod engine;
 mod census;
 #[cfg(feature = "app")]
 mod render;
+#[cfg(feature = "app")]
+mod sweep;
 
 #[cfg(feature = "app")]
 mod playback;

@@ -3,17 +3,24 @@
 mod census;
 mod flood;
 mod life;
+mod sweep;
 
 use super::Outcome;
 use super::output::{print, tell};
 use crate::count::rounded;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::gpu::Gpu;
-use crate::{Error, Result, Size};
+use crate::sweep::check_hash;
+use crate::{Result, Size};
 use serde_json::json;
 use std::time::Duration;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  soupglass bench
+  soupglass bench --sizes 256,1024,4096 --engines gpu,gpu:fuse=auto,cpu --csv life.csv --chart life.svg
+  soupglass bench --rule barrier --chart flood.svg")]
 pub(super) struct Arguments {
     /// Part of the GPU adapter's name
     #[arg(long, value_name = "NAME")]
@@ -24,6 +31,8 @@ pub(super) struct Arguments {
     /// Print one JSON object in place of the table
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    sweep: sweep::Arguments,
 }
 
 struct Row {
@@ -100,16 +109,20 @@ impl Bench {
     }
 }
 
-fn check_hash(what: &str, found: u64, expected: u64) -> Result<()> {
-    if found == expected {
-        return Ok(());
-    }
-    Err(Error::machine(format!(
-        "{what} gave a wrong board (hash {found:016x}, not {expected:016x}); run `soupglass compare`"
-    )))
+/// A line each for the adapter, given as its name and whether it is software, and for the processor.
+fn machine(adapter: Option<(&str, bool)>) -> String {
+    let gpu = match adapter {
+        Some((name, true)) => format!("{name} (a software driver: its figures say nothing of real GPUs)"),
+        Some((name, false)) => name.into(),
+        None => "none".into(),
+    };
+    format!("gpu: {gpu}\ncpu: {}, {} threads\n", InstructionSet::best().name(), rayon::current_num_threads())
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
+    if arguments.sweep.is_given() {
+        return sweep::main(arguments).map(|()| Outcome::Done);
+    }
     let gpu = match Gpu::headless(arguments.adapter.as_deref()) {
         Err(error) if arguments.adapter.is_some() => return Err(error),
         opened => opened.inspect_err(|error| tell(error)).ok().filter(|gpu| gpu.can_compute),
@@ -121,12 +134,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let (adapter, is_software) = (bench.gpu.as_ref().map(Gpu::name), bench.gpu.as_ref().map(Gpu::is_software));
     let (simd, threads) = (InstructionSet::best().name(), rayon::current_num_threads());
     if !arguments.json {
-        let warning =
-            if is_software == Some(true) { " (a software driver: its figures say nothing of real GPUs)" } else { "" };
-        print(format_args!(
-            "gpu: {}{warning}\ncpu: {simd}, {threads} threads\n",
-            adapter.as_deref().unwrap_or("none")
-        ))?;
+        print(machine(adapter.as_deref().zip(is_software)))?;
         print(format_args!(
             "{:<20}{:>6}  {:<12}{:>10}{:>7}{:>10}{:>10}  against",
             "board", "side", "path", "median ms", "spread", "cells/s", "GPU busy"

@@ -1,0 +1,132 @@
+//! `soupglass bench --sizes`: how each engine scales.
+
+use crate::cli::board::calibration_folder;
+use crate::cli::output::{print, tell, unless_reader_is_gone};
+use crate::count::{self, rounded};
+use crate::error::refuse;
+use crate::format::atomic;
+use crate::progress::Progress;
+use crate::sweep::{Entrant, Measurement, Scaling, Sweep};
+use crate::{EngineOptions, Result, Rule, Size};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[group(id = "sweep")]
+#[command(next_help_heading = "Sweep (any of these measures how the engines scale, in place of the usual table)")]
+pub(super) struct Arguments {
+    /// The boards' sizes, each N or WxH [default: 64,256,1024,4096]
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    sizes: Vec<Size>,
+    /// The engines, each with any settings, such as gpu:fuse=auto or cpu:skip=on [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = Entrant::named)]
+    engines: Vec<Entrant>,
+    /// A Life-like rule, or a barrier rule to solve [default: B3/S23]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// Write a row for each measurement
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Draw a log-log chart
+    #[arg(long, value_name = "FILE.svg")]
+    chart: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn is_given(&self) -> bool {
+        let has_output = self.csv.is_some() || self.chart.is_some();
+        has_output || !self.sizes.is_empty() || !self.engines.is_empty() || self.rule.is_some()
+    }
+
+    /// A mistake in a path should not come to light only after the measuring.
+    fn check_outputs(&self) -> Result<()> {
+        if let Some(chart) = &self.chart
+            && chart.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("svg"))
+        {
+            refuse!("{}: the chart is an SVG picture, so name it .svg", chart.display());
+        }
+        if self.chart.is_some() && self.chart == self.csv {
+            refuse!("--csv and --chart name the same file");
+        }
+        self.csv.iter().chain(&self.chart).try_for_each(|path| atomic::check_writable(path))
+    }
+}
+
+pub(super) fn main(bench: &super::Arguments) -> Result<()> {
+    let arguments = &bench.sweep;
+    arguments.check_outputs()?;
+    let options = EngineOptions {
+        adapter: bench.adapter.clone(),
+        calibration_folder: calibration_folder(),
+        ..Default::default()
+    };
+    if options.adapter.is_some() {
+        options.device()?;
+    }
+    let mut sweep = Sweep::short(arguments.rule.unwrap_or(Rule::CONWAY), &options);
+    if !arguments.sizes.is_empty() {
+        sweep.sizes.clone_from(&arguments.sizes);
+    } else if bench.quick {
+        sweep.sizes.truncate(2);
+    }
+    if !arguments.engines.is_empty() {
+        sweep.entrants.clone_from(&arguments.engines);
+    }
+
+    let width = sweep.entrants.iter().map(|entrant| entrant.label.len()).fold("engine".len(), usize::max);
+    let mut heading =
+        Some(format!("{:<15}{:<width$}{:>12}{:>8}{:>10}  of", "board", "engine", "median ms", "spread", "cells/s"));
+    let scaling = sweep.run(&Progress::default(), |measurement| {
+        if bench.json {
+            return Ok(());
+        }
+        let lines = heading.take().into_iter().chain([row(measurement, width)]);
+        unless_reader_is_gone(print(lines.collect::<Vec<_>>().join("\n")))
+    })?;
+    scaling.left_out.iter().for_each(tell);
+    if let Some(path) = &arguments.csv {
+        scaling.save_table(path)?;
+    }
+    if let Some(path) = &arguments.chart {
+        scaling.save_chart(path)?;
+    }
+    if bench.json { print_json(&scaling) } else { print_machine(&scaling) }
+}
+
+fn row(measurement: &Measurement, width: usize) -> String {
+    let counts = [
+        measurement.generations.map(|count| count::of(count, "generation", "generations")),
+        measurement.passes.map(|count| count::of(count, "pass", "passes")),
+        measurement.turns.map(|count| count::of(count, "turn", "turns")),
+    ];
+    format!(
+        "{:<15}{:<width$}{:>12.3}{:>7.0}%{:>10}  {}",
+        measurement.size.to_string(),
+        measurement.engine,
+        measurement.seconds * 1e3,
+        measurement.spread * 100.0,
+        rounded(measurement.rate()),
+        counts.into_iter().flatten().next().unwrap_or("the whole flood".into())
+    )
+}
+
+fn print_machine(scaling: &Scaling) -> Result<()> {
+    let adapter = scaling.adapter.as_ref().map(|adapter| (adapter.name.as_str(), adapter.is_software));
+    print(format_args!("\n{}Every result was checked by its hash.", super::machine(adapter)))
+}
+
+fn print_json(scaling: &Scaling) -> Result<()> {
+    let results = scaling.measurements.iter().map(|measurement| {
+        json!({
+            "board": scaling.rule.to_string(), "width": measurement.size.width, "height": measurement.size.height,
+            "path": measurement.engine, "generations": measurement.generations.unwrap_or(1),
+            "seconds": measurement.seconds, "spread": measurement.spread, "cells_per_second": measurement.rate(),
+            "passes": measurement.passes, "turns": measurement.turns,
+        })
+    });
+    let (adapter, software) = scaling.adapter.as_ref().map(|adapter| (&adapter.name, adapter.is_software)).unzip();
+    print(json!({
+        "adapter": adapter, "software": software, "simd": scaling.simd, "threads": scaling.threads,
+        "results": results.collect::<Vec<_>>(),
+    }))
+}

@@ -1,0 +1,139 @@
+//! The log-log chart of a sweep, for a file and for the window alike.
+
+use super::{Measurement, Scaling};
+use crate::{Error, Result, Rule, Size, count};
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+/// In pixels, and of a slide's shape.
+pub(crate) const SIZE: (u32, u32) = (1120, 630);
+const HEADING_HEIGHT: u32 = 112;
+const MARGIN: i32 = 28;
+/// The legend has a row for each engine, and is as wide as its longest name.
+const LEGEND_ROW: i32 = 32;
+const LEGEND_CHARACTER: usize = 10;
+
+/// Okabe and Ito's colours, which colour-blind viewers can tell apart.
+const LINES: [RGBColor; 7] = [
+    RGBColor(0x00, 0x72, 0xb2),
+    RGBColor(0x56, 0xb4, 0xe9),
+    RGBColor(0xd5, 0x5e, 0x00),
+    RGBColor(0x00, 0x9e, 0x73),
+    RGBColor(0xcc, 0x79, 0xa7),
+    RGBColor(0xe6, 0x9f, 0x00),
+    RGBColor(0x00, 0x00, 0x00),
+];
+const INK: RGBColor = RGBColor(0x20, 0x24, 0x2c);
+const FAINT_INK: RGBColor = RGBColor(0x5c, 0x63, 0x70);
+const GRID: RGBColor = RGBColor(0xe2, 0xe5, 0xea);
+const CAUTION: RGBColor = RGBColor(0xb0, 0x3a, 0x00);
+
+type Drawn<B> = DrawResult<(), B>;
+
+fn lettering(size: u32, colour: &RGBColor) -> TextStyle<'_> {
+    ("sans-serif", size).into_font().color(colour)
+}
+
+fn size_label(Size { width, height }: Size) -> String {
+    if width == height { format!("{width}²") } else { format!("{width}×{height}") }
+}
+
+impl Scaling {
+    pub(super) fn svg(&self) -> Result<String> {
+        let mut text = String::new();
+        self.draw(SVGBackend::with_string(&mut text, SIZE))?;
+        Ok(text)
+    }
+
+    /// `backend` must be of [`SIZE`].
+    pub fn draw(&self, backend: impl DrawingBackend) -> Result<()> {
+        self.draw_on(&backend.into_drawing_area())
+            .map_err(|error| Error::machine(format!("cannot draw the chart: {error}")))
+    }
+
+    fn draw_on<B: DrawingBackend>(&self, page: &DrawingArea<B, Shift>) -> Drawn<B> {
+        let mut engines: Vec<&str> = Vec::new();
+        for Measurement { engine, .. } in &self.measurements {
+            if !engines.contains(&engine.as_str()) {
+                engines.push(engine);
+            }
+        }
+        let longest = engines.iter().map(|engine| engine.len()).max().unwrap_or(0);
+        let legend_width = (80 + LEGEND_CHARACTER * longest).min(SIZE.0 as usize / 2) as u32;
+        page.fill(&WHITE)?;
+        let (heading, body) = page.split_vertically(HEADING_HEIGHT);
+        let (plot, legend) = body.split_horizontally(SIZE.0 - legend_width);
+        self.draw_heading(&heading)?;
+        self.draw_plot(&plot, &engines)?;
+        for ((engine, colour), row) in engines.iter().zip(LINES.iter().cycle()).zip(1..) {
+            let y = row * LEGEND_ROW;
+            legend.draw(&PathElement::new([(0, y), (36, y)], colour.stroke_width(3)))?;
+            legend.draw(&Circle::new((18, y), 5, colour.filled()))?;
+            legend.draw_text(engine, &lettering(22, &INK).pos(Pos::new(HPos::Left, VPos::Center)), (46, y))?;
+        }
+        page.present()
+    }
+
+    fn draw_heading<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
+        let title = match self.rule {
+            Rule::Life(_) => format!("How each engine scales: a 50% soup under {}", self.rule),
+            Rule::Barrier(_) => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
+        };
+        area.draw_text(&title, &lettering(34, &INK), (MARGIN, 20))?;
+        let mut machine = format!("CPU: {} threads, {}", self.threads, self.simd);
+        if let Some(adapter) = &self.adapter {
+            machine = format!("GPU: {}  ·  {machine}", adapter.name);
+        }
+        area.draw_text(&machine, &lettering(20, &FAINT_INK), (MARGIN, 62))?;
+        if self.adapter.as_ref().is_some_and(|adapter| adapter.is_software) {
+            let caution = "This adapter is a software driver on the same CPU: its lines say nothing of real GPUs.";
+            area.draw_text(caution, &lettering(20, &CAUTION), (MARGIN, 86))?;
+        }
+        Ok(())
+    }
+
+    fn draw_plot<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>, engines: &[&str]) -> Drawn<B> {
+        let point = |measurement: &Measurement| (measurement.size.area() as f64, measurement.rate());
+        let mut areas: Vec<f64> = self.measurements.iter().map(|measurement| point(measurement).0).collect();
+        areas.dedup();
+        let across = areas[0] / 1.6..areas[areas.len() - 1] * 1.6;
+        let powers = || self.measurements.iter().map(|measurement| measurement.rate().log10());
+        let lowest = powers().fold(f64::INFINITY, f64::min).floor() as i32;
+        let highest = powers().fold(f64::NEG_INFINITY, f64::max).floor() as i32 + 1;
+        let decades: Vec<f64> = (lowest..=highest).map(|power| 10f64.powi(power)).collect();
+        let up = decades[0]..decades[decades.len() - 1];
+
+        let mut chart = ChartBuilder::on(area)
+            .margin(16)
+            .margin_left(MARGIN)
+            .x_label_area_size(64)
+            .y_label_area_size(96)
+            .build_cartesian_2d(across.log_scale().with_key_points(areas), up.log_scale().with_key_points(decades))?;
+        let name_of_area = |area: &f64| {
+            let sized = self.measurements.iter().find(|measurement| point(measurement).0 == *area);
+            sized.map(|measurement| size_label(measurement.size)).unwrap_or_default()
+        };
+        let measure = match self.rule {
+            Rule::Life(_) => "Cell updates a second (log scale)",
+            Rule::Barrier(_) => "Cells solved a second (log scale)",
+        };
+        chart
+            .configure_mesh()
+            .bold_line_style(GRID)
+            .axis_style(FAINT_INK)
+            .label_style(lettering(21, &FAINT_INK))
+            .axis_desc_style(lettering(23, &INK))
+            .x_desc("Cells on the board (log scale)")
+            .y_desc(measure)
+            .x_label_formatter(&name_of_area)
+            .y_label_formatter(&|&rate| count::decade(rate.log10().round() as i32))
+            .draw()?;
+        for (engine, colour) in engines.iter().zip(LINES.iter().cycle()) {
+            let points = || self.measurements.iter().filter(|measurement| measurement.engine == *engine).map(point);
+            chart.draw_series(LineSeries::new(points(), colour.stroke_width(3)))?;
+            chart.draw_series(points().map(|point| Circle::new(point, 5, colour.filled())))?;
+        }
+        Ok(())
+    }
+}
