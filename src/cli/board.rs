@@ -4,7 +4,7 @@ use super::advice::with_advice;
 use super::output::tell;
 use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
-use crate::engine::Listener;
+use crate::engine::{Listener, UnionFind};
 use crate::error::refuse;
 use crate::format::{self, Format, Loaded, ReadOptions};
 use crate::progress::Progress;
@@ -55,6 +55,9 @@ pub(super) struct BoardArguments {
     /// Whether cpu and gpu leave out the tiles of a Life board that cannot change [default: on]
     #[arg(long, help_heading = "Engine", ignore_case = true, value_parser = choice(Skip::ALL, Skip::name))]
     skip: Option<Skip>,
+    /// Whether gpu finishes a long flood by union-find, or by relaxation alone [default: on]
+    #[arg(long, help_heading = "Engine", ignore_case = true, value_parser = choice(UnionFind::ALL, UnionFind::name))]
+    union_find: Option<UnionFind>,
     /// CPU threads [default: all]
     #[arg(long, help_heading = "Engine", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -85,6 +88,7 @@ impl BoardArguments {
             adapter: self.adapter.clone(),
             fuse,
             skip: self.skip.unwrap_or_default(),
+            union_find: self.union_find.unwrap_or_default(),
             memory: self.memory,
             calibration_folder: calibration_folder(),
             listener: Listener::new(|notice| tell(notice)),

@@ -4,13 +4,14 @@ use super::Outcome;
 use super::board::{self, BoardArguments};
 use super::output::{Report, Run, print, unless_reader_is_gone};
 use super::progress_bar::ProgressBar;
-use super::values::choice;
+use super::values;
 use crate::engine::compare::compare_with;
 use crate::error::refuse;
-use crate::format::{Loaded, ReadOptions};
+use crate::format::expected::Expected;
 use crate::progress::Progress;
 use crate::{
-    Cells, Comparison, Difference, Edges, EngineKind, Goal, Pattern, Result, Simulation, Size, World, count, world,
+    Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Simulation, Size, Timing, World, count,
+    world,
 };
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -24,9 +25,10 @@ Examples:
   soupglass compare --rule barrier --fill maze --engines gpu,cpu,reference
   soupglass compare soup.rle --generations 500 --expect from-golly.rle")]
 pub(super) struct Arguments {
-    /// The engines [default: gpu,reference, or hashlife,reference on the unbounded plane]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true, value_parser = choice(EngineKind::ALL, EngineKind::name))]
-    engines: Vec<EngineKind>,
+    /// Of gpu, cpu, reference and hashlife, each with any settings, such as gpu:fuse=auto or cpu:skip=off
+    /// [default: gpu,reference, or hashlife,reference on the unbounded plane]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = values::engine_with_settings)]
+    engines: Vec<String>,
     /// Also compare the result with a board that another program saved
     #[arg(long, value_name = "FILE")]
     expect: Option<PathBuf>,
@@ -38,6 +40,25 @@ pub(super) struct Arguments {
     json: bool,
     #[command(flatten)]
     board: BoardArguments,
+}
+
+impl Arguments {
+    fn engine_options(&self, edges: Edges) -> Result<Vec<EngineOptions>> {
+        let options = self.board.engine_options();
+        if self.engines.is_empty() {
+            let first = self.board.engine.unwrap_or(EngineKind::fastest(edges));
+            return Ok([first, EngineKind::Reference].map(|kind| options.with_kind(kind)).into());
+        }
+        self.engines.iter().map(|text| Ok(options.with_spec(options.spec().amended(text)?))).collect()
+    }
+
+    /// The engine that ran, and the settings that were written after it.
+    fn name(&self, index: usize, timing: &Timing) -> String {
+        match self.engines.get(index).and_then(|text| text.split_once(':')) {
+            Some((_, settings)) => format!("{}:{settings}", timing.engine),
+            None => timing.engine.to_string(),
+        }
+    }
 }
 
 /// Two things that disagree.
@@ -53,19 +74,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         refuse!("there is nothing to compare {} with; name a second engine, or give --expect", arguments.engines[0]);
     }
     board.start_threads()?;
-    let engines_for = |edges: Option<Edges>| {
-        let fastest = EngineKind::fastest(edges.unwrap_or(Edges::Wrap));
-        let default = [board.engine.unwrap_or(fastest), EngineKind::Reference];
-        let kinds = if arguments.engines.is_empty() { &default[..] } else { &arguments.engines };
-        kinds.iter().map(|&kind| board.engine_options().with_kind(kind)).collect::<Vec<_>>()
+    let engines_for = |edges: Option<Edges>| arguments.engine_options(edges.unwrap_or(Edges::Wrap));
+    let start = board.load(|_| Size::square(2048), &engines_for(board.read_options().edges)?)?;
+    let (world, engines) = (&start.world, engines_for(Some(start.world.edges))?);
+    let read_expected = |path| {
+        Expected::read(path, (world.rule, world.edges, world.cells.size()), |options| board::read(path, &options))
     };
-    let start = board.load(|_| Size::square(2048), &engines_for(board.read_options().edges))?;
-    let (world, engines) = (&start.world, engines_for(Some(start.world.edges)));
-    let expected = arguments
-        .expect
-        .as_deref()
-        .map(|path| Ok::<_, crate::Error>((path, read_expected(path, world)?)))
-        .transpose()?;
+    let expected = arguments.expect.as_deref().map(read_expected).transpose()?;
 
     let generations = arguments.generations.or((!world.rule.has_fixed_point()).then_some(LIFE_GENERATIONS));
     let progress = Progress::default();
@@ -80,15 +95,18 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         compare_with(world, engines.len(), goal, &progress, |engine, world| Simulation::new(world, &engines[engine]))?;
     drop(bar);
 
-    let name = |engine: usize| comparison.timings[engine].engine.to_string();
+    let names: Vec<String> =
+        comparison.timings.iter().enumerate().map(|(index, timing)| arguments.name(index, timing)).collect();
+    let name = |engine: usize| names[engine].clone();
     let mut finding = comparison.mismatch.map(|found| Finding {
         between: [name(0), name(found.engine)],
         generation: found.generation,
         difference: found.difference,
     });
-    if let (None, Some((path, expected))) = (&finding, expected) {
-        let difference =
-            difference_from(&comparison.world.cells, expected).map_err(|error| error.within(path.display()))?;
+    if let (None, Some((path, expected))) = (&finding, arguments.expect.as_ref().zip(expected)) {
+        let result = &comparison.world.cells;
+        let difference = expected.placed_on(result).and_then(|expected| result.difference(&expected));
+        let difference = difference.map_err(|error| error.within(path.display()))?;
         let generation = generations.map(|_| comparison.world.generation);
         finding = difference.map(|difference| Finding {
             between: [name(0), path.display().to_string()],
@@ -100,39 +118,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     unless_reader_is_gone(if arguments.json {
         print_json(&comparison, start.recipe, generations.is_some(), finding.as_ref())
     } else {
-        print_text(&comparison, generations, arguments.expect.as_deref(), finding.as_ref())
+        print_text(&comparison, &names, generations, arguments.expect.as_deref(), finding.as_ref())
     })?;
     Ok(if finding.is_some() { Outcome::Different } else { Outcome::Done })
-}
-
-/// Reads a board to compare with `world`'s future, on `world`'s grid unless it has its own.
-fn read_expected(path: &Path, world: &World) -> Result<Loaded> {
-    let options = ReadOptions {
-        rule: Some(world.rule),
-        edges: Some(world.edges),
-        default_size: world.cells.size(),
-        ..Default::default()
-    };
-    let loaded = board::read(path, &options)?;
-    if loaded.world.cells.size() != world.cells.size() {
-        refuse!(
-            "{}: it holds {}, and the result is {}",
-            path.display(),
-            world::describe(loaded.world.cells.size()),
-            world::describe(world.cells.size())
-        );
-    }
-    Ok(loaded)
-}
-
-fn difference_from(result: &Cells, expected: Loaded) -> Result<Option<Difference>> {
-    let cells = &expected.world.cells;
-    if expected.is_positioned || result.board().is_some() {
-        return result.difference(cells);
-    }
-    // The file does not say where on the plane it lies, so put its box on the result's.
-    let place = result.extent();
-    result.difference(&Cells::Unbounded(Pattern::from_board(&cells.crop(cells.extent())?, place.x, place.y)?))
 }
 
 fn speed_ups(comparison: &Comparison) -> impl Iterator<Item = f64> {
@@ -159,7 +147,17 @@ fn print_json(
     };
     let mut report = Report::new(&comparison.world, &run)?;
     let timings = comparison.timings.iter().zip(speed_ups(comparison));
-    let timings = timings.map(|(timing, speed_up)| json!({ "engine": timing.engine.name(), "adapter": timing.adapter, "seconds": timing.time.as_secs_f64(), "speed_up": speed_up }));
+    let timings = timings.map(|(timing, speed_up)| {
+        let mut entry = json!({
+            "engine": timing.engine.name(), "adapter": timing.adapter,
+            "seconds": timing.time.as_secs_f64(), "speed_up": speed_up,
+        });
+        if comparison.world.rule.has_fixed_point() {
+            entry["passes"] = json!(timing.flood_passes());
+            entry["turns"] = json!(timing.turns);
+        }
+        entry
+    });
     report.set("engines", timings.collect::<Vec<_>>());
     report.set("match", finding.is_none());
     if let Some(Finding { between, generation, difference }) = finding {
@@ -172,6 +170,7 @@ fn print_json(
 
 fn print_text(
     comparison: &Comparison,
+    names: &[String],
     generations: Option<u128>,
     expected: Option<&Path>,
     finding: Option<&Finding>,
@@ -180,13 +179,15 @@ fn print_text(
     let goal = generations.map_or("to the fixed point".into(), |count| format!("for {count} {}s", rule.step_name()));
     let edges = cells.size().map_or(String::new(), |_| format!(" with {edges} edges"));
     print(format_args!("{rule} on {}{edges}, {goal}", world::describe(cells.size())))?;
-    for (timing, speed_up) in comparison.timings.iter().zip(speed_ups(comparison)) {
-        let line = format!(
-            "  {:<10} {:>9.4} s {speed_up:>9.1}x  {}",
-            timing.engine,
-            timing.time.as_secs_f64(),
-            timing.adapter.as_deref().unwrap_or("")
-        );
+    let width = names.iter().map(String::len).fold(10, usize::max);
+    for ((timing, speed_up), name) in comparison.timings.iter().zip(speed_ups(comparison)).zip(names) {
+        let notes = [
+            timing.flood_passes().map(|passes| count::of(passes, "pass", "passes")),
+            timing.turns.map(|turns| count::of(turns, "turn", "turns")),
+            timing.adapter.clone(),
+        ];
+        let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let line = format!("  {name:<width$} {:>9.4} s {speed_up:>9.1}x  {notes}", timing.time.as_secs_f64());
         print(line.trim_end())?;
     }
     let Some(Finding { between: [a, b], generation, difference: Difference { cells: count, x, y } }) = finding else {

@@ -1,5 +1,6 @@
 //! Parsers for option values.
 
+use crate::engine::EngineSpec;
 use crate::error::refuse;
 use crate::{Error, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,6 +12,11 @@ where
     T: FromStr<Err = Error> + Copy + Send + Sync,
 {
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse())
+}
+
+/// `gpu:fuse=auto`. It stays text, because other options give the settings that it leaves out.
+pub(super) fn engine_with_settings(text: &str) -> Result<String> {
+    EngineSpec::default().amended(text).map(|_| text.to_ascii_lowercase())
 }
 
 /// `0.35` or `35%`.

@@ -13,6 +13,7 @@
 pub(crate) mod atomic;
 mod bytes;
 mod detect;
+pub(crate) mod expected;
 mod gzip;
 mod json;
 mod lif;

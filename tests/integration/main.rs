@@ -12,6 +12,7 @@ mod support;
 mod program {
     mod census;
     mod commands;
+    mod comparing;
     mod docs;
     #[cfg(target_os = "linux")]
     mod faults;
