@@ -88,12 +88,12 @@ fn pseudo_objects_are_split_and_true_ones_are_not() {
 fn a_spaceship_that_passes_close_to_ash_is_itself_all_the_way() {
     // Of the lanes that miss the obstacle, the nearest.
     for (ship, name, obstacle) in [(GLIDER, "glider", BLOCK), ("o2bo$4bo$o3bo$b4o!", "lightweight spaceship", "3o!")] {
-        let start = |lane: i128| board_with(70, Edges::Wrap, &[(ship, 8, 8), (obstacle, 18, lane)]);
+        let start = |lane: i128| board_with(70, Edges::Dead, &[(ship, 8, 8), (obstacle, 18, lane)]);
         let populations = |world: World| {
             let worlds = std::iter::successors(Some(world), |world| Some(later(world, 1)));
             worlds.take(70).map(|world| world.cells.population().unwrap())
         };
-        let [ship_alone, obstacle_alone] = [ship, obstacle].map(|rle| board_with(70, Edges::Wrap, &[(rle, 8, 8)]));
+        let [ship_alone, obstacle_alone] = [ship, obstacle].map(|rle| board_with(70, Edges::Dead, &[(rle, 8, 8)]));
         let apart: Vec<u128> = populations(ship_alone).zip(populations(obstacle_alone)).map(|(a, b)| a + b).collect();
         let misses = |world: &World| populations(world.clone()).eq(apart.iter().copied());
         let first_hit = (0..40).find(|&lane| !misses(&start(lane))).unwrap();
