@@ -30,6 +30,9 @@ struct View {
     barrier: vec4f,
     // Still lifes in the activity view.
     still: vec4f,
+    // Cells that should not be alive, and cells that should be.
+    extra: vec4f,
+    missing: vec4f,
     // From sparse to full, and from stirring to boiling.
     life: array<vec4f, 3>,
     heat: array<vec4f, 3>,
@@ -74,6 +77,12 @@ fn barrier_colour(alive: f32, barriers: f32) -> vec3f {
     return mix(open, view.barrier.rgb, select(barriers * barriers, barriers, view.is_magnified == 1u));
 }
 
+// From afar, a single cell that differs must still show.
+fn difference_colour(differing: f32, missing: f32) -> vec4f {
+    let colour = select(view.extra.rgb, view.missing.rgb, 2.0 * missing > differing);
+    return vec4(colour, select(saturate(differing * 1000.0), differing, view.is_magnified == 1u));
+}
+
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let place = view.origin + pixel.xy * view.blocks_per_pixel;
@@ -91,7 +100,7 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         case ACTIVITY: { colour = activity_colour(shares.r, shares.b); }
         case BARRIERS: { colour = barrier_colour(shares.r, shares.g); }
         case COLOURS: { colour = select(view.dead.rgb, shares.rgb, is_known); }
-        default: { return vec4(1.0, 0.1, 0.55, select(saturate(shares.b * 1000.0), shares.b, view.is_magnified == 1u)); }
+        default: { return difference_colour(shares.b, shares.r); }
     }
     let on_line = (from_border > vec2(-0.5)) & (from_border <= vec2(0.5));
     colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.3), select(0.0, view.grid, any(on_line)));

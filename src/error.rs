@@ -43,6 +43,7 @@ pub(crate) enum Cause {
     },
     EngineNeedsPlane,
     HistoryTooSmall,
+    BoardIsRacing,
 
     /// Refusals that the user can overrule, because only their own work is at stake.
     WouldDropEdits,
@@ -86,6 +87,7 @@ impl Error {
             | Cause::PatternNeedsBoard { .. }
             | Cause::EngineNeedsPlane
             | Cause::HistoryTooSmall
+            | Cause::BoardIsRacing
             | Cause::WouldDropEdits
             | Cause::WouldDropLongRun
             | Cause::WouldReplaceFile => ErrorKind::Input,

@@ -25,6 +25,7 @@ const GIF_FRAMES: u32 = 60;
 Examples:
   soupglass render --size 4096 --generations 2000 --view activity -o soup.png
   soupglass render --rule barrier --view death-time -o flood.png
+  soupglass render --rule barrier --view pass --generations 4 -o passes.png
   soupglass render gun.rle --frames 30 -o gun.gif")]
 pub(super) struct Arguments {
     /// The picture to write: a .png, or a .gif that loops
@@ -75,7 +76,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let view = arguments.look.view(rule)?.unwrap_or(View::Density);
 
     // Death times are counted from the first board, which history keeps.
-    let history_cap = if view == View::DeathTime { 4 * world.cells.bytes() + 4096 } else { 0 };
+    let history_cap = if view.times_a_flood() { 4 * world.cells.bytes() + 4096 } else { 0 };
     let mut session =
         Session::new(Origin::World(world), Setup::new(options.clone(), history_cap), view, &Progress::default())?;
     let progress = signals::interruptible();

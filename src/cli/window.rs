@@ -5,13 +5,14 @@ use super::output::{Report, Run, tell};
 use super::values::{self, choice};
 use super::{Outcome, signals};
 use crate::error::refuse;
-use crate::playback::{Backup, BoardFile, Opening, Origin, Setup, Speed, Summary};
+use crate::playback::{Backup, BoardFile, Check, Opening, Origin, RaceReport, Setup, Speed, Summary};
 use crate::progress::Progress;
 use crate::render::{Palette, View};
 use crate::ui::Settings;
 use crate::window::{self, FrameTimes, Launch, Open};
 use crate::{Edges, Fill, Result, Rule, Size, memory};
-use std::path::Path;
+use serde_json::json;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const HISTORY_CAP: u64 = 1 << 30;
@@ -58,6 +59,16 @@ pub(super) struct Arguments {
     /// Check the GPU against the CPU as it runs
     #[arg(long)]
     compare: bool,
+    /// Race two engines, each as fast as it can
+    #[arg(long, conflicts_with_all = ["compare", "expect"])]
+    race: bool,
+    /// The two that race, each with any settings, such as gpu:fuse=auto or cpu:skip=off
+    /// [default: gpu,cpu, or hashlife,reference on the unbounded plane]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "race", value_parser = values::engine_with_settings)]
+    engines: Vec<String>,
+    /// Highlight where the board differs from the one in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "compare")]
+    expect: Option<PathBuf>,
     /// Show the population plot
     #[arg(long)]
     plot: bool,
@@ -78,6 +89,18 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
+    fn check(&self, edges: Edges) -> Result<Option<Check>> {
+        if !self.race {
+            return Ok(self.expect.clone().map(Check::Against).or(self.compare.then_some(Check::Lockstep)));
+        }
+        let usual = self.board.engine_options().spec();
+        Ok(Some(Check::Race(match &self.engines[..] {
+            [] => usual.rivals(edges),
+            [left, right] => [usual.amended(left)?, usual.amended(right)?],
+            _ => refuse!("a race is between two engines, such as --engines gpu,cpu"),
+        })))
+    }
+
     fn opening(&self, progress: &Progress) -> Result<Opening> {
         let (origin, file, notices) = match &self.board.file {
             Some(path) => {
@@ -99,20 +122,21 @@ impl Arguments {
             }
         };
         let rule = origin.rule();
-        // A puzzle is to be seen before it is solved, and an empty board is to be drawn on.
+        // A puzzle is to be seen before it is solved, an empty board is to be drawn on, and an answer is for one moment.
         let (is_soup, waits_for_user) = match &origin {
             Origin::Recipe(recipe) => (recipe.fill == Fill::Random, recipe.fill == Fill::Empty),
             Origin::World(_) => (false, rule.has_fixed_point()),
         };
+        let waits_for_user = waits_for_user || self.expect.is_some();
         let usual_view = if is_soup && View::Activity.suits(rule) { View::Activity } else { View::Density };
         Ok(Opening {
+            check: self.check(origin.edges())?,
             origin,
             file,
             notices,
             view: self.look.view(rule)?.unwrap_or(usual_view),
             speed: self.speed,
-            is_running: !self.paused && (!waits_for_user || self.quit_after.is_some()),
-            compares: self.compare,
+            is_running: !self.paused && (!waits_for_user || self.race || self.quit_after.is_some()),
             backup_folder: Backup::usual_folder(),
         })
     }
@@ -158,7 +182,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn report(summary: Summary, times: &FrameTimes) -> Result<Report> {
-    let Summary { timeline, verification, has_found_mismatch, .. } = summary;
+    let Summary { timeline, verification, race, has_found_mismatch, .. } = summary;
     let knows_generation = timeline.solved_at().is_none();
     let run = Run { knows_generation, ..Run::of(timeline.simulation(), timeline.recipe(), timeline.time()) };
     let mut report = Report::new(&timeline.into_simulation().into_world()?, &run)?;
@@ -167,8 +191,25 @@ fn report(summary: Summary, times: &FrameTimes) -> Result<Report> {
     report.set("frame_ms_p99", times.percentile(99));
     if verification.is_some() || has_found_mismatch {
         report.set("match", !has_found_mismatch);
-        report.set("verified_through", serde_json::json!(verification.as_ref().and_then(|state| state.through)));
+        report.set("verified_through", json!(verification.as_ref().and_then(|state| state.through)));
         report.set("sampled", verification.is_some_and(|state| state.has_sampled));
     }
+    if let Some(race) = race {
+        report.set("match", !has_found_mismatch);
+        report.set("race", race_report(&race));
+    }
     Ok(report)
+}
+
+fn race_report(race: &RaceReport) -> serde_json::Value {
+    let sides = race.sides.iter().map(|side| {
+        json!({
+            "engine": side.engine.to_string(), "adapter": side.adapter,
+            "generation": side.generation, "seconds": side.time.as_secs_f64(),
+        })
+    });
+    json!({
+        "sides": sides.collect::<Vec<_>>(), "takes_turns": race.takes_turns, "checks": race.checks,
+        "leader": race.lead.map(|lead| lead.side), "times_faster": race.lead.map(|lead| lead.times_faster),
+    })
 }

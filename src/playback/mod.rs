@@ -1,16 +1,24 @@
 //! A running board without a window: its timeline, edits, live comparison, saving, and the thread they run on.
 
 mod analysis;
+mod answer;
 mod backup;
+mod busiest;
 mod clock;
+mod contest;
 mod death;
+mod differences;
 mod edit;
 mod export;
+mod flood_colours;
+mod layers;
 mod mailbox;
 mod pacing;
+mod passes;
 mod player;
 mod presenter;
 mod protocol;
+mod race;
 mod replaced;
 mod saving;
 mod session;
@@ -23,17 +31,22 @@ mod verify;
 mod worker;
 
 pub(crate) use analysis::Ending;
+pub(crate) use answer::AnswerFile;
 pub(crate) use backup::Backup;
 pub(crate) use clock::Clock;
-pub(crate) use death::{Fate, LEGEND as DEATH_LEGEND};
+pub(crate) use contest::{Contest, Solve};
+pub(crate) use death::Fate;
 pub(crate) use edit::{Edit, MAX_CLIPBOARD_CELLS};
 pub(crate) use export::{ImageExport, as_text, save_image};
+pub(crate) use flood_colours::{DEATH_LEGEND, Meaning, PASS_LEGEND};
 pub(crate) use mailbox::{Mailbox, News};
 pub(crate) use pacing::Speed;
-pub(crate) use player::{Opening, Parting, Player, Summary};
+pub(crate) use passes::PassReport;
+pub(crate) use player::{Check, Opening, Parting, Player, Summary};
 pub(crate) use protocol::{
     AtEnd, BoardId, Class, Command, Event, Frame, FrameRequest, Outcome, Reply, Request, RequestId, Status, Task,
 };
+pub(crate) use race::{Lead, RaceReport, Standing};
 pub(crate) use saving::BoardFile;
 pub(crate) use session::Session;
 pub(crate) use setup::Setup;

@@ -1,14 +1,19 @@
 //! What the window and the worker say to each other. docs/architecture.md gives the rules.
 
-use super::{Backup, Edit, Ending, Fate, ImageExport, LiveMismatch, Speed, Track, Verification};
+use super::{
+    AnswerFile, Backup, Contest, Edit, Ending, Fate, ImageExport, LiveMismatch, PassReport, RaceReport, Speed, Track,
+    Verification,
+};
 use crate::board::Rect;
 use crate::census::{Census, Find, Kind};
+use crate::engine::EngineSpec;
 use crate::format::Format;
 use crate::gpu::Gpu;
 use crate::named::named_enum;
 use crate::progress::Progress;
 use crate::render::{Layer, View, VisibleArea};
-use crate::{Cell, Edges, EngineKind, Error, Fuse, Recipe, Rule, Size, Skip};
+use crate::sweep::Scaling;
+use crate::{Cell, Difference, Edges, EngineKind, Error, Recipe, Rule, Size};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -58,12 +63,17 @@ pub(crate) enum Command {
     /// The window has a new device, or has none, and the worker must let go of the old one.
     Display(Option<Gpu>),
     Engine {
-        kind: EngineKind,
+        spec: EngineSpec,
         adapter: Option<String>,
-        fuse: Fuse,
-        skip: Skip,
     },
     Compare(bool),
+    /// Starts a race between these engines from the board as it is, or leaves the race.
+    Race(Option<[EngineSpec; 2]>),
+    /// Shows how the board differs from that in a file, or stops showing it.
+    Expect(Option<PathBuf>),
+    /// Measures the engines on a few sizes, under the board's rule.
+    Sweep,
+    SaveSweep(Arc<Scaling>, PathBuf),
 
     Step,
     StepBack,
@@ -133,11 +143,17 @@ impl Command {
             | Self::Reset
             | Self::FindExtent
             | Self::FindBusiest
-            | Self::Solve => Class::Navigation,
+            | Self::Solve
+            | Self::Sweep
+            | Self::SaveSweep(..) => Class::Navigation,
             Self::Undo | Self::Redo => Class::UndoOrRedo,
-            Self::Engine { .. } | Self::Compare(_) | Self::Generate(_) | Self::Open(_) | Self::Recover(_) => {
-                Class::Replacement
-            }
+            Self::Engine { .. }
+            | Self::Compare(_)
+            | Self::Race(_)
+            | Self::Expect(_)
+            | Self::Generate(_)
+            | Self::Open(_)
+            | Self::Recover(_) => Class::Replacement,
             Self::Rule(_) | Self::Edit { .. } | Self::Copy { cut: Some(_), .. } => Class::Change,
             Self::Copy { cut: None, .. }
             | Self::Save { .. }
@@ -154,15 +170,17 @@ impl Command {
             Self::View(_) | Self::Undo | Self::Redo => "Replaying",
             Self::Engine { .. } | Self::Compare(_) => "Switching engine",
             Self::Step | Self::StepBack | Self::Seek(_) => "Going to the generation",
+            Self::Race(_) => "Starting the race",
+            Self::Sweep => "Measuring the engines",
             Self::Reset => "Resetting",
             Self::Solve => "Solving",
             Self::FindExtent | Self::FindBusiest => "Searching",
             Self::Generate(_) => "Generating",
-            Self::Open(_) | Self::Recover(_) => "Opening",
+            Self::Open(_) | Self::Recover(_) | Self::Expect(_) => "Opening",
             Self::Rule(_) => "Changing the rule",
             Self::Edit { .. } => "Editing",
             Self::Copy { .. } | Self::Census(_) => "Copying",
-            Self::Save { .. } | Self::SaveMismatch(_) => "Saving",
+            Self::Save { .. } | Self::SaveMismatch(_) | Self::SaveSweep(..) => "Saving",
             Self::ExportImage(_) => "Drawing the picture",
         }
     }
@@ -181,6 +199,7 @@ pub(crate) enum Reply {
     Copied(String),
     Fit(Rect),
     FlyTo(Rect),
+    Swept(Arc<Scaling>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -200,7 +219,8 @@ pub(crate) struct FrameRequest {
     pub main: Option<VisibleArea>,
     pub minimap: Option<VisibleArea>,
     pub magnifier: Option<VisibleArea>,
-    pub shows_checker: bool,
+    /// Whether there is a second pane.
+    pub is_split: bool,
     pub probe: Option<[i128; 2]>,
     /// Places around which objects are to be named: the pointer, and the selection.
     pub named: [Option<[i128; 2]>; 2],
@@ -213,8 +233,14 @@ pub(crate) struct Frame {
     pub main: Option<Arc<Layer>>,
     pub minimap: Option<Arc<Layer>>,
     pub magnifier: Option<Arc<Layer>>,
-    pub checker: Option<Arc<Layer>>,
+    /// The second pane: the checker, the other side of a race, or the search beside the GPU's passes.
+    pub beside: Option<Arc<Layer>>,
+    /// The file that the cells have been held against.
+    pub answer: Option<AnswerFile>,
+    /// How they differ from that, or from the checker's.
+    pub difference: Option<Difference>,
     pub differences: Option<Arc<Layer>>,
+    pub passes: Option<PassReport>,
     pub probe: Option<([i128; 2], Cell, Option<Fate>)>,
     pub objects: Vec<(Arc<Kind>, Find)>,
     /// A spaceship that is no longer where it should be.
@@ -251,12 +277,13 @@ pub(crate) struct Status {
     /// The engine that runs, and what was asked for.
     pub engine: EngineKind,
     pub adapter: Option<String>,
-    pub asked_engine: EngineKind,
+    pub asked: EngineSpec,
     pub asked_adapter: Option<String>,
-    pub fuse: Fuse,
-    pub skip: Skip,
     pub view: View,
     pub verification: Option<Verification>,
+    pub race: Option<RaceReport>,
+    pub contest: Option<Contest>,
+    pub answer: Option<AnswerFile>,
     pub mismatch: Option<LiveMismatch>,
     pub can_undo: bool,
     pub can_redo: bool,

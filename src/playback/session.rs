@@ -1,16 +1,21 @@
 //! One board: its timeline, with the analysis, the live comparison and the presenter that follow it.
 
 use super::analysis::{Analysis, Ending};
+use super::answer::{Answer, AnswerFile};
+use super::contest::Contest;
 use super::death::Fate;
-use super::presenter::{self, Presenter};
+use super::passes::PassReport;
+use super::presenter::Presenter;
+use super::timeline::FloodStart;
 use super::verify::{Checked, LiveMismatch, Verification, Verifier};
-use super::{Origin, Setup, Timeline};
+use super::{Origin, Setup, Timeline, busiest, layers};
 use crate::board::Rect;
+use crate::engine::EngineSpec;
 use crate::error::refuse;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::render::{Layer, View, VisibleArea};
-use crate::{Cell, EngineKind, Result, Simulation};
+use crate::render::{Layer, Shading, View, VisibleArea};
+use crate::{Cell, Difference, EngineKind, Result, Simulation};
 use std::sync::Arc;
 
 pub(crate) struct Session {
@@ -21,6 +26,9 @@ pub(crate) struct Session {
     verifier: Option<(u64, Verifier)>,
     /// The first one found on this board. Nothing clears it.
     mismatch: Option<LiveMismatch>,
+    /// With the flood and the engine that it was held for.
+    contest: Option<((FloodStart, EngineSpec), Contest)>,
+    answer: Option<Answer>,
     /// The busy regions that have been flown to, since the tour last started.
     visited: Vec<Rect>,
 }
@@ -35,7 +43,16 @@ impl Session {
     }
 
     pub(super) fn around(timeline: Timeline, analysis: Analysis, view: View, mismatch: Option<LiveMismatch>) -> Self {
-        Self { timeline, analysis, presenter: Presenter::new(view), verifier: None, mismatch, visited: Vec::new() }
+        Self {
+            timeline,
+            analysis,
+            presenter: Presenter::new(view),
+            verifier: None,
+            mismatch,
+            contest: None,
+            answer: None,
+            visited: Vec::new(),
+        }
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -95,23 +112,55 @@ impl Session {
         self.advance(ahead, progress)
     }
 
-    /// With the live comparison on, checks a settled flood against the breadth-first search.
+    /// With the live comparison or the pass view on, times a settled flood against the breadth-first search.
     pub(super) fn check_fixed_point(&mut self, progress: &Progress) -> Result<()> {
         self.renew_verifier();
-        let Some((_, verifier)) = &mut self.verifier else { return Ok(()) };
-        if !self.timeline.is_settled() || self.timeline.is_wrong() || verifier.state.matches_search {
+        let is_unchecked = self.verifier.as_ref().is_some_and(|(_, verifier)| !verifier.state.matches_search);
+        let is_untimed = self.wants_contest() && self.contest().is_none();
+        if !self.timeline.is_settled() || self.timeline.is_wrong() || !(is_unchecked || is_untimed) {
             return Ok(());
         }
         let before = self.timeline.snapshot(self.timeline.flood_start(), progress)?.world;
-        if let Some(mismatch) = verifier.check_fixed_point(before, self.timeline.store(), progress)? {
+        let (setup, terms) = (self.timeline.setup(), self.contest_terms());
+        let (contest, [_, mut search]) =
+            Contest::hold(&before, &[setup.aside(terms.1.kind), setup.search()], progress)?;
+        self.contest = Some((terms, contest));
+        if let Some((_, verifier)) = &mut self.verifier
+            && let Some(mismatch) = verifier.check_fixed_point(before, search.store(), self.timeline.store())?
+        {
             self.note_mismatch(mismatch);
         }
         Ok(())
     }
 
+    fn wants_contest(&self) -> bool {
+        self.verifier.is_some() || self.view() == View::Pass
+    }
+
+    /// The flood, and the engine that meets the search on it.
+    fn contest_terms(&self) -> (FloodStart, EngineSpec) {
+        let kind = match self.timeline.simulation().engine() {
+            _ if self.view() == View::Pass => EngineKind::Gpu,
+            EngineKind::Reference => EngineKind::Cpu,
+            kind => kind,
+        };
+        (self.timeline.flood_identity(), self.timeline.setup().options.spec().with_kind(kind))
+    }
+
+    /// How the flood that is showing was solved, once it has settled.
+    pub(super) fn contest(&self) -> Option<Contest> {
+        let (terms, contest) = self.contest?;
+        (self.wants_contest() && self.timeline.is_settled() && terms == self.contest_terms()).then_some(contest)
+    }
+
+    /// For one between other engines than the board's own.
+    pub(super) fn note_mismatch_aside(&mut self, mismatch: LiveMismatch) {
+        self.mismatch.get_or_insert(mismatch);
+    }
+
     fn note_mismatch(&mut self, mismatch: LiveMismatch) {
         self.timeline.mark_wrong();
-        self.mismatch.get_or_insert(mismatch);
+        self.note_mismatch_aside(mismatch);
     }
 
     fn renew_verifier(&mut self) {
@@ -124,12 +173,12 @@ impl Session {
         self.verifier = Some((self.timeline.jumps(), Verifier::new(self.timeline.simulation())));
     }
 
+    pub(super) fn stop_verifier(&mut self) {
+        self.verifier = None;
+    }
+
     /// Checking is meant for the GPU, so `auto` moves there if it can.
-    pub fn set_compare(&mut self, compares: bool, progress: &Progress) -> Result<()> {
-        if !compares {
-            self.verifier = None;
-            return Ok(());
-        }
+    pub(super) fn prepare_to_compare(&mut self, progress: &Progress) -> Result<()> {
         if self.timeline.simulation().size.is_none() {
             refuse!("live comparison needs a finite board; on the unbounded plane, use `soupglass compare`");
         }
@@ -139,7 +188,6 @@ impl Session {
         {
             progress.check()?;
         }
-        self.start_verifier();
         Ok(())
     }
 
@@ -150,7 +198,7 @@ impl Session {
     }
 
     /// The checker's last result, if it is of the board that is showing.
-    pub(super) fn checked(&self) -> Option<&Checked> {
+    fn checked(&self) -> Option<&Checked> {
         let (jumps, verifier) = self.verifier.as_ref()?;
         verifier.checked.as_ref().filter(|_| *jumps == self.timeline.jumps())
     }
@@ -201,8 +249,50 @@ impl Session {
     }
 
     pub(super) fn layer(&mut self, visible: VisibleArea, display: Option<&Gpu>) -> Result<Arc<Layer>> {
-        // Beside the checker's board, which has no lookback, both show density.
-        self.presenter.layer(&mut self.timeline, visible, display, self.verifier.is_none())
+        self.presenter.layer(&mut self.timeline, visible, display)
+    }
+
+    /// The search's turns up to `generation`, in a view that times the flood.
+    pub(super) fn turns_layer(&self, visible: VisibleArea, generation: u128) -> Option<Arc<Layer>> {
+        self.presenter.turns_layer(&self.timeline, visible, Some(generation))
+    }
+
+    /// What goes beside `main`: the checker's board in the same colours, or else the search's turns.
+    pub(super) fn layer_beside(&self, main: &Arc<Layer>, visible: VisibleArea) -> Result<Option<Arc<Layer>>> {
+        if self.verifier.is_none() {
+            return Ok(self.presenter.turns_layer(&self.timeline, visible, None));
+        }
+        // Until something has been checked, both sides start from the same board.
+        let Some(Checked { area, expected, differences }) = self.checked() else { return Ok(Some(main.clone())) };
+        // Equal cells make an equal picture, and finished colours do not come from the engine's cells at all.
+        Ok(Some(if differences.is_some() && main.shading != Shading::Colours {
+            layers::like(main, expected, *area, visible)?
+        } else if main.board == Some(*area) {
+            main.clone()
+        } else {
+            Arc::new(Layer { picture: main.picture.clone(), board: Some(*area), ..**main })
+        }))
+    }
+
+    /// The cells that are not as the expected board or the checker has them, if there are any.
+    pub(super) fn differences(&mut self, visible: VisibleArea) -> Result<Option<(Difference, Arc<Layer>)>> {
+        let differences = match &mut self.answer {
+            Some(answer) => answer.differences(&mut self.timeline)?,
+            None => self.checked().and_then(|checked| checked.differences.as_ref()),
+        };
+        Ok(differences.map(|differences| (differences.summary, differences.layer(visible))))
+    }
+
+    pub(super) fn set_answer(&mut self, answer: Option<Answer>) {
+        self.answer = answer;
+    }
+
+    pub(super) fn answer_file(&self) -> Option<&AnswerFile> {
+        self.answer.as_ref().map(|answer| &answer.file)
+    }
+
+    pub(super) fn pass_report(&self) -> Option<PassReport> {
+        self.presenter.pass_report(&self.timeline)
     }
 
     pub(super) fn probe(&mut self, cell: [i128; 2]) -> Result<Option<(Cell, Option<Fate>)>> {
@@ -214,7 +304,7 @@ impl Session {
         let region = self
             .timeline
             .recover_lookback(progress)
-            .and_then(|()| presenter::busiest_region(&mut self.timeline, &mut self.visited));
+            .and_then(|()| busiest::busiest_region(&mut self.timeline, &mut self.visited));
         self.timeline.keep_lookback(self.view() == View::Activity);
         region
     }

@@ -2,7 +2,7 @@
 
 use super::Clock;
 use crate::progress::Progress;
-use crate::{Edges, EngineKind, EngineOptions, Result, Rule, Simulation, World};
+use crate::{Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Timing, World};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -36,6 +36,21 @@ impl Setup {
         // Without the memory for it, the activity view shows density.
         let _ = simulation.keep_lookback(self.keeps_lookback);
         Ok(simulation)
+    }
+
+    /// For an engine that is to be timed. A GPU first runs a copy to `warm_up`, so that its kernels are compiled.
+    pub(super) fn start_warm(&self, world: &World, warm_up: Goal, progress: &Progress) -> Result<Simulation> {
+        if !matches!(self.options.kind, EngineKind::Gpu | EngineKind::Auto) {
+            return self.start(world.try_clone()?, progress);
+        }
+        let setup = Self { options: self.options.with_unshared_device(), ..self.clone() };
+        Timing::of(&mut setup.start(world.try_clone()?, progress)?, warm_up, &progress.uncounted())?;
+        setup.start(world.try_clone()?, progress)
+    }
+
+    /// The breadth-first search, which no test tampers with.
+    pub(super) fn search(&self) -> Self {
+        Self { start_engine: Arc::new(Simulation::start), ..self.aside(EngineKind::Reference) }
     }
 
     /// For a new board, which the engine that was asked for may not suit.

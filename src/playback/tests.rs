@@ -203,7 +203,7 @@ fn comparing(world: World, kind: EngineKind, is_wrong: bool) -> Session {
         setup.start_engine = Arc::new(start_wrong);
     }
     let mut session = start(Origin::World(world), setup);
-    session.set_compare(true, &Progress::default()).unwrap();
+    session.start_verifier();
     session
 }
 
@@ -236,8 +236,7 @@ fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example()
     assert_eq!((mismatch.generation, session.verification().unwrap().through), (Some(13), Some(12)));
     assert_eq!((mismatch.difference.cells, mismatch.difference.x, mismatch.difference.y), (1, 70, 40));
 
-    let layer =
-        session.checked().unwrap().differences_layer(VisibleArea { area: Rect::cell(70, 40), level: 0 }).unwrap();
+    let (_, layer) = session.differences(VisibleArea { area: Rect::cell(70, 40), level: 0 }).unwrap().unwrap();
     let marked: Vec<usize> = (0..)
         .zip(layer.picture.clone().into_shares().unwrap())
         .filter(|(_, share)| *share != [0; 4])

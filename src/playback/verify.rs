@@ -5,8 +5,8 @@
 //! anything could reach that tile.
 
 use super::Setup;
+use super::differences::Differences;
 use crate::board::Rect;
-use crate::board::bits::BitGrid;
 use crate::engine::Store;
 use crate::engine::compare::compare_with;
 use crate::progress::Progress;
@@ -51,7 +51,7 @@ pub(crate) struct LiveMismatch {
 pub(super) struct Checked {
     pub area: Rect,
     pub expected: Board,
-    pub differing: Option<BitGrid>,
+    pub differences: Option<Differences>,
 }
 
 pub(super) struct Verifier {
@@ -180,26 +180,23 @@ impl Verifier {
         }
     }
 
-    /// Checks that `store` is at the fixed point that the search finds from `before`.
+    /// Checks that `store` is at the fixed point that `search` has found from `before`.
     pub fn check_fixed_point(
         &mut self,
         before: World,
+        search: &mut dyn Store,
         store: &mut dyn Store,
-        progress: &Progress,
     ) -> Result<Option<LiveMismatch>> {
         let area = before.cells.extent();
-        let mut search = Simulation::new(before.try_clone()?, &EngineKind::Reference.into())?;
-        search.solve_with_progress(progress)?;
-        let difference = self.compare(area, search.store().read(area)?, &store.read(area)?);
+        let difference = self.compare(area, search.read(area)?, &store.read(area)?);
         self.state.matches_search = difference.is_none();
         Ok(difference.map(|difference| LiveMismatch { generation: None, difference, example: Arc::new(before) }))
     }
 
     fn compare(&mut self, area: Rect, expected: Board, actual: &Board) -> Option<Difference> {
-        let difference =
-            expected.difference(actual).map(|found| Difference { x: found.x + area.x, y: found.y + area.y, ..found });
-        self.checked =
-            Some(Checked { area, differing: difference.map(|_| expected.differing_cells(actual)), expected });
+        let differences = Differences::between(&expected, actual, area);
+        let difference = differences.as_ref().map(|differences| differences.summary);
+        self.checked = Some(Checked { area, expected, differences });
         self.state.area = Some(area);
         difference
     }

@@ -6,7 +6,7 @@ mod palette;
 mod renderer;
 
 pub(crate) use camera::{Camera, Position, VisibleArea};
-pub(crate) use palette::{Colour, Palette, rgb};
+pub(crate) use palette::{Colour, EXTRA, MISSING, Palette, rgb};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 
 use crate::Rule;
@@ -21,6 +21,8 @@ named_enum! {
         Activity = "activity",
         /// The turn in which each cell died. For barrier death.
         DeathTime = "death-time",
+        /// The pass in which the GPU killed each cell. For barrier death.
+        Pass = "pass",
     }
 }
 
@@ -28,8 +30,13 @@ impl View {
     pub fn suits(self, rule: Rule) -> bool {
         match rule {
             Rule::Life(_) => matches!(self, Self::Density | Self::Activity),
-            Rule::Barrier(_) => matches!(self, Self::Density | Self::DeathTime),
+            Rule::Barrier(_) => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
         }
+    }
+
+    /// Whether it needs the board that the flood started from.
+    pub fn times_a_flood(self) -> bool {
+        matches!(self, Self::DeathTime | Self::Pass)
     }
 }
 

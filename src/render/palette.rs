@@ -20,6 +20,10 @@ named_enum! {
 /// sRGB, as 0xRRGGBB.
 pub(crate) type Colour = u32;
 
+/// In every palette: a cell that should not be alive, and one that should be.
+pub(crate) const EXTRA: Colour = 0xff1a8c;
+pub(crate) const MISSING: Colour = 0x2ee66b;
+
 pub(crate) fn rgb(colour: Colour) -> [u8; 3] {
     let [_, channels @ ..] = colour.to_be_bytes();
     channels

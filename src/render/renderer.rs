@@ -59,7 +59,7 @@ struct Uniforms {
     is_magnified: u32,
     opacity: f32,
     padding: [u32; 3],
-    colours: [[f32; 4]; 10],
+    colours: [[f32; 4]; 12],
 }
 
 fn channels(colour: Colour) -> [f32; 4] {
@@ -97,6 +97,8 @@ impl Uniforms {
                 colours.dead,
                 colours.barrier,
                 colours.still,
+                super::EXTRA,
+                super::MISSING,
                 life_0,
                 life_1,
                 life_2,

@@ -15,6 +15,11 @@ pub(crate) enum Action {
     SetAtEnd(AtEnd),
     NextView,
     ToggleCompare,
+    ToggleRace,
+    ToggleUnionFind,
+    /// Asks for the file of an expected board, or puts that away.
+    ToggleExpected,
+    ShowTab(Tab),
     Toggle(Switch),
     Survey(SurveyAction),
 
@@ -72,6 +77,14 @@ pub(crate) enum Switch {
     ReducedFlicker,
 }
 
+/// A page of the side panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tab {
+    Board,
+    Census,
+    Compare,
+}
+
 /// What a path is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -80,6 +93,8 @@ pub(crate) enum Purpose {
     Picture,
     Recording,
     Mismatch,
+    Expected,
+    Chart,
 }
 
 impl Purpose {
@@ -90,7 +105,13 @@ impl Purpose {
             Self::Picture => "Save a picture",
             Self::Recording => "Record a GIF",
             Self::Mismatch => "Save a board that shows the mismatch",
+            Self::Expected => "Open the expected board",
+            Self::Chart => "Save the chart (.svg) or its figures (.csv)",
         }
+    }
+
+    pub fn is_to_read(self) -> bool {
+        matches!(self, Self::Open | Self::Expected)
     }
 }
 

@@ -10,6 +10,7 @@ pub(super) fn with_advice(error: Error) -> Error {
         }
         Cause::NoUsableGpu | Cause::KernelRefused => error.advise("the cpu engine needs no GPU"),
         Cause::HistoryTooSmall => error.advise("start Soupglass with a larger --history"),
+        Cause::BoardIsRacing => error.advise("T leaves the race"),
         Cause::HashlifeMemoryBound => error.advise("start Soupglass with a larger --memory"),
         Cause::UnknownFormat | Cause::HalfInfiniteGrid | Cause::BoardTooSmall => {
             error.advise("the command line can override what a file says")

@@ -55,7 +55,11 @@ pub(super) static GROUPS: LazyLock<[Group; 4]> = LazyLock::new(|| {
         bind(&[Control(Key::R)], Do(Command::Reset), "Back to the start"),
         bind(&[Typed('s')], Do(Command::Solve), "Solve barrier death now"),
         bind(&[Typed('c')], Action::ToggleCompare, "Check against the CPU"),
-        bind(&[Typed('d')], Toggle(Switch::SideBySide), "Side by side, or differences"),
+        bind(&[Typed('d')], Toggle(Switch::SideBySide), "Side by side, or one pane"),
+        bind(&[Typed('t')], Action::ToggleRace, "Race two engines"),
+        bind(&[Typed('u')], Action::ToggleUnionFind, "Union-find on or off"),
+        bind(&[Typed('w')], Do(Command::Sweep), "Chart how the engines scale"),
+        bind(&[Typed('e')], Action::ToggleExpected, "Check against a file"),
     ];
     let look = vec![
         bind(&[Typed('f')], Do(Command::FindExtent), "Fit"),

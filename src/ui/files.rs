@@ -3,6 +3,7 @@
 use super::action::{Effect, Purpose};
 use super::model::Model;
 use super::requests::Intent;
+use crate::error::refuse;
 use crate::format::Format;
 use crate::playback::{BoardId, Command, ImageExport};
 use crate::render::image;
@@ -23,6 +24,8 @@ pub(super) enum Leaving {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Question {
     Help,
+    /// The last sweep.
+    Chart,
     Path(Purpose, String),
     SaveFirst(Leaving),
     /// Each with the worker's reason, and the request that it refused.
@@ -90,6 +93,7 @@ impl Model {
             Command::ExportImage(image) if image.frames > 1 => Purpose::Recording,
             Command::ExportImage(_) => Purpose::Picture,
             Command::SaveMismatch(_) => Purpose::Mismatch,
+            Command::SaveSweep(..) => Purpose::Chart,
             _ => Purpose::Save,
         };
         self.question = None;
@@ -117,7 +121,8 @@ impl Model {
             |(path, _)| path.clone(),
         );
         match purpose {
-            Purpose::Open => path.with_file_name(""),
+            Purpose::Open | Purpose::Expected => path.with_file_name(""),
+            Purpose::Chart => path.with_file_name("scaling.svg"),
             Purpose::Save => path,
             Purpose::Picture => path.with_extension("png"),
             Purpose::Recording => path.with_extension("gif"),
@@ -140,19 +145,23 @@ impl Model {
     /// `may_replace` says whether the user has already agreed to replace a file at this very path.
     pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf, may_replace: bool) -> Result<()> {
         self.question.take_if(|question| matches!(question, Question::Path(..)));
-        if purpose == Purpose::Open {
-            self.send(Command::Open(path));
+        if purpose.is_to_read() {
+            self.send(if purpose == Purpose::Open { Command::Open(path) } else { Command::Expect(Some(path)) });
             return Ok(());
         }
         let Browsing { board, then } =
             self.browsing.take().unwrap_or(Browsing { board: self.status.board, then: None });
         let mut is_confirmed = may_replace;
         let command = match purpose {
-            Purpose::Open | Purpose::Save => {
+            Purpose::Open | Purpose::Expected | Purpose::Save => {
                 let format = Format::from_path(&path).unwrap_or(self.default_format().0);
                 Command::Save { path, format, includes_later_edits: then.is_some() }
             }
             Purpose::Mismatch => Command::SaveMismatch(path),
+            Purpose::Chart => {
+                let Some(scaling) = self.scaling.clone() else { refuse!("no sweep has been run") };
+                Command::SaveSweep(scaling, path)
+            }
             Purpose::Picture | Purpose::Recording => {
                 let image = self.image_export(path.clone(), purpose == Purpose::Recording)?;
                 is_confirmed &= image.path == path;

@@ -1,6 +1,6 @@
 //! The window's state, and the one function that applies an action to it.
 
-use super::action::{Action, Effect, Switch};
+use super::action::{Action, Effect, Purpose, Switch, Tab};
 use super::advice::with_advice;
 use super::files::{Browsing, Leaving, Question};
 use super::form::{self, Family, Form};
@@ -9,9 +9,12 @@ use super::survey::Survey;
 use super::tools::Tools;
 use super::viewport::Viewport;
 use crate::board::Rect;
+use crate::engine::{EngineSpec, UnionFind};
 use crate::playback::{AtEnd, Backup, Class, Command, Edit, Event, Frame, News, Speed, Status, Task};
 use crate::render::{Palette, View};
-use crate::{Cell, Recipe, Result};
+use crate::sweep::Scaling;
+use crate::{Cell, EngineKind, Recipe, Result};
+use std::sync::Arc;
 
 const MAX_MESSAGES: usize = 3;
 const MESSAGE_CHARACTERS: usize = 600;
@@ -56,6 +59,10 @@ pub(crate) struct Model {
     pub(super) tools: Tools,
     pub(super) form: Form,
     pub(super) survey: Survey,
+    /// The engines that were last chosen for a race.
+    pub(super) rivals: Option<[EngineSpec; 2]>,
+    pub(super) scaling: Option<Arc<Scaling>>,
+    pub(super) tab: Tab,
     pub(super) at_end: AtEnd,
     pub(super) shows_panel: bool,
     pub(super) shows_magnifier: bool,
@@ -70,6 +77,13 @@ impl Model {
         Self {
             viewport: Viewport::new(status.extent, status.size.is_some(), [1000.0, 700.0]),
             form: Form::new(&status),
+            rivals: status.race.as_ref().map(|race| race.asked),
+            scaling: None,
+            tab: if status.race.is_some() || status.answer.is_some() || status.view == View::Pass {
+                Tab::Compare
+            } else {
+                Tab::Board
+            },
             status,
             settings,
             effects: Vec::new(),
@@ -146,10 +160,16 @@ impl Model {
                 self.send(Command::AtEnd(at_end));
             }
             Action::NextView => {
-                let other = View::ALL.iter().find(|&&view| view != self.view() && view.suits(self.status.rule));
-                self.send(Command::View(other.copied().unwrap_or(View::Density)));
+                let views = self.views();
+                let next = views.iter().skip_while(|&&view| view != self.view()).nth(1);
+                self.send(Command::View(next.copied().unwrap_or(View::Density)));
             }
             Action::ToggleCompare => self.send(Command::Compare(self.status.verification.is_none())),
+            Action::ToggleRace => self.send(Command::Race(self.status.race.is_none().then(|| self.rivals()))),
+            Action::ToggleUnionFind => self.toggle_union_find(),
+            Action::ToggleExpected if self.status.answer.is_some() => self.send(Command::Expect(None)),
+            Action::ToggleExpected => self.browse(Purpose::Expected, None),
+            Action::ShowTab(tab) => self.show_tab(tab),
             Action::Toggle(switch) => self.set(switch, !self.is_on(switch)),
             Action::Survey(action) => self.survey(action)?,
 
@@ -235,6 +255,48 @@ impl Model {
         Some(self.status.view).filter(|view| view.suits(self.status.rule)).unwrap_or(View::Density)
     }
 
+    /// The views that suit the board, on this machine.
+    pub(super) fn views(&self) -> Vec<View> {
+        let has_passes = |view: &View| *view != View::Pass || !self.machine.adapters.is_empty();
+        View::ALL.iter().copied().filter(|view| view.suits(self.status.rule)).filter(has_passes).collect()
+    }
+
+    /// Whether there are two panes.
+    pub(super) fn is_split(&self) -> bool {
+        let has_partner =
+            self.status.verification.is_some() || self.view() == View::Pass && self.status.answer.is_none();
+        self.status.race.is_some() || has_partner && self.is_side_by_side
+    }
+
+    /// The engines that race, or that would.
+    pub(super) fn rivals(&self) -> [EngineSpec; 2] {
+        let status = &self.status;
+        let suit =
+            |engines: &[EngineSpec; 2]| engines.iter().all(|engine| engine.kind.suits(status.rule, status.edges));
+        let usual = match status.asked.rivals(status.edges) {
+            [first, cpu] if first.kind == EngineKind::Gpu && self.machine.adapters.is_empty() => {
+                [cpu, cpu.with_kind(EngineKind::Reference)]
+            }
+            usual => usual,
+        };
+        status.race.as_ref().map(|race| race.asked).or(self.rivals.filter(suit)).unwrap_or(usual)
+    }
+
+    fn toggle_union_find(&mut self) {
+        let union_find = if self.status.asked.union_find == UnionFind::On { UnionFind::Off } else { UnionFind::On };
+        let spec = EngineSpec { union_find, ..self.status.asked };
+        self.send(Command::Engine { spec, adapter: self.status.asked_adapter.clone() });
+        self.tell(format_args!("union-find is {union_find}"), false);
+    }
+
+    pub(super) fn show_tab(&mut self, tab: Tab) {
+        self.tab = tab;
+        self.shows_panel = true;
+        if tab == Tab::Census && self.survey.census.is_none() && self.survey.counting.is_none() {
+            self.count_objects();
+        }
+    }
+
     fn selection(&self) -> Result<Rect> {
         self.tools.selection.ok_or_else(|| crate::Error::input("nothing is selected; press F4 and drag"))
     }
@@ -314,7 +376,10 @@ impl Model {
 /// Escape often follows an edit, a copy or a step at once, and is then not meant for it.
 fn is_worth_cancelling_unseen(command: &Command) -> bool {
     command.class() == Class::Replacement
-        || matches!(command, Command::Seek(_) | Command::Solve | Command::Save { .. } | Command::ExportImage(_))
+        || matches!(
+            command,
+            Command::Seek(_) | Command::Solve | Command::Sweep | Command::Save { .. } | Command::ExportImage(_)
+        )
 }
 
 /// Messages start in lower case, to follow a file name or "soupglass:". A path must stay as it is.

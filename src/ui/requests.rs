@@ -116,6 +116,13 @@ impl Model {
             Reply::Copied(text) => self.effects.push(Effect::SetClipboard(text)),
             Reply::Fit(area) => self.viewport.fit(area),
             Reply::FlyTo(area) => self.viewport.fly_to(area),
+            Reply::Swept(scaling) => {
+                self.scaling = Some(scaling);
+                // A question about work at stake comes first; the panel offers the chart.
+                if self.question.is_none() {
+                    self.ask(Question::Chart);
+                }
+            }
         }
         if let Command::Recover(backup) = &intent.command {
             self.backups.retain(|offered| offered != backup);

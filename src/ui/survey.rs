@@ -1,6 +1,6 @@
 //! The census panel's state, and what its buttons do.
 
-use super::action::Effect;
+use super::action::{Effect, Tab};
 use super::advice::with_advice;
 use super::model::Model;
 use crate::board::Rect;
@@ -34,7 +34,6 @@ pub(crate) enum SurveyAction {
 
 #[derive(Default)]
 pub(super) struct Survey {
-    pub is_shown: bool,
     pub is_commonest_first: bool,
     pub marks_all: bool,
     pub counting: Option<Progress>,
@@ -90,13 +89,8 @@ impl Survey {
 impl Model {
     pub(super) fn survey(&mut self, action: SurveyAction) -> Result<()> {
         match action {
-            SurveyAction::ShowOrHide => {
-                self.survey.is_shown = !(self.survey.is_shown && self.shows_panel);
-                self.shows_panel |= self.survey.is_shown;
-                if self.survey.is_shown && self.survey.census.is_none() && self.survey.counting.is_none() {
-                    self.count_objects();
-                }
-            }
+            SurveyAction::ShowOrHide if self.tab == Tab::Census && self.shows_panel => self.show_tab(Tab::Board),
+            SurveyAction::ShowOrHide => self.show_tab(Tab::Census),
             SurveyAction::Count => self.count_objects(),
             SurveyAction::Cancel => self.survey.cancel(),
             SurveyAction::Choose(entry) if self.survey.chosen.is_some_and(|(chosen, _)| chosen == entry) => {
@@ -114,7 +108,7 @@ impl Model {
         Ok(())
     }
 
-    fn count_objects(&mut self) {
+    pub(super) fn count_objects(&mut self) {
         let progress = Progress::default();
         self.survey.cancel();
         self.survey.counting = Some(progress.clone());

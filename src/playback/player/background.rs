@@ -31,7 +31,7 @@ impl Player {
             self.post(|_| {});
         }
         let version = self.session.timeline().version();
-        let is_behind = self.counting.is_stale(version) || self.frames.is_behind(version);
+        let is_behind = self.counting.is_stale(version) || self.frames.is_behind(self.picture_version());
         until_step.min(until_backup.unwrap_or(IDLE)).min(if is_behind { RETRY } else { IDLE })
     }
 
@@ -67,6 +67,11 @@ impl Player {
             return Ok(IDLE);
         }
         assert!(!crate::injection::strikes("worker-panic"), "an injected fault");
+        if self.race.is_some() {
+            self.mailbox.set_task_quietly(Some(self.task("Racing", progress, true)));
+            let clock = self.clock.clone();
+            return self.drive_race(|race| race.step(&clock, progress)).map(|()| Duration::ZERO);
+        }
         let (started, before) = (self.clock.now(), self.session.timeline().generation());
         let in_powers = self.session.timeline().simulation().engine() == EngineKind::Hashlife;
         let generations = match self.pacer.due(started, in_powers) {
@@ -107,6 +112,9 @@ impl Player {
     }
 
     fn react_to_ending(&mut self, progress: &Progress) -> Result<()> {
+        if self.race.is_some() {
+            return Ok(());
+        }
         let ending = self.session.ending();
         let is_new = std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some();
         if !is_new || self.playback != Playback::Running || self.at_end == AtEnd::Continue {

@@ -2,19 +2,25 @@
 
 use super::{Playback, Player};
 use crate::board::Rect;
+use crate::engine::EngineSpec;
 use crate::format::{self, Format};
 use crate::playback::pacing::Pacer;
 use crate::playback::replaced::Side;
 use crate::playback::saving::check_is_free;
 use crate::playback::timeline::Losses;
-use crate::playback::{Command, Edit, Reply, export};
+use crate::playback::{Command, Edit, Reply, Session, export};
 use crate::progress::Progress;
 use crate::render::View;
+use crate::sweep::{Scaling, Sweep};
 use crate::{Cell, EngineOptions, Result, Rule};
 use std::path::Path;
+use std::sync::Arc;
 
 impl Player {
     pub(super) fn obey(&mut self, command: &Command, is_confirmed: bool, progress: &Progress) -> Result<Reply> {
+        if self.obey_in_race(command, progress)? {
+            return Ok(Reply::Nothing);
+        }
         let generation = self.session.timeline().generation();
         let [earliest, _] = self.session.timeline().span();
         match command {
@@ -28,18 +34,15 @@ impl Player {
             }
             Command::View(view) => self.set_view(*view, progress)?,
             Command::Display(gpu) => self.change_display(gpu.clone())?,
-            Command::Engine { kind, adapter, fuse, skip } => {
-                let gpu = self.display.clone().filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
-                let old = self.session.timeline().setup().options.clone();
-                let options =
-                    EngineOptions { kind: *kind, adapter: adapter.clone(), fuse: *fuse, skip: *skip, gpu, ..old };
-                self.session.timeline_mut().set_engine(options, progress)?;
-                self.displaced_engine = None;
+            Command::Engine { spec, adapter } => self.set_engine(*spec, adapter.clone(), progress)?,
+            Command::Compare(compares) => self.set_compare(*compares, progress)?,
+            Command::Race(Some(engines)) => {
+                self.start_race(*engines, progress)?;
+                self.set_playback(Playback::Running);
             }
-            Command::Compare(compares) => {
-                self.session.set_compare(*compares, progress)?;
-                self.frames.forget();
-            }
+            Command::Race(None) => self.leave_race(),
+            Command::Expect(path) => self.expect(path.as_deref(), progress)?,
+            Command::Sweep => return self.sweep(progress).map(|scaling| Reply::Swept(Arc::new(scaling))),
 
             Command::Step => self.seek(generation.saturating_add(1), progress)?,
             Command::StepBack => self.seek(generation.saturating_sub(1).max(earliest), progress)?,
@@ -72,15 +75,29 @@ impl Player {
             }
             Command::Census(counting) => self.start_census(counting, progress)?,
             Command::SaveMismatch(path) => self.save_mismatch(path, is_confirmed)?,
+            Command::SaveSweep(scaling, path) => self.export(path, is_confirmed, |_| scaling.save(path))?,
             Command::ExportImage(image) => {
-                if !is_confirmed {
-                    check_is_free(&image.path)?;
-                }
-                export::save_image(&mut self.session, image, progress)?;
-                self.tell(format!("saved {}", image.path.display()));
+                self.export(&image.path, is_confirmed, |session| export::save_image(session, image, progress))?;
             }
         }
         Ok(Reply::Nothing)
+    }
+
+    fn set_engine(&mut self, spec: EngineSpec, adapter: Option<String>, progress: &Progress) -> Result<()> {
+        let gpu = self.display.clone().filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
+        let timeline = self.session.timeline_mut();
+        timeline.set_engine(EngineOptions { adapter, gpu, ..timeline.setup().options.with_spec(spec) }, progress)?;
+        self.displaced_engine = None;
+        Ok(())
+    }
+
+    /// It holds up the board, which would otherwise take its share of the processor.
+    fn sweep(&mut self, progress: &Progress) -> Result<Scaling> {
+        let timeline = self.session.timeline();
+        let options = timeline.setup().options.with_unshared_device();
+        let scaling = Sweep::short(timeline.simulation().rule, &options).run(progress, |_| Ok(()))?;
+        self.set_playback(self.playback);
+        Ok(scaling)
     }
 
     fn halt(&mut self) {
@@ -93,6 +110,9 @@ impl Player {
 
     fn set_view(&mut self, view: View, progress: &Progress) -> Result<()> {
         self.session.set_view(view);
+        if let Some((_, race)) = &mut self.race {
+            race.keep_lookback(view == View::Activity);
+        }
         if self.playback == Playback::Running {
             return Ok(());
         }
@@ -195,11 +215,24 @@ impl Player {
     }
 
     fn save_mismatch(&mut self, path: &Path, is_confirmed: bool) -> Result<()> {
-        let Some(mismatch) = self.session.mismatch() else { crate::error::refuse!("no mismatch has been found") };
+        let Some(mismatch) = self.session.mismatch().cloned() else {
+            crate::error::refuse!("no mismatch has been found")
+        };
+        let format = Format::from_path(path).unwrap_or(Format::Pbm);
+        self.export(path, is_confirmed, |_| format::save(&mismatch.example, format, path))
+    }
+
+    /// Writes a file other than the board's own.
+    fn export(
+        &mut self,
+        path: &Path,
+        is_confirmed: bool,
+        write: impl FnOnce(&mut Session) -> Result<()>,
+    ) -> Result<()> {
         if !is_confirmed {
             check_is_free(path)?;
         }
-        format::save(&mismatch.example, Format::from_path(path).unwrap_or(Format::Pbm), path)?;
+        write(&mut self.session)?;
         self.tell(format!("saved {}", path.display()));
         Ok(())
     }

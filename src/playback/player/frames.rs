@@ -52,8 +52,17 @@ impl Player {
         self.frames.wanted = Some(request);
     }
 
+    /// The board, or in a race that of its first side.
     fn layer(&mut self, visible: Option<VisibleArea>) -> Result<Option<Arc<Layer>>> {
-        visible.map(|visible| self.session.layer(visible, self.display.as_ref())).transpose()
+        visible.map(|visible| self.layer_of_side(0, visible)).transpose()
+    }
+
+    fn layer_of_side(&mut self, side: usize, visible: VisibleArea) -> Result<Arc<Layer>> {
+        let Some((_, race)) = &mut self.race else { return self.session.layer(visible, self.display.as_ref()) };
+        match self.session.turns_layer(visible, race.flood_generation(side)) {
+            Some(layer) => Ok(layer),
+            None => race.layer(side, visible, self.display.as_ref()),
+        }
     }
 
     pub(super) fn draw(&mut self, progress: &Progress) -> Result<()> {
@@ -62,7 +71,7 @@ impl Player {
         let Some(wanted) = self.frames.wanted else { return Ok(()) };
         self.find_death_times(progress)?;
 
-        let (version, started, shown) = (self.session.timeline().version(), self.clock.now(), self.frames.shown);
+        let (version, started, shown) = (self.picture_version(), self.clock.now(), self.frames.shown);
         let is_due =
             |job: &Throttle| job.is_stale(version) && (self.playback != Playback::Running || job.is_rested(started));
         let is_main_due = is_due(&self.frames.main);
@@ -76,11 +85,12 @@ impl Player {
         self.frames.shown = wanted;
         self.frames.frame.board = self.board;
 
-        if is_stale || (wanted.main, wanted.shows_checker) != (shown.main, shown.shows_checker) {
+        if is_stale || (wanted.main, wanted.is_split) != (shown.main, shown.is_split) {
             self.frames.main.begin(version);
             self.draw_main(wanted)?;
             self.frames.main.finish(started, self.clock.now(), RUNNING_PER_DRAWING);
-            if self.pacer.speed == Speed::MAX && self.display.as_ref().is_some_and(Gpu::is_software) {
+            let is_flat_out = self.pacer.speed == Speed::MAX || self.race.is_some();
+            if is_flat_out && self.display.as_ref().is_some_and(Gpu::is_software) {
                 self.frames.main.rest_until(started + SOFTWARE_FRAME);
             }
         }
@@ -88,7 +98,7 @@ impl Player {
             self.frames.frame.magnifier = self.layer(wanted.magnifier)?;
         }
         if is_stale || wanted.probe != shown.probe {
-            self.frames.frame.probe = match wanted.probe {
+            self.frames.frame.probe = match wanted.probe.filter(|_| self.race.is_none()) {
                 Some(place) => self.session.probe(place)?.map(|(cell, fate)| (place, cell, fate)),
                 None => None,
             };
@@ -108,23 +118,27 @@ impl Player {
     }
 
     fn draw_main(&mut self, wanted: FrameRequest) -> Result<()> {
-        let main = self.layer(wanted.main)?;
-        let checked = wanted.main.zip(self.session.checked());
-        let frame = &mut self.frames.frame;
-        frame.differences = checked.and_then(|(visible, checked)| checked.differences_layer(visible));
-        frame.checker = match checked {
-            _ if !wanted.shows_checker => None,
-            Some((visible, checked)) => Some(checked.layer(visible, self.session.timeline().simulation().rule)),
-            // Until something has been checked, both sides start from the same board.
-            None => main.clone(),
+        let Some(visible) = wanted.main else { return Ok(()) };
+        let main = self.layer_of_side(0, visible)?;
+        let beside = match (wanted.is_split, self.race.is_some()) {
+            (false, _) => None,
+            (true, true) => Some(self.layer_of_side(1, visible)?),
+            (true, false) => self.session.layer_beside(&main, visible)?,
         };
-        frame.main = main;
+        let frame = &mut self.frames.frame;
+        (frame.difference, frame.differences) = self.session.differences(visible)?.unzip();
+        frame.answer = self.session.answer_file().cloned();
+        frame.passes = self.session.pass_report();
+        (frame.main, frame.beside) = (Some(main), beside);
         Ok(())
     }
 
     fn name_objects(&mut self, wanted: FrameRequest) -> Result<()> {
         let (timeline, frame) = (self.session.timeline_mut(), &mut self.frames.frame);
         frame.objects.clear();
+        if self.race.is_some() {
+            return Ok(());
+        }
         for cell in wanted.named.into_iter().flatten() {
             let mut objects = timeline.objects_near(cell)?;
             objects.retain(|object| !frame.objects.contains(object));

@@ -7,24 +7,27 @@ mod backups;
 mod boards;
 mod census;
 mod commands;
+mod comparing;
 mod frames;
 mod recovery;
 mod throttle;
 
 use super::pacing::Pacer;
+use super::race::Race;
 use super::replaced::ReplacedBoards;
 use super::saving::Saved;
 use super::{
-    AtEnd, BoardFile, BoardId, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome, Reply, Request,
-    Session, Setup, Speed, Status, Task, Timeline, Verification,
+    AtEnd, BoardFile, BoardId, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome, RaceReport, Reply,
+    Request, Session, Setup, Speed, Status, Task, Timeline, Verification,
 };
-use crate::engine::Listener;
+use crate::engine::{EngineSpec, Listener};
 use crate::error::{Cause, refuse};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::render::View;
 use crate::{EngineKind, Result, Skip};
 use backups::Backups;
+use comparing::StartingLine;
 use frames::Frames;
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -36,6 +39,13 @@ const HISTORY_PARTS: u128 = 4;
 /// The most of a pattern's name that is shown.
 const NAME_CHARACTERS: usize = 120;
 
+/// How the first board is checked.
+pub(crate) enum Check {
+    Lockstep,
+    Race([EngineSpec; 2]),
+    Against(PathBuf),
+}
+
 /// The first board, and how it starts.
 pub(crate) struct Opening {
     pub origin: Origin,
@@ -44,7 +54,7 @@ pub(crate) struct Opening {
     pub view: View,
     pub speed: Speed,
     pub is_running: bool,
-    pub compares: bool,
+    pub check: Option<Check>,
     /// Where unsaved edits are kept in case the window is ended.
     pub backup_folder: Option<PathBuf>,
 }
@@ -61,6 +71,7 @@ pub(crate) enum Parting {
 pub(crate) struct Summary {
     pub timeline: Timeline,
     pub verification: Option<Verification>,
+    pub race: Option<RaceReport>,
     /// On any board that the window has shown.
     pub has_found_mismatch: bool,
     /// Where unsaved edits have been kept, if there were any to keep.
@@ -83,6 +94,10 @@ pub(crate) struct Player {
     history_cap: u128,
     backups: Backups,
     has_found_mismatch: bool,
+    /// While there is one, it is what runs and what is drawn.
+    race: Option<(StartingLine, Race)>,
+    /// Grows whenever a race's boards may have changed.
+    race_steps: u64,
 
     playback: Playback,
     pacer: Pacer,
@@ -111,8 +126,7 @@ impl Player {
             terminal.tell(notice);
             window.post(|news| news.events.push(Event::Notice(notice.into())));
         });
-        let mut session = Session::new(opening.origin, setup.clone(), opening.view, progress)?;
-        session.set_compare(opening.compares, progress)?;
+        let session = Session::new(opening.origin, setup.clone(), opening.view, progress)?;
         let mut player = Self {
             board: BoardId::default(),
             session,
@@ -121,6 +135,8 @@ impl Player {
             history_cap: setup.history_cap,
             backups: Backups::new(opening.backup_folder),
             has_found_mismatch: false,
+            race: None,
+            race_steps: 0,
             playback: if opening.is_running { Playback::Running } else { Playback::Paused },
             pacer: Pacer::new(opening.speed, setup.clock.now()),
             at_end: AtEnd::default(),
@@ -135,6 +151,12 @@ impl Player {
             events: opening.notices.into_iter().map(Event::Notice).collect(),
             posted: None,
         };
+        match opening.check {
+            Some(Check::Lockstep) => player.set_compare(true, progress)?,
+            Some(Check::Race(engines)) => player.start_race(engines, progress)?,
+            Some(Check::Against(path)) => player.expect(Some(&path), progress)?,
+            None => {}
+        }
         player.post(|news| news.task = None);
         Ok(player)
     }
@@ -159,6 +181,7 @@ impl Player {
             Err(error) if error.typed_cause() == Cause::Cancelled => Outcome::Cancelled,
             Err(error) => Outcome::Failed(error),
         };
+        self.follow_board_with_race(&request.progress);
         self.events.push(Event::Finished(request.id, outcome));
         self.post(|news| news.task = None);
         true
@@ -189,6 +212,7 @@ impl Player {
         };
         Summary {
             verification: self.session.verification(),
+            race: self.race().map(Race::report),
             has_found_mismatch: self.has_found_mismatch || self.session.mismatch().is_some(),
             timeline: self.session.into_timeline(),
             backup,
@@ -206,6 +230,15 @@ impl Player {
 
     fn tell(&mut self, notice: impl Into<String>) {
         self.events.push(Event::Notice(notice.into()));
+    }
+
+    fn race(&self) -> Option<&Race> {
+        self.race.as_ref().map(|(_, race)| race)
+    }
+
+    /// Grows whenever what is drawn may have changed.
+    fn picture_version(&self) -> u64 {
+        self.session.timeline().version() + self.race_steps
     }
 
     fn has_unsaved_edits(&self) -> bool {
@@ -249,12 +282,13 @@ impl Player {
                 .then(|| simulation.work().awake_share()),
             engine: simulation.engine(),
             adapter: simulation.adapter().map(str::to_owned),
-            asked_engine: options.kind,
+            asked: options.spec(),
             asked_adapter: options.adapter.clone(),
-            fuse: options.fuse,
-            skip: options.skip,
             view: self.session.view(),
             verification: self.session.verification(),
+            race: self.race().map(Race::report),
+            contest: self.race().map_or_else(|| self.session.contest(), Race::contest),
+            answer: self.session.answer_file().cloned(),
             mismatch: self.session.mismatch().cloned(),
             can_undo: timeline.can_undo() || self.has_board_to_undo_to(),
             can_redo: timeline.can_redo() || self.has_board_to_redo_to(),

@@ -31,6 +31,9 @@ impl Player {
     }
 
     pub(super) fn change_display(&mut self, gpu: Option<Gpu>) -> Result<()> {
+        // A race and the pass view have engines of their own, which may be on the old device.
+        self.leave_race();
+        self.session.set_view(self.session.view());
         let timeline = self.session.timeline_mut();
         let follows_window = timeline.setup().options.adapter.is_none();
         timeline.use_device(gpu.clone().filter(|_| follows_window));
@@ -83,7 +86,7 @@ impl Player {
         if let Some(error) = failure {
             self.session.timeline_mut().give_up_repair();
             self.set_playback(Playback::Paused);
-            self.frames.give_up(self.session.timeline().version());
+            self.frames.give_up(self.picture_version());
             self.counting.begin(self.session.timeline().version());
             self.events.push(Event::Failed(error.within("the board could not be recovered, and may be wrong")));
         } else if has_lost_device {

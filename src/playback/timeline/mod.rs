@@ -12,7 +12,7 @@ pub(super) use changes::Losses;
 pub(crate) use checkpoints::Origin;
 pub(super) use entry::{EntryId, Moment};
 pub(super) use history::History;
-pub(super) use snapshots::Snapshot;
+pub(super) use snapshots::{FloodStart, Snapshot};
 
 use super::Setup;
 use crate::census::{self, Find, Kind};

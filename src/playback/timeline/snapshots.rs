@@ -11,6 +11,13 @@ pub(crate) struct Snapshot {
     pub solved_at: Option<u128>,
 }
 
+/// Equal only for floods that start from the same cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct FloodStart {
+    generation: u128,
+    last_change: Option<EntryId>,
+}
+
 impl Timeline {
     /// The board at a generation, on another engine of the same kind.
     pub fn replay_aside(&self, generation: u128, progress: &Progress) -> Result<Simulation> {
@@ -30,9 +37,10 @@ impl Timeline {
         if self.history.reaches(start) { start } else { self.now() }
     }
 
-    /// Stands for the entries before a moment.
-    pub fn last_entry_before(&self, moment: Moment) -> Option<EntryId> {
-        self.history.entries[..moment.applied].last().map(|entry| entry.id).or(self.history.forgotten.last_entry)
+    pub fn flood_identity(&self) -> FloodStart {
+        let Moment { generation, applied } = self.flood_start();
+        let last_change = self.history.entries[..applied].last().map(|entry| entry.id);
+        FloodStart { generation, last_change: last_change.or(self.history.forgotten.last_entry) }
     }
 
     /// Now, or else the first later moment by which every edit has been made.

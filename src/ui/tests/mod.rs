@@ -1,5 +1,6 @@
 //! The window's mind and the worker's together, with no thread, no window and no real clock.
 
+mod comparing;
 mod model_based;
 mod oracle;
 mod rig;

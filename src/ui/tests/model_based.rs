@@ -3,13 +3,14 @@
 use super::oracle::{Deed, Place, Sheet};
 use super::rig::{Mishap, Rig};
 use crate::board::Rect;
+use crate::engine::EngineSpec;
 use crate::format::{self, Format};
 use crate::playback::{Command, Edit, Outcome};
 use crate::render::View;
 use crate::testing::{recipe, seeded};
 use crate::ui::files::Question;
 use crate::ui::{Action, Effect, Purpose};
-use crate::{Cell, EngineKind, Fuse, Recipe, World};
+use crate::{Cell, EngineKind, Recipe, World};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -227,7 +228,7 @@ impl Test {
             Use::Undo | Use::Redo => self.bring_back(matches!(step.what, Use::Undo), step),
             Use::Engine(kind) => {
                 self.command(
-                    Command::Engine { kind, adapter: None, fuse: Fuse::Off, skip: crate::Skip::On },
+                    Command::Engine { spec: EngineSpec::default().with_kind(kind), adapter: None },
                     step,
                     false,
                 );

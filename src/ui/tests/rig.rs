@@ -106,7 +106,7 @@ impl Rig {
             view: View::Density,
             speed,
             is_running: false,
-            compares: false,
+            check: None,
             backup_folder: Some(backup_folder.clone()),
         };
         let mailbox = Arc::new(Mailbox::new(|| {}));

@@ -2,18 +2,19 @@
 
 use super::rig::{Mishap, Rig, new_folder};
 use crate::board::Rect;
+use crate::engine::EngineSpec;
 use crate::playback::{AtEnd, Command, Edit, Ending, Origin, Outcome, Parting, Speed};
 use crate::testing::{expected, read, recipe, soup, start_wrong};
 use crate::ui::files::Question;
 use crate::ui::{Action, Effect, Purpose};
-use crate::{Cell, Edges, EngineKind, Fill, Fuse, Recipe, Simulation, format};
+use crate::{Cell, Edges, EngineKind, Fill, Recipe, Simulation, format};
 use std::sync::Arc;
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!\n";
 const PUZZLE: &str = "2 5\n.**X*\n***X*\n";
 
 fn engine(kind: EngineKind) -> Command {
-    Command::Engine { kind, adapter: None, fuse: Fuse::Off, skip: crate::Skip::On }
+    Command::Engine { spec: EngineSpec::default().with_kind(kind), adapter: None }
 }
 
 impl Rig {

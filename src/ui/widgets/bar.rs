@@ -51,13 +51,18 @@ fn transport(ui: &mut Ui, model: &mut Model) {
         model.button(ui, "Solve now", Action::Do(Command::Solve));
     }
     model.button(ui, "Reset", Action::Do(Command::Reset));
+    // A race goes only forwards, and at full speed.
+    if model.status.race.is_some() {
+        return;
+    }
     model.control(ui, generation > earliest, Button::new("Back"), Action::Do(Command::StepBack));
     model.button(ui, "Step", Action::Do(Command::Step));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         model.button(ui, "+", Action::Faster);
+        let unit = if can_solve { "turns/s" } else { "gen/s" };
         let speed =
-            if model.settings.speed == Speed::MAX { "max".into() } else { format!("{} /s", model.settings.speed) };
-        ui.add_sized([62.0, 20.0], Label::new(speed)).on_hover_text("Generations a second (+ and -)");
+            if model.settings.speed == Speed::MAX { "max".into() } else { format!("{} {unit}", model.settings.speed) };
+        ui.add_sized([84.0, 20.0], Label::new(speed)).on_hover_text("The speed to aim for (+ and -)");
         model.button(ui, "−", Action::Slower);
         ui.separator();
         if field(
@@ -89,6 +94,14 @@ fn readable(count: u128) -> String {
 
 fn counts(ui: &mut Ui, model: &Model) {
     let status = &model.status;
+    if status.race.is_some() {
+        ui.label(format!(
+            "Racing on copies; the board waits at {} {}",
+            status.rule.step_name(),
+            grouped(status.generation)
+        ));
+        return;
+    }
     let mut figure = |name: &str, value: String, width: f32| {
         let both = ui.label(name) | ui.label(RichText::new(value).color(Color32::WHITE));
         // Fixed columns keep the row still while its numbers change.
@@ -103,14 +116,17 @@ fn counts(ui: &mut Ui, model: &Model) {
         Some(solved_at) => figure(&format!("{step}s since solving"), grouped(status.generation - solved_at), 124.0),
     };
     figure("Population", readable(status.population), 146.0);
-    figure("Gen/s", rounded(status.rate), 84.0);
-    if let Some(size) = status.size {
-        figure("Cells/s", rounded(status.rate * size.area() as f64), 96.0);
-    }
     if let Some(share) = status.awake_share {
-        figure("Awake", percentage(share), 0.0).on_hover_text(
-            "The share of the board that is computed. The rest stands still or blinks; Cells/s counts it too",
+        figure("Awake", percentage(share), 92.0).on_hover_text(
+            "The share of the board that is computed. The rest stands still or blinks; its cell updates count too",
         );
+    }
+    if !status.is_running {
+        return;
+    }
+    figure(&format!("{step}s/s"), rounded(status.rate), 132.0);
+    if let Some(size) = status.size {
+        figure("Cell updates/s", rounded(status.rate * size.area() as f64), 142.0);
     }
 }
 
@@ -125,7 +141,7 @@ fn percentage(share: f64) -> String {
 }
 
 fn ending(model: &Model) -> RichText {
-    match model.status.ending {
+    match model.status.ending.filter(|_| model.status.race.is_none()) {
         None => RichText::default(),
         Some(Ending::Quiet) => RichText::new("Quiet, but not yet repeating").color(WARNING),
         Some(Ending::Settled) => RichText::new("Settled").color(ACCENT),
@@ -144,8 +160,11 @@ fn describe_board(model: &Model) -> String {
         Some(status.rule.to_string()),
         Some(shape),
         seed,
-        Some(format!("{} engine", status.engine)),
-        status.adapter.clone(),
+        status.race.is_none().then(|| format!("{} engine", status.engine)),
+        status
+            .race
+            .as_ref()
+            .map_or(status.adapter.clone(), |race| race.sides.iter().find_map(|side| side.adapter.clone())),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
 }

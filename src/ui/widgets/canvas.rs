@@ -22,7 +22,7 @@ pub(crate) struct Scene {
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
     let (whole, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
-    let is_split = model.status.verification.is_some() && model.is_side_by_side;
+    let is_split = model.is_split();
     let (left, right) = whole.split_left_right_at_fraction(0.5);
     let mut main =
         CameraView { rect: if is_split { left } else { whole }, camera: model.viewport.camera, pixels_per_point };
@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         main: Some(visible(main)),
         minimap: minimap.map(visible),
         magnifier: magnifier.map(visible),
-        shows_checker: is_split,
+        is_split,
         probe,
         named: model.places_to_name(),
         followed: model.viewport.followed(),
@@ -57,7 +57,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
     let mut scene = Scene::default();
     let sides = [
         Some((main, &model.frame.main)),
-        is_split.then_some((CameraView { rect: right, ..main }, &model.frame.checker)),
+        is_split.then_some((CameraView { rect: right, ..main }, &model.frame.beside)),
     ];
     for (side, layer) in sides.into_iter().flatten() {
         side.add(layer, &mut scene);
@@ -80,7 +80,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         let seen = egui::Rect::from_center_size(seen.center(), seen.size().max(vec2(5.0, 5.0)));
         ui.painter_at(minimap.rect).rect_stroke(seen, 0.0, Stroke::new(1.5, Color32::WHITE), StrokeKind::Outside);
     }
-    overlays::show(ui.ctx(), model, whole, is_split);
+    overlays::show(ui.ctx(), model, whole);
     scene
 }
 

@@ -15,6 +15,11 @@ pub(super) fn show(context: &Context, model: &mut Model) {
         egui::Modal::new(id).frame(frame).backdrop_color(egui::Color32::from_black_alpha(150)).show(context, |ui| {
             match question {
                 Question::Help => help(ui),
+                Question::Chart => {
+                    if let Some(scaling) = model.scaling.clone() {
+                        super::chart::show(ui, model, &scaling);
+                    }
+                }
                 Question::SaveFirst(_) => save_first(ui, model),
                 Question::DropRun(reason, _) => drop_run(ui, model, &reason),
                 Question::ReplaceFile(reason, _) => replace_file(ui, model, &reason),
@@ -98,7 +103,7 @@ fn path(ui: &mut Ui, model: &mut Model, purpose: Purpose, mut text: String) {
     model.question = Some(Question::Path(purpose, text.clone()));
     let chosen = Action::Typed(purpose, text.trim().into());
     ui.horizontal(|ui| {
-        let verb = if purpose == Purpose::Open { "Open file" } else { "Save file" };
+        let verb = if purpose.is_to_read() { "Open file" } else { "Save file" };
         model.button(ui, verb, chosen.clone()).on_hover_text("Use this path (Enter)");
         model.button(ui, "Cancel", Action::Escape);
     });

@@ -4,6 +4,7 @@ use super::camera_view::CameraView;
 use super::{ACCENT, PANEL};
 use crate::census::Kind;
 use crate::playback::Track;
+use crate::ui::action::Tab;
 use crate::ui::model::Model;
 use egui::{Color32, Painter, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use std::collections::HashSet;
@@ -16,7 +17,7 @@ const MOST_FINDS: usize = 100_000;
 
 pub(super) fn show(ui: &Ui, model: &Model, side: CameraView) {
     let painter = ui.painter_at(side.rect);
-    if model.survey.is_shown && model.shows_panel {
+    if model.tab == Tab::Census && model.shows_panel {
         mark_chosen(&painter, model, side);
     }
     let describe = |kind: &Kind| format!("{}, {}", kind.title(), kind.behaviour());

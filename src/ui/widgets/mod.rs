@@ -4,13 +4,19 @@ mod bar;
 mod camera_view;
 mod canvas;
 mod census;
+mod chart;
 mod controls;
 mod dialogs;
+mod engine_settings;
+mod experiments;
 mod input;
+mod legend;
 mod marks;
 mod overlays;
 mod panel;
 mod plot;
+mod race;
+mod verdicts;
 
 pub(crate) use canvas::Scene;
 
@@ -20,6 +26,8 @@ use egui::{Color32, Frame, Margin, Panel, TextStyle, Ui};
 
 const ACCENT: Color32 = Color32::from_rgb(0x4f, 0xc3, 0xf7);
 const WARNING: Color32 = Color32::from_rgb(0xff, 0x9f, 0x43);
+/// For the left pane and the right.
+const SIDE_COLOURS: [Color32; 2] = [ACCENT, Color32::from_rgb(0xff, 0xd5, 0x4f)];
 const PANEL: Color32 = Color32::from_rgb(0x1b, 0x1e, 0x26);
 const PANEL_WIDTH: f32 = 256.0;
 

@@ -1,10 +1,9 @@
-//! Cards that float over the board: the comparison, the plot, progress, messages, and the offer of kept edits.
+//! Cards that float over the board: where each goes, and those for progress, messages and the offer of kept edits.
 
-use super::{ACCENT, PANEL, WARNING};
-use crate::count::{grouped, rounded};
-use crate::playback::{LiveMismatch, Task, Verification};
-use crate::render::{View, rgb};
-use crate::ui::action::{Action, Purpose};
+use super::{PANEL, WARNING, legend, plot, race, verdicts};
+use crate::playback::Task;
+use crate::render::View;
+use crate::ui::action::Action;
 use crate::ui::model::Model;
 use egui::{Align2, Color32, Context, Rect, RichText, Ui};
 use std::time::Duration;
@@ -14,6 +13,7 @@ const LIFETIMES: [f64; 2] = [5.0, 14.0];
 /// Shorter work shows no progress bar.
 pub(super) const PATIENCE: Duration = Duration::from_millis(300);
 
+/// Returns the room that it took.
 pub(super) fn card(
     context: &Context,
     name: &str,
@@ -21,63 +21,43 @@ pub(super) fn card(
     corner: Align2,
     takes_clicks: bool,
     content: impl FnOnce(&mut Ui),
-) {
+) -> Rect {
     let area =
         egui::Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&within.shrink(10.0)));
     let frame = egui::Frame::new().fill(PANEL.gamma_multiply(0.94)).corner_radius(5).inner_margin(8);
-    area.constrain_to(within).interactable(takes_clicks).fade_in(false).show(context, |ui| {
+    let shown = area.constrain_to(within).interactable(takes_clicks).fade_in(false).show(context, |ui| {
         frame.show(ui, |ui| {
             ui.set_max_width((within.width() - 40.0).clamp(100.0, 560.0));
             content(ui);
         })
     });
+    shown.response.rect
 }
 
-pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect, is_split: bool) {
-    let has_verdict = model.status.verification.is_some() || model.status.mismatch.is_some();
-    if has_verdict {
-        comparison(context, model, canvas, is_split);
-    } else if model.view() == View::DeathTime {
-        card(context, "legend", canvas, Align2::LEFT_TOP, false, legend);
+pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect) {
+    let below_verdicts = verdicts::show(context, model, canvas);
+    // The cards of the bottom left corner stand on one another.
+    let mut corner = canvas;
+    let mut stack = |name: &str, content: &dyn Fn(&mut Ui)| {
+        corner.max.y = card(context, name, corner, Align2::LEFT_BOTTOM, false, content).top() + 4.0;
+    };
+    let status = &model.status;
+    if model.view().times_a_flood() {
+        // A race shows turns, whichever of these views is on.
+        let view = if status.race.is_some() { View::DeathTime } else { model.view() };
+        stack("legend", &|ui| legend::of_flood(ui, view));
     }
-    if model.settings.shows_plot {
-        card(context, "plot", canvas, Align2::LEFT_BOTTOM, false, |ui| super::plot::show(ui, &model.status.plot));
+    match &status.race {
+        Some(race) if race.lead.is_some() && status.contest.is_none() => {
+            stack("rates", &|ui| race::rates(ui, race, status.rule))
+        }
+        None if model.settings.shows_plot => stack("plot", &|ui| plot::population(ui, &status.plot)),
+        _ => {}
     }
     if !model.backups.is_empty() {
         card(context, "backup", canvas, Align2::CENTER_BOTTOM, true, |ui| offer_backup(ui, model));
     }
-    // Below the legend or the comparison's cards, and clear of the plot and the minimap.
-    let taken = if has_verdict { 110.0 } else { 38.0 };
-    messages(context, model, canvas.with_min_y(canvas.top() + taken));
-}
-
-fn comparison(context: &Context, model: &mut Model, canvas: Rect, is_split: bool) {
-    let verification = model.status.verification.clone();
-    let mut rates = Vec::new();
-    if let Some(verification) = &verification {
-        for (engine, rate) in [model.status.engine, verification.checker].into_iter().zip(verification.rates) {
-            rates.push(format!("{engine}: {} cells/s", rounded(rate)));
-        }
-    }
-    if is_split {
-        let (left, right) = canvas.split_left_right_at_fraction(0.5);
-        for ((name, side), rate) in [("engine", left), ("checker", right)].into_iter().zip(&rates) {
-            card(context, name, side, Align2::LEFT_TOP, false, |ui| {
-                ui.add(egui::Label::new(RichText::new(rate).strong()).extend());
-            });
-        }
-    }
-    let within = canvas.with_min_y(canvas.top() + if is_split { 38.0 } else { 0.0 });
-    card(context, "verdict", within, Align2::CENTER_TOP, model.status.mismatch.is_some(), |ui| {
-        match (model.status.mismatch.clone(), &verification) {
-            (Some(found), _) => mismatch(ui, model, &found),
-            (None, Some(verification)) => verdict(ui, verification),
-            (None, None) => {}
-        }
-        if !is_split && !rates.is_empty() {
-            ui.label(rates.join("   "));
-        }
-    });
+    messages(context, model, below_verdicts);
 }
 
 fn messages(context: &Context, model: &mut Model, within: Rect) {
@@ -140,44 +120,4 @@ pub(super) fn progress(ui: &mut Ui, task: &Task) -> bool {
         ui.button("Cancel").on_hover_text("Cancel (Escape)").clicked()
     };
     ui.horizontal(row).inner
-}
-
-fn mismatch(ui: &mut Ui, model: &mut Model, LiveMismatch { generation, difference, .. }: &LiveMismatch) {
-    let when = generation.map_or("the fixed point".into(), |generation| format!("generation {}", grouped(generation)));
-    let (count, x, y) = (grouped(difference.cells), difference.x, difference.y);
-    ui.label(
-        RichText::new(format!("Mismatch at {when}. Cells that differ: {count}, the first at {x}, {y}")).color(WARNING),
-    );
-    model
-        .button(ui, "Save a board that shows it", Action::Browse(Purpose::Mismatch))
-        .on_hover_text("A small file for `soupglass compare`");
-}
-
-fn verdict(ui: &mut Ui, verification: &Verification) {
-    let text = match verification.through.map(grouped) {
-        _ if verification.matches_search => "The fixed point matches the breadth-first search".into(),
-        None => "Run or step to start checking".into(),
-        Some(generation) if verification.has_sampled => {
-            format!(
-                "Sampling {}% of the board at a time: verified through generation {generation}",
-                rounded(verification.share * 100.0)
-            )
-        }
-        Some(generation) => format!("Every cell verified through generation {generation}"),
-    };
-    ui.label(RichText::new(text).color(ACCENT));
-}
-
-fn legend(ui: &mut Ui) {
-    ui.horizontal(|ui| {
-        for (name, colours) in crate::playback::DEATH_LEGEND {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            for &colour in colours {
-                let [red, green, blue] = rgb(colour);
-                let (swatch, _) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
-                ui.painter().rect_filled(swatch, 0.0, Color32::from_rgb(red, green, blue));
-            }
-            ui.small(format!("  {name}    "));
-        }
-    });
 }

@@ -1,19 +1,31 @@
 //! The side panel.
 
 use super::controls::{field, menu, named_menu, row};
+use super::engine_settings;
 use crate::playback::{AtEnd, Command};
-use crate::render::{Palette, View};
+use crate::render::Palette;
 use crate::rule::spelling::NAMED_RULES;
-use crate::ui::action::{Action, Purpose, Switch};
+use crate::ui::action::{Action, Purpose, Switch, Tab};
 use crate::ui::form::Family;
 use crate::ui::model::Model;
 use crate::ui::stamps::STAMPS;
-use crate::ui::survey::SurveyAction;
 use crate::ui::tools::Tool;
-use crate::{BarrierRule, Cell, Edges, EngineKind, Fill, Fuse, Rule, Size, Skip};
+use crate::{BarrierRule, Cell, Edges, EngineKind, Fill, Rule, Size};
 use egui::{Button, RichText, Slider, Ui};
 
 const PRESET_SIDES: [u32; 10] = [64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072];
+
+/// A title, whether it starts open, and its controls.
+pub(super) type Section = (&'static str, bool, fn(&mut Ui, &mut Model));
+
+const BOARD_SECTIONS: [Section; 6] = [
+    ("New board", true, new_board),
+    ("Rule", true, rule),
+    ("Engine", true, engine),
+    ("Edit", true, edit),
+    ("View", true, view),
+    ("Share", false, share),
+];
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     ui.horizontal(|ui| {
@@ -22,32 +34,29 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         model.button(ui, "Save as", Action::Browse(Purpose::Save));
         model.button(ui, "Help", Action::Toggle(Switch::Help));
     });
-    ui.columns(2, |columns| {
-        for (ui, (title, is_census)) in columns.iter_mut().zip([("Board", false), ("Census", true)]) {
-            let is_shown = model.survey.is_shown == is_census;
-            let tab = ui
-                .add_sized([ui.available_width(), 22.0], Button::selectable(is_shown, title).frame_when_inactive(true));
-            let hint =
-                if is_census { "Count what has grown on the board (K)" } else { "Make, change and view the board" };
-            if tab.on_hover_text(hint).clicked() && !is_shown {
-                model.apply(Action::Survey(SurveyAction::ShowOrHide));
+    let tabs = [
+        (Tab::Board, "Board", "Make, change and view the board"),
+        (Tab::Census, "Census", "Count what has grown on the board (K)"),
+        (Tab::Compare, "Compare", "Check, race and chart the GPU against the CPU"),
+    ];
+    ui.columns(tabs.len(), |columns| {
+        for (ui, (tab, title, hint)) in columns.iter_mut().zip(tabs) {
+            let button = Button::selectable(model.tab == tab, title).frame_when_inactive(true);
+            if ui.add_sized([ui.available_width(), 22.0], button).on_hover_text(hint).clicked() {
+                model.apply(Action::ShowTab(tab));
             }
         }
     });
-    if model.survey.is_shown {
-        return super::census::show(ui, model);
+    match model.tab {
+        Tab::Board => show_sections(ui, model, &BOARD_SECTIONS),
+        Tab::Census => super::census::show(ui, model),
+        Tab::Compare => show_sections(ui, model, &super::experiments::SECTIONS),
     }
-    type Section = (&'static str, bool, fn(&mut Ui, &mut Model));
-    let sections: [Section; 6] = [
-        ("New board", true, new_board),
-        ("Rule", true, rule),
-        ("Engine", true, engine),
-        ("Edit", true, edit),
-        ("View", true, view),
-        ("Share", false, share),
-    ];
+}
+
+fn show_sections(ui: &mut Ui, model: &mut Model, sections: &[Section]) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (title, is_open, content) in sections {
+        for &(title, is_open, content) in sections {
             ui.separator();
             let header = egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open);
             header.show_unindented(ui, |ui| content(ui, model));
@@ -207,8 +216,7 @@ fn edit(ui: &mut Ui, model: &mut Model) {
 }
 
 fn view(ui: &mut Ui, model: &mut Model) {
-    let views: Vec<View> = View::ALL.iter().copied().filter(|view| view.suits(model.status.rule)).collect();
-    let view = row(ui, "Colour by", |ui| named_menu(ui, "What colour means (V)", model.view(), &views));
+    let view = row(ui, "Colour by", |ui| named_menu(ui, "What colour means (V)", model.view(), &model.views()));
     if let Some(view) = view {
         model.apply(Action::Do(Command::View(view)));
     }
@@ -230,44 +238,23 @@ fn view(ui: &mut Ui, model: &mut Model) {
 
 fn engine(ui: &mut Ui, model: &mut Model) {
     let status = &model.status;
-    let (kind, adapter, fuse, skip) = (status.asked_engine, status.asked_adapter.clone(), status.fuse, status.skip);
+    let (mut spec, mut adapter) = (status.asked, status.asked_adapter.clone());
     let suits = |kind: &EngineKind| kind.suits(status.rule, status.edges);
     let kinds: Vec<EngineKind> = EngineKind::ALL.iter().copied().filter(suits).collect();
-    let chosen = row(ui, "Engine", |ui| named_menu(ui, "Switches the engine and keeps the board", kind, &kinds));
-    let mut command = chosen.map(|kind| Command::Engine { kind, adapter: adapter.clone(), fuse, skip });
+    let hint = "Switches the engine and keeps the board";
+    let chosen = row(ui, "Engine", |ui| named_menu(ui, hint, spec.kind, &kinds));
+    spec.kind = chosen.unwrap_or(spec.kind);
     if let Some(current) = &status.adapter {
         let adapters = model.machine.adapters.iter().map(|name| (name.clone(), name.clone()));
-        let chosen = row(ui, "Adapter", |ui| menu(ui, "The GPU and its backend", current, adapters));
-        command =
-            command.or(chosen.map(|name| Command::Engine { kind: EngineKind::Gpu, adapter: Some(name), fuse, skip }));
-        let name = |fuse: Fuse| {
-            if let Fuse::Depth(depth) = fuse {
-                format!("{depth} generations a pass")
-            } else {
-                format!("{fuse:?}").to_lowercase()
-            }
-        };
-        let fuses =
-            [Fuse::Off, Fuse::Auto, Fuse::Depth(3), Fuse::Depth(7), Fuse::Depth(15)].map(|fuse| (name(fuse), fuse));
-        let chosen = row(ui, "Fusing", |ui| {
-            menu(ui, "Several Life generations in one GPU pass; it pays at high speeds", &name(fuse), fuses)
-        });
-        command = command.or(chosen.map(|fuse| Command::Engine { kind, adapter: adapter.clone(), fuse, skip }));
+        if let Some(name) = row(ui, "Adapter", |ui| menu(ui, "The GPU and its backend", current, adapters)) {
+            (spec.kind, adapter) = (EngineKind::Gpu, Some(name));
+        }
     }
-    if status.engine.can_skip(status.rule) {
-        let hint = "Whether to leave out the tiles that stand still or blink; the cells are the same either way";
-        let chosen = row(ui, "Skipping", |ui| named_menu(ui, hint, skip, Skip::ALL));
-        command = command.or(chosen.map(|skip| Command::Engine { kind, adapter, fuse, skip }));
+    engine_settings::show(ui, &mut spec, status.engine, status.rule);
+    // Choosing the same engine again computes a wrong board afresh.
+    if chosen.is_some() || spec != status.asked || adapter != status.asked_adapter {
+        model.apply(Action::Do(Command::Engine { spec, adapter }));
     }
-    if let Some(command) = command {
-        model.apply(Action::Do(command));
-    }
-    ui.horizontal(|ui| {
-        model.checkbox(ui, "Compare", model.status.verification.is_some(), Action::ToggleCompare);
-        ui.add_enabled_ui(model.status.verification.is_some(), |ui| {
-            model.switch(ui, "Side by side", Switch::SideBySide)
-        });
-    });
 }
 
 fn share(ui: &mut Ui, model: &mut Model) {

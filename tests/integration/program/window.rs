@@ -162,6 +162,21 @@ fn a_running_board_is_the_one_that_run_computes_and_is_verified_live() {
 }
 
 #[test]
+fn a_race_checks_its_sides_and_reports_the_lead() {
+    let Some(desktop) = Desktop::start() else { return };
+    let ran = Ran::from(
+        desktop.window("--size 200 --seed 1 --race --engines gpu:fuse=3,reference --quit-after 4").output().unwrap(),
+    );
+    let report = ran.ok().json();
+    let race = &report["race"];
+    assert!(
+        report["match"] == true && race["checks"].as_u64() > Some(0) && race["times_faster"].as_f64() >= Some(1.0),
+        "{report}"
+    );
+    assert_eq!([0, 1].map(|side| race["sides"][side]["engine"].as_str()), [Some("gpu:fuse=3"), Some("reference")]);
+}
+
+#[test]
 fn a_paused_window_draws_nothing_more() {
     let Some(desktop) = Desktop::start() else { return };
     let report = Ran::from(desktop.window("--size 64 --paused --quit-after 4").output().unwrap()).ok().json();

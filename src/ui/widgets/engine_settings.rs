@@ -1,0 +1,36 @@
+//! The settings of an engine, wherever one is chosen.
+
+use super::controls::{menu, named_menu, row};
+use crate::engine::{EngineSpec, UnionFind};
+use crate::{EngineKind, Fuse, Rule, Skip};
+use egui::Ui;
+
+fn fuse_name(fuse: Fuse) -> String {
+    match fuse {
+        Fuse::Depth(depth) => format!("{depth} generations a pass"),
+        Fuse::Auto => "auto".into(),
+        Fuse::Off => "off".into(),
+    }
+}
+
+/// A row for each setting that means something to `engine` under `rule`.
+pub(super) fn show(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule: Rule) {
+    match (engine, rule) {
+        (EngineKind::Gpu, Rule::Life(_)) => {
+            let hint = "Several Life generations in one GPU pass; it pays at high speeds";
+            let fuses = [Fuse::Off, Fuse::Auto, Fuse::Depth(3), Fuse::Depth(7), Fuse::Depth(15)];
+            let choices = fuses.map(|fuse| (fuse_name(fuse), fuse));
+            spec.fuse = row(ui, "Fusing", |ui| menu(ui, hint, &fuse_name(spec.fuse), choices)).unwrap_or(spec.fuse);
+        }
+        (EngineKind::Gpu, Rule::Barrier(_)) => {
+            let hint = "Whether solving finishes a long flood by union-find; the cells are the same either way";
+            let chosen = row(ui, "Union-find", |ui| named_menu(ui, hint, spec.union_find, UnionFind::ALL));
+            spec.union_find = chosen.unwrap_or(spec.union_find);
+        }
+        _ => {}
+    }
+    if engine.can_skip(rule) {
+        let hint = "Whether to leave out the tiles that stand still or blink; the cells are the same either way";
+        spec.skip = row(ui, "Skipping", |ui| named_menu(ui, hint, spec.skip, Skip::ALL)).unwrap_or(spec.skip);
+    }
+}

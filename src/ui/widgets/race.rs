@@ -1,0 +1,69 @@
+//! What the window says of a race.
+
+use super::verdicts::{Caption, agreement};
+use super::{SIDE_COLOURS, plot};
+use crate::Rule;
+use crate::count::{self, grouped, rounded};
+use crate::playback::{Lead, RaceReport, Standing, Status};
+use crate::ui::model::as_sentence;
+use egui::{Label, RichText, Ui};
+
+pub(super) fn caption(side: &Standing, status: &Status) -> Caption {
+    let step = status.rule.step_name();
+    let pace = match side.rate() {
+        _ if side.is_finished => format!("\nFinished in {} s", rounded(side.time.as_secs_f64())),
+        Some(rate) => format!("\n{} {step}s/s", rounded(rate)),
+        None => String::new(),
+    };
+    (side.engine.to_string(), format!("{} {}{pace}", as_sentence(step), grouped(side.generation)))
+}
+
+pub(super) fn headline(ui: &mut Ui, side: usize, engine: &str, times: f64) {
+    let times = if times < 1e4 { format!("{times:.*}", usize::from(times < 99.95)) } else { rounded(times) };
+    ui.add(
+        Label::new(RichText::new(format!("{engine} is {times} × faster")).size(28.0).color(SIDE_COLOURS[side]))
+            .extend(),
+    );
+}
+
+pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
+    let step = rule.step_name();
+    match race.lead {
+        Some(Lead { side, times_faster, generations }) => {
+            let [leader, other] = [side, 1 - side].map(|side| race.sides[side].engine.kind);
+            // The colour and the caption tell which, where only their settings differ.
+            let name = if leader == other { ["Left", "Right"][side] } else { leader.name() };
+            headline(ui, side, name, times_faster);
+            ui.label(format!(
+                "By computing time, over the {} that both have run",
+                count::of(generations, step, &format!("{step}s"))
+            ));
+        }
+        None => {
+            ui.label(RichText::new("At the start").size(28.0));
+        }
+    }
+    if race.takes_turns {
+        ui.label("Both run on the same processor, so they take turns");
+    }
+}
+
+pub(super) fn checks(ui: &mut Ui, race: &RaceReport, rule: Rule) {
+    let checked = count::of(race.checks, "checkpoint", "checkpoints");
+    match race.checked_through {
+        _ if race.is_finish_checked => agreement(ui, "Both have finished on the same board, cell for cell"),
+        Some(last) => {
+            agreement(
+                ui,
+                format!("Every cell the same at {checked}, the last at {} {}", rule.step_name(), grouped(last)),
+            );
+        }
+        None => agreement(ui, "No checkpoint has been reached by both yet"),
+    }
+}
+
+pub(super) fn rates(ui: &mut Ui, race: &RaceReport, rule: Rule) {
+    let step = rule.step_name();
+    ui.small(format!("{}s a second, by {step} (log scales)", as_sentence(step)));
+    plot::log_log(ui, race.sides.iter().map(|side| &side.rates[..]).zip(SIDE_COLOURS));
+}

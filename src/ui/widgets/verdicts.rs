@@ -1,0 +1,199 @@
+//! The cards over a board that is being compared: what each pane shows, and how the comparison stands.
+
+use super::overlays::card;
+use super::{ACCENT, SIDE_COLOURS, WARNING, legend, race};
+use crate::count::{self, grouped, rounded};
+use crate::engine::PassKind;
+use crate::playback::{AnswerFile, Command, Contest, LiveMismatch, PassReport, Solve, Verification};
+use crate::render::{EXTRA, MISSING, View};
+use crate::ui::action::{Action, Purpose};
+use crate::ui::model::Model;
+use crate::{Difference, EngineKind};
+use egui::{Align2, Color32, Context, Label, Rect, RichText, Ui};
+use std::time::Duration;
+
+/// The verdict goes between the captions if there is this much room for each, and else below them.
+const CAPTION_WIDTH: f32 = 250.0;
+const VERDICT_WIDTH: f32 = 460.0;
+
+/// A pane's name, and what is said of it.
+pub(super) type Caption = (String, String);
+
+/// Returns the part of `canvas` that lies below the cards.
+pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect) -> Rect {
+    let mut top = canvas.top();
+    if let Some(captions) = captions(model) {
+        let (left, right) = canvas.split_left_right_at_fraction(0.5);
+        let places = [(left, Align2::LEFT_TOP), (right, Align2::RIGHT_TOP)];
+        for (side, ((name, line), (pane, corner))) in captions.into_iter().zip(places).enumerate() {
+            let shown = card(context, &format!("caption {side}"), pane, corner, false, |ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                ui.add(Label::new(RichText::new(name).size(15.0).color(SIDE_COLOURS[side])).extend());
+                ui.add(Label::new(RichText::new(line).color(Color32::WHITE)).extend());
+            });
+            top = top.max(shown.bottom());
+        }
+    }
+    let status = &model.status;
+    let has_verdict = status.verification.is_some()
+        || status.mismatch.is_some()
+        || status.race.is_some()
+        || status.answer.is_some()
+        || status.contest.is_some();
+    if has_verdict {
+        let takes_clicks = status.mismatch.is_some() || status.answer.is_some();
+        let verdict = |ui: &mut Ui| verdict(ui, model);
+        let between_captions = canvas.shrink2(egui::vec2(CAPTION_WIDTH, 0.0));
+        let room = if between_captions.width() >= VERDICT_WIDTH { between_captions } else { canvas.with_min_y(top) };
+        top = top.max(card(context, "verdict", room, Align2::CENTER_TOP, takes_clicks, verdict).bottom());
+    }
+    canvas.with_min_y(top)
+}
+
+fn captions(model: &Model) -> Option<[Caption; 2]> {
+    let status = &model.status;
+    if let Some(contest) = status.contest {
+        return Some(contest.solves.map(solve_caption));
+    }
+    if let Some(race) = &status.race {
+        return Some(race.sides.each_ref().map(|side| race::caption(side, status)));
+    }
+    if let Some(verification) = &status.verification {
+        let caption = |engine: EngineKind, rate: f64| {
+            let line =
+                if rate > 0.0 { format!("{} cell updates/s", rounded(rate)) } else { "no step timed yet".into() };
+            (engine.to_string(), line)
+        };
+        return Some([
+            caption(status.engine, verification.rates[0]),
+            caption(verification.checker, verification.rates[1]),
+        ]);
+    }
+    model.frame.passes.filter(|_| model.view() == View::Pass).map(pass_captions)
+}
+
+fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1.0.. => format!("{} s", rounded(seconds)),
+        seconds => format!("{} ms", rounded(seconds * 1e3)),
+    }
+}
+
+fn solve_caption(Solve { engine, time, passes, turns }: Solve) -> Caption {
+    let name =
+        if engine == EngineKind::Reference { "reference: breadth-first search".into() } else { engine.to_string() };
+    let steps = passes
+        .map(|passes| count::of(passes, "pass", "passes"))
+        .or(turns.map(|turns| count::of(turns, "turn", "turns")));
+    let steps = steps.map_or(String::new(), |steps| format!(", {steps}"));
+    (name, format!("Solved in {}{steps}", duration(time)))
+}
+
+fn pass_captions(report: PassReport) -> [Caption; 2] {
+    let pass = grouped(report.pass);
+    let after_union_find = report.union_find_pass.map_or(String::new(), |pass| format!("; union-find was pass {pass}"));
+    let on_gpu = match report.kind {
+        None if report.is_gpu_done => {
+            format!("Done after {}{after_union_find}", count::of(report.pass, "pass", "passes"))
+        }
+        None => "Step or animate to begin".into(),
+        Some(PassKind::ExactTurn) => format!("Pass {pass}: one exact turn, for enclosed walls"),
+        Some(PassKind::UnionFind) => format!("Pass {pass}: union-find takes over"),
+        Some(PassKind::Relaxation) => {
+            format!(
+                "Pass {pass}: {} of {} tiles awake",
+                grouped(report.awake_tiles as u64),
+                grouped(report.tiles as u64)
+            )
+        }
+    };
+    let in_search = if report.is_search_done {
+        format!("Done after {}", count::of(report.turn, "turn", "turns"))
+    } else {
+        format!("Turn {}", grouped(report.turn))
+    };
+    [("gpu: relaxation".into(), on_gpu), ("reference: breadth-first search".into(), in_search)]
+}
+
+pub(super) fn agreement(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).color(ACCENT));
+}
+
+fn verdict(ui: &mut Ui, model: &mut Model) {
+    let status = model.status.clone();
+    match (status.contest, &status.race) {
+        (Some(contest), _) => faster_solver(ui, contest),
+        (None, Some(race)) => race::lead(ui, race, status.rule),
+        (None, None) => {}
+    }
+    if let Some(found) = &status.mismatch {
+        mismatch(ui, model, found);
+    } else if let Some(verification) = &status.verification {
+        agreement(ui, progress_of(verification, status.rule.step_name()));
+    } else if let Some(contest) = status.contest {
+        match contest.difference {
+            Some(difference) => disagreement(ui, "The fixed points differ.", difference),
+            None => agreement(ui, "Both fixed points are the same, cell for cell"),
+        }
+    } else if let Some(race) = &status.race {
+        race::checks(ui, race, status.rule);
+    }
+    if let Some(file) = &status.answer {
+        answer(ui, model, file);
+    }
+}
+
+fn faster_solver(ui: &mut Ui, Contest { solves, .. }: Contest) {
+    let seconds = solves.map(|solve| solve.time.as_secs_f64().max(1e-9));
+    let side = usize::from(seconds[1] < seconds[0]);
+    race::headline(ui, side, solves[side].engine.name(), seconds[1 - side] / seconds[side]);
+}
+
+fn disagreement(ui: &mut Ui, opening: &str, Difference { cells, x, y }: Difference) {
+    let text = format!("{opening} Cells that differ: {}, the first at {x}, {y}", grouped(cells));
+    ui.label(RichText::new(text).color(WARNING));
+}
+
+fn mismatch(ui: &mut Ui, model: &mut Model, LiveMismatch { generation, difference, .. }: &LiveMismatch) {
+    let when = generation.map_or("the fixed point".into(), |generation| format!("generation {}", grouped(generation)));
+    disagreement(ui, &format!("Mismatch at {when}."), *difference);
+    model
+        .button(ui, "Save a board that shows it", Action::Browse(Purpose::Mismatch))
+        .on_hover_text("A small file for `soupglass compare`");
+}
+
+fn progress_of(verification: &Verification, step: &str) -> String {
+    match verification.through.map(grouped) {
+        _ if verification.matches_search => "The fixed point matches the breadth-first search".into(),
+        None => "Run or step to start checking".into(),
+        Some(generation) if verification.has_sampled => {
+            let percent = rounded(verification.share * 100.0);
+            format!("Sampling {percent}% of the board at a time: verified through {step} {generation}")
+        }
+        Some(generation) => format!("Every cell verified through {step} {generation}"),
+    }
+}
+
+fn answer(ui: &mut Ui, model: &mut Model, file: &AnswerFile) {
+    let difference = model.frame.difference;
+    match difference {
+        _ if model.frame.answer.as_ref() != Some(file) => agreement(ui, format!("Checking against {}", file.name)),
+        None => agreement(ui, format!("Every cell is as in {}", file.name)),
+        Some(difference) => {
+            disagreement(ui, &format!("Not as in {}.", file.name), difference);
+            legend::row(ui, &[("alive in the file only", &[MISSING]), ("otherwise different", &[EXTRA])]);
+        }
+    }
+    ui.horizontal(|ui| {
+        if let Some(generation) = file.generation.filter(|&generation| generation != model.status.generation) {
+            let text = format!("Go to {} {}", model.status.rule.step_name(), grouped(generation));
+            model.button(ui, &text, Action::Do(Command::Seek(generation))).on_hover_text("The one that the file holds");
+        }
+        if let Some(Difference { x, y, .. }) = difference
+            && ui.button("Show the first").on_hover_text("Fly to the first cell that differs").clicked()
+        {
+            model.viewport.fly_to(crate::board::Rect::cell(x, y));
+        }
+        model.button(ui, "Close", Action::ToggleExpected);
+    });
+}
