@@ -37,11 +37,14 @@ class Statistics:
     instructions_per_word: float | None
 
 
-def write_kernels(folder: Path) -> list[Kernel]:
+def write_kernels(folder: Path, chip: str) -> list[Kernel]:
+    """Those that the engine would choose on this chip."""
+    (folder / chip).mkdir(exist_ok=True)
     command = ["cargo", "test", "--quiet", "--locked", "--lib", "--", "--ignored", "write_kernels_for_hardware"]
-    environment = {**os.environ, "SOUPGLASS_KERNEL_FOLDER": str(folder)}
+    environment = {**os.environ, "SOUPGLASS_KERNEL_FOLDER": str(folder / chip)}
+    environment["SOUPGLASS_ADAPTER_NAME"] = f"RADV {chip.upper()}"
     subprocess.run(command, cwd=SCRIPTS.parent, env=environment, stdout=sys.stderr, check=True)
-    lines = (line.split() for line in (folder / "index.txt").read_text().splitlines())
+    lines = (line.split() for line in (folder / chip / "index.txt").read_text().splitlines())
     return [Kernel(name, float(words), bindings) for name, words, *bindings in lines]
 
 
@@ -55,7 +58,7 @@ def find_driver() -> Path:
 def compile_kernel(folder: Path, chip: str, kernel: Kernel) -> str:
     """Returns the driver's statistics, and then its listing."""
     environment = {**os.environ, "VK_ICD_FILENAMES": str(find_driver()), "RADV_FORCE_FAMILY": chip}
-    command = [str(folder / "compile_kernel"), str(folder / f"{kernel.name}.spv"), *kernel.bindings]
+    command = [str(folder / "compile_kernel"), str(folder / chip / f"{kernel.name}.spv"), *kernel.bindings]
     compiled = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if compiled.returncode != 0:
         sys.exit(f"cannot compile {kernel.name} for {chip}: {compiled.stderr.strip()}")
@@ -104,15 +107,15 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        kernels = write_kernels(folder)
+        kernels = {chip: write_kernels(folder, chip) for chip in chips}
         subprocess.run(["cc", SCRIPTS / "compile_kernel.c", "-lvulkan", "-o", folder / "compile_kernel"], check=True)
         if arguments.listing:
-            chosen = [kernel for kernel in kernels if kernel.name == arguments.listing]
+            chosen = [kernel for kernel in kernels[chips[0]] if kernel.name == arguments.listing]
             if not chosen:
                 parser.error(f"no kernel is named {arguments.listing}")
             print(compile_kernel(folder, chips[0], chosen[0]))
             return
-        jobs = [(chip, kernel) for chip in chips for kernel in kernels]
+        jobs = [(chip, kernel) for chip in chips for kernel in kernels[chip]]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             results = list(pool.map(lambda job: measure(folder, *job), jobs))
 
@@ -123,7 +126,7 @@ def main() -> None:
     elif excesses := find_excesses(results):
         sys.exit("\n".join(excesses))
     else:
-        print(f"{len(kernels)} kernels are within their budgets on {', '.join(chips)}")
+        print(f"{len(results)} kernels are within their budgets on {', '.join(chips)}")
 
 
 if __name__ == "__main__":

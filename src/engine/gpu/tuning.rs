@@ -26,12 +26,15 @@ pub(super) struct Chip {
     pub is_software: bool,
     /// The lanes that every subgroup is sure to have, up to [`FULL_TEAM`]; 1 without subgroups.
     pub lanes: u32,
+    /// The most that its compiler gives an invocation.
+    pub registers: u32,
 }
 
 /// Two lanes of a team are its halo, so a smaller one wastes about as much as a halo word does.
 const FULL_TEAM: u32 = 32;
-/// The deepest pass whose state fits a chip's 256 registers. `scripts/shader-stats` checks that.
-const HARDWARE_DEPTH: u32 = 7;
+const USUAL_REGISTERS: u32 = 256;
+/// The deepest pass whose state fits those, and half of them. `scripts/shader-stats` checks both.
+const HARDWARE_DEPTHS: [u32; 2] = [7, 3];
 /// From this many cells on, a board repays kernels that are slow to compile.
 pub(super) const LARGE_BOARD: u64 = 1 << 23;
 
@@ -45,7 +48,16 @@ impl Chip {
         } else {
             gpu.info.subgroup_min_size.min(FULL_TEAM)
         };
-        Self { is_software: gpu.is_software(), lanes }
+        Self { is_software: gpu.is_software(), lanes, registers: Self::registers_of(&gpu.info.name) }
+    }
+
+    pub fn registers_of(adapter_name: &str) -> u32 {
+        // Mesa 22.3, which names RDNA 3 this way, uses only half of its registers.
+        if adapter_name.contains("RADV GFX11") { USUAL_REGISTERS / 2 } else { USUAL_REGISTERS }
+    }
+
+    fn is_cramped(self) -> bool {
+        self.registers < USUAL_REGISTERS
     }
 
     /// The invocations that it takes to keep a large chip busy, or a software driver's threads.
@@ -54,7 +66,7 @@ impl Chip {
     }
 
     fn deepest(self) -> u32 {
-        if self.is_software { Fuse::MAX_DEPTH } else { HARDWARE_DEPTH }
+        if self.is_software { Fuse::MAX_DEPTH } else { HARDWARE_DEPTHS[usize::from(self.is_cramped())] }
     }
 
     /// The values that a search tries, in the order of [`Tuning::knobs`].
@@ -96,7 +108,7 @@ impl Tuning {
             _ => 1,
         };
         // Going twice round the loop in one turn saves moving the state between registers.
-        let pairs = if is_large && depth > 2 { 2 } else { 1 };
+        let pairs = if is_large && depth > 2 && !chip.is_cramped() { 2 } else { 1 };
         // A single generation waits for memory, which likes whole, aligned rows better than fewer instructions.
         let lanes = if has_teams && depth > 1 { chip.lanes } else { 1 };
         let tuning = Self { workgroup: super::WORKGROUP, span, rows: 128 * depth.min(4), pairs, depth, lanes };

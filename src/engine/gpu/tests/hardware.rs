@@ -11,7 +11,6 @@ use crate::{BarrierRule, Edges, Fuse, LifeRule, Size};
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
-const CHIP: Chip = Chip { is_software: false, lanes: 32 };
 const SIDE: u32 = 65536;
 /// Its polynomial has the most terms that there can be.
 const COSTLY_RULE: LifeRule = LifeRule { birth: 0b0_0000_0001, survival: 0b1_0110_1001 };
@@ -37,15 +36,15 @@ fn life(name: &str, automaton: Automaton, tuning: Tuning) -> Entry {
     Entry { name: name.into(), shader: automaton.step_shader(tuning), words: Some(words) }
 }
 
-fn defaults() -> Vec<Entry> {
+fn defaults(chip: Chip) -> Vec<Entry> {
     let (board, flood) = (layout(SIDE, 1), layout(SIDE, 2));
     let automaton = Automaton { layout: board, rule: LifeRule::CONWAY, edges: Edges::Wrap, is_software: false };
     let guess = |chip, fuse| Tuning::guess(chip, board, LifeRule::CONWAY, fuse);
-    let (single, fused) = (guess(CHIP, Fuse::Off), guess(CHIP, Fuse::Auto));
+    let (single, fused) = (guess(chip, Fuse::Off), guess(chip, Fuse::Auto));
     let mut entries = vec![
         life("life", automaton, single),
         life("life-fused", automaton, fused),
-        life("life-fused-portable", automaton, guess(Chip { lanes: 1, ..CHIP }, Fuse::Auto)),
+        life("life-fused-portable", automaton, guess(Chip { lanes: 1, ..chip }, Fuse::Auto)),
         life("life-tiles", automaton, single.for_tiles()),
         life("life-fused-tiles", automaton, fused.for_tiles()),
     ];
@@ -67,7 +66,7 @@ fn defaults() -> Vec<Entry> {
 }
 
 /// All that `--fuse` or a calibration can pick: for Life on a plain torus, and where a kernel has the most to do.
-fn candidates() -> Vec<Entry> {
+fn candidates(chip: Chip) -> Vec<Entry> {
     let boards = [
         ("", SIDE, LifeRule::CONWAY, Edges::Wrap),
         ("-seam", SIDE + 3, COSTLY_RULE, Edges::Wrap),
@@ -77,11 +76,11 @@ fn candidates() -> Vec<Entry> {
     for (suffix, side, rule, edges) in boards {
         let automaton = Automaton { layout: layout(side, 1), rule, edges, is_software: false };
         for depth in 1..=Fuse::MAX_DEPTH {
-            let guess = Tuning::guess(CHIP, automaton.layout, rule, Fuse::Depth(depth));
-            assert!(guess.suits(CHIP), "{guess}");
-            for (span, lanes) in [(1, 1), (2, 1), (4, 1), (1, CHIP.lanes)] {
+            let guess = Tuning::guess(chip, automaton.layout, rule, Fuse::Depth(depth));
+            assert!(guess.suits(chip), "{guess}");
+            for (span, lanes) in [(1, 1), (2, 1), (4, 1), (1, chip.lanes)] {
                 let tuning = Tuning { depth, span, lanes, ..guess };
-                if tuning.suits(CHIP) {
+                if tuning.suits(chip) {
                     entries.push(life(
                         &format!("life-depth{depth}-span{span}-lanes{lanes}{suffix}"),
                         automaton,
@@ -121,11 +120,13 @@ fn translate(source: &str) -> (Vec<u32>, Vec<String>) {
 }
 
 #[test]
-#[ignore = "scripts/shader-stats runs it, with SOUPGLASS_KERNEL_FOLDER set"]
+#[ignore = "scripts/shader-stats runs it, with SOUPGLASS_KERNEL_FOLDER and SOUPGLASS_ADAPTER_NAME set"]
 fn write_kernels_for_hardware() {
     let folder = std::path::PathBuf::from(std::env::var_os("SOUPGLASS_KERNEL_FOLDER").expect("a folder"));
+    let adapter_name = std::env::var("SOUPGLASS_ADAPTER_NAME").expect("an adapter's name");
+    let chip = Chip { is_software: false, lanes: 32, registers: Chip::registers_of(&adapter_name) };
     let mut index = String::new();
-    for Entry { name, shader, words } in defaults().into_iter().chain(candidates()) {
+    for Entry { name, shader, words } in defaults(chip).into_iter().chain(candidates(chip)) {
         let (code, bindings) = translate(&shader.source);
         std::fs::write(folder.join(format!("{name}.spv")), bytemuck::cast_slice(&code)).unwrap();
         index += &format!("{name} {} {}\n", words.unwrap_or(0.0), bindings.join(" "));
