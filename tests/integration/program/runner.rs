@@ -4,6 +4,7 @@ use serde_json::Value;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+#[cfg(target_os = "linux")]
 use std::time::{Duration, Instant};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_soupglass");
@@ -125,6 +126,7 @@ pub fn signal(child: &std::process::Child, name: &str) {
 
 /// Waits for something that another process is about to do. The limit only ends a hung test.
 #[track_caller]
+#[cfg(target_os = "linux")]
 pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
     loop {
