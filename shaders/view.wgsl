@@ -25,6 +25,8 @@ struct View {
     // Whether blocks are single cells larger than a pixel.
     is_magnified: u32,
     opacity: f32,
+    // The share of a block's cells that change where it is hottest.
+    boiling: f32,
     outside: vec4f,
     dead: vec4f,
     barrier: vec4f,
@@ -65,10 +67,11 @@ fn life_colour(alive: f32) -> vec3f {
 
 fn activity_colour(alive: f32, changed: f32) -> vec3f {
     let still = mix(view.dead.rgb, view.still.rgb, brightness(alive));
-    // Up close, a cell that has just died is an ember and one that has just been born burns.
-    // From afar, chaos changes about a third of its cells, and a lone glider must still show.
-    let up_close = changed * mix(0.3, 0.9, alive);
-    let from_afar = max(changed * 2.4, max(0.4 * saturate(changed * 16.0), 1.3 * view.faintest * saturate(changed * 400.0)));
+    // Up close, a cell that has just been born burns, and one that has just died is too faint to pass for alive.
+    let up_close = changed * mix(0.11, 0.9, alive);
+    // From afar, a young soup's average must stay dark, so that its hot spots stand out. A lone glider must still show.
+    let heat = pow(clamp(changed / view.boiling, 1e-4, 1.0), 2.2);
+    let from_afar = max(max(heat, 0.1 * saturate(changed * 16.0)), 1.3 * view.faintest * saturate(changed * 400.0));
     return ramp(still, view.heat[0], view.heat[1], view.heat[2], select(from_afar, up_close, view.is_magnified == 1u));
 }
 
@@ -103,7 +106,7 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         default: { return difference_colour(shares.b, shares.r); }
     }
     let on_line = (from_border > vec2(-0.5)) & (from_border <= vec2(0.5));
-    colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.3), select(0.0, view.grid, any(on_line)));
+    colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.45), select(0.0, view.grid, any(on_line)));
     let is_on_board = all(pixel.xy >= view.board.xy) && all(pixel.xy < view.board.zw);
     return vec4(select(view.outside.rgb, colour, is_on_board), view.opacity);
 }

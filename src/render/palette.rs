@@ -29,7 +29,7 @@ pub(crate) fn rgb(colour: Colour) -> [u8; 3] {
     channels
 }
 
-pub(super) struct Colours {
+pub(crate) struct Colours {
     pub outside: Colour,
     pub dead: Colour,
     pub barrier: Colour,
@@ -39,11 +39,11 @@ pub(super) struct Colours {
 }
 
 impl Palette {
-    pub(super) fn colours(self) -> Colours {
+    pub fn colours(self) -> Colours {
         let dark =
             |still, life, heat| Colours { outside: 0x14161c, dead: 0x05070d, barrier: 0x4a5160, still, life, heat };
         match self {
-            Self::Ember => dark(0x4a86cc, [0x1c4f94, 0x3fb4e8, 0xe6faff], [0x5e2468, 0xf2682a, 0xfff0a8]),
+            Self::Ember => dark(0x4a86cc, [0x1c4f94, 0x3fb4e8, 0xe6faff], [0x80293c, 0xf2682a, 0xfff0a8]),
             Self::Glacier => dark(0x8f6d35, [0x7a4a12, 0xf0a630, 0xfff6dc], [0x2b4cc4, 0x3cc4f5, 0xf0fdff]),
             Self::Paper => Colours {
                 outside: 0xd9dbe0,

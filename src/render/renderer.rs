@@ -32,6 +32,14 @@ pub(crate) struct Layer {
     pub board: Option<Rect>,
 }
 
+impl Layer {
+    /// As if the board ended where `area` does.
+    pub fn clipped_to(&self, area: Rect) -> Arc<Self> {
+        let board = self.board.map_or(area, |board| board.intersection(area).unwrap_or(area));
+        Arc::new(Self { picture: self.picture.clone(), board: Some(board), ..*self })
+    }
+}
+
 /// A layer, seen by a camera, in a part of the target.
 #[derive(Clone)]
 pub(crate) struct Pane {
@@ -58,7 +66,8 @@ struct Uniforms {
     faintest: f32,
     is_magnified: u32,
     opacity: f32,
-    padding: [u32; 3],
+    boiling: f32,
+    padding: [u32; 2],
     colours: [[f32; 4]; 12],
 }
 
@@ -87,11 +96,13 @@ impl Uniforms {
             origin: origin.map(|cells| (cells / block) as f32),
             blocks: [layer.blocks.columns as f32, layer.blocks.rows as f32],
             blocks_per_pixel: (1.0 / (camera.scale * block)) as f32,
-            grid: if is_magnified { ((camera.scale as f32 - 6.0) / 8.0).clamp(0.0, 1.0) } else { 0.0 },
+            grid: if is_magnified { ((camera.scale as f32 - 5.0) / 6.0).clamp(0.0, 1.0) } else { 0.0 },
             faintest: if layer.board.is_some() { 0.0 } else { 0.55 },
             is_magnified: is_magnified.into(),
             opacity,
-            padding: [0; 3],
+            // Chaos changes a quarter of its cells, and more than that only in small blocks.
+            boiling: (0.25 + 0.8 / block) as f32,
+            padding: [0; 2],
             colours: [
                 colours.outside,
                 colours.dead,
