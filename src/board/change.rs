@@ -34,6 +34,21 @@ impl Board {
         }
     }
 
+    /// Live and dead cells change places, and barriers stay.
+    pub(crate) fn invert(&mut self) {
+        let (last_word, barriers) = (self.alive.last_word_mask(), self.barriers.as_ref());
+        for y in 0..self.alive.size().height {
+            let row = self.alive.row_mut(y);
+            for word in row.iter_mut() {
+                *word = !*word;
+            }
+            row[row.len() - 1] &= last_word;
+            if let Some(barriers) = barriers {
+                clear(row, barriers.row(y));
+            }
+        }
+    }
+
     /// Exchanges the cells of a board without barriers for those of a grid of its size.
     pub(crate) fn swap_cells(&mut self, cells: &mut BitGrid) {
         assert!(self.size() == cells.size() && self.barriers.is_none());

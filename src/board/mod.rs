@@ -9,7 +9,7 @@ mod geometry;
 pub(crate) mod hash;
 pub(crate) mod interleave;
 mod maze;
-mod orientation;
+pub(crate) mod orientation;
 
 pub use difference::Difference;
 pub use fill::Fill;

@@ -4,13 +4,30 @@ use super::bits::{BitGrid, word_at};
 use super::{Board, Size};
 use crate::Result;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    FlipAcross,
+    FlipDown,
+    Anticlockwise,
+    Clockwise,
+}
+
 impl Board {
+    pub(crate) fn turned(&self, turn: Turn) -> Result<Self> {
+        match turn {
+            Turn::FlipAcross => self.flipped_left_to_right(),
+            Turn::FlipDown => self.flipped_top_to_bottom(),
+            Turn::Clockwise => self.transposed()?.flipped_left_to_right(),
+            Turn::Anticlockwise => self.transposed()?.flipped_top_to_bottom(),
+        }
+    }
+
     /// With rows and columns swapped.
     pub(crate) fn transposed(&self) -> Result<Self> {
         self.with_each_plane(transposed)
     }
 
-    pub(crate) fn flipped_left_to_right(&self) -> Result<Self> {
+    fn flipped_left_to_right(&self) -> Result<Self> {
         self.with_each_plane(|grid| {
             let mut flipped = BitGrid::new(grid.size())?;
             flipped.update_rows(|y, row| {
@@ -22,7 +39,7 @@ impl Board {
         })
     }
 
-    pub(crate) fn flipped_top_to_bottom(&self) -> Result<Self> {
+    fn flipped_top_to_bottom(&self) -> Result<Self> {
         self.with_each_plane(|grid| {
             let mut flipped = BitGrid::new(grid.size())?;
             flipped.update_rows(|y, row| row.copy_from_slice(grid.row(grid.size().height - 1 - y)));

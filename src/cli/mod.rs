@@ -10,6 +10,7 @@ mod doctor;
 mod job;
 mod output;
 mod progress_bar;
+mod region;
 mod render;
 mod run;
 mod signals;

@@ -4,20 +4,17 @@ use super::Outcome;
 use super::board::{BoardArguments, Start};
 use super::output::tell;
 use super::progress_bar::ProgressBar;
-use super::signals;
 use super::window::LookArguments;
+use super::{region, signals, values};
 use crate::board::Rect;
 use crate::error::refuse;
 use crate::format::atomic;
-use crate::playback::{ImageExport, Origin, Session, Setup, save_image};
+use crate::playback::{ImageExport, Origin, Recording, Session, Setup, Shot, Timeline, save_image};
 use crate::progress::Progress;
 use crate::render::{Camera, View, image};
 use crate::{Result, Simulation, Size, count};
 use std::path::PathBuf;
 
-/// Without `--image-size`, the longer side of a picture is at most this, and a cell at most that.
-const LONGER_SIDE: f64 = 1024.0;
-const LARGEST_CELL: f64 = 16.0;
 const GIF_FRAMES: u32 = 60;
 
 #[derive(clap::Args)]
@@ -44,18 +41,16 @@ pub(super) struct Arguments {
     /// Generations from one frame to the next
     #[arg(long, value_name = "K", default_value = "1", value_parser = count::parse)]
     every: u128,
+    /// A GIF's frames a second, from 0.1 to 50
+    #[arg(long, visible_alias = "fps", value_name = "N", default_value_t = image::USUAL_FRAME_RATE, value_parser = values::frame_rate)]
+    frame_rate: f64,
+    /// Draw these cells only: the column and row of their top left, and their size
+    #[arg(long, value_name = "X,Y,WxH", value_parser = region::parse, allow_hyphen_values = true)]
+    region: Option<Rect>,
     #[command(flatten)]
     look: LookArguments,
     #[command(flatten)]
     board: BoardArguments,
-}
-
-/// Whole pixels for each cell if the area is small enough, else a picture of the area's shape.
-fn natural_size(area: Rect) -> Result<Size> {
-    let fitting = LONGER_SIDE / area.width.max(area.height) as f64;
-    let scale = if fitting >= 1.0 { fitting.floor().min(LARGEST_CELL) } else { fitting };
-    let [width, height] = [area.width, area.height].map(|cells| ((cells as f64 * scale).round() as u32).max(1));
-    Size::new(width, height)
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
@@ -72,13 +67,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     arguments.board.start_threads()?;
     let options = arguments.board.engine_options();
     let Start { world, .. } = arguments.board.load(|_| Size::square(1024), std::slice::from_ref(&options))?;
+    region::check(arguments.region, &world)?;
     let rule = world.rule;
     let view = arguments.look.view(rule)?.unwrap_or(View::Density);
 
     // Death times are counted from the first board, which history keeps.
     let history_cap = if view.times_a_flood() { 4 * world.cells.bytes() + 4096 } else { 0 };
-    let mut session =
-        Session::new(Origin::World(world), Setup::new(options.clone(), history_cap), view, &Progress::default())?;
+    let mut session = Session::new(Origin::World(world), Setup::new(options, history_cap), view, &Progress::default())?;
     let progress = signals::interruptible();
     let running = progress.uncounted();
     let bar = ProgressBar::show("running", rule.step_name(), arguments.generations, &running);
@@ -90,33 +85,24 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     drop(bar);
 
-    let timeline = session.timeline_mut();
-    let mut area = timeline.store().extent();
-    if timeline.simulation().size.is_none() {
-        // One camera must hold all the frames, so look ahead at a few of them.
-        let mut ahead = Simulation::new(timeline.snapshot(timeline.now(), &running)?.world, &options)?;
-        let looks = u128::from(frames - 1).min(32);
-        for look in 0..looks {
-            ahead.advance_with_progress(length / looks + u128::from(look < length % looks), &running)?;
-            area = area.union(ahead.store().extent());
-        }
-        area = area.grown(2 + area.width.max(area.height) / 50);
-    }
-    let size = arguments.image_size.map_or_else(|| natural_size(area), Ok)?;
+    let area = match arguments.region {
+        Some(region) => region,
+        None => area_of_all_frames(session.timeline_mut(), frames, length, &running)?,
+    };
+    let size = arguments.image_size.map_or_else(|| image::natural_size(area), Ok)?;
     let camera = Camera::fitting(area, [size.width.into(), size.height.into()]);
-    let bar = ProgressBar::show("drawing", "frame", Some(frames.into()), &progress);
-    save_image(
-        &mut session,
-        &ImageExport {
-            path: arguments.output.clone(),
-            camera,
-            size,
-            palette: arguments.look.palette,
+    let export = ImageExport {
+        path: arguments.output.clone(),
+        shot: Shot { camera, size, palette: arguments.look.palette.unwrap_or_default(), region: arguments.region },
+        recording: Recording {
             frames,
             every: arguments.every,
+            frame_rate: arguments.frame_rate,
+            ends_at_repeat: false,
         },
-        &progress,
-    )?;
+    };
+    let bar = ProgressBar::show_share("drawing", &progress);
+    save_image(&mut session, &export, &progress)?;
     drop(bar);
     tell(format_args!(
         "wrote {} ({size}), computed on {}",
@@ -124,4 +110,19 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         session.timeline().simulation().describe_engine()
     ));
     Ok(Outcome::Done)
+}
+
+/// The whole board. On the plane one camera must hold all the frames, so this looks ahead at a few of them.
+fn area_of_all_frames(timeline: &mut Timeline, frames: u32, length: u128, progress: &Progress) -> Result<Rect> {
+    let mut area = timeline.store().extent();
+    if timeline.simulation().size.is_some() {
+        return Ok(area);
+    }
+    let mut ahead = Simulation::new(timeline.snapshot(timeline.now(), progress)?.world, &timeline.setup().options)?;
+    let looks = u128::from(frames - 1).min(32);
+    for look in 0..looks {
+        ahead.advance_with_progress(length / looks + u128::from(look < length % looks), progress)?;
+        area = area.union(ahead.store().extent());
+    }
+    Ok(area.grown(2 + area.width.max(area.height) / 50))
 }

@@ -5,13 +5,14 @@ use super::board::{BoardArguments, Start};
 use super::job::{Job, Plan};
 use super::output::{Report, Run, tell};
 use super::progress_bar::ProgressBar;
-use super::signals;
 use super::values::choice;
+use super::{region, signals};
+use crate::board::Rect;
 use crate::engine::cycle::Cycle;
 use crate::error::refuse;
 use crate::format::{self, Format, atomic};
 use crate::render::image;
-use crate::{EngineKind, EngineOptions, ErrorKind, Result, Simulation, Size, World, count};
+use crate::{EngineKind, EngineOptions, ErrorKind, Result, Simulation, Size, World, count, memory};
 use serde_json::json;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -40,6 +41,9 @@ pub(super) struct Arguments {
     /// The format to write [default: that of -o's extension, else the input's]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(Format::ALL, Format::name))]
     format: Option<Format>,
+    /// Compute the whole board, and write these cells only: the column and row of their top left, and their size
+    #[arg(long, value_name = "X,Y,WxH", value_parser = region::parse, allow_hyphen_values = true)]
+    region: Option<Rect>,
     /// Write the population of each generation to a CSV file
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
@@ -93,6 +97,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         atomic::check_writable(path)?;
     }
     let start = load(arguments, &options)?;
+    region::check(arguments.region, &start.world)?;
+    if let Some(region) = arguments.region {
+        memory::require(region.size()?.packed_bytes(), "the region")?;
+    }
     let format = arguments.output_format(&start);
     if let Some(format) = format {
         format.check_holds(&start.world)?;
@@ -140,6 +148,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let mut world = simulation.into_world()?;
     if let Some(cycle) = cycle {
         world.generation = cycle.start;
+    }
+    if let Some(region) = arguments.region {
+        world = region::cut_out(region, world)?;
     }
     match (format, arguments.path()) {
         (Some(format), Some(path)) => save(&world, format, path)?,
@@ -201,6 +212,9 @@ fn save_partial(
     }
     if let Some(format) = arguments.format {
         options += &format!(" --format {format}");
+    }
+    if let Some(region) = arguments.region {
+        options += &format!(" --region {}", region::written(region));
     }
     let quoted = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
     tell(format_args!(

@@ -2,6 +2,7 @@
 
 use crate::engine::EngineSpec;
 use crate::error::refuse;
+use crate::render::image::FRAME_RATES;
 use crate::{Error, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::str::FromStr;
@@ -17,6 +18,17 @@ where
 /// `gpu:fuse=auto`. It stays text, because other options give the settings that it leaves out.
 pub(super) fn engine_with_settings(text: &str) -> Result<String> {
     EngineSpec::default().amended(text).map(|_| text.to_ascii_lowercase())
+}
+
+pub(super) fn frame_rate(text: &str) -> Result<f64> {
+    match text.parse() {
+        Ok(rate) if FRAME_RATES.contains(&rate) => Ok(rate),
+        _ => refuse!(
+            "expected {} to {} frames a second, which is what a GIF can hold",
+            FRAME_RATES.start(),
+            FRAME_RATES.end()
+        ),
+    }
 }
 
 /// `0.35` or `35%`.

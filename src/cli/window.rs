@@ -8,7 +8,7 @@ use crate::error::refuse;
 use crate::playback::{Backup, BoardFile, Check, Opening, Origin, RaceReport, Setup, Speed, Summary};
 use crate::progress::Progress;
 use crate::render::{Palette, View};
-use crate::ui::Settings;
+use crate::ui::{Preferences, Settings};
 use crate::window::{self, FrameTimes, Launch, Open};
 use crate::{Edges, Fill, Result, Rule, Size, memory};
 use serde_json::json;
@@ -23,12 +23,12 @@ const LARGE_FILE_BYTES: u64 = 1 << 20;
 /// How a board is coloured, in the window and in pictures.
 #[derive(Clone, clap::Args)]
 pub(super) struct LookArguments {
-    /// What colour means [default: activity for a soup in the window, else density]
+    /// What colour means [default: density; in the window, activity for a soup and death-time for a flood]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(View::ALL, View::name))]
     view: Option<View>,
-    /// The colour scheme
-    #[arg(long, value_name = "NAME", default_value = "ember", ignore_case = true, value_parser = choice(Palette::ALL, Palette::name))]
-    pub palette: Palette,
+    /// The colour scheme [default: ember, or in the window the last one chosen]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(Palette::ALL, Palette::name))]
+    pub palette: Option<Palette>,
 }
 
 impl LookArguments {
@@ -51,7 +51,7 @@ pub(super) struct Arguments {
     /// Generations a second
     #[arg(long, value_name = "N|max", default_value = "60", allow_negative_numbers = true)]
     speed: Speed,
-    /// The window's size in pixels [default: 1280x800]
+    /// The window's size in pixels [default: as it last was, or 1280x800]
     #[arg(long, value_name = "WxH")]
     window: Option<Size>,
     #[command(flatten)]
@@ -123,12 +123,12 @@ impl Arguments {
         };
         let rule = origin.rule();
         // A puzzle is to be seen before it is solved, an empty board is to be drawn on, and an answer is for one moment.
-        let (is_soup, waits_for_user) = match &origin {
-            Origin::Recipe(recipe) => (recipe.fill == Fill::Random, recipe.fill == Fill::Empty),
-            Origin::World(_) => (false, rule.has_fixed_point()),
+        let waits_for_user = match &origin {
+            Origin::Recipe(recipe) => recipe.fill == Fill::Empty,
+            Origin::World(_) => rule.has_fixed_point(),
         };
         let waits_for_user = waits_for_user || self.expect.is_some();
-        let usual_view = if is_soup && View::Activity.suits(rule) { View::Activity } else { View::Density };
+        let usual_view = origin.saved_view().unwrap_or(origin.usual_view());
         Ok(Opening {
             check: self.check(origin.edges())?,
             origin,
@@ -157,15 +157,20 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         Box::new(move |progress| arguments.opening(progress))
     };
     let history_cap = arguments.history.unwrap_or_else(|| HISTORY_CAP.min(memory::available() / 4));
+    // A run that closes by itself is a measurement or a test, which must not depend on the last run or change the next.
+    let preferences_path = Preferences::usual_path().filter(|_| arguments.quit_after.is_none());
+    let mut preferences = preferences_path.as_deref().map(Preferences::read).unwrap_or_default();
+    preferences.palette = arguments.look.palette.unwrap_or(preferences.palette);
     let launch = Launch {
         open,
         setup: Setup::new(board.engine_options(), history_cap.into()),
         settings: Settings {
             speed: arguments.speed,
-            palette: arguments.look.palette,
             shows_plot: arguments.plot,
             reduces_flicker: arguments.reduced_flicker,
         },
+        preferences,
+        preferences_path,
         backup_folder: Backup::usual_folder(),
         size: arguments.window,
         quit_after: arguments.quit_after,

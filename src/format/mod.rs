@@ -146,6 +146,8 @@ pub struct Loaded {
     pub notices: Vec<String>,
     /// Whether the format says where on the plane the cells lie.
     pub(crate) is_positioned: bool,
+    /// Whether the rule is more than the default.
+    pub(crate) has_stated_rule: bool,
 }
 
 /// Reads any supported format, gzipped or not.

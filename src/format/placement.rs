@@ -34,7 +34,13 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loa
         ));
     }
     let world = World { generation: metadata.generation, notes: metadata.notes, ..world };
-    Ok(Loaded { world, format: metadata.format, notices: metadata.notices, is_positioned: metadata.origin.is_some() })
+    Ok(Loaded {
+        world,
+        format: metadata.format,
+        notices: metadata.notices,
+        is_positioned: metadata.origin.is_some(),
+        has_stated_rule: metadata.rule.is_some(),
+    })
 }
 
 fn on_plane(metadata: &mut Metadata<'_>, content: Content, rule: Rule) -> Result<Cells> {

@@ -1,14 +1,18 @@
 //! Edits to cells. Each is made in small parts, so that it costs what it touches and can be cancelled.
 
-use crate::board::Rect;
+use crate::board::{Rect, fill};
 use crate::error::refuse;
 use crate::progress::Progress;
-use crate::{Board, Cell, Result, Simulation};
+use crate::{Board, Cell, Fill, Result, Simulation};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// The largest area that is copied or pasted.
 pub(crate) const MAX_CLIPBOARD_CELLS: i128 = 1 << 26;
 
+/// Few enough that a flood gets through a random cover.
+const RANDOM_BARRIERS: f64 = 0.5;
 /// The brush's largest radius in cells.
 const MAX_RADIUS: f64 = 4096.0;
 /// A stroke is a row of discs, and this many share a box.
@@ -34,6 +38,24 @@ pub(crate) enum Edit {
         y: i128,
     },
     Clear(Rect),
+    /// Replaces every cell of an area.
+    Cover(Rect, Cover),
+    /// Makes a cell `paint`, or dead if it is that already.
+    Toggle {
+        at: [i128; 2],
+        paint: Cell,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cover {
+    Solid(Cell),
+    /// Live and dead cells change places, and barriers stay.
+    Inverse,
+    /// Half the cells alive; under a barrier rule, live cells among barriers.
+    Random {
+        seed: u64,
+    },
 }
 
 /// A rectangle that an edit touches.
@@ -51,15 +73,21 @@ pub(super) struct Patch {
 }
 
 impl Edit {
-    /// Whether it makes cells dead, and so may let a settled flood go on.
+    /// Whether it can make cells dead, and so may let a settled flood go on.
     pub fn opens_cells(&self) -> bool {
-        matches!(self, Self::Stroke { cell: Cell::Dead, .. } | Self::Clear(_))
+        matches!(
+            self,
+            Self::Stroke { cell: Cell::Dead, .. }
+                | Self::Clear(_)
+                | Self::Cover(_, Cover::Solid(Cell::Dead) | Cover::Inverse)
+                | Self::Toggle { .. }
+        )
     }
 
     pub(super) fn bytes(&self) -> u128 {
         match self {
             Self::Paste { board, .. } => board.bytes(),
-            Self::Stroke { .. } | Self::Clear(_) => 0,
+            Self::Stroke { .. } | Self::Clear(_) | Self::Cover(..) | Self::Toggle { .. } => 0,
         }
     }
 
@@ -69,7 +97,9 @@ impl Edit {
         let plain_parts =
             |area: Option<Rect>| area.into_iter().flat_map(tiles).map(|area| Part { area, discs: Vec::new() });
         match *self {
-            Self::Stroke { cell, .. } if !rule.has_state(cell) => {
+            Self::Stroke { cell, .. } | Self::Cover(_, Cover::Solid(cell)) | Self::Toggle { paint: cell, .. }
+                if !rule.has_state(cell) =>
+            {
                 refuse!("{} has no barriers; choose a barrier rule first", rule.family_name())
             }
             Self::Stroke { from, to, radius, .. } => stroke_parts(from, to, radius.min(MAX_RADIUS) as i128, board),
@@ -79,6 +109,13 @@ impl Edit {
             Self::Paste { board: ref pasted, x, y } => {
                 Ok(plain_parts(clipped(pasted.size().at(x, y), board)).collect())
             }
+            Self::Toggle { at: [x, y], .. } => Ok(plain_parts(clipped(Rect::cell(x, y), board)).collect()),
+            Self::Cover(Rect { width, height, .. }, _)
+                if board.is_none() && width.saturating_mul(height) > MAX_CLIPBOARD_CELLS =>
+            {
+                refuse!("an area of {width} x {height} is too large to fill on the unbounded plane; select less")
+            }
+            Self::Cover(area, _) => Ok(plain_parts(clipped(area, board)).collect()),
             Self::Clear(area) => {
                 // On the plane, clearing need not look past the pattern.
                 let area = area.intersection(simulation.store().extent());
@@ -101,12 +138,12 @@ impl Edit {
         progress: &Progress,
         mut overwritten: impl FnMut(Patch),
     ) -> Result<()> {
-        let replaces_on_pasting = simulation.rule.has_state(Cell::Barrier);
+        let has_barriers = simulation.rule.has_state(Cell::Barrier);
         for part in parts {
             progress.check()?;
             let before = simulation.store().read(part.area)?;
             let mut after = before.try_clone()?;
-            self.paint(part, &mut after, replaces_on_pasting)?;
+            self.paint(part, &mut after, has_barriers)?;
             if after != before {
                 overwritten(Patch { x: part.area.x, y: part.area.y, cells: before });
                 simulation.write(&after, part.area.x, part.area.y)?;
@@ -116,7 +153,7 @@ impl Edit {
         Ok(())
     }
 
-    fn paint(&self, part: &Part, cells: &mut Board, replaces_on_pasting: bool) -> Result<()> {
+    fn paint(&self, part: &Part, cells: &mut Board, has_barriers: bool) -> Result<()> {
         match *self {
             Self::Stroke { radius, cell, .. } => {
                 for &[x, y] in &part.discs {
@@ -131,13 +168,25 @@ impl Edit {
             }
             Self::Paste { ref board, x, y } => {
                 let pasted = board.crop(part.area.shifted(-x, -y))?;
-                if replaces_on_pasting {
+                if has_barriers {
                     *cells = pasted;
                 } else {
                     cells.add_live_cells(&pasted);
                 }
             }
             Self::Clear(_) => *cells = Board::new(cells.size())?,
+            Self::Toggle { paint, .. } => cells.set(0, 0, if cells.get(0, 0) == paint { Cell::Dead } else { paint })?,
+            Self::Cover(_, Cover::Solid(cell)) => {
+                let size = cells.size();
+                (0..size.height).try_for_each(|y| cells.fill_span(y, 0, size.width.into(), cell))?;
+            }
+            Self::Cover(_, Cover::Inverse) => cells.invert(),
+            Self::Cover(_, Cover::Random { seed }) => {
+                // Each part has a seed of its own, or a large area would repeat.
+                let seed = FxBuildHasher.hash_one((seed, part.area.x, part.area.y));
+                let (density, barriers) = if has_barriers { (1.0, Some(RANDOM_BARRIERS)) } else { (0.5, None) };
+                *cells = fill::generate(cells.size(), Fill::Random, seed, density, barriers, &Progress::default())?;
+            }
         }
         Ok(())
     }

@@ -1,73 +1,128 @@
-//! What leaves a session other than a saved board: pictures, recordings and the clipboard's text.
+//! Pictures and recordings of a session.
 
 use super::Session;
-use super::edit::MAX_CLIPBOARD_CELLS;
 use crate::board::Rect;
-use crate::engine::Store;
-use crate::error::refuse;
-use crate::format::{self, Format};
+use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::render::{Camera, Palette, Pane, Renderer, image};
-use crate::{Board, Edges, Result, Rule, Size, World, memory};
+use crate::render::image::{self, Pixels};
+use crate::render::{Camera, Palette, Pane, Renderer};
+use crate::{Result, Size};
 use std::path::PathBuf;
 
-/// A picture or a recording to save.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ImageExport {
-    pub path: PathBuf,
+/// A picture is drawn in tiles of this many pixels, which fit any adapter's textures.
+const TILE: [u32; 2] = [4096, 1024];
+
+/// What a picture shows, and how large it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shot {
     pub camera: Camera,
     pub size: Size,
     pub palette: Palette,
-    /// How many frames, and the generations from one to the next.
+    /// Beyond this the picture shows no cells, as if the board ended.
+    pub region: Option<Rect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Recording {
     pub frames: u32,
+    /// The generations from one frame to the next.
     pub every: u128,
+    pub frame_rate: f64,
+    /// Whether it ends early where the board is back at its first frame, so that the GIF's own loop goes on.
+    pub ends_at_repeat: bool,
+}
+
+/// The path's ending says whether it is a PNG, which has no use for `recording`, or a GIF.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ImageExport {
+    pub path: PathBuf,
+    pub shot: Shot,
+    pub recording: Recording,
+}
+
+struct Photographer {
+    gpu: Gpu,
+    renderer: Renderer,
+    shot: Shot,
+}
+
+impl Photographer {
+    fn new(session: &Session, shot: Shot) -> Result<Self> {
+        image::check_size(shot.size)?;
+        let options = &session.timeline().setup().options;
+        let gpu = options.device().map_err(|error| error.within("pictures are drawn with wgpu"))?;
+        Ok(Self { renderer: Renderer::new(&gpu), gpu, shot })
+    }
+
+    fn strip_tops(&self) -> impl Iterator<Item = u32> + use<> {
+        (0..self.shot.size.height).step_by(TILE[1] as usize)
+    }
+
+    /// One row of tiles.
+    fn strip(&mut self, session: &mut Session, top: u32, progress: &Progress) -> Result<Pixels> {
+        let Shot { camera, size, palette, region } = self.shot;
+        session.find_death_times(&progress.uncounted())?;
+        let height = TILE[1].min(size.height - top);
+        let mut strip = vec![[0; 4]; size.width as usize * height as usize];
+        for left in (0..size.width).step_by(TILE[0] as usize) {
+            progress.check()?;
+            let width = TILE[0].min(size.width - left);
+            let from_middle =
+                |start: u32, length: u32, whole: u32| f64::from(start) + (f64::from(length) - f64::from(whole)) / 2.0;
+            let centre =
+                camera.position_at([from_middle(left, width, size.width), from_middle(top, height, size.height)]);
+            let camera = Camera { centre, ..camera };
+            let mut layer = session.layer(camera.visible([width.into(), height.into()]), Some(&self.gpu))?;
+            if let Some(region) = region {
+                layer = layer.clipped_to(region);
+            }
+            let tile = self.renderer.pixels(Pane { layer, camera, viewport: [0, 0, width, height] }, palette)?;
+            for (row, drawn) in strip.chunks_mut(size.width as usize).zip(tile.chunks(width as usize)) {
+                row[left as usize..][..drawn.len()].copy_from_slice(drawn);
+            }
+        }
+        Ok(strip)
+    }
+
+    fn whole(&mut self, session: &mut Session, progress: &Progress) -> Result<Pixels> {
+        let mut pixels = Vec::with_capacity(self.shot.size.area() as usize);
+        for top in self.strip_tops() {
+            pixels.extend(self.strip(session, top, progress)?);
+        }
+        Ok(pixels)
+    }
+}
+
+pub(super) fn preview(session: &mut Session, shot: Shot, progress: &Progress) -> Result<Pixels> {
+    Photographer::new(session, shot)?.whole(session, progress)
 }
 
 /// Saves a picture. A recording runs the board on as it goes, and counts its frames in `progress`.
 pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: &Progress) -> Result<()> {
-    let options = &session.timeline().setup().options;
-    let gpu = options.device().map_err(|error| error.within("pictures are drawn with wgpu"))?;
-    let mut renderer = Renderer::new(&gpu);
-    let Size { width, height } = export.size;
-    progress.begin(export.frames.into());
-    let frame = |index: u32| {
-        progress.check()?;
+    let ImageExport { path, shot, recording } = export;
+    let mut photographer = Photographer::new(session, *shot)?;
+    if image::Kind::of(path)? == image::Kind::Png {
+        progress.begin(shot.size.height.div_ceil(TILE[1]).into());
+        let tops = photographer.strip_tops();
+        let strips = tops.map(|top| photographer.strip(session, top, progress).inspect(|_| progress.add(1)));
+        return image::save_png(path, shot.size, strips);
+    }
+    progress.begin(recording.frames.into());
+    let first = session.timeline_mut().store().counts()?;
+    let mut frame = |index: u32| {
         if index > 0 {
-            session.advance(export.every, &progress.uncounted())?;
+            session.advance(recording.every, &progress.uncounted())?;
+            if recording.ends_at_repeat && session.timeline_mut().store().counts()? == first {
+                return Ok(None);
+            }
         }
-        session.find_death_times(&progress.uncounted())?;
-        let layer = session.layer(export.camera.visible([width.into(), height.into()]), Some(&gpu))?;
         progress.add(1);
-        renderer.pixels(Pane { layer, camera: export.camera, viewport: [0, 0, width, height] }, export.palette)
+        photographer.whole(session, progress).map(Some)
     };
-    image::save(&export.path, export.size, (0..export.frames).map(frame))
-}
-
-/// `area` as text that other programs paste: RLE as Golly writes it, or rows of barrier death.
-pub(super) fn clipboard_text(store: &mut dyn Store, rule: Rule, area: Rect, max_bytes: usize) -> Result<String> {
-    let Some(area) = area.intersection(store.extent()) else { refuse!("the selection is empty") };
-    let Rect { width, height, .. } = area;
-    if width.saturating_mul(height) > MAX_CLIPBOARD_CELLS {
-        refuse!("a selection of {width} x {height} is too large for the clipboard; save the board instead");
-    }
-    let text = as_text(store.read(area)?, rule)?;
-    if text.len() > max_bytes {
-        let [size, limit] = [text.len(), max_bytes].map(|bytes| memory::describe(bytes as u128));
-        refuse!(
-            "the selection is {size} of text, and this desktop's clipboard takes {limit}; select less, or save the board"
-        );
-    }
-    Ok(text)
-}
-
-pub(crate) fn as_text(board: Board, rule: Rule) -> Result<String> {
-    let format = match rule {
-        Rule::Life(_) => Format::Rle,
-        Rule::Barrier(_) => Format::Rows,
-    };
-    let (Size { width, height }, mut text) = (board.size(), Vec::new());
-    format::write(&World::new(board, rule, Edges::Dead)?, format, &mut text)?;
-    // Without its position and its grid, it pastes anywhere.
-    let text = String::from_utf8_lossy(&text).replacen(&format!(":P{width},{height}"), "", 1);
-    Ok(text.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect())
+    image::save_gif(
+        path,
+        shot.size,
+        recording.frame_rate,
+        (0..recording.frames).map_while(|index| frame(index).transpose()),
+    )
 }

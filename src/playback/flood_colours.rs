@@ -20,7 +20,7 @@ pub(super) const AWAKE: Colour = 0x6c93b8;
 const SAMPLES: u32 = 4;
 
 /// What some colours mean.
-pub(crate) type Meaning = (&'static str, &'static [Colour]);
+type Meaning = (&'static str, &'static [Colour]);
 
 pub(crate) const DEATH_LEGEND: [Meaning; 4] =
     [("died early to late", &TIME), ("front", &[FRONT]), ("doomed", &[DOOMED]), ("sealed off", &[SEALED])];

@@ -3,7 +3,9 @@
 mod analysis;
 mod answer;
 mod backup;
+mod bookmark;
 mod busiest;
+mod clipboard;
 mod clock;
 mod contest;
 mod death;
@@ -20,6 +22,7 @@ mod presenter;
 mod protocol;
 mod race;
 mod replaced;
+mod reshape;
 mod saving;
 mod session;
 mod setup;
@@ -33,20 +36,24 @@ mod worker;
 pub(crate) use analysis::Ending;
 pub(crate) use answer::AnswerFile;
 pub(crate) use backup::Backup;
+pub(crate) use bookmark::Bookmark;
+pub(crate) use clipboard::as_text;
 pub(crate) use clock::Clock;
 pub(crate) use contest::{Contest, Solve};
 pub(crate) use death::Fate;
-pub(crate) use edit::{Edit, MAX_CLIPBOARD_CELLS};
-pub(crate) use export::{ImageExport, as_text, save_image};
-pub(crate) use flood_colours::{DEATH_LEGEND, Meaning, PASS_LEGEND};
+pub(crate) use edit::{Cover, Edit, MAX_CLIPBOARD_CELLS};
+pub(crate) use export::{ImageExport, Recording, Shot, save_image};
+pub(crate) use flood_colours::{DEATH_LEGEND, PASS_LEGEND};
 pub(crate) use mailbox::{Mailbox, News};
 pub(crate) use pacing::Speed;
 pub(crate) use passes::PassReport;
 pub(crate) use player::{Check, Opening, Parting, Player, Summary};
 pub(crate) use protocol::{
-    AtEnd, BoardId, Class, Command, Event, Frame, FrameRequest, Outcome, Reply, Request, RequestId, Status, Task,
+    AtEnd, BoardId, Class, Command, Event, Exhibit, Frame, FrameRequest, Outcome, Reply, Request, RequestId, Save,
+    Status, Subject, Task,
 };
 pub(crate) use race::{Lead, RaceReport, Standing};
+pub(crate) use reshape::Reshape;
 pub(crate) use saving::BoardFile;
 pub(crate) use session::Session;
 pub(crate) use setup::Setup;

@@ -102,6 +102,10 @@ impl Pacer {
         }
     }
 
+    pub fn has_run(&self) -> bool {
+        self.marks.len() > 1
+    }
+
     /// Generations a second over about the last second.
     pub fn achieved(&self) -> f64 {
         // The first slice comes with no wait before it, so it is left out.

@@ -1,17 +1,19 @@
 //! What the window and the worker say to each other. docs/architecture.md gives the rules.
 
 use super::{
-    AnswerFile, Backup, Contest, Edit, Ending, Fate, ImageExport, LiveMismatch, PassReport, RaceReport, Speed, Track,
-    Verification,
+    AnswerFile, Backup, Contest, Edit, Ending, Fate, ImageExport, LiveMismatch, PassReport, RaceReport, Reshape, Shot,
+    Speed, Track, Verification,
 };
 use crate::board::Rect;
+use crate::board::orientation::Turn;
 use crate::census::{Census, Find, Kind};
 use crate::engine::EngineSpec;
 use crate::format::Format;
 use crate::gpu::Gpu;
 use crate::named::named_enum;
 use crate::progress::Progress;
-use crate::render::{Layer, View, VisibleArea};
+use crate::render::image::Pixels;
+use crate::render::{Camera, Layer, View, VisibleArea};
 use crate::sweep::Scaling;
 use crate::{Cell, Difference, Edges, EngineKind, Error, Recipe, Rule, Size};
 use std::path::PathBuf;
@@ -26,9 +28,9 @@ named_enum! {
         #[default]
         Continue = "keep running",
         /// Pause.
-        Stop = "stop",
+        Stop = "pause",
         /// Start again with a new seed, unless that would lose edits.
-        Reseed = "reseed",
+        Reseed = "start a new one",
     }
 }
 
@@ -87,6 +89,10 @@ pub(crate) enum Command {
 
     Generate(Recipe),
     Open(PathBuf),
+    /// Opens the text of a pattern, which has no file.
+    OpenText(String),
+    Exhibit(Box<Exhibit>),
+    Reshape(Reshape),
     Recover(Backup),
 
     Rule(Rule),
@@ -95,23 +101,51 @@ pub(crate) enum Command {
         edit: Edit,
         gesture: u64,
     },
+    /// Lifts the cells of an area, which the clipboard could hold, and puts them down with their top left at `to`.
+    Rearrange {
+        area: Rect,
+        turn: Option<Turn>,
+        to: [i128; 2],
+        gesture: u64,
+    },
     Copy {
         area: Rect,
         max_bytes: usize,
         /// With a gesture, it also clears the area once the copy is safe.
         cut: Option<u64>,
     },
-    Save {
-        path: PathBuf,
-        format: Format,
-        /// Whether a board that has been rewound is saved as of its last edit.
-        includes_later_edits: bool,
-    },
+    Save(Save),
+    Preview(Shot),
     SaveMismatch(PathBuf),
     ExportImage(Box<ImageExport>),
     /// Done once the board is copied. The copy is counted on a thread of its own, which reports to this progress
     /// and ends in [`Event::Counted`].
     Census(Progress),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Save {
+    pub path: PathBuf,
+    pub format: Format,
+    /// Whether a board that has been rewound is saved as of its last edit.
+    pub includes_later_edits: bool,
+    /// `None` if it is fitting the board.
+    pub camera: Option<Camera>,
+}
+
+/// A board of the gallery, and how it is best seen.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Exhibit {
+    pub board: Subject,
+    pub view: View,
+    pub speed: Speed,
+    pub race: Option<[EngineSpec; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Subject {
+    Generated(Recipe),
+    Pattern(&'static str),
 }
 
 /// What the window and the worker need to know of a command to schedule it.
@@ -144,6 +178,7 @@ impl Command {
             | Self::FindExtent
             | Self::FindBusiest
             | Self::Solve
+            | Self::Preview(_)
             | Self::Sweep
             | Self::SaveSweep(..) => Class::Navigation,
             Self::Undo | Self::Redo => Class::UndoOrRedo,
@@ -151,12 +186,18 @@ impl Command {
             | Self::Compare(_)
             | Self::Race(_)
             | Self::Expect(_)
+            | Self::OpenText(_)
+            | Self::Exhibit(_)
             | Self::Generate(_)
             | Self::Open(_)
             | Self::Recover(_) => Class::Replacement,
-            Self::Rule(_) | Self::Edit { .. } | Self::Copy { cut: Some(_), .. } => Class::Change,
+            Self::Rule(_)
+            | Self::Reshape(_)
+            | Self::Rearrange { .. }
+            | Self::Edit { .. }
+            | Self::Copy { cut: Some(_), .. } => Class::Change,
             Self::Copy { cut: None, .. }
-            | Self::Save { .. }
+            | Self::Save(_)
             | Self::SaveMismatch(_)
             | Self::ExportImage(_)
             | Self::Census(_) => Class::Output,
@@ -169,19 +210,20 @@ impl Command {
             Self::TogglePlay | Self::Halt | Self::Speed(_) | Self::AtEnd(_) | Self::Display(_) => "Adjusting",
             Self::View(_) | Self::Undo | Self::Redo => "Replaying",
             Self::Engine { .. } | Self::Compare(_) => "Switching engine",
-            Self::Step | Self::StepBack | Self::Seek(_) => "Going to the generation",
+            Self::Step | Self::StepBack | Self::Seek(_) => "Going there",
             Self::Race(_) => "Starting the race",
             Self::Sweep => "Measuring the engines",
             Self::Reset => "Resetting",
             Self::Solve => "Solving",
             Self::FindExtent | Self::FindBusiest => "Searching",
             Self::Generate(_) => "Generating",
-            Self::Open(_) | Self::Recover(_) | Self::Expect(_) => "Opening",
+            Self::Open(_) | Self::Recover(_) | Self::Expect(_) | Self::OpenText(_) | Self::Exhibit(_) => "Opening",
+            Self::Reshape(_) => "Resizing",
             Self::Rule(_) => "Changing the rule",
-            Self::Edit { .. } => "Editing",
+            Self::Edit { .. } | Self::Rearrange { .. } => "Editing",
             Self::Copy { .. } | Self::Census(_) => "Copying",
-            Self::Save { .. } | Self::SaveMismatch(_) | Self::SaveSweep(..) => "Saving",
-            Self::ExportImage(_) => "Drawing the picture",
+            Self::Save(_) | Self::SaveMismatch(_) | Self::SaveSweep(..) => "Saving",
+            Self::ExportImage(_) | Self::Preview(_) => "Drawing the picture",
         }
     }
 }
@@ -200,6 +242,7 @@ pub(crate) enum Reply {
     Fit(Rect),
     FlyTo(Rect),
     Swept(Arc<Scaling>),
+    Preview(Arc<(Size, Pixels)>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -257,8 +300,13 @@ pub(crate) struct Status {
     pub size: Option<Size>,
     /// The whole board, or the box around a pattern as of the last count.
     pub extent: Rect,
-    /// The start of the pattern's name.
+    /// The starts of the pattern's name, author and comments.
     pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: String,
+    pub seed: Option<u64>,
+    /// Where the camera was when the board was saved.
+    pub saved_camera: Option<Camera>,
     pub recipe: Option<Recipe>,
     pub follows_recipe: bool,
     pub generation: u128,

@@ -59,7 +59,7 @@ impl BoardFile {
 pub(super) struct Saved {
     file: Option<BoardFile>,
     edits: Option<EntryId>,
-    /// A recovered board starts with edits that are on no timeline and in no file.
+    /// A recovered or cropped board starts with edits that are on no timeline and in no file.
     is_recovered: bool,
 }
 

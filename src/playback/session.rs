@@ -270,7 +270,7 @@ impl Session {
         } else if main.board == Some(*area) {
             main.clone()
         } else {
-            Arc::new(Layer { picture: main.picture.clone(), board: Some(*area), ..**main })
+            main.clipped_to(*area)
         }))
     }
 

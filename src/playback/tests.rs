@@ -1,6 +1,6 @@
 //! Sessions, driven without a thread or a window.
 
-use super::{Edit, Ending, Fate, Origin, Session, Setup, export};
+use super::{Edit, Ending, Fate, Origin, Session, Setup, clipboard};
 use crate::board::Rect;
 use crate::engine::cycle::Cycle;
 use crate::progress::Progress;
@@ -353,7 +353,7 @@ fn the_clipboard_gets_rle_without_a_grid() {
     let mut session = open(read("x = 3, y = 3, rule = B36/S23:T9,9\nbo$2bo$3o!"), EngineKind::Cpu);
     let rule = session.world().rule;
     assert_eq!(
-        export::clipboard_text(session.timeline_mut().store(), rule, Rect::square(3, 3, 4), 1000).unwrap(),
+        clipboard::text_of(session.timeline_mut().store(), rule, Rect::square(3, 3, 4), 1000).unwrap(),
         "x = 4, y = 4, rule = B36/S23\nbo$2bo$3o!\n"
     );
 }

@@ -1,15 +1,23 @@
 //! PNG and GIF files.
 
+use crate::board::Rect;
 use crate::error::refuse;
 use crate::format::atomic;
-use crate::{Error, Result, Size};
+use crate::{Error, Result, Size, memory};
 use std::io::{self, BufWriter, Write};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-/// The longest side of an image. With blocks of 0.7 pixels, its downsampled picture still fits any adapter's textures.
-const MAX_SIDE: u32 = 5000;
-/// Hundredths of a second.
-const FRAME_DELAY: u16 = 5;
+pub(crate) const MAX_SIDE: u32 = 16384;
+/// Frames a second. A GIF counts in hundredths of a second, and browsers slow down one that asks for less than two.
+pub(crate) const FRAME_RATES: RangeInclusive<f64> = 0.1..=50.0;
+pub(crate) const USUAL_FRAME_RATE: f64 = 20.0;
+/// Without a size, the longer side of a picture is at most this, and a cell at most that.
+const USUAL_LONGER_SIDE: f64 = 1024.0;
+const USUAL_LARGEST_CELL: f64 = 16.0;
+
+/// Rows of RGBA pixels.
+pub(crate) type Pixels = Vec<[u8; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -34,36 +42,59 @@ pub(crate) fn check_size(size: Size) -> Result<Size> {
     Ok(size)
 }
 
-/// Saves RGBA frames: the first as a PNG, or all as a looping GIF.
-pub(crate) fn save(path: &Path, size: Size, frames: impl Iterator<Item = Result<Vec<[u8; 4]>>>) -> Result<()> {
-    let (kind, size) = (Kind::of(path)?, check_size(size)?);
+/// Whole pixels for each cell if the area is small enough, else a picture of the area's shape.
+pub(crate) fn natural_size(area: Rect) -> Result<Size> {
+    let fitting = USUAL_LONGER_SIDE / area.width.max(area.height) as f64;
+    let scale = if fitting >= 1.0 { fitting.floor().min(USUAL_LARGEST_CELL) } else { fitting };
+    let [width, height] = [area.width, area.height].map(|cells| ((cells as f64 * scale).round() as u32).max(1));
+    Size::new(width, height)
+}
+
+fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     atomic::replace(path, |file| {
         let mut file = BufWriter::new(file);
-        let written = match kind {
-            Kind::Png => frames.take(1).try_for_each(|pixels| write_png(&mut file, size, &pixels?)),
-            Kind::Gif => write_gif(&mut file, size, frames),
-        };
-        written.and_then(|()| file.flush()).map_err(Error::from_write)
+        write(&mut file).and_then(|()| file.flush()).map_err(Error::from_write)
     })
 }
 
-fn write_png(file: impl Write, size: Size, pixels: &[[u8; 4]]) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(file, size.width, size.height);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer
-        .write_image_data(&pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<u8>>())?;
-    Ok(writer.finish()?)
+/// `strips` are whole rows from the top down, so that a large picture is never in memory.
+pub(crate) fn save_png(path: &Path, size: Size, strips: impl Iterator<Item = Result<Pixels>>) -> Result<()> {
+    save(path, |file| {
+        let mut encoder = png::Encoder::new(file, size.width, size.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        let mut rows = writer.stream_writer_with_size(1 << 16)?;
+        for strip in strips {
+            rows.write_all(
+                &strip?.into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]).collect::<Vec<u8>>(),
+            )?;
+        }
+        rows.finish()?;
+        Ok(writer.finish()?)
+    })
 }
 
-fn write_gif(file: impl Write, size: Size, frames: impl Iterator<Item = Result<Vec<[u8; 4]>>>) -> io::Result<()> {
+/// The GIF loops.
+pub(crate) fn save_gif(
+    path: &Path,
+    size: Size,
+    frame_rate: f64,
+    frames: impl Iterator<Item = Result<Pixels>>,
+) -> Result<()> {
+    // A frame as pixels, as indices and compressed, and a strip on its way there.
+    memory::require(8 * u128::from(size.area()), format_args!("a {size} GIF"))?;
     let (width, height) = (size.width as u16, size.height as u16);
-    let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(io::Error::other)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-    for pixels in frames {
-        // A frame of at most 256 colours keeps them exactly.
-        let frame = gif::Frame::from_rgba_speed(width, height, pixels?.as_flattened_mut(), 10);
-        encoder.write_frame(&gif::Frame { delay: FRAME_DELAY, ..frame }).map_err(io::Error::other)?;
-    }
-    encoder.into_inner().map(drop).map_err(io::Error::other)
+    // Each frame ends at the hundredth nearest to its time, so that the rate is right on average.
+    let start_of = |frame: u32| (100.0 * f64::from(frame) / frame_rate).round();
+    save(path, |file| {
+        let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        for (index, pixels) in (0..).zip(frames) {
+            // A frame of at most 256 colours keeps them exactly.
+            let frame = gif::Frame::from_rgba_speed(width, height, pixels?.as_flattened_mut(), 10);
+            let delay = (start_of(index + 1) - start_of(index)) as u16;
+            encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(io::Error::other)?;
+        }
+        encoder.into_inner().map(drop).map_err(io::Error::other)
+    })
 }

@@ -9,8 +9,8 @@ pub(crate) use camera::{Camera, Position, VisibleArea};
 pub(crate) use palette::{Colour, EXTRA, MISSING, Palette, rgb};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 
-use crate::Rule;
 use crate::named::named_enum;
+use crate::{Rule, Size};
 
 named_enum! {
     /// What colour means.
@@ -31,6 +31,17 @@ impl View {
         match rule {
             Rule::Life(_) => matches!(self, Self::Density | Self::Activity),
             Rule::Barrier(_) => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
+        }
+    }
+
+    /// What a board opens in. `size` is `None` on the unbounded plane.
+    pub fn usual(rule: Rule, size: Option<Size>, is_soup: bool) -> Self {
+        /// The search that times a larger flood would hold up its opening for seconds.
+        const MAX_TIMED_CELLS: u64 = 1 << 24;
+        match rule {
+            Rule::Life(_) if is_soup => Self::Activity,
+            Rule::Barrier(_) if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => Self::DeathTime,
+            Rule::Life(_) | Rule::Barrier(_) => Self::Density,
         }
     }
 

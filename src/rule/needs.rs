@@ -60,6 +60,11 @@ impl Rule {
         }
     }
 
+    /// Whether empty space is alive in every second generation.
+    pub(crate) fn strobes(self) -> bool {
+        matches!(self, Self::Life(rule) if rule.next(false, 0) && !rule.next(true, 8))
+    }
+
     pub(crate) fn family_name(self) -> &'static str {
         match self {
             Self::Life(_) => "Life",

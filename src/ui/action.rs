@@ -1,8 +1,10 @@
 //! Everything that the user can ask for, and everything that the model asks of the world.
 
+use super::editing::EditAction;
 use super::survey::SurveyAction;
-use super::tools::{Button, Tool, Turn};
+use super::tools::Button;
 use crate::playback::{AtEnd, Backup, Command, FrameRequest, Request, Speed};
+use crate::render::Palette;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,14 +34,17 @@ pub(crate) enum Action {
     Release,
     Centre([i128; 2]),
 
-    Use(Tool),
-    SelectAll,
-    Copy,
-    Cut,
-    Clear,
-    Paste(String),
-    AskForPaste,
-    Turn(Turn),
+    /// Centres a cell, and comes close enough to see it.
+    GoTo([i128; 2]),
+
+    Edit(EditAction),
+    Open(Dialog),
+    /// By its place in the gallery.
+    Exhibit(usize),
+    AskForClipboard(ClipboardUse),
+    SetPalette(Palette),
+    /// By so many steps, or back to 100% for none.
+    ScaleInterface(isize),
     /// Backs out of whatever is open.
     Escape,
 
@@ -75,6 +80,31 @@ pub(crate) enum Switch {
     Magnifier,
     SideBySide,
     ReducedFlicker,
+    AutoFit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Dialog {
+    NewBoard,
+    Gallery,
+    Resize,
+    GoTo,
+    Export,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ClipboardUse {
+    Paste,
+    Open,
+}
+
+impl ClipboardUse {
+    pub fn action(self, text: String) -> Action {
+        match self {
+            Self::Paste => Action::Edit(EditAction::Paste(text)),
+            Self::Open => Action::Do(Command::OpenText(text)),
+        }
+    }
 }
 
 /// A page of the side panel.
@@ -92,6 +122,8 @@ pub(crate) enum Purpose {
     Save,
     Picture,
     Recording,
+    /// A picture or a recording, as the export dialog describes it.
+    Export,
     Mismatch,
     Expected,
     Chart,
@@ -102,7 +134,7 @@ impl Purpose {
         match self {
             Self::Open => "Open a pattern",
             Self::Save => "Save the board",
-            Self::Picture => "Save a picture",
+            Self::Picture | Self::Export => "Save a picture",
             Self::Recording => "Record a GIF",
             Self::Mismatch => "Save a board that shows the mismatch",
             Self::Expected => "Open the expected board",
@@ -123,7 +155,7 @@ pub(crate) enum Effect {
     /// A file dialog that starts at this path.
     Browse(Purpose, PathBuf),
     SetClipboard(String),
-    ReadClipboard,
+    ReadClipboard(ClipboardUse),
     Fullscreen,
     Quit,
 }

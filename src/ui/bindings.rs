@@ -1,8 +1,11 @@
-//! The keys. The help screen and every tooltip are made from this table.
+//! The keys. The help screen, the menus and every tooltip are made from this table.
 
-use super::action::{Action, Purpose, Switch};
+use super::action::{Action, ClipboardUse, Dialog, Purpose, Switch};
+use super::editing::EditAction;
 use super::survey::SurveyAction;
-use super::tools::{Tool, Turn};
+use super::tools::Tool;
+use crate::Cell;
+use crate::board::orientation::Turn;
 use crate::playback::Command;
 use egui::{Event, Key};
 use std::sync::LazyLock;
@@ -42,8 +45,9 @@ impl Binding {
 
 pub(super) type Group = (&'static str, Vec<Binding>);
 
-pub(super) static GROUPS: LazyLock<[Group; 4]> = LazyLock::new(|| {
-    use Action::{Browse, Do, Pan, Toggle, Use, Zoom};
+pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    use Action::{Browse, Do, Edit, Open, Pan, Toggle, Zoom};
+    use EditAction::{Paint, Use};
     use Trigger::{Control, ControlShift, Plain, Typed};
     let bind = |triggers: &[Trigger], action, label| Binding { triggers: triggers.into(), action, label };
     let run = vec![
@@ -54,6 +58,8 @@ pub(super) static GROUPS: LazyLock<[Group; 4]> = LazyLock::new(|| {
         bind(&[Typed('-'), Typed('_')], Action::Slower, "Slower"),
         bind(&[Control(Key::R)], Do(Command::Reset), "Back to the start"),
         bind(&[Typed('s')], Do(Command::Solve), "Solve barrier death now"),
+    ];
+    let compare = vec![
         bind(&[Typed('c')], Action::ToggleCompare, "Check against the CPU"),
         bind(&[Typed('d')], Toggle(Switch::SideBySide), "Side by side, or one pane"),
         bind(&[Typed('t')], Action::ToggleRace, "Race two engines"),
@@ -62,7 +68,8 @@ pub(super) static GROUPS: LazyLock<[Group; 4]> = LazyLock::new(|| {
         bind(&[Typed('e')], Action::ToggleExpected, "Check against a file"),
     ];
     let look = vec![
-        bind(&[Typed('f')], Do(Command::FindExtent), "Fit"),
+        bind(&[Typed('f')], Do(Command::FindExtent), "Fit everything"),
+        bind(&[Typed('a')], Toggle(Switch::AutoFit), "Keep the pattern in sight"),
         bind(&[Typed(']')], Zoom(2.0, None), "Zoom in"),
         bind(&[Typed('[')], Zoom(0.5, None), "Zoom out"),
         bind(&[Plain(Key::ArrowLeft)], Pan([0.2, 0.0]), "Look left"),
@@ -70,46 +77,83 @@ pub(super) static GROUPS: LazyLock<[Group; 4]> = LazyLock::new(|| {
         bind(&[Plain(Key::ArrowUp)], Pan([0.0, 0.2]), "Look up"),
         bind(&[Plain(Key::ArrowDown)], Pan([0.0, -0.2]), "Look down"),
         bind(&[Typed('b')], Do(Command::FindBusiest), "Fly to the next busiest region"),
-        bind(&[Typed('k')], Action::Survey(SurveyAction::ShowOrHide), "Census"),
-        bind(&[Typed('.')], Action::Survey(SurveyAction::Next), "Next of the chosen kind"),
-        bind(&[Typed(',')], Action::Survey(SurveyAction::Previous), "Previous of the chosen kind"),
-        bind(&[Typed('l')], Action::Survey(SurveyAction::Follow), "Follow a spaceship"),
+        bind(&[Control(Key::G)], Open(Dialog::GoTo), "Go to a position…"),
         bind(&[Typed('v')], Action::NextView, "Next view"),
         bind(&[Typed('m')], Toggle(Switch::Magnifier), "Magnifier"),
         bind(&[Typed('g')], Toggle(Switch::Plot), "Population plot"),
         bind(&[Typed('r')], Toggle(Switch::ReducedFlicker), "Reduced flicker"),
     ];
+    let census = vec![
+        bind(&[Typed('k')], Action::Survey(SurveyAction::ShowOrHide), "Census"),
+        bind(&[Typed('.')], Action::Survey(SurveyAction::Next), "Next of the chosen kind"),
+        bind(&[Typed(',')], Action::Survey(SurveyAction::Previous), "Previous of the chosen kind"),
+        bind(&[Typed('l')], Action::Survey(SurveyAction::Follow), "Follow a spaceship"),
+    ];
+    let tools = vec![
+        bind(&[Plain(Key::F5)], Edit(Use(Tool::Move)), "Move"),
+        bind(&[Plain(Key::F2)], Edit(Use(Tool::Draw)), "Draw; a click toggles a cell"),
+        bind(&[Plain(Key::F3)], Edit(Use(Tool::Line)), "Draw a line"),
+        bind(&[Plain(Key::F6)], Edit(Use(Tool::Rectangle)), "Draw a rectangle"),
+        bind(&[Plain(Key::F4)], Edit(Use(Tool::Select)), "Select; drag inside to move it"),
+        bind(&[Typed('1')], Edit(Paint(Cell::Alive)), "Paint live cells"),
+        bind(&[Typed('2')], Edit(Paint(Cell::Dead)), "Paint dead cells"),
+        bind(&[Typed('3')], Edit(Paint(Cell::Barrier)), "Paint walls"),
+    ];
     let edit = vec![
-        bind(&[Plain(Key::F5)], Use(Tool::Move), "Move"),
-        bind(&[Plain(Key::F2)], Use(Tool::Draw), "Draw"),
-        bind(&[Plain(Key::F4)], Use(Tool::Select), "Select"),
-        bind(&[Control(Key::A)], Action::SelectAll, "Select all"),
-        bind(&[Control(Key::X)], Action::Cut, "Cut"),
-        bind(&[Control(Key::C)], Action::Copy, "Copy"),
-        bind(&[Control(Key::V)], Action::AskForPaste, "Paste"),
-        bind(&[Plain(Key::Delete)], Action::Clear, "Clear the selection"),
-        bind(&[Typed('x')], Action::Turn(Turn::FlipAcross), "Flip the paste left to right"),
-        bind(&[Typed('y')], Action::Turn(Turn::FlipDown), "Flip it top to bottom"),
-        bind(&[Typed('<')], Action::Turn(Turn::Anticlockwise), "Turn it anticlockwise"),
-        bind(&[Typed('>')], Action::Turn(Turn::Clockwise), "Turn it clockwise"),
         bind(&[Control(Key::Z)], Do(Command::Undo), "Undo"),
         bind(&[ControlShift(Key::Z), Control(Key::Y)], Do(Command::Redo), "Redo"),
+        bind(&[Control(Key::A)], Edit(EditAction::SelectAll), "Select all"),
+        bind(&[Control(Key::X)], Edit(EditAction::Cut), "Cut"),
+        bind(&[Control(Key::C)], Edit(EditAction::Copy), "Copy"),
+        bind(&[Control(Key::V)], Action::AskForClipboard(ClipboardUse::Paste), "Paste"),
+        bind(&[Plain(Key::Delete)], Edit(EditAction::Clear), "Clear the selection"),
+        bind(&[Control(Key::F)], Edit(EditAction::Fill), "Fill the selection"),
+        bind(&[Typed('i')], Edit(EditAction::Invert), "Invert the selection"),
+        bind(&[Typed('5')], Edit(EditAction::Randomise), "Randomise the selection"),
+        bind(&[Control(Key::K)], Edit(EditAction::Crop), "Crop to the selection"),
+        bind(&[Typed('x')], Edit(EditAction::Turn(Turn::FlipAcross)), "Flip left to right"),
+        bind(&[Typed('y')], Edit(EditAction::Turn(Turn::FlipDown)), "Flip top to bottom"),
+        bind(&[Typed('<')], Edit(EditAction::Turn(Turn::Anticlockwise)), "Turn anticlockwise"),
+        bind(&[Typed('>')], Edit(EditAction::Turn(Turn::Clockwise)), "Turn clockwise"),
+    ];
+    let files = vec![
+        bind(&[Typed('o')], Open(Dialog::Gallery), "Gallery…"),
+        bind(&[ControlShift(Key::N)], Open(Dialog::NewBoard), "New board…"),
+        bind(&[Typed('n'), Control(Key::N)], Action::Reseed, "The same with a new seed"),
+        bind(&[ControlShift(Key::R)], Open(Dialog::Resize), "Size and edges…"),
+        bind(&[Control(Key::O)], Browse(Purpose::Open), "Open…"),
+        bind(&[ControlShift(Key::O)], Action::AskForClipboard(ClipboardUse::Open), "Open the clipboard"),
+        bind(&[Control(Key::S)], Action::Save, "Save"),
+        bind(&[ControlShift(Key::S)], Browse(Purpose::Save), "Save as…"),
+        bind(&[Control(Key::E)], Open(Dialog::Export), "Export a picture or GIF…"),
+        bind(&[Plain(Key::F12)], Browse(Purpose::Picture), "Save the view as a picture…"),
+        bind(&[Plain(Key::F9)], Browse(Purpose::Recording), "Record the view as a GIF…"),
+        bind(&[ControlShift(Key::L)], Action::CopyCommand, "Copy as a command"),
     ];
     let window = vec![
-        bind(&[Typed('n'), Control(Key::N)], Action::Reseed, "New board with a new seed"),
-        bind(&[Control(Key::O)], Browse(Purpose::Open), "Open"),
-        bind(&[Control(Key::S)], Action::Save, "Save"),
-        bind(&[ControlShift(Key::S)], Browse(Purpose::Save), "Save as"),
-        bind(&[Plain(Key::F12)], Browse(Purpose::Picture), "Save a picture"),
-        bind(&[Plain(Key::F9)], Browse(Purpose::Recording), "Record a GIF"),
-        bind(&[ControlShift(Key::L)], Action::CopyCommand, "Copy as a command"),
-        bind(&[Typed('p')], Toggle(Switch::Panel), "Show or hide the panel"),
+        bind(&[Typed('p')], Toggle(Switch::Panel), "Panels and menus"),
         bind(&[Plain(Key::F11)], Action::Fullscreen, "Full screen"),
+        bind(
+            &[Control(Key::Plus), Control(Key::Equals), ControlShift(Key::Plus)],
+            Action::ScaleInterface(1),
+            "Larger interface",
+        ),
+        bind(&[Control(Key::Minus)], Action::ScaleInterface(-1), "Smaller interface"),
+        bind(&[Control(Key::Num0)], Action::ScaleInterface(0), "Usual interface size"),
         bind(&[Typed('?'), Plain(Key::F1)], Toggle(Switch::Help), "Help"),
         bind(&[Plain(Key::Escape)], Action::Escape, "Cancel"),
         bind(&[Control(Key::Q)], Action::Quit, "Quit"),
     ];
-    [("Run", run), ("Look", look), ("Edit", edit), ("Files and window", window)]
+    vec![
+        ("Run", run),
+        ("Look", look),
+        ("Census", census),
+        ("Compare", compare),
+        ("Tools", tools),
+        ("Edit", edit),
+        ("Boards and files", files),
+        ("Window", window),
+    ]
 });
 
 fn all() -> impl Iterator<Item = &'static Binding> {
@@ -118,15 +162,33 @@ fn all() -> impl Iterator<Item = &'static Binding> {
 
 /// "Step (Space)", for an action that has a key.
 pub(super) fn hint(action: &Action) -> Option<String> {
-    all().find(|binding| binding.action == *action).map(|binding| format!("{} ({})", binding.label, binding.key()))
+    of(action).map(|binding| format!("{} ({})", binding.label.trim_end_matches('…'), binding.key()))
+}
+
+pub(super) fn of(action: &Action) -> Option<&'static Binding> {
+    all().find(|binding| binding.action == *action)
+}
+
+/// The keys that mean something else while a pattern waits to be placed.
+pub(super) fn action_while_pasting(event: &Event) -> Option<Action> {
+    let Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+    let far = if modifiers.shift { 10 } else { 1 };
+    Some(Action::Edit(match key {
+        Key::Enter => EditAction::Place,
+        Key::ArrowLeft => EditAction::Nudge([-far, 0]),
+        Key::ArrowRight => EditAction::Nudge([far, 0]),
+        Key::ArrowUp => EditAction::Nudge([0, -far]),
+        Key::ArrowDown => EditAction::Nudge([0, far]),
+        _ => return None,
+    }))
 }
 
 pub(super) fn action_for(event: &Event) -> Option<Action> {
     let trigger = match event {
         // The clipboard keys arrive as events of their own.
-        Event::Copy => return Some(Action::Copy),
-        Event::Cut => return Some(Action::Cut),
-        Event::Paste(text) => return Some(Action::Paste(text.clone())),
+        Event::Copy => return Some(Action::Edit(EditAction::Copy)),
+        Event::Cut => return Some(Action::Edit(EditAction::Cut)),
+        Event::Paste(text) => return Some(ClipboardUse::Paste.action(text.clone())),
         Event::Text(text) => Trigger::Typed(text.parse::<char>().ok()?.to_ascii_lowercase()),
         Event::Key { key, pressed: true, modifiers, repeat, .. }
             if !(modifiers.alt || *repeat && *key == Key::Enter) =>

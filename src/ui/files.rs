@@ -1,13 +1,12 @@
 //! Opening, saving and leaving, and the questions that keep those from losing work.
 
-use super::action::{Effect, Purpose};
+use super::action::{Dialog, Effect, Purpose};
 use super::model::Model;
 use super::requests::Intent;
 use crate::error::refuse;
 use crate::format::Format;
-use crate::playback::{BoardId, Command, ImageExport};
-use crate::render::image;
-use crate::{Cell, Result, Size};
+use crate::playback::{BoardId, Command, Save};
+use crate::{Cell, Fill, Result};
 use std::path::PathBuf;
 
 /// Boards with more cells than this are saved as bitmaps unless the user says otherwise.
@@ -24,6 +23,7 @@ pub(super) enum Leaving {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Question {
     Help,
+    Dialog(Dialog),
     /// The last sweep.
     Chart,
     Path(Purpose, String),
@@ -46,7 +46,7 @@ impl Model {
     }
 
     pub(super) fn ask(&mut self, question: Question) {
-        self.tools.release();
+        self.tools.let_go();
         self.question = Some(question);
     }
 
@@ -90,8 +90,7 @@ impl Model {
     pub(super) fn save_elsewhere(&mut self) {
         let Some(Question::ReplaceFile(_, intent)) = self.question.clone() else { return };
         let purpose = match &intent.command {
-            Command::ExportImage(image) if image.frames > 1 => Purpose::Recording,
-            Command::ExportImage(_) => Purpose::Picture,
+            Command::ExportImage(_) => self.export.last_purpose,
             Command::SaveMismatch(_) => Purpose::Mismatch,
             Command::SaveSweep(..) => Purpose::Chart,
             _ => Purpose::Save,
@@ -116,26 +115,33 @@ impl Model {
     pub(super) fn suggested_path(&self, purpose: Purpose) -> PathBuf {
         let generated =
             || self.status.recipe.map_or("board".into(), |recipe| format!("{}-{}", recipe.fill, recipe.seed));
-        let path = self.status.file.as_ref().map_or_else(
-            || PathBuf::from(generated()).with_extension(self.default_format().1),
-            |(path, _)| path.clone(),
-        );
+        let folder = self.preferences.last_folder.clone().filter(|folder| folder.is_dir()).unwrap_or_default();
+        let path = self
+            .status
+            .file
+            .as_ref()
+            .map_or_else(|| folder.join(generated()).with_extension(self.default_format().1), |(path, _)| path.clone());
         match purpose {
             Purpose::Open | Purpose::Expected => path.with_file_name(""),
             Purpose::Chart => path.with_file_name("scaling.svg"),
             Purpose::Save => path,
-            Purpose::Picture => path.with_extension("png"),
-            Purpose::Recording => path.with_extension("gif"),
+            Purpose::Picture | Purpose::Recording | Purpose::Export => {
+                path.with_extension(self.export.extension(purpose))
+            }
             Purpose::Mismatch => {
                 path.with_file_name(if self.status.rule.has_state(Cell::Barrier) { "fault.pbm" } else { "fault.rle" })
             }
         }
     }
 
+    fn save_command(&self, path: PathBuf, format: Format, includes_later_edits: bool) -> Command {
+        Command::Save(Save { path, format, includes_later_edits, camera: self.viewport.chosen_camera() })
+    }
+
     pub(super) fn save(&mut self, then: Option<Box<Leaving>>) {
         match self.status.file.clone() {
             Some((path, format)) => {
-                let command = Command::Save { path, format, includes_later_edits: then.is_some() };
+                let command = self.save_command(path, format, then.is_some());
                 self.submit(Intent { then, ..self.intent(command) });
             }
             None => self.browse(Purpose::Save, then),
@@ -145,6 +151,7 @@ impl Model {
     /// `may_replace` says whether the user has already agreed to replace a file at this very path.
     pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf, may_replace: bool) -> Result<()> {
         self.question.take_if(|question| matches!(question, Question::Path(..)));
+        self.preferences.note_folder_of(&path);
         if purpose.is_to_read() {
             self.send(if purpose == Purpose::Open { Command::Open(path) } else { Command::Expect(Some(path)) });
             return Ok(());
@@ -155,15 +162,15 @@ impl Model {
         let command = match purpose {
             Purpose::Open | Purpose::Expected | Purpose::Save => {
                 let format = Format::from_path(&path).unwrap_or(self.default_format().0);
-                Command::Save { path, format, includes_later_edits: then.is_some() }
+                self.save_command(path, format, then.is_some())
             }
             Purpose::Mismatch => Command::SaveMismatch(path),
             Purpose::Chart => {
                 let Some(scaling) = self.scaling.clone() else { refuse!("no sweep has been run") };
                 Command::SaveSweep(scaling, path)
             }
-            Purpose::Picture | Purpose::Recording => {
-                let image = self.image_export(path.clone(), purpose == Purpose::Recording)?;
+            Purpose::Picture | Purpose::Recording | Purpose::Export => {
+                let image = self.image_export(path.clone(), purpose)?;
                 is_confirmed &= image.path == path;
                 Command::ExportImage(Box::new(image))
             }
@@ -172,20 +179,19 @@ impl Model {
         Ok(())
     }
 
-    fn image_export(&self, mut path: PathBuf, is_recording: bool) -> Result<ImageExport> {
-        if path.extension().is_none() {
-            path.set_extension(if is_recording { "gif" } else { "png" });
-        }
-        let frames = if image::Kind::of(&path)? == image::Kind::Gif && is_recording { self.form.frames } else { 1 };
-        let [width, height] = self.viewport.size.map(|pixels| pixels as u32);
-        Ok(ImageExport {
-            path,
-            camera: self.viewport.camera,
-            size: image::check_size(Size::new(width, height)?)?,
-            palette: self.settings.palette,
-            frames,
-            every: self.form.every.into(),
-        })
+    pub(super) fn board_name(&self) -> String {
+        let status = &self.status;
+        let file_name =
+            status.file.as_ref().and_then(|(path, _)| path.file_name()).map(|name| name.to_string_lossy().into_owned());
+        let unnamed = match status.recipe.map(|recipe| recipe.fill) {
+            Some(Fill::Random) if status.rule.has_fixed_point() => "A random flood",
+            Some(Fill::Random) => "A random soup",
+            Some(Fill::Maze) => "A maze",
+            Some(Fill::Spiral) => "A spiral",
+            Some(Fill::Serpentine) => "A serpentine",
+            Some(Fill::Empty) | None => "Untitled",
+        };
+        status.name.clone().or(file_name).unwrap_or(unnamed.into())
     }
 
     /// What the window's title bar says.

@@ -1,6 +1,7 @@
-//! What the panel's fields hold while they are being filled in.
+//! What a dialog's fields hold while they are being filled in.
 
 use crate::error::refuse;
+use crate::plane::MAX_LEVEL;
 use crate::playback::Status;
 use crate::{BarrierRule, Edges, Fill, Recipe, Result, Rule, Size};
 
@@ -28,7 +29,7 @@ impl Family {
 }
 
 pub(super) struct Form {
-    pub family: Family,
+    pub rule: Rule,
     pub size: String,
     pub fill: Fill,
     pub density: f64,
@@ -37,21 +38,25 @@ pub(super) struct Form {
     pub dead_share: Option<f64>,
     pub seed: String,
     pub edges: Edges,
-    pub rule: String,
-    pub generation: String,
-    /// The length of a recording, and the generations from one frame to the next.
-    pub frames: u32,
-    pub every: u32,
+    pub position: String,
+    /// What was wrong with them, when they were last entered.
+    pub complaint: Option<String>,
 }
 
 impl Form {
     /// Describes the board that is showing.
     pub fn new(status: &Status) -> Self {
-        let fallback = || Recipe::new(status.size.unwrap_or(Size::square(1024)), status.rule, Recipe::fresh_seed());
+        // A pattern on the plane gets a board with room around it.
+        let side = (status.extent.width.max(status.extent.height).saturating_mul(4)).clamp(256, 1 << 16) as u32;
+        let size = status.size.unwrap_or(Size::square(side.next_power_of_two()));
+        let fallback = || Recipe {
+            edges: status.size.map(|_| status.edges),
+            ..Recipe::new(size, status.rule, Recipe::fresh_seed())
+        };
         let recipe = status.recipe.unwrap_or_else(fallback).under(status.rule);
         let Size { width, height } = recipe.size;
         let mut form = Self {
-            family: Family::of(status.rule),
+            rule: status.rule,
             size: if width == height { width.to_string() } else { format!("{width}x{height}") },
             fill: recipe.fill,
             density: Recipe::LIFE_DENSITY,
@@ -59,12 +64,10 @@ impl Form {
             dead_share: None,
             seed: recipe.seed.to_string(),
             edges: Edges::Wrap,
-            rule: status.rule.to_string(),
-            generation: String::new(),
-            frames: 60,
-            every: 1,
+            position: String::new(),
+            complaint: None,
         };
-        match form.family {
+        match Family::of(form.rule) {
             Family::Life => {
                 form.density = recipe.density_or_default();
                 form.edges = recipe.edges_or_default();
@@ -77,12 +80,21 @@ impl Form {
         form
     }
 
-    /// The board to make. It keeps `current` as its rule unless that is of another family.
-    pub fn recipe(&self, current: Rule) -> Result<Recipe> {
+    /// A column and a row, with a comma or a space between.
+    pub fn position(&self) -> Result<[i128; 2]> {
+        let words = self.position.split([',', ' ', ';']).filter(|word| !word.is_empty());
+        let coordinate = |word: &str| word.parse::<i128>().ok().filter(|at| at.unsigned_abs() <= 1 << MAX_LEVEL);
+        match words.map(coordinate).collect::<Vec<_>>()[..] {
+            [Some(x), Some(y)] => Ok([x, y]),
+            _ => refuse!("expected a column and a row, such as 120, 45"),
+        }
+    }
+
+    /// The board to make.
+    pub fn recipe(&self) -> Result<Recipe> {
         let Ok(seed) = self.seed.trim().parse() else { refuse!("the seed must be a whole number from 0 to 2^64 - 1") };
-        let rule = if Family::of(current) == self.family { current } else { self.family.usual_rule() };
-        let recipe = Recipe { fill: self.fill, ..Recipe::new(self.size.parse()?, rule, seed) };
-        Ok(match self.family {
+        let recipe = Recipe { fill: self.fill, ..Recipe::new(self.size.parse()?, self.rule, seed) };
+        Ok(match Family::of(self.rule) {
             Family::Life => Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe },
             Family::Barrier => {
                 Recipe { barriers: Some(self.barriers), density: self.dead_share.map(|dead| 1.0 - dead), ..recipe }

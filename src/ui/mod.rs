@@ -4,9 +4,14 @@
 mod action;
 mod advice;
 mod bindings;
+mod comparing;
+mod editing;
+mod export;
 mod files;
 mod form;
+mod gallery;
 mod model;
+mod preferences;
 mod requests;
 mod stamps;
 mod survey;
@@ -15,7 +20,9 @@ mod tests;
 mod tools;
 mod viewport;
 mod widgets;
+mod words;
 
 pub(crate) use action::{Action, Effect, Purpose};
 pub(crate) use model::{Machine, Model, Settings};
+pub(crate) use preferences::Preferences;
 pub(crate) use widgets::{Scene, show, show_start, style};

@@ -1,28 +1,33 @@
 //! The window's state, and the one function that applies an action to it.
 
-use super::action::{Action, Effect, Purpose, Switch, Tab};
+use super::action::{Action, Dialog, Effect, Purpose, Switch, Tab};
 use super::advice::with_advice;
+use super::export::Export;
 use super::files::{Browsing, Leaving, Question};
-use super::form::{self, Family, Form};
+use super::form::{self, Form};
+use super::gallery;
+use super::preferences::{INTERFACE_SCALES, Preferences};
 use super::requests::Requests;
 use super::survey::Survey;
 use super::tools::Tools;
 use super::viewport::Viewport;
+use super::words::HelpPage;
 use crate::board::Rect;
-use crate::engine::{EngineSpec, UnionFind};
-use crate::playback::{AtEnd, Backup, Class, Command, Edit, Event, Frame, News, Speed, Status, Task};
-use crate::render::{Palette, View};
+use crate::engine::EngineSpec;
+use crate::playback::{AtEnd, Backup, Class, Command, Event, Frame, News, Speed, Status, Task};
+use crate::render::{Camera, View};
 use crate::sweep::Scaling;
-use crate::{Cell, EngineKind, Recipe, Result};
+use crate::{Cell, Fill, Recipe, Result};
 use std::sync::Arc;
 
+/// Where `-` goes from full speed, if no rate has been measured: to just under this.
+const FASTEST_GUESS: f64 = 2000.0;
 const MAX_MESSAGES: usize = 3;
 const MESSAGE_CHARACTERS: usize = 600;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
     pub speed: Speed,
-    pub palette: Palette,
     pub shows_plot: bool,
     pub reduces_flicker: bool,
 }
@@ -46,6 +51,7 @@ pub(super) struct Message {
 pub(crate) struct Model {
     pub status: Status,
     pub settings: Settings,
+    pub preferences: Preferences,
     pub effects: Vec<Effect>,
     /// Unsaved edits of windows that were ended. The first is on offer.
     pub backups: Vec<Backup>,
@@ -57,7 +63,14 @@ pub(crate) struct Model {
     pub(super) shows_task: bool,
     pub(super) viewport: Viewport,
     pub(super) tools: Tools,
+    /// Whether the board has come since the last frame was laid out.
+    is_camera_new: bool,
     pub(super) form: Form,
+    pub(super) export: Export,
+    /// What the fields outside dialogs hold.
+    pub(super) rule_text: String,
+    pub(super) generation_text: String,
+    pub(super) help_page: HelpPage,
     pub(super) survey: Survey,
     /// The engines that were last chosen for a race.
     pub(super) rivals: Option<[EngineSpec; 2]>,
@@ -73,10 +86,15 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub fn new(status: Status, settings: Settings, machine: Machine) -> Self {
+    pub fn new(status: Status, settings: Settings, mut preferences: Preferences, machine: Machine) -> Self {
+        if let Some((path, _)) = &status.file {
+            preferences.note_file(path);
+        }
         Self {
             viewport: Viewport::new(status.extent, status.size.is_some(), [1000.0, 700.0]),
             form: Form::new(&status),
+            rule_text: status.rule.to_string(),
+            generation_text: String::new(),
             rivals: status.race.as_ref().map(|race| race.asked),
             scaling: None,
             tab: if status.race.is_some() || status.answer.is_some() || status.view == View::Pass {
@@ -86,6 +104,10 @@ impl Model {
             },
             status,
             settings,
+            preferences,
+            is_camera_new: true,
+            export: Export::default(),
+            help_page: HelpPage::default(),
             effects: Vec::new(),
             backups: Vec::new(),
             machine,
@@ -125,6 +147,7 @@ impl Model {
             Switch::Magnifier => self.shows_magnifier,
             Switch::SideBySide => self.is_side_by_side,
             Switch::ReducedFlicker => self.settings.reduces_flicker,
+            Switch::AutoFit => self.viewport.is_auto_fitting(),
         }
     }
 
@@ -136,6 +159,8 @@ impl Model {
             Switch::Magnifier => self.shows_magnifier = is_on,
             Switch::SideBySide => self.is_side_by_side = is_on,
             Switch::ReducedFlicker => self.settings.reduces_flicker = is_on,
+            Switch::AutoFit if is_on => self.viewport.auto_fit(self.status.extent),
+            Switch::AutoFit => self.viewport.hold_still(),
         }
     }
 
@@ -150,7 +175,7 @@ impl Model {
         match action {
             Action::Do(command) => self.send(command),
             Action::Faster => self.apply(Action::SetSpeed(ladder().find(|&rung| rung > speed).unwrap_or(speed))),
-            Action::Slower => self.apply(Action::SetSpeed(ladder().rfind(|&rung| rung < speed).unwrap_or(speed))),
+            Action::Slower => self.apply(Action::SetSpeed(self.slower())),
             Action::SetSpeed(speed) => {
                 self.settings.speed = speed;
                 self.send(Command::Speed(speed));
@@ -173,45 +198,33 @@ impl Model {
             Action::Toggle(switch) => self.set(switch, !self.is_on(switch)),
             Action::Survey(action) => self.survey(action)?,
 
-            Action::Zoom(factor, pixel) => self.viewport.zoom(factor, pixel),
+            Action::Zoom(factor, pixel) => {
+                self.preferences.has_zoomed = true;
+                self.viewport.zoom(factor, pixel);
+            }
             Action::Pan(share) => self.viewport.pan(share),
             Action::Centre(cell) => self.viewport.centre_on(cell),
-            Action::Point(pixel) => {
-                if let Some(edit) = self.tools.point(pixel, &mut self.viewport) {
-                    self.edit(edit);
-                }
-            }
-            Action::Press(button) => {
-                if let Some(edit) = self.tools.press(button, &self.viewport) {
-                    self.edit(edit);
-                }
-            }
-            Action::Release => self.tools.release(),
+            Action::GoTo(cell) => self.viewport.go_to(cell),
+            Action::Point(pixel) => self.point(pixel),
+            Action::Press(button) => self.press(button),
+            Action::Release => self.release()?,
 
-            Action::Use(tool) => {
-                self.tools.tool = tool;
-                self.tools.floating = None;
+            Action::Edit(action) => self.apply_edit_action(action)?,
+            Action::Open(dialog) => self.open_dialog(dialog),
+            Action::Exhibit(index) => {
+                self.question = None;
+                self.send(Command::Exhibit(Box::new(gallery::ITEMS[index].exhibit(self))));
             }
-            Action::SelectAll => self.tools.selection = Some(self.status.extent),
-            Action::Copy => self.copy(None)?,
-            Action::Cut => {
-                self.tools.gesture_number += 1;
-                self.copy(Some(self.tools.gesture_number))?;
-            }
-            Action::Clear => {
-                self.tools.gesture_number += 1;
-                self.edit(Edit::Clear(self.selection()?));
-            }
-            Action::Paste(text) => {
-                self.tools.pick_up(&text, self.status.rule).map_err(|error| error.within("cannot paste"))?
-            }
-            Action::AskForPaste => self.effects.push(Effect::ReadClipboard),
-            Action::Turn(turn) => self.tools.turn(turn)?,
+            Action::AskForClipboard(use_of_it) => self.effects.push(Effect::ReadClipboard(use_of_it)),
+            Action::SetPalette(palette) => self.preferences.palette = palette,
+            Action::ScaleInterface(steps) => self.scale_interface(steps),
             Action::Escape => self.escape(),
 
             Action::Reseed => {
-                self.form.seed = Recipe::fresh_seed().to_string();
-                self.send(Command::Generate(self.form.recipe(self.status.rule)?));
+                self.send(Command::Generate(Recipe {
+                    seed: Recipe::fresh_seed(),
+                    ..Form::new(&self.status).recipe()?
+                }));
             }
             Action::CopyCommand => {
                 let line = form::command_line(&self.status)?;
@@ -261,34 +274,6 @@ impl Model {
         View::ALL.iter().copied().filter(|view| view.suits(self.status.rule)).filter(has_passes).collect()
     }
 
-    /// Whether there are two panes.
-    pub(super) fn is_split(&self) -> bool {
-        let has_partner =
-            self.status.verification.is_some() || self.view() == View::Pass && self.status.answer.is_none();
-        self.status.race.is_some() || has_partner && self.is_side_by_side
-    }
-
-    /// The engines that race, or that would.
-    pub(super) fn rivals(&self) -> [EngineSpec; 2] {
-        let status = &self.status;
-        let suit =
-            |engines: &[EngineSpec; 2]| engines.iter().all(|engine| engine.kind.suits(status.rule, status.edges));
-        let usual = match status.asked.rivals(status.edges) {
-            [first, cpu] if first.kind == EngineKind::Gpu && self.machine.adapters.is_empty() => {
-                [cpu, cpu.with_kind(EngineKind::Reference)]
-            }
-            usual => usual,
-        };
-        status.race.as_ref().map(|race| race.asked).or(self.rivals.filter(suit)).unwrap_or(usual)
-    }
-
-    fn toggle_union_find(&mut self) {
-        let union_find = if self.status.asked.union_find == UnionFind::On { UnionFind::Off } else { UnionFind::On };
-        let spec = EngineSpec { union_find, ..self.status.asked };
-        self.send(Command::Engine { spec, adapter: self.status.asked_adapter.clone() });
-        self.tell(format_args!("union-find is {union_find}"), false);
-    }
-
     pub(super) fn show_tab(&mut self, tab: Tab) {
         self.tab = tab;
         self.shows_panel = true;
@@ -297,25 +282,61 @@ impl Model {
         }
     }
 
-    fn selection(&self) -> Result<Rect> {
-        self.tools.selection.ok_or_else(|| crate::Error::input("nothing is selected; press F4 and drag"))
+    /// From above what the engine achieves, the next step down is below that.
+    fn slower(&self) -> Speed {
+        let ceiling = match self.status.rate {
+            0.0 if self.settings.speed == Speed::MAX => FASTEST_GUESS,
+            0.0 => self.settings.speed.0,
+            achieved => self.settings.speed.0.min(achieved),
+        };
+        let ladder = Speed::ladder(self.status.size.is_none());
+        ladder.iter().copied().rfind(|rung| rung.0 < ceiling).unwrap_or(Speed(ladder[0].0.min(self.settings.speed.0)))
     }
 
-    fn copy(&mut self, cut: Option<u64>) -> Result<()> {
-        self.send(Command::Copy { area: self.selection()?, max_bytes: self.machine.clipboard_bytes, cut });
-        Ok(())
+    fn scale_interface(&mut self, steps: isize) {
+        let (scale, mut scales) = (self.preferences.interface_scale, INTERFACE_SCALES.into_iter());
+        self.preferences.interface_scale = match steps {
+            0 => 1.0,
+            1.. => scales.find(|&larger| larger > scale).unwrap_or(scale),
+            _ => scales.rfind(|&smaller| smaller < scale).unwrap_or(scale),
+        };
     }
 
-    fn edit(&mut self, edit: Edit) {
-        self.send(Command::Edit { edit, gesture: self.tools.gesture_number });
+    fn open_dialog(&mut self, dialog: Dialog) {
+        self.form = Form::new(&self.status);
+        match dialog {
+            Dialog::Export => self.export = Export::new(self),
+            Dialog::NewBoard => self.form.seed = Recipe::fresh_seed().to_string(),
+            Dialog::Gallery | Dialog::Resize | Dialog::GoTo => {}
+        }
+        self.ask(Question::Dialog(dialog));
     }
 
-    /// Backs out of one thing: a question, long work, a paste, or the selection and the messages.
+    /// Once the pane's size is known, points the camera at a board that has just come.
+    pub(super) fn open_camera(&mut self) {
+        if !std::mem::take(&mut self.is_camera_new) {
+            return;
+        }
+        let is_soup =
+            self.status.recipe.is_some_and(|recipe| recipe.fill == Fill::Random) && !self.status.rule.has_fixed_point();
+        // The file may have been run on since, and the pattern have left.
+        let sees_pattern =
+            |camera: &Camera| camera.visible(self.viewport.size).area.intersection(self.status.extent).is_some();
+        match self.status.saved_camera.filter(sees_pattern) {
+            Some(camera) => self.viewport.open_at(camera),
+            None if is_soup && self.status.race.is_none() => self.viewport.open_up_close(self.tools.pixels_per_point),
+            None => {}
+        }
+    }
+
+    /// Backs out of one thing: a question, a drag, long work, a paste, or the selection and the messages.
     fn escape(&mut self) {
         if self.question.is_some() {
             self.apply(Action::Abandon);
+        } else if self.tools.is_dragging() && !self.shows_task {
+            self.tools.let_go();
         } else if let Some(task) = self.task.clone().filter(|_| self.shows_task) {
-            self.tools.release();
+            self.tools.let_go();
             self.requests.cancel(|_| true);
             task.progress.cancel();
             if task.is_background {
@@ -354,15 +375,21 @@ impl Model {
         let status = &self.status;
         if status.board != old.board {
             self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
-            self.form = Form { frames: self.form.frames, every: self.form.every, ..Form::new(status) };
+            self.is_camera_new = true;
             self.frame = Frame::default();
             self.survey.forget();
             self.tools.selection = None;
-            self.tools.release();
+            self.tools.let_go();
             self.messages.retain(|message| !message.is_error);
-        } else if status.rule != old.rule {
-            self.form.rule = status.rule.to_string();
-            self.form.family = Family::of(status.rule);
+        }
+        if status.rule != old.rule {
+            self.rule_text = status.rule.to_string();
+        }
+        if let Some((path, _)) = status.file.as_ref().filter(|_| status.file != old.file) {
+            self.preferences.note_file(path);
+        }
+        if status.race.is_none() {
+            self.viewport.keep_in_sight(status.extent, status.is_running);
         }
         if !status.rule.has_state(self.tools.paint) {
             self.tools.paint = Cell::Alive;
@@ -378,7 +405,7 @@ fn is_worth_cancelling_unseen(command: &Command) -> bool {
     command.class() == Class::Replacement
         || matches!(
             command,
-            Command::Seek(_) | Command::Solve | Command::Sweep | Command::Save { .. } | Command::ExportImage(_)
+            Command::Seek(_) | Command::Solve | Command::Sweep | Command::Save(_) | Command::ExportImage(_)
         )
 }
 

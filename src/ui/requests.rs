@@ -33,7 +33,7 @@ pub(super) struct Requests {
 }
 
 fn is_save(command: &Command) -> bool {
-    matches!(command, Command::Save { .. })
+    matches!(command, Command::Save(_))
 }
 
 fn may_change_edits(command: &Command) -> bool {
@@ -43,6 +43,10 @@ fn may_change_edits(command: &Command) -> bool {
 impl Requests {
     pub fn may_change_edits(&self) -> bool {
         self.pending.iter().any(|pending| may_change_edits(&pending.intent.command))
+    }
+
+    pub fn is_previewing(&self) -> bool {
+        self.pending.iter().any(|pending| matches!(pending.intent.command, Command::Preview(_)))
     }
 
     pub fn is_saving(&self) -> bool {
@@ -114,7 +118,11 @@ impl Model {
         match reply {
             Reply::Nothing => {}
             Reply::Copied(text) => self.effects.push(Effect::SetClipboard(text)),
-            Reply::Fit(area) => self.viewport.fit(area),
+            Reply::Fit(area) => {
+                self.preferences.has_zoomed = true;
+                self.viewport.fit(area);
+            }
+            Reply::Preview(picture) => self.export.preview = Some(picture),
             Reply::FlyTo(area) => self.viewport.fly_to(area),
             Reply::Swept(scaling) => {
                 self.scaling = Some(scaling);
@@ -124,8 +132,10 @@ impl Model {
                 }
             }
         }
-        if let Command::Recover(backup) = &intent.command {
-            self.backups.retain(|offered| offered != backup);
+        match &intent.command {
+            Command::Recover(backup) => self.backups.retain(|offered| offered != backup),
+            Command::Exhibit(exhibit) => self.settings.speed = exhibit.speed,
+            _ => {}
         }
         if let Some(leaving) = intent.then {
             self.leave(*leaving);

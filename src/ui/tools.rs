@@ -2,17 +2,26 @@
 
 use super::viewport::Viewport;
 use crate::board::Rect;
-use crate::error::refuse;
-use crate::format::{self, ReadOptions};
-use crate::playback::{Edit, MAX_CLIPBOARD_CELLS};
-use crate::{Board, Cell, Result, Rule};
+use crate::playback::{Cover, Edit};
+use crate::{Board, Cell, Rule};
 use std::sync::Arc;
+
+/// Pixels a cell from which a click can mean one cell.
+pub(super) const CLICKABLE_SCALE: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
     Move,
     Draw,
+    Line,
+    Rectangle,
     Select,
+}
+
+impl Tool {
+    pub fn paints(self) -> bool {
+        matches!(self, Self::Draw | Self::Line | Self::Rectangle)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,21 +31,48 @@ pub(crate) enum Button {
     Pan,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Turn {
-    FlipAcross,
-    FlipDown,
-    Anticlockwise,
-    Clockwise,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum GestureKind {
+    Pan,
+    Paint(Tool),
+    Select,
+    /// Drags the selection with its cells.
+    Carry(Rect),
 }
 
+/// A button that is down.
 #[derive(Clone, Copy)]
-enum Gesture {
-    Pan,
-    /// The cell where the stroke so far ends.
-    Draw([i128; 2]),
-    /// The corner that stays.
-    Select([i128; 2]),
+pub(super) struct Gesture {
+    pub kind: GestureKind,
+    pub first: [i128; 2],
+    pub last: [i128; 2],
+    /// Without that, it is a click.
+    pub has_moved: bool,
+}
+
+impl Gesture {
+    pub fn area(self) -> Rect {
+        Rect::cell(self.first[0], self.first[1]).union(Rect::cell(self.last[0], self.last[1]))
+    }
+
+    pub fn carried(self, area: Rect) -> Rect {
+        area.shifted(self.last[0] - self.first[0], self.last[1] - self.first[1])
+    }
+}
+
+/// A pattern that waits to be placed.
+pub(super) struct Floating {
+    pub board: Arc<Board>,
+    /// The rule that its text names.
+    pub rule: Option<Rule>,
+    /// The cell under its middle. It follows the pointer and the arrows.
+    pub at: [i128; 2],
+}
+
+impl Floating {
+    pub fn landing(&self) -> Rect {
+        self.board.size().centred().shifted(self.at[0], self.at[1])
+    }
 }
 
 pub(super) struct Tools {
@@ -45,12 +81,13 @@ pub(super) struct Tools {
     pub brush: f32,
     pub pixels_per_point: f32,
     pub paint: Cell,
+    pub fills_rectangles: bool,
+    /// Within a finite board.
     pub selection: Option<Rect>,
-    /// What follows the pointer until a click places it.
-    pub floating: Option<Arc<Board>>,
+    pub floating: Option<Floating>,
     /// In pixels from the middle of the pane.
     pub pointer: Option<[f64; 2]>,
-    gesture: Option<Gesture>,
+    pub gesture: Option<Gesture>,
     /// Counts gestures; the edits of one are undone together.
     pub gesture_number: u64,
 }
@@ -62,6 +99,7 @@ impl Default for Tools {
             brush: 6.0,
             pixels_per_point: 1.0,
             paint: Cell::Alive,
+            fills_rectangles: false,
             selection: None,
             floating: None,
             pointer: None,
@@ -76,86 +114,71 @@ impl Tools {
         self.gesture.is_some()
     }
 
-    pub fn is_panning(&self) -> bool {
-        matches!(self.gesture, Some(Gesture::Pan))
-    }
-
     pub fn cell(&self, viewport: &Viewport) -> Option<[i128; 2]> {
         self.pointer.map(|pixel| viewport.camera.position_at(pixel).cell)
     }
 
-    /// Where the floating pattern would land.
-    pub fn landing(&self, viewport: &Viewport) -> Option<Rect> {
-        let ([x, y], board) = self.cell(viewport).zip(self.floating.as_ref())?;
-        Some(board.size().centred().shifted(x, y))
+    /// The selection, if a drag from where the pointer is would carry it.
+    pub fn graspable(&self, viewport: &Viewport) -> Option<Rect> {
+        let [x, y] = self.cell(viewport)?;
+        self.selection.filter(|area| self.tool == Tool::Select && area.contains(Rect::cell(x, y)))
     }
 
-    pub fn press(&mut self, button: Button, viewport: &Viewport) -> Option<Edit> {
-        let cell = self.cell(viewport)?;
+    pub fn press(&mut self, button: Button, viewport: &Viewport) {
+        let Some(cell) = self.cell(viewport) else { return };
         self.gesture_number += 1;
-        if let Some(place) = self.landing(viewport).filter(|_| button == Button::Tool) {
-            return self.floating.take().map(|board| Edit::Paste { board, x: place.x, y: place.y });
-        }
-        self.gesture = Some(match (button, self.tool) {
-            (Button::Pan, _) | (_, Tool::Move) => Gesture::Pan,
-            (_, Tool::Draw) => Gesture::Draw(cell),
-            (_, Tool::Select) => Gesture::Select(cell),
-        });
-        self.selection.take_if(|_| matches!(self.gesture, Some(Gesture::Select(_))));
-        matches!(self.gesture, Some(Gesture::Draw(_))).then(|| self.stroke(cell, cell, viewport))
+        let kind = match (button, self.tool) {
+            (Button::Pan, _) | (_, Tool::Move) => GestureKind::Pan,
+            (_, Tool::Select) => self.graspable(viewport).map_or(GestureKind::Select, GestureKind::Carry),
+            (_, tool) => GestureKind::Paint(tool),
+        };
+        self.selection.take_if(|_| kind == GestureKind::Select);
+        self.gesture = Some(Gesture { kind, first: cell, last: cell, has_moved: false });
     }
 
+    /// Returns the piece of a freehand stroke that this adds.
     pub fn point(&mut self, pixel: Option<[f64; 2]>, viewport: &mut Viewport) -> Option<Edit> {
-        let (before, now) =
-            std::mem::replace(&mut self.pointer, pixel).zip(pixel).filter(|(before, now)| before != now)?;
-        let cell @ [x, y] = self.cell(viewport)?;
-        match self.gesture? {
-            Gesture::Pan => viewport.drag([now[0] - before[0], now[1] - before[1]]),
-            Gesture::Select([left, top]) => self.selection = Some(Rect::cell(left, top).union(Rect::cell(x, y))),
-            Gesture::Draw(last) if last == cell => {}
-            Gesture::Draw(last) => {
-                self.gesture = Some(Gesture::Draw(cell));
-                return Some(self.stroke(last, cell, viewport));
-            }
+        let before = std::mem::replace(&mut self.pointer, pixel);
+        let (cell, now) = self.cell(viewport).zip(pixel).filter(|_| before != pixel)?;
+        if let Some(floating) = &mut self.floating {
+            floating.at = cell;
+        }
+        let gesture = self.gesture.as_mut()?;
+        let last = std::mem::replace(&mut gesture.last, cell);
+        gesture.has_moved |= last != cell || gesture.kind == GestureKind::Pan;
+        match gesture.kind {
+            GestureKind::Pan => viewport.drag([now[0] - before?[0], now[1] - before?[1]]),
+            GestureKind::Select => self.selection = viewport.clipped(gesture.area()),
+            GestureKind::Paint(Tool::Draw) if last != cell => return Some(self.stroke(last, cell, viewport)),
+            GestureKind::Paint(_) | GestureKind::Carry(_) => {}
         }
         None
     }
 
-    pub fn release(&mut self) {
+    /// Ends the gesture with nothing more done.
+    pub fn let_go(&mut self) {
         self.gesture = None;
+    }
+
+    /// What a painting tool leaves when its button comes up.
+    pub fn finishing_edits(&self, tool: Tool, gesture: Gesture, viewport: &Viewport) -> Vec<Edit> {
+        let Gesture { first, last, has_moved, .. } = gesture;
+        match tool {
+            _ if !has_moved && viewport.camera.scale >= CLICKABLE_SCALE => {
+                vec![Edit::Toggle { at: first, paint: self.paint }]
+            }
+            Tool::Draw if has_moved => Vec::new(),
+            Tool::Rectangle if self.fills_rectangles => vec![Edit::Cover(gesture.area(), Cover::Solid(self.paint))],
+            Tool::Rectangle => {
+                let corners = [first, [last[0], first[1]], last, [first[0], last[1]], first];
+                corners.windows(2).map(|side| self.stroke(side[0], side[1], viewport)).collect()
+            }
+            _ => vec![self.stroke(first, last, viewport)],
+        }
     }
 
     fn stroke(&self, from: [i128; 2], to: [i128; 2], viewport: &Viewport) -> Edit {
         let radius = f64::from(self.brush * self.pixels_per_point) / 2.0 / viewport.camera.scale;
         Edit::Stroke { from, to, radius, cell: self.paint }
-    }
-
-    /// Takes up a pattern in any text format, to be placed on a board under `rule`.
-    pub fn pick_up(&mut self, text: &str, rule: Rule) -> Result<()> {
-        // Only the cells matter here, so a B0 rule that a plane would refuse is no obstacle.
-        let options = ReadOptions {
-            rule: rule.has_b0().then_some(rule),
-            edges: rule.has_b0().then_some(crate::Edges::Dead),
-            max_live_cells: Some(MAX_CLIPBOARD_CELLS),
-            ..Default::default()
-        };
-        let cells = format::read(text.as_bytes(), &options)?.world.cells;
-        let extent = cells.extent();
-        if extent.width.saturating_mul(extent.height) > MAX_CLIPBOARD_CELLS {
-            refuse!("a pattern of {} x {} is too large to paste; open it as a file", extent.width, extent.height);
-        }
-        self.floating = Some(Arc::new(cells.crop(extent)?));
-        Ok(())
-    }
-
-    pub fn turn(&mut self, turn: Turn) -> Result<()> {
-        let Some(board) = &self.floating else { return Ok(()) };
-        self.floating = Some(Arc::new(match turn {
-            Turn::FlipAcross => board.flipped_left_to_right(),
-            Turn::FlipDown => board.flipped_top_to_bottom(),
-            Turn::Clockwise => board.transposed()?.flipped_left_to_right(),
-            Turn::Anticlockwise => board.transposed()?.flipped_top_to_bottom(),
-        }?));
-        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use super::screen::Screen;
 use crate::gpu::{Gpu, adapter, last_line};
 use crate::render::{Palette, Renderer};
-use crate::ui::{Scene, Settings};
+use crate::ui::Scene;
 use crate::{Error, Result};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,6 +12,12 @@ use winit::window::Window;
 
 /// With reduced flicker, a change takes about this long to show: slower than three flashes a second.
 const FADE: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    pub palette: Palette,
+    pub reduces_flicker: bool,
+}
 
 pub(super) struct Graphics {
     screen: Screen,
@@ -91,7 +97,7 @@ impl Graphics {
         context: &egui::Context,
         mut output: egui::FullOutput,
         scene: &Scene,
-        settings: Settings,
+        look: Look,
     ) -> Result<bool> {
         let (gpu, textures) = (self.gpu.clone(), &mut output.textures_delta);
         let (changed, freed) = (std::mem::take(&mut textures.set), std::mem::take(&mut textures.free));
@@ -110,7 +116,7 @@ impl Graphics {
                 &shapes,
                 output.pixels_per_point,
                 scene,
-                settings,
+                look,
             );
             graphics.screen.present(frame);
             painted
@@ -128,7 +134,7 @@ impl Graphics {
         shapes: &[egui::ClippedPrimitive],
         pixels_per_point: f32,
         scene: &Scene,
-        settings: Settings,
+        look: Look,
     ) -> Result<bool> {
         let (gpu, mut is_final) = (self.gpu.clone(), true);
         let screen = egui_wgpu::ScreenDescriptor {
@@ -137,12 +143,12 @@ impl Graphics {
         };
         let mut encoder = gpu.encoder("frame");
         self.interface.update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen);
-        let mut pass = if settings.reduces_flicker {
-            is_final = self.paint_afterglow(&mut encoder, target, scene, settings)?;
+        let mut pass = if look.reduces_flicker {
+            is_final = self.paint_afterglow(&mut encoder, target, scene, look)?;
             Renderer::begin(&mut encoder, target, wgpu::LoadOp::Load)
         } else {
             self.afterglow = None;
-            self.board.draw(&mut encoder, target, &scene.panes, settings.palette, 1.0)?
+            self.board.draw(&mut encoder, target, &scene.panes, look.palette, 1.0)?
         };
         self.interface.render(&mut pass, shapes, &screen);
         drop(pass);
@@ -155,7 +161,7 @@ impl Graphics {
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
         scene: &Scene,
-        settings: Settings,
+        look: Look,
     ) -> Result<bool> {
         let (now, size) = (Instant::now(), target.texture().size());
         let glow = match self.afterglow.take().filter(|glow| glow.picture.texture().size() == size) {
@@ -165,15 +171,15 @@ impl Graphics {
                 picture: self.board.target([size.width, size.height], wgpu::TextureFormat::Rgba16Float)?,
                 blitter: wgpu::util::TextureBlitter::new(&self.gpu.device, self.screen.format()),
                 scene: Scene::default(),
-                palette: settings.palette,
+                palette: look.palette,
                 drawn: now,
                 changed: now,
             },
         };
         let glow = self.afterglow.insert(glow);
-        if glow.scene.panes != scene.panes || glow.palette != settings.palette {
+        if glow.scene.panes != scene.panes || glow.palette != look.palette {
             glow.changed = now;
-            glow.palette = settings.palette;
+            glow.palette = look.palette;
         }
         let share = 1.0 - (-(now - glow.drawn).min(FADE / 4).div_duration_f32(FADE)).exp();
         let is_first = glow.scene.panes.is_empty();
@@ -181,7 +187,7 @@ impl Graphics {
             encoder,
             &glow.picture,
             &scene.panes,
-            settings.palette,
+            look.palette,
             if is_first { 1.0 } else { share },
         )?);
         glow.blitter.copy(&self.gpu.device, encoder, &glow.picture, target);

@@ -12,7 +12,7 @@ pub(crate) use timing::FrameTimes;
 
 use crate::playback::{Opening, Setup, Summary};
 use crate::progress::Progress;
-use crate::ui::{Action, Settings};
+use crate::ui::{Action, Preferences, Settings};
 use crate::{Error, Result, Size};
 use app::App;
 use std::path::PathBuf;
@@ -27,6 +27,9 @@ pub(crate) struct Launch {
     pub open: Open,
     pub setup: Setup,
     pub settings: Settings,
+    pub preferences: Preferences,
+    /// Where changes to them are kept, if they are.
+    pub preferences_path: Option<PathBuf>,
     /// Where windows that were ended have left their unsaved edits.
     pub backup_folder: Option<PathBuf>,
     /// In pixels.

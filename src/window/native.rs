@@ -13,13 +13,13 @@ const LEAST_SIZE: PhysicalSize<u32> = PhysicalSize::new(480, 320);
 /// What a window's frame, a task bar and a menu bar or dock take of a screen.
 const DESKTOP_MARGIN: LogicalSize<u32> = LogicalSize::new(40, 120);
 
-fn usual_size(screen: Option<LogicalSize<u32>>) -> LogicalSize<u32> {
+fn fitted(wanted: LogicalSize<u32>, screen: Option<LogicalSize<u32>>) -> LogicalSize<u32> {
     match screen.filter(|screen| screen.width > DESKTOP_MARGIN.width && screen.height > DESKTOP_MARGIN.height) {
         Some(screen) => LogicalSize::new(
-            USUAL_SIZE.width.min(screen.width - DESKTOP_MARGIN.width),
-            USUAL_SIZE.height.min(screen.height - DESKTOP_MARGIN.height),
+            wanted.width.min(screen.width - DESKTOP_MARGIN.width),
+            wanted.height.min(screen.height - DESKTOP_MARGIN.height),
         ),
-        None => USUAL_SIZE,
+        None => wanted,
     }
 }
 
@@ -40,8 +40,12 @@ pub(super) fn new_input(window: &Window) -> egui_winit::State {
     egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, None)
 }
 
-/// `size` is in pixels.
-pub(super) fn open_window(event_loop: &ActiveEventLoop, size: Option<PhysicalSize<u32>>) -> Result<Arc<Window>> {
+/// `size` is in pixels. Without one, the window gets its `last_size` as far as the screen holds that.
+pub(super) fn open_window(
+    event_loop: &ActiveEventLoop,
+    size: Option<PhysicalSize<u32>>,
+    last_size: Option<[u32; 2]>,
+) -> Result<Arc<Window>> {
     let attributes = Window::default_attributes().with_title("Soupglass").with_window_icon(icon::icon());
     // Desktops find the program's entry and icon by this name.
     #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
@@ -50,7 +54,7 @@ pub(super) fn open_window(event_loop: &ActiveEventLoop, size: Option<PhysicalSiz
     let screen = event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
     let attributes = match size {
         Some(size) => attributes.with_inner_size(size),
-        None => attributes.with_inner_size(usual_size(screen)),
+        None => attributes.with_inner_size(fitted(last_size.map_or(USUAL_SIZE, LogicalSize::from), screen)),
     };
     // A size that is asked for is given, however small.
     let least = size.map_or(LEAST_SIZE, |size| {
@@ -60,6 +64,12 @@ pub(super) fn open_window(event_loop: &ActiveEventLoop, size: Option<PhysicalSiz
         .create_window(attributes.with_min_inner_size(least))
         .map(Arc::new)
         .map_err(|error| Error::machine(format!("cannot open a window: {error}")))
+}
+
+/// `None` while it fills the screen, which is no size to come back at.
+pub(super) fn chosen_size(window: &Window) -> Option<[u32; 2]> {
+    let size = window.inner_size().to_logical::<u32>(window.scale_factor());
+    (window.fullscreen().is_none() && !window.is_maximized() && size.width > 0 && size.height > 0).then(|| size.into())
 }
 
 /// The most text that other programs can take from this desktop's clipboard.
@@ -78,9 +88,10 @@ mod tests {
 
     #[test]
     fn the_usual_window_fits_on_the_screen_with_its_frame() {
-        let on =
-            |width: u32, height: u32, scale: f64| usual_size(Some(PhysicalSize::new(width, height).to_logical(scale)));
+        let on = |width: u32, height: u32, scale: f64| {
+            fitted(USUAL_SIZE, Some(PhysicalSize::new(width, height).to_logical(scale)))
+        };
         assert_eq!(on(1920, 1080, 1.5), LogicalSize::new(1240, 600));
-        assert_eq!([on(1920, 1080, 1.0), on(0, 0, 1.0), usual_size(None)], [USUAL_SIZE; 3]);
+        assert_eq!([on(1920, 1080, 1.0), on(0, 0, 1.0), fitted(USUAL_SIZE, None)], [USUAL_SIZE; 3]);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Playback, Player};
 use crate::error::Cause;
-use crate::playback::{AtEnd, Event};
+use crate::playback::{AtEnd, Event, Speed};
 use crate::progress::Progress;
 use crate::{EngineKind, Result};
 use std::time::Duration;
@@ -12,6 +12,8 @@ const RETRY: Duration = Duration::from_millis(5);
 const IDLE: Duration = Duration::from_secs(3600);
 /// A running board gets this many times as long as counting it takes.
 const RUNNING_PER_COUNTING: u32 = 12;
+/// Up to this speed, a rule under which the whole board flashes shows every generation.
+const FASTEST_STROBE: Speed = Speed(2.0);
 
 impl Player {
     /// Does what is due, until `interruption` is cancelled. Returns how long to wait before the next call.
@@ -74,10 +76,14 @@ impl Player {
         }
         let (started, before) = (self.clock.now(), self.session.timeline().generation());
         let in_powers = self.session.timeline().simulation().engine() == EngineKind::Hashlife;
-        let generations = match self.pacer.due(started, in_powers) {
+        let mut generations = match self.pacer.due(started, in_powers) {
             Ok(generations) => generations,
             Err(wait) => return Ok(wait),
         };
+        if self.session.timeline().simulation().rule.strobes() && self.pacer.speed > FASTEST_STROBE {
+            // Only the even generations are shown, in which empty space is dead.
+            generations += before.wrapping_add(generations) % 2;
+        }
         self.mailbox.set_task_quietly(Some(self.task("Computing", progress, true)));
         let ran = self.session.advance(generations, progress);
         let timeline = self.session.timeline();

@@ -7,7 +7,9 @@ use crate::format::{self, Loaded, ReadOptions};
 use crate::playback::analysis::Analysis;
 use crate::playback::replaced::{Side, SuspendedBoard};
 use crate::playback::saving::Saved;
-use crate::playback::{Backup, BoardFile, BoardId, Origin, Session, Setup, Timeline};
+use crate::playback::{
+    Backup, BoardFile, BoardId, Bookmark, Exhibit, Origin, Reshape, Session, Setup, Subject, Timeline,
+};
 use crate::progress::Progress;
 use crate::{Edges, Fill, Recipe, Result, Rule};
 use std::path::Path;
@@ -50,11 +52,56 @@ impl Player {
         self.prepare_to_leave(is_confirmed, progress)?;
         let loaded = read(path, progress)?;
         let file = BoardFile::opened(path.into(), &loaded);
+        self.show_loaded(loaded, Some(file), progress)
+    }
+
+    pub(super) fn open_text(&mut self, text: &str, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        // First, so that text which is no pattern raises no question about edits.
+        let loaded = format::read(text.as_bytes(), &ReadOptions { progress: progress.clone(), ..Default::default() })
+            .map_err(|error| error.within("the clipboard"))?;
+        self.prepare_to_leave(is_confirmed, progress)?;
+        self.show_loaded(loaded, None, progress)
+    }
+
+    fn show_loaded(&mut self, loaded: Loaded, file: Option<BoardFile>, progress: &Progress) -> Result<()> {
         let session = self.new_session(Origin::World(loaded.world), progress)?;
-        self.replace_board(session, Saved::new(Some(file)), Some(Side::Earlier));
+        self.replace_board(session, Saved::new(file), Some(Side::Earlier));
         for notice in loaded.notices {
             self.tell(notice);
         }
+        Ok(())
+    }
+
+    pub(super) fn exhibit(&mut self, exhibit: &Exhibit, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        match exhibit.board {
+            Subject::Generated(recipe) => self.generate(recipe, is_confirmed, progress)?,
+            Subject::Pattern(text) => self.open_text(text, is_confirmed, progress)?,
+        }
+        self.stop_comparing();
+        self.session.set_view(exhibit.view);
+        if let Some(engines) = exhibit.race {
+            self.start_race(engines, progress)?;
+        }
+        self.pacer.speed = exhibit.speed;
+        self.set_playback(Playback::Running);
+        Ok(())
+    }
+
+    /// The new board takes the file over, and any edits that are not in it.
+    pub(super) fn reshape(&mut self, reshape: Reshape, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        let timeline = self.session.timeline_mut();
+        let (mut world, seed) = (timeline.snapshot(timeline.now(), progress)?.world, timeline.seed());
+        let is_crop = matches!(reshape, Reshape::Crop(_));
+        // The old board has a first and a last checkpoint to be kept with.
+        let loses_nothing =
+            !is_crop && timeline.is_past_all_changes() || 4 * world.cells.bytes() <= self.replaced.cap();
+        Bookmark { seed, ..Bookmark::default() }.write_into(&mut world.notes);
+        let world = reshape.apply(world)?;
+        self.prepare_to_leave(is_confirmed || loses_nothing, progress)?;
+        let session = self.new_session(Origin::World(world), progress)?;
+        let file = self.saved.file().cloned();
+        let saved = if is_crop || self.has_unsaved_edits() { Saved::recovered(file) } else { Saved::new(file) };
+        self.replace_board(session, saved, Some(Side::Earlier));
         Ok(())
     }
 
@@ -117,7 +164,10 @@ impl Player {
 
     fn new_session(&self, origin: Origin, progress: &Progress) -> Result<Session> {
         let setup = self.setup_for(origin.rule(), origin.edges());
-        let session = Session::new(origin, setup, self.session.view(), progress)?;
+        let keeps_view = origin.rule().is_of_same_family(self.session.timeline().simulation().rule)
+            && (!self.session.view().times_a_flood() || origin.usual_view().times_a_flood());
+        let view = origin.saved_view().unwrap_or(if keeps_view { self.session.view() } else { origin.usual_view() });
+        let session = Session::new(origin, setup, view, progress)?;
         progress.check()?;
         Ok(session)
     }

@@ -2,13 +2,14 @@
 
 use super::{Playback, Player};
 use crate::board::Rect;
+use crate::board::orientation::Turn;
 use crate::engine::EngineSpec;
 use crate::format::{self, Format};
 use crate::playback::pacing::Pacer;
 use crate::playback::replaced::Side;
 use crate::playback::saving::check_is_free;
 use crate::playback::timeline::Losses;
-use crate::playback::{Command, Edit, Reply, Session, export};
+use crate::playback::{Bookmark, Command, Edit, Reply, Save, Session, clipboard, export};
 use crate::progress::Progress;
 use crate::render::View;
 use crate::sweep::{Scaling, Sweep};
@@ -24,7 +25,7 @@ impl Player {
         let generation = self.session.timeline().generation();
         let [earliest, _] = self.session.timeline().span();
         match command {
-            Command::TogglePlay if self.playback == Playback::Running => self.set_playback(Playback::Paused),
+            Command::TogglePlay if self.playback == Playback::Running => self.pause()?,
             Command::TogglePlay => self.set_playback(Playback::Running),
             Command::Halt => self.halt(),
             Command::Speed(speed) => self.pacer = Pacer::new(*speed, self.clock.now()),
@@ -65,14 +66,20 @@ impl Player {
 
             Command::Generate(recipe) => self.generate(*recipe, is_confirmed, progress)?,
             Command::Open(path) => self.open(path, is_confirmed, progress)?,
+            Command::OpenText(text) => self.open_text(text, is_confirmed, progress)?,
+            Command::Exhibit(exhibit) => self.exhibit(exhibit, is_confirmed, progress)?,
+            Command::Reshape(reshape) => self.reshape(*reshape, is_confirmed, progress)?,
             Command::Recover(backup) => self.open_backup(backup, is_confirmed, progress)?,
 
             Command::Rule(rule) => self.set_rule(*rule, progress)?,
             Command::Edit { edit, gesture } => self.edit(edit, *gesture, progress)?,
-            Command::Copy { area, max_bytes, cut } => return self.copy(*area, *max_bytes, *cut, progress),
-            Command::Save { path, format, includes_later_edits } => {
-                self.save(path, *format, *includes_later_edits, is_confirmed, progress)?;
+            Command::Rearrange { area, turn, to, gesture } => self.rearrange(*area, *turn, *to, *gesture)?,
+            Command::Preview(shot) => {
+                let pixels = export::preview(&mut self.session, *shot, progress)?;
+                return Ok(Reply::Preview(Arc::new((shot.size, pixels))));
             }
+            Command::Copy { area, max_bytes, cut } => return self.copy(*area, *max_bytes, *cut, progress),
+            Command::Save(save) => self.save(save, is_confirmed, progress)?,
             Command::Census(counting) => self.start_census(counting, progress)?,
             Command::SaveMismatch(path) => self.save_mismatch(path, is_confirmed)?,
             Command::SaveSweep(scaling, path) => self.export(path, is_confirmed, |_| scaling.save(path))?,
@@ -98,6 +105,18 @@ impl Player {
         let scaling = Sweep::short(timeline.simulation().rule, &options).run(progress, |_| Ok(()))?;
         self.set_playback(self.playback);
         Ok(scaling)
+    }
+
+    /// A pause cuts a slice short, before the two single generations that the activity view needs at its end.
+    fn pause(&mut self) -> Result<()> {
+        let has_run = self.pacer.has_run();
+        self.set_playback(Playback::Paused);
+        let timeline = self.session.timeline_mut();
+        let is_lookback_wanted = timeline.setup().keeps_lookback && !timeline.simulation().rule.has_fixed_point();
+        if has_run && is_lookback_wanted && !timeline.is_wrong() && !timeline.store().has_lookback() {
+            self.session.advance(2, &Progress::default())?;
+        }
+        Ok(())
     }
 
     fn halt(&mut self) {
@@ -166,6 +185,16 @@ impl Player {
         Ok(())
     }
 
+    /// It is small enough not to need cancelling, which could leave the cells lifted and not put down.
+    fn rearrange(&mut self, area: Rect, turn: Option<Turn>, [x, y]: [i128; 2], gesture: u64) -> Result<()> {
+        let mut board = self.session.timeline_mut().store().read(area)?;
+        if let Some(turn) = turn {
+            board = board.turned(turn)?;
+        }
+        self.edit(&Edit::Clear(area), gesture, &Progress::default())?;
+        self.edit(&Edit::Paste { board: Arc::new(board), x, y }, gesture, &Progress::default())
+    }
+
     fn tell_losses(&mut self, losses: Losses) {
         if losses.displaces_later_edits {
             self.tell("this replaces the edits that came later; undo brings them back");
@@ -177,27 +206,29 @@ impl Player {
 
     fn copy(&mut self, area: Rect, max_bytes: usize, cut: Option<u64>, progress: &Progress) -> Result<Reply> {
         let rule = self.session.timeline().simulation().rule;
-        let text = export::clipboard_text(self.session.timeline_mut().store(), rule, area, max_bytes)?;
+        let text = clipboard::text_of(self.session.timeline_mut().store(), rule, area, max_bytes)?;
         if let Some(gesture) = cut {
             self.edit(&Edit::Clear(area), gesture, progress)?;
         }
         Ok(Reply::Copied(text))
     }
 
-    fn save(
-        &mut self,
-        path: &Path,
-        format: Format,
-        includes_later_edits: bool,
-        is_confirmed: bool,
-        progress: &Progress,
-    ) -> Result<()> {
+    fn save(&mut self, save: &Save, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        let (&Save { ref path, format, includes_later_edits, camera }, view) = (save, self.session.view());
         let timeline = self.session.timeline_mut();
         let moment = if includes_later_edits { timeline.moment_with_all_edits() } else { timeline.now() };
         if !is_confirmed {
             self.saved.check_may_replace(path, timeline, moment)?;
         }
-        let snapshot = timeline.snapshot(moment, progress)?;
+        let mut snapshot = timeline.snapshot(moment, progress)?;
+        let (rule, size) = (snapshot.world.rule, snapshot.world.cells.size());
+        let view = Some(view).filter(|&view| view.suits(rule) && view != View::usual(rule, size, false));
+        let bookmark = if Bookmark::suits(format) {
+            Bookmark { seed: timeline.seed(), view, camera }
+        } else {
+            Bookmark::default()
+        };
+        bookmark.write_into(&mut snapshot.world.notes);
         self.saved.save(&snapshot, path, format, progress)?;
         self.replaced.note_overwritten(path);
         // Its note names the old file, and what it holds has just been saved or will be written again.
@@ -205,9 +236,8 @@ impl Player {
 
         self.tell(format!("saved {}", path.display()));
         if self.has_unsaved_edits() {
-            self.tell("the edits at later generations are not in the file");
+            self.tell("the later edits are not in the file");
         }
-        let rule = snapshot.world.rule;
         if format.loses_rule(rule) {
             self.tell(format!("the {format} format holds no rule; after opening the file, choose {rule} again"));
         }

@@ -14,7 +14,7 @@ use std::path::Path;
 pub(super) type StartingLine = (BoardId, u64, u128);
 
 impl Player {
-    fn stop_comparing(&mut self) {
+    pub(super) fn stop_comparing(&mut self) {
         self.leave_race();
         self.session.stop_verifier();
         self.session.set_answer(None);
@@ -117,6 +117,8 @@ impl Player {
             | Command::Seek(_)
             | Command::FindBusiest
             | Command::Edit { .. }
+            | Command::Rearrange { .. }
+            | Command::Preview(_)
             | Command::Copy { .. }
             | Command::Census(_)
             | Command::ExportImage(_) => refuse!(BoardIsRacing: "a race runs on copies, while the board itself waits"),

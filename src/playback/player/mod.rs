@@ -17,8 +17,8 @@ use super::race::Race;
 use super::replaced::ReplacedBoards;
 use super::saving::Saved;
 use super::{
-    AtEnd, BoardFile, BoardId, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome, RaceReport, Reply,
-    Request, Session, Setup, Speed, Status, Task, Timeline, Verification,
+    AtEnd, BoardFile, BoardId, Bookmark, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome,
+    RaceReport, Reply, Request, Session, Setup, Speed, Status, Task, Timeline, Verification,
 };
 use crate::engine::{EngineSpec, Listener};
 use crate::error::{Cause, refuse};
@@ -36,8 +36,9 @@ use throttle::Throttle;
 
 /// Replaced boards may take one part in this many of the memory for history.
 const HISTORY_PARTS: u128 = 4;
-/// The most of a pattern's name that is shown.
+/// The most of a pattern's name and of its comments that is shown.
 const NAME_CHARACTERS: usize = 120;
+const COMMENT_CHARACTERS: usize = 4000;
 
 /// How the first board is checked.
 pub(crate) enum Check {
@@ -260,6 +261,8 @@ impl Player {
         let (timeline, analysis) = (self.session.timeline(), self.session.analysis());
         let (simulation, options) = (timeline.simulation(), &timeline.setup().options);
         let is_running = self.playback == Playback::Running;
+        let (notes, start_of) = (&simulation.notes, |text: &str| text.chars().take(NAME_CHARACTERS).collect());
+        let comments = Bookmark::other_comments(notes).iter().flat_map(|line| line.chars().chain(['\n']));
         Status {
             board: self.board,
             file: self.saved.file().map(|file| (file.path.clone(), file.format)),
@@ -267,7 +270,11 @@ impl Player {
             edges: simulation.edges,
             size: simulation.size,
             extent: analysis.extent(),
-            name: simulation.notes.name.as_ref().map(|name| name.chars().take(NAME_CHARACTERS).collect()),
+            name: notes.name.as_deref().map(start_of),
+            author: notes.author.as_deref().map(start_of),
+            comments: comments.take(COMMENT_CHARACTERS).collect(),
+            seed: timeline.seed(),
+            saved_camera: Bookmark::of(notes).camera,
             recipe: timeline.recipe(),
             follows_recipe: timeline.follows_recipe(),
             generation: simulation.generation,

@@ -82,7 +82,8 @@ impl Player {
         }
         self.mailbox.post(|news| news.task = None);
 
-        let generation = self.session.timeline().generation();
+        let (step, generation) =
+            (self.session.timeline().simulation().rule.step_name(), self.session.timeline().generation());
         if let Some(error) = failure {
             self.session.timeline_mut().give_up_repair();
             self.set_playback(Playback::Paused);
@@ -90,10 +91,10 @@ impl Player {
             self.counting.begin(self.session.timeline().version());
             self.events.push(Event::Failed(error.within("the board could not be recovered, and may be wrong")));
         } else if has_lost_device {
-            log::warn!("the GPU device was lost; recovered generation {generation}");
-            self.tell(format!("the GPU device was lost; recovered generation {generation} from the last checkpoint"));
+            log::warn!("the GPU device was lost; recovered {step} {generation}");
+            self.tell(format!("the GPU device was lost; recovered {step} {generation} from the last checkpoint"));
         } else if has_panicked {
-            self.tell(format!("recovered generation {generation} from the last checkpoint; your work can be saved"));
+            self.tell(format!("recovered {step} {generation} from the last checkpoint; your work can be saved"));
         }
     }
 }

@@ -3,8 +3,10 @@
 //! Replay is exact, so checkpoints can be thinned out freely: that costs time, never a moment.
 
 use super::Moment;
+use crate::playback::Bookmark;
 use crate::progress::Progress;
-use crate::{Edges, Recipe, Result, Rule, World};
+use crate::render::View;
+use crate::{Edges, Fill, Recipe, Result, Rule, World};
 
 const MAX_CHECKPOINTS: usize = 24;
 
@@ -26,6 +28,19 @@ impl Origin {
         match self {
             Self::Recipe(recipe) => recipe.edges_or_default(),
             Self::World(world) => world.edges,
+        }
+    }
+
+    /// The view that it was saved in, if it names one that suits it.
+    pub fn saved_view(&self) -> Option<View> {
+        let Self::World(world) = self else { return None };
+        Bookmark::of(&world.notes).view.filter(|view| view.suits(world.rule))
+    }
+
+    pub fn usual_view(&self) -> View {
+        match self {
+            Self::Recipe(recipe) => View::usual(recipe.rule, Some(recipe.size), recipe.fill == Fill::Random),
+            Self::World(world) => View::usual(world.rule, world.cells.size(), false),
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) use entry::{EntryId, Moment};
 pub(super) use history::History;
 pub(super) use snapshots::{FloodStart, Snapshot};
 
-use super::Setup;
+use super::{Bookmark, Setup};
 use crate::census::{self, Find, Kind};
 use crate::engine::Store;
 use crate::progress::Progress;
@@ -100,6 +100,12 @@ impl Timeline {
 
     pub fn recipe(&self) -> Option<Recipe> {
         self.history.recipe
+    }
+
+    /// The seed that the board grew from, in this window or before it was saved.
+    pub fn seed(&self) -> Option<u64> {
+        let own = self.recipe().filter(Recipe::uses_seed).map(|recipe| recipe.seed);
+        own.or_else(|| Bookmark::of(&self.simulation.notes).seed)
     }
 
     /// Time spent computing.

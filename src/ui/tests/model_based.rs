@@ -359,14 +359,16 @@ impl Test {
 
     fn check(&mut self) {
         let (sheet, status) = (&self.now.sheet, self.rig.model.status.clone());
-        assert_eq!(self.rig.world(), sheet.world(sheet.place));
+        // The model knows nothing of the seed and view that a save notes.
+        let bare = |world: World| World { notes: Default::default(), ..world };
+        assert_eq!(bare(self.rig.world()), sheet.world(sheet.place));
         assert_eq!((status.generation, status.solved_at), (sheet.place.0, sheet.solved_at(sheet.place.1)));
         assert_eq!(self.rig.model.has_unsaved_edits(), sheet.is_unsaved());
         assert_eq!(status.file, self.now.file.map(|binding| (self.rig.path(FILES[binding.file]), Format::Pbm)));
         assert_eq!(self.rig.model.question, None);
         for (name, (content, _)) in FILES.into_iter().zip(&self.files) {
             assert_eq!(
-                &format::open(self.rig.path(name), &Default::default()).ok().map(|loaded| loaded.world),
+                &format::open(self.rig.path(name), &Default::default()).ok().map(|loaded| bare(loaded.world)),
                 content
             );
         }

@@ -1,10 +1,11 @@
 //! A model joined to a player. Each runs only when a test says so, and time passes only when it is read.
 
+use crate::board::Rect;
 use crate::playback::{
     Backup, BoardFile, Clock, Command, Edit, Event, Mailbox, Opening, Origin, Outcome, Player, Setup, Speed,
 };
 use crate::progress::Progress;
-use crate::render::{Palette, View};
+use crate::render::{Position, View};
 use crate::testing::{Stage, Tampered, spoil};
 use crate::ui::{Action, Effect, Machine, Model, Settings};
 use crate::{Cell, EngineKind, Error, Recipe, Result, Simulation, World, format};
@@ -111,9 +112,9 @@ impl Rig {
         };
         let mailbox = Arc::new(Mailbox::new(|| {}));
         let player = Player::new(opening, setup, mailbox.clone(), &Progress::default()).unwrap();
-        let settings = Settings { speed, palette: Palette::Ember, shows_plot: false, reduces_flicker: false };
+        let settings = Settings { speed, shows_plot: false, reduces_flicker: false };
         let machine = Machine { adapters: Vec::new(), free_memory: 1 << 30, clipboard_bytes: 10_000 };
-        let mut model = Model::new(mailbox.take().status.unwrap(), settings, machine);
+        let mut model = Model::new(mailbox.take().status.unwrap(), settings, Default::default(), machine);
         model.backups = Backup::find_abandoned(&backup_folder);
         Self { model, player, folder, outcomes: Vec::new(), effects: Vec::new(), mailbox, plan, time }
     }
@@ -169,6 +170,12 @@ impl Rig {
             self.player.work_in_background(&Progress::default());
             self.hear();
         }
+    }
+
+    /// Moves the pointer to the middle of a cell.
+    pub fn point_at(&mut self, x: i128, y: i128) {
+        let pixel = self.model.viewport.camera.pixel_of(Position::middle_of(Rect::cell(x, y)));
+        self.act(Action::Point(Some(pixel)));
     }
 
     pub fn has_said(&self, words: &str) -> bool {

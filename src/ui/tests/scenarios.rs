@@ -5,6 +5,7 @@ use crate::board::Rect;
 use crate::engine::EngineSpec;
 use crate::playback::{AtEnd, Command, Edit, Ending, Origin, Outcome, Parting, Speed};
 use crate::testing::{expected, read, recipe, soup, start_wrong};
+use crate::ui::editing::EditAction;
 use crate::ui::files::Question;
 use crate::ui::{Action, Effect, Purpose};
 use crate::{Cell, Edges, EngineKind, Fill, Recipe, Simulation, format};
@@ -147,10 +148,13 @@ fn saving_first_goes_on_only_if_that_very_save_works() {
     assert!(!rig.has_quit() && rig.text("a.rle") != GLIDER);
 
     let mut rig = Rig::generated(recipe(20, 20, "Life"));
-    rig.act(Action::SelectAll);
-    for action in
-        [Action::Clear, Action::Quit, Action::SaveFirst, Action::Chose(Purpose::Save, rig.path("no/folder.rle"))]
-    {
+    rig.act(Action::Edit(EditAction::SelectAll));
+    for action in [
+        Action::Edit(EditAction::Clear),
+        Action::Quit,
+        Action::SaveFirst,
+        Action::Chose(Purpose::Save, rig.path("no/folder.rle")),
+    ] {
         rig.act(action);
     }
     assert!(!rig.has_quit() && rig.has_said("cannot write"));
@@ -287,8 +291,8 @@ fn a_picture_replaces_no_file_that_the_user_has_not_been_asked_about() {
 fn what_the_clipboard_cannot_take_is_neither_copied_nor_cut() {
     let mut rig = Rig::generated(recipe(300, 300, "Life"));
     let before = rig.world();
-    rig.act(Action::SelectAll);
-    rig.act(Action::Cut);
+    rig.act(Action::Edit(EditAction::SelectAll));
+    rig.act(Action::Edit(EditAction::Cut));
     assert!(rig.has_said("clipboard takes") && rig.world() == before);
     assert!(!rig.effects.iter().any(|effect| matches!(effect, Effect::SetClipboard(_))));
 }

@@ -2,10 +2,12 @@
 
 use super::rig::Rig;
 use crate::board::Rect;
+use crate::board::orientation::Turn;
 use crate::playback::{Command, Edit, LiveMismatch, News, Speed, Status};
 use crate::testing::recipe;
+use crate::ui::editing::EditAction;
 use crate::ui::files::Question;
-use crate::ui::tools::{Button, Tool, Turn};
+use crate::ui::tools::{Button, Tool};
 use crate::ui::{Action, Effect, Model, Purpose};
 use crate::{Cell, Difference, Recipe};
 use egui::Key;
@@ -50,19 +52,21 @@ fn speed_climbs_from_below_one_to_unlimited() {
 fn the_left_button_uses_the_tool_and_the_others_pan() {
     let mut model = model("Life");
     let drag = |model: &Model, tool, button| {
-        [Action::Use(tool), model.at(10, 20), Action::Press(button), model.at(30, 25), Action::Release]
+        [
+            Action::Edit(EditAction::Use(tool)),
+            model.at(10, 20),
+            Action::Press(button),
+            model.at(30, 25),
+            Action::Release,
+        ]
     };
     let effects = model.commands_of(drag(&model, Tool::Draw, Button::Tool));
-    let [Command::Edit { gesture: first, .. }, Command::Edit { edit: Edit::Stroke { from, to, .. }, gesture: second }] =
-        &effects[..]
-    else {
-        panic!("{effects:?}")
-    };
-    assert_eq!((*from, *to, first), ([10, 20], [30, 25], second));
+    let [Command::Edit { edit: Edit::Stroke { from, to, .. }, .. }] = &effects[..] else { panic!("{effects:?}") };
+    assert_eq!((*from, *to), ([10, 20], [30, 25]));
 
     model.effects_of(drag(&model, Tool::Select, Button::Tool));
     assert_eq!(
-        model.commands_of([Action::Copy]),
+        model.commands_of([Action::Edit(EditAction::Copy)]),
         [Command::Copy {
             area: Rect { x: 10, y: 20, width: 21, height: 6 },
             max_bytes: model.machine.clipboard_bytes,
@@ -79,9 +83,9 @@ fn the_left_button_uses_the_tool_and_the_others_pan() {
 fn a_paste_floats_turns_and_lands_where_it_is_clicked() {
     let mut model = model("Life");
     let effects = model.commands_of([
-        Action::Paste("3o$o!".into()),
-        Action::Turn(Turn::Clockwise),
-        Action::Turn(Turn::FlipDown),
+        Action::Edit(EditAction::Paste("3o$o!".into())),
+        Action::Edit(EditAction::Turn(Turn::Clockwise)),
+        Action::Edit(EditAction::Turn(Turn::FlipDown)),
         model.at(50, 60),
         Action::Press(Button::Tool),
     ]);
@@ -92,7 +96,7 @@ fn a_paste_floats_turns_and_lands_where_it_is_clicked() {
     );
 
     for (text, cause) in [("not a pattern", "not a pattern"), ("60000000o$60000000o!", "too many cells")] {
-        model.apply(Action::Paste(text.into()));
+        model.apply(Action::Edit(EditAction::Paste(text.into())));
         assert!(model.tools.floating.is_none() && model.messages.last().unwrap().text.contains(cause));
     }
 }
@@ -125,8 +129,10 @@ fn type_into(harness: &mut Harness<'_, Model>, field: &str, text: &str) {
 }
 
 #[test]
-fn the_panel_makes_the_board_that_its_fields_describe() {
+fn the_dialog_makes_the_board_that_its_fields_describe() {
     let mut harness = harness(model("Life"));
+    harness.get_by_label("New").click();
+    harness.run_steps(3);
     harness.get_by_label("Barrier death").click();
     type_into(&mut harness, "N or WxH", "640x480");
     type_into(&mut harness, "seed", "9");
@@ -134,6 +140,8 @@ fn the_panel_makes_the_board_that_its_fields_describe() {
     let wanted = Recipe { seed: 9, barriers: Some(0.58), ..recipe(640, 480, "barrier") };
     assert_eq!(commands(&mut harness), [Command::Generate(wanted)]);
 
+    harness.get_by_label("New").click();
+    harness.run_steps(3);
     type_into(&mut harness, "N or WxH", "huge");
     harness.key_press(Key::Enter);
     assert_eq!(commands(&mut harness), []);
@@ -168,7 +176,7 @@ fn help_opens_and_closes_and_one_key_hides_the_panel() {
     harness.key_press(Key::Escape);
     harness.event(egui::Event::Text("P".into()));
     harness.run_steps(3);
-    assert!(harness.state().question.is_none() && harness.query_by_label("Create").is_none());
+    assert!(harness.state().question.is_none() && harness.query_by_label("Gallery").is_none());
 }
 
 #[test]
@@ -185,4 +193,43 @@ fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
     harness.get_by_label("Save a board that shows it").click();
     harness.run_steps(3);
     assert_eq!(harness.state_mut().effects_of([]), [Effect::Browse(Purpose::Mismatch, "fault.rle".into())]);
+}
+
+#[test]
+fn every_menu_and_dialog_fits_a_small_window() {
+    let window = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0));
+    let last_items = [
+        ("File", "Quit Ctrl+Q"),
+        ("Edit", "Turn clockwise >"),
+        ("Board", "Size and edges… Ctrl+Shift+R"),
+        ("View", "Usual interface size Ctrl+0"),
+        ("Explore", "Chart how the engines scale W"),
+        ("Gallery", "A race"),
+        ("New", "Create"),
+        ("Help", "Close"),
+    ];
+    for (opener, last) in last_items {
+        let mut harness = harness(model("Life"));
+        harness.set_size(window.size());
+        harness.run_steps(2);
+        harness.get_by_label(opener).click();
+        harness.run_steps(5);
+        let last = last.replace("Ctrl", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" });
+        assert!(window.contains_rect(harness.get_by_label_contains(&last).rect()), "{last}");
+    }
+}
+
+#[test]
+fn a_typed_position_is_gone_to_unless_it_is_off_the_board() {
+    let mut harness = harness(model("Life"));
+    harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::G);
+    harness.run_steps(4);
+    for text in ["100, 5", "12 34"] {
+        type_into(&mut harness, "x, y", text);
+        harness.key_press(Key::Enter);
+        harness.run_steps(40);
+        assert_eq!(harness.query_by_label_contains("is not on the 100 x 100 board").is_some(), text == "100, 5");
+    }
+    assert_eq!(harness.state().viewport.camera.centre.cell, [12, 34]);
+    assert_eq!(commands(&mut harness), []);
 }

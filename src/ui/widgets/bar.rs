@@ -8,6 +8,7 @@ use crate::engine::cycle::Cycle;
 use crate::playback::{Command, Ending, Fate, Speed};
 use crate::ui::action::Action;
 use crate::ui::model::{Model, as_sentence};
+use crate::ui::words;
 use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, Ui};
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
@@ -67,12 +68,12 @@ fn transport(ui: &mut Ui, model: &mut Model) {
         ui.separator();
         if field(
             ui,
-            &mut model.form.generation,
+            &mut model.generation_text,
             62.0,
             "go to",
-            "Go to a generation in either direction, such as 500, 1e9 or 2^40 (Enter)",
+            &format!("Go to a {} in either direction, such as 500, 1e9 or 2^40 (Enter)", model.status.rule.step_name()),
         ) {
-            let goal = count::parse(&std::mem::take(&mut model.form.generation));
+            let goal = count::parse(&std::mem::take(&mut model.generation_text));
             model.apply(
                 goal.map_or_else(|error| Action::Complain(error.to_string()), |goal| Action::Do(Command::Seek(goal))),
             );
@@ -131,10 +132,11 @@ fn counts(ui: &mut Ui, model: &Model) {
 }
 
 /// Only nothing at all reads as 0.
-fn percentage(share: f64) -> String {
+pub(super) fn percentage(share: f64) -> String {
     match 100.0 * share {
         0.0 => "0%".into(),
-        ..0.1 => "under 0.1%".into(),
+        ..0.01 => "under 0.01%".into(),
+        percent @ ..0.095 => format!("{percent:.2}%"),
         percent @ ..9.95 => format!("{percent:.1}%"),
         percent => format!("{percent:.0}%"),
     }
@@ -154,8 +156,8 @@ fn ending(model: &Model) -> RichText {
 
 fn describe_board(model: &Model) -> String {
     let status = &model.status;
-    let shape = status.size.map_or("unbounded".into(), |size| format!("{size}, {}", status.edges));
-    let seed = status.recipe.filter(|recipe| recipe.uses_seed()).map(|recipe| format!("seed {}", recipe.seed));
+    let shape = words::board(status.size, status.edges);
+    let seed = status.seed.map(|seed| format!("seed {seed}"));
     let parts = [
         Some(status.rule.to_string()),
         Some(shape),

@@ -1,18 +1,16 @@
 //! The part of the window that shows the board: what to ask the worker for, and what to draw.
 
 use super::camera_view::CameraView;
-use super::{ACCENT, input, marks, overlays};
+use super::{input, marks, overlays, tool_marks};
 use crate::board::Rect;
 use crate::playback::FrameRequest;
 use crate::render::{Camera, Pane};
 use crate::ui::action::Effect;
 use crate::ui::model::Model;
-use crate::ui::tools::Tool;
-use crate::{Board, Cell};
-use egui::{Color32, Pos2, Stroke, StrokeKind, Ui, vec2};
-use std::sync::Arc;
+use egui::{Color32, Painter, Pos2, Stroke, StrokeKind, Ui, vec2};
 
 const INSET_SIDE: f32 = 150.0;
+const EDGE: Color32 = Color32::from_rgb(0x6b, 0x74, 0x88);
 
 /// What lies under the interface, back to front.
 #[derive(Clone, Default)]
@@ -28,6 +26,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         CameraView { rect: if is_split { left } else { whole }, camera: model.viewport.camera, pixels_per_point };
     model.viewport.resize(main.size());
     model.tools.pixels_per_point = pixels_per_point;
+    model.open_camera();
     main.camera = model.viewport.camera;
 
     let minimap = minimap(model, main, whole);
@@ -62,7 +61,9 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
     for (side, layer) in sides.into_iter().flatten() {
         side.add(layer, &mut scene);
         side.add(&model.frame.differences, &mut scene);
-        mark_board(ui, model, side);
+        let painter = ui.painter_at(side.rect);
+        mark_board(&painter, model, side);
+        tool_marks::show(&painter, model, side);
         marks::show(ui, model, side);
     }
     if is_split {
@@ -76,27 +77,32 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         }
     }
     if let Some(minimap) = minimap {
+        label_minimap(ui, model, minimap, share_in_sight(model, main));
         let seen = minimap.on_screen(visible(main).area);
         let seen = egui::Rect::from_center_size(seen.center(), seen.size().max(vec2(5.0, 5.0)));
         ui.painter_at(minimap.rect).rect_stroke(seen, 0.0, Stroke::new(1.5, Color32::WHITE), StrokeKind::Outside);
     }
-    overlays::show(ui.ctx(), model, whole);
+    overlays::show(ui.ctx(), model, whole, minimap.is_some());
     scene
+}
+
+fn share_in_sight(model: &Model, main: CameraView) -> f64 {
+    let (extent, seen) = (model.status.extent, main.camera.visible(main.size()).area);
+    let share = |part: Rect| part.width as f64 / extent.width as f64 * part.height as f64 / extent.height as f64;
+    seen.intersection(extent).map_or(0.0, share)
 }
 
 /// The whole board in a corner, once less than half of it is in sight.
 fn minimap(model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraView> {
     let (extent, seen) = (model.status.extent, main.camera.visible(main.size()).area);
-    let share = seen
-        .intersection(extent)
-        .map_or(0.0, |part| part.width as f64 / extent.width as f64 * part.height as f64 / extent.height as f64);
     let rect = egui::Rect::from_min_size(
         whole.right_bottom() - egui::Vec2::splat(INSET_SIDE + 10.0),
         egui::Vec2::splat(INSET_SIDE),
     );
     let mut view = CameraView { rect, ..main };
     view.camera = Camera::fitting(if model.status.size.is_some() { extent } else { extent.union(seen) }, view.size());
-    (share < 0.5 && whole.contains_rect(rect.expand(10.0))).then_some(view)
+    (share_in_sight(model, main) < 0.5 && !model.viewport.is_auto_fitting() && whole.contains_rect(rect.expand(10.0)))
+        .then_some(view)
 }
 
 /// Single cells beside the pointer, once they are smaller than pixels.
@@ -118,55 +124,33 @@ fn magnifier(ui: &Ui, model: &Model, main: CameraView, whole: egui::Rect) -> Opt
     })
 }
 
-/// The selection, the floating pattern, the brush, and the tile being checked.
-fn mark_board(ui: &Ui, model: &Model, side: CameraView) {
-    let painter = ui.painter_at(side.rect);
-    let outline = |area: Rect, fill: Color32, colour: Color32| {
-        painter.rect(side.on_screen(area), 0.0, fill, Stroke::new(1.0, colour), StrokeKind::Outside)
+/// The board's edge, the tile being checked, and the first wrong cell.
+fn mark_board(painter: &Painter, model: &Model, side: CameraView) {
+    let outline = |area: Rect, colour: Color32| {
+        painter.rect_stroke(side.on_screen(area), 0.0, Stroke::new(1.0, colour), StrokeKind::Outside);
     };
-    if let Some(selection) = model.tools.selection {
-        outline(selection, ACCENT.gamma_multiply(0.15), ACCENT);
+    if let Some(size) = model.status.size {
+        outline(size.rect(), EDGE);
     }
     if let Some(verification) = &model.status.verification
         && let Some(area) = verification.area
         && verification.share < 1.0
     {
-        outline(area, Color32::TRANSPARENT, Color32::WHITE);
+        outline(area, Color32::WHITE);
     }
     if let Some(mismatch) = &model.status.mismatch {
-        let cell = Rect::cell(mismatch.difference.x, mismatch.difference.y);
-        outline(cell.grown(1), Color32::TRANSPARENT, super::WARNING);
-    }
-    if let Some((landing, board)) = model.tools.landing(&model.viewport).zip(model.tools.floating.as_ref()) {
-        outline(landing, Color32::from_black_alpha(150), super::WARNING);
-        let everything = egui::Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
-        painter.image(preview(ui.ctx(), board).id(), side.on_screen(landing), everything, Color32::WHITE);
-    } else if let Some([x, y]) = model.tools.pointer.filter(|_| model.tools.tool == Tool::Draw) {
-        let centre = side.rect.center() + vec2(x as f32, y as f32) / side.pixels_per_point;
-        painter.circle_stroke(centre, model.tools.brush / 2.0, Stroke::new(1.0, ACCENT));
+        outline(Rect::cell(mismatch.difference.x, mismatch.difference.y).grown(1), super::WARNING);
     }
 }
 
-/// A texture of the floating pattern, made once for each.
-fn preview(context: &egui::Context, board: &Arc<Board>) -> egui::TextureHandle {
-    let id = egui::Id::unique("floating pattern");
-    if let Some((_, texture)) = context
-        .data(|data| data.get_temp::<(Arc<Board>, egui::TextureHandle)>(id))
-        .filter(|(known, _)| Arc::ptr_eq(known, board))
-    {
-        return texture;
+/// Under the minimap: how little of a finite board is in sight.
+fn label_minimap(ui: &Ui, model: &Model, minimap: CameraView, share: f64) {
+    if model.status.size.is_none() {
+        return;
     }
-    let size = board.size();
-    let step = size.width.max(size.height).div_ceil(1024) as usize;
-    let colour = |x: u32, y: u32| match board.get(x, y) {
-        Cell::Alive => super::WARNING,
-        Cell::Barrier => Color32::GRAY,
-        Cell::Dead => Color32::TRANSPARENT,
-    };
-    let pixels =
-        (0..size.height).step_by(step).flat_map(|y| (0..size.width).step_by(step).map(move |x| colour(x, y))).collect();
-    let image = egui::ColorImage::new([size.width, size.height].map(|side| (side as usize).div_ceil(step)), pixels);
-    let texture = context.load_texture("floating pattern", image, egui::TextureOptions::NEAREST);
-    context.data_mut(|data| data.insert_temp(id, (board.clone(), texture.clone())));
-    texture
+    let text = format!("{} in view", super::bar::percentage(share));
+    let galley = ui.painter().layout_no_wrap(text, egui::FontId::proportional(11.0), Color32::WHITE);
+    let strip = minimap.rect.with_min_y(minimap.rect.bottom() - galley.size().y - 4.0);
+    ui.painter().rect_filled(strip, 0.0, super::PANEL.gamma_multiply(0.85));
+    ui.painter().galley(strip.center() - galley.size() / 2.0, galley, Color32::WHITE);
 }

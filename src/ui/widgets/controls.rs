@@ -3,7 +3,10 @@
 use crate::ui::action::{Action, Switch};
 use crate::ui::bindings;
 use crate::ui::model::Model;
-use egui::{Button, ComboBox, Response, Ui};
+use egui::{Button, ColorImage, ComboBox, Response, TextureHandle, Ui};
+use std::sync::Arc;
+
+const LABEL_WIDTH: f32 = 76.0;
 
 pub(super) fn hinted(response: Response, action: &Action) -> Response {
     match bindings::hint(action) {
@@ -70,13 +73,45 @@ pub(super) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tool
     response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
+pub(super) fn heading(ui: &mut Ui, text: &str) {
+    ui.heading(egui::RichText::new(text).strong());
+    ui.add_space(2.0);
+}
+
+/// A line of small print.
+pub(super) fn explain(ui: &mut Ui, text: &str) {
+    ui.label(egui::RichText::new(text).size(11.5));
+}
+
+/// The button that a dialog is for.
+pub(super) fn main_button(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(text).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(84.0, 22.0)))
+}
+
 /// A label in a column of its own, then a control.
 pub(super) fn row<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
     let content = |ui: &mut Ui| {
         let used = ui.label(label).rect.width();
-        ui.add_space((60.0 - used).max(0.0));
+        ui.add_space((LABEL_WIDTH - used).max(0.0));
         ui.spacing_mut().slider_width = ui.available_width() - 72.0;
         add(ui)
     };
     ui.horizontal(content).inner
+}
+
+/// The texture under `name`, which is made anew whenever `source` is another.
+pub(super) fn texture_of<T: Send + Sync + 'static>(
+    context: &egui::Context,
+    name: &str,
+    source: &Arc<T>,
+    draw: impl FnOnce(&T) -> ColorImage,
+) -> TextureHandle {
+    let id = egui::Id::unique(name);
+    let kept = context.data(|data| data.get_temp::<(Arc<T>, TextureHandle)>(id));
+    if let Some((_, texture)) = kept.filter(|(known, _)| Arc::ptr_eq(known, source)) {
+        return texture;
+    }
+    let texture = context.load_texture(name, draw(source), egui::TextureOptions::NEAREST);
+    context.data_mut(|data| data.insert_temp(id, (source.clone(), texture.clone())));
+    texture
 }

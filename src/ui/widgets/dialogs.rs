@@ -1,20 +1,25 @@
-//! What takes over the window until it is answered: help, a typed path, and questions about work at stake.
+//! What takes over the window until it is answered: the dialogs, a typed path, and questions about work at stake.
 
-use super::ACCENT;
-use crate::ui::action::{Action, Purpose};
-use crate::ui::bindings::GROUPS;
+use super::{export, gallery, help, new_board};
+use crate::ui::action::{Action, Dialog, Purpose};
 use crate::ui::files::Question;
 use crate::ui::model::{Model, as_sentence};
-use egui::{Context, RichText, Ui};
+use egui::{Context, Ui};
 
 pub(super) fn show(context: &Context, model: &mut Model) {
     let Some(question) = model.question.clone() else { return };
     let frame = egui::Frame::window(&context.global_style()).inner_margin(16).shadow(egui::Shadow::NONE);
-    let id = egui::Id::unique(std::mem::discriminant(&question));
+    let dialog = if let Question::Dialog(dialog) = question { Some(dialog) } else { None };
+    let id = egui::Id::unique((std::mem::discriminant(&question), dialog));
     let modal =
         egui::Modal::new(id).frame(frame).backdrop_color(egui::Color32::from_black_alpha(150)).show(context, |ui| {
             match question {
-                Question::Help => help(ui),
+                Question::Help => help::show(ui, model),
+                Question::Dialog(Dialog::Gallery) => gallery::show(ui, model),
+                Question::Dialog(Dialog::NewBoard) => new_board::new_board(ui, model),
+                Question::Dialog(Dialog::Resize) => new_board::resize(ui, model),
+                Question::Dialog(Dialog::GoTo) => new_board::go_to(ui, model),
+                Question::Dialog(Dialog::Export) => export::show(ui, model),
                 Question::Chart => {
                     if let Some(scaling) = model.scaling.clone() {
                         super::chart::show(ui, model, &scaling);
@@ -26,40 +31,17 @@ pub(super) fn show(context: &Context, model: &mut Model) {
                 Question::Path(purpose, text) => path(ui, model, purpose, text),
             }
         });
-    if modal.backdrop_response.clicked() {
+    // A focused field keeps Escape from the table of keys.
+    let is_escaped = context.input(|input| input.key_pressed(egui::Key::Escape)) && !modal.any_popup_open;
+    if modal.backdrop_response.clicked() || is_escaped {
         model.apply(Action::Abandon);
     }
-}
-
-fn help(ui: &mut Ui) {
-    ui.heading("Soupglass");
-    ui.label("Scroll to zoom. The left button uses the tool; the middle or right one always pans.");
-    let height = ui.ctx().content_rect().height() - 110.0;
-    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        ui.horizontal_top(|ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(18.0, 2.0);
-            for column in [[0, 2], [1, 3]] {
-                egui::Grid::new(column).min_row_height(0.0).show(ui, |ui| {
-                    for (title, bindings) in column.map(|group| &GROUPS[group]) {
-                        ui.add_sized([0.0, 26.0], egui::Label::new(""));
-                        ui.strong(*title);
-                        ui.end_row();
-                        for binding in bindings {
-                            ui.label(RichText::new(binding.key()).color(ACCENT));
-                            ui.label(binding.label);
-                            ui.end_row();
-                        }
-                    }
-                });
-            }
-        });
-    });
 }
 
 /// Each answer is a label, an action and a tooltip. Cancel follows them.
 fn ask(ui: &mut Ui, model: &mut Model, question: &str, reason: &str, answers: [(&str, Action, &str); 2]) {
     ui.set_width(420.0);
-    ui.heading(question);
+    super::controls::heading(ui, question);
     ui.label(format!("{}.", as_sentence(reason)));
     ui.add_space(8.0);
     ui.horizontal(|ui| {
@@ -90,7 +72,7 @@ fn replace_file(ui: &mut Ui, model: &mut Model, reason: &str) {
 }
 
 fn path(ui: &mut Ui, model: &mut Model, purpose: Purpose, mut text: String) {
-    ui.heading(purpose.title());
+    super::controls::heading(ui, purpose.title());
     ui.label("No file dialog was found (xdg-desktop-portal or zenity), so type a path.");
     let mut output = egui::TextEdit::singleline(&mut text).desired_width(420.0).show(ui);
     let is_entered = output.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));

@@ -7,9 +7,9 @@ use egui::Ui;
 
 fn fuse_name(fuse: Fuse) -> String {
     match fuse {
-        Fuse::Depth(depth) => format!("{depth} generations a pass"),
-        Fuse::Auto => "auto".into(),
-        Fuse::Off => "off".into(),
+        Fuse::Depth(depth) => format!("{depth} generations"),
+        Fuse::Auto => "as many as suit".into(),
+        Fuse::Off => "1 generation".into(),
     }
 }
 
@@ -17,10 +17,10 @@ fn fuse_name(fuse: Fuse) -> String {
 pub(super) fn show(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule: Rule) {
     match (engine, rule) {
         (EngineKind::Gpu, Rule::Life(_)) => {
-            let hint = "Several Life generations in one GPU pass; it pays at high speeds";
+            let hint = "How many generations the GPU computes in one pass (--fuse). More pays at high speeds";
             let fuses = [Fuse::Off, Fuse::Auto, Fuse::Depth(3), Fuse::Depth(7), Fuse::Depth(15)];
             let choices = fuses.map(|fuse| (fuse_name(fuse), fuse));
-            spec.fuse = row(ui, "Fusing", |ui| menu(ui, hint, &fuse_name(spec.fuse), choices)).unwrap_or(spec.fuse);
+            spec.fuse = row(ui, "Each pass", |ui| menu(ui, hint, &fuse_name(spec.fuse), choices)).unwrap_or(spec.fuse);
         }
         (EngineKind::Gpu, Rule::Barrier(_)) => {
             let hint = "Whether solving finishes a long flood by union-find; the cells are the same either way";
@@ -30,7 +30,10 @@ pub(super) fn show(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule:
         _ => {}
     }
     if engine.can_skip(rule) {
-        let hint = "Whether to leave out the tiles that stand still or blink; the cells are the same either way";
-        spec.skip = row(ui, "Skipping", |ui| named_menu(ui, hint, spec.skip, Skip::ALL)).unwrap_or(spec.skip);
+        let hint =
+            "Whether to leave out the tiles that stand still or blink (--skip). The cells are the same either way";
+        let name = |skip: Skip| if skip == Skip::On { "are skipped" } else { "are computed too" };
+        let choices = [Skip::On, Skip::Off].map(|skip| (name(skip).to_owned(), skip));
+        spec.skip = row(ui, "Calm areas", |ui| menu(ui, hint, name(spec.skip), choices)).unwrap_or(spec.skip);
     }
 }

@@ -1,6 +1,6 @@
 //! The panel's page for comparing the GPU with the CPU.
 
-use super::controls::{named_menu, row};
+use super::controls::{explain, named_menu, row};
 use super::engine_settings;
 use super::panel::Section;
 use crate::EngineKind;
@@ -10,7 +10,7 @@ use crate::render::View;
 use crate::ui::action::{Action, Switch};
 use crate::ui::files::Question;
 use crate::ui::model::Model;
-use egui::{Button, RichText, Ui};
+use egui::{Button, Ui};
 
 pub(super) const SECTIONS: [Section; 5] = [
     ("Lockstep check", true, lockstep),
@@ -19,10 +19,6 @@ pub(super) const SECTIONS: [Section; 5] = [
     ("Scaling", true, sweep),
     ("Expected board", true, expected),
 ];
-
-fn explain(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).size(11.5));
-}
 
 fn lockstep(ui: &mut Ui, model: &mut Model) {
     explain(ui, "The CPU repeats every step, cell for cell.");

@@ -5,7 +5,7 @@ use crate::ui::action::{Action, Switch};
 use crate::ui::bindings;
 use crate::ui::files::Question;
 use crate::ui::model::Model;
-use crate::ui::tools::{Button, Tool};
+use crate::ui::tools::{Button, GestureKind, Tool};
 use egui::{CursorIcon, Event, PointerButton, Pos2, Ui, vec2};
 
 /// Zoom per point of scrolling, and the points in a notch of a wheel.
@@ -35,7 +35,8 @@ pub(super) fn take(
             let is_here = model.tools.is_dragging() || is_on_canvas(point) && minimap_at(point).is_none();
             Action::Point(is_here.then(|| main.pixel(point - vec2(shift, 0.0))))
         };
-        if let Some(action) = bindings::action_for(&event).filter(|_| takes_keys) {
+        let while_pasting = model.tools.floating.as_ref().and_then(|_| bindings::action_while_pasting(&event));
+        if let Some(action) = while_pasting.or_else(|| bindings::action_for(&event)).filter(|_| takes_keys) {
             let closes_help = action == Action::Toggle(Switch::Help) && model.question == Some(Question::Help);
             if model.question.is_none() || action == Action::Escape || closes_help {
                 model.apply(action);
@@ -46,7 +47,8 @@ pub(super) fn take(
         match event {
             Event::PointerMoved(point) => model.apply(pointing(model, point)),
             Event::PointerGone if !model.tools.is_dragging() => model.apply(Action::Point(None)),
-            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => model.apply(Action::Release),
+            Event::PointerButton { pressed: false, .. } => model.apply(Action::Release),
+            Event::WindowFocused(false) => model.tools.let_go(),
             Event::PointerButton { pos, button, .. } if is_on_canvas(pos) => {
                 model.apply(pointing(model, pos));
                 let press = Action::Press(if button == PointerButton::Primary { Button::Tool } else { Button::Pan });
@@ -67,7 +69,10 @@ pub(super) fn take(
     }
     match model.tools.tool {
         _ if model.tools.pointer.is_none() => {}
-        _ if model.tools.is_panning() => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
+        _ if model.tools.gesture.is_some_and(|gesture| gesture.kind == GestureKind::Pan) => {
+            ui.ctx().set_cursor_icon(CursorIcon::Grabbing)
+        }
+        _ if model.tools.graspable(&model.viewport).is_some() => ui.ctx().set_cursor_icon(CursorIcon::Move),
         Tool::Move if model.tools.floating.is_none() => {}
         _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
     }

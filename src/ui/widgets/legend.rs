@@ -1,27 +1,58 @@
 //! What colours mean.
 
-use crate::playback::{DEATH_LEGEND, Meaning, PASS_LEGEND};
-use crate::render::{View, rgb};
-use egui::{Color32, Ui};
+use crate::Rule;
+use crate::playback::{DEATH_LEGEND, PASS_LEGEND};
+use crate::render::{Colour, Palette, View, rgb};
+use crate::ui::model::Model;
+use egui::{Color32, RichText, Stroke, Ui};
 
-pub(super) fn of_flood(ui: &mut Ui, view: View) {
-    ui.spacing_mut().interact_size.y = 12.0;
-    row(ui, &DEATH_LEGEND);
-    if view == View::Pass {
-        row(ui, &PASS_LEGEND);
+const SWATCH: f32 = 11.0;
+
+pub(super) fn show(ui: &mut Ui, model: &Model) {
+    let status = &model.status;
+    // A race shows turns, whichever of a flood's views is on.
+    let view = if model.view() == View::Pass && status.race.is_some() { View::DeathTime } else { model.view() };
+    if status.rule.has_fixed_point() && !model.is_split() {
+        ui.label(RichText::new("Death spreads one cell a turn, and walls stop it").color(Color32::WHITE));
+    }
+    of_view(ui, view, status.rule, model.preferences.palette, model.viewport.camera.scale >= 1.0);
+}
+
+pub(super) fn of_view(ui: &mut Ui, view: View, rule: Rule, palette: Palette, is_up_close: bool) {
+    let colours = palette.colours();
+    let (dead, still) = (("dead", &[colours.dead][..]), ("still or blinking", &[colours.still][..]));
+    match (view, rule) {
+        (View::DeathTime, _) => row(ui, &DEATH_LEGEND),
+        (View::Pass, _) => {
+            row(ui, &DEATH_LEGEND);
+            row(ui, &PASS_LEGEND);
+        }
+        (_, Rule::Barrier(_)) => row(ui, &[("alive", &colours.life[1..2]), dead, ("wall", &[colours.barrier])]),
+        (View::Density, _) if is_up_close => row(ui, &[("alive", &colours.life[2..]), dead]),
+        (View::Density, _) => row(ui, &[("empty", dead.1), ("sparse to crowded", &colours.life)]),
+        (View::Activity, _) if is_up_close => row(ui, &[("alive and changing", &colours.heat[2..]), still, dead]),
+        (View::Activity, _) => row(ui, &[("stirring to boiling", &colours.heat), still, ("empty", dead.1)]),
     }
 }
 
-pub(super) fn row(ui: &mut Ui, meanings: &[Meaning]) {
+pub(super) fn row(ui: &mut Ui, meanings: &[(&str, &[Colour])]) {
+    ui.spacing_mut().interact_size.y = SWATCH;
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        for &(name, colours) in meanings {
-            for &colour in colours {
+        ui.spacing_mut().item_spacing.x = 5.0;
+        for (index, &(name, colours)) in meanings.iter().enumerate() {
+            ui.add_space(if index > 0 { 5.0 } else { 0.0 });
+            let (strip, _) =
+                ui.allocate_exact_size(egui::vec2(SWATCH * colours.len() as f32, SWATCH), egui::Sense::hover());
+            for (place, &colour) in colours.iter().enumerate() {
                 let [red, green, blue] = rgb(colour);
-                let (swatch, _) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
-                ui.painter().rect_filled(swatch, 0.0, Color32::from_rgb(red, green, blue));
+                ui.painter().rect_filled(
+                    strip.with_min_x(strip.left() + SWATCH * place as f32),
+                    0.0,
+                    Color32::from_rgb(red, green, blue),
+                );
             }
-            ui.small(format!("  {name}    "));
+            ui.painter().rect_stroke(strip, 0.0, Stroke::new(1.0, Color32::from_gray(0x58)), egui::StrokeKind::Outside);
+            ui.add(egui::Label::new(RichText::new(name).size(11.5)).extend());
         }
     });
 }

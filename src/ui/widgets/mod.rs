@@ -1,6 +1,7 @@
 //! One frame of the interface, in egui.
 
 mod bar;
+mod board_page;
 mod camera_view;
 mod canvas;
 mod census;
@@ -9,13 +10,21 @@ mod controls;
 mod dialogs;
 mod engine_settings;
 mod experiments;
+mod export;
+mod gallery;
+mod help;
 mod input;
 mod legend;
 mod marks;
+mod menus;
+mod new_board;
 mod overlays;
 mod panel;
 mod plot;
 mod race;
+mod tool_marks;
+mod tool_options;
+mod toolbar;
 mod verdicts;
 
 pub(crate) use canvas::Scene;
@@ -30,9 +39,12 @@ const WARNING: Color32 = Color32::from_rgb(0xff, 0x9f, 0x43);
 const SIDE_COLOURS: [Color32; 2] = [ACCENT, Color32::from_rgb(0xff, 0xd5, 0x4f)];
 const PANEL: Color32 = Color32::from_rgb(0x1b, 0x1e, 0x26);
 const PANEL_WIDTH: f32 = 256.0;
+const PLOT_HEIGHT: f32 = 116.0;
 
 pub(crate) fn style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // The model keeps the scale, so that it can be remembered.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
@@ -64,13 +76,29 @@ pub(crate) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
     let takes_keys = !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
     let frame =
         |horizontal: i8, vertical: i8| Frame::new().fill(PANEL).inner_margin(Margin::symmetric(horizontal, vertical));
-    Panel::bottom("bar").resizable(false).frame(frame(10, 6)).show(ui, |ui| bar::show(ui, model));
+    if ui.ctx().zoom_factor() != model.preferences.interface_scale {
+        ui.ctx().set_zoom_factor(model.preferences.interface_scale);
+    }
     if model.shows_panel {
+        Panel::top("top").resizable(false).frame(frame(8, 4)).show(ui, |ui| {
+            menus::show(ui, model);
+            toolbar::show(ui, model);
+        });
+    }
+    Panel::bottom("bar").resizable(false).frame(frame(10, 6)).show(ui, |ui| bar::show(ui, model));
+    if model.shows_panel && ui.available_width() >= 2.0 * PANEL_WIDTH {
         Panel::left("panel")
             .resizable(false)
             .exact_size(PANEL_WIDTH)
             .frame(frame(10, 8))
             .show(ui, |ui| panel::show(ui, model));
+    }
+    if model.settings.shows_plot || model.status.race.is_some() && model.status.contest.is_none() {
+        Panel::bottom("plot")
+            .resizable(false)
+            .exact_size(PLOT_HEIGHT)
+            .frame(frame(10, 4))
+            .show(ui, |ui| plot::show(ui, model));
     }
     let scene = egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, model, takes_keys)).inner;
     dialogs::show(ui.ctx(), model);

@@ -1,8 +1,7 @@
 //! Cards that float over the board: where each goes, and those for progress, messages and the offer of kept edits.
 
-use super::{PANEL, WARNING, legend, plot, race, verdicts};
+use super::{PANEL, WARNING, legend, tool_options, verdicts};
 use crate::playback::Task;
-use crate::render::View;
 use crate::ui::action::Action;
 use crate::ui::model::Model;
 use egui::{Align2, Color32, Context, Rect, RichText, Ui};
@@ -10,6 +9,7 @@ use std::time::Duration;
 
 /// Seconds that a notice and an error stay.
 const LIFETIMES: [f64; 2] = [5.0, 14.0];
+const MINIMAP_ROOM: f32 = 160.0;
 /// Shorter work shows no progress bar.
 pub(super) const PATIENCE: Duration = Duration::from_millis(300);
 
@@ -34,30 +34,25 @@ pub(super) fn card(
     shown.response.rect
 }
 
-pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect) {
-    let below_verdicts = verdicts::show(context, model, canvas);
-    // The cards of the bottom left corner stand on one another.
-    let mut corner = canvas;
-    let mut stack = |name: &str, content: &dyn Fn(&mut Ui)| {
-        corner.max.y = card(context, name, corner, Align2::LEFT_BOTTOM, false, content).top() + 4.0;
-    };
-    let status = &model.status;
-    if model.view().times_a_flood() {
-        // A race shows turns, whichever of these views is on.
-        let view = if status.race.is_some() { View::DeathTime } else { model.view() };
-        stack("legend", &|ui| legend::of_flood(ui, view));
+pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect, has_minimap: bool) {
+    let mut free = verdicts::show(context, model, canvas);
+    if tool_options::are_wanted(model) {
+        // It must not catch a stroke that is under way.
+        let takes_clicks = !model.tools.is_dragging();
+        free.min.y =
+            card(context, "tools", free, Align2::CENTER_TOP, takes_clicks, |ui| tool_options::show(ui, model)).bottom();
     }
-    match &status.race {
-        Some(race) if race.lead.is_some() && status.contest.is_none() => {
-            stack("rates", &|ui| race::rates(ui, race, status.rule))
-        }
-        None if model.settings.shows_plot => stack("plot", &|ui| plot::population(ui, &status.plot)),
-        _ => {}
-    }
+    let beside_minimap = canvas.with_max_x(canvas.right() - if has_minimap { MINIMAP_ROOM } else { 0.0 });
+    free.max.y =
+        card(context, "legend", beside_minimap, Align2::LEFT_BOTTOM, false, |ui| legend::show(ui, model)).top();
     if !model.backups.is_empty() {
-        card(context, "backup", canvas, Align2::CENTER_BOTTOM, true, |ui| offer_backup(ui, model));
+        card(context, "backup", free, Align2::CENTER_BOTTOM, true, |ui| offer_backup(ui, model));
+    } else if has_minimap && !model.preferences.has_zoomed {
+        card(context, "hint", free, Align2::LEFT_BOTTOM, false, |ui| {
+            ui.label(RichText::new("Scroll to zoom out, or press F for the whole board").color(Color32::WHITE));
+        });
     }
-    messages(context, model, below_verdicts);
+    messages(context, model, free);
 }
 
 fn messages(context: &Context, model: &mut Model, within: Rect) {
@@ -68,16 +63,13 @@ fn messages(context: &Context, model: &mut Model, within: Rect) {
     }
     let task = model.task.clone().filter(|task| task.started.elapsed() > PATIENCE);
     model.shows_task = task.is_some();
-    if task.is_none() && model.messages.is_empty() && model.tools.floating.is_none() {
+    if task.is_none() && model.messages.is_empty() {
         return;
     }
     card(context, "messages", within, Align2::CENTER_TOP, task.is_some(), |ui| {
         for message in &model.messages {
             let colour = if message.is_error { WARNING } else { Color32::WHITE };
             ui.add(egui::Label::new(RichText::new(&message.text).color(colour)).wrap());
-        }
-        if model.tools.floating.is_some() {
-            ui.label("Click to place. X and Y flip, < and > turn, Escape cancels.");
         }
         if let Some(task) = task
             && progress(ui, &task)

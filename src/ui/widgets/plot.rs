@@ -1,61 +1,79 @@
-//! Small plots over the board.
+//! The strip under the board: the population, or the rates of a race.
 
-use super::ACCENT;
+use super::{ACCENT, SIDE_COLOURS};
 use crate::count::{self, rounded};
+use crate::ui::model::{Model, as_sentence};
 use egui::{Color32, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
-/// Two to four round numbers, which is all that a plot this small has room to label.
-fn few_marks(axis: GridInput) -> Vec<GridMark> {
-    let least = ((axis.bounds.1 - axis.bounds.0) / 4.0).max(1.0);
-    let decade = 10f64.powf(least.log10().floor());
-    let step_size =
-        [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
-    marks(axis, step_size)
+/// How many labels fit across, and how many up.
+const MARKS: [f64; 2] = [6.0, 3.0];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    Linear,
+    Log,
 }
 
-/// Up to five whole exponents.
-fn few_decades(axis: GridInput) -> Vec<GridMark> {
-    let step_size = ((axis.bounds.1 - axis.bounds.0) / 4.0).ceil().max(1.0);
-    marks(axis, step_size)
+impl Scale {
+    /// On a log scale, nothing at all lies just below one.
+    fn place(self, value: f64) -> f64 {
+        if self == Self::Log { value.max(0.5).log10() } else { value }
+    }
+
+    fn label(self, place: f64) -> String {
+        match self {
+            Self::Log => count::decade(place.round() as i32),
+            Self::Linear if place < 0.0 => String::new(),
+            Self::Linear if place < 1e4 => format!("{place:.0}"),
+            Self::Linear => rounded(place),
+        }
+    }
+
+    /// At most about `most` round numbers, or whole exponents.
+    fn marks(self, axis: GridInput, most: f64) -> Vec<GridMark> {
+        let least = ((axis.bounds.1 - axis.bounds.0) / most).max(1.0);
+        let decade = 10f64.powf(least.log10().floor());
+        let round = [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&step| step >= least);
+        let step_size = if self == Self::Log { least.round() } else { round.unwrap_or(10.0 * decade) };
+        let values =
+            (0..2 * most as u32).map(|index| ((axis.bounds.0 / step_size).ceil() + f64::from(index)) * step_size);
+        values.filter(|&value| value <= axis.bounds.1).map(|value| GridMark { value, step_size }).collect()
+    }
 }
 
-fn marks(axis: GridInput, step_size: f64) -> Vec<GridMark> {
-    let values = (0..5).map(|index| ((axis.bounds.0 / step_size).ceil() + f64::from(index)) * step_size);
-    values.filter(|&value| value <= axis.bounds.1).map(|value| GridMark { value, step_size }).collect()
+pub(super) fn show(ui: &mut Ui, model: &Model) {
+    let step = model.status.rule.step_name();
+    match &model.status.race {
+        Some(race) => {
+            ui.small(format!("{}s a second, by {step} (log scales)", as_sentence(step)));
+            lines(ui, Scale::Log, race.sides.iter().map(|side| &side.rates[..]).zip(SIDE_COLOURS));
+        }
+        None => {
+            ui.small(format!("Population (log scale), by {step}"));
+            lines(ui, Scale::Linear, [(&model.status.plot[..], ACCENT)].into_iter());
+        }
+    }
 }
 
-fn small_plot(name: &str, spacer: fn(GridInput) -> Vec<GridMark>, label: fn(f64) -> String) -> Plot<'static> {
-    let axis = |hints: AxisHints<'static>, spacing: f32| {
-        vec![hints.formatter(move |mark, _| label(mark.value)).label_spacing(spacing..=spacing + 1.0)]
+/// The upright axis is always logarithmic, and spans whole decades.
+fn lines<'a>(ui: &mut Ui, across: Scale, lines: impl Iterator<Item = (&'a [[f64; 2]], Color32)>) {
+    let placed =
+        |points: &[[f64; 2]]| points.iter().map(|&[x, y]| [across.place(x), Scale::Log.place(y)]).collect::<Vec<_>>();
+    let lines: Vec<_> = lines.map(|(points, colour)| (placed(points), colour)).collect();
+    let heights = lines.iter().flat_map(|(points, _)| points).flat_map(|[_, y]| [y.floor().max(0.0), y.floor() + 1.0]);
+    let axis = |hints: AxisHints<'static>, scale: Scale, spacing: f32| {
+        vec![hints.formatter(move |mark, _| scale.label(mark.value)).label_spacing(spacing..=spacing + 1.0)]
     };
-    Plot::new(name)
-        .width(280.0)
-        .height(110.0)
+    let plot = Plot::new("plot")
         .show_background(false)
         .sense(egui::Sense::hover())
-        .x_grid_spacer(spacer)
-        .y_grid_spacer(spacer)
-        .custom_x_axes(axis(AxisHints::new_x(), 42.0))
-        .custom_y_axes(axis(AxisHints::new_y().min_thickness(44.0), 12.0))
+        .x_grid_spacer(move |axis| across.marks(axis, MARKS[0]))
+        .y_grid_spacer(|axis| Scale::Log.marks(axis, MARKS[1]))
+        .custom_x_axes(axis(AxisHints::new_x(), across, 30.0))
+        .custom_y_axes(axis(AxisHints::new_y().min_thickness(44.0), Scale::Log, 10.0))
         .show_x(false)
-        .show_y(false)
-}
-
-pub(super) fn population(ui: &mut Ui, points: &[[f64; 2]]) {
-    ui.small("Population by generation");
-    let label = |value: f64| if value < 0.0 { String::new() } else { rounded(value) };
-    small_plot("population", few_marks, label).include_y(0.0).show(ui, |plot| {
-        plot.line(Line::new("population", points.to_vec()).color(ACCENT).width(1.5));
-    });
-}
-
-/// Every coordinate must be above 0.
-pub(super) fn log_log<'a>(ui: &mut Ui, lines: impl Iterator<Item = (&'a [[f64; 2]], Color32)>) {
-    let exponents = |points: &[[f64; 2]]| points.iter().map(|point| point.map(f64::log10)).collect::<Vec<_>>();
-    let lines: Vec<_> = lines.map(|(points, colour)| (exponents(points), colour)).collect();
-    let heights = lines.iter().flat_map(|(points, _)| points).flat_map(|[_, y]| [y.floor(), y.ceil()]);
-    let plot = small_plot("rates", few_decades, |exponent| count::decade(exponent.round() as i32));
+        .show_y(false);
     heights.fold(plot, Plot::include_y).show(ui, |plot| {
         for (points, colour) in lines {
             plot.line(Line::new("", points).color(colour).width(1.5));

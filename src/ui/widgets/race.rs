@@ -1,7 +1,7 @@
 //! What the window says of a race.
 
+use super::SIDE_COLOURS;
 use super::verdicts::{Caption, agreement};
-use super::{SIDE_COLOURS, plot};
 use crate::Rule;
 use crate::count::{self, grouped, rounded};
 use crate::playback::{Lead, RaceReport, Standing, Status};
@@ -60,10 +60,4 @@ pub(super) fn checks(ui: &mut Ui, race: &RaceReport, rule: Rule) {
         }
         None => agreement(ui, "No checkpoint has been reached by both yet"),
     }
-}
-
-pub(super) fn rates(ui: &mut Ui, race: &RaceReport, rule: Rule) {
-    let step = rule.step_name();
-    ui.small(format!("{}s a second, by {step} (log scales)", as_sentence(step)));
-    plot::log_log(ui, race.sides.iter().map(|side| &side.rates[..]).zip(SIDE_COLOURS));
 }

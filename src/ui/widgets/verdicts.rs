@@ -155,7 +155,9 @@ fn disagreement(ui: &mut Ui, opening: &str, Difference { cells, x, y }: Differen
 }
 
 fn mismatch(ui: &mut Ui, model: &mut Model, LiveMismatch { generation, difference, .. }: &LiveMismatch) {
-    let when = generation.map_or("the fixed point".into(), |generation| format!("generation {}", grouped(generation)));
+    let when = generation.map_or("the fixed point".into(), |generation| {
+        format!("{} {}", model.status.rule.step_name(), grouped(generation))
+    });
     disagreement(ui, &format!("Mismatch at {when}."), *difference);
     model
         .button(ui, "Save a board that shows it", Action::Browse(Purpose::Mismatch))

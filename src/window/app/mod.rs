@@ -2,11 +2,11 @@
 
 mod recovery;
 
-use super::graphics::Graphics;
+use super::graphics::{Graphics, Look};
 use super::native::{self, new_input, open_window};
 use super::{FrameTimes, Launch, Wake, browse};
 use crate::playback::{Backup, Event, Parting, Summary, Task, Worker};
-use crate::ui::{self, Action, Effect, Machine, Model, Purpose, Settings};
+use crate::ui::{self, Action, Effect, Machine, Model, Preferences, Purpose, Settings};
 use crate::{Result, memory};
 use recovery::Recovery;
 use std::path::PathBuf;
@@ -42,6 +42,10 @@ pub(super) struct App {
     input: egui_winit::State,
     stage: Stage,
     first_settings: Settings,
+    first_preferences: Preferences,
+    preferences_path: Option<PathBuf>,
+    /// As of the first board, so that only a size which the user has chosen since is remembered.
+    first_size: Option<[u32; 2]>,
     worker: Worker,
     proxy: EventLoopProxy<Wake>,
     times: FrameTimes,
@@ -56,8 +60,10 @@ pub(super) struct App {
 
 impl App {
     pub fn new(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Wake>, launch: Launch) -> Result<Self> {
-        let Launch { open, mut setup, settings, backup_folder, size, quit_after } = launch;
-        let window = open_window(event_loop, size.map(|size| PhysicalSize::new(size.width, size.height)))?;
+        let Launch { open, mut setup, settings, preferences, preferences_path, backup_folder, size, quit_after } =
+            launch;
+        let window =
+            open_window(event_loop, size.map(|size| PhysicalSize::new(size.width, size.height)), preferences.window)?;
         let mut notices = Vec::new();
         let graphics = Graphics::new(event_loop, &window, setup.options.adapter.as_deref(), &[], &mut notices)?;
         for notice in &notices {
@@ -83,6 +89,9 @@ impl App {
             window,
             stage: Stage::Starting(Start { machine, backup_folder, quit_after, task: None, events }),
             first_settings: settings,
+            first_preferences: preferences,
+            preferences_path,
+            first_size: None,
             worker,
             proxy,
             times: FrameTimes::default(),
@@ -111,7 +120,9 @@ impl App {
             start.events.append(&mut news.events);
             let Some(status) = news.status.clone() else { return };
             news.events = std::mem::take(&mut start.events);
-            let mut model = Model::new(status, self.first_settings, start.machine.clone());
+            let mut model =
+                Model::new(status, self.first_settings, self.first_preferences.clone(), start.machine.clone());
+            self.first_size = native::chosen_size(&self.window);
             model.backups = start.backup_folder.as_deref().map(Backup::find_abandoned).unwrap_or_default();
             self.quit_at = start.quit_after.and_then(|after| Instant::now().checked_add(after));
             self.stage = Stage::Showing(Box::new(model));
@@ -169,6 +180,13 @@ impl App {
             WindowEvent::CloseRequested => self.act(Action::Quit),
             WindowEvent::Destroyed => self.end(),
             WindowEvent::DroppedFile(path) => self.act(Action::Chose(Purpose::Open, path.clone())),
+            WindowEvent::Resized(_) => {
+                let size = native::chosen_size(&self.window).filter(|&size| Some(size) != self.first_size);
+                if let (Stage::Showing(model), Some(size)) = (&mut self.stage, size) {
+                    model.preferences.window = Some(size);
+                    self.first_size = None;
+                }
+            }
             WindowEvent::Occluded(is_occluded) => {
                 self.is_occluded = *is_occluded;
                 needs_redraw = true;
@@ -208,12 +226,14 @@ impl App {
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
 
-        let settings = match &self.stage {
-            Stage::Starting(_) => self.first_settings,
-            Stage::Showing(model) => model.settings,
+        let look = match &self.stage {
+            Stage::Starting(_) => Look { palette: self.first_preferences.palette, reduces_flicker: false },
+            Stage::Showing(model) => {
+                Look { palette: model.preferences.palette, reduces_flicker: model.settings.reduces_flicker }
+            }
         };
         let graphics = self.graphics.as_mut().expect("they have just been checked or made anew");
-        match graphics.draw(&context, output, &scene, settings) {
+        match graphics.draw(&context, output, &scene, look) {
             Ok(true) => {}
             Err(error) if graphics.gpu.check().is_ok() => return Err(error),
             Ok(false) | Err(_) => delay = delay.min(RETRY),
@@ -239,11 +259,11 @@ impl App {
                 Effect::RemoveBackup(backup) => backup.remove(),
                 Effect::Browse(purpose, path) => browse::ask(&self.window, purpose, &path, self.proxy.clone()),
                 Effect::SetClipboard(text) => self.input.set_clipboard_text(text),
-                Effect::ReadClipboard => {
-                    let action = self
-                        .input
-                        .clipboard_text()
-                        .map_or(Action::Complain("the clipboard holds no text".into()), Action::Paste);
+                Effect::ReadClipboard(use_of_it) => {
+                    let action = match self.input.clipboard_text() {
+                        Some(text) => use_of_it.action(text),
+                        None => Action::Complain("the clipboard holds no text".into()),
+                    };
                     let _ = self.proxy.send_event(Wake::Act(action));
                 }
                 Effect::Fullscreen => self
@@ -261,6 +281,11 @@ impl App {
         let parting = self.parting.unwrap_or(Parting::KeepEdits);
         if let Stage::Showing(model) = &self.stage {
             model.cancel_for_closing(parting == Parting::KeepEdits);
+            if let Some(path) = &self.preferences_path
+                && let Err(error) = model.preferences.save_changes(&self.first_preferences, path)
+            {
+                log::warn!("cannot keep the settings: {error}");
+            }
         }
         Ok((self.worker.close(parting)?, self.times))
     }

@@ -76,7 +76,7 @@ impl App {
     /// egui's textures went with the old device, so egui starts afresh too, and the old swapchain may never let go of
     /// its window.
     fn set_up_again(&mut self, event_loop: &ActiveEventLoop, Outage { fault, adapter, .. }: &Outage) -> Result<()> {
-        let window = open_window(event_loop, Some(self.window.inner_size()))?;
+        let window = open_window(event_loop, Some(self.window.inner_size()), None)?;
         if let Ok(position) = self.window.outer_position() {
             window.set_outer_position(position);
         }

@@ -112,3 +112,40 @@ fn a_gif_loops_and_each_frame_is_its_generation() {
     }
     assert!(decoder.read_next_frame().unwrap().is_none() && decoder.repeat() == gif::Repeat::Infinite);
 }
+
+#[test]
+fn a_picture_wider_than_a_tile_has_no_seam_and_a_region_is_that_part_of_it() {
+    let sandbox = Sandbox::new();
+    if !has_gpu() {
+        return;
+    }
+    let rows = sandbox.run("run --size 16384x3 --seed 1 --generations 2 --format rows").ok().stdout;
+    let colour = |cell: char| if cell == '*' { ALIVE } else { DEAD };
+    let wanted: Vec<Vec<[u8; 3]>> = rows.lines().map(|row| row.chars().map(colour).collect()).collect();
+    let board = "--size 16384x3 --seed 1 --generations 2";
+    assert!(render(&sandbox, &format!("{board} --image-size 16384x3")) == wanted);
+    let part: Vec<_> = wanted[1..].iter().map(|row| row[4090..4100].to_vec()).collect();
+    assert_eq!(render(&sandbox, &format!("{board} --region 4090,1,10x2 --image-size 10x2")), part);
+    sandbox.run(&format!("render {board} --image-size 16385x3 -o a.png")).fails(2, &["16384"]);
+    sandbox.run(&format!("render {board} --region 0,2,5x2 -o a.png")).fails(2, &["not within"]);
+}
+
+#[test]
+fn run_writes_a_region_as_a_board_with_dead_edges() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.pipe("run --generations 4 --region -1,1,5x3", "bo$2bo$3o!").ok().stdout;
+    assert!(printed.ends_with("rule = B3/S23:P5,3\n3bo$4bo$2b3o!\n"), "{printed}");
+    assert_eq!(sandbox.pipe("run --region 1,0,3x1", ".*X*\n").ok().stdout, ".X*\n");
+    sandbox.run("run --size 9 --region 1,1").fails(2, &["such as"]);
+}
+
+#[test]
+fn a_gif_keeps_its_frame_rate_on_average() {
+    let sandbox = Sandbox::new();
+    if has_gpu() {
+        sandbox.run("render --size 8 --frames 3 --frame-rate 30 -o a.gif").ok();
+        let frames = gif::Decoder::new(std::fs::File::open(sandbox.path("a.gif")).unwrap()).unwrap();
+        assert_eq!(frames.into_iter().map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [3, 4, 3]);
+    }
+    sandbox.run("render --size 8 --frame-rate 60 -o a.gif").fails(2, &["50"]);
+}

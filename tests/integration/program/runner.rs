@@ -82,6 +82,7 @@ impl Sandbox {
             .env_remove("WAYLAND_DISPLAY")
             .env("XDG_RUNTIME_DIR", self.0.path())
             .env("XDG_STATE_HOME", self.path("state"))
+            .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_CACHE_HOME", self.path("cache"))
             // Shared, or each test would compile every kernel again.
             .env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));

@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 /// Where buttons are in a window of 800 x 600.
 const REPLACE_BUTTON: &str = "352 334";
-const RECOVER_BUTTON: &str = "404 501";
+const RECOVER_BUTTON: &str = "404 461";
 
 /// A process that does not outlive its test.
 struct Owned(Option<Child>);
@@ -108,8 +108,8 @@ fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
     let Some(desktop) = Desktop::start() else { return };
     desktop.sandbox.write("board.rle", "x = 0, y = 0, rule = B3/S23:T15,15\n!");
     let (window, id) = desktop.open(desktop.window("board.rle --engine gpu --paused"));
-    // The board's middle cell, with the panel showing; a cell is about 34 pixels wide.
-    let (x, y) = (528, 262);
+    // The board's middle cell, with the panel showing; a cell is about 30 pixels wide.
+    let (x, y) = (528, 295);
 
     desktop.set_clipboard("bo$2bo$3o!");
     desktop.tool(&format!(
@@ -117,13 +117,13 @@ fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
     ));
     desktop.wait_for_clipboard("x = 15, y = 15, rule = B3/S23\n7$6bo$5bo$5b3o!\n");
     desktop.tool("xdotool key Escape");
-    eventually("five cells on the screen", || (5000..6200).contains(&desktop.live_pixels()).then_some(()));
+    eventually("five cells on the screen", || (4000..4800).contains(&desktop.live_pixels()).then_some(()));
 
     desktop.tool(&format!(
         "xdotool key F2 mousemove {} {top} mousedown 1 mousemove {} {top} mouseup 1 key ctrl+a ctrl+c",
-        x - 68,
-        x + 68,
-        top = y - 136
+        x - 60,
+        x + 60,
+        top = y - 121
     ));
     desktop.wait_for_clipboard("x = 15, y = 15, rule = B3/S23\n3$5b5o4$6bo$5bo$5b3o!\n");
     assert!(desktop.tool(&format!("xdotool getwindowname {id}")).starts_with("*board.rle"));
@@ -300,4 +300,24 @@ fn the_window_outlives_a_panic_of_its_worker() {
     let ran = Ran::from(command.env("SOUPGLASS_FAULT", "worker-panic:4").output().unwrap()).ok();
     assert!(ran.stderr.contains("an injected fault"), "{ran:?}");
     assert_eq!(ran.json()["hash"], desktop.hash_at(RESTLESS, &ran.json()["generation"]));
+}
+
+#[test]
+fn the_window_remembers_its_files_unless_it_quits_by_itself() {
+    let Some(desktop) = Desktop::start() else { return };
+    desktop.sandbox.write("board.rle", "3o!");
+    Ran::from(desktop.window("board.rle --quit-after 0.2").output().unwrap()).ok();
+    assert!(!desktop.sandbox.path("config/soupglass").exists());
+
+    let (window, _) = desktop.open(desktop.window("board.rle --palette paper"));
+    desktop.tool("xdotool key ctrl+minus");
+    desktop.quit(window);
+    let settings: serde_json::Value =
+        serde_json::from_str(&desktop.sandbox.read("config/soupglass/settings.json")).unwrap();
+    assert!(settings["recent_files"][0].as_str().unwrap().ends_with("/board.rle"), "{settings}");
+    // The options held for that run only.
+    assert!(
+        settings["interface_scale"] != 1.0 && settings["palette"] == "ember" && settings["window"].is_null(),
+        "{settings}"
+    );
 }

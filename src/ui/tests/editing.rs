@@ -1,0 +1,150 @@
+//! The tools, the selection and resizing, from the user's action to the cells.
+
+use super::rig::Rig;
+use crate::board::Rect;
+use crate::board::orientation::Turn;
+use crate::playback::{Command, Reshape, as_text};
+use crate::testing::recipe;
+use crate::ui::Action;
+use crate::ui::editing::EditAction::{self, Crop, Fill, Invert, Nudge, Paint, Paste, Place, Randomise, SelectAll, Use};
+use crate::ui::tools::{Button, Tool};
+use crate::{Cell, Edges, Size};
+
+const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!";
+
+fn board(rows: &str) -> Rig {
+    Rig::opened("board.txt", &rows.replace(' ', "\n"))
+}
+
+impl Rig {
+    fn edit(&mut self, action: EditAction) {
+        self.act(Action::Edit(action));
+    }
+
+    fn drag(&mut self, tool: Tool, [x, y]: [i128; 2], [to_x, to_y]: [i128; 2]) {
+        self.edit(Use(tool));
+        self.point_at(x, y);
+        self.act(Action::Press(Button::Tool));
+        self.point_at(to_x, to_y);
+        self.act(Action::Release);
+    }
+
+    /// With a space between rows.
+    fn rows(&mut self) -> String {
+        let cells = self.world().cells;
+        as_text(cells.crop(cells.extent()).unwrap(), "barrier".parse().unwrap()).unwrap().trim().replace('\n', " ")
+    }
+}
+
+#[test]
+fn a_click_toggles_one_cell_with_the_chosen_paint() {
+    let mut rig = board("*.X");
+    for (paint, x, wanted) in
+        [(Cell::Alive, 1, "**X"), (Cell::Alive, 0, ".*X"), (Cell::Barrier, 1, ".XX"), (Cell::Barrier, 2, ".X.")]
+    {
+        rig.edit(Paint(paint));
+        rig.drag(Tool::Draw, [x, 0], [x, 0]);
+        assert_eq!(rig.rows(), wanted);
+    }
+    rig.drag(Tool::Move, [0, 0], [0, 0]);
+    assert!(rig.rows() == ".X." && rig.has_said("choose Draw"));
+}
+
+#[test]
+fn lines_and_rectangles_are_each_undone_at_once() {
+    let mut rig = board("...X .... .... ....");
+    rig.drag(Tool::Line, [0, 0], [3, 3]);
+    assert_eq!(rig.rows(), "*..X .*.. ..*. ...*");
+    rig.send(Command::Undo);
+    rig.drag(Tool::Rectangle, [2, 3], [0, 1]);
+    assert_eq!(rig.rows(), "...X ***. *.*. ***.");
+    rig.send(Command::Undo);
+    rig.model.tools.fills_rectangles = true;
+    rig.drag(Tool::Rectangle, [2, 3], [0, 1]);
+    assert_eq!(rig.rows(), "...X ***. ***. ***.");
+}
+
+#[test]
+fn a_selection_is_carried_and_turned_without_leaving_the_board() {
+    let mut rig = board("**X.. *.... .....");
+    rig.drag(Tool::Select, [-3, -3], [2, 1]);
+    rig.drag(Tool::Select, [0, 0], [9, 1]);
+    assert_eq!(
+        (rig.rows().as_str(), rig.model.tools.selection),
+        ("..... ..**X ..*..", Some(Rect { x: 2, y: 1, width: 3, height: 2 }))
+    );
+    rig.edit(EditAction::Turn(Turn::FlipAcross));
+    assert_eq!(rig.rows(), "..... ..X** ....*");
+    rig.edit(EditAction::Turn(Turn::Clockwise));
+    assert_eq!(rig.rows(), "...X. ...*. ..**.");
+    rig.send(Command::Undo);
+    assert_eq!(rig.rows(), "..... ..X** ....*");
+    rig.edit(SelectAll);
+    rig.edit(EditAction::Turn(Turn::Clockwise));
+    assert!(rig.has_said("would not fit") && rig.rows() == "..... ..X** ....*");
+}
+
+#[test]
+fn a_selection_is_inverted_filled_and_randomised_the_same_way_on_replay() {
+    let mut rig = board("*.X. ....");
+    rig.drag(Tool::Select, [0, 0], [2, 1]);
+    rig.edit(Invert);
+    assert_eq!(rig.rows(), ".*X. ***.");
+    rig.edit(Paint(Cell::Barrier));
+    rig.edit(Fill);
+    assert_eq!(rig.rows(), "XXX. XXX.");
+
+    let mut rig = Rig::generated(crate::Recipe { density: Some(0.0), ..recipe(2048, 70, "Life") });
+    rig.edit(SelectAll);
+    rig.edit(Randomise);
+    let cells = rig.world().cells;
+    let [left, right] = [0, 1024].map(|x| cells.crop(Rect { x, y: 0, width: 1024, height: 70 }).unwrap());
+    assert!(left != right && cells.population().unwrap().abs_diff(1024 * 70) < 2000);
+    rig.send(Command::Undo);
+    rig.send(Command::Redo);
+    assert_eq!(rig.world().cells, cells);
+}
+
+#[test]
+fn a_paste_is_nudged_and_placed_by_keys_and_knows_its_rule() {
+    let mut rig = Rig::opened("a.rle", "x = 0, y = 0, rule = B3/S23:P4,3\n!");
+    rig.edit(Paste("o!".into()));
+    assert_eq!(rig.model.tools.floating.as_ref().unwrap().rule, None);
+    rig.edit(Paste("x = 1, y = 1, rule = B03/S23\no!".into()));
+    assert_eq!(rig.model.tools.floating.as_ref().unwrap().rule, "B03/S23".parse().ok());
+    for action in [Nudge([1, 0]), Nudge([0, -1]), Place] {
+        rig.edit(action);
+    }
+    assert_eq!(rig.rows(), "...* .... ....");
+}
+
+#[test]
+fn a_pattern_goes_onto_a_torus_with_its_edits_and_comes_back_by_undo() {
+    let mut rig = Rig::opened("a.rle", GLIDER);
+    rig.paint(0, 0, Cell::Alive);
+    let before = rig.world();
+    rig.send(Command::Reshape(Reshape::Resize(Size::square(2), Edges::Wrap)));
+    assert!(rig.has_said("3 x 3, and does not fit") && rig.world() == before);
+    rig.send(Command::Reshape(Reshape::Resize(Size::new(5, 3).unwrap(), Edges::Wrap)));
+    assert_eq!((rig.rows().as_str(), rig.world().edges), (".**.. ...*. .***.", Edges::Wrap));
+    assert!(rig.model.question.is_none() && rig.model.title().starts_with("*a.rle"));
+
+    rig.drag(Tool::Select, [1, 1], [3, 2]);
+    rig.edit(Crop);
+    assert_eq!((rig.rows().as_str(), rig.world().edges), ("..* ***", Edges::Wrap));
+    for _ in 0..2 {
+        rig.send(Command::Undo);
+        rig.act(Action::Confirm);
+    }
+    assert_eq!(rig.world(), before);
+}
+
+#[test]
+fn the_clipboard_opens_as_a_board_and_junk_leaves_the_old_one() {
+    let mut rig = board("*.X");
+    rig.send(Command::OpenText("hello".into()));
+    assert!(rig.has_said("clipboard") && rig.rows() == "*.X");
+    rig.send(Command::OpenText(format!("#N Flyer\n#C It flies.\n{GLIDER}")));
+    let status = &rig.model.status;
+    assert_eq!((status.name.as_deref(), status.comments.as_str(), &status.file), (Some("Flyer"), "It flies.\n", &None));
+}

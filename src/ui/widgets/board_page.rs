@@ -1,0 +1,84 @@
+//! The panel's page about the board that is showing.
+
+use super::controls::{explain, field, menu, named_menu, row};
+use super::engine_settings;
+use super::panel::Section;
+use crate::EngineKind;
+use crate::playback::{AtEnd, Command};
+use crate::ui::action::{Action, Dialog};
+use crate::ui::model::{Model, as_sentence};
+use crate::ui::words;
+use egui::{Color32, Label, RichText, Ui};
+
+pub(super) const SECTIONS: [Section; 3] = [("This board", true, about), ("Rule", true, rule), ("Engine", true, engine)];
+
+const COMMENTS_HEIGHT: f32 = 130.0;
+
+fn about(ui: &mut Ui, model: &mut Model) {
+    let status = &model.status;
+    ui.add(Label::new(RichText::new(model.board_name()).size(17.0).color(Color32::WHITE)).wrap());
+    if let Some(author) = &status.author {
+        ui.label(author);
+    }
+    if !status.comments.trim().is_empty() {
+        egui::ScrollArea::vertical().id_salt("comments").max_height(COMMENTS_HEIGHT).auto_shrink([false, true]).show(
+            ui,
+            |ui| {
+                ui.add(Label::new(RichText::new(status.comments.trim()).size(12.0)).wrap().selectable(true));
+            },
+        );
+    }
+    ui.label(as_sentence(&words::board(status.size, status.edges)));
+    if let Some(seed) = status.seed {
+        ui.label(format!("Seed {seed}")).on_hover_text("The same seed always gives the same board");
+    }
+    let is_generated = status.recipe.is_some();
+    ui.horizontal(|ui| {
+        model.button(ui, "Size and edges…", Action::Open(Dialog::Resize));
+        if is_generated {
+            model.button(ui, "New seed", Action::Reseed);
+        }
+    });
+}
+
+fn rule(ui: &mut Ui, model: &mut Model) {
+    let name = words::rule_name(model.status.rule).unwrap_or("Other");
+    ui.horizontal(|ui| {
+        if field(ui, &mut model.rule_text, 104.0, "B3/S23", "Any Life-like rule (Enter applies it to this board)") {
+            match model.rule_text.parse() {
+                Ok(rule) => model.apply(Action::Do(Command::Rule(rule))),
+                Err(error) => model.apply(Action::Complain(error.to_string())),
+            }
+        }
+        let known = words::named_rules().map(|(name, rule)| (name.to_owned(), rule));
+        if let Some(rule) = menu(ui, "Changes the rule and keeps the board", name, known) {
+            model.apply(Action::Do(Command::Rule(rule)));
+        }
+    });
+    explain(ui, &words::rule_in_full(model.status.rule));
+    let hint = "What to do when the board goes quiet, repeats or settles";
+    if let Some(at_end) = row(ui, "Once settled", |ui| named_menu(ui, hint, model.at_end, AtEnd::ALL)) {
+        model.apply(Action::SetAtEnd(at_end));
+    }
+}
+
+fn engine(ui: &mut Ui, model: &mut Model) {
+    let status = &model.status;
+    let (mut spec, mut adapter) = (status.asked, status.asked_adapter.clone());
+    let suits = |kind: &EngineKind| kind.suits(status.rule, status.edges);
+    let kinds: Vec<EngineKind> = EngineKind::ALL.iter().copied().filter(suits).collect();
+    let hint = "What computes the board: gpu in shaders, cpu on all cores, hashlife for the endless plane, or the plain reference. All give the same cells";
+    let chosen = row(ui, "Runs on", |ui| named_menu(ui, hint, spec.kind, &kinds));
+    spec.kind = chosen.unwrap_or(spec.kind);
+    if let Some(current) = &status.adapter {
+        let adapters = model.machine.adapters.iter().map(|name| (name.clone(), name.clone()));
+        if let Some(name) = row(ui, "Adapter", |ui| menu(ui, "The GPU and its backend", current, adapters)) {
+            (spec.kind, adapter) = (EngineKind::Gpu, Some(name));
+        }
+    }
+    engine_settings::show(ui, &mut spec, status.engine, status.rule);
+    // Choosing the same engine again computes a wrong board afresh.
+    if chosen.is_some() || spec != status.asked || adapter != status.asked_adapter {
+        model.apply(Action::Do(Command::Engine { spec, adapter }));
+    }
+}

@@ -1,0 +1,81 @@
+//! The gallery's dialog.
+
+use super::ACCENT;
+use crate::ui::action::Action;
+use crate::ui::gallery::{ITEMS, Item};
+use crate::ui::model::Model;
+use egui::{Align2, Color32, ColorImage, FontId, Rect, Sense, Stroke, TextureHandle, Ui, WidgetInfo, vec2};
+
+/// A picture's width lies between these, as the window allows.
+const WIDTHS: [f32; 2] = [168.0, 240.0];
+const SHAPE: f32 = 0.6;
+const CAPTION_HEIGHT: f32 = 38.0;
+const GAP: f32 = 10.0;
+/// What the dialog leaves of the window for its frame, heading and button.
+const SURROUND: egui::Vec2 = vec2(70.0, 130.0);
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    let room = ui.ctx().content_rect().size() - SURROUND;
+    let columns = (((room.x + GAP) / (WIDTHS[0] + GAP)) as usize).clamp(1, 4);
+    let rows = ITEMS.len().div_ceil(columns) as f32;
+    let fitting = ((room.x + GAP) / columns as f32 - GAP).min(((room.y + GAP) / rows - GAP - CAPTION_HEIGHT) / SHAPE);
+    let width = fitting.clamp(WIDTHS[0], WIDTHS[1]).floor();
+    super::controls::heading(ui, "Things worth seeing");
+    egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+        egui::Grid::new("gallery").spacing([GAP; 2]).show(ui, |ui| {
+            for (index, item) in ITEMS.iter().enumerate() {
+                if tile(ui, item, width) {
+                    model.apply(Action::Exhibit(index));
+                }
+                if (index + 1) % columns == 0 {
+                    ui.end_row();
+                }
+            }
+        });
+    });
+    model.button(ui, "Close", Action::Escape);
+}
+
+/// Returns whether it was clicked.
+fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
+    let (place, response) = ui.allocate_exact_size(vec2(width, width * SHAPE + CAPTION_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, item.title));
+    let picture = Rect::from_min_size(place.min, vec2(width, width * SHAPE));
+    egui::Image::new(&texture(ui.ctx(), item)).corner_radius(4).paint_at(ui, picture);
+    let is_marked = response.hovered() || response.has_focus();
+    let rim = if is_marked { Stroke::new(2.0, ACCENT) } else { ui.visuals().widgets.noninteractive.bg_stroke };
+    let painter = ui.painter();
+    painter.rect_stroke(picture, 4.0, rim, egui::StrokeKind::Inside);
+    let write = |below: f32, text: &str, size: f32, colour: Color32| {
+        painter.text(
+            picture.left_bottom() + vec2(1.0, below),
+            Align2::LEFT_TOP,
+            text,
+            FontId::proportional(size),
+            colour,
+        )
+    };
+    write(4.0, item.title, 14.0, Color32::WHITE);
+    write(22.0, item.caption, 11.5, ui.visuals().text_color());
+    response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+}
+
+fn texture(context: &egui::Context, item: &Item) -> TextureHandle {
+    let id = egui::Id::unique(("gallery", item.title));
+    context.data(|data| data.get_temp(id)).unwrap_or_else(|| {
+        let image = decode(item.picture).expect("the gallery's pictures are built in");
+        let texture = context.load_texture(item.title, image, egui::TextureOptions::LINEAR);
+        context.data_mut(|data| data.insert_temp(id, texture.clone()));
+        texture
+    })
+}
+
+/// For pictures in colour, without transparency.
+fn decode(png: &[u8]) -> Result<ColorImage, png::DecodingError> {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(png));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info()?;
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let frame = reader.next_frame(&mut bytes)?;
+    Ok(ColorImage::from_rgb([frame.width as usize, frame.height as usize], &bytes))
+}

@@ -1,0 +1,94 @@
+//! The help dialog: keys, colours and rules.
+
+use super::{ACCENT, legend};
+use crate::render::View;
+use crate::ui::action::Action;
+use crate::ui::bindings::GROUPS;
+use crate::ui::model::Model;
+use crate::ui::words::{self, HelpPage};
+use crate::{BarrierRule, Rule};
+use egui::{RichText, Ui};
+
+const COLUMN_WIDTH: f32 = 300.0;
+const LARGEST: egui::Vec2 = egui::vec2(3.0 * COLUMN_WIDTH + 30.0, 560.0);
+const FLOOD: Rule = Rule::Barrier(BarrierRule::Standard);
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    let size = (ui.ctx().content_rect().size() - egui::vec2(70.0, 130.0)).min(LARGEST);
+    ui.set_width(size.x);
+    ui.horizontal(|ui| {
+        super::controls::heading(ui, "Help");
+        ui.add_space(12.0);
+        for (page, title) in [(HelpPage::Keys, "Keys"), (HelpPage::Colours, "Colours"), (HelpPage::Rules, "Rules")] {
+            ui.selectable_value(&mut model.help_page, page, title);
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            model.button(ui, "Close", Action::Escape)
+        });
+    });
+    ui.separator();
+    let area = egui::ScrollArea::vertical().id_salt(model.help_page as u8).auto_shrink(false);
+    area.max_height(size.y).min_scrolled_height(size.y).show(ui, |ui| match model.help_page {
+        HelpPage::Keys => keys(ui),
+        HelpPage::Colours => colours(ui, model),
+        HelpPage::Rules => rules(ui, model),
+    });
+}
+
+fn title(ui: &mut Ui, text: &str) {
+    ui.add_space(8.0);
+    ui.strong(text);
+}
+
+fn keys(ui: &mut Ui) {
+    ui.label("Scroll to zoom. The left button uses the tool; the middle or right one always moves the board.");
+    let count = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
+    ui.columns(count, |columns| {
+        for (name, bindings) in GROUPS.iter() {
+            let shortest =
+                columns.iter_mut().min_by_key(|column| column.cursor().top() as u32).expect("there is a column");
+            title(shortest, name);
+            egui::Grid::new(name).min_row_height(0.0).min_col_width(84.0).spacing([6.0, 2.0]).show(shortest, |ui| {
+                for binding in bindings {
+                    ui.label(RichText::new(binding.key()).color(ACCENT));
+                    ui.label(binding.label.trim_end_matches('…'));
+                    ui.end_row();
+                }
+            });
+        }
+    });
+}
+
+fn colours(ui: &mut Ui, model: &Model) {
+    ui.label("The list at the right of the toolbar, or V, chooses what colour means.");
+    let palette = model.preferences.palette;
+    for &view in View::ALL {
+        title(ui, words::view(view));
+        ui.label(words::view_in_full(view));
+        if view.times_a_flood() {
+            legend::of_view(ui, view, FLOOD, palette, true);
+            continue;
+        }
+        for is_up_close in [true, false] {
+            legend::of_view(ui, view, Rule::CONWAY, palette, is_up_close);
+        }
+    }
+    title(ui, "Walls");
+    ui.label("Under barrier death, the view of live cells shows walls too.");
+    legend::of_view(ui, View::Density, FLOOD, palette, true);
+}
+
+fn rules(ui: &mut Ui, model: &Model) {
+    title(ui, "Life");
+    ui.label(words::rule_in_full(Rule::CONWAY));
+    ui.label("That is written B3/S23: B for the counts that give birth, S for those that survive. Any other counts make another rule.");
+    ui.label("A random start is a soup. It boils for some thousands of generations and leaves ash: still lifes, oscillators and a few gliders.");
+    title(ui, "Barrier death");
+    ui.label(words::rule_in_full(FLOOD));
+    ui.label("Once nothing changes, the only cells still alive are those that walls have sealed off. Solving goes there at once.");
+    title(ui, &format!("This board: {}", model.status.rule));
+    ui.label(words::rule_in_full(model.status.rule));
+    if model.status.rule.strobes() {
+        ui.label("Empty space comes alive in every second generation. So that it does not flash, running shows the even ones.");
+    }
+}

@@ -1,0 +1,168 @@
+//! The dialogs that make a board, resize one, and go to a place on it.
+
+use super::WARNING;
+use super::controls::{explain, field, main_button, menu, named_menu, row};
+use crate::error::refuse;
+use crate::playback::{Command, Reshape};
+use crate::ui::action::Action;
+use crate::ui::form::{Family, Form};
+use crate::ui::model::{Model, as_sentence};
+use crate::ui::words;
+use crate::{Edges, Fill, Recipe, Result, Size};
+use egui::{Slider, Ui};
+
+const WIDTH: f32 = 340.0;
+const PRESET_SIDES: [u32; 10] = [64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072];
+
+fn percent(share: &mut f64) -> Slider<'_> {
+    let parse = |text: &str| text.trim().trim_end_matches('%').parse::<f64>().ok().map(|percent| percent / 100.0);
+    let show = |share: f64, _| format!("{}%", (share * 1e6).round() / 1e4);
+    Slider::new(share, 0.0..=1.0).custom_formatter(show).custom_parser(parse).clamping(egui::SliderClamping::Edits)
+}
+
+/// The dialog stays open, with the reason, if its fields make no sense.
+fn conclude(
+    ui: &mut Ui,
+    model: &mut Model,
+    verb: &str,
+    is_entered: bool,
+    action: impl FnOnce(&Model) -> Result<Action>,
+) {
+    if let Some(complaint) = &model.form.complaint {
+        ui.colored_label(WARNING, as_sentence(complaint));
+    }
+    ui.add_space(6.0);
+    let is_unfocused = ui.memory(|memory| memory.focused().is_none());
+    let is_entered = is_entered || is_unfocused && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    ui.horizontal(|ui| {
+        if main_button(ui, verb).on_hover_text(format!("{verb} (Enter)")).clicked() || is_entered {
+            match action(model) {
+                Ok(action) => {
+                    model.apply(Action::Abandon);
+                    model.apply(action);
+                }
+                Err(error) => model.form.complaint = Some(error.to_string()),
+            }
+        }
+        model.button(ui, "Cancel", Action::Escape);
+    });
+}
+
+/// Returns whether Enter was pressed in it.
+fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
+    row(ui, "Size", |ui| {
+        let is_entered = field(ui, &mut form.size, 120.0, "N or WxH", "In cells, such as 4096 or 1920x1080");
+        // Two buffers and a checkpoint, and a bit to spare.
+        let bits = u128::from(2 * form.rule.needs().planes + 2);
+        let fitting =
+            PRESET_SIDES.into_iter().filter(|&side| Size::square(side).packed_bytes() * bits <= free_memory.into());
+        let presets = fitting.map(|side| (Size::square(side).to_string(), side));
+        if let Some(side) = menu(ui, "Sizes that this machine holds", "Presets", presets) {
+            form.size = side.to_string();
+        }
+        is_entered
+    })
+}
+
+fn edges_row(ui: &mut Ui, form: &mut Form) {
+    let choices = Edges::ALL.iter().map(|&edges| (words::edges(edges).to_owned(), edges));
+    let chosen = row(ui, "Edges", |ui| menu(ui, "What lies beyond the board", words::edges(form.edges), choices));
+    form.edges = chosen.unwrap_or(form.edges);
+}
+
+fn chances(ui: &mut Ui, form: &mut Form) {
+    if Family::of(form.rule) == Family::Life {
+        row(ui, "Alive", |ui| ui.add(percent(&mut form.density)).on_hover_text("The chance that a cell is alive"));
+        return;
+    }
+    let hint = "The chance that a cell is a wall; above 59% they seal the flood in";
+    row(ui, "Walls", |ui| ui.add(percent(&mut form.barriers)).on_hover_text(hint));
+    let by_default = form.recipe().map_or(0.0, |recipe| 1.0 - recipe.density_or_default());
+    let mut dead = form.dead_share.unwrap_or(by_default);
+    let slider = percent(&mut dead).logarithmic(true).smallest_positive(1e-6);
+    if row(ui, "Dead", |ui| ui.add(slider).on_hover_text("The chance that any other cell starts dead")).changed() {
+        form.dead_share = Some(dead);
+    }
+}
+
+pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
+    ui.set_width(WIDTH);
+    super::controls::heading(ui, "New board");
+    let (family, form) = (Family::of(model.form.rule), &mut model.form);
+    row(ui, "Kind", |ui| {
+        let kinds = [
+            (Family::Life, "Life", "Conway's Life and its relatives"),
+            (Family::Barrier, "Barrier death", "A flood of death that stops at walls"),
+        ];
+        for (kind, name, hint) in kinds {
+            if ui.selectable_label(family == kind, name).on_hover_text(hint).clicked() && family != kind {
+                form.rule = kind.usual_rule();
+            }
+        }
+    });
+    let name = words::rule_name(form.rule).map_or(form.rule.to_string(), str::to_owned);
+    let rules = words::named_rules()
+        .filter(|&(_, rule)| Family::of(rule) == family)
+        .map(|(name, rule)| (name.to_owned(), rule));
+    form.rule = row(ui, "Rule", |ui| menu(ui, &words::rule_in_full(form.rule), &name, rules)).unwrap_or(form.rule);
+    let mut is_entered = size_row(ui, form, model.machine.free_memory);
+    if family == Family::Life {
+        edges_row(ui, form);
+    }
+    form.fill =
+        row(ui, "Fill", |ui| named_menu(ui, "How the board is filled", form.fill, Fill::ALL)).unwrap_or(form.fill);
+    ui.add_enabled_ui(form.fill == Fill::Random, |ui| chances(ui, form));
+    row(ui, "Seed", |ui| {
+        is_entered |= field(ui, &mut form.seed, 120.0, "seed", "The same seed always gives the same board");
+        if ui.button("Another").on_hover_text("Draw another seed").clicked() {
+            form.seed = Recipe::fresh_seed().to_string();
+        }
+    });
+    conclude(ui, model, "Create", is_entered, |model| {
+        let recipe = model.form.recipe()?;
+        recipe.check().map(|()| Action::Do(Command::Generate(recipe)))
+    });
+}
+
+pub(super) fn resize(ui: &mut Ui, model: &mut Model) {
+    ui.set_width(WIDTH);
+    super::controls::heading(ui, "Size and edges");
+    explain(
+        ui,
+        &format!("Now: {}. The pattern is kept, in the middle.", words::board(model.status.size, model.status.edges)),
+    );
+    let fixed_edges = model.status.rule.needs().fixed_edges;
+    if fixed_edges.is_none() {
+        edges_row(ui, &mut model.form);
+    }
+    let edges = fixed_edges.unwrap_or(model.form.edges);
+    let sized =
+        ui.add_enabled_ui(edges != Edges::Unbounded, |ui| size_row(ui, &mut model.form, model.machine.free_memory));
+    conclude(ui, model, "Change", sized.inner, |model| {
+        Ok(Action::Do(Command::Reshape(Reshape::Resize(model.form.size.parse()?, edges))))
+    });
+}
+
+pub(super) fn go_to(ui: &mut Ui, model: &mut Model) {
+    ui.set_width(WIDTH);
+    super::controls::heading(ui, "Go to a position");
+    let is_entered = row(ui, "Column, row", |ui| {
+        let id = ui.next_auto_id();
+        let is_entered =
+            field(ui, &mut model.form.position, 200.0, "x, y", "As the status bar shows them under the pointer");
+        if !is_entered
+            && ui.memory(|memory| memory.focused().is_none())
+            && !ui.input(|input| input.key_pressed(egui::Key::Escape))
+        {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        is_entered
+    });
+    conclude(ui, model, "Go", is_entered, |model| {
+        let [x, y] = model.form.position()?;
+        if let Some(size) = model.status.size.filter(|size| !size.rect().contains(crate::board::Rect::cell(x, y))) {
+            refuse!("that is not on the {size} board, whose top left is 0, 0");
+        }
+        Ok(Action::GoTo([x, y]))
+    });
+}

@@ -1,0 +1,96 @@
+//! The strip over the board that goes with what the user is doing: painting, selecting or pasting.
+
+use super::WARNING;
+use crate::Cell;
+use crate::board::Rect;
+use crate::board::orientation::Turn;
+use crate::count::grouped;
+use crate::playback::Command;
+use crate::ui::action::Action;
+use crate::ui::editing::EditAction;
+use crate::ui::model::Model;
+use crate::ui::tools::Tool;
+use egui::{Button, Color32, RichText, Slider, Ui};
+
+pub(super) fn are_wanted(model: &Model) -> bool {
+    let tools = &model.tools;
+    tools.floating.is_some() || model.shows_panel && (tools.tool.paints() || tools.selection.is_some())
+}
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding.x = 5.0;
+    match model.tools.selection {
+        _ if model.tools.floating.is_some() => paste(ui, model),
+        Some(area) if !model.tools.tool.paints() => selection(ui, model, area),
+        _ => paint(ui, model),
+    }
+}
+
+pub(super) fn size_of(Rect { width, height, .. }: Rect) -> String {
+    format!("{} x {}", grouped(width as u128), grouped(height as u128))
+}
+
+fn paint(ui: &mut Ui, model: &mut Model) {
+    ui.horizontal(|ui| {
+        for (name, cell) in [("Alive", Cell::Alive), ("Dead", Cell::Dead), ("Wall", Cell::Barrier)] {
+            if model.status.rule.has_state(cell) {
+                model.control(
+                    ui,
+                    true,
+                    Button::selectable(model.tools.paint == cell, name),
+                    Action::Edit(EditAction::Paint(cell)),
+                );
+            }
+        }
+        ui.separator();
+        ui.label("Brush");
+        ui.spacing_mut().slider_width = 80.0;
+        let brush = Slider::new(&mut model.tools.brush, 1.0..=120.0).logarithmic(true).integer().suffix(" px");
+        ui.add(brush).on_hover_text("The brush's width on the screen, at any zoom");
+        if model.tools.tool == Tool::Rectangle {
+            ui.checkbox(&mut model.tools.fills_rectangles, "Filled").on_hover_text("Paint the inside too");
+        }
+    });
+}
+
+fn turns(ui: &mut Ui, model: &mut Model) {
+    for (name, turn) in [("Mirror", Turn::FlipAcross), ("Flip", Turn::FlipDown), ("Turn", Turn::Clockwise)] {
+        model.button(ui, name, Action::Edit(EditAction::Turn(turn)));
+    }
+}
+
+fn selection(ui: &mut Ui, model: &mut Model, area: Rect) {
+    use EditAction::{Clear, Copy, Crop, Fill, Invert, Randomise};
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(size_of(area)).color(Color32::WHITE)).on_hover_text("The selection, in cells");
+        ui.separator();
+        turns(ui, model);
+        ui.separator();
+        for (name, action) in [
+            ("Copy", Copy),
+            ("Clear", Clear),
+            ("Fill", Fill),
+            ("Invert", Invert),
+            ("Random", Randomise),
+            ("Crop", Crop),
+        ] {
+            model.button(ui, name, Action::Edit(action));
+        }
+    });
+}
+
+fn paste(ui: &mut Ui, model: &mut Model) {
+    ui.horizontal(|ui| {
+        turns(ui, model);
+        ui.label("  Click or Enter places it; arrows nudge it");
+    });
+    let (own, pasted) = (model.status.rule, model.tools.floating.as_ref().and_then(|floating| floating.rule));
+    if let Some(rule) = pasted.filter(|&rule| rule != own) {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(format!("This pattern is for {rule}, and the board runs {own}.  ")).color(WARNING));
+            let switch = model.button(ui, &format!("Switch to {rule}"), Action::Do(Command::Rule(rule)));
+            switch.on_hover_text("Changes the rule of the whole board");
+        });
+    }
+}

@@ -1,0 +1,60 @@
+//! The row under the menus: boards, tools, zoom and view.
+
+use super::controls::menu;
+use crate::playback::Command;
+use crate::ui::action::{Action, Dialog, Switch};
+use crate::ui::editing::EditAction;
+use crate::ui::model::Model;
+use crate::ui::tools::Tool;
+use crate::ui::words;
+use egui::{Align, Button, Label, Layout, Ui, vec2};
+
+const TOOLS: [(&str, Tool); 5] = [
+    ("Move", Tool::Move),
+    ("Draw", Tool::Draw),
+    ("Line", Tool::Line),
+    ("Box", Tool::Rectangle),
+    ("Select", Tool::Select),
+];
+/// In a narrower window, the camera's controls are left to the menu.
+const FULL_WIDTH: f32 = 770.0;
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    let has_room = ui.available_width() >= FULL_WIDTH;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        model.button(ui, "Gallery", Action::Open(Dialog::Gallery));
+        model.button(ui, "New", Action::Open(Dialog::NewBoard));
+        ui.separator();
+        for (name, tool) in TOOLS {
+            let button = Button::selectable(model.tools.tool == tool, name);
+            model.control(ui, true, button, Action::Edit(EditAction::Use(tool)));
+        }
+        let stamps = ui.menu_button("Stamp", |ui| super::menus::stamps(ui, model));
+        stamps.response.on_hover_text("Pick a classic pattern, then click to place it");
+        if has_room {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| camera(ui, model));
+        }
+    });
+    ui.add_space(1.0);
+}
+
+/// From right to left.
+fn camera(ui: &mut Ui, model: &mut Model) {
+    let views = model.views().into_iter().map(|view| (words::view(view).to_owned(), view));
+    let chosen = ui.allocate_ui_with_layout(vec2(112.0, 20.0), Layout::left_to_right(Align::Center), |ui| {
+        menu(ui, "What colour means (V)", words::view(model.view()), views)
+    });
+    if let Some(view) = chosen.inner {
+        model.apply(Action::Do(Command::View(view)));
+    }
+    ui.separator();
+    if model.status.size.is_none() {
+        let button = Button::selectable(model.is_on(Switch::AutoFit), "Follow").frame_when_inactive(true);
+        model.control(ui, true, button, Action::Toggle(Switch::AutoFit));
+    }
+    model.button(ui, "Fit", Action::Do(Command::FindExtent));
+    model.button(ui, "+", Action::Zoom(2.0, None));
+    ui.add_sized([84.0, 20.0], Label::new(words::zoom(model.viewport.camera.scale))).on_hover_text("Scroll to zoom");
+    model.button(ui, "−", Action::Zoom(0.5, None));
+}

@@ -1,0 +1,113 @@
+//! The plain words in which the window describes boards, rules and views.
+
+use crate::render::View;
+use crate::rule::spelling::NAMED_RULES;
+use crate::{BarrierRule, Edges, LifeRule, Rule, Size};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum HelpPage {
+    #[default]
+    Keys,
+    Colours,
+    Rules,
+}
+
+pub(super) fn edges(edges: Edges) -> &'static str {
+    match edges {
+        Edges::Wrap => "wrap around",
+        Edges::Dead => "empty beyond",
+        Edges::Unbounded => "none: an endless plane",
+    }
+}
+
+pub(super) fn board(size: Option<Size>, edges: Edges) -> String {
+    match size {
+        None => "an endless plane".into(),
+        Some(size) if edges == Edges::Wrap => format!("{size} cells, wrapping around"),
+        Some(size) => format!("{size} cells, empty beyond"),
+    }
+}
+
+pub(super) fn view(view: View) -> &'static str {
+    match view {
+        View::Density => "Live cells",
+        View::Activity => "Activity",
+        View::DeathTime => "Turn of death",
+        View::Pass => "GPU passes",
+    }
+}
+
+pub(super) fn view_in_full(view: View) -> &'static str {
+    match view {
+        View::Density => "Up close, the live cells. From afar, how crowded each place is.",
+        View::Activity => {
+            "What has changed in the last two generations glows. What stands still or only blinks stays dim."
+        }
+        View::DeathTime => "The turn in which each cell of a flood died, and which cells it can never reach.",
+        View::Pass => "The pass in which the GPU killed each cell of a flood, beside the turns that a search needs.",
+    }
+}
+
+/// Every rule that has a name, with that name.
+pub(super) fn named_rules() -> impl Iterator<Item = (&'static str, Rule)> {
+    let life = NAMED_RULES.iter().map(|&(name, rule)| (name, rule.parse().expect("a named rule is a rule")));
+    life.chain(BarrierRule::ALL.iter().map(|&rule| (rule.name(), Rule::Barrier(rule))))
+}
+
+pub(super) fn rule_name(rule: Rule) -> Option<&'static str> {
+    named_rules().find(|&(_, named)| named == rule).map(|(name, _)| name)
+}
+
+/// `3`, `2 or 3`, `3, 6, 7 or 8`.
+fn counts(rule: LifeRule, is_alive: bool) -> Option<String> {
+    let counts: Vec<String> =
+        (0..=8).filter(|&count| rule.next(is_alive, count)).map(|count| count.to_string()).collect();
+    let (last, others) = counts.split_last()?;
+    Some(if others.is_empty() { last.clone() } else { format!("{} or {last}", others.join(", ")) })
+}
+
+pub(super) fn rule_in_full(rule: Rule) -> String {
+    const FLOOD: &str = "In each turn, a live cell that touches a dead one dies";
+    match rule {
+        Rule::Life(rule) => {
+            let birth = counts(rule, false).map_or("No cell is ever born".into(), |counts| {
+                format!("A cell is born with {counts} of its 8 neighbours alive")
+            });
+            let survival = counts(rule, true)
+                .map_or("none survives".into(), |counts| format!("a live one survives with {counts}"));
+            format!("{birth}, and {survival}.")
+        }
+        Rule::Barrier(BarrierRule::Standard) => {
+            format!("{FLOOD}. Walls stop it; a wall dies only if eight walls enclose it.")
+        }
+        Rule::Barrier(BarrierRule::Porous) => format!("{FLOOD}, and so does a wall that is not on the edge."),
+        Rule::Barrier(BarrierRule::Smother) => {
+            format!("{FLOOD}. Walls stop it; whatever eight walls enclose dies too.")
+        }
+    }
+}
+
+/// `4 px a cell`, `16 cells a px`.
+pub(super) fn zoom(scale: f64) -> String {
+    let figure = |value: f64| match value {
+        ..9.95 => format!("{value:.1}").replace(".0", ""),
+        ..1e5 => format!("{value:.0}"),
+        _ => format!("{value:.0e}"),
+    };
+    if scale >= 0.95 { format!("{} px a cell", figure(scale)) } else { format!("{} cells a px", figure(1.0 / scale)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rules_are_told_in_sentences() {
+        let told = |rule: &str| rule_in_full(rule.parse().unwrap());
+        assert_eq!(
+            told("Life"),
+            "A cell is born with 3 of its 8 neighbours alive, and a live one survives with 2 or 3."
+        );
+        assert_eq!(told("B245/S"), "A cell is born with 2, 4 or 5 of its 8 neighbours alive, and none survives.");
+    }
+}
