@@ -96,6 +96,7 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let texel = textureSampleLevel(picture, smoothly, sampled / vec2f(textureDimensions(picture)), 0.0);
     let is_known = all(place >= vec2(-1.0)) && all(place <= view.blocks + 1.0);
     let shares = select(vec4f(), texel, is_known);
+    let is_on_board = all(pixel.xy >= view.board.xy) && all(pixel.xy < view.board.zw);
 
     var colour: vec3f;
     switch MODE {
@@ -103,10 +104,9 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         case ACTIVITY: { colour = activity_colour(shares.r, shares.b); }
         case BARRIERS: { colour = barrier_colour(shares.r, shares.g); }
         case COLOURS: { colour = select(view.dead.rgb, shares.rgb, is_known); }
-        default: { return difference_colour(shares.b, shares.r); }
+        default: { return difference_colour(select(0.0, shares.b, is_on_board), shares.r); }
     }
     let on_line = (from_border > vec2(-0.5)) & (from_border <= vec2(0.5));
     colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.45), select(0.0, view.grid, any(on_line)));
-    let is_on_board = all(pixel.xy >= view.board.xy) && all(pixel.xy < view.board.zw);
     return vec4(select(view.outside.rgb, colour, is_on_board), view.opacity);
 }

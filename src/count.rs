@@ -47,16 +47,23 @@ pub(crate) fn decade(exponent: i32) -> String {
 
 /// Three figures and a prefix: `59.9`, `4.03 G`.
 pub(crate) fn rounded(value: f64) -> String {
-    let thousands = (value.max(1.0).log10() / 3.0) as usize;
+    // What rounds up to a power of ten is written as that power is.
+    let magnitude = (value * 1.0005).max(1.0).log10() as usize;
+    let thousands = magnitude / 3;
     let Some(prefix) = PREFIXES.get(thousands) else { return format!("{value:.2e}") };
     let scaled = value / 1000f64.powi(thousands as i32);
-    let decimals = if scaled == 0.0 { 0 } else { 2 - (scaled.max(1.0).log10() as usize).min(2) };
+    let decimals = if scaled == 0.0 { 0 } else { 2 - magnitude % 3 };
     format!("{scaled:.decimals$}{prefix}")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn rounding_up_keeps_three_figures() {
+        assert_eq!([999.4, 999.6e6, 9.9996, 0.5].map(rounded), ["999", "1.00 G", "10.0", "0.50"]);
+    }
 
     #[test]
     fn counts_are_exact_or_refused() {

@@ -101,7 +101,7 @@ impl Uniforms {
             is_magnified: is_magnified.into(),
             opacity,
             // Chaos changes a quarter of its cells, and more than that only in small blocks.
-            boiling: (0.25 + 0.8 / block) as f32,
+            boiling: (0.25 + 0.6 / block) as f32,
             padding: [0; 2],
             colours: [
                 colours.outside,

@@ -388,6 +388,9 @@ impl Model {
         if let Some((path, _)) = status.file.as_ref().filter(|_| status.file != old.file) {
             self.preferences.note_file(path);
         }
+        if status.race.is_some() && old.race.is_none() {
+            self.tab = Tab::Compare;
+        }
         if status.race.is_none() {
             self.viewport.keep_in_sight(status.extent, status.is_running);
         }

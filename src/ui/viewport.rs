@@ -89,6 +89,10 @@ impl Viewport {
         if !is_in_sight || is_small {
             self.fit(wanted);
         }
+        // A glide would never catch up with something this fast.
+        if !self.camera.visible(self.size).area.contains(extent.grown(pace)) {
+            self.camera = self.goal;
+        }
         self.watched = Some(extent);
     }
 

@@ -100,6 +100,9 @@ pub(crate) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
             .frame(frame(10, 4))
             .show(ui, |ui| plot::show(ui, model));
     }
+    if verdicts::are_wanted(model) {
+        Panel::top("verdicts").resizable(false).frame(frame(10, 6)).show(ui, |ui| verdicts::show(ui, model));
+    }
     let scene = egui::CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, model, takes_keys)).inner;
     dialogs::show(ui.ctx(), model);
     scene

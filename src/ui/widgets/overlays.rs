@@ -1,6 +1,6 @@
 //! Cards that float over the board: where each goes, and those for progress, messages and the offer of kept edits.
 
-use super::{PANEL, WARNING, legend, tool_options, verdicts};
+use super::{PANEL, WARNING, legend, tool_options};
 use crate::playback::Task;
 use crate::ui::action::Action;
 use crate::ui::model::Model;
@@ -35,7 +35,7 @@ pub(super) fn card(
 }
 
 pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect, has_minimap: bool) {
-    let mut free = verdicts::show(context, model, canvas);
+    let mut free = canvas;
     if tool_options::are_wanted(model) {
         // It must not catch a stroke that is under way.
         let takes_clicks = !model.tools.is_dragging();
@@ -48,7 +48,7 @@ pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect, has_minim
     if !model.backups.is_empty() {
         card(context, "backup", free, Align2::CENTER_BOTTOM, true, |ui| offer_backup(ui, model));
     } else if has_minimap && !model.preferences.has_zoomed {
-        card(context, "hint", free, Align2::LEFT_BOTTOM, false, |ui| {
+        card(context, "hint", free.intersect(beside_minimap), Align2::LEFT_BOTTOM, false, |ui| {
             ui.label(RichText::new("Scroll to zoom out, or press F for the whole board").color(Color32::WHITE));
         });
     }

@@ -21,7 +21,7 @@ pub(super) fn caption(side: &Standing, status: &Status) -> Caption {
 pub(super) fn headline(ui: &mut Ui, side: usize, engine: &str, times: f64) {
     let times = if times < 1e4 { format!("{times:.*}", usize::from(times < 99.95)) } else { rounded(times) };
     ui.add(
-        Label::new(RichText::new(format!("{engine} is {times} × faster")).size(28.0).color(SIDE_COLOURS[side]))
+        Label::new(RichText::new(format!("{engine} is {times} × faster")).size(26.0).color(SIDE_COLOURS[side]))
             .extend(),
     );
 }
@@ -40,7 +40,7 @@ pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
             ));
         }
         None => {
-            ui.label(RichText::new("At the start").size(28.0));
+            ui.label(RichText::new("At the start").size(26.0));
         }
     }
     if race.takes_turns {

@@ -16,11 +16,11 @@ const TOOLS: [(&str, Tool); 5] = [
     ("Box", Tool::Rectangle),
     ("Select", Tool::Select),
 ];
-/// In a narrower window, the camera's controls are left to the menu.
-const FULL_WIDTH: f32 = 770.0;
+/// With less room than this, the camera's controls are left to the menu. The plane has one more button.
+const CAMERA_WIDTH: f32 = 300.0;
+const FOLLOW_WIDTH: f32 = 56.0;
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
-    let has_room = ui.available_width() >= FULL_WIDTH;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         model.button(ui, "Gallery", Action::Open(Dialog::Gallery));
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         }
         let stamps = ui.menu_button("Stamp", |ui| super::menus::stamps(ui, model));
         stamps.response.on_hover_text("Pick a classic pattern, then click to place it");
-        if has_room {
+        if ui.available_width() >= CAMERA_WIDTH + if model.status.size.is_none() { FOLLOW_WIDTH } else { 0.0 } {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| camera(ui, model));
         }
     });

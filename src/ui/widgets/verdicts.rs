@@ -1,53 +1,54 @@
-//! The cards over a board that is being compared: what each pane shows, and how the comparison stands.
+//! The strip above a board that is being compared: what each pane shows, and how the comparison stands.
 
-use super::overlays::card;
 use super::{ACCENT, SIDE_COLOURS, WARNING, legend, race};
 use crate::count::{self, grouped, rounded};
 use crate::engine::PassKind;
-use crate::playback::{AnswerFile, Command, Contest, LiveMismatch, PassReport, Solve, Verification};
+use crate::playback::{AnswerFile, Command, Contest, LiveMismatch, PassReport, Solve, Status, Verification};
 use crate::render::{EXTRA, MISSING, View};
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
 use crate::{Difference, EngineKind};
-use egui::{Align2, Color32, Context, Label, Rect, RichText, Ui};
+use egui::{Align, Color32, Layout, RichText, Ui, UiBuilder};
 use std::time::Duration;
 
 /// The verdict goes between the captions if there is this much room for each, and else below them.
-const CAPTION_WIDTH: f32 = 250.0;
+const CAPTION_WIDTH: f32 = 225.0;
 const VERDICT_WIDTH: f32 = 460.0;
 
 /// A pane's name, and what is said of it.
 pub(super) type Caption = (String, String);
 
-/// Returns the part of `canvas` that lies below the cards.
-pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect) -> Rect {
-    let mut top = canvas.top();
-    if let Some(captions) = captions(model) {
-        let (left, right) = canvas.split_left_right_at_fraction(0.5);
-        let places = [(left, Align2::LEFT_TOP), (right, Align2::RIGHT_TOP)];
-        for (side, ((name, line), (pane, corner))) in captions.into_iter().zip(places).enumerate() {
-            let shown = card(context, &format!("caption {side}"), pane, corner, false, |ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
-                ui.add(Label::new(RichText::new(name).size(15.0).color(SIDE_COLOURS[side])).extend());
-                ui.add(Label::new(RichText::new(line).color(Color32::WHITE)).extend());
-            });
-            top = top.max(shown.bottom());
-        }
-    }
-    let status = &model.status;
-    let has_verdict = status.verification.is_some()
+pub(super) fn are_wanted(model: &Model) -> bool {
+    has_verdict(&model.status) || captions(model).is_some()
+}
+
+fn has_verdict(status: &Status) -> bool {
+    status.verification.is_some()
         || status.mismatch.is_some()
         || status.race.is_some()
         || status.answer.is_some()
-        || status.contest.is_some();
-    if has_verdict {
-        let takes_clicks = status.mismatch.is_some() || status.answer.is_some();
-        let verdict = |ui: &mut Ui| verdict(ui, model);
-        let between_captions = canvas.shrink2(egui::vec2(CAPTION_WIDTH, 0.0));
-        let room = if between_captions.width() >= VERDICT_WIDTH { between_captions } else { canvas.with_min_y(top) };
-        top = top.max(card(context, "verdict", room, Align2::CENTER_TOP, takes_clicks, verdict).bottom());
+        || status.contest.is_some()
+}
+
+pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let mut room = ui.available_rect_before_wrap();
+    if let Some(captions) = captions(model) {
+        ui.columns(2, |columns| {
+            for (side, (name, lines)) in captions.into_iter().enumerate() {
+                columns[side].with_layout(Layout::top_down([Align::Min, Align::Max][side]), |ui| {
+                    ui.label(RichText::new(name).size(15.0).color(SIDE_COLOURS[side]));
+                    ui.label(RichText::new(lines).color(Color32::WHITE));
+                });
+            }
+        });
+        let between = room.shrink2(egui::vec2(CAPTION_WIDTH, 0.0));
+        room = if between.width() >= VERDICT_WIDTH { between } else { ui.available_rect_before_wrap() };
     }
-    canvas.with_min_y(top)
+    if has_verdict(&model.status) {
+        let align = if model.status.answer.is_some() { Align::Min } else { Align::Center };
+        ui.scope_builder(UiBuilder::new().max_rect(room).layout(Layout::top_down(align)), |ui| verdict(ui, model));
+    }
 }
 
 fn captions(model: &Model) -> Option<[Caption; 2]> {
