@@ -9,10 +9,10 @@ use super::{region, signals, values};
 use crate::board::Rect;
 use crate::error::refuse;
 use crate::format::atomic;
-use crate::playback::{ImageExport, Origin, Recording, Session, Setup, Shot, Timeline, save_image};
+use crate::playback::{ImageExport, Origin, Recording, Session, Setup, Shot, area_of_all_frames, save_image};
 use crate::progress::Progress;
 use crate::render::{Camera, View, image};
-use crate::{Result, Simulation, Size, count};
+use crate::{Result, Size, count};
 use std::path::PathBuf;
 
 const GIF_FRAMES: u32 = 60;
@@ -59,9 +59,11 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     if frames > 1 && !is_gif {
         refuse!("a PNG has one frame; for --frames {frames}, name the output .gif");
     }
-    let Some(length) = arguments.every.checked_mul((frames - 1).into()).filter(|_| arguments.every > 0) else {
+    if arguments.every == 0 || arguments.every.checked_mul((frames - 1).into()).is_none() {
         refuse!("--every must be at least 1, and the recording shorter than 2^128 generations");
-    };
+    }
+    let recording =
+        Recording { frames, every: arguments.every, frame_rate: arguments.frame_rate, ends_at_repeat: false };
     arguments.image_size.map(image::check_size).transpose()?;
     atomic::check_writable(&arguments.output)?;
     arguments.board.start_threads()?;
@@ -87,19 +89,15 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 
     let area = match arguments.region {
         Some(region) => region,
-        None => area_of_all_frames(session.timeline_mut(), frames, length, &running)?,
+        None => area_of_all_frames(session.timeline_mut(), recording, &running)?,
     };
     let size = arguments.image_size.map_or_else(|| image::natural_size(area), Ok)?;
     let camera = Camera::fitting(area, [size.width.into(), size.height.into()]);
     let export = ImageExport {
         path: arguments.output.clone(),
         shot: Shot { camera, size, palette: arguments.look.palette.unwrap_or_default(), region: arguments.region },
-        recording: Recording {
-            frames,
-            every: arguments.every,
-            frame_rate: arguments.frame_rate,
-            ends_at_repeat: false,
-        },
+        recording,
+        holds_every_frame: false,
     };
     let bar = ProgressBar::show_share("drawing", &progress);
     save_image(&mut session, &export, &progress)?;
@@ -110,19 +108,4 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         session.timeline().simulation().describe_engine()
     ));
     Ok(Outcome::Done)
-}
-
-/// The whole board. On the plane one camera must hold all the frames, so this looks ahead at a few of them.
-fn area_of_all_frames(timeline: &mut Timeline, frames: u32, length: u128, progress: &Progress) -> Result<Rect> {
-    let mut area = timeline.store().extent();
-    if timeline.simulation().size.is_some() {
-        return Ok(area);
-    }
-    let mut ahead = Simulation::new(timeline.snapshot(timeline.now(), progress)?.world, &timeline.setup().options)?;
-    let looks = u128::from(frames - 1).min(32);
-    for look in 0..looks {
-        ahead.advance_with_progress(length / looks + u128::from(look < length % looks), progress)?;
-        area = area.union(ahead.store().extent());
-    }
-    Ok(area.grown(2 + area.width.max(area.height) / 50))
 }

@@ -1,13 +1,14 @@
 //! Two engines solve one flood, against the clock.
 
 use super::Setup;
+use crate::engine::EngineSpec;
 use crate::progress::Progress;
-use crate::{Difference, EngineKind, Goal, Result, Simulation, Timing, World};
+use crate::{Difference, Goal, Result, Simulation, Timing, World};
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Solve {
-    pub engine: EngineKind,
+    pub engine: EngineSpec,
     pub time: Duration,
     /// Each where the engine counts them.
     pub passes: Option<u64>,
@@ -23,7 +24,12 @@ pub(crate) struct Contest {
 fn solve(world: &World, setup: &Setup, progress: &Progress) -> Result<(Solve, Simulation)> {
     let mut simulation = setup.start_warm(world, Goal::FixedPoint, progress)?;
     let timing = Timing::of(&mut simulation, Goal::FixedPoint, progress)?;
-    let solve = Solve { engine: timing.engine, time: timing.time, passes: timing.flood_passes(), turns: timing.turns };
+    let solve = Solve {
+        engine: setup.options.spec().with_kind(timing.engine),
+        time: timing.time,
+        passes: timing.flood_passes(),
+        turns: timing.turns,
+    };
     Ok((solve, simulation))
 }
 

@@ -1,12 +1,12 @@
 //! Pictures and recordings of a session.
 
-use super::Session;
+use super::{Session, Timeline};
 use crate::board::Rect;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::render::image::{self, Pixels};
 use crate::render::{Camera, Palette, Pane, Renderer};
-use crate::{Result, Size};
+use crate::{Result, Simulation, Size};
 use std::path::PathBuf;
 
 /// A picture is drawn in tiles of this many pixels, which fit any adapter's textures.
@@ -38,6 +38,8 @@ pub(crate) struct ImageExport {
     pub path: PathBuf,
     pub shot: Shot,
     pub recording: Recording,
+    /// Whether the camera is first moved back until a pattern that moves or grows stays in sight.
+    pub holds_every_frame: bool,
 }
 
 struct Photographer {
@@ -99,8 +101,12 @@ pub(super) fn preview(session: &mut Session, shot: Shot, progress: &Progress) ->
 
 /// Saves a picture. A recording runs the board on as it goes, and counts its frames in `progress`.
 pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: &Progress) -> Result<()> {
-    let ImageExport { path, shot, recording } = export;
-    let mut photographer = Photographer::new(session, *shot)?;
+    let &ImageExport { ref path, mut shot, recording, holds_every_frame } = export;
+    if holds_every_frame {
+        let area = area_of_all_frames(session.timeline_mut(), recording, &progress.uncounted())?;
+        shot.camera = Camera::fitting(area, [shot.size.width.into(), shot.size.height.into()]);
+    }
+    let mut photographer = Photographer::new(session, shot)?;
     if image::Kind::of(path)? == image::Kind::Png {
         progress.begin(shot.size.height.div_ceil(TILE[1]).into());
         let tops = photographer.strip_tops();
@@ -125,4 +131,20 @@ pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: 
         recording.frame_rate,
         (0..recording.frames).map_while(|index| frame(index).transpose()),
     )
+}
+
+/// The whole board. On the plane one camera must hold all the frames, so this looks ahead at a few of them.
+pub(crate) fn area_of_all_frames(timeline: &mut Timeline, recording: Recording, progress: &Progress) -> Result<Rect> {
+    let mut area = timeline.store().extent();
+    if timeline.simulation().size.is_some() {
+        return Ok(area);
+    }
+    let mut ahead = Simulation::new(timeline.snapshot(timeline.now(), progress)?.world, &timeline.setup().options)?;
+    let steps = u128::from(recording.frames - 1);
+    let (looks, length) = (steps.min(32), steps.saturating_mul(recording.every));
+    for look in 0..looks {
+        ahead.advance_with_progress(length / looks + u128::from(look < length % looks), progress)?;
+        area = area.union(ahead.store().extent());
+    }
+    Ok(area.grown(2 + area.width.max(area.height) / 50))
 }

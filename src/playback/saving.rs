@@ -59,8 +59,14 @@ impl BoardFile {
 pub(super) struct Saved {
     file: Option<BoardFile>,
     edits: Option<EntryId>,
-    /// A recovered or cropped board starts with edits that are on no timeline and in no file.
-    is_recovered: bool,
+    head_start: Option<HeadStart>,
+}
+
+/// Why a board starts with changes that are on no timeline and in no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum HeadStart {
+    Recovered,
+    Reshaped,
 }
 
 impl Saved {
@@ -69,7 +75,15 @@ impl Saved {
     }
 
     pub fn recovered(file: Option<BoardFile>) -> Self {
-        Self { is_recovered: true, ..Self::new(file) }
+        Self { head_start: Some(HeadStart::Recovered), ..Self::new(file) }
+    }
+
+    pub fn reshaped(file: Option<BoardFile>) -> Self {
+        Self { head_start: Some(HeadStart::Reshaped), ..Self::new(file) }
+    }
+
+    pub fn is_only_reshaped(&self, timeline: &Timeline) -> bool {
+        self.head_start == Some(HeadStart::Reshaped) && timeline.edits().is_none()
     }
 
     pub fn file(&self) -> Option<&BoardFile> {
@@ -85,7 +99,7 @@ impl Saved {
 
     /// Whether the edits on the timeline differ from those in the file.
     pub fn lacks_edits(&self, timeline: &Timeline) -> bool {
-        self.is_recovered || timeline.edits() != self.edits
+        self.head_start.is_some() || timeline.edits() != self.edits
     }
 
     /// Refuses to replace anything but this board's own file, as it was left, at no earlier a generation.
@@ -119,7 +133,7 @@ impl Saved {
             generation: snapshot.world.generation,
             solved_at: snapshot.solved_at,
         };
-        *self = Self { file: Some(file), edits: snapshot.edits, is_recovered: false };
+        *self = Self { file: Some(file), edits: snapshot.edits, head_start: None };
         Ok(())
     }
 }

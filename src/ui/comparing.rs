@@ -38,6 +38,9 @@ impl Model {
 
     pub(super) fn toggle_union_find(&mut self) {
         let union_find = if self.status.asked.union_find == UnionFind::On { UnionFind::Off } else { UnionFind::On };
+        if let Some(race) = &self.status.race {
+            self.send(Command::Race(Some(race.asked.map(|spec| EngineSpec { union_find, ..spec }))));
+        }
         let spec = EngineSpec { union_find, ..self.status.asked };
         self.send(Command::Engine { spec, adapter: self.status.asked_adapter.clone() });
         self.tell(format_args!("union-find is {union_find}"), false);

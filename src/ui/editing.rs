@@ -31,6 +31,8 @@ pub(crate) enum EditAction {
     Turn(Turn),
 }
 
+const RACING: &str = "the board cannot be changed during a race; T leaves it";
+
 fn is_too_large_to_lift(area: Rect) -> bool {
     area.width.saturating_mul(area.height) > MAX_CLIPBOARD_CELLS
 }
@@ -138,6 +140,10 @@ impl Model {
     }
 
     fn place(&mut self) {
+        // It goes on floating, rather than being lost to a refusal.
+        if self.status.race.is_some() {
+            return self.tell(RACING, true);
+        }
         if let Some(floating) = self.tools.floating.take() {
             let Rect { x, y, .. } = floating.landing();
             self.edit_at_once(Edit::Paste { board: floating.board, x, y });
@@ -157,6 +163,9 @@ impl Model {
     }
 
     fn rearrange(&mut self, area: Rect, turn: Option<Turn>, wanted: Rect) -> Result<()> {
+        if self.status.race.is_some() {
+            refuse!("{RACING}");
+        }
         if is_too_large_to_lift(area) {
             refuse!("a selection of {} x {} is too large to move or turn", area.width, area.height);
         }

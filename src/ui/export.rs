@@ -122,6 +122,16 @@ impl Model {
         };
         let frames = if self.export.extension(purpose) == "gif" { self.export.recording.frames } else { 1 };
         self.export.last_purpose = purpose;
-        Ok(ImageExport { path, shot, recording: Recording { frames, ..self.export.recording } })
+        let mut recording = Recording { frames, ..self.export.recording };
+        if purpose == Purpose::Recording && self.status.rule.strobes() {
+            recording.every = recording.every.next_multiple_of(2);
+        }
+        let is_of_everything = purpose == Purpose::Export && self.export.scope == Scope::Board;
+        Ok(ImageExport {
+            path,
+            shot,
+            recording,
+            holds_every_frame: is_of_everything && frames > 1 && self.status.size.is_none(),
+        })
     }
 }

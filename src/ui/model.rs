@@ -391,9 +391,7 @@ impl Model {
         if status.race.is_some() && old.race.is_none() {
             self.tab = Tab::Compare;
         }
-        if status.race.is_none() {
-            self.viewport.keep_in_sight(status.extent, status.is_running);
-        }
+        self.viewport.keep_in_sight(status.extent, status.is_running);
         if !status.rule.has_state(self.tools.paint) {
             self.tools.paint = Cell::Alive;
         }

@@ -94,13 +94,23 @@ impl Player {
         let is_crop = matches!(reshape, Reshape::Crop(_));
         // The old board has a first and a last checkpoint to be kept with.
         let loses_nothing =
-            !is_crop && timeline.is_past_all_changes() || 4 * world.cells.bytes() <= self.replaced.cap();
-        Bookmark { seed, ..Bookmark::default() }.write_into(&mut world.notes);
+            timeline.is_past_all_changes() && (!is_crop || 4 * world.cells.bytes() <= self.replaced.cap());
+        let was_solved = timeline.solved_at().is_some();
+        Bookmark { seed, view: Some(self.session.view()), camera: None }.write_into(&mut world.notes);
         let world = reshape.apply(world)?;
         self.prepare_to_leave(is_confirmed || loses_nothing, progress)?;
         let session = self.new_session(Origin::World(world), progress)?;
-        let file = self.saved.file().cloned();
-        let saved = if is_crop || self.has_unsaved_edits() { Saved::recovered(file) } else { Saved::new(file) };
+        // The new timeline cannot tell that it is the answer to the file's puzzle, so saving there must ask.
+        let file = self
+            .saved
+            .file()
+            .cloned()
+            .map(|file| if was_solved { BoardFile::of_unknown_content(file.path, file.format) } else { file });
+        let saved = if is_crop || file.is_some() || self.has_unsaved_edits() {
+            Saved::reshaped(file)
+        } else {
+            Saved::default()
+        };
         self.replace_board(session, saved, Some(Side::Earlier));
         Ok(())
     }
@@ -123,7 +133,9 @@ impl Player {
 
     /// Changes places with the nearest replaced board on one side.
     pub(super) fn bring_back(&mut self, side: Side, is_confirmed: bool, progress: &Progress) -> Result<()> {
-        self.prepare_to_leave(is_confirmed, progress)?;
+        // All that a reshaped board has is in the board that it was made from.
+        let undoes_reshaping = side == Side::Earlier && self.saved.is_only_reshaped(self.session.timeline());
+        self.prepare_to_leave(is_confirmed || undoes_reshaping, progress)?;
         let board = self.replaced.nearest(side).expect("the caller has looked");
         let setup = self.setup_for(board.rule, board.edges);
         let mut simulation = board.history.replay(board.moment, &setup, progress)?;

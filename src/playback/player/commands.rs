@@ -19,8 +19,8 @@ use std::sync::Arc;
 
 impl Player {
     pub(super) fn obey(&mut self, command: &Command, is_confirmed: bool, progress: &Progress) -> Result<Reply> {
-        if self.obey_in_race(command, progress)? {
-            return Ok(Reply::Nothing);
+        if let Some(reply) = self.obey_in_race(command, progress)? {
+            return Ok(reply);
         }
         let generation = self.session.timeline().generation();
         let [earliest, _] = self.session.timeline().span();

@@ -6,7 +6,7 @@ use crate::engine::EngineSpec;
 use crate::error::{Cause, refuse};
 use crate::playback::answer::Answer;
 use crate::playback::race::Race;
-use crate::playback::{BoardId, Command, Event};
+use crate::playback::{BoardId, Command, Event, Reply};
 use crate::progress::Progress;
 use std::path::Path;
 
@@ -56,7 +56,13 @@ impl Player {
     pub(super) fn start_race(&mut self, engines: [EngineSpec; 2], progress: &Progress) -> Result<()> {
         self.leave_race();
         let timeline = self.session.timeline_mut();
-        let world = timeline.snapshot(timeline.now(), progress)?.world;
+        // A flood that is over is raced from its beginning.
+        let start = if timeline.is_settled() || timeline.has_just_been_solved() {
+            timeline.flood_start()
+        } else {
+            timeline.now()
+        };
+        let world = timeline.snapshot(start, progress)?.world;
         let race = Race::new(world, engines, timeline.setup(), progress)?;
         self.stop_comparing();
         self.race = Some((self.starting_line(), race));
@@ -94,6 +100,7 @@ impl Player {
         if let Err(error) = &driven
             && error.typed_cause() != Cause::Cancelled
         {
+            self.set_playback(Playback::Paused);
             return driven.map_err(|error| error.within("the race is over"));
         }
         if race.is_over() {
@@ -106,12 +113,18 @@ impl Player {
         driven
     }
 
-    /// Returns whether the command was for the race, and so is done.
-    pub(super) fn obey_in_race(&mut self, command: &Command, progress: &Progress) -> Result<bool> {
-        let Some((_, race)) = &self.race else { return Ok(false) };
+    /// `None` unless the command was for the race, and so is done.
+    pub(super) fn obey_in_race(&mut self, command: &Command, progress: &Progress) -> Result<Option<Reply>> {
+        let Some((_, race)) = &self.race else { return Ok(None) };
         match command {
-            Command::Reset => self.start_race(race.engines(), progress)?,
-            Command::Solve => self.drive_race(|race| race.solve(progress))?,
+            Command::Reset => {
+                self.start_race(race.engines(), progress)?;
+                self.set_playback(Playback::Running);
+            }
+            Command::FindExtent => return Ok(Some(Reply::Fit(race.extent()))),
+            Command::Solve if self.session.timeline().simulation().rule.has_fixed_point() => {
+                self.drive_race(|race| race.solve(progress))?
+            }
             Command::Step
             | Command::StepBack
             | Command::Seek(_)
@@ -122,8 +135,8 @@ impl Player {
             | Command::Copy { .. }
             | Command::Census(_)
             | Command::ExportImage(_) => refuse!(BoardIsRacing: "a race runs on copies, while the board itself waits"),
-            _ => return Ok(false),
+            _ => return Ok(None),
         }
-        Ok(true)
+        Ok(Some(Reply::Nothing))
     }
 }

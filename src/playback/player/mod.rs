@@ -269,7 +269,7 @@ impl Player {
             rule: simulation.rule,
             edges: simulation.edges,
             size: simulation.size,
-            extent: analysis.extent(),
+            extent: self.race().map_or(analysis.extent(), Race::extent),
             name: notes.name.as_deref().map(start_of),
             author: notes.author.as_deref().map(start_of),
             comments: comments.take(COMMENT_CHARACTERS).collect(),

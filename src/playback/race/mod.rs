@@ -7,6 +7,7 @@ pub(crate) use runner::Standing;
 
 use super::contest::Contest;
 use super::{Clock, LiveMismatch, Setup, layers};
+use crate::board::Rect;
 use crate::engine::EngineSpec;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
@@ -69,6 +70,11 @@ impl Race {
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
         self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// That of the side which is behind, since the other may be out of all proportion.
+    pub fn extent(&self) -> Rect {
+        self.runners.iter().min_by_key(|runner| runner.now.generations).expect("there are two").extent
     }
 
     pub fn is_over(&self) -> bool {

@@ -1,6 +1,7 @@
 //! One engine in a race, and the record of its pace.
 
 use super::ledger::{FINISH, Ledger, next_checkpoint};
+use crate::board::Rect;
 use crate::engine::EngineSpec;
 use crate::playback::Clock;
 use crate::progress::Progress;
@@ -43,6 +44,7 @@ pub(super) struct Runner {
     pub simulation: Simulation,
     pub now: Mark,
     pub is_finished: bool,
+    pub extent: Rect,
     side: usize,
     asked: EngineSpec,
     /// The most generations in a step.
@@ -52,9 +54,18 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub fn new(side: usize, asked: EngineSpec, simulation: Simulation) -> Self {
+    pub fn new(side: usize, asked: EngineSpec, mut simulation: Simulation) -> Self {
         let now = Mark::default();
-        Self { simulation, now, is_finished: false, side, asked, stride: 1, marks: vec![now] }
+        Self {
+            extent: simulation.store().extent(),
+            simulation,
+            now,
+            is_finished: false,
+            side,
+            asked,
+            stride: 1,
+            marks: vec![now],
+        }
     }
 
     /// Only computing counts as its time: copying and checking a board does not.
@@ -66,6 +77,7 @@ impl Runner {
         let time = clock.since(started);
         self.now.generations += self.simulation.generation - before;
         self.now.time += time;
+        self.extent = self.simulation.store().extent();
         if time > 2 * STEP {
             self.stride = (generations / 2).max(1);
         } else if time < STEP {

@@ -31,10 +31,11 @@ impl Origin {
         }
     }
 
-    /// The view that it was saved in, if it names one that suits it.
+    /// The view that it was saved in, if a window saved it.
     pub fn saved_view(&self) -> Option<View> {
         let Self::World(world) = self else { return None };
-        Bookmark::of(&world.notes).view.filter(|view| view.suits(world.rule))
+        let bookmark = Some(Bookmark::of(&world.notes)).filter(|bookmark| *bookmark != Bookmark::default())?;
+        Some(bookmark.view.filter(|view| view.suits(world.rule)).unwrap_or(self.usual_view()))
     }
 
     pub fn usual_view(&self) -> View {

@@ -87,11 +87,13 @@ fn after_a_mismatch_the_panes_differ_in_the_wrong_cell_alone() {
 fn both_panes_of_a_finished_race_have_the_same_pixels_in_every_view() {
     let Some(_) = gpu() else { return };
     let mut rig = untampered(recipe(SIDE, SIDE, "barrier"));
+    rig.send(Command::Solve);
     rig.send(Command::Race(engines(["gpu", "reference"])));
     while rig.model.status.is_running {
         rig.wait(10);
     }
-    assert!(rig.model.status.race.as_ref().unwrap().is_finish_checked);
+    let race = rig.model.status.race.as_ref().unwrap();
+    assert!(race.is_finish_checked && race.sides[0].generation > 16, "a solved flood is raced from its beginning");
     for view in [View::Density, View::DeathTime, View::Pass] {
         rig.send(Command::View(view));
         let frame = rig.frame();
@@ -110,6 +112,8 @@ fn a_race_leaves_the_board_alone_and_starts_again_on_a_new_one() {
     rig.send(Command::TogglePlay);
     let race = rig.model.status.race.clone().unwrap();
     assert!(race.sides.iter().all(|side| side.generation > 7) && race.checks >= 2);
+    rig.send(Command::Solve);
+    assert!(rig.has_said("Only barrier death") && rig.model.status.race.is_some());
     rig.paint(9, 9, Cell::Alive);
     assert!(rig.has_said("T leaves the race"));
     assert_eq!(rig.world(), before);

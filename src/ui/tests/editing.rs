@@ -7,6 +7,7 @@ use crate::playback::{Command, Reshape, as_text};
 use crate::testing::recipe;
 use crate::ui::Action;
 use crate::ui::editing::EditAction::{self, Crop, Fill, Invert, Nudge, Paint, Paste, Place, Randomise, SelectAll, Use};
+use crate::ui::files::Question;
 use crate::ui::tools::{Button, Tool};
 use crate::{Cell, Edges, Size};
 
@@ -132,11 +133,27 @@ fn a_pattern_goes_onto_a_torus_with_its_edits_and_comes_back_by_undo() {
     rig.drag(Tool::Select, [1, 1], [3, 2]);
     rig.edit(Crop);
     assert_eq!((rig.rows().as_str(), rig.world().edges), ("..* ***", Edges::Wrap));
-    for _ in 0..2 {
-        rig.send(Command::Undo);
-        rig.act(Action::Confirm);
-    }
+    rig.send(Command::Undo);
+    rig.send(Command::Undo);
     assert_eq!(rig.world(), before);
+}
+
+#[test]
+fn resizing_hides_neither_a_solved_puzzle_nor_later_edits() {
+    let resize = Command::Reshape(Reshape::Resize(Size::square(9), Edges::Dead));
+    let mut rig = board(".*X*");
+    rig.send(Command::Solve);
+    rig.send(resize.clone());
+    assert!(rig.model.has_unsaved_edits());
+    rig.act(Action::Save);
+    assert!(matches!(rig.model.question, Some(Question::ReplaceFile(..))) && rig.text("board.txt") == ".*X*");
+
+    let mut rig = Rig::opened("a.rle", GLIDER);
+    rig.send(Command::Seek(8));
+    rig.paint(0, 0, Cell::Alive);
+    rig.send(Command::Reset);
+    rig.send(resize);
+    assert!(matches!(rig.model.question, Some(Question::SaveFirst(_))));
 }
 
 #[test]

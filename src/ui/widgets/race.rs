@@ -2,10 +2,10 @@
 
 use super::SIDE_COLOURS;
 use super::verdicts::{Caption, agreement};
-use crate::Rule;
 use crate::count::{self, grouped, rounded};
 use crate::playback::{Lead, RaceReport, Standing, Status};
 use crate::ui::model::as_sentence;
+use crate::{EngineKind, Rule};
 use egui::{Label, RichText, Ui};
 
 pub(super) fn caption(side: &Standing, status: &Status) -> Caption {
@@ -18,7 +18,9 @@ pub(super) fn caption(side: &Standing, status: &Status) -> Caption {
     (side.engine.to_string(), format!("{} {}{pace}", as_sentence(step), grouped(side.generation)))
 }
 
-pub(super) fn headline(ui: &mut Ui, side: usize, engine: &str, times: f64) {
+pub(super) fn headline(ui: &mut Ui, side: usize, engines: [EngineKind; 2], times: f64) {
+    // The colour and the caption tell which, where only their settings differ.
+    let engine = if engines[0] == engines[1] { ["Left", "Right"][side] } else { engines[side].name() };
     let times = if times < 1e4 { format!("{times:.*}", usize::from(times < 99.95)) } else { rounded(times) };
     ui.add(
         Label::new(RichText::new(format!("{engine} is {times} × faster")).size(26.0).color(SIDE_COLOURS[side]))
@@ -30,10 +32,7 @@ pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
     let step = rule.step_name();
     match race.lead {
         Some(Lead { side, times_faster, generations }) => {
-            let [leader, other] = [side, 1 - side].map(|side| race.sides[side].engine.kind);
-            // The colour and the caption tell which, where only their settings differ.
-            let name = if leader == other { ["Left", "Right"][side] } else { leader.name() };
-            headline(ui, side, name, times_faster);
+            headline(ui, side, race.sides.each_ref().map(|side| side.engine.kind), times_faster);
             ui.label(format!(
                 "By computing time, over the {} that both have run",
                 count::of(generations, step, &format!("{step}s"))

@@ -81,8 +81,11 @@ fn duration(time: Duration) -> String {
 }
 
 fn solve_caption(Solve { engine, time, passes, turns }: Solve) -> Caption {
-    let name =
-        if engine == EngineKind::Reference { "reference: breadth-first search".into() } else { engine.to_string() };
+    let name = if engine.kind == EngineKind::Reference {
+        "reference: breadth-first search".into()
+    } else {
+        engine.to_string()
+    };
     let steps = passes
         .map(|passes| count::of(passes, "pass", "passes"))
         .or(turns.map(|turns| count::of(turns, "turn", "turns")));
@@ -147,7 +150,7 @@ fn verdict(ui: &mut Ui, model: &mut Model) {
 fn faster_solver(ui: &mut Ui, Contest { solves, .. }: Contest) {
     let seconds = solves.map(|solve| solve.time.as_secs_f64().max(1e-9));
     let side = usize::from(seconds[1] < seconds[0]);
-    race::headline(ui, side, solves[side].engine.name(), seconds[1 - side] / seconds[side]);
+    race::headline(ui, side, solves.map(|solve| solve.engine.kind), seconds[1 - side] / seconds[side]);
 }
 
 fn disagreement(ui: &mut Ui, opening: &str, Difference { cells, x, y }: Difference) {
