@@ -14,7 +14,7 @@ use std::time::Duration;
 const RUNNING_PER_DRAWING: u32 = 1;
 const RUNNING_PER_MINIMAP: u32 = 20;
 /// At full speed, the time between frames where a software driver draws them on the cores that run the board.
-const SOFTWARE_FRAME: Duration = Duration::from_millis(125);
+const SOFTWARE_FRAME: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
 pub(super) struct Frames {
