@@ -1,14 +1,15 @@
-// FUSE generations of a Life-like rule, in one walk down a strip.
+// FUSE generations of a two-state rule, in one walk down a strip.
 //
 // Rows go two at a time, because both need the sum of the same two. Each row's sums of three
 // neighbouring cells are made once, two words at a time, and used for three rows. With FUSE above 1,
 // each new pair goes straight on to the next stage, so the generations between stay in registers.
 //
 // The host defines: PAIRS, of rows in each turn of the loop.
+// `life_rule.wgsl` or `life_gates.wgsl` defines what is kept of three cells in a row, and the rule.
 // The file that follows this one defines `take_texel`, which gets each result. With it come the cells
 // that were there at the start, if FUSE is 2.
 
-alias Sums = array<vec2u, WORDS>;
+alias Sums = array<Three, WORDS>;
 
 // `beside` has the cell west of the strip in bit 0, and the one east of it in bit 31.
 fn sum_across(ring: Ring, beside: vec2u) -> Sums {
@@ -17,14 +18,14 @@ fn sum_across(ring: Ring, beside: vec2u) -> Sums {
     const FIRST = 4u * part;
     let west = (ring[FIRST + 3u] << 1u) | select(ring[(FIRST + WORDS - 1u) % WORDS] >> 31u, beside.x, part == 0u);
     let east = (ring[FIRST] >> 1u) | select(ring[(FIRST + 4u) % WORDS] << 31u, beside.y, part + 1u == SPAN);
-    sums[FIRST] = add_cells(ring[FIRST], ring[FIRST + 1u], west);
-    sums[FIRST + 1u] = add_cells(ring[FIRST], ring[FIRST + 1u], ring[FIRST + 2u]);
-    sums[FIRST + 2u] = add_cells(ring[FIRST + 2u], ring[FIRST + 3u], ring[FIRST + 1u]);
-    sums[FIRST + 3u] = add_cells(ring[FIRST + 2u], ring[FIRST + 3u], east);
+    sums[FIRST] = first_three(west, ring[FIRST], ring[FIRST + 1u]);
+    sums[FIRST + 1u] = second_three(ring[FIRST], ring[FIRST + 1u], ring[FIRST + 2u]);
+    sums[FIRST + 2u] = first_three(ring[FIRST + 1u], ring[FIRST + 2u], ring[FIRST + 3u]);
+    sums[FIRST + 3u] = second_three(ring[FIRST + 2u], ring[FIRST + 3u], east);
     #end
     if WORDS > 4u * SPAN {
         let halo = ring[WORDS - 1u];
-        sums[WORDS - 1u] = add_cells(halo, (halo << 1u) | (ring[WORDS - 2u] >> 31u), (halo >> 1u) | (ring[0] << 31u));
+        sums[WORDS - 1u] = second_three((halo << 1u) | (ring[WORDS - 2u] >> 31u), halo, (halo >> 1u) | (ring[0] << 31u));
     }
     return sums;
 }
@@ -57,8 +58,8 @@ fn run_life(walk: Walk) {
         let rows_inside = select(vec2u(), vec2(ALL), vec2(y - stage - 1u, y - stage) < vec2(HEIGHT));
         #for word in WORDS
         let level = sums_level[stage][word];
-        rows[0][word] = next_cells(level, below[word], sums_above[stage][word], middles[stage][word]);
-        rows[1][word] = next_cells(level, below[word], further[word], cells[0][word]);
+        rows[0][word] = next_of_upper(sums_above[stage][word], level, below[word], middles[stage][word]);
+        rows[1][word] = next_of_lower(level, below[word], further[word], cells[0][word]);
         if !WRAP {
             rows[0][word] &= inside[word] & rows_inside.x;
             rows[1][word] &= inside[word] & rows_inside.y;

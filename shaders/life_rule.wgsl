@@ -58,3 +58,23 @@ fn next_cells(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     let high = term_pair(4u, ones, middle) ^ (twos.x & term_pair(6u, ones, middle));
     return low ^ ((pair.z ^ twos.y) & high) ^ (pair.z & twos.y & term_pair(8u, ones, middle));
 }
+
+// What `life.wgsl` keeps of three cells in a row: their sum. The first and second of two side by side share work.
+alias Three = vec2u;
+
+fn first_three(west: u32, middle: u32, east: u32) -> Three {
+    return add_cells(middle, east, west);
+}
+
+fn second_three(west: u32, middle: u32, east: u32) -> Three {
+    return add_cells(west, middle, east);
+}
+
+// For the upper and the lower of two rows that are computed together.
+fn next_of_upper(above: Three, level: Three, below: Three, middle: u32) -> u32 {
+    return next_cells(level, below, above, middle);
+}
+
+fn next_of_lower(above: Three, level: Three, below: Three, middle: u32) -> u32 {
+    return next_cells(above, level, below, middle);
+}

@@ -1,6 +1,6 @@
 // Colours downsampled cells (see downsample.wgsl) for the screen. Colours are sRGB throughout.
 //
-// The host defines: MODE, as one of these.
+// The host defines: HEXAGONS, and MODE as one of these.
 
 const DENSITY = 0u;
 const ACTIVITY = 1u;
@@ -11,7 +11,7 @@ const COLOURS = 3u;
 const DIFFERENCES = 4u;
 
 struct View {
-    // In pixels of the target: left, top, right, bottom.
+    // Left, top, right, bottom: in pixels of the target, or with HEXAGONS in blocks.
     board: vec4f,
     // A pixel's place in the picture, in blocks, is origin + pixel * blocks_per_pixel.
     origin: vec2f,
@@ -27,6 +27,8 @@ struct View {
     opacity: f32,
     // The share of a block's cells that change where it is hottest.
     boiling: f32,
+    // With HEXAGONS, what each row of pixels adds to that place besides.
+    lean: vec2f,
     outside: vec4f,
     dead: vec4f,
     barrier: vec4f,
@@ -86,17 +88,52 @@ fn difference_colour(differing: f32, missing: f32) -> vec4f {
     return vec4(colour, select(saturate(differing * 1000.0), differing, view.is_magnified == 1u));
 }
 
-@fragment
-fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let place = view.origin + pixel.xy * view.blocks_per_pixel;
+// Where to sample the picture for a pixel.
+struct Spot {
+    place: vec2f,
+    is_on_line: bool,
+    is_on_board: bool,
+}
+
+fn spot_among_squares(pixel: vec2f, place: vec2f) -> Spot {
     // Blends two blocks only within the pixel that their border crosses.
     let border = round(place);
     let from_border = (place - border) / min(view.blocks_per_pixel, 1.0);
-    let sampled = clamp(border + clamp(from_border, vec2(-0.5), vec2(0.5)), vec2(0.5), view.blocks - 0.5);
+    let on_line = (from_border > vec2(-0.5)) & (from_border <= vec2(0.5));
+    let is_on_board = all(pixel >= view.board.xy) && all(pixel < view.board.zw);
+    return Spot(border + clamp(from_border, vec2(-0.5), vec2(0.5)), any(on_line), is_on_board);
+}
+
+// A hexagon is all that is nearer to its middle than to any other.
+fn spot_among_hexagons(place: vec2f) -> Spot {
+    var middle: vec2f;
+    // The squares of the distances to the nearest middle and the next.
+    var least = vec2(4.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let candidate = floor(place - 0.5) + vec2f(vec2(corner & 1u, corner >> 1u)) + 0.5;
+        let way = place - candidate;
+        let square = dot(way, way) - way.x * way.y;
+        middle = select(middle, candidate, square < least.x);
+        least = vec2(min(square, least.x), min(max(square, least.x), least.y));
+    }
+    let is_on_board = all(middle >= view.board.xy) && all(middle < view.board.zw);
+    return Spot(middle, least.y - least.x < view.blocks_per_pixel, is_on_board);
+}
+
+@fragment
+fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    var place = view.origin + pixel.xy * view.blocks_per_pixel;
+    var spot: Spot;
+    if HEXAGONS {
+        place += pixel.y * view.lean;
+        spot = spot_among_hexagons(place);
+    } else {
+        spot = spot_among_squares(pixel.xy, place);
+    }
+    let sampled = clamp(spot.place, vec2(0.5), view.blocks - 0.5);
     let texel = textureSampleLevel(picture, smoothly, sampled / vec2f(textureDimensions(picture)), 0.0);
     let is_known = all(place >= vec2(-1.0)) && all(place <= view.blocks + 1.0);
     let shares = select(vec4f(), texel, is_known);
-    let is_on_board = all(pixel.xy >= view.board.xy) && all(pixel.xy < view.board.zw);
 
     var colour: vec3f;
     switch MODE {
@@ -104,9 +141,8 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         case ACTIVITY: { colour = activity_colour(shares.r, shares.b); }
         case BARRIERS: { colour = barrier_colour(shares.r, shares.g); }
         case COLOURS: { colour = select(view.dead.rgb, shares.rgb, is_known); }
-        default: { return difference_colour(select(0.0, shares.b, is_on_board), shares.r); }
+        default: { return difference_colour(select(0.0, shares.b, spot.is_on_board), shares.r); }
     }
-    let on_line = (from_border > vec2(-0.5)) & (from_border <= vec2(0.5));
-    colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.45), select(0.0, view.grid, any(on_line)));
-    return vec4(select(view.outside.rgb, colour, is_on_board), view.opacity);
+    colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.45), select(0.0, view.grid, spot.is_on_line));
+    return vec4(select(view.outside.rgb, colour, spot.is_on_board), view.opacity);
 }

@@ -9,6 +9,7 @@ use crate::board::Rect;
 use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Pass, Steps, Store};
 use crate::gpu::{Gpu, adapter};
 use crate::progress::Progress;
+use crate::rule::{Family, TwoStateRule};
 use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
 use std::sync::Arc;
 
@@ -23,6 +24,15 @@ pub fn gpu() -> Option<Gpu> {
 pub fn own_gpu(limits: wgpu::Limits) -> Option<Gpu> {
     let adapters = adapter::list(&adapter::headless_instance());
     or_skip("a GPU adapter", adapter::matching(&adapters, None).and_then(|found| Gpu::with_limits(found[0], limits)))
+}
+
+/// As far from any pattern as a rule can be, so its circuit is of the largest. It has no B0.
+pub const RANDOM_MAP: &str =
+    "MAPQbcO7n8aUDm+8H7CNH8GbtCPXcdRJEfjQEMAAmtuVFWUoGVoXWTEmAu41FRKhyGpmgGtIZ61nPahXvbxWh2DCw";
+
+pub fn two_state(rule: &str) -> TwoStateRule {
+    let Family::Life(rule) = rule.parse::<Rule>().unwrap().family() else { panic!("{rule} has three states") };
+    rule
 }
 
 pub fn recipe(width: u32, height: u32, rule: &str) -> Recipe {

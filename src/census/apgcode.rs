@@ -2,13 +2,15 @@
 
 use super::cycle::Cycle;
 use super::shape::Shape;
+use crate::rule::Symmetry;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: i64 = 5;
 
-/// The shortest code, and of those the first, over all phases, turns and reflections.
-pub(super) fn canonical(cycle: &Cycle) -> String {
-    let codes = cycle.phases.iter().flat_map(|phase| (0..8).map(|symmetry| encode(&turned(phase, symmetry))));
+/// The shortest code, and of those the first, over all phases and the given turns and reflections.
+pub(super) fn canonical(cycle: &Cycle, symmetries: &[Symmetry]) -> String {
+    let codes =
+        cycle.phases.iter().flat_map(|phase| symmetries.iter().map(|&symmetry| encode(&turned(phase, symmetry))));
     let cells = codes.min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b))).unwrap_or_default();
     match (cycle.phases.len(), cycle.heading) {
         (1, [0, 0]) => format!("xs{}_{cells}", cycle.phases[0].population()),
@@ -17,12 +19,8 @@ pub(super) fn canonical(cycle: &Cycle) -> String {
     }
 }
 
-fn turned(shape: &Shape, symmetry: u8) -> Shape {
-    let turn = |[x, y]: [i64; 2]| {
-        let [x, y] = if symmetry & 1 == 0 { [x, y] } else { [y, x] };
-        [if symmetry & 2 == 0 { x } else { -x }, if symmetry & 4 == 0 { y } else { -y }]
-    };
-    Shape::from_cells(&shape.cells().map(turn).collect::<Vec<_>>()).at(0, 0)
+fn turned(shape: &Shape, symmetry: Symmetry) -> Shape {
+    Shape::from_cells(&shape.cells().map(|cell| symmetry.apply(cell)).collect::<Vec<_>>()).at(0, 0)
 }
 
 /// `shape` lies at 0, 0.

@@ -2,9 +2,9 @@
 
 use super::cycle::Cycle;
 use super::shape::{Area, Shape};
+use super::stepper::Stepper;
 use super::{Kind, split};
-use crate::LifeRule;
-use crate::engine::cpu::circuit::Polynomial;
+use crate::rule::TwoStateRule;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -33,14 +33,14 @@ impl Object {
 type Parts = Arc<[Object]>;
 
 pub(super) struct Catalogue {
-    rule: LifeRule,
+    stepper: Stepper,
     parts: Mutex<FxHashMap<Shape, Parts>>,
 }
 
 /// One thread's way to the catalogue.
 pub(super) struct Reader<'a> {
     catalogue: &'a Catalogue,
-    pub circuit: Polynomial,
+    pub stepper: &'a Stepper,
     parts: FxHashMap<Shape, Parts>,
 }
 
@@ -52,21 +52,21 @@ fn remember(known: &mut FxHashMap<Shape, Parts>, shape: Shape, parts: Parts) {
 }
 
 impl Catalogue {
-    pub fn new(rule: LifeRule) -> Self {
-        Self { rule, parts: Mutex::default() }
+    pub fn new(rule: TwoStateRule) -> Self {
+        Self { stepper: Stepper::new(rule), parts: Mutex::default() }
     }
 
     pub fn reader(&self) -> Reader<'_> {
-        Reader { catalogue: self, circuit: Polynomial::new(self.rule), parts: FxHashMap::default() }
+        Reader { catalogue: self, stepper: &self.stepper, parts: FxHashMap::default() }
     }
 
     fn find_parts(&self, shape: &Shape) -> Option<Parts> {
-        let cycle_of = |shape: &Shape| Cycle::of(shape, MAX_PERIOD, Polynomial::new(self.rule));
+        let cycle_of = |shape: &Shape| Cycle::of(shape, MAX_PERIOD, &self.stepper);
         let object = |shape: Shape| {
             let cycle = cycle_of(&shape)?;
-            Some(Object { kind: Arc::new(Kind::of(&cycle)), shape, heading: cycle.heading })
+            Some(Object { kind: Arc::new(Kind::of(&cycle, &self.stepper.symmetries)), shape, heading: cycle.heading })
         };
-        split::split(&cycle_of(shape)?, self.rule)?.into_iter().map(object).collect()
+        split::split(&cycle_of(shape)?, self.stepper.rule)?.into_iter().map(object).collect()
     }
 }
 

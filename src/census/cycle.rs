@@ -1,7 +1,7 @@
 //! What a shape does when it is run alone.
 
 use super::shape::Shape;
-use crate::engine::cpu::circuit::Polynomial;
+use super::stepper::Stepper;
 
 /// A shape that comes back, where it was or elsewhere.
 pub(super) struct Cycle {
@@ -12,10 +12,10 @@ pub(super) struct Cycle {
 }
 
 impl Cycle {
-    pub fn of(shape: &Shape, longest: usize, circuit: Polynomial) -> Option<Self> {
+    pub fn of(shape: &Shape, longest: usize, stepper: &Stepper) -> Option<Self> {
         let mut phases = vec![shape.clone()];
         while phases.len() <= longest {
-            let next = phases[phases.len() - 1].step(circuit);
+            let next = phases[phases.len() - 1].step(stepper);
             if let Some(heading) = next.offset_from(shape) {
                 return Some(Self { phases, heading });
             }

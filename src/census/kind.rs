@@ -2,10 +2,12 @@
 
 use super::cycle::Cycle;
 use super::shape::Shape;
+use super::stepper::Stepper;
 use super::{apgcode, names};
-use crate::engine::cpu::circuit::Polynomial;
 use crate::error::refuse;
-use crate::{Board, Cell, LifeRule, Result, Rule, Size};
+use crate::rule::TwoStateRule;
+use crate::rule::{Family, Symmetry};
+use crate::{Board, Cell, Result, Rule, Size};
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Kind {
@@ -22,9 +24,9 @@ fn greatest_common_divisor(a: usize, b: usize) -> usize {
 }
 
 impl Kind {
-    pub(super) fn of(cycle: &Cycle) -> Self {
+    pub(super) fn of(cycle: &Cycle, symmetries: &[Symmetry]) -> Self {
         let (code, [across, down]) =
-            (apgcode::canonical(cycle), cycle.heading.map(|cells| cells.unsigned_abs() as usize));
+            (apgcode::canonical(cycle, symmetries), cycle.heading.map(|cells| cells.unsigned_abs() as usize));
         Self {
             name: names::name_of(&code).map(String::from),
             apgcode: Some(code),
@@ -40,10 +42,12 @@ impl Kind {
 
     /// The [`key`](Self::key) of what a user asks for by name, by apgcode or, for a region, by size.
     pub fn key_for(text: &str, rule: Rule) -> Result<String> {
-        let rule = match (rule, text.trim().parse()) {
-            (Rule::Life(rule), _) => rule,
-            (Rule::Barrier(_), Ok(cells)) => return Ok(Self::region(cells).key().into()),
-            (Rule::Barrier(_), Err(_)) => refuse!("the regions of barrier death have no names; give a number of cells"),
+        let stepper = match (rule.family(), text.trim().parse()) {
+            (Family::Life(rule), _) => Stepper::new(rule),
+            (Family::Barrier(_), Ok(cells)) => return Ok(Self::region(cells).key().into()),
+            (Family::Barrier(_), Err(_)) => {
+                refuse!("the regions of barrier death have no names; give a number of cells")
+            }
         };
         if let Some(code) = names::code_of(text) {
             return Ok(code.into());
@@ -55,8 +59,8 @@ impl Kind {
                 names::nearest(&text)
             )
         };
-        match Cycle::of(&shape, super::MAX_PERIOD, Polynomial::new(rule)) {
-            Some(cycle) => Ok(apgcode::canonical(&cycle)),
+        match Cycle::of(&shape, super::MAX_PERIOD, &stepper) {
+            Some(cycle) => Ok(apgcode::canonical(&cycle, &stepper.symmetries)),
             None => refuse!("{text} does not repeat under {rule}, so no census has it"),
         }
     }
@@ -97,9 +101,9 @@ impl Kind {
     }
 
     /// Each generation of its period, on boards of one size. A region has none.
-    pub fn phases(&self, rule: LifeRule) -> Result<Vec<Board>> {
+    pub fn phases(&self, rule: TwoStateRule) -> Result<Vec<Board>> {
         let shape = self.apgcode.as_deref().and_then(apgcode::decode);
-        let cycle = shape.and_then(|shape| Cycle::of(&shape, self.period, Polynomial::new(rule)));
+        let cycle = shape.and_then(|shape| Cycle::of(&shape, self.period, &Stepper::new(rule)));
         let phases = cycle.map_or(Vec::new(), |cycle| cycle.phases);
         let Some(area) = phases.iter().map(Shape::area).reduce(|all, area| all.union(area)) else {
             return Ok(Vec::new());

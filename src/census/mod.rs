@@ -15,6 +15,7 @@ mod restless;
 mod scan;
 mod shape;
 mod split;
+mod stepper;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ use crate::board::Rect;
 use crate::count::grouped;
 use crate::error::refuse;
 use crate::progress::Progress;
+use crate::rule::Family;
 use crate::{Board, Edges, Result, Rule, Simulation, World};
 use field::Field;
 use std::sync::Arc;
@@ -76,9 +78,9 @@ impl Census {
     pub fn take(world: &World, progress: &Progress) -> Result<Self> {
         check_rule(world.rule)?;
         let population = world.cells.population()?;
-        let entries = match world.rule {
-            Rule::Life(rule) => objects::count(&Field::new(world, progress)?, rule, population, progress)?,
-            Rule::Barrier(_) => regions::count(world, progress)?,
+        let entries = match world.rule.family() {
+            Family::Life(rule) => objects::count(&Field::new(world, progress)?, rule, population, progress)?,
+            Family::Barrier(_) => regions::count(world, progress)?,
         };
         let counted: u128 = entries.iter().map(|entry| u128::from(entry.cells)).sum();
         let unsettled_cells = population.checked_sub(counted).expect("no cell is in two objects");
@@ -93,9 +95,9 @@ impl Census {
     pub fn summary(&self) -> String {
         let counted =
             |count: u128, noun: &str| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
-        let [object, kind, rest] = match self.rule {
-            Rule::Life(_) => ["object", "kind", "unsettled cell"],
-            Rule::Barrier(_) => ["sealed-off region", "size", "doomed cell"],
+        let [object, kind, rest] = match self.rule.family() {
+            Family::Life(_) => ["object", "kind", "unsettled cell"],
+            Family::Barrier(_) => ["sealed-off region", "size", "doomed cell"],
         };
         let (objects, kinds) = (counted(self.objects() as u128, object), counted(self.entries.len() as u128, kind));
         let found = if self.entries.is_empty() { format!("no {object}s") } else { format!("{objects} of {kinds}") };
@@ -113,7 +115,9 @@ impl Census {
 
 /// The objects within about 30 cells of a place on a running board. Their boxes are not wrapped round a torus.
 pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Result<Vec<(Arc<Kind>, Find)>> {
-    let (Rule::Life(rule), false) = (simulation.rule, simulation.rule.has_b0()) else { return Ok(Vec::new()) };
+    let (Family::Life(rule), false) = (simulation.rule.family(), simulation.rule.has_b0()) else {
+        return Ok(Vec::new());
+    };
     let mut area = Rect::cell(x, y).grown(NAMING_REACH);
     let board = match simulation.size {
         Some(size) if simulation.edges == Edges::Wrap => read_round(simulation, area, size.rect())?,

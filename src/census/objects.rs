@@ -8,9 +8,10 @@ use super::restless::Inquiry;
 use super::scan::{Cluster, scan};
 use super::tally::Tally;
 use super::{Entry, Find, Kind};
+use crate::Result;
 use crate::plane::Tiles;
 use crate::progress::Progress;
-use crate::{LifeRule, Result};
+use crate::rule::TwoStateRule;
 use rayon::prelude::*;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -24,7 +25,12 @@ const NAMING_BUDGET: usize = 1 << 12;
 const PATTERN_POPULATION: u128 = 20_000;
 const CLUSTER_BUDGET: RangeInclusive<usize> = 1 << 9..=1 << 22;
 
-pub(super) fn count(field: &Field<'_>, rule: LifeRule, population: u128, progress: &Progress) -> Result<Vec<Entry>> {
+pub(super) fn count(
+    field: &Field<'_>,
+    rule: TwoStateRule,
+    population: u128,
+    progress: &Progress,
+) -> Result<Vec<Entry>> {
     let catalogue = Catalogue::new(rule);
     let tasks: Vec<Range<usize>> = (0..field.tiles())
         .step_by(TILES_PER_TASK)
@@ -37,10 +43,10 @@ pub(super) fn count(field: &Field<'_>, rule: LifeRule, population: u128, progres
         progress.check()
     };
 
-    let circuit = catalogue.reader().circuit;
+    let stepper = catalogue.reader().stepper;
     let count_restless = |tile: usize| {
         let mut count = 0usize;
-        scan(field.tile(tile), circuit, |cluster| count += usize::from(matches!(cluster, Cluster::Restless(_))));
+        scan(field.tile(tile), stepper, |cluster| count += usize::from(matches!(cluster, Cluster::Restless(_))));
         advance().map(|()| count)
     };
     let restless: Vec<usize> = (0..field.tiles()).into_par_iter().map(count_restless).collect::<Result<_>>()?;
@@ -77,7 +83,7 @@ pub(super) fn count(field: &Field<'_>, rule: LifeRule, population: u128, progres
 }
 
 /// The objects that start in one tile's worth of cells around `middle`, found quickly enough for a frame.
-pub(super) fn find_around(field: &Field<'_>, rule: LifeRule, middle: [i128; 2]) -> Result<Vec<(Arc<Kind>, Find)>> {
+pub(super) fn find_around(field: &Field<'_>, rule: TwoStateRule, middle: [i128; 2]) -> Result<Vec<(Arc<Kind>, Find)>> {
     let (catalogue, around) = (Catalogue::new(rule), field.around(middle.map(|at| at - i128::from(TILE / 2))));
     let (mut reader, mut taken, mut found) = (catalogue.reader(), Tiles::default(), Vec::new());
     let explained = explain_restless(around, &mut reader, NAMING_BUDGET);
@@ -90,7 +96,7 @@ pub(super) fn find_around(field: &Field<'_>, rule: LifeRule, middle: [i128; 2]) 
 
 fn explain_restless(around: Surroundings<'_>, reader: &mut Reader<'_>, budget: usize) -> Vec<Object> {
     let mut objects = Vec::new();
-    scan(around, reader.circuit, |cluster| {
+    scan(around, reader.stepper, |cluster| {
         if let Cluster::Restless(cells) = cluster {
             objects.extend(Inquiry { around, reader, budget }.explain(&cells).unwrap_or_default());
         }
@@ -119,7 +125,7 @@ fn take_disjoint<'a>(
 }
 
 fn visit_calm(around: Surroundings<'_>, reader: &mut Reader<'_>, taken: &Tiles, mut visit: impl FnMut(&Object, Find)) {
-    scan(around, reader.circuit, |cluster| {
+    scan(around, reader.stepper, |cluster| {
         let Cluster::Calm(shape) = cluster else { return };
         let whole = shape.area();
         for object in reader.parts(shape).iter() {

@@ -101,7 +101,7 @@ impl Inquiry<'_, '_> {
 
     fn try_common(&mut self, shape: &Shape) -> Option<Vec<Object>> {
         self.budget = self.budget.checked_sub(COMMON_PERIOD * shape.area().words())?;
-        let cycle = Cycle::of(shape, COMMON_PERIOD, self.reader.circuit)?;
+        let cycle = Cycle::of(shape, COMMON_PERIOD, self.reader.stepper)?;
         self.is_so_on_board(&cycle).then(|| self.objects_of(shape))?
     }
 
@@ -136,7 +136,7 @@ impl Inquiry<'_, '_> {
             if !touched.is_empty() {
                 return Some(Run::Touches(touched));
             }
-            let next = last.step(self.reader.circuit);
+            let next = last.step(self.reader.stepper);
             match next.offset_from(group) {
                 // A common spaceship is known already, and is followed on, to whatever it meets.
                 Some(heading) if heading == [0, 0] || phases.len() > COMMON_PERIOD && !has_lapped(&phases) => {
@@ -160,7 +160,7 @@ impl Inquiry<'_, '_> {
             }
             // What is further off cannot arrive in time. This is not charged for: chaos seldom gets so far.
             let known = reach.grown(period as i64 - generation as i64 - 1);
-            board = board.step_within(self.around.clip(known), self.reader.circuit);
+            board = board.step_within(self.around.clip(known), self.reader.stepper);
         }
         true
     }

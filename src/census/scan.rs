@@ -4,8 +4,8 @@
 //! clusters have no neighbour in common, so for two generations each does what it would do alone.
 
 use super::field::{Surroundings, TILE};
-use super::shape::{Area, Shape, sum_across};
-use crate::engine::cpu::circuit::{Circuit, Polynomial};
+use super::shape::{Area, Shape};
+use super::stepper::Stepper;
 
 /// A tile is read with this many cells on each side.
 const MARGIN: usize = 32;
@@ -23,14 +23,9 @@ pub(super) enum Cluster {
 }
 
 /// The outermost cells are wrong.
-fn step(rows: &Rows, circuit: Polynomial) -> Rows {
-    let sums = rows.map(|row| sum_across([row << 1, row, row >> 1]));
+fn step(rows: &Rows, stepper: &Stepper) -> Rows {
     let mut next = [0; SIDE];
-    for y in (1..SIDE - 1).step_by(2) {
-        let pair = circuit.pair(sums[y], sums[y + 1]);
-        next[y] = circuit.next(pair, sums[y - 1], rows[y]);
-        next[y + 1] = circuit.next(pair, sums[y + 2], rows[y + 1]);
-    }
+    stepper.step(|y| [rows[y] << 1, rows[y], rows[y] >> 1], &mut next[1..SIDE - 1]);
     next
 }
 
@@ -60,7 +55,7 @@ fn take_cluster(left: &mut Rows, cells: &mut Rows, start: usize) -> std::ops::Ra
     rows
 }
 
-pub(super) fn scan(around: Surroundings<'_>, circuit: Polynomial, mut visit: impl FnMut(Cluster)) {
+pub(super) fn scan(around: Surroundings<'_>, stepper: &Stepper, mut visit: impl FnMut(Cluster)) {
     const START: i64 = -(MARGIN as i64);
     let row = |y: i64| u128::from(around.word(START, y)) | u128::from(around.word(START + 64, y)) << 64;
     let now: Rows = std::array::from_fn(|y| row(START + y as i64));
@@ -69,8 +64,8 @@ pub(super) fn scan(around: Surroundings<'_>, circuit: Polynomial, mut visit: imp
     if now[own_rows.clone()].iter().all(|row| row & own_columns == 0) {
         return;
     }
-    let next = step(&now, circuit);
-    let later = step(&next, circuit);
+    let next = step(&now, stepper);
+    let later = step(&next, stepper);
     let (mut left, mut cells): (Rows, Rows) = (std::array::from_fn(|y| now[y] | next[y]), [0; SIDE]);
 
     for start in own_rows {

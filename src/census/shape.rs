@@ -1,7 +1,7 @@
 //! A small set of cells anywhere on a plane, which can be run by itself.
 
+use super::stepper::Stepper;
 use crate::board::bits::{low_bits, set_bits, word_at};
-use crate::engine::cpu::circuit::{Bits, Circuit, Polynomial};
 
 /// A box of cells, in coordinates near those of some tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,12 +40,6 @@ impl Area {
 pub(super) struct Shape {
     area: Area,
     words: Vec<u64>,
-}
-
-/// The sum of each cell and the two beside it.
-#[inline]
-pub(super) fn sum_across<B: Bits>([west, middle, east]: [B; 3]) -> [B; 2] {
-    B::add(west, middle, east)
 }
 
 impl Shape {
@@ -146,17 +140,17 @@ impl Shape {
     }
 
     /// The next generation, as far as it lies in `area`.
-    pub fn step_within(&self, area: Area, circuit: Polynomial) -> Self {
-        let sum = |x: i64, y: i64| sum_across([x - 1, x, x + 1].map(|x| self.word(x, y)));
-        let mut sums = [[0; 2]; 3];
+    pub fn step_within(&self, area: Area, stepper: &Stepper) -> Self {
+        let mut column = vec![0; area.height as usize];
         Self::new(area, |x, y| {
-            let [above, level] = if y == area.y { [sum(x, y - 1), sum(x, y)] } else { [sums[1], sums[2]] };
-            sums = [above, level, sum(x, y + 1)];
-            circuit.next(circuit.pair(above, level), sums[2], self.word(x, y))
+            if y == area.y {
+                stepper.step(|row| [x - 1, x, x + 1].map(|x| self.word(x, y - 1 + row as i64)), &mut column);
+            }
+            column[(y - area.y) as usize]
         })
     }
 
-    pub fn step(&self, circuit: Polynomial) -> Self {
-        self.step_within(self.area.grown(1), circuit)
+    pub fn step(&self, stepper: &Stepper) -> Self {
+        self.step_within(self.area.grown(1), stepper)
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! Live cells that touch, in one generation or from one to the next, belong together: they form an *island*.
 //! Islands can then affect each other only at a dead cell between them, which some of them alone would bring to
-//! life. So a set of islands stands alone if it has no birth count of neighbours at any such *gap*.
+//! life. So a set of islands stands alone if its cells alone bring about no birth at any such *gap*.
 
 use super::cycle::Cycle;
 use super::shape::Shape;
-use crate::LifeRule;
 use crate::disjoint_sets::DisjointSets;
+use crate::rule::{Square, TwoStateRule};
 use rustc_hash::FxHashMap;
 
 /// Four colours do for any still life, as for any map.
@@ -15,11 +15,11 @@ const MOST_COLOURS: usize = 4;
 /// Islands that are coloured in one search before it is given up.
 const PATIENCE: u32 = 1 << 18;
 
-/// The island of each live neighbour of a cell that stays dead.
-type Gap = Vec<usize>;
+/// The live neighbours of a cell that stays dead: each one's island, and its bit of the cell's [`Square`].
+type Gap = Vec<(usize, u16)>;
 
 /// The first phase of each object. `None` if there are too many ways to try.
-pub(super) fn split(cycle: &Cycle, rule: LifeRule) -> Option<Vec<Shape>> {
+pub(super) fn split(cycle: &Cycle, rule: TwoStateRule) -> Option<Vec<Shape>> {
     let (mut islands, mut gaps) = find_islands(cycle);
     join_dependants(&mut islands, &mut gaps, rule);
     let mut cells: FxHashMap<usize, Vec<[i64; 2]>> = FxHashMap::default();
@@ -45,13 +45,14 @@ fn find_islands(cycle: &Cycle) -> (DisjointSets, Vec<Gap>) {
         let mut squares: FxHashMap<[i64; 2], Gap> = FxHashMap::default();
         for (number, [x, y]) in (first..).zip(&phases[generation]) {
             for neighbour in 0..9 {
-                squares.entry([x + neighbour % 3 - 1, y + neighbour / 3 - 1]).or_default().push(number);
+                let [east, south] = [neighbour % 3 - 1, neighbour / 3 - 1];
+                squares.entry([x - east, y - south]).or_default().push((number, Square::bit([east, south])));
             }
         }
         let next_first = if generation + 1 == period { 0 } else { first + phases[generation].len() };
         let alive = (first..).zip(&phases[generation]).chain((next_first..).zip(&phases[generation + 1]));
         for (number, cell) in alive {
-            for member in squares.get(cell).into_iter().flatten() {
+            for (member, _) in squares.get(cell).into_iter().flatten() {
                 islands.join(number, *member);
             }
         }
@@ -62,26 +63,26 @@ fn find_islands(cycle: &Cycle) -> (DisjointSets, Vec<Gap>) {
     (islands, gaps)
 }
 
-fn gives_birth(gap: &Gap, rule: LifeRule, is_included: impl Fn(usize) -> bool) -> bool {
-    rule.next(false, gap.iter().filter(|&&island| is_included(island)).count() as u8)
+fn gives_birth(gap: &Gap, rule: TwoStateRule, is_included: impl Fn(usize) -> bool) -> bool {
+    rule.next(Square(gap.iter().filter(|&&(island, _)| is_included(island)).map(|(_, bit)| bit).sum()))
 }
 
 /// Joins each island that needs just one other to stop a birth. Afterwards the gaps hold roots, of several islands.
-fn join_dependants(islands: &mut DisjointSets, gaps: &mut Vec<Gap>, rule: LifeRule) {
+fn join_dependants(islands: &mut DisjointSets, gaps: &mut Vec<Gap>, rule: TwoStateRule) {
     loop {
         for gap in gaps.iter_mut() {
-            for member in gap.iter_mut() {
+            for (member, _) in gap.iter_mut() {
                 *member = islands.root(*member);
             }
             gap.sort_unstable();
         }
-        gaps.retain(|gap| gap[0] != gap[gap.len() - 1]);
+        gaps.retain(|gap| gap[0].0 != gap[gap.len() - 1].0);
         gaps.sort_unstable();
         gaps.dedup();
         let mut has_joined = false;
         for gap in gaps.iter() {
-            let ends = [gap[0], gap[gap.len() - 1]];
-            let is_between_two = gap.iter().all(|island| ends.contains(island));
+            let ends = [gap[0].0, gap[gap.len() - 1].0];
+            let is_between_two = gap.iter().all(|(island, _)| ends.contains(island));
             if is_between_two && ends.iter().any(|&end| gives_birth(gap, rule, |island| island == end)) {
                 islands.join(ends[0], ends[1]);
                 has_joined = true;
@@ -94,12 +95,13 @@ fn join_dependants(islands: &mut DisjointSets, gaps: &mut Vec<Gap>, rule: LifeRu
 }
 
 /// `islands` is sorted, and stands alone.
-fn partition(islands: &[usize], gaps: &[Gap], rule: LifeRule) -> Option<Vec<Vec<usize>>> {
+fn partition(islands: &[usize], gaps: &[Gap], rule: TwoStateRule) -> Option<Vec<Vec<usize>>> {
     // From here on an island is its index, and a gap is listed under its last island.
     let mut gaps_ending_at = vec![Vec::new(); islands.len()];
     for gap in gaps {
-        let own: Gap = gap.iter().filter_map(|island| islands.binary_search(island).ok()).collect();
-        if let Some(&last) = own.last() {
+        let own: Gap =
+            gap.iter().filter_map(|(island, bit)| Some((islands.binary_search(island).ok()?, *bit))).collect();
+        if let Some(&(last, _)) = own.last() {
             gaps_ending_at[last].push(own);
         }
     }
@@ -123,7 +125,7 @@ fn partition(islands: &[usize], gaps: &[Gap], rule: LifeRule) -> Option<Vec<Vec<
 /// A search for sets of islands that each stand alone.
 struct Colouring {
     gaps_ending_at: Vec<Vec<Gap>>,
-    rule: LifeRule,
+    rule: TwoStateRule,
     /// Of the first islands.
     colours: Vec<usize>,
     tries_left: u32,
@@ -134,7 +136,7 @@ impl Colouring {
         self.gaps_ending_at[last].iter().all(|gap| {
             let gives_birth =
                 |one: usize| gives_birth(gap, self.rule, |other| self.colours[other] == self.colours[one]);
-            !gap.iter().copied().any(gives_birth)
+            !gap.iter().any(|&(island, _)| gives_birth(island))
         })
     }
 

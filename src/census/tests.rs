@@ -2,6 +2,7 @@
 
 use super::{Census, Kind, apgcode, names, objects_near};
 use crate::progress::Progress;
+use crate::rule::Family;
 use crate::testing::{expected, read, recipe, solved, soup};
 use crate::{Board, Cell, Cells, Edges, EngineKind, Recipe, Rule, Simulation, Size, World};
 use std::collections::BTreeMap;
@@ -157,13 +158,17 @@ fn each_object_does_alone_what_it_does_on_the_board() {
         ("B3/S23", Edges::Unbounded, 300),
         ("B36/S23", Edges::Wrap, 400),
         ("B36/S125", Edges::Dead, 150),
+        ("B3/S2-i34q", Edges::Wrap, 300),
+        ("B2-a/S12", Edges::Dead, 400),
+        ("B2/S34H", Edges::Wrap, 200),
     ];
     for (rule, edges, age) in boards {
         let world = later(&soup(203, 131, rule, edges), age);
-        let (census, Rule::Life(life)) = (take(&world), world.rule) else { unreachable!() };
+        let (census, Family::Life(life)) = (take(&world), world.rule.family()) else { unreachable!() };
         assert!(census.objects() > 30, "{rule}");
         let longest = census.entries.iter().map(|entry| entry.kind.period).max().unwrap();
-        let future: Vec<Cells> = (0..=longest).map(|at| expected(&world, at as u128)).collect();
+        let worlds = std::iter::successors(Some(world.clone()), |world| Some(later(world, 1)));
+        let future: Vec<Cells> = worlds.take(longest + 1).map(|world| world.cells).collect();
         let is_alive = |generation: usize, [x, y]: [i128; 2]| match &future[generation] {
             Cells::Unbounded(pattern) => pattern.is_alive(x, y),
             Cells::Finite(board) => board.get(x.rem_euclid(203) as u32, y.rem_euclid(131) as u32) == Cell::Alive,

@@ -10,7 +10,8 @@ use crate::count::{self, grouped};
 use crate::error::refuse;
 use crate::format::{Format, atomic};
 use crate::progress::Progress;
-use crate::{Edges, Error, Result, Rule, Simulation, Size};
+use crate::rule::Family;
+use crate::{Edges, Error, Result, Simulation, Size};
 use serde_json::{Value, json};
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -126,10 +127,10 @@ fn load(board: &BoardArguments) -> Result<Start> {
 /// Without `generations`, until the board is quiet. Returns whether its generation is known.
 fn run(simulation: &mut Simulation, generations: Option<u128>, progress: &Progress) -> Result<bool> {
     let _bar = ProgressBar::show("running", simulation.rule.step_name(), generations, progress);
-    match (generations, simulation.rule) {
+    match (generations, simulation.rule.family()) {
         (Some(generations), _) => simulation.advance_with_progress(generations, progress)?,
-        (None, Rule::Barrier(_)) => return Ok(simulation.solve_with_progress(progress)?.is_some()),
-        (None, Rule::Life(_)) => {
+        (None, Family::Barrier(_)) => return Ok(simulation.solve_with_progress(progress)?.is_some()),
+        (None, Family::Life(_)) => {
             let mut populations = vec![simulation.population()?];
             while populations.iter().rev().take_while(|&count| Some(count) == populations.last()).count() < QUIET_COUNTS
             {

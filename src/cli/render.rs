@@ -92,7 +92,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         None => area_of_all_frames(session.timeline_mut(), recording, &running)?,
     };
     let size = arguments.image_size.map_or_else(|| image::natural_size(area), Ok)?;
-    let camera = Camera::fitting(area, [size.width.into(), size.height.into()]);
+    let camera = Camera::fitting_on(rule.is_hexagonal(), area, [size.width.into(), size.height.into()]);
     let export = ImageExport {
         path: arguments.output.clone(),
         shot: Shot { camera, size, palette: arguments.look.palette.unwrap_or_default(), region: arguments.region },

@@ -8,6 +8,7 @@ use crate::error::refuse;
 use crate::playback::{Backup, BoardFile, Check, Opening, Origin, RaceReport, Setup, Speed, Summary};
 use crate::progress::Progress;
 use crate::render::{Palette, View};
+use crate::rule::Family;
 use crate::ui::{Preferences, Settings};
 use crate::window::{self, FrameTimes, Launch, Open};
 use crate::{Edges, Fill, Result, Rule, Size, memory};
@@ -113,10 +114,10 @@ impl Arguments {
             }
             None => {
                 let is_unbounded = self.board.read_options().edges == Some(Edges::Unbounded);
-                let recipe = self.board.recipe(|rule| match rule {
-                    Rule::Life(_) if is_unbounded => Size::square(512),
-                    Rule::Life(_) => Size::square(8192),
-                    Rule::Barrier(_) => Size::square(2048),
+                let recipe = self.board.recipe(|rule| match rule.family() {
+                    Family::Life(_) if is_unbounded => Size::square(512),
+                    Family::Life(_) => Size::square(8192),
+                    Family::Barrier(_) => Size::square(2048),
                 })?;
                 (Origin::Recipe(recipe), None, Vec::new())
             }

@@ -4,6 +4,7 @@ use super::{EngineKind, EngineOptions, cpu, transposed};
 use crate::board::{Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::gpu::{Gpu, Layout, adapter, headless};
+use crate::rule::Family;
 use crate::{Error, Result, Rule, memory};
 
 /// An engine that has been found able to run a world.
@@ -30,7 +31,7 @@ impl EngineKind {
 
     /// Whether this engine leaves out settled tiles if it is allowed to.
     pub(crate) fn can_skip(self, rule: Rule) -> bool {
-        matches!((self, rule), (Self::Gpu | Self::Cpu, Rule::Life(_)))
+        matches!((self, rule.family()), (Self::Gpu | Self::Cpu, Family::Life(_)))
     }
 
     /// The engine that checks this one as it runs.
@@ -40,19 +41,19 @@ impl EngineKind {
 
     fn check_suits(self, rule: Rule, edges: Edges) -> Result<()> {
         let is_finite = edges != Edges::Unbounded;
-        match (self, rule) {
-            (Self::Auto | Self::Reference, Rule::Life(_) | Rule::Barrier(_)) => {}
-            (Self::Gpu | Self::Cpu, Rule::Life(_) | Rule::Barrier(_)) if is_finite => {}
+        match (self, rule.family()) {
+            (Self::Auto | Self::Reference, Family::Life(_) | Family::Barrier(_)) => {}
+            (Self::Gpu | Self::Cpu, Family::Life(_) | Family::Barrier(_)) if is_finite => {}
             (Self::Gpu | Self::Cpu, _) => {
                 let message =
                     format!("the {self} engine needs a finite board, and this pattern is on the unbounded plane");
                 return Err(Error::new(Cause::EngineNeedsFiniteBoard, message));
             }
-            (Self::Hashlife, Rule::Life(_)) if is_finite => {
+            (Self::Hashlife, Family::Life(_)) if is_finite => {
                 refuse!(EngineNeedsPlane: "the hashlife engine runs the unbounded plane, not a finite board")
             }
-            (Self::Hashlife, Rule::Life(_)) => {}
-            (Self::Hashlife, Rule::Barrier(_)) => {
+            (Self::Hashlife, Family::Life(_)) => {}
+            (Self::Hashlife, Family::Barrier(_)) => {
                 refuse!("the hashlife engine does not run barrier death; use gpu, cpu or reference")
             }
         }
@@ -63,17 +64,17 @@ impl EngineKind {
 impl Choice {
     /// The most main memory that the engine takes.
     fn bytes(&self, size: Size, rule: Rule) -> u128 {
-        let bits_per_cell = match (self, rule) {
-            (Self::Cpu, Rule::Life(_)) if transposed::is_worthwhile(size, rule) => {
+        let bits_per_cell = match (self, rule.family()) {
+            (Self::Cpu, Family::Life(_)) if transposed::is_worthwhile(size, rule) => {
                 return size.packed_bytes() + cpu::Life::bytes(size.transposed());
             }
-            (Self::Cpu, Rule::Life(_)) => return cpu::Life::bytes(size),
-            (Self::Gpu(..), Rule::Life(_) | Rule::Barrier(_)) => 2 * rule.needs().planes,
-            (Self::Reference, Rule::Life(_)) => 2,
+            (Self::Cpu, Family::Life(_)) => return cpu::Life::bytes(size),
+            (Self::Gpu(..), Family::Life(_) | Family::Barrier(_)) => 2 * rule.needs().planes,
+            (Self::Reference, Family::Life(_)) => 2,
             // Both planes, and the flood's dying cells, its labels and the bands in hand.
-            (Self::Cpu, Rule::Barrier(_)) => 5,
+            (Self::Cpu, Family::Barrier(_)) => 5,
             // Both planes, and a byte.
-            (Self::Reference, Rule::Barrier(_)) => 10,
+            (Self::Reference, Family::Barrier(_)) => 10,
             (Self::Hashlife, _) => 5,
         };
         size.packed_bytes() * u128::from(bits_per_cell)

@@ -6,6 +6,7 @@ use super::{AnyEngine, EngineKind, EngineOptions, cpu, gpu, reference, transpose
 use crate::error::Cause;
 use crate::gpu::{Gpu, Textures};
 use crate::progress::Progress;
+use crate::rule::Family;
 use crate::{Board, Cells, Edges, Result, Rule};
 
 pub(super) struct Started {
@@ -22,11 +23,11 @@ pub(super) fn start(
     options: &EngineOptions,
     progress: &Progress,
 ) -> Result<Started> {
-    match (choice, cells, rule) {
+    match (choice, cells, rule.family()) {
         (Choice::Reference, cells, _) => {
             Ok(Started { engine: reference::new(cells, rule, edges), kind: EngineKind::Reference, gpu: None })
         }
-        (Choice::Hashlife, Cells::Unbounded(pattern), Rule::Life(rule)) => {
+        (Choice::Hashlife, Cells::Unbounded(pattern), Family::Life(rule)) => {
             let engine = AnyEngine::Life(Box::new(Hashlife::new(pattern, rule, options.memory)));
             Ok(Started { engine, kind: EngineKind::Hashlife, gpu: None })
         }

@@ -9,7 +9,7 @@ use crate::progress::Progress;
 use crate::{Cells, Result, Rule};
 
 pub(super) fn is_worthwhile(size: Size, rule: Rule) -> bool {
-    rule.needs().is_transposable && size.width < 128 && size.height >= 1024
+    rule.is_transposable() && size.width < 128 && size.height >= 1024
 }
 
 /// An engine that holds a transposed board, made to look as if it held the board itself.

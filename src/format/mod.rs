@@ -32,6 +32,7 @@ use crate::board::{Edges, Rect, Size};
 use crate::error::refuse;
 use crate::named::named_enum;
 use crate::progress::Progress;
+use crate::rule::Family;
 use crate::{Cells, Error, Result, Rule, World};
 use metadata::Metadata;
 use source::Source;
@@ -89,9 +90,9 @@ impl Format {
 
     /// The usual format for boards under a rule.
     pub(crate) fn usual_for(rule: Rule) -> Self {
-        match rule {
-            Rule::Life(_) => Self::Rle,
-            Rule::Barrier(_) => Self::Contest,
+        match rule.family() {
+            Family::Life(_) => Self::Rle,
+            Family::Barrier(_) => Self::Contest,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::shader::Shader;
 use crate::board::Size;
+use crate::rule::Family;
 use crate::{Error, Result, Rule};
 use std::ops::Range;
 
@@ -24,9 +25,9 @@ impl Layout {
     pub fn new(size: Size, rule: Rule, max_texture_side: u32) -> Result<Self> {
         let planes = rule.needs().planes;
         // A flood runs along rows by carrying, which needs the cells in order.
-        let is_interleaved = match rule {
-            Rule::Life(_) => true,
-            Rule::Barrier(_) => false,
+        let is_interleaved = match rule.family() {
+            Family::Life(_) => true,
+            Family::Barrier(_) => false,
         };
         let stride = size.width.div_ceil(Self::TEXEL_CELLS);
         if stride > max_texture_side {

@@ -19,7 +19,7 @@ fn parse_camera(text: &str) -> Option<Camera> {
     let [x, y, scale] = text.split(',').collect::<Vec<_>>()[..] else { return None };
     let coordinate = |text: &str| text.parse::<i128>().ok().filter(|at| at.unsigned_abs() <= 1 << MAX_LEVEL);
     let scale = scale.parse::<f64>().ok().filter(|scale| scale.is_normal() && *scale > 0.0)?;
-    Some(Camera { centre: Position::corner(coordinate(x)?, coordinate(y)?), scale })
+    Some(Camera::new(Position::corner(coordinate(x)?, coordinate(y)?), scale))
 }
 
 impl Bookmark {
@@ -51,7 +51,7 @@ impl Bookmark {
     pub fn write_into(self, notes: &mut Notes) {
         notes.comments.truncate(Self::other_comments(notes).len());
         let camera =
-            |Camera { centre, scale }: Camera| format!(" camera={},{},{scale:.4e}", centre.cell[0], centre.cell[1]);
+            |Camera { centre, scale, .. }: Camera| format!(" camera={},{},{scale:.4e}", centre.cell[0], centre.cell[1]);
         let values = [
             self.seed.map(|seed| format!(" seed={seed}")),
             self.view.map(|view| format!(" view={view}")),
@@ -70,7 +70,7 @@ mod tests {
     #[test]
     fn a_bookmark_replaces_the_last_and_a_damaged_value_is_passed_over() {
         let mut notes = Notes { comments: vec!["Mine".into()], ..Notes::default() };
-        let camera = Camera { centre: Position::corner(-7, 1 << 100), scale: 0.125 };
+        let camera = Camera::new(Position::corner(-7, 1 << 100), 0.125);
         let bookmark = Bookmark { seed: Some(9), view: Some(View::Activity), camera: Some(camera) };
         Bookmark { seed: Some(1), ..Bookmark::default() }.write_into(&mut notes);
         bookmark.write_into(&mut notes);

@@ -5,6 +5,7 @@ use crate::board::Rect;
 use crate::engine::Store;
 use crate::error::refuse;
 use crate::format::{self, Format};
+use crate::rule::Family;
 use crate::{Board, Edges, Result, Rule, Size, World, memory};
 
 /// `area` as text that other programs paste: RLE as Golly writes it, or rows of barrier death.
@@ -25,9 +26,9 @@ pub(super) fn text_of(store: &mut dyn Store, rule: Rule, area: Rect, max_bytes: 
 }
 
 pub(crate) fn as_text(board: Board, rule: Rule) -> Result<String> {
-    let format = match rule {
-        Rule::Life(_) => Format::Rle,
-        Rule::Barrier(_) => Format::Rows,
+    let format = match rule.family() {
+        Family::Life(_) => Format::Rle,
+        Family::Barrier(_) => Format::Rows,
     };
     let (Size { width, height }, mut text) = (board.size(), Vec::new());
     format::write(&World::new(board, rule, Edges::Dead)?, format, &mut text)?;

@@ -104,7 +104,8 @@ pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: 
     let &ImageExport { ref path, mut shot, recording, holds_every_frame } = export;
     if holds_every_frame {
         let area = area_of_all_frames(session.timeline_mut(), recording, &progress.uncounted())?;
-        shot.camera = Camera::fitting(area, [shot.size.width.into(), shot.size.height.into()]);
+        shot.camera =
+            Camera::fitting_on(shot.camera.is_hexagonal, area, [shot.size.width.into(), shot.size.height.into()]);
     }
     let mut photographer = Photographer::new(session, shot)?;
     if image::Kind::of(path)? == image::Kind::Png {

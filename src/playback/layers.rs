@@ -5,6 +5,7 @@ use crate::board::downsample::{Blocks, CHANGED, Shares};
 use crate::engine::{Downsampled, Store};
 use crate::gpu::Gpu;
 use crate::render::{Layer, Shading, VisibleArea};
+use crate::rule::Family;
 use crate::{Board, Result, Rule, Size};
 use std::sync::Arc;
 
@@ -16,10 +17,10 @@ fn blocks_within(visible: VisibleArea, board: Option<Rect>) -> Blocks {
 }
 
 pub(super) fn shading(rule: Rule, shows_activity: bool) -> Shading {
-    match rule {
-        Rule::Life(_) if shows_activity => Shading::Activity,
-        Rule::Life(_) => Shading::Density,
-        Rule::Barrier(_) => Shading::Barriers,
+    match rule.family() {
+        Family::Life(_) if shows_activity => Shading::Activity,
+        Family::Life(_) => Shading::Density,
+        Family::Barrier(_) => Shading::Barriers,
     }
 }
 

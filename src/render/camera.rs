@@ -49,28 +49,73 @@ pub(crate) struct Camera {
     pub centre: Position,
     /// Pixels a cell.
     pub scale: f64,
+    /// Whether, up close, each row lies half a cell west of the one above, so that a cell touches six others.
+    pub is_hexagonal: bool,
 }
 
+/// Pixels a cell between which a hexagonal board leans over, from squares to regular hexagons.
+const LEANING_SCALES: [f64; 2] = [2.0, 4.0];
+
 impl Camera {
-    pub fn fitting(area: Rect, viewport: [f64; 2]) -> Self {
-        Self {
-            centre: Position::middle_of(area),
-            scale: (viewport[0] / area.width as f64).min(viewport[1] / area.height as f64),
-        }
+    pub fn new(centre: Position, scale: f64) -> Self {
+        Self { centre, scale, is_hexagonal: false }
     }
 
-    pub fn position_at(self, pixel: [f64; 2]) -> Position {
-        self.centre.moved(pixel.map(|pixels| pixels / self.scale))
+    pub fn fitting(area: Rect, viewport: [f64; 2]) -> Self {
+        Self::new(Position::middle_of(area), (viewport[0] / area.width as f64).min(viewport[1] / area.height as f64))
+    }
+
+    /// The same for either kind of board.
+    pub fn fitting_on(is_hexagonal: bool, area: Rect, viewport: [f64; 2]) -> Self {
+        let square = Self::fitting(area, viewport);
+        let leaning = (viewport[0] / (area.width as f64 + area.height as f64 / 2.0)).max(LEANING_SCALES[0]);
+        Self { scale: if is_hexagonal { square.scale.min(leaning) } else { square.scale }, is_hexagonal, ..square }
+    }
+
+    pub fn leans(self) -> bool {
+        self.is_hexagonal && self.scale > LEANING_SCALES[0]
+    }
+
+    /// In cell widths: how far west of the row above a row lies, and how far below it.
+    fn row_step(self) -> [f64; 2] {
+        let [upright, leaning] = LEANING_SCALES;
+        let lean = if self.leans() { ((self.scale - upright) / (leaning - upright)).min(1.0) } else { 0.0 };
+        [lean / 2.0, 1.0 - lean * (1.0 - 3f64.sqrt() / 2.0)]
+    }
+
+    pub fn position_at(self, [x, y]: [f64; 2]) -> Position {
+        let [west, down] = self.row_step();
+        let rows = y / self.scale / down;
+        self.centre.moved([x / self.scale + west * rows, rows])
     }
 
     pub fn pixel_of(self, position: Position) -> [f64; 2] {
-        position.since(self.centre).map(|cells| cells * self.scale)
+        let ([columns, rows], [west, down]) = (position.since(self.centre), self.row_step());
+        [(columns - west * rows) * self.scale, rows * down * self.scale]
     }
 
-    /// The pixels of the top-left and bottom-right corners of some cells.
-    pub fn corners_of(self, area: Rect) -> [[f64; 2]; 2] {
-        [Position::corner(area.x, area.y), Position::corner(area.right(), area.bottom())]
-            .map(|corner| self.pixel_of(corner))
+    /// The cell that is drawn at a pixel.
+    pub fn cell_at(self, pixel: [f64; 2]) -> [i128; 2] {
+        let position = self.position_at(pixel);
+        if !self.leans() {
+            return position.cell;
+        }
+        // Of the four whose middles lie around it, the nearest, as in `view.wgsl`.
+        let Position { cell: [x, y], within } = position.moved([-0.5; 2]);
+        let distance = |step: &[i128; 2]| {
+            let [across, down] = [0, 1].map(|axis| within[axis] - step[axis] as f64);
+            across * across + down * down - across * down
+        };
+        let steps = [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter();
+        let [east, south] = steps.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are four");
+        [x + east, y + south]
+    }
+
+    /// The pixels of the corners of some cells, clockwise from the top left.
+    pub fn corners_of(self, area: Rect) -> [[f64; 2]; 4] {
+        let corners =
+            [[area.x, area.y], [area.right(), area.y], [area.right(), area.bottom()], [area.x, area.bottom()]];
+        corners.map(|[x, y]| self.pixel_of(Position::corner(x, y)))
     }
 
     /// With the board dragged by some pixels.
@@ -79,8 +124,8 @@ impl Camera {
     }
 
     /// At another scale, with `anchor` under `pixel`.
-    pub fn holding(anchor: Position, pixel: [f64; 2], scale: f64) -> Self {
-        Self { centre: anchor, scale }.dragged(pixel)
+    pub fn holding(self, anchor: Position, pixel: [f64; 2], scale: f64) -> Self {
+        Self { centre: anchor, scale, ..self }.dragged(pixel)
     }
 
     /// With its centre inside `area`.
@@ -102,12 +147,14 @@ impl Camera {
         }
         let scale = goal.scale * zoom.powf(rest);
         let share = if zoom.ln().abs() < 1e-6 { rest } else { (goal.scale / scale - 1.0) / (1.0 / zoom - 1.0) };
-        Self { centre: goal.centre.moved(way.map(|cells| cells * share)), scale }
+        Self { centre: goal.centre.moved(way.map(|cells| cells * share)), scale, ..goal }
     }
 
     pub fn visible(self, viewport: [f64; 2]) -> VisibleArea {
+        // A hexagon reaches a little beyond its cell.
+        let margin = if self.leans() { 4.0 + self.scale } else { 4.0 };
         let [[x, y], [right, bottom]] =
-            [-0.5, 0.5].map(|half| self.position_at(viewport.map(|pixels| (pixels + 4.0) * half)).cell);
+            [-0.5, 0.5].map(|half| self.position_at(viewport.map(|pixels| (pixels + margin) * half)).cell);
         let level = (-self.scale.log2()).round().clamp(0.0, MAX_LEVEL.into()) as u32;
         VisibleArea { area: Rect { x, y, width: right + 1 - x, height: bottom + 1 - y }, level }
     }
@@ -126,10 +173,21 @@ mod tests {
     }
 
     #[test]
+    fn a_hexagonal_cell_has_six_others_at_one_distance() {
+        let camera = Camera { is_hexagonal: true, ..Camera::new(Position::middle_of(Rect::cell(5, 5)), 20.0) };
+        let around = |distance: f64| {
+            let angles = (0..6).map(|sixth| f64::from(sixth) * std::f64::consts::FRAC_PI_3);
+            angles.map(|angle| camera.cell_at([distance * angle.cos(), distance * angle.sin()])).collect::<Vec<_>>()
+        };
+        assert_eq!(around(9.9), [[5, 5]; 6]);
+        assert_eq!(around(10.1), [[6, 5], [6, 6], [5, 6], [4, 5], [4, 4], [5, 4]]);
+    }
+
+    #[test]
     fn the_point_under_the_cursor_stays_there_all_through_a_zoom() {
         let (mut camera, cursor) = (Camera::fitting(Rect::square(0, 0, 8192), [800.0; 2]), [123.0, -77.0]);
         let anchor = camera.position_at(cursor);
-        let goal = Camera::holding(anchor, cursor, 20.0);
+        let goal = camera.holding(anchor, cursor, 20.0);
         for _ in 0..40 {
             camera = camera.towards(goal, 0.7);
             let [x, y] = camera.pixel_of(anchor);

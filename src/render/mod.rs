@@ -10,6 +10,7 @@ pub(crate) use palette::{Colour, EXTRA, MISSING, Palette, rgb};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 
 use crate::named::named_enum;
+use crate::rule::Family;
 use crate::{Rule, Size};
 
 named_enum! {
@@ -28,9 +29,9 @@ named_enum! {
 
 impl View {
     pub fn suits(self, rule: Rule) -> bool {
-        match rule {
-            Rule::Life(_) => matches!(self, Self::Density | Self::Activity),
-            Rule::Barrier(_) => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
+        match rule.family() {
+            Family::Life(_) => matches!(self, Self::Density | Self::Activity),
+            Family::Barrier(_) => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
         }
     }
 
@@ -38,10 +39,10 @@ impl View {
     pub fn usual(rule: Rule, size: Option<Size>, is_soup: bool) -> Self {
         /// The search that times a larger flood would hold up its opening for seconds.
         const MAX_TIMED_CELLS: u64 = 1 << 24;
-        match rule {
-            Rule::Life(_) if is_soup => Self::Activity,
-            Rule::Barrier(_) if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => Self::DeathTime,
-            Rule::Life(_) | Rule::Barrier(_) => Self::Density,
+        match rule.family() {
+            Family::Life(_) if is_soup => Self::Activity,
+            Family::Barrier(_) if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => Self::DeathTime,
+            Family::Life(_) | Family::Barrier(_) => Self::Density,
         }
     }
 
@@ -52,6 +53,6 @@ impl View {
 }
 
 #[cfg(test)]
-pub(crate) fn every_shader() -> [String; 5] {
-    Shading::ALL.map(renderer::shader)
+pub(crate) fn every_shader() -> impl Iterator<Item = String> {
+    Shading::ALL.into_iter().flat_map(|shading| [false, true].map(|leans| renderer::shader(shading, leans)))
 }

@@ -67,7 +67,7 @@ struct Uniforms {
     is_magnified: u32,
     opacity: f32,
     boiling: f32,
-    padding: [u32; 2],
+    lean: [f32; 2],
     colours: [[f32; 4]; 12],
 }
 
@@ -85,14 +85,24 @@ impl Uniforms {
             camera.position_at(middle.map(|pixels| -pixels)).since(Position::corner(layer.blocks.x, layer.blocks.y));
         // Even a board one cell wide gets a pixel.
         let on_screen = |board: Rect| {
-            let [low, high] =
+            let [low, _, high, _] =
                 camera.corners_of(board).map(|corner| [0, 1].map(|axis| (corner[axis] + middle[axis]) as f32));
             [low[0], low[1], high[0].max(low[0] + 1.0), high[1].max(low[1] + 1.0)]
         };
+        let in_blocks = |board: Rect| {
+            let Rect { x, y, width, height } = board.shifted(-layer.blocks.x, -layer.blocks.y);
+            [x, y, x + width, y + height].map(|cells| (cells as f64 / block) as f32)
+        };
+        let down = camera.position_at([0.0, 1.0]).since(camera.centre);
         let is_magnified = layer.blocks.level == 0 && camera.scale >= 1.0;
         let ([life_0, life_1, life_2], [heat_0, heat_1, heat_2]) = (colours.life, colours.heat);
         Self {
-            board: layer.board.map_or([0.0, 0.0, f32::MAX, f32::MAX], on_screen),
+            board: match layer.board {
+                Some(board) if camera.leans() => in_blocks(board),
+                Some(board) => on_screen(board),
+                None if camera.leans() => [f32::MIN, f32::MIN, f32::MAX, f32::MAX],
+                None => [0.0, 0.0, f32::MAX, f32::MAX],
+            },
             origin: origin.map(|cells| (cells / block) as f32),
             blocks: [layer.blocks.columns as f32, layer.blocks.rows as f32],
             blocks_per_pixel: (1.0 / (camera.scale * block)) as f32,
@@ -102,7 +112,7 @@ impl Uniforms {
             opacity,
             // Chaos changes a quarter of its cells, and more than that only in small blocks.
             boiling: (0.25 + 0.6 / block) as f32,
-            padding: [0; 2],
+            lean: [down[0], down[1] - 1.0 / camera.scale].map(|cells| (cells / block) as f32),
             colours: [
                 colours.outside,
                 colours.dead,
@@ -125,14 +135,14 @@ impl Uniforms {
 pub(crate) struct Renderer {
     gpu: Gpu,
     sampler: wgpu::Sampler,
-    pipelines: HashMap<(Shading, wgpu::TextureFormat), wgpu::RenderPipeline>,
+    pipelines: HashMap<(Shading, bool, wgpu::TextureFormat), wgpu::RenderPipeline>,
     /// Host pictures, uploaded once for as long as their layers live.
     uploads: Vec<(Weak<Layer>, Picture)>,
     uniforms: Vec<wgpu::Buffer>,
 }
 
-pub(super) fn shader(shading: Shading) -> String {
-    format!("const MODE = {}u;\n{}", shading as u32, include_str!("../../shaders/view.wgsl"))
+pub(super) fn shader(shading: Shading, leans: bool) -> String {
+    format!("const MODE = {}u;\nconst HEXAGONS = {leans};\n{}", shading as u32, include_str!("../../shaders/view.wgsl"))
 }
 
 impl Renderer {
@@ -147,10 +157,10 @@ impl Renderer {
         Self { gpu: gpu.clone(), sampler, pipelines: HashMap::new(), uploads: Vec::new(), uniforms: Vec::new() }
     }
 
-    /// Compiles all that drawing into such a target may need.
+    /// Compiles all that drawing square cells into such a target may need.
     pub fn prepare(&mut self, format: wgpu::TextureFormat) {
         for shading in Shading::ALL {
-            self.pipeline(shading, format);
+            self.pipeline(shading, false, format);
         }
     }
 
@@ -159,12 +169,12 @@ impl Renderer {
         self.gpu.texture("target", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
     }
 
-    fn pipeline(&mut self, shading: Shading, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    fn pipeline(&mut self, shading: Shading, leans: bool, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
         let device = &self.gpu.device;
         let create = || {
             let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some("view"),
-                source: wgpu::ShaderSource::Wgsl(shader(shading).into()),
+                source: wgpu::ShaderSource::Wgsl(shader(shading, leans).into()),
             });
             let targets =
                 &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..format.into() })];
@@ -190,7 +200,7 @@ impl Renderer {
                 cache: None,
             })
         };
-        self.pipelines.entry((shading, format)).or_insert_with(create).clone()
+        self.pipelines.entry((shading, leans, format)).or_insert_with(create).clone()
     }
 
     /// `None` for a picture that was left on a device which has since been lost.
@@ -235,7 +245,11 @@ impl Renderer {
         for (index, pane) in panes.iter().enumerate() {
             let values = Uniforms::new(pane, palette, opacity);
             // The first pane need only cover its board: all around that has just been cleared.
-            let covered = if index == 0 && opacity >= 1.0 { values.board } else { [0.0, 0.0, f32::MAX, f32::MAX] };
+            let covered = if index == 0 && opacity >= 1.0 && !pane.camera.leans() {
+                values.board
+            } else {
+                [0.0, 0.0, f32::MAX, f32::MAX]
+            };
             let [(left, width), (top, height)] = [(0, target.width()), (1, target.height())].map(|(axis, limit)| {
                 let start = pane.viewport[axis].max(covered[axis] as u32);
                 (
@@ -249,7 +263,7 @@ impl Renderer {
             let Some(picture) = self.picture(&pane.layer)?.filter(|_| width > 0 && height > 0) else { continue };
             let uniforms = self.uniforms(index)?;
             self.gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
-            let pipeline = self.pipeline(pane.layer.shading, target.format());
+            let pipeline = self.pipeline(pane.layer.shading, pane.camera.leans(), target.format());
             let resources = [
                 uniforms.as_entire_binding(),
                 wgpu::BindingResource::TextureView(&picture.texture),

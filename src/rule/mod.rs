@@ -1,7 +1,18 @@
-//! Life-like rules and the readings of barrier death.
+//! Two-state rules and the readings of barrier death.
 
+pub(crate) mod gates;
+mod hensel;
+mod map;
 mod needs;
 pub(crate) mod spelling;
+mod square;
+mod two_state;
+
+pub use map::MapRule;
+pub(crate) use map::Neighbourhood;
+pub(crate) use needs::Family;
+pub(crate) use square::{Square, Symmetry};
+pub(crate) use two_state::TwoStateRule;
 
 use crate::error::refuse;
 use crate::named::named_enum;
@@ -16,6 +27,8 @@ pub enum Rule {
     Life(LifeRule),
     /// A flood of death that stops at walls.
     Barrier(BarrierRule),
+    /// Any other two-state rule on a cell and its eight neighbours.
+    Map(MapRule),
 }
 
 impl Rule {
@@ -28,6 +41,7 @@ impl fmt::Display for Rule {
         match self {
             Self::Life(rule) => rule.fmt(f),
             Self::Barrier(rule) => rule.fmt(f),
+            Self::Map(rule) => rule.fmt(f),
         }
     }
 }
@@ -35,7 +49,7 @@ impl fmt::Display for Rule {
 impl std::str::FromStr for Rule {
     type Err = Error;
 
-    /// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, a name such as `HighLife`, or a barrier rule.
+    /// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `B2-a/S12`, `B2/S34H`, `MAP…`, a name such as `HighLife`, or a barrier rule.
     fn from_str(text: &str) -> Result<Self> {
         if text.contains(':') {
             refuse!("{text:?} names a grid as well as a rule; give the grid as a size and edges");

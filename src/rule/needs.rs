@@ -1,10 +1,17 @@
 //! What a rule needs of a board and an engine.
 //!
 //! Code that only needs one of these facts asks for it. Code that treats each family in its own way
-//! matches on [`Rule`] with no wildcard, so that a new family does not compile until it has answered.
+//! matches on [`Family`] with no wildcard, so that a new family does not compile until it has answered.
 
-use super::Rule;
+use super::{BarrierRule, Neighbourhood, Rule, Square, Symmetry, TwoStateRule};
 use crate::{Cell, Edges};
+
+/// Rules of one family run on the same engines, and have the same views and formats.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Family {
+    Life(TwoStateRule),
+    Barrier(BarrierRule),
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Needs {
@@ -18,28 +25,44 @@ pub(crate) struct Needs {
     pub fixed_edges: Option<Edges>,
     /// Whether every board comes to a stop that an engine can solve for.
     pub has_fixed_point: bool,
-    /// Whether swapping rows and columns leaves the rule as it is.
-    pub is_transposable: bool,
 }
 
 impl Rule {
-    pub(crate) fn needs(self) -> Needs {
+    pub(crate) fn family(self) -> Family {
         match self {
-            Self::Life(_) => Needs {
+            Self::Life(rule) => Family::Life(TwoStateRule::Counting(rule)),
+            Self::Map(rule) => Family::Life(TwoStateRule::Map(rule)),
+            Self::Barrier(rule) => Family::Barrier(rule),
+        }
+    }
+
+    /// Whether swapping rows and columns leaves the rule as it is.
+    pub(crate) fn is_transposable(self) -> bool {
+        match self.family() {
+            Family::Life(rule) => rule.keeps(Symmetry::TRANSPOSITION),
+            Family::Barrier(_) => true,
+        }
+    }
+
+    pub(crate) fn is_hexagonal(self) -> bool {
+        matches!(self.family(), Family::Life(rule) if rule.neighbourhood() == Neighbourhood::Hexagonal)
+    }
+
+    pub(crate) fn needs(self) -> Needs {
+        match self.family() {
+            Family::Life(_) => Needs {
                 states: &[Cell::Alive, Cell::Dead],
                 planes: 1,
                 range: 1,
                 fixed_edges: None,
                 has_fixed_point: false,
-                is_transposable: true,
             },
-            Self::Barrier(_) => Needs {
+            Family::Barrier(_) => Needs {
                 states: &[Cell::Alive, Cell::Dead, Cell::Barrier],
                 planes: 2,
                 range: 1,
                 fixed_edges: Some(Edges::Dead),
                 has_fixed_point: true,
-                is_transposable: true,
             },
         }
     }
@@ -54,33 +77,33 @@ impl Rule {
 
     /// Whether empty space comes alive.
     pub(crate) fn has_b0(self) -> bool {
-        match self {
-            Self::Life(rule) => rule.next(false, 0),
-            Self::Barrier(_) => false,
+        match self.family() {
+            Family::Life(rule) => rule.next(Square(0)),
+            Family::Barrier(_) => false,
         }
     }
 
     /// Whether empty space is alive in every second generation.
     pub(crate) fn strobes(self) -> bool {
-        matches!(self, Self::Life(rule) if rule.next(false, 0) && !rule.next(true, 8))
+        matches!(self.family(), Family::Life(rule) if rule.next(Square(0)) && !rule.next(Square(0b111_111_111)))
     }
 
     pub(crate) fn family_name(self) -> &'static str {
-        match self {
-            Self::Life(_) => "Life",
-            Self::Barrier(_) => "barrier death",
+        match self.family() {
+            Family::Life(_) => "Life",
+            Family::Barrier(_) => "barrier death",
         }
     }
 
     /// What one step is called.
     pub(crate) fn step_name(self) -> &'static str {
-        match self {
-            Self::Life(_) => "generation",
-            Self::Barrier(_) => "turn",
+        match self.family() {
+            Family::Life(_) => "generation",
+            Family::Barrier(_) => "turn",
         }
     }
 
     pub(crate) fn is_of_same_family(self, other: Self) -> bool {
-        std::mem::discriminant(&self) == std::mem::discriminant(&other)
+        std::mem::discriminant(&self.family()) == std::mem::discriminant(&other.family())
     }
 }

@@ -1,28 +1,43 @@
 //! How people and programs write rules and grids.
 
-use super::{LifeRule, Rule};
+use super::{MapRule, Neighbourhood, Rule, hensel};
 use crate::Result;
 use crate::board::{Edges, Size};
 use crate::error::refuse;
 
-/// Well-known rules, by name.
-pub(crate) const NAMED_RULES: &[(&str, &str)] = &[
-    ("Life", "B3/S23"),
-    ("HighLife", "B36/S23"),
-    ("Day & Night", "B3678/S34678"),
-    ("Seeds", "B2/S"),
-    ("Life without Death", "B3/S012345678"),
-    ("Maze", "B3/S12345"),
-    ("Mazectric", "B3/S1234"),
-    ("Coral", "B3/S45678"),
-    ("Diamoeba", "B35678/S5678"),
-    ("Anneal", "B4678/S35678"),
-    ("Morley", "B368/S245"),
-    ("Replicator", "B1357/S1357"),
-    ("2x2", "B36/S125"),
-    ("34 Life", "B34/S34"),
-    ("DryLife", "B37/S23"),
-    ("Pedestrian Life", "B38/S23"),
+pub(crate) struct NamedRule {
+    pub name: &'static str,
+    pub rule: &'static str,
+    /// A share of live cells from which it is worth watching. Only the window's dialog offers it.
+    pub density: f64,
+}
+
+const fn named(name: &'static str, rule: &'static str, density: f64) -> NamedRule {
+    NamedRule { name, rule, density }
+}
+
+pub(crate) const NAMED_RULES: &[NamedRule] = &[
+    named("Life", "B3/S23", 0.5),
+    named("HighLife", "B36/S23", 0.5),
+    named("Day & Night", "B3678/S34678", 0.5),
+    named("Seeds", "B2/S", 0.02),
+    named("Life without Death", "B3/S012345678", 0.02),
+    named("Maze", "B3/S12345", 0.03),
+    named("Mazectric", "B3/S1234", 0.03),
+    named("Coral", "B3/S45678", 0.26),
+    named("Diamoeba", "B35678/S5678", 0.5),
+    named("Anneal", "B4678/S35678", 0.5),
+    named("Morley", "B368/S245", 0.5),
+    named("Replicator", "B1357/S1357", 0.0005),
+    named("2x2", "B36/S125", 0.5),
+    named("34 Life", "B34/S34", 0.1),
+    named("DryLife", "B37/S23", 0.5),
+    named("Pedestrian Life", "B38/S23", 0.5),
+    named("tlife", "B3/S2-i34q", 0.5),
+    named("Just Friends", "B2-a/S12", 0.2),
+    named("Salad", "B2i34c/S2-i3", 0.5),
+    named("Snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", 0.5),
+    named("Hexagonal Life", "B2/S34H", 0.3),
 ];
 
 /// Lower case, with only letters and digits left, and no "and".
@@ -52,29 +67,30 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule> {
     {
         return Ok(Rule::CONWAY);
     }
-    let named = NAMED_RULES.iter().find(|(known, _)| plain_name(known) == name);
-    let compact: String = named.map_or(text, |(_, rule)| rule).to_ascii_lowercase().split_whitespace().collect();
-    let shown = text.escape_debug();
-    if let Some(family) = other_family(&compact) {
-        refuse!(
-            "unsupported rule family: {family} ({shown}); only two-state Life-like rules and barrier death run here"
-        );
-    }
-    let Some((birth, survival)) = birth_and_survival(&compact) else {
-        refuse!(
-            "unknown rule {shown:?}: rule tables are not supported; write a rule as B3/S23, or use a name such as HighLife or barrier",
-            shown = text
-        );
+    let named = NAMED_RULES.iter().find(|known| plain_name(known.name) == name);
+    let compact: String = named.map_or(text, |known| known.rule).split_whitespace().collect();
+    let (shown, lower_case) = (text.escape_debug(), compact.to_ascii_lowercase());
+    let (lists, neighbourhood) = split_neighbourhood(&lower_case);
+    let parsed = match birth_and_survival(lists) {
+        Some((birth, survival)) => MapRule::from_lists(neighbourhood, birth, survival),
+        None if lower_case.starts_with("map") && compact.len() > 8 => MapRule::from_base_64(&compact[3..]),
+        None => match other_family(&lower_case) {
+            Some(family) => refuse!(
+                "unsupported rule family: {family} ({shown}); only two-state rules on a cell's nearest neighbours and barrier death run here"
+            ),
+            None => refuse!(
+                "unknown rule {text:?}: rule tables are not supported; write a rule as B3/S23, or use a name such as HighLife or barrier"
+            ),
+        },
     };
-    if birth.contains('9') || survival.contains('9') {
-        refuse!("invalid rule {shown} (neighbour count 9); a cell has 8 neighbours");
-    }
-    let counts = |digits: &str| digits.bytes().fold(0, |counts, digit| counts | 1 << (digit - b'0'));
-    Ok(Rule::Life(LifeRule { birth: counts(birth), survival: counts(survival) }))
+    parsed.map_err(|error| error.within(format_args!("invalid rule {shown}")))
 }
 
-fn is_digits(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
+fn split_neighbourhood(rule: &str) -> (&str, Neighbourhood) {
+    let suffixes = [('h', Neighbourhood::Hexagonal), ('v', Neighbourhood::VonNeumann)];
+    let found =
+        suffixes.into_iter().find_map(|(suffix, neighbourhood)| Some((rule.strip_suffix(suffix)?, neighbourhood)));
+    found.unwrap_or((rule, Neighbourhood::Moore))
 }
 
 fn birth_and_survival(rule: &str) -> Option<(&str, &str)> {
@@ -89,25 +105,22 @@ fn birth_and_survival(rule: &str) -> Option<(&str, &str)> {
             rule.strip_prefix('s').map(|rest| halves(rest, 'b')).or_else(|| rule.split_once('/'))?;
         (birth.strip_prefix('b').unwrap_or(birth), survival)
     };
-    (is_digits(birth) && is_digits(survival)).then_some((birth, survival))
+    (hensel::is_list(birth) && hensel::is_list(survival)).then_some((birth, survival))
 }
 
-/// The family of a rule that looks like a Life-like one but is not.
+/// The family of a rule that is well formed, but does not run here.
 fn other_family(rule: &str) -> Option<&'static str> {
     let made_of = |letters: &str| rule.chars().all(|c| c.is_ascii_digit() || letters.contains(c));
-    let has_digit = rule.contains(|c: char| c.is_ascii_digit());
-    let life_like_before = |suffix: char| rule.strip_suffix(suffix).and_then(birth_and_survival).is_some();
     let numbered =
         |letter: char| rule.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     Some(match () {
-        _ if birth_and_survival(rule).is_some() => return None,
-        _ if has_digit && rule.contains(',') && (numbered('r') || made_of(",")) => "Larger than Life",
-        _ if rule.starts_with("map") && rule.len() > 8 => "non-isotropic MAP",
+        _ if !rule.contains(|c: char| c.is_ascii_digit()) => return None,
+        _ if rule.contains('|') => "alternating rules",
+        _ if rule.contains(',') && (numbered('r') || made_of(",")) => "Larger than Life",
         _ if numbered('w') && made_of("w") => "one-dimensional Wolfram",
-        _ if has_digit && (rule.matches('/').count() == 2 || numbered('g')) => "Generations",
-        _ if has_digit && rule.ends_with('h') && made_of("bs/_-omph") => "hexagonal",
-        _ if has_digit && life_like_before('v') => "von Neumann",
-        _ if has_digit && rule.starts_with(['b', 's']) && made_of("bs/_-cekainyqjrtwz") => "isotropic non-totalistic",
+        _ if rule.matches('/').count() == 2 || numbered('g') => "Generations",
+        _ if rule.ends_with('h') && made_of("bs/_-omph") => "isotropic hexagonal",
+        _ if rule.ends_with(['l', 'e', 'v']) && rule.contains('l') && made_of("bs/_xyzlev") => "triangular",
         _ => return None,
     })
 }

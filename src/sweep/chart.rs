@@ -1,7 +1,8 @@
 //! The log-log chart of a sweep, for a file and for the window alike.
 
 use super::{Measurement, Scaling};
-use crate::{Error, Result, Rule, Size, count};
+use crate::rule::Family;
+use crate::{Error, Result, Size, count};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -76,9 +77,9 @@ impl Scaling {
     }
 
     fn draw_heading<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
-        let title = match self.rule {
-            Rule::Life(_) => format!("How each engine scales: a 50% soup under {}", self.rule),
-            Rule::Barrier(_) => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
+        let title = match self.rule.family() {
+            Family::Life(_) => format!("How each engine scales: a 50% soup under {}", self.rule),
+            Family::Barrier(_) => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
         };
         area.draw_text(&title, &lettering(34, &INK), (MARGIN, 20))?;
         let mut machine = format!("CPU: {} threads, {}", self.threads, self.simd);
@@ -114,9 +115,9 @@ impl Scaling {
             let sized = self.measurements.iter().find(|measurement| point(measurement).0 == *area);
             sized.map(|measurement| size_label(measurement.size)).unwrap_or_default()
         };
-        let measure = match self.rule {
-            Rule::Life(_) => "Cell updates a second (log scale)",
-            Rule::Barrier(_) => "Cells solved a second (log scale)",
+        let measure = match self.rule.family() {
+            Family::Life(_) => "Cell updates a second (log scale)",
+            Family::Barrier(_) => "Cells solved a second (log scale)",
         };
         chart
             .configure_mesh()

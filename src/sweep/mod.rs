@@ -7,6 +7,7 @@ use crate::engine::EngineSpec;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::error::refuse;
 use crate::progress::Progress;
+use crate::rule::Family;
 use crate::{
     EngineKind, EngineOptions, Error, ErrorKind, Fuse, Goal, Recipe, Result, Rule, Simulation, Size, Skip, Timing,
     World,
@@ -98,10 +99,10 @@ impl Sweep {
     /// Every engine that this machine has, on sizes that take some seconds in all.
     pub fn short(rule: Rule, options: &EngineOptions) -> Self {
         let has_gpu = options.device().is_ok_and(|gpu| gpu.can_compute);
-        let on_gpu: &[&str] = match rule {
+        let on_gpu: &[&str] = match rule.family() {
             _ if !has_gpu => &[],
-            Rule::Life(_) => &["gpu", "gpu:fuse=auto"],
-            Rule::Barrier(_) => &["gpu"],
+            Family::Life(_) => &["gpu", "gpu:fuse=auto"],
+            Family::Barrier(_) => &["gpu"],
         };
         let names = on_gpu.iter().chain(&["cpu", "reference"]);
         let entrants = names.map(|name| Entrant::named(name).expect("these are engines")).collect();

@@ -95,8 +95,12 @@ impl Model {
         let [across, down] = self.shape_of_scope(scope);
         let scale = f64::from(width) / across;
         let size = image::check_size(Size::new(width, ((down * scale).round() as u32).max(1))?)?;
-        let centre = self.area_of_scope(scope).map_or(self.viewport.camera.centre, crate::render::Position::middle_of);
-        Ok(Shot { camera: Camera { centre, scale }, size, palette: self.preferences.palette, region: None })
+        let camera = match self.area_of_scope(scope) {
+            // The width decides, whichever way the height was rounded.
+            Some(area) => Camera::fitting_on(self.status.rule.is_hexagonal(), area, [width.into(), f64::INFINITY]),
+            None => Camera { scale, ..self.viewport.camera },
+        };
+        Ok(Shot { camera, size, palette: self.preferences.palette, region: None })
     }
 
     /// Asks for a preview that fits `room` pixels, unless that is there or on its way.

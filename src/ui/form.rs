@@ -14,10 +14,7 @@ pub(super) enum Family {
 
 impl Family {
     pub fn of(rule: Rule) -> Self {
-        match rule {
-            Rule::Life(_) => Self::Life,
-            Rule::Barrier(_) => Self::Barrier,
-        }
+        if rule.has_fixed_point() { Self::Barrier } else { Self::Life }
     }
 
     pub fn usual_rule(self) -> Rule {

@@ -85,12 +85,12 @@ pub(super) static ITEMS: [Item; 12] = [
         speed: 15.0,
     },
     Item {
-        title: "Coral",
-        caption: "Slow growth, branch by branch",
-        picture: picture!("coral"),
-        board: Board::Soup("Coral", 512, 0.26),
+        title: "Hexagonal Life",
+        caption: "Each cell has six neighbours",
+        picture: picture!("hexagonal"),
+        board: Board::Soup("Hexagonal Life", 96, 0.3),
         view: View::Activity,
-        speed: 120.0,
+        speed: 10.0,
     },
     Item {
         title: "Anneal",

@@ -314,6 +314,7 @@ impl Model {
 
     /// Once the pane's size is known, points the camera at a board that has just come.
     pub(super) fn open_camera(&mut self) {
+        self.viewport.set_hexagonal(self.status.rule.is_hexagonal());
         if !std::mem::take(&mut self.is_camera_new) {
             return;
         }

@@ -8,7 +8,8 @@ use crate::census::{Census, Entry, Find, Kind};
 use crate::error::refuse;
 use crate::playback::{self, Command, Track};
 use crate::progress::Progress;
-use crate::{Board, ErrorKind, Result, Rule};
+use crate::rule::Family;
+use crate::{Board, ErrorKind, Result};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -75,9 +76,9 @@ impl Survey {
 
     /// An entry's picture in each generation of its period. A region has none.
     pub fn phases(&mut self, index: usize) -> Arc<[Board]> {
-        let draw = |census: &Arc<Census>| match census.rule {
-            Rule::Life(rule) => census.entries[index].kind.phases(rule).ok(),
-            Rule::Barrier(_) => None,
+        let draw = |census: &Arc<Census>| match census.rule.family() {
+            Family::Life(rule) => census.entries[index].kind.phases(rule).ok(),
+            Family::Barrier(_) => None,
         };
         self.phases
             .entry(index)

@@ -115,7 +115,7 @@ impl Tools {
     }
 
     pub fn cell(&self, viewport: &Viewport) -> Option<[i128; 2]> {
-        self.pointer.map(|pixel| viewport.camera.position_at(pixel).cell)
+        self.pointer.map(|pixel| viewport.camera.cell_at(pixel))
     }
 
     /// The selection, if a drag from where the pointer is would carry it.

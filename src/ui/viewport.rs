@@ -45,9 +45,20 @@ impl Viewport {
         Self { camera: viewport.goal, watched: (!is_finite).then_some(extent), ..viewport }
     }
 
+    pub fn set_hexagonal(&mut self, is_hexagonal: bool) {
+        if std::mem::replace(&mut self.goal.is_hexagonal, is_hexagonal) != is_hexagonal {
+            self.goal = self.fitted.map_or(self.goal, |area| self.fitting(area));
+            self.camera = self.goal;
+        }
+    }
+
     /// Starts at a camera other than the one that fits.
     pub fn open_at(&mut self, camera: Camera) {
-        self.steer(Camera { scale: camera.scale.clamp(MIN_UNBOUNDED_SCALE, MAX_SCALE), ..camera });
+        self.steer(Camera {
+            centre: camera.centre,
+            scale: camera.scale.clamp(MIN_UNBOUNDED_SCALE, MAX_SCALE),
+            ..self.goal
+        });
         self.camera = self.goal;
     }
 
@@ -122,13 +133,13 @@ impl Viewport {
 
     fn fitting(&self, area: Rect) -> Camera {
         let (share, largest) = if self.board.is_some() { (0.97, MAX_SCALE) } else { (0.8, MAX_FITTED_PATTERN_SCALE) };
-        let camera = Camera::fitting(area, self.size.map(|pixels| pixels * share));
+        let camera = Camera::fitting_on(self.goal.is_hexagonal, area, self.size.map(|pixels| pixels * share));
         Camera { scale: self.allowed(camera.scale.min(largest)), ..camera }
     }
 
     /// Glides to `area`, close enough to see single cells if it is small.
     pub fn fly_to(&mut self, area: Rect) {
-        let camera = Camera::fitting(area.grown(16), self.size);
+        let camera = Camera::fitting_on(self.goal.is_hexagonal, area.grown(16), self.size);
         self.steer(Camera { scale: self.allowed(camera.scale), ..camera });
     }
 
@@ -165,7 +176,7 @@ impl Viewport {
     pub fn zoom(&mut self, factor: f64, pixel: Option<[f64; 2]>) {
         let anchor = pixel.map_or(self.goal.centre, |pixel| self.camera.position_at(pixel));
         let following = self.following;
-        self.steer(Camera::holding(anchor, pixel.unwrap_or_default(), self.allowed(self.goal.scale * factor)));
+        self.steer(self.goal.holding(anchor, pixel.unwrap_or_default(), self.allowed(self.goal.scale * factor)));
         self.following = following;
     }
 
@@ -186,7 +197,7 @@ impl Viewport {
     /// The same, and no further off than shows single cells.
     pub fn go_to(&mut self, [x, y]: [i128; 2]) {
         let scale = self.goal.scale.max(2.0 * OPENING_SCALE);
-        self.steer(Camera { centre: Position::middle_of(Rect::cell(x, y)), scale });
+        self.steer(Camera { centre: Position::middle_of(Rect::cell(x, y)), scale, ..self.goal });
     }
 
     pub fn is_gliding(&self) -> bool {

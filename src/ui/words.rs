@@ -3,6 +3,7 @@
 use crate::render::View;
 use crate::rule::spelling::NAMED_RULES;
 use crate::{BarrierRule, Edges, LifeRule, Rule, Size};
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum HelpPage {
@@ -50,8 +51,16 @@ pub(super) fn view_in_full(view: View) -> &'static str {
 
 /// Every rule that has a name, with that name.
 pub(super) fn named_rules() -> impl Iterator<Item = (&'static str, Rule)> {
-    let life = NAMED_RULES.iter().map(|&(name, rule)| (name, rule.parse().expect("a named rule is a rule")));
-    life.chain(BarrierRule::ALL.iter().map(|&rule| (rule.name(), Rule::Barrier(rule))))
+    static RULES: LazyLock<Vec<(&str, Rule)>> = LazyLock::new(|| {
+        let life = NAMED_RULES.iter().map(|named| (named.name, named.rule.parse().expect("a named rule is a rule")));
+        life.chain(BarrierRule::ALL.iter().map(|&rule| (rule.name(), Rule::Barrier(rule)))).collect()
+    });
+    RULES.iter().copied()
+}
+
+/// The share of live cells from which a rule is worth watching, if it has a name.
+pub(super) fn inviting_density(rule: Rule) -> Option<f64> {
+    NAMED_RULES.iter().find(|named| Some(named.name) == rule_name(rule)).map(|named| named.density)
 }
 
 pub(super) fn rule_name(rule: Rule) -> Option<&'static str> {
@@ -66,17 +75,24 @@ fn counts(rule: LifeRule, is_alive: bool) -> Option<String> {
     Some(if others.is_empty() { last.clone() } else { format!("{} or {last}", others.join(", ")) })
 }
 
+fn counting_rule(rule: LifeRule, neighbours: u8) -> String {
+    let born = |counts| format!("A cell is born with {counts} of its {neighbours} neighbours alive");
+    let birth = counts(rule, false).map_or("No cell is ever born".into(), born);
+    let survival =
+        counts(rule, true).map_or("none survives".into(), |counts| format!("a live one survives with {counts}"));
+    format!("{birth}, and {survival}.")
+}
+
 pub(super) fn rule_in_full(rule: Rule) -> String {
     const FLOOD: &str = "In each turn, a live cell that touches a dead one dies";
     match rule {
-        Rule::Life(rule) => {
-            let birth = counts(rule, false).map_or("No cell is ever born".into(), |counts| {
-                format!("A cell is born with {counts} of its 8 neighbours alive")
-            });
-            let survival = counts(rule, true)
-                .map_or("none survives".into(), |counts| format!("a live one survives with {counts}"));
-            format!("{birth}, and {survival}.")
-        }
+        Rule::Life(rule) => counting_rule(rule, 8),
+        Rule::Map(rule) => match rule.counts() {
+            Some(counts) => counting_rule(counts, rule.neighbourhood().size()),
+            None => "Birth and survival depend on where the live neighbours are, and not only on how many. \
+                     A letter after a count names one arrangement; a minus leaves it out."
+                .into(),
+        },
         Rule::Barrier(BarrierRule::Standard) => {
             format!("{FLOOD}. Walls stop it; a wall dies only if eight walls enclose it.")
         }

@@ -207,3 +207,30 @@ fn hashlife_says_what_it_cannot_do() {
     let error = failure(recipe((600, 600), "Life", Edges::Unbounded, 1).generate().unwrap(), &tiny);
     assert!(error.kind() == ErrorKind::Machine && error.to_string().contains("does not fit in memory"), "{error}");
 }
+
+proptest! {
+    #![proptest_config(seeded(18))]
+
+    #[test]
+    fn map_rules_agree(size in awkward_size(), kind: u8, bits: [u8; 86], edges in select(Edges::ALL), generations in 1..40u128, seed: u64) {
+        let rule = crate::support::map_rule(kind, &bits, edges != Edges::Unbounded);
+        let engines = match edges {
+            Edges::Unbounded => vec![EngineKind::Reference.into(), EngineKind::Hashlife.into()],
+            _ => engines(),
+        };
+        let world = recipe(size, &rule, edges, seed).generate().unwrap();
+        let mismatch = compare(&world, &engines, Goal::Generations(generations)).unwrap().mismatch;
+        prop_assert!(mismatch.is_none(), "{rule}: {mismatch:?}");
+    }
+}
+
+#[test]
+fn map_rules_agree_on_ash_and_on_a_board_that_is_worth_transposing() {
+    // The last moves every cell one to the east, which transposing would turn into south.
+    for (size, rule, generations) in
+        [((300, 200), "B2/S34H", 400), ((300, 200), "tlife", 900), ((3, 9000), "MAPAP8A/w", 2)]
+    {
+        let world = recipe(size, rule, Edges::Wrap, 1).generate().unwrap();
+        assert!(compare(&world, &engines(), Goal::Generations(generations)).unwrap().mismatch.is_none(), "{rule}");
+    }
+}

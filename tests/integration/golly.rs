@@ -1,9 +1,10 @@
 //! Against the real `bgolly`, and the pattern collection that Debian's `golly` package installs.
 
-use crate::skip::or_skip;
-use crate::support::{advanced, has_program, recipe, rows};
+use crate::skip::{or_skip, seeded};
+use crate::support::{advanced, has_program, map_rule, recipe, rows};
+use proptest::prelude::*;
 use soupglass::format::{self, Format, ReadOptions};
-use soupglass::{Edges, EngineKind};
+use soupglass::{Edges, EngineKind, World};
 use std::path::{Path, PathBuf};
 
 /// Runs `bgolly`, and returns the last population that it prints.
@@ -55,13 +56,55 @@ fn golly_runs_what_we_save_to_the_same_cells_and_we_read_what_it_writes() {
     }
 }
 
+/// What Golly makes of `world`, with the rule as Golly spells it.
+fn as_golly_runs(world: &World, generations: u128) -> (World, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let [ours, theirs] = ["ours.rle", "golly.mc"].map(|name| folder.path().join(name));
+    format::save(world, Format::Rle, &ours).unwrap();
+    bgolly(&ours, generations, Some(&theirs));
+    let text = std::fs::read_to_string(&theirs).unwrap();
+    let rule = text.lines().find_map(|line| line.strip_prefix("#R ")).unwrap().split(':').next().unwrap();
+    (format::open(&theirs, &ReadOptions::default()).unwrap().world, rule.into())
+}
+
+#[test]
+fn each_of_hensel_s_letters_is_golly_s() {
+    if !has_program("bgolly") {
+        return;
+    }
+    let conditions = (1..8).flat_map(|count| "aceijknqrtwyz".chars().map(move |letter| format!("B{count}{letter}/S")));
+    let rules: Vec<String> = conditions.filter(|rule| rule.parse::<soupglass::Rule>().is_ok()).collect();
+    assert_eq!(rules.len(), 49);
+    for rule in rules {
+        let world = recipe((64, 64), &rule, Edges::Unbounded, 1).generate().unwrap();
+        assert!(
+            as_golly_runs(&world, 1).0.cells() == advanced(&world, &EngineKind::Reference.into(), 1).cells(),
+            "{rule}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn golly_runs_and_spells_random_map_rules_as_we_do(kind: u8, bits: [u8; 86], edges in proptest::sample::select(Edges::ALL)) {
+        let world = recipe((41, 30), &map_rule(kind, &bits, false), edges, 1).generate().unwrap();
+        if has_program("bgolly") && matches!(world.rule(), soupglass::Rule::Map(_)) {
+            let (theirs, spelling) = as_golly_runs(&world, 9);
+            prop_assert_eq!(spelling, world.rule().to_string());
+            prop_assert!(theirs.cells() == advanced(&world, &EngineKind::Auto.into(), 9).cells(), "{}", world.rule());
+        }
+    }
+}
+
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
 #[test]
-fn every_life_like_pattern_in_the_collection_has_gollys_population_64_generations_on() {
+fn every_two_state_pattern_in_the_collection_has_gollys_population_64_generations_on() {
     let collection = Path::new("/usr/share/golly/Patterns");
     if !has_program("bgolly") || or_skip("Golly's pattern collection", std::fs::metadata(collection)).is_none() {
         return;
@@ -89,5 +132,5 @@ fn every_life_like_pattern_in_the_collection_has_gollys_population_64_generation
             ),
         }
     }
-    assert!(checked >= 183, "{checked}");
+    assert!(checked >= 197, "{checked}");
 }

@@ -14,6 +14,16 @@ fn every_spelling_gives_the_canonical_rule() {
         ("B/S012", &["S012", "012/"]),
         ("B3678/S34678", &["Day & Night", "DayAndNight"]),
         ("barrier-porous", &["Barrier-Porous"]),
+        ("B3/S2-i34q", &["tlife", "b3_s2ceakn34Q", "2-i34q/3"]),
+        ("B2-a/S12", &["B2cekin/S12", "Just Friends"]),
+        ("B2cin4aceikny/S", &["B2nic4-qjrtwz"]),
+        ("B23/S", &["B2aceikn3/S", "B2-3/S"]),
+        ("B3/S", &["B2-aceikn3/S"]),
+        ("B2/S34H", &["34/2h", "b2s43H"]),
+        ("B13/S012V", &["012/13v"]),
+        ("B/S", &["B/SH"]),
+        ("MAPERbo6A", &["mapERbo6A=="]),
+        ("B3/S23", &["MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"]),
     ];
     for (canonical, others) in spellings {
         for text in others.iter().chain([&canonical]) {
@@ -26,9 +36,12 @@ fn every_spelling_gives_the_canonical_rule() {
 fn other_families_are_refused_by_name() {
     let refusals = [
         ("Generations", &["345/2/4", "/2/3", "B2/S/C3", "B2/S345/4", "g3b2s"][..]),
-        ("non-totalistic", &["B2-a/S12", "B3_S23-a4ei6", "b2ce3s23"]),
-        ("hexagonal", &["B2/S34H", "34/2h"]),
-        ("von Neumann", &["B13/S012V"]),
+        ("isotropic hexagonal", &["B2o/S2m34H"]),
+        ("triangular", &["B45/S34L"]),
+        ("alternating", &["B3/S23|B36/S23"]),
+        ("no arrangement", &["B1a/S", "B5z/S", "B3/S8c"]),
+        ("no count", &["B7/S34H", "B2a/SH", "B5/SV"]),
+        ("86 characters", &["MAPARYXfhZofug", "MAPAR-Xfh"]),
         ("Larger than Life", &["R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58"]),
         ("Wolfram", &["W110"]),
         ("neighbour count 9", &["B39/S23"]),

@@ -81,3 +81,30 @@ pub fn rule_text(birth: u16, survival: u16) -> String {
         |set: u16| (0..9).filter(|count| set >> count & 1 == 1).map(|count| count.to_string()).collect::<String>();
     format!("B{}/S{}", digits(birth), digits(survival))
 }
+
+/// A rule of one of the kinds that are not Life-like, made from `bits`. With `has_b0` it may have B0.
+pub fn map_rule(kind: u8, bits: &[u8; 86], has_b0: bool) -> String {
+    const LETTERS: [&str; 9] = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""];
+    const BASE_64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut coins = bits.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1));
+    let mut list = |first: usize, last: usize, has_letters: bool| {
+        let condition = |count: usize| {
+            let letters: String = LETTERS[count].chars().filter(|_| has_letters && coins.next().unwrap()).collect();
+            if coins.next().unwrap() { format!("{count}{letters}") } else { String::new() }
+        };
+        (first..=last).map(condition).collect::<String>()
+    };
+    let first = usize::from(!has_b0);
+    let map = |length: usize| {
+        let digit = |index: usize| usize::from(bits[index]) % if index == 0 && !has_b0 { 32 } else { 64 };
+        format!("MAP{}", (0..length).map(|index| char::from(BASE_64[digit(index)])).collect::<String>())
+    };
+    match kind % 6 {
+        0 => format!("B{}/S{}", list(first, 8, true), list(0, 8, true)),
+        1 => format!("B{}/S{}H", list(first, 6, false), list(0, 6, false)),
+        2 => format!("B{}/S{}V", list(first, 4, false), list(0, 4, false)),
+        3 => map(86),
+        4 => map(22),
+        _ => map(6),
+    }
+}

@@ -66,7 +66,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 
 impl Soup {
     fn cpu(&self, simd: InstructionSet) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(cpu::Life::new(self.board.try_clone()?, self.rule, Edges::Wrap, Skip::Off, simd)?))
+        Ok(Box::new(cpu::Life::new(self.board.try_clone()?, self.rule.into(), Edges::Wrap, Skip::Off, simd)?))
     }
 
     fn on_cpu(&self, bench: &mut Bench, simd: InstructionSet) -> Result<()> {
@@ -99,7 +99,7 @@ impl Soup {
             let calibrates = calibrates && !self.is_quick;
             let calibration_folder = crate::cli::board::calibration_folder().filter(|_| calibrates);
             let options = EngineOptions { fuse, skip: Skip::Off, calibration_folder, ..Default::default() };
-            let mut engine = gpu::Life::new(upload()?, self.rule, Edges::Wrap, &options)?;
+            let mut engine = gpu::Life::new(upload()?, self.rule.into(), Edges::Wrap, &options)?;
             if calibrates {
                 engine.calibrate(&Progress::default())?;
             }

@@ -1,7 +1,10 @@
-//! A Life-like rule as logic gates, which compute as many cells at once as their words have bits.
+//! A two-state rule as logic gates, which compute as many cells at once as their words have bits.
 
 use crate::LifeRule;
+use crate::rule::TwoStateRule;
+use crate::rule::gates::{Gate, Gates, Operation};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::sync::Arc;
 
 /// A word of cells.
 pub(crate) trait Bits:
@@ -75,5 +78,51 @@ impl Circuit for Polynomial {
         let low = term(0) ^ ones & term(1) ^ bit1 & (term(2) ^ ones & term(3));
         let high = term(4) ^ ones & term(5) ^ bit1 & (term(6) ^ ones & term(7));
         low ^ bit2 & high ^ bit3 & (term(8) ^ ones & term(9))
+    }
+}
+
+/// Runs a circuit on `N` words at once. `slots` has as many as it needs, and starts with its inputs.
+///
+/// Choosing the next gate costs about as much as a few words do, so `N` should be a few dozen.
+#[inline(always)]
+pub(crate) fn run_gates<'a, B: Bits, const N: usize>(circuit: &Gates, slots: &'a mut [[B; N]]) -> &'a [B; N] {
+    #[inline(always)]
+    fn each<B: Bits, const N: usize>(output: &mut [B; N], a: &[B; N], b: &[B; N], gate: impl Fn(B, B) -> B) {
+        for word in 0..N {
+            output[word] = gate(a[word], b[word]);
+        }
+    }
+    for &Gate { operation, inputs, output } in &circuit.gates {
+        let (before, [output, after @ ..]) = slots.split_at_mut(output) else {
+            unreachable!("it has as many as it needs")
+        };
+        let input = |slot: usize| before.get(slot).unwrap_or_else(|| &after[slot - before.len() - 1]);
+        let (a, b) = (input(inputs[0]), input(inputs[1]));
+        match operation {
+            Operation::And => each(output, a, b, |a, b| a & b),
+            Operation::Or => each(output, a, b, |a, b| a | b),
+            Operation::Xor => each(output, a, b, |a, b| a ^ b),
+            Operation::AndNot => each(output, a, b, |a, b| a & !b),
+            Operation::Not => each(output, a, b, |a, _| !a),
+        }
+    }
+    &slots[circuit.result]
+}
+
+/// A rule in the form that runs fastest.
+#[derive(Clone)]
+pub(crate) enum Logic {
+    Conway,
+    Polynomial(Polynomial),
+    Gates(Arc<Gates>),
+}
+
+impl Logic {
+    pub fn new(rule: TwoStateRule) -> Self {
+        match rule {
+            TwoStateRule::CONWAY => Self::Conway,
+            TwoStateRule::Counting(rule) => Self::Polynomial(Polynomial::new(rule)),
+            TwoStateRule::Map(rule) => Self::Gates(Gates::of(&rule)),
+        }
     }
 }

@@ -11,17 +11,18 @@ pub(crate) use life::Life;
 pub(crate) use turn::is_settled;
 
 use super::{AnyEngine, EngineOptions};
+use crate::rule::Family;
 use crate::{Board, Edges, Result, Rule};
 
 pub(super) fn new(board: Board, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
-    Ok(match rule {
-        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(
+    Ok(match rule.family() {
+        Family::Life(rule) => AnyEngine::Life(Box::new(Life::new(
             board,
             rule,
             edges,
             options.skip,
             options.simd.unwrap_or_else(simd::InstructionSet::best),
         )?)),
-        Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
+        Family::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
     })
 }

@@ -4,7 +4,8 @@ use super::kernel::{Kernel, Walks, copy_shader};
 use super::tuning::{Chip, Tuning};
 use crate::gpu::Textures;
 use crate::progress::Progress;
-use crate::{Board, Fuse, LifeRule, Result};
+use crate::rule::TwoStateRule;
+use crate::{Board, Fuse, Result};
 
 pub(crate) struct CopyKernel {
     textures: Textures,
@@ -17,7 +18,7 @@ impl CopyKernel {
     pub fn new(textures: Textures) -> Result<Self> {
         let compile = |tuning: Tuning| Kernel::new(&textures, copy_shader(textures.layout, tuning), tuning);
         let chip = Chip { lanes: 1, ..Chip::of(&textures.gpu) };
-        let guess = Tuning::guess(chip, textures.layout, LifeRule::CONWAY, Fuse::Off);
+        let guess = Tuning::guess(chip, textures.layout, TwoStateRule::CONWAY, Fuse::Off);
         let kernel = compile(guess.search(chip, false, |tuning| compile(tuning)?.seconds_per_generation(&textures))?)?;
         Ok(Self { no_list: textures.gpu.storage_buffer("empty list", 8)?, textures, kernel })
     }

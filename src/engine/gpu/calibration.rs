@@ -7,7 +7,8 @@ use super::kernel::Automaton;
 use super::tuning::{Chip, Tuning};
 use crate::format::atomic;
 use crate::gpu::{Gpu, Layout, adapter};
-use crate::{Edges, Error, Fuse, LifeRule, Rule, Size};
+use crate::rule::TwoStateRule;
+use crate::{Edges, Error, Fuse, Rule, Size};
 use std::hash::{Hash, Hasher};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -32,23 +33,27 @@ fn fingerprint(value: impl Hash) -> String {
 /// Changes with the kernel's source, whatever the version number says.
 fn kernel_fingerprint() -> String {
     let layout = Layout::new(Size::square(1), Rule::CONWAY, 1).expect("one cell fits");
-    let automaton = Automaton { layout, rule: LifeRule::CONWAY, edges: Edges::Wrap, is_software: false };
+    let automaton = Automaton { layout, rule: TwoStateRule::CONWAY, edges: Edges::Wrap, is_software: false };
     let tuning = Tuning { workgroup: 1, span: 1, rows: 1, pairs: 1, depth: 1, lanes: 1 };
     fingerprint([1, 4].map(|lanes| automaton.step_shader(Tuning { lanes, ..tuning }).source))
 }
 
 impl Record {
     /// `guess` is where the search starts.
-    pub fn new(folder: &Path, gpu: &Gpu, rule: LifeRule, fuse: Fuse, guess: Tuning) -> Self {
+    pub fn new(folder: &Path, gpu: &Gpu, rule: TwoStateRule, fuse: Fuse, guess: Tuning) -> Self {
         let depth = (fuse != Fuse::Auto).then_some(guess.depth);
-        let rules = if rule == LifeRule::CONWAY { "Life" } else { "other rules" };
+        let rules = match rule {
+            TwoStateRule::CONWAY => "Life",
+            TwoStateRule::Counting(_) => "other rules",
+            TwoStateRule::Map(_) => "map rules",
+        };
         let fusing = depth.map_or("auto".into(), |depth| depth.to_string());
         let subject = format!("{}, {rules}, fuse {fusing}", gpu.name());
         let driver = adapter::describe_driver(&gpu.info);
         Self {
             path: folder.join(fingerprint(&subject) + ".txt"),
             heading: format!("soupglass calibration 1\n{subject}\n{driver}\nkernels {}\n", kernel_fingerprint()),
-            chip: Chip::of(gpu),
+            chip: Chip::of(gpu).running(rule),
             depth,
         }
     }
@@ -89,7 +94,7 @@ mod tests {
     fn a_record_comes_back_unless_it_is_damaged_stale_or_unfit() {
         let (Some(gpu), folder) = (crate::testing::gpu(), tempfile::tempdir().unwrap()) else { return };
         let tuning = Tuning { workgroup: 128, span: 2, rows: 64, pairs: 1, depth: 3, lanes: 1 };
-        let record = Record::new(&folder.path().join("new"), &gpu, LifeRule::CONWAY, Fuse::Depth(3), tuning);
+        let record = Record::new(&folder.path().join("new"), &gpu, TwoStateRule::CONWAY, Fuse::Depth(3), tuning);
         assert_eq!(record.read(), None);
         record.write(tuning);
         assert_eq!(record.read(), Some(tuning));

@@ -4,7 +4,9 @@ use super::tuning::{Chip, Tuning};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
 use crate::progress::Progress;
-use crate::{Edges, LifeRule, Result};
+use crate::rule::TwoStateRule;
+use crate::rule::gates::Gates;
+use crate::{Edges, Result};
 use std::time::{Duration, Instant};
 use wgpu::BindingResource::TextureView;
 
@@ -18,7 +20,7 @@ const TRIAL_TEXELS: u32 = 1 << 23;
 #[derive(Clone, Copy)]
 pub(super) struct Automaton {
     pub layout: Layout,
-    pub rule: LifeRule,
+    pub rule: TwoStateRule,
     pub edges: Edges,
     pub is_software: bool,
 }
@@ -32,23 +34,34 @@ pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
 }
 
 impl Automaton {
+    fn with_rule(self, shader: Shader) -> Shader {
+        match self.rule {
+            TwoStateRule::Counting(rule) => shader
+                .constant(
+                    "POLYNOMIAL",
+                    rule.polynomial().iter().rev().fold(0, |packed, &term| packed << 2 | u32::from(term)),
+                )
+                .flag("IS_CONWAY", self.rule == TwoStateRule::CONWAY)
+                .flag("IS_SOFTWARE", self.is_software)
+                .include(include_str!("../../../shaders/life_rule.wgsl")),
+            TwoStateRule::Map(rule) => {
+                shader.include(&Gates::of(&rule).wgsl()).include(include_str!("../../../shaders/life_gates.wgsl"))
+            }
+        }
+    }
+
     fn life_shader(self, tuning: Tuning) -> Shader {
-        let polynomial = self.rule.polynomial().iter().rev().fold(0, |packed, &term| packed << 2 | u32::from(term));
         let (words, sides) = match tuning.lanes {
             1 => (4 * tuning.span + 1, include_str!("../../../shaders/life_ring.wgsl")),
             _ => (4, include_str!("../../../shaders/life_lanes.wgsl")),
         };
-        walk_shader(self.layout, tuning)
+        self.with_rule(walk_shader(self.layout, tuning))
             .constant("LANES", tuning.lanes)
             .constant("FUSE", tuning.depth)
             .constant("PAIRS", tuning.pairs)
             .constant("HALO", 4 * tuning.span)
             .constant("WORDS", words)
-            .constant("POLYNOMIAL", polynomial)
-            .flag("IS_CONWAY", self.rule == LifeRule::CONWAY)
-            .flag("IS_SOFTWARE", self.is_software)
             .flag("WRAP", self.edges == Edges::Wrap)
-            .include(include_str!("../../../shaders/life_rule.wgsl"))
             .include(include_str!("../../../shaders/life_edges.wgsl"))
             .include(sides)
             .include(include_str!("../../../shaders/life.wgsl"))

@@ -9,7 +9,8 @@ use crate::engine::{Engine, EngineOptions, Fuse, LifeEngine, Lookback, Skip, Ste
 use crate::error::Cause;
 use crate::gpu::Textures;
 use crate::progress::Progress;
-use crate::{Board, Cells, Edges, LifeRule, Result};
+use crate::rule::TwoStateRule;
+use crate::{Board, Cells, Edges, Result};
 use std::time::{Duration, Instant};
 
 /// A calibration tries about ten kernels. It waits until a busy board has run this many times as long as one trial.
@@ -32,7 +33,7 @@ pub(crate) struct Life {
 }
 
 impl Life {
-    pub fn new(textures: Textures, rule: LifeRule, edges: Edges, options: &EngineOptions) -> Result<Self> {
+    pub fn new(textures: Textures, rule: TwoStateRule, edges: Edges, options: &EngineOptions) -> Result<Self> {
         let (chip, layout) = (Chip::of(&textures.gpu), textures.layout);
         let guess = Tuning::guess(chip, layout, rule, options.fuse);
         // What suits a large board says nothing of a small one, nor the other way round.
@@ -46,7 +47,7 @@ impl Life {
 
     pub(super) fn tuned(
         textures: Textures,
-        rule: LifeRule,
+        rule: TwoStateRule,
         edges: Edges,
         options: &EngineOptions,
         tuning: Tuning,
@@ -106,7 +107,8 @@ impl Life {
                 kernel => kernel?.seconds_per_generation(textures),
             }
         };
-        let best = self.tuning.search(Chip::of(&textures.gpu), self.fuse == Fuse::Auto, time)?;
+        let best =
+            self.tuning.search(Chip::of(&textures.gpu).running(automaton.rule), self.fuse == Fuse::Auto, time)?;
         if let Some(record) = self.record.as_ref().filter(|_| !progress.is_cancelled()) {
             record.write(best);
         }

@@ -21,14 +21,15 @@ pub(crate) use life::Life;
 
 use super::{AnyEngine, EngineOptions};
 use crate::gpu::Textures;
+use crate::rule::Family;
 use crate::{Edges, Result, Rule};
 
 /// Invocations in a workgroup, where nothing is calibrated: a whole wave on every vendor's chips.
 const WORKGROUP: u32 = 64;
 
 pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
-    Ok(match rule {
-        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, rule, edges, options)?)),
-        Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(textures, rule, options.union_find)?)),
+    Ok(match rule.family() {
+        Family::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, rule, edges, options)?)),
+        Family::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(textures, rule, options.union_find)?)),
     })
 }

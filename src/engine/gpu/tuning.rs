@@ -1,8 +1,9 @@
 //! The Life kernel's constants, and the short search that fits them to an adapter.
 
+use crate::Result;
 use crate::engine::Fuse;
 use crate::gpu::{Gpu, Layout};
-use crate::{LifeRule, Result};
+use crate::rule::TwoStateRule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tuning {
@@ -28,6 +29,8 @@ pub(super) struct Chip {
     pub lanes: u32,
     /// The most that its compiler gives an invocation.
     pub registers: u32,
+    /// Whether it is to run the circuit of a map rule, which is long and keeps more of each row.
+    pub runs_gates: bool,
 }
 
 /// Two lanes of a team are its halo, so a smaller one wastes about as much as a halo word does.
@@ -35,6 +38,7 @@ const FULL_TEAM: u32 = 32;
 const USUAL_REGISTERS: u32 = 256;
 /// The deepest pass whose state fits those, and half of them. `scripts/shader-stats` checks both.
 const HARDWARE_DEPTHS: [u32; 2] = [7, 3];
+const GATE_DEPTHS: [u32; 2] = [3, 1];
 /// From this many cells on, a board repays kernels that are slow to compile.
 pub(super) const LARGE_BOARD: u64 = 1 << 23;
 
@@ -48,7 +52,11 @@ impl Chip {
         } else {
             gpu.info.subgroup_min_size.min(FULL_TEAM)
         };
-        Self { is_software: gpu.is_software(), lanes, registers: Self::registers_of(&gpu.info.name) }
+        Self { is_software: gpu.is_software(), lanes, registers: Self::registers_of(&gpu.info.name), runs_gates: false }
+    }
+
+    pub fn running(self, rule: TwoStateRule) -> Self {
+        Self { runs_gates: matches!(rule, TwoStateRule::Map(_)), ..self }
     }
 
     pub fn registers_of(adapter_name: &str) -> u32 {
@@ -66,7 +74,11 @@ impl Chip {
     }
 
     fn deepest(self) -> u32 {
-        if self.is_software { Fuse::MAX_DEPTH } else { HARDWARE_DEPTHS[usize::from(self.is_cramped())] }
+        match (self.runs_gates, self.is_software) {
+            (true, _) => GATE_DEPTHS[usize::from(self.is_cramped())],
+            (false, true) => Fuse::MAX_DEPTH,
+            (false, false) => HARDWARE_DEPTHS[usize::from(self.is_cramped())],
+        }
     }
 
     /// The values that a search tries, in the order of [`Tuning::knobs`].
@@ -91,24 +103,26 @@ impl std::fmt::Display for Tuning {
 
 impl Tuning {
     /// A start that needs no measuring.
-    pub(super) fn guess(chip: Chip, layout: Layout, rule: LifeRule, fuse: Fuse) -> Self {
-        let is_large = layout.size.area() >= LARGE_BOARD;
+    pub(super) fn guess(chip: Chip, layout: Layout, rule: TwoStateRule, fuse: Fuse) -> Self {
+        let (chip, is_large) = (chip.running(rule), layout.size.area() >= LARGE_BOARD);
         let has_teams = !chip.is_software && chip.lanes == FULL_TEAM && layout.stride >= FULL_TEAM;
         let depth = match fuse {
             Fuse::Off => 1,
             Fuse::Auto if !chip.is_software => 3,
             Fuse::Auto if is_large => 15,
             Fuse::Auto => 7,
-            Fuse::Depth(depth) => depth.min(chip.deepest()),
+            Fuse::Depth(depth) => depth,
         };
+        let depth = depth.min(chip.deepest());
         // Registers are scarce on a chip. In software, loads are slow, and so is carrying state round a loop.
         let span = match chip.is_software {
-            true if layout.stride >= 4 && depth == 1 && rule == LifeRule::CONWAY => 4,
+            true if chip.runs_gates => 1,
+            true if layout.stride >= 4 && depth == 1 && rule == TwoStateRule::CONWAY => 4,
             true if layout.stride >= 2 && depth <= 8 => 2,
             _ => 1,
         };
         // Going twice round the loop in one turn saves moving the state between registers.
-        let pairs = if is_large && depth > 2 && !chip.is_cramped() { 2 } else { 1 };
+        let pairs = if is_large && depth > 2 && !chip.is_cramped() && !chip.runs_gates { 2 } else { 1 };
         // A single generation waits for memory, which likes whole, aligned rows better than fewer instructions.
         let lanes = if has_teams && depth > 1 { chip.lanes } else { 1 };
         let tuning = Self { workgroup: super::WORKGROUP, span, rows: 128 * depth.min(4), pairs, depth, lanes };

@@ -11,7 +11,7 @@ use crate::progress::Progress;
 
 pub(super) struct Stepper<'a> {
     pub forest: &'a mut Forest,
-    pub rule: LeafRule,
+    pub rule: &'a LeafRule,
     /// Squares go 2^this generations, or as far as their size allows.
     pub step: u32,
     pub max_squares: usize,

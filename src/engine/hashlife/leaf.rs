@@ -1,28 +1,28 @@
 //! The bottom of HashLife's recursion: 32 x 32 cells by brute force, which costs about one cache miss.
 
-use crate::LifeRule;
-use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Polynomial};
+use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Logic, run_gates};
 use crate::engine::cpu::simd::{InstructionSet, SimdJob, Vector};
 use crate::plane::forest::Leaf;
+use crate::rule::TwoStateRule;
+use crate::rule::gates::Gates;
 
-#[derive(Clone, Copy)]
 pub(super) struct LeafRule {
-    /// `None` for Conway's rule, which has a shorter circuit.
-    polynomial: Option<Polynomial>,
+    logic: Logic,
     simd: InstructionSet,
 }
 
 impl LeafRule {
-    pub fn new(rule: LifeRule, simd: InstructionSet) -> Self {
-        Self { polynomial: (rule != LifeRule::CONWAY).then(|| Polynomial::new(rule)), simd }
+    pub fn new(rule: TwoStateRule, simd: InstructionSet) -> Self {
+        Self { logic: Logic::new(rule), simd }
     }
 
     /// The middle of four leaves after 1 to 8 generations.
     #[inline]
     pub fn future(&self, leaves: [&Leaf; 4], generations: u32) -> Leaf {
-        match self.polynomial {
-            None => self.simd.run(Patch { leaves, generations, circuit: Conway }),
-            Some(circuit) => self.simd.run(Patch { leaves, generations, circuit }),
+        match &self.logic {
+            Logic::Conway => self.simd.run(Patch { leaves, generations, circuit: Conway }),
+            &Logic::Polynomial(circuit) => self.simd.run(Patch { leaves, generations, circuit }),
+            Logic::Gates(gates) => self.simd.run(Patch { leaves, generations, circuit: &**gates }),
         }
     }
 }
@@ -74,5 +74,31 @@ impl<C: Circuit> SimdJob for Patch<'_, C> {
             *row = (rows[y % 4][y / 4 + 2] >> 8) as u16;
         }
         middle
+    }
+}
+
+impl SimdJob for Patch<'_, &Gates> {
+    type Output = Leaf;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Leaf {
+        let [nw, ne, sw, se] = self.leaves;
+        let joined = |west: &Leaf, east: &Leaf, y: usize| u32::from(west[y]) | u32::from(east[y]) << 16;
+        // With a row more at each end, whose errors do not reach the middle in time.
+        let mut rows = [0u32; 34];
+        for y in 0..16 {
+            rows[y + 1] = joined(nw, ne, y);
+            rows[y + 17] = joined(sw, se, y);
+        }
+        let mut slots = vec![[0u32; 32]; self.circuit.slots];
+        for _ in 0..self.generations {
+            for (above, [west, middle, east]) in slots.as_chunks_mut::<3>().0[..3].iter_mut().enumerate() {
+                middle.copy_from_slice(&rows[above..above + 32]);
+                *west = middle.map(|cells| cells << 1);
+                *east = middle.map(|cells| cells >> 1);
+            }
+            rows[1..33].copy_from_slice(run_gates(self.circuit, &mut slots));
+        }
+        std::array::from_fn(|y| (rows[y + 9] >> 8) as u16)
     }
 }

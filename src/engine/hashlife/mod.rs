@@ -13,7 +13,8 @@ use crate::error::Cause;
 use crate::plane::forest::Forest;
 use crate::plane::{MAX_LEVEL, Pattern, Square};
 use crate::progress::Progress;
-use crate::{Board, Cells, Error, LifeRule, Result, memory};
+use crate::rule::TwoStateRule;
+use crate::{Board, Cells, Error, Result, memory};
 use future::Stepper;
 use leaf::LeafRule;
 
@@ -32,7 +33,7 @@ pub(super) struct Hashlife {
 }
 
 impl Hashlife {
-    pub fn new(pattern: Pattern, rule: LifeRule, bytes: Option<u64>) -> Self {
+    pub fn new(pattern: Pattern, rule: TwoStateRule, bytes: Option<u64>) -> Self {
         let free = memory::available().saturating_add(pattern.bytes() as u64);
         let bytes = bytes.map_or(free / 2, |bytes| bytes.min(free));
         let max_squares = (bytes / Forest::BYTES_PER_SQUARE as u64).min(Forest::MAX_SQUARES as u64) as usize;
@@ -53,7 +54,7 @@ impl Hashlife {
         while root.level < step + 3 {
             root = root.expanded(forest)?;
         }
-        let mut stepper = Stepper { forest, rule: self.rule, step, max_squares: self.max_squares, progress };
+        let mut stepper = Stepper { forest, rule: &self.rule, step, max_squares: self.max_squares, progress };
         let future = stepper.future(root.id, root.level);
         Ok(future.map(|id| Square::root(id, root.level - 1).trimmed(forest)))
     }

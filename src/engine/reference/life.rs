@@ -1,13 +1,14 @@
-//! Life by counting each cell's eight neighbours.
+//! Two-state rules, by looking at each cell's eight neighbours.
 
 use crate::board::Board;
 use crate::board::bits::BitGrid;
 use crate::engine::host::{HostBoard, HostPattern};
 use crate::engine::{Engine, LifeEngine, Steps, Store};
 use crate::progress::Progress;
-use crate::{Cells, Edges, LifeRule, Result};
+use crate::rule::{Square, TwoStateRule};
+use crate::{Cells, Edges, Result};
 
-fn step(from: &BitGrid, to: &mut BitGrid, rule: LifeRule, edges: Edges, progress: &Progress) -> Result<()> {
+fn step(from: &BitGrid, to: &mut BitGrid, rule: TwoStateRule, edges: Edges, progress: &Progress) -> Result<()> {
     let (width, height) = (from.size().width, from.size().height);
     // A row as bytes, with what lies beyond each end.
     let unpack = |y: i64| {
@@ -26,6 +27,13 @@ fn step(from: &BitGrid, to: &mut BitGrid, rule: LifeRule, edges: Edges, progress
         progress.check()?;
         let below = unpack(i64::from(y) + 1);
         let next = |x: usize| {
+            let rule = match &rule {
+                TwoStateRule::Counting(rule) => rule,
+                TwoStateRule::Map(rule) => {
+                    let cells = [&above, &level, &below].into_iter().flat_map(|row| &row[x..x + 3]);
+                    return rule.next(Square(cells.fold(0, |bits, &cell| bits << 1 | u16::from(cell))));
+                }
+            };
             let neighbours = above[x]
                 + above[x + 1]
                 + above[x + 2]
@@ -47,7 +55,7 @@ fn step(from: &BitGrid, to: &mut BitGrid, rule: LifeRule, edges: Edges, progress
 pub(super) struct Finite {
     pub store: HostBoard,
     pub back: Option<BitGrid>,
-    pub rule: LifeRule,
+    pub rule: TwoStateRule,
     pub edges: Edges,
 }
 
@@ -83,7 +91,7 @@ impl LifeEngine for Finite {
 /// The unbounded plane, on a board that grows with the pattern.
 pub(super) struct Growing {
     pub store: HostPattern,
-    pub rule: LifeRule,
+    pub rule: TwoStateRule,
 }
 
 impl Engine for Growing {

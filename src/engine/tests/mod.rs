@@ -20,15 +20,19 @@ proptest! {
     fn conformance_of_every_simd_level(
         width in prop::sample::select(vec![1, 15, 64, 223, 224, 225, 239, 448, 449, 1024, 1793, 9000]),
         height in prop::sample::select(vec![1, 2, 17, 70, 131, 600]),
-        rule in prop_oneof![Just(LifeRule::CONWAY), (0..512u16, 0..512u16).prop_map(|(birth, survival)| LifeRule { birth, survival })],
+        rule in prop_oneof![
+            Just("Life".to_owned()),
+            (0..512u16, 0..512u16).prop_map(|(birth, survival)| LifeRule { birth, survival }.to_string()),
+            Just(crate::testing::RANDOM_MAP.to_owned()),
+        ],
         edges in prop::sample::select(vec![Edges::Wrap, Edges::Dead]),
         generations in 1..40u128,
     ) {
-        let world = soup(width, height.min(600_000 / width), &rule.to_string(), edges);
+        let world = soup(width, height.min(600_000 / width), &rule, edges);
         let expected = expected(&world, generations);
         prop_assert!(crate::testing::emulated_simd().is_none_or(|name| name == InstructionSet::best().name()));
         for level in InstructionSet::available() {
-            let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), rule, edges, crate::Skip::On, level).unwrap();
+            let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), crate::testing::two_state(&rule), edges, crate::Skip::On, level).unwrap();
             engine.advance(&mut Steps::new(generations, &Progress::default())).unwrap();
             prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected), Ok(None), "{}", level.name());
         }

@@ -227,8 +227,8 @@ fn keeps_moon(moon: &str, [width, height]: [u32; 2], laps: u32, start: impl Fn(B
 #[test]
 fn conformance_at_the_speed_of_light_fails_on_the_cpu_if_the_reach_is_one_cell_short() {
     let simd = cpu::simd::InstructionSet::best();
-    let right = |board| Box::new(cpu::Life::new(board, SEEDS, Edges::Wrap, Skip::On, simd).unwrap()) as _;
-    let short = |board| Box::new(cpu::Life::with_short_reach(board, SEEDS, Edges::Wrap).unwrap()) as _;
+    let right = |board| Box::new(cpu::Life::new(board, SEEDS.into(), Edges::Wrap, Skip::On, simd).unwrap()) as _;
+    let short = |board| Box::new(cpu::Life::with_short_reach(board, SEEDS.into(), Edges::Wrap).unwrap()) as _;
     for moon in &MOONS[..2] {
         assert!(keeps_moon(moon, [907, 8], 15, right));
         assert!(!keeps_moon(moon, [907, 8], 15, short));
@@ -244,7 +244,7 @@ fn conformance_at_the_speed_of_light_fails_on_the_gpu_if_the_reach_is_one_cell_s
     let engine = |board: Board| {
         let layout = Layout::new(board.size(), crate::Rule::Life(SEEDS), 8192).unwrap();
         let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
-        Box::new(gpu_engine::Life::new(textures, SEEDS, Edges::Wrap, &EngineOptions::default()).unwrap())
+        Box::new(gpu_engine::Life::new(textures, SEEDS.into(), Edges::Wrap, &EngineOptions::default()).unwrap())
     };
     let short = |board| {
         let mut engine = engine(board);

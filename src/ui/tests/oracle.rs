@@ -89,7 +89,7 @@ impl Sheet {
             Deed::Rule(rule @ Rule::Barrier(_)) => {
                 World { generation: world.generation, ..World::new(board, rule, Edges::Dead).unwrap() }
             }
-            Deed::Rule(rule @ Rule::Life(_)) => {
+            Deed::Rule(rule) => {
                 let board = Board::from_planes(board.into_alive(), None);
                 World { generation: world.generation, ..World::new(board, rule, self.start.edges).unwrap() }
             }

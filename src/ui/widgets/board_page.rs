@@ -44,7 +44,13 @@ fn about(ui: &mut Ui, model: &mut Model) {
 fn rule(ui: &mut Ui, model: &mut Model) {
     let name = words::rule_name(model.status.rule).unwrap_or("Other");
     ui.horizontal(|ui| {
-        if field(ui, &mut model.rule_text, 104.0, "B3/S23", "Any Life-like rule (Enter applies it to this board)") {
+        if field(
+            ui,
+            &mut model.rule_text,
+            104.0,
+            "B3/S23",
+            "Such as B36/S23, B2-a/S12 or B2/S34H (Enter applies it to this board)",
+        ) {
             match model.rule_text.parse() {
                 Ok(rule) => model.apply(Action::Do(Command::Rule(rule))),
                 Err(error) => model.apply(Action::Complain(error.to_string())),

@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::board::Rect;
 use crate::render::{Camera, Layer, Pane};
-use egui::Pos2;
+use egui::{Color32, Painter, Pos2, Stroke};
 use std::sync::Arc;
 
 /// A camera and the part of the window that it fills.
@@ -32,13 +32,27 @@ impl CameraView {
         [f64::from(offset.x) + 0.5, f64::from(offset.y) + 0.5]
     }
 
-    pub fn on_screen(self, area: Rect) -> egui::Rect {
+    /// Clockwise from the top left.
+    pub fn corners(self, area: Rect) -> [Pos2; 4] {
         let point = |pixel: [f64; 2]| {
             self.rect.center()
                 + egui::Vec2::from(pixel.map(|pixels| pixels.clamp(-1e6, 1e6) as f32)) / self.pixels_per_point
         };
-        let [min, max] = self.camera.corners_of(area).map(point);
-        egui::Rect { min, max }
+        self.camera.corners_of(area).map(point)
+    }
+
+    /// The box around some cells.
+    pub fn on_screen(self, area: Rect) -> egui::Rect {
+        egui::Rect::from_points(&self.corners(area))
+    }
+
+    pub fn outline(self, painter: &Painter, area: Rect, fill: Color32, colour: Color32) {
+        let stroke = Stroke::new(1.0, colour);
+        if self.camera.leans() {
+            painter.add(egui::Shape::convex_polygon(self.corners(area).into(), fill, stroke));
+        } else {
+            painter.rect(self.on_screen(area), 0.0, fill, stroke, egui::StrokeKind::Outside);
+        }
     }
 
     pub fn add(self, layer: &Option<Arc<Layer>>, scene: &mut Scene) {

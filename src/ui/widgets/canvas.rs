@@ -115,8 +115,7 @@ fn magnifier(ui: &Ui, model: &Model, main: CameraView, whole: egui::Rect) -> Opt
         Pos2::new(corner(pointer.x, whole.right()), corner(pointer.y, whole.bottom())),
         egui::Vec2::splat(INSET_SIDE),
     );
-    let camera =
-        Camera { centre: crate::render::Position::corner(x, y), scale: main.pixels_per_point.round().max(1.0).into() };
+    let camera = Camera::new(crate::render::Position::corner(x, y), main.pixels_per_point.round().max(1.0).into());
     (model.status.extent.contains(Rect::cell(x, y)) && whole.contains_rect(rect)).then_some(CameraView {
         rect,
         camera,
@@ -127,7 +126,7 @@ fn magnifier(ui: &Ui, model: &Model, main: CameraView, whole: egui::Rect) -> Opt
 /// The board's edge, the tile being checked, and the first wrong cell.
 fn mark_board(painter: &Painter, model: &Model, side: CameraView) {
     let outline = |area: Rect, colour: Color32| {
-        painter.rect_stroke(side.on_screen(area), 0.0, Stroke::new(1.0, colour), StrokeKind::Outside);
+        side.outline(painter, area, Color32::TRANSPARENT, colour);
     };
     if let Some(size) = model.status.size {
         outline(size.rect(), EDGE);

@@ -2,7 +2,7 @@
 
 use crate::Rule;
 use crate::playback::{DEATH_LEGEND, PASS_LEGEND};
-use crate::render::{Colour, Palette, View, rgb};
+use crate::render::{Colour, Palette, Shading, View, rgb};
 use crate::ui::model::Model;
 use egui::{Color32, RichText, Stroke, Ui};
 
@@ -11,7 +11,14 @@ const SWATCH: f32 = 11.0;
 pub(super) fn show(ui: &mut Ui, model: &Model) {
     let status = &model.status;
     // A race shows turns, whichever of a flood's views is on.
-    let view = if model.view() == View::Pass && status.race.is_some() { View::DeathTime } else { model.view() };
+    let view = match model.view() {
+        View::Pass if status.race.is_some() => View::DeathTime,
+        // Activity shows only once there are two generations to look back on.
+        View::Activity if model.frame.main.as_ref().is_some_and(|layer| layer.shading == Shading::Density) => {
+            View::Density
+        }
+        view => view,
+    };
     if status.rule.has_fixed_point() && !model.is_split() {
         ui.label(RichText::new("Death spreads one cell a turn, and walls stop it").color(Color32::WHITE));
     }

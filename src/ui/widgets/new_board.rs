@@ -104,7 +104,10 @@ pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
     let rules = words::named_rules()
         .filter(|&(_, rule)| Family::of(rule) == family)
         .map(|(name, rule)| (name.to_owned(), rule));
-    form.rule = row(ui, "Rule", |ui| menu(ui, &words::rule_in_full(form.rule), &name, rules)).unwrap_or(form.rule);
+    if let Some(rule) = row(ui, "Rule", |ui| menu(ui, &words::rule_in_full(form.rule), &name, rules)) {
+        form.rule = rule;
+        form.density = words::inviting_density(rule).unwrap_or(form.density);
+    }
     let mut is_entered = size_row(ui, form, model.machine.free_memory);
     if family == Family::Life {
         edges_row(ui, form);

@@ -6,12 +6,12 @@ use crate::board::Rect;
 use crate::ui::model::Model;
 use crate::ui::tools::{Gesture, GestureKind, Tool};
 use crate::{Board, Cell};
-use egui::{Color32, Painter, Pos2, Stroke, StrokeKind, vec2};
+use egui::{Color32, Painter, Pos2, Stroke, vec2};
 
 pub(super) fn show(painter: &Painter, model: &Model, side: CameraView) {
     let tools = &model.tools;
     let outline = |area: Rect, fill: Color32, colour: Color32| {
-        painter.rect(side.on_screen(area), 0.0, fill, Stroke::new(1.0, colour), StrokeKind::Outside);
+        side.outline(painter, area, fill, colour);
     };
     if let Some(selection) = tools.selection {
         outline(selection, ACCENT.gamma_multiply(0.15), ACCENT);
@@ -28,9 +28,15 @@ pub(super) fn show(painter: &Painter, model: &Model, side: CameraView) {
     }
     if let Some(floating) = &tools.floating {
         outline(floating.landing(), Color32::from_black_alpha(150), WARNING);
-        let everything = egui::Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
         let texture = super::controls::texture_of(painter.ctx(), "floating pattern", &floating.board, picture_of);
-        painter.image(texture.id(), side.on_screen(floating.landing()), everything, Color32::WHITE);
+        let mut mesh = egui::Mesh::with_texture(texture.id());
+        for (pos, (x, y)) in
+            side.corners(floating.landing()).into_iter().zip([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)])
+        {
+            mesh.vertices.push(egui::epaint::Vertex { pos, uv: Pos2::new(x, y), color: Color32::WHITE });
+        }
+        mesh.indices.extend([0, 1, 2, 0, 2, 3]);
+        painter.add(mesh);
     } else if let Some([x, y]) = tools.pointer.filter(|_| tools.tool.paints()) {
         let centre = side.rect.center() + vec2(x as f32, y as f32) / side.pixels_per_point;
         painter.circle_stroke(centre, tools.brush / 2.0, Stroke::new(1.0, ACCENT));
@@ -39,16 +45,21 @@ pub(super) fn show(painter: &Painter, model: &Model, side: CameraView) {
 
 /// The line or rectangle that letting go would draw.
 fn shape(painter: &Painter, model: &Model, side: CameraView, tool: Tool, gesture: Gesture) {
-    let [from, to] = [gesture.first, gesture.last].map(|[x, y]| side.on_screen(Rect::cell(x, y)));
-    let ink = Stroke::new(model.tools.brush.max(from.width()), WARNING.gamma_multiply(0.6));
+    let (first, last) = (gesture.first, gesture.last);
+    let middle = |[x, y]: [i128; 2]| side.on_screen(Rect::cell(x, y)).center();
+    let cell_width = side.camera.scale as f32 / side.pixels_per_point;
+    let ink = Stroke::new(model.tools.brush.max(cell_width), WARNING.gamma_multiply(0.6));
     match tool {
-        Tool::Line => painter.line_segment([from.center(), to.center()], ink),
-        Tool::Rectangle if model.tools.fills_rectangles => painter.rect_filled(from.union(to), 0.0, ink.color),
-        Tool::Rectangle => {
-            painter.rect_stroke(egui::Rect::from_two_pos(from.center(), to.center()), 0.0, ink, StrokeKind::Middle)
+        Tool::Line => {
+            painter.line_segment([first, last].map(middle), ink);
         }
-        Tool::Move | Tool::Draw | Tool::Select => return,
-    };
+        Tool::Rectangle if model.tools.fills_rectangles => side.outline(painter, gesture.area(), ink.color, WARNING),
+        Tool::Rectangle => {
+            let corners = [first, [last[0], first[1]], last, [first[0], last[1]]];
+            painter.add(egui::Shape::closed_line(corners.map(middle).into(), ink));
+        }
+        Tool::Move | Tool::Draw | Tool::Select => {}
+    }
 }
 
 fn picture_of(board: &Board) -> egui::ColorImage {

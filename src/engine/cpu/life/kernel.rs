@@ -6,8 +6,8 @@
 
 use super::columns::Columns;
 use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, MAX_DEPTH, Row, Source, TILE_ROWS};
+use super::step::Stepper;
 use super::tiles::Unrest;
-use crate::engine::cpu::circuit::{Bits, Circuit};
 use crate::engine::cpu::simd::{SimdJob, Vector};
 use std::cell::RefCell;
 
@@ -15,8 +15,6 @@ use std::cell::RefCell;
 pub(super) const MAX_STRIP_TILES: usize = 16;
 /// With a row to make the count even, and an odd number in all, so that the buffers fall on different cache sets.
 const SCRATCH_ROWS: usize = MAX_STRIP_TILES * TILE_ROWS + 2 * MAX_DEPTH + 3;
-/// Rows that each half of the words is walked down before the other half, so that they stay in the nearest cache.
-const WALK_ROWS: usize = 64;
 
 /// Tiles that lie one below the other in a column.
 pub(super) struct Strip<'a> {
@@ -36,7 +34,7 @@ pub(super) struct Pass<'a, C> {
     pub geometry: &'a Geometry,
     pub source: &'a Columns,
     pub depth: usize,
-    pub circuit: C,
+    pub stepper: C,
     pub finds_unrest: bool,
 }
 
@@ -53,15 +51,16 @@ pub(super) fn with_scratch(work: impl FnOnce(&mut Vec<u64>)) {
     SCRATCH.with_borrow_mut(work);
 }
 
-impl<C: Circuit> SimdJob for Batch<'_, '_, C> {
+impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Self { pass, strips, scratch } = self;
         let Pass { geometry, depth, .. } = pass;
-        scratch.resize(scratch.len().max((4 * 4 * SCRATCH_ROWS + 1) * V::LANES), 0);
-        let (rows, _) = bytemuck::pod_align_to_mut::<u64, V>(scratch).1.as_chunks_mut::<4>();
+        scratch.resize(scratch.len().max((4 * 4 * SCRATCH_ROWS + pass.stepper.spare_vectors() + 1) * V::LANES), 0);
+        let (rows, spare) = bytemuck::pod_align_to_mut::<u64, V>(scratch).1.split_at_mut(4 * 4 * SCRATCH_ROWS);
+        let (rows, _) = rows.as_chunks_mut::<4>();
         let [first, even, odd, last, ..] = rows.as_chunks_mut::<SCRATCH_ROWS>().0 else {
             unreachable!("it has room for four")
         };
@@ -84,7 +83,7 @@ impl<C: Circuit> SimdJob for Batch<'_, '_, C> {
                 _ => (even, odd),
             };
             let margin = depth - generation;
-            step(source, &mut target[..height + 2 * margin], pass.circuit);
+            pass.stepper.step(source, &mut target[..height + 2 * margin], spare);
             if !geometry.wraps {
                 for (lane, strip) in strips.iter().enumerate() {
                     clear_outside(geometry, strip, margin, lane, &mut target[..height + 2 * margin]);
@@ -186,43 +185,6 @@ fn clear_outside<V: Vector>(geometry: &Geometry, strip: &Strip<'_>, margin: usiz
         for row in rows.iter_mut() {
             lanes_of_mut(&mut row[place % 4])[lane] &= !(1 << (place / 4));
         }
-    }
-}
-
-/// One generation. `source` starts a row above `target`, which has an even number of rows.
-#[inline(always)]
-fn step<V: Vector>(source: &[[V; 4]], target: &mut [[V; 4]], circuit: impl Circuit) {
-    for (walk, target) in target.chunks_mut(WALK_ROWS).enumerate() {
-        let source = &source[walk * WALK_ROWS..];
-        walk_down::<V, 0>(source, target, circuit);
-        walk_down::<V, 2>(source, target, circuit);
-    }
-}
-
-/// For words `FIRST` and `FIRST + 1`, the sum of each cell and those beside it. Both add the same two words.
-#[inline(always)]
-fn sum_across<V: Vector, const FIRST: usize>(row: &[V; 4]) -> [[V; 2]; 2] {
-    let (west, east) = if FIRST == 0 { (row[3].shifted_up(), row[2]) } else { (row[1], row[0].shifted_down()) };
-    [Bits::add(row[FIRST], row[FIRST + 1], west), Bits::add(row[FIRST], row[FIRST + 1], east)]
-}
-
-/// Computes two of the four words, which is as many as there are registers for. It takes two rows at a
-/// time, because both need the sum of the same two.
-#[inline(always)]
-fn walk_down<V: Vector, const FIRST: usize>(source: &[[V; 4]], target: &mut [[V; 4]], circuit: impl Circuit) {
-    let (source, target) = (&source[..target.len() + 2], target.as_chunks_mut::<2>().0);
-    let (mut above, mut level) = (sum_across::<V, FIRST>(&source[0]), sum_across::<V, FIRST>(&source[1]));
-    for (pair, target) in target.iter_mut().enumerate() {
-        let [middle, next, last] = source[2 * pair + 1..].first_chunk().expect("the source is two rows longer");
-        let below = sum_across::<V, FIRST>(next);
-        let shared = [circuit.pair(level[0], below[0]), circuit.pair(level[1], below[1])];
-        target[0][FIRST] = circuit.next(shared[0], above[0], middle[FIRST]);
-        target[0][FIRST + 1] = circuit.next(shared[1], above[1], middle[FIRST + 1]);
-        let further = sum_across::<V, FIRST>(last);
-        target[1][FIRST] = circuit.next(shared[0], further[0], next[FIRST]);
-        target[1][FIRST + 1] = circuit.next(shared[1], further[1], next[FIRST + 1]);
-        above = below;
-        level = further;
     }
 }
 

@@ -12,13 +12,15 @@ mod geometry;
 mod kernel;
 mod pass;
 mod pictures;
+mod step;
 mod store;
 mod tiles;
 
-use super::circuit::{Conway, Polynomial};
+use super::circuit::{Conway, Logic};
 use super::simd::InstructionSet;
 use crate::engine::{Engine, LifeEngine, Skip, Steps, Store, Work};
-use crate::{Board, Cells, Edges, LifeRule, Result, Size};
+use crate::rule::TwoStateRule;
+use crate::{Board, Cells, Edges, Result, Size};
 use columns::Columns;
 use geometry::{Geometry, MAX_DEPTH};
 use kernel::Pass;
@@ -30,7 +32,7 @@ const PASSES_PER_SEARCH: u64 = 4;
 pub(crate) struct Life {
     board: TiledBoard,
     back: Columns,
-    rule: LifeRule,
+    logic: Logic,
     skip: Skip,
     unrest: Unrest<TileSet>,
     /// The tiles of the current or the last pass.
@@ -48,14 +50,14 @@ impl Life {
         2 * Geometry::bytes(size)
     }
 
-    pub fn new(board: Board, rule: LifeRule, edges: Edges, skip: Skip, simd: InstructionSet) -> Result<Self> {
+    pub fn new(board: Board, rule: TwoStateRule, edges: Edges, skip: Skip, simd: InstructionSet) -> Result<Self> {
         let geometry = Geometry::new(board.size(), edges, MAX_DEPTH);
         Self::with_geometry(board, geometry, rule, skip, simd)
     }
 
     /// An engine that is wrong, because it takes a change to spread one cell less far than it can.
     #[cfg(test)]
-    pub fn with_short_reach(board: Board, rule: LifeRule, edges: Edges) -> Result<Self> {
+    pub fn with_short_reach(board: Board, rule: TwoStateRule, edges: Edges) -> Result<Self> {
         let geometry = Geometry::new(board.size(), edges, MAX_DEPTH - 1);
         Self::with_geometry(board, geometry, rule, Skip::On, InstructionSet::best())
     }
@@ -63,7 +65,7 @@ impl Life {
     fn with_geometry(
         board: Board,
         geometry: Geometry,
-        rule: LifeRule,
+        rule: TwoStateRule,
         skip: Skip,
         simd: InstructionSet,
     ) -> Result<Self> {
@@ -74,7 +76,7 @@ impl Life {
         Ok(Self {
             board,
             back,
-            rule,
+            logic: Logic::new(rule),
             skip,
             unrest,
             awake,
@@ -124,15 +126,17 @@ impl Life {
         let TiledBoard { geometry, front, lookback, simd, .. } = &mut self.board;
         let earlier = lookback.as_mut().filter(|_| depth == 1).map(Lookback::cells_mut);
         let mut strips = pass::strips(geometry, &self.awake, *simd, &mut self.back, earlier);
-        match self.rule {
-            LifeRule::CONWAY => {
-                pass::run(Pass { geometry, source: front, depth, circuit: Conway, finds_unrest }, &mut strips, *simd)
+        let (geometry, source) = (&*geometry, &*front);
+        match &self.logic {
+            Logic::Conway => {
+                pass::run(Pass { geometry, source, depth, stepper: Conway, finds_unrest }, &mut strips, *simd)
             }
-            rule => pass::run(
-                Pass { geometry, source: front, depth, circuit: Polynomial::new(rule), finds_unrest },
-                &mut strips,
-                *simd,
-            ),
+            &Logic::Polynomial(stepper) => {
+                pass::run(Pass { geometry, source, depth, stepper, finds_unrest }, &mut strips, *simd)
+            }
+            Logic::Gates(gates) => {
+                pass::run(Pass { geometry, source, depth, stepper: &**gates, finds_unrest }, &mut strips, *simd)
+            }
         }
         // A single generation is compared with the back buffer. Where that proves nothing, the old unrest stays.
         let is_conclusive = depth > 1 || self.is_back_previous;

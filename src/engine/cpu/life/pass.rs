@@ -3,8 +3,8 @@
 use super::columns::Columns;
 use super::geometry::{Geometry, Row, TILE_ROWS};
 use super::kernel::{Batch, MAX_STRIP_TILES, Pass, Strip, with_scratch};
+use super::step::Stepper;
 use super::tiles::{TileSet, Unrest};
-use crate::engine::cpu::circuit::Circuit;
 use crate::engine::cpu::simd::InstructionSet;
 use rayon::prelude::*;
 
@@ -52,7 +52,7 @@ pub(super) fn strips<'a>(
     strips
 }
 
-pub(super) fn run<C: Circuit>(pass: Pass<'_, C>, strips: &mut [Strip<'_>], simd: InstructionSet) {
+pub(super) fn run<C: Stepper>(pass: Pass<'_, C>, strips: &mut [Strip<'_>], simd: InstructionSet) {
     let run_batch = |strips: &mut [Strip<'_>]| with_scratch(|scratch| simd.run(Batch { pass, strips, scratch }));
     let rows: usize = strips.iter().map(|strip| (strip.target.len() + pass.depth) * pass.depth).sum();
     if rows < 2 * ROWS_PER_TASK {

@@ -7,6 +7,8 @@ use crate::engine::gpu::tuning::{Chip, Tuning};
 use crate::engine::gpu::{barrier, block_sums, store};
 use crate::gpu::Layout;
 use crate::gpu::shader::Shader;
+use crate::rule::TwoStateRule;
+use crate::testing::{RANDOM_MAP, two_state};
 use crate::{BarrierRule, Edges, Fuse, LifeRule, Size};
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
@@ -38,8 +40,8 @@ fn life(name: &str, automaton: Automaton, tuning: Tuning) -> Entry {
 
 fn defaults(chip: Chip) -> Vec<Entry> {
     let (board, flood) = (layout(SIDE, 1), layout(SIDE, 2));
-    let automaton = Automaton { layout: board, rule: LifeRule::CONWAY, edges: Edges::Wrap, is_software: false };
-    let guess = |chip, fuse| Tuning::guess(chip, board, LifeRule::CONWAY, fuse);
+    let automaton = Automaton { layout: board, rule: TwoStateRule::CONWAY, edges: Edges::Wrap, is_software: false };
+    let guess = |chip, fuse| Tuning::guess(chip, board, TwoStateRule::CONWAY, fuse);
     let (single, fused) = (guess(chip, Fuse::Off), guess(chip, Fuse::Auto));
     let mut entries = vec![
         life("life", automaton, single),
@@ -48,7 +50,14 @@ fn defaults(chip: Chip) -> Vec<Entry> {
         life("life-tiles", automaton, single.for_tiles()),
         life("life-fused-tiles", automaton, fused.for_tiles()),
     ];
+    let isotropic = Automaton { rule: two_state("B3/S2-i34q"), ..automaton };
+    for (name, fuse) in [("isotropic", Fuse::Off), ("isotropic-fused", Fuse::Auto)] {
+        entries.push(life(name, isotropic, Tuning::guess(chip, board, isotropic.rule, fuse)));
+    }
     let mut others = vec![
+        Automaton { rule: two_state(RANDOM_MAP), ..automaton }
+            .wake_shader(single.for_tiles(), 32)
+            .named("life-wake-map"),
         automaton.wake_shader(single.for_tiles(), 32),
         copy_shader(board, single),
         store::count_shader(flood, 32),
@@ -68,13 +77,15 @@ fn defaults(chip: Chip) -> Vec<Entry> {
 /// All that `--fuse` or a calibration can pick: for Life on a plain torus, and where a kernel has the most to do.
 fn candidates(chip: Chip) -> Vec<Entry> {
     let boards = [
-        ("", SIDE, LifeRule::CONWAY, Edges::Wrap),
-        ("-seam", SIDE + 3, COSTLY_RULE, Edges::Wrap),
-        ("-dead", SIDE + 3, COSTLY_RULE, Edges::Dead),
+        ("", SIDE, TwoStateRule::CONWAY, Edges::Wrap),
+        ("-seam", SIDE + 3, COSTLY_RULE.into(), Edges::Wrap),
+        ("-dead", SIDE + 3, COSTLY_RULE.into(), Edges::Dead),
+        ("-map", SIDE + 3, two_state(RANDOM_MAP), Edges::Dead),
     ];
     let mut entries = Vec::new();
     for (suffix, side, rule, edges) in boards {
         let automaton = Automaton { layout: layout(side, 1), rule, edges, is_software: false };
+        let chip = chip.running(rule);
         for depth in 1..=Fuse::MAX_DEPTH {
             let guess = Tuning::guess(chip, automaton.layout, rule, Fuse::Depth(depth));
             assert!(guess.suits(chip), "{guess}");
@@ -124,7 +135,7 @@ fn translate(source: &str) -> (Vec<u32>, Vec<String>) {
 fn write_kernels_for_hardware() {
     let folder = std::path::PathBuf::from(std::env::var_os("SOUPGLASS_KERNEL_FOLDER").expect("a folder"));
     let adapter_name = std::env::var("SOUPGLASS_ADAPTER_NAME").expect("an adapter's name");
-    let chip = Chip { is_software: false, lanes: 32, registers: Chip::registers_of(&adapter_name) };
+    let chip = Chip { is_software: false, lanes: 32, registers: Chip::registers_of(&adapter_name), runs_gates: false };
     let mut index = String::new();
     for Entry { name, shader, words } in defaults(chip).into_iter().chain(candidates(chip)) {
         let (code, bindings) = translate(&shader.source);

@@ -9,10 +9,11 @@ use super::tuning::{Chip, Tuning};
 use crate::engine::{Engine, Steps};
 use crate::gpu::{Layout, Textures};
 use crate::progress::Progress;
+use crate::rule::Family;
+use crate::rule::TwoStateRule;
 use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup};
 use crate::{
-    BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, LifeRule, Recipe, Rule, Simulation,
-    Size,
+    BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, Recipe, Rule, Simulation, Size,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -30,7 +31,7 @@ proptest! {
     ) {
         let Some(gpu) = gpu() else { return Ok(()) };
         let world = soup(width, height, rule, edges);
-        let (Rule::Life(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
+        let (Family::Life(rule), Cells::Finite(board)) = (world.rule.family(), &world.cells) else { unreachable!() };
         let textures = Textures::new(&gpu, Layout::new(board.size(), world.rule, 64).unwrap(), board, &Progress::default()).unwrap();
         let mut engine = Life::tuned(textures, rule, edges, &EngineOptions::default(), Tuning { workgroup, span, rows, pairs, depth, lanes: 1 }).unwrap();
         prop_assert_eq!(engine.advance(&mut Steps::new(35, &Progress::default())), Ok(()));
@@ -52,7 +53,9 @@ fn conformance_of_the_kernel_for_subgroups() {
         for edges in [Edges::Wrap, Edges::Dead] {
             let (rule, depth) = [("B3/S23", 3), ("B0134/S0358", 1), ("B3/S23", 6)][index % 3];
             let world = soup(width, height, rule, edges);
-            let (Rule::Life(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
+            let (Family::Life(rule), Cells::Finite(board)) = (world.rule.family(), &world.cells) else {
+                unreachable!()
+            };
             let layout = Layout::new(board.size(), world.rule, 64).unwrap();
             let textures = Textures::new(&gpu, layout, board, &Progress::default()).unwrap();
             let tuning = Tuning { workgroup: 64, span: 1, rows: 16, pairs: 1, depth, lanes };
@@ -72,12 +75,12 @@ fn a_large_board_leaves_its_calibration_for_the_next() {
         let board = crate::Board::new(Size::new(4096, 2048).unwrap()).unwrap();
         let layout = Layout::new(board.size(), Rule::CONWAY, 8192).unwrap();
         let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
-        Life::new(textures, LifeRule::CONWAY, Edges::Wrap, &options).unwrap()
+        Life::new(textures, TwoStateRule::CONWAY, Edges::Wrap, &options).unwrap()
     };
     let mut first = start();
     let guess = first.freeze_tuning();
     first.calibrate(&Progress::default()).unwrap();
-    let record = super::calibration::Record::new(folder.path(), &gpu, LifeRule::CONWAY, Fuse::Off, guess);
+    let record = super::calibration::Record::new(folder.path(), &gpu, TwoStateRule::CONWAY, Fuse::Off, guess);
     assert_eq!(record.read(), Some(first.freeze_tuning()));
 
     let unusual = Tuning { workgroup: 256, rows: 4, ..guess };
@@ -100,7 +103,7 @@ fn conformance_after_calibration() {
     let board = world.cells.board().unwrap();
     let textures =
         Textures::new(&gpu, Layout::new(board.size(), world.rule, 8192).unwrap(), board, &Progress::default()).unwrap();
-    let mut engine = Life::new(textures, LifeRule::CONWAY, Edges::Wrap, &EngineOptions::default()).unwrap();
+    let mut engine = Life::new(textures, TwoStateRule::CONWAY, Edges::Wrap, &EngineOptions::default()).unwrap();
     engine.calibrate(&Progress::default()).unwrap();
     engine.advance(&mut Steps::new(9, &Progress::default())).unwrap();
     assert_eq!(
@@ -117,7 +120,10 @@ fn the_search_finds_the_best_constants() {
         Ok(1.0 + distance(t.workgroup, 128) + distance(t.lanes, 32) + distance(t.rows, 256) + f64::from(7 - t.depth))
     };
     let start = Tuning { workgroup: 256, span: 1, rows: 16, pairs: 1, depth: 3, lanes: 1 };
-    assert_eq!(start.search(Chip { is_software: false, lanes: 32, registers: 256 }, true, seconds), Ok(best));
+    assert_eq!(
+        start.search(Chip { is_software: false, lanes: 32, registers: 256, runs_gates: false }, true, seconds),
+        Ok(best)
+    );
 }
 
 /// Relaxation would hide a union-find that kills too little, so this runs it alone, in many bands.
@@ -137,7 +143,7 @@ fn conformance_of_union_find_alone() {
             .generate()
             .unwrap();
         world.cells = expected(&world, 1);
-        let (Rule::Barrier(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
+        let (Family::Barrier(rule), Cells::Finite(board)) = (world.rule.family(), &world.cells) else { unreachable!() };
         let mut textures =
             Textures::new(&gpu, Layout::new(board.size(), world.rule, 128).unwrap(), board, &Progress::default())
                 .unwrap();

@@ -6,16 +6,21 @@ use crate::engine::gpu::regions::{self, Bands};
 use crate::engine::gpu::tuning::Tuning;
 use crate::engine::gpu::{barrier, block_sums, store};
 use crate::gpu::Layout;
-use crate::{BarrierRule, Edges, LifeRule, Size};
+use crate::rule::TwoStateRule;
+use crate::testing::two_state;
+use crate::{BarrierRule, Edges, Size};
 
 fn every_shader() -> Vec<String> {
     let mut shaders = Vec::new();
     for (width, height) in [(5, 3), (1024, 1024), (1000, 70_000)] {
         let [life_layout, barrier_layout] =
             [1, 2].map(|planes| Layout::new(Size::new(width, height).unwrap(), rule_with(planes), 8192).unwrap());
-        for (depth, span, rule) in
-            [(1, 1, LifeRule::CONWAY), (1, 4, LifeRule { birth: 0b101, survival: 0 }), (4, 2, LifeRule::CONWAY)]
-        {
+        for (depth, span, rule) in [
+            (1, 1, TwoStateRule::CONWAY),
+            (1, 4, two_state("B02/S")),
+            (3, 1, two_state("B2-a/S12")),
+            (4, 2, TwoStateRule::CONWAY),
+        ] {
             let tuning = Tuning { workgroup: 64, span, rows: 32, pairs: 1, depth, lanes: 1 };
             for edges in [Edges::Wrap, Edges::Dead] {
                 let automaton = Automaton { layout: life_layout, rule, edges, is_software: false };
@@ -48,7 +53,7 @@ fn the_kernel_for_subgroups_translates_for_every_platform_that_has_them() {
     let layout = Layout::new(Size::new(5000, 70_000).unwrap(), rule_with(1), 8192).unwrap();
     let tuning = Tuning { workgroup: 64, span: 1, rows: 32, pairs: 1, depth: 3, lanes: 32 };
     let shader =
-        |edges| Automaton { layout, rule: LifeRule::CONWAY, edges, is_software: false }.step_shader(tuning).source;
+        |edges| Automaton { layout, rule: TwoStateRule::CONWAY, edges, is_software: false }.step_shader(tuning).source;
     assert_translate([Edges::Wrap, Edges::Dead].map(shader).into(), naga::valid::Capabilities::SUBGROUP);
 }
 

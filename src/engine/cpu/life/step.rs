@@ -1,0 +1,84 @@
+//! One generation of some rows, each of which is four interleaved words of vectors.
+
+use crate::engine::cpu::circuit::{Bits, Circuit, run_gates};
+use crate::engine::cpu::simd::Vector;
+use crate::rule::gates::Gates;
+
+/// Rows that each half of the words is walked down before the other half, so that they stay in the nearest cache.
+const WALK_ROWS: usize = 64;
+/// Rows that go through a circuit's gates together.
+const GATE_ROWS: usize = 6;
+
+pub(super) trait Stepper: Copy + Send + Sync {
+    /// The vectors of scratch memory that a step needs.
+    fn spare_vectors(self) -> usize {
+        0
+    }
+
+    /// `source` starts a row above `target`, which has an even number of rows, and ends a row below it.
+    fn step<V: Vector>(self, source: &[[V; 4]], target: &mut [[V; 4]], spare: &mut [V]);
+}
+
+impl<C: Circuit> Stepper for C {
+    #[inline(always)]
+    fn step<V: Vector>(self, source: &[[V; 4]], target: &mut [[V; 4]], _: &mut [V]) {
+        for (walk, target) in target.chunks_mut(WALK_ROWS).enumerate() {
+            let source = &source[walk * WALK_ROWS..];
+            walk_down::<V, 0>(source, target, self);
+            walk_down::<V, 2>(source, target, self);
+        }
+    }
+}
+
+impl Stepper for &Gates {
+    fn spare_vectors(self) -> usize {
+        self.slots * 4 * GATE_ROWS
+    }
+
+    #[inline(always)]
+    fn step<V: Vector>(self, source: &[[V; 4]], target: &mut [[V; 4]], spare: &mut [V]) {
+        let slots = spare.as_chunks_mut::<{ 4 * GATE_ROWS }>().0;
+        for (chunk, target) in target.chunks_mut(GATE_ROWS).enumerate() {
+            for (above, [west, middle, east]) in slots.as_chunks_mut::<3>().0[..3].iter_mut().enumerate() {
+                let (west, middle, east) =
+                    (west.as_chunks_mut::<4>().0, middle.as_chunks_mut::<4>().0, east.as_chunks_mut::<4>().0);
+                for (y, &[a, b, c, d]) in source[chunk * GATE_ROWS + above..][..target.len()].iter().enumerate() {
+                    west[y] = [d.shifted_up(), a, b, c];
+                    middle[y] = [a, b, c, d];
+                    east[y] = [b, c, d, a.shifted_down()];
+                }
+            }
+            let next = run_gates(self, slots).as_chunks::<4>().0;
+            for (target, next) in target.iter_mut().zip(next) {
+                *target = *next;
+            }
+        }
+    }
+}
+
+/// For words `FIRST` and `FIRST + 1`, the sum of each cell and those beside it. Both add the same two words.
+#[inline(always)]
+fn sum_across<V: Vector, const FIRST: usize>(row: &[V; 4]) -> [[V; 2]; 2] {
+    let (west, east) = if FIRST == 0 { (row[3].shifted_up(), row[2]) } else { (row[1], row[0].shifted_down()) };
+    [Bits::add(row[FIRST], row[FIRST + 1], west), Bits::add(row[FIRST], row[FIRST + 1], east)]
+}
+
+/// Computes two of the four words, which is as many as there are registers for. It takes two rows at a
+/// time, because both need the sum of the same two.
+#[inline(always)]
+fn walk_down<V: Vector, const FIRST: usize>(source: &[[V; 4]], target: &mut [[V; 4]], circuit: impl Circuit) {
+    let (source, target) = (&source[..target.len() + 2], target.as_chunks_mut::<2>().0);
+    let (mut above, mut level) = (sum_across::<V, FIRST>(&source[0]), sum_across::<V, FIRST>(&source[1]));
+    for (pair, target) in target.iter_mut().enumerate() {
+        let [middle, next, last] = source[2 * pair + 1..].first_chunk().expect("the source is two rows longer");
+        let below = sum_across::<V, FIRST>(next);
+        let shared = [circuit.pair(level[0], below[0]), circuit.pair(level[1], below[1])];
+        target[0][FIRST] = circuit.next(shared[0], above[0], middle[FIRST]);
+        target[0][FIRST + 1] = circuit.next(shared[1], above[1], middle[FIRST + 1]);
+        let further = sum_across::<V, FIRST>(last);
+        target[1][FIRST] = circuit.next(shared[0], further[0], next[FIRST]);
+        target[1][FIRST + 1] = circuit.next(shared[1], further[1], next[FIRST + 1]);
+        above = below;
+        level = further;
+    }
+}

@@ -1,0 +1,257 @@
+//! Searches for a small circuit with a given truth table.
+//!
+//! Every signal is known by its own table, over all 512 squares. To make a function, the search first looks for a
+//! signal, or a gate on two, that is right wherever it matters. Failing that, it splits the squares by some signal,
+//! solves one side, and then solves for what that gets wrong on the other. The counts of neighbours are on offer from
+//! the start, since most rules are nearly totalistic; whatever ends up unused is dropped.
+
+use super::{Gate, INPUTS, Operation};
+use crate::rule::Square;
+use rayon::prelude::*;
+use std::hash::BuildHasher;
+
+/// Searches that differ in how they choose their splits. The result depends on nothing else.
+const TRIES: u64 = 24;
+const EDGES: [usize; 4] = [1, 3, 5, 7];
+/// The tries take turns to count eight neighbours (twice), six, and none, which suits a rule that is far from totalistic.
+const COUNTED_CORNERS: [Option<&[usize]>; 4] = [Some(&[0, 2, 6, 8]), Some(&[0, 2, 6, 8]), Some(&[0, 8]), None];
+
+type Table = [u64; 8];
+
+fn combined(operation: Operation, a: &Table, b: &Table) -> Table {
+    std::array::from_fn(|word| word_of(operation, a[word], b[word]))
+}
+
+#[inline]
+fn word_of(operation: Operation, a: u64, b: u64) -> u64 {
+    match operation {
+        Operation::And => a & b,
+        Operation::Or => a | b,
+        Operation::Xor => a ^ b,
+        Operation::AndNot => a & !b,
+        Operation::Not => !a,
+    }
+}
+
+fn ones(table: &Table) -> u32 {
+    table.iter().map(|word| word.count_ones()).sum()
+}
+
+/// What is asked of a signal: to be `wanted` on the squares that `matter`.
+#[derive(Clone, Copy)]
+struct Goal {
+    wanted: Table,
+    matter: Table,
+}
+
+impl Goal {
+    #[inline]
+    fn is_met(&self, word: impl Fn(usize) -> u64) -> bool {
+        (0..8).all(|index| (word(index) ^ self.wanted[index]) & self.matter[index] == 0)
+    }
+
+    fn within(self, squares: &Table) -> Self {
+        Self { matter: combined(Operation::And, &self.matter, squares), ..self }
+    }
+
+    fn without(self, squares: &Table) -> Self {
+        Self { matter: combined(Operation::AndNot, &self.matter, squares), ..self }
+    }
+
+    /// The bits that it takes to write down, which stands for the gates that it will take.
+    fn difficulty(&self) -> f64 {
+        let (all, set) = (f64::from(ones(&self.matter)), f64::from(ones(&self.within(&self.wanted).matter)));
+        [set, all - set].into_iter().filter(|&part| part > 0.0).map(|part| part * (all / part).log2()).sum()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Signal {
+    Constant(bool),
+    Wire(usize),
+}
+
+struct Search {
+    /// The inputs', and then each gate's.
+    tables: Vec<Table>,
+    gates: Vec<Gate>,
+    /// How many of the first signals a split may use.
+    splitters: usize,
+    seed: u64,
+}
+
+/// The gates, and the signal that has the table. It must not be constant.
+pub(super) fn smallest(table: Table) -> (Vec<Gate>, usize) {
+    let attempt = |seed: u64| {
+        let mut search = Search::new(seed);
+        let Signal::Wire(result) = search.solve(Goal { wanted: table, matter: [u64::MAX; 8] }) else {
+            unreachable!("a constant rule is Life-like")
+        };
+        assert_eq!(search.tables[result], table);
+        (search.gates_behind(result), result)
+    };
+    let attempts: Vec<_> = (0..TRIES).into_par_iter().map(attempt).collect();
+    attempts.into_iter().min_by_key(|(gates, _)| gates.len()).expect("there has been a try")
+}
+
+impl Search {
+    fn new(seed: u64) -> Self {
+        let table_of_cell = |cell: usize| {
+            let mut table = [0; 8];
+            for Square(bits) in Square::all().filter(|square| square.0 >> (8 - cell) & 1 == 1) {
+                table[usize::from(bits / 64)] |= 1 << (bits % 64);
+            }
+            table
+        };
+        let mut search =
+            Self { tables: (0..INPUTS).map(table_of_cell).collect(), gates: Vec::new(), splitters: 0, seed };
+        if let Some(corners) = COUNTED_CORNERS[seed as usize % COUNTED_CORNERS.len()] {
+            let (edges, corners) = (search.count(&EDGES), search.count(corners));
+            search.add(edges, corners);
+        }
+        Self { splitters: search.tables.len(), ..search }
+    }
+
+    /// The bits of the number of live cells among two or four, the lowest first.
+    fn count(&mut self, cells: &[usize]) -> Vec<Signal> {
+        if let [cell] = *cells {
+            return vec![Signal::Wire(cell)];
+        }
+        let (first, second) = cells.split_at(cells.len() / 2);
+        let (first, second) = (self.count(first), self.count(second));
+        self.add(first, second)
+    }
+
+    /// `a` has at least as many bits as `b`.
+    fn add(&mut self, a: Vec<Signal>, b: Vec<Signal>) -> Vec<Signal> {
+        let (mut sum, mut carry) = (Vec::new(), Signal::Constant(false));
+        for (a, b) in a.into_iter().zip(b.into_iter().chain(std::iter::repeat(Signal::Constant(false)))) {
+            let (differ, both) = (self.gate(Operation::Xor, a, b), self.gate(Operation::And, a, b));
+            sum.push(self.gate(Operation::Xor, differ, carry));
+            let passed_on = self.gate(Operation::And, differ, carry);
+            carry = self.gate(Operation::Or, both, passed_on);
+        }
+        sum.push(carry);
+        sum
+    }
+
+    fn table(&self, signal: Signal) -> Table {
+        match signal {
+            Signal::Constant(value) => [if value { u64::MAX } else { 0 }; 8],
+            Signal::Wire(wire) => self.tables[wire],
+        }
+    }
+
+    /// A gate, unless a signal has its table already.
+    fn gate(&mut self, operation: Operation, a: Signal, b: Signal) -> Signal {
+        let table = combined(operation, &self.table(a), &self.table(b));
+        if let Some(known) = self.find_signal(&Goal { wanted: table, matter: [u64::MAX; 8] }) {
+            return known;
+        }
+        // With a constant, all that is new is the other's inverse.
+        let (operation, inputs) = match (a, b) {
+            (Signal::Wire(a), Signal::Wire(b)) => (operation, [a, b]),
+            (Signal::Wire(wire), _) | (_, Signal::Wire(wire)) => (Operation::Not, [wire; 2]),
+            _ => unreachable!("two constants give a constant"),
+        };
+        self.gates.push(Gate { operation, inputs, output: self.tables.len() });
+        self.tables.push(table);
+        Signal::Wire(self.tables.len() - 1)
+    }
+
+    fn find_signal(&self, goal: &Goal) -> Option<Signal> {
+        let mut signals =
+            [false, true].map(Signal::Constant).into_iter().chain((0..self.tables.len()).map(Signal::Wire));
+        signals.find(|&signal| {
+            let table = self.table(signal);
+            goal.is_met(|word| table[word])
+        })
+    }
+
+    fn find_gate(&self, goal: &Goal) -> Option<(Operation, usize, usize)> {
+        // Starting at a word in which something matters turns most candidates away at once.
+        let first = (0..8).max_by_key(|&word| goal.matter[word].count_ones()).unwrap_or(0);
+        for (a, first_table) in self.tables.iter().enumerate() {
+            for (b, second_table) in self.tables[..=a].iter().enumerate() {
+                let meets = |operation, x: &Table, y: &Table| {
+                    (word_of(operation, x[first], y[first]) ^ goal.wanted[first]) & goal.matter[first] == 0
+                        && goal.is_met(|word| word_of(operation, x[word], y[word]))
+                };
+                let operations: &[Operation] = if a == b {
+                    &[Operation::Not]
+                } else {
+                    &[Operation::And, Operation::Or, Operation::Xor, Operation::AndNot]
+                };
+                if let Some(&operation) =
+                    operations.iter().find(|&&operation| meets(operation, first_table, second_table))
+                {
+                    return Some((operation, a, b));
+                }
+                if a != b && meets(Operation::AndNot, second_table, first_table) {
+                    return Some((Operation::AndNot, b, a));
+                }
+            }
+        }
+        None
+    }
+
+    /// The signal that leaves the least to do on its two sides, give or take this search's own whims.
+    fn best_split(&self, goal: &Goal) -> usize {
+        let cost = |wire: usize| {
+            let sides = [goal.within(&self.tables[wire]), goal.without(&self.tables[wire])];
+            let whim = rustc_hash::FxBuildHasher.hash_one((self.seed, self.tables.len(), wire)) % 1000;
+            let spread = (self.seed / 4) as f64 * 0.04;
+            let difficulty = sides.iter().map(Goal::difficulty).sum::<f64>();
+            sides
+                .iter()
+                .all(|side| ones(&side.matter) > 0)
+                .then_some((wire, difficulty * (1.0 + spread * whim as f64 / 1000.0)))
+        };
+        let costs = (0..self.splitters).filter_map(cost);
+        costs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("squares that need different answers differ in some cell").0
+    }
+
+    fn solve(&mut self, goal: Goal) -> Signal {
+        if let Some(signal) = self.find_signal(&goal) {
+            return signal;
+        }
+        if let Some((operation, a, b)) = self.find_gate(&goal) {
+            return self.gate(operation, Signal::Wire(a), Signal::Wire(b));
+        }
+        let wire = self.best_split(&goal);
+        let (split, on, off) = (Signal::Wire(wire), goal.within(&self.tables[wire]), goal.without(&self.tables[wire]));
+        // Where one side is constant, a single gate lays that over the other.
+        for (constant, other, operation) in [(on, off, Operation::AndNot), (off, on, Operation::And)] {
+            if constant.is_met(|_| 0) {
+                let rest = self.solve(other);
+                return self.gate(operation, rest, split);
+            }
+        }
+        if on.is_met(|_| u64::MAX) {
+            let rest = self.solve(off);
+            return self.gate(Operation::Or, rest, split);
+        }
+        let (first, second, mask) =
+            if off.difficulty() <= on.difficulty() { (off, on, Operation::And) } else { (on, off, Operation::AndNot) };
+        let base = self.solve(first);
+        let mistakes = self.solve(Goal { wanted: combined(Operation::Xor, &goal.wanted, &self.table(base)), ..second });
+        let correction = self.gate(mask, mistakes, split);
+        self.gate(Operation::Xor, base, correction)
+    }
+
+    /// Those that `result` needs, each just before it is first used, which keeps few values waiting.
+    fn gates_behind(&self, result: usize) -> Vec<Gate> {
+        fn visit(all: &[Gate], wire: usize, needed: &mut Vec<Gate>) {
+            if wire >= INPUTS && needed.iter().all(|gate| gate.output != wire) {
+                let gate = all[wire - INPUTS];
+                for input in gate.inputs {
+                    visit(all, input, needed);
+                }
+                needed.push(gate);
+            }
+        }
+        let mut needed = Vec::new();
+        visit(&self.gates, result, &mut needed);
+        needed
+    }
+}

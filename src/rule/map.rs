@@ -1,0 +1,171 @@
+//! Any two-state rule on a cell and its eight neighbours, as a table.
+
+use super::square::Square;
+use super::{LifeRule, Rule, hensel};
+use crate::Result;
+use crate::error::refuse;
+use std::fmt;
+
+const BASE_64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Neighbourhood {
+    Moore,
+    /// Without north-east and south-west.
+    Hexagonal,
+    VonNeumann,
+}
+
+impl Neighbourhood {
+    const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
+
+    /// The bits of a [`Square`] that are neighbours.
+    fn mask(self) -> u16 {
+        match self {
+            Self::Moore => Square::NEIGHBOURS,
+            Self::Hexagonal => 0b110_101_011,
+            Self::VonNeumann => 0b010_101_010,
+        }
+    }
+
+    pub fn size(self) -> u8 {
+        self.mask().count_ones() as u8
+    }
+
+    pub fn count(self, square: Square) -> u8 {
+        (square.0 & self.mask()).count_ones() as u8
+    }
+
+    /// Those with no cell outside it, in the order of a MAP's bits.
+    fn squares(self) -> impl Iterator<Item = Square> {
+        // The bit of a square that each bit of its number stands for, from the lowest. For a hexagon, Golly takes
+        // the rows from the bottom up.
+        let order: &[u16] = match self {
+            Self::Moore => &[0, 1, 2, 3, 4, 5, 6, 7, 8],
+            Self::Hexagonal => &[7, 8, 3, 4, 5, 0, 1],
+            Self::VonNeumann => &[1, 3, 4, 5, 7],
+        };
+        let square = move |number: u16| Square((0..).zip(order).map(|(place, bit)| (number >> place & 1) << bit).sum());
+        (0..1 << order.len()).map(square)
+    }
+
+    fn map_length(self) -> usize {
+        (2usize << self.size()).div_ceil(6)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Notation {
+    /// Birth and survival counts, with Hensel's letters among eight neighbours.
+    Counts,
+    Map,
+}
+
+/// A two-state rule that looks at which neighbours are alive, and not only at how many of the eight:
+/// isotropic non-totalistic, hexagonal, von Neumann, or any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MapRule {
+    /// A bit for each [`Square`]. No [`LifeRule`] has the same.
+    table: [u64; 8],
+    neighbourhood: Neighbourhood,
+    notation: Notation,
+}
+
+impl MapRule {
+    #[inline]
+    pub(crate) fn next(&self, Square(bits): Square) -> bool {
+        self.table[usize::from(bits / 64)] >> (bits % 64) & 1 == 1
+    }
+
+    pub(crate) fn table(&self) -> [u64; 8] {
+        self.table
+    }
+
+    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    /// The counts of birth and survival within its neighbourhood, if they are all that matters.
+    pub(crate) fn counts(&self) -> Option<LifeRule> {
+        self.counts_within(self.neighbourhood)
+    }
+
+    fn counts_within(&self, neighbourhood: Neighbourhood) -> Option<LifeRule> {
+        let counts = |is_alive: bool| {
+            let squares = Square::all().filter(|&square| square.is_alive() == is_alive && self.next(square));
+            squares.fold(0, |counts, square| counts | 1 << neighbourhood.count(square))
+        };
+        let rule = LifeRule { birth: counts(false), survival: counts(true) };
+        let agrees = |square: Square| self.next(square) == rule.next(square.is_alive(), neighbourhood.count(square));
+        Square::all().all(agrees).then_some(rule)
+    }
+
+    fn tabulate(neighbourhood: Neighbourhood, notation: Notation, next: impl Fn(Square) -> bool) -> Rule {
+        let mut table = [0; 8];
+        for Square(bits) in
+            Square::all().filter(|square| next(Square(square.0 & (neighbourhood.mask() | Square::CENTRE))))
+        {
+            table[usize::from(bits / 64)] |= 1 << (bits % 64);
+        }
+        let rule = Self { table, neighbourhood, notation };
+        rule.counts_within(Neighbourhood::Moore).map_or(Rule::Map(rule), Rule::Life)
+    }
+
+    /// Each list is one that [`hensel::is_list`] accepts.
+    pub(super) fn from_lists(neighbourhood: Neighbourhood, birth: &str, survival: &str) -> Result<Rule> {
+        if neighbourhood != Neighbourhood::Moore {
+            let size = neighbourhood.size();
+            if let Some(stray) = birth
+                .chars()
+                .chain(survival.chars())
+                .find(|digit| digit.to_digit(10).is_none_or(|count| count > size.into()))
+            {
+                refuse!("{stray} is no count of this neighbourhood's {size} cells");
+            }
+        }
+        let (is_born, survives) = (hensel::parse(birth)?, hensel::parse(survival)?);
+        Ok(Self::tabulate(neighbourhood, Notation::Counts, |square| {
+            if square.is_alive() { survives(square) } else { is_born(square) }
+        }))
+    }
+
+    /// `text` is what follows `MAP`.
+    pub(super) fn from_base_64(text: &str) -> Result<Rule> {
+        let text = text.trim_end_matches('=');
+        let digits: Option<Vec<usize>> =
+            text.bytes().map(|byte| BASE_64.iter().position(|&digit| digit == byte)).collect();
+        let neighbourhood =
+            Neighbourhood::ALL.into_iter().find(|neighbourhood| neighbourhood.map_length() == text.len());
+        let Some((digits, neighbourhood)) = digits.zip(neighbourhood) else {
+            refuse!("MAP takes 86 characters of base64, or 22 for hexagonal and 6 for von Neumann neighbours")
+        };
+        let mut lives = [false; 512];
+        for (index, Square(bits)) in neighbourhood.squares().enumerate() {
+            lives[usize::from(bits)] = digits[index / 6] >> (5 - index % 6) & 1 == 1;
+        }
+        Ok(Self::tabulate(neighbourhood, Notation::Map, |Square(bits)| lives[usize::from(bits)]))
+    }
+
+    fn base_64(&self) -> String {
+        let lives: Vec<bool> = self.neighbourhood.squares().map(|square| self.next(square)).collect();
+        let digit = |six: &[bool]| {
+            six.iter().zip((0..6).rev()).map(|(&lives, place)| usize::from(lives) << place).sum::<usize>()
+        };
+        lives.chunks(6).map(|six| char::from(BASE_64[digit(six)])).collect()
+    }
+}
+
+/// Golly's canonical form.
+impl fmt::Display for MapRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.notation, self.neighbourhood, self.counts()) {
+            (Notation::Map, ..) => write!(f, "MAP{}", self.base_64()),
+            (_, Neighbourhood::Hexagonal, Some(counts)) => write!(f, "{counts}H"),
+            (_, Neighbourhood::VonNeumann, Some(counts)) => write!(f, "{counts}V"),
+            _ => {
+                let list = |centre: u16| hensel::spell(|Square(bits)| self.next(Square(bits | centre)));
+                write!(f, "B{}/S{}", list(0), list(Square::CENTRE))
+            }
+        }
+    }
+}
