@@ -180,6 +180,23 @@ def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
     report("flood, worst board: gpu time at 4 x the area", growth, "<= 6")
 
 
+def families(folder: Path) -> None:
+    rule, soup = "B3/S2-i34q", folder / "soup.rle"
+    board, generations = "--size 1024 --seed 1", 200
+    soupglass(f"run {board} --rule {rule} --edges unbounded --generations 0 -o {soup}")
+    command = f"bgolly -a QuickLife -q -q -i {generations} -m"
+    loading = seconds(shell, f"{command} 0 {soup}")
+
+    def golly() -> float:
+        return seconds(shell, f"{command} {generations} {soup}", rounds=1) - loading
+
+    def ours(engine: str, rule: str) -> Callable[[], float]:
+        return run_time(f"{board} --rule {rule} --engine {engine} --generations {generations}")
+
+    race(f"{rule}: cpu / Golly", ">= 3", ours("cpu", rule), golly, rounds=9)
+    race(f"{rule}: gpu / gpu on Life", ">= 0.2", ours("gpu", rule), ours("gpu", "Life"), rounds=9)
+
+
 def jumps(folder: Path) -> None:
     ratios = []
     for name in JUMPS:
@@ -250,7 +267,7 @@ def window(folder: Path) -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in [soups, engines, jumps, files, window]}
+    sections = {section.__name__: section for section in [soups, engines, families, jumps, files, window]}
     names = sys.argv[1:] or list(sections)
     if not set(names) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")
