@@ -190,11 +190,13 @@ def families(folder: Path) -> None:
     def golly() -> float:
         return seconds(shell, f"{command} {generations} {soup}", rounds=1) - loading
 
-    def ours(engine: str, rule: str) -> Callable[[], float]:
-        return run_time(f"{board} --rule {rule} --engine {engine} --generations {generations}")
+    def gpu_rate(rule: str) -> float:
+        # A sweep warms up first, so that compiling the kernels is not timed.
+        return float(soupglass(f"bench --sizes 1024 --engines gpu --rule {rule}")["results"][0]["cells_per_second"])
 
-    race(f"{rule}: cpu / Golly", ">= 3", ours("cpu", rule), golly, rounds=9)
-    race(f"{rule}: gpu / gpu on Life", ">= 0.2", ours("gpu", rule), ours("gpu", "Life"), rounds=9)
+    on_cpu = run_time(f"{board} --rule {rule} --engine cpu --generations {generations}")
+    race(f"{rule}: cpu / Golly", ">= 3", on_cpu, golly, rounds=9)
+    report(f"{rule}: gpu / gpu on Life", median(gpu_rate(rule) / gpu_rate("Life") for _ in range(3)), ">= 0.2")
 
 
 def jumps(folder: Path) -> None:
