@@ -1,10 +1,10 @@
 // Counts what `downsample.wgsl` does, for blocks too large for one invocation to walk.
 //
-// The host defines: LEVEL, ROWS (which divides a block), HAS_BARRIERS and HAS_EARLIER.
+// The host defines: LEVEL, ROWS (which divides a block) and HAS_EARLIER.
 // Arguments: the epoch whose tiles `earlier` holds.
 
 @group(0) @binding(3) var earlier: texture_2d<u32>;
-// For each block of the board in reading order: its live cells, barriers and changed cells.
+// For each block of the board in reading order: its live cells, barriers or dying cells, changed cells, and ages.
 @group(0) @binding(4) var<storage, read_write> sums: array<atomic<u32>>;
 
 fn ones(texel: vec4u) -> u32 {
@@ -17,19 +17,26 @@ fn work(invocation: u32) {
     if top >= HEIGHT {
         return;
     }
-    var counts = vec3u();
+    var counts = vec4u();
     for (var y = top; y < min(top + ROWS, HEIGHT); y++) {
         let cells = load(column, y);
         counts.x += ones(cells);
         if HAS_BARRIERS {
             counts.y += ones(load(column, y + HEIGHT));
         }
+        var dying = vec4u();
+        #for bit in AGE_PLANES
+        let age = load(column, age_row(y, bit));
+        counts.w += ones(age) << bit;
+        dying |= age;
+        #end
+        counts.y += ones(dying);
         if HAS_EARLIER && is_awake_since(job.arguments.x, column, y) {
             counts.z += ones(cells ^ textureLoad(earlier, place(column, y), 0));
         }
     }
     let block = (top >> LEVEL) * (((WIDTH - 1u) >> LEVEL) + 1u) + (column >> (LEVEL - 7u));
-    #for channel in 3
-    atomicAdd(&sums[3u * block + channel], counts[channel]);
+    #for channel in 4
+    atomicAdd(&sums[4u * block + channel], counts[channel]);
     #end
 }

@@ -3,10 +3,10 @@
 // A texel holds 128 cells of one row, the leftmost in bit 0 of its first word. For barrier death
 // each word holds the next 32; for Life they are interleaved, and word k holds the cells at 4i + k.
 // Cells past the board's width are 0. A tall board is folded into strips that stand side by side.
-// The barriers, if there are any, follow the live cells as HEIGHT more rows.
+// The barriers, or each bit of the dying cells' ages, follow the live cells as HEIGHT more rows.
 //
 // The host defines: WIDTH and HEIGHT in cells, STRIDE (texels in a row), FOLD_SHIFT (log2 of the
-// rows in a strip), IS_FOLDED and IS_INTERLEAVED.
+// rows in a strip), IS_FOLDED, IS_INTERLEAVED, HAS_BARRIERS, AGE_PLANES and LAST_AGE.
 
 @group(0) @binding(1) var source: texture_2d<u32>;
 
@@ -27,6 +27,11 @@ fn load(column: u32, row: u32) -> vec4u {
 fn load_or_zero(column: u32, y: u32, plane: u32) -> vec4u {
     let texel = load(min(column, STRIDE - 1u), min(y, HEIGHT - 1u) + plane * HEIGHT);
     return select(vec4u(), texel, column < STRIDE && y < HEIGHT);
+}
+
+// Where a row has one bit of its ages.
+fn age_row(y: u32, bit: u32) -> u32 {
+    return y + (bit + 1u) * HEIGHT;
 }
 
 // A word with its lowest `count` bits set; `count` may be negative or over 32.

@@ -1,10 +1,10 @@
-// Counts live cells and barriers, and makes a digest that tells boards apart.
+// Counts the population and the barriers, and makes a digest that tells boards apart.
 //
-// The host defines: ROWS and PLANES.
+// The host defines: ROWS.
 // Arguments: the epoch in which `parts` was last brought up to date.
 
 struct Counts {
-    // For each plane, the low and the high word of a 64-bit count.
+    // For each of the two, the low and the high word of a 64-bit count.
     counts: array<atomic<u32>, 4>,
     digest: array<atomic<u32>, 2>,
 }
@@ -21,16 +21,24 @@ fn scramble(value: vec4u) -> vec4u {
 
 fn count_part(part: u32, column: u32, top: u32, bottom: u32) -> vec4u {
     var digest = scramble(4u * part + vec4(1u, 2u, 3u, 4u));
-    var sums = vec2u();
-    #for plane in PLANES
-    var counts = vec4u();
+    var population = vec4u();
+    var barriers = vec4u();
     for (var y = top; y < bottom; y++) {
-        let texel = load(column, y + plane * HEIGHT);
-        counts += countOneBits(texel);
-        digest = scramble(digest.yzwx ^ texel);
+        var occupied = load(column, y);
+        digest = scramble(digest.yzwx ^ occupied);
+        #for bit in AGE_PLANES
+        let age = load(column, age_row(y, bit));
+        occupied |= age;
+        digest = scramble(digest.yzwx ^ age);
+        #end
+        population += countOneBits(occupied);
+        if HAS_BARRIERS {
+            let walls = load(column, y + HEIGHT);
+            barriers += countOneBits(walls);
+            digest = scramble(digest.yzwx ^ walls);
+        }
     }
-    sums[plane] = dot(counts, vec4(1u));
-    #end
+    let sums = vec2(dot(population, vec4(1u)), dot(barriers, vec4(1u)));
     return vec4(sums, dot(digest, vec4(1u)), dot(scramble(digest), vec4(1u)));
 }
 
@@ -45,9 +53,9 @@ fn work(part: u32) {
         parts[part] = count_part(part, column, top, bottom);
     }
     let found = parts[part];
-    #for plane in PLANES
-    if atomicAdd(&totals.counts[2u * plane], found[plane]) > ALL - found[plane] {
-        atomicAdd(&totals.counts[2u * plane + 1u], 1u);
+    #for kind in 2
+    if found[kind] != 0u && atomicAdd(&totals.counts[2u * kind], found[kind]) > ALL - found[kind] {
+        atomicAdd(&totals.counts[2u * kind + 1u], 1u);
     }
     #end
     atomicAdd(&totals.digest[0], found.z);

@@ -1,10 +1,11 @@
 // What a camera sees: for each block of 2^LEVEL cells a side, the share that is alive (red), that
-// is barrier (green) and that differs from an earlier board (blue).
+// is barrier or dying (green) and that differs from an earlier board (blue). Alpha is the mean age, as a
+// share of the most that the planes could hold.
 //
 // An invocation counts a texel's worth of blocks at once, or one block if that is wider. Blocks
 // above level 10 are left to `block_sums.wgsl`.
 //
-// The host defines: LEVEL, FIELD_LEVEL (the same, but 4 at most), HAS_BARRIERS and HAS_EARLIER.
+// The host defines: LEVEL, FIELD_LEVEL (the same, but 4 at most) and HAS_EARLIER.
 // Arguments: the first texel column, the first row, and the blocks across and down.
 // More arguments: the epoch in which the picture was last brought up to date, and the one whose
 // tiles `earlier` holds. The other tiles have not changed.
@@ -85,14 +86,23 @@ fn work(invocation: u32) {
     }
 
     var alive: Sums;
-    var barriers: Sums;
+    var others: Sums;
     var changed: Sums;
+    var ages: array<Sums, max(AGE_PLANES, 1u)>;
     for (var y = top; y < top + extent.y; y++) {
         for (var column = left; column < left + extent.x; column++) {
             let cells = load(column, y);
             alive = add(alive, cells);
             if HAS_BARRIERS {
-                barriers = add(barriers, load(column, y + HEIGHT));
+                others = add(others, load(column, y + HEIGHT));
+            } else if AGE_PLANES > 0u {
+                var dying = vec4u();
+                #for bit in AGE_PLANES
+                let age = load(column, age_row(y, bit));
+                ages[bit] = add(ages[bit], age);
+                dying |= age;
+                #end
+                others = add(others, dying);
             }
             if HAS_EARLIER && is_awake_since(job.more_arguments.y, column, y) {
                 changed = add(changed, cells ^ textureLoad(earlier, place(column, y), 0));
@@ -101,10 +111,15 @@ fn work(invocation: u32) {
     }
 
     for (var block = 0u; block < min(BLOCKS, size.x - unit.x * BLOCKS); block++) {
-        let counts = vec3f(vec3(count(alive, block), count(barriers, block), count(changed, block)));
+        var age = 0u;
+        #for bit in AGE_PLANES
+        age += count(ages[bit], block) << bit;
+        #end
+        const OLDEST = f32(max((1u << AGE_PLANES) - 1u, 1u));
+        let counts = vec4(vec3f(vec3(count(alive, block), count(others, block), count(changed, block))), f32(age) / OLDEST);
         let cells = f32(min(SIDE, WIDTH - left * 128u - block * SIDE)) * f32(extent.y);
         // Only nothing at all gives 0, so that a lone glider still shows.
         let shares = max(counts / cells, sign(counts) / 255.0);
-        textureStore(picture, vec2(unit.x * BLOCKS + block, unit.y), vec4(shares, 0.0));
+        textureStore(picture, vec2(unit.x * BLOCKS + block, unit.y), shares);
     }
 }

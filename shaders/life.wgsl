@@ -7,7 +7,7 @@
 // The host defines: PAIRS, of rows in each turn of the loop.
 // `life_rule.wgsl` or `life_gates.wgsl` defines what is kept of three cells in a row, and the rule.
 // The file that follows this one defines `take_texel`, which gets each result. With it come the cells
-// that were there at the start, if FUSE is 2.
+// that were there at the start, if FUSE is 1 or 2.
 
 alias Sums = array<Three, WORDS>;
 
@@ -77,7 +77,10 @@ fn run_life(walk: Walk) {
             const FIRST = 4u * part;
             let mask = vec4(inside[FIRST], inside[FIRST + 1u], inside[FIRST + 2u], inside[FIRST + 3u]);
             let now = vec4(rows[half][FIRST], rows[half][FIRST + 1u], rows[half][FIRST + 2u], rows[half][FIRST + 3u]);
-            let old = loaded_before[half];
+            var old = loaded_before[half];
+            if FUSE == 1u {
+                old = array(loaded_before[1], loaded[0])[half];
+            }
             let before = vec4(old[FIRST], old[FIRST + 1u], old[FIRST + 2u], old[FIRST + 3u]);
             take_texel(walk.column + part, walk.top + step + half - 2u * FUSE, now & mask, before & mask);
         }

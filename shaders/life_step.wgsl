@@ -1,9 +1,24 @@
-// A pass of Life: writes what `life.wgsl` computes to the other texture.
+// A pass: writes what `life.wgsl` computes to the other texture. If the rule has dying states, it
+// also moves each cell's age on, as a counter with a plane for each bit.
 
 @group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
 
 fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
-    textureStore(destination, place(column, y), cells);
+    var ages: array<vec4u, max(AGE_PLANES, 1u)>;
+    var dying = vec4u();
+    var not_last = vec4u();
+    #for bit in AGE_PLANES
+    ages[bit] = load(column, age_row(y, bit));
+    dying |= ages[bit];
+    not_last |= select(ages[bit], ~ages[bit], ((LAST_AGE >> bit) & 1u) == 1u);
+    #end
+    textureStore(destination, place(column, y), cells & ~dying);
+
+    var carry = dying | (before & ~cells);
+    #for bit in AGE_PLANES
+    textureStore(destination, place(column, age_row(y, bit)), (ages[bit] ^ carry) & not_last);
+    carry &= ages[bit];
+    #end
 }
 
 fn work(invocation: u32) {

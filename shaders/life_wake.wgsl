@@ -2,7 +2,7 @@
 //
 // With FUSE at 2, `life.wgsl` shows which cells of a tile will not repeat after two generations.
 // Every tile within REACH cells of their box is woken, and the rest are sure to repeat for that
-// many generations.
+// many generations. Under a rule with dying states nothing blinks, so FUSE is 1, and a tile must stand still.
 //
 // The host defines: REACH and TILE_ROWS. A tile is a texel wide.
 // More arguments: the next epoch.
@@ -21,7 +21,10 @@ var<private> low: vec2u = vec2(ALL);
 var<private> high: vec2u;
 
 fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
-    let differing = cells ^ before;
+    var differing = cells ^ before;
+    #for bit in AGE_PLANES
+    differing |= load(column, age_row(y, bit));
+    #end
     let groups = differing.x | differing.y | differing.z | differing.w;
     if groups != 0u {
         low = min(low, vec2(column * 128u + 4u * firstTrailingBit(groups), y));

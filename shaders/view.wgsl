@@ -9,6 +9,7 @@ const BARRIERS = 2u;
 const COLOURS = 3u;
 // Draws only the cells that differ, over another layer.
 const DIFFERENCES = 4u;
+const STATES = 5u;
 
 struct View {
     // Left, top, right, bottom: in pixels of the target, or with HEXAGONS in blocks.
@@ -29,6 +30,8 @@ struct View {
     boiling: f32,
     // With HEXAGONS, what each row of pixels adds to that place besides.
     lean: vec2f,
+    // With STATES: the age that a full alpha stands for, and the rule's last.
+    ages: vec2f,
     outside: vec4f,
     dead: vec4f,
     barrier: vec4f,
@@ -80,6 +83,16 @@ fn activity_colour(alive: f32, changed: f32) -> vec3f {
 fn barrier_colour(alive: f32, barriers: f32) -> vec3f {
     let open = mix(view.dead.rgb, view.life[1].rgb, saturate(alive / max(1.0 - barriers, 0.001)));
     return mix(open, view.barrier.rgb, select(barriers * barriers, barriers, view.is_magnified == 1u));
+}
+
+// A live cell burns brightest, and cools as it ages. A block has the mean colour of its cells that are not dead.
+fn state_colour(alive: f32, dying: f32, ages: f32) -> vec3f {
+    let age = ages * view.ages.x / max(dying, 1e-6);
+    let parts = saturate(2.0 * (age - 1.0) / max(view.ages.y - 1.0, 1.0) - vec2(0.0, 1.0));
+    let ember = mix(mix(view.heat[1].rgb, view.heat[0].rgb, parts.x), view.life[0].rgb, parts.y);
+    let occupied = alive + dying;
+    let mean = mix(ember, view.heat[2].rgb, alive / max(occupied, 1e-6));
+    return mix(view.dead.rgb, mean, saturate(select(1.6 * brightness(occupied), occupied, view.is_magnified == 1u)));
 }
 
 // From afar, a single cell that differs must still show.
@@ -140,6 +153,7 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         case DENSITY: { colour = life_colour(shares.r); }
         case ACTIVITY: { colour = activity_colour(shares.r, shares.b); }
         case BARRIERS: { colour = barrier_colour(shares.r, shares.g); }
+        case STATES: { colour = state_colour(shares.r, shares.g, shares.a); }
         case COLOURS: { colour = select(view.dead.rgb, shares.rgb, is_known); }
         default: { return difference_colour(select(0.0, shares.b, spot.is_on_board), shares.r); }
     }

@@ -4,7 +4,7 @@ use crate::board::{Board, Difference, Edges, Fill, Rect, Size, fill};
 use crate::error::refuse;
 use crate::plane::Pattern;
 use crate::progress::Progress;
-use crate::{Cell, Result, Rule};
+use crate::{Result, Rule};
 
 /// The cells of a finite board or of the unbounded plane.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Cells {
         }
     }
 
-    /// How many cells are alive. Fails if that does not fit in 128 bits.
+    /// How many cells are alive or dying. Fails if that does not fit in 128 bits.
     pub fn population(&self) -> Result<u128> {
         match self {
             Self::Finite(board) => Ok(board.population().into()),
@@ -76,6 +76,30 @@ impl Cells {
         })
     }
 
+    /// The box around all that is not dead.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Finite(board) => board.bounds(),
+            Self::Unbounded(pattern) => pattern.bounds(),
+        }
+    }
+
+    /// Whether any cell is in a dying state that `rule` does not have.
+    pub(crate) fn has_states_beyond(&self, rule: Rule) -> Result<bool> {
+        match self {
+            Self::Finite(board) => Ok(board.has_cells_older_than(rule.last_age())),
+            Self::Unbounded(pattern) => pattern.has_cells_older_than(rule.last_age()),
+        }
+    }
+
+    /// Makes those cells dead.
+    pub(crate) fn limit_states_to(&mut self, rule: Rule) -> Result<()> {
+        match self {
+            Self::Finite(board) => board.limit_ages(rule.last_age()),
+            Self::Unbounded(pattern) => pattern.limit_ages(rule.last_age()),
+        }
+    }
+
     pub(crate) fn crop(&self, area: Rect) -> Result<Board> {
         match self {
             Self::Finite(board) => board.crop(area),
@@ -120,8 +144,12 @@ impl World {
 
     pub(crate) fn from_cells(mut cells: Cells, rule: Rule, edges: Edges) -> Result<Self> {
         check_edges(rule, edges)?;
+        if cells.has_states_beyond(rule)? {
+            refuse!("the board has dying cells in a state that {rule} does not have");
+        }
+        cells.limit_states_to(rule)?;
         if let Cells::Finite(board) = &mut cells {
-            if rule.has_state(Cell::Barrier) {
+            if rule.has_barriers() {
                 board.allow_barriers()?;
             } else if board.has_barriers() {
                 refuse!("the board has barriers, which {rule} cannot run; use a barrier rule");
@@ -222,7 +250,7 @@ impl Recipe {
     }
 
     pub(crate) fn barriers_or_default(&self) -> Option<f64> {
-        self.rule.has_state(Cell::Barrier).then(|| self.barriers.unwrap_or(Self::BARRIER_SHARE))
+        self.rule.has_barriers().then(|| self.barriers.unwrap_or(Self::BARRIER_SHARE))
     }
 
     pub(crate) fn density_or_default(&self) -> f64 {
@@ -236,7 +264,7 @@ impl Recipe {
                 refuse!("the {name} must be from 0 to 1, not {chance}");
             }
         }
-        if !self.rule.has_state(Cell::Barrier) && self.barriers.is_some_and(|share| share > 0.0) {
+        if !self.rule.has_barriers() && self.barriers.is_some_and(|share| share > 0.0) {
             refuse!(RuleHasNoBarriers: "{} has no barriers", self.rule);
         }
         check_edges(self.rule, self.edges_or_default())

@@ -1,13 +1,20 @@
 //! Changing many cells of a board at once. Each change keeps the board's invariants.
 
 use super::bits::BitGrid;
-use super::{Board, Cell};
+use super::{Board, State};
 use crate::Result;
 use rayon::prelude::*;
 
 impl Board {
     /// Overwrites the cells under `source`, placed with its top-left at `x`, `y` and clipped.
     pub(crate) fn paste(&mut self, source: &Self, x: i128, y: i128) -> Result<()> {
+        self.allow_ages(source.used_ages().len())?;
+        for (bit, own) in self.ages.iter_mut().enumerate() {
+            match source.ages.get(bit) {
+                Some(plane) => own.paste(plane, x, y),
+                None => own.paste(&BitGrid::new(source.size())?, x, y),
+            }
+        }
         match (&source.barriers, &mut self.barriers) {
             (Some(barriers), _) => self.barriers_mut()?.paste(barriers, x, y),
             (None, Some(own)) => own.paste(&BitGrid::new(source.size())?, x, y),
@@ -17,42 +24,39 @@ impl Board {
         Ok(())
     }
 
-    /// Makes the columns of row `y` from `left` up to `right` into `cell`, clipped to the board.
-    pub(crate) fn fill_span(&mut self, y: u32, left: i64, right: i64, cell: Cell) -> Result<()> {
-        if cell == Cell::Barrier || self.barriers.is_some() {
-            self.barriers_mut()?.fill_span(y, left, right, cell == Cell::Barrier);
+    /// Makes the columns of row `y` from `left` up to `right` into `state`, clipped to the board.
+    pub(crate) fn fill_span(&mut self, y: u32, left: i64, right: i64, state: State) -> Result<()> {
+        self.for_each_bit_of(state, |plane, bit| plane.fill_span(y, left, right, bit))
+    }
+
+    /// Lays the live and dying cells of a board of the same size over one without barriers.
+    pub(crate) fn overlay(&mut self, other: &Self) -> Result<()> {
+        assert!(self.size() == other.size() && self.barriers.is_none());
+        self.allow_ages(other.used_ages().len())?;
+        for (index, alive) in other.alive.words().iter().enumerate() {
+            let covered = alive | other.dying_word(index);
+            let mut theirs = std::iter::once(&other.alive).chain(&other.ages).map(|plane| plane.words()[index]);
+            for plane in self.planes_mut() {
+                let word = &mut plane.words_mut()[index];
+                *word = *word & !covered | theirs.next().unwrap_or(0);
+            }
         }
-        self.alive.fill_span(y, left, right, cell == Cell::Alive);
         Ok(())
     }
 
-    /// Adds the live cells of a board of the same size to one without barriers.
-    pub(crate) fn add_live_cells(&mut self, other: &Self) {
-        assert!(self.size() == other.size() && self.barriers.is_none());
-        for (word, more) in self.alive.words_mut().iter_mut().zip(other.alive.words()) {
-            *word |= more;
-        }
-    }
-
-    /// Live and dead cells change places, and barriers stay.
+    /// Live and dead cells change places, and all others stay.
     pub(crate) fn invert(&mut self) {
-        let (last_word, barriers) = (self.alive.last_word_mask(), self.barriers.as_ref());
+        let last_word = self.alive.last_word_mask();
         for y in 0..self.alive.size().height {
             let row = self.alive.row_mut(y);
             for word in row.iter_mut() {
                 *word = !*word;
             }
             row[row.len() - 1] &= last_word;
-            if let Some(barriers) = barriers {
-                clear(row, barriers.row(y));
+            for plane in self.barriers.iter().chain(&self.ages) {
+                clear(row, plane.row(y));
             }
         }
-    }
-
-    /// Exchanges the cells of a board without barriers for those of a grid of its size.
-    pub(crate) fn swap_cells(&mut self, cells: &mut BitGrid) {
-        assert!(self.size() == cells.size() && self.barriers.is_none());
-        std::mem::swap(&mut self.alive, cells);
     }
 
     /// Makes dead whatever is at the set bits of `dying`, which is laid out as a row.

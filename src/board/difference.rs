@@ -19,7 +19,10 @@ impl Board {
     /// The cells in which two boards of one size differ, as word number `index` of a grid.
     fn differing_word(&self, other: &Self, index: usize) -> u64 {
         let barriers = |board: &Self| board.barriers.as_ref().map_or(0, |grid| grid.words()[index]);
-        (self.alive.words()[index] ^ other.alive.words()[index]) | (barriers(self) ^ barriers(other))
+        let age = |board: &Self, bit: usize| board.ages.get(bit).map_or(0, |grid| grid.words()[index]);
+        let ages =
+            (0..self.ages.len().max(other.ages.len())).fold(0, |any, bit| any | age(self, bit) ^ age(other, bit));
+        (self.alive.words()[index] ^ other.alive.words()[index]) | (barriers(self) ^ barriers(other)) | ages
     }
 
     /// Compares with a board of the same size.

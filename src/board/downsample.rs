@@ -3,6 +3,7 @@
 use super::bits::BitGrid;
 use super::{Board, Rect};
 use rayon::prelude::*;
+use std::ops::{BitOr, BitXor};
 
 /// A grid of blocks, each 2^`level` cells on a side and aligned to its own size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +38,10 @@ impl Blocks {
 pub(crate) const ALIVE: usize = 0;
 pub(crate) const BARRIERS: usize = 1;
 pub(crate) const CHANGED: usize = 2;
+/// No rule has both these and barriers.
+pub(crate) const DYING: usize = BARRIERS;
+/// The mean age of all the cells, as a share of the most that the board's planes could hold.
+pub(crate) const AGE: usize = 3;
 
 /// For each block in reading order, the shares of its cells from 0 to 255.
 pub(crate) type Shares = Vec<[u8; 4]>;
@@ -51,39 +56,67 @@ impl Board {
     /// Downsamples blocks that start inside the board; `earlier` is what change is measured against.
     pub(crate) fn downsample(&self, blocks: Blocks, earlier: Option<&BitGrid>) -> Shares {
         let mut shares = vec![[0; 4]; blocks.len()];
-        downsample_into(&mut shares, ALIVE, blocks, &self.alive, None);
+        downsample_into(&mut shares, ALIVE, blocks, &self.alive);
         if let Some(barriers) = &self.barriers {
-            downsample_into(&mut shares, BARRIERS, blocks, barriers, None);
+            downsample_into(&mut shares, BARRIERS, blocks, barriers);
         }
-        if earlier.is_some() {
-            downsample_into(&mut shares, CHANGED, blocks, &self.alive, earlier);
+        if let Some(earlier) = earlier {
+            downsample_merged(&mut shares, CHANGED, blocks, &self.alive, std::slice::from_ref(earlier), u64::bitxor);
+        }
+        if let [first, others @ ..] = self.ages() {
+            downsample_merged(&mut shares, DYING, blocks, first, others, u64::bitor);
+            self.downsample_ages(&mut shares, blocks);
         }
         shares
     }
+
+    fn downsample_ages(&self, shares: &mut Shares, blocks: Blocks) {
+        let mut sums = vec![0u32; shares.len()];
+        for (bit, plane) in self.ages.iter().enumerate() {
+            downsample_into(shares, AGE, blocks, plane);
+            for (sum, share) in sums.iter_mut().zip(shares.iter()) {
+                *sum += u32::from(share[AGE]) << bit;
+            }
+        }
+        let full = f32::from(u8::MAX) * ((1u32 << self.ages.len()) - 1) as f32;
+        for (share, sum) in shares.iter_mut().zip(sums) {
+            share[AGE] = share_byte(sum as f32 / full);
+        }
+    }
 }
 
-/// Downsamples the set cells of `grid`, or those that differ from `other`, into one channel.
-pub(crate) fn downsample_into(
+/// Downsamples the set cells of `grid` into one channel.
+pub(crate) fn downsample_into(shares: &mut Shares, channel: usize, blocks: Blocks, grid: &BitGrid) {
+    downsample_merged(shares, channel, blocks, grid, &[], u64::bitor);
+}
+
+/// The same, after each of `others` has been merged into it.
+fn downsample_merged(
     shares: &mut Shares,
     channel: usize,
     blocks: Blocks,
     grid: &BitGrid,
-    other: Option<&BitGrid>,
+    others: &[BitGrid],
+    merge: impl Fn(u64, u64) -> u64 + Sync,
 ) {
     let (side, size) = (1u64 << blocks.level, grid.size());
     let words = blocks.x as usize / 64..((blocks.rect().right() as usize).div_ceil(64)).min(grid.stride());
     let start_row = || (Counter::new(blocks.level, words.len()), vec![0; words.len()]);
     let rows = shares.par_chunks_mut(blocks.columns as usize).enumerate().with_min_len(16);
-    rows.for_each_init(start_row, |(counter, changed), (row, shares)| {
+    rows.for_each_init(start_row, |(counter, merged), (row, shares)| {
         let top = blocks.y as u64 + row as u64 * side;
         let bottom = (top + side).min(size.height.into());
         counter.sums.fill([0; 2]);
         for y in top as u32..bottom as u32 {
             let mut cells = &grid.row(y)[words.clone()];
-            if let Some(other) = other {
-                let pairs = cells.iter().zip(&other.row(y)[words.clone()]);
-                changed.iter_mut().zip(pairs).for_each(|(changed, (a, b))| *changed = a ^ b);
-                cells = changed;
+            if !others.is_empty() {
+                merged.copy_from_slice(cells);
+                for other in others {
+                    for (word, &more) in merged.iter_mut().zip(&other.row(y)[words.clone()]) {
+                        *word = merge(*word, more);
+                    }
+                }
+                cells = merged;
             }
             counter.add(cells);
         }

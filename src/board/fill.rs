@@ -43,11 +43,11 @@ pub(crate) fn generate(
     let mut walls = corridors.try_clone()?;
     walls.update_rows(|_, row| row.iter_mut().for_each(|word| *word = !*word));
     if barriers.is_none() {
-        return Ok(Board { alive: walls, barriers: None });
+        return Ok(Board::from_planes(walls, None));
     }
     let mut alive = corridors;
     alive.set(0, 0, false);
-    Ok(Board { alive, barriers: Some(walls) })
+    Ok(Board::from_planes(alive, Some(walls)))
 }
 
 fn random(size: Size, seed: u64, density: f64, barriers: Option<f64>, progress: &Progress) -> Result<Board> {
@@ -56,7 +56,7 @@ fn random(size: Size, seed: u64, density: f64, barriers: Option<f64>, progress: 
     if let Some(barriers) = &barriers {
         alive.update_rows(|y, row| row.iter_mut().zip(barriers.row(y)).for_each(|(word, barrier)| *word &= !barrier));
     }
-    Ok(Board { alive, barriers })
+    Ok(Board::from_planes(alive, barriers))
 }
 
 /// Each word depends only on the key and its own position, so threads cannot change the result.

@@ -10,11 +10,13 @@ pub(crate) mod hash;
 pub(crate) mod interleave;
 mod maze;
 pub(crate) mod orientation;
+mod state;
 
 pub use difference::Difference;
 pub use fill::Fill;
 pub(crate) use geometry::Rect;
 pub use geometry::{Edges, Size};
+pub(crate) use state::{State, planes_for_age};
 
 use crate::Result;
 use bits::BitGrid;
@@ -29,21 +31,25 @@ pub enum Cell {
     Alive,
     /// Written `X`. Only barrier death has these.
     Barrier,
+    /// On its way from alive to dead, under a rule of more than two states. [`Board::state_number`] says how far;
+    /// setting it gives the first such state.
+    Dying,
 }
 
-/// A finite board at one bit a cell, or two once it has barriers.
+/// A finite board at one bit a cell, and more once it has barriers or dying cells.
 // This is the exchange format between files, engines and edits, and hashes and seeds are defined on
-// it. Invariants: both planes have one size, and no cell is set in both.
+// it. Invariants: all planes have one size, and no cell is more than one of alive, barrier and dying.
 #[derive(Clone, Debug)]
 pub struct Board {
     alive: BitGrid,
     barriers: Option<BitGrid>,
+    ages: Vec<BitGrid>,
 }
 
 impl Board {
     /// A board of dead cells. Fails if memory is short.
     pub fn new(size: Size) -> Result<Self> {
-        Ok(Self { alive: BitGrid::new(size)?, barriers: None })
+        Ok(Self::from_planes(BitGrid::new(size)?, None))
     }
 
     pub(crate) fn from_planes(alive: BitGrid, barriers: Option<BitGrid>) -> Self {
@@ -51,7 +57,7 @@ impl Board {
             assert_eq!(alive.size(), barriers.size());
             debug_assert!(!alive.overlaps(barriers), "a cell is both alive and a barrier");
         }
-        Self { alive, barriers }
+        Self { alive, barriers, ages: Vec::new() }
     }
 
     #[inline]
@@ -84,22 +90,19 @@ impl Board {
             Cell::Alive
         } else if self.barriers.as_ref().is_some_and(|barriers| barriers.get(x, y)) {
             Cell::Barrier
+        } else if self.age(x, y) > 0 {
+            Cell::Dying
         } else {
             Cell::Dead
         }
     }
 
-    /// Changes one cell. Fails if this is the first barrier and memory is short.
+    /// Changes one cell. Fails if this is the first barrier or dying cell, and memory is short.
     ///
     /// # Panics
     /// If the cell is outside the board.
     pub fn set(&mut self, x: u32, y: u32, cell: Cell) -> Result<()> {
-        self.assert_inside(x, y);
-        if cell == Cell::Barrier || self.barriers.is_some() {
-            self.barriers_mut()?.set(x, y, cell == Cell::Barrier);
-        }
-        self.alive.set(x, y, cell == Cell::Alive);
-        Ok(())
+        self.set_state(x, y, cell.into())
     }
 
     #[inline]
@@ -108,9 +111,9 @@ impl Board {
         assert!(x < size.width && y < size.height, "cell {x}, {y} is outside the {size} board");
     }
 
-    /// How many cells are alive.
+    /// How many cells are alive or dying.
     pub fn population(&self) -> u64 {
-        self.alive.count()
+        self.alive.count() + self.dying_count()
     }
 
     /// How many cells are barriers.
@@ -122,7 +125,8 @@ impl Board {
     pub fn hash(&self) -> u64 {
         let size = self.size();
         let barriers = self.barriers.as_ref().map_or(0, hash::of_grid);
-        hash::combine([size.width.into(), size.height.into(), hash::of_grid(&self.alive), barriers])
+        let parts = [size.width.into(), size.height.into(), hash::of_grid(&self.alive), barriers];
+        hash::combine(parts.into_iter().chain(self.used_ages().iter().map(hash::of_grid)))
     }
 
     pub(crate) fn has_barriers(&self) -> bool {
@@ -148,9 +152,27 @@ impl Board {
         self.barriers = None;
     }
 
-    /// The live cells, then the barriers if there are any.
+    /// The live cells, then the barriers and the ages if there are any.
     pub(crate) fn planes(&self) -> impl Iterator<Item = &BitGrid> {
-        std::iter::once(&self.alive).chain(&self.barriers)
+        std::iter::once(&self.alive).chain(&self.barriers).chain(&self.ages)
+    }
+
+    /// The same for an engine that writes a whole generation, and so answers for the invariants.
+    pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut BitGrid> {
+        std::iter::once(&mut self.alive).chain(&mut self.barriers).chain(&mut self.ages)
+    }
+
+    /// The box around all that is not dead.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        self.planes().filter_map(BitGrid::bounds).reduce(Rect::union)
+    }
+
+    fn with_each_plane(&self, change: impl Fn(&BitGrid) -> Result<BitGrid>) -> Result<Self> {
+        Ok(Self {
+            alive: change(&self.alive)?,
+            barriers: self.barriers.as_ref().map(&change).transpose()?,
+            ages: self.ages.iter().map(&change).collect::<Result<_>>()?,
+        })
     }
 
     pub(crate) fn bytes(&self) -> u128 {
@@ -158,23 +180,24 @@ impl Board {
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self> {
-        Ok(Self {
-            alive: self.alive.try_clone()?,
-            barriers: self.barriers.as_ref().map(BitGrid::try_clone).transpose()?,
-        })
+        self.with_each_plane(BitGrid::try_clone)
     }
 
     /// A copy of `area`; what lies outside this board is dead.
     pub(crate) fn crop(&self, area: Rect) -> Result<Self> {
-        let mut part = Self::new(area.size()?)?;
-        part.paste(self, -area.x, -area.y)?;
-        Ok(part)
+        self.with_each_plane(|plane| {
+            let mut part = BitGrid::new(area.size()?)?;
+            part.paste(plane, -area.x, -area.y);
+            Ok(part)
+        })
     }
 }
 
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
-        self.alive == other.alive && (self.barriers == other.barriers || !(self.has_barriers() || other.has_barriers()))
+        self.alive == other.alive
+            && (self.barriers == other.barriers || !(self.has_barriers() || other.has_barriers()))
+            && self.used_ages() == other.used_ages()
     }
 }
 

@@ -46,10 +46,6 @@ impl Board {
             Ok(flipped)
         })
     }
-
-    fn with_each_plane(&self, change: impl Fn(&BitGrid) -> Result<BitGrid>) -> Result<Self> {
-        Ok(Self { alive: change(&self.alive)?, barriers: self.barriers.as_ref().map(&change).transpose()? })
-    }
 }
 
 fn transposed(grid: &BitGrid) -> Result<BitGrid> {

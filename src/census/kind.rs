@@ -42,8 +42,10 @@ impl Kind {
 
     /// The [`key`](Self::key) of what a user asks for by name, by apgcode or, for a region, by size.
     pub fn key_for(text: &str, rule: Rule) -> Result<String> {
+        super::check_rule(rule)?;
         let stepper = match (rule.family(), text.trim().parse()) {
             (Family::Life(rule), _) => Stepper::new(rule),
+            (Family::Generations(_), _) => unreachable!("the rule has been checked"),
             (Family::Barrier(_), Ok(cells)) => return Ok(Self::region(cells).key().into()),
             (Family::Barrier(_), Err(_)) => {
                 refuse!("the regions of barrier death have no names; give a number of cells")

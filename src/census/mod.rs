@@ -68,6 +68,12 @@ impl Entry {
 }
 
 pub(crate) fn check_rule(rule: Rule) -> Result<()> {
+    if rule.grows_a_board() {
+        refuse!(
+            "the census knows two-state rules on a cell's nearest neighbours and barrier death, but not {}",
+            rule.family_name()
+        );
+    }
     if rule.has_b0() {
         refuse!("{rule} brings empty space to life, so it has no separate objects to count");
     }
@@ -81,6 +87,7 @@ impl Census {
         let entries = match world.rule.family() {
             Family::Life(rule) => objects::count(&Field::new(world, progress)?, rule, population, progress)?,
             Family::Barrier(_) => regions::count(world, progress)?,
+            Family::Generations(_) => unreachable!("the rule has been checked"),
         };
         let counted: u128 = entries.iter().map(|entry| u128::from(entry.cells)).sum();
         let unsettled_cells = population.checked_sub(counted).expect("no cell is in two objects");
@@ -96,7 +103,7 @@ impl Census {
         let counted =
             |count: u128, noun: &str| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
         let [object, kind, rest] = match self.rule.family() {
-            Family::Life(_) => ["object", "kind", "unsettled cell"],
+            Family::Life(_) | Family::Generations(_) => ["object", "kind", "unsettled cell"],
             Family::Barrier(_) => ["sealed-off region", "size", "doomed cell"],
         };
         let (objects, kinds) = (counted(self.objects() as u128, object), counted(self.entries.len() as u128, kind));

@@ -10,8 +10,8 @@ use crate::error::refuse;
 use crate::format::expected::Expected;
 use crate::progress::Progress;
 use crate::{
-    Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Simulation, Size, Timing, World, count,
-    world,
+    Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Size, Timing, World,
+    count, world,
 };
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -43,10 +43,10 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn engine_options(&self, edges: Edges) -> Result<Vec<EngineOptions>> {
+    fn engine_options(&self, rule: Rule, edges: Edges) -> Result<Vec<EngineOptions>> {
         let options = self.board.engine_options();
         if self.engines.is_empty() {
-            let first = self.board.engine.unwrap_or(EngineKind::fastest(edges));
+            let first = self.board.engine.unwrap_or(EngineKind::fastest(rule, edges));
             return Ok([first, EngineKind::Reference].map(|kind| options.with_kind(kind)).into());
         }
         self.engines.iter().map(|text| Ok(options.with_spec(options.spec().amended(text)?))).collect()
@@ -74,9 +74,11 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         refuse!("there is nothing to compare {} with; name a second engine, or give --expect", arguments.engines[0]);
     }
     board.start_threads()?;
-    let engines_for = |edges: Option<Edges>| arguments.engine_options(edges.unwrap_or(Edges::Wrap));
-    let start = board.load(|_| Size::square(2048), &engines_for(board.read_options().edges)?)?;
-    let (world, engines) = (&start.world, engines_for(Some(start.world.edges))?);
+    let given = board.read_options();
+    let if_generated =
+        arguments.engine_options(given.rule.unwrap_or(Rule::CONWAY), given.edges.unwrap_or(Edges::Wrap))?;
+    let start = board.load(|_| Size::square(2048), &if_generated)?;
+    let (world, engines) = (&start.world, arguments.engine_options(start.world.rule, start.world.edges)?);
     let read_expected = |path| {
         Expected::read(path, (world.rule, world.edges, world.cells.size()), |options| board::read(path, &options))
     };

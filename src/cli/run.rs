@@ -68,6 +68,8 @@ impl Arguments {
         let of_input = start
             .format
             .map(|format| if format == Format::Contest && self.path().is_none() { Format::Rows } else { format });
+        let of_input = of_input
+            .map(|format| if format.check_holds_states(start.world.rule).is_ok() { format } else { Format::Rle });
         let fallback = self.output.as_ref().map(|_| Format::usual_for(start.world.rule));
         self.format.or(of_path).or(of_input).or(fallback).filter(|_| !self.json || self.path().is_some())
     }
@@ -99,11 +101,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let start = load(arguments, &options)?;
     region::check(arguments.region, &start.world)?;
     if let Some(region) = arguments.region {
-        memory::require(region.size()?.packed_bytes(), "the region")?;
+        memory::require(region.size()?.packed_bytes() * u128::from(start.world.rule.needs().planes()), "the region")?;
     }
     let format = arguments.output_format(&start);
     if let Some(format) = format {
         format.check_holds(&start.world)?;
+        if arguments.generations != Some(0) {
+            format.check_holds_states(start.world.rule)?;
+        }
     }
 
     let Start { world, recipe, .. } = start;

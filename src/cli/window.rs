@@ -90,13 +90,13 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn check(&self, edges: Edges) -> Result<Option<Check>> {
+    fn check(&self, rule: Rule, edges: Edges) -> Result<Option<Check>> {
         if !self.race {
             return Ok(self.expect.clone().map(Check::Against).or(self.compare.then_some(Check::Lockstep)));
         }
         let usual = self.board.engine_options().spec();
         Ok(Some(Check::Race(match &self.engines[..] {
-            [] => usual.rivals(edges),
+            [] => usual.rivals(rule, edges),
             [left, right] => [usual.amended(left)?, usual.amended(right)?],
             _ => refuse!("a race is between two engines, such as --engines gpu,cpu"),
         })))
@@ -115,8 +115,10 @@ impl Arguments {
             None => {
                 let is_unbounded = self.board.read_options().edges == Some(Edges::Unbounded);
                 let recipe = self.board.recipe(|rule| match rule.family() {
-                    Family::Life(_) if is_unbounded => Size::square(512),
+                    _ if is_unbounded => Size::square(512),
                     Family::Life(_) => Size::square(8192),
+                    // From further away, their spaceships are too small to see.
+                    Family::Generations(_) => Size::square(1024),
                     Family::Barrier(_) => Size::square(2048),
                 })?;
                 (Origin::Recipe(recipe), None, Vec::new())
@@ -131,7 +133,7 @@ impl Arguments {
         let waits_for_user = waits_for_user || self.expect.is_some();
         let usual_view = origin.saved_view().unwrap_or(origin.usual_view());
         Ok(Opening {
-            check: self.check(origin.edges())?,
+            check: self.check(rule, origin.edges())?,
             origin,
             file,
             notices,

@@ -13,6 +13,8 @@ pub(super) enum Choice {
     Cpu,
     Reference,
     Hashlife,
+    /// One of the first three, on a board that grows with the pattern.
+    Growing,
 }
 
 impl EngineKind {
@@ -22,16 +24,13 @@ impl EngineKind {
     }
 
     /// The fastest engine for such a world, given a GPU.
-    pub(crate) fn fastest(edges: Edges) -> Self {
-        match edges {
-            Edges::Wrap | Edges::Dead => Self::Gpu,
-            Edges::Unbounded => Self::Hashlife,
-        }
+    pub(crate) fn fastest(rule: Rule, edges: Edges) -> Self {
+        if Self::Gpu.suits(rule, edges) { Self::Gpu } else { Self::Hashlife }
     }
 
     /// Whether this engine leaves out settled tiles if it is allowed to.
     pub(crate) fn can_skip(self, rule: Rule) -> bool {
-        matches!((self, rule.family()), (Self::Gpu | Self::Cpu, Family::Life(_)))
+        matches!(self, Self::Gpu | Self::Cpu) && !rule.has_fixed_point()
     }
 
     /// The engine that checks this one as it runs.
@@ -42,8 +41,8 @@ impl EngineKind {
     fn check_suits(self, rule: Rule, edges: Edges) -> Result<()> {
         let is_finite = edges != Edges::Unbounded;
         match (self, rule.family()) {
-            (Self::Auto | Self::Reference, Family::Life(_) | Family::Barrier(_)) => {}
-            (Self::Gpu | Self::Cpu, Family::Life(_) | Family::Barrier(_)) if is_finite => {}
+            (Self::Auto | Self::Reference, _) => {}
+            (Self::Gpu | Self::Cpu, _) if is_finite || rule.grows_a_board() => {}
             (Self::Gpu | Self::Cpu, _) => {
                 let message =
                     format!("the {self} engine needs a finite board, and this pattern is on the unbounded plane");
@@ -53,8 +52,8 @@ impl EngineKind {
                 refuse!(EngineNeedsPlane: "the hashlife engine runs the unbounded plane, not a finite board")
             }
             (Self::Hashlife, Family::Life(_)) => {}
-            (Self::Hashlife, Family::Barrier(_)) => {
-                refuse!("the hashlife engine does not run barrier death; use gpu, cpu or reference")
+            (Self::Hashlife, Family::Generations(_) | Family::Barrier(_)) => {
+                refuse!("the hashlife engine does not run {}; use gpu, cpu or reference", rule.family_name())
             }
         }
         Ok(())
@@ -64,13 +63,17 @@ impl EngineKind {
 impl Choice {
     /// The most main memory that the engine takes.
     fn bytes(&self, size: Size, rule: Rule) -> u128 {
+        let planes = rule.needs().planes();
         let bits_per_cell = match (self, rule.family()) {
-            (Self::Cpu, Family::Life(_)) if transposed::is_worthwhile(size, rule) => {
-                return size.packed_bytes() + cpu::Life::bytes(size.transposed());
+            (Self::Cpu, Family::Life(_) | Family::Generations(_)) if transposed::is_worthwhile(size, rule) => {
+                return u128::from(planes) * (size.packed_bytes() + cpu::Life::bytes(size.transposed()));
             }
-            (Self::Cpu, Family::Life(_)) => return cpu::Life::bytes(size),
-            (Self::Gpu(..), Family::Life(_) | Family::Barrier(_)) => 2 * rule.needs().planes,
-            (Self::Reference, Family::Life(_)) => 2,
+            (Self::Cpu, Family::Life(_) | Family::Generations(_)) => {
+                return u128::from(planes) * cpu::Life::bytes(size);
+            }
+            (Self::Gpu(..), _) | (Self::Reference, Family::Life(_) | Family::Generations(_)) => 2 * planes,
+            // Two buffers with a margin, and two copies of the pattern.
+            (Self::Growing, _) => 8 * planes,
             // Both planes, and the flood's dying cells, its labels and the bands in hand.
             (Self::Cpu, Family::Barrier(_)) => 5,
             // Both planes, and a byte.
@@ -93,6 +96,7 @@ impl EngineOptions {
         self.fuse.check()?;
         self.kind.check_suits(rule, edges)?;
         match (self.kind, size) {
+            (_, None) if rule.grows_a_board() => Ok(Choice::Growing),
             (EngineKind::Reference, _) => Ok(Choice::Reference),
             (EngineKind::Hashlife, _) | (_, None) => Ok(Choice::Hashlife),
             (EngineKind::Cpu, Some(_)) => Ok(Choice::Cpu),

@@ -47,14 +47,14 @@ impl Simulation {
     }
 }
 
-/// The store of a simulation that is on a device.
+/// The store of a finite board that is on a device.
 impl Store for Simulation {
     fn cells(&mut self, progress: &Progress) -> Result<Cells> {
         self.engine.common().store().cells(progress)
     }
 
     fn extent(&self) -> Rect {
-        self.size.expect("only finite boards run on a device").rect()
+        self.size.expect("a board that grows has a store of its own").rect()
     }
 
     fn counts(&mut self) -> Result<Counts> {

@@ -1,7 +1,6 @@
 //! Cells kept as a plain [`Board`] or [`Pattern`], for the engines that have no layout of their own.
 
 use super::{Counts, Downsampled, Lookback, Steps, Store};
-use crate::board::bits::BitGrid;
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::plane::{Pattern, Square};
@@ -10,7 +9,7 @@ use crate::{Cells, Result};
 
 pub(super) struct HostBoard {
     pub board: Board,
-    lookback: Option<Lookback<BitGrid>>,
+    lookback: Option<Lookback<Board>>,
 }
 
 impl HostBoard {
@@ -18,24 +17,31 @@ impl HostBoard {
         Self { board, lookback: None }
     }
 
-    /// Runs Life. `step` writes the next generation from one grid to another.
+    /// A board of dead cells, with the same planes.
+    pub fn blank(&self) -> Result<Board> {
+        let mut blank = Board::new(self.board.size())?;
+        blank.allow_ages(self.board.ages().len())?;
+        Ok(blank)
+    }
+
+    /// `step` writes the next generation from one board to another.
     pub fn ping_pong(
         &mut self,
-        back: &mut BitGrid,
+        back: &mut Board,
         steps: &mut Steps<'_>,
-        mut step: impl FnMut(&BitGrid, &mut BitGrid) -> Result<()>,
+        mut step: impl FnMut(&Board, &mut Board) -> Result<()>,
     ) -> Result<()> {
         while steps.has_more()? {
             if let Some(lookback) = &mut self.lookback {
                 lookback.before_single(back);
             }
-            if let Err(error) = step(self.board.alive(), back) {
+            if let Err(error) = step(&self.board, back) {
                 if let Some(lookback) = &mut self.lookback {
                     lookback.break_off();
                 }
                 return Err(error);
             }
-            self.board.swap_cells(back);
+            std::mem::swap(&mut self.board, back);
             steps.complete(1);
         }
         Ok(())
@@ -45,7 +51,7 @@ impl HostBoard {
         if !keep {
             self.lookback = None;
         } else if self.lookback.is_none() {
-            self.lookback = Some(Lookback::new(BitGrid::new(self.board.size())?));
+            self.lookback = Some(Lookback::new(self.blank()?));
         }
         Ok(())
     }
@@ -73,7 +79,9 @@ impl Store for HostBoard {
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
-        Ok(Downsampled::Host(self.board.downsample(blocks, self.lookback.as_ref().and_then(Lookback::earlier))))
+        Ok(Downsampled::Host(
+            self.board.downsample(blocks, self.lookback.as_ref().and_then(Lookback::earlier).map(Board::alive)),
+        ))
     }
 
     fn has_lookback(&mut self) -> bool {
@@ -93,7 +101,7 @@ impl HostPattern {
     }
 
     pub fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.pattern.paste(source, x, y)?;
+        self.pattern.paste(source.alive(), x, y)?;
         // The old lookback would go on to a future without the edit.
         self.lookback = self.lookback.map(|_| (self.pattern.root, 0));
         Ok(())

@@ -6,6 +6,7 @@ pub(crate) mod cpu;
 pub(crate) mod cycle;
 mod fallback;
 pub(crate) mod gpu;
+mod growing;
 mod hashlife;
 mod host;
 mod lookback;

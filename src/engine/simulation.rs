@@ -136,7 +136,7 @@ impl Simulation {
         }
     }
 
-    /// How many cells are alive.
+    /// How many cells are alive or dying.
     pub fn population(&mut self) -> Result<u128> {
         Ok(self.store().counts()?.population)
     }
@@ -158,7 +158,7 @@ impl Simulation {
     }
 
     pub(crate) fn store(&mut self) -> &mut dyn Store {
-        if self.device.is_some() { self } else { self.engine.common().store() }
+        if self.device.is_some() && self.size.is_some() { self } else { self.engine.common().store() }
     }
 
     /// Overwrites the cells under `source`. What lies outside a finite board is dropped.

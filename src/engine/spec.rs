@@ -2,7 +2,7 @@
 
 use super::{EngineKind, EngineOptions, Fuse, Skip, UnionFind};
 use crate::error::refuse;
-use crate::{Edges, Result};
+use crate::{Edges, Result, Rule};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct EngineSpec {
@@ -34,10 +34,10 @@ impl EngineSpec {
         Ok(spec)
     }
 
-    /// The two engines that are most worth racing on a board with these edges.
-    pub fn rivals(self, edges: Edges) -> [Self; 2] {
-        let second = if edges == Edges::Unbounded { EngineKind::Reference } else { EngineKind::Cpu };
-        [EngineKind::fastest(edges), second].map(|kind| self.with_kind(kind))
+    /// The two engines that are most worth racing on such a board.
+    pub fn rivals(self, rule: Rule, edges: Edges) -> [Self; 2] {
+        let second = if EngineKind::Cpu.suits(rule, edges) { EngineKind::Cpu } else { EngineKind::Reference };
+        [EngineKind::fastest(rule, edges), second].map(|kind| self.with_kind(kind))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Hands cells to the engine that has been chosen for them.
 
 use super::choice::Choice;
+use super::growing::Growing;
 use super::hashlife::Hashlife;
 use super::{AnyEngine, EngineKind, EngineOptions, cpu, gpu, reference, transposed};
 use crate::error::Cause;
@@ -24,6 +25,11 @@ pub(super) fn start(
     progress: &Progress,
 ) -> Result<Started> {
     match (choice, cells, rule.family()) {
+        (Choice::Growing, Cells::Unbounded(pattern), _) => {
+            let engine = Growing::new(&pattern, rule, options, progress)?;
+            let (kind, gpu) = (engine.inner().kind, engine.inner().device.as_ref().map(|device| device.gpu.clone()));
+            Ok(Started { engine: AnyEngine::Life(Box::new(engine)), kind, gpu })
+        }
         (Choice::Reference, cells, _) => {
             Ok(Started { engine: reference::new(cells, rule, edges), kind: EngineKind::Reference, gpu: None })
         }
@@ -41,7 +47,9 @@ pub(super) fn start(
             }
             start_packed(choice, board, rule, edges, options, progress)
         }
-        (Choice::Hashlife | Choice::Gpu(..) | Choice::Cpu, ..) => unreachable!("an engine is chosen to suit its world"),
+        (Choice::Hashlife | Choice::Growing | Choice::Gpu(..) | Choice::Cpu, ..) => {
+            unreachable!("an engine is chosen to suit its world")
+        }
     }
 }
 

@@ -49,7 +49,7 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
             }
         }
     }
-    Ok(Content::Sparse(tiles))
+    Ok(Content::Sparse(tiles.into()))
 }
 
 /// Blocks are at most 64 cells wide, which keeps lines within the format's 80 characters.

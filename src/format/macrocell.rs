@@ -2,8 +2,8 @@
 
 use super::metadata::{Content, Metadata, NoteKind, lettered_notes};
 use super::text::{self, Text, after, is_space, quote, trim, trim_start};
-use crate::board::Board;
 use crate::board::bits::BitGrid;
+use crate::board::{Board, State};
 use crate::error::refuse;
 use crate::plane::forest::{Forest, Id, LEAF_LEVEL};
 use crate::plane::{MAX_LEVEL, Pattern, Square};
@@ -22,8 +22,15 @@ struct Entry {
     id: Id,
 }
 
+/// The squares of the live cells, or of one bit of the ages.
+#[derive(Default)]
+struct Plane {
+    forest: Forest,
+    entries: Vec<Entry>,
+}
+
 pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
-    let (mut forest, mut entries) = (Forest::default(), Vec::<Entry>::new());
+    let mut planes = vec![Plane::default()];
     let mut number = 0;
     metadata.origin = Some((0, 0));
     while let Some(line) = text.next_line()? {
@@ -40,18 +47,52 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
                 Some(kind) => metadata.add_note(kind, &comment[1..])?,
                 None => metadata.add_note(NoteKind::Comment, comment)?,
             },
-            line @ [b'0'..=b'9', ..] => entries.push(read_node(line, &entries, &mut forest, metadata.is_life_history)?),
-            line => entries.push(Entry { level: 3, small: read_leaf(trim(line))?, id: Id::EMPTY }),
+            line => {
+                if planes[0].entries.is_empty() {
+                    planes.resize_with(1 + metadata.states.age_planes(), Plane::default);
+                }
+                for (index, Plane { forest, entries }) in planes.iter_mut().enumerate() {
+                    entries.push(match line {
+                        [b'0'..=b'9', ..] => read_node(line, entries, forest, |state| bit_of(state, index, metadata))?,
+                        _ => Entry {
+                            level: 3,
+                            small: if index == 0 { read_leaf(trim(line))? } else { 0 },
+                            id: Id::EMPTY,
+                        },
+                    });
+                }
+            }
         }
-        if entries.len() % (1 << 20) == 1 << 19 {
-            memory::require((entries.len() * Forest::BYTES_PER_SQUARE) as u128, "the pattern")?;
+        let squares = planes[0].entries.len();
+        if squares % (1 << 20) == 1 << 19 {
+            memory::require((planes.len() * squares * Forest::BYTES_PER_SQUARE) as u128, "the pattern")?;
         }
     }
-    let Some(&Entry { level, small, id }) = entries.last() else { return Ok(Content::Tree(Pattern::default())) };
+    let mut patterns = planes.into_iter().map(into_pattern).collect::<Result<Vec<_>>>()?;
+    Ok(Content::Tree(patterns.remove(0).with_ages(patterns)))
+}
+
+/// What a cell in `state` is in the plane of this index.
+fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
+    if metadata.is_life_history {
+        return Ok(plane == 0 && state % 2 == 1);
+    }
+    match (metadata.states.count(), plane) {
+        (2, _) if state > 1 => refuse!("state {state} in a two-state pattern"),
+        (count, _) if state >= count => {
+            refuse!("a cell is in state {state}, and the rule's last state is {}", count - 1)
+        }
+        (_, 0) => Ok(state == 1),
+        _ => Ok(State::numbered(state as u8).age() >> (plane - 1) & 1 == 1),
+    }
+}
+
+fn into_pattern(Plane { mut forest, entries }: Plane) -> Result<Pattern> {
+    let Some(&Entry { level, small, id }) = entries.last() else { return Ok(Pattern::default()) };
     let root = Square::root(id, level);
     if level >= Square::EMPTY_ROOT.level {
         let root = root.trimmed(&mut forest);
-        return Ok(Content::Tree(Pattern { forest, root }));
+        return Ok(Pattern::of_tree(forest, root));
     }
     let board = if level < LEAF_LEVEL {
         let mut alive = BitGrid::new(root.rect().size()?)?;
@@ -60,9 +101,9 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
         }
         Board::from_planes(alive, None)
     } else {
-        Pattern { forest, root }.crop(root.rect())?
+        Pattern::of_tree(forest, root).crop(root.rect())?
     };
-    Pattern::from_board(&board, root.x, root.y).map(Content::Tree)
+    Pattern::from_board(&board, root.x, root.y)
 }
 
 fn read_leaf(line: &[u8]) -> Result<Small> {
@@ -78,7 +119,12 @@ fn read_leaf(line: &[u8]) -> Result<Small> {
     Ok(cells)
 }
 
-fn read_node(line: &[u8], entries: &[Entry], forest: &mut Forest, odd_states_live: bool) -> Result<Entry> {
+fn read_node(
+    line: &[u8],
+    entries: &[Entry],
+    forest: &mut Forest,
+    bit_of: impl Fn(u32) -> Result<bool>,
+) -> Result<Entry> {
     let fields = line.split(|&byte| is_space(byte)).filter(|field| !field.is_empty());
     let numbers: Option<Vec<u32>> = fields.take(6).map(|field| str::from_utf8(field).ok()?.parse().ok()).collect();
     let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
@@ -89,8 +135,8 @@ fn read_node(line: &[u8], entries: &[Entry], forest: &mut Forest, odd_states_liv
     }
     let empty = Entry { level: level - 1, small: 0, id: Id::EMPTY };
     let child = |number: u32| match entries.get((number as usize).wrapping_sub(1)) {
-        _ if level == 1 && number > 1 && !odd_states_live => refuse!("state {number} in a two-state pattern"),
-        _ if level == 1 || number == 0 => Ok(Entry { small: u64::from(number % 2), ..empty }),
+        _ if number == 0 => Ok(empty),
+        _ if level == 1 => Ok(Entry { small: bit_of(number)?.into(), ..empty }),
         Some(&entry) if entry.level == level - 1 => Ok(entry),
         Some(entry) => {
             refuse!("macrocell node {number} has level {}, so it cannot be a child at level {level}", entry.level)

@@ -4,8 +4,8 @@ use super::text::{decode, harmless, quote, trim};
 use super::{Format, ReadOptions};
 use crate::board::{Board, Edges, Size};
 use crate::error::refuse;
-use crate::plane::{Pattern, Tiles};
-use crate::rule::spelling;
+use crate::plane::{Pattern, StateTiles};
+use crate::rule::{States, spelling};
 use crate::{Notes, Result, Rule};
 
 /// Comments beyond this are refused, so that they cannot fill memory.
@@ -14,7 +14,7 @@ const MAX_NOTE_BYTES: usize = 64 << 20;
 pub(super) enum Content {
     /// Every cell is spelled out, and the file is a board by itself.
     Dense(Board),
-    Sparse(Tiles),
+    Sparse(StateTiles),
     Tree(Pattern),
 }
 
@@ -33,6 +33,8 @@ pub(super) struct Metadata<'a> {
     pub options: &'a ReadOptions,
     pub format: Format,
     pub rule: Option<Rule>,
+    /// Those that the cells are written in: of the file's own rule if that has dying ones, else of the options'.
+    pub states: States,
     pub is_life_history: bool,
     pub size: Option<Size>,
     pub edges: Option<Edges>,
@@ -53,6 +55,7 @@ impl<'a> Metadata<'a> {
             options,
             format: Format::Pbm,
             rule: options.rule,
+            states: options.rule.map_or(States::TWO, |rule| rule.needs().states),
             is_life_history: false,
             size: None,
             edges: None,
@@ -76,8 +79,12 @@ impl<'a> Metadata<'a> {
         let (rule, grid) = spelling::split_grid(text);
         self.header_line = line;
         self.is_life_history = spelling::is_life_history(rule);
+        let parsed = spelling::parse_rule(rule);
+        if let Some(own) = parsed.as_ref().ok().filter(|own| own.last_age() > 0 || own.has_barriers()) {
+            self.states = own.needs().states;
+        }
         if self.options.rule.is_none() && !rule.is_empty() {
-            self.rule = Some(spelling::parse_rule(rule)?);
+            self.rule = Some(parsed?);
         }
         match spelling::parse_grid(grid.unwrap_or("")) {
             Ok(grid) => (self.size, self.edges) = grid.unzip(),

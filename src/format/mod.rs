@@ -91,13 +91,28 @@ impl Format {
     /// The usual format for boards under a rule.
     pub(crate) fn usual_for(rule: Rule) -> Self {
         match rule.family() {
-            Family::Life(_) => Self::Rle,
+            Family::Life(_) | Family::Generations(_) => Self::Rle,
             Family::Barrier(_) => Self::Contest,
         }
     }
 
-    /// Refuses to write a world whose barriers this format would lose.
+    pub(crate) fn holds_dying_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Pbm)
+    }
+
+    /// Refuses a format that could not hold what a board becomes under `rule`.
+    pub(crate) fn check_holds_states(self, rule: Rule) -> Result<()> {
+        if rule.last_age() > 0 && !self.holds_dying_states() {
+            refuse!("the {self} format would lose the dying states of {rule}; use rle or pbm");
+        }
+        Ok(())
+    }
+
+    /// Refuses to write a world whose barriers or dying cells this format would lose.
     pub(crate) fn check_holds(self, world: &World) -> Result<()> {
+        if !self.holds_dying_states() && world.cells.has_states_beyond(Rule::CONWAY)? {
+            self.check_holds_states(world.rule)?;
+        }
         let holds_barriers = matches!(self, Self::Contest | Self::Rows | Self::Pbm);
         if !holds_barriers && world.cells.board().is_some_and(|board| board.has_barriers()) {
             refuse!("the {self} format would lose the board's barriers; use contest (.txt), rows or pbm");
@@ -179,7 +194,7 @@ pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     file.and_then(|file| read(file, options)).map_err(|error| error.within(path.as_ref().display()))
 }
 
-/// Writes a world. Refuses a format that would lose its barriers.
+/// Writes a world. Refuses a format that would lose its barriers or its dying cells.
 pub fn write(world: &World, format: Format, mut output: impl Write) -> Result<()> {
     write_with(world, format, b',', &mut output)
 }

@@ -1,4 +1,4 @@
-//! Netpbm bitmaps: the live cells, then the barriers as a second image.
+//! Netpbm bitmaps: the live cells, then the barriers as a second image, or an image for each bit of the dying cells' ages.
 
 use super::bytes::{Bytes, read_error};
 use super::metadata::{Content, Metadata, labelled_notes};
@@ -7,6 +7,7 @@ use super::text::{self, after, is_space, trim_start};
 use crate::board::bits::BitGrid;
 use crate::board::{Board, Size};
 use crate::error::refuse;
+use crate::rule::States;
 use crate::{Error, Result, World, memory};
 use std::io::{self, BufRead, BufReader, Read, Write};
 
@@ -38,6 +39,9 @@ impl Reader<'_> {
         if self.skip_gap(metadata)?.is_none() {
             return Ok(Board::from_planes(alive, None));
         }
+        if metadata.states != States::TWO {
+            return self.with_ages(alive, metadata);
+        }
         let barriers = self.image(metadata).map_err(|error| error.within("after the first image"))?;
         if barriers.size() != alive.size() {
             refuse!(
@@ -54,6 +58,29 @@ impl Reader<'_> {
         }
         metadata.rule.get_or_insert(super::plaintext::BARRIER_RULE);
         Ok(Board::from_planes(alive, Some(barriers)))
+    }
+
+    fn with_ages(&mut self, alive: BitGrid, metadata: &mut Metadata<'_>) -> Result<Board> {
+        let (mut ages, states) = (Vec::new(), metadata.states);
+        let images = 1 + states.age_planes();
+        while self.skip_gap(metadata)?.is_some() && ages.len() < images {
+            let place = format!("image {}", ages.len() + 2);
+            let plane = self.image(metadata).map_err(|error| error.within(&place))?;
+            if plane.size() != alive.size() || plane.overlaps(&alive) {
+                refuse!(
+                    "{place} holds dying cells, so it must be of the first one's size and not overlap its live cells"
+                );
+            }
+            ages.push(plane);
+        }
+        if 1 + ages.len() != images {
+            refuse!("a board of {} states is {images} images, or one if no cell is dying", states.count());
+        }
+        let board = Board::from_planes(alive, None).with_ages(ages);
+        if board.has_cells_older_than(states.last_age) {
+            refuse!("a cell is in a state past the rule's last, which is {}", states.count() - 1);
+        }
+        Ok(board)
     }
 
     fn peek(&mut self) -> Result<Option<u8>> {
@@ -177,7 +204,10 @@ fn read_comment(comment: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Resul
 }
 
 pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
-    let board = rows::whole(&world.cells)?;
+    let mut board = rows::whole(&world.cells)?;
+    if board.ages().len() != world.rule.needs().states.age_planes() {
+        board.to_mut().limit_ages(world.rule.last_age())?;
+    }
     let mut comments =
         format!("# Rule: {}\n# Edges: {}\n# Generation: {}\n", world.rule, world.edges, world.generation);
     if world.cells.board().is_none() {

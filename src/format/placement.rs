@@ -22,13 +22,21 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loa
     } else {
         on_board(&mut metadata, content).map(Cells::Finite)
     };
-    let world = cells.and_then(|cells| World::from_cells(cells, rule, edges));
+    let world = cells.and_then(|mut cells| {
+        if metadata.states.last_age > rule.last_age() && cells.has_states_beyond(rule)? {
+            cells.limit_states_to(rule)?;
+            metadata
+                .notices
+                .push(format!("some cells are in dying states that {rule} does not have, and are read as dead"));
+        }
+        World::from_cells(cells, rule, edges)
+    });
     let world = world.map_err(|error| error.within(format_args!("line {}", metadata.header_line)))?;
 
     if metadata.is_life_history {
         metadata.notices.push(format!("LifeHistory is read as {rule}, with its odd states alive"));
     }
-    if rule.has_b0() {
+    if rule.has_b0() && !rule.grows_a_board() {
         metadata.notices.push(format!(
             "{rule} is a B0 rule and runs literally here; Golly stores and shows such boards complemented"
         ));
@@ -73,7 +81,7 @@ fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
         Content::Dense(board) if size.is_none_or(|size| size == board.size()) => return Ok(board),
         Content::Dense(ref board) => {
             metadata.anchor = Anchor::Box(board.size().width.into(), board.size().height.into());
-            board.planes().filter_map(|plane| plane.bounds()).reduce(Rect::union)
+            board.bounds()
         }
         Content::Sparse(ref tiles) => tiles.bounds(),
         Content::Tree(ref pattern) => pattern.bounds(),
@@ -90,7 +98,7 @@ fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
     };
     match content {
         Content::Dense(board) => board.crop(view),
-        Content::Sparse(tiles) => Ok(Board::from_planes(tiles.into_grid(view.size()?, -view.x, -view.y)?, None)),
+        Content::Sparse(tiles) => tiles.into_board(view),
         Content::Tree(pattern) => pattern.crop(view),
     }
 }

@@ -8,7 +8,7 @@ use super::{Format, rows};
 use crate::board::{Board, Size};
 use crate::error::refuse;
 use crate::plane::Tiles;
-use crate::{BarrierRule, Cell, Error, Result, Rule, World};
+use crate::{BarrierRule, Error, Result, Rule, World};
 use std::io::{self, Write};
 
 pub(super) const BARRIER_RULE: Rule = Rule::Barrier(BarrierRule::Standard);
@@ -62,9 +62,8 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
     if let Some(size) = declared.filter(|size| parsed.rows < size.height.into()) {
         refuse!("the board ends after {} rows, but its first line promises {}", parsed.rows, size.height);
     }
-    let is_barrier_board = metadata.format != Format::Cells
-        || parsed.has_barriers
-        || metadata.rule.is_some_and(|rule| rule.has_state(Cell::Barrier));
+    let is_barrier_board =
+        metadata.format != Format::Cells || parsed.has_barriers || metadata.rule.is_some_and(Rule::has_barriers);
     let could_use_spaces = parsed.has_spaced_cells || is_staggered && !parsed.has_dots;
     match parsed.raggedness {
         Some(why) if is_barrier_board => refuse!("the board is not a rectangle: {why}"),
@@ -75,7 +74,7 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
     }
     if !is_barrier_board {
         metadata.anchor = Anchor::Box(parsed.width as i128, parsed.rows);
-        return Ok(Content::Sparse(parsed.alive));
+        return Ok(Content::Sparse(parsed.alive.into()));
     }
     metadata.format = if declared.is_some() { Format::Contest } else { Format::Rows };
     metadata.rule.get_or_insert(BARRIER_RULE);

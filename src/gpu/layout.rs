@@ -2,17 +2,17 @@
 
 use super::shader::Shader;
 use crate::board::Size;
-use crate::rule::Family;
+use crate::rule::{Needs, States};
 use crate::{Error, Result, Rule};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
     pub size: Size,
-    /// 1, or 2 with barriers.
+    /// The live cells, and then the barriers or the bits of the ages.
     pub planes: u32,
-    /// Whether a texel's cells are [interleaved](crate::board::interleave).
-    pub is_interleaved: bool,
+    pub has_barriers: bool,
+    pub states: States,
     /// Texels in a row.
     pub stride: u32,
     /// Log2 of the rows in one of the strips that a tall board is folded into.
@@ -23,12 +23,7 @@ impl Layout {
     pub const TEXEL_CELLS: u32 = 128;
 
     pub fn new(size: Size, rule: Rule, max_texture_side: u32) -> Result<Self> {
-        let planes = rule.needs().planes;
-        // A flood runs along rows by carrying, which needs the cells in order.
-        let is_interleaved = match rule.family() {
-            Family::Life(_) => true,
-            Family::Barrier(_) => false,
-        };
+        let (Needs { states, has_barriers, .. }, planes) = (rule.needs(), rule.needs().planes());
         let stride = size.width.div_ceil(Self::TEXEL_CELLS);
         if stride > max_texture_side {
             let widest = u64::from(max_texture_side) * u64::from(Self::TEXEL_CELLS);
@@ -41,7 +36,8 @@ impl Layout {
         let folds = (largest.saturating_sub(4)..=largest).rev().map(|fold_shift| Self {
             size,
             planes,
-            is_interleaved,
+            has_barriers,
+            states,
             stride,
             fold_shift,
         });
@@ -54,6 +50,12 @@ impl Layout {
                 "a {size} board is too large for this adapter, whose textures hold at most {texels}"
             ))
         })
+    }
+
+    /// Whether a texel's cells are [interleaved](crate::board::interleave). A flood runs along rows by carrying,
+    /// which needs them in order.
+    pub fn is_interleaved(self) -> bool {
+        !self.has_barriers
     }
 
     fn rows(self) -> u64 {
@@ -101,7 +103,10 @@ impl Layout {
             .constant("STRIDE", self.stride)
             .constant("FOLD_SHIFT", self.fold_shift)
             .flag("IS_FOLDED", self.rows() > 1 << self.fold_shift)
-            .flag("IS_INTERLEAVED", self.is_interleaved)
+            .flag("IS_INTERLEAVED", self.is_interleaved())
+            .flag("HAS_BARRIERS", self.has_barriers)
+            .constant("AGE_PLANES", self.states.age_planes() as u32)
+            .constant("LAST_AGE", self.states.last_age.into())
             .include(include_str!("../../shaders/board.wgsl"))
     }
 }

@@ -73,7 +73,7 @@ impl Textures {
 
     /// Converts whole texels to or from the texture's order of cells.
     fn reorder(&self, words: &mut [u64], convert: impl Fn([u64; 2]) -> [u64; 2] + Sync) {
-        if self.layout.is_interleaved {
+        if self.layout.is_interleaved() {
             words.par_chunks_mut(WORDS_PER_TASK).for_each(|words| {
                 for texel in words.as_chunks_mut().0 {
                     *texel = convert(*texel);
@@ -137,7 +137,9 @@ impl Textures {
             }
             Ok(grid)
         };
-        Ok(Board::from_planes(plane(0)?, (self.layout.planes == 2).then(|| plane(1)).transpose()?))
+        let barriers = self.layout.has_barriers.then(|| plane(1)).transpose()?;
+        let ages = (1..=self.layout.states.age_planes() as u32).map(plane).collect::<Result<_>>()?;
+        Ok(Board::from_planes(plane(0)?, barriers).with_ages(ages))
     }
 
     /// A copy of `area`; what lies outside the board is dead.

@@ -1,12 +1,13 @@
 //! The unbounded plane: patterns kept as quadtrees, however far apart their cells lie.
 
+mod ages;
 pub(crate) mod forest;
 mod overlay;
 mod square;
 mod tiles;
 
 pub(crate) use square::{MAX_LEVEL, Square};
-pub(crate) use tiles::Tiles;
+pub(crate) use tiles::{StateTiles, Tiles};
 
 use crate::board::bits::{BitGrid, low_bits, word_at};
 use crate::board::hash::combine;
@@ -15,17 +16,19 @@ use crate::{Error, Result, memory};
 use forest::{Forest, Id, LEAF_LEVEL, Leaf};
 use rustc_hash::FxHashMap;
 
-/// The live cells of the unbounded plane. Columns grow to the right and rows downwards.
+/// The live and dying cells of the unbounded plane. Columns grow to the right and rows downwards.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub(crate) forest: Forest,
     /// Always trimmed, so that equal cells make equal trees.
     pub(crate) root: Square,
+    /// The last is never empty, and none has ages of its own.
+    ages: Vec<Pattern>,
 }
 
 impl Default for Pattern {
     fn default() -> Self {
-        Self { forest: Forest::default(), root: Square::EMPTY_ROOT }
+        Self::of_tree(Forest::default(), Square::EMPTY_ROOT)
     }
 }
 
@@ -34,6 +37,10 @@ fn require_squares(count: u128) -> Result<()> {
 }
 
 impl Pattern {
+    pub(crate) fn of_tree(forest: Forest, root: Square) -> Self {
+        Self { forest, root, ages: Vec::new() }
+    }
+
     /// Whether the cell in column `x` and row `y` is alive.
     pub fn is_alive(&self, x: i128, y: i128) -> bool {
         let reach = -(1 << MAX_LEVEL)..1 << MAX_LEVEL;
@@ -46,12 +53,13 @@ impl Pattern {
         alive
     }
 
-    /// How many cells are alive. Fails if that does not fit in 128 bits.
+    /// How many cells are alive or dying. Fails if that does not fit in 128 bits.
     pub fn population(&self) -> Result<u128> {
         let of_leaf = |leaf: &Leaf| Some(leaf.iter().map(|row| u128::from(row.count_ones())).sum());
         let of_node =
             |parts: [Option<u128>; 4], _| parts.into_iter().try_fold(0u128, |sum, part| sum.checked_add(part?));
-        self.fold(&of_leaf, &of_node)
+        self.occupied()?
+            .fold(&of_leaf, &of_node)
             .ok_or_else(|| Error::input("the population is too large: it does not fit in 128 bits"))
     }
 
@@ -65,14 +73,15 @@ impl Pattern {
                     .map(|rows| rows.iter().fold(0, |word, &row| word << 16 | u64::from(row))),
             )
         };
-        self.fold(&of_leaf, &|parts, level| combine(parts.into_iter().chain([level.into()])))
+        let alive = self.fold(&of_leaf, &|parts, level| combine(parts.into_iter().chain([level.into()])));
+        self.ages.iter().fold(alive, |hash, plane| combine([hash, plane.hash(), 1]))
     }
 
     fn fold<T: Copy>(&self, of_leaf: &impl Fn(&Leaf) -> T, of_node: &impl Fn([T; 4], u32) -> T) -> T {
         self.forest.fold(self.root.id, self.root.level, &mut FxHashMap::default(), of_leaf, of_node)
     }
 
-    /// The box around the live cells.
+    /// The box around all that is not dead.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let of_node = |parts: [Option<Rect>; 4], level: u32| {
             let placed = |(corner, part): (i128, Option<Rect>)| {
@@ -80,25 +89,30 @@ impl Pattern {
             };
             (0..).zip(parts).filter_map(placed).reduce(Rect::union)
         };
-        let bounds = self.fold(&|leaf| Rect::around_bits(0, 0, &leaf.map(u64::from)), &of_node)?;
-        Some(bounds.shifted(self.root.x, self.root.y))
+        let alive = self.fold(&|leaf| Rect::around_bits(0, 0, &leaf.map(u64::from)), &of_node);
+        let alive = alive.map(|bounds| bounds.shifted(self.root.x, self.root.y));
+        self.ages.iter().filter_map(Self::bounds).chain(alive).reduce(Rect::union)
     }
 
     pub(crate) fn bytes(&self) -> u128 {
-        (self.forest.len() * Forest::BYTES_PER_SQUARE) as u128
+        (self.forest.len() * Forest::BYTES_PER_SQUARE) as u128 + self.ages.iter().map(Self::bytes).sum::<u128>()
     }
 
     /// A copy without the squares that the pattern no longer uses.
     pub(crate) fn compacted(&self) -> Self {
         let mut forest = Forest::default();
         let id = forest.import(&self.forest, self.root.id, &mut FxHashMap::default());
-        Self { forest, root: Square { id, ..self.root } }
+        Self { forest, root: Square { id, ..self.root }, ages: self.ages.iter().map(Self::compacted).collect() }
     }
 
     pub(crate) fn from_board(board: &Board, x: i128, y: i128) -> Result<Self> {
-        let mut pattern = Self::default();
-        pattern.paste(board, x, y)?;
-        Ok(pattern)
+        let of_plane = |plane: &BitGrid| {
+            let mut pattern = Self::default();
+            pattern.paste(plane, x, y)?;
+            Ok(pattern)
+        };
+        let ages = board.used_ages().iter().map(of_plane).collect::<Result<_>>()?;
+        Ok(of_plane(board.alive())?.with_ages(ages))
     }
 
     /// Builds the tree upwards from tiles of 64 x 64 cells that are aligned with it.
@@ -135,7 +149,7 @@ impl Pattern {
         }
         let quad = [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|place| squares.get(&place).copied().unwrap_or(Id::EMPTY));
         let root = Square::root(forest.join(quad), level + 1).trimmed(&mut forest);
-        Ok(Self { forest, root })
+        Ok(Self::of_tree(forest, root))
     }
 
     pub(crate) fn crop(&self, area: Rect) -> Result<Board> {
@@ -145,13 +159,15 @@ impl Pattern {
                 alive.or_word((square.x - area.x) as i64, y as i64, row.into());
             }
         });
-        Ok(Board::from_planes(alive, None))
+        let ages = self.ages.iter().map(|plane| plane.crop(area).map(Board::into_alive));
+        Ok(Board::from_planes(alive, None).with_ages(ages.collect::<Result<_>>()?))
     }
 
-    /// Overwrites the cells under `source`, placed with its top-left at `x`, `y`.
-    pub(crate) fn paste(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+    /// Overwrites the cells under `source`, placed with its top-left at `x`, `y`. None here may be dying.
+    pub(crate) fn paste(&mut self, source: &BitGrid, x: i128, y: i128) -> Result<()> {
+        assert!(self.ages.is_empty());
         let area = source.size().at(x, y);
-        require_squares(u128::from(source.population()).min(u128::from(source.size().area()) / 192))?;
+        require_squares(u128::from(source.count()).min(u128::from(source.size().area()) / 192))?;
         let mut root = self.root;
         while !root.rect().contains(area) {
             root = root.expanded(&mut self.forest)?;
@@ -161,7 +177,7 @@ impl Pattern {
         Ok(())
     }
 
-    fn overwrite(&mut self, square: Square, source: &Board, area: Rect) -> Id {
+    fn overwrite(&mut self, square: Square, source: &BitGrid, area: Rect) -> Id {
         let Some(overlap) = square.rect().intersection(area) else { return square.id };
         if square.level > LEAF_LEVEL {
             let children = square.quarters(&self.forest).map(|quarter| self.overwrite(quarter, source, area));
@@ -170,7 +186,7 @@ impl Pattern {
         let mut leaf = *self.forest.leaf(square.id);
         let mask = (low_bits(overlap.width as i64) << (overlap.x - square.x)) as u16;
         for y in overlap.y..overlap.bottom() {
-            let cells = word_at(source.alive().row((y - area.y) as u32), (square.x - area.x) as i64);
+            let cells = word_at(source.row((y - area.y) as u32), (square.x - area.x) as i64);
             let row = &mut leaf[(y - square.y) as usize];
             *row = *row & !mask | cells as u16 & mask;
         }
@@ -211,6 +227,7 @@ impl PartialEq for Pattern {
         let mut both = self.compacted();
         self.root.level == other.root.level
             && both.forest.import(&other.forest, other.root.id, &mut FxHashMap::default()) == both.root.id
+            && self.ages == other.ages
     }
 }
 

@@ -7,12 +7,18 @@ use crate::board::Difference;
 use crate::board::bits::set_bits;
 use crate::board::downsample::{ALIVE, Blocks, CHANGED, Shares, share_byte};
 use rustc_hash::FxHashMap;
+use std::ops::{BitOr, BitXor};
+
+/// Works on each bit alone, and makes 0 of two 0s.
+type Merge = fn(u16, u16) -> u16;
 
 impl Pattern {
     pub(crate) fn difference(&self, other: &Self) -> Result<Option<Difference>> {
-        let mut changes = self.compacted();
-        let id = changes.forest.import(&other.forest, other.root.id, &mut FxHashMap::default());
-        changes.root = changes.changes_since(Square { id, ..other.root })?;
+        let (mut changes, none) = (self.merged(other, u16::bitxor)?, Self::default());
+        for bit in 0..self.ages.len().max(other.ages.len()) {
+            let [ours, theirs] = [self, other].map(|pattern| pattern.ages.get(bit).unwrap_or(&none));
+            changes = changes.merged(&ours.merged(theirs, u16::bitxor)?, u16::bitor)?;
+        }
         let Some(bounds) = changes.bounds() else { return Ok(None) };
         // The first cell is in the top row: halve that row until one cell is left.
         let (mut square, mut in_row) = (changes.root, FxHashMap::default());
@@ -26,21 +32,33 @@ impl Pattern {
         Ok(Some(Difference { cells: changes.population()?, x: square.x + i128::from(column), y: bounds.y }))
     }
 
-    /// The root of the cells that differ from those under another root in this forest.
-    fn changes_since(&mut self, mut earlier: Square) -> Result<Square> {
+    /// The live cells of both patterns, merged. It has no dying ones.
+    pub(super) fn merged(&self, other: &Self, merge: Merge) -> Result<Self> {
+        let mut forest = Forest::default();
+        let [ours, theirs] = [self, other].map(|pattern| Square {
+            id: forest.import(&pattern.forest, pattern.root.id, &mut FxHashMap::default()),
+            ..pattern.root
+        });
+        let mut both = Self::of_tree(forest, ours);
+        both.root = both.merged_root(theirs, merge)?.trimmed(&mut both.forest);
+        Ok(both)
+    }
+
+    /// The same with the cells under another root in this forest.
+    fn merged_root(&mut self, mut other: Square, merge: Merge) -> Result<Square> {
         let mut now = self.root;
-        while now.level != earlier.level {
-            let smaller = if now.level < earlier.level { &mut now } else { &mut earlier };
+        while now.level != other.level {
+            let smaller = if now.level < other.level { &mut now } else { &mut other };
             *smaller = smaller.expanded(&mut self.forest)?;
         }
-        Ok(Square { id: exclusive_or(&mut self.forest, now.id, earlier.id, &mut FxHashMap::default()), ..now })
+        Ok(Square { id: merge_squares(&mut self.forest, [now.id, other.id], merge, &mut FxHashMap::default()), ..now })
     }
 
     /// `earlier` is a root in this forest that change is measured against.
     ///
     /// The tree's squares lie one row below the blocks. Blocks larger than a leaf ignore that.
     pub(crate) fn downsample(&mut self, blocks: Blocks, earlier: Option<Square>) -> Result<Shares> {
-        let changes = earlier.map(|earlier| self.changes_since(earlier)).transpose()?;
+        let changes = earlier.map(|earlier| self.merged_root(earlier, u16::bitxor)).transpose()?;
         let mut sums = vec![0f32; blocks.len()];
         let mut shares = vec![[0; 4]; blocks.len()];
         for (channel, root) in [(ALIVE, Some(self.root)), (CHANGED, changes)] {
@@ -71,14 +89,17 @@ fn touches_row(forest: &Forest, square: Square, y: i128, memo: &mut FxHashMap<Id
     touches
 }
 
-fn exclusive_or(forest: &mut Forest, a: Id, b: Id, memo: &mut FxHashMap<(Id, Id), Id>) -> Id {
+fn merge_squares(forest: &mut Forest, [a, b]: [Id; 2], merge: Merge, memo: &mut FxHashMap<(Id, Id), Id>) -> Id {
+    let kept_if = |id: Id, outcome: u16| if outcome == 0 { Id::EMPTY } else { id };
     match (a, b) {
-        _ if a == b => Id::EMPTY,
-        (Id::EMPTY, only) | (only, Id::EMPTY) => only,
-        _ if a.is_leaf() => forest.add_leaf(std::array::from_fn(|y| forest.leaf(a)[y] ^ forest.leaf(b)[y])),
+        _ if a == b => kept_if(a, merge(1, 1)),
+        (_, Id::EMPTY) => kept_if(a, merge(1, 0)),
+        (Id::EMPTY, _) => kept_if(b, merge(0, 1)),
+        _ if a.is_leaf() => forest.add_leaf(std::array::from_fn(|y| merge(forest.leaf(a)[y], forest.leaf(b)[y]))),
         _ => memo.get(&(a, b)).copied().unwrap_or_else(|| {
             let (left, right) = (forest.children(a), forest.children(b));
-            let children = std::array::from_fn(|corner| exclusive_or(forest, left[corner], right[corner], memo));
+            let children =
+                std::array::from_fn(|corner| merge_squares(forest, [left[corner], right[corner]], merge, memo));
             *memo.entry((a, b)).or_insert(forest.join(children))
         }),
     }

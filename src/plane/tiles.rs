@@ -2,7 +2,7 @@
 
 use super::Pattern;
 use crate::board::bits::{BitGrid, low_bits};
-use crate::board::{Rect, Size};
+use crate::board::{Board, Rect, Size, State, planes_for_age};
 use crate::{Result, memory};
 use rustc_hash::FxHashMap;
 
@@ -80,5 +80,46 @@ impl Tiles {
         let mut aligned = Self::default();
         self.into_words().try_for_each(|(x, y, bits)| aligned.or_word(x + dx, y + dy - 1, bits))?;
         Pattern::from_tiles(aligned.tiles)
+    }
+}
+
+/// Live cells, and the bits of the dying cells' ages.
+#[derive(Default)]
+pub(crate) struct StateTiles {
+    pub alive: Tiles,
+    ages: Vec<Tiles>,
+}
+
+impl From<Tiles> for StateTiles {
+    fn from(alive: Tiles) -> Self {
+        Self { alive, ages: Vec::new() }
+    }
+}
+
+impl StateTiles {
+    /// A state that is not dying adds nothing.
+    pub fn add_dying_run(&mut self, x: i128, y: i128, length: i128, state: State) -> Result<()> {
+        self.ages.resize_with(self.ages.len().max(planes_for_age(state.age())), Tiles::default);
+        for (_, plane) in self.ages.iter_mut().enumerate().filter(|(bit, _)| state.age() >> bit & 1 == 1) {
+            plane.add_run(x, y, length)?;
+        }
+        Ok(())
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        self.ages.iter().chain([&self.alive]).filter_map(Tiles::bounds).reduce(Rect::union)
+    }
+
+    /// The cells of `area`, which must hold them all.
+    pub fn into_board(self, area: Rect) -> Result<Board> {
+        let grid = |tiles: Tiles| tiles.into_grid(area.size()?, -area.x, -area.y);
+        let ages = self.ages.into_iter().map(grid).collect::<Result<_>>()?;
+        Ok(Board::from_planes(grid(self.alive)?, None).with_ages(ages))
+    }
+
+    /// The cells moved by `dx`, `dy`.
+    pub fn into_pattern(self, dx: i128, dy: i128) -> Result<Pattern> {
+        let ages = self.ages.into_iter().map(|tiles| tiles.into_pattern(dx, dy)).collect::<Result<_>>()?;
+        Ok(self.alive.into_pattern(dx, dy)?.with_ages(ages))
     }
 }

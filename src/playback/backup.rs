@@ -90,9 +90,10 @@ impl Backup {
         fs::metadata(self.board()).and_then(|metadata| metadata.modified()).ok()
     }
 
-    /// Each of the two formats holds everything about its kind of world.
+    /// Each of the two formats holds everything about the worlds that it is used for.
     pub(super) fn write(&self, world: &World, progress: &Progress) -> Result<()> {
-        let format = if world.cells.board().is_some() { Format::Pbm } else { Format::Macrocell };
+        let format =
+            if world.cells.board().is_some() || world.rule.last_age() > 0 { Format::Pbm } else { Format::Macrocell };
         format::save_with_progress(world, format, &self.board(), progress)
     }
 

@@ -63,7 +63,7 @@ impl DeathTimes {
     pub fn unreached_paint(&self, x: u32, y: u32) -> Paint {
         match self.board.get(x, y) {
             Cell::Barrier => Paint::barrier(),
-            Cell::Dead => Paint::new(ALWAYS_DEAD),
+            Cell::Dead | Cell::Dying => Paint::new(ALWAYS_DEAD),
             Cell::Alive if self.turn(x, y) == 0 => Paint::new(SEALED),
             Cell::Alive => Paint::new(DOOMED),
         }

@@ -35,8 +35,8 @@ impl Differences {
     pub fn layer(&self, visible: VisibleArea) -> Arc<Layer> {
         Arc::new(layers::of_part(self.area, visible, Shading::Differences, |blocks| {
             let mut shares = vec![[0; 4]; blocks.len()];
-            downsample_into(&mut shares, CHANGED, blocks, &self.differing, None);
-            downsample_into(&mut shares, ALIVE, blocks, &self.missing, None);
+            downsample_into(&mut shares, CHANGED, blocks, &self.differing);
+            downsample_into(&mut shares, ALIVE, blocks, &self.missing);
             shares
         }))
     }

@@ -1,9 +1,9 @@
 //! Edits to cells. Each is made in small parts, so that it costs what it touches and can be cancelled.
 
-use crate::board::{Rect, fill};
+use crate::board::{Rect, State, fill};
 use crate::error::refuse;
 use crate::progress::Progress;
-use crate::{Board, Cell, Fill, Result, Simulation};
+use crate::{Board, Error, Fill, Result, Rule, Simulation};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -29,9 +29,9 @@ pub(crate) enum Edit {
         from: [i128; 2],
         to: [i128; 2],
         radius: f64,
-        cell: Cell,
+        cell: State,
     },
-    /// On a Life board this adds live cells; on a barrier board it replaces what is there.
+    /// This adds its cells that are not dead; on a barrier board it replaces what is there.
     Paste {
         board: Arc<Board>,
         x: i128,
@@ -43,14 +43,14 @@ pub(crate) enum Edit {
     /// Makes a cell `paint`, or dead if it is that already.
     Toggle {
         at: [i128; 2],
-        paint: Cell,
+        paint: State,
     },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cover {
-    Solid(Cell),
-    /// Live and dead cells change places, and barriers stay.
+    Solid(State),
+    /// Live and dead cells change places, and all others stay.
     Inverse,
     /// Half the cells alive; under a barrier rule, live cells among barriers.
     Random {
@@ -77,9 +77,9 @@ impl Edit {
     pub fn opens_cells(&self) -> bool {
         matches!(
             self,
-            Self::Stroke { cell: Cell::Dead, .. }
+            Self::Stroke { cell: State::Dead, .. }
                 | Self::Clear(_)
-                | Self::Cover(_, Cover::Solid(Cell::Dead) | Cover::Inverse)
+                | Self::Cover(_, Cover::Solid(State::Dead) | Cover::Inverse)
                 | Self::Toggle { .. }
         )
     }
@@ -100,11 +100,14 @@ impl Edit {
             Self::Stroke { cell, .. } | Self::Cover(_, Cover::Solid(cell)) | Self::Toggle { paint: cell, .. }
                 if !rule.has_state(cell) =>
             {
-                refuse!("{} has no barriers; choose a barrier rule first", rule.family_name())
+                Err(lacking(rule, cell))
             }
             Self::Stroke { from, to, radius, .. } => stroke_parts(from, to, radius.min(MAX_RADIUS) as i128, board),
-            Self::Paste { board: ref pasted, .. } if pasted.has_barriers() && !rule.has_state(Cell::Barrier) => {
+            Self::Paste { board: ref pasted, .. } if pasted.has_barriers() && !rule.has_barriers() => {
                 refuse!("that has barriers, and {} has none; choose a barrier rule first", rule.family_name())
+            }
+            Self::Paste { board: ref pasted, .. } if pasted.has_cells_older_than(rule.last_age()) => {
+                refuse!("that has dying cells in states that {rule} does not have; switch to its rule first")
             }
             Self::Paste { board: ref pasted, x, y } => {
                 Ok(plain_parts(clipped(pasted.size().at(x, y), board)).collect())
@@ -138,7 +141,7 @@ impl Edit {
         progress: &Progress,
         mut overwritten: impl FnMut(Patch),
     ) -> Result<()> {
-        let has_barriers = simulation.rule.has_state(Cell::Barrier);
+        let has_barriers = simulation.rule.has_barriers();
         for part in parts {
             progress.check()?;
             let before = simulation.store().read(part.area)?;
@@ -171,11 +174,13 @@ impl Edit {
                 if has_barriers {
                     *cells = pasted;
                 } else {
-                    cells.add_live_cells(&pasted);
+                    cells.overlay(&pasted)?;
                 }
             }
             Self::Clear(_) => *cells = Board::new(cells.size())?,
-            Self::Toggle { paint, .. } => cells.set(0, 0, if cells.get(0, 0) == paint { Cell::Dead } else { paint })?,
+            Self::Toggle { paint, .. } => {
+                cells.set_state(0, 0, if cells.state(0, 0) == paint { State::Dead } else { paint })?
+            }
             Self::Cover(_, Cover::Solid(cell)) => {
                 let size = cells.size();
                 (0..size.height).try_for_each(|y| cells.fill_span(y, 0, size.width.into(), cell))?;
@@ -190,6 +195,14 @@ impl Edit {
         }
         Ok(())
     }
+}
+
+/// The refusal to paint a state that `rule` does not have.
+pub(crate) fn lacking(rule: Rule, state: State) -> Error {
+    Error::input(match state {
+        State::Dying(number) => format!("{rule} has no state {number}; Generations rules have dying states"),
+        _ => format!("{} has no barriers; choose a barrier rule first", rule.family_name()),
+    })
 }
 
 /// `board` is `None` on the unbounded plane.
@@ -238,7 +251,7 @@ fn stroke_parts(from: [i128; 2], to: [i128; 2], reach: i128, board: Option<Rect>
     Ok(parts)
 }
 
-fn paint_disc(board: &mut Board, x: i64, y: i64, radius: f64, cell: Cell) -> Result<()> {
+fn paint_disc(board: &mut Board, x: i64, y: i64, radius: f64, cell: State) -> Result<()> {
     for row in (y - radius as i64).max(0)..(y + radius as i64 + 1).min(board.size().height.into()) {
         let reach = (radius * radius - ((row - y) as f64).powi(2)).sqrt() as i64;
         board.fill_span(row as u32, x - reach, x + reach + 1, cell)?;

@@ -20,6 +20,7 @@ pub(super) fn shading(rule: Rule, shows_activity: bool) -> Shading {
     match rule.family() {
         Family::Life(_) if shows_activity => Shading::Activity,
         Family::Life(_) => Shading::Density,
+        Family::Generations(rule) => Shading::States(rule.states),
         Family::Barrier(_) => Shading::Barriers,
     }
 }

@@ -41,7 +41,7 @@ pub(crate) use clipboard::as_text;
 pub(crate) use clock::Clock;
 pub(crate) use contest::{Contest, Solve};
 pub(crate) use death::Fate;
-pub(crate) use edit::{Cover, Edit, MAX_CLIPBOARD_CELLS};
+pub(crate) use edit::{Cover, Edit, MAX_CLIPBOARD_CELLS, lacking};
 pub(crate) use export::{ImageExport, Recording, Shot, area_of_all_frames, save_image};
 pub(crate) use flood_colours::{DEATH_LEGEND, PASS_LEGEND};
 pub(crate) use mailbox::{Mailbox, News};

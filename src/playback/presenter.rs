@@ -4,11 +4,11 @@ use super::death::{DeathTimes, Fate};
 use super::passes::{PassReport, Passes};
 use super::timeline::FloodStart;
 use super::{Timeline, layers};
-use crate::board::Rect;
+use crate::board::{Rect, State};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::render::{Layer, Shading, View, VisibleArea};
-use crate::{Cell, Cells, EngineKind, Result, Rule};
+use crate::{Cells, EngineKind, Result, Rule};
 use std::sync::Arc;
 
 pub(super) struct Presenter {
@@ -116,11 +116,11 @@ impl Presenter {
     }
 
     /// A cell's state, and its fate if the view knows it. `None` outside the board.
-    pub fn probe(&self, timeline: &mut Timeline, [x, y]: [i128; 2]) -> Result<Option<(Cell, Option<Fate>)>> {
+    pub fn probe(&self, timeline: &mut Timeline, [x, y]: [i128; 2]) -> Result<Option<(State, Option<Fate>)>> {
         if timeline.simulation().size.is_some_and(|size| !size.rect().contains(Rect::cell(x, y))) {
             return Ok(None);
         }
-        let cell = timeline.store().read(Rect::cell(x, y))?.get(0, 0);
+        let cell = timeline.store().read(Rect::cell(x, y))?.state(0, 0);
         Ok(Some((cell, self.flood(timeline).map(|flood| flood.times.fate(x as u32, y as u32)))))
     }
 }

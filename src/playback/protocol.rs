@@ -4,8 +4,8 @@ use super::{
     AnswerFile, Backup, Contest, Edit, Ending, Fate, ImageExport, LiveMismatch, PassReport, RaceReport, Reshape, Shot,
     Speed, Track, Verification,
 };
-use crate::board::Rect;
 use crate::board::orientation::Turn;
+use crate::board::{Rect, State};
 use crate::census::{Census, Find, Kind};
 use crate::engine::EngineSpec;
 use crate::format::Format;
@@ -15,7 +15,7 @@ use crate::progress::Progress;
 use crate::render::image::Pixels;
 use crate::render::{Camera, Layer, View, VisibleArea};
 use crate::sweep::Scaling;
-use crate::{Cell, Difference, Edges, EngineKind, Error, Recipe, Rule, Size};
+use crate::{Difference, Edges, EngineKind, Error, Recipe, Rule, Size};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -284,7 +284,7 @@ pub(crate) struct Frame {
     pub difference: Option<Difference>,
     pub differences: Option<Arc<Layer>>,
     pub passes: Option<PassReport>,
-    pub probe: Option<([i128; 2], Cell, Option<Fate>)>,
+    pub probe: Option<([i128; 2], State, Option<Fate>)>,
     pub objects: Vec<(Arc<Kind>, Find)>,
     /// A spaceship that is no longer where it should be.
     pub lost: Option<Track>,

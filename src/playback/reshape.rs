@@ -36,11 +36,7 @@ impl Reshape {
 /// The cells that become the board: those around the old middle, or else around the pattern's.
 fn frame_for(cells: &Cells, size: Size) -> Result<Rect> {
     let around = |area: Rect| size.centred().shifted(area.x + area.width / 2, area.y + area.height / 2);
-    let bounds = match cells {
-        Cells::Finite(board) => board.planes().filter_map(|plane| plane.bounds()).reduce(Rect::union),
-        Cells::Unbounded(pattern) => pattern.bounds(),
-    };
-    let Some(bounds) = bounds else { return Ok(around(cells.extent())) };
+    let Some(bounds) = cells.bounds() else { return Ok(around(cells.extent())) };
     match [around(cells.extent()), around(bounds)].into_iter().find(|frame| frame.contains(bounds)) {
         Some(frame) => Ok(frame),
         None => refuse!(

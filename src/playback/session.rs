@@ -9,13 +9,13 @@ use super::presenter::Presenter;
 use super::timeline::FloodStart;
 use super::verify::{Checked, LiveMismatch, Verification, Verifier};
 use super::{Origin, Setup, Timeline, busiest, layers};
-use crate::board::Rect;
+use crate::board::{Rect, State};
 use crate::engine::EngineSpec;
 use crate::error::refuse;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::render::{Layer, Shading, View, VisibleArea};
-use crate::{Cell, Difference, EngineKind, Result, Simulation};
+use crate::{Difference, EngineKind, Result, Simulation};
 use std::sync::Arc;
 
 pub(crate) struct Session {
@@ -295,7 +295,7 @@ impl Session {
         self.presenter.pass_report(&self.timeline)
     }
 
-    pub(super) fn probe(&mut self, cell: [i128; 2]) -> Result<Option<(Cell, Option<Fate>)>> {
+    pub(super) fn probe(&mut self, cell: [i128; 2]) -> Result<Option<(State, Option<Fate>)>> {
         self.presenter.probe(&mut self.timeline, cell)
     }
 

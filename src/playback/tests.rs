@@ -20,7 +20,7 @@ fn open(world: World, kind: EngineKind) -> Session {
 }
 
 fn stroke(from: [i128; 2], to: [i128; 2], radius: f64, cell: Cell) -> Edit {
-    Edit::Stroke { from, to, radius, cell }
+    Edit::Stroke { from, to, radius, cell: cell.into() }
 }
 
 impl Session {

@@ -16,7 +16,7 @@ use crate::{Rule, Size};
 named_enum! {
     /// What colour means.
     pub(crate) enum View as "view" {
-        /// How many cells are alive.
+        /// How many cells are alive; under a rule with dying states, the state of each.
         Density = "density",
         /// How many differ from two generations earlier. For Life.
         Activity = "activity",
@@ -31,6 +31,7 @@ impl View {
     pub fn suits(self, rule: Rule) -> bool {
         match rule.family() {
             Family::Life(_) => matches!(self, Self::Density | Self::Activity),
+            Family::Generations(_) => self == Self::Density,
             Family::Barrier(_) => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
         }
     }
@@ -42,7 +43,7 @@ impl View {
         match rule.family() {
             Family::Life(_) if is_soup => Self::Activity,
             Family::Barrier(_) if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => Self::DeathTime,
-            Family::Life(_) | Family::Barrier(_) => Self::Density,
+            Family::Life(_) | Family::Generations(_) | Family::Barrier(_) => Self::Density,
         }
     }
 
@@ -54,5 +55,5 @@ impl View {
 
 #[cfg(test)]
 pub(crate) fn every_shader() -> impl Iterator<Item = String> {
-    Shading::ALL.into_iter().flat_map(|shading| [false, true].map(|leans| renderer::shader(shading, leans)))
+    Shading::MODES.flat_map(|mode| [false, true].map(|leans| renderer::shader(mode, leans)))
 }

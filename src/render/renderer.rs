@@ -6,21 +6,35 @@ use crate::board::Rect;
 use crate::board::downsample::Blocks;
 use crate::engine::Downsampled;
 use crate::gpu::{Gpu, Picture};
+use crate::rule::States;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-/// How a picture's channels become colours. The values are the shader's `MODE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// How a picture's channels become colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shading {
-    Density = 0,
-    Activity = 1,
-    Barriers = 2,
-    Colours = 3,
-    Differences = 4,
+    Density,
+    Activity,
+    Barriers,
+    Colours,
+    Differences,
+    States(States),
 }
 
 impl Shading {
-    pub const ALL: [Self; 5] = [Self::Density, Self::Activity, Self::Barriers, Self::Colours, Self::Differences];
+    pub const MODES: std::ops::Range<u32> = 0..6;
+
+    /// The shader's `MODE`.
+    fn mode(self) -> u32 {
+        match self {
+            Self::Density => 0,
+            Self::Activity => 1,
+            Self::Barriers => 2,
+            Self::Colours => 3,
+            Self::Differences => 4,
+            Self::States(_) => 5,
+        }
+    }
 }
 
 /// A picture that knows where it lies, so that any camera can show it.
@@ -68,6 +82,8 @@ struct Uniforms {
     opacity: f32,
     boiling: f32,
     lean: [f32; 2],
+    ages: [f32; 2],
+    padding: [f32; 2],
     colours: [[f32; 4]; 12],
 }
 
@@ -113,6 +129,11 @@ impl Uniforms {
             // Chaos changes a quarter of its cells, and more than that only in small blocks.
             boiling: (0.25 + 0.6 / block) as f32,
             lean: [down[0], down[1] - 1.0 / camera.scale].map(|cells| (cells / block) as f32),
+            ages: match layer.shading {
+                Shading::States(states) => [((1 << states.age_planes()) - 1) as f32, states.last_age.into()],
+                _ => [0.0; 2],
+            },
+            padding: [0.0; 2],
             colours: [
                 colours.outside,
                 colours.dead,
@@ -135,14 +156,14 @@ impl Uniforms {
 pub(crate) struct Renderer {
     gpu: Gpu,
     sampler: wgpu::Sampler,
-    pipelines: HashMap<(Shading, bool, wgpu::TextureFormat), wgpu::RenderPipeline>,
+    pipelines: HashMap<(u32, bool, wgpu::TextureFormat), wgpu::RenderPipeline>,
     /// Host pictures, uploaded once for as long as their layers live.
     uploads: Vec<(Weak<Layer>, Picture)>,
     uniforms: Vec<wgpu::Buffer>,
 }
 
-pub(super) fn shader(shading: Shading, leans: bool) -> String {
-    format!("const MODE = {}u;\nconst HEXAGONS = {leans};\n{}", shading as u32, include_str!("../../shaders/view.wgsl"))
+pub(super) fn shader(mode: u32, leans: bool) -> String {
+    format!("const MODE = {mode}u;\nconst HEXAGONS = {leans};\n{}", include_str!("../../shaders/view.wgsl"))
 }
 
 impl Renderer {
@@ -159,8 +180,8 @@ impl Renderer {
 
     /// Compiles all that drawing square cells into such a target may need.
     pub fn prepare(&mut self, format: wgpu::TextureFormat) {
-        for shading in Shading::ALL {
-            self.pipeline(shading, false, format);
+        for mode in Shading::MODES {
+            self.pipeline(mode, false, format);
         }
     }
 
@@ -169,12 +190,12 @@ impl Renderer {
         self.gpu.texture("target", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
     }
 
-    fn pipeline(&mut self, shading: Shading, leans: bool, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    fn pipeline(&mut self, mode: u32, leans: bool, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
         let device = &self.gpu.device;
         let create = || {
             let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some("view"),
-                source: wgpu::ShaderSource::Wgsl(shader(shading, leans).into()),
+                source: wgpu::ShaderSource::Wgsl(shader(mode, leans).into()),
             });
             let targets =
                 &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..format.into() })];
@@ -200,7 +221,7 @@ impl Renderer {
                 cache: None,
             })
         };
-        self.pipelines.entry((shading, leans, format)).or_insert_with(create).clone()
+        self.pipelines.entry((mode, leans, format)).or_insert_with(create).clone()
     }
 
     /// `None` for a picture that was left on a device which has since been lost.
@@ -263,7 +284,7 @@ impl Renderer {
             let Some(picture) = self.picture(&pane.layer)?.filter(|_| width > 0 && height > 0) else { continue };
             let uniforms = self.uniforms(index)?;
             self.gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
-            let pipeline = self.pipeline(pane.layer.shading, pane.camera.leans(), target.format());
+            let pipeline = self.pipeline(pane.layer.shading.mode(), pane.camera.leans(), target.format());
             let resources = [
                 uniforms.as_entire_binding(),
                 wgpu::BindingResource::TextureView(&picture.texture),

@@ -1,7 +1,7 @@
 //! Any two-state rule on a cell and its eight neighbours, as a table.
 
 use super::square::Square;
-use super::{LifeRule, Rule, hensel};
+use super::{LifeRule, TwoStateRule, hensel};
 use crate::Result;
 use crate::error::refuse;
 use std::fmt;
@@ -14,6 +14,13 @@ pub(crate) enum Neighbourhood {
     /// Without north-east and south-west.
     Hexagonal,
     VonNeumann,
+}
+
+/// Golly takes the rows of a hexagonal MAP from the bottom up for a two-state rule, and not for Generations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum HexagonOrder {
+    BottomUp,
+    TopDown,
 }
 
 impl Neighbourhood {
@@ -37,12 +44,12 @@ impl Neighbourhood {
     }
 
     /// Those with no cell outside it, in the order of a MAP's bits.
-    fn squares(self) -> impl Iterator<Item = Square> {
-        // The bit of a square that each bit of its number stands for, from the lowest. For a hexagon, Golly takes
-        // the rows from the bottom up.
+    fn squares(self, order: HexagonOrder) -> impl Iterator<Item = Square> {
+        // The bit of a square that each bit of its number stands for, from the lowest.
         let order: &[u16] = match self {
             Self::Moore => &[0, 1, 2, 3, 4, 5, 6, 7, 8],
-            Self::Hexagonal => &[7, 8, 3, 4, 5, 0, 1],
+            Self::Hexagonal if order == HexagonOrder::BottomUp => &[7, 8, 3, 4, 5, 0, 1],
+            Self::Hexagonal => &[0, 1, 3, 4, 5, 7, 8],
             Self::VonNeumann => &[1, 3, 4, 5, 7],
         };
         let square = move |number: u16| Square((0..).zip(order).map(|(place, bit)| (number >> place & 1) << bit).sum());
@@ -100,7 +107,7 @@ impl MapRule {
         Square::all().all(agrees).then_some(rule)
     }
 
-    fn tabulate(neighbourhood: Neighbourhood, notation: Notation, next: impl Fn(Square) -> bool) -> Rule {
+    fn tabulate(neighbourhood: Neighbourhood, notation: Notation, next: impl Fn(Square) -> bool) -> TwoStateRule {
         let mut table = [0; 8];
         for Square(bits) in
             Square::all().filter(|square| next(Square(square.0 & (neighbourhood.mask() | Square::CENTRE))))
@@ -108,11 +115,11 @@ impl MapRule {
             table[usize::from(bits / 64)] |= 1 << (bits % 64);
         }
         let rule = Self { table, neighbourhood, notation };
-        rule.counts_within(Neighbourhood::Moore).map_or(Rule::Map(rule), Rule::Life)
+        rule.counts_within(Neighbourhood::Moore).map_or(TwoStateRule::Map(rule), TwoStateRule::Counting)
     }
 
     /// Each list is one that [`hensel::is_list`] accepts.
-    pub(super) fn from_lists(neighbourhood: Neighbourhood, birth: &str, survival: &str) -> Result<Rule> {
+    pub(super) fn from_lists(neighbourhood: Neighbourhood, birth: &str, survival: &str) -> Result<TwoStateRule> {
         if neighbourhood != Neighbourhood::Moore {
             let size = neighbourhood.size();
             if let Some(stray) = birth
@@ -130,7 +137,7 @@ impl MapRule {
     }
 
     /// `text` is what follows `MAP`.
-    pub(super) fn from_base_64(text: &str) -> Result<Rule> {
+    pub(super) fn from_base_64(text: &str, order: HexagonOrder) -> Result<TwoStateRule> {
         let text = text.trim_end_matches('=');
         let digits: Option<Vec<usize>> =
             text.bytes().map(|byte| BASE_64.iter().position(|&digit| digit == byte)).collect();
@@ -140,14 +147,19 @@ impl MapRule {
             refuse!("MAP takes 86 characters of base64, or 22 for hexagonal and 6 for von Neumann neighbours")
         };
         let mut lives = [false; 512];
-        for (index, Square(bits)) in neighbourhood.squares().enumerate() {
+        for (index, Square(bits)) in neighbourhood.squares(order).enumerate() {
             lives[usize::from(bits)] = digits[index / 6] >> (5 - index % 6) & 1 == 1;
         }
         Ok(Self::tabulate(neighbourhood, Notation::Map, |Square(bits)| lives[usize::from(bits)]))
     }
 
-    fn base_64(&self) -> String {
-        let lives: Vec<bool> = self.neighbourhood.squares().map(|square| self.next(square)).collect();
+    /// What follows `MAP` in a Generations rule, if this one is written that way.
+    pub(super) fn as_generations_map(&self) -> Option<String> {
+        (self.notation == Notation::Map).then(|| self.base_64(HexagonOrder::TopDown))
+    }
+
+    fn base_64(&self, order: HexagonOrder) -> String {
+        let lives: Vec<bool> = self.neighbourhood.squares(order).map(|square| self.next(square)).collect();
         let digit = |six: &[bool]| {
             six.iter().zip((0..6).rev()).map(|(&lives, place)| usize::from(lives) << place).sum::<usize>()
         };
@@ -159,7 +171,7 @@ impl MapRule {
 impl fmt::Display for MapRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.notation, self.neighbourhood, self.counts()) {
-            (Notation::Map, ..) => write!(f, "MAP{}", self.base_64()),
+            (Notation::Map, ..) => write!(f, "MAP{}", self.base_64(HexagonOrder::BottomUp)),
             (_, Neighbourhood::Hexagonal, Some(counts)) => write!(f, "{counts}H"),
             (_, Neighbourhood::VonNeumann, Some(counts)) => write!(f, "{counts}V"),
             _ => {

@@ -1,6 +1,7 @@
-//! Two-state rules and the readings of barrier death.
+//! The families of rules, and the readings of barrier death.
 
 pub(crate) mod gates;
+mod generations;
 mod hensel;
 mod map;
 mod needs;
@@ -8,9 +9,11 @@ pub(crate) mod spelling;
 mod square;
 mod two_state;
 
+pub use generations::GenerationsRule;
+pub(crate) use generations::States;
 pub use map::MapRule;
 pub(crate) use map::Neighbourhood;
-pub(crate) use needs::Family;
+pub(crate) use needs::{Family, Needs};
 pub(crate) use square::{Square, Symmetry};
 pub(crate) use two_state::TwoStateRule;
 
@@ -29,6 +32,8 @@ pub enum Rule {
     Barrier(BarrierRule),
     /// Any other two-state rule on a cell and its eight neighbours.
     Map(MapRule),
+    /// Any of the two-state rules, with cells that take several generations to die.
+    Generations(GenerationsRule),
 }
 
 impl Rule {
@@ -42,6 +47,7 @@ impl fmt::Display for Rule {
             Self::Life(rule) => rule.fmt(f),
             Self::Barrier(rule) => rule.fmt(f),
             Self::Map(rule) => rule.fmt(f),
+            Self::Generations(rule) => rule.fmt(f),
         }
     }
 }
@@ -49,7 +55,7 @@ impl fmt::Display for Rule {
 impl std::str::FromStr for Rule {
     type Err = Error;
 
-    /// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `B2-a/S12`, `B2/S34H`, `MAP…`, a name such as `HighLife`, or a barrier rule.
+    /// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `B2-a/S12`, `B2/S34H`, `MAP…`, `345/2/4`, a name such as `HighLife`, or a barrier rule.
     fn from_str(text: &str) -> Result<Self> {
         if text.contains(':') {
             refuse!("{text:?} names a grid as well as a rule; give the grid as a size and edges");

@@ -3,22 +3,22 @@
 //! Code that only needs one of these facts asks for it. Code that treats each family in its own way
 //! matches on [`Family`] with no wildcard, so that a new family does not compile until it has answered.
 
-use super::{BarrierRule, Neighbourhood, Rule, Square, Symmetry, TwoStateRule};
-use crate::{Cell, Edges};
+use super::{BarrierRule, GenerationsRule, Neighbourhood, Rule, Square, States, Symmetry, TwoStateRule};
+use crate::Edges;
+use crate::board::State;
 
 /// Rules of one family run on the same engines, and have the same views and formats.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Family {
     Life(TwoStateRule),
+    Generations(GenerationsRule),
     Barrier(BarrierRule),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Needs {
-    /// What a cell can be.
-    pub states: &'static [Cell],
-    /// Bits a cell.
-    pub planes: u32,
+    pub states: States,
+    pub has_barriers: bool,
     /// The furthest that a cell's next state looks, in cells.
     pub range: u32,
     /// The only edges that the rule can have, if there is no choice.
@@ -27,48 +27,75 @@ pub(crate) struct Needs {
     pub has_fixed_point: bool,
 }
 
+impl Needs {
+    /// Bits a cell.
+    pub fn planes(self) -> u32 {
+        1 + u32::from(self.has_barriers) + self.states.age_planes() as u32
+    }
+}
+
 impl Rule {
     pub(crate) fn family(self) -> Family {
         match self {
             Self::Life(rule) => Family::Life(TwoStateRule::Counting(rule)),
             Self::Map(rule) => Family::Life(TwoStateRule::Map(rule)),
+            Self::Generations(rule) => Family::Generations(rule),
             Self::Barrier(rule) => Family::Barrier(rule),
+        }
+    }
+
+    /// What decides from a 3 x 3 square whether a cell is alive, if anything does.
+    fn two_state(self) -> Option<TwoStateRule> {
+        match self.family() {
+            Family::Life(rule) => Some(rule),
+            Family::Generations(rule) => Some(rule.two_state),
+            Family::Barrier(_) => None,
         }
     }
 
     /// Whether swapping rows and columns leaves the rule as it is.
     pub(crate) fn is_transposable(self) -> bool {
-        match self.family() {
-            Family::Life(rule) => rule.keeps(Symmetry::TRANSPOSITION),
-            Family::Barrier(_) => true,
-        }
+        self.two_state().is_none_or(|rule| rule.keeps(Symmetry::TRANSPOSITION))
     }
 
     pub(crate) fn is_hexagonal(self) -> bool {
-        matches!(self.family(), Family::Life(rule) if rule.neighbourhood() == Neighbourhood::Hexagonal)
+        self.two_state().is_some_and(|rule| rule.neighbourhood() == Neighbourhood::Hexagonal)
     }
 
     pub(crate) fn needs(self) -> Needs {
+        let life =
+            Needs { states: States::TWO, has_barriers: false, range: 1, fixed_edges: None, has_fixed_point: false };
         match self.family() {
-            Family::Life(_) => Needs {
-                states: &[Cell::Alive, Cell::Dead],
-                planes: 1,
-                range: 1,
-                fixed_edges: None,
-                has_fixed_point: false,
-            },
-            Family::Barrier(_) => Needs {
-                states: &[Cell::Alive, Cell::Dead, Cell::Barrier],
-                planes: 2,
-                range: 1,
-                fixed_edges: Some(Edges::Dead),
-                has_fixed_point: true,
-            },
+            Family::Life(_) => life,
+            Family::Generations(rule) => Needs { states: rule.states, ..life },
+            Family::Barrier(_) => {
+                Needs { has_barriers: true, fixed_edges: Some(Edges::Dead), has_fixed_point: true, ..life }
+            }
         }
     }
 
-    pub(crate) fn has_state(self, cell: Cell) -> bool {
-        self.needs().states.contains(&cell)
+    pub(crate) fn has_state(self, state: State) -> bool {
+        match state {
+            State::Barrier => self.has_barriers(),
+            _ => state.age() <= self.last_age(),
+        }
+    }
+
+    pub(crate) fn has_barriers(self) -> bool {
+        self.needs().has_barriers
+    }
+
+    /// That of the last dying state; 0 if there is none.
+    pub(crate) fn last_age(self) -> u8 {
+        self.needs().states.last_age
+    }
+
+    /// Whether the unbounded plane is a board that grows with the pattern, and not HashLife's tree.
+    pub(crate) fn grows_a_board(self) -> bool {
+        match self.family() {
+            Family::Generations(_) => true,
+            Family::Life(_) | Family::Barrier(_) => false,
+        }
     }
 
     pub(crate) fn has_fixed_point(self) -> bool {
@@ -77,10 +104,7 @@ impl Rule {
 
     /// Whether empty space comes alive.
     pub(crate) fn has_b0(self) -> bool {
-        match self.family() {
-            Family::Life(rule) => rule.next(Square(0)),
-            Family::Barrier(_) => false,
-        }
+        self.two_state().is_some_and(|rule| rule.next(Square(0)))
     }
 
     /// Whether empty space is alive in every second generation.
@@ -91,6 +115,7 @@ impl Rule {
     pub(crate) fn family_name(self) -> &'static str {
         match self.family() {
             Family::Life(_) => "Life",
+            Family::Generations(_) => "Generations",
             Family::Barrier(_) => "barrier death",
         }
     }
@@ -98,7 +123,7 @@ impl Rule {
     /// What one step is called.
     pub(crate) fn step_name(self) -> &'static str {
         match self.family() {
-            Family::Life(_) => "generation",
+            Family::Life(_) | Family::Generations(_) => "generation",
             Family::Barrier(_) => "turn",
         }
     }

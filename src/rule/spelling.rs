@@ -1,6 +1,7 @@
 //! How people and programs write rules and grids.
 
-use super::{MapRule, Neighbourhood, Rule, hensel};
+use super::map::HexagonOrder;
+use super::{GenerationsRule, MapRule, Neighbourhood, Rule, States, TwoStateRule, hensel};
 use crate::Result;
 use crate::board::{Edges, Size};
 use crate::error::refuse;
@@ -38,6 +39,20 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Salad", "B2i34c/S2-i3", 0.5),
     named("Snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", 0.5),
     named("Hexagonal Life", "B2/S34H", 0.3),
+    named("Brian's Brain", "/2/3", 0.2),
+    named("Star Wars", "345/2/4", 0.2),
+    named("Banners", "2367/3457/5", 0.2),
+    named("Bloomerang", "234/34678/24", 0.3),
+    named("Caterpillars", "124567/378/4", 0.3),
+    named("Cooties", "23/2/8", 0.1),
+    named("Fireworks", "2/13/21", 0.02),
+    named("Frogs", "12/34/3", 0.3),
+    named("Lava", "12345/45678/8", 0.3),
+    named("Lines", "012345/458/3", 0.3),
+    named("Spirals", "2/234/5", 0.1),
+    named("Sticks", "3456/2/6", 0.2),
+    named("Transers", "345/26/5", 0.2),
+    named("Xtasy", "1456/2356/16", 0.1),
 ];
 
 /// Lower case, with only letters and digits left, and no "and".
@@ -69,21 +84,54 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule> {
     }
     let named = NAMED_RULES.iter().find(|known| plain_name(known.name) == name);
     let compact: String = named.map_or(text, |known| known.rule).split_whitespace().collect();
-    let (shown, lower_case) = (text.escape_debug(), compact.to_ascii_lowercase());
+    let shown = text.escape_debug();
+    let parsed = parse_generations(&compact)
+        .or_else(|| Some(parse_two_state(&compact, HexagonOrder::BottomUp)?.map(Rule::from)));
+    match (parsed, other_family(&compact.to_ascii_lowercase())) {
+        (Some(parsed), _) => parsed.map_err(|error| error.within(format_args!("invalid rule {shown}"))),
+        (None, Some(family)) => refuse!("unsupported rule family: {family} ({shown})"),
+        (None, None) => refuse!(
+            "unknown rule {text:?}: rule tables are not supported; write a rule as B3/S23, or use a name such as HighLife or barrier"
+        ),
+    }
+}
+
+/// `None` if it is not written as one. The same goes for the other families.
+fn parse_two_state(rule: &str, order: HexagonOrder) -> Option<Result<TwoStateRule>> {
+    let lower_case = rule.to_ascii_lowercase();
     let (lists, neighbourhood) = split_neighbourhood(&lower_case);
-    let parsed = match birth_and_survival(lists) {
-        Some((birth, survival)) => MapRule::from_lists(neighbourhood, birth, survival),
-        None if lower_case.starts_with("map") && compact.len() > 8 => MapRule::from_base_64(&compact[3..]),
-        None => match other_family(&lower_case) {
-            Some(family) => refuse!(
-                "unsupported rule family: {family} ({shown}); only two-state rules on a cell's nearest neighbours and barrier death run here"
-            ),
-            None => refuse!(
-                "unknown rule {text:?}: rule tables are not supported; write a rule as B3/S23, or use a name such as HighLife or barrier"
-            ),
-        },
+    match birth_and_survival(lists) {
+        Some((birth, survival)) => Some(MapRule::from_lists(neighbourhood, birth, survival)),
+        None => (lower_case.starts_with("map") && rule.len() > 8).then(|| MapRule::from_base_64(&rule[3..], order)),
+    }
+}
+
+fn parse_generations(rule: &str) -> Option<Result<Rule>> {
+    // The base64 of a two-state MAP may itself end in a slash and digits.
+    if matches!(parse_two_state(rule, HexagonOrder::BottomUp), Some(Ok(_))) {
+        return None;
+    }
+    let (two_state, count) = split_states(rule)?;
+    let rule = parse_two_state(&two_state, HexagonOrder::TopDown)?;
+    Some(rule.and_then(|two_state| Ok(GenerationsRule { two_state, states: States::new(count)? }.into())))
+}
+
+/// Takes the number of states out of `345/2/4`, `B2/S/C3H` or `g3b2s`.
+fn split_states(rule: &str) -> Option<(String, u32)> {
+    let number = |text: &str| {
+        let rest = text.trim_start_matches(|character: char| character.is_ascii_digit());
+        Some((rest.to_owned(), text[..text.len() - rest.len()].parse().ok()?))
     };
-    parsed.map_err(|error| error.within(format_args!("invalid rule {shown}")))
+    if let Some((rest, count)) = rule.strip_prefix(['g', 'G']).and_then(number) {
+        return Some((rest.trim_start_matches(['/', '_']).into(), count));
+    }
+    let (lists, last) = rule.rsplit_once(['/', '_'])?;
+    let (neighbourhood, count) = number(last.strip_prefix(['c', 'C', 'g', 'G']).unwrap_or(last))?;
+    // In `B39/23` the last number is the survival list.
+    let has_both_lists =
+        lists.contains(['/', '_']) || lists.starts_with(['m', 'M']) || last.starts_with(char::is_alphabetic);
+    let is_suffix = matches!(neighbourhood.as_str(), "" | "h" | "H" | "v" | "V");
+    (has_both_lists && is_suffix).then(|| (lists.replace('_', "/") + &neighbourhood, count))
 }
 
 fn split_neighbourhood(rule: &str) -> (&str, Neighbourhood) {
@@ -118,9 +166,8 @@ fn other_family(rule: &str) -> Option<&'static str> {
         _ if rule.contains('|') => "alternating rules",
         _ if rule.contains(',') && (numbered('r') || made_of(",")) => "Larger than Life",
         _ if numbered('w') && made_of("w") => "one-dimensional Wolfram",
-        _ if rule.matches('/').count() == 2 || numbered('g') => "Generations",
-        _ if rule.ends_with('h') && made_of("bs/_-omph") => "isotropic hexagonal",
-        _ if rule.ends_with(['l', 'e', 'v']) && rule.contains('l') && made_of("bs/_xyzlev") => "triangular",
+        _ if rule.ends_with('h') && made_of("bsgc/_-omph") => "isotropic hexagonal",
+        _ if rule.ends_with(['l', 'e', 'v']) && rule.contains('l') && made_of("bsgc/_xyzlev") => "triangular",
         _ => return None,
     })
 }

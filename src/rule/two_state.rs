@@ -5,7 +5,7 @@ use super::square::{Square, Symmetry};
 use super::{LifeRule, Rule};
 
 /// Counting is cheaper than looking at places, so the engines keep the two apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TwoStateRule {
     Counting(LifeRule),
     Map(MapRule),

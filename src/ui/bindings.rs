@@ -4,7 +4,7 @@ use super::action::{Action, ClipboardUse, Dialog, Purpose, Switch};
 use super::editing::EditAction;
 use super::survey::SurveyAction;
 use super::tools::Tool;
-use crate::Cell;
+use crate::board::State;
 use crate::board::orientation::Turn;
 use crate::playback::Command;
 use egui::{Event, Key};
@@ -95,9 +95,10 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         bind(&[Plain(Key::F3)], Edit(Use(Tool::Line)), "Draw a line"),
         bind(&[Plain(Key::F6)], Edit(Use(Tool::Rectangle)), "Draw a rectangle"),
         bind(&[Plain(Key::F4)], Edit(Use(Tool::Select)), "Select; drag inside to move it"),
-        bind(&[Typed('1')], Edit(Paint(Cell::Alive)), "Paint live cells"),
-        bind(&[Typed('2')], Edit(Paint(Cell::Dead)), "Paint dead cells"),
-        bind(&[Typed('3')], Edit(Paint(Cell::Barrier)), "Paint walls"),
+        bind(&[Typed('1')], Edit(Paint(State::Alive)), "Paint live cells"),
+        bind(&[Typed('2')], Edit(Paint(State::Dead)), "Paint dead cells"),
+        bind(&[Typed('3')], Edit(Paint(State::Barrier)), "Paint walls"),
+        bind(&[Typed('4')], Edit(Paint(State::Dying(2))), "Paint dying cells"),
     ];
     let edit = vec![
         bind(&[Control(Key::Z)], Do(Command::Undo), "Undo"),

@@ -24,11 +24,11 @@ impl Model {
             .as_ref()
             .map(|race| race.asked)
             .or(self.rivals.filter(suit))
-            .unwrap_or(self.usual_rivals(status.edges))
+            .unwrap_or(self.usual_rivals(status.rule, status.edges))
     }
 
-    pub(super) fn usual_rivals(&self, edges: crate::Edges) -> [EngineSpec; 2] {
-        match self.status.asked.rivals(edges) {
+    pub(super) fn usual_rivals(&self, rule: crate::Rule, edges: crate::Edges) -> [EngineSpec; 2] {
+        match self.status.asked.rivals(rule, edges) {
             [first, cpu] if first.kind == EngineKind::Gpu && self.machine.adapters.is_empty() => {
                 [cpu, cpu.with_kind(EngineKind::Reference)]
             }

@@ -2,18 +2,18 @@
 
 use super::model::Model;
 use super::tools::{Button, CLICKABLE_SCALE, Floating, GestureKind, Tool};
-use crate::board::Rect;
 use crate::board::orientation::Turn;
+use crate::board::{Rect, State};
 use crate::error::{Cause, refuse};
 use crate::format::{self, ReadOptions};
-use crate::playback::{Command, Cover, Edit, MAX_CLIPBOARD_CELLS, Reshape};
-use crate::{Cell, Edges, Recipe, Result};
+use crate::playback::{Command, Cover, Edit, MAX_CLIPBOARD_CELLS, Reshape, lacking};
+use crate::{Edges, Recipe, Result};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum EditAction {
     Use(Tool),
-    Paint(Cell),
+    Paint(State),
     SelectAll,
     Copy,
     Cut,
@@ -91,9 +91,9 @@ impl Model {
         Ok(())
     }
 
-    fn choose_paint(&mut self, cell: Cell) -> Result<()> {
+    fn choose_paint(&mut self, cell: State) -> Result<()> {
         if !self.status.rule.has_state(cell) {
-            refuse!("{} has no barriers; choose a barrier rule first", self.status.rule.family_name());
+            return Err(lacking(self.status.rule, cell));
         }
         self.tools.paint = cell;
         if self.tools.tool == Tool::Move {

@@ -6,7 +6,7 @@ use super::requests::Intent;
 use crate::error::refuse;
 use crate::format::Format;
 use crate::playback::{BoardId, Command, Save};
-use crate::{Cell, Fill, Result};
+use crate::{Fill, Result};
 use std::path::PathBuf;
 
 /// Boards with more cells than this are saved as bitmaps unless the user says otherwise.
@@ -129,7 +129,7 @@ impl Model {
                 path.with_extension(self.export.extension(purpose))
             }
             Purpose::Mismatch => {
-                path.with_file_name(if self.status.rule.has_state(Cell::Barrier) { "fault.pbm" } else { "fault.rle" })
+                path.with_file_name(if self.status.rule.has_barriers() { "fault.pbm" } else { "fault.rle" })
             }
         }
     }

@@ -3,23 +3,29 @@
 use crate::error::refuse;
 use crate::plane::MAX_LEVEL;
 use crate::playback::Status;
-use crate::{BarrierRule, Edges, Fill, Recipe, Result, Rule, Size};
+use crate::{BarrierRule, Edges, Fill, Recipe, Result, Rule, Size, rule};
 
 /// The kinds of board that the form has fields for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Family {
     Life,
+    Generations,
     Barrier,
 }
 
 impl Family {
     pub fn of(rule: Rule) -> Self {
-        if rule.has_fixed_point() { Self::Barrier } else { Self::Life }
+        match rule.family() {
+            rule::Family::Life(_) => Self::Life,
+            rule::Family::Generations(_) => Self::Generations,
+            rule::Family::Barrier(_) => Self::Barrier,
+        }
     }
 
     pub fn usual_rule(self) -> Rule {
         match self {
             Self::Life => Rule::CONWAY,
+            Self::Generations => "Brian's Brain".parse().expect("it is a rule's name"),
             Self::Barrier => Rule::Barrier(BarrierRule::Standard),
         }
     }
@@ -65,7 +71,7 @@ impl Form {
             complaint: None,
         };
         match Family::of(form.rule) {
-            Family::Life => {
+            Family::Life | Family::Generations => {
                 form.density = recipe.density_or_default();
                 form.edges = recipe.edges_or_default();
             }
@@ -92,7 +98,9 @@ impl Form {
         let Ok(seed) = self.seed.trim().parse() else { refuse!("the seed must be a whole number from 0 to 2^64 - 1") };
         let recipe = Recipe { fill: self.fill, ..Recipe::new(self.size.parse()?, self.rule, seed) };
         Ok(match Family::of(self.rule) {
-            Family::Life => Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe },
+            Family::Life | Family::Generations => {
+                Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe }
+            }
             Family::Barrier => {
                 Recipe { barriers: Some(self.barriers), density: self.dead_share.map(|dead| 1.0 - dead), ..recipe }
             }

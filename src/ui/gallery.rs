@@ -3,7 +3,7 @@
 use super::model::Model;
 use crate::playback::{Exhibit, Speed, Subject};
 use crate::render::View;
-use crate::{Edges, Fill, Recipe, Size};
+use crate::{Edges, Fill, Recipe, Rule, Size};
 
 pub(super) struct Item {
     pub title: &'static str,
@@ -147,7 +147,7 @@ impl Item {
             Board::Pattern(text) => Subject::Pattern(text),
             Board::Race(side) => Subject::Generated(recipe("Life", side)),
         };
-        let race = matches!(self.board, Board::Race(_)).then(|| model.usual_rivals(Edges::Wrap));
+        let race = matches!(self.board, Board::Race(_)).then(|| model.usual_rivals(Rule::CONWAY, Edges::Wrap));
         Exhibit { board, view: self.view, speed: Speed(self.speed), race }
     }
 }

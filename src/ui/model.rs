@@ -12,12 +12,12 @@ use super::survey::Survey;
 use super::tools::Tools;
 use super::viewport::Viewport;
 use super::words::HelpPage;
-use crate::board::Rect;
+use crate::board::{Rect, State};
 use crate::engine::EngineSpec;
 use crate::playback::{AtEnd, Backup, Class, Command, Event, Frame, News, Speed, Status, Task};
 use crate::render::{Camera, View};
 use crate::sweep::Scaling;
-use crate::{Cell, Fill, Recipe, Result};
+use crate::{Fill, Recipe, Result};
 use std::sync::Arc;
 
 /// Where `-` goes from full speed, if no rate has been measured: to just under this.
@@ -394,7 +394,7 @@ impl Model {
         }
         self.viewport.keep_in_sight(status.extent, status.is_running);
         if !status.rule.has_state(self.tools.paint) {
-            self.tools.paint = Cell::Alive;
+            self.tools.paint = State::Alive;
         }
         if let (Some(mismatch), None) = (&status.mismatch, &old.mismatch) {
             self.viewport.fly_to(Rect::cell(mismatch.difference.x, mismatch.difference.y));

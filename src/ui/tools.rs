@@ -1,9 +1,9 @@
 //! What the pointer does: move, draw, select and paste.
 
 use super::viewport::Viewport;
-use crate::board::Rect;
+use crate::board::{Rect, State};
 use crate::playback::{Cover, Edit};
-use crate::{Board, Cell, Rule};
+use crate::{Board, Rule};
 use std::sync::Arc;
 
 /// Pixels a cell from which a click can mean one cell.
@@ -80,7 +80,7 @@ pub(super) struct Tools {
     /// The brush's width in points, and the pixels in a point.
     pub brush: f32,
     pub pixels_per_point: f32,
-    pub paint: Cell,
+    pub paint: State,
     pub fills_rectangles: bool,
     /// Within a finite board.
     pub selection: Option<Rect>,
@@ -98,7 +98,7 @@ impl Default for Tools {
             tool: Tool::Move,
             brush: 6.0,
             pixels_per_point: 1.0,
-            paint: Cell::Alive,
+            paint: State::Alive,
             fills_rectangles: false,
             selection: None,
             floating: None,

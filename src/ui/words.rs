@@ -1,6 +1,7 @@
 //! The plain words in which the window describes boards, rules and views.
 
 use crate::render::View;
+use crate::rule::States;
 use crate::rule::spelling::NAMED_RULES;
 use crate::{BarrierRule, Edges, LifeRule, Rule, Size};
 use std::sync::LazyLock;
@@ -83,6 +84,14 @@ fn counting_rule(rule: LifeRule, neighbours: u8) -> String {
     format!("{birth}, and {survival}.")
 }
 
+fn dying(states: States) -> String {
+    let time = match states.last_age {
+        1 => "a generation".into(),
+        generations => format!("{generations} generations"),
+    };
+    format!("One that does not is dying for {time}: it counts as no neighbour, and blocks births.")
+}
+
 pub(super) fn rule_in_full(rule: Rule) -> String {
     const FLOOD: &str = "In each turn, a live cell that touches a dead one dies";
     match rule {
@@ -93,6 +102,7 @@ pub(super) fn rule_in_full(rule: Rule) -> String {
                      A letter after a count names one arrangement; a minus leaves it out."
                 .into(),
         },
+        Rule::Generations(rule) => format!("{} {}", rule_in_full(rule.two_state.into()), dying(rule.states)),
         Rule::Barrier(BarrierRule::Standard) => {
             format!("{FLOOD}. Walls stop it; a wall dies only if eight walls enclose it.")
         }

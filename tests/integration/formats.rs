@@ -184,7 +184,7 @@ fn what_could_be_misread_is_refused_with_its_line_and_cause() {
         (",1,\n,1,\n,1,\n", "line 3", "empty cells"),
         ("x,0,x\n0,0,1\n", "line 2", "title"),
         ("**X *XX\n", "line 1", "groups"),
-        ("Try: x = 3, y = 3, rule = 23/3/3\no!", "line 1", "Generations"),
+        ("Try: x = 3, y = 3, rule = B45/S34L\no!", "line 1", "triangular"),
         ("[[0,1],\n[1,2]]", "line 2", "`2`"),
         ("[[0,1],[1,0]", "line 1", "truncated"),
         ("[0,1,0]", "line 1", "array of rows"),

@@ -4,15 +4,20 @@ use crate::skip::{or_skip, seeded};
 use crate::support::{advanced, has_program, map_rule, recipe, rows};
 use proptest::prelude::*;
 use soupglass::format::{self, Format, ReadOptions};
-use soupglass::{Edges, EngineKind, World};
+use soupglass::{Edges, EngineKind, Rule, World};
 use std::path::{Path, PathBuf};
 
 /// Runs `bgolly`, and returns the last population that it prints.
-fn bgolly(file: &Path, until: u128, output: Option<&Path>) -> u128 {
+pub fn bgolly(rule: Rule, file: &Path, until: u128, output: Option<&Path>) -> u128 {
     let mut command = std::process::Command::new("bgolly");
     let is_tree =
         [Some(file), output].into_iter().flatten().any(|path| Format::from_path(path) == Some(Format::Macrocell));
-    command.args(["-a", if is_tree { "HashLife" } else { "QuickLife" }, "-m", &until.to_string()]);
+    let algorithm = match rule {
+        Rule::Generations(_) => "Generations",
+        _ if is_tree => "HashLife",
+        _ => "QuickLife",
+    };
+    command.args(["-a", algorithm, "-m", &until.to_string()]);
     command.args(output.into_iter().flat_map(|path| [Path::new("-o"), path])).arg(file);
     let printed = String::from_utf8(command.output().unwrap().stdout).unwrap();
     let population =
@@ -42,14 +47,14 @@ fn golly_runs_what_we_save_to_the_same_cells_and_we_read_what_it_writes() {
             let until = if name.ends_with("lif") { 30 } else { 37 };
             // Its macrocell files keep the position; its RLE files keep only the shape.
             let [tree, runs] = ["golly.mc", "golly.rle"].map(|name| folder.path().join(name));
-            bgolly(&path, until, Some(&tree));
+            bgolly(world.rule(), &path, until, Some(&tree));
             let theirs = format::open(&tree, &ReadOptions::default()).unwrap().world;
             assert_eq!(
                 (theirs.cells(), theirs.rule(), theirs.edges(), theirs.generation),
                 (ours.cells(), ours.rule(), edges, until),
                 "{name} {edges}"
             );
-            bgolly(&path, until, Some(&runs));
+            bgolly(world.rule(), &path, until, Some(&runs));
             let theirs = format::open(&runs, &ReadOptions::default()).unwrap().world;
             assert_eq!(rows(&theirs).trim_matches(['.', ' ']), rows(&ours).trim_matches(['.', ' ']));
         }
@@ -61,7 +66,7 @@ fn as_golly_runs(world: &World, generations: u128) -> (World, String) {
     let folder = tempfile::tempdir().unwrap();
     let [ours, theirs] = ["ours.rle", "golly.mc"].map(|name| folder.path().join(name));
     format::save(world, Format::Rle, &ours).unwrap();
-    bgolly(&ours, generations, Some(&theirs));
+    bgolly(world.rule(), &ours, generations, Some(&theirs));
     let text = std::fs::read_to_string(&theirs).unwrap();
     let rule = text.lines().find_map(|line| line.strip_prefix("#R ")).unwrap().split(':').next().unwrap();
     (format::open(&theirs, &ReadOptions::default()).unwrap().world, rule.into())
@@ -73,7 +78,7 @@ fn each_of_hensel_s_letters_is_golly_s() {
         return;
     }
     let conditions = (1..8).flat_map(|count| "aceijknqrtwyz".chars().map(move |letter| format!("B{count}{letter}/S")));
-    let rules: Vec<String> = conditions.filter(|rule| rule.parse::<soupglass::Rule>().is_ok()).collect();
+    let rules: Vec<String> = conditions.filter(|rule| rule.parse::<Rule>().is_ok()).collect();
     assert_eq!(rules.len(), 49);
     for rule in rules {
         let world = recipe((64, 64), &rule, Edges::Unbounded, 1).generate().unwrap();
@@ -90,7 +95,7 @@ proptest! {
     #[test]
     fn golly_runs_and_spells_random_map_rules_as_we_do(kind: u8, bits: [u8; 86], edges in proptest::sample::select(Edges::ALL)) {
         let world = recipe((41, 30), &map_rule(kind, &bits, false), edges, 1).generate().unwrap();
-        if has_program("bgolly") && matches!(world.rule(), soupglass::Rule::Map(_)) {
+        if has_program("bgolly") && matches!(world.rule(), Rule::Map(_)) {
             let (theirs, spelling) = as_golly_runs(&world, 9);
             prop_assert_eq!(spelling, world.rule().to_string());
             prop_assert!(theirs.cells() == advanced(&world, &EngineKind::Auto.into(), 9).cells(), "{}", world.rule());
@@ -104,7 +109,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-fn every_two_state_pattern_in_the_collection_has_gollys_population_64_generations_on() {
+fn every_pattern_in_the_collection_has_gollys_population_64_generations_on() {
     let collection = Path::new("/usr/share/golly/Patterns");
     if !has_program("bgolly") || or_skip("Golly's pattern collection", std::fs::metadata(collection)).is_none() {
         return;
@@ -120,7 +125,7 @@ fn every_two_state_pattern_in_the_collection_has_gollys_population_64_generation
                 if is_history {
                     format::save(&loaded.world, Format::Rle, &plain).unwrap();
                 }
-                let theirs = bgolly(if is_history { &plain } else { &path }, ours.generation, None);
+                let theirs = bgolly(ours.rule(), if is_history { &plain } else { &path }, ours.generation, None);
                 assert_eq!(ours.cells().population(), Ok(theirs), "{}", path.display());
                 checked += 1;
             }

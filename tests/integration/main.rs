@@ -2,6 +2,7 @@
 
 mod cases;
 mod conformance;
+mod families;
 mod formats;
 mod golly;
 mod rules;

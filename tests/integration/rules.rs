@@ -22,6 +22,12 @@ fn every_spelling_gives_the_canonical_rule() {
         ("B2/S34H", &["34/2h", "b2s43H"]),
         ("B13/S012V", &["012/13v"]),
         ("B/S", &["B/SH"]),
+        ("/2/3", &["B2/S/C3", "b2/s/3", "g3b2s", "G3/B2/S", "_2_3", "B2/S/G3", "Brian's Brain", "briansbrain"]),
+        ("345/2/4", &["B2/S345/4", "g4b2s345", "Star Wars"]),
+        ("12/34/3H", &["B34/S12H/C3", "g3b34s12h", "B34/S12/3h"]),
+        ("2-a/3i/256", &["B3i/S2cekin/C256"]),
+        ("MAPERbo6A/3", &["mapERbo6A==/3"]),
+        ("B3/S23", &["23/3/2", "g2b3s23"]),
         ("MAPERbo6A", &["mapERbo6A=="]),
         ("B3/S23", &["MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"]),
     ];
@@ -35,8 +41,8 @@ fn every_spelling_gives_the_canonical_rule() {
 #[test]
 fn other_families_are_refused_by_name() {
     let refusals = [
-        ("Generations", &["345/2/4", "/2/3", "B2/S/C3", "B2/S345/4", "g3b2s"][..]),
-        ("isotropic hexagonal", &["B2o/S2m34H"]),
+        ("2 to 256 states", &["345/2/1", "/2/257", "B2/S/C0", "g999b2s"][..]),
+        ("isotropic hexagonal", &["B2o/S2m34H", "2m34/2o/3H"]),
         ("triangular", &["B45/S34L"]),
         ("alternating", &["B3/S23|B36/S23"]),
         ("no arrangement", &["B1a/S", "B5z/S", "B3/S8c"]),

@@ -6,6 +6,7 @@ use crate::engine::cpu::simd::InstructionSet;
 use crate::engine::{AnyEngine, Engine, Steps, cpu, gpu, reference};
 use crate::gpu::{Gpu, Layout, Textures};
 use crate::progress::Progress;
+use crate::rule::TwoStateRule;
 use crate::{Board, Cells, Edges, EngineOptions, Fuse, LifeRule, Recipe, Result, Rule, Size, Skip, memory};
 use rayon::prelude::*;
 use std::time::Instant;
@@ -66,7 +67,13 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 
 impl Soup {
     fn cpu(&self, simd: InstructionSet) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(cpu::Life::new(self.board.try_clone()?, self.rule.into(), Edges::Wrap, Skip::Off, simd)?))
+        Ok(Box::new(cpu::Life::new(
+            self.board.try_clone()?,
+            TwoStateRule::from(self.rule),
+            Edges::Wrap,
+            Skip::Off,
+            simd,
+        )?))
     }
 
     fn on_cpu(&self, bench: &mut Bench, simd: InstructionSet) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The fast CPU engine: bit-parallel, on all cores, with SIMD chosen at run time.
 
+mod ageing;
 mod barrier;
 pub(crate) mod circuit;
 mod flood;
@@ -15,14 +16,10 @@ use crate::rule::Family;
 use crate::{Board, Edges, Result, Rule};
 
 pub(super) fn new(board: Board, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
+    let simd = options.simd.unwrap_or_else(simd::InstructionSet::best);
     Ok(match rule.family() {
-        Family::Life(rule) => AnyEngine::Life(Box::new(Life::new(
-            board,
-            rule,
-            edges,
-            options.skip,
-            options.simd.unwrap_or_else(simd::InstructionSet::best),
-        )?)),
+        Family::Life(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?)),
+        Family::Generations(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?)),
         Family::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
     })
 }

@@ -21,7 +21,6 @@ pub(super) fn shader(layout: Layout, tile_rows: u32, has_earlier: bool) -> Shade
     summary_shader(layout, tile_rows)
         .constant("LEVEL", LEVEL)
         .constant("ROWS", ROWS)
-        .flag("HAS_BARRIERS", layout.planes == 2)
         .flag("HAS_EARLIER", has_earlier)
         .include(include_str!("../../../shaders/block_sums.wgsl"))
         .named("block-sums")
@@ -30,7 +29,7 @@ pub(super) fn shader(layout: Layout, tile_rows: u32, has_earlier: bool) -> Shade
 impl BlockSums {
     pub fn new(textures: &Textures, tile_rows: u32, has_earlier: bool) -> Result<Self> {
         let Textures { gpu, layout, .. } = textures;
-        let bytes = Blocks::covering(layout.size.rect(), LEVEL).len() * size_of::<[u32; 3]>();
+        let bytes = Blocks::covering(layout.size.rect(), LEVEL).len() * size_of::<[u32; 4]>();
         Ok(Self {
             dispatcher: Dispatcher::new(gpu, shader(*layout, tile_rows, has_earlier), ROWS)?,
             sums: gpu.storage_buffer("block sums", bytes as u64)?,
@@ -52,10 +51,11 @@ impl BlockSums {
         dispatcher.arguments[0] = epoch;
         let resources = [textures.source(), epochs.as_entire_binding(), TextureView(earlier), sums.as_entire_binding()];
         dispatcher.run_once(dispatcher.bind(resources), layout.invocations(1, ROWS))?;
-        let sums: Vec<[u32; 3]> = gpu.read_buffer(sums)?;
+        let sums: Vec<[u32; 4]> = gpu.read_buffer(sums)?;
 
         let (board, side) = (layout.size.rect(), 1 << blocks.level);
         let across = Blocks::covering(board, LEVEL).columns as usize;
+        let oldest = ((1 << layout.states.age_planes()) - 1).max(1);
         let shares_of = |index: i128| {
             let (column, row) = (index % i128::from(blocks.columns), index / i128::from(blocks.columns));
             let block = Rect::square(blocks.x + column * side, blocks.y + row * side, side);
@@ -64,11 +64,11 @@ impl BlockSums {
             let (left, top) = ((parts.x >> LEVEL) as usize, (parts.y >> LEVEL) as usize);
             let rows =
                 (top..top + parts.rows as usize).map(|row| &sums[row * across + left..][..parts.columns as usize]);
-            let share = |channel: usize| {
+            let share = |channel: usize, most: u32| {
                 let count: u64 = rows.clone().flatten().map(|part| u64::from(part[channel])).sum();
-                share_byte(count as f32 / (block.width * block.height) as f32)
+                share_byte(count as f32 / (block.width * block.height * i128::from(most)) as f32)
             };
-            [share(0), share(1), share(2), 0]
+            [share(0, 1), share(1, 1), share(2, 1), share(3, oldest)]
         };
         Ok((0..blocks.len() as i128).map(shares_of).collect())
     }

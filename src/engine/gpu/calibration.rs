@@ -7,7 +7,7 @@ use super::kernel::Automaton;
 use super::tuning::{Chip, Tuning};
 use crate::format::atomic;
 use crate::gpu::{Gpu, Layout, adapter};
-use crate::rule::TwoStateRule;
+use crate::rule::{States, TwoStateRule};
 use crate::{Edges, Error, Fuse, Rule, Size};
 use std::hash::{Hash, Hasher};
 use std::io::Read;
@@ -40,7 +40,7 @@ fn kernel_fingerprint() -> String {
 
 impl Record {
     /// `guess` is where the search starts.
-    pub fn new(folder: &Path, gpu: &Gpu, rule: TwoStateRule, fuse: Fuse, guess: Tuning) -> Self {
+    pub fn new(folder: &Path, gpu: &Gpu, (rule, states): (TwoStateRule, States), fuse: Fuse, guess: Tuning) -> Self {
         let depth = (fuse != Fuse::Auto).then_some(guess.depth);
         let rules = match rule {
             TwoStateRule::CONWAY => "Life",
@@ -48,7 +48,8 @@ impl Record {
             TwoStateRule::Map(_) => "map rules",
         };
         let fusing = depth.map_or("auto".into(), |depth| depth.to_string());
-        let subject = format!("{}, {rules}, fuse {fusing}", gpu.name());
+        let ages = if states == States::TWO { "" } else { " with dying states" };
+        let subject = format!("{}, {rules}{ages}, fuse {fusing}", gpu.name());
         let driver = adapter::describe_driver(&gpu.info);
         Self {
             path: folder.join(fingerprint(&subject) + ".txt"),
@@ -94,7 +95,8 @@ mod tests {
     fn a_record_comes_back_unless_it_is_damaged_stale_or_unfit() {
         let (Some(gpu), folder) = (crate::testing::gpu(), tempfile::tempdir().unwrap()) else { return };
         let tuning = Tuning { workgroup: 128, span: 2, rows: 64, pairs: 1, depth: 3, lanes: 1 };
-        let record = Record::new(&folder.path().join("new"), &gpu, TwoStateRule::CONWAY, Fuse::Depth(3), tuning);
+        let record =
+            Record::new(&folder.path().join("new"), &gpu, (TwoStateRule::CONWAY, States::TWO), Fuse::Depth(3), tuning);
         assert_eq!(record.read(), None);
         record.write(tuning);
         assert_eq!(record.read(), Some(tuning));

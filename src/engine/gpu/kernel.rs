@@ -4,8 +4,8 @@ use super::tuning::{Chip, Tuning};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
 use crate::progress::Progress;
-use crate::rule::TwoStateRule;
 use crate::rule::gates::Gates;
+use crate::rule::{States, TwoStateRule};
 use crate::{Edges, Result};
 use std::time::{Duration, Instant};
 use wgpu::BindingResource::TextureView;
@@ -77,7 +77,7 @@ impl Automaton {
 
     /// `tiles` is the tuning that walks them.
     pub fn wake_shader(self, tiles: Tuning, reach: u32) -> Shader {
-        self.life_shader(tiles.shallow(2))
+        self.life_shader(tiles.shallow(if self.layout.states == States::TWO { 2 } else { 1 }))
             .constant("REACH", reach)
             .constant("TILE_ROWS", tiles.rows)
             .include(include_str!("../../../shaders/life_wake.wgsl"))

@@ -38,7 +38,8 @@ impl Life {
         let guess = Tuning::guess(chip, layout, rule, options.fuse);
         // What suits a large board says nothing of a small one, nor the other way round.
         let folder = options.calibration_folder.as_ref().filter(|_| layout.size.area() >= LARGE_BOARD);
-        let record = folder.map(|folder| Record::new(folder, &textures.gpu, rule, options.fuse, guess));
+        let record =
+            folder.map(|folder| Record::new(folder, &textures.gpu, (rule, layout.states), options.fuse, guess));
         let recalled = record.as_ref().and_then(Record::read).map(|tuning| tuning.filling(chip, layout));
         log::info!("{} {}", if recalled.is_some() { "recalled" } else { "guessed" }, recalled.unwrap_or(guess));
         let life = Self::tuned(textures, rule, edges, options, recalled.unwrap_or(guess))?;

@@ -19,7 +19,7 @@ mod tuning;
 pub(crate) use baseline::CopyKernel;
 pub(crate) use life::Life;
 
-use super::{AnyEngine, EngineOptions};
+use super::{AnyEngine, EngineOptions, Fuse};
 use crate::gpu::Textures;
 use crate::rule::Family;
 use crate::{Edges, Result, Rule};
@@ -30,6 +30,11 @@ const WORKGROUP: u32 = 64;
 pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
     Ok(match rule.family() {
         Family::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, rule, edges, options)?)),
+        Family::Generations(rule) => {
+            // The ages are moved on only as a pass writes its results.
+            let unfused = EngineOptions { fuse: Fuse::Off, ..options.clone() };
+            AnyEngine::Life(Box::new(Life::new(textures, rule.two_state, edges, &unfused)?))
+        }
         Family::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(textures, rule, options.union_find)?)),
     })
 }

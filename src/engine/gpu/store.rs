@@ -81,7 +81,7 @@ pub(super) fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
 }
 
 pub(super) fn count_shader(layout: Layout, tile_rows: u32) -> Shader {
-    let shader = summary_shader(layout, tile_rows).constant("ROWS", COUNT_ROWS).constant("PLANES", layout.planes);
+    let shader = summary_shader(layout, tile_rows).constant("ROWS", COUNT_ROWS);
     shader.include(include_str!("../../../shaders/count.wgsl")).named("count")
 }
 
@@ -89,7 +89,6 @@ pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_
     summary_shader(layout, tile_rows)
         .constant("LEVEL", level)
         .constant("FIELD_LEVEL", level.min(4))
-        .flag("HAS_BARRIERS", layout.planes == 2)
         .flag("HAS_EARLIER", has_earlier)
         .include(include_str!("../../../shaders/downsample.wgsl"))
         .named("downsample")

@@ -5,7 +5,7 @@ use crate::board::bits::BitGrid;
 use crate::engine::host::{HostBoard, HostPattern};
 use crate::engine::{Engine, LifeEngine, Steps, Store};
 use crate::progress::Progress;
-use crate::rule::{Square, TwoStateRule};
+use crate::rule::{Square, States, TwoStateRule};
 use crate::{Cells, Edges, Result};
 
 fn step(from: &BitGrid, to: &mut BitGrid, rule: TwoStateRule, edges: Edges, progress: &Progress) -> Result<()> {
@@ -54,8 +54,9 @@ fn step(from: &BitGrid, to: &mut BitGrid, rule: TwoStateRule, edges: Edges, prog
 
 pub(super) struct Finite {
     pub store: HostBoard,
-    pub back: Option<BitGrid>,
+    pub back: Option<Board>,
     pub rule: TwoStateRule,
+    pub states: States,
     pub edges: Edges,
 }
 
@@ -63,10 +64,17 @@ impl Engine for Finite {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let back = match &mut self.back {
             Some(back) => back,
-            None => self.back.insert(BitGrid::new(self.store.board.size())?),
+            None => self.back.insert(self.store.blank()?),
         };
         let progress = steps.progress;
-        self.store.ping_pong(back, steps, |from, to| step(from, to, self.rule, self.edges, progress))
+        self.store.ping_pong(back, steps, |from, to| {
+            let alive = to.planes_mut().next().expect("the live cells come first");
+            step(from.alive(), alive, self.rule, self.edges, progress)?;
+            if self.states != States::TWO {
+                super::states::age(from, to, self.states, progress)?;
+            }
+            Ok(())
+        })
     }
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {

@@ -3,6 +3,7 @@
 pub(crate) mod barrier;
 mod in_place;
 mod life;
+mod states;
 
 pub use in_place::step_in_place;
 
@@ -12,14 +13,17 @@ use crate::rule::Family;
 use crate::{Cells, Edges, Rule};
 
 pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> AnyEngine {
+    let states = rule.needs().states;
+    let finite = |board, rule| {
+        AnyEngine::Life(Box::new(life::Finite { store: HostBoard::new(board), back: None, rule, states, edges }))
+    };
     match (cells, rule.family()) {
-        (Cells::Finite(board), Family::Life(rule)) => {
-            AnyEngine::Life(Box::new(life::Finite { store: HostBoard::new(board), back: None, rule, edges }))
-        }
+        (Cells::Finite(board), Family::Life(rule)) => finite(board, rule),
+        (Cells::Finite(board), Family::Generations(rule)) => finite(board, rule.two_state),
         (Cells::Unbounded(pattern), Family::Life(rule)) => {
             AnyEngine::Life(Box::new(life::Growing { store: HostPattern::new(pattern), rule }))
         }
         (Cells::Finite(board), Family::Barrier(rule)) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
-        (Cells::Unbounded(_), Family::Barrier(_)) => unreachable!("a world of barrier death is finite"),
+        (Cells::Unbounded(_), Family::Generations(_) | Family::Barrier(_)) => unreachable!("these run on a board"),
     }
 }

@@ -5,9 +5,9 @@ mod skipping;
 use super::compare::{Goal, compare_with};
 use super::cpu::simd::InstructionSet;
 use super::cycle::{self, Cycle};
-use super::{Engine, EngineKind, EngineOptions, Simulation, Steps, cpu};
+use super::{EngineKind, EngineOptions, Simulation};
 use crate::board::Rect;
-use crate::board::downsample::{ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
+use crate::board::downsample::{AGE, ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
 use crate::progress::Progress;
 use crate::testing::{expected, gpu, seeded, soup, start_wrong};
 use crate::{Board, Cell, Cells, Edges, ErrorKind, LifeRule, Rule, World};
@@ -24,6 +24,7 @@ proptest! {
             Just("Life".to_owned()),
             (0..512u16, 0..512u16).prop_map(|(birth, survival)| LifeRule { birth, survival }.to_string()),
             Just(crate::testing::RANDOM_MAP.to_owned()),
+            Just("345/2/6".to_owned()),
         ],
         edges in prop::sample::select(vec![Edges::Wrap, Edges::Dead]),
         generations in 1..40u128,
@@ -32,8 +33,8 @@ proptest! {
         let expected = expected(&world, generations);
         prop_assert!(crate::testing::emulated_simd().is_none_or(|name| name == InstructionSet::best().name()));
         for level in InstructionSet::available() {
-            let mut engine = cpu::Life::new(world.cells.board().unwrap().clone(), crate::testing::two_state(&rule), edges, crate::Skip::On, level).unwrap();
-            engine.advance(&mut Steps::new(generations, &Progress::default())).unwrap();
+            let mut engine = Simulation::new(world.clone(), &EngineOptions { simd: Some(level), ..EngineKind::Cpu.into() }).unwrap();
+            engine.advance(generations).unwrap();
             prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected), Ok(None), "{}", level.name());
         }
     }
@@ -52,12 +53,15 @@ fn assert_downsample(simulation: &mut Simulation, blocks: Blocks, whole: Rect, c
         let [now, earlier] =
             cells(Rect::square(blocks.x + column * side, blocks.y + row * side, side).intersection(whole).unwrap());
         let counts = [
-            (ALIVE, now.population()),
-            (BARRIERS, now.barrier_count()),
+            (ALIVE, now.alive().count()),
+            (BARRIERS, now.barrier_count() + now.population() - now.alive().count()),
             (CHANGED, now.differing_cells(&earlier).count()),
+            (AGE, (0..).zip(now.ages()).map(|(bit, plane)| plane.count() << bit).sum()),
         ];
+        let oldest = ((1 << simulation.rule.needs().states.age_planes()) - 1).max(1);
         for (channel, count) in counts {
-            let wanted = share_byte(count as f32 / now.size().area() as f32);
+            let wanted =
+                share_byte(count as f32 / (now.size().area() * if channel == AGE { oldest } else { 1 }) as f32);
             assert!(
                 share[channel].abs_diff(wanted) <= u8::from(count > 0),
                 "{simulation:?}, {blocks:?}, block {index}: {share:?}, not {wanted} in {channel}"
@@ -100,6 +104,44 @@ fn conformance_of_downsampling_to_blocks_too_large_for_one_invocation() {
                     [&now, earlier].map(|cells| cells.crop(block).unwrap())
                 });
             }
+        }
+    }
+}
+
+#[test]
+fn conformance_of_downsampling_dying_cells() {
+    for (options, edges) in
+        finite_engines().into_iter().flat_map(|it| [(it.clone(), Edges::Wrap), (it, Edges::Unbounded)])
+    {
+        let mut simulation = Simulation::new(soup(2100, 61, "345/2/7", edges), &options).unwrap();
+        simulation.advance(9).unwrap();
+        let now = simulation.world().unwrap().cells;
+        assert_eq!(simulation.population(), now.population());
+        let whole = if edges == Edges::Wrap { now.extent() } else { Rect::square(-9999, -9999, 20_000) };
+        for level in [0, 1, 4, 7, 9, 11] {
+            let area = if level < 3 { Rect { x: 600, y: 20, width: 100, height: 11 } } else { now.extent() };
+            assert_downsample(&mut simulation, Blocks::covering(area, level), whole, |block| {
+                [&now, &now].map(|cells| cells.crop(block).unwrap())
+            });
+        }
+    }
+}
+
+#[test]
+fn conformance_of_writing_on_a_board_that_grows() {
+    let ship = crate::testing::read("x = 2, y = 2, rule = /2/3\nBA$BA!");
+    let patch = ship.cells.crop(ship.cells.extent()).unwrap();
+    for options in finite_engines() {
+        let mut simulation = Simulation::new(ship.clone(), &options).unwrap();
+        // On the board, beyond it, and dead cells too far away for any board.
+        simulation.write(&patch, 0, 20).unwrap();
+        simulation.advance(3).unwrap();
+        simulation.write(&patch, 3, -500).unwrap();
+        simulation.write(&Board::new(patch.size()).unwrap(), 1 << 80, 0).unwrap();
+        simulation.advance(70).unwrap();
+        assert_eq!(simulation.population(), Ok(12));
+        for y in [0, 20, -500] {
+            assert_eq!(simulation.store().read(patch.size().at(73, y)).unwrap(), patch);
         }
     }
 }

@@ -128,6 +128,24 @@ fn conformance_of_odd_periods_among_sleeping_tiles() {
 }
 
 #[test]
+fn conformance_of_dying_cells_among_sleeping_tiles() {
+    for edges in [Edges::Wrap, Edges::Dead] {
+        // Two spaceships at the speed of light, a still life in the way of one, and a cell that dies slowly.
+        let objects = [("BA$BA!", 900, 63), ("2A$2B!", 447, 30), (".A$3A$.A!", 60, 63), ("A!", 700, 200)];
+        let mut board = board_with(1025, 481, &[]);
+        for (runs, x, y) in objects {
+            let cells = read(&format!("x=0,y=0,rule=345/2/70\n{runs}")).cells;
+            board.paste(&cells.crop(cells.extent()).unwrap(), x, y).unwrap();
+        }
+        let mut field = Field::new(board, "345/2/70", edges, &[Fuse::Off]);
+        field.advance(&[45, 1, 22, 1, 1, 2, 33]);
+        field.assert_awake_at_most(0.6);
+        field.on_each(|simulation| simulation.write(&pattern(MOONS[0]), 300, 300));
+        field.advance(&[1, 70]);
+    }
+}
+
+#[test]
 fn conformance_of_a_background_that_flashes() {
     for (rule, edges) in [("B0123478/S01234678", Edges::Wrap), ("B03/S23", Edges::Wrap), ("B0/S", Edges::Dead)] {
         let mut field = Field::new(board_with(600, 321, &[(R_PENTOMINO, 510, 62)]), rule, edges, &FUSES);
@@ -227,8 +245,13 @@ fn keeps_moon(moon: &str, [width, height]: [u32; 2], laps: u32, start: impl Fn(B
 #[test]
 fn conformance_at_the_speed_of_light_fails_on_the_cpu_if_the_reach_is_one_cell_short() {
     let simd = cpu::simd::InstructionSet::best();
-    let right = |board| Box::new(cpu::Life::new(board, SEEDS.into(), Edges::Wrap, Skip::On, simd).unwrap()) as _;
-    let short = |board| Box::new(cpu::Life::with_short_reach(board, SEEDS.into(), Edges::Wrap).unwrap()) as _;
+    let right = |board| {
+        Box::new(cpu::Life::new(board, crate::rule::TwoStateRule::from(SEEDS), Edges::Wrap, Skip::On, simd).unwrap())
+            as _
+    };
+    let short = |board| {
+        Box::new(cpu::Life::with_short_reach(board, crate::rule::TwoStateRule::from(SEEDS), Edges::Wrap).unwrap()) as _
+    };
     for moon in &MOONS[..2] {
         assert!(keeps_moon(moon, [907, 8], 15, right));
         assert!(!keeps_moon(moon, [907, 8], 15, short));

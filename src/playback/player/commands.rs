@@ -13,7 +13,7 @@ use crate::playback::{Bookmark, Command, Edit, Reply, Save, Session, clipboard, 
 use crate::progress::Progress;
 use crate::render::View;
 use crate::sweep::{Scaling, Sweep};
-use crate::{Cell, EngineOptions, Result, Rule};
+use crate::{EngineOptions, Result, Rule};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -161,9 +161,15 @@ impl Player {
 
     fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
         let timeline = self.session.timeline_mut();
-        let loses_barriers = !rule.has_state(Cell::Barrier) && timeline.store().counts()?.barriers > 0;
+        let before = timeline.store().counts()?;
+        let loses_barriers = !rule.has_barriers() && before.barriers > 0;
+        let has_fewer_states = rule.last_age() < timeline.simulation().rule.last_age();
         let losses = timeline.set_rule(rule, progress)?;
+        let loses_states = has_fewer_states && timeline.store().counts()?.population < before.population;
         self.tell_losses(losses);
+        if loses_states {
+            self.tell(format!("cells in states that {rule} does not have are now dead; undo brings them back"));
+        }
         if loses_barriers {
             self.tell(format!(
                 "{} has no barriers, so they are now dead cells; undo brings them back",

@@ -82,7 +82,7 @@ impl Player {
         let Some((_, race)) = self.race.as_ref().filter(|(line, _)| *line != self.starting_line()) else { return };
         let (simulation, mut engines) = (self.session.timeline().simulation(), race.engines());
         if !engines.iter().all(|engine| engine.kind.suits(simulation.rule, simulation.edges)) {
-            engines = engines[0].rivals(simulation.edges);
+            engines = engines[0].rivals(simulation.rule, simulation.edges);
         }
         let playback = self.playback;
         match self.attempt(|player| player.start_race(engines, progress)) {

@@ -78,7 +78,7 @@ impl Timeline {
             return Ok(PATCH_BYTES);
         }
         let cells: i128 = parts.iter().map(|part| part.area.width * part.area.height).sum();
-        let bytes = cells as u128 / 8 * u128::from(self.simulation.rule.needs().planes);
+        let bytes = cells as u128 / 8 * u128::from(self.simulation.rule.needs().planes());
         if bytes > PATCH_BYTES.max(self.setup.history_cap / 2) {
             let cap = memory::describe(self.setup.history_cap);
             refuse!(HistoryTooSmall: "that edit is too large to be undone within the {cap} kept for history");

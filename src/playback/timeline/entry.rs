@@ -3,7 +3,7 @@
 use crate::playback::Setup;
 use crate::playback::edit::{Edit, Patch};
 use crate::progress::Progress;
-use crate::{Cell, Cells, Edges, Result, Rule, Simulation, World};
+use crate::{Cells, Edges, Result, Rule, Simulation, World};
 
 /// A generation, and how many entries have been applied by then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,10 +31,11 @@ impl Change {
             Self::Rule(rule, edges) => {
                 let World { mut cells, generation, notes, .. } = simulation.world_with_progress(progress)?;
                 if let Cells::Finite(board) = &mut cells
-                    && !rule.has_state(Cell::Barrier)
+                    && !rule.has_barriers()
                 {
                     board.remove_barriers();
                 }
+                cells.limit_states_to(*rule)?;
                 *simulation =
                     setup.start(World { generation, notes, ..World::from_cells(cells, *rule, *edges)? }, progress)?;
             }

@@ -2,6 +2,7 @@
 
 use super::rig::Rig;
 use crate::board::Rect;
+use crate::board::State;
 use crate::board::orientation::Turn;
 use crate::playback::{Command, Reshape, as_text};
 use crate::testing::recipe;
@@ -41,7 +42,7 @@ impl Rig {
 fn a_click_toggles_one_cell_with_the_chosen_paint() {
     let mut rig = board("*.X");
     for (paint, x, wanted) in
-        [(Cell::Alive, 1, "**X"), (Cell::Alive, 0, ".*X"), (Cell::Barrier, 1, ".XX"), (Cell::Barrier, 2, ".X.")]
+        [(State::Alive, 1, "**X"), (State::Alive, 0, ".*X"), (State::Barrier, 1, ".XX"), (State::Barrier, 2, ".X.")]
     {
         rig.edit(Paint(paint));
         rig.drag(Tool::Draw, [x, 0], [x, 0]);
@@ -91,7 +92,7 @@ fn a_selection_is_inverted_filled_and_randomised_the_same_way_on_replay() {
     rig.drag(Tool::Select, [0, 0], [2, 1]);
     rig.edit(Invert);
     assert_eq!(rig.rows(), ".*X. ***.");
-    rig.edit(Paint(Cell::Barrier));
+    rig.edit(Paint(State::Barrier));
     rig.edit(Fill);
     assert_eq!(rig.rows(), "XXX. XXX.");
 

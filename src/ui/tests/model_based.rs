@@ -15,7 +15,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 const FILES: [&str; 2] = ["a.pbm", "b.pbm"];
-const RULES: [&str; 4] = ["Life", "HighLife", "barrier", "barrier-porous"];
+const RULES: [&str; 6] = ["Life", "HighLife", "Brian's Brain", "Star Wars", "barrier", "barrier-porous"];
 
 #[derive(Clone, Copy, Debug)]
 enum Use {
@@ -67,7 +67,7 @@ enum Answer {
 }
 
 fn any_step() -> impl Strategy<Value = Step> {
-    let cell = select(vec![Cell::Alive, Cell::Dead, Cell::Barrier]);
+    let cell = select(vec![Cell::Alive, Cell::Dead, Cell::Barrier, Cell::Dying]);
     let what = prop_oneof![
         6 => (0..12i128, 0..10i128, 1..40i128, cell, any::<bool>())
             .prop_map(|(x, y, length, cell, continues)| Use::Draw { x, y, length, cell, continues }),
@@ -181,9 +181,9 @@ impl Test {
         self.rig.plan(step.mishap);
         match step.what {
             Use::Draw { x, y, length, cell, .. } => {
-                let edit = Edit::Stroke { from: [x, y], to: [x + length - 1, y], radius: 0.1, cell };
+                let edit = Edit::Stroke { from: [x, y], to: [x + length - 1, y], radius: 0.1, cell: cell.into() };
                 let deed = Deed::Fill(Rect { x, y, width: length, height: 1 }, cell);
-                self.change(Command::Edit { edit, gesture: self.gesture }, deed, step, rule.has_state(cell));
+                self.change(Command::Edit { edit, gesture: self.gesture }, deed, step, rule.has_state(cell.into()));
             }
             Use::Clear { x, y } => {
                 let (area, gesture) = (Rect::square(x, y, 6), self.gesture);

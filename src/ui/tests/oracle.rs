@@ -82,7 +82,15 @@ impl Sheet {
     }
 
     fn after(&self, deed: Deed, world: World) -> World {
-        let board = world.cells.board().unwrap().clone();
+        let mut board = world.cells.board().unwrap().clone();
+        if let Deed::Rule(rule) = deed {
+            let size = board.size();
+            for (x, y) in (0..size.width).flat_map(|x| (0..size.height).map(move |y| (x, y))) {
+                if board.get(x, y) != Cell::Alive && !rule.has_state(board.state(x, y)) {
+                    board.set(x, y, Cell::Dead).unwrap();
+                }
+            }
+        }
         match deed {
             Deed::Fill(area, cell) => World { cells: Cells::Finite(filled(board, area, cell)), ..world },
             Deed::Solve => World { cells: solved(&world), ..world },
@@ -90,7 +98,6 @@ impl Sheet {
                 World { generation: world.generation, ..World::new(board, rule, Edges::Dead).unwrap() }
             }
             Deed::Rule(rule) => {
-                let board = Board::from_planes(board.into_alive(), None);
                 World { generation: world.generation, ..World::new(board, rule, self.start.edges).unwrap() }
             }
         }

@@ -153,7 +153,7 @@ impl Rig {
 
     pub fn paint(&mut self, x: i128, y: i128, cell: Cell) {
         self.model.tools.gesture_number += 1;
-        let edit = Edit::Stroke { from: [x, y], to: [x, y], radius: 0.1, cell };
+        let edit = Edit::Stroke { from: [x, y], to: [x, y], radius: 0.1, cell: cell.into() };
         self.send(Command::Edit { edit, gesture: self.model.tools.gesture_number });
     }
 

@@ -87,7 +87,7 @@ fn an_edit_in_the_future_is_unsaved_and_saving_first_includes_it() {
 fn the_rest_of_a_stroke_that_was_saved_halfway_is_unsaved() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     let part = |x: i128| Command::Edit {
-        edit: Edit::Stroke { from: [x, 0], to: [x + 1, 0], radius: 0.1, cell: Cell::Alive },
+        edit: Edit::Stroke { from: [x, 0], to: [x + 1, 0], radius: 0.1, cell: Cell::Alive.into() },
         gesture: 1,
     };
     rig.send(part(0));
@@ -113,7 +113,7 @@ fn a_jump_that_runs_out_of_memory_shows_the_generation_that_it_reached() {
 fn a_huge_stroke_on_the_plane_can_be_cancelled_or_undone_and_takes_little_history() {
     let world = read("bo$2bo$3o!");
     let mut rig = Rig::new(Origin::World(world.clone()), None, new_folder(), |_| {});
-    let edit = Edit::Stroke { from: [0, 0], to: [9000, 5000], radius: 3000.0, cell: Cell::Alive };
+    let edit = Edit::Stroke { from: [0, 0], to: [9000, 5000], radius: 3000.0, cell: Cell::Alive.into() };
     for delay in [3, 100] {
         rig.plan(Some((Mishap::Cancel, delay)));
         rig.send(Command::Edit { edit: edit.clone(), gesture: 1 });

@@ -2,7 +2,7 @@
 
 use super::controls::field;
 use super::{ACCENT, WARNING};
-use crate::Cell;
+use crate::board::State;
 use crate::count::{self, grouped, rounded};
 use crate::engine::cycle::Cycle;
 use crate::playback::{Command, Ending, Fate, Speed};
@@ -127,7 +127,7 @@ fn counts(ui: &mut Ui, model: &Model) {
     }
     figure(&format!("{step}s/s"), rounded(status.rate), 132.0);
     if let Some(size) = status.size {
-        figure("Cell updates/s", rounded(status.rate * size.area() as f64), 142.0);
+        figure("State updates/s", rounded(status.rate * size.area() as f64), 142.0);
     }
 }
 
@@ -174,10 +174,10 @@ fn describe_board(model: &Model) -> String {
 fn pointed_cell(model: &Model) -> Option<String> {
     let ([x, y], cell, fate) = model.frame.probe.filter(|_| model.tools.pointer.is_some())?;
     let fate = match fate {
-        Some(Fate::DiesIn(turn)) if cell == Cell::Dead => format!(" since turn {}", grouped(turn)),
+        Some(Fate::DiesIn(turn)) if cell == State::Dead => format!(" since turn {}", grouped(turn)),
         Some(Fate::DiesIn(turn)) => format!(", dies in turn {}", grouped(turn)),
         Some(Fate::SealedOff) => ", sealed off".into(),
         Some(Fate::Unchanged) | None => String::new(),
     };
-    Some(format!("{x}, {y}: {}{fate}", format!("{cell:?}").to_lowercase()))
+    Some(format!("{x}, {y}: {cell}{fate}"))
 }

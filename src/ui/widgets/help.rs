@@ -73,6 +73,9 @@ fn colours(ui: &mut Ui, model: &Model) {
             legend::of_view(ui, view, Rule::CONWAY, palette, is_up_close);
         }
     }
+    title(ui, "Dying cells");
+    ui.label("Under a rule of more than two states, a cell cools as it dies. From afar, each place has its cells' mean colour.");
+    legend::of_view(ui, View::Density, "Fireworks".parse().expect("it is a rule's name"), palette, true);
     title(ui, "Walls");
     ui.label("Under barrier death, the view of live cells shows walls too.");
     legend::of_view(ui, View::Density, FLOOD, palette, true);
@@ -83,6 +86,8 @@ fn rules(ui: &mut Ui, model: &Model) {
     ui.label(words::rule_in_full(Rule::CONWAY));
     ui.label("That is written B3/S23: B for the counts that give birth, S for those that survive. Any other counts make another rule.");
     ui.label("A random start is a soup. It boils for some thousands of generations and leaves ash: still lifes, oscillators and a few gliders.");
+    title(ui, "Generations");
+    ui.label("345/2/4 gives the counts that survive, those that give birth, and the number of states. A cell that does not survive goes through the further states before it is dead, and leaves a trail in which nothing is born.");
     title(ui, "Barrier death");
     ui.label(words::rule_in_full(FLOOD));
     ui.label("Once nothing changes, the only cells still alive are those that walls have sealed off. Solving goes there at once.");

@@ -35,6 +35,12 @@ pub(super) fn of_view(ui: &mut Ui, view: View, rule: Rule, palette: Palette, is_
             row(ui, &PASS_LEGEND);
         }
         (_, Rule::Barrier(_)) => row(ui, &[("alive", &colours.life[1..2]), dead, ("wall", &[colours.barrier])]),
+        _ if rule.last_age() == 1 => row(ui, &[("alive", &colours.heat[2..]), ("dying", &colours.heat[1..2]), dead]),
+        _ if rule.last_age() > 1 => {
+            let ages = [colours.heat[1], colours.heat[0], colours.life[0]];
+            let ages = if rule.last_age() == 2 { &[ages[0], ages[2]][..] } else { &ages };
+            row(ui, &[("alive", &colours.heat[2..]), ("dying, first to last state", ages), dead]);
+        }
         (View::Density, _) if is_up_close => row(ui, &[("alive", &colours.life[2..]), dead]),
         (View::Density, _) => row(ui, &[("empty", dead.1), ("sparse to crowded", &colours.life)]),
         (View::Activity, _) if is_up_close => row(ui, &[("alive and changing", &colours.heat[2..]), still, dead]),

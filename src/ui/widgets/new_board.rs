@@ -53,7 +53,7 @@ fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
     row(ui, "Size", |ui| {
         let is_entered = field(ui, &mut form.size, 120.0, "N or WxH", "In cells, such as 4096 or 1920x1080");
         // Two buffers and a checkpoint, and a bit to spare.
-        let bits = u128::from(2 * form.rule.needs().planes + 2);
+        let bits = u128::from(2 * form.rule.needs().planes() + 2);
         let fitting =
             PRESET_SIDES.into_iter().filter(|&side| Size::square(side).packed_bytes() * bits <= free_memory.into());
         let presets = fitting.map(|side| (Size::square(side).to_string(), side));
@@ -71,7 +71,7 @@ fn edges_row(ui: &mut Ui, form: &mut Form) {
 }
 
 fn chances(ui: &mut Ui, form: &mut Form) {
-    if Family::of(form.rule) == Family::Life {
+    if Family::of(form.rule) != Family::Barrier {
         row(ui, "Alive", |ui| ui.add(percent(&mut form.density)).on_hover_text("The chance that a cell is alive"));
         return;
     }
@@ -92,11 +92,13 @@ pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
     row(ui, "Kind", |ui| {
         let kinds = [
             (Family::Life, "Life", "Conway's Life and its relatives"),
+            (Family::Generations, "Generations", "Cells that take their time to die, and leave trails"),
             (Family::Barrier, "Barrier death", "A flood of death that stops at walls"),
         ];
         for (kind, name, hint) in kinds {
             if ui.selectable_label(family == kind, name).on_hover_text(hint).clicked() && family != kind {
                 form.rule = kind.usual_rule();
+                form.density = words::inviting_density(form.rule).unwrap_or(form.density);
             }
         }
     });
@@ -109,7 +111,7 @@ pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
         form.density = words::inviting_density(rule).unwrap_or(form.density);
     }
     let mut is_entered = size_row(ui, form, model.machine.free_memory);
-    if family == Family::Life {
+    if family != Family::Barrier {
         edges_row(ui, form);
     }
     form.fill =

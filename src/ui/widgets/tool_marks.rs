@@ -67,6 +67,7 @@ fn picture_of(board: &Board) -> egui::ColorImage {
     let step = size.width.max(size.height).div_ceil(1024) as usize;
     let colour = |x: u32, y: u32| match board.get(x, y) {
         Cell::Alive => WARNING,
+        Cell::Dying => WARNING.gamma_multiply(0.45),
         Cell::Barrier => Color32::GRAY,
         Cell::Dead => Color32::TRANSPARENT,
     };

@@ -1,16 +1,15 @@
 //! The strip over the board that goes with what the user is doing: painting, selecting or pasting.
 
 use super::WARNING;
-use crate::Cell;
-use crate::board::Rect;
 use crate::board::orientation::Turn;
+use crate::board::{Rect, State};
 use crate::count::grouped;
 use crate::playback::Command;
 use crate::ui::action::Action;
 use crate::ui::editing::EditAction;
 use crate::ui::model::Model;
 use crate::ui::tools::Tool;
-use egui::{Button, Color32, RichText, Slider, Ui};
+use egui::{Button, Color32, DragValue, RichText, Slider, Ui};
 
 pub(super) fn are_wanted(model: &Model) -> bool {
     let tools = &model.tools;
@@ -33,7 +32,7 @@ pub(super) fn size_of(Rect { width, height, .. }: Rect) -> String {
 
 fn paint(ui: &mut Ui, model: &mut Model) {
     ui.horizontal(|ui| {
-        for (name, cell) in [("Alive", Cell::Alive), ("Dead", Cell::Dead), ("Wall", Cell::Barrier)] {
+        for (name, cell) in [("Alive", State::Alive), ("Dead", State::Dead), ("Wall", State::Barrier)] {
             if model.status.rule.has_state(cell) {
                 model.control(
                     ui,
@@ -43,6 +42,7 @@ fn paint(ui: &mut Ui, model: &mut Model) {
                 );
             }
         }
+        dying_paint(ui, model);
         ui.separator();
         ui.label("Brush");
         ui.spacing_mut().slider_width = 80.0;
@@ -52,6 +52,19 @@ fn paint(ui: &mut Ui, model: &mut Model) {
             ui.checkbox(&mut model.tools.fills_rectangles, "Filled").on_hover_text("Paint the inside too");
         }
     });
+}
+
+fn dying_paint(ui: &mut Ui, model: &mut Model) {
+    let last_age = model.status.rule.last_age();
+    if last_age == 0 {
+        return;
+    }
+    let button = Button::selectable(model.tools.paint.age() > 0, "Dying");
+    model.control(ui, true, button, Action::Edit(EditAction::Paint(State::Dying(2))));
+    if let (State::Dying(number), 2..) = (&mut model.tools.paint, last_age) {
+        let state = DragValue::new(number).range(2..=last_age + 1).speed(0.1).prefix("state ");
+        ui.add(state).on_hover_text("Drag or type the dying state to paint");
+    }
 }
 
 fn turns(ui: &mut Ui, model: &mut Model) {

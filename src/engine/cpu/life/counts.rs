@@ -1,7 +1,7 @@
 //! The population and the digest, counted again only in the tiles that may have changed.
 
 use super::columns::Columns;
-use super::geometry::{Geometry, Row};
+use super::geometry::{Geometry, Row, TILE_ROWS};
 use super::tiles::TileSet;
 use crate::board::hash::{GOLDEN, mix};
 use crate::engine::Counts;
@@ -37,9 +37,9 @@ impl TileCounts {
         self.stale.insert_all(tiles);
     }
 
-    pub fn update(&mut self, cells: &Columns, simd: InstructionSet) -> Counts {
+    pub fn update(&mut self, planes: &[Columns], simd: InstructionSet) -> Counts {
         let stale = &self.stale;
-        let recount = |(column, tiles): (usize, &mut [Sums])| simd.run(Recount { cells, stale, column, tiles });
+        let recount = |(column, tiles): (usize, &mut [Sums])| simd.run(Recount { planes, stale, column, tiles });
         let change = if stale.len() < 2 * TILES_PER_TASK {
             self.tiles.chunks_mut(self.tile_rows).enumerate().map(recount).fold([0; 2], add)
         } else {
@@ -53,7 +53,7 @@ impl TileCounts {
 
 /// Counts a column's stale tiles, and returns what that adds to the total.
 struct Recount<'a> {
-    cells: &'a Columns,
+    planes: &'a [Columns],
     stale: &'a TileSet,
     column: usize,
     tiles: &'a mut [Sums],
@@ -66,8 +66,18 @@ impl SimdJob for Recount<'_> {
     fn run<V: Vector>(self) -> Sums {
         let mut change = [0; 2];
         for tile_row in self.stale.runs(self.column).flatten() {
-            let sums =
-                count(self.cells.tile(self.column, tile_row), (self.column * self.tiles.len() + tile_row) as u64);
+            let number = (self.column * self.tiles.len() + tile_row) as u64;
+            let mut sums = count(self.planes[0].tile(self.column, tile_row), number);
+            if self.planes.len() > 1 {
+                let mut dying = [[0; 4]; TILE_ROWS];
+                for ages in self.planes[1..].iter().map(|plane| plane.tile(self.column, tile_row)) {
+                    sums[1] = mix(sums[1]).wrapping_add(count(ages, number)[1]);
+                    for (dying, age) in dying.as_flattened_mut().iter_mut().zip(ages.as_flattened()) {
+                        *dying |= age;
+                    }
+                }
+                sums[0] += count(&dying, number)[0];
+            }
             let old = std::mem::replace(&mut self.tiles[tile_row], sums);
             change = add(change, add(sums, old.map(u64::wrapping_neg)));
         }

@@ -5,9 +5,10 @@
 //! sees no edge.
 
 use super::columns::Columns;
-use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, MAX_DEPTH, Row, Source, TILE_ROWS};
+use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, MAX_DEPTH, Masks, Row, Source, TILE_ROWS};
 use super::step::Stepper;
 use super::tiles::Unrest;
+use crate::engine::cpu::ageing;
 use crate::engine::cpu::simd::{SimdJob, Vector};
 use std::cell::RefCell;
 
@@ -16,13 +17,21 @@ pub(super) const MAX_STRIP_TILES: usize = 16;
 /// With a row to make the count even, and an odd number in all, so that the buffers fall on different cache sets.
 const SCRATCH_ROWS: usize = MAX_STRIP_TILES * TILE_ROWS + 2 * MAX_DEPTH + 3;
 
+/// A plane's scratch memory: the first generation, the even and the odd ones between, and the last.
+type Buffers<V> = [[[V; 4]; SCRATCH_ROWS]; 4];
+const FIRST: usize = 0;
+const EVEN: usize = 1;
+const ODD: usize = 2;
+const LAST: usize = 3;
+
 /// Tiles that lie one below the other in a column.
 pub(super) struct Strip<'a> {
     pub column: usize,
     pub top: usize,
-    /// Where its new cells go.
+    /// Where its new live cells go, and the bits of its new ages.
     pub target: &'a mut [Row],
-    /// Where the cells that those replace go, if they are wanted.
+    pub ages: Vec<&'a mut [Row]>,
+    /// Where the live cells that those replace go, if they are wanted.
     pub earlier: Option<&'a mut [Row]>,
     /// What the pass finds, a bit for each tile.
     pub unrest: Unrest<u64>,
@@ -32,7 +41,9 @@ pub(super) struct Strip<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a, C> {
     pub geometry: &'a Geometry,
-    pub source: &'a Columns,
+    /// The live cells, and then the bits of the ages.
+    pub planes: &'a [Columns],
+    pub last_age: u8,
     pub depth: usize,
     pub stepper: C,
     pub finds_unrest: bool,
@@ -58,46 +69,60 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
     fn run<V: Vector>(self) {
         let Self { pass, strips, scratch } = self;
         let Pass { geometry, depth, .. } = pass;
-        scratch.resize(scratch.len().max((4 * 4 * SCRATCH_ROWS + pass.stepper.spare_vectors() + 1) * V::LANES), 0);
-        let (rows, spare) = bytemuck::pod_align_to_mut::<u64, V>(scratch).1.split_at_mut(4 * 4 * SCRATCH_ROWS);
-        let (rows, _) = rows.as_chunks_mut::<4>();
-        let [first, even, odd, last, ..] = rows.as_chunks_mut::<SCRATCH_ROWS>().0 else {
-            unreachable!("it has room for four")
-        };
+        let vectors = pass.planes.len() * size_of::<Buffers<V>>() / size_of::<V>();
+        scratch.resize(scratch.len().max((vectors + pass.stepper.spare_vectors() + 1) * V::LANES), 0);
+        let (rows, spare) = bytemuck::pod_align_to_mut::<u64, V>(scratch).1.split_at_mut(vectors);
+        let planes: &mut [Buffers<V>] = rows.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0;
         // The walk takes rows in pairs.
         let height = strips.iter().map(|strip| strip.target.len()).fold(0, usize::max).next_multiple_of(2);
 
-        for (lane, strip) in strips.iter().enumerate() {
-            gather(pass, strip, lane, &mut first[..height + 2 * depth]);
+        for (source, [first, ..]) in pass.planes.iter().zip(planes.iter_mut()) {
+            for (lane, strip) in strips.iter().enumerate() {
+                gather(pass, source, strip, lane, &mut first[..height + 2 * depth]);
+            }
+            for row in &mut first[..height + 2 * depth] {
+                *row = V::by_word(*row);
+            }
         }
-        for row in &mut first[..height + 2 * depth] {
-            *row = V::by_word(*row);
-        }
+        let (alive, ages) = planes.split_first_mut().expect("there are live cells");
         // Each generation is a row shorter at both ends, and starts at the top of its buffer.
         for generation in 1..=depth {
-            let (source, target): (&[[V; 4]], &mut [[V; 4]]) = match generation {
-                1 if depth == 1 => (first, last),
-                1 => (first, odd),
-                _ if generation == depth => (even, last),
-                _ if generation % 2 == 0 => (odd, even),
-                _ => (even, odd),
+            let buffer_of = |generation: usize| match generation {
+                0 => FIRST,
+                _ if generation == depth => LAST,
+                _ => [EVEN, ODD][generation % 2],
             };
-            let margin = depth - generation;
-            pass.stepper.step(source, &mut target[..height + 2 * margin], spare);
+            let (from, to, margin) = (buffer_of(generation - 1), buffer_of(generation), depth - generation);
+            let [source, target] = alive.get_disjoint_mut([from, to]).expect("they are two buffers");
+            let target = &mut target[..height + 2 * margin];
+            pass.stepper.step(source, target, spare);
+            if !ages.is_empty() {
+                for (y, (row, &was_alive)) in target.iter_mut().zip(&source[1..]).enumerate() {
+                    *row = ageing::age(
+                        [was_alive, *row],
+                        pass.last_age,
+                        ages,
+                        |ages, bit| ages[bit][from][y + 1],
+                        |ages, bit, age| ages[bit][to][y] = age,
+                    );
+                }
+            }
             if !geometry.wraps {
                 for (lane, strip) in strips.iter().enumerate() {
-                    clear_outside(geometry, strip, margin, lane, &mut target[..height + 2 * margin]);
+                    clear_outside(geometry, strip, margin, lane, target);
                 }
             }
         }
-        if pass.finds_unrest && depth > 1 {
-            find_unrest(geometry, strips, [&last[..height], &odd[2..]], [&first[depth..], &even[1..]]);
-        }
-        for row in &mut last[..height] {
-            *row = V::by_lane(*row);
-        }
-        for (lane, strip) in strips.iter_mut().enumerate() {
-            scatter(pass, strip, lane, last);
+        for (plane, [first, even, odd, last]) in planes.iter_mut().enumerate() {
+            if pass.finds_unrest && depth > 1 {
+                find_unrest(geometry, strips, [&last[..height], &odd[2..]], [&first[depth..], &even[1..]]);
+            }
+            for row in &mut last[..height] {
+                *row = V::by_lane(*row);
+            }
+            for (lane, strip) in strips.iter_mut().enumerate() {
+                scatter(pass, strip, plane, lane, last);
+            }
         }
     }
 }
@@ -120,7 +145,13 @@ fn part_of<V: Vector>(row: &mut [V; 4], lane: usize) -> &mut Row {
 
 /// Copies a strip and its margins into its part of `rows`.
 #[inline(always)]
-fn gather<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &Strip<'_>, lane: usize, mut rows: &mut [[V; 4]]) {
+fn gather<V: Vector, C: Copy>(
+    pass: Pass<'_, C>,
+    source: &Columns,
+    strip: &Strip<'_>,
+    lane: usize,
+    mut rows: &mut [[V; 4]],
+) {
     assert!(lane < V::LANES);
     let height = pass.geometry.height as isize;
     let mut y = strip.top as isize - pass.depth as isize;
@@ -129,7 +160,7 @@ fn gather<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &Strip<'_>, lane: usize,
         let count = rows.len().min(height as usize - top);
         let (part, rest) = rows.split_at_mut(count);
         if pass.geometry.wraps || (0..height).contains(&y) {
-            gather_rows(pass, strip.column, top, lane, part);
+            gather_rows(pass.geometry, source, strip.column, top, lane, part);
         } else {
             for row in part {
                 *part_of(row, lane) = [0; 4];
@@ -142,11 +173,18 @@ fn gather<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &Strip<'_>, lane: usize,
 
 /// The same for rows that follow each other on the board, from `top` on.
 #[inline(always)]
-fn gather_rows<V: Vector, C: Copy>(pass: Pass<'_, C>, column: usize, top: usize, lane: usize, rows: &mut [[V; 4]]) {
+fn gather_rows<V: Vector>(
+    geometry: &Geometry,
+    source: &Columns,
+    column: usize,
+    top: usize,
+    lane: usize,
+    rows: &mut [[V; 4]],
+) {
     const STEP: usize = COLUMN_CELLS / 4;
     let count = rows.len();
-    let from = |column: usize| &pass.source.column(column)[top..top + count];
-    let Some(sources) = pass.geometry.edge_sources(column) else {
+    let from = |column: usize| &source.column(column)[top..top + count];
+    let Some(sources) = geometry.edge_sources(column) else {
         let (west, own, east) = (from(column - 1), from(column), from(column + 1));
         for (y, row) in rows.iter_mut().enumerate() {
             *part_of(row, lane) =
@@ -205,48 +243,53 @@ fn find_unrest<V: Vector>(
             }
         }
         for (lane, strip) in strips.iter_mut().enumerate().filter(|(_, strip)| top < strip.target.len()) {
-            strip.note_unrest(geometry, tile, std::array::from_fn(|word| lanes_of(&differing[word])[lane]));
+            strip.unrest.note(
+                geometry.masks(strip.column),
+                tile,
+                std::array::from_fn(|word| lanes_of(&differing[word])[lane]),
+            );
         }
     }
 }
 
-impl Strip<'_> {
+impl Unrest<u64> {
     #[inline(always)]
-    fn note_unrest(&mut self, geometry: &Geometry, tile: usize, cells: Row) {
-        let masks = geometry.masks(self.column);
+    fn note(&mut self, masks: &Masks, tile: usize, cells: Row) {
         let bit = |mask: &Row| u64::from((0..4).fold(0, |any, word| any | cells[word] & mask[word]) != 0) << tile;
-        self.unrest.anywhere |= bit(&masks.own);
-        self.unrest.west |= bit(&masks.west);
-        self.unrest.east |= bit(&masks.east);
+        self.anywhere |= bit(&masks.own);
+        self.west |= bit(&masks.west);
+        self.east |= bit(&masks.east);
     }
 }
 
 /// Copies a strip's part of `rows` to it, without the margins. After a single generation, unrest is
 /// whatever differs from the cells that this replaces.
 #[inline(always)]
-fn scatter<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &mut Strip<'_>, lane: usize, rows: &[[V; 4]]) {
+fn scatter<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &mut Strip<'_>, plane: usize, lane: usize, rows: &[[V; 4]]) {
     assert!(lane < V::LANES);
-    let own = pass.geometry.masks(strip.column).own;
+    let masks = pass.geometry.masks(strip.column);
+    let own = masks.own;
     let cells_of = |row: &[V; 4]| -> Row {
         let cells: Row = bytemuck::cast_slice(row)[lane];
         std::array::from_fn(|word| cells[word] & own[word])
     };
-    if let Some(earlier) = &mut strip.earlier {
-        earlier.copy_from_slice(strip.target);
+    let target = if plane == 0 { &mut *strip.target } else { &mut *strip.ages[plane - 1] };
+    if let Some(earlier) = strip.earlier.as_mut().filter(|_| plane == 0) {
+        earlier.copy_from_slice(target);
     }
     if pass.depth > 1 {
-        for (target, row) in strip.target.iter_mut().zip(rows) {
+        for (target, row) in target.iter_mut().zip(rows) {
             *target = cells_of(row);
         }
         return;
     }
-    for (tile, top) in (0..strip.target.len()).step_by(TILE_ROWS).enumerate() {
+    for (tile, top) in (0..target.len()).step_by(TILE_ROWS).enumerate() {
         let mut differing = [0; 4];
-        for (target, row) in strip.target[top..].iter_mut().zip(&rows[top..top + TILE_ROWS]) {
+        for (target, row) in target[top..].iter_mut().zip(&rows[top..top + TILE_ROWS]) {
             let cells = cells_of(row);
             differing = std::array::from_fn(|word| differing[word] | cells[word] ^ target[word]);
             *target = cells;
         }
-        strip.note_unrest(pass.geometry, tile, differing);
+        strip.unrest.note(masks, tile, differing);
     }
 }

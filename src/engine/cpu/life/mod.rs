@@ -1,4 +1,4 @@
-//! Life on the CPU, computed only where it is changing.
+//! Life and Generations on the CPU, computed only where it is changing.
 //!
 //! Ash repeats every two generations. Every pass runs an odd number of them from the front buffer to the
 //! back, and then swaps the two. So a tile that repeats, and whose buffers hold its two phases, is right
@@ -19,7 +19,7 @@ mod tiles;
 use super::circuit::{Conway, Logic};
 use super::simd::InstructionSet;
 use crate::engine::{Engine, LifeEngine, Skip, Steps, Store, Work};
-use crate::rule::TwoStateRule;
+use crate::rule::GenerationsRule;
 use crate::{Board, Cells, Edges, Result, Size};
 use columns::Columns;
 use geometry::{Geometry, MAX_DEPTH};
@@ -31,8 +31,9 @@ const PASSES_PER_SEARCH: u64 = 4;
 
 pub(crate) struct Life {
     board: TiledBoard,
-    back: Columns,
+    back: Vec<Columns>,
     logic: Logic,
+    last_age: u8,
     skip: Skip,
     unrest: Unrest<TileSet>,
     /// The tiles of the current or the last pass.
@@ -45,38 +46,45 @@ pub(crate) struct Life {
 }
 
 impl Life {
-    /// The bytes that the engine takes.
+    /// The bytes that the engine takes for each plane.
     pub fn bytes(size: Size) -> u128 {
         2 * Geometry::bytes(size)
     }
 
-    pub fn new(board: Board, rule: TwoStateRule, edges: Edges, skip: Skip, simd: InstructionSet) -> Result<Self> {
+    pub fn new(
+        board: Board,
+        rule: impl Into<GenerationsRule>,
+        edges: Edges,
+        skip: Skip,
+        simd: InstructionSet,
+    ) -> Result<Self> {
         let geometry = Geometry::new(board.size(), edges, MAX_DEPTH);
-        Self::with_geometry(board, geometry, rule, skip, simd)
+        Self::with_geometry(board, geometry, rule.into(), skip, simd)
     }
 
     /// An engine that is wrong, because it takes a change to spread one cell less far than it can.
     #[cfg(test)]
-    pub fn with_short_reach(board: Board, rule: TwoStateRule, edges: Edges) -> Result<Self> {
+    pub fn with_short_reach(board: Board, rule: impl Into<GenerationsRule>, edges: Edges) -> Result<Self> {
         let geometry = Geometry::new(board.size(), edges, MAX_DEPTH - 1);
-        Self::with_geometry(board, geometry, rule, Skip::On, InstructionSet::best())
+        Self::with_geometry(board, geometry, rule.into(), Skip::On, InstructionSet::best())
     }
 
     fn with_geometry(
         board: Board,
         geometry: Geometry,
-        rule: TwoStateRule,
+        rule: GenerationsRule,
         skip: Skip,
         simd: InstructionSet,
     ) -> Result<Self> {
         let (unrest, awake) = (Unrest::everywhere(&geometry), TileSet::full(&geometry));
         // The board is dropped before the second buffer is made.
         let board = TiledBoard::new(board, geometry, simd)?;
-        let back = Columns::new(&board.geometry)?;
+        let back = board.front.iter().map(|_| Columns::new(&board.geometry)).collect::<Result<_>>()?;
         Ok(Self {
             board,
             back,
-            logic: Logic::new(rule),
+            logic: Logic::new(rule.two_state),
+            last_age: rule.states.last_age,
             skip,
             unrest,
             awake,
@@ -126,17 +134,19 @@ impl Life {
         let TiledBoard { geometry, front, lookback, simd, .. } = &mut self.board;
         let earlier = lookback.as_mut().filter(|_| depth == 1).map(Lookback::cells_mut);
         let mut strips = pass::strips(geometry, &self.awake, *simd, &mut self.back, earlier);
-        let (geometry, source) = (&*geometry, &*front);
+        let (geometry, planes, last_age) = (&*geometry, &front[..], self.last_age);
         match &self.logic {
             Logic::Conway => {
-                pass::run(Pass { geometry, source, depth, stepper: Conway, finds_unrest }, &mut strips, *simd)
+                pass::run(Pass { geometry, planes, last_age, depth, stepper: Conway, finds_unrest }, &mut strips, *simd)
             }
             &Logic::Polynomial(stepper) => {
-                pass::run(Pass { geometry, source, depth, stepper, finds_unrest }, &mut strips, *simd)
+                pass::run(Pass { geometry, planes, last_age, depth, stepper, finds_unrest }, &mut strips, *simd)
             }
-            Logic::Gates(gates) => {
-                pass::run(Pass { geometry, source, depth, stepper: &**gates, finds_unrest }, &mut strips, *simd)
-            }
+            Logic::Gates(gates) => pass::run(
+                Pass { geometry, planes, last_age, depth, stepper: &**gates, finds_unrest },
+                &mut strips,
+                *simd,
+            ),
         }
         // A single generation is compared with the back buffer. Where that proves nothing, the old unrest stays.
         let is_conclusive = depth > 1 || self.is_back_previous;
@@ -163,7 +173,7 @@ impl Engine for Life {
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
         let Some(area) = source.size().at(x, y).intersection(self.board.geometry.size.rect()) else { return Ok(()) };
-        self.board.write(area, source, [x, y]);
+        self.board.write(area, source, [x, y])?;
         for set in self.unrest.sets_mut() {
             set.insert_area(area);
         }

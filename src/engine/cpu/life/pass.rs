@@ -23,15 +23,18 @@ pub(super) fn strips<'a>(
     geometry: &Geometry,
     awake: &TileSet,
     simd: InstructionSet,
-    target: &'a mut Columns,
+    planes: &'a mut [Columns],
     earlier: Option<&'a mut Columns>,
 ) -> Vec<Strip<'a>> {
     // With few tiles, short strips are better than empty lanes.
-    let longest = awake.len().div_ceil(simd.lanes()).min(MAX_STRIP_TILES);
+    let longest = awake.len().div_ceil(simd.lanes()).min(MAX_STRIP_TILES / planes.len().div_ceil(2));
+    let (target, ages) = planes.split_first_mut().expect("there are live cells");
+    let mut age_columns: Vec<_> = ages.iter_mut().map(Columns::columns_mut).collect();
     let mut earlier_columns = earlier.map(Columns::columns_mut);
     let mut strips = Vec::new();
     for (column, mut target) in target.columns_mut().enumerate() {
         let mut earlier = earlier_columns.as_mut().and_then(Iterator::next);
+        let mut ages: Vec<&mut [Row]> = age_columns.iter_mut().flat_map(Iterator::next).collect();
         let mut taken = 0;
         for run in awake.runs(column) {
             let tiles = run.len().div_ceil(run.len().div_ceil(longest));
@@ -41,6 +44,7 @@ pub(super) fn strips<'a>(
                     column,
                     top,
                     target: take(&mut target, top - taken, bottom - top),
+                    ages: ages.iter_mut().map(|plane| take(plane, top - taken, bottom - top)).collect(),
                     earlier: earlier.as_mut().map(|earlier| take(earlier, top - taken, bottom - top)),
                     unrest: Unrest { anywhere: 0, west: 0, east: 0 },
                 });

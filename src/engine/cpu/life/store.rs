@@ -7,6 +7,7 @@ use super::counts::TileCounts;
 use super::geometry::Geometry;
 use super::pictures::Pictures;
 use super::tiles::{TileSet, tiles_under};
+use crate::board::bits::BitGrid;
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::engine::cpu::simd::InstructionSet;
@@ -36,7 +37,8 @@ impl Lookback {
 pub(super) struct TiledBoard {
     pub geometry: Geometry,
     pub simd: InstructionSet,
-    pub front: Columns,
+    /// The live cells, and then the bits of the ages.
+    pub front: Vec<Columns>,
     pub lookback: Option<Lookback>,
     /// 0 or 1, by the parity of the generation.
     phase: usize,
@@ -48,8 +50,12 @@ pub(super) struct TiledBoard {
 
 impl TiledBoard {
     pub fn new(board: Board, geometry: Geometry, simd: InstructionSet) -> Result<Self> {
-        let mut front = Columns::new(&geometry)?;
-        front.write(geometry.size.rect(), board.alive(), [0, 0], simd);
+        let mut front = Vec::new();
+        for plane in board.planes() {
+            let mut columns = Columns::new(&geometry)?;
+            columns.write(geometry.size.rect(), plane, [0, 0], simd);
+            front.push(columns);
+        }
         let touched = TileSet::empty(&geometry);
         Ok(Self {
             geometry,
@@ -63,7 +69,7 @@ impl TiledBoard {
         })
     }
 
-    pub fn swap(&mut self, back: &mut Columns) {
+    pub fn swap(&mut self, back: &mut Vec<Columns>) {
         std::mem::swap(&mut self.front, back);
         self.phase ^= 1;
     }
@@ -93,19 +99,24 @@ impl TiledBoard {
     }
 
     /// `area` lies within the board.
-    pub fn write(&mut self, area: Rect, source: &Board, origin: [i128; 2]) {
+    pub fn write(&mut self, area: Rect, source: &Board, origin: [i128; 2]) -> Result<()> {
+        let (ages, no_ages) = (source.ages(), BitGrid::new(source.size())?);
         if let Some(lookback) = &mut self.lookback {
             // An edit shows as change, so what it overwrites must now be looked up.
             let (columns, tile_rows) = tiles_under(area);
             for (column, tile_row) in columns.flat_map(|column| tile_rows.clone().map(move |row| (column, row))) {
                 if !lookback.differing.contains(column, tile_row) {
-                    lookback.cells.tile_mut(column, tile_row).copy_from_slice(self.front.tile(column, tile_row));
+                    lookback.cells.tile_mut(column, tile_row).copy_from_slice(self.front[0].tile(column, tile_row));
                 }
             }
             lookback.differing.insert_area(area);
         }
-        self.front.write(area, source.alive(), origin, self.simd);
+        let planes = std::iter::once(source.alive()).chain(ages).chain(std::iter::repeat(&no_ages));
+        for (columns, plane) in self.front.iter_mut().zip(planes) {
+            columns.write(area, plane, origin, self.simd);
+        }
         self.touched.insert_area(area);
+        Ok(())
     }
 
     fn tell_summaries(&mut self) {
@@ -115,6 +126,13 @@ impl TiledBoard {
         self.pictures.invalidate(&self.touched);
         self.touched.clear();
     }
+}
+
+/// `area` lies within the board.
+fn read_planes(planes: &[Columns], area: Rect, simd: InstructionSet) -> Result<Board> {
+    let read = |plane: &Columns| columns::read(area, simd, |column, tile_row| plane.tile(column, tile_row));
+    let ages = planes[1..].iter().map(|plane| read(plane).map(Board::into_alive)).collect::<Result<_>>()?;
+    Ok(read(&planes[0])?.with_ages(ages))
 }
 
 impl Store for TiledBoard {
@@ -137,7 +155,7 @@ impl Store for TiledBoard {
 
     fn read(&mut self, area: Rect) -> Result<Board> {
         let Some(inside) = area.intersection(self.extent()) else { return Board::new(area.size()?) };
-        let board = columns::read(inside, self.simd, |column, tile_row| self.front.tile(column, tile_row))?;
+        let board = read_planes(&self.front, inside, self.simd)?;
         if inside == area { Ok(board) } else { board.crop(area.shifted(-inside.x, -inside.y)) }
     }
 
@@ -146,10 +164,10 @@ impl Store for TiledBoard {
         let (front, simd) = (&self.front, self.simd);
         let lookback = self.lookback.as_ref().filter(|lookback| lookback.is_ready());
         let read = |area: Rect| {
-            let now = columns::read(area, simd, |column, tile_row| front.tile(column, tile_row))?;
+            let now = read_planes(front, area, simd)?;
             let Some(Lookback { cells, differing, .. }) = lookback else { return Ok((now, None)) };
             let earlier = columns::read(area, simd, |column, tile_row| {
-                if differing.contains(column, tile_row) { cells } else { front }.tile(column, tile_row)
+                if differing.contains(column, tile_row) { cells } else { &front[0] }.tile(column, tile_row)
             })?;
             Ok((now, Some(earlier)))
         };

@@ -54,7 +54,18 @@ fn defaults(chip: Chip) -> Vec<Entry> {
     for (name, fuse) in [("isotropic", Fuse::Off), ("isotropic-fused", Fuse::Auto)] {
         entries.push(life(name, isotropic, Tuning::guess(chip, board, isotropic.rule, fuse)));
     }
+    let aged = |rule: &str| Layout::new(Size::square(SIDE), rule.parse().unwrap(), 16384).unwrap();
+    let brain = Automaton { layout: aged("/2/3"), rule: two_state("B2/S"), ..automaton };
+    let oldest = Automaton { layout: aged("/2/256"), rule: two_state(RANDOM_MAP), ..automaton };
+    entries.extend([life("generations", brain, single), life("generations-256-map", oldest, single)]);
+    for span in [2, 4] {
+        let name = format!("generations-256-span{span}");
+        entries.push(life(&name, Automaton { rule: COSTLY_RULE.into(), ..oldest }, Tuning { span, ..single }));
+    }
     let mut others = vec![
+        oldest.wake_shader(single.for_tiles(), 32).named("generations-wake"),
+        store::count_shader(oldest.layout, 32).named("count-256"),
+        store::downsample_shader(oldest.layout, 32, 2, false).named("downsample-256"),
         Automaton { rule: two_state(RANDOM_MAP), ..automaton }
             .wake_shader(single.for_tiles(), 32)
             .named("life-wake-map"),

@@ -80,7 +80,13 @@ fn a_large_board_leaves_its_calibration_for_the_next() {
     let mut first = start();
     let guess = first.freeze_tuning();
     first.calibrate(&Progress::default()).unwrap();
-    let record = super::calibration::Record::new(folder.path(), &gpu, TwoStateRule::CONWAY, Fuse::Off, guess);
+    let record = super::calibration::Record::new(
+        folder.path(),
+        &gpu,
+        (TwoStateRule::CONWAY, crate::rule::States::TWO),
+        Fuse::Off,
+        guess,
+    );
     assert_eq!(record.read(), Some(first.freeze_tuning()));
 
     let unusual = Tuning { workgroup: 256, rows: 4, ..guess };

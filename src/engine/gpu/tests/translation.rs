@@ -32,7 +32,11 @@ fn every_shader() -> Vec<String> {
             shaders.extend([false, true].map(|exact_turn| barrier::shader(barrier_layout, rule, exact_turn)));
             shaders.extend(regions::shaders(barrier_layout, rule, Bands::fitting(barrier_layout, 1 << 20).unwrap()));
         }
-        for layout in [life_layout, barrier_layout] {
+        let aged = Layout::new(Size::new(width, height).unwrap(), "/2/9".parse().unwrap(), 8192).unwrap();
+        let automaton = Automaton { layout: aged, rule: two_state("B2/S"), edges: Edges::Wrap, is_software: false };
+        let tuning = Tuning { workgroup: 64, span: 1, rows: 32, pairs: 1, depth: 1, lanes: 1 };
+        shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning, 32)]);
+        for layout in [life_layout, barrier_layout, aged] {
             shaders.extend([store::count_shader(layout, 32), block_sums::shader(layout, 32, layout.planes == 1)]);
             shaders.extend((0..10).map(|level| store::downsample_shader(layout, 32, level, layout.planes == 1)));
         }

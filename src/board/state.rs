@@ -1,0 +1,211 @@
+//! The states of a cell, and the *ages* in which a board keeps the dying ones.
+//!
+//! Under a rule of more than two states, a cell that does not survive goes through states 2, 3 and so on before it
+//! is dead. Its age is its state less one, and 0 for any cell that is not dying. Each bit of the age has a plane.
+
+use super::bits::{BitGrid, WORDS_PER_TASK};
+use super::{Board, Cell};
+use crate::Result;
+use rayon::prelude::*;
+
+/// A [`Cell`] that tells the dying states apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    Dead,
+    Alive,
+    /// With its number, from 2 up.
+    Dying(u8),
+    Barrier,
+}
+
+impl State {
+    pub fn numbered(number: u8) -> Self {
+        match number {
+            0 => Self::Dead,
+            1 => Self::Alive,
+            _ => Self::Dying(number),
+        }
+    }
+
+    pub fn age(self) -> u8 {
+        match self {
+            Self::Dying(number) => number - 1,
+            Self::Dead | Self::Alive | Self::Barrier => 0,
+        }
+    }
+}
+
+impl From<Cell> for State {
+    fn from(cell: Cell) -> Self {
+        match cell {
+            Cell::Dead => Self::Dead,
+            Cell::Alive => Self::Alive,
+            Cell::Barrier => Self::Barrier,
+            Cell::Dying => Self::Dying(2),
+        }
+    }
+}
+
+impl std::fmt::Display for State {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Dead => f.write_str("dead"),
+            Self::Alive => f.write_str("alive"),
+            Self::Dying(number) => write!(f, "dying, state {number}"),
+            Self::Barrier => f.write_str("barrier"),
+        }
+    }
+}
+
+/// The planes that it takes to hold every age up to this one.
+pub(crate) fn planes_for_age(age: u8) -> usize {
+    (u8::BITS - age.leading_zeros()) as usize
+}
+
+impl Board {
+    /// The number of a cell's state, as Golly counts them: 0 is dead, 1 is alive, and the rest are dying.
+    /// A barrier is 0.
+    ///
+    /// # Panics
+    /// If the cell is outside the board.
+    pub fn state_number(&self, x: u32, y: u32) -> u8 {
+        self.assert_inside(x, y);
+        match self.age(x, y) {
+            0 => self.alive.get(x, y).into(),
+            age => age.saturating_add(1),
+        }
+    }
+
+    /// Puts a cell in the state that has this [number](Self::state_number). Fails if memory is short.
+    ///
+    /// # Panics
+    /// If the cell is outside the board.
+    pub fn set_state_number(&mut self, x: u32, y: u32, number: u8) -> Result<()> {
+        self.set_state(x, y, State::numbered(number))
+    }
+
+    pub(crate) fn state(&self, x: u32, y: u32) -> State {
+        if self.get(x, y) == Cell::Barrier { State::Barrier } else { State::numbered(self.state_number(x, y)) }
+    }
+
+    pub(crate) fn set_state(&mut self, x: u32, y: u32, state: State) -> Result<()> {
+        self.assert_inside(x, y);
+        self.for_each_bit_of(state, |plane, bit| plane.set(x, y, bit))
+    }
+
+    /// Hands `write` each plane, with the bit that `state` has there. Planes are added if it needs them.
+    #[inline]
+    pub(super) fn for_each_bit_of(&mut self, state: State, mut write: impl FnMut(&mut BitGrid, bool)) -> Result<()> {
+        self.allow_ages(planes_for_age(state.age()))?;
+        if state == State::Barrier || self.barriers.is_some() {
+            write(self.barriers_mut()?, state == State::Barrier);
+        }
+        write(&mut self.alive, state == State::Alive);
+        for (bit, plane) in self.ages.iter_mut().enumerate() {
+            write(plane, state.age() >> bit & 1 == 1);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn age(&self, x: u32, y: u32) -> u8 {
+        self.ages.iter().rev().fold(0, |age, plane| age << 1 | u8::from(plane.get(x, y)))
+    }
+
+    /// The bits of the ages, the lowest first.
+    pub(crate) fn ages(&self) -> &[BitGrid] {
+        &self.ages
+    }
+
+    /// Without those at the top that are all 0.
+    pub(crate) fn used_ages(&self) -> &[BitGrid] {
+        &self.ages[..self.ages.iter().rposition(|plane| !plane.is_clear()).map_or(0, |last| last + 1)]
+    }
+
+    pub(crate) fn with_ages(self, ages: Vec<BitGrid>) -> Self {
+        assert!(ages.iter().all(|plane| plane.size() == self.size()));
+        Self { ages, ..self }
+    }
+
+    /// Gives the board at least this many planes of ages.
+    #[inline]
+    pub(crate) fn allow_ages(&mut self, planes: usize) -> Result<()> {
+        while self.ages.len() < planes {
+            self.ages.push(BitGrid::new(self.size())?);
+        }
+        Ok(())
+    }
+
+    /// The dying cells, as word number `index` of a grid.
+    #[inline]
+    pub(crate) fn dying_word(&self, index: usize) -> u64 {
+        self.ages.iter().fold(0, |dying, plane| dying | plane.words()[index])
+    }
+
+    pub(super) fn dying_count(&self) -> u64 {
+        let words = 0..self.ages.first().map_or(0, |plane| plane.words().len());
+        let count = |index: usize| u64::from(self.dying_word(index).count_ones());
+        words.into_par_iter().with_min_len(WORDS_PER_TASK).map(count).sum()
+    }
+
+    /// The same for the cells that are older than `age`.
+    fn older_word(&self, age: u8, index: usize) -> u64 {
+        if planes_for_age(age) > self.ages.len() {
+            return 0;
+        }
+        // Each bit overrules those below it.
+        self.ages.iter().enumerate().fold(0, |older, (bit, plane)| {
+            if age >> bit & 1 == 1 { older & plane.words()[index] } else { older | plane.words()[index] }
+        })
+    }
+
+    pub(crate) fn has_cells_older_than(&self, age: u8) -> bool {
+        !self.ages.is_empty() && (0..self.alive.words().len()).any(|index| self.older_word(age, index) != 0)
+    }
+
+    /// Makes those cells dead, and leaves exactly the planes that the rest can need.
+    pub(crate) fn limit_ages(&mut self, age: u8) -> Result<()> {
+        if self.has_cells_older_than(age) {
+            for index in 0..self.alive.words().len() {
+                let older = self.older_word(age, index);
+                for plane in &mut self.ages {
+                    plane.words_mut()[index] &= !older;
+                }
+            }
+        }
+        self.ages.truncate(planes_for_age(age));
+        self.allow_ages(planes_for_age(age))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Size;
+
+    fn every_state() -> Board {
+        let mut board = Board::new(Size::new(256, 1).unwrap()).unwrap();
+        (0..=255).for_each(|number| board.set_state_number(number.into(), 0, number).unwrap());
+        board
+    }
+
+    #[test]
+    fn limiting_ages_kills_the_older_cells_and_no_others() {
+        for age in 0..=254 {
+            let mut board = every_state();
+            assert_eq!(board.has_cells_older_than(age), age < 254);
+            board.limit_ages(age).unwrap();
+            assert!((0..=255).all(|x| board.state_number(x.into(), 0) == if x <= age + 1 { x } else { 0 }), "{age}");
+            assert_eq!(board.population(), u64::from(age) + 1);
+        }
+    }
+
+    #[test]
+    fn planes_that_hold_nothing_change_neither_hash_nor_equality() {
+        let (plain, mut board) = (Board::new(Size::square(9)).unwrap(), Board::new(Size::square(9)).unwrap());
+        board.set_state_number(3, 3, 200).unwrap();
+        assert!(board != plain && board.hash() != plain.hash() && board.get(3, 3) == Cell::Dying);
+        board.set(3, 3, Cell::Dead).unwrap();
+        assert!(board == plain && board.hash() == plain.hash());
+    }
+}

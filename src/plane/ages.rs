@@ -1,0 +1,55 @@
+//! The dying cells of a pattern: a tree for each bit of their [ages](crate::board::State::age).
+
+use super::Pattern;
+use super::forest::Id;
+use crate::Result;
+use crate::board::planes_for_age;
+use std::borrow::Cow;
+
+impl Pattern {
+    /// The number of a cell's state, as in [`Board::state_number`](crate::Board::state_number).
+    pub fn state_number(&self, x: i128, y: i128) -> u8 {
+        match self.ages.iter().rev().fold(0u8, |age, plane| age << 1 | u8::from(plane.is_alive(x, y))) {
+            0 => self.is_alive(x, y).into(),
+            age => age.saturating_add(1),
+        }
+    }
+
+    pub(crate) fn with_ages(mut self, ages: Vec<Self>) -> Self {
+        self.ages = ages;
+        self.trim_ages();
+        self
+    }
+
+    pub(super) fn trim_ages(&mut self) {
+        while self.ages.pop_if(|plane| plane.root.id == Id::EMPTY).is_some() {}
+    }
+
+    /// A pattern in which every cell that is not dead here is alive.
+    pub(super) fn occupied(&self) -> Result<Cow<'_, Self>> {
+        let with = |all: Cow<'_, Self>, plane: &Self| all.merged(plane, |a, b| a | b).map(Cow::Owned);
+        self.ages.iter().try_fold(Cow::Borrowed(self), with)
+    }
+
+    fn older_than(&self, age: u8) -> Result<Self> {
+        if planes_for_age(age) > self.ages.len() {
+            return Ok(Self::default());
+        }
+        // Each bit overrules those below it.
+        self.ages.iter().enumerate().try_fold(Self::default(), |older, (bit, plane)| {
+            older.merged(plane, if age >> bit & 1 == 1 { |a, b| a & b } else { |a, b| a | b })
+        })
+    }
+
+    pub(crate) fn has_cells_older_than(&self, age: u8) -> Result<bool> {
+        Ok(self.older_than(age)?.root.id != Id::EMPTY)
+    }
+
+    /// Makes those cells dead.
+    pub(crate) fn limit_ages(&mut self, age: u8) -> Result<()> {
+        let older = self.older_than(age)?;
+        self.ages = self.ages.iter().map(|plane| plane.merged(&older, |a, b| a & !b)).collect::<Result<_>>()?;
+        self.trim_ages();
+        Ok(())
+    }
+}

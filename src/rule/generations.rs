@@ -1,0 +1,70 @@
+//! Rules under which a cell takes several generations to die.
+
+use super::{Rule, TwoStateRule};
+use crate::Result;
+use crate::board::planes_for_age;
+use crate::error::refuse;
+use std::fmt;
+
+/// How many states a cell has: dead, alive, and a dying one for each [age](crate::board::State::age).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct States {
+    /// 0 if there are no dying states.
+    pub last_age: u8,
+}
+
+impl States {
+    pub const TWO: Self = Self { last_age: 0 };
+
+    pub fn new(count: u32) -> Result<Self> {
+        if !(2..=256).contains(&count) {
+            refuse!("a rule can have 2 to 256 states, not {count}");
+        }
+        Ok(Self { last_age: (count - 2) as u8 })
+    }
+
+    pub fn count(self) -> u32 {
+        u32::from(self.last_age) + 2
+    }
+
+    pub fn age_planes(self) -> usize {
+        planes_for_age(self.last_age)
+    }
+}
+
+/// A two-state rule, but that a cell which does not survive passes through further states before it is dead.
+/// Until then it is no one's neighbour, and cannot be born again.
+// Only the engines make one of two states, to run a two-state rule by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GenerationsRule {
+    pub(crate) two_state: TwoStateRule,
+    pub(crate) states: States,
+}
+
+impl From<TwoStateRule> for GenerationsRule {
+    fn from(two_state: TwoStateRule) -> Self {
+        Self { two_state, states: States::TWO }
+    }
+}
+
+impl From<GenerationsRule> for Rule {
+    fn from(rule: GenerationsRule) -> Self {
+        if rule.states == States::TWO { rule.two_state.into() } else { Self::Generations(rule) }
+    }
+}
+
+/// Golly's canonical form.
+impl fmt::Display for GenerationsRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let states = self.states.count();
+        if let TwoStateRule::Map(rule) = self.two_state
+            && let Some(table) = rule.as_generations_map()
+        {
+            return write!(f, "MAP{table}/{states}");
+        }
+        let two_state = Rule::from(self.two_state).to_string();
+        let lists = two_state.trim_end_matches(['H', 'V']);
+        let (birth, survival) = lists[1..].split_once("/S").expect("it is written B…/S…");
+        write!(f, "{survival}/{birth}/{states}{}", &two_state[lists.len()..])
+    }
+}

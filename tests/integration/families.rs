@@ -1,0 +1,141 @@
+//! The rules with dying states or a wide neighbourhood: on every engine, against Golly, and in files.
+
+use crate::golly::bgolly;
+use crate::skip::seeded;
+use crate::support::{advanced, bytes, engines, has_program, map_rule, options, read, recipe, rule_text, text};
+use proptest::prelude::*;
+use proptest::sample::select;
+use soupglass::format::{self, Format, ReadOptions};
+use soupglass::{Cell, Cells, Edges, EngineKind, Goal, Rule, Simulation, World, compare};
+
+/// None has B0.
+fn generations_rule() -> impl Strategy<Value = String> {
+    let counting = (0..256u16, 0..512u16).prop_map(|(birth, survival)| rule_text(birth << 1, survival));
+    let mapping = (any::<u8>(), any::<[u8; 86]>()).prop_map(|(kind, bits)| map_rule(kind, &bits, false));
+    (prop_oneof![counting, mapping], select(vec![3, 4, 5, 6, 9, 10, 26, 129, 256]))
+        .prop_map(|(two_state, states)| format!("{two_state}/{states}"))
+}
+
+fn any_rule() -> impl Strategy<Value = String> {
+    generations_rule()
+}
+
+/// A soup in which a third of the cells that are not alive are dying, in any state.
+fn aged_soup(size: (u32, u32), rule: &str, edges: Edges) -> World {
+    let soup = recipe(size, rule, Edges::Dead, 1).generate().unwrap();
+    let mut board = soup.cells().board().unwrap().clone();
+    let has_state = |state: &u32| {
+        let mut dot = soupglass::Board::new("1".parse().unwrap()).unwrap();
+        dot.set_state_number(0, 0, *state as u8).unwrap();
+        World::new(dot, soup.rule(), Edges::Dead).is_ok()
+    };
+    let dying_states = (2..256).take_while(has_state).count() as u32;
+    for (x, y) in (0..size.0).flat_map(|x| (0..size.1).map(move |y| (x, y))) {
+        if dying_states > 0 && board.get(x, y) == Cell::Dead && (x + 2 * y) % 3 == 0 {
+            board.set_state_number(x, y, (2 + (7 * x + 31 * y) % dying_states) as u8).unwrap();
+        }
+    }
+    World::new(board, soup.rule(), edges).unwrap()
+}
+
+/// The runs of the cells' own box, which is all that Golly's RLE keeps.
+fn shape(world: &World) -> String {
+    let on_plane =
+        world.cells().board().map(|board| World::new(board.clone(), world.rule(), Edges::Unbounded).unwrap());
+    let rle = text(on_plane.as_ref().unwrap_or(world), Format::Rle);
+    rle.lines().filter(|line| !line.starts_with('#') && !line.starts_with("x =")).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn conformance_of_the_families(
+        size in (select(vec![1, 2, 7, 64, 127, 128, 129, 225, 256, 449]), select(vec![1, 2, 3, 17, 64, 70])),
+        rule in any_rule(),
+        edges in select(Edges::ALL),
+        generations in 1..36u128,
+    ) {
+        let mismatch = compare(&aged_soup(size, &rule, edges), &engines(), Goal::Generations(generations)).unwrap().mismatch;
+        prop_assert!(mismatch.is_none(), "{mismatch:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn golly_runs_spells_and_writes_them_as_we_do(rule in any_rule(), edges in select(Edges::ALL)) {
+        let (world, folder) = (aged_soup((41, 30), &rule, edges), tempfile::tempdir().unwrap());
+        if !has_program("bgolly") {
+            return Ok(());
+        }
+        let [ours, theirs] = ["ours.rle", "golly.rle"].map(|name| folder.path().join(name));
+        format::save(&world, Format::Rle, &ours).unwrap();
+        let result = advanced(&world, &EngineKind::Reference.into(), 7);
+        prop_assert_eq!(Ok(bgolly(world.rule(), &ours, 7, Some(&theirs))), result.cells().population());
+        let written = std::fs::read_to_string(&theirs).unwrap();
+        let (header, runs) = written.split_once('\n').unwrap();
+        prop_assert_eq!(header.split_once("rule = ").unwrap().1.split(':').next().unwrap(), world.rule().to_string());
+        prop_assert_eq!(runs.replace('\n', ""), shape(&result));
+        prop_assert_eq!(shape(&read(&written)), shape(&result));
+    }
+
+    #[test]
+    fn states_survive_the_formats_that_hold_them_and_the_others_refuse(rule in generations_rule(), edges in select(Edges::ALL)) {
+        let world = aged_soup((70, 9), &rule, edges);
+        for &format in Format::ALL {
+            if matches!(format, Format::Rle | Format::Pbm) {
+                let back = read(bytes(&world, format));
+                prop_assert!(back == world && back.cells().hash() == world.cells().hash(), "{format}");
+            } else {
+                prop_assert!(format::write(&world, format, Vec::new()).unwrap_err().to_string().contains("would lose the dying states"));
+            }
+        }
+    }
+}
+
+#[test]
+fn we_read_golly_s_macrocell_of_many_states() {
+    let (world, folder) = (aged_soup((41, 30), "345/2/40", Edges::Unbounded), tempfile::tempdir().unwrap());
+    if has_program("bgolly") {
+        let [ours, theirs] = ["ours.rle", "golly.mc"].map(|name| folder.path().join(name));
+        format::save(&world, Format::Rle, &ours).unwrap();
+        bgolly(world.rule(), &ours, 5, Some(&theirs));
+        let theirs = format::open(theirs, &ReadOptions::default()).unwrap().world;
+        assert_eq!(theirs, advanced(&world, &EngineKind::Cpu.into(), 5));
+    }
+}
+
+#[test]
+fn conformance_of_a_board_that_grows_with_its_pattern() {
+    // In Brian's Brain this flies east, a cell a generation, and so outruns every board.
+    let ship = read("x = 2, y = 2, rule = /2/3\nBA$BA!");
+    for engine in engines() {
+        let Cells::Unbounded(later) = advanced(&ship, &engine, 1000).cells().clone() else { unreachable!() };
+        let states = [(1000, 0), (1001, 0), (1000, 1), (1001, 1)].map(|(x, y)| later.state_number(x, y));
+        assert_eq!((states, later.population()), ([2, 1, 2, 1], Ok(4)), "{}", engine.kind);
+    }
+    let lone_cell = read("x = 1, y = 1, rule = /2/3\nA!");
+    assert_eq!(advanced(&lone_cell, &EngineKind::Cpu.into(), u128::MAX).cells().population(), Ok(0));
+
+    let far_apart = read("x = 0, y = 0, rule = /2/3\nA40000$40000.A!");
+    let refusal = Simulation::new(far_apart, &EngineKind::Cpu.into()).unwrap_err().to_string();
+    assert!(refusal.contains("at most 2^30 cells"), "{refusal}");
+    let refusal = Simulation::new(ship, &EngineKind::Hashlife.into()).unwrap_err().to_string();
+    assert!(refusal.contains("does not run Generations"), "{refusal}");
+}
+
+#[test]
+fn a_state_that_the_rule_lacks_is_refused_or_if_the_rule_is_overridden_told_of() {
+    let reading = |text: &str, rule: Option<&str>| format::read(text.as_bytes(), &options(rule, None, None));
+    for (runs, cause) in [("AC!", "state 3"), ("ApA!", "state 25"), ("Ap", "truncated"), ("p$", "a letter from A to X")]
+    {
+        let refusal = reading(&format!("x = 2, y = 1, rule = /2/3\n{runs}"), None).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    let loaded = reading("x = 3, y = 1, rule = 345/2/4\nABC!", Some("/2/3")).unwrap();
+    assert!(shape(&loaded.world) == "AB!" && loaded.notices[0].contains("read as dead"), "{:?}", loaded.notices);
+    let board = aged_soup((9, 9), "/2/3", Edges::Dead).cells().board().unwrap().clone();
+    assert!(World::new(board, Rule::CONWAY, Edges::Dead).is_err());
+}
