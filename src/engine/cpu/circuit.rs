@@ -2,7 +2,7 @@
 
 use crate::LifeRule;
 use crate::rule::TwoStateRule;
-use crate::rule::gates::{Gate, Gates, Operation};
+use crate::rule::gates::{Action, Gates, Step};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 
@@ -50,6 +50,28 @@ impl Circuit for Conway {
     }
 }
 
+/// B2/S, which is also the heart of Brian's Brain: the total is even, half of it is 1, and the middle is dead.
+#[derive(Clone, Copy)]
+pub(crate) struct Seeds;
+
+impl Circuit for Seeds {
+    /// Whether the sum is odd; and of its half, rounded up, whether that is above 0 and whether it is 1.
+    #[inline(always)]
+    fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
+        let any_ones = upper_ones | lower_ones;
+        [
+            upper_ones ^ lower_ones,
+            any_ones | upper_twos | lower_twos,
+            (upper_twos ^ lower_twos ^ any_ones) & !(upper_twos & lower_twos),
+        ]
+    }
+
+    #[inline(always)]
+    fn next<B: Bits>(self, [is_odd, half_is_above_0, half_is_1]: [B; 3], [ones, twos]: [B; 2], middle: B) -> B {
+        (twos & !half_is_above_0 | half_is_1 & !twos) & !(is_odd ^ ones | middle)
+    }
+}
+
 /// Any rule, as its [`LifeRule::polynomial`].
 #[derive(Clone, Copy)]
 pub(crate) struct Polynomial([u8; 10]);
@@ -83,36 +105,41 @@ impl Circuit for Polynomial {
 
 /// Runs a circuit on `N` words at once. `slots` has as many as it needs, and starts with its inputs.
 ///
-/// Choosing the next gate costs about as much as a few words do, so `N` should be a few dozen.
+/// `N` should be as many words as the registers hold, because choosing each step costs about as much as a few do.
 #[inline(always)]
-pub(crate) fn run_gates<'a, B: Bits, const N: usize>(circuit: &Gates, slots: &'a mut [[B; N]]) -> &'a [B; N] {
+pub(crate) fn run_gates<B: Bits, const N: usize>(circuit: &Gates, slots: &mut [[B; N]]) -> [B; N] {
     #[inline(always)]
-    fn each<B: Bits, const N: usize>(output: &mut [B; N], a: &[B; N], b: &[B; N], gate: impl Fn(B, B) -> B) {
+    fn each<B: Bits, const N: usize>(held: &mut [B; N], other: &[B; N], gate: impl Fn(B, B) -> B) {
         for word in 0..N {
-            output[word] = gate(a[word], b[word]);
+            held[word] = gate(held[word], other[word]);
         }
     }
-    for &Gate { operation, inputs, output } in &circuit.gates {
-        let (before, [output, after @ ..]) = slots.split_at_mut(output) else {
-            unreachable!("it has as many as it needs")
-        };
-        let input = |slot: usize| before.get(slot).unwrap_or_else(|| &after[slot - before.len() - 1]);
-        let (a, b) = (input(inputs[0]), input(inputs[1]));
-        match operation {
-            Operation::And => each(output, a, b, |a, b| a & b),
-            Operation::Or => each(output, a, b, |a, b| a | b),
-            Operation::Xor => each(output, a, b, |a, b| a ^ b),
-            Operation::AndNot => each(output, a, b, |a, b| a & !b),
-            Operation::Not => each(output, a, b, |a, _| !a),
+    let mut held = slots[0];
+    for &Step { load, action, other, store } in &circuit.steps {
+        if let Some(slot) = load {
+            held = slots[usize::from(slot)];
+        }
+        let other = &slots[usize::from(other)];
+        match action {
+            Action::And => each(&mut held, other, |a, b| a & b),
+            Action::Or => each(&mut held, other, |a, b| a | b),
+            Action::Xor => each(&mut held, other, |a, b| a ^ b),
+            Action::AndNot => each(&mut held, other, |a, b| a & !b),
+            Action::NotAnd => each(&mut held, other, |a, b| !a & b),
+            Action::Not => each(&mut held, other, |_, b| !b),
+        }
+        if let Some(slot) = store {
+            slots[usize::from(slot)] = held;
         }
     }
-    &slots[circuit.result]
+    held
 }
 
 /// A rule in the form that runs fastest.
 #[derive(Clone)]
 pub(crate) enum Logic {
     Conway,
+    Seeds,
     Polynomial(Polynomial),
     Gates(Arc<Gates>),
 }
@@ -121,6 +148,7 @@ impl Logic {
     pub fn new(rule: TwoStateRule) -> Self {
         match rule {
             TwoStateRule::CONWAY => Self::Conway,
+            TwoStateRule::Counting(LifeRule { birth: 0b100, survival: 0 }) => Self::Seeds,
             TwoStateRule::Counting(rule) => Self::Polynomial(Polynomial::new(rule)),
             TwoStateRule::Map(rule) => Self::Gates(Gates::of(&rule)),
         }

@@ -1,6 +1,6 @@
 //! The bottom of HashLife's recursion: 32 x 32 cells by brute force, which costs about one cache miss.
 
-use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Logic, run_gates};
+use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Logic, Seeds, run_gates};
 use crate::engine::cpu::simd::{InstructionSet, SimdJob, Vector};
 use crate::plane::forest::Leaf;
 use crate::rule::TwoStateRule;
@@ -21,6 +21,7 @@ impl LeafRule {
     pub fn future(&self, leaves: [&Leaf; 4], generations: u32) -> Leaf {
         match &self.logic {
             Logic::Conway => self.simd.run(Patch { leaves, generations, circuit: Conway }),
+            Logic::Seeds => self.simd.run(Patch { leaves, generations, circuit: Seeds }),
             &Logic::Polynomial(circuit) => self.simd.run(Patch { leaves, generations, circuit }),
             Logic::Gates(gates) => self.simd.run(Patch { leaves, generations, circuit: &**gates }),
         }
@@ -97,7 +98,7 @@ impl SimdJob for Patch<'_, &Gates> {
                 *west = middle.map(|cells| cells << 1);
                 *east = middle.map(|cells| cells >> 1);
             }
-            rows[1..33].copy_from_slice(run_gates(self.circuit, &mut slots));
+            rows[1..33].copy_from_slice(&run_gates(self.circuit, &mut slots));
         }
         std::array::from_fn(|y| (rows[y + 9] >> 8) as u16)
     }

@@ -1,11 +1,14 @@
 //! A [`MapRule`] as a small logic circuit, for the shaders and the CPU alike.
 
+mod schedule;
 mod synthesis;
+
+pub(crate) use schedule::{Action, Step};
 
 use super::MapRule;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The first slots hold the cells of a square, in reading order.
+/// The first signals, and the first slots, are the cells of a square, in reading order.
 pub(crate) const INPUTS: usize = 9;
 const CACHED_CIRCUITS: usize = 16;
 
@@ -20,7 +23,7 @@ pub(crate) enum Operation {
     Not,
 }
 
-/// Its output is neither of its inputs.
+/// Its output is a signal of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Gate {
     pub operation: Operation,
@@ -28,13 +31,15 @@ pub(crate) struct Gate {
     pub output: usize,
 }
 
-/// Gates that run in order, on slots that are used again once their values are spent.
 #[derive(Debug)]
 pub(crate) struct Gates {
-    pub gates: Vec<Gate>,
+    /// Each after its inputs.
+    gates: Vec<Gate>,
+    /// The signal of the cell's next state.
+    result: usize,
+    /// The same for a processor, and the slots that it needs.
+    pub steps: Vec<Step>,
     pub slots: usize,
-    /// The slot that ends up with the cell's next state.
-    pub result: usize,
 }
 
 impl Gates {
@@ -46,44 +51,23 @@ impl Gates {
             return gates.clone();
         }
         let (gates, result) = synthesis::smallest(rule.table());
-        let gates = Arc::new(Self::in_few_slots(&gates, result));
+        let (steps, slots) = schedule::steps(&gates, result);
+        let gates = Arc::new(Self { gates, result, steps, slots });
         let mut kept = kept();
         kept.insert(0, (rule.table(), gates.clone()));
         kept.truncate(CACHED_CIRCUITS);
         gates
     }
 
-    /// In `gates`, each has an output of its own.
-    fn in_few_slots(gates: &[Gate], result: usize) -> Self {
-        let signals = gates.iter().map(|gate| gate.output + 1).fold(INPUTS, usize::max);
-        let (mut slot_of, mut free, mut slots) = (Vec::from_iter(0..signals), Vec::new(), INPUTS);
-        let mut placed = Vec::new();
-        for (index, gate) in gates.iter().enumerate() {
-            slot_of[gate.output] = free.pop().unwrap_or(slots);
-            slots = slots.max(slot_of[gate.output] + 1);
-            placed.push(Gate {
-                inputs: gate.inputs.map(|input| slot_of[input]),
-                output: slot_of[gate.output],
-                ..*gate
-            });
-            for input in gate.inputs {
-                let is_spent = gates[index + 1..].iter().all(|later| !later.inputs.contains(&input));
-                if is_spent && !free.contains(&slot_of[input]) {
-                    free.push(slot_of[input]);
-                }
-            }
-        }
-        Self { gates: placed, slots, result: slot_of[result] }
-    }
-
     /// A function `next_of(above, level, below)`, each a `vec3u` of the cells west, in the middle and east.
     pub fn wgsl(&self) -> String {
         let mut text = String::from("fn next_of(above: vec3u, level: vec3u, below: vec3u) -> u32 {\n");
-        let inputs =
-            ["above", "level", "below"].into_iter().flat_map(|row| ["x", "y", "z"].map(|cell| format!("{row}.{cell}")));
-        let mut names: Vec<String> = inputs.chain(std::iter::repeat(String::new())).take(self.slots).collect();
-        for (index, &Gate { operation, inputs, output }) in self.gates.iter().enumerate() {
-            let [a, b] = inputs.map(|input| &names[input]);
+        let name = |signal: usize| match signal {
+            ..INPUTS => format!("{}.{}", ["above", "level", "below"][signal / 3], ["x", "y", "z"][signal % 3]),
+            _ => format!("gate{signal}"),
+        };
+        for &Gate { operation, inputs, output } in &self.gates {
+            let [a, b] = inputs.map(name);
             let value = match operation {
                 Operation::And => format!("{a} & {b}"),
                 Operation::Or => format!("{a} | {b}"),
@@ -91,10 +75,9 @@ impl Gates {
                 Operation::AndNot => format!("{a} & ~{b}"),
                 Operation::Not => format!("~{a}"),
             };
-            text += &format!("    let gate{index} = {value};\n");
-            names[output] = format!("gate{index}");
+            text += &format!("    let {} = {value};\n", name(output));
         }
-        text + &format!("    return {};\n}}\n", names[self.result])
+        text + &format!("    return {};\n}}\n", name(self.result))
     }
 }
 

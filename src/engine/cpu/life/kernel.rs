@@ -96,16 +96,12 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
             let [source, target] = alive.get_disjoint_mut([from, to]).expect("they are two buffers");
             let target = &mut target[..height + 2 * margin];
             pass.stepper.step(source, target, spare);
-            if !ages.is_empty() {
-                for (y, (row, &was_alive)) in target.iter_mut().zip(&source[1..]).enumerate() {
-                    *row = ageing::age(
-                        [was_alive, *row],
-                        pass.last_age,
-                        ages,
-                        |ages, bit| ages[bit][from][y + 1],
-                        |ages, bit, age| ages[bit][to][y] = age,
-                    );
-                }
+            // The commonest rules get a loop in which their planes and their last age are constants.
+            match pass.last_age {
+                0 => {}
+                1 => age_rows(source, target, ages, [from, to], 1),
+                2 => age_rows(source, target, ages, [from, to], 2),
+                last_age => age_rows(source, target, ages, [from, to], last_age),
             }
             if !geometry.wraps {
                 for (lane, strip) in strips.iter().enumerate() {
@@ -124,6 +120,26 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
                 scatter(pass, strip, plane, lane, last);
             }
         }
+    }
+}
+
+/// Finishes a generation of the live cells, and moves the ages from one of their buffers to another.
+#[inline(always)]
+fn age_rows<V: Vector>(
+    source: &[[V; 4]],
+    target: &mut [[V; 4]],
+    ages: &mut [Buffers<V>],
+    [from, to]: [usize; 2],
+    last_age: u8,
+) {
+    for (y, (row, &was_alive)) in target.iter_mut().zip(&source[1..]).enumerate() {
+        *row = ageing::age(
+            [was_alive, *row],
+            last_age,
+            ages,
+            |ages, bit| ages[bit][from][y + 1],
+            |ages, bit, age| ages[bit][to][y] = age,
+        );
     }
 }
 

@@ -16,7 +16,7 @@ mod step;
 mod store;
 mod tiles;
 
-use super::circuit::{Conway, Logic};
+use super::circuit::{Conway, Logic, Seeds};
 use super::simd::InstructionSet;
 use crate::engine::{Engine, LifeEngine, Skip, Steps, Store, Work};
 use crate::rule::GenerationsRule;
@@ -133,11 +133,14 @@ impl Life {
         let finds_unrest = self.is_search_due(depth);
         let TiledBoard { geometry, front, lookback, simd, .. } = &mut self.board;
         let earlier = lookback.as_mut().filter(|_| depth == 1).map(Lookback::cells_mut);
-        let mut strips = pass::strips(geometry, &self.awake, *simd, &mut self.back, earlier);
+        let mut strips = pass::strips(geometry, &self.awake, depth, *simd, &mut self.back, earlier);
         let (geometry, planes, last_age) = (&*geometry, &front[..], self.last_age);
         match &self.logic {
             Logic::Conway => {
                 pass::run(Pass { geometry, planes, last_age, depth, stepper: Conway, finds_unrest }, &mut strips, *simd)
+            }
+            Logic::Seeds => {
+                pass::run(Pass { geometry, planes, last_age, depth, stepper: Seeds, finds_unrest }, &mut strips, *simd)
             }
             &Logic::Polynomial(stepper) => {
                 pass::run(Pass { geometry, planes, last_age, depth, stepper, finds_unrest }, &mut strips, *simd)

@@ -18,16 +18,24 @@ fn take<'a>(rest: &mut &'a mut [Row], skipped: usize, count: usize) -> &'a mut [
     taken
 }
 
+/// In tiles. Long strips spend less on margins, but must not leave lanes or threads without work.
+fn longest_strip(tiles: usize, lanes: usize, planes: usize, depth: usize) -> usize {
+    let most = tiles.div_ceil(lanes).min(MAX_STRIP_TILES / planes.div_ceil(2));
+    let threads = (tiles * TILE_ROWS * depth / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
+    let time = |longest: &usize| tiles.div_ceil(longest * lanes * threads) * (longest * TILE_ROWS + 2 * depth);
+    [most, most.div_ceil(2), most.div_ceil(4)].into_iter().min_by_key(time).unwrap_or(most)
+}
+
 /// The longest first, so that those which share a vector are about as long.
 pub(super) fn strips<'a>(
     geometry: &Geometry,
     awake: &TileSet,
+    depth: usize,
     simd: InstructionSet,
     planes: &'a mut [Columns],
     earlier: Option<&'a mut Columns>,
 ) -> Vec<Strip<'a>> {
-    // With few tiles, short strips are better than empty lanes.
-    let longest = awake.len().div_ceil(simd.lanes()).min(MAX_STRIP_TILES / planes.len().div_ceil(2));
+    let longest = longest_strip(awake.len(), simd.lanes(), planes.len(), depth);
     let (target, ages) = planes.split_first_mut().expect("there are live cells");
     let mut age_columns: Vec<_> = ages.iter_mut().map(Columns::columns_mut).collect();
     let mut earlier_columns = earlier.map(Columns::columns_mut);

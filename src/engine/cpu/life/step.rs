@@ -6,8 +6,8 @@ use crate::rule::gates::Gates;
 
 /// Rows that each half of the words is walked down before the other half, so that they stay in the nearest cache.
 const WALK_ROWS: usize = 64;
-/// Rows that go through a circuit's gates together.
-const GATE_ROWS: usize = 6;
+/// Rows that go through a circuit's gates together. Their words take 12 of AVX2's 16 registers.
+const GATE_ROWS: usize = 3;
 
 pub(super) trait Stepper: Copy + Send + Sync {
     /// The vectors of scratch memory that a step needs.
@@ -48,8 +48,8 @@ impl Stepper for &Gates {
                     east[y] = [b, c, d, a.shifted_down()];
                 }
             }
-            let next = run_gates(self, slots).as_chunks::<4>().0;
-            for (target, next) in target.iter_mut().zip(next) {
+            let next = run_gates(self, slots);
+            for (target, next) in target.iter_mut().zip(next.as_chunks::<4>().0) {
                 *target = *next;
             }
         }
