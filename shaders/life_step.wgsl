@@ -1,5 +1,5 @@
-// A pass: writes what `life.wgsl` computes to the other texture. If the rule has dying states, it
-// also moves each cell's age on, as a counter with a plane for each bit.
+// A pass: writes what `life.wgsl` or `larger.wgsl` computes to the other texture. If the rule has dying
+// states, it also moves each cell's age on, as a counter with a plane for each bit.
 
 @group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
 

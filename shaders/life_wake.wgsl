@@ -2,7 +2,8 @@
 //
 // With FUSE at 2, `life.wgsl` shows which cells of a tile will not repeat after two generations.
 // Every tile within REACH cells of their box is woken, and the rest are sure to repeat for that
-// many generations. Under a rule with dying states nothing blinks, so FUSE is 1, and a tile must stand still.
+// many generations. Under a rule with dying states nothing blinks, so FUSE is 1, and a tile must
+// stand still. The same goes for `larger.wgsl`, under which a change travels further in a generation.
 //
 // The host defines: REACH and TILE_ROWS. A tile is a texel wide.
 // More arguments: the next epoch.

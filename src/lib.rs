@@ -69,7 +69,7 @@ pub use engine::reference::step_in_place;
 pub use engine::{EngineKind, EngineOptions, Fuse, Simulation, Skip};
 pub use error::{Error, ErrorKind, Result};
 pub use plane::Pattern;
-pub use rule::{BarrierRule, GenerationsRule, LifeRule, MapRule, Rule};
+pub use rule::{BarrierRule, GenerationsRule, LargerThanLifeRule, LifeRule, MapRule, Rule};
 pub use world::{Cells, Notes, Recipe, World};
 
 /// The `soupglass` program. It is public only so that the binary can call it.

@@ -9,7 +9,7 @@ use crate::board::Rect;
 use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Pass, Steps, Store};
 use crate::gpu::{Gpu, adapter};
 use crate::progress::Progress;
-use crate::rule::{Family, TwoStateRule};
+use crate::rule::{Family, Stencil, TwoStateRule};
 use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
 use std::sync::Arc;
 
@@ -33,6 +33,13 @@ pub const RANDOM_MAP: &str =
 pub fn two_state(rule: &str) -> TwoStateRule {
     let Family::Life(rule) = rule.parse::<Rule>().unwrap().family() else { panic!("{rule} has three states") };
     rule
+}
+
+pub fn stencil(rule: &str) -> Stencil {
+    match rule.parse::<Rule>().unwrap().family() {
+        Family::LargerThanLife(rule) => Stencil::Far(rule),
+        _ => Stencil::Near(two_state(rule)),
+    }
 }
 
 pub fn recipe(width: u32, height: u32, rule: &str) -> Recipe {

@@ -45,7 +45,7 @@ impl Kind {
         super::check_rule(rule)?;
         let stepper = match (rule.family(), text.trim().parse()) {
             (Family::Life(rule), _) => Stepper::new(rule),
-            (Family::Generations(_), _) => unreachable!("the rule has been checked"),
+            (Family::Generations(_) | Family::LargerThanLife(_), _) => unreachable!("the rule has been checked"),
             (Family::Barrier(_), Ok(cells)) => return Ok(Self::region(cells).key().into()),
             (Family::Barrier(_), Err(_)) => {
                 refuse!("the regions of barrier death have no names; give a number of cells")

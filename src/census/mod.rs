@@ -87,7 +87,7 @@ impl Census {
         let entries = match world.rule.family() {
             Family::Life(rule) => objects::count(&Field::new(world, progress)?, rule, population, progress)?,
             Family::Barrier(_) => regions::count(world, progress)?,
-            Family::Generations(_) => unreachable!("the rule has been checked"),
+            Family::Generations(_) | Family::LargerThanLife(_) => unreachable!("the rule has been checked"),
         };
         let counted: u128 = entries.iter().map(|entry| u128::from(entry.cells)).sum();
         let unsettled_cells = population.checked_sub(counted).expect("no cell is in two objects");
@@ -103,7 +103,9 @@ impl Census {
         let counted =
             |count: u128, noun: &str| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
         let [object, kind, rest] = match self.rule.family() {
-            Family::Life(_) | Family::Generations(_) => ["object", "kind", "unsettled cell"],
+            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => {
+                ["object", "kind", "unsettled cell"]
+            }
             Family::Barrier(_) => ["sealed-off region", "size", "doomed cell"],
         };
         let (objects, kinds) = (counted(self.objects() as u128, object), counted(self.entries.len() as u128, kind));

@@ -130,7 +130,7 @@ fn run(simulation: &mut Simulation, generations: Option<u128>, progress: &Progre
     match (generations, simulation.rule.family()) {
         (Some(generations), _) => simulation.advance_with_progress(generations, progress)?,
         (None, Family::Barrier(_)) => return Ok(simulation.solve_with_progress(progress)?.is_some()),
-        (None, Family::Life(_) | Family::Generations(_)) => {
+        (None, Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_)) => {
             let mut populations = vec![simulation.population()?];
             while populations.iter().rev().take_while(|&count| Some(count) == populations.last()).count() < QUIET_COUNTS
             {

@@ -118,7 +118,7 @@ impl Arguments {
                     _ if is_unbounded => Size::square(512),
                     Family::Life(_) => Size::square(8192),
                     // From further away, their spaceships are too small to see.
-                    Family::Generations(_) => Size::square(1024),
+                    Family::Generations(_) | Family::LargerThanLife(_) => Size::square(1024),
                     Family::Barrier(_) => Size::square(2048),
                 })?;
                 (Origin::Recipe(recipe), None, Vec::new())

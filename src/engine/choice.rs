@@ -52,7 +52,7 @@ impl EngineKind {
                 refuse!(EngineNeedsPlane: "the hashlife engine runs the unbounded plane, not a finite board")
             }
             (Self::Hashlife, Family::Life(_)) => {}
-            (Self::Hashlife, Family::Generations(_) | Family::Barrier(_)) => {
+            (Self::Hashlife, Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_)) => {
                 refuse!("the hashlife engine does not run {}; use gpu, cpu or reference", rule.family_name())
             }
         }
@@ -71,7 +71,9 @@ impl Choice {
             (Self::Cpu, Family::Life(_) | Family::Generations(_)) => {
                 return u128::from(planes) * cpu::Life::bytes(size);
             }
-            (Self::Gpu(..), _) | (Self::Reference, Family::Life(_) | Family::Generations(_)) => 2 * planes,
+            (Self::Gpu(..), _)
+            | (Self::Cpu, Family::LargerThanLife(_))
+            | (Self::Reference, Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_)) => 2 * planes,
             // Two buffers with a margin, and two copies of the pattern.
             (Self::Growing, _) => 8 * planes,
             // Both planes, and the flood's dying cells, its labels and the bands in hand.

@@ -91,7 +91,7 @@ impl Format {
     /// The usual format for boards under a rule.
     pub(crate) fn usual_for(rule: Rule) -> Self {
         match rule.family() {
-            Family::Life(_) | Family::Generations(_) => Self::Rle,
+            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => Self::Rle,
             Family::Barrier(_) => Self::Contest,
         }
     }

@@ -27,7 +27,7 @@ pub(super) fn text_of(store: &mut dyn Store, rule: Rule, area: Rect, max_bytes: 
 
 pub(crate) fn as_text(board: Board, rule: Rule) -> Result<String> {
     let format = match rule.family() {
-        Family::Life(_) | Family::Generations(_) => Format::Rle,
+        Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => Format::Rle,
         Family::Barrier(_) => Format::Rows,
     };
     let (Size { width, height }, mut text) = (board.size(), Vec::new());

@@ -18,9 +18,10 @@ fn blocks_within(visible: VisibleArea, board: Option<Rect>) -> Blocks {
 
 pub(super) fn shading(rule: Rule, shows_activity: bool) -> Shading {
     match rule.family() {
-        Family::Life(_) if shows_activity => Shading::Activity,
-        Family::Life(_) => Shading::Density,
         Family::Generations(rule) => Shading::States(rule.states),
+        Family::LargerThanLife(larger) if rule.last_age() > 0 => Shading::States(larger.states),
+        Family::Life(_) | Family::LargerThanLife(_) if shows_activity => Shading::Activity,
+        Family::Life(_) | Family::LargerThanLife(_) => Shading::Density,
         Family::Barrier(_) => Shading::Barriers,
     }
 }

@@ -14,8 +14,8 @@ use crate::{Board, Difference, Edges, EngineKind, EngineOptions, Goal, Result, S
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The most generations in one check, which bounds the margin.
-const MAX_STEP: u128 = 64;
+/// The furthest that anything travels in one check, unless it is of a single generation. That bounds the margin.
+const MAX_TRAVEL: u32 = 64;
 /// The smallest and the first side of a tile. Below the smallest, a check's time is mostly waiting for the GPU.
 const TILES_FOR_CPU: [u32; 2] = [2048, 8192];
 const TILES_FOR_REFERENCE: [u32; 2] = [256, 512];
@@ -127,7 +127,8 @@ impl Verifier {
         progress: &Progress,
     ) -> Result<Option<LiveMismatch>> {
         let size = simulation.size.expect("only finite boards are verified");
-        let (clock, generations) = (&setup.clock, generations.min(MAX_STEP));
+        let most = (MAX_TRAVEL / simulation.rule.needs().range).max(1);
+        let (clock, generations) = (&setup.clock, generations.min(most.into()));
         let started = clock.now();
         let area = self.next_area(size);
         let (before, inner) = light_cone(simulation, area, generations)?;

@@ -31,7 +31,9 @@ impl View {
     pub fn suits(self, rule: Rule) -> bool {
         match rule.family() {
             Family::Life(_) => matches!(self, Self::Density | Self::Activity),
-            Family::Generations(_) => self == Self::Density,
+            Family::Generations(_) | Family::LargerThanLife(_) => {
+                self == Self::Density || self == Self::Activity && rule.last_age() == 0
+            }
             Family::Barrier(_) => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
         }
     }
@@ -43,7 +45,7 @@ impl View {
         match rule.family() {
             Family::Life(_) if is_soup => Self::Activity,
             Family::Barrier(_) if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => Self::DeathTime,
-            Family::Life(_) | Family::Generations(_) | Family::Barrier(_) => Self::Density,
+            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_) => Self::Density,
         }
     }
 

@@ -3,18 +3,23 @@
 pub(crate) mod gates;
 mod generations;
 mod hensel;
+mod larger;
 mod map;
 mod needs;
 pub(crate) mod spelling;
 mod square;
+mod stencil;
 mod two_state;
 
 pub use generations::GenerationsRule;
 pub(crate) use generations::States;
+pub use larger::LargerThanLifeRule;
+pub(crate) use larger::{Limits, Shape};
 pub use map::MapRule;
 pub(crate) use map::Neighbourhood;
 pub(crate) use needs::{Family, Needs};
 pub(crate) use square::{Square, Symmetry};
+pub(crate) use stencil::Stencil;
 pub(crate) use two_state::TwoStateRule;
 
 use crate::error::refuse;
@@ -34,6 +39,8 @@ pub enum Rule {
     Map(MapRule),
     /// Any of the two-state rules, with cells that take several generations to die.
     Generations(GenerationsRule),
+    /// A count of the live cells in a wide neighbourhood.
+    LargerThanLife(LargerThanLifeRule),
 }
 
 impl Rule {
@@ -48,6 +55,7 @@ impl fmt::Display for Rule {
             Self::Barrier(rule) => rule.fmt(f),
             Self::Map(rule) => rule.fmt(f),
             Self::Generations(rule) => rule.fmt(f),
+            Self::LargerThanLife(rule) => rule.fmt(f),
         }
     }
 }
@@ -55,7 +63,8 @@ impl fmt::Display for Rule {
 impl std::str::FromStr for Rule {
     type Err = Error;
 
-    /// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `B2-a/S12`, `B2/S34H`, `MAP…`, `345/2/4`, a name such as `HighLife`, or a barrier rule.
+    /// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `B2-a/S12`, `B2/S34H`, `MAP…`, `345/2/4`,
+    /// `R5,C0,M1,S34..58,B34..45,NM`, a name such as `HighLife`, or a barrier rule.
     fn from_str(text: &str) -> Result<Self> {
         if text.contains(':') {
             refuse!("{text:?} names a grid as well as a rule; give the grid as a size and edges");

@@ -3,7 +3,9 @@
 //! Code that only needs one of these facts asks for it. Code that treats each family in its own way
 //! matches on [`Family`] with no wildcard, so that a new family does not compile until it has answered.
 
-use super::{BarrierRule, GenerationsRule, Neighbourhood, Rule, Square, States, Symmetry, TwoStateRule};
+use super::{
+    BarrierRule, GenerationsRule, LargerThanLifeRule, Neighbourhood, Rule, Square, States, Symmetry, TwoStateRule,
+};
 use crate::Edges;
 use crate::board::State;
 
@@ -12,6 +14,7 @@ use crate::board::State;
 pub(crate) enum Family {
     Life(TwoStateRule),
     Generations(GenerationsRule),
+    LargerThanLife(LargerThanLifeRule),
     Barrier(BarrierRule),
 }
 
@@ -40,6 +43,7 @@ impl Rule {
             Self::Life(rule) => Family::Life(TwoStateRule::Counting(rule)),
             Self::Map(rule) => Family::Life(TwoStateRule::Map(rule)),
             Self::Generations(rule) => Family::Generations(rule),
+            Self::LargerThanLife(rule) => Family::LargerThanLife(rule),
             Self::Barrier(rule) => Family::Barrier(rule),
         }
     }
@@ -49,7 +53,7 @@ impl Rule {
         match self.family() {
             Family::Life(rule) => Some(rule),
             Family::Generations(rule) => Some(rule.two_state),
-            Family::Barrier(_) => None,
+            Family::LargerThanLife(_) | Family::Barrier(_) => None,
         }
     }
 
@@ -68,6 +72,7 @@ impl Rule {
         match self.family() {
             Family::Life(_) => life,
             Family::Generations(rule) => Needs { states: rule.states, ..life },
+            Family::LargerThanLife(rule) => Needs { states: rule.states, range: rule.range, ..life },
             Family::Barrier(_) => {
                 Needs { has_barriers: true, fixed_edges: Some(Edges::Dead), has_fixed_point: true, ..life }
             }
@@ -93,7 +98,7 @@ impl Rule {
     /// Whether the unbounded plane is a board that grows with the pattern, and not HashLife's tree.
     pub(crate) fn grows_a_board(self) -> bool {
         match self.family() {
-            Family::Generations(_) => true,
+            Family::Generations(_) | Family::LargerThanLife(_) => true,
             Family::Life(_) | Family::Barrier(_) => false,
         }
     }
@@ -105,6 +110,7 @@ impl Rule {
     /// Whether empty space comes alive.
     pub(crate) fn has_b0(self) -> bool {
         self.two_state().is_some_and(|rule| rule.next(Square(0)))
+            || matches!(self, Self::LargerThanLife(rule) if rule.birth[0] == 0)
     }
 
     /// Whether empty space is alive in every second generation.
@@ -116,16 +122,14 @@ impl Rule {
         match self.family() {
             Family::Life(_) => "Life",
             Family::Generations(_) => "Generations",
+            Family::LargerThanLife(_) => "Larger than Life",
             Family::Barrier(_) => "barrier death",
         }
     }
 
     /// What one step is called.
     pub(crate) fn step_name(self) -> &'static str {
-        match self.family() {
-            Family::Life(_) | Family::Generations(_) => "generation",
-            Family::Barrier(_) => "turn",
-        }
+        if self.has_fixed_point() { "turn" } else { "generation" }
     }
 
     pub(crate) fn is_of_same_family(self, other: Self) -> bool {

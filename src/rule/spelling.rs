@@ -1,7 +1,7 @@
 //! How people and programs write rules and grids.
 
 use super::map::HexagonOrder;
-use super::{GenerationsRule, MapRule, Neighbourhood, Rule, States, TwoStateRule, hensel};
+use super::{GenerationsRule, LargerThanLifeRule, MapRule, Neighbourhood, Rule, States, TwoStateRule, hensel};
 use crate::Result;
 use crate::board::{Edges, Size};
 use crate::error::refuse;
@@ -53,6 +53,14 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Sticks", "3456/2/6", 0.2),
     named("Transers", "345/26/5", 0.2),
     named("Xtasy", "1456/2356/16", 0.1),
+    named("Bugs", "R5,C0,M1,S34..58,B34..45,NM", 0.5),
+    named("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", 0.5),
+    named("Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.2),
+    named("Gnarl", "R1,C0,M1,S1..1,B1..1,NN", 0.0001),
+    named("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5),
+    named("Majorly", "R7,C0,M1,S113..225,B113..225,NM", 0.5),
+    named("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", 0.0002),
+    named("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.25),
 ];
 
 /// Lower case, with only letters and digits left, and no "and".
@@ -85,9 +93,11 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule> {
     let named = NAMED_RULES.iter().find(|known| plain_name(known.name) == name);
     let compact: String = named.map_or(text, |known| known.rule).split_whitespace().collect();
     let shown = text.escape_debug();
-    let parsed = parse_generations(&compact)
+    let lower_case = compact.to_ascii_lowercase();
+    let parsed = LargerThanLifeRule::parse(&lower_case)
+        .or_else(|| parse_generations(&compact))
         .or_else(|| Some(parse_two_state(&compact, HexagonOrder::BottomUp)?.map(Rule::from)));
-    match (parsed, other_family(&compact.to_ascii_lowercase())) {
+    match (parsed, other_family(&lower_case)) {
         (Some(parsed), _) => parsed.map_err(|error| error.within(format_args!("invalid rule {shown}"))),
         (None, Some(family)) => refuse!("unsupported rule family: {family} ({shown})"),
         (None, None) => refuse!(
@@ -164,7 +174,9 @@ fn other_family(rule: &str) -> Option<&'static str> {
     Some(match () {
         _ if !rule.contains(|c: char| c.is_ascii_digit()) => return None,
         _ if rule.contains('|') => "alternating rules",
-        _ if rule.contains(',') && (numbered('r') || made_of(",")) => "Larger than Life",
+        _ if rule.contains(',') && numbered('r') => {
+            "higher-range outer-totalistic, with other counts or neighbours than in R5,C0,M1,S34..58,B34..45,NM"
+        }
         _ if numbered('w') && made_of("w") => "one-dimensional Wolfram",
         _ if rule.ends_with('h') && made_of("bsgc/_-omph") => "isotropic hexagonal",
         _ if rule.ends_with(['l', 'e', 'v']) && rule.contains('l') && made_of("bsgc/_xyzlev") => "triangular",

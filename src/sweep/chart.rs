@@ -78,7 +78,7 @@ impl Scaling {
 
     fn draw_heading<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
         let title = match self.rule.family() {
-            Family::Life(_) | Family::Generations(_) => {
+            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => {
                 format!("How each engine scales: a 50% soup under {}", self.rule)
             }
             Family::Barrier(_) => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
@@ -118,7 +118,7 @@ impl Scaling {
             sized.map(|measurement| size_label(measurement.size)).unwrap_or_default()
         };
         let measure = match self.rule.family() {
-            Family::Life(_) | Family::Generations(_) => "Cell updates a second (log scale)",
+            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => "Cell updates a second (log scale)",
             Family::Barrier(_) => "Cells solved a second (log scale)",
         };
         chart

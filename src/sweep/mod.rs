@@ -102,7 +102,7 @@ impl Sweep {
         let on_gpu: &[&str] = match rule.family() {
             _ if !has_gpu => &[],
             Family::Life(_) => &["gpu", "gpu:fuse=auto"],
-            Family::Generations(_) | Family::Barrier(_) => &["gpu"],
+            Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_) => &["gpu"],
         };
         let names = on_gpu.iter().chain(&["cpu", "reference"]);
         let entrants = names.map(|name| Entrant::named(name).expect("these are engines")).collect();

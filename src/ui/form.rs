@@ -10,6 +10,7 @@ use crate::{BarrierRule, Edges, Fill, Recipe, Result, Rule, Size, rule};
 pub(super) enum Family {
     Life,
     Generations,
+    LargerThanLife,
     Barrier,
 }
 
@@ -18,6 +19,7 @@ impl Family {
         match rule.family() {
             rule::Family::Life(_) => Self::Life,
             rule::Family::Generations(_) => Self::Generations,
+            rule::Family::LargerThanLife(_) => Self::LargerThanLife,
             rule::Family::Barrier(_) => Self::Barrier,
         }
     }
@@ -26,6 +28,7 @@ impl Family {
         match self {
             Self::Life => Rule::CONWAY,
             Self::Generations => "Brian's Brain".parse().expect("it is a rule's name"),
+            Self::LargerThanLife => "Bugs".parse().expect("it is a rule's name"),
             Self::Barrier => Rule::Barrier(BarrierRule::Standard),
         }
     }
@@ -71,7 +74,7 @@ impl Form {
             complaint: None,
         };
         match Family::of(form.rule) {
-            Family::Life | Family::Generations => {
+            Family::Life | Family::Generations | Family::LargerThanLife => {
                 form.density = recipe.density_or_default();
                 form.edges = recipe.edges_or_default();
             }
@@ -98,7 +101,7 @@ impl Form {
         let Ok(seed) = self.seed.trim().parse() else { refuse!("the seed must be a whole number from 0 to 2^64 - 1") };
         let recipe = Recipe { fill: self.fill, ..Recipe::new(self.size.parse()?, self.rule, seed) };
         Ok(match Family::of(self.rule) {
-            Family::Life | Family::Generations => {
+            Family::Life | Family::Generations | Family::LargerThanLife => {
                 Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe }
             }
             Family::Barrier => {

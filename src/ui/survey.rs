@@ -78,7 +78,7 @@ impl Survey {
     pub fn phases(&mut self, index: usize) -> Arc<[Board]> {
         let draw = |census: &Arc<Census>| match census.rule.family() {
             Family::Life(rule) => census.entries[index].kind.phases(rule).ok(),
-            Family::Generations(_) | Family::Barrier(_) => None,
+            Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_) => None,
         };
         self.phases
             .entry(index)

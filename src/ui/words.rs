@@ -1,8 +1,8 @@
 //! The plain words in which the window describes boards, rules and views.
 
 use crate::render::View;
-use crate::rule::States;
 use crate::rule::spelling::NAMED_RULES;
+use crate::rule::{LargerThanLifeRule, Shape, States};
 use crate::{BarrierRule, Edges, LifeRule, Rule, Size};
 use std::sync::LazyLock;
 
@@ -84,6 +84,21 @@ fn counting_rule(rule: LifeRule, neighbours: u8) -> String {
     format!("{birth}, and {survival}.")
 }
 
+fn wide_rule(rule: LargerThanLifeRule) -> String {
+    let LargerThanLifeRule { range, birth, survival, .. } = rule;
+    let shape = match rule.shape {
+        Shape::Square => "square",
+        Shape::Diamond => "diamond",
+        Shape::Circle => "circle",
+    };
+    let itself = if rule.counts_itself { "with" } else { "without" };
+    format!(
+        "A cell counts the live ones in a {shape} that reaches {range} each way, {itself} itself. \
+         It is born with {} to {}, and survives with {} to {}.",
+        birth[0], birth[1], survival[0], survival[1]
+    )
+}
+
 fn dying(states: States) -> String {
     let time = match states.last_age {
         1 => "a generation".into(),
@@ -103,6 +118,8 @@ pub(super) fn rule_in_full(rule: Rule) -> String {
                 .into(),
         },
         Rule::Generations(rule) => format!("{} {}", rule_in_full(rule.two_state.into()), dying(rule.states)),
+        Rule::LargerThanLife(rule) if rule.states == States::TWO => wide_rule(rule),
+        Rule::LargerThanLife(rule) => format!("{} {}", wide_rule(rule), dying(rule.states)),
         Rule::Barrier(BarrierRule::Standard) => {
             format!("{FLOOD}. Walls stop it; a wall dies only if eight walls enclose it.")
         }

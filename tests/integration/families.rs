@@ -16,8 +16,22 @@ fn generations_rule() -> impl Strategy<Value = String> {
         .prop_map(|(two_state, states)| format!("{two_state}/{states}"))
 }
 
+/// With limits near the counts of a soup, so that the board neither dies nor fills at once.
+fn wide_rule(ranges: Vec<u32>) -> impl Strategy<Value = String> {
+    let shapes = select(vec![('M', 1.0), ('N', 0.5), ('C', 0.78)]);
+    let limits = || (0.2..0.5, 0.0..0.3);
+    (select(ranges), shapes, select(vec![0, 0, 3, 40]), 0..2u8, limits(), limits()).prop_map(
+        |(range, (shape, share), states, middle, survival, birth)| {
+            let area = f64::from((2 * range + 1).pow(2)) * share;
+            let spell =
+                |(least, span): (f64, f64)| format!("{}..{}", (least * area).ceil(), ((least + span) * area).ceil());
+            format!("R{range},C{states},M{middle},S{},B{},N{shape}", spell(survival), spell(birth))
+        },
+    )
+}
+
 fn any_rule() -> impl Strategy<Value = String> {
-    generations_rule()
+    prop_oneof![generations_rule(), wide_rule(vec![2, 3, 5, 8, 15])]
 }
 
 /// A soup in which a third of the cells that are not alive are dying, in any state.
@@ -58,6 +72,33 @@ proptest! {
     ) {
         let mismatch = compare(&aged_soup(size, &rule, edges), &engines(), Goal::Generations(generations)).unwrap().mismatch;
         prop_assert!(mismatch.is_none(), "{mismatch:?}");
+    }
+}
+
+#[test]
+fn conformance_of_the_widest_neighbourhoods() {
+    let rules = [
+        (1, 'N', 5),
+        (63, 'M', 16_129),
+        (64, 'N', 8321),
+        (127, 'M', 65_025),
+        (128, 'M', 66_049),
+        (150, 'C', 71_157),
+        (500, 'M', 1_002_001),
+        (500, 'C', 786_997),
+    ];
+    for (index, (range, shape, area)) in rules.into_iter().enumerate() {
+        let (width, height) = [(300, 70), (256, 131), (5, 40)][index % 3];
+        // The limits cut through the counts of this very soup: on a torus, and where dead edges leave less.
+        for (edges, seen) in [(Edges::Wrap, area), (Edges::Dead, area.min(width * height * 2 / 3))] {
+            let population =
+                recipe((width, height), "Life", edges, 1).generate().unwrap().cells().population().unwrap();
+            let mean = u128::from(seen) * population / u128::from(width * height);
+            let rule = format!("R{range},C0,M1,S0..{mean},B{mean}..{area},N{shape}");
+            let world = recipe((width, height), &rule, edges, 1).generate().unwrap();
+            let comparison = compare(&world, &engines(), Goal::Generations(1)).unwrap();
+            assert!(comparison.mismatch.is_none() && comparison.world.cells() != world.cells(), "{rule}, {edges}");
+        }
     }
 }
 

@@ -14,6 +14,7 @@ pub fn bgolly(rule: Rule, file: &Path, until: u128, output: Option<&Path>) -> u1
         [Some(file), output].into_iter().flatten().any(|path| Format::from_path(path) == Some(Format::Macrocell));
     let algorithm = match rule {
         Rule::Generations(_) => "Generations",
+        Rule::LargerThanLife(_) => "Larger than Life",
         _ if is_tree => "HashLife",
         _ => "QuickLife",
     };

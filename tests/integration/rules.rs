@@ -27,7 +27,9 @@ fn every_spelling_gives_the_canonical_rule() {
         ("12/34/3H", &["B34/S12H/C3", "g3b34s12h", "B34/S12/3h"]),
         ("2-a/3i/256", &["B3i/S2cekin/C256"]),
         ("MAPERbo6A/3", &["mapERbo6A==/3"]),
-        ("B3/S23", &["23/3/2", "g2b3s23"]),
+        ("B3/S23", &["23/3/2", "g2b3s23", "R1,C0,M0,S2..3,B3..3,NM", "1,3,3,3,4", "R1,C2,M1,S3..4,B3..3,NC"]),
+        ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5, c2, m1, s34..58, b34..45, nm", "Bugs"]),
+        ("R5,C3,M0,S33..57,B34..34,NC", &["R5,C3,S33-57,B34,NC"]),
         ("MAPERbo6A", &["mapERbo6A=="]),
         ("B3/S23", &["MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"]),
     ];
@@ -41,14 +43,16 @@ fn every_spelling_gives_the_canonical_rule() {
 #[test]
 fn other_families_are_refused_by_name() {
     let refusals = [
-        ("2 to 256 states", &["345/2/1", "/2/257", "B2/S/C0", "g999b2s"][..]),
+        ("2 to 256 states", &["345/2/1", "/2/257", "B2/S/C0", "g999b2s", "R2,C257,M0,S2..3,B3..3,NM"][..]),
         ("isotropic hexagonal", &["B2o/S2m34H", "2m34/2o/3H"]),
         ("triangular", &["B45/S34L"]),
         ("alternating", &["B3/S23|B36/S23"]),
         ("no arrangement", &["B1a/S", "B5z/S", "B3/S8c"]),
         ("no count", &["B7/S34H", "B2a/SH", "B5/SV"]),
         ("86 characters", &["MAPARYXfhZofug", "MAPAR-Xfh"]),
-        ("Larger than Life", &["R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58"]),
+        ("higher-range outer-totalistic", &["R2,C2,S6-9,11,B7-8", "R2,C0,M0,S2..3,B3..3,NX", "R2,C2,S,B3"]),
+        ("from 1 to 500", &["R501,C0,M1,S34..58,B34..45,NM", "0,1,1,1,1"]),
+        ("run upwards", &["R2,C0,M0,S5..3,B3..4,NM", "R2,C0,M0,S3..5,B3..22,NC"]),
         ("Wolfram", &["W110"]),
         ("neighbour count 9", &["B39/S23"]),
         ("unknown rule", &["WireWorld", "", "23", "Banks-I"]),

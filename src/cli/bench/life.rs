@@ -106,7 +106,7 @@ impl Soup {
             let calibrates = calibrates && !self.is_quick;
             let calibration_folder = crate::cli::board::calibration_folder().filter(|_| calibrates);
             let options = EngineOptions { fuse, skip: Skip::Off, calibration_folder, ..Default::default() };
-            let mut engine = gpu::Life::new(upload()?, self.rule.into(), Edges::Wrap, &options)?;
+            let mut engine = gpu::Life::new(upload()?, TwoStateRule::from(self.rule).into(), Edges::Wrap, &options)?;
             if calibrates {
                 engine.calibrate(&Progress::default())?;
             }

@@ -4,6 +4,7 @@ mod ageing;
 mod barrier;
 pub(crate) mod circuit;
 mod flood;
+mod larger;
 mod life;
 pub(crate) mod simd;
 mod turn;
@@ -20,6 +21,9 @@ pub(super) fn new(board: Board, rule: Rule, edges: Edges, options: &EngineOption
     Ok(match rule.family() {
         Family::Life(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?)),
         Family::Generations(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?)),
+        Family::LargerThanLife(rule) => {
+            AnyEngine::Life(Box::new(larger::LargerThanLife::new(board, rule, edges, options.skip, simd)?))
+        }
         Family::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
     })
 }

@@ -6,6 +6,8 @@
 
 use super::circuit::Bits;
 
+const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+
 /// Lanes of 64 bits, which are read and written through [`bytemuck`].
 pub(crate) trait Vector: Bits + bytemuck::Pod {
     const LANES: usize = size_of::<Self>() / 8;
@@ -13,6 +15,28 @@ pub(crate) trait Vector: Bits + bytemuck::Pod {
     /// Each lane by one bit, on its own.
     fn shifted_up(self) -> Self;
     fn shifted_down(self) -> Self;
+
+    /// The top bit of each byte, the first byte's lowest.
+    #[inline(always)]
+    fn top_bits(bytes: [u8; 64]) -> u64 {
+        // The product moves them from eight bytes into the top one.
+        let gather =
+            |eight: &[u8; 8]| (u64::from_le_bytes(*eight) >> 7 & EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        bytes.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
+    }
+
+    /// For each bit of a word, from the lowest, how many are set up to and with it.
+    #[inline(always)]
+    fn running_counts(word: u64) -> [u8; 64] {
+        let (mut counts, mut before) = ([[0; 8]; 8], 0);
+        for (counts, byte) in counts.iter_mut().zip(word.to_le_bytes()) {
+            // A byte for each bit, and then the product adds each to all that follow it.
+            let bits = (((u64::from(byte) * EACH_BYTE) & 0x8040_2010_0804_0201) + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE;
+            *counts = (bits + before).wrapping_mul(EACH_BYTE).to_le_bytes();
+            before += u64::from(byte.count_ones());
+        }
+        bytemuck::cast(counts)
+    }
 
     /// From four words of each lane in turn, to a vector for each of the four.
     #[inline(always)]
@@ -58,7 +82,7 @@ impl Vector for u64 {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vector {
     ($name:ident($inner:ty), $words:literal, $and:ident, $or:ident, $xor:ident, $left:ident, $right:ident
-        $(, $transposed:ident)?) => {
+        $(, bytes: [$top_bits:ident, $running_counts:ident])? $(, transposed: $transposed:ident)?) => {
         #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
         #[repr(transparent)]
         pub(super) struct $name($inner);
@@ -91,6 +115,18 @@ macro_rules! vector {
 
             $(
                 #[inline(always)]
+                fn top_bits(bytes: [u8; 64]) -> u64 {
+                    $top_bits(bytes)
+                }
+
+                #[inline(always)]
+                fn running_counts(word: u64) -> [u8; 64] {
+                    $running_counts(word)
+                }
+            )?
+
+            $(
+                #[inline(always)]
                 fn by_word(by_lane: [Self; 4]) -> [Self; 4] {
                     $transposed(by_lane)
                 }
@@ -117,7 +153,7 @@ macro_rules! vector {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Bits, SimdJob, Vector};
+    use super::{Bits, EACH_BYTE, SimdJob, Vector};
     use std::arch::x86_64::*;
 
     vector!(
@@ -128,7 +164,8 @@ mod x86 {
         _mm256_xor_si256,
         _mm256_slli_epi64,
         _mm256_srli_epi64,
-        transposed
+        bytes: [top_bits, running_counts],
+        transposed: transposed
     );
     vector!(
         Avx512(__m512i),
@@ -137,7 +174,8 @@ mod x86 {
         _mm512_or_si512,
         _mm512_xor_si512,
         _mm512_slli_epi64,
-        _mm512_srli_epi64
+        _mm512_srli_epi64,
+        bytes: [top_bits, running_counts]
     );
 
     #[inline(always)]
@@ -155,6 +193,44 @@ mod x86 {
                 Avx2(_mm256_permute2x128_si256::<HIGH_HALVES>(odd_ab, odd_cd)),
             ]
         }
+    }
+
+    /// AVX-512 includes AVX2.
+    #[inline(always)]
+    fn top_bits(bytes: [u8; 64]) -> u64 {
+        let [low, high]: [__m256i; 2] = bytemuck::cast(bytes);
+        // SAFETY: see the head of this file.
+        bytemuck::cast(unsafe { [_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)] })
+    }
+
+    #[inline(always)]
+    fn ones_in_each_byte(bytes: __m256i) -> __m256i {
+        /// Of each number from 0 to 15, for both halves of a vector.
+        const ONES: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
+        // SAFETY: see the head of this file.
+        unsafe {
+            let (table, nibble) = (bytemuck::cast(ONES), _mm256_set1_epi8(15));
+            let low = _mm256_shuffle_epi8(table, _mm256_and_si256(bytes, nibble));
+            _mm256_add_epi8(low, _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble)))
+        }
+    }
+
+    #[inline(always)]
+    fn running_counts(word: u64) -> [u8; 64] {
+        const UP_TO_EACH_BIT: [u64; 4] = [0xff7f_3f1f_0f07_0301; 4];
+        // The shuffles that repeat each byte eight times.
+        let mut halves: [__m256i; 2] = bytemuck::cast([0, 1, 2, 3, 4, 5, 6, 7].map(|byte: u8| [byte; 8]));
+        // SAFETY: see the head of this file.
+        unsafe {
+            let bytes = _mm256_set1_epi64x(word as i64);
+            let in_each_byte = _mm256_extract_epi64::<0>(ones_in_each_byte(bytes)) as u64;
+            let before = _mm256_set1_epi64x(in_each_byte.wrapping_mul(EACH_BYTE << 8) as i64);
+            for half in &mut halves {
+                let up_to = _mm256_and_si256(_mm256_shuffle_epi8(bytes, *half), bytemuck::cast(UP_TO_EACH_BIT));
+                *half = _mm256_add_epi8(ones_in_each_byte(up_to), _mm256_shuffle_epi8(before, *half));
+            }
+        }
+        bytemuck::cast(halves)
     }
 
     impl Bits for Avx2 {}

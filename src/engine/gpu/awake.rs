@@ -8,7 +8,8 @@
 //! phase in both textures for all passes of that depth's parity. A pass of the other parity first runs once
 //! over the whole board.
 
-use super::kernel::{Automaton, Walks};
+use super::automaton::Automaton;
+use super::kernel::Walks;
 use super::tuning::Tuning;
 use crate::Result;
 use crate::engine::Skip;
@@ -17,6 +18,9 @@ use wgpu::BindingResource::TextureView;
 
 /// The fewest generations in an epoch. A longer one searches less often, and wakes more.
 const EPOCH: u32 = 32;
+/// Under a wide neighbourhood it is shorter, down to this, so that a change wakes about as many cells around it as these.
+const SHORTEST_EPOCH: u32 = 4;
+const WIDE_REACH: u32 = 128;
 /// While a search finds more than this share awake, the list is not used, and epochs double up to the longest.
 const WORTH_LISTING: f64 = 0.85;
 /// The same where the whole board is walked in wider strips, which cost less for each cell.
@@ -50,6 +54,8 @@ pub(super) struct Awake {
     automaton: Automaton,
     tuning: Tuning,
     skip: Skip,
+    /// Its generations, while the list is used.
+    epoch: u32,
     /// How far a change is taken to spread between the generation that a search reads and the one that the next reads.
     reach: u32,
     search: Option<Dispatcher>,
@@ -65,20 +71,23 @@ pub(super) struct Awake {
 
 impl Awake {
     pub fn new(textures: &Textures, automaton: Automaton, tuning: Tuning, skip: Skip) -> Result<Self> {
-        let (gpu, tiles) = (&textures.gpu, u64::from(automaton.layout.invocations(1, tuning.for_tiles().rows)));
+        let (gpu, tiles) = (&textures.gpu, u64::from(automaton.layout.invocations(1, automaton.tiles(tuning).rows)));
         let room = if skip == Skip::On { 4 * tiles } else { 4 };
         let buffer = gpu.storage_buffer("epochs", room)?;
+        let range = automaton.rule.range();
+        let epoch = (WIDE_REACH / range).clamp(SHORTEST_EPOCH, EPOCH);
         Ok(Self {
             automaton,
             tuning,
             skip,
-            reach: EPOCH + tuning.depth - 1,
+            epoch,
+            reach: (epoch + tuning.depth - 1) * range,
             search: None,
             lists: [gpu.storage_buffer("list of tiles", 4 + room)?, gpu.storage_buffer("list of tiles", 4 + room)?],
             listed: None,
-            epochs: Epochs { buffer, rows: tuning.for_tiles().rows, current: 1, last_unlisted: 1 },
-            generations_left: EPOCH,
-            unlisted_epoch: EPOCH,
+            epochs: Epochs { buffer, rows: automaton.tiles(tuning).rows, current: 1, last_unlisted: 1 },
+            generations_left: epoch,
+            unlisted_epoch: epoch,
             last_depth: tuning.depth,
         })
     }
@@ -89,6 +98,10 @@ impl Awake {
         self.reach -= 1;
     }
 
+    pub fn tiles_tuning(&self) -> Tuning {
+        self.automaton.tiles(self.tuning)
+    }
+
     pub fn epochs(&self) -> &Epochs {
         &self.epochs
     }
@@ -97,8 +110,8 @@ impl Awake {
     pub fn wake_all(&mut self) {
         self.listed = None;
         self.epochs.last_unlisted = self.epochs.current;
-        self.generations_left = EPOCH;
-        self.unlisted_epoch = EPOCH;
+        self.generations_left = self.epoch;
+        self.unlisted_epoch = self.epoch;
     }
 
     /// A list of the tiles that have slept from `epoch` on, and their number.
@@ -147,7 +160,8 @@ impl Awake {
     }
 
     fn compile_search(&self, gpu: &Gpu) -> Result<Dispatcher> {
-        Dispatcher::new(gpu, self.automaton.wake_shader(self.tuning.for_tiles(), self.reach), self.epochs.rows)
+        let tiles = self.tiles_tuning();
+        Dispatcher::new(gpu, self.automaton.wake_shader(tiles, self.reach), self.automaton.cost(tiles.shallow(1)))
     }
 
     /// Compiles the search now. Some drivers only do that at the first dispatch; this one has no walk.
@@ -175,7 +189,7 @@ impl Awake {
             return Ok(());
         }
         let mut search = self.search.take().map_or_else(|| self.compile_search(gpu), Ok)?;
-        let (walks, next) = (self.walks(self.listed, self.tuning.for_tiles()), &self.lists[1]);
+        let (walks, next) = (self.walks(self.listed, self.tiles_tuning()), &self.lists[1]);
         gpu.queue.write_buffer(next, 0, &[0; 4]);
         self.run_search(&mut search, textures, walks.arguments(), walks.count)?;
         let [count] = gpu.read_words(next)?;
@@ -191,8 +205,8 @@ impl Awake {
             self.generations_left = self.unlisted_epoch;
         } else {
             self.listed = Some(count);
-            self.unlisted_epoch = EPOCH;
-            self.generations_left = EPOCH + self.tuning.depth - self.last_depth;
+            self.unlisted_epoch = self.epoch;
+            self.generations_left = self.epoch + self.tuning.depth - self.last_depth;
         }
         Ok(())
     }

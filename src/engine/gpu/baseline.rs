@@ -1,10 +1,11 @@
 //! The benchmark's measure of the most that one pass could do: a kernel that only copies the board.
 
-use super::kernel::{Kernel, Walks, copy_shader};
+use super::automaton::copy_shader;
+use super::kernel::{Kernel, Walks};
 use super::tuning::{Chip, Tuning};
 use crate::gpu::Textures;
 use crate::progress::Progress;
-use crate::rule::TwoStateRule;
+use crate::rule::Stencil;
 use crate::{Board, Fuse, Result};
 
 pub(crate) struct CopyKernel {
@@ -16,9 +17,10 @@ pub(crate) struct CopyKernel {
 impl CopyKernel {
     /// Fitted to the adapter in the same way as Life.
     pub fn new(textures: Textures) -> Result<Self> {
-        let compile = |tuning: Tuning| Kernel::new(&textures, copy_shader(textures.layout, tuning), tuning);
+        let compile =
+            |tuning: Tuning| Kernel::new(&textures, copy_shader(textures.layout, tuning), tuning, tuning.cost());
         let chip = Chip { lanes: 1, ..Chip::of(&textures.gpu) };
-        let guess = Tuning::guess(chip, textures.layout, TwoStateRule::CONWAY, Fuse::Off);
+        let guess = Tuning::guess(chip, textures.layout, Stencil::CONWAY, Fuse::Off);
         let kernel = compile(guess.search(chip, false, |tuning| compile(tuning)?.seconds_per_generation(&textures))?)?;
         Ok(Self { no_list: textures.gpu.storage_buffer("empty list", 8)?, textures, kernel })
     }

@@ -3,11 +3,11 @@
 //! A record is a cache: one that cannot be read or written, is damaged, or comes from another driver or other
 //! kernels, is passed over in silence.
 
-use super::kernel::Automaton;
+use super::automaton::Automaton;
 use super::tuning::{Chip, Tuning};
 use crate::format::atomic;
 use crate::gpu::{Gpu, Layout, adapter};
-use crate::rule::{States, TwoStateRule};
+use crate::rule::{States, Stencil, TwoStateRule};
 use crate::{Edges, Error, Fuse, Rule, Size};
 use std::hash::{Hash, Hasher};
 use std::io::Read;
@@ -33,7 +33,7 @@ fn fingerprint(value: impl Hash) -> String {
 /// Changes with the kernel's source, whatever the version number says.
 fn kernel_fingerprint() -> String {
     let layout = Layout::new(Size::square(1), Rule::CONWAY, 1).expect("one cell fits");
-    let automaton = Automaton { layout, rule: TwoStateRule::CONWAY, edges: Edges::Wrap, is_software: false };
+    let automaton = Automaton { layout, rule: Stencil::CONWAY, edges: Edges::Wrap, is_software: false };
     let tuning = Tuning { workgroup: 1, span: 1, rows: 1, pairs: 1, depth: 1, lanes: 1 };
     fingerprint([1, 4].map(|lanes| automaton.step_shader(Tuning { lanes, ..tuning }).source))
 }
@@ -54,7 +54,7 @@ impl Record {
         Self {
             path: folder.join(fingerprint(&subject) + ".txt"),
             heading: format!("soupglass calibration 1\n{subject}\n{driver}\nkernels {}\n", kernel_fingerprint()),
-            chip: Chip::of(gpu).running(rule),
+            chip: Chip::of(gpu).running(rule.into()),
             depth,
         }
     }

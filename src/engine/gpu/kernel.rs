@@ -1,12 +1,11 @@
-//! The kernels that walk down strips of a Life board: a pass, the search for awake tiles, and a copy.
+//! The kernels that walk down strips of a board: a pass, the search for awake tiles, and a copy.
 
+use super::automaton::{Automaton, copy_shader};
 use super::tuning::{Chip, Tuning};
+use crate::Result;
 use crate::gpu::shader::Shader;
 use crate::gpu::{Dispatcher, Layout, Textures};
 use crate::progress::Progress;
-use crate::rule::gates::Gates;
-use crate::rule::{States, TwoStateRule};
-use crate::{Edges, Result};
 use std::time::{Duration, Instant};
 use wgpu::BindingResource::TextureView;
 
@@ -15,75 +14,6 @@ pub(super) const TRIAL: Duration = Duration::from_millis(40);
 /// A huge board is timed on a part that fills the chip this many times over, and has at least this many texels.
 const TRIAL_FILLS: u32 = 8;
 const TRIAL_TEXELS: u32 = 1 << 23;
-
-/// What a Life shader is specialised for, beside its tuning.
-#[derive(Clone, Copy)]
-pub(super) struct Automaton {
-    pub layout: Layout,
-    pub rule: TwoStateRule,
-    pub edges: Edges,
-    pub is_software: bool,
-}
-
-fn walk_shader(layout: Layout, tuning: Tuning) -> Shader {
-    layout.shader(tuning.workgroup).constant("SPAN", tuning.span).include(include_str!("../../../shaders/walk.wgsl"))
-}
-
-pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
-    walk_shader(layout, tuning).include(include_str!("../../../shaders/copy.wgsl")).named("copy")
-}
-
-impl Automaton {
-    fn with_rule(self, shader: Shader) -> Shader {
-        match self.rule {
-            TwoStateRule::Counting(rule) => shader
-                .constant(
-                    "POLYNOMIAL",
-                    rule.polynomial().iter().rev().fold(0, |packed, &term| packed << 2 | u32::from(term)),
-                )
-                .flag("IS_CONWAY", self.rule == TwoStateRule::CONWAY)
-                .flag("IS_SOFTWARE", self.is_software)
-                .include(include_str!("../../../shaders/life_rule.wgsl")),
-            TwoStateRule::Map(rule) => {
-                shader.include(&Gates::of(&rule).wgsl()).include(include_str!("../../../shaders/life_gates.wgsl"))
-            }
-        }
-    }
-
-    fn life_shader(self, tuning: Tuning) -> Shader {
-        let (words, sides) = match tuning.lanes {
-            1 => (4 * tuning.span + 1, include_str!("../../../shaders/life_ring.wgsl")),
-            _ => (4, include_str!("../../../shaders/life_lanes.wgsl")),
-        };
-        self.with_rule(walk_shader(self.layout, tuning))
-            .constant("LANES", tuning.lanes)
-            .constant("FUSE", tuning.depth)
-            .constant("PAIRS", tuning.pairs)
-            .constant("HALO", 4 * tuning.span)
-            .constant("WORDS", words)
-            .flag("WRAP", self.edges == Edges::Wrap)
-            .include(include_str!("../../../shaders/life_edges.wgsl"))
-            .include(sides)
-            .include(include_str!("../../../shaders/life.wgsl"))
-    }
-
-    pub fn step_shader(self, tuning: Tuning) -> Shader {
-        self.life_shader(tuning).include(include_str!("../../../shaders/life_step.wgsl")).named(if tuning.depth == 1 {
-            "life"
-        } else {
-            "life-fused"
-        })
-    }
-
-    /// `tiles` is the tuning that walks them.
-    pub fn wake_shader(self, tiles: Tuning, reach: u32) -> Shader {
-        self.life_shader(tiles.shallow(if self.layout.states == States::TWO { 2 } else { 1 }))
-            .constant("REACH", reach)
-            .constant("TILE_ROWS", tiles.rows)
-            .include(include_str!("../../../shaders/life_wake.wgsl"))
-            .named("life-wake")
-    }
-}
 
 /// The kernels of one board, each compiled when it is first needed.
 pub(super) struct Kernels {
@@ -102,7 +32,12 @@ impl Kernels {
         let is_it = |kernel: &Kernel| Tuning { rows: tuning.rows, ..kernel.tuning } == tuning;
         let index = self.steps.iter().position(is_it).unwrap_or(self.steps.len());
         if index == self.steps.len() {
-            self.steps.push(Kernel::new(textures, self.automaton.step_shader(tuning), tuning)?);
+            self.steps.push(Kernel::new(
+                textures,
+                self.automaton.step_shader(tuning),
+                tuning,
+                self.automaton.cost(tuning),
+            )?);
         }
         Ok(&mut self.steps[index])
     }
@@ -111,7 +46,9 @@ impl Kernels {
     pub fn copy(&mut self, textures: &Textures, tiles: Tuning) -> Result<&mut Kernel> {
         Ok(match &mut self.copy {
             Some(copy) => copy,
-            empty => empty.insert(Kernel::new(textures, copy_shader(textures.layout, tiles), tiles.shallow(1))?),
+            empty => {
+                empty.insert(Kernel::new(textures, copy_shader(textures.layout, tiles), tiles.shallow(1), tiles.rows)?)
+            }
         })
     }
 }
@@ -146,9 +83,9 @@ pub(super) struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(textures: &Textures, shader: Shader, tuning: Tuning) -> Result<Self> {
+    pub fn new(textures: &Textures, shader: Shader, tuning: Tuning, cost: u32) -> Result<Self> {
         let started = Instant::now();
-        let dispatcher = Dispatcher::new(&textures.gpu, shader, tuning.span * tuning.rows * tuning.depth.div_ceil(3))?;
+        let dispatcher = Dispatcher::new(&textures.gpu, shader, cost)?;
         let no_list = textures.gpu.storage_buffer("empty list", 8)?;
         let mut kernel =
             Self { dispatcher, tuning, compile_time: Duration::ZERO, no_list, stride: textures.layout.stride };

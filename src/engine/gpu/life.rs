@@ -1,15 +1,16 @@
-//! Life on the GPU: one pass a generation between two textures, or one for several if they are fused.
+//! Life and its relatives on the GPU: one pass a generation between two textures, or one for several if they are fused.
 
+use super::automaton::Automaton;
 use super::awake::Awake;
 use super::calibration::Record;
-use super::kernel::{Automaton, Kernels, TRIAL, Walks};
+use super::kernel::{Kernels, TRIAL, Walks};
 use super::store::GpuBoard;
 use super::tuning::{Chip, LARGE_BOARD, Tuning};
 use crate::engine::{Engine, EngineOptions, Fuse, LifeEngine, Lookback, Skip, Steps, Store, Work};
 use crate::error::Cause;
 use crate::gpu::Textures;
 use crate::progress::Progress;
-use crate::rule::TwoStateRule;
+use crate::rule::Stencil;
 use crate::{Board, Cells, Edges, Result};
 use std::time::{Duration, Instant};
 
@@ -33,13 +34,17 @@ pub(crate) struct Life {
 }
 
 impl Life {
-    pub fn new(textures: Textures, rule: TwoStateRule, edges: Edges, options: &EngineOptions) -> Result<Self> {
+    pub fn new(textures: Textures, rule: Stencil, edges: Edges, options: &EngineOptions) -> Result<Self> {
         let (chip, layout) = (Chip::of(&textures.gpu), textures.layout);
         let guess = Tuning::guess(chip, layout, rule, options.fuse);
+        let Stencil::Near(near) = rule else {
+            // The range decides its constants, so there is nothing to search for.
+            return Ok(Self { is_calibrated: true, ..Self::tuned(textures, rule, edges, options, guess)? });
+        };
         // What suits a large board says nothing of a small one, nor the other way round.
         let folder = options.calibration_folder.as_ref().filter(|_| layout.size.area() >= LARGE_BOARD);
         let record =
-            folder.map(|folder| Record::new(folder, &textures.gpu, (rule, layout.states), options.fuse, guess));
+            folder.map(|folder| Record::new(folder, &textures.gpu, (near, layout.states), options.fuse, guess));
         let recalled = record.as_ref().and_then(Record::read).map(|tuning| tuning.filling(chip, layout));
         log::info!("{} {}", if recalled.is_some() { "recalled" } else { "guessed" }, recalled.unwrap_or(guess));
         let life = Self::tuned(textures, rule, edges, options, recalled.unwrap_or(guess))?;
@@ -48,7 +53,7 @@ impl Life {
 
     pub(super) fn tuned(
         textures: Textures,
-        rule: TwoStateRule,
+        rule: Stencil,
         edges: Edges,
         options: &EngineOptions,
         tuning: Tuning,
@@ -78,7 +83,7 @@ impl Life {
         if textures.layout.size.area() >= LARGE_BOARD {
             self.kernels.step(textures, self.tuning.shallow(1))?;
             if self.skip == Skip::On {
-                self.kernels.step(textures, self.tuning.for_tiles())?;
+                self.kernels.step(textures, self.awake.tiles_tuning())?;
                 self.awake.prepare(textures)?;
             }
         }
@@ -146,7 +151,7 @@ impl Life {
         {
             let (list, count) = self.awake.list_sleeping(&textures.gpu, std::mem::take(lookback_epoch))?;
             let walks = Walks { list: &list, is_listed: true, rows: epochs.rows, count };
-            self.kernels.copy(textures, self.tuning.for_tiles())?.run_once(&textures.front, earlier, walks)?;
+            self.kernels.copy(textures, self.awake.tiles_tuning())?.run_once(&textures.front, earlier, walks)?;
         }
         Ok(())
     }
@@ -177,9 +182,10 @@ impl Life {
 
     /// Runs at most `most` passes, and at most to the epoch's end. Single generations keep the lookback.
     fn run_passes(&mut self, depth: u32, most: u128, steps: &mut Steps<'_>) -> Result<()> {
+        let for_tiles = self.awake.tiles_tuning();
         let (walks, share, valid_passes) = self.awake.plan(&self.store.textures, depth)?;
         let GpuBoard { textures, lookback, .. } = &mut self.store;
-        let deep = if walks.is_listed { self.tuning.for_tiles() } else { self.tuning };
+        let deep = if walks.is_listed { for_tiles } else { self.tuning };
         let tuning = if depth == deep.depth { deep } else { deep.shallow(depth) };
         // Compiling may fail, and must do so before the lookback moves on.
         self.kernels.step(textures, tuning)?;

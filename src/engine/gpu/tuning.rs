@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::engine::Fuse;
 use crate::gpu::{Gpu, Layout};
-use crate::rule::TwoStateRule;
+use crate::rule::{LargerThanLifeRule, Shape, Stencil, TwoStateRule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tuning {
@@ -55,8 +55,8 @@ impl Chip {
         Self { is_software: gpu.is_software(), lanes, registers: Self::registers_of(&gpu.info.name), runs_gates: false }
     }
 
-    pub fn running(self, rule: TwoStateRule) -> Self {
-        Self { runs_gates: matches!(rule, TwoStateRule::Map(_)), ..self }
+    pub fn running(self, rule: Stencil) -> Self {
+        Self { runs_gates: matches!(rule, Stencil::Near(TwoStateRule::Map(_))), ..self }
     }
 
     pub fn registers_of(adapter_name: &str) -> u32 {
@@ -103,7 +103,10 @@ impl std::fmt::Display for Tuning {
 
 impl Tuning {
     /// A start that needs no measuring.
-    pub(super) fn guess(chip: Chip, layout: Layout, rule: TwoStateRule, fuse: Fuse) -> Self {
+    pub(super) fn guess(chip: Chip, layout: Layout, rule: Stencil, fuse: Fuse) -> Self {
+        if let Stencil::Far(rule) = rule {
+            return Self::for_larger_than_life(chip, layout, rule);
+        }
         let (chip, is_large) = (chip.running(rule), layout.size.area() >= LARGE_BOARD);
         let has_teams = !chip.is_software && chip.lanes == FULL_TEAM && layout.stride >= FULL_TEAM;
         let depth = match fuse {
@@ -117,7 +120,7 @@ impl Tuning {
         // Registers are scarce on a chip. In software, loads are slow, and so is carrying state round a loop.
         let span = match chip.is_software {
             true if chip.runs_gates => 1,
-            true if layout.stride >= 4 && depth == 1 && rule == TwoStateRule::CONWAY => 4,
+            true if layout.stride >= 4 && depth == 1 && rule == Stencil::CONWAY => 4,
             true if layout.stride >= 2 && depth <= 8 => 2,
             _ => 1,
         };
@@ -127,6 +130,22 @@ impl Tuning {
         let lanes = if has_teams && depth > 1 { chip.lanes } else { 1 };
         let tuning = Self { workgroup: super::WORKGROUP, span, rows: 128 * depth.min(4), pairs, depth, lanes };
         tuning.filling(chip, layout)
+    }
+
+    fn for_larger_than_life(chip: Chip, layout: Layout, rule: LargerThanLifeRule) -> Self {
+        // A square's walk starts two ranges early, so it must be long, even if that leaves a software driver only a
+        // few vectors' worth of them. Any other shape has all its rows to add for each row of the walk.
+        let (workgroup, invocations, longest) =
+            if chip.is_software { (8, 16, 1024) } else { (super::WORKGROUP, chip.invocations(), 256) };
+        let wanted =
+            if rule.shape == Shape::Square { (8 * rule.range).next_power_of_two().max(128) } else { 256 / rule.range };
+        let rows = wanted.min((layout.invocations(1, 1) / invocations).max(8)).clamp(4, longest);
+        Self { workgroup, span: 1, rows: 1 << rows.ilog2(), pairs: 1, depth: 1, lanes: 1 }
+    }
+
+    /// About how many texels' worth of work a walk of Life is.
+    pub fn cost(self) -> u32 {
+        self.span * self.rows * self.depth.div_ceil(3)
     }
 
     /// With walks short enough to keep the chip busy on this board.

@@ -2,13 +2,19 @@
 
 use crate::board::Board;
 use crate::board::bits::BitGrid;
-use crate::engine::host::{HostBoard, HostPattern};
+use crate::engine::host::HostPattern;
 use crate::engine::{Engine, LifeEngine, Steps, Store};
 use crate::progress::Progress;
-use crate::rule::{Square, States, TwoStateRule};
+use crate::rule::{Square, TwoStateRule};
 use crate::{Cells, Edges, Result};
 
-fn step(from: &BitGrid, to: &mut BitGrid, rule: TwoStateRule, edges: Edges, progress: &Progress) -> Result<()> {
+pub(super) fn step(
+    from: &BitGrid,
+    to: &mut BitGrid,
+    rule: TwoStateRule,
+    edges: Edges,
+    progress: &Progress,
+) -> Result<()> {
     let (width, height) = (from.size().width, from.size().height);
     // A row as bytes, with what lies beyond each end.
     let unpack = |y: i64| {
@@ -50,50 +56,6 @@ fn step(from: &BitGrid, to: &mut BitGrid, rule: TwoStateRule, edges: Edges, prog
         (above, level) = (level, below);
     }
     Ok(())
-}
-
-pub(super) struct Finite {
-    pub store: HostBoard,
-    pub back: Option<Board>,
-    pub rule: TwoStateRule,
-    pub states: States,
-    pub edges: Edges,
-}
-
-impl Engine for Finite {
-    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        let back = match &mut self.back {
-            Some(back) => back,
-            None => self.back.insert(self.store.blank()?),
-        };
-        let progress = steps.progress;
-        self.store.ping_pong(back, steps, |from, to| {
-            let alive = to.planes_mut().next().expect("the live cells come first");
-            step(from.alive(), alive, self.rule, self.edges, progress)?;
-            if self.states != States::TWO {
-                super::states::age(from, to, self.states, progress)?;
-            }
-            Ok(())
-        })
-    }
-
-    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.store.board.paste(source, x, y)
-    }
-
-    fn store(&mut self) -> &mut dyn Store {
-        &mut self.store
-    }
-
-    fn into_cells(self: Box<Self>) -> Result<Cells> {
-        Ok(Cells::Finite(self.store.board))
-    }
-}
-
-impl LifeEngine for Finite {
-    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        self.store.keep_lookback(keep)
-    }
 }
 
 /// The unbounded plane, on a board that grows with the pattern.

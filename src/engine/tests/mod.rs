@@ -25,6 +25,7 @@ proptest! {
             (0..512u16, 0..512u16).prop_map(|(birth, survival)| LifeRule { birth, survival }.to_string()),
             Just(crate::testing::RANDOM_MAP.to_owned()),
             Just("345/2/6".to_owned()),
+            Just("R3,C3,M1,S12..25,B14..22,NC".to_owned()),
         ],
         edges in prop::sample::select(vec![Edges::Wrap, Edges::Dead]),
         generations in 1..40u128,

@@ -146,6 +146,22 @@ fn conformance_of_dying_cells_among_sleeping_tiles() {
 }
 
 #[test]
+fn conformance_of_a_wide_neighbourhood_among_sleeping_tiles() {
+    // This bug flies south-east, through a corner of the tiles and over the seam. Blocks stand still.
+    const BUG: &str = "4b2o$2b2ob3o$b2o2b5o$bo4b4o$o5b4o$3o3b4o$b9o$b8o$2b6o$2b5o!";
+    const WIDE_BLOCK: &str = "6o$6o$6o$6o$6o$6o!";
+    for edges in [Edges::Wrap, Edges::Dead] {
+        let objects = [(BUG, 1000, 590), (WIDE_BLOCK, 1030, 20), (WIDE_BLOCK, 2045, 300)];
+        let mut field = Field::new(board_with(2049, 641, &objects), "Bugs", edges, &[Fuse::Off]);
+        field.on_each(|simulation| simulation.keep_lookback(true));
+        field.advance(&[41, 1, 1, 30]);
+        field.assert_awake_at_most(0.85);
+        field.on_each(|simulation| simulation.write(&pattern(BUG), 2020, 280));
+        field.advance(&[1, 30]);
+    }
+}
+
+#[test]
 fn conformance_of_a_background_that_flashes() {
     for (rule, edges) in [("B0123478/S01234678", Edges::Wrap), ("B03/S23", Edges::Wrap), ("B0/S", Edges::Dead)] {
         let mut field = Field::new(board_with(600, 321, &[(R_PENTOMINO, 510, 62)]), rule, edges, &FUSES);
@@ -267,7 +283,10 @@ fn conformance_at_the_speed_of_light_fails_on_the_gpu_if_the_reach_is_one_cell_s
     let engine = |board: Board| {
         let layout = Layout::new(board.size(), crate::Rule::Life(SEEDS), 8192).unwrap();
         let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
-        Box::new(gpu_engine::Life::new(textures, SEEDS.into(), Edges::Wrap, &EngineOptions::default()).unwrap())
+        Box::new(
+            gpu_engine::Life::new(textures, crate::testing::stencil("Seeds"), Edges::Wrap, &EngineOptions::default())
+                .unwrap(),
+        )
     };
     let short = |board| {
         let mut engine = engine(board);

@@ -88,6 +88,8 @@ fn rules(ui: &mut Ui, model: &Model) {
     ui.label("A random start is a soup. It boils for some thousands of generations and leaves ash: still lifes, oscillators and a few gliders.");
     title(ui, "Generations");
     ui.label("345/2/4 gives the counts that survive, those that give birth, and the number of states. A cell that does not survive goes through the further states before it is dead, and leaves a trail in which nothing is born.");
+    title(ui, "Larger than Life");
+    ui.label("R5,C0,M1,S34..58,B34..45,NM gives the range, the states, whether a cell counts itself, the counts that survive and that give birth, and the shape: NM a square, NN a diamond, NC a circle.");
     title(ui, "Barrier death");
     ui.label(words::rule_in_full(FLOOD));
     ui.label("Once nothing changes, the only cells still alive are those that walls have sealed off. Solving goes there at once.");

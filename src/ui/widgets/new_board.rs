@@ -12,6 +12,8 @@ use crate::{Edges, Fill, Recipe, Result, Size};
 use egui::{Slider, Ui};
 
 const WIDTH: f32 = 340.0;
+/// The four kinds of board need this much to stand side by side.
+const NEW_BOARD_WIDTH: f32 = 450.0;
 const PRESET_SIDES: [u32; 10] = [64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072];
 
 fn percent(share: &mut f64) -> Slider<'_> {
@@ -86,13 +88,14 @@ fn chances(ui: &mut Ui, form: &mut Form) {
 }
 
 pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
-    ui.set_width(WIDTH);
+    ui.set_width(NEW_BOARD_WIDTH);
     super::controls::heading(ui, "New board");
     let (family, form) = (Family::of(model.form.rule), &mut model.form);
     row(ui, "Kind", |ui| {
         let kinds = [
             (Family::Life, "Life", "Conway's Life and its relatives"),
             (Family::Generations, "Generations", "Cells that take their time to die, and leave trails"),
+            (Family::LargerThanLife, "Larger than Life", "Cells that count hundreds of neighbours"),
             (Family::Barrier, "Barrier death", "A flood of death that stops at walls"),
         ];
         for (kind, name, hint) in kinds {

@@ -1,14 +1,14 @@
 //! Every kernel as the engine would choose it on hardware, in SPIR-V, for `scripts/shader-stats`.
 
 use super::rule_with;
-use crate::engine::gpu::kernel::{Automaton, copy_shader};
+use crate::engine::gpu::automaton::{Automaton, copy_shader};
 use crate::engine::gpu::regions::{self, Bands};
 use crate::engine::gpu::tuning::{Chip, Tuning};
 use crate::engine::gpu::{barrier, block_sums, store};
 use crate::gpu::Layout;
 use crate::gpu::shader::Shader;
-use crate::rule::TwoStateRule;
-use crate::testing::{RANDOM_MAP, two_state};
+use crate::rule::Stencil;
+use crate::testing::{RANDOM_MAP, stencil};
 use crate::{BarrierRule, Edges, Fuse, LifeRule, Size};
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
@@ -40,8 +40,8 @@ fn life(name: &str, automaton: Automaton, tuning: Tuning) -> Entry {
 
 fn defaults(chip: Chip) -> Vec<Entry> {
     let (board, flood) = (layout(SIDE, 1), layout(SIDE, 2));
-    let automaton = Automaton { layout: board, rule: TwoStateRule::CONWAY, edges: Edges::Wrap, is_software: false };
-    let guess = |chip, fuse| Tuning::guess(chip, board, TwoStateRule::CONWAY, fuse);
+    let automaton = Automaton { layout: board, rule: Stencil::CONWAY, edges: Edges::Wrap, is_software: false };
+    let guess = |chip, fuse| Tuning::guess(chip, board, Stencil::CONWAY, fuse);
     let (single, fused) = (guess(chip, Fuse::Off), guess(chip, Fuse::Auto));
     let mut entries = vec![
         life("life", automaton, single),
@@ -50,25 +50,41 @@ fn defaults(chip: Chip) -> Vec<Entry> {
         life("life-tiles", automaton, single.for_tiles()),
         life("life-fused-tiles", automaton, fused.for_tiles()),
     ];
-    let isotropic = Automaton { rule: two_state("B3/S2-i34q"), ..automaton };
+    let isotropic = Automaton { rule: stencil("B3/S2-i34q"), ..automaton };
     for (name, fuse) in [("isotropic", Fuse::Off), ("isotropic-fused", Fuse::Auto)] {
         entries.push(life(name, isotropic, Tuning::guess(chip, board, isotropic.rule, fuse)));
     }
     let aged = |rule: &str| Layout::new(Size::square(SIDE), rule.parse().unwrap(), 16384).unwrap();
-    let brain = Automaton { layout: aged("/2/3"), rule: two_state("B2/S"), ..automaton };
-    let oldest = Automaton { layout: aged("/2/256"), rule: two_state(RANDOM_MAP), ..automaton };
+    let brain = Automaton { layout: aged("/2/3"), rule: stencil("B2/S"), ..automaton };
+    let oldest = Automaton { layout: aged("/2/256"), rule: stencil(RANDOM_MAP), ..automaton };
     entries.extend([life("generations", brain, single), life("generations-256-map", oldest, single)]);
     for span in [2, 4] {
         let name = format!("generations-256-span{span}");
-        entries.push(life(&name, Automaton { rule: COSTLY_RULE.into(), ..oldest }, Tuning { span, ..single }));
+        entries.push(life(
+            &name,
+            Automaton { rule: Stencil::Near(COSTLY_RULE.into()), ..oldest },
+            Tuning { span, ..single },
+        ));
+    }
+    for (name, rule, side) in [
+        ("larger-5", "R5,C0,M1,S34..58,B34..45,NM", SIDE),
+        ("larger-50", "R50,C0,M1,S2866..4890,B2866..3794,NM", SIDE),
+        ("larger-500-seam", "R500,C256,M1,S256694..390374,B231893..306545,NM", SIDE + 3),
+        ("larger-500-circle", "R500,C256,M1,S256694..390374,B231893..306545,NC", SIDE + 3),
+    ] {
+        let layout = Layout::new(Size::square(side), rule.parse().unwrap(), 16384).unwrap();
+        let larger = Automaton { layout, rule: stencil(rule), ..automaton };
+        let tuning = Tuning::guess(chip, layout, larger.rule, Fuse::Off);
+        // A turn of its loop is one row. That of any shape but a square holds another loop.
+        let words = (side == SIDE).then_some(4.0);
+        entries.push(Entry { name: name.into(), shader: larger.step_shader(tuning), words });
+        entries.push(Entry { name: format!("{name}-wake"), shader: larger.wake_shader(tuning, 2000), words: None });
     }
     let mut others = vec![
         oldest.wake_shader(single.for_tiles(), 32).named("generations-wake"),
         store::count_shader(oldest.layout, 32).named("count-256"),
         store::downsample_shader(oldest.layout, 32, 2, false).named("downsample-256"),
-        Automaton { rule: two_state(RANDOM_MAP), ..automaton }
-            .wake_shader(single.for_tiles(), 32)
-            .named("life-wake-map"),
+        Automaton { rule: stencil(RANDOM_MAP), ..automaton }.wake_shader(single.for_tiles(), 32).named("life-wake-map"),
         automaton.wake_shader(single.for_tiles(), 32),
         copy_shader(board, single),
         store::count_shader(flood, 32),
@@ -88,10 +104,10 @@ fn defaults(chip: Chip) -> Vec<Entry> {
 /// All that `--fuse` or a calibration can pick: for Life on a plain torus, and where a kernel has the most to do.
 fn candidates(chip: Chip) -> Vec<Entry> {
     let boards = [
-        ("", SIDE, TwoStateRule::CONWAY, Edges::Wrap),
-        ("-seam", SIDE + 3, COSTLY_RULE.into(), Edges::Wrap),
-        ("-dead", SIDE + 3, COSTLY_RULE.into(), Edges::Dead),
-        ("-map", SIDE + 3, two_state(RANDOM_MAP), Edges::Dead),
+        ("", SIDE, Stencil::CONWAY, Edges::Wrap),
+        ("-seam", SIDE + 3, Stencil::Near(COSTLY_RULE.into()), Edges::Wrap),
+        ("-dead", SIDE + 3, Stencil::Near(COSTLY_RULE.into()), Edges::Dead),
+        ("-map", SIDE + 3, stencil(RANDOM_MAP), Edges::Dead),
     ];
     let mut entries = Vec::new();
     for (suffix, side, rule, edges) in boards {

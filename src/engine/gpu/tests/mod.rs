@@ -9,8 +9,7 @@ use super::tuning::{Chip, Tuning};
 use crate::engine::{Engine, Steps};
 use crate::gpu::{Layout, Textures};
 use crate::progress::Progress;
-use crate::rule::Family;
-use crate::rule::TwoStateRule;
+use crate::rule::{Family, States, Stencil, TwoStateRule};
 use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup};
 use crate::{
     BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, Recipe, Rule, Simulation, Size,
@@ -33,7 +32,7 @@ proptest! {
         let world = soup(width, height, rule, edges);
         let (Family::Life(rule), Cells::Finite(board)) = (world.rule.family(), &world.cells) else { unreachable!() };
         let textures = Textures::new(&gpu, Layout::new(board.size(), world.rule, 64).unwrap(), board, &Progress::default()).unwrap();
-        let mut engine = Life::tuned(textures, rule, edges, &EngineOptions::default(), Tuning { workgroup, span, rows, pairs, depth, lanes: 1 }).unwrap();
+        let mut engine = Life::tuned(textures, rule.into(), edges, &EngineOptions::default(), Tuning { workgroup, span, rows, pairs, depth, lanes: 1 }).unwrap();
         prop_assert_eq!(engine.advance(&mut Steps::new(35, &Progress::default())), Ok(()));
         prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected(&world, 35)), Ok(None));
     }
@@ -59,7 +58,7 @@ fn conformance_of_the_kernel_for_subgroups() {
             let layout = Layout::new(board.size(), world.rule, 64).unwrap();
             let textures = Textures::new(&gpu, layout, board, &Progress::default()).unwrap();
             let tuning = Tuning { workgroup: 64, span: 1, rows: 16, pairs: 1, depth, lanes };
-            let mut engine = Life::tuned(textures, rule, edges, &EngineOptions::default(), tuning).unwrap();
+            let mut engine = Life::tuned(textures, rule.into(), edges, &EngineOptions::default(), tuning).unwrap();
             engine.advance(&mut Steps::new(18, &Progress::default())).unwrap();
             let cells = engine.store().cells(&Progress::default()).unwrap();
             assert_eq!(cells.difference(&expected(&world, 18)), Ok(None), "{width} x {height}, {edges}");
@@ -75,18 +74,13 @@ fn a_large_board_leaves_its_calibration_for_the_next() {
         let board = crate::Board::new(Size::new(4096, 2048).unwrap()).unwrap();
         let layout = Layout::new(board.size(), Rule::CONWAY, 8192).unwrap();
         let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
-        Life::new(textures, TwoStateRule::CONWAY, Edges::Wrap, &options).unwrap()
+        Life::new(textures, Stencil::CONWAY, Edges::Wrap, &options).unwrap()
     };
     let mut first = start();
     let guess = first.freeze_tuning();
     first.calibrate(&Progress::default()).unwrap();
-    let record = super::calibration::Record::new(
-        folder.path(),
-        &gpu,
-        (TwoStateRule::CONWAY, crate::rule::States::TWO),
-        Fuse::Off,
-        guess,
-    );
+    let record =
+        super::calibration::Record::new(folder.path(), &gpu, (TwoStateRule::CONWAY, States::TWO), Fuse::Off, guess);
     assert_eq!(record.read(), Some(first.freeze_tuning()));
 
     let unusual = Tuning { workgroup: 256, rows: 4, ..guess };
@@ -109,7 +103,7 @@ fn conformance_after_calibration() {
     let board = world.cells.board().unwrap();
     let textures =
         Textures::new(&gpu, Layout::new(board.size(), world.rule, 8192).unwrap(), board, &Progress::default()).unwrap();
-    let mut engine = Life::new(textures, TwoStateRule::CONWAY, Edges::Wrap, &EngineOptions::default()).unwrap();
+    let mut engine = Life::new(textures, Stencil::CONWAY, Edges::Wrap, &EngineOptions::default()).unwrap();
     engine.calibrate(&Progress::default()).unwrap();
     engine.advance(&mut Steps::new(9, &Progress::default())).unwrap();
     assert_eq!(

@@ -1,13 +1,13 @@
 //! The portable shaders, in every platform's language.
 
 use super::rule_with;
-use crate::engine::gpu::kernel::{Automaton, copy_shader};
+use crate::engine::gpu::automaton::{Automaton, copy_shader};
 use crate::engine::gpu::regions::{self, Bands};
 use crate::engine::gpu::tuning::Tuning;
 use crate::engine::gpu::{barrier, block_sums, store};
 use crate::gpu::Layout;
-use crate::rule::TwoStateRule;
-use crate::testing::two_state;
+use crate::rule::Stencil;
+use crate::testing::stencil;
 use crate::{BarrierRule, Edges, Size};
 
 fn every_shader() -> Vec<String> {
@@ -15,12 +15,9 @@ fn every_shader() -> Vec<String> {
     for (width, height) in [(5, 3), (1024, 1024), (1000, 70_000)] {
         let [life_layout, barrier_layout] =
             [1, 2].map(|planes| Layout::new(Size::new(width, height).unwrap(), rule_with(planes), 8192).unwrap());
-        for (depth, span, rule) in [
-            (1, 1, TwoStateRule::CONWAY),
-            (1, 4, two_state("B02/S")),
-            (3, 1, two_state("B2-a/S12")),
-            (4, 2, TwoStateRule::CONWAY),
-        ] {
+        for (depth, span, rule) in
+            [(1, 1, Stencil::CONWAY), (1, 4, stencil("B02/S")), (3, 1, stencil("B2-a/S12")), (4, 2, Stencil::CONWAY)]
+        {
             let tuning = Tuning { workgroup: 64, span, rows: 32, pairs: 1, depth, lanes: 1 };
             for edges in [Edges::Wrap, Edges::Dead] {
                 let automaton = Automaton { layout: life_layout, rule, edges, is_software: false };
@@ -33,9 +30,13 @@ fn every_shader() -> Vec<String> {
             shaders.extend(regions::shaders(barrier_layout, rule, Bands::fitting(barrier_layout, 1 << 20).unwrap()));
         }
         let aged = Layout::new(Size::new(width, height).unwrap(), "/2/9".parse().unwrap(), 8192).unwrap();
-        let automaton = Automaton { layout: aged, rule: two_state("B2/S"), edges: Edges::Wrap, is_software: false };
+        let automaton = Automaton { layout: aged, rule: stencil("B2/S"), edges: Edges::Wrap, is_software: false };
         let tuning = Tuning { workgroup: 64, span: 1, rows: 32, pairs: 1, depth: 1, lanes: 1 };
         shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning, 32)]);
+        for (rule, edges) in [("R5,C9,M1,S34..58,B34..45,NM", Edges::Wrap), ("R99,C9,M0,S0..8,B1..2,NC", Edges::Dead)] {
+            let automaton = Automaton { rule: stencil(rule), edges, ..automaton };
+            shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning, 400)]);
+        }
         for layout in [life_layout, barrier_layout, aged] {
             shaders.extend([store::count_shader(layout, 32), block_sums::shader(layout, 32, layout.planes == 1)]);
             shaders.extend((0..10).map(|level| store::downsample_shader(layout, 32, level, layout.planes == 1)));
@@ -57,7 +58,7 @@ fn the_kernel_for_subgroups_translates_for_every_platform_that_has_them() {
     let layout = Layout::new(Size::new(5000, 70_000).unwrap(), rule_with(1), 8192).unwrap();
     let tuning = Tuning { workgroup: 64, span: 1, rows: 32, pairs: 1, depth: 3, lanes: 32 };
     let shader =
-        |edges| Automaton { layout, rule: TwoStateRule::CONWAY, edges, is_software: false }.step_shader(tuning).source;
+        |edges| Automaton { layout, rule: Stencil::CONWAY, edges, is_software: false }.step_shader(tuning).source;
     assert_translate([Edges::Wrap, Edges::Dead].map(shader).into(), naga::valid::Capabilities::SUBGROUP);
 }
 
