@@ -105,11 +105,11 @@ impl Arguments {
     fn opening(&self, progress: &Progress) -> Result<Opening> {
         let (origin, file, notices) = match &self.board.file {
             Some(path) => {
-                let loaded = self.board.read(path, progress).map_err(|error| {
+                let mut loaded = self.board.read(path, progress).map_err(|error| {
                     let may_be_a_command = !path.exists() && path.extension().is_none();
                     if may_be_a_command { error.advise("for the commands, see --help") } else { error }
                 })?;
-                let file = (path != Path::new("-")).then(|| BoardFile::opened(path.clone(), &loaded));
+                let file = (path != Path::new("-")).then(|| BoardFile::opened(path.clone(), &mut loaded)).flatten();
                 (Origin::World(loaded.world), file, loaded.notices)
             }
             None => {

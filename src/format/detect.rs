@@ -13,10 +13,7 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
     }
     let lines =
         || head.split(|&byte| byte == b'\n').map(trim).zip(1..).filter(|(line, _)| !line.is_empty() && !is_fence(line));
-    let Some((first, first_number)) = lines().next() else { refuse!("file is empty") };
-    if after(first, "#MCell").is_some() {
-        refuse!("line {first_number}: MCell files are not supported; save the pattern as RLE");
-    }
+    let Some((first, _)) = lines().next() else { refuse!("file is empty") };
     let is_comment = |line: &[u8]| matches!(line[0], b'#' | b'!');
     let mut data = lines().filter(|(line, _)| !is_comment(line));
     let mut opening = lines().take_while(|(line, _)| is_comment(line)).chain(data.clone().take(1));
@@ -70,6 +67,10 @@ pub(super) fn format(head: &[u8]) -> Result<Format> {
             quote(line)
         ),
     }
+}
+
+pub(super) fn is_mcell(head: &[u8]) -> bool {
+    after(trim(head), "#MCell").is_some()
 }
 
 /// The format that a line such as `#Life 1.06` announces, however it is spaced.

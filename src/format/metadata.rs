@@ -32,6 +32,7 @@ pub(super) enum Anchor {
 pub(super) struct Metadata<'a> {
     pub options: &'a ReadOptions,
     pub format: Format,
+    pub is_imported: bool,
     pub rule: Option<Rule>,
     /// Those that the cells are written in: of the file's own rule if that has dying ones, else of the options'.
     pub states: States,
@@ -54,6 +55,7 @@ impl<'a> Metadata<'a> {
         Self {
             options,
             format: Format::Pbm,
+            is_imported: false,
             rule: options.rule,
             states: options.rule.map_or(States::TWO, |rule| rule.needs().states),
             is_life_history: false,

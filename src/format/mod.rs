@@ -19,6 +19,7 @@ mod json;
 mod lif;
 mod macrocell;
 mod matrix;
+mod mcell;
 mod metadata;
 mod pbm;
 mod placement;
@@ -156,10 +157,12 @@ pub struct ReadOptions {
 pub struct Loaded {
     /// What it holds.
     pub world: World,
-    /// The format that it was in.
+    /// The format that it was in or, if that is one that is only read, the usual one for its rule.
     pub format: Format,
     /// What the user should be told about how it was read, a line each.
     pub notices: Vec<String>,
+    /// Whether it was in a format that is only read.
+    pub(crate) is_imported: bool,
     /// Whether the format says where on the plane the cells lie.
     pub(crate) is_positioned: bool,
     /// Whether the rule is more than the default.
@@ -171,6 +174,10 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded> {
     let mut metadata = Metadata::new(options);
     let content = match source::open(input, options)? {
         Source::Bitmap(bytes) => pbm::read(bytes, &mut metadata)?,
+        Source::Text(mut text) if options.format.is_none() && detect::is_mcell(text.head()) => {
+            metadata.is_imported = true;
+            mcell::read(&mut text, &mut metadata).map_err(|error| error.within(format_args!("line {}", text.line())))?
+        }
         Source::Text(mut text) => {
             metadata.format = options.format.map_or_else(|| detect::format(text.head()), Ok)?;
             let reader = match metadata.format {

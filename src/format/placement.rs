@@ -1,7 +1,7 @@
 //! Puts a file's cells on the board or plane that the file and the options ask for.
 
-use super::Loaded;
 use super::metadata::{Anchor, Content, Metadata};
+use super::{Format, Loaded};
 use crate::board::{Board, Edges, Rect, Size};
 use crate::error::refuse;
 use crate::plane::Pattern;
@@ -44,7 +44,8 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loa
     let world = World { generation: metadata.generation, notes: metadata.notes, ..world };
     Ok(Loaded {
         world,
-        format: metadata.format,
+        format: if metadata.is_imported { Format::usual_for(rule) } else { metadata.format },
+        is_imported: metadata.is_imported,
         notices: metadata.notices,
         is_positioned: metadata.origin.is_some(),
         has_stated_rule: metadata.rule.is_some(),

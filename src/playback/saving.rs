@@ -33,15 +33,20 @@ pub(crate) struct BoardFile {
 }
 
 impl BoardFile {
-    /// A file that has just been read.
-    pub fn opened(path: PathBuf, loaded: &format::Loaded) -> Self {
-        Self {
+    /// A file that has just been read. One that cannot be written is no place to save to, and only lends its name.
+    pub fn opened(path: PathBuf, loaded: &mut format::Loaded) -> Option<Self> {
+        if loaded.is_imported {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            loaded.world.notes.name.get_or_insert(name.into());
+            return None;
+        }
+        Some(Self {
             stamp: Stamp::of(&path),
             path,
             format: loaded.format,
             generation: loaded.world.generation,
             solved_at: None,
-        }
+        })
     }
 
     /// A file that this board was once read from, and that may have changed since.

@@ -74,6 +74,21 @@ fn as_golly_runs(world: &World, generations: u128) -> (World, String) {
 }
 
 #[test]
+fn an_mcell_pattern_lies_on_its_board_where_golly_puts_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, theirs] = ["ours.mcl", "golly.mc"].map(|name| folder.path().join(name));
+    for (board, wrap, runs) in [("10x8", 0, "$$..AA$..AA.A"), ("11x9", 1, "A$$..C"), ("12x9", 0, ".aB$2cX")] {
+        let text = format!("#MCell 4.20\n#GAME Generations\n#RULE 2/3/99\n#BOARD {board}\n#WRAP {wrap}\n#L {runs}\n");
+        std::fs::write(&file, text).unwrap();
+        let ours = format::open(&file, &ReadOptions::default()).unwrap().world;
+        if has_program("bgolly") {
+            bgolly(ours.rule(), &file, 0, Some(&theirs));
+            assert_eq!(ours, format::open(&theirs, &ReadOptions::default()).unwrap().world, "{runs}");
+        }
+    }
+}
+
+#[test]
 fn each_of_hensel_s_letters_is_golly_s() {
     if !has_program("bgolly") {
         return;
@@ -117,7 +132,8 @@ fn every_pattern_in_the_collection_has_gollys_population_64_generations_on() {
     }
     let folder = tempfile::tempdir().unwrap();
     let (plain, mut checked) = (folder.path().join("plain.rle"), 0);
-    for path in files_under(collection).into_iter().filter(|path| Format::from_path(path).is_some()) {
+    let is_pattern = |path: &PathBuf| Format::from_path(path).is_some() || path.extension() == Some("mcl".as_ref());
+    for path in files_under(collection).into_iter().filter(is_pattern) {
         match format::open(&path, &ReadOptions::default()) {
             Ok(loaded) => {
                 let ours = advanced(&loaded.world, &EngineKind::Auto.into(), 64);
@@ -138,5 +154,5 @@ fn every_pattern_in_the_collection_has_gollys_population_64_generations_on() {
             ),
         }
     }
-    assert!(checked >= 197, "{checked}");
+    assert!(checked >= 232, "{checked}");
 }

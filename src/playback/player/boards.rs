@@ -50,9 +50,9 @@ impl Player {
 
     pub(super) fn open(&mut self, path: &Path, is_confirmed: bool, progress: &Progress) -> Result<()> {
         self.prepare_to_leave(is_confirmed, progress)?;
-        let loaded = read(path, progress)?;
-        let file = BoardFile::opened(path.into(), &loaded);
-        self.show_loaded(loaded, Some(file), progress)
+        let mut loaded = read(path, progress)?;
+        let file = BoardFile::opened(path.into(), &mut loaded);
+        self.show_loaded(loaded, file, progress)
     }
 
     pub(super) fn open_text(&mut self, text: &str, is_confirmed: bool, progress: &Progress) -> Result<()> {

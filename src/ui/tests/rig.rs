@@ -72,9 +72,9 @@ impl Rig {
         let folder = new_folder();
         let path = folder.path().join(name);
         std::fs::write(&path, text).unwrap();
-        let loaded = format::open(&path, &Default::default()).unwrap();
-        let file = BoardFile::opened(path, &loaded);
-        Self::new(Origin::World(loaded.world), Some(file), folder, |_| {})
+        let mut loaded = format::open(&path, &Default::default()).unwrap();
+        let file = BoardFile::opened(path, &mut loaded);
+        Self::new(Origin::World(loaded.world), file, folder, |_| {})
     }
 
     /// It starts paused.
