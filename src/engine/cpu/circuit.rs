@@ -2,7 +2,7 @@
 
 use crate::LifeRule;
 use crate::rule::TwoStateRule;
-use crate::rule::gates::{Action, Gates, Step};
+use crate::rule::gates::{Action, COUNTS, Gates, INPUTS, Step, counts};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 
@@ -103,7 +103,7 @@ impl Circuit for Polynomial {
     }
 }
 
-/// Runs a circuit on `N` words at once. `slots` has as many as it needs, and starts with its inputs.
+/// Runs a circuit on `N` words at once. `slots` has as many as it needs, and starts with the cells.
 ///
 /// `N` should be as many words as the registers hold, because choosing each step costs about as much as a few do.
 #[inline(always)]
@@ -112,6 +112,19 @@ pub(crate) fn run_gates<B: Bits, const N: usize>(circuit: &Gates, slots: &mut [[
     fn each<B: Bits, const N: usize>(held: &mut [B; N], other: &[B; N], gate: impl Fn(B, B) -> B) {
         for word in 0..N {
             held[word] = gate(held[word], other[word]);
+        }
+    }
+    if circuit.needs_counts {
+        let (cells, rest) = slots.split_first_chunk_mut::<INPUTS>().expect("it has as many as it needs");
+        let rest = rest.first_chunk_mut::<COUNTS>().expect("it has as many as it needs");
+        for word in 0..N {
+            let mut square = [cells[0][word]; INPUTS];
+            for cell in 0..INPUTS {
+                square[cell] = cells[cell][word];
+            }
+            for (slot, count) in rest.iter_mut().zip(counts(square)) {
+                slot[word] = count;
+            }
         }
     }
     let mut held = slots[0];

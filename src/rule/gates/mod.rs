@@ -1,8 +1,10 @@
 //! A [`MapRule`] as a small logic circuit, for the shaders and the CPU alike.
 
+mod counts;
 mod schedule;
 mod synthesis;
 
+pub(crate) use counts::{COUNTS, counts};
 pub(crate) use schedule::{Action, Step};
 
 use super::MapRule;
@@ -40,6 +42,8 @@ pub(crate) struct Gates {
     /// The same for a processor, and the slots that it needs.
     pub steps: Vec<Step>,
     pub slots: usize,
+    /// Whether the steps expect the [`counts`] in the slots after the cells.
+    pub needs_counts: bool,
 }
 
 impl Gates {
@@ -50,9 +54,15 @@ impl Gates {
         if let Some((_, gates)) = kept().iter().find(|(table, _)| *table == rule.table()) {
             return gates.clone();
         }
-        let (gates, result) = synthesis::smallest(rule.table());
-        let (steps, slots) = schedule::steps(&gates, result);
-        let gates = Arc::new(Self { gates, result, steps, slots });
+        let (gates, result) = synthesis::smallest(rule.table(), false);
+        let (after_counts, its_result) = synthesis::smallest(rule.table(), true);
+        let needs_counts = after_counts.len() + counts::COST < gates.len();
+        let (steps, slots) = if needs_counts {
+            schedule::steps(&after_counts, its_result, INPUTS + COUNTS)
+        } else {
+            schedule::steps(&gates, result, INPUTS)
+        };
+        let gates = Arc::new(Self { gates, result, steps, slots, needs_counts });
         let mut kept = kept();
         kept.insert(0, (rule.table(), gates.clone()));
         kept.truncate(CACHED_CIRCUITS);

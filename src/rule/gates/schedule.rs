@@ -2,7 +2,7 @@
 //!
 //! Moving signals costs more than the gates do, so each gate follows one of its inputs wherever it can.
 
-use super::{Gate, INPUTS, Operation};
+use super::{Gate, Operation};
 
 /// What becomes of the held signal, with another.
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +40,12 @@ fn order(signal: usize, gates: &[Gate], ordered: &mut Vec<Gate>) {
     }
 }
 
-/// The steps after which `result` is held, and the number of slots that they use.
-pub(super) fn steps(gates: &[Gate], result: usize) -> (Vec<Step>, usize) {
+/// The steps after which `result` is held, and the number of slots that they use. The first `inputs` are given.
+pub(super) fn steps(gates: &[Gate], result: usize, inputs: usize) -> (Vec<Step>, usize) {
     let mut ordered = Vec::new();
     order(result, gates, &mut ordered);
     if ordered.is_empty() {
-        ordered.push(Gate { operation: Operation::And, inputs: [result; 2], output: INPUTS });
+        ordered.push(Gate { operation: Operation::And, inputs: [result; 2], output: inputs });
     }
     // For each gate, the input that it loads and the one that it reads from a slot.
     let mut held = None;
@@ -66,7 +66,7 @@ pub(super) fn steps(gates: &[Gate], result: usize) -> (Vec<Step>, usize) {
     }
 
     // The signal in each slot.
-    let mut slots: Vec<usize> = (0..INPUTS).collect();
+    let mut slots: Vec<usize> = (0..inputs).collect();
     let mut steps = Vec::new();
     for (index, &(load, action, other, output)) in plan.iter().enumerate() {
         let slot_of = |signal: usize| slots.iter().position(|&kept| kept == signal).expect("it has been stored") as u8;

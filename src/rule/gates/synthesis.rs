@@ -5,6 +5,7 @@
 //! solves one side, and then solves for what that gets wrong on the other. The counts of neighbours are on offer from
 //! the start, since most rules are nearly totalistic; whatever ends up unused is dropped.
 
+use super::counts::{COUNTS, counts};
 use super::{Gate, INPUTS, Operation};
 use crate::rule::Square;
 use rayon::prelude::*;
@@ -81,9 +82,11 @@ struct Search {
 }
 
 /// The gates, and the signal that has the table. It must not be constant.
-pub(super) fn smallest(table: Table) -> (Vec<Gate>, usize) {
+///
+/// If `is_given_counts`, the [`counts`] are further inputs.
+pub(super) fn smallest(table: Table, is_given_counts: bool) -> (Vec<Gate>, usize) {
     let attempt = |seed: u64| {
-        let mut search = Search::new(seed);
+        let mut search = Search::new(seed, is_given_counts);
         let Signal::Wire(result) = search.solve(Goal { wanted: table, matter: [u64::MAX; 8] }) else {
             unreachable!("a constant rule is Life-like")
         };
@@ -95,7 +98,7 @@ pub(super) fn smallest(table: Table) -> (Vec<Gate>, usize) {
 }
 
 impl Search {
-    fn new(seed: u64) -> Self {
+    fn new(seed: u64, is_given_counts: bool) -> Self {
         let table_of_cell = |cell: usize| {
             let mut table = [0; 8];
             for Square(bits) in Square::all().filter(|square| square.0 >> (8 - cell) & 1 == 1) {
@@ -105,7 +108,11 @@ impl Search {
         };
         let mut search =
             Self { tables: (0..INPUTS).map(table_of_cell).collect(), gates: Vec::new(), splitters: 0, seed };
-        if let Some(corners) = COUNTED_CORNERS[seed as usize % COUNTED_CORNERS.len()] {
+        if is_given_counts {
+            let words: [_; 8] =
+                std::array::from_fn(|word| counts(std::array::from_fn(|cell| search.tables[cell][word])));
+            search.tables.extend((0..COUNTS).map(|bit| words.map(|counts| counts[bit])));
+        } else if let Some(corners) = COUNTED_CORNERS[seed as usize % COUNTED_CORNERS.len()] {
             let (edges, corners) = (search.count(&EDGES), search.count(corners));
             search.add(edges, corners);
         }
@@ -242,8 +249,9 @@ impl Search {
     /// Those that `result` needs, each just before it is first used, which keeps few values waiting.
     fn gates_behind(&self, result: usize) -> Vec<Gate> {
         fn visit(all: &[Gate], wire: usize, needed: &mut Vec<Gate>) {
-            if wire >= INPUTS && needed.iter().all(|gate| gate.output != wire) {
-                let gate = all[wire - INPUTS];
+            if let Some(&gate) = all.iter().find(|gate| gate.output == wire)
+                && !needed.contains(&gate)
+            {
                 for input in gate.inputs {
                     visit(all, input, needed);
                 }
