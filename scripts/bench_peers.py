@@ -34,11 +34,21 @@ FLOODS = {
     "upright serpentine": "--fill serpentine",
     "perfect maze": "--fill maze",
 }
+BUGS = "R5,C0,M1,S34..58,B34..45,NM"
+WIDE_BUGS = "R50,C0,M1,S2866..4890,B2866..3794,NM"
+# A rule, Golly's best algorithm for it, cpu's targets by Golly's edges, and gpu's target.
+FAMILIES = [
+    ("B3/S2-i34q", "QuickLife", {"unbounded": ">= 3"}, ">= 0.2"),
+    ("/2/3", "Generations", {"wrap": ">= 1000"}, ">= 0.4"),
+    (BUGS, "Larger than Life", {"wrap": ">= 10"}, ""),
+]
 JUMPS = ["lidka-predecessor.rle", "jagged.mc", "catacryst.mc", "metapixel-galaxy.mc.gz"]
 
 
 def shell(command: str) -> str:
-    return subprocess.run(command, shell=True, check=True, capture_output=True, text=True).stdout
+    return subprocess.run(
+        command, shell=True, check=True, capture_output=True, text=True
+    ).stdout
 
 
 def soupglass(arguments: str) -> Any:
@@ -76,7 +86,9 @@ def lifelib_timer(folder: Path) -> Path:
     locate = "import lifelib; lifelib.load_rules('b3s23'); print(lifelib.__path__[0])"
     headers = shell(f'{sys.executable} -c "{locate}"').splitlines()[-1]
     timer = folder / "lifelib_timer"
-    shell(f"g++ -std=c++11 -O3 -march=native -I '{headers}' '{SCRIPTS}/lifelib_timer.cpp' -o {timer}")
+    shell(
+        f"g++ -std=c++11 -O3 -march=native -I '{headers}' '{SCRIPTS}/lifelib_timer.cpp' -o {timer}"
+    )
     return timer
 
 
@@ -84,7 +96,13 @@ def run_time(arguments: str) -> Callable[[], float]:
     return lambda: float(soupglass(f"run {arguments}")["seconds"])
 
 
-def race(name: str, target: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int = 5) -> None:
+def race(
+    name: str,
+    target: str,
+    ours: Callable[[], float],
+    theirs: Callable[[], float],
+    rounds: int = 5,
+) -> None:
     """Reports `theirs / ours`. The two take turns, so that a busy spell of the machine slows both."""
     times = [(ours(), theirs()) for _ in range(rounds)]
     mine, other = (median(side) for side in zip(*times, strict=True))
@@ -102,7 +120,9 @@ def soups(folder: Path) -> None:
     def golly(generations: int, path: Path = soup) -> Callable[[], float]:
         command = f"bgolly -a QuickLife -q -q -i {generations} -m"
         loading = seconds(shell, f"{command} 0 {path}")
-        return lambda: seconds(shell, f"{command} {generations} {path}", rounds=1) - loading
+        return lambda: (
+            seconds(shell, f"{command} {generations} {path}", rounds=1) - loading
+        )
 
     def lifelib(*spans: int) -> Callable[[], float]:
         command = f"grep -v '^[#x]' {soup} | {timer} {' '.join(map(str, spans))}"
@@ -114,7 +134,12 @@ def soups(folder: Path) -> None:
     on_ash = run_time(f"{ash} --edges wrap --engine cpu --generations 10000")
     race("10,000 to 20,000: cpu / lifelib", "", on_ash, lifelib(10000, 10000), rounds=3)
     race("10,000 to 20,000: cpu / Golly", ">= 1", on_ash, golly(10000, plane_ash))
-    race("0 to 1,000: cpu / lifelib", "", run_time(f"{SOUP} --engine cpu --generations 1000"), lifelib(1000))
+    race(
+        "0 to 1,000: cpu / lifelib",
+        "",
+        run_time(f"{SOUP} --engine cpu --generations 1000"),
+        lifelib(1000),
+    )
     fresh_golly = golly(1000)
     for engine, target in zip(LIFE_ENGINES, [">= 30", ">= 2.5", ">= 8"], strict=True):
         fresh = run_time(f"{SOUP} --engine {engine} --generations 1000")
@@ -124,26 +149,59 @@ def soups(folder: Path) -> None:
 
 def skipping(ash: Path) -> None:
     for engine in LIFE_ENGINES:
-        fresh, whole = (f"{SOUP} --engine {engine} --generations {generations}" for generations in [1000, 30000])
-        race(f"0 to 1,000: {engine} / --skip off", ">= 0.9", run_time(fresh), run_time(f"{fresh} --skip off"), 9)
-        race(f"0 to 30,000: {engine} / --skip off", ">= 3", run_time(whole), run_time(f"{whole} --skip off"), 1)
+        fresh, whole = (
+            f"{SOUP} --engine {engine} --generations {generations}"
+            for generations in [1000, 30000]
+        )
+        race(
+            f"0 to 1,000: {engine} / --skip off",
+            ">= 0.9",
+            run_time(fresh),
+            run_time(f"{fresh} --skip off"),
+            9,
+        )
+        race(
+            f"0 to 30,000: {engine} / --skip off",
+            ">= 3",
+            run_time(whole),
+            run_time(f"{whole} --skip off"),
+            1,
+        )
     on_gpu = "--engine gpu --generations 2000"
-    race("gpu: ash / fresh soup", ">= 6", run_time(f"{ash} --edges wrap {on_gpu}"), run_time(f"{SOUP} {on_gpu}"), 3)
+    race(
+        "gpu: ash / fresh soup",
+        ">= 6",
+        run_time(f"{ash} --edges wrap {on_gpu}"),
+        run_time(f"{SOUP} {on_gpu}"),
+        3,
+    )
     sparse = "--size 32768 --seed 1 --density 0.01 --engine cpu --generations"
-    race("32768^2 at 1%: time for 3,200 / for 32", "<= 3", run_time(f"{sparse} 32"), run_time(f"{sparse} 3200"), 3)
+    race(
+        "32768^2 at 1%: time for 3,200 / for 32",
+        "<= 3",
+        run_time(f"{sparse} 32"),
+        run_time(f"{sparse} 3200"),
+        3,
+    )
 
 
 def engines(folder: Path) -> None:
     bench = soupglass("bench")
     print(f"gpu: {bench['adapter']}; cpu: {bench['simd']}, {bench['threads']} threads")
-    results = {(row["board"], row["width"], row["path"]): row for row in bench["results"]}
+    results = {
+        (row["board"], row["width"], row["path"]): row for row in bench["results"]
+    }
     life(results)
     floods(results, folder)
     counting, running = (
-        results[row]["seconds"] for row in [("ash", 8192, "census"), ("fresh soup", 8192, "cpu x 1500")]
+        results[row]["seconds"]
+        for row in [("ash", 8192, "census"), ("fresh soup", 8192, "cpu x 1500")]
     )
     report(
-        "census of ash: time / 1,500 generations", counting / running, "<= 1", f"{counting:.3f} against {running:.3f} s"
+        "census of ash: time / 1,500 generations",
+        counting / running,
+        "<= 1",
+        f"{counting:.3f} against {running:.3f} s",
     )
 
 
@@ -155,7 +213,11 @@ def life(results: dict[tuple[str, int, str], Any]) -> None:
     report("gpu / copy kernel", rate("gpu") / rate("gpu copy"), ">= 0.6")
     report("cpu at 65536 / cpu at 4096", rate("cpu", 65536) / rate("cpu"), ">= 0.7")
     for path in ["gpu", "gpu fused", "cpu"]:
-        report(f"{path}: Day & Night / Life", rate(path, rule="B3678/S34678") / rate(path), ">= 0.5")
+        report(
+            f"{path}: Day & Night / Life",
+            rate(path, rule="B3678/S34678") / rate(path),
+            ">= 0.5",
+        )
 
 
 def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
@@ -166,10 +228,17 @@ def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
     ratios = []
     for name, options in FLOODS.items():
         path = folder / "flood.txt"
-        soupglass(f"run --size {SIDE} --seed 1 --rule barrier {options} --generations 0 --format rows -o {path}")
+        soupglass(
+            f"run --size {SIDE} --seed 1 --rule barrier {options} --generations 0 --format rows -o {path}"
+        )
         cells = np.fromfile(path, dtype=np.uint8).reshape(SIDE, SIDE + 1)[:, :SIDE]
         cells = np.ascontiguousarray(cells.T if name.startswith("upright") else cells)
-        opencv = seconds(opencv_flood, (cells != ord("X")).astype(np.uint8), np.nonzero(cells == ord(".")), rounds=5)
+        opencv = seconds(
+            opencv_flood,
+            (cells != ord("X")).astype(np.uint8),
+            np.nonzero(cells == ord(".")),
+            rounds=5,
+        )
         ratios.append(opencv / taken(name, "cpu"))
         detail = f"{taken(name, 'cpu') * 1e3:.1f} against {opencv * 1e3:.1f} ms"
         report(f"flood, {name}: cpu / OpenCV", ratios[-1], ">= 0.8", detail)
@@ -180,23 +249,43 @@ def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
     report("flood, worst board: gpu time at 4 x the area", growth, "<= 6")
 
 
-def families(folder: Path) -> None:
-    rule, soup = "B3/S2-i34q", folder / "soup.rle"
-    board, generations = "--size 1024 --seed 1", 200
-    soupglass(f"run {board} --rule {rule} --edges unbounded --generations 0 -o {soup}")
-    command = f"bgolly -a QuickLife -q -q -i {generations} -m"
+def gpu_rate(rule: str) -> float:
+    # A sweep warms up first, so that compiling the kernels is not timed.
+    return float(
+        soupglass(f"bench --sizes 1024 --engines gpu --rule {rule}")["results"][0][
+            "cells_per_second"
+        ]
+    )
+
+
+def against_golly(
+    rule: str, algorithm: str, edges: str, target: str, folder: Path
+) -> None:
+    """`edges` are Golly's. Soupglass always runs the soup on a torus."""
+    board, soup, generations = (
+        f"--size 1024 --seed 1 --rule {rule}",
+        folder / "soup.rle",
+        200,
+    )
+    soupglass(f"run {board} --edges {edges} --generations 0 -o {soup}")
+    command = f"bgolly -a '{algorithm}' -q -q -i {generations} -m"
     loading = seconds(shell, f"{command} 0 {soup}")
 
     def golly() -> float:
         return seconds(shell, f"{command} {generations} {soup}", rounds=1) - loading
 
-    def gpu_rate(rule: str) -> float:
-        # A sweep warms up first, so that compiling the kernels is not timed.
-        return float(soupglass(f"bench --sizes 1024 --engines gpu --rule {rule}")["results"][0]["cells_per_second"])
+    on_cpu = run_time(f"{board} --engine cpu --generations {generations}")
+    race(f"{rule[:10]}: cpu / Golly, {edges}", target, on_cpu, golly)
 
-    on_cpu = run_time(f"{board} --rule {rule} --engine cpu --generations {generations}")
-    race(f"{rule}: cpu / Golly", ">= 3", on_cpu, golly, rounds=9)
-    report(f"{rule}: gpu / gpu on Life", median(gpu_rate(rule) / gpu_rate("Life") for _ in range(3)), ">= 0.2")
+
+def families(folder: Path) -> None:
+    for rule, algorithm, cpu_targets, gpu_target in FAMILIES:
+        for edges in ["wrap", "unbounded"]:
+            against_golly(rule, algorithm, edges, cpu_targets.get(edges, ""), folder)
+        share = median(gpu_rate(rule) / gpu_rate("Life") for _ in range(3))
+        report(f"{rule[:10]}: gpu / gpu on Life", share, gpu_target)
+    slowing = median(gpu_rate(BUGS) / gpu_rate(WIDE_BUGS) for _ in range(3))
+    report("gpu: time at range 50 / at range 5", slowing, "<= 2")
 
 
 def jumps(folder: Path) -> None:
@@ -210,15 +299,28 @@ def jumps(folder: Path) -> None:
             sys.exit(f"{name}: the populations differ")
         mine, golly = seconds(soupglass, ours), seconds(shell, theirs)
         ratios.append(golly / mine)
-        report(f"{name}: hashlife / Golly", ratios[-1], "", f"{mine:.3f} against {golly:.3f} s")
+        report(
+            f"{name}: hashlife / Golly",
+            ratios[-1],
+            "",
+            f"{mine:.3f} against {golly:.3f} s",
+        )
     report("geometric mean: hashlife / Golly", geometric_mean(ratios), ">= 1")
 
 
 def files(folder: Path) -> None:
     convert = f"'{SOUPGLASS}' run --generations 0"
     soup = soup_file(folder)
-    mine, golly = seconds(soupglass, f"run {soup} --generations 0"), seconds(shell, f"bgolly -q -q -m 0 {soup}")
-    report("load a 13 MB soup RLE: speed / Golly", golly / mine, ">= 2", f"{mine:.3f} against {golly:.3f} s")
+    mine, golly = (
+        seconds(soupglass, f"run {soup} --generations 0"),
+        seconds(shell, f"bgolly -q -q -m 0 {soup}"),
+    )
+    report(
+        "load a 13 MB soup RLE: speed / Golly",
+        golly / mine,
+        ">= 2",
+        f"{mine:.3f} against {golly:.3f} s",
+    )
 
     bitmap, copy = folder / "huge.pbm", folder / "copy.pbm"
     shell(f"{convert} --size 65536 --seed 1 -o {bitmap}")
@@ -235,19 +337,33 @@ def files(folder: Path) -> None:
     loading = fresh(f"{convert} {bitmap} --engine cpu --json")
     saving = fresh(f"{convert} {bitmap} --engine cpu --json -o {copy}") - loading
     for name, taken in [("load", loading), ("save", saving)]:
-        report(f"{name} a 65536^2 PBM: time / cp", taken / copying, "<= 2", f"{taken:.2f} against {copying:.2f} s")
+        report(
+            f"{name} a 65536^2 PBM: time / cp",
+            taken / copying,
+            "<= 2",
+            f"{taken:.2f} against {copying:.2f} s",
+        )
 
     puzzle = folder / "puzzle.txt"
     shell(f"{convert} --size 8192 --seed 1 --rule barrier -o {puzzle}")
     search = soupglass(f"run {puzzle} --engine reference")["seconds"]
     whole = seconds(shell, f"'{SOUPGLASS}' run < {puzzle} > {folder / 'answer.txt'}")
-    report("8192^2 puzzle, in to out: time / BFS", whole / search, "<= 2", f"{whole:.2f} against {search:.2f} s")
+    report(
+        "8192^2 puzzle, in to out: time / BFS",
+        whole / search,
+        "<= 2",
+        f"{whole:.2f} against {search:.2f} s",
+    )
 
 
 def window(folder: Path) -> None:
     def watch(options: str) -> Any:
         screen = "xvfb-run -a -s '-screen 0 1280x800x24'"
-        return json.loads(shell(f"{screen} '{SOUPGLASS}' --quit-after {WATCHED_SECONDS} --json {options}"))
+        return json.loads(
+            shell(
+                f"{screen} '{SOUPGLASS}' --quit-after {WATCHED_SECONDS} --json {options}"
+            )
+        )
 
     def frame_rate(options: str) -> float:
         return 1000 / float(watch(f"--seed 1 {options}")["frame_ms_p50"])
@@ -259,17 +375,38 @@ def window(folder: Path) -> None:
         default = frame_rate(f"--engine {engine}")
         plain = frame_rate(f"--engine {engine} --view density")
         busy = frame_rate(f"--engine {engine} --view activity --plot")
-        report(f"{engine}: frame rate, default / 64^2", default / small, ">= 0.5", f"{default:.1f} against {small:.1f}")
-        report(f"{engine}: activity and plot / neither", busy / plain, ">= 0.7", f"{busy:.1f} against {plain:.1f}")
+        report(
+            f"{engine}: frame rate, default / 64^2",
+            default / small,
+            ">= 0.5",
+            f"{default:.1f} against {small:.1f}",
+        )
+        report(
+            f"{engine}: activity and plot / neither",
+            busy / plain,
+            ">= 0.7",
+            f"{busy:.1f} against {plain:.1f}",
+        )
         board = f"{ash} --edges wrap --engine {engine}"
         generations = watch(f"{board} --speed max --view activity")["generation"]
-        shown, unseen = generations / WATCHED_SECONDS, generations / run_time(f"{board} --generations {generations}")()
+        shown, unseen = (
+            generations / WATCHED_SECONDS,
+            generations / run_time(f"{board} --generations {generations}")(),
+        )
         detail = f"{shown:.0f} against {unseen:.0f} generations/s"
-        report(f"{engine}: 8192^2 ash in the window / in `run`", shown / unseen, ">= 0.5", detail)
+        report(
+            f"{engine}: 8192^2 ash in the window / in `run`",
+            shown / unseen,
+            ">= 0.5",
+            detail,
+        )
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in [soups, engines, families, jumps, files, window]}
+    sections = {
+        section.__name__: section
+        for section in [soups, engines, families, jumps, files, window]
+    }
     names = sys.argv[1:] or list(sections)
     if not set(names) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")
