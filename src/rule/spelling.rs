@@ -54,13 +54,13 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Transers", "345/26/5", 0.2),
     named("Xtasy", "1456/2356/16", 0.1),
     named("Bugs", "R5,C0,M1,S34..58,B34..45,NM", 0.5),
-    named("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", 0.5),
-    named("Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.2),
-    named("Gnarl", "R1,C0,M1,S1..1,B1..1,NN", 0.0001),
+    named("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", 0.47),
+    named("Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.3),
+    named("Gnarl", "R1,C0,M1,S1..1,B1..1,NN", 0.0003),
     named("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5),
     named("Majorly", "R7,C0,M1,S113..225,B113..225,NM", 0.5),
-    named("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", 0.0002),
-    named("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.25),
+    named("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", 0.0004),
+    named("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.295),
 ];
 
 /// Lower case, with only letters and digits left, and no "and".

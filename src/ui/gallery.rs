@@ -1,4 +1,4 @@
-//! A dozen boards that are worth seeing. `scripts/pictures` makes their pictures.
+//! Boards that are worth seeing. `scripts/pictures` makes their pictures.
 
 use super::model::Model;
 use crate::playback::{Exhibit, Speed, Subject};
@@ -35,7 +35,7 @@ macro_rules! picture {
     };
 }
 
-pub(super) static ITEMS: [Item; 12] = [
+pub(super) static ITEMS: [Item; 16] = [
     Item {
         title: "A huge soup",
         caption: "268 million cells of Life",
@@ -99,6 +99,38 @@ pub(super) static ITEMS: [Item; 12] = [
         board: Board::Soup("Anneal", 768, 0.5),
         view: View::Density,
         speed: 60.0,
+    },
+    Item {
+        title: "Brian's Brain",
+        caption: "Everything is a spaceship",
+        picture: picture!("brians-brain"),
+        board: Board::Soup("Brian's Brain", 360, 0.2),
+        view: View::Density,
+        speed: 30.0,
+    },
+    Item {
+        title: "Star Wars",
+        caption: "Fleets, forts and crossfire",
+        picture: picture!("star-wars"),
+        board: Board::Soup("Star Wars", 360, 0.2),
+        view: View::Density,
+        speed: 30.0,
+    },
+    Item {
+        title: "Xtasy",
+        caption: "Spirals in sixteen states",
+        picture: picture!("xtasy"),
+        board: Board::Soup("Xtasy", 360, 0.1),
+        view: View::Density,
+        speed: 30.0,
+    },
+    Item {
+        title: "Bugs",
+        caption: "Each cell counts 121",
+        picture: picture!("bugs"),
+        board: Board::Soup("Bugs", 768, 0.5),
+        view: View::Density,
+        speed: 30.0,
     },
     Item {
         title: "A flood",

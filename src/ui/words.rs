@@ -104,7 +104,7 @@ fn dying(states: States) -> String {
         1 => "a generation".into(),
         generations => format!("{generations} generations"),
     };
-    format!("One that does not is dying for {time}: it counts as no neighbour, and blocks births.")
+    format!("A cell that dies lingers for {time}, as no one's neighbour, and nothing is born there.")
 }
 
 pub(super) fn rule_in_full(rule: Rule) -> String {

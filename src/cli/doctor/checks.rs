@@ -31,12 +31,15 @@ const LIFE: Case = Case {
 const FLOOD: Case = Case { rule: "barrier", edges: Edges::Dead, density: Some(0.999), generations: None, ..LIFE };
 
 /// The sizes fall just beside those of words, texels, tiles and teams.
-const CASES: [Case; 11] = [
+const CASES: [Case; 14] = [
     Case { size: [7, 5], ..LIFE },
     Case { size: [129, 67], edges: Edges::Dead, rule: "B3678/S34678", ..LIFE },
     Case { size: [447, 33], rule: "B0134/S0358", ..LIFE },
     Case { size: [4099, 70], fuse: Fuse::Depth(3), ..LIFE },
     Case { size: [4096, 41], edges: Edges::Dead, fuse: Fuse::Depth(2), ..LIFE },
+    Case { size: [130, 67], rule: "B3/S2-i34q", ..LIFE },
+    Case { size: [257, 45], rule: "345/2/6", density: Some(0.2), ..LIFE },
+    Case { size: [259, 131], rule: "R5,C0,M1,S34..58,B34..45,NM", generations: Some(9), ..LIFE },
     // So thin that most tiles fall asleep.
     Case { size: [1153, 257], density: Some(0.025), generations: Some(150), ..LIFE },
     Case { size: [257, 131], generations: Some(9), ..FLOOD },

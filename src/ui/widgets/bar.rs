@@ -127,7 +127,7 @@ fn counts(ui: &mut Ui, model: &Model) {
     }
     figure(&format!("{step}s/s"), rounded(status.rate), 132.0);
     if let Some(size) = status.size {
-        figure("State updates/s", rounded(status.rate * size.area() as f64), 142.0);
+        figure("Cell updates/s", rounded(status.rate * size.area() as f64), 142.0);
     }
 }
 

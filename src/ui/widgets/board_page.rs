@@ -49,7 +49,7 @@ fn rule(ui: &mut Ui, model: &mut Model) {
             &mut model.rule_text,
             104.0,
             "B3/S23",
-            "Such as B36/S23, B2-a/S12 or B2/S34H (Enter applies it to this board)",
+            "Such as B36/S23, B2-a/S12, B2/S34H or 345/2/4 (Enter applies it to this board)",
         ) {
             match model.rule_text.parse() {
                 Ok(rule) => model.apply(Action::Do(Command::Rule(rule))),

@@ -107,8 +107,8 @@ fn doctor_passes_what_is_right_and_names_what_is_wrong() {
 
     let ran = with_fault("shader-refused", "doctor --adapter Vulkan");
     ran.fails(3, &["could not be checked"]);
-    assert!(ran.stdout.contains("failed: 0 of 11") && ran.stdout.contains("cannot compile"), "{ran:?}");
+    assert!(ran.stdout.contains("failed: 0 of 14") && ran.stdout.contains("cannot compile"), "{ran:?}");
 
     let report = Sandbox::new().shell("WGPU_BACKEND=dx12 soupglass doctor").ok().stdout;
-    assert!(report.contains("no GPU adapter") && report.contains("ok: 11 of 11"), "{report}");
+    assert!(report.contains("no GPU adapter") && report.contains("ok: 14 of 14"), "{report}");
 }
