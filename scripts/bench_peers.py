@@ -46,9 +46,7 @@ JUMPS = ["lidka-predecessor.rle", "jagged.mc", "catacryst.mc", "metapixel-galaxy
 
 
 def shell(command: str) -> str:
-    return subprocess.run(
-        command, shell=True, check=True, capture_output=True, text=True
-    ).stdout
+    return subprocess.run(command, shell=True, check=True, capture_output=True, text=True).stdout
 
 
 def soupglass(arguments: str) -> Any:
@@ -86,9 +84,7 @@ def lifelib_timer(folder: Path) -> Path:
     locate = "import lifelib; lifelib.load_rules('b3s23'); print(lifelib.__path__[0])"
     headers = shell(f'{sys.executable} -c "{locate}"').splitlines()[-1]
     timer = folder / "lifelib_timer"
-    shell(
-        f"g++ -std=c++11 -O3 -march=native -I '{headers}' '{SCRIPTS}/lifelib_timer.cpp' -o {timer}"
-    )
+    shell(f"g++ -std=c++11 -O3 -march=native -I '{headers}' '{SCRIPTS}/lifelib_timer.cpp' -o {timer}")
     return timer
 
 
@@ -120,9 +116,7 @@ def soups(folder: Path) -> None:
     def golly(generations: int, path: Path = soup) -> Callable[[], float]:
         command = f"bgolly -a QuickLife -q -q -i {generations} -m"
         loading = seconds(shell, f"{command} 0 {path}")
-        return lambda: (
-            seconds(shell, f"{command} {generations} {path}", rounds=1) - loading
-        )
+        return lambda: seconds(shell, f"{command} {generations} {path}", rounds=1) - loading
 
     def lifelib(*spans: int) -> Callable[[], float]:
         command = f"grep -v '^[#x]' {soup} | {timer} {' '.join(map(str, spans))}"
@@ -149,10 +143,7 @@ def soups(folder: Path) -> None:
 
 def skipping(ash: Path) -> None:
     for engine in LIFE_ENGINES:
-        fresh, whole = (
-            f"{SOUP} --engine {engine} --generations {generations}"
-            for generations in [1000, 30000]
-        )
+        fresh, whole = (f"{SOUP} --engine {engine} --generations {generations}" for generations in [1000, 30000])
         race(
             f"0 to 1,000: {engine} / --skip off",
             ">= 0.9",
@@ -188,14 +179,11 @@ def skipping(ash: Path) -> None:
 def engines(folder: Path) -> None:
     bench = soupglass("bench")
     print(f"gpu: {bench['adapter']}; cpu: {bench['simd']}, {bench['threads']} threads")
-    results = {
-        (row["board"], row["width"], row["path"]): row for row in bench["results"]
-    }
+    results = {(row["board"], row["width"], row["path"]): row for row in bench["results"]}
     life(results)
     floods(results, folder)
     counting, running = (
-        results[row]["seconds"]
-        for row in [("ash", 8192, "census"), ("fresh soup", 8192, "cpu x 1500")]
+        results[row]["seconds"] for row in [("ash", 8192, "census"), ("fresh soup", 8192, "cpu x 1500")]
     )
     report(
         "census of ash: time / 1,500 generations",
@@ -228,9 +216,7 @@ def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
     ratios = []
     for name, options in FLOODS.items():
         path = folder / "flood.txt"
-        soupglass(
-            f"run --size {SIDE} --seed 1 --rule barrier {options} --generations 0 --format rows -o {path}"
-        )
+        soupglass(f"run --size {SIDE} --seed 1 --rule barrier {options} --generations 0 --format rows -o {path}")
         cells = np.fromfile(path, dtype=np.uint8).reshape(SIDE, SIDE + 1)[:, :SIDE]
         cells = np.ascontiguousarray(cells.T if name.startswith("upright") else cells)
         opencv = seconds(
@@ -251,16 +237,10 @@ def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
 
 def gpu_rate(rule: str) -> float:
     # A sweep warms up first, so that compiling the kernels is not timed.
-    return float(
-        soupglass(f"bench --sizes 1024 --engines gpu --rule {rule}")["results"][0][
-            "cells_per_second"
-        ]
-    )
+    return float(soupglass(f"bench --sizes 1024 --engines gpu --rule {rule}")["results"][0]["cells_per_second"])
 
 
-def against_golly(
-    rule: str, algorithm: str, edges: str, target: str, folder: Path
-) -> None:
+def against_golly(rule: str, algorithm: str, edges: str, target: str, folder: Path) -> None:
     """`edges` are Golly's. Soupglass always runs the soup on a torus."""
     board, soup, generations = (
         f"--size 1024 --seed 1 --rule {rule}",
@@ -359,11 +339,7 @@ def files(folder: Path) -> None:
 def window(folder: Path) -> None:
     def watch(options: str) -> Any:
         screen = "xvfb-run -a -s '-screen 0 1280x800x24'"
-        return json.loads(
-            shell(
-                f"{screen} '{SOUPGLASS}' --quit-after {WATCHED_SECONDS} --json {options}"
-            )
-        )
+        return json.loads(shell(f"{screen} '{SOUPGLASS}' --quit-after {WATCHED_SECONDS} --json {options}"))
 
     def frame_rate(options: str) -> float:
         return 1000 / float(watch(f"--seed 1 {options}")["frame_ms_p50"])
@@ -403,10 +379,7 @@ def window(folder: Path) -> None:
 
 
 def main() -> None:
-    sections = {
-        section.__name__: section
-        for section in [soups, engines, families, jumps, files, window]
-    }
+    sections = {section.__name__: section for section in [soups, engines, families, jumps, files, window]}
     names = sys.argv[1:] or list(sections)
     if not set(names) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")

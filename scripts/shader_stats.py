@@ -52,12 +52,8 @@ def write_kernels(folder: Path, chip: str) -> list[Kernel]:
     ]
     environment = {**os.environ, "SOUPGLASS_KERNEL_FOLDER": str(folder / chip)}
     environment["SOUPGLASS_ADAPTER_NAME"] = f"RADV {chip.upper()}"
-    subprocess.run(
-        command, cwd=SCRIPTS.parent, env=environment, stdout=sys.stderr, check=True
-    )
-    lines = (
-        line.split() for line in (folder / chip / "index.txt").read_text().splitlines()
-    )
+    subprocess.run(command, cwd=SCRIPTS.parent, env=environment, stdout=sys.stderr, check=True)
+    lines = (line.split() for line in (folder / chip / "index.txt").read_text().splitlines())
     return [Kernel(name, float(words), bindings) for name, words, *bindings in lines]
 
 
@@ -80,9 +76,7 @@ def compile_kernel(folder: Path, chip: str, kernel: Kernel) -> str:
         str(folder / chip / f"{kernel.name}.spv"),
         *kernel.bindings,
     ]
-    compiled = subprocess.run(
-        command, env=environment, capture_output=True, text=True, check=False
-    )
+    compiled = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if compiled.returncode != 0:
         sys.exit(f"cannot compile {kernel.name} for {chip}: {compiled.stderr.strip()}")
     return compiled.stdout
@@ -90,58 +84,35 @@ def compile_kernel(folder: Path, chip: str, kernel: Kernel) -> str:
 
 def measure(folder: Path, chip: str, kernel: Kernel) -> Statistics:
     report = compile_kernel(folder, chip, kernel)
-    figures = {
-        name: int(value)
-        for name, value in re.findall(r"^([\w ]+) = (\d+)$", report, re.MULTILINE)
-    }
+    figures = {name: int(value) for name, value in re.findall(r"^([\w ]+) = (\d+)$", report, re.MULTILINE)}
     # Vector instructions, and exchanges between lanes. The set-up counts as if it ran in every turn of the loop.
     instructions = len(re.findall(r"^\s*(?:v_|ds_)", report, re.MULTILINE))
     if instructions == 0:
         sys.exit(f"the driver gave no listing of {kernel.name} for {chip}")
     per_word = round(instructions / kernel.words, 1) if kernel.words else None
     spills = figures["Spilled VGPRs"] + figures["Spilled SGPRs"]
-    return Statistics(
-        chip, kernel.name, figures["VGPRs"], spills, instructions, per_word
-    )
+    return Statistics(chip, kernel.name, figures["VGPRs"], spills, instructions, per_word)
 
 
 def find_excesses(results: list[Statistics]) -> list[str]:
-    excesses = [
-        f"{result.kernel} spills {result.spills} on {result.chip}"
-        for result in results
-        if result.spills
-    ]
+    excesses = [f"{result.kernel} spills {result.spills} on {result.chip}" for result in results if result.spills]
     for kernel, (instructions, registers) in BUDGETS.items():
-        result = next(
-            result
-            for result in results
-            if (result.chip, result.kernel) == ("navi21", kernel)
-        )
-        if (
-            result.instructions_per_word or 0
-        ) > instructions or result.registers > registers:
-            excesses.append(
-                f"{result} is over {instructions} instructions a word or {registers} registers"
-            )
+        result = next(result for result in results if (result.chip, result.kernel) == ("navi21", kernel))
+        if (result.instructions_per_word or 0) > instructions or result.registers > registers:
+            excesses.append(f"{result} is over {instructions} instructions a word or {registers} registers")
     return excesses
 
 
 def print_table(results: list[Statistics]) -> None:
-    print(
-        f"{'chip':<9}{'kernel':<34}{'registers':>10}{'spills':>8}{'instructions':>14}{'per word':>10}"
-    )
+    print(f"{'chip':<9}{'kernel':<34}{'registers':>10}{'spills':>8}{'instructions':>14}{'per word':>10}")
     for result in results:
         counts = f"{result.registers:>10}{result.spills:>8}{result.instructions:>14}"
-        print(
-            f"{result.chip:<9}{result.kernel:<34}{counts}{result.instructions_per_word or '':>10}".rstrip()
-        )
+        print(f"{result.chip:<9}{result.kernel:<34}{counts}{result.instructions_per_word or '':>10}".rstrip())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/shader-stats", description=__doc__)
-    parser.add_argument(
-        "--chips", default=",".join(CHIPS), help="as RADV_FORCE_FAMILY names them"
-    )
+    parser.add_argument("--chips", default=",".join(CHIPS), help="as RADV_FORCE_FAMILY names them")
     output = parser.add_mutually_exclusive_group()
     output.add_argument(
         "--json",
@@ -177,11 +148,7 @@ def main() -> None:
             check=True,
         )
         if arguments.listing:
-            chosen = [
-                kernel
-                for kernel in kernels[chips[0]]
-                if kernel.name == arguments.listing
-            ]
+            chosen = [kernel for kernel in kernels[chips[0]] if kernel.name == arguments.listing]
             if not chosen:
                 parser.error(f"no kernel is named {arguments.listing}")
             print(compile_kernel(folder, chips[0], chosen[0]))
