@@ -204,7 +204,7 @@ fn every_menu_and_dialog_fits_a_small_window() {
         ("Board", "Size and edges… Ctrl+Shift+R"),
         ("View", "Usual interface size Ctrl+0"),
         ("Explore", "Chart how the engines scale W"),
-        ("Gallery", "A race"),
+        ("Gallery", "Close"),
         ("New", "Create"),
         ("Help", "Close"),
     ];
@@ -217,6 +217,18 @@ fn every_menu_and_dialog_fits_a_small_window() {
         let last = last.replace("Ctrl", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" });
         assert!(window.contains_rect(harness.get_by_label_contains(&last).rect()), "{last}");
     }
+}
+
+#[test]
+fn a_small_window_scrolls_to_the_end_of_the_gallery() {
+    let mut harness = harness(model("Life"));
+    harness.set_size(egui::vec2(800.0, 600.0));
+    harness.run_steps(2);
+    harness.get_by_label("Gallery").click();
+    harness.run_steps(5);
+    harness.get_by_label_contains("A race").scroll_to_me();
+    harness.run_steps(40);
+    assert!(harness.get_by_label_contains("A race").rect().bottom() <= harness.get_by_label("Close").rect().top());
 }
 
 #[test]

@@ -12,7 +12,7 @@ const SHAPE: f32 = 0.6;
 const CAPTION_HEIGHT: f32 = 38.0;
 const GAP: f32 = 10.0;
 /// What the dialog leaves of the window for its frame, heading and button.
-const SURROUND: egui::Vec2 = vec2(70.0, 130.0);
+const SURROUND: egui::Vec2 = vec2(80.0, 130.0);
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     let room = ui.ctx().content_rect().size() - SURROUND;
@@ -21,6 +21,8 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     let fitting = ((room.x + GAP) / columns as f32 - GAP).min(((room.y + GAP) / rows - GAP - CAPTION_HEIGHT) / SHAPE);
     let width = fitting.clamp(WIDTHS[0], WIDTHS[1]).floor();
     super::controls::heading(ui, "Things worth seeing");
+    // A bar that only shows under the pointer would not say that there is more.
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
         egui::Grid::new("gallery").spacing([GAP; 2]).show(ui, |ui| {
             for (index, item) in ITEMS.iter().enumerate() {
