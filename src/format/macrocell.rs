@@ -74,7 +74,7 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
 
 /// What a cell in `state` is in the plane of this index.
 fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
-    if metadata.is_life_history {
+    if metadata.marking.is_some() {
         return Ok(plane == 0 && state % 2 == 1);
     }
     match (metadata.states.count(), plane) {

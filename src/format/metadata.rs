@@ -5,7 +5,8 @@ use super::{Format, ReadOptions};
 use crate::board::{Board, Edges, Size};
 use crate::error::refuse;
 use crate::plane::{Pattern, StateTiles};
-use crate::rule::{States, spelling};
+use crate::rule::States;
+use crate::rule::spelling::{self, Marking};
 use crate::{Notes, Result, Rule};
 
 /// Comments beyond this are refused, so that they cannot fill memory.
@@ -36,7 +37,8 @@ pub(super) struct Metadata<'a> {
     pub rule: Option<Rule>,
     /// Those that the cells are written in: of the file's own rule if that has dying ones, else of the options'.
     pub states: States,
-    pub is_life_history: bool,
+    /// Of the file's own rule, even where the options replace that.
+    pub marking: Option<Marking>,
     pub size: Option<Size>,
     pub edges: Option<Edges>,
     /// The line to blame if rule, grid and cells do not go together.
@@ -58,7 +60,7 @@ impl<'a> Metadata<'a> {
             is_imported: false,
             rule: options.rule,
             states: options.rule.map_or(States::TWO, |rule| rule.needs().states),
-            is_life_history: false,
+            marking: None,
             size: None,
             edges: None,
             header_line: 1,
@@ -80,7 +82,7 @@ impl<'a> Metadata<'a> {
         let text = text[..ends.into_iter().fold(text.len(), usize::min)].trim_end_matches([' ', ',', '\'']);
         let (rule, grid) = spelling::split_grid(text);
         self.header_line = line;
-        self.is_life_history = spelling::is_life_history(rule);
+        self.marking = spelling::split_marking(rule.trim()).map(|(_, marking)| marking);
         let parsed = spelling::parse_rule(rule);
         if let Some(own) = parsed.as_ref().ok().filter(|own| own.last_age() > 0 || own.has_barriers()) {
             self.states = own.needs().states;

@@ -5,6 +5,7 @@ use super::{Format, Loaded};
 use crate::board::{Board, Edges, Rect, Size};
 use crate::error::refuse;
 use crate::plane::Pattern;
+use crate::rule::spelling::Marking;
 use crate::{Cells, Result, Rule, World};
 
 pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loaded> {
@@ -33,7 +34,7 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loa
     });
     let world = world.map_err(|error| error.within(format_args!("line {}", metadata.header_line)))?;
 
-    if metadata.is_life_history {
+    if metadata.marking == Some(Marking::History) && rule == Rule::CONWAY {
         metadata.notices.push(format!("LifeHistory is read as {rule}, with its odd states alive"));
     }
     if rule.has_b0() && !rule.grows_a_board() {

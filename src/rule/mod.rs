@@ -5,6 +5,7 @@ mod generations;
 mod hensel;
 mod larger;
 mod map;
+pub(crate) mod names;
 mod needs;
 pub(crate) mod spelling;
 mod square;

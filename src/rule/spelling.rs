@@ -1,77 +1,34 @@
 //! How people and programs write rules and grids.
 
 use super::map::HexagonOrder;
-use super::{GenerationsRule, LargerThanLifeRule, MapRule, Neighbourhood, Rule, States, TwoStateRule, hensel};
+use super::{GenerationsRule, LargerThanLifeRule, MapRule, Neighbourhood, Rule, States, TwoStateRule, hensel, names};
 use crate::Result;
 use crate::board::{Edges, Size};
 use crate::error::refuse;
 
-pub(crate) struct NamedRule {
-    pub name: &'static str,
-    pub rule: &'static str,
-    /// A share of live cells from which it is worth watching. Only the window's dialog offers it.
-    pub density: f64,
+/// The forms of a two-state rule whose further states only mark cells. The odd ones are alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Marking {
+    /// Seven states.
+    History,
+    /// Twenty-six states.
+    Super,
 }
 
-const fn named(name: &'static str, rule: &'static str, density: f64) -> NamedRule {
-    NamedRule { name, rule, density }
-}
-
-pub(crate) const NAMED_RULES: &[NamedRule] = &[
-    named("Life", "B3/S23", 0.5),
-    named("HighLife", "B36/S23", 0.5),
-    named("Day & Night", "B3678/S34678", 0.5),
-    named("Seeds", "B2/S", 0.02),
-    named("Life without Death", "B3/S012345678", 0.02),
-    named("Maze", "B3/S12345", 0.03),
-    named("Mazectric", "B3/S1234", 0.03),
-    named("Coral", "B3/S45678", 0.26),
-    named("Diamoeba", "B35678/S5678", 0.5),
-    named("Anneal", "B4678/S35678", 0.5),
-    named("Morley", "B368/S245", 0.5),
-    named("Replicator", "B1357/S1357", 0.0005),
-    named("2x2", "B36/S125", 0.5),
-    named("34 Life", "B34/S34", 0.1),
-    named("DryLife", "B37/S23", 0.5),
-    named("Pedestrian Life", "B38/S23", 0.5),
-    named("tlife", "B3/S2-i34q", 0.5),
-    named("Just Friends", "B2-a/S12", 0.2),
-    named("Salad", "B2i34c/S2-i3", 0.5),
-    named("Snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", 0.5),
-    named("Hexagonal Life", "B2/S34H", 0.3),
-    named("Brian's Brain", "/2/3", 0.2),
-    named("Star Wars", "345/2/4", 0.2),
-    named("Banners", "2367/3457/5", 0.2),
-    named("Bloomerang", "234/34678/24", 0.3),
-    named("Caterpillars", "124567/378/4", 0.3),
-    named("Cooties", "23/2/8", 0.1),
-    named("Fireworks", "2/13/21", 0.02),
-    named("Frogs", "12/34/3", 0.3),
-    named("Lava", "12345/45678/8", 0.3),
-    named("Lines", "012345/458/3", 0.3),
-    named("Spirals", "2/234/5", 0.1),
-    named("Sticks", "3456/2/6", 0.2),
-    named("Transers", "345/26/5", 0.2),
-    named("Xtasy", "1456/2356/16", 0.1),
-    named("Bugs", "R5,C0,M1,S34..58,B34..45,NM", 0.5),
-    named("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", 0.47),
-    named("Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.3),
-    named("Gnarl", "R1,C0,M1,S1..1,B1..1,NN", 0.0003),
-    named("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5),
-    named("Majorly", "R7,C0,M1,S113..225,B113..225,NM", 0.5),
-    named("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", 0.0004),
-    named("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.295),
-];
-
-/// Lower case, with only letters and digits left, and no "and".
-fn plain_name(text: &str) -> String {
-    text.to_ascii_lowercase().replace("and", "").chars().filter(char::is_ascii_alphanumeric).collect()
-}
-
-/// Whether a rule, with or without a grid, is Life with extra states that mark its history.
-pub(crate) fn is_life_history(text: &str) -> bool {
-    let name = plain_name(split_grid(text).0);
-    matches!(name.as_str(), "lifehistory" | "historicallife" | "b3s23history")
+/// Splits `HighLifeHistory` into the rule and its marking.
+pub(crate) fn split_marking(text: &str) -> Option<(&str, Marking)> {
+    if names::plain(text) == "historicallife" {
+        return Some(("Life", Marking::History));
+    }
+    // The base64 of a MAP may end in any word.
+    if matches!(parse_two_state(text, HexagonOrder::BottomUp), Some(Ok(_))) {
+        return None;
+    }
+    [("history", Marking::History), ("super", Marking::Super)].into_iter().find_map(|(word, marking)| {
+        let (rule, ending) = text.split_at_checked(text.len().checked_sub(word.len())?)?;
+        let rule = rule.trim_end_matches([' ', '-', '_']);
+        (ending.eq_ignore_ascii_case(word) && !rule.is_empty()).then_some((rule, marking))
+    })
 }
 
 /// Splits `B3/S23:T100,50` at its colon.
@@ -81,17 +38,19 @@ pub(crate) fn split_grid(text: &str) -> (&str, Option<&str>) {
 
 pub(crate) fn parse_rule(text: &str) -> Result<Rule> {
     let text = text.trim();
+    let Some((unmarked, marking)) = split_marking(text) else { return parse_unmarked(text) };
+    let rule = parse_unmarked(unmarked)?;
+    if rule.last_age() > 0 || rule.has_barriers() {
+        refuse!("only a rule of two states has a {marking:?} form, and {rule} has more");
+    }
+    Ok(rule)
+}
+
+fn parse_unmarked(text: &str) -> Result<Rule> {
     if let Ok(rule) = text.parse() {
         return Ok(Rule::Barrier(rule));
     }
-    let name = plain_name(text);
-    if is_life_history(text)
-        || ["conway", "conwayslife", "conwaylife", "gameoflife", "conwaysgameoflife"].contains(&name.as_str())
-    {
-        return Ok(Rule::CONWAY);
-    }
-    let named = NAMED_RULES.iter().find(|known| plain_name(known.name) == name);
-    let compact: String = named.map_or(text, |known| known.rule).split_whitespace().collect();
+    let compact: String = names::rule_of(text).unwrap_or(text).split_whitespace().collect();
     let shown = text.escape_debug();
     let lower_case = compact.to_ascii_lowercase();
     let parsed = LargerThanLifeRule::parse(&lower_case)
@@ -101,7 +60,8 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule> {
         (Some(parsed), _) => parsed.map_err(|error| error.within(format_args!("invalid rule {shown}"))),
         (None, Some(family)) => refuse!("unsupported rule family: {family} ({shown})"),
         (None, None) => refuse!(
-            "unknown rule {text:?}: rule tables are not supported; write a rule as B3/S23, or use a name such as HighLife or barrier"
+            "unknown rule {text:?}; the nearest names are {}; or write it by its counts, as in B3/S23",
+            names::nearest(text).join(", ")
         ),
     }
 }

@@ -1,7 +1,7 @@
 //! The plain words in which the window describes boards, rules and views.
 
 use crate::render::View;
-use crate::rule::spelling::NAMED_RULES;
+use crate::rule::names::NAMED_RULES;
 use crate::rule::{LargerThanLifeRule, Shape, States};
 use crate::{BarrierRule, Edges, LifeRule, Rule, Size};
 use std::sync::LazyLock;

@@ -64,3 +64,32 @@ fn other_families_are_refused_by_name() {
         }
     }
 }
+
+#[test]
+fn customary_names_and_marked_forms_give_the_rule_that_runs() {
+    let names = [
+        ("B345/S5", &["LongLife", "long life", "LongLifeSuper"][..]),
+        ("B234/S", &["Serviettes", "Persian Rug"]),
+        ("B1/S1", &["Gnarl"]),
+        ("B36/S23", &["B36/S23History", "HighLifeHistory", "highlife history", "23/36Super"]),
+        ("B3/S23", &["LifeSuper", "HistoricalLife", "B3/S23-History"]),
+        ("B3/S2-i34q", &["tlifeHistory", "B3/S2-i34qSuper"]),
+        ("B2/S34H", &["B2/S34HHistory"]),
+        ("R5,C0,M1,S34..58,B34..45,NM", &["Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NMHistory"]),
+    ];
+    for (canonical, others) in names {
+        for text in others {
+            assert_eq!(text.parse::<Rule>().map(|rule| rule.to_string()), Ok(canonical.into()), "{text}");
+        }
+    }
+    assert!("/2/3History".parse::<Rule>().unwrap_err().to_string().contains("two states"));
+    assert!("barrierSuper".parse::<Rule>().is_err());
+}
+
+#[test]
+fn an_unknown_name_gets_its_nearest_matches() {
+    for (typed, meant) in [("HihgLife", "HighLife"), ("Day and Nite", "Day & Night"), ("barier", "barrier")] {
+        let message = typed.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(&format!("nearest names are {meant},")) && !message.contains("table"), "{message}");
+    }
+}

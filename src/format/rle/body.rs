@@ -7,9 +7,11 @@ use crate::error::refuse;
 use crate::format::metadata::Metadata;
 use crate::format::text::{self, MAX_COORDINATE, is_space};
 use crate::plane::StateTiles;
+use crate::rule::spelling::Marking;
 
 /// The states that the letters `A` to `X` stand for. Each prefix from `p` on adds as many again.
 pub(super) const LETTERS: u32 = 24;
+const LAST_SUPER_STATE: u8 = 25;
 
 /// Gathers live cells a word at a time.
 #[derive(Default)]
@@ -24,7 +26,7 @@ pub(in crate::format) struct Body {
     count: Option<i128>,
     /// How many more the long runs may hold, if that is limited.
     live_cells_left: Option<i128>,
-    odd_states_live: bool,
+    marking: Option<Marking>,
     /// Above 0, letters stand for the states up to the one of this age.
     last_age: u8,
     /// What a prefix adds to the next letter's state.
@@ -39,8 +41,12 @@ impl Body {
 
     /// Takes the meaning of the letters from what is now known of the rule.
     pub fn follow_rule(&mut self, metadata: &Metadata<'_>) {
-        self.odd_states_live = metadata.is_life_history;
-        self.last_age = if self.odd_states_live { 0 } else { metadata.states.last_age };
+        self.marking = metadata.marking;
+        self.last_age = match self.marking {
+            Some(Marking::History) => 0,
+            Some(Marking::Super) => LAST_SUPER_STATE - 1,
+            None => metadata.states.last_age,
+        };
     }
 
     pub fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
@@ -98,7 +104,7 @@ impl Body {
             }
             b'b' | b'.' => self.run(false)?,
             b'o' | b'a' | b'*' | b'x' | b'y' | b'z' => self.run(true)?,
-            state @ b'c'..=b'f' if self.odd_states_live => self.run(state % 2 == 1)?,
+            letter @ b'c'..=b'f' if self.marking.is_some() => self.marked_run(letter - b'a' + 1)?,
             b'$' => {
                 let rows = self.take_count()?;
                 self.flush()?;
@@ -125,7 +131,10 @@ impl Body {
                         u32::from(self.last_age) + 1
                     );
                 }
-                self.state_run(State::numbered(number as u8))?;
+                match self.marking {
+                    Some(_) => self.marked_run(number as u8)?,
+                    None => self.state_run(State::numbered(number as u8))?,
+                }
             }
             (b'p'..=b'y', 0) => self.prefix = LETTERS * u32::from(byte - b'o'),
             (_, 0) => return Ok(false),
@@ -133,6 +142,10 @@ impl Body {
             _ => return Err(text::unexpected(byte, "a letter from A to X, which ends a state's name")),
         }
         Ok(true)
+    }
+
+    fn marked_run(&mut self, state: u8) -> Result<()> {
+        self.run(state % 2 == 1)
     }
 
     fn state_run(&mut self, state: State) -> Result<()> {

@@ -1,0 +1,102 @@
+//! The customary names of rules.
+
+use super::BarrierRule;
+
+pub(crate) struct NamedRule {
+    pub name: &'static str,
+    pub rule: &'static str,
+    /// A share of live cells from which it is worth watching. Only the window's dialog offers it.
+    pub density: f64,
+}
+
+const fn named(name: &'static str, rule: &'static str, density: f64) -> NamedRule {
+    NamedRule { name, rule, density }
+}
+
+/// The rules of the window's menu.
+pub(crate) const NAMED_RULES: &[NamedRule] = &[
+    named("Life", "B3/S23", 0.5),
+    named("HighLife", "B36/S23", 0.5),
+    named("Day & Night", "B3678/S34678", 0.5),
+    named("Seeds", "B2/S", 0.02),
+    named("Life without Death", "B3/S012345678", 0.02),
+    named("Maze", "B3/S12345", 0.03),
+    named("Mazectric", "B3/S1234", 0.03),
+    named("Coral", "B3/S45678", 0.26),
+    named("Diamoeba", "B35678/S5678", 0.5),
+    named("Anneal", "B4678/S35678", 0.5),
+    named("Morley", "B368/S245", 0.5),
+    named("Replicator", "B1357/S1357", 0.0005),
+    named("Gnarl", "B1/S1", 0.0003),
+    named("2x2", "B36/S125", 0.5),
+    named("34 Life", "B34/S34", 0.1),
+    named("DryLife", "B37/S23", 0.5),
+    named("Pedestrian Life", "B38/S23", 0.5),
+    named("tlife", "B3/S2-i34q", 0.5),
+    named("Just Friends", "B2-a/S12", 0.2),
+    named("Salad", "B2i34c/S2-i3", 0.5),
+    named("Snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", 0.5),
+    named("Hexagonal Life", "B2/S34H", 0.3),
+    named("Brian's Brain", "/2/3", 0.2),
+    named("Star Wars", "345/2/4", 0.2),
+    named("Banners", "2367/3457/5", 0.2),
+    named("Bloomerang", "234/34678/24", 0.3),
+    named("Caterpillars", "124567/378/4", 0.3),
+    named("Cooties", "23/2/8", 0.1),
+    named("Fireworks", "2/13/21", 0.02),
+    named("Frogs", "12/34/3", 0.3),
+    named("Lava", "12345/45678/8", 0.3),
+    named("Lines", "012345/458/3", 0.3),
+    named("Spirals", "2/234/5", 0.1),
+    named("Sticks", "3456/2/6", 0.2),
+    named("Transers", "345/26/5", 0.2),
+    named("Xtasy", "1456/2356/16", 0.1),
+    named("Bugs", "R5,C0,M1,S34..58,B34..45,NM", 0.5),
+    named("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", 0.47),
+    named("Globe", "R8,C0,M0,S163..223,B74..252,NM", 0.3),
+    named("Majority", "R4,C0,M1,S41..81,B41..81,NM", 0.5),
+    named("Majorly", "R7,C0,M1,S113..225,B113..225,NM", 0.5),
+    named("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", 0.0004),
+    named("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.295),
+];
+
+/// Each name with its rule: those of the menu, then those that are only read, as LifeWiki lists them.
+fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let others = include_str!("names.txt").lines().filter_map(|line| line.split_once(' '));
+    NAMED_RULES.iter().map(|named| (named.name, named.rule)).chain(others.map(|(rule, name)| (name, rule)))
+}
+
+/// Lower case, with only letters and digits left, and no "and".
+pub(super) fn plain(name: &str) -> String {
+    name.to_ascii_lowercase().replace("and", "").chars().filter(char::is_ascii_alphanumeric).collect()
+}
+
+pub(super) fn rule_of(name: &str) -> Option<&'static str> {
+    let name = plain(name);
+    all().find(|(known, _)| plain(known) == name).map(|(_, rule)| rule)
+}
+
+/// The three names that are most like `name`, the nearest first.
+pub(super) fn nearest(name: &str) -> Vec<&'static str> {
+    // No name is as long, and the time to compare grows with the length.
+    let name: String = plain(name).chars().take(64).collect();
+    let barrier_names = BarrierRule::ALL.iter().map(|rule| rule.name());
+    let names = all().map(|(known, _)| known).chain(barrier_names);
+    let mut scored: Vec<(f64, &str)> = names.map(|known| (strsim::jaro_winkler(&plain(known), &name), known)).collect();
+    scored.sort_by(|(first, _), (second, _)| second.total_cmp(first));
+    scored.into_iter().take(3).map(|(_, known)| known).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rule;
+
+    #[test]
+    fn every_name_gives_its_own_rule() {
+        for (name, rule) in all() {
+            assert_eq!(rule_of(name), Some(rule), "{name}");
+            assert_eq!(name.parse::<Rule>().unwrap(), rule.parse().unwrap(), "{name}");
+        }
+    }
+}
