@@ -2,10 +2,10 @@
 
 use super::cycle::Cycle;
 use super::shape::Shape;
+use crate::format::apgcode::{self, STRIP_ROWS};
 use crate::rule::Symmetry;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
-const STRIP_ROWS: i64 = 5;
 
 /// The shortest code, and of those the first, over all phases and the given turns and reflections.
 pub(super) fn canonical(cycle: &Cycle, symmetries: &[Symmetry]) -> String {
@@ -53,21 +53,5 @@ fn encode_strip(columns: &[usize]) -> String {
 
 /// The cells of a code, which need not be canonical. `None` if it is not a code.
 pub(super) fn decode(code: &str) -> Option<Shape> {
-    let (class, cells) = code.split_once('_')?;
-    ["xs", "xp", "xq"].iter().find_map(|prefix| class.strip_prefix(prefix))?.parse::<u64>().ok()?;
-    let mut digits = cells.chars().map(|digit| digit.to_digit(36).map(i64::from));
-    let (mut x, mut top, mut alive) = (0, 0, Vec::new());
-    while let Some(digit) = digits.next() {
-        match digit? {
-            32 => x += 2,
-            33 => x += 3,
-            34 => x += 4 + digits.next()??,
-            35 => (x, top) = (0, top + STRIP_ROWS),
-            column => {
-                alive.extend((0..STRIP_ROWS).filter(|row| column >> row & 1 == 1).map(|row| [x, top + row]));
-                x += 1;
-            }
-        }
-    }
-    (!alive.is_empty()).then(|| Shape::from_cells(&alive))
+    apgcode::decode(code).filter(|alive| !alive.is_empty()).map(|alive| Shape::from_cells(&alive))
 }

@@ -1,91 +1,127 @@
 //! Tells text formats apart by their first lines.
 
-use super::text::{after, is_fence, is_space, number_pair, quote, rule_comment, trim};
-use super::{Format, matrix, rle};
+use super::ink::Ink;
+use super::line::{self, HeadLine, Line, lines_of};
+use super::text::{after, is_space, number_pair, quote, rule_comment, size_line, trim};
+use super::{Format, apgcode, array, dblife};
 use crate::Result;
 use crate::error::refuse;
 
-pub(super) fn format(head: &[u8]) -> Result<Format> {
-    let start = &head[..head.len().min(4096)];
-    let controls = start.iter().filter(|&&byte| byte < b' ' && !is_space(byte) && byte != 0x1b).count();
-    if controls > 4 && controls * 20 > start.len() || start.starts_with(b"\0") || start.starts_with(b"\x89PNG") {
-        refuse!("not a pattern file (binary data)");
+#[derive(Clone, Copy)]
+pub(super) enum Detected {
+    Format(Format),
+    // These are only read.
+    Apgcode,
+    Dblife,
+    MCell,
+}
+
+/// How many lines that are not comments are weighed.
+const SAMPLE: usize = 10_000;
+
+pub(super) fn detect(head: &[u8]) -> Result<Detected> {
+    check_is_text(head)?;
+    if after(trim(head), "#MCell").is_some() {
+        return Ok(Detected::MCell);
     }
-    let lines =
-        || head.split(|&byte| byte == b'\n').map(trim).zip(1..).filter(|(line, _)| !line.is_empty() && !is_fence(line));
-    let Some((first, _)) = lines().next() else { refuse!("file is empty") };
-    let is_comment = |line: &[u8]| matches!(line[0], b'#' | b'!');
-    let mut data = lines().filter(|(line, _)| !is_comment(line));
-    let mut opening = lines().take_while(|(line, _)| is_comment(line)).chain(data.clone().take(1));
-    if let Some(format) = opening.find_map(|(line, _)| signature(line)) {
-        return Ok(format);
+    let mut lines = lines_of(head).filter(|line| !matches!(line.kind, Line::Blank | Line::Fence));
+    let Some(first) = lines.clone().next() else { refuse!("file is empty") };
+    let mut data = lines.clone().filter(|line| !line.kind.is_aside());
+    if let Some(HeadLine { kind: Line::Signature(format), .. }) = data.clone().next() {
+        return Ok(Detected::Format(format));
     }
-    if data.clone().any(|(line, _)| rle::is_header(line)) {
-        return Ok(Format::Rle);
+    if head.split(|&byte| byte == b'\n').any(line::is_header) {
+        return Ok(Detected::Format(Format::Rle));
     }
-    let Some((line, number)) = data.clone().next() else {
-        // Comments alone: an empty plaintext pattern, or more of them than detection sees.
-        return Ok(if first[0] == b'!' { Format::Cells } else { Format::Rle });
-    };
-    let has_blocks =
-        || lines().any(|(line, _)| after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some());
-    if is_cell_row(line) && !data.clone().take(1000).any(|(line, _)| rle::is_body(line)) {
-        return Ok(if has_blocks() { Format::Life105 } else { Format::Cells });
+    let data: Vec<HeadLine<'_>> = data.by_ref().take(SAMPLE).collect();
+    if is_dblife(first, &data) {
+        return Ok(Detected::Dblife);
     }
-    let mut below_title = data.clone().skip_while(|(line, _)| !matrix::is_data(line) && !is_cell_row(line));
-    if let (Some((size, _)), Some((row, _))) = (below_title.next(), below_title.next())
-        && number_pair(size).is_some()
-        && is_cell_row(&row[..1])
-        && !matrix::is_data(row)
-    {
-        return Ok(Format::Contest);
+    if let Some(HeadLine { kind: Line::Signature(format), .. }) = data.iter().find(|line| !line.kind.is_text()) {
+        return Ok(Detected::Format(*format));
     }
-    let from_data = &head[line.as_ptr().addr() - head.as_ptr().addr()..];
-    if opens_nested_array(from_data) || line[0] == b'[' && !line.get(1).is_some_and(u8::is_ascii_alphabetic) {
-        return Ok(Format::Json);
-    }
-    // Text may stand above the data: the first line that looks like data decides.
-    let is_wrapped_rle = |line: &[u8]| {
-        line.iter().any(|byte| !b"01o".contains(byte))
-            && line.iter().all(|byte| b"0123456789bo".contains(byte))
-            && line.contains(&b'o')
-    };
-    let found = data.find_map(|(line, _)| match () {
-        _ if rle::is_body(line) || is_wrapped_rle(line) => Some(Format::Rle),
-        _ if matrix::is_data(line) => Some(Format::Matrix),
-        _ => None,
-    });
-    match found {
-        Some(format) => Ok(format),
-        None if matches!(line[0], b'.' | b'*' | b'O' | b'X')
-            && line.iter().filter(|&&byte| is_cell_row(&[byte])).count() * 2 >= line.len() =>
-        {
-            Ok(Format::Cells)
+    let is_drawn =
+        data.first().is_some_and(|line| line.kind == Line::Cells) && data.iter().all(|line| line.kind != Line::Runs);
+    let detected = if is_drawn { Some(Detected::Format(Format::Cells)) } else { by_content(head, &data) };
+    match (detected, data.first()) {
+        (Some(Detected::Format(Format::Cells)), _) if lines.any(is_of_life_105) && Ink::find(head).is_none() => {
+            Ok(Detected::Format(Format::Life105))
         }
-        None => refuse!(
-            UnknownFormat: "line {number}: not a pattern file: no format has a line like {}",
-            quote(line)
+        (Some(detected), _) => Ok(detected),
+        // Comments alone: an empty plaintext pattern, or more of them than detection sees.
+        (None, None) if first.kind == Line::BangComment => Ok(Detected::Format(Format::Cells)),
+        (None, None) => Ok(Detected::Format(Format::Rle)),
+        (None, Some(line)) => refuse!(
+            UnknownFormat: "line {}: not a pattern file: no format has a line like {}",
+            line.number,
+            quote(trim(line.text))
         ),
     }
 }
 
-pub(super) fn is_mcell(head: &[u8]) -> bool {
-    after(trim(head), "#MCell").is_some()
+fn check_is_text(head: &[u8]) -> Result<()> {
+    let start = &head[..head.len().min(4096)];
+    let controls = start.iter().filter(|&&byte| byte < b' ' && !is_space(byte) && byte != 0x1b).count();
+    if controls > 4 && controls * 20 > start.len() || start.starts_with(b"\0") {
+        refuse!("not a pattern file (binary data)");
+    }
+    Ok(())
 }
 
-/// The format that a line such as `#Life 1.06` announces, however it is spaced.
-pub(super) fn signature(line: &[u8]) -> Option<Format> {
-    let compact: Vec<u8> = line.iter().copied().filter(|&byte| !is_space(byte)).take(10).collect();
-    let signatures = [("[M2]", Format::Macrocell), ("#Life1.05", Format::Life105), ("#Life1.06", Format::Life106)];
-    signatures.into_iter().find(|(signature, _)| after(&compact, signature).is_some()).map(|(_, format)| format)
+/// A position or a rule, which plaintext would take for a comment.
+fn is_of_life_105(line: HeadLine<'_>) -> bool {
+    let line = trim(line.text);
+    after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some()
 }
 
-fn is_cell_row(line: &[u8]) -> bool {
-    line.iter().all(|&byte| is_space(byte) || b".*oOxX".contains(&byte))
+fn is_dblife(first: HeadLine<'_>, data: &[HeadLine<'_>]) -> bool {
+    let has = |bytes: &[u8]| data.iter().any(|line| line.text.iter().any(|byte| bytes.contains(byte)));
+    data.first().is_some_and(|line| dblife::offset(line.text).is_some())
+        || first.kind == Line::BangComment
+            && data.iter().all(|line| dblife::is_row(line.text))
+            && has(b"123456789")
+            && has(b"*oO")
 }
 
-/// Whether the first `[` is followed by a second, with at most a name or a key before them.
-fn opens_nested_array(text: &[u8]) -> bool {
-    let start = memchr::memchr(b'[', text).filter(|&start| start < 200);
-    start.is_some_and(|start| text[start + 1..].iter().find(|&&byte| !is_space(byte)) == Some(&b'['))
+/// For files that have no header, and may have text above their data.
+fn by_content(head: &[u8], data: &[HeadLine<'_>]) -> Option<Detected> {
+    let first_runs = data.iter().find(|line| line.kind == Line::Runs);
+    if array::is_in(&head[..first_runs.map_or(head.len(), |line| line.offset)]) {
+        return Some(Detected::Format(Format::Json));
+    }
+    let is_code = |line: &HeadLine<'_>| apgcode::is_code(line.text);
+    let ink = Ink::find(head).filter(|_| !data.iter().any(is_code));
+    let mut below_title = data.iter().skip_while(|line| !matches!(line.kind, Line::Numbers | Line::Cells));
+    if let Some(size) = below_title.next().filter(|line| size_line(line.text).is_some()) {
+        let starts_as_row = |row: &HeadLine<'_>| Line::of(&trim(row.text)[..1]) == Line::Cells;
+        let is_above_rows = below_title.next().is_some_and(|row| match row.kind {
+            Line::Numbers => false,
+            Line::Runs | Line::UnmarkedRuns => number_pair(size.text).is_some() && starts_as_row(row),
+            _ => starts_as_row(row),
+        });
+        if is_above_rows || ink.as_ref().is_some_and(|ink| size.number < ink.first_line) {
+            return Some(Detected::Format(Format::Contest));
+        }
+    }
+    if ink.is_some() {
+        return Some(Detected::Format(Format::Cells));
+    }
+    // The first line that can only be data decides. One drawn row may be an ornament, but two are a drawing.
+    let deciding = data.iter().enumerate().find_map(|(index, line)| match line.kind {
+        _ if is_code(line) => None,
+        Line::Runs | Line::UnmarkedRuns => Some(Format::Rle),
+        Line::Numbers if line.text.iter().any(|byte| b"[{".contains(byte)) => Some(Format::Json),
+        Line::Numbers => Some(Format::Matrix),
+        kind if kind.is_drawn() && first_runs.is_none() && data.get(index + 1)?.kind.is_drawn() => Some(Format::Cells),
+        _ => None,
+    });
+    match deciding {
+        Some(format) => Some(Detected::Format(format)),
+        None if data.iter().any(is_code) => Some(Detected::Apgcode),
+        None if array::is_attempted_in(head) => Some(Detected::Format(Format::Json)),
+        None if data.first()?.kind.is_drawn() || data.last()?.kind == Line::Cells => {
+            Some(Detected::Format(Format::Cells))
+        }
+        None => None,
+    }
 }

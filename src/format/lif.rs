@@ -1,5 +1,6 @@
 //! Life 1.05, which places blocks of cells, and Life 1.06, which lists coordinates.
 
+use super::line::Line;
 use super::metadata::{Content, Metadata, NoteKind, labelled_notes};
 use super::text::{self, Text, trim, trim_start};
 use super::{Format, rows};
@@ -14,12 +15,20 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
     let mut tiles = Tiles::default();
     let (mut x, mut y) = (0, 0);
     let (mut number, mut blank_lines, mut in_block) = (0, 0, false);
+    let (mut signatures, mut has_cells) = (0u64, false);
     metadata.origin = Some((0, 0));
     while let Some(line) = text.next_line()? {
         number += 1;
         match trim_start(line) {
             [] => blank_lines += i128::from(in_block),
-            line if super::detect::signature(line).is_some() => {}
+            line @ [b'#', ..] if matches!(Line::of(line), Line::Signature(_)) => {
+                signatures += 1;
+                if signatures == 2 {
+                    metadata
+                        .notices
+                        .push(format!("line {number}: another pattern starts here, and is laid over the first"));
+                }
+            }
             [b'#', b'P' | b'p', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic) => {
                 (x, y) = if trim(rest).is_empty() { (0, 0) } else { text::position(rest)? };
                 (blank_lines, in_block) = (0, false);
@@ -31,9 +40,11 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
             [b'#', b'D' | b'd' | b'C' | b'c', comment @ ..] | [b'#', comment @ ..] => {
                 metadata.add_labelled_note(comment)?
             }
+            title if signatures == 0 && !has_cells && Line::of(title).is_text() => metadata.omissions.note_title(title),
             pair if metadata.format == Format::Life106 => {
                 let (x, y) = text::position(pair)?;
                 tiles.or_word(x, y, 1)?;
+                has_cells = true;
             }
             cells => {
                 let is_alive = |byte: u8| matches!(byte, b'*' | b'O' | b'o');
@@ -45,7 +56,7 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
                     .chunks(64)
                     .zip((x..).step_by(64))
                     .try_for_each(|(chunk, x)| tiles.or_word(x, y, rows::pack(chunk, is_alive)))?;
-                (y, in_block) = (y + 1, true);
+                (y, in_block, has_cells) = (y + 1, true, true);
             }
         }
     }

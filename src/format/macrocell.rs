@@ -1,5 +1,6 @@
 //! Golly's macrocell format: a quadtree, one numbered node a line, children first.
 
+use super::line::Line;
 use super::metadata::{Content, Metadata, NoteKind, lettered_notes};
 use super::text::{self, Text, after, is_space, quote, trim, trim_start};
 use crate::board::bits::BitGrid;
@@ -31,13 +32,13 @@ struct Plane {
 
 pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut planes = vec![Plane::default()];
-    let mut number = 0;
+    let (mut number, mut has_started) = (0, false);
     metadata.origin = Some((0, 0));
     while let Some(line) = text.next_line()? {
         number += 1;
         match trim_start(line) {
             [] => {}
-            line if after(line, "[M2]").is_some() => {}
+            line if after(line, "[M2]").is_some() => has_started = true,
             line if after(line, "#FRAME").is_some() => {
                 refuse!("a macrocell timeline holds many generations; save one of them from Golly")
             }
@@ -47,10 +48,14 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
                 Some(kind) => metadata.add_note(kind, &comment[1..])?,
                 None => metadata.add_note(NoteKind::Comment, comment)?,
             },
+            title if !has_started && metadata.options.format.is_none() && Line::of(title).is_text() => {
+                metadata.omissions.note_title(title);
+            }
             line => {
                 if planes[0].entries.is_empty() {
                     planes.resize_with(1 + metadata.states.age_planes(), Plane::default);
                 }
+                metadata.omissions.has_state_6 |= metadata.marking.is_some() && has_state_6(line);
                 for (index, Plane { forest, entries }) in planes.iter_mut().enumerate() {
                     entries.push(match line {
                         [b'0'..=b'9', ..] => read_node(line, entries, forest, |state| bit_of(state, index, metadata))?,
@@ -70,6 +75,12 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
     }
     let mut patterns = planes.into_iter().map(into_pattern).collect::<Result<Vec<_>>>()?;
     Ok(Content::Tree(patterns.remove(0).with_ages(patterns)))
+}
+
+/// The children of a node of level 1 are states.
+fn has_state_6(line: &[u8]) -> bool {
+    let mut fields = line.split(|&byte| is_space(byte));
+    fields.next() == Some(b"1") && fields.any(|field| field == b"6")
 }
 
 /// What a cell in `state` is in the plane of this index.

@@ -1,5 +1,6 @@
 //! What a reader learns from a file, before its cells are placed.
 
+use super::omissions::Omissions;
 use super::text::{decode, harmless, quote, trim};
 use super::{Format, ReadOptions};
 use crate::board::{Board, Edges, Size};
@@ -50,6 +51,9 @@ pub(super) struct Metadata<'a> {
     pub notes: Notes,
     note_bytes: usize,
     pub notices: Vec<String>,
+    /// Which of the notices says that the rule is a guess.
+    pub guess: Option<usize>,
+    pub omissions: Omissions,
 }
 
 impl<'a> Metadata<'a> {
@@ -70,6 +74,8 @@ impl<'a> Metadata<'a> {
             notes: Notes::default(),
             note_bytes: 0,
             notices: Vec::new(),
+            guess: None,
+            omissions: Omissions::default(),
         }
     }
 
@@ -111,6 +117,7 @@ impl<'a> Metadata<'a> {
         if self.note_bytes > MAX_NOTE_BYTES {
             refuse!("the comments are too large: over {} MiB", MAX_NOTE_BYTES >> 20);
         }
+        self.omissions.look_for_script(text);
         let text = decode(text.strip_prefix(b" ").unwrap_or(text));
         match kind {
             NoteKind::Name if self.notes.name.is_none() => self.notes.name = Some(text.trim().into()),
@@ -118,6 +125,14 @@ impl<'a> Metadata<'a> {
             _ => self.notes.comments.push(text),
         }
         Ok(())
+    }
+
+    /// Takes what follows plaintext's `!`, which may be a rule.
+    pub fn add_plaintext_comment(&mut self, text: &[u8], line: u64) -> Result<()> {
+        match super::text::after(trim(text), "Rule:") {
+            Some(rule) => self.set_rule(rule, line),
+            None => self.add_labelled_note(text),
+        }
     }
 
     /// Takes a comment of a format that labels the name and the author in words.

@@ -10,18 +10,26 @@
 //! # Ok::<(), soupglass::Error>(())
 //! ```
 
+pub(crate) mod apgcode;
+mod array;
 pub(crate) mod atomic;
 mod bytes;
+mod dblife;
 mod detect;
+mod drawing;
 pub(crate) mod expected;
+mod fields;
 mod gzip;
-mod json;
+mod ink;
 mod lif;
+mod line;
 mod macrocell;
 mod matrix;
 mod mcell;
 mod metadata;
+mod omissions;
 mod pbm;
+mod picture;
 mod placement;
 mod plaintext;
 mod rle;
@@ -35,10 +43,12 @@ use crate::named::named_enum;
 use crate::progress::Progress;
 use crate::rule::Family;
 use crate::{Cells, Error, Result, Rule, World};
-use metadata::Metadata;
+use detect::Detected;
+use metadata::{Content, Metadata};
 use source::Source;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
+use text::Text;
 
 named_enum! {
     /// A file format.
@@ -125,7 +135,7 @@ impl Format {
     pub(crate) fn loses_rule(self, rule: Rule) -> bool {
         let assumed = match self {
             Self::Rle | Self::Life105 | Self::Macrocell | Self::Pbm => rule,
-            Self::Contest | Self::Rows => plaintext::BARRIER_RULE,
+            Self::Contest | Self::Rows => drawing::BARRIER_RULE,
             Self::Cells | Self::Life106 | Self::Json | Self::Matrix => Rule::CONWAY,
         };
         assumed != rule
@@ -163,6 +173,10 @@ pub struct Loaded {
     pub notices: Vec<String>,
     /// Whether it was in a format that is only read.
     pub(crate) is_imported: bool,
+    /// Whether it holds more than the board, so that saving over it would lose something.
+    pub(crate) is_partial: bool,
+    /// Which of the notices says that the rule is a guess.
+    pub(crate) guess: Option<usize>,
     /// Whether the format says where on the plane the cells lie.
     pub(crate) is_positioned: bool,
     /// Whether the rule is more than the default.
@@ -174,25 +188,30 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded> {
     let mut metadata = Metadata::new(options);
     let content = match source::open(input, options)? {
         Source::Bitmap(bytes) => pbm::read(bytes, &mut metadata)?,
-        Source::Text(mut text) if options.format.is_none() && detect::is_mcell(text.head()) => {
-            metadata.is_imported = true;
-            mcell::read(&mut text, &mut metadata).map_err(|error| error.within(format_args!("line {}", text.line())))?
-        }
-        Source::Text(mut text) => {
-            metadata.format = options.format.map_or_else(|| detect::format(text.head()), Ok)?;
-            let reader = match metadata.format {
-                Format::Rle => rle::read,
-                Format::Cells | Format::Contest | Format::Rows => plaintext::read,
-                Format::Life105 | Format::Life106 => lif::read,
-                Format::Macrocell => macrocell::read,
-                Format::Json => json::read,
-                Format::Matrix => matrix::read,
-                Format::Pbm => refuse!("line 1: a PBM file starts with P1 or P4"),
-            };
-            reader(&mut text, &mut metadata).map_err(|error| error.within(format_args!("line {}", text.line())))?
-        }
+        Source::Text(text) => read_text(text, &mut metadata)?,
     };
     placement::finish(metadata, content)
+}
+
+fn read_text(mut text: Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+    let detected = metadata.options.format.map(Detected::Format).map_or_else(|| detect::detect(text.head()), Ok)?;
+    match detected {
+        Detected::Format(format) => metadata.format = format,
+        Detected::Apgcode | Detected::Dblife | Detected::MCell => metadata.is_imported = true,
+    }
+    let reader = match detected {
+        Detected::Format(Format::Rle) => rle::read,
+        Detected::Format(Format::Cells | Format::Contest | Format::Rows) => plaintext::read,
+        Detected::Format(Format::Life105 | Format::Life106) => lif::read,
+        Detected::Format(Format::Macrocell) => macrocell::read,
+        Detected::Format(Format::Json) => array::read,
+        Detected::Format(Format::Matrix) => matrix::read,
+        Detected::Format(Format::Pbm) => refuse!("line 1: a PBM file starts with P1 or P4"),
+        Detected::Apgcode => apgcode::read,
+        Detected::Dblife => dblife::read,
+        Detected::MCell => mcell::read,
+    };
+    reader(&mut text, metadata).map_err(|error| error.within(format_args!("line {}", text.line())))
 }
 
 /// Reads a file. Errors name it.
@@ -216,7 +235,7 @@ fn write_with(world: &World, format: Format, separator: u8, output: &mut dyn Wri
         Format::Life105 => lif::write_105(world, out),
         Format::Life106 => lif::write_106(world, out),
         Format::Macrocell => macrocell::write(world, out),
-        Format::Json => json::write(world, out),
+        Format::Json => array::write(world, out),
         Format::Matrix => matrix::write(world, separator, out),
         Format::Pbm => pbm::write(world, out),
     };

@@ -42,12 +42,16 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loa
             "{rule} is a B0 rule and runs literally here; Golly stores and shows such boards complemented"
         ));
     }
+    let is_partial = metadata.omissions.are_weighty() || metadata.marking.is_some();
+    metadata.notices.extend(metadata.omissions.into_notices());
     let world = World { generation: metadata.generation, notes: metadata.notes, ..world };
     Ok(Loaded {
         world,
         format: if metadata.is_imported { Format::usual_for(rule) } else { metadata.format },
         is_imported: metadata.is_imported,
+        is_partial,
         notices: metadata.notices,
+        guess: metadata.guess,
         is_positioned: metadata.origin.is_some(),
         has_stated_rule: metadata.rule.is_some(),
     })

@@ -2,148 +2,180 @@
 //!
 //! They share a reader because an `X` on the last line can be all that tells two of them apart.
 
-use super::metadata::{Anchor, Content, Metadata, labelled_notes};
-use super::text::{self, Text, is_space, quote, trim, trim_start};
+use super::drawing::{Context, Drawing};
+use super::ink::{self, Ink};
+use super::line::{Line, unquoted};
+use super::metadata::{Content, Metadata, labelled_notes};
+use super::text::{self, Text, after, quote, trim, trim_start};
 use super::{Format, rows};
-use crate::board::{Board, Size};
+use crate::board::Size;
 use crate::error::refuse;
-use crate::plane::Tiles;
-use crate::{BarrierRule, Error, Result, Rule, World};
+use crate::{Result, World};
 use std::io::{self, Write};
 
-pub(super) const BARRIER_RULE: Rule = Rule::Barrier(BarrierRule::Standard);
+/// Enough of a line to tell what it is.
+const SAMPLE: usize = 256;
 
 #[derive(Default)]
-struct CellRows {
-    alive: Tiles,
-    barriers: Tiles,
-    has_barriers: bool,
-    has_dots: bool,
-    has_spaced_cells: bool,
-    width: usize,
-    rows: i128,
-    /// Why this is no rectangle, found before it is known whether that matters.
-    raggedness: Option<String>,
+struct Reader {
+    drawing: Drawing,
+    context: Context,
+    declared: Option<Size>,
+    ink: Option<Ink>,
+    first_indent: Option<usize>,
+    /// Since the last row.
+    blank_lines: usize,
+    /// Whether anything has come between the last row and this line.
+    is_apart: bool,
 }
 
 pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
-    let declared = if metadata.format == Format::Contest { Some(read_size(text)?) } else { None };
-    let mut parsed = CellRows::default();
-    let (mut blank_lines, mut first_indent, mut is_staggered) = (0, None, false);
-    let mut number = if declared.is_some() { text.line() } else { 0 };
-    while let Some(line) = text.next_line()? {
-        number += 1;
-        match trim_start(line) {
-            [] => blank_lines += 1,
-            fence if text::is_fence(fence) => {}
-            [b'#', rest @ ..]
-                if !trim(rest).is_empty()
-                    && trim(rest).iter().all(|byte| b"#.*".contains(byte))
-                    && (parsed.rows > 0 || rest.contains(&b'.')) =>
-            {
-                refuse!("this row starts with #, which starts a comment; write a live cell as * or O")
-            }
-            [b'!' | b'#', comment @ ..] => match text::after(trim_start(comment), "Rule:") {
-                Some(rule) => metadata.set_rule(rule, number)?,
-                None => metadata.add_labelled_note(comment)?,
-            },
-            cells => {
-                is_staggered |= *first_indent.get_or_insert(line.len() - cells.len()) != line.len() - cells.len();
-                let gap = std::mem::take(&mut blank_lines);
-                if gap > 0 && parsed.rows > 0 && declared.is_none() {
-                    parsed.rows += gap;
-                    parsed.raggedness.get_or_insert_with(|| format!("line {} is blank", number - 1));
-                }
-                let width = parsed.add_row(trim(cells), number)?;
-                check_declared(declared, parsed.rows, width)?;
-            }
+    let mut reader = Reader { ink: Ink::find(text.head()), ..Reader::default() };
+    reader.context = Context {
+        suggests_life: reader.ink.is_some() || metadata.options.format == Some(Format::Cells),
+        is_named_as_puzzle: matches!(metadata.options.format, Some(Format::Contest | Format::Rows)),
+        is_whole_board: metadata.format != Format::Cells,
+        is_inked: reader.ink.is_some(),
+        ..Context::default()
+    };
+    while let Some((line, number)) = text.next_numbered_line()? {
+        if !reader.take(line, number, metadata)? {
+            let first = line.to_vec();
+            metadata.omissions.skip_afterword(&first, text)?;
         }
     }
-    if let Some(size) = declared.filter(|size| parsed.rows < size.height.into()) {
-        refuse!("the board ends after {} rows, but its first line promises {}", parsed.rows, size.height);
-    }
-    let is_barrier_board =
-        metadata.format != Format::Cells || parsed.has_barriers || metadata.rule.is_some_and(Rule::has_barriers);
-    let could_use_spaces = parsed.has_spaced_cells || is_staggered && !parsed.has_dots;
-    match parsed.raggedness {
-        Some(why) if is_barrier_board => refuse!("the board is not a rectangle: {why}"),
-        Some(why) if could_use_spaces => {
-            refuse!("spaces may stand for dead cells here ({why}); write each dead cell as .")
+    match reader.declared {
+        Some(size) if reader.drawing.height < size.height.into() => {
+            refuse!("the board ends after {} rows, but its first line promises {}", reader.drawing.height, size.height)
         }
+        None if metadata.format == Format::Contest => refuse!("there is no line `rows columns`"),
         _ => {}
     }
-    if !is_barrier_board {
-        metadata.anchor = Anchor::Box(parsed.width as i128, parsed.rows);
-        return Ok(Content::Sparse(parsed.alive.into()));
+    let (content, is_barrier_death) = reader.drawing.finish(reader.context, metadata)?;
+    if is_barrier_death && metadata.format == Format::Cells {
+        metadata.format = Format::Rows;
     }
-    metadata.format = if declared.is_some() { Format::Contest } else { Format::Rows };
-    metadata.rule.get_or_insert(BARRIER_RULE);
-    let size = Size::checked(parsed.width as i128, parsed.rows)?;
-    let (alive, barriers) = (parsed.alive.into_grid(size, 0, 0)?, parsed.barriers.into_grid(size, 0, 0)?);
-    Ok(Content::Dense(Board::from_planes(alive, Some(barriers))))
+    Ok(content)
 }
 
-fn read_size(text: &mut Text<'_>) -> Result<Size> {
-    while let Some(line) = text.next_line()? {
-        // A title or a comment may stand above it.
-        if !matches!(trim(line), [b'#' | b'!', ..])
-            && (super::matrix::is_data(line) || matches!(trim(line), [b'*' | b'.', ..]))
+impl Reader {
+    /// Returns whether the line belongs to this board.
+    fn take(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<bool> {
+        let start = trim_start(line);
+        let kind = Line::of(&start[..start.len().min(SAMPLE)]);
+        let has_rows = self.drawing.height > 0;
+        let awaits_size = metadata.format == Format::Contest && self.declared.is_none();
+        let is_complete = self
+            .declared
+            .map_or(self.is_apart && self.drawing.height > 1, |size| self.drawing.height == size.height.into());
+        match kind {
+            Line::Blank => (self.blank_lines, self.is_apart) = (self.blank_lines + 1, true),
+            Line::Fence => self.is_apart = true,
+            _ if self.is_inked_row(line, kind, number) => self.add_line(line, number)?,
+            Line::HashComment if self.ink.is_none() && is_row_of_hashes(start, has_rows) => {
+                self.add_line(line, number)?
+            }
+            Line::HashComment | Line::Signature(_) if awaits_size => {}
+            Line::HashComment | Line::BangComment | Line::Signature(_) => {
+                self.add_comment(unquoted(line), number, metadata)?
+            }
+            Line::Numbers if awaits_size => self.declare_size(line)?,
+            Line::Cells if awaits_size => refuse!("expected `rows columns`, not {}", quote(trim(line))),
+            _ if !has_rows && is_generation_title(start) => self.context.has_generation_title = true,
+            _ if awaits_size => {}
+            Line::Prose
+                if after(start, "rule").is_some()
+                    && let Some(rule) = text::stated_rule(start) =>
+            {
+                metadata.set_rule(rule, number)?;
+            }
+            _ if !has_rows && self.declared.is_none() && (kind.is_text() || self.is_above_ink(kind, number)) => {
+                metadata.omissions.note_title(line);
+            }
+            _ if has_rows && is_complete && !kind.is_drawn() => return Ok(false),
+            _ => self.add_line(line, number)?,
+        }
+        Ok(true)
+    }
+
+    fn is_above_ink(&self, kind: Line, number: u64) -> bool {
+        kind != Line::DamagedCells && self.ink.as_ref().is_some_and(|ink| number < ink.first_line)
+    }
+
+    /// Straight below a row, what starts with `#` is another, even with a mistake in it.
+    fn is_inked_row(&self, line: &[u8], kind: Line, number: u64) -> bool {
+        let continues = kind == Line::HashComment && self.drawing.height > 0 && !self.is_apart;
+        self.ink.as_ref().is_some_and(|ink| number >= ink.first_line && (continues || ink::is_row(line)))
+    }
+
+    fn add_comment(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
+        if self.drawing.height == 0 {
+            self.context.suggests_life |= line[0] == b'!';
+        } else if metadata.notes.name.is_some()
+            && after(trim_start(&line[1..]), "Name:").is_some()
+            && metadata.notices.is_empty()
         {
-            let size = text::number_pair(line)
-                .ok_or_else(|| Error::input(format!("expected `rows columns`, not {}", quote(trim(line)))))?;
-            return Size::checked(size.1, size.0);
+            metadata
+                .notices
+                .push(format!("line {number}: another pattern starts here, and is read as more rows of the first"));
+        }
+        // Among rows of other symbols, such a line makes the file Life 1.05.
+        match text::rule_comment(line).filter(|_| self.ink.is_some()) {
+            Some(rule) => metadata.set_rule(rule, number),
+            None => metadata.add_plaintext_comment(&line[1..], number),
         }
     }
-    refuse!("there is no line `rows columns`")
+
+    fn declare_size(&mut self, line: &[u8]) -> Result<()> {
+        let Some((rows, columns)) = text::size_line(line) else {
+            refuse!("expected `rows columns`, not {}", quote(trim(line)));
+        };
+        self.context.has_size_line = text::number_pair(line).is_some();
+        self.declared = Some(Size::checked(columns, rows)?);
+        Ok(())
+    }
+
+    fn add_line(&mut self, line: &[u8], number: u64) -> Result<()> {
+        let rows_a_line = self.ink.as_ref().map_or(1, |ink| ink.rows_a_line);
+        let gap = std::mem::take(&mut self.blank_lines);
+        if gap > 0 && self.drawing.height > 0 && self.declared.is_none() {
+            self.drawing.add_blank_rows((gap * rows_a_line) as i128, number - 1);
+        }
+        self.is_apart = false;
+        for row in 0..rows_a_line {
+            match &self.ink {
+                Some(ink) => self.add_row(&ink.spell(line, row)?, number)?,
+                None => self.add_row(line, number)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add_row(&mut self, line: &[u8], number: u64) -> Result<()> {
+        let indent = line.len() - trim_start(line).len();
+        self.drawing.is_staggered |= *self.first_indent.get_or_insert(indent) != indent;
+        let (width, rows) = (self.drawing.add_row(trim(line), number)?, self.drawing.height);
+        let Some(size) = self.declared else { return Ok(()) };
+        if width != size.width as usize {
+            let hint = if width == size.height as usize { "; it gives rows first, then columns" } else { "" };
+            refuse!("row {rows} has {width} cells, but the first line promises {} columns{hint}", size.width);
+        }
+        if rows > size.height.into() {
+            refuse!("there are more than the {} rows that the first line promises", size.height);
+        }
+        Ok(())
+    }
 }
 
-fn check_declared(declared: Option<Size>, rows: i128, width: usize) -> Result<()> {
-    let Some(size) = declared else { return Ok(()) };
-    if width != size.width as usize {
-        let hint = if width == size.height as usize { "; it gives rows first, then columns" } else { "" };
-        refuse!("row {rows} has {width} cells, but the first line promises {} columns{hint}", size.width);
-    }
-    if rows > size.height.into() {
-        refuse!("there are more than the {} rows that the first line promises", size.height);
-    }
-    Ok(())
+/// Among rows of other symbols, this is a mistake and no comment. Above them, `####` is an ornament.
+fn is_row_of_hashes(line: &[u8], has_rows: bool) -> bool {
+    let rest = trim(&line[1..]);
+    !rest.is_empty() && rest.iter().all(|byte| b"#.*".contains(byte)) && (has_rows || rest.contains(&b'.'))
 }
 
-impl CellRows {
-    /// Returns the row's width.
-    fn add_row(&mut self, line: &[u8], number: u64) -> Result<usize> {
-        let is_alive = |byte: u8| (byte == b'*') | (byte | 0x20 == b'o');
-        let is_barrier = |byte: u8| byte | 0x20 == b'x';
-        let is_cell = |byte: u8| is_alive(byte) | is_barrier(byte) | (byte == b'.');
-        let mut cells = line;
-        let unspaced: Vec<u8>;
-        if !line.iter().fold(true, |all, &byte| all & is_cell(byte)) {
-            if let Some(&byte) = line.iter().find(|&&byte| !is_cell(byte) && !is_space(byte)) {
-                return Err(text::unexpected(byte, "* or O (alive), . (dead) or X (barrier)"));
-            }
-            unspaced = line.iter().copied().filter(|&byte| is_cell(byte)).collect();
-            if line.windows(2).any(|pair| pair.iter().all(|&byte| is_cell(byte))) {
-                refuse!(
-                    "spaces split this line into groups of cells; put each row on a line of its own, with . for a dead cell"
-                );
-            }
-            (cells, self.has_spaced_cells) = (&unspaced, true);
-        }
-        for (chunk, x) in cells.chunks(64).zip((0..).step_by(64)) {
-            let (alive, barriers) = (rows::pack(chunk, is_alive), rows::pack(chunk, is_barrier));
-            self.has_barriers |= barriers != 0;
-            self.has_dots |= ((alive | barriers).count_ones() as usize) < chunk.len();
-            self.alive.or_word(x, self.rows, alive)?;
-            self.barriers.or_word(x, self.rows, barriers)?;
-        }
-        if self.rows > 0 && cells.len() != self.width {
-            self.raggedness.get_or_insert_with(|| {
-                format!("line {number} has {} cells, but the rows above it have {}", cells.len(), self.width)
-            });
-        }
-        (self.width, self.rows) = (self.width.max(cells.len()), self.rows + 1);
-        Ok(cells.len())
-    }
+fn is_generation_title(line: &[u8]) -> bool {
+    let rest = after(line, "Generation").or_else(|| after(line, "Gen"));
+    rest.is_some_and(|rest| !rest.iter().any(u8::is_ascii_alphabetic))
 }
 
 pub(super) fn write(world: &World, format: Format, out: &mut impl Write) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! Rows of cells, one character a cell, to and from packed bits.
 
+use super::fields::truth;
 use super::text::quote;
 use crate::board::bits::BitGrid;
 use crate::board::{Board, Size};
@@ -48,26 +49,6 @@ pub(super) fn spell_numbers(board: &Board, y: u32, separator: u8) -> Vec<u8> {
 pub(super) fn whole(cells: &Cells) -> Result<Cow<'_, Board>> {
     let cropped = || cells.crop(cells.extent()).map_err(|error| error.advise("save the pattern as rle or macrocell"));
     cells.board().map_or_else(|| cropped().map(Cow::Owned), |board| Ok(Cow::Borrowed(board)))
-}
-
-/// A cell as spreadsheets and programs write it: `1`, `1.0`, `1.000e+00`, `TRUE`.
-#[inline]
-pub(super) fn truth(field: &[u8]) -> Option<bool> {
-    match field {
-        b"0" => Some(false),
-        b"1" => Some(true),
-        _ if field.eq_ignore_ascii_case(b"false") => Some(false),
-        _ if field.eq_ignore_ascii_case(b"true") => Some(true),
-        // `01` and `00` are two cells, or a number whose cells are lost.
-        [_, b'.' | b',' | b'e' | b'E', ..] | [b'+' | b'-', _] | [b'+' | b'-', _, b'.', ..] => {
-            match str::from_utf8(field).ok()?.replace(',', ".").parse::<f64>().ok()? {
-                0.0 => Some(false),
-                1.0 => Some(true),
-                _ => None,
-            }
-        }
-        _ => None,
-    }
 }
 
 /// Builds a grid from cells that arrive in reading order.

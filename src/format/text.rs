@@ -83,6 +83,32 @@ impl<'a> Text<'a> {
         Ok(Some(piece))
     }
 
+    /// What comes next: at least 1 MiB of it, or all that is left.
+    #[inline]
+    pub fn ahead(&mut self) -> Result<&[u8]> {
+        while !self.ended && self.head().len() < PIECE {
+            self.read_more()?;
+        }
+        Ok(self.head())
+    }
+
+    /// Takes the first bytes of the head.
+    #[inline]
+    pub fn take(&mut self, length: usize) -> &[u8] {
+        let taken = &self.buffer[self.start..][..length];
+        self.start += length;
+        for &byte in taken {
+            self.line += u64::from(std::mem::replace(&mut self.at_line_start, byte == b'\n'));
+        }
+        taken
+    }
+
+    /// The next line and its number.
+    pub fn next_numbered_line(&mut self) -> Result<Option<(&[u8], u64)>> {
+        let number = self.line + u64::from(self.at_line_start);
+        Ok(self.next_line()?.map(|line| (line, number)))
+    }
+
     /// The start of what comes next on this line, without taking it.
     pub fn peek_line(&mut self) -> Result<Option<&[u8]>> {
         const ENOUGH: usize = 256;
@@ -135,9 +161,15 @@ pub(super) fn rule_comment(line: &[u8]) -> Option<&[u8]> {
     after(line, "#R").filter(|rest| matches!(rest, [b' ' | b'\t' | b'0'..=b'9', ..] | [b'b' | b'B', b'0'..=b'9', ..]))
 }
 
-/// The line that opens or closes a block of code in Markdown.
-pub(super) fn is_fence(line: &[u8]) -> bool {
-    after(trim(line), "```").is_some_and(|language| language.iter().all(u8::is_ascii_alphabetic))
+/// What follows `key =`.
+pub(super) fn value_of<'a>(line: &'a [u8], key: &str) -> Option<&'a [u8]> {
+    after(trim_start(after(line, key)?), "=").map(trim_start)
+}
+
+/// The number at the start, and what follows it and its separator.
+pub(super) fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
+    let (number, rest) = text.split_at(text.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'-').count());
+    (number, &rest[rest.iter().take_while(|&&byte| is_space(byte) || byte == b',' || byte == b';').count()..])
 }
 
 /// UTF-8, or else Latin-1, made [`harmless`].
@@ -174,6 +206,17 @@ pub(super) fn number_pair(line: &[u8]) -> Option<(i128, i128)> {
     let mut number = || str::from_utf8(fields.next()?).ok()?.parse().ok();
     let pair = (number()?, number()?);
     fields.next().is_none().then_some(pair)
+}
+
+/// Rows and columns, from `rows columns` or from the side of a square.
+pub(super) fn size_line(line: &[u8]) -> Option<(i128, i128)> {
+    number_pair(line).or_else(|| side_line(line).map(|side| (side, side)))
+}
+
+/// A line that holds one whole number.
+pub(super) fn side_line(line: &[u8]) -> Option<i128> {
+    let (digits, rest) = split_number(trim(line));
+    str::from_utf8(digits).ok().filter(|digits| rest.is_empty() && !digits.starts_with(['0', '-']))?.parse().ok()
 }
 
 /// The largest coordinate that a file may give; sums of a few cannot overflow.

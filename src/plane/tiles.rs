@@ -42,6 +42,11 @@ impl Tiles {
         (0..length).step_by(64).try_for_each(|done| self.or_word(x + done, y, low_bits((length - done).min(64) as i64)))
     }
 
+    pub fn united_with(mut self, other: Self) -> Result<Self> {
+        other.into_words().try_for_each(|(x, y, bits)| self.or_word(x, y, bits))?;
+        Ok(self)
+    }
+
     /// The 64 cells from column `x` on.
     pub fn word_at(&self, x: i128, y: i128) -> u64 {
         let word = |column: i128| self.tiles.get(&(column, y >> 6)).map_or(0, |tile| tile[(y & 63) as usize]);

@@ -1,26 +1,8 @@
 //! Small model-written files, each a kind of fault that other Life programs have had.
 //! `expected.tsv` gives the live cells of each, or the cause that its refusal must name.
 
-use crate::support::{in_project, options, rows};
+use crate::support::{cropped, in_project, options, rows};
 use soupglass::{ErrorKind, format};
-
-/// The live cells cropped to their box, and that box's top-left corner.
-fn cropped(rows: &str) -> (String, String) {
-    let rows: Vec<&str> = rows.split(' ').collect();
-    let (Some(top), Some(bottom)) =
-        (rows.iter().position(|row| row.contains('*')), rows.iter().rposition(|row| row.contains('*')))
-    else {
-        return Default::default();
-    };
-    let (left, right) = (
-        rows.iter().filter_map(|row| row.find('*')).min().unwrap(),
-        rows.iter().filter_map(|row| row.rfind('*')).max().unwrap(),
-    );
-    (
-        rows[top..=bottom].iter().map(|row| row[left..=right].replace('*', "O")).collect::<Vec<_>>().join("/"),
-        format!("{left},{top}"),
-    )
-}
 
 #[test]
 fn every_case_gives_its_expected_result() {

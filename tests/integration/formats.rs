@@ -1,17 +1,11 @@
 use crate::skip::seeded;
-use crate::support::{bytes, in_project, options, read, recipe, rows, text};
+use crate::support::{bytes, in_project, options, read, recipe, refusal, rows, text};
 use proptest::prelude::*;
 use proptest::sample::select;
 use soupglass::format::{self, Format, ReadOptions};
-use soupglass::{Edges, ErrorKind, World};
+use soupglass::{Edges, World};
 
 const GLIDER: &str = ".*. ..* ***";
-
-fn refusal(input: impl AsRef<[u8]>) -> String {
-    let error = format::read(input.as_ref(), &ReadOptions::default()).map(|loaded| rows(&loaded.world)).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Input, "{error}");
-    error.to_string()
-}
 
 fn any_world() -> impl Strategy<Value = World> {
     let kinds = vec![
@@ -155,6 +149,9 @@ fn a_rule_is_never_passed_over() {
     ];
     let others = [
         "#R 23/36\n.*.\n..*\n***",
+        "#R 23/36\n.#.\n..#\n###",
+        "Rule: B36/S23\n.O\n..O\nOOO",
+        "Glider\n#R 23/36\n.*.\n..*\n***",
         "!Rule: B36/S23\n.O\n..O\nOOO",
         r#"{"board":[[0,1,0],[0,0,1],[1,1,1]],"rule":"B36/S23"}"#,
     ];
@@ -179,7 +176,7 @@ fn what_could_be_misread_is_refused_with_its_line_and_cause() {
         ("0,1\n1,1\n\n1,0\n0,0\n", "line 4", "splits"),
         ("0,1,2\n0,1,0\n", "line 1", "column numbers"),
         ("0,1,0\n#N/A,0,1\n1,1,1\n", "line 2", "`#N/A`"),
-        ("...\n###\n...\n", "line 2", "starts with #"),
+        (".*.\n###\n...\n", "line 2", "drawn with #"),
         ("1\t1\t\n\t1\t1\n", "line 2", "empty cells"),
         (",1,\n,1,\n,1,\n", "line 3", "empty cells"),
         ("x,0,x\n0,0,1\n", "line 2", "title"),
@@ -188,7 +185,7 @@ fn what_could_be_misread_is_refused_with_its_line_and_cause() {
         ("[[0,1],\n[1,2]]", "line 2", "`2`"),
         ("[[0,1],[1,0]", "line 1", "truncated"),
         ("[0,1,0]", "line 1", "array of rows"),
-        ("[[0,1]] [[1,1]]", "line 1", "after the matrix"),
+        ("[[0,1]] [[1,1]]", "line 1", "second board"),
         ("X*X\nX*\n", "line 2", "not a rectangle"),
         (" O\n  O\nOOO\n", "line 3", "spaces may stand for dead cells"),
         ("x = 3, y = 3\nbo$2bo$3", "line 2", "truncated"),

@@ -5,6 +5,7 @@ mod conformance;
 mod families;
 mod formats;
 mod golly;
+mod pasted;
 mod rules;
 mod skip;
 mod support;

@@ -1,6 +1,6 @@
 use crate::skip::or_skip;
 use soupglass::format::{self, Format, ReadOptions};
-use soupglass::{Board, Edges, EngineKind, EngineOptions, Recipe, Rule, Simulation, Size, World};
+use soupglass::{Board, Edges, EngineKind, EngineOptions, ErrorKind, Recipe, Rule, Simulation, Size, World};
 use std::path::{Path, PathBuf};
 
 pub fn in_project(path: &str) -> PathBuf {
@@ -107,4 +107,28 @@ pub fn map_rule(kind: u8, bits: &[u8; 86], has_b0: bool) -> String {
         4 => map(22),
         _ => map(6),
     }
+}
+
+/// The live cells cropped to their box, and that box's top-left corner.
+pub fn cropped(rows: &str) -> (String, String) {
+    let rows: Vec<&str> = rows.split(' ').collect();
+    let (Some(top), Some(bottom)) =
+        (rows.iter().position(|row| row.contains('*')), rows.iter().rposition(|row| row.contains('*')))
+    else {
+        return Default::default();
+    };
+    let (left, right) = (
+        rows.iter().filter_map(|row| row.find('*')).min().unwrap(),
+        rows.iter().filter_map(|row| row.rfind('*')).max().unwrap(),
+    );
+    (
+        rows[top..=bottom].iter().map(|row| row[left..=right].replace('*', "O")).collect::<Vec<_>>().join("/"),
+        format!("{left},{top}"),
+    )
+}
+
+pub fn refusal(input: impl AsRef<[u8]>) -> String {
+    let error = format::read(input.as_ref(), &ReadOptions::default()).map(|loaded| rows(&loaded.world)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Input, "{error}");
+    error.to_string()
 }

@@ -32,6 +32,8 @@ pub(in crate::format) struct Body {
     /// What a prefix adds to the next letter's state.
     prefix: u32,
     pub is_finished: bool,
+    /// The mark that is more than a mark: it kills its neighbours.
+    pub has_state_6: bool,
 }
 
 impl Body {
@@ -49,7 +51,8 @@ impl Body {
         };
     }
 
-    pub fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
+    /// Returns what follows the closing `!`.
+    pub fn feed<'a>(&mut self, mut bytes: &'a [u8]) -> Result<&'a [u8]> {
         while !self.is_finished {
             if self.count.is_none() && self.prefix == 0 {
                 bytes = self.short_runs(bytes)?;
@@ -58,7 +61,7 @@ impl Body {
             self.take(byte)?;
             bytes = rest;
         }
-        Ok(())
+        Ok(bytes)
     }
 
     /// Takes `b` and `o` with counts of one digit, which is nearly all of a soup. Whether a count
@@ -145,6 +148,7 @@ impl Body {
     }
 
     fn marked_run(&mut self, state: u8) -> Result<()> {
+        self.has_state_6 |= state == 6;
         self.run(state % 2 == 1)
     }
 
