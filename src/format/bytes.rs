@@ -16,9 +16,14 @@ pub(super) fn peek(mut bytes: Bytes<'_>) -> Result<(Vec<u8>, Bytes<'_>)> {
     Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
 }
 
-/// Whether these first bytes are a Netpbm bitmap's.
-pub(super) fn is_bitmap(start: &[u8]) -> bool {
-    let [b'P' | b'p', b'1' | b'4', rest @ ..] = start.trim_ascii_start() else { return false };
+/// The digit after the `P`, if these first bytes are a Netpbm image's.
+pub(super) fn netpbm_kind(start: &[u8]) -> Option<u8> {
+    let [b'P' | b'p', kind @ b'1'..=b'6', rest @ ..] = start.trim_ascii_start() else { return None };
     let header = rest.trim_ascii_start();
-    header.len() < rest.len() && matches!(header.first(), Some(b'#' | b'0'..=b'9')) || rest.starts_with(b"#")
+    let has_header = header.len() < rest.len() && matches!(header.first(), Some(b'#' | b'0'..=b'9'));
+    (has_header || rest.starts_with(b"#")).then_some(kind - b'0')
+}
+
+pub(super) fn is_bitmap(start: &[u8]) -> bool {
+    matches!(netpbm_kind(start), Some(1 | 4))
 }

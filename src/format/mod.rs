@@ -27,11 +27,14 @@ mod macrocell;
 mod matrix;
 mod mcell;
 mod metadata;
+mod netpbm;
 mod omissions;
 mod pbm;
+mod pgm;
 mod picture;
 mod placement;
 mod plaintext;
+mod png;
 mod rle;
 mod rows;
 mod source;
@@ -188,6 +191,8 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Loaded> {
     let mut metadata = Metadata::new(options);
     let content = match source::open(input, options)? {
         Source::Bitmap(bytes) => pbm::read(bytes, &mut metadata)?,
+        Source::Pgm(bytes) => pgm::read(bytes, &mut metadata)?,
+        Source::Png(bytes) => png::read(bytes, &mut metadata)?,
         Source::Text(text) => read_text(text, &mut metadata)?,
     };
     placement::finish(metadata, content)

@@ -1,29 +1,18 @@
 //! Netpbm bitmaps: the live cells, then the barriers as a second image, or an image for each bit of the dying cells' ages.
 
-use super::bytes::{Bytes, read_error};
+use super::bytes::Bytes;
 use super::metadata::{Content, Metadata, labelled_notes};
+use super::netpbm::{self, Reader, truncated};
 use super::rows::{self, Rectangle};
-use super::text::{self, after, is_space, trim_start};
 use crate::board::bits::BitGrid;
 use crate::board::{Board, Size};
 use crate::error::refuse;
 use crate::rule::States;
-use crate::{Error, Result, World, memory};
-use std::io::{self, BufRead, BufReader, Read, Write};
-
-/// The most white space and comment that may stand in one place.
-const MAX_GAP: u64 = 64 << 20;
-
-struct Reader<'a> {
-    bytes: BufReader<Bytes<'a>>,
-    line: u64,
-    /// Whether the header's lines end in CR LF, so that its last one does too.
-    has_crlf: bool,
-}
+use crate::{Result, World, memory};
+use std::io::{self, BufRead, Write};
 
 pub(super) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
-    let mut reader = Reader { bytes: BufReader::with_capacity(1 << 16, bytes), line: 1, has_crlf: false };
-    reader.board(metadata).map(Content::Dense).map_err(|error| error.within(format_args!("line {}", reader.line)))
+    netpbm::read_with(bytes, |reader| reader.board(metadata)).map(Content::Dense)
 }
 
 /// A file's bytes hold their leftmost cell in the top bit, and words hold it in the bottom one.
@@ -83,52 +72,13 @@ impl Reader<'_> {
         Ok(board)
     }
 
-    fn peek(&mut self) -> Result<Option<u8>> {
-        Ok(self.bytes.fill_buf().map_err(read_error)?.first().copied())
-    }
-
-    fn take_while(&mut self, limit: u64, keep: impl Fn(u8) -> bool) -> Result<Vec<u8>> {
-        let mut taken = Vec::new();
-        while let Some(byte) = self.peek()?.filter(|&byte| keep(byte) && (taken.len() as u64) < limit) {
-            taken.push(byte);
-            self.line += u64::from(byte == b'\n');
-            self.bytes.consume(1);
-        }
-        self.has_crlf |= taken.ends_with(b"\r\n");
-        Ok(taken)
-    }
-
-    /// Skips white space, reads comments, and returns the byte that comes next.
-    fn skip_gap(&mut self, metadata: &mut Metadata<'_>) -> Result<Option<u8>> {
-        let mut skipped = 0;
-        while skipped < MAX_GAP {
-            match self.peek()? {
-                Some(b'#') => {
-                    let comment = self.take_while(MAX_GAP, |byte| byte != b'\n' && byte != b'\r')?;
-                    skipped += comment.len() as u64;
-                    read_comment(&comment[1..], self.line, metadata)?;
-                }
-                Some(byte) if is_space(byte) => skipped += self.take_while(MAX_GAP, is_space)?.len() as u64,
-                next => return Ok(next),
-            }
-        }
-        refuse!("over {} MiB of white space and comments", MAX_GAP >> 20)
-    }
-
     fn image(&mut self, metadata: &mut Metadata<'_>) -> Result<BitGrid> {
-        self.skip_gap(metadata)?;
-        let is_raw = match &self.take_while(2, |_| true)?.to_ascii_uppercase()[..] {
+        let is_raw = match &self.magic(metadata)?[..] {
             b"P1" => false,
             b"P4" => true,
             _ => refuse!("expected P1 or P4, the start of a PBM image"),
         };
-        let mut side = || {
-            self.skip_gap(metadata)?;
-            text::decode(&self.take_while(30, |byte| byte.is_ascii_digit())?)
-                .parse()
-                .or_else(|_| refuse!("expected the image's width and height"))
-        };
-        let size = Size::checked(side()?, side()?)?;
+        let size = self.size(metadata)?;
         memory::require(size.packed_bytes(), format_args!("a {size} board"))?;
         if is_raw { self.raw_cells(size) } else { self.plain_cells(size, metadata) }
     }
@@ -146,10 +96,7 @@ impl Reader<'_> {
     }
 
     fn raw_cells(&mut self, size: Size) -> Result<BitGrid> {
-        if self.take_while(1, |byte| byte.is_ascii_whitespace())?.is_empty() {
-            refuse!("expected a line break between the image's size and its data");
-        }
-        self.take_while(self.has_crlf.into(), |byte| byte == b'\n')?;
+        self.end_header()?;
         let (stride, row_bytes) = (size.width.div_ceil(64) as usize, size.width.div_ceil(8) as usize);
         let rows_at_once = ((1 << 18) / row_bytes).max(1);
         let (mut words, mut bytes) = (Vec::new(), Vec::new());
@@ -157,9 +104,7 @@ impl Reader<'_> {
         for y in (0..size.height).step_by(rows_at_once) {
             let rows = rows_at_once.min((size.height - y) as usize);
             bytes.resize(rows * row_bytes, 0);
-            self.bytes.read_exact(&mut bytes).map_err(|error| {
-                if error.kind() == io::ErrorKind::UnexpectedEof { truncated(y, size) } else { read_error(error) }
-            })?;
+            self.raw_rows(&mut bytes, y, size)?;
             rows::reserve(&mut words, rows * stride)?;
             for row in bytes.chunks(row_bytes) {
                 let (whole, rest) = row.as_chunks();
@@ -177,30 +122,6 @@ impl Reader<'_> {
         }
         Ok(grid)
     }
-}
-
-fn truncated(rows: u32, size: Size) -> Error {
-    Error::input(format!(
-        "the image data is truncated: a {size} image is promised, and only {rows} whole rows were read"
-    ))
-}
-
-fn read_comment(comment: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Result<()> {
-    let field = |label: &str| after(trim_start(comment), label);
-    if let Some(rule) = field("Rule:") {
-        let edges = metadata.edges;
-        metadata.set_rule(rule, line)?;
-        metadata.edges = metadata.edges.or(edges);
-    } else if let Some(edges) = field("Edges:") {
-        metadata.edges = Some(text::decode(edges).parse()?);
-    } else if let Some(generation) = field("Generation:") {
-        metadata.set_generation(generation)?;
-    } else if let Some(position) = field("Position:") {
-        metadata.origin = Some(text::position(position)?);
-    } else {
-        metadata.add_labelled_note(comment)?;
-    }
-    Ok(())
 }
 
 pub(super) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {

@@ -1,6 +1,6 @@
-//! From the bytes of a file to either a bitmap or text: gzip, byte-order marks and UTF-16.
+//! From the bytes of a file to a bitmap, a picture or text: gzip, byte-order marks and UTF-16.
 
-use super::bytes::{Bytes, is_bitmap, peek, read_error};
+use super::bytes::{Bytes, is_bitmap, netpbm_kind, peek, read_error};
 use super::text::Text;
 use super::{ReadOptions, gzip};
 use crate::Result;
@@ -10,6 +10,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 
 pub(super) enum Source<'a> {
     Bitmap(Bytes<'a>),
+    Pgm(Bytes<'a>),
+    Png(Bytes<'a>),
     Text(Text<'a>),
 }
 
@@ -34,14 +36,37 @@ pub(super) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) -> Result<S
         _ if is_bitmap(&start) && options.format.is_none_or(|format| format == super::Format::Pbm) => {
             Ok(Source::Bitmap(bytes))
         }
-        [b'P', b'2' | b'3' | b'5' | b'6' | b'7', b'\n' | b'\r', ..] => {
-            refuse!("line 1: a grey or colour Netpbm image; convert it to a bitmap (PBM)")
+        [0x89, b'P', b'N', b'G', ..] => Ok(Source::Png(bytes)),
+        // `P2` and `P3` could also be the title of an oscillator, or the name of a problem.
+        _ if matches!(netpbm_kind(&start), Some(2 | 3 | 5 | 6)) && options.format.is_none() && has_white(&start) => {
+            Ok(Source::Pgm(bytes))
         }
+        _ if let Some(kind) = other_picture(&start) => refuse!("a {kind} picture, which is not read; save it as PNG"),
         [b'P', b'K', 3, 4, ..] => {
             refuse!("not a pattern file (binary data: a zip archive or a spreadsheet); unpack it, or export it as CSV")
         }
         _ => Text::new(bytes).map(Source::Text),
     }
+}
+
+/// Whether these first bytes can go on to a width, a height and a value for white.
+fn has_white(start: &[u8]) -> bool {
+    let lines = start.trim_ascii_start()[2..].split(|&byte| byte == b'\n' || byte == b'\r');
+    let uncommented = lines.filter_map(|line| line.split(|&byte| byte == b'#').next());
+    let words = uncommented.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty());
+    words.take(3).all(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit))
+}
+
+fn other_picture(start: &[u8]) -> Option<&'static str> {
+    Some(match start {
+        [0xff, 0xd8, 0xff, ..] => "JPEG",
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => "GIF",
+        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => "BMP",
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "WebP",
+        [b'I', b'I', b'*', 0, ..] | [b'M', b'M', 0, b'*', ..] => "TIFF",
+        [b'P', b'7', b'\n', b'W', b'I', b'D', b'T', b'H', ..] => "PAM",
+        _ => return None,
+    })
 }
 
 /// Counts the bytes that pass, and fails once cancelled.

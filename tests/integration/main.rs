@@ -6,6 +6,7 @@ mod families;
 mod formats;
 mod golly;
 mod pasted;
+mod pictures;
 mod rules;
 mod skip;
 mod support;
