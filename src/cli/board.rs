@@ -6,7 +6,7 @@ use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
 use crate::engine::{Listener, UnionFind};
 use crate::error::refuse;
-use crate::format::{self, Format, Loaded, ReadOptions};
+use crate::format::{self, Format, Loaded, ReadOptions, apgcode};
 use crate::progress::Progress;
 use crate::rule::spelling;
 use crate::{Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, Skip, World};
@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Board")]
 pub(super) struct BoardArguments {
-    /// A pattern file, or - for standard input; without one the board is generated
+    /// A pattern file or picture, an apgcode, or - for standard input; without one the board is generated
     #[arg(help_heading = None)]
     pub file: Option<PathBuf>,
     /// The board's size
@@ -176,16 +176,21 @@ pub(super) fn calibration_folder() -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("soupglass/calibration"))
 }
 
-/// Reads a file or standard input, and passes on its notices.
+/// Reads a file, an apgcode or standard input, and passes on its notices.
 pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
-    let loaded = if path == Path::new("-") {
+    let mut loaded = if path == Path::new("-") {
         format::read(std::io::stdin().lock(), options).map_err(|error| error.within("standard input"))?
+    } else if let Some(code) = path.to_str().filter(|code| apgcode::is_code(code.as_bytes()) && !path.exists()) {
+        format::read(code.as_bytes(), options)?
     } else {
         let length = std::fs::metadata(path).map_or(0, |metadata| metadata.len());
         options.progress.begin(length.into());
         let _bar = ProgressBar::show("reading", "byte", Some(length.into()), &options.progress);
         format::open(path, options)?
     };
+    if let Some(guess) = loaded.guess {
+        loaded.notices[guess] += ", or give --rule life";
+    }
     for notice in &loaded.notices {
         tell(notice);
     }

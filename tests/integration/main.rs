@@ -21,6 +21,7 @@ mod program {
     mod faults;
     #[cfg(target_os = "linux")]
     mod gpu_faults;
+    mod inputs;
     mod pictures;
     mod promises;
     mod runner;
