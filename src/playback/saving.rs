@@ -27,6 +27,8 @@ pub(crate) struct BoardFile {
     pub format: Format,
     /// `None` if what the file holds is not known.
     stamp: Option<Stamp>,
+    /// Whether it holds more than its board: a second pattern, marks or code.
+    holds_more: bool,
     /// How far its board has been run.
     generation: u128,
     solved_at: Option<u128>,
@@ -44,6 +46,7 @@ impl BoardFile {
             stamp: Stamp::of(&path),
             path,
             format: loaded.format,
+            holds_more: loaded.is_partial,
             generation: loaded.world.generation,
             solved_at: None,
         })
@@ -51,7 +54,7 @@ impl BoardFile {
 
     /// A file that this board was once read from, and that may have changed since.
     pub(super) fn of_unknown_content(path: PathBuf, format: Format) -> Self {
-        Self { path, format, stamp: None, generation: 0, solved_at: None }
+        Self { path, format, stamp: None, holds_more: false, generation: 0, solved_at: None }
     }
 
     fn is_at(&self, path: &Path) -> bool {
@@ -117,6 +120,9 @@ impl Saved {
         if file.stamp != Stamp::of(path) {
             refuse!(WouldReplaceFile: "{name} may have changed since this board was read from it");
         }
+        if file.holds_more {
+            refuse!(WouldReplaceFile: "{name} holds more than this board, and saving would drop the rest");
+        }
         if moment.generation > file.generation {
             let step = timeline.simulation().rule.step_name();
             let [held, now] = [file.generation, moment.generation].map(grouped);
@@ -135,6 +141,7 @@ impl Saved {
             path: path.into(),
             format,
             stamp: Stamp::of(path),
+            holds_more: false,
             generation: snapshot.world.generation,
             solved_at: snapshot.solved_at,
         };

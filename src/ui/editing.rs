@@ -7,7 +7,7 @@ use crate::board::{Rect, State};
 use crate::error::{Cause, refuse};
 use crate::format::{self, ReadOptions};
 use crate::playback::{Command, Cover, Edit, MAX_CLIPBOARD_CELLS, Reshape, lacking};
-use crate::{Edges, Recipe, Result};
+use crate::{Edges, Recipe, Result, Rule};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,15 +37,16 @@ fn is_too_large_to_lift(area: Rect) -> bool {
     area.width.saturating_mul(area.height) > MAX_CLIPBOARD_CELLS
 }
 
-/// A pattern in any text format.
-fn read_pasted(text: &str, at: [i128; 2]) -> Result<Floating> {
-    let read = |edges: Option<Edges>| {
-        let options = ReadOptions { edges, max_live_cells: Some(MAX_CLIPBOARD_CELLS), ..Default::default() };
+/// A pattern in any text format, and its notices. Where its rule would be a guess, it takes the board's.
+fn read_pasted(text: &str, at: [i128; 2], board_rule: Rule) -> Result<(Floating, Vec<String>)> {
+    let read = |rule: Option<Rule>, edges: Option<Edges>| {
+        let options = ReadOptions { rule, edges, max_live_cells: Some(MAX_CLIPBOARD_CELLS), ..Default::default() };
         format::read(text.as_bytes(), &options)
     };
-    let loaded = match read(None) {
+    let loaded = match read(None, None) {
         // Only the cells matter here, so a B0 rule that a plane would refuse is no obstacle.
-        Err(error) if error.typed_cause() == Cause::RuleNeedsFiniteBoard => read(Some(Edges::Dead)),
+        Err(error) if error.typed_cause() == Cause::RuleNeedsFiniteBoard => read(None, Some(Edges::Dead)),
+        Ok(loaded) if loaded.guess.is_some() => read(Some(board_rule), Some(Edges::Dead)),
         other => other,
     }?;
     let extent = loaded.world.cells.extent();
@@ -53,7 +54,7 @@ fn read_pasted(text: &str, at: [i128; 2]) -> Result<Floating> {
         refuse!("a pattern of {} x {} is too large to paste; open it as a file", extent.width, extent.height);
     }
     let rule = loaded.has_stated_rule.then_some(loaded.world.rule);
-    Ok(Floating { board: Arc::new(loaded.world.cells.crop(extent)?), rule, at })
+    Ok((Floating { board: Arc::new(loaded.world.cells.crop(extent)?), rule, at }, loaded.notices))
 }
 
 impl Model {
@@ -77,7 +78,12 @@ impl Model {
             EditAction::Crop => self.send(Command::Reshape(Reshape::Crop(self.selection()?))),
             EditAction::Paste(text) => {
                 let at = self.tools.cell(&self.viewport).unwrap_or(self.viewport.camera.centre.cell);
-                self.tools.floating = Some(read_pasted(&text, at).map_err(|error| error.within("cannot paste"))?);
+                let (floating, notices) =
+                    read_pasted(&text, at, self.status.rule).map_err(|error| error.within("cannot paste"))?;
+                self.tools.floating = Some(floating);
+                for notice in notices {
+                    self.tell(notice, false);
+                }
                 self.viewport.hold_still();
             }
             EditAction::Nudge([x, y]) => {

@@ -121,6 +121,28 @@ fn a_paste_is_nudged_and_placed_by_keys_and_knows_its_rule() {
 }
 
 #[test]
+fn a_paste_gives_its_notices_and_takes_the_board_s_rule_where_its_own_is_in_doubt() {
+    let mut rig = Rig::opened("a.rle", "x = 0, y = 0, rule = B3/S23:P3,3\n!");
+    rig.edit(Paste("xs4_33\nxp2_7".into()));
+    assert!(rig.has_said("another pattern"));
+    rig.edit(Paste(".x.\n..x\nxxx".into()));
+    rig.edit(Place);
+    assert!(rig.rows() == ".*. ..* ***" && !rig.has_said("barrier"));
+}
+
+#[test]
+fn a_file_that_holds_more_than_its_board_is_not_saved_over_without_asking() {
+    for text in ["2o$2o!\n3o$o!\n", "int b[2][2] = {{0, 1}, {1, 1}};\n", "x = 2, y = 1, rule = LifeSuper\nAB!"] {
+        let mut rig = Rig::opened("a.txt", text);
+        rig.paint(1, 0, Cell::Dead);
+        rig.act(Action::Save);
+        assert!(rig.model.question.is_some() && rig.text("a.txt") == text, "{text}");
+        rig.act(Action::Confirm);
+        assert_ne!(rig.text("a.txt"), text);
+    }
+}
+
+#[test]
 fn a_pattern_goes_onto_a_torus_with_its_edits_and_comes_back_by_undo() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     rig.paint(0, 0, Cell::Alive);
