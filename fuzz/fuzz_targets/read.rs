@@ -1,6 +1,7 @@
 //! Any bytes are refused, or give a world that survives being saved and opened again.
 //!
-//! `FUZZ_FORMAT` sends them all to one parser. Without it they go through detection and gzip.
+//! `FUZZ_FORMAT` sends them all to one parser. Without it they go through detection and gzip, which is also the way to
+//! the forms that are only read. Under `--cfg fuzzing` the PNG decoder passes over checksums.
 #![no_main]
 
 use soupglass::format::{self, Format, ReadOptions};
@@ -20,6 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = ReadOptions::default();
     options.format = *FORMAT;
     options.size = (bytes.len() % 3 == 0).then(|| "70x40".parse().expect("a size"));
+    options.rule = (bytes.len() % 5 == 0).then(|| "barrier".parse().expect("a rule"));
     let Ok(loaded) = format::read(bytes, &options) else { return };
     let format = match loaded.world.cells().board() {
         Some(board) if board.size().area() > 1 << 16 => return,
