@@ -2,9 +2,9 @@
 
 use super::metadata::{Anchor, Content, Metadata};
 use super::text::{self, Text, quote, trim};
-use crate::Result;
 use crate::error::refuse;
 use crate::plane::Tiles;
+use crate::{Result, Rule};
 
 /// Each digit is a column of this many cells, the top one in its lowest bit.
 pub(crate) const STRIP_ROWS: i64 = 5;
@@ -31,28 +31,56 @@ pub(crate) fn decode(code: &str) -> Option<Vec<[i64; 2]>> {
     Some(alive)
 }
 
-/// The code on a line and any rule after it, from `xq4_153`, `xq4_153/b3s23` or the address of Catagolue's page.
-fn split(line: &[u8]) -> Option<(&str, Option<&str>)> {
-    let line = str::from_utf8(trim(line)).ok()?.trim_matches(['`', '"', '/']);
-    let line = line.split_once("/object/").map_or(line, |(_, page)| page);
-    let (code, rule) = line.split_once('/').map_or((line, None), |(code, rule)| (code, Some(rule)));
-    let (class, cells) = code.split_once('_')?;
-    let (letters, number) = class.split_at_checked(2)?;
-    let is_class = ["xs", "xp", "xq", "yl"].iter().any(|known| known.eq_ignore_ascii_case(letters))
-        && number.parse::<u64>().is_ok()
-        || ["ov", "zz"].contains(&class);
-    let is_one_word = !cells.is_empty() && cells.chars().all(|digit| digit.is_ascii_alphanumeric() || digit == '_');
-    (is_class && is_one_word).then_some((code, rule))
+/// Whether it has the shape of an apgcode, even of a class that holds no cells.
+fn is_shaped_as_code(word: &str) -> bool {
+    let Some((class, cells)) = word.split_once('_') else { return false };
+    let is_numbered = class.split_at_checked(2).is_some_and(|(letters, number)| {
+        ["xs", "xp", "xq", "yl"].iter().any(|known| known.eq_ignore_ascii_case(letters))
+            && number.parse::<u64>().is_ok()
+    });
+    (is_numbered || ["ov", "zz"].contains(&class))
+        && !cells.is_empty()
+        && cells.chars().all(|digit| digit.is_ascii_alphanumeric() || digit == '_')
 }
 
-pub(crate) fn is_code(line: &[u8]) -> bool {
+/// The first code on a line, and the rule if one follows, as in `xq4_153/b3s23` or the address of Catagolue's page.
+fn split(line: &[u8]) -> Option<(&str, Option<&str>)> {
+    memchr::memchr(b'_', line)?;
+    let line = str::from_utf8(line).ok()?;
+    let mut words = line.split(|character: char| character.is_whitespace() || "/=`\"'()[],.:&?".contains(character));
+    let code = words.find(|word| is_shaped_as_code(word))?;
+    let rest = &line[code.as_ptr().addr() - line.as_ptr().addr() + code.len()..];
+    let rule = match rest.strip_prefix('/').or_else(|| rest.strip_prefix("&rule=")) {
+        Some(rule) => rule.split([' ', ')', '`', '?', '&']).next().map(|rule| rule.trim_end_matches('/')),
+        None => rest.split([' ', '(', ')']).find(|word| is_rule(word)),
+    };
+    Some((code, rule.filter(|rule| !rule.is_empty())))
+}
+
+/// By its counts: a name could be any word of a sentence.
+fn is_rule(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'B' | b'b', b'0'..=b'9', ..])
+        && word.contains(['S', 's'])
+        && word.parse::<Rule>().is_ok()
+}
+
+/// Whether a line mentions a code.
+pub(super) fn is_in(line: &[u8]) -> bool {
     split(line).is_some()
+}
+
+/// Whether a line is a code and no more, but for its rule or the rest of its address.
+pub(crate) fn is_code(line: &[u8]) -> bool {
+    let line = trim(line);
+    let starts_with = |code: &str| line.starts_with(code.as_bytes()) && matches!(line[code.len()..], [] | [b'/', ..]);
+    split(line).is_some_and(|(code, _)| starts_with(code) || line.starts_with(b"http"))
 }
 
 pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut pattern = None;
     while let Some((line, number)) = text.next_numbered_line()? {
         match (split(line), trim(line)) {
+            (Some(_), [b'#' | b'!', ..]) => {}
             (Some(_), _) if pattern.is_some() => metadata.omissions.note_other_pattern(number),
             (Some((code, rule)), _) => {
                 if let Some(rule) = rule {
@@ -64,6 +92,7 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
             (None, line) if let Some(rule) = text::rule_comment(line).or_else(|| text::stated_rule(line)) => {
                 metadata.set_rule(rule, number)?;
             }
+            (None, line) if str::from_utf8(line).is_ok_and(is_rule) => metadata.set_rule(line, number)?,
             (None, line) => metadata.omissions.pass_over(line, number),
         }
     }

@@ -3,7 +3,7 @@
 use super::ink::Ink;
 use super::line::{self, HeadLine, Line, lines_of};
 use super::text::{after, is_space, number_pair, quote, rule_comment, size_line, trim};
-use super::{Format, apgcode, array, dblife};
+use super::{Format, apgcode, array, dblife, mcell};
 use crate::Result;
 use crate::error::refuse;
 
@@ -21,16 +21,16 @@ const SAMPLE: usize = 10_000;
 
 pub(super) fn detect(head: &[u8]) -> Result<Detected> {
     check_is_text(head)?;
-    if after(trim(head), "#MCell").is_some() {
-        return Ok(Detected::MCell);
-    }
     let mut lines = lines_of(head).filter(|line| !matches!(line.kind, Line::Blank | Line::Fence));
     let Some(first) = lines.clone().next() else { refuse!("file is empty") };
+    if lines.clone().find(|line| !line.kind.is_text()).is_some_and(|line| mcell::is_signature(line.text)) {
+        return Ok(Detected::MCell);
+    }
     let mut data = lines.clone().filter(|line| !line.kind.is_aside());
     if let Some(HeadLine { kind: Line::Signature(format), .. }) = data.clone().next() {
         return Ok(Detected::Format(format));
     }
-    if head.split(|&byte| byte == b'\n').any(line::is_header) {
+    if line::find_header(head).is_some() {
         return Ok(Detected::Format(Format::Rle));
     }
     let data: Vec<HeadLine<'_>> = data.by_ref().take(SAMPLE).collect();
@@ -89,8 +89,8 @@ fn by_content(head: &[u8], data: &[HeadLine<'_>]) -> Option<Detected> {
     if array::is_in(&head[..first_runs.map_or(head.len(), |line| line.offset)]) {
         return Some(Detected::Format(Format::Json));
     }
-    let is_code = |line: &HeadLine<'_>| apgcode::is_code(line.text);
-    let ink = Ink::find(head).filter(|_| !data.iter().any(is_code));
+    let is_code = |line: &HeadLine<'_>| apgcode::is_in(line.text);
+    let ink = Ink::find(head).filter(|_| !data.iter().any(|line| apgcode::is_code(line.text)));
     let mut below_title = data.iter().skip_while(|line| !matches!(line.kind, Line::Numbers | Line::Cells));
     if let Some(size) = below_title.next().filter(|line| size_line(line.text).is_some()) {
         let starts_as_row = |row: &HeadLine<'_>| Line::of(&trim(row.text)[..1]) == Line::Cells;
@@ -103,16 +103,25 @@ fn by_content(head: &[u8], data: &[HeadLine<'_>]) -> Option<Detected> {
             return Some(Detected::Format(Format::Contest));
         }
     }
+    // Other numbers above drawn rows are a size line gone wrong.
+    let first_row = data.iter().position(|line| line.kind == Line::Cells && trim(line.text).len() > 1);
+    if first_row.is_some_and(|row| (1..=2).contains(&row) && data[..row].iter().all(|line| line.kind == Line::Numbers))
+        && first_runs.is_none()
+    {
+        return Some(Detected::Format(Format::Contest));
+    }
     if ink.is_some() {
         return Some(Detected::Format(Format::Cells));
     }
-    // The first line that can only be data decides. One drawn row may be an ornament, but two are a drawing.
+    // The first line that can only be data decides. Two drawn rows do, unless they are ornaments above other data.
+    let has_other_data =
+        first_runs.is_some() || data.windows(2).any(|pair| pair.iter().all(|line| line.kind == Line::Numbers));
     let deciding = data.iter().enumerate().find_map(|(index, line)| match line.kind {
         _ if is_code(line) => None,
         Line::Runs | Line::UnmarkedRuns => Some(Format::Rle),
         Line::Numbers if line.text.iter().any(|byte| b"[{".contains(byte)) => Some(Format::Json),
         Line::Numbers => Some(Format::Matrix),
-        kind if kind.is_drawn() && first_runs.is_none() && data.get(index + 1)?.kind.is_drawn() => Some(Format::Cells),
+        kind if kind.is_drawn() && !has_other_data && data.get(index + 1)?.kind.is_drawn() => Some(Format::Cells),
         _ => None,
     });
     match deciding {

@@ -48,7 +48,7 @@ pub(super) struct Drawing {
     has_dots: bool,
     pub is_staggered: bool,
     has_spaced_cells: bool,
-    width: usize,
+    pub width: usize,
     pub height: i128,
     /// Why this is no rectangle, found before it is known whether that matters.
     raggedness: Option<String>,
@@ -127,7 +127,7 @@ impl Drawing {
         let reading = self.reading(context, metadata.rule);
         let is_life = reading == Reading::Life;
         let is_whole_board = !is_life || context.is_whole_board;
-        let could_use_spaces = self.has_spaced_cells || self.is_staggered && !self.has_dots;
+        let could_use_spaces = self.has_spaced_cells || self.is_staggered && (!self.has_dots || context.is_inked);
         match &self.raggedness {
             Some(why) if is_whole_board && !context.is_inked => refuse!("the board is not a rectangle: {why}"),
             Some(why) if could_use_spaces => {

@@ -2,7 +2,7 @@
 //!
 //! A `#` also starts a comment, so no line shows by itself that it is such a row: only the whole file does.
 
-use super::line::{HeadLine, Line, lines_of};
+use super::line::{HeadLine, Line, has_words, lines_of};
 use super::text::{self, trim};
 use crate::Result;
 use crate::error::refuse;
@@ -50,8 +50,12 @@ fn shades(line: &[u8]) -> impl Iterator<Item = Shade> {
     characters(line).filter_map(Shade::of)
 }
 
-pub(super) fn is_row(line: &[u8]) -> bool {
-    characters(line).all(|character| Shade::of(character).is_some())
+/// Even with a mistake in it, such as a maze's `S`.
+pub(super) fn is_meant_as_row(line: &[u8], kind: Line) -> bool {
+    let (length, known) = (characters(line).count(), shades(line).count());
+    let dark = shades(line).filter(|shade| shade.has_dark()).count();
+    let is_damaged = dark > 1 && known * 4 >= length * 3 && !has_words(line) && kind != Line::Cells;
+    known == length || is_damaged && !line.iter().any(|&byte| byte == b'*' || byte == b'!')
 }
 
 /// How a file's rows are drawn.
@@ -69,7 +73,7 @@ impl Ink {
         let mut lines = Vec::new();
         let mut has_size = false;
         for line in lines_of(head) {
-            let is_inked = is_row(line.text);
+            let is_inked = is_meant_as_row(line.text, line.kind);
             match line.kind {
                 Line::Blank => continue,
                 Line::Numbers if !has_size && text::size_line(line.text).is_some() => has_size = true,
@@ -101,6 +105,14 @@ impl Ink {
     fn of_rows(mut rows: &[HeadLine<'_>], is_below_comment: bool) -> Option<Self> {
         let has =
             |rows: &[HeadLine<'_>], test: fn(Shade) -> bool| rows.iter().flat_map(|row| shades(row.text)).any(test);
+        // A title's underline, above rows whose dead cells are spaces.
+        if let [first, rest @ ..] = rows
+            && trim(first.text).iter().all(|byte| b"-_".contains(byte))
+            && !has(rest, |shade| shade == Shade::Light)
+            && rest.iter().any(|row| shades(row.text).count() != shades(first.text).count())
+        {
+            rows = rest;
+        }
         let has_light = has(rows, |shade| shade == Shade::Light);
         // The last line of a banner, or an ornament above an empty board.
         if let [first, second, ..] = rows

@@ -8,14 +8,14 @@ use super::text::{after, is_space, number_pair, split_number, trim, trim_start, 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Line {
     Blank,
-    /// Opens or closes a block of code in Markdown.
+    /// Opens or closes a block of code, in Markdown or on a forum.
     Fence,
     /// `#Life 1.06` and the like.
     Signature(Format),
     HashComment,
     /// Plaintext's comment. Inside RLE, the same `!` ends the pattern.
     BangComment,
-    /// RLE's `x = 3, y = 3`.
+    /// Starts with RLE's `x = 3, y = 3`.
     Header,
     /// Runs with a `$` or a `!`, which can only be RLE.
     Runs,
@@ -37,9 +37,9 @@ impl Line {
     pub fn of(line: &[u8]) -> Self {
         let line = trim(line);
         match unquoted(line) {
-            _ if line.is_empty() => Self::Blank,
-            _ if is_cell_row(line) => Self::Cells,
+            _ if line.iter().all(|&byte| byte == b'>') => Self::Blank,
             _ if is_fence(line) => Self::Fence,
+            cells @ [_, ..] if is_cell_row(cells) => Self::Cells,
             _ if let Some(format) = signature(line) => Self::Signature(format),
             [b'#', ..] if !starts_with_spreadsheet_error(line) => Self::HashComment,
             _ if line[0] == b'!' => Self::BangComment,
@@ -96,25 +96,57 @@ pub(super) fn unquoted(mut line: &[u8]) -> &[u8] {
     }
 }
 
+fn starts_with_size(text: &[u8]) -> bool {
+    [("x", "y"), ("y", "x")].iter().any(|(first, second)| {
+        let value = value_of(text, first).filter(|value| matches!(value, [b'0'..=b'9' | b'-', ..]));
+        value.is_some_and(|value| value_of(split_number(value).1, second).is_some())
+    })
+}
+
 /// The line from its `x = 3, y = 3` on, whatever words or markup stand before that.
 pub(super) fn header_in(line: &[u8]) -> Option<&[u8]> {
     memchr::memchr(b'=', line)?;
-    let starts_header = |rest: &&[u8]| {
-        [("x", "y"), ("y", "x")].iter().any(|(first, second)| {
-            let value = value_of(rest, first).filter(|value| matches!(value, [b'0'..=b'9' | b'-', ..]));
-            value.is_some_and(|value| value_of(split_number(value).1, second).is_some())
-        })
-    };
-    (0..line.len().min(200)).map(|start| &line[start..]).find(starts_header)
+    (0..line.len().min(200)).map(|start| &line[start..]).find(|rest| starts_with_size(rest))
 }
 
 /// The same as `Line::of(line) == Line::Header`, but quick enough to ask of every line of a huge file.
 pub(super) fn is_header(line: &[u8]) -> bool {
-    header_in(line).is_some() && !matches!(unquoted(line), [b'#' | b'!', ..])
+    starts_with_size(unquoted(line))
+}
+
+/// The number of the line that holds RLE's header. Code and prose also say `x = 0, y = 0`, so in the middle of a
+/// line that only counts if runs follow.
+pub(super) fn find_header(head: &[u8]) -> Option<u64> {
+    let is_comment = |line: &[u8]| matches!(unquoted(line), [] | [b'#', ..]);
+    let mut lines = head.split(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| !is_comment(line)).peekable();
+    while let Some((line, number)) = lines.next() {
+        let Some(header) = header_in(line).filter(|_| !trim_start(line).starts_with(b"!")) else { continue };
+        let has_runs = |line: &[u8]| {
+            line.split(|&byte| is_space(byte))
+                .any(|word| word.iter().any(|byte| b"$!".contains(byte)) && could_be_runs(word))
+        };
+        let goes_on = |(below, _): &(&[u8], u64)| {
+            could_be_runs(trim(unquoted(below))) || value_of(unquoted(below), "rule").is_some()
+        };
+        if is_header(line) || has_runs(header) || lines.peek().is_some_and(goes_on) {
+            return Some(number);
+        }
+    }
+    None
+}
+
+/// In any number of states. A long row is wrapped without a `$`, but has counts.
+fn could_be_runs(text: &[u8]) -> bool {
+    let body = text.split(|&byte| byte == b'!').next().unwrap_or(text);
+    let is_marked = body.len() < text.len() || body.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit());
+    let is_state = |byte: &u8| matches!(byte, b'b' | b'o'..=b'z' | b'A'..=b'Z' | b'.' | b'*');
+    let has_cells = body.iter().any(is_state) || text == b"!";
+    is_marked && has_cells && body.iter().all(|byte| is_state(byte) || byte.is_ascii_digit() || b"$ ".contains(byte))
 }
 
 fn is_fence(line: &[u8]) -> bool {
     after(line, "```").is_some_and(|language| language.iter().all(u8::is_ascii_alphabetic))
+        || ["[code]", "[/code]"].iter().any(|tag| line.eq_ignore_ascii_case(tag.as_bytes()))
 }
 
 /// However it is spaced.
@@ -144,7 +176,11 @@ fn is_damaged_cell_row(line: &[u8]) -> bool {
     let marks = line.iter().filter(|&&byte| !is_space(byte));
     let is_mostly_cells = marks.clone().filter(|&&byte| is_cell(byte)).count() * 2 >= marks.count();
     let has_telling_cell = matches!(line[0], b'O' | b'X') || line.contains(&b'.') || line.contains(&b'*');
-    is_mostly_cells && has_telling_cell && !has_words(line) && !line.iter().any(|byte| b"$\"'".contains(byte))
+    let is_in_other_symbols = line.iter().any(|&byte| is_cell(byte) && byte != b'.')
+        && line.iter().all(|&byte| is_cell(byte) || !byte.is_ascii_alphanumeric() && !b",;:!".contains(&byte));
+    (is_mostly_cells && has_telling_cell || is_in_other_symbols)
+        && !has_words(line)
+        && !line.iter().any(|byte| b"$\"'".contains(byte))
 }
 
 /// Whether a byte can be part of a run, in two states or in LifeHistory's.
@@ -167,7 +203,7 @@ fn is_unmarked_runs(line: &[u8]) -> bool {
         && line.iter().any(|byte| !b"01o".contains(byte))
 }
 
-fn has_words(line: &[u8]) -> bool {
+pub(super) fn has_words(line: &[u8]) -> bool {
     line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic) && !run.iter().copied().all(is_of_a_run))
 }
 
@@ -187,13 +223,13 @@ mod tests {
             (Line::HashComment, &["#C [[ ZOOM 4 ]]", "#P 0 1", "> #N quoted", "#C x = 1, y = 1"][..]),
             (Line::BangComment, &["!Name: Glider", "!x = 1, y = 1"]),
             (Line::Signature(Format::Life106), &["# life 1.06"]),
-            (Line::Header, &["x=1,y=1", "Try [b]y = 2, x = 1[/b]"]),
+            (Line::Header, &["x=1,y=1", "> y = 2, x = 1"]),
             (Line::Runs, &["bo$2bo$3o!", "> 3o! and words", "2.A$"]),
             (Line::UnmarkedRuns, &["ob2o"]),
             (Line::Cells, &[".O.", "* X .", "xox"]),
-            (Line::DamagedCells, &["?.O", ".0.", "OO?"]),
+            (Line::DamagedCells, &["?.O", ".0.", "OO?", "-*-", "_X_"]),
             (Line::Numbers, &["0,1,0", "4 5", "-1 0", "TRUE;FALSE", "#N/A,0,1"]),
-            (Line::Prose, &["Glider", "Bob!", "Generation 7:", "* a list", "[[ ZOOM 4 ]]"]),
+            (Line::Prose, &["Glider", "Bob!", "Generation 7:", "* a list", "Put it at x=1, y=2", "[[ ZOOM 4 ]]"]),
             (Line::Other, &["2o3?b", "2026-12-25"]),
         ];
         for (kind, lines) in kinds {

@@ -105,7 +105,7 @@ impl Matrix {
         if let Some((rows, columns)) = self.declared.filter(|&size| size != (height, width)) {
             let hint = match width {
                 _ if (rows, columns) == (width, height) => "; it gives rows first, then columns".into(),
-                0 | 2 if columns != width => format!("; {COORDINATES}"),
+                0 | 2 if columns != width && rows != columns => format!("; {COORDINATES}"),
                 _ => String::new(),
             };
             refuse!(

@@ -1,5 +1,6 @@
 //! MCell's format, which is only read: settings on `#` lines, and runs of cells on `#L` lines.
 
+use super::line::Line;
 use super::metadata::{Anchor, Content, Metadata, NoteKind};
 use super::rle::Body;
 use super::text::{self, Text, is_space, quote, trim};
@@ -10,14 +11,23 @@ use crate::{Result, Rule};
 /// Those of MCell's families of rules that run here.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
+pub(super) fn is_signature(line: &[u8]) -> bool {
+    text::after(trim(line), "#MCell").is_some()
+}
+
 pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut body = Body::new(metadata);
     let (mut size, mut wraps, mut number) = (None, false, 0);
+    let mut has_started = false;
     while let Some(line) = text.next_line()? {
         number += 1;
         let line = trim(line);
         let (keyword, value) = line.split_at(line.iter().position(|&byte| is_space(byte)).unwrap_or(line.len()));
         match &keyword.to_ascii_uppercase()[..] {
+            _ if is_signature(line) && std::mem::replace(&mut has_started, true) => {
+                metadata.omissions.note_other_pattern(number);
+                break;
+            }
             b"#GAME" if metadata.options.rule.is_none() => check_game(trim(value))?,
             b"#RULE" => metadata.set_rule(value, number)?,
             b"#BOARD" => size = Some(text::decode(value).parse::<Size>()?),
@@ -29,6 +39,8 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
             }
             // The rest is about colours and speed.
             [] | [b'#', ..] => {}
+            _ if Line::of(line) == Line::Fence => {}
+            _ if !has_started => metadata.omissions.note_title(line),
             _ => refuse!("every line of an MCell file starts with #, and this is {}", quote(line)),
         }
     }

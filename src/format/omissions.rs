@@ -1,7 +1,8 @@
 //! What a file holds beyond the board that is read from it. None of it is dropped without a word.
 
 use super::line::Line;
-use super::text::{Text, is_space, quote, trim};
+use super::text::{Text, is_space, quote};
+use super::{apgcode, array};
 use crate::Result;
 
 /// The commands by which a LifeViewer script changes cells.
@@ -30,9 +31,13 @@ impl Omissions {
         let is_script = self.is_in_script;
         self.look_for_script(line);
         match Line::of(line) {
-            _ if is_script => {}
             Line::Header => self.note_other_pattern(number),
-            Line::Runs if line.contains(&b'$') => self.note_other_pattern(number),
+            _ if is_script => {}
+            Line::Runs if line.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit()) => {
+                self.note_other_pattern(number)
+            }
+            Line::HashComment | Line::BangComment => {}
+            _ if apgcode::is_code(line) || array::is_board_in(line) => self.note_other_pattern(number),
             // One such line alone is more often an ornament or a year.
             Line::Cells | Line::Numbers if line.iter().any(|byte| b"*oOxX1".contains(byte)) && is_plain_row(line) => {
                 if let Some(above) = self.last_row.replace(number).filter(|above| above + 1 == number) {
@@ -49,13 +54,13 @@ impl Omissions {
 
     pub fn note_title(&mut self, line: &[u8]) {
         self.look_for_script(line);
-        self.title.get_or_insert_with(|| quote(trim(line)));
+        self.title.get_or_insert_with(|| quote(line.trim_ascii()));
     }
 
     /// Passes over the rest of the file, of which `first` has been taken.
     pub fn skip_afterword(&mut self, first: &[u8], text: &mut Text<'_>) -> Result<()> {
         self.afterword =
-            Some(format!("line {}: skipped the text below the board, from {}", text.line(), quote(trim(first))));
+            Some(format!("line {}: skipped the text below the board, from {}", text.line(), quote(first.trim_ascii())));
         self.pass_over(first, text.line());
         while let Some((line, number)) = text.next_numbered_line()? {
             self.pass_over(line, number);
@@ -65,10 +70,12 @@ impl Omissions {
 
     /// A script stands between `[[` and `]]`, and may run over many lines.
     pub fn look_for_script(&mut self, text: &[u8]) {
-        for word in text.split(|&byte| is_space(byte)) {
+        // What stands in quotes is a caption.
+        let unquoted = text.split(|&byte| byte == b'"').step_by(2);
+        for word in unquoted.flat_map(|part| part.split(|&byte| is_space(byte))) {
             match word {
                 b"[[" => self.is_in_script = true,
-                b"]]" => self.is_in_script = false,
+                _ if word.windows(2).any(|pair| pair == b"]]") => self.is_in_script = false,
                 _ if self.is_in_script && self.editing_command.is_none() => {
                     self.editing_command =
                         EDITING_COMMANDS.into_iter().find(|command| word.eq_ignore_ascii_case(command.as_bytes()));

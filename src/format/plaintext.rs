@@ -4,7 +4,7 @@
 
 use super::drawing::{Context, Drawing};
 use super::ink::{self, Ink};
-use super::line::{Line, unquoted};
+use super::line::{Line, has_words, unquoted};
 use super::metadata::{Content, Metadata, labelled_notes};
 use super::text::{self, Text, after, quote, trim, trim_start};
 use super::{Format, rows};
@@ -25,8 +25,10 @@ struct Reader {
     first_indent: Option<usize>,
     /// Since the last row.
     blank_lines: usize,
-    /// Whether anything has come between the last row and this line.
+    /// Whether a blank line has come since the last row.
     is_apart: bool,
+    /// Whether a fence has ended the rows.
+    is_closed: bool,
 }
 
 pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
@@ -65,12 +67,14 @@ impl Reader {
         let kind = Line::of(&start[..start.len().min(SAMPLE)]);
         let has_rows = self.drawing.height > 0;
         let awaits_size = metadata.format == Format::Contest && self.declared.is_none();
-        let is_complete = self
-            .declared
-            .map_or(self.is_apart && self.drawing.height > 1, |size| self.drawing.height == size.height.into());
+        let is_complete = match self.declared {
+            Some(size) => self.drawing.height == size.height.into(),
+            None => self.drawing.height > 1 && (self.is_apart || kind == Line::Prose && is_clearly_text(start)),
+        };
         match kind {
             Line::Blank => (self.blank_lines, self.is_apart) = (self.blank_lines + 1, true),
-            Line::Fence => self.is_apart = true,
+            Line::Fence => self.is_closed = has_rows,
+            _ if self.is_closed && !kind.is_aside() => return Ok(false),
             _ if self.is_inked_row(line, kind, number) => self.add_line(line, number)?,
             Line::HashComment if self.ink.is_none() && is_row_of_hashes(start, has_rows) => {
                 self.add_line(line, number)?
@@ -82,6 +86,9 @@ impl Reader {
             Line::Numbers if awaits_size => self.declare_size(line)?,
             Line::Cells if awaits_size => refuse!("expected `rows columns`, not {}", quote(trim(line))),
             _ if !has_rows && is_generation_title(start) => self.context.has_generation_title = true,
+            Line::Numbers if !has_rows && self.declared.is_some() => {
+                refuse!("a second line of numbers; only `rows columns` may stand above the rows")
+            }
             _ if awaits_size => {}
             Line::Prose
                 if after(start, "rule").is_some()
@@ -93,6 +100,7 @@ impl Reader {
                 metadata.omissions.note_title(line);
             }
             _ if has_rows && is_complete && !kind.is_drawn() => return Ok(false),
+            Line::Cells if start.starts_with(b">") => self.add_line(unquoted(line), number)?,
             _ => self.add_line(line, number)?,
         }
         Ok(true)
@@ -105,7 +113,7 @@ impl Reader {
     /// Straight below a row, what starts with `#` is another, even with a mistake in it.
     fn is_inked_row(&self, line: &[u8], kind: Line, number: u64) -> bool {
         let continues = kind == Line::HashComment && self.drawing.height > 0 && !self.is_apart;
-        self.ink.as_ref().is_some_and(|ink| number >= ink.first_line && (continues || ink::is_row(line)))
+        self.ink.as_ref().is_some_and(|ink| number >= ink.first_line && (continues || ink::is_meant_as_row(line, kind)))
     }
 
     fn add_comment(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
@@ -171,6 +179,11 @@ impl Reader {
 fn is_row_of_hashes(line: &[u8], has_rows: bool) -> bool {
     let rest = trim(&line[1..]);
     !rest.is_empty() && rest.iter().all(|byte| b"#.*".contains(byte)) && (has_rows || rest.contains(&b'.'))
+}
+
+/// Words, or the quotes that end a string in a program.
+fn is_clearly_text(line: &[u8]) -> bool {
+    has_words(line) || matches!(line, [b'"' | b'\'' | b'`', ..])
 }
 
 fn is_generation_title(line: &[u8]) -> bool {

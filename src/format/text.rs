@@ -188,7 +188,8 @@ pub(super) fn harmless(text: &str) -> String {
 /// The start of some text, quoted for a message.
 pub(super) fn quote(bytes: &[u8]) -> String {
     let ellipsis = if bytes.len() > 40 { "..." } else { "" };
-    format!("`{}{ellipsis}`", decode(&bytes[..bytes.len().min(40)]))
+    let end = str::from_utf8(bytes).map_or(bytes.len().min(40), |text| text.floor_char_boundary(40));
+    format!("`{}{ellipsis}`", decode(&bytes[..end]))
 }
 
 pub(super) fn unexpected(byte: u8, expected: &str) -> Error {

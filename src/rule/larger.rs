@@ -55,10 +55,12 @@ impl LargerThanLifeRule {
         self.survival.map(|limit| limit + u32::from(!self.counts_itself))
     }
 
-    /// Reads `R5,C0,M1,S34..58,B34..45,NM`, `R5,C2,S33-57,B34-45` or `5,34,45,34,58`, in lower case.
+    /// Reads `R5,C0,M1,S34..58,B34..45,NM`, `R5,C2,S33-57,B34-45`, `5,34,45,34,58` or `r5b34t45s34t58`, in lower case.
     /// `None` if it is written in none of these ways.
     pub(super) fn parse(text: &str) -> Option<Result<Rule>> {
-        let fields: Vec<&str> = text.split(',').collect();
+        let is_catagolue_s = text.chars().filter(|character| !character.is_ascii_digit()).eq("rbtst".chars());
+        let fields: Vec<&str> =
+            if is_catagolue_s { text[1..].split(['b', 't', 's']).collect() } else { text.split(',').collect() };
         let numbers: Option<Vec<u32>> = fields.iter().map(|field| field.parse().ok()).collect();
         if let Some(&[range, least_birth, most_birth, least_survival, most_survival]) = numbers.as_deref() {
             let (birth, survival) = ([least_birth, most_birth], [least_survival, most_survival]);

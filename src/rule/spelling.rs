@@ -59,6 +59,9 @@ fn parse_unmarked(text: &str) -> Result<Rule> {
     match (parsed, other_family(&lower_case)) {
         (Some(parsed), _) => parsed.map_err(|error| error.within(format_args!("invalid rule {shown}"))),
         (None, Some(family)) => refuse!("unsupported rule family: {family} ({shown})"),
+        (None, None) if matches!(lower_case.as_bytes(), [b'b' | b's', b'0'..=b'9', ..]) => {
+            refuse!("unknown rule {text:?}; write the counts of birth and survival as in B3/S23")
+        }
         (None, None) => refuse!(
             "unknown rule {text:?}; the nearest names are {}; or write it by its counts, as in B3/S23",
             names::nearest(text).join(", ")

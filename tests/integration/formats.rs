@@ -105,6 +105,7 @@ fn files_as_people_save_and_type_them() {
         "sep=;\n0,0;1,0;0,0\n0,0;0,0;1,0\n1,0;1,0;1,0\n",
         "0.000e+00 1.000e+00 0.000e+00\n0.0 0.0 1.0\n1 1 1\n",
         "My glider, version 1,,\n,,\nA,B,C\nFALSE,TRUE,FALSE\nfalse,false,true\nTrue,True,True\n",
+        "*-*-*\n*-*-*\n0,1,0\n0,0,1\n1,1,1\n",
         "3 3\n010\n001\n111\n",
         "3,3,\n0,1,0\n0,0,1\n1,1,1\n",
         "\t0\t1\t0\t\n\t0\t0\t1\t\n\t1\t1\t1\t\n",
@@ -144,6 +145,8 @@ fn a_rule_is_never_passed_over() {
         "x: 3, y: 3, rule: B36/S23",
         "x = 3, y = 3, rule = \"B36/S23\"",
         "x = 3, y = 3, rule = B36/S23 (HighLife)",
+        "x = 3, y = 3, color = #ff0000, name = Glider (small), rule = B36/S23",
+        "x = 3, y = 3, x0 = 5, rule: B36/S23, step-size = 5",
         "#R23/36",
         "#rule B36/S23",
     ];

@@ -69,6 +69,17 @@ const QUIET_GLIDERS: &[&str] = &[
     "{\"size\": [\n3,\n3\n], \"rows\": [\n\".O.\",\n\"..O\",\n\"OOO\"\n]}",
     "[' # ', '  #', '###']",
     "Board #1: \"[[0,1,0],[0,0,1],[1,1,1]]\"",
+    "int b[3][3] = {{0,1,0},{0,0,1},{1,1,1}};\nint x = 0, y = 0;\nfor (int x = 0, y = 0; x < N; x++) {}\n",
+    "b = [[0,1,0],[0,0,1],[1,1,1]]\nnext = [[0]*3 for _ in b]\nsteps = [[0,1],[1,0],[0,-1]]\nprint(\"--\", \"--\")\n",
+    "// Rule: any live cell with fewer than two neighbours dies\n[[0,1,0],[0,0,1],[1,1,1]]",
+    "[\". * .\", \". . *\", \"* * *\"]",
+    // Quoting, and text that only looks like data.
+    "[code]\n.O.\n..O\nOOO\n[/code]\n",
+    "> .O.\n> ..O\n> OOO\n",
+    "The offset is x = 5, y = 7.\n\nx = 3, y = 3\nbo$2bo$3o!",
+    "! see [[1,0],[0,1]]\nbo$2bo$3o!",
+    "#C [[ \"now paste it here\" ]]\nbo$2bo$3o!",
+    "```\n#MCell 4.20\n#L .A$..A$3A\n```\n",
     // A side alone.
     "3\n010\n001\n111\n",
     "3\n.*.\n..*\n***\n",
@@ -128,6 +139,20 @@ fn what_is_left_out_or_assumed_gets_a_notice() {
         ("Glider\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", "above the board"),
         ("Glider\n#P 0 0\n.*\n#P 2 1\n*\n#P 0 2\n***\n", "above the board"),
         ("Glider\n[M2]\n.*$..*$***$\n", "above the board"),
+        ("Glider at x=1, y=2\n.O.\n..O\nOOO\n", "above the board"),
+        ("Glider\n------\n # \n  #\n###\n", "above the board"),
+        ("b = \"\"\"\n.*.\n..*\n***\n\"\"\"\n", "below the board"),
+        ("Generation 1:\n.*.\n..*\n***\nGeneration 2:\n*.*\n.**\n", second),
+        ("```\n.O.\n..O\nOOO\n```\n\n```\nOO\nOO\n```\n", second),
+        ("OO\nOO\n\nbo$2bo$3o!", second),
+        ("[code]x = 3, y = 3\nbo$2bo$3o!\n#C [[ ZOOM 4]][/code]\n2o$2o!", second),
+        ("[[0,1,0],[0,0,1],[1,1,1]]\n\nOO\nOO\n", &format!("line 3: {second}")),
+        ("[[1,1],[1,1]]\nx = 3, y = 3\nbo$2bo$3o!", second),
+        ("bo$2bo$3o!\nxs4_33", second),
+        ("#MCell 4.20\n#L .A$..A$3A\n#MCell 4.20\n#RULE /2\n#L 2A\n", second),
+        ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "`B36/S23` is ignored"),
+        ("int b[5][5] = {{0,1,0},{0,0,1},{1,1,1}};", "declared with 5 rows of 5"),
+        ("steps = [[0,1],[0,-1]]\nb = [[0,1,0],[0,0,1],[1,1,1]]", "line 1: skipped an array"),
         ("Glider:\n\n.#.\n..#\n###\n", "above the board"),
         (".O.\n..O\nOOO\n\nEnjoy.\n", "line 5: skipped the text below"),
         (".x\n..x\nxxx\n", "X is read as a live cell"),
@@ -147,6 +172,9 @@ fn what_is_left_out_or_assumed_gets_a_notice() {
 fn apgcodes_dblife_and_sides_put_their_cells_where_they_say() {
     for code in ["xq4_153", " XQ4_153\n", "Found:\nxq4_153", "https://catagolue.example/object/xq4_153/b3s23"] {
         assert_eq!(rows(&read(code)), "*** ..* .*.", "{code}");
+    }
+    for code in ["xq4_153 b36s23", "apgcode: xq4_153 (glider)\nB36/S23", "object?apgcode=xq4_153&rule=b36s23"] {
+        assert_eq!(opened(code, None), ("B36/S23".into(), "*** ..* .*.".into(), String::new()), "{code}");
     }
     assert_eq!(rows(&read("xs4_1w1y01zx1")), "*..*....* ......... ......... ......... ......... ...*.....");
     assert_eq!(read("2k3h@!\n.O\n").cells(), read("#Life 1.06\n-2 -2\n").cells());
@@ -185,6 +213,17 @@ fn a_refusal_names_the_true_cause() {
         ("3\n0 1 0\n0 1 0\n", "promises 3 rows"),
         (".#.\n..#\n#?#\n", "'?'"),
         ("?O.\n..O\nOOO\n", "`?`"),
+        ("b = [\n [x,1,0],\n [0,0,1],\n [1,1,1],\n]", "`x`"),
+        ("b := [3][3]int{\n{},\n{0,0,1},\n{1,1,1},\n}", "row 2 has 3"),
+        ("b = [0, 1, 0],\n[0, 0, 1],\n[1, 1, 1]", "array of rows"),
+        ("[0,1,0],\n[0,0,1],\n1,1,1]", "after the bracket"),
+        ("block = {(0,0),(0,1),(1,0),(1,1)}", "Life 1.06"),
+        ("[[  0 255]\n [255   0]]", "`255`"),
+        ("-----\n #\n  #\n###\n-----\n", "spaces may stand"),
+        ("-*-\n--*\n***\n", "`-`"),
+        ("#S###\n#   #\n#####\n", "'S'"),
+        ("3 3 5\n.*.\n..*\n***\n", "`rows columns`"),
+        ("1\n3 3\n.*.\n..*\n***\n", "`rows columns`"),
         ("xs5_33", "promises 5 cells"),
         ("xp2_7y", "truncated"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "grows"),

@@ -75,7 +75,7 @@ fn customary_names_and_marked_forms_give_the_rule_that_runs() {
         ("B3/S23", &["LifeSuper", "HistoricalLife", "B3/S23-History"]),
         ("B3/S2-i34q", &["tlifeHistory", "B3/S2-i34qSuper"]),
         ("B2/S34H", &["B2/S34HHistory"]),
-        ("R5,C0,M1,S34..58,B34..45,NM", &["Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NMHistory"]),
+        ("R5,C0,M1,S34..58,B34..45,NM", &["Bosco's Rule", "r5b34t45s34t58", "R5,C0,M1,S34..58,B34..45,NMHistory"]),
     ];
     for (canonical, others) in names {
         for text in others {

@@ -19,6 +19,7 @@ const MAX_SYMBOLS: usize = 1 << 20;
 #[derive(Default)]
 pub(super) struct Cells {
     pub numbers: Rectangle,
+    pub spaces_separate: bool,
     symbols: Drawing,
     /// The symbols of the row being read.
     row: Vec<u8>,
@@ -29,9 +30,14 @@ impl Cells {
         self.numbers.height + self.symbols.height as u64
     }
 
+    /// Rows and columns.
+    pub fn size(&self) -> (u64, u64) {
+        (self.height(), self.numbers.width.max(self.symbols.width as u64))
+    }
+
     #[inline]
     pub fn push_word(&mut self, word: &[u8]) -> Result<()> {
-        match truth(word).or_else(|| truth(without_suffix(word)?)) {
+        match cell_of(word) {
             Some(is_alive) => self.numbers.push(is_alive),
             None if word == b"..." => refuse!("{ELIDED}"),
             None => self.numbers.push_field(word),
@@ -53,6 +59,7 @@ impl Cells {
         for character in String::from_utf8_lossy(text).chars() {
             self.row.push(match Shade::of(character) {
                 Some(Shade::Dark) => b'O',
+                Some(Shade::Space) if self.spaces_separate => continue,
                 Some(Shade::Light | Shade::Space) => b'.',
                 _ if "*oOxX".contains(character) => character as u8,
                 _ => refuse!("unexpected character {character:?}; a cell is 0 or 1, or a symbol such as * or ."),
@@ -85,6 +92,11 @@ impl Cells {
 }
 
 pub(super) const ELIDED: &str = "`...` stands for cells that numpy left out of its printout; print `board.tolist()`, or save it with `numpy.savetxt`";
+
+#[inline]
+pub(super) fn cell_of(word: &[u8]) -> Option<bool> {
+    truth(word).or_else(|| truth(without_suffix(word)?))
+}
 
 fn without_suffix(word: &[u8]) -> Option<&[u8]> {
     let number = SUFFIXES.iter().find_map(|suffix| {

@@ -23,6 +23,11 @@ pub(super) fn is_in(head: &[u8]) -> bool {
     search::find(head).is_some()
 }
 
+/// Whether there is one whose values are cells.
+pub(super) fn is_board_in(text: &[u8]) -> bool {
+    search::find_board(text).is_some()
+}
+
 /// Whether an array was meant, so that the reader is the one to say what is wrong with it.
 pub(super) fn is_attempted_in(head: &[u8]) -> bool {
     search::find_attempt(head).is_some()
@@ -32,8 +37,18 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
     let Some((layout, start)) = search::find(text.head()).or_else(|| search::find_attempt(text.head())) else {
         refuse!("there is no board here; {SHAPE}");
     };
+    let passed_over = search::find_rows(text.head()).map(|(_, first)| first).filter(|&first| first < start);
+    if let Some(first) = passed_over {
+        let line = 1 + memchr::memchr_iter(b'\n', &text.head()[..first]).count();
+        metadata.notices.push(format!("line {line}: skipped an array that holds other values than 0 and 1"));
+    }
     let mut around = text.take(start)[start.saturating_sub(MAX_AROUND)..].to_vec();
+    if search::is_set_of_tuples(text.head()) {
+        take(text)?;
+        refuse!("a set has no rows; {COORDINATES}");
+    }
     let mut cells = Cells::default();
+    cells.spaces_separate = layout == Layout::Strings && search::has_light_symbols(text.head());
     match layout {
         Layout::Nested | Layout::Strings => read_rows(text, &mut cells, layout)?,
         Layout::RowPerLine => read_lines(text, &mut cells)?,
@@ -43,10 +58,19 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
             metadata.notices.push("the array has no rows of its own, so each line is read as one".into());
         }
     }
+    if let Some((rows, columns)) = search::declared_size(&around).filter(|&size| size != cells.size()) {
+        let (height, width) = cells.size();
+        metadata.notices.push(format!(
+            "the array is declared with {rows} rows of {columns}, but the board is the {height} rows of {width} that it lists"
+        ));
+    }
     let last_line = text.line();
-    read_rest(text, &mut around)?;
+    read_rest(text, &mut around, metadata)?;
     if let Some(rule) = text::stated_rule(&around) {
-        metadata.set_rule(rule.split(|&byte| byte == b'\n').next().unwrap_or(rule), last_line)?;
+        let rule = rule.split(|&byte| byte == b'\n').next().unwrap_or(rule);
+        // A comment may say in words what the rule is, and a program may have a function of that name.
+        let is_sentence = !rule.starts_with(b"\"") && rule.split(|&byte| byte == b' ').count() > 3;
+        metadata.set_rule(rule, last_line).or_else(|error| if is_sentence { Ok(()) } else { Err(error) })?;
     }
     metadata.omissions.has_code = !around.iter().copied().all(is_space);
     cells.finish(metadata)
@@ -133,7 +157,9 @@ fn read_values(text: &mut Text<'_>, cells: &mut Cells, are_lines_rows: bool) -> 
             Token::Comma if was_after_value => {}
             Token::Word(word) => {
                 if let Err(error) = cells.push_word(word) {
-                    let is_whole_number = word.iter().all(|&byte| byte.is_ascii_digit() || byte == b'-');
+                    // 255 is a picture's white.
+                    let is_whole_number =
+                        word != b"255" && word.iter().all(|&byte| byte.is_ascii_digit() || byte == b'-');
                     return Err(if is_whole_number && is_in_pair(text, cells) {
                         error.advise(COORDINATES)
                     } else {
@@ -180,17 +206,21 @@ fn unexpected(token: Token<'_>, expected: &str) -> Error {
 }
 
 /// Checks that no more cells follow the board, and adds what does follow to `around`.
-fn read_rest(text: &mut Text<'_>, around: &mut Vec<u8>) -> Result<()> {
+fn read_rest(text: &mut Text<'_>, around: &mut Vec<u8>, metadata: &mut Metadata<'_>) -> Result<()> {
     let mut is_first_piece = true;
     while !text.ahead()?.is_empty() {
-        if let Some((_, start)) = search::find_rows(text.head()) {
+        if let Some((_, start)) = search::find_board(text.head()) {
             text.take(start + 1);
             refuse!("a second board starts here; give one at a time, such as an exercise's input without its output");
         }
         if std::mem::take(&mut is_first_piece) && search::starts_with_row(text.head()) {
             refuse!("a row stands after the bracket that closes the board");
         }
+        let number = text.line();
         let piece = text.take(text.head().len());
+        for (line, number) in piece.split(|&byte| byte == b'\n').zip(number..) {
+            metadata.omissions.pass_over(line, number);
+        }
         around.extend(piece.iter().take((2 * MAX_AROUND).saturating_sub(around.len())));
     }
     Ok(())

@@ -2,6 +2,7 @@
 //!
 //! Each test looks a bounded number of tokens or lines ahead, so the search takes time in step with the text.
 
+use super::cells::cell_of;
 use super::token::{Token, Tokens};
 use crate::format::fields::truth;
 use crate::format::ink::Shade;
@@ -21,20 +22,76 @@ pub(super) enum Layout {
 /// The most tokens in the type before a row, such as `new int[]`.
 const MAX_TYPE_TOKENS: usize = 6;
 
-/// The first board's layout, and the offset of its first bracket.
+/// How many tokens show whether an array holds cells.
+const SAMPLE_TOKENS: usize = 200;
+
+/// The layout and the offset of the first array of cells or, if there is none, of the first that is shaped like one.
 pub(super) fn find(text: &[u8]) -> Option<(Layout, usize)> {
-    find_rows(text)
+    find_board(text)
+        .or_else(|| find_rows(text))
         .or_else(|| find_bracket(text, |bracket, inside| (bracket != b'(' && is_flat(inside)).then_some(Layout::Flat)))
 }
 
-/// The same, where the rows are marked.
+/// Passes over other arrays that a program may have, such as the offsets of a cell's neighbours.
+pub(super) fn find_board(text: &[u8]) -> Option<(Layout, usize)> {
+    find_bracket(text, |bracket, inside| layout_of(bracket, inside).filter(|_| holds_cells(inside)))
+}
+
 pub(super) fn find_rows(text: &[u8]) -> Option<(Layout, usize)> {
-    find_bracket(text, |bracket, inside| match () {
+    find_bracket(text, layout_of)
+}
+
+fn layout_of(bracket: u8, inside: Tokens<'_>) -> Option<Layout> {
+    match () {
         _ if is_nested(bracket, inside) => Some(Layout::Nested),
         _ if is_row_per_line(inside) => Some(Layout::RowPerLine),
         _ if has_row_strings(bracket, inside) => Some(Layout::Strings),
         _ => None,
-    })
+    }
+}
+
+fn holds_cells(mut inside: Tokens<'_>) -> bool {
+    let mut depth = 1;
+    for _ in 0..SAMPLE_TOKENS {
+        if depth == 1 {
+            let mut row = inside;
+            if open_row(&mut row).is_some() {
+                (inside, depth) = (row, 2);
+            }
+        }
+        match inside.take() {
+            Token::Close if depth == 1 => break,
+            Token::Close => depth = 1,
+            Token::Comma | Token::Quoted(_) | Token::Word(b"...") => {}
+            Token::Word(word) if cell_of(word).is_some() => {}
+            _ => return false,
+        }
+    }
+    true
+}
+
+/// The sizes in a declaration such as `int board[5][5] =`, at the end of some text.
+pub(super) fn declared_size(text: &[u8]) -> Option<(u64, u64)> {
+    let number = |text: &[u8]| str::from_utf8(text.trim_ascii().strip_suffix(b"]")?).ok()?.parse().ok();
+    let mut parts = text.trim_ascii_end().strip_suffix(b"=")?.rsplit(|&byte| byte == b'[');
+    let columns = number(parts.next()?)?;
+    Some((number(parts.next()?)?, columns))
+}
+
+/// Whether the array at the start is of tuples in braces: a set, which has no order and so no rows.
+pub(super) fn is_set_of_tuples(text: &[u8]) -> bool {
+    let mut tokens = Tokens::new(text);
+    [tokens.take(), tokens.take()] == [Token::Open(b'{'), Token::Open(b'(')]
+}
+
+/// Whether the strings of the array at the start have a symbol for a dead cell, so that a space is none.
+pub(super) fn has_light_symbols(text: &[u8]) -> bool {
+    let mut tokens = Tokens::new(text);
+    let is_light =
+        |text: &[u8]| String::from_utf8_lossy(text).chars().any(|symbol| Shade::of(symbol) == Some(Shade::Light));
+    std::iter::repeat_with(|| tokens.take())
+        .take_while(|token| !matches!(token, Token::Close | Token::End))
+        .any(|token| matches!(token, Token::Quoted(text) if is_light(text)))
 }
 
 /// The start of something that was meant as an array, and has a mistake.
@@ -48,13 +105,15 @@ pub(super) fn find_attempt(text: &[u8]) -> Option<(Layout, usize)> {
     })
 }
 
-/// Whether a row comes first, after any comma.
+/// Whether a row or a cell comes first, after any comma.
 pub(super) fn starts_with_row(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
     if tokens.peek() == Token::Comma {
         tokens.take();
     }
-    open_row(&mut tokens).is_some_and(|bracket| bracket != b'(') && starts_with_value(tokens)
+    let mut ahead = tokens;
+    let is_bare_row = is_value(ahead.take()) && ahead.take() == Token::Comma && is_value(ahead.take());
+    is_bare_row || open_row(&mut tokens).is_some_and(|bracket| bracket != b'(') && starts_with_value(tokens)
 }
 
 fn find_bracket(text: &[u8], layout: impl Fn(u8, Tokens<'_>) -> Option<Layout>) -> Option<(Layout, usize)> {
@@ -62,10 +121,13 @@ fn find_bracket(text: &[u8], layout: impl Fn(u8, Tokens<'_>) -> Option<Layout>) 
     let mut tokens = Tokens::new(text);
     loop {
         let is_first = tokens.offset == 0;
+        let before = text[..tokens.offset].strip_suffix(b",").unwrap_or(&text[..tokens.offset]);
         match tokens.take() {
             Token::End => return None,
             Token::Open(bracket) => {
-                tokens.line_ends += usize::from(is_first);
+                // A row below another, however wrong that one is, is not the first of a board.
+                let is_below_row = matches!(before.last(), Some(b']' | b'}' | b'[' | b'{'));
+                tokens.line_ends = if is_below_row { 0 } else { tokens.line_ends + usize::from(is_first) };
                 if let Some(layout) = layout(bracket, tokens) {
                     return Some((layout, tokens.start));
                 }
@@ -164,9 +226,13 @@ fn has_row_strings(bracket: u8, mut inside: Tokens<'_>) -> bool {
     // One character is a cell, and `1.0` is too.
     let is_row =
         |token| matches!(token, Token::Quoted(text) if is_row_string(text) && text.len() > 1 && truth(text).is_none());
-    is_row(inside.take())
+    let first = inside.take();
+    is_row(first)
         && match inside.take() {
-            Token::Comma => bracket != b'(' || is_row(inside.take()),
+            Token::Comma if bracket == b'(' => {
+                matches!((first, inside.take()), (Token::Quoted(above), Token::Quoted(below)) if is_row_string(below) && above != below)
+            }
+            Token::Comma => true,
             Token::Close => bracket == b'[',
             next => is_row(next),
         }

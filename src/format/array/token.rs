@@ -74,7 +74,8 @@ impl<'a> Tokens<'a> {
                 [byte, ..] if is_space(byte) => 1,
                 // "Board #1: [[0,1]]"
                 [b'#', b'0'..=b'9', ..] if self.line_ends == 0 && self.offset > 0 && is_before_array(rest) => return,
-                [b'#', ..] | [b'/', b'/', ..] => {
+                [b'!', ..] if self.line_ends == 0 && self.offset > 0 => return,
+                [b'#' | b'!', ..] | [b'/', b'/', ..] => {
                     // A line of its own is not an empty one.
                     self.line_ends = self.line_ends.saturating_sub(1);
                     memchr::memchr(b'\n', rest).unwrap_or(rest.len())

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::error::refuse;
 use crate::format::line::header_in;
 use crate::format::metadata::Metadata;
-use crate::format::text::{self, MAX_COORDINATE, is_space, quote, split_number, trim, trim_start, value_of};
+use crate::format::text::{self, MAX_COORDINATE, is_space, quote, split_number, trim, trim_start};
 
 /// No key's value is longer.
 const MAX_VALUE: usize = 256;
@@ -27,7 +27,17 @@ pub(super) fn read<'a>(whole: &'a [u8], number: u64, metadata: &mut Metadata<'_>
                 rest
             }
             // Other programs add their view, speed and colours.
-            _ => split_value(value).1,
+            _ => {
+                let (ignored, rest) = split_value(value);
+                if ignored.contains(&b'/') && matches!(ignored, [b'B' | b'b' | b'S' | b's', b'0'..=b'9', ..]) {
+                    metadata.notices.push(format!(
+                        "line {number}: {} is not `rule`, so {} is ignored",
+                        quote(key),
+                        quote(ignored)
+                    ));
+                }
+                rest
+            }
         };
     }
     Ok((size.into(), line))
@@ -36,16 +46,21 @@ pub(super) fn read<'a>(whole: &'a [u8], number: u64, metadata: &mut Metadata<'_>
 /// The word at the start, and what follows its `=`.
 fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let text = trim_start(text);
-    let (key, rest) =
-        text.split_at(text.iter().take_while(|&&byte| byte.is_ascii_alphabetic() || byte == b'_').count());
-    value_of(rest, "").filter(|_| !key.is_empty()).map(|value| (key, value))
+    text.first().filter(|first| first.is_ascii_alphabetic())?;
+    let length = text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)).count();
+    let (key, rest) = text.split_at(length);
+    match trim_start(rest) {
+        [b'=', value @ ..] => Some((key, trim_start(value))),
+        [b':', value @ ..] if key.eq_ignore_ascii_case(b"rule") => Some((key, trim_start(value))),
+        _ => None,
+    }
 }
 
 /// A value ends at the next key, at joined runs, or with the line. A rule may have commas and spaces of its own.
 fn split_value(text: &[u8]) -> (&[u8], &[u8]) {
     let is_separator = |byte: u8| byte == b',' || byte == b';' || is_space(byte);
     let start = &text[..text.len().min(MAX_VALUE)];
-    let before_runs = start.split(|byte| b"$!([<#".contains(byte)).next().unwrap_or(start);
+    let before_runs = start.split(|byte| b"$!".contains(byte)).next().unwrap_or(start);
     let next_key =
         (0..before_runs.len()).find(|&at| is_separator(text[at]) && split_key(&before_runs[at + 1..]).is_some());
     if let Some(at) = next_key {

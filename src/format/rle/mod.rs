@@ -32,11 +32,14 @@ pub(super) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<C
 
 /// Reads up to the first line of runs, and returns the header's size.
 fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<Option<(i128, i128)>> {
-    let has_header = text.head().split(|&byte| byte == b'\n').any(line::is_header);
-    let has_marked_runs = !has_header && lines_of(text.head()).any(|line| line.kind == Line::Runs);
-    let mut size = None;
+    let header_line = line::find_header(text.head());
+    let has_header = header_line.is_some();
+    let last_gap = if has_header { None } else { gap_above_runs(text.head()) };
+    let (mut size, mut number) = (None, 0);
     while let Some(start) = text.peek_line()? {
-        let (kind, states_rule) = (Line::of(start), text::stated_rule(start).is_some());
+        number += 1;
+        let kind = if header_line == Some(number) { Line::Header } else { Line::of(start) };
+        let states_rule = text::stated_rule(start).is_some();
         let starts_runs = match kind {
             _ if body.is_finished => !states_rule || kind != Line::Prose,
             _ if matches!(unquoted(start), [] | [b'#', ..]) => false,
@@ -44,14 +47,15 @@ fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Bo
             _ if states_rule => false,
             _ if size.is_some() => kind != Line::Fence,
             Line::Fence | Line::BangComment => false,
-            Line::Prose | Line::DamagedCells => !has_header && !has_marked_runs,
+            Line::Prose | Line::DamagedCells => !has_header && last_gap.is_none(),
+            // A drawing, of this pattern or another.
+            Line::Cells if last_gap.is_some_and(|gap| number < gap) => false,
             _ => !has_header,
         };
         if starts_runs {
             break;
         }
-        let Some((line, number)) = text.next_numbered_line()? else { break };
-        let line = unquoted(line);
+        let line = unquoted(text.next_line()?.unwrap_or_default());
         if line.starts_with(b"#") {
             read_comment(line, number, metadata)?;
         } else if kind == Line::Header {
@@ -71,6 +75,19 @@ fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Bo
     Ok(size)
 }
 
+/// The number of the last blank line above the first that can only be runs, or 0. `None` if there are no such runs.
+fn gap_above_runs(head: &[u8]) -> Option<u64> {
+    let mut gap = 0;
+    for line in lines_of(head) {
+        match line.kind {
+            Line::Runs => return Some(gap),
+            Line::Blank | Line::Fence => gap = line.number,
+            _ => {}
+        }
+    }
+    None
+}
+
 /// Reads up to the closing `!` or, where that is missing, the next pattern's header.
 fn read_runs(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<()> {
     while !body.is_finished
@@ -79,9 +96,7 @@ fn read_runs(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
         if unquoted(start).starts_with(b"#") {
             let Some((line, number)) = text.next_numbered_line()? else { break };
             read_comment(unquoted(line), number, metadata)?;
-        } else if line::is_header(start)
-            && Line::of(start.split(|&byte| byte == b'=').next().unwrap_or(start)) != Line::Runs
-        {
+        } else if line::is_header(start) {
             break;
         } else {
             body.follow_rule(metadata);
