@@ -107,7 +107,8 @@ impl Drawing {
     fn reading(&self, context: Context, rule: Option<Rule>) -> Reading {
         let is_puzzle = context.has_size_line && self.has_crosses && !context.has_generation_title;
         let says_life = context.has_generation_title || context.suggests_life && !is_puzzle;
-        let has_puzzles_symbols = self.has_stars && self.has_crosses && !self.has_rings;
+        let is_all_walls = is_puzzle && !self.has_dots;
+        let has_puzzles_symbols = (self.has_stars && self.has_crosses || is_all_walls) && !self.has_rings;
         match rule {
             Some(rule) if rule.has_barriers() => Reading::Barrier,
             // The rule will refuse these walls, which is better than bringing them to life.
