@@ -2,6 +2,7 @@
 
 use crate::skip::seeded;
 use crate::support::{advanced, engines, has_gpu, options, read, recipe, rows, rule_text, solved, text};
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use soupglass::format::{self, Format};
@@ -128,6 +129,25 @@ proptest! {
             let mismatch = compare(&recipe.generate().unwrap(), &engines(), goal).unwrap().mismatch;
             prop_assert!(mismatch.is_none(), "{mismatch:?}");
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_flood_agrees_where_rows_repeat(scale in (1..4u32, 1..70u32), rule in select(&BARRIER_RULES[..]), barriers in 0.3..0.8, dead in vec((0..150u32, 0..400u32), 0..4), seed: u64) {
+        let mut recipe = recipe((150, 400), rule, Edges::Dead, seed);
+        (recipe.barriers, recipe.density) = (Some(barriers), Some(1.0));
+        let small = recipe.generate().unwrap().cells().board().unwrap().clone();
+        let mut board = small.clone();
+        for (x, y) in (0..400).flat_map(|y| (0..150).map(move |x| (x, y))) {
+            let cell = if dead.contains(&(x, y)) { Cell::Dead } else { small.get(x / scale.0, y / scale.1) };
+            board.set(x, y, cell).unwrap();
+        }
+        let (world, engines) = (World::new(board, recipe.rule, Edges::Dead).unwrap(), [EngineKind::Reference.into(), EngineKind::Cpu.into()]);
+        let mismatch = compare(&world, &engines, Goal::FixedPoint).unwrap().mismatch;
+        prop_assert!(mismatch.is_none(), "{mismatch:?}");
     }
 }
 

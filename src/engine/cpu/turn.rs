@@ -38,35 +38,44 @@ impl<'a> Planes<'a> {
         mortal.iter_mut().zip(alive).for_each(|(mortal, alive)| *mortal |= alive);
     }
 
-    /// Writes the cells of row `y` that die in the next turn. `columns` is scratch.
-    fn dying(self, y: u32, dying: &mut [u64], columns: &mut [Vec<u64>; 2]) {
-        let (stride, height) = (dying.len(), self.alive.size().height);
-        // For each column of three rows, with a word to spare at each end: any is dead; all are barriers.
-        let [near_dead, walled] = columns;
-        near_dead.clear();
-        near_dead.resize(stride + 2, 0);
-        walled.clear();
-        walled.resize(stride + 2, 0);
-        let [above, level, below] = [y.saturating_sub(1), y, (y + 1).min(height - 1)]
-            .map(|y| (&self.alive.row(y)[..stride], &self.barriers.row(y)[..stride]));
-        for index in 0..stride {
-            near_dead[index + 1] = !((above.0[index] | above.1[index])
-                & (level.0[index] | level.1[index])
-                & (below.0[index] | below.1[index]));
-            walled[index + 1] = above.1[index] & level.1[index] & below.1[index];
+    /// Adds the dead cells of row `y` to `cells`.
+    pub fn add_dead(self, y: u32, cells: &mut [u64]) {
+        for ((cells, alive), barriers) in cells.iter_mut().zip(self.alive.row(y)).zip(self.barriers.row(y)) {
+            *cells |= !(alive | barriers);
         }
-        near_dead[stride] &= self.alive.last_word_mask();
-        let erodes = if y == 0 || y + 1 == height { 0 } else { !0 };
+        cells[self.stride() - 1] &= self.alive.last_word_mask();
+    }
+
+    /// Adds the cells of row `y` that die because eight barriers enclose them.
+    pub fn add_enclosed(self, y: u32, cells: &mut [u64], scratch: &mut Vec<u64>) {
+        if y == 0 || y + 1 == self.size().height {
+            return;
+        }
+        let stride = cells.len();
+        let [above, level, below] = [y - 1, y, y + 1].map(|y| &self.barriers.row(y)[..stride]);
+        let (alive, walled) = (&self.alive.row(y)[..stride], padded(scratch, stride));
+        for index in 0..stride {
+            walled[index + 1] = above[index] & level[index] & below[index];
+        }
         let smothers = if self.rule == BarrierRule::Smother { !0 } else { 0 };
-        let (near_dead, walled) = (&near_dead[..stride + 2], &walled[..stride + 2]);
-        let west = |words: &[u64], index: usize| words[index + 1] << 1 | words[index] >> 63;
-        let east = |words: &[u64], index: usize| words[index + 1] >> 1 | words[index + 2] << 63;
+        for index in 0..stride {
+            let enclosed = west(walled, index) & east(walled, index) & above[index] & below[index];
+            cells[index] |= enclosed & (level[index] | alive[index] & smothers);
+        }
+    }
+
+    /// Writes the cells of row `y` that die in the next turn.
+    fn dying(self, y: u32, dying: &mut [u64], scratch: &mut Vec<u64>) {
+        let stride = dying.len();
+        let near_dead = padded(scratch, stride);
+        for y in y.saturating_sub(1)..self.size().height.min(y + 2) {
+            self.add_dead(y, &mut near_dead[1..=stride]);
+        }
         self.mortal(y, dying);
         for index in 0..stride {
-            let enclosed = west(walled, index) & east(walled, index) & above.1[index] & below.1[index] & erodes;
             dying[index] &= west(near_dead, index) | near_dead[index + 1] | east(near_dead, index);
-            dying[index] |= enclosed & (level.1[index] | level.0[index] & smothers);
         }
+        self.add_enclosed(y, dying, scratch);
     }
 
     /// The cells of `rows` that die in the next turn, row after row.
@@ -74,16 +83,35 @@ impl<'a> Planes<'a> {
         let stride = self.alive.stride();
         let mut dying = crate::memory::zeroed(rows.len() as u128 * stride as u128, "a turn")?;
         let tasks = dying.par_chunks_mut(stride).zip(rows).with_min_len(WORDS_PER_TASK.div_ceil(stride * 4));
-        tasks.for_each_init(Default::default, |columns, (dying, &y)| self.dying(y, dying, columns));
+        tasks.for_each_init(Default::default, |scratch, (dying, &y)| self.dying(y, dying, scratch));
         Ok(dying)
     }
+}
+
+/// An empty row with a word to spare at each end.
+#[inline]
+fn padded(scratch: &mut Vec<u64>, stride: usize) -> &mut [u64] {
+    scratch.clear();
+    scratch.resize(stride + 2, 0);
+    &mut scratch[..stride + 2]
+}
+
+/// The western neighbours of a word's cells, in a [padded] row.
+#[inline]
+fn west(row: &[u64], index: usize) -> u64 {
+    row[index + 1] << 1 | row[index] >> 63
+}
+
+#[inline]
+fn east(row: &[u64], index: usize) -> u64 {
+    row[index + 1] >> 1 | row[index + 2] << 63
 }
 
 /// Whether another turn would leave the board as it is.
 pub(crate) fn is_settled(board: &Board, rule: BarrierRule) -> bool {
     let (planes, stride) = (Planes::new(board, rule), board.alive().stride());
-    let is_calm = |(dying, columns): &mut (Vec<u64>, [Vec<u64>; 2]), y: u32| {
-        planes.dying(y, dying, columns);
+    let is_calm = |(dying, scratch): &mut (Vec<u64>, Vec<u64>), y: u32| {
+        planes.dying(y, dying, scratch);
         dying.iter().all(|&word| word == 0)
     };
     let rows = (0..board.size().height).into_par_iter().with_min_len(WORDS_PER_TASK.div_ceil(stride));

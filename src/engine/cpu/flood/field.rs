@@ -2,7 +2,8 @@
 //!
 //! Killing a word's seeds kills their whole runs at once, and death then walks straight up and down from there for
 //! as long as it can. What it passes on the way waits in a queue, where seeds for the same word merge. Words are
-//! stored by column, so that those walks stay in cache.
+//! stored by column, so that those walks stay in cache. A row that is open just where the one above it is shares its
+//! fate, and so the two are stored as one.
 
 use crate::progress::Progress;
 use crate::{Result, memory};
@@ -36,6 +37,10 @@ pub(super) struct Field {
     words: Vec<Word>,
     pitch: usize,
     stride: usize,
+    /// Those that are stored, which start at 1 in a column.
+    rows: usize,
+    /// As it was loaded.
+    last_row: Vec<u64>,
     queue: VecDeque<usize>,
     touches: Vec<Touch>,
     visits: u32,
@@ -60,29 +65,43 @@ fn runs_with(seeds: u64, open: u64) -> u64 {
 }
 
 impl Field {
-    /// Makes room for a band, every row of which must then be loaded.
-    pub fn reset(&mut self, rows: usize, stride: usize) -> Result<()> {
-        let pitch = rows + 2;
+    /// Starts a band of up to `most_rows`.
+    pub fn reset(&mut self, most_rows: usize, stride: usize) -> Result<()> {
+        let pitch = most_rows + 2;
         if (pitch, stride) != (self.pitch, self.stride) {
             self.words = memory::zeroed((stride as u128 + 2) * pitch as u128, "a band of a flood")?;
             self.pitch = pitch;
             self.stride = stride;
         }
+        self.rows = 0;
+        self.last_row.clear();
         self.queue.clear();
         self.touches.clear();
         Ok(())
     }
 
-    pub fn load_row(&mut self, row: usize, open: &[u64], seeds: &[u64]) {
-        let words = self.words[self.pitch + row + 1..].iter_mut().step_by(self.pitch);
-        for (word, (&open, &seeds)) in words.zip(open.iter().zip(seeds)) {
-            *word = Word { open, seeds: seeds & open };
+    /// Adds a row at the bottom, and returns where it is stored.
+    pub fn load_row(&mut self, open: &[u64], seeds: &[u64]) -> usize {
+        let is_new = open != self.last_row;
+        self.rows += usize::from(is_new);
+        let columns = self.words[self.pitch..].chunks_exact_mut(self.pitch).zip(open.iter().zip(seeds));
+        if is_new {
+            for (column, (&open, &seeds)) in columns {
+                column[self.rows] = Word { open, seeds: seeds & open };
+                column[self.rows + 1] = Word { open: 0, seeds: 0 };
+            }
+            open.clone_into(&mut self.last_row);
+        } else {
+            for (column, (&open, &seeds)) in columns {
+                column[self.rows].seeds |= seeds & open;
+            }
         }
+        self.rows
     }
 
-    /// The cells of a row that are still open.
+    /// The cells of a stored row that are still open.
     pub fn open_row(&self, row: usize) -> impl Iterator<Item = u64> {
-        self.words[self.pitch + row + 1..].iter().step_by(self.pitch).take(self.stride).map(|word| word.open)
+        self.words[self.pitch..].chunks_exact(self.pitch).take(self.stride).map(move |column| column[row].open)
     }
 
     /// What has died along the sides since the last call.
@@ -99,11 +118,13 @@ impl Field {
     }
 
     pub fn flood_from_seeds(&mut self, progress: &Progress) -> Result<()> {
-        let mut first = 0;
-        while let Some(skipped) = self.words[first..].iter().position(|word| word.seeds != 0) {
-            first += skipped;
-            self.queue.push_back(first);
-            self.drain_queue(progress)?;
+        for column in 0..self.stride {
+            for index in self.index_of(Side::Top, column)..=self.index_of(Side::Bottom, column) {
+                if self.words[index].seeds != 0 {
+                    self.queue.push_back(index);
+                    self.drain_queue(progress)?;
+                }
+            }
         }
         Ok(())
     }
@@ -117,7 +138,7 @@ impl Field {
     fn row_of(&self, side: Side) -> usize {
         match side {
             Side::Top => 1,
-            Side::Bottom => self.pitch - 2,
+            Side::Bottom => self.rows,
         }
     }
 

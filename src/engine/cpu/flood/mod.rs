@@ -1,7 +1,7 @@
 //! The fixed point of barrier death, on all cores.
 //!
-//! The board is cut into bands of rows, which are flooded independently. The cells that die in the first turn are
-//! the seeds. Of what they do not reach, each region that touches another band is labelled and presumed to die.
+//! The board is cut into bands of rows, which are flooded independently. The dead and the enclosed cells are the
+//! seeds. Of what they do not reach, each region that touches another band is labelled and presumed to die.
 //! Joining the labels across the seams then shows the few that are spared. So the time does not depend on how
 //! often death's path crosses a seam.
 
@@ -10,17 +10,18 @@ mod seams;
 
 use super::turn::Planes;
 use crate::progress::Progress;
-use crate::{BarrierRule, Board, Result};
+use crate::{BarrierRule, Board, Result, memory};
 use field::{Field, Side};
 use rayon::prelude::*;
 use seams::{DOOMED, Rim};
+use std::ops::Range;
 
 /// Few enough that a band of a large board stays in cache.
 const BAND_ROWS: u32 = 128;
 
 struct Band {
-    rows: Vec<u32>,
-    /// Row after row.
+    rows: Range<u32>,
+    /// Row after row. It includes those that are dead already.
     dying: Vec<u64>,
     rim: Rim,
 }
@@ -28,7 +29,7 @@ struct Band {
 pub(super) fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -> Result<()> {
     let (planes, size) = (Planes::new(board, rule), board.size());
     let flood = |field: &mut Field, band: u32| {
-        let rows = (band * BAND_ROWS..size.height).take(BAND_ROWS as usize).collect();
+        let rows = band * BAND_ROWS..size.height.min((band * BAND_ROWS).saturating_add(BAND_ROWS));
         Band::flood(planes, rows, field, progress)
     };
     let numbers = (0..size.height.div_ceil(BAND_ROWS)).into_par_iter();
@@ -43,22 +44,31 @@ pub(super) fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -
     Ok(())
 }
 
+/// Writes the cells of row `y` through which death can pass.
+fn passable(planes: Planes<'_>, y: u32, cells: &mut [u64]) {
+    planes.mortal(y, cells);
+    planes.add_dead(y, cells);
+}
+
 impl Band {
-    fn flood(planes: Planes<'_>, rows: Vec<u32>, field: &mut Field, progress: &Progress) -> Result<Self> {
+    fn flood(planes: Planes<'_>, rows: Range<u32>, field: &mut Field, progress: &Progress) -> Result<Self> {
         progress.check()?;
         let (size, stride) = (planes.size(), planes.stride());
-        let (mut dying, mut mortal) = (planes.dying_in(&rows)?, vec![0; stride]);
+        let mut dying: Vec<u64> = memory::zeroed(rows.len() as u128 * stride as u128, "a band of a flood")?;
+        let (mut open, mut scratch, mut stored_rows) = (vec![0; stride], Vec::new(), Vec::new());
         field.reset(rows.len(), stride)?;
-        for (row, dying) in dying.chunks_mut(stride).enumerate() {
-            planes.mortal(rows[row], &mut mortal);
-            field.load_row(row, &mortal, dying);
-            // All that is at risk, for now. A cell that is walled in dies without being mortal.
-            for (dying, mortal) in dying.iter_mut().zip(&mortal) {
-                *dying |= mortal;
+        for (y, dying) in rows.clone().zip(dying.chunks_mut(stride)) {
+            planes.add_dead(y, dying);
+            planes.add_enclosed(y, dying, &mut scratch);
+            passable(planes, y, &mut open);
+            stored_rows.push(field.load_row(&open, dying));
+            // All that is at risk, for now. A barrier that is enclosed dies without being open.
+            for (dying, open) in dying.iter_mut().zip(&open) {
+                *dying |= open;
             }
         }
 
-        let has_seam = [(Side::Top, rows[0] > 0), (Side::Bottom, rows[rows.len() - 1] + 1 < size.height)];
+        let has_seam = [(Side::Top, rows.start > 0), (Side::Bottom, rows.end < size.height)];
         let seams: Vec<Side> = has_seam.into_iter().filter_map(|(side, has_seam)| has_seam.then_some(side)).collect();
         let mut rim = Rim::new(size.width, &seams)?;
 
@@ -73,7 +83,7 @@ impl Band {
                 from = x;
             }
         }
-        for (row, dying) in dying.chunks_mut(stride).enumerate() {
+        for (dying, row) in dying.chunks_mut(stride).zip(stored_rows) {
             for (dying, open) in dying.iter_mut().zip(field.open_row(row)) {
                 *dying &= !open;
             }
@@ -87,21 +97,21 @@ impl Band {
             return Ok(());
         }
         let stride = planes.stride();
-        let (mut mortal, no_seeds) = (vec![0; stride], vec![0; stride]);
+        let (mut was_open, no_seeds, mut stored_rows) = (vec![0; stride], vec![0; stride], Vec::new());
         field.reset(self.rows.len(), stride)?;
-        for (row, &y) in self.rows.iter().enumerate() {
-            planes.mortal(y, &mut mortal);
-            field.load_row(row, &mortal, &no_seeds);
+        for y in self.rows.clone() {
+            passable(planes, y, &mut was_open);
+            stored_rows.push(field.load_row(&was_open, &no_seeds));
         }
         for (side, x, label) in self.rim.labelled_cells() {
             if spared[label] {
                 field.flood_from(side, x, progress)?;
             }
         }
-        for (row, dying) in self.dying.chunks_mut(stride).enumerate() {
-            planes.mortal(self.rows[row], &mut mortal);
-            for ((dying, mortal), open) in dying.iter_mut().zip(&mortal).zip(field.open_row(row)) {
-                *dying &= open | !mortal;
+        for ((y, dying), row) in self.rows.clone().zip(self.dying.chunks_mut(stride)).zip(stored_rows) {
+            passable(planes, y, &mut was_open);
+            for ((dying, was_open), open) in dying.iter_mut().zip(&was_open).zip(field.open_row(row)) {
+                *dying &= open | !was_open;
             }
         }
         Ok(())

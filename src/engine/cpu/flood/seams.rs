@@ -3,6 +3,7 @@
 use super::field::{Side, Touch};
 use crate::disjoint_sets::DisjointSets;
 use crate::{Result, memory};
+use rayon::prelude::*;
 
 /// The label of a cell that death cannot take, and of those that a seed has reached. Regions follow.
 const CLOSED: u32 = 0;
@@ -46,6 +47,25 @@ impl Rim {
     }
 }
 
+/// The labels that meet across a seam, the upper band's first.
+fn touching_labels(upper: &Rim, lower: &Rim) -> Vec<[u32; 2]> {
+    let (above, below) = (&upper.labels[Side::Bottom as usize], &lower.labels[Side::Top as usize]);
+    let (mut pairs, mut before) = (Vec::new(), [CLOSED; 2]);
+    for (&upper, &lower) in above.iter().zip(below) {
+        let here = [upper, lower];
+        if here == before {
+            continue;
+        }
+        // Cells side by side have one label, so a pair straight across stands for both diagonals.
+        let diagonal = if upper == CLOSED { [before[0], lower] } else { [upper, before[1]] };
+        if let Some(pair) = [here, diagonal].into_iter().find(|pair| !pair.contains(&CLOSED)) {
+            pairs.push(pair);
+        }
+        before = here;
+    }
+    pairs
+}
+
 /// For each band from the top and each of its labels, whether that is a region which death does not reach.
 pub(super) fn find_spared(rims: &[&Rim]) -> Vec<Vec<bool>> {
     let (mut firsts, mut total) = (Vec::new(), 0);
@@ -57,16 +77,10 @@ pub(super) fn find_spared(rims: &[&Rim]) -> Vec<Vec<bool>> {
     for first in &firsts {
         regions.join(DOOMED as usize, first + DOOMED as usize);
     }
-    for (pair, firsts) in rims.windows(2).zip(firsts.windows(2)) {
-        let (above, below) = (&pair[0].labels[Side::Bottom as usize], &pair[1].labels[Side::Top as usize]);
-        let mut last_joined = (CLOSED, CLOSED);
-        for (x, &upper) in above.iter().enumerate().filter(|(_, label)| **label != CLOSED) {
-            for &lower in &below[x.saturating_sub(1)..below.len().min(x + 2)] {
-                if lower != CLOSED && (upper, lower) != last_joined {
-                    regions.join(firsts[0] + upper as usize, firsts[1] + lower as usize);
-                    last_joined = (upper, lower);
-                }
-            }
+    let seams: Vec<_> = rims.par_windows(2).map(|pair| touching_labels(pair[0], pair[1])).collect();
+    for (seam, firsts) in seams.into_iter().zip(firsts.windows(2)) {
+        for [upper, lower] in seam {
+            regions.join(firsts[0] + upper as usize, firsts[1] + lower as usize);
         }
     }
     let spared_of = |(rim, first): (&&Rim, usize)| {
