@@ -6,10 +6,26 @@ use crate::rule::gates::{Action, COUNTS, Gates, INPUTS, Step, counts};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 
+/// The truth tables of a gate's three inputs. A formula in them is the truth table of that formula.
+pub(super) const X: i32 = 0b1111_0000;
+pub(super) const Y: i32 = 0b1100_1100;
+pub(super) const Z: i32 = 0b1010_1010;
+
 /// A word of cells.
 pub(crate) trait Bits:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
+    /// Whether [`Self::gate`] is one instruction.
+    const HAS_GATES_OF_THREE: bool = false;
+
+    /// Any function of three inputs, given as a formula in [`X`], [`Y`] and [`Z`].
+    #[inline(always)]
+    fn gate<const TABLE: i32>(x: Self, y: Self, z: Self) -> Self {
+        let input = |word: Self, table: i32, row: i32| if table >> row & 1 == 1 { word } else { !word };
+        let true_rows = (0..8).filter(|row| TABLE >> row & 1 == 1);
+        true_rows.fold(x & !x, |any, row| any | input(x, X, row) & input(y, Y, row) & input(z, Z, row))
+    }
+
     /// The ones and the twos of `a + b + c`.
     #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
@@ -26,7 +42,7 @@ pub(crate) trait Circuit: Copy + Send + Sync {
     /// Adds two rows, in a form that only `next` reads. That serves the row above them and the row below.
     fn pair<B: Bits>(self, upper: [B; 2], lower: [B; 2]) -> [B; 3];
 
-    /// The next state of `middle`, whose 3 x 3 square totals `pair + row`.
+    /// The next state of `middle`, which is in the pair, and whose 3 x 3 square totals `pair + row`.
     fn next<B: Bits>(self, pair: [B; 3], row: [B; 2], middle: B) -> B;
 }
 
@@ -37,16 +53,47 @@ pub(crate) struct Conway;
 impl Circuit for Conway {
     /// Whether the sum is odd; and of its half, rounded up, whether that is odd and whether it is 1 or 2.
     #[inline(always)]
-    fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
+    fn pair<B: Bits>(self, upper: [B; 2], lower: [B; 2]) -> [B; 3] {
+        if B::HAS_GATES_OF_THREE {
+            return ConwayByThrees.pair(upper, lower);
+        }
+        let ([upper_ones, upper_twos], [lower_ones, lower_twos]) = (upper, lower);
         let (any_ones, twos_differ) = (upper_ones | lower_ones, upper_twos ^ lower_twos);
         [upper_ones ^ lower_ones, twos_differ ^ any_ones, twos_differ | lower_twos ^ any_ones]
     }
 
     #[inline(always)]
-    fn next<B: Bits>(self, [is_odd, half_is_odd, half_is_1_or_2]: [B; 3], [ones, twos]: [B; 2], middle: B) -> B {
+    fn next<B: Bits>(self, pair: [B; 3], row: [B; 2], middle: B) -> B {
+        if B::HAS_GATES_OF_THREE {
+            return ConwayByThrees.next(pair, row, middle);
+        }
+        let ([is_odd, half_is_odd, half_is_1_or_2], [ones, twos]) = (pair, row);
         let rounds_up = ones & !is_odd;
         let half_is_even = !(half_is_odd ^ rounds_up ^ twos);
         (is_odd ^ ones | middle) & half_is_even & (half_is_1_or_2 ^ rounds_up & twos)
+    }
+}
+
+/// The same in eight gates of three inputs. The square's total is `2 * (half + twos) + ones - is_odd`.
+#[derive(Clone, Copy)]
+struct ConwayByThrees;
+
+impl Circuit for ConwayByThrees {
+    /// Whether the sum is odd; and of its half, rounded up, whether that is odd and whether it is 2 or more.
+    #[inline(always)]
+    fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
+        let half_is_odd = B::gate::<{ X ^ (Y | Z) }>(upper_twos ^ lower_twos, upper_ones, lower_ones);
+        let half_is_large = B::gate::<{ X & Y | (X | Y) & !Z }>(upper_twos, lower_twos, half_is_odd);
+        [upper_ones ^ lower_ones, half_is_odd, half_is_large]
+    }
+
+    #[inline(always)]
+    fn next<B: Bits>(self, [is_odd, half_is_odd, half_is_large]: [B; 3], [ones, twos]: [B; 2], middle: B) -> B {
+        // These three speak of `half + twos`. At 0 the middle is dead and the sum even, so `lives_at_2` is false.
+        let is_neither_0_nor_2 = B::gate::<{ (X ^ Y) | Y & Z }>(twos, half_is_odd, half_is_large);
+        let lives_at_2 = B::gate::<{ X & Y | (X | Y) & !Z }>(middle, is_odd, ones);
+        let lives_otherwise = B::gate::<{ X & !Y & !Z }>(ones, is_odd, half_is_large);
+        B::gate::<{ X & Y | !X & Z }>(is_neither_0_nor_2, lives_otherwise, lives_at_2)
     }
 }
 
@@ -164,6 +211,25 @@ impl Logic {
             TwoStateRule::Counting(LifeRule { birth: 0b100, survival: 0 }) => Self::Seeds,
             TwoStateRule::Counting(rule) => Self::Polynomial(Polynomial::new(rule)),
             TwoStateRule::Map(rule) => Self::Gates(Gates::of(&rule)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The engines take this circuit only on a processor that has the instruction.
+    #[test]
+    fn conway_by_threes_is_right_for_every_square() {
+        for square in 0..1u32 << 9 {
+            let cell = |index: u32| square >> index & 1;
+            let [above, level, below] = [0, 3, 6].map(|first| Bits::add(cell(first), cell(first + 1), cell(first + 2)));
+            let lives = square.count_ones() == 3 || square.count_ones() == 4 && cell(4) == 1;
+            for (pair, row) in [([above, level], below), ([level, below], above)] {
+                let next = ConwayByThrees.next(ConwayByThrees.pair(pair[0], pair[1]), row, cell(4));
+                assert_eq!(next, u32::from(lives), "{square:09b}");
+            }
         }
     }
 }

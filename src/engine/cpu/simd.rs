@@ -154,6 +154,7 @@ macro_rules! vector {
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use super::{Bits, EACH_BYTE, SimdJob, Vector};
+    use crate::engine::cpu::circuit::{X, Y, Z};
     use std::arch::x86_64::*;
 
     vector!(
@@ -236,18 +237,17 @@ mod x86 {
     impl Bits for Avx2 {}
 
     impl Bits for Avx512 {
+        const HAS_GATES_OF_THREE: bool = true;
+
+        #[inline(always)]
+        fn gate<const TABLE: i32>(x: Self, y: Self, z: Self) -> Self {
+            // SAFETY: see the head of this file.
+            Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(x.0, y.0, z.0) })
+        }
+
         #[inline(always)]
         fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
-            // The truth tables of "an odd number of three" and "at least two of three".
-            const ODD: i32 = 0b1001_0110;
-            const MOST: i32 = 0b1110_1000;
-            // SAFETY: see the head of this file.
-            unsafe {
-                [
-                    Self(_mm512_ternarylogic_epi64::<ODD>(a.0, b.0, c.0)),
-                    Self(_mm512_ternarylogic_epi64::<MOST>(a.0, b.0, c.0)),
-                ]
-            }
+            [Self::gate::<{ X ^ Y ^ Z }>(a, b, c), Self::gate::<{ X & Y | (X | Y) & Z }>(a, b, c)]
         }
     }
 
