@@ -8,6 +8,14 @@ use super::circuit::Bits;
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
+/// For each of four words, which of four others it comes from, and by how many bits, below 64, it is shifted.
+#[derive(Clone, Copy)]
+pub(crate) struct Shuffle {
+    pub origins: [u64; 4],
+    pub up: [u64; 4],
+    pub down: [u64; 4],
+}
+
 /// Lanes of 64 bits, which are read and written through [`bytemuck`].
 pub(crate) trait Vector: Bits + bytemuck::Pod {
     const LANES: usize = size_of::<Self>() / 8;
@@ -36,6 +44,20 @@ pub(crate) trait Vector: Bits + bytemuck::Pod {
             before += u64::from(byte.count_ones());
         }
         bytemuck::cast(counts)
+    }
+
+    /// `onto`, with the bits of `words` after a shuffle.
+    ///
+    /// Left to the compiler, a loop of this or of `masked` becomes AVX-512's slow gathers and scatters.
+    #[inline(always)]
+    fn or_shuffled(onto: [u64; 4], words: &[u64; 4], shuffle: Shuffle) -> [u64; 4] {
+        let Shuffle { origins, up, down } = shuffle;
+        std::array::from_fn(|word| onto[word] | words[origins[word] as usize % 4] << up[word] >> down[word])
+    }
+
+    #[inline(always)]
+    fn masked(words: &[u64; 4], mask: [u64; 4]) -> [u64; 4] {
+        std::array::from_fn(|word| words[word] & mask[word])
     }
 
     /// From four words of each lane in turn, to a vector for each of the four.
@@ -82,7 +104,7 @@ impl Vector for u64 {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vector {
     ($name:ident($inner:ty), $words:literal, $and:ident, $or:ident, $xor:ident, $left:ident, $right:ident
-        $(, bytes: [$top_bits:ident, $running_counts:ident])? $(, transposed: $transposed:ident)?) => {
+        $(, with_avx2: [$top_bits:ident, $running_counts:ident, $or_shuffled:ident])? $(, transposed: [$by_word:ident, $by_lane:ident])?) => {
         #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
         #[repr(transparent)]
         pub(super) struct $name($inner);
@@ -123,17 +145,27 @@ macro_rules! vector {
                 fn running_counts(word: u64) -> [u8; 64] {
                     $running_counts(word)
                 }
+
+                #[inline(always)]
+                fn or_shuffled(onto: [u64; 4], words: &[u64; 4], shuffle: Shuffle) -> [u64; 4] {
+                    $or_shuffled(onto, words, shuffle)
+                }
+
+                #[inline(always)]
+                fn masked(words: &[u64; 4], mask: [u64; 4]) -> [u64; 4] {
+                    bytemuck::cast(bytemuck::cast::<_, Avx2>(*words) & bytemuck::cast(mask))
+                }
             )?
 
             $(
                 #[inline(always)]
                 fn by_word(by_lane: [Self; 4]) -> [Self; 4] {
-                    $transposed(by_lane)
+                    $by_word(by_lane)
                 }
 
                 #[inline(always)]
                 fn by_lane(by_word: [Self; 4]) -> [Self; 4] {
-                    $transposed(by_word)
+                    $by_lane(by_word)
                 }
             )?
         }
@@ -153,7 +185,7 @@ macro_rules! vector {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Bits, EACH_BYTE, SimdJob, Vector};
+    use super::{Bits, EACH_BYTE, Shuffle, SimdJob, Vector};
     use crate::engine::cpu::circuit::{X, Y, Z};
     use std::arch::x86_64::*;
 
@@ -165,8 +197,8 @@ mod x86 {
         _mm256_xor_si256,
         _mm256_slli_epi64,
         _mm256_srli_epi64,
-        bytes: [top_bits, running_counts],
-        transposed: transposed
+        with_avx2: [top_bits, running_counts, or_shuffled],
+        transposed: [transposed, transposed]
     );
     vector!(
         Avx512(__m512i),
@@ -176,7 +208,8 @@ mod x86 {
         _mm512_xor_si512,
         _mm512_slli_epi64,
         _mm512_srli_epi64,
-        bytes: [top_bits, running_counts]
+        with_avx2: [top_bits, running_counts, or_shuffled],
+        transposed: [wide_by_word, wide_by_lane]
     );
 
     #[inline(always)]
@@ -193,6 +226,46 @@ mod x86 {
                 Avx2(_mm256_permute2x128_si256::<HIGH_HALVES>(even_ab, even_cd)),
                 Avx2(_mm256_permute2x128_si256::<HIGH_HALVES>(odd_ab, odd_cd)),
             ]
+        }
+    }
+
+    #[inline(always)]
+    fn wide_by_word([a, b, c, d]: [Avx512; 4]) -> [Avx512; 4] {
+        let ([ab_low, ab_high], [cd_low, cd_high]) = (transposed_across(a, b), transposed_across(c, d));
+        bytemuck::cast([paired_halves(ab_low, cd_low), paired_halves(ab_high, cd_high)])
+    }
+
+    #[inline(always)]
+    fn wide_by_lane([a, b, c, d]: [Avx512; 4]) -> [Avx512; 4] {
+        let ([ab_low, ab_high], [cd_low, cd_high]) = (paired_halves(a, b), paired_halves(c, d));
+        bytemuck::cast([transposed_across(ab_low, cd_low), transposed_across(ab_high, cd_high)])
+    }
+
+    /// Takes the two for one matrix of 4 x 4 words.
+    #[inline(always)]
+    fn transposed_across(Avx512(a): Avx512, Avx512(b): Avx512) -> [Avx512; 2] {
+        let [low, high] = bytemuck::cast([0u64, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15]);
+        // SAFETY: see the head of this file.
+        unsafe { [Avx512(_mm512_permutex2var_epi64(a, low, b)), Avx512(_mm512_permutex2var_epi64(a, high, b))] }
+    }
+
+    /// The low halves of both, and the high halves.
+    #[inline(always)]
+    fn paired_halves(Avx512(a): Avx512, Avx512(b): Avx512) -> [Avx512; 2] {
+        const LOW_HALVES: i32 = 0x44;
+        const HIGH_HALVES: i32 = 0xee;
+        // SAFETY: see the head of this file.
+        unsafe { [Avx512(_mm512_shuffle_i64x2::<LOW_HALVES>(a, b)), Avx512(_mm512_shuffle_i64x2::<HIGH_HALVES>(a, b))] }
+    }
+
+    #[inline(always)]
+    fn or_shuffled(onto: [u64; 4], words: &[u64; 4], Shuffle { origins, up, down }: Shuffle) -> [u64; 4] {
+        use bytemuck::cast;
+        let halves = origins.map(|word| [2 * word as u32, 2 * word as u32 + 1]);
+        // SAFETY: see the head of this file.
+        unsafe {
+            let words = _mm256_permutevar8x32_epi32(cast(*words), cast(halves));
+            cast(_mm256_or_si256(cast(onto), _mm256_srlv_epi64(_mm256_sllv_epi64(words, cast(up)), cast(down))))
         }
     }
 

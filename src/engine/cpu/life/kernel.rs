@@ -9,13 +9,19 @@ use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, MAX_DEPTH, Masks, Row, Sou
 use super::step::Stepper;
 use super::tiles::Unrest;
 use crate::engine::cpu::ageing;
-use crate::engine::cpu::simd::{SimdJob, Vector};
+use crate::engine::cpu::simd::{Shuffle, SimdJob, Vector};
 use std::cell::RefCell;
+use std::ops::Range;
 
-/// The most tiles in a strip. Longer strips spend less on margins, and shorter ones stay in a nearer cache.
+/// The most tiles in a strip. Longer ones would spend less on margins, but lose as much in the caches.
 pub(super) const MAX_STRIP_TILES: usize = 16;
 /// With a row to make the count even, and an odd number in all, so that the buffers fall on different cache sets.
 const SCRATCH_ROWS: usize = MAX_STRIP_TILES * TILE_ROWS + 2 * MAX_DEPTH + 3;
+
+/// Of one generation. Two must fit the nearest cache, with room to spare.
+const WINDOW_BYTES: usize = 12 << 10;
+/// Each window's walk starts two rows early.
+const MIN_WINDOW_ROWS: usize = 24;
 
 /// A plane's scratch memory: the first generation, the even and the odd ones between, and the last.
 type Buffers<V> = [[[V; 4]; SCRATCH_ROWS]; 4];
@@ -76,37 +82,25 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
         // The walk takes rows in pairs.
         let height = strips.iter().map(|strip| strip.target.len()).fold(0, usize::max).next_multiple_of(2);
 
-        for (source, [first, ..]) in pass.planes.iter().zip(planes.iter_mut()) {
-            for (lane, strip) in strips.iter().enumerate() {
-                gather(pass, source, strip, lane, &mut first[..height + 2 * depth]);
-            }
-            for row in &mut first[..height + 2 * depth] {
-                *row = V::by_word(*row);
-            }
-        }
-        let (alive, ages) = planes.split_first_mut().expect("there are live cells");
-        // Each generation is a row shorter at both ends, and starts at the top of its buffer.
-        for generation in 1..=depth {
-            let buffer_of = |generation: usize| match generation {
-                0 => FIRST,
-                _ if generation == depth => LAST,
-                _ => [EVEN, ODD][generation % 2],
-            };
-            let (from, to, margin) = (buffer_of(generation - 1), buffer_of(generation), depth - generation);
-            let [source, target] = alive.get_disjoint_mut([from, to]).expect("they are two buffers");
-            let target = &mut target[..height + 2 * margin];
-            pass.stepper.step(source, target, spare);
-            // The commonest rules get a loop in which their planes and their last age are constants.
-            match pass.last_age {
-                0 => {}
-                1 => age_rows(source, target, ages, [from, to], 1),
-                2 => age_rows(source, target, ages, [from, to], 2),
-                last_age => age_rows(source, target, ages, [from, to], last_age),
-            }
-            if !geometry.wraps {
+        // A window of rows goes through every generation before the next does, so that it stays in the nearest cache.
+        // Each generation is a row shorter at both ends, and starts at the top of its buffer. So its part of the
+        // window lies two rows higher than the one before.
+        let most_rows = (WINDOW_BYTES / size_of::<[V; 4]>() / pass.planes.len()).max(MIN_WINDOW_ROWS);
+        let rows = height + 2 * depth;
+        let window_rows = rows.div_ceil(rows.div_ceil(most_rows)).next_multiple_of(2);
+        for top in (0..rows).step_by(window_rows) {
+            let window = top..rows.min(top + window_rows);
+            for (source, [first, ..]) in pass.planes.iter().zip(planes.iter_mut()) {
                 for (lane, strip) in strips.iter().enumerate() {
-                    clear_outside(geometry, strip, margin, lane, target);
+                    gather(pass, source, strip, top, lane, &mut first[window.clone()]);
                 }
+                for row in &mut first[window.clone()] {
+                    *row = V::by_word(*row);
+                }
+            }
+            for generation in 1..=depth {
+                let rows = window.start.saturating_sub(2 * generation)..window.end.saturating_sub(2 * generation);
+                compute(pass, strips, generation, rows, planes, spare);
             }
         }
         for (plane, [first, even, odd, last]) in planes.iter_mut().enumerate() {
@@ -123,16 +117,52 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
     }
 }
 
-/// Finishes a generation of the live cells, and moves the ages from one of their buffers to another.
+/// Computes some `rows` of a generation from the one before.
+#[inline(always)]
+fn compute<V: Vector, C: Stepper>(
+    pass: Pass<'_, C>,
+    strips: &[Strip<'_>],
+    generation: usize,
+    rows: Range<usize>,
+    planes: &mut [Buffers<V>],
+    spare: &mut [V],
+) {
+    let buffer_of = |generation: usize| match generation {
+        0 => FIRST,
+        _ if generation == pass.depth => LAST,
+        _ => [EVEN, ODD][generation % 2],
+    };
+    let (buffers, top) = ([buffer_of(generation - 1), buffer_of(generation)], rows.start);
+    let (alive, ages) = planes.split_first_mut().expect("there are live cells");
+    let [source, target] = alive.get_disjoint_mut(buffers).expect("they are two buffers");
+    let (source, target) = (&source[top..], &mut target[rows]);
+    pass.stepper.step(source, target, spare);
+    // The commonest rules get a loop in which their planes and their last age are constants.
+    match pass.last_age {
+        0 => {}
+        1 => age_rows(source, target, top, ages, buffers, 1),
+        2 => age_rows(source, target, top, ages, buffers, 2),
+        last_age => age_rows(source, target, top, ages, buffers, last_age),
+    }
+    if !pass.geometry.wraps {
+        for (lane, strip) in strips.iter().enumerate() {
+            let board_row = (strip.top + top) as isize - (pass.depth - generation) as isize;
+            clear_outside(pass.geometry, strip.column, board_row, lane, target);
+        }
+    }
+}
+
+/// Finishes some rows of live cells, and moves their ages, which start at `top`, from one buffer to another.
 #[inline(always)]
 fn age_rows<V: Vector>(
     source: &[[V; 4]],
     target: &mut [[V; 4]],
+    top: usize,
     ages: &mut [Buffers<V>],
     [from, to]: [usize; 2],
     last_age: u8,
 ) {
-    for (y, (row, &was_alive)) in target.iter_mut().zip(&source[1..]).enumerate() {
+    for (y, (row, &was_alive)) in (top..).zip(target.iter_mut().zip(&source[1..])) {
         *row = ageing::age(
             [was_alive, *row],
             last_age,
@@ -159,18 +189,19 @@ fn part_of<V: Vector>(row: &mut [V; 4], lane: usize) -> &mut Row {
     &mut bytemuck::cast_slice_mut(row)[lane]
 }
 
-/// Copies a strip and its margins into its part of `rows`.
+/// Copies a strip and its margins, but for the first `skipped` rows, into its part of `rows`.
 #[inline(always)]
 fn gather<V: Vector, C: Copy>(
     pass: Pass<'_, C>,
     source: &Columns,
     strip: &Strip<'_>,
+    skipped: usize,
     lane: usize,
     mut rows: &mut [[V; 4]],
 ) {
     assert!(lane < V::LANES);
     let height = pass.geometry.height as isize;
-    let mut y = strip.top as isize - pass.depth as isize;
+    let mut y = (strip.top + skipped) as isize - pass.depth as isize;
     while !rows.is_empty() {
         let top = y.rem_euclid(height) as usize;
         let count = rows.len().min(height as usize - top);
@@ -197,14 +228,13 @@ fn gather_rows<V: Vector>(
     lane: usize,
     rows: &mut [[V; 4]],
 ) {
-    const STEP: usize = COLUMN_CELLS / 4;
     let count = rows.len();
     let from = |column: usize| &source.column(column)[top..top + count];
     let Some(sources) = geometry.edge_sources(column) else {
         let (west, own, east) = (from(column - 1), from(column), from(column + 1));
+        let (from_west, from_east) = (moving_east(-(COLUMN_CELLS as isize)), moving_east(COLUMN_CELLS as isize));
         for (y, row) in rows.iter_mut().enumerate() {
-            *part_of(row, lane) =
-                std::array::from_fn(|word| west[y][word] >> STEP | own[y][word] | east[y][word] << STEP);
+            *part_of(row, lane) = V::or_shuffled(V::or_shuffled(own[y], &west[y], from_west), &east[y], from_east);
         }
         return;
     };
@@ -212,29 +242,35 @@ fn gather_rows<V: Vector>(
         *part_of(row, lane) = cells;
     }
     for &Source { column, offset } in sources.iter().filter(|source| source.offset != 0) {
-        // Moving cells east rotates the four words, and shifts each by a quarter as much.
-        let origins: [usize; 4] = std::array::from_fn(|word| (word as isize - offset).rem_euclid(4) as usize);
-        let shifts: [isize; 4] = std::array::from_fn(|word| (offset + 3 - word as isize) >> 2);
-        let (left, right) = (shifts.map(|shift| shift.max(0)), shifts.map(|shift| (-shift).max(0)));
+        let shuffle = moving_east(offset);
         for (row, cells) in rows.iter_mut().zip(from(column)) {
-            for word in 0..4 {
-                part_of(row, lane)[word] |= cells[origins[word] % 4] << left[word] >> right[word];
-            }
+            let part = part_of(row, lane);
+            *part = V::or_shuffled(*part, cells, shuffle);
         }
+    }
+}
+
+/// Moving a row's cells east rotates its four words, and shifts each by a quarter as much.
+#[inline(always)]
+fn moving_east(cells: isize) -> Shuffle {
+    let shifts = [0, 1, 2, 3].map(|word| (cells + 3 - word) >> 2);
+    Shuffle {
+        origins: [0, 1, 2, 3].map(|word| (word - cells).rem_euclid(4) as u64),
+        up: shifts.map(|shift| shift.max(0) as u64),
+        down: shifts.map(|shift| (-shift).max(0) as u64),
     }
 }
 
 /// With dead edges, kills the cells that lie just outside the board. Those further out never matter.
 #[inline(always)]
-fn clear_outside<V: Vector>(geometry: &Geometry, strip: &Strip<'_>, margin: usize, lane: usize, rows: &mut [[V; 4]]) {
-    let [above, below] = [margin.checked_sub(strip.top + 1), Some(geometry.height + margin - strip.top)];
-    for y in [above, below].into_iter().flatten() {
+fn clear_outside<V: Vector>(geometry: &Geometry, column: usize, top: isize, lane: usize, rows: &mut [[V; 4]]) {
+    for y in [-1, geometry.height as isize].into_iter().filter_map(|y| usize::try_from(y - top).ok()) {
         for word in rows.get_mut(y).into_iter().flatten() {
             lanes_of_mut(word)[lane] = 0;
         }
     }
-    let west = (strip.column == 0).then_some(MARGIN - 1);
-    let east = Some(geometry.size.width as usize - strip.column * COLUMN_CELLS + MARGIN).filter(|&place| place < 256);
+    let west = (column == 0).then_some(MARGIN - 1);
+    let east = Some(geometry.size.width as usize - column * COLUMN_CELLS + MARGIN).filter(|&place| place < 256);
     for place in [west, east].into_iter().flatten() {
         for row in rows.iter_mut() {
             lanes_of_mut(&mut row[place % 4])[lane] &= !(1 << (place / 4));
@@ -285,10 +321,7 @@ fn scatter<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &mut Strip<'_>, plane: 
     assert!(lane < V::LANES);
     let masks = pass.geometry.masks(strip.column);
     let own = masks.own;
-    let cells_of = |row: &[V; 4]| -> Row {
-        let cells: Row = bytemuck::cast_slice(row)[lane];
-        std::array::from_fn(|word| cells[word] & own[word])
-    };
+    let cells_of = |row: &[V; 4]| -> Row { V::masked(&bytemuck::cast_slice(row)[lane], own) };
     let target = if plane == 0 { &mut *strip.target } else { &mut *strip.ages[plane - 1] };
     if let Some(earlier) = strip.earlier.as_mut().filter(|_| plane == 0) {
         earlier.copy_from_slice(target);

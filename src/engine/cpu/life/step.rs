@@ -4,8 +4,6 @@ use crate::engine::cpu::circuit::{Bits, Circuit, run_gates};
 use crate::engine::cpu::simd::Vector;
 use crate::rule::gates::Gates;
 
-/// Rows that each half of the words is walked down before the other half, so that they stay in the nearest cache.
-const WALK_ROWS: usize = 64;
 /// Rows that go through a circuit's gates together. Their words take 12 of AVX2's 16 registers.
 const GATE_ROWS: usize = 3;
 
@@ -22,11 +20,8 @@ pub(super) trait Stepper: Copy + Send + Sync {
 impl<C: Circuit> Stepper for C {
     #[inline(always)]
     fn step<V: Vector>(self, source: &[[V; 4]], target: &mut [[V; 4]], _: &mut [V]) {
-        for (walk, target) in target.chunks_mut(WALK_ROWS).enumerate() {
-            let source = &source[walk * WALK_ROWS..];
-            walk_down::<V, 0>(source, target, self);
-            walk_down::<V, 2>(source, target, self);
-        }
+        walk_down::<V, 0>(source, target, self);
+        walk_down::<V, 2>(source, target, self);
     }
 }
 
