@@ -8,6 +8,7 @@
 
 mod columns;
 mod counts;
+mod gather;
 mod geometry;
 mod kernel;
 mod pass;
