@@ -14,6 +14,8 @@ use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
 const SIDE: u32 = 65536;
+/// The nine planes of 256 states do not fit a texture at `SIDE`.
+const SIDE_OF_MANY_STATES: u32 = SIDE / 2;
 /// Its polynomial has the most terms that there can be.
 const COSTLY_RULE: LifeRule = LifeRule { birth: 0b0_0000_0001, survival: 0b1_0110_1001 };
 
@@ -54,9 +56,9 @@ fn defaults(chip: Chip) -> Vec<Entry> {
     for (name, fuse) in [("isotropic", Fuse::Off), ("isotropic-fused", Fuse::Auto)] {
         entries.push(life(name, isotropic, Tuning::guess(chip, board, isotropic.rule, fuse)));
     }
-    let aged = |rule: &str| Layout::new(Size::square(SIDE), rule.parse().unwrap(), 16384).unwrap();
-    let brain = Automaton { layout: aged("/2/3"), rule: stencil("B2/S"), ..automaton };
-    let oldest = Automaton { layout: aged("/2/256"), rule: stencil(RANDOM_MAP), ..automaton };
+    let aged = |rule: &str, side| Layout::new(Size::square(side), rule.parse().unwrap(), 16384).unwrap();
+    let brain = Automaton { layout: aged("/2/3", SIDE), rule: stencil("B2/S"), ..automaton };
+    let oldest = Automaton { layout: aged("/2/256", SIDE_OF_MANY_STATES), rule: stencil(RANDOM_MAP), ..automaton };
     entries.extend([life("generations", brain, single), life("generations-256-map", oldest, single)]);
     for span in [2, 4] {
         let name = format!("generations-256-span{span}");
@@ -69,10 +71,10 @@ fn defaults(chip: Chip) -> Vec<Entry> {
     for (name, rule, side) in [
         ("larger-5", "R5,C0,M1,S34..58,B34..45,NM", SIDE),
         ("larger-50", "R50,C0,M1,S2866..4890,B2866..3794,NM", SIDE),
-        ("larger-500-seam", "R500,C256,M1,S256694..390374,B231893..306545,NM", SIDE + 3),
-        ("larger-500-circle", "R500,C256,M1,S256694..390374,B231893..306545,NC", SIDE + 3),
+        ("larger-500-seam", "R500,C256,M1,S256694..390374,B231893..306545,NM", SIDE_OF_MANY_STATES + 3),
+        ("larger-500-circle", "R500,C256,M1,S256694..390374,B231893..306545,NC", SIDE_OF_MANY_STATES + 3),
     ] {
-        let layout = Layout::new(Size::square(side), rule.parse().unwrap(), 16384).unwrap();
+        let layout = aged(rule, side);
         let larger = Automaton { layout, rule: stencil(rule), ..automaton };
         let tuning = Tuning::guess(chip, layout, larger.rule, Fuse::Off);
         // A turn of its loop is one row. That of any shape but a square holds another loop.
