@@ -59,22 +59,23 @@ fn at_least(counts: Counts, limit: u32) -> u32 {
     return cells;
 }
 
+// The steps of one word's cells, as wide as a count.
+fn widened(word: u32) -> Counts {
+    var result: Counts;
+    #for bit in COUNT_BITS
+    result[bit] = steps[min(bit, STEP_BITS - 1u)][word];
+    #end
+    return result;
+}
+
 fn next_cells(alive: vec4u) -> vec4u {
     // Each bit of a word is a group of four cells. First the steps are added up within each group.
-    var within: array<Counts, 4>;
-    #for word in 4
-    #for bit in COUNT_BITS
-    within[word][bit] = steps[min(bit, STEP_BITS - 1u)][word];
-    #end
-    if word > 0u {
-        within[word] = sum(within[word], within[(word + 3u) % 4u]);
-    }
-    #end
+    let group = sum(sum(widened(0u), widened(1u)), sum(widened(2u), widened(3u)));
 
     // Then over the groups before each, in strides that double.
     var before: Counts;
     #for bit in COUNT_BITS
-    before[bit] = (within[3][bit] << 1u) | ((count_before >> bit) & 1u);
+    before[bit] = (group[min(bit, STEP_BITS + 1u)] << 1u) | ((count_before >> bit) & 1u);
     #end
     #for doubling in 5
     var further: Counts;
@@ -84,9 +85,11 @@ fn next_cells(alive: vec4u) -> vec4u {
     before = sum(before, further);
     #end
 
+    // Adding a group's steps again, one by one, takes fewer registers than keeping its partial sums.
+    var counts = before;
     var next: vec4u;
     #for word in 4
-    let counts = sum(before, within[word]);
+    counts = sum(counts, widened(word));
     let is_born = at_least(counts, BIRTH_FROM) & ~at_least(counts, BIRTH_BELOW);
     let survives = at_least(counts, SURVIVAL_FROM) & ~at_least(counts, SURVIVAL_BELOW);
     next[word] = (is_born & ~alive[word]) | (survives & alive[word]);
@@ -126,10 +129,12 @@ fn run_life(walk: Walk) {
         }
         if y >= top {
             let alive = load(walk.column, u32(y));
-            take_texel(walk.column, u32(y), next_cells(alive) & cells_before(WIDTH, walk.column), alive);
+            let cells = next_cells(alive) & cells_before(WIDTH, walk.column);
             if IS_SQUARE {
                 change_row(walk.column, y - REACH, REACH, true);
             }
+            // This comes last, so that the ages and the leaving row are not in registers together.
+            take_texel(walk.column, u32(y), cells, alive);
         }
     }
 }

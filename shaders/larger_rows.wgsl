@@ -37,7 +37,7 @@ fn cells_from(column: u32, offset: i32, row: i32) -> vec4u {
     let x = i32(wrapped(i32(column * 128u) + offset, WIDTH));
     var cells = cells_on_board(0u, x, y);
     if x + 128 > i32(WIDTH) {
-        cells |= cells_on_board(0u, x - i32(WIDTH), y);
+        cells |= joined(vec4u(), load(0u, y), u32(x + 128) - WIDTH);
     }
     // A narrow board goes round more than once.
     #for doubling in 7
