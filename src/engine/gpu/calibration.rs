@@ -54,7 +54,7 @@ impl Record {
         Self {
             path: folder.join(fingerprint(&subject) + ".txt"),
             heading: format!("soupglass calibration 1\n{subject}\n{driver}\nkernels {}\n", kernel_fingerprint()),
-            chip: Chip::of(gpu).running(rule.into()),
+            chip: Chip::of(gpu).running(rule.into(), states),
             depth,
         }
     }

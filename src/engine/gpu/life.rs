@@ -113,8 +113,11 @@ impl Life {
                 kernel => kernel?.seconds_per_generation(textures),
             }
         };
-        let best =
-            self.tuning.search(Chip::of(&textures.gpu).running(automaton.rule), self.fuse == Fuse::Auto, time)?;
+        let best = self.tuning.search(
+            Chip::of(&textures.gpu).running(automaton.rule, automaton.layout.states),
+            self.fuse == Fuse::Auto,
+            time,
+        )?;
         if let Some(record) = self.record.as_ref().filter(|_| !progress.is_cancelled()) {
             record.write(best);
         }

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::engine::Fuse;
 use crate::gpu::{Gpu, Layout};
-use crate::rule::{LargerThanLifeRule, Shape, Stencil, TwoStateRule};
+use crate::rule::{LargerThanLifeRule, Shape, States, Stencil, TwoStateRule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tuning {
@@ -31,6 +31,8 @@ pub(super) struct Chip {
     pub registers: u32,
     /// Whether it is to run the circuit of a map rule, which is long and keeps more of each row.
     pub runs_gates: bool,
+    /// Whether it is to move on the ages of dying cells, whose planes take registers too.
+    pub keeps_ages: bool,
 }
 
 /// Two lanes of a team are its halo, so a smaller one wastes about as much as a halo word does.
@@ -52,16 +54,18 @@ impl Chip {
         } else {
             gpu.info.subgroup_min_size.min(FULL_TEAM)
         };
-        Self { is_software: gpu.is_software(), lanes, registers: Self::registers_of(&gpu.info.name), runs_gates: false }
+        Self::named(&gpu.info.name, gpu.is_software(), lanes)
     }
 
-    pub fn running(self, rule: Stencil) -> Self {
-        Self { runs_gates: matches!(rule, Stencil::Near(TwoStateRule::Map(_))), ..self }
-    }
-
-    pub fn registers_of(adapter_name: &str) -> u32 {
+    pub fn named(adapter_name: &str, is_software: bool, lanes: u32) -> Self {
         // Mesa 22.3, which names RDNA 3 this way, uses only half of its registers.
-        if adapter_name.contains("RADV GFX11") { USUAL_REGISTERS / 2 } else { USUAL_REGISTERS }
+        let registers = if adapter_name.contains("RADV GFX11") { USUAL_REGISTERS / 2 } else { USUAL_REGISTERS };
+        Self { is_software, lanes, registers, runs_gates: false, keeps_ages: false }
+    }
+
+    pub fn running(self, rule: Stencil, states: States) -> Self {
+        let runs_gates = matches!(rule, Stencil::Near(TwoStateRule::Map(_)));
+        Self { runs_gates, keeps_ages: states != States::TWO, ..self }
     }
 
     fn is_cramped(self) -> bool {
@@ -107,7 +111,7 @@ impl Tuning {
         if let Stencil::Far(rule) = rule {
             return Self::for_larger_than_life(chip, layout, rule);
         }
-        let (chip, is_large) = (chip.running(rule), layout.size.area() >= LARGE_BOARD);
+        let (chip, is_large) = (chip.running(rule, layout.states), layout.size.area() >= LARGE_BOARD);
         let has_teams = !chip.is_software && chip.lanes == FULL_TEAM && layout.stride >= FULL_TEAM;
         let depth = match fuse {
             Fuse::Off => 1,
@@ -174,6 +178,7 @@ impl Tuning {
             && (1..=2).contains(&self.pairs)
             && self.span * self.depth <= chip.deepest()
             && (self.lanes == 1 || self.span == 1)
+            && (self.span == 1 || !(chip.keeps_ages && chip.is_cramped()))
     }
 
     fn knobs(&mut self) -> [&mut u32; 5] {

@@ -30,6 +30,10 @@ fn layout(side: u32, planes: u32) -> Layout {
     Layout::new(Size::square(side), rule_with(planes), 16384).unwrap()
 }
 
+fn layout_for(rule: &str, side: u32) -> Layout {
+    Layout::new(Size::square(side), rule.parse().unwrap(), 16384).unwrap()
+}
+
 fn life(name: &str, automaton: Automaton, tuning: Tuning) -> Entry {
     let share = |useful: u32, all: u32| f64::from(useful) / f64::from(all);
     let Tuning { span, rows, pairs, depth, lanes, .. } = tuning;
@@ -56,25 +60,17 @@ fn defaults(chip: Chip) -> Vec<Entry> {
     for (name, fuse) in [("isotropic", Fuse::Off), ("isotropic-fused", Fuse::Auto)] {
         entries.push(life(name, isotropic, Tuning::guess(chip, board, isotropic.rule, fuse)));
     }
-    let aged = |rule: &str, side| Layout::new(Size::square(side), rule.parse().unwrap(), 16384).unwrap();
-    let brain = Automaton { layout: aged("/2/3", SIDE), rule: stencil("B2/S"), ..automaton };
-    let oldest = Automaton { layout: aged("/2/256", SIDE_OF_MANY_STATES), rule: stencil(RANDOM_MAP), ..automaton };
+    let brain = Automaton { layout: layout_for("/2/3", SIDE), rule: stencil("B2/S"), ..automaton };
+    let oldest =
+        Automaton { layout: layout_for("/2/256", SIDE_OF_MANY_STATES), rule: stencil(RANDOM_MAP), ..automaton };
     entries.extend([life("generations", brain, single), life("generations-256-map", oldest, single)]);
-    for span in [2, 4] {
-        let name = format!("generations-256-span{span}");
-        entries.push(life(
-            &name,
-            Automaton { rule: Stencil::Near(COSTLY_RULE.into()), ..oldest },
-            Tuning { span, ..single },
-        ));
-    }
     for (name, rule, side) in [
         ("larger-5", "R5,C0,M1,S34..58,B34..45,NM", SIDE),
         ("larger-50", "R50,C0,M1,S2866..4890,B2866..3794,NM", SIDE),
         ("larger-500-seam", "R500,C256,M1,S256694..390374,B231893..306545,NM", SIDE_OF_MANY_STATES + 3),
         ("larger-500-circle", "R500,C256,M1,S256694..390374,B231893..306545,NC", SIDE_OF_MANY_STATES + 3),
     ] {
-        let layout = aged(rule, side);
+        let layout = layout_for(rule, side);
         let larger = Automaton { layout, rule: stencil(rule), ..automaton };
         let tuning = Tuning::guess(chip, layout, larger.rule, Fuse::Off);
         // A turn of its loop is one row. That of any shape but a square holds another loop.
@@ -105,17 +101,22 @@ fn defaults(chip: Chip) -> Vec<Entry> {
 
 /// All that `--fuse` or a calibration can pick: for Life on a plain torus, and where a kernel has the most to do.
 fn candidates(chip: Chip) -> Vec<Entry> {
+    let (costly, map) = (Stencil::Near(COSTLY_RULE.into()), stencil(RANDOM_MAP));
+    let (odd, oldest) = (layout(SIDE + 3, 1), layout_for("/2/256", SIDE_OF_MANY_STATES + 3));
     let boards = [
-        ("", SIDE, Stencil::CONWAY, Edges::Wrap),
-        ("-seam", SIDE + 3, Stencil::Near(COSTLY_RULE.into()), Edges::Wrap),
-        ("-dead", SIDE + 3, Stencil::Near(COSTLY_RULE.into()), Edges::Dead),
-        ("-map", SIDE + 3, stencil(RANDOM_MAP), Edges::Dead),
+        ("", layout(SIDE, 1), Stencil::CONWAY, Edges::Wrap),
+        ("-seam", odd, costly, Edges::Wrap),
+        ("-dead", odd, costly, Edges::Dead),
+        ("-map", odd, map, Edges::Dead),
+        ("-256", oldest, costly, Edges::Wrap),
+        ("-256-map", oldest, map, Edges::Wrap),
     ];
     let mut entries = Vec::new();
-    for (suffix, side, rule, edges) in boards {
-        let automaton = Automaton { layout: layout(side, 1), rule, edges, is_software: false };
-        let chip = chip.running(rule);
-        for depth in 1..=Fuse::MAX_DEPTH {
+    for (suffix, layout, rule, edges) in boards {
+        let automaton = Automaton { layout, rule, edges, is_software: false };
+        let chip = chip.running(rule, layout.states);
+        let deepest = if chip.keeps_ages { 1 } else { Fuse::MAX_DEPTH };
+        for depth in 1..=deepest {
             let guess = Tuning::guess(chip, automaton.layout, rule, Fuse::Depth(depth));
             assert!(guess.suits(chip), "{guess}");
             for (span, lanes) in [(1, 1), (2, 1), (4, 1), (1, chip.lanes)] {
@@ -164,7 +165,7 @@ fn translate(source: &str) -> (Vec<u32>, Vec<String>) {
 fn write_kernels_for_hardware() {
     let folder = std::path::PathBuf::from(std::env::var_os("SOUPGLASS_KERNEL_FOLDER").expect("a folder"));
     let adapter_name = std::env::var("SOUPGLASS_ADAPTER_NAME").expect("an adapter's name");
-    let chip = Chip { is_software: false, lanes: 32, registers: Chip::registers_of(&adapter_name), runs_gates: false };
+    let chip = Chip::named(&adapter_name, false, 32);
     let mut index = String::new();
     for Entry { name, shader, words } in defaults(chip).into_iter().chain(candidates(chip)) {
         let (code, bindings) = translate(&shader.source);

@@ -120,10 +120,7 @@ fn the_search_finds_the_best_constants() {
         Ok(1.0 + distance(t.workgroup, 128) + distance(t.lanes, 32) + distance(t.rows, 256) + f64::from(7 - t.depth))
     };
     let start = Tuning { workgroup: 256, span: 1, rows: 16, pairs: 1, depth: 3, lanes: 1 };
-    assert_eq!(
-        start.search(Chip { is_software: false, lanes: 32, registers: 256, runs_gates: false }, true, seconds),
-        Ok(best)
-    );
+    assert_eq!(start.search(Chip::named("any", false, 32), true, seconds), Ok(best));
 }
 
 /// Relaxation would hide a union-find that kills too little, so this runs it alone, in many bands.
