@@ -135,7 +135,8 @@ def soups(folder: Path) -> None:
         lifelib(1000),
     )
     fresh_golly = golly(1000)
-    for engine, target in zip(LIFE_ENGINES, [">= 30", ">= 2.5", ">= 8"], strict=True):
+    has_avx512 = "avx512f" in Path("/proc/cpuinfo").read_text()
+    for engine, target in zip(LIFE_ENGINES, [">= 60" if has_avx512 else ">= 30", ">= 2.5", ">= 8"], strict=True):
         fresh = run_time(f"{SOUP} --engine {engine} --generations 1000")
         race(f"0 to 1,000: {engine} / Golly", target, fresh, fresh_golly)
     skipping(ash)
