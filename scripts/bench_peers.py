@@ -345,6 +345,11 @@ def window(folder: Path) -> None:
     def frame_rate(options: str) -> float:
         return 1000 / float(watch(f"--seed 1 {options}")["frame_ms_p50"])
 
+    def generation_rates(board: str) -> tuple[float, float]:
+        """In the window, and in `run`."""
+        generations = watch(f"{board} --speed max --view activity")["generation"]
+        return generations / WATCHED_SECONDS, generations / run_time(f"{board} --generations {generations}")()
+
     ash = folder / "ash.pbm"
     soupglass(f"run --size 8192 --seed 1 --engine cpu --generations 20000 -o {ash}")
     for engine in ["gpu", "cpu"]:
@@ -364,12 +369,8 @@ def window(folder: Path) -> None:
             ">= 0.7",
             f"{busy:.1f} against {plain:.1f}",
         )
-        board = f"{ash} --edges wrap --engine {engine}"
-        generations = watch(f"{board} --speed max --view activity")["generation"]
-        shown, unseen = (
-            generations / WATCHED_SECONDS,
-            generations / run_time(f"{board} --generations {generations}")(),
-        )
+        rounds = [generation_rates(f"{ash} --edges wrap --engine {engine}") for _ in range(5)]
+        shown, unseen = (median(side) for side in zip(*rounds, strict=True))
         detail = f"{shown:.0f} against {unseen:.0f} generations/s"
         report(
             f"{engine}: 8192^2 ash in the window / in `run`",
