@@ -1,6 +1,5 @@
 //! Every kernel as the engine would choose it on hardware, in SPIR-V, for `scripts/shader-stats`.
 
-use super::rule_with;
 use crate::engine::gpu::automaton::{Automaton, copy_shader};
 use crate::engine::gpu::regions::{self, Bands};
 use crate::engine::gpu::tuning::{Chip, Tuning};
@@ -26,11 +25,7 @@ struct Entry {
     words: Option<f64>,
 }
 
-fn layout(side: u32, planes: u32) -> Layout {
-    Layout::new(Size::square(side), rule_with(planes), 16384).unwrap()
-}
-
-fn layout_for(rule: &str, side: u32) -> Layout {
+fn layout(rule: &str, side: u32) -> Layout {
     Layout::new(Size::square(side), rule.parse().unwrap(), 16384).unwrap()
 }
 
@@ -45,7 +40,7 @@ fn life(name: &str, automaton: Automaton, tuning: Tuning) -> Entry {
 }
 
 fn defaults(chip: Chip) -> Vec<Entry> {
-    let (board, flood) = (layout(SIDE, 1), layout(SIDE, 2));
+    let (board, flood) = (layout("Life", SIDE), layout("barrier", SIDE));
     let automaton = Automaton { layout: board, rule: Stencil::CONWAY, edges: Edges::Wrap, is_software: false };
     let guess = |chip, fuse| Tuning::guess(chip, board, Stencil::CONWAY, fuse);
     let (single, fused) = (guess(chip, Fuse::Off), guess(chip, Fuse::Auto));
@@ -60,9 +55,8 @@ fn defaults(chip: Chip) -> Vec<Entry> {
     for (name, fuse) in [("isotropic", Fuse::Off), ("isotropic-fused", Fuse::Auto)] {
         entries.push(life(name, isotropic, Tuning::guess(chip, board, isotropic.rule, fuse)));
     }
-    let brain = Automaton { layout: layout_for("/2/3", SIDE), rule: stencil("B2/S"), ..automaton };
-    let oldest =
-        Automaton { layout: layout_for("/2/256", SIDE_OF_MANY_STATES), rule: stencil(RANDOM_MAP), ..automaton };
+    let brain = Automaton { layout: layout("/2/3", SIDE), rule: stencil("B2/S"), ..automaton };
+    let oldest = Automaton { layout: layout("/2/256", SIDE_OF_MANY_STATES), rule: stencil(RANDOM_MAP), ..automaton };
     entries.extend([life("generations", brain, single), life("generations-256-map", oldest, single)]);
     for (name, rule, side) in [
         ("larger-5", "R5,C0,M1,S34..58,B34..45,NM", SIDE),
@@ -70,7 +64,7 @@ fn defaults(chip: Chip) -> Vec<Entry> {
         ("larger-500-seam", "R500,C256,M1,S256694..390374,B231893..306545,NM", SIDE_OF_MANY_STATES + 3),
         ("larger-500-circle", "R500,C256,M1,S256694..390374,B231893..306545,NC", SIDE_OF_MANY_STATES + 3),
     ] {
-        let layout = layout_for(rule, side);
+        let layout = layout(rule, side);
         let larger = Automaton { layout, rule: stencil(rule), ..automaton };
         let tuning = Tuning::guess(chip, layout, larger.rule, Fuse::Off);
         // A turn of its loop is one row. That of any shape but a square holds another loop.
@@ -102,9 +96,9 @@ fn defaults(chip: Chip) -> Vec<Entry> {
 /// All that `--fuse` or a calibration can pick: for Life on a plain torus, and where a kernel has the most to do.
 fn candidates(chip: Chip) -> Vec<Entry> {
     let (costly, map) = (Stencil::Near(COSTLY_RULE.into()), stencil(RANDOM_MAP));
-    let (odd, oldest) = (layout(SIDE + 3, 1), layout_for("/2/256", SIDE_OF_MANY_STATES + 3));
+    let (odd, oldest) = (layout("Life", SIDE + 3), layout("/2/256", SIDE_OF_MANY_STATES + 3));
     let boards = [
-        ("", layout(SIDE, 1), Stencil::CONWAY, Edges::Wrap),
+        ("", layout("Life", SIDE), Stencil::CONWAY, Edges::Wrap),
         ("-seam", odd, costly, Edges::Wrap),
         ("-dead", odd, costly, Edges::Dead),
         ("-map", odd, map, Edges::Dead),
