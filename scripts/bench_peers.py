@@ -135,7 +135,7 @@ def soups(folder: Path) -> None:
         lifelib(1000),
     )
     fresh_golly = golly(1000)
-    has_avx512 = "avx512f" in Path("/proc/cpuinfo").read_text()
+    has_avx512 = soupglass("bench --sizes 64 --engines cpu")["simd"] == "avx512"
     for engine, target in zip(LIFE_ENGINES, [">= 60" if has_avx512 else ">= 30", ">= 2.5", ">= 8"], strict=True):
         fresh = run_time(f"{SOUP} --engine {engine} --generations 1000")
         race(f"0 to 1,000: {engine} / Golly", target, fresh, fresh_golly)
