@@ -7,7 +7,8 @@ pub use skip::{emulated_simd, or_skip, seeded};
 
 use crate::board::Rect;
 use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Pass, Steps, Store};
-use crate::gpu::{Gpu, adapter};
+use crate::gpu::Gpu;
+use crate::gpu::adapter::Adapters;
 use crate::progress::Progress;
 use crate::rule::{Family, Stencil, TwoStateRule};
 use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
@@ -22,8 +23,7 @@ pub fn gpu() -> Option<Gpu> {
 
 /// A device that no other test shares, with limits of the test's choosing.
 pub fn own_gpu(limits: wgpu::Limits) -> Option<Gpu> {
-    let adapters = adapter::list(&adapter::headless_instance());
-    or_skip("a GPU adapter", adapter::matching(&adapters, None).and_then(|found| Gpu::with_limits(found[0], limits)))
+    or_skip("a GPU adapter", Adapters::headless().best(None).and_then(|best| Gpu::with_limits(best, limits)))
 }
 
 /// As far from any pattern as a rule can be, so its circuit is of the largest. It has no B0.

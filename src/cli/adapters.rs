@@ -3,7 +3,7 @@
 use super::Outcome;
 use super::output::{print, tell};
 use crate::Result;
-use crate::gpu::adapter;
+use crate::gpu::adapter::{self, Adapters};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -24,18 +24,17 @@ pub(super) fn kind(device_type: wgpu::DeviceType) -> &'static str {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
-    let adapters = adapter::list(&adapter::headless_instance());
-    if adapters.is_empty() {
+    let adapters = Adapters::headless();
+    if adapters.iter().next().is_none() {
         tell(format_args!("no GPU adapter was found; {}. The cpu engine works without one", adapter::DRIVER_ADVICE));
     }
     let mut entries = Vec::new();
-    for found in &adapters {
-        let (info, side, computes) =
-            (found.get_info(), found.limits().max_texture_dimension_2d, adapter::can_compute(found));
-        let (name, kind) = (adapter::describe(&info), kind(info.device_type));
-        let driver = adapter::describe_driver(&info);
+    for found in adapters.iter() {
+        let (info, side, computes) = (&found.info, found.raw.limits().max_texture_dimension_2d, found.can_compute());
+        let (name, kind) = (adapter::describe(info), kind(info.device_type));
+        let driver = adapter::describe_driver(info);
         if arguments.json {
-            let (backend, software) = (info.backend.to_str(), adapter::is_software(&info));
+            let (backend, software) = (info.backend.to_str(), adapter::is_software(info));
             entries.push(json!({ "name": name, "backend": backend, "type": kind, "software": software, "driver": driver, "compute": computes, "max_texture_side": side }));
         } else {
             print(format_args!(

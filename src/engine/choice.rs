@@ -3,7 +3,7 @@
 use super::{EngineKind, EngineOptions, cpu, transposed};
 use crate::board::{Edges, Size};
 use crate::error::{Cause, refuse};
-use crate::gpu::{Gpu, Layout, adapter, headless};
+use crate::gpu::{Gpu, Layout, headless};
 use crate::rule::Family;
 use crate::{Error, Result, Rule, memory};
 
@@ -120,8 +120,9 @@ impl EngineOptions {
         let usable = |gpu: Gpu| gpu.check_computes().map(|()| gpu);
         let best = self.device()?;
         usable(best.clone()).or_else(|error| {
-            let others = adapter::matching(headless::adapters(), self.adapter.as_deref()).unwrap_or_default();
-            let mut others = others.into_iter().filter(|other| adapter::describe(&other.get_info()) != best.name());
+            let adapters = headless::adapters();
+            let matching = adapters.matching(self.adapter.as_deref()).into_iter().flatten();
+            let mut others = matching.filter(|other| other.name() != best.name());
             others.find_map(|other| headless::open(other).and_then(usable).ok()).ok_or(error)
         })
     }

@@ -1,5 +1,6 @@
 //! An open device, whose faults come back as errors and never as panics or wrong boards.
 
+use super::adapter::Adapter;
 use super::pool::Pool;
 use super::shader::Shader;
 use super::transfer::Staging;
@@ -67,21 +68,21 @@ impl PartialEq for Gpu {
 }
 
 impl Gpu {
-    pub fn open(adapter: &wgpu::Adapter) -> Result<Self> {
+    pub fn open(adapter: &Adapter) -> Result<Self> {
         let is_portable = std::env::var_os("SOUPGLASS_PORTABLE_LIMITS").is_some();
-        Self::with_limits(adapter, if is_portable { wgpu::Limits::defaults() } else { adapter.limits() })
+        Self::with_limits(adapter, if is_portable { wgpu::Limits::defaults() } else { adapter.raw.limits() })
     }
 
-    pub fn with_limits(adapter: &wgpu::Adapter, required_limits: wgpu::Limits) -> Result<Self> {
-        let info = adapter.get_info();
+    pub fn with_limits(adapter: &Adapter, required_limits: wgpu::Limits) -> Result<Self> {
+        let info = adapter.info.clone();
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("soupglass"),
-            required_features: adapter.features() & (wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY),
+            required_features: adapter.raw.features() & (wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY),
             required_limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = pollster::block_on(adapter.raw.request_device(&descriptor))
             .map_err(|error| Error::machine(format!("cannot open {}: {error}", adapter::describe(&info))))?;
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
@@ -89,7 +90,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             drop(on_loss.set(format!("the GPU device was lost {why}").trim_end().into()))
         });
-        let can_compute = adapter::can_compute(adapter);
+        let can_compute = adapter.can_compute();
         Ok(Self(Arc::new(Shared {
             device,
             queue,

@@ -1,38 +1,53 @@
-//! Devices that need no window. Opening is slow, so a working one is shared by all who ask for it.
+//! Devices that need no window. Opening one is slow, so a working device is shared by all who ask for it.
 
-use super::{Gpu, adapter};
+use super::Gpu;
+use super::adapter::{Adapter, Adapters};
 use crate::Result;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Each with its adapter's description. Those that have failed are let go.
-fn open_devices() -> MutexGuard<'static, Vec<(String, Gpu)>> {
-    static OPEN: Mutex<Vec<(String, Gpu)>> = Mutex::new(Vec::new());
-    let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-    open.retain(|(_, gpu)| gpu.check().is_ok());
-    open
+struct Cache {
+    adapters: Option<Arc<Adapters>>,
+    devices: Vec<Gpu>,
 }
 
-/// The best first.
-pub(crate) fn adapters() -> &'static [wgpu::Adapter] {
-    static ADAPTERS: OnceLock<Vec<wgpu::Adapter>> = OnceLock::new();
-    ADAPTERS.get_or_init(|| adapter::list(&adapter::headless_instance()))
+const EMPTY: Cache = Cache { adapters: None, devices: Vec::new() };
+
+/// Locks the cache, and empties it if one of its devices has failed.
+fn cache() -> MutexGuard<'static, Cache> {
+    static CACHE: Mutex<Cache> = Mutex::new(EMPTY);
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    if cache.devices.iter().any(|gpu| gpu.check().is_err()) {
+        *cache = EMPTY;
+    }
+    cache
 }
 
-pub(crate) fn open(adapter: &wgpu::Adapter) -> Result<Gpu> {
-    let (mut open, description) = (open_devices(), adapter::describe(&adapter.get_info()));
-    if let Some((_, gpu)) = open.iter().find(|(known, _)| *known == description) {
+/// Drops the cached devices and adapters. DX12 cannot open a lost GPU again while either kind of handle to it lives,
+/// and an idle device does not notice that it is lost.
+pub(crate) fn release() {
+    *cache() = EMPTY;
+}
+
+pub(crate) fn adapters() -> Arc<Adapters> {
+    cache().adapters.get_or_insert_with(|| Arc::new(Adapters::headless())).clone()
+}
+
+pub(crate) fn open(adapter: &Adapter) -> Result<Gpu> {
+    let mut cache = cache();
+    if let Some(gpu) = cache.devices.iter().find(|gpu| gpu.name() == adapter.name()) {
         return Ok(gpu.clone());
     }
     let gpu = Gpu::open(adapter)?;
-    open.push((description, gpu.clone()));
+    cache.devices.push(gpu.clone());
     Ok(gpu)
 }
 
 impl Gpu {
-    /// Opens the best adapter that will open, of those with `name` in theirs.
+    /// Opens the best adapter that will open, of those with `name` in their names.
     pub fn headless(name: Option<&str>) -> Result<Self> {
-        let mut opened = adapter::matching(adapters(), name)?.into_iter().map(open);
-        let best = opened.next().expect("at least one matches");
+        let adapters = adapters();
+        let mut opened = adapters.matching(name)?.map(open);
+        let best = opened.next().expect("at least one adapter matches");
         best.or_else(|error| opened.find_map(Result::ok).ok_or(error))
     }
 }

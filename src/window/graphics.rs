@@ -1,7 +1,8 @@
 //! Drawing a frame: the board first, then egui over that.
 
 use super::screen::Screen;
-use crate::gpu::{Gpu, adapter, last_line};
+use crate::gpu::adapter::{self, Adapter, Adapters};
+use crate::gpu::{Gpu, last_line};
 use crate::render::{Palette, Renderer};
 use crate::ui::Scene;
 use crate::{Error, Result};
@@ -49,23 +50,21 @@ impl Graphics {
         shunned: &[String],
         notices: &mut Vec<String>,
     ) -> Result<Self> {
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance = adapter::instance(wgpu::InstanceDescriptor::new_with_display_handle(display));
-        let all = adapter::list(&instance);
-        let describe = |adapter: &wgpu::Adapter| adapter::describe(&adapter.get_info());
-        let adapters: Vec<String> = all.iter().filter(|found| adapter::can_compute(found)).map(describe).collect();
-        let chosen = adapter::matching(&all, name)?[0];
+        let display = event_loop.owned_display_handle();
+        let all = Adapters::new(move || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone())));
+        let chosen = all.best(name)?;
 
         let mut failures = Vec::new();
-        let candidates = std::iter::once(chosen).chain(all.iter().filter(|&other| other != chosen));
-        for candidate in candidates.filter(|candidate| !shunned.contains(&describe(candidate))) {
-            match Screen::new(&instance, window, candidate).and_then(Self::on) {
+        let candidates = std::iter::once(chosen).chain(all.iter().filter(|other| !std::ptr::eq(*other, chosen)));
+        for candidate in candidates.filter(|candidate| !shunned.contains(&candidate.name())) {
+            match Screen::new(window, candidate).and_then(Self::on) {
                 Ok(graphics) => {
                     let moved = |failure: String| format!("{failure}; drawing with {}", graphics.gpu.name());
                     notices.extend(failures.into_iter().map(moved));
-                    return Ok(Self { is_chosen_adapter: candidate == chosen, adapters, ..graphics });
+                    let adapters = all.found_so_far().filter(|found| found.can_compute()).map(Adapter::name).collect();
+                    return Ok(Self { is_chosen_adapter: std::ptr::eq(candidate, chosen), adapters, ..graphics });
                 }
-                Err(error) => failures.push(format!("{} cannot draw in the window: {error}", describe(candidate))),
+                Err(error) => failures.push(format!("{} cannot draw in the window: {error}", candidate.name())),
             }
         }
         failures.push(format!("no GPU adapter can draw in the window; {}", adapter::DRIVER_ADVICE));

@@ -1,5 +1,6 @@
 //! A window's surface on one adapter, kept fit to draw on.
 
+use crate::gpu::adapter::Adapter;
 use crate::gpu::{Gpu, panics};
 use crate::{Error, Result};
 use std::sync::Arc;
@@ -34,20 +35,20 @@ fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgp
 
 impl Screen {
     /// Hybrid laptops offer adapters that fail only when the surface is configured, so this goes that far.
-    pub fn new(instance: &wgpu::Instance, window: &Arc<Window>, adapter: &wgpu::Adapter) -> Result<Self> {
-        let surface = create_surface(instance, window)?;
-        let Some(mut configuration) = surface.get_default_config(adapter, 1, 1) else {
+    pub fn new(window: &Arc<Window>, adapter: &Adapter) -> Result<Self> {
+        let surface = create_surface(&adapter.instance, window)?;
+        let Some(mut configuration) = surface.get_default_config(&adapter.raw, 1, 1) else {
             return Err(Error::machine("it does not reach this screen"));
         };
         // Both the palettes and egui work in sRGB numbers, which the surface must take as they are.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let mut formats = surface.get_capabilities(adapter).formats.into_iter();
+        let mut formats = surface.get_capabilities(&adapter.raw).formats.into_iter();
         configuration.format = formats.find(|format| plain.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         let mut screen = Self {
             surface: Some(surface),
             gpu: Gpu::open(adapter)?,
-            instance: instance.clone(),
+            instance: adapter.instance.clone(),
             window: window.clone(),
             configuration,
             is_configured: false,

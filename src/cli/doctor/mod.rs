@@ -6,7 +6,8 @@ use super::Outcome;
 use super::output::{print, unless_reader_is_gone};
 use crate::count::rounded;
 use crate::engine::cpu::simd::InstructionSet;
-use crate::gpu::{Gpu, adapter, headless};
+use crate::gpu::adapter::{self, Adapter};
+use crate::gpu::{Gpu, headless};
 use crate::{EngineKind, EngineOptions, Error, Fuse, Result, memory};
 use checks::Check;
 use serde_json::{Value, json};
@@ -66,13 +67,12 @@ impl Finding {
         finding
     }
 
-    fn of_adapter(checks: &[Check], found: &wgpu::Adapter) -> Self {
-        let info = found.get_info();
-        let (name, kind) = (adapter::describe(&info), super::adapters::kind(info.device_type));
+    fn of_adapter(checks: &[Check], found: &Adapter) -> Self {
+        let (name, kind) = (found.name(), super::adapters::kind(found.info.device_type));
         let mut finding = Self {
             engine: EngineKind::Gpu,
-            details: Some(format!("{kind}, {}", adapter::describe_driver(&info))),
-            is_skipped: !adapter::can_compute(found),
+            details: Some(format!("{kind}, {}", adapter::describe_driver(&found.info))),
+            is_skipped: !found.can_compute(),
             name: name.clone(),
             ..Self::default()
         };
@@ -132,9 +132,10 @@ impl Finding {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
-    let adapters = match adapter::matching(headless::adapters(), arguments.adapter.as_deref()) {
+    let all = headless::adapters();
+    let adapters = match all.matching(arguments.adapter.as_deref()) {
         Err(error) if arguments.adapter.is_some() => return Err(error),
-        found => found,
+        found => found.map(Vec::from_iter),
     };
     // The exit status is the verdict, whoever reads the rest.
     let show = |text: &str| if arguments.json { Ok(()) } else { unless_reader_is_gone(print(text)) };

@@ -1,7 +1,7 @@
 //! Setting the window up again after its device is lost, or its adapter stops drawing.
 
 use super::{App, Stage};
-use crate::gpu::WeakGpu;
+use crate::gpu::{WeakGpu, headless};
 use crate::playback::Command;
 use crate::ui::Action;
 use crate::window::graphics::Graphics;
@@ -48,6 +48,10 @@ impl App {
             }
         }
         self.carry_out_effects();
+        if outage.lost_device.is_some() {
+            // A race or a sweep may have opened the same adapter again.
+            headless::release();
+        }
         if outage.lost_device.as_ref().is_some_and(WeakGpu::is_held) {
             if outage.since.elapsed() < RELEASE_PATIENCE {
                 self.recovery.outage = Some(outage);

@@ -112,3 +112,26 @@ fn doctor_passes_what_is_right_and_names_what_is_wrong() {
     let report = Sandbox::new().shell("WGPU_BACKEND=dx12 soupglass doctor").ok().stdout;
     assert!(report.contains("no GPU adapter") && report.contains("ok: 14 of 14"), "{report}");
 }
+
+#[test]
+fn gl_is_started_only_without_better_hardware_and_its_panic_spares_the_other_backends() {
+    if !has_two_adapters() {
+        return;
+    }
+    let run = format!("run {SOUP} --engine gpu --json");
+    let ran = with_fault("backend-panic@(GL),pass-for-hardware", &run).ok();
+    assert!(!ran.stderr.contains("backend-panic"), "{ran:?}");
+
+    let ran = with_fault("backend-panic@(GL)", &run).ok();
+    assert!(ran.stderr.contains("injected") && !ran.stderr.contains("panicked"), "{ran:?}");
+    assert_eq!(ran.json()["hash"], right_hash(SOUP));
+}
+
+#[test]
+fn doctor_skips_a_gl_context_that_is_too_old_for_compute_shaders() {
+    if has_two_adapters() {
+        let script = "MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 soupglass doctor --adapter Gl";
+        let report = Sandbox::new().shell(script).ok().stdout;
+        assert!(report.contains("skipped: it has no compute shaders"), "{report}");
+    }
+}
