@@ -2,6 +2,7 @@
 
 mod app;
 mod browse;
+mod frame_limiter;
 mod graphics;
 mod icon;
 mod native;

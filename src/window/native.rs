@@ -72,6 +72,11 @@ pub(super) fn chosen_size(window: &Window) -> Option<[u32; 2]> {
     (window.fullscreen().is_none() && !window.is_maximized() && size.width > 0 && size.height > 0).then(|| size.into())
 }
 
+/// Returns the refresh rate of the window's monitor in millihertz, if the desktop tells it.
+pub(super) fn refresh_rate(window: &Window) -> Option<u32> {
+    window.current_monitor()?.refresh_rate_millihertz()
+}
+
 /// The most text that other programs can take from this desktop's clipboard.
 pub(super) fn clipboard_bytes(window: &Window) -> usize {
     // The clipboard crate hands X11 the text in one request, which servers cap at 16 MiB with its header.

@@ -5,7 +5,7 @@ use crate::gpu::{Gpu, panics};
 use crate::{Error, Result};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use wgpu::CurrentSurfaceTexture as Acquired;
+use wgpu::{CurrentSurfaceTexture as Acquired, PresentMode};
 use winit::window::Window;
 
 /// A window that is being resized can refuse for a moment. An adapter that refuses for this long is given up.
@@ -33,6 +33,12 @@ fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgp
     instance.create_surface(window.clone()).map_err(|error| Error::machine(error.to_string()))
 }
 
+/// wgpu holds the lock that submissions need while it presents, and some drivers wait for vsync in there, which would
+/// starve the engine. `Mailbox` never waits.
+fn present_mode(offered: &[PresentMode]) -> PresentMode {
+    if offered.contains(&PresentMode::Mailbox) { PresentMode::Mailbox } else { PresentMode::AutoVsync }
+}
+
 impl Screen {
     /// Hybrid laptops offer adapters that fail only when the surface is configured, so this goes that far.
     pub fn new(window: &Arc<Window>, adapter: &Adapter) -> Result<Self> {
@@ -42,9 +48,10 @@ impl Screen {
         };
         // Both the palettes and egui work in sRGB numbers, which the surface must take as they are.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let mut formats = surface.get_capabilities(&adapter.raw).formats.into_iter();
-        configuration.format = formats.find(|format| plain.contains(format)).unwrap_or(configuration.format);
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        let wgpu::SurfaceCapabilities { formats, present_modes, .. } = surface.get_capabilities(&adapter.raw);
+        configuration.format =
+            formats.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
+        configuration.present_mode = present_mode(&present_modes);
         let mut screen = Self {
             surface: Some(surface),
             gpu: Gpu::open(adapter)?,
@@ -134,5 +141,16 @@ impl Drop for Screen {
     fn drop(&mut self) {
         // wgpu panics on dropping a surface whose frame was under way when the device was lost.
         panics::catch_quietly(|| drop(self.surface.take()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mailbox_is_preferred_and_tearing_is_never_chosen() {
+        assert_eq!(present_mode(&[PresentMode::Fifo, PresentMode::Mailbox]), PresentMode::Mailbox);
+        assert_eq!(present_mode(&[PresentMode::Immediate, PresentMode::Fifo]), PresentMode::AutoVsync);
     }
 }

@@ -2,6 +2,7 @@
 
 mod recovery;
 
+use super::frame_limiter::FrameLimiter;
 use super::graphics::{Graphics, Look};
 use super::native::{self, new_input, open_window};
 use super::{FrameTimes, Launch, Wake, browse};
@@ -49,6 +50,7 @@ pub(super) struct App {
     worker: Worker,
     proxy: EventLoopProxy<Wake>,
     times: FrameTimes,
+    limiter: FrameLimiter,
     title: String,
     is_occluded: bool,
     recovery: Recovery,
@@ -83,6 +85,8 @@ impl App {
             let _ = waker.send_event(Wake::News);
         })?;
         window.request_redraw();
+        let mut limiter = FrameLimiter::new(Instant::now());
+        limiter.set_refresh_rate(native::refresh_rate(&window));
         Ok(Self {
             graphics: Some(graphics),
             input: new_input(&window),
@@ -95,6 +99,7 @@ impl App {
             worker,
             proxy,
             times: FrameTimes::default(),
+            limiter,
             title: String::new(),
             is_occluded: false,
             recovery: Recovery::default(),
@@ -145,6 +150,8 @@ impl App {
             if matches!(self.stage, Stage::Starting(_)) {
                 self.redraw_at = Some(Instant::now() + RETRY);
             }
+        } else if Instant::now() < self.limiter.next_frame() {
+            self.redraw_at = Some(self.limiter.next_frame());
         } else {
             self.window.request_redraw();
         }
@@ -187,6 +194,9 @@ impl App {
                     self.first_size = None;
                 }
             }
+            WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.limiter.set_refresh_rate(native::refresh_rate(&self.window));
+            }
             WindowEvent::Occluded(is_occluded) => {
                 self.is_occluded = *is_occluded;
                 needs_redraw = true;
@@ -208,6 +218,7 @@ impl App {
             return Ok(());
         }
         let started = Instant::now();
+        self.limiter.begin_frame(started);
         self.hear();
         let context = self.input.egui_ctx().clone();
         let (mut scene, mut has_given_up) = (ui::Scene::default(), false);
