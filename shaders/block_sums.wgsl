@@ -1,11 +1,15 @@
 // Counts what `downsample.wgsl` does, for blocks too large for one invocation to walk.
 //
 // The host defines: LEVEL, ROWS (which divides a block) and HAS_EARLIER.
-// Arguments: the epoch whose tiles `earlier` holds.
 
-@group(0) @binding(3) var earlier: texture_2d<u32>;
+struct Parameters {
+    // `earlier` holds the tiles that were active in this epoch.
+    earlier_epoch: u32,
+}
+
+@group(1) @binding(2) var earlier: texture_2d<u32>;
 // For each block of the board in reading order: its live cells, barriers or dying cells, changed cells, and ages.
-@group(0) @binding(4) var<storage, read_write> sums: array<atomic<u32>>;
+@group(1) @binding(3) var<storage, read_write> sums: array<atomic<u32>>;
 
 fn ones(texel: vec4u) -> u32 {
     return dot(countOneBits(texel), vec4(1u));
@@ -31,7 +35,7 @@ fn work(invocation: u32) {
         dying |= age;
         #end
         counts.y += ones(dying);
-        if HAS_EARLIER && is_awake_since(job.arguments.x, column, y) {
+        if HAS_EARLIER && is_active_since(job.parameters.earlier_epoch, column, y) {
             counts.z += ones(cells ^ textureLoad(earlier, place(column, y), 0));
         }
     }

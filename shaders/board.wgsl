@@ -8,7 +8,7 @@
 // The host defines: WIDTH and HEIGHT in cells, STRIDE (texels in a row), FOLD_SHIFT (log2 of the
 // rows in a strip), IS_FOLDED, IS_INTERLEAVED, HAS_BARRIERS, AGE_PLANES and LAST_AGE.
 
-@group(0) @binding(1) var source: texture_2d<u32>;
+@group(1) @binding(0) var source: texture_2d<u32>;
 
 const ALL = 0xffffffffu;
 

@@ -1,7 +1,11 @@
 // Counts the population and the barriers, and makes a digest that tells boards apart.
 //
 // The host defines: ROWS.
-// Arguments: the epoch in which `parts` was last brought up to date.
+
+struct Parameters {
+    // `parts` was last brought up to date in this epoch.
+    counted_epoch: u32,
+}
 
 struct Counts {
     // For each of the two, the low and the high word of a 64-bit count.
@@ -9,9 +13,9 @@ struct Counts {
     digest: array<atomic<u32>, 2>,
 }
 
-@group(0) @binding(3) var<storage, read_write> totals: Counts;
+@group(1) @binding(2) var<storage, read_write> totals: Counts;
 // Each invocation's two counts and two words of digest.
-@group(0) @binding(4) var<storage, read_write> parts: array<vec4u>;
+@group(1) @binding(3) var<storage, read_write> parts: array<vec4u>;
 
 fn scramble(value: vec4u) -> vec4u {
     let once = (value ^ (value >> vec4(16u))) * 0x85ebca6bu;
@@ -49,7 +53,7 @@ fn work(part: u32) {
         return;
     }
     let bottom = min(top + ROWS, HEIGHT);
-    if is_any_awake_since(job.arguments.x, vec2(column, top), vec2(column + 1u, bottom)) {
+    if is_any_active_since(job.parameters.counted_epoch, vec2(column, top), vec2(column + 1u, bottom)) {
         parts[part] = count_part(part, column, top, bottom);
     }
     let found = parts[part];

@@ -6,12 +6,20 @@
 // above level 10 are left to `block_sums.wgsl`.
 //
 // The host defines: LEVEL, FIELD_LEVEL (the same, but 4 at most) and HAS_EARLIER.
-// Arguments: the first texel column, the first row, and the blocks across and down.
-// More arguments: the epoch in which the picture was last brought up to date, and the one whose
-// tiles `earlier` holds. The other tiles have not changed.
 
-@group(0) @binding(3) var earlier: texture_2d<u32>;
-@group(0) @binding(4) var picture: texture_storage_2d<rgba8unorm, write>;
+struct Parameters {
+    // The picture starts at this texel column and this row.
+    origin: vec2u,
+    // The picture has this many blocks across and down.
+    size: vec2u,
+    // The picture was last brought up to date in this epoch.
+    picture_epoch: u32,
+    // `earlier` holds the tiles that were active in this epoch. The other tiles have not changed.
+    earlier_epoch: u32,
+}
+
+@group(1) @binding(2) var earlier: texture_2d<u32>;
+@group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
 
 const SIDE = 1u << LEVEL;
 const TEXELS = max(SIDE / 128u, 1u);
@@ -72,16 +80,16 @@ fn count(sums: Sums, block: u32) -> u32 {
 }
 
 fn work(invocation: u32) {
-    let size = job.arguments.zw;
+    let size = job.parameters.size;
     let across = (size.x + BLOCKS - 1u) / BLOCKS;
     let unit = vec2(invocation % across, invocation / across);
     if unit.y >= size.y {
         return;
     }
-    let left = job.arguments.x + unit.x * TEXELS;
-    let top = job.arguments.y + unit.y * SIDE;
+    let left = job.parameters.origin.x + unit.x * TEXELS;
+    let top = job.parameters.origin.y + unit.y * SIDE;
     let extent = min(vec2(TEXELS, SIDE), vec2(STRIDE - left, HEIGHT - top));
-    if !is_any_awake_since(job.more_arguments.x, vec2(left, top), vec2(left, top) + extent) {
+    if !is_any_active_since(job.parameters.picture_epoch, vec2(left, top), vec2(left, top) + extent) {
         return;
     }
 
@@ -104,7 +112,7 @@ fn work(invocation: u32) {
                 #end
                 others = add(others, dying);
             }
-            if HAS_EARLIER && is_awake_since(job.more_arguments.y, column, y) {
+            if HAS_EARLIER && is_active_since(job.parameters.earlier_epoch, column, y) {
                 changed = add(changed, cells ^ textureLoad(earlier, place(column, y), 0));
             }
         }

@@ -1,14 +1,14 @@
-// One generation of Larger than Life, in one walk down a strip that is a texel wide.
+// One generation of Larger than Life, in one run down a segment that is a texel wide.
 //
 // From one cell to the next, a count gains the cells at the east end of each of the neighbourhood's
 // rows, and loses those just past the west end. That *step* is kept for all 128 cells, as a number
 // with a word for each bit. With the count of the cell before the first, adding up the steps gives
-// every count. A square's rows are all alike, so its sums run on down the strip: one row enters and
+// every count. A square's rows are all alike, so its sums run on down the segment: one row enters and
 // one leaves. Any other shape is summed afresh for each row.
 //
 // The host defines: RANGE, IS_SQUARE, IS_CIRCLE, STEP_BITS (with the sign), COUNT_BITS, and BIRTH_FROM,
 // BIRTH_BELOW, SURVIVAL_FROM and SURVIVAL_BELOW, for counts that include the middle.
-// The file that follows this one defines `take_texel`, as for `life.wgsl`.
+// The file that follows this one defines `take_texel`, as for `life_streaming.wgsl`.
 
 alias Counts = array<u32, COUNT_BITS>;
 
@@ -109,32 +109,29 @@ fn half_width_at(rows: i32) -> i32 {
     return nearest - i32(nearest * nearest > square);
 }
 
-fn strip_of(invocation: u32) -> Walk {
-    return walk_of(invocation);
-}
-
-fn run_life(walk: Walk) {
+fn run_life(invocation: u32) {
+    let segment = segment_at(invocation);
     const REACH = i32(RANGE);
-    let top = i32(walk.top);
-    let first = select(top, top - 2 * REACH, IS_SQUARE && walk.rows > 0u);
-    for (var y = first; y < top + i32(walk.rows); y++) {
+    let top = i32(segment.top);
+    let first = select(top, top - 2 * REACH, IS_SQUARE && segment.rows > 0u);
+    for (var y = first; y < top + i32(segment.rows); y++) {
         if IS_SQUARE {
-            change_row(walk.column, y + REACH, REACH, false);
+            change_row(segment.column, y + REACH, REACH, false);
         } else {
             steps = array<vec4u, STEP_BITS>();
             count_before = 0u;
             for (var row = -REACH; row <= REACH; row++) {
-                change_row(walk.column, y + row, half_width_at(row), false);
+                change_row(segment.column, y + row, half_width_at(row), false);
             }
         }
         if y >= top {
-            let alive = load(walk.column, u32(y));
-            let cells = next_cells(alive) & cells_before(WIDTH, walk.column);
+            let alive = load(segment.column, u32(y));
+            let cells = next_cells(alive) & cells_before(WIDTH, segment.column);
             if IS_SQUARE {
-                change_row(walk.column, y - REACH, REACH, true);
+                change_row(segment.column, y - REACH, REACH, true);
             }
             // This comes last, so that the ages and the leaving row are not in registers together.
-            take_texel(walk.column, u32(y), cells, alive);
+            take_texel(segment.column, u32(y), cells, alive);
         }
     }
 }

@@ -2,7 +2,7 @@
 //
 // The host defines: WRAP.
 
-// Whether the board ends inside a strip.
+// Whether the board ends inside a segment.
 const HAS_SEAM = WIDTH % (128u * SPAN) != 0u;
 
 // `word` moved up by any number of bits, down if that is negative.

@@ -1,9 +1,9 @@
 // Takes the place of `life_ring.wgsl` where there are subgroups: an invocation computes no halo, and
 // gets the cells beside its texel from the lanes beside it.
 //
-// Each band of rows, with a texel more on each side, is laid end to end with the next. A *team* of
+// Each band of rows, with a texel more on each side, is laid end to end with the next. A lane group of
 // LANES lanes takes a stretch of that. Its first and last lanes are its halo, and write nothing.
-// All of a team must take every step together. Only the whole board is walked, with a SPAN of 1.
+// This serves only full passes of the streaming kernel, with a SPAN of 1.
 //
 // The host defines: LANES, which divides the subgroup's size, and WORDS, which is 4.
 
@@ -11,20 +11,23 @@ alias Ring = array<u32, WORDS>;
 
 const SLOTS = STRIDE + 2u;
 
-fn strip_of(invocation: u32) -> Walk {
-    // Keeps the bindings the same as the portable kernel's.
-    _ = awake.count;
+fn streamed_segment(invocation: u32) -> Segment {
     let lane = invocation % LANES;
-    // No standard promises that lanes are in this order. If they are not, the pass must not count.
+    // No standard promises that a subgroup's lanes are in the order of their invocations.
     if subgroupShuffleUp(invocation, 1u) + 1u != invocation && lane > 0u {
-        atomicAdd(&receipt, 1u);
+        fail_completion_check();
     }
     let slot = invocation / LANES * (LANES - 2u) + lane;
     let column = slot % SLOTS - 1u;
-    let rows = min(job.arguments.x, HEIGHT);
+    let rows = min(job.parameters.segment_rows, HEIGHT);
     let top = min(slot / SLOTS * rows, HEIGHT);
     let writes = lane - 1u < LANES - 2u && column < STRIDE;
-    return Walk(column, top, rows, select(0u, min(rows, HEIGHT - top), writes));
+    return Segment(column, top, select(0u, min(rows, HEIGHT - top), writes));
+}
+
+// All lanes must take every step together, so each loads as many rows as a whole segment needs.
+fn streamed_rows(segment: Segment) -> u32 {
+    return min(job.parameters.segment_rows, HEIGHT) + 2u * FUSE;
 }
 
 // Both rows share a word each way, because an exchange costs some chips seven instructions.

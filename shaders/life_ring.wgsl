@@ -1,18 +1,23 @@
-// Loads a row of a strip, with enough cells on each side for FUSE generations.
+// Loads a row of a segment, with enough cells on each side for FUSE generations.
 //
-// The strip's words form a ring with one more word, the halo, whose cells are in plain order: its
-// low half continues the strip to the east and its high half to the west. The wrong neighbours in
-// the middle of the halo spread one cell a generation, so they cannot reach the strip in 16.
+// The segment's words form a ring with one more word, the halo, whose cells are in plain order: its
+// low half continues the segment to the east and its high half to the west. The wrong neighbours in
+// the middle of the halo spread one cell a generation, so they cannot reach the segment in 16.
 //
 // The host defines: FUSE, HALO (its index, 4 * SPAN) and WORDS (in the ring).
 
 alias Ring = array<u32, WORDS>;
 
-fn strip_of(invocation: u32) -> Walk {
-    return walk_of(invocation);
+fn streamed_segment(invocation: u32) -> Segment {
+    return segment_at(invocation);
 }
 
-// West and east of the first row, and of the second.
+// Returns the rows that the streaming kernel must load for a segment.
+fn streamed_rows(segment: Segment) -> u32 {
+    return select(segment.rows + 2u * FUSE, 0u, segment.rows == 0u);
+}
+
+// Returns the cells west and east of the first row, and then those of the second row.
 fn cells_beside(rows: array<Ring, 2>) -> vec4u {
     return vec4(rows[0][HALO] >> 31u, rows[0][HALO] << 31u, rows[1][HALO] >> 31u, rows[1][HALO] << 31u);
 }
@@ -38,7 +43,7 @@ fn load_ring(column: u32, y: u32) -> Ring {
         sides = (sides + STRIDE) % STRIDE;
     }
     var west = load_part(sides.x, y);
-    // The strip, and then the texel east of it.
+    // These are the segment's texels, and then the texel east of them.
     var texels: array<vec4u, SPAN + 1u>;
     #for part in SPAN
     texels[part] = load_part(column + part, y);
@@ -67,7 +72,7 @@ fn load_ring(column: u32, y: u32) -> Ring {
     return ring;
 }
 
-// Which bits of a strip's ring are cells of the board.
+// Returns the bits of a segment's ring that are cells of the board.
 fn inside_of(column: u32) -> Ring {
     var inside: Ring;
     #for word in HALO

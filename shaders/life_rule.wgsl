@@ -1,9 +1,13 @@
 // A Life-like rule as logic gates, 32 cells to an operation. A sum is a vector of its bits, the lowest first.
 //
-// The host defines: IS_CONWAY, IS_SOFTWARE and POLYNOMIAL (two bits a term; see `LifeRule::polynomial`).
+// The host defines: IS_CONWAY, POLYNOMIAL (two bits a term; see `LifeRule::polynomial`), and
+// HAS_TWO_INPUT_GATES and HAS_LOOKUP_GATES, which say what the adapter computes in one instruction.
 
 // Put so that two sums which share `a` and `b` share work.
 fn add_cells(a: u32, b: u32, c: u32) -> vec2u {
+    if HAS_LOOKUP_GATES {
+        return vec2(c ^ (a ^ b), c ^ ((a ^ c) & (b ^ c)));
+    }
     let differ = a ^ b;
     return vec2(differ ^ c, (differ & c) | (a & b));
 }
@@ -34,6 +38,19 @@ fn conway_by_threes(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     return may_live & (half_is_1_or_2 ^ (rounds_up & row.y));
 }
 
+// The same for a chip that has every gate of three inputs. Each line is one such gate, and the first three
+// serve two rows. NVIDIA's compiler finds the gates from this spelling, but misses many in a plainer one.
+fn conway_by_lookups(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
+    let is_odd = b.x ^ a.x;
+    let half_is_odd = (~a.x & b.x) ^ (a.x ^ (b.y ^ a.y));
+    let half_is_large = b.y ^ ((half_is_odd ^ a.y) & (~b.y ^ half_is_odd));
+
+    let twos_do_not_fit = (half_is_odd ^ row.y) | (half_is_large & row.y);
+    let if_twos_fit = middle ^ ((is_odd ^ middle) & (~middle ^ row.x));
+    let if_they_do_not = row.x ^ (row.x & (half_is_large | is_odd));
+    return if_twos_fit ^ (twos_do_not_fit & (if_twos_fit ^ if_they_do_not));
+}
+
 fn term(index: u32, middle: u32) -> u32 {
     let coefficient = POLYNOMIAL >> (2u * index);
     return select(0u, ~middle, (coefficient & 1u) != 0u) | select(0u, middle, (coefficient & 2u) != 0u);
@@ -46,8 +63,10 @@ fn term_pair(index: u32, ones: u32, middle: u32) -> u32 {
 // The next state of `middle`, whose 3 x 3 square totals `a + b + row`. Two calls have the same `a` and
 // `b`, so what depends on those alone is computed once.
 fn next_cells(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
-    if IS_CONWAY && IS_SOFTWARE {
+    if IS_CONWAY && HAS_TWO_INPUT_GATES {
         return conway_by_twos(a, b, row, middle);
+    } else if IS_CONWAY && HAS_LOOKUP_GATES {
+        return conway_by_lookups(a, b, row, middle);
     } else if IS_CONWAY {
         return conway_by_threes(a, b, row, middle);
     }
@@ -59,7 +78,7 @@ fn next_cells(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     return low ^ ((pair.z ^ twos.y) & high) ^ (pair.z & twos.y & term_pair(8u, ones, middle));
 }
 
-// What `life.wgsl` keeps of three cells in a row: their sum. The first and second of two side by side share work.
+// The kernels keep the sum of three cells in a row. Two such sums that lie side by side share work.
 alias Three = vec2u;
 
 fn first_three(west: u32, middle: u32, east: u32) -> Three {

@@ -1,7 +1,7 @@
-// A pass: writes what `life.wgsl` or `larger.wgsl` computes to the other texture. If the rule has dying
-// states, it also moves each cell's age on, as a counter with a plane for each bit.
+// Writes the results of a pass to the other texture. If the rule has dying states, this also moves
+// each cell's age on, as a counter with a plane for each bit.
 
-@group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
+@group(1) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 
 fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
     var ages: array<vec4u, max(AGE_PLANES, 1u)>;
@@ -22,5 +22,5 @@ fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
 }
 
 fn work(invocation: u32) {
-    run_life(strip_of(invocation));
+    run_life(invocation);
 }

@@ -1,23 +1,22 @@
-// Lists the tiles that are awake in the next epoch. It writes no cells.
+// Lists the tiles that are active in the next epoch. It writes no cells.
 //
-// With FUSE at 2, `life.wgsl` shows which cells of a tile will not repeat after two generations.
-// Every tile within REACH cells of their box is woken, and the rest are sure to repeat for that
+// With FUSE at 2, the streaming kernel shows which cells of a segment will not repeat after two generations.
+// Every tile within REACH cells of their box becomes active, and the rest are sure to repeat for that
 // many generations. Under a rule with dying states nothing blinks, so FUSE is 1, and a tile must
 // stand still. The same goes for `larger.wgsl`, under which a change travels further in a generation.
 //
 // The host defines: REACH and TILE_ROWS. A tile is a texel wide.
-// More arguments: the next epoch.
 
 struct NextList {
     count: atomic<u32>,
     tiles: array<u32>,
 }
 
-@group(0) @binding(3) var<storage, read_write> next: NextList;
-// For each tile, the last epoch in which it was awake.
-@group(0) @binding(4) var<storage, read_write> epochs: array<atomic<u32>>;
+@group(1) @binding(2) var<storage, read_write> next: NextList;
+// This holds the last epoch in which each tile was active.
+@group(1) @binding(3) var<storage, read_write> epochs: array<atomic<u32>>;
 
-// The box around the cells that differ: its first cell, and its last.
+// These are the first and the last cell of the box around the cells that differ.
 var<private> low: vec2u = vec2(ALL);
 var<private> high: vec2u;
 
@@ -33,7 +32,7 @@ fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
     }
 }
 
-// Along one axis: the first cell within reach of the box, and how many there are.
+// Returns the first cell within reach of the box along one axis, and how many such cells there are.
 fn reached(first: u32, last: u32, side: u32) -> vec2u {
     if WRAP {
         return vec2((first + side - REACH % side) % side, min(last - first + 1u + 2u * REACH, side));
@@ -42,13 +41,13 @@ fn reached(first: u32, last: u32, side: u32) -> vec2u {
     return vec2(start, min(last + REACH + 1u, side) - start);
 }
 
-// The cells from `cell` to the end of its tile, which may be a short last one.
+// Returns the number of cells from `cell` to the end of its tile, which may be a short last one.
 fn rest_of_tile(cell: u32, tile_side: u32, side: u32) -> u32 {
     return min(tile_side - cell % tile_side, side - cell);
 }
 
 fn work(invocation: u32) {
-    run_life(walk_of(invocation));
+    run_life(invocation);
     if low.y == ALL {
         return;
     }
@@ -57,7 +56,7 @@ fn work(invocation: u32) {
     for (var rows = 0u; rows < down.y; rows += rest_of_tile((down.x + rows) % HEIGHT, TILE_ROWS, HEIGHT)) {
         for (var cells = 0u; cells < across.y; cells += rest_of_tile((across.x + cells) % WIDTH, 128u, WIDTH)) {
             let tile = (down.x + rows) % HEIGHT / TILE_ROWS * STRIDE + (across.x + cells) % WIDTH / 128u;
-            if atomicExchange(&epochs[tile], job.more_arguments.x) != job.more_arguments.x {
+            if atomicExchange(&epochs[tile], job.parameters.epoch) != job.parameters.epoch {
                 next.tiles[atomicAdd(&next.count, 1u)] = tile;
             }
         }

@@ -11,9 +11,18 @@
 // alive, and the host goes on until relaxation finds none of those.
 //
 // The host defines: BAND and BANDS.
-// Arguments: the band, and 1 on the second visit to it.
 
-@group(0) @binding(2) var<storage, read_write> parents: array<atomic<u32>>;
+struct Parameters {
+    band: u32,
+    is_second_visit: u32,
+    // This is the number of the relaxation pass that was queued last.
+    previous_pass: u32,
+}
+
+@group(1) @binding(1) var<storage, read_write> parents: array<atomic<u32>>;
+// The host queues union-find before it knows whether relaxation has finished the flood. If it has, the last
+// change was before the previous pass, and no invocation has a task.
+@group(1) @binding(2) var<storage, read> last_change: u32;
 
 const DEATH = 0u;
 const PAIRS = (HEIGHT + 1u) / 2u;
@@ -40,8 +49,9 @@ struct Task {
 
 fn task_of(invocation: u32) -> Task {
     let within_band = invocation / STRIDE;
-    let pair = job.arguments.x * BAND + within_band;
-    return Task(invocation % STRIDE, pair, within_band < BAND && pair < PAIRS);
+    let pair = job.parameters.band * BAND + within_band;
+    let is_needed = last_change == job.parameters.previous_pass;
+    return Task(invocation % STRIDE, pair, is_needed && within_band < BAND && pair < PAIRS);
 }
 
 fn ends_band(pair: u32) -> bool {

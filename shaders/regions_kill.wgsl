@@ -1,6 +1,6 @@
 // Writes the board without the runs that belong to death.
 
-@group(0) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
+@group(1) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
 
 fn work(invocation: u32) {
     let task = task_of(invocation);

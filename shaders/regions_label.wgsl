@@ -2,7 +2,7 @@
 
 fn work(invocation: u32) {
     let task = task_of(invocation);
-    if !task.exists || (ends_band(task.pair) && job.arguments.y == 1u) {
+    if !task.exists || (ends_band(task.pair) && job.parameters.is_second_visit == 1u) {
         return;
     }
     let pair = load_pair(task.column, task.pair);

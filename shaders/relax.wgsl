@@ -6,19 +6,18 @@
 //
 // The host defines: EXACT_TURN and ROWS.
 
-// Ping-ponged with the textures.
-struct Activity {
-    walk_upwards: u32,
-    any_changed: atomic<u32>,
-    // How many of the passes before this one changed anything.
-    earlier_changes: u32,
-    // 1 for each tile that the pass left as it was.
-    is_calm: array<u32>,
+struct Parameters {
+    // The host numbers the passes. The numbers wrap.
+    pass_number: u32,
+    goes_upwards: u32,
 }
 
-@group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
-@group(0) @binding(3) var<storage, read_write> before: Activity;
-@group(0) @binding(4) var<storage, read_write> after: Activity;
+@group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
+// These two take turns like the textures. Each holds 1 for every tile that its pass left as it was.
+@group(1) @binding(2) var<storage, read> was_calm: array<u32>;
+@group(1) @binding(3) var<storage, read_write> is_calm: array<u32>;
+// This is the number of the last pass that changed anything.
+@group(1) @binding(4) var<storage, read_write> last_change: atomic<u32>;
 
 const TILE_ROWS = (HEIGHT + ROWS - 1u) / ROWS;
 
@@ -67,7 +66,7 @@ fn is_among_calm(column: u32, tile_row: u32) -> bool {
     #for neighbour in 9
     let x = min(max(column + neighbour % 3u, 1u), STRIDE) - 1u;
     let y = min(max(tile_row + neighbour / 3u, 1u), TILE_ROWS) - 1u;
-    calm &= before.is_calm[y * STRIDE + x];
+    calm &= was_calm[y * STRIDE + x];
     #end
     return calm == 1u;
 }
@@ -75,14 +74,11 @@ fn is_among_calm(column: u32, tile_row: u32) -> bool {
 fn work(tile: u32) {
     let column = tile % STRIDE;
     let top = tile / STRIDE * ROWS;
-    if tile == 0u {
-        after.earlier_changes = before.earlier_changes + atomicExchange(&before.any_changed, 0u);
-    }
     if top >= HEIGHT {
         return;
     }
     let rows = select(min(ROWS, HEIGHT - top), 0u, is_among_calm(column, tile / STRIDE));
-    let upwards = before.walk_upwards == 1u;
+    let upwards = job.parameters.goes_upwards == 1u;
     let onwards = select(1u, ALL, upwards);
 
     var changed = vec4u();
@@ -111,9 +107,9 @@ fn work(tile: u32) {
         y += onwards;
     }
 
-    let is_calm = all(changed == vec4u());
-    after.is_calm[tile] = u32(is_calm);
-    if !is_calm {
-        atomicStore(&after.any_changed, 1u);
+    let has_changed = any(changed != vec4u());
+    is_calm[tile] = u32(!has_changed);
+    if has_changed {
+        atomicStore(&last_change, job.parameters.pass_number);
     }
 }

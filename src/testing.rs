@@ -38,6 +38,7 @@ pub fn two_state(rule: &str) -> TwoStateRule {
 pub fn stencil(rule: &str) -> Stencil {
     match rule.parse::<Rule>().unwrap().family() {
         Family::LargerThanLife(rule) => Stencil::Far(rule),
+        Family::Generations(rule) => Stencil::Near(rule.two_state),
         _ => Stencil::Near(two_state(rule)),
     }
 }

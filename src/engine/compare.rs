@@ -88,7 +88,7 @@ pub struct Comparison {
 /// Runs `world` to `goal` on each engine in turn and compares whole boards.
 pub fn compare(world: &World, engines: &[EngineOptions], goal: Goal) -> Result<Comparison> {
     compare_with(world, engines.len(), goal, &Progress::default(), |engine, world| {
-        Simulation::new(world, &engines[engine])
+        Simulation::new(world, &engines[engine].with_goal(goal))
     })
 }
 

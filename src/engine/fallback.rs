@@ -1,8 +1,8 @@
-//! Kernels are compiled when they are first needed, so an adapter can refuse one in mid-run. The cells are still
+//! Some kernels are compiled when they are first needed, so an adapter can refuse one in mid-run. The cells are still
 //! sound then. They move to the next adapter, or under `auto` to the CPU, and the work is tried again.
 
 use super::start::{self, Started};
-use super::{Counts, Downsampled, EngineOptions, Simulation, Store};
+use super::{Completion, Counts, Downsampled, EngineOptions, LateCounts, Simulation, Store};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::error::Cause;
@@ -59,6 +59,14 @@ impl Store for Simulation {
 
     fn counts(&mut self) -> Result<Counts> {
         self.retrying(|simulation| simulation.engine.common().store().counts())
+    }
+
+    fn request_counts(&mut self) -> Result<LateCounts> {
+        self.retrying(|simulation| simulation.engine.common().store().request_counts())
+    }
+
+    fn set_completion(&mut self, completion: Completion) -> Result<()> {
+        self.engine.common().store().set_completion(completion)
     }
 
     fn read(&mut self, area: Rect) -> Result<Board> {

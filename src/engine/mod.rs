@@ -23,7 +23,7 @@ mod work;
 
 use lookback::Lookback;
 pub use options::{EngineKind, EngineOptions, Fuse, Skip};
-pub(crate) use options::{Listener, UnionFind};
+pub(crate) use options::{Listener, UnionFind, Workload};
 pub use simulation::Simulation;
 pub(crate) use spec::EngineSpec;
 pub(crate) use steps::Steps;
@@ -38,6 +38,11 @@ use crate::{Cells, Result};
 
 /// An engine keeps its cells in a layout of its own, and nothing but its own methods changes them.
 pub(crate) trait Engine: Send {
+    /// Does whatever would otherwise make the first steps slow, so that no timing includes it.
+    fn warm_up(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Runs the generations or turns that `steps` asks for, and counts them there.
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()>;
 
@@ -118,6 +123,17 @@ pub(crate) trait Store {
 
     fn counts(&mut self) -> Result<Counts>;
 
+    /// Asks for the counts of the cells as they are now. Under [`Completion::LeaveQueued`] they may arrive during a
+    /// later call to the engine.
+    fn request_counts(&mut self) -> Result<LateCounts> {
+        self.counts().map(|counts| LateCounts::new(move || Some(counts)))
+    }
+
+    /// Going back to [`Completion::Wait`] waits for all that is queued. An engine that queues nothing ignores this.
+    fn set_completion(&mut self, _: Completion) -> Result<()> {
+        Ok(())
+    }
+
     /// What lies outside a finite board reads as dead.
     fn read(&mut self, area: Rect) -> Result<Board>;
 
@@ -134,6 +150,28 @@ pub(crate) struct Counts {
     pub barriers: u64,
     /// Equal for equal cells on one engine, and nearly never otherwise.
     pub digest: u64,
+}
+
+/// Counts that may still be on their way from the GPU.
+pub(crate) struct LateCounts(Box<dyn Fn() -> Option<Counts> + Send>);
+
+impl LateCounts {
+    pub fn new(get: impl Fn() -> Option<Counts> + Send + 'static) -> Self {
+        Self(Box::new(get))
+    }
+
+    pub fn get(&self) -> Option<Counts> {
+        self.0()
+    }
+}
+
+/// Whether running, requesting counts and downsampling wait for the GPU. Reading cells always does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Completion {
+    Wait,
+    /// The calls return with some milliseconds of work queued, so that the GPU stays busy between them. A failure of
+    /// that work is then reported by a later call, and the generation counts what was queued.
+    LeaveQueued,
 }
 
 /// How barrier death has gone so far.

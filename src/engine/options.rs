@@ -4,7 +4,7 @@ use super::cpu::simd::InstructionSet;
 use crate::error::refuse;
 use crate::gpu::Gpu;
 use crate::named::named_enum;
-use crate::{Error, Result};
+use crate::{Error, Goal, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ named_enum! {
     /// An engine. All of them give the same cells.
     #[derive(Default)]
     pub enum EngineKind as "engine" {
-        /// `gpu` on a hardware adapter that holds the board, `hashlife` on the unbounded plane, else `cpu`.
+        /// `hashlife` on the unbounded plane. Otherwise `gpu` or `cpu`, whichever should finish first.
         #[default]
         Auto = "auto",
         /// Compute shaders that ping-pong two storage textures.
@@ -89,6 +89,15 @@ impl std::str::FromStr for Fuse {
     }
 }
 
+/// What an engine will be asked to do, as far as that is known when it starts. This decides what is compiled in
+/// advance and which engine `auto` picks, but the engine still does whatever it is asked.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Workload {
+    /// This is `None` for a run with no planned end, such as the window's.
+    pub goal: Option<Goal>,
+    pub counts_every_generation: bool,
+}
+
 /// How to run a world.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -104,6 +113,7 @@ pub struct EngineOptions {
     /// The most bytes that `hashlife` uses. By default, half of what is free.
     pub memory: Option<u64>,
     pub(crate) union_find: UnionFind,
+    pub(crate) workload: Workload,
     /// A device that is already open, such as the window's.
     pub(crate) gpu: Option<Gpu>,
     /// Where calibrations are kept between runs, if they are.
@@ -147,6 +157,10 @@ impl From<EngineKind> for EngineOptions {
 impl EngineOptions {
     pub(crate) fn with_kind(&self, kind: EngineKind) -> Self {
         Self { kind, ..self.clone() }
+    }
+
+    pub(crate) fn with_goal(&self, goal: Goal) -> Self {
+        Self { workload: Workload { goal: Some(goal), ..self.workload }, ..self.clone() }
     }
 
     /// For timing. On the window's own device, an engine would wait in one queue with the frames.

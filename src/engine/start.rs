@@ -5,7 +5,7 @@ use super::growing::Growing;
 use super::hashlife::Hashlife;
 use super::{AnyEngine, EngineKind, EngineOptions, cpu, gpu, reference, transposed};
 use crate::error::Cause;
-use crate::gpu::{Gpu, Textures};
+use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::rule::Family;
 use crate::{Board, Cells, Edges, Result, Rule};
@@ -55,31 +55,29 @@ pub(super) fn start(
 
 fn start_packed(
     mut choice: Choice,
-    mut board: Board,
+    board: Board,
     rule: Rule,
     edges: Edges,
     options: &EngineOptions,
     progress: &Progress,
 ) -> Result<Started> {
     while let Choice::Gpu(device, layout) = choice {
-        let textures = match Textures::new(&device, layout, &board, progress) {
-            Ok(textures) => textures,
+        match gpu::new((&device, layout), &board, rule, edges, options, progress) {
+            Ok(mut engine) => {
+                // The host's copy goes before the back texture is touched, in case that shares main memory.
+                drop(board);
+                engine.common().warm_up()?;
+                return Ok(Started { engine, kind: EngineKind::Gpu, gpu: Some(device) });
+            }
+            Err(error) if error.typed_cause() == Cause::KernelRefused => {
+                choice = options.choose_after(error, layout.size, rule, edges)?;
+            }
             Err(error) if options.kind != EngineKind::Auto => return Err(error),
             Err(error) => {
                 progress.check()?;
                 options.tell_of_move(&error, &Choice::Cpu);
                 break;
             }
-        };
-        // Before the second texture is touched, in case it shares main memory.
-        drop(board);
-        match gpu::new(textures.clone(), rule, edges, options) {
-            Ok(engine) => return Ok(Started { engine, kind: EngineKind::Gpu, gpu: Some(device) }),
-            Err(error) if error.typed_cause() == Cause::KernelRefused => {
-                choice = options.choose_after(error, layout.size, rule, edges)?;
-                board = textures.into_board()?;
-            }
-            Err(error) => return Err(error),
         }
     }
     Ok(Started { engine: cpu::new(board, rule, edges, options)?, kind: EngineKind::Cpu, gpu: None })

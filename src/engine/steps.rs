@@ -39,4 +39,9 @@ impl<'a> Steps<'a> {
         self.done += steps;
         self.progress.add(steps);
     }
+
+    /// Takes back steps that were counted when they were queued, and that the device then failed to do.
+    pub fn take_back(&mut self, steps: u128) {
+        self.done = self.done.saturating_sub(steps);
+    }
 }

@@ -2,7 +2,10 @@
 //!
 //! The fast engines pack rows into words, so a board one cell wide would use one bit of each.
 
-use super::{AnyEngine, Counts, Downsampled, Engine, Flood, FloodEngine, LifeEngine, Pass, Steps, Store, Work};
+use super::{
+    AnyEngine, Completion, Counts, Downsampled, Engine, Flood, FloodEngine, LateCounts, LifeEngine, Pass, Steps, Store,
+    Work,
+};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect, Size};
 use crate::progress::Progress;
@@ -59,6 +62,14 @@ impl<E: Engine + ?Sized> Store for Transposed<E> {
 
     fn counts(&mut self) -> Result<Counts> {
         self.inner.store().counts()
+    }
+
+    fn request_counts(&mut self) -> Result<LateCounts> {
+        self.inner.store().request_counts()
+    }
+
+    fn set_completion(&mut self, completion: Completion) -> Result<()> {
+        self.inner.store().set_completion(completion)
     }
 
     fn read(&mut self, area: Rect) -> Result<Board> {

@@ -8,7 +8,7 @@ use wgpu::{Backend, Backends, DeviceType, InstanceDescriptor, PowerPreference};
 pub(crate) const DRIVER_ADVICE: &str = "install a Vulkan driver (on Debian or Ubuntu: mesa-vulkan-drivers)";
 
 /// An adapter, with the instance that found it. A window's surface must come from that instance.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Adapter {
     pub instance: wgpu::Instance,
     pub raw: wgpu::Adapter,

@@ -1,21 +1,14 @@
 //! An open device, whose faults come back as errors and never as panics or wrong boards.
 
 use super::adapter::Adapter;
+use super::pipeline::Pipelines;
 use super::pool::Pool;
-use super::shader::Shader;
 use super::transfer::Staging;
 use super::{adapter, panics};
-use crate::error::Cause;
 use crate::{Error, Result, injection};
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
 use std::time::Duration;
-
-/// Pipelines kept for reuse. Each board size and rule has its own, so the cache must not grow for ever.
-const CACHED_PIPELINES: usize = 64;
-/// Between two looks at a device that must not be waited on.
-const NAP: Duration = Duration::from_micros(100);
 
 /// Clones share the device.
 #[derive(Clone, Debug)]
@@ -36,21 +29,25 @@ pub(crate) struct Shared {
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
     pub can_compute: bool,
-    /// The last that did not compile.
-    refused_kernel: Mutex<Option<&'static str>>,
+    pub(super) adapter: Adapter,
     /// The first thing that went wrong. Nothing that the device says afterwards is trusted.
     fault: Arc<OnceLock<String>>,
-    pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    pub(super) pipelines: Pipelines,
+    /// Each board on the device holds a clone of this.
+    pub(super) boards: Arc<()>,
     /// Configuring a surface fails if another thread submits meanwhile.
     submissions: RwLock<()>,
     presents: AtomicBool,
-    stamps: AtomicU32,
+    pub(super) stamps: AtomicU32,
     /// `None` unless kernels are being timed.
     busy: Mutex<Option<Duration>>,
     pub(super) stagings: Pool<Staging>,
     pub(super) pictures: Pool<wgpu::TextureView>,
     #[cfg(test)]
     pub allocations: AtomicU32,
+    /// This counts the waits for the newest read-back, after each of which the GPU has nothing to do.
+    #[cfg(test)]
+    pub drains: AtomicU32,
 }
 
 impl std::ops::Deref for Gpu {
@@ -97,9 +94,10 @@ impl Gpu {
             info,
             can_compute,
             fault,
-            pipelines: Mutex::default(),
+            adapter: adapter.clone(),
+            pipelines: Pipelines::default(),
+            boards: Arc::default(),
             submissions: RwLock::default(),
-            refused_kernel: Mutex::default(),
             presents: AtomicBool::new(false),
             stamps: AtomicU32::new(1),
             busy: Mutex::default(),
@@ -107,6 +105,8 @@ impl Gpu {
             pictures: Pool::default(),
             #[cfg(test)]
             allocations: AtomicU32::new(0),
+            #[cfg(test)]
+            drains: AtomicU32::new(0),
         })))
     }
 
@@ -124,21 +124,21 @@ impl Gpu {
 
     /// Whether an engine can be started on it.
     pub fn check_computes(&self) -> Result<()> {
-        self.check()?;
+        self.check_no_refusal()?;
         if !self.can_compute {
             return Err(Error::machine(format!("{} has no compute shaders; {}", self.name(), adapter::DRIVER_ADVICE)));
         }
-        match *locked(&self.refused_kernel) {
-            Some(kernel) => {
-                Err(Error::new(Cause::KernelRefused, format!("{} cannot compile the {kernel} kernel", self.name())))
-            }
-            None => Ok(()),
-        }
+        self.check()
     }
 
-    /// For a kernel that was only being tried.
-    pub fn forget_refusal(&self) {
-        *locked(&self.refused_kernel) = None;
+    /// Returns whether a window draws with this device.
+    pub(super) fn presents(&self) -> bool {
+        self.presents.load(Relaxed)
+    }
+
+    /// Returns whether losing the device would lose a board or a window.
+    pub(super) fn is_in_use(&self) -> bool {
+        self.presents() || Arc::strong_count(&self.boards) > 1
     }
 
     pub fn downgrade(&self) -> WeakGpu {
@@ -246,39 +246,6 @@ impl Gpu {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
     }
 
-    /// A kernel that does not compile leaves the device sound, but no engine starts on it again.
-    pub fn pipeline(&self, Shader { name, source, .. }: Shader) -> Result<wgpu::ComputePipeline> {
-        if let Some(pipeline) = locked(&self.pipelines).get(&source) {
-            return Ok(pipeline.clone());
-        }
-        let is_spoilt = injection::strikes_at("shader-refused", &format!("{name} on {}", self.name()));
-        let (pipeline, error) = self.catch_errors(|device| {
-            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some(name),
-                source: wgpu::ShaderSource::Wgsl(if is_spoilt { "an injected fault" } else { &source }.into()),
-            });
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(name),
-                layout: None,
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        })?;
-        if let Some(error) = error {
-            log::warn!("{error}");
-            *locked(&self.refused_kernel) = Some(name);
-            self.check_computes()?;
-        }
-        let mut cache = locked(&self.pipelines);
-        if cache.len() >= CACHED_PIPELINES {
-            cache.clear();
-        }
-        cache.insert(source, pipeline.clone());
-        Ok(pipeline)
-    }
-
     pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
@@ -294,15 +261,16 @@ impl Gpu {
         self.guarded(|| self.queue.submit([encoder.finish()]))
     }
 
-    /// Returns once `submission` is done, or sooner on a device that a window presents with.
-    pub(super) fn wait_awhile(&self, submission: &wgpu::SubmissionIndex) -> Result<()> {
-        let mut how = wgpu::PollType::Wait { submission_index: Some(submission.clone()), timeout: None };
-        // A wait holds a lock that presenting needs. With a timeout it would let go, but wgpu can then panic if
-        // another thread polls.
-        if self.presents.load(Relaxed) {
-            std::thread::sleep(NAP);
-            how = wgpu::PollType::Poll;
-        }
+    /// Lets wgpu notice finished work and free what that held. This does not wait.
+    pub(super) fn poll(&self) -> Result<()> {
+        self.maintain(wgpu::PollType::Poll)
+    }
+
+    pub(super) fn block_on(&self, submission: &wgpu::SubmissionIndex) -> Result<()> {
+        self.maintain(wgpu::PollType::Wait { submission_index: Some(submission.clone()), timeout: None })
+    }
+
+    fn maintain(&self, how: wgpu::PollType) -> Result<()> {
         self.guarded(|| self.device.poll(how))?.map(drop).map_err(|_| self.lost())
     }
 
@@ -328,7 +296,7 @@ impl Gpu {
         self.stamps.fetch_add(2, Relaxed)
     }
 
-    /// Kernels that are made from now on are timed by the GPU's clock, if it has one.
+    /// Boards that are made from now on are timed by the GPU's clock, if it has one.
     pub fn start_timing(&self) {
         if self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             *locked(&self.busy) = Some(Duration::ZERO);
@@ -351,7 +319,7 @@ impl Gpu {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -1,20 +1,26 @@
-//! The GPU's plumbing: adapters, devices, shaders, and boards in textures.
+//! The GPU's plumbing: adapters, devices, shaders, queues of work, and boards in textures.
 
 pub(crate) mod adapter;
+mod batch;
+mod budget;
+mod completion;
 mod device;
-mod dispatcher;
 pub(crate) mod headless;
+mod kernel;
 mod layout;
 pub(crate) mod panics;
 mod picture;
+mod pipeline;
 mod pool;
-mod receipts;
+mod queue;
 pub(crate) mod shader;
 mod textures;
 mod transfer;
 
+pub(crate) use batch::LateRead;
 pub(crate) use device::{Gpu, WeakGpu, last_line};
-pub(crate) use dispatcher::Dispatcher;
+pub(crate) use kernel::{Kernel, Resource};
 pub(crate) use layout::Layout;
 pub(crate) use picture::Picture;
+pub(crate) use queue::{IndirectPass, PassSize, WorkQueue};
 pub(crate) use textures::Textures;

@@ -1,33 +1,34 @@
 //! A board in two storage textures that take turns as source and destination.
 
-use super::transfer::TRANSFER_BYTES;
-use super::{Gpu, Layout};
+use super::transfer::Region;
+use super::{Gpu, Layout, WorkQueue};
 use crate::board::bits::{BitGrid, WORDS_PER_TASK};
 use crate::board::interleave::{deinterleave_texel, interleave_texel};
 use crate::board::{Board, Rect};
 use crate::progress::Progress;
 use crate::{Result, memory};
 use rayon::prelude::*;
-use wgpu::{BindingResource, TextureView};
+use std::ops::Range;
+use std::sync::Arc;
+use wgpu::TextureView;
 
-fn rows_at_once(texels: u32) -> u32 {
-    (TRANSFER_BYTES / (texels * 16)).max(1)
-}
-
-/// Clones share the textures.
-#[derive(Clone)]
+/// All work on the textures goes through `queue`, so that it runs in order and is confirmed before cells are read.
 pub(crate) struct Textures {
     pub gpu: Gpu,
     pub layout: Layout,
-    /// The current board, and where the next pass writes.
+    /// The front texture holds the board as the queued work will leave it. The next pass writes to the back texture.
     pub front: TextureView,
     pub back: TextureView,
+    pub queue: WorkQueue,
+    /// This tells the device that it holds a board.
+    _board: Arc<()>,
 }
 
 impl Textures {
     pub fn new(gpu: &Gpu, layout: Layout, board: &Board, progress: &Progress) -> Result<Self> {
         let (front, back) = (Self::texture(gpu, layout)?, Self::texture(gpu, layout)?);
-        let textures = Self { gpu: gpu.clone(), layout, front, back };
+        let mut textures =
+            Self { gpu: gpu.clone(), layout, front, back, queue: WorkQueue::new(gpu)?, _board: gpu.boards.clone() };
         textures.upload(board, 0, 0, progress)?;
         Ok(textures)
     }
@@ -45,24 +46,9 @@ impl Textures {
         texture.map_err(|error| error.within(format_args!("a {} board is too large", layout.size)))
     }
 
-    pub fn source(&self) -> BindingResource<'_> {
-        BindingResource::TextureView(&self.front)
-    }
-
-    /// Source and destination for even passes, then for odd ones.
-    pub fn turns(&self) -> [[BindingResource<'_>; 2]; 2] {
-        [[&self.front, &self.back], [&self.back, &self.front]].map(|pair| pair.map(BindingResource::TextureView))
-    }
-
-    /// Notes that `passes` passes have run.
-    pub fn flip(&mut self, passes: u64) {
-        if passes % 2 == 1 {
-            std::mem::swap(&mut self.front, &mut self.back);
-        }
-    }
-
-    fn at(&self, column: u32, row: u32) -> wgpu::TexelCopyTextureInfo<'_> {
-        wgpu::TexelCopyTextureInfo { origin: self.layout.place(column, row), ..self.front.texture().as_image_copy() }
+    /// Notes that a pass has been queued.
+    pub fn flip(&mut self) {
+        std::mem::swap(&mut self.front, &mut self.back);
     }
 
     /// The part of the board that `area` touches, widened to whole texels.
@@ -82,68 +68,66 @@ impl Textures {
         }
     }
 
+    /// Splits the rows of `area` in every plane into transfers.
+    fn transfers(&self, area: Rect, planes: u32) -> Vec<Transfer> {
+        let texels = (area.width as u32).div_ceil(Layout::TEXEL_CELLS);
+        let of_plane = |plane: u32| {
+            let top = area.y as u32 + plane * self.layout.size.height;
+            self.layout.runs(top..top + area.height as u32, Region::most_rows(16 * texels)).map(move |rows| Transfer {
+                plane: plane as usize,
+                origin: self.layout.place(area.x as u32 / Layout::TEXEL_CELLS, rows.start),
+                texels,
+                rows: rows.start - top..rows.end - top,
+            })
+        };
+        (0..planes).flat_map(of_plane).collect()
+    }
+
     /// `part` must start on a texel, and end on one or at the board's edge.
-    fn upload(&self, part: &Board, x: u32, y: u32, progress: &Progress) -> Result<()> {
-        let texels = part.size().width.div_ceil(Layout::TEXEL_CELLS);
-        let mut words = Vec::new();
-        for (plane, grid) in (0..).zip(part.planes()) {
-            let top = y + plane * self.layout.size.height;
-            for rows in self.layout.runs(top..top + part.size().height, rows_at_once(texels)) {
-                progress.check()?;
-                words.clear();
-                for row in rows.clone() {
-                    words.extend(grid.row(row - top));
-                    words.resize(words.len().next_multiple_of(2), 0u64);
-                }
-                self.reorder(&mut words, interleave_texel);
-                let layout =
-                    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(texels * 16), rows_per_image: None };
-                let extent = wgpu::Extent3d { width: texels, height: rows.len() as u32, depth_or_array_layers: 1 };
-                self.gpu.queue.write_texture(
-                    self.at(x / Layout::TEXEL_CELLS, rows.start),
-                    bytemuck::cast_slice(&words),
-                    layout,
-                    extent,
-                );
-                self.gpu.flush()?;
+    fn upload(&mut self, part: &Board, x: i128, y: i128, progress: &Progress) -> Result<()> {
+        let (planes, mut words) = (Vec::from_iter(part.planes()), Vec::new());
+        for transfer in self.transfers(part.size().at(x, y), planes.len() as u32) {
+            progress.check()?;
+            words.clear();
+            for row in transfer.rows.clone() {
+                words.extend(planes[transfer.plane].row(row));
+                words.resize(words.len().next_multiple_of(2), 0u64);
             }
+            self.reorder(&mut words, interleave_texel);
+            let Region { source: target, size } = transfer.region(&self.front);
+            self.queue.write_texture(target, size, bytemuck::cast_slice(&words))?;
         }
         Ok(())
     }
 
     /// `area` must lie as for an upload.
-    pub fn download(&self, area: Rect, progress: &Progress) -> Result<Board> {
+    pub fn download(&mut self, area: Rect, progress: &Progress) -> Result<Board> {
+        progress.check()?;
+        self.queue.submit()?;
         let size = area.size()?;
-        let texels = size.width.div_ceil(Layout::TEXEL_CELLS);
-        let plane = |plane: u32| {
-            let mut grid = BitGrid::new(size)?;
-            let top = area.y as u32 + plane * self.layout.size.height;
-            for rows in self.layout.runs(top..top + size.height, rows_at_once(texels)) {
-                progress.check()?;
-                let mut words = vec![0u64; 2 * texels as usize * rows.len()];
-                let mut targets = words.chunks_mut(2 * texels as usize);
-                let source = self.at(area.x as u32 / Layout::TEXEL_CELLS, rows.start);
-                self.gpu.read_texels(source, [texels, rows.len() as u32], |row| {
-                    bytemuck::cast_slice_mut(targets.next().expect("one for each row")).copy_from_slice(row);
-                })?;
-                if crate::injection::strikes_at("wrong-cell", &self.gpu.name()) {
-                    words[0] &= words[0].wrapping_sub(1);
-                }
-                self.reorder(&mut words, deinterleave_texel);
-                for (y, words) in (rows.start - top..).zip(words.chunks(2 * texels as usize)) {
-                    let row = grid.row_mut(y);
-                    row.copy_from_slice(&words[..row.len()]);
-                }
+        let mut planes = (0..self.layout.planes).map(|_| BitGrid::new(size)).collect::<Result<Vec<_>>>()?;
+        let transfers = self.transfers(area, self.layout.planes);
+        let regions: Vec<_> = transfers.iter().map(|transfer| transfer.region(&self.front)).collect();
+        self.gpu.read_regions(&regions, |index, words: &mut [u64]| {
+            if crate::injection::strikes_at("wrong-cell", &self.gpu.name()) {
+                words[0] &= words[0].wrapping_sub(1);
             }
-            Ok(grid)
-        };
-        let barriers = self.layout.has_barriers.then(|| plane(1)).transpose()?;
-        let ages = (1..=self.layout.states.age_planes() as u32).map(plane).collect::<Result<_>>()?;
-        Ok(Board::from_planes(plane(0)?, barriers).with_ages(ages))
+            self.reorder(words, deinterleave_texel);
+            let Transfer { plane, texels, rows, .. } = &transfers[index];
+            for (y, words) in rows.clone().zip(words.chunks(2 * *texels as usize)) {
+                let row = planes[*plane].row_mut(y);
+                row.copy_from_slice(&words[..row.len()]);
+            }
+            progress.check()
+        })?;
+        // The work that made these cells has ended, but has yet to be checked.
+        self.queue.finish()?;
+        let (alive, barriers) = (planes.remove(0), self.layout.has_barriers.then(|| planes.remove(0)));
+        Ok(Board::from_planes(alive, barriers).with_ages(planes))
     }
 
-    /// A copy of `area`; what lies outside the board is dead.
-    pub fn read(&self, area: Rect) -> Result<Board> {
+    /// Returns a copy of `area`, in which what lies outside the board is dead.
+    pub fn read(&mut self, area: Rect) -> Result<Board> {
         match self.texels_around(area) {
             None => Board::new(area.size()?),
             Some(wider) if wider == area => self.download(area, &Progress::default()),
@@ -151,17 +135,36 @@ impl Textures {
         }
     }
 
-    pub fn write(&self, source: &Board, x: i128, y: i128) -> Result<()> {
+    pub fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
         let Some(wider) = self.texels_around(source.size().at(x, y)) else { return Ok(()) };
         let mut part = self.download(wider, &Progress::default())?;
         part.paste(source, x - wider.x, y - wider.y)?;
-        self.upload(&part, wider.x as u32, wider.y as u32, &Progress::default())
+        self.upload(&part, wider.x, wider.y, &Progress::default())?;
+        self.queue.finish()
     }
 
-    /// Frees the second texture first, so that memory never holds the board three times.
-    pub fn into_board(self) -> Result<Board> {
+    /// Frees the back texture first, so that memory never holds the board three times.
+    pub fn into_board(mut self) -> Result<Board> {
+        self.queue.finish()?;
         self.back.texture().destroy();
-        self.gpu.flush()?;
+        self.gpu.poll()?;
         self.download(self.layout.size.rect(), &Progress::default())
+    }
+}
+
+/// Rows of one plane that are copied to or from the front texture at once.
+struct Transfer {
+    plane: usize,
+    origin: wgpu::Origin3d,
+    /// The texels in each row.
+    texels: u32,
+    /// The rows, counted from the top of the area that is being copied.
+    rows: Range<u32>,
+}
+
+impl Transfer {
+    fn region<'a>(&self, view: &'a TextureView) -> Region<'a> {
+        let source = wgpu::TexelCopyTextureInfo { origin: self.origin, ..view.texture().as_image_copy() };
+        Region { source, size: [self.texels, self.rows.len() as u32] }
     }
 }

@@ -1,152 +1,189 @@
-//! Reading back from the device. A copy that the driver has dropped would leave old bytes, so each ends with a
-//! *seal*: a number that is new every time.
+//! Reading back from the device. A copy that the driver has dropped would leave old bytes, so each copy ends with a
+//! *sentinel*: a number that is new every time.
 
 use super::Gpu;
 use crate::Result;
-use std::sync::{Arc, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-/// The most in one transfer, which bounds the staging memory and the wait for a cancellation.
+/// The most bytes in one transfer, which bounds the staging memory and the wait for a cancellation.
 pub(super) const TRANSFER_BYTES: u32 = 8 << 20;
-const SEAL_BYTES: u64 = 4;
+const SENTINEL_BYTES: u64 = 4;
+/// Small read-backs all get buffers of this size, so that they can share them.
+const LEAST_STAGING_BYTES: u64 = 16 << 10;
+/// On a window's device the host polls. It does so without a pause for this long, and sleeps between polls after that.
+const BUSY_POLLING: Duration = Duration::from_micros(200);
+const POLLING_INTERVAL: Duration = Duration::from_micros(100);
 
 #[derive(Debug)]
 pub(super) struct Staging {
     buffer: wgpu::Buffer,
-    /// Where the seal is copied from.
-    seal: wgpu::Buffer,
+    /// The sentinel is copied from this buffer.
+    sentinel: wgpu::Buffer,
+    /// A read-back that is abandoned leaves this set, and the buffer is then never lent again.
+    is_mapped: AtomicBool,
 }
 
-/// A copy that is under way. Only a device that has failed leaves one unfinished.
+/// A copy that is under way.
 pub(super) struct ReadBack {
     staging: Arc<Staging>,
     size: u64,
-    seal: u32,
+    sentinel: u32,
     submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<bool>,
+    /// This says whether mapping the buffer has succeeded. A poll on any thread may set it.
+    mapped: Arc<OnceLock<bool>>,
+}
+
+impl ReadBack {
+    pub fn has_arrived(&self) -> bool {
+        self.mapped.get().is_some()
+    }
+}
+
+/// A rectangle of a texture that fits into one transfer.
+#[derive(Clone, Copy)]
+pub(super) struct Region<'a> {
+    pub source: wgpu::TexelCopyTextureInfo<'a>,
+    pub size: [u32; 2],
+}
+
+impl Region<'_> {
+    /// Returns the most rows of `row_bytes` that fit into one transfer.
+    pub fn most_rows(row_bytes: u32) -> u32 {
+        ((TRANSFER_BYTES - SENTINEL_BYTES as u32) / pitch(row_bytes)).max(1)
+    }
+
+    fn row_bytes(&self) -> u32 {
+        self.size[0] * self.source.texture.format().block_copy_size(None).expect("a colour format")
+    }
+}
+
+fn pitch(row_bytes: u32) -> u32 {
+    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 
 impl Gpu {
     fn staging_for(&self, size: u64) -> Result<Arc<Staging>> {
         use wgpu::BufferUsages as Usages;
-        let size = (size + SEAL_BYTES).next_power_of_two().max(64);
+        let size = (size + SENTINEL_BYTES).next_power_of_two().max(LEAST_STAGING_BYTES);
         let create = || {
             Ok(Staging {
                 buffer: self.buffer("read-back", size, Usages::MAP_READ | Usages::COPY_DST)?,
-                seal: self.buffer("seal", SEAL_BYTES, Usages::COPY_SRC | Usages::COPY_DST)?,
+                sentinel: self.buffer("sentinel", SENTINEL_BYTES, Usages::COPY_SRC | Usages::COPY_DST)?,
+                is_mapped: AtomicBool::new(false),
             })
         };
-        self.stagings.lend(|staging| staging.buffer.size() == size, create)
+        self.stagings.lend(|staging| staging.buffer.size() == size && !staging.is_mapped.load(Relaxed), create)
     }
 
-    /// Submits `encoder`, after `copy` has added to it the filling of `size` bytes of a buffer.
+    /// Lets `copy` add the filling of `size` bytes of a buffer to `encoder`, and submits that.
     pub(super) fn begin_read_back(
         &self,
         mut encoder: wgpu::CommandEncoder,
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<ReadBack> {
-        let (staging, seal) = (self.staging_for(size)?, self.new_stamp());
-        self.queue.write_buffer(&staging.seal, 0, &seal.to_le_bytes());
+        let (staging, sentinel) = (self.staging_for(size)?, self.new_stamp());
+        self.queue.write_buffer(&staging.sentinel, 0, &sentinel.to_le_bytes());
         copy(&mut encoder, &staging.buffer);
-        encoder.copy_buffer_to_buffer(&staging.seal, 0, &staging.buffer, size, SEAL_BYTES);
+        encoder.copy_buffer_to_buffer(&staging.sentinel, 0, &staging.buffer, size, SENTINEL_BYTES);
         let submission = self.submit(encoder)?;
-        let (sender, mapped) = mpsc::channel();
-        staging.buffer.map_async(wgpu::MapMode::Read, ..size + SEAL_BYTES, move |result| {
-            let _ = sender.send(result.is_ok());
+        let mapped = Arc::new(OnceLock::new());
+        let outcome = mapped.clone();
+        staging.is_mapped.store(true, Relaxed);
+        staging.buffer.map_async(wgpu::MapMode::Read, ..size + SENTINEL_BYTES, move |result| {
+            outcome.get_or_init(|| result.is_ok());
         });
-        Ok(ReadBack { staging, size, seal, submission, mapped })
+        Ok(ReadBack { staging, size, sentinel, submission, mapped })
     }
 
+    /// Waits for a read-back, and lets `take` read its bytes.
     pub(super) fn finish_read_back<T>(&self, read_back: ReadBack, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
-        let ReadBack { staging, size, seal, submission, mapped } = read_back;
-        // Another thread's poll may be the one that delivers the callback.
-        let is_mapped = loop {
-            self.wait_awhile(&submission)?;
-            match mapped.try_recv() {
-                Err(mpsc::TryRecvError::Empty) => std::thread::yield_now(),
-                heard => break heard == Ok(true),
-            }
-        };
-        self.check()?;
-        let taken = match staging.buffer.get_mapped_range(..size + SEAL_BYTES) {
-            Ok(bytes) if is_mapped => bytes.strip_suffix(&seal.to_le_bytes()).map(take),
+        self.wait_for(&read_back)?;
+        let ReadBack { staging, size, sentinel, mapped, .. } = read_back;
+        let taken = match staging.buffer.get_mapped_range(..size + SENTINEL_BYTES) {
+            Ok(bytes) if mapped.get() == Some(&true) => bytes.strip_suffix(&sentinel.to_le_bytes()).map(take),
             _ => return Err(self.lost()),
         };
         staging.buffer.unmap();
+        staging.is_mapped.store(false, Relaxed);
         taken.ok_or_else(|| self.dropped_work())
     }
 
-    /// Lets `copy` fill a buffer of `size` bytes, waits, and lets `take` read it.
-    pub fn read_back<T>(
-        &self,
-        size: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-        take: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        self.finish_read_back(self.begin_read_back(self.encoder("read-back"), size, copy)?, take)
+    fn wait_for(&self, read_back: &ReadBack) -> Result<()> {
+        #[cfg(test)]
+        if !read_back.has_arrived() && self.stamps.load(Relaxed) == read_back.sentinel + 2 {
+            self.drains.fetch_add(1, Relaxed);
+        }
+        let started = Instant::now();
+        while !read_back.has_arrived() {
+            // A blocking wait holds a lock that presenting needs. With a timeout it would let go, but wgpu can then
+            // panic if another thread polls.
+            if self.presents() {
+                self.poll()?;
+            } else {
+                self.block_on(&read_back.submission)?;
+            }
+            if read_back.has_arrived() || started.elapsed() < BUSY_POLLING {
+                std::thread::yield_now();
+            } else {
+                std::thread::sleep(POLLING_INTERVAL);
+            }
+        }
+        self.check()
     }
 
-    /// Waits for all that has been written through the queue. The seal goes the same way, after it.
-    pub fn flush(&self) -> Result<()> {
-        self.submit_and_wait(self.encoder("flush"))
-    }
-
-    /// Also makes sure that the work was done.
-    pub fn submit_and_wait(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        self.finish_read_back(self.begin_read_back(encoder, 0, |_, _| {})?, |_| {})
-    }
-
-    pub fn read_buffer<T: bytemuck::Pod>(&self, source: &wgpu::Buffer) -> Result<Vec<T>> {
-        let size = source.size();
-        self.read_back(
-            size,
-            |encoder, buffer| encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size),
-            bytemuck::pod_collect_to_vec,
-        )
-    }
-
-    /// The first `N` words of a buffer.
-    pub fn read_words<const N: usize>(&self, source: &wgpu::Buffer) -> Result<[u32; N]> {
-        let size = 4 * N as u64;
-        self.read_back(
-            size,
-            |encoder, buffer| encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size),
-            bytemuck::pod_read_unaligned,
-        )
-    }
-
-    /// Hands `take` each row of a part of a texture.
-    pub fn read_texels(
-        &self,
-        source: wgpu::TexelCopyTextureInfo<'_>,
-        [width, height]: [u32; 2],
-        mut take: impl FnMut(&[u8]),
-    ) -> Result<()> {
-        let row_bytes = width * source.texture.format().block_copy_size(None).expect("a colour format");
-        let pitch = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    fn begin_read_region(&self, region: Region<'_>) -> Result<ReadBack> {
+        let (pitch, [width, height]) = (pitch(region.row_bytes()), region.size);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(pitch), rows_per_image: None };
-        let rows_at_once = ((TRANSFER_BYTES - SEAL_BYTES as u32) / pitch).max(1);
-        for top in (0..height).step_by(rows_at_once as usize) {
-            let extent = wgpu::Extent3d { width, height: rows_at_once.min(height - top), depth_or_array_layers: 1 };
-            let source = wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { y: source.origin.y + top, ..source.origin },
-                ..source
-            };
-            self.read_back(
-                u64::from(pitch * extent.height),
-                |encoder, buffer| {
-                    encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, extent)
-                },
-                |bytes| bytes.chunks(pitch as usize).for_each(|row| take(&row[..row_bytes as usize])),
-            )?;
+        let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        self.begin_read_back(self.encoder("read-back"), u64::from(pitch * height), |encoder, buffer| {
+            encoder.copy_texture_to_buffer(region.source, wgpu::TexelCopyBufferInfo { buffer, layout }, extent);
+        })
+    }
+
+    /// Hands `take` the index and the texels of each region. The GPU copies the next region meanwhile.
+    pub(super) fn read_regions<T: bytemuck::Pod>(
+        &self,
+        regions: &[Region<'_>],
+        mut take: impl FnMut(usize, &mut [T]) -> Result<()>,
+    ) -> Result<()> {
+        let begin = |index: usize| regions.get(index).map(|&region| self.begin_read_region(region)).transpose();
+        let (mut next, mut texels) = (begin(0)?, Vec::new());
+        for (index, region) in regions.iter().enumerate() {
+            let read_back = std::mem::replace(&mut next, begin(index + 1)?).expect("each region is begun before");
+            let row_bytes = region.row_bytes() as usize;
+            texels.resize(row_bytes * region.size[1] as usize / size_of::<T>(), T::zeroed());
+            self.finish_read_back(read_back, |bytes| {
+                let rows = bytemuck::cast_slice_mut::<T, u8>(&mut texels).chunks_mut(row_bytes);
+                for (row, padded) in rows.zip(bytes.chunks(pitch(region.row_bytes()) as usize)) {
+                    row.copy_from_slice(&padded[..row_bytes]);
+                }
+            })?;
+            take(index, &mut texels)?;
         }
         Ok(())
     }
 
-    /// The top left of a texture with four bytes a texel.
-    pub fn read_picture(&self, texture: &wgpu::Texture, size: [u32; 2]) -> Result<Vec<[u8; 4]>> {
-        let mut texels = Vec::with_capacity(size[0] as usize * size[1] as usize);
-        self.read_texels(texture.as_image_copy(), size, |row| texels.extend(row.as_chunks().0))?;
-        Ok(texels)
+    /// Submits `encoder`, waits for it, and makes sure that its work was done.
+    pub fn submit_and_wait(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.finish_read_back(self.begin_read_back(encoder, 0, |_, _| {})?, |_| {})
+    }
+
+    /// Reads the top left of a texture that has four bytes a texel.
+    pub fn read_picture(&self, texture: &wgpu::Texture, [width, height]: [u32; 2]) -> Result<Vec<[u8; 4]>> {
+        let rows = Region::most_rows(4 * width);
+        let region_at = |y: u32| Region {
+            source: wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() },
+            size: [width, rows.min(height - y)],
+        };
+        let regions: Vec<_> = (0..height).step_by(rows as usize).map(region_at).collect();
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        self.read_regions(&regions, |_, part| {
+            pixels.extend_from_slice(part);
+            Ok(())
+        })?;
+        Ok(pixels)
     }
 }

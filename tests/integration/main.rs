@@ -24,6 +24,8 @@ mod program {
     mod inputs;
     mod pictures;
     mod promises;
+    #[cfg(target_os = "linux")]
+    mod queue;
     mod runner;
     #[cfg(target_os = "linux")]
     mod signals;

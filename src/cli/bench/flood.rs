@@ -1,7 +1,7 @@
 //! Barrier death on six boards, from the easiest flood to the most winding.
 
 use super::{Bench, Row, check_hash};
-use crate::{BarrierRule, Cells, EngineKind, EngineOptions, Fill, Recipe, Result, Rule, Simulation, Size, World};
+use crate::{BarrierRule, Cells, EngineKind, EngineOptions, Fill, Goal, Recipe, Result, Rule, Simulation, Size, World};
 use std::time::Instant;
 
 const ROUNDS: usize = 3;
@@ -35,7 +35,7 @@ fn measure_board(bench: &mut Bench, name: &str, world: &World, size: Size) -> Re
     let mut expected = None;
     for kind in [EngineKind::Reference, EngineKind::Cpu].into_iter().chain(bench.gpu.as_ref().map(|_| EngineKind::Gpu))
     {
-        let options = EngineOptions { gpu: bench.gpu.clone(), ..kind.into() };
+        let options = EngineOptions { gpu: bench.gpu.clone(), ..kind.into() }.with_goal(Goal::FixedPoint);
         let mut passes = 0;
         let mut round = |_| {
             let mut simulation = Simulation::new(world.try_clone()?, &options)?;

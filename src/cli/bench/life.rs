@@ -94,21 +94,24 @@ impl Soup {
         else {
             return Ok(());
         };
-        let upload = || Textures::new(&device, layout, &self.board, &Progress::default());
+        let (rule, caps, progress) =
+            (TwoStateRule::from(self.rule).into(), gpu::DeviceCaps::of(&device), Progress::default());
+        let automaton = gpu::Automaton { layout, rule, edges: Edges::Wrap, caps };
         let mut baselines = ["gpu", "gpu fused"];
         if self.rule == LifeRule::CONWAY {
             // The adapter may not hold the largest board.
-            let Ok(textures) = upload() else { return device.check() };
-            bench.add(self.gpu_copy(gpu::CopyKernel::new(textures)?)?)?;
+            let Ok(textures) = Textures::new(&device, layout, &self.board, &progress) else { return device.check() };
+            bench.add(self.gpu_copy(gpu::CopyKernel::new(textures, automaton)?)?)?;
             baselines = ["gpu copy", "gpu"];
         }
         for ((path, fuse), baseline) in [("gpu", Fuse::Off), ("gpu fused", Fuse::Auto)].into_iter().zip(baselines) {
             let calibrates = calibrates && !self.is_quick;
             let calibration_folder = crate::cli::board::calibration_folder().filter(|_| calibrates);
             let options = EngineOptions { fuse, skip: Skip::Off, calibration_folder, ..Default::default() };
-            let mut engine = gpu::Life::new(upload()?, TwoStateRule::from(self.rule).into(), Edges::Wrap, &options)?;
+            let mut engine = gpu::Life::new(&device, automaton, &self.board, &options, &progress)?;
+            engine.warm_up()?;
             if calibrates {
-                engine.calibrate(&Progress::default())?;
+                engine.calibrate(&progress)?;
             }
             let tuning = engine.freeze_tuning();
             let row = self.row(path, baseline, Box::new(engine), tuning.depth.into(), InstructionSet::best())?;

@@ -1,30 +1,37 @@
-//! Assembles the shaders that walk down strips of a board, for one rule and layout.
+//! Assembles the shaders of a stepping rule for one board and one adapter.
 
-use super::tuning::Tuning;
+use super::caps::{DeviceCaps, GateSet};
+use super::tuning::{Design, Tuning};
 use crate::Edges;
 use crate::gpu::Layout;
 use crate::gpu::shader::Shader;
 use crate::rule::gates::Gates;
 use crate::rule::{LargerThanLifeRule, Shape, States, Stencil, TwoStateRule};
 
-/// What a shader is specialised for, beside its tuning.
+/// Everything that a shader is specialised for, apart from its tuning.
 #[derive(Clone, Copy)]
-pub(super) struct Automaton {
+pub(crate) struct Automaton {
     pub layout: Layout,
     pub rule: Stencil,
     pub edges: Edges,
-    pub is_software: bool,
+    pub caps: DeviceCaps,
 }
 
-fn walk_shader(layout: Layout, tuning: Tuning) -> Shader {
-    layout.shader(tuning.workgroup).constant("SPAN", tuning.span).include(include_str!("../../../shaders/walk.wgsl"))
-}
-
-pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
-    walk_shader(layout, tuning).include(include_str!("../../../shaders/copy.wgsl")).named("copy")
+/// Starts a shader whose invocations take segments of the board.
+pub(super) fn segment_shader(layout: Layout, tuning: Tuning) -> Shader {
+    layout.shader(tuning.workgroup).constant("SPAN", tuning.span).include(include_str!("../../../shaders/segment.wgsl"))
 }
 
 impl Automaton {
+    /// Returns whether the rule is computed by a circuit of its own, and not by counting neighbours.
+    pub(super) fn runs_gates(self) -> bool {
+        matches!(self.rule, Stencil::Near(TwoStateRule::Map(_)))
+    }
+
+    pub(super) fn keeps_ages(self) -> bool {
+        self.layout.states != States::TWO
+    }
+
     fn with_rule(self, shader: Shader, rule: TwoStateRule) -> Shader {
         match rule {
             TwoStateRule::Counting(rule) => shader
@@ -33,7 +40,8 @@ impl Automaton {
                     rule.polynomial().iter().rev().fold(0, |packed, &term| packed << 2 | u32::from(term)),
                 )
                 .flag("IS_CONWAY", self.rule == Stencil::CONWAY)
-                .flag("IS_SOFTWARE", self.is_software)
+                .flag("HAS_TWO_INPUT_GATES", self.caps.gates == GateSet::TwoInputs)
+                .flag("HAS_LOOKUP_GATES", self.caps.gates == GateSet::Lookup)
                 .include(include_str!("../../../shaders/life_rule.wgsl")),
             TwoStateRule::Map(rule) => {
                 shader.include(&Gates::of(&rule).wgsl()).include(include_str!("../../../shaders/life_gates.wgsl"))
@@ -41,9 +49,9 @@ impl Automaton {
         }
     }
 
-    /// All but what is done with each result.
+    /// Assembles everything but what is done with each result.
     fn life_shader(self, tuning: Tuning) -> Shader {
-        let shader = walk_shader(self.layout, tuning).flag("WRAP", self.edges == Edges::Wrap);
+        let shader = segment_shader(self.layout, tuning).flag("WRAP", self.edges == Edges::Wrap);
         match self.rule {
             Stencil::Near(rule) => Self::near_shader(self.with_rule(shader, rule), tuning),
             Stencil::Far(rule) => Self::far_shader(shader, rule),
@@ -67,55 +75,60 @@ impl Automaton {
     }
 
     fn near_shader(shader: Shader, tuning: Tuning) -> Shader {
-        let (words, sides) = match tuning.lanes {
-            1 => (4 * tuning.span + 1, include_str!("../../../shaders/life_ring.wgsl")),
-            _ => (4, include_str!("../../../shaders/life_lanes.wgsl")),
+        let (words, sides) = match tuning.design {
+            Design::SubgroupStreaming => (4, include_str!("../../../shaders/life_lanes.wgsl")),
+            _ => (4 * tuning.span + 1, include_str!("../../../shaders/life_ring.wgsl")),
         };
-        shader
+        let shader = shader
             .constant("LANES", tuning.lanes)
             .constant("FUSE", tuning.depth)
-            .constant("PAIRS", tuning.pairs)
             .constant("HALO", 4 * tuning.span)
             .constant("WORDS", words)
             .include(include_str!("../../../shaders/life_edges.wgsl"))
             .include(sides)
-            .include(include_str!("../../../shaders/life.wgsl"))
-    }
-
-    pub fn step_shader(self, tuning: Tuning) -> Shader {
-        self.life_shader(tuning).include(include_str!("../../../shaders/life_step.wgsl")).named(if tuning.depth == 1 {
-            "life"
-        } else {
-            "life-fused"
-        })
-    }
-
-    /// The tuning that walks the tiles that can sleep.
-    pub fn tiles(self, tuning: Tuning) -> Tuning {
-        match self.rule {
-            Stencil::Near(_) => tuning.for_tiles(),
-            Stencil::Far(_) => tuning,
+            .include(include_str!("../../../shaders/life_sums.wgsl"));
+        let in_registers = |shader: Shader| {
+            let shader = shader.constant("ROWS", tuning.rows).constant("PAIRS", tuning.rows / 2);
+            shader.include(include_str!("../../../shaders/life_rows.wgsl"))
+        };
+        let tile = include_str!("../../../shaders/life_tile.wgsl");
+        match tuning.design {
+            Design::Streaming | Design::SubgroupStreaming => {
+                shader.constant("PAIRS", tuning.pairs).include(include_str!("../../../shaders/life_streaming.wgsl"))
+            }
+            Design::Short => in_registers(shader).include(include_str!("../../../shaders/life_short.wgsl")),
+            Design::SubgroupTile => {
+                in_registers(shader).include(tile).include(include_str!("../../../shaders/life_tile_subgroup.wgsl"))
+            }
+            Design::WorkgroupTile => {
+                in_registers(shader).include(tile).include(include_str!("../../../shaders/life_tile_workgroup.wgsl"))
+            }
         }
     }
 
-    /// What a [`Dispatcher`](crate::gpu::Dispatcher) is told that a walk costs.
-    pub fn cost(self, tuning: Tuning) -> u32 {
-        /// One long walk can outlast the time that a submission aims at. That must not leave most of a chip idle.
-        const ON_HARDWARE: u32 = 32;
+    pub(super) fn step_shader(self, tuning: Tuning) -> Shader {
+        let name = if tuning.depth == 1 { "life" } else { "life-fused" };
+        self.life_shader(tuning).include(include_str!("../../../shaders/life_step.wgsl")).named(name)
+    }
+
+    /// Returns the search for active tiles, which wakes the tiles within `reach` cells of a change.
+    pub(super) fn wake_shader(self, tuning: Tuning, tile_rows: u32, reach: u32) -> Shader {
+        self.life_shader(tuning)
+            .constant("REACH", reach)
+            .constant("TILE_ROWS", tile_rows)
+            .include(include_str!("../../../shaders/life_wake.wgsl"))
+            .named("life-wake")
+    }
+
+    /// Returns about how many texels' worth of work an invocation does.
+    pub(super) fn cost(self, tuning: Tuning) -> u32 {
+        /// One long segment can outlast the time that a submission aims at. That must not leave most of a chip idle.
+        const ON_HARDWARE: u32 = 512;
         match self.rule {
             Stencil::Near(_) => tuning.cost(),
-            Stencil::Far(_) if !self.is_software => ON_HARDWARE,
+            Stencil::Far(_) if !self.caps.is_software => ON_HARDWARE,
             Stencil::Far(rule) if rule.shape == Shape::Square => 4 * (tuning.rows + rule.range),
             Stencil::Far(rule) => 4 * tuning.rows * rule.range,
         }
-    }
-
-    /// `tiles` is the tuning that walks them.
-    pub fn wake_shader(self, tiles: Tuning, reach: u32) -> Shader {
-        self.life_shader(tiles.shallow(if self.layout.states == States::TWO { 2 } else { 1 }))
-            .constant("REACH", reach)
-            .constant("TILE_ROWS", tiles.rows)
-            .include(include_str!("../../../shaders/life_wake.wgsl"))
-            .named("life-wake")
     }
 }

@@ -1,44 +1,58 @@
 //! Barrier death on the GPU: passes of `shaders/relax.wgsl` until the GPU reports no change.
+//!
+//! Passes are queued in groups, and the host reads whether a group changed anything only after it has queued the next.
+//! So the GPU never waits for the host. The group after the last change finds every tile calm, and costs little.
 
-use super::awake::Epochs;
+use super::epochs::Epochs;
 use super::flood_shader::common_shader;
-use super::regions;
+use super::regions::{Condition, Regions};
 use super::store::GpuBoard;
-use crate::engine::{Engine, Flood, FloodEngine, Pass, PassKind, Steps, Store, UnionFind};
+use crate::engine::{Engine, EngineOptions, Flood, FloodEngine, Pass, PassKind, Steps, Store, UnionFind};
 use crate::gpu::shader::Shader;
-use crate::gpu::{Dispatcher, Layout, Textures};
+use crate::gpu::{Gpu, Kernel, LateRead, Layout, Textures};
 use crate::progress::Progress;
-use crate::{BarrierRule, Board, Cells, Result, Size};
+use crate::{BarrierRule, Board, Cells, Goal, Result, Size};
+use std::collections::VecDeque;
 
-/// A tile is a texel wide.
+/// A tile is one texel wide.
 const TILE_COLUMNS: u32 = 128;
 const TILE_ROWS: u32 = 32;
-/// Relaxation passes between two looks at the flag. A flood that outlasts one batch gets union-find.
-const BATCH: u64 = 8;
-/// The most exact turns between two looks.
-const MAX_TURNS: u64 = 1024;
-/// Bytes before the tiles in the shader's `Activity`.
-const ACTIVITY_HEADER: u64 = 12;
+/// A flood that outlasts this many relaxation passes gets union-find.
+const RELAXATIONS_BEFORE_UNION_FIND: u32 = 8;
+/// A group has this many passes at first, and groups grow as the flood goes on.
+const SMALLEST_GROUP: u32 = 4;
+const LARGEST_GROUP: u32 = 256;
 
 pub(super) struct Barrier {
     store: GpuBoard,
-    rule: BarrierRule,
-    /// The kernels for relaxation and for exact turns.
-    dispatchers: [Dispatcher; 2],
-    /// Which tiles the last pass changed, and where the next one writes that.
-    activity: [wgpu::Buffer; 2],
-    /// The GPU's count of the passes that changed something, when it was last read. It wraps.
-    changing_passes: u32,
+    turn: Kernel,
+    relaxation: Kernel,
+    /// This is `None` if union-find is switched off, or its labels cannot fit.
+    regions: Option<Regions>,
+    /// The first buffer tells which tiles the last pass left as they were. The next pass writes to the second.
+    calm_tiles: [wgpu::Buffer; 2],
+    last_change: wgpu::Buffer,
+    /// The number of the last pass that has been queued. It wraps.
+    last_pass: u32,
+    /// The groups whose outcome has not been read yet. The oldest comes first.
+    groups: VecDeque<Group>,
     flood: Flood,
-    union_find: UnionFind,
     solving: Solving,
 }
 
-/// How far the way to the fixed point has come.
+/// Passes of one kind, and the number of the last pass that had changed anything when they ended.
+struct Group {
+    kind: PassKind,
+    previous_pass: u32,
+    passes: u32,
+    last_change: LateRead,
+}
+
+/// The passes towards the fixed point that have been queued.
 #[derive(Clone, Copy, Default)]
 struct Solving {
     has_played_a_turn: bool,
-    relaxations: u64,
+    relaxations: u32,
     has_tried_union_find: bool,
 }
 
@@ -51,82 +65,149 @@ pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Sha
 }
 
 impl Barrier {
-    pub fn new(textures: Textures, rule: BarrierRule, union_find: UnionFind) -> Result<Self> {
-        let Textures { gpu, layout, .. } = &textures;
-        let dispatcher = |exact_turn: bool| Dispatcher::new(gpu, shader(*layout, rule, exact_turn), 4 * TILE_ROWS);
-        let buffer =
-            || gpu.storage_buffer("activity", ACTIVITY_HEADER + 4 * u64::from(layout.invocations(1, TILE_ROWS)));
-        let (dispatchers, activity) = ([dispatcher(false)?, dispatcher(true)?], [buffer()?, buffer()?]);
-        gpu.queue.write_buffer(&activity[1], 0, &1u32.to_le_bytes());
-        let epochs = Epochs::none(&textures)?;
+    pub fn new(
+        gpu: &Gpu,
+        layout: Layout,
+        rule: BarrierRule,
+        board: &Board,
+        options: &EngineOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let [turn, relaxation] =
+            [true, false].map(|exact| Kernel::new(gpu, shader(layout, rule, exact), 4 * TILE_ROWS));
+        let regions = Regions::new(gpu, layout, rule).filter(|_| options.union_find == UnionFind::On);
+        let mut needed = vec![&turn];
+        if options.workload.goal == Some(Goal::FixedPoint) {
+            needed.push(&relaxation);
+            needed.extend(regions.iter().flat_map(|regions| &regions.kernels));
+        }
+        // This comes before the upload, since a device that holds no board needs no spare one to compile on.
+        Kernel::compile_all(gpu, &needed)?;
+        let calm_tiles = || gpu.storage_buffer("calm tiles", 4 * u64::from(layout.invocations(1, TILE_ROWS)));
         Ok(Self {
-            store: GpuBoard::new(textures, epochs),
-            rule,
-            dispatchers,
-            activity,
-            changing_passes: 0,
+            store: GpuBoard::new(Textures::new(gpu, layout, board, progress)?, Epochs::new(gpu, TILE_ROWS, 1)?),
+            turn,
+            relaxation,
+            regions,
+            calm_tiles: [calm_tiles()?, calm_tiles()?],
+            last_change: gpu.storage_buffer("last change", 4)?,
+            last_pass: 0,
+            groups: VecDeque::new(),
             flood: Flood::default(),
-            union_find,
             solving: Solving::default(),
         })
     }
 
     /// Marks every tile as changed, for when something other than a pass may have changed it.
     fn wake_tiles(&mut self) -> Result<()> {
-        let gpu = &self.store.textures.gpu;
+        self.store.textures.queue.clear(&self.calm_tiles[0])
+    }
+
+    /// Forgets what is known of the flood's end, before it is played or solved from the board as it is.
+    fn restart(&mut self) -> Result<()> {
         self.flood.is_settled = false;
-        let mut encoder = gpu.encoder("wake tiles");
-        encoder.clear_buffer(&self.activity[0], ACTIVITY_HEADER, None);
-        gpu.submit_and_wait(encoder)
+        self.groups.clear();
+        self.wake_tiles()
     }
 
-    /// Runs passes with no read-back between them, fewer if cancelled. Returns how many changed anything.
-    fn run(&mut self, exact_turn: bool, passes: u64, progress: &Progress) -> Result<u32> {
-        let (dispatcher, textures) = (&mut self.dispatchers[usize::from(exact_turn)], &mut self.store.textures);
-        let [even, odd] = self.activity.each_ref().map(wgpu::Buffer::as_entire_binding);
-        let [[front, back], _] = textures.turns();
-        let bindings = [
-            dispatcher.bind([front.clone(), back.clone(), even.clone(), odd.clone()]),
-            dispatcher.bind([back, front, odd, even]),
-        ];
-        let mut done = 0;
-        dispatcher
-            .run(&bindings, textures.layout.invocations(1, TILE_ROWS), passes, progress, |passes| done += passes)?;
-        textures.flip(done);
-        self.activity.rotate_left(done as usize % 2);
-        let [_, last_changed, earlier_changes] = textures.gpu.read_words(&self.activity[0])?;
-        let before = std::mem::replace(&mut self.changing_passes, earlier_changes.wrapping_add(last_changed));
-        let changing = self.changing_passes.wrapping_sub(before);
-        // The rest of a batch, after a pass that changed nothing, finds every tile asleep.
-        let passes = self.flood.passes + done.min(u64::from(changing) + 1);
-        self.flood = Flood { passes, is_settled: done > 0 && last_changed == 0 };
-        Ok(changing)
+    /// Queues a pass over the first `tiles` tiles, and leaves it to the caller to flip the textures.
+    fn queue_pass(&mut self, kind: PassKind, number: u32, tiles: u32) -> Result<()> {
+        let kernel = if kind == PassKind::ExactTurn { &self.turn } else { &self.relaxation };
+        let Textures { front, back, queue, .. } = &mut self.store.textures;
+        let [was_calm, is_calm] = &self.calm_tiles;
+        let resources =
+            [(&*front).into(), (&*back).into(), was_calm.into(), is_calm.into(), (&self.last_change).into()];
+        let goes_upwards = number.is_multiple_of(2);
+        queue.dispatch(kernel.with(&resources, &[number, goes_upwards.into()]), tiles)
     }
 
-    /// Makes at least one pass towards the fixed point, and at most `most`, all of one kind.
-    fn solve_further(&mut self, most: u64, progress: &Progress) -> Result<PassKind> {
+    /// Queues a group of up to `most` passes, or fewer if it is cancelled. Returns how many it has.
+    fn queue_group(&mut self, kind: PassKind, most: u32, progress: &Progress) -> Result<u32> {
+        let (previous_pass, tiles) = (self.last_pass, self.store.textures.layout.invocations(1, TILE_ROWS));
+        let queued = (0..most).take_while(|&pass| pass == 0 || !progress.is_cancelled()).try_for_each(|_| {
+            self.queue_pass(kind, self.last_pass.wrapping_add(1), tiles)?;
+            self.last_pass = self.last_pass.wrapping_add(1);
+            self.store.textures.flip();
+            self.calm_tiles.swap(0, 1);
+            Ok(())
+        });
+        // The passes before a failure have changed the board, so they must be counted too.
+        let passes = self.last_pass.wrapping_sub(previous_pass);
+        self.end_group(kind, previous_pass, passes).and(queued).map(|()| passes)
+    }
+
+    fn end_group(&mut self, kind: PassKind, previous_pass: u32, passes: u32) -> Result<()> {
+        let last_change = self.store.textures.queue.read_soon(&self.last_change)?;
+        self.groups.push_back(Group { kind, previous_pass, passes, last_change });
+        Ok(())
+    }
+
+    /// Waits for the oldest groups until only `unread` are left. Returns how many of their passes changed anything.
+    fn read_groups(&mut self, unread: usize) -> Result<u32> {
+        let mut all_changing = 0;
+        while self.groups.len() > unread {
+            let Group { kind, previous_pass, passes, last_change } = self.groups.pop_front().expect("there are some");
+            let last_change = self.store.textures.queue.wait_for(&last_change)?[0];
+            // Once a pass has changed nothing, no later pass does.
+            let changing = Some(last_change.wrapping_sub(previous_pass)).filter(|&count| count <= passes).unwrap_or(0);
+            all_changing += changing;
+            self.flood.passes += u64::from(passes.min(changing + 1));
+            self.flood.is_settled = kind != PassKind::UnionFind && changing < passes;
+            if self.flood.is_settled {
+                self.groups.clear();
+            }
+        }
+        Ok(all_changing)
+    }
+
+    /// Queues the next group on the way to the fixed point, with at most `most` passes.
+    fn queue_towards_fixed_point(&mut self, most: u32, progress: &Progress) -> Result<PassKind> {
         progress.check()?;
-        // Only the first turn can kill by enclosure; after it the rest is a flood.
+        // Only the first turn can kill by enclosure. After it the rest is a flood.
         if !self.solving.has_played_a_turn {
-            self.advance(&mut Steps::new(1, progress))?;
+            self.restart()?;
+            self.queue_group(PassKind::ExactTurn, 1, progress)?;
             self.solving.has_played_a_turn = true;
             return Ok(PassKind::ExactTurn);
         }
-        if self.union_find == UnionFind::On && self.solving.relaxations >= BATCH && !self.solving.has_tried_union_find {
-            self.solving.has_tried_union_find = true;
-            if regions::flood(&mut self.store.textures, self.rule, progress)? {
-                self.flood.passes += 1;
-                self.wake_tiles()?;
-                return Ok(PassKind::UnionFind);
-            }
+        let is_long = self.solving.relaxations >= RELAXATIONS_BEFORE_UNION_FIND;
+        if is_long
+            && !std::mem::replace(&mut self.solving.has_tried_union_find, true)
+            && self.queue_union_find(progress)?
+        {
+            return Ok(PassKind::UnionFind);
         }
-        let batch = self.solving.relaxations.clamp(BATCH, MAX_TURNS).min(most);
-        self.run(false, batch, progress)?;
-        self.solving.relaxations += batch;
+        let passes = (self.solving.relaxations / 2).clamp(SMALLEST_GROUP, LARGEST_GROUP).min(most);
+        let passes = self.queue_group(PassKind::Relaxation, passes, progress)?;
+        self.solving.relaxations = self.solving.relaxations.saturating_add(passes);
         Ok(PassKind::Relaxation)
     }
 
-    /// The shader leaves out the tiles that lie among calm ones.
+    /// Returns whether union-find could be queued.
+    fn queue_union_find(&mut self, progress: &Progress) -> Result<bool> {
+        let Some(regions) = &self.regions else { return Ok(false) };
+        let condition = Condition { last_change: &self.last_change, previous_pass: self.last_pass };
+        let queued = regions.queue(&mut self.store.textures, condition, progress);
+        self.wake_tiles()?;
+        if queued == Ok(true) {
+            self.end_group(PassKind::UnionFind, self.last_pass, 1)?;
+        }
+        queued
+    }
+
+    fn queue_turns(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let (mut unqueued, mut group) = (steps.left(), SMALLEST_GROUP);
+        while unqueued > 0 && !self.flood.is_settled {
+            steps.progress.check()?;
+            let passes = self.queue_group(PassKind::ExactTurn, unqueued.min(group.into()) as u32, steps.progress)?;
+            unqueued -= u128::from(passes);
+            group = LARGEST_GROUP.min(2 * group);
+            steps.complete(self.read_groups(1)?.into());
+        }
+        Ok(())
+    }
+
+    /// Returns the tiles that the next pass computes. The shader leaves out those that lie among calm ones.
     fn awake_tiles(&self, is_calm: &[u32]) -> Vec<[u32; 2]> {
         let Layout { size, stride, .. } = self.store.textures.layout;
         let rows = size.height.div_ceil(TILE_ROWS);
@@ -139,16 +220,23 @@ impl Barrier {
 }
 
 impl Engine for Barrier {
-    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        self.wake_tiles()?;
-        let mut batch = BATCH;
-        while !self.flood.is_settled && steps.has_more()? {
-            let passes = steps.left().min(batch.into()) as u64;
-            let turns = self.run(true, passes, steps.progress)?;
-            steps.complete(turns.into());
-            batch = MAX_TURNS.min(2 * batch);
+    fn warm_up(&mut self) -> Result<()> {
+        // These passes take the number of one that is over, and nothing is flipped, so they leave no trace.
+        self.queue_pass(PassKind::ExactTurn, self.last_pass, 1)?;
+        if self.relaxation.is_compiled() {
+            self.queue_pass(PassKind::Relaxation, self.last_pass, 1)?;
         }
-        Ok(())
+        if let Some(regions) = self.regions.as_ref().filter(|regions| regions.kernels[0].is_compiled()) {
+            regions.warm_up(&mut self.store.textures, &self.last_change)?;
+        }
+        self.store.textures.queue.finish()
+    }
+
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        self.restart()?;
+        let queued = self.queue_turns(steps);
+        steps.complete(self.read_groups(0)?.into());
+        queued
     }
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
@@ -170,7 +258,8 @@ impl FloodEngine for Barrier {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         self.solving = Solving::default();
         loop {
-            self.solve_further(u64::MAX, progress)?;
+            self.queue_towards_fixed_point(u32::MAX, progress)?;
+            self.read_groups(1)?;
             if self.flood.is_settled {
                 return Ok(None);
             }
@@ -178,13 +267,14 @@ impl FloodEngine for Barrier {
     }
 
     fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
-        let mut activity: Vec<u32> = self.store.textures.gpu.read_buffer(&self.activity[0])?;
-        let kind = self.solve_further(1, progress)?;
+        let calm_tiles = self.store.textures.queue.read_soon(&self.calm_tiles[0])?;
+        let kind = self.queue_towards_fixed_point(1, progress)?;
+        self.read_groups(0)?;
+        let mut is_calm = self.store.textures.queue.wait_for(&calm_tiles)?.to_vec();
         if kind != PassKind::Relaxation {
-            activity.fill(0);
+            is_calm.fill(0);
         }
-        let awake = self.awake_tiles(&activity[ACTIVITY_HEADER as usize / 4..]);
-        Ok(Pass { kind, tile: Size::new(TILE_COLUMNS, TILE_ROWS)?, awake })
+        Ok(Pass { kind, tile: Size::new(TILE_COLUMNS, TILE_ROWS)?, awake: self.awake_tiles(&is_calm) })
     }
 
     fn flood(&self) -> Flood {

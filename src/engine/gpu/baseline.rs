@@ -1,28 +1,38 @@
 //! The benchmark's measure of the most that one pass could do: a kernel that only copies the board.
 
-use super::automaton::copy_shader;
-use super::kernel::{Kernel, Walks};
-use super::tuning::{Chip, Tuning};
-use crate::gpu::Textures;
-use crate::progress::Progress;
-use crate::rule::Stencil;
+use super::automaton::{Automaton, segment_shader};
+use super::calibration;
+use super::segments::SegmentKernel;
+use super::tuning::{Design, Tuning};
+use crate::gpu::shader::Shader;
+use crate::gpu::{Kernel, Layout, Textures};
 use crate::{Board, Fuse, Result};
 
 pub(crate) struct CopyKernel {
     textures: Textures,
-    kernel: Kernel,
+    kernel: SegmentKernel,
     no_list: wgpu::Buffer,
 }
 
+pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
+    segment_shader(layout, tuning).include(include_str!("../../../shaders/copy.wgsl")).named("copy")
+}
+
 impl CopyKernel {
-    /// Fitted to the adapter in the same way as Life.
-    pub fn new(textures: Textures) -> Result<Self> {
-        let compile =
-            |tuning: Tuning| Kernel::new(&textures, copy_shader(textures.layout, tuning), tuning, tuning.cost());
-        let chip = Chip { lanes: 1, ..Chip::of(&textures.gpu) };
-        let guess = Tuning::guess(chip, textures.layout, Stencil::CONWAY, Fuse::Off);
-        let kernel = compile(guess.search(chip, false, |tuning| compile(tuning)?.seconds_per_generation(&textures))?)?;
-        Ok(Self { no_list: textures.gpu.storage_buffer("empty list", 8)?, textures, kernel })
+    /// The copy is fitted to the adapter by the same search as the kernel of `automaton` would be.
+    pub fn new(mut textures: Textures, mut automaton: Automaton) -> Result<Self> {
+        // A copy has no use for lane groups.
+        automaton.caps.lanes = 1;
+        let (gpu, layout) = (textures.gpu.clone(), textures.layout);
+        let kernel_of = |tuning: Tuning| SegmentKernel {
+            kernel: Kernel::new(&gpu, copy_shader(layout, tuning), tuning.cost()),
+            tuning: Tuning { design: Design::Streaming, ..tuning },
+            layout,
+        };
+        let time =
+            |tuning| calibration::seconds_per_pass(&mut textures, &kernel_of(tuning), automaton.caps.invocations());
+        let kernel = kernel_of(calibration::search(automaton, Fuse::Off, automaton.guess(Fuse::Off), time)?);
+        Ok(Self { no_list: gpu.storage_buffer("empty list", 8)?, textures, kernel })
     }
 
     pub fn tuning(&self) -> Tuning {
@@ -30,12 +40,16 @@ impl CopyKernel {
     }
 
     pub fn run(&mut self, passes: u64) -> Result<()> {
-        let Tuning { span, rows, .. } = self.kernel.tuning;
-        let walks = Walks::all(self.textures.layout, span, rows, &self.no_list);
-        self.kernel.run(&mut self.textures, walks, passes, &Progress::default(), |_| {})
+        let (parameters, invocations) = self.kernel.full_pass();
+        for _ in 0..passes {
+            let resources = [(&self.textures.front).into(), (&self.no_list).into(), (&self.textures.back).into()];
+            self.textures.queue.dispatch(self.kernel.kernel.with(&resources, &parameters), invocations)?;
+            self.textures.flip();
+        }
+        self.textures.queue.finish()
     }
 
-    pub fn board(&self) -> Result<Board> {
+    pub fn board(&mut self) -> Result<Board> {
         self.textures.read(self.textures.layout.size.rect())
     }
 }

@@ -5,15 +5,14 @@ use crate::Result;
 use crate::board::Rect;
 use crate::board::downsample::{Blocks, Shares, share_byte};
 use crate::gpu::shader::Shader;
-use crate::gpu::{Dispatcher, Layout, Textures};
-use wgpu::BindingResource::TextureView;
+use crate::gpu::{Kernel, Layout, Textures};
 
 /// The blocks that the GPU counts. The host adds those up into larger ones.
 pub(super) const LEVEL: u32 = 10;
 const ROWS: u32 = 256;
 
 pub(super) struct BlockSums {
-    dispatcher: Dispatcher,
+    kernel: Kernel,
     sums: wgpu::Buffer,
 }
 
@@ -31,27 +30,25 @@ impl BlockSums {
         let Textures { gpu, layout, .. } = textures;
         let bytes = Blocks::covering(layout.size.rect(), LEVEL).len() * size_of::<[u32; 4]>();
         Ok(Self {
-            dispatcher: Dispatcher::new(gpu, shader(*layout, tile_rows, has_earlier), ROWS)?,
+            kernel: Kernel::new(gpu, shader(*layout, tile_rows, has_earlier), ROWS),
             sums: gpu.storage_buffer("block sums", bytes as u64)?,
         })
     }
 
     /// `earlier` holds the tiles that `epochs` has as awake from `epoch` on.
     pub fn downsample(
-        &mut self,
-        textures: &Textures,
+        &self,
+        textures: &mut Textures,
         blocks: Blocks,
         earlier: &wgpu::TextureView,
         (epochs, epoch): (&wgpu::Buffer, u32),
     ) -> Result<Shares> {
-        let (Textures { gpu, layout, .. }, Self { dispatcher, sums }) = (textures, self);
-        let mut encoder = gpu.encoder("block sums");
-        encoder.clear_buffer(sums, 0, None);
-        gpu.submit_and_wait(encoder)?;
-        dispatcher.arguments[0] = epoch;
-        let resources = [textures.source(), epochs.as_entire_binding(), TextureView(earlier), sums.as_entire_binding()];
-        dispatcher.run_once(dispatcher.bind(resources), layout.invocations(1, ROWS))?;
-        let sums: Vec<[u32; 4]> = gpu.read_buffer(sums)?;
+        let Textures { layout, front, queue, .. } = textures;
+        queue.clear(&self.sums)?;
+        let resources = [(&*front).into(), epochs.into(), earlier.into(), (&self.sums).into()];
+        queue.dispatch(self.kernel.with(&resources, &epoch), layout.invocations(1, ROWS))?;
+        let sums = queue.read_soon(&self.sums)?;
+        let sums: &[[u32; 4]] = queue.wait_for(&sums)?.as_chunks().0;
 
         let (board, side) = (layout.size.rect(), 1 << blocks.level);
         let across = Blocks::covering(board, LEVEL).columns as usize;

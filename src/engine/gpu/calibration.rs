@@ -1,120 +1,190 @@
-//! Keeps what a calibration found, for later runs on the same adapter.
-//!
-//! A record is a cache: one that cannot be read or written, is damaged, or comes from another driver or other
-//! kernels, is passed over in silence.
+//! A short search that fits the Life kernel to an adapter by timing candidates.
 
 use super::automaton::Automaton;
-use super::tuning::{Chip, Tuning};
-use crate::format::atomic;
-use crate::gpu::{Gpu, Layout, adapter};
-use crate::rule::{States, Stencil, TwoStateRule};
-use crate::{Edges, Error, Fuse, Rule, Size};
-use std::hash::{Hash, Hasher};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use super::segments::SegmentKernel;
+use super::tuning::{Design, Tuning};
+use crate::error::Cause;
+use crate::gpu::Textures;
+use crate::progress::Progress;
+use crate::{Fuse, Result};
+use std::time::{Duration, Instant};
 
-const MAX_BYTES: u64 = 4096;
+/// Each candidate is timed for this long.
+pub(super) const TRIAL: Duration = Duration::from_millis(40);
+/// A huge board is timed on a part that fills the chip this many times over, and has at least this many texels.
+const TRIAL_FILLS: u32 = 8;
+const TRIAL_TEXELS: u32 = 1 << 23;
+/// A candidate must take at most this share of the best time so far, since a smaller gain is likely to be noise.
+const GAIN: f64 = 0.96;
 
-pub(super) struct Record {
-    path: PathBuf,
-    /// The lines before the constants: all that they depend on.
-    heading: String,
-    chip: Chip,
-    /// `None` if the search may choose it.
-    depth: Option<u32>,
+/// A constant of a tuning that the search may change.
+#[derive(Clone, Copy, PartialEq)]
+enum Parameter {
+    Depth,
+    Span,
+    Rows,
+    Workgroup,
 }
 
-fn fingerprint(value: impl Hash) -> String {
-    let mut hasher = rustc_hash::FxHasher::default();
-    value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+impl Parameter {
+    const ALL: [Self; 4] = [Self::Depth, Self::Span, Self::Rows, Self::Workgroup];
+
+    fn of(self, tuning: &mut Tuning) -> &mut u32 {
+        match self {
+            Self::Depth => &mut tuning.depth,
+            Self::Span => &mut tuning.span,
+            Self::Rows => &mut tuning.rows,
+            Self::Workgroup => &mut tuning.workgroup,
+        }
+    }
+
+    /// Returns the values that the search tries, in rising order.
+    fn candidates(self, design: Design) -> &'static [u32] {
+        use Design::{Short, Streaming, SubgroupStreaming, SubgroupTile, WorkgroupTile};
+        match (self, design) {
+            (Self::Depth, Short) | (Self::Span, SubgroupStreaming | Short) => &[1],
+            (Self::Depth, Streaming | SubgroupStreaming) => &[1, 3, 5, 7, 15],
+            (Self::Depth, SubgroupTile | WorkgroupTile) => &[3, 7, 11, 15],
+            (Self::Span, Streaming) => &[1, 2, 4],
+            (Self::Span, SubgroupTile | WorkgroupTile) => &[1, 2],
+            (Self::Rows, Streaming | SubgroupStreaming) => &[4, 8, 16, 32, 64, 128, 256, 512, 1024],
+            (Self::Rows, Short) => &[2, 4, 8],
+            (Self::Rows, SubgroupTile | WorkgroupTile) => &[2, 4, 6, 8, 12],
+            // A lane group is the whole workgroup, and a larger one would not fit every adapter's workgroup memory.
+            (Self::Workgroup, WorkgroupTile) => &[super::WORKGROUP],
+            (Self::Workgroup, _) => &[32, 64, 128, 256],
+        }
+    }
 }
 
-/// Changes with the kernel's source, whatever the version number says.
-fn kernel_fingerprint() -> String {
-    let layout = Layout::new(Size::square(1), Rule::CONWAY, 1).expect("one cell fits");
-    let automaton = Automaton { layout, rule: Stencil::CONWAY, edges: Edges::Wrap, is_software: false };
-    let tuning = Tuning { workgroup: 1, span: 1, rows: 1, pairs: 1, depth: 1, lanes: 1 };
-    fingerprint([1, 4].map(|lanes| automaton.step_shader(Tuning { lanes, ..tuning }).source))
-}
-
-impl Record {
-    /// `guess` is where the search starts.
-    pub fn new(folder: &Path, gpu: &Gpu, (rule, states): (TwoStateRule, States), fuse: Fuse, guess: Tuning) -> Self {
-        let depth = (fuse != Fuse::Auto).then_some(guess.depth);
-        let rules = match rule {
-            TwoStateRule::CONWAY => "Life",
-            TwoStateRule::Counting(_) => "other rules",
-            TwoStateRule::Map(_) => "map rules",
+impl Automaton {
+    /// Returns whether a search may pick the tuning: it is valid, compiles in good time, and spills no registers.
+    pub(super) fn allows(self, mut tuning: Tuning) -> bool {
+        let Tuning { design, depth, span, rows, lanes, workgroup, pairs } = tuning;
+        let is_candidate = |parameter: Parameter| parameter.candidates(design).contains(parameter.of(&mut tuning));
+        if !([Parameter::Span, Parameter::Rows, Parameter::Workgroup].into_iter().all(is_candidate)
+            && (1..=self.deepest()).contains(&depth)
+            && (1..=2).contains(&pairs))
+        {
+            return false;
+        }
+        let has_subgroups = lanes > 2 && lanes == self.caps.lanes;
+        let is_tile = || {
+            let is_narrow = span == 1 || self.caps.registers >= 256 && !self.runs_gates();
+            depth > 1 && lanes * rows > 2 * depth && span * rows <= self.most_rows_in_registers() && is_narrow
         };
-        let fusing = depth.map_or("auto".into(), |depth| depth.to_string());
-        let ages = if states == States::TWO { "" } else { " with dying states" };
-        let subject = format!("{}, {rules}{ages}, fuse {fusing}", gpu.name());
-        let driver = adapter::describe_driver(&gpu.info);
-        Self {
-            path: folder.join(fingerprint(&subject) + ".txt"),
-            heading: format!("soupglass calibration 1\n{subject}\n{driver}\nkernels {}\n", kernel_fingerprint()),
-            chip: Chip::of(gpu).running(rule.into(), states),
-            depth,
+        match design {
+            Design::Streaming => {
+                let has_room = span == 1 || self.caps.registers >= 256 || !self.keeps_ages();
+                lanes == 1 && has_room && span * depth <= self.most_streaming_stages()
+            }
+            Design::SubgroupStreaming => has_subgroups && depth <= self.most_streaming_stages(),
+            Design::Short => lanes == 1 && depth == 1 && rows <= self.most_rows_in_registers(),
+            Design::SubgroupTile => has_subgroups && is_tile(),
+            Design::WorkgroupTile => lanes == workgroup && is_tile(),
         }
     }
 
-    fn text(&self, tuning: Tuning) -> String {
-        let Tuning { workgroup, span, rows, pairs, depth, lanes } = tuning;
-        let constants = format!("{workgroup} {span} {rows} {pairs} {depth} {lanes}");
-        format!("{}{constants}\ncheck {}\n", self.heading, fingerprint(&constants))
-    }
-
-    pub fn read(&self) -> Option<Tuning> {
-        let mut text = String::new();
-        std::fs::File::open(&self.path).ok()?.take(MAX_BYTES).read_to_string(&mut text).ok()?;
-        let line = text.strip_prefix(&self.heading)?.lines().next()?;
-        let constants: Vec<u32> = line.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let [workgroup, span, rows, pairs, depth, lanes] = constants.try_into().ok()?;
-        let tuning = Tuning { workgroup, span, rows, pairs, depth, lanes };
-        let is_sound = text == self.text(tuning) && tuning.suits(self.chip);
-        (is_sound && self.depth.is_none_or(|asked| asked == depth)).then_some(tuning)
-    }
-
-    pub fn write(&self, tuning: Tuning) {
-        let folder = self.path.parent().expect("it is in a folder");
-        let written = std::fs::create_dir_all(folder).map_err(Error::from_write).and_then(|()| {
-            atomic::replace(&self.path, |file| file.write_all(self.text(tuning).as_bytes()).map_err(Error::from_write))
-        });
-        if let Err(error) = written {
-            log::warn!("the calibration was not kept: {error}");
+    /// Returns the best guess of each design that can win on this adapter.
+    pub(super) fn designs(self, fuse: Fuse) -> Vec<Tuning> {
+        let streaming = Tuning { design: Design::Streaming, lanes: 1, ..self.streaming(self.depth_of_streaming(fuse)) };
+        let by_subgroups = Tuning { design: Design::SubgroupStreaming, span: 1, lanes: self.caps.lanes, ..streaming };
+        let mut designs = vec![streaming, by_subgroups];
+        if !self.caps.is_software {
+            designs.extend(
+                [Design::SubgroupTile, Design::WorkgroupTile].map(|tile| self.for_middle_sized_board(fuse, tile)),
+            );
+            designs.dedup();
         }
+        let depth = self.guess(fuse).depth;
+        designs.retain(|&tuning| self.allows(tuning) && (fuse == Fuse::Auto || tuning.depth == depth));
+        designs
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_record_comes_back_unless_it_is_damaged_stale_or_unfit() {
-        let (Some(gpu), folder) = (crate::testing::gpu(), tempfile::tempdir().unwrap()) else { return };
-        let tuning = Tuning { workgroup: 128, span: 2, rows: 64, pairs: 1, depth: 3, lanes: 1 };
-        let record =
-            Record::new(&folder.path().join("new"), &gpu, (TwoStateRule::CONWAY, States::TWO), Fuse::Depth(3), tuning);
-        assert_eq!(record.read(), None);
-        record.write(tuning);
-        assert_eq!(record.read(), Some(tuning));
-
-        // Among these are another driver, other kernels, and other constants.
-        let whole = std::fs::read(&record.path).unwrap();
-        for index in 0..whole.len() {
-            let mut changed = whole.clone();
-            changed[index] ^= 3;
-            for damaged in [&changed[..], &whole[..index]] {
-                std::fs::write(&record.path, damaged).unwrap();
-                assert_eq!(record.read(), None, "at byte {index}");
+/// Picks the fastest design, and then moves one constant at a time up or down for as long as that gains.
+pub(super) fn search(
+    automaton: Automaton,
+    fuse: Fuse,
+    start: Tuning,
+    mut seconds_per_generation: impl FnMut(Tuning) -> Result<f64>,
+) -> Result<Tuning> {
+    let (mut best, mut least) = (start, seconds_per_generation(start)?);
+    let mut try_candidate = |best: &mut Tuning, candidate: Tuning| {
+        let seconds = if automaton.allows(candidate) { seconds_per_generation(candidate)? } else { f64::MAX };
+        let gains = seconds < least * GAIN;
+        if gains {
+            (*best, least) = (candidate, seconds);
+        }
+        Ok::<bool, crate::Error>(gains)
+    };
+    for candidate in automaton.designs(fuse).into_iter().filter(|other| other.design != start.design) {
+        try_candidate(&mut best, candidate)?;
+    }
+    for parameter in Parameter::ALL.into_iter().filter(|&parameter| parameter != Parameter::Depth || fuse == Fuse::Auto)
+    {
+        let (values, first) = (parameter.candidates(best.design), *parameter.of(&mut best));
+        let upwards: Vec<u32> = values.iter().copied().filter(|&value| value > first).collect();
+        let downwards: Vec<u32> = values.iter().copied().filter(|&value| value < first).rev().collect();
+        for values in [upwards, downwards] {
+            for value in values {
+                let mut candidate = best;
+                *parameter.of(&mut candidate) = value;
+                if !try_candidate(&mut best, candidate)? {
+                    break;
+                }
+            }
+            if *parameter.of(&mut best) != first {
+                break;
             }
         }
-        for unfit in [Tuning { depth: 5, ..tuning }, Tuning { rows: 0, ..tuning }, Tuning { span: u32::MAX, ..tuning }]
-        {
-            record.write(unfit);
-            assert_eq!(record.read(), None, "{unfit}");
-        }
     }
+    Ok(best)
+}
+
+/// Returns the seconds for a generation of the whole board. A candidate that is refused or cancelled takes for ever.
+pub(super) fn time_candidate(
+    textures: &mut Textures,
+    automaton: Automaton,
+    tuning: Tuning,
+    progress: &Progress,
+) -> Result<f64> {
+    if progress.is_cancelled() {
+        return Ok(f64::MAX);
+    }
+    let kernel = automaton.step_kernel(&textures.gpu, tuning);
+    match seconds_per_pass(textures, &kernel, automaton.caps.invocations()) {
+        Err(error) if error.typed_cause() == Cause::KernelRefused => {
+            textures.gpu.forget_refusal();
+            Ok(f64::MAX)
+        }
+        seconds => Ok(seconds? / f64::from(tuning.depth)),
+    }
+}
+
+/// Times full passes, which overwrite the back texture. `chip` is the number of invocations that fill the chip.
+pub(super) fn seconds_per_pass(textures: &mut Textures, kernel: &SegmentKernel, chip: u32) -> Result<f64> {
+    let Tuning { span, lanes, .. } = kernel.tuning;
+    let invocations_per_segment = if kernel.tuning.design.is_register_tile() { lanes } else { 1 };
+    let enough =
+        (TRIAL_TEXELS / (span * kernel.tuning.segment_rows())).max(TRIAL_FILLS * chip / invocations_per_segment);
+    let segments = kernel.segments().min(enough);
+    let (parameters, invocations) = kernel.pass_over(segments);
+    let no_list = textures.gpu.storage_buffer("empty list", 8)?;
+    let resources = [(&textures.front).into(), (&no_list).into(), (&textures.back).into()];
+    let mut time_passes = |passes: u32, invocations: u32| {
+        let started = Instant::now();
+        for _ in 0..passes {
+            textures.queue.dispatch(kernel.kernel.with(&resources, &parameters), invocations)?;
+        }
+        textures.queue.finish().map(|()| started.elapsed().as_secs_f64() / f64::from(passes))
+    };
+    // The first dispatch compiles the kernel.
+    time_passes(1, 1)?;
+    let (started, mut passes, mut fastest) = (Instant::now(), 1, f64::INFINITY);
+    while started.elapsed() < TRIAL {
+        fastest = fastest.min(time_passes(passes, invocations)?);
+        passes *= 2;
+    }
+    Ok(fastest * f64::from(kernel.segments()) / f64::from(segments))
 }

@@ -1,246 +1,231 @@
 //! Life and its relatives on the GPU: one pass a generation between two textures, or one for several if they are fused.
 
+use super::active_tiles::{ActiveTiles, Coverage};
 use super::automaton::Automaton;
-use super::awake::Awake;
-use super::calibration::Record;
-use super::kernel::{Kernels, TRIAL, Walks};
+use super::calibration::{self, TRIAL};
+use super::calibration_record::Record;
+use super::epoch_plan::EpochPlan;
+use super::epochs::Epochs;
+use super::life_kernels::LifeKernels;
 use super::store::GpuBoard;
-use super::tuning::{Chip, LARGE_BOARD, Tuning};
+use super::tuning::{LARGE_BOARD, Tuning};
 use crate::engine::{Engine, EngineOptions, Fuse, LifeEngine, Lookback, Skip, Steps, Store, Work};
-use crate::error::Cause;
-use crate::gpu::Textures;
+use crate::gpu::{Gpu, Kernel, Textures};
 use crate::progress::Progress;
 use crate::rule::Stencil;
-use crate::{Board, Cells, Edges, Result};
+use crate::{Board, Cells, Goal, Result};
 use std::time::{Duration, Instant};
 
 /// A calibration tries about ten kernels. It waits until a busy board has run this many times as long as one trial.
 const TRIALS_TO_REPAY: u32 = 100;
-/// Until then, a long run stops to look after this many generations.
-const UNCALIBRATED_RUN: u64 = 256;
 
 pub(crate) struct Life {
     store: GpuBoard,
+    automaton: Automaton,
     fuse: Fuse,
     skip: Skip,
-    tuning: Tuning,
-    kernels: Kernels,
-    awake: Awake,
+    kernels: LifeKernels,
+    tiles: ActiveTiles,
     record: Option<Record>,
     is_calibrated: bool,
-    /// Spent on passes over the whole board, which are those that a calibration times.
+    /// The time that has gone into compiling at the start, which tells what a calibration would cost.
+    compile_time: Duration,
+    /// The time that has gone into full passes, which are those that a calibration makes faster.
     busy_time: Duration,
-    work: Work,
 }
 
 impl Life {
-    pub fn new(textures: Textures, rule: Stencil, edges: Edges, options: &EngineOptions) -> Result<Self> {
-        let (chip, layout) = (Chip::of(&textures.gpu), textures.layout);
-        let guess = Tuning::guess(chip, layout, rule, options.fuse);
-        let Stencil::Near(near) = rule else {
-            // The range decides its constants, so there is nothing to search for.
-            return Ok(Self { is_calibrated: true, ..Self::tuned(textures, rule, edges, options, guess)? });
-        };
-        // What suits a large board says nothing of a small one, nor the other way round.
-        let folder = options.calibration_folder.as_ref().filter(|_| layout.size.area() >= LARGE_BOARD);
-        let record =
-            folder.map(|folder| Record::new(folder, &textures.gpu, (near, layout.states), options.fuse, guess));
-        let recalled = record.as_ref().and_then(Record::read).map(|tuning| tuning.filling(chip, layout));
-        log::info!("{} {}", if recalled.is_some() { "recalled" } else { "guessed" }, recalled.unwrap_or(guess));
-        let life = Self::tuned(textures, rule, edges, options, recalled.unwrap_or(guess))?;
-        Ok(Self { record, is_calibrated: recalled.is_some(), ..life })
+    pub fn new(
+        gpu: &Gpu,
+        automaton: Automaton,
+        board: &Board,
+        options: &EngineOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
+        // The range of Larger than Life decides its constants, so there is nothing to search for.
+        let can_calibrate = matches!(automaton.rule, Stencil::Near(_));
+        let folder = options.calibration_folder.as_ref();
+        let folder = folder.filter(|_| can_calibrate && automaton.layout.size.area() >= LARGE_BOARD);
+        let record = folder.map(|folder| Record::new(folder, gpu, automaton, options.fuse));
+        let recalled = record.as_ref().and_then(Record::read);
+        let tuning = recalled.unwrap_or_else(|| automaton.guess(options.fuse));
+        let reason = if recalled.is_some() { "an earlier calibration" } else { "the adapter and the board's size" };
+        log::info!("the kernel is {tuning}, chosen by {reason}");
+        let life = Self::tuned(gpu, automaton, (tuning, EpochPlan::new(automaton, tuning)), board, options, progress)?;
+        Ok(Self { record, is_calibrated: recalled.is_some() || !can_calibrate, ..life })
     }
 
     pub(super) fn tuned(
-        textures: Textures,
-        rule: Stencil,
-        edges: Edges,
+        gpu: &Gpu,
+        automaton: Automaton,
+        (tuning, plan): (Tuning, EpochPlan),
+        board: &Board,
         options: &EngineOptions,
-        tuning: Tuning,
+        progress: &Progress,
     ) -> Result<Self> {
-        let automaton = Automaton { layout: textures.layout, rule, edges, is_software: textures.gpu.is_software() };
-        let awake = Awake::new(&textures, automaton, tuning, options.skip)?;
-        let mut life = Self {
-            store: GpuBoard::new(textures, awake.epochs().clone()),
+        let (started, skip) = (Instant::now(), options.skip);
+        let kernels = LifeKernels::new(gpu, automaton, tuning, plan);
+        let generations = match options.workload.goal {
+            Some(Goal::Generations(generations)) => generations,
+            _ => open_ended_generations(automaton, tuning),
+        };
+        // This comes before the upload, since a device that holds no board needs no spare one to compile on.
+        Kernel::compile_all(gpu, &kernels.needed_for(generations, skip == Skip::On))?;
+        let compile_time = started.elapsed();
+        let epochs = Epochs::new(gpu, plan.tile_rows, ActiveTiles::room(plan, skip))?;
+        Ok(Self {
+            store: GpuBoard::new(Textures::new(gpu, automaton.layout, board, progress)?, epochs),
+            automaton,
             fuse: options.fuse,
-            skip: options.skip,
-            tuning,
-            kernels: Kernels::new(automaton),
-            awake,
+            skip,
+            tiles: ActiveTiles::new(gpu, &kernels, skip, Work::default())?,
+            kernels,
             record: None,
             is_calibrated: false,
+            compile_time,
             busy_time: Duration::ZERO,
-            work: Work::default(),
-        };
-        life.prepare()?;
-        Ok(life)
-    }
-
-    /// Compiles the main kernel. A large board will need the others too, and would stall for them in mid-run.
-    fn prepare(&mut self) -> Result<()> {
-        let textures = &self.store.textures;
-        self.kernels.step(textures, self.tuning)?;
-        if textures.layout.size.area() >= LARGE_BOARD {
-            self.kernels.step(textures, self.tuning.shallow(1))?;
-            if self.skip == Skip::On {
-                self.kernels.step(textures, self.awake.tiles_tuning())?;
-                self.awake.prepare(textures)?;
-            }
-        }
-        Ok(())
+        })
     }
 
     #[cfg(test)]
-    pub fn shorten_reach(&mut self) {
-        self.awake.shorten_reach();
+    pub(super) fn skip_to_epoch(&mut self, epoch: u32) {
+        self.store.epochs.current = epoch;
+        self.tiles.wake_all(&mut self.store);
     }
 
-    /// Fits the kernel to the adapter. The board stays as it is.
+    /// Fits the kernel to the adapter by timing candidates. The board stays as it is.
     pub fn calibrate(&mut self, progress: &Progress) -> Result<()> {
         // The trials overwrite the back texture.
-        self.wake_all();
-        self.break_off_lookback();
-        let (automaton, textures) = (self.kernels.automaton, &self.store.textures);
-        let time = |tuning| {
-            if progress.is_cancelled() {
-                return Ok(f64::MAX);
-            }
-            match Kernels::new(automaton).step(textures, tuning) {
-                Err(error) if error.typed_cause() == Cause::KernelRefused => {
-                    textures.gpu.forget_refusal();
-                    Ok(f64::MAX)
-                }
-                kernel => kernel?.seconds_per_generation(textures),
-            }
-        };
-        let best = self.tuning.search(
-            Chip::of(&textures.gpu).running(automaton.rule, automaton.layout.states),
-            self.fuse == Fuse::Auto,
-            time,
-        )?;
+        self.tiles.wake_all(&mut self.store);
+        self.store.break_off_lookback();
+        let (automaton, textures) = (self.automaton, &mut self.store.textures);
+        let time = |tuning| calibration::time_candidate(textures, automaton, tuning, progress);
+        let best = calibration::search(automaton, self.fuse, self.kernels.tuning(), time)?;
+        log::info!("the kernel is {best}, chosen by calibration");
         if let Some(record) = self.record.as_ref().filter(|_| !progress.is_cancelled()) {
             record.write(best);
         }
-        self.awake = Awake::new(textures, automaton, best, self.skip)?;
-        self.store.change_tiles(self.awake.epochs().clone());
-        self.tuning = best;
-        self.kernels = Kernels::new(automaton);
+
+        let (gpu, plan) = (self.store.textures.gpu.clone(), EpochPlan::new(automaton, best));
+        let kernels = LifeKernels::new(&gpu, automaton, best, plan);
+        Kernel::compile_all(&gpu, &kernels.needed_for(open_ended_generations(automaton, best), self.skip == Skip::On))?;
+        self.tiles.take_counts(&mut self.store);
+        let tiles = ActiveTiles::new(&gpu, &kernels, self.skip, self.tiles.work())?;
+        self.store.change_tiles(Epochs::new(&gpu, plan.tile_rows, ActiveTiles::room(plan, self.skip))?);
+        self.tiles = tiles;
+        self.kernels = kernels;
         self.is_calibrated = true;
-        self.prepare()
+        self.warm_up()
     }
 
-    /// The kernel's constants, which no long run will change from now on.
+    /// Returns the kernel's constants, which no long run will change from now on.
     pub fn freeze_tuning(&mut self) -> Tuning {
         self.is_calibrated = true;
-        self.tuning
-    }
-
-    fn wake_all(&mut self) {
-        self.awake.wake_all();
-        self.store.epochs.clone_from(self.awake.epochs());
-    }
-
-    fn break_off_lookback(&mut self) {
-        if let Some(lookback) = &mut self.store.lookback {
-            lookback.break_off();
-        }
-    }
-
-    /// An edit shows as change, so the lookback must also hold the tiles that it has left out as sleeping.
-    fn complete_lookback(&mut self) -> Result<()> {
-        let GpuBoard { textures, lookback, lookback_epoch, epochs, .. } = &mut self.store;
-        if *lookback_epoch != 0
-            && let Some(earlier) = lookback.as_ref().and_then(Lookback::earlier)
-        {
-            let (list, count) = self.awake.list_sleeping(&textures.gpu, std::mem::take(lookback_epoch))?;
-            let walks = Walks { list: &list, is_listed: true, rows: epochs.rows, count };
-            self.kernels.copy(textures, self.awake.tiles_tuning())?.run_once(&textures.front, earlier, walks)?;
-        }
-        Ok(())
-    }
-
-    /// Runs whole passes, and leaves at least `spared` generations.
-    fn run_in_bulk(&mut self, spared: u128, steps: &mut Steps<'_>) -> Result<()> {
-        while steps.left().saturating_sub(spared) >= self.tuning.depth.into() {
-            steps.progress.check()?;
-            self.break_off_lookback();
-            let depth = self.tuning.depth;
-            self.run_passes(depth, (steps.left() - spared) / u128::from(depth), steps)?;
-            self.calibrate_if_it_repays(steps.progress)?;
-        }
-        Ok(())
+        self.kernels.tuning()
     }
 
     /// The time so far is the guess at the time to come, which also serves a window that runs in short slices.
-    fn calibrate_if_it_repays(&mut self, progress: &Progress) -> Result<()> {
-        if self.is_calibrated || self.work.awake_share() < 1.0 {
-            return Ok(());
-        }
-        let compile_time = self.kernels.step(&self.store.textures, self.tuning)?.compile_time;
-        if self.busy_time > TRIALS_TO_REPAY * (compile_time + 2 * TRIAL) {
-            self.calibrate(progress)?;
+    fn would_repay_calibration(&self) -> bool {
+        !self.is_calibrated
+            && self.busy_time > TRIALS_TO_REPAY * (self.compile_time + 2 * TRIAL)
+            && self.tiles.work().awake_share() == 1.0
+    }
+
+    fn queue_generations(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let singles = Lookback::singles_in(self.store.lookback.as_ref(), steps.left());
+        while steps.has_more()? {
+            if self.would_repay_calibration() && steps.left() >= singles {
+                self.calibrate(steps.progress)?;
+            }
+            let (depth, bulk) = (self.kernels.tuning().depth, steps.left().saturating_sub(singles));
+            if bulk >= depth.into() {
+                self.store.break_off_lookback();
+                self.queue_passes(depth, bulk / u128::from(depth), steps)?;
+            } else {
+                self.queue_single_generation(steps)?;
+            }
         }
         Ok(())
     }
 
-    /// Runs at most `most` passes, and at most to the epoch's end. Single generations keep the lookback.
-    fn run_passes(&mut self, depth: u32, most: u128, steps: &mut Steps<'_>) -> Result<()> {
-        let for_tiles = self.awake.tiles_tuning();
-        let (walks, share, valid_passes) = self.awake.plan(&self.store.textures, depth)?;
-        let GpuBoard { textures, lookback, .. } = &mut self.store;
-        let deep = if walks.is_listed { for_tiles } else { self.tuning };
-        let tuning = if depth == deep.depth { deep } else { deep.shallow(depth) };
-        // Compiling may fail, and must do so before the lookback moves on.
-        self.kernels.step(textures, tuning)?;
+    /// Queues one pass. If the whole board sleeps, passes cost nothing, and all of `most` are counted at once.
+    fn queue_passes(&mut self, depth: u32, most: u128, steps: &mut Steps<'_>) -> Result<()> {
+        let coverage = self.tiles.coverage_of_next(&mut self.store, &self.kernels, depth, steps.progress)?;
+        self.queue_pass(depth, coverage, steps.progress)?;
+        self.note_passes(if coverage == Coverage::Nothing { most } else { 1 }, depth, coverage, steps);
+        Ok(())
+    }
 
-        // Once the lookback has moved on, the generation is past cancelling.
-        let lookback = lookback.as_mut().filter(|_| depth == 1 && most == 1);
-        let (keeps_lookback, is_listed, uncancelled) = (lookback.is_some(), walks.is_listed, Progress::default());
-        match lookback {
-            // A sleeping tile must stay in the back texture, so the awake ones are copied out.
-            Some(lookback) if is_listed => {
-                let copy = self.kernels.copy(textures, deep)?;
-                copy.run_once(&textures.back, lookback.before_copying_single(), walks)?;
-            }
-            Some(lookback) => lookback.before_single(&mut textures.back),
-            None => {}
+    /// Queues one generation, and keeps the generation before the last in the lookback.
+    fn queue_single_generation(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let coverage = self.tiles.coverage_of_next(&mut self.store, &self.kernels, 1, steps.progress)?;
+        match coverage {
+            Coverage::Full => self.store.swap_lookback(),
+            // A sleeping tile must stay in the back texture, so the active ones are copied out.
+            Coverage::Listed | Coverage::Nothing => self.store.copy_to_lookback(&self.kernels.copy_tiles)?,
         }
+        self.queue_pass(1, coverage, steps.progress)?;
+        self.note_passes(1, 1, coverage, steps);
+        Ok(())
+    }
 
-        let mut passes = valid_passes.min(most.try_into().unwrap_or(u64::MAX));
-        if !self.is_calibrated && !is_listed {
-            passes = passes.min(UNCALIBRATED_RUN / u64::from(depth));
+    /// If this fails, the front texture is still right, but the back texture may hold a part of the pass.
+    fn queue_pass(&mut self, depth: u32, coverage: Coverage, progress: &Progress) -> Result<()> {
+        let started = Instant::now();
+        if let Err(error) = self.tiles.queue_pass(&mut self.store, &self.kernels, (depth, coverage), progress) {
+            self.tiles.wake_all(&mut self.store);
+            self.store.break_off_lookback();
+            return Err(error);
         }
-        let (started, mut done) = (Instant::now(), 0);
-        let progress = if keeps_lookback { &uncancelled } else { steps.progress };
-        let ran = self.kernels.step(textures, tuning)?.run(textures, walks, passes, progress, |passes| {
-            done += passes;
-            steps.complete(u128::from(passes) * u128::from(depth));
-        });
-        if !is_listed {
+        if coverage == Coverage::Full {
             self.busy_time += started.elapsed();
         }
-        let generations = u128::from(done) * u128::from(depth);
-        self.awake.note_passes(done, depth);
-        self.work.add(share, generations);
-        self.store.note_generations(generations, self.awake.epochs(), keeps_lookback.then_some(is_listed));
-        ran
+        Ok(())
+    }
+
+    fn note_passes(&mut self, passes: u128, depth: u32, coverage: Coverage, steps: &mut Steps<'_>) {
+        let generations = passes * u128::from(depth);
+        if passes % 2 == 1 {
+            self.store.textures.flip();
+        }
+        self.tiles.note_passes(generations, depth, coverage);
+        self.store.note_generations(generations);
+        steps.complete(generations);
     }
 }
 
+/// Returns the length of the run that kernels are compiled for in advance, where none has been announced. A large board
+/// would stall for the other kernels in mid-run, whereas a small one should start soon.
+fn open_ended_generations(automaton: Automaton, tuning: Tuning) -> u128 {
+    let depth = u128::from(tuning.depth);
+    if automaton.layout.size.area() >= LARGE_BOARD { 1000 * depth + 1 } else { depth }
+}
+
 impl Engine for Life {
-    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        let singles = Lookback::singles_in(self.store.lookback.as_ref(), steps.left());
-        self.calibrate_if_it_repays(steps.progress)?;
-        self.run_in_bulk(singles, steps)?;
-        while steps.has_more()? {
-            self.run_passes(1, 1, steps)?;
-        }
+    fn warm_up(&mut self) -> Result<()> {
+        let started = Instant::now();
+        self.tiles.warm_up(&mut self.store, &self.kernels)?;
+        self.compile_time += started.elapsed();
         Ok(())
     }
 
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let queued = self.queue_generations(steps);
+        let started = Instant::now();
+        let ended = self.store.end_of_work();
+        if self.tiles.work().awake_share() == 1.0 {
+            self.busy_time += started.elapsed();
+        }
+        if ended.is_err() {
+            steps.take_back(self.store.textures.queue.unconfirmed_steps());
+        }
+        self.tiles.take_counts(&mut self.store);
+        ended.and(queued)
+    }
+
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.complete_lookback()?;
-        self.wake_all();
+        self.store.complete_lookback(&self.kernels.copy_tiles)?;
+        self.tiles.wake_all(&mut self.store);
         self.store.textures.write(source, x, y)
     }
 
@@ -266,6 +251,6 @@ impl LifeEngine for Life {
     }
 
     fn work(&self) -> Work {
-        self.work
+        self.tiles.work()
     }
 }

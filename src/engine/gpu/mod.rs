@@ -1,44 +1,60 @@
 //! The GPU engine: compute shaders that ping-pong two storage textures.
 
+mod active_tiles;
 mod automaton;
-mod awake;
 mod barrier;
 #[cfg(feature = "app")]
 mod baseline;
 mod block_sums;
 mod calibration;
+mod calibration_record;
+mod caps;
+mod epoch_plan;
+mod epochs;
 mod flood_shader;
-mod kernel;
 mod life;
+mod life_kernels;
+mod lookback;
 mod regions;
+mod segments;
 mod store;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod tuning;
 
+pub(crate) use automaton::Automaton;
 #[cfg(feature = "app")]
 pub(crate) use baseline::CopyKernel;
+pub(crate) use caps::DeviceCaps;
+pub(super) use epoch_plan::DISPATCH;
 pub(crate) use life::Life;
 
-use super::{AnyEngine, EngineOptions, Fuse};
-use crate::gpu::Textures;
+use super::{AnyEngine, EngineOptions};
+use crate::gpu::{Gpu, Layout};
+use crate::progress::Progress;
 use crate::rule::{Family, Stencil};
-use crate::{Edges, Result, Rule};
+use crate::{Board, Edges, Result, Rule};
 
-/// Invocations in a workgroup, where nothing is calibrated: a whole wave on every vendor's chips.
+/// The invocations in a workgroup, where nothing is calibrated. They make a whole wave on every vendor's chips.
 const WORKGROUP: u32 = 64;
 
-pub(super) fn new(textures: Textures, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
-    Ok(match rule.family() {
-        Family::Life(rule) => AnyEngine::Life(Box::new(Life::new(textures, Stencil::Near(rule), edges, options)?)),
-        Family::Generations(rule) => {
-            // The ages are moved on only as a pass writes its results.
-            let unfused = EngineOptions { fuse: Fuse::Off, ..options.clone() };
-            AnyEngine::Life(Box::new(Life::new(textures, Stencil::Near(rule.two_state), edges, &unfused)?))
+/// Compiles the kernels and uploads `board`. The back texture is not touched until the engine is warmed up.
+pub(super) fn new(
+    (gpu, layout): (&Gpu, Layout),
+    board: &Board,
+    rule: Rule,
+    edges: Edges,
+    options: &EngineOptions,
+    progress: &Progress,
+) -> Result<AnyEngine> {
+    let rule = match rule.family() {
+        Family::Life(rule) => Stencil::Near(rule),
+        Family::Generations(rule) => Stencil::Near(rule.two_state),
+        Family::LargerThanLife(rule) => Stencil::Far(rule),
+        Family::Barrier(rule) => {
+            return Ok(AnyEngine::Flood(Box::new(barrier::Barrier::new(gpu, layout, rule, board, options, progress)?)));
         }
-        Family::LargerThanLife(rule) => {
-            AnyEngine::Life(Box::new(Life::new(textures, Stencil::Far(rule), edges, options)?))
-        }
-        Family::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(textures, rule, options.union_find)?)),
-    })
+    };
+    let automaton = Automaton { layout, rule, edges, caps: DeviceCaps::of(gpu) };
+    Ok(AnyEngine::Life(Box::new(Life::new(gpu, automaton, board, options, progress)?)))
 }

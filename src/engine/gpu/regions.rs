@@ -3,16 +3,16 @@
 
 use super::flood_shader::common_shader;
 use crate::gpu::shader::Shader;
-use crate::gpu::{Dispatcher, Layout, Textures};
+use crate::gpu::{Gpu, Kernel, Layout, Resource, Textures};
 use crate::progress::Progress;
 use crate::{BarrierRule, Result};
 
-/// The most memory for labels, which is also what every adapter can bind.
+/// The labels take at most this much memory, which every adapter can bind.
 const LABEL_BYTES: u64 = 128 << 20;
-/// Roughly, the texels' worth of work in the up to 64 runs of one invocation.
+/// The up to 64 runs of one invocation are roughly this many texels' worth of work.
 const COST: u32 = 32;
 
-/// How pairs of rows are split so that their labels fit.
+/// The pairs of rows are split into bands, so that the labels of one band fit.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bands {
     pairs: u32,
@@ -24,7 +24,7 @@ impl Bands {
         u64::from(layout.stride) * 64 * 4
     }
 
-    /// The tallest bands that fit `bytes`, with the row of labels that each band keeps.
+    /// Returns the tallest bands that fit `bytes`, together with the row of labels that each band keeps.
     pub fn fitting(layout: Layout, bytes: u64) -> Option<Self> {
         let (pairs, rows) = (layout.size.height.div_ceil(2), (bytes - 4) / Self::row_bytes(layout));
         let mut splits = (1..=pairs).map(|count| Self { pairs: pairs.div_ceil(count), count });
@@ -36,7 +36,7 @@ impl Bands {
     }
 }
 
-/// The stages: label, merge, kill.
+/// Returns the shaders of the three stages: label, merge and kill.
 pub(super) fn shaders(layout: Layout, rule: BarrierRule, bands: Bands) -> [Shader; 3] {
     let common = common_shader(layout, rule).constant("BAND", bands.pairs).constant("BANDS", bands.count);
     let common = common.include(include_str!("../../../shaders/regions.wgsl"));
@@ -48,39 +48,69 @@ pub(super) fn shaders(layout: Layout, rule: BarrierRule, bands: Bands) -> [Shade
     stages.map(|(name, stage)| common.clone().include(stage).named(name))
 }
 
-/// Kills what is connected to a dead cell. Returns false, having done nothing, if the labels cannot fit.
-pub(super) fn flood(textures: &mut Textures, rule: BarrierRule, progress: &Progress) -> Result<bool> {
-    let Textures { gpu, layout, .. } = &*textures;
-    let limit = gpu.device.limits().max_storage_buffer_binding_size;
-    let Some(bands) =
-        [LABEL_BYTES, 4 * LABEL_BYTES].into_iter().find_map(|bytes| Bands::fitting(*layout, bytes.min(limit)))
-    else {
-        return Ok(false);
-    };
-    let Ok(parents) = gpu.storage_buffer("labels", bands.bytes(*layout)) else { return gpu.check().map(|()| false) };
-    let [label, merge, kill] = shaders(*layout, rule, bands).map(|shader| Dispatcher::new(gpu, shader, COST));
-    let (mut label, mut merge, mut kill) = (label?, merge?, kill?);
-    let [[source, destination], _] = textures.turns();
-    let run = |dispatcher: &mut Dispatcher, band: u32, is_revisit: bool, writes: bool| {
-        progress.check()?;
-        dispatcher.arguments = [band, is_revisit.into(), 0, 0];
-        let (source, parents) = (source.clone(), parents.as_entire_binding());
-        let bindings = if writes {
-            dispatcher.bind([source, parents, destination.clone()])
-        } else {
-            dispatcher.bind([source, parents])
-        };
-        dispatcher.run_once(bindings, bands.pairs * layout.stride)
-    };
-    // On the way down the bands learn how they connect; on the way back each knows all it needs.
-    let visits = (0..bands.count).map(|band| (band, false)).chain((0..bands.count - 1).rev().map(|band| (band, true)));
-    for (band, is_revisit) in visits {
-        run(&mut label, band, is_revisit, false)?;
-        run(&mut merge, band, is_revisit, false)?;
-        if is_revisit || band + 1 == bands.count {
-            run(&mut kill, band, is_revisit, true)?;
-        }
+/// Union-find does nothing on the device unless `last_change` holds `previous_pass`, which means that relaxation has
+/// not finished.
+#[derive(Clone, Copy)]
+pub(super) struct Condition<'a> {
+    pub last_change: &'a wgpu::Buffer,
+    pub previous_pass: u32,
+}
+
+pub(super) struct Regions {
+    bands: Bands,
+    pub kernels: [Kernel; 3],
+}
+
+impl Regions {
+    /// Returns `None` if the labels of even the lowest bands are more than the adapter can bind.
+    pub fn new(gpu: &Gpu, layout: Layout, rule: BarrierRule) -> Option<Self> {
+        let limit = gpu.device.limits().max_storage_buffer_binding_size;
+        let bands =
+            [LABEL_BYTES, 4 * LABEL_BYTES].into_iter().find_map(|bytes| Bands::fitting(layout, bytes.min(limit)))?;
+        Some(Self { bands, kernels: shaders(layout, rule, bands).map(|shader| Kernel::new(gpu, shader, COST)) })
     }
-    textures.flip(1);
-    Ok(true)
+
+    /// Queues the killing of all that is connected to a dead cell. Returns false, having done nothing, if there is no
+    /// memory for the labels. A cancellation may leave a part of the result in the back texture.
+    pub fn queue(&self, textures: &mut Textures, condition: Condition<'_>, progress: &Progress) -> Result<bool> {
+        let Ok(labels) = textures.gpu.storage_buffer("labels", self.bands.bytes(textures.layout)) else {
+            return textures.gpu.check().map(|()| false);
+        };
+        let Bands { pairs, count } = self.bands;
+        // On the way down the bands learn how they connect. On the way back each knows all that it needs.
+        let visits = (0..count).map(|band| (band, false)).chain((0..count - 1).rev().map(|band| (band, true)));
+        for (band, is_second_visit) in visits {
+            progress.check()?;
+            let kills = is_second_visit || band + 1 == count;
+            let parameters = [band, is_second_visit.into(), condition.previous_pass];
+            self.queue_stages(textures, [&labels, condition.last_change], parameters, kills, pairs)?;
+        }
+        textures.flip();
+        Ok(true)
+    }
+
+    /// Dispatches the kernels with nothing to do, because some drivers only finish compiling at the first dispatch.
+    pub fn warm_up(&self, textures: &mut Textures, last_change: &wgpu::Buffer) -> Result<()> {
+        let no_labels = textures.gpu.storage_buffer("no labels", 4)?;
+        self.queue_stages(textures, [&no_labels, last_change], [self.bands.count, 0, 0], true, 1)
+    }
+
+    fn queue_stages(
+        &self,
+        textures: &mut Textures,
+        [labels, last_change]: [&wgpu::Buffer; 2],
+        parameters: [u32; 3],
+        kills: bool,
+        pairs: u32,
+    ) -> Result<()> {
+        let resources: [Resource; 4] =
+            [(&textures.front).into(), labels.into(), last_change.into(), (&textures.back).into()];
+        let ([label, merge, kill], invocations) = (&self.kernels, pairs * textures.layout.stride);
+        textures.queue.dispatch(label.with(&resources[..3], &parameters), invocations)?;
+        textures.queue.dispatch(merge.with(&resources[..3], &parameters), invocations)?;
+        if kills {
+            textures.queue.dispatch(kill.with(&resources, &parameters), invocations)?;
+        }
+        Ok(())
+    }
 }

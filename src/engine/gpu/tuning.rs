@@ -1,220 +1,275 @@
-//! The Life kernel's constants, and the short search that fits them to an adapter.
+//! Chooses the design and the constants of a Life kernel from the adapter and the board, without measuring.
 
-use crate::Result;
+use super::WORKGROUP;
+use super::automaton::Automaton;
+use super::caps::{FULL_LANE_GROUP, GateSet};
 use crate::engine::Fuse;
-use crate::gpu::{Gpu, Layout};
-use crate::rule::{LargerThanLifeRule, Shape, States, Stencil, TwoStateRule};
+use crate::rule::{LargerThanLifeRule, Shape, Stencil};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tuning {
-    /// Invocations in a workgroup.
-    pub workgroup: u32,
-    /// Texels across and rows down that an invocation computes.
-    pub span: u32,
-    pub rows: u32,
-    /// Pairs of rows in each turn of its loop.
-    pub pairs: u32,
-    /// Generations in a pass.
-    pub depth: u32,
-    /// Invocations that hand each other the cells at their sides, by subgroup operations. With 1, each computes a
-    /// halo of its own.
-    pub lanes: u32,
-}
-
-/// What the constants depend on in an adapter.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Chip {
-    pub is_software: bool,
-    /// The lanes that every subgroup is sure to have, up to [`FULL_TEAM`]; 1 without subgroups.
-    pub lanes: u32,
-    /// The most that its compiler gives an invocation.
-    pub registers: u32,
-    /// Whether it is to run the circuit of a map rule, which is long and keeps more of each row.
-    pub runs_gates: bool,
-    /// Whether it is to move on the ages of dying cells, whose planes take registers too.
-    pub keeps_ages: bool,
-}
-
-/// Two lanes of a team are its halo, so a smaller one wastes about as much as a halo word does.
-const FULL_TEAM: u32 = 32;
-const USUAL_REGISTERS: u32 = 256;
-/// The deepest pass whose state fits those, and half of them. `scripts/shader-stats` checks both.
-const HARDWARE_DEPTHS: [u32; 2] = [7, 3];
-const GATE_DEPTHS: [u32; 2] = [3, 1];
 /// From this many cells on, a board repays kernels that are slow to compile.
 pub(super) const LARGE_BOARD: u64 = 1 << 23;
+/// From this many cells on, a board has enough long segments for the streaming kernel to fill a large chip.
+const HUGE_BOARD: u64 = 1 << 30;
+/// A tile that can sleep is one texel wide, and has at least this many rows.
+const TILE_ROWS: u32 = 32;
+/// The register-tile kernel fuses this many generations unless it is told otherwise. An odd depth, unlike an even one,
+/// can take turns with single generations and wake no tile.
+const TILE_DEPTH: u32 = 15;
 
-impl Chip {
-    pub fn of(gpu: &Gpu) -> Self {
-        let lanes = if !gpu.device.features().contains(wgpu::Features::SUBGROUP) {
-            1
-        } else if gpu.info.backend == wgpu::Backend::Metal && gpu.info.name.starts_with("Apple") {
-            // wgpu reports the least that any Metal device has.
-            FULL_TEAM
-        } else {
-            gpu.info.subgroup_min_size.min(FULL_TEAM)
-        };
-        Self::named(&gpu.info.name, gpu.is_software(), lanes)
-    }
+/// The ways to compute a pass. The shader of each design explains it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Design {
+    /// An invocation goes down a long segment, and computes a halo word of its own.
+    Streaming,
+    /// The same, but lanes that lie side by side hand each other the cells at their sides.
+    SubgroupStreaming,
+    /// An invocation computes one generation of a few rows.
+    Short,
+    /// A lane group keeps a segment in registers, and exchanges rows by subgroup operations.
+    SubgroupTile,
+    /// The same, but rows are exchanged through workgroup memory.
+    WorkgroupTile,
+}
 
-    pub fn named(adapter_name: &str, is_software: bool, lanes: u32) -> Self {
-        // Mesa 22.3, which names RDNA 3 this way, uses only half of its registers.
-        let registers = if adapter_name.contains("RADV GFX11") { USUAL_REGISTERS / 2 } else { USUAL_REGISTERS };
-        Self { is_software, lanes, registers, runs_gates: false, keeps_ages: false }
-    }
+impl Design {
+    pub const ALL: [Self; 5] =
+        [Self::Streaming, Self::SubgroupStreaming, Self::Short, Self::SubgroupTile, Self::WorkgroupTile];
 
-    pub fn running(self, rule: Stencil, states: States) -> Self {
-        let runs_gates = matches!(rule, Stencil::Near(TwoStateRule::Map(_)));
-        Self { runs_gates, keeps_ages: states != States::TWO, ..self }
-    }
-
-    fn is_cramped(self) -> bool {
-        self.registers < USUAL_REGISTERS
-    }
-
-    /// The invocations that it takes to keep a large chip busy, or a software driver's threads.
-    pub fn invocations(self) -> u32 {
-        if self.is_software { 1 << 8 } else { 1 << 16 }
-    }
-
-    fn deepest(self) -> u32 {
-        match (self.runs_gates, self.is_software) {
-            (true, _) => GATE_DEPTHS[usize::from(self.is_cramped())],
-            (false, true) => Fuse::MAX_DEPTH,
-            (false, false) => HARDWARE_DEPTHS[usize::from(self.is_cramped())],
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Streaming => "streaming",
+            Self::SubgroupStreaming => "subgroup-streaming",
+            Self::Short => "short",
+            Self::SubgroupTile => "subgroup-tile",
+            Self::WorkgroupTile => "workgroup-tile",
         }
     }
 
-    /// The values that a search tries, in the order of [`Tuning::knobs`].
-    fn ladders(self) -> [Vec<u32>; 5] {
-        let doubling = |least: u32, most: u32| (least.ilog2()..=most.ilog2()).map(|power| 1 << power).collect();
-        let mut lanes = vec![1, self.lanes];
-        lanes.dedup();
-        // An odd depth, unlike an even one, can take turns with single generations and wake nothing.
-        [vec![3, 5, 7, 15], lanes, doubling(1, 4), doubling(4, 1024), doubling(32, 256)]
+    pub fn is_register_tile(self) -> bool {
+        matches!(self, Self::SubgroupTile | Self::WorkgroupTile)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tuning {
+    pub design: Design,
+    /// The generations in a pass.
+    pub depth: u32,
+    /// The texels across and the rows down that one invocation takes.
+    pub span: u32,
+    pub rows: u32,
+    /// The invocations in a lane group. This is 1 for the designs that have no lane groups.
+    pub lanes: u32,
+    /// The invocations in a workgroup.
+    pub workgroup: u32,
+    /// The pairs of rows in each turn of a streaming kernel's loop. This is 1 for the other designs.
+    pub pairs: u32,
 }
 
 impl std::fmt::Display for Tuning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "fuse {}, {} x {} texels, groups of {}", self.depth, self.span, self.rows, self.workgroup)?;
-        if self.lanes > 1 {
-            write!(f, ", teams of {}", self.lanes)?;
+        let Self { design, depth, span, rows, lanes, workgroup, .. } = self;
+        write!(f, "{}, fuse {depth}, {span} x {rows} texels, groups of {workgroup}", design.name())?;
+        if *lanes > 1 {
+            write!(f, ", {lanes} lanes")?;
         }
         Ok(())
     }
 }
 
 impl Tuning {
-    /// A start that needs no measuring.
-    pub(super) fn guess(chip: Chip, layout: Layout, rule: Stencil, fuse: Fuse) -> Self {
-        if let Stencil::Far(rule) = rule {
-            return Self::for_larger_than_life(chip, layout, rule);
+    /// The other tunings are written as changes to this one.
+    pub const PLAIN: Self = Self {
+        design: Design::Streaming,
+        depth: 1,
+        span: 1,
+        rows: TILE_ROWS,
+        lanes: 1,
+        workgroup: WORKGROUP,
+        pairs: 1,
+    };
+
+    /// Returns the rows that a segment of a full pass has results for.
+    pub fn segment_rows(self) -> u32 {
+        if self.design.is_register_tile() { self.lanes * self.rows - 2 * self.depth } else { self.rows }
+    }
+
+    /// Returns about how many texels' worth of work an invocation does under Conway's rule.
+    pub fn cost(self) -> u32 {
+        self.span * self.rows * self.depth.div_ceil(3)
+    }
+}
+
+impl Automaton {
+    /// Returns the tuning for passes over the whole board.
+    pub fn guess(self, fuse: Fuse) -> Tuning {
+        if let Stencil::Far(rule) = self.rule {
+            return self.larger_than_life(rule);
         }
-        let (chip, is_large) = (chip.running(rule, layout.states), layout.size.area() >= LARGE_BOARD);
-        let has_teams = !chip.is_software && chip.lanes == FULL_TEAM && layout.stride >= FULL_TEAM;
+        let streaming = self.streaming(self.depth_of_streaming(fuse));
+        let middle_sized = self.for_middle_sized_board(fuse, self.tile_design(FULL_LANE_GROUP));
+        // The streaming kernel must fuse what was asked for, or under `auto` enough to be worth it.
+        let enough = if fuse == Fuse::Auto { middle_sized.depth.min(3) } else { middle_sized.depth };
+        let is_huge = self.layout.size.area() >= HUGE_BOARD;
+        if self.caps.is_software || is_huge && streaming.depth >= enough { streaming } else { middle_sized }
+    }
+
+    /// Returns the short kernel, or else the register-tile kernel of the given design.
+    pub fn for_middle_sized_board(self, fuse: Fuse, tile: Design) -> Tuning {
+        match self.depth_of_tiles(fuse) {
+            1 => self.short(),
+            depth => self.register_tile(tile, depth),
+        }
+    }
+
+    /// Returns the better design for a register tile of this many lanes.
+    fn tile_design(self, lanes: u32) -> Design {
+        let uses_subgroups = lanes <= self.caps.lanes && !self.caps.has_slow_shuffles;
+        if uses_subgroups { Design::SubgroupTile } else { Design::WorkgroupTile }
+    }
+
+    fn depth_of_tiles(self, fuse: Fuse) -> u32 {
         let depth = match fuse {
             Fuse::Off => 1,
-            Fuse::Auto if !chip.is_software => 3,
-            Fuse::Auto if is_large => 15,
-            Fuse::Auto => 7,
+            Fuse::Auto => TILE_DEPTH,
             Fuse::Depth(depth) => depth,
         };
-        let depth = depth.min(chip.deepest());
+        depth.min(self.deepest())
+    }
+
+    pub fn depth_of_streaming(self, fuse: Fuse) -> u32 {
+        let depth = match fuse {
+            Fuse::Off => 1,
+            Fuse::Depth(depth) => depth,
+            Fuse::Auto if self.caps.is_software && self.layout.size.area() >= LARGE_BOARD => 15,
+            Fuse::Auto if self.caps.is_software || self.caps.gates == GateSet::Lookup => 7,
+            Fuse::Auto => 3,
+        };
+        depth.min(self.deepest()).min(self.most_streaming_stages())
+    }
+
+    /// Returns the most generations that any design fuses.
+    pub fn deepest(self) -> u32 {
+        if self.keeps_ages() {
+            // The ages are moved on only as a pass writes its results.
+            1
+        } else if self.runs_gates() {
+            self.deepest_for_gates()
+        } else {
+            Fuse::MAX_DEPTH
+        }
+    }
+
+    /// The circuit of a map rule is long, and keeps more of each row.
+    fn deepest_for_gates(self) -> u32 {
+        if self.caps.registers >= 256 { 3 } else { 1 }
+    }
+
+    /// Returns the most that the streaming kernel's span times its depth can be without spilling registers.
+    /// `scripts/shader-stats` checks these figures.
+    pub fn most_streaming_stages(self) -> u32 {
+        match self.caps.registers {
+            _ if self.runs_gates() => self.deepest_for_gates(),
+            _ if self.caps.is_software => Fuse::MAX_DEPTH,
+            256.. => 7,
+            128.. => 3,
+            _ => 1,
+        }
+    }
+
+    pub fn streaming(self, depth: u32) -> Tuning {
+        let Self { caps, layout, .. } = self;
         // Registers are scarce on a chip. In software, loads are slow, and so is carrying state round a loop.
-        let span = match chip.is_software {
-            true if chip.runs_gates => 1,
-            true if layout.stride >= 4 && depth == 1 && rule == Stencil::CONWAY => 4,
+        let span = match caps.is_software {
+            true if self.runs_gates() => 1,
+            true if layout.stride >= 4 && depth == 1 && self.rule == Stencil::CONWAY => 4,
             true if layout.stride >= 2 && depth <= 8 => 2,
             _ => 1,
         };
         // Going twice round the loop in one turn saves moving the state between registers.
-        let pairs = if is_large && depth > 2 && !chip.is_cramped() && !chip.runs_gates { 2 } else { 1 };
+        let has_room = caps.registers >= 256 && !self.runs_gates();
+        let pairs = if layout.size.area() >= LARGE_BOARD && depth > 2 && has_room { 2 } else { 1 };
+        // A segment starts `depth` rows early and ends as many late, so it is as long as still fills the chip.
+        let rows = (layout.invocations(span, 1) / caps.invocations()).clamp(8 * depth, 128 * depth.min(4));
+        let tuning = Tuning { depth, span, rows: 1 << rows.ilog2(), pairs, ..Tuning::PLAIN };
         // A single generation waits for memory, which likes whole, aligned rows better than fewer instructions.
-        let lanes = if has_teams && depth > 1 { chip.lanes } else { 1 };
-        let tuning = Self { workgroup: super::WORKGROUP, span, rows: 128 * depth.min(4), pairs, depth, lanes };
-        tuning.filling(chip, layout)
+        if !caps.is_software && caps.lanes == FULL_LANE_GROUP && layout.stride >= FULL_LANE_GROUP && depth > 1 {
+            return Tuning { design: Design::SubgroupStreaming, lanes: caps.lanes, ..tuning };
+        }
+        tuning
     }
 
-    fn for_larger_than_life(chip: Chip, layout: Layout, rule: LargerThanLifeRule) -> Self {
-        // A square's walk starts two ranges early, so it must be long, even if that leaves a software driver only a
-        // few vectors' worth of them. Any other shape has all its rows to add for each row of the walk.
+    fn short(self) -> Tuning {
+        let rows = self.most_rows_in_registers().min(4);
+        Tuning { design: Design::Short, rows, workgroup: 2 * WORKGROUP, ..Tuning::PLAIN }
+    }
+
+    /// Returns how many texels an invocation of the short or the register-tile kernel can hold without spilling.
+    pub fn most_rows_in_registers(self) -> u32 {
+        let is_costly = self.runs_gates() || self.keeps_ages();
+        match self.caps.registers {
+            256.. if !is_costly => 16,
+            128.. if !is_costly => 8,
+            256.. => 4,
+            _ => 2,
+        }
+    }
+
+    fn register_tile(self, design: Design, depth: u32) -> Tuning {
+        let lanes = if design == Design::SubgroupTile { FULL_LANE_GROUP } else { WORKGROUP };
+        // More rows to a lane make the margins a smaller share, but leave fewer invocations.
+        let with_rows = |rows: u32| Tuning { design, depth, rows, lanes, ..Tuning::PLAIN };
+        let fills_the_chip =
+            |tuning: &Tuning| self.layout.invocations(1, tuning.segment_rows()) * lanes >= self.caps.invocations() / 2;
+        let fitting = [8, 4].into_iter().filter(|&rows| rows <= self.most_rows_in_registers());
+        fitting.map(with_rows).find(fills_the_chip).unwrap_or(with_rows(2))
+    }
+
+    fn larger_than_life(self, rule: LargerThanLifeRule) -> Tuning {
+        // A square's segment starts two ranges early, so it must be long, even if that leaves a software driver only a
+        // few vectors' worth of segments. Any other shape has all its rows to add for each row of the segment.
         let (workgroup, invocations, longest) =
-            if chip.is_software { (8, 16, 1024) } else { (super::WORKGROUP, chip.invocations(), 256) };
+            if self.caps.is_software { (8, 16, 1024) } else { (WORKGROUP, self.caps.invocations(), 256) };
         let wanted =
             if rule.shape == Shape::Square { (8 * rule.range).next_power_of_two().max(128) } else { 256 / rule.range };
-        let rows = wanted.min((layout.invocations(1, 1) / invocations).max(8)).clamp(4, longest);
-        Self { workgroup, span: 1, rows: 1 << rows.ilog2(), pairs: 1, depth: 1, lanes: 1 }
+        let rows = wanted.min((self.layout.invocations(1, 1) / invocations).max(8)).clamp(4, longest);
+        Tuning { workgroup, rows: 1 << rows.ilog2(), ..Tuning::PLAIN }
     }
 
-    /// About how many texels' worth of work a walk of Life is.
-    pub fn cost(self) -> u32 {
-        self.span * self.rows * self.depth.div_ceil(3)
-    }
-
-    /// With walks short enough to keep the chip busy on this board.
-    pub(super) fn filling(self, chip: Chip, layout: Layout) -> Self {
-        // A walk starts `depth` rows early and ends as many late, so a longer one wastes less.
-        let rows = (layout.invocations(self.span, 1) / chip.invocations()).max(8 * self.depth).min(self.rows);
-        Self { rows: 1 << rows.ilog2(), ..self }
-    }
-
-    /// For walking the tiles that can sleep, one each. They are a texel wide, and lie anywhere.
-    pub fn for_tiles(self) -> Self {
-        Self { span: 1, rows: (8 * self.depth).next_power_of_two().max(32), lanes: 1, ..self }
-    }
-
-    /// For a few generations in the same walks.
-    pub fn shallow(self, depth: u32) -> Self {
-        Self { depth, pairs: 1, ..self }
-    }
-
-    /// Whether a search may pick it: it compiles in good time, and spills no registers on a chip.
-    pub(super) fn suits(mut self, chip: Chip) -> bool {
-        let [_, ladders @ ..] = chip.ladders();
-        let is_on_ladders = self.knobs().into_iter().skip(1).zip(ladders).all(|(knob, ladder)| ladder.contains(knob));
-        is_on_ladders
-            && (1..=chip.deepest()).contains(&self.depth)
-            && (1..=2).contains(&self.pairs)
-            && self.span * self.depth <= chip.deepest()
-            && (self.lanes == 1 || self.span == 1)
-            && (self.span == 1 || !(chip.keeps_ages && chip.is_cramped()))
-    }
-
-    fn knobs(&mut self) -> [&mut u32; 5] {
-        [&mut self.depth, &mut self.lanes, &mut self.span, &mut self.rows, &mut self.workgroup]
-    }
-
-    /// Moves one constant at a time up or down its ladder, for as long as `seconds_per_generation` improves.
-    pub(super) fn search(
-        self,
-        chip: Chip,
-        may_change_depth: bool,
-        mut seconds_per_generation: impl FnMut(Self) -> Result<f64>,
-    ) -> Result<Self> {
-        /// A smaller gain is likely noise.
-        const GAIN: f64 = 0.96;
-        let (mut best, mut least) = (self, seconds_per_generation(self)?);
-        for (knob, ladder) in chip.ladders().into_iter().enumerate().skip(usize::from(!may_change_depth)) {
-            let start = *best.knobs()[knob];
-            let upwards: Vec<u32> = ladder.iter().copied().filter(|&value| value > start).collect();
-            let downwards: Vec<u32> = ladder.iter().copied().filter(|&value| value < start).rev().collect();
-            for values in [upwards, downwards] {
-                for value in values {
-                    let mut candidate = best;
-                    *candidate.knobs()[knob] = value;
-                    let seconds = if candidate.suits(chip) { seconds_per_generation(candidate)? } else { f64::MAX };
-                    if seconds > least * GAIN {
-                        break;
-                    }
-                    best = candidate;
-                    least = seconds;
-                }
-                if *best.knobs()[knob] != start {
-                    break;
-                }
-            }
+    /// Returns the height of the tiles that can sleep, when full passes have the tuning `full`.
+    pub fn tile_rows(self, full: Tuning) -> u32 {
+        match self.rule {
+            Stencil::Far(_) => full.rows,
+            Stencil::Near(_) if self.caps.is_software => (8 * full.depth).next_power_of_two().max(TILE_ROWS),
+            Stencil::Near(_) => TILE_ROWS,
         }
-        Ok(best)
+    }
+
+    /// Returns the tuning for passes over the active tiles that take turns with the passes of `full`.
+    pub fn listed(self, full: Tuning, tile_rows: u32) -> Tuning {
+        if self.caps.is_software || matches!(self.rule, Stencil::Far(_)) {
+            return Tuning { design: Design::Streaming, span: 1, rows: tile_rows, lanes: 1, ..full };
+        }
+        // Few tiles may be active, so each is shared among several invocations.
+        if full.depth == 1 {
+            return self.short();
+        }
+        let holds_a_tile = |&(lanes, rows): &(u32, u32)| {
+            lanes * rows >= tile_rows + 2 * full.depth && rows <= self.most_rows_in_registers()
+        };
+        let (lanes, rows) = [(8, 6), (16, 4)].into_iter().find(holds_a_tile).unwrap_or((32, 2));
+        Tuning { design: self.tile_design(lanes), depth: full.depth, rows, lanes, ..Tuning::PLAIN }
+    }
+
+    /// Returns the tuning for the search for active tiles.
+    pub fn searching(self, full: Tuning, tile_rows: u32) -> Tuning {
+        match self.rule {
+            Stencil::Far(_) => full,
+            Stencil::Near(_) => Tuning {
+                depth: if self.keeps_ages() { 1 } else { 2 },
+                rows: if self.caps.is_software { tile_rows } else { 8 },
+                ..Tuning::PLAIN
+            },
+        }
     }
 }

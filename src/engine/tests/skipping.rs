@@ -1,8 +1,7 @@
 //! Long runs in which tiles fall asleep and are woken, against the reference, which never skips.
 
-use super::super::{Engine, Steps, cpu, gpu as gpu_engine};
+use super::super::{AnyEngine, Completion, Engine, Steps, cpu, gpu as gpu_engine};
 use crate::board::downsample::Blocks;
-use crate::gpu::{Layout, Textures};
 use crate::progress::Progress;
 use crate::testing::{expected, gpu, read, recipe, seeded};
 use crate::{Board, Cells, Edges, EngineKind, EngineOptions, Fuse, LifeRule, Recipe, Simulation, Size, Skip, World};
@@ -37,17 +36,29 @@ fn board_with(width: u32, height: u32, objects: &[(&str, i128, i128)]) -> Board 
 /// The engines that skip, in step with the reference.
 struct Field {
     reference: Simulation,
-    engines: Vec<(Fuse, Simulation)>,
+    /// Each engine comes with a description of its settings.
+    engines: Vec<(String, Simulation)>,
 }
 
 impl Field {
+    /// Each of `fuses` runs on the adapter's own kernels, and on those that hardware gets. The latter take turns at
+    /// using subgroups.
     fn new(board: Board, rule: &str, edges: Edges, fuses: &[Fuse]) -> Self {
         let world = World::new(board, rule.parse().unwrap(), edges).unwrap();
-        let on_gpu =
-            gpu().into_iter().flat_map(|_| fuses).map(|&fuse| EngineOptions { fuse, ..EngineKind::Gpu.into() });
-        let start = |options: EngineOptions| (options.fuse, Simulation::new(world.clone(), &options).unwrap());
-        let engines = on_gpu.chain([EngineKind::Cpu.into()]).map(start).collect();
-        Self { reference: start(EngineKind::Reference.into()).1, engines }
+        let start = |options: EngineOptions| Simulation::new(world.clone(), &options).unwrap();
+        let mut engines = vec![("cpu".to_owned(), start(EngineKind::Cpu.into()))];
+        for (gpu, (index, &fuse)) in gpu().iter().cycle().zip(fuses.iter().enumerate()) {
+            let options = EngineOptions { fuse, ..EngineKind::Gpu.into() };
+            if gpu.is_software() {
+                engines.push((format!("gpu with fuse {fuse:?}"), start(options.clone())));
+            }
+            let has_subgroups = index.is_multiple_of(2) == (edges == Edges::Wrap);
+            let engine = gpu_engine::tests::start_as_on_hardware(&world, gpu, fuse, has_subgroups);
+            let mut simulation = start(EngineKind::Reference.into());
+            simulation.engine = AnyEngine::Life(Box::new(engine));
+            engines.push((format!("hardware's kernels with fuse {fuse:?}, subgroups {has_subgroups}"), simulation));
+        }
+        Self { reference: start(EngineKind::Reference.into()), engines }
     }
 
     fn on_each(&mut self, act: impl Fn(&mut Simulation) -> crate::Result<()>) {
@@ -73,8 +84,8 @@ impl Field {
             (store.cells(&Progress::default()).unwrap(), store.counts().unwrap().population, picture)
         };
         let (cells, population, picture) = summary(&mut self.reference);
-        for (fuse, engine) in &mut self.engines {
-            let place = format!("{} with fuse {fuse:?} in generation {}", engine.engine(), engine.generation);
+        for (name, engine) in &mut self.engines {
+            let place = format!("{name} in generation {}", engine.generation);
             let (its_cells, its_population, its_picture) = summary(engine);
             assert_eq!(its_cells.difference(&cells), Ok(None), "{place}");
             assert_eq!(its_population, population, "{place}");
@@ -88,10 +99,10 @@ impl Field {
     /// Without this, a run would prove nothing about skipping.
     fn assert_awake_at_most(&mut self, share: f64) {
         // Whole passes at every depth, because a single generation after an even one computes all tiles.
-        self.advance(&[24]);
-        for (fuse, engine) in &self.engines {
+        self.advance(&[60]);
+        for (name, engine) in &self.engines {
             let awake = engine.work().awake_share();
-            assert!(awake <= share, "{} with fuse {fuse:?} has {awake} awake", engine.engine());
+            assert!(awake <= share, "{name} has {awake} awake");
         }
     }
 }
@@ -205,6 +216,16 @@ enum Act {
     KeepLookback(bool),
 }
 
+impl Act {
+    fn apply(&self, simulation: &mut Simulation) -> crate::Result<()> {
+        match *self {
+            Self::Advance(generations) => simulation.advance(generations),
+            Self::Write(rle, x, y) => simulation.write(&pattern(rle), x, y),
+            Self::KeepLookback(keep) => simulation.keep_lookback(keep),
+        }
+    }
+}
+
 fn act() -> impl Strategy<Value = Act> {
     let objects = select([&GLIDERS[..], &[BLOCK, BLINKER, PULSAR, R_PENTOMINO]].concat());
     // Close to the corners of tiles, and to the board's edges.
@@ -229,12 +250,34 @@ proptest! {
     ) {
         let mut field = Field::new(board_with(width, height, &[]), "B3/S23", edges, &[fuse]);
         for act in acts {
-            field.on_each(|simulation| match act {
-                Act::Advance(generations) => simulation.advance(generations),
-                Act::Write(rle, x, y) => simulation.write(&pattern(rle), x, y),
-                Act::KeepLookback(keep) => simulation.keep_lookback(keep),
-            });
+            field.on_each(|simulation| act.apply(simulation));
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn conformance_of_edits_and_counts_while_work_is_still_queued(
+        edges in select(vec![Edges::Wrap, Edges::Dead]),
+        fuse in select(vec![Fuse::Off, Fuse::Depth(4), Fuse::Depth(15)]),
+        acts in prop::collection::vec(act(), 20),
+    ) {
+        let mut field = Field::new(board_with(520, 600, &[(GLIDERS[0], 500, 590)]), "B3/S23", edges, &[fuse]);
+        let mut populations = Vec::new();
+        for simulation in field.engines.iter_mut().map(|(_, engine)| engine).chain([&mut field.reference]) {
+            simulation.store().set_completion(Completion::LeaveQueued).unwrap();
+            let mut requests = Vec::new();
+            for act in &acts {
+                act.apply(simulation).unwrap();
+                requests.push(simulation.store().request_counts().unwrap());
+            }
+            simulation.store().set_completion(Completion::Wait).unwrap();
+            populations.push(requests.iter().map(|counts| counts.get().unwrap().population).collect::<Vec<_>>());
+        }
+        prop_assert!(populations.iter().all(|found| Some(found) == populations.last()), "{populations:?}");
+        field.assert_agreement();
     }
 }
 
@@ -280,25 +323,19 @@ fn conformance_at_the_speed_of_light_fails_on_the_cpu_if_the_reach_is_one_cell_s
 #[test]
 fn conformance_at_the_speed_of_light_fails_on_the_gpu_if_the_reach_is_one_cell_short() {
     let Some(gpu) = gpu() else { return };
-    let engine = |board: Board| {
-        let layout = Layout::new(board.size(), crate::Rule::Life(SEEDS), 8192).unwrap();
-        let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
-        Box::new(
-            gpu_engine::Life::new(textures, crate::testing::stencil("Seeds"), Edges::Wrap, &EngineOptions::default())
-                .unwrap(),
-        )
-    };
-    let short = |board| {
-        let mut engine = engine(board);
-        engine.shorten_reach();
-        engine as _
-    };
-    // A last tile of 31 rows lets a moon cross two borders in one epoch.
-    for moon in &MOONS[2..] {
-        assert!(keeps_moon(moon, [8, 159], 32, |board| engine(board)));
-        assert!(!keeps_moon(moon, [8, 159], 32, short));
+    let world = |board| World::new(board, crate::Rule::Life(SEEDS), Edges::Wrap).unwrap();
+    let short = |board| Box::new(gpu_engine::tests::start_with_short_reach(&world(board), &gpu)) as _;
+    for fuse in [Fuse::Off, Fuse::Depth(15)] {
+        let right = |board| Box::new(gpu_engine::tests::start_as_on_hardware(&world(board), &gpu, fuse, true)) as _;
+        // A last tile of 31 rows lets a moon cross two borders in one epoch.
+        for moon in &MOONS[2..] {
+            assert!(keeps_moon(moon, [8, 159], 32, right));
+        }
+        for moon in &MOONS[..2] {
+            assert!(keeps_moon(moon, [1055, 8], 4, right));
+        }
     }
-    for moon in &MOONS[..2] {
-        assert!(keeps_moon(moon, [1055, 8], 4, |board| engine(board)));
+    for moon in &MOONS[2..] {
+        assert!(!keeps_moon(moon, [8, 159], 32, short));
     }
 }

@@ -5,6 +5,8 @@ use crate::skip::or_skip;
 use crate::support::has_gpu;
 
 const SOUP: &str = "--size 300x200 --seed 1 --density 0.05 --generations 100";
+/// Most tiles of this board soon sleep, but a few gliders keep some active.
+pub const SPARSE: &str = "--size 2048 --seed 1 --density 0.03 --generations 3200";
 const MAZE: &str = "--size 301 --seed 1 --rule barrier --fill maze";
 
 pub fn has_two_adapters() -> bool {
@@ -52,43 +54,75 @@ fn whichever_submission_is_dropped_no_board_is_shown() {
 
 #[test]
 fn a_pass_that_is_cut_short_is_caught() {
-    if has_gpu() {
-        let ran = with_fault("workgroup-dropped:3", "run --size 2048 --seed 1 --engine gpu --generations 50 --json");
+    for kernel in ["life", "life-wake", "dispatch-sizes"].into_iter().filter(|_| has_gpu()) {
+        let ran = with_fault(&format!("workgroup-dropped@{kernel}:2"), &format!("run {SPARSE} --engine gpu --json"));
         ran.fails(3, &["did not do work that it reported as done"]);
     }
 }
 
 #[test]
-fn a_kernel_that_does_not_compile_leads_to_the_next_adapter_or_under_auto_to_the_cpu() {
-    if !has_two_adapters() {
-        return;
-    }
-    // The first of each is compiled at the start, and the others in mid-run.
-    for (board, kernel) in
-        [(SOUP, "life"), (SOUP, "life-wake"), (SOUP, "count"), (MAZE, "flood-relax"), (MAZE, "regions-merge")]
-    {
-        let stats = if kernel == "count" { "--stats /dev/null" } else { "" };
-        let (run, fault) = (format!("run {board} {stats} --json"), format!("shader-refused@{kernel} on"));
-        let refusal = format!("cannot compile the {kernel} kernel");
-
-        let ran = with_fault(&format!("{fault}:1"), &format!("{run} --engine gpu")).ok();
-        assert!(ran.stderr.contains(&refusal) && ran.json()["adapter"].to_string().contains("on Gl"), "{ran:?}");
-        assert_eq!(ran.json()["hash"], right_hash(board), "{kernel}");
-
-        let ran = with_fault(&format!("{fault},pass-for-hardware"), &run).ok();
-        assert!(ran.stderr.contains("going on with the cpu engine") && ran.json()["engine"] == "cpu", "{ran:?}");
-        assert_eq!(ran.json()["hash"], right_hash(board), "{kernel}");
-
-        with_fault(&fault, &format!("{run} --engine gpu")).fails(3, &[&refusal, "--engine cpu"]);
+fn a_listed_pass_that_is_dropped_is_caught_and_the_generation_is_one_that_was_confirmed() {
+    let cases = [("life", "", ""), ("life-wake", "", ""), ("life-fused", "--fuse 3", ",pass-for-hardware")];
+    for (kernel, options, posing) in cases.into_iter().filter(|_| has_gpu()) {
+        let fault = format!("indirect-dispatch-dropped@{kernel}:5{posing}");
+        let ran = with_fault(&fault, &format!("run {SPARSE} {options} --engine gpu --json"));
+        ran.fails(3, &["injected the fault indirect", "did not do work that it reported as done"]);
+        let generation = ran.stderr.split("at generation ").nth(1).and_then(|rest| rest.split(':').next());
+        // Passes are listed once a count has arrived, and at most eight submissions are ever in flight.
+        assert!((32..3000).contains(&generation.unwrap().parse().unwrap()), "{ran:?}");
+        assert_eq!(ran.stdout, "");
     }
 }
 
 #[test]
-fn a_board_that_the_gpu_has_no_memory_for_goes_to_the_cpu_under_auto() {
+fn a_failure_in_the_first_submission_counts_no_generation() {
     if has_gpu() {
-        let ran = with_fault("out-of-memory@board,pass-for-hardware", &format!("run {SOUP} --json")).ok();
-        assert!(ran.stderr.contains("of GPU memory; going on with the cpu engine"), "{ran:?}");
-        assert_eq!(ran.json()["hash"], right_hash(SOUP));
+        // The first dispatch only warms the kernel up.
+        let ran = with_fault("workgroup-dropped:2", &format!("run {SOUP} --engine gpu --skip off --json"));
+        ran.fails(3, &["did not do work"]);
+        assert!(!ran.stderr.contains("at generation"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_kernel_that_does_not_compile_leads_to_the_next_adapter() {
+    if !has_two_adapters() {
+        return;
+    }
+    // On Vulkan each refusal ends a device. `count` is compiled in mid-run, and the others at the start.
+    for (board, kernel) in
+        [(SOUP, "life"), (SOUP, "life-wake"), (SOUP, "count"), (MAZE, "flood-relax"), (MAZE, "regions-merge")]
+    {
+        let stats = if kernel == "count" { "--stats /dev/null" } else { "" };
+        let run = format!("run {board} {stats} --json --threads 1 --engine gpu");
+        let (fault, refusal) = (format!("shader-refused@{kernel} on"), format!("cannot compile the {kernel} kernel"));
+
+        let ran = with_fault(&format!("{fault}:1"), &run).ok();
+        assert!(ran.stderr.contains(&refusal) && ran.json()["adapter"].to_string().contains("on Gl"), "{ran:?}");
+        assert_eq!(ran.json()["hash"], right_hash(board), "{kernel}");
+
+        with_fault(&fault, &run).fails(3, &[&refusal, "--engine cpu"]);
+    }
+}
+
+#[test]
+fn auto_picks_the_gpu_only_for_long_work_and_goes_to_the_cpu_if_that_fails() {
+    if !has_gpu() {
+        return;
+    }
+    // Nearly all of this board dies at once, so the run is long only by the estimate.
+    let long = "run --size 4096 --seed 1 --rule HighLife --density 0.002 --generations 1e6 --threads 1 --json";
+    let on_gpu = with_fault("pass-for-hardware", long).ok().json();
+    assert_eq!(on_gpu["engine"], "gpu");
+
+    let short = with_fault("pass-for-hardware", "run --size 1024 --seed 1 --generations 1000 --json").ok();
+    assert!(short.json()["engine"] == "cpu" && short.stderr.is_empty(), "no driver is started: {short:?}");
+
+    for (fault, reason) in [("out-of-memory@board", "of GPU memory"), ("shader-refused@life-wake", "life-wake kernel")]
+    {
+        let ran = with_fault(&format!("{fault},pass-for-hardware"), long).ok();
+        assert!(ran.stderr.contains(&format!("{reason}; going on with the cpu engine")), "{ran:?}");
+        assert_eq!((&ran.json()["engine"], &ran.json()["hash"]), (&"cpu".into(), &on_gpu["hash"]));
     }
 }
 

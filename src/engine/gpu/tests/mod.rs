@@ -2,66 +2,135 @@
 
 mod hardware;
 mod translation;
+mod tuning;
 
-use super::Life;
-use super::regions;
-use super::tuning::{Chip, Tuning};
+use super::caps::GateSet;
+use super::epoch_plan::EpochPlan;
+use super::regions::{Condition, Regions};
+use super::tuning::{Design, Tuning};
+use super::{Automaton, DeviceCaps, Life};
 use crate::engine::{Engine, Steps};
-use crate::gpu::{Layout, Textures};
+use crate::gpu::{Gpu, Layout, Textures};
 use crate::progress::Progress;
-use crate::rule::{Family, States, Stencil, TwoStateRule};
-use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup};
+use crate::rule::Family;
+use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup, stencil};
 use crate::{
-    BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, Recipe, Rule, Simulation, Size,
+    BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, Recipe, Rule, Simulation, Size, World,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
 
+/// A small `texture_side` folds the board.
+pub(super) fn automaton(world: &World, gpu: &Gpu, texture_side: u32) -> Automaton {
+    let layout = Layout::new(world.cells.size().unwrap(), world.rule, texture_side).unwrap();
+    Automaton { layout, rule: stencil(&world.rule.to_string()), edges: world.edges, caps: DeviceCaps::of(gpu) }
+}
+
+fn start(world: &World, gpu: &Gpu, automaton: Automaton, tuning: Tuning, plan: EpochPlan) -> Life {
+    let (board, options) = (world.cells.board().unwrap(), EngineOptions::default());
+    Life::tuned(gpu, automaton, (tuning, plan), board, &options, &Progress::default()).unwrap()
+}
+
+/// Starts the kernels that a chip with or without subgroups would get. Unlike on a chip, tiles sleep as soon as any can.
+pub(in crate::engine) fn start_as_on_hardware(world: &World, gpu: &Gpu, fuse: Fuse, has_subgroups: bool) -> Life {
+    let own = automaton(world, gpu, 8192);
+    let (lanes, gates) =
+        if has_subgroups { (own.caps.lanes, GateSet::Lookup) } else { (1, GateSet::SomeOfThreeInputs) };
+    let automaton = Automaton { caps: DeviceCaps { is_software: false, lanes, gates, ..own.caps }, ..own };
+    let tuning = automaton.guess(fuse);
+    let plan = EpochPlan::new(automaton, tuning);
+    start(world, gpu, automaton, tuning, EpochPlan { most_worth_listing: plan.tiles - 1, ..plan })
+}
+
+/// Starts the usual kernels, but with a search that wakes tiles one cell less far than it must.
+pub(in crate::engine) fn start_with_short_reach(world: &World, gpu: &Gpu) -> Life {
+    let automaton = automaton(world, gpu, 8192);
+    let tuning = automaton.guess(Fuse::Off);
+    let plan = EpochPlan::new(automaton, tuning);
+    start(world, gpu, automaton, tuning, EpochPlan { reach: plan.reach - 1, most_worth_listing: plan.tiles, ..plan })
+}
+
+/// Runs two passes and one more generation on a folded board.
+#[track_caller]
+fn assert_conforms(world: &World, gpu: &Gpu, gates: GateSet, tuning: Tuning) {
+    let mut automaton = automaton(world, gpu, 64);
+    automaton.caps.gates = gates;
+    let mut engine = start(world, gpu, automaton, tuning, EpochPlan::new(automaton, tuning));
+    let generations = u128::from(2 * tuning.depth + 1);
+    engine.advance(&mut Steps::new(generations, &Progress::default())).unwrap();
+    let difference = engine.store().cells(&Progress::default()).unwrap().difference(&expected(world, generations));
+    assert_eq!(difference, Ok(None), "{tuning} with {gates:?} on {:?}, {}", automaton.layout.size, world.edges);
+}
+
+fn folded_soup(rules: &[&'static str]) -> impl Strategy<Value = World> + use<> {
+    let size = (select(vec![7, 128, 135, 256, 270, 384, 512, 515, 650]), select(vec![1, 3, 64, 65, 301]));
+    (size, select(rules.to_vec()), select(vec![Edges::Wrap, Edges::Dead]))
+        .prop_map(|((width, height), rule, edges)| soup(width, height, rule, edges))
+}
+
+fn any_gates() -> impl Strategy<Value = GateSet> {
+    select(vec![GateSet::TwoInputs, GateSet::SomeOfThreeInputs, GateSet::Lookup])
+}
+
+/// Returns the lanes of the adapter's subgroups. The suite also runs on Vulkan, where having none would be a gap.
+fn subgroup_lanes(gpu: &Gpu) -> Option<u32> {
+    let lanes = Some(DeviceCaps::of(gpu).lanes).filter(|&lanes| lanes > 1);
+    if gpu.info.backend == wgpu::Backend::Vulkan {
+        crate::testing::or_skip("subgroups", lanes.ok_or("none"))
+    } else {
+        lanes
+    }
+}
+
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(20))]
 
     #[test]
-    fn conformance_of_every_tuning_on_folded_boards(
+    fn conformance_of_the_streaming_kernel(
         (depth, span) in select(vec![(1, 1), (1, 2), (1, 4), (2, 4), (3, 2), (4, 1), (8, 2), (16, 1)]),
         (rows, pairs, workgroup) in (select(vec![4, 16, 1024]), 1..=2u32, select(vec![32, 64, 256])),
-        (width, height) in (select(vec![7, 128, 135, 256, 270, 384, 512, 515, 650]), select(vec![3, 64, 65, 300])),
-        rule in select(vec!["B3/S23", "B0134/S0358"]),
-        edges in select(vec![Edges::Wrap, Edges::Dead]),
+        world in folded_soup(&["B3/S23", "B0134/S0358"]),
+        gates in any_gates(),
     ) {
         let Some(gpu) = gpu() else { return Ok(()) };
-        let world = soup(width, height, rule, edges);
-        let (Family::Life(rule), Cells::Finite(board)) = (world.rule.family(), &world.cells) else { unreachable!() };
-        let textures = Textures::new(&gpu, Layout::new(board.size(), world.rule, 64).unwrap(), board, &Progress::default()).unwrap();
-        let mut engine = Life::tuned(textures, rule.into(), edges, &EngineOptions::default(), Tuning { workgroup, span, rows, pairs, depth, lanes: 1 }).unwrap();
-        prop_assert_eq!(engine.advance(&mut Steps::new(35, &Progress::default())), Ok(()));
-        prop_assert_eq!(engine.store().cells(&Progress::default()).unwrap().difference(&expected(&world, 35)), Ok(None));
+        assert_conforms(&world, &gpu, gates, Tuning { workgroup, span, rows, pairs, depth, ..Tuning::PLAIN });
+    }
+
+    #[test]
+    fn conformance_of_the_short_kernel(
+        (rows, workgroup) in (select(vec![2, 4, 8]), select(vec![32, 128])),
+        world in folded_soup(&["B3/S23", "B3/S23", "B0134/S0358", "B3/S2-i34q", "345/2/6"]),
+        gates in any_gates(),
+    ) {
+        let Some(gpu) = gpu() else { return Ok(()) };
+        assert_conforms(&world, &gpu, gates, Tuning { design: Design::Short, rows, workgroup, ..Tuning::PLAIN });
+    }
+
+    #[test]
+    fn conformance_of_the_register_tile_kernel(
+        (depth, span, rows) in select(vec![(2, 1, 2), (3, 2, 2), (4, 1, 4), (7, 1, 4), (15, 2, 4), (15, 1, 8), (16, 1, 6)]),
+        uses_subgroups: bool,
+        world in folded_soup(&["B3/S23", "B3/S23", "B0134/S0358", "B2/S34H"]),
+        gates in any_gates(),
+    ) {
+        let Some(gpu) = gpu() else { return Ok(()) };
+        let (design, lanes) = match subgroup_lanes(&gpu).filter(|lanes| uses_subgroups && lanes * rows > 2 * depth) {
+            Some(lanes) => (Design::SubgroupTile, lanes),
+            None => (Design::WorkgroupTile, 32),
+        };
+        assert_conforms(&world, &gpu, gates, Tuning { design, depth, span, rows, lanes, workgroup: 32, pairs: 1 });
     }
 }
 
 #[test]
-fn conformance_of_the_kernel_for_subgroups() {
-    let Some(gpu) = gpu() else { return };
-    let lanes = Chip::of(&gpu).lanes;
-    if lanes == 1 {
-        // It has only the portable kernel. The suite runs on Vulkan too, where that would be a gap.
-        crate::testing::or_skip("subgroups", (gpu.info.backend != wgpu::Backend::Vulkan).then_some(()).ok_or("none"));
-        return;
-    }
+fn conformance_of_the_streaming_kernel_for_subgroups() {
+    let Some((lanes, gpu)) = gpu().and_then(|gpu| Some((subgroup_lanes(&gpu)?, gpu))) else { return };
     let boards = [(7, 3), (128, 65), (135, 64), (1024, 70), (4100, 37), (2047, 130)];
     for (index, (width, height)) in boards.into_iter().enumerate() {
         for edges in [Edges::Wrap, Edges::Dead] {
             let (rule, depth) = [("B3/S23", 3), ("B0134/S0358", 1), ("B3/S23", 6)][index % 3];
-            let world = soup(width, height, rule, edges);
-            let (Family::Life(rule), Cells::Finite(board)) = (world.rule.family(), &world.cells) else {
-                unreachable!()
-            };
-            let layout = Layout::new(board.size(), world.rule, 64).unwrap();
-            let textures = Textures::new(&gpu, layout, board, &Progress::default()).unwrap();
-            let tuning = Tuning { workgroup: 64, span: 1, rows: 16, pairs: 1, depth, lanes };
-            let mut engine = Life::tuned(textures, rule.into(), edges, &EngineOptions::default(), tuning).unwrap();
-            engine.advance(&mut Steps::new(18, &Progress::default())).unwrap();
-            let cells = engine.store().cells(&Progress::default()).unwrap();
-            assert_eq!(cells.difference(&expected(&world, 18)), Ok(None), "{width} x {height}, {edges}");
+            let tuning = Tuning { design: Design::SubgroupStreaming, rows: 16, depth, lanes, ..Tuning::PLAIN };
+            assert_conforms(&soup(width, height, rule, edges), &gpu, GateSet::Lookup, tuning);
         }
     }
 }
@@ -70,20 +139,15 @@ fn conformance_of_the_kernel_for_subgroups() {
 fn a_large_board_leaves_its_calibration_for_the_next() {
     let (Some(gpu), folder) = (gpu(), tempfile::tempdir().unwrap()) else { return };
     let options = EngineOptions { calibration_folder: Some(folder.path().into()), ..Default::default() };
-    let start = || {
-        let board = crate::Board::new(Size::new(4096, 2048).unwrap()).unwrap();
-        let layout = Layout::new(board.size(), Rule::CONWAY, 8192).unwrap();
-        let textures = Textures::new(&gpu, layout, &board, &Progress::default()).unwrap();
-        Life::new(textures, Stencil::CONWAY, Edges::Wrap, &options).unwrap()
-    };
+    let world = soup(4096, 2048, "Life", Edges::Wrap);
+    let automaton = automaton(&world, &gpu, 8192);
+    let start = || Life::new(&gpu, automaton, world.cells.board().unwrap(), &options, &Progress::default()).unwrap();
     let mut first = start();
-    let guess = first.freeze_tuning();
     first.calibrate(&Progress::default()).unwrap();
-    let record =
-        super::calibration::Record::new(folder.path(), &gpu, (TwoStateRule::CONWAY, States::TWO), Fuse::Off, guess);
+    let record = super::calibration_record::Record::new(folder.path(), &gpu, automaton, Fuse::Off);
     assert_eq!(record.read(), Some(first.freeze_tuning()));
 
-    let unusual = Tuning { workgroup: 256, rows: 4, ..guess };
+    let unusual = Tuning { design: Design::Short, workgroup: 256, rows: 2, ..Tuning::PLAIN };
     record.write(unusual);
     assert_eq!(start().freeze_tuning(), unusual);
 }
@@ -100,10 +164,8 @@ fn only_a_lack_of_memory_is_reported_as_one() {
 fn conformance_after_calibration() {
     let Some(gpu) = gpu() else { return };
     let world = soup(512, 256, "B3/S23", Edges::Wrap);
-    let board = world.cells.board().unwrap();
-    let textures =
-        Textures::new(&gpu, Layout::new(board.size(), world.rule, 8192).unwrap(), board, &Progress::default()).unwrap();
-    let mut engine = Life::new(textures, Stencil::CONWAY, Edges::Wrap, &EngineOptions::default()).unwrap();
+    let (automaton, board) = (automaton(&world, &gpu, 8192), world.cells.board().unwrap());
+    let mut engine = Life::new(&gpu, automaton, board, &EngineOptions::default(), &Progress::default()).unwrap();
     engine.calibrate(&Progress::default()).unwrap();
     engine.advance(&mut Steps::new(9, &Progress::default())).unwrap();
     assert_eq!(
@@ -113,14 +175,18 @@ fn conformance_after_calibration() {
 }
 
 #[test]
-fn the_search_finds_the_best_constants() {
-    let best = Tuning { workgroup: 128, span: 1, rows: 256, pairs: 1, depth: 7, lanes: 32 };
-    let distance = |a: u32, b: u32| f64::from(a.ilog2().abs_diff(b.ilog2()));
-    let seconds = |t: Tuning| {
-        Ok(1.0 + distance(t.workgroup, 128) + distance(t.lanes, 32) + distance(t.rows, 256) + f64::from(7 - t.depth))
-    };
-    let start = Tuning { workgroup: 256, span: 1, rows: 16, pairs: 1, depth: 3, lanes: 1 };
-    assert_eq!(start.search(Chip::named("any", false, 32), true, seconds), Ok(best));
+fn conformance_when_the_numbers_of_epochs_run_out() {
+    let Some(gpu) = gpu() else { return };
+    let world = Recipe { density: Some(0.04), ..recipe(700, 300, "Life") }.generate().unwrap();
+    let mut engine = start_as_on_hardware(&world, &gpu, Fuse::Off, false);
+    engine.skip_to_epoch(u32::MAX - 6);
+    for generation in (50..=500).step_by(50) {
+        engine.advance(&mut Steps::new(50, &Progress::default())).unwrap();
+        let cells = (generation % 250 == 0).then(|| expected(&world, generation));
+        let population = engine.store().counts().unwrap().population;
+        assert!(cells.is_none_or(|cells| cells.population() == Ok(population)), "at {generation}");
+    }
+    assert!(crate::engine::LifeEngine::work(&engine).awake_share() < 1.0);
 }
 
 /// Relaxation would hide a union-find that kills too little, so this runs it alone, in many bands.
@@ -141,10 +207,11 @@ fn conformance_of_union_find_alone() {
             .unwrap();
         world.cells = expected(&world, 1);
         let (Family::Barrier(rule), Cells::Finite(board)) = (world.rule.family(), &world.cells) else { unreachable!() };
-        let mut textures =
-            Textures::new(&gpu, Layout::new(board.size(), world.rule, 128).unwrap(), board, &Progress::default())
-                .unwrap();
-        assert_eq!(regions::flood(&mut textures, rule, &Progress::default()), Ok(true));
+        let layout = Layout::new(board.size(), world.rule, 128).unwrap();
+        let mut textures = Textures::new(&gpu, layout, board, &Progress::default()).unwrap();
+        let condition = Condition { last_change: &gpu.storage_buffer("last change", 4).unwrap(), previous_pass: 0 };
+        let regions = Regions::new(&gpu, layout, rule).unwrap();
+        assert_eq!(regions.queue(&mut textures, condition, &Progress::default()), Ok(true));
         assert_eq!(Cells::Finite(textures.into_board().unwrap()).difference(&solved(&world)), Ok(None), "{fill}");
     }
 }
@@ -152,7 +219,7 @@ fn conformance_of_union_find_alone() {
 #[test]
 fn relaxation_alone_has_no_pass_cap() {
     // No room for labels, so there is no shortcut.
-    let Some(gpu) = own_gpu(wgpu::Limits { max_storage_buffer_binding_size: 1024, ..wgpu::Limits::defaults() }) else {
+    let Some(gpu) = own_gpu(wgpu::Limits { max_storage_buffer_binding_size: 2048, ..wgpu::Limits::defaults() }) else {
         return;
     };
     let world = Recipe { fill: Fill::Spiral, ..recipe(301, 301, "barrier") }.generate().unwrap();

@@ -1,41 +1,50 @@
 //! The portable shaders, in every platform's language.
 
 use super::rule_with;
-use crate::engine::gpu::automaton::{Automaton, copy_shader};
+use crate::engine::gpu::life_kernels::{copy_tiles_shader, dispatch_sizes_shader};
 use crate::engine::gpu::regions::{self, Bands};
-use crate::engine::gpu::tuning::Tuning;
-use crate::engine::gpu::{barrier, block_sums, store};
+use crate::engine::gpu::tuning::{Design, Tuning};
+use crate::engine::gpu::{Automaton, DeviceCaps, barrier, block_sums, store};
 use crate::gpu::Layout;
 use crate::rule::Stencil;
 use crate::testing::stencil;
 use crate::{BarrierRule, Edges, Size};
 
+const TILE: Tuning = Tuning { design: Design::WorkgroupTile, depth: 15, rows: 4, lanes: 16, ..Tuning::PLAIN };
+
 fn every_shader() -> Vec<String> {
-    let mut shaders = Vec::new();
+    let (mut shaders, caps) = (vec![dispatch_sizes_shader()], DeviceCaps::named("NVIDIA"));
     for (width, height) in [(5, 3), (1024, 1024), (1000, 70_000)] {
         let [life_layout, barrier_layout] =
             [1, 2].map(|planes| Layout::new(Size::new(width, height).unwrap(), rule_with(planes), 8192).unwrap());
-        for (depth, span, rule) in
-            [(1, 1, Stencil::CONWAY), (1, 4, stencil("B02/S")), (3, 1, stencil("B2-a/S12")), (4, 2, Stencil::CONWAY)]
-        {
-            let tuning = Tuning { workgroup: 64, span, rows: 32, pairs: 1, depth, lanes: 1 };
+        for (tuning, rule) in [
+            (Tuning::PLAIN, Stencil::CONWAY),
+            (Tuning { span: 4, ..Tuning::PLAIN }, stencil("B02/S")),
+            (Tuning { depth: 3, ..Tuning::PLAIN }, stencil("B2-a/S12")),
+            (Tuning { depth: 4, span: 2, ..Tuning::PLAIN }, Stencil::CONWAY),
+            (Tuning { design: Design::Short, rows: 4, ..Tuning::PLAIN }, Stencil::CONWAY),
+            (TILE, stencil("B2-a/S12")),
+        ] {
             for edges in [Edges::Wrap, Edges::Dead] {
-                let automaton = Automaton { layout: life_layout, rule, edges, is_software: false };
-                shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning.for_tiles(), 33)]);
+                let automaton = Automaton { layout: life_layout, rule, edges, caps };
+                let search = automaton.wake_shader(automaton.searching(tuning, 32), 32, 33);
+                shaders.extend([automaton.step_shader(tuning), search]);
             }
-            shaders.push(copy_shader(life_layout, tuning));
         }
+        shaders.push(copy_tiles_shader(life_layout, 32));
+        #[cfg(feature = "app")]
+        shaders.push(crate::engine::gpu::baseline::copy_shader(life_layout, Tuning::PLAIN));
         for &rule in BarrierRule::ALL {
             shaders.extend([false, true].map(|exact_turn| barrier::shader(barrier_layout, rule, exact_turn)));
             shaders.extend(regions::shaders(barrier_layout, rule, Bands::fitting(barrier_layout, 1 << 20).unwrap()));
         }
         let aged = Layout::new(Size::new(width, height).unwrap(), "/2/9".parse().unwrap(), 8192).unwrap();
-        let automaton = Automaton { layout: aged, rule: stencil("B2/S"), edges: Edges::Wrap, is_software: false };
-        let tuning = Tuning { workgroup: 64, span: 1, rows: 32, pairs: 1, depth: 1, lanes: 1 };
-        shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning, 32)]);
+        let automaton = Automaton { layout: aged, rule: stencil("B2/S"), edges: Edges::Wrap, caps };
+        let tuning = Tuning::PLAIN;
+        shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning, 32, 32)]);
         for (rule, edges) in [("R5,C9,M1,S34..58,B34..45,NM", Edges::Wrap), ("R99,C9,M0,S0..8,B1..2,NC", Edges::Dead)] {
             let automaton = Automaton { rule: stencil(rule), edges, ..automaton };
-            shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning, 400)]);
+            shaders.extend([automaton.step_shader(tuning), automaton.wake_shader(tuning, 32, 400)]);
         }
         for layout in [life_layout, barrier_layout, aged] {
             shaders.extend([store::count_shader(layout, 32), block_sums::shader(layout, 32, layout.planes == 1)]);
@@ -54,12 +63,15 @@ fn every_shader_translates_for_every_platform_without_optional_features() {
 }
 
 #[test]
-fn the_kernel_for_subgroups_translates_for_every_platform_that_has_them() {
+fn the_kernels_for_subgroups_translate_for_every_platform_that_has_them() {
     let layout = Layout::new(Size::new(5000, 70_000).unwrap(), rule_with(1), 8192).unwrap();
-    let tuning = Tuning { workgroup: 64, span: 1, rows: 32, pairs: 1, depth: 3, lanes: 32 };
-    let shader =
-        |edges| Automaton { layout, rule: Stencil::CONWAY, edges, is_software: false }.step_shader(tuning).source;
-    assert_translate([Edges::Wrap, Edges::Dead].map(shader).into(), naga::valid::Capabilities::SUBGROUP);
+    let streaming = Tuning { design: Design::SubgroupStreaming, depth: 3, lanes: 32, ..Tuning::PLAIN };
+    for edges in [Edges::Wrap, Edges::Dead] {
+        let automaton = Automaton { layout, rule: Stencil::CONWAY, edges, caps: DeviceCaps::named("RADV") };
+        let sources = [streaming, Tuning { design: Design::SubgroupTile, ..TILE }]
+            .map(|tuning| automaton.step_shader(tuning).source);
+        assert_translate(sources.into(), naga::valid::Capabilities::SUBGROUP);
+    }
 }
 
 fn assert_translate(sources: Vec<String>, capabilities: naga::valid::Capabilities) {

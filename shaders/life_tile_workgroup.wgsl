@@ -1,0 +1,23 @@
+// Lets the lanes of the register-tile kernel exchange sums through workgroup memory, which every
+// adapter has. LANES must divide WORKGROUP.
+
+var<workgroup> first_sums: array<array<Three, WORKGROUP>, WORDS>;
+var<workgroup> last_sums: array<array<Three, WORKGROUP>, WORDS>;
+
+fn exchange(local: u32, first: Sums, last: Sums) -> NeighbourSums {
+    #for word in WORDS
+    first_sums[word][local] = first[word];
+    last_sums[word][local] = last[word];
+    #end
+    workgroupBarrier();
+    var neighbours: NeighbourSums;
+    #for word in WORDS
+    neighbours.above[word] = last_sums[word][(local - 1u) % WORKGROUP];
+    neighbours.below[word] = first_sums[word][(local + 1u) % WORKGROUP];
+    #end
+    workgroupBarrier();
+    return neighbours;
+}
+
+// Workgroup memory is indexed by invocation, so the order of a subgroup's lanes does not matter.
+fn check_lane_order(invocation: u32) {}

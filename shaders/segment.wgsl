@@ -1,0 +1,49 @@
+// Divides a pass into segments. A segment is a part of the board that is SPAN texels wide and some rows
+// high. A full pass covers the board with segments in reading order. A listed pass computes only the
+// active tiles, which are one texel wide, and cuts each tile into segments that lie below each other.
+//
+// The host defines: SPAN.
+
+struct Parameters {
+    segment_rows: u32,
+    // A full pass has this many segments. A listed pass takes its size from the list.
+    segments: u32,
+    is_listed: u32,
+    // In a listed pass, a tile has 2^tile_shift segments. In a full pass this is 0.
+    tile_shift: u32,
+    // The search for active tiles marks them with this epoch.
+    epoch: u32,
+}
+
+struct TileList {
+    count: u32,
+    tiles: array<u32>,
+}
+
+@group(1) @binding(1) var<storage, read> active_tiles: TileList;
+
+const SEGMENTS_ACROSS = (STRIDE + SPAN - 1u) / SPAN;
+
+struct Segment {
+    // The column is counted in texels.
+    column: u32,
+    top: u32,
+    // The rows that the segment has results for. This is 0 past the end of the pass.
+    rows: u32,
+}
+
+fn segment_at(number: u32) -> Segment {
+    let shift = job.parameters.tile_shift;
+    var place = number >> shift;
+    let part = number - (place << shift);
+    if job.parameters.is_listed == 1u {
+        if place >= active_tiles.count {
+            return Segment();
+        }
+        place = active_tiles.tiles[place];
+    } else if place >= job.parameters.segments {
+        return Segment();
+    }
+    let top = min((((place / SEGMENTS_ACROSS) << shift) + part) * job.parameters.segment_rows, HEIGHT);
+    return Segment(place % SEGMENTS_ACROSS * SPAN, top, min(job.parameters.segment_rows, HEIGHT - top));
+}

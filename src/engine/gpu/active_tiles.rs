@@ -1,0 +1,319 @@
+//! Decides which tiles a pass of Life must compute.
+//!
+//! Time is cut into *epochs*. At the start of each, `shaders/life_wake.wgsl` lists the *active* tiles: those that may do
+//! anything in the epoch but repeat every two generations. The others sleep. The device turns the list's length into
+//! the size of each pass, so the host queues whole epochs without waiting:
+//!
+//! ```text
+//! device   search, sizes, pass ... pass | search, sizes, pass ... pass | search, ...
+//!                    \
+//! host                `-- the count arrives some epochs later
+//! ```
+//!
+//! A late count only chooses between listed and full passes, and says how long they will take. Either choice gives the
+//! same cells.
+//!
+//! The search reads the back texture, which is one pass old. A tile that was repeating then has the right phase in both
+//! textures for all passes of that depth's parity. A pass of the other parity first runs once over the whole board.
+
+use super::epoch_plan::EpochPlan;
+use super::life_kernels::{LifeKernels, SIZE_SLOTS};
+use super::segments::{SegmentKernel, SegmentParameters};
+use super::store::GpuBoard;
+use crate::Result;
+use crate::engine::{Skip, Work};
+use crate::gpu::{Gpu, IndirectPass, LateRead, PassSize, Resource, WorkQueue};
+use crate::progress::Progress;
+use std::collections::VecDeque;
+use wgpu::BufferUsages;
+
+/// These describe `EpochSizes` in `shaders/dispatch_sizes.wgsl`.
+const WORDS_PER_KERNEL: u32 = 4;
+const WORDS_PER_SLOT: u32 = 16;
+const WORD_OF_COUNT: u32 = 12;
+/// The search's place among the kernels that read the list. The two kinds of steps come before it.
+const SEARCH: usize = 2;
+
+/// The part of the board that a pass computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Coverage {
+    Full,
+    Listed,
+    /// The whole board repeats, and will until it is edited.
+    Nothing,
+}
+
+/// The count of a search that has been queued.
+struct PendingCount {
+    slot: u32,
+    sizes: LateRead,
+    /// This many generations have been computed from the search's list.
+    listed_generations: u128,
+    /// The board has been edited since the search, so the count says nothing of the future.
+    is_outdated: bool,
+}
+
+pub(super) struct ActiveTiles {
+    plan: EpochPlan,
+    skip: Skip,
+    /// The first list has this epoch's tiles. The second is empty, and the next search fills it.
+    lists: [wgpu::Buffer; 2],
+    sizes: wgpu::Buffer,
+    /// This epoch's slot in `sizes`, and the dispatches that each kernel's pass is split into.
+    slot: u32,
+    parts: [u32; 3],
+    coverage: Coverage,
+    /// The latest count that has arrived since the last edit.
+    count: Option<u32>,
+    pending: VecDeque<PendingCount>,
+    generations_left: u32,
+    /// The length of the last epoch of full passes.
+    full_epoch: u32,
+    last_depth: u32,
+    last_coverage: Coverage,
+    work: Work,
+}
+
+impl ActiveTiles {
+    pub fn new(gpu: &Gpu, kernels: &LifeKernels, skip: Skip, work: Work) -> Result<Self> {
+        let plan = kernels.plan;
+        let list = || gpu.storage_buffer("list of tiles", 4 + 4 * u64::from(Self::room(plan, skip)));
+        let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
+        Ok(Self {
+            plan,
+            skip,
+            lists: [list()?, list()?],
+            sizes: gpu.buffer("dispatch sizes", u64::from(4 * WORDS_PER_SLOT * SIZE_SLOTS), usage)?,
+            slot: 0,
+            parts: [1; 3],
+            coverage: Coverage::Full,
+            count: None,
+            pending: VecDeque::new(),
+            generations_left: plan.generations,
+            full_epoch: plan.generations,
+            last_depth: kernels.tuning().depth,
+            last_coverage: Coverage::Full,
+            work,
+        })
+    }
+
+    /// Returns the number of tiles that the buffers must have room for.
+    pub fn room(plan: EpochPlan, skip: Skip) -> u32 {
+        if skip == Skip::On { plan.tiles } else { 1 }
+    }
+
+    /// Must be called when anything but a whole pass has written to a texture.
+    pub fn wake_all(&mut self, board: &mut GpuBoard) {
+        self.count = None;
+        self.pending.iter_mut().for_each(|pending| pending.is_outdated = true);
+        self.stop_listing(board);
+    }
+
+    fn stop_listing(&mut self, board: &mut GpuBoard) {
+        self.coverage = Coverage::Full;
+        board.epochs.note_full_passes();
+        self.generations_left = self.plan.generations;
+        self.full_epoch = self.plan.generations;
+    }
+
+    /// Acts on the counts that have arrived.
+    pub fn take_counts(&mut self, board: &mut GpuBoard) {
+        while let Some(pending) = self.pending.pop_front_if(|pending| pending.sizes.get().is_some()) {
+            let sizes = pending.sizes.get().expect("it has arrived");
+            let count = sizes[(pending.slot * WORDS_PER_SLOT + WORD_OF_COUNT) as usize];
+            self.work.add(self.share_of(count), pending.listed_generations);
+            if pending.is_outdated {
+                continue;
+            }
+            self.count = Some(count);
+            match self.coverage {
+                Coverage::Nothing => {}
+                _ if count == 0 => {
+                    self.coverage = Coverage::Nothing;
+                    board.epochs.begin_next();
+                }
+                // The list of that search has expired, or soon will, so a new one is made at once.
+                Coverage::Full if self.is_worth_listing() => self.generations_left = 0,
+                Coverage::Listed if !self.is_worth_listing() => self.stop_listing(board),
+                Coverage::Full | Coverage::Listed => {}
+            }
+        }
+    }
+
+    fn is_worth_listing(&self) -> bool {
+        self.count.is_some_and(|count| count <= self.plan.most_worth_listing)
+    }
+
+    fn share_of(&self, count: u32) -> f64 {
+        f64::from(count) / f64::from(self.plan.tiles)
+    }
+
+    /// Returns what the next pass must compute. If that pass starts an epoch, the search is queued first.
+    pub fn coverage_of_next(
+        &mut self,
+        board: &mut GpuBoard,
+        kernels: &LifeKernels,
+        depth: u32,
+        progress: &Progress,
+    ) -> Result<Coverage> {
+        self.take_counts(board);
+        if self.skip == Skip::On && self.coverage != Coverage::Nothing && self.generations_left < depth {
+            self.begin_epoch(board, kernels, progress).inspect_err(|_| self.wake_all(board))?;
+        }
+        Ok(if depth % 2 == self.last_depth % 2 { self.coverage } else { Coverage::Full })
+    }
+
+    /// Queues a pass from the front texture to the back texture.
+    pub fn queue_pass(
+        &self,
+        board: &mut GpuBoard,
+        kernels: &LifeKernels,
+        (depth, coverage): (u32, Coverage),
+        progress: &Progress,
+    ) -> Result<()> {
+        let (index, textures) = (kernels.index_of(depth), &board.textures);
+        let resources = [(&textures.front).into(), (&self.lists[0]).into(), (&textures.back).into()];
+        self.queue_kernel(board, kernels, (index, coverage), &resources, progress)
+    }
+
+    /// Notes that passes of `depth` have been queued for this many generations.
+    pub fn note_passes(&mut self, generations: u128, depth: u32, coverage: Coverage) {
+        self.generations_left = self.generations_left.saturating_sub(generations.try_into().unwrap_or(u32::MAX));
+        self.last_depth = depth;
+        self.last_coverage = coverage;
+        match self.pending.back_mut() {
+            Some(pending) if coverage == Coverage::Listed => pending.listed_generations += generations,
+            _ => self.work.add(self.active_share(), generations),
+        }
+    }
+
+    fn active_share(&self) -> f64 {
+        match self.last_coverage {
+            Coverage::Full => 1.0,
+            Coverage::Listed => self.count.map_or(1.0, |count| self.share_of(count)),
+            Coverage::Nothing => 0.0,
+        }
+    }
+
+    /// Listed passes are included once their counts have arrived.
+    pub fn work(&self) -> Work {
+        let mut work = self.work;
+        work.add(self.active_share(), 0);
+        work
+    }
+
+    /// Returns the kernels for full and for listed passes that have the place `index` in the buffer of sizes.
+    fn kernels_at(kernels: &LifeKernels, index: usize) -> [&SegmentKernel; 2] {
+        kernels.steps.get(index).map_or([&kernels.search; 2], |steps| [&steps.full, &steps.listed])
+    }
+
+    fn size_of_listed_pass(&self, kernels: &LifeKernels, index: usize) -> PassSize {
+        let invocations_per_tile = Self::kernels_at(kernels, index)[1].listed_pass(self.plan.tile_rows).1;
+        // The full passes are the only work that has been timed on the whole board.
+        let full = &kernels.steps[0].full;
+        PassSize {
+            likely_invocations: self.count.unwrap_or(self.plan.tiles) * invocations_per_tile,
+            most_invocations: self.plan.tiles * invocations_per_tile,
+            most_load: full.kernel.load(full.full_pass().1),
+        }
+    }
+
+    fn queue_kernel(
+        &self,
+        board: &mut GpuBoard,
+        kernels: &LifeKernels,
+        (index, coverage): (usize, Coverage),
+        resources: &[Resource],
+        progress: &Progress,
+    ) -> Result<()> {
+        let (queue, epoch) = (&mut board.textures.queue, board.epochs.current);
+        let [full, listed] = Self::kernels_at(kernels, index);
+        match coverage {
+            Coverage::Nothing => Ok(()),
+            Coverage::Full => {
+                let (mut parameters, invocations) = full.full_pass();
+                parameters.epoch = epoch;
+                queue.dispatch_unless_cancelled(full.kernel.with(resources, &parameters), invocations, progress)
+            }
+            Coverage::Listed => {
+                let (mut parameters, _) = listed.listed_pass(self.plan.tile_rows);
+                parameters.epoch = epoch;
+                let pass = IndirectPass {
+                    sizes: &self.sizes,
+                    offset: 4 * u64::from(self.slot * WORDS_PER_SLOT + index as u32 * WORDS_PER_KERNEL),
+                    parts: self.parts[index],
+                    guess: self.size_of_listed_pass(kernels, index),
+                };
+                queue.dispatch_indirect(listed.kernel.with(resources, &parameters), pass, progress)
+            }
+        }
+    }
+
+    /// While there is a list, only its tiles are searched. The others are known to repeat up to the epoch's end.
+    fn begin_epoch(&mut self, board: &mut GpuBoard, kernels: &LifeKernels, progress: &Progress) -> Result<()> {
+        if board.epochs.are_running_out() {
+            board.restart_epochs()?;
+            self.wake_all(board);
+            return Ok(());
+        }
+        if self.coverage == Coverage::Full {
+            // A search that was cancelled may have left tiles in the list.
+            board.textures.queue.clear(&self.lists[1])?;
+        }
+        board.epochs.begin_next();
+        let resources = self.search_resources(board);
+        self.queue_kernel(board, kernels, (SEARCH, self.coverage), &resources, progress)?;
+        self.lists.swap(0, 1);
+        let queue = &mut board.textures.queue;
+        self.queue_sizes(queue, kernels)?;
+        let sizes = queue.read_late(&self.sizes);
+        self.pending.push_back(PendingCount { slot: self.slot, sizes, listed_generations: 0, is_outdated: false });
+
+        if self.is_worth_listing() {
+            self.coverage = Coverage::Listed;
+            self.generations_left = self.plan.generations + kernels.tuning().depth - self.last_depth;
+            return Ok(());
+        }
+        board.epochs.note_full_passes();
+        self.full_epoch = self.plan.longest.min(self.plan.growth * self.full_epoch);
+        self.generations_left = self.full_epoch;
+        // This count may end the full passes, so it should not wait for the batch to fill.
+        board.textures.queue.submit()
+    }
+
+    fn search_resources(&self, board: &GpuBoard) -> [Resource; 4] {
+        let [list, next] = self.lists.each_ref().map(Resource::from);
+        [(&board.textures.back).into(), list, next, (&board.epochs.buffer).into()]
+    }
+
+    /// Queues the kernel that sizes the passes over the first list, and empties the second.
+    fn queue_sizes(&mut self, queue: &mut WorkQueue, kernels: &LifeKernels) -> Result<()> {
+        self.slot = (self.slot + 1) % SIZE_SLOTS;
+        let mut parameters = [0, 0, 0, self.slot];
+        for (index, tiles_per_workgroup) in parameters.iter_mut().enumerate().take(self.parts.len()) {
+            let listed = Self::kernels_at(kernels, index)[1];
+            self.parts[index] = self.size_of_listed_pass(kernels, index).parts(&listed.kernel);
+            *tiles_per_workgroup =
+                self.parts[index] * (listed.tuning.workgroup / listed.listed_pass(self.plan.tile_rows).1);
+        }
+        let resources = [&self.lists[0], &self.lists[1], &self.sizes].map(Resource::from);
+        queue.dispatch(kernels.dispatch_sizes.with(&resources, &parameters), 1)
+    }
+
+    /// Dispatches each kernel that has been compiled with nothing to do, because some drivers only finish compiling at
+    /// the first dispatch.
+    pub fn warm_up(&mut self, board: &mut GpuBoard, kernels: &LifeKernels) -> Result<()> {
+        let (searching, nothing) = (self.search_resources(board), SegmentParameters::default());
+        let textures = &mut board.textures;
+        let stepping = [(&textures.front).into(), (&self.lists[0]).into(), (&textures.back).into()];
+        let steps = kernels.steps.iter().flat_map(|steps| [&steps.full.kernel, &steps.listed.kernel]);
+        for kernel in steps.filter(|kernel| kernel.is_compiled()) {
+            textures.queue.dispatch(kernel.with(&stepping, &nothing), 1)?;
+        }
+        if kernels.search.kernel.is_compiled() {
+            textures.queue.dispatch(kernels.search.kernel.with(&searching, &nothing), 1)?;
+            self.queue_sizes(&mut textures.queue, kernels)?;
+        }
+        textures.queue.finish()
+    }
+}

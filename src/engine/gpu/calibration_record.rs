@@ -1,0 +1,121 @@
+//! Keeps what a calibration found, for later runs on the same adapter.
+//!
+//! A record is a cache: one that cannot be read or written, is damaged, or comes from another driver or other
+//! kernels, is passed over in silence.
+
+use super::automaton::Automaton;
+use super::tuning::{Design, Tuning};
+use crate::format::atomic;
+use crate::gpu::{Gpu, Layout, adapter};
+use crate::rule::Stencil;
+use crate::{Edges, Error, Fuse, Rule, Size};
+use std::hash::{Hash, Hasher};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const MAX_BYTES: u64 = 4096;
+
+pub(super) struct Record {
+    path: PathBuf,
+    /// The lines before the tuning name all that it depends on.
+    heading: String,
+    automaton: Automaton,
+    /// This is `None` if the search may choose the depth.
+    depth: Option<u32>,
+}
+
+fn fingerprint(value: impl Hash) -> String {
+    let mut hasher = rustc_hash::FxHasher::default();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+/// Returns a text that changes with the kernels' source, whatever the version number says.
+fn kernel_fingerprint(automaton: Automaton) -> String {
+    let layout = Layout::new(Size::square(1), Rule::CONWAY, 1).expect("one cell fits");
+    let automaton = Automaton { layout, rule: Stencil::CONWAY, edges: Edges::Wrap, ..automaton };
+    fingerprint(Design::ALL.map(|design| automaton.step_shader(Tuning { design, rows: 2, ..Tuning::PLAIN }).source))
+}
+
+impl Record {
+    pub fn new(folder: &Path, gpu: &Gpu, automaton: Automaton, fuse: Fuse) -> Self {
+        let depth = (fuse != Fuse::Auto).then(|| automaton.guess(fuse).depth);
+        let rules = match automaton.rule {
+            Stencil::CONWAY => "Life",
+            _ if automaton.runs_gates() => "map rules",
+            _ => "other rules",
+        };
+        let fusing = depth.map_or("auto".into(), |depth| depth.to_string());
+        let ages = if automaton.keeps_ages() { " with dying states" } else { "" };
+        // The best design depends on how well the board fills the chip.
+        let side = 1u64 << (automaton.layout.size.area().ilog2() / 2);
+        let subject = format!("{}, {rules}{ages}, fuse {fusing}, from {side} a side", gpu.name());
+        let (driver, kernels) = (adapter::describe_driver(&gpu.info), kernel_fingerprint(automaton));
+        Self {
+            path: folder.join(fingerprint(&subject) + ".txt"),
+            heading: format!("soupglass calibration 1\n{subject}\n{driver}\nkernels {kernels}\n"),
+            automaton,
+            depth,
+        }
+    }
+
+    fn text(&self, tuning: Tuning) -> String {
+        let Tuning { design, depth, span, rows, lanes, workgroup, pairs } = tuning;
+        let line = format!("{} {depth} {span} {rows} {lanes} {workgroup} {pairs}", design.name());
+        format!("{}{line}\ncheck {}\n", self.heading, fingerprint(&line))
+    }
+
+    pub fn read(&self) -> Option<Tuning> {
+        let mut text = String::new();
+        std::fs::File::open(&self.path).ok()?.take(MAX_BYTES).read_to_string(&mut text).ok()?;
+        let (name, constants) = text.strip_prefix(&self.heading)?.lines().next()?.split_once(' ')?;
+        let design = Design::ALL.into_iter().find(|design| design.name() == name)?;
+        let constants: Vec<u32> = constants.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let [depth, span, rows, lanes, workgroup, pairs] = constants.try_into().ok()?;
+        let tuning = Tuning { design, depth, span, rows, lanes, workgroup, pairs };
+        let is_sound = text == self.text(tuning) && self.automaton.allows(tuning);
+        (is_sound && self.depth.is_none_or(|asked| asked == depth)).then_some(tuning)
+    }
+
+    pub fn write(&self, tuning: Tuning) {
+        let folder = self.path.parent().expect("it is in a folder");
+        let written = std::fs::create_dir_all(folder).map_err(Error::from_write).and_then(|()| {
+            atomic::replace(&self.path, |file| file.write_all(self.text(tuning).as_bytes()).map_err(Error::from_write))
+        });
+        if let Err(error) = written {
+            log::warn!("the calibration was not kept: {error}");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_comes_back_unless_it_is_damaged_stale_or_unfit() {
+        let (Some(gpu), folder) = (crate::testing::gpu(), tempfile::tempdir().unwrap()) else { return };
+        let tuning = Tuning { workgroup: 128, span: 2, rows: 64, depth: 3, ..Tuning::PLAIN };
+        let automaton = super::super::tests::automaton(&crate::testing::soup(64, 64, "Life", Edges::Wrap), &gpu, 64);
+        let record = Record::new(&folder.path().join("new"), &gpu, automaton, Fuse::Depth(3));
+        assert_eq!(record.read(), None);
+        record.write(tuning);
+        assert_eq!(record.read(), Some(tuning));
+
+        // Among these are another driver, other kernels, and other constants.
+        let whole = std::fs::read(&record.path).unwrap();
+        for index in 0..whole.len() {
+            let mut changed = whole.clone();
+            changed[index] ^= 3;
+            for damaged in [&changed[..], &whole[..index]] {
+                std::fs::write(&record.path, damaged).unwrap();
+                assert_eq!(record.read(), None, "at byte {index}");
+            }
+        }
+        for unfit in [Tuning { depth: 5, ..tuning }, Tuning { rows: 0, ..tuning }, Tuning { span: u32::MAX, ..tuning }]
+        {
+            record.write(unfit);
+            assert_eq!(record.read(), None, "{unfit}");
+        }
+    }
+}

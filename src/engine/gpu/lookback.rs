@@ -1,0 +1,47 @@
+//! Keeps the cells of two generations ago in a third texture, for the activity view.
+
+use super::store::GpuBoard;
+use crate::Result;
+use crate::engine::Lookback;
+use crate::gpu::Kernel;
+
+impl GpuBoard {
+    pub fn break_off_lookback(&mut self) {
+        if let Some(lookback) = &mut self.lookback {
+            lookback.break_off();
+        }
+    }
+
+    /// Prepares for a single generation that overwrites the whole back texture.
+    pub fn swap_lookback(&mut self) {
+        if let Some(lookback) = &mut self.lookback {
+            lookback.before_single(&mut self.textures.back);
+            self.lookback_epoch = 0;
+        }
+    }
+
+    /// Prepares for a single generation that computes only the active tiles.
+    pub fn copy_to_lookback(&mut self, copy_tiles: &Kernel) -> Result<()> {
+        let Some(lookback) = &mut self.lookback else { return Ok(()) };
+        let (source, target) = (self.textures.back.clone(), lookback.before_copying_single().clone());
+        self.lookback_epoch = self.epochs.current;
+        self.copy_tiles(copy_tiles, [&source, &target], true)
+    }
+
+    /// An edit shows as change, so before one the lookback must also get the tiles that it has left out as sleeping.
+    pub fn complete_lookback(&mut self, copy_tiles: &Kernel) -> Result<()> {
+        let earlier = self.lookback.as_ref().and_then(Lookback::earlier);
+        if let Some(target) = earlier.filter(|_| self.lookback_epoch != 0).cloned() {
+            self.copy_tiles(copy_tiles, [&self.textures.front.clone(), &target], false)?;
+            self.lookback_epoch = 0;
+        }
+        Ok(())
+    }
+
+    /// Copies either the tiles that have been active since the lookback's epoch, or all the others.
+    fn copy_tiles(&mut self, kernel: &Kernel, [source, target]: [&wgpu::TextureView; 2], active: bool) -> Result<()> {
+        let resources = [source.into(), (&self.epochs.buffer).into(), target.into()];
+        let tiles = self.textures.layout.invocations(1, self.epochs.tile_rows);
+        self.textures.queue.dispatch(kernel.with(&resources, &[self.lookback_epoch, active.into()]), tiles)
+    }
+}

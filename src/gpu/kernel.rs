@@ -1,0 +1,96 @@
+//! A compute shader that is compiled when it is first needed, and what it is dispatched with.
+
+use super::Gpu;
+use super::budget::Budget;
+use super::pipeline::Pipeline;
+use super::shader::Shader;
+use crate::Result;
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+pub(crate) struct Kernel {
+    pub shader: Shader,
+    pipeline: OnceLock<Pipeline>,
+    pub(super) budget: Arc<Budget>,
+}
+
+impl Kernel {
+    /// `cost` is about how many texels' worth of work an invocation does.
+    pub fn new(gpu: &Gpu, shader: Shader, cost: u32) -> Self {
+        let budget = Budget::new(gpu.is_software(), u64::from(cost) * u64::from(shader.workgroup));
+        Self { shader, pipeline: OnceLock::new(), budget: Arc::new(budget) }
+    }
+
+    /// Compiles the kernels side by side, since a driver takes about a tenth of a second for each.
+    pub fn compile_all(gpu: &Gpu, kernels: &[&Self]) -> Result<()> {
+        // GL has one context, and wgpu gives up on a thread that waits long for it.
+        let per_thread = if gpu.info.backend == wgpu::Backend::Gl { usize::MAX } else { 1 };
+        let distinct: HashMap<&str, &Self> = kernels.iter().map(|&kernel| (&*kernel.shader.source, kernel)).collect();
+        let compile = |kernel: &&Self| kernel.pipeline(gpu).map(drop);
+        let compiled = Vec::from_iter(distinct.into_values()).par_iter().with_min_len(per_thread).try_for_each(compile);
+        // One refusal can end the device, and the other kernels then fail for that reason.
+        compiled.map_err(|error| gpu.check_no_refusal().err().unwrap_or(error))
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.pipeline.get().is_some()
+    }
+
+    pub(super) fn pipeline(&self, gpu: &Gpu) -> Result<&Pipeline> {
+        if let Some(pipeline) = self.pipeline.get() {
+            return Ok(pipeline);
+        }
+        let pipeline = gpu.pipeline(&self.shader)?;
+        Ok(self.pipeline.get_or_init(|| pipeline))
+    }
+
+    pub fn workgroups(&self, invocations: u32) -> u32 {
+        invocations.div_ceil(self.shader.workgroup)
+    }
+
+    /// Returns the share of a submission's time that this many invocations are expected to take.
+    pub fn load(&self, invocations: u32) -> f64 {
+        f64::from(self.workgroups(invocations)) / self.budget.workgroups() as f64
+    }
+
+    /// `resources` go to the bindings of the shader's group 1, and `parameters` is its struct `Parameters`.
+    pub fn with<'a>(&'a self, resources: &'a [Resource], parameters: &'a impl bytemuck::Pod) -> Call<'a> {
+        Call { kernel: self, resources, parameters: bytemuck::bytes_of(parameters) }
+    }
+}
+
+/// A kernel together with everything that it reads and writes.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub(super) kernel: &'a Kernel,
+    pub(super) resources: &'a [Resource],
+    pub(super) parameters: &'a [u8],
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Resource {
+    Texture(wgpu::TextureView),
+    Buffer(wgpu::Buffer),
+}
+
+impl Resource {
+    pub(super) fn as_binding(&self) -> wgpu::BindingResource<'_> {
+        match self {
+            Self::Texture(view) => wgpu::BindingResource::TextureView(view),
+            Self::Buffer(buffer) => buffer.as_entire_binding(),
+        }
+    }
+}
+
+impl From<&wgpu::TextureView> for Resource {
+    fn from(view: &wgpu::TextureView) -> Self {
+        Self::Texture(view.clone())
+    }
+}
+
+impl From<&wgpu::Buffer> for Resource {
+    fn from(buffer: &wgpu::Buffer) -> Self {
+        Self::Buffer(buffer.clone())
+    }
+}
