@@ -11,7 +11,7 @@ use crate::error::refuse;
 use crate::format::{Format, atomic};
 use crate::progress::Progress;
 use crate::rule::Family;
-use crate::{Edges, Error, Result, Simulation, Size};
+use crate::{Edges, Error, Goal, Result, Simulation, Size};
 use serde_json::{Value, json};
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -25,6 +25,8 @@ const QUIET_BOUND: u128 = 120 * QUIET_STRIDE;
 const JSON_PLACES: usize = 100;
 /// A table of regions has only the commonest sizes and the largest.
 const REGION_ROWS: usize = 10;
+/// A large soup is quiet after about this many generations.
+const USUAL_LIFESPAN: u128 = 20_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -72,7 +74,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 
     let generations = arguments.generations.or(recipe.is_none().then_some(0));
     let start = if generations == Some(0) { Simulation::idle } else { Simulation::new };
-    let mut simulation = start(world, &arguments.board.engine_options())?;
+    let until_quiet = if world.rule.has_fixed_point() { Goal::FixedPoint } else { Goal::Generations(USUAL_LIFESPAN) };
+    let goal = generations.map_or(until_quiet, Goal::Generations);
+    let mut simulation = start(world, &arguments.board.engine_options().with_goal(goal))?;
     let (progress, started) = (signals::interruptible(), Instant::now());
     let knows_generation = run(&mut simulation, generations, &progress.uncounted())?;
     let run = Run { knows_generation, ..Run::of(&simulation, recipe, started.elapsed()) };

@@ -12,7 +12,7 @@ use crate::format::atomic;
 use crate::playback::{ImageExport, Origin, Recording, Session, Setup, Shot, area_of_all_frames, save_image};
 use crate::progress::Progress;
 use crate::render::{Camera, View, image};
-use crate::{Result, Size, count};
+use crate::{Goal, Result, Size, count};
 use std::path::PathBuf;
 
 const GIF_FRAMES: u32 = 60;
@@ -73,17 +73,21 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let rule = world.rule;
     let view = arguments.look.view(rule)?.unwrap_or(View::Density);
 
+    let goal = match arguments.generations {
+        None if rule.has_fixed_point() && !is_gif => Goal::FixedPoint,
+        first => Goal::Generations(first.unwrap_or(0).saturating_add(arguments.every * u128::from(frames - 1))),
+    };
+    let options = options.with_goal(goal);
     // Death times are counted from the first board, which history keeps.
     let history_cap = if view.times_a_flood() { 4 * world.cells.bytes() + 4096 } else { 0 };
     let mut session = Session::new(Origin::World(world), Setup::new(options, history_cap), view, &Progress::default())?;
     let progress = signals::interruptible();
     let running = progress.uncounted();
     let bar = ProgressBar::show("running", rule.step_name(), arguments.generations, &running);
-    match arguments.generations {
-        None if rule.has_fixed_point() && !is_gif => {
-            session.timeline_mut().solve(&running)?;
-        }
-        generations => session.advance(generations.unwrap_or(0), &running)?,
+    if goal == Goal::FixedPoint {
+        session.timeline_mut().solve(&running)?;
+    } else {
+        session.advance(arguments.generations.unwrap_or(0), &running)?;
     }
     drop(bar);
 

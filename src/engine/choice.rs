@@ -1,5 +1,7 @@
 //! The one place that says which engine runs a world, and what memory that takes.
 
+use super::estimate::Estimate;
+use super::gpu::DeviceCaps;
 use super::{EngineKind, EngineOptions, cpu, transposed};
 use crate::board::{Edges, Size};
 use crate::error::{Cause, refuse};
@@ -89,7 +91,11 @@ impl Choice {
 impl EngineOptions {
     /// Refuses a board that the engine could not run, before any memory is taken for it.
     pub(crate) fn check_fits(&self, size: Size, rule: Rule, edges: Edges) -> Result<()> {
-        let choice = self.choose((edges != Edges::Unbounded).then_some(size), rule, edges)?;
+        let is_finite = edges != Edges::Unbounded;
+        if self.kind == EngineKind::Auto && is_finite && cpu_has_room(size, rule) {
+            return Ok(());
+        }
+        let choice = self.choose(is_finite.then_some(size), rule, edges)?;
         memory::require(choice.bytes(size, rule), format_args!("a {size} board"))
     }
 
@@ -106,13 +112,27 @@ impl EngineOptions {
                 let choice = self.computing_device().and_then(|gpu| on_gpu(gpu, size, rule));
                 choice.map_err(|error| error.with_cause(Cause::NoUsableGpu))
             }
-            (EngineKind::Auto, Some(size)) => match self.computing_device() {
-                Ok(gpu) if !gpu.is_software() => Ok(on_gpu(gpu, size, rule).unwrap_or(Choice::Cpu)),
-                // An adapter that is asked for by name must at least exist.
-                Err(_) if self.adapter.is_some() => self.device().map(|_| Choice::Cpu),
-                _ => Ok(Choice::Cpu),
-            },
+            (EngineKind::Auto, Some(size)) => self.choose_quicker(size, rule),
         }
+    }
+
+    /// Picks the engine that should finish first, with the time to open a device and compile kernels counted in.
+    fn choose_quicker(&self, size: Size, rule: Rule) -> Result<Choice> {
+        if self.adapter.is_some() {
+            // An adapter that is asked for by name must at least exist.
+            self.device()?;
+        }
+        let estimate = Estimate::new(size, rule, self);
+        let on_cpu = estimate.cpu_seconds(rayon::current_num_threads());
+        let is_open = self.gpu.is_some() || self.adapter.is_some();
+        let wins = |rate: f64| estimate.gpu_seconds(rate, is_open) < on_cpu || !cpu_has_room(size, rule);
+        // No driver is even started for work that the fastest card would finish later.
+        let gpu = wins(DeviceCaps::FASTEST_RATE).then(|| self.computing_device().ok()).flatten();
+        let gpu = gpu.filter(|gpu| !gpu.is_software() && wins(DeviceCaps::of(gpu).rate));
+        let choice = gpu.and_then(|gpu| on_gpu(gpu, size, rule).ok()).unwrap_or(Choice::Cpu);
+        let name = if let Choice::Gpu(gpu, _) = &choice { gpu.name() } else { "the cpu engine".into() };
+        log::info!("auto picks {name} for a {size} board and {:?}", self.workload);
+        Ok(choice)
     }
 
     /// The best device that can run an engine. If none can, the error is that of the best.
@@ -138,6 +158,10 @@ impl EngineOptions {
         let place = if let Choice::Gpu(gpu, _) = choice { gpu.name() } else { "the cpu engine".into() };
         self.listener.tell(&format!("{reason}; going on with {place}"));
     }
+}
+
+fn cpu_has_room(size: Size, rule: Rule) -> bool {
+    memory::require(Choice::Cpu.bytes(size, rule), "").is_ok()
 }
 
 fn on_gpu(gpu: Gpu, size: Size, rule: Rule) -> Result<Choice> {

@@ -4,6 +4,7 @@ mod choice;
 pub(crate) mod compare;
 pub(crate) mod cpu;
 pub(crate) mod cycle;
+mod estimate;
 mod fallback;
 pub(crate) mod gpu;
 mod growing;

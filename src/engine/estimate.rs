@@ -1,0 +1,113 @@
+//! Estimates how long the `cpu` and the `gpu` engine would take, so that `auto` can pick the one that finishes first.
+//!
+//! The figures are rounded from the hardware measurements in `docs/performance.md`. They need not be exact: where the
+//! estimates are close, either choice is good.
+
+use super::gpu::DISPATCH;
+use super::{EngineOptions, Fuse, Skip, Workload};
+use crate::rule::{Family, TwoStateRule};
+use crate::{Goal, Rule, Size};
+
+/// One thread makes this many cell updates of Conway's Life a second.
+const THREAD_RATE: f64 = 7e10;
+/// A further thread helps only for each time that a board has this many cells.
+const CELLS_PER_THREAD: f64 = (1 << 19) as f64;
+/// These are the seconds that it takes to open a device, and to compile the kernels.
+const OPENING: f64 = 0.25;
+const COMPILING: f64 = 0.15;
+/// It takes this many seconds to bring a count back from the GPU.
+const COUNTING: f64 = 6e-5;
+/// A board goes to the GPU and comes back at this many bytes a second.
+const TRANSFER_RATE: f64 = 2e9;
+/// A soup of Life costs about this many generations in full. After that, skipping leaves this share of the work.
+const HOT_GENERATIONS: f64 = 4000.0;
+const ASH_SHARE: f64 = 0.03;
+/// A run with no planned end is judged as if it were this long.
+const OPEN_ENDED: f64 = 1e9;
+
+pub(super) struct Estimate {
+    cells: f64,
+    bytes: f64,
+    /// These are the generations that are run, and as many as would cost the same with nothing skipped.
+    generations: f64,
+    computed: f64,
+    /// These are the two engines' speeds, as shares of their speeds on Conway's Life.
+    on_cpu: f64,
+    on_gpu: f64,
+    depth: f64,
+    counts: bool,
+}
+
+impl Estimate {
+    pub fn new(size: Size, rule: Rule, options: &EngineOptions) -> Self {
+        let Workload { goal, counts_every_generation: counts } = options.workload;
+        let generations = match goal {
+            Some(Goal::Generations(generations)) => generations as f64,
+            Some(Goal::FixedPoint) => 1.0,
+            None => OPEN_ENDED,
+        };
+        let (on_cpu, on_gpu) = match rule.family() {
+            Family::Life(TwoStateRule::CONWAY) => (1.0, 1.0),
+            Family::Life(TwoStateRule::Counting(_)) => (0.7, 0.8),
+            Family::Life(TwoStateRule::Map(_)) => (0.2, 0.7),
+            Family::Generations(_) => (0.5, 0.4),
+            Family::LargerThanLife(_) => (0.02, 0.15),
+            Family::Barrier(_) if goal == Some(Goal::FixedPoint) => (0.003, 0.001),
+            Family::Barrier(_) => (0.2, 0.25),
+        };
+        let settles = rule == Rule::CONWAY && options.skip == Skip::On && goal.is_some();
+        let computed = if settles { generations.min(HOT_GENERATIONS + ASH_SHARE * generations) } else { generations };
+        let depth = match (options.fuse, rule.family()) {
+            (Fuse::Auto, Family::Life(_)) if !counts => 15.0,
+            (Fuse::Depth(depth), Family::Life(_)) if !counts => depth.into(),
+            _ => 1.0,
+        };
+        let bytes = size.packed_bytes() as f64 * f64::from(rule.needs().planes());
+        Self { cells: size.area() as f64, bytes, generations, computed, on_cpu, on_gpu, depth, counts }
+    }
+
+    pub fn cpu_seconds(&self, threads: usize) -> f64 {
+        /// The `cpu` engine is this much slower when it must stop and count after each generation.
+        const COUNTING_SLOWDOWN: f64 = 5.0;
+        let threads = (self.cells / CELLS_PER_THREAD).clamp(1.0, threads as f64);
+        let slowdown = if self.counts { COUNTING_SLOWDOWN } else { 1.0 };
+        slowdown * self.cells * self.computed / (THREAD_RATE * self.on_cpu * threads)
+    }
+
+    /// `rate` is the chip's cell updates a second on Conway's Life, at one generation a pass.
+    pub fn gpu_seconds(&self, rate: f64, is_open: bool) -> f64 {
+        let start = COMPILING + if is_open { 0.0 } else { OPENING } + self.bytes / TRANSFER_RATE;
+        let passes = self.generations / self.depth * (DISPATCH + if self.counts { COUNTING } else { 0.0 });
+        // Fusing at most doubles the rate, since the arithmetic stays.
+        start + passes + self.cells * self.computed / (rate * self.on_gpu * self.depth.min(2.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns whether a data-centre card, whose device is not open yet, beats 16 threads.
+    fn gpu_wins(side: u32, rule: &str, goal: Option<Goal>) -> bool {
+        let options = EngineOptions { workload: Workload { goal, ..Default::default() }, ..Default::default() };
+        let estimate = Estimate::new(Size::square(side), rule.parse().unwrap(), &options);
+        estimate.gpu_seconds(1e13, false) < estimate.cpu_seconds(16)
+    }
+
+    #[test]
+    fn the_gpu_is_picked_only_for_work_that_repays_its_start() {
+        let generations = |count| Some(Goal::Generations(count));
+        assert!(!gpu_wins(1024, "Life", generations(1000)));
+        assert!(!gpu_wins(8192, "Life", generations(1000)));
+        assert!(!gpu_wins(65536, "Life", generations(1)));
+        assert!(!gpu_wins(8192, "barrier", Some(Goal::FixedPoint)));
+        assert!(gpu_wins(65536, "Life", generations(1000)));
+        assert!(gpu_wins(32768, "Life", generations(30_000)));
+        assert!(gpu_wins(8192, "Bugs", generations(1000)));
+    }
+
+    #[test]
+    fn a_run_with_no_end_goes_to_the_engine_with_the_shorter_generation() {
+        assert_eq!([64, 8192].map(|side| gpu_wins(side, "Life", None)), [false, true]);
+    }
+}
