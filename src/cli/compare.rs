@@ -93,8 +93,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         &progress,
     );
     let goal = generations.map_or(Goal::FixedPoint, Goal::Generations);
-    let comparison =
-        compare_with(world, engines.len(), goal, &progress, |engine, world| Simulation::new(world, &engines[engine]))?;
+    let comparison = compare_with(world, engines.len(), goal, &progress, |engine, world| {
+        Simulation::new(world, &engines[engine].with_goal(goal))
+    })?;
     drop(bar);
 
     let names: Vec<String> =
