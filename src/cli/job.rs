@@ -2,9 +2,11 @@
 
 use super::output::unless_reader_is_gone;
 use crate::engine::cycle::{self, Cycle, CycleDetector};
+use crate::engine::{Completion, LateCounts, Workload};
 use crate::format::atomic;
 use crate::progress::Progress;
-use crate::{EngineOptions, Error, Result, Simulation, World};
+use crate::{EngineOptions, Error, Goal, Result, Simulation, World};
+use std::collections::VecDeque;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
@@ -18,6 +20,13 @@ pub(super) struct Plan<'a> {
     pub stats: Option<&'a Path>,
     /// Whether the board is saved afterwards, so that the run matters even if nobody reads the statistics.
     pub has_other_output: bool,
+}
+
+impl Plan<'_> {
+    fn workload(self) -> Workload {
+        let goal = self.limit.map_or(Goal::FixedPoint, Goal::Generations);
+        Workload { goal: Some(goal), counts_every_generation: self.stats.is_some() || self.until_stable }
+    }
 }
 
 pub(super) struct Job<'a> {
@@ -35,8 +44,8 @@ impl<'a> Job<'a> {
     pub fn new(world: World, options: &'a EngineOptions, plan: Plan<'a>) -> Result<Self> {
         let may_cycle = plan.until_stable && !world.rule.has_fixed_point();
         let origin = if may_cycle { Some(world.try_clone()?) } else { None };
-        let simulation =
-            if plan.limit == Some(0) { Simulation::idle(world, options) } else { Simulation::new(world, options) }?;
+        let start = if plan.limit == Some(0) { Simulation::idle } else { Simulation::new };
+        let simulation = start(world, &EngineOptions { workload: plan.workload(), ..options.clone() })?;
         Ok(Self { simulation, knows_generation: true, cycle: None, plan, options, origin })
     }
 
@@ -71,36 +80,71 @@ impl<'a> Job<'a> {
         ran
     }
 
+    /// Runs single generations, and hands each one's population to `record`.
     fn one_by_one(&mut self, progress: &Progress, mut record: impl FnMut(u128, u128) -> Result<()>) -> Result<()> {
+        let mut search =
+            Search { first: self.simulation.generation, detector: CycleDetector::default(), counts: VecDeque::new() };
+        // The GPU runs on while earlier counts are on their way back.
+        self.simulation.store().set_completion(Completion::LeaveQueued)?;
+        let ran = self.run_and_count(&mut search, progress, &mut record);
+        self.simulation.store().set_completion(Completion::Wait)?;
+        let recorded = self.take_counts(&mut search, progress, &mut record);
+        ran.and(recorded)?;
+        match self.cycle.filter(|_| self.origin.is_some()) {
+            // The board goes on to where the cycle's first board comes round again.
+            Some(Cycle { start, period }) => {
+                self.simulation.advance((period - (self.simulation.generation - start) % period) % period)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn run_and_count(&mut self, search: &mut Search, progress: &Progress, record: Record<'_>) -> Result<()> {
         let stops_when_settled = self.plan.until_stable || self.plan.limit.is_none();
-        let first = self.simulation.generation;
-        let mut detector = CycleDetector::default();
         loop {
             let generation = self.simulation.generation;
             if stops_when_settled && self.simulation.flood().is_settled {
                 self.cycle = Some(Cycle { start: generation - 1, period: 1 });
                 return Ok(());
             }
-            let counts = self.simulation.store().counts()?;
-            record(generation, counts.population)?;
-            if let Some(origin) = &self.origin
-                && let Some(seen) = detector.record(counts, generation)
-            {
-                let replay = |generation: u128| {
-                    let mut simulation = Simulation::new(origin.try_clone()?, self.options)?;
-                    simulation.advance_with_progress(generation - first, progress)?;
-                    Ok(simulation)
-                };
-                self.cycle = cycle::confirm(first, seen, generation, progress, replay)?;
-                if let Some(Cycle { start, period }) = self.cycle {
-                    // Go on to where the cycle's first board comes round again.
-                    return self.simulation.advance((period - (generation - start) % period) % period);
-                }
-            }
-            if Some(generation - first) == self.plan.limit {
+            search.counts.push_back((generation, self.simulation.store().request_counts()?));
+            self.take_counts(search, progress, record)?;
+            if self.cycle.is_some() || Some(generation - search.first) == self.plan.limit {
                 return Ok(());
             }
             self.simulation.advance_with_progress(1, progress)?;
         }
     }
+
+    /// Records the counts that have arrived, up to the first that confirms a cycle.
+    fn take_counts(&mut self, search: &mut Search, progress: &Progress, record: Record<'_>) -> Result<()> {
+        while let Some((generation, Some(counts))) = search.counts.front().map(|(at, counts)| (*at, counts.get())) {
+            search.counts.pop_front();
+            record(generation, counts.population)?;
+            let Some(origin) = &self.origin else { continue };
+            let Some(seen) = search.detector.record(counts, generation) else { continue };
+            let replay = |generation: u128| {
+                let options = self.options.with_goal(Goal::Generations(generation - search.first));
+                let mut simulation = Simulation::new(origin.try_clone()?, &options)?;
+                simulation.advance_with_progress(generation - search.first, progress)?;
+                Ok(simulation)
+            };
+            self.cycle = cycle::confirm(search.first, seen, generation, progress, replay)?;
+            if self.cycle.is_some() {
+                search.counts.clear();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes a generation and its population.
+type Record<'a> = &'a mut dyn FnMut(u128, u128) -> Result<()>;
+
+/// The state of a run that counts every generation.
+struct Search {
+    first: u128,
+    detector: CycleDetector,
+    /// The generations whose counts have been asked for but not recorded. The oldest comes first.
+    counts: VecDeque<(u128, LateCounts)>,
 }
