@@ -4,7 +4,7 @@ use super::Timeline;
 use crate::Result;
 use crate::board::Rect;
 use crate::engine::cycle::{self, Cycle, CycleDetector};
-use crate::engine::{Counts, Store};
+use crate::engine::{Counts, LateCounts, Store};
 use crate::progress::Progress;
 use std::collections::{HashSet, VecDeque};
 
@@ -31,6 +31,16 @@ pub(super) struct Analysis {
     /// Generation and population.
     plot: Vec<[f64; 2]>,
     run: Run,
+    pending: Option<PendingCount>,
+}
+
+/// A count that has been asked for, and the state of the timeline at that moment.
+struct PendingCount {
+    counts: LateCounts,
+    extent: Rect,
+    generation: u128,
+    jumps: u64,
+    is_past_all_changes: bool,
 }
 
 /// What holds only until the board is changed or rewound.
@@ -52,7 +62,7 @@ impl Analysis {
     pub fn new(store: &mut dyn Store, generation: u128) -> Result<Self> {
         let counts = store.counts()?;
         let plot = vec![[generation as f64, counts.population as f64]];
-        Ok(Self { counts, extent: store.extent(), plot, run: Run::default() })
+        Ok(Self { counts, extent: store.extent(), plot, run: Run::default(), pending: None })
     }
 
     pub fn counts(&self) -> Counts {
@@ -78,24 +88,45 @@ impl Analysis {
         }
     }
 
-    pub fn count(&mut self, timeline: &mut Timeline) -> Result<()> {
-        if self.run.jumps != timeline.jumps() {
-            self.run = Run { jumps: timeline.jumps(), ..Run::default() };
+    /// Asks the engine to count the board as it is now.
+    pub fn request_count(&mut self, timeline: &mut Timeline) -> Result<()> {
+        self.pending = Some(PendingCount {
+            counts: timeline.store().request_counts()?,
+            extent: timeline.store().extent(),
+            generation: timeline.generation(),
+            jumps: timeline.jumps(),
+            is_past_all_changes: timeline.is_past_all_changes(),
+        });
+        Ok(())
+    }
+
+    /// A count from before an edit or a rewind is not waited for, since its engine may be gone.
+    pub fn is_counting(&self, timeline: &Timeline) -> bool {
+        self.pending.as_ref().is_some_and(|pending| pending.jumps == timeline.jumps())
+    }
+
+    /// Takes the count that was asked for, and returns whether it had arrived.
+    pub fn take_count(&mut self, timeline: &Timeline) -> bool {
+        let pending = self.pending.as_ref().filter(|_| self.is_counting(timeline));
+        let Some(counts) = pending.and_then(|pending| pending.counts.get()) else { return false };
+        let PendingCount { extent, generation, jumps, is_past_all_changes, .. } =
+            self.pending.take().expect("it has arrived");
+        if self.run.jumps != jumps {
+            self.run = Run { jumps, ..Run::default() };
         }
-        self.counts = timeline.store().counts()?;
-        self.extent = timeline.store().extent();
-        let generation = timeline.generation();
-        self.add_to_plot([generation as f64, self.counts.population as f64]);
+        self.counts = counts;
+        self.extent = extent;
+        self.add_to_plot([generation as f64, counts.population as f64]);
 
         // A flood ends by settling, and a board with changes still to come has not ended.
-        if !timeline.simulation().rule.has_fixed_point() && timeline.is_past_all_changes() {
-            self.run.note_population(generation, self.counts.population);
+        if !timeline.simulation().rule.has_fixed_point() && is_past_all_changes {
+            self.run.note_population(generation, counts.population);
             if self.run.cycle.is_none() && !self.run.has_given_up_on_cycles {
-                let seen = self.run.detector.record(self.counts, generation);
+                let seen = self.run.detector.record(counts, generation);
                 self.run.suspected_cycle = seen.map(|seen| [seen, generation]);
             }
         }
-        Ok(())
+        true
     }
 
     fn add_to_plot(&mut self, point: [f64; 2]) {

@@ -102,6 +102,11 @@ impl Pacer {
         }
     }
 
+    /// Returns whether another whole slice will be due at once when `generations` have run.
+    pub fn is_behind_after(&self, generations: u128) -> bool {
+        self.owed - generations as f64 >= self.slice as f64
+    }
+
     pub fn has_run(&self) -> bool {
         self.marks.len() > 1
     }

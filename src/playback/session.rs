@@ -215,8 +215,12 @@ impl Session {
         self.analysis.ending(&self.timeline)
     }
 
-    pub(super) fn count(&mut self) -> Result<()> {
-        self.analysis.count(&mut self.timeline)
+    pub(super) fn request_count(&mut self) -> Result<()> {
+        self.analysis.request_count(&mut self.timeline)
+    }
+
+    pub(super) fn take_count(&mut self) -> bool {
+        self.analysis.take_count(&self.timeline)
     }
 
     pub(super) fn suspects_cycle(&self) -> bool {

@@ -1,7 +1,8 @@
 //! Sessions, driven without a thread or a window.
 
-use super::{Edit, Ending, Fate, Origin, Session, Setup, clipboard};
+use super::{Edit, Ending, Fate, FrameRequest, Mailbox, Opening, Origin, Player, Session, Setup, Speed, clipboard};
 use crate::board::Rect;
+use crate::engine::Completion;
 use crate::engine::cycle::Cycle;
 use crate::progress::Progress;
 use crate::render::{Camera, Pane, Renderer, View, VisibleArea};
@@ -34,6 +35,11 @@ impl Session {
 
     fn go(&mut self, generations: u128) {
         self.advance(generations, &Progress::default()).unwrap();
+    }
+
+    fn count(&mut self) {
+        self.request_count().unwrap();
+        assert!(self.take_count());
     }
 
     fn draw(&mut self, edit: &Edit, gesture: u64) {
@@ -276,6 +282,63 @@ fn a_lost_device_is_recovered_from_the_last_checkpoint() {
 }
 
 #[test]
+fn conformance_of_edits_rule_changes_and_rewinds_while_work_is_still_queued() {
+    let world = Recipe { density: Some(0.03), ..recipe(700, 400, "Life") }.generate().unwrap();
+    let play = |kind: EngineKind| {
+        let mut session = open(world.clone(), kind);
+        let go_without_waiting = |session: &mut Session, generations: u128| {
+            session.timeline_mut().store().set_completion(Completion::LeaveQueued).unwrap();
+            session.go(generations);
+        };
+        go_without_waiting(&mut session, 301);
+        session.draw(&stroke([100, 30], [140, 34], 1.0, Cell::Alive), 1);
+        go_without_waiting(&mut session, 150);
+        session.choose_rule("HighLife");
+        go_without_waiting(&mut session, 99);
+        session.seek(320, &Progress::default()).unwrap();
+        go_without_waiting(&mut session, 250);
+        session.world()
+    };
+    assert!(gpu().is_none() || play(EngineKind::Gpu) == play(EngineKind::Cpu));
+}
+
+#[test]
+fn a_board_at_full_speed_is_counted_and_drawn_without_draining_the_queue() {
+    let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else { return };
+    let world = soup(512, 512, "Seeds", Edges::Wrap);
+    let opening = Opening {
+        origin: Origin::World(world.clone()),
+        file: None,
+        notices: Vec::new(),
+        view: View::Activity,
+        speed: Speed::MAX,
+        is_running: true,
+        check: None,
+        backup_folder: None,
+    };
+    let setup = Setup::new(EngineOptions { gpu: Some(gpu.clone()), ..EngineKind::Gpu.into() }, 0);
+    let mailbox = Arc::new(Mailbox::new(|| {}));
+    let mut player = Player::new(opening, setup, mailbox.clone(), &Progress::default()).unwrap();
+    let main = Some(Camera::fitting(world.cells.extent(), [64.0; 2]).visible([64.0; 2]));
+    // Returns the plot once it has this many points. The first slice may run before anything is owed.
+    let mut run_until_counted = |points: usize| loop {
+        player.ask_for_frame(FrameRequest { main, ..Default::default() });
+        player.work_in_background(&Progress::default());
+        if let Some(status) = mailbox.take().status.filter(|status| status.plot.len() >= points) {
+            break (status.plot, gpu.drains.load(std::sync::atomic::Ordering::Relaxed));
+        }
+    };
+    let ((_, drains_before), (plot, drains)) = (run_until_counted(3), run_until_counted(6));
+    assert_eq!(drains, drains_before);
+
+    let mut checker = crate::Simulation::new(world, &EngineKind::Cpu.into()).unwrap();
+    for [generation, population] in plot {
+        checker.advance(generation as u128 - checker.generation()).unwrap();
+        assert_eq!(checker.population(), Ok(population as u128), "at {generation}");
+    }
+}
+
+#[test]
 fn frames_allocate_nothing_on_the_gpu_while_the_board_runs_and_the_camera_moves() {
     let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else { return };
     let mut renderer = Renderer::new(&gpu);
@@ -285,7 +348,7 @@ fn frames_allocate_nothing_on_the_gpu_while_the_board_runs_and_the_camera_moves(
         let mut session = start(Origin::World(soup(600, 400, "B3/S23", Edges::Wrap)), setup);
         let mut draw_frame = |frame: i128| {
             session.go(1);
-            session.count().unwrap();
+            session.count();
             let panes = [64, 256].map(|side| {
                 let camera = Camera::fitting(Rect::square(3 * frame, frame, side), [64.0; 2]);
                 let layer = session.layer(camera.visible([64.0; 2]), Some(&gpu)).unwrap();
@@ -306,7 +369,7 @@ fn a_circling_glider_is_first_quiet_and_then_periodic() {
     let mut session = open(read("x = 3, y = 3, rule = B3/S23:T50,60\nbo$2bo$3o!"), EngineKind::Cpu);
     let mut endings = Vec::new();
     while session.timeline().generation() < 20_000 {
-        session.count().unwrap();
+        session.count();
         session.confirm_cycle(&Progress::default()).unwrap();
         endings.push(session.ending());
         session.go(7);

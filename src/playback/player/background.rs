@@ -1,6 +1,7 @@
 //! What the player does unasked: it runs the board, counts it, draws it and backs it up.
 
 use super::{Playback, Player};
+use crate::engine::Completion;
 use crate::error::Cause;
 use crate::playback::{AtEnd, Event, Speed};
 use crate::progress::Progress;
@@ -19,6 +20,9 @@ impl Player {
     /// Does what is due, until `interruption` is cancelled. Returns how long to wait before the next call.
     pub fn work_in_background(&mut self, interruption: &Progress) -> Duration {
         let until_step = self.unasked(|player| player.run_due(interruption)).unwrap_or(Duration::ZERO);
+        if !until_step.is_zero() {
+            self.unasked(|player| player.set_completion(Completion::Wait));
+        }
         self.unasked(|player| player.count(interruption));
         self.unasked(|player| player.react_to_ending(interruption));
         self.unasked(|player| player.draw(interruption));
@@ -38,7 +42,7 @@ impl Player {
     }
 
     /// A failure is shown, and pauses the board so that it does not come round again.
-    fn unasked<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+    pub(super) fn unasked<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let mut has_lost_device = false;
         let result = self.attempt(|player| {
             work(player).inspect_err(|_| has_lost_device = player.session.timeline().simulation().has_lost_its_device())
@@ -63,6 +67,11 @@ impl Player {
         self.mailbox.post(|news| news.task = Some(task));
     }
 
+    pub(super) fn set_completion(&mut self, completion: Completion) -> Result<()> {
+        self.completion = completion;
+        self.session.timeline_mut().store().set_completion(completion)
+    }
+
     /// Runs a slice if one is due, and returns how long to wait before the next.
     fn run_due(&mut self, progress: &Progress) -> Result<Duration> {
         if self.playback != Playback::Running {
@@ -85,6 +94,9 @@ impl Player {
             generations += before.wrapping_add(generations) % 2;
         }
         self.mailbox.set_task_quietly(Some(self.task("Computing", progress, true)));
+        // A lockstep check reads the cells after each slice, and times the engine.
+        let is_flat_out = self.pacer.is_behind_after(generations) && self.session.verification().is_none();
+        self.set_completion(if is_flat_out { Completion::LeaveQueued } else { Completion::Wait })?;
         let ran = self.session.advance(generations, progress);
         let timeline = self.session.timeline();
         self.pacer.ran(timeline.generation() - before, started, self.clock.now(), in_powers);
@@ -102,14 +114,17 @@ impl Player {
     }
 
     fn count(&mut self, progress: &Progress) -> Result<()> {
-        let (version, started) = (self.session.timeline().version(), self.clock.now());
-        let is_running = self.playback == Playback::Running;
-        if !self.counting.is_stale(version) || !self.counting.is_rested(started) {
+        let (timeline, now) = (self.session.timeline(), self.clock.now());
+        let (version, is_counting) = (timeline.version(), self.session.analysis().is_counting(timeline));
+        if !is_counting && self.counting.is_stale(version) && self.counting.is_rested(now) {
+            self.counting.begin(version, now);
+            self.session.request_count()?;
+        }
+        if !self.session.take_count() {
             return Ok(());
         }
-        self.counting.begin(version);
-        self.session.count()?;
-        self.counting.finish(started, self.clock.now(), if is_running { RUNNING_PER_COUNTING } else { 1 });
+        let is_running = self.playback == Playback::Running;
+        self.counting.finish(self.clock.now(), if is_running { RUNNING_PER_COUNTING } else { 1 });
         if self.session.suspects_cycle() {
             self.announce("Confirming a repeat", progress);
             self.session.confirm_cycle(progress)?;

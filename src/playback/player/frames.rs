@@ -2,6 +2,7 @@
 
 use super::throttle::Throttle;
 use super::{Playback, Player};
+use crate::engine::Completion;
 use crate::gpu::Gpu;
 use crate::playback::{Frame, FrameRequest, Speed};
 use crate::progress::Progress;
@@ -15,6 +16,8 @@ const RUNNING_PER_DRAWING: u32 = 1;
 const RUNNING_PER_MINIMAP: u32 = 20;
 /// At full speed, the time between frames where a software driver draws them on the cores that run the board.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(200);
+/// A picture that is only queued seems to take no time, so the minimap then rests for at least this long.
+const QUEUED_MINIMAP: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
 pub(super) struct Frames {
@@ -35,8 +38,8 @@ impl Frames {
 
     /// For a board that cannot be drawn: waits for it to change.
     pub fn give_up(&mut self, version: u64) {
-        self.main.begin(version);
-        self.minimap.begin(version);
+        self.main.give_up(version);
+        self.minimap.give_up(version);
         if let Some(wanted) = self.wanted {
             self.shown = wanted;
         }
@@ -86,9 +89,9 @@ impl Player {
         self.frames.frame.board = self.board;
 
         if is_stale || (wanted.main, wanted.is_split) != (shown.main, shown.is_split) {
-            self.frames.main.begin(version);
+            self.frames.main.begin(version, started);
             self.draw_main(wanted)?;
-            self.frames.main.finish(started, self.clock.now(), RUNNING_PER_DRAWING);
+            self.frames.main.finish(self.clock.now(), RUNNING_PER_DRAWING);
             let is_flat_out = self.pacer.speed == Speed::MAX || self.race.is_some();
             if is_flat_out && self.display.as_ref().is_some_and(Gpu::is_software) {
                 self.frames.main.rest_until(started + SOFTWARE_FRAME);
@@ -108,9 +111,12 @@ impl Player {
         }
         if is_minimap_due || wanted.minimap != shown.minimap {
             let started = self.clock.now();
-            self.frames.minimap.begin(version);
+            self.frames.minimap.begin(version, started);
             self.frames.frame.minimap = self.layer(wanted.minimap)?;
-            self.frames.minimap.finish(started, self.clock.now(), RUNNING_PER_MINIMAP);
+            self.frames.minimap.finish(self.clock.now(), RUNNING_PER_MINIMAP);
+            if self.completion == Completion::LeaveQueued {
+                self.frames.minimap.rest_until(started + QUEUED_MINIMAP);
+            }
         }
         let frame = self.frames.frame.clone();
         self.post(|news| news.frame = Some(frame));

@@ -20,7 +20,7 @@ use super::{
     AtEnd, BoardFile, BoardId, Bookmark, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome,
     RaceReport, Reply, Request, Session, Setup, Speed, Status, Task, Timeline, Verification,
 };
-use crate::engine::{EngineSpec, Listener};
+use crate::engine::{Completion, EngineSpec, Listener};
 use crate::error::{Cause, refuse};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
@@ -102,6 +102,8 @@ pub(crate) struct Player {
 
     playback: Playback,
     pacer: Pacer,
+    /// Work is left queued on the GPU only while more is due at once. Otherwise waiting for it costs nothing.
+    completion: Completion,
     at_end: AtEnd,
     /// The ending that has been acted on, so that running on past it is possible.
     known_ending: Option<Ending>,
@@ -140,6 +142,7 @@ impl Player {
             race_steps: 0,
             playback: if opening.is_running { Playback::Running } else { Playback::Paused },
             pacer: Pacer::new(opening.speed, setup.clock.now()),
+            completion: Completion::Wait,
             at_end: AtEnd::default(),
             known_ending: None,
             counting: Throttle::default(),
@@ -175,6 +178,7 @@ impl Player {
     /// Serves the oldest request, and reports how it ended. Returns false if there is none.
     pub fn serve_next(&mut self) -> bool {
         let Some(request) = self.requests.pop_front() else { return false };
+        self.unasked(|player| player.set_completion(Completion::Wait));
         let task = self.task(request.command.activity(), &request.progress, false);
         self.mailbox.post(|news| news.task = Some(task));
         let outcome = match self.attempt(|player| player.serve(&request)) {
@@ -204,6 +208,7 @@ impl Player {
     }
 
     pub fn close(mut self, parting: Parting) -> Summary {
+        self.unasked(|player| player.set_completion(Completion::Wait));
         let backup = match parting {
             Parting::KeepEdits => self.attempt(Self::back_up_for_good).transpose(),
             Parting::DropEdits => {

@@ -88,7 +88,7 @@ impl Player {
             self.session.timeline_mut().give_up_repair();
             self.set_playback(Playback::Paused);
             self.frames.give_up(self.picture_version());
-            self.counting.begin(self.session.timeline().version());
+            self.counting.give_up(self.session.timeline().version());
             self.events.push(Event::Failed(error.within("the board could not be recovered, and may be wrong")));
         } else if has_lost_device {
             log::warn!("the GPU device was lost; recovered {step} {generation}");

@@ -6,6 +6,7 @@ use std::time::Instant;
 pub(super) struct Throttle {
     /// The timeline's version when the job was last begun.
     version: Option<u64>,
+    started: Option<Instant>,
     rests_until: Option<Instant>,
 }
 
@@ -18,8 +19,14 @@ impl Throttle {
         self.rests_until.is_none_or(|time| now >= time)
     }
 
-    /// Called before the job, so that one which fails is not tried again until the board changes.
-    pub fn begin(&mut self, version: u64) {
+    /// Must be called before the job, so that one which fails is not tried again until the board changes.
+    pub fn begin(&mut self, version: u64, now: Instant) {
+        self.give_up(version);
+        self.started = Some(now);
+    }
+
+    /// Leaves the job undone until the board changes.
+    pub fn give_up(&mut self, version: u64) {
         self.version = Some(version);
     }
 
@@ -29,7 +36,7 @@ impl Throttle {
     }
 
     /// Rests `rest_per_work` times as long as the job took.
-    pub fn finish(&mut self, started: Instant, now: Instant, rest_per_work: u32) {
-        self.rests_until = Some(now + (now - started) * rest_per_work);
+    pub fn finish(&mut self, now: Instant, rest_per_work: u32) {
+        self.rests_until = self.started.map(|started| now + (now - started) * rest_per_work);
     }
 }
