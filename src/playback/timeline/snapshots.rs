@@ -2,7 +2,7 @@
 
 use super::{EntryId, Moment, Timeline};
 use crate::progress::Progress;
-use crate::{Result, Simulation, World};
+use crate::{EngineKind, Result, Simulation, World};
 
 /// The board at some moment, and what it holds of the timeline.
 pub(crate) struct Snapshot {
@@ -19,9 +19,14 @@ pub(crate) struct FloodStart {
 }
 
 impl Timeline {
-    /// The board at a generation, on another engine of the same kind.
+    /// Replays the board up to a generation on a second engine. In place of the GPU, that is whichever engine should
+    /// finish first, since all of them give the same cells.
     pub fn replay_aside(&self, generation: u128, progress: &Progress) -> Result<Simulation> {
-        self.history.replay(self.moment(generation), &self.setup.aside(self.setup.options.kind), progress)
+        let kind = match self.setup.options.kind {
+            EngineKind::Gpu => EngineKind::Auto,
+            kind => kind,
+        };
+        self.history.replay(self.moment(generation), &self.setup.aside(kind), progress)
     }
 
     /// The first generation from which the board has only run.
