@@ -23,6 +23,7 @@ SOUPGLASS = str(SCRIPTS.parent / "target/release/soupglass")
 PATTERNS = Path("/usr/share/golly/Patterns")
 SIDE = 4096
 WATCHED_SECONDS = 8
+ASH_GENERATION = 20_000
 SOUP = f"--size {SIDE} --seed 1"
 LIFE_ENGINES = ["cpu", "gpu", "gpu --fuse auto"]
 # The boards of src/cli/bench/flood.rs.
@@ -175,6 +176,32 @@ def skipping(ash: Path) -> None:
         run_time(f"{sparse} 3200"),
         3,
     )
+
+
+def drains(arguments: str) -> int:
+    """Counts a run's waits for its newest submission in wgpu's trace. The GPU idles after each such wait."""
+    command = f"RUST_LOG=wgpu_core=trace '{SOUPGLASS}' run {arguments} 2>&1"
+    newest, drained = "", set()
+    for submitted, awaited in re.findall(r"returned submit index (\d+)|for submission index (\d+)", shell(command)):
+        newest = submitted or newest
+        if awaited == newest:
+            drained.add(awaited)
+    return len(drained)
+
+
+def peak_bits(arguments: str) -> int:
+    process = subprocess.Popen([SOUPGLASS, "run", *arguments.split()], stdout=subprocess.DEVNULL)
+    return 8 * 1024 * os.wait4(process.pid, 0)[2].ru_maxrss
+
+
+def resources(folder: Path) -> None:
+    sparse = "--size 2048 --seed 1 --density 0.03 --generations 3200 --engine gpu"
+    report("queue drains while tiles are skipped", drains(sparse), "<= 12")
+    report("the same with --fuse auto", drains(f"{sparse} --fuse auto"), "<= 20")
+    report("queue drains in a maze's flood", drains("--size 2048 --rule barrier --fill maze --engine gpu"), "<= 4")
+    for engine in ["cpu", "gpu"]:
+        bits = peak_bits(f"--size 65536 --seed 1 --generations 2 --engine {engine}")
+        report(f"{engine}: peak bits a cell at 65536^2", bits / 65536**2, "<= 2.5")
 
 
 def engines(folder: Path) -> None:
@@ -346,12 +373,12 @@ def window(folder: Path) -> None:
         return 1000 / float(watch(f"--seed 1 {options}")["frame_ms_p50"])
 
     def generation_rates(board: str) -> tuple[float, float]:
-        """In the window, and in `run`."""
-        generations = watch(f"{board} --speed max --view activity")["generation"]
+        """Returns the generations a second in the window, and those in `run`."""
+        generations = watch(f"{board} --speed max --view activity")["generation"] - ASH_GENERATION
         return generations / WATCHED_SECONDS, generations / run_time(f"{board} --generations {generations}")()
 
     ash = folder / "ash.pbm"
-    soupglass(f"run --size 8192 --seed 1 --engine cpu --generations 20000 -o {ash}")
+    soupglass(f"run --size 8192 --seed 1 --engine cpu --generations {ASH_GENERATION} -o {ash}")
     for engine in ["gpu", "cpu"]:
         small = frame_rate(f"--engine {engine} --size 64")
         default = frame_rate(f"--engine {engine}")
@@ -381,7 +408,7 @@ def window(folder: Path) -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in [soups, engines, families, jumps, files, window]}
+    sections = {section.__name__: section for section in [soups, resources, engines, families, jumps, files, window]}
     names = sys.argv[1:] or list(sections)
     if not set(names) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")

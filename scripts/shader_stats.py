@@ -16,7 +16,7 @@ SCRIPTS = Path(__file__).resolve().parent
 DRIVERS = Path("/usr/share/vulkan/icd.d")
 CHIPS = ["navi21", "gfx1100", "renoir"]
 # The most instructions a word, and registers, on navi21.
-BUDGETS = {"life-fused": (22.0, 128)}
+BUDGETS = {"life-fused": (22.0, 128), "life-short": (21.0, 96), "life-tile": (23.0, 128)}
 
 
 @dataclass
@@ -24,6 +24,8 @@ class Kernel:
     name: str
     # Useful updates of 32 cells in a turn of its loop; 0 unless it is a pass of Life.
     words: float
+    # The code outside the loop is shared among this many turns. With 1, all of it counts as part of each turn.
+    turns: int
     bindings: list[str]
 
 
@@ -54,7 +56,7 @@ def write_kernels(folder: Path, chip: str) -> list[Kernel]:
     environment["SOUPGLASS_ADAPTER_NAME"] = f"RADV {chip.upper()}"
     subprocess.run(command, cwd=SCRIPTS.parent, env=environment, stdout=sys.stderr, check=True)
     lines = (line.split() for line in (folder / chip / "index.txt").read_text().splitlines())
-    return [Kernel(name, float(words), bindings) for name, words, *bindings in lines]
+    return [Kernel(name, float(words), int(turns), bindings) for name, words, turns, *bindings in lines]
 
 
 def find_driver() -> Path:
@@ -82,14 +84,26 @@ def compile_kernel(folder: Path, chip: str, kernel: Kernel) -> str:
     return compiled.stdout
 
 
+def count_instructions(listing: str) -> int:
+    """Counts the vector instructions and the exchanges between lanes."""
+    return len(re.findall(r"^\s*(?:v_|ds_)", listing, re.MULTILINE))
+
+
+def last_loop(listing: str) -> str:
+    """Returns the code from a label to the last branch back to it, or all of it if the loop was unrolled."""
+    loops: list[tuple[str, str]] = re.findall(r"^(BB\d+):$(.*)s_branch \1\b", listing, re.MULTILINE | re.DOTALL)
+    return loops[-1][1] if loops else listing
+
+
 def measure(folder: Path, chip: str, kernel: Kernel) -> Statistics:
     report = compile_kernel(folder, chip, kernel)
     figures = {name: int(value) for name, value in re.findall(r"^([\w ]+) = (\d+)$", report, re.MULTILINE)}
-    # Vector instructions, and exchanges between lanes. The set-up counts as if it ran in every turn of the loop.
-    instructions = len(re.findall(r"^\s*(?:v_|ds_)", report, re.MULTILINE))
+    instructions = count_instructions(report)
     if instructions == 0:
         sys.exit(f"the driver gave no listing of {kernel.name} for {chip}")
-    per_word = round(instructions / kernel.words, 1) if kernel.words else None
+    in_loop = count_instructions(last_loop(report)) if kernel.turns > 1 else instructions
+    per_turn = in_loop + (instructions - in_loop) / kernel.turns
+    per_word = round(per_turn / kernel.words, 1) if kernel.words else None
     spills = figures["Spilled VGPRs"] + figures["Spilled SGPRs"]
     return Statistics(chip, kernel.name, figures["VGPRs"], spills, instructions, per_word)
 
