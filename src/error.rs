@@ -27,6 +27,8 @@ pub(crate) enum Cause {
     BadInput,
     /// No format fits the file's content.
     UnknownFormat,
+    /// A rule is neither spelled by its counts nor a name that is known here.
+    UnknownRuleName,
     /// A file's grid is infinite in one direction only.
     HalfInfiniteGrid,
     /// A size was given for the unbounded plane.
@@ -78,6 +80,7 @@ impl Error {
         match self.cause {
             Cause::BadInput
             | Cause::UnknownFormat
+            | Cause::UnknownRuleName
             | Cause::HalfInfiniteGrid
             | Cause::SizeOnPlane
             | Cause::BoardTooSmall

@@ -23,6 +23,7 @@ pub(super) fn with_advice(error: Error) -> Error {
         Cause::NoUsableGpu | Cause::KernelRefused => error.advise("--engine cpu needs no GPU"),
         Cause::HashlifeMemoryBound => error.advise("raise --memory"),
         Cause::BadInput
+        | Cause::UnknownRuleName
         | Cause::BoardIsRacing
         | Cause::WouldDropEdits
         | Cause::WouldDropLongRun

@@ -4,7 +4,7 @@ use super::omissions::Omissions;
 use super::text::{decode, harmless, quote, trim};
 use super::{Format, ReadOptions};
 use crate::board::{Board, Edges, Size};
-use crate::error::refuse;
+use crate::error::{Cause, refuse};
 use crate::plane::{Pattern, StateTiles};
 use crate::rule::States;
 use crate::rule::spelling::{self, Marking};
@@ -94,7 +94,10 @@ impl<'a> Metadata<'a> {
             self.states = own.needs().states;
         }
         if self.options.rule.is_none() && !rule.is_empty() {
-            self.rule = Some(parsed?);
+            self.rule = Some(parsed.map_err(|error| match error.typed_cause() {
+                Cause::UnknownRuleName => error.advise("if it names a rule table, those do not run here"),
+                _ => error,
+            })?);
         }
         match spelling::parse_grid(grid.unwrap_or("")) {
             Ok(grid) => (self.size, self.edges) = grid.unzip(),

@@ -55,33 +55,27 @@ impl LargerThanLifeRule {
         self.survival.map(|limit| limit + u32::from(!self.counts_itself))
     }
 
-    /// Reads `R5,C0,M1,S34..58,B34..45,NM`, `R5,C2,S33-57,B34-45`, `5,34,45,34,58` or `r5b34t45s34t58`, in lower case.
-    /// `None` if it is written in none of these ways.
+    /// Reads a rule in lower case. Returns `None` if it is not written as one of this family, or if
+    /// its counts have gaps.
     pub(super) fn parse(text: &str) -> Option<Result<Rule>> {
-        let is_catagolue_s = text.chars().filter(|character| !character.is_ascii_digit()).eq("rbtst".chars());
-        let fields: Vec<&str> =
-            if is_catagolue_s { text[1..].split(['b', 't', 's']).collect() } else { text.split(',').collect() };
-        let numbers: Option<Vec<u32>> = fields.iter().map(|field| field.parse().ok()).collect();
-        if let Some(&[range, least_birth, most_birth, least_survival, most_survival]) = numbers.as_deref() {
-            let (birth, survival) = ([least_birth, most_birth], [least_survival, most_survival]);
-            return Some(
-                Self { range, shape: Shape::Square, states: States::TWO, counts_itself: true, birth, survival }
-                    .checked(),
-            );
-        }
-
-        let mut fields = fields.into_iter().peekable();
-        let mut field = |letter: char| fields.next_if(|field| field.starts_with(letter)).map(|field| &field[1..]);
-        let limits = |text: &str| {
-            let (least, most) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
-            Some([least.parse().ok()?, most.parse().ok()?])
+        let spelled =
+            Spelled::by_golly(text).or_else(|| Spelled::by_evans(text)).or_else(|| Spelled::by_catagolue(text))?;
+        let Spelled { range, shape, states, counts_itself, birth, survival } = spelled;
+        let states = match States::new(states.max(2)) {
+            Ok(states) => states,
+            Err(error) => return Some(Err(error)),
         };
-        let (range, states) = (field('r')?.parse().ok()?, field('c').unwrap_or("0").parse::<u32>().ok()?);
-        let counts_itself = field('m').unwrap_or("0").parse::<u8>().ok().filter(|&middle| middle <= 1)? == 1;
-        let (survival, birth, letter) = (limits(field('s')?)?, limits(field('b')?)?, field('n').unwrap_or("m"));
-        let shape = Shape::LETTERS.into_iter().find(|(_, known)| known.eq_ignore_ascii_case(letter))?.0;
-        let rule = |states| Self { range, shape, states, counts_itself, birth, survival }.checked();
-        fields.next().is_none().then(|| States::new(states.max(2)).and_then(rule))
+        let mut rule = Self { range, shape, states, counts_itself, birth: [0; 2], survival: [0; 2] };
+        if let (Some(birth), Some(survival)) = (birth, survival) {
+            return Some(Self { birth, survival, ..rule }.checked());
+        }
+        // Limits cannot be empty. But where the middle counts, no live cell has a count of 0, and no
+        // dead cell has the full count.
+        rule.counts_itself = true;
+        rule.survival =
+            survival.map_or([0; 2], |limits| limits.map(|limit| limit.saturating_add((!counts_itself).into())));
+        rule.birth = birth.unwrap_or([Self { range: range.min(MAX_RANGE), ..rule }.area(); 2]);
+        Some(rule.checked())
     }
 
     fn checked(self) -> Result<Rule> {
@@ -105,6 +99,87 @@ impl LargerThanLifeRule {
         };
         Ok(Rule::Life(LifeRule { birth: counts(self.birth, 0), survival: counts(self.survival_with_middle(), 1) }))
     }
+}
+
+/// A rule as it is written, before any check. A list of counts is `None` if it is empty.
+struct Spelled {
+    range: u32,
+    shape: Shape,
+    states: u32,
+    counts_itself: bool,
+    birth: Option<Limits>,
+    survival: Option<Limits>,
+}
+
+impl Spelled {
+    /// Reads `r5,c0,m1,s34..58,b34..45,nm`, or the same with lists such as `s33-50,51-57`.
+    fn by_golly(text: &str) -> Option<Self> {
+        let mut fields = text.split(',').peekable();
+        let mut field = |letter: char| {
+            let mut items = vec![&fields.next_if(|field| field.starts_with(letter))?[1..]];
+            items.extend(std::iter::from_fn(|| fields.next_if(|field| !field.starts_with(char::is_alphabetic))));
+            Some(items.join(","))
+        };
+        let range = field('r')?.parse().ok()?;
+        let states = field('c').map_or(Some(0), |count| count.parse().ok())?;
+        let counts_itself =
+            field('m').map_or(Some(0), |middle| middle.parse::<u8>().ok()).filter(|&middle| middle <= 1)? == 1;
+        let (survival, birth) = (parse_counts(&field('s')?)?, parse_counts(&field('b')?)?);
+        let letter = field('n').unwrap_or("m".into());
+        let shape = Shape::LETTERS.into_iter().find(|(_, known)| known.eq_ignore_ascii_case(&letter))?.0;
+        fields.next().is_none().then_some(Self { range, shape, states, counts_itself, birth, survival })
+    }
+
+    /// Reads Kellie Evans's `5,34,45,34,58`.
+    fn by_evans(text: &str) -> Option<Self> {
+        let numbers: Vec<u32> = text.split(',').map(|field| field.parse().ok()).collect::<Option<_>>()?;
+        let [range, least_birth, most_birth, least_survival, most_survival] = numbers[..] else { return None };
+        let (birth, survival) = (Some([least_birth, most_birth]), Some([least_survival, most_survival]));
+        Some(Self { range, shape: Shape::Square, states: 2, counts_itself: true, birth, survival })
+    }
+
+    /// Reads `r5b34t45s34t58` or `r2b0000c0s0001e0`. Either may follow a number of states, as in `g4`.
+    fn by_catagolue(text: &str) -> Option<Self> {
+        let (states, rest) = text.split_once('r')?;
+        let states = if states.is_empty() { 2 } else { states.strip_prefix('g')?.parse().ok()? };
+        let (range, lists) = rest.split_once('b')?;
+        let (birth, survival) = lists.split_once('s')?;
+        if birth.contains('t') && survival.contains('t') {
+            let numbers = format!("{range},{birth},{survival}").replace('t', ",");
+            return Some(Self { states, ..Self::by_evans(&numbers)? });
+        }
+        // Bit n of a hexadecimal list stands for n + 1 neighbours, and a final `z` for survival on none.
+        let range = range.parse().ok().filter(|range| (1..=5).contains(range))?;
+        let bits = |digits: &str| {
+            u128::from_str_radix(digits, 16).ok().filter(|_| digits.len() == (range * (range + 1)) as usize)
+        };
+        let birth = limits_of_bits(bits(birth)? << 1)?;
+        let survival =
+            limits_of_bits(bits(survival.trim_end_matches('z'))? << 1 | u128::from(survival.ends_with('z')))?;
+        Some(Self { range, shape: Shape::Square, states, counts_itself: false, birth, survival })
+    }
+}
+
+/// Reads a list such as `6-8,9`. Returns `None` if it has a gap, and `Some(None)` if it is empty.
+fn parse_counts(list: &str) -> Option<Option<Limits>> {
+    let mut joined: Option<Limits> = None;
+    for item in list.split(',').filter(|item| !item.is_empty()) {
+        let (least, most) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
+        let [least, most] = [least.parse().ok()?, most.parse().ok()?];
+        joined = match joined {
+            None => Some([least, most]),
+            Some([first, last]) if last.checked_add(1) == Some(least) => Some([first, most]),
+            Some(_) => return None,
+        };
+    }
+    Some(joined)
+}
+
+/// Returns the limits of the bits that are set, in the same way as [`parse_counts`].
+fn limits_of_bits(bits: u128) -> Option<Option<Limits>> {
+    let Some(most) = bits.checked_ilog2() else { return Some(None) };
+    let least = bits.trailing_zeros();
+    (bits.count_ones() == most - least + 1).then_some(Some([least, most]))
 }
 
 /// Golly's canonical form.

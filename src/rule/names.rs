@@ -60,20 +60,60 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.295),
 ];
 
-/// Each name with its rule: those of the menu, then those that are only read, as LifeWiki lists them.
+/// The starts of the names of the rule tables that come with Golly.
+const RULE_TABLES: [&str; 25] = [
+    "AbsoluteTurmite",
+    "Banks",
+    "BBM",
+    "Byl",
+    "Chou",
+    "Codd",
+    "Critters",
+    "Devore",
+    "DLA",
+    "Ed-rep",
+    "Evoloop",
+    "HPP",
+    "Hutton",
+    "JvN",
+    "Langton",
+    "LifeOnThe",
+    "Nobili",
+    "Perrier",
+    "SDSR",
+    "Sand-",
+    "Tempesti",
+    "TriTurmite",
+    "Turmite",
+    "WireWorld",
+    "Worm-",
+];
+
+/// Lists each name with its rule. The menu's names come first.
 fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let others = include_str!("names.txt").lines().filter_map(|line| line.split_once(' '));
-    NAMED_RULES.iter().map(|named| (named.name, named.rule)).chain(others.map(|(rule, name)| (name, rule)))
+    let lines = include_str!("names.txt").lines().filter(|line| !line.starts_with('#'));
+    let others = lines.filter_map(|line| line.split_once(' ')).map(|(rule, name)| (name, rule));
+    NAMED_RULES.iter().map(|named| (named.name, named.rule)).chain(others)
 }
 
-/// Lower case, with only letters and digits left, and no "and".
+/// Removes what people vary when they type a name: letter case, "and", and the marks between
+/// words. Other marks stay, because `Conway++` and `Conway--` are not Conway's rule.
 pub(super) fn plain(name: &str) -> String {
-    name.to_ascii_lowercase().replace("and", "").chars().filter(char::is_ascii_alphanumeric).collect()
+    let words = name.trim_end_matches('-');
+    let letters = words.to_lowercase().replace("and", "");
+    letters.replace([' ', '-', '_', '&', '\'', '’', '.', '/'], "") + &name[words.len()..]
 }
 
+/// An exact match wins, because a few names differ only in their spaces or capitals.
 pub(super) fn rule_of(name: &str) -> Option<&'static str> {
-    let name = plain(name);
-    all().find(|(known, _)| plain(known) == name).map(|(_, rule)| rule)
+    let wanted = plain(name);
+    let exact = all().find(|&(known, _)| known == name);
+    exact.or_else(|| all().find(|(known, _)| plain(known) == wanted)).map(|(_, rule)| rule)
+}
+
+pub(super) fn is_rule_table(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    RULE_TABLES.iter().any(|table| name.starts_with(&table.to_ascii_lowercase())) || name.ends_with("emulated")
 }
 
 /// The three names that are most like `name`, the nearest first.

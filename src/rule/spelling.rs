@@ -17,7 +17,7 @@ pub(crate) enum Marking {
 
 /// Splits `HighLifeHistory` into the rule and its marking.
 pub(crate) fn split_marking(text: &str) -> Option<(&str, Marking)> {
-    if names::plain(text) == "historicallife" {
+    if ["historicallife", "history"].contains(&names::plain(text).as_str()) {
         return Some(("Life", Marking::History));
     }
     // The base64 of a MAP may end in any word.
@@ -62,8 +62,11 @@ fn parse_unmarked(text: &str) -> Result<Rule> {
         (None, None) if matches!(lower_case.as_bytes(), [b'b' | b's', b'0'..=b'9', ..]) => {
             refuse!("unknown rule {text:?}; write the counts of birth and survival as in B3/S23")
         }
+        (None, None) if names::is_rule_table(text) => {
+            refuse!("unknown rule {text:?}: it is one of Golly's rule tables, which do not run here")
+        }
         (None, None) => refuse!(
-            "unknown rule {text:?}; the nearest names are {}; or write it by its counts, as in B3/S23",
+            UnknownRuleName: "unknown rule {text:?}; the nearest names are {}; or write it by its counts, as in B3/S23",
             names::nearest(text).join(", ")
         ),
     }
@@ -137,7 +140,9 @@ fn other_family(rule: &str) -> Option<&'static str> {
     Some(match () {
         _ if !rule.contains(|c: char| c.is_ascii_digit()) => return None,
         _ if rule.contains('|') => "alternating rules",
-        _ if rule.contains(',') && numbered('r') => {
+        _ if rule.starts_with('m') && rule.split([',', ';']).count() >= 16 => "Margolus",
+        _ if rule.starts_with("2pca4") => "partitioned",
+        _ if numbered('r') && (rule.contains(',') || made_of("rsabcdeftz")) || numbered('g') && rule.contains('r') => {
             "higher-range outer-totalistic, with other counts or neighbours than in R5,C0,M1,S34..58,B34..45,NM"
         }
         _ if numbered('w') && made_of("w") => "one-dimensional Wolfram",

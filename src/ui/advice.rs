@@ -16,6 +16,7 @@ pub(super) fn with_advice(error: Error) -> Error {
             error.advise("the command line can override what a file says")
         }
         Cause::BadInput
+        | Cause::UnknownRuleName
         | Cause::SizeOnPlane
         | Cause::RuleHasNoBarriers
         | Cause::EngineNeedsPlane
