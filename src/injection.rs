@@ -20,7 +20,8 @@ pub(crate) use planned::strikes_at;
 mod planned {
     use std::ops::RangeInclusive;
     use std::sync::LazyLock;
-    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    use std::sync::atomic::AtomicU64;
+    use std::sync::atomic::Ordering::Relaxed;
 
     struct Fault {
         name: String,

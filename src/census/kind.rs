@@ -5,8 +5,7 @@ use super::shape::Shape;
 use super::stepper::Stepper;
 use super::{apgcode, names};
 use crate::error::refuse;
-use crate::rule::TwoStateRule;
-use crate::rule::{Family, Symmetry};
+use crate::rule::{Family, Symmetry, TwoStateRule};
 use crate::{Board, Cell, Result, Rule, Size};
 
 #[derive(Debug, PartialEq)]

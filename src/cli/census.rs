@@ -1,10 +1,9 @@
 //! `soupglass census`: what has grown on a board, and where.
 
-use super::Outcome;
 use super::board::{BoardArguments, Start};
 use super::output::{Report, Run, print, tell};
 use super::progress_bar::ProgressBar;
-use super::signals;
+use super::{Outcome, signals};
 use crate::census::{self, Census, Entry, Kind};
 use crate::count::{self, grouped};
 use crate::error::refuse;

@@ -1,10 +1,9 @@
 //! `soupglass compare`: several engines on one board, cell for cell.
 
-use super::Outcome;
 use super::board::{self, BoardArguments};
 use super::output::{Report, Run, print, unless_reader_is_gone};
 use super::progress_bar::ProgressBar;
-use super::values;
+use super::{Outcome, values};
 use crate::engine::compare::compare_with;
 use crate::error::refuse;
 use crate::format::expected::Expected;

@@ -1,11 +1,10 @@
 //! `soupglass render`: a PNG or a GIF from the window's own renderer, with no display.
 
-use super::Outcome;
 use super::board::{BoardArguments, Start};
 use super::output::tell;
 use super::progress_bar::ProgressBar;
 use super::window::LookArguments;
-use super::{region, signals, values};
+use super::{Outcome, region, signals, values};
 use crate::board::Rect;
 use crate::error::refuse;
 use crate::format::atomic;

@@ -1,12 +1,11 @@
 //! `soupglass run`: compute without a window.
 
-use super::Outcome;
 use super::board::{BoardArguments, Start};
 use super::job::{Job, Plan};
 use super::output::{Report, Run, tell};
 use super::progress_bar::ProgressBar;
 use super::values::choice;
-use super::{region, signals};
+use super::{Outcome, region, signals};
 use crate::board::Rect;
 use crate::engine::cycle::Cycle;
 use crate::error::refuse;

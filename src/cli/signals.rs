@@ -3,7 +3,8 @@
 use super::Outcome;
 use crate::format::atomic;
 use crate::progress::Progress;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, Once, PoisonError};
 
 type Reaction = Box<dyn FnOnce() + Send>;

@@ -1,11 +1,12 @@
 //! Tells text formats apart by their first lines.
 
-use super::ink::Ink;
-use super::line::{self, HeadLine, Line, lines_of};
-use super::text::{after, is_space, number_pair, quote, rule_comment, size_line, trim};
-use super::{Format, apgcode, array, dblife, mcell};
 use crate::Result;
 use crate::error::refuse;
+use crate::format::Format;
+use crate::format::codecs::{apgcode, array, dblife, mcell};
+use crate::format::io::text::{after, is_space, number_pair, quote, rule_comment, size_line, trim};
+use crate::format::syntax::ink::Ink;
+use crate::format::syntax::line::{self, HeadLine, Line, lines_of};
 
 #[derive(Clone, Copy)]
 pub(super) enum Detected {

@@ -1,7 +1,7 @@
 //! A file that says what a board should have become.
 
-use super::{Loaded, ReadOptions};
 use crate::error::refuse;
+use crate::format::{Loaded, ReadOptions};
 use crate::{Cells, Edges, Pattern, Result, Rule, Size, world};
 use std::borrow::Cow;
 use std::path::Path;

@@ -10,35 +10,16 @@
 //! # Ok::<(), soupglass::Error>(())
 //! ```
 
-pub(crate) mod apgcode;
-mod array;
-pub(crate) mod atomic;
-mod bytes;
-mod dblife;
+mod codecs;
+mod content;
 mod detect;
-mod drawing;
 pub(crate) mod expected;
-mod fields;
-mod gzip;
-mod ink;
-mod lif;
-mod line;
-mod macrocell;
-mod matrix;
-mod mcell;
-mod metadata;
-mod netpbm;
-mod omissions;
-mod pbm;
-mod pgm;
-mod picture;
+mod io;
 mod placement;
-mod plaintext;
-mod png;
-mod rle;
-mod rows;
-mod source;
-mod text;
+mod syntax;
+
+pub(crate) use codecs::apgcode;
+pub(crate) use io::atomic;
 
 use crate::board::{Edges, Rect, Size};
 use crate::error::refuse;
@@ -46,12 +27,15 @@ use crate::named::named_enum;
 use crate::progress::Progress;
 use crate::rule::Family;
 use crate::{Cells, Error, Result, Rule, World};
+use codecs::{array, dblife, lif, macrocell, matrix, mcell, pbm, pgm, plaintext, png, rle};
+use content::drawing;
+use content::metadata::{Content, Metadata};
 use detect::Detected;
-use metadata::{Content, Metadata};
+use io::text::Text;
+use io::{gzip, source};
 use source::Source;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::Path;
-use text::Text;
 
 named_enum! {
     /// A file format.
@@ -278,7 +262,7 @@ fn place_on_plane(cells: &Cells) -> Rect {
 }
 
 /// Visits the live cells in reading order and the plane's coordinates, a non-zero word at a time.
-fn for_each_word(cells: &Cells, mut visit: impl FnMut(i128, i128, u64) -> io::Result<()>) -> io::Result<()> {
+fn for_each_word(cells: &Cells, mut visit: impl FnMut(i128, i128, u64) -> std::io::Result<()>) -> std::io::Result<()> {
     let board = match cells {
         Cells::Finite(board) => board,
         Cells::Unbounded(pattern) => return pattern.for_each_word(&mut visit),

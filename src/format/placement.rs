@@ -1,9 +1,9 @@
 //! Puts a file's cells on the board or plane that the file and the options ask for.
 
-use super::metadata::{Anchor, Content, Metadata};
-use super::{Format, Loaded};
 use crate::board::{Board, Edges, Rect, Size};
 use crate::error::refuse;
+use crate::format::content::metadata::{Anchor, Content, Metadata};
+use crate::format::{Format, Loaded};
 use crate::plane::Pattern;
 use crate::rule::spelling::Marking;
 use crate::{Cells, Result, Rule, World};

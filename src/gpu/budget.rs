@@ -4,7 +4,8 @@
 //! watchdog. The *load* of some work is the share of that time which it is expected to take.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// The time that a submission aims at. A frame may have to wait for two submissions.

@@ -6,7 +6,8 @@ use super::pool::Pool;
 use super::transfer::Staging;
 use super::{adapter, panics};
 use crate::{Error, Result, injection};
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
 use std::time::Duration;
 

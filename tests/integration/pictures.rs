@@ -2,8 +2,7 @@
 
 use crate::support::{options, read, refusal, rows, solved};
 use png::{BitDepth, ColorType};
-use soupglass::format;
-use soupglass::{Edges, EngineKind};
+use soupglass::{Edges, EngineKind, format};
 
 fn png((width, height): (u32, u32), colour: ColorType, depth: BitDepth, data: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();

@@ -15,7 +15,8 @@ use crate::render::{Layer, VisibleArea};
 use crate::{Goal, Result, World};
 use ledger::{FINISH, Ledger};
 use runner::Runner;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Enough for the deepest fused pass, and the single ones after it.

@@ -1,9 +1,8 @@
 //! The tools, the selection and resizing, from the user's action to the cells.
 
 use super::rig::Rig;
-use crate::board::Rect;
-use crate::board::State;
 use crate::board::orientation::Turn;
+use crate::board::{Rect, State};
 use crate::playback::{Command, Reshape, as_text};
 use crate::testing::recipe;
 use crate::ui::Action;

@@ -1,0 +1,107 @@
+//! Gathers an array's cells, which are either numbers or symbols such as `'*'` and `'.'`.
+
+use crate::Result;
+use crate::board::Board;
+use crate::error::refuse;
+use crate::format::content::drawing::{Context, Drawing};
+use crate::format::content::metadata::{Content, Metadata};
+use crate::format::content::rows::Rectangle;
+use crate::format::syntax::fields::truth;
+use crate::format::syntax::ink::Shade;
+
+/// What C, Java and Rust put after a number to give its type.
+const SUFFIXES: [&str; 16] =
+    ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "usize", "isize", "f32", "f64", "ul", "u", "l", "f"];
+
+/// In a row.
+const MAX_SYMBOLS: usize = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct Cells {
+    pub numbers: Rectangle,
+    pub spaces_separate: bool,
+    symbols: Drawing,
+    /// The symbols of the row being read.
+    row: Vec<u8>,
+}
+
+impl Cells {
+    pub fn height(&self) -> u64 {
+        self.numbers.height + self.symbols.height as u64
+    }
+
+    /// Rows and columns.
+    pub fn size(&self) -> (u64, u64) {
+        (self.height(), self.numbers.width.max(self.symbols.width as u64))
+    }
+
+    #[inline]
+    pub fn push_word(&mut self, word: &[u8]) -> Result<()> {
+        match cell_of(word) {
+            Some(is_alive) => self.numbers.push(is_alive),
+            None if word == b"..." => refuse!("{ELIDED}"),
+            None => self.numbers.push_field(word),
+        }
+    }
+
+    /// One cell, or a whole row of them.
+    pub fn push_string(&mut self, text: &[u8]) -> Result<()> {
+        if truth(text).is_some() || text.is_empty() {
+            return self.numbers.push_field(text);
+        }
+        if text.iter().any(u8::is_ascii_digit) {
+            let mut digits = text.chunks(1).filter(|byte| !matches!(byte, [b' ' | b',']));
+            return digits.try_for_each(|digit| self.numbers.push_field(digit));
+        }
+        if self.row.len() > MAX_SYMBOLS {
+            refuse!("the row is too long: over {MAX_SYMBOLS} symbols");
+        }
+        for character in String::from_utf8_lossy(text).chars() {
+            self.row.push(match Shade::of(character) {
+                Some(Shade::Dark) => b'O',
+                Some(Shade::Space) if self.spaces_separate => continue,
+                Some(Shade::Light | Shade::Space) => b'.',
+                _ if "*oOxX".contains(character) => character as u8,
+                _ => refuse!("unexpected character {character:?}; a cell is 0 or 1, or a symbol such as * or ."),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn end_row(&mut self, line: u64) -> Result<()> {
+        let has_symbols = !self.row.is_empty() || self.symbols.height > 0;
+        if has_symbols && (self.numbers.column > 0 || self.numbers.height > 0) {
+            refuse!("some cells are numbers and others are symbols; write them all as 0 and 1");
+        }
+        if !has_symbols {
+            return self.numbers.end_row();
+        }
+        self.symbols.add_row(&std::mem::take(&mut self.row), line).map(drop)
+    }
+
+    pub fn finish(self, metadata: &mut Metadata<'_>) -> Result<Content> {
+        if self.symbols.height == 0 {
+            return Ok(Content::Dense(Board::from_planes(self.numbers.finish()?, None)));
+        }
+        let context = Context { suggests_life: true, is_whole_board: true, ..Context::default() };
+        let (content, is_barrier_death) = self.symbols.finish(context, metadata)?;
+        // JSON could not hold its walls.
+        metadata.is_imported = is_barrier_death;
+        Ok(content)
+    }
+}
+
+pub(super) const ELIDED: &str = "`...` stands for cells that numpy left out of its printout; print `board.tolist()`, or save it with `numpy.savetxt`";
+
+#[inline]
+pub(super) fn cell_of(word: &[u8]) -> Option<bool> {
+    truth(word).or_else(|| truth(without_suffix(word)?))
+}
+
+fn without_suffix(word: &[u8]) -> Option<&[u8]> {
+    let number = SUFFIXES.iter().find_map(|suffix| {
+        let (number, end) = word.split_at_checked(word.len().checked_sub(suffix.len())?)?;
+        end.eq_ignore_ascii_case(suffix.as_bytes()).then_some(number)
+    })?;
+    Some(number.strip_suffix(b"_").unwrap_or(number))
+}

@@ -1,0 +1,102 @@
+//! The tokens that JSON, C, Java, Python, Go and Rust have in common.
+
+use crate::format::io::text::is_space;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    Open(u8),
+    Close,
+    Comma,
+    /// A name or a number.
+    Word(&'a [u8]),
+    /// Without its quotes.
+    Quoted(&'a [u8]),
+    Mark(u8),
+    End,
+}
+
+/// A place in some text. Copying it is how to look ahead.
+#[derive(Clone, Copy)]
+pub(super) struct Tokens<'a> {
+    text: &'a [u8],
+    /// Just past the last token.
+    pub offset: usize,
+    /// Where the last token starts.
+    pub start: usize,
+    /// How many lines ended just before the last token.
+    pub line_ends: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, offset: 0, start: 0, line_ends: 0 }
+    }
+
+    pub fn peek(mut self) -> Token<'a> {
+        self.take()
+    }
+
+    /// The next token, past white space and comments.
+    #[inline]
+    pub fn take(&mut self) -> Token<'a> {
+        self.skip_gap();
+        self.start = self.offset;
+        let rest = &self.text[self.offset..];
+        let (token, length) = match *rest {
+            [] => (Token::End, 0),
+            [bracket @ (b'[' | b'{' | b'('), ..] => (Token::Open(bracket), 1),
+            [b']' | b'}' | b')', ..] => (Token::Close, 1),
+            [b',', ..] => (Token::Comma, 1),
+            [b'"' | b'\'', ..] if let Some(inner) = quoted(rest) => (Token::Quoted(inner), inner.len() + 2),
+            [b'b', b'"' | b'\'', ..] if let Some(inner) = quoted(&rest[1..]) => (Token::Quoted(inner), inner.len() + 3),
+            // An address is no comment.
+            [b':', b'/', b'/', ..] => (Token::Mark(b':'), 3),
+            [first, ..] if is_of_a_word(first) => {
+                let word = &rest[..rest.iter().take_while(|&&byte| is_of_a_word(byte) || byte == b'\'').count()];
+                (Token::Word(word), word.len())
+            }
+            [mark, ..] => (Token::Mark(mark), 1),
+        };
+        self.offset += length;
+        token
+    }
+
+    #[inline]
+    fn skip_gap(&mut self) {
+        self.line_ends = 0;
+        loop {
+            let rest = &self.text[self.offset..];
+            self.offset += match *rest {
+                [b'\n', ..] => {
+                    self.line_ends += 1;
+                    1
+                }
+                [byte, ..] if is_space(byte) => 1,
+                // "Board #1: [[0,1]]"
+                [b'#', b'0'..=b'9', ..] if self.line_ends == 0 && self.offset > 0 && is_before_array(rest) => return,
+                [b'!', ..] if self.line_ends == 0 && self.offset > 0 => return,
+                [b'#' | b'!', ..] | [b'/', b'/', ..] => {
+                    // A line of its own is not an empty one.
+                    self.line_ends = self.line_ends.saturating_sub(1);
+                    memchr::memchr(b'\n', rest).unwrap_or(rest.len())
+                }
+                [b'/', b'*', ..] => memchr::memmem::find(&rest[2..], b"*/").map_or(rest.len(), |end| end + 4),
+                _ => return,
+            };
+        }
+    }
+}
+
+fn is_of_a_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-') || !byte.is_ascii() && !is_space(byte)
+}
+
+fn is_before_array(text: &[u8]) -> bool {
+    text.iter().take(200).take_while(|&&byte| byte != b'\n').any(|&byte| byte == b'[')
+}
+
+/// What stands between the quote at the start and the next on its line, unless that is itself an array.
+fn quoted(text: &[u8]) -> Option<&[u8]> {
+    let inner = &text[1..][..memchr::memchr3(text[0], b'\n', b'[', &text[1..])?];
+    (text[1 + inner.len()] == text[0]).then_some(inner)
+}

@@ -1,0 +1,65 @@
+//! David Bell's dblife, which is only read: plaintext whose cells may have counts, below a line that places them.
+
+use crate::Result;
+use crate::error::refuse;
+use crate::format::codecs::rle::Body;
+use crate::format::content::metadata::{Anchor, Content, Metadata};
+use crate::format::io::text::{Text, quote, split_number, trim};
+use crate::format::syntax::line::Line;
+
+/// Where a line such as `2k3h@!` puts the top-left cell. Its letters move as in vi: here 2 up and 3 left.
+pub(in crate::format) fn offset(line: &[u8]) -> Option<(i128, i128)> {
+    let line = trim(line);
+    let mut moves = line.strip_suffix(b"!").unwrap_or(line).strip_suffix(b"@")?;
+    let (mut x, mut y) = (0, 0);
+    while !moves.is_empty() {
+        let (digits, rest) = split_number(moves);
+        let count = if digits.is_empty() { 1 } else { i128::from(str::from_utf8(digits).ok()?.parse::<u32>().ok()?) };
+        let (letter, rest) = rest.split_first()?;
+        match letter.to_ascii_lowercase() {
+            b'h' => x -= count,
+            b'l' => x += count,
+            b'k' => y -= count,
+            b'j' => y += count,
+            _ => return None,
+        }
+        moves = rest;
+    }
+    Some((x, y))
+}
+
+pub(in crate::format) fn is_row(line: &[u8]) -> bool {
+    trim(line).iter().all(|byte| b"0123456789.*oO".contains(byte))
+}
+
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+    let mut body = Body::new(metadata);
+    let (mut has_rows, mut counted_line_end) = (false, None);
+    while let Some((line, number)) = text.next_numbered_line()? {
+        let line = trim(line);
+        match line {
+            [] if !has_rows => {}
+            [b'!' | b'#', comment @ ..] => metadata.add_plaintext_comment(comment, number)?,
+            _ if is_row(line) => {
+                has_rows = true;
+                counted_line_end =
+                    counted_line_end.or(line.last().filter(|last| last.is_ascii_digit()).map(|_| number));
+                body.feed(line)?;
+                body.feed(b"$")?;
+            }
+            _ if let Some(origin) = offset(line).filter(|_| !has_rows) => metadata.origin = Some(origin),
+            _ if Line::of(line) == Line::Fence => {}
+            _ if offset(line).is_some() => {
+                metadata.omissions.note_other_pattern(number);
+                break;
+            }
+            _ => refuse!("a row of dblife is counts, . and O, not {}", quote(line)),
+        }
+    }
+    metadata.notices.extend(counted_line_end.map(|number| {
+        format!("line {number}: a count at the end of a line moves down that many rows; Golly moves down one")
+    }));
+    let (tiles, (width, _)) = body.finish()?;
+    metadata.anchor = Anchor::Box(width, tiles.bounds().map_or(0, |bounds| bounds.bottom()));
+    Ok(Content::Sparse(tiles))
+}

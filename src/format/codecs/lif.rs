@@ -1,0 +1,115 @@
+//! Life 1.05, which places blocks of cells, and Life 1.06, which lists coordinates.
+
+use crate::board::Rect;
+use crate::board::bits::set_bits;
+use crate::format::Format;
+use crate::format::content::metadata::{Content, Metadata, NoteKind, labelled_notes};
+use crate::format::content::rows;
+use crate::format::io::text::{self, Text, trim, trim_start};
+use crate::format::syntax::line::Line;
+use crate::plane::Tiles;
+use crate::{LifeRule, Result, Rule, World};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+    let mut tiles = Tiles::default();
+    let (mut x, mut y) = (0, 0);
+    let (mut number, mut blank_lines, mut in_block) = (0, 0, false);
+    let (mut signatures, mut has_cells) = (0u64, false);
+    metadata.origin = Some((0, 0));
+    while let Some(line) = text.next_line()? {
+        number += 1;
+        match trim_start(line) {
+            [] => blank_lines += i128::from(in_block),
+            line @ [b'#', ..] if matches!(Line::of(line), Line::Signature(_)) => {
+                signatures += 1;
+                if signatures == 2 {
+                    metadata
+                        .notices
+                        .push(format!("line {number}: another pattern starts here, and is laid over the first"));
+                }
+            }
+            [b'#', b'P' | b'p', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic) => {
+                (x, y) = if trim(rest).is_empty() { (0, 0) } else { text::position(rest)? };
+                (blank_lines, in_block) = (0, false);
+            }
+            line if let Some(rule) = text::rule_comment(line) => metadata.set_rule(rule, number)?,
+            // A bare #N stands for the normal rule.
+            [b'#', b'N' | b'n', name @ ..] if !trim(name).is_empty() => metadata.add_note(NoteKind::Name, name)?,
+            [b'#', b'N' | b'n', ..] => {}
+            [b'#', b'D' | b'd' | b'C' | b'c', comment @ ..] | [b'#', comment @ ..] => {
+                metadata.add_labelled_note(comment)?
+            }
+            title if signatures == 0 && !has_cells && Line::of(title).is_text() => metadata.omissions.note_title(title),
+            pair if metadata.format == Format::Life106 => {
+                let (x, y) = text::position(pair)?;
+                tiles.or_word(x, y, 1)?;
+                has_cells = true;
+            }
+            cells => {
+                let is_alive = |byte: u8| matches!(byte, b'*' | b'O' | b'o');
+                if let Some(&byte) = trim(cells).iter().find(|&&byte| !is_alive(byte) && byte != b'.') {
+                    return Err(text::unexpected(byte, "* (alive) or . (dead)"));
+                }
+                y += std::mem::take(&mut blank_lines);
+                cells
+                    .chunks(64)
+                    .zip((x..).step_by(64))
+                    .try_for_each(|(chunk, x)| tiles.or_word(x, y, rows::pack(chunk, is_alive)))?;
+                (y, in_block, has_cells) = (y + 1, true, true);
+            }
+        }
+    }
+    Ok(Content::Sparse(tiles.into()))
+}
+
+/// Blocks are at most 64 cells wide, which keeps lines within the format's 80 characters.
+pub(in crate::format) fn write_105(world: &World, out: &mut impl Write) -> io::Result<()> {
+    crate::format::check_listable(&world.cells)?;
+    write!(out, "#Life 1.05\n{}", labelled_notes(&world.notes, "#D "))?;
+    match (world.rule, crate::format::grid_suffix(world)) {
+        (Rule::CONWAY, grid) if grid.is_empty() => writeln!(out, "#N")?,
+        (Rule::Life(rule), grid) => {
+            writeln!(out, "#R {}/{}{grid}", LifeRule::digits(rule.survival), LifeRule::digits(rule.birth))?
+        }
+        (rule, grid) => writeln!(out, "#R {rule}{grid}")?,
+    }
+    let place = crate::format::place_on_plane(&world.cells);
+    let (mut blocks, mut band) = (BTreeMap::<i128, [u64; 64]>::new(), 0);
+    let mut write_band = |blocks: &mut BTreeMap<i128, [u64; 64]>, band: i128| {
+        std::mem::take(blocks)
+            .into_iter()
+            .try_for_each(|(column, block)| write_block(place.x + column * 64, place.y + band * 64, &block, out))
+    };
+    crate::format::for_each_word(&world.cells, |x, y, word| {
+        let (x, y) = (x - place.x, y - place.y);
+        if y >> 6 != band {
+            write_band(&mut blocks, std::mem::replace(&mut band, y >> 6))?;
+        }
+        for x in set_bits(word).map(|bit| x + i128::from(bit)) {
+            blocks.entry(x >> 6).or_insert([0; 64])[(y & 63) as usize] |= 1 << (x & 63);
+        }
+        Ok(())
+    })?;
+    write_band(&mut blocks, band)
+}
+
+fn write_block(x: i128, y: i128, block: &[u64; 64], out: &mut impl Write) -> io::Result<()> {
+    let Some(bounds) = Rect::around_bits(0, 0, block) else { return Ok(()) };
+    writeln!(out, "#P {} {}", x + bounds.x, y + bounds.y)?;
+    for row in block[bounds.y as usize..bounds.bottom() as usize].iter().map(|row| row >> bounds.x) {
+        let cells: Vec<u8> =
+            (0..=row.max(1).ilog2()).map(|bit| if row >> bit & 1 == 1 { b'*' } else { b'.' }).chain([b'\n']).collect();
+        out.write_all(&cells)?;
+    }
+    Ok(())
+}
+
+pub(in crate::format) fn write_106(world: &World, out: &mut impl Write) -> io::Result<()> {
+    crate::format::check_listable(&world.cells)?;
+    writeln!(out, "#Life 1.06")?;
+    crate::format::for_each_word(&world.cells, |x, y, word| {
+        set_bits(word).try_for_each(|bit| writeln!(out, "{} {y}", x + i128::from(bit)))
+    })
+}

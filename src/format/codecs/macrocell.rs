@@ -1,0 +1,237 @@
+//! Golly's macrocell format: a quadtree, one numbered node a line, children first.
+
+use crate::board::bits::BitGrid;
+use crate::board::{Board, State};
+use crate::error::refuse;
+use crate::format::content::metadata::{Content, Metadata, NoteKind, lettered_notes};
+use crate::format::io::text::{self, Text, after, is_space, quote, trim, trim_start};
+use crate::format::syntax::line::Line;
+use crate::plane::forest::{Forest, Id, LEAF_LEVEL};
+use crate::plane::{MAX_LEVEL, Pattern, Square};
+use crate::{Cells, Result, World, memory};
+use rustc_hash::FxHashMap;
+use std::io::{self, Write};
+
+/// Up to 8 x 8 cells, a byte a row. The file's leaves are this size, half that of the forest's.
+type Small = u64;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    level: u32,
+    /// Used below the forest's leaf level, and `id` from there up.
+    small: Small,
+    id: Id,
+}
+
+/// The squares of the live cells, or of one bit of the ages.
+#[derive(Default)]
+struct Plane {
+    forest: Forest,
+    entries: Vec<Entry>,
+}
+
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+    let mut planes = vec![Plane::default()];
+    let (mut number, mut has_started) = (0, false);
+    metadata.origin = Some((0, 0));
+    while let Some(line) = text.next_line()? {
+        number += 1;
+        match trim_start(line) {
+            [] => {}
+            line if after(line, "[M2]").is_some() => has_started = true,
+            line if after(line, "#FRAME").is_some() => {
+                refuse!("a macrocell timeline holds many generations; save one of them from Golly")
+            }
+            line if let Some(rule) = text::rule_comment(line) => metadata.set_rule(rule, number)?,
+            [b'#', b'G' | b'g', b' ' | b'\t', generation @ ..] => metadata.set_generation(generation)?,
+            [b'#', comment @ ..] => match comment.first().copied().and_then(NoteKind::of_letter) {
+                Some(kind) => metadata.add_note(kind, &comment[1..])?,
+                None => metadata.add_note(NoteKind::Comment, comment)?,
+            },
+            title if !has_started && metadata.options.format.is_none() && Line::of(title).is_text() => {
+                metadata.omissions.note_title(title);
+            }
+            line => {
+                if planes[0].entries.is_empty() {
+                    planes.resize_with(1 + metadata.states.age_planes(), Plane::default);
+                }
+                metadata.omissions.has_state_6 |= metadata.marking.is_some() && has_state_6(line);
+                for (index, Plane { forest, entries }) in planes.iter_mut().enumerate() {
+                    entries.push(match line {
+                        [b'0'..=b'9', ..] => read_node(line, entries, forest, |state| bit_of(state, index, metadata))?,
+                        _ => Entry {
+                            level: 3,
+                            small: if index == 0 { read_leaf(trim(line))? } else { 0 },
+                            id: Id::EMPTY,
+                        },
+                    });
+                }
+            }
+        }
+        let squares = planes[0].entries.len();
+        if squares % (1 << 20) == 1 << 19 {
+            memory::require((planes.len() * squares * Forest::BYTES_PER_SQUARE) as u128, "the pattern")?;
+        }
+    }
+    let mut patterns = planes.into_iter().map(into_pattern).collect::<Result<Vec<_>>>()?;
+    Ok(Content::Tree(patterns.remove(0).with_ages(patterns)))
+}
+
+/// The children of a node of level 1 are states.
+fn has_state_6(line: &[u8]) -> bool {
+    let mut fields = line.split(|&byte| is_space(byte));
+    fields.next() == Some(b"1") && fields.any(|field| field == b"6")
+}
+
+/// What a cell in `state` is in the plane of this index.
+fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
+    if metadata.marking.is_some() {
+        return Ok(plane == 0 && state % 2 == 1);
+    }
+    match (metadata.states.count(), plane) {
+        (2, _) if state > 1 => refuse!("state {state} in a two-state pattern"),
+        (count, _) if state >= count => {
+            refuse!("a cell is in state {state}, and the rule's last state is {}", count - 1)
+        }
+        (_, 0) => Ok(state == 1),
+        _ => Ok(State::numbered(state as u8).age() >> (plane - 1) & 1 == 1),
+    }
+}
+
+fn into_pattern(Plane { mut forest, entries }: Plane) -> Result<Pattern> {
+    let Some(&Entry { level, small, id }) = entries.last() else { return Ok(Pattern::default()) };
+    let root = Square::root(id, level);
+    if level >= Square::EMPTY_ROOT.level {
+        let root = root.trimmed(&mut forest);
+        return Ok(Pattern::of_tree(forest, root));
+    }
+    let board = if level < LEAF_LEVEL {
+        let mut alive = BitGrid::new(root.rect().size()?)?;
+        for (y, row) in (0..).zip(small.to_le_bytes()) {
+            alive.or_word(0, y, row.into());
+        }
+        Board::from_planes(alive, None)
+    } else {
+        Pattern::of_tree(forest, root).crop(root.rect())?
+    };
+    Pattern::from_board(&board, root.x, root.y)
+}
+
+fn read_leaf(line: &[u8]) -> Result<Small> {
+    let (mut cells, mut x, mut y) = (0, 0, 0);
+    for &byte in line {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x >= 8 || y >= 8 => refuse!("a macrocell leaf is larger than 8 x 8"),
+            b'.' | b'*' => (cells, x) = (cells | u64::from(byte == b'*') << (y * 8 + x), x + 1),
+            _ => return Err(text::unexpected(byte, "., * or $ in a macrocell leaf")),
+        }
+    }
+    Ok(cells)
+}
+
+fn read_node(
+    line: &[u8],
+    entries: &[Entry],
+    forest: &mut Forest,
+    bit_of: impl Fn(u32) -> Result<bool>,
+) -> Result<Entry> {
+    let fields = line.split(|&byte| is_space(byte)).filter(|field| !field.is_empty());
+    let numbers: Option<Vec<u32>> = fields.take(6).map(|field| str::from_utf8(field).ok()?.parse().ok()).collect();
+    let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
+        refuse!("a macrocell node is a level and four children, not {}", quote(line));
+    };
+    if !(1..=MAX_LEVEL).contains(&level) {
+        refuse!("a macrocell node of level {level} is outside the coordinate range; levels run from 1 to {MAX_LEVEL}");
+    }
+    let empty = Entry { level: level - 1, small: 0, id: Id::EMPTY };
+    let child = |number: u32| match entries.get((number as usize).wrapping_sub(1)) {
+        _ if number == 0 => Ok(empty),
+        _ if level == 1 => Ok(Entry { small: bit_of(number)?.into(), ..empty }),
+        Some(&entry) if entry.level == level - 1 => Ok(entry),
+        Some(entry) => {
+            refuse!("macrocell node {number} has level {}, so it cannot be a child at level {level}", entry.level)
+        }
+        None => refuse!("macrocell node {number} used before it is defined"),
+    };
+    let children = [child(nw)?, child(ne)?, child(sw)?, child(se)?];
+    let mut entry = Entry { level, ..empty };
+    if level < LEAF_LEVEL {
+        let half = 1 << (level - 1);
+        entry.small =
+            children.iter().zip([0, half, 8 * half, 9 * half]).map(|(child, shift)| child.small << shift).sum();
+    } else if level == LEAF_LEVEL {
+        let row =
+            |y: usize| u16::from_le_bytes([0, 1].map(|side| children[y / 8 * 2 + side].small.to_le_bytes()[y % 8]));
+        entry.id = forest.add_leaf(std::array::from_fn(row));
+    } else {
+        entry.id = forest.join(children.map(|child| child.id));
+    }
+    Ok(entry)
+}
+
+pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
+    let converted;
+    let pattern = match &world.cells {
+        Cells::Unbounded(pattern) => pattern,
+        Cells::Finite(board) => {
+            let place = board.size().centred();
+            converted = Pattern::from_board(board, place.x, place.y)?;
+            &converted
+        }
+    };
+    writeln!(out, "[M2] (soupglass)\n#R {}", crate::format::rule_with_grid(world))?;
+    if world.generation > 0 {
+        writeln!(out, "#G {}", world.generation)?;
+    }
+    write!(out, "{}", lettered_notes(&world.notes))?;
+    let mut writer = Writer { out, forest: &pattern.forest, nodes: FxHashMap::default(), smalls: FxHashMap::default() };
+    writer.node(pattern.root.id, pattern.root.level).map(drop)
+}
+
+/// Writes each distinct square once, and remembers its line number.
+struct Writer<'a, W> {
+    out: &'a mut W,
+    forest: &'a Forest,
+    nodes: FxHashMap<Id, usize>,
+    smalls: FxHashMap<Small, usize>,
+}
+
+impl<W: Write> Writer<'_, W> {
+    fn next_number(&self) -> usize {
+        self.nodes.len() + self.smalls.len() + 1
+    }
+
+    fn node(&mut self, id: Id, level: u32) -> io::Result<usize> {
+        if id == Id::EMPTY || self.nodes.contains_key(&id) {
+            return Ok(self.nodes.get(&id).copied().unwrap_or(0));
+        }
+        let mut children = [0; 4];
+        for (corner, child) in children.iter_mut().enumerate() {
+            *child = if level == LEAF_LEVEL {
+                let rows = &self.forest.leaf(id)[corner / 2 * 8..];
+                self.small(Small::from_le_bytes(std::array::from_fn(|y| rows[y].to_le_bytes()[corner % 2])))?
+            } else {
+                self.node(self.forest.children(id)[corner], level - 1)?
+            };
+        }
+        let ([nw, ne, sw, se], number) = (children, self.next_number());
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        Ok(*self.nodes.entry(id).or_insert(number))
+    }
+
+    fn small(&mut self, cells: Small) -> io::Result<usize> {
+        if cells == 0 || self.smalls.contains_key(&cells) {
+            return Ok(self.smalls.get(&cells).copied().unwrap_or(0));
+        }
+        let mut line = Vec::with_capacity(73);
+        for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
+            line.push(b'$');
+        }
+        line.push(b'\n');
+        self.out.write_all(&line)?;
+        let number = self.next_number();
+        Ok(*self.smalls.entry(cells).or_insert(number))
+    }
+}

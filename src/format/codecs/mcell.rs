@@ -1,0 +1,82 @@
+//! MCell's format, which is only read: settings on `#` lines, and runs of cells on `#L` lines.
+
+use crate::board::{Edges, Rect, Size};
+use crate::error::refuse;
+use crate::format::codecs::rle::Body;
+use crate::format::content::metadata::{Anchor, Content, Metadata, NoteKind};
+use crate::format::io::text::{self, Text, is_space, quote, trim};
+use crate::format::syntax::line::Line;
+use crate::{Result, Rule};
+
+/// Those of MCell's families of rules that run here.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+
+pub(in crate::format) fn is_signature(line: &[u8]) -> bool {
+    text::after(trim(line), "#MCell").is_some()
+}
+
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+    let mut body = Body::new(metadata);
+    let (mut size, mut wraps, mut number) = (None, false, 0);
+    let mut has_started = false;
+    while let Some(line) = text.next_line()? {
+        number += 1;
+        let line = trim(line);
+        let (keyword, value) = line.split_at(line.iter().position(|&byte| is_space(byte)).unwrap_or(line.len()));
+        match &keyword.to_ascii_uppercase()[..] {
+            _ if is_signature(line) && std::mem::replace(&mut has_started, true) => {
+                metadata.omissions.note_other_pattern(number);
+                break;
+            }
+            b"#GAME" if metadata.options.rule.is_none() => check_game(trim(value))?,
+            b"#RULE" => metadata.set_rule(value, number)?,
+            b"#BOARD" => size = Some(text::decode(value).parse::<Size>()?),
+            b"#WRAP" => wraps = trim(value) != b"0",
+            b"#D" => metadata.add_note(NoteKind::Comment, value)?,
+            b"#L" => {
+                body.follow_rule(metadata);
+                body.feed(&as_rle(value, metadata.states.last_age > 0))?;
+            }
+            // The rest is about colours and speed.
+            [] | [b'#', ..] => {}
+            _ if Line::of(line) == Line::Fence => {}
+            _ if !has_started => metadata.omissions.note_title(line),
+            _ => refuse!("every line of an MCell file starts with #, and this is {}", quote(line)),
+        }
+    }
+    let (tiles, (width, height)) = body.finish()?;
+    metadata.rule.get_or_insert(Rule::CONWAY);
+    metadata.anchor = Anchor::Box(width, height);
+    if let Some(size) = size {
+        metadata.size = Some(size);
+        metadata.edges = Some(if wraps { Edges::Wrap } else { Edges::Dead });
+        if let Some(bounds) = tiles.bounds().filter(|_| metadata.options.size.is_none()) {
+            metadata.origin = Some(origin(bounds, size.centred()));
+            metadata.anchor = Anchor::Exact;
+        }
+    }
+    Ok(Content::Sparse(tiles))
+}
+
+fn check_game(game: &[u8]) -> Result<()> {
+    if !GAMES.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(game)) {
+        refuse!("unsupported rule family: MCell's {}; these run here: {}", quote(game), GAMES.join(", "));
+    }
+    Ok(())
+}
+
+/// MCell's prefixes start at `a`. Under a two-state rule, its further states are only colours.
+fn as_rle(runs: &[u8], has_dying_states: bool) -> Vec<u8> {
+    let translate = |&byte: &u8| match byte {
+        b'a'..=b'j' => has_dying_states.then_some(byte - b'a' + b'p'),
+        b'A'..=b'X' if !has_dying_states => Some(b'o'),
+        _ => Some(byte),
+    };
+    runs.iter().filter_map(translate).collect()
+}
+
+/// Golly moves the cells by half the room that their box leaves. Only if they then miss the board is the box centred.
+fn origin(bounds: Rect, board: Rect) -> (i128, i128) {
+    let (x, y) = (board.x + (board.width - bounds.width + 1) / 2, board.y + (board.height - bounds.height + 1) / 2);
+    if board.contains(bounds.shifted(x, y)) { (x, y) } else { (x - bounds.x, y - bounds.y) }
+}

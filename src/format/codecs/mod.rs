@@ -1,0 +1,15 @@
+//! A reader for each format, and a writer for each that is not only read.
+
+pub(crate) mod apgcode;
+pub(super) mod array;
+pub(super) mod dblife;
+pub(super) mod lif;
+pub(super) mod macrocell;
+pub(super) mod matrix;
+pub(super) mod mcell;
+pub(super) mod netpbm;
+pub(super) mod pbm;
+pub(super) mod pgm;
+pub(super) mod plaintext;
+pub(super) mod png;
+pub(super) mod rle;

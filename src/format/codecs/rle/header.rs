@@ -1,0 +1,81 @@
+//! The line `x = 3, y = 3, rule = B3/S23`.
+
+use crate::Result;
+use crate::error::refuse;
+use crate::format::content::metadata::Metadata;
+use crate::format::io::text::{self, MAX_COORDINATE, is_space, quote, split_number, trim, trim_start};
+use crate::format::syntax::line::header_in;
+
+/// No key's value is longer.
+const MAX_VALUE: usize = 256;
+
+/// Returns the size, and the start of the runs where a paste has joined them to this line.
+pub(super) fn read<'a>(whole: &'a [u8], number: u64, metadata: &mut Metadata<'_>) -> Result<((i128, i128), &'a [u8])> {
+    let mut line = header_in(whole).unwrap_or(whole);
+    if let Some(rule) = text::stated_rule(&whole[..whole.len() - line.len()]) {
+        metadata.set_rule(rule, number)?;
+    }
+    metadata.header_line = number;
+    let mut size = [0; 2];
+    while let Some((key, value)) = split_key(line) {
+        line = match &key.to_ascii_lowercase()[..] {
+            b"x" => read_side(value, &mut size[0])?,
+            b"y" => read_side(value, &mut size[1])?,
+            b"rule" | b"rules" => {
+                let (rule, rest) = split_value(value);
+                metadata.set_rule(rule, number)?;
+                rest
+            }
+            // Other programs add their view, speed and colours.
+            _ => {
+                let (ignored, rest) = split_value(value);
+                if ignored.contains(&b'/') && matches!(ignored, [b'B' | b'b' | b'S' | b's', b'0'..=b'9', ..]) {
+                    metadata.notices.push(format!(
+                        "line {number}: {} is not `rule`, so {} is ignored",
+                        quote(key),
+                        quote(ignored)
+                    ));
+                }
+                rest
+            }
+        };
+    }
+    Ok((size.into(), line))
+}
+
+/// The word at the start, and what follows its `=`.
+fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let text = trim_start(text);
+    text.first().filter(|first| first.is_ascii_alphabetic())?;
+    let length = text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)).count();
+    let (key, rest) = text.split_at(length);
+    match trim_start(rest) {
+        [b'=', value @ ..] => Some((key, trim_start(value))),
+        [b':', value @ ..] if key.eq_ignore_ascii_case(b"rule") => Some((key, trim_start(value))),
+        _ => None,
+    }
+}
+
+/// A value ends at the next key, at joined runs, or with the line. A rule may have commas and spaces of its own.
+fn split_value(text: &[u8]) -> (&[u8], &[u8]) {
+    let is_separator = |byte: u8| byte == b',' || byte == b';' || is_space(byte);
+    let start = &text[..text.len().min(MAX_VALUE)];
+    let before_runs = start.split(|byte| b"$!".contains(byte)).next().unwrap_or(start);
+    let next_key =
+        (0..before_runs.len()).find(|&at| is_separator(text[at]) && split_key(&before_runs[at + 1..]).is_some());
+    if let Some(at) = next_key {
+        return (&text[..at], &text[at + 1..]);
+    }
+    let first_word = text.split(|&byte| is_space(byte)).next().unwrap_or(text);
+    let has_runs = text[first_word.len()..].iter().any(|byte| b"$!".contains(byte));
+    if has_runs { text.split_at(first_word.len()) } else { (trim(text), &[]) }
+}
+
+fn read_side<'a>(value: &'a [u8], side: &mut i128) -> Result<&'a [u8]> {
+    let (digits, rest) = split_number(value);
+    match text::decode(digits).parse() {
+        Ok(number) if (0..=2 * MAX_COORDINATE).contains(&number) => *side = number,
+        _ => refuse!("the header's size {} is not a whole number in the coordinate range", quote(digits)),
+    }
+    Ok(rest)
+}

@@ -1,0 +1,158 @@
+//! Run-length encoding, with Golly's `#CXRLE` line and grids.
+
+mod body;
+mod header;
+mod writer;
+
+pub(in crate::format) use body::Body;
+pub(in crate::format) use writer::write;
+
+use crate::Result;
+use crate::error::refuse;
+use crate::format::content::metadata::{Anchor, Content, Metadata, NoteKind};
+use crate::format::io::text::{self, Text, after, is_space, value_of};
+use crate::format::syntax::line::{self, Line, lines_of, unquoted};
+
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+    let mut body = Body::new(metadata);
+    let size = read_preamble(text, metadata, &mut body)?;
+    if size.is_none() && text.peek_line()?.is_none() {
+        refuse!("the file has no pattern, only comments");
+    }
+    read_runs(text, metadata, &mut body)?;
+    metadata.omissions.has_state_6 = body.has_state_6;
+    let (tiles, extent) = body.finish()?;
+    read_afterword(text, metadata)?;
+    if !matches!(metadata.anchor, Anchor::Exact) {
+        let (width, height) = size.unwrap_or(extent);
+        metadata.anchor = Anchor::Box(width, height);
+    }
+    Ok(Content::Sparse(tiles))
+}
+
+/// Reads up to the first line of runs, and returns the header's size.
+fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<Option<(i128, i128)>> {
+    let header_line = line::find_header(text.head());
+    let has_header = header_line.is_some();
+    let last_gap = if has_header { None } else { gap_above_runs(text.head()) };
+    let (mut size, mut number) = (None, 0);
+    while let Some(start) = text.peek_line()? {
+        number += 1;
+        let kind = if header_line == Some(number) { Line::Header } else { Line::of(start) };
+        let states_rule = text::stated_rule(start).is_some();
+        let starts_runs = match kind {
+            _ if body.is_finished => !states_rule || kind != Line::Prose,
+            _ if matches!(unquoted(start), [] | [b'#', ..]) => false,
+            Line::Header => size.is_some(),
+            _ if states_rule => false,
+            _ if size.is_some() => kind != Line::Fence,
+            Line::Fence | Line::BangComment => false,
+            Line::Prose | Line::DamagedCells => !has_header && last_gap.is_none(),
+            // A drawing, of this pattern or another.
+            Line::Cells if last_gap.is_some_and(|gap| number < gap) => false,
+            _ => !has_header,
+        };
+        if starts_runs {
+            break;
+        }
+        let line = unquoted(text.next_line()?.unwrap_or_default());
+        if line.starts_with(b"#") {
+            read_comment(line, number, metadata)?;
+        } else if kind == Line::Header {
+            let (header_size, runs) = header::read(line, number, metadata)?;
+            size = Some(header_size);
+            body.follow_rule(metadata);
+            metadata.omissions.pass_over(body.feed(runs)?, number);
+        } else if let Some(rule) = text::stated_rule(line)
+            // Above a header, only a line of its own gives the rule: prose may mention any.
+            && (size.is_some() || !has_header || after(line, "rule").is_some())
+        {
+            metadata.set_rule(rule, number)?;
+        } else {
+            metadata.omissions.pass_over(line, number);
+        }
+    }
+    Ok(size)
+}
+
+/// The number of the last blank line above the first that can only be runs, or 0. `None` if there are no such runs.
+fn gap_above_runs(head: &[u8]) -> Option<u64> {
+    let mut gap = 0;
+    for line in lines_of(head) {
+        match line.kind {
+            Line::Runs => return Some(gap),
+            Line::Blank | Line::Fence => gap = line.number,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Reads up to the closing `!` or, where that is missing, the next pattern's header.
+fn read_runs(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<()> {
+    while !body.is_finished
+        && let Some(start) = text.peek_line()?
+    {
+        if unquoted(start).starts_with(b"#") {
+            let Some((line, number)) = text.next_numbered_line()? else { break };
+            read_comment(unquoted(line), number, metadata)?;
+        } else if line::is_header(start) {
+            break;
+        } else {
+            body.follow_rule(metadata);
+            feed_line(text, metadata, body)?;
+        }
+    }
+    Ok(())
+}
+
+/// In pieces, because a whole board may be on one line.
+fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<()> {
+    let mut is_line_start = true;
+    while let Some(piece) = text.next_piece()? {
+        let is_last = piece.ends_with(b"\n");
+        let rest = body.feed(if std::mem::take(&mut is_line_start) { unquoted(piece) } else { piece })?.to_vec();
+        if body.is_finished {
+            metadata.omissions.pass_over(&rest, text.line());
+        }
+        if is_last {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn read_afterword(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<()> {
+    while let Some((line, number)) = text.next_numbered_line()? {
+        match after(unquoted(line), "#C ") {
+            Some(_) => read_comment(unquoted(line), number, metadata)?,
+            None => metadata.omissions.pass_over(line, number),
+        }
+    }
+    Ok(())
+}
+
+fn read_comment(line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
+    if let Some(fields) = after(line, "#CXRLE") {
+        let fields = text::decode(fields).replace(" =", "=").replace("= ", "=").replace(", ", ",");
+        for field in fields.split_whitespace().map(str::as_bytes) {
+            if let Some(position) = value_of(field, "Pos") {
+                (metadata.origin, metadata.anchor) = (Some(text::position(position)?), Anchor::Exact);
+            } else if let Some(generation) = value_of(field, "Gen") {
+                metadata.set_generation(generation)?;
+            }
+        }
+        return Ok(());
+    }
+    let (letter, rest) = (line.get(1).copied().unwrap_or(b'C'), line.get(2..).unwrap_or_default());
+    let is_tag = rest.first().is_none_or(|&byte| is_space(byte));
+    match (letter.to_ascii_uppercase(), text::number_pair(rest), text::rule_comment(line)) {
+        (b'P' | b'R', Some(position), _) => metadata.origin = metadata.origin.or(Some(text::check_position(position)?)),
+        (_, _, Some(rule)) => metadata.set_rule(rule, number)?,
+        _ => match NoteKind::of_letter(letter).filter(|_| is_tag || letter == b'C') {
+            Some(kind) => metadata.add_note(kind, rest)?,
+            None => metadata.add_note(NoteKind::Comment, &line[1..])?,
+        },
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Writes RLE as Golly does.
+
+use super::body::LETTERS;
+use crate::format::content::metadata::lettered_notes;
+use crate::format::content::rows;
+use crate::format::{check_listable, for_each_word, place_on_plane, rule_with_grid};
+use crate::{Board, World};
+use std::io::{self, Write};
+
+pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
+    check_listable(&world.cells)?;
+    let place = place_on_plane(&world.cells);
+    let is_nothing = world.cells.board().is_none() && world.cells.population()? == 0;
+    let (width, height) = if is_nothing { (0, 0) } else { (place.width, place.height) };
+    // Golly looks for this line before any comment.
+    let generation = if world.generation > 0 { format!(" Gen={}", world.generation) } else { String::new() };
+    writeln!(out, "#CXRLE Pos={},{}{generation}", place.x, place.y)?;
+    writeln!(out, "{}x = {width}, y = {height}, rule = {}", lettered_notes(&world.notes), rule_with_grid(world))?;
+
+    let mut runs = Runs { out, line: Vec::new() };
+    if world.rule.last_age() > 0 {
+        write_states(&*rows::whole(&world.cells)?, &mut runs)?;
+    } else {
+        write_live_cells(world, &mut runs)?;
+    }
+    runs.put(1, b'!')?;
+    runs.end_line(runs.line.len())
+}
+
+fn write_states(board: &Board, runs: &mut Runs<'_, impl Write>) -> io::Result<()> {
+    let (mut last_row, mut states) = (0, Vec::new());
+    for y in 0..board.size().height {
+        let is_occupied = |index: &usize| board.planes().any(|plane| plane.row(y)[*index] != 0);
+        let Some(last_word) = (0..board.alive().stride()).rfind(is_occupied) else { continue };
+        states.clear();
+        states.extend((0..board.size().width.min(64 * (last_word as u32 + 1))).map(|x| board.state_number(x, y)));
+        while states.pop_if(|state| *state == 0).is_some() {}
+        runs.put((y - std::mem::replace(&mut last_row, y)).into(), b'$')?;
+        for run in states.chunk_by(u8::eq) {
+            runs.put_state(run.len(), run[0])?;
+        }
+    }
+    Ok(())
+}
+
+fn write_live_cells(world: &World, runs: &mut Runs<'_, impl Write>) -> io::Result<()> {
+    let place = place_on_plane(&world.cells);
+    // The run of live cells that is not yet written ends at `x` in row `y`.
+    let (mut x, mut y, mut alive) = (place.x, place.y, 0);
+    for_each_word(&world.cells, |mut left, row, mut word| {
+        if row != y {
+            runs.put(std::mem::take(&mut alive), b'o')?;
+            runs.put(row - y, b'$')?;
+            (x, y) = (place.x, row);
+        }
+        while word != 0 {
+            let (gap, length) = (word.trailing_zeros(), (word >> word.trailing_zeros()).trailing_ones());
+            left += i128::from(gap);
+            if left != x {
+                runs.put(std::mem::take(&mut alive), b'o')?;
+                runs.put(left - x, b'b')?;
+            }
+            (alive, left) = (alive + i128::from(length), left + i128::from(length));
+            (x, word) = (left, word.unbounded_shr(gap + length));
+        }
+        Ok(())
+    })?;
+    runs.put(alive, b'o')
+}
+
+/// Writes runs in lines of at most 70 characters.
+struct Runs<'a, W> {
+    out: &'a mut W,
+    line: Vec<u8>,
+}
+
+impl<W: Write> Runs<'_, W> {
+    #[inline]
+    fn put(&mut self, count: i128, tag: u8) -> io::Result<()> {
+        let before = self.line.len();
+        match count {
+            0 => {}
+            1..=9 => {
+                self.line.extend([if count == 1 { tag } else { b'0' + count as u8 }, tag]);
+                self.line.truncate(before + 1 + usize::from(count > 1));
+            }
+            _ => write!(self.line, "{count}{}", char::from(tag))?,
+        }
+        if self.line.len() > 70 { self.end_line(before) } else { Ok(()) }
+    }
+
+    fn put_state(&mut self, count: usize, state: u8) -> io::Result<()> {
+        let Some(index) = state.checked_sub(1) else { return self.put(count as i128, b'.') };
+        let (prefix, letter) = (index / LETTERS as u8, b'A' + index % LETTERS as u8);
+        if prefix == 0 {
+            return self.put(count as i128, letter);
+        }
+        let before = self.line.len();
+        if count > 1 {
+            write!(self.line, "{count}")?;
+        }
+        self.line.extend([b'o' + prefix, letter]);
+        if self.line.len() > 70 { self.end_line(before) } else { Ok(()) }
+    }
+
+    fn end_line(&mut self, length: usize) -> io::Result<()> {
+        self.out.write_all(self.line.drain(..length).as_slice())?;
+        self.out.write_all(b"\n")
+    }
+}

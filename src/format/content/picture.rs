@@ -1,0 +1,92 @@
+//! From the pixels of a picture to a board, a row at a time.
+
+use crate::board::bits::BitGrid;
+use crate::board::{Board, Size};
+use crate::error::refuse;
+use crate::format::content::metadata::{Content, Metadata};
+use crate::format::content::rows::Rectangle;
+use crate::{Result, Rule, memory};
+
+const MAX_SIDE: u32 = 1 << 20;
+const MAX_PIXELS: u64 = 1 << 30;
+const WHITE: i32 = 255;
+
+pub(in crate::format) struct Picture {
+    dark: Rectangle,
+    /// Dithering would put holes in a maze's walls.
+    is_maze: bool,
+    has_greys: bool,
+    /// Sixteenths of the lightness that is owed to each pixel of the next row, with one to spare at each end.
+    owed: Vec<i32>,
+}
+
+impl Picture {
+    /// Checks what a header promises, before any memory is taken for it.
+    pub fn new(size: Size, metadata: &Metadata<'_>) -> Result<Self> {
+        if size.width.max(size.height) > MAX_SIDE || size.area() > MAX_PIXELS {
+            refuse!("a {size} picture is too large; the limits are 2^30 pixels, and 2^20 a side");
+        }
+        memory::require(size.packed_bytes(), format_args!("a {size} board"))?;
+        Ok(Self {
+            dark: Rectangle::default(),
+            is_maze: metadata.rule.is_some_and(Rule::has_barriers),
+            has_greys: false,
+            owed: vec![0; size.width as usize + 2],
+        })
+    }
+
+    /// Takes each pixel's lightness, and dithers as Floyd and Steinberg do.
+    pub fn add_row(&mut self, pixels: impl Iterator<Item = u8>) -> Result<()> {
+        let (mut to_right, mut to_below_right) = (0, 0);
+        for (x, lightness) in pixels.map(i32::from).enumerate() {
+            let is_grey = lightness != 0 && lightness != WHITE;
+            self.has_greys |= is_grey;
+            // Black and white stay as they are, whatever lies beside them.
+            let is_dithered = is_grey && !self.is_maze;
+            let wanted = if is_dithered { 16 * lightness + self.owed[x + 1] + to_right } else { 16 * lightness };
+            let is_dark = wanted < 8 * WHITE;
+            self.dark.push(is_dark)?;
+            let error = if is_dark { wanted } else { wanted - 16 * WHITE };
+            let [three, five, one] = [3, 5, 1].map(|share| error * share / 16);
+            self.owed[x] += three;
+            self.owed[x + 1] = five + to_below_right;
+            (to_right, to_below_right) = (error - three - five - one, one);
+        }
+        self.owed[0] = 0;
+        self.dark.end_row()
+    }
+
+    pub fn finish(self, metadata: &mut Metadata<'_>) -> Result<Content> {
+        metadata.is_imported = true;
+        let dark = self.dark.finish()?;
+        if self.is_maze {
+            return maze(dark, metadata).map(Content::Dense);
+        }
+        if self.has_greys {
+            metadata
+                .notices
+                .push("the picture has greys or colours, so it is dithered: the darker, the more cells live".into());
+        }
+        Ok(Content::Dense(Board::from_planes(dark, None)))
+    }
+}
+
+/// As in Rec. 601.
+pub(in crate::format) fn lightness([red, green, blue]: [u8; 3]) -> u8 {
+    ((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) + 500) / 1000) as u8
+}
+
+/// As in a generated maze, all that is not wall is alive but for its first cell, from which the flood starts.
+pub(in crate::format) fn maze(walls: BitGrid, metadata: &mut Metadata<'_>) -> Result<Board> {
+    let mut alive = BitGrid::new(walls.size())?;
+    alive.update_rows(|y, row| row.iter_mut().zip(walls.row(y)).for_each(|(word, wall)| *word = !wall));
+    if let Some(index) = alive.words().iter().position(|&word| word != 0) {
+        let x = (index % alive.stride()) as u32 * 64 + alive.words()[index].trailing_zeros();
+        let y = (index / alive.stride()) as u32;
+        alive.set(x, y, false);
+        metadata
+            .notices
+            .push(format!("dark is read as wall and light as alive; the flood starts at column {x}, row {y}"));
+    }
+    Ok(Board::from_planes(alive, Some(walls)))
+}

@@ -1,0 +1,109 @@
+//! Gzip, with a guard against text that expands without end.
+
+use crate::format::io::bytes::{self, Bytes};
+use crate::{Error, Result};
+use flate2::read::MultiGzDecoder;
+use flate2::write::GzEncoder;
+use std::cell::Cell;
+use std::io::{self, Read, Write};
+use std::rc::Rc;
+
+const FREE_BYTES: u64 = 128 << 20;
+const MAX_RATIO: u64 = 100;
+
+/// Bitmaps are exempt: their header states their size, which is checked against memory.
+fn is_bomb(plain: u64, packed: u64) -> bool {
+    plain > FREE_BYTES + packed.saturating_mul(MAX_RATIO)
+}
+
+/// Counts the compressed bytes that pass.
+struct Counted<T> {
+    inner: T,
+    count: Rc<Cell<u64>>,
+}
+
+impl<T: Read> Read for Counted<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).inspect(|&count| self.count.update(|sum| sum + count as u64))
+    }
+}
+
+impl<T: Write> Write for Counted<T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner.write(bytes).inspect(|&count| self.count.update(|sum| sum + count as u64))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+struct Decoder<'a> {
+    inner: MultiGzDecoder<Counted<Bytes<'a>>>,
+    plain: u64,
+    exempt: Rc<Cell<bool>>,
+}
+
+impl Read for Decoder<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.inner.read(buffer).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => Error::input("gzip data truncated").into(),
+            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
+                Error::input(format!("gzip data damaged: {error}")).into()
+            }
+            _ => error,
+        })?;
+        self.plain += count as u64;
+        if !self.exempt.get() && is_bomb(self.plain, self.inner.get_ref().count.get()) {
+            let limit = format!("{} MiB plus {MAX_RATIO} times its own size", FREE_BYTES >> 20);
+            return Err(Error::input(format!(
+                "gzip data too large: it expands past {limit}; if that is meant, unpack it first"
+            ))
+            .into());
+        }
+        Ok(count)
+    }
+}
+
+pub(in crate::format) fn decompress(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
+    let exempt = Rc::new(Cell::new(false));
+    let inner = MultiGzDecoder::new(Counted { inner: bytes, count: Rc::default() });
+    let (start, plain) = bytes::peek(Box::new(Decoder { inner, plain: 0, exempt: exempt.clone() }))?;
+    exempt.set(bytes::is_bitmap(&start));
+    Ok(plain)
+}
+
+struct Encoder<'a> {
+    inner: GzEncoder<Counted<&'a mut dyn Write>>,
+    plain: u64,
+    exempt: bool,
+}
+
+impl Write for Encoder<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // What is saved must open again. The reader works in pieces, so stay a piece inside its limit.
+        if !self.exempt && is_bomb(self.plain + (4 << 20), self.inner.get_ref().count.get()) {
+            let advice = "save it as .rle, .pbm or .pbm.gz, or without .gz";
+            return Err(Error::input(format!(
+                "the text is so large and repetitive that it would open as a gzip bomb; {advice}"
+            ))
+            .into());
+        }
+        self.inner.write(&bytes[..bytes.len().min(1 << 20)]).inspect(|&count| self.plain += count as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+pub(in crate::format) fn compress(
+    output: &mut dyn Write,
+    is_bitmap: bool,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let inner = GzEncoder::new(Counted { inner: output, count: Rc::default() }, flate2::Compression::new(3));
+    let mut encoder = Encoder { inner, plain: 0, exempt: is_bitmap };
+    write(&mut encoder)?;
+    encoder.inner.try_finish().map_err(Error::from_write)
+}

@@ -1,0 +1,129 @@
+//! From the bytes of a file to a bitmap, a picture or text: gzip, byte-order marks and UTF-16.
+
+use crate::Result;
+use crate::error::refuse;
+use crate::format::ReadOptions;
+use crate::format::io::bytes::{Bytes, is_bitmap, netpbm_kind, peek, read_error};
+use crate::format::io::gzip;
+use crate::format::io::text::Text;
+use crate::progress::Progress;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+
+pub(in crate::format) enum Source<'a> {
+    Bitmap(Bytes<'a>),
+    Pgm(Bytes<'a>),
+    Png(Bytes<'a>),
+    Text(Text<'a>),
+}
+
+pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) -> Result<Source<'a>> {
+    let (mut start, mut bytes) = peek(Box::new(Tracked::new(input, &options.progress)))?;
+    if start.starts_with(&[0x1f, 0x8b]) {
+        (start, bytes) = peek(gzip::decompress(bytes)?)?;
+    }
+    let is_ascii_pair = |pair: &[u8], low: usize| pair[1 - low] == 0 && matches!(pair[low], b'\t'..=b'~');
+    let is_unmarked_utf16 =
+        |low: usize| start.len() >= 2 && start.chunks_exact(2).take(4).all(|pair| is_ascii_pair(pair, low));
+    if start.starts_with(&[0xff, 0xfe]) || is_unmarked_utf16(0) {
+        (start, bytes) = peek(Box::new(Utf16::new(bytes, u16::from_le_bytes)))?;
+    } else if start.starts_with(&[0xfe, 0xff]) || is_unmarked_utf16(1) {
+        (start, bytes) = peek(Box::new(Utf16::new(bytes, u16::from_be_bytes)))?;
+    }
+    while start.starts_with("\u{feff}".as_bytes()) {
+        bytes.read_exact(&mut [0; 3]).map_err(read_error)?;
+        (start, bytes) = peek(bytes)?;
+    }
+    match start[..] {
+        _ if is_bitmap(&start) && options.format.is_none_or(|format| format == crate::format::Format::Pbm) => {
+            Ok(Source::Bitmap(bytes))
+        }
+        [0x89, b'P', b'N', b'G', ..] => Ok(Source::Png(bytes)),
+        // `P2` and `P3` could also be the title of an oscillator, or the name of a problem.
+        _ if matches!(netpbm_kind(&start), Some(2 | 3 | 5 | 6)) && options.format.is_none() && has_white(&start) => {
+            Ok(Source::Pgm(bytes))
+        }
+        _ if let Some(kind) = other_picture(&start) => refuse!("a {kind} picture, which is not read; save it as PNG"),
+        [b'P', b'K', 3, 4, ..] => {
+            refuse!("not a pattern file (binary data: a zip archive or a spreadsheet); unpack it, or export it as CSV")
+        }
+        _ => Text::new(bytes).map(Source::Text),
+    }
+}
+
+/// Whether these first bytes can go on to a width, a height and a value for white.
+fn has_white(start: &[u8]) -> bool {
+    let lines = start.trim_ascii_start()[2..].split(|&byte| byte == b'\n' || byte == b'\r');
+    let uncommented = lines.filter_map(|line| line.split(|&byte| byte == b'#').next());
+    let words = uncommented.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty());
+    words.take(3).all(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit))
+}
+
+fn other_picture(start: &[u8]) -> Option<&'static str> {
+    Some(match start {
+        [0xff, 0xd8, 0xff, ..] => "JPEG",
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => "GIF",
+        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => "BMP",
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "WebP",
+        [b'I', b'I', b'*', 0, ..] | [b'M', b'M', 0, b'*', ..] => "TIFF",
+        [b'P', b'7', b'\n', b'W', b'I', b'D', b'T', b'H', ..] => "PAM",
+        _ => return None,
+    })
+}
+
+/// Counts the bytes that pass, and fails once cancelled.
+pub(in crate::format) struct Tracked<T> {
+    inner: T,
+    progress: Progress,
+}
+
+impl<T> Tracked<T> {
+    pub fn new(inner: T, progress: &Progress) -> Self {
+        Self { inner, progress: progress.clone() }
+    }
+}
+
+impl<T: Read> Read for Tracked<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.progress.check()?;
+        self.inner.read(buffer).inspect(|&count| self.progress.add(count as u128))
+    }
+}
+
+impl<T: Write> Write for Tracked<T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.progress.check()?;
+        self.inner.write(bytes).inspect(|&count| self.progress.add(count as u128))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+/// Reads UTF-16 as UTF-8.
+struct Utf16<'a> {
+    bytes: BufReader<Bytes<'a>>,
+    unit: fn([u8; 2]) -> u16,
+    decoded: Cursor<Vec<u8>>,
+}
+
+impl<'a> Utf16<'a> {
+    fn new(bytes: Bytes<'a>, unit: fn([u8; 2]) -> u16) -> Self {
+        Self { bytes: BufReader::new(bytes), unit, decoded: Cursor::default() }
+    }
+}
+
+impl Read for Utf16<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.decoded.fill_buf()?.is_empty() {
+            let mut raw = Vec::new();
+            self.bytes.by_ref().take(1 << 16).read_to_end(&mut raw)?;
+            if raw.last_chunk().is_some_and(|&last| (0xd800..0xdc00).contains(&(self.unit)(last))) {
+                self.bytes.by_ref().take(2).read_to_end(&mut raw)?;
+            }
+            let units: Vec<u16> = raw.as_chunks().0.iter().copied().map(self.unit).collect();
+            self.decoded = Cursor::new(String::from_utf16_lossy(&units).into_bytes());
+        }
+        self.decoded.read(buffer)
+    }
+}

@@ -1,0 +1,53 @@
+//! The fields of a line, as spreadsheets and programs separate and spell them.
+
+use crate::format::io::text::{is_space, trim};
+
+/// A line's fields, without their quotes and without the empty ones at either end.
+pub(in crate::format) fn split(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    // A comma comes last because it is also a decimal mark.
+    let separator =
+        [b';', b'\t', b'|', b','].into_iter().find(|&separator| memchr::memchr(separator, trim(line)).is_some());
+    let is_padding = move |byte: u8| is_space(byte) || byte == b'"' || byte == b'\'' || Some(byte) == separator;
+    let start = line.iter().take_while(|&&byte| is_padding(byte)).count();
+    let end = line.len() - line[start..].iter().rev().take_while(|&&byte| is_padding(byte)).count();
+    let parts = line[start..end].split(move |&byte| separator.map_or(is_space(byte), |separator| byte == separator));
+    let unquote = |field| match trim(field) {
+        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => trim(inner),
+        [b'"' | b'\'', inner @ ..] | [inner @ .., b'"' | b'\''] | inner => inner,
+    };
+    parts.map(unquote).filter(move |field| !field.is_empty() || separator.is_some() && start < end)
+}
+
+/// Whether a line is meant as cells, even with a mistake in it, and not as a title.
+pub(in crate::format) fn are_numbers(line: &[u8]) -> bool {
+    let is_numeric = |field: &[u8]| {
+        truth(field).is_some() || field.iter().filter(|byte| byte.is_ascii_digit()).count() * 3 > field.len() * 2
+    };
+    let is_date =
+        |field: &[u8]| field.len() > 5 && field[1..].iter().any(|byte| b"-/:".contains(byte)) && truth(field).is_none();
+    let sample: Vec<&[u8]> = split(&line[..line.len().min(1000)]).filter(|field| !field.is_empty()).collect();
+    let numbers = sample.iter().filter(|field| is_numeric(field) && !is_date(field)).count();
+    numbers * 2 > sample.len()
+        || sample.first().is_some_and(|first| truth(first).is_some() || first.iter().all(|byte| b"01".contains(byte)))
+            && numbers * 2 == sample.len()
+}
+
+/// A cell as spreadsheets and programs write it: `1`, `1.0`, `1.000e+00`, `TRUE`.
+#[inline]
+pub(in crate::format) fn truth(field: &[u8]) -> Option<bool> {
+    match field {
+        b"0" => Some(false),
+        b"1" => Some(true),
+        _ if field.eq_ignore_ascii_case(b"false") => Some(false),
+        _ if field.eq_ignore_ascii_case(b"true") => Some(true),
+        // `01` and `00` are two cells, or a number whose cells are lost.
+        [_, b'.' | b',' | b'e' | b'E', ..] | [b'+' | b'-', _] | [b'+' | b'-', _, b'.', ..] => {
+            match str::from_utf8(field).ok()?.replace(',', ".").parse::<f64>().ok()? {
+                0.0 => Some(false),
+                1.0 => Some(true),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}

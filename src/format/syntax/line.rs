@@ -1,0 +1,245 @@
+//! What a line of text is, judged by itself. Detection and the readers share this, so that they cannot disagree about
+//! what is a comment, what is prose and what is data.
+
+use crate::format::Format;
+use crate::format::io::text::{after, is_space, number_pair, split_number, trim, trim_start, value_of};
+use crate::format::syntax::fields;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::format) enum Line {
+    Blank,
+    /// Opens or closes a block of code, in Markdown or on a forum.
+    Fence,
+    /// `#Life 1.06` and the like.
+    Signature(Format),
+    HashComment,
+    /// Plaintext's comment. Inside RLE, the same `!` ends the pattern.
+    BangComment,
+    /// Starts with RLE's `x = 3, y = 3`.
+    Header,
+    /// Runs with a `$` or a `!`, which can only be RLE.
+    Runs,
+    /// Runs of `b` and `o` with neither, as where a long row is wrapped.
+    UnmarkedRuns,
+    /// A row of `.`, `*`, `O` and `X`.
+    Cells,
+    /// Such a row with a mistake in it, which must not pass for a title.
+    DamagedCells,
+    /// A row of a matrix, even with a mistake in it, or a size.
+    Numbers,
+    /// Words.
+    Prose,
+    /// None of these: perhaps a title, perhaps damaged runs.
+    Other,
+}
+
+impl Line {
+    pub fn of(line: &[u8]) -> Self {
+        let line = trim(line);
+        match unquoted(line) {
+            _ if line.iter().all(|&byte| byte == b'>') => Self::Blank,
+            _ if is_fence(line) => Self::Fence,
+            cells @ [_, ..] if is_cell_row(cells) => Self::Cells,
+            _ if let Some(format) = signature(line) => Self::Signature(format),
+            [b'#', ..] if !starts_with_spreadsheet_error(line) => Self::HashComment,
+            _ if line[0] == b'!' => Self::BangComment,
+            _ if is_header(line) => Self::Header,
+            runs if is_runs(runs) => Self::Runs,
+            _ if is_unmarked_runs(line) => Self::UnmarkedRuns,
+            _ if fields::are_numbers(line) || number_pair(line).is_some() => Self::Numbers,
+            _ if is_damaged_cell_row(line) => Self::DamagedCells,
+            words if is_prose(words) => Self::Prose,
+            _ => Self::Other,
+        }
+    }
+
+    /// Whether it says nothing about the cells.
+    pub fn is_aside(self) -> bool {
+        matches!(self, Self::Blank | Self::Fence | Self::HashComment | Self::BangComment)
+    }
+
+    pub fn is_drawn(self) -> bool {
+        matches!(self, Self::Cells | Self::DamagedCells)
+    }
+
+    /// Whether it may stand above or below a board.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Prose | Self::Other)
+    }
+}
+
+/// A line at the start of a file.
+#[derive(Clone, Copy)]
+pub(in crate::format) struct HeadLine<'a> {
+    pub kind: Line,
+    pub text: &'a [u8],
+    pub number: u64,
+    /// Where it starts.
+    pub offset: usize,
+}
+
+pub(in crate::format) fn lines_of(head: &[u8]) -> impl Iterator<Item = HeadLine<'_>> + Clone {
+    head.split(|&byte| byte == b'\n').zip(1..).scan(0, |next, (text, number)| {
+        let offset = std::mem::replace(next, *next + text.len() + 1);
+        Some(HeadLine { kind: Line::of(text), text, number, offset })
+    })
+}
+
+/// A line without the quoting that forums and mail put in front of it.
+pub(in crate::format) fn unquoted(mut line: &[u8]) -> &[u8] {
+    loop {
+        line = trim_start(line);
+        match [">", "[code]", "`", "Code: Select all"].iter().find_map(|quoting| after(line, quoting)) {
+            Some(rest) => line = rest,
+            None => return line,
+        }
+    }
+}
+
+fn starts_with_size(text: &[u8]) -> bool {
+    [("x", "y"), ("y", "x")].iter().any(|(first, second)| {
+        let value = value_of(text, first).filter(|value| matches!(value, [b'0'..=b'9' | b'-', ..]));
+        value.is_some_and(|value| value_of(split_number(value).1, second).is_some())
+    })
+}
+
+/// The line from its `x = 3, y = 3` on, whatever words or markup stand before that.
+pub(in crate::format) fn header_in(line: &[u8]) -> Option<&[u8]> {
+    memchr::memchr(b'=', line)?;
+    (0..line.len().min(200)).map(|start| &line[start..]).find(|rest| starts_with_size(rest))
+}
+
+/// The same as `Line::of(line) == Line::Header`, but quick enough to ask of every line of a huge file.
+pub(in crate::format) fn is_header(line: &[u8]) -> bool {
+    starts_with_size(unquoted(line))
+}
+
+/// The number of the line that holds RLE's header. Code and prose also say `x = 0, y = 0`, so in the middle of a
+/// line that only counts if runs follow.
+pub(in crate::format) fn find_header(head: &[u8]) -> Option<u64> {
+    let is_comment = |line: &[u8]| matches!(unquoted(line), [] | [b'#', ..]);
+    let mut lines = head.split(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| !is_comment(line)).peekable();
+    while let Some((line, number)) = lines.next() {
+        let Some(header) = header_in(line).filter(|_| !trim_start(line).starts_with(b"!")) else { continue };
+        let has_runs = |line: &[u8]| {
+            line.split(|&byte| is_space(byte))
+                .any(|word| word.iter().any(|byte| b"$!".contains(byte)) && could_be_runs(word))
+        };
+        let goes_on = |(below, _): &(&[u8], u64)| {
+            could_be_runs(trim(unquoted(below))) || value_of(unquoted(below), "rule").is_some()
+        };
+        if is_header(line) || has_runs(header) || lines.peek().is_some_and(goes_on) {
+            return Some(number);
+        }
+    }
+    None
+}
+
+/// In any number of states. A long row is wrapped without a `$`, but has counts.
+fn could_be_runs(text: &[u8]) -> bool {
+    let body = text.split(|&byte| byte == b'!').next().unwrap_or(text);
+    let is_marked = body.len() < text.len() || body.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit());
+    let is_state = |byte: &u8| matches!(byte, b'b' | b'o'..=b'z' | b'A'..=b'Z' | b'.' | b'*');
+    let has_cells = body.iter().any(is_state) || text == b"!";
+    is_marked && has_cells && body.iter().all(|byte| is_state(byte) || byte.is_ascii_digit() || b"$ ".contains(byte))
+}
+
+fn is_fence(line: &[u8]) -> bool {
+    after(line, "```").is_some_and(|language| language.iter().all(u8::is_ascii_alphabetic))
+        || ["[code]", "[/code]"].iter().any(|tag| line.eq_ignore_ascii_case(tag.as_bytes()))
+}
+
+/// However it is spaced.
+fn signature(line: &[u8]) -> Option<Format> {
+    let signatures = [("[M2]", Format::Macrocell), ("#Life1.05", Format::Life105), ("#Life1.06", Format::Life106)];
+    let starts_line = |signature: &str| {
+        let mut compact = line.iter().filter(|&&byte| !is_space(byte));
+        signature.bytes().all(|wanted| compact.next().is_some_and(|byte| byte.eq_ignore_ascii_case(&wanted)))
+    };
+    signatures.into_iter().find(|(signature, _)| starts_line(signature)).map(|(_, format)| format)
+}
+
+fn starts_with_spreadsheet_error(line: &[u8]) -> bool {
+    let errors = ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
+    errors.iter().any(|error| after(line, error).is_some()) && fields::are_numbers(line)
+}
+
+fn is_cell(byte: u8) -> bool {
+    matches!(byte, b'.' | b'*' | b'o' | b'O' | b'x' | b'X')
+}
+
+fn is_cell_row(line: &[u8]) -> bool {
+    line.iter().all(|&byte| is_cell(byte) || is_space(byte))
+}
+
+fn is_damaged_cell_row(line: &[u8]) -> bool {
+    let marks = line.iter().filter(|&&byte| !is_space(byte));
+    let is_mostly_cells = marks.clone().filter(|&&byte| is_cell(byte)).count() * 2 >= marks.count();
+    let has_telling_cell = matches!(line[0], b'O' | b'X') || line.contains(&b'.') || line.contains(&b'*');
+    let is_in_other_symbols = line.iter().any(|&byte| is_cell(byte) && byte != b'.')
+        && line.iter().all(|&byte| is_cell(byte) || !byte.is_ascii_alphanumeric() && !b",;:!".contains(&byte));
+    (is_mostly_cells && has_telling_cell || is_in_other_symbols)
+        && !has_words(line)
+        && !line.iter().any(|byte| b"$\"'".contains(byte))
+}
+
+/// Whether a byte can be part of a run, in two states or in LifeHistory's.
+fn is_of_a_run(byte: u8) -> bool {
+    is_space(byte) || b"0123456789.*boxyzBOXYZACDEF".contains(&byte)
+}
+
+fn is_runs(line: &[u8]) -> bool {
+    let body = line.split(|&byte| byte == b'!').next().unwrap_or(line);
+    let is_marked = body.len() < line.len() || body.contains(&b'$');
+    let has_cells = body.iter().any(|byte| b"boBOA".contains(byte));
+    let is_word = matches!(body, [b'A'..=b'Z', b'a'..=b'z', ..]) && body.iter().all(u8::is_ascii_alphabetic);
+    is_marked && has_cells && !is_word && body.iter().all(|&byte| is_of_a_run(byte) || byte == b'$')
+}
+
+fn is_unmarked_runs(line: &[u8]) -> bool {
+    // Among nothing but 0 and 1, an `o` is a mistyped 0.
+    line.iter().all(|byte| b"0123456789bo".contains(byte))
+        && line.contains(&b'o')
+        && line.iter().any(|byte| !b"01o".contains(byte))
+}
+
+pub(in crate::format) fn has_words(line: &[u8]) -> bool {
+    line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic) && !run.iter().copied().all(is_of_a_run))
+}
+
+fn is_prose(line: &[u8]) -> bool {
+    let is_short_word = !line.iter().any(u8::is_ascii_digit)
+        && (!line.iter().copied().all(is_of_a_run) || matches!(line, [b'A'..=b'Z', b'a'..=b'z', ..]));
+    (has_words(line) || is_short_word) && !line.contains(&b'$')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_line_is_told_from_its_neighbours() {
+        let kinds = [
+            (Line::HashComment, &["#C [[ ZOOM 4 ]]", "#P 0 1", "> #N quoted", "#C x = 1, y = 1"][..]),
+            (Line::BangComment, &["!Name: Glider", "!x = 1, y = 1"]),
+            (Line::Signature(Format::Life106), &["# life 1.06"]),
+            (Line::Header, &["x=1,y=1", "> y = 2, x = 1"]),
+            (Line::Runs, &["bo$2bo$3o!", "> 3o! and words", "2.A$"]),
+            (Line::UnmarkedRuns, &["ob2o"]),
+            (Line::Cells, &[".O.", "* X .", "xox"]),
+            (Line::DamagedCells, &["?.O", ".0.", "OO?", "-*-", "_X_"]),
+            (Line::Numbers, &["0,1,0", "4 5", "-1 0", "TRUE;FALSE", "#N/A,0,1"]),
+            (Line::Prose, &["Glider", "Bob!", "Generation 7:", "* a list", "Put it at x=1, y=2", "[[ ZOOM 4 ]]"]),
+            (Line::Other, &["2o3?b", "2026-12-25"]),
+        ];
+        for (kind, lines) in kinds {
+            for line in lines {
+                assert_eq!(
+                    (Line::of(line.as_bytes()), is_header(line.as_bytes())),
+                    (kind, kind == Line::Header),
+                    "{line}"
+                );
+            }
+        }
+    }
+}
