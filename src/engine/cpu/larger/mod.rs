@@ -7,6 +7,7 @@ use super::ageing;
 use super::simd::InstructionSet;
 use crate::engine::host::HostBoard;
 use crate::engine::{Engine, LifeEngine, Skip, Steps, Store, Work};
+use crate::progress::Progress;
 use crate::rule::LargerThanLifeRule;
 use crate::{Board, Cells, Edges, Result};
 use rayon::prelude::*;
@@ -40,15 +41,13 @@ impl LargerThanLife {
     }
 
     fn run(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        self.store.ping_pong(&mut self.back, steps, |from, to| {
-            self.stepper.step(from, to);
-            Ok(())
-        })
+        let progress = steps.progress;
+        self.store.ping_pong(&mut self.back, steps, |from, to| self.stepper.step(from, to, progress))
     }
 }
 
 impl Stepper {
-    fn step(&mut self, from: &Board, to: &mut Board) {
+    fn step(&mut self, from: &Board, to: &mut Board, progress: &Progress) -> Result<()> {
         let (tiling, stride) = (&self.tiling, from.alive().stride());
         let awake =
             if self.skip == Skip::On { tiling.within_range_of(&self.changed) } else { vec![true; tiling.len()] };
@@ -61,6 +60,9 @@ impl Stepper {
         let bands = bands.into_par_iter().zip(self.changed.par_chunks_mut(across)).enumerate();
         bands.for_each_init(Scratch::default, |scratch, (band, (mut target, changed))| {
             for (column, changed) in changed.iter_mut().enumerate() {
+                if progress.is_cancelled() {
+                    return;
+                }
                 let (rows, cells) = (tiling.rows.cells(band), tiling.columns.cells(column));
                 let words = cells.start / 64..cells.end.div_ceil(64);
                 *changed = if awake[band * across + column] {
@@ -71,6 +73,7 @@ impl Stepper {
                         words: words.clone(),
                         target: target[0],
                         scratch,
+                        progress,
                     });
                     finish(from, &mut target, rows, words, counter.rule.states.last_age)
                 } else {
@@ -79,7 +82,10 @@ impl Stepper {
                 };
             }
         });
+        // A generation that is cut short has recorded only some of its changes.
+        progress.check().inspect_err(|_| self.changed.fill(true))?;
         self.work.add(tiling.share_of(&awake), 1);
+        Ok(())
     }
 }
 

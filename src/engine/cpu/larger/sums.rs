@@ -6,6 +6,7 @@
 use crate::Edges;
 use crate::board::bits::{BitGrid, word_at};
 use crate::engine::cpu::simd::{SimdJob, Vector};
+use crate::progress::Progress;
 use crate::rule::{LargerThanLifeRule, Limits};
 use std::num::Wrapping;
 use std::ops::{Add, Range, Sub};
@@ -83,6 +84,8 @@ pub(super) struct Tile<'a> {
     /// Whole rows, from the first of `rows` on.
     pub target: &'a mut [u64],
     pub scratch: &'a mut Scratch,
+    /// A tile can take seconds at a wide range, so it is left unfinished once this is cancelled.
+    pub progress: &'a Progress,
 }
 
 impl SimdJob for Tile<'_> {
@@ -102,7 +105,7 @@ impl SimdJob for Tile<'_> {
 impl Tile<'_> {
     #[inline(always)]
     fn count<E: Entry, V: Vector>(self) {
-        let Self { counter, source, rows, words, target, scratch } = self;
+        let Self { counter, source, rows, words, target, scratch, progress } = self;
         let (range, width, height) =
             (counter.rule.range as usize, i64::from(source.size().width), i64::from(source.size().height));
         // A row of the table is a word's worth of zeros, and then the running counts of the tile and its margins.
@@ -114,7 +117,7 @@ impl Tile<'_> {
         let mut unrolled = vec![0; pitch / 64 - 1];
         let (birth, survival) = (counter.rule.birth, counter.rule.survival_with_middle());
 
-        for row in 0..rows.len() + 2 * range {
+        for row in (0..rows.len() + 2 * range).take_while(|_| !progress.is_cancelled()) {
             let y = (rows.start + row) as i64 - range as i64;
             let cells =
                 if counter.wraps || (0..height).contains(&y) { source.row(y.rem_euclid(height) as u32) } else { &[] };
