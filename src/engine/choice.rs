@@ -65,6 +65,13 @@ impl EngineKind {
 impl Choice {
     /// The most main memory that the engine takes.
     fn bytes(&self, size: Size, rule: Rule) -> u128 {
+        // Engines keep a few rows of scratch space, which is most of what a long, flat board takes.
+        const SCRATCH_ROWS: u128 = 8;
+        let row_bytes = u128::from(size.width.max(size.height).div_ceil(8));
+        self.board_bytes(size, rule) + SCRATCH_ROWS * row_bytes
+    }
+
+    fn board_bytes(&self, size: Size, rule: Rule) -> u128 {
         let planes = rule.needs().planes();
         let bits_per_cell = match (self, rule.family()) {
             (Self::Cpu, Family::Life(_) | Family::Generations(_)) if transposed::is_worthwhile(size, rule) => {
