@@ -5,6 +5,7 @@ mod browse;
 mod frame_limiter;
 mod graphics;
 mod icon;
+mod input_queue;
 mod native;
 mod screen;
 mod timing;

@@ -49,7 +49,12 @@ pub(super) fn menu<T>(
 ) -> Option<T> {
     let list =
         ComboBox::from_id_salt(tooltip).selected_text(current).width(ui.available_width()).height(420.0).truncate();
+    let parent = ui.layer_id();
     let shown = list.show_ui(ui, |ui| {
+        // The click that opens the list also raises the dialog that holds it.
+        if parent.order == ui.layer_id().order {
+            ui.ctx().set_sublayer(parent, ui.layer_id());
+        }
         choices.into_iter().filter(|(name, _)| ui.selectable_label(name == current, name).clicked()).last()
     });
     shown.response.on_hover_text(tooltip);

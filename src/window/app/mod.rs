@@ -4,6 +4,7 @@ mod recovery;
 
 use super::frame_limiter::FrameLimiter;
 use super::graphics::{Graphics, Look};
+use super::input_queue::InputQueue;
 use super::native::{self, new_input, open_window};
 use super::{FrameTimes, Launch, Wake, browse};
 use crate::playback::{Backup, Event, Parting, Summary, Task, Worker};
@@ -41,6 +42,7 @@ pub(super) struct App {
     graphics: Option<Graphics>,
     window: Arc<Window>,
     input: egui_winit::State,
+    input_queue: InputQueue,
     stage: Stage,
     first_settings: Settings,
     first_preferences: Preferences,
@@ -90,6 +92,7 @@ impl App {
         Ok(Self {
             graphics: Some(graphics),
             input: new_input(&window),
+            input_queue: InputQueue::default(),
             window,
             stage: Stage::Starting(Start { machine, backup_folder, quit_after, task: None, events }),
             first_settings: settings,
@@ -222,7 +225,12 @@ impl App {
         self.hear();
         let context = self.input.egui_ctx().clone();
         let (mut scene, mut has_given_up) = (ui::Scene::default(), false);
-        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| match &mut self.stage {
+        let mut input = self.input.take_egui_input(&self.window);
+        input.events = self.input_queue.next_batch(input.events);
+        if !self.input_queue.is_empty() {
+            context.request_repaint();
+        }
+        let mut output = context.run_ui(input, |ui| match &mut self.stage {
             Stage::Starting(start) => has_given_up |= ui::show_start(ui, start.task.as_ref()),
             Stage::Showing(model) => scene = ui::show(ui, model),
         });
