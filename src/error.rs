@@ -51,6 +51,8 @@ pub(crate) enum Cause {
     WouldDropEdits,
     WouldDropLongRun,
     WouldReplaceFile,
+    /// Reading a file would leave out something that changes the result.
+    WouldLeaveOut,
 
     /// Any other failure of the machine.
     Machine,
@@ -93,7 +95,8 @@ impl Error {
             | Cause::BoardIsRacing
             | Cause::WouldDropEdits
             | Cause::WouldDropLongRun
-            | Cause::WouldReplaceFile => ErrorKind::Input,
+            | Cause::WouldReplaceFile
+            | Cause::WouldLeaveOut => ErrorKind::Input,
             Cause::Machine | Cause::NoUsableGpu | Cause::KernelRefused | Cause::HashlifeMemoryBound | Cause::Panic => {
                 ErrorKind::Machine
             }

@@ -28,6 +28,8 @@ mod injection;
 mod memory;
 mod named;
 mod progress;
+#[cfg(feature = "app")]
+mod table;
 
 mod board;
 

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::error::Cause;
+use crate::format::Notice;
 
 pub(super) fn with_advice(error: Error) -> Error {
     match error.typed_cause() {
@@ -22,15 +23,24 @@ pub(super) fn with_advice(error: Error) -> Error {
         Cause::HistoryTooSmall => error.advise("raise --history"),
         Cause::NoUsableGpu | Cause::KernelRefused => error.advise("--engine cpu needs no GPU"),
         Cause::HashlifeMemoryBound => error.advise("raise --memory"),
+        Cause::WouldLeaveOut => error.advise("--lossy reads it all the same"),
+        Cause::WouldReplaceFile => error.advise("name another file, or give --lossy"),
         Cause::BadInput
         | Cause::UnknownRuleName
         | Cause::BoardIsRacing
         | Cause::WouldDropEdits
         | Cause::WouldDropLongRun
-        | Cause::WouldReplaceFile
         | Cause::Panic
         | Cause::Machine
         | Cause::Cancelled
         | Cause::ReaderGone => error,
+    }
+}
+
+pub(super) fn notice_with_advice(notice: &Notice) -> String {
+    match notice {
+        Notice::GuessedBarrierDeath { .. } => format!("{notice}, or give --rule life"),
+        Notice::LightIsAlive => format!("{notice}; --alive dark reads it the other way"),
+        Notice::Accepted(_) | Notice::Remark(_) => notice.to_string(),
     }
 }

@@ -1,12 +1,13 @@
 //! The options that say which board to run, and on what.
 
-use super::advice::with_advice;
+use super::advice::{notice_with_advice, with_advice};
 use super::output::tell;
+use super::paths;
 use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
 use crate::engine::{Listener, UnionFind};
 use crate::error::refuse;
-use crate::format::{self, Format, Loaded, ReadOptions, apgcode};
+use crate::format::{FileContent, Format, ReadOptions, Reading, Shade, apgcode};
 use crate::progress::Progress;
 use crate::rule::spelling;
 use crate::{Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, Skip, World};
@@ -43,6 +44,12 @@ pub(super) struct BoardArguments {
     /// Read FILE as this format, where its content could be two
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(Format::ALL, Format::name), hide_possible_values = true)]
     input_format: Option<Format>,
+    /// The shade that is alive in a picture [default: dark, or light on a black background]
+    #[arg(long, value_name = "SHADE", ignore_case = true, value_parser = choice(Shade::ALL, Shade::name))]
+    alive: Option<Shade>,
+    /// Go ahead where reading would leave out part of a file, or saving over it would lose some
+    #[arg(long)]
+    pub lossy: bool,
 
     /// The engine [default: auto]
     #[arg(long, help_heading = "Engine", ignore_case = true, value_parser = choice(EngineKind::ALL, EngineKind::name))]
@@ -78,7 +85,7 @@ fn rule_and_grid(text: &str) -> Result<RuleAndGrid> {
 pub(super) struct Start {
     pub world: World,
     pub recipe: Option<Recipe>,
-    pub format: Option<Format>,
+    pub file: Option<FileContent>,
 }
 
 impl BoardArguments {
@@ -97,6 +104,20 @@ impl BoardArguments {
         }
     }
 
+    /// Spells the engine options that were given, for a command that repeats them.
+    pub fn engine_words(&self) -> Vec<String> {
+        let options = [
+            self.engine.map(|engine| format!("--engine {engine}")),
+            self.adapter.as_ref().map(|adapter| format!("--adapter={}", os_display::Quotable::quote(adapter.as_str()))),
+            self.fuse.map(|fuse| format!("--fuse {fuse}")),
+            self.skip.map(|skip| format!("--skip {skip}")),
+            self.union_find.map(|union_find| format!("--union-find {union_find}")),
+            self.threads.map(|threads| format!("--threads {threads}")),
+            self.memory.map(|bytes| format!("--memory {bytes}b")),
+        ];
+        options.into_iter().flatten().collect()
+    }
+
     pub fn read_options(&self) -> ReadOptions {
         let (size, edges) = self.rule.and_then(|(_, grid)| grid).unzip();
         let rule = self.rule.map(|(rule, _)| rule);
@@ -105,6 +126,8 @@ impl BoardArguments {
             rule,
             edges: self.edges.or(edges),
             format: self.input_format,
+            live_shade: self.alive,
+            lossy: self.lossy,
             ..Default::default()
         }
     }
@@ -149,8 +172,8 @@ impl BoardArguments {
     /// Reads the file, or generates a board after checking that each of `engines` could run it.
     pub fn load(&self, default_size: impl Fn(Rule) -> Size, engines: &[EngineOptions]) -> Result<Start> {
         if let Some(path) = &self.file {
-            let Loaded { world, format, .. } = self.read(path, &Progress::default())?;
-            return Ok(Start { world, recipe: None, format: Some(format) });
+            let Reading { world, file, .. } = self.read(path, &Progress::default())?;
+            return Ok(Start { world, recipe: None, file: Some(file) });
         }
         let recipe = self.recipe(default_size)?;
         for engine in engines {
@@ -159,10 +182,10 @@ impl BoardArguments {
         if self.seed.is_none() && recipe.uses_seed() {
             tell(format_args!("seed {}", recipe.seed));
         }
-        Ok(Start { world: recipe.generate()?, recipe: Some(recipe), format: None })
+        Ok(Start { world: recipe.generate()?, recipe: Some(recipe), file: None })
     }
 
-    pub fn read(&self, path: &Path, progress: &Progress) -> Result<Loaded> {
+    pub fn read(&self, path: &Path, progress: &Progress) -> Result<Reading> {
         if let Some(option) = self.generating_option() {
             refuse!(
                 "{option} is for generated boards, and this one is read from a file; to generate one, give --size and no file"
@@ -177,22 +200,17 @@ pub(super) fn calibration_folder() -> Option<PathBuf> {
 }
 
 /// Reads a file, an apgcode or standard input, and passes on its notices.
-pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Loaded> {
-    let mut loaded = if path == Path::new("-") {
-        format::read(std::io::stdin().lock(), options).map_err(|error| error.within("standard input"))?
+pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Reading> {
+    let reading = if paths::is_dash(path) {
+        Reading::of_bytes(std::io::stdin().lock(), options).map_err(|error| error.within("standard input"))?
     } else if let Some(code) = path.to_str().filter(|code| apgcode::is_code(code.as_bytes()) && !path.exists()) {
-        format::read(code.as_bytes(), options)?
+        Reading::of_bytes(code.as_bytes(), options)?
     } else {
         let length = std::fs::metadata(path).map_or(0, |metadata| metadata.len());
         options.progress.begin(length.into());
         let _bar = ProgressBar::show("reading", "byte", Some(length.into()), &options.progress);
-        format::open(path, options)?
+        Reading::of_file(path, options)?
     };
-    if let Some(guess) = loaded.guess {
-        loaded.notices[guess] += ", or give --rule life";
-    }
-    for notice in &loaded.notices {
-        tell(notice);
-    }
-    Ok(loaded)
+    reading.notices.iter().map(notice_with_advice).for_each(tell);
+    Ok(reading)
 }

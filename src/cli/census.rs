@@ -3,13 +3,14 @@
 use super::board::{BoardArguments, Start};
 use super::output::{Report, Run, print, tell};
 use super::progress_bar::ProgressBar;
-use super::{Outcome, signals};
+use super::{Outcome, paths, signals};
 use crate::census::{self, Census, Entry, Kind};
 use crate::count::{self, grouped};
 use crate::error::refuse;
-use crate::format::{Format, atomic};
+use crate::format::Format;
 use crate::progress::Progress;
 use crate::rule::Family;
+use crate::table::{self, or_blank};
 use crate::{Edges, Error, Goal, Result, Simulation, Size};
 use serde_json::{Value, json};
 use std::io::{BufWriter, IsTerminal, Write};
@@ -53,21 +54,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
-    let is_csv_shown = arguments.output.as_deref() == Some(Path::new("-"));
-    let csv_path = arguments.output.as_deref().filter(|_| !is_csv_shown);
-    if is_csv_shown && arguments.json {
-        refuse!("--json and -o - would both write to standard output");
+    let output = arguments.output.as_deref();
+    if let Some(path) = output.filter(|path| Format::from_path(path).is_some_and(|format| format != Format::Matrix)) {
+        refuse!("{}: a census is a table, not a board; give it a .csv file of its own", path.display());
     }
-    if let Some(path) = csv_path {
-        let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-        let names_another_format = !is_csv && Format::from_path(path).is_some();
-        // Otherwise a slip could replace a board with its table.
-        if names_another_format || arguments.board.file.as_ref().is_some_and(|board| is_same_file(board, path)) {
-            refuse!("{}: a census is a table, not a board; give it a .csv file of its own", path.display());
-        }
-        atomic::check_writable(path)?;
-    }
-    let Start { world, recipe, .. } = load(&arguments.board)?;
+    paths::check_outputs(&[paths::json_output(arguments.json), ("-o", output)])?;
+    let Start { world, recipe, .. } = load(&arguments.board, output)?;
     census::check_rule(world.rule)?;
     let wanted = arguments.find.as_deref().map(|text| Kind::key_for(text, world.rule)).transpose()?;
 
@@ -87,13 +79,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     drop(bar);
 
     let found = wanted.as_ref().map(|key| census.entries.iter().find(|entry| entry.kind.key() == key));
-    let write_csv = |file: &mut dyn Write| write_csv(file, &census, found).map_err(Error::from_write);
-    if let Some(path) = csv_path {
-        atomic::replace(path, write_csv)?;
+    let write_csv = |file: &mut dyn Write| write_csv(file, &census, found);
+    if let Some(path) = output {
+        paths::write(path, write_csv)?;
     }
-    if is_csv_shown {
-        write_csv(&mut std::io::stdout().lock())?;
-    } else if arguments.json {
+    if output.is_some_and(paths::is_dash) {
+        return Ok(Outcome::Done);
+    }
+    if arguments.json {
         let mut report = Report::new(&world, &Run { time: run.time + counting, ..run })?;
         report.set("census_seconds", counting.as_secs_f64());
         report.set("unsettled_cells", json!(census.unsettled_cells));
@@ -113,16 +106,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
-}
-
-fn load(board: &BoardArguments) -> Result<Start> {
+fn load(board: &BoardArguments, output: Option<&Path>) -> Result<Start> {
     let mut board = board.clone();
     board.start_threads()?;
     if board.file.is_none() && !board.describes_a_board() && !std::io::stdin().is_terminal() {
         board.file = Some("-".into());
     }
+    paths::check_spares_input(board.file.as_deref(), "-o", output)?;
     let side = if board.read_options().edges == Some(Edges::Unbounded) { 256 } else { 2048 };
     board.load(|_| Size::square(side), &[board.engine_options()])
 }
@@ -159,24 +149,17 @@ fn entry_json(entry: &Entry, places: usize) -> Value {
 }
 
 /// `found` is the answer to `--find`, if that was given.
-fn write_csv(file: &mut dyn Write, census: &Census, found: Option<Option<&Entry>>) -> std::io::Result<()> {
-    let mut file = BufWriter::new(file);
+fn write_csv(file: &mut dyn Write, census: &Census, found: Option<Option<&Entry>>) -> Result<()> {
     if let Some(found) = found {
-        writeln!(file, "x,y,width,height")?;
-        for area in found.iter().flat_map(|entry| entry.finds.iter()).map(|find| find.area) {
-            writeln!(file, "{},{},{},{}", area.x, area.y, area.width, area.height)?;
-        }
-        return file.flush();
+        let areas = found.iter().flat_map(|entry| entry.finds.iter()).map(|find| find.area);
+        let rows = areas.map(|area| [area.x, area.y, area.width, area.height].map(|number| number.to_string()));
+        return table::write_csv(file, ["x", "y", "width", "height"], rows);
     }
-    let field = |text: Option<String>| {
-        text.map_or(String::new(), |text| if text.contains(',') { format!("\"{text}\"") } else { text })
-    };
-    writeln!(file, "apgcode,name,count,period,speed,cells")?;
-    for entry @ Entry { kind, cells, .. } in &census.entries {
-        let [code, name, speed] = [kind.apgcode.clone(), kind.name.clone(), kind.speed()].map(field);
-        writeln!(file, "{code},{name},{},{},{speed},{cells}", entry.count(), kind.period)?;
-    }
-    file.flush()
+    let rows = census.entries.iter().map(|entry @ Entry { kind, cells, .. }| {
+        let [code, name, speed] = [kind.apgcode.clone(), kind.name.clone(), kind.speed()].map(or_blank);
+        [code, name, entry.count().to_string(), kind.period.to_string(), speed, cells.to_string()]
+    });
+    table::write_csv(file, ["apgcode", "name", "count", "period", "speed", "cells"], rows)
 }
 
 fn print_finds(found: Option<&Entry>, asked: &str) -> Result<()> {

@@ -1,12 +1,12 @@
 //! `soupglass compare`: several engines on one board, cell for cell.
 
 use super::board::{self, BoardArguments};
-use super::output::{Report, Run, print, unless_reader_is_gone};
+use super::output::{Report, Run, inert, print, tell, unless_reader_is_gone};
 use super::progress_bar::ProgressBar;
 use super::{Outcome, values};
 use crate::engine::compare::compare_with;
 use crate::error::refuse;
-use crate::format::expected::Expected;
+use crate::format::{Expected, ReadOptions};
 use crate::progress::Progress;
 use crate::{
     Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Size, Timing, World,
@@ -31,7 +31,8 @@ pub(super) struct Arguments {
     /// Also compare the result with a board that another program saved
     #[arg(long, value_name = "FILE")]
     expect: Option<PathBuf>,
-    /// How far to run [default: 100 for Life, the fixed point for barrier death]
+    /// How far to run [default: to the generation of --expect, else 100 for Life and the fixed point
+    /// for barrier death]
     #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
     generations: Option<u128>,
     /// Print one JSON object
@@ -79,11 +80,17 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let start = board.load(|_| Size::square(2048), &if_generated)?;
     let (world, engines) = (&start.world, arguments.engine_options(start.world.rule, start.world.edges)?);
     let read_expected = |path| {
-        Expected::read(path, (world.rule, world.edges, world.cells.size()), |options| board::read(path, &options))
+        Expected::read(path, (world.rule, world.edges, world.cells.size()), |options| {
+            board::read(path, &ReadOptions { lossy: board.lossy, ..options })
+        })
     };
     let expected = arguments.expect.as_deref().map(read_expected).transpose()?;
 
-    let generations = arguments.generations.or((!world.rule.has_fixed_point()).then_some(LIFE_GENERATIONS));
+    let generations = match (arguments.generations, &expected) {
+        (Some(generations), _) => Some(generations),
+        (None, Some(expected)) => generations_to(expected, world)?,
+        (None, None) => (!world.rule.has_fixed_point()).then_some(LIFE_GENERATIONS),
+    };
     let progress = Progress::default();
     let bar = ProgressBar::show(
         "comparing",
@@ -110,6 +117,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let difference = expected.placed_on(result).and_then(|expected| result.difference(&expected));
         let difference = difference.map_err(|error| error.within(path.display()))?;
         let generation = generations.map(|_| comparison.world.generation);
+        if difference.is_some() && generation.is_some_and(|generation| generation != expected.generation) {
+            tell(match expected.generation {
+                0 => format!("{} does not say which generation it holds; --generations sets it", path.display()),
+                held => format!("{} holds generation {held}", path.display()),
+            });
+        }
         finding = difference.map(|difference| Finding {
             between: [name(0), path.display().to_string()],
             generation,
@@ -118,11 +131,34 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     // The exit status is the verdict, whoever reads the rest.
     unless_reader_is_gone(if arguments.json {
-        print_json(&comparison, start.recipe, generations.is_some(), finding.as_ref())
+        print_json(&comparison, &names, &engines, start.recipe, generations.is_some(), finding.as_ref())
     } else {
         print_text(&comparison, &names, generations, arguments.expect.as_deref(), finding.as_ref())
     })?;
     Ok(if finding.is_some() { Outcome::Different } else { Outcome::Done })
+}
+
+/// Returns how far `world` must run to become the expected board. `None` is the fixed point.
+fn generations_to(expected: &Expected, world: &World) -> Result<Option<u128>> {
+    match expected.generation.checked_sub(world.generation) {
+        _ if expected.generation == 0 && world.rule.has_fixed_point() => Ok(None),
+        _ if expected.generation == 0 => {
+            // The file does not say, so it may be what `run` makes by default.
+            let mut once =
+                Simulation::new(world.try_clone()?, &EngineOptions::default().with_goal(Goal::Generations(1)))?;
+            once.advance(1)?;
+            let once = once.into_world()?.cells;
+            Ok(Some(if *expected.placed_on(&once)? == once { 1 } else { LIFE_GENERATIONS }))
+        }
+        // An engine that solves a flood may not count its turns.
+        Some(0) if world.rule.has_fixed_point() => Ok(None),
+        Some(generations) => Ok(Some(generations)),
+        None => refuse!(
+            "the expected board is of generation {}, and this one is already at {}; give --generations",
+            expected.generation,
+            world.generation
+        ),
+    }
 }
 
 fn speed_ups(comparison: &Comparison) -> impl Iterator<Item = f64> {
@@ -132,6 +168,8 @@ fn speed_ups(comparison: &Comparison) -> impl Iterator<Item = f64> {
 
 fn print_json(
     comparison: &Comparison,
+    names: &[String],
+    engines: &[EngineOptions],
     recipe: Option<crate::Recipe>,
     counted: bool,
     finding: Option<&Finding>,
@@ -148,10 +186,13 @@ fn print_json(
         work: first.work,
     };
     let mut report = Report::new(&comparison.world, &run)?;
-    let timings = comparison.timings.iter().zip(speed_ups(comparison));
-    let timings = timings.map(|(timing, speed_up)| {
+    let timings = comparison.timings.iter().zip(speed_ups(comparison)).zip(names.iter().zip(engines));
+    let timings = timings.map(|((timing, speed_up), (name, options))| {
         let mut entry = json!({
-            "engine": timing.engine.name(), "adapter": timing.adapter,
+            "engine": timing.engine.name(), "name": name, "adapter": timing.adapter,
+            "settings": {
+                "fuse": options.fuse.to_string(), "skip": options.skip.name(), "union_find": options.union_find.name(),
+            },
             "seconds": timing.time.as_secs_f64(), "speed_up": speed_up,
         });
         if comparison.world.rule.has_fixed_point() {
@@ -193,7 +234,7 @@ fn print_text(
         print(line.trim_end())?;
     }
     let Some(Finding { between: [a, b], generation, difference: Difference { cells: count, x, y } }) = finding else {
-        let also = expected.map_or(String::new(), |path| format!(", also in {}", path.display()));
+        let also = expected.map_or(String::new(), |path| format!(", also in {}", inert(path.display())));
         return print(format_args!(
             "match: every cell is the same{also} (population {}, hash {:016x})",
             cells.population()?,
@@ -202,5 +243,6 @@ fn print_text(
     };
     let when = generation.map_or("the fixed point".into(), |generation| format!("generation {generation}"));
     let cells = if *count == 1 { "cell" } else { "cells" };
+    let b = inert(b);
     print(format_args!("DIFFERENT: {a} and {b} differ at {when} in {count} {cells}; the first is at x = {x}, y = {y}"))
 }

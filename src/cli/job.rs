@@ -1,13 +1,15 @@
 //! The computing that `soupglass run` does: a number of steps, a fixed point, or a search for a cycle.
 
 use super::output::unless_reader_is_gone;
+use super::paths;
 use crate::engine::cycle::{self, Cycle, CycleDetector};
 use crate::engine::{Completion, LateCounts, Workload};
+use crate::error::refuse;
 use crate::format::atomic;
 use crate::progress::Progress;
 use crate::{EngineOptions, Error, Goal, Result, Simulation, World};
 use std::collections::VecDeque;
-use std::io::{BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 /// How far to run.
@@ -18,6 +20,8 @@ pub(super) struct Plan<'a> {
     pub until_stable: bool,
     /// Where each generation's population goes.
     pub stats: Option<&'a Path>,
+    /// Whether that file already has the rows up to the first generation.
+    pub appends_stats: bool,
     /// Whether the board is saved afterwards, so that the run matters even if nobody reads the statistics.
     pub has_other_output: bool,
 }
@@ -68,13 +72,20 @@ impl<'a> Job<'a> {
             let written = written.map_err(Error::from_write);
             if has_other_output { unless_reader_is_gone(written) } else { written }
         };
+        let (first, appends) = (self.simulation.generation, self.plan.appends_stats);
         let mut ran = Ok(());
         // The rows so far are worth keeping even if the run fails.
-        atomic::replace(path, |file| {
+        paths::write(path, |file| {
             let mut file = BufWriter::new(file);
-            checked(writeln!(file, "generation,population"))?;
-            ran = self
-                .one_by_one(progress, |generation, population| checked(writeln!(file, "{generation},{population}")));
+            if !appends {
+                checked(writeln!(file, "generation,population"))?;
+            } else if !paths::is_dash(path) && !atomic::is_stream(path) {
+                copy_stats(path, first, &mut file)?;
+            }
+            ran = self.one_by_one(progress, |generation, population| match generation {
+                _ if appends && generation == first => Ok(()),
+                _ => checked(writeln!(file, "{generation},{population}")),
+            });
             checked(file.flush())
         })?;
         ran
@@ -136,6 +147,20 @@ impl<'a> Job<'a> {
         }
         Ok(())
     }
+}
+
+/// Copies the rows of an earlier run, which must end at generation `last`.
+fn copy_stats(path: &Path, last: u128, output: &mut impl Write) -> Result<()> {
+    let unreadable = |error| Error::input(format!("cannot read: {error}"));
+    let mut row = String::new();
+    for line in BufReader::new(std::fs::File::open(path).map_err(unreadable)?).lines() {
+        row = line.map_err(unreadable)?;
+        writeln!(output, "{row}").map_err(Error::from_write)?;
+    }
+    if !row.starts_with(&format!("{last},")) {
+        refuse!("its last row is not of generation {last}, so this run does not continue it");
+    }
+    Ok(())
 }
 
 /// Takes a generation and its population.

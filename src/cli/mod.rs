@@ -9,6 +9,7 @@ mod compare;
 mod doctor;
 mod job;
 mod output;
+mod paths;
 mod progress_bar;
 mod region;
 mod render;
@@ -99,6 +100,7 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
     crate::gpu::panics::silence_caught_panics();
+    signals::survive_file_size_limit();
     ExitCode::from(match dispatch(Cli::parse()) {
         Ok(outcome) => outcome as u8,
         // Whoever read the output has seen enough.

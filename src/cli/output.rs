@@ -24,7 +24,18 @@ pub(super) fn unless_reader_is_gone(written: Result<()>) -> Result<()> {
 
 /// A message on standard error.
 pub(super) fn tell(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "soupglass: {message}");
+    let _ = writeln!(std::io::stderr(), "soupglass: {}", inert(message));
+}
+
+/// Spells out control characters, so that a file's name stays on its line and sends nothing to the
+/// terminal.
+pub(super) fn inert(text: impl Display) -> String {
+    let spell = |character: char| match character {
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => character.escape_default().to_string(),
+        _ if character.is_control() => character.escape_default().to_string(),
+        _ => character.to_string(),
+    };
+    text.to_string().chars().map(spell).collect()
 }
 
 /// How a result came about.

@@ -4,10 +4,9 @@ use super::board::{BoardArguments, Start};
 use super::output::tell;
 use super::progress_bar::ProgressBar;
 use super::window::LookArguments;
-use super::{Outcome, region, signals, values};
+use super::{Outcome, paths, region, signals, values};
 use crate::board::Rect;
 use crate::error::refuse;
-use crate::format::atomic;
 use crate::playback::{ImageExport, Origin, Recording, Session, Setup, Shot, area_of_all_frames, save_image};
 use crate::progress::Progress;
 use crate::render::{Camera, View, image};
@@ -64,7 +63,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let recording =
         Recording { frames, every: arguments.every, frame_rate: arguments.frame_rate, ends_at_repeat: false };
     arguments.image_size.map(image::check_size).transpose()?;
-    atomic::check_writable(&arguments.output)?;
+    paths::check_spares_input(arguments.board.file.as_deref(), "-o", Some(&arguments.output))?;
+    paths::check_outputs(&[("-o", Some(&arguments.output))])?;
     arguments.board.start_threads()?;
     let options = arguments.board.engine_options();
     let Start { world, .. } = arguments.board.load(|_| Size::square(1024), std::slice::from_ref(&options))?;

@@ -5,13 +5,13 @@ use super::job::{Job, Plan};
 use super::output::{Report, Run, tell};
 use super::progress_bar::ProgressBar;
 use super::values::choice;
-use super::{Outcome, region, signals};
+use super::{Outcome, paths, region, signals};
 use crate::board::Rect;
 use crate::engine::cycle::Cycle;
-use crate::error::refuse;
-use crate::format::{self, Format, atomic};
+use crate::error::{Cause, refuse};
+use crate::format::{Encoding, Format, atomic};
 use crate::render::image;
-use crate::{EngineKind, EngineOptions, ErrorKind, Result, Simulation, Size, World, count, memory};
+use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count, memory};
 use serde_json::json;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -43,9 +43,12 @@ pub(super) struct Arguments {
     /// Compute the whole board, and write these cells only: the column and row of their top left, and their size
     #[arg(long, value_name = "X,Y,WxH", value_parser = region::parse, allow_hyphen_values = true)]
     region: Option<Rect>,
-    /// Write the population of each generation to a CSV file
+    /// Write the population of each generation to a CSV file; with -, print that in place of the board
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
+    /// Add to the --stats file of a run that stopped at this board's generation
+    #[arg(long, requires = "stats")]
+    append_stats: bool,
     /// Print one JSON object in place of the board
     #[arg(long)]
     json: bool,
@@ -54,27 +57,60 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    /// The file to save to. `-` is standard output.
+    /// Returns the file that the board is saved to, unless that is standard output.
     fn path(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&path| path != Path::new("-"))
+        self.output.as_deref().filter(|path| !paths::is_dash(path))
     }
 
-    /// The format of the board that is written, if one is.
-    fn output_format(&self, start: &Start) -> Option<Format> {
+    fn prints_stats(&self) -> bool {
+        self.stats.as_deref().is_some_and(paths::is_dash)
+    }
+
+    /// Returns how the board is written, if it is.
+    fn encoding(&self, start: &Start) -> Option<Encoding> {
+        let (input, rule) = (start.file.map(|file| file.encoding), start.world.rule);
+        let input_format = input.map(|input| input.format);
         let of_path = self.path().and_then(Format::from_path);
         // Both kinds of .lif share an extension.
-        let of_path = of_path.filter(|&format| (format, start.format) != (Format::Life105, Some(Format::Life106)));
-        let of_input = start
-            .format
-            .map(|format| if format == Format::Contest && self.path().is_none() { Format::Rows } else { format });
-        let of_input = of_input
-            .map(|format| if format.check_holds_states(start.world.rule).is_ok() { format } else { Format::Rle });
-        let fallback = self.output.as_ref().map(|_| Format::usual_for(start.world.rule));
-        self.format.or(of_path).or(of_input).or(fallback).filter(|_| !self.json || self.path().is_some())
+        let of_path = of_path.filter(|&format| (format, input_format) != (Format::Life105, Some(Format::Life106)));
+        let of_input = input_format.map(|format| match format {
+            _ if format.check_holds_states(rule).is_err() => Format::Rle,
+            Format::Contest if self.path().is_none() => Format::Rows,
+            format => format,
+        });
+        let fallback = self.output.as_ref().map(|_| Format::usual_for(rule));
+        let is_written = self.path().is_some() || !self.json && !self.prints_stats();
+        let format = self.format.or(of_path).or(of_input).or(fallback).filter(|_| is_written)?;
+        Some(input.map_or(format.into(), |input| input.converted_to(format)))
+    }
+
+    /// Refuses to save over the input, unless all that it holds is written back.
+    fn check_keeps_input(&self, input: Option<&Path>, start: &Start, format: Format) -> Result<()> {
+        let (Some(input), Some(output), Some(file)) = (input, self.path(), start.file) else { return Ok(()) };
+        if !paths::is_input(input, output) {
+            return Ok(());
+        }
+        let kept = match self.region {
+            Some(_) => {
+                Err(Error::new(Cause::WouldReplaceFile, format!("{} would keep only the region", output.display())))
+            }
+            None => file.check_is_kept_by(format, output),
+        };
+        match kept {
+            Err(loss) if self.board.lossy => tell(loss),
+            kept => kept?,
+        }
+        Ok(())
     }
 }
 
-fn load(arguments: &Arguments, options: &EngineOptions) -> Result<Start> {
+/// Checks the outputs, and then reads or generates the board.
+fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Option<Encoding>)> {
+    if arguments.format.is_none() && arguments.path().is_some_and(|path| image::Kind::of(path).is_ok()) {
+        refuse!("`run` saves boards; for a picture, use `soupglass render`");
+    }
+    let (output, stats) = (arguments.output.as_deref(), arguments.stats.as_deref());
+    paths::check_outputs(&[paths::json_output(arguments.json), ("-o", output), ("--stats", stats)])?;
     let mut board = arguments.board.clone();
     board.start_threads()?;
     if board.file.is_none() && board.read_options().size.is_none() {
@@ -83,33 +119,26 @@ fn load(arguments: &Arguments, options: &EngineOptions) -> Result<Start> {
         }
         board.file = Some("-".into());
     }
-    board.load(|_| Size::square(1), std::slice::from_ref(options))
-}
-
-pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
-    if arguments.json && arguments.output.is_some() && arguments.path().is_none() {
-        refuse!("--json and -o - would both write to standard output");
-    }
-    if arguments.format.is_none() && arguments.path().is_some_and(|path| image::Kind::of(path).is_ok()) {
-        refuse!("`run` saves boards; for a picture, use `soupglass render`");
-    }
-    let options = arguments.board.engine_options();
-    for path in [arguments.path(), arguments.stats.as_deref()].into_iter().flatten() {
-        atomic::check_writable(path)?;
-    }
-    let start = load(arguments, &options)?;
+    paths::check_spares_input(board.file.as_deref(), "--stats", stats)?;
+    let start = board.load(|_| Size::square(1), std::slice::from_ref(options))?;
     region::check(arguments.region, &start.world)?;
     if let Some(region) = arguments.region {
         memory::require(region.size()?.packed_bytes() * u128::from(start.world.rule.needs().planes()), "the region")?;
     }
-    let format = arguments.output_format(&start);
-    if let Some(format) = format {
+    let encoding = arguments.encoding(&start);
+    if let Some(Encoding { format, .. }) = encoding {
         format.check_holds(&start.world)?;
         if arguments.generations != Some(0) {
             format.check_holds_states(start.world.rule)?;
         }
+        arguments.check_keeps_input(board.file.as_deref(), &start, format)?;
     }
+    Ok((start, encoding))
+}
 
+pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
+    let options = arguments.board.engine_options();
+    let (start, encoding) = prepare(arguments, &options)?;
     let Start { world, recipe, .. } = start;
     let (first_generation, rule) = (world.generation, world.rule);
     let limit = match arguments.generations {
@@ -122,11 +151,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         limit,
         until_stable: arguments.until_stable,
         stats: arguments.stats.as_deref(),
-        has_other_output: arguments.path().is_some() || arguments.stats.as_deref() != Some(Path::new("/dev/stdout")),
+        appends_stats: arguments.append_stats,
+        has_other_output: arguments.path().is_some()
+            || !arguments.prints_stats() && arguments.stats.as_deref() != Some(Path::new("/dev/stdout")),
     };
     let mut job = Job::new(world, &options, plan)?;
     let progress = signals::interruptible();
-    if options.kind == EngineKind::Auto && !arguments.json && format.is_some() {
+    if options.kind == EngineKind::Auto && !arguments.json && encoding.is_some() {
         tell(format_args!("engine {}", job.simulation.describe_engine()));
     }
     let bar = ProgressBar::show("running", rule.step_name(), limit, &progress);
@@ -137,17 +168,18 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 
     let Job { simulation, knows_generation, cycle, .. } = job;
     let run = Run { knows_generation, ..Run::of(&simulation, recipe, time) };
-    if ran.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) && signals::was_interrupted() {
-        let left = limit.map(|limit| limit - (simulation.generation - first_generation));
-        return save_partial(arguments, simulation, format, left).map(|()| Outcome::Interrupted);
-    }
     if let Err(error) = ran {
-        let has_moved = simulation.generation > first_generation;
-        return Err(if has_moved {
-            error.within(format_args!("at {} {}", rule.step_name(), simulation.generation))
-        } else {
-            error
-        });
+        let (step, generation) = (rule.step_name(), simulation.generation);
+        let left = limit.map(|limit| limit - (generation - first_generation));
+        if error.kind() == ErrorKind::Cancelled && signals::was_interrupted() {
+            tell(format_args!("interrupted at generation {generation}"));
+            return save_partial(arguments, simulation, encoding, left).map(|()| Outcome::Interrupted);
+        }
+        if generation == first_generation || error.kind() == ErrorKind::Cancelled {
+            return Err(error);
+        }
+        save_partial(arguments, simulation, encoding, left).unwrap_or_else(tell);
+        return Err(error.within(format_args!("at {step} {generation}")));
     }
     let mut world = simulation.into_world()?;
     if let Some(cycle) = cycle {
@@ -156,17 +188,27 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     if let Some(region) = arguments.region {
         world = region::cut_out(region, world)?;
     }
-    match (format, arguments.path()) {
-        (Some(format), Some(path)) => save(&world, format, path)?,
-        (Some(format), None) => format::write(&world, format, std::io::stdout().lock())?,
-        (None, _) => {}
+    if let Some(encoding) = encoding {
+        match arguments.path() {
+            Some(path) => save(&world, encoding, path)?,
+            None => encoding.write(&world, &mut std::io::stdout().lock())?,
+        }
+        // A board that is printed in the form that it came in has lost nothing that its file held.
+        if arguments.path().is_some() || arguments.format.is_some() {
+            encoding.omission(&world).into_iter().for_each(tell);
+            encoding.incompatibility(rule).into_iter().for_each(tell);
+        }
     }
     if arguments.until_stable && !arguments.json && knows_generation {
-        let found =
-            cycle.map(|Cycle { start, period }| format!("repeats from generation {start} with period {period}"));
-        tell(found.unwrap_or_else(|| format!("no repeat was found by generation {}", world.generation)));
+        tell(match cycle {
+            Some(Cycle { start, .. }) if world.cells.bounds().is_none() => {
+                format!("empty from generation {start}, so its period is 1")
+            }
+            Some(Cycle { start, period }) => format!("repeats from generation {start} with period {period}"),
+            None => format!("no repeat was found by generation {}", world.generation),
+        });
     }
-    if arguments.json || format.is_none() {
+    if arguments.json || encoding.is_none() && !arguments.prints_stats() {
         let mut report = Report::new(&world, &run)?;
         if arguments.until_stable {
             report.set("period", json!(cycle.map(|cycle| cycle.period)));
@@ -176,55 +218,48 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn save(world: &World, format: Format, path: &Path) -> Result<()> {
+fn save(world: &World, encoding: Encoding, path: &Path) -> Result<()> {
     let progress = signals::interruptible();
-    let bar = ProgressBar::show("saving", "byte", None, &progress);
-    format::save_with_progress(world, format, path, &progress)?;
-    drop(bar);
-    if format.loses_rule(world.rule) {
-        tell(format_args!("the {format} format holds no rule; open the file with --rule {}", world.rule));
-    }
-    Ok(())
+    let _bar = ProgressBar::show("saving", "byte", None, &progress);
+    encoding.save(world, path, &progress)
 }
 
-/// Saves what an interrupted run reached beside where it was going, and says how to go on.
+/// Saves the whole board of a run that has stopped early, beside the file that it was meant for and
+/// in a format that loses nothing. Then prints the command that goes on from there.
 fn save_partial(
     arguments: &Arguments,
     simulation: Simulation,
-    format: Option<Format>,
+    encoding: Option<Encoding>,
     left: Option<u128>,
 ) -> Result<()> {
-    tell(format_args!("interrupted at generation {}", simulation.generation));
-    let (Some(path), Some(format)) = (arguments.path().filter(|path| !atomic::is_stream(path)), format) else {
+    let (Some(path), Some(encoding)) = (arguments.path().filter(|path| !atomic::is_stream(path)), encoding) else {
         return Ok(());
     };
     let world = simulation.into_world()?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let (stem, extension) = name.split_at(name.find('.').unwrap_or(name.len()));
-    let partial = path.with_file_name(format!("{stem}.partial-{}{extension}", world.generation));
-    save(&world, format, &partial)?;
+    let is_named_for_format = encoding.format.is_complete() && Format::from_path(path) == Some(encoding.format);
+    let (format, extension) = if is_named_for_format {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        (encoding.format, name[name.find('.').unwrap_or(0)..].to_owned())
+    } else if world.cells.board().is_some() {
+        (Format::Pbm, ".pbm".into())
+    } else {
+        (Format::Macrocell, ".mc".into())
+    };
+    let mut name = path.file_prefix().unwrap_or_default().to_owned();
+    name.push(format!(".partial-{}{extension}", world.generation));
+    let partial = path.with_file_name(name);
+    save(&world, format.into(), &partial)?;
 
-    let mut options = format!("--rule {} --edges {}", world.rule, world.edges);
-    if let Some(size) = world.cells.size() {
-        options += &format!(" --size {}x{}", size.width, size.height);
-    }
-    if let Some(left) = left {
-        options += &format!(" --generations {left}");
-    }
-    if arguments.until_stable {
-        options += " --until-stable";
-    }
-    if let Some(format) = arguments.format {
-        options += &format!(" --format {format}");
-    }
-    if let Some(region) = arguments.region {
-        options += &format!(" --region {}", region::written(region));
-    }
-    let quoted = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
-    tell(format_args!(
-        "saved the partial result; to go on: soupglass run {} {options} -o {}",
-        quoted(&partial),
-        quoted(path)
-    ));
+    let options = [
+        left.map(|left| format!("--generations {left}")),
+        arguments.until_stable.then(|| "--until-stable".into()),
+        (!is_named_for_format).then(|| format!("--format {}", encoding.format)),
+        arguments.region.map(|region| format!("--region {}", region::written(region))),
+        arguments.stats.as_deref().map(|stats| format!("--stats {} --append-stats", paths::for_shell(stats))),
+        arguments.json.then(|| "--json".into()),
+    ];
+    let words: Vec<String> = options.into_iter().flatten().chain(arguments.board.engine_words()).collect();
+    let [partial, path] = [&partial, path].map(paths::for_shell);
+    tell(format_args!("saved the partial result; to go on: soupglass run {partial} {} -o {path}", words.join(" ")));
     Ok(())
 }

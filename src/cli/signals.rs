@@ -36,6 +36,13 @@ pub(super) fn interruptible() -> Progress {
     progress
 }
 
+/// Makes a write past `ulimit -f` fail like any other, where it would end the program and leave a
+/// temporary file.
+pub(super) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(AtomicBool::new(false)));
+}
+
 fn interrupt() {
     INTERRUPTED.store(true, SeqCst);
     let reaction = REACTION.lock().unwrap_or_else(PoisonError::into_inner).take();

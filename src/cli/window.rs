@@ -3,15 +3,15 @@
 use super::board::BoardArguments;
 use super::output::{Report, Run, tell};
 use super::values::{self, choice};
-use super::{Outcome, signals};
-use crate::error::refuse;
+use super::{Outcome, paths, signals};
+use crate::error::{Cause, refuse};
 use crate::playback::{Backup, BoardFile, Check, Opening, Origin, RaceReport, Setup, Speed, Summary};
 use crate::progress::Progress;
 use crate::render::{Palette, View};
 use crate::rule::Family;
 use crate::ui::{Preferences, Settings};
 use crate::window::{self, FrameTimes, Launch, Open};
-use crate::{Edges, Fill, Result, Rule, Size, memory};
+use crate::{Edges, Fill, Recipe, Result, Rule, Size, memory};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -102,16 +102,38 @@ impl Arguments {
         })))
     }
 
+    /// Returns whether the command asks for no more than File > Open would do with `path`. The
+    /// window can then ask about what reading it would leave out.
+    fn only_opens(&self, path: &Path) -> bool {
+        let options = self.board.read_options();
+        let overrides_file =
+            options.size.is_some() || options.rule.is_some() || options.edges.is_some() || options.format.is_some();
+        let has_task = self.quit_after.is_some() || self.race || self.compare || self.expect.is_some();
+        path.is_file() && !overrides_file && !has_task
+    }
+
     fn opening(&self, progress: &Progress) -> Result<Opening> {
+        let mut file_to_ask_about = None;
         let (origin, file, notices) = match &self.board.file {
-            Some(path) => {
-                let mut loaded = self.board.read(path, progress).map_err(|error| {
-                    let may_be_a_command = !path.exists() && path.extension().is_none();
-                    if may_be_a_command { error.advise("for the commands, see --help") } else { error }
-                })?;
-                let file = (path != Path::new("-")).then(|| BoardFile::opened(path.clone(), &mut loaded)).flatten();
-                (Origin::World(loaded.world), file, loaded.notices)
-            }
+            Some(path) => match self.board.read(path, progress) {
+                Ok(mut reading) => {
+                    let file = (!paths::is_dash(path)).then(|| BoardFile::opened(path.clone(), &mut reading)).flatten();
+                    (Origin::World(reading.world), file, reading.notices.iter().map(ToString::to_string).collect())
+                }
+                Err(error) if error.typed_cause() == Cause::WouldLeaveOut && self.only_opens(path) => {
+                    file_to_ask_about = Some(path.clone());
+                    let empty = Recipe {
+                        fill: Fill::Empty,
+                        edges: Some(Edges::Unbounded),
+                        ..Recipe::new(Size::square(64), Rule::CONWAY, 0)
+                    };
+                    (Origin::Recipe(empty), None, Vec::new())
+                }
+                Err(error) if !path.exists() && path.extension().is_none() && !paths::is_dash(path) => {
+                    return Err(error.advise("for the commands, see --help"));
+                }
+                Err(error) => return Err(error),
+            },
             None => {
                 let is_unbounded = self.board.read_options().edges == Some(Edges::Unbounded);
                 let recipe = self.board.recipe(|rule| match rule.family() {
@@ -137,6 +159,8 @@ impl Arguments {
             origin,
             file,
             notices,
+            file_to_ask_about,
+            is_lossy: self.board.lossy,
             view: self.look.view(rule)?.unwrap_or(usual_view),
             speed: self.speed,
             is_running: !self.paused && (!waits_for_user || self.race || self.quit_after.is_some()),

@@ -74,6 +74,16 @@ impl Fuse {
     }
 }
 
+impl std::fmt::Display for Fuse {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Off => f.write_str("off"),
+            Self::Auto => f.write_str("auto"),
+            Self::Depth(depth) => depth.fmt(f),
+        }
+    }
+}
+
 impl std::str::FromStr for Fuse {
     type Err = Error;
 

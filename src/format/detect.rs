@@ -1,12 +1,13 @@
 //! Tells text formats apart by their first lines.
 
+use super::codecs::{dblife, lif, mcell};
+use super::io::text::{after, is_space, number_pair, quote, rule_comment, trim};
+use super::kind::Format;
+use super::syntax::line::{self, HeadLine, Line, lines_of};
+use super::syntax::style::Style;
+use super::syntax::{apgcode, array};
 use crate::Result;
 use crate::error::refuse;
-use crate::format::Format;
-use crate::format::codecs::{apgcode, array, dblife, mcell};
-use crate::format::io::text::{after, is_space, number_pair, quote, rule_comment, size_line, trim};
-use crate::format::syntax::ink::Ink;
-use crate::format::syntax::line::{self, HeadLine, Line, lines_of};
 
 #[derive(Clone, Copy)]
 pub(super) enum Detected {
@@ -27,7 +28,8 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
     if lines.clone().find(|line| !line.kind.is_text()).is_some_and(|line| mcell::is_signature(line.text)) {
         return Ok(Detected::MCell);
     }
-    let mut data = lines.clone().filter(|line| !line.kind.is_aside());
+    let mut data =
+        lines.clone().filter(|line| !line.kind.is_aside() && !matches!(line.kind, Line::Hashes | Line::Ruler));
     if let Some(HeadLine { kind: Line::Signature(format), .. }) = data.clone().next() {
         return Ok(Detected::Format(format));
     }
@@ -35,17 +37,22 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
         return Ok(Detected::Format(Format::Rle));
     }
     let data: Vec<HeadLine<'_>> = data.by_ref().take(SAMPLE).collect();
+    if data.iter().any(|line| {
+        ["@RULE", "@TABLE", "@TREE", "n_states", "num_states"].iter().any(|key| line.text.starts_with(key.as_bytes()))
+    }) {
+        refuse!("not a pattern file: it is one of Golly's rule tables, which do not run here");
+    }
     if is_dblife(first, &data) {
         return Ok(Detected::Dblife);
     }
     if let Some(HeadLine { kind: Line::Signature(format), .. }) = data.iter().find(|line| !line.kind.is_text()) {
         return Ok(Detected::Format(*format));
     }
-    let is_drawn =
-        data.first().is_some_and(|line| line.kind == Line::Cells) && data.iter().all(|line| line.kind != Line::Runs);
-    let detected = if is_drawn { Some(Detected::Format(Format::Cells)) } else { by_content(head, &data) };
-    match (detected, data.first()) {
-        (Some(Detected::Format(Format::Cells)), _) if lines.any(is_of_life_105) && Ink::find(head).is_none() => {
+    let style = Style::find(head);
+    match (by_content(head, &data, style), data.first()) {
+        (Some(Detected::Format(Format::Cells)), _)
+            if lines.any(is_of_life_105) && style.is_some_and(|style| style.is_plain) =>
+        {
             Ok(Detected::Format(Format::Life105))
         }
         (Some(detected), _) => Ok(detected),
@@ -64,15 +71,15 @@ fn check_is_text(head: &[u8]) -> Result<()> {
     let start = &head[..head.len().min(4096)];
     let controls = start.iter().filter(|&&byte| byte < b' ' && !is_space(byte) && byte != 0x1b).count();
     if controls > 4 && controls * 20 > start.len() || start.starts_with(b"\0") {
-        refuse!("not a pattern file (binary data)");
+        refuse!("not a pattern file (binary data, or UTF-16 with no byte-order mark)");
     }
     Ok(())
 }
 
-/// A position or a rule, which plaintext would take for a comment.
+/// Recognises a position, a rule or an Xlife command, which plaintext would take for a comment.
 fn is_of_life_105(line: HeadLine<'_>) -> bool {
     let line = trim(line.text);
-    after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some()
+    after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some() || lif::is_xlife_command(line)
 }
 
 fn is_dblife(first: HeadLine<'_>, data: &[HeadLine<'_>]) -> bool {
@@ -84,54 +91,34 @@ fn is_dblife(first: HeadLine<'_>, data: &[HeadLine<'_>]) -> bool {
             && has(b"*oO")
 }
 
-/// For files that have no header, and may have text above their data.
-fn by_content(head: &[u8], data: &[HeadLine<'_>]) -> Option<Detected> {
-    let first_runs = data.iter().find(|line| line.kind == Line::Runs);
-    if array::is_in(&head[..first_runs.map_or(head.len(), |line| line.offset)]) {
-        return Some(Detected::Format(Format::Json));
-    }
-    let is_code = |line: &HeadLine<'_>| apgcode::is_in(line.text);
-    let ink = Ink::find(head).filter(|_| !data.iter().any(|line| apgcode::is_code(line.text)));
-    let mut below_title = data.iter().skip_while(|line| !matches!(line.kind, Line::Numbers | Line::Cells));
-    if let Some(size) = below_title.next().filter(|line| size_line(line.text).is_some()) {
-        let starts_as_row = |row: &HeadLine<'_>| Line::of(&trim(row.text)[..1]) == Line::Cells;
-        let is_above_rows = below_title.next().is_some_and(|row| match row.kind {
-            Line::Numbers => false,
-            Line::Runs | Line::UnmarkedRuns => number_pair(size.text).is_some() && starts_as_row(row),
-            _ => starts_as_row(row),
-        });
-        if is_above_rows || ink.as_ref().is_some_and(|ink| size.number < ink.first_line) {
-            return Some(Detected::Format(Format::Contest));
+/// Decides for a file that has no header, and may have text above its data.
+fn by_content(head: &[u8], data: &[HeadLine<'_>], style: Option<Style>) -> Option<Detected> {
+    let first_of = |kind: Line| data.iter().find(|line| line.kind == kind && apgcode::split(line.text).is_none());
+    let (runs, numbers) = (first_of(Line::Runs), first_of(Line::Numbers));
+    let first_row = style.map_or(u64::MAX, |style| style.first_line);
+    let above_rows = data.iter().take_while(|line| line.number < first_row);
+    let numbers_above_rows = above_rows.clone().filter(|line| line.kind == Line::Numbers).count();
+    // One drawn line among other text is more often an ornament.
+    let has_rows = style.is_some() && {
+        let mut rest = data.iter().skip_while(|line| line.number <= first_row);
+        above_rows.clone().all(|line| line.kind == Line::Numbers) || rest.next().is_none_or(|line| !line.kind.is_text())
+    };
+    let starts_with_rows = has_rows && above_rows.count() == 0;
+    let has_matrix = data.windows(2).any(|pair| pair.iter().all(|line| line.kind == Line::Numbers));
+    let is_plain = style.is_some_and(|style| style.is_plain || style.dead_space_indent.is_some());
+    Some(Detected::Format(match () {
+        _ if starts_with_rows && is_plain && runs.is_none() => Format::Cells,
+        _ if array::find(&head[..runs.map_or(head.len(), |line| line.offset)]).is_some() => Format::Json,
+        _ if runs.is_some() => Format::Rle,
+        _ if data.iter().any(|line| apgcode::is_code(line.text)) => return Some(Detected::Apgcode),
+        _ if has_rows && (1..=2).contains(&numbers_above_rows) => Format::Contest,
+        _ if has_rows && !has_matrix => Format::Cells,
+        _ if first_of(Line::UnmarkedRuns).is_some_and(|runs| numbers.is_none_or(|line| runs.number < line.number)) => {
+            Format::Rle
         }
-    }
-    // Other numbers above drawn rows are a size line gone wrong.
-    let first_row = data.iter().position(|line| line.kind == Line::Cells && trim(line.text).len() > 1);
-    if first_row.is_some_and(|row| (1..=2).contains(&row) && data[..row].iter().all(|line| line.kind == Line::Numbers))
-        && first_runs.is_none()
-    {
-        return Some(Detected::Format(Format::Contest));
-    }
-    if ink.is_some() {
-        return Some(Detected::Format(Format::Cells));
-    }
-    // The first line that can only be data decides. Two drawn rows do, unless they are ornaments above other data.
-    let has_other_data =
-        first_runs.is_some() || data.windows(2).any(|pair| pair.iter().all(|line| line.kind == Line::Numbers));
-    let deciding = data.iter().enumerate().find_map(|(index, line)| match line.kind {
-        _ if is_code(line) => None,
-        Line::Runs | Line::UnmarkedRuns => Some(Format::Rle),
-        Line::Numbers if line.text.iter().any(|byte| b"[{".contains(byte)) => Some(Format::Json),
-        Line::Numbers => Some(Format::Matrix),
-        kind if kind.is_drawn() && !has_other_data && data.get(index + 1)?.kind.is_drawn() => Some(Format::Cells),
-        _ => None,
-    });
-    match deciding {
-        Some(format) => Some(Detected::Format(format)),
-        None if data.iter().any(is_code) => Some(Detected::Apgcode),
-        None if array::is_attempted_in(head) => Some(Detected::Format(Format::Json)),
-        None if data.first()?.kind.is_drawn() || data.last()?.kind == Line::Cells => {
-            Some(Detected::Format(Format::Cells))
-        }
-        None => None,
-    }
+        _ if array::find_attempt(head).is_some() => Format::Json,
+        _ if numbers.is_some() => Format::Matrix,
+        _ if data.iter().any(|line| apgcode::split(line.text).is_some()) => return Some(Detected::Apgcode),
+        _ => return None,
+    }))
 }

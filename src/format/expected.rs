@@ -1,7 +1,8 @@
 //! A file that says what a board should have become.
 
 use crate::error::refuse;
-use crate::format::{Loaded, ReadOptions};
+use crate::format::options::ReadOptions;
+use crate::format::placement::Reading;
 use crate::{Cells, Edges, Pattern, Result, Rule, Size, world};
 use std::borrow::Cow;
 use std::path::Path;
@@ -18,9 +19,9 @@ impl Expected {
     pub fn read(
         path: &Path,
         (rule, edges, size): (Rule, Edges, Option<Size>),
-        read: impl FnOnce(ReadOptions) -> Result<Loaded>,
+        read: impl FnOnce(ReadOptions) -> Result<Reading>,
     ) -> Result<Self> {
-        let Loaded { world, is_positioned, .. } =
+        let Reading { world, is_positioned, .. } =
             read(ReadOptions { rule: Some(rule), edges: Some(edges), default_size: size, ..Default::default() })?;
         if world.cells.size() != size {
             let [held, wanted] = [world.cells.size(), size].map(world::describe);

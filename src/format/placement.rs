@@ -3,12 +3,35 @@
 use crate::board::{Board, Edges, Rect, Size};
 use crate::error::refuse;
 use crate::format::content::metadata::{Anchor, Content, Metadata};
-use crate::format::{Format, Loaded};
+use crate::format::kind::Format;
+use crate::format::notice::{Loss, Notice};
+use crate::format::writing::{Encoding, FileContent};
 use crate::plane::Pattern;
-use crate::rule::spelling::Marking;
 use crate::{Cells, Result, Rule, World};
 
-pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loaded> {
+/// A file that has been read, with all that the window and the command line need to know of it.
+#[derive(Clone, Debug)]
+pub(crate) struct Reading {
+    pub world: World,
+    pub file: FileContent,
+    pub notices: Vec<Notice>,
+    /// Whether the file says where on the plane its cells lie.
+    pub is_positioned: bool,
+    /// Whether the rule comes from the file or the options, and is not merely the default.
+    pub has_rule: bool,
+}
+
+/// Refuses the first loss, unless the options accept losses.
+fn check_losses(metadata: &Metadata<'_>) -> Result<()> {
+    match metadata.losses.first() {
+        Some(loss) if !metadata.options.lossy => refuse!(WouldLeaveOut: "{loss}"),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Reading> {
+    // A loss says more than a failure to place what is left of the pattern.
+    check_losses(&metadata)?;
     let rule = metadata.rule.unwrap_or(Rule::CONWAY);
     let is_dense = matches!(content, Content::Dense(_));
     let has_fixed_edges = rule.needs().fixed_edges.is_some();
@@ -26,34 +49,32 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Loa
     let world = cells.and_then(|mut cells| {
         if metadata.states.last_age > rule.last_age() && cells.has_states_beyond(rule)? {
             cells.limit_states_to(rule)?;
-            metadata
-                .notices
-                .push(format!("some cells are in dying states that {rule} does not have, and are read as dead"));
+            metadata.lose(Loss::DyingStates(rule));
         }
         World::from_cells(cells, rule, edges)
     });
     let world = world.map_err(|error| error.within(format_args!("line {}", metadata.header_line)))?;
 
-    if metadata.marking == Some(Marking::History) && rule == Rule::CONWAY {
-        metadata.notices.push(format!("LifeHistory is read as {rule}, with its odd states alive"));
-    }
+    check_losses(&metadata)?;
+
     if rule.has_b0() && !rule.grows_a_board() {
-        metadata.notices.push(format!(
+        metadata.remark(format!(
             "{rule} is a B0 rule and runs literally here; Golly stores and shows such boards complemented"
         ));
     }
-    let is_partial = metadata.omissions.are_weighty() || metadata.marking.is_some();
-    metadata.notices.extend(metadata.omissions.into_notices());
-    let world = World { generation: metadata.generation, notes: metadata.notes, ..world };
-    Ok(Loaded {
-        world,
-        format: if metadata.is_imported { Format::usual_for(rule) } else { metadata.format },
+    let format = if metadata.is_imported { Format::usual_for(rule) } else { metadata.format };
+    let file = FileContent {
+        encoding: Encoding { format, states_rule: metadata.states_rule },
         is_imported: metadata.is_imported,
-        is_partial,
-        notices: metadata.notices,
-        guess: metadata.guess,
+        extra: metadata.extra,
+        has_notes: metadata.notes != Default::default(),
+    };
+    Ok(Reading {
+        world: World { generation: metadata.generation, notes: metadata.notes, ..world },
+        file,
+        notices: metadata.notices.into_iter().chain(metadata.losses.into_iter().map(Notice::Accepted)).collect(),
         is_positioned: metadata.origin.is_some(),
-        has_stated_rule: metadata.rule.is_some(),
+        has_rule: metadata.rule.is_some(),
     })
 }
 
@@ -133,6 +154,6 @@ fn view_of_grid(metadata: &mut Metadata<'_>, bounds: Option<Rect>, size: Size) -
             BoardTooSmall: "pattern {width} x {height} does not fit the {size} board where the file puts it, at column {column}, row {row}"
         );
     }
-    metadata.notices.push(format!("the pattern's own position is outside the {size} board, so it is centred"));
+    metadata.remark(format!("the pattern's own position is outside the {size} board, so it is centred"));
     Ok(size.centred().shifted(bounds.x + width / 2, bounds.y + height / 2))
 }

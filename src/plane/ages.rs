@@ -2,9 +2,12 @@
 
 use super::Pattern;
 use super::forest::Id;
-use crate::Result;
-use crate::board::planes_for_age;
+use crate::board::bits::set_bits;
+use crate::board::{Board, Rect, planes_for_age};
+use crate::{Error, Result};
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 
 impl Pattern {
     /// The number of a cell's state, as in [`Board::state_number`](crate::Board::state_number).
@@ -13,6 +16,31 @@ impl Pattern {
             0 => self.is_alive(x, y).into(),
             age => age.saturating_add(1),
         }
+    }
+
+    /// Lists the live cells' tree, and then the tree of each bit of the ages.
+    pub(crate) fn planes(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.ages)
+    }
+
+    /// Visits every cell that is not dead, in reading order, with the number of its state.
+    pub(crate) fn for_each_state<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(i128, i128, u8) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        // The leaves of the current band of 16 rows are kept as boards, by their columns.
+        let (mut top, mut leaves) = (None, FxHashMap::<i128, Board>::default());
+        self.occupied()?.for_each_word(&mut |x, y, word| {
+            let row = (y - self.root.y).rem_euclid(16);
+            if top.replace(y - row) != Some(y - row) {
+                leaves.clear();
+            }
+            let leaf = match leaves.entry(x) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.crop(Rect::square(x, y - row, 16))?),
+            };
+            set_bits(word).try_for_each(|bit| visit(x + i128::from(bit), y, leaf.state_number(bit, row as u32)))
+        })
     }
 
     pub(crate) fn with_ages(mut self, ages: Vec<Self>) -> Self {

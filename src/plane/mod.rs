@@ -106,13 +106,26 @@ impl Pattern {
     }
 
     pub(crate) fn from_board(board: &Board, x: i128, y: i128) -> Result<Self> {
-        let of_plane = |plane: &BitGrid| {
-            let mut pattern = Self::default();
-            pattern.paste(plane, x, y)?;
-            Ok(pattern)
-        };
-        let ages = board.used_ages().iter().map(of_plane).collect::<Result<_>>()?;
-        Ok(of_plane(board.alive())?.with_ages(ages))
+        let mut planes = vec![Self::default()];
+        Self::paste_planes(&mut planes, board, x, y)?;
+        Ok(planes.remove(0).with_ages(planes))
+    }
+
+    /// Joins boards that do not overlap. Each comes with the column and row of its top left.
+    pub(crate) fn from_boards(boards: impl Iterator<Item = Result<(Board, i128, i128)>>) -> Result<Self> {
+        let mut planes = vec![Self::default()];
+        for placed in boards {
+            let (board, x, y) = placed?;
+            Self::paste_planes(&mut planes, &board, x, y)?;
+        }
+        Ok(planes.remove(0).with_ages(planes))
+    }
+
+    /// Pastes a board's live cells into the first tree, and each bit of its ages into a further one.
+    fn paste_planes(trees: &mut Vec<Self>, board: &Board, x: i128, y: i128) -> Result<()> {
+        trees.resize_with(trees.len().max(1 + board.used_ages().len()), Self::default);
+        let planes = std::iter::once(board.alive()).chain(board.used_ages());
+        trees.iter_mut().zip(planes).try_for_each(|(tree, plane)| tree.paste(plane, x, y))
     }
 
     /// Builds the tree upwards from tiles of 64 x 64 cells that are aligned with it.

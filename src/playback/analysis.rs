@@ -20,6 +20,8 @@ pub(crate) enum Ending {
     Quiet,
     /// Confirmed cell for cell.
     Periodic(Cycle),
+    /// The board is empty from this generation on.
+    DiedOut(u128),
     /// Barrier death's fixed point.
     Settled,
 }
@@ -30,6 +32,8 @@ pub(super) struct Analysis {
     extent: Rect,
     /// Generation and population.
     plot: Vec<[f64; 2]>,
+    /// The generations that a jump ahead has ended at. No line leads to them.
+    jump_ends: Vec<f64>,
     run: Run,
     pending: Option<PendingCount>,
 }
@@ -62,7 +66,7 @@ impl Analysis {
     pub fn new(store: &mut dyn Store, generation: u128) -> Result<Self> {
         let counts = store.counts()?;
         let plot = vec![[generation as f64, counts.population as f64]];
-        Ok(Self { counts, extent: store.extent(), plot, run: Run::default(), pending: None })
+        Ok(Self { counts, extent: store.extent(), plot, jump_ends: Vec::new(), run: Run::default(), pending: None })
     }
 
     pub fn counts(&self) -> Counts {
@@ -74,8 +78,22 @@ impl Analysis {
         self.extent
     }
 
-    pub fn plot(&self) -> &[[f64; 2]] {
-        &self.plot
+    /// Returns the plot's lines.
+    pub fn plot(&self) -> Vec<Vec<[f64; 2]>> {
+        let is_joined =
+            |left: &[f64; 2], right: &[f64; 2]| !self.jump_ends.iter().any(|&end| left[0] < end && end <= right[0]);
+        self.plot.chunk_by(is_joined).map(<[_]>::to_vec).collect()
+    }
+
+    /// Notes that the board has gone to a generation with no counts on the way.
+    pub fn note_jump_to(&mut self, generation: u128) {
+        let generation = generation as f64;
+        let is_on_line = |line: &Vec<[f64; 2]>| (line[0][0]..=line[line.len() - 1][0] + 1.0).contains(&generation);
+        let leaves_gap = !self.plot().iter().any(is_on_line);
+        self.jump_ends.retain(|&end| end <= generation);
+        if leaves_gap {
+            self.jump_ends.push(generation);
+        }
     }
 
     pub fn ending(&self, timeline: &Timeline) -> Option<Ending> {
@@ -84,7 +102,9 @@ impl Analysis {
         } else if self.run.jumps != timeline.jumps() {
             None
         } else {
-            self.run.cycle.map(Ending::Periodic).or(self.run.is_quiet.then_some(Ending::Quiet))
+            let is_empty = |cycle: &Cycle| cycle.period == 1 && self.counts.population == 0;
+            let ending = |cycle| if is_empty(&cycle) { Ending::DiedOut(cycle.start) } else { Ending::Periodic(cycle) };
+            self.run.cycle.map(ending).or(self.run.is_quiet.then_some(Ending::Quiet))
         }
     }
 

@@ -3,8 +3,7 @@
 use super::Timeline;
 use super::differences::Differences;
 use crate::board::Rect;
-use crate::format::expected::Expected;
-use crate::format::{self, ReadOptions};
+use crate::format::{Expected, ReadOptions, Reading};
 use crate::progress::Progress;
 use crate::{Difference, Result};
 use std::path::Path;
@@ -29,12 +28,12 @@ pub(super) struct Answer {
 
 impl Answer {
     /// Also returns the file's notices.
-    pub fn open(path: &Path, timeline: &Timeline, progress: &Progress) -> Result<(Self, Vec<String>)> {
+    pub fn open(path: &Path, timeline: &Timeline, lossy: bool, progress: &Progress) -> Result<(Self, Vec<String>)> {
         let (simulation, mut notices) = (timeline.simulation(), Vec::new());
         let expected = Expected::read(path, (simulation.rule, simulation.edges, simulation.size), |options| {
-            let mut loaded = format::open(path, &ReadOptions { progress: progress.clone(), ..options })?;
-            notices.append(&mut loaded.notices);
-            Ok(loaded)
+            let reading = Reading::of_file(path, &ReadOptions { progress: progress.clone(), lossy, ..options })?;
+            notices.extend(reading.notices.iter().map(ToString::to_string));
+            Ok(reading)
         })?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let file = AnswerFile { name, generation: Some(expected.generation).filter(|&generation| generation > 0) };

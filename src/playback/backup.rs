@@ -3,8 +3,8 @@
 //! A backup is a board file with a note beside it, which names the file that the board came from. Its
 //! window keeps the note locked, so a note that can be locked belongs to a window that is gone.
 
-use super::saving::BoardFile;
-use crate::format::{self, Format};
+use super::saving::OwnFile;
+use crate::format::{Encoding, Format};
 use crate::progress::Progress;
 use crate::{Error, Result, World};
 use std::fs::{self, File};
@@ -55,7 +55,7 @@ impl Backup {
         Ok(Self { note, lock: Arc::new(lock), original })
     }
 
-    pub(super) fn create(folder: &Path, file: Option<&BoardFile>) -> Result<Self> {
+    pub(super) fn create(folder: &Path, file: Option<&OwnFile>) -> Result<Self> {
         let create = || {
             fs::create_dir_all(folder)?;
             let suffix = format!(".{NOTE_EXTENSION}");
@@ -63,10 +63,11 @@ impl Backup {
                 tempfile::Builder::new().prefix("board-").suffix(&suffix).tempfile_in(folder)?.keep()?;
             lock.try_lock()?;
             let mut original = None;
-            if let Some(file) = file {
+            // The note is text, so it cannot name a path that is not.
+            if let Some(file) = file.filter(|file| file.path.to_str().is_some()) {
                 let path = std::path::absolute(&file.path)?;
-                write!(lock, "{}\n{}", file.format, path.display())?;
-                original = Some((path, file.format));
+                write!(lock, "{}\n{}", file.encoding.format, path.display())?;
+                original = Some((path, file.encoding.format));
             }
             Ok(Self { note, lock: Arc::new(lock), original })
         };
@@ -82,8 +83,8 @@ impl Backup {
         self.original.as_ref().map(|(path, _)| path.as_path())
     }
 
-    pub(super) fn original_file(&self) -> Option<BoardFile> {
-        self.original.clone().map(|(path, format)| BoardFile::of_unknown_content(path, format))
+    pub(super) fn original_file(&self) -> Option<OwnFile> {
+        self.original.clone().map(|(path, format)| OwnFile::of_unknown_content(path, format.into()))
     }
 
     fn written(&self) -> Option<std::time::SystemTime> {
@@ -92,9 +93,8 @@ impl Backup {
 
     /// Each of the two formats holds everything about the worlds that it is used for.
     pub(super) fn write(&self, world: &World, progress: &Progress) -> Result<()> {
-        let format =
-            if world.cells.board().is_some() || world.rule.last_age() > 0 { Format::Pbm } else { Format::Macrocell };
-        format::save_with_progress(world, format, &self.board(), progress)
+        let format = if world.cells.board().is_some() { Format::Pbm } else { Format::Macrocell };
+        Encoding::from(format).save(world, &self.board(), progress)
     }
 
     pub fn remove(self) {

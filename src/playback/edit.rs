@@ -45,6 +45,8 @@ pub(crate) enum Edit {
         at: [i128; 2],
         paint: State,
     },
+    /// Makes several edits in turn, and either all of them or none. They are not themselves `All`.
+    All(Vec<Edit>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +65,8 @@ pub(super) struct Part {
     pub area: Rect,
     /// For a stroke, the centres of the discs that reach it.
     discs: Vec<[i128; 2]>,
+    /// For [`Edit::All`], the index of the edit that this is a part of.
+    member: usize,
 }
 
 /// Cells as they were before an edit.
@@ -75,18 +79,18 @@ pub(super) struct Patch {
 impl Edit {
     /// Whether it can make cells dead, and so may let a settled flood go on.
     pub fn opens_cells(&self) -> bool {
-        matches!(
-            self,
-            Self::Stroke { cell: State::Dead, .. }
-                | Self::Clear(_)
-                | Self::Cover(_, Cover::Solid(State::Dead) | Cover::Inverse)
-                | Self::Toggle { .. }
-        )
+        match self {
+            Self::Stroke { cell, .. } | Self::Cover(_, Cover::Solid(cell)) => *cell == State::Dead,
+            Self::Clear(_) | Self::Cover(_, Cover::Inverse) | Self::Toggle { .. } => true,
+            Self::Paste { .. } | Self::Cover(_, Cover::Random { .. }) => false,
+            Self::All(edits) => edits.iter().any(Self::opens_cells),
+        }
     }
 
     pub(super) fn bytes(&self) -> u128 {
         match self {
             Self::Paste { board, .. } => board.bytes(),
+            Self::All(edits) => edits.iter().map(Self::bytes).sum(),
             Self::Stroke { .. } | Self::Clear(_) | Self::Cover(..) | Self::Toggle { .. } => 0,
         }
     }
@@ -94,9 +98,17 @@ impl Edit {
     /// What the edit touches of a simulation's cells. Refuses an edit that cannot be made.
     pub(super) fn parts(&self, simulation: &mut Simulation) -> Result<Vec<Part>> {
         let (rule, board) = (simulation.rule, simulation.size.map(|size| size.rect()));
-        let plain_parts =
-            |area: Option<Rect>| area.into_iter().flat_map(tiles).map(|area| Part { area, discs: Vec::new() });
+        let plain_parts = |area: Option<Rect>| {
+            area.into_iter().flat_map(tiles).map(|area| Part { area, discs: Vec::new(), member: 0 })
+        };
         match *self {
+            Self::All(ref edits) => {
+                let mut parts = Vec::new();
+                for (member, edit) in edits.iter().enumerate() {
+                    parts.extend(edit.parts(simulation)?.into_iter().map(|part| Part { member, ..part }));
+                }
+                Ok(parts)
+            }
             Self::Stroke { cell, .. } | Self::Cover(_, Cover::Solid(cell)) | Self::Toggle { paint: cell, .. }
                 if !rule.has_state(cell) =>
             {
@@ -177,6 +189,7 @@ impl Edit {
                     cells.overlay(&pasted)?;
                 }
             }
+            Self::All(ref edits) => edits[part.member].paint(part, cells, has_barriers)?,
             Self::Clear(_) => *cells = Board::new(cells.size())?,
             Self::Toggle { paint, .. } => {
                 cells.set_state(0, 0, if cells.state(0, 0) == paint { State::Dead } else { paint })?
@@ -241,7 +254,7 @@ fn stroke_parts(from: [i128; 2], to: [i128; 2], reach: i128, board: Option<Rect>
             let discs: Vec<_> =
                 centres.iter().copied().filter(|&disc| around(disc).intersection(area).is_some()).collect();
             if !discs.is_empty() {
-                parts.push(Part { area, discs });
+                parts.push(Part { area, discs, member: 0 });
             }
         }
         if parts.len() as i128 > MAX_PARTS {

@@ -49,8 +49,8 @@ pub(crate) use pacing::Speed;
 pub(crate) use passes::PassReport;
 pub(crate) use player::{Check, Opening, Parting, Player, Summary};
 pub(crate) use protocol::{
-    AtEnd, BoardId, Class, Command, Event, Exhibit, Frame, FrameRequest, Outcome, Reply, Request, RequestId, Save,
-    Status, Subject, Task,
+    AtEnd, BoardId, Class, Command, Consent, Event, Exhibit, Frame, FrameRequest, Outcome, Reply, Request, RequestId,
+    Save, Status, Subject, Task,
 };
 pub(crate) use race::{Lead, RaceReport, Standing};
 pub(crate) use reshape::Reshape;

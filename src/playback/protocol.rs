@@ -41,6 +41,15 @@ pub(crate) struct BoardId(pub u64);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RequestId(pub u64);
 
+/// What the user has agreed to, after the worker refused a request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Consent {
+    /// The request may drop a board or replace a file.
+    pub to_lose_work: bool,
+    /// The request may read a file and leave out something that changes the result.
+    pub to_leave_out: bool,
+}
+
 /// Requests are served in order, and each ends in exactly one [`Event::Finished`].
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Request {
@@ -48,8 +57,8 @@ pub(crate) struct Request {
     /// The board that the user was looking at.
     pub board: BoardId,
     pub command: Command,
-    /// Whether the user has agreed to what this drops or replaces. That holds for `board` only.
-    pub is_confirmed: bool,
+    /// This holds for `board` only.
+    pub consent: Consent,
     /// Cancels the request, whether it is waiting or under way.
     pub progress: Progress,
 }
@@ -136,6 +145,7 @@ pub(crate) struct Save {
 /// A board of the gallery, and how it is best seen.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Exhibit {
+    pub title: &'static str,
     pub board: Subject,
     pub view: View,
     pub speed: Speed,
@@ -249,6 +259,8 @@ pub(crate) enum Reply {
 pub(crate) enum Event {
     Finished(RequestId, Outcome),
     Notice(String),
+    /// The file on the command line needs the user's consent, so the window is to open it itself.
+    OpenAgain(PathBuf),
     /// With the progress that the command came with.
     Counted(Progress, crate::Result<Arc<Census>>),
     /// Something that nobody asked for has failed, such as running on.
@@ -315,10 +327,12 @@ pub(crate) struct Status {
     /// The generations that rewinding can reach.
     pub span: [u128; 2],
     pub population: u128,
-    pub plot: Vec<[f64; 2]>,
+    /// The populations that have been counted. Each line ends where the board jumped ahead.
+    pub plot: Vec<Vec<[f64; 2]>>,
     pub ending: Option<Ending>,
     pub is_running: bool,
-    /// Generations a second.
+    /// The generations a second that are aimed for, and those that are achieved.
+    pub speed: Speed,
     pub rate: f64,
     /// The share of the board that the last pass computed, on an engine that skips the rest.
     pub awake_share: Option<f64>,

@@ -1,6 +1,6 @@
 //! Boards that have been replaced, kept without their engines so that undo can bring them back.
 
-use super::saving::Saved;
+use super::saving::Document;
 use super::timeline::{History, Moment};
 use super::verify::LiveMismatch;
 use crate::{Edges, Rule};
@@ -12,7 +12,7 @@ pub(super) struct SuspendedBoard {
     pub moment: Moment,
     pub rule: Rule,
     pub edges: Edges,
-    pub saved: Saved,
+    pub document: Document,
     pub mismatch: Option<LiveMismatch>,
 }
 
@@ -60,12 +60,6 @@ impl ReplacedBoards {
     pub fn take_nearest(&mut self, side: Side) -> Option<SuspendedBoard> {
         let index = self.boards.iter().rposition(|(other, _)| *other == side)?;
         Some(self.boards.remove(index).1)
-    }
-
-    pub fn note_overwritten(&mut self, path: &std::path::Path) {
-        for (_, board) in &mut self.boards {
-            board.saved.note_overwritten(path);
-        }
     }
 
     /// Makes room by dropping the boards that have run the least, so that a few stray keys lose no long run.

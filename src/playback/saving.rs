@@ -1,16 +1,21 @@
-//! The file that a board belongs to, and the rule that saving replaces nothing else without asking.
+//! Decides whether a board is saved, and whether a save may replace a file.
+//!
+//! Every set of changes to every board has a [`Revision`] of its own, and [`Files`] remembers which
+//! revision each file holds. A board is saved if its file holds its present revision. No edit has
+//! to mark the board as changed, so none can forget to.
 
 use super::Timeline;
-use super::timeline::{EntryId, Moment, Snapshot};
+use super::timeline::{Moment, Revision, Snapshot};
 use crate::Result;
 use crate::count::grouped;
 use crate::error::refuse;
-use crate::format::{self, Format, atomic};
+use crate::format::{Encoding, FileContent, Format, Reading, atomic};
 use crate::progress::Progress;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Tells whether another program has written a file since we did: its time of change, and its length.
+/// A file's time of change and its length. They show whether another program has written it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Stamp(Option<SystemTime>, u64);
 
@@ -21,132 +26,182 @@ impl Stamp {
     }
 }
 
+/// A file that has just been read.
 #[derive(Clone, Debug)]
 pub(crate) struct BoardFile {
-    pub path: PathBuf,
-    pub format: Format,
-    /// `None` if what the file holds is not known.
+    path: PathBuf,
     stamp: Option<Stamp>,
-    /// Whether it holds more than its board: a second pattern, marks or code.
-    holds_more: bool,
-    /// How far its board has been run.
+    content: FileContent,
+    generation: u128,
+}
+
+impl BoardFile {
+    /// Returns `None` for a form that is only read. Such a file is no place to save to, and only
+    /// lends the board its name.
+    pub fn opened(path: PathBuf, reading: &mut Reading) -> Option<Self> {
+        if reading.file.is_imported {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            reading.world.notes.name.get_or_insert(name.into());
+            return None;
+        }
+        Some(Self { stamp: Stamp::of(&path), path, content: reading.file, generation: reading.world.generation })
+    }
+}
+
+/// What a file held when this window last read or wrote it.
+struct Record {
+    stamp: Option<Stamp>,
+    content: FileContent,
+    revision: Revision,
     generation: u128,
     solved_at: Option<u128>,
 }
 
-impl BoardFile {
-    /// A file that has just been read. One that cannot be written is no place to save to, and only lends its name.
-    pub fn opened(path: PathBuf, loaded: &mut format::Loaded) -> Option<Self> {
-        if loaded.is_imported {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            loaded.world.notes.name.get_or_insert(name.into());
-            return None;
+/// The files that this window has read or written, by their resolved paths.
+#[derive(Default)]
+pub(super) struct Files(HashMap<PathBuf, Record>);
+
+/// The file that Save writes a board to.
+#[derive(Clone, Debug)]
+pub(super) struct OwnFile {
+    pub path: PathBuf,
+    pub encoding: Encoding,
+    resolved: PathBuf,
+    /// The revision that the board last read from the file or wrote to it.
+    known: Option<Revision>,
+}
+
+impl OwnFile {
+    /// Describes a file that may have changed since the board was read from it.
+    pub fn of_unknown_content(path: PathBuf, encoding: Encoding) -> Self {
+        Self { resolved: atomic::resolve(&path), path, encoding, known: None }
+    }
+}
+
+/// A board's identity for saving.
+#[derive(Clone, Debug)]
+pub(super) struct Document {
+    /// The board's revision before any change on its timeline.
+    start: Revision,
+    /// Whether that first board exists nowhere else. A generated or pasted one can be had again.
+    is_start_precious: bool,
+    /// Whether it was made from the board before it, by cropping or resizing.
+    is_reshaped: bool,
+    pub file: Option<OwnFile>,
+}
+
+impl Document {
+    /// Describes a board that is generated or pasted.
+    pub fn untitled() -> Self {
+        Self { start: Revision::unique(), is_start_precious: false, is_reshaped: false, file: None }
+    }
+
+    pub fn recovered(file: Option<OwnFile>) -> Self {
+        Self { is_start_precious: true, file, ..Self::untitled() }
+    }
+
+    /// Describes a cropped or resized board, which takes this one's file over.
+    pub fn reshaped(&self, is_precious: bool, timeline: &Timeline) -> Self {
+        let mut file = self.file.clone();
+        if let Some(file) = file.as_mut().filter(|_| timeline.solved_at().is_some()) {
+            // The new timeline cannot tell that it answers the file's puzzle, so saving there must ask.
+            file.known = None;
         }
-        Some(Self {
-            stamp: Stamp::of(&path),
-            path,
-            format: loaded.format,
-            holds_more: loaded.is_partial,
-            generation: loaded.world.generation,
-            solved_at: None,
-        })
+        Self { is_start_precious: is_precious, is_reshaped: true, file, ..Self::untitled() }
     }
 
-    /// A file that this board was once read from, and that may have changed since.
-    pub(super) fn of_unknown_content(path: PathBuf, format: Format) -> Self {
-        Self { path, format, stamp: None, holds_more: false, generation: 0, solved_at: None }
-    }
-
-    fn is_at(&self, path: &Path) -> bool {
-        self.path.canonicalize().is_ok_and(|ours| path.canonicalize().is_ok_and(|theirs| ours == theirs))
-    }
-}
-
-/// What has been saved of a board.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Saved {
-    file: Option<BoardFile>,
-    edits: Option<EntryId>,
-    head_start: Option<HeadStart>,
-}
-
-/// Why a board starts with changes that are on no timeline and in no file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum HeadStart {
-    Recovered,
-    Reshaped,
-}
-
-impl Saved {
-    pub fn new(file: Option<BoardFile>) -> Self {
-        Self { file, ..Self::default() }
-    }
-
-    pub fn recovered(file: Option<BoardFile>) -> Self {
-        Self { head_start: Some(HeadStart::Recovered), ..Self::new(file) }
-    }
-
-    pub fn reshaped(file: Option<BoardFile>) -> Self {
-        Self { head_start: Some(HeadStart::Reshaped), ..Self::new(file) }
-    }
-
+    /// Returns whether all that the board has is also in the board that it was made from.
     pub fn is_only_reshaped(&self, timeline: &Timeline) -> bool {
-        self.head_start == Some(HeadStart::Reshaped) && timeline.edits().is_none()
+        self.is_reshaped && timeline.last_edit().is_none()
     }
 
-    pub fn file(&self) -> Option<&BoardFile> {
-        self.file.as_ref()
+    /// Returns the revision of all the changes on the timeline, including those still to be replayed.
+    pub fn revision(&self, timeline: &Timeline) -> Revision {
+        timeline.last_change().unwrap_or(self.start)
+    }
+}
+
+impl Files {
+    /// Records a file that has been opened, and describes its board.
+    pub fn open(&mut self, file: Option<BoardFile>) -> Document {
+        let Some(BoardFile { path, stamp, content, generation }) = file else { return Document::untitled() };
+        let resolved = atomic::resolve(&path);
+        // A board that was opened from the unchanged file before, or saved to it, stays saved.
+        let unchanged = self.0.get(&resolved).filter(|record| record.stamp == stamp);
+        let revision = unchanged.map_or_else(Revision::unique, |record| record.revision);
+        self.0.insert(resolved.clone(), Record { stamp, content, revision, generation, solved_at: None });
+        let file = OwnFile { path, encoding: content.encoding, resolved, known: Some(revision) };
+        Document { start: revision, file: Some(file), ..Document::untitled() }
     }
 
-    /// Another board has been saved at `path`, perhaps too soon for the file's time to show it.
-    pub fn note_overwritten(&mut self, path: &Path) {
-        if let Some(file) = self.file.as_mut().filter(|file| file.is_at(path)) {
-            file.stamp = None;
+    /// Returns whether closing the board would lose work. Running a board is no work, and nor is
+    /// trying other rules on one that has no file.
+    pub fn is_unsaved(&self, document: &Document, timeline: &Timeline) -> bool {
+        match &document.file {
+            Some(file) => {
+                self.0.get(&file.resolved).is_none_or(|record| record.revision != document.revision(timeline))
+            }
+            None => document.is_start_precious || timeline.last_edit().is_some(),
         }
     }
 
-    /// Whether the edits on the timeline differ from those in the file.
-    pub fn lacks_edits(&self, timeline: &Timeline) -> bool {
-        self.head_start.is_some() || timeline.edits() != self.edits
-    }
-
-    /// Refuses to replace anything but this board's own file, as it was left, at no earlier a generation.
-    pub fn check_may_replace(&self, path: &Path, timeline: &Timeline, moment: Moment) -> Result<()> {
-        let Some(file) = self.file.as_ref().filter(|file| file.is_at(path)) else { return check_is_free(path) };
+    /// Refuses to replace anything but the board's own file, as it was left, at no later a
+    /// generation and with all that it holds.
+    pub fn check_may_replace(
+        &self,
+        document: &Document,
+        path: &Path,
+        format: Format,
+        timeline: &Timeline,
+        moment: Moment,
+    ) -> Result<()> {
+        let Some(file) = document.file.as_ref().filter(|file| file.resolved == atomic::resolve(path) && path.is_file())
+        else {
+            return check_is_free(path);
+        };
         let name = path.display();
-        if atomic::is_stream(path) {
-            return Ok(());
-        }
-        if file.stamp != Stamp::of(path) {
+        let is_as_left = |record: &&Record| Some(record.revision) == file.known && record.stamp == Stamp::of(path);
+        let Some(record) = self.0.get(&file.resolved).filter(is_as_left) else {
             refuse!(WouldReplaceFile: "{name} may have changed since this board was read from it");
-        }
-        if file.holds_more {
-            refuse!(WouldReplaceFile: "{name} holds more than this board, and saving would drop the rest");
-        }
-        if moment.generation > file.generation {
+        };
+        record.content.check_is_kept_by(format, path)?;
+        if moment.generation > record.generation {
             let step = timeline.simulation().rule.step_name();
-            let [held, now] = [file.generation, moment.generation].map(grouped);
+            let [held, now] = [record.generation, moment.generation].map(grouped);
             refuse!(WouldReplaceFile: "{name} holds {step} {held}, and saving would replace that with {step} {now}");
         }
-        if timeline.solved_before(moment).is_some_and(|solved_at| file.solved_at != Some(solved_at)) {
+        if timeline.solved_before(moment).is_some_and(|solved_at| record.solved_at != Some(solved_at)) {
             refuse!(WouldReplaceFile: "{name} holds the puzzle, and saving would replace that with its answer");
         }
         Ok(())
     }
 
-    pub fn save(&mut self, snapshot: &Snapshot, path: &Path, format: Format, progress: &Progress) -> Result<()> {
+    /// Writes a board. The file becomes the board's own, unless the encoding makes it an export.
+    pub fn save(
+        &mut self,
+        document: &mut Document,
+        snapshot: &Snapshot,
+        path: &Path,
+        encoding: Encoding,
+        progress: &Progress,
+    ) -> Result<()> {
         progress.begin(0);
-        format::save_with_progress(&snapshot.world, format, path, progress)?;
-        let file = BoardFile {
-            path: path.into(),
-            format,
-            stamp: Stamp::of(path),
-            holds_more: false,
-            generation: snapshot.world.generation,
-            solved_at: snapshot.solved_at,
-        };
-        *self = Self { file: Some(file), edits: snapshot.edits, head_start: None };
+        encoding.save(&snapshot.world, path, progress)?;
+        if encoding.omission(&snapshot.world).is_some() {
+            self.forget(path);
+            return Ok(());
+        }
+        let (resolved, revision) = (atomic::resolve(path), snapshot.last_change.unwrap_or(document.start));
+        let (generation, solved_at) = (snapshot.world.generation, snapshot.solved_at);
+        let content = FileContent::written_as(encoding);
+        self.0.insert(resolved.clone(), Record { stamp: Stamp::of(path), content, revision, generation, solved_at });
+        document.file = Some(OwnFile { path: path.into(), encoding, resolved, known: Some(revision) });
         Ok(())
+    }
+
+    /// Notes that `path` now holds no board of this window.
+    pub fn forget(&mut self, path: &Path) {
+        self.0.remove(&atomic::resolve(path));
     }
 }
 

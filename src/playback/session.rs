@@ -109,7 +109,9 @@ impl Session {
         }
         let ahead = generation - self.timeline.generation();
         progress.begin(ahead);
-        self.advance(ahead, progress)
+        let advanced = self.advance(ahead, progress);
+        self.analysis.note_jump_to(self.timeline.generation());
+        advanced
     }
 
     /// With the live comparison or the pass view on, times a settled flood against the breadth-first search.

@@ -125,7 +125,7 @@ fn history_stays_under_its_cap_and_still_reaches_every_generation() {
     assert_eq!(session.cells(), expected(&recipe.generate().unwrap(), 7));
     for group in 0..40 {
         session.draw(&stroke([0, 0], [255, 255], 9.0, if group % 2 == 0 { Cell::Alive } else { Cell::Dead }), group);
-        assert!(session.timeline().history_bytes() <= cap && session.timeline().edits().is_some());
+        assert!(session.timeline().history_bytes() <= cap && session.timeline().last_edit().is_some());
     }
 }
 
@@ -137,12 +137,12 @@ fn undo_and_redo_take_a_whole_stroke_and_go_back_in_time() {
     session.draw(&stroke([0, 0], [40, 40], 1.0, Cell::Alive), 1);
     session.draw(&stroke([40, 40], [79, 0], 1.0, Cell::Alive), 1);
     let after = session.cells();
-    assert!(before != after && session.timeline().edits().is_some());
+    assert!(before != after && session.timeline().last_edit().is_some());
     for generations in [0, 10] {
         session.go(generations);
         session.timeline_mut().undo(&progress).unwrap();
         assert_eq!(
-            (session.timeline().generation(), session.cells(), session.timeline().edits().is_some()),
+            (session.timeline().generation(), session.cells(), session.timeline().last_edit().is_some()),
             (3, before.clone(), false)
         );
         session.go(generations);
@@ -199,7 +199,7 @@ fn a_full_history_forgets_old_edits_but_never_the_last_gesture() {
             session.timeline_mut().redo(&Progress::default()).unwrap();
             assert_eq!(session.cells(), after);
         }
-        assert!(session.timeline().entry_count() < 120 && session.timeline().edits().is_some());
+        assert!(session.timeline().entry_count() < 120 && session.timeline().last_edit().is_some());
     }
 }
 
@@ -307,6 +307,8 @@ fn a_board_at_full_speed_is_counted_and_drawn_without_draining_the_queue() {
     let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else { return };
     let world = soup(512, 512, "Seeds", Edges::Wrap);
     let opening = Opening {
+        file_to_ask_about: None,
+        is_lossy: false,
         origin: Origin::World(world.clone()),
         file: None,
         notices: Vec::new(),
@@ -324,7 +326,7 @@ fn a_board_at_full_speed_is_counted_and_drawn_without_draining_the_queue() {
     let mut run_until_counted = |points: usize| loop {
         player.ask_for_frame(FrameRequest { main, ..Default::default() });
         player.work_in_background(&Progress::default());
-        if let Some(status) = mailbox.take().status.filter(|status| status.plot.len() >= points) {
+        if let Some(status) = mailbox.take().status.filter(|status| status.plot.concat().len() >= points) {
             break (status.plot, gpu.drains.load(std::sync::atomic::Ordering::Relaxed));
         }
     };
@@ -332,7 +334,7 @@ fn a_board_at_full_speed_is_counted_and_drawn_without_draining_the_queue() {
     assert_eq!(drains, drains_before);
 
     let mut checker = crate::Simulation::new(world, &EngineKind::Cpu.into()).unwrap();
-    for [generation, population] in plot {
+    for [generation, population] in plot.concat() {
         checker.advance(generation as u128 - checker.generation()).unwrap();
         assert_eq!(checker.population(), Ok(population as u128), "at {generation}");
     }

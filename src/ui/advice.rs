@@ -23,6 +23,7 @@ pub(super) fn with_advice(error: Error) -> Error {
         | Cause::WouldDropEdits
         | Cause::WouldDropLongRun
         | Cause::WouldReplaceFile
+        | Cause::WouldLeaveOut
         | Cause::Machine
         | Cause::Panic
         | Cause::Cancelled

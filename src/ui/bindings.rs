@@ -184,12 +184,25 @@ pub(super) fn action_while_pasting(event: &Event) -> Option<Action> {
     }))
 }
 
-pub(super) fn action_for(event: &Event) -> Option<Action> {
+/// `previous` is the event before this one. On a layout with no Latin letters, that is the press of
+/// the key that typed this character, and egui names the key as a US keyboard does.
+pub(super) fn action_for(event: &Event, previous: Option<&Event>) -> Option<Action> {
     let trigger = match event {
         // The clipboard keys arrive as events of their own.
         Event::Copy => return Some(Action::Edit(EditAction::Copy)),
         Event::Cut => return Some(Action::Edit(EditAction::Cut)),
         Event::Paste(text) => return Some(ClipboardUse::Paste.action(text.clone())),
+        Event::Text(text) if !text.is_ascii() => match previous? {
+            Event::Key { key: Key::Comma, modifiers, .. } if modifiers.shift => Trigger::Typed('<'),
+            Event::Key { key: Key::Period, modifiers, .. } if modifiers.shift => Trigger::Typed('>'),
+            // A Latin layout has its own key for each shortcut, so its accented letters mean nothing.
+            Event::Key { key, pressed: true, .. }
+                if text.chars().all(|character| character >= '\u{370}' && character.is_alphabetic()) =>
+            {
+                Trigger::Typed(key.symbol_or_name().parse::<char>().ok()?.to_ascii_lowercase())
+            }
+            _ => return None,
+        },
         Event::Text(text) => Trigger::Typed(text.parse::<char>().ok()?.to_ascii_lowercase()),
         Event::Key { key, pressed: true, modifiers, repeat, .. }
             if !(modifiers.alt || *repeat && *key == Key::Enter) =>
@@ -213,6 +226,23 @@ mod tests {
     fn no_key_has_two_meanings() {
         let triggers: Vec<&Trigger> = all().flat_map(|binding| &binding.triggers).collect();
         assert!(triggers.iter().enumerate().all(|(index, trigger)| !triggers[..index].contains(trigger)));
+    }
+
+    #[test]
+    fn a_letter_of_another_alphabet_stands_for_its_key() {
+        let typed = |key, text: &str| {
+            let press = Event::Key {
+                key,
+                physical_key: Some(key),
+                pressed: true,
+                repeat: false,
+                modifiers: Default::default(),
+            };
+            action_for(&Event::Text(text.into()), Some(&press))
+        };
+        assert_eq!(typed(Key::T, "е"), Some(Action::ToggleRace));
+        assert_eq!(typed(Key::OpenBracket, "х"), Some(Action::Zoom(0.5, None)));
+        assert_eq!(typed(Key::OpenBracket, "ü"), None);
     }
 
     #[test]

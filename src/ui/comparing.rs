@@ -6,7 +6,30 @@ use crate::engine::{EngineSpec, UnionFind};
 use crate::playback::Command;
 use crate::render::View;
 
+/// The three ways to compare a board. They exclude each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Check {
+    Lockstep,
+    Race,
+    Expected,
+}
+
 impl Model {
+    /// Returns the comparison that will be on once the worker has served every request.
+    pub(super) fn coming_check(&self) -> Option<Check> {
+        let asked = self.requests.latest(|command| match command {
+            Command::Compare(is_on) => Some(is_on.then_some(Check::Lockstep)),
+            Command::Race(engines) => Some(engines.map(|_| Check::Race)),
+            Command::Expect(path) => Some(path.as_ref().map(|_| Check::Expected)),
+            _ => None,
+        });
+        asked.unwrap_or(match &self.status {
+            status if status.race.is_some() => Some(Check::Race),
+            status if status.answer.is_some() => Some(Check::Expected),
+            status => status.verification.as_ref().map(|_| Check::Lockstep),
+        })
+    }
+
     /// Whether there are two panes.
     pub(super) fn is_split(&self) -> bool {
         let has_partner =
@@ -37,11 +60,14 @@ impl Model {
     }
 
     pub(super) fn toggle_union_find(&mut self) {
-        let union_find = if self.status.asked.union_find == UnionFind::On { UnionFind::Off } else { UnionFind::On };
+        let pending =
+            self.requests.latest(|command| if let Command::Engine { spec, .. } = command { Some(*spec) } else { None });
+        let asked = pending.unwrap_or(self.status.asked);
+        let union_find = if asked.union_find == UnionFind::On { UnionFind::Off } else { UnionFind::On };
         if let Some(race) = &self.status.race {
             self.send(Command::Race(Some(race.asked.map(|spec| EngineSpec { union_find, ..spec }))));
         }
-        let spec = EngineSpec { union_find, ..self.status.asked };
+        let spec = EngineSpec { union_find, ..asked };
         self.send(Command::Engine { spec, adapter: self.status.asked_adapter.clone() });
         self.tell(format_args!("union-find is {union_find}"), false);
     }

@@ -1,11 +1,12 @@
 //! From the tools, the selection and the clipboard to edits.
 
+use super::files::{LossyRead, Question};
 use super::model::Model;
 use super::tools::{Button, CLICKABLE_SCALE, Floating, GestureKind, Tool};
 use crate::board::orientation::Turn;
 use crate::board::{Rect, State};
 use crate::error::{Cause, refuse};
-use crate::format::{self, ReadOptions};
+use crate::format::{Notice, ReadOptions, Reading};
 use crate::playback::{Command, Cover, Edit, MAX_CLIPBOARD_CELLS, Reshape, lacking};
 use crate::{Edges, Recipe, Result, Rule};
 use std::sync::Arc;
@@ -38,22 +39,25 @@ fn is_too_large_to_lift(area: Rect) -> bool {
 }
 
 /// A pattern in any text format, and its notices. Where its rule would be a guess, it takes the board's.
-fn read_pasted(text: &str, at: [i128; 2], board_rule: Rule) -> Result<(Floating, Vec<String>)> {
+fn read_pasted(text: &str, at: [i128; 2], board_rule: Rule, lossy: bool) -> Result<(Floating, Vec<Notice>)> {
     let read = |rule: Option<Rule>, edges: Option<Edges>| {
-        let options = ReadOptions { rule, edges, max_live_cells: Some(MAX_CLIPBOARD_CELLS), ..Default::default() };
-        format::read(text.as_bytes(), &options)
+        let options =
+            ReadOptions { rule, edges, lossy, max_live_cells: Some(MAX_CLIPBOARD_CELLS), ..Default::default() };
+        Reading::of_bytes(text.as_bytes(), &options)
     };
     let loaded = match read(None, None) {
         // Only the cells matter here, so a B0 rule that a plane would refuse is no obstacle.
         Err(error) if error.typed_cause() == Cause::RuleNeedsFiniteBoard => read(None, Some(Edges::Dead)),
-        Ok(loaded) if loaded.guess.is_some() => read(Some(board_rule), Some(Edges::Dead)),
+        Ok(loaded) if loaded.notices.iter().any(|notice| matches!(notice, Notice::GuessedBarrierDeath { .. })) => {
+            read(Some(board_rule), Some(Edges::Dead))
+        }
         other => other,
     }?;
     let extent = loaded.world.cells.extent();
     if is_too_large_to_lift(extent) {
         refuse!("a pattern of {} x {} is too large to paste; open it as a file", extent.width, extent.height);
     }
-    let rule = loaded.has_stated_rule.then_some(loaded.world.rule);
+    let rule = loaded.has_rule.then_some(loaded.world.rule);
     Ok((Floating { board: Arc::new(loaded.world.cells.crop(extent)?), rule, at }, loaded.notices))
 }
 
@@ -76,16 +80,7 @@ impl Model {
             EditAction::Invert => self.cover(Cover::Inverse)?,
             EditAction::Randomise => self.cover(Cover::Random { seed: Recipe::fresh_seed() })?,
             EditAction::Crop => self.send(Command::Reshape(Reshape::Crop(self.selection()?))),
-            EditAction::Paste(text) => {
-                let at = self.tools.cell(&self.viewport).unwrap_or(self.viewport.camera.centre.cell);
-                let (floating, notices) =
-                    read_pasted(&text, at, self.status.rule).map_err(|error| error.within("cannot paste"))?;
-                self.tools.floating = Some(floating);
-                for notice in notices {
-                    self.tell(notice, false);
-                }
-                self.viewport.hold_still();
-            }
+            EditAction::Paste(text) => self.paste(text, false)?,
             EditAction::Nudge([x, y]) => {
                 if let Some(Floating { at, .. }) = &mut self.tools.floating {
                     *at = [at[0] + x, at[1] + y];
@@ -93,6 +88,23 @@ impl Model {
             }
             EditAction::Place => self.place(),
             EditAction::Turn(turn) => self.turn(turn)?,
+        }
+        Ok(())
+    }
+
+    /// Makes a pattern float, or first asks about what reading it would leave out.
+    pub(super) fn paste(&mut self, text: String, is_lossy: bool) -> Result<()> {
+        let at = self.tools.cell(&self.viewport).unwrap_or(self.viewport.camera.centre.cell);
+        match read_pasted(&text, at, self.status.rule, is_lossy) {
+            Ok((floating, notices)) => {
+                self.tools.floating = Some(floating);
+                notices.into_iter().for_each(|notice| self.tell(notice, false));
+                self.viewport.hold_still();
+            }
+            Err(error) if error.typed_cause() == Cause::WouldLeaveOut => {
+                self.ask(Question::LeaveOut(error.to_string(), LossyRead::Paste(text)));
+            }
+            Err(error) => return Err(error.within("cannot paste")),
         }
         Ok(())
     }
@@ -129,7 +141,7 @@ impl Model {
         let Some(gesture) = self.tools.gesture.take() else { return Ok(()) };
         match gesture.kind {
             GestureKind::Paint(tool) => {
-                for edit in self.tools.finishing_edits(tool, gesture, &self.viewport) {
+                if let Some(edit) = self.tools.finishing_edit(tool, gesture, &self.viewport) {
                     self.edit(edit);
                 }
             }

@@ -5,8 +5,8 @@ use super::model::Model;
 use super::requests::Intent;
 use crate::error::refuse;
 use crate::format::Format;
-use crate::playback::{BoardId, Command, Save};
-use crate::{Fill, Result};
+use crate::playback::{BoardId, Command, Consent, Save};
+use crate::{BarrierRule, Fill, Result, Rule};
 use std::path::PathBuf;
 
 /// Boards with more cells than this are saved as bitmaps unless the user says otherwise.
@@ -31,6 +31,14 @@ pub(super) enum Question {
     /// Each with the worker's reason, and the request that it refused.
     DropRun(String, Intent),
     ReplaceFile(String, Intent),
+    LeaveOut(String, LossyRead),
+}
+
+/// What is done if the user agrees to leave out part of a pattern.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum LossyRead {
+    Open(Intent),
+    Paste(String),
 }
 
 /// A file dialog that is open. The window goes on behind it, so it remembers what it was opened for.
@@ -71,7 +79,11 @@ impl Model {
                 | Question::DropRun(_, intent)
                 | Question::ReplaceFile(_, intent),
             ) => {
-                self.submit(Intent { is_confirmed: true, ..intent });
+                self.submit(intent.losing_work());
+            }
+            Some(Question::LeaveOut(_, LossyRead::Open(intent))) => self.submit(intent.leaving_out()),
+            Some(Question::LeaveOut(_, LossyRead::Paste(text))) => {
+                self.paste(text, true).unwrap_or_else(|error| self.tell(error, true));
             }
             other => self.question = other,
         }
@@ -81,7 +93,7 @@ impl Model {
         match self.question.take() {
             Some(Question::SaveFirst(leaving)) => self.save(Some(Box::new(leaving))),
             Some(Question::DropRun(_, intent)) => {
-                self.save(Some(Box::new(Leaving::Retry(Intent { is_confirmed: true, ..intent }))));
+                self.save(Some(Box::new(Leaving::Retry(intent.losing_work()))));
             }
             other => self.question = other,
         }
@@ -107,7 +119,8 @@ impl Model {
     fn default_format(&self) -> (Format, &'static str) {
         match self.status.size {
             Some(size) if size.area() > MAX_CELLS_AS_TEXT => (Format::Pbm, "pbm"),
-            _ if Format::usual_for(self.status.rule) == Format::Contest => (Format::Contest, "txt"),
+            _ if self.status.rule == Rule::Barrier(BarrierRule::Standard) => (Format::Contest, "txt"),
+            _ if self.status.rule.has_barriers() => (Format::Pbm, "pbm"),
             _ => (Format::Rle, "rle"),
         }
     }
@@ -175,7 +188,8 @@ impl Model {
                 Command::ExportImage(Box::new(image))
             }
         };
-        self.submit(Intent { board, command, is_confirmed, then: then.filter(|_| purpose == Purpose::Save) });
+        let consent = Consent { to_lose_work: is_confirmed, to_leave_out: false };
+        self.submit(Intent { board, command, consent, then: then.filter(|_| purpose == Purpose::Save) });
         Ok(())
     }
 

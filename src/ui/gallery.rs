@@ -180,6 +180,6 @@ impl Item {
             Board::Race(side) => Subject::Generated(recipe("Life", side)),
         };
         let race = matches!(self.board, Board::Race(_)).then(|| model.usual_rivals(Rule::CONWAY, Edges::Wrap));
-        Exhibit { board, view: self.view, speed: Speed(self.speed), race }
+        Exhibit { title: self.title, board, view: self.view, speed: Speed(self.speed), race }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::action::{Action, Dialog, Effect, Purpose, Switch, Tab};
 use super::advice::with_advice;
+use super::comparing::Check;
 use super::export::Export;
 use super::files::{Browsing, Leaving, Question};
 use super::form::{self, Form};
@@ -185,14 +186,18 @@ impl Model {
                 self.send(Command::AtEnd(at_end));
             }
             Action::NextView => {
-                let views = self.views();
-                let next = views.iter().skip_while(|&&view| view != self.view()).nth(1);
+                let pending =
+                    self.requests.latest(|command| if let Command::View(view) = command { Some(*view) } else { None });
+                let (views, present) = (self.views(), pending.unwrap_or(self.view()));
+                let next = views.iter().skip_while(|&&view| view != present).nth(1);
                 self.send(Command::View(next.copied().unwrap_or(View::Density)));
             }
-            Action::ToggleCompare => self.send(Command::Compare(self.status.verification.is_none())),
-            Action::ToggleRace => self.send(Command::Race(self.status.race.is_none().then(|| self.rivals()))),
+            Action::ToggleCompare => self.send(Command::Compare(self.coming_check() != Some(Check::Lockstep))),
+            Action::ToggleRace => {
+                self.send(Command::Race((self.coming_check() != Some(Check::Race)).then(|| self.rivals())))
+            }
             Action::ToggleUnionFind => self.toggle_union_find(),
-            Action::ToggleExpected if self.status.answer.is_some() => self.send(Command::Expect(None)),
+            Action::ToggleExpected if self.coming_check() == Some(Check::Expected) => self.send(Command::Expect(None)),
             Action::ToggleExpected => self.browse(Purpose::Expected, None),
             Action::ShowTab(tab) => self.show_tab(tab),
             Action::Toggle(switch) => self.set(switch, !self.is_on(switch)),
@@ -365,6 +370,7 @@ impl Model {
             match event {
                 Event::Finished(id, outcome) => self.finish_request(id, outcome),
                 Event::Counted(progress, census) => self.hear_census(&progress, census),
+                Event::OpenAgain(path) => self.send(Command::Open(path)),
                 Event::Notice(text) => self.tell(text, false),
                 Event::Failed(error) => self.tell(with_advice(error), true),
             }
@@ -377,11 +383,16 @@ impl Model {
         if status.board != old.board {
             self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
             self.is_camera_new = true;
-            self.frame = Frame::default();
+            // The old picture stands in until the new one comes, where that is of the same cells.
+            let main = self.frame.main.take().filter(|_| status.size.is_some() && status.size == old.size);
+            self.frame = Frame { main, ..Frame::default() };
             self.survey.forget();
             self.tools.selection = None;
             self.tools.let_go();
             self.messages.retain(|message| !message.is_error);
+        }
+        if self.requests.latest(|command| matches!(command, Command::Speed(_)).then_some(())).is_none() {
+            self.settings.speed = status.speed;
         }
         if status.rule != old.rule {
             self.rule_text = status.rule.to_string();

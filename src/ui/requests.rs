@@ -2,11 +2,11 @@
 
 use super::action::Effect;
 use super::advice::with_advice;
-use super::files::{Leaving, Question};
+use super::files::{Leaving, LossyRead, Question};
 use super::model::Model;
 use crate::Error;
 use crate::error::Cause;
-use crate::playback::{BoardId, Class, Command, Outcome, Reply, Request, RequestId};
+use crate::playback::{BoardId, Class, Command, Consent, Outcome, Reply, Request, RequestId};
 use crate::progress::Progress;
 
 /// A request before it is sent, or after it has been refused and waits for an answer.
@@ -14,9 +14,19 @@ use crate::progress::Progress;
 pub(super) struct Intent {
     pub board: BoardId,
     pub command: Command,
-    pub is_confirmed: bool,
+    pub consent: Consent,
     /// What follows if it is done. If it fails or is cancelled, nothing does.
     pub then: Option<Box<Leaving>>,
+}
+
+impl Intent {
+    pub fn losing_work(self) -> Self {
+        Self { consent: Consent { to_lose_work: true, ..self.consent }, ..self }
+    }
+
+    pub fn leaving_out(self) -> Self {
+        Self { consent: Consent { to_leave_out: true, ..self.consent }, ..self }
+    }
 }
 
 struct Pending {
@@ -43,6 +53,13 @@ fn may_change_edits(command: &Command) -> bool {
 impl Requests {
     pub fn may_change_edits(&self) -> bool {
         self.pending.iter().any(|pending| may_change_edits(&pending.intent.command))
+    }
+
+    /// Returns what `pick` finds in the last pending command in which it finds anything. A toggle
+    /// must start from that, because the status does not show it yet.
+    pub fn latest<T>(&self, pick: impl Fn(&Command) -> Option<T>) -> Option<T> {
+        let mut live = self.pending.iter().rev().filter(|pending| !pending.progress.is_cancelled());
+        live.find_map(|pending| pick(&pending.intent.command))
     }
 
     pub fn is_previewing(&self) -> bool {
@@ -79,7 +96,7 @@ impl Requests {
 
 impl Model {
     pub(super) fn intent(&self, command: Command) -> Intent {
-        Intent { board: self.status.board, command, is_confirmed: false, then: None }
+        Intent { board: self.status.board, command, consent: Consent::default(), then: None }
     }
 
     /// Asks the worker to do something to the board that is showing.
@@ -90,8 +107,8 @@ impl Model {
     pub(super) fn submit(&mut self, intent: Intent) {
         let id = RequestId(self.requests.last_id.0 + 1);
         self.requests.last_id = id;
-        let (Intent { board, command, is_confirmed, .. }, progress) = (intent.clone(), Progress::default());
-        self.effects.push(Effect::Request(Request { id, board, command, is_confirmed, progress: progress.clone() }));
+        let (Intent { board, command, consent, .. }, progress) = (intent.clone(), Progress::default());
+        self.effects.push(Effect::Request(Request { id, board, command, consent, progress: progress.clone() }));
         self.requests.pending.push(Pending { id, progress, intent });
     }
 
@@ -105,6 +122,11 @@ impl Model {
         assert_eq!(id, oldest, "requests end in order, and once");
         if let (Command::Census(counting), Outcome::Failed(_) | Outcome::Cancelled) = (&intent.command, &outcome) {
             self.hear_census(counting, Err(Error::cancelled()));
+        }
+        if let (Command::Rearrange { area, .. }, Outcome::Failed(_) | Outcome::Cancelled) = (&intent.command, &outcome)
+        {
+            // The cells have stayed where they were, so the selection goes back to them.
+            self.tools.selection = self.tools.selection.map(|_| *area);
         }
         match outcome {
             Outcome::Done(reply) => self.succeed(intent, reply),
@@ -132,10 +154,8 @@ impl Model {
                 }
             }
         }
-        match &intent.command {
-            Command::Recover(backup) => self.backups.retain(|offered| offered != backup),
-            Command::Exhibit(exhibit) => self.settings.speed = exhibit.speed,
-            _ => {}
+        if let Command::Recover(backup) = &intent.command {
+            self.backups.retain(|offered| offered != backup);
         }
         if let Some(leaving) = intent.then {
             self.leave(*leaving);
@@ -148,6 +168,7 @@ impl Model {
             Cause::WouldDropEdits => self.ask(Question::SaveFirst(Leaving::Retry(intent))),
             Cause::WouldDropLongRun => self.ask(Question::DropRun(reason, intent)),
             Cause::WouldReplaceFile => self.ask(Question::ReplaceFile(reason, intent)),
+            Cause::WouldLeaveOut => self.ask(Question::LeaveOut(reason, LossyRead::Open(intent))),
             _ => self.tell(with_advice(error), true),
         }
     }

@@ -161,20 +161,20 @@ impl Tools {
     }
 
     /// What a painting tool leaves when its button comes up.
-    pub fn finishing_edits(&self, tool: Tool, gesture: Gesture, viewport: &Viewport) -> Vec<Edit> {
+    pub fn finishing_edit(&self, tool: Tool, gesture: Gesture, viewport: &Viewport) -> Option<Edit> {
         let Gesture { first, last, has_moved, .. } = gesture;
-        match tool {
+        Some(match tool {
             _ if !has_moved && viewport.camera.scale >= CLICKABLE_SCALE => {
-                vec![Edit::Toggle { at: first, paint: self.paint }]
+                Edit::Toggle { at: first, paint: self.paint }
             }
-            Tool::Draw if has_moved => Vec::new(),
-            Tool::Rectangle if self.fills_rectangles => vec![Edit::Cover(gesture.area(), Cover::Solid(self.paint))],
+            Tool::Draw if has_moved => return None,
+            Tool::Rectangle if self.fills_rectangles => Edit::Cover(gesture.area(), Cover::Solid(self.paint)),
             Tool::Rectangle => {
                 let corners = [first, [last[0], first[1]], last, [first[0], last[1]], first];
-                corners.windows(2).map(|side| self.stroke(side[0], side[1], viewport)).collect()
+                Edit::All(corners.windows(2).map(|side| self.stroke(side[0], side[1], viewport)).collect())
             }
-            _ => vec![self.stroke(first, last, viewport)],
-        }
+            _ => self.stroke(first, last, viewport),
+        })
     }
 
     fn stroke(&self, from: [i128; 2], to: [i128; 2], viewport: &Viewport) -> Edit {

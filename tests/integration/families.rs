@@ -126,7 +126,7 @@ proptest! {
     fn states_survive_the_formats_that_hold_them_and_the_others_refuse(rule in generations_rule(), edges in select(Edges::ALL)) {
         let world = aged_soup((70, 9), &rule, edges);
         for &format in Format::ALL {
-            if matches!(format, Format::Rle | Format::Pbm) {
+            if matches!(format, Format::Rle | Format::Macrocell | Format::Pbm) {
                 let back = read(bytes(&world, format));
                 prop_assert!(back == world && back.cells().hash() == world.cells().hash(), "{format}");
             } else {
@@ -160,23 +160,32 @@ fn conformance_of_a_board_that_grows_with_its_pattern() {
     let lone_cell = read("x = 1, y = 1, rule = /2/3\nA!");
     assert_eq!(advanced(&lone_cell, &EngineKind::Cpu.into(), u128::MAX).cells().population(), Ok(0));
 
-    let far_apart = read("x = 0, y = 0, rule = /2/3\nA40000$40000.A!");
-    let refusal = Simulation::new(far_apart, &EngineKind::Cpu.into()).unwrap_err().to_string();
+    // Empty rows and columns between far-apart cells take neither time nor memory.
+    for runs in ["2A7000000.2B$2B7000000.2A!", "AB$AB20000$20000.BA$20000.BA!"] {
+        let later = advanced(&read(format!("x = 0, y = 0, rule = /2/3\n{runs}")), &EngineKind::Cpu.into(), 100);
+        assert!(later.cells().population().unwrap() >= 8 && read(bytes(&later, Format::Rle)) == later, "{runs}");
+    }
+    let diagonal: String = (0..400).map(|step| format!("{}.A100$", 100 * step + 1)).collect();
+    let spread_out = read(format!("x = 0, y = 0, rule = /2/3\n{diagonal}!"));
+    let refusal = Simulation::new(spread_out, &EngineKind::Cpu.into()).unwrap_err().to_string();
     assert!(refusal.contains("at most 2^30 cells"), "{refusal}");
     let refusal = Simulation::new(ship, &EngineKind::Hashlife.into()).unwrap_err().to_string();
     assert!(refusal.contains("does not run Generations"), "{refusal}");
 }
 
 #[test]
-fn a_state_that_the_rule_lacks_is_refused_or_if_the_rule_is_overridden_told_of() {
+fn a_state_that_the_rule_lacks_is_refused_unless_the_rule_is_overridden_and_the_reading_lossy() {
     let reading = |text: &str, rule: Option<&str>| format::read(text.as_bytes(), &options(rule, None, None));
     for (runs, cause) in [("AC!", "state 3"), ("ApA!", "state 25"), ("Ap", "truncated"), ("p$", "a letter from A to X")]
     {
         let refusal = reading(&format!("x = 2, y = 1, rule = /2/3\n{runs}"), None).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
-    let loaded = reading("x = 3, y = 1, rule = 345/2/4\nABC!", Some("/2/3")).unwrap();
-    assert!(shape(&loaded.world) == "AB!" && loaded.notices[0].contains("read as dead"), "{:?}", loaded.notices);
+    let (text, mut overriding) = ("x = 3, y = 1, rule = 345/2/4\nABC!", options(Some("/2/3"), None, None));
+    assert!(reading(text, Some("/2/3")).unwrap_err().to_string().contains("dying states"));
+    overriding.lossy = true;
+    let loaded = format::read(text.as_bytes(), &overriding).unwrap();
+    assert!(shape(&loaded.world) == "AB!" && loaded.notices[0].contains("dying states"), "{:?}", loaded.notices);
     let board = aged_soup((9, 9), "/2/3", Edges::Dead).cells().board().unwrap().clone();
     assert!(World::new(board, Rule::CONWAY, Edges::Dead).is_err());
 }

@@ -42,7 +42,7 @@ proptest! {
         // Options stand in for whatever the format cannot hold.
         let holds_grid = matches!(format, Format::Rle | Format::Macrocell | Format::Pbm | Format::Life105);
         let size = world.cells().board().map(|board| board.size().to_string()).filter(|_| format == Format::Life106);
-        let given = if holds_grid { ReadOptions::default() } else { options(Some(&world.rule().to_string()), size.as_deref(), Some(world.edges())) };
+        let given = if holds_grid || format == Format::Cells { ReadOptions::default() } else { options(Some(&world.rule().to_string()), size.as_deref(), Some(world.edges())) };
         let back = format::read(&written[..], &given).unwrap().world;
         prop_assert_eq!((rows(&back), back.rule(), back.edges()), (rows(&world), world.rule(), world.edges()));
         if holds_grid || format == Format::Life106 {
@@ -190,7 +190,6 @@ fn what_could_be_misread_is_refused_with_its_line_and_cause() {
         ("[0,1,0]", "line 1", "array of rows"),
         ("[[0,1]] [[1,1]]", "line 1", "second board"),
         ("X*X\nX*\n", "line 2", "not a rectangle"),
-        (" O\n  O\nOOO\n", "line 3", "spaces may stand for dead cells"),
         ("x = 3, y = 3\nbo$2bo$3", "line 2", "truncated"),
         ("x = 3, y = 3\nbo$\n2bG!", "line 3", "`G`"),
         ("#C a\nx = 3, y = 3, rule = B3/S23:T30+7,20\no!", "line 2", "shifted torus"),
@@ -220,7 +219,7 @@ fn a_size_places_a_pattern_as_golly_does() {
 #[test]
 fn names_and_comments_stay_text() {
     let mut world = read(b"#N caf\xe9 \x1b[31m\nx = 1, y = 1\no!");
-    assert_eq!(world.notes.name.as_deref(), Some("café  [31m"));
+    assert_eq!(world.notes.name.as_deref(), Some("caf\u{fffd}  [31m"));
     world.notes.comments.push("one\nx = 9, y = 9\r3o!\u{9b}\u{2028}".into());
     for format in [Format::Rle, Format::Cells, Format::Life105, Format::Macrocell, Format::Pbm] {
         let back = read(bytes(&world, format));

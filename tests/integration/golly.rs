@@ -74,6 +74,23 @@ fn as_golly_runs(world: &World, generations: u128) -> (World, String) {
 }
 
 #[test]
+fn golly_runs_our_macrocell_files_of_dying_states() {
+    let folder = tempfile::tempdir().unwrap();
+    let [ours, theirs] = ["ours.mc", "golly.mc"].map(|name| folder.path().join(name));
+    for (rule, age) in [("Brian's Brain", 0), ("Star Wars", 7), ("Faders", 30)] {
+        let soup = recipe((70, 45), rule, Edges::Unbounded, 1).generate().unwrap();
+        let world = advanced(&soup, &EngineKind::Cpu.into(), age);
+        format::save(&world, Format::Macrocell, &ours).unwrap();
+        assert_eq!(format::open(&ours, &ReadOptions::default()).unwrap().world, world);
+        if has_program("bgolly") {
+            bgolly(world.rule(), &ours, age + 9, Some(&theirs));
+            let theirs = format::open(&theirs, &ReadOptions::default()).unwrap().world;
+            assert!(theirs.cells() == advanced(&world, &EngineKind::Cpu.into(), 9).cells(), "{rule}");
+        }
+    }
+}
+
+#[test]
 fn an_mcell_pattern_lies_on_its_board_where_golly_puts_it() {
     let folder = tempfile::tempdir().unwrap();
     let [file, theirs] = ["ours.mcl", "golly.mc"].map(|name| folder.path().join(name));

@@ -22,6 +22,8 @@ mod program {
     #[cfg(target_os = "linux")]
     mod gpu_faults;
     mod inputs;
+    #[cfg(unix)]
+    mod losses;
     mod pictures;
     mod promises;
     #[cfg(target_os = "linux")]

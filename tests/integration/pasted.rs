@@ -45,6 +45,14 @@ const QUIET_GLIDERS: &[&str] = &[
     "⬜\u{fe0f}⬛\u{fe0f}⬜\u{fe0f}\n⬜⬜⬛\n⬛⬛⬛\n",
     " █\n  █\n███\n",
     " ▀▄\n▀▀▀\n",
+    // Other symbols for a dead cell.
+    "-*-\n--*\n***\n",
+    "_X_\n__X\nXXX\n",
+    " O\n  O\nOOO\n",
+    "  1  \n   1 \n 111 \n",
+    "-----\n #\n  #\n###\n-----\n",
+    "3\n4\n-@--\n--@-\n@@@-\n",
+    "\x1b[2J\x1b[1;1H.O.\n..O\nOOO\n",
     // Programs.
     "#include <stdio.h>\nstatic const int board[3][3] = { /* top */\n  {0, 1, 0}, // row [0]\n  {0, 0, 1},\n  {1, 1, 1},\n};\n",
     "int main(void) {\n  int b[N][N] = {{0,1,0},{0,0,1},{1,1,1}};\n  return b[0][1];\n}\n",
@@ -55,7 +63,7 @@ const QUIET_GLIDERS: &[&str] = &[
     "float b[3][3] = {{0.0f, 1.0f, 0.0f}, {0.f, 0.f, 1.f}, {1L, 1u, 1UL}};",
     "char b[3][3] = {{'.', '#', '.'}, {'.', '.', '#'}, {'#', '#', '#'}};",
     "# Conway's [[1]]\nboard: list[list[int]] = [\n  [0, 1, 0],  # it's [0]\n  [0, 0, 1],\n  [1, 1, 1]]\nprint(board[0])\n",
-    "a = np.zeros((4, 5))\nb = ((0, 1, 0), (0, 0, 1), (1, 1, 1))",
+    "show(np.zeros((4, 5)))\nb = ((0, 1, 0), (0, 0, 1), (1, 1, 1))",
     "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]]",
     "board := [][]int{\n\t{0, 1, 0},\n\t{0, 0, 1},\n\t{1, 1, 1},\n}",
     "var b = [3][3]int{[3]int{0, 1, 0}, [3]int{0, 0, 1}, [3]int{1, 1, 1}}",
@@ -69,8 +77,6 @@ const QUIET_GLIDERS: &[&str] = &[
     "{\"size\": [\n3,\n3\n], \"rows\": [\n\".O.\",\n\"..O\",\n\"OOO\"\n]}",
     "[' # ', '  #', '###']",
     "Board #1: \"[[0,1,0],[0,0,1],[1,1,1]]\"",
-    "int b[3][3] = {{0,1,0},{0,0,1},{1,1,1}};\nint x = 0, y = 0;\nfor (int x = 0, y = 0; x < N; x++) {}\n",
-    "b = [[0,1,0],[0,0,1],[1,1,1]]\nnext = [[0]*3 for _ in b]\nsteps = [[0,1],[1,0],[0,-1]]\nprint(\"--\", \"--\")\n",
     "// Rule: any live cell with fewer than two neighbours dies\n[[0,1,0],[0,0,1],[1,1,1]]",
     "[\". * .\", \". . *\", \"* * *\"]",
     // Quoting, and text that only looks like data.
@@ -119,52 +125,79 @@ fn what_could_be_either_is_barrier_death_with_a_notice_until_a_rule_is_given() {
 }
 
 #[test]
-fn what_is_left_out_or_assumed_gets_a_notice() {
+fn what_would_change_the_result_is_refused_unless_the_reading_is_lossy() {
     let second = "another pattern starts here";
-    let noticed = [
+    let losses = [
         ("x = 3, y = 3, rule = LifeHistory\nFA$2.A$3A!", "state 6"),
         ("x = 3, y = 3, rule = LifeSuper\nFA$2.A$3A!", "state 6"),
         ("[M2]\n#R LifeHistory\n1 6 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n", "state 6"),
         ("x = 3, y = 3\nbo$2bo$3o!\nOr:\nx = 1, y = 1\no!", &format!("line 4: {second}")),
+        ("x = 3, y = 3\nbo$2bo$3o!\n#C A dot\nx = 1, y = 1\no!", &format!("line 4: {second}")),
         ("x = 3, y = 3\nbo$2bo$3o\nx = 1, y = 1\no!", &format!("line 3: {second}")),
         ("bo$2bo$3o! 2o$2o!", &format!("line 1: {second}")),
         ("2o$2o!\nx = 3, y = 3\nbo$2bo$3o!", &format!("line 1: {second}")),
         ("x = 3, y = 3\nbo$2bo$3o!\n\nOO\nOO\n", &format!("line 4: {second}")),
         ("Generation 1:\n3 3\n.*.\n..*\n***\nGeneration 2:\n3 3\n...\n*.*\n.**\n", second),
         ("0 1 0\n0 0 1\n1 1 1\n\nOutput:\n1 0 1\n0 1 1\n", &format!("line 6: {second}")),
-        ("#C [[ ZOOM 4\n#C PASTE 2o$2o! 4 4\n#C ]]\nbo$2bo$3o!", "script"),
-        ("x = 3, y = 3\nbo$2bo$3o!\n[[ RLE a 2o$2o! PASTE a 9 9 ]]", "script"),
-        ("![[ PASTE 3o! ]]\n.O.\n..O\nOOO", "script"),
-        ("Glider\n.O.\n..O\nOOO\n", "above the board, from `Glider`"),
-        ("Glider\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", "above the board"),
-        ("Glider\n#P 0 0\n.*\n#P 2 1\n*\n#P 0 2\n***\n", "above the board"),
-        ("Glider\n[M2]\n.*$..*$***$\n", "above the board"),
-        ("Glider at x=1, y=2\n.O.\n..O\nOOO\n", "above the board"),
-        ("Glider\n------\n # \n  #\n###\n", "above the board"),
-        ("b = \"\"\"\n.*.\n..*\n***\n\"\"\"\n", "below the board"),
         ("Generation 1:\n.*.\n..*\n***\nGeneration 2:\n*.*\n.**\n", second),
+        ("Before\n.#.\n..#\n###\nAfter\n#.#\n.##\n.#.\n", second),
         ("```\n.O.\n..O\nOOO\n```\n\n```\nOO\nOO\n```\n", second),
         ("OO\nOO\n\nbo$2bo$3o!", second),
         ("[code]x = 3, y = 3\nbo$2bo$3o!\n#C [[ ZOOM 4]][/code]\n2o$2o!", second),
         ("[[0,1,0],[0,0,1],[1,1,1]]\n\nOO\nOO\n", &format!("line 3: {second}")),
         ("[[1,1],[1,1]]\nx = 3, y = 3\nbo$2bo$3o!", second),
         ("bo$2bo$3o!\nxs4_33", second),
+        ("xq4_456\nxp2_7\n", &format!("line 2: {second}")),
+        ("!Name: a\n.O\n..O\nOOO\n!Name: b\nO\n", &format!("line 5: {second}")),
+        ("#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n1 1\n", &format!("line 7: {second}")),
+        ("[M2]\n.*$..*$***$\n[M2]\n**$**$\n", &format!("line 3: {second}")),
         ("#MCell 4.20\n#L .A$..A$3A\n#MCell 4.20\n#RULE /2\n#L 2A\n", second),
-        ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "`B36/S23` is ignored"),
+        ("#C [[ ZOOM 4\n#C PASTE 2o$2o! 4 4\n#C ]]\nbo$2bo$3o!", "script"),
+        ("x = 3, y = 3\nbo$2bo$3o!\n[[ RLE a 2o$2o! PASTE a 9 9 ]]", "script"),
+        ("![[ PASTE 3o! ]]\n.O.\n..O\nOOO", "script"),
+        ("#P\n.*\n..*\n***\n#I block 9 9\n", "#I"),
+        ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "B36/S23` looks like a rule"),
         ("int b[5][5] = {{0,1,0},{0,0,1},{1,1,1}};", "declared with 5 rows of 5"),
-        ("steps = [[0,1],[0,-1]]\nb = [[0,1,0],[0,0,1],[1,1,1]]", "line 1: skipped an array"),
+        ("x = 3, y = 9\nbo$2bo$3o$", "cut short"),
+        ("x = 9, y = 3\nbo$2bo$3o", "cut short"),
+        ("[M2]\n**$**$\n.*$..*$***$\n", "cut short"),
+    ];
+    for (text, cause) in losses {
+        let message = refusal(text);
+        assert!(message.contains(cause), "{text:?}: {message}");
+        let mut lossy = ReadOptions::default();
+        lossy.lossy = true;
+        let loaded = format::read(text.as_bytes(), &lossy).unwrap();
+        assert!(loaded.notices.contains(&message), "{text:?}: {:?}", loaded.notices);
+        assert_eq!(loaded.world.cells().population(), Ok(5), "{text:?}");
+    }
+}
+
+#[test]
+fn what_is_skipped_or_assumed_gets_a_notice() {
+    let noticed = [
+        ("Glider\n.O.\n..O\nOOO\n", "above the board, from `Glider`"),
+        ("Glider\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", "above the board"),
+        ("Glider\n#P 0 0\n.*\n#P 2 1\n*\n#P 0 2\n***\n", "above the board"),
+        ("Glider\n[M2]\n.*$..*$***$\n", "above the board"),
+        ("Glider at x=1, y=2\n.O.\n..O\nOOO\n", "above the board"),
+        ("Glider\n------\n # \n  #\n###\n", "above the board"),
         ("Glider:\n\n.#.\n..#\n###\n", "above the board"),
+        ("b = \"\"\"\n.*.\n..*\n***\n\"\"\"\n", "below the board"),
         (".O.\n..O\nOOO\n\nEnjoy.\n", "line 5: skipped the text below"),
+        ("x = 3, y = 3\nbo$2bo$3o!\n#C It ends as:\nx = 2, y = 2\n2o$\n2o!", "the comments quote"),
+        ("steps = [[0,1],[0,-1]]\nb = [[0,1,0],[0,0,1],[1,1,1]]", "line 2: this array"),
+        ("int b[3][3] = {{0,1,0},{0,0,1},{1,1,1}};\nfor (int x = 0, y = 0; x < N; x++) {}\n", "line 1: this array"),
+        ("b = [[0,1,0],[0,0,1],[1,1,1]]\nnext = [[0]*3 for _ in b]\nprint(\"--\", \"--\")\n", "line 1: this array"),
         (".x\n..x\nxxx\n", "X is read as a live cell"),
-        ("uint8_t b[] = {\n 0, 1, 0,\n 0, 0, 1,\n 1, 1, 1,\n};", "each line is read as one"),
+        ("!Rule: Life\nOOXO\nOOOX\nOXXX\n", "O is read as a dead cell"),
+        ("  ██\n    ██\n██████\n", "each pair"),
+        ("0,1,0,\n0,0,1,\n1,1,1,\n", "empty cells at the ends"),
     ];
     for (text, notice) in noticed {
         let (_, rows, notices) = opened(text, None);
         assert!(cropped(&rows).0 == ".O./..O/OOO" && notices.contains(notice), "{text:?}: {rows}: {notices}");
     }
-    assert!(opened("xs4_33\nxp2_7\n", None).2.contains(&format!("line 2: {second}")));
-    assert!(opened("!Name: a\nO\n!Name: b\nO\n", None).2.contains(&format!("line 3: {second}")));
-    assert!(opened("#Life 1.06\n0 0\n#Life 1.06\n1 1\n", None).2.contains(&format!("line 3: {second}")));
     assert_eq!(opened("#C Paste this into Golly [[ ZOOM 4 ]]\n3o!\n***\nboo!\n1970\n", None).2, "");
 }
 
@@ -219,8 +252,12 @@ fn a_refusal_names_the_true_cause() {
         ("[0,1,0],\n[0,0,1],\n1,1,1]", "after the bracket"),
         ("block = {(0,0),(0,1),(1,0),(1,1)}", "Life 1.06"),
         ("[[  0 255]\n [255   0]]", "`255`"),
-        ("-----\n #\n  #\n###\n-----\n", "spaces may stand"),
-        ("-*-\n--*\n***\n", "`-`"),
+        ("uint8_t b[] = {\n 0, 1, 0,\n 0, 0, 1,\n 1, 1, 1,\n};", "array of rows"),
+        (". O\n. . O\nO O O\n", "spaces may stand"),
+        (".O.\n..O\nOOO\n\x1b[H...\n", "escape code"),
+        ("n_states:2\nneighborhood:Moore\n0,1,0,0,0,1\n", "rule table"),
+        ("x = 1, y = 1, rule = MyOwnLoops\nB!", "rule table"),
+        ("5 7 1\n6 7 1\n", "Life 1.06"),
         ("#S###\n#   #\n#####\n", "'S'"),
         ("3 3 5\n.*.\n..*\n***\n", "`rows columns`"),
         ("1\n3 3\n.*.\n..*\n***\n", "`rows columns`"),

@@ -2,9 +2,9 @@
 
 use crate::cli::board::calibration_folder;
 use crate::cli::output::{print, tell, unless_reader_is_gone};
+use crate::cli::paths;
 use crate::count::{self, rounded};
 use crate::error::refuse;
-use crate::format::atomic;
 use crate::progress::Progress;
 use crate::sweep::{Entrant, Measurement, Scaling, Sweep};
 use crate::{EngineOptions, Result, Rule, Size};
@@ -39,22 +39,23 @@ impl Arguments {
     }
 
     /// A mistake in a path should not come to light only after the measuring.
-    fn check_outputs(&self) -> Result<()> {
+    fn check_outputs(&self, json: bool) -> Result<()> {
         if let Some(chart) = &self.chart
             && chart.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("svg"))
         {
             refuse!("{}: the chart is an SVG picture, so name it .svg", chart.display());
         }
-        if self.chart.is_some() && self.chart == self.csv {
-            refuse!("--csv and --chart name the same file");
-        }
-        self.csv.iter().chain(&self.chart).try_for_each(|path| atomic::check_writable(path))
+        paths::check_outputs(&[
+            paths::json_output(json),
+            ("--csv", self.csv.as_deref()),
+            ("--chart", self.chart.as_deref()),
+        ])
     }
 }
 
 pub(super) fn main(bench: &super::Arguments) -> Result<()> {
     let arguments = &bench.sweep;
-    arguments.check_outputs()?;
+    arguments.check_outputs(bench.json)?;
     let options = EngineOptions {
         adapter: bench.adapter.clone(),
         calibration_folder: calibration_folder(),
@@ -76,8 +77,9 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
     let width = sweep.entrants.iter().map(|entrant| entrant.label.len()).fold("engine".len(), usize::max);
     let mut heading =
         Some(format!("{:<15}{:<width$}{:>12}{:>8}{:>10}  of", "board", "engine", "median ms", "spread", "cells/s"));
+    let prints_csv = arguments.csv.as_deref().is_some_and(paths::is_dash);
     let scaling = sweep.run(&Progress::default(), |measurement| {
-        if bench.json {
+        if bench.json || prints_csv {
             return Ok(());
         }
         let lines = heading.take().into_iter().chain([row(measurement, width)]);
@@ -85,12 +87,16 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
     })?;
     scaling.left_out.iter().for_each(tell);
     if let Some(path) = &arguments.csv {
-        scaling.save_table(path)?;
+        paths::write(path, |file| scaling.write_csv(file))?;
     }
     if let Some(path) = &arguments.chart {
         scaling.save_chart(path)?;
     }
-    if bench.json { print_json(&scaling) } else { print_machine(&scaling) }
+    match () {
+        _ if bench.json => print_json(&scaling),
+        _ if prints_csv => Ok(()),
+        _ => print_machine(&scaling),
+    }
 }
 
 fn row(measurement: &Measurement, width: usize) -> String {

@@ -5,6 +5,7 @@ use crate::error::refuse;
 use crate::format::codecs::rle::Body;
 use crate::format::content::metadata::{Anchor, Content, Metadata};
 use crate::format::io::text::{Text, quote, split_number, trim};
+use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 
 /// Where a line such as `2k3h@!` puts the top-left cell. Its letters move as in vi: here 2 up and 3 left.
@@ -50,15 +51,17 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             _ if let Some(origin) = offset(line).filter(|_| !has_rows) => metadata.origin = Some(origin),
             _ if Line::of(line) == Line::Fence => {}
             _ if offset(line).is_some() => {
-                metadata.omissions.note_other_pattern(number);
+                metadata.lose(Loss::OtherPattern { line: number });
                 break;
             }
             _ => refuse!("a row of dblife is counts, . and O, not {}", quote(line)),
         }
     }
-    metadata.notices.extend(counted_line_end.map(|number| {
-        format!("line {number}: a count at the end of a line moves down that many rows; Golly moves down one")
-    }));
+    if let Some(number) = counted_line_end {
+        metadata.remark(format!(
+            "line {number}: a count at the end of a line moves down that many rows; Golly moves down one"
+        ));
+    }
     let (tiles, (width, _)) = body.finish()?;
     metadata.anchor = Anchor::Box(width, tiles.bounds().map_or(0, |bounds| bounds.bottom()));
     Ok(Content::Sparse(tiles))

@@ -2,10 +2,11 @@
 
 use crate::board::Rect;
 use crate::board::bits::set_bits;
-use crate::format::Format;
 use crate::format::content::metadata::{Content, Metadata, NoteKind, labelled_notes};
-use crate::format::content::rows;
+use crate::format::content::{listing, rows};
 use crate::format::io::text::{self, Text, trim, trim_start};
+use crate::format::kind::Format;
+use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 use crate::plane::Tiles;
 use crate::{LifeRule, Result, Rule, World};
@@ -24,11 +25,13 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             [] => blank_lines += i128::from(in_block),
             line @ [b'#', ..] if matches!(Line::of(line), Line::Signature(_)) => {
                 signatures += 1;
-                if signatures == 2 {
-                    metadata
-                        .notices
-                        .push(format!("line {number}: another pattern starts here, and is laid over the first"));
+                if signatures > 1 && has_cells {
+                    metadata.lose(Loss::OtherPattern { line: number });
+                    break;
                 }
+            }
+            line if is_xlife_command(line) => {
+                metadata.lose(Loss::XlifeCommand { line: number, command: text::decode(&line[..2]) })
             }
             [b'#', b'P' | b'p', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic) => {
                 (x, y) = if trim(rest).is_empty() { (0, 0) } else { text::position(rest)? };
@@ -41,7 +44,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             [b'#', b'D' | b'd' | b'C' | b'c', comment @ ..] | [b'#', comment @ ..] => {
                 metadata.add_labelled_note(comment)?
             }
-            title if signatures == 0 && !has_cells && Line::of(title).is_text() => metadata.omissions.note_title(title),
+            title if signatures == 0 && !has_cells && Line::of(title).is_text() => metadata.skip_title(title)?,
             pair if metadata.format == Format::Life106 => {
                 let (x, y) = text::position(pair)?;
                 tiles.or_word(x, y, 1)?;
@@ -64,25 +67,33 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     Ok(Content::Sparse(tiles.into()))
 }
 
+/// Recognises `#I name x y`, which includes a pattern, `#B name`, which defines one, and `#U rule`.
+pub(in crate::format) fn is_xlife_command(line: &[u8]) -> bool {
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    matches!(words.next(), Some(b"#I" | b"#B" | b"#U"))
+        && words.next().is_some_and(|name| name != b"life")
+        && words.all(|word| word.iter().all(|byte| b"-0123456789".contains(byte)))
+}
+
 /// Blocks are at most 64 cells wide, which keeps lines within the format's 80 characters.
 pub(in crate::format) fn write_105(world: &World, out: &mut impl Write) -> io::Result<()> {
-    crate::format::check_listable(&world.cells)?;
+    listing::check_listable(&world.cells)?;
     write!(out, "#Life 1.05\n{}", labelled_notes(&world.notes, "#D "))?;
-    match (world.rule, crate::format::grid_suffix(world)) {
+    match (world.rule, listing::grid_suffix(world)) {
         (Rule::CONWAY, grid) if grid.is_empty() => writeln!(out, "#N")?,
         (Rule::Life(rule), grid) => {
             writeln!(out, "#R {}/{}{grid}", LifeRule::digits(rule.survival), LifeRule::digits(rule.birth))?
         }
         (rule, grid) => writeln!(out, "#R {rule}{grid}")?,
     }
-    let place = crate::format::place_on_plane(&world.cells);
+    let place = listing::place_on_plane(&world.cells);
     let (mut blocks, mut band) = (BTreeMap::<i128, [u64; 64]>::new(), 0);
     let mut write_band = |blocks: &mut BTreeMap<i128, [u64; 64]>, band: i128| {
         std::mem::take(blocks)
             .into_iter()
             .try_for_each(|(column, block)| write_block(place.x + column * 64, place.y + band * 64, &block, out))
     };
-    crate::format::for_each_word(&world.cells, |x, y, word| {
+    listing::for_each_word(&world.cells, |x, y, word| {
         let (x, y) = (x - place.x, y - place.y);
         if y >> 6 != band {
             write_band(&mut blocks, std::mem::replace(&mut band, y >> 6))?;
@@ -106,10 +117,13 @@ fn write_block(x: i128, y: i128, block: &[u64; 64], out: &mut impl Write) -> io:
     Ok(())
 }
 
-pub(in crate::format) fn write_106(world: &World, out: &mut impl Write) -> io::Result<()> {
-    crate::format::check_listable(&world.cells)?;
+pub(in crate::format) fn write_106(world: &World, states_rule: bool, out: &mut impl Write) -> io::Result<()> {
+    listing::check_listable(&world.cells)?;
     writeln!(out, "#Life 1.06")?;
-    crate::format::for_each_word(&world.cells, |x, y, word| {
+    if states_rule {
+        writeln!(out, "#R {}", listing::rule_with_grid(world))?;
+    }
+    listing::for_each_word(&world.cells, |x, y, word| {
         set_bits(word).try_for_each(|bit| writeln!(out, "{} {y}", x + i128::from(bit)))
     })
 }

@@ -3,8 +3,10 @@
 use crate::board::bits::BitGrid;
 use crate::board::{Board, State};
 use crate::error::refuse;
+use crate::format::content::listing::rule_with_grid;
 use crate::format::content::metadata::{Content, Metadata, NoteKind, lettered_notes};
 use crate::format::io::text::{self, Text, after, is_space, quote, trim, trim_start};
+use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 use crate::plane::forest::{Forest, Id, LEAF_LEVEL};
 use crate::plane::{MAX_LEVEL, Pattern, Square};
@@ -21,6 +23,8 @@ struct Entry {
     /// Used below the forest's leaf level, and `id` from there up.
     small: Small,
     id: Id,
+    /// Whether a later node has this one as a child. In a whole file, only the root has no parent.
+    is_used: bool,
 }
 
 /// The squares of the live cells, or of one bit of the ages.
@@ -38,6 +42,10 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
         number += 1;
         match trim_start(line) {
             [] => {}
+            line if after(line, "[M2]").is_some() && !planes[0].entries.is_empty() => {
+                metadata.lose(Loss::OtherPattern { line: number });
+                break;
+            }
             line if after(line, "[M2]").is_some() => has_started = true,
             line if after(line, "#FRAME").is_some() => {
                 refuse!("a macrocell timeline holds many generations; save one of them from Golly")
@@ -49,22 +57,26 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                 None => metadata.add_note(NoteKind::Comment, comment)?,
             },
             title if !has_started && metadata.options.format.is_none() && Line::of(title).is_text() => {
-                metadata.omissions.note_title(title);
+                metadata.skip_title(title)?;
             }
             line => {
                 if planes[0].entries.is_empty() {
                     planes.resize_with(1 + metadata.states.age_planes(), Plane::default);
                 }
-                metadata.omissions.has_state_6 |= metadata.marking.is_some() && has_state_6(line);
+                if metadata.marking.is_some() && has_state_6(line) {
+                    metadata.lose(Loss::BoundaryCells);
+                }
                 for (index, Plane { forest, entries }) in planes.iter_mut().enumerate() {
-                    entries.push(match line {
+                    let entry = match line {
                         [b'0'..=b'9', ..] => read_node(line, entries, forest, |state| bit_of(state, index, metadata))?,
                         _ => Entry {
                             level: 3,
                             small: if index == 0 { read_leaf(trim(line))? } else { 0 },
                             id: Id::EMPTY,
+                            is_used: false,
                         },
-                    });
+                    };
+                    entries.push(entry);
                 }
             }
         }
@@ -72,6 +84,9 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
         if squares % (1 << 20) == 1 << 19 {
             memory::require((planes.len() * squares * Forest::BYTES_PER_SQUARE) as u128, "the pattern")?;
         }
+    }
+    if planes[0].entries.iter().rev().skip(1).any(|entry| !entry.is_used) {
+        metadata.lose(Loss::MissingNodes);
     }
     let mut patterns = planes.into_iter().map(into_pattern).collect::<Result<Vec<_>>>()?;
     Ok(Content::Tree(patterns.remove(0).with_ages(patterns)))
@@ -99,7 +114,7 @@ fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
 }
 
 fn into_pattern(Plane { mut forest, entries }: Plane) -> Result<Pattern> {
-    let Some(&Entry { level, small, id }) = entries.last() else { return Ok(Pattern::default()) };
+    let Some(&Entry { level, small, id, .. }) = entries.last() else { return Ok(Pattern::default()) };
     let root = Square::root(id, level);
     if level >= Square::EMPTY_ROOT.level {
         let root = root.trimmed(&mut forest);
@@ -132,7 +147,7 @@ fn read_leaf(line: &[u8]) -> Result<Small> {
 
 fn read_node(
     line: &[u8],
-    entries: &[Entry],
+    entries: &mut [Entry],
     forest: &mut Forest,
     bit_of: impl Fn(u32) -> Result<bool>,
 ) -> Result<Entry> {
@@ -144,11 +159,14 @@ fn read_node(
     if !(1..=MAX_LEVEL).contains(&level) {
         refuse!("a macrocell node of level {level} is outside the coordinate range; levels run from 1 to {MAX_LEVEL}");
     }
-    let empty = Entry { level: level - 1, small: 0, id: Id::EMPTY };
-    let child = |number: u32| match entries.get((number as usize).wrapping_sub(1)) {
+    let empty = Entry { level: level - 1, small: 0, id: Id::EMPTY, is_used: false };
+    let mut child = |number: u32| match entries.get_mut((number as usize).wrapping_sub(1)) {
         _ if number == 0 => Ok(empty),
         _ if level == 1 => Ok(Entry { small: bit_of(number)?.into(), ..empty }),
-        Some(&entry) if entry.level == level - 1 => Ok(entry),
+        Some(entry) if entry.level == level - 1 => {
+            entry.is_used = true;
+            Ok(*entry)
+        }
         Some(entry) => {
             refuse!("macrocell node {number} has level {}, so it cannot be a child at level {level}", entry.level)
         }
@@ -180,11 +198,14 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
             &converted
         }
     };
-    writeln!(out, "[M2] (soupglass)\n#R {}", crate::format::rule_with_grid(world))?;
+    writeln!(out, "[M2] (soupglass)\n#R {}", rule_with_grid(world))?;
     if world.generation > 0 {
         writeln!(out, "#G {}", world.generation)?;
     }
     write!(out, "{}", lettered_notes(&world.notes))?;
+    if world.rule.last_age() > 0 {
+        return StateWriter::write(pattern, out);
+    }
     let mut writer = Writer { out, forest: &pattern.forest, nodes: FxHashMap::default(), smalls: FxHashMap::default() };
     writer.node(pattern.root.id, pattern.root.level).map(drop)
 }
@@ -233,5 +254,73 @@ impl<W: Write> Writer<'_, W> {
         self.out.write_all(&line)?;
         let number = self.next_number();
         Ok(*self.smalls.entry(cells).or_insert(number))
+    }
+}
+
+/// Writes a pattern under a rule with dying states. Golly wants such a tree down to nodes of level
+/// 1, whose children are the states of four cells.
+struct StateWriter<'a, W> {
+    out: &'a mut W,
+    /// The forests of the live cells and of each bit of the ages.
+    forests: Vec<Forest>,
+    /// The number of each line that has been written, by its level and children.
+    lines: FxHashMap<[usize; 5], usize>,
+    /// The number of each square that has been written, by its ids in the forests.
+    squares: FxHashMap<Vec<Id>, usize>,
+}
+
+impl<W: Write> StateWriter<'_, W> {
+    fn write(pattern: &Pattern, out: &mut W) -> io::Result<()> {
+        let level = pattern.planes().map(|plane| plane.root.level).fold(0, u32::max);
+        let (mut forests, mut roots) = (Vec::new(), Vec::new());
+        for plane in pattern.planes() {
+            let (mut forest, mut root) = (plane.forest.clone(), plane.root);
+            while root.level < level {
+                root = root.expanded(&mut forest)?;
+            }
+            forests.push(forest);
+            roots.push(root.id);
+        }
+        StateWriter { out, forests, lines: FxHashMap::default(), squares: FxHashMap::default() }
+            .square(roots, level)
+            .map(drop)
+    }
+
+    fn square(&mut self, ids: Vec<Id>, level: u32) -> io::Result<usize> {
+        if ids.iter().all(|&id| id == Id::EMPTY) || self.squares.contains_key(&ids) {
+            return Ok(self.squares.get(&ids).copied().unwrap_or(0));
+        }
+        let number = if level == LEAF_LEVEL {
+            self.part_of_leaf(&ids, level, [0, 0])?
+        } else {
+            self.line(level, |writer, corner| {
+                let quarter = writer.forests.iter().zip(&ids).map(|(forest, &id)| forest.children(id)[corner]);
+                writer.square(quarter.collect(), level - 1)
+            })?
+        };
+        Ok(*self.squares.entry(ids).or_insert(number))
+    }
+
+    /// Returns the number of a square within a leaf. At level 0, that is the state of a cell.
+    fn part_of_leaf(&mut self, ids: &[Id], level: u32, [x, y]: [usize; 2]) -> io::Result<usize> {
+        if level > 0 {
+            let at = |corner: usize| [x + ((corner % 2) << (level - 1)), y + ((corner / 2) << (level - 1))];
+            return self.line(level, |writer, corner| writer.part_of_leaf(ids, level - 1, at(corner)));
+        }
+        let planes = self.forests.iter().zip(ids).rev();
+        let bits = planes.fold(0, |bits, (forest, &id)| bits << 1 | usize::from(forest.leaf(id)[y] >> x & 1));
+        Ok(if bits > 1 { bits / 2 + 1 } else { bits })
+    }
+
+    /// Writes a node after its children, unless it is empty or has been written.
+    fn line(&mut self, level: u32, mut child: impl FnMut(&mut Self, usize) -> io::Result<usize>) -> io::Result<usize> {
+        let line @ [_, nw, ne, sw, se] =
+            [level as usize, child(self, 0)?, child(self, 1)?, child(self, 2)?, child(self, 3)?];
+        if line[1..] == [0; 4] || self.lines.contains_key(&line) {
+            return Ok(self.lines.get(&line).copied().unwrap_or(0));
+        }
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        let number = self.lines.len() + 1;
+        Ok(*self.lines.entry(line).or_insert(number))
     }
 }

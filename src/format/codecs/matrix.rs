@@ -26,7 +26,7 @@ struct Matrix {
     is_after_gap: bool,
     /// The empty cells at the start of each row.
     first_column: Option<usize>,
-    /// Whether rows have empty cells at both ends.
+    /// Whether any row has an empty cell at an end.
     is_padded: bool,
     /// The width of a title that holds a 0 or a 1.
     suspect_width: Option<u64>,
@@ -38,24 +38,30 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
         let line = &*with_clear_separators(line);
         let has_started = matrix.cells.height > 0 || matrix.declared.is_some();
         match Line::of(&line[..line.len().min(SAMPLE)]) {
-            Line::HashComment | Line::Signature(_) | Line::Fence => {}
+            Line::HashComment | Line::Hashes | Line::Signature(_) | Line::Fence => {
+                metadata.note_extra("comments");
+                metadata.scan_text(line)?;
+            }
             _ if fields::split(line).all(|field| field.iter().all(|byte| b",;".contains(byte))) => {
                 matrix.is_after_gap = matrix.cells.height > 0;
             }
             Line::Numbers if !has_started && let Some(size) = size_line(line) => matrix.declared = Some(size),
             Line::Numbers => matrix.add_row(line)?,
             _ if !has_started && !fields::are_numbers(line) => {
-                metadata.omissions.note_title(line);
+                metadata.skip_title(line)?;
                 let could_be_row = fields::split(line).any(|field| truth(field).is_some())
                     && line.iter().any(|byte| b",;\t".contains(byte));
                 matrix.suspect_width = could_be_row.then(|| fields::split(line).count() as u64);
             }
             Line::Prose if matrix.is_after_gap && matrix.gaps == 0 && matrix.cells.height > 1 => {
                 let first = line.to_vec();
-                metadata.omissions.skip_afterword(&first, text)?;
+                metadata.skip_afterword(&first, text)?;
             }
             _ => matrix.add_row(line)?,
         }
+    }
+    if matrix.is_padded {
+        metadata.remark("the empty cells at the ends of the rows are no part of the board; write 0 for a dead cell");
     }
     matrix.finish().map(Content::Dense)
 }
@@ -71,7 +77,7 @@ impl Matrix {
         }
         let padding = line.iter().take_while(|byte| !byte.is_ascii_alphanumeric());
         let column = padding.filter(|byte| b",;\t".contains(byte)).count();
-        self.is_padded |= matches!(trim(line), [b',' | b';', .., b',' | b';']);
+        self.is_padded |= matches!(trim(line), [b',' | b';', ..] | [.., b',' | b';']);
         if *self.first_column.get_or_insert(column) != column {
             refuse!(
                 "the row starts with a different number of empty cells than the one above; write 0 for a dead cell"
@@ -145,6 +151,9 @@ fn with_likely_cause(error: Error, line: &[u8], cells: &Rectangle) -> Error {
         }
         [Some(2), ..] if (1..=2).contains(&cells.height) => {
             error.advise("if the first column holds row numbers, remove it")
+        }
+        [Some(x), Some(y), Some(0 | 1)] if (x | y) >> 1 != 0 => {
+            error.advise("if these are coordinates and states, list the live cells as `x y` below a line `#Life 1.06`")
         }
         _ => error,
     }

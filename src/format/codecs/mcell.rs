@@ -5,6 +5,7 @@ use crate::error::refuse;
 use crate::format::codecs::rle::Body;
 use crate::format::content::metadata::{Anchor, Content, Metadata, NoteKind};
 use crate::format::io::text::{self, Text, is_space, quote, trim};
+use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 use crate::{Result, Rule};
 
@@ -25,7 +26,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
         let (keyword, value) = line.split_at(line.iter().position(|&byte| is_space(byte)).unwrap_or(line.len()));
         match &keyword.to_ascii_uppercase()[..] {
             _ if is_signature(line) && std::mem::replace(&mut has_started, true) => {
-                metadata.omissions.note_other_pattern(number);
+                metadata.lose(Loss::OtherPattern { line: number });
                 break;
             }
             b"#GAME" if metadata.options.rule.is_none() => check_game(trim(value))?,
@@ -38,9 +39,9 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                 body.feed(&as_rle(value, metadata.states.last_age > 0))?;
             }
             // The rest is about colours and speed.
-            [] | [b'#', ..] => {}
+            [] | [b'#', ..] => metadata.scan_text(line)?,
             _ if Line::of(line) == Line::Fence => {}
-            _ if !has_started => metadata.omissions.note_title(line),
+            _ if !has_started => metadata.skip_title(line)?,
             _ => refuse!("every line of an MCell file starts with #, and this is {}", quote(line)),
         }
     }

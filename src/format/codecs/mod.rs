@@ -1,6 +1,6 @@
 //! A reader for each format, and a writer for each that is not only read.
 
-pub(crate) mod apgcode;
+pub(super) mod apgcode;
 pub(super) mod array;
 pub(super) mod dblife;
 pub(super) mod lif;

@@ -45,7 +45,7 @@ impl Reader<'_> {
         if self.skip_gap(metadata)?.is_some() {
             refuse!("there is more after the second image; a board has at most two");
         }
-        metadata.rule.get_or_insert(crate::format::content::drawing::BARRIER_RULE);
+        metadata.rule.get_or_insert(crate::format::kind::BARRIER_RULE);
         Ok(Board::from_planes(alive, Some(barriers)))
     }
 

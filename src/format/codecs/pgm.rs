@@ -7,6 +7,7 @@ use crate::format::codecs::netpbm::{self, Reader, truncated};
 use crate::format::content::metadata::{Content, Metadata};
 use crate::format::content::picture::{Picture, lightness};
 use crate::format::io::bytes::Bytes;
+use crate::format::notice::Loss;
 
 pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     netpbm::read_with(bytes, |reader| read_picture(reader, metadata))?.finish(metadata)
@@ -39,7 +40,7 @@ fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata<'_>) -> Result<
         }
     }
     if reader.take_while(1 << 10, |byte| byte.is_ascii_whitespace()).and_then(|_| reader.peek())?.is_some() {
-        metadata.notices.push("there is more after the first picture, and it is left out".into());
+        metadata.lose(Loss::OtherPictures);
     }
     Ok(picture)
 }

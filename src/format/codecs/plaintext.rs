@@ -4,13 +4,15 @@
 
 use crate::board::Size;
 use crate::error::refuse;
-use crate::format::Format;
 use crate::format::content::drawing::{Context, Drawing};
+use crate::format::content::listing::rule_with_grid;
 use crate::format::content::metadata::{Content, Metadata, labelled_notes};
 use crate::format::content::rows;
 use crate::format::io::text::{self, Text, after, quote, trim, trim_start};
-use crate::format::syntax::ink::{self, Ink};
+use crate::format::kind::Format;
+use crate::format::notice::Loss;
 use crate::format::syntax::line::{Line, has_words, unquoted};
+use crate::format::syntax::style::Style;
 use crate::{Result, World};
 use std::io::{self, Write};
 
@@ -22,8 +24,9 @@ struct Reader {
     drawing: Drawing,
     context: Context,
     declared: Option<Size>,
-    ink: Option<Ink>,
-    first_indent: Option<usize>,
+    /// A number on a line of its own. It is a square's side, or the rows if the columns come next.
+    lone_number: Option<i128>,
+    style: Style,
     /// Since the last row.
     blank_lines: usize,
     /// Whether a blank line has come since the last row.
@@ -33,18 +36,24 @@ struct Reader {
 }
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
-    let mut reader = Reader { ink: Ink::find(text.head()), ..Reader::default() };
-    reader.context = Context {
-        suggests_life: reader.ink.is_some() || metadata.options.format == Some(Format::Cells),
+    let mut style = Style::find(text.head()).unwrap_or(Style::PLAIN);
+    style.is_double_width &= metadata.options.format.is_none();
+    if style.is_double_width {
+        metadata.remark("every symbol stands twice, so each pair is read as one cell");
+    }
+    let context = Context {
+        suggests_life: !style.is_plain || metadata.options.format == Some(Format::Cells),
         is_named_as_puzzle: matches!(metadata.options.format, Some(Format::Contest | Format::Rows)),
         is_whole_board: metadata.format != Format::Cells,
-        is_inked: reader.ink.is_some(),
+        is_dark_and_light: !style.has_letters && !style.is_plain,
+        has_dead_spaces: style.dead_space_indent.is_some(),
         ..Context::default()
     };
+    let mut reader = Reader { style, context, ..Reader::default() };
     while let Some((line, number)) = text.next_numbered_line()? {
         if !reader.take(line, number, metadata)? {
             let first = line.to_vec();
-            metadata.omissions.skip_afterword(&first, text)?;
+            metadata.skip_afterword(&first, text)?;
         }
     }
     match reader.declared {
@@ -72,72 +81,67 @@ impl Reader {
             Some(size) => self.drawing.height == size.height.into(),
             None => self.drawing.height > 1 && (self.is_apart || kind == Line::Prose && is_clearly_text(start)),
         };
+        let is_row = number >= self.style.first_line && self.style.is_row(kind, line);
+        let is_comment = start.starts_with(b"#") && kind != Line::Numbers || kind == Line::BangComment;
         match kind {
             Line::Blank => (self.blank_lines, self.is_apart) = (self.blank_lines + 1, true),
             Line::Fence => self.is_closed = has_rows,
             _ if self.is_closed && !kind.is_aside() => return Ok(false),
-            _ if self.is_inked_row(line, kind, number) => self.add_line(line, number)?,
-            Line::HashComment if self.ink.is_none() && is_row_of_hashes(start, has_rows) => {
+            Line::Ruler if is_complete => return Ok(false),
+            _ if is_row && awaits_size => refuse!("expected `rows columns`, not {}", quote(trim(line))),
+            _ if is_row && start.starts_with(b">") => self.add_line(unquoted(line), number)?,
+            _ if is_row => self.add_line(line, number)?,
+            Line::Hashes if has_rows && start.len() > 1 => {
+                refuse!("some cells are drawn with # and others are not; write a live cell as * and a wall as X")
+            }
+            Line::HashComment if has_rows && !self.is_apart && self.context.is_dark_and_light => {
                 self.add_line(line, number)?
             }
-            Line::HashComment | Line::Signature(_) if awaits_size => {}
-            Line::HashComment | Line::BangComment | Line::Signature(_) => {
-                self.add_comment(unquoted(line), number, metadata)?
-            }
-            Line::Numbers if awaits_size => self.declare_size(line)?,
-            Line::Cells if awaits_size => refuse!("expected `rows columns`, not {}", quote(trim(line))),
-            _ if !has_rows && is_generation_title(start) => self.context.has_generation_title = true,
-            Line::Numbers if !has_rows && self.declared.is_some() => {
-                refuse!("a second line of numbers; only `rows columns` may stand above the rows")
-            }
-            _ if awaits_size => {}
+            _ if is_comment => return self.add_comment(unquoted(line), number, metadata),
+            Line::Numbers if !has_rows && metadata.format == Format::Contest => self.declare_size(line)?,
             Line::Prose
                 if after(start, "rule").is_some()
                     && let Some(rule) = text::stated_rule(start) =>
             {
                 metadata.set_rule(rule, number)?;
             }
-            _ if !has_rows && self.declared.is_none() && (kind.is_text() || self.is_above_ink(kind, number)) => {
-                metadata.omissions.note_title(line);
+            _ if !has_rows && (awaits_size || is_generation_title(start)) => {
+                self.context.has_generation_title |= is_generation_title(start);
+                metadata.note_extra("a title");
+                metadata.scan_text(line)?;
             }
-            _ if has_rows && is_complete && !kind.is_drawn() => return Ok(false),
-            Line::Cells if start.starts_with(b">") => self.add_line(unquoted(line), number)?,
+            _ if !has_rows && self.declared.is_none() && (kind.is_text() || kind == Line::Ruler) => {
+                metadata.skip_title(line)?
+            }
+            _ if has_rows && is_complete => return Ok(false),
             _ => self.add_line(line, number)?,
         }
         Ok(true)
     }
 
-    fn is_above_ink(&self, kind: Line, number: u64) -> bool {
-        kind != Line::DamagedCells && self.ink.as_ref().is_some_and(|ink| number < ink.first_line)
-    }
-
-    /// Straight below a row, what starts with `#` is another, even with a mistake in it.
-    fn is_inked_row(&self, line: &[u8], kind: Line, number: u64) -> bool {
-        let continues = kind == Line::HashComment && self.drawing.height > 0 && !self.is_apart;
-        self.ink.as_ref().is_some_and(|ink| number >= ink.first_line && (continues || ink::is_meant_as_row(line, kind)))
-    }
-
-    fn add_comment(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
+    /// Returns whether the comment belongs to this board, and not to the next.
+    fn add_comment(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<bool> {
         if self.drawing.height == 0 {
             self.context.suggests_life |= line[0] == b'!';
-        } else if metadata.notes.name.is_some()
-            && after(trim_start(&line[1..]), "Name:").is_some()
-            && metadata.notices.is_empty()
-        {
-            metadata
-                .notices
-                .push(format!("line {number}: another pattern starts here, and is read as more rows of the first"));
+        } else if metadata.notes.name.is_some() && after(trim_start(&line[1..]), "Name:").is_some() {
+            metadata.lose(Loss::OtherPattern { line: number });
+            return Ok(false);
         }
-        // Among rows of other symbols, such a line makes the file Life 1.05.
-        match text::rule_comment(line).filter(|_| self.ink.is_some()) {
-            Some(rule) => metadata.set_rule(rule, number),
-            None => metadata.add_plaintext_comment(&line[1..], number),
+        // Above plain rows, such a line makes the file Life 1.05.
+        match text::rule_comment(line).filter(|_| !self.style.is_plain) {
+            Some(rule) => metadata.set_rule(rule, number)?,
+            None => metadata.add_plaintext_comment(&line[1..], number)?,
         }
+        Ok(true)
     }
 
+    /// Takes `rows columns`, a square's side, or the rows and then the columns on a line each.
     fn declare_size(&mut self, line: &[u8]) -> Result<()> {
-        let Some((rows, columns)) = text::size_line(line) else {
-            refuse!("expected `rows columns`, not {}", quote(trim(line)));
+        let (rows, columns) = match (self.declared, self.lone_number.take(), text::side_line(line)) {
+            (None, _, Some(side)) => (*self.lone_number.insert(side), side),
+            (_, Some(rows), Some(columns)) => (rows, columns),
+            (None, _, None) if let Some(size) = text::number_pair(line) => size,
+            _ => refuse!("only `rows columns` may stand above the rows, not {}", quote(trim(line))),
         };
         self.context.has_size_line = text::number_pair(line).is_some();
         self.declared = Some(Size::checked(columns, rows)?);
@@ -145,24 +149,19 @@ impl Reader {
     }
 
     fn add_line(&mut self, line: &[u8], number: u64) -> Result<()> {
-        let rows_a_line = self.ink.as_ref().map_or(1, |ink| ink.rows_a_line);
+        let halves: &[bool] = if self.style.has_halves { &[false, true] } else { &[false] };
         let gap = std::mem::take(&mut self.blank_lines);
         if gap > 0 && self.drawing.height > 0 && self.declared.is_none() {
-            self.drawing.add_blank_rows((gap * rows_a_line) as i128, number - 1);
+            self.drawing.add_blank_rows((gap * halves.len()) as i128, number - 1);
         }
         self.is_apart = false;
-        for row in 0..rows_a_line {
-            match &self.ink {
-                Some(ink) => self.add_row(&ink.spell(line, row)?, number)?,
-                None => self.add_row(line, number)?,
-            }
+        if self.style.is_plain {
+            return self.add_row(line, number);
         }
-        Ok(())
+        halves.iter().try_for_each(|&is_lower| self.add_row(&self.style.spell(line, is_lower)?, number))
     }
 
     fn add_row(&mut self, line: &[u8], number: u64) -> Result<()> {
-        let indent = line.len() - trim_start(line).len();
-        self.drawing.is_staggered |= *self.first_indent.get_or_insert(indent) != indent;
         let (width, rows) = (self.drawing.add_row(trim(line), number)?, self.drawing.height);
         let Some(size) = self.declared else { return Ok(()) };
         if width != size.width as usize {
@@ -176,12 +175,6 @@ impl Reader {
     }
 }
 
-/// Among rows of other symbols, this is a mistake and no comment. Above them, `####` is an ornament.
-fn is_row_of_hashes(line: &[u8], has_rows: bool) -> bool {
-    let rest = trim(&line[1..]);
-    !rest.is_empty() && rest.iter().all(|byte| b"#.*".contains(byte)) && (has_rows || rest.contains(&b'.'))
-}
-
 /// Words, or the quotes that end a string in a program.
 fn is_clearly_text(line: &[u8]) -> bool {
     has_words(line) || matches!(line, [b'"' | b'\'' | b'`', ..])
@@ -192,13 +185,26 @@ fn is_generation_title(line: &[u8]) -> bool {
     rest.is_some_and(|rest| !rest.iter().any(u8::is_ascii_alphabetic))
 }
 
-pub(in crate::format) fn write(world: &World, format: Format, out: &mut impl Write) -> io::Result<()> {
+/// Plaintext states the rule and the edges wherever they are not the default. The puzzle's two
+/// formats do so only if `states_rule` asks for it.
+pub(in crate::format) fn write(
+    world: &World,
+    format: Format,
+    states_rule: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let board = rows::whole(&world.cells)?;
     let size = board.size();
-    match format {
-        Format::Cells => write!(out, "{}", labelled_notes(&world.notes, "!"))?,
-        Format::Contest => writeln!(out, "{} {}", size.height, size.width)?,
-        _ => {}
+    if format == Format::Cells {
+        write!(out, "{}", labelled_notes(&world.notes, "!"))?;
+    }
+    if (format == Format::Cells || states_rule) && format.assumptions(world) != (world.rule, world.edges) {
+        // A barrier rule fixes the edges, and its rows give the size.
+        let rule = if world.rule.has_barriers() { world.rule.to_string() } else { rule_with_grid(world) };
+        writeln!(out, "!Rule: {rule}")?;
+    }
+    if format == Format::Contest {
+        writeln!(out, "{} {}", size.height, size.width)?;
     }
     let mut line = Vec::new();
     for y in 0..size.height {

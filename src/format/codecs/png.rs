@@ -5,6 +5,7 @@ use crate::error::refuse;
 use crate::format::content::metadata::{Content, Metadata};
 use crate::format::content::picture::{Picture, lightness};
 use crate::format::io::bytes::{Bytes, read_error};
+use crate::format::notice::Loss;
 use crate::{Error, Result, memory};
 use png::{Decoder, DecodingError, Transformations};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -37,7 +38,7 @@ pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> 
         }
     }
     if reader.info().is_animated() {
-        metadata.notices.push("the picture is animated, and only its first frame is read".into());
+        metadata.lose(Loss::OtherPictures);
     }
     picture.finish(metadata)
 }

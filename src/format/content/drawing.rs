@@ -5,10 +5,10 @@ use crate::error::refuse;
 use crate::format::content::metadata::{Anchor, Content, Metadata};
 use crate::format::content::{picture, rows};
 use crate::format::io::text::{self, is_space};
+use crate::format::kind::BARRIER_RULE;
+use crate::format::notice::Notice;
 use crate::plane::Tiles;
-use crate::{BarrierRule, Result, Rule};
-
-pub(in crate::format) const BARRIER_RULE: Rule = Rule::Barrier(BarrierRule::Standard);
+use crate::{Result, Rule};
 
 /// What stands around the rows.
 #[derive(Clone, Copy, Default)]
@@ -23,8 +23,10 @@ pub(in crate::format) struct Context {
     pub is_named_as_puzzle: bool,
     /// The rows are a whole board, not a pattern on the plane.
     pub is_whole_board: bool,
-    /// They were dark and light, which under a barrier rule is a maze.
-    pub is_inked: bool,
+    /// The rows are drawn in dark and light, which under a barrier rule is a maze.
+    pub is_dark_and_light: bool,
+    /// Spaces are the dead cells, so the rows may have lost those at their ends.
+    pub has_dead_spaces: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +48,8 @@ pub(in crate::format) struct Drawing {
     has_rings: bool,
     has_crosses: bool,
     has_dots: bool,
-    pub is_staggered: bool,
+    /// The number of `*` and `O`, less the number of `X`.
+    surplus_over_crosses: i64,
     has_spaced_cells: bool,
     pub width: usize,
     pub height: i128,
@@ -64,12 +67,8 @@ impl Drawing {
         let mut cells = line;
         let unspaced: Vec<u8>;
         if !line.iter().fold(true, |all, &byte| all & is_cell(byte)) {
-            match line.iter().find(|&&byte| !is_cell(byte) && !is_space(byte)) {
-                Some(b'#') => {
-                    refuse!("some cells are drawn with # and others are not; write a live cell as * and a wall as X")
-                }
-                Some(&byte) => return Err(text::unexpected(byte, "* or O (alive), . (dead) or X (barrier)")),
-                None => {}
+            if let Some(&byte) = line.iter().find(|&&byte| !is_cell(byte) && !is_space(byte)) {
+                return Err(text::unexpected(byte, "* or O (alive), . (dead) or X (barrier)"));
             }
             unspaced = line.iter().copied().filter(|&byte| is_cell(byte)).collect();
             if line.windows(2).any(|pair| pair.iter().all(|&byte| is_cell(byte))) {
@@ -84,6 +83,7 @@ impl Drawing {
         for (chunk, x) in cells.chunks(64).zip((0..).step_by(64)) {
             let (alive, crosses) = (rows::pack(chunk, is_alive), rows::pack(chunk, is_cross));
             self.has_crosses |= crosses != 0;
+            self.surplus_over_crosses += i64::from(alive.count_ones()) - i64::from(crosses.count_ones());
             self.has_dots |= ((alive | crosses).count_ones() as usize) < chunk.len();
             self.alive.or_word(x, self.height, alive)?;
             self.crosses.or_word(x, self.height, crosses)?;
@@ -128,21 +128,22 @@ impl Drawing {
         let reading = self.reading(context, metadata.rule);
         let is_life = reading == Reading::Life;
         let is_whole_board = !is_life || context.is_whole_board;
-        let could_use_spaces = self.has_spaced_cells || self.is_staggered && (!self.has_dots || context.is_inked);
         match &self.raggedness {
-            Some(why) if is_whole_board && !context.is_inked => refuse!("the board is not a rectangle: {why}"),
-            Some(why) if could_use_spaces => {
+            Some(why) if is_whole_board && !context.has_dead_spaces => refuse!("the board is not a rectangle: {why}"),
+            Some(why) if self.has_spaced_cells => {
                 refuse!("spaces may stand for dead cells here ({why}); write each dead cell as .")
             }
             _ => {}
         }
-        self.give_notice(reading, context, metadata);
         let size = || Size::checked(self.width as i128, self.height);
         if !is_life {
+            if reading == Reading::Doubtful {
+                metadata.notices.push(Notice::GuessedBarrierDeath { has_crosses: self.has_crosses });
+            }
             metadata.rule.get_or_insert(BARRIER_RULE);
             let size = size()?;
             let alive = self.alive.into_grid(size, 0, 0)?;
-            let board = if context.is_inked {
+            let board = if context.is_dark_and_light {
                 picture::maze(alive, metadata)?
             } else {
                 Board::from_planes(alive, Some(self.crosses.into_grid(size, 0, 0)?))
@@ -150,32 +151,32 @@ impl Drawing {
             return Ok((Content::Dense(board), true));
         }
         let size = is_whole_board.then(size).transpose()?;
-        let alive = self.alive.united_with(self.crosses)?;
+        let anchor = Anchor::Box(self.width as i128, self.height);
+        let alive = self.into_live_cells(context, metadata)?;
         let content = match size {
             Some(size) => Content::Dense(Board::from_planes(alive.into_grid(size, 0, 0)?, None)),
             None => {
-                metadata.anchor = Anchor::Box(self.width as i128, self.height);
+                metadata.anchor = anchor;
                 Content::Sparse(alive.into())
             }
         };
         Ok((content, false))
     }
 
-    fn give_notice(&self, reading: Reading, context: Context, metadata: &mut Metadata<'_>) {
-        let is_vouched_for = metadata.rule.is_some() || context.suggests_life || context.has_generation_title;
-        match reading {
-            Reading::Doubtful => {
-                let (walls, living) =
-                    if self.has_crosses { (", with X for a wall", " with X alive") } else { ("", "") };
-                metadata.guess = Some(metadata.notices.len());
-                metadata
-                    .notices
-                    .push(format!("read as barrier death{walls}; if it is Life{living}, put `!Rule: Life` above it"));
-            }
-            Reading::Life if self.has_crosses && (self.has_stars || self.has_rings || !is_vouched_for) => {
-                metadata.notices.push("each X is read as a live cell, not as a wall of barrier death".into());
-            }
-            Reading::Life | Reading::Barrier => {}
+    /// Decides what an `X` is under Life.
+    fn into_live_cells(self, context: Context, metadata: &mut Metadata<'_>) -> Result<Tiles> {
+        let has_other_letters = self.has_stars || self.has_rings;
+        if self.has_crosses && has_other_letters && !self.has_dots {
+            // There is no third symbol, so one of the two is dead. Boards have more dead cells than live ones.
+            let (dead, alive) = if self.surplus_over_crosses > 0 { ("O", self.crosses) } else { ("X", self.alive) };
+            metadata
+                .remark(format!("each {dead} is read as a dead cell, because it is the commoner of the two symbols"));
+            return Ok(alive);
         }
+        let is_vouched_for = metadata.rule.is_some() || context.suggests_life || context.has_generation_title;
+        if self.has_crosses && (has_other_letters || !is_vouched_for) {
+            metadata.remark("each X is read as a live cell, not as a wall of barrier death");
+        }
+        self.alive.united_with(self.crosses)
     }
 }

@@ -2,16 +2,18 @@
 
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
-use crate::format::content::omissions::Omissions;
 use crate::format::io::text::{decode, harmless, quote, trim};
-use crate::format::{Format, ReadOptions};
+use crate::format::kind::Format;
+use crate::format::notice::{Loss, Notice};
+use crate::format::options::ReadOptions;
+use crate::format::syntax::line::Script;
 use crate::plane::{Pattern, StateTiles};
 use crate::rule::States;
 use crate::rule::spelling::{self, Marking};
 use crate::{Notes, Result, Rule};
 
-/// Comments beyond this are refused, so that they cannot fill memory.
-const MAX_NOTE_BYTES: usize = 64 << 20;
+/// More comments and other text than this are refused, so that they cannot take much memory or time.
+const MAX_TEXT_BYTES: usize = 64 << 20;
 
 pub(in crate::format) enum Content {
     /// Every cell is spelled out, and the file is a board by itself.
@@ -49,11 +51,18 @@ pub(in crate::format) struct Metadata<'a> {
     pub origin: Option<(i128, i128)>,
     pub generation: u128,
     pub notes: Notes,
-    note_bytes: usize,
-    pub notices: Vec<String>,
-    /// Which of the notices says that the rule is a guess.
-    pub guess: Option<usize>,
-    pub omissions: Omissions,
+    /// Whether the file itself states a rule or edges.
+    pub states_rule: bool,
+    pub notices: Vec<Notice>,
+    /// The first loss of each kind.
+    pub losses: Vec<Loss>,
+    /// The first thing in the file that no writer would write back.
+    pub extra: Option<&'static str>,
+    /// The bytes of comments and other text so far.
+    text_bytes: usize,
+    pub(super) script: Script,
+    /// The number of the last line that was skipped although it could be a row of a board.
+    pub(super) last_skipped_row: Option<u64>,
 }
 
 impl<'a> Metadata<'a> {
@@ -72,15 +81,50 @@ impl<'a> Metadata<'a> {
             origin: None,
             generation: 0,
             notes: Notes::default(),
-            note_bytes: 0,
+            states_rule: false,
             notices: Vec::new(),
-            guess: None,
-            omissions: Omissions::default(),
+            losses: Vec::new(),
+            extra: None,
+            text_bytes: 0,
+            script: Script::default(),
+            last_skipped_row: None,
         }
+    }
+
+    pub fn remark(&mut self, text: impl Into<String>) {
+        let notice = Notice::Remark(text.into());
+        if !self.notices.contains(&notice) {
+            self.notices.push(notice);
+        }
+    }
+
+    /// Notes that the file holds something that saving the board would not write back.
+    pub fn note_extra(&mut self, extra: &'static str) {
+        self.extra.get_or_insert(extra);
+    }
+
+    pub fn lose(&mut self, loss: Loss) {
+        self.note_extra("something that was left out");
+        if self.losses.iter().all(|known| std::mem::discriminant(known) != std::mem::discriminant(&loss)) {
+            self.losses.push(loss);
+        }
+    }
+
+    /// Counts a line that holds no cells against the limit, and follows any script in it.
+    pub fn scan_text(&mut self, text: &[u8]) -> Result<()> {
+        self.text_bytes += text.len() + 32;
+        if self.text_bytes > MAX_TEXT_BYTES {
+            refuse!("the comments and other text are too large: over {} MiB", MAX_TEXT_BYTES >> 20);
+        }
+        if let Some(command) = self.script.find_editing_command(text) {
+            self.lose(Loss::Script(command));
+        }
+        Ok(())
     }
 
     /// Takes a rule with or without a grid. What the options override need not be supported.
     pub fn set_rule(&mut self, text: &[u8], line: u64) -> Result<()> {
+        self.scan_text(b"")?;
         let text = decode(&text[..text.len().min(200)]);
         // Quotes, markup, a remark or the rest of a header may follow it.
         let text = text.trim().trim_start_matches(['"', '\'']);
@@ -88,7 +132,14 @@ impl<'a> Metadata<'a> {
         let text = text[..ends.into_iter().fold(text.len(), usize::min)].trim_end_matches([' ', ',', '\'']);
         let (rule, grid) = spelling::split_grid(text);
         self.header_line = line;
+        self.states_rule = true;
         self.marking = spelling::split_marking(rule.trim()).map(|(_, marking)| marking);
+        if self.marking.is_some() {
+            self.note_extra("marked cells");
+        }
+        if rule.trim().eq_ignore_ascii_case("LifeHistory") && self.options.rule.is_none() {
+            self.remark("LifeHistory is read as B3/S23, with its odd states alive");
+        }
         let parsed = spelling::parse_rule(rule);
         if let Some(own) = parsed.as_ref().ok().filter(|own| own.last_age() > 0 || own.has_barriers()) {
             self.states = own.needs().states;
@@ -116,11 +167,10 @@ impl<'a> Metadata<'a> {
     }
 
     pub fn add_note(&mut self, kind: NoteKind, text: &[u8]) -> Result<()> {
-        self.note_bytes += text.len() + 32;
-        if self.note_bytes > MAX_NOTE_BYTES {
-            refuse!("the comments are too large: over {} MiB", MAX_NOTE_BYTES >> 20);
+        self.scan_text(text)?;
+        if str::from_utf8(text).is_err() {
+            self.note_extra("comments in another encoding than UTF-8");
         }
-        self.omissions.look_for_script(text);
         let text = decode(text.strip_prefix(b" ").unwrap_or(text));
         match kind {
             NoteKind::Name if self.notes.name.is_none() => self.notes.name = Some(text.trim().into()),

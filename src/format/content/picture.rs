@@ -5,6 +5,8 @@ use crate::board::{Board, Size};
 use crate::error::refuse;
 use crate::format::content::metadata::{Content, Metadata};
 use crate::format::content::rows::Rectangle;
+use crate::format::notice::Notice;
+use crate::format::options::Shade;
 use crate::{Result, Rule, memory};
 
 const MAX_SIDE: u32 = 1 << 20;
@@ -59,15 +61,29 @@ impl Picture {
     pub fn finish(self, metadata: &mut Metadata<'_>) -> Result<Content> {
         metadata.is_imported = true;
         let dark = self.dark.finish()?;
+        // A drawing in two tones has a background, which covers most of it.
+        let (count, area) = (dark.count(), dark.size().area());
+        let is_on_black = !self.has_greys && !self.is_maze && count < area && count > area / 4 * 3 + 4;
+        if is_on_black && metadata.options.live_shade.is_none() {
+            metadata.notices.push(Notice::LightIsAlive);
+        }
+        let live_shade = match metadata.options.live_shade {
+            Some(shade) => shade,
+            None if is_on_black || self.is_maze => Shade::Light,
+            None => Shade::Dark,
+        };
+        let mut board = Board::from_planes(dark, None);
+        // A maze is made from its walls, which are all that is not alive.
+        if (live_shade == Shade::Light) != self.is_maze {
+            board.invert();
+        }
         if self.is_maze {
-            return maze(dark, metadata).map(Content::Dense);
+            return maze(board.into_alive(), metadata).map(Content::Dense);
         }
         if self.has_greys {
-            metadata
-                .notices
-                .push("the picture has greys or colours, so it is dithered: the darker, the more cells live".into());
+            metadata.remark(format!("the picture has greys or colours, so it is dithered, with {live_shade} as alive"));
         }
-        Ok(Content::Dense(Board::from_planes(dark, None)))
+        Ok(Content::Dense(board))
     }
 }
 
@@ -84,9 +100,10 @@ pub(in crate::format) fn maze(walls: BitGrid, metadata: &mut Metadata<'_>) -> Re
         let x = (index % alive.stride()) as u32 * 64 + alive.words()[index].trailing_zeros();
         let y = (index / alive.stride()) as u32;
         alive.set(x, y, false);
+        let [wall, alive] =
+            if metadata.options.live_shade == Some(Shade::Dark) { ["light", "dark"] } else { ["dark", "light"] };
         metadata
-            .notices
-            .push(format!("dark is read as wall and light as alive; the flood starts at column {x}, row {y}"));
+            .remark(format!("{wall} is read as wall and {alive} as alive; the flood starts at column {x}, row {y}"));
     }
     Ok(Board::from_planes(alive, Some(walls)))
 }

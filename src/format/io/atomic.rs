@@ -68,14 +68,33 @@ pub(crate) fn is_stream(path: &Path) -> bool {
     is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
-fn begin(path: &Path) -> io::Result<Replacement> {
-    // Renaming over a link would replace the link and leave its file as it was.
+/// Returns the one spelling of the file that `path` names, or would name once it is written.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let target = follow_links(path).unwrap_or_else(|_| path.into());
+    let in_real_folder = || Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?));
+    target.canonicalize().ok().or_else(in_real_folder).unwrap_or(target)
+}
+
+/// Returns whether two paths name one ordinary file, however they are spelled or linked.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    let are_hard_links = || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false);
+    !is_stream(one) && (resolve(one) == resolve(other) || are_hard_links())
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut target = std::path::absolute(path)?;
     for _ in 0..40 {
         let Ok(next) = fs::read_link(&target) else { break };
         target.pop();
         target.push(next);
     }
+    Ok(target)
+}
+
+fn begin(path: &Path) -> io::Result<Replacement> {
+    // Renaming over a link would replace the link and leave its file as it was.
+    let target = follow_links(path)?;
     let old = fs::metadata(&target).ok();
     if old.is_some() {
         // A rename would get round a read-only file's protection.

@@ -2,10 +2,10 @@
 
 use crate::format::io::bytes::{self, Bytes};
 use crate::{Error, Result};
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 use std::cell::Cell;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::rc::Rc;
 
 const FREE_BYTES: u64 = 128 << 20;
@@ -39,14 +39,31 @@ impl<T: Write> Write for Counted<T> {
 }
 
 struct Decoder<'a> {
-    inner: MultiGzDecoder<Counted<Bytes<'a>>>,
+    /// The decoder of the current member. A file is one or more members, each a whole gzip stream.
+    member: Option<GzDecoder<BufReader<Counted<Bytes<'a>>>>>,
+    packed: Rc<Cell<u64>>,
     plain: u64,
     exempt: Rc<Cell<bool>>,
 }
 
+impl Decoder<'_> {
+    /// As with `gzip -d`, a zero after a member is padding, and ends the file.
+    fn read_members(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.member {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let has_more = member.get_mut().fill_buf()?.first().is_some_and(|&byte| byte != 0);
+            self.member = self.member.take().filter(|_| has_more).map(|ended| GzDecoder::new(ended.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
 impl Read for Decoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.inner.read(buffer).map_err(|error| match error.kind() {
+        let count = self.read_members(buffer).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => Error::input("gzip data truncated").into(),
             io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
                 Error::input(format!("gzip data damaged: {error}")).into()
@@ -54,7 +71,7 @@ impl Read for Decoder<'_> {
             _ => error,
         })?;
         self.plain += count as u64;
-        if !self.exempt.get() && is_bomb(self.plain, self.inner.get_ref().count.get()) {
+        if !self.exempt.get() && is_bomb(self.plain, self.packed.get()) {
             let limit = format!("{} MiB plus {MAX_RATIO} times its own size", FREE_BYTES >> 20);
             return Err(Error::input(format!(
                 "gzip data too large: it expands past {limit}; if that is meant, unpack it first"
@@ -66,9 +83,9 @@ impl Read for Decoder<'_> {
 }
 
 pub(in crate::format) fn decompress(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
-    let exempt = Rc::new(Cell::new(false));
-    let inner = MultiGzDecoder::new(Counted { inner: bytes, count: Rc::default() });
-    let (start, plain) = bytes::peek(Box::new(Decoder { inner, plain: 0, exempt: exempt.clone() }))?;
+    let (exempt, packed) = (Rc::new(Cell::new(false)), Rc::new(Cell::new(0)));
+    let member = Some(GzDecoder::new(BufReader::new(Counted { inner: bytes, count: packed.clone() })));
+    let (start, plain) = bytes::peek(Box::new(Decoder { member, packed, plain: 0, exempt: exempt.clone() }))?;
     exempt.set(bytes::is_bitmap(&start));
     Ok(plain)
 }

@@ -1,4 +1,4 @@
-//! From the bytes of a file to a bitmap, a picture or text: gzip, byte-order marks and UTF-16.
+//! From the bytes of a file to a bitmap, a picture or text: gzip and byte-order marks.
 
 use crate::Result;
 use crate::error::refuse;
@@ -7,7 +7,7 @@ use crate::format::io::bytes::{Bytes, is_bitmap, netpbm_kind, peek, read_error};
 use crate::format::io::gzip;
 use crate::format::io::text::Text;
 use crate::progress::Progress;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+use std::io::{self, Read, Write};
 
 pub(in crate::format) enum Source<'a> {
     Bitmap(Bytes<'a>),
@@ -17,20 +17,19 @@ pub(in crate::format) enum Source<'a> {
 }
 
 pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) -> Result<Source<'a>> {
-    let (mut start, mut bytes) = peek(Box::new(Tracked::new(input, &options.progress)))?;
+    let (start, mut bytes) = peek(Box::new(Tracked::new(input, &options.progress)))?;
     if start.starts_with(&[0x1f, 0x8b]) {
-        (start, bytes) = peek(gzip::decompress(bytes)?)?;
+        bytes = gzip::decompress(bytes)?;
     }
-    let is_ascii_pair = |pair: &[u8], low: usize| pair[1 - low] == 0 && matches!(pair[low], b'\t'..=b'~');
-    let is_unmarked_utf16 =
-        |low: usize| start.len() >= 2 && start.chunks_exact(2).take(4).all(|pair| is_ascii_pair(pair, low));
-    if start.starts_with(&[0xff, 0xfe]) || is_unmarked_utf16(0) {
-        (start, bytes) = peek(Box::new(Utf16::new(bytes, u16::from_le_bytes)))?;
-    } else if start.starts_with(&[0xfe, 0xff]) || is_unmarked_utf16(1) {
-        (start, bytes) = peek(Box::new(Utf16::new(bytes, u16::from_be_bytes)))?;
-    }
-    while start.starts_with("\u{feff}".as_bytes()) {
-        bytes.read_exact(&mut [0; 3]).map_err(read_error)?;
+    // Without a byte-order mark, the bytes pass as they are.
+    let mut decoding = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    let (mut start, mut bytes) = peek(Box::new(decoding.utf8_passthru(true).strip_bom(true).build(bytes)))?;
+    // What a program has printed often starts with the codes that clear the terminal.
+    while let [0x1b, b'[', code @ ..] = start.trim_ascii_start()
+        && let Some(last) = code.iter().position(u8::is_ascii_alphabetic)
+    {
+        let end = start.len() - code.len() + last;
+        bytes.read_exact(&mut start[..=end]).map_err(read_error)?;
         (start, bytes) = peek(bytes)?;
     }
     match start[..] {
@@ -97,33 +96,5 @@ impl<T: Write> Write for Tracked<T> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.inner.flush()
-    }
-}
-
-/// Reads UTF-16 as UTF-8.
-struct Utf16<'a> {
-    bytes: BufReader<Bytes<'a>>,
-    unit: fn([u8; 2]) -> u16,
-    decoded: Cursor<Vec<u8>>,
-}
-
-impl<'a> Utf16<'a> {
-    fn new(bytes: Bytes<'a>, unit: fn([u8; 2]) -> u16) -> Self {
-        Self { bytes: BufReader::new(bytes), unit, decoded: Cursor::default() }
-    }
-}
-
-impl Read for Utf16<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.fill_buf()?.is_empty() {
-            let mut raw = Vec::new();
-            self.bytes.by_ref().take(1 << 16).read_to_end(&mut raw)?;
-            if raw.last_chunk().is_some_and(|&last| (0xd800..0xdc00).contains(&(self.unit)(last))) {
-                self.bytes.by_ref().take(2).read_to_end(&mut raw)?;
-            }
-            let units: Vec<u16> = raw.as_chunks().0.iter().copied().map(self.unit).collect();
-            self.decoded = Cursor::new(String::from_utf16_lossy(&units).into_bytes());
-        }
-        self.decoded.read(buffer)
     }
 }

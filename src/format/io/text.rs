@@ -126,13 +126,28 @@ pub(in crate::format) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r' | 0x1a | 0xa0 | 0xc2)
 }
 
-pub(in crate::format) fn trim_start(line: &[u8]) -> &[u8] {
-    &line[line.iter().take_while(|&&byte| is_space(byte)).count()..]
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
+/// Unlike [`is_space`], the two trims never take a byte out of another character, such as `à`.
+pub(in crate::format) fn trim_start(mut line: &[u8]) -> &[u8] {
+    loop {
+        line = match line {
+            [first, rest @ ..] if first.is_ascii() && is_space(*first) => rest,
+            _ if let Some(rest) = line.strip_prefix(NO_BREAK_SPACE) => rest,
+            _ => return line,
+        }
+    }
 }
 
 pub(in crate::format) fn trim(line: &[u8]) -> &[u8] {
-    let line = trim_start(line);
-    &line[..line.len() - line.iter().rev().take_while(|&&byte| is_space(byte)).count()]
+    let mut line = trim_start(line);
+    loop {
+        line = match line {
+            [rest @ .., last] if last.is_ascii() && is_space(*last) => rest,
+            _ if let Some(rest) = line.strip_suffix(NO_BREAK_SPACE) => rest,
+            _ => return line,
+        }
+    }
 }
 
 /// What follows `prefix`, in any letter case.
@@ -172,11 +187,9 @@ pub(in crate::format) fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
     (number, &rest[rest.iter().take_while(|&&byte| is_space(byte) || byte == b',' || byte == b';').count()..])
 }
 
-/// UTF-8, or else Latin-1, made [`harmless`].
+/// Decodes UTF-8, with U+FFFD for any other bytes, and makes the text [`harmless`].
 pub(in crate::format) fn decode(bytes: &[u8]) -> String {
-    harmless(
-        &str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), str::to_owned),
-    )
+    harmless(&String::from_utf8_lossy(bytes))
 }
 
 /// Text that stays on one line and sends nothing to a terminal.
@@ -195,6 +208,8 @@ pub(in crate::format) fn quote(bytes: &[u8]) -> String {
 pub(in crate::format) fn unexpected(byte: u8, expected: &str) -> Error {
     let shown = if byte.is_ascii_graphic() {
         format!("character `{}`", char::from(byte))
+    } else if byte == 0x1b {
+        "escape code of a terminal".into()
     } else {
         format!("byte 0x{byte:02x}")
     };

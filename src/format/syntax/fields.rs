@@ -51,3 +51,9 @@ pub(in crate::format) fn truth(field: &[u8]) -> Option<bool> {
         _ => None,
     }
 }
+
+/// Reads a cell in a program, where a number may end in its type: `1u8`, `0.0f`, `1L`.
+#[inline]
+pub(in crate::format) fn cell_of(word: &[u8]) -> Option<bool> {
+    truth(word).or_else(|| truth(word.split(|byte| b"_uUiIlLfF".contains(byte)).next()?))
+}

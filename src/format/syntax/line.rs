@@ -1,8 +1,9 @@
 //! What a line of text is, judged by itself. Detection and the readers share this, so that they cannot disagree about
 //! what is a comment, what is prose and what is data.
 
-use crate::format::Format;
+use super::symbol::{Symbol, characters};
 use crate::format::io::text::{after, is_space, number_pair, split_number, trim, trim_start, value_of};
+use crate::format::kind::Format;
 use crate::format::syntax::fields;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +22,12 @@ pub(in crate::format) enum Line {
     Runs,
     /// Runs of `b` and `o` with neither, as where a long row is wrapped.
     UnmarkedRuns,
-    /// A row of `.`, `*`, `O` and `X`.
+    /// A row of [symbols](Symbol).
     Cells,
+    /// Such a row that starts with `#`, and so may be a comment.
+    Hashes,
+    /// Only `-` or `_`, which is an empty row or an underline.
+    Ruler,
     /// Such a row with a mistake in it, which must not pass for a title.
     DamagedCells,
     /// A row of a matrix, even with a mistake in it, or a size.
@@ -39,8 +44,13 @@ impl Line {
         match unquoted(line) {
             _ if line.iter().all(|&byte| byte == b'>') => Self::Blank,
             _ if is_fence(line) => Self::Fence,
-            cells @ [_, ..] if is_cell_row(cells) => Self::Cells,
+            _ if line.iter().all(|byte| b"-_".contains(byte)) => Self::Ruler,
+            cells @ [first, ..] if *first != b'#' && is_cell_row(cells) => Self::Cells,
+            [b'#', ..] if is_cell_row(line) && !line.iter().any(u8::is_ascii_alphabetic) => Self::Hashes,
             _ if let Some(format) = signature(line) => Self::Signature(format),
+            [b'#', _, third, ..] if *third != b' ' && is_damaged_cell_row(line) && !line.contains(&b'*') => {
+                Self::DamagedCells
+            }
             [b'#', ..] if !starts_with_spreadsheet_error(line) => Self::HashComment,
             _ if line[0] == b'!' => Self::BangComment,
             _ if is_header(line) => Self::Header,
@@ -56,10 +66,6 @@ impl Line {
     /// Whether it says nothing about the cells.
     pub fn is_aside(self) -> bool {
         matches!(self, Self::Blank | Self::Fence | Self::HashComment | Self::BangComment)
-    }
-
-    pub fn is_drawn(self) -> bool {
-        matches!(self, Self::Cells | Self::DamagedCells)
     }
 
     /// Whether it may stand above or below a board.
@@ -164,23 +170,17 @@ fn starts_with_spreadsheet_error(line: &[u8]) -> bool {
     errors.iter().any(|error| after(line, error).is_some()) && fields::are_numbers(line)
 }
 
-fn is_cell(byte: u8) -> bool {
-    matches!(byte, b'.' | b'*' | b'o' | b'O' | b'x' | b'X')
-}
-
 fn is_cell_row(line: &[u8]) -> bool {
-    line.iter().all(|&byte| is_cell(byte) || is_space(byte))
+    characters(line).next().is_some() && characters(line).all(|character| Symbol::of(character).is_some())
 }
 
+/// Returns whether at least half of a line's marks are cells, and it has no words or quotes.
 fn is_damaged_cell_row(line: &[u8]) -> bool {
-    let marks = line.iter().filter(|&&byte| !is_space(byte));
-    let is_mostly_cells = marks.clone().filter(|&&byte| is_cell(byte)).count() * 2 >= marks.count();
-    let has_telling_cell = matches!(line[0], b'O' | b'X') || line.contains(&b'.') || line.contains(&b'*');
-    let is_in_other_symbols = line.iter().any(|&byte| is_cell(byte) && byte != b'.')
-        && line.iter().all(|&byte| is_cell(byte) || !byte.is_ascii_alphanumeric() && !b",;:!".contains(&byte));
-    (is_mostly_cells && has_telling_cell || is_in_other_symbols)
-        && !has_words(line)
-        && !line.iter().any(|byte| b"$\"'".contains(byte))
+    let marks = characters(line).map(Symbol::of).filter(|&symbol| symbol != Some(Symbol::Space));
+    let is_mostly_cells = marks.clone().flatten().count() * 2 >= marks.count();
+    let has_telling_cell =
+        matches!(line[0], b'O' | b'X') || line.iter().any(|byte| b".*#".contains(byte) || !byte.is_ascii());
+    is_mostly_cells && has_telling_cell && !has_words(line) && !line.iter().any(|byte| b"$\"',".contains(byte))
 }
 
 /// Whether a byte can be part of a run, in two states or in LifeHistory's.
@@ -213,6 +213,28 @@ fn is_prose(line: &[u8]) -> bool {
     (has_words(line) || is_short_word) && !line.contains(&b'$')
 }
 
+/// Follows a LifeViewer script, which stands between `[[` and `]]` and may run over many lines.
+#[derive(Default)]
+pub(in crate::format) struct Script {
+    pub is_open: bool,
+}
+
+impl Script {
+    /// Takes the next line, and returns any command in it by which the script changes cells.
+    pub fn find_editing_command(&mut self, line: &[u8]) -> Option<&'static str> {
+        const COMMANDS: [&str; 3] = ["PASTE", "RANDOMIZE", "KILLGLIDERS"];
+        let mut found = None;
+        // What stands in quotes is a caption.
+        let unquoted = line.split(|&byte| byte == b'"').step_by(2);
+        for word in unquoted.flat_map(|part| part.split(|&byte| is_space(byte))) {
+            self.is_open = (self.is_open || word == b"[[") && !word.windows(2).any(|pair| pair == b"]]");
+            let command = COMMANDS.into_iter().find(|command| word.eq_ignore_ascii_case(command.as_bytes()));
+            found = found.or(command.filter(|_| self.is_open));
+        }
+        found
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -226,8 +248,10 @@ mod tests {
             (Line::Header, &["x=1,y=1", "> y = 2, x = 1"]),
             (Line::Runs, &["bo$2bo$3o!", "> 3o! and words", "2.A$"]),
             (Line::UnmarkedRuns, &["ob2o"]),
-            (Line::Cells, &[".O.", "* X .", "xox"]),
-            (Line::DamagedCells, &["?.O", ".0.", "OO?", "-*-", "_X_"]),
+            (Line::Cells, &[".O.", "* X .", "xox", "-*-", "_X_", "█░█"]),
+            (Line::Hashes, &["#.#", "####"]),
+            (Line::Ruler, &["-----"]),
+            (Line::DamagedCells, &["?.O", ".0.", "OO?", "#S###"]),
             (Line::Numbers, &["0,1,0", "4 5", "-1 0", "TRUE;FALSE", "#N/A,0,1"]),
             (Line::Prose, &["Glider", "Bob!", "Generation 7:", "* a list", "Put it at x=1, y=2", "[[ ZOOM 4 ]]"]),
             (Line::Other, &["2o3?b", "2026-12-25"]),

@@ -13,6 +13,8 @@ const RETRY: Duration = Duration::from_millis(5);
 const IDLE: Duration = Duration::from_secs(3600);
 /// A running board gets this many times as long as counting it takes.
 const RUNNING_PER_COUNTING: u32 = 12;
+/// A board that ends at once stays this long before a new one replaces it, so that it can be seen.
+const SHORTEST_SHOWING: Duration = Duration::from_secs(1);
 /// Up to this speed, a rule under which the whole board flashes shows every generation.
 const FASTEST_STROBE: Speed = Speed(2.0);
 
@@ -24,7 +26,8 @@ impl Player {
             self.unasked(|player| player.set_completion(Completion::Wait));
         }
         self.unasked(|player| player.count(interruption));
-        self.unasked(|player| player.react_to_ending(interruption));
+        self.react_to_ending();
+        let until_reseed = self.unasked(|player| player.reseed_if_due(interruption)).flatten();
         self.unasked(|player| player.draw(interruption));
         let until_backup = self.unasked(|player| player.back_up_if_due(interruption)).flatten();
 
@@ -38,7 +41,7 @@ impl Player {
         }
         let version = self.session.timeline().version();
         let is_behind = self.counting.is_stale(version) || self.frames.is_behind(self.picture_version());
-        until_step.min(until_backup.unwrap_or(IDLE)).min(if is_behind { RETRY } else { IDLE })
+        [until_backup, until_reseed, is_behind.then_some(RETRY)].into_iter().flatten().fold(until_step, Duration::min)
     }
 
     /// A failure is shown, and pauses the board so that it does not come round again.
@@ -105,10 +108,7 @@ impl Player {
             self.set_playback(Playback::Paused);
         } else if timeline.is_settled() {
             self.set_playback(Playback::Resting);
-            if self.at_end == AtEnd::Reseed {
-                self.announce("Generating", progress);
-                self.reseed(progress)?;
-            }
+            self.is_reseed_due = self.at_end == AtEnd::Reseed;
         }
         Ok(Duration::ZERO)
     }
@@ -132,20 +132,27 @@ impl Player {
         Ok(())
     }
 
-    fn react_to_ending(&mut self, progress: &Progress) -> Result<()> {
+    fn react_to_ending(&mut self) {
         if self.race.is_some() {
-            return Ok(());
+            return;
         }
         let ending = self.session.ending();
         let is_new = std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some();
         if !is_new || self.playback != Playback::Running || self.at_end == AtEnd::Continue {
-            return Ok(());
+            return;
         }
         self.set_playback(Playback::Paused);
-        if self.at_end == AtEnd::Reseed {
-            self.announce("Generating", progress);
-            self.reseed(progress)?;
+        self.is_reseed_due = self.at_end == AtEnd::Reseed;
+    }
+
+    /// Returns how long it is until a new board is due, if one is.
+    fn reseed_if_due(&mut self, progress: &Progress) -> Result<Option<Duration>> {
+        let wait = SHORTEST_SHOWING.saturating_sub(self.clock.since(self.shown_since));
+        if !self.is_reseed_due || !wait.is_zero() {
+            return Ok(self.is_reseed_due.then_some(wait));
         }
-        Ok(())
+        self.is_reseed_due = false;
+        self.announce("Generating", progress);
+        self.reseed(progress).map(|()| Some(Duration::ZERO))
     }
 }

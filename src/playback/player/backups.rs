@@ -2,8 +2,8 @@
 
 use super::Player;
 use crate::error::Cause;
-use crate::playback::Backup;
-use crate::playback::timeline::EntryId;
+use crate::playback::timeline::Revision;
+use crate::playback::{Backup, Event};
 use crate::progress::Progress;
 use crate::{Error, Result};
 use std::path::PathBuf;
@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 /// A backup is written once the edits have stayed the same for this long.
 const QUIET: Duration = Duration::from_secs(1);
+/// A backup that has failed is tried again after this long.
+const RETRY: Duration = Duration::from_secs(10);
 /// A larger board would hold the window up, so it is backed up only when the window is ended.
 const MAX_ROUTINE_CELLS: u64 = 1 << 28;
 
@@ -18,25 +20,27 @@ pub(super) struct Backups {
     folder: Option<PathBuf>,
     current: Option<Backup>,
     state: State,
+    /// Whether the user has been told that the last attempt failed.
+    has_failed: bool,
 }
 
-/// For a set of edits.
+/// The state of the backup of one revision.
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Unneeded,
-    Due(Option<EntryId>, Instant),
-    Written(Option<EntryId>),
+    Due(Revision, Instant),
+    Written(Revision),
 }
 
 impl Backups {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, current: None, state: State::Unneeded }
+        Self { folder, current: None, state: State::Unneeded, has_failed: false }
     }
 
     /// For the board that has just been opened from it.
-    pub fn adopt(&mut self, backup: Backup) {
+    pub fn adopt(&mut self, backup: Backup, revision: Revision) {
         self.current = Some(backup);
-        self.state = State::Written(None);
+        self.state = State::Written(revision);
     }
 
     pub fn remove(&mut self) {
@@ -44,6 +48,7 @@ impl Backups {
             backup.remove();
         }
         self.state = State::Unneeded;
+        self.has_failed = false;
     }
 }
 
@@ -58,22 +63,28 @@ impl Player {
         if timeline.simulation().size.is_some_and(|size| size.area() > MAX_ROUTINE_CELLS) {
             return Ok(None);
         }
-        let (edits, now) = (timeline.edits(), self.clock.now());
+        let (edits, now) = (self.document.revision(timeline), self.clock.now());
         match self.backups.state {
             State::Written(written) if written == edits => Ok(None),
             State::Due(waiting, due) if waiting == edits && now < due => Ok(Some(due - now)),
             State::Due(waiting, _) if waiting == edits => {
-                // Before the attempt, so that one which fails is not repeated.
-                self.backups.state = State::Written(edits);
+                // This also covers an attempt that panics.
+                self.backups.state = State::Due(edits, now + RETRY);
                 match self.back_up(progress) {
-                    Ok(_) => {}
+                    Ok(_) => (self.backups.state, self.backups.has_failed) = (State::Written(edits), false),
                     Err(error) if error.typed_cause() == Cause::Cancelled => {
-                        self.backups.state = State::Due(edits, now + QUIET);
-                        return Ok(Some(QUIET));
+                        self.backups.state = State::Due(edits, now + QUIET)
                     }
-                    Err(error) => log::warn!("cannot back up the unsaved edits: {error}"),
+                    Err(_) if self.backups.has_failed => {}
+                    Err(error) => {
+                        self.backups.has_failed = true;
+                        let error = error
+                            .within("your edits cannot be backed up")
+                            .advise("save them, or a crash would lose them");
+                        self.events.push(Event::Failed(error));
+                    }
                 }
-                Ok(None)
+                Ok(Some(QUIET))
             }
             State::Unneeded | State::Due(..) | State::Written(_) => {
                 self.backups.state = State::Due(edits, now + QUIET);
@@ -96,7 +107,7 @@ impl Player {
         let snapshot = timeline.snapshot(timeline.moment_with_all_edits(), progress)?;
         let backup = match (&mut self.backups.current, &self.backups.folder) {
             (Some(backup), _) => backup,
-            (current, Some(folder)) => current.insert(Backup::create(folder, self.saved.file())?),
+            (current, Some(folder)) => current.insert(Backup::create(folder, self.document.file.as_ref())?),
             (None, None) => return Err(Error::machine("this system names no folder for a program's state")),
         };
         backup.write(&snapshot.world, progress)?;

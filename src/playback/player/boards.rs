@@ -1,14 +1,14 @@
 //! Putting another board in the window. Whatever fails or is cancelled, the old one stays.
 
 use super::throttle::Throttle;
-use super::{Playback, Player};
+use super::{Playback, Player, Preset};
 use crate::error::refuse;
-use crate::format::{self, Loaded, ReadOptions};
+use crate::format::{ReadOptions, Reading};
 use crate::playback::analysis::Analysis;
 use crate::playback::replaced::{Side, SuspendedBoard};
-use crate::playback::saving::Saved;
+use crate::playback::saving::Document;
 use crate::playback::{
-    Backup, BoardFile, BoardId, Bookmark, Exhibit, Origin, Reshape, Session, Setup, Subject, Timeline,
+    Backup, BoardFile, BoardId, Bookmark, Consent, Exhibit, Origin, Reshape, Session, Setup, Subject, Timeline,
 };
 use crate::progress::Progress;
 use crate::{Edges, Fill, Recipe, Result, Rule};
@@ -18,9 +18,9 @@ use std::time::Duration;
 /// A run that has taken this long to compute is not dropped without asking.
 const LONG_RUN: Duration = Duration::from_secs(2);
 
-fn read(path: &Path, progress: &Progress) -> Result<Loaded> {
+fn read(path: &Path, lossy: bool, progress: &Progress) -> Result<Reading> {
     progress.begin(std::fs::metadata(path).map_or(0, |metadata| metadata.len().into()));
-    format::open(path, &ReadOptions { progress: progress.clone(), ..Default::default() })
+    Reading::of_file(path, &ReadOptions { progress: progress.clone(), lossy, ..Default::default() })
 }
 
 impl Player {
@@ -29,7 +29,7 @@ impl Player {
         let session = self.new_session(Origin::Recipe(recipe), progress)?;
         // An empty board is there to be drawn on.
         let runs = self.playback != Playback::Paused && recipe.fill != Fill::Empty;
-        self.replace_board(session, Saved::default(), Some(Side::Earlier));
+        self.replace_board(session, Document::untitled(), Some(Side::Earlier));
         self.set_playback(if runs { Playback::Running } else { Playback::Paused });
         Ok(())
     }
@@ -43,40 +43,43 @@ impl Player {
         }
         let recipe = Recipe { seed: Recipe::fresh_seed(), ..recipe.under(timeline.simulation().rule) };
         let session = self.new_session(Origin::Recipe(recipe), progress)?;
-        self.replace_board(session, Saved::default(), None);
+        self.replace_board(session, Document::untitled(), None);
         self.set_playback(Playback::Running);
         Ok(())
     }
 
-    pub(super) fn open(&mut self, path: &Path, is_confirmed: bool, progress: &Progress) -> Result<()> {
-        self.prepare_to_leave(is_confirmed, progress)?;
-        let mut loaded = read(path, progress)?;
-        let file = BoardFile::opened(path.into(), &mut loaded);
-        self.show_loaded(loaded, file, progress)
+    pub(super) fn open(&mut self, path: &Path, consent: Consent, progress: &Progress) -> Result<()> {
+        self.prepare_to_leave(consent.to_lose_work, progress)?;
+        let mut reading = read(path, consent.to_leave_out, progress)?;
+        let file = BoardFile::opened(path.into(), &mut reading);
+        self.show_reading(reading, file, progress)
     }
 
-    pub(super) fn open_text(&mut self, text: &str, is_confirmed: bool, progress: &Progress) -> Result<()> {
-        // First, so that text which is no pattern raises no question about edits.
-        let loaded = format::read(text.as_bytes(), &ReadOptions { progress: progress.clone(), ..Default::default() })
-            .map_err(|error| error.within("the clipboard"))?;
-        self.prepare_to_leave(is_confirmed, progress)?;
-        self.show_loaded(loaded, None, progress)
+    pub(super) fn open_text(&mut self, text: &str, consent: Consent, progress: &Progress) -> Result<()> {
+        // The text is read first, so that one which is no pattern raises no question about edits.
+        let options = ReadOptions { progress: progress.clone(), lossy: consent.to_leave_out, ..Default::default() };
+        let reading = Reading::of_bytes(text.as_bytes(), &options).map_err(|error| error.within("the clipboard"))?;
+        self.prepare_to_leave(consent.to_lose_work, progress)?;
+        self.show_reading(reading, None, progress)
     }
 
-    fn show_loaded(&mut self, loaded: Loaded, file: Option<BoardFile>, progress: &Progress) -> Result<()> {
-        let session = self.new_session(Origin::World(loaded.world), progress)?;
-        self.replace_board(session, Saved::new(file), Some(Side::Earlier));
-        for notice in loaded.notices {
-            self.tell(notice);
+    fn show_reading(&mut self, reading: Reading, file: Option<BoardFile>, progress: &Progress) -> Result<()> {
+        let session = self.new_session(Origin::World(reading.world), progress)?;
+        let document = self.files.open(file);
+        self.replace_board(session, document, Some(Side::Earlier));
+        for notice in reading.notices {
+            self.tell(notice.to_string());
         }
         Ok(())
     }
 
-    pub(super) fn exhibit(&mut self, exhibit: &Exhibit, is_confirmed: bool, progress: &Progress) -> Result<()> {
+    pub(super) fn exhibit(&mut self, exhibit: &Exhibit, consent: Consent, progress: &Progress) -> Result<()> {
+        let speed_before = self.preset.map_or(self.pacer.speed, |preset| preset.speed_before);
         match exhibit.board {
-            Subject::Generated(recipe) => self.generate(recipe, is_confirmed, progress)?,
-            Subject::Pattern(text) => self.open_text(text, is_confirmed, progress)?,
+            Subject::Generated(recipe) => self.generate(recipe, consent.to_lose_work, progress)?,
+            Subject::Pattern(text) => self.open_text(text, consent, progress)?,
         }
+        self.preset = Some(Preset { title: exhibit.title, speed_before });
         self.stop_comparing();
         self.session.set_view(exhibit.view);
         if let Some(engines) = exhibit.race {
@@ -95,31 +98,20 @@ impl Player {
         // The old board has a first and a last checkpoint to be kept with.
         let loses_nothing =
             timeline.is_past_all_changes() && (!is_crop || 4 * world.cells.bytes() <= self.replaced.cap());
-        let was_solved = timeline.solved_at().is_some();
         Bookmark { seed, view: Some(self.session.view()), camera: None }.write_into(&mut world.notes);
         let world = reshape.apply(world)?;
         self.prepare_to_leave(is_confirmed || loses_nothing, progress)?;
         let session = self.new_session(Origin::World(world), progress)?;
-        // The new timeline cannot tell that it is the answer to the file's puzzle, so saving there must ask.
-        let file = self
-            .saved
-            .file()
-            .cloned()
-            .map(|file| if was_solved { BoardFile::of_unknown_content(file.path, file.format) } else { file });
-        let saved = if is_crop || file.is_some() || self.has_unsaved_edits() {
-            Saved::reshaped(file)
-        } else {
-            Saved::default()
-        };
-        self.replace_board(session, saved, Some(Side::Earlier));
+        let document = self.document.reshaped(is_crop || self.has_unsaved_edits(), self.session.timeline());
+        self.replace_board(session, document, Some(Side::Earlier));
         Ok(())
     }
 
     pub(super) fn open_backup(&mut self, backup: &Backup, is_confirmed: bool, progress: &Progress) -> Result<()> {
         self.prepare_to_leave(is_confirmed, progress)?;
-        let session = self.new_session(Origin::World(read(&backup.board(), progress)?.world), progress)?;
-        self.replace_board(session, Saved::recovered(backup.original_file()), Some(Side::Earlier));
-        self.backups.adopt(backup.clone());
+        let session = self.new_session(Origin::World(read(&backup.board(), true, progress)?.world), progress)?;
+        self.replace_board(session, Document::recovered(backup.original_file()), Some(Side::Earlier));
+        self.backups.adopt(backup.clone(), self.document.revision(self.session.timeline()));
         Ok(())
     }
 
@@ -134,7 +126,7 @@ impl Player {
     /// Changes places with the nearest replaced board on one side.
     pub(super) fn bring_back(&mut self, side: Side, is_confirmed: bool, progress: &Progress) -> Result<()> {
         // All that a reshaped board has is in the board that it was made from.
-        let undoes_reshaping = side == Side::Earlier && self.saved.is_only_reshaped(self.session.timeline());
+        let undoes_reshaping = side == Side::Earlier && self.document.is_only_reshaped(self.session.timeline());
         self.prepare_to_leave(is_confirmed || undoes_reshaping, progress)?;
         let board = self.replaced.nearest(side).expect("the caller has looked");
         let setup = self.setup_for(board.rule, board.edges);
@@ -145,7 +137,7 @@ impl Player {
         let board = self.replaced.take_nearest(side).expect("it was there just now");
         let timeline = Timeline::resume(simulation, board.history, board.moment, setup);
         let session = Session::around(timeline, analysis, self.session.view(), board.mismatch);
-        self.replace_board(session, board.saved, Some(side.opposite()));
+        self.replace_board(session, board.document, Some(side.opposite()));
         self.tell(match side {
             Side::Earlier => "back to the board before; redo returns to the other",
             Side::Later => "back to the later board; undo returns to the other",
@@ -176,7 +168,10 @@ impl Player {
 
     fn new_session(&self, origin: Origin, progress: &Progress) -> Result<Session> {
         let setup = self.setup_for(origin.rule(), origin.edges());
-        let keeps_view = origin.rule().is_of_same_family(self.session.timeline().simulation().rule)
+        let leaves_preset =
+            self.preset.is_some() && !matches!(origin, Origin::Recipe(recipe) if self.is_like(Some(recipe)));
+        let keeps_view = !leaves_preset
+            && origin.rule().is_of_same_family(self.session.timeline().simulation().rule)
             && (!self.session.view().times_a_flood() || origin.usual_view().times_a_flood());
         let view = origin.saved_view().unwrap_or(if keeps_view { self.session.view() } else { origin.usual_view() });
         let session = Session::new(origin, setup, view, progress)?;
@@ -184,20 +179,31 @@ impl Player {
         Ok(session)
     }
 
+    /// Returns whether a new board is generated just as the present one was, but for its seed.
+    fn is_like(&self, recipe: Option<Recipe>) -> bool {
+        let kind = |recipe: Recipe| (recipe.rule, recipe.fill, recipe.size);
+        recipe.is_some() && recipe.map(kind) == self.session.timeline().recipe().map(kind)
+    }
+
     /// The old board is kept on the given side of the new one, if it fits. The new one starts paused.
-    fn replace_board(&mut self, mut session: Session, saved: Saved, keep_on: Option<Side>) {
+    fn replace_board(&mut self, mut session: Session, document: Document, keep_on: Option<Side>) {
         if self.session.verification().is_some() && session.timeline().simulation().size.is_some() {
             session.start_verifier();
         }
+        if !self.is_like(session.timeline().recipe())
+            && let Some(preset) = self.preset.take()
+        {
+            self.pacer.speed = preset.speed_before;
+        }
         let old = std::mem::replace(&mut self.session, session);
-        let saved = std::mem::replace(&mut self.saved, saved);
+        let document = std::mem::replace(&mut self.document, document);
         let mismatch = old.mismatch().cloned();
         self.has_found_mismatch |= mismatch.is_some();
         let (rule, edges) = (old.timeline().simulation().rule, old.timeline().simulation().edges);
         if let Some(side) = keep_on
             && let Some((history, moment)) = old.into_timeline().suspend()
         {
-            self.replaced.push(side, SuspendedBoard { history, moment, rule, edges, saved, mismatch });
+            self.replaced.push(side, SuspendedBoard { history, moment, rule, edges, document, mismatch });
         }
         self.session.timeline_mut().set_history_cap(self.history_cap - self.replaced.bytes());
 
@@ -206,6 +212,7 @@ impl Player {
         self.counting = Throttle::default();
         self.frames.forget();
         self.known_ending = None;
+        self.shown_since = self.clock.now();
         self.set_playback(Playback::Paused);
     }
 }

@@ -1,15 +1,16 @@
 //! What each command does.
 
-use super::{Playback, Player};
+use super::{Playback, Player, Preset};
 use crate::board::Rect;
 use crate::board::orientation::Turn;
 use crate::engine::EngineSpec;
+use crate::error::refuse;
 use crate::format::{self, Format};
 use crate::playback::pacing::Pacer;
 use crate::playback::replaced::Side;
 use crate::playback::saving::check_is_free;
 use crate::playback::timeline::Losses;
-use crate::playback::{Bookmark, Command, Edit, Reply, Save, Session, clipboard, export};
+use crate::playback::{Bookmark, Command, Consent, Edit, Reply, Save, Session, clipboard, export};
 use crate::progress::Progress;
 use crate::render::View;
 use crate::sweep::{Scaling, Sweep};
@@ -18,7 +19,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 impl Player {
-    pub(super) fn obey(&mut self, command: &Command, is_confirmed: bool, progress: &Progress) -> Result<Reply> {
+    pub(super) fn obey(&mut self, command: &Command, consent: Consent, progress: &Progress) -> Result<Reply> {
+        let is_confirmed = consent.to_lose_work;
         if let Some(reply) = self.obey_in_race(command, progress)? {
             return Ok(reply);
         }
@@ -28,10 +30,14 @@ impl Player {
             Command::TogglePlay if self.playback == Playback::Running => self.pause()?,
             Command::TogglePlay => self.set_playback(Playback::Running),
             Command::Halt => self.halt(),
-            Command::Speed(speed) => self.pacer = Pacer::new(*speed, self.clock.now()),
+            Command::Speed(speed) => {
+                self.pacer = Pacer::new(*speed, self.clock.now());
+                self.preset = self.preset.map(|preset| Preset { speed_before: *speed, ..preset });
+            }
             Command::AtEnd(at_end) => {
                 self.at_end = *at_end;
                 self.known_ending = None;
+                self.is_reseed_due = false;
             }
             Command::View(view) => self.set_view(*view, progress)?,
             Command::Display(gpu) => self.change_display(gpu.clone())?,
@@ -42,7 +48,7 @@ impl Player {
                 self.set_playback(Playback::Running);
             }
             Command::Race(None) => self.leave_race(),
-            Command::Expect(path) => self.expect(path.as_deref(), progress)?,
+            Command::Expect(path) => self.expect(path.as_deref(), consent.to_leave_out, progress)?,
             Command::Sweep => return self.sweep(progress).map(|scaling| Reply::Swept(Arc::new(scaling))),
 
             Command::Step => self.seek(generation.saturating_add(1), progress)?,
@@ -65,15 +71,15 @@ impl Player {
             Command::FindBusiest => return self.session.busiest_region(progress).map(Reply::FlyTo),
 
             Command::Generate(recipe) => self.generate(*recipe, is_confirmed, progress)?,
-            Command::Open(path) => self.open(path, is_confirmed, progress)?,
-            Command::OpenText(text) => self.open_text(text, is_confirmed, progress)?,
-            Command::Exhibit(exhibit) => self.exhibit(exhibit, is_confirmed, progress)?,
+            Command::Open(path) => self.open(path, consent, progress)?,
+            Command::OpenText(text) => self.open_text(text, consent, progress)?,
+            Command::Exhibit(exhibit) => self.exhibit(exhibit, consent, progress)?,
             Command::Reshape(reshape) => self.reshape(*reshape, is_confirmed, progress)?,
             Command::Recover(backup) => self.open_backup(backup, is_confirmed, progress)?,
 
             Command::Rule(rule) => self.set_rule(*rule, progress)?,
             Command::Edit { edit, gesture } => self.edit(edit, *gesture, progress)?,
-            Command::Rearrange { area, turn, to, gesture } => self.rearrange(*area, *turn, *to, *gesture)?,
+            Command::Rearrange { area, turn, to, gesture } => self.rearrange(*area, *turn, *to, *gesture, progress)?,
             Command::Preview(shot) => {
                 let pixels = export::preview(&mut self.session, *shot, progress)?;
                 return Ok(Reply::Preview(Arc::new((shot.size, pixels))));
@@ -191,14 +197,19 @@ impl Player {
         Ok(())
     }
 
-    /// It is small enough not to need cancelling, which could leave the cells lifted and not put down.
-    fn rearrange(&mut self, area: Rect, turn: Option<Turn>, [x, y]: [i128; 2], gesture: u64) -> Result<()> {
+    fn rearrange(
+        &mut self,
+        area: Rect,
+        turn: Option<Turn>,
+        [x, y]: [i128; 2],
+        gesture: u64,
+        progress: &Progress,
+    ) -> Result<()> {
         let mut board = self.session.timeline_mut().store().read(area)?;
         if let Some(turn) = turn {
             board = board.turned(turn)?;
         }
-        self.edit(&Edit::Clear(area), gesture, &Progress::default())?;
-        self.edit(&Edit::Paste { board: Arc::new(board), x, y }, gesture, &Progress::default())
+        self.edit(&Edit::All(vec![Edit::Clear(area), Edit::Paste { board: Arc::new(board), x, y }]), gesture, progress)
     }
 
     fn tell_losses(&mut self, losses: Losses) {
@@ -224,7 +235,7 @@ impl Player {
         let timeline = self.session.timeline_mut();
         let moment = if includes_later_edits { timeline.moment_with_all_edits() } else { timeline.now() };
         if !is_confirmed {
-            self.saved.check_may_replace(path, timeline, moment)?;
+            self.files.check_may_replace(&self.document, path, format, timeline, moment)?;
         }
         let mut snapshot = timeline.snapshot(moment, progress)?;
         let (rule, size) = (snapshot.world.rule, snapshot.world.cells.size());
@@ -235,8 +246,17 @@ impl Player {
             Bookmark::default()
         };
         bookmark.write_into(&mut snapshot.world.notes);
-        self.saved.save(&snapshot, path, format, progress)?;
-        self.replaced.note_overwritten(path);
+        let own = self.document.file.as_ref();
+        let encoding = own.map_or(format.into(), |own| own.encoding.converted_to(format));
+        let omission = encoding.omission(&snapshot.world);
+        if let Some(omission) = omission.as_ref().filter(|_| !is_confirmed && path.is_file()) {
+            refuse!(WouldReplaceFile: "{omission}");
+        }
+        self.files.save(&mut self.document, &snapshot, path, encoding, progress)?;
+        if let Some(omission) = omission {
+            self.tell(format!("exported {}; {omission}", path.display()));
+            return Ok(());
+        }
         // Its note names the old file, and what it holds has just been saved or will be written again.
         self.backups.remove();
 
@@ -244,16 +264,14 @@ impl Player {
         if self.has_unsaved_edits() {
             self.tell("the later edits are not in the file");
         }
-        if format.loses_rule(rule) {
-            self.tell(format!("the {format} format holds no rule; after opening the file, choose {rule} again"));
+        if let Some(incompatibility) = encoding.incompatibility(rule) {
+            self.tell(incompatibility);
         }
         Ok(())
     }
 
     fn save_mismatch(&mut self, path: &Path, is_confirmed: bool) -> Result<()> {
-        let Some(mismatch) = self.session.mismatch().cloned() else {
-            crate::error::refuse!("no mismatch has been found")
-        };
+        let Some(mismatch) = self.session.mismatch().cloned() else { refuse!("no mismatch has been found") };
         let format = Format::from_path(path).unwrap_or(Format::Pbm);
         self.export(path, is_confirmed, |_| format::save(&mismatch.example, format, path))
     }
@@ -269,6 +287,7 @@ impl Player {
             check_is_free(path)?;
         }
         write(&mut self.session)?;
+        self.files.forget(path);
         self.tell(format!("saved {}", path.display()));
         Ok(())
     }

@@ -33,13 +33,13 @@ impl Player {
         Ok(())
     }
 
-    pub(super) fn expect(&mut self, path: Option<&Path>, progress: &Progress) -> Result<()> {
+    pub(super) fn expect(&mut self, path: Option<&Path>, is_lossy: bool, progress: &Progress) -> Result<()> {
         let Some(path) = path else {
             self.session.set_answer(None);
             self.frames.forget();
             return Ok(());
         };
-        let (answer, notices) = Answer::open(path, self.session.timeline(), progress)?;
+        let (answer, notices) = Answer::open(path, self.session.timeline(), is_lossy, progress)?;
         self.stop_comparing();
         self.session.set_answer(Some(answer));
         for notice in notices {

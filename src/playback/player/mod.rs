@@ -15,9 +15,9 @@ mod throttle;
 use super::pacing::Pacer;
 use super::race::Race;
 use super::replaced::ReplacedBoards;
-use super::saving::Saved;
+use super::saving::{Document, Files};
 use super::{
-    AtEnd, BoardFile, BoardId, Bookmark, Class, Clock, Command, Ending, Event, Mailbox, News, Origin, Outcome,
+    AtEnd, BoardFile, BoardId, Bookmark, Class, Clock, Command, Consent, Ending, Event, Mailbox, News, Origin, Outcome,
     RaceReport, Reply, Request, Session, Setup, Speed, Status, Task, Timeline, Verification,
 };
 use crate::engine::{Completion, EngineSpec, Listener};
@@ -32,6 +32,7 @@ use frames::Frames;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 use throttle::Throttle;
 
 /// Replaced boards may take one part in this many of the memory for history.
@@ -52,6 +53,10 @@ pub(crate) struct Opening {
     pub origin: Origin,
     pub file: Option<BoardFile>,
     pub notices: Vec<String>,
+    /// A file that the window opens once it is up, so that it can ask about what would be left out.
+    pub file_to_ask_about: Option<PathBuf>,
+    /// Whether reading the file of a [`Check::Against`] may leave something out.
+    pub is_lossy: bool,
     pub view: View,
     pub speed: Speed,
     pub is_running: bool,
@@ -87,10 +92,21 @@ enum Playback {
     Resting,
 }
 
+/// A gallery item's view and speed suit that item alone.
+#[derive(Clone, Copy)]
+struct Preset {
+    title: &'static str,
+    /// The next board goes back to this speed, unless the user has chosen another since.
+    speed_before: Speed,
+}
+
 pub(crate) struct Player {
     board: BoardId,
     session: Session,
-    saved: Saved,
+    document: Document,
+    files: Files,
+    /// The gallery item that is showing.
+    preset: Option<Preset>,
     replaced: ReplacedBoards,
     history_cap: u128,
     backups: Backups,
@@ -107,6 +123,10 @@ pub(crate) struct Player {
     at_end: AtEnd,
     /// The ending that has been acted on, so that running on past it is possible.
     known_ending: Option<Ending>,
+    /// When the board took the window's place.
+    shown_since: Instant,
+    /// Whether the board has ended, and waits to be replaced by one with a new seed.
+    is_reseed_due: bool,
     counting: Throttle,
     frames: Frames,
     /// The window's device.
@@ -130,10 +150,13 @@ impl Player {
             window.post(|news| news.events.push(Event::Notice(notice.into())));
         });
         let session = Session::new(opening.origin, setup.clone(), opening.view, progress)?;
+        let mut files = Files::default();
         let mut player = Self {
             board: BoardId::default(),
             session,
-            saved: Saved::new(opening.file),
+            document: files.open(opening.file),
+            files,
+            preset: None,
             replaced: ReplacedBoards::new(setup.history_cap / HISTORY_PARTS),
             history_cap: setup.history_cap,
             backups: Backups::new(opening.backup_folder),
@@ -145,6 +168,8 @@ impl Player {
             completion: Completion::Wait,
             at_end: AtEnd::default(),
             known_ending: None,
+            is_reseed_due: false,
+            shown_since: setup.clock.now(),
             counting: Throttle::default(),
             frames: Frames::default(),
             display: setup.options.gpu,
@@ -152,13 +177,18 @@ impl Player {
             clock: setup.clock,
             requests: VecDeque::new(),
             mailbox,
-            events: opening.notices.into_iter().map(Event::Notice).collect(),
+            events: opening
+                .notices
+                .into_iter()
+                .map(Event::Notice)
+                .chain(opening.file_to_ask_about.map(Event::OpenAgain))
+                .collect(),
             posted: None,
         };
         match opening.check {
             Some(Check::Lockstep) => player.set_compare(true, progress)?,
             Some(Check::Race(engines)) => player.start_race(engines, progress)?,
-            Some(Check::Against(path)) => player.expect(Some(&path), progress)?,
+            Some(Check::Against(path)) => player.expect(Some(&path), opening.is_lossy, progress)?,
             None => {}
         }
         player.post(|news| news.task = None);
@@ -204,7 +234,7 @@ impl Player {
                 request.command.activity()
             );
         }
-        self.obey(&request.command, request.is_confirmed && is_current, &request.progress)
+        self.obey(&request.command, if is_current { request.consent } else { Consent::default() }, &request.progress)
     }
 
     pub fn close(mut self, parting: Parting) -> Summary {
@@ -231,6 +261,7 @@ impl Player {
 
     fn set_playback(&mut self, playback: Playback) {
         self.playback = playback;
+        self.is_reseed_due = false;
         self.pacer = Pacer::new(self.pacer.speed, self.clock.now());
     }
 
@@ -248,7 +279,7 @@ impl Player {
     }
 
     fn has_unsaved_edits(&self) -> bool {
-        self.saved.lacks_edits(self.session.timeline())
+        self.files.is_unsaved(&self.document, self.session.timeline())
     }
 
     /// Posts the status and the events so far, together with whatever `update` adds.
@@ -270,12 +301,12 @@ impl Player {
         let comments = Bookmark::other_comments(notes).iter().flat_map(|line| line.chars().chain(['\n']));
         Status {
             board: self.board,
-            file: self.saved.file().map(|file| (file.path.clone(), file.format)),
+            file: self.document.file.as_ref().map(|file| (file.path.clone(), file.encoding.format)),
             rule: simulation.rule,
             edges: simulation.edges,
             size: simulation.size,
             extent: self.race().map_or(analysis.extent(), Race::extent),
-            name: notes.name.as_deref().map(start_of),
+            name: notes.name.as_deref().or(self.preset.map(|preset| preset.title)).map(start_of),
             author: notes.author.as_deref().map(start_of),
             comments: comments.take(COMMENT_CHARACTERS).collect(),
             seed: timeline.seed(),
@@ -286,9 +317,10 @@ impl Player {
             solved_at: timeline.solved_at(),
             span: timeline.span(),
             population: analysis.counts().population,
-            plot: analysis.plot().to_vec(),
+            plot: analysis.plot(),
             ending: self.session.ending(),
             is_running,
+            speed: self.pacer.speed,
             rate: if is_running { self.pacer.achieved() } else { 0.0 },
             awake_share: (options.skip == Skip::On && simulation.engine().can_skip(simulation.rule))
                 .then(|| simulation.work().awake_share()),

@@ -1,6 +1,6 @@
 //! Changing the board, and taking changes back.
 
-use super::entry::{Change, Entry};
+use super::entry::{Change, Entry, Revision};
 use super::history::Undone;
 use super::{Moment, Timeline};
 use crate::error::refuse;
@@ -123,7 +123,7 @@ impl Timeline {
         let (now, cap) = (self.now(), self.setup.history_cap);
         let displaced = self.history.cut(now);
         let losses = Losses { displaces_later_edits: displaced.iter().any(Entry::is_edit), ..Losses::default() };
-        let id = self.history.new_id();
+        let id = Revision::unique();
         self.history.entries.push(Entry { id, generation: now.generation, gesture, change, overwritten, displaced });
         self.history.undone.clear();
         self.applied += 1;

@@ -4,6 +4,7 @@ use crate::playback::Setup;
 use crate::playback::edit::{Edit, Patch};
 use crate::progress::Progress;
 use crate::{Cells, Edges, Result, Rule, Simulation, World};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A generation, and how many entries have been applied by then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,9 +13,18 @@ pub(crate) struct Moment {
     pub applied: usize,
 }
 
-/// An entry is only ever applied after the same earlier ones, so its id stands for all of those too.
+/// Stands for a board with all the changes up to one entry. An entry is only ever applied after the
+/// same earlier ones, so its id is enough for that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct EntryId(pub(super) u64);
+pub(crate) struct Revision(u64);
+
+impl Revision {
+    /// Returns one that no other board or entry has.
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 pub(super) enum Change {
     Edit(Edit),
@@ -49,7 +59,7 @@ impl Change {
 }
 
 pub(super) struct Entry {
-    pub id: EntryId,
+    pub id: Revision,
     pub generation: u128,
     /// Neighbouring entries of one gesture, such as a brush stroke, are undone together.
     pub gesture: Option<u64>,

@@ -1,7 +1,7 @@
 //! A board's past and future without its engine: checkpoints, and the changes made between them.
 
 use super::checkpoints::{Checkpoints, Origin};
-use super::entry::{Entry, EntryId, Moment};
+use super::entry::{Entry, Moment, Revision};
 use crate::error::refuse;
 use crate::playback::Setup;
 use crate::progress::Progress;
@@ -29,14 +29,14 @@ pub(crate) struct History {
     /// Time spent computing.
     pub(super) time: Duration,
     pub(super) forgotten: Forgotten,
-    next_id: u64,
 }
 
 /// What still matters of the entries that the first checkpoint has absorbed.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Forgotten {
-    pub last_entry: Option<EntryId>,
-    pub last_edit: Option<EntryId>,
+    pub last_entry: Option<Revision>,
+    pub last_edit: Option<Revision>,
+    pub last_change: Option<Revision>,
     pub solved_at: Option<u128>,
 }
 
@@ -61,13 +61,7 @@ impl History {
             chosen_edges: world.edges,
             time: Duration::ZERO,
             forgotten: Forgotten::default(),
-            next_id: 0,
         }
-    }
-
-    pub(super) fn new_id(&mut self) -> EntryId {
-        self.next_id += 1;
-        EntryId(self.next_id)
     }
 
     pub(super) fn entry_bytes(&self) -> u128 {
@@ -92,9 +86,15 @@ impl History {
     }
 
     /// The last edit among the first `applied` entries.
-    pub(super) fn last_edit(&self, applied: usize) -> Option<EntryId> {
+    pub(super) fn last_edit(&self, applied: usize) -> Option<Revision> {
         let entry = self.entries[..applied].iter().rfind(|entry| entry.is_edit());
         entry.map(|entry| entry.id).or(self.forgotten.last_edit)
+    }
+
+    /// Returns the last edit or change of rule among the first `applied` entries.
+    pub(super) fn last_change(&self, applied: usize) -> Option<Revision> {
+        let entry = self.entries[..applied].iter().rfind(|entry| !entry.is_solve());
+        entry.map(|entry| entry.id).or(self.forgotten.last_change)
     }
 
     /// The generation of the last solve among the first `applied` entries.
@@ -133,6 +133,7 @@ impl History {
         self.forgotten = Forgotten {
             last_entry: self.entries[..now.applied].last().map(|entry| entry.id).or(self.forgotten.last_entry),
             last_edit: self.last_edit(now.applied),
+            last_change: self.last_change(now.applied),
             solved_at: self.solved_at(now.applied),
         };
         self.entries.drain(..now.applied);

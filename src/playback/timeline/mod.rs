@@ -10,7 +10,7 @@ mod travel;
 
 pub(super) use changes::Losses;
 pub(crate) use checkpoints::Origin;
-pub(super) use entry::{EntryId, Moment};
+pub(super) use entry::{Moment, Revision};
 pub(super) use history::History;
 pub(super) use snapshots::{FloodStart, Snapshot};
 
@@ -153,9 +153,14 @@ impl Timeline {
         !self.history.undone.is_empty()
     }
 
-    /// Stands for all the edits on the timeline, also those after `now`.
-    pub fn edits(&self) -> Option<EntryId> {
+    /// Returns the last edit of cells on the timeline, even if it comes after `now`.
+    pub fn last_edit(&self) -> Option<Revision> {
         self.history.last_edit(self.history.entries.len())
+    }
+
+    /// Returns the last edit or change of rule in the same way.
+    pub fn last_change(&self) -> Option<Revision> {
+        self.history.last_change(self.history.entries.len())
     }
 
     /// Whether no change is waiting to be replayed, so that the board's future is its rule's alone.

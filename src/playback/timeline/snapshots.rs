@@ -1,13 +1,13 @@
 //! Copies of the board at other moments, made without moving it.
 
-use super::{EntryId, Moment, Timeline};
+use super::{Moment, Revision, Timeline};
 use crate::progress::Progress;
 use crate::{EngineKind, Result, Simulation, World};
 
 /// The board at some moment, and what it holds of the timeline.
 pub(crate) struct Snapshot {
     pub world: World,
-    pub edits: Option<EntryId>,
+    pub last_change: Option<Revision>,
     pub solved_at: Option<u128>,
 }
 
@@ -15,7 +15,7 @@ pub(crate) struct Snapshot {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct FloodStart {
     generation: u128,
-    last_change: Option<EntryId>,
+    last_change: Option<Revision>,
 }
 
 impl Timeline {
@@ -50,7 +50,7 @@ impl Timeline {
 
     /// Now, or else the first later moment by which every edit has been made.
     pub fn moment_with_all_edits(&self) -> Moment {
-        match self.history.entries.iter().rposition(|entry| entry.is_edit()) {
+        match self.history.entries.iter().rposition(|entry| !entry.is_solve()) {
             Some(index) if index >= self.applied => {
                 Moment { generation: self.history.entries[index].generation, applied: index + 1 }
             }
@@ -71,6 +71,10 @@ impl Timeline {
         } else {
             self.simulation.world_with_progress(progress)?
         };
-        Ok(Snapshot { world, edits: self.history.last_edit(moment.applied), solved_at: self.solved_before(moment) })
+        Ok(Snapshot {
+            world,
+            last_change: self.history.last_change(moment.applied),
+            solved_at: self.solved_before(moment),
+        })
     }
 }

@@ -123,7 +123,9 @@ fn a_paste_is_nudged_and_placed_by_keys_and_knows_its_rule() {
 fn a_paste_gives_its_notices_and_takes_the_board_s_rule_where_its_own_is_in_doubt() {
     let mut rig = Rig::opened("a.rle", "x = 0, y = 0, rule = B3/S23:P3,3\n!");
     rig.edit(Paste("xs4_33\nxp2_7".into()));
-    assert!(rig.has_said("another pattern"));
+    assert!(matches!(&rig.model.question, Some(Question::LeaveOut(reason, _)) if reason.contains("another pattern")));
+    rig.act(Action::Confirm);
+    assert!(rig.has_said("another pattern") && rig.model.tools.floating.is_some());
     rig.edit(Paste(".x.\n..x\nxxx".into()));
     rig.edit(Place);
     assert!(rig.rows() == ".*. ..* ***" && !rig.has_said("barrier"));

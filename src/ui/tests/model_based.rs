@@ -1,18 +1,19 @@
 //! Random use of the window, with mishaps, against a simple model of what should come of it.
 
-use super::oracle::{Deed, Place, Sheet};
+use super::oracle::{Deed, Place, Sheet, new_id};
 use super::rig::{Mishap, Rig};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
 use crate::format::{self, Format};
-use crate::playback::{Command, Edit, Outcome};
+use crate::playback::{Command, Edit, Outcome, Reshape};
 use crate::render::View;
 use crate::testing::{recipe, seeded};
 use crate::ui::files::Question;
 use crate::ui::{Action, Effect, Purpose};
-use crate::{Cell, EngineKind, Recipe, World};
+use crate::{Board, Cell, Cells, Edges, EngineKind, Recipe, Size, World};
 use proptest::prelude::*;
 use proptest::sample::select;
+use std::sync::Arc;
 
 const FILES: [&str; 2] = ["a.pbm", "b.pbm"];
 const RULES: [&str; 6] = ["Life", "HighLife", "Brian's Brain", "Star Wars", "barrier", "barrier-porous"];
@@ -30,6 +31,18 @@ enum Use {
     Clear {
         x: i128,
         y: i128,
+    },
+    Paste([i128; 2]),
+    Move([i128; 2], [i128; 2]),
+    /// Cuts this many columns off the board's left side.
+    Crop(i128),
+    /// Widens the board by twice this many columns, and gives it these edges.
+    Resize(u32, Edges),
+    /// Saves into a folder that does not exist.
+    FailToSave,
+    /// Waits for a backup, which fails if the folder is blocked.
+    BackUp {
+        is_blocked: bool,
     },
     Seek(u128),
     Run(u32),
@@ -72,6 +85,12 @@ fn any_step() -> impl Strategy<Value = Step> {
         6 => (0..12i128, 0..10i128, 1..40i128, cell, any::<bool>())
             .prop_map(|(x, y, length, cell, continues)| Use::Draw { x, y, length, cell, continues }),
         1 => (0..40i128, 0..10i128).prop_map(|(x, y)| Use::Clear { x, y }),
+        1 => [0..12i128, 0..8i128].prop_map(Use::Paste),
+        2 => ([0..4i128, 0..6i128], [0..4i128, 0..6i128]).prop_map(|(from, to)| Use::Move(from, to)),
+        2 => (1..3i128).prop_map(Use::Crop),
+        2 => (0..3u32, select(vec![Edges::Wrap, Edges::Dead])).prop_map(|(margin, edges)| Use::Resize(margin, edges)),
+        1 => Just(Use::FailToSave),
+        1 => any::<bool>().prop_map(|is_blocked| Use::BackUp { is_blocked }),
         5 => (0..60u128).prop_map(Use::Seek),
         2 => (1..5u32).prop_map(Use::Run),
         1 => Just(Use::Solve),
@@ -105,14 +124,34 @@ fn small(rule: &str, seed: u64) -> Recipe {
 struct Document {
     sheet: Sheet,
     file: Option<Binding>,
+    /// Whether its first board exists nowhere else.
+    is_precious: bool,
+    is_reshaped: bool,
+}
+
+impl Document {
+    fn generated(recipe: Recipe) -> Self {
+        Self {
+            sheet: Sheet::new(recipe.generate().unwrap(), new_id()),
+            file: None,
+            is_precious: false,
+            is_reshaped: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Binding {
     file: usize,
-    /// How many saves that file had had.
-    version: u32,
-    generation: u128,
+    /// The identity of what the board last read from the file or wrote to it.
+    known: Option<u64>,
+}
+
+/// What a file should hold.
+#[derive(Clone)]
+struct Content {
+    world: World,
+    id: u64,
     solved_at: Option<u128>,
 }
 
@@ -122,15 +161,14 @@ struct Test {
     /// What undo and redo go to when the timeline has nothing left.
     earlier: Vec<Document>,
     later: Vec<Document>,
-    /// What each file should hold, and how many saves it has had.
-    files: [(Option<World>, u32); 2],
+    files: [Option<Content>; 2],
     gesture: u64,
 }
 
 impl Test {
     fn new() -> Self {
         let first = small("Life", 1);
-        let now = Document { sheet: Sheet::new(first.generate().unwrap()), file: None };
+        let now = Document::generated(first);
         Self {
             rig: Rig::generated(first),
             now,
@@ -139,6 +177,53 @@ impl Test {
             files: Default::default(),
             gesture: 0,
         }
+    }
+
+    fn is_unsaved(&self) -> bool {
+        let Document { sheet, file, is_precious, .. } = &self.now;
+        match file {
+            Some(binding) => self.files[binding.file].as_ref().unwrap().id != sheet.id(sheet.len()),
+            None => *is_precious || sheet.has_edits(),
+        }
+    }
+
+    /// Crops or resizes the board to `frame`.
+    fn reshape(&mut self, reshape: Reshape, frame: Rect, edges: Edges, step: Step) {
+        let (old, was_unsaved) = (self.now.clone(), self.is_unsaved());
+        let loses_later_changes = old.sheet.place.1 < old.sheet.len();
+        let step = Step { answer: if step.answer == Answer::SaveFirst { Answer::GoOn } else { step.answer }, ..step };
+        if !self.leave_asking(Command::Reshape(reshape), step, false, loses_later_changes && was_unsaved) {
+            return;
+        }
+        let world = old.sheet.world(old.sheet.place);
+        let world = World { cells: Cells::Finite(world.cells.crop(frame).unwrap()), edges, ..world };
+        let was_solved = old.sheet.solved_at(old.sheet.place.1).is_some();
+        self.replace(Document {
+            sheet: Sheet::new(world, new_id()),
+            file: old.file.map(|binding| Binding { known: binding.known.filter(|_| !was_solved), ..binding }),
+            is_precious: was_unsaved || matches!(reshape, Reshape::Crop(_)),
+            is_reshaped: true,
+        });
+    }
+
+    /// Unsaved edits must end up in a backup, or else the user must be told.
+    fn back_up(&mut self, is_blocked: bool) {
+        let folder = self.rig.path("backups");
+        self.rig.plan(None);
+        if is_blocked && !folder.exists() {
+            std::fs::write(&folder, "").unwrap();
+        }
+        self.rig.wait(120);
+        if folder.is_file() {
+            assert!(!self.is_unsaved() || self.rig.has_said("cannot be backed up"));
+            std::fs::remove_file(&folder).unwrap();
+            self.rig.wait(120);
+        }
+        let paths = std::fs::read_dir(&folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+        let boards: Vec<_> = paths.filter(|path| path.extension() == Some("board".as_ref())).collect();
+        assert_eq!(boards.len(), usize::from(self.is_unsaved()));
+        // Without the folder, the next backup can be blocked again.
+        let _ = std::fs::remove_dir(&folder);
     }
 
     /// Returns whether the request was done. It may only not be for a reason that the test has given.
@@ -194,6 +279,44 @@ impl Test {
                     true,
                 );
             }
+            Use::Paste([x, y]) => {
+                let mut block = Board::new(Size::square(2)).unwrap();
+                block.invert();
+                let edit = Edit::Paste { board: Arc::new(block), x, y };
+                self.change(
+                    Command::Edit { edit, gesture: self.gesture },
+                    Deed::Paste(Rect::square(x, y, 2)),
+                    step,
+                    true,
+                );
+            }
+            Use::Move([x, y], to) => {
+                let area = Rect::square(x, y, 4);
+                self.change(
+                    Command::Rearrange { area, turn: None, to, gesture: self.gesture },
+                    Deed::Move(area, to),
+                    step,
+                    true,
+                );
+            }
+            Use::Crop(columns) => {
+                let (whole, edges) = (self.rig.model.status.extent, self.rig.model.status.edges);
+                let area = Rect { x: columns, width: whole.width - columns, ..whole };
+                self.reshape(Reshape::Crop(area), area, edges, step);
+            }
+            Use::Resize(margin, edges) => {
+                let size = self.rig.model.status.size.unwrap();
+                let (size, edges) = (
+                    Size { width: size.width + 2 * margin, ..size },
+                    if rule.has_barriers() { Edges::Dead } else { edges },
+                );
+                self.reshape(Reshape::Resize(size, edges), size.at(-i128::from(margin), 0), edges, step);
+            }
+            Use::FailToSave => {
+                let action = Action::Typed(Purpose::Save, self.rig.path("missing/a.pbm"));
+                assert!(!self.request(action, step, true));
+            }
+            Use::BackUp { is_blocked } => self.back_up(is_blocked),
             Use::Solve => {
                 self.change(Command::Solve, Deed::Solve, step, rule.has_fixed_point());
                 self.rig.send(Command::Halt);
@@ -239,21 +362,23 @@ impl Test {
             Use::Save { file, is_elsewhere } => self.save(file, is_elsewhere, step),
             Use::Open(file) => {
                 let path = self.rig.path(FILES[file]);
-                if self.leave(Command::Open(path), step, self.files[file].0.is_none()) {
-                    let (Some(world), version) = self.files[file].clone() else { panic!("there is no such file") };
-                    let binding = Binding { file, version, generation: world.generation, solved_at: None };
-                    self.replace(Document { sheet: Sheet::new(world), file: Some(binding) });
+                if self.leave(Command::Open(path), step, self.files[file].is_none()) {
+                    let content = self.files[file].as_mut().expect("there is such a file");
+                    content.solved_at = None;
+                    let (sheet, binding) =
+                        (Sheet::new(content.world.clone(), content.id), Binding { file, known: Some(content.id) });
+                    self.replace(Document { sheet, file: Some(binding), is_precious: false, is_reshaped: false });
                 }
             }
             Use::Generate(rule, seed) => {
                 if self.leave(Command::Generate(small(rule, seed)), step, false) {
-                    self.replace(Document { sheet: Sheet::new(small(rule, seed).generate().unwrap()), file: None });
+                    self.replace(Document::generated(small(rule, seed)));
                 }
             }
-            Use::GenerateAndSave(seed) if self.now.file.is_some() && !self.now.sheet.is_unsaved() => {
+            Use::GenerateAndSave(seed) if self.now.file.is_some() && !self.is_unsaved() => {
                 self.rig.queue(Action::Do(Command::Generate(small("Life", seed))));
                 self.rig.act(Action::Save);
-                self.replace(Document { sheet: Sheet::new(small("Life", seed).generate().unwrap()), file: None });
+                self.replace(Document::generated(small("Life", seed)));
             }
             Use::GenerateAndSave(_) => {}
         }
@@ -282,7 +407,11 @@ impl Test {
         let is_possible = !(if is_undo { &self.earlier } else { &self.later }).is_empty();
         if !is_possible {
             assert!(!self.command(if is_undo { Command::Undo } else { Command::Redo }, step, true));
-        } else if self.leave(if is_undo { Command::Undo } else { Command::Redo }, step, false) {
+            return;
+        }
+        let undoes_reshaping = is_undo && self.now.is_reshaped && !self.now.sheet.has_edits();
+        let must_ask = self.is_unsaved() && !undoes_reshaping;
+        if self.leave_asking(if is_undo { Command::Undo } else { Command::Redo }, step, false, must_ask) {
             let (from, to) =
                 if is_undo { (&mut self.earlier, &mut self.later) } else { (&mut self.later, &mut self.earlier) };
             to.push(std::mem::replace(&mut self.now, from.pop().unwrap()));
@@ -291,7 +420,10 @@ impl Test {
 
     /// Returns whether another board has come. Unsaved edits must have been asked about first.
     fn leave(&mut self, command: Command, step: Step, may_fail: bool) -> bool {
-        let is_unsaved = self.now.sheet.is_unsaved();
+        self.leave_asking(command, step, may_fail, self.is_unsaved())
+    }
+
+    fn leave_asking(&mut self, command: Command, step: Step, may_fail: bool, is_unsaved: bool) -> bool {
         let is_done = self.command(command, step, may_fail || is_unsaved);
         let is_asking = matches!(self.rig.model.question, Some(Question::SaveFirst(_)));
         assert_eq!(is_asking, is_unsaved && !step.is_escaped_at_once);
@@ -333,14 +465,13 @@ impl Test {
 
     /// The window must ask before a save replaces another board, or this one's past.
     fn finish_saving(&mut self, action: Action, file: usize, place: Place, step: Step) {
-        let (content, version) = &self.files[file];
         let solved_at = self.now.sheet.solved_at(place.1);
-        let is_own = |binding: Binding| {
-            (binding.file, binding.version) == (file, *version)
-                && place.0 <= binding.generation
-                && (solved_at.is_none() || solved_at == binding.solved_at)
+        let is_own = |content: &Content| {
+            self.now.file.is_some_and(|binding| (binding.file, binding.known) == (file, Some(content.id)))
+                && place.0 <= content.world.generation
+                && (solved_at.is_none() || solved_at == content.solved_at)
         };
-        let must_ask = content.is_some() && !self.now.file.is_some_and(is_own);
+        let must_ask = self.files[file].as_ref().is_some_and(|content| !is_own(content));
         let mut is_done = self.request(action, step, must_ask);
         let is_asking = matches!(self.rig.model.question, Some(Question::ReplaceFile(..)));
         assert_eq!(is_asking, must_ask && !step.is_escaped_at_once);
@@ -350,10 +481,9 @@ impl Test {
             self.rig.act(Action::Escape);
         }
         if is_done {
-            let version = self.files[file].1 + 1;
-            self.files[file] = (Some(self.now.sheet.world(place)), version);
-            self.now.file = Some(Binding { file, version, generation: place.0, solved_at });
-            self.now.sheet.saved_edits = self.now.sheet.edits(place.1);
+            let id = self.now.sheet.id(place.1);
+            self.files[file] = Some(Content { world: self.now.sheet.world(place), id, solved_at });
+            self.now.file = Some(Binding { file, known: Some(id) });
         }
     }
 
@@ -363,13 +493,19 @@ impl Test {
         let bare = |world: World| World { notes: Default::default(), ..world };
         assert_eq!(bare(self.rig.world()), sheet.world(sheet.place));
         assert_eq!((status.generation, status.solved_at), (sheet.place.0, sheet.solved_at(sheet.place.1)));
-        assert_eq!(self.rig.model.has_unsaved_edits(), sheet.is_unsaved());
+        assert_eq!(self.rig.model.has_unsaved_edits(), self.is_unsaved());
+        if let Some(content) = self.now.file.and_then(|binding| self.files[binding.file].as_ref()) {
+            // Whatever the identities say, a board that counts as saved has its file's size and rule.
+            let [saved, last] = [&content.world, &sheet.world(sheet.place_with_all_edits())]
+                .map(|world| (world.cells.size(), world.rule));
+            assert!(self.rig.model.has_unsaved_edits() || saved == last);
+        }
         assert_eq!(status.file, self.now.file.map(|binding| (self.rig.path(FILES[binding.file]), Format::Pbm)));
         assert_eq!(self.rig.model.question, None);
-        for (name, (content, _)) in FILES.into_iter().zip(&self.files) {
+        for (name, content) in FILES.into_iter().zip(&self.files) {
             assert_eq!(
                 &format::open(self.rig.path(name), &Default::default()).ok().map(|loaded| bare(loaded.world)),
-                content
+                &content.as_ref().map(|content| content.world.clone())
             );
         }
     }

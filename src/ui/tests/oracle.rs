@@ -1,12 +1,17 @@
 //! What a board should be, worked out the slow way: from its start, cell by cell, on the reference engine.
 
-use crate::board::Rect;
+use crate::board::{Rect, State};
 use crate::testing::{expected, solved};
 use crate::{Board, Cell, Cells, Edges, EngineKind, Rule, Simulation, World};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Deed {
     Fill(Rect, Cell),
+    /// Pastes a solid block of live cells.
+    Paste(Rect),
+    /// Moves the cells of an area to this top left.
+    Move(Rect, [i128; 2]),
     Rule(Rule),
     Solve,
 }
@@ -28,10 +33,25 @@ pub struct Sheet {
     start: World,
     records: Vec<Record>,
     undone: Vec<(Place, Vec<Record>)>,
-    next_id: u64,
+    /// The identity of `start`. Each record has one too, which stands for the board after it.
+    start_id: u64,
     pub place: Place,
-    /// The ids of the edits in the board's file.
-    pub saved_edits: Vec<u64>,
+}
+
+pub fn new_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+fn moved(board: Board, area: Rect, [left, top]: [i128; 2], has_barriers: bool) -> Board {
+    let mut result = filled(board.clone(), area, Cell::Dead);
+    for (x, y) in (0..area.width).flat_map(|x| (0..area.height).map(move |y| (x, y))) {
+        let state = board.state((area.x + x) as u32, (area.y + y) as u32);
+        if has_barriers || state != State::Dead {
+            result.set_state((left + x) as u32, (top + y) as u32, state).unwrap();
+        }
+    }
+    result
 }
 
 fn filled(mut board: Board, area: Rect, cell: Cell) -> Board {
@@ -45,9 +65,9 @@ fn filled(mut board: Board, area: Rect, cell: Cell) -> Board {
 }
 
 impl Sheet {
-    pub fn new(start: World) -> Self {
+    pub fn new(start: World, start_id: u64) -> Self {
         let place = (start.generation, 0);
-        Self { start, records: Vec::new(), undone: Vec::new(), next_id: 0, place, saved_edits: Vec::new() }
+        Self { start, records: Vec::new(), undone: Vec::new(), start_id, place }
     }
 
     pub fn first_generation(&self) -> u128 {
@@ -62,16 +82,15 @@ impl Sheet {
         !self.undone.is_empty()
     }
 
-    pub fn edits(&self, applied: usize) -> Vec<u64> {
+    pub fn id(&self, applied: usize) -> u64 {
         self.records[..applied]
             .iter()
-            .filter(|record| matches!(record.deed, Deed::Fill(..)))
-            .map(|record| record.id)
-            .collect()
+            .rfind(|record| !matches!(record.deed, Deed::Solve))
+            .map_or(self.start_id, |record| record.id)
     }
 
-    pub fn is_unsaved(&self) -> bool {
-        self.edits(self.len()) != self.saved_edits
+    pub fn has_edits(&self) -> bool {
+        self.records.iter().any(|record| !matches!(record.deed, Deed::Solve | Deed::Rule(_)))
     }
 
     pub fn solved_at(&self, applied: usize) -> Option<u128> {
@@ -93,6 +112,10 @@ impl Sheet {
         }
         match deed {
             Deed::Fill(area, cell) => World { cells: Cells::Finite(filled(board, area, cell)), ..world },
+            Deed::Paste(area) => World { cells: Cells::Finite(filled(board, area, Cell::Alive)), ..world },
+            Deed::Move(area, to) => {
+                World { cells: Cells::Finite(moved(board, area, to, world.rule.has_barriers())), ..world }
+            }
             Deed::Solve => World { cells: solved(&world), ..world },
             Deed::Rule(rule @ Rule::Barrier(_)) => {
                 World { generation: world.generation, ..World::new(board, rule, Edges::Dead).unwrap() }
@@ -129,7 +152,7 @@ impl Sheet {
 
     /// Now, or else the first later place with every edit.
     pub fn place_with_all_edits(&self) -> Place {
-        match self.records.iter().rposition(|record| matches!(record.deed, Deed::Fill(..))) {
+        match self.records.iter().rposition(|record| !matches!(record.deed, Deed::Solve)) {
             Some(index) if index >= self.place.1 => (self.records[index].generation, index + 1),
             _ => self.place,
         }
@@ -138,12 +161,14 @@ impl Sheet {
     /// A deed that changes nothing leaves no record.
     pub fn record(&mut self, deed: Deed, gesture: u64) {
         let before = self.world(self.place);
-        if self.after(deed, before.clone()) == before {
+        // A move that puts back what it lifted has still written cells.
+        let lifts_cells =
+            matches!(deed, Deed::Move(area, _) if self.after(Deed::Fill(area, Cell::Dead), before.clone()) != before);
+        if !lifts_cells && self.after(deed, before.clone()) == before {
             return;
         }
-        self.next_id += 1;
         let displaced = self.records.split_off(self.place.1);
-        self.records.push(Record { id: self.next_id, generation: self.place.0, gesture, deed, displaced });
+        self.records.push(Record { id: new_id(), generation: self.place.0, gesture, deed, displaced });
         self.undone.clear();
         self.place.1 += 1;
     }

@@ -72,7 +72,8 @@ impl Rig {
         let folder = new_folder();
         let path = folder.path().join(name);
         std::fs::write(&path, text).unwrap();
-        let mut loaded = format::open(&path, &Default::default()).unwrap();
+        let mut loaded =
+            format::Reading::of_file(&path, &format::ReadOptions { lossy: true, ..Default::default() }).unwrap();
         let file = BoardFile::opened(path, &mut loaded);
         Self::new(Origin::World(loaded.world), file, folder, |_| {})
     }
@@ -104,6 +105,8 @@ impl Rig {
             origin,
             file,
             notices: Vec::new(),
+            file_to_ask_about: None,
+            is_lossy: false,
             view: View::Density,
             speed,
             is_running: false,

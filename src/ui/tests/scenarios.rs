@@ -3,12 +3,12 @@
 use super::rig::{Mishap, Rig, new_folder};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
-use crate::playback::{AtEnd, Command, Edit, Ending, Origin, Outcome, Parting, Speed};
+use crate::playback::{AtEnd, Command, Edit, Ending, Origin, Outcome, Parting, Reshape, Speed};
 use crate::testing::{expected, read, recipe, soup, start_wrong};
 use crate::ui::editing::EditAction;
 use crate::ui::files::Question;
 use crate::ui::{Action, Effect, Purpose};
-use crate::{Cell, Edges, EngineKind, Fill, Recipe, Simulation, format};
+use crate::{Cell, Edges, EngineKind, Fill, Recipe, Simulation, Size, format};
 use std::sync::Arc;
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!\n";
@@ -375,4 +375,94 @@ fn a_window_that_is_ended_offers_its_edits_at_the_next_start() {
         assert_eq!(format::open(rig.path("a.rle"), &Default::default()).unwrap().world, edited);
         assert_eq!(std::fs::read_dir(rig.path("backups")).unwrap().count(), 0);
     }
+}
+
+#[test]
+fn a_board_is_unsaved_again_once_the_crop_or_resize_that_was_saved_is_undone() {
+    let resize = Reshape::Resize(Size::square(9), Edges::Dead);
+    for reshape in [Reshape::Crop(Rect::square(9, 9, 2)), resize] {
+        let mut rig = Rig::opened("a.rle", GLIDER);
+        rig.send(Command::Reshape(reshape));
+        rig.act(Action::Save);
+        assert!(rig.text("a.rle") != GLIDER && !rig.model.has_unsaved_edits());
+        rig.send(Command::Undo);
+        rig.act(Action::Quit);
+        assert!(rig.is_asking_to_save() && !rig.has_quit());
+    }
+}
+
+#[test]
+fn a_move_that_fails_leaves_the_cells_where_they_were() {
+    for delay in 0..2 {
+        let mut rig = Rig::opened("a.rle", GLIDER);
+        let before = rig.world();
+        rig.plan(Some((Mishap::Error, delay)));
+        rig.send(Command::Rearrange { area: Rect::square(8, 8, 5), turn: None, to: [1, 1], gesture: 1 });
+        assert!(rig.has_said("injected error") && rig.world() == before && !rig.model.has_unsaved_edits());
+    }
+}
+
+#[test]
+fn a_second_toggle_undoes_the_first_although_the_worker_has_not_served_it() {
+    for toggle in [Action::ToggleRace, Action::ToggleCompare] {
+        let mut rig = Rig::opened("a.rle", GLIDER);
+        rig.queue(toggle.clone());
+        rig.act(toggle);
+        assert!(rig.outcomes.len() == 2 && rig.model.coming_check().is_none());
+    }
+}
+
+#[test]
+fn opening_asks_before_it_leaves_out_part_of_a_file() {
+    let mut rig = Rig::opened("a.rle", GLIDER);
+    std::fs::write(rig.path("half.rle"), "x = 2, y = 9\n2o$2o$").unwrap();
+    rig.send(Command::Open(rig.path("half.rle")));
+    assert!(matches!(&rig.model.question, Some(Question::LeaveOut(reason, _)) if reason.contains("cut short")));
+    assert_eq!(rig.population(), 5);
+    rig.act(Action::Confirm);
+    assert_eq!(rig.population(), 4);
+}
+
+#[test]
+fn a_format_that_holds_only_cells_is_an_export_and_the_board_stays_unsaved() {
+    let mut rig = Rig::opened("a.rle", GLIDER);
+    rig.paint(0, 0, Cell::Alive);
+    rig.act(Action::Typed(Purpose::Save, rig.path("a.csv")));
+    assert!(rig.has_said("Exported") && rig.has_said("edges") && rig.model.has_unsaved_edits());
+}
+
+#[test]
+fn a_gallery_item_has_its_name_and_keeps_its_view_and_speed_to_itself() {
+    let mut rig = Rig::opened("a.rle", GLIDER);
+    rig.act(Action::Exhibit(1));
+    assert_eq!((rig.model.board_name().as_str(), rig.model.status.speed), ("From fire to ash", Speed(250.0)));
+    rig.send(Command::Open(rig.path("a.rle")));
+    assert_eq!((rig.model.board_name().as_str(), rig.model.status.speed), ("a.rle", Speed(60.0)));
+    assert_eq!(rig.model.status.view, crate::render::View::Density);
+}
+
+#[test]
+fn the_plot_has_a_gap_where_the_board_jumped_and_an_empty_board_has_died_out() {
+    let mut rig = Rig::opened("a.rle", GLIDER);
+    for command in [Command::Step, Command::Seek(500), Command::Step] {
+        rig.send(command);
+        rig.wait(2);
+    }
+    assert_eq!(rig.model.status.plot, [[[0.0, 5.0], [1.0, 5.0]], [[500.0, 5.0], [501.0, 5.0]]]);
+
+    let mut rig = Rig::opened("a.rle", "x = 1, y = 1, rule = B3/S23:T9,9\no!");
+    rig.send(Command::TogglePlay);
+    rig.wait(20);
+    rig.send(Command::TogglePlay);
+    assert_eq!(rig.model.status.ending, Some(Ending::DiedOut(1)));
+}
+
+#[test]
+fn a_board_that_ends_at_once_is_shown_for_a_second_before_the_next() {
+    let mut rig = Rig::generated(Recipe { density: Some(0.01), ..recipe(16, 16, "Life") });
+    for action in [Action::SetAtEnd(AtEnd::Reseed), Action::SetSpeed(Speed::MAX), Action::Do(Command::TogglePlay)] {
+        rig.act(action);
+    }
+    rig.wait(40);
+    assert!((1..=6).contains(&rig.model.status.board.0), "{:?}", rig.model.status.board);
 }

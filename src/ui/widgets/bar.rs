@@ -71,9 +71,12 @@ fn transport(ui: &mut Ui, model: &mut Model) {
             &mut model.generation_text,
             62.0,
             "go to",
-            &format!("Go to a {} in either direction, such as 500, 1e9 or 2^40 (Enter)", model.status.rule.step_name()),
+            &format!(
+                "Go to a {} in either direction, such as 500, 1e9 or 2^40, or by +10 or -10 (Enter)",
+                model.status.rule.step_name()
+            ),
         ) {
-            let goal = count::parse(&std::mem::take(&mut model.generation_text));
+            let goal = goal_of(std::mem::take(&mut model.generation_text).trim(), generation);
             model.apply(
                 goal.map_or_else(|error| Action::Complain(error.to_string()), |goal| Action::Do(Command::Seek(goal))),
             );
@@ -146,6 +149,9 @@ fn ending(model: &Model) -> RichText {
     match model.status.ending.filter(|_| model.status.race.is_none()) {
         None => RichText::default(),
         Some(Ending::Quiet) => RichText::new("Quiet, but not yet repeating").color(WARNING),
+        Some(Ending::DiedOut(generation)) => {
+            RichText::new(format!("Died out at generation {}", count::grouped(generation))).color(ACCENT)
+        }
         Some(Ending::Settled) => RichText::new("Settled").color(ACCENT),
         Some(Ending::Periodic(Cycle { start, period })) => {
             RichText::new(format!("Repeats from generation {} with period {}", readable(start), readable(period)))
@@ -180,4 +186,13 @@ fn pointed_cell(model: &Model) -> Option<String> {
         Some(Fate::Unchanged) | None => String::new(),
     };
     Some(format!("{x}, {y}: {cell}{fate}"))
+}
+
+/// Reads a generation, or with a sign in front a distance from the present one.
+fn goal_of(text: &str, generation: u128) -> crate::Result<u128> {
+    match text.split_at_checked(1) {
+        Some(("+", distance)) => count::parse(distance).map(|distance| generation.saturating_add(distance)),
+        Some(("-", distance)) => count::parse(distance).map(|distance| generation.saturating_sub(distance)),
+        _ => count::parse(text),
+    }
 }

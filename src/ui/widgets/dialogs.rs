@@ -5,6 +5,7 @@ use crate::ui::action::{Action, Dialog, Purpose};
 use crate::ui::files::Question;
 use crate::ui::model::{Model, as_sentence};
 use egui::{Context, Ui};
+use std::path::{Path, PathBuf};
 
 pub(super) fn show(context: &Context, model: &mut Model) {
     let Some(question) = model.question.clone() else { return };
@@ -28,6 +29,7 @@ pub(super) fn show(context: &Context, model: &mut Model) {
                 Question::SaveFirst(_) => save_first(ui, model),
                 Question::DropRun(reason, _) => drop_run(ui, model, &reason),
                 Question::ReplaceFile(reason, _) => replace_file(ui, model, &reason),
+                Question::LeaveOut(reason, _) => leave_out(ui, model, &reason),
                 Question::Path(purpose, text) => path(ui, model, purpose, text),
             }
         });
@@ -39,7 +41,13 @@ pub(super) fn show(context: &Context, model: &mut Model) {
 }
 
 /// Each answer is a label, an action and a tooltip. Cancel follows them.
-fn ask(ui: &mut Ui, model: &mut Model, question: &str, reason: &str, answers: [(&str, Action, &str); 2]) {
+fn ask(
+    ui: &mut Ui,
+    model: &mut Model,
+    question: &str,
+    reason: &str,
+    answers: impl IntoIterator<Item = (&'static str, Action, &'static str)>,
+) {
     ui.set_width(420.0);
     super::controls::heading(ui, question);
     ui.label(format!("{}.", as_sentence(reason)));
@@ -71,6 +79,17 @@ fn replace_file(ui: &mut Ui, model: &mut Model, reason: &str) {
     ask(ui, model, "Replace the file?", reason, answers);
 }
 
+fn leave_out(ui: &mut Ui, model: &mut Model, reason: &str) {
+    let answers = [("Go on", Action::Confirm, "Use what can be read, although it may run differently")];
+    ask(ui, model, "Leave part of the pattern out?", reason, answers);
+}
+
+/// Puts the home folder in place of a leading `~`, as a shell does.
+fn expand_home(typed: &str) -> PathBuf {
+    let in_home = Path::new(typed).strip_prefix("~").ok().zip(dirs::home_dir());
+    in_home.map_or(typed.into(), |(rest, home)| home.join(rest))
+}
+
 fn path(ui: &mut Ui, model: &mut Model, purpose: Purpose, mut text: String) {
     super::controls::heading(ui, purpose.title());
     ui.label("No file dialog was found (xdg-desktop-portal or zenity), so type a path.");
@@ -83,7 +102,7 @@ fn path(ui: &mut Ui, model: &mut Model, purpose: Purpose, mut text: String) {
         output.state.store(ui.ctx(), output.response.id);
     }
     model.question = Some(Question::Path(purpose, text.clone()));
-    let chosen = Action::Typed(purpose, text.trim().into());
+    let chosen = Action::Typed(purpose, expand_home(text.trim()));
     ui.horizontal(|ui| {
         let verb = if purpose.is_to_read() { "Open file" } else { "Save file" };
         model.button(ui, verb, chosen.clone()).on_hover_text("Use this path (Enter)");

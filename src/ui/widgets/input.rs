@@ -26,7 +26,8 @@ pub(super) fn take(
         is_free && whole.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
     };
     let minimap_at = |point: Pos2| minimap.filter(|minimap| minimap.rect.contains(point));
-    for event in ui.input(|input| input.events.clone()) {
+    let events = ui.input(|input| input.events.clone());
+    for (index, event) in events.iter().cloned().enumerate() {
         let pointing = |model: &Model, point: Pos2| {
             // Both halves of a comparison show the same place. A drag stays in the half where it began.
             let origin =
@@ -36,7 +37,9 @@ pub(super) fn take(
             Action::Point(is_here.then(|| main.pixel(point - vec2(shift, 0.0))))
         };
         let while_pasting = model.tools.floating.as_ref().and_then(|_| bindings::action_while_pasting(&event));
-        if let Some(action) = while_pasting.or_else(|| bindings::action_for(&event)).filter(|_| takes_keys) {
+        if let Some(action) =
+            while_pasting.or_else(|| bindings::action_for(&event, events[..index].last())).filter(|_| takes_keys)
+        {
             let closes_help = action == Action::Toggle(Switch::Help) && model.question == Some(Question::Help);
             if model.question.is_none() || action == Action::Escape || closes_help {
                 model.apply(action);

@@ -4,7 +4,7 @@ use super::{ACCENT, SIDE_COLOURS};
 use crate::count::{self, rounded};
 use crate::ui::model::{Model, as_sentence};
 use egui::{Color32, Ui};
-use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, Points};
 
 /// How many labels fit across, and how many up.
 const MARKS: [f64; 2] = [6.0, 3.0];
@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model) {
         }
         None => {
             ui.small(format!("Population (log scale), by {step}"));
-            lines(ui, Scale::Linear, [(&model.status.plot[..], ACCENT)].into_iter());
+            lines(ui, Scale::Linear, model.status.plot.iter().map(|line| (&line[..], ACCENT)));
         }
     }
 }
@@ -76,6 +76,9 @@ fn lines<'a>(ui: &mut Ui, across: Scale, lines: impl Iterator<Item = (&'a [[f64;
         .show_y(false);
     heights.fold(plot, Plot::include_y).show(ui, |plot| {
         for (points, colour) in lines {
+            if let [point] = points[..] {
+                plot.points(Points::new("", point).color(colour).radius(2.0));
+            }
             plot.line(Line::new("", points).color(colour).width(1.5));
         }
     });

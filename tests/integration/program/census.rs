@@ -78,7 +78,7 @@ fn the_counts_of_large_soups_are_those_of_lifelib() {
         // lifelib counts on the plane, so the torus is cut open, and what that breaks is left to settle.
         let script = format!(
             "soupglass run --size 2048 --seed {seed} --engine cpu --generations 20000 -o torus.cells
-             soupglass run torus.cells --generations 30000 -o ash.rle; grep -v '^[#x]' ash.rle | ./peer"
+             soupglass run torus.cells --edges unbounded --generations 30000 -o ash.rle; grep -v '^[#x]' ash.rle | ./peer"
         );
         let printed = sandbox.shell(&script).ok().stdout;
         let theirs: BTreeMap<&str, u64> = printed

@@ -17,7 +17,7 @@ fn the_output_format_is_the_option_then_the_extension_then_the_input() {
     assert_eq!(sandbox.run("run in.json -o out.tsv").ok().stdout, "");
     assert_eq!(sandbox.read("out.tsv"), "1\t1\n1\t1\n");
     assert_eq!(sandbox.run("run in.json -o out.tsv --format cells --json").ok().json()["population"], 4);
-    assert_eq!(sandbox.read("out.tsv"), "OO\nOO\n");
+    assert_eq!(sandbox.read("out.tsv"), "!Rule: B3/S23:P2,2\nOO\nOO\n");
     sandbox.run("run in.json -o in.json").ok();
     assert_eq!(sandbox.read("in.json"), "[[1,1],[1,1]]\n");
     sandbox.run("run in.json -o packed.rle.gz").ok();
@@ -103,7 +103,8 @@ fn compare_finds_one_flipped_cell() {
     sandbox.write("other.cells", &cells);
     assert_eq!(sandbox.run(&compare).ok().json()["match"], true);
 
-    cells[69 * 131 + 129] ^= b'.' ^ b'O';
+    let last_cell = cells.len() - 2;
+    cells[last_cell] ^= b'.' ^ b'O';
     sandbox.write("other.cells", &cells);
     let ran = sandbox.run(&compare);
     let report = ran.json();

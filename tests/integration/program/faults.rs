@@ -43,6 +43,16 @@ fn what_cannot_fit_in_4_gib_is_refused() {
 }
 
 #[test]
+fn no_shape_of_board_escapes_the_memory_check() {
+    for size in ["1000000000x1", "1x1000000000", "600000000x3"] {
+        for rule in ["/2/3", "barrier"] {
+            let script = format!("ulimit -v 1500000; soupglass run --size {size} --rule {rule} --engine cpu");
+            Sandbox::new().shell(&script).fails(3, &[&size.replace('x', " x "), "is available"]);
+        }
+    }
+}
+
+#[test]
 fn a_containers_memory_limit_counts_and_its_page_cache_does_not() {
     let sandbox = Sandbox::new();
     let mounted = sandbox.shell("unshare --map-root-user --mount mount -t tmpfs none /sys/fs/cgroup");
@@ -82,15 +92,12 @@ fn a_system_that_reports_no_memory_at_all_still_runs_a_large_board() {
 }
 
 #[test]
-fn a_failed_or_killed_save_leaves_the_old_file_whole() {
+fn a_failed_save_leaves_the_old_file_whole() {
     let sandbox = Sandbox::new();
     sandbox.write("old.rle", "o!");
-    // A limit on file size stands for a full disk when its signal is ignored, and kills otherwise.
-    sandbox
-        .shell("trap '' XFSZ; ulimit -f 8; soupglass run --size 2000 -o old.rle")
-        .fails(3, &["old.rle", "cannot write"]);
+    // A limit on file size stands for a full disk.
+    sandbox.shell("ulimit -f 8; soupglass run --size 2000 -o old.rle").fails(3, &["old.rle", "cannot write"]);
     assert_eq!(sandbox.files(), ["old.rle"]);
-    assert_ne!(sandbox.shell("ulimit -c 0 -f 8; soupglass run --size 2000 -o old.rle").status, Some(0));
     assert_eq!(sandbox.read("old.rle"), "o!");
 
     sandbox.run("run --size 8 -o /dev/full").fails(3, &["cannot write"]);

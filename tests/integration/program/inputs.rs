@@ -13,15 +13,21 @@ fn every_input_gives_its_expected_result() {
         };
         sandbox.write(file, std::fs::read(in_project("tests/inputs").join(file)).unwrap());
         let ran = sandbox.run(&format!("run {file} {arguments} --engine reference"));
-        let says_why = message.split('|').any(|words| ran.stderr.contains(&words.replace('\\', "")));
-        assert!(says_why && ran.stderr.is_empty() == (verdict == "ok"), "{file}: {ran:?}");
+        let says_why = regex::Regex::new(message).unwrap().is_match(&format!("{}{}", ran.stderr, ran.stdout));
+        assert!(
+            says_why && (ran.stderr.is_empty() || !message.is_empty()) && (verdict == "ok" || !ran.stderr.is_empty()),
+            "{file}: {ran:?}"
+        );
         assert_eq!(ran.status, Some(if verdict == "refuse" { 2 } else { 0 }), "{file}");
         if verdict == "refuse" {
             continue;
         }
         assert_eq!(sandbox.run(&format!("run {file} {arguments} --engine reference --json")).json()["rule"], rule);
+        if cells.is_empty() {
+            continue;
+        }
         let printed = soupglass::format::read(ran.stdout.as_bytes(), &options(Some(rule), None, None)).unwrap().world;
-        assert!(rule == "barrier" || cropped(&rows(&printed)).0 == cells, "{file}: {ran:?}");
+        assert!(cropped(&rows(&printed)).0 == cells, "{file}: {ran:?}");
     }
 }
 

@@ -51,6 +51,31 @@ fn each_signal_saves_a_partial_result_and_says_how_to_go_on() {
 }
 
 #[test]
+fn the_printed_command_finishes_a_run_with_a_region_statistics_and_an_odd_name() {
+    let sandbox = Sandbox::new();
+    let run = "run --size 512 --seed 1 --rule Seeds --engine cpu --region 0,0,20x20";
+    let child = start(sandbox.command(&format!("{run} --generations 1e12 --stats part.csv --output=-o's.cells")));
+    wait_for_temporary_file(&sandbox);
+    let message = interrupt(child, "INT").stderr;
+    let (before, after) = message.split_once("to go on: ").unwrap().1.split_once("--generations ").unwrap();
+    let (left, after) = after.split_once(' ').unwrap();
+    let total = 1_000_000_000_000 - left.parse::<u64>().unwrap() + 5;
+    sandbox.shell(&format!("{before} --generations 5 {after}")).ok();
+    sandbox.run(&format!("{run} --generations {total} --stats whole.csv -o whole.cells")).ok();
+    assert_eq!(sandbox.read("-o's.cells"), sandbox.read("whole.cells"));
+    assert_eq!(sandbox.read("part.csv"), sandbox.read("whole.csv"));
+}
+
+#[test]
+fn a_signal_cuts_a_long_generation_short() {
+    let sandbox = Sandbox::new();
+    let rule = "R500,C0,M1,S1..9999,B1..9999,NC";
+    let child = start(sandbox.command(&format!("run --size 4096 --rule {rule} --engine cpu --generations 9")));
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    interrupt(child, "INT").fails(130, &["interrupted at generation 0"]);
+}
+
+#[test]
 fn no_signal_leaves_a_temporary_file() {
     for name in SIGNALS {
         let sandbox = Sandbox::new();

@@ -6,12 +6,8 @@ use crate::error::refuse;
 use crate::format::content::drawing::{Context, Drawing};
 use crate::format::content::metadata::{Content, Metadata};
 use crate::format::content::rows::Rectangle;
-use crate::format::syntax::fields::truth;
-use crate::format::syntax::ink::Shade;
-
-/// What C, Java and Rust put after a number to give its type.
-const SUFFIXES: [&str; 16] =
-    ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "usize", "isize", "f32", "f64", "ul", "u", "l", "f"];
+use crate::format::syntax::fields::{cell_of, truth};
+use crate::format::syntax::symbol::Symbol;
 
 /// In a row.
 const MAX_SYMBOLS: usize = 1 << 20;
@@ -20,6 +16,8 @@ const MAX_SYMBOLS: usize = 1 << 20;
 pub(super) struct Cells {
     pub numbers: Rectangle,
     pub spaces_separate: bool,
+    /// Whether any comment stands among the cells.
+    pub has_comments: bool,
     symbols: Drawing,
     /// The symbols of the row being read.
     row: Vec<u8>,
@@ -57,11 +55,11 @@ impl Cells {
             refuse!("the row is too long: over {MAX_SYMBOLS} symbols");
         }
         for character in String::from_utf8_lossy(text).chars() {
-            self.row.push(match Shade::of(character) {
-                Some(Shade::Dark) => b'O',
-                Some(Shade::Space) if self.spaces_separate => continue,
-                Some(Shade::Light | Shade::Space) => b'.',
-                _ if "*oOxX".contains(character) => character as u8,
+            self.row.push(match Symbol::of(character) {
+                Some(Symbol::Letter(letter)) => letter,
+                Some(Symbol::Dark) => b'O',
+                Some(Symbol::Space) if self.spaces_separate => continue,
+                Some(Symbol::Light | Symbol::Space) => b'.',
                 _ => refuse!("unexpected character {character:?}; a cell is 0 or 1, or a symbol such as * or ."),
             });
         }
@@ -92,16 +90,3 @@ impl Cells {
 }
 
 pub(super) const ELIDED: &str = "`...` stands for cells that numpy left out of its printout; print `board.tolist()`, or save it with `numpy.savetxt`";
-
-#[inline]
-pub(super) fn cell_of(word: &[u8]) -> Option<bool> {
-    truth(word).or_else(|| truth(without_suffix(word)?))
-}
-
-fn without_suffix(word: &[u8]) -> Option<&[u8]> {
-    let number = SUFFIXES.iter().find_map(|suffix| {
-        let (number, end) = word.split_at_checked(word.len().checked_sub(suffix.len())?)?;
-        end.eq_ignore_ascii_case(suffix.as_bytes()).then_some(number)
-    })?;
-    Some(number.strip_suffix(b"_").unwrap_or(number))
-}

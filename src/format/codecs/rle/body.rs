@@ -32,6 +32,8 @@ pub(in crate::format) struct Body {
     /// What a prefix adds to the next letter's state.
     prefix: u32,
     pub is_finished: bool,
+    /// Whether text follows the closing `!` on its line. That starts RLE's own free comment.
+    pub has_closing_comment: bool,
     /// The mark that is more than a mark: it kills its neighbours.
     pub has_state_6: bool,
 }

@@ -4,6 +4,7 @@ use crate::Result;
 use crate::error::refuse;
 use crate::format::content::metadata::Metadata;
 use crate::format::io::text::{self, MAX_COORDINATE, is_space, quote, split_number, trim, trim_start};
+use crate::format::notice::Loss;
 use crate::format::syntax::line::header_in;
 
 /// No key's value is longer.
@@ -14,6 +15,9 @@ pub(super) fn read<'a>(whole: &'a [u8], number: u64, metadata: &mut Metadata<'_>
     let mut line = header_in(whole).unwrap_or(whole);
     if let Some(rule) = text::stated_rule(&whole[..whole.len() - line.len()]) {
         metadata.set_rule(rule, number)?;
+    }
+    if line.len() < whole.len() {
+        metadata.note_extra("other text");
     }
     metadata.header_line = number;
     let mut size = [0; 2];
@@ -29,13 +33,13 @@ pub(super) fn read<'a>(whole: &'a [u8], number: u64, metadata: &mut Metadata<'_>
             // Other programs add their view, speed and colours.
             _ => {
                 let (ignored, rest) = split_value(value);
-                if ignored.contains(&b'/') && matches!(ignored, [b'B' | b'b' | b'S' | b's', b'0'..=b'9', ..]) {
-                    metadata.notices.push(format!(
-                        "line {number}: {} is not `rule`, so {} is ignored",
-                        quote(key),
-                        quote(ignored)
-                    ));
+                let is_rule =
+                    ignored.contains(&b'/') && matches!(ignored, [b'B' | b'b' | b'S' | b's', b'0'..=b'9', ..]);
+                if is_rule && metadata.options.rule.is_none() {
+                    metadata
+                        .lose(Loss::MisspelledRuleKey { line: number, field: quote(&line[..line.len() - rest.len()]) });
                 }
+                metadata.note_extra("the settings of another program");
                 rest
             }
         };
@@ -73,8 +77,9 @@ fn split_value(text: &[u8]) -> (&[u8], &[u8]) {
 
 fn read_side<'a>(value: &'a [u8], side: &mut i128) -> Result<&'a [u8]> {
     let (digits, rest) = split_number(value);
-    match text::decode(digits).parse() {
-        Ok(number) if (0..=2 * MAX_COORDINATE).contains(&number) => *side = number,
+    // Some programs write a size negative when their selection was dragged backwards.
+    match text::decode(digits).parse().map(i128::saturating_abs) {
+        Ok(number) if number <= 2 * MAX_COORDINATE => *side = number,
         _ => refuse!("the header's size {} is not a whole number in the coordinate range", quote(digits)),
     }
     Ok(rest)

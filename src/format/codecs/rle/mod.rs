@@ -11,6 +11,7 @@ use crate::Result;
 use crate::error::refuse;
 use crate::format::content::metadata::{Anchor, Content, Metadata, NoteKind};
 use crate::format::io::text::{self, Text, after, is_space, value_of};
+use crate::format::notice::Loss;
 use crate::format::syntax::line::{self, Line, lines_of, unquoted};
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
@@ -20,9 +21,15 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
         refuse!("the file has no pattern, only comments");
     }
     read_runs(text, metadata, &mut body)?;
-    metadata.omissions.has_state_6 = body.has_state_6;
+    if body.has_state_6 {
+        metadata.lose(Loss::BoundaryCells);
+    }
+    let (is_closed, is_comment) = (body.is_finished, body.has_closing_comment);
     let (tiles, extent) = body.finish()?;
-    read_afterword(text, metadata)?;
+    read_afterword(text, is_comment, metadata)?;
+    if let Some(promised) = size.filter(|size| !is_closed && (extent.0 < size.0 || extent.1 < size.1)) {
+        metadata.lose(Loss::MissingRuns { promised, found: extent });
+    }
     if !matches!(metadata.anchor, Anchor::Exact) {
         let (width, height) = size.unwrap_or(extent);
         metadata.anchor = Anchor::Box(width, height);
@@ -35,7 +42,7 @@ fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Bo
     let header_line = line::find_header(text.head());
     let has_header = header_line.is_some();
     let last_gap = if has_header { None } else { gap_above_runs(text.head()) };
-    let (mut size, mut number) = (None, 0);
+    let (mut size, mut header, mut number) = (None, Vec::new(), 0);
     while let Some(start) = text.peek_line()? {
         number += 1;
         let kind = if header_line == Some(number) { Line::Header } else { Line::of(start) };
@@ -43,17 +50,21 @@ fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Bo
         let starts_runs = match kind {
             _ if body.is_finished => !states_rule || kind != Line::Prose,
             _ if matches!(unquoted(start), [] | [b'#', ..]) => false,
-            Line::Header => size.is_some(),
+            // A header that has been pasted twice has no runs between its copies.
+            Line::Header => size.is_some() && start != header,
             _ if states_rule => false,
             _ if size.is_some() => kind != Line::Fence,
             Line::Fence | Line::BangComment => false,
-            Line::Prose | Line::DamagedCells => !has_header && last_gap.is_none(),
+            Line::Prose | Line::DamagedCells | Line::Ruler => !has_header && last_gap.is_none(),
             // A drawing, of this pattern or another.
             Line::Cells if last_gap.is_some_and(|gap| number < gap) => false,
             _ => !has_header,
         };
         if starts_runs {
             break;
+        }
+        if kind == Line::Header {
+            header = start.to_vec();
         }
         let line = unquoted(text.next_line()?.unwrap_or_default());
         if line.starts_with(b"#") {
@@ -62,14 +73,14 @@ fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Bo
             let (header_size, runs) = header::read(line, number, metadata)?;
             size = Some(header_size);
             body.follow_rule(metadata);
-            metadata.omissions.pass_over(body.feed(runs)?, number);
+            metadata.skip_line(body.feed(runs)?, number)?;
         } else if let Some(rule) = text::stated_rule(line)
             // Above a header, only a line of its own gives the rule: prose may mention any.
             && (size.is_some() || !has_header || after(line, "rule").is_some())
         {
             metadata.set_rule(rule, number)?;
         } else {
-            metadata.omissions.pass_over(line, number);
+            metadata.skip_line(line, number)?;
         }
     }
     Ok(size)
@@ -113,7 +124,8 @@ fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
         let is_last = piece.ends_with(b"\n");
         let rest = body.feed(if std::mem::take(&mut is_line_start) { unquoted(piece) } else { piece })?.to_vec();
         if body.is_finished {
-            metadata.omissions.pass_over(&rest, text.line());
+            body.has_closing_comment = rest.starts_with(b" ") && !text::trim(&rest).is_empty();
+            metadata.skip_line(&rest, text.line())?;
         }
         if is_last {
             break;
@@ -122,11 +134,27 @@ fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
     Ok(())
 }
 
-fn read_afterword(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<()> {
+/// Reads the comments below the closing `!`, and skips all else. `is_comment` says that all of it
+/// continues a comment that began beside the `!`.
+fn read_afterword(text: &mut Text<'_>, is_comment: bool, metadata: &mut Metadata<'_>) -> Result<()> {
+    // A comment that ends in a colon introduces a quotation. A pattern there only illustrates the
+    // comment, as in Golly's own line-puffer-unstable.rle.
+    let (mut is_introduced, mut is_quoting) = (false, false);
     while let Some((line, number)) = text.next_numbered_line()? {
-        match after(unquoted(line), "#C ") {
+        let comment = after(unquoted(line), "#C ");
+        if (is_comment || is_introduced) && line::is_header(line) {
+            metadata.remark(format!("line {number}: skipped the pattern that the comments quote"));
+            metadata.note_extra("another pattern");
+            is_quoting = true;
+        }
+        is_introduced = comment.is_some_and(|comment| text::trim(comment).ends_with(b":"));
+        match comment {
             Some(_) => read_comment(unquoted(line), number, metadata)?,
-            None => metadata.omissions.pass_over(line, number),
+            None if is_quoting => {
+                is_quoting = !line.contains(&b'!');
+                metadata.scan_text(line)?;
+            }
+            None => metadata.skip_line(line, number)?,
         }
     }
     Ok(())
@@ -135,6 +163,7 @@ fn read_afterword(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<()
 fn read_comment(line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
     if let Some(fields) = after(line, "#CXRLE") {
         let fields = text::decode(fields).replace(" =", "=").replace("= ", "=").replace(", ", ",");
+        metadata.scan_text(line)?;
         for field in fields.split_whitespace().map(str::as_bytes) {
             if let Some(position) = value_of(field, "Pos") {
                 (metadata.origin, metadata.anchor) = (Some(text::position(position)?), Anchor::Exact);

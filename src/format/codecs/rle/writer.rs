@@ -1,10 +1,9 @@
 //! Writes RLE as Golly does.
 
 use super::body::LETTERS;
+use crate::format::content::listing::{check_listable, for_each_state, for_each_word, place_on_plane, rule_with_grid};
 use crate::format::content::metadata::lettered_notes;
-use crate::format::content::rows;
-use crate::format::{check_listable, for_each_word, place_on_plane, rule_with_grid};
-use crate::{Board, World};
+use crate::{Cells, World};
 use std::io::{self, Write};
 
 pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
@@ -19,7 +18,7 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
 
     let mut runs = Runs { out, line: Vec::new() };
     if world.rule.last_age() > 0 {
-        write_states(&*rows::whole(&world.cells)?, &mut runs)?;
+        write_states(&world.cells, &mut runs)?;
     } else {
         write_live_cells(world, &mut runs)?;
     }
@@ -27,20 +26,20 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
     runs.end_line(runs.line.len())
 }
 
-fn write_states(board: &Board, runs: &mut Runs<'_, impl Write>) -> io::Result<()> {
-    let (mut last_row, mut states) = (0, Vec::new());
-    for y in 0..board.size().height {
-        let is_occupied = |index: &usize| board.planes().any(|plane| plane.row(y)[*index] != 0);
-        let Some(last_word) = (0..board.alive().stride()).rfind(is_occupied) else { continue };
-        states.clear();
-        states.extend((0..board.size().width.min(64 * (last_word as u32 + 1))).map(|x| board.state_number(x, y)));
-        while states.pop_if(|state| *state == 0).is_some() {}
-        runs.put((y - std::mem::replace(&mut last_row, y)).into(), b'$')?;
-        for run in states.chunk_by(u8::eq) {
-            runs.put_state(run.len(), run[0])?;
+fn write_states(cells: &Cells, runs: &mut Runs<'_, impl Write>) -> io::Result<()> {
+    let place = place_on_plane(cells);
+    // The run that is not yet written has `length` cells in `state`, and ends at `x` in row `y`.
+    let (mut x, mut y, mut state, mut length) = (place.x, place.y, 0, 0);
+    for_each_state(cells, |column, row, cell| {
+        if (column, row, cell) != (x, y, state) {
+            runs.put_state(std::mem::take(&mut length), state)?;
+            runs.put(row - y, b'$')?;
+            runs.put(column - if row == y { x } else { place.x }, b'.')?;
         }
-    }
-    Ok(())
+        (x, y, state, length) = (column + 1, row, cell, length + 1);
+        Ok(())
+    })?;
+    runs.put_state(length, state)
 }
 
 fn write_live_cells(world: &World, runs: &mut Runs<'_, impl Write>) -> io::Result<()> {
@@ -89,11 +88,11 @@ impl<W: Write> Runs<'_, W> {
         if self.line.len() > 70 { self.end_line(before) } else { Ok(()) }
     }
 
-    fn put_state(&mut self, count: usize, state: u8) -> io::Result<()> {
-        let Some(index) = state.checked_sub(1) else { return self.put(count as i128, b'.') };
+    fn put_state(&mut self, count: i128, state: u8) -> io::Result<()> {
+        let Some(index) = state.checked_sub(1) else { return self.put(count, b'.') };
         let (prefix, letter) = (index / LETTERS as u8, b'A' + index % LETTERS as u8);
         if prefix == 0 {
-            return self.put(count as i128, letter);
+            return self.put(count, letter);
         }
         let before = self.line.len();
         if count > 1 {

@@ -3,7 +3,7 @@
 use crate::format::io::text::is_space;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token<'a> {
+pub(in crate::format) enum Token<'a> {
     Open(u8),
     Close,
     Comma,
@@ -17,7 +17,7 @@ pub(super) enum Token<'a> {
 
 /// A place in some text. Copying it is how to look ahead.
 #[derive(Clone, Copy)]
-pub(super) struct Tokens<'a> {
+pub(in crate::format) struct Tokens<'a> {
     text: &'a [u8],
     /// Just past the last token.
     pub offset: usize,
@@ -25,11 +25,13 @@ pub(super) struct Tokens<'a> {
     pub start: usize,
     /// How many lines ended just before the last token.
     pub line_ends: usize,
+    /// Whether any comment has been skipped.
+    pub has_comments: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, offset: 0, start: 0, line_ends: 0 }
+        Self { text, offset: 0, start: 0, line_ends: 0, has_comments: false }
     }
 
     pub fn peek(mut self) -> Token<'a> {
@@ -76,11 +78,15 @@ impl<'a> Tokens<'a> {
                 [b'#', b'0'..=b'9', ..] if self.line_ends == 0 && self.offset > 0 && is_before_array(rest) => return,
                 [b'!', ..] if self.line_ends == 0 && self.offset > 0 => return,
                 [b'#' | b'!', ..] | [b'/', b'/', ..] => {
+                    self.has_comments = true;
                     // A line of its own is not an empty one.
                     self.line_ends = self.line_ends.saturating_sub(1);
                     memchr::memchr(b'\n', rest).unwrap_or(rest.len())
                 }
-                [b'/', b'*', ..] => memchr::memmem::find(&rest[2..], b"*/").map_or(rest.len(), |end| end + 4),
+                [b'/', b'*', ..] => {
+                    self.has_comments = true;
+                    memchr::memmem::find(&rest[2..], b"*/").map_or(rest.len(), |end| end + 4)
+                }
                 _ => return,
             };
         }

@@ -2,21 +2,18 @@
 //!
 //! Each test looks a bounded number of tokens or lines ahead, so the search takes time in step with the text.
 
-use super::cells::cell_of;
+use super::fields::{cell_of, truth};
+use super::symbol::Symbol;
 use super::token::{Token, Tokens};
-use crate::format::syntax::fields::truth;
-use crate::format::syntax::ink::Shade;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(in crate::format) enum Layout {
     /// `[[0, 1], [1, 0]]`
     Nested,
     /// `["01", "10"]`
     Strings,
     /// `[0, 1]` and `[1, 0]`, each on a line of its own.
     RowPerLine,
-    /// `{0, 1,` and `1, 0}`: one array, whose lines are taken for rows.
-    Flat,
 }
 
 /// The most tokens in the type before a row, such as `new int[]`.
@@ -26,19 +23,13 @@ const MAX_TYPE_TOKENS: usize = 6;
 const SAMPLE_TOKENS: usize = 200;
 
 /// The layout and the offset of the first array of cells or, if there is none, of the first that is shaped like one.
-pub(super) fn find(text: &[u8]) -> Option<(Layout, usize)> {
-    find_board(text)
-        .or_else(|| find_rows(text))
-        .or_else(|| find_bracket(text, |bracket, inside| (bracket != b'(' && is_flat(inside)).then_some(Layout::Flat)))
+pub(in crate::format) fn find(text: &[u8]) -> Option<(Layout, usize)> {
+    find_board(text).or_else(|| find_bracket(text, layout_of))
 }
 
 /// Passes over other arrays that a program may have, such as the offsets of a cell's neighbours.
-pub(super) fn find_board(text: &[u8]) -> Option<(Layout, usize)> {
+pub(in crate::format) fn find_board(text: &[u8]) -> Option<(Layout, usize)> {
     find_bracket(text, |bracket, inside| layout_of(bracket, inside).filter(|_| holds_cells(inside)))
-}
-
-pub(super) fn find_rows(text: &[u8]) -> Option<(Layout, usize)> {
-    find_bracket(text, layout_of)
 }
 
 fn layout_of(bracket: u8, inside: Tokens<'_>) -> Option<Layout> {
@@ -71,7 +62,7 @@ fn holds_cells(mut inside: Tokens<'_>) -> bool {
 }
 
 /// The sizes in a declaration such as `int board[5][5] =`, at the end of some text.
-pub(super) fn declared_size(text: &[u8]) -> Option<(u64, u64)> {
+pub(in crate::format) fn declared_size(text: &[u8]) -> Option<(u64, u64)> {
     let number = |text: &[u8]| str::from_utf8(text.trim_ascii().strip_suffix(b"]")?).ok()?.parse().ok();
     let mut parts = text.trim_ascii_end().strip_suffix(b"=")?.rsplit(|&byte| byte == b'[');
     let columns = number(parts.next()?)?;
@@ -79,23 +70,23 @@ pub(super) fn declared_size(text: &[u8]) -> Option<(u64, u64)> {
 }
 
 /// Whether the array at the start is of tuples in braces: a set, which has no order and so no rows.
-pub(super) fn is_set_of_tuples(text: &[u8]) -> bool {
+pub(in crate::format) fn is_set_of_tuples(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
     [tokens.take(), tokens.take()] == [Token::Open(b'{'), Token::Open(b'(')]
 }
 
 /// Whether the strings of the array at the start have a symbol for a dead cell, so that a space is none.
-pub(super) fn has_light_symbols(text: &[u8]) -> bool {
+pub(in crate::format) fn has_light_symbols(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
     let is_light =
-        |text: &[u8]| String::from_utf8_lossy(text).chars().any(|symbol| Shade::of(symbol) == Some(Shade::Light));
+        |text: &[u8]| String::from_utf8_lossy(text).chars().any(|symbol| Symbol::of(symbol) == Some(Symbol::Light));
     std::iter::repeat_with(|| tokens.take())
         .take_while(|token| !matches!(token, Token::Close | Token::End))
         .any(|token| matches!(token, Token::Quoted(text) if is_light(text)))
 }
 
 /// The start of something that was meant as an array, and has a mistake.
-pub(super) fn find_attempt(text: &[u8]) -> Option<(Layout, usize)> {
+pub(in crate::format) fn find_attempt(text: &[u8]) -> Option<(Layout, usize)> {
     find_bracket(text, |bracket, mut inside| {
         let is_attempt = match inside.take() {
             Token::Open(inner) => inner == bracket,
@@ -106,7 +97,7 @@ pub(super) fn find_attempt(text: &[u8]) -> Option<(Layout, usize)> {
 }
 
 /// Whether a row or a cell comes first, after any comma.
-pub(super) fn starts_with_row(text: &[u8]) -> bool {
+pub(in crate::format) fn starts_with_row(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
     if tokens.peek() == Token::Comma {
         tokens.take();
@@ -138,7 +129,7 @@ fn find_bracket(text: &[u8], layout: impl Fn(u8, Tokens<'_>) -> Option<Layout>) 
 }
 
 /// Moves past a row's opening bracket and any type before it, as in `vec![`, `[]int{` or `List.of(`.
-pub(super) fn open_row(tokens: &mut Tokens<'_>) -> Option<u8> {
+pub(in crate::format) fn open_row(tokens: &mut Tokens<'_>) -> Option<u8> {
     let mut last_word: Option<&[u8]> = None;
     for _ in 0..MAX_TYPE_TOKENS {
         match tokens.take() {
@@ -180,7 +171,7 @@ fn is_value(token: Token<'_>) -> bool {
 }
 
 fn is_row_string(text: &[u8]) -> bool {
-    let is_cell = |character: char| "01*oOxX,".contains(character) || Shade::of(character).is_some();
+    let is_cell = |character: char| "01,".contains(character) || Symbol::of(character).is_some();
     !text.is_empty() && str::from_utf8(text).is_ok_and(|text| text.chars().all(is_cell))
 }
 
@@ -236,17 +227,4 @@ fn has_row_strings(bracket: u8, mut inside: Tokens<'_>) -> bool {
             Token::Close => bracket == b'[',
             next => is_row(next),
         }
-}
-
-/// Whether values run over more than one line.
-fn is_flat(mut inside: Tokens<'_>) -> bool {
-    let mut has_value = false;
-    loop {
-        match inside.take() {
-            token if is_value(token) && has_value && inside.line_ends > 0 => return true,
-            token if is_value(token) => has_value = true,
-            Token::Comma => {}
-            _ => return false,
-        }
-    }
 }

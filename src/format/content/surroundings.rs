@@ -1,0 +1,63 @@
+//! The text that stands around a board. It is skipped, unless it holds another pattern.
+
+use super::metadata::Metadata;
+use crate::Result;
+use crate::format::io::text::{Text, quote};
+use crate::format::notice::Loss;
+use crate::format::syntax::line::Line;
+use crate::format::syntax::{apgcode, array};
+
+impl Metadata<'_> {
+    /// Looks at a line that the reader has no use for.
+    pub fn skip_line(&mut self, line: &[u8], number: u64) -> Result<()> {
+        let is_script = self.script.is_open;
+        self.scan_text(line)?;
+        let kind = Line::of(line);
+        let other_pattern = match kind {
+            Line::Blank => return Ok(()),
+            Line::Header => Some(number),
+            _ if is_script || kind.is_aside() => None,
+            Line::Runs => line.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit()).then_some(number),
+            _ if apgcode::is_code(line) || array::find_board(line).is_some() => Some(number),
+            // One such line alone is more often an ornament or a year.
+            Line::Cells | Line::Numbers if could_be_row(line) => {
+                self.last_skipped_row.replace(number).filter(|above| above + 1 == number)
+            }
+            _ => None,
+        };
+        self.note_extra("other text");
+        if let Some(line) = other_pattern {
+            self.lose(Loss::OtherPattern { line });
+        }
+        Ok(())
+    }
+
+    /// Skips a line above a board that has no mark to say where it starts. The first gets a notice.
+    pub fn skip_title(&mut self, line: &[u8]) -> Result<()> {
+        if self.notices.is_empty() {
+            self.remark(format!("skipped the text above the board, from {}", quote(line.trim_ascii())));
+        }
+        self.note_extra("a title");
+        self.scan_text(line)
+    }
+
+    /// Skips the rest of a file whose board has no mark to say where it ends. `first` is the line
+    /// that has just been taken from `text`.
+    pub fn skip_afterword(&mut self, first: &[u8], text: &mut Text<'_>) -> Result<()> {
+        self.remark(format!(
+            "line {}: skipped the text below the board, from {}",
+            text.line(),
+            quote(first.trim_ascii())
+        ));
+        self.skip_line(first, text.line())?;
+        while let Some((line, number)) = text.next_numbered_line()? {
+            self.skip_line(line, number)?;
+        }
+        Ok(())
+    }
+}
+
+fn could_be_row(line: &[u8]) -> bool {
+    line.iter().any(|byte| b"*oOxX1#".contains(byte) || !byte.is_ascii())
+        && !line.iter().any(|byte| b"23456789".contains(byte))
+}

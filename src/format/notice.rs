@@ -1,0 +1,110 @@
+//! What a reader has to tell the user about a file.
+
+use crate::Rule;
+use std::fmt;
+
+/// Something that changes the result, and that reading a file would leave out.
+///
+/// [`placement`](super::placement) is the one place that turns a loss into a refusal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Loss {
+    OtherPattern {
+        line: u64,
+    },
+    /// A LifeViewer script has this command, which changes cells.
+    Script(&'static str),
+    /// A History or Super pattern has cells in state 6.
+    BoundaryCells,
+    /// An Xlife file builds its pattern with a line that starts like this.
+    XlifeCommand {
+        line: u64,
+        command: String,
+    },
+    /// RLE ends with no `!`, before its runs have spanned the header's width and height.
+    MissingRuns {
+        promised: (i128, i128),
+        found: (i128, i128),
+    },
+    /// The last node of a macrocell file is not the root of all the others.
+    MissingNodes,
+    /// A C array is declared with more rows and columns than it lists.
+    MissingValues {
+        declared: (u64, u64),
+        found: (u64, u64),
+    },
+    /// A header gives a rule under a key that is not `rule`.
+    MisspelledRuleKey {
+        line: u64,
+        field: String,
+    },
+    /// The caller's rule has fewer states than the file's.
+    DyingStates(Rule),
+    OtherPictures,
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OtherPattern { line } => write!(f, "line {line}: another pattern starts here, and only one is read"),
+            Self::Script(command) => {
+                write!(f, "a LifeViewer script changes this pattern with {command}, and scripts do not run here")
+            }
+            Self::BoundaryCells => {
+                f.write_str("cells in state 6 kill their neighbours in Golly, but are dead cells here")
+            }
+            Self::XlifeCommand { line, command } => {
+                write!(
+                    f,
+                    "line {line}: Xlife's {command} includes or defines other patterns or rules, which are not read"
+                )
+            }
+            Self::MissingRuns { promised: (width, height), found: (_, 0) } => write!(
+                f,
+                "the header promises {width} x {height} cells, but no cells were found; the file may be cut short, or have lost its line breaks"
+            ),
+            Self::MissingRuns { promised, found } => write!(
+                f,
+                "the file looks cut short: it has no closing !, and holds {} x {} of the {} x {} cells that its header promises",
+                found.0, found.1, promised.0, promised.1
+            ),
+            Self::MissingNodes => f.write_str("the file looks cut short: its last node does not hold all the others"),
+            Self::MissingValues { declared, found } => write!(
+                f,
+                "the array is declared with {} rows of {}, but only the {} rows of {} that it lists are read",
+                declared.0, declared.1, found.0, found.1
+            ),
+            Self::MisspelledRuleKey { line, field } => {
+                write!(f, "line {line}: {field} looks like a rule, but only the key `rule` is read")
+            }
+            Self::DyingStates(rule) => write!(f, "some cells are in dying states that {rule} does not have"),
+            Self::OtherPictures => f.write_str("the file holds several pictures, and only the first is read"),
+        }
+    }
+}
+
+/// Something that the user should know about a file that has been read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Notice {
+    /// The caller has accepted this loss.
+    Accepted(Loss),
+    /// The rows could be Life, and are read as barrier death.
+    GuessedBarrierDeath { has_crosses: bool },
+    /// A picture is mostly dark, so its light pixels are alive.
+    LightIsAlive,
+    /// Any other remark. No caller adds advice to it.
+    Remark(String),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accepted(loss) => loss.fmt(f),
+            Self::GuessedBarrierDeath { has_crosses } => {
+                let (walls, living) = if *has_crosses { (", with X for a wall", " with X alive") } else { ("", "") };
+                write!(f, "read as barrier death{walls}; if it is Life{living}, put `!Rule: Life` above it")
+            }
+            Self::LightIsAlive => f.write_str("the picture is white on black, so white is read as alive"),
+            Self::Remark(text) => f.write_str(text),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! How a caller steers the reading of a file.
+
+use super::kind::Format;
+use crate::named::named_enum;
+use crate::progress::Progress;
+use crate::{Edges, Rule, Size};
+
+named_enum! {
+    /// One of the two ends of a picture's scale of lightness.
+    pub(crate) enum Shade as "shade" {
+        Dark = "dark",
+        Light = "light",
+    }
+}
+
+/// Overrides for what a file says or leaves unsaid.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Places the cells on a finite board of this size.
+    pub size: Option<Size>,
+    /// Replaces the file's rule.
+    pub rule: Option<Rule>,
+    /// Replaces the file's edges.
+    pub edges: Option<Edges>,
+    /// Skips detection, for the rare file that reads as two formats.
+    pub format: Option<Format>,
+    /// Reads a file even if that leaves out something that changes the result, such as a second
+    /// pattern or the missing end of a file that is cut short. Each loss then gets a notice.
+    pub lossy: bool,
+    /// The shade that is alive in a picture. Without it, the picture's background decides.
+    pub(crate) live_shade: Option<Shade>,
+    /// The size of a finite board where neither the options nor the file give one.
+    pub(crate) default_size: Option<Size>,
+    /// Bounds the time that a few bytes of RLE can ask for.
+    pub(crate) max_live_cells: Option<i128>,
+    pub(crate) progress: Progress,
+}

@@ -1,0 +1,161 @@
+//! How a file draws its rows. No line shows that by itself: a `#` may start a comment, and a space
+//! may separate cells or be a dead one.
+
+use super::line::{HeadLine, Line, lines_of};
+use super::symbol::{Symbol, characters};
+use crate::Result;
+use crate::error::refuse;
+use crate::format::io::text::trim;
+
+#[derive(Clone, Copy, Default)]
+pub(in crate::format) struct Style {
+    /// The number of the line that holds the first row.
+    pub first_line: u64,
+    /// Whether live cells are `*`, `O` or `X`. A line that starts with `#` is then a comment.
+    pub has_letters: bool,
+    /// Whether the rows are drawn as the written formats draw them, so that they need no spelling.
+    pub is_plain: bool,
+    /// Where spaces are dead cells, this many at the start of each row are only its indent.
+    pub dead_space_indent: Option<usize>,
+    /// Whether live cells are ones, which then stand on spaces.
+    has_ones: bool,
+    /// With half blocks, each line is two rows.
+    pub has_halves: bool,
+    /// Whether each cell is two characters wide, as terminals need for a square.
+    pub is_double_width: bool,
+}
+
+/// Returns a line's symbols up to its last cell. A `1` counts as dark.
+fn symbols(line: &[u8]) -> Vec<Symbol> {
+    let symbol = |character| if character == '1' { Some(Symbol::Dark) } else { Symbol::of(character) };
+    let mut symbols: Vec<Symbol> = characters(&line[..line.len().min(4096)]).filter_map(symbol).collect();
+    while symbols.pop_if(|symbol| *symbol == Symbol::Space).is_some() {}
+    symbols
+}
+
+fn is_of_ones(line: &[u8]) -> bool {
+    line.iter().all(|byte| b"1 ".contains(byte))
+}
+
+impl Style {
+    pub const PLAIN: Self = Self {
+        first_line: 0,
+        has_letters: true,
+        is_plain: true,
+        dead_space_indent: None,
+        has_ones: false,
+        has_halves: false,
+        is_double_width: false,
+    };
+
+    /// Judges by the start of a file. Returns `None` if that has no drawn row.
+    pub fn find(head: &[u8]) -> Option<Self> {
+        const SAMPLE: usize = 1000;
+        let lines = lines_of(head).filter(|line| line.kind != Line::Blank);
+        let lines: Vec<HeadLine<'_>> = lines.skip_while(|line| line.kind == Line::BangComment).take(SAMPLE).collect();
+        let is_lettered =
+            |line: &HeadLine<'_>| line.kind == Line::Cells && line.text.iter().any(|byte| b"*oOxX".contains(byte));
+        let mut numbers = lines.iter().filter(|line| line.kind == Line::Numbers);
+        // In a matrix, every row has its ones in the same places.
+        let is_staggered = |line: &HeadLine<'_>| line.text.iter().position(|&byte| byte == b'1') != Some(0);
+        let has_ones = numbers.clone().all(|line| is_of_ones(line.text))
+            && numbers.clone().any(is_staggered)
+            && numbers.next().is_some_and(|first| numbers.any(|line| line.text != first.text));
+        let mut style = Self { has_letters: lines.iter().any(is_lettered), has_ones, ..Self::default() };
+
+        let is_row = move |line: &HeadLine<'_>| style.is_row(line.kind, line.text);
+        let first = (0..lines.len()).find(|&index| is_row(&lines[index]) && !is_ornament(&lines, index))?;
+        let drawn =
+            lines[first..].iter().take_while(|line| is_row(line) || line.kind.is_aside()).filter(|line| is_row(line));
+        let rows: Vec<Vec<Symbol>> = drawn.clone().map(|line| symbols(line.text)).collect();
+        let is_ruler = |line: &HeadLine<'_>| line.kind == Line::Ruler;
+        let has_light = drawn.clone().zip(&rows).any(|(line, row)| !is_ruler(line) && row.contains(&Symbol::Light));
+        let indent = |row: &Vec<Symbol>| row.iter().take_while(|&&symbol| symbol == Symbol::Space).count();
+        let is_spaced_out = |row: &Vec<Symbol>| {
+            let alternates =
+                (0..).zip(&row[indent(row)..]).all(|(index, &symbol)| (symbol == Symbol::Space) == (index % 2 == 1));
+            (alternates || !row[indent(row)..].contains(&Symbol::Space)) && indent(row) == indent(&rows[0])
+        };
+        let spaces_only_separate = rows.iter().all(is_spaced_out)
+            && rows.iter().all(|row| {
+                row[indent(row)..].contains(&Symbol::Space) == rows[0][indent(row)..].contains(&Symbol::Space)
+            })
+            && (style.has_letters || rows.iter().all(|row| !row.contains(&Symbol::Space)));
+
+        style.first_line = lines[first].number;
+        // Spaces in a single row of letters could as well stand between rows.
+        let has_dead_spaces = !has_light && !spaces_only_separate && (rows.len() > 1 || !style.has_letters);
+        style.dead_space_indent = rows.iter().map(indent).min().filter(|_| has_dead_spaces);
+        style.has_halves = rows.iter().flatten().any(|symbol| matches!(symbol, Symbol::UpperHalf | Symbol::LowerHalf));
+        style.is_plain = style.dead_space_indent.is_none()
+            && drawn.clone().all(|line| {
+                line.text.iter().all(|byte| b".*oOxX> \t".contains(byte))
+                    || line.kind == Line::DamagedCells && style.has_letters
+            });
+        // Blocks of two by two, and a row or two, are as likely to be cells.
+        let start = style.dead_space_indent.unwrap_or(0);
+        style.is_double_width = !style.has_letters
+            && !style.is_plain
+            && rows.len() > 2
+            && rows.iter().all(|row| row[start..].chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1]))
+            && !rows.chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1]);
+        Some(style)
+    }
+
+    /// Returns whether a line is meant as a row, even with a mistake in it.
+    pub fn is_row(&self, kind: Line, line: &[u8]) -> bool {
+        match kind {
+            Line::Cells | Line::Ruler => true,
+            Line::DamagedCells => !self.has_letters || !trim(line).starts_with(b"#"),
+            Line::Hashes => !self.has_letters,
+            Line::Numbers => self.has_ones && is_of_ones(line),
+            _ => false,
+        }
+    }
+
+    /// Spells the upper or the lower row of a line with `*`, `O`, `X` and `.`.
+    pub fn spell(&self, line: &[u8], is_lower: bool) -> Result<Vec<u8>> {
+        let line = &line[..line.trim_ascii_end().len()];
+        let mut cells = Vec::new();
+        for character in characters(line).skip(self.dead_space_indent.unwrap_or(0)) {
+            cells.push(match Symbol::of(character) {
+                None if character == '1' && self.has_ones => b'*',
+                None => refuse!("unexpected character {character:?} in a row of cells"),
+                Some(Symbol::Dark) if self.has_letters => {
+                    refuse!("some cells are drawn with {character} and others are not; write a live cell as * and a wall as X")
+                }
+                Some(Symbol::UpperHalf | Symbol::LowerHalf) if !self.has_halves => {
+                    refuse!("this row has a half block, and the first rows have none")
+                }
+                Some(Symbol::Letter(letter)) => letter,
+                Some(Symbol::Space) if self.dead_space_indent.is_none() => b' ',
+                Some(Symbol::Dark) => b'*',
+                Some(Symbol::UpperHalf) if !is_lower => b'*',
+                Some(Symbol::LowerHalf) if is_lower => b'*',
+                Some(_) => b'.',
+            });
+        }
+        if characters(line)
+            .take(self.dead_space_indent.unwrap_or(0))
+            .any(|character| Symbol::of(character) != Some(Symbol::Space))
+        {
+            refuse!("this row starts further left than the first rows; write each dead cell as .");
+        }
+        if self.is_double_width && !cells.chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1]) {
+            refuse!("the first rows are drawn with two characters a cell, and this one is not");
+        }
+        Ok(cells.into_iter().step_by(1 + usize::from(self.is_double_width)).collect())
+    }
+}
+
+/// Returns whether a solid line of `#` or `-` frames or underlines a title.
+fn is_ornament(lines: &[HeadLine<'_>], index: usize) -> bool {
+    let line = trim(lines[index].text);
+    let is_words = |line: &HeadLine<'_>| line.kind.is_text() || line.kind == Line::HashComment;
+    let Some(below) = lines.get(index + 1) else { return false };
+    let underlines =
+        index > 0 && is_words(&lines[index - 1]) && symbols(below.text).len() != symbols(lines[index].text).len();
+    matches!(lines[index].kind, Line::Hashes | Line::Ruler)
+        && line.iter().all(|&byte| byte == line[0])
+        && (underlines || is_words(below) || below.kind == Line::Numbers)
+}

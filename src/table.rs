@@ -1,0 +1,25 @@
+//! Writes tables as CSV.
+
+use crate::{Error, Result};
+use std::io::Write;
+
+/// Writes a row of column names, and then the rows.
+pub(crate) fn write_csv<const COLUMNS: usize>(
+    output: &mut dyn Write,
+    names: [&str; COLUMNS],
+    rows: impl IntoIterator<Item = [String; COLUMNS]>,
+) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(output);
+    for row in std::iter::once(names.map(String::from)).chain(rows) {
+        writer.write_record(row).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => Error::from_write(error),
+            other => unreachable!("every row has the same number of fields: {other:?}"),
+        })?;
+    }
+    writer.flush().map_err(Error::from_write)
+}
+
+/// Spells a value that may be missing.
+pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
