@@ -20,15 +20,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let mut options = ReadOptions::default();
     options.format = *FORMAT;
+    options.lossy = bytes.len() % 2 == 0;
     options.size = (bytes.len() % 3 == 0).then(|| "70x40".parse().expect("a size"));
     options.rule = (bytes.len() % 5 == 0).then(|| "barrier".parse().expect("a rule"));
     let Ok(loaded) = format::read(bytes, &options) else { return };
     let format = match loaded.world.cells().board() {
         Some(board) if board.size().area() > 1 << 16 => return,
         Some(_) => Format::Pbm,
-        None if format::write(&loaded.world, Format::Macrocell, std::io::sink()).is_ok() => Format::Macrocell,
-        // Dying cells are written from a board around them all, and they may lie too far apart for one.
-        None => return,
+        None => Format::Macrocell,
     };
     let mut saved = Vec::new();
     format::write(&loaded.world, format, &mut saved).expect("what opened can be saved");

@@ -1,7 +1,9 @@
 //! What a shape does when it is run alone.
 
+use super::field::Surroundings;
 use super::shape::Shape;
 use super::stepper::Stepper;
+use rustc_hash::FxHashMap;
 
 /// A shape that comes back, where it was or elsewhere.
 pub(super) struct Cycle {
@@ -12,6 +14,7 @@ pub(super) struct Cycle {
 }
 
 impl Cycle {
+    /// Returns the cycle of `shape`, if it comes back within `longest` generations.
     pub fn of(shape: &Shape, longest: usize, stepper: &Stepper) -> Option<Self> {
         let mut phases = vec![shape.clone()];
         while phases.len() <= longest {
@@ -19,12 +22,60 @@ impl Cycle {
             if let Some(heading) = next.offset_from(shape) {
                 return Some(Self { phases, heading });
             }
-            if has_burnt_out(&phases, &next) {
+            // A shape that has turned into ash, or into nothing, never comes back.
+            if phases.iter().rev().take(2).any(|earlier| *earlier == next) {
                 break;
             }
             phases.push(next);
         }
         None
+    }
+
+    /// Returns the cycle that `shape` falls into within `longest` generations, provided that the
+    /// cycle, traced back to generation 0, holds all of `shape`.
+    ///
+    /// This restores the spark behind a spaceship that fades without touching anything.
+    pub fn containing(shape: &Shape, longest: usize, stepper: &Stepper) -> Option<Self> {
+        let (mut phases, mut generations) = (Vec::<Shape>::new(), FxHashMap::default());
+        let mut next = shape.clone();
+        let (first, heading) = loop {
+            let earlier = generations.insert(next.fingerprint(), phases.len());
+            if let Some(repeat) = earlier.and_then(|first| Some((first, next.offset_from(&phases[first])?))) {
+                break repeat;
+            }
+            if phases.len() == longest {
+                return None;
+            }
+            let stepped = next.step(stepper);
+            phases.push(std::mem::replace(&mut next, stepped));
+        };
+        let later = Self { phases: phases.split_off(first), heading };
+        let (period, laps) = (later.phases.len(), first.div_ceil(later.phases.len()));
+        let traced_back = |generation: usize| {
+            let phase = later.phase(laps * period + generation - first);
+            let (area, [east, south]) = (phase.area(), heading.map(|cells| cells * laps as i64));
+            phase.at(area.x - east, area.y - south)
+        };
+        shape
+            .without(&traced_back(0))
+            .is_empty()
+            .then(|| Self { phases: (0..period).map(traced_back).collect(), heading })
+    }
+
+    /// Whether the board has the cycle's cells, and no others touching them, for a whole period.
+    pub fn happens_on(&self, around: Surroundings<'_>, stepper: &Stepper) -> bool {
+        let (period, reach) = (self.phases.len(), self.envelope().area().grown(1));
+        let mut board = around.read(reach.grown(period as i64));
+        for generation in 0..=period {
+            let expected = self.phase(generation);
+            if expected.find_near(1, |x, y| board.word(x, y)) != expected {
+                return false;
+            }
+            // Cells that are further off cannot arrive in time.
+            let exact = reach.grown(period as i64 - generation as i64 - 1);
+            board = board.step_within(around.clip(exact), stepper);
+        }
+        true
     }
 
     /// In any generation from 0 on.
@@ -37,9 +88,4 @@ impl Cycle {
     pub fn envelope(&self) -> Shape {
         self.phases.iter().fold(self.phase(self.phases.len()), |envelope, phase| envelope.union(phase))
     }
-}
-
-/// Whether a run that has not come back to its start never will, because it is ash or nothing.
-pub(super) fn has_burnt_out(phases: &[Shape], next: &Shape) -> bool {
-    phases.iter().rev().take(2).any(|earlier| earlier == next)
 }

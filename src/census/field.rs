@@ -2,7 +2,7 @@
 
 use super::shape::{Area, Shape};
 use crate::board::Rect;
-use crate::board::bits::{BitGrid, word_at};
+use crate::board::bits::{BitGrid, low_bits, word_at};
 use crate::error::refuse;
 use crate::plane::Tiles;
 use crate::progress::Progress;
@@ -11,6 +11,9 @@ use crate::{Cells, Edges, Result, World};
 pub(super) const TILE: i64 = 64;
 /// A tree can stand for far more live cells than could ever be visited.
 const MAX_PLANE_POPULATION: u128 = 1 << 32;
+
+/// The top left cell of a tile.
+pub(super) type Corner = [i128; 2];
 
 pub(super) enum Field<'a> {
     Board { grid: &'a BitGrid, wraps: bool },
@@ -89,6 +92,31 @@ impl Surroundings<'_> {
         }
         let (row, x) = (grid.row(y.rem_euclid(height) as u32), x.rem_euclid(width));
         (0..x + 64).step_by(width as usize).fold(0, |word, lap| word | word_at(row, x - lap))
+    }
+
+    /// The rows of the tile itself.
+    pub fn tile_cells(self) -> [u64; TILE as usize] {
+        let Area { width, height, .. } = self.tile();
+        std::array::from_fn(|y| if (y as i64) < height { self.word(0, y as i64) & low_bits(width) } else { 0 })
+    }
+
+    /// The tiles that overlap `area`, each with its corner on the field and its place in these
+    /// coordinates. A tile of a small torus comes once for each lap.
+    pub fn tiles_in(self, area: Area) -> Vec<(Corner, Area)> {
+        let (area, mut tiles) = (self.clip(area), Vec::with_capacity(9));
+        let (mut x, mut y) = (area.x, area.y);
+        while y < area.y + area.height {
+            let cell = self.cell([x, y]);
+            let corner = cell.map(|at| at & -i128::from(TILE));
+            let [left, top] = [x - (cell[0] - corner[0]) as i64, y - (cell[1] - corner[1]) as i64];
+            let tile = Area { x: left, y: top, ..self.field.around(corner).tile() };
+            tiles.push((corner, tile));
+            x = left + tile.width;
+            if x >= area.x + area.width {
+                (x, y) = (area.x, top + tile.height);
+            }
+        }
+        tiles
     }
 
     pub fn read(self, area: Area) -> Shape {

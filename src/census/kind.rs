@@ -24,14 +24,11 @@ fn greatest_common_divisor(a: usize, b: usize) -> usize {
 
 impl Kind {
     pub(super) fn of(cycle: &Cycle, symmetries: &[Symmetry]) -> Self {
-        let (code, [across, down]) =
-            (apgcode::canonical(cycle, symmetries), cycle.heading.map(|cells| cells.unsigned_abs() as usize));
-        Self {
-            name: names::name_of(&code).map(String::from),
-            apgcode: Some(code),
-            period: cycle.phases.len(),
-            travel: [across.max(down), across.min(down)],
-        }
+        let code = apgcode::canonical(cycle, symmetries);
+        // On the hexagonal grid, a diagonal heading is an orthogonal one that has been rotated.
+        let distances = symmetries.iter().map(|symmetry| symmetry.apply(cycle.heading).map(i64::unsigned_abs));
+        let travel = distances.map(|[x, y]| [x.max(y) as usize, x.min(y) as usize]).min().unwrap_or_default();
+        Self { name: names::name_of(&code).map(String::from), apgcode: Some(code), period: cycle.phases.len(), travel }
     }
 
     pub(super) fn region(cells: u64) -> Self {

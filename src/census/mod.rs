@@ -1,17 +1,35 @@
 //! What has grown on a board, and where.
 //!
-//! An *object* is cells that, run alone, come back within [`MAX_PERIOD`] generations, that do the same on the board
-//! for that long, and that cannot be split into smaller objects. Every other live cell is *unsettled*.
+//! An *object* is a set of cells that, run alone, comes back within [`MAX_PERIOD`] generations,
+//! that does the same on the board for one period, and that cannot be split into smaller objects.
+//! Cells that are seen to repeat, but are too many to split and name, are *unidentified*. Every
+//! other live cell is *unsettled*.
+//!
+//! Nearly all of a settled soup is still lifes and blinkers, so the work is done in steps, of which
+//! each costs more and gets less to do:
+//!
+//! ```text
+//!   scan ---- settled clusters ------------------------------+
+//!     |                                                      v
+//!     +------ active clusters --+--> common (gliders) --> catalogue --> tally
+//!     |                         v                            ^   (split, apgcode, names)
+//!     +------ large clusters ----> lookahead (shuttles) -----+
+//! ```
+//!
+//! Each step works on a [`Field`], which presents a finite board or the plane as tiles.
 
 mod apgcode;
 mod catalogue;
+mod common;
 mod cycle;
 mod field;
+mod group;
+mod history;
 mod kind;
+mod lookahead;
 mod names;
 mod objects;
 mod regions;
-mod restless;
 mod scan;
 mod shape;
 mod split;
@@ -19,6 +37,7 @@ mod stepper;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod window;
 
 pub(crate) use catalogue::MAX_PERIOD;
 pub(crate) use kind::Kind;
@@ -34,12 +53,17 @@ use std::sync::Arc;
 
 /// The cells around a place that are read to name what is there.
 const NAMING_REACH: i128 = 128;
+/// The longest period that is tried for a label, which has to be ready within a frame.
+const NAMING_PERIOD: usize = 64;
+/// Objects further from the place may have been cut by the edge of what was read.
+const NAMED_REACH: i128 = 32;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Census {
     pub rule: Rule,
     pub generation: u128,
     pub unsettled_cells: u128,
+    pub unidentified_cells: u128,
     /// The commonest first.
     pub entries: Vec<Entry>,
 }
@@ -84,14 +108,15 @@ impl Census {
     pub fn take(world: &World, progress: &Progress) -> Result<Self> {
         check_rule(world.rule)?;
         let population = world.cells.population()?;
-        let entries = match world.rule.family() {
-            Family::Life(rule) => objects::count(&Field::new(world, progress)?, rule, population, progress)?,
+        let tally = match world.rule.family() {
+            Family::Life(rule) => objects::count(&Field::new(world, progress)?, rule, MAX_PERIOD, progress)?,
             Family::Barrier(_) => regions::count(world, progress)?,
             Family::Generations(_) | Family::LargerThanLife(_) => unreachable!("the rule has been checked"),
         };
+        let (unidentified_cells, entries) = (u128::from(tally.unidentified_cells), tally.into_entries());
         let counted: u128 = entries.iter().map(|entry| u128::from(entry.cells)).sum();
-        let unsettled_cells = population.checked_sub(counted).expect("no cell is in two objects");
-        Ok(Self { rule: world.rule, generation: world.generation, unsettled_cells, entries })
+        let unsettled_cells = population.checked_sub(counted + unidentified_cells).expect("no cell is counted twice");
+        Ok(Self { rule: world.rule, generation: world.generation, unsettled_cells, unidentified_cells, entries })
     }
 
     pub fn objects(&self) -> usize {
@@ -110,9 +135,14 @@ impl Census {
         };
         let (objects, kinds) = (counted(self.objects() as u128, object), counted(self.entries.len() as u128, kind));
         let found = if self.entries.is_empty() { format!("no {object}s") } else { format!("{objects} of {kinds}") };
-        match self.unsettled_cells {
-            0 => found,
-            cells => format!("{found}, and {}", counted(cells, rest)),
+        let unsettled = counted(self.unsettled_cells, rest);
+        let unidentified =
+            format!("{} in groups too large to identify", counted(self.unidentified_cells, "repeating cell"));
+        match (self.unsettled_cells, self.unidentified_cells) {
+            (0, 0) => found,
+            (_, 0) => format!("{found}, and {unsettled}"),
+            (0, _) => format!("{found}, and {unidentified}"),
+            _ => format!("{found}, {unsettled}, and {unidentified}"),
         }
     }
 
@@ -138,9 +168,11 @@ pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Re
         None => simulation.store().read(area)?,
     };
     let field = Field::Board { grid: board.alive(), wraps: false };
-    let mut found = objects::find_around(&field, rule, [x - area.x, y - area.y])?;
-    for (_, find) in &mut found {
-        find.area = find.area.shifted(area.x, area.y);
+    let mut found = Vec::new();
+    for entry in objects::count(&field, rule, NAMING_PERIOD, &Progress::default())?.into_entries() {
+        let finds = entry.finds.iter().map(|find| Find { area: find.area.shifted(area.x, area.y), ..find });
+        let near = finds.filter(|find| find.area.intersection(Rect::cell(x, y).grown(NAMED_REACH)).is_some());
+        found.extend(near.map(|find| (entry.kind.clone(), find)));
     }
     Ok(found)
 }

@@ -1,7 +1,13 @@
 //! The common names of objects, as the Life Lexicon and Catagolue have them. Other rules borrow them from Life.
 
-/// What people also type.
-const ALIASES: [(&str, &str); 6] = [
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+/// Other names that people type, each with the name that it stands for.
+const ALIASES: [(&str, &str); 9] = [
+    ("figure8", "figure eight"),
+    ("octagonii", "octagon 2"),
+    ("phoenix", "phoenix 1"),
     ("lwss", "lightweight spaceship"),
     ("mwss", "middleweight spaceship"),
     ("hwss", "heavyweight spaceship"),
@@ -16,7 +22,8 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 pub(super) fn name_of(code: &str) -> Option<&'static str> {
-    all().find(|(known, _)| *known == code).map(|(_, name)| name)
+    static NAMES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| all().collect());
+    NAMES.get(code).copied()
 }
 
 /// Without case, spaces and punctuation.

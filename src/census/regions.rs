@@ -1,7 +1,7 @@
 //! The census of barrier death: the regions of live cells that death never reaches, by size.
 
 use super::tally::Tally;
-use super::{Entry, Find, Kind};
+use super::{Find, Kind};
 use crate::board::Rect;
 use crate::board::bits::set_bits;
 use crate::disjoint_sets::DisjointSets;
@@ -34,7 +34,7 @@ fn runs_of(row: &[u64], first: usize) -> Vec<Run> {
 }
 
 /// Goes down the solved board a row at a time, and keeps only the regions that reach that row.
-pub(super) fn count(world: &World, progress: &Progress) -> Result<Vec<Entry>> {
+pub(super) fn count(world: &World, progress: &Progress) -> Result<Tally> {
     let mut simulation = Simulation::start(world.try_clone()?, &EngineKind::Cpu.into(), progress)?;
     simulation.solve_with_progress(progress)?;
     let solved = simulation.into_world()?;
@@ -76,7 +76,7 @@ pub(super) fn count(world: &World, progress: &Progress) -> Result<Vec<Entry>> {
         progress.add(1);
         progress.check()?;
     }
-    Ok(Tally::into_entries([tally]))
+    Ok(tally)
 }
 
 /// Corners count as touching.

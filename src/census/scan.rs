@@ -1,95 +1,117 @@
-//! Finds the clusters of a tile, and tells those that stand still or blink from the rest.
+//! Finds the clusters of a tile, and tells the settled ones from the active ones.
 //!
-//! A *cluster* is cells of this generation and the next that are linked by gaps of at most one cell. Different
-//! clusters have no neighbour in common, so for two generations each does what it would do alone.
+//! A *cluster* is a set of cells of this generation and the next that are linked by gaps of at
+//! most one cell. Different clusters have no neighbour in common, so for two generations each does
+//! what it would do alone. A cluster is *settled* if it repeats in two generations, and *active*
+//! otherwise. An *island* is a part of a cluster whose cells touch.
 
-use super::field::{Surroundings, TILE};
+use super::cycle::Cycle;
+use super::field::Surroundings;
 use super::shape::{Area, Shape};
 use super::stepper::Stepper;
+use super::window::{self, AREA, Component, MARGIN, SIDE, Window, widened};
 
-/// A tile is read with this many cells on each side.
-const MARGIN: usize = 32;
-const SIDE: usize = TILE as usize + 2 * MARGIN;
-/// A cluster up to this size is seen whole, with all that could join it, from any tile that it touches.
-const SMALL: usize = MARGIN - 4;
+/// A cluster up to this size is seen whole, with all that could join it, from any tile that it
+/// touches.
+const MAX_CLUSTER_SIDE: i64 = MARGIN as i64 - 4;
+/// An island up to this size is seen whole together with its neighbours of the same size.
+const MAX_ISLAND_SIDE: i64 = MAX_CLUSTER_SIDE / 2 - 1;
 
-type Rows = [u128; SIDE];
-
+/// A small cluster is reported only by the tile of its first live cell.
 pub(super) enum Cluster {
-    /// A small one that repeats in two generations. Only the tile of its first live cell reports it.
-    Calm(Shape),
-    /// Some or all of the live cells of any other.
-    Restless(Shape),
+    Settled(Shape),
+    Active(Shape),
+    /// The cluster is too large for the window, and this is one of its live cells in the tile.
+    Large([i64; 2]),
 }
 
-/// The outermost cells are wrong.
-fn step(rows: &Rows, stepper: &Stepper) -> Rows {
-    let mut next = [0; SIDE];
-    stepper.step(|y| [rows[y] << 1, rows[y], rows[y] >> 1], &mut next[1..SIDE - 1]);
-    next
+/// The first three generations of a tile's window.
+pub(super) struct Scan<'a> {
+    around: Surroundings<'a>,
+    stepper: &'a Stepper,
+    generations: [Window; 3],
 }
 
-fn widened(row: u128) -> u128 {
-    row | row << 1 | row >> 1
-}
+impl<'a> Scan<'a> {
+    /// Returns `None` if the tile is empty.
+    pub fn new(around: Surroundings<'a>, stepper: &'a Stepper) -> Option<Self> {
+        let now = window::read(around);
+        let (rows, columns) = window::rows_and_columns(around.tile());
+        now[rows].iter().any(|row| row & columns != 0).then(|| {
+            let next = window::step(&now, 1..SIDE - 1, stepper);
+            Self { around, stepper, generations: [now, next, window::step(&next, 1..SIDE - 1, stepper)] }
+        })
+    }
 
-/// Moves the cluster of `cells[start]` from `left` to `cells`. Returns its rows.
-fn take_cluster(left: &mut Rows, cells: &mut Rows, start: usize) -> std::ops::Range<usize> {
-    let mut rows = start..start + 1;
-    left[start] &= !cells[start];
-    // The rows whose new cells have not yet been followed.
-    let mut waiting: u128 = 1 << start;
-    while waiting != 0 {
-        let y = waiting.trailing_zeros() as usize;
-        waiting &= waiting - 1;
-        let reach = widened(widened(cells[y]));
-        for near in y.saturating_sub(2)..SIDE.min(y + 3) {
-            if left[near] & reach != 0 {
-                cells[near] |= left[near] & reach;
-                left[near] &= !reach;
-                waiting |= 1 << near;
-                rows = rows.start.min(near)..rows.end.max(near + 1);
+    pub fn for_each_cluster(&self, mut visit: impl FnMut(Cluster)) {
+        self.for_each_component(self.around.tile(), 2, |cluster, seed| {
+            if cluster.area().longer_side() > MAX_CLUSTER_SIDE {
+                return visit(Cluster::Large(seed));
+            }
+            let cells = cluster.shape_in(&self.generations[0]);
+            if self.starts_in_tile(&cells) {
+                visit(if self.is_settled(cluster) { Cluster::Settled(cells) } else { Cluster::Active(cells) });
+            }
+        });
+    }
+
+    /// Finds the still lifes and period-2 oscillators inside large clusters, such as a field of
+    /// blocks that has no end on a torus.
+    ///
+    /// An island counts if it needs no support, and none of its neighbours needs any either.
+    pub fn free_islands(&self) -> Vec<Shape> {
+        let mut large = [0; SIDE];
+        self.for_each_component(self.around.tile(), 2, |cluster, _| {
+            if cluster.area().longer_side() > MAX_CLUSTER_SIDE {
+                cluster.add_to(&mut large);
+            }
+        });
+        let (mut islands, mut dependent) = (Vec::new(), [0; SIDE]);
+        self.for_each_component(self.around.tile().grown(MAX_ISLAND_SIDE + 2), 1, |island, _| {
+            let is_in_large_cluster = island.rows.clone().any(|y| island.cells[y] & large[y] != 0);
+            match is_in_large_cluster.then(|| self.self_supporting(island)).flatten() {
+                Some(cycle) if self.starts_in_tile(&cycle.phases[0]) => islands.push(cycle),
+                Some(_) => {}
+                None => island.add_to(&mut dependent),
+            }
+        });
+        let dependent = Shape::new(AREA, |x, y| (dependent[(y - AREA.y) as usize] >> (x - AREA.x)) as u64);
+        islands.retain(|cycle| cycle.envelope().find_near(2, |x, y| dependent.word(x, y)).is_empty());
+        islands.into_iter().filter_map(|cycle| cycle.phases.into_iter().next()).collect()
+    }
+
+    /// Visits each connected set of this generation's and the next one's cells that has a live
+    /// cell in `area`, together with one such cell.
+    fn for_each_component(&self, area: Area, reach: usize, mut visit: impl FnMut(&Component, [i64; 2])) {
+        let [now, next, _] = &self.generations;
+        let (rows, columns) = window::rows_and_columns(area);
+        let (mut remaining, mut component) = (std::array::from_fn(|y| now[y] | next[y]), Component::EMPTY);
+        for y in rows {
+            while let seeds @ 1.. = remaining[y] & now[y] & columns {
+                component.take_from(&mut remaining, y, seeds, reach);
+                visit(&component, [AREA.x + i64::from(seeds.trailing_zeros()), AREA.y + y as i64]);
             }
         }
     }
-    rows
-}
 
-pub(super) fn scan(around: Surroundings<'_>, stepper: &Stepper, mut visit: impl FnMut(Cluster)) {
-    const START: i64 = -(MARGIN as i64);
-    let row = |y: i64| u128::from(around.word(START, y)) | u128::from(around.word(START + 64, y)) << 64;
-    let now: Rows = std::array::from_fn(|y| row(START + y as i64));
-    let tile = around.tile();
-    let (own_columns, own_rows) = (((1u128 << tile.width) - 1) << MARGIN, MARGIN..MARGIN + tile.height as usize);
-    if now[own_rows.clone()].iter().all(|row| row & own_columns == 0) {
-        return;
+    fn starts_in_tile(&self, cells: &Shape) -> bool {
+        let tile = self.around.tile();
+        cells.cells().next().is_some_and(|[x, y]| (0..tile.width).contains(&x) && (0..tile.height).contains(&y))
     }
-    let next = step(&now, stepper);
-    let later = step(&next, stepper);
-    let (mut left, mut cells): (Rows, Rows) = (std::array::from_fn(|y| now[y] | next[y]), [0; SIDE]);
 
-    for start in own_rows {
-        while let seeds @ 1.. = left[start] & now[start] & own_columns {
-            cells[start] = seeds & seeds.wrapping_neg();
-            let rows = take_cluster(&mut left, &mut cells, start);
-            let columns = cells[rows.clone()].iter().fold(0, |all, row| all | row);
-            let (x, width) = (columns.trailing_zeros(), 128 - columns.leading_zeros() - columns.trailing_zeros());
-            let (y, height) = (START + rows.start as i64, rows.len() as i64);
-            let area = Area { x: START + i64::from(x), y, width: width.into(), height };
-            let alive = Shape::new(area, |x, y| {
-                let y = (y - START) as usize;
-                ((cells[y] & now[y]) >> (x - START)) as u64
-            });
+    /// Whether a small component repeats in two generations without crossing a dead edge.
+    fn is_settled(&self, component: &Component) -> bool {
+        let ([now, _, later], Component { cells, rows }) = (&self.generations, component);
+        let is_unchanged = |y: usize| widened(cells[y - 1] | cells[y] | cells[y + 1], 1) & (now[y] ^ later[y]) == 0;
+        (rows.start - 1..=rows.end).all(is_unchanged) && self.around.clip(component.area()) == component.area()
+    }
 
-            let is_unchanged = |y: usize| widened(cells[y - 1] | cells[y] | cells[y + 1]) & (now[y] ^ later[y]) == 0;
-            let [first_x, first_y] = alive.cells().next().expect("it started from a live cell");
-            if rows.len().max(width as usize) > SMALL {
-                visit(Cluster::Restless(alive));
-            } else if (0..tile.width).contains(&first_x) && first_y >= 0 {
-                let is_calm = (rows.start - 1..=rows.end).all(is_unchanged) && around.clip(area) == area;
-                visit(if is_calm { Cluster::Calm(alive) } else { Cluster::Restless(alive) });
-            }
-            cells[rows].fill(0);
+    /// Returns the island's cycle if it is settled, and does the same alone as on the board.
+    fn self_supporting(&self, island: &Component) -> Option<Cycle> {
+        if island.area().longer_side() > MAX_ISLAND_SIDE || !self.is_settled(island) {
+            return None;
         }
+        let cycle = Cycle::of(&island.shape_in(&self.generations[0]), 2, self.stepper)?;
+        (cycle.phase(1) == island.shape_in(&self.generations[1])).then_some(cycle)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::stepper::Stepper;
 use crate::board::bits::{low_bits, set_bits, word_at};
+use std::hash::BuildHasher;
 
 /// A box of cells, in coordinates near those of some tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,6 +24,10 @@ impl Area {
         let right = (self.x + self.width).max(other.x + other.width);
         let bottom = (self.y + self.height).max(other.y + other.height);
         Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    pub fn longer_side(self) -> i64 {
+        self.width.max(self.height)
     }
 
     fn stride(self) -> usize {
@@ -113,6 +118,11 @@ impl Shape {
     pub fn at(mut self, x: i64, y: i64) -> Self {
         self.area = Area { x, y, ..self.area };
         self
+    }
+
+    /// A hash of the cells that does not depend on where they lie.
+    pub fn fingerprint(&self) -> u64 {
+        rustc_hash::FxBuildHasher.hash_one(&self.words)
     }
 
     /// How far it lies from `other`, if they are alike but for that.

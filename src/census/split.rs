@@ -6,32 +6,66 @@
 
 use super::cycle::Cycle;
 use super::shape::Shape;
+use crate::board::bits::set_bits;
 use crate::disjoint_sets::DisjointSets;
+use crate::progress::Progress;
 use crate::rule::{Square, TwoStateRule};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// Four colours do for any still life, as for any map.
 const MOST_COLOURS: usize = 4;
-/// Islands that are coloured in one search before it is given up.
-const PATIENCE: u32 = 1 << 18;
+/// The search for one colouring is given up after it has coloured this many islands.
+const MAX_TRIES: u32 = 1 << 18;
+/// More islands than this that depend on one another are not coloured.
+const MAX_COLOURED_ISLANDS: usize = 256;
+/// A cycle with more live cells than this, over all its phases, is not split.
+const MAX_CELLS: u64 = 1 << 19;
 
 /// The live neighbours of a cell that stays dead: each one's island, and its bit of the cell's [`Square`].
 type Gap = Vec<(usize, u16)>;
 
-/// The first phase of each object. `None` if there are too many ways to try.
-pub(super) fn split(cycle: &Cycle, rule: TwoStateRule) -> Option<Vec<Shape>> {
+/// The parts of a cycle's first phase.
+#[derive(Default)]
+pub(super) struct Split {
+    pub objects: Vec<Shape>,
+    /// These parts stand alone, but had too many ways of being split further to try them all.
+    pub unsplit: Vec<Shape>,
+}
+
+/// Returns `None` if the cycle is too large, or `progress` is cancelled.
+pub(super) fn split(cycle: &Cycle, rule: TwoStateRule, progress: &Progress) -> Option<Split> {
+    if cycle.phases.iter().map(Shape::population).sum::<u64>() > MAX_CELLS {
+        return None;
+    }
     let (mut islands, mut gaps) = find_islands(cycle);
-    join_dependants(&mut islands, &mut gaps, rule);
-    let mut cells: FxHashMap<usize, Vec<[i64; 2]>> = FxHashMap::default();
+    while join_dependants(&mut islands, &mut gaps, rule) {
+        progress.check().ok()?;
+    }
+    let mut cells: BTreeMap<usize, Vec<[i64; 2]>> = BTreeMap::new();
     for (number, cell) in cycle.phases[0].cells().enumerate() {
         cells.entry(islands.root(number)).or_default().push(cell);
     }
-    let mut all: Vec<usize> = cells.keys().copied().collect();
-    all.sort_unstable();
     let shape_of = |part: &Vec<usize>| {
         Shape::from_cells(&part.iter().flat_map(|island| &cells[island]).copied().collect::<Vec<_>>())
     };
-    Some(partition(&all, &gaps, rule)?.iter().map(shape_of).collect())
+
+    // Islands that share no gap at which a birth could happen are split independently.
+    gaps.retain(|gap| can_give_birth(gap, rule));
+    gaps.iter().for_each(|gap| gap.iter().for_each(|(island, _)| islands.join(gap[0].0, *island)));
+    let mut linked: BTreeMap<usize, (Vec<usize>, Vec<Gap>)> = BTreeMap::new();
+    cells.keys().for_each(|&island| linked.entry(islands.root(island)).or_default().0.push(island));
+    gaps.into_iter().for_each(|gap| linked.entry(islands.root(gap[0].0)).or_default().1.push(gap));
+
+    let mut split = Split::default();
+    for (members, gaps) in linked.into_values() {
+        progress.check().ok()?;
+        match partition(&members, &gaps, rule, &mut { MAX_TRIES }) {
+            Some(parts) => split.objects.extend(parts.iter().map(shape_of)),
+            None => split.unsplit.push(shape_of(&members)),
+        }
+    }
+    Some(split)
 }
 
 /// Cells are numbered in reading order, phase after phase.
@@ -56,8 +90,9 @@ fn find_islands(cycle: &Cycle) -> (DisjointSets, Vec<Gap>) {
                 islands.join(number, *member);
             }
         }
-        // The squares of live cells are among these, but each lies within one island.
-        gaps.extend(squares.into_values().filter(|gap| gap.len() > 1));
+        // The squares of live cells drop out here, because each lies within one island.
+        let is_between_islands = |gap: &Gap| gap.iter().any(|&(cell, _)| islands.root(cell) != islands.root(gap[0].0));
+        gaps.extend(squares.into_values().filter(is_between_islands));
         first = next_first;
     }
     (islands, gaps)
@@ -67,35 +102,41 @@ fn gives_birth(gap: &Gap, rule: TwoStateRule, is_included: impl Fn(usize) -> boo
     rule.next(Square(gap.iter().filter(|&&(island, _)| is_included(island)).map(|(_, bit)| bit).sum()))
 }
 
-/// Joins each island that needs just one other to stop a birth. Afterwards the gaps hold roots, of several islands.
-fn join_dependants(islands: &mut DisjointSets, gaps: &mut Vec<Gap>, rule: TwoStateRule) {
-    loop {
-        for gap in gaps.iter_mut() {
-            for (member, _) in gap.iter_mut() {
-                *member = islands.root(*member);
-            }
-            gap.sort_unstable();
-        }
-        gaps.retain(|gap| gap[0].0 != gap[gap.len() - 1].0);
-        gaps.sort_unstable();
-        gaps.dedup();
-        let mut has_joined = false;
-        for gap in gaps.iter() {
-            let ends = [gap[0].0, gap[gap.len() - 1].0];
-            let is_between_two = gap.iter().all(|(island, _)| ends.contains(island));
-            if is_between_two && ends.iter().any(|&end| gives_birth(gap, rule, |island| island == end)) {
-                islands.join(ends[0], ends[1]);
-                has_joined = true;
-            }
-        }
-        if !has_joined {
-            return;
-        }
-    }
+/// Whether any subset of the gap's islands would bring it to life. The gap must be sorted.
+fn can_give_birth(gap: &Gap, rule: TwoStateRule) -> bool {
+    let islands: Vec<u16> =
+        gap.chunk_by(|a, b| a.0 == b.0).map(|cells| cells.iter().map(|cell| cell.1).sum()).collect();
+    let square = |subset: u64| Square(set_bits(subset).map(|island| islands[island as usize]).sum());
+    (1..1 << islands.len()).any(|subset| rule.next(square(subset)))
 }
 
-/// `islands` is sorted, and stands alone.
-fn partition(islands: &[usize], gaps: &[Gap], rule: TwoStateRule) -> Option<Vec<Vec<usize>>> {
+/// Joins each island that needs just one other to stop a birth, and returns whether there was any.
+/// Once there is none, each gap is sorted and holds the roots of several islands.
+fn join_dependants(islands: &mut DisjointSets, gaps: &mut Vec<Gap>, rule: TwoStateRule) -> bool {
+    for gap in gaps.iter_mut() {
+        for (member, _) in gap.iter_mut() {
+            *member = islands.root(*member);
+        }
+        gap.sort_unstable();
+    }
+    gaps.retain(|gap| gap[0].0 != gap[gap.len() - 1].0);
+    gaps.sort_unstable();
+    gaps.dedup();
+    let mut has_joined = false;
+    for gap in gaps.iter() {
+        let ends = [gap[0].0, gap[gap.len() - 1].0];
+        let is_between_two = gap.iter().all(|(island, _)| ends.contains(island));
+        if is_between_two && ends.iter().any(|&end| gives_birth(gap, rule, |island| island == end)) {
+            islands.join(ends[0], ends[1]);
+            has_joined = true;
+        }
+    }
+    has_joined
+}
+
+/// Splits `islands`, which must be sorted and stand alone, into sets that cannot be split further.
+/// Returns `None` if the search is given up.
+fn partition(islands: &[usize], gaps: &[Gap], rule: TwoStateRule, tries_left: &mut u32) -> Option<Vec<Vec<usize>>> {
     // From here on an island is its index, and a gap is listed under its last island.
     let mut gaps_ending_at = vec![Vec::new(); islands.len()];
     for gap in gaps {
@@ -105,16 +146,19 @@ fn partition(islands: &[usize], gaps: &[Gap], rule: TwoStateRule) -> Option<Vec<
             gaps_ending_at[last].push(own);
         }
     }
-    let mut search = Colouring { gaps_ending_at, rule, colours: (0..islands.len()).collect(), tries_left: PATIENCE };
+    let mut search = Colouring { gaps_ending_at, rule, colours: (0..islands.len()).collect() };
     if (0..islands.len()).all(|island| search.holds_at(island)) {
         return Some(islands.iter().map(|&island| vec![island]).collect());
     }
+    if islands.len() > MAX_COLOURED_ISLANDS {
+        return None;
+    }
     for colours in 2..=MOST_COLOURS.min(islands.len()) {
         search.colours = vec![0];
-        if search.complete(colours)? {
+        if search.complete(colours, tries_left)? {
             let part = |colour: usize| {
                 let members = islands.iter().zip(&search.colours).filter(|(_, own)| **own == colour);
-                partition(&members.map(|(island, _)| *island).collect::<Vec<_>>(), gaps, rule)
+                partition(&members.map(|(island, _)| *island).collect::<Vec<_>>(), gaps, rule, tries_left)
             };
             return Some((0..colours).map(part).collect::<Option<Vec<_>>>()?.concat());
         }
@@ -128,7 +172,6 @@ struct Colouring {
     rule: TwoStateRule,
     /// Of the first islands.
     colours: Vec<usize>,
-    tries_left: u32,
 }
 
 impl Colouring {
@@ -141,8 +184,8 @@ impl Colouring {
     }
 
     /// Whether the other islands can be coloured so that all of `wanted` colours are used. `None` on giving up.
-    fn complete(&mut self, wanted: usize) -> Option<bool> {
-        self.tries_left = self.tries_left.checked_sub(1)?;
+    fn complete(&mut self, wanted: usize, tries_left: &mut u32) -> Option<bool> {
+        *tries_left = tries_left.checked_sub(1)?;
         let used = self.colours.iter().max().map_or(0, |highest| highest + 1);
         if !self.holds_at(self.colours.len() - 1) {
             return Some(false);
@@ -152,7 +195,7 @@ impl Colouring {
         }
         for colour in 0..wanted.min(used + 1) {
             self.colours.push(colour);
-            if self.complete(wanted)? {
+            if self.complete(wanted, tries_left)? {
                 return Some(true);
             }
             self.colours.pop();

@@ -29,7 +29,7 @@ impl Stepper {
             TwoStateRule::Counting(rule) => Form::Polynomial(Polynomial::new(*rule)),
             TwoStateRule::Map(rule) => Form::Gates(Gates::of(rule)),
         };
-        Self { rule, symmetries: Symmetry::all().filter(|&symmetry| rule.keeps(symmetry)).collect(), form }
+        Self { rule, symmetries: rule.symmetries(), form }
     }
 
     /// Fills `next`. `row` is counted from the row above its first, and is asked up to the row below its last.

@@ -72,38 +72,44 @@ impl Finds {
 
 /// The entries of one part of a board.
 #[derive(Default)]
-pub(super) struct Tally(FxHashMap<String, Entry>);
+pub(super) struct Tally {
+    entries: FxHashMap<String, Entry>,
+    pub unidentified_cells: u64,
+}
 
 impl Tally {
     pub fn add(&mut self, kind: &Arc<Kind>, find: Find, cells: u64) {
-        if !self.0.contains_key(kind.key()) {
-            self.0.insert(kind.key().into(), Entry { kind: kind.clone(), cells: 0, finds: Finds::default() });
+        if !self.entries.contains_key(kind.key()) {
+            self.entries.insert(kind.key().into(), Entry { kind: kind.clone(), cells: 0, finds: Finds::default() });
         }
-        let entry = self.0.get_mut(kind.key()).expect("it is there now");
+        let entry = self.entries.get_mut(kind.key()).expect("it is there now");
         entry.cells += cells;
         entry.finds.push(find);
     }
 
     pub fn compacted(mut self) -> Self {
-        for batch in self.0.values_mut().flat_map(|entry| &mut entry.finds.0) {
+        for batch in self.entries.values_mut().flat_map(|entry| &mut entry.finds.0) {
             batch.finds.shrink_to_fit();
         }
         self
     }
 
-    /// The commonest first, and of equally common ones the smallest.
-    pub fn into_entries(tallies: impl IntoIterator<Item = Self>) -> Vec<Entry> {
-        let mut all: FxHashMap<String, Entry> = FxHashMap::default();
-        for (key, entry) in tallies.into_iter().flat_map(|tally| tally.0) {
-            match all.get_mut(&key) {
+    pub fn merge(&mut self, other: Self) {
+        self.unidentified_cells += other.unidentified_cells;
+        for (key, entry) in other.entries {
+            match self.entries.get_mut(&key) {
                 Some(known) => {
                     known.cells += entry.cells;
                     known.finds.0.extend(entry.finds.0);
                 }
-                None => drop(all.insert(key, entry)),
+                None => drop(self.entries.insert(key, entry)),
             }
         }
-        let mut entries: Vec<Entry> = all.into_values().collect();
+    }
+
+    /// The commonest kind comes first, and of equally common ones the smallest.
+    pub fn into_entries(self) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = self.entries.into_values().collect();
         entries
             .sort_by_cached_key(|entry| (std::cmp::Reverse(entry.count()), entry.cells, entry.kind.key().to_owned()));
         entries

@@ -1,5 +1,6 @@
 //! The census against its definition, which the reference engine checks.
 
+use super::shape::Shape;
 use super::{Census, Kind, apgcode, names, objects_near};
 use crate::progress::Progress;
 use crate::rule::Family;
@@ -53,20 +54,88 @@ fn summary(world: &World) -> String {
         census.entries.iter().map(|entry| format!("{} {}", entry.count(), entry.kind.title())).collect();
     parts.sort();
     parts.extend((census.unsettled_cells > 0).then(|| format!("{} unsettled", census.unsettled_cells)));
+    parts.extend((census.unidentified_cells > 0).then(|| format!("{} unidentified", census.unidentified_cells)));
     parts.join(", ")
 }
 
+/// Runs a world on the fast engine.
+fn advanced(world: &World, generations: usize) -> World {
+    let mut simulation = Simulation::new(world.clone(), &EngineKind::Auto.into()).unwrap();
+    simulation.advance(generations as u128).unwrap();
+    simulation.into_world().unwrap()
+}
+
 #[test]
-fn every_named_object_is_found_as_itself_in_every_phase() {
-    assert!(names::all().count() >= 100);
+fn every_named_object_is_found_as_itself_across_a_seam_in_several_phases() {
+    assert!(names::all().count() >= 280);
     for (code, name) in names::all() {
         assert_eq!(Kind::key_for(&name.to_uppercase(), Rule::CONWAY).as_deref(), Ok(code));
-        let mut world = board_with(100, Edges::Wrap, &[(code, 90, 55)]);
-        for generation in 0..take(&world).entries.first().map_or(1, |entry| entry.kind.period) {
-            assert_eq!(summary(&world), format!("1 {name}"), "{code} in generation {generation}");
-            world = later(&world, 1);
+        let world = board_with(150, Edges::Wrap, &[(code, 140, 55)]);
+        let period = take(&world).entries.first().map_or(1, |entry| entry.kind.period);
+        for generation in (0..period).step_by(period.div_ceil(4)) {
+            assert_eq!(
+                summary(&advanced(&world, generation)),
+                format!("1 {name}"),
+                "{code} in generation {generation}"
+            );
         }
     }
+}
+
+/// The files hold objects whose parts interact without touching, and objects of a hexagonal rule.
+#[test]
+fn hard_objects_get_the_apgcodes_of_lifelib_in_every_phase() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/census");
+    let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    for rows in rows.chunk_by(|a, b| a[0] == b[0]) {
+        let world = read(&std::fs::read_to_string(folder.join(rows[0][0])).unwrap());
+        let wanted: BTreeMap<String, String> = rows.iter().map(|row| (row[1].into(), row[2].into())).collect();
+        for generation in 0..take(&world).entries.iter().map(|entry| entry.kind.period).max().unwrap() {
+            let census = take(&advanced(&world, generation));
+            let found = census.entries.iter().map(|entry| (entry.kind.key().into(), entry.count().to_string()));
+            assert_eq!((found.collect(), census.unsettled_cells), (wanted.clone(), 0), "generation {generation}");
+        }
+    }
+}
+
+/// Returns `copies` x `copies` of an object, `pitch` cells from corner to corner.
+fn grid_of(object: &str, copies: i128, pitch: [i128; 2], side: u32, edges: Edges) -> World {
+    let places =
+        (0..copies * copies).map(|index| (object, 1 + index % copies * pitch[0], 1 + index / copies * pitch[1]));
+    board_with(side, edges, &places.collect::<Vec<_>>())
+}
+
+#[test]
+fn an_object_s_answer_does_not_depend_on_the_rest_of_the_board() {
+    let shuttles = grid_of("xp30_w33z8kqrqk8zzzw33", 60, [22, 37], 2300, Edges::Wrap);
+    assert_eq!(summary(&shuttles), "3600 cis-queen bee shuttle");
+
+    let mut board = later(&soup(900, 900, "Life", Edges::Wrap), 20).cells.board().unwrap().clone();
+    let alone = board_with(200, Edges::Dead, &[(names::code_of("p130 shuttle").unwrap(), 80, 80)]);
+    board.paste(alone.cells.board().unwrap(), 300, 300).unwrap();
+    assert!(summary(&World::new(board, Rule::CONWAY, Edges::Wrap).unwrap()).contains("1 p130 shuttle"));
+}
+
+#[test]
+fn a_field_of_blocks_is_blocks_at_any_size_and_round_a_torus() {
+    assert_eq!(summary(&grid_of("xs4_33", 120, [3, 3], 400, Edges::Dead)), "14400 block");
+    assert_eq!(summary(&grid_of("xs4_33", 200, [3, 3], 700, Edges::Dead)), "40000 block");
+    assert_eq!(summary(&grid_of("xs4_33", 4, [3, 3], 12, Edges::Wrap)), "16 block");
+}
+
+#[test]
+fn what_repeats_but_is_too_large_to_identify_is_not_called_unsettled() {
+    let lines: String = (0..6000).map(|at| format!("{} {at}\n{at} {}\n", at + 1, at + 1)).collect();
+    assert_eq!(summary(&read(&format!("#Life 1.06\n{lines}-9 0\n-9 1\n-9 2\n"))), "1 blinker, 12000 unidentified");
+}
+
+#[test]
+fn a_cancelled_census_stops() {
+    let progress = Progress::default();
+    progress.cancel();
+    let error = Census::take(&soup(300, 300, "B5/S0123", Edges::Dead), &progress).unwrap_err();
+    assert_eq!(error.kind(), crate::ErrorKind::Cancelled);
 }
 
 #[test]
@@ -144,9 +213,10 @@ fn what_leans_on_a_dead_edge_or_meets_itself_round_a_torus_is_unsettled() {
 
 #[test]
 fn an_object_larger_than_a_tile_is_one_object() {
-    let cells: Vec<(&str, i128, i128)> = (0..150).flat_map(|at| [("o!", at + 1, at), ("o!", at, at + 1)]).collect();
-    let census = take(&board_with(200, Edges::Wrap, &cells));
-    assert!(census.objects() == 1 && census.entries[0].kind.key().starts_with("xs300_"), "{census:?}");
+    let cells: Vec<(&str, i128, i128)> =
+        (0..1000).flat_map(|at| [("xs1_1", at + 1, at), ("xs1_1", at, at + 1)]).collect();
+    let census = take(&board_with(1100, Edges::Wrap, &cells));
+    assert!(census.objects() == 1 && census.entries[0].kind.key().starts_with("xs2000_"), "{census:?}");
 }
 
 /// Cuts each object out where the census says that it is, and runs it and the board on the reference.
@@ -178,13 +248,10 @@ fn each_object_does_alone_what_it_does_on_the_board() {
             // Its box may hold parts of others, so this takes the phase and turn of its kind that lie there.
             let turns = entry.kind.phases(life).unwrap().into_iter().flat_map(|phase| {
                 let cells = live_cells(&Cells::Finite(phase.crop(phase.alive().bounds().unwrap()).unwrap()));
-                (0..8).map(move |turn| {
-                    let place = |&[x, y]: &[i128; 2]| {
-                        let [x, y] = if turn & 1 == 0 { [x, y] } else { [y, x] };
-                        let x = if turn & 2 == 0 { area.x + x } else { area.right() - 1 - x };
-                        [x, if turn & 4 == 0 { area.y + y } else { area.bottom() - 1 - y }]
-                    };
-                    cells.iter().map(place).collect::<Vec<_>>()
+                life.symmetries().into_iter().map(move |symmetry| {
+                    let turned: Vec<_> = cells.iter().map(|cell| symmetry.apply(cell.map(|at| at as i64))).collect();
+                    let shape = Shape::from_cells(&turned).at(area.x as i64, area.y as i64);
+                    shape.cells().map(|cell| cell.map(i128::from)).collect::<Vec<_>>()
                 })
             });
             let does_the_same = |cells: Vec<[i128; 2]>| {

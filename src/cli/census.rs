@@ -90,6 +90,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let mut report = Report::new(&world, &Run { time: run.time + counting, ..run })?;
         report.set("census_seconds", counting.as_secs_f64());
         report.set("unsettled_cells", json!(census.unsettled_cells));
+        report.set("unidentified_cells", json!(census.unidentified_cells));
         report.set("objects", census.entries.iter().map(|entry| entry_json(entry, JSON_PLACES)).collect::<Vec<_>>());
         if world.rule.has_fixed_point() {
             report.set("regions", census.objects());

@@ -53,6 +53,10 @@ impl Tiles {
         ((u128::from(word(x >> 6)) | u128::from(word((x >> 6) + 1)) << 64) >> (x & 63)) as u64
     }
 
+    pub fn population(&self) -> u64 {
+        self.tiles.values().flat_map(|tile| tile.iter()).map(|row| u64::from(row.count_ones())).sum()
+    }
+
     /// The top-left cell of each tile that holds any, in reading order.
     pub fn corners(&self) -> Vec<[i128; 2]> {
         let mut corners: Vec<[i128; 2]> = self.tiles.keys().map(|(column, row)| [column << 6, row << 6]).collect();

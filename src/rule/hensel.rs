@@ -54,7 +54,7 @@ fn letter_of(square: Square) -> Option<char> {
     static LETTERS: LazyLock<Vec<Option<char>>> = LazyLock::new(|| {
         let find = |square: Square| {
             let fewer = Square(if square.neighbours() > 4 { !square.0 } else { square.0 } & Square::NEIGHBOURS);
-            let is_like = |arrangement: u16| Symmetry::all().any(|symmetry| fewer.turned(symmetry).0 == arrangement);
+            let is_like = |arrangement: u16| Symmetry::square().any(|symmetry| fewer.turned(symmetry).0 == arrangement);
             letters(square.neighbours())
                 .iter()
                 .find(|&&(_, arrangement)| is_like(arrangement))

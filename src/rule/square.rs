@@ -4,20 +4,37 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Square(pub u16);
 
-/// One of the eight ways to turn or reflect the plane.
+/// A rotation or reflection of the grid, as the rows of its matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Symmetry(u8);
+pub(crate) struct Symmetry([[i64; 2]; 2]);
 
 impl Symmetry {
-    pub const TRANSPOSITION: Self = Self(1);
+    const IDENTITY: Self = Self([[1, 0], [0, 1]]);
+    pub const TRANSPOSITION: Self = Self([[0, 1], [1, 0]]);
 
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..8).map(Self)
+    /// The eight symmetries of the square grid.
+    pub fn square() -> impl Iterator<Item = Self> {
+        Self([[0, -1], [1, 0]]).dihedral_group(4)
+    }
+
+    /// The twelve symmetries of the hexagonal grid, in which north-east and south-west are not
+    /// neighbours.
+    pub fn hexagonal() -> impl Iterator<Item = Self> {
+        Self([[1, -1], [1, 0]]).dihedral_group(6)
+    }
+
+    /// Every power of this rotation, which has the given order, with and without a transposition.
+    fn dihedral_group(self, order: usize) -> impl Iterator<Item = Self> {
+        let rotations = std::iter::successors(Some(Self::IDENTITY), move |last| Some(last.after(self)));
+        rotations.take(order).flat_map(|rotation| [rotation, rotation.after(Self::TRANSPOSITION)])
+    }
+
+    fn after(self, Self([top, bottom]): Self) -> Self {
+        Self(self.0.map(|[a, b]| [a * top[0] + b * bottom[0], a * top[1] + b * bottom[1]]))
     }
 
     pub fn apply(self, [x, y]: [i64; 2]) -> [i64; 2] {
-        let [x, y] = if self.0 & 1 == 0 { [x, y] } else { [y, x] };
-        [if self.0 & 2 == 0 { x } else { -x }, if self.0 & 4 == 0 { y } else { -y }]
+        self.0.map(|[a, b]| a * x + b * y)
     }
 }
 
@@ -42,8 +59,11 @@ impl Square {
         (self.0 & Self::NEIGHBOURS).count_ones() as u8
     }
 
+    /// Rotates or reflects the cells. A hexagonal symmetry takes the north-east and south-west
+    /// cells out of the square, and they are dropped.
     pub fn turned(self, symmetry: Symmetry) -> Self {
         let places = (0..9).map(|index| [index % 3 - 1, index / 3 - 1]);
-        Self(places.filter(|&place| self.0 & Self::bit(place) != 0).map(|place| Self::bit(symmetry.apply(place))).sum())
+        let moved = places.filter(|&place| self.0 & Self::bit(place) != 0).map(|place| symmetry.apply(place));
+        Self(moved.filter(|[x, y]| x.abs() <= 1 && y.abs() <= 1).map(Self::bit).sum())
     }
 }

@@ -29,6 +29,15 @@ impl TwoStateRule {
         }
     }
 
+    /// The rotations and reflections of the rule's grid under which patterns behave as before.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        let is_kept = |&symmetry: &Symmetry| self.keeps(symmetry);
+        match self.neighbourhood() {
+            Neighbourhood::Hexagonal => Symmetry::hexagonal().filter(is_kept).collect(),
+            Neighbourhood::Moore | Neighbourhood::VonNeumann => Symmetry::square().filter(is_kept).collect(),
+        }
+    }
+
     /// Whether a pattern that is turned in this way behaves as before.
     pub fn keeps(&self, symmetry: Symmetry) -> bool {
         match self {

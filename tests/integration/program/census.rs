@@ -5,6 +5,8 @@ use crate::skip::or_skip;
 use crate::support::in_project;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 const PATTERN: &str = "#CXRLE Pos=-3,10\nx = 0, y = 0, rule = B3/S23\n2ob2o6bo$2ob2o7bo$10b3o!";
 
@@ -64,31 +66,79 @@ fn a_generated_board_runs_until_it_is_quiet_and_every_cell_is_accounted_for() {
     }
 }
 
+/// Returns a program that prints lifelib's census, if this machine can build it. The tests share
+/// one build, because lifelib writes into its own folder when it first loads a rule.
+fn lifelib_peer() -> Option<&'static PathBuf> {
+    static PEER: OnceLock<Option<PathBuf>> = OnceLock::new();
+    let build = || {
+        let source = in_project("scripts/lifelib_census.cpp");
+        let peer = Path::new(env!("CARGO_TARGET_TMPDIR")).join("lifelib_census");
+        let locate = "import lifelib; lifelib.load_rules('b3s23'); print(lifelib.__path__[0])";
+        let headers = format!("\"$(python3 -c \"{locate}\" | tail -1)\"");
+        let built =
+            Sandbox::new().shell(&format!("g++ -std=c++11 -O1 -march=native -I {headers} {source:?} -o {peer:?}"));
+        or_skip("python-lifelib and g++", if built.status == Some(0) { Ok(peer) } else { Err(built.stderr) })
+    };
+    PEER.get_or_init(build).as_ref()
+}
+
+/// Reads pairs of an apgcode and a count.
+fn read_counts(printed: &str) -> BTreeMap<&str, u64> {
+    let words: Vec<&str> = printed.split_whitespace().collect();
+    words.chunks(2).map(|pair| (pair[0], pair[1].parse().unwrap())).collect()
+}
+
+fn counts_of(report: &Value) -> BTreeMap<&str, u64> {
+    objects(report).map(|entry| (entry["apgcode"].as_str().unwrap(), entry["count"].as_u64().unwrap())).collect()
+}
+
+/// Returns the runs of each two-state diagram in the Life Lexicon that Golly's package installs.
+fn lexicon_patterns() -> Option<Vec<String>> {
+    let pages = std::fs::read_dir("/usr/share/golly/Help/Lexicon").map_err(|error| error.to_string());
+    let mut patterns = Vec::new();
+    for page in or_skip("Golly's Life Lexicon", pages)? {
+        let page = std::fs::read(page.unwrap().path()).unwrap();
+        for link in String::from_utf8_lossy(&page).split("lexpatt:\">").skip(1) {
+            let rows = link.split('<').next().unwrap().trim();
+            if rows.chars().all(|symbol| ".O\n".contains(symbol)) {
+                patterns.push(rows.replace('.', "b").replace('O', "o").replace('\n', "$") + "!");
+            }
+        }
+    }
+    Some(patterns)
+}
+
+#[test]
+fn every_object_of_the_life_lexicon_has_the_apgcodes_of_lifelib() {
+    let sandbox = Sandbox::new();
+    let Some((patterns, peer)) = lexicon_patterns().zip(lifelib_peer()) else { return };
+    sandbox.write("patterns", patterns.join("\n"));
+    let printed = sandbox.shell(&format!("{peer:?} --periodic < patterns")).ok().stdout;
+    let answers: Vec<&str> = printed.lines().filter_map(|line| line.strip_prefix("census:")).collect();
+    assert!(answers.len() == patterns.len() && answers.iter().filter(|answer| !answer.is_empty()).count() > 350);
+    for (runs, answer) in patterns.iter().zip(answers).filter(|(_, answer)| !answer.is_empty()) {
+        for generations in [0, 1, 7] {
+            let command = format!("census --generations {generations} --json");
+            let report = sandbox.pipe(&command, &format!("x = 0, y = 0\n{runs}")).ok().json();
+            assert_eq!((counts_of(&report), &report["unsettled_cells"]), (read_counts(answer), &json!(0)), "{runs}");
+        }
+    }
+}
+
 #[test]
 fn the_counts_of_large_soups_are_those_of_lifelib() {
     let sandbox = Sandbox::new();
-    let (source, peer) = (in_project("scripts/lifelib_census.cpp"), sandbox.path("peer"));
-    let locate = "import lifelib; lifelib.load_rules('b3s23'); print(lifelib.__path__[0])";
-    let headers = format!("\"$(python3 -c \"{locate}\" | tail -1)\"");
-    let built = sandbox.shell(&format!("g++ -std=c++11 -O1 -march=native -I {headers} {source:?} -o {peer:?}"));
-    if or_skip("python-lifelib and g++", if built.status == Some(0) { Ok(()) } else { Err(built.stderr) }).is_none() {
-        return;
-    }
+    let Some(peer) = lifelib_peer() else { return };
     for seed in [1, 2] {
         // lifelib counts on the plane, so the torus is cut open, and what that breaks is left to settle.
         let script = format!(
             "soupglass run --size 2048 --seed {seed} --engine cpu --generations 20000 -o torus.cells
-             soupglass run torus.cells --edges unbounded --generations 30000 -o ash.rle; grep -v '^[#x]' ash.rle | ./peer"
+             soupglass run torus.cells --edges unbounded --generations 30000 -o ash.rle; grep -v '^[#x]' ash.rle | {peer:?}"
         );
         let printed = sandbox.shell(&script).ok().stdout;
-        let theirs: BTreeMap<&str, u64> = printed
-            .lines()
-            .filter_map(|line| line.split_once(' '))
-            .map(|(code, count)| (code, count.parse().unwrap()))
-            .collect();
+        let theirs = read_counts(printed.lines().find_map(|line| line.strip_prefix("census:")).unwrap());
         let report = sandbox.run("census ash.rle --json").ok().json();
-        let ours = objects(&report).map(|entry| (entry["apgcode"].as_str().unwrap(), entry["count"].as_u64().unwrap()));
         assert!(theirs.len() > 20 && report["unsettled_cells"] == 0, "{printed}");
-        assert_eq!(ours.collect::<BTreeMap<_, _>>(), theirs);
+        assert_eq!(counts_of(&report), theirs);
     }
 }

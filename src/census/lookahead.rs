@@ -1,0 +1,145 @@
+//! Finds objects that are large, have a long period, or consist of parts that do not touch.
+//!
+//! The board is run ahead in rounds, to generation 16, 32, 64 and so on. After each round its
+//! envelope is split into groups that have never affected one another. If a group's cells of
+//! generation 0, run alone, repeat within the round's length, they are one or more objects.
+//!
+//! ```text
+//!   generation 0              envelope after 32 generations
+//!   ##   #         ##         ###################   One group. Its start repeats after 30
+//!   ##  # ##       ##         ###################   generations: a queen bee shuttle.
+//! ```
+//!
+//! There is no budget that objects share, so an object's answer depends only on what comes near it
+//! within twice its period.
+
+use super::catalogue::{Catalogue, Object};
+use super::cycle::Cycle;
+use super::field::{Corner, Field, Surroundings};
+use super::group::{Group, GroupFinder, Piece};
+use super::history::{History, STRIDE, TileCells};
+use super::shape::Shape;
+use crate::Result;
+use crate::board::bits::set_bits;
+use crate::plane::Tiles;
+use crate::progress::Progress;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// A group is followed while the words of its bounding box times the round's length stay within
+/// this. It bounds the time and memory that one group can take.
+const MAX_WORD_GENERATIONS: usize = 1 << 22;
+/// A group of more live cells is not run alone.
+const MAX_POPULATION: usize = 1 << 16;
+
+/// A tile, and one live cell for each of its active or large clusters.
+pub(super) type Seeds = (Corner, Vec<[u8; 2]>);
+
+#[derive(Default)]
+pub(super) struct Findings<'a> {
+    pub objects: Vec<(Surroundings<'a>, Object)>,
+    /// The live cells of groups that are seen to repeat, but are too large to be identified.
+    pub too_large: Tiles,
+}
+
+/// What the history alone says about a group.
+enum Verdict {
+    DoesNotRepeat,
+    /// These cells of generation 0 have to be run alone to tell.
+    MayRepeat(Shape),
+    TooLarge {
+        repeats: bool,
+    },
+}
+
+pub(super) fn search<'a>(
+    field: &'a Field<'a>,
+    seeds: &[Seeds],
+    catalogue: &Catalogue,
+    max_period: usize,
+    progress: &Progress,
+) -> Result<Findings<'a>> {
+    let stepper = catalogue.reader().stepper;
+    let active: Vec<Corner> = seeds.iter().map(|(corner, _)| *corner).collect();
+    let (mut history, mut findings) = (History::new(field, stepper, &active)?, Findings::default());
+    // These are the groups that have been identified, each with whether it stays in place.
+    let mut identified: FxHashMap<(Corner, Shape), bool> = FxHashMap::default();
+    let rounds = std::iter::successors(Some(STRIDE), |length| Some(2 * length));
+    for length in rounds.take_while(|&length| length <= max_period) {
+        history.advance_to(length, progress)?;
+        let (mut finder, mut candidates, mut is_finished) = (GroupFinder::new(field, &history), Vec::new(), true);
+        for (corner, cell) in seeds.iter().flat_map(|(corner, cells)| cells.iter().map(move |cell| (corner, cell))) {
+            let Some(group) = finder.take(&history, history.indices[corner], *cell, progress)? else { continue };
+            match judge(&group, field, &history, length) {
+                Verdict::DoesNotRepeat => is_finished = false,
+                Verdict::MayRepeat(start) => candidates.push((group.origin, start)),
+                Verdict::TooLarge { repeats } => {
+                    if repeats {
+                        mark_start(&group, field, &history, &mut findings.too_large)?;
+                    }
+                    group.pieces.iter().for_each(|piece| history.erase(piece.tile, &piece.cells));
+                }
+            }
+        }
+
+        let unknown = candidates.par_iter().filter(|&candidate| !identified.contains_key(candidate));
+        let identify = unknown.map_init(
+            || catalogue.reader(),
+            |reader, candidate @ (origin, start)| {
+                progress.check()?;
+                // Erasing a large group has made the history inexact, so the field has the last word.
+                let cycle = Cycle::containing(start, length, stepper);
+                let cycle = cycle.filter(|cycle| cycle.happens_on(field.around(*origin), stepper));
+                Ok(cycle.map(|cycle| (candidate, cycle.heading == [0, 0], reader.placed_parts(&cycle.phases[0]))))
+            },
+        );
+        for (candidate, stays, objects) in identify.filter_map(Result::transpose).collect::<Result<Vec<_>>>()? {
+            findings.objects.extend(objects.into_iter().map(|object| (field.around(candidate.0), object)));
+            identified.insert(candidate.clone(), stays);
+        }
+        // A spaceship may yet turn out to be part of an oscillator that bounces it to and fro.
+        if is_finished && candidates.iter().all(|candidate| identified.get(candidate) == Some(&true)) {
+            break;
+        }
+    }
+    Ok(findings)
+}
+
+/// The cells of a piece that are alive in generation 0.
+fn start_of(piece: &Piece, field: &Field<'_>, history: &History<'_>) -> TileCells {
+    let alive = field.around(history.records[piece.tile].corner).tile_cells();
+    std::array::from_fn(|y| alive[y] & piece.cells[y])
+}
+
+fn judge(group: &Group, field: &Field<'_>, history: &History<'_>, length: usize) -> Verdict {
+    let (mut population, mut is_unchanged, mut may_oscillate, mut may_move) = (0, true, true, true);
+    for piece in &group.pieces {
+        let record = &history.records[piece.tile];
+        for (y, start) in start_of(piece, field, history).into_iter().enumerate() {
+            population += start.count_ones() as usize;
+            is_unchanged &= start == history.cells[piece.tile][y] & piece.cells[y];
+            // Some multiple of an oscillator's period lies in the second half of the round.
+            may_oscillate &= start & !record.recently_alive[y] == 0;
+            may_move &= start & record.always_alive[y] == 0;
+        }
+    }
+    if population > MAX_POPULATION || group.area().words() * length > MAX_WORD_GENERATIONS {
+        return Verdict::TooLarge { repeats: is_unchanged };
+    }
+    if !may_oscillate && !may_move {
+        return Verdict::DoesNotRepeat;
+    }
+    let cells = group.pieces.iter().flat_map(|piece| {
+        let ([left, top], rows) = (piece.offset, start_of(piece, field, history));
+        (top..).zip(rows).flat_map(move |(y, row)| set_bits(row).map(move |x| [left + i64::from(x), y]))
+    });
+    Verdict::MayRepeat(Shape::from_cells(&cells.collect::<Vec<_>>()))
+}
+
+fn mark_start(group: &Group, field: &Field<'_>, history: &History<'_>, marked: &mut Tiles) -> Result<()> {
+    for piece in &group.pieces {
+        let [x, top] = history.records[piece.tile].corner;
+        (top..).zip(start_of(piece, field, history)).try_for_each(|(y, row)| marked.or_word(x, y, row))?;
+    }
+    Ok(())
+}
