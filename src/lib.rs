@@ -48,7 +48,7 @@ mod census;
 #[cfg(feature = "app")]
 mod render;
 #[cfg(feature = "app")]
-mod sweep;
+mod timing;
 
 #[cfg(feature = "app")]
 mod playback;

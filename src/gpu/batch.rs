@@ -12,7 +12,7 @@ pub(super) const MAX_DISPATCHES: usize = 256;
 /// The distance between two jobs in their buffer. Every adapter allows dynamic offsets that are multiples of it.
 pub(super) const JOB_STRIDE: usize = 256;
 
-/// The counterpart of `Job` in `shaders/job.wgsl`.
+/// The counterpart of `Job` in `shaders/shared/job.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Job {

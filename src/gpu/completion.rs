@@ -1,7 +1,7 @@
 //! Submits batches, and checks afterwards that each has run in full.
 //!
 //! Metal reports a command buffer that timed out as complete. So every workgroup adds its submission's stamp to a sum
-//! (see `shaders/job.wgsl`), and a submission is confirmed only if the sum has grown as it should.
+//! (see `shaders/shared/job.wgsl`), and a submission is confirmed only if the sum has grown as it should.
 
 use super::Gpu;
 use super::batch::{Batch, JOB_STRIDE, Job, MAX_DISPATCHES};
@@ -11,7 +11,7 @@ use crate::Result;
 use std::time::Duration;
 use wgpu::BufferUsages;
 
-/// The size of `completion_sums` in `shaders/job.wgsl`.
+/// The size of `completion_sums` in `shaders/shared/job.wgsl`.
 const SUM_BYTES: u64 = 2048;
 const TIMESTAMP_BYTES: u64 = 16;
 

@@ -1,4 +1,4 @@
-//! Where a board's rows lie in a texture; `shaders/board.wgsl` is the other side of this.
+//! Where a board's rows lie in a texture; `shaders/shared/board.wgsl` is the other side of this.
 
 use super::shader::Shader;
 use crate::board::Size;
@@ -107,6 +107,6 @@ impl Layout {
             .flag("HAS_BARRIERS", self.has_barriers)
             .constant("AGE_PLANES", self.states.age_planes() as u32)
             .constant("LAST_AGE", self.states.last_age.into())
-            .include(include_str!("../../shaders/board.wgsl"))
+            .include(include_str!("../../shaders/shared/board.wgsl"))
     }
 }

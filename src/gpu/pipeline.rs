@@ -15,7 +15,7 @@ use wgpu::{BindGroupLayout, BindGroupLayoutEntry, BindingType, BufferBindingType
 
 /// The most pipelines that are kept for reuse. Each board size and rule has its own, so the cache must be bounded.
 const CACHED_PIPELINES: usize = 64;
-/// A shader declares its own resources in this bind group. Group 0 belongs to `shaders/job.wgsl`.
+/// A shader declares its own resources in this bind group. Group 0 belongs to `shaders/shared/job.wgsl`.
 pub(super) const RESOURCE_GROUP: u32 = 1;
 
 /// The first kernel that each adapter has refused, by the adapter's name. A refusal outlives the device that it ends.

@@ -18,7 +18,7 @@ pub(crate) struct Shader {
 impl Shader {
     pub fn new(workgroup: u32) -> Self {
         let empty = Self { name: "", workgroup, source: String::new(), numbers: HashMap::new() };
-        empty.constant("WORKGROUP", workgroup).include(include_str!("../../shaders/job.wgsl"))
+        empty.constant("WORKGROUP", workgroup).include(include_str!("../../shaders/shared/job.wgsl"))
     }
 
     pub fn named(self, name: &'static str) -> Self {

@@ -1,10 +1,10 @@
 //! What is known about a running board: its counts, their plot, and whether it has come to an end.
 
-use super::Timeline;
+use super::timeline::Timeline;
 use crate::Result;
 use crate::board::Rect;
-use crate::engine::cycle::{self, Cycle, CycleDetector};
-use crate::engine::{Counts, LateCounts, Store};
+use crate::engine::cycle::{Cycle, CycleDetector};
+use crate::engine::{Counts, LateCounts, Store, cycle};
 use crate::progress::Progress;
 use std::collections::{HashSet, VecDeque};
 

@@ -1,11 +1,12 @@
 //! Pictures and recordings of a session.
 
-use super::{Session, Timeline};
+use super::session::Session;
+use super::timeline::Timeline;
 use crate::board::Rect;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::render::image::{self, Pixels};
-use crate::render::{Camera, Palette, Pane, Renderer};
+use crate::render::image::Pixels;
+use crate::render::{Camera, Palette, Pane, Renderer, image};
 use crate::{Result, Simulation, Size};
 use std::path::PathBuf;
 

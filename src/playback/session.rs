@@ -1,14 +1,15 @@
 //! One board: its timeline, with the analysis, the live comparison and the presenter that follow it.
 
 use super::analysis::{Analysis, Ending};
-use super::answer::{Answer, AnswerFile};
-use super::contest::Contest;
-use super::death::Fate;
-use super::passes::PassReport;
-use super::presenter::Presenter;
-use super::timeline::FloodStart;
-use super::verify::{Checked, LiveMismatch, Verification, Verifier};
-use super::{Origin, Setup, Timeline, busiest, layers};
+use super::compare::expected::{Answer, AnswerFile};
+use super::compare::lockstep::{Checked, LiveMismatch, Verification, Verifier};
+use super::compare::solve_timings::Contest;
+use super::timeline::setup::Setup;
+use super::timeline::{FloodStart, Origin, Timeline};
+use super::view::death_times::Fate;
+use super::view::passes::PassReport;
+use super::view::presenter::Presenter;
+use super::view::{busiest, layers};
 use crate::board::{Rect, State};
 use crate::engine::EngineSpec;
 use crate::error::refuse;

@@ -1,6 +1,16 @@
 //! Sessions, driven without a thread or a window.
 
-use super::{Edit, Ending, Fate, FrameRequest, Mailbox, Opening, Origin, Player, Session, Setup, Speed, clipboard};
+use super::analysis::Ending;
+use super::document::clipboard;
+use super::session::Session;
+use super::timeline::Origin;
+use super::timeline::edit::Edit;
+use super::timeline::setup::Setup;
+use super::view::death_times::Fate;
+use super::worker::mailbox::Mailbox;
+use super::worker::pacing::Speed;
+use super::worker::player::{Opening, Player};
+use super::worker::protocol::FrameRequest;
 use crate::board::Rect;
 use crate::engine::Completion;
 use crate::engine::cycle::Cycle;

@@ -100,7 +100,7 @@ impl Camera {
         if !self.leans() {
             return position.cell;
         }
-        // Of the four whose middles lie around it, the nearest, as in `view.wgsl`.
+        // Of the four whose middles lie around it, the nearest, as in `view/colour.wgsl`.
         let Position { cell: [x, y], within } = position.moved([-0.5; 2]);
         let distance = |step: &[i128; 2]| {
             let [across, down] = [0, 1].map(|axis| within[axis] - step[axis] as f64);

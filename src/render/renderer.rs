@@ -1,4 +1,4 @@
-//! Draws layers into whatever target it is handed; `shaders/view.wgsl` does the colouring.
+//! Draws layers into whatever target it is handed; `shaders/view/colour.wgsl` does the colouring.
 
 use super::{Camera, Colour, Palette, Position, rgb};
 use crate::Result;
@@ -163,7 +163,7 @@ pub(crate) struct Renderer {
 }
 
 pub(super) fn shader(mode: u32, leans: bool) -> String {
-    format!("const MODE = {mode}u;\nconst HEXAGONS = {leans};\n{}", include_str!("../../shaders/view.wgsl"))
+    format!("const MODE = {mode}u;\nconst HEXAGONS = {leans};\n{}", include_str!("../../shaders/view/colour.wgsl"))
 }
 
 impl Renderer {

@@ -17,7 +17,7 @@ use crate::board::{Rect, State};
 use crate::engine::EngineSpec;
 use crate::playback::{AtEnd, Backup, Class, Command, Event, Frame, News, Speed, Status, Task};
 use crate::render::{Camera, View};
-use crate::sweep::Scaling;
+use crate::timing::sweep::Scaling;
 use crate::{Fill, Recipe, Result};
 use std::sync::Arc;
 

@@ -10,7 +10,7 @@ use super::output::{print, tell};
 use crate::count::rounded;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::gpu::Gpu;
-use crate::sweep::check_hash;
+use crate::timing::sweep::check_hash;
 use crate::{Result, Size};
 use serde_json::json;
 use std::time::Duration;

@@ -6,7 +6,7 @@ use crate::cli::paths;
 use crate::count::{self, rounded};
 use crate::error::refuse;
 use crate::progress::Progress;
-use crate::sweep::{Entrant, Measurement, Scaling, Sweep};
+use crate::timing::sweep::{Entrant, Measurement, Scaling, Sweep};
 use crate::{EngineOptions, Result, Rule, Size};
 use serde_json::json;
 use std::path::PathBuf;

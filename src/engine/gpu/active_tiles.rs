@@ -1,6 +1,6 @@
 //! Decides which tiles a pass of Life must compute.
 //!
-//! Time is cut into *epochs*. At the start of each, `shaders/life_wake.wgsl` lists the *active* tiles: those that may do
+//! Time is cut into *epochs*. At the start of each, `shaders/life/wake.wgsl` lists the *active* tiles: those that may do
 //! anything in the epoch but repeat every two generations. The others sleep. The device turns the list's length into
 //! the size of each pass, so the host queues whole epochs without waiting:
 //!
@@ -27,7 +27,7 @@ use crate::progress::Progress;
 use std::collections::VecDeque;
 use wgpu::BufferUsages;
 
-/// These describe `EpochSizes` in `shaders/dispatch_sizes.wgsl`.
+/// These describe `EpochSizes` in `shaders/life/dispatch_sizes.wgsl`.
 const WORDS_PER_KERNEL: u32 = 4;
 const WORDS_PER_SLOT: u32 = 16;
 const WORD_OF_COUNT: u32 = 12;

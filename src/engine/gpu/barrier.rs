@@ -1,4 +1,4 @@
-//! Barrier death on the GPU: passes of `shaders/relax.wgsl` until the GPU reports no change.
+//! Barrier death on the GPU: passes of `shaders/flood/relax.wgsl` until the GPU reports no change.
 //!
 //! Passes are queued in groups, and the host reads whether a group changed anything only after it has queued the next.
 //! So the GPU never waits for the host. The group after the last change finds every tile calm, and costs little.
@@ -60,7 +60,7 @@ pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Sha
     common_shader(layout, rule)
         .constant("ROWS", TILE_ROWS)
         .flag("EXACT_TURN", exact_turn)
-        .include(include_str!("../../../shaders/relax.wgsl"))
+        .include(include_str!("../../../shaders/flood/relax.wgsl"))
         .named(if exact_turn { "flood-turn" } else { "flood-relax" })
 }
 

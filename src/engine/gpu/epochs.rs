@@ -1,4 +1,4 @@
-//! Records when each tile was last active. This is the host's side of `shaders/epochs.wgsl`.
+//! Records when each tile was last active. This is the host's side of `shaders/shared/epochs.wgsl`.
 
 use crate::Result;
 use crate::gpu::Gpu;

@@ -10,5 +10,5 @@ pub(super) fn common_shader(layout: Layout, rule: BarrierRule) -> Shader {
         .shader(WORKGROUP)
         .flag("POROUS", rule == BarrierRule::Porous)
         .flag("SMOTHER", rule == BarrierRule::Smother);
-    shader.include(include_str!("../../../shaders/barrier.wgsl"))
+    shader.include(include_str!("../../../shaders/flood/barrier.wgsl"))
 }

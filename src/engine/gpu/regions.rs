@@ -1,5 +1,5 @@
 //! The shortcut for winding floods: union-find, whose dispatches do not depend on the path's length.
-//! `shaders/regions.wgsl` explains it.
+//! `shaders/flood/regions.wgsl` explains it.
 
 use super::flood_shader::common_shader;
 use crate::gpu::shader::Shader;
@@ -39,11 +39,11 @@ impl Bands {
 /// Returns the shaders of the three stages: label, merge and kill.
 pub(super) fn shaders(layout: Layout, rule: BarrierRule, bands: Bands) -> [Shader; 3] {
     let common = common_shader(layout, rule).constant("BAND", bands.pairs).constant("BANDS", bands.count);
-    let common = common.include(include_str!("../../../shaders/regions.wgsl"));
+    let common = common.include(include_str!("../../../shaders/flood/regions.wgsl"));
     let stages = [
-        ("regions-label", include_str!("../../../shaders/regions_label.wgsl")),
-        ("regions-merge", include_str!("../../../shaders/regions_merge.wgsl")),
-        ("regions-kill", include_str!("../../../shaders/regions_kill.wgsl")),
+        ("regions-label", include_str!("../../../shaders/flood/regions_label.wgsl")),
+        ("regions-merge", include_str!("../../../shaders/flood/regions_merge.wgsl")),
+        ("regions-kill", include_str!("../../../shaders/flood/regions_kill.wgsl")),
     ];
     stages.map(|(name, stage)| common.clone().include(stage).named(name))
 }

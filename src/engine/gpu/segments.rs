@@ -1,9 +1,9 @@
-//! Kernels whose invocations take segments of the board. This is the host's side of `shaders/segment.wgsl`.
+//! Kernels whose invocations take segments of the board. This is the host's side of `shaders/shared/segment.wgsl`.
 
 use super::tuning::{Design, Tuning};
 use crate::gpu::{Kernel, Layout};
 
-/// The counterpart of `Parameters` in `shaders/segment.wgsl`. With all fields zero, a dispatch does nothing.
+/// The counterpart of `Parameters` in `shaders/shared/segment.wgsl`. With all fields zero, a dispatch does nothing.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct SegmentParameters {

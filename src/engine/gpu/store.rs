@@ -110,7 +110,7 @@ impl GpuBoard {
     }
 }
 
-/// Reads the struct `Counts` of `shaders/count.wgsl`.
+/// Reads the struct `Counts` of `shaders/view/count.wgsl`.
 fn counts_from(words: &[u32]) -> Counts {
     let [population, barriers, digest]: [u64; 3] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
     Counts { population: population.into(), barriers, digest }
@@ -118,12 +118,12 @@ fn counts_from(words: &[u32]) -> Counts {
 
 pub(super) fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
     let shader = layout.shader(WORKGROUP).constant("TILE_ROWS", tile_rows);
-    shader.include(include_str!("../../../shaders/epochs.wgsl"))
+    shader.include(include_str!("../../../shaders/shared/epochs.wgsl"))
 }
 
 pub(super) fn count_shader(layout: Layout, tile_rows: u32) -> Shader {
     let shader = summary_shader(layout, tile_rows).constant("ROWS", COUNT_ROWS);
-    shader.include(include_str!("../../../shaders/count.wgsl")).named("count")
+    shader.include(include_str!("../../../shaders/view/count.wgsl")).named("count")
 }
 
 pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_earlier: bool) -> Shader {
@@ -131,7 +131,7 @@ pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_
         .constant("LEVEL", level)
         .constant("FIELD_LEVEL", level.min(4))
         .flag("HAS_EARLIER", has_earlier)
-        .include(include_str!("../../../shaders/downsample.wgsl"))
+        .include(include_str!("../../../shaders/view/downsample.wgsl"))
         .named("downsample")
 }
 

@@ -1,10 +1,10 @@
 //! Changing the board, and taking changes back.
 
+use super::edit::{Edit, Part, Patch};
 use super::entry::{Change, Entry, Revision};
 use super::history::Undone;
 use super::{Moment, Timeline};
 use crate::error::refuse;
-use crate::playback::edit::{Edit, Part, Patch};
 use crate::progress::Progress;
 use crate::{Result, Rule, memory};
 

@@ -3,7 +3,7 @@
 //! Replay is exact, so checkpoints can be thinned out freely: that costs time, never a moment.
 
 use super::Moment;
-use crate::playback::Bookmark;
+use super::bookmark::Bookmark;
 use crate::progress::Progress;
 use crate::render::View;
 use crate::{Edges, Fill, Recipe, Result, Rule, World};

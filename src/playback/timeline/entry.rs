@@ -1,7 +1,7 @@
 //! What is done to a board other than running it, and where on the timeline.
 
-use crate::playback::Setup;
-use crate::playback::edit::{Edit, Patch};
+use super::edit::{Edit, Patch};
+use super::setup::Setup;
 use crate::progress::Progress;
 use crate::{Cells, Edges, Result, Rule, Simulation, World};
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -2,8 +2,8 @@
 
 use super::checkpoints::{Checkpoints, Origin};
 use super::entry::{Entry, Moment, Revision};
+use super::setup::Setup;
 use crate::error::refuse;
-use crate::playback::Setup;
 use crate::progress::Progress;
 use crate::{Edges, Recipe, Result, Simulation, World, memory};
 use std::time::Duration;

@@ -1,9 +1,13 @@
 //! A board on an engine, at some moment of its history. Nothing else changes that engine's cells.
 
+pub(super) mod bookmark;
 mod changes;
 mod checkpoints;
+pub(super) mod clock;
+pub(super) mod edit;
 mod entry;
 mod history;
+pub(super) mod setup;
 mod snapshots;
 mod suspension;
 mod travel;
@@ -14,11 +18,12 @@ pub(super) use entry::{Moment, Revision};
 pub(super) use history::History;
 pub(super) use snapshots::{FloodStart, Snapshot};
 
-use super::{Bookmark, Setup};
-use crate::census::{self, Find, Kind};
+use super::timeline::bookmark::Bookmark;
+use super::timeline::setup::Setup;
+use crate::census::{Find, Kind};
 use crate::engine::Store;
 use crate::progress::Progress;
-use crate::{Recipe, Result, Simulation};
+use crate::{Recipe, Result, Simulation, census};
 use entry::Entry;
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,8 +1,8 @@
 //! Putting a timeline away without its engine, and taking it up again.
 
+use super::setup::Setup;
 use super::travel::CHECKPOINT_EVERY;
 use super::{History, Moment, Timeline};
-use crate::playback::Setup;
 use crate::progress::Progress;
 use crate::{Result, Simulation};
 

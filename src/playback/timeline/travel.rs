@@ -1,7 +1,7 @@
 //! Moving along a timeline: running on, rewinding, checkpoints, and starting the engine anew.
 
+use super::setup::Setup;
 use super::{Integrity, Moment, Origin, Timeline};
-use crate::playback::Setup;
 use crate::progress::Progress;
 use crate::{EngineKind, EngineOptions, Result, Simulation, memory};
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! A sweep's chart in the window: the plotting crate draws it with egui's painter.
 
 use super::WARNING;
-use crate::sweep::{CHART_SIZE, Scaling};
+use crate::timing::sweep::{CHART_SIZE, Scaling};
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
 use egui::epaint::TextShape;

@@ -1,0 +1,7 @@
+//! The ways of checking a board: in lockstep with a second engine, in a race, or against a file.
+
+pub(super) mod differences;
+pub(super) mod expected;
+pub(super) mod lockstep;
+pub(super) mod race;
+pub(super) mod solve_timings;

@@ -1,0 +1,129 @@
+//! One engine in a race, and the record of its pace.
+
+use super::pending_checks::{FINISH, Ledger, next_checkpoint};
+use crate::board::Rect;
+use crate::engine::EngineSpec;
+use crate::playback::timeline::clock::Clock;
+use crate::progress::Progress;
+use crate::{Result, Simulation};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+/// A step takes about this long, so that commands and frames get their turn.
+const STEP: Duration = Duration::from_millis(15);
+/// A mark is kept whenever the generations have grown by one part in this many.
+const MARK_PARTS: u128 = 6;
+
+/// How one side is doing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Standing {
+    pub engine: EngineSpec,
+    pub adapter: Option<String>,
+    pub generation: u128,
+    pub time: Duration,
+    /// Generations since the start, and the generations a second just before then.
+    pub rates: Vec<[f64; 2]>,
+    pub is_finished: bool,
+}
+
+impl Standing {
+    /// Generations a second, of late.
+    pub fn rate(&self) -> Option<f64> {
+        self.rates.last().map(|&[_, rate]| rate)
+    }
+}
+
+/// Generations since the start, and the time that computing them took.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark {
+    pub generations: u128,
+    pub time: Duration,
+}
+
+pub(super) struct Runner {
+    pub simulation: Simulation,
+    pub now: Mark,
+    pub is_finished: bool,
+    pub extent: Rect,
+    side: usize,
+    asked: EngineSpec,
+    /// The most generations in a step.
+    stride: u128,
+    /// They rise in generations, from the start.
+    marks: Vec<Mark>,
+}
+
+impl Runner {
+    pub fn new(side: usize, asked: EngineSpec, mut simulation: Simulation) -> Self {
+        let now = Mark::default();
+        Self {
+            extent: simulation.store().extent(),
+            simulation,
+            now,
+            is_finished: false,
+            side,
+            asked,
+            stride: 1,
+            marks: vec![now],
+        }
+    }
+
+    /// Only computing counts as its time: copying and checking a board does not.
+    pub fn step(&mut self, ledger: &Mutex<Ledger>, clock: &Clock, progress: &Progress) -> Result<()> {
+        let checkpoint = next_checkpoint(self.now.generations);
+        let generations = self.stride.min(checkpoint - self.now.generations);
+        let (before, started) = (self.simulation.generation, clock.now());
+        let ran = self.simulation.advance_until_settled(generations, progress);
+        let time = clock.since(started);
+        self.now.generations += self.simulation.generation - before;
+        self.now.time += time;
+        self.extent = self.simulation.store().extent();
+        if time > 2 * STEP {
+            self.stride = (generations / 2).max(1);
+        } else if time < STEP {
+            self.stride = self.stride.max(2 * generations);
+        }
+        let last = self.marks.last().map_or(0, |mark| mark.generations);
+        if self.now.generations > last + last / MARK_PARTS {
+            self.marks.push(self.now);
+        }
+
+        self.is_finished = self.simulation.flood().is_settled || self.now.generations == FINISH;
+        if self.is_finished || self.now.generations == checkpoint {
+            let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut cells = || self.simulation.store().cells(&Progress::default());
+            if self.is_finished {
+                ledger.finish(cells()?)?;
+            } else {
+                ledger.reach(self.side, checkpoint, cells)?;
+            }
+        }
+        ran
+    }
+
+    /// Seconds that the first `generations` took, which it must have run.
+    pub fn seconds_for(&self, generations: u128) -> f64 {
+        let index = self.marks.partition_point(|mark| mark.generations < generations).max(1);
+        let (before, after) = (self.marks[index - 1], self.marks.get(index).copied().unwrap_or(self.now));
+        let share = (generations - before.generations) as f64 / (after.generations - before.generations).max(1) as f64;
+        before.time.as_secs_f64() + share * (after.time - before.time).as_secs_f64()
+    }
+
+    pub fn standing(&self) -> Standing {
+        let rate = |from: Mark, to: Mark| {
+            let seconds = (to.time - from.time).as_secs_f64().max(1e-9);
+            [to.generations as f64, (to.generations - from.generations) as f64 / seconds]
+        };
+        // The last span runs on to now, so that it is never short enough to be noise.
+        let ends = self.marks[1..].iter().rev().skip(1).rev().chain([&self.now]);
+        let spans = self.marks.iter().zip(ends).filter(|(from, to)| to.generations > from.generations);
+        Standing {
+            engine: self.asked.with_kind(self.simulation.engine()),
+            adapter: self.simulation.adapter().map(str::to_owned),
+            generation: self.simulation.generation,
+            time: self.now.time,
+            rates: spans.map(|(&from, &to)| rate(from, to)).collect(),
+            is_finished: self.is_finished,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The colours of a flood, and how those of single cells become a picture.
+
+use crate::Size;
+use crate::board::downsample::{Blocks, Shares};
+use crate::render::{Colour, rgb};
+use rayon::prelude::*;
+use std::sync::LazyLock;
+
+/// From the first turn or pass to the last: dark violet to yellow, rising in lightness.
+const TIME: [Colour; 5] = [0x2a1157, 0x37488f, 0x1f8c92, 0x5bc76b, 0xe8e33b];
+const STEPS_PER_TIME_COLOUR: usize = 64;
+pub(crate) const FRONT: Colour = 0xffffff;
+pub(crate) const DOOMED: Colour = 0x2b303b;
+pub(crate) const SEALED: Colour = 0xff7a45;
+pub(crate) const BARRIER: Colour = 0x0b0d12;
+pub(crate) const ALWAYS_DEAD: Colour = 0x1a0b38;
+pub(crate) const UNION_FIND: Colour = 0x96679f;
+pub(crate) const AWAKE: Colour = 0x6c93b8;
+/// A block is judged by at most this many cells a side.
+const SAMPLES: u32 = 4;
+
+/// What some colours mean.
+type Meaning = (&'static str, &'static [Colour]);
+
+pub(crate) const DEATH_LEGEND: [Meaning; 4] =
+    [("died early to late", &TIME), ("front", &[FRONT]), ("doomed", &[DOOMED]), ("sealed off", &[SEALED])];
+/// What the pass view adds.
+pub(crate) const PASS_LEGEND: [Meaning; 2] = [("awake tile", &[AWAKE]), ("killed by union-find", &[UNION_FIND])];
+
+/// A cell's colour, and how much it counts in its block.
+#[derive(Clone, Copy)]
+pub(crate) struct Paint {
+    channels: [f32; 3],
+    weight: f32,
+}
+
+impl Paint {
+    pub fn new(colour: Colour) -> Self {
+        Self { channels: rgb(colour).map(f32::from), weight: 1.0 }
+    }
+
+    /// Barriers weigh little, so that the flood's colours show through a field of them.
+    pub fn barrier() -> Self {
+        Self { weight: 0.25, ..Self::new(BARRIER) }
+    }
+
+    /// For a cell that died `share` of the way from the first step to the last.
+    pub fn of_time(share: f32) -> Self {
+        const STEPS: usize = STEPS_PER_TIME_COLOUR * (TIME.len() - 1);
+        static RAMP: LazyLock<Vec<Paint>> = LazyLock::new(|| {
+            let blend = |step: usize| {
+                let (index, along) = (step / STEPS_PER_TIME_COLOUR, step % STEPS_PER_TIME_COLOUR);
+                let next = TIME[(index + 1).min(TIME.len() - 1)];
+                Paint::new(TIME[index]).towards(next, along as f32 / STEPS_PER_TIME_COLOUR as f32)
+            };
+            (0..=STEPS).map(blend).collect()
+        });
+        RAMP[((share * STEPS as f32) as usize).min(STEPS)]
+    }
+
+    pub fn towards(self, colour: Colour, share: f32) -> Self {
+        let (from, to) = (self.channels, Self::new(colour).channels);
+        Self { channels: [0, 1, 2].map(|channel| from[channel] + (to[channel] - from[channel]) * share), ..self }
+    }
+}
+
+/// Finished colours for some blocks of a board.
+pub(crate) fn painted(size: Size, blocks: Blocks, paint_at: impl Fn(u32, u32) -> Paint + Sync) -> Shares {
+    let side = 1u32 << blocks.level;
+    let samples = |start: u32, limit: u32| {
+        (start..limit.min(start.saturating_add(side))).step_by(((side / SAMPLES) | 1) as usize)
+    };
+    let mut colours = vec![[255; 4]; blocks.len()];
+    colours.par_chunks_mut(blocks.columns as usize).enumerate().for_each(|(row, colours)| {
+        for (column, colour) in (0..).zip(colours) {
+            let (mut sum, mut total) = ([0.0; 3], 0.0);
+            for y in samples(blocks.y as u32 + row as u32 * side, size.height) {
+                for x in samples(blocks.x as u32 + column * side, size.width) {
+                    let Paint { channels, weight } = paint_at(x, y);
+                    sum = [0, 1, 2].map(|channel| sum[channel] + channels[channel] * weight);
+                    total += weight;
+                }
+            }
+            colour[..3].copy_from_slice(&sum.map(|sum| (sum / total) as u8));
+        }
+    });
+    colours
+}

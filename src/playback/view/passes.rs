@@ -1,0 +1,158 @@
+//! The pass in which the GPU kills each cell of a barrier board, found by making its real passes one at a time.
+
+use super::death_times::DeathTimes;
+use super::flood_colours::{AWAKE, FRONT, Paint, UNION_FIND, painted};
+use crate::board::Rect;
+use crate::board::bits::set_bits;
+use crate::board::downsample::{Blocks, Shares};
+use crate::engine::{Pass, PassKind, UnionFind};
+use crate::playback::timeline::setup::Setup;
+use crate::progress::Progress;
+use crate::{Board, Result, Simulation, Size, World, memory};
+
+/// The colours are spread over the passes so far, but over this many at least, so that the first keep theirs.
+const LEAST_COLOUR_SPAN: u32 = 9;
+const AWAKE_TINT: f32 = 0.22;
+
+/// Where the passes and the search's turns stand after the same number of steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PassReport {
+    pub pass: u32,
+    /// `None` before the first.
+    pub kind: Option<PassKind>,
+    pub awake_tiles: usize,
+    pub tiles: usize,
+    /// The pass at which union-find took over, if it has.
+    pub union_find_pass: Option<u32>,
+    pub is_gpu_done: bool,
+    pub turn: u32,
+    pub is_search_done: bool,
+}
+
+pub(crate) struct Passes {
+    simulation: Simulation,
+    union_find: UnionFind,
+    /// The cells after the last pass.
+    board: Board,
+    /// In reading order, counted from 1. It is 0 for a cell that no pass has killed.
+    killed_by: Vec<u32>,
+    made: Vec<Pass>,
+}
+
+fn index(size: Size, x: u32, y: u32) -> usize {
+    y as usize * size.width as usize + x as usize
+}
+
+impl Passes {
+    pub fn new(world: &World, setup: &Setup, progress: &Progress) -> Result<Self> {
+        let board = world.cells.board().expect("barrier death is finite").try_clone()?;
+        let (size, cells) = (board.size(), u128::from(board.size().area()));
+        memory::require(cells * 9, format_args!("the pass view of a {size} board"))?;
+        let simulation = Simulation::start(world.try_clone()?, &setup.options, progress)
+            .map_err(|error| error.within("the pass view shows the gpu engine at work"))?;
+        let killed_by = memory::zeroed(cells, "the pass view")?;
+        Ok(Self { simulation, union_find: setup.options.union_find, board, killed_by, made: Vec::new() })
+    }
+
+    pub fn union_find(&self) -> UnionFind {
+        self.union_find
+    }
+
+    fn count(&self) -> u32 {
+        self.made.len() as u32
+    }
+
+    pub fn is_short_of(&self, passes: u32) -> bool {
+        self.count() < passes && !self.simulation.flood().is_settled
+    }
+
+    pub fn run_to(&mut self, passes: u32, progress: &Progress) -> Result<()> {
+        while self.is_short_of(passes) {
+            progress.check()?;
+            // A pass that was cut short would leave deaths that belong to none.
+            let pass = self.simulation.solve_one_pass(&Progress::default())?;
+            if let Some(area) = self.area_of(&pass) {
+                self.note_deaths(area, self.count() + 1)?;
+            }
+            self.made.push(pass);
+        }
+        Ok(())
+    }
+
+    /// The box around the tiles that a pass computed.
+    fn area_of(&self, pass: &Pass) -> Option<Rect> {
+        let tile = pass.tile.rect();
+        let placed =
+            |&[column, row]: &[u32; 2]| tile.shifted(i128::from(column) * tile.width, i128::from(row) * tile.height);
+        pass.awake.iter().map(placed).reduce(Rect::union)?.intersection(self.board.size().rect())
+    }
+
+    fn note_deaths(&mut self, area: Rect, pass: u32) -> Result<()> {
+        let after = self.simulation.store().read(area)?;
+        let died = self.board.crop(area)?.differing_cells(&after);
+        for row in 0..died.size().height {
+            let start = index(self.board.size(), area.x as u32, area.y as u32 + row);
+            for (word, &bits) in died.row(row).iter().enumerate() {
+                for bit in set_bits(bits) {
+                    self.killed_by[start + 64 * word + bit as usize] = pass;
+                }
+            }
+        }
+        self.board.paste(&after, area.x, area.y)
+    }
+
+    /// The last of the first `passes` passes, unless the GPU has no more to do.
+    fn pass_at_work(&self, passes: u32) -> Option<&Pass> {
+        let is_done = passes >= self.count() && self.simulation.flood().is_settled;
+        self.made.get((passes as usize).checked_sub(1)?).filter(|_| !is_done)
+    }
+
+    /// How many columns and rows of tiles there are.
+    fn tiling(&self, pass: &Pass) -> [u32; 2] {
+        let size = self.board.size();
+        [size.width.div_ceil(pass.tile.width), size.height.div_ceil(pass.tile.height)]
+    }
+
+    fn union_find_pass(&self) -> Option<u32> {
+        self.made.iter().position(|pass| pass.kind == PassKind::UnionFind).map(|index| index as u32 + 1)
+    }
+
+    pub fn report(&self, steps: u32, times: &DeathTimes) -> PassReport {
+        let at_work = self.pass_at_work(steps);
+        PassReport {
+            pass: steps.min(self.count()),
+            kind: at_work.map(|pass| pass.kind),
+            awake_tiles: at_work.map_or(0, |pass| pass.awake.len()),
+            tiles: at_work.map_or(0, |pass| self.tiling(pass).map(|count| count as usize).iter().product()),
+            union_find_pass: self.union_find_pass().filter(|&pass| pass <= steps),
+            is_gpu_done: steps > 0 && at_work.is_none(),
+            turn: steps.min(times.last()),
+            is_search_done: steps >= times.last(),
+        }
+    }
+
+    /// Finished colours for the board after `passes` passes.
+    pub fn colours(&self, blocks: Blocks, passes: u32, times: &DeathTimes) -> Shares {
+        let time_scale = 1.0 / passes.min(self.count()).max(LEAST_COLOUR_SPAN) as f32;
+        let union_find_pass = self.union_find_pass();
+        // Only relaxation leaves tiles out.
+        let awake = self.pass_at_work(passes).filter(|pass| pass.kind == PassKind::Relaxation).map(|pass| {
+            let [columns, rows] = self.tiling(pass);
+            let mut is_awake = vec![false; (columns * rows) as usize];
+            for [column, row] in &pass.awake {
+                is_awake[(row * columns + column) as usize] = true;
+            }
+            move |x: u32, y: u32| is_awake[(y / pass.tile.height * columns + x / pass.tile.width) as usize]
+        });
+        let (size, killed_by) = (self.board.size(), &self.killed_by);
+        painted(size, blocks, |x, y| match killed_by[index(size, x, y)] {
+            pass if pass == 0 || pass > passes => {
+                let is_awake = awake.as_ref().is_some_and(|is_awake| is_awake(x, y));
+                times.unreached_paint(x, y).towards(AWAKE, if is_awake { AWAKE_TINT } else { 0.0 })
+            }
+            pass if Some(pass) == union_find_pass => Paint::new(UNION_FIND),
+            pass if pass == passes => Paint::new(FRONT),
+            pass => Paint::of_time(pass as f32 * time_scale),
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Whatever goes wrong on the worker, the board is sound again before the next thing is done to it.
+
+use super::{Playback, Player};
+use crate::error::Cause;
+use crate::gpu::Gpu;
+use crate::playback::worker::protocol::Event;
+use crate::progress::Progress;
+use crate::{EngineKind, Error, ErrorKind, Result};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Turns a panic into an error. A timeline knows if one has cut a change short, so it can be used afterwards.
+pub(super) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Err(Error::new(Cause::Panic, format!("internal error: {}", text.unwrap_or("the worker panicked"))))
+    })
+}
+
+impl Player {
+    /// Does `work`, and then any repair that the board needs.
+    pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = catching(|| work(self));
+        let has_panicked = result.as_ref().is_err_and(|error| error.typed_cause() == Cause::Panic);
+        if has_panicked {
+            self.set_playback(Playback::Paused);
+        }
+        if result.is_err() && self.session.timeline().needs_repair() {
+            self.repair(has_panicked);
+        }
+        result
+    }
+
+    pub(super) fn change_display(&mut self, gpu: Option<Gpu>) -> Result<()> {
+        // A race and the pass view have engines of their own, which may be on the old device.
+        self.leave_race();
+        self.session.set_view(self.session.view());
+        let timeline = self.session.timeline_mut();
+        let follows_window = timeline.setup().options.adapter.is_none();
+        timeline.use_device(gpu.clone().filter(|_| follows_window));
+        self.display = gpu;
+        self.frames.forget();
+        if self.session.timeline().needs_repair() {
+            self.repair(false);
+        }
+        // While the lost device was held, the repair may have had to make do with another engine.
+        if let Some(kind) = self.displaced_engine.take_if(|_| self.display.is_some()) {
+            let timeline = self.session.timeline_mut();
+            timeline.set_engine(timeline.setup().options.with_kind(kind), &Progress::default())?;
+        }
+        Ok(())
+    }
+
+    /// Replays the board from its last checkpoint, on the first engine that manages it.
+    fn repair(&mut self, has_panicked: bool) {
+        let timeline = self.session.timeline();
+        let (mut goal, simulation) = (timeline.now(), timeline.simulation());
+        let has_lost_device = simulation.has_lost_its_device();
+        if has_lost_device && self.display.as_ref().is_none_or(|gpu| gpu.check().is_err()) {
+            self.displaced_engine.get_or_insert(timeline.setup().options.kind);
+        }
+        let kinds = [timeline.setup().options.kind, EngineKind::Cpu, EngineKind::Reference];
+        let kinds: Vec<EngineKind> =
+            kinds.into_iter().filter(|kind| kind.suits(simulation.rule, simulation.edges)).collect();
+
+        let mut progress = Progress::default();
+        let task = self.task("Recovering", &progress, false);
+        self.mailbox.post(|news| news.task = Some(task));
+        let mut failure = None;
+        for kind in kinds {
+            let timeline = self.session.timeline_mut();
+            let mut repaired = catching(|| timeline.repair(goal, kind, &progress));
+            if repaired.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
+                // It stays as far as it has come, with any change that was cut short taken back.
+                (goal, progress) = (timeline.now(), Progress::default());
+                repaired =
+                    if timeline.needs_repair() { catching(|| timeline.repair(goal, kind, &progress)) } else { Ok(()) };
+            }
+            failure = repaired.err();
+            if failure.is_none() {
+                break;
+            }
+        }
+        self.mailbox.post(|news| news.task = None);
+
+        let (step, generation) =
+            (self.session.timeline().simulation().rule.step_name(), self.session.timeline().generation());
+        if let Some(error) = failure {
+            self.session.timeline_mut().give_up_repair();
+            self.set_playback(Playback::Paused);
+            self.frames.give_up(self.picture_version());
+            self.counting.give_up(self.session.timeline().version());
+            self.events.push(Event::Failed(error.within("the board could not be recovered, and may be wrong")));
+        } else if has_lost_device {
+            log::warn!("the GPU device was lost; recovered {step} {generation}");
+            self.tell(format!("the GPU device was lost; recovered {step} {generation} from the last checkpoint"));
+        } else if has_panicked {
+            self.tell(format!("recovered {step} {generation} from the last checkpoint; your work can be saved"));
+        }
+    }
+}

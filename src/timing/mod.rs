@@ -1,0 +1,3 @@
+//! Measures how fast the engines are.
+
+pub(crate) mod sweep;
