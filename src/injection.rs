@@ -4,7 +4,7 @@
 //! `name@TEXT`, which may also have a count, has a chance only at places whose description contains the text.
 
 /// Counts one chance for the fault of this name, and says whether it strikes.
-pub(crate) fn strikes(name: &str) -> bool {
+pub(crate) fn should_inject(name: &str) -> bool {
     strikes_at(name, "")
 }
 
@@ -26,7 +26,7 @@ mod planned {
     struct Fault {
         name: String,
         place: String,
-        strikes: RangeInclusive<u64>,
+        should_inject: RangeInclusive<u64>,
         chances: AtomicU64,
     }
 
@@ -36,7 +36,12 @@ mod planned {
             let (name, place) = text.split_once('@').unwrap_or((text, ""));
             let first = count.trim_end_matches('+').parse().ok()?;
             let last = if count.ends_with('+') { u64::MAX } else { first };
-            Some(Self { name: name.into(), place: place.into(), strikes: first..=last, chances: AtomicU64::new(0) })
+            Some(Self {
+                name: name.into(),
+                place: place.into(),
+                should_inject: first..=last,
+                chances: AtomicU64::new(0),
+            })
         }
     }
 
@@ -47,10 +52,10 @@ mod planned {
         let mut faults = PLAN.iter().filter(|fault| fault.name == name && place.contains(&fault.place));
         faults.any(|fault| {
             let chance = fault.chances.fetch_add(1, Relaxed) + 1;
-            if chance == *fault.strikes.start() {
+            if chance == *fault.should_inject.start() {
                 log::warn!("injected the fault {name}");
             }
-            fault.strikes.contains(&chance)
+            fault.should_inject.contains(&chance)
         })
     }
 }

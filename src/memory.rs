@@ -4,7 +4,7 @@ use crate::{Error, Result};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Asking costs more than an allocation below this size.
-const TRIFLE: u128 = 32 << 20;
+const MIN_CHECKED_BYTES: u128 = 32 << 20;
 
 /// Bytes that this process can still take: the least that the machine, its container, its own control group and its
 /// address-space limit allow.
@@ -21,7 +21,7 @@ pub(crate) fn available() -> u64 {
     let groups =
         [system.cgroup_limits(), own_group].map(|group| group.map(|it| it.total_memory.saturating_sub(it.rss)));
     let address_space_left = address_space_limit().map(|limit| limit.saturating_sub(address_space));
-    let reported = if crate::injection::strikes("memory-unknown") { 0 } else { system.available_memory() };
+    let reported = if crate::injection::should_inject("memory-unknown") { 0 } else { system.available_memory() };
     // A system that reports nothing at all does not know.
     let machine = [reported, system.total_memory()].into_iter().find(|&bytes| bytes > 0);
     groups.into_iter().chain([address_space_left, machine]).flatten().min().unwrap_or(u64::MAX)
@@ -39,7 +39,7 @@ fn address_space_limit() -> Option<u64> {
 
 /// Refuses, with both sizes, if `what` needs more than is left.
 pub(crate) fn require(bytes: u128, what: impl std::fmt::Display) -> Result<()> {
-    if bytes < TRIFLE {
+    if bytes < MIN_CHECKED_BYTES {
         return Ok(());
     }
     let left = u128::from(available());

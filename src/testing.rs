@@ -37,9 +37,9 @@ pub fn two_state(rule: &str) -> TwoStateRule {
 
 pub fn stencil(rule: &str) -> Stencil {
     match rule.parse::<Rule>().unwrap().family() {
-        Family::LargerThanLife(rule) => Stencil::Far(rule),
-        Family::Generations(rule) => Stencil::Near(rule.two_state),
-        _ => Stencil::Near(two_state(rule)),
+        Family::LargerThanLife(rule) => Stencil::LargerThanLife(rule),
+        Family::Generations(rule) => Stencil::ThreeByThree(rule.two_state),
+        _ => Stencil::ThreeByThree(two_state(rule)),
     }
 }
 

@@ -187,7 +187,7 @@ impl World {
 }
 
 pub(crate) fn check_edges(rule: Rule, edges: Edges) -> Result<()> {
-    if rule.needs().fixed_edges.is_some_and(|fixed| fixed != edges) {
+    if rule.requirements().fixed_edges.is_some_and(|fixed| fixed != edges) {
         let family = rule.family_name();
         refuse!("{family} runs on a finite board with nothing outside it, so its edges cannot be {edges}");
     }
@@ -246,7 +246,7 @@ impl Recipe {
     }
 
     pub(crate) fn edges_or_default(&self) -> Edges {
-        self.edges.or(self.rule.needs().fixed_edges).unwrap_or(Edges::Wrap)
+        self.edges.or(self.rule.requirements().fixed_edges).unwrap_or(Edges::Wrap)
     }
 
     pub(crate) fn barriers_or_default(&self) -> Option<f64> {

@@ -8,7 +8,7 @@ use crate::progress::Progress;
 use rayon::prelude::*;
 
 /// Rooms on a side of a district. Rooms are the cells with two even coordinates.
-const DISTRICT: u32 = 256;
+const REGION_SIDE: u32 = 256;
 
 pub(super) fn serpentine(size: Size, progress: &Progress) -> Result<BitGrid> {
     let mut grid = BitGrid::new(size)?;
@@ -47,14 +47,14 @@ pub(super) fn spiral(size: Size, progress: &Progress) -> Result<BitGrid> {
 pub(super) fn perfect(size: Size, seed: u64, progress: &Progress) -> Result<BitGrid> {
     let mut grid = BitGrid::new(size)?;
     let (columns, rows, stride) = (size.width.div_ceil(2), size.height.div_ceil(2), grid.stride());
-    let rooms_in = |district: u32, all: u32| DISTRICT.min(all - district * DISTRICT);
-    grid.words_mut().par_chunks_mut(stride * 2 * DISTRICT as usize).enumerate().for_each(|(band, words)| {
-        for district in 0..columns.div_ceil(DISTRICT) {
+    let rooms_in = |district: u32, all: u32| REGION_SIDE.min(all - district * REGION_SIDE);
+    grid.words_mut().par_chunks_mut(stride * 2 * REGION_SIDE as usize).enumerate().for_each(|(band, words)| {
+        for district in 0..columns.div_ceil(REGION_SIDE) {
             if progress.is_cancelled() {
                 return;
             }
             let mut open = |x: u32, y: u32| {
-                let x = (district * 2 * DISTRICT + x) as usize;
+                let x = (district * 2 * REGION_SIDE + x) as usize;
                 words[y as usize * stride + x / 64] |= 1 << (x % 64);
             };
             open(0, 0);
@@ -67,10 +67,10 @@ pub(super) fn perfect(size: Size, seed: u64, progress: &Progress) -> Result<BitG
         progress.add((words.len() / stride) as u128);
     });
     progress.check()?;
-    dig(columns.div_ceil(DISTRICT), rows.div_ceil(DISTRICT), combine([seed]), |from, to| {
+    dig(columns.div_ceil(REGION_SIDE), rows.div_ceil(REGION_SIDE), combine([seed]), |from, to| {
         let (x, y) = (from.0.max(to.0), from.1.max(to.1));
         let door = |rooms: u32| 2 * (combine([seed, x.into(), y.into(), 2]) % u64::from(rooms)) as u32;
-        let (left, top) = (x * 2 * DISTRICT, y * 2 * DISTRICT);
+        let (left, top) = (x * 2 * REGION_SIDE, y * 2 * REGION_SIDE);
         if from.1 == to.1 {
             grid.set(left - 1, top + door(rooms_in(y, rows)), true);
         } else {

@@ -92,7 +92,7 @@ impl Entry {
 }
 
 pub(crate) fn check_rule(rule: Rule) -> Result<()> {
-    if rule.grows_a_board() {
+    if rule.runs_on_growing_board() {
         refuse!(
             "the census knows two-state rules on a cell's nearest neighbours and barrier death, but not {}",
             rule.family_name()

@@ -1,7 +1,7 @@
 //! `soupglass adapters`: what wgpu finds on this machine.
 
 use super::Outcome;
-use super::output::{print, tell};
+use super::output::{notify, print};
 use crate::Result;
 use crate::gpu::adapter::{self, Adapters};
 use serde_json::json;
@@ -26,7 +26,7 @@ pub(super) fn kind(device_type: wgpu::DeviceType) -> &'static str {
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let adapters = Adapters::headless();
     if adapters.iter().next().is_none() {
-        tell(format_args!("no GPU adapter was found; {}. The cpu engine works without one", adapter::DRIVER_ADVICE));
+        notify(format_args!("no GPU adapter was found; {}. The cpu engine works without one", adapter::DRIVER_ADVICE));
     }
     let mut entries = Vec::new();
     for found in adapters.iter() {

@@ -1,7 +1,7 @@
 //! The options that say which board to run, and on what.
 
 use super::advice::{notice_with_advice, with_advice};
-use super::output::tell;
+use super::output::notify;
 use super::paths;
 use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
@@ -99,7 +99,7 @@ impl BoardArguments {
             union_find: self.union_find.unwrap_or_default(),
             memory: self.memory,
             calibration_folder: calibration_folder(),
-            listener: Listener::new(|notice| tell(notice)),
+            listener: Listener::new(|notice| notify(notice)),
             ..Default::default()
         }
     }
@@ -180,7 +180,7 @@ impl BoardArguments {
             engine.check_fits(recipe.size, recipe.rule, recipe.edges_or_default())?;
         }
         if self.seed.is_none() && recipe.uses_seed() {
-            tell(format_args!("seed {}", recipe.seed));
+            notify(format_args!("seed {}", recipe.seed));
         }
         Ok(Start { world: recipe.generate()?, recipe: Some(recipe), file: None })
     }
@@ -211,6 +211,6 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Reading> {
         let _bar = ProgressBar::show("reading", "byte", Some(length.into()), &options.progress);
         Reading::of_file(path, options)?
     };
-    reading.notices.iter().map(notice_with_advice).for_each(tell);
+    reading.notices.iter().map(notice_with_advice).for_each(notify);
     Ok(reading)
 }

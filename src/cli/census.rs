@@ -1,7 +1,7 @@
 //! `soupglass census`: what has grown on a board, and where.
 
 use super::board::{BoardArguments, Start};
-use super::output::{Report, Run, print, tell};
+use super::output::{Report, Run, notify, print};
 use super::progress_bar::ProgressBar;
 use super::{Outcome, paths, signals};
 use crate::census::{self, Census, Entry, Kind};
@@ -129,7 +129,7 @@ fn run(simulation: &mut Simulation, generations: Option<u128>, progress: &Progre
             while populations.iter().rev().take_while(|&count| Some(count) == populations.last()).count() < QUIET_COUNTS
             {
                 if simulation.generation >= QUIET_BOUND {
-                    tell(format_args!("the board is not quiet by generation {}", grouped(QUIET_BOUND)));
+                    notify(format_args!("the board is not quiet by generation {}", grouped(QUIET_BOUND)));
                     break;
                 }
                 simulation.advance_with_progress(QUIET_STRIDE, progress)?;
@@ -165,10 +165,10 @@ fn write_csv(file: &mut dyn Write, census: &Census, found: Option<Option<&Entry>
 
 fn print_finds(found: Option<&Entry>, asked: &str) -> Result<()> {
     let Some(entry) = found else {
-        tell(format_args!("{asked}: none found"));
+        notify(format_args!("{asked}: none found"));
         return Ok(());
     };
-    tell(format_args!("{}: {} found, at these x and y", entry.kind.title(), grouped(entry.count() as u64)));
+    notify(format_args!("{}: {} found, at these x and y", entry.kind.title(), grouped(entry.count() as u64)));
     let mut output = BufWriter::new(std::io::stdout().lock());
     let written = entry.finds.iter().try_for_each(|find| writeln!(output, "{} {}", find.area.x, find.area.y));
     written.and_then(|()| output.flush()).map_err(Error::from_write)

@@ -1,7 +1,7 @@
 //! `soupglass compare`: several engines on one board, cell for cell.
 
 use super::board::{self, BoardArguments};
-use super::output::{Report, Run, inert, print, tell, unless_reader_is_gone};
+use super::output::{Report, Run, inert, notify, print, unless_reader_is_gone};
 use super::progress_bar::ProgressBar;
 use super::{Outcome, values};
 use crate::engine::compare::compare_with;
@@ -118,7 +118,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let difference = difference.map_err(|error| error.within(path.display()))?;
         let generation = generations.map(|_| comparison.world.generation);
         if difference.is_some() && generation.is_some_and(|generation| generation != expected.generation) {
-            tell(match expected.generation {
+            notify(match expected.generation {
                 0 => format!("{} does not say which generation it holds; --generations sets it", path.display()),
                 held => format!("{} holds generation {held}", path.display()),
             });

@@ -108,7 +108,7 @@ pub fn main() -> ExitCode {
         Err(error) if error.kind() == ErrorKind::Cancelled => Outcome::Interrupted as u8,
         Err(error) => {
             let status = if error.kind() == ErrorKind::Input { 2 } else { 3 };
-            output::tell(advice::with_advice(error));
+            output::notify(advice::with_advice(error));
             status
         }
     })

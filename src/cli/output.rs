@@ -23,7 +23,7 @@ pub(super) fn unless_reader_is_gone(written: Result<()>) -> Result<()> {
 }
 
 /// A message on standard error.
-pub(super) fn tell(message: impl Display) {
+pub(super) fn notify(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "soupglass: {}", inert(message));
 }
 

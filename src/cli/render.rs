@@ -1,13 +1,13 @@
 //! `soupglass render`: a PNG or a GIF from the window's own renderer, with no display.
 
 use super::board::{BoardArguments, Start};
-use super::output::tell;
+use super::output::notify;
 use super::progress_bar::ProgressBar;
 use super::window::LookArguments;
 use super::{Outcome, paths, region, signals, values};
 use crate::board::Rect;
 use crate::error::refuse;
-use crate::playback::{ImageExport, Origin, Recording, Session, Setup, Shot, area_of_all_frames, save_image};
+use crate::playback::{ImageExport, ImageSpec, Origin, Recording, Session, Setup, area_of_all_frames, save_image};
 use crate::progress::Progress;
 use crate::render::{Camera, View, image};
 use crate::{Goal, Result, Size, count};
@@ -98,14 +98,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let camera = Camera::fitting_on(rule.is_hexagonal(), area, [size.width.into(), size.height.into()]);
     let export = ImageExport {
         path: arguments.output.clone(),
-        shot: Shot { camera, size, palette: arguments.look.palette.unwrap_or_default(), region: arguments.region },
+        spec: ImageSpec { camera, size, palette: arguments.look.palette.unwrap_or_default(), region: arguments.region },
         recording,
         holds_every_frame: false,
     };
     let bar = ProgressBar::show_share("drawing", &progress);
     save_image(&mut session, &export, &progress)?;
     drop(bar);
-    tell(format_args!(
+    notify(format_args!(
         "wrote {} ({size}), computed on {}",
         arguments.output.display(),
         session.timeline().simulation().describe_engine()

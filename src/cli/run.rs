@@ -2,7 +2,7 @@
 
 use super::board::{BoardArguments, Start};
 use super::job::{Job, Plan};
-use super::output::{Report, Run, tell};
+use super::output::{Report, Run, notify};
 use super::progress_bar::ProgressBar;
 use super::values::choice;
 use super::{Outcome, paths, region, signals};
@@ -97,7 +97,7 @@ impl Arguments {
             None => file.check_is_kept_by(format, output),
         };
         match kept {
-            Err(loss) if self.board.lossy => tell(loss),
+            Err(loss) if self.board.lossy => notify(loss),
             kept => kept?,
         }
         Ok(())
@@ -115,7 +115,7 @@ fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Opt
     board.start_threads()?;
     if board.file.is_none() && board.read_options().size.is_none() {
         if std::io::stdin().is_terminal() {
-            tell("reading the board from standard input; end it with Ctrl+D, or give a FILE or --size");
+            notify("reading the board from standard input; end it with Ctrl+D, or give a FILE or --size");
         }
         board.file = Some("-".into());
     }
@@ -123,7 +123,10 @@ fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Opt
     let start = board.load(|_| Size::square(1), std::slice::from_ref(options))?;
     region::check(arguments.region, &start.world)?;
     if let Some(region) = arguments.region {
-        memory::require(region.size()?.packed_bytes() * u128::from(start.world.rule.needs().planes()), "the region")?;
+        memory::require(
+            region.size()?.packed_bytes() * u128::from(start.world.rule.requirements().planes()),
+            "the region",
+        )?;
     }
     let encoding = arguments.encoding(&start);
     if let Some(Encoding { format, .. }) = encoding {
@@ -158,7 +161,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let mut job = Job::new(world, &options, plan)?;
     let progress = signals::interruptible();
     if options.kind == EngineKind::Auto && !arguments.json && encoding.is_some() {
-        tell(format_args!("engine {}", job.simulation.describe_engine()));
+        notify(format_args!("engine {}", job.simulation.describe_engine()));
     }
     let bar = ProgressBar::show("running", rule.step_name(), limit, &progress);
     let started = Instant::now();
@@ -172,13 +175,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let (step, generation) = (rule.step_name(), simulation.generation);
         let left = limit.map(|limit| limit - (generation - first_generation));
         if error.kind() == ErrorKind::Cancelled && signals::was_interrupted() {
-            tell(format_args!("interrupted at generation {generation}"));
+            notify(format_args!("interrupted at generation {generation}"));
             return save_partial(arguments, simulation, encoding, left).map(|()| Outcome::Interrupted);
         }
         if generation == first_generation || error.kind() == ErrorKind::Cancelled {
             return Err(error);
         }
-        save_partial(arguments, simulation, encoding, left).unwrap_or_else(tell);
+        save_partial(arguments, simulation, encoding, left).unwrap_or_else(notify);
         return Err(error.within(format_args!("at {step} {generation}")));
     }
     let mut world = simulation.into_world()?;
@@ -195,12 +198,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         }
         // A board that is printed in the form that it came in has lost nothing that its file held.
         if arguments.path().is_some() || arguments.format.is_some() {
-            encoding.omission(&world).into_iter().for_each(tell);
-            encoding.incompatibility(rule).into_iter().for_each(tell);
+            encoding.omission(&world).into_iter().for_each(notify);
+            encoding.incompatibility(rule).into_iter().for_each(notify);
         }
     }
     if arguments.until_stable && !arguments.json && knows_generation {
-        tell(match cycle {
+        notify(match cycle {
             Some(Cycle { start, .. }) if world.cells.bounds().is_none() => {
                 format!("empty from generation {start}, so its period is 1")
             }
@@ -260,6 +263,6 @@ fn save_partial(
     ];
     let words: Vec<String> = options.into_iter().flatten().chain(arguments.board.engine_words()).collect();
     let [partial, path] = [&partial, path].map(paths::for_shell);
-    tell(format_args!("saved the partial result; to go on: soupglass run {partial} {} -o {path}", words.join(" ")));
+    notify(format_args!("saved the partial result; to go on: soupglass run {partial} {} -o {path}", words.join(" ")));
     Ok(())
 }

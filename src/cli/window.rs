@@ -1,11 +1,11 @@
 //! `soupglass` without a command: the window.
 
 use super::board::BoardArguments;
-use super::output::{Report, Run, tell};
+use super::output::{Report, Run, notify};
 use super::values::{self, choice};
 use super::{Outcome, paths, signals};
 use crate::error::{Cause, refuse};
-use crate::playback::{Backup, BoardFile, Check, Opening, Origin, RaceReport, Setup, Speed, Summary};
+use crate::playback::{Backup, BoardFile, Check, Origin, RaceReport, Setup, Speed, StartupOptions, Summary};
 use crate::progress::Progress;
 use crate::render::{Palette, View};
 use crate::rule::Family;
@@ -96,7 +96,7 @@ impl Arguments {
         }
         let usual = self.board.engine_options().spec();
         Ok(Some(Check::Race(match &self.engines[..] {
-            [] => usual.rivals(rule, edges),
+            [] => usual.race_engines(rule, edges),
             [left, right] => [usual.amended(left)?, usual.amended(right)?],
             _ => refuse!("a race is between two engines, such as --engines gpu,cpu"),
         })))
@@ -112,7 +112,7 @@ impl Arguments {
         path.is_file() && !overrides_file && !has_task
     }
 
-    fn opening(&self, progress: &Progress) -> Result<Opening> {
+    fn startup(&self, progress: &Progress) -> Result<StartupOptions> {
         let mut file_to_ask_about = None;
         let (origin, file, notices) = match &self.board.file {
             Some(path) => match self.board.read(path, progress) {
@@ -154,7 +154,7 @@ impl Arguments {
         };
         let waits_for_user = waits_for_user || self.expect.is_some();
         let usual_view = origin.saved_view().unwrap_or(origin.usual_view());
-        Ok(Opening {
+        Ok(StartupOptions {
             check: self.check(rule, origin.edges())?,
             origin,
             file,
@@ -177,11 +177,11 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     let file_bytes = board.file.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |metadata| metadata.len());
     let open: Open = if file_bytes < LARGE_FILE_BYTES {
-        let opening = arguments.opening(&Progress::default())?;
-        Box::new(|_| Ok(opening))
+        let startup = arguments.startup(&Progress::default())?;
+        Box::new(|_| Ok(startup))
     } else {
         let arguments = arguments.clone();
-        Box::new(move |progress| arguments.opening(progress))
+        Box::new(move |progress| arguments.startup(progress))
     };
     let history_cap = arguments.history.unwrap_or_else(|| HISTORY_CAP.min(memory::available() / 4));
     // A run that closes by itself is a measurement or a test, which must not depend on the last run or change the next.
@@ -202,10 +202,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         size: arguments.window,
         quit_after: arguments.quit_after,
     };
-    let (mut summary, times) = window::run(launch, |ender| signals::on_interruption(move || ender.end()))?;
+    let (mut summary, times) = window::run(launch, |shutdown| signals::on_interruption(move || shutdown.end()))?;
     if let Some(backup) = summary.backup.take() {
         let path = backup.map_err(|error| error.within("the unsaved edits could not be kept"))?;
-        tell(format_args!("the unsaved edits will be offered at the next start; they are in {}", path.display()));
+        notify(format_args!("the unsaved edits will be offered at the next start; they are in {}", path.display()));
     }
     if arguments.json {
         report(summary, &times)?.print_json()?;

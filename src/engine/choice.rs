@@ -44,7 +44,7 @@ impl EngineKind {
         let is_finite = edges != Edges::Unbounded;
         match (self, rule.family()) {
             (Self::Auto | Self::Reference, _) => {}
-            (Self::Gpu | Self::Cpu, _) if is_finite || rule.grows_a_board() => {}
+            (Self::Gpu | Self::Cpu, _) if is_finite || rule.runs_on_growing_board() => {}
             (Self::Gpu | Self::Cpu, _) => {
                 let message =
                     format!("the {self} engine needs a finite board, and this pattern is on the unbounded plane");
@@ -72,7 +72,7 @@ impl Choice {
     }
 
     fn board_bytes(&self, size: Size, rule: Rule) -> u128 {
-        let planes = rule.needs().planes();
+        let planes = rule.requirements().planes();
         let bits_per_cell = match (self, rule.family()) {
             (Self::Cpu, Family::Life(_) | Family::Generations(_)) if transposed::is_worthwhile(size, rule) => {
                 return u128::from(planes) * (size.packed_bytes() + cpu::Life::bytes(size.transposed()));
@@ -111,7 +111,7 @@ impl EngineOptions {
         self.fuse.check()?;
         self.kind.check_suits(rule, edges)?;
         match (self.kind, size) {
-            (_, None) if rule.grows_a_board() => Ok(Choice::Growing),
+            (_, None) if rule.runs_on_growing_board() => Ok(Choice::Growing),
             (EngineKind::Reference, _) => Ok(Choice::Reference),
             (EngineKind::Hashlife, _) | (_, None) => Ok(Choice::Hashlife),
             (EngineKind::Cpu, Some(_)) => Ok(Choice::Cpu),
@@ -157,13 +157,13 @@ impl EngineOptions {
     /// Chooses again after `refusal`, which has ruled out an adapter, and says so.
     pub(super) fn choose_after(&self, refusal: Error, size: Size, rule: Rule, edges: Edges) -> Result<Choice> {
         let choice = self.choose(Some(size), rule, edges).map_err(|_| refusal.clone())?;
-        self.tell_of_move(&refusal, &choice);
+        self.notify_of_fallback(&refusal, &choice);
         Ok(choice)
     }
 
-    pub(super) fn tell_of_move(&self, reason: &Error, choice: &Choice) {
+    pub(super) fn notify_of_fallback(&self, reason: &Error, choice: &Choice) {
         let place = if let Choice::Gpu(gpu, _) = choice { gpu.name() } else { "the cpu engine".into() };
-        self.listener.tell(&format!("{reason}; going on with {place}"));
+        self.listener.notify(&format!("{reason}; going on with {place}"));
     }
 }
 

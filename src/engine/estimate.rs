@@ -62,7 +62,7 @@ impl Estimate {
             (Fuse::Depth(depth), Family::Life(_)) if !counts => depth.into(),
             _ => 1.0,
         };
-        let bytes = size.packed_bytes() as f64 * f64::from(rule.needs().planes());
+        let bytes = size.packed_bytes() as f64 * f64::from(rule.requirements().planes());
         Self { cells: size.area() as f64, bytes, generations, computed, on_cpu, on_gpu, depth, counts }
     }
 

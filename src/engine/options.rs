@@ -135,18 +135,18 @@ pub struct EngineOptions {
 
 /// Is told when an adapter fails and the work goes elsewhere.
 #[derive(Clone, Default)]
-pub(crate) struct Listener(Option<Arc<Hear>>);
+pub(crate) struct Listener(Option<Arc<NoticeCallback>>);
 
-type Hear = dyn Fn(&str) + Send + Sync;
+type NoticeCallback = dyn Fn(&str) + Send + Sync;
 
 impl Listener {
-    pub fn new(hear: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self(Some(Arc::new(hear)))
+    pub fn new(handle_update: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(handle_update)))
     }
 
-    pub fn tell(&self, notice: &str) {
+    pub fn notify(&self, notice: &str) {
         match &self.0 {
-            Some(hear) => hear(notice),
+            Some(handle_update) => handle_update(notice),
             None => log::warn!("{notice}"),
         }
     }

@@ -35,7 +35,7 @@ impl EngineSpec {
     }
 
     /// The two engines that are most worth racing on such a board.
-    pub fn rivals(self, rule: Rule, edges: Edges) -> [Self; 2] {
+    pub fn race_engines(self, rule: Rule, edges: Edges) -> [Self; 2] {
         let second = if EngineKind::Cpu.suits(rule, edges) { EngineKind::Cpu } else { EngineKind::Reference };
         [EngineKind::fastest(rule, edges), second].map(|kind| self.with_kind(kind))
     }

@@ -75,7 +75,7 @@ fn start_packed(
             Err(error) if options.kind != EngineKind::Auto => return Err(error),
             Err(error) => {
                 progress.check()?;
-                options.tell_of_move(&error, &Choice::Cpu);
+                options.notify_of_fallback(&error, &Choice::Cpu);
                 break;
             }
         }

@@ -34,7 +34,7 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Rea
     check_losses(&metadata)?;
     let rule = metadata.rule.unwrap_or(Rule::CONWAY);
     let is_dense = matches!(content, Content::Dense(_));
-    let has_fixed_edges = rule.needs().fixed_edges.is_some();
+    let has_fixed_edges = rule.requirements().fixed_edges.is_some();
     let is_finite = is_dense || has_fixed_edges || metadata.options.size.is_some();
     let from_file = metadata
         .edges
@@ -57,7 +57,7 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Rea
 
     check_losses(&metadata)?;
 
-    if rule.has_b0() && !rule.grows_a_board() {
+    if rule.has_b0() && !rule.runs_on_growing_board() {
         metadata.remark(format!(
             "{rule} is a B0 rule and runs literally here; Golly stores and shows such boards complemented"
         ));

@@ -253,10 +253,10 @@ impl Gpu {
 
     pub fn submit(&self, mut encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
         let _shared = self.submissions.read().unwrap_or_else(PoisonError::into_inner);
-        if injection::strikes("device-lost") {
+        if injection::should_inject("device-lost") {
             self.device.destroy();
         }
-        if injection::strikes("work-dropped") {
+        if injection::should_inject("work-dropped") {
             encoder = self.encoder("nothing");
         }
         self.guarded(|| self.queue.submit([encoder.finish()]))

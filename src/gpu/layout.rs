@@ -2,7 +2,7 @@
 
 use super::shader::Shader;
 use crate::board::Size;
-use crate::rule::{Needs, States};
+use crate::rule::{Requirements, States};
 use crate::{Error, Result, Rule};
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ impl Layout {
     pub const TEXEL_CELLS: u32 = 128;
 
     pub fn new(size: Size, rule: Rule, max_texture_side: u32) -> Result<Self> {
-        let (Needs { states, has_barriers, .. }, planes) = (rule.needs(), rule.needs().planes());
+        let (Requirements { states, has_barriers, .. }, planes) = (rule.requirements(), rule.requirements().planes());
         let stride = size.width.div_ceil(Self::TEXEL_CELLS);
         if stride > max_texture_side {
             let widest = u64::from(max_texture_side) * u64::from(Self::TEXEL_CELLS);

@@ -15,7 +15,7 @@ const TILE: [u32; 2] = [4096, 1024];
 
 /// What a picture shows, and how large it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shot {
+pub(crate) struct ImageSpec {
     pub camera: Camera,
     pub size: Size,
     pub palette: Palette,
@@ -37,33 +37,33 @@ pub(crate) struct Recording {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ImageExport {
     pub path: PathBuf,
-    pub shot: Shot,
+    pub spec: ImageSpec,
     pub recording: Recording,
     /// Whether the camera is first moved back until a pattern that moves or grows stays in sight.
     pub holds_every_frame: bool,
 }
 
-struct Photographer {
+struct ImageRenderer {
     gpu: Gpu,
     renderer: Renderer,
-    shot: Shot,
+    spec: ImageSpec,
 }
 
-impl Photographer {
-    fn new(session: &Session, shot: Shot) -> Result<Self> {
-        image::check_size(shot.size)?;
+impl ImageRenderer {
+    fn new(session: &Session, spec: ImageSpec) -> Result<Self> {
+        image::check_size(spec.size)?;
         let options = &session.timeline().setup().options;
         let gpu = options.device().map_err(|error| error.within("pictures are drawn with wgpu"))?;
-        Ok(Self { renderer: Renderer::new(&gpu), gpu, shot })
+        Ok(Self { renderer: Renderer::new(&gpu), gpu, spec })
     }
 
     fn strip_tops(&self) -> impl Iterator<Item = u32> + use<> {
-        (0..self.shot.size.height).step_by(TILE[1] as usize)
+        (0..self.spec.size.height).step_by(TILE[1] as usize)
     }
 
     /// One row of tiles.
     fn strip(&mut self, session: &mut Session, top: u32, progress: &Progress) -> Result<Pixels> {
-        let Shot { camera, size, palette, region } = self.shot;
+        let ImageSpec { camera, size, palette, region } = self.spec;
         session.find_death_times(&progress.uncounted())?;
         let height = TILE[1].min(size.height - top);
         let mut strip = vec![[0; 4]; size.width as usize * height as usize];
@@ -88,7 +88,7 @@ impl Photographer {
     }
 
     fn whole(&mut self, session: &mut Session, progress: &Progress) -> Result<Pixels> {
-        let mut pixels = Vec::with_capacity(self.shot.size.area() as usize);
+        let mut pixels = Vec::with_capacity(self.spec.size.area() as usize);
         for top in self.strip_tops() {
             pixels.extend(self.strip(session, top, progress)?);
         }
@@ -96,24 +96,24 @@ impl Photographer {
     }
 }
 
-pub(super) fn preview(session: &mut Session, shot: Shot, progress: &Progress) -> Result<Pixels> {
-    Photographer::new(session, shot)?.whole(session, progress)
+pub(super) fn preview(session: &mut Session, spec: ImageSpec, progress: &Progress) -> Result<Pixels> {
+    ImageRenderer::new(session, spec)?.whole(session, progress)
 }
 
 /// Saves a picture. A recording runs the board on as it goes, and counts its frames in `progress`.
 pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: &Progress) -> Result<()> {
-    let &ImageExport { ref path, mut shot, recording, holds_every_frame } = export;
+    let &ImageExport { ref path, mut spec, recording, holds_every_frame } = export;
     if holds_every_frame {
         let area = area_of_all_frames(session.timeline_mut(), recording, &progress.uncounted())?;
-        shot.camera =
-            Camera::fitting_on(shot.camera.is_hexagonal, area, [shot.size.width.into(), shot.size.height.into()]);
+        spec.camera =
+            Camera::fitting_on(spec.camera.is_hexagonal, area, [spec.size.width.into(), spec.size.height.into()]);
     }
-    let mut photographer = Photographer::new(session, shot)?;
+    let mut renderer = ImageRenderer::new(session, spec)?;
     if image::Kind::of(path)? == image::Kind::Png {
-        progress.begin(shot.size.height.div_ceil(TILE[1]).into());
-        let tops = photographer.strip_tops();
-        let strips = tops.map(|top| photographer.strip(session, top, progress).inspect(|_| progress.add(1)));
-        return image::save_png(path, shot.size, strips);
+        progress.begin(spec.size.height.div_ceil(TILE[1]).into());
+        let tops = renderer.strip_tops();
+        let strips = tops.map(|top| renderer.strip(session, top, progress).inspect(|_| progress.add(1)));
+        return image::save_png(path, spec.size, strips);
     }
     progress.begin(recording.frames.into());
     let first = session.timeline_mut().store().counts()?;
@@ -125,11 +125,11 @@ pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: 
             }
         }
         progress.add(1);
-        photographer.whole(session, progress).map(Some)
+        renderer.whole(session, progress).map(Some)
     };
     image::save_gif(
         path,
-        shot.size,
+        spec.size,
         recording.frame_rate,
         (0..recording.frames).map_while(|index| frame(index).transpose()),
     )

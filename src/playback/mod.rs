@@ -12,29 +12,29 @@ mod view;
 mod worker;
 
 pub(crate) use analysis::Ending;
-pub(crate) use compare::expected::AnswerFile;
-pub(crate) use compare::lockstep::{LiveMismatch, Verification};
-pub(crate) use compare::race::{Lead, RaceReport, Standing};
-pub(crate) use compare::solve_timings::{Contest, Solve};
+pub(crate) use compare::expected::ExpectedFile;
+pub(crate) use compare::lockstep::{LiveMismatch, LockstepReport};
+pub(crate) use compare::race::{Lead, RaceReport, RunnerStats};
+pub(crate) use compare::solve_timings::{Solve, SolveTimings};
 pub(crate) use document::backup::Backup;
 pub(crate) use document::clipboard::as_text;
 pub(crate) use document::reshape::Reshape;
 pub(crate) use document::saving::BoardFile;
-pub(crate) use export::{ImageExport, Recording, Shot, area_of_all_frames, save_image};
+pub(crate) use export::{ImageExport, ImageSpec, Recording, area_of_all_frames, save_image};
 pub(crate) use session::Session;
 pub(crate) use timeline::Origin;
-pub(crate) use timeline::edit::{Cover, Edit, MAX_CLIPBOARD_CELLS, lacking};
+pub(crate) use timeline::edit::{AreaFill, Edit, MAX_CLIPBOARD_CELLS, lacking};
 pub(crate) use timeline::setup::Setup;
-pub(crate) use view::death_times::Fate;
+pub(crate) use view::death_times::CellOutcome;
 pub(crate) use view::flood_colours::{DEATH_LEGEND, PASS_LEGEND};
 pub(crate) use view::passes::PassReport;
 pub(crate) use view::track::Track;
-pub(crate) use worker::mailbox::News;
+pub(crate) use worker::mailbox::WorkerUpdate;
 pub(crate) use worker::pacing::Speed;
-pub(crate) use worker::player::{Check, Opening, Parting, Summary};
+pub(crate) use worker::player::{Check, CloseMode, StartupOptions, Summary};
 pub(crate) use worker::protocol::{
-    AtEnd, BoardId, Class, Command, Consent, Event, Exhibit, Frame, FrameRequest, Outcome, Reply, Request, RequestId,
-    Save, Status, Subject, Task,
+    AtEnd, BoardId, Class, Command, Consent, Event, Frame, FrameRequest, GalleryPreset, Outcome, PresetBoard, Reply,
+    Request, RequestId, Save, Status, Task,
 };
 pub(crate) use worker::thread::Worker;
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! One board: its timeline, with the analysis, the live comparison and the presenter that follow it.
 
 use super::analysis::{Analysis, Ending};
-use super::compare::expected::{Answer, AnswerFile};
-use super::compare::lockstep::{Checked, LiveMismatch, Verification, Verifier};
-use super::compare::solve_timings::Contest;
+use super::compare::expected::{ExpectedBoard, ExpectedFile};
+use super::compare::lockstep::{Checked, LiveMismatch, LockstepChecker, LockstepReport};
+use super::compare::solve_timings::SolveTimings;
 use super::timeline::setup::Setup;
 use super::timeline::{FloodStart, Origin, Timeline};
-use super::view::death_times::Fate;
+use super::view::death_times::CellOutcome;
 use super::view::passes::PassReport;
 use super::view::presenter::Presenter;
 use super::view::{busiest, layers};
@@ -24,12 +24,12 @@ pub(crate) struct Session {
     analysis: Analysis,
     presenter: Presenter,
     /// With the timeline's count of jumps when it began: its checks say nothing of the board after another.
-    verifier: Option<(u64, Verifier)>,
+    lockstep: Option<(u64, LockstepChecker)>,
     /// The first one found on this board. Nothing clears it.
     mismatch: Option<LiveMismatch>,
     /// With the flood and the engine that it was held for.
-    contest: Option<((FloodStart, EngineSpec), Contest)>,
-    answer: Option<Answer>,
+    solve_timings: Option<((FloodStart, EngineSpec), SolveTimings)>,
+    answer: Option<ExpectedBoard>,
     /// The busy regions that have been flown to, since the tour last started.
     visited: Vec<Rect>,
 }
@@ -48,9 +48,9 @@ impl Session {
             timeline,
             analysis,
             presenter: Presenter::new(view),
-            verifier: None,
+            lockstep: None,
             mismatch,
-            contest: None,
+            solve_timings: None,
             answer: None,
             visited: Vec::new(),
         }
@@ -80,11 +80,11 @@ impl Session {
         }
         let goal = self.timeline.moment(goal);
         loop {
-            self.renew_verifier();
+            self.renew_lockstep();
             let mut found = None;
-            let run = |simulation: &mut Simulation, generations: u128, setup: &Setup| match &mut self.verifier {
-                Some((_, verifier)) => {
-                    found = verifier.advance(simulation, generations, setup, progress)?;
+            let run = |simulation: &mut Simulation, generations: u128, setup: &Setup| match &mut self.lockstep {
+                Some((_, lockstep)) => {
+                    found = lockstep.advance(simulation, generations, setup, progress)?;
                     Ok(())
                 }
                 None => simulation.advance_until_settled(generations, progress),
@@ -117,31 +117,31 @@ impl Session {
 
     /// With the live comparison or the pass view on, times a settled flood against the breadth-first search.
     pub(super) fn check_fixed_point(&mut self, progress: &Progress) -> Result<()> {
-        self.renew_verifier();
-        let is_unchecked = self.verifier.as_ref().is_some_and(|(_, verifier)| !verifier.state.matches_search);
-        let is_untimed = self.wants_contest() && self.contest().is_none();
+        self.renew_lockstep();
+        let is_unchecked = self.lockstep.as_ref().is_some_and(|(_, lockstep)| !lockstep.state.matches_search);
+        let is_untimed = self.wants_solve_timings() && self.solve_timings().is_none();
         if !self.timeline.is_settled() || self.timeline.is_wrong() || !(is_unchecked || is_untimed) {
             return Ok(());
         }
         let before = self.timeline.snapshot(self.timeline.flood_start(), progress)?.world;
-        let (setup, terms) = (self.timeline.setup(), self.contest_terms());
-        let (contest, [_, mut search]) =
-            Contest::hold(&before, &[setup.aside(terms.1.kind), setup.search()], progress)?;
-        self.contest = Some((terms, contest));
-        if let Some((_, verifier)) = &mut self.verifier
-            && let Some(mismatch) = verifier.check_fixed_point(before, search.store(), self.timeline.store())?
+        let (setup, terms) = (self.timeline.setup(), self.solve_timings_key());
+        let (solve_timings, [_, mut search]) =
+            SolveTimings::hold(&before, &[setup.aside(terms.1.kind), setup.search()], progress)?;
+        self.solve_timings = Some((terms, solve_timings));
+        if let Some((_, lockstep)) = &mut self.lockstep
+            && let Some(mismatch) = lockstep.check_fixed_point(before, search.store(), self.timeline.store())?
         {
             self.note_mismatch(mismatch);
         }
         Ok(())
     }
 
-    fn wants_contest(&self) -> bool {
-        self.verifier.is_some() || self.view() == View::Pass
+    fn wants_solve_timings(&self) -> bool {
+        self.lockstep.is_some() || self.view() == View::Pass
     }
 
     /// The flood, and the engine that meets the search on it.
-    fn contest_terms(&self) -> (FloodStart, EngineSpec) {
+    fn solve_timings_key(&self) -> (FloodStart, EngineSpec) {
         let kind = match self.timeline.simulation().engine() {
             _ if self.view() == View::Pass => EngineKind::Gpu,
             EngineKind::Reference => EngineKind::Cpu,
@@ -151,9 +151,10 @@ impl Session {
     }
 
     /// How the flood that is showing was solved, once it has settled.
-    pub(super) fn contest(&self) -> Option<Contest> {
-        let (terms, contest) = self.contest?;
-        (self.wants_contest() && self.timeline.is_settled() && terms == self.contest_terms()).then_some(contest)
+    pub(super) fn solve_timings(&self) -> Option<SolveTimings> {
+        let (terms, solve_timings) = self.solve_timings?;
+        (self.wants_solve_timings() && self.timeline.is_settled() && terms == self.solve_timings_key())
+            .then_some(solve_timings)
     }
 
     /// For one between other engines than the board's own.
@@ -166,18 +167,18 @@ impl Session {
         self.note_mismatch_aside(mismatch);
     }
 
-    fn renew_verifier(&mut self) {
-        if self.verifier.as_ref().is_some_and(|(jumps, _)| *jumps != self.timeline.jumps()) {
-            self.start_verifier();
+    fn renew_lockstep(&mut self) {
+        if self.lockstep.as_ref().is_some_and(|(jumps, _)| *jumps != self.timeline.jumps()) {
+            self.start_lockstep();
         }
     }
 
-    pub(super) fn start_verifier(&mut self) {
-        self.verifier = Some((self.timeline.jumps(), Verifier::new(self.timeline.simulation())));
+    pub(super) fn start_lockstep(&mut self) {
+        self.lockstep = Some((self.timeline.jumps(), LockstepChecker::new(self.timeline.simulation())));
     }
 
     pub(super) fn stop_verifier(&mut self) {
-        self.verifier = None;
+        self.lockstep = None;
     }
 
     /// Checking is meant for the GPU, so `auto` moves there if it can.
@@ -194,16 +195,16 @@ impl Session {
         Ok(())
     }
 
-    pub fn verification(&self) -> Option<Verification> {
-        let (jumps, verifier) = self.verifier.as_ref()?;
+    pub fn verification(&self) -> Option<LockstepReport> {
+        let (jumps, lockstep) = self.lockstep.as_ref()?;
         let is_current = *jumps == self.timeline.jumps();
-        Some(if is_current { verifier.state.clone() } else { Verifier::new(self.timeline.simulation()).state })
+        Some(if is_current { lockstep.state.clone() } else { LockstepChecker::new(self.timeline.simulation()).state })
     }
 
     /// The checker's last result, if it is of the board that is showing.
     fn checked(&self) -> Option<&Checked> {
-        let (jumps, verifier) = self.verifier.as_ref()?;
-        verifier.checked.as_ref().filter(|_| *jumps == self.timeline.jumps())
+        let (jumps, lockstep) = self.lockstep.as_ref()?;
+        lockstep.checked.as_ref().filter(|_| *jumps == self.timeline.jumps())
     }
 
     pub(super) fn mismatch(&self) -> Option<&LiveMismatch> {
@@ -247,8 +248,8 @@ impl Session {
         self.timeline.keep_lookback(view == View::Activity);
     }
 
-    pub(super) fn lacks_death_times(&self) -> bool {
-        self.presenter.lacks_death_times(&self.timeline)
+    pub(super) fn needs_death_times(&self) -> bool {
+        self.presenter.needs_death_times(&self.timeline)
     }
 
     pub(super) fn find_death_times(&mut self, progress: &Progress) -> Result<()> {
@@ -266,7 +267,7 @@ impl Session {
 
     /// What goes beside `main`: the checker's board in the same colours, or else the search's turns.
     pub(super) fn layer_beside(&self, main: &Arc<Layer>, visible: VisibleArea) -> Result<Option<Arc<Layer>>> {
-        if self.verifier.is_none() {
+        if self.lockstep.is_none() {
             return Ok(self.presenter.turns_layer(&self.timeline, visible, None));
         }
         // Until something has been checked, both sides start from the same board.
@@ -290,11 +291,11 @@ impl Session {
         Ok(differences.map(|differences| (differences.summary, differences.layer(visible))))
     }
 
-    pub(super) fn set_answer(&mut self, answer: Option<Answer>) {
+    pub(super) fn set_answer(&mut self, answer: Option<ExpectedBoard>) {
         self.answer = answer;
     }
 
-    pub(super) fn answer_file(&self) -> Option<&AnswerFile> {
+    pub(super) fn answer_file(&self) -> Option<&ExpectedFile> {
         self.answer.as_ref().map(|answer| &answer.file)
     }
 
@@ -302,7 +303,7 @@ impl Session {
         self.presenter.pass_report(&self.timeline)
     }
 
-    pub(super) fn probe(&mut self, cell: [i128; 2]) -> Result<Option<(State, Option<Fate>)>> {
+    pub(super) fn probe(&mut self, cell: [i128; 2]) -> Result<Option<(State, Option<CellOutcome>)>> {
         self.presenter.probe(&mut self.timeline, cell)
     }
 

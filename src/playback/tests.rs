@@ -6,10 +6,10 @@ use super::session::Session;
 use super::timeline::Origin;
 use super::timeline::edit::Edit;
 use super::timeline::setup::Setup;
-use super::view::death_times::Fate;
+use super::view::death_times::CellOutcome;
 use super::worker::mailbox::Mailbox;
 use super::worker::pacing::Speed;
-use super::worker::player::{Opening, Player};
+use super::worker::player::{Player, StartupOptions};
 use super::worker::protocol::FrameRequest;
 use crate::board::Rect;
 use crate::engine::Completion;
@@ -219,7 +219,7 @@ fn comparing(world: World, kind: EngineKind, is_wrong: bool) -> Session {
         setup.start_engine = Arc::new(start_wrong);
     }
     let mut session = start(Origin::World(world), setup);
-    session.start_verifier();
+    session.start_lockstep();
     session
 }
 
@@ -316,7 +316,7 @@ fn conformance_of_edits_rule_changes_and_rewinds_while_work_is_still_queued() {
 fn a_board_at_full_speed_is_counted_and_drawn_without_draining_the_queue() {
     let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else { return };
     let world = soup(512, 512, "Seeds", Edges::Wrap);
-    let opening = Opening {
+    let startup = StartupOptions {
         file_to_ask_about: None,
         is_lossy: false,
         origin: Origin::World(world.clone()),
@@ -330,7 +330,7 @@ fn a_board_at_full_speed_is_counted_and_drawn_without_draining_the_queue() {
     };
     let setup = Setup::new(EngineOptions { gpu: Some(gpu.clone()), ..EngineKind::Gpu.into() }, 0);
     let mailbox = Arc::new(Mailbox::new(|| {}));
-    let mut player = Player::new(opening, setup, mailbox.clone(), &Progress::default()).unwrap();
+    let mut player = Player::new(startup, setup, mailbox.clone(), &Progress::default()).unwrap();
     let main = Some(Camera::fitting(world.cells.extent(), [64.0; 2]).visible([64.0; 2]));
     // Returns the plot once it has this many points. The first slice may run before anything is owed.
     let mut run_until_counted = |points: usize| loop {
@@ -419,7 +419,16 @@ fn death_times_give_each_cell_its_turn_also_after_solving() {
     session.set_view(View::DeathTime);
     session.find_death_times(&Progress::default()).unwrap();
     let fates = [0, 1, 3, 4, 5].map(|x| session.probe([x, 0]).unwrap().unwrap().1.unwrap());
-    assert_eq!(fates, [Fate::Unchanged, Fate::DiesIn(1), Fate::DiesIn(3), Fate::Unchanged, Fate::SealedOff]);
+    assert_eq!(
+        fates,
+        [
+            CellOutcome::Unchanged,
+            CellOutcome::DiesIn(1),
+            CellOutcome::DiesIn(3),
+            CellOutcome::Unchanged,
+            CellOutcome::SealedOff
+        ]
+    );
     assert_eq!(session.cells(), solved(&world));
 }
 

@@ -5,23 +5,23 @@ use super::{LargerThanLifeRule, TwoStateRule};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stencil {
     /// A cell and the eight around it.
-    Near(TwoStateRule),
-    Far(LargerThanLifeRule),
+    ThreeByThree(TwoStateRule),
+    LargerThanLife(LargerThanLifeRule),
 }
 
 impl Stencil {
-    pub const CONWAY: Self = Self::Near(TwoStateRule::CONWAY);
+    pub const CONWAY: Self = Self::ThreeByThree(TwoStateRule::CONWAY);
 
     pub fn range(self) -> u32 {
         match self {
-            Self::Near(_) => 1,
-            Self::Far(rule) => rule.range,
+            Self::ThreeByThree(_) => 1,
+            Self::LargerThanLife(rule) => rule.range,
         }
     }
 }
 
 impl From<TwoStateRule> for Stencil {
     fn from(rule: TwoStateRule) -> Self {
-        Self::Near(rule)
+        Self::ThreeByThree(rule)
     }
 }

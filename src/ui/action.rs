@@ -1,7 +1,7 @@
 //! Everything that the user can ask for, and everything that the model asks of the world.
 
+use super::census::CensusAction;
 use super::editing::EditAction;
-use super::survey::SurveyAction;
 use super::tools::Button;
 use crate::playback::{AtEnd, Backup, Command, FrameRequest, Request, Speed};
 use crate::render::Palette;
@@ -23,7 +23,7 @@ pub(crate) enum Action {
     ToggleExpected,
     ShowTab(Tab),
     Toggle(Switch),
-    Survey(SurveyAction),
+    Census(CensusAction),
 
     /// Pixels are measured from the middle of the board's pane. `None` zooms at that middle.
     Zoom(f64, Option<[f64; 2]>),
@@ -40,7 +40,7 @@ pub(crate) enum Action {
     Edit(EditAction),
     Open(Dialog),
     /// By its place in the gallery.
-    Exhibit(usize),
+    OpenPreset(usize),
     AskForClipboard(ClipboardUse),
     SetPalette(Palette),
     /// By so many steps, or back to 100% for none.
@@ -69,7 +69,7 @@ pub(crate) enum Action {
     DiscardBackup,
     PostponeBackup,
     Fullscreen,
-    Complain(String),
+    ShowError(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

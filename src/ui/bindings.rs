@@ -1,8 +1,8 @@
 //! The keys. The help screen, the menus and every tooltip are made from this table.
 
 use super::action::{Action, ClipboardUse, Dialog, Purpose, Switch};
+use super::census::CensusAction;
 use super::editing::EditAction;
-use super::survey::SurveyAction;
 use super::tools::Tool;
 use crate::board::State;
 use crate::board::orientation::Turn;
@@ -84,10 +84,10 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         bind(&[Typed('r')], Toggle(Switch::ReducedFlicker), "Reduced flicker"),
     ];
     let census = vec![
-        bind(&[Typed('k')], Action::Survey(SurveyAction::ShowOrHide), "Census"),
-        bind(&[Typed('.')], Action::Survey(SurveyAction::Next), "Next of the chosen kind"),
-        bind(&[Typed(',')], Action::Survey(SurveyAction::Previous), "Previous of the chosen kind"),
-        bind(&[Typed('l')], Action::Survey(SurveyAction::Follow), "Follow a spaceship"),
+        bind(&[Typed('k')], Action::Census(CensusAction::ShowOrHide), "Census"),
+        bind(&[Typed('.')], Action::Census(CensusAction::Next), "Next of the chosen kind"),
+        bind(&[Typed(',')], Action::Census(CensusAction::Previous), "Previous of the chosen kind"),
+        bind(&[Typed('l')], Action::Census(CensusAction::Follow), "Follow a spaceship"),
     ];
     let tools = vec![
         bind(&[Plain(Key::F5)], Edit(Use(Tool::Move)), "Move"),

@@ -38,7 +38,7 @@ impl Model {
     }
 
     /// The engines that race, or that would.
-    pub(super) fn rivals(&self) -> [EngineSpec; 2] {
+    pub(super) fn race_engines(&self) -> [EngineSpec; 2] {
         let status = &self.status;
         let suit =
             |engines: &[EngineSpec; 2]| engines.iter().all(|engine| engine.kind.suits(status.rule, status.edges));
@@ -46,12 +46,12 @@ impl Model {
             .race
             .as_ref()
             .map(|race| race.asked)
-            .or(self.rivals.filter(suit))
-            .unwrap_or(self.usual_rivals(status.rule, status.edges))
+            .or(self.race_engines.filter(suit))
+            .unwrap_or(self.default_race_engines(status.rule, status.edges))
     }
 
-    pub(super) fn usual_rivals(&self, rule: crate::Rule, edges: crate::Edges) -> [EngineSpec; 2] {
-        match self.status.asked.rivals(rule, edges) {
+    pub(super) fn default_race_engines(&self, rule: crate::Rule, edges: crate::Edges) -> [EngineSpec; 2] {
+        match self.status.asked.race_engines(rule, edges) {
             [first, cpu] if first.kind == EngineKind::Gpu && self.machine.adapters.is_empty() => {
                 [cpu, cpu.with_kind(EngineKind::Reference)]
             }
@@ -69,6 +69,6 @@ impl Model {
         }
         let spec = EngineSpec { union_find, ..asked };
         self.send(Command::Engine { spec, adapter: self.status.asked_adapter.clone() });
-        self.tell(format_args!("union-find is {union_find}"), false);
+        self.notify(format_args!("union-find is {union_find}"), false);
     }
 }

@@ -7,7 +7,7 @@ use crate::board::orientation::Turn;
 use crate::board::{Rect, State};
 use crate::error::{Cause, refuse};
 use crate::format::{Notice, ReadOptions, Reading};
-use crate::playback::{Command, Cover, Edit, MAX_CLIPBOARD_CELLS, Reshape, lacking};
+use crate::playback::{AreaFill, Command, Edit, MAX_CLIPBOARD_CELLS, Reshape, lacking};
 use crate::{Edges, Recipe, Result, Rule};
 use std::sync::Arc;
 
@@ -76,9 +76,9 @@ impl Model {
                 self.copy(Some(gesture))?;
             }
             EditAction::Clear => self.edit_at_once(Edit::Clear(self.selection()?)),
-            EditAction::Fill => self.cover(Cover::Solid(self.tools.paint))?,
-            EditAction::Invert => self.cover(Cover::Inverse)?,
-            EditAction::Randomise => self.cover(Cover::Random { seed: Recipe::fresh_seed() })?,
+            EditAction::Fill => self.cover(AreaFill::Solid(self.tools.paint))?,
+            EditAction::Invert => self.cover(AreaFill::Inverse)?,
+            EditAction::Randomise => self.cover(AreaFill::Random { seed: Recipe::fresh_seed() })?,
             EditAction::Crop => self.send(Command::Reshape(Reshape::Crop(self.selection()?))),
             EditAction::Paste(text) => self.paste(text, false)?,
             EditAction::Nudge([x, y]) => {
@@ -98,7 +98,7 @@ impl Model {
         match read_pasted(&text, at, self.status.rule, is_lossy) {
             Ok((floating, notices)) => {
                 self.tools.floating = Some(floating);
-                notices.into_iter().for_each(|notice| self.tell(notice, false));
+                notices.into_iter().for_each(|notice| self.notify(notice, false));
                 self.viewport.hold_still();
             }
             Err(error) if error.typed_cause() == Cause::WouldLeaveOut => {
@@ -149,7 +149,7 @@ impl Model {
             GestureKind::Carry(_) => self.tools.selection = None,
             GestureKind::Pan if !gesture.has_moved && self.tools.tool == Tool::Move => {
                 if self.viewport.camera.scale >= 4.0 * CLICKABLE_SCALE {
-                    self.tell("dragging moves the board; to change a cell with a click, choose Draw (F2)", false);
+                    self.notify("dragging moves the board; to change a cell with a click, choose Draw (F2)", false);
                 }
             }
             GestureKind::Pan | GestureKind::Select => {}
@@ -160,7 +160,7 @@ impl Model {
     fn place(&mut self) {
         // It goes on floating, rather than being lost to a refusal.
         if self.status.race.is_some() {
-            return self.tell(RACING, true);
+            return self.notify(RACING, true);
         }
         if let Some(floating) = self.tools.floating.take() {
             let Rect { x, y, .. } = floating.landing();
@@ -205,8 +205,8 @@ impl Model {
         Ok(())
     }
 
-    fn cover(&mut self, cover: Cover) -> Result<()> {
-        self.edit_at_once(Edit::Cover(self.selection()?, cover));
+    fn cover(&mut self, cover: AreaFill) -> Result<()> {
+        self.edit_at_once(Edit::Fill(self.selection()?, cover));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::action::Purpose;
 use super::model::Model;
 use crate::board::Rect;
-use crate::playback::{Command, ImageExport, Recording, Shot};
+use crate::playback::{Command, ImageExport, ImageSpec, Recording};
 use crate::render::Camera;
 use crate::render::image::{self, Pixels};
 use crate::{Result, Size};
@@ -27,7 +27,7 @@ pub(super) struct Export {
     pub width: u32,
     pub recording: Recording,
     pub preview: Option<Arc<(Size, Pixels)>>,
-    previewed: Option<Shot>,
+    previewed: Option<ImageSpec>,
     /// That of the last picture, in case it has to be saved elsewhere.
     pub last_purpose: Purpose,
 }
@@ -91,7 +91,7 @@ impl Model {
         self.area_of_scope(scope).map_or_else(of_view, |area| [area.width as f64, area.height as f64])
     }
 
-    pub(super) fn shot(&self, scope: Scope, width: u32) -> Result<Shot> {
+    pub(super) fn image_spec(&self, scope: Scope, width: u32) -> Result<ImageSpec> {
         let [across, down] = self.shape_of_scope(scope);
         let scale = f64::from(width) / across;
         let size = image::check_size(Size::new(width, ((down * scale).round() as u32).max(1))?)?;
@@ -100,17 +100,17 @@ impl Model {
             Some(area) => Camera::fitting_on(self.status.rule.is_hexagonal(), area, [width.into(), f64::INFINITY]),
             None => Camera { scale, ..self.viewport.camera },
         };
-        Ok(Shot { camera, size, palette: self.preferences.palette, region: None })
+        Ok(ImageSpec { camera, size, palette: self.preferences.palette, region: None })
     }
 
     /// Asks for a preview that fits `room` pixels, unless that is there or on its way.
     pub(super) fn keep_preview_current(&mut self, room: [f64; 2]) {
         let [across, down] = self.shape_of_scope(self.export.scope);
         let width = room[0].min(room[1] * across / down).min(self.export.width.into()).max(1.0) as u32;
-        let Ok(shot) = self.shot(self.export.scope, width) else { return };
-        if self.export.previewed != Some(shot) && !self.requests.is_previewing() {
-            self.export.previewed = Some(shot);
-            self.send(Command::Preview(shot));
+        let Ok(spec) = self.image_spec(self.export.scope, width) else { return };
+        if self.export.previewed != Some(spec) && !self.requests.is_previewing() {
+            self.export.previewed = Some(spec);
+            self.send(Command::Preview(spec));
         }
     }
 
@@ -120,9 +120,9 @@ impl Model {
             path.set_extension(self.export.extension(purpose));
         }
         image::Kind::of(&path)?;
-        let shot = match purpose {
-            Purpose::Export => self.shot(self.export.scope, self.export.width)?,
-            _ => self.shot(Scope::View, self.natural_width(Scope::View))?,
+        let spec = match purpose {
+            Purpose::Export => self.image_spec(self.export.scope, self.export.width)?,
+            _ => self.image_spec(Scope::View, self.natural_width(Scope::View))?,
         };
         let frames = if self.export.extension(purpose) == "gif" { self.export.recording.frames } else { 1 };
         self.export.last_purpose = purpose;
@@ -133,7 +133,7 @@ impl Model {
         let is_of_everything = purpose == Purpose::Export && self.export.scope == Scope::Board;
         Ok(ImageExport {
             path,
-            shot,
+            spec,
             recording,
             holds_every_frame: is_of_everything && frames > 1 && self.status.size.is_none(),
         })

@@ -14,7 +14,7 @@ const MAX_CELLS_AS_TEXT: u64 = 1 << 26;
 
 /// Something that ends the board which is showing.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Leaving {
+pub(super) enum DeferredAction {
     Quit,
     Retry(Intent),
 }
@@ -27,7 +27,7 @@ pub(super) enum Question {
     /// The last sweep.
     Chart,
     Path(Purpose, String),
-    SaveFirst(Leaving),
+    SaveFirst(DeferredAction),
     /// Each with the worker's reason, and the request that it refused.
     DropRun(String, Intent),
     ReplaceFile(String, Intent),
@@ -44,7 +44,7 @@ pub(super) enum LossyRead {
 /// A file dialog that is open. The window goes on behind it, so it remembers what it was opened for.
 pub(super) struct Browsing {
     board: BoardId,
-    then: Option<Box<Leaving>>,
+    then: Option<Box<DeferredAction>>,
 }
 
 impl Model {
@@ -59,23 +59,23 @@ impl Model {
     }
 
     /// The worker itself refuses to drop edits for another board, but quitting does not wait for the worker.
-    pub(super) fn leave(&mut self, leaving: Leaving) {
-        match self.requests.follow_last_save(leaving) {
+    pub(super) fn leave(&mut self, deferred: DeferredAction) {
+        match self.requests.follow_last_save(deferred) {
             None => {}
-            Some(Leaving::Retry(intent)) => self.submit(intent),
-            Some(Leaving::Quit) if self.has_unsaved_edits() || self.requests.is_saving() => {
-                self.ask(Question::SaveFirst(Leaving::Quit));
+            Some(DeferredAction::Retry(intent)) => self.submit(intent),
+            Some(DeferredAction::Quit) if self.has_unsaved_edits() || self.requests.is_saving() => {
+                self.ask(Question::SaveFirst(DeferredAction::Quit));
             }
-            Some(Leaving::Quit) => self.effects.push(Effect::Quit),
+            Some(DeferredAction::Quit) => self.effects.push(Effect::Quit),
         }
     }
 
     /// Goes on with what the question was about.
     pub(super) fn confirm(&mut self) {
         match self.question.take() {
-            Some(Question::SaveFirst(Leaving::Quit)) => self.effects.push(Effect::Quit),
+            Some(Question::SaveFirst(DeferredAction::Quit)) => self.effects.push(Effect::Quit),
             Some(
-                Question::SaveFirst(Leaving::Retry(intent))
+                Question::SaveFirst(DeferredAction::Retry(intent))
                 | Question::DropRun(_, intent)
                 | Question::ReplaceFile(_, intent),
             ) => {
@@ -83,7 +83,7 @@ impl Model {
             }
             Some(Question::LeaveOut(_, LossyRead::Open(intent))) => self.submit(intent.leaving_out()),
             Some(Question::LeaveOut(_, LossyRead::Paste(text))) => {
-                self.paste(text, true).unwrap_or_else(|error| self.tell(error, true));
+                self.paste(text, true).unwrap_or_else(|error| self.notify(error, true));
             }
             other => self.question = other,
         }
@@ -91,9 +91,9 @@ impl Model {
 
     pub(super) fn save_first(&mut self) {
         match self.question.take() {
-            Some(Question::SaveFirst(leaving)) => self.save(Some(Box::new(leaving))),
+            Some(Question::SaveFirst(deferred)) => self.save(Some(Box::new(deferred))),
             Some(Question::DropRun(_, intent)) => {
-                self.save(Some(Box::new(Leaving::Retry(intent.losing_work()))));
+                self.save(Some(Box::new(DeferredAction::Retry(intent.losing_work()))));
             }
             other => self.question = other,
         }
@@ -111,7 +111,7 @@ impl Model {
         self.browse(purpose, intent.then);
     }
 
-    pub(super) fn browse(&mut self, purpose: Purpose, then: Option<Box<Leaving>>) {
+    pub(super) fn browse(&mut self, purpose: Purpose, then: Option<Box<DeferredAction>>) {
         self.browsing = Some(Browsing { board: self.status.board, then });
         self.effects.push(Effect::Browse(purpose, self.suggested_path(purpose)));
     }
@@ -151,7 +151,7 @@ impl Model {
         Command::Save(Save { path, format, includes_later_edits, camera: self.viewport.chosen_camera() })
     }
 
-    pub(super) fn save(&mut self, then: Option<Box<Leaving>>) {
+    pub(super) fn save(&mut self, then: Option<Box<DeferredAction>>) {
         match self.status.file.clone() {
             Some((path, format)) => {
                 let command = self.save_command(path, format, then.is_some());

@@ -46,7 +46,7 @@ pub(super) struct Form {
     pub edges: Edges,
     pub position: String,
     /// What was wrong with them, when they were last entered.
-    pub complaint: Option<String>,
+    pub error: Option<String>,
 }
 
 impl Form {
@@ -71,7 +71,7 @@ impl Form {
             seed: recipe.seed.to_string(),
             edges: Edges::Wrap,
             position: String::new(),
-            complaint: None,
+            error: None,
         };
         match Family::of(form.rule) {
             Family::Life | Family::Generations | Family::LargerThanLife => {

@@ -1,7 +1,7 @@
 //! Boards that are worth seeing. `scripts/pictures` makes their pictures.
 
 use super::model::Model;
-use crate::playback::{Exhibit, Speed, Subject};
+use crate::playback::{GalleryPreset, PresetBoard, Speed};
 use crate::render::View;
 use crate::{Edges, Fill, Recipe, Rule, Size};
 
@@ -167,19 +167,19 @@ pub(super) static ITEMS: [Item; 16] = [
 ];
 
 impl Item {
-    pub fn exhibit(&self, model: &Model) -> Exhibit {
+    pub fn preset(&self, model: &Model) -> GalleryPreset {
         let recipe = |rule: &str, side: u32| {
             Recipe::new(Size::square(side), rule.parse().expect("the gallery names rules"), Recipe::fresh_seed())
         };
         let board = match self.board {
             Board::Soup(rule, side, density) => {
-                Subject::Generated(Recipe { density: Some(density), ..recipe(rule, side) })
+                PresetBoard::Generated(Recipe { density: Some(density), ..recipe(rule, side) })
             }
-            Board::Flood(fill, side) => Subject::Generated(Recipe { fill, ..recipe("barrier", side) }),
-            Board::Pattern(text) => Subject::Pattern(text),
-            Board::Race(side) => Subject::Generated(recipe("Life", side)),
+            Board::Flood(fill, side) => PresetBoard::Generated(Recipe { fill, ..recipe("barrier", side) }),
+            Board::Pattern(text) => PresetBoard::Pattern(text),
+            Board::Race(side) => PresetBoard::Generated(recipe("Life", side)),
         };
-        let race = matches!(self.board, Board::Race(_)).then(|| model.usual_rivals(Rule::CONWAY, Edges::Wrap));
-        Exhibit { title: self.title, board, view: self.view, speed: Speed(self.speed), race }
+        let race = matches!(self.board, Board::Race(_)).then(|| model.default_race_engines(Rule::CONWAY, Edges::Wrap));
+        GalleryPreset { title: self.title, board, view: self.view, speed: Speed(self.speed), race }
     }
 }

@@ -4,6 +4,7 @@
 mod action;
 mod advice;
 mod bindings;
+mod census;
 mod comparing;
 mod editing;
 mod export;
@@ -14,7 +15,6 @@ mod model;
 mod preferences;
 mod requests;
 mod stamps;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod tools;

@@ -2,20 +2,20 @@
 
 use super::action::{Action, Dialog, Effect, Purpose, Switch, Tab};
 use super::advice::with_advice;
+use super::census::CensusPanel;
 use super::comparing::Check;
 use super::export::Export;
-use super::files::{Browsing, Leaving, Question};
+use super::files::{Browsing, DeferredAction, Question};
 use super::form::{self, Form};
 use super::gallery;
 use super::preferences::{INTERFACE_SCALES, Preferences};
 use super::requests::Requests;
-use super::survey::Survey;
 use super::tools::Tools;
 use super::viewport::Viewport;
 use super::words::HelpPage;
 use crate::board::{Rect, State};
 use crate::engine::EngineSpec;
-use crate::playback::{AtEnd, Backup, Class, Command, Event, Frame, News, Speed, Status, Task};
+use crate::playback::{AtEnd, Backup, Class, Command, Event, Frame, Speed, Status, Task, WorkerUpdate};
 use crate::render::{Camera, View};
 use crate::timing::sweep::Scaling;
 use crate::{Fill, Recipe, Result};
@@ -72,9 +72,9 @@ pub(crate) struct Model {
     pub(super) rule_text: String,
     pub(super) generation_text: String,
     pub(super) help_page: HelpPage,
-    pub(super) survey: Survey,
+    pub(super) census: CensusPanel,
     /// The engines that were last chosen for a race.
-    pub(super) rivals: Option<[EngineSpec; 2]>,
+    pub(super) race_engines: Option<[EngineSpec; 2]>,
     pub(super) scaling: Option<Arc<Scaling>>,
     pub(super) tab: Tab,
     pub(super) at_end: AtEnd,
@@ -96,7 +96,7 @@ impl Model {
             form: Form::new(&status),
             rule_text: status.rule.to_string(),
             generation_text: String::new(),
-            rivals: status.race.as_ref().map(|race| race.asked),
+            race_engines: status.race.as_ref().map(|race| race.asked),
             scaling: None,
             tab: if status.race.is_some() || status.answer.is_some() || status.view == View::Pass {
                 Tab::Compare
@@ -117,7 +117,7 @@ impl Model {
             task: None,
             shows_task: false,
             tools: Tools::default(),
-            survey: Survey::default(),
+            census: CensusPanel::default(),
             at_end: AtEnd::default(),
             shows_panel: true,
             shows_magnifier: true,
@@ -128,7 +128,7 @@ impl Model {
         }
     }
 
-    pub fn tell(&mut self, text: impl ToString, is_error: bool) {
+    pub fn notify(&mut self, text: impl ToString, is_error: bool) {
         let text = as_sentence(&text.to_string().chars().take(MESSAGE_CHARACTERS).collect::<String>());
         self.messages.retain(|message| message.text != text);
         self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES - 1));
@@ -167,15 +167,15 @@ impl Model {
 
     pub fn apply(&mut self, action: Action) {
         if let Err(error) = self.try_apply(action) {
-            self.tell(error, true);
+            self.notify(error, true);
         }
     }
 
     fn try_apply(&mut self, action: Action) -> Result<()> {
-        let (ladder, speed) = (|| Speed::ladder(self.status.size.is_none()).into_iter(), self.settings.speed);
+        let (presets, speed) = (|| Speed::presets(self.status.size.is_none()).into_iter(), self.settings.speed);
         match action {
             Action::Do(command) => self.send(command),
-            Action::Faster => self.apply(Action::SetSpeed(ladder().find(|&rung| rung > speed).unwrap_or(speed))),
+            Action::Faster => self.apply(Action::SetSpeed(presets().find(|&preset| preset > speed).unwrap_or(speed))),
             Action::Slower => self.apply(Action::SetSpeed(self.slower())),
             Action::SetSpeed(speed) => {
                 self.settings.speed = speed;
@@ -194,14 +194,14 @@ impl Model {
             }
             Action::ToggleCompare => self.send(Command::Compare(self.coming_check() != Some(Check::Lockstep))),
             Action::ToggleRace => {
-                self.send(Command::Race((self.coming_check() != Some(Check::Race)).then(|| self.rivals())))
+                self.send(Command::Race((self.coming_check() != Some(Check::Race)).then(|| self.race_engines())))
             }
             Action::ToggleUnionFind => self.toggle_union_find(),
             Action::ToggleExpected if self.coming_check() == Some(Check::Expected) => self.send(Command::Expect(None)),
             Action::ToggleExpected => self.browse(Purpose::Expected, None),
             Action::ShowTab(tab) => self.show_tab(tab),
             Action::Toggle(switch) => self.set(switch, !self.is_on(switch)),
-            Action::Survey(action) => self.survey(action)?,
+            Action::Census(action) => self.census(action)?,
 
             Action::Zoom(factor, pixel) => {
                 self.preferences.has_zoomed = true;
@@ -216,9 +216,9 @@ impl Model {
 
             Action::Edit(action) => self.apply_edit_action(action)?,
             Action::Open(dialog) => self.open_dialog(dialog),
-            Action::Exhibit(index) => {
+            Action::OpenPreset(index) => {
                 self.question = None;
-                self.send(Command::Exhibit(Box::new(gallery::ITEMS[index].exhibit(self))));
+                self.send(Command::OpenPreset(Box::new(gallery::ITEMS[index].preset(self))));
             }
             Action::AskForClipboard(use_of_it) => self.effects.push(Effect::ReadClipboard(use_of_it)),
             Action::SetPalette(palette) => self.preferences.palette = palette,
@@ -233,7 +233,7 @@ impl Model {
             }
             Action::CopyCommand => {
                 let line = form::command_line(&self.status)?;
-                self.tell(format_args!("copied: {line}"), false);
+                self.notify(format_args!("copied: {line}"), false);
                 self.effects.push(Effect::SetClipboard(line));
             }
             Action::Browse(purpose) => self.browse(purpose, None),
@@ -243,7 +243,7 @@ impl Model {
             Action::Chose(purpose, path) => self.use_path(purpose, path, true)?,
             Action::Typed(purpose, path) => self.use_path(purpose, path, false)?,
             Action::Save => self.save(None),
-            Action::Quit => self.leave(Leaving::Quit),
+            Action::Quit => self.leave(DeferredAction::Quit),
             Action::SaveFirst => self.save_first(),
             Action::SaveElsewhere => self.save_elsewhere(),
             Action::Confirm => self.confirm(),
@@ -263,7 +263,7 @@ impl Model {
             }
             Action::PostponeBackup => self.backups.clear(),
             Action::Fullscreen => self.effects.push(Effect::Fullscreen),
-            Action::Complain(text) => self.tell(text, true),
+            Action::ShowError(text) => self.notify(text, true),
         }
         Ok(())
     }
@@ -282,7 +282,7 @@ impl Model {
     pub(super) fn show_tab(&mut self, tab: Tab) {
         self.tab = tab;
         self.shows_panel = true;
-        if tab == Tab::Census && self.survey.census.is_none() && self.survey.counting.is_none() {
+        if tab == Tab::Census && self.census.census.is_none() && self.census.counting.is_none() {
             self.count_objects();
         }
     }
@@ -294,8 +294,12 @@ impl Model {
             0.0 => self.settings.speed.0,
             achieved => self.settings.speed.0.min(achieved),
         };
-        let ladder = Speed::ladder(self.status.size.is_none());
-        ladder.iter().copied().rfind(|rung| rung.0 < ceiling).unwrap_or(Speed(ladder[0].0.min(self.settings.speed.0)))
+        let presets = Speed::presets(self.status.size.is_none());
+        presets
+            .iter()
+            .copied()
+            .rfind(|preset| preset.0 < ceiling)
+            .unwrap_or(Speed(presets[0].0.min(self.settings.speed.0)))
     }
 
     fn scale_interface(&mut self, steps: isize) {
@@ -348,19 +352,19 @@ impl Model {
             if task.is_background {
                 self.send(Command::Halt);
             }
-        } else if self.survey.counting.is_some() {
-            self.survey.cancel();
+        } else if self.census.counting.is_some() {
+            self.census.cancel();
         } else if !self.requests.cancel(is_worth_cancelling_unseen) && self.tools.floating.take().is_none() {
             self.tools.selection = None;
             self.messages.clear();
         }
     }
 
-    pub fn hear(&mut self, News { status, frame, events, task }: News) {
+    pub fn handle_update(&mut self, WorkerUpdate { status, frame, events, task }: WorkerUpdate) {
         self.shows_task &= task.is_some();
         self.task = task;
         if let Some(status) = status {
-            self.hear_status(status);
+            self.handle_status(status);
         }
         if let Some(frame) = frame.filter(|frame| frame.board == self.status.board) {
             self.frame = frame;
@@ -371,13 +375,13 @@ impl Model {
                 Event::Finished(id, outcome) => self.finish_request(id, outcome),
                 Event::Counted(progress, census) => self.hear_census(&progress, census),
                 Event::OpenAgain(path) => self.send(Command::Open(path)),
-                Event::Notice(text) => self.tell(text, false),
-                Event::Failed(error) => self.tell(with_advice(error), true),
+                Event::Notice(text) => self.notify(text, false),
+                Event::Failed(error) => self.notify(with_advice(error), true),
             }
         }
     }
 
-    fn hear_status(&mut self, status: Status) {
+    fn handle_status(&mut self, status: Status) {
         let old = std::mem::replace(&mut self.status, status);
         let status = &self.status;
         if status.board != old.board {
@@ -386,7 +390,7 @@ impl Model {
             // The old picture stands in until the new one comes, where that is of the same cells.
             let main = self.frame.main.take().filter(|_| status.size.is_some() && status.size == old.size);
             self.frame = Frame { main, ..Frame::default() };
-            self.survey.forget();
+            self.census.forget();
             self.tools.selection = None;
             self.tools.let_go();
             self.messages.retain(|message| !message.is_error);

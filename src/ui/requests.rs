@@ -2,7 +2,7 @@
 
 use super::action::Effect;
 use super::advice::with_advice;
-use super::files::{Leaving, LossyRead, Question};
+use super::files::{DeferredAction, LossyRead, Question};
 use super::model::Model;
 use crate::Error;
 use crate::error::Cause;
@@ -16,7 +16,7 @@ pub(super) struct Intent {
     pub command: Command,
     pub consent: Consent,
     /// What follows if it is done. If it fails or is cancelled, nothing does.
-    pub then: Option<Box<Leaving>>,
+    pub then: Option<Box<DeferredAction>>,
 }
 
 impl Intent {
@@ -70,16 +70,16 @@ impl Requests {
         self.pending.iter().any(|pending| is_save(&pending.intent.command))
     }
 
-    /// Has `leaving` follow the last save, if no edit comes after that. Otherwise, hands it back.
-    pub fn follow_last_save(&mut self, leaving: Leaving) -> Option<Leaving> {
+    /// Has `deferred` follow the last save, if no edit comes after that. Otherwise, hands it back.
+    pub fn follow_last_save(&mut self, deferred: DeferredAction) -> Option<DeferredAction> {
         let is_relevant =
             |pending: &&mut Pending| is_save(&pending.intent.command) || may_change_edits(&pending.intent.command);
         match self.pending.iter_mut().rfind(is_relevant) {
             Some(pending) if is_save(&pending.intent.command) => {
-                pending.intent.then = Some(Box::new(leaving));
+                pending.intent.then = Some(Box::new(deferred));
                 None
             }
-            _ => Some(leaving),
+            _ => Some(deferred),
         }
     }
 
@@ -131,7 +131,7 @@ impl Model {
         match outcome {
             Outcome::Done(reply) => self.succeed(intent, reply),
             Outcome::Failed(error) => self.fail(intent, error),
-            Outcome::Cancelled if is_save(&intent.command) => self.tell("the board was not saved", false),
+            Outcome::Cancelled if is_save(&intent.command) => self.notify("the board was not saved", false),
             Outcome::Cancelled => {}
         }
     }
@@ -157,19 +157,19 @@ impl Model {
         if let Command::Recover(backup) = &intent.command {
             self.backups.retain(|offered| offered != backup);
         }
-        if let Some(leaving) = intent.then {
-            self.leave(*leaving);
+        if let Some(deferred) = intent.then {
+            self.leave(*deferred);
         }
     }
 
     fn fail(&mut self, intent: Intent, error: Error) {
         let reason = error.to_string();
         match error.typed_cause() {
-            Cause::WouldDropEdits => self.ask(Question::SaveFirst(Leaving::Retry(intent))),
+            Cause::WouldDropEdits => self.ask(Question::SaveFirst(DeferredAction::Retry(intent))),
             Cause::WouldDropLongRun => self.ask(Question::DropRun(reason, intent)),
             Cause::WouldReplaceFile => self.ask(Question::ReplaceFile(reason, intent)),
             Cause::WouldLeaveOut => self.ask(Question::LeaveOut(reason, LossyRead::Open(intent))),
-            _ => self.tell(with_advice(error), true),
+            _ => self.notify(with_advice(error), true),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::viewport::Viewport;
 use crate::board::{Rect, State};
-use crate::playback::{Cover, Edit};
+use crate::playback::{AreaFill, Edit};
 use crate::{Board, Rule};
 use std::sync::Arc;
 
@@ -168,7 +168,7 @@ impl Tools {
                 Edit::Toggle { at: first, paint: self.paint }
             }
             Tool::Draw if has_moved => return None,
-            Tool::Rectangle if self.fills_rectangles => Edit::Cover(gesture.area(), Cover::Solid(self.paint)),
+            Tool::Rectangle if self.fills_rectangles => Edit::Fill(gesture.area(), AreaFill::Solid(self.paint)),
             Tool::Rectangle => {
                 let corners = [first, [last[0], first[1]], last, [first[0], last[1]], first];
                 Edit::All(corners.windows(2).map(|side| self.stroke(side[0], side[1], viewport)).collect())

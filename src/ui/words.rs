@@ -60,7 +60,7 @@ pub(super) fn named_rules() -> impl Iterator<Item = (&'static str, Rule)> {
 }
 
 /// The share of live cells from which a rule is worth watching, if it has a name.
-pub(super) fn inviting_density(rule: Rule) -> Option<f64> {
+pub(super) fn suggested_density(rule: Rule) -> Option<f64> {
     NAMED_RULES.iter().find(|named| Some(named.name) == rule_name(rule)).map(|named| named.density)
 }
 

@@ -28,11 +28,11 @@ pub(super) struct Graphics {
     pub adapters: Vec<String>,
     board: Renderer,
     interface: egui_wgpu::Renderer,
-    afterglow: Option<Afterglow>,
+    afterglow: Option<FadeTexture>,
 }
 
 /// The board's recent frames, blended.
-struct Afterglow {
+struct FadeTexture {
     picture: wgpu::TextureView,
     blitter: wgpu::util::TextureBlitter,
     scene: Scene,
@@ -47,7 +47,7 @@ impl Graphics {
         event_loop: &ActiveEventLoop,
         window: &Arc<Window>,
         name: Option<&str>,
-        shunned: &[String],
+        excluded: &[String],
         notices: &mut Vec<String>,
     ) -> Result<Self> {
         let display = event_loop.owned_display_handle();
@@ -56,7 +56,7 @@ impl Graphics {
 
         let mut failures = Vec::new();
         let candidates = std::iter::once(chosen).chain(all.iter().filter(|other| !std::ptr::eq(*other, chosen)));
-        for candidate in candidates.filter(|candidate| !shunned.contains(&candidate.name())) {
+        for candidate in candidates.filter(|candidate| !excluded.contains(&candidate.name())) {
             match Screen::new(window, candidate).and_then(Self::on) {
                 Ok(graphics) => {
                     let moved = |failure: String| format!("{failure}; drawing with {}", graphics.gpu.name());
@@ -165,7 +165,7 @@ impl Graphics {
         let (now, size) = (Instant::now(), target.texture().size());
         let glow = match self.afterglow.take().filter(|glow| glow.picture.texture().size() == size) {
             Some(glow) => glow,
-            None => Afterglow {
+            None => FadeTexture {
                 // Eight bits would round a slow fade to a standstill.
                 picture: self.board.target([size.width, size.height], wgpu::TextureFormat::Rgba16Float)?,
                 blitter: wgpu::util::TextureBlitter::new(&self.gpu.device, self.screen.format()),

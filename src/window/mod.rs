@@ -12,7 +12,7 @@ mod timing;
 
 pub(crate) use timing::FrameTimes;
 
-use crate::playback::{Opening, Setup, Summary};
+use crate::playback::{Setup, StartupOptions, Summary};
 use crate::progress::Progress;
 use crate::ui::{Action, Preferences, Settings};
 use crate::{Error, Result, Size};
@@ -39,26 +39,26 @@ pub(crate) struct Launch {
     pub quit_after: Option<Duration>,
 }
 
-pub(crate) type Open = Box<dyn FnOnce(&Progress) -> Result<Opening> + Send>;
+pub(crate) type Open = Box<dyn FnOnce(&Progress) -> Result<StartupOptions> + Send>;
 
 /// What other threads tell the event loop.
 enum Wake {
-    News,
+    Update,
     Act(Action),
     End,
 }
 
 /// Ends the window from another thread, keeping its unsaved edits.
-pub(crate) struct Ender(EventLoopProxy<Wake>);
+pub(crate) struct ShutdownHandle(EventLoopProxy<Wake>);
 
-impl Ender {
+impl ShutdownHandle {
     pub fn end(&self) {
         let _ = self.0.send_event(Wake::End);
     }
 }
 
 /// Shows the window until it is closed.
-pub(crate) fn run(launch: Launch, take_ender: impl FnOnce(Ender)) -> Result<(Summary, FrameTimes)> {
+pub(crate) fn run(launch: Launch, take_shutdown_handle: impl FnOnce(ShutdownHandle)) -> Result<(Summary, FrameTimes)> {
     let advice = "run it on a desktop or under xvfb-run; `soupglass run`, `compare` and `render` need none";
     let mut builder = EventLoop::<Wake>::with_user_event();
     // The default menu would take Cmd+Q, and end the program without asking about edits.
@@ -67,7 +67,7 @@ pub(crate) fn run(launch: Launch, take_ender: impl FnOnce(Ender)) -> Result<(Sum
     // winit's own message names a line of its source, which helps nobody.
     let event_loop =
         builder.build().map_err(|_| Error::machine(format!("there is no display to open a window on; {advice}")))?;
-    take_ender(Ender(event_loop.create_proxy()));
+    take_shutdown_handle(ShutdownHandle(event_loop.create_proxy()));
     let mut handler = Handler { proxy: event_loop.create_proxy(), launch: Some(launch), app: None, result: None };
     event_loop.run_app(&mut handler).map_err(|error| Error::machine(format!("the display failed: {error}")))?;
     handler.result.unwrap_or_else(|| Err(Error::machine("the display closed before the window opened")))
@@ -105,7 +105,7 @@ impl ApplicationHandler<Wake> for Handler {
     fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
         let Some(app) = &mut self.app else { return };
         match wake {
-            Wake::News => {}
+            Wake::Update => {}
             Wake::Act(action) => app.act(action),
             Wake::End => app.end(),
         }

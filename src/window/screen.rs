@@ -9,7 +9,7 @@ use wgpu::{CurrentSurfaceTexture as Acquired, PresentMode};
 use winit::window::Window;
 
 /// A window that is being resized can refuse for a moment. An adapter that refuses for this long is given up.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 const FIRST_TRIES: u32 = 3;
 
 pub(super) struct Screen {
@@ -75,7 +75,7 @@ impl Screen {
 
     pub fn check(&self) -> Result<()> {
         self.gpu.check()?;
-        match self.refusal.as_ref().filter(|refusal| refusal.last - refusal.first > PATIENCE) {
+        match self.refusal.as_ref().filter(|refusal| refusal.last - refusal.first > TIMEOUT) {
             Some(Refusal { reason, .. }) => {
                 Err(Error::machine(format!("{} cannot draw in the window: {reason}", self.gpu.name())))
             }
@@ -86,7 +86,7 @@ impl Screen {
     fn note_refusal(&mut self, reason: String) {
         let now = Instant::now();
         // After a rest, as when the window was hidden, the count starts again.
-        let recent = self.refusal.take().filter(|refusal| now - refusal.last < PATIENCE);
+        let recent = self.refusal.take().filter(|refusal| now - refusal.last < TIMEOUT);
         self.refusal = Some(Refusal { first: recent.map_or(now, |refusal| refusal.first), last: now, reason });
     }
 

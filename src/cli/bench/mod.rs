@@ -6,7 +6,7 @@ mod life;
 mod sweep;
 
 use super::Outcome;
-use super::output::{print, tell};
+use super::output::{notify, print};
 use crate::count::rounded;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::gpu::Gpu;
@@ -125,7 +125,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     let gpu = match Gpu::headless(arguments.adapter.as_deref()) {
         Err(error) if arguments.adapter.is_some() => return Err(error),
-        opened => opened.inspect_err(|error| tell(error)).ok().filter(|gpu| gpu.can_compute),
+        opened => opened.inspect_err(|error| notify(error)).ok().filter(|gpu| gpu.can_compute),
     };
     if let Some(gpu) = &gpu {
         gpu.start_timing();

@@ -1,12 +1,12 @@
 //! `soupglass bench --sizes`: how each engine scales.
 
 use crate::cli::board::calibration_folder;
-use crate::cli::output::{print, tell, unless_reader_is_gone};
+use crate::cli::output::{notify, print, unless_reader_is_gone};
 use crate::cli::paths;
 use crate::count::{self, rounded};
 use crate::error::refuse;
 use crate::progress::Progress;
-use crate::timing::sweep::{Entrant, Measurement, Scaling, Sweep};
+use crate::timing::sweep::{BenchEngine, Measurement, Scaling, Sweep};
 use crate::{EngineOptions, Result, Rule, Size};
 use serde_json::json;
 use std::path::PathBuf;
@@ -19,8 +19,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     sizes: Vec<Size>,
     /// The engines, each with any settings, such as gpu:fuse=auto or cpu:skip=on [default: all]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = Entrant::named)]
-    engines: Vec<Entrant>,
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = BenchEngine::named)]
+    engines: Vec<BenchEngine>,
     /// A Life-like rule, or a barrier rule to solve [default: B3/S23]
     #[arg(long)]
     rule: Option<Rule>,
@@ -71,10 +71,10 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
         sweep.sizes.truncate(2);
     }
     if !arguments.engines.is_empty() {
-        sweep.entrants.clone_from(&arguments.engines);
+        sweep.engines.clone_from(&arguments.engines);
     }
 
-    let width = sweep.entrants.iter().map(|entrant| entrant.label.len()).fold("engine".len(), usize::max);
+    let width = sweep.engines.iter().map(|engine| engine.label.len()).fold("engine".len(), usize::max);
     let mut heading =
         Some(format!("{:<15}{:<width$}{:>12}{:>8}{:>10}  of", "board", "engine", "median ms", "spread", "cells/s"));
     let prints_csv = arguments.csv.as_deref().is_some_and(paths::is_dash);
@@ -85,7 +85,7 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
         let lines = heading.take().into_iter().chain([row(measurement, width)]);
         unless_reader_is_gone(print(lines.collect::<Vec<_>>().join("\n")))
     })?;
-    scaling.left_out.iter().for_each(tell);
+    scaling.left_out.iter().for_each(notify);
     if let Some(path) = &arguments.csv {
         paths::write(path, |file| scaling.write_csv(file))?;
     }

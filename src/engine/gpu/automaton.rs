@@ -28,7 +28,7 @@ pub(super) fn segment_shader(layout: Layout, tuning: Tuning) -> Shader {
 impl Automaton {
     /// Returns whether the rule is computed by a circuit of its own, and not by counting neighbours.
     pub(super) fn runs_gates(self) -> bool {
-        matches!(self.rule, Stencil::Near(TwoStateRule::Map(_)))
+        matches!(self.rule, Stencil::ThreeByThree(TwoStateRule::Map(_)))
     }
 
     pub(super) fn keeps_ages(self) -> bool {
@@ -56,12 +56,12 @@ impl Automaton {
     fn life_shader(self, tuning: Tuning) -> Shader {
         let shader = segment_shader(self.layout, tuning).flag("WRAP", self.edges == Edges::Wrap);
         match self.rule {
-            Stencil::Near(rule) => Self::near_shader(self.with_rule(shader, rule), tuning),
-            Stencil::Far(rule) => Self::far_shader(shader, rule),
+            Stencil::ThreeByThree(rule) => Self::three_by_three_shader(self.with_rule(shader, rule), tuning),
+            Stencil::LargerThanLife(rule) => Self::larger_than_life_shader(shader, rule),
         }
     }
 
-    fn far_shader(shader: Shader, rule: LargerThanLifeRule) -> Shader {
+    fn larger_than_life_shader(shader: Shader, rule: LargerThanLifeRule) -> Shader {
         let (birth, survival) = (rule.birth, rule.survival_with_middle());
         shader
             .constant("RANGE", rule.range)
@@ -77,7 +77,7 @@ impl Automaton {
             .include(include_str!("../../../shaders/life/larger.wgsl"))
     }
 
-    fn near_shader(shader: Shader, tuning: Tuning) -> Shader {
+    fn three_by_three_shader(shader: Shader, tuning: Tuning) -> Shader {
         let (words, sides) = match tuning.design {
             Design::SubgroupStreaming => (4, include_str!("../../../shaders/life/lanes.wgsl")),
             _ => (4 * tuning.span + 1, include_str!("../../../shaders/life/ring.wgsl")),
@@ -128,10 +128,10 @@ impl Automaton {
         /// One long segment can outlast the time that a submission aims at. That must not leave most of a chip idle.
         const ON_HARDWARE: u32 = 512;
         match self.rule {
-            Stencil::Near(_) => tuning.cost(),
-            Stencil::Far(_) if !self.caps.is_software => ON_HARDWARE,
-            Stencil::Far(rule) if rule.shape == Shape::Square => 4 * (tuning.rows + rule.range),
-            Stencil::Far(rule) => 4 * tuning.rows * rule.range,
+            Stencil::ThreeByThree(_) => tuning.cost(),
+            Stencil::LargerThanLife(_) if !self.caps.is_software => ON_HARDWARE,
+            Stencil::LargerThanLife(rule) if rule.shape == Shape::Square => 4 * (tuning.rows + rule.range),
+            Stencil::LargerThanLife(rule) => 4 * tuning.rows * rule.range,
         }
     }
 }

@@ -41,8 +41,8 @@ impl EpochPlan {
 
         // A listed pass takes longer for each cell, since its tiles are scattered and each has margins of its own.
         let relative_speed = match rule {
-            Stencil::Near(_) if !caps.is_software => 0.5,
-            Stencil::Near(_) if full.span > 1 => 0.6,
+            Stencil::ThreeByThree(_) if !caps.is_software => 0.5,
+            Stencil::ThreeByThree(_) if full.span > 1 => 0.6,
             _ => 0.85,
         };
         // An epoch of listed passes also costs two more dispatches, and its passes are indirect.

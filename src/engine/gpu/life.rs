@@ -43,7 +43,7 @@ impl Life {
         progress: &Progress,
     ) -> Result<Self> {
         // The range of Larger than Life decides its constants, so there is nothing to search for.
-        let can_calibrate = matches!(automaton.rule, Stencil::Near(_));
+        let can_calibrate = matches!(automaton.rule, Stencil::ThreeByThree(_));
         let folder = options.calibration_folder.as_ref();
         let folder = folder.filter(|_| can_calibrate && automaton.layout.size.area() >= LARGE_BOARD);
         let record = folder.map(|folder| Record::new(folder, gpu, automaton, options.fuse));

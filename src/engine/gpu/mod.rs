@@ -48,9 +48,9 @@ pub(super) fn new(
     progress: &Progress,
 ) -> Result<AnyEngine> {
     let rule = match rule.family() {
-        Family::Life(rule) => Stencil::Near(rule),
-        Family::Generations(rule) => Stencil::Near(rule.two_state),
-        Family::LargerThanLife(rule) => Stencil::Far(rule),
+        Family::Life(rule) => Stencil::ThreeByThree(rule),
+        Family::Generations(rule) => Stencil::ThreeByThree(rule.two_state),
+        Family::LargerThanLife(rule) => Stencil::LargerThanLife(rule),
         Family::Barrier(rule) => {
             return Ok(AnyEngine::Flood(Box::new(barrier::Barrier::new(gpu, layout, rule, board, options, progress)?)));
         }

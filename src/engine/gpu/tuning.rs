@@ -103,7 +103,7 @@ impl Tuning {
 impl Automaton {
     /// Returns the tuning for passes over the whole board.
     pub fn guess(self, fuse: Fuse) -> Tuning {
-        if let Stencil::Far(rule) = self.rule {
+        if let Stencil::LargerThanLife(rule) = self.rule {
             return self.larger_than_life(rule);
         }
         let streaming = self.streaming(self.depth_of_streaming(fuse));
@@ -239,15 +239,15 @@ impl Automaton {
     /// Returns the height of the tiles that can sleep, when full passes have the tuning `full`.
     pub fn tile_rows(self, full: Tuning) -> u32 {
         match self.rule {
-            Stencil::Far(_) => full.rows,
-            Stencil::Near(_) if self.caps.is_software => (8 * full.depth).next_power_of_two().max(TILE_ROWS),
-            Stencil::Near(_) => TILE_ROWS,
+            Stencil::LargerThanLife(_) => full.rows,
+            Stencil::ThreeByThree(_) if self.caps.is_software => (8 * full.depth).next_power_of_two().max(TILE_ROWS),
+            Stencil::ThreeByThree(_) => TILE_ROWS,
         }
     }
 
     /// Returns the tuning for passes over the active tiles that take turns with the passes of `full`.
     pub fn listed(self, full: Tuning, tile_rows: u32) -> Tuning {
-        if self.caps.is_software || matches!(self.rule, Stencil::Far(_)) {
+        if self.caps.is_software || matches!(self.rule, Stencil::LargerThanLife(_)) {
             return Tuning { design: Design::Streaming, span: 1, rows: tile_rows, lanes: 1, ..full };
         }
         // Few tiles may be active, so each is shared among several invocations.
@@ -264,8 +264,8 @@ impl Automaton {
     /// Returns the tuning for the search for active tiles.
     pub fn searching(self, full: Tuning, tile_rows: u32) -> Tuning {
         match self.rule {
-            Stencil::Far(_) => full,
-            Stencil::Near(_) => Tuning {
+            Stencil::LargerThanLife(_) => full,
+            Stencil::ThreeByThree(_) => Tuning {
                 depth: if self.keeps_ages() { 1 } else { 2 },
                 rows: if self.caps.is_software { tile_rows } else { 8 },
                 ..Tuning::PLAIN

@@ -33,7 +33,7 @@ pub(super) struct Growing {
 /// Returns how many dead cells a new board has around the cells of `region`.
 fn margin(region: &Region, rule: Rule) -> i128 {
     let [width, height] = region.sides();
-    LEAST_MARGIN.max(LEAST_GENERATIONS * i128::from(rule.needs().range)).max(width.min(height) / 4)
+    LEAST_MARGIN.max(LEAST_GENERATIONS * i128::from(rule.requirements().range)).max(width.min(height) / 4)
 }
 
 /// Returns the region of a new board around `cells`, or refuses one that is too large.
@@ -134,7 +134,7 @@ impl Engine for Growing {
                 steps.complete(steps.left() - 2);
             }
             let singles = if self.lookback.is_some() { 2 } else { 0 };
-            let (frame, range) = (self.take_frame(steps.progress)?, u128::from(self.inner.rule.needs().range));
+            let (frame, range) = (self.take_frame(steps.progress)?, u128::from(self.inner.rule.requirements().range));
             // Nothing can reach an edge of the board, or a seam within it, in this many generations.
             let room = self.now.region.room_within(&frame) as u128 / range;
             let cost = u128::from(frame.size()?.area()) * range;

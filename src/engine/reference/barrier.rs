@@ -56,7 +56,7 @@ impl Grid {
     }
 
     /// Rule 2: whether this cell dies of being enclosed.
-    fn is_smothered(&self, index: usize) -> bool {
+    fn is_enclosed(&self, index: usize) -> bool {
         let is_erodible =
             self.cells[index] == BARRIER || self.rule == BarrierRule::Smother && self.cells[index] == ALIVE;
         is_erodible && self.neighbours(index).iter().all(|&neighbour| self.cells[neighbour] == BARRIER)
@@ -64,7 +64,7 @@ impl Grid {
 
     /// Plays one turn. Returns whether anything died.
     fn turn(&mut self) -> bool {
-        let dies = |&index: &usize| self.is_mortal(index) && self.touches(index, DEAD) || self.is_smothered(index);
+        let dies = |&index: &usize| self.is_mortal(index) && self.touches(index, DEAD) || self.is_enclosed(index);
         let dying: Vec<usize> = (0..self.cells.len()).filter(dies).collect();
         dying.iter().for_each(|&index| self.cells[index] = DEAD);
         !dying.is_empty()
@@ -73,7 +73,7 @@ impl Grid {
     /// Reaches the fixed point in O(cells), telling `on_death` each cell's index and turn. Returns the last turn.
     pub fn search(&mut self, progress: &Progress, mut on_death: impl FnMut(usize, u64)) -> Result<u64> {
         // Only the first turn can smother, because barriers never come back.
-        let mut smothered: Vec<usize> = (0..self.cells.len()).filter(|&index| self.is_smothered(index)).collect();
+        let mut smothered: Vec<usize> = (0..self.cells.len()).filter(|&index| self.is_enclosed(index)).collect();
         let spreads = |&index: &usize| {
             self.cells[index] == DEAD && (self.rule == BarrierRule::Porous || self.touches(index, ALIVE))
         };

@@ -24,8 +24,8 @@ impl Engine for Finite {
         self.store.ping_pong(back, steps, |from, to| {
             let alive = to.planes_mut().next().expect("the live cells come first");
             match &self.stencil {
-                Stencil::Near(rule) => life::step(from.alive(), alive, *rule, self.edges, progress)?,
-                Stencil::Far(rule) => larger::step(from.alive(), alive, rule, self.edges, progress)?,
+                Stencil::ThreeByThree(rule) => life::step(from.alive(), alive, *rule, self.edges, progress)?,
+                Stencil::LargerThanLife(rule) => larger::step(from.alive(), alive, rule, self.edges, progress)?,
             }
             if self.states != States::TWO {
                 states::age(from, to, self.states, progress)?;

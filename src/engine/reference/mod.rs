@@ -15,14 +15,14 @@ use crate::rule::{Family, Stencil};
 use crate::{Cells, Edges, Rule};
 
 pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> AnyEngine {
-    let states = rule.needs().states;
+    let states = rule.requirements().states;
     let finite = |board, stencil| {
         AnyEngine::Life(Box::new(finite::Finite { store: HostBoard::new(board), back: None, stencil, states, edges }))
     };
     match (cells, rule.family()) {
-        (Cells::Finite(board), Family::Life(rule)) => finite(board, Stencil::Near(rule)),
-        (Cells::Finite(board), Family::Generations(rule)) => finite(board, Stencil::Near(rule.two_state)),
-        (Cells::Finite(board), Family::LargerThanLife(rule)) => finite(board, Stencil::Far(rule)),
+        (Cells::Finite(board), Family::Life(rule)) => finite(board, Stencil::ThreeByThree(rule)),
+        (Cells::Finite(board), Family::Generations(rule)) => finite(board, Stencil::ThreeByThree(rule.two_state)),
+        (Cells::Finite(board), Family::LargerThanLife(rule)) => finite(board, Stencil::LargerThanLife(rule)),
         (Cells::Unbounded(pattern), Family::Life(rule)) => {
             AnyEngine::Life(Box::new(life::Growing { store: HostPattern::new(pattern), rule }))
         }

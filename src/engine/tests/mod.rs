@@ -59,7 +59,7 @@ fn assert_downsample(simulation: &mut Simulation, blocks: Blocks, whole: Rect, c
             (CHANGED, now.differing_cells(&earlier).count()),
             (AGE, (0..).zip(now.ages()).map(|(bit, plane)| plane.count() << bit).sum()),
         ];
-        let oldest = ((1 << simulation.rule.needs().states.age_planes()) - 1).max(1);
+        let oldest = ((1 << simulation.rule.requirements().states.age_planes()) - 1).max(1);
         for (channel, count) in counts {
             let wanted =
                 share_byte(count as f32 / (now.size().area() * if channel == AGE { oldest } else { 1 }) as f32);

@@ -126,7 +126,7 @@ impl Reader<'_> {
 
 pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
     let mut board = rows::whole(&world.cells)?;
-    if board.ages().len() != world.rule.needs().states.age_planes() {
+    if board.ages().len() != world.rule.requirements().states.age_planes() {
         board.to_mut().limit_ages(world.rule.last_age())?;
     }
     let mut comments =

@@ -72,7 +72,7 @@ impl<'a> Metadata<'a> {
             format: Format::Pbm,
             is_imported: false,
             rule: options.rule,
-            states: options.rule.map_or(States::TWO, |rule| rule.needs().states),
+            states: options.rule.map_or(States::TWO, |rule| rule.requirements().states),
             marking: None,
             size: None,
             edges: None,
@@ -142,7 +142,7 @@ impl<'a> Metadata<'a> {
         }
         let parsed = spelling::parse_rule(rule);
         if let Some(own) = parsed.as_ref().ok().filter(|own| own.last_age() > 0 || own.has_barriers()) {
-            self.states = own.needs().states;
+            self.states = own.requirements().states;
         }
         if self.options.rule.is_none() && !rule.is_empty() {
             self.rule = Some(parsed.map_err(|error| match error.typed_cause() {

@@ -13,20 +13,20 @@ const HIGHLIGHTED_REACH: i128 = 4096;
 
 /// What the window says of the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct AnswerFile {
+pub(crate) struct ExpectedFile {
     pub name: String,
     /// The generation that the file says it holds, if it says so.
     pub generation: Option<u128>,
 }
 
-pub(crate) struct Answer {
-    pub file: AnswerFile,
+pub(crate) struct ExpectedBoard {
+    pub file: ExpectedFile,
     expected: Expected,
     /// As of this version of the timeline.
     outcome: Option<(u64, Option<Differences>)>,
 }
 
-impl Answer {
+impl ExpectedBoard {
     /// Also returns the file's notices.
     pub fn open(path: &Path, timeline: &Timeline, lossy: bool, progress: &Progress) -> Result<(Self, Vec<String>)> {
         let (simulation, mut notices) = (timeline.simulation(), Vec::new());
@@ -36,7 +36,7 @@ impl Answer {
             Ok(reading)
         })?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let file = AnswerFile { name, generation: Some(expected.generation).filter(|&generation| generation > 0) };
+        let file = ExpectedFile { name, generation: Some(expected.generation).filter(|&generation| generation > 0) };
         Ok((Self { file, expected, outcome: None }, notices))
     }
 

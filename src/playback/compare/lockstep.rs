@@ -20,11 +20,11 @@ const MAX_TRAVEL: u32 = 64;
 const TILES_FOR_CPU: [u32; 2] = [2048, 8192];
 const TILES_FOR_REFERENCE: [u32; 2] = [256, 512];
 /// A check may take this long, or a few times the step itself, before its tile shrinks.
-const PATIENCE: Duration = Duration::from_millis(80);
+const MAX_CHECK_TIME: Duration = Duration::from_millis(80);
 
 /// How far the checks have come.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Verification {
+pub(crate) struct LockstepReport {
     pub checker: EngineKind,
     /// The last generation checked, if any has been.
     pub through: Option<u128>,
@@ -54,8 +54,8 @@ pub(crate) struct Checked {
     pub differences: Option<Differences>,
 }
 
-pub(crate) struct Verifier {
-    pub state: Verification,
+pub(crate) struct LockstepChecker {
+    pub state: LockstepReport,
     pub checked: Option<Checked>,
     tile: u32,
     least_tile: u32,
@@ -66,7 +66,7 @@ pub(crate) struct Verifier {
 fn light_cone(simulation: &mut Simulation, area: Rect, steps: u128) -> Result<(World, Rect)> {
     let whole = simulation.store().extent();
     // One more, because barrier death treats the rim of a board differently.
-    let wide = area.grown(steps as i128 * i128::from(simulation.rule.needs().range) + 1);
+    let wide = area.grown(steps as i128 * i128::from(simulation.rule.requirements().range) + 1);
     let (board, cone, edges) = if area == whole || simulation.edges == Edges::Dead {
         let cone = wide.intersection(whole).unwrap_or(whole);
         (simulation.store().read(cone)?, cone, simulation.edges)
@@ -88,10 +88,10 @@ fn light_cone(simulation: &mut Simulation, area: Rect, steps: u128) -> Result<(W
     Ok((world, area.shifted(-cone.x, -cone.y)))
 }
 
-impl Verifier {
+impl LockstepChecker {
     pub fn new(simulation: &Simulation) -> Self {
         let checker = simulation.engine().checker();
-        let state = Verification {
+        let state = LockstepReport {
             checker,
             through: None,
             share: 1.0,
@@ -127,7 +127,7 @@ impl Verifier {
         progress: &Progress,
     ) -> Result<Option<LiveMismatch>> {
         let size = simulation.size.expect("only finite boards are verified");
-        let most = (MAX_TRAVEL / simulation.rule.needs().range).max(1);
+        let most = (MAX_TRAVEL / simulation.rule.requirements().range).max(1);
         let (clock, generations) = (&setup.clock, generations.min(most.into()));
         let started = clock.now();
         let area = self.next_area(size);
@@ -173,7 +173,7 @@ impl Verifier {
 
     /// Halves the tile if checking holds the board up, and doubles it if four times the cost would not.
     fn fit_tile(&mut self, size: Size, area: Rect, cost: Duration, step_time: Duration) {
-        let allowed = PATIENCE.max(4 * step_time);
+        let allowed = MAX_CHECK_TIME.max(4 * step_time);
         if cost > allowed {
             self.tile = (self.tile.min(size.width.max(size.height).next_power_of_two()) / 2).max(self.least_tile);
         } else if cost * 6 < allowed && area.width == i128::from(self.tile) && area != size.rect() {

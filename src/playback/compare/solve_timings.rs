@@ -16,7 +16,7 @@ pub(crate) struct Solve {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Contest {
+pub(crate) struct SolveTimings {
     pub solves: [Solve; 2],
     pub difference: Option<Difference>,
 }
@@ -33,7 +33,7 @@ fn solve(world: &World, setup: &Setup, progress: &Progress) -> Result<(Solve, Si
     Ok((solve, simulation))
 }
 
-impl Contest {
+impl SolveTimings {
     /// Also returns the solved boards.
     pub(crate) fn hold(world: &World, setups: &[Setup; 2], progress: &Progress) -> Result<(Self, [Simulation; 2])> {
         let (first, mut first_board) = solve(world, &setups[0], progress)?;

@@ -15,14 +15,14 @@ const PARTS_OF_A_LARGE_EDIT: usize = 64;
 
 /// What a change has cost the user, who should be told.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Losses {
+pub(crate) struct EditWarnings {
     pub displaces_later_edits: bool,
     pub forgets_earlier_changes: bool,
 }
 
 impl Timeline {
     /// Edits of one gesture are undone together. After a failure the board is as it was, or needs repair.
-    pub fn edit(&mut self, edit: &Edit, gesture: u64, progress: &Progress) -> Result<Losses> {
+    pub fn edit(&mut self, edit: &Edit, gesture: u64, progress: &Progress) -> Result<EditWarnings> {
         let parts = edit.parts(&mut self.simulation)?;
         let forgets_earlier_changes = self.make_room_for_gesture(gesture, progress)?;
         if parts.len() > PARTS_OF_A_LARGE_EDIT {
@@ -50,11 +50,11 @@ impl Timeline {
             return Err(error);
         }
         self.work += self.setup.clock.since(started);
-        let mut losses = Losses::default();
+        let mut warnings = EditWarnings::default();
         if bytes > 0 {
-            losses = self.record(Change::Edit(edit.clone()), Some(gesture), overwritten);
+            warnings = self.record(Change::Edit(edit.clone()), Some(gesture), overwritten);
         }
-        Ok(Losses { forgets_earlier_changes, ..losses })
+        Ok(EditWarnings { forgets_earlier_changes, ..warnings })
     }
 
     /// Forgets the past if its entries fill half the history. That is never done within a gesture, so the
@@ -78,7 +78,7 @@ impl Timeline {
             return Ok(PATCH_BYTES);
         }
         let cells: i128 = parts.iter().map(|part| part.area.width * part.area.height).sum();
-        let bytes = cells as u128 / 8 * u128::from(self.simulation.rule.needs().planes());
+        let bytes = cells as u128 / 8 * u128::from(self.simulation.rule.requirements().planes());
         if bytes > PATCH_BYTES.max(self.setup.history_cap / 2) {
             let cap = memory::describe(self.setup.history_cap);
             refuse!(HistoryTooSmall: "that edit is too large to be undone within the {cap} kept for history");
@@ -86,11 +86,11 @@ impl Timeline {
         Ok(u128::MAX)
     }
 
-    pub fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<Losses> {
+    pub fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<EditWarnings> {
         if rule == self.simulation.rule {
-            return Ok(Losses::default());
+            return Ok(EditWarnings::default());
         }
-        let fixed_edges = rule.needs().fixed_edges;
+        let fixed_edges = rule.requirements().fixed_edges;
         if fixed_edges.is_some() && self.simulation.size.is_none() {
             refuse!("{} needs a finite board; make a new one", rule.family_name());
         }
@@ -101,7 +101,7 @@ impl Timeline {
     }
 
     /// Jumps to the fixed point. If the board is there already, its turn stays known.
-    pub fn solve(&mut self, progress: &Progress) -> Result<Losses> {
+    pub fn solve(&mut self, progress: &Progress) -> Result<EditWarnings> {
         if !self.simulation.rule.has_fixed_point() {
             refuse!("only barrier death has a fixed point to solve for");
         }
@@ -115,14 +115,15 @@ impl Timeline {
         let time = self.setup.clock.since(started);
         self.history.time += time;
         self.work += time;
-        Ok(if after == before { Losses::default() } else { self.record(Change::Solve, None, None) })
+        Ok(if after == before { EditWarnings::default() } else { self.record(Change::Solve, None, None) })
     }
 
     /// Adds a change that has just been made, in place of whatever came after this moment.
-    fn record(&mut self, change: Change, gesture: Option<u64>, overwritten: Option<Vec<Patch>>) -> Losses {
+    fn record(&mut self, change: Change, gesture: Option<u64>, overwritten: Option<Vec<Patch>>) -> EditWarnings {
         let (now, cap) = (self.now(), self.setup.history_cap);
         let displaced = self.history.cut(now);
-        let losses = Losses { displaces_later_edits: displaced.iter().any(Entry::is_edit), ..Losses::default() };
+        let warnings =
+            EditWarnings { displaces_later_edits: displaced.iter().any(Entry::is_edit), ..EditWarnings::default() };
         let id = Revision::unique();
         self.history.entries.push(Entry { id, generation: now.generation, gesture, change, overwritten, displaced });
         self.history.undone.clear();
@@ -132,7 +133,7 @@ impl Timeline {
             self.history.drop_patches(cap / 4);
         }
         self.history.make_room(0, cap, now);
-        losses
+        warnings
     }
 
     /// Goes back to just before the last change, in time too.

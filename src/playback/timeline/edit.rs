@@ -39,7 +39,7 @@ pub(crate) enum Edit {
     },
     Clear(Rect),
     /// Replaces every cell of an area.
-    Cover(Rect, Cover),
+    Fill(Rect, AreaFill),
     /// Makes a cell `paint`, or dead if it is that already.
     Toggle {
         at: [i128; 2],
@@ -50,7 +50,7 @@ pub(crate) enum Edit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cover {
+pub(crate) enum AreaFill {
     Solid(State),
     /// Live and dead cells change places, and all others stay.
     Inverse,
@@ -80,9 +80,9 @@ impl Edit {
     /// Whether it can make cells dead, and so may let a settled flood go on.
     pub fn opens_cells(&self) -> bool {
         match self {
-            Self::Stroke { cell, .. } | Self::Cover(_, Cover::Solid(cell)) => *cell == State::Dead,
-            Self::Clear(_) | Self::Cover(_, Cover::Inverse) | Self::Toggle { .. } => true,
-            Self::Paste { .. } | Self::Cover(_, Cover::Random { .. }) => false,
+            Self::Stroke { cell, .. } | Self::Fill(_, AreaFill::Solid(cell)) => *cell == State::Dead,
+            Self::Clear(_) | Self::Fill(_, AreaFill::Inverse) | Self::Toggle { .. } => true,
+            Self::Paste { .. } | Self::Fill(_, AreaFill::Random { .. }) => false,
             Self::All(edits) => edits.iter().any(Self::opens_cells),
         }
     }
@@ -91,7 +91,7 @@ impl Edit {
         match self {
             Self::Paste { board, .. } => board.bytes(),
             Self::All(edits) => edits.iter().map(Self::bytes).sum(),
-            Self::Stroke { .. } | Self::Clear(_) | Self::Cover(..) | Self::Toggle { .. } => 0,
+            Self::Stroke { .. } | Self::Clear(_) | Self::Fill(..) | Self::Toggle { .. } => 0,
         }
     }
 
@@ -109,7 +109,7 @@ impl Edit {
                 }
                 Ok(parts)
             }
-            Self::Stroke { cell, .. } | Self::Cover(_, Cover::Solid(cell)) | Self::Toggle { paint: cell, .. }
+            Self::Stroke { cell, .. } | Self::Fill(_, AreaFill::Solid(cell)) | Self::Toggle { paint: cell, .. }
                 if !rule.has_state(cell) =>
             {
                 Err(lacking(rule, cell))
@@ -125,12 +125,12 @@ impl Edit {
                 Ok(plain_parts(clipped(pasted.size().at(x, y), board)).collect())
             }
             Self::Toggle { at: [x, y], .. } => Ok(plain_parts(clipped(Rect::cell(x, y), board)).collect()),
-            Self::Cover(Rect { width, height, .. }, _)
+            Self::Fill(Rect { width, height, .. }, _)
                 if board.is_none() && width.saturating_mul(height) > MAX_CLIPBOARD_CELLS =>
             {
                 refuse!("an area of {width} x {height} is too large to fill on the unbounded plane; select less")
             }
-            Self::Cover(area, _) => Ok(plain_parts(clipped(area, board)).collect()),
+            Self::Fill(area, _) => Ok(plain_parts(clipped(area, board)).collect()),
             Self::Clear(area) => {
                 // On the plane, clearing need not look past the pattern.
                 let area = area.intersection(simulation.store().extent());
@@ -194,12 +194,12 @@ impl Edit {
             Self::Toggle { paint, .. } => {
                 cells.set_state(0, 0, if cells.state(0, 0) == paint { State::Dead } else { paint })?
             }
-            Self::Cover(_, Cover::Solid(cell)) => {
+            Self::Fill(_, AreaFill::Solid(cell)) => {
                 let size = cells.size();
                 (0..size.height).try_for_each(|y| cells.fill_span(y, 0, size.width.into(), cell))?;
             }
-            Self::Cover(_, Cover::Inverse) => cells.invert(),
-            Self::Cover(_, Cover::Random { seed }) => {
+            Self::Fill(_, AreaFill::Inverse) => cells.invert(),
+            Self::Fill(_, AreaFill::Random { seed }) => {
                 // Each part has a seed of its own, or a large area would repeat.
                 let seed = FxBuildHasher.hash_one((seed, part.area.x, part.area.y));
                 let (density, barriers) = if has_barriers { (1.0, Some(RANDOM_BARRIERS)) } else { (0.5, None) };

@@ -12,7 +12,7 @@ mod snapshots;
 mod suspension;
 mod travel;
 
-pub(super) use changes::Losses;
+pub(super) use changes::EditWarnings;
 pub(crate) use checkpoints::Origin;
 pub(super) use entry::{Moment, Revision};
 pub(super) use history::History;

@@ -159,6 +159,8 @@ impl Timeline {
 
     /// 0 on the unbounded plane, where only a copy tells.
     pub(super) fn board_bytes(&self) -> u128 {
-        self.simulation.size.map_or(0, |size| size.packed_bytes() * u128::from(self.simulation.rule.needs().planes()))
+        self.simulation
+            .size
+            .map_or(0, |size| size.packed_bytes() * u128::from(self.simulation.rule.requirements().planes()))
     }
 }

@@ -8,7 +8,7 @@ use crate::{BarrierRule, Board, Cell, Result, Size, memory};
 
 /// What becomes of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum CellOutcome {
     DiesIn(u128),
     SealedOff,
     Unchanged,
@@ -38,11 +38,11 @@ impl DeathTimes {
         self.turns[Grid::index(self.board.size().width, x, y)]
     }
 
-    pub fn fate(&self, x: u32, y: u32) -> Fate {
+    pub fn outcome(&self, x: u32, y: u32) -> CellOutcome {
         match self.turn(x, y) {
-            0 if self.board.alive().get(x, y) => Fate::SealedOff,
-            0 => Fate::Unchanged,
-            turn => Fate::DiesIn(self.start + u128::from(turn)),
+            0 if self.board.alive().get(x, y) => CellOutcome::SealedOff,
+            0 => CellOutcome::Unchanged,
+            turn => CellOutcome::DiesIn(self.start + u128::from(turn)),
         }
     }
 

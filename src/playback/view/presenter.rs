@@ -1,6 +1,6 @@
 //! Shows a board in the current view, and keeps what the views of a flood need.
 
-use super::death_times::{DeathTimes, Fate};
+use super::death_times::{CellOutcome, DeathTimes};
 use super::layers;
 use super::passes::{PassReport, Passes};
 use crate::board::{Rect, State};
@@ -52,7 +52,7 @@ impl Presenter {
         flood.passes.as_ref().is_none_or(|passes| passes.union_find() == union_find).then_some(flood)
     }
 
-    pub fn lacks_death_times(&self, timeline: &Timeline) -> bool {
+    pub fn needs_death_times(&self, timeline: &Timeline) -> bool {
         if !self.view.times_a_flood() || !self.view.suits(timeline.simulation().rule) {
             return false;
         }
@@ -61,7 +61,7 @@ impl Presenter {
     }
 
     pub fn find_death_times(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
-        if !self.lacks_death_times(timeline) {
+        if !self.needs_death_times(timeline) {
             return Ok(());
         }
         if self.flood(timeline).is_none() {
@@ -116,11 +116,11 @@ impl Presenter {
     }
 
     /// A cell's state, and its fate if the view knows it. `None` outside the board.
-    pub fn probe(&self, timeline: &mut Timeline, [x, y]: [i128; 2]) -> Result<Option<(State, Option<Fate>)>> {
+    pub fn probe(&self, timeline: &mut Timeline, [x, y]: [i128; 2]) -> Result<Option<(State, Option<CellOutcome>)>> {
         if timeline.simulation().size.is_some_and(|size| !size.rect().contains(Rect::cell(x, y))) {
             return Ok(None);
         }
         let cell = timeline.store().read(Rect::cell(x, y))?.state(0, 0);
-        Ok(Some((cell, self.flood(timeline).map(|flood| flood.times.fate(x as u32, y as u32)))))
+        Ok(Some((cell, self.flood(timeline).map(|flood| flood.times.outcome(x as u32, y as u32)))))
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Track {
 }
 
 /// A box changes from phase to phase, so its middle strays this far from a straight line.
-const WOBBLE: i128 = 4;
+const POSITION_TOLERANCE: i128 = 4;
 
 impl Track {
     pub fn new(kind: &Kind, find: Find, generation: u128) -> Self {
@@ -47,6 +47,6 @@ impl Track {
 
     /// Whether `find` is it, given the cell where it should be.
     pub(crate) fn is_found_in(self, find: &Find, [x, y]: [i128; 2]) -> bool {
-        find.heading == self.find.heading && find.area.grown(WOBBLE).contains(Rect::cell(x, y))
+        find.heading == self.find.heading && find.area.grown(POSITION_TOLERANCE).contains(Rect::cell(x, y))
     }
 }

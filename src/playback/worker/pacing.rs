@@ -24,7 +24,7 @@ impl Speed {
     pub const MAX: Self = Self(f64::INFINITY);
 
     /// The speeds that + and - step through. At the top they are powers of ten, as far as the board can run.
-    pub fn ladder(is_unbounded: bool) -> Vec<Self> {
+    pub fn presets(is_unbounded: bool) -> Vec<Self> {
         let modest = [0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3, 1e4];
         let exponential = (5..=if is_unbounded { 18 } else { 6 }).map(|power| 10f64.powi(power));
         modest.into_iter().chain(exponential).map(Self).chain([Self::MAX]).collect()

@@ -9,15 +9,15 @@ use crate::format::Format;
 use crate::gpu::Gpu;
 use crate::named::named_enum;
 use crate::playback::analysis::Ending;
-use crate::playback::compare::expected::AnswerFile;
-use crate::playback::compare::lockstep::{LiveMismatch, Verification};
+use crate::playback::compare::expected::ExpectedFile;
+use crate::playback::compare::lockstep::{LiveMismatch, LockstepReport};
 use crate::playback::compare::race::RaceReport;
-use crate::playback::compare::solve_timings::Contest;
+use crate::playback::compare::solve_timings::SolveTimings;
 use crate::playback::document::backup::Backup;
 use crate::playback::document::reshape::Reshape;
-use crate::playback::export::{ImageExport, Shot};
+use crate::playback::export::{ImageExport, ImageSpec};
 use crate::playback::timeline::edit::Edit;
-use crate::playback::view::death_times::Fate;
+use crate::playback::view::death_times::CellOutcome;
 use crate::playback::view::passes::PassReport;
 use crate::playback::view::track::Track;
 use crate::progress::Progress;
@@ -109,7 +109,7 @@ pub(crate) enum Command {
     Open(PathBuf),
     /// Opens the text of a pattern, which has no file.
     OpenText(String),
-    Exhibit(Box<Exhibit>),
+    OpenPreset(Box<GalleryPreset>),
     Reshape(Reshape),
     Recover(Backup),
 
@@ -133,7 +133,7 @@ pub(crate) enum Command {
         cut: Option<u64>,
     },
     Save(Save),
-    Preview(Shot),
+    Preview(ImageSpec),
     SaveMismatch(PathBuf),
     ExportImage(Box<ImageExport>),
     /// Done once the board is copied. The copy is counted on a thread of its own, which reports to this progress
@@ -153,16 +153,16 @@ pub(crate) struct Save {
 
 /// A board of the gallery, and how it is best seen.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Exhibit {
+pub(crate) struct GalleryPreset {
     pub title: &'static str,
-    pub board: Subject,
+    pub board: PresetBoard,
     pub view: View,
     pub speed: Speed,
     pub race: Option<[EngineSpec; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Subject {
+pub(crate) enum PresetBoard {
     Generated(Recipe),
     Pattern(&'static str),
 }
@@ -206,7 +206,7 @@ impl Command {
             | Self::Race(_)
             | Self::Expect(_)
             | Self::OpenText(_)
-            | Self::Exhibit(_)
+            | Self::OpenPreset(_)
             | Self::Generate(_)
             | Self::Open(_)
             | Self::Recover(_) => Class::Replacement,
@@ -236,7 +236,7 @@ impl Command {
             Self::Solve => "Solving",
             Self::FindExtent | Self::FindBusiest => "Searching",
             Self::Generate(_) => "Generating",
-            Self::Open(_) | Self::Recover(_) | Self::Expect(_) | Self::OpenText(_) | Self::Exhibit(_) => "Opening",
+            Self::Open(_) | Self::Recover(_) | Self::Expect(_) | Self::OpenText(_) | Self::OpenPreset(_) => "Opening",
             Self::Reshape(_) => "Resizing",
             Self::Rule(_) => "Changing the rule",
             Self::Edit { .. } | Self::Rearrange { .. } => "Editing",
@@ -300,12 +300,12 @@ pub(crate) struct Frame {
     /// The second pane: the checker, the other side of a race, or the search beside the GPU's passes.
     pub beside: Option<Arc<Layer>>,
     /// The file that the cells have been held against.
-    pub answer: Option<AnswerFile>,
+    pub answer: Option<ExpectedFile>,
     /// How they differ from that, or from the checker's.
     pub difference: Option<Difference>,
     pub differences: Option<Arc<Layer>>,
     pub passes: Option<PassReport>,
-    pub probe: Option<([i128; 2], State, Option<Fate>)>,
+    pub probe: Option<([i128; 2], State, Option<CellOutcome>)>,
     pub objects: Vec<(Arc<Kind>, Find)>,
     /// A spaceship that is no longer where it should be.
     pub lost: Option<Track>,
@@ -351,10 +351,10 @@ pub(crate) struct Status {
     pub asked: EngineSpec,
     pub asked_adapter: Option<String>,
     pub view: View,
-    pub verification: Option<Verification>,
+    pub verification: Option<LockstepReport>,
     pub race: Option<RaceReport>,
-    pub contest: Option<Contest>,
-    pub answer: Option<AnswerFile>,
+    pub solve_timings: Option<SolveTimings>,
+    pub answer: Option<ExpectedFile>,
     pub mismatch: Option<LiveMismatch>,
     pub can_undo: bool,
     pub can_redo: bool,

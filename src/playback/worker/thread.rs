@@ -1,7 +1,7 @@
 //! The thread that a player runs on, so that the window never waits for an engine.
 
-use super::mailbox::{Mailbox, News};
-use super::player::{Opening, Parting, Player, Summary};
+use super::mailbox::{Mailbox, WorkerUpdate};
+use super::player::{CloseMode, Player, StartupOptions, Summary};
 use super::protocol::{FrameRequest, Request, Task};
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 enum Message {
     Request(Request),
     Frame(Box<FrameRequest>),
-    Close(Parting),
+    Close(CloseMode),
 }
 
 /// Cancels the work that no request asked for, so that a long step holds none up.
@@ -43,7 +43,7 @@ pub(crate) struct Worker {
 impl Worker {
     /// The first status says that the board which `open` gives is ready. `wake` is called whenever there is news.
     pub fn spawn(
-        open: impl FnOnce(&Progress) -> Result<Opening> + Send + 'static,
+        open: impl FnOnce(&Progress) -> Result<StartupOptions> + Send + 'static,
         setup: Setup,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self> {
@@ -78,7 +78,7 @@ impl Worker {
         self.interruption.current().cancel();
     }
 
-    pub fn news(&self) -> News {
+    pub fn take_update(&self) -> WorkerUpdate {
         self.mailbox.take()
     }
 
@@ -88,8 +88,8 @@ impl Worker {
     }
 
     /// Stops, once the requests that have not been cancelled are served.
-    pub fn close(self, parting: Parting) -> Result<Summary> {
-        self.send_urgently(Message::Close(parting));
+    pub fn close(self, close_mode: CloseMode) -> Result<Summary> {
+        self.send_urgently(Message::Close(close_mode));
         self.thread.join().map_err(|_| Error::machine("the worker thread failed"))?
     }
 }
@@ -100,21 +100,21 @@ fn serve(mut player: Player, inbox: &Receiver<Message>, interruption: &Interrupt
         let first = match inbox.recv_timeout(wait) {
             Ok(message) => Some(message),
             Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(Message::Close(Parting::KeepEdits)),
+            Err(RecvTimeoutError::Disconnected) => Some(Message::Close(CloseMode::KeepEdits)),
         };
         // Before the inbox is emptied, so that any message which is missed now cancels this.
         let background = interruption.renew();
-        let mut parting = None;
+        let mut close_mode = None;
         for message in first.into_iter().chain(inbox.try_iter()) {
             match message {
                 Message::Request(request) => player.receive(request),
                 Message::Frame(request) => player.ask_for_frame(*request),
-                Message::Close(chosen) => parting = Some(chosen),
+                Message::Close(chosen) => close_mode = Some(chosen),
             }
         }
         while player.serve_next() {}
-        if let Some(parting) = parting {
-            return player.close(parting);
+        if let Some(close_mode) = close_mode {
+            return player.close(close_mode);
         }
         wait = player.work_in_background(&background);
     }

@@ -24,12 +24,12 @@ const ENOUGH_GENERATIONS: u128 = 1000;
 
 /// An engine, under the name that tables and charts give it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Entrant {
+pub(crate) struct BenchEngine {
     pub label: String,
     pub spec: EngineSpec,
 }
 
-impl Entrant {
+impl BenchEngine {
     /// Unless `text` says otherwise nothing is skipped, so that a cell update is always the same work.
     pub fn named(text: &str) -> Result<Self> {
         let spec = EngineSpec { skip: Skip::Off, ..EngineSpec::default() }.amended(text)?;
@@ -50,7 +50,7 @@ impl Entrant {
 pub(crate) struct Sweep {
     pub rule: Rule,
     pub sizes: Vec<Size>,
-    pub entrants: Vec<Entrant>,
+    pub engines: Vec<BenchEngine>,
     pub options: EngineOptions,
 }
 
@@ -105,16 +105,16 @@ impl Sweep {
             Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_) => &["gpu"],
         };
         let names = on_gpu.iter().chain(&["cpu", "reference"]);
-        let entrants = names.map(|name| Entrant::named(name).expect("these are engines")).collect();
-        Self { rule, sizes: [64, 256, 1024, 4096].map(Size::square).into(), entrants, options: options.clone() }
+        let engines = names.map(|name| BenchEngine::named(name).expect("these are engines")).collect();
+        Self { rule, sizes: [64, 256, 1024, 4096].map(Size::square).into(), engines, options: options.clone() }
     }
 
     fn check(&self) -> Result<()> {
-        for (index, Entrant { label, spec }) in self.entrants.iter().enumerate() {
+        for (index, BenchEngine { label, spec }) in self.engines.iter().enumerate() {
             if matches!(spec.kind, EngineKind::Auto | EngineKind::Hashlife) {
                 refuse!("a sweep measures gpu, cpu and reference on finite boards, not {}", spec.kind);
             }
-            if self.entrants[..index].iter().any(|earlier| earlier.label == *label) {
+            if self.engines[..index].iter().any(|earlier| earlier.label == *label) {
                 refuse!("the engine {label} is named twice");
             }
         }
@@ -124,7 +124,7 @@ impl Sweep {
     /// `report` hears each measurement as it is made.
     pub fn run(&self, progress: &Progress, mut report: impl FnMut(&Measurement) -> Result<()>) -> Result<Scaling> {
         self.check()?;
-        let uses_gpu = self.entrants.iter().any(|entrant| entrant.spec.kind == EngineKind::Gpu);
+        let uses_gpu = self.engines.iter().any(|engine| engine.spec.kind == EngineKind::Gpu);
         let gpu = uses_gpu.then(|| self.options.device()).transpose()?;
         let mut scaling = Scaling {
             rule: self.rule,
@@ -138,19 +138,19 @@ impl Sweep {
         let mut sizes = self.sizes.clone();
         sizes.sort_by_key(|size| (size.area(), size.width));
         sizes.dedup();
-        progress.begin(sizes.iter().map(|size| u128::from(size.area())).sum::<u128>() * self.entrants.len() as u128);
+        progress.begin(sizes.iter().map(|size| u128::from(size.area())).sum::<u128>() * self.engines.len() as u128);
         for size in sizes {
             let recipe = Recipe::new(size, self.rule, SEED);
-            for entrant in &self.entrants {
-                let options = options.with_spec(entrant.spec);
+            for engine in &self.engines {
+                let options = options.with_spec(engine.spec);
                 match options.check_fits(size, self.rule, recipe.edges_or_default()) {
                     Ok(()) => {
-                        let measurement = measure(&recipe.generate()?, entrant, &options, &progress.uncounted())?;
+                        let measurement = measure(&recipe.generate()?, engine, &options, &progress.uncounted())?;
                         report(&measurement)?;
                         scaling.measurements.push(measurement);
                     }
                     Err(error) if error.kind() == ErrorKind::Machine => {
-                        scaling.left_out.push(format!("{} at {size} is left out: {error}", entrant.label));
+                        scaling.left_out.push(format!("{} at {size} is left out: {error}", engine.label));
                     }
                     Err(error) => return Err(error),
                 }
@@ -165,14 +165,14 @@ impl Sweep {
 }
 
 /// Every round starts from `world`, and must end with the hash that a checker finds.
-fn measure(world: &World, entrant: &Entrant, options: &EngineOptions, progress: &Progress) -> Result<Measurement> {
+fn measure(world: &World, engine: &BenchEngine, options: &EngineOptions, progress: &Progress) -> Result<Measurement> {
     let round = |options: &EngineOptions, generations: Option<u128>| {
         let mut simulation = Simulation::start(world.try_clone()?, options, progress)?;
         let timing = Timing::of(&mut simulation, generations.map_or(Goal::FixedPoint, Goal::Generations), progress)?;
         Ok::<_, Error>((timing, simulation.into_world()?.cells.hash()))
     };
-    let mut generations = (!world.rule.has_fixed_point()).then(|| entrant.unit());
-    if entrant.spec.kind == EngineKind::Gpu {
+    let mut generations = (!world.rule.has_fixed_point()).then(|| engine.unit());
+    if engine.spec.kind == EngineKind::Gpu {
         // The first round compiles the kernels.
         round(options, generations)?;
     }
@@ -186,15 +186,15 @@ fn measure(world: &World, entrant: &Entrant, options: &EngineOptions, progress: 
     }
 
     // The cpu engine is checked by its own plainest instructions, since the reference would take far too long.
-    let simd = (entrant.spec.kind == EngineKind::Cpu).then(|| InstructionSet::available()[0]);
+    let simd = (engine.spec.kind == EngineKind::Cpu).then(|| InstructionSet::available()[0]);
     let (_, expected) = round(&EngineOptions { skip: Skip::Off, simd, ..EngineKind::Cpu.into() }, generations)?;
-    rounds.iter().try_for_each(|&(_, hash)| check_hash(&entrant.label, hash, expected))?;
+    rounds.iter().try_for_each(|&(_, hash)| check_hash(&engine.label, hash, expected))?;
 
     rounds.sort_by_key(|(timing, _)| timing.time);
     let seconds = |index: usize| rounds[index].0.time.as_secs_f64().max(1e-9);
     let (median, _) = &rounds[ROUNDS / 2];
     Ok(Measurement {
-        engine: entrant.label.clone(),
+        engine: engine.label.clone(),
         size: world.cells.size().expect("a sweep's boards are finite"),
         generations,
         seconds: seconds(ROUNDS / 2),

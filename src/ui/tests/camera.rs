@@ -121,11 +121,11 @@ fn each_board_of_the_gallery_opens_running() {
     let origin = Origin::Recipe(recipe(9, 9, "Life"));
     let mut rig = Rig::new(origin, None, new_folder(), |setup| setup.start_engine = Arc::new(Simulation::start));
     for (index, item) in gallery::ITEMS.iter().enumerate() {
-        let (before, exhibit) = (rig.model.status.board, item.exhibit(&rig.model));
-        rig.act(Action::Exhibit(index));
+        let (before, preset) = (rig.model.status.board, item.preset(&rig.model));
+        rig.act(Action::OpenPreset(index));
         let status = &rig.model.status;
         assert!(status.board != before && status.is_running && rig.model.messages.is_empty(), "{}", item.title);
-        assert_eq!((rig.model.view(), status.race.is_some()), (exhibit.view, exhibit.race.is_some()));
+        assert_eq!((rig.model.view(), status.race.is_some()), (preset.view, preset.race.is_some()));
     }
 }
 

@@ -143,18 +143,18 @@ fn the_passes_that_are_stepped_are_those_that_solving_makes() {
     );
 
     rig.send(Command::Solve);
-    let (contest, solved) = (rig.model.status.contest.unwrap(), rig.passes());
+    let (solve_timings, solved) = (rig.model.status.solve_timings.unwrap(), rig.passes());
     assert_eq!(
-        contest.solves.map(|solve| (solve.passes, solve.turns)),
+        solve_timings.solves.map(|solve| (solve.passes, solve.turns)),
         [(Some(11), None), (None, Some(solved.turn.into()))]
     );
-    assert!(contest.difference.is_none() && solved.turn > SIDE * SIDE / 3);
+    assert!(solve_timings.difference.is_none() && solved.turn > SIDE * SIDE / 3);
 
     rig.act(Action::ToggleUnionFind);
     rig.send(Command::Solve);
     let plain = rig.passes();
     assert!(plain.pass > 100 && plain.union_find_pass.is_none(), "{plain:?}");
-    assert_eq!(rig.model.status.contest.unwrap().solves[0].passes, Some(plain.pass.into()));
+    assert_eq!(rig.model.status.solve_timings.unwrap().solves[0].passes, Some(plain.pass.into()));
     rig.send(Command::Reset);
     rig.send(Command::Seek(50));
     let midway = rig.passes();

@@ -1,7 +1,7 @@
 //! Random use of the window, with mishaps, against a simple model of what should come of it.
 
-use super::oracle::{Deed, Place, Sheet, new_id};
-use super::rig::{Mishap, Rig};
+use super::oracle::{Operation, Place, Sheet, new_id};
+use super::rig::{InjectedFault, Rig};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
 use crate::format::{self, Format};
@@ -67,7 +67,7 @@ enum Use {
 #[derive(Clone, Copy, Debug)]
 struct Step {
     what: Use,
-    mishap: Option<(Mishap, u32)>,
+    fault: Option<(InjectedFault, u32)>,
     is_escaped_at_once: bool,
     answer: Answer,
 }
@@ -104,11 +104,14 @@ fn any_step() -> impl Strategy<Value = Step> {
         1 => (select(&RULES[..]), 0..9u64).prop_map(|(rule, seed)| Use::Generate(rule, seed)),
         1 => (0..9u64).prop_map(Use::GenerateAndSave),
     ];
-    let mishap = prop::option::weighted(0.25, (select(vec![Mishap::Cancel, Mishap::Error, Mishap::Panic]), 0..3u32));
+    let fault = prop::option::weighted(
+        0.25,
+        (select(vec![InjectedFault::Cancel, InjectedFault::Error, InjectedFault::Panic]), 0..3u32),
+    );
     let answer = select(vec![Answer::GoOn, Answer::GoOn, Answer::SaveFirst, Answer::Cancel]);
-    (what, mishap, prop::bool::weighted(0.05), answer).prop_map(|(what, mishap, is_escaped_at_once, answer)| Step {
+    (what, fault, prop::bool::weighted(0.05), answer).prop_map(|(what, fault, is_escaped_at_once, answer)| Step {
         what,
-        mishap,
+        fault,
         is_escaped_at_once,
         answer,
     })
@@ -236,7 +239,7 @@ impl Test {
         self.rig.serve();
         let outcome = &self.rig.outcomes[before];
         let is_done = matches!(outcome, Outcome::Done(_));
-        assert!(is_done || may_fail || step.mishap.is_some() || step.is_escaped_at_once, "{outcome:?}");
+        assert!(is_done || may_fail || step.fault.is_some() || step.is_escaped_at_once, "{outcome:?}");
         is_done
     }
 
@@ -251,7 +254,7 @@ impl Test {
         assert!(range.contains(&self.now.sheet.place), "{moment:?} is not in {range:?}");
     }
 
-    fn change(&mut self, command: Command, deed: Deed, step: Step, is_valid: bool) {
+    fn change(&mut self, command: Command, deed: Operation, step: Step, is_valid: bool) {
         if self.command(command, step, !is_valid) {
             assert!(is_valid);
             self.now.sheet.record(deed, self.gesture);
@@ -263,18 +266,18 @@ impl Test {
         if !matches!(step.what, Use::Draw { continues: true, .. } | Use::Seek(_) | Use::Save { .. }) {
             self.gesture += 1;
         }
-        self.rig.plan(step.mishap);
+        self.rig.plan(step.fault);
         match step.what {
             Use::Draw { x, y, length, cell, .. } => {
                 let edit = Edit::Stroke { from: [x, y], to: [x + length - 1, y], radius: 0.1, cell: cell.into() };
-                let deed = Deed::Fill(Rect { x, y, width: length, height: 1 }, cell);
+                let deed = Operation::Fill(Rect { x, y, width: length, height: 1 }, cell);
                 self.change(Command::Edit { edit, gesture: self.gesture }, deed, step, rule.has_state(cell.into()));
             }
             Use::Clear { x, y } => {
                 let (area, gesture) = (Rect::square(x, y, 6), self.gesture);
                 self.change(
                     Command::Edit { edit: Edit::Clear(area), gesture },
-                    Deed::Fill(area, Cell::Dead),
+                    Operation::Fill(area, Cell::Dead),
                     step,
                     true,
                 );
@@ -285,7 +288,7 @@ impl Test {
                 let edit = Edit::Paste { board: Arc::new(block), x, y };
                 self.change(
                     Command::Edit { edit, gesture: self.gesture },
-                    Deed::Paste(Rect::square(x, y, 2)),
+                    Operation::Paste(Rect::square(x, y, 2)),
                     step,
                     true,
                 );
@@ -294,7 +297,7 @@ impl Test {
                 let area = Rect::square(x, y, 4);
                 self.change(
                     Command::Rearrange { area, turn: None, to, gesture: self.gesture },
-                    Deed::Move(area, to),
+                    Operation::Move(area, to),
                     step,
                     true,
                 );
@@ -318,13 +321,13 @@ impl Test {
             }
             Use::BackUp { is_blocked } => self.back_up(is_blocked),
             Use::Solve => {
-                self.change(Command::Solve, Deed::Solve, step, rule.has_fixed_point());
+                self.change(Command::Solve, Operation::Solve, step, rule.has_fixed_point());
                 self.rig.send(Command::Halt);
                 self.gesture += 1;
             }
             Use::Rule(name) => {
                 let rule = name.parse().unwrap();
-                self.change(Command::Rule(rule), Deed::Rule(rule), step, true);
+                self.change(Command::Rule(rule), Operation::Rule(rule), step, true);
                 self.gesture += 1;
             }
             Use::Seek(generations) => {

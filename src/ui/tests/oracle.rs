@@ -6,7 +6,7 @@ use crate::{Board, Cell, Cells, Edges, EngineKind, Rule, Simulation, World};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(Clone, Copy, Debug)]
-pub enum Deed {
+pub enum Operation {
     Fill(Rect, Cell),
     /// Pastes a solid block of live cells.
     Paste(Rect),
@@ -21,7 +21,7 @@ struct Record {
     id: u64,
     generation: u128,
     gesture: u64,
-    deed: Deed,
+    deed: Operation,
     displaced: Vec<Record>,
 }
 
@@ -85,24 +85,24 @@ impl Sheet {
     pub fn id(&self, applied: usize) -> u64 {
         self.records[..applied]
             .iter()
-            .rfind(|record| !matches!(record.deed, Deed::Solve))
+            .rfind(|record| !matches!(record.deed, Operation::Solve))
             .map_or(self.start_id, |record| record.id)
     }
 
     pub fn has_edits(&self) -> bool {
-        self.records.iter().any(|record| !matches!(record.deed, Deed::Solve | Deed::Rule(_)))
+        self.records.iter().any(|record| !matches!(record.deed, Operation::Solve | Operation::Rule(_)))
     }
 
     pub fn solved_at(&self, applied: usize) -> Option<u128> {
         self.records[..applied]
             .iter()
-            .rfind(|record| matches!(record.deed, Deed::Solve))
+            .rfind(|record| matches!(record.deed, Operation::Solve))
             .map(|record| record.generation)
     }
 
-    fn after(&self, deed: Deed, world: World) -> World {
+    fn after(&self, deed: Operation, world: World) -> World {
         let mut board = world.cells.board().unwrap().clone();
-        if let Deed::Rule(rule) = deed {
+        if let Operation::Rule(rule) = deed {
             let size = board.size();
             for (x, y) in (0..size.width).flat_map(|x| (0..size.height).map(move |y| (x, y))) {
                 if board.get(x, y) != Cell::Alive && !rule.has_state(board.state(x, y)) {
@@ -111,16 +111,16 @@ impl Sheet {
             }
         }
         match deed {
-            Deed::Fill(area, cell) => World { cells: Cells::Finite(filled(board, area, cell)), ..world },
-            Deed::Paste(area) => World { cells: Cells::Finite(filled(board, area, Cell::Alive)), ..world },
-            Deed::Move(area, to) => {
+            Operation::Fill(area, cell) => World { cells: Cells::Finite(filled(board, area, cell)), ..world },
+            Operation::Paste(area) => World { cells: Cells::Finite(filled(board, area, Cell::Alive)), ..world },
+            Operation::Move(area, to) => {
                 World { cells: Cells::Finite(moved(board, area, to, world.rule.has_barriers())), ..world }
             }
-            Deed::Solve => World { cells: solved(&world), ..world },
-            Deed::Rule(rule @ Rule::Barrier(_)) => {
+            Operation::Solve => World { cells: solved(&world), ..world },
+            Operation::Rule(rule @ Rule::Barrier(_)) => {
                 World { generation: world.generation, ..World::new(board, rule, Edges::Dead).unwrap() }
             }
-            Deed::Rule(rule) => {
+            Operation::Rule(rule) => {
                 World { generation: world.generation, ..World::new(board, rule, self.start.edges).unwrap() }
             }
         }
@@ -152,18 +152,17 @@ impl Sheet {
 
     /// Now, or else the first later place with every edit.
     pub fn place_with_all_edits(&self) -> Place {
-        match self.records.iter().rposition(|record| !matches!(record.deed, Deed::Solve)) {
+        match self.records.iter().rposition(|record| !matches!(record.deed, Operation::Solve)) {
             Some(index) if index >= self.place.1 => (self.records[index].generation, index + 1),
             _ => self.place,
         }
     }
 
     /// A deed that changes nothing leaves no record.
-    pub fn record(&mut self, deed: Deed, gesture: u64) {
+    pub fn record(&mut self, deed: Operation, gesture: u64) {
         let before = self.world(self.place);
         // A move that puts back what it lifted has still written cells.
-        let lifts_cells =
-            matches!(deed, Deed::Move(area, _) if self.after(Deed::Fill(area, Cell::Dead), before.clone()) != before);
+        let lifts_cells = matches!(deed, Operation::Move(area, _) if self.after(Operation::Fill(area, Cell::Dead), before.clone()) != before);
         if !lifts_cells && self.after(deed, before.clone()) == before {
             return;
         }

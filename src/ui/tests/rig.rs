@@ -2,7 +2,7 @@
 
 use crate::board::Rect;
 use crate::playback::{
-    Backup, BoardFile, Clock, Command, Edit, Event, Mailbox, Opening, Origin, Outcome, Player, Setup, Speed,
+    Backup, BoardFile, Clock, Command, Edit, Event, Mailbox, Origin, Outcome, Player, Setup, Speed, StartupOptions,
 };
 use crate::progress::Progress;
 use crate::render::{Position, View};
@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mishap {
+pub enum InjectedFault {
     /// The user presses Escape.
     Cancel,
     Error,
@@ -25,18 +25,18 @@ pub enum Mishap {
 /// A mishap that strikes after so many steps, writes and solves of the engine.
 #[derive(Default)]
 struct Plan {
-    mishap: Option<(Mishap, u32)>,
+    fault: Option<(InjectedFault, u32)>,
     requests: Vec<Progress>,
 }
 
 fn tamper(plan: &Mutex<Plan>, simulation: &mut Simulation) -> Result<()> {
     let mut plan = plan.lock().unwrap();
-    let Some((mishap, delay)) = plan.mishap.take() else { return Ok(()) };
-    match mishap {
-        _ if delay > 0 => plan.mishap = Some((mishap, delay - 1)),
-        Mishap::Cancel => plan.requests.iter().for_each(Progress::cancel),
-        Mishap::Error => return Err(Error::machine("an injected error")),
-        Mishap::Panic => {
+    let Some((fault, delay)) = plan.fault.take() else { return Ok(()) };
+    match fault {
+        _ if delay > 0 => plan.fault = Some((fault, delay - 1)),
+        InjectedFault::Cancel => plan.requests.iter().for_each(Progress::cancel),
+        InjectedFault::Error => return Err(Error::machine("an injected error")),
+        InjectedFault::Panic => {
             drop(plan);
             spoil(simulation, 1, 1, Cell::Alive)?;
             // Unlike `panic!`, this prints nothing.
@@ -101,7 +101,7 @@ impl Rig {
         adjust(&mut setup);
 
         let (speed, backup_folder) = (Speed(60.0), folder.path().join("backups"));
-        let opening = Opening {
+        let startup = StartupOptions {
             origin,
             file,
             notices: Vec::new(),
@@ -114,7 +114,7 @@ impl Rig {
             backup_folder: Some(backup_folder.clone()),
         };
         let mailbox = Arc::new(Mailbox::new(|| {}));
-        let player = Player::new(opening, setup, mailbox.clone(), &Progress::default()).unwrap();
+        let player = Player::new(startup, setup, mailbox.clone(), &Progress::default()).unwrap();
         let settings = Settings { speed, shows_plot: false, reduces_flicker: false };
         let machine = Machine { adapters: Vec::new(), free_memory: 1 << 30, clipboard_bytes: 10_000 };
         let mut model = Model::new(mailbox.take().status.unwrap(), settings, Default::default(), machine);
@@ -134,8 +134,8 @@ impl Rig {
         self.player.timeline().world()
     }
 
-    pub fn plan(&self, mishap: Option<(Mishap, u32)>) {
-        self.plan.lock().unwrap().mishap = mishap;
+    pub fn plan(&self, fault: Option<(InjectedFault, u32)>) {
+        self.plan.lock().unwrap().fault = fault;
     }
 
     /// The user acts, and the worker has not yet got round to it.
@@ -162,7 +162,7 @@ impl Rig {
 
     pub fn serve(&mut self) {
         while self.player.serve_next() {
-            self.hear();
+            self.handle_update();
         }
     }
 
@@ -171,7 +171,7 @@ impl Rig {
         for _ in 0..rounds {
             *self.time.lock().unwrap() += Duration::from_millis(100);
             self.player.work_in_background(&Progress::default());
-            self.hear();
+            self.handle_update();
         }
     }
 
@@ -189,14 +189,14 @@ impl Rig {
         self.effects.contains(&Effect::Quit)
     }
 
-    fn hear(&mut self) {
-        let news = self.mailbox.take();
-        for event in &news.events {
+    fn handle_update(&mut self) {
+        let update = self.mailbox.take();
+        for event in &update.events {
             if let Event::Finished(_, outcome) = event {
                 self.outcomes.push(outcome.clone());
             }
         }
-        self.model.hear(news);
+        self.model.handle_update(update);
         self.deliver();
     }
 

@@ -1,9 +1,9 @@
 //! Ways in which a window can lose or misreport work, one at a time.
 
-use super::rig::{Mishap, Rig, new_folder};
+use super::rig::{InjectedFault, Rig, new_folder};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
-use crate::playback::{AtEnd, Command, Edit, Ending, Origin, Outcome, Parting, Reshape, Speed};
+use crate::playback::{AtEnd, CloseMode, Command, Edit, Ending, Origin, Outcome, Reshape, Speed};
 use crate::testing::{expected, read, recipe, soup, start_wrong};
 use crate::ui::editing::EditAction;
 use crate::ui::files::Question;
@@ -115,7 +115,7 @@ fn a_huge_stroke_on_the_plane_can_be_cancelled_or_undone_and_takes_little_histor
     let mut rig = Rig::new(Origin::World(world.clone()), None, new_folder(), |_| {});
     let edit = Edit::Stroke { from: [0, 0], to: [9000, 5000], radius: 3000.0, cell: Cell::Alive.into() };
     for delay in [3, 100] {
-        rig.plan(Some((Mishap::Cancel, delay)));
+        rig.plan(Some((InjectedFault::Cancel, delay)));
         rig.send(Command::Edit { edit: edit.clone(), gesture: 1 });
         assert_eq!((rig.outcomes.pop(), rig.world()), (Some(Outcome::Cancelled), world.clone()));
         assert!(!rig.model.has_unsaved_edits());
@@ -330,7 +330,7 @@ fn a_mismatch_stays_found_and_the_wrong_board_goes_no_further() {
         assert_eq!(rig.world().cells, expected(&world, rig.model.status.generation));
     }
     rig.act(Action::Reseed);
-    assert!(rig.player.close(Parting::DropEdits).has_found_mismatch);
+    assert!(rig.player.close(CloseMode::DropEdits).has_found_mismatch);
 }
 
 #[test]
@@ -338,7 +338,7 @@ fn a_panic_is_shown_and_the_work_can_still_be_saved() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     rig.paint(0, 0, Cell::Alive);
     let edited = rig.world();
-    rig.plan(Some((Mishap::Panic, 7)));
+    rig.plan(Some((InjectedFault::Panic, 7)));
     rig.send(Command::TogglePlay);
     rig.wait(20);
     assert!(rig.has_said("Internal error: an injected panic") && !rig.model.status.is_running);
@@ -362,7 +362,7 @@ fn a_window_that_is_ended_offers_its_edits_at_the_next_start() {
             assert!(next_start(folder.clone()).model.backups.is_empty(), "its window is still open");
             drop(rig);
         } else {
-            rig.player.close(Parting::KeepEdits).backup.unwrap().unwrap();
+            rig.player.close(CloseMode::KeepEdits).backup.unwrap().unwrap();
         }
 
         // Put off, it is offered again.
@@ -396,7 +396,7 @@ fn a_move_that_fails_leaves_the_cells_where_they_were() {
     for delay in 0..2 {
         let mut rig = Rig::opened("a.rle", GLIDER);
         let before = rig.world();
-        rig.plan(Some((Mishap::Error, delay)));
+        rig.plan(Some((InjectedFault::Error, delay)));
         rig.send(Command::Rearrange { area: Rect::square(8, 8, 5), turn: None, to: [1, 1], gesture: 1 });
         assert!(rig.has_said("injected error") && rig.world() == before && !rig.model.has_unsaved_edits());
     }
@@ -434,7 +434,7 @@ fn a_format_that_holds_only_cells_is_an_export_and_the_board_stays_unsaved() {
 #[test]
 fn a_gallery_item_has_its_name_and_keeps_its_view_and_speed_to_itself() {
     let mut rig = Rig::opened("a.rle", GLIDER);
-    rig.act(Action::Exhibit(1));
+    rig.act(Action::OpenPreset(1));
     assert_eq!((rig.model.board_name().as_str(), rig.model.status.speed), ("From fire to ash", Speed(250.0)));
     rig.send(Command::Open(rig.path("a.rle")));
     assert_eq!((rig.model.board_name().as_str(), rig.model.status.speed), ("a.rle", Speed(60.0)));

@@ -3,7 +3,7 @@
 use super::rig::Rig;
 use crate::board::Rect;
 use crate::board::orientation::Turn;
-use crate::playback::{Command, Edit, LiveMismatch, News, Speed, Status};
+use crate::playback::{Command, Edit, LiveMismatch, Speed, Status, WorkerUpdate};
 use crate::testing::recipe;
 use crate::ui::editing::EditAction;
 use crate::ui::files::Question;
@@ -185,7 +185,7 @@ fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
     let example = recipe(5, 5, "Life").generate().unwrap().into();
     let mismatch = LiveMismatch { generation: Some(13), difference: Difference { cells: 1, x: 70, y: 40 }, example };
     let status = Status { mismatch: Some(mismatch), ..model.status.clone() };
-    model.hear(News { status: Some(status), ..News::default() });
+    model.handle_update(WorkerUpdate { status: Some(status), ..WorkerUpdate::default() });
     let mut harness = harness(model);
     harness.run_steps(40);
     assert_eq!(harness.state().viewport.camera.centre.cell, [70, 40]);

@@ -5,7 +5,7 @@ use super::{ACCENT, WARNING};
 use crate::board::State;
 use crate::count::{self, grouped, rounded};
 use crate::engine::cycle::Cycle;
-use crate::playback::{Command, Ending, Fate, Speed};
+use crate::playback::{CellOutcome, Command, Ending, Speed};
 use crate::ui::action::Action;
 use crate::ui::model::{Model, as_sentence};
 use crate::ui::words;
@@ -78,7 +78,7 @@ fn transport(ui: &mut Ui, model: &mut Model) {
         ) {
             let goal = goal_of(std::mem::take(&mut model.generation_text).trim(), generation);
             model.apply(
-                goal.map_or_else(|error| Action::Complain(error.to_string()), |goal| Action::Do(Command::Seek(goal))),
+                goal.map_or_else(|error| Action::ShowError(error.to_string()), |goal| Action::Do(Command::Seek(goal))),
             );
         }
         ui.spacing_mut().slider_width = ui.available_width().max(10.0);
@@ -178,14 +178,14 @@ fn describe_board(model: &Model) -> String {
 }
 
 fn pointed_cell(model: &Model) -> Option<String> {
-    let ([x, y], cell, fate) = model.frame.probe.filter(|_| model.tools.pointer.is_some())?;
-    let fate = match fate {
-        Some(Fate::DiesIn(turn)) if cell == State::Dead => format!(" since turn {}", grouped(turn)),
-        Some(Fate::DiesIn(turn)) => format!(", dies in turn {}", grouped(turn)),
-        Some(Fate::SealedOff) => ", sealed off".into(),
-        Some(Fate::Unchanged) | None => String::new(),
+    let ([x, y], cell, outcome) = model.frame.probe.filter(|_| model.tools.pointer.is_some())?;
+    let outcome = match outcome {
+        Some(CellOutcome::DiesIn(turn)) if cell == State::Dead => format!(" since turn {}", grouped(turn)),
+        Some(CellOutcome::DiesIn(turn)) => format!(", dies in turn {}", grouped(turn)),
+        Some(CellOutcome::SealedOff) => ", sealed off".into(),
+        Some(CellOutcome::Unchanged) | None => String::new(),
     };
-    Some(format!("{x}, {y}: {cell}{fate}"))
+    Some(format!("{x}, {y}: {cell}{outcome}"))
 }
 
 /// Reads a generation, or with a sign in front a distance from the present one.

@@ -53,7 +53,7 @@ fn rule(ui: &mut Ui, model: &mut Model) {
         ) {
             match model.rule_text.parse() {
                 Ok(rule) => model.apply(Action::Do(Command::Rule(rule))),
-                Err(error) => model.apply(Action::Complain(error.to_string())),
+                Err(error) => model.apply(Action::ShowError(error.to_string())),
             }
         }
         let known = words::named_rules().map(|(name, rule)| (name.to_owned(), rule));

@@ -4,8 +4,8 @@ use super::ACCENT;
 use crate::census::Census;
 use crate::count::grouped;
 use crate::ui::action::Action;
+use crate::ui::census::CensusAction;
 use crate::ui::model::{Model, as_sentence};
-use crate::ui::survey::SurveyAction;
 use crate::{Board, Cell};
 use egui::{Align, Button, Color32, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2};
 use std::time::Duration;
@@ -18,7 +18,7 @@ const PHASE_SECONDS: f64 = 0.25;
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     ui.separator();
     heading(ui, model);
-    let Some(census) = model.survey.census.clone() else {
+    let Some(census) = model.census.census.clone() else {
         ui.label(if model.status.rule.has_fixed_point() {
             "A census finds the regions that death never reaches."
         } else {
@@ -31,13 +31,13 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         return;
     }
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut model.survey.is_commonest_first, false, "Rarest first");
-        ui.selectable_value(&mut model.survey.is_commonest_first, true, "Commonest first");
+        ui.selectable_value(&mut model.census.is_commonest_first, false, "Rarest first");
+        ui.selectable_value(&mut model.census.is_commonest_first, true, "Commonest first");
     });
     if let Some(largest) = census.largest().filter(|_| census.rule.has_fixed_point()) {
-        model.button(ui, "Go to the largest", Action::Survey(SurveyAction::Choose(largest)));
+        model.button(ui, "Go to the largest", Action::Census(CensusAction::Choose(largest)));
     }
-    if model.survey.chosen.is_some() {
+    if model.census.chosen.is_some() {
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
         egui::Panel::bottom("chosen").resizable(false).frame(frame).show(ui, |ui| chosen(ui, model));
     }
@@ -45,23 +45,23 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     let count = census.entries.len();
     egui::ScrollArea::vertical().id_salt("census").auto_shrink(false).show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
         for row in rows {
-            entry(ui, model, &census, if model.survey.is_commonest_first { row } else { count - 1 - row });
+            entry(ui, model, &census, if model.census.is_commonest_first { row } else { count - 1 - row });
         }
     });
 }
 
 fn heading(ui: &mut Ui, model: &mut Model) {
     let row = |ui: &mut Ui| {
-        if let Some(progress) = model.survey.counting.clone() {
-            model.button(ui, "Cancel", Action::Survey(SurveyAction::Cancel));
+        if let Some(progress) = model.census.counting.clone() {
+            model.button(ui, "Cancel", Action::Census(CensusAction::Cancel));
             ui.add(egui::ProgressBar::new(progress.share().unwrap_or(0.0) as f32).text("Counting"));
             ui.ctx().request_repaint_after(Duration::from_millis(100));
             return;
         }
         model
-            .button(ui, "Count now", Action::Survey(SurveyAction::Count))
+            .button(ui, "Count now", Action::Census(CensusAction::Count))
             .on_hover_text("The board can run on meanwhile");
-        if let Some(census) = &model.survey.census {
+        if let Some(census) = &model.census.census {
             let when = format!("{} {}", as_sentence(census.rule.step_name()), grouped(census.generation));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(Label::new(RichText::new(when).color(Color32::WHITE)).truncate())
@@ -73,7 +73,7 @@ fn heading(ui: &mut Ui, model: &mut Model) {
 }
 
 fn entry(ui: &mut Ui, model: &mut Model, census: &Census, index: usize) {
-    let (entry, is_chosen) = (&census.entries[index], model.survey.chosen.is_some_and(|(chosen, _)| chosen == index));
+    let (entry, is_chosen) = (&census.entries[index], model.census.chosen.is_some_and(|(chosen, _)| chosen == index));
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     response
         .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Visit {}", entry.kind.title())));
@@ -82,7 +82,7 @@ fn entry(ui: &mut Ui, model: &mut Model, census: &Census, index: usize) {
         ui.painter().rect_filled(rect, 4.0, fill);
     }
 
-    let (phases, mut text) = (model.survey.phases(index), rect.shrink2(vec2(6.0, 4.0)));
+    let (phases, mut text) = (model.census.phases(index), rect.shrink2(vec2(6.0, 4.0)));
     if !phases.is_empty() {
         let moves = phases.len() > 1 && !model.settings.reduces_flicker;
         let ticks = if moves { ui.input(|input| input.time) / PHASE_SECONDS } else { 0.0 };
@@ -107,7 +107,7 @@ fn entry(ui: &mut Ui, model: &mut Model, census: &Census, index: usize) {
     let code = RichText::new(entry.kind.apgcode.as_deref().unwrap_or_default()).small();
     line(lower, code, RichText::new(entry.kind.behaviour()).small());
     if response.on_hover_text(entry.kind.key()).clicked() {
-        model.apply(Action::Survey(SurveyAction::Choose(index)));
+        model.apply(Action::Census(CensusAction::Choose(index)));
     }
 }
 
@@ -128,24 +128,24 @@ fn picture(ui: &Ui, frame: Rect, board: &Board) {
 }
 
 fn chosen(ui: &mut Ui, model: &mut Model) {
-    let (Some(entry), Some((_, find))) = (model.survey.chosen_entry(), model.survey.chosen) else { return };
+    let (Some(entry), Some((_, find))) = (model.census.chosen_entry(), model.census.chosen) else { return };
     let (kind, count) = (entry.kind.clone(), entry.count());
     ui.horizontal(|ui| {
-        model.control(ui, count > 1, Button::new("Previous"), Action::Survey(SurveyAction::Previous));
-        model.control(ui, count > 1, Button::new("Next"), Action::Survey(SurveyAction::Next));
+        model.control(ui, count > 1, Button::new("Previous"), Action::Census(CensusAction::Previous));
+        model.control(ui, count > 1, Button::new("Next"), Action::Census(CensusAction::Next));
         ui.add(Label::new(format!("{} of {}", grouped(find as u64 + 1), grouped(count as u64))).truncate());
     });
     ui.horizontal(|ui| {
-        ui.checkbox(&mut model.survey.marks_all, "Mark all")
+        ui.checkbox(&mut model.census.marks_all, "Mark all")
             .on_hover_text("Outline every one of this kind, at any zoom");
         if kind.speed().is_some() {
-            model.checkbox(ui, "Follow", model.viewport.followed().is_some(), Action::Survey(SurveyAction::Follow));
+            model.checkbox(ui, "Follow", model.viewport.followed().is_some(), Action::Census(CensusAction::Follow));
         }
     });
     if kind.apgcode.is_some() {
         ui.horizontal(|ui| {
-            model.button(ui, "Copy RLE", Action::Survey(SurveyAction::CopyPattern));
-            model.button(ui, "Copy apgcode", Action::Survey(SurveyAction::CopyApgcode));
+            model.button(ui, "Copy RLE", Action::Census(CensusAction::CopyPattern));
+            model.button(ui, "Copy apgcode", Action::Census(CensusAction::CopyApgcode));
         });
     }
 }

@@ -33,11 +33,11 @@ fn lockstep(ui: &mut Ui, model: &mut Model) {
 
 fn race(ui: &mut Ui, model: &mut Model) {
     explain(ui, "Two engines run this board as fast as they can.");
-    let (rule, edges, before) = (model.status.rule, model.status.edges, model.rivals());
+    let (rule, edges, before) = (model.status.rule, model.status.edges, model.race_engines());
     let suits = |kind: &EngineKind| *kind != EngineKind::Auto && kind.suits(rule, edges);
     let kinds: Vec<EngineKind> = EngineKind::ALL.iter().copied().filter(suits).collect();
-    let mut rivals = before;
-    for (side, spec) in ["Left", "Right"].into_iter().zip(&mut rivals) {
+    let mut race_engines = before;
+    for (side, spec) in ["Left", "Right"].into_iter().zip(&mut race_engines) {
         ui.push_id(side, |ui| {
             let chosen = row(ui, side, |ui| named_menu(ui, "The engine on this side", spec.kind, &kinds));
             spec.kind = chosen.unwrap_or(spec.kind);
@@ -46,10 +46,10 @@ fn race(ui: &mut Ui, model: &mut Model) {
         ui.add_space(3.0);
     }
     let is_racing = model.status.race.is_some();
-    if rivals != before {
-        model.rivals = Some(rivals);
+    if race_engines != before {
+        model.race_engines = Some(race_engines);
         if is_racing {
-            model.apply(Action::Do(Command::Race(Some(rivals))));
+            model.apply(Action::Do(Command::Race(Some(race_engines))));
         }
     }
     let button = Button::new(if is_racing { "Leave the race" } else { "Start the race" });

@@ -62,21 +62,21 @@ fn controls(ui: &mut Ui, model: &mut Model) {
         ui.selectable_value(&mut model.export.is_animated, false, "Still PNG");
         ui.selectable_value(&mut model.export.is_animated, true, "Moving GIF");
     });
-    let shot = model.shot(model.export.scope, model.export.width);
+    let spec = model.image_spec(model.export.scope, model.export.width);
     row(ui, "Size", |ui| {
         ui.add(DragValue::new(&mut model.export.width).range(1..=MAX_SIDE).speed(4))
             .on_hover_text("The width in pixels");
-        if let Ok(shot) = &shot {
-            ui.label(format!("x {}, {}", shot.size.height, words::zoom(shot.camera.scale)));
+        if let Ok(spec) = &spec {
+            ui.label(format!("x {}, {}", spec.size.height, words::zoom(spec.camera.scale)));
         }
     });
     ui.add_enabled_ui(model.export.is_animated, |ui| recording(ui, model));
-    if let Err(error) = &shot {
+    if let Err(error) = &spec {
         ui.colored_label(WARNING, as_sentence(&error.to_string()));
     }
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        if ui.add_enabled_ui(shot.is_ok(), |ui| main_button(ui, "Save…")).inner.clicked() {
+        if ui.add_enabled_ui(spec.is_ok(), |ui| main_button(ui, "Save…")).inner.clicked() {
             model.apply(Action::Abandon);
             model.apply(Action::Browse(Purpose::Export));
         }

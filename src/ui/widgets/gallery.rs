@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         egui::Grid::new("gallery").spacing([GAP; 2]).show(ui, |ui| {
             for (index, item) in ITEMS.iter().enumerate() {
                 if tile(ui, item, width) {
-                    model.apply(Action::Exhibit(index));
+                    model.apply(Action::OpenPreset(index));
                 }
                 if (index + 1) % columns == 0 {
                     ui.end_row();

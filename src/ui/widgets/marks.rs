@@ -38,12 +38,12 @@ pub(super) fn show(ui: &Ui, model: &Model, side: CameraView) {
 }
 
 fn mark_chosen(painter: &Painter, model: &Model, side: CameraView) {
-    let (Some(entry), Some(census)) = (model.survey.chosen_entry(), &model.survey.census) else { return };
+    let (Some(entry), Some(census)) = (model.census.chosen_entry(), &model.census.census) else { return };
     let outline_of = |track: Track| {
         let outline = side.on_screen(model.area_of(track).grown(1));
         Rect::from_center_size(outline.center(), outline.size().max(Vec2::splat(LEAST_MARK - 3.0)))
     };
-    if model.survey.marks_all {
+    if model.census.marks_all {
         // Spaceships have moved since they were counted, from anywhere.
         let visible = side.camera.visible(side.size()).area;
         let area = if entry.kind.speed().is_some() { visible.union(model.status.extent) } else { visible };
@@ -56,7 +56,7 @@ fn mark_chosen(painter: &Painter, model: &Model, side: CameraView) {
             }
         }
     }
-    if let Some(track) = model.survey.chosen_track() {
+    if let Some(track) = model.census.chosen_track() {
         painter.rect_stroke(outline_of(track).expand(3.0), 4.0, Stroke::new(2.0, MARK), StrokeKind::Outside);
     }
 }

@@ -4,9 +4,9 @@ use crate::board::orientation::Turn;
 use crate::playback::Command;
 use crate::render::Palette;
 use crate::ui::action::{Action, ClipboardUse, Dialog, Purpose, Switch};
+use crate::ui::census::CensusAction;
 use crate::ui::editing::EditAction;
 use crate::ui::model::{Model, as_sentence};
-use crate::ui::survey::SurveyAction;
 use crate::ui::{bindings, stamps, words};
 use egui::{Button, Color32, RichText, Stroke, Ui, vec2};
 
@@ -154,7 +154,7 @@ fn view(ui: &mut Ui, model: &mut Model) {
 }
 
 fn explore(ui: &mut Ui, model: &mut Model) {
-    let finds = [SurveyAction::ShowOrHide, SurveyAction::Follow].map(Action::Survey);
+    let finds = [CensusAction::ShowOrHide, CensusAction::Follow].map(Action::Census);
     model.items(ui, true, finds.into_iter().chain([Action::Do(Command::FindBusiest)]));
     ui.separator();
     model.item_with(ui, true, model.status.verification.is_some(), Action::ToggleCompare);

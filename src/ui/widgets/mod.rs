@@ -93,7 +93,7 @@ pub(crate) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
             .frame(frame(10, 8))
             .show(ui, |ui| panel::show(ui, model));
     }
-    if model.settings.shows_plot || model.status.race.is_some() && model.status.contest.is_none() {
+    if model.settings.shows_plot || model.status.race.is_some() && model.status.solve_timings.is_none() {
         Panel::bottom("plot")
             .resizable(false)
             .exact_size(PLOT_HEIGHT)
@@ -110,9 +110,9 @@ pub(crate) fn show(ui: &mut Ui, model: &mut Model) -> Scene {
 
 /// What shows until the first board is ready. Returns whether the user has given up on it.
 pub(crate) fn show_start(ui: &mut Ui, task: Option<&Task>) -> bool {
-    ui.ctx().request_repaint_after(overlays::PATIENCE / 3);
+    ui.ctx().request_repaint_after(overlays::PROGRESS_DELAY / 3);
     let mut is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    if let Some(task) = task.filter(|task| task.started.elapsed() > overlays::PATIENCE) {
+    if let Some(task) = task.filter(|task| task.started.elapsed() > overlays::PROGRESS_DELAY) {
         overlays::card(ui.ctx(), "start", ui.max_rect(), egui::Align2::CENTER_CENTER, true, |ui| {
             is_cancelled |= overlays::progress(ui, task);
         });

@@ -30,8 +30,8 @@ fn conclude(
     is_entered: bool,
     action: impl FnOnce(&Model) -> Result<Action>,
 ) {
-    if let Some(complaint) = &model.form.complaint {
-        ui.colored_label(WARNING, as_sentence(complaint));
+    if let Some(error) = &model.form.error {
+        ui.colored_label(WARNING, as_sentence(error));
     }
     ui.add_space(6.0);
     let is_unfocused = ui.memory(|memory| memory.focused().is_none());
@@ -43,7 +43,7 @@ fn conclude(
                     model.apply(Action::Abandon);
                     model.apply(action);
                 }
-                Err(error) => model.form.complaint = Some(error.to_string()),
+                Err(error) => model.form.error = Some(error.to_string()),
             }
         }
         model.button(ui, "Cancel", Action::Escape);
@@ -55,7 +55,7 @@ fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
     row(ui, "Size", |ui| {
         let is_entered = field(ui, &mut form.size, 120.0, "N or WxH", "In cells, such as 4096 or 1920x1080");
         // Two buffers and a checkpoint, and a bit to spare.
-        let bits = u128::from(2 * form.rule.needs().planes() + 2);
+        let bits = u128::from(2 * form.rule.requirements().planes() + 2);
         let fitting =
             PRESET_SIDES.into_iter().filter(|&side| Size::square(side).packed_bytes() * bits <= free_memory.into());
         let presets = fitting.map(|side| (Size::square(side).to_string(), side));
@@ -101,7 +101,7 @@ pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
         for (kind, name, hint) in kinds {
             if ui.selectable_label(family == kind, name).on_hover_text(hint).clicked() && family != kind {
                 form.rule = kind.usual_rule();
-                form.density = words::inviting_density(form.rule).unwrap_or(form.density);
+                form.density = words::suggested_density(form.rule).unwrap_or(form.density);
             }
         }
     });
@@ -111,7 +111,7 @@ pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
         .map(|(name, rule)| (name.to_owned(), rule));
     if let Some(rule) = row(ui, "Rule", |ui| menu(ui, &words::rule_in_full(form.rule), &name, rules)) {
         form.rule = rule;
-        form.density = words::inviting_density(rule).unwrap_or(form.density);
+        form.density = words::suggested_density(rule).unwrap_or(form.density);
     }
     let mut is_entered = size_row(ui, form, model.machine.free_memory);
     if family != Family::Barrier {
@@ -139,7 +139,7 @@ pub(super) fn resize(ui: &mut Ui, model: &mut Model) {
         ui,
         &format!("Now: {}. The pattern is kept, in the middle.", words::board(model.status.size, model.status.edges)),
     );
-    let fixed_edges = model.status.rule.needs().fixed_edges;
+    let fixed_edges = model.status.rule.requirements().fixed_edges;
     if fixed_edges.is_none() {
         edges_row(ui, &mut model.form);
     }

@@ -11,7 +11,7 @@ use std::time::Duration;
 const LIFETIMES: [f64; 2] = [5.0, 14.0];
 const MINIMAP_ROOM: f32 = 160.0;
 /// Shorter work shows no progress bar.
-pub(super) const PATIENCE: Duration = Duration::from_millis(300);
+pub(super) const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 /// Returns the room that it took.
 pub(super) fn card(
@@ -59,9 +59,9 @@ fn messages(context: &Context, model: &mut Model, within: Rect) {
     age_messages(context, model);
     // A slice of running is not announced, so look again in case it turns out long.
     if model.task.is_some() || model.status.is_running {
-        context.request_repaint_after(if model.shows_task { PATIENCE / 3 } else { PATIENCE });
+        context.request_repaint_after(if model.shows_task { PROGRESS_DELAY / 3 } else { PROGRESS_DELAY });
     }
-    let task = model.task.clone().filter(|task| task.started.elapsed() > PATIENCE);
+    let task = model.task.clone().filter(|task| task.started.elapsed() > PROGRESS_DELAY);
     model.shows_task = task.is_some();
     if task.is_none() && model.messages.is_empty() {
         return;

@@ -3,12 +3,12 @@
 use super::SIDE_COLOURS;
 use super::verdicts::{Caption, agreement};
 use crate::count::{self, grouped, rounded};
-use crate::playback::{Lead, RaceReport, Standing, Status};
+use crate::playback::{Lead, RaceReport, RunnerStats, Status};
 use crate::ui::model::as_sentence;
 use crate::{EngineKind, Rule};
 use egui::{Label, RichText, Ui};
 
-pub(super) fn caption(side: &Standing, status: &Status) -> Caption {
+pub(super) fn caption(side: &RunnerStats, status: &Status) -> Caption {
     let step = status.rule.step_name();
     let pace = match side.rate() {
         _ if side.is_finished => format!("\nFinished in {} s", rounded(side.time.as_secs_f64())),

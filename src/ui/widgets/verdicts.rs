@@ -3,7 +3,7 @@
 use super::{ACCENT, SIDE_COLOURS, WARNING, legend, race};
 use crate::count::{self, grouped, rounded};
 use crate::engine::PassKind;
-use crate::playback::{AnswerFile, Command, Contest, LiveMismatch, PassReport, Solve, Status, Verification};
+use crate::playback::{Command, ExpectedFile, LiveMismatch, LockstepReport, PassReport, Solve, SolveTimings, Status};
 use crate::render::{EXTRA, MISSING, View};
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
@@ -27,7 +27,7 @@ fn has_verdict(status: &Status) -> bool {
         || status.mismatch.is_some()
         || status.race.is_some()
         || status.answer.is_some()
-        || status.contest.is_some()
+        || status.solve_timings.is_some()
 }
 
 pub(super) fn show(ui: &mut Ui, model: &mut Model) {
@@ -53,8 +53,8 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
 
 fn captions(model: &Model) -> Option<[Caption; 2]> {
     let status = &model.status;
-    if let Some(contest) = status.contest {
-        return Some(contest.solves.map(solve_caption));
+    if let Some(solve_timings) = status.solve_timings {
+        return Some(solve_timings.solves.map(solve_caption));
     }
     if let Some(race) = &status.race {
         return Some(race.sides.each_ref().map(|side| race::caption(side, status)));
@@ -125,8 +125,8 @@ pub(super) fn agreement(ui: &mut Ui, text: impl Into<String>) {
 
 fn verdict(ui: &mut Ui, model: &mut Model) {
     let status = model.status.clone();
-    match (status.contest, &status.race) {
-        (Some(contest), _) => faster_solver(ui, contest),
+    match (status.solve_timings, &status.race) {
+        (Some(solve_timings), _) => faster_solver(ui, solve_timings),
         (None, Some(race)) => race::lead(ui, race, status.rule),
         (None, None) => {}
     }
@@ -134,8 +134,8 @@ fn verdict(ui: &mut Ui, model: &mut Model) {
         mismatch(ui, model, found);
     } else if let Some(verification) = &status.verification {
         agreement(ui, progress_of(verification, status.rule.step_name()));
-    } else if let Some(contest) = status.contest {
-        match contest.difference {
+    } else if let Some(solve_timings) = status.solve_timings {
+        match solve_timings.difference {
             Some(difference) => disagreement(ui, "The fixed points differ.", difference),
             None => agreement(ui, "Both fixed points are the same, cell for cell"),
         }
@@ -147,14 +147,14 @@ fn verdict(ui: &mut Ui, model: &mut Model) {
     }
 }
 
-fn faster_solver(ui: &mut Ui, Contest { solves, .. }: Contest) {
+fn faster_solver(ui: &mut Ui, SolveTimings { solves, .. }: SolveTimings) {
     let seconds = solves.map(|solve| solve.time.as_secs_f64().max(1e-9));
     let side = usize::from(seconds[1] < seconds[0]);
     race::headline(ui, side, solves.map(|solve| solve.engine.kind), seconds[1 - side] / seconds[side]);
 }
 
-fn disagreement(ui: &mut Ui, opening: &str, Difference { cells, x, y }: Difference) {
-    let text = format!("{opening} Cells that differ: {}, the first at {x}, {y}", grouped(cells));
+fn disagreement(ui: &mut Ui, startup: &str, Difference { cells, x, y }: Difference) {
+    let text = format!("{startup} Cells that differ: {}, the first at {x}, {y}", grouped(cells));
     ui.label(RichText::new(text).color(WARNING));
 }
 
@@ -168,7 +168,7 @@ fn mismatch(ui: &mut Ui, model: &mut Model, LiveMismatch { generation, differenc
         .on_hover_text("A small file for `soupglass compare`");
 }
 
-fn progress_of(verification: &Verification, step: &str) -> String {
+fn progress_of(verification: &LockstepReport, step: &str) -> String {
     match verification.through.map(grouped) {
         _ if verification.matches_search => "The fixed point matches the breadth-first search".into(),
         None => "Run or step to start checking".into(),
@@ -180,7 +180,7 @@ fn progress_of(verification: &Verification, step: &str) -> String {
     }
 }
 
-fn answer(ui: &mut Ui, model: &mut Model, file: &AnswerFile) {
+fn answer(ui: &mut Ui, model: &mut Model, file: &ExpectedFile) {
     let difference = model.frame.difference;
     match difference {
         _ if model.frame.answer.as_ref() != Some(file) => agreement(ui, format!("Checking against {}", file.name)),

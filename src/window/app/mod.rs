@@ -7,7 +7,7 @@ use super::graphics::{Graphics, Look};
 use super::input_queue::InputQueue;
 use super::native::{self, new_input, open_window};
 use super::{FrameTimes, Launch, Wake, browse};
-use crate::playback::{Backup, Event, Parting, Summary, Task, Worker};
+use crate::playback::{Backup, CloseMode, Event, Summary, Task, Worker};
 use crate::ui::{self, Action, Effect, Machine, Model, Preferences, Purpose, Settings};
 use crate::{Result, memory};
 use recovery::Recovery;
@@ -59,7 +59,7 @@ pub(super) struct App {
     redraw_at: Option<Instant>,
     quit_at: Option<Instant>,
     /// Set once the window is to close.
-    parting: Option<Parting>,
+    close_mode: Option<CloseMode>,
 }
 
 impl App {
@@ -71,7 +71,7 @@ impl App {
         let mut notices = Vec::new();
         let graphics = Graphics::new(event_loop, &window, setup.options.adapter.as_deref(), &[], &mut notices)?;
         for notice in &notices {
-            setup.options.listener.tell(notice);
+            setup.options.listener.notify(notice);
         }
         let events = notices.into_iter().map(Event::Notice).collect();
         #[cfg(windows)]
@@ -84,7 +84,7 @@ impl App {
         setup.options.gpu = graphics.is_chosen_adapter.then(|| graphics.gpu.clone());
         let waker = proxy.clone();
         let worker = Worker::spawn(open, setup, move || {
-            let _ = waker.send_event(Wake::News);
+            let _ = waker.send_event(Wake::Update);
         })?;
         window.request_redraw();
         let mut limiter = FrameLimiter::new(Instant::now());
@@ -108,26 +108,26 @@ impl App {
             recovery: Recovery::default(),
             redraw_at: None,
             quit_at: None,
-            parting: None,
+            close_mode: None,
         })
     }
 
     pub fn is_closing(&self) -> bool {
-        self.parting.is_some()
+        self.close_mode.is_some()
     }
 
     /// Closes without asking, and keeps any unsaved edits for the next start.
     pub fn end(&mut self) {
-        self.parting.get_or_insert(Parting::KeepEdits);
+        self.close_mode.get_or_insert(CloseMode::KeepEdits);
     }
 
-    fn hear(&mut self) {
-        let mut news = self.worker.news();
+    fn handle_update(&mut self) {
+        let mut update = self.worker.take_update();
         if let Stage::Starting(start) = &mut self.stage {
-            start.task.clone_from(&news.task);
-            start.events.append(&mut news.events);
-            let Some(status) = news.status.clone() else { return };
-            news.events = std::mem::take(&mut start.events);
+            start.task.clone_from(&update.task);
+            start.events.append(&mut update.events);
+            let Some(status) = update.status.clone() else { return };
+            update.events = std::mem::take(&mut start.events);
             let mut model =
                 Model::new(status, self.first_settings, self.first_preferences.clone(), start.machine.clone());
             self.first_size = native::chosen_size(&self.window);
@@ -136,7 +136,7 @@ impl App {
             self.stage = Stage::Showing(Box::new(model));
         }
         if let Stage::Showing(model) = &mut self.stage {
-            model.hear(news);
+            model.handle_update(update);
         }
     }
 
@@ -148,7 +148,7 @@ impl App {
     pub fn redraw_soon(&mut self) {
         if self.is_hidden() {
             // A save may end, and let the window close, while nobody is looking.
-            self.hear();
+            self.handle_update();
             self.carry_out_effects();
             if matches!(self.stage, Stage::Starting(_)) {
                 self.redraw_at = Some(Instant::now() + RETRY);
@@ -163,7 +163,7 @@ impl App {
     /// Does what has fallen due, and returns when the next thing will.
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
         if self.quit_at.is_some_and(|time| time <= now) || self.worker.has_stopped() {
-            self.parting.get_or_insert(Parting::DropEdits);
+            self.close_mode.get_or_insert(CloseMode::DropEdits);
         }
         if self.redraw_at.take_if(|time| *time <= now).is_some() {
             self.redraw_soon();
@@ -216,13 +216,13 @@ impl App {
         if self.is_closing() || self.is_hidden() {
             return Ok(());
         }
-        if !self.mend_graphics(event_loop)? {
+        if !self.recover_graphics(event_loop)? {
             self.redraw_at = Some(Instant::now() + RETRY);
             return Ok(());
         }
         let started = Instant::now();
         self.limiter.begin_frame(started);
-        self.hear();
+        self.handle_update();
         let context = self.input.egui_ctx().clone();
         let (mut scene, mut has_given_up) = (ui::Scene::default(), false);
         let mut input = self.input.take_egui_input(&self.window);
@@ -281,7 +281,7 @@ impl App {
                 Effect::ReadClipboard(use_of_it) => {
                     let action = match self.input.clipboard_text() {
                         Some(text) => use_of_it.action(text),
-                        None => Action::Complain("the clipboard holds no text".into()),
+                        None => Action::ShowError("the clipboard holds no text".into()),
                     };
                     let _ = self.proxy.send_event(Wake::Act(action));
                 }
@@ -289,7 +289,7 @@ impl App {
                     .window
                     .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None))),
                 Effect::Quit => {
-                    self.parting.get_or_insert(Parting::DropEdits);
+                    self.close_mode.get_or_insert(CloseMode::DropEdits);
                 }
             }
         }
@@ -297,15 +297,15 @@ impl App {
 
     pub fn finish(self) -> Result<(Summary, FrameTimes)> {
         // A window that fails has not been chosen to close.
-        let parting = self.parting.unwrap_or(Parting::KeepEdits);
+        let close_mode = self.close_mode.unwrap_or(CloseMode::KeepEdits);
         if let Stage::Showing(model) = &self.stage {
-            model.cancel_for_closing(parting == Parting::KeepEdits);
+            model.cancel_for_closing(close_mode == CloseMode::KeepEdits);
             if let Some(path) = &self.preferences_path
                 && let Err(error) = model.preferences.save_changes(&self.first_preferences, path)
             {
                 log::warn!("cannot keep the settings: {error}");
             }
         }
-        Ok((self.worker.close(parting)?, self.times))
+        Ok((self.worker.close(close_mode)?, self.times))
     }
 }

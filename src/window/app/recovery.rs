@@ -14,17 +14,17 @@ use winit::event_loop::ActiveEventLoop;
 const MAX_RECOVERIES: u32 = 5;
 /// DX12 cannot open an adapter again while any handle to its lost device lives. This is how long the worker
 /// gets to let go of those that it has.
-const RELEASE_PATIENCE: Duration = Duration::from_secs(5);
+const RELEASE_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(super) struct Recovery {
     count: u32,
     /// Adapters that have stopped drawing, though their devices were sound.
-    shunned: Vec<String>,
-    outage: Option<Outage>,
+    excluded: Vec<String>,
+    outage: Option<DeviceLoss>,
 }
 
-struct Outage {
+struct DeviceLoss {
     fault: Error,
     adapter: String,
     /// `None` if it was not lost.
@@ -35,12 +35,12 @@ struct Outage {
 
 impl App {
     /// Returns whether there are graphics to draw with. If not, it must be called again soon.
-    pub(super) fn mend_graphics(&mut self, event_loop: &ActiveEventLoop) -> Result<bool> {
+    pub(super) fn recover_graphics(&mut self, event_loop: &ActiveEventLoop) -> Result<bool> {
         if let Some(Err(fault)) = self.graphics.as_ref().map(Graphics::check) {
             self.drop_graphics(fault)?;
         }
         let Some(mut outage) = self.recovery.outage.take() else { return Ok(true) };
-        self.hear();
+        self.handle_update();
         if let Stage::Showing(model) = &mut self.stage {
             model.forget_frame();
             if !std::mem::replace(&mut outage.has_told_worker, true) {
@@ -53,7 +53,7 @@ impl App {
             headless::release();
         }
         if outage.lost_device.as_ref().is_some_and(WeakGpu::is_held) {
-            if outage.since.elapsed() < RELEASE_PATIENCE {
+            if outage.since.elapsed() < RELEASE_TIMEOUT {
                 self.recovery.outage = Some(outage);
                 return Ok(false);
             }
@@ -70,16 +70,21 @@ impl App {
         }
         let lost_device = gpu.check().is_err().then(|| gpu.downgrade());
         if lost_device.is_none() {
-            self.recovery.shunned.push(gpu.name());
+            self.recovery.excluded.push(gpu.name());
         }
-        let outage = Outage { fault, adapter: gpu.name(), lost_device, since: Instant::now(), has_told_worker: false };
+        let outage =
+            DeviceLoss { fault, adapter: gpu.name(), lost_device, since: Instant::now(), has_told_worker: false };
         self.recovery.outage = Some(outage);
         Ok(())
     }
 
     /// egui's textures went with the old device, so egui starts afresh too, and the old swapchain may never let go of
     /// its window.
-    fn set_up_again(&mut self, event_loop: &ActiveEventLoop, Outage { fault, adapter, .. }: &Outage) -> Result<()> {
+    fn set_up_again(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        DeviceLoss { fault, adapter, .. }: &DeviceLoss,
+    ) -> Result<()> {
         let window = open_window(event_loop, Some(self.window.inner_size()), None)?;
         if let Ok(position) = self.window.outer_position() {
             window.set_outer_position(position);
@@ -90,14 +95,14 @@ impl App {
         self.window = window;
 
         let mut notices = Vec::new();
-        let mut open = |name| Graphics::new(event_loop, &self.window, name, &self.recovery.shunned, &mut notices);
+        let mut open = |name| Graphics::new(event_loop, &self.window, name, &self.recovery.excluded, &mut notices);
         // The adapter may be gone altogether.
         let graphics = open(Some(adapter)).or_else(|_| open(None)).map_err(|error| error.within(fault))?;
         notices.push(format!("{fault}; the window has been set up again, on {}", graphics.gpu.name()));
         for notice in notices {
             log::warn!("{notice}");
             if let Stage::Showing(model) = &mut self.stage {
-                model.tell(notice, false);
+                model.notify(notice, false);
             }
         }
         if let Stage::Showing(model) = &mut self.stage {

@@ -8,7 +8,7 @@ use super::columns::Columns;
 use super::gather::gather;
 use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, MAX_DEPTH, Masks, Row, TILE_ROWS};
 use super::step::Stepper;
-use super::tiles::Unrest;
+use super::tiles::DirtyTiles;
 use crate::engine::cpu::ageing;
 use crate::engine::cpu::simd::{SimdJob, Vector};
 use std::cell::RefCell;
@@ -41,7 +41,7 @@ pub(super) struct Strip<'a> {
     /// Where the live cells that those replace go, if they are wanted.
     pub earlier: Option<&'a mut [Row]>,
     /// What the pass finds, a bit for each tile.
-    pub unrest: Unrest<u64>,
+    pub dirty: DirtyTiles<u64>,
 }
 
 /// What all the strips of a pass share.
@@ -218,7 +218,7 @@ fn find_unrest<V: Vector>(
             }
         }
         for (lane, strip) in strips.iter_mut().enumerate().filter(|(_, strip)| top < strip.target.len()) {
-            strip.unrest.note(
+            strip.dirty.note(
                 geometry.masks(strip.column),
                 tile,
                 std::array::from_fn(|word| lanes_of(&differing[word])[lane]),
@@ -227,7 +227,7 @@ fn find_unrest<V: Vector>(
     }
 }
 
-impl Unrest<u64> {
+impl DirtyTiles<u64> {
     #[inline(always)]
     fn note(&mut self, masks: &Masks, tile: usize, cells: Row) {
         let bit = |mask: &Row| u64::from((0..4).fold(0, |any, word| any | cells[word] & mask[word]) != 0) << tile;
@@ -262,6 +262,6 @@ fn scatter<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &mut Strip<'_>, plane: 
             differing = std::array::from_fn(|word| differing[word] | cells[word] ^ target[word]);
             *target = cells;
         }
-        strip.unrest.note(masks, tile, differing);
+        strip.dirty.note(masks, tile, differing);
     }
 }

@@ -26,7 +26,7 @@ use columns::Columns;
 use geometry::{Geometry, MAX_DEPTH};
 use kernel::Pass;
 use store::{Lookback, TiledBoard};
-use tiles::{TileSet, Unrest};
+use tiles::{DirtyTiles, TileSet};
 
 const PASSES_PER_SEARCH: u64 = 4;
 
@@ -36,7 +36,7 @@ pub(crate) struct Life {
     logic: Logic,
     last_age: u8,
     skip: Skip,
-    unrest: Unrest<TileSet>,
+    dirty: DirtyTiles<TileSet>,
     /// The tiles of the current or the last pass.
     awake: TileSet,
     /// Whether the back buffer is the generation before the front, also where there is unrest.
@@ -77,7 +77,7 @@ impl Life {
         skip: Skip,
         simd: InstructionSet,
     ) -> Result<Self> {
-        let (unrest, awake) = (Unrest::everywhere(&geometry), TileSet::full(&geometry));
+        let (dirty, awake) = (DirtyTiles::everywhere(&geometry), TileSet::full(&geometry));
         // The board is dropped before the second buffer is made.
         let board = TiledBoard::new(board, geometry, simd)?;
         let back = board.front.iter().map(|_| Columns::new(&board.geometry)).collect::<Result<_>>()?;
@@ -87,7 +87,7 @@ impl Life {
             logic: Logic::new(rule.two_state),
             last_age: rule.states.last_age,
             skip,
-            unrest,
+            dirty,
             awake,
             is_back_previous: false,
             restless_passes: 0,
@@ -98,14 +98,14 @@ impl Life {
     fn run(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         while steps.has_more()? {
             if self.skip == Skip::On {
-                self.unrest.wake(&self.board.geometry, &mut self.awake);
+                self.dirty.wake(&self.board.geometry, &mut self.awake);
             }
             let generations = if self.awake.is_empty() { steps.left() } else { self.next_depth(steps.left()) as u128 };
             let computed = if self.awake.is_empty() { 0 } else { self.compute(generations as usize) };
             if generations % 2 == 1 {
                 self.board.swap(&mut self.back);
             }
-            self.board.note_pass(&self.awake, &self.unrest.anywhere, generations);
+            self.board.note_pass(&self.awake, &self.dirty.anywhere, generations);
             self.work.add(computed as f64 / self.board.geometry.size.area() as f64, generations);
             steps.complete(generations);
         }
@@ -156,9 +156,9 @@ impl Life {
         let is_conclusive = depth > 1 || self.is_back_previous;
         self.is_back_previous = depth == 1;
         if finds_unrest {
-            pass::collect_unrest(&strips, &mut self.unrest, is_conclusive);
+            pass::collect_dirty_tiles(&strips, &mut self.dirty, is_conclusive);
         } else {
-            self.unrest = Unrest::everywhere(geometry);
+            self.dirty = DirtyTiles::everywhere(geometry);
         }
         strips.iter().map(|strip| (strip.target.len() * geometry.column_cells(strip.column)) as u64).sum()
     }
@@ -178,7 +178,7 @@ impl Engine for Life {
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
         let Some(area) = source.size().at(x, y).intersection(self.board.geometry.size.rect()) else { return Ok(()) };
         self.board.write(area, source, [x, y])?;
-        for set in self.unrest.sets_mut() {
+        for set in self.dirty.sets_mut() {
             set.insert_area(area);
         }
         self.is_back_previous = false;

@@ -4,7 +4,7 @@ use super::columns::Columns;
 use super::geometry::{Geometry, Row, TILE_ROWS};
 use super::kernel::{Batch, MAX_STRIP_TILES, Pass, Strip, with_scratch};
 use super::step::Stepper;
-use super::tiles::{TileSet, Unrest};
+use super::tiles::{DirtyTiles, TileSet};
 use crate::engine::cpu::simd::InstructionSet;
 use rayon::prelude::*;
 
@@ -54,7 +54,7 @@ pub(super) fn strips<'a>(
                     target: take(&mut target, top - taken, bottom - top),
                     ages: ages.iter_mut().map(|plane| take(plane, top - taken, bottom - top)).collect(),
                     earlier: earlier.as_mut().map(|earlier| take(earlier, top - taken, bottom - top)),
-                    unrest: Unrest { anywhere: 0, west: 0, east: 0 },
+                    dirty: DirtyTiles { anywhere: 0, west: 0, east: 0 },
                 });
                 taken = bottom;
             }
@@ -79,16 +79,16 @@ pub(super) fn run<C: Stepper>(pass: Pass<'_, C>, strips: &mut [Strip<'_>], simd:
         .for_each(run_batch);
 }
 
-/// Adds what a pass has found to `unrest`, or with `replaces`, puts it in its place.
-pub(super) fn collect_unrest(strips: &[Strip<'_>], unrest: &mut Unrest<TileSet>, replaces: bool) {
+/// Adds what a pass has found to `dirty`, or with `replaces`, puts it in its place.
+pub(super) fn collect_dirty_tiles(strips: &[Strip<'_>], dirty: &mut DirtyTiles<TileSet>, replaces: bool) {
     if replaces {
-        for set in unrest.sets_mut() {
+        for set in dirty.sets_mut() {
             set.clear();
         }
     }
     for strip in strips {
-        let found = [strip.unrest.anywhere, strip.unrest.west, strip.unrest.east];
-        for (set, bits) in unrest.sets_mut().into_iter().zip(found) {
+        let found = [strip.dirty.anywhere, strip.dirty.west, strip.dirty.east];
+        for (set, bits) in dirty.sets_mut().into_iter().zip(found) {
             set.insert_bits(strip.column, strip.top / TILE_ROWS, bits);
         }
     }

@@ -74,8 +74,8 @@ impl TiledBoard {
         self.phase ^= 1;
     }
 
-    /// `awake` was computed, and `unrest` is what that left.
-    pub fn note_pass(&mut self, awake: &TileSet, unrest: &TileSet, generations: u128) {
+    /// `awake` was computed, and `dirty` is what that left.
+    pub fn note_pass(&mut self, awake: &TileSet, dirty: &TileSet, generations: u128) {
         self.touched.insert_all(awake);
         if let Some(lookback) = &mut self.lookback {
             lookback.singles = match generations {
@@ -84,7 +84,7 @@ impl TiledBoard {
                 _ => 0,
             };
             self.touched.insert_all(&lookback.differing);
-            lookback.differing.clone_from(unrest);
+            lookback.differing.clone_from(dirty);
         }
     }
 

@@ -100,13 +100,13 @@ fn or_into(words: &mut [u64], more: &[u64]) {
 /// Tiles with a cell that is not known to repeat every two generations: anywhere, and close enough to
 /// a side to matter to the column there.
 #[derive(Clone)]
-pub(super) struct Unrest<T> {
+pub(super) struct DirtyTiles<T> {
     pub anywhere: T,
     pub west: T,
     pub east: T,
 }
 
-impl Unrest<TileSet> {
+impl DirtyTiles<TileSet> {
     pub fn everywhere(geometry: &Geometry) -> Self {
         let all = TileSet::full(geometry);
         Self { anywhere: all.clone(), west: all.clone(), east: all }

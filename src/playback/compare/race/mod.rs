@@ -3,10 +3,10 @@
 mod pending_checks;
 mod runner;
 
-pub(crate) use runner::Standing;
+pub(crate) use runner::RunnerStats;
 
 use super::lockstep::LiveMismatch;
-use super::solve_timings::Contest;
+use super::solve_timings::SolveTimings;
 use crate::board::Rect;
 use crate::engine::EngineSpec;
 use crate::gpu::Gpu;
@@ -16,7 +16,7 @@ use crate::playback::view::layers;
 use crate::progress::Progress;
 use crate::render::{Layer, VisibleArea};
 use crate::{Goal, Result, World};
-use pending_checks::{FINISH, Ledger};
+use pending_checks::{FINISH, PendingChecks};
 use runner::Runner;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -28,7 +28,7 @@ const WARM_UP: Goal = Goal::Generations(17);
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RaceReport {
     pub asked: [EngineSpec; 2],
-    pub sides: [Standing; 2],
+    pub sides: [RunnerStats; 2],
     pub lead: Option<Lead>,
     /// Whether the two share a processor.
     pub takes_turns: bool,
@@ -51,8 +51,8 @@ pub(crate) struct Race {
     setups: [Setup; 2],
     runners: [Runner; 2],
     takes_turns: bool,
-    ledger: Mutex<Ledger>,
-    contest: Option<Contest>,
+    pending_checks: Mutex<PendingChecks>,
+    solve_timings: Option<SolveTimings>,
 }
 
 impl Race {
@@ -65,15 +65,22 @@ impl Race {
         };
         let runners = [runner(0)?, runner(1)?];
         let takes_turns = runners[0].simulation.is_on_hardware() == runners[1].simulation.is_on_hardware();
-        Ok(Self { start: Arc::new(start), setups, runners, takes_turns, ledger: Mutex::default(), contest: None })
+        Ok(Self {
+            start: Arc::new(start),
+            setups,
+            runners,
+            takes_turns,
+            pending_checks: Mutex::default(),
+            solve_timings: None,
+        })
     }
 
     pub fn engines(&self) -> [EngineSpec; 2] {
         self.setups.each_ref().map(|setup| setup.options.spec())
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    fn pending_checks(&self) -> MutexGuard<'_, PendingChecks> {
+        self.pending_checks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// That of the side which is behind, since the other may be out of all proportion.
@@ -82,7 +89,7 @@ impl Race {
     }
 
     pub fn is_over(&self) -> bool {
-        self.runners.iter().all(|runner| runner.is_finished) || self.ledger().mismatch.is_some()
+        self.runners.iter().all(|runner| runner.is_finished) || self.pending_checks().mismatch.is_some()
     }
 
     /// Runs for a few hundredths of a second, or for one generation if that takes longer.
@@ -95,7 +102,7 @@ impl Race {
         }
         let unfinished = self.runners.iter_mut().filter(|runner| !runner.is_finished);
         let next = unfinished.min_by_key(|runner| runner.now.time).expect("the race is not over");
-        next.step(&self.ledger, clock, progress)
+        next.step(&self.pending_checks, clock, progress)
     }
 
     /// Each side goes on until the other has made a step too, so that neither stands idle.
@@ -107,13 +114,13 @@ impl Race {
                 self.0.fetch_sub(1, Relaxed);
             }
         }
-        let (ledger, first_steps) = (&self.ledger, AtomicUsize::new(2));
+        let (pending_checks, first_steps) = (&self.pending_checks, AtomicUsize::new(2));
         let run = |runner: &mut Runner| {
             let first_step = FirstStep(&first_steps);
-            runner.step(ledger, clock, progress)?;
+            runner.step(pending_checks, clock, progress)?;
             drop(first_step);
             while first_steps.load(Relaxed) > 0 && !runner.is_finished {
-                runner.step(ledger, clock, progress)?;
+                runner.step(pending_checks, clock, progress)?;
             }
             Ok(())
         };
@@ -127,19 +134,20 @@ impl Race {
 
     /// Both solve the flood from the start, which ends the race.
     pub fn solve(&mut self, progress: &Progress) -> Result<()> {
-        let (contest, solved) = Contest::hold(&self.start, &self.setups, progress)?;
+        let (solve_timings, solved) = SolveTimings::hold(&self.start, &self.setups, progress)?;
         for (runner, simulation) in self.runners.iter_mut().zip(solved) {
             runner.simulation = simulation;
             runner.is_finished = true;
         }
-        self.contest = Some(contest);
-        let mut ledger = self.ledger();
-        ledger.mismatch = ledger.mismatch.or(contest.difference.map(|difference| (None, difference)));
+        self.solve_timings = Some(solve_timings);
+        let mut pending_checks = self.pending_checks();
+        pending_checks.mismatch =
+            pending_checks.mismatch.or(solve_timings.difference.map(|difference| (None, difference)));
         Ok(())
     }
 
-    pub fn contest(&self) -> Option<Contest> {
-        self.contest
+    pub fn solve_timings(&self) -> Option<SolveTimings> {
+        self.solve_timings
     }
 
     pub fn keep_lookback(&mut self, keep: bool) {
@@ -163,7 +171,7 @@ impl Race {
     }
 
     pub fn mismatch(&self) -> Result<Option<LiveMismatch>> {
-        let Some((checkpoint, difference)) = self.ledger().mismatch else { return Ok(None) };
+        let Some((checkpoint, difference)) = self.pending_checks().mismatch else { return Ok(None) };
         let generations = checkpoint.or((!self.start.rule.has_fixed_point()).then_some(FINISH));
         let ([left, right], mut example) = (self.engines(), self.start.try_clone()?);
         let length = generations.map_or(String::new(), |generations| format!(" --generations {generations}"));
@@ -181,15 +189,15 @@ impl Race {
     }
 
     pub fn report(&self) -> RaceReport {
-        let ledger = self.ledger();
+        let pending_checks = self.pending_checks();
         RaceReport {
             asked: self.engines(),
-            sides: self.runners.each_ref().map(Runner::standing),
+            sides: self.runners.each_ref().map(Runner::stats),
             lead: self.lead(),
             takes_turns: self.takes_turns,
-            checks: ledger.checks,
-            checked_through: ledger.checked_through.map(|generations| self.start.generation + generations),
-            is_finish_checked: ledger.is_finish_checked,
+            checks: pending_checks.checks,
+            checked_through: pending_checks.checked_through.map(|generations| self.start.generation + generations),
+            is_finish_checked: pending_checks.is_finish_checked,
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn next_checkpoint(generations: u128) -> u128 {
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct PendingChecks {
     /// The last checkpoint of each side.
     reached: [u128; 2],
     /// Oldest first, and all from the side that is ahead.
@@ -35,7 +35,7 @@ pub(super) struct Ledger {
     pub mismatch: Option<(Option<u128>, Difference)>,
 }
 
-impl Ledger {
+impl PendingChecks {
     /// `cells` is called only if the board is wanted.
     pub fn reach(&mut self, side: usize, checkpoint: u128, cells: impl FnOnce() -> Result<Cells>) -> Result<()> {
         self.reached[side] = checkpoint;

@@ -1,6 +1,6 @@
 //! One engine in a race, and the record of its pace.
 
-use super::pending_checks::{FINISH, Ledger, next_checkpoint};
+use super::pending_checks::{FINISH, PendingChecks, next_checkpoint};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
 use crate::playback::timeline::clock::Clock;
@@ -16,7 +16,7 @@ const MARK_PARTS: u128 = 6;
 
 /// How one side is doing.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Standing {
+pub(crate) struct RunnerStats {
     pub engine: EngineSpec,
     pub adapter: Option<String>,
     pub generation: u128,
@@ -26,7 +26,7 @@ pub(crate) struct Standing {
     pub is_finished: bool,
 }
 
-impl Standing {
+impl RunnerStats {
     /// Generations a second, of late.
     pub fn rate(&self) -> Option<f64> {
         self.rates.last().map(|&[_, rate]| rate)
@@ -69,7 +69,7 @@ impl Runner {
     }
 
     /// Only computing counts as its time: copying and checking a board does not.
-    pub fn step(&mut self, ledger: &Mutex<Ledger>, clock: &Clock, progress: &Progress) -> Result<()> {
+    pub fn step(&mut self, pending_checks: &Mutex<PendingChecks>, clock: &Clock, progress: &Progress) -> Result<()> {
         let checkpoint = next_checkpoint(self.now.generations);
         let generations = self.stride.min(checkpoint - self.now.generations);
         let (before, started) = (self.simulation.generation, clock.now());
@@ -90,12 +90,12 @@ impl Runner {
 
         self.is_finished = self.simulation.flood().is_settled || self.now.generations == FINISH;
         if self.is_finished || self.now.generations == checkpoint {
-            let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut pending_checks = pending_checks.lock().unwrap_or_else(PoisonError::into_inner);
             let mut cells = || self.simulation.store().cells(&Progress::default());
             if self.is_finished {
-                ledger.finish(cells()?)?;
+                pending_checks.finish(cells()?)?;
             } else {
-                ledger.reach(self.side, checkpoint, cells)?;
+                pending_checks.reach(self.side, checkpoint, cells)?;
             }
         }
         ran
@@ -109,7 +109,7 @@ impl Runner {
         before.time.as_secs_f64() + share * (after.time - before.time).as_secs_f64()
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn stats(&self) -> RunnerStats {
         let rate = |from: Mark, to: Mark| {
             let seconds = (to.time - from.time).as_secs_f64().max(1e-9);
             [to.generations as f64, (to.generations - from.generations) as f64 / seconds]
@@ -117,7 +117,7 @@ impl Runner {
         // The last span runs on to now, so that it is never short enough to be noise.
         let ends = self.marks[1..].iter().rev().skip(1).rev().chain([&self.now]);
         let spans = self.marks.iter().zip(ends).filter(|(from, to)| to.generations > from.generations);
-        Standing {
+        RunnerStats {
             engine: self.asked.with_kind(self.simulation.engine()),
             adapter: self.simulation.adapter().map(str::to_owned),
             generation: self.simulation.generation,

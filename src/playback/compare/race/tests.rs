@@ -78,7 +78,7 @@ fn a_flood_ends_the_race_whether_it_is_played_or_solved() {
 
     let (mut solved, _) = race(world, None);
     solved.solve(&Progress::default()).unwrap();
-    let Contest { solves, difference } = solved.contest().unwrap();
+    let SolveTimings { solves, difference } = solved.solve_timings().unwrap();
     assert!(solved.is_over() && difference.is_none());
     assert_eq!(solves.map(|solve| solve.turns), [None, Some(report.sides[1].generation)]);
 }

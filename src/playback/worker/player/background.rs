@@ -22,15 +22,15 @@ const FASTEST_STROBE: Speed = Speed(2.0);
 impl Player {
     /// Does what is due, until `interruption` is cancelled. Returns how long to wait before the next call.
     pub fn work_in_background(&mut self, interruption: &Progress) -> Duration {
-        let until_step = self.unasked(|player| player.run_due(interruption)).unwrap_or(Duration::ZERO);
+        let until_step = self.run_background_job(|player| player.run_due(interruption)).unwrap_or(Duration::ZERO);
         if !until_step.is_zero() {
-            self.unasked(|player| player.set_completion(Completion::Wait));
+            self.run_background_job(|player| player.set_completion(Completion::Wait));
         }
-        self.unasked(|player| player.count(interruption));
+        self.run_background_job(|player| player.count(interruption));
         self.react_to_ending();
-        let until_reseed = self.unasked(|player| player.reseed_if_due(interruption)).flatten();
-        self.unasked(|player| player.draw(interruption));
-        let until_backup = self.unasked(|player| player.back_up_if_due(interruption)).flatten();
+        let until_reseed = self.run_background_job(|player| player.reseed_if_due(interruption)).flatten();
+        self.run_background_job(|player| player.draw(interruption));
+        let until_backup = self.run_background_job(|player| player.back_up_if_due(interruption)).flatten();
 
         // While the board runs, the next frame soon carries the status.
         let status = self.status();
@@ -46,7 +46,7 @@ impl Player {
     }
 
     /// A failure is shown, and pauses the board so that it does not come round again.
-    pub(super) fn unasked<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+    pub(super) fn run_background_job<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let mut has_lost_device = false;
         let result = self.attempt(|player| {
             work(player).inspect_err(|_| has_lost_device = player.session.timeline().simulation().has_lost_its_device())
@@ -68,7 +68,7 @@ impl Player {
     pub(super) fn announce(&self, activity: &'static str, progress: &Progress) {
         progress.begin(0);
         let task = self.task(activity, progress, true);
-        self.mailbox.post(|news| news.task = Some(task));
+        self.mailbox.post(|update| update.task = Some(task));
     }
 
     pub(super) fn set_completion(&mut self, completion: Completion) -> Result<()> {
@@ -81,7 +81,7 @@ impl Player {
         if self.playback != Playback::Running {
             return Ok(IDLE);
         }
-        assert!(!crate::injection::strikes("worker-panic"), "an injected fault");
+        assert!(!crate::injection::should_inject("worker-panic"), "an injected fault");
         if self.race.is_some() {
             self.mailbox.set_task_quietly(Some(self.task("Racing", progress, true)));
             let clock = self.clock.clone();

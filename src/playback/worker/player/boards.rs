@@ -13,7 +13,7 @@ use crate::playback::session::Session;
 use crate::playback::timeline::bookmark::Bookmark;
 use crate::playback::timeline::setup::Setup;
 use crate::playback::timeline::{Origin, Timeline};
-use crate::playback::worker::protocol::{BoardId, Consent, Exhibit, Subject};
+use crate::playback::worker::protocol::{BoardId, Consent, GalleryPreset, PresetBoard};
 use crate::progress::Progress;
 use crate::{Edges, Fill, Recipe, Result, Rule};
 use std::path::Path;
@@ -72,24 +72,24 @@ impl Player {
         let document = self.files.open(file);
         self.replace_board(session, document, Some(Side::Earlier));
         for notice in reading.notices {
-            self.tell(notice.to_string());
+            self.notify(notice.to_string());
         }
         Ok(())
     }
 
-    pub(super) fn exhibit(&mut self, exhibit: &Exhibit, consent: Consent, progress: &Progress) -> Result<()> {
+    pub(super) fn preset(&mut self, preset: &GalleryPreset, consent: Consent, progress: &Progress) -> Result<()> {
         let speed_before = self.preset.map_or(self.pacer.speed, |preset| preset.speed_before);
-        match exhibit.board {
-            Subject::Generated(recipe) => self.generate(recipe, consent.to_lose_work, progress)?,
-            Subject::Pattern(text) => self.open_text(text, consent, progress)?,
+        match preset.board {
+            PresetBoard::Generated(recipe) => self.generate(recipe, consent.to_lose_work, progress)?,
+            PresetBoard::Pattern(text) => self.open_text(text, consent, progress)?,
         }
-        self.preset = Some(Preset { title: exhibit.title, speed_before });
+        self.preset = Some(Preset { title: preset.title, speed_before });
         self.stop_comparing();
-        self.session.set_view(exhibit.view);
-        if let Some(engines) = exhibit.race {
+        self.session.set_view(preset.view);
+        if let Some(engines) = preset.race {
             self.start_race(engines, progress)?;
         }
-        self.pacer.speed = exhibit.speed;
+        self.pacer.speed = preset.speed;
         self.set_playback(Playback::Running);
         Ok(())
     }
@@ -142,7 +142,7 @@ impl Player {
         let timeline = Timeline::resume(simulation, board.history, board.moment, setup);
         let session = Session::around(timeline, analysis, self.session.view(), board.mismatch);
         self.replace_board(session, board.document, Some(side.opposite()));
-        self.tell(match side {
+        self.notify(match side {
             Side::Earlier => "back to the board before; redo returns to the other",
             Side::Later => "back to the later board; undo returns to the other",
         });
@@ -192,7 +192,7 @@ impl Player {
     /// The old board is kept on the given side of the new one, if it fits. The new one starts paused.
     fn replace_board(&mut self, mut session: Session, document: Document, keep_on: Option<Side>) {
         if self.session.verification().is_some() && session.timeline().simulation().size.is_some() {
-            session.start_verifier();
+            session.start_lockstep();
         }
         if !self.is_like(session.timeline().recipe())
             && let Some(preset) = self.preset.take()

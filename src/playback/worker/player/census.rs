@@ -19,7 +19,7 @@ impl Player {
         let pool = pool.build().map_err(|error| Error::machine(format!("cannot start threads: {error}")))?;
         pool.spawn(move || {
             let census = catching(|| Census::take(&world, &progress)).map(Arc::new);
-            mailbox.post(|news| news.events.push(Event::Counted(progress, census)));
+            mailbox.post(|update| update.events.push(Event::Counted(progress, census)));
         });
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::playback::document::replaced::Side;
 use crate::playback::document::saving::check_is_free;
 use crate::playback::export;
 use crate::playback::session::Session;
-use crate::playback::timeline::Losses;
+use crate::playback::timeline::EditWarnings;
 use crate::playback::timeline::bookmark::Bookmark;
 use crate::playback::timeline::edit::Edit;
 use crate::playback::worker::pacing::Pacer;
@@ -24,9 +24,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 impl Player {
-    pub(super) fn obey(&mut self, command: &Command, consent: Consent, progress: &Progress) -> Result<Reply> {
+    pub(super) fn execute(&mut self, command: &Command, consent: Consent, progress: &Progress) -> Result<Reply> {
         let is_confirmed = consent.to_lose_work;
-        if let Some(reply) = self.obey_in_race(command, progress)? {
+        if let Some(reply) = self.execute_in_race(command, progress)? {
             return Ok(reply);
         }
         let generation = self.session.timeline().generation();
@@ -65,9 +65,9 @@ impl Player {
                 self.seek(earliest, progress)?;
             }
             Command::Solve => {
-                let losses = self.session.timeline_mut().solve(progress)?;
+                let warnings = self.session.timeline_mut().solve(progress)?;
                 self.set_playback(Playback::Resting);
-                self.tell_losses(losses);
+                self.notify_of_warnings(warnings);
                 self.session.check_fixed_point(progress)?;
             }
             Command::Undo => self.undo(is_confirmed, progress)?,
@@ -78,16 +78,16 @@ impl Player {
             Command::Generate(recipe) => self.generate(*recipe, is_confirmed, progress)?,
             Command::Open(path) => self.open(path, consent, progress)?,
             Command::OpenText(text) => self.open_text(text, consent, progress)?,
-            Command::Exhibit(exhibit) => self.exhibit(exhibit, consent, progress)?,
+            Command::OpenPreset(preset) => self.preset(preset, consent, progress)?,
             Command::Reshape(reshape) => self.reshape(*reshape, is_confirmed, progress)?,
             Command::Recover(backup) => self.open_backup(backup, is_confirmed, progress)?,
 
             Command::Rule(rule) => self.set_rule(*rule, progress)?,
             Command::Edit { edit, gesture } => self.edit(edit, *gesture, progress)?,
             Command::Rearrange { area, turn, to, gesture } => self.rearrange(*area, *turn, *to, *gesture, progress)?,
-            Command::Preview(shot) => {
-                let pixels = export::preview(&mut self.session, *shot, progress)?;
-                return Ok(Reply::Preview(Arc::new((shot.size, pixels))));
+            Command::Preview(spec) => {
+                let pixels = export::preview(&mut self.session, *spec, progress)?;
+                return Ok(Reply::Preview(Arc::new((spec.size, pixels))));
             }
             Command::Copy { area, max_bytes, cut } => return self.copy(*area, *max_bytes, *cut, progress),
             Command::Save(save) => self.save(save, is_confirmed, progress)?,
@@ -133,7 +133,7 @@ impl Player {
     fn halt(&mut self) {
         self.set_playback(Playback::Paused);
         self.session.give_up_on_cycles();
-        if self.session.lacks_death_times() {
+        if self.session.needs_death_times() {
             self.session.set_view(View::Density);
         }
     }
@@ -175,14 +175,14 @@ impl Player {
         let before = timeline.store().counts()?;
         let loses_barriers = !rule.has_barriers() && before.barriers > 0;
         let has_fewer_states = rule.last_age() < timeline.simulation().rule.last_age();
-        let losses = timeline.set_rule(rule, progress)?;
+        let warnings = timeline.set_rule(rule, progress)?;
         let loses_states = has_fewer_states && timeline.store().counts()?.population < before.population;
-        self.tell_losses(losses);
+        self.notify_of_warnings(warnings);
         if loses_states {
-            self.tell(format!("cells in states that {rule} does not have are now dead; undo brings them back"));
+            self.notify(format!("cells in states that {rule} does not have are now dead; undo brings them back"));
         }
         if loses_barriers {
-            self.tell(format!(
+            self.notify(format!(
                 "{} has no barriers, so they are now dead cells; undo brings them back",
                 rule.family_name()
             ));
@@ -194,8 +194,8 @@ impl Player {
     }
 
     fn edit(&mut self, edit: &Edit, gesture: u64, progress: &Progress) -> Result<()> {
-        let losses = self.session.timeline_mut().edit(edit, gesture, progress)?;
-        self.tell_losses(losses);
+        let warnings = self.session.timeline_mut().edit(edit, gesture, progress)?;
+        self.notify_of_warnings(warnings);
         if self.playback == Playback::Resting && edit.opens_cells() {
             self.set_playback(Playback::Running);
         }
@@ -217,12 +217,12 @@ impl Player {
         self.edit(&Edit::All(vec![Edit::Clear(area), Edit::Paste { board: Arc::new(board), x, y }]), gesture, progress)
     }
 
-    fn tell_losses(&mut self, losses: Losses) {
-        if losses.displaces_later_edits {
-            self.tell("this replaces the edits that came later; undo brings them back");
+    fn notify_of_warnings(&mut self, warnings: EditWarnings) {
+        if warnings.displaces_later_edits {
+            self.notify("this replaces the edits that came later; undo brings them back");
         }
-        if losses.forgets_earlier_changes {
-            self.tell("the history was full, so it starts again here; earlier edits stay, but cannot be undone");
+        if warnings.forgets_earlier_changes {
+            self.notify("the history was full, so it starts again here; earlier edits stay, but cannot be undone");
         }
     }
 
@@ -259,18 +259,18 @@ impl Player {
         }
         self.files.save(&mut self.document, &snapshot, path, encoding, progress)?;
         if let Some(omission) = omission {
-            self.tell(format!("exported {}; {omission}", path.display()));
+            self.notify(format!("exported {}; {omission}", path.display()));
             return Ok(());
         }
         // Its note names the old file, and what it holds has just been saved or will be written again.
         self.backups.remove();
 
-        self.tell(format!("saved {}", path.display()));
+        self.notify(format!("saved {}", path.display()));
         if self.has_unsaved_edits() {
-            self.tell("the later edits are not in the file");
+            self.notify("the later edits are not in the file");
         }
         if let Some(incompatibility) = encoding.incompatibility(rule) {
-            self.tell(incompatibility);
+            self.notify(incompatibility);
         }
         Ok(())
     }
@@ -293,7 +293,7 @@ impl Player {
         }
         write(&mut self.session)?;
         self.files.forget(path);
-        self.tell(format!("saved {}", path.display()));
+        self.notify(format!("saved {}", path.display()));
         Ok(())
     }
 }

@@ -4,14 +4,14 @@ use super::{Playback, Player};
 use crate::Result;
 use crate::engine::EngineSpec;
 use crate::error::{Cause, refuse};
-use crate::playback::compare::expected::Answer;
+use crate::playback::compare::expected::ExpectedBoard;
 use crate::playback::compare::race::Race;
 use crate::playback::worker::protocol::{BoardId, Command, Event, Reply};
 use crate::progress::Progress;
 use std::path::Path;
 
 /// Tells the boards apart that a race can start from.
-pub(super) type StartingLine = (BoardId, u64, u128);
+pub(super) type RaceOrigin = (BoardId, u64, u128);
 
 impl Player {
     pub(super) fn stop_comparing(&mut self) {
@@ -29,7 +29,7 @@ impl Player {
         }
         self.session.prepare_to_compare(progress)?;
         self.stop_comparing();
-        self.session.start_verifier();
+        self.session.start_lockstep();
         Ok(())
     }
 
@@ -39,16 +39,16 @@ impl Player {
             self.frames.forget();
             return Ok(());
         };
-        let (answer, notices) = Answer::open(path, self.session.timeline(), is_lossy, progress)?;
+        let (answer, notices) = ExpectedBoard::open(path, self.session.timeline(), is_lossy, progress)?;
         self.stop_comparing();
         self.session.set_answer(Some(answer));
         for notice in notices {
-            self.tell(notice);
+            self.notify(notice);
         }
         Ok(())
     }
 
-    fn starting_line(&self) -> StartingLine {
+    fn race_origin(&self) -> RaceOrigin {
         (self.board, self.session.timeline().jumps(), self.session.timeline().generation())
     }
 
@@ -65,7 +65,7 @@ impl Player {
         let world = timeline.snapshot(start, progress)?.world;
         let race = Race::new(world, engines, timeline.setup(), progress)?;
         self.stop_comparing();
-        self.race = Some((self.starting_line(), race));
+        self.race = Some((self.race_origin(), race));
         Ok(())
     }
 
@@ -79,10 +79,10 @@ impl Player {
 
     /// Starts the race again if the board has become another.
     pub(super) fn follow_board_with_race(&mut self, progress: &Progress) {
-        let Some((_, race)) = self.race.as_ref().filter(|(line, _)| *line != self.starting_line()) else { return };
+        let Some((_, race)) = self.race.as_ref().filter(|(line, _)| *line != self.race_origin()) else { return };
         let (simulation, mut engines) = (self.session.timeline().simulation(), race.engines());
         if !engines.iter().all(|engine| engine.kind.suits(simulation.rule, simulation.edges)) {
-            engines = engines[0].rivals(simulation.rule, simulation.edges);
+            engines = engines[0].race_engines(simulation.rule, simulation.edges);
         }
         let playback = self.playback;
         match self.attempt(|player| player.start_race(engines, progress)) {
@@ -114,7 +114,7 @@ impl Player {
     }
 
     /// `None` unless the command was for the race, and so is done.
-    pub(super) fn obey_in_race(&mut self, command: &Command, progress: &Progress) -> Result<Option<Reply>> {
+    pub(super) fn execute_in_race(&mut self, command: &Command, progress: &Progress) -> Result<Option<Reply>> {
         let Some((_, race)) = &self.race else { return Ok(None) };
         match command {
             Command::Reset => {

@@ -103,7 +103,7 @@ impl Player {
         }
         if is_stale || wanted.probe != shown.probe {
             self.frames.frame.probe = match wanted.probe.filter(|_| self.race.is_none()) {
-                Some(place) => self.session.probe(place)?.map(|(cell, fate)| (place, cell, fate)),
+                Some(place) => self.session.probe(place)?.map(|(cell, outcome)| (place, cell, outcome)),
                 None => None,
             };
         }
@@ -120,7 +120,7 @@ impl Player {
             }
         }
         let frame = self.frames.frame.clone();
-        self.post(|news| news.frame = Some(frame));
+        self.post(|update| update.frame = Some(frame));
         Ok(())
     }
 
@@ -163,7 +163,7 @@ impl Player {
     }
 
     fn find_death_times(&mut self, progress: &Progress) -> Result<()> {
-        if !self.session.lacks_death_times() {
+        if !self.session.needs_death_times() {
             return Ok(());
         }
         self.announce("Timing the flood", progress);

@@ -12,14 +12,14 @@ mod frames;
 mod recovery;
 mod throttle;
 
-use super::mailbox::{Mailbox, News};
+use super::mailbox::{Mailbox, WorkerUpdate};
 use super::pacing::{Pacer, Speed};
 use super::protocol::{AtEnd, BoardId, Class, Command, Consent, Event, Outcome, Reply, Request, Status, Task};
 use crate::engine::{Completion, EngineSpec, Listener};
 use crate::error::{Cause, refuse};
 use crate::gpu::Gpu;
 use crate::playback::analysis::Ending;
-use crate::playback::compare::lockstep::Verification;
+use crate::playback::compare::lockstep::LockstepReport;
 use crate::playback::compare::race::{Race, RaceReport};
 use crate::playback::document::replaced::ReplacedBoards;
 use crate::playback::document::saving::{BoardFile, Document, Files};
@@ -32,7 +32,7 @@ use crate::progress::Progress;
 use crate::render::View;
 use crate::{EngineKind, Result, Skip};
 use backups::Backups;
-use comparing::StartingLine;
+use comparing::RaceOrigin;
 use frames::Frames;
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -54,7 +54,7 @@ pub(crate) enum Check {
 }
 
 /// The first board, and how it starts.
-pub(crate) struct Opening {
+pub(crate) struct StartupOptions {
     pub origin: Origin,
     pub file: Option<BoardFile>,
     pub notices: Vec<String>,
@@ -72,7 +72,7 @@ pub(crate) struct Opening {
 
 /// What becomes of unsaved edits when the window closes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Parting {
+pub(crate) enum CloseMode {
     /// The user has chosen to close.
     DropEdits,
     KeepEdits,
@@ -81,7 +81,7 @@ pub(crate) enum Parting {
 /// What a closed window leaves.
 pub(crate) struct Summary {
     pub timeline: Timeline,
-    pub verification: Option<Verification>,
+    pub verification: Option<LockstepReport>,
     pub race: Option<RaceReport>,
     /// On any board that the window has shown.
     pub has_found_mismatch: bool,
@@ -117,7 +117,7 @@ pub(crate) struct Player {
     backups: Backups,
     has_found_mismatch: bool,
     /// While there is one, it is what runs and what is drawn.
-    race: Option<(StartingLine, Race)>,
+    race: Option<(RaceOrigin, Race)>,
     /// Grows whenever a race's boards may have changed.
     race_steps: u64,
 
@@ -148,28 +148,28 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub fn new(opening: Opening, mut setup: Setup, mailbox: Arc<Mailbox>, progress: &Progress) -> Result<Self> {
+    pub fn new(startup: StartupOptions, mut setup: Setup, mailbox: Arc<Mailbox>, progress: &Progress) -> Result<Self> {
         let (terminal, window) = (setup.options.listener.clone(), mailbox.clone());
         setup.options.listener = Listener::new(move |notice| {
-            terminal.tell(notice);
-            window.post(|news| news.events.push(Event::Notice(notice.into())));
+            terminal.notify(notice);
+            window.post(|update| update.events.push(Event::Notice(notice.into())));
         });
-        let session = Session::new(opening.origin, setup.clone(), opening.view, progress)?;
+        let session = Session::new(startup.origin, setup.clone(), startup.view, progress)?;
         let mut files = Files::default();
         let mut player = Self {
             board: BoardId::default(),
             session,
-            document: files.open(opening.file),
+            document: files.open(startup.file),
             files,
             preset: None,
             replaced: ReplacedBoards::new(setup.history_cap / HISTORY_PARTS),
             history_cap: setup.history_cap,
-            backups: Backups::new(opening.backup_folder),
+            backups: Backups::new(startup.backup_folder),
             has_found_mismatch: false,
             race: None,
             race_steps: 0,
-            playback: if opening.is_running { Playback::Running } else { Playback::Paused },
-            pacer: Pacer::new(opening.speed, setup.clock.now()),
+            playback: if startup.is_running { Playback::Running } else { Playback::Paused },
+            pacer: Pacer::new(startup.speed, setup.clock.now()),
             completion: Completion::Wait,
             at_end: AtEnd::default(),
             known_ending: None,
@@ -182,21 +182,21 @@ impl Player {
             clock: setup.clock,
             requests: VecDeque::new(),
             mailbox,
-            events: opening
+            events: startup
                 .notices
                 .into_iter()
                 .map(Event::Notice)
-                .chain(opening.file_to_ask_about.map(Event::OpenAgain))
+                .chain(startup.file_to_ask_about.map(Event::OpenAgain))
                 .collect(),
             posted: None,
         };
-        match opening.check {
+        match startup.check {
             Some(Check::Lockstep) => player.set_compare(true, progress)?,
             Some(Check::Race(engines)) => player.start_race(engines, progress)?,
-            Some(Check::Against(path)) => player.expect(Some(&path), opening.is_lossy, progress)?,
+            Some(Check::Against(path)) => player.expect(Some(&path), startup.is_lossy, progress)?,
             None => {}
         }
-        player.post(|news| news.task = None);
+        player.post(|update| update.task = None);
         Ok(player)
     }
 
@@ -213,9 +213,9 @@ impl Player {
     /// Serves the oldest request, and reports how it ended. Returns false if there is none.
     pub fn serve_next(&mut self) -> bool {
         let Some(request) = self.requests.pop_front() else { return false };
-        self.unasked(|player| player.set_completion(Completion::Wait));
+        self.run_background_job(|player| player.set_completion(Completion::Wait));
         let task = self.task(request.command.activity(), &request.progress, false);
-        self.mailbox.post(|news| news.task = Some(task));
+        self.mailbox.post(|update| update.task = Some(task));
         let outcome = match self.attempt(|player| player.serve(&request)) {
             Ok(reply) => Outcome::Done(reply),
             Err(error) if error.typed_cause() == Cause::Cancelled => Outcome::Cancelled,
@@ -223,7 +223,7 @@ impl Player {
         };
         self.follow_board_with_race(&request.progress);
         self.events.push(Event::Finished(request.id, outcome));
-        self.post(|news| news.task = None);
+        self.post(|update| update.task = None);
         true
     }
 
@@ -239,14 +239,14 @@ impl Player {
                 request.command.activity()
             );
         }
-        self.obey(&request.command, if is_current { request.consent } else { Consent::default() }, &request.progress)
+        self.execute(&request.command, if is_current { request.consent } else { Consent::default() }, &request.progress)
     }
 
-    pub fn close(mut self, parting: Parting) -> Summary {
-        self.unasked(|player| player.set_completion(Completion::Wait));
-        let backup = match parting {
-            Parting::KeepEdits => self.attempt(Self::back_up_for_good).transpose(),
-            Parting::DropEdits => {
+    pub fn close(mut self, close_mode: CloseMode) -> Summary {
+        self.run_background_job(|player| player.set_completion(Completion::Wait));
+        let backup = match close_mode {
+            CloseMode::KeepEdits => self.attempt(Self::back_up_for_good).transpose(),
+            CloseMode::DropEdits => {
                 self.backups.remove();
                 None
             }
@@ -270,7 +270,7 @@ impl Player {
         self.pacer = Pacer::new(self.pacer.speed, self.clock.now());
     }
 
-    fn tell(&mut self, notice: impl Into<String>) {
+    fn notify(&mut self, notice: impl Into<String>) {
         self.events.push(Event::Notice(notice.into()));
     }
 
@@ -288,13 +288,13 @@ impl Player {
     }
 
     /// Posts the status and the events so far, together with whatever `update` adds.
-    fn post(&mut self, update: impl FnOnce(&mut News)) {
+    fn post(&mut self, add: impl FnOnce(&mut WorkerUpdate)) {
         let status = self.status();
         self.posted = Some(status.clone());
-        self.mailbox.post(|news| {
-            news.status = Some(status);
-            news.events.append(&mut self.events);
-            update(news);
+        self.mailbox.post(|update| {
+            update.status = Some(status);
+            update.events.append(&mut self.events);
+            add(update);
         });
     }
 
@@ -336,7 +336,7 @@ impl Player {
             view: self.session.view(),
             verification: self.session.verification(),
             race: self.race().map(Race::report),
-            contest: self.race().map_or_else(|| self.session.contest(), Race::contest),
+            solve_timings: self.race().map_or_else(|| self.session.solve_timings(), Race::solve_timings),
             answer: self.session.answer_file().cloned(),
             mismatch: self.session.mismatch().cloned(),
             can_undo: timeline.can_undo() || self.has_board_to_undo_to(),

@@ -64,7 +64,7 @@ impl Player {
 
         let mut progress = Progress::default();
         let task = self.task("Recovering", &progress, false);
-        self.mailbox.post(|news| news.task = Some(task));
+        self.mailbox.post(|update| update.task = Some(task));
         let mut failure = None;
         for kind in kinds {
             let timeline = self.session.timeline_mut();
@@ -80,7 +80,7 @@ impl Player {
                 break;
             }
         }
-        self.mailbox.post(|news| news.task = None);
+        self.mailbox.post(|update| update.task = None);
 
         let (step, generation) =
             (self.session.timeline().simulation().rule.step_name(), self.session.timeline().generation());
@@ -92,9 +92,9 @@ impl Player {
             self.events.push(Event::Failed(error.within("the board could not be recovered, and may be wrong")));
         } else if has_lost_device {
             log::warn!("the GPU device was lost; recovered {step} {generation}");
-            self.tell(format!("the GPU device was lost; recovered {step} {generation} from the last checkpoint"));
+            self.notify(format!("the GPU device was lost; recovered {step} {generation} from the last checkpoint"));
         } else if has_panicked {
-            self.tell(format!("recovered {step} {generation} from the last checkpoint; your work can be saved"));
+            self.notify(format!("recovered {step} {generation} from the last checkpoint; your work can be saved"));
         }
     }
 }

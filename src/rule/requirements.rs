@@ -19,7 +19,7 @@ pub(crate) enum Family {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Needs {
+pub(crate) struct Requirements {
     pub states: States,
     pub has_barriers: bool,
     /// The furthest that a cell's next state looks, in cells.
@@ -30,7 +30,7 @@ pub(crate) struct Needs {
     pub has_fixed_point: bool,
 }
 
-impl Needs {
+impl Requirements {
     /// Bits a cell.
     pub fn planes(self) -> u32 {
         1 + u32::from(self.has_barriers) + self.states.age_planes() as u32
@@ -66,15 +66,20 @@ impl Rule {
         self.two_state().is_some_and(|rule| rule.neighbourhood() == Neighbourhood::Hexagonal)
     }
 
-    pub(crate) fn needs(self) -> Needs {
-        let life =
-            Needs { states: States::TWO, has_barriers: false, range: 1, fixed_edges: None, has_fixed_point: false };
+    pub(crate) fn requirements(self) -> Requirements {
+        let life = Requirements {
+            states: States::TWO,
+            has_barriers: false,
+            range: 1,
+            fixed_edges: None,
+            has_fixed_point: false,
+        };
         match self.family() {
             Family::Life(_) => life,
-            Family::Generations(rule) => Needs { states: rule.states, ..life },
-            Family::LargerThanLife(rule) => Needs { states: rule.states, range: rule.range, ..life },
+            Family::Generations(rule) => Requirements { states: rule.states, ..life },
+            Family::LargerThanLife(rule) => Requirements { states: rule.states, range: rule.range, ..life },
             Family::Barrier(_) => {
-                Needs { has_barriers: true, fixed_edges: Some(Edges::Dead), has_fixed_point: true, ..life }
+                Requirements { has_barriers: true, fixed_edges: Some(Edges::Dead), has_fixed_point: true, ..life }
             }
         }
     }
@@ -87,16 +92,16 @@ impl Rule {
     }
 
     pub(crate) fn has_barriers(self) -> bool {
-        self.needs().has_barriers
+        self.requirements().has_barriers
     }
 
     /// That of the last dying state; 0 if there is none.
     pub(crate) fn last_age(self) -> u8 {
-        self.needs().states.last_age
+        self.requirements().states.last_age
     }
 
     /// Whether the unbounded plane is a board that grows with the pattern, and not HashLife's tree.
-    pub(crate) fn grows_a_board(self) -> bool {
+    pub(crate) fn runs_on_growing_board(self) -> bool {
         match self.family() {
             Family::Generations(_) | Family::LargerThanLife(_) => true,
             Family::Life(_) | Family::Barrier(_) => false,
@@ -104,7 +109,7 @@ impl Rule {
     }
 
     pub(crate) fn has_fixed_point(self) -> bool {
-        self.needs().has_fixed_point
+        self.requirements().has_fixed_point
     }
 
     /// Whether empty space comes alive.

@@ -4,7 +4,7 @@ use super::rig::Rig;
 use crate::board::Rect;
 use crate::playback::{Command, FrameRequest};
 use crate::testing::recipe;
-use crate::ui::survey::SurveyAction;
+use crate::ui::census::CensusAction;
 use crate::ui::{Action, Effect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -13,12 +13,12 @@ use egui_kittest::kittest::Queryable;
 const BOARD: &str = "#CXRLE Pos=-50,-50\nx = 0, y = 0, rule = B3/S23:T100,100\nbo38b2o$2bo37b2o$3o58$60b2o$60b2o!";
 
 impl Rig {
-    fn survey(&mut self, action: SurveyAction) {
-        self.act(Action::Survey(action));
+    fn census(&mut self, action: CensusAction) {
+        self.act(Action::Census(action));
     }
 
     fn await_census(&mut self) {
-        while self.model.survey.counting.is_some() {
+        while self.model.census.counting.is_some() {
             std::thread::yield_now();
             self.wait(1);
         }
@@ -37,7 +37,7 @@ impl Rig {
 
 fn counted() -> Rig {
     let mut rig = Rig::opened("board.rle", BOARD);
-    rig.survey(SurveyAction::ShowOrHide);
+    rig.census(CensusAction::ShowOrHide);
     rig.await_census();
     rig
 }
@@ -46,14 +46,14 @@ fn counted() -> Rig {
 fn the_finds_of_a_kind_are_visited_in_turn_and_copied() {
     let mut rig = counted();
     let mut visit = |action| {
-        rig.survey(action);
+        rig.census(action);
         rig.look()
     };
-    let actions = [SurveyAction::Choose(0), SurveyAction::Next, SurveyAction::Next, SurveyAction::Previous];
+    let actions = [CensusAction::Choose(0), CensusAction::Next, CensusAction::Next, CensusAction::Previous];
     assert_eq!(actions.map(&mut visit), [[41, 1], [61, 61], [41, 1], [61, 61]]);
 
-    rig.survey(SurveyAction::CopyPattern);
-    rig.survey(SurveyAction::CopyApgcode);
+    rig.census(CensusAction::CopyPattern);
+    rig.census(CensusAction::CopyApgcode);
     let copied = ["x = 2, y = 2, rule = B3/S23\n2o$2o!\n", "xs4_33"].map(|text| Effect::SetClipboard(text.into()));
     assert_eq!(rig.effects, copied);
 }
@@ -62,10 +62,10 @@ fn the_finds_of_a_kind_are_visited_in_turn_and_copied() {
 fn a_spaceship_is_found_where_it_has_flown_to_and_followed_until_it_crashes() {
     let mut rig = counted();
     rig.send(Command::Seek(40));
-    rig.survey(SurveyAction::Choose(1));
+    rig.census(CensusAction::Choose(1));
     assert_eq!(rig.look(), [11, 11]);
     rig.send(Command::Seek(120));
-    assert_eq!((rig.look(), rig.model.survey.census.as_ref().unwrap().generation), ([31, 31], 0));
+    assert_eq!((rig.look(), rig.model.census.census.as_ref().unwrap().generation), ([31, 31], 0));
 
     assert!(!rig.has_said("gone"));
     rig.send(Command::Seek(300));
@@ -87,13 +87,13 @@ fn an_object_is_named_when_it_is_pointed_at_or_selected() {
 #[test]
 fn a_census_of_another_board_is_dropped_and_a_refused_one_says_why() {
     let mut rig = counted();
-    rig.survey(SurveyAction::Count);
+    rig.census(CensusAction::Count);
     rig.send(Command::Generate(recipe(50, 50, "B03/S23")));
     rig.wait(5);
-    assert!(rig.model.survey.census.is_none());
+    assert!(rig.model.census.census.is_none());
 
-    rig.survey(SurveyAction::Count);
-    assert!(rig.has_said("no separate objects") && rig.model.survey.counting.is_none());
+    rig.census(CensusAction::Count);
+    assert!(rig.has_said("no separate objects") && rig.model.census.counting.is_none());
 }
 
 #[test]
@@ -106,5 +106,5 @@ fn a_click_on_a_row_of_the_panel_chooses_its_kind() {
     harness.run_steps(3);
     harness.get_by_label("Mark all").click();
     harness.run_steps(3);
-    assert!(harness.state().survey.marks_all && harness.state().viewport.followed().is_some());
+    assert!(harness.state().census.marks_all && harness.state().viewport.followed().is_some());
 }

@@ -19,7 +19,7 @@ const NAMING_SCALE: f64 = 2.0;
 const NAMED_SIDE: i128 = 56;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum SurveyAction {
+pub(crate) enum CensusAction {
     ShowOrHide,
     Count,
     Cancel,
@@ -34,7 +34,7 @@ pub(crate) enum SurveyAction {
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct CensusPanel {
     pub is_commonest_first: bool,
     pub marks_all: bool,
     pub counting: Option<Progress>,
@@ -44,7 +44,7 @@ pub(super) struct Survey {
     phases: HashMap<usize, Arc<[Board]>>,
 }
 
-impl Survey {
+impl CensusPanel {
     pub fn forget(&mut self) {
         self.cancel();
         self.replace(None);
@@ -88,53 +88,53 @@ impl Survey {
 }
 
 impl Model {
-    pub(super) fn survey(&mut self, action: SurveyAction) -> Result<()> {
+    pub(super) fn census(&mut self, action: CensusAction) -> Result<()> {
         match action {
-            SurveyAction::ShowOrHide if self.tab == Tab::Census && self.shows_panel => self.show_tab(Tab::Board),
-            SurveyAction::ShowOrHide => self.show_tab(Tab::Census),
-            SurveyAction::Count => self.count_objects(),
-            SurveyAction::Cancel => self.survey.cancel(),
-            SurveyAction::Choose(entry) if self.survey.chosen.is_some_and(|(chosen, _)| chosen == entry) => {
+            CensusAction::ShowOrHide if self.tab == Tab::Census && self.shows_panel => self.show_tab(Tab::Board),
+            CensusAction::ShowOrHide => self.show_tab(Tab::Census),
+            CensusAction::Count => self.count_objects(),
+            CensusAction::Cancel => self.census.cancel(),
+            CensusAction::Choose(entry) if self.census.chosen.is_some_and(|(chosen, _)| chosen == entry) => {
                 self.visit(1)?
             }
-            SurveyAction::Choose(entry) => {
-                self.survey.chosen = Some((entry, 0));
+            CensusAction::Choose(entry) => {
+                self.census.chosen = Some((entry, 0));
                 self.visit(0)?;
             }
-            SurveyAction::Next => self.visit(1)?,
-            SurveyAction::Previous => self.visit(-1)?,
-            SurveyAction::Follow => self.toggle_following()?,
-            SurveyAction::CopyPattern | SurveyAction::CopyApgcode => self.copy_find(action)?,
+            CensusAction::Next => self.visit(1)?,
+            CensusAction::Previous => self.visit(-1)?,
+            CensusAction::Follow => self.toggle_following()?,
+            CensusAction::CopyPattern | CensusAction::CopyApgcode => self.copy_find(action)?,
         }
         Ok(())
     }
 
     pub(super) fn count_objects(&mut self) {
         let progress = Progress::default();
-        self.survey.cancel();
-        self.survey.counting = Some(progress.clone());
+        self.census.cancel();
+        self.census.counting = Some(progress.clone());
         self.send(Command::Census(progress));
     }
 
     /// Also for a census that never started.
     pub(super) fn hear_census(&mut self, progress: &Progress, census: Result<Arc<Census>>) {
-        if self.survey.counting.take_if(|awaited| awaited == progress).is_none() {
+        if self.census.counting.take_if(|awaited| awaited == progress).is_none() {
             return;
         }
         match census {
-            Ok(census) => self.survey.replace(Some(census)),
+            Ok(census) => self.census.replace(Some(census)),
             Err(error) if error.kind() == ErrorKind::Cancelled => {}
-            Err(error) => self.tell(with_advice(error), true),
+            Err(error) => self.notify(with_advice(error), true),
         }
     }
 
     fn visit(&mut self, onwards: isize) -> Result<()> {
-        let count = self.survey.chosen_entry().map(Entry::count);
-        let (Some((_, find)), Some(count)) = (&mut self.survey.chosen, count) else {
+        let count = self.census.chosen_entry().map(Entry::count);
+        let (Some((_, find)), Some(count)) = (&mut self.census.chosen, count) else {
             refuse!("choose a kind in the census first; K opens it")
         };
         *find = (*find as isize + onwards).rem_euclid(count as isize) as usize;
-        let track = self.survey.chosen_track().expect("there are that many");
+        let track = self.census.chosen_track().expect("there are that many");
         self.viewport.fly_to(self.area_of(track));
         if track.is_moving() {
             self.follow(track);
@@ -156,7 +156,7 @@ impl Model {
         }
         let seen = self.pointed_object().into_iter().chain(self.selected_objects());
         let mut tracks =
-            seen.map(|(kind, find)| Track::new(kind, *find, self.status.generation)).chain(self.survey.chosen_track());
+            seen.map(|(kind, find)| Track::new(kind, *find, self.status.generation)).chain(self.census.chosen_track());
         let Some(track) = tracks.find(|track| track.is_moving()) else {
             refuse!("point at a spaceship to follow, or choose one in the census")
         };
@@ -170,21 +170,21 @@ impl Model {
         let Some(track) = self.viewport.followed() else { return };
         if self.frame.lost == Some(track) {
             self.viewport.stop_following();
-            self.tell("the spaceship is gone", false);
+            self.notify("the spaceship is gone", false);
         } else {
             self.follow(track);
         }
     }
 
-    fn copy_find(&mut self, action: SurveyAction) -> Result<()> {
-        let (Some((index, _)), Some(census)) = (self.survey.chosen, self.survey.census.clone()) else { return Ok(()) };
+    fn copy_find(&mut self, action: CensusAction) -> Result<()> {
+        let (Some((index, _)), Some(census)) = (self.census.chosen, self.census.census.clone()) else { return Ok(()) };
         let kind = &census.entries[index].kind;
-        let text = match self.survey.phases(index).first() {
-            Some(board) if action == SurveyAction::CopyPattern => playback::as_text(board.clone(), census.rule)?,
+        let text = match self.census.phases(index).first() {
+            Some(board) if action == CensusAction::CopyPattern => playback::as_text(board.clone(), census.rule)?,
             _ => kind.key().into(),
         };
         self.effects.push(Effect::SetClipboard(text));
-        self.tell(format_args!("copied the {}", kind.title()), false);
+        self.notify(format_args!("copied the {}", kind.title()), false);
         Ok(())
     }
 
