@@ -2,6 +2,8 @@
 //
 // The host defines: POROUS and SMOTHER.
 
+#import shared/board
+
 struct Cells {
     alive: vec4u,
     barriers: vec4u,

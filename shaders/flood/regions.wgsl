@@ -12,6 +12,8 @@
 //
 // The host defines: BAND and BANDS.
 
+#import flood/barrier
+
 struct Parameters {
     band: u32,
     is_second_visit: u32,

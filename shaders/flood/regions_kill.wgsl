@@ -1,5 +1,7 @@
 // Writes the board without the runs that belong to death.
 
+#import flood/regions
+
 @group(1) @binding(3) var destination: texture_storage_2d<rgba32uint, write>;
 
 fn work(invocation: u32) {

@@ -1,5 +1,7 @@
 // Makes each run a region of its own, or part of death if it holds a dead cell.
 
+#import flood/regions
+
 fn work(invocation: u32) {
     let task = task_of(invocation);
     if !task.exists || (ends_band(task.pair) && job.parameters.is_second_visit == 1u) {

@@ -1,5 +1,7 @@
 // Joins each run to those that it touches in the pair above and in the word to its west.
 
+#import flood/regions
+
 fn unite(first: u32, second: u32) {
     var a = first;
     var b = second;

@@ -6,6 +6,8 @@
 //
 // The host defines: EXACT_TURN and ROWS.
 
+#import flood/barrier
+
 struct Parameters {
     // The host numbers the passes. The numbers wrap.
     pass_number: u32,

@@ -1,6 +1,8 @@
 // Copies either the tiles that have been active since an epoch, or all the others. This keeps the cells
 // of two generations ago for the activity view. An invocation copies one tile.
 
+#import shared/epochs
+
 struct Parameters {
     epoch: u32,
     copies_active_tiles: u32,

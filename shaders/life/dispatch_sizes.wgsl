@@ -3,6 +3,8 @@
 //
 // The host defines: SLOTS.
 
+#import shared/job
+
 struct Parameters {
     // For each of the three kernels that read the list, one workgroup is needed for this many tiles.
     tiles_per_workgroup: vec3u,

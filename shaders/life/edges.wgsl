@@ -2,6 +2,8 @@
 //
 // The host defines: WRAP.
 
+#import shared/segment
+
 // Whether the board ends inside a segment.
 const HAS_SEAM = WIDTH % (128u * SPAN) != 0u;
 

@@ -7,6 +7,8 @@
 //
 // The host defines: LANES, which divides the subgroup's size, and WORDS, which is 4.
 
+#import life/edges
+
 alias Ring = array<u32, WORDS>;
 
 const SLOTS = STRIDE + 2u;

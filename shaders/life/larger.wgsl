@@ -10,6 +10,8 @@
 // BIRTH_BELOW, SURVIVAL_FROM and SURVIVAL_BELOW, for counts that include the middle.
 // The file that follows this one defines `take_texel`, as for `life/streaming.wgsl`.
 
+#import life/larger_rows
+
 alias Counts = array<u32, COUNT_BITS>;
 
 var<private> steps: array<vec4u, STEP_BITS>;

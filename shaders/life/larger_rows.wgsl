@@ -2,6 +2,8 @@
 //
 // The host defines: WRAP.
 
+#import shared/segment
+
 // More than any range, and a whole number of texels.
 const FAR = 512u;
 

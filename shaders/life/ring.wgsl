@@ -6,6 +6,8 @@
 //
 // The host defines: FUSE, HALO (its index, 4 * SPAN) and WORDS (in the ring).
 
+#import life/edges
+
 alias Ring = array<u32, WORDS>;
 
 fn streamed_segment(invocation: u32) -> Segment {

@@ -2,6 +2,8 @@
 //
 // The host defines: ROWS, which is even, and PAIRS, which is half of that.
 
+#import life/sums
+
 alias Rows = array<Ring, ROWS>;
 
 fn sums_of(row: Ring) -> Sums {

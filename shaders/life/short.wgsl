@@ -3,6 +3,8 @@
 // It has no loop, and asks for all of its texels before it uses any, so it waits for memory only once.
 // Short segments make enough invocations to fill a large chip on a middle-sized board.
 
+#import life/rows
+
 fn run_life(invocation: u32) {
     let segment = segment_at(invocation);
     if segment.rows == 0u {

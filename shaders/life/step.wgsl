@@ -1,6 +1,8 @@
 // Writes the results of a pass to the other texture. If the rule has dying states, this also moves
 // each cell's age on, as a counter with a plane for each bit.
 
+#import KERNEL
+
 @group(1) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 
 fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {

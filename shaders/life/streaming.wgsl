@@ -13,6 +13,8 @@
 // The file that follows this one defines `take_texel`, which gets each result. With it come the cells
 // that were there at the start, if FUSE is 1 or 2.
 
+#import life/sums
+
 fn run_life(invocation: u32) {
     let segment = streamed_segment(invocation);
     let inside = inside_of(segment.column);

@@ -3,6 +3,9 @@
 // A row's sums of three neighbouring cells are made once, and used for three rows of the next generation.
 // `life/rule_counting.wgsl` or `life/rule_gates.wgsl` defines what is kept of three cells, and the rule.
 
+#import RULE
+#import SIDES
+
 alias Sums = array<Three, WORDS>;
 
 // `beside` has the cell west of the segment in bit 0, and the cell east of it in bit 31.

@@ -16,6 +16,8 @@
 //
 // The host defines: LANES. `life/tile_subgroup.wgsl` or `life/tile_workgroup.wgsl` defines `exchange`.
 
+#import life/rows
+
 struct NeighbourSums {
     above: Sums,
     below: Sums,

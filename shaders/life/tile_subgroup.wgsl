@@ -1,6 +1,8 @@
 // Lets the lanes of the register-tile kernel exchange sums by subgroup operations. LANES must divide the
 // size of a subgroup.
 
+#import life/tile
+
 fn exchange(local: u32, first: Sums, last: Sums) -> NeighbourSums {
     var neighbours: NeighbourSums;
     #for word in WORDS

@@ -1,6 +1,8 @@
 // Lets the lanes of the register-tile kernel exchange sums through workgroup memory, which every
 // adapter has. LANES must divide WORKGROUP.
 
+#import life/tile
+
 var<workgroup> first_sums: array<array<Three, WORKGROUP>, WORDS>;
 var<workgroup> last_sums: array<array<Three, WORKGROUP>, WORDS>;
 

@@ -7,6 +7,8 @@
 //
 // The host defines: REACH and TILE_ROWS. A tile is a texel wide.
 
+#import KERNEL
+
 struct NextList {
     count: atomic<u32>,
     tiles: array<u32>,

@@ -8,6 +8,8 @@
 // The host defines: WIDTH and HEIGHT in cells, STRIDE (texels in a row), FOLD_SHIFT (log2 of the
 // rows in a strip), IS_FOLDED, IS_INTERLEAVED, HAS_BARRIERS, AGE_PLANES and LAST_AGE.
 
+#import shared/job
+
 @group(1) @binding(0) var source: texture_2d<u32>;
 
 const ALL = 0xffffffffu;

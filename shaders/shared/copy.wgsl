@@ -1,5 +1,7 @@
 // Copies the board. The benchmark uses it as the measure of the most that one pass could do.
 
+#import shared/segment
+
 @group(1) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 
 fn work(invocation: u32) {

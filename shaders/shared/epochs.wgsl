@@ -2,6 +2,8 @@
 //
 // The host defines: TILE_ROWS, the height of a tile, which is a texel wide.
 
+#import shared/board
+
 // This holds the last epoch in which each tile was active.
 @group(1) @binding(1) var<storage, read> epochs: array<u32>;
 

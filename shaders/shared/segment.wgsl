@@ -4,6 +4,8 @@
 //
 // The host defines: SPAN.
 
+#import shared/board
+
 struct Parameters {
     segment_rows: u32,
     // A full pass has this many segments. A listed pass takes its size from the list.

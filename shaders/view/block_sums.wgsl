@@ -2,6 +2,8 @@
 //
 // The host defines: LEVEL, ROWS (which divides a block) and HAS_EARLIER.
 
+#import shared/epochs
+
 struct Parameters {
     // `earlier` holds the tiles that were active in this epoch.
     earlier_epoch: u32,

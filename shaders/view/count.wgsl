@@ -2,6 +2,8 @@
 //
 // The host defines: ROWS.
 
+#import shared/epochs
+
 struct Parameters {
     // `parts` was last brought up to date in this epoch.
     counted_epoch: u32,

@@ -7,6 +7,8 @@
 //
 // The host defines: LEVEL, FIELD_LEVEL (the same, but 4 at most) and HAS_EARLIER.
 
+#import shared/epochs
+
 struct Parameters {
     // The picture starts at this texel column and this row.
     origin: vec2u,

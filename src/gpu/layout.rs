@@ -107,6 +107,5 @@ impl Layout {
             .flag("HAS_BARRIERS", self.has_barriers)
             .constant("AGE_PLANES", self.states.age_planes() as u32)
             .constant("LAST_AGE", self.states.last_age.into())
-            .include(include_str!("../../shaders/shared/board.wgsl"))
     }
 }

@@ -1,57 +1,123 @@
-//! Assembles a shader from constants and files.
+//! Assembles a compute shader from constants and the files under `shaders/`.
 //!
-//! WGSL cannot ask for a loop to be unrolled, and an array stays in registers only if every index
-//! into it is constant. So the files may use one extension: the lines between `#for name in COUNT`
-//! and `#end` are repeated, each time in a block where `name` is a constant.
+//! The files use two extensions to WGSL:
+//!
+//! - `#import folder/file` adds that file, unless it has been added already. A name in capitals,
+//!   such as `#import KERNEL`, stands for the file that the host has [selected](Shader::select).
+//! - The lines between `#for name in COUNT` and `#end` are repeated, each time in a block where
+//!   `name` is a constant. WGSL cannot ask for a loop to be unrolled, and an array stays in
+//!   registers only if every index into it is constant.
 
 use std::collections::HashMap;
 
+macro_rules! files {
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../../shaders/", $name, ".wgsl")))),*] };
+}
+
+/// The name and the text of every file that can be imported.
+const FILES: &[(&str, &str)] = files![
+    "flood/barrier",
+    "flood/regions",
+    "flood/regions_kill",
+    "flood/regions_label",
+    "flood/regions_merge",
+    "flood/relax",
+    "life/copy_tiles",
+    "life/dispatch_sizes",
+    "life/edges",
+    "life/lanes",
+    "life/larger",
+    "life/larger_rows",
+    "life/ring",
+    "life/rows",
+    "life/rule_counting",
+    "life/rule_gates",
+    "life/short",
+    "life/step",
+    "life/streaming",
+    "life/sums",
+    "life/tile",
+    "life/tile_subgroup",
+    "life/tile_workgroup",
+    "life/wake",
+    "shared/board",
+    "shared/copy",
+    "shared/epochs",
+    "shared/job",
+    "shared/segment",
+    "view/block_sums",
+    "view/count",
+    "view/downsample",
+];
+
 #[derive(Clone)]
 pub(crate) struct Shader {
-    /// For messages, profilers and statistics.
+    /// The name that messages, profilers and statistics show.
     pub name: &'static str,
     pub workgroup: u32,
     pub source: String,
     numbers: HashMap<&'static str, u32>,
+    selected: HashMap<&'static str, &'static str>,
 }
 
 impl Shader {
     pub fn new(workgroup: u32) -> Self {
-        let empty = Self { name: "", workgroup, source: String::new(), numbers: HashMap::new() };
-        empty.constant("WORKGROUP", workgroup).include(include_str!("../../shaders/shared/job.wgsl"))
-    }
-
-    pub fn named(self, name: &'static str) -> Self {
-        Self { name, ..self }
+        let (source, numbers, selected) = Default::default();
+        Self { name: "", workgroup, source, numbers, selected }.constant("WORKGROUP", workgroup)
     }
 
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
-        self.source += &format!("const {name} = {value}u;\n");
         self.numbers.insert(name, value);
+        self.code(&format!("const {name} = {value}u;\n"))
+    }
+
+    pub fn flag(self, name: &str, value: bool) -> Self {
+        self.code(&format!("const {name} = {value};\n"))
+    }
+
+    /// Adds WGSL that the host has generated.
+    pub fn code(mut self, wgsl: &str) -> Self {
+        self.source += wgsl;
         self
     }
 
-    pub fn flag(mut self, name: &str, value: bool) -> Self {
-        self.source += &format!("const {name} = {value};\n");
+    /// Makes `#import PLACEHOLDER` import `file`.
+    pub fn select(mut self, placeholder: &'static str, file: &'static str) -> Self {
+        self.selected.insert(placeholder, file);
         self
     }
 
-    pub fn include(mut self, file: &str) -> Self {
-        let text = self.unroll(&mut file.lines());
-        self.source += &text;
-        self
+    /// Finishes the shader with `file` and all that it imports.
+    pub fn build(self, name: &'static str, file: &'static str) -> Self {
+        let text = self.import(file, &mut Vec::new());
+        Self { name, ..self.code(&text) }
     }
 
-    /// Takes lines up to the `#end` that closes them, or to the end of the file.
-    fn unroll(&self, lines: &mut std::str::Lines<'_>) -> String {
+    fn import(&self, name: &'static str, imported: &mut Vec<&str>) -> String {
+        let name = self.selected.get(name).copied().unwrap_or(name);
+        if imported.contains(&name) {
+            return String::new();
+        }
+        imported.push(name);
+        let (_, text) = FILES.iter().find(|(known, _)| *known == name).unwrap_or_else(|| panic!("no shader {name}"));
+        self.expand(&mut text.lines(), imported)
+    }
+
+    /// Expands lines up to the `#end` that closes them, or to the end of the file.
+    fn expand(&self, lines: &mut std::str::Lines<'static>, imported: &mut Vec<&str>) -> String {
         let mut text = String::new();
         while let Some(line) = lines.next().filter(|line| line.trim() != "#end") {
-            let Some((name, count)) = line.trim().strip_prefix("#for ").and_then(|head| head.split_once(" in ")) else {
+            if let Some(file) = line.strip_prefix("#import ") {
+                text += &self.import(file, imported);
+            } else if let Some((name, count)) =
+                line.trim().strip_prefix("#for ").and_then(|head| head.split_once(" in "))
+            {
+                let count = count.parse().unwrap_or_else(|_| self.numbers[count]);
+                let body = self.expand(lines, imported);
+                text.extend((0..count).map(|index: u32| format!("{{ const {name} = {index}u;\n{body}}}\n")));
+            } else {
                 text.extend([line, "\n"]);
-                continue;
-            };
-            let (count, body) = (count.parse().unwrap_or_else(|_| self.numbers[count]), self.unroll(lines));
-            text.extend((0..count).map(|index: u32| format!("{{ const {name} = {index}u;\n{body}}}\n")));
+            }
         }
         text
     }

@@ -19,10 +19,7 @@ pub(crate) struct Automaton {
 
 /// Starts a shader whose invocations take segments of the board.
 pub(super) fn segment_shader(layout: Layout, tuning: Tuning) -> Shader {
-    layout
-        .shader(tuning.workgroup)
-        .constant("SPAN", tuning.span)
-        .include(include_str!("../../../shaders/shared/segment.wgsl"))
+    layout.shader(tuning.workgroup).constant("SPAN", tuning.span)
 }
 
 impl Automaton {
@@ -45,10 +42,8 @@ impl Automaton {
                 .flag("IS_CONWAY", self.rule == Stencil::CONWAY)
                 .flag("HAS_TWO_INPUT_GATES", self.caps.gates == GateSet::TwoInputs)
                 .flag("HAS_LOOKUP_GATES", self.caps.gates == GateSet::Lookup)
-                .include(include_str!("../../../shaders/life/rule_counting.wgsl")),
-            TwoStateRule::Map(rule) => {
-                shader.include(&Gates::of(&rule).wgsl()).include(include_str!("../../../shaders/life/rule_gates.wgsl"))
-            }
+                .select("RULE", "life/rule_counting"),
+            TwoStateRule::Map(rule) => shader.code(&Gates::of(&rule).wgsl()).select("RULE", "life/rule_gates"),
         }
     }
 
@@ -73,45 +68,36 @@ impl Automaton {
             .constant("BIRTH_BELOW", birth[1] + 1)
             .constant("SURVIVAL_FROM", survival[0])
             .constant("SURVIVAL_BELOW", survival[1] + 1)
-            .include(include_str!("../../../shaders/life/larger_rows.wgsl"))
-            .include(include_str!("../../../shaders/life/larger.wgsl"))
+            .select("KERNEL", "life/larger")
     }
 
     fn three_by_three_shader(shader: Shader, tuning: Tuning) -> Shader {
         let (words, sides) = match tuning.design {
-            Design::SubgroupStreaming => (4, include_str!("../../../shaders/life/lanes.wgsl")),
-            _ => (4 * tuning.span + 1, include_str!("../../../shaders/life/ring.wgsl")),
+            Design::SubgroupStreaming => (4, "life/lanes"),
+            _ => (4 * tuning.span + 1, "life/ring"),
         };
-        let shader = shader
+        let (pairs, kernel) = match tuning.design {
+            Design::Streaming | Design::SubgroupStreaming => (tuning.pairs, "life/streaming"),
+            Design::Short => (tuning.rows / 2, "life/short"),
+            Design::SubgroupTile => (tuning.rows / 2, "life/tile_subgroup"),
+            Design::WorkgroupTile => (tuning.rows / 2, "life/tile_workgroup"),
+        };
+        // A streaming kernel gets its rows at run time, so that one shader serves any number.
+        let is_streaming = matches!(tuning.design, Design::Streaming | Design::SubgroupStreaming);
+        let shader = if is_streaming { shader } else { shader.constant("ROWS", tuning.rows) };
+        shader
             .constant("LANES", tuning.lanes)
             .constant("FUSE", tuning.depth)
             .constant("HALO", 4 * tuning.span)
             .constant("WORDS", words)
-            .include(include_str!("../../../shaders/life/edges.wgsl"))
-            .include(sides)
-            .include(include_str!("../../../shaders/life/sums.wgsl"));
-        let in_registers = |shader: Shader| {
-            let shader = shader.constant("ROWS", tuning.rows).constant("PAIRS", tuning.rows / 2);
-            shader.include(include_str!("../../../shaders/life/rows.wgsl"))
-        };
-        let tile = include_str!("../../../shaders/life/tile.wgsl");
-        match tuning.design {
-            Design::Streaming | Design::SubgroupStreaming => {
-                shader.constant("PAIRS", tuning.pairs).include(include_str!("../../../shaders/life/streaming.wgsl"))
-            }
-            Design::Short => in_registers(shader).include(include_str!("../../../shaders/life/short.wgsl")),
-            Design::SubgroupTile => {
-                in_registers(shader).include(tile).include(include_str!("../../../shaders/life/tile_subgroup.wgsl"))
-            }
-            Design::WorkgroupTile => {
-                in_registers(shader).include(tile).include(include_str!("../../../shaders/life/tile_workgroup.wgsl"))
-            }
-        }
+            .constant("PAIRS", pairs)
+            .select("SIDES", sides)
+            .select("KERNEL", kernel)
     }
 
     pub(super) fn step_shader(self, tuning: Tuning) -> Shader {
         let name = if tuning.depth == 1 { "life" } else { "life-fused" };
-        self.life_shader(tuning).include(include_str!("../../../shaders/life/step.wgsl")).named(name)
+        self.life_shader(tuning).build(name, "life/step")
     }
 
     /// Returns the search for active tiles, which wakes the tiles within `reach` cells of a change.
@@ -119,8 +105,7 @@ impl Automaton {
         self.life_shader(tuning)
             .constant("REACH", reach)
             .constant("TILE_ROWS", tile_rows)
-            .include(include_str!("../../../shaders/life/wake.wgsl"))
-            .named("life-wake")
+            .build("life-wake", "life/wake")
     }
 
     /// Returns about how many texels' worth of work an invocation does.

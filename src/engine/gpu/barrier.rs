@@ -60,8 +60,7 @@ pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Sha
     common_shader(layout, rule)
         .constant("ROWS", TILE_ROWS)
         .flag("EXACT_TURN", exact_turn)
-        .include(include_str!("../../../shaders/flood/relax.wgsl"))
-        .named(if exact_turn { "flood-turn" } else { "flood-relax" })
+        .build(if exact_turn { "flood-turn" } else { "flood-relax" }, "flood/relax")
 }
 
 impl Barrier {

@@ -15,7 +15,7 @@ pub(crate) struct CopyKernel {
 }
 
 pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
-    segment_shader(layout, tuning).include(include_str!("../../../shaders/shared/copy.wgsl")).named("copy")
+    segment_shader(layout, tuning).build("copy", "shared/copy")
 }
 
 impl CopyKernel {

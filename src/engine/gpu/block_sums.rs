@@ -21,8 +21,7 @@ pub(super) fn shader(layout: Layout, tile_rows: u32, has_earlier: bool) -> Shade
         .constant("LEVEL", LEVEL)
         .constant("ROWS", ROWS)
         .flag("HAS_EARLIER", has_earlier)
-        .include(include_str!("../../../shaders/view/block_sums.wgsl"))
-        .named("block-sums")
+        .build("block-sums", "view/block_sums")
 }
 
 impl BlockSums {

@@ -6,9 +6,5 @@ use crate::gpu::Layout;
 use crate::gpu::shader::Shader;
 
 pub(super) fn common_shader(layout: Layout, rule: BarrierRule) -> Shader {
-    let shader = layout
-        .shader(WORKGROUP)
-        .flag("POROUS", rule == BarrierRule::Porous)
-        .flag("SMOTHER", rule == BarrierRule::Smother);
-    shader.include(include_str!("../../../shaders/flood/barrier.wgsl"))
+    layout.shader(WORKGROUP).flag("POROUS", rule == BarrierRule::Porous).flag("SMOTHER", rule == BarrierRule::Smother)
 }

@@ -31,11 +31,11 @@ pub(super) struct LifeKernels {
 
 pub(super) fn dispatch_sizes_shader() -> Shader {
     let shader = Shader::new(1).constant("SLOTS", SIZE_SLOTS);
-    shader.include(include_str!("../../../shaders/life/dispatch_sizes.wgsl")).named("dispatch-sizes")
+    shader.build("dispatch-sizes", "life/dispatch_sizes")
 }
 
 pub(super) fn copy_tiles_shader(layout: Layout, tile_rows: u32) -> Shader {
-    summary_shader(layout, tile_rows).include(include_str!("../../../shaders/life/copy_tiles.wgsl")).named("copy-tiles")
+    summary_shader(layout, tile_rows).build("copy-tiles", "life/copy_tiles")
 }
 
 impl Automaton {

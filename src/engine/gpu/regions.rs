@@ -39,13 +39,12 @@ impl Bands {
 /// Returns the shaders of the three stages: label, merge and kill.
 pub(super) fn shaders(layout: Layout, rule: BarrierRule, bands: Bands) -> [Shader; 3] {
     let common = common_shader(layout, rule).constant("BAND", bands.pairs).constant("BANDS", bands.count);
-    let common = common.include(include_str!("../../../shaders/flood/regions.wgsl"));
     let stages = [
-        ("regions-label", include_str!("../../../shaders/flood/regions_label.wgsl")),
-        ("regions-merge", include_str!("../../../shaders/flood/regions_merge.wgsl")),
-        ("regions-kill", include_str!("../../../shaders/flood/regions_kill.wgsl")),
+        ("regions-label", "flood/regions_label"),
+        ("regions-merge", "flood/regions_merge"),
+        ("regions-kill", "flood/regions_kill"),
     ];
-    stages.map(|(name, stage)| common.clone().include(stage).named(name))
+    stages.map(|(name, file)| common.clone().build(name, file))
 }
 
 /// Union-find does nothing on the device unless `last_change` holds `previous_pass`, which means that relaxation has

@@ -117,13 +117,12 @@ fn counts_from(words: &[u32]) -> Counts {
 }
 
 pub(super) fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
-    let shader = layout.shader(WORKGROUP).constant("TILE_ROWS", tile_rows);
-    shader.include(include_str!("../../../shaders/shared/epochs.wgsl"))
+    layout.shader(WORKGROUP).constant("TILE_ROWS", tile_rows)
 }
 
 pub(super) fn count_shader(layout: Layout, tile_rows: u32) -> Shader {
     let shader = summary_shader(layout, tile_rows).constant("ROWS", COUNT_ROWS);
-    shader.include(include_str!("../../../shaders/view/count.wgsl")).named("count")
+    shader.build("count", "view/count")
 }
 
 pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_earlier: bool) -> Shader {
@@ -131,8 +130,7 @@ pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_
         .constant("LEVEL", level)
         .constant("FIELD_LEVEL", level.min(4))
         .flag("HAS_EARLIER", has_earlier)
-        .include(include_str!("../../../shaders/view/downsample.wgsl"))
-        .named("downsample")
+        .build("downsample", "view/downsample")
 }
 
 impl Store for GpuBoard {
