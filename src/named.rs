@@ -1,35 +1,16 @@
-//! Enums whose variants have a name on the command line and in JSON.
+//! Gives an enum the names that its variants have on the command line and in JSON.
 
-/// Declares an enum with `ALL`, `name`, `Display` and a case-blind `FromStr`.
-macro_rules! named_enum {
-    (
-        $(#[$meta:meta])*
-        $visibility:vis enum $type:ident as $what:literal {
-            $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)+
-        }
-    ) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        $visibility enum $type {
-            $($(#[$variant_meta])* $variant,)+
-        }
-
+/// Adds `ALL`, `name` and a case-blind `FromStr` to an enum that derives strum's `VariantArray`
+/// and `IntoStaticStr`. They are inherent items, so that callers need no trait of strum's.
+macro_rules! impl_names {
+    ($type:ident, $what:literal) => {
         impl $type {
             /// Every choice.
-            $visibility const ALL: &'static [Self] = &[$(Self::$variant),+];
+            pub const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
 
             /// The name used on the command line.
-            $visibility fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)+
-                }
-            }
-        }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.name())
+            pub fn name(self) -> &'static str {
+                self.into()
             }
         }
 
@@ -37,13 +18,12 @@ macro_rules! named_enum {
             type Err = $crate::Error;
 
             fn from_str(text: &str) -> $crate::Result<Self> {
-                let mut choices = Self::ALL.iter().copied();
-                choices.find(|choice| choice.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-                    let names = [$($name),+].join(", ");
-                    $crate::Error::input(format!("unknown {} {text:?}; choose from {names}", $what))
-                })
+                let names: Vec<&str> = Self::ALL.iter().map(|choice| choice.name()).collect();
+                let index = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+                let unknown = || format!("unknown {} {text:?}; choose from {}", $what, names.join(", "));
+                index.map(|index| Self::ALL[index]).ok_or_else(|| $crate::Error::input(unknown()))
             }
         }
     };
 }
-pub(crate) use named_enum;
+pub(crate) use impl_names;

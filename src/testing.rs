@@ -10,7 +10,7 @@ use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Pass, Ste
 use crate::gpu::Gpu;
 use crate::gpu::adapter::Adapters;
 use crate::progress::Progress;
-use crate::rule::{Family, Stencil, TwoStateRule};
+use crate::rule::{Stencil, TwoStateRule};
 use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
 use std::sync::Arc;
 
@@ -31,16 +31,11 @@ pub const RANDOM_MAP: &str =
     "MAPQbcO7n8aUDm+8H7CNH8GbtCPXcdRJEfjQEMAAmtuVFWUoGVoXWTEmAu41FRKhyGpmgGtIZ61nPahXvbxWh2DCw";
 
 pub fn two_state(rule: &str) -> TwoStateRule {
-    let Family::Life(rule) = rule.parse::<Rule>().unwrap().family() else { panic!("{rule} has three states") };
-    rule
+    rule.parse::<Rule>().unwrap().as_two_state().unwrap()
 }
 
 pub fn stencil(rule: &str) -> Stencil {
-    match rule.parse::<Rule>().unwrap().family() {
-        Family::LargerThanLife(rule) => Stencil::LargerThanLife(rule),
-        Family::Generations(rule) => Stencil::ThreeByThree(rule.two_state),
-        _ => Stencil::ThreeByThree(two_state(rule)),
-    }
+    rule.parse::<Rule>().unwrap().stencil().unwrap()
 }
 
 pub fn recipe(width: u32, height: u32, rule: &str) -> Recipe {

@@ -229,7 +229,7 @@ impl Recipe {
 
     /// The same kind of board under another rule. Chances and edges mean nothing to another family.
     pub(crate) fn under(self, rule: Rule) -> Self {
-        if rule.is_of_same_family(self.rule) {
+        if rule.family() == self.rule.family() {
             Self { rule, ..self }
         } else {
             Self { fill: self.fill, ..Self::new(self.size, rule, self.seed) }

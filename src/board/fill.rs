@@ -4,24 +4,27 @@ use super::bits::BitGrid;
 use super::hash::{GOLDEN, combine, mix};
 use super::{Board, Size, maze};
 use crate::Result;
-use crate::named::named_enum;
+use crate::named::impl_names;
 use crate::progress::Progress;
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// How a board is generated.
-    pub enum Fill as "fill" {
-        /// Each cell is drawn on its own.
-        Random = "random",
-        /// All dead.
-        Empty = "empty",
-        /// A perfect maze: one path between any two places.
-        Maze = "maze",
-        /// One corridor that winds inwards.
-        Spiral = "spiral",
-        /// One corridor that runs to and fro.
-        Serpentine = "serpentine",
-    }
+/// How a board is generated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Fill {
+    /// Each cell is drawn on its own.
+    Random,
+    /// All dead.
+    Empty,
+    /// A perfect maze: one path between any two places.
+    Maze,
+    /// One corridor that winds inwards.
+    Spiral,
+    /// One corridor that runs to and fro.
+    Serpentine,
 }
+impl_names!(Fill, "fill");
 
 /// Generates a board. `barriers` is their share for barrier death, and `None` for Life.
 pub(crate) fn generate(

@@ -1,21 +1,24 @@
 //! Sizes, rectangles and edges.
 
 use crate::error::refuse;
-use crate::named::named_enum;
+use crate::named::impl_names;
 use crate::{Error, Result};
 use std::fmt;
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// What lies beyond a board.
-    pub enum Edges as "edges" {
-        /// The opposite side: a torus.
-        Wrap = "wrap",
-        /// Cells that are always dead.
-        Dead = "dead",
-        /// More board: the infinite plane.
-        Unbounded = "unbounded",
-    }
+/// What lies beyond a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Edges {
+    /// The opposite side: a torus.
+    Wrap,
+    /// Cells that are always dead.
+    Dead,
+    /// More board: the infinite plane.
+    Unbounded,
 }
+impl_names!(Edges, "edges");
 
 /// The width and height of a finite board, each from 1 to [`Size::MAX_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

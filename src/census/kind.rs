@@ -5,7 +5,7 @@ use super::shape::Shape;
 use super::stepper::Stepper;
 use super::{apgcode, names};
 use crate::error::refuse;
-use crate::rule::{Family, Symmetry, TwoStateRule};
+use crate::rule::{Symmetry, TwoStateRule};
 use crate::{Board, Cell, Result, Rule, Size};
 
 #[derive(Debug, PartialEq)]
@@ -39,13 +39,10 @@ impl Kind {
     /// The [`key`](Self::key) of what a user asks for by name, by apgcode or, for a region, by size.
     pub fn key_for(text: &str, rule: Rule) -> Result<String> {
         super::check_rule(rule)?;
-        let stepper = match (rule.family(), text.trim().parse()) {
-            (Family::Life(rule), _) => Stepper::new(rule),
-            (Family::Generations(_) | Family::LargerThanLife(_), _) => unreachable!("the rule has been checked"),
-            (Family::Barrier(_), Ok(cells)) => return Ok(Self::region(cells).key().into()),
-            (Family::Barrier(_), Err(_)) => {
-                refuse!("the regions of barrier death have no names; give a number of cells")
-            }
+        let stepper = match (rule.as_two_state(), text.trim().parse()) {
+            (Some(rule), _) => Stepper::new(rule),
+            (None, Ok(cells)) => return Ok(Self::region(cells).key().into()),
+            (None, Err(_)) => refuse!("the regions of barrier death have no names; give a number of cells"),
         };
         if let Some(code) = names::code_of(text) {
             return Ok(code.into());

@@ -46,7 +46,7 @@ use crate::board::Rect;
 use crate::count::grouped;
 use crate::error::refuse;
 use crate::progress::Progress;
-use crate::rule::Family;
+use crate::rule::Dynamics;
 use crate::{Board, Edges, Result, Rule, Simulation, World};
 use field::Field;
 use std::sync::Arc;
@@ -108,10 +108,9 @@ impl Census {
     pub fn take(world: &World, progress: &Progress) -> Result<Self> {
         check_rule(world.rule)?;
         let population = world.cells.population()?;
-        let tally = match world.rule.family() {
-            Family::Life(rule) => objects::count(&Field::new(world, progress)?, rule, MAX_PERIOD, progress)?,
-            Family::Barrier(_) => regions::count(world, progress)?,
-            Family::Generations(_) | Family::LargerThanLife(_) => unreachable!("the rule has been checked"),
+        let tally = match world.rule.as_two_state() {
+            Some(rule) => objects::count(&Field::new(world, progress)?, rule, MAX_PERIOD, progress)?,
+            None => regions::count(world, progress)?,
         };
         let (unidentified_cells, entries) = (u128::from(tally.unidentified_cells), tally.into_entries());
         let counted: u128 = entries.iter().map(|entry| u128::from(entry.cells)).sum();
@@ -127,11 +126,9 @@ impl Census {
     pub fn summary(&self) -> String {
         let counted =
             |count: u128, noun: &str| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
-        let [object, kind, rest] = match self.rule.family() {
-            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => {
-                ["object", "kind", "unsettled cell"]
-            }
-            Family::Barrier(_) => ["sealed-off region", "size", "doomed cell"],
+        let [object, kind, rest] = match self.rule.dynamics() {
+            Dynamics::Stepping => ["object", "kind", "unsettled cell"],
+            Dynamics::Flooding => ["sealed-off region", "size", "doomed cell"],
         };
         let (objects, kinds) = (counted(self.objects() as u128, object), counted(self.entries.len() as u128, kind));
         let found = if self.entries.is_empty() { format!("no {object}s") } else { format!("{objects} of {kinds}") };
@@ -154,7 +151,7 @@ impl Census {
 
 /// The objects within about 30 cells of a place on a running board. Their boxes are not wrapped round a torus.
 pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Result<Vec<(Arc<Kind>, Find)>> {
-    let (Family::Life(rule), false) = (simulation.rule.family(), simulation.rule.has_b0()) else {
+    let Some(rule) = simulation.rule.as_two_state().filter(|_| !simulation.rule.has_b0()) else {
         return Ok(Vec::new());
     };
     let mut area = Rect::cell(x, y).grown(NAMING_REACH);

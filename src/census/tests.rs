@@ -3,7 +3,6 @@
 use super::shape::Shape;
 use super::{Census, Kind, apgcode, names, objects_near};
 use crate::progress::Progress;
-use crate::rule::Family;
 use crate::testing::{expected, read, recipe, solved, soup};
 use crate::{Board, Cell, Cells, Edges, EngineKind, Recipe, Rule, Simulation, Size, World};
 use std::collections::BTreeMap;
@@ -234,7 +233,7 @@ fn each_object_does_alone_what_it_does_on_the_board() {
     ];
     for (rule, edges, age) in boards {
         let world = later(&soup(203, 131, rule, edges), age);
-        let (census, Family::Life(life)) = (take(&world), world.rule.family()) else { unreachable!() };
+        let (census, life) = (take(&world), world.rule.as_two_state().unwrap());
         assert!(census.objects() > 30, "{rule}");
         let longest = census.entries.iter().map(|entry| entry.kind.period).max().unwrap();
         let worlds = std::iter::successors(Some(world.clone()), |world| Some(later(world, 1)));

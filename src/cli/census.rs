@@ -4,14 +4,14 @@ use super::board::{BoardArguments, Start};
 use super::output::{Report, Run, notify, print};
 use super::progress_bar::ProgressBar;
 use super::{Outcome, paths, signals};
-use crate::census::{self, Census, Entry, Kind};
-use crate::count::{self, grouped};
+use crate::census::{Census, Entry, Kind};
+use crate::count::grouped;
 use crate::error::refuse;
 use crate::format::Format;
 use crate::progress::Progress;
-use crate::rule::Family;
-use crate::table::{self, or_blank};
-use crate::{Edges, Error, Goal, Result, Simulation, Size};
+use crate::rule::Dynamics;
+use crate::table::or_blank;
+use crate::{Edges, Error, Goal, Result, Simulation, Size, census, count, table};
 use serde_json::{Value, json};
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -65,7 +65,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 
     let generations = arguments.generations.or(recipe.is_none().then_some(0));
     let start = if generations == Some(0) { Simulation::idle } else { Simulation::new };
-    let until_quiet = if world.rule.has_fixed_point() { Goal::FixedPoint } else { Goal::Generations(USUAL_LIFESPAN) };
+    let until_quiet = match world.rule.dynamics() {
+        Dynamics::Stepping => Goal::Generations(USUAL_LIFESPAN),
+        Dynamics::Flooding => Goal::FixedPoint,
+    };
     let goal = generations.map_or(until_quiet, Goal::Generations);
     let mut simulation = start(world, &arguments.board.engine_options().with_goal(goal))?;
     let (progress, started) = (signals::interruptible(), Instant::now());
@@ -92,7 +95,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         report.set("unsettled_cells", json!(census.unsettled_cells));
         report.set("unidentified_cells", json!(census.unidentified_cells));
         report.set("objects", census.entries.iter().map(|entry| entry_json(entry, JSON_PLACES)).collect::<Vec<_>>());
-        if world.rule.has_fixed_point() {
+        if world.rule.dynamics() == Dynamics::Flooding {
             report.set("regions", census.objects());
         }
         if let Some(found) = found {
@@ -121,10 +124,10 @@ fn load(board: &BoardArguments, output: Option<&Path>) -> Result<Start> {
 /// Without `generations`, until the board is quiet. Returns whether its generation is known.
 fn run(simulation: &mut Simulation, generations: Option<u128>, progress: &Progress) -> Result<bool> {
     let _bar = ProgressBar::show("running", simulation.rule.step_name(), generations, progress);
-    match (generations, simulation.rule.family()) {
+    match (generations, simulation.rule.dynamics()) {
         (Some(generations), _) => simulation.advance_with_progress(generations, progress)?,
-        (None, Family::Barrier(_)) => return Ok(simulation.solve_with_progress(progress)?.is_some()),
-        (None, Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_)) => {
+        (None, Dynamics::Flooding) => return Ok(simulation.solve_with_progress(progress)?.is_some()),
+        (None, Dynamics::Stepping) => {
             let mut populations = vec![simulation.population()?];
             while populations.iter().rev().take_while(|&count| Some(count) == populations.last()).count() < QUIET_COUNTS
             {
@@ -175,7 +178,7 @@ fn print_finds(found: Option<&Entry>, asked: &str) -> Result<()> {
 }
 
 fn print_table(census: &Census, knows_generation: bool) -> Result<()> {
-    let is_flood = census.rule.has_fixed_point();
+    let is_flood = census.rule.dynamics() == Dynamics::Flooding;
     let mut entries: Vec<&Entry> = census.entries.iter().collect();
     if is_flood && entries.len() > 2 * REGION_ROWS {
         entries[REGION_ROWS..].sort_by_key(|entry| entry.cells / entry.count() as u64);

@@ -1,13 +1,14 @@
 //! `soupglass compare`: several engines on one board, cell for cell.
 
-use super::board::{self, BoardArguments};
+use super::board::BoardArguments;
 use super::output::{Report, Run, inert, notify, print, unless_reader_is_gone};
 use super::progress_bar::ProgressBar;
-use super::{Outcome, values};
+use super::{Outcome, board, values};
 use crate::engine::compare::compare_with;
 use crate::error::refuse;
 use crate::format::{Expected, ReadOptions};
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use crate::{
     Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Size, Timing, World,
     count, world,
@@ -89,7 +90,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let generations = match (arguments.generations, &expected) {
         (Some(generations), _) => Some(generations),
         (None, Some(expected)) => generations_to(expected, world)?,
-        (None, None) => (!world.rule.has_fixed_point()).then_some(LIFE_GENERATIONS),
+        (None, None) => match world.rule.dynamics() {
+            Dynamics::Stepping => Some(LIFE_GENERATIONS),
+            Dynamics::Flooding => None,
+        },
     };
     let progress = Progress::default();
     let bar = ProgressBar::show(
@@ -141,7 +145,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 /// Returns how far `world` must run to become the expected board. `None` is the fixed point.
 fn generations_to(expected: &Expected, world: &World) -> Result<Option<u128>> {
     match expected.generation.checked_sub(world.generation) {
-        _ if expected.generation == 0 && world.rule.has_fixed_point() => Ok(None),
+        _ if expected.generation == 0 && world.rule.dynamics() == Dynamics::Flooding => Ok(None),
         _ if expected.generation == 0 => {
             // The file does not say, so it may be what `run` makes by default.
             let mut once =
@@ -151,7 +155,7 @@ fn generations_to(expected: &Expected, world: &World) -> Result<Option<u128>> {
             Ok(Some(if *expected.placed_on(&once)? == once { 1 } else { LIFE_GENERATIONS }))
         }
         // An engine that solves a flood may not count its turns.
-        Some(0) if world.rule.has_fixed_point() => Ok(None),
+        Some(0) if world.rule.dynamics() == Dynamics::Flooding => Ok(None),
         Some(generations) => Ok(Some(generations)),
         None => refuse!(
             "the expected board is of generation {}, and this one is already at {}; give --generations",
@@ -195,7 +199,7 @@ fn print_json(
             },
             "seconds": timing.time.as_secs_f64(), "speed_up": speed_up,
         });
-        if comparison.world.rule.has_fixed_point() {
+        if comparison.world.rule.dynamics() == Dynamics::Flooding {
             entry["passes"] = json!(timing.flood_passes());
             entry["turns"] = json!(timing.turns);
         }

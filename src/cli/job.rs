@@ -2,11 +2,12 @@
 
 use super::output::unless_reader_is_gone;
 use super::paths;
-use crate::engine::cycle::{self, Cycle, CycleDetector};
-use crate::engine::{Completion, LateCounts, Workload};
+use crate::engine::cycle::{Cycle, CycleDetector};
+use crate::engine::{Completion, LateCounts, Workload, cycle};
 use crate::error::refuse;
 use crate::format::atomic;
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use crate::{EngineOptions, Error, Goal, Result, Simulation, World};
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, BufWriter, Write};
@@ -46,7 +47,7 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(world: World, options: &'a EngineOptions, plan: Plan<'a>) -> Result<Self> {
-        let may_cycle = plan.until_stable && !world.rule.has_fixed_point();
+        let may_cycle = plan.until_stable && world.rule.dynamics() == Dynamics::Stepping;
         let origin = if may_cycle { Some(world.try_clone()?) } else { None };
         let start = if plan.limit == Some(0) { Simulation::idle } else { Simulation::new };
         let simulation = start(world, &EngineOptions { workload: plan.workload(), ..options.clone() })?;

@@ -3,6 +3,7 @@
 use crate::count::rounded;
 use crate::engine::{Work, cpu};
 use crate::error::Cause;
+use crate::rule::Dynamics;
 use crate::{EngineKind, Error, Recipe, Result, Rule, Simulation, World};
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
@@ -83,7 +84,7 @@ impl Report {
         report.set("adapter", run.adapter.clone());
         report.set("seconds", run.time.as_secs_f64());
         // HashLife and the floods do not go cell update by cell update.
-        let is_counted = size.is_some() && !world.rule.has_fixed_point();
+        let is_counted = size.is_some() && world.rule.dynamics() == Dynamics::Stepping;
         report.set("computed_share", is_counted.then(|| run.work.computed_share()));
         if let (Rule::Barrier(rule), Some(board)) = (world.rule, world.cells.board()) {
             report.set("barriers", board.barrier_count());

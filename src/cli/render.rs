@@ -10,6 +10,7 @@ use crate::error::refuse;
 use crate::playback::{ImageExport, ImageSpec, Origin, Recording, Session, Setup, area_of_all_frames, save_image};
 use crate::progress::Progress;
 use crate::render::{Camera, View, image};
+use crate::rule::Dynamics;
 use crate::{Goal, Result, Size, count};
 use std::path::PathBuf;
 
@@ -73,7 +74,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let view = arguments.look.view(rule)?.unwrap_or(View::Density);
 
     let goal = match arguments.generations {
-        None if rule.has_fixed_point() && !is_gif => Goal::FixedPoint,
+        None if rule.dynamics() == Dynamics::Flooding && !is_gif => Goal::FixedPoint,
         first => Goal::Generations(first.unwrap_or(0).saturating_add(arguments.every * u128::from(frames - 1))),
     };
     let options = options.with_goal(goal);

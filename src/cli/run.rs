@@ -11,6 +11,7 @@ use crate::engine::cycle::Cycle;
 use crate::error::{Cause, refuse};
 use crate::format::{Encoding, Format, atomic};
 use crate::render::image;
+use crate::rule::Dynamics;
 use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count, memory};
 use serde_json::json;
 use std::io::IsTerminal;
@@ -146,7 +147,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let (first_generation, rule) = (world.generation, world.rule);
     let limit = match arguments.generations {
         Some(generations) => Some(generations),
-        None if rule.has_fixed_point() => None,
+        None if rule.dynamics() == Dynamics::Flooding => None,
         None if arguments.until_stable => Some(SEARCH_LIMIT),
         None => Some(1),
     };

@@ -2,16 +2,16 @@
 
 use super::board::BoardArguments;
 use super::output::{Report, Run, notify};
-use super::values::{self, choice};
-use super::{Outcome, paths, signals};
+use super::values::choice;
+use super::{Outcome, paths, signals, values};
 use crate::error::{Cause, refuse};
 use crate::playback::{Backup, BoardFile, Check, Origin, RaceReport, Setup, Speed, StartupOptions, Summary};
 use crate::progress::Progress;
 use crate::render::{Palette, View};
-use crate::rule::Family;
+use crate::rule::{Dynamics, Family};
 use crate::ui::{Preferences, Settings};
-use crate::window::{self, FrameTimes, Launch, Open};
-use crate::{Edges, Fill, Recipe, Result, Rule, Size, memory};
+use crate::window::{FrameTimes, Launch, Open};
+use crate::{Edges, Fill, Recipe, Result, Rule, Size, memory, window};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -138,10 +138,10 @@ impl Arguments {
                 let is_unbounded = self.board.read_options().edges == Some(Edges::Unbounded);
                 let recipe = self.board.recipe(|rule| match rule.family() {
                     _ if is_unbounded => Size::square(512),
-                    Family::Life(_) => Size::square(8192),
+                    Family::Life => Size::square(8192),
                     // From further away, their spaceships are too small to see.
-                    Family::Generations(_) | Family::LargerThanLife(_) => Size::square(1024),
-                    Family::Barrier(_) => Size::square(2048),
+                    Family::Generations | Family::LargerThanLife => Size::square(1024),
+                    Family::Barrier => Size::square(2048),
                 })?;
                 (Origin::Recipe(recipe), None, Vec::new())
             }
@@ -150,7 +150,7 @@ impl Arguments {
         // A puzzle is to be seen before it is solved, an empty board is to be drawn on, and an answer is for one moment.
         let waits_for_user = match &origin {
             Origin::Recipe(recipe) => recipe.fill == Fill::Empty,
-            Origin::World(_) => rule.has_fixed_point(),
+            Origin::World(_) => rule.dynamics() == Dynamics::Flooding,
         };
         let waits_for_user = waits_for_user || self.expect.is_some();
         let usual_view = origin.saved_view().unwrap_or(origin.usual_view());

@@ -6,7 +6,7 @@ use super::{EngineKind, EngineOptions, cpu, transposed};
 use crate::board::{Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::gpu::{Gpu, Layout, headless};
-use crate::rule::Family;
+use crate::rule::{Dynamics, Family};
 use crate::{Error, Result, Rule, memory};
 
 /// An engine that has been found able to run a world.
@@ -32,7 +32,7 @@ impl EngineKind {
 
     /// Whether this engine leaves out settled tiles if it is allowed to.
     pub(crate) fn can_skip(self, rule: Rule) -> bool {
-        matches!(self, Self::Gpu | Self::Cpu) && !rule.has_fixed_point()
+        matches!(self, Self::Gpu | Self::Cpu) && rule.dynamics() == Dynamics::Stepping
     }
 
     /// The engine that checks this one as it runs.
@@ -50,11 +50,11 @@ impl EngineKind {
                     format!("the {self} engine needs a finite board, and this pattern is on the unbounded plane");
                 return Err(Error::new(Cause::EngineNeedsFiniteBoard, message));
             }
-            (Self::Hashlife, Family::Life(_)) if is_finite => {
+            (Self::Hashlife, Family::Life) if is_finite => {
                 refuse!(EngineNeedsPlane: "the hashlife engine runs the unbounded plane, not a finite board")
             }
-            (Self::Hashlife, Family::Life(_)) => {}
-            (Self::Hashlife, Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_)) => {
+            (Self::Hashlife, Family::Life) => {}
+            (Self::Hashlife, Family::Generations | Family::LargerThanLife | Family::Barrier) => {
                 refuse!("the hashlife engine does not run {}; use gpu, cpu or reference", rule.family_name())
             }
         }
@@ -74,21 +74,21 @@ impl Choice {
     fn board_bytes(&self, size: Size, rule: Rule) -> u128 {
         let planes = rule.requirements().planes();
         let bits_per_cell = match (self, rule.family()) {
-            (Self::Cpu, Family::Life(_) | Family::Generations(_)) if transposed::is_worthwhile(size, rule) => {
+            (Self::Cpu, Family::Life | Family::Generations) if transposed::is_worthwhile(size, rule) => {
                 return u128::from(planes) * (size.packed_bytes() + cpu::Life::bytes(size.transposed()));
             }
-            (Self::Cpu, Family::Life(_) | Family::Generations(_)) => {
+            (Self::Cpu, Family::Life | Family::Generations) => {
                 return u128::from(planes) * cpu::Life::bytes(size);
             }
             (Self::Gpu(..), _)
-            | (Self::Cpu, Family::LargerThanLife(_))
-            | (Self::Reference, Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_)) => 2 * planes,
+            | (Self::Cpu, Family::LargerThanLife)
+            | (Self::Reference, Family::Life | Family::Generations | Family::LargerThanLife) => 2 * planes,
             // Two buffers with a margin, and two copies of the pattern.
             (Self::Growing, _) => 8 * planes,
             // Both planes, and the flood's dying cells, its labels and the bands in hand.
-            (Self::Cpu, Family::Barrier(_)) => 5,
+            (Self::Cpu, Family::Barrier) => 5,
             // Both planes, and a byte.
-            (Self::Reference, Family::Barrier(_)) => 10,
+            (Self::Reference, Family::Barrier) => 10,
             (Self::Hashlife, _) => 5,
         };
         size.packed_bytes() * u128::from(bits_per_cell)

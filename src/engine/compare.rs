@@ -3,6 +3,7 @@
 use super::{EngineKind, EngineOptions, Simulation, Work};
 use crate::error::refuse;
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use crate::{Difference, Result, World};
 use std::time::{Duration, Instant};
 
@@ -42,7 +43,7 @@ impl Timing {
                 simulation.advance_until_settled(generations, progress)?;
                 let turns = simulation.generation - first;
                 simulation.generation = first + generations;
-                simulation.rule.has_fixed_point().then_some(turns)
+                (simulation.rule.dynamics() == Dynamics::Flooding).then_some(turns)
             }
         };
         Ok(Self {

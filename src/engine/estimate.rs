@@ -5,7 +5,7 @@
 
 use super::gpu::DISPATCH;
 use super::{EngineOptions, Fuse, Skip, Workload};
-use crate::rule::{Family, TwoStateRule};
+use crate::rule::Family;
 use crate::{Goal, Rule, Size};
 
 /// One thread makes this many cell updates of Conway's Life a second.
@@ -46,20 +46,20 @@ impl Estimate {
             Some(Goal::FixedPoint) => 1.0,
             None => OPEN_ENDED,
         };
-        let (on_cpu, on_gpu) = match rule.family() {
-            Family::Life(TwoStateRule::CONWAY) => (1.0, 1.0),
-            Family::Life(TwoStateRule::Counting(_)) => (0.7, 0.8),
-            Family::Life(TwoStateRule::Map(_)) => (0.2, 0.7),
-            Family::Generations(_) => (0.5, 0.4),
-            Family::LargerThanLife(_) => (0.02, 0.15),
-            Family::Barrier(_) if goal == Some(Goal::FixedPoint) => (0.003, 0.001),
-            Family::Barrier(_) => (0.2, 0.25),
+        let (on_cpu, on_gpu) = match rule {
+            Rule::CONWAY => (1.0, 1.0),
+            Rule::Life(_) => (0.7, 0.8),
+            Rule::Map(_) => (0.2, 0.7),
+            Rule::Generations(_) => (0.5, 0.4),
+            Rule::LargerThanLife(_) => (0.02, 0.15),
+            Rule::Barrier(_) if goal == Some(Goal::FixedPoint) => (0.003, 0.001),
+            Rule::Barrier(_) => (0.2, 0.25),
         };
         let settles = rule == Rule::CONWAY && options.skip == Skip::On && goal.is_some();
         let computed = if settles { generations.min(HOT_GENERATIONS + ASH_SHARE * generations) } else { generations };
         let depth = match (options.fuse, rule.family()) {
-            (Fuse::Auto, Family::Life(_)) if !counts => 15.0,
-            (Fuse::Depth(depth), Family::Life(_)) if !counts => depth.into(),
+            (Fuse::Auto, Family::Life) if !counts => 15.0,
+            (Fuse::Depth(depth), Family::Life) if !counts => depth.into(),
             _ => 1.0,
         };
         let bytes = size.packed_bytes() as f64 * f64::from(rule.requirements().planes());

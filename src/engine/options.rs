@@ -3,50 +3,53 @@
 use super::cpu::simd::InstructionSet;
 use crate::error::refuse;
 use crate::gpu::Gpu;
-use crate::named::named_enum;
+use crate::named::impl_names;
 use crate::{Error, Goal, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// An engine. All of them give the same cells.
-    #[derive(Default)]
-    pub enum EngineKind as "engine" {
-        /// `hashlife` on the unbounded plane. Otherwise `gpu` or `cpu`, whichever should finish first.
-        #[default]
-        Auto = "auto",
-        /// Compute shaders that ping-pong two storage textures.
-        Gpu = "gpu",
-        /// Bit-parallel SIMD on all the threads of the current rayon pool.
-        Cpu = "cpu",
-        /// Plain code, cell by cell, that the others are tested against.
-        Reference = "reference",
-        /// A memoised quadtree for the unbounded plane and very long jumps.
-        Hashlife = "hashlife",
-    }
+/// An engine. All of them give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// `hashlife` on the unbounded plane. Otherwise `gpu` or `cpu`, whichever should finish first.
+    #[default]
+    Auto,
+    /// Compute shaders that ping-pong two storage textures.
+    Gpu,
+    /// Bit-parallel SIMD on all the threads of the current rayon pool.
+    Cpu,
+    /// Plain code, cell by cell, that the others are tested against.
+    Reference,
+    /// A memoised quadtree for the unbounded plane and very long jumps.
+    Hashlife,
 }
+impl_names!(EngineKind, "engine");
 
-named_enum! {
-    /// Whether `cpu` and `gpu` leave out the tiles of a Life board that cannot change. The cells are the same either way.
-    #[derive(Default)]
-    pub enum Skip as "skip setting" {
-        /// Work is in proportion to what is changing.
-        #[default]
-        On = "on",
-        /// Every cell is computed in every generation.
-        Off = "off",
-    }
+/// Whether `cpu` and `gpu` leave out the tiles of a Life board that cannot change. The cells are the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Skip {
+    /// Work is in proportion to what is changing.
+    #[default]
+    On,
+    /// Every cell is computed in every generation.
+    Off,
 }
+impl_names!(Skip, "skip setting");
 
-named_enum! {
-    /// Whether the `gpu` engine finishes a long flood by union-find. The cells are the same either way.
-    #[derive(Default)]
-    pub(crate) enum UnionFind as "union-find setting" {
-        #[default]
-        On = "on",
-        Off = "off",
-    }
+/// Whether the `gpu` engine finishes a long flood by union-find. The cells are the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum UnionFind {
+    #[default]
+    On,
+    Off,
 }
+impl_names!(UnionFind, "union-find setting");
 
 /// How many Life generations the `gpu` engine computes in a pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

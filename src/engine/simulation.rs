@@ -2,11 +2,12 @@
 
 use super::choice::Choice;
 use super::fallback::Device;
-use super::start::{self, Started};
-use super::{AnyEngine, EngineKind, EngineOptions, Flood, FloodEngine, Pass, Steps, Store, Work};
+use super::start::Started;
+use super::{AnyEngine, EngineKind, EngineOptions, Flood, FloodEngine, Pass, Steps, Store, Work, start};
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use crate::{Cells, Notes, Result, Rule, World};
 
 /// A world running on an engine.
@@ -55,7 +56,7 @@ impl Simulation {
     /// For a world that will only be read. The `cpu` engine would take longer to lay it out than a file takes to load.
     pub(crate) fn idle(world: World, options: &EngineOptions) -> Result<Self> {
         match options.choose(world.cells.size(), world.rule, world.edges) {
-            Ok(Choice::Cpu) if !world.rule.has_fixed_point() => {
+            Ok(Choice::Cpu) if world.rule.dynamics() == Dynamics::Stepping => {
                 Ok(Self { kind: EngineKind::Cpu, ..Self::new(world, &EngineKind::Reference.into())? })
             }
             _ => Self::new(world, options),

@@ -7,7 +7,6 @@ use super::{AnyEngine, EngineKind, EngineOptions, cpu, gpu, reference, transpose
 use crate::error::Cause;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::rule::Family;
 use crate::{Board, Cells, Edges, Result, Rule};
 
 pub(super) struct Started {
@@ -24,7 +23,7 @@ pub(super) fn start(
     options: &EngineOptions,
     progress: &Progress,
 ) -> Result<Started> {
-    match (choice, cells, rule.family()) {
+    match (choice, cells, rule.as_two_state()) {
         (Choice::Growing, Cells::Unbounded(pattern), _) => {
             let engine = Growing::new(&pattern, rule, options, progress)?;
             let (kind, gpu) = (engine.inner().kind, engine.inner().device.as_ref().map(|device| device.gpu.clone()));
@@ -33,7 +32,7 @@ pub(super) fn start(
         (Choice::Reference, cells, _) => {
             Ok(Started { engine: reference::new(cells, rule, edges), kind: EngineKind::Reference, gpu: None })
         }
-        (Choice::Hashlife, Cells::Unbounded(pattern), Family::Life(rule)) => {
+        (Choice::Hashlife, Cells::Unbounded(pattern), Some(rule)) => {
             let engine = AnyEngine::Life(Box::new(Hashlife::new(pattern, rule, options.memory)));
             Ok(Started { engine, kind: EngineKind::Hashlife, gpu: None })
         }

@@ -1,39 +1,42 @@
 //! The formats that can be written, and what each of them holds.
 
 use crate::error::refuse;
-use crate::named::named_enum;
-use crate::rule::Family;
+use crate::named::impl_names;
+use crate::rule::Dynamics;
 use crate::{BarrierRule, Edges, Result, Rule, World};
 use std::path::Path;
+use strum::{Display, IntoStaticStr, VariantArray};
 
 /// A board with walls runs under this rule unless its file names another.
 pub(super) const BARRIER_RULE: Rule = Rule::Barrier(BarrierRule::Standard);
 
-named_enum! {
-    /// A file format.
-    pub enum Format as "format" {
-        /// Run-length encoding, with Golly's extensions.
-        Rle = "rle",
-        /// Plaintext: rows of `.` and `O`.
-        Cells = "cells",
-        /// Life 1.05: placed blocks of `.` and `*`.
-        Life105 = "life105",
-        /// Life 1.06: a list of coordinates.
-        Life106 = "life106",
-        /// Golly's quadtree format.
-        Macrocell = "macrocell",
-        /// A JSON matrix of 0 and 1.
-        Json = "json",
-        /// Rows of 0 and 1, as a spreadsheet saves them.
-        Matrix = "matrix",
-        /// `n m`, then rows of `*`, `.` and `X`.
-        Contest = "contest",
-        /// Rows of `*`, `.` and `X`.
-        Rows = "rows",
-        /// Netpbm bitmap.
-        Pbm = "pbm",
-    }
+/// A file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Format {
+    /// Run-length encoding, with Golly's extensions.
+    Rle,
+    /// Plaintext: rows of `.` and `O`.
+    Cells,
+    /// Life 1.05: placed blocks of `.` and `*`.
+    Life105,
+    /// Life 1.06: a list of coordinates.
+    Life106,
+    /// Golly's quadtree format.
+    Macrocell,
+    /// A JSON matrix of 0 and 1.
+    Json,
+    /// Rows of 0 and 1, as a spreadsheet saves them.
+    Matrix,
+    /// `n m`, then rows of `*`, `.` and `X`.
+    Contest,
+    /// Rows of `*`, `.` and `X`.
+    Rows,
+    /// Netpbm bitmap.
+    Pbm,
 }
+impl_names!(Format, "format");
 
 /// Returns a path's extension in lower case, looking past `.gz`, and whether there was a `.gz`.
 pub(super) fn extension(path: &Path) -> (String, bool) {
@@ -60,9 +63,9 @@ impl Format {
 
     /// The usual format for boards under a rule.
     pub(crate) fn usual_for(rule: Rule) -> Self {
-        match rule.family() {
-            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => Self::Rle,
-            Family::Barrier(_) => Self::Contest,
+        match rule.dynamics() {
+            Dynamics::Stepping => Self::Rle,
+            Dynamics::Flooding => Self::Contest,
         }
     }
 

@@ -1,17 +1,19 @@
 //! How a caller steers the reading of a file.
 
 use super::kind::Format;
-use crate::named::named_enum;
+use crate::named::impl_names;
 use crate::progress::Progress;
 use crate::{Edges, Rule, Size};
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// One of the two ends of a picture's scale of lightness.
-    pub(crate) enum Shade as "shade" {
-        Dark = "dark",
-        Light = "light",
-    }
+/// One of the two ends of a picture's scale of lightness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Shade {
+    Dark,
+    Light,
 }
+impl_names!(Shade, "shade");
 
 /// Overrides for what a file says or leaves unsaid.
 #[derive(Clone, Debug, Default)]

@@ -6,6 +6,7 @@ use crate::board::Rect;
 use crate::engine::cycle::{Cycle, CycleDetector};
 use crate::engine::{Counts, LateCounts, Store, cycle};
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use std::collections::{HashSet, VecDeque};
 
 const PLOT_POINTS: usize = 600;
@@ -139,7 +140,7 @@ impl Analysis {
         self.add_to_plot([generation as f64, counts.population as f64]);
 
         // A flood ends by settling, and a board with changes still to come has not ended.
-        if !timeline.simulation().rule.has_fixed_point() && is_past_all_changes {
+        if timeline.simulation().rule.dynamics() == Dynamics::Stepping && is_past_all_changes {
             self.run.note_population(generation, counts.population);
             if self.run.cycle.is_none() && !self.run.has_given_up_on_cycles {
                 let seen = self.run.detector.record(counts, generation);

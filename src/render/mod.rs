@@ -9,32 +9,34 @@ pub(crate) use camera::{Camera, Position, VisibleArea};
 pub(crate) use palette::{Colour, EXTRA, MISSING, Palette, rgb};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 
-use crate::named::named_enum;
+use crate::named::impl_names;
 use crate::rule::Family;
 use crate::{Rule, Size};
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// What colour means.
-    pub(crate) enum View as "view" {
-        /// How many cells are alive; under a rule with dying states, the state of each.
-        Density = "density",
-        /// How many differ from two generations earlier. For Life.
-        Activity = "activity",
-        /// The turn in which each cell died. For barrier death.
-        DeathTime = "death-time",
-        /// The pass in which the GPU killed each cell. For barrier death.
-        Pass = "pass",
-    }
+/// What colour means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum View {
+    /// How many cells are alive; under a rule with dying states, the state of each.
+    Density,
+    /// How many differ from two generations earlier. For Life.
+    Activity,
+    /// The turn in which each cell died. For barrier death.
+    DeathTime,
+    /// The pass in which the GPU killed each cell. For barrier death.
+    Pass,
 }
+impl_names!(View, "view");
 
 impl View {
     pub fn suits(self, rule: Rule) -> bool {
         match rule.family() {
-            Family::Life(_) => matches!(self, Self::Density | Self::Activity),
-            Family::Generations(_) | Family::LargerThanLife(_) => {
+            Family::Life => matches!(self, Self::Density | Self::Activity),
+            Family::Generations | Family::LargerThanLife => {
                 self == Self::Density || self == Self::Activity && rule.last_age() == 0
             }
-            Family::Barrier(_) => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
+            Family::Barrier => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
         }
     }
 
@@ -43,9 +45,9 @@ impl View {
         /// The search that times a larger flood would hold up its opening for seconds.
         const MAX_TIMED_CELLS: u64 = 1 << 24;
         match rule.family() {
-            Family::Life(_) if is_soup => Self::Activity,
-            Family::Barrier(_) if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => Self::DeathTime,
-            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_) => Self::Density,
+            Family::Life if is_soup => Self::Activity,
+            Family::Barrier if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => Self::DeathTime,
+            Family::Life | Family::Generations | Family::LargerThanLife | Family::Barrier => Self::Density,
         }
     }
 

@@ -1,21 +1,22 @@
 //! Colours. Every ramp runs one way in lightness, and the two of a palette differ along blue to
 //! yellow, so each stays readable with any colour blindness.
 
-use crate::named::named_enum;
+use crate::named::impl_names;
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// A colour scheme.
-    #[derive(Default)]
-    pub(crate) enum Palette as "palette" {
-        /// Blue life and fiery activity on black.
-        #[default]
-        Ember = "ember",
-        /// Amber life and icy activity on black.
-        Glacier = "glacier",
-        /// Ink on white, for print.
-        Paper = "paper",
-    }
+/// A colour scheme.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Palette {
+    /// Blue life and fiery activity on black.
+    #[default]
+    Ember,
+    /// Amber life and icy activity on black.
+    Glacier,
+    /// Ink on white, for print.
+    Paper,
 }
+impl_names!(Palette, "palette");
 
 /// sRGB, as 0xRRGGBB.
 pub(crate) type Colour = u32;

@@ -4,9 +4,12 @@ use super::square::Square;
 use super::{LifeRule, TwoStateRule, hensel};
 use crate::Result;
 use crate::error::refuse;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use base64::{Engine, alphabet};
 use std::fmt;
 
-const BASE_64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+/// Golly writes no padding, and ignores the spare bits of the last character.
+const BASE_64: GeneralPurpose = GeneralPurpose::new(&alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Neighbourhood {
@@ -139,16 +142,14 @@ impl MapRule {
     /// `text` is what follows `MAP`.
     pub(super) fn from_base_64(text: &str, order: HexagonOrder) -> Result<TwoStateRule> {
         let text = text.trim_end_matches('=');
-        let digits: Option<Vec<usize>> =
-            text.bytes().map(|byte| BASE_64.iter().position(|&digit| digit == byte)).collect();
         let neighbourhood =
             Neighbourhood::ALL.into_iter().find(|neighbourhood| neighbourhood.map_length() == text.len());
-        let Some((digits, neighbourhood)) = digits.zip(neighbourhood) else {
+        let Some((bytes, neighbourhood)) = BASE_64.decode(text).ok().zip(neighbourhood) else {
             refuse!("MAP takes 86 characters of base64, or 22 for hexagonal and 6 for von Neumann neighbours")
         };
         let mut lives = [false; 512];
         for (index, Square(bits)) in neighbourhood.squares(order).enumerate() {
-            lives[usize::from(bits)] = digits[index / 6] >> (5 - index % 6) & 1 == 1;
+            lives[usize::from(bits)] = bytes[index / 8] >> (7 - index % 8) & 1 == 1;
         }
         Ok(Self::tabulate(neighbourhood, Notation::Map, |Square(bits)| lives[usize::from(bits)]))
     }
@@ -160,10 +161,8 @@ impl MapRule {
 
     fn base_64(&self, order: HexagonOrder) -> String {
         let lives: Vec<bool> = self.neighbourhood.squares(order).map(|square| self.next(square)).collect();
-        let digit = |six: &[bool]| {
-            six.iter().zip((0..6).rev()).map(|(&lives, place)| usize::from(lives) << place).sum::<usize>()
-        };
-        lives.chunks(6).map(|six| char::from(BASE_64[digit(six)])).collect()
+        let byte = |bits: &[bool]| bits.iter().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
+        BASE_64.encode(lives.chunks(8).map(byte).collect::<Vec<u8>>())
     }
 }
 

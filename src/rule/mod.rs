@@ -18,15 +18,16 @@ pub use larger::LargerThanLifeRule;
 pub(crate) use larger::{Limits, Shape};
 pub use map::MapRule;
 pub(crate) use map::Neighbourhood;
-pub(crate) use requirements::{Family, Requirements};
+pub(crate) use requirements::{Dynamics, Family, Requirements};
 pub(crate) use square::{Square, Symmetry};
 pub(crate) use stencil::Stencil;
 pub(crate) use two_state::TwoStateRule;
 
 use crate::error::refuse;
-use crate::named::named_enum;
+use crate::named::impl_names;
 use crate::{Error, Result};
 use std::fmt;
+use strum::{Display, IntoStaticStr, VariantArray};
 
 /// Which automaton runs, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -120,14 +121,19 @@ impl fmt::Display for LifeRule {
     }
 }
 
-named_enum! {
-    /// A reading of the barrier death puzzle.
-    pub enum BarrierRule as "barrier rule" {
-        /// Live cells die beside dead ones, and a barrier dies when eight barriers enclose it.
-        Standard = "barrier",
-        /// Barriers that are not on the edge also die beside dead cells.
-        Porous = "barrier-porous",
-        /// Live cells also die when eight barriers enclose them.
-        Smother = "barrier-smother",
-    }
+/// A reading of the barrier death puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum BarrierRule {
+    /// Live cells die beside dead ones, and a barrier dies when eight barriers enclose it.
+    #[strum(serialize = "barrier")]
+    Standard,
+    /// Barriers that are not on the edge also die beside dead cells.
+    #[strum(serialize = "barrier-porous")]
+    Porous,
+    /// Live cells also die when eight barriers enclose them.
+    #[strum(serialize = "barrier-smother")]
+    Smother,
 }
+impl_names!(BarrierRule, "barrier rule");

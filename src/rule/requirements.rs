@@ -1,21 +1,31 @@
 //! What a rule needs of a board and an engine.
 //!
-//! Code that only needs one of these facts asks for it. Code that treats each family in its own way
-//! matches on [`Family`] with no wildcard, so that a new family does not compile until it has answered.
+//! Code that needs only one of these facts asks for it. Code that treats rules in different ways
+//! matches on [`Dynamics`], [`Family`] or the [`Rule`] itself with no wildcard, so that a new kind
+//! of rule does not compile until every such place handles it.
 
-use super::{
-    BarrierRule, GenerationsRule, LargerThanLifeRule, Neighbourhood, Rule, Square, States, Symmetry, TwoStateRule,
-};
+use super::stencil::Stencil;
+use super::{Neighbourhood, Rule, Square, States, Symmetry, TwoStateRule};
 use crate::Edges;
 use crate::board::State;
 
 /// Rules of one family run on the same engines, and have the same views and formats.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
-    Life(TwoStateRule),
-    Generations(GenerationsRule),
-    LargerThanLife(LargerThanLifeRule),
-    Barrier(BarrierRule),
+    /// Any two-state rule on a cell and its eight neighbours.
+    Life,
+    Generations,
+    LargerThanLife,
+    Barrier,
+}
+
+/// How a board changes over time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dynamics {
+    /// The board goes from one generation to the next, and may never stop.
+    Stepping,
+    /// Death spreads turn by turn to a fixed point, which an engine can solve for.
+    Flooding,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +36,6 @@ pub(crate) struct Requirements {
     pub range: u32,
     /// The only edges that the rule can have, if there is no choice.
     pub fixed_edges: Option<Edges>,
-    /// Whether every board comes to a stop that an engine can solve for.
-    pub has_fixed_point: bool,
 }
 
 impl Requirements {
@@ -40,20 +48,41 @@ impl Requirements {
 impl Rule {
     pub(crate) fn family(self) -> Family {
         match self {
-            Self::Life(rule) => Family::Life(TwoStateRule::Counting(rule)),
-            Self::Map(rule) => Family::Life(TwoStateRule::Map(rule)),
-            Self::Generations(rule) => Family::Generations(rule),
-            Self::LargerThanLife(rule) => Family::LargerThanLife(rule),
-            Self::Barrier(rule) => Family::Barrier(rule),
+            Self::Life(_) | Self::Map(_) => Family::Life,
+            Self::Generations(_) => Family::Generations,
+            Self::LargerThanLife(_) => Family::LargerThanLife,
+            Self::Barrier(_) => Family::Barrier,
         }
     }
 
-    /// What decides from a 3 x 3 square whether a cell is alive, if anything does.
-    fn two_state(self) -> Option<TwoStateRule> {
+    pub(crate) fn dynamics(self) -> Dynamics {
         match self.family() {
-            Family::Life(rule) => Some(rule),
-            Family::Generations(rule) => Some(rule.two_state),
-            Family::LargerThanLife(_) | Family::Barrier(_) => None,
+            Family::Life | Family::Generations | Family::LargerThanLife => Dynamics::Stepping,
+            Family::Barrier => Dynamics::Flooding,
+        }
+    }
+
+    /// Returns what decides whether a cell is alive next. A flood has no stencil.
+    pub(crate) fn stencil(self) -> Option<Stencil> {
+        match self {
+            Self::Life(rule) => Some(Stencil::ThreeByThree(TwoStateRule::Counting(rule))),
+            Self::Map(rule) => Some(Stencil::ThreeByThree(TwoStateRule::Map(rule))),
+            Self::Generations(rule) => Some(Stencil::ThreeByThree(rule.two_state)),
+            Self::LargerThanLife(rule) => Some(Stencil::LargerThanLife(rule)),
+            Self::Barrier(_) => None,
+        }
+    }
+
+    /// Returns the rule itself if it is of [`Family::Life`].
+    pub(crate) fn as_two_state(self) -> Option<TwoStateRule> {
+        self.two_state().filter(|_| self.family() == Family::Life)
+    }
+
+    /// Returns the stencil if it is a 3 x 3 square.
+    fn two_state(self) -> Option<TwoStateRule> {
+        match self.stencil()? {
+            Stencil::ThreeByThree(rule) => Some(rule),
+            Stencil::LargerThanLife(_) => None,
         }
     }
 
@@ -67,20 +96,12 @@ impl Rule {
     }
 
     pub(crate) fn requirements(self) -> Requirements {
-        let life = Requirements {
-            states: States::TWO,
-            has_barriers: false,
-            range: 1,
-            fixed_edges: None,
-            has_fixed_point: false,
-        };
-        match self.family() {
-            Family::Life(_) => life,
-            Family::Generations(rule) => Requirements { states: rule.states, ..life },
-            Family::LargerThanLife(rule) => Requirements { states: rule.states, range: rule.range, ..life },
-            Family::Barrier(_) => {
-                Requirements { has_barriers: true, fixed_edges: Some(Edges::Dead), has_fixed_point: true, ..life }
-            }
+        let life = Requirements { states: States::TWO, has_barriers: false, range: 1, fixed_edges: None };
+        match self {
+            Self::Life(_) | Self::Map(_) => life,
+            Self::Generations(rule) => Requirements { states: rule.states, ..life },
+            Self::LargerThanLife(rule) => Requirements { states: rule.states, range: rule.range, ..life },
+            Self::Barrier(_) => Requirements { has_barriers: true, fixed_edges: Some(Edges::Dead), ..life },
         }
     }
 
@@ -103,13 +124,9 @@ impl Rule {
     /// Whether the unbounded plane is a board that grows with the pattern, and not HashLife's tree.
     pub(crate) fn runs_on_growing_board(self) -> bool {
         match self.family() {
-            Family::Generations(_) | Family::LargerThanLife(_) => true,
-            Family::Life(_) | Family::Barrier(_) => false,
+            Family::Generations | Family::LargerThanLife => true,
+            Family::Life | Family::Barrier => false,
         }
-    }
-
-    pub(crate) fn has_fixed_point(self) -> bool {
-        self.requirements().has_fixed_point
     }
 
     /// Whether empty space comes alive.
@@ -120,24 +137,23 @@ impl Rule {
 
     /// Whether empty space is alive in every second generation.
     pub(crate) fn strobes(self) -> bool {
-        matches!(self.family(), Family::Life(rule) if rule.next(Square(0)) && !rule.next(Square(0b111_111_111)))
+        self.as_two_state().is_some_and(|rule| rule.next(Square(0)) && !rule.next(Square(0b111_111_111)))
     }
 
     pub(crate) fn family_name(self) -> &'static str {
         match self.family() {
-            Family::Life(_) => "Life",
-            Family::Generations(_) => "Generations",
-            Family::LargerThanLife(_) => "Larger than Life",
-            Family::Barrier(_) => "barrier death",
+            Family::Life => "Life",
+            Family::Generations => "Generations",
+            Family::LargerThanLife => "Larger than Life",
+            Family::Barrier => "barrier death",
         }
     }
 
     /// What one step is called.
     pub(crate) fn step_name(self) -> &'static str {
-        if self.has_fixed_point() { "turn" } else { "generation" }
-    }
-
-    pub(crate) fn is_of_same_family(self, other: Self) -> bool {
-        std::mem::discriminant(&self.family()) == std::mem::discriminant(&other.family())
+        match self.dynamics() {
+            Dynamics::Stepping => "generation",
+            Dynamics::Flooding => "turn",
+        }
     }
 }

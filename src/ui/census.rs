@@ -6,10 +6,9 @@ use super::model::Model;
 use crate::board::Rect;
 use crate::census::{Census, Entry, Find, Kind};
 use crate::error::refuse;
-use crate::playback::{self, Command, Track};
+use crate::playback::{Command, Track};
 use crate::progress::Progress;
-use crate::rule::Family;
-use crate::{Board, ErrorKind, Result};
+use crate::{Board, ErrorKind, Result, playback};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -76,10 +75,7 @@ impl CensusPanel {
 
     /// An entry's picture in each generation of its period. A region has none.
     pub fn phases(&mut self, index: usize) -> Arc<[Board]> {
-        let draw = |census: &Arc<Census>| match census.rule.family() {
-            Family::Life(rule) => census.entries[index].kind.phases(rule).ok(),
-            Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_) => None,
-        };
+        let draw = |census: &Arc<Census>| census.entries[index].kind.phases(census.rule.as_two_state()?).ok();
         self.phases
             .entry(index)
             .or_insert_with(|| self.census.as_ref().and_then(draw).unwrap_or_default().into())

@@ -6,6 +6,7 @@ use super::requests::Intent;
 use crate::error::refuse;
 use crate::format::Format;
 use crate::playback::{BoardId, Command, Consent, Save};
+use crate::rule::Dynamics;
 use crate::{BarrierRule, Fill, Result, Rule};
 use std::path::PathBuf;
 
@@ -198,7 +199,7 @@ impl Model {
         let file_name =
             status.file.as_ref().and_then(|(path, _)| path.file_name()).map(|name| name.to_string_lossy().into_owned());
         let unnamed = match status.recipe.map(|recipe| recipe.fill) {
-            Some(Fill::Random) if status.rule.has_fixed_point() => "A random flood",
+            Some(Fill::Random) if status.rule.dynamics() == Dynamics::Flooding => "A random flood",
             Some(Fill::Random) => "A random soup",
             Some(Fill::Maze) => "A maze",
             Some(Fill::Spiral) => "A spiral",

@@ -3,34 +3,16 @@
 use crate::error::refuse;
 use crate::plane::MAX_LEVEL;
 use crate::playback::Status;
-use crate::{BarrierRule, Edges, Fill, Recipe, Result, Rule, Size, rule};
+use crate::rule::{Dynamics, Family};
+use crate::{BarrierRule, Edges, Fill, Recipe, Result, Rule, Size};
 
-/// The kinds of board that the form has fields for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Family {
-    Life,
-    Generations,
-    LargerThanLife,
-    Barrier,
-}
-
-impl Family {
-    pub fn of(rule: Rule) -> Self {
-        match rule.family() {
-            rule::Family::Life(_) => Self::Life,
-            rule::Family::Generations(_) => Self::Generations,
-            rule::Family::LargerThanLife(_) => Self::LargerThanLife,
-            rule::Family::Barrier(_) => Self::Barrier,
-        }
-    }
-
-    pub fn usual_rule(self) -> Rule {
-        match self {
-            Self::Life => Rule::CONWAY,
-            Self::Generations => "Brian's Brain".parse().expect("it is a rule's name"),
-            Self::LargerThanLife => "Bugs".parse().expect("it is a rule's name"),
-            Self::Barrier => Rule::Barrier(BarrierRule::Standard),
-        }
+/// Returns the rule that the New dialog starts with when a family is chosen.
+pub(super) fn default_rule(family: Family) -> Rule {
+    match family {
+        Family::Life => Rule::CONWAY,
+        Family::Generations => "Brian's Brain".parse().expect("it is a rule's name"),
+        Family::LargerThanLife => "Bugs".parse().expect("it is a rule's name"),
+        Family::Barrier => Rule::Barrier(BarrierRule::Standard),
     }
 }
 
@@ -73,12 +55,12 @@ impl Form {
             position: String::new(),
             error: None,
         };
-        match Family::of(form.rule) {
-            Family::Life | Family::Generations | Family::LargerThanLife => {
+        match form.rule.dynamics() {
+            Dynamics::Stepping => {
                 form.density = recipe.density_or_default();
                 form.edges = recipe.edges_or_default();
             }
-            Family::Barrier => {
+            Dynamics::Flooding => {
                 form.barriers = recipe.barriers.unwrap_or(form.barriers);
                 form.dead_share = recipe.density.map(|density| 1.0 - density);
             }
@@ -100,11 +82,9 @@ impl Form {
     pub fn recipe(&self) -> Result<Recipe> {
         let Ok(seed) = self.seed.trim().parse() else { refuse!("the seed must be a whole number from 0 to 2^64 - 1") };
         let recipe = Recipe { fill: self.fill, ..Recipe::new(self.size.parse()?, self.rule, seed) };
-        Ok(match Family::of(self.rule) {
-            Family::Life | Family::Generations | Family::LargerThanLife => {
-                Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe }
-            }
-            Family::Barrier => {
+        Ok(match self.rule.dynamics() {
+            Dynamics::Stepping => Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe },
+            Dynamics::Flooding => {
                 Recipe { barriers: Some(self.barriers), density: self.dead_share.map(|dead| 1.0 - dead), ..recipe }
             }
         })

@@ -6,17 +6,18 @@ use super::census::CensusPanel;
 use super::comparing::Check;
 use super::export::Export;
 use super::files::{Browsing, DeferredAction, Question};
-use super::form::{self, Form};
-use super::gallery;
+use super::form::Form;
 use super::preferences::{INTERFACE_SCALES, Preferences};
 use super::requests::Requests;
 use super::tools::Tools;
 use super::viewport::Viewport;
 use super::words::HelpPage;
+use super::{form, gallery};
 use crate::board::{Rect, State};
 use crate::engine::EngineSpec;
 use crate::playback::{AtEnd, Backup, Class, Command, Event, Frame, Speed, Status, Task, WorkerUpdate};
 use crate::render::{Camera, View};
+use crate::rule::Dynamics;
 use crate::timing::sweep::Scaling;
 use crate::{Fill, Recipe, Result};
 use std::sync::Arc;
@@ -327,8 +328,8 @@ impl Model {
         if !std::mem::take(&mut self.is_camera_new) {
             return;
         }
-        let is_soup =
-            self.status.recipe.is_some_and(|recipe| recipe.fill == Fill::Random) && !self.status.rule.has_fixed_point();
+        let is_soup = self.status.recipe.is_some_and(|recipe| recipe.fill == Fill::Random)
+            && self.status.rule.dynamics() == Dynamics::Stepping;
         // The file may have been run on since, and the pattern have left.
         let sees_pattern =
             |camera: &Camera| camera.visible(self.viewport.size).area.intersection(self.status.extent).is_some();

@@ -13,17 +13,22 @@ pub(crate) use life::Life;
 pub(crate) use turn::is_settled;
 
 use super::{AnyEngine, EngineOptions};
-use crate::rule::Family;
+use crate::rule::TwoStateRule;
 use crate::{Board, Edges, Result, Rule};
 
 pub(super) fn new(board: Board, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
     let simd = options.simd.unwrap_or_else(simd::InstructionSet::best);
-    Ok(match rule.family() {
-        Family::Life(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?)),
-        Family::Generations(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?)),
-        Family::LargerThanLife(rule) => {
+    Ok(match rule {
+        Rule::Life(rule) => {
+            AnyEngine::Life(Box::new(Life::new(board, TwoStateRule::Counting(rule), edges, options.skip, simd)?))
+        }
+        Rule::Map(rule) => {
+            AnyEngine::Life(Box::new(Life::new(board, TwoStateRule::Map(rule), edges, options.skip, simd)?))
+        }
+        Rule::Generations(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?)),
+        Rule::LargerThanLife(rule) => {
             AnyEngine::Life(Box::new(larger::LargerThanLife::new(board, rule, edges, options.skip, simd)?))
         }
-        Family::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
+        Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
     })
 }

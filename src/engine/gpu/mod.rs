@@ -32,7 +32,6 @@ pub(crate) use life::Life;
 use super::{AnyEngine, EngineOptions};
 use crate::gpu::{Gpu, Layout};
 use crate::progress::Progress;
-use crate::rule::{Family, Stencil};
 use crate::{Board, Edges, Result, Rule};
 
 /// The invocations in a workgroup, where nothing is calibrated. They make a whole wave on every vendor's chips.
@@ -47,14 +46,10 @@ pub(super) fn new(
     options: &EngineOptions,
     progress: &Progress,
 ) -> Result<AnyEngine> {
-    let rule = match rule.family() {
-        Family::Life(rule) => Stencil::ThreeByThree(rule),
-        Family::Generations(rule) => Stencil::ThreeByThree(rule.two_state),
-        Family::LargerThanLife(rule) => Stencil::LargerThanLife(rule),
-        Family::Barrier(rule) => {
-            return Ok(AnyEngine::Flood(Box::new(barrier::Barrier::new(gpu, layout, rule, board, options, progress)?)));
-        }
-    };
+    if let Rule::Barrier(rule) = rule {
+        return Ok(AnyEngine::Flood(Box::new(barrier::Barrier::new(gpu, layout, rule, board, options, progress)?)));
+    }
+    let rule = rule.stencil().expect("only a flood has none");
     let automaton = Automaton { layout, rule, edges, caps: DeviceCaps::of(gpu) };
     Ok(AnyEngine::Life(Box::new(Life::new(gpu, automaton, board, options, progress)?)))
 }

@@ -4,11 +4,12 @@ mod skipping;
 
 use super::compare::{Goal, compare_with};
 use super::cpu::simd::InstructionSet;
-use super::cycle::{self, Cycle};
-use super::{EngineKind, EngineOptions, Simulation};
+use super::cycle::Cycle;
+use super::{EngineKind, EngineOptions, Simulation, cycle};
 use crate::board::Rect;
 use crate::board::downsample::{AGE, ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use crate::testing::{expected, gpu, seeded, soup, start_wrong};
 use crate::{Board, Cell, Cells, Edges, ErrorKind, LifeRule, Rule, World};
 use proptest::prelude::*;
@@ -76,10 +77,13 @@ fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generation
     for options in finite_engines() {
         for world in [soup(700, 301, "B3/S23", Edges::Wrap), soup(700, 301, "barrier", Edges::Dead)] {
             let mut simulation = Simulation::new(world.clone(), &options).unwrap();
-            simulation.keep_lookback(!world.rule.has_fixed_point()).unwrap();
+            simulation.keep_lookback(world.rule.dynamics() == Dynamics::Stepping).unwrap();
             [20, 1].into_iter().for_each(|generations| simulation.advance(generations).unwrap());
             let now = expected(&world, 21);
-            let earlier = if world.rule.has_fixed_point() { now.clone() } else { expected(&world, 19) };
+            let earlier = match world.rule.dynamics() {
+                Dynamics::Stepping => expected(&world, 19),
+                Dynamics::Flooding => now.clone(),
+            };
             for level in 0..10 {
                 let area = if level < 3 { Rect { x: 600, y: 290, width: 100, height: 11 } } else { now.extent() };
                 assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
@@ -99,7 +103,10 @@ fn conformance_of_downsampling_to_blocks_too_large_for_one_invocation() {
             let before = simulation.world().unwrap().cells;
             simulation.advance(2).unwrap();
             let now = simulation.world().unwrap().cells;
-            let earlier = if simulation.rule.has_fixed_point() { &now } else { &before };
+            let earlier = match simulation.rule.dynamics() {
+                Dynamics::Stepping => &before,
+                Dynamics::Flooding => &now,
+            };
             for (level, area) in [(11, now.extent()), (11, Rect::cell(4200, 2050)), (12, now.extent())] {
                 assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
                     [&now, earlier].map(|cells| cells.crop(block).unwrap())

@@ -5,7 +5,7 @@ use crate::engine::Store;
 use crate::error::refuse;
 use crate::format::Format;
 use crate::playback::timeline::edit::MAX_CLIPBOARD_CELLS;
-use crate::rule::Family;
+use crate::rule::Dynamics;
 use crate::{Board, Edges, Result, Rule, Size, World, format, memory};
 
 /// `area` as text that other programs paste: RLE as Golly writes it, or rows of barrier death.
@@ -26,9 +26,9 @@ pub(crate) fn text_of(store: &mut dyn Store, rule: Rule, area: Rect, max_bytes: 
 }
 
 pub(crate) fn as_text(board: Board, rule: Rule) -> Result<String> {
-    let format = match rule.family() {
-        Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => Format::Rle,
-        Family::Barrier(_) => Format::Rows,
+    let format = match rule.dynamics() {
+        Dynamics::Stepping => Format::Rle,
+        Dynamics::Flooding => Format::Rows,
     };
     let (Size { width, height }, mut text) = (board.size(), Vec::new());
     format::write(&World::new(board, rule, Edges::Dead)?, format, &mut text)?;

@@ -6,6 +6,7 @@ use super::history::Undone;
 use super::{Moment, Timeline};
 use crate::error::refuse;
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use crate::{Result, Rule, memory};
 
 /// The most that one edit keeps of what it overwrote, where a replay could undo it too.
@@ -102,7 +103,7 @@ impl Timeline {
 
     /// Jumps to the fixed point. If the board is there already, its turn stays known.
     pub fn solve(&mut self, progress: &Progress) -> Result<EditWarnings> {
-        if !self.simulation.rule.has_fixed_point() {
+        if self.simulation.rule.dynamics() == Dynamics::Stepping {
             refuse!("only barrier death has a fixed point to solve for");
         }
         // A solve that is cancelled halfway is taken back from here.

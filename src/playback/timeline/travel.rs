@@ -3,6 +3,7 @@
 use super::setup::Setup;
 use super::{Integrity, Moment, Origin, Timeline};
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use crate::{EngineKind, EngineOptions, Result, Simulation, memory};
 use std::time::Duration;
 
@@ -87,7 +88,8 @@ impl Timeline {
     /// Replays the last two generations if the activity view lacks them.
     pub fn recover_lookback(&mut self, progress: &Progress) -> Result<()> {
         let has_past = self.generation() - self.span()[0] >= 2;
-        let is_wanted = self.setup.keeps_lookback && !self.simulation.rule.has_fixed_point() && !self.is_wrong();
+        let is_wanted =
+            self.setup.keeps_lookback && self.simulation.rule.dynamics() == Dynamics::Stepping && !self.is_wrong();
         if is_wanted && has_past && !self.store().has_lookback() {
             self.restore(self.now(), progress)?;
         }

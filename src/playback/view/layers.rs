@@ -5,7 +5,6 @@ use crate::board::downsample::{Blocks, CHANGED, Shares};
 use crate::engine::{Downsampled, Store};
 use crate::gpu::Gpu;
 use crate::render::{Layer, Shading, VisibleArea};
-use crate::rule::Family;
 use crate::{Board, Result, Rule, Size};
 use std::sync::Arc;
 
@@ -17,12 +16,12 @@ fn blocks_within(visible: VisibleArea, board: Option<Rect>) -> Blocks {
 }
 
 pub(crate) fn shading(rule: Rule, shows_activity: bool) -> Shading {
-    match rule.family() {
-        Family::Generations(rule) => Shading::States(rule.states),
-        Family::LargerThanLife(larger) if rule.last_age() > 0 => Shading::States(larger.states),
-        Family::Life(_) | Family::LargerThanLife(_) if shows_activity => Shading::Activity,
-        Family::Life(_) | Family::LargerThanLife(_) => Shading::Density,
-        Family::Barrier(_) => Shading::Barriers,
+    match rule {
+        Rule::Generations(rule) => Shading::States(rule.states),
+        Rule::LargerThanLife(larger) if rule.last_age() > 0 => Shading::States(larger.states),
+        Rule::Life(_) | Rule::Map(_) | Rule::LargerThanLife(_) if shows_activity => Shading::Activity,
+        Rule::Life(_) | Rule::Map(_) | Rule::LargerThanLife(_) => Shading::Density,
+        Rule::Barrier(_) => Shading::Barriers,
     }
 }
 

@@ -7,7 +7,7 @@ use crate::census::{Census, Find, Kind};
 use crate::engine::EngineSpec;
 use crate::format::Format;
 use crate::gpu::Gpu;
-use crate::named::named_enum;
+use crate::named::impl_names;
 use crate::playback::analysis::Ending;
 use crate::playback::compare::expected::ExpectedFile;
 use crate::playback::compare::lockstep::{LiveMismatch, LockstepReport};
@@ -28,20 +28,24 @@ use crate::{Difference, Edges, EngineKind, Error, Recipe, Rule, Size};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
+use strum::{Display, IntoStaticStr, VariantArray};
 
-named_enum! {
-    /// What to do when a Life board goes quiet or repeats, or a flood settles.
-    #[derive(Default)]
-    pub(crate) enum AtEnd as "ending" {
-        /// Keep running. A settled flood still stops.
-        #[default]
-        Continue = "keep running",
-        /// Pause.
-        Stop = "pause",
-        /// Start again with a new seed, unless that would lose edits.
-        Reseed = "start a new one",
-    }
+/// What to do when a Life board goes quiet or repeats, or a flood settles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum AtEnd {
+    /// Keep running. A settled flood still stops.
+    #[default]
+    #[strum(serialize = "keep running")]
+    Continue,
+    /// Pause.
+    #[strum(serialize = "pause")]
+    Stop,
+    /// Start again with a new seed, unless that would lose edits.
+    #[strum(serialize = "start a new one")]
+    Reseed,
 }
+impl_names!(AtEnd, "ending");
 
 /// A new one is given out whenever another board takes the window's place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

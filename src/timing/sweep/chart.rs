@@ -1,7 +1,7 @@
 //! The log-log chart of a sweep, for a file and for the window alike.
 
 use super::{Measurement, Scaling};
-use crate::rule::Family;
+use crate::rule::Dynamics;
 use crate::{Error, Result, Size, count};
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -77,11 +77,11 @@ impl Scaling {
     }
 
     fn draw_heading<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
-        let title = match self.rule.family() {
-            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => {
+        let title = match self.rule.dynamics() {
+            Dynamics::Stepping => {
                 format!("How each engine scales: a 50% soup under {}", self.rule)
             }
-            Family::Barrier(_) => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
+            Dynamics::Flooding => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
         };
         area.draw_text(&title, &lettering(34, &INK), (MARGIN, 20))?;
         let mut machine = format!("CPU: {} threads, {}", self.threads, self.simd);
@@ -117,9 +117,9 @@ impl Scaling {
             let sized = self.measurements.iter().find(|measurement| point(measurement).0 == *area);
             sized.map(|measurement| size_label(measurement.size)).unwrap_or_default()
         };
-        let measure = match self.rule.family() {
-            Family::Life(_) | Family::Generations(_) | Family::LargerThanLife(_) => "Cell updates a second (log scale)",
-            Family::Barrier(_) => "Cells solved a second (log scale)",
+        let measure = match self.rule.dynamics() {
+            Dynamics::Stepping => "Cell updates a second (log scale)",
+            Dynamics::Flooding => "Cells solved a second (log scale)",
         };
         chart
             .configure_mesh()

@@ -7,7 +7,7 @@ use crate::engine::EngineSpec;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::error::refuse;
 use crate::progress::Progress;
-use crate::rule::Family;
+use crate::rule::{Dynamics, Family};
 use crate::{
     EngineKind, EngineOptions, Error, ErrorKind, Fuse, Goal, Recipe, Result, Rule, Simulation, Size, Skip, Timing,
     World,
@@ -101,8 +101,8 @@ impl Sweep {
         let has_gpu = options.device().is_ok_and(|gpu| gpu.can_compute);
         let on_gpu: &[&str] = match rule.family() {
             _ if !has_gpu => &[],
-            Family::Life(_) => &["gpu", "gpu:fuse=auto"],
-            Family::Generations(_) | Family::LargerThanLife(_) | Family::Barrier(_) => &["gpu"],
+            Family::Life => &["gpu", "gpu:fuse=auto"],
+            Family::Generations | Family::LargerThanLife | Family::Barrier => &["gpu"],
         };
         let names = on_gpu.iter().chain(&["cpu", "reference"]);
         let engines = names.map(|name| BenchEngine::named(name).expect("these are engines")).collect();
@@ -171,7 +171,10 @@ fn measure(world: &World, engine: &BenchEngine, options: &EngineOptions, progres
         let timing = Timing::of(&mut simulation, generations.map_or(Goal::FixedPoint, Goal::Generations), progress)?;
         Ok::<_, Error>((timing, simulation.into_world()?.cells.hash()))
     };
-    let mut generations = (!world.rule.has_fixed_point()).then(|| engine.unit());
+    let mut generations = match world.rule.dynamics() {
+        Dynamics::Stepping => Some(engine.unit()),
+        Dynamics::Flooding => None,
+    };
     if engine.spec.kind == EngineKind::Gpu {
         // The first round compiles the kernels.
         round(options, generations)?;

@@ -4,13 +4,14 @@ use super::oracle::{Operation, Place, Sheet, new_id};
 use super::rig::{InjectedFault, Rig};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
-use crate::format::{self, Format};
+use crate::format::Format;
 use crate::playback::{Command, Edit, Outcome, Reshape};
 use crate::render::View;
+use crate::rule::Dynamics;
 use crate::testing::{recipe, seeded};
 use crate::ui::files::Question;
 use crate::ui::{Action, Effect, Purpose};
-use crate::{Board, Cell, Cells, Edges, EngineKind, Recipe, Size, World};
+use crate::{Board, Cell, Cells, Edges, EngineKind, Recipe, Size, World, format};
 use proptest::prelude::*;
 use proptest::sample::select;
 use std::sync::Arc;
@@ -119,7 +120,11 @@ fn any_step() -> impl Strategy<Value = Step> {
 
 fn small(rule: &str, seed: u64) -> Recipe {
     let recipe = Recipe { seed, ..recipe(45, 10, rule) };
-    if recipe.rule.has_fixed_point() { Recipe { barriers: Some(0.3), density: Some(0.99), ..recipe } } else { recipe }
+    if recipe.rule.dynamics() == Dynamics::Flooding {
+        Recipe { barriers: Some(0.3), density: Some(0.99), ..recipe }
+    } else {
+        recipe
+    }
 }
 
 /// A board, and what it knows of its file.
@@ -321,7 +326,7 @@ impl Test {
             }
             Use::BackUp { is_blocked } => self.back_up(is_blocked),
             Use::Solve => {
-                self.change(Command::Solve, Operation::Solve, step, rule.has_fixed_point());
+                self.change(Command::Solve, Operation::Solve, step, rule.dynamics() == Dynamics::Flooding);
                 self.rig.send(Command::Halt);
                 self.gesture += 1;
             }

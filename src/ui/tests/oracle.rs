@@ -1,6 +1,7 @@
 //! What a board should be, worked out the slow way: from its start, cell by cell, on the reference engine.
 
 use crate::board::{Rect, State};
+use crate::rule::Dynamics;
 use crate::testing::{expected, solved};
 use crate::{Board, Cell, Cells, Edges, EngineKind, Rule, Simulation, World};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -143,7 +144,7 @@ impl Sheet {
     pub fn destination(&self, goal: u128) -> Place {
         let applied = self.records.partition_point(|record| record.generation <= goal);
         let last_change = self.records.last().map_or(self.start.generation, |record| record.generation);
-        if applied < self.len() || !self.world((last_change, applied)).rule.has_fixed_point() {
+        if applied < self.len() || self.world((last_change, applied)).rule.dynamics() == Dynamics::Stepping {
             return (goal, applied);
         }
         let mut search = Simulation::new(self.world((last_change, applied)), &EngineKind::Reference.into()).unwrap();

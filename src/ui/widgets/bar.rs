@@ -3,9 +3,11 @@
 use super::controls::field;
 use super::{ACCENT, WARNING};
 use crate::board::State;
-use crate::count::{self, grouped, rounded};
+use crate::count;
+use crate::count::{grouped, rounded};
 use crate::engine::cycle::Cycle;
 use crate::playback::{CellOutcome, Command, Ending, Speed};
+use crate::rule::Dynamics;
 use crate::ui::action::Action;
 use crate::ui::model::{Model, as_sentence};
 use crate::ui::words;
@@ -40,7 +42,7 @@ fn split_row(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: RichText) {
 
 fn transport(ui: &mut Ui, model: &mut Model) {
     let (generation, [earliest, furthest]) = (model.status.generation, model.status.span);
-    let can_solve = model.status.rule.has_fixed_point();
+    let can_solve = model.status.rule.dynamics() == Dynamics::Flooding;
     let run = match (model.status.is_running, can_solve) {
         (true, _) => "Pause",
         (false, true) => "Animate",

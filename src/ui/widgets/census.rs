@@ -3,6 +3,7 @@
 use super::ACCENT;
 use crate::census::Census;
 use crate::count::grouped;
+use crate::rule::Dynamics;
 use crate::ui::action::Action;
 use crate::ui::census::CensusAction;
 use crate::ui::model::{Model, as_sentence};
@@ -19,10 +20,9 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     ui.separator();
     heading(ui, model);
     let Some(census) = model.census.census.clone() else {
-        ui.label(if model.status.rule.has_fixed_point() {
-            "A census finds the regions that death never reaches."
-        } else {
-            "A census finds the still lifes, oscillators and spaceships."
+        ui.label(match model.status.rule.dynamics() {
+            Dynamics::Stepping => "A census finds the still lifes, oscillators and spaceships.",
+            Dynamics::Flooding => "A census finds the regions that death never reaches.",
         });
         return;
     };
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         ui.selectable_value(&mut model.census.is_commonest_first, false, "Rarest first");
         ui.selectable_value(&mut model.census.is_commonest_first, true, "Commonest first");
     });
-    if let Some(largest) = census.largest().filter(|_| census.rule.has_fixed_point()) {
+    if let Some(largest) = census.largest().filter(|_| census.rule.dynamics() == Dynamics::Flooding) {
         model.button(ui, "Go to the largest", Action::Census(CensusAction::Choose(largest)));
     }
     if model.census.chosen.is_some() {

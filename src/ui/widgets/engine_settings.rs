@@ -17,13 +17,13 @@ fn fuse_name(fuse: Fuse) -> String {
 /// A row for each setting that means something to `engine` under `rule`.
 pub(super) fn show(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule: Rule) {
     match (engine, rule.family()) {
-        (EngineKind::Gpu, Family::Life(_)) => {
+        (EngineKind::Gpu, Family::Life) => {
             let hint = "How many generations the GPU computes in one pass (--fuse). More pays at high speeds";
             let fuses = [Fuse::Off, Fuse::Auto, Fuse::Depth(3), Fuse::Depth(7), Fuse::Depth(15)];
             let choices = fuses.map(|fuse| (fuse_name(fuse), fuse));
             spec.fuse = row(ui, "Each pass", |ui| menu(ui, hint, &fuse_name(spec.fuse), choices)).unwrap_or(spec.fuse);
         }
-        (EngineKind::Gpu, Family::Barrier(_)) => {
+        (EngineKind::Gpu, Family::Barrier) => {
             let hint = "Whether solving finishes a long flood by union-find; the cells are the same either way";
             let chosen = row(ui, "Union-find", |ui| named_menu(ui, hint, spec.union_find, UnionFind::ALL));
             spec.union_find = chosen.unwrap_or(spec.union_find);

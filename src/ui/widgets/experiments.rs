@@ -7,6 +7,7 @@ use crate::EngineKind;
 use crate::engine::UnionFind;
 use crate::playback::Command;
 use crate::render::View;
+use crate::rule::Dynamics;
 use crate::ui::action::{Action, Switch};
 use crate::ui::files::Question;
 use crate::ui::model::Model;
@@ -57,7 +58,7 @@ fn race(ui: &mut Ui, model: &mut Model) {
 }
 
 fn passes(ui: &mut Ui, model: &mut Model) {
-    if !model.status.rule.has_fixed_point() {
+    if model.status.rule.dynamics() == Dynamics::Stepping {
         return explain(ui, "For barrier death: the GPU's passes beside the search's turns.");
     }
     explain(ui, "Step through the GPU's passes beside the search's turns.");

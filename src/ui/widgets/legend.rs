@@ -3,6 +3,7 @@
 use crate::Rule;
 use crate::playback::{DEATH_LEGEND, PASS_LEGEND};
 use crate::render::{Colour, Palette, Shading, View, rgb};
+use crate::rule::Dynamics;
 use crate::ui::model::Model;
 use egui::{Color32, RichText, Stroke, Ui};
 
@@ -19,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model) {
         }
         view => view,
     };
-    if status.rule.has_fixed_point() && !model.is_split() {
+    if status.rule.dynamics() == Dynamics::Flooding && !model.is_split() {
         ui.label(RichText::new("Death spreads one cell a turn, and walls stop it").color(Color32::WHITE));
     }
     of_view(ui, view, status.rule, model.preferences.palette, model.viewport.camera.scale >= 1.0);

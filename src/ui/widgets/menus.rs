@@ -3,6 +3,7 @@
 use crate::board::orientation::Turn;
 use crate::playback::Command;
 use crate::render::Palette;
+use crate::rule::Dynamics;
 use crate::ui::action::{Action, ClipboardUse, Dialog, Purpose, Switch};
 use crate::ui::census::CensusAction;
 use crate::ui::editing::EditAction;
@@ -122,7 +123,7 @@ pub(super) fn stamps(ui: &mut Ui, model: &mut Model) {
 
 fn board(ui: &mut Ui, model: &mut Model) {
     model.items(ui, true, [Command::TogglePlay, Command::Step, Command::StepBack, Command::Reset].map(Action::Do));
-    model.items(ui, model.status.rule.has_fixed_point(), [Action::Do(Command::Solve)]);
+    model.items(ui, model.status.rule.dynamics() == Dynamics::Flooding, [Action::Do(Command::Solve)]);
     ui.separator();
     model.items(ui, true, [Action::Faster, Action::Slower]);
     ui.separator();

@@ -4,8 +4,9 @@ use super::WARNING;
 use super::controls::{explain, field, main_button, menu, named_menu, row};
 use crate::error::refuse;
 use crate::playback::{Command, Reshape};
+use crate::rule::Family;
 use crate::ui::action::Action;
-use crate::ui::form::{Family, Form};
+use crate::ui::form::{Form, default_rule};
 use crate::ui::model::{Model, as_sentence};
 use crate::ui::words;
 use crate::{Edges, Fill, Recipe, Result, Size};
@@ -73,7 +74,7 @@ fn edges_row(ui: &mut Ui, form: &mut Form) {
 }
 
 fn chances(ui: &mut Ui, form: &mut Form) {
-    if Family::of(form.rule) != Family::Barrier {
+    if form.rule.family() != Family::Barrier {
         row(ui, "Alive", |ui| ui.add(percent(&mut form.density)).on_hover_text("The chance that a cell is alive"));
         return;
     }
@@ -90,7 +91,7 @@ fn chances(ui: &mut Ui, form: &mut Form) {
 pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
     ui.set_width(NEW_BOARD_WIDTH);
     super::controls::heading(ui, "New board");
-    let (family, form) = (Family::of(model.form.rule), &mut model.form);
+    let (family, form) = (model.form.rule.family(), &mut model.form);
     row(ui, "Kind", |ui| {
         let kinds = [
             (Family::Life, "Life", "Conway's Life and its relatives"),
@@ -100,15 +101,14 @@ pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
         ];
         for (kind, name, hint) in kinds {
             if ui.selectable_label(family == kind, name).on_hover_text(hint).clicked() && family != kind {
-                form.rule = kind.usual_rule();
+                form.rule = default_rule(kind);
                 form.density = words::suggested_density(form.rule).unwrap_or(form.density);
             }
         }
     });
     let name = words::rule_name(form.rule).map_or(form.rule.to_string(), str::to_owned);
-    let rules = words::named_rules()
-        .filter(|&(_, rule)| Family::of(rule) == family)
-        .map(|(name, rule)| (name.to_owned(), rule));
+    let rules =
+        words::named_rules().filter(|&(_, rule)| rule.family() == family).map(|(name, rule)| (name.to_owned(), rule));
     if let Some(rule) = row(ui, "Rule", |ui| menu(ui, &words::rule_in_full(form.rule), &name, rules)) {
         form.rule = rule;
         form.density = words::suggested_density(rule).unwrap_or(form.density);

@@ -12,7 +12,6 @@ use super::{Automaton, DeviceCaps, Life};
 use crate::engine::{Engine, Steps};
 use crate::gpu::{Gpu, Layout, Textures};
 use crate::progress::Progress;
-use crate::rule::Family;
 use crate::testing::{expected, gpu, own_gpu, recipe, seeded, solved, soup, stencil};
 use crate::{
     BarrierRule, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, Recipe, Rule, Simulation, Size, World,
@@ -206,7 +205,7 @@ fn conformance_of_union_find_alone() {
             .generate()
             .unwrap();
         world.cells = expected(&world, 1);
-        let (Family::Barrier(rule), Cells::Finite(board)) = (world.rule.family(), &world.cells) else { unreachable!() };
+        let (Rule::Barrier(rule), Cells::Finite(board)) = (world.rule, &world.cells) else { unreachable!() };
         let layout = Layout::new(board.size(), world.rule, 128).unwrap();
         let mut textures = Textures::new(&gpu, layout, board, &Progress::default()).unwrap();
         let condition = Condition { last_change: &gpu.storage_buffer("last change", 4).unwrap(), previous_pass: 0 };

@@ -15,6 +15,7 @@ use crate::playback::timeline::setup::Setup;
 use crate::playback::view::layers;
 use crate::progress::Progress;
 use crate::render::{Layer, VisibleArea};
+use crate::rule::Dynamics;
 use crate::{Goal, Result, World};
 use pending_checks::{FINISH, PendingChecks};
 use runner::Runner;
@@ -172,7 +173,10 @@ impl Race {
 
     pub fn mismatch(&self) -> Result<Option<LiveMismatch>> {
         let Some((checkpoint, difference)) = self.pending_checks().mismatch else { return Ok(None) };
-        let generations = checkpoint.or((!self.start.rule.has_fixed_point()).then_some(FINISH));
+        let generations = checkpoint.or(match self.start.rule.dynamics() {
+            Dynamics::Stepping => Some(FINISH),
+            Dynamics::Flooding => None,
+        });
         let ([left, right], mut example) = (self.engines(), self.start.try_clone()?);
         let length = generations.map_or(String::new(), |generations| format!(" --generations {generations}"));
         let command = format!("soupglass compare FILE --engines {left},{right}{length}");

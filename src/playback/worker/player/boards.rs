@@ -175,7 +175,7 @@ impl Player {
         let leaves_preset =
             self.preset.is_some() && !matches!(origin, Origin::Recipe(recipe) if self.is_like(Some(recipe)));
         let keeps_view = !leaves_preset
-            && origin.rule().is_of_same_family(self.session.timeline().simulation().rule)
+            && origin.rule().family() == self.session.timeline().simulation().rule.family()
             && (!self.session.view().times_a_flood() || origin.usual_view().times_a_flood());
         let view = origin.saved_view().unwrap_or(if keeps_view { self.session.view() } else { origin.usual_view() });
         let session = Session::new(origin, setup, view, progress)?;

@@ -18,6 +18,7 @@ use crate::playback::worker::pacing::Pacer;
 use crate::playback::worker::protocol::{Command, Consent, Reply, Save};
 use crate::progress::Progress;
 use crate::render::View;
+use crate::rule::Dynamics;
 use crate::timing::sweep::{Scaling, Sweep};
 use crate::{EngineOptions, Result, Rule, format};
 use std::path::Path;
@@ -123,7 +124,8 @@ impl Player {
         let has_run = self.pacer.has_run();
         self.set_playback(Playback::Paused);
         let timeline = self.session.timeline_mut();
-        let is_lookback_wanted = timeline.setup().keeps_lookback && !timeline.simulation().rule.has_fixed_point();
+        let is_lookback_wanted =
+            timeline.setup().keeps_lookback && timeline.simulation().rule.dynamics() == Dynamics::Stepping;
         if has_run && is_lookback_wanted && !timeline.is_wrong() && !timeline.store().has_lookback() {
             self.session.advance(2, &Progress::default())?;
         }

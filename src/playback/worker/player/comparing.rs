@@ -8,6 +8,7 @@ use crate::playback::compare::expected::ExpectedBoard;
 use crate::playback::compare::race::Race;
 use crate::playback::worker::protocol::{BoardId, Command, Event, Reply};
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use std::path::Path;
 
 /// Tells the boards apart that a race can start from.
@@ -122,7 +123,7 @@ impl Player {
                 self.set_playback(Playback::Running);
             }
             Command::FindExtent => return Ok(Some(Reply::Fit(race.extent()))),
-            Command::Solve if self.session.timeline().simulation().rule.has_fixed_point() => {
+            Command::Solve if self.session.timeline().simulation().rule.dynamics() == Dynamics::Flooding => {
                 self.drive_race(|race| race.solve(progress))?
             }
             Command::Step
