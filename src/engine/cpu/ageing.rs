@@ -1,11 +1,14 @@
-//! Dying states as logic gates. An age is a counter with a word for each of its bits.
+//! Computes the dying states of Generations and Larger than Life rules with logic gates, for the
+//! CPU engines in `life` and `larger`. A dying cell's *age* is its state less one, and other cells
+//! have age 0. Ages are bit-sliced counters: each bit of the age has a plane of its own.
 
 use super::circuit::Bits;
 
-/// Moves `N` words of cells on by a generation.
+/// Advances the ages of `N` words of cells by a generation, and returns the cells that are alive.
 ///
-/// `lives` is what a rule without dying states makes of `was_alive`, and the result is what is really alive.
-/// `age(bit)` reads the ages, and `write(bit, …)` gets the new ones.
+/// `lives` is what the rule would make of `was_alive` if it had no dying states. The `age` callback
+/// reads one bit of the old ages from `planes`, and `write` stores one bit of the new ages. A cell
+/// at `last_age` becomes dead.
 #[inline(always)]
 pub(super) fn age<B: Bits, P: ?Sized, const N: usize>(
     [was_alive, lives]: [[B; N]; 2],

@@ -1,4 +1,6 @@
-//! Barrier death on the CPU.
+//! The CPU engine for barrier death. `advance` plays exact turns with `turn`, and after the first
+//! looks only at the rows next to a death. `solve` goes straight to the fixed point with `flood`,
+//! which does not count turns.
 
 use super::turn::Planes;
 use crate::engine::host::HostBoard;
@@ -18,7 +20,8 @@ impl Barrier {
     }
 }
 
-/// Plays a turn on `rows`, and returns the rows that can change in the next one.
+/// Plays a turn on `rows`, which must be in ascending order, and returns the rows that can change
+/// in the next turn.
 fn turn(board: &mut Board, rule: BarrierRule, rows: &[u32]) -> Result<Vec<u32>> {
     let dying = Planes::new(board, rule).dying_in(rows)?;
     let (mut next, height) = (Vec::new(), board.size().height);

@@ -1,4 +1,10 @@
-//! A two-state rule as logic gates, which compute as many cells at once as their words have bits.
+//! Two-state rules as logic gates, which compute as many cells at once as their words have bits.
+//! The CPU Life kernel and HashLife's leaves both use them.
+//!
+//! A Life-like rule is a `Circuit`, which is compiled into the kernel and works on the *total* of a
+//! cell's 3 x 3 square, the cell included. Sums are bit-sliced: one word holds the *ones* bit of
+//! every cell's sum, and another the *twos* bit. Any other rule is a list of `Gates`, which
+//! `run_gates` interprets.
 
 use crate::LifeRule;
 use crate::rule::TwoStateRule;
@@ -6,19 +12,21 @@ use crate::rule::gates::{Action, COUNTS, Gates, INPUTS, Step, counts};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 
-/// The truth tables of a gate's three inputs. A formula in them is the truth table of that formula.
+/// `X`, `Y` and `Z` are the truth tables of a gate's three inputs. A bitwise formula in them
+/// evaluates to the truth table of that formula.
 pub(super) const X: i32 = 0b1111_0000;
 pub(super) const Y: i32 = 0b1100_1100;
 pub(super) const Z: i32 = 0b1010_1010;
 
-/// A word of cells.
+/// A word or a SIMD vector with one cell in each bit.
 pub(crate) trait Bits:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     /// Whether [`Self::gate`] is one instruction.
     const HAS_GATES_OF_THREE: bool = false;
 
-    /// Any function of three inputs, given as a formula in [`X`], [`Y`] and [`Z`].
+    /// Computes any function of three inputs. `TABLE` is its truth table, written as a formula in
+    /// [`X`], [`Y`] and [`Z`].
     #[inline(always)]
     fn gate<const TABLE: i32>(x: Self, y: Self, z: Self) -> Self {
         let input = |word: Self, table: i32, row: i32| if table >> row & 1 == 1 { word } else { !word };
@@ -26,7 +34,7 @@ pub(crate) trait Bits:
         true_rows.fold(x & !x, |any, row| any | input(x, X, row) & input(y, Y, row) & input(z, Z, row))
     }
 
-    /// The ones and the twos of `a + b + c`.
+    /// Returns the ones and the twos of `a + b + c`, as a full adder does.
     #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
         [a ^ b ^ c, a & b | (a ^ b) & c]
@@ -37,21 +45,26 @@ impl Bits for u32 {}
 impl Bits for u64 {}
 impl Bits for u128 {}
 
-/// Each row comes as the ones and the twos of the sum of three cells side by side.
+/// A Life-like rule as a fixed circuit. Each row of a cell's square is given as the ones and the
+/// twos of the sum of its three cells.
 pub(crate) trait Circuit: Copy + Send + Sync {
-    /// Adds two rows, in a form that only `next` reads. That serves the row above them and the row below.
+    /// Adds two adjacent rows, in a form that only `next` reads. The sum is used twice: once with
+    /// the row above the pair, and once with the row below.
     fn pair<B: Bits>(self, upper: [B; 2], lower: [B; 2]) -> [B; 3];
 
-    /// The next state of `middle`, which is in the pair, and whose 3 x 3 square totals `pair + row`.
+    /// Returns the next state of `middle`, a cell in one of the pair's rows whose 3 x 3 square
+    /// totals `pair + row`.
     fn next<B: Bits>(self, pair: [B; 3], row: [B; 2], middle: B) -> B;
 }
 
-/// A cell lives if half its square's total, rounded up, is 2, and either that total is odd or the cell is alive.
+/// The circuit of Conway's Life. A cell lives if half its square's total, rounded up, is 2, and
+/// either that total is odd or the cell is alive.
 #[derive(Clone, Copy)]
 pub(crate) struct Conway;
 
 impl Circuit for Conway {
-    /// Whether the sum is odd; and of its half, rounded up, whether that is odd and whether it is 1 or 2.
+    /// Returns whether the sum is odd, whether its half (rounded up) is odd, and whether that half
+    /// is 1 or 2.
     #[inline(always)]
     fn pair<B: Bits>(self, upper: [B; 2], lower: [B; 2]) -> [B; 3] {
         if B::HAS_GATES_OF_THREE {
@@ -74,12 +87,14 @@ impl Circuit for Conway {
     }
 }
 
-/// The same in eight gates of three inputs. The square's total is `2 * (half + twos) + ones - is_odd`.
+/// The circuit of Conway's Life for processors with gates of three inputs, of which it takes eight
+/// per word. The square's total is `2 * (half + twos) + ones - is_odd`.
 #[derive(Clone, Copy)]
 struct ConwayByThrees;
 
 impl Circuit for ConwayByThrees {
-    /// Whether the sum is odd; and of its half, rounded up, whether that is odd and whether it is 2 or more.
+    /// Returns whether the sum is odd, whether its half (rounded up) is odd, and whether that half
+    /// is 2 or more.
     #[inline(always)]
     fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
         let half_is_odd = B::gate::<{ X ^ (Y | Z) }>(upper_twos ^ lower_twos, upper_ones, lower_ones);
@@ -89,7 +104,8 @@ impl Circuit for ConwayByThrees {
 
     #[inline(always)]
     fn next<B: Bits>(self, [is_odd, half_is_odd, half_is_large]: [B; 3], [ones, twos]: [B; 2], middle: B) -> B {
-        // These three speak of `half + twos`. At 0 the middle is dead and the sum even, so `lives_at_2` is false.
+        // The numbers in these three names are values of `half + twos`. At 0 the middle is dead and
+        // the pair's sum is even, so `lives_at_2` is false.
         let is_neither_0_nor_2 = B::gate::<{ (X ^ Y) | Y & Z }>(twos, half_is_odd, half_is_large);
         let lives_at_2 = B::gate::<{ X & Y | (X | Y) & !Z }>(middle, is_odd, ones);
         let lives_otherwise = B::gate::<{ X & !Y & !Z }>(ones, is_odd, half_is_large);
@@ -97,12 +113,14 @@ impl Circuit for ConwayByThrees {
     }
 }
 
-/// B2/S, which is also the heart of Brian's Brain: the total is even, half of it is 1, and the middle is dead.
+/// The circuit of Seeds (B2/S), which also computes the live cells of Brian's Brain. A cell lives
+/// if the total is even, half of it is 1, and the cell is dead.
 #[derive(Clone, Copy)]
 pub(crate) struct Seeds;
 
 impl Circuit for Seeds {
-    /// Whether the sum is odd; and of its half, rounded up, whether that is above 0 and whether it is 1.
+    /// Returns whether the sum is odd, whether its half (rounded up) is above 0, and whether that
+    /// half is 1.
     #[inline(always)]
     fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
         let any_ones = upper_ones | lower_ones;
@@ -119,7 +137,7 @@ impl Circuit for Seeds {
     }
 }
 
-/// Any rule, as its [`LifeRule::polynomial`].
+/// The circuit of any Life-like rule, which evaluates its [`LifeRule::polynomial`].
 #[derive(Clone, Copy)]
 pub(crate) struct Polynomial([u8; 10]);
 
@@ -130,7 +148,7 @@ impl Polynomial {
 }
 
 impl Circuit for Polynomial {
-    /// The bits of the sum, from the lowest.
+    /// Returns the three bits of the sum, the lowest first.
     #[inline(always)]
     fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
         let [twos, fours] = B::add(upper_twos, lower_twos, upper_ones & lower_ones);
@@ -150,9 +168,12 @@ impl Circuit for Polynomial {
     }
 }
 
-/// Runs a circuit on `N` words at once. `slots` has as many as it needs, and starts with the cells.
+/// Interprets a list of gates on `N` words at once, and returns the next states. `slots` must have
+/// `circuit.slots` entries, of which the first nine are the cells of the 3 x 3 square in reading
+/// order.
 ///
-/// `N` should be as many words as the registers hold, because choosing each step costs about as much as a few do.
+/// `N` should be as many words as the registers hold, because dispatching a step costs about as
+/// much as computing a few words.
 #[inline(always)]
 pub(crate) fn run_gates<B: Bits, const N: usize>(circuit: &Gates, slots: &mut [[B; N]]) -> [B; N] {
     #[inline(always)]
@@ -195,7 +216,7 @@ pub(crate) fn run_gates<B: Bits, const N: usize>(circuit: &Gates, slots: &mut [[
     held
 }
 
-/// A rule in the form that runs fastest.
+/// A two-state rule in the form that runs fastest.
 #[derive(Clone)]
 pub(crate) enum Logic {
     Conway,
@@ -219,7 +240,8 @@ impl Logic {
 mod tests {
     use super::*;
 
-    /// The engines take this circuit only on a processor that has the instruction.
+    /// The engines use this circuit only on a processor with gates of three inputs, so it is tested
+    /// directly.
     #[test]
     fn conway_by_threes_is_right_for_every_square() {
         for square in 0..1u32 << 9 {

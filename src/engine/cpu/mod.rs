@@ -1,4 +1,6 @@
-//! The fast CPU engine: bit-parallel, on all cores, with SIMD chosen at run time.
+//! The `cpu` engine: bit-parallel code on all cores, with SIMD chosen at run time. Each kind of
+//! rule has its own implementation: `life` runs two-state and Generations rules, `larger` runs
+//! Larger than Life, and `barrier` runs barrier death.
 
 mod ageing;
 mod barrier;
@@ -16,6 +18,7 @@ use super::{AnyEngine, EngineOptions};
 use crate::rule::TwoStateRule;
 use crate::{Board, Edges, Result, Rule};
 
+/// Returns the CPU engine that runs `rule` on a finite board.
 pub(super) fn new(board: Board, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
     let simd = options.simd.unwrap_or_else(simd::InstructionSet::best);
     Ok(match rule {

@@ -1,10 +1,15 @@
-//! Which cells die in one turn of barrier death, 64 cells to an operation.
+//! Finds the cells that die in one turn of barrier death, 64 cells to an operation. `barrier` plays
+//! exact turns with it, and `flood` uses its row masks.
+//!
+//! A cell dies if it is *mortal* and has a dead neighbour, or if it is *enclosed* by eight
+//! barriers. Live cells are mortal, and under the porous rule so are barriers that are not on the
+//! board's edge. Enclosure kills barriers, and under the smother rule live cells too.
 
 use crate::board::bits::{BitGrid, WORDS_PER_TASK};
 use crate::{BarrierRule, Board, Result, Size};
 use rayon::prelude::*;
 
-/// A board's two planes, read under a rule.
+/// A board's planes of live cells and of barriers, with the rule under which they are read.
 #[derive(Clone, Copy)]
 pub(super) struct Planes<'a> {
     alive: &'a BitGrid,
@@ -21,12 +26,12 @@ impl<'a> Planes<'a> {
         self.alive.size()
     }
 
-    /// Words in a row.
+    /// Returns the number of words in a row.
     pub fn stride(self) -> usize {
         self.alive.stride()
     }
 
-    /// Writes the cells of row `y` that die beside a dead one.
+    /// Writes to `mortal` the cells of row `y` that would die beside a dead one.
     pub fn mortal(self, y: u32, mortal: &mut [u64]) {
         let (size, alive) = (self.alive.size(), self.alive.row(y));
         if self.rule != BarrierRule::Porous || y == 0 || y + 1 == size.height {
@@ -78,7 +83,7 @@ impl<'a> Planes<'a> {
         self.add_enclosed(y, dying, scratch);
     }
 
-    /// The cells of `rows` that die in the next turn, row after row.
+    /// Returns the cells of `rows` that die in the next turn, row after row.
     pub fn dying_in(self, rows: &[u32]) -> Result<Vec<u64>> {
         let stride = self.alive.stride();
         let mut dying = crate::memory::zeroed(rows.len() as u128 * stride as u128, "a turn")?;
@@ -88,7 +93,7 @@ impl<'a> Planes<'a> {
     }
 }
 
-/// An empty row with a word to spare at each end.
+/// Returns `scratch` as an empty row of `stride` words, with a spare word at each end.
 #[inline]
 fn padded(scratch: &mut Vec<u64>, stride: usize) -> &mut [u64] {
     scratch.clear();
@@ -96,18 +101,19 @@ fn padded(scratch: &mut Vec<u64>, stride: usize) -> &mut [u64] {
     &mut scratch[..stride + 2]
 }
 
-/// The western neighbours of a word's cells, in a [padded] row.
+/// Returns the western neighbours of the cells of word `index`, in a [padded] row.
 #[inline]
 fn west(row: &[u64], index: usize) -> u64 {
     row[index + 1] << 1 | row[index] >> 63
 }
 
+/// Returns the eastern neighbours of the cells of word `index`, in a [padded] row.
 #[inline]
 fn east(row: &[u64], index: usize) -> u64 {
     row[index + 1] >> 1 | row[index + 2] << 63
 }
 
-/// Whether another turn would leave the board as it is.
+/// Returns whether another turn would leave the board as it is.
 pub(crate) fn is_settled(board: &Board, rule: BarrierRule) -> bool {
     let (planes, stride) = (Planes::new(board, rule), board.alive().stride());
     let is_calm = |(dying, scratch): &mut (Vec<u64>, Vec<u64>), y: u32| {

@@ -1,57 +1,68 @@
-//! The flood within one band: a scanline fill whose spans are whole words.
+//! The flood fill within one band of rows, which the parent module runs. It is a scanline fill
+//! whose spans are whole words. A cell is *open* while death can still take it, a *seed* is an open
+//! cell that death has reached, and a *run* is a row of adjacent open cells within a word.
 //!
-//! Killing a word's seeds kills their whole runs at once, and death then walks straight up and down from there for
-//! as long as it can. What it passes on the way waits in a queue, where seeds for the same word merge. Words are
-//! stored by column, so that those walks stay in cache. A row that is open just where the one above it is shares its
-//! fate, and so the two are stored as one.
+//! Killing a word's seeds kills their whole runs at once, and the fill then walks straight up and
+//! down from there for as long as it can. The seeds that it finds on the way wait in a queue, where
+//! seeds for the same word merge. Words are stored by column, so that those walks stay in cache. If
+//! a row has exactly the same open cells as the row above, the same cells die in both, and so the
+//! two are stored as one.
 
 use crate::progress::Progress;
 use crate::{Result, memory};
 use std::collections::VecDeque;
 
+/// The state of 64 cells of a row.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Word {
-    /// Cells that death can still take.
+    /// The cells that death can still take.
     open: u64,
-    /// Those that it is waiting to take.
+    /// The cells that death has reached, which wait to be killed.
     seeds: u64,
 }
 
+/// The first or the last row of a band.
 #[derive(Clone, Copy)]
 pub(super) enum Side {
     Top,
     Bottom,
 }
 
-/// Cells of the first or the last row that have died.
+/// Cells that the fill has killed in one word of the band's first or last row.
 pub(super) struct Touch {
     pub side: Side,
-    /// In words.
+    /// The index of the word within its row.
     pub column: usize,
     pub cells: u64,
 }
 
+/// The working memory of the fill, which is reused from band to band.
 #[derive(Default)]
 pub(super) struct Field {
-    /// Column after column, inside a border of closed words.
+    /// The band's words, column after column, inside a border of sentinel words with no open cells.
     words: Vec<Word>,
+    /// The number of words in a column, including the border.
     pitch: usize,
+    /// The number of words in a row, without the border.
     stride: usize,
-    /// Those that are stored, which start at 1 in a column.
+    /// The number of stored rows. They start at index 1 of each column.
     rows: usize,
-    /// As it was loaded.
+    /// The open cells of the last row as it was loaded, to recognise an identical row.
     last_row: Vec<u64>,
+    /// The indices of the words whose seeds wait to be killed.
     queue: VecDeque<usize>,
     touches: Vec<Touch>,
+    /// A count of the words taken from the queue, which paces the checks for cancellation.
     visits: u32,
 }
 
+/// Returns `cells` together with their western and eastern neighbours in the same word.
 #[inline]
 fn widened(cells: u64) -> u64 {
     cells | cells << 1 | cells >> 1
 }
 
-/// The whole runs of `open` that hold a seed.
+/// Returns the whole runs of `open` that hold a seed.
 #[inline]
 fn runs_with(seeds: u64, open: u64) -> u64 {
     // An addition carries each seed to the top of its run; doubling shifts then bring it down.
@@ -65,7 +76,7 @@ fn runs_with(seeds: u64, open: u64) -> u64 {
 }
 
 impl Field {
-    /// Starts a band of up to `most_rows`.
+    /// Empties the field for a band of up to `most_rows` rows of `stride` words.
     pub fn reset(&mut self, most_rows: usize, stride: usize) -> Result<()> {
         let pitch = most_rows + 2;
         if (pitch, stride) != (self.pitch, self.stride) {
@@ -80,7 +91,7 @@ impl Field {
         Ok(())
     }
 
-    /// Adds a row at the bottom, and returns where it is stored.
+    /// Adds a row at the bottom, and returns the index of the stored row that stands for it.
     pub fn load_row(&mut self, open: &[u64], seeds: &[u64]) -> usize {
         let is_new = open != self.last_row;
         self.rows += usize::from(is_new);
@@ -99,17 +110,18 @@ impl Field {
         self.rows
     }
 
-    /// The cells of a stored row that are still open.
+    /// Returns the words of a stored row's cells that are still open.
     pub fn open_row(&self, row: usize) -> impl Iterator<Item = u64> {
         self.words[self.pitch..].chunks_exact(self.pitch).take(self.stride).map(move |column| column[row].open)
     }
 
-    /// What has died along the sides since the last call.
+    /// Returns the cells that have died in the first and the last row since the previous call.
     pub fn take_touches(&mut self) -> impl Iterator<Item = Touch> {
         self.touches.drain(..)
     }
 
-    /// The first open cell along a side, in the word of `from` or later.
+    /// Returns the x of the first open cell along `side`, searching from the word that holds cell
+    /// `from`.
     pub fn next_open(&self, side: Side, from: usize) -> Option<usize> {
         (from / 64..self.stride).find_map(|column| {
             let open = self.words[self.index_of(side, column)].open;
@@ -117,6 +129,7 @@ impl Field {
         })
     }
 
+    /// Kills every region that holds one of the seeds that were loaded.
     pub fn flood_from_seeds(&mut self, progress: &Progress) -> Result<()> {
         for column in 0..self.stride {
             for index in self.index_of(Side::Top, column)..=self.index_of(Side::Bottom, column) {
@@ -129,7 +142,7 @@ impl Field {
         Ok(())
     }
 
-    /// Kills the region that holds a cell of a side.
+    /// Kills the region that holds cell `x` of the band's first or last row.
     pub fn flood_from(&mut self, side: Side, x: usize, progress: &Progress) -> Result<()> {
         self.offer(self.index_of(side, x / 64), 1 << (x % 64));
         self.drain_queue(progress)
@@ -157,6 +170,8 @@ impl Field {
         Ok(())
     }
 
+    /// Kills the runs that hold the seeds of word `start`, and walks down and then up its column
+    /// for as long as cells die.
     #[inline]
     fn visit(&mut self, start: usize) {
         let seeds = std::mem::take(&mut self.words[start].seeds) & self.words[start].open;
@@ -184,7 +199,9 @@ impl Field {
         }
     }
 
-    /// Kills on for as long as each word has just the same runs, which leaves nothing to pass on.
+    /// Kills `killed` in each further word of the column that has exactly the same runs, and
+    /// returns the index of the last word reached. Such words produce no new seeds, unless a run is
+    /// at the word's edge, in which case this does nothing.
     #[inline]
     fn follow_corridor(&mut self, mut index: usize, killed: u64, direction: isize) -> usize {
         let (reach, is_at_edge) = (widened(killed), killed & (1 << 63 | 1) != 0);
@@ -195,7 +212,8 @@ impl Field {
         index
     }
 
-    /// Kills the runs that hold `seeds`, tells the columns on either side, and returns what died.
+    /// Kills the runs that hold `seeds`, seeds the columns on either side, and returns the cells
+    /// that died.
     #[inline(always)]
     fn kill(&mut self, index: usize, seeds: u64) -> u64 {
         let open = self.words[index].open;
@@ -210,6 +228,8 @@ impl Field {
         killed
     }
 
+    /// Makes seeds of those `cells` that are open in word `index`, and queues the word if it had
+    /// none.
     #[inline]
     fn offer(&mut self, index: usize, cells: u64) {
         let word = &mut self.words[index];

@@ -1,9 +1,31 @@
-//! The fixed point of barrier death, on all cores.
+//! Finds the fixed point of barrier death on all cores, for the engine in `barrier`.
 //!
-//! The board is cut into bands of rows, which are flooded independently. The dead and the enclosed cells are the
-//! seeds. Of what they do not reach, each region that touches another band is labelled and presumed to die.
-//! Joining the labels across the seams then shows the few that are spared. So the time does not depend on how
-//! often death's path crosses a seam.
+//! At the fixed point, death has taken every region of passable cells (dead ones, and those that
+//! die beside a dead one) that holds a *seed*: a cell that is dead already, or that dies because
+//! barriers enclose it. That is a flood fill. To run it in parallel, the board is cut into *bands*
+//! of rows. A *seam* is the boundary between two bands. Death's path may cross a seam any number of
+//! times, so the bands do not pass seeds to each other. Instead there are three stages:
+//!
+//! 1. Each band is filled on its own from its seeds (see `field`). Each remaining region that
+//!    touches a seam gets a label, and is presumed to die. A remaining region that touches no seam
+//!    survives.
+//! 2. Union-find joins the labels that touch across each seam (see `seams`). The regions that seeds
+//!    have reached all share one label, so any label that is joined to it does die.
+//! 3. The few labels that are not joined to it are *spared*. Each band that has any fills those
+//!    regions again, to take them out of its dying cells.
+//!
+//! ```text
+//!             S S # # # # # # # # # # #      #  a barrier
+//!   band 0    S S # a a a a a # # b b #      S  reached from a seed of its own band
+//!             S S # a a # a a # # b b #
+//!   seam    -----------------------------    S-c, c-a and a-d touch, so a, c and d die.
+//!             c c # c c # d d # # e e #      b-e touch only each other, so both are spared.
+//!   band 1    c c c c c # d d # # e e #
+//!             # # # # # # # # # # # # #
+//! ```
+//!
+//! No band is filled more than twice, so the time does not depend on how often death's path crosses
+//! a seam.
 
 mod field;
 mod seams;
@@ -16,16 +38,20 @@ use rayon::prelude::*;
 use seams::{DOOMED, Rim};
 use std::ops::Range;
 
-/// Few enough that a band of a large board stays in cache.
+/// The number of rows in a band. It is small enough that a band of a large board stays in cache.
 const BAND_ROWS: u32 = 128;
 
+/// The result of filling one band.
 struct Band {
     rows: Range<u32>,
-    /// Row after row. It includes those that are dead already.
+    /// The cells that die, row after row, including those that are dead already. Until `spare` has
+    /// run, it also includes every labelled region.
     dying: Vec<u64>,
     rim: Rim,
 }
 
+/// Takes `board` to its fixed point. The board is changed only at the end, so a failure leaves it
+/// as it was.
 pub(super) fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -> Result<()> {
     let (planes, size) = (Planes::new(board, rule), board.size());
     let flood = |field: &mut Field, band: u32| {
@@ -51,6 +77,7 @@ fn passable(planes: Planes<'_>, y: u32, cells: &mut [u64]) {
 }
 
 impl Band {
+    /// Fills a band from its own seeds, and labels the other regions that touch a seam.
     fn flood(planes: Planes<'_>, rows: Range<u32>, field: &mut Field, progress: &Progress) -> Result<Self> {
         progress.check()?;
         let (size, stride) = (planes.size(), planes.stride());
@@ -62,7 +89,8 @@ impl Band {
             planes.add_enclosed(y, dying, &mut scratch);
             passable(planes, y, &mut open);
             stored_rows.push(field.load_row(&open, dying));
-            // All that is at risk, for now. A barrier that is enclosed dies without being open.
+            // Every open cell counts as dying until the fill is over. An enclosed barrier is in
+            // `dying` already, and dies even if it is not open.
             for (dying, open) in dying.iter_mut().zip(&open) {
                 *dying |= open;
             }
@@ -91,7 +119,7 @@ impl Band {
         Ok(Self { rows, dying, rim })
     }
 
-    /// Takes back the regions whose labels are `spared`.
+    /// Takes the regions whose labels are `spared` out of the band's dying cells.
     fn spare(&mut self, planes: Planes<'_>, spared: &[bool], field: &mut Field, progress: &Progress) -> Result<()> {
         if !spared.contains(&true) {
             return Ok(());

@@ -1,15 +1,20 @@
-//! Joins the regions of neighbouring bands, by union-find over their labels.
+//! Joins the regions of neighbouring bands of a flood, by union-find over their labels. The parent
+//! module fills each band of rows on its own, and labels the regions that touch a *seam*, the
+//! boundary between two bands. This file finds which of those regions no seed reaches.
 
 use super::field::{Side, Touch};
 use crate::disjoint_sets::DisjointSets;
 use crate::{Result, memory};
 use rayon::prelude::*;
 
-/// The label of a cell that death cannot take, and of those that a seed has reached. Regions follow.
+/// The label of a cell that death cannot take.
 const CLOSED: u32 = 0;
+/// The label of a cell that a seed of its own band has reached. Each higher label names one other
+/// region of the band.
 pub(super) const DOOMED: u32 = 1;
 
-/// The label of each cell in a band's first and last row. A side with no band beyond it has none.
+/// The label of each cell in a band's first and last row. A side with no band beyond it has no
+/// labels.
 pub(super) struct Rim {
     labels: [Vec<u32>; 2],
     last_label: u32,
@@ -29,6 +34,7 @@ impl Rim {
         self.last_label
     }
 
+    /// Gives `label` to the cells in `touches`, except on a side that is not a seam.
     pub fn label(&mut self, touches: impl Iterator<Item = Touch>, label: u32) {
         for Touch { side, column, mut cells } in touches {
             let labels = &mut self.labels[side as usize];
@@ -39,7 +45,7 @@ impl Rim {
         }
     }
 
-    /// Each with its side and its `x`.
+    /// Lists the side, the x and the label of each cell along the band's seams.
     pub fn labelled_cells(&self) -> impl Iterator<Item = (Side, usize, usize)> {
         [Side::Top, Side::Bottom].into_iter().flat_map(|side| {
             self.labels[side as usize].iter().enumerate().map(move |(x, &label)| (side, x, label as usize))
@@ -47,7 +53,7 @@ impl Rim {
     }
 }
 
-/// The labels that meet across a seam, the upper band's first.
+/// Returns the pairs of labels that touch across a seam, with the upper band's label first.
 fn touching_labels(upper: &Rim, lower: &Rim) -> Vec<[u32; 2]> {
     let (above, below) = (&upper.labels[Side::Bottom as usize], &lower.labels[Side::Top as usize]);
     let (mut pairs, mut before) = (Vec::new(), [CLOSED; 2]);
@@ -56,7 +62,8 @@ fn touching_labels(upper: &Rim, lower: &Rim) -> Vec<[u32; 2]> {
         if here == before {
             continue;
         }
-        // Cells side by side have one label, so a pair straight across stands for both diagonals.
+        // Open cells that lie side by side have the same label, so a pair straight across the seam
+        // stands for both diagonals too.
         let diagonal = if upper == CLOSED { [before[0], lower] } else { [upper, before[1]] };
         if let Some(pair) = [here, diagonal].into_iter().find(|pair| !pair.contains(&CLOSED)) {
             pairs.push(pair);
@@ -66,7 +73,8 @@ fn touching_labels(upper: &Rim, lower: &Rim) -> Vec<[u32; 2]> {
     pairs
 }
 
-/// For each band from the top and each of its labels, whether that is a region which death does not reach.
+/// Returns, for each band from the top and each of its labels, whether the label names a region
+/// that death does not reach.
 pub(super) fn find_spared(rims: &[&Rim]) -> Vec<Vec<bool>> {
     let (mut firsts, mut total) = (Vec::new(), 0);
     for rim in rims {

@@ -1,4 +1,7 @@
-//! Larger than Life on the CPU: bands of tiles on all cores, computed only within range of a change.
+//! The CPU engine for Larger than Life. `tiling` cuts the board into tiles, and `sums` computes a
+//! tile. A *band* is a row of tiles, and the bands run in parallel, one generation at a time. A
+//! tile is computed only if a tile within the rule's range changed in the last generation. Any
+//! other tile is copied.
 
 mod sums;
 mod tiling;
@@ -15,12 +18,14 @@ use std::ops::Range;
 use sums::{Counter, Scratch, Tile};
 use tiling::Tiling;
 
+/// The engine, which ping-pongs two plain boards.
 pub(super) struct LargerThanLife {
     store: HostBoard,
     back: Board,
     stepper: Stepper,
 }
 
+/// The state that computing a generation needs, apart from the two boards.
 struct Stepper {
     counter: Counter,
     tiling: Tiling,
@@ -47,6 +52,7 @@ impl LargerThanLife {
 }
 
 impl Stepper {
+    /// Writes to `to` the generation that follows `from`, and records which tiles changed.
     fn step(&mut self, from: &Board, to: &mut Board, progress: &Progress) -> Result<()> {
         let (tiling, stride) = (&self.tiling, from.alive().stride());
         let awake =
@@ -89,7 +95,7 @@ impl Stepper {
     }
 }
 
-/// `band` has each plane's rows from the first of `rows` on.
+/// Copies a skipped tile into `band`, which holds each plane's rows from the first of `rows` on.
 fn copy(from: &Board, band: &mut [&mut [u64]], rows: Range<usize>, words: Range<usize>) {
     for (plane, target) in from.planes().zip(band) {
         for (y, target) in rows.clone().zip(target.chunks_mut(plane.stride())) {
@@ -98,7 +104,8 @@ fn copy(from: &Board, band: &mut [&mut [u64]], rows: Range<usize>, words: Range<
     }
 }
 
-/// Moves the ages of a tile on, once its live cells are known. Returns whether anything has changed.
+/// Advances the ages of a tile whose live cells are already in `band`. Returns whether anything in
+/// the tile has changed.
 fn finish(from: &Board, band: &mut [&mut [u64]], rows: Range<usize>, words: Range<usize>, last_age: u8) -> bool {
     let (stride, mut changes) = (from.alive().stride(), 0);
     let (alive, ages) = band.split_first_mut().expect("there are live cells");
@@ -124,7 +131,8 @@ fn finish(from: &Board, band: &mut [&mut [u64]], rows: Range<usize>, words: Rang
 
 impl Engine for LargerThanLife {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        // From within the pool, handing out a generation does not wait for a thread to wake.
+        // Running inside the pool means that handing out a generation does not wait for a thread to
+        // wake.
         rayon::scope(|_| self.run(steps))
     }
 

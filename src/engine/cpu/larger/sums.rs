@@ -1,7 +1,10 @@
-//! Counts neighbourhoods in a *summed-area table*, whose entries are the live cells above and left of each place.
+//! Computes one tile of Larger than Life for the parent module. It counts neighbourhoods with a
+//! *summed-area table*, each of whose entries is the number of live cells above and left of a
+//! place.
 //!
-//! Any rectangle then takes four entries, and a neighbourhood is a few rectangles: one, if it is a square. Only the
-//! rows within range of the current one are kept. Entries wrap, which no difference of them can tell.
+//! The count of any rectangle then takes four entries, and a neighbourhood is a few rectangles, or
+//! just one if it is a square. Only the table's rows within range of the current row are kept.
+//! Entries may overflow and wrap, which does not affect the differences between them.
 
 use crate::Edges;
 use crate::board::bits::{BitGrid, word_at};
@@ -29,16 +32,19 @@ macro_rules! entries {
 
 entries!(u8, u16, u32);
 
-/// Rows of a neighbourhood that are equally wide, counted from its top left.
+/// A rectangle of a neighbourhood, made of adjacent rows that are equally wide. Its ranges are
+/// counted from the top left of the neighbourhood's bounding square.
 struct Slab {
     rows: Range<usize>,
     columns: Range<usize>,
 }
 
+/// A rule with its neighbourhood split into rectangles, which all the tiles share.
 pub(super) struct Counter {
     pub rule: LargerThanLifeRule,
     slabs: Vec<Slab>,
     wraps: bool,
+    /// The number of cells in the neighbourhood.
     area: u32,
 }
 
@@ -56,7 +62,8 @@ impl Counter {
         Self { rule, slabs, wraps: edges == Edges::Wrap, area: rule.area() }
     }
 
-    /// Fills `cells` with those of a row from column `left` on. A narrow torus goes round more than once.
+    /// Fills `cells` with the cells of `row` from column `left` on. On a narrow torus, this goes
+    /// round more than once.
     #[inline(always)]
     fn unroll(&self, row: &[u64], width: i64, left: i64, cells: &mut [u64]) {
         for (x, word) in (left..).step_by(64).zip(cells) {
@@ -72,19 +79,22 @@ impl Counter {
     }
 }
 
+/// Memory for the table, which is reused from tile to tile.
 #[derive(Default)]
 pub(super) struct Scratch(Vec<u32>);
 
-/// Writes what a rule without dying states makes of a tile.
+/// The SIMD job that writes a tile's next live cells, as if the rule had no dying states.
 pub(super) struct Tile<'a> {
     pub counter: &'a Counter,
     pub source: &'a BitGrid,
     pub rows: Range<usize>,
+    /// The tile's columns, as word indices within a row.
     pub words: Range<usize>,
-    /// Whole rows, from the first of `rows` on.
+    /// The output, as whole rows of the board from the first of `rows` on.
     pub target: &'a mut [u64],
     pub scratch: &'a mut Scratch,
-    /// A tile can take seconds at a wide range, so it is left unfinished once this is cancelled.
+    /// The source of cancellation. A tile can take seconds at a wide range, so it is left
+    /// unfinished once the work is cancelled.
     pub progress: &'a Progress,
 }
 
@@ -93,7 +103,7 @@ impl SimdJob for Tile<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        // A limit can be one more than the area.
+        // The entries must also hold the rule's limits, which can be one more than the area.
         match self.counter.area + 1 {
             ..0x100 => self.count::<Wrapping<u8>, V>(),
             0x100..0x1_0000 => self.count::<Wrapping<u16>, V>(),
@@ -103,12 +113,14 @@ impl SimdJob for Tile<'_> {
 }
 
 impl Tile<'_> {
+    /// Computes the tile from the top down, with a table whose entries are of type `E`.
     #[inline(always)]
     fn count<E: Entry, V: Vector>(self) {
         let Self { counter, source, rows, words, target, scratch, progress } = self;
         let (range, width, height) =
             (counter.rule.range as usize, i64::from(source.size().width), i64::from(source.size().height));
-        // A row of the table is a word's worth of zeros, and then the running counts of the tile and its margins.
+        // A row of the table is a word's worth of zeros, and then the running counts of the tile
+        // and its margins.
         let (pitch, kept_rows) = (64 * (1 + words.len() + (2 * range).div_ceil(64)), 2 * range + 2);
         scratch.0.clear();
         scratch.0.resize(kept_rows * pitch * size_of::<E>() / size_of::<u32>(), 0);
@@ -154,6 +166,7 @@ impl Tile<'_> {
     }
 }
 
+/// Writes the table's next row to `new`, as the row `above` plus the prefix sums of `cells`.
 #[inline(always)]
 fn add_row<E: Entry, V: Vector>(above: &[E], new: &mut [E], cells: &[u64]) {
     let mut before = 0;
@@ -166,6 +179,7 @@ fn add_row<E: Entry, V: Vector>(above: &[E], new: &mut [E], cells: &[u64]) {
     }
 }
 
+/// Returns a word with a bit set for each of 64 counts that lies within the inclusive limits.
 #[inline(always)]
 fn within<E: Entry, V: Vector>(counts: &[E; 64], [least, most]: Limits) -> u64 {
     let mut flags = [0u8; 64];

@@ -1,18 +1,22 @@
-//! How a board is cut into tiles, and which of them are within range of each other.
+//! Cuts a Larger than Life board into tiles, and finds the tiles that are within the rule's range
+//! of each other. The engine in the parent module uses that to skip tiles which cannot change.
 
 use crate::{Edges, Size};
 use std::ops::Range;
 
-/// A tile's sums also cover a margin as wide as the range, so it should be many times that.
+/// The desired side of a tile, as a multiple of the range. A tile's sums also cover a halo as wide
+/// as the range, so the tile should be many times wider.
 const SIDE_IN_RANGES: usize = 8;
 const LEAST_WIDTH: usize = 1024;
 const LEAST_HEIGHT: usize = 128;
 
+/// The division of the board's width or height into tiles.
 pub(super) struct Axis {
+    /// The board's length along this axis, in cells.
     side: usize,
-    /// The side of each tile but the last.
+    /// The length of each tile but the last, in cells.
     pub tile: usize,
-    /// For each tile, those within range of it.
+    /// For each tile, the tiles within range of it, including itself.
     reached: Vec<Vec<usize>>,
 }
 
@@ -41,7 +45,7 @@ impl Axis {
     }
 }
 
-/// Sets of tiles are in reading order.
+/// The grid of tiles. A set of tiles is a slice with a flag for each tile, in reading order.
 pub(super) struct Tiling {
     pub columns: Axis,
     pub rows: Axis,
@@ -62,6 +66,7 @@ impl Tiling {
         self.columns.len() * self.rows.len()
     }
 
+    /// Returns the set of tiles that are within range of any of `tiles`.
     pub fn within_range_of(&self, tiles: &[bool]) -> Vec<bool> {
         let across = self.columns.len();
         let is_reached = |index: usize| {
@@ -71,7 +76,7 @@ impl Tiling {
         (0..self.len()).map(is_reached).collect()
     }
 
-    /// Of the board's cells.
+    /// Returns the share of the board's cells that lie in `tiles`.
     pub fn share_of(&self, tiles: &[bool]) -> f64 {
         let across = self.columns.len();
         let cells = |index: usize| self.rows.cells(index / across).len() * self.columns.cells(index % across).len();

@@ -1,4 +1,7 @@
-//! A board in the CPU engine's layout, and the way between that and a [`Board`].
+//! One bit plane in the CPU Life engine's layout, and the conversion between that layout and the
+//! plain rows of a [`Board`]. The layout has columns of 224 cells, whose rows are four interleaved
+//! words (see `geometry`). The engine's store converts cells here whenever they are written or
+//! read.
 
 use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, Row, TILE_ROWS};
 use super::tiles::tiles_under;
@@ -10,12 +13,12 @@ use crate::{Result, memory};
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// A column's own cells in a row, as 32-bit pieces of a plain row.
+/// The number of 32-bit pieces of a plain row that one column's own cells fill.
 const PIECES: usize = COLUMN_CELLS / 32;
-/// Rows that are converted together, so that both layouts are walked in cache.
+/// The number of rows that are converted together, so that both layouts are walked in cache.
 const BAND_ROWS: usize = 4 * TILE_ROWS;
 
-/// Column after column, each from its top row down.
+/// One bit plane of the board, stored column after column, each from its top row down.
 pub(super) struct Columns {
     rows: Vec<Row>,
     height: usize,
@@ -52,7 +55,8 @@ impl Columns {
         tile_row * TILE_ROWS..self.height.min((tile_row + 1) * TILE_ROWS)
     }
 
-    /// Overwrites `area`, which lies within the board, with `source`, whose top left is at `x`, `y`.
+    /// Overwrites `area`, which lies within the board, with `source`, whose top left is at `x`,
+    /// `y`.
     pub fn write(&mut self, area: Rect, source: &BitGrid, [x, y]: [i128; 2], simd: InstructionSet) {
         // Columns go in groups, so that a task uses all of each cache line of the source.
         const GROUP: usize = 16;
@@ -72,6 +76,7 @@ impl Columns {
     }
 }
 
+/// The SIMD job that overwrites `area` within one group of columns, whose rows are `rows`.
 struct Writing<'a> {
     rows: &'a mut [Row],
     height: usize,
@@ -112,13 +117,15 @@ impl SimdJob for Writing<'_> {
     }
 }
 
-/// A copy of `area`, which lies within the board. `tile` gives the rows of each tile, by its column and row.
+/// Returns a copy of `area`, which lies within the board. The `tile` callback returns the rows of a
+/// tile, given its column and its tile row.
 pub(super) fn read<'a>(
     area: Rect,
     simd: InstructionSet,
     tile: impl Fn(usize, usize) -> &'a [Row] + Sync,
 ) -> Result<Board> {
-    // Pieces are not shifted, so this starts on one, and is cropped afterwards if need be.
+    // Pieces are copied without shifting, so the copy starts on a multiple of 32 cells, and is
+    // cropped afterwards if need be.
     let left = area.x / 32 * 32;
     let wide = Rect { x: left, width: area.right() - left, ..area };
     let mut grid = BitGrid::new(wide.size()?)?;
@@ -135,6 +142,7 @@ pub(super) fn read<'a>(
     if wide == area { Ok(board) } else { board.crop(area.shifted(-wide.x, -wide.y)) }
 }
 
+/// The SIMD job that converts one band of rows to plain rows, which it writes to `pieces`.
 struct Reading<'a, F> {
     band: Rect,
     pieces: &'a mut [u32],
@@ -152,7 +160,7 @@ impl<'a, F: Fn(usize, usize) -> &'a [Row]> SimdJob for Reading<'_, F> {
         for column in columns {
             let wanted = (column * PIECES).max(first_piece)..((column + 1) * PIECES).min(first_piece + stride);
             for tile_row in tile_rows.clone() {
-                // A whole tile at once, in a loop that the compiler vectorises.
+                // A whole tile is converted at once, in a loop that the compiler vectorises.
                 let mut plain = [[0u64; 4]; TILE_ROWS];
                 for (plain, row) in plain.iter_mut().zip(tile(column, tile_row)) {
                     *plain = deinterleave(row.map(|word| word >> (MARGIN / 4)));

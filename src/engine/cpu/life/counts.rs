@@ -1,4 +1,5 @@
-//! The population and the digest, counted again only in the tiles that may have changed.
+//! Keeps the population and the digest (a hash of the cells) for the CPU Life engine's store. Both
+//! are sums over tiles, so only the tiles that may have changed are counted again.
 
 use super::columns::Columns;
 use super::geometry::{Geometry, Row, TILE_ROWS};
@@ -9,6 +10,7 @@ use crate::engine::cpu::simd::{InstructionSet, SimdJob, Vector};
 use crate::{Result, memory};
 use rayon::prelude::*;
 
+/// Counting runs in parallel only if at least twice this many tiles are stale.
 const TILES_PER_TASK: usize = 1 << 10;
 
 /// A population and a digest. Both add up over tiles, with wrapping.
@@ -18,11 +20,13 @@ fn add(a: Sums, b: Sums) -> Sums {
     [a[0].wrapping_add(b[0]), a[1].wrapping_add(b[1])]
 }
 
+/// The sums of every tile and their total, for either the even or the odd generations.
 pub(super) struct TileCounts {
-    /// Column after column.
+    /// The sums of each tile, column after column.
     tiles: Vec<Sums>,
     tile_rows: usize,
     total: Sums,
+    /// The tiles whose sums may be out of date.
     stale: TileSet,
 }
 
@@ -37,6 +41,7 @@ impl TileCounts {
         self.stale.insert_all(tiles);
     }
 
+    /// Counts the stale tiles again, and returns the counts of the whole board.
     pub fn update(&mut self, planes: &[Columns], simd: InstructionSet) -> Counts {
         let stale = &self.stale;
         let recount = |(column, tiles): (usize, &mut [Sums])| simd.run(Recount { planes, stale, column, tiles });
@@ -51,7 +56,7 @@ impl TileCounts {
     }
 }
 
-/// Counts a column's stale tiles, and returns what that adds to the total.
+/// The SIMD job that counts a column's stale tiles, and returns the change in the total.
 struct Recount<'a> {
     planes: &'a [Columns],
     stale: &'a TileSet,
@@ -85,6 +90,8 @@ impl SimdJob for Recount<'_> {
     }
 }
 
+/// Returns the sums of one plane of a tile. The tile's number seeds the digest, so that the same
+/// cells hash differently in another place.
 #[inline(always)]
 fn count(rows: &[Row], tile: u64) -> Sums {
     let mut population = 0;

@@ -1,17 +1,20 @@
-//! Copies a strip, and the margins that its neighbours lend it, into one lane of a kernel's scratch memory.
+//! Copies a *strip* (a vertical run of tiles in one column) into one lane of the CPU Life kernel's
+//! scratch memory, together with a halo of the cells around it. The halo wraps round on a torus,
+//! and is dead beyond dead edges.
 
 use super::columns::Columns;
 use super::geometry::{COLUMN_CELLS, Geometry, Row, Source};
 use super::kernel::{Pass, Strip};
 use crate::engine::cpu::simd::{Shuffle, Vector};
 
-/// One strip's part of a row that is [arranged by lane](Vector::by_lane).
+/// Returns one strip's part of a row that is [arranged by lane](Vector::by_lane).
 #[inline(always)]
 fn part_of<V: Vector>(row: &mut [V; 4], lane: usize) -> &mut Row {
     &mut bytemuck::cast_slice_mut(row)[lane]
 }
 
-/// Copies a strip and its margins, but for the first `skipped` rows, into its part of `rows`.
+/// Fills one lane of `rows` with a strip and its halo. The copy starts `skipped` rows below the top
+/// of the halo.
 #[inline(always)]
 pub(super) fn gather<V: Vector, C: Copy>(
     pass: Pass<'_, C>,
@@ -40,7 +43,8 @@ pub(super) fn gather<V: Vector, C: Copy>(
     }
 }
 
-/// The same for rows that follow each other on the board, from `top` on.
+/// Fills one lane of `rows` with consecutive board rows of `column` from `top` on, each with its
+/// halo from the neighbouring columns.
 #[inline(always)]
 fn gather_rows<V: Vector>(
     geometry: &Geometry,
@@ -72,7 +76,8 @@ fn gather_rows<V: Vector>(
     }
 }
 
-/// Moving a row's cells east rotates its four words, and shifts each by a quarter as much.
+/// Returns the shuffle that moves a row east by `cells`, or west if that is negative. The words are
+/// interleaved, so the move rotates the four words, and shifts each by a quarter of the distance.
 #[inline(always)]
 fn moving_east(cells: isize) -> Shuffle {
     let shifts = [0, 1, 2, 3].map(|word| (cells + 3 - word) >> 2);

@@ -1,19 +1,51 @@
-//! How the CPU engine cuts a board into columns and tiles, and which of them can reach each other.
+//! The layout of the CPU Life engine's board, which all its modules share.
+//!
+//! The board is cut into *columns* of 224 cells, and each column into *tiles* of 16 rows. A column
+//! is stored from its top row down, so any vertical run of tiles is contiguous in memory. A stored
+//! row is 256 bits, which leaves room for a *halo* of 16 cells on each side:
+//!
+//! ```text
+//!      column 0   column 1   column 2
+//!    +----------+----------+-------+
+//!    |   tile   |   tile   | tile  |   16 rows
+//!    +----------+----------+-------+
+//!    |   tile   |   tile   | tile  |   The last column and the last row of tiles may be short.
+//!    +----------+----------+-------+
+//!              /            \
+//!      +------+--------------+------+
+//!      |  16  |  224 cells   |  16  |   one row of a column
+//!      +------+--------------+------+
+//!        halo                  halo
+//!
+//!    place in the row   0 1 2 3 4 5 6 7 8 ... 255
+//!    word               0 1 2 3 0 1 2 3 0 ...   3
+//!    bit                0 0 0 0 1 1 1 1 2 ...  63
+//! ```
+//!
+//! The halo is zero in storage. The kernel fills it from the neighbouring columns in a scratch
+//! copy, which can then run for 15 generations without looking at them again. The four words of a
+//! row are *interleaved*, as drawn, so that most of a cell's horizontal neighbours are the same bit
+//! of another word and need no shift.
 
 use crate::{Edges, Size};
 
-/// A row of a column is four [interleaved](crate::board::interleave) words, which hold 256 cells: the
-/// column's own, and a margin on each side. At rest the margins are 0, and so is all past the board.
+/// A row of a column, as four [interleaved](crate::board::interleave) words. They hold 256 cells:
+/// the column's own, and a halo on each side. In storage the halo is 0, and so is every cell beyond
+/// the board.
 pub(super) type Row = [u64; 4];
 
+/// The width of the halo on each side of a column, in cells.
 pub(super) const MARGIN: usize = 16;
+/// The width of a column without its halo, in cells.
 pub(super) const COLUMN_CELLS: usize = 256 - 2 * MARGIN;
-/// A tile is this many rows of a column.
+/// The number of rows in a tile, which is one column wide.
 pub(super) const TILE_ROWS: usize = 16;
-/// The most generations in a pass. It is odd (see the engine), and within both a margin and a tile.
+/// The most generations in a pass. It is odd, so that a skipped tile ends in its other phase, and
+/// it exceeds neither the halo's width nor a tile's height.
 pub(super) const MAX_DEPTH: usize = 15;
 
-/// The cells from `left` up to `right`, counted from the column's first, so from -16 to 240.
+/// Returns a mask of the cells from `left` up to `right`. They are counted from the column's first
+/// own cell, so they range from -16 to 240.
 fn span(left: isize, right: isize) -> Row {
     let mut row = [0; 4];
     for cell in left..right {
@@ -23,15 +55,17 @@ fn span(left: isize, right: isize) -> Row {
     row
 }
 
-/// A column whose cells lie within another's margins, or are that column's own.
+/// A column that supplies cells to a given column's rows: either a neighbour that overlaps the
+/// halo, or the given column itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Source {
     pub column: usize,
-    /// Where its first cell lies, counted from the other's first.
+    /// The position of the source's first cell, counted from the given column's first cell.
     pub offset: isize,
 }
 
-/// A column's own cells, and those of them from which a change can reach beyond it in a pass.
+/// Masks of a column's own cells, and of those from which a change can reach past its western or
+/// its eastern side within a pass.
 #[derive(Clone, Copy)]
 pub(super) struct Masks {
     pub own: Row,
@@ -39,20 +73,24 @@ pub(super) struct Masks {
     pub east: Row,
 }
 
+/// The division of one board into columns and tiles.
 pub(super) struct Geometry {
     pub size: Size,
     pub wraps: bool,
     pub columns: usize,
     pub height: usize,
+    /// The number of tiles in a column.
     pub tile_rows: usize,
-    /// For every column but the last, and for that.
+    /// The masks of every column but the last, and the masks of the last column.
     masks: [Masks; 2],
-    /// For the first column and the last two. The others lie between two whole ones.
+    /// The sources of the first column and of the last two. Every other column lies between two
+    /// whole columns, so its sources need no table.
     edge_sources: Vec<(usize, Vec<Source>)>,
 }
 
 impl Geometry {
-    /// `reach` is how far a change is taken to spread in a pass. Only a test makes it less than [`MAX_DEPTH`].
+    /// Lays out a board. `reach` is the number of cells by which a change is assumed to spread in a
+    /// pass. Only a test makes it less than [`MAX_DEPTH`].
     pub fn new(size: Size, edges: Edges, reach: usize) -> Self {
         let (columns, height) = ((size.width as usize).div_ceil(COLUMN_CELLS), size.height as usize);
         let masks = [COLUMN_CELLS, size.width as usize - (columns - 1) * COLUMN_CELLS].map(|cells| {
@@ -66,11 +104,12 @@ impl Geometry {
         geometry
     }
 
-    /// The bytes that one copy of a board takes.
+    /// Returns the bytes that one copy of one plane takes.
     pub fn bytes(size: Size) -> u128 {
         u128::from(size.width).div_ceil(COLUMN_CELLS as u128) * u128::from(size.height) * size_of::<Row>() as u128
     }
 
+    /// Returns the width of a column, which is less than `COLUMN_CELLS` only for the last.
     pub fn column_cells(&self, column: usize) -> usize {
         COLUMN_CELLS.min(self.size.width as usize - column * COLUMN_CELLS)
     }
@@ -79,11 +118,13 @@ impl Geometry {
         &self.masks[usize::from(column + 1 == self.columns)]
     }
 
-    /// `None` for a column that lies between two whole ones.
+    /// Returns the sources of the first column or of one of the last two. Returns `None` for any
+    /// other column, which lies between two whole ones.
     pub fn edge_sources(&self, column: usize) -> Option<&[Source]> {
         self.edge_sources.iter().find(|(edge, _)| *edge == column).map(|(_, sources)| &sources[..])
     }
 
+    /// Calls `visit` with each source of `column`, including the column itself.
     pub fn for_each_source(&self, column: usize, visit: impl FnMut(Source)) {
         const STEP: isize = COLUMN_CELLS as isize;
         match self.edge_sources(column) {
@@ -95,7 +136,8 @@ impl Geometry {
         }
     }
 
-    /// Walks across the column and its margins. On a narrow torus that goes round more than once.
+    /// Finds a column's sources by walking across it and its halo. On a narrow torus, the walk goes
+    /// round more than once.
     fn find_sources(&self, column: usize) -> Vec<Source> {
         let (width, left) = (self.size.width as isize, (column * COLUMN_CELLS) as isize);
         let (mut x, mut end) = (left - MARGIN as isize, left + (self.column_cells(column) + MARGIN) as isize);

@@ -1,8 +1,30 @@
-//! Several generations of a few strips at once, one strip to each lane of a vector.
+//! The CPU Life kernel, which runs several generations in one pass over memory. `pass` calls it
+//! with a batch of *strips*, each a vertical run of tiles in one column.
 //!
-//! A strip is copied out with its margins, run in cache while the margins' wrong cells creep inwards, and
-//! copied back. So lanes never talk to each other, any awake strips can share a vector, and the inner loop
-//! sees no edge.
+//! For a pass of `depth` generations, a strip is copied to scratch memory with a *halo* of its
+//! neighbours' cells: `depth` rows above and below, and 16 cells on each side. Nothing beyond the
+//! halo is known, so the valid area shrinks by one cell on every side in each generation. After
+//! `depth` generations it still covers the strip, which is copied to the back buffer. Rows that are
+//! no longer valid are not computed, while wrong cells at the sides are masked off at the end.
+//!
+//! ```text
+//!   generation   0   1   2   3      (a pass of depth 3, seen from the side)
+//!                h
+//!                h   h              h  a row of the halo
+//!                h   h   h          S  a row of the strip
+//!                S   S   S   S
+//!                S   S   S   S      A row is computed from the three nearest rows
+//!                h   h   h          of the generation before.
+//!                h   h
+//!                h
+//! ```
+//!
+//! The halo costs some repeated work, but the board is read and written only once per pass, and the
+//! strips are independent. Each SIMD lane holds a strip of its own. So lanes never exchange cells,
+//! any active strips can share a vector, and the inner loop sees no edge. To stay in the L1 cache,
+//! a *window* of a few dozen rows goes through all the generations before the next window starts.
+//!
+//! The kernel also finds the *dirty* tiles, which are not known to repeat every two generations.
 
 use super::columns::Columns;
 use super::gather::gather;
@@ -14,56 +36,67 @@ use crate::engine::cpu::simd::{SimdJob, Vector};
 use std::cell::RefCell;
 use std::ops::Range;
 
-/// The most tiles in a strip. Longer ones would spend less on margins, but lose as much in the caches.
+/// The most tiles in a strip. Longer strips would spend less on halos, but lose as much in the
+/// caches.
 pub(super) const MAX_STRIP_TILES: usize = 16;
-/// With a row to make the count even, and an odd number in all, so that the buffers fall on different cache sets.
+/// The number of rows in a scratch buffer. It covers the longest strip, its halo and a row to make
+/// the height even. The total is odd, so that the buffers fall on different cache sets.
 const SCRATCH_ROWS: usize = MAX_STRIP_TILES * TILE_ROWS + 2 * MAX_DEPTH + 3;
 
-/// Of one generation. Two must fit the nearest cache, with room to spare.
+/// The size of one generation of a window. Two generations must fit the L1 cache, with room to
+/// spare.
 const WINDOW_BYTES: usize = 12 << 10;
-/// Each window's walk starts two rows early.
+/// The lowest limit on a window's rows. The walk down each window starts two rows early, so shorter
+/// windows would repeat too much work.
 const MIN_WINDOW_ROWS: usize = 24;
 
-/// A plane's scratch memory: the first generation, the even and the odd ones between, and the last.
+/// One plane's four scratch buffers. They hold the first generation, the even and the odd ones in
+/// between, and the last.
 type Buffers<V> = [[[V; 4]; SCRATCH_ROWS]; 4];
 const FIRST: usize = 0;
 const EVEN: usize = 1;
 const ODD: usize = 2;
 const LAST: usize = 3;
 
-/// Tiles that lie one below the other in a column.
+/// A vertical run of active tiles in one column, with the memory that receives its results.
 pub(super) struct Strip<'a> {
     pub column: usize,
+    /// The board row at which the strip starts.
     pub top: usize,
-    /// Where its new live cells go, and the bits of its new ages.
+    /// The strip's rows of live cells in the back buffer.
     pub target: &'a mut [Row],
+    /// The strip's rows in each age plane of the back buffer.
     pub ages: Vec<&'a mut [Row]>,
-    /// Where the live cells that those replace go, if they are wanted.
+    /// The strip's rows in the lookback (the cells of two generations ago), if it is to be updated.
+    /// They receive the live cells that `target` held before the pass.
     pub earlier: Option<&'a mut [Row]>,
-    /// What the pass finds, a bit for each tile.
+    /// The dirty tiles that the pass finds, with a bit for each tile of the strip.
     pub dirty: DirtyTiles<u64>,
 }
 
-/// What all the strips of a pass share.
+/// The inputs that all the strips of a pass share.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a, C> {
     pub geometry: &'a Geometry,
-    /// The live cells, and then the bits of the ages.
+    /// The front buffer: the plane of live cells, and then a plane for each bit of the ages.
     pub planes: &'a [Columns],
     pub last_age: u8,
+    /// The number of generations in the pass, which is odd.
     pub depth: usize,
     pub stepper: C,
+    /// Whether to search for dirty tiles. A pass of depth 1 does so in any case.
     pub finds_unrest: bool,
 }
 
+/// The SIMD job that takes a few strips through a pass, one strip in each lane.
 pub(super) struct Batch<'a, 'b, C> {
     pub pass: Pass<'a, C>,
-    /// As many as a vector has lanes, at most.
+    /// The strips, of which there are at most as many as a vector has lanes.
     pub strips: &'a mut [Strip<'b>],
     pub scratch: &'a mut Vec<u64>,
 }
 
-/// Lends this thread's scratch memory.
+/// Calls `work` with this thread's scratch memory.
 pub(super) fn with_scratch(work: impl FnOnce(&mut Vec<u64>)) {
     thread_local!(static SCRATCH: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) });
     SCRATCH.with_borrow_mut(work);
@@ -80,12 +113,13 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
         scratch.resize(scratch.len().max((vectors + pass.stepper.spare_vectors() + 1) * V::LANES), 0);
         let (rows, spare) = bytemuck::pod_align_to_mut::<u64, V>(scratch).1.split_at_mut(vectors);
         let planes: &mut [Buffers<V>] = rows.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0;
-        // The walk takes rows in pairs.
+        // The height is made even, because the step function takes rows in pairs.
         let height = strips.iter().map(|strip| strip.target.len()).fold(0, usize::max).next_multiple_of(2);
 
-        // A window of rows goes through every generation before the next does, so that it stays in the nearest cache.
-        // Each generation is a row shorter at both ends, and starts at the top of its buffer. So its part of the
-        // window lies two rows higher than the one before.
+        // A window of rows goes through every generation before the next window does, so that it
+        // stays in the L1 cache. Each generation is a row shorter at both ends, and starts at the
+        // top of its buffer. So its part of the window lies two rows higher in its buffer than that
+        // of the generation before.
         let most_rows = (WINDOW_BYTES / size_of::<[V; 4]>() / pass.planes.len()).max(MIN_WINDOW_ROWS);
         let rows = height + 2 * depth;
         let window_rows = rows.div_ceil(rows.div_ceil(most_rows)).next_multiple_of(2);
@@ -105,6 +139,8 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
             }
         }
         for (plane, [first, even, odd, last]) in planes.iter_mut().enumerate() {
+            // A tile is clean if its last generation equals the one two before, and if its first
+            // generation, which stays in the other buffer, equals the last but one.
             if pass.finds_unrest && depth > 1 {
                 find_unrest(geometry, strips, [&last[..height], &odd[2..]], [&first[depth..], &even[1..]]);
             }
@@ -153,7 +189,8 @@ fn compute<V: Vector, C: Stepper>(
     }
 }
 
-/// Finishes some rows of live cells, and moves their ages, which start at `top`, from one buffer to another.
+/// Applies the dying states to some rows of live cells in `target`, and advances their ages from
+/// buffer `from` to buffer `to`. The rows start at row `top` of the age buffers.
 #[inline(always)]
 fn age_rows<V: Vector>(
     source: &[[V; 4]],
@@ -184,7 +221,8 @@ fn lanes_of_mut<V: Vector>(word: &mut V) -> &mut [u64] {
     bytemuck::cast_slice_mut(std::slice::from_mut(word))
 }
 
-/// With dead edges, kills the cells that lie just outside the board. Those further out never matter.
+/// Kills the cells of one lane that lie just outside a board with dead edges. Cells further out
+/// never matter. `top` is the board row of the first of `rows`.
 #[inline(always)]
 fn clear_outside<V: Vector>(geometry: &Geometry, column: usize, top: isize, lane: usize, rows: &mut [[V; 4]]) {
     for y in [-1, geometry.height as isize].into_iter().filter_map(|y| usize::try_from(y - top).ok()) {
@@ -201,7 +239,7 @@ fn clear_outside<V: Vector>(geometry: &Geometry, column: usize, top: isize, lane
     }
 }
 
-/// Marks the tiles in which either pair of generations differs.
+/// Marks as dirty the tiles in which `a` differs from `b`, or `c` differs from `d`.
 #[inline(always)]
 fn find_unrest<V: Vector>(
     geometry: &Geometry,
@@ -228,6 +266,7 @@ fn find_unrest<V: Vector>(
 }
 
 impl DirtyTiles<u64> {
+    /// Marks tile number `tile` of a strip in each set whose mask overlaps the dirty `cells`.
     #[inline(always)]
     fn note(&mut self, masks: &Masks, tile: usize, cells: Row) {
         let bit = |mask: &Row| u64::from((0..4).fold(0, |any, word| any | cells[word] & mask[word]) != 0) << tile;
@@ -237,8 +276,8 @@ impl DirtyTiles<u64> {
     }
 }
 
-/// Copies a strip's part of `rows` to it, without the margins. After a single generation, unrest is
-/// whatever differs from the cells that this replaces.
+/// Copies one lane of `rows` to the strip's place in the back buffer, without the halo. In a pass
+/// of depth 1, it also marks as dirty the tiles that differ from the cells which they replace.
 #[inline(always)]
 fn scatter<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &mut Strip<'_>, plane: usize, lane: usize, rows: &[[V; 4]]) {
     assert!(lane < V::LANES);

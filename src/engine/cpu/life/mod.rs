@@ -1,10 +1,34 @@
-//! Life and Generations on the CPU, computed only where it is changing.
+//! The CPU engine for two-state and Generations rules, which computes only where the board changes.
 //!
-//! Ash repeats every two generations. Every pass runs an odd number of them from the front buffer to the
-//! back, and then swaps the two. So a tile that repeats, and whose buffers hold its two phases, is right
-//! after any pass without being touched. A pass finds the *unrest*: the cells of which that is not known.
-//! Nothing travels more than a cell a generation, so the next pass need only compute the tiles within
-//! `MAX_DEPTH` cells of any.
+//! The board is cut into columns, and each column into *tiles* of 16 rows (see `geometry`). A
+//! *pass* reads the front buffer, writes some tiles to the back buffer up to `MAX_DEPTH`
+//! generations later (see `kernel`), and swaps the buffers. The number of generations is the pass's
+//! *depth*, and it is always odd.
+//!
+//! # Why skipping is exact
+//!
+//! Nearly all ash repeats every two generations. After a pass that ends at generation t, a cell is
+//! *clean* if it is known to be as it was at t - 2, and if the back buffer holds its state at
+//! t - 1. Any other cell is *dirty*, as is an edited one.
+//!
+//! A cell's next state depends only on its neighbours. So if they are all as they were two
+//! generations ago, its next state is also the one of two generations before. A departure from
+//! period 2 can therefore start only at a dirty cell, and it spreads by at most one cell a
+//! generation. The next pass computes the *active* tiles, which include all those within
+//! `MAX_DEPTH` cells of a dirty cell. Every other tile goes on alternating between its two phases,
+//! A and B, throughout the pass. The depth is odd, so the tile ends in the other phase, which the
+//! swap brings to the front:
+//!
+//! ```text
+//!   generation       t-2  t-1   t   t+1  t+2  t+3      (a pass of depth 3)
+//!   a skipped tile    A    B    A    B    A    B
+//!
+//!   before the pass   front = A (t)      back = B (t-1)
+//!   after the swap    front = B (t+3)    back = A (t+2)
+//! ```
+//!
+//! The skipped tile is right without being touched, and is clean again. Nothing in this argument
+//! depends on the rule, so it holds for B0 rules too.
 
 mod columns;
 mod counts;
@@ -28,26 +52,33 @@ use kernel::Pass;
 use store::{Lookback, TiledBoard};
 use tiles::{DirtyTiles, TileSet};
 
+/// While every tile stays active, only one pass in this many searches for dirty tiles.
 const PASSES_PER_SEARCH: u64 = 4;
 
+/// The CPU engine for two-state and Generations rules.
 pub(crate) struct Life {
+    /// The front buffer, which holds the current generation, and its summaries.
     board: TiledBoard,
+    /// The back buffer, with the same planes as the front.
     back: Vec<Columns>,
     logic: Logic,
+    /// The age of a dying cell in its last state, or 0 if the rule has no dying states.
     last_age: u8,
     skip: Skip,
+    /// The tiles with a cell that is not known to repeat every two generations.
     dirty: DirtyTiles<TileSet>,
-    /// The tiles of the current or the last pass.
+    /// The active tiles of the current or the last pass.
     awake: TileSet,
-    /// Whether the back buffer is the generation before the front, also where there is unrest.
+    /// Whether the back buffer holds the generation just before the front everywhere, even in dirty
+    /// tiles.
     is_back_previous: bool,
-    /// Passes in a row in which every tile was awake.
+    /// The number of passes in a row in which every tile was active.
     restless_passes: u64,
     work: Work,
 }
 
 impl Life {
-    /// The bytes that the engine takes for each plane.
+    /// Returns the bytes that the engine takes for each plane.
     pub fn bytes(size: Size) -> u128 {
         2 * Geometry::bytes(size)
     }
@@ -63,7 +94,8 @@ impl Life {
         Self::with_geometry(board, geometry, rule.into(), skip, simd)
     }
 
-    /// An engine that is wrong, because it takes a change to spread one cell less far than it can.
+    /// Creates an engine that is deliberately wrong, because it assumes that a change spreads one
+    /// cell less far than it can. Tests use it to show that they would catch that mistake.
     #[cfg(test)]
     pub fn with_short_reach(board: Board, rule: impl Into<GenerationsRule>, edges: Edges) -> Result<Self> {
         let geometry = Geometry::new(board.size(), edges, MAX_DEPTH - 1);
@@ -95,6 +127,8 @@ impl Life {
         })
     }
 
+    /// Runs passes until `steps` is complete. Once no tile is active, all the remaining generations
+    /// take at most one swap.
     fn run(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         while steps.has_more()? {
             if self.skip == Skip::On {
@@ -112,14 +146,16 @@ impl Life {
         Ok(())
     }
 
-    /// The largest odd depth that fits. The lookback needs the last two generations to be single.
+    /// Returns the largest odd depth that fits in `left` generations. If the lookback (the cells of
+    /// two generations ago) is kept, the last two generations get a pass each.
     fn next_depth(&self, left: u128) -> usize {
         let singles = if self.board.lookback.is_some() { 2 } else { 0 };
         let most = left.saturating_sub(singles).clamp(1, MAX_DEPTH as u128) as usize;
         (most - 1) | 1
     }
 
-    /// While all of the board is awake, most passes spare themselves the search for unrest.
+    /// Returns whether this pass should search for dirty tiles. While the whole board is active,
+    /// most passes leave the search out. A pass of depth 1 always searches, as it stores its cells.
     fn is_search_due(&mut self, depth: usize) -> bool {
         let geometry = &self.board.geometry;
         let is_all_awake = self.awake.len() == geometry.columns * geometry.tile_rows;
@@ -129,7 +165,8 @@ impl Life {
         depth == 1 || self.skip == Skip::On && !may_spare
     }
 
-    /// Writes the awake tiles to the back buffer, `depth` generations on. Returns how many cells they have.
+    /// Writes the active tiles to the back buffer, `depth` generations on, and updates the dirty
+    /// tiles. Returns the number of cells in the active tiles.
     fn compute(&mut self, depth: usize) -> u64 {
         let finds_unrest = self.is_search_due(depth);
         let TiledBoard { geometry, front, lookback, simd, .. } = &mut self.board;
@@ -152,7 +189,8 @@ impl Life {
                 *simd,
             ),
         }
-        // A single generation is compared with the back buffer. Where that proves nothing, the old unrest stays.
+        // A pass of depth 1 compares its result with the back buffer. Unless that held the
+        // generation before the front, a match proves nothing, and the old dirty tiles stay dirty.
         let is_conclusive = depth > 1 || self.is_back_previous;
         self.is_back_previous = depth == 1;
         if finds_unrest {
@@ -166,7 +204,8 @@ impl Life {
 
 impl Engine for Life {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        // From within the pool, handing out a pass does not wait for a thread to wake. Getting there does.
+        // Inside the pool, handing out a pass does not wait for a thread to wake. Entering the pool
+        // does wait, so it pays only for a run of several passes.
         const PASSES_THAT_REPAY: u128 = 4;
         if steps.left() >= PASSES_THAT_REPAY * MAX_DEPTH as u128 {
             rayon::scope(|_| self.run(steps))

@@ -1,4 +1,6 @@
-//! Cuts the awake tiles into strips, and shares those out among lanes and threads.
+//! Schedules one pass of the CPU Life engine. It cuts the active tiles into *strips*, which are
+//! vertical runs of tiles in one column, and shares the strips out among SIMD lanes and threads for
+//! `kernel` to compute.
 
 use super::columns::Columns;
 use super::geometry::{Geometry, Row, TILE_ROWS};
@@ -8,17 +10,19 @@ use super::tiles::{DirtyTiles, TileSet};
 use crate::engine::cpu::simd::InstructionSet;
 use rayon::prelude::*;
 
-/// Rows of a strip times generations, below which another thread costs more than it saves.
+/// The amount of work, in strip rows times generations, below which another thread costs more than
+/// it saves.
 const ROWS_PER_TASK: usize = 1 << 13;
 
-/// Takes `count` rows off the front of a column's `rest`, after skipping some.
+/// Drops `skipped` rows from the front of `rest`, and then splits off and returns `count` rows.
 fn take<'a>(rest: &mut &'a mut [Row], skipped: usize, count: usize) -> &'a mut [Row] {
     let (taken, after) = std::mem::take(rest)[skipped..].split_at_mut(count);
     *rest = after;
     taken
 }
 
-/// In tiles. Long strips spend less on margins, but must not leave lanes or threads without work.
+/// Returns the most tiles that a strip of this pass should have. Long strips spend less on halos,
+/// but must not leave lanes or threads without work.
 fn longest_strip(tiles: usize, lanes: usize, planes: usize, depth: usize) -> usize {
     let most = tiles.div_ceil(lanes).min(MAX_STRIP_TILES / planes.div_ceil(2));
     let threads = (tiles * TILE_ROWS * depth / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
@@ -26,7 +30,9 @@ fn longest_strip(tiles: usize, lanes: usize, planes: usize, depth: usize) -> usi
     [most, most.div_ceil(2), most.div_ceil(4)].into_iter().min_by_key(time).unwrap_or(most)
 }
 
-/// The longest first, so that those which share a vector are about as long.
+/// Cuts the active tiles into strips, each of which borrows its rows of `planes` (the back buffer)
+/// and of `earlier`. The longest come first, so that the strips which share a vector are about
+/// equally long.
 pub(super) fn strips<'a>(
     geometry: &Geometry,
     awake: &TileSet,
@@ -64,6 +70,7 @@ pub(super) fn strips<'a>(
     strips
 }
 
+/// Computes the strips in batches of one per lane, on several threads if there is enough work.
 pub(super) fn run<C: Stepper>(pass: Pass<'_, C>, strips: &mut [Strip<'_>], simd: InstructionSet) {
     let run_batch = |strips: &mut [Strip<'_>]| with_scratch(|scratch| simd.run(Batch { pass, strips, scratch }));
     let rows: usize = strips.iter().map(|strip| (strip.target.len() + pass.depth) * pass.depth).sum();
@@ -79,7 +86,8 @@ pub(super) fn run<C: Stepper>(pass: Pass<'_, C>, strips: &mut [Strip<'_>], simd:
         .for_each(run_batch);
 }
 
-/// Adds what a pass has found to `dirty`, or with `replaces`, puts it in its place.
+/// Adds the dirty tiles that the strips have found to `dirty`. With `replaces`, it empties `dirty`
+/// first.
 pub(super) fn collect_dirty_tiles(strips: &[Strip<'_>], dirty: &mut DirtyTiles<TileSet>, replaces: bool) {
     if replaces {
         for set in dirty.sets_mut() {

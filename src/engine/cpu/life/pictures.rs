@@ -1,4 +1,6 @@
-//! The last few downsampled pictures, made again only where tiles may have changed.
+//! Caches the last few downsampled pictures for the CPU Life engine's store. A cached picture is
+//! recomputed only where tiles may have changed. A skipped tile alternates between two *phases*, so
+//! even and odd generations have separate pictures.
 
 use super::geometry::Geometry;
 use super::tiles::{TileSet, tiles_under};
@@ -7,22 +9,24 @@ use crate::board::downsample::{Blocks, Shares};
 use crate::board::{Board, Rect};
 use rayon::prelude::*;
 
-/// Both phases of the view, the minimap and the magnifier.
+/// The number of cached pictures: both phases of the view, the minimap and the magnifier.
 const KEPT: usize = 6;
-/// A picture is brought up to date in chunks of these many cells across and down, or of one block if that is larger.
+/// A picture is brought up to date in chunks of `CHUNK_WIDTH` by `CHUNK_HEIGHT` cells. Either side
+/// grows to that of a block if the block is larger.
 const CHUNK_WIDTH: i128 = 128;
 const CHUNK_HEIGHT: i128 = 64;
 
-/// The blocks, the phase, and whether it shows change.
+/// The identity of a picture: its blocks, its phase, and whether it shows change.
 pub(super) type Key = (Blocks, usize, bool);
 
 struct Picture {
     key: Key,
     shares: Shares,
+    /// The tiles that may have changed since the picture was last brought up to date.
     stale: TileSet,
 }
 
-/// The most recently used last.
+/// The cached pictures, with the most recently used last.
 #[derive(Default)]
 pub(super) struct Pictures(Vec<Picture>);
 
@@ -33,7 +37,9 @@ impl Pictures {
         }
     }
 
-    /// `read` gives the cells of an area of the board now, and earlier if the picture shows change.
+    /// Brings the picture for `key` up to date, and returns a copy of it. The `read` callback
+    /// returns the current cells of an area, and also the earlier cells if the picture shows
+    /// change.
     pub fn update(
         &mut self,
         geometry: &Geometry,
@@ -73,7 +79,7 @@ impl Pictures {
     }
 }
 
-/// The runs of chunks along `band` that hold a stale tile.
+/// Returns the runs of chunks along `band` that hold a stale tile.
 fn stale_areas(stale: &TileSet, band: Rect, chunk_width: i128) -> Vec<Rect> {
     let mut areas: Vec<Rect> = Vec::new();
     for x in (band.x..band.right()).step_by(chunk_width as usize) {

@@ -1,19 +1,25 @@
-//! One generation of some rows, each of which is four interleaved words of vectors.
+//! The inner loop of the CPU Life kernel, which computes one generation of some rows. A row is four
+//! vectors of interleaved words: word `k` holds the cells at 4i + k. So a cell's horizontal
+//! neighbours are the same bit of the adjacent words, and only words 0 and 3 need a shifted
+//! neighbour.
 
 use crate::engine::cpu::circuit::{Bits, Circuit, run_gates};
 use crate::engine::cpu::simd::Vector;
 use crate::rule::gates::Gates;
 
-/// Rows that go through a circuit's gates together. Their words take 12 of AVX2's 16 registers.
+/// The number of rows that go through a list of gates together. Their words take 12 of AVX2's 16
+/// registers.
 const GATE_ROWS: usize = 3;
 
+/// A rule in a form that the kernel can run: either a fixed `Circuit` or a list of `Gates`.
 pub(super) trait Stepper: Copy + Send + Sync {
-    /// The vectors of scratch memory that a step needs.
+    /// Returns the number of vectors of scratch memory that `step` needs in `spare`.
     fn spare_vectors(self) -> usize {
         0
     }
 
-    /// `source` starts a row above `target`, which has an even number of rows, and ends a row below it.
+    /// Writes the next generation to `target`, which has an even number of rows. `source` starts a
+    /// row above `target`, and extends at least a row below it.
     fn step<V: Vector>(self, source: &[[V; 4]], target: &mut [[V; 4]], spare: &mut [V]);
 }
 
@@ -51,15 +57,16 @@ impl Stepper for &Gates {
     }
 }
 
-/// For words `FIRST` and `FIRST + 1`, the sum of each cell and those beside it. Both add the same two words.
+/// Returns, for words `FIRST` and `FIRST + 1`, the sum of each cell and its two horizontal
+/// neighbours. Both sums include the same two words, so they can share that addition.
 #[inline(always)]
 fn sum_across<V: Vector, const FIRST: usize>(row: &[V; 4]) -> [[V; 2]; 2] {
     let (west, east) = if FIRST == 0 { (row[3].shifted_up(), row[2]) } else { (row[1], row[0].shifted_down()) };
     [Bits::add(row[FIRST], row[FIRST + 1], west), Bits::add(row[FIRST], row[FIRST + 1], east)]
 }
 
-/// Computes two of the four words, which is as many as there are registers for. It takes two rows at a
-/// time, because both need the sum of the same two.
+/// Computes words `FIRST` and `FIRST + 1` of every row, since there are registers for only two of
+/// the four words. It takes two rows at a time, because both need the sum of those two rows.
 #[inline(always)]
 fn walk_down<V: Vector, const FIRST: usize>(source: &[[V; 4]], target: &mut [[V; 4]], circuit: impl Circuit) {
     let (source, target) = (&source[..target.len() + 2], target.as_chunks_mut::<2>().0);

@@ -1,6 +1,8 @@
-//! The CPU engine's current cells, and summaries of them that are kept up to date tile by tile.
+//! The CPU Life engine's `Store`: its current cells, and the *summaries* of them (counts and
+//! downsampled pictures), which are brought up to date tile by tile.
 //!
-//! A sleeping tile has two phases, so each summary is kept once for even and once for odd generations.
+//! A skipped tile alternates between two phases, so each summary is kept once for even and once for
+//! odd generations.
 
 use super::columns::{self, Columns};
 use super::counts::TileCounts;
@@ -15,12 +17,14 @@ use crate::engine::{Counts, Downsampled, Store};
 use crate::progress::Progress;
 use crate::{Cells, Result};
 
-/// The cells of two generations ago, where they differ from those now.
+/// The cells of two generations ago, against which pictures show change. They are kept only for the
+/// tiles in which they may differ from the current cells.
 pub(super) struct Lookback {
     cells: Columns,
-    /// The tiles for which `cells` counts.
+    /// The tiles in which `cells` is valid. In all others, the earlier cells equal the current
+    /// ones.
     differing: TileSet,
-    /// Single generations in a row, up to the 2 that it takes.
+    /// The number of passes of depth 1 in a row, counted up to the 2 that make the lookback valid.
     singles: u8,
 }
 
@@ -34,16 +38,18 @@ impl Lookback {
     }
 }
 
+/// The engine's front buffer, with its lookback and its summaries.
 pub(super) struct TiledBoard {
     pub geometry: Geometry,
     pub simd: InstructionSet,
-    /// The live cells, and then the bits of the ages.
+    /// The current generation: the plane of live cells, and then a plane for each bit of the ages.
     pub front: Vec<Columns>,
     pub lookback: Option<Lookback>,
-    /// 0 or 1, by the parity of the generation.
+    /// The parity of the generations that the engine has run, 0 or 1, which selects the summaries.
     phase: usize,
-    /// The tiles that may have changed since the summaries were last told.
+    /// The tiles that may have changed since the summaries were last invalidated.
     touched: TileSet,
+    /// The counts of each phase, which are made when they are first asked for.
     counts: [Option<TileCounts>; 2],
     pictures: Pictures,
 }
@@ -69,12 +75,14 @@ impl TiledBoard {
         })
     }
 
+    /// Swaps the front buffer with `back`, after an odd number of generations.
     pub fn swap(&mut self, back: &mut Vec<Columns>) {
         std::mem::swap(&mut self.front, back);
         self.phase ^= 1;
     }
 
-    /// `awake` was computed, and `dirty` is what that left.
+    /// Records a pass of `generations` that computed the tiles in `awake` and left those in `dirty`
+    /// dirty.
     pub fn note_pass(&mut self, awake: &TileSet, dirty: &TileSet, generations: u128) {
         self.touched.insert_all(awake);
         if let Some(lookback) = &mut self.lookback {
@@ -98,11 +106,12 @@ impl TiledBoard {
         Ok(())
     }
 
-    /// `area` lies within the board.
+    /// Overwrites `area`, which lies within the board, with `source`, whose top left is at
+    /// `origin`.
     pub fn write(&mut self, area: Rect, source: &Board, origin: [i128; 2]) -> Result<()> {
         let (ages, no_ages) = (source.ages(), BitGrid::new(source.size())?);
         if let Some(lookback) = &mut self.lookback {
-            // An edit shows as change, so what it overwrites must now be looked up.
+            // An edit shows as change, so the lookback must keep the cells that it overwrites.
             let (columns, tile_rows) = tiles_under(area);
             for (column, tile_row) in columns.flat_map(|column| tile_rows.clone().map(move |row| (column, row))) {
                 if !lookback.differing.contains(column, tile_row) {
@@ -119,6 +128,7 @@ impl TiledBoard {
         Ok(())
     }
 
+    /// Marks the touched tiles as stale in every summary, of both phases.
     fn tell_summaries(&mut self) {
         for counts in self.counts.iter_mut().flatten() {
             counts.invalidate(&self.touched);
@@ -128,7 +138,7 @@ impl TiledBoard {
     }
 }
 
-/// `area` lies within the board.
+/// Returns a copy of the live cells and the ages in `area`, which lies within the board.
 fn read_planes(planes: &[Columns], area: Rect, simd: InstructionSet) -> Result<Board> {
     let read = |plane: &Columns| columns::read(area, simd, |column, tile_row| plane.tile(column, tile_row));
     let ages = planes[1..].iter().map(|plane| read(plane).map(Board::into_alive)).collect::<Result<_>>()?;

@@ -1,15 +1,18 @@
-//! Sets of tiles, and the rule that says which tiles a pass must compute.
+//! Sets of tiles for the CPU Life engine, and the rule that says which tiles a pass must compute. A
+//! tile is 16 rows of a column. It is *dirty* if it has a cell that is not known to repeat every
+//! two generations, and *active* if a change in such a cell could reach it within a pass.
 
 use super::geometry::{COLUMN_CELLS, Geometry, TILE_ROWS};
 use crate::board::Rect;
 use crate::board::bits::low_bits;
 use std::ops::Range;
 
-/// A bit for each tile, column after column. The bits past a column's last tile are 0.
+/// A set of tiles, with a bit for each tile, column after column. The bits past a column's last
+/// tile are 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct TileSet {
     words: Vec<u64>,
-    /// Words in a column.
+    /// The number of words for each column.
     stride: usize,
     tile_rows: usize,
 }
@@ -46,7 +49,7 @@ impl TileSet {
         self.column(column)[tile_row / 64] >> (tile_row % 64) & 1 == 1
     }
 
-    /// Adds the tiles of a column from `first` on whose bits are set.
+    /// Adds tile `first + i` of `column` for each bit `i` that is set in `bits`.
     pub fn insert_bits(&mut self, column: usize, first: usize, bits: u64) {
         let index = column * self.stride + first / 64;
         let spread = u128::from(bits) << (first % 64);
@@ -70,10 +73,11 @@ impl TileSet {
         or_into(&mut self.words, &other.words);
     }
 
-    /// The runs of tiles down a column.
+    /// Lists the runs of consecutive tiles down a column, as ranges of tile rows.
     pub fn runs(&self, column: usize) -> impl Iterator<Item = Range<usize>> {
         let words = self.column(column);
-        // The first tile from `from` on that is in the set or, with all of `flip` set, that is not.
+        // This finds the first tile from `from` on that is in the set. If `flip` is all ones, it
+        // finds the first that is not.
         let find = move |from: usize, flip: u64| {
             (from / 64..words.len()).find_map(|index| {
                 let word = (words[index] ^ flip) & !low_bits(from as i64 - 64 * index as i64);
@@ -85,7 +89,7 @@ impl TileSet {
     }
 }
 
-/// The columns and the tile rows that an area of the board touches.
+/// Returns the columns and the tile rows that an area of the board touches.
 pub(super) fn tiles_under(area: Rect) -> (Range<usize>, Range<usize>) {
     let columns = area.x as usize / COLUMN_CELLS..(area.right() as usize).div_ceil(COLUMN_CELLS);
     (columns, area.y as usize / TILE_ROWS..(area.bottom() as usize).div_ceil(TILE_ROWS))
@@ -97,12 +101,15 @@ fn or_into(words: &mut [u64], more: &[u64]) {
     }
 }
 
-/// Tiles with a cell that is not known to repeat every two generations: anywhere, and close enough to
-/// a side to matter to the column there.
+/// The tiles with a dirty cell, which is one that is not known to repeat every two generations. `T`
+/// is a `TileSet` for the whole board, or a word with a bit for each tile of one strip.
 #[derive(Clone)]
 pub(super) struct DirtyTiles<T> {
+    /// The tiles with a dirty cell anywhere in them.
     pub anywhere: T,
+    /// The tiles with a dirty cell close enough to their western side to affect the column there.
     pub west: T,
+    /// The tiles with a dirty cell close enough to their eastern side to affect the column there.
     pub east: T,
 }
 
@@ -116,10 +123,12 @@ impl DirtyTiles<TileSet> {
         [&mut self.anywhere, &mut self.west, &mut self.east]
     }
 
-    /// Makes `awake` the tiles that any of this can reach within a pass.
+    /// Overwrites `awake` with the tiles that a change in a dirty cell can reach within a pass.
+    /// Dirty tiles spread sideways if their dirty cells are near that side, and then by one tile up
+    /// and down.
     pub fn wake(&self, geometry: &Geometry, awake: &mut TileSet) {
         let (stride, last) = (awake.stride, geometry.tile_rows - 1);
-        // Across a torus's seam, unrest passes right through a last tile that is short.
+        // Where a torus wraps round, a change can pass right through a last tile that is short.
         let past_seam = if geometry.height.is_multiple_of(TILE_ROWS) { last } else { last.saturating_sub(1) };
         let has = |words: &[u64], tile_row: usize| words[tile_row / 64] >> (tile_row % 64) & 1;
         for (column, words) in awake.words.chunks_mut(stride).enumerate() {

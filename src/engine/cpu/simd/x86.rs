@@ -1,4 +1,6 @@
-//! AVX2 and AVX-512.
+//! The AVX2 and AVX-512 implementations of the parent module's `Vector`. Other code reaches them
+//! only through `InstructionSet::run`, which calls `with_avx2` or `with_avx512` if the processor
+//! has those instructions.
 
 use super::{Bits, EACH_BYTE, Shuffle, SimdJob, Vector};
 use crate::engine::cpu::circuit::{X, Y, Z};
@@ -27,11 +29,12 @@ vector!(
     transposed: [wide_by_word, wide_by_lane]
 );
 
+/// Transposes four vectors as a matrix of 4 x 4 words.
 #[inline(always)]
 fn transposed([Avx2(a), Avx2(b), Avx2(c), Avx2(d)]: [Avx2; 4]) -> [Avx2; 4] {
     const LOW_HALVES: i32 = 0x20;
     const HIGH_HALVES: i32 = 0x31;
-    // SAFETY: see the head of the parent module.
+    // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     unsafe {
         let (even_ab, odd_ab) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
         let (even_cd, odd_cd) = (_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
@@ -56,20 +59,20 @@ fn wide_by_lane([a, b, c, d]: [Avx512; 4]) -> [Avx512; 4] {
     bytemuck::cast([transposed_across(ab_low, cd_low), transposed_across(ab_high, cd_high)])
 }
 
-/// Takes the two for one matrix of 4 x 4 words.
+/// Transposes two vectors as one matrix of 4 x 4 words.
 #[inline(always)]
 fn transposed_across(Avx512(a): Avx512, Avx512(b): Avx512) -> [Avx512; 2] {
     let [low, high] = bytemuck::cast([0u64, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15]);
-    // SAFETY: see the head of the parent module.
+    // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     unsafe { [Avx512(_mm512_permutex2var_epi64(a, low, b)), Avx512(_mm512_permutex2var_epi64(a, high, b))] }
 }
 
-/// The low halves of both, and the high halves.
+/// Returns a vector of the low halves of both arguments, and a vector of their high halves.
 #[inline(always)]
 fn paired_halves(Avx512(a): Avx512, Avx512(b): Avx512) -> [Avx512; 2] {
     const LOW_HALVES: i32 = 0x44;
     const HIGH_HALVES: i32 = 0xee;
-    // SAFETY: see the head of the parent module.
+    // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     unsafe { [Avx512(_mm512_shuffle_i64x2::<LOW_HALVES>(a, b)), Avx512(_mm512_shuffle_i64x2::<HIGH_HALVES>(a, b))] }
 }
 
@@ -77,26 +80,27 @@ fn paired_halves(Avx512(a): Avx512, Avx512(b): Avx512) -> [Avx512; 2] {
 fn or_shuffled(onto: [u64; 4], words: &[u64; 4], Shuffle { origins, up, down }: Shuffle) -> [u64; 4] {
     use bytemuck::cast;
     let halves = origins.map(|word| [2 * word as u32, 2 * word as u32 + 1]);
-    // SAFETY: see the head of the parent module.
+    // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     unsafe {
         let words = _mm256_permutevar8x32_epi32(cast(*words), cast(halves));
         cast(_mm256_or_si256(cast(onto), _mm256_srlv_epi64(_mm256_sllv_epi64(words, cast(up)), cast(down))))
     }
 }
 
+/// Packs the top bit of each byte into a word. Both vector types use this AVX2 code, because
 /// AVX-512 includes AVX2.
 #[inline(always)]
 fn top_bits(bytes: [u8; 64]) -> u64 {
     let [low, high]: [__m256i; 2] = bytemuck::cast(bytes);
-    // SAFETY: see the head of the parent module.
+    // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     bytemuck::cast(unsafe { [_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)] })
 }
 
 #[inline(always)]
 fn ones_in_each_byte(bytes: __m256i) -> __m256i {
-    /// Of each number from 0 to 15, for both halves of a vector.
+    /// The number of set bits in each number from 0 to 15, repeated for both halves of a vector.
     const ONES: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
-    // SAFETY: see the head of the parent module.
+    // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     unsafe {
         let (table, nibble) = (bytemuck::cast(ONES), _mm256_set1_epi8(15));
         let low = _mm256_shuffle_epi8(table, _mm256_and_si256(bytes, nibble));
@@ -107,9 +111,9 @@ fn ones_in_each_byte(bytes: __m256i) -> __m256i {
 #[inline(always)]
 fn running_counts(word: u64) -> [u8; 64] {
     const UP_TO_EACH_BIT: [u64; 4] = [0xff7f_3f1f_0f07_0301; 4];
-    // The shuffles that repeat each byte eight times.
+    // These start as the shuffle indices that repeat each byte of the word eight times.
     let mut halves: [__m256i; 2] = bytemuck::cast([0, 1, 2, 3, 4, 5, 6, 7].map(|byte: u8| [byte; 8]));
-    // SAFETY: see the head of the parent module.
+    // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     unsafe {
         let bytes = _mm256_set1_epi64x(word as i64);
         let in_each_byte = _mm256_extract_epi64::<0>(ones_in_each_byte(bytes)) as u64;
@@ -129,7 +133,7 @@ impl Bits for Avx512 {
 
     #[inline(always)]
     fn gate<const TABLE: i32>(x: Self, y: Self, z: Self) -> Self {
-        // SAFETY: see the head of the parent module.
+        // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
         Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(x.0, y.0, z.0) })
     }
 
