@@ -1,4 +1,8 @@
-//! The unbounded plane, on a finite board with dead edges that is replaced before the pattern can reach them.
+//! Runs the unbounded plane for the rules that HashLife does not: Generations and Larger than Life.
+//!
+//! The pattern runs in an inner `Simulation`, on a finite board with dead edges, which is replaced
+//! before the pattern can reach them. The *frame* is the region of the plane that this board holds.
+//! It leaves out wide empty bands (see `packed`), and a *seam* is where a band was left out.
 
 mod packed;
 
@@ -12,20 +16,24 @@ use packed::{PackedBoard, Region};
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
-/// The most cells in the board.
+/// The most cells that the inner board may have.
 const MAX_CELLS: i128 = 1 << 30;
-/// A new board has at least this many cells around the pattern, and room for this many generations.
+/// The fewest dead cells that a new board has on each side of the pattern.
 const LEAST_MARGIN: i128 = 64;
+/// The fewest generations of growth for which a new board has room.
 const LEAST_GENERATIONS: i128 = 4;
 
+/// An engine for the unbounded plane that delegates to an engine for finite boards.
 pub(super) struct Growing {
     inner: Simulation,
-    /// The part of the plane that the board of `inner` holds. It is `None` if that board is out of date.
+    /// The part of the plane that the board of `inner` holds. It is `None` if that board is out of
+    /// date.
     frame: Option<Region>,
     options: EngineOptions,
-    /// Always trimmed. It answers every question about the cells.
+    /// The current cells, always trimmed to the smallest region. All reads are answered from this
+    /// copy, not from `inner`.
     now: PackedBoard,
-    /// If they are kept, up to two generations before `now`, the oldest first.
+    /// Up to two generations before `now`, the oldest first, or `None` if they are not kept.
     lookback: Option<VecDeque<PackedBoard>>,
     work: Work,
 }
@@ -53,7 +61,7 @@ fn too_large(rule: Rule, need: impl std::fmt::Display) -> Error {
     ))
 }
 
-/// Puts a new board around `cells` on an engine.
+/// Starts an engine on a new board around `cells`, and returns it with the board's frame.
 fn start(
     cells: &PackedBoard,
     rule: Rule,
@@ -102,7 +110,8 @@ impl Growing {
         Ok(frame)
     }
 
-    /// After a failure, `now` is still right, and the board is made again from it.
+    /// Runs the inner board, and reads its cells back into `now`. After a failure, `now` is still
+    /// valid, and the next run rebuilds the board from it.
     fn run(&mut self, frame: Region, generations: u128, progress: &Progress) -> Result<()> {
         self.inner.advance_with_progress(generations, &progress.uncounted())?;
         let whole = PackedBoard { board: self.inner.store().read(frame.size()?.rect())?, region: frame };
@@ -120,6 +129,7 @@ impl Growing {
         Ok(())
     }
 
+    /// Returns the cells of two generations ago, if they are known.
     fn earlier(&self) -> Option<&PackedBoard> {
         self.lookback.as_ref().filter(|lookback| lookback.len() == 2).and_then(VecDeque::front)
     }
@@ -127,7 +137,7 @@ impl Growing {
 
 impl Engine for Growing {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        /// Cell updates, times the range, between two chances to cancel.
+        /// The most work between two chances to cancel, as cell updates times the rule's range.
         const UNINTERRUPTED: u128 = 1 << 31;
         while steps.has_more()? {
             if self.now.board.bounds().is_none() && steps.left() > 2 {
@@ -135,7 +145,8 @@ impl Engine for Growing {
             }
             let singles = if self.lookback.is_some() { 2 } else { 0 };
             let (frame, range) = (self.take_frame(steps.progress)?, u128::from(self.inner.rule.requirements().range));
-            // Nothing can reach an edge of the board, or a seam within it, in this many generations.
+            // Nothing can reach an edge of the board, or a seam within it, in this many
+            // generations.
             let room = self.now.region.room_within(&frame) as u128 / range;
             let cost = u128::from(frame.size()?.area()) * range;
             let generations = steps.left().saturating_sub(singles).min(room).min(UNINTERRUPTED / cost).max(1);
@@ -206,7 +217,8 @@ impl Store for Growing {
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
-        /// Larger blocks are added up from these, so that no copy is much larger than the pattern.
+        /// The level of the largest blocks that are downsampled directly. Larger blocks are added
+        /// up from these, so that no copy is much larger than the pattern.
         const MAX_LEVEL: u32 = 7;
         let mut sums = vec![[0f32; 4]; blocks.len()];
         let region = self.earlier().map_or(self.now.region.clone(), |earlier| earlier.region.union(&self.now.region));

@@ -1,4 +1,5 @@
-//! A board that holds only those rows and columns of the plane that are near some cell.
+//! A board that holds only those rows and columns of the plane that are near some cell. The
+//! `Growing` engine keeps its cells in one, and a `Region` says which rows and columns they are.
 //!
 //! Spaceships that fly apart leave wide bands of empty rows and columns between them. Leaving the
 //! bands out keeps the board as small as the spaceships are:
@@ -22,7 +23,8 @@ const NARROWEST_BAND: i128 = 256;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Axis(Vec<Range<i128>>);
 
-/// Where some columns or rows lie on two boards.
+/// A run of columns or rows that two boards share. It starts at `from` on the first board and at
+/// `to` on the second.
 #[derive(Clone, Copy)]
 struct Overlap {
     from: i128,
@@ -58,6 +60,7 @@ impl Axis {
         self.0.iter().scan(0, |offset, span| Some((std::mem::replace(offset, *offset + span.end - span.start), span)))
     }
 
+    /// Lists the runs of columns or rows that this axis shares with `other`.
     fn overlaps(&self, other: &Self) -> Vec<Overlap> {
         let (mut overlaps, mut ours, mut theirs) = (Vec::new(), self.placed().peekable(), other.placed().peekable());
         while let (Some(&(from, one)), Some(&(to, another))) = (ours.peek(), theirs.peek()) {
@@ -78,7 +81,8 @@ impl Axis {
         overlaps
     }
 
-    /// Returns how far every span could grow within `frame`. That is negative if one lies outside.
+    /// Returns how far every span could grow within `frame`. The result is negative if a span lies
+    /// outside the frame.
     fn room_within(&self, frame: &Self) -> i128 {
         let room = |span: &Range<i128>| {
             let around = frame.0.get(frame.0.partition_point(|outer| outer.end < span.end));
@@ -108,7 +112,7 @@ impl From<Rect> for Region {
 }
 
 impl Region {
-    /// Returns a region around a pattern's cells. It takes time in step with their number.
+    /// Returns a region around a pattern's cells, in time proportional to their number.
     pub fn of_pattern(pattern: &Pattern) -> Self {
         let [mut columns, mut rows] = [(); 2].map(|()| rustc_hash::FxHashSet::default());
         for plane in pattern.planes() {
@@ -166,7 +170,7 @@ impl Region {
     }
 }
 
-/// The cells of a region. All cells beyond it are dead.
+/// The cells of a region. All cells outside the region are dead.
 pub(super) struct PackedBoard {
     pub board: Board,
     pub region: Region,
@@ -185,7 +189,8 @@ impl PackedBoard {
         Pattern::from_boards(self.region.rects().map(|area| Ok((self.read(area)?, area.x, area.y))))
     }
 
-    /// Hands `write` each part that `other` shares, with its column and row on a board of `other`.
+    /// Calls `write` with each part of this board that also lies in `other`, and with that part's
+    /// column and row on a board that holds `other`.
     pub fn for_each_part_in(
         &self,
         other: &Region,
@@ -217,7 +222,8 @@ impl PackedBoard {
         self.repacked(area.into()).map(|packed| packed.board)
     }
 
-    /// Returns the smallest region that holds all the cells, which depends on them alone.
+    /// Returns the smallest region that holds all the live and dying cells. It depends only on
+    /// those cells, not on the current region.
     pub fn occupied(&self) -> Region {
         let (mut columns, mut rows) = (vec![0u64; self.board.alive().stride()], Vec::new());
         for y in 0..self.board.size().height {
@@ -235,6 +241,7 @@ impl PackedBoard {
         Region([self.region.0[0].of_positions(columns), self.region.0[1].of_positions(rows.into_iter())])
     }
 
+    /// Returns the same cells on a board of the smallest region.
     pub fn trimmed(&self) -> Result<Self> {
         self.repacked(self.occupied())
     }

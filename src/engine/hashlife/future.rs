@@ -1,25 +1,28 @@
-//! HashLife's recursion.
+//! HashLife's recursion, which the engine in the parent module calls once per step.
 //!
-//! Nothing travels faster than a cell a generation, so a square of level `n` decides its own middle
-//! half for the next 2^(`n` - 2) generations. That future is made from those of nine overlapping
-//! squares of half the size, which get halfway, and then of four more. Each is remembered in its
-//! node, so whatever recurs in space or in time is computed once.
+//! A square of level `n` is 2^`n` cells on a side. Nothing travels faster than a cell a generation,
+//! so the square decides its own middle half for the next 2^(`n` - 2) generations. That result is
+//! the square's *future*. It is made from the futures of nine overlapping squares of half the size,
+//! which get halfway, and then of four more. Each future is memoised in its node, so whatever
+//! recurs in space or in time is computed once.
 
 use super::leaf::LeafRule;
 use crate::plane::forest::{Forest, Id, LEAF_LEVEL, Quad};
 use crate::progress::Progress;
 
+/// The context that the recursion shares during one step.
 pub(super) struct Stepper<'a> {
     pub forest: &'a mut Forest,
     pub rule: &'a LeafRule,
-    /// Squares go 2^this generations, or as far as their size allows.
+    /// Each square advances 2^`step` generations, or as far as its size allows.
     pub step: u32,
+    /// The number of squares in the forest above which the step is given up.
     pub max_squares: usize,
     pub progress: &'a Progress,
 }
 
 impl Stepper<'_> {
-    /// `None` if memory runs out or the work is cancelled.
+    /// Returns the future of a square, or `None` if memory runs out or the work is cancelled.
     #[inline]
     pub fn future(&mut self, id: Id, level: u32) -> Option<Id> {
         let (node, step) = (*self.forest.node(id), self.step.min(level - 2));
@@ -31,6 +34,8 @@ impl Stepper<'_> {
         Some(future)
     }
 
+    /// Computes a future that is not memoised. If the step is shorter than the level allows, the
+    /// nine squares are only cropped to their middles, and the last four do all the advancing.
     fn compute(&mut self, children: Quad, level: u32, step: u32) -> Option<Id> {
         if level == LEAF_LEVEL + 1 {
             let middle = self.rule.future(children.map(|id| self.forest.leaf(id)), 1 << step);

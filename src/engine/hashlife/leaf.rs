@@ -1,4 +1,5 @@
-//! The bottom of HashLife's recursion: 32 x 32 cells by brute force, which costs about one cache miss.
+//! The base case of HashLife's recursion: computes a square of 32 x 32 cells, which is four leaves,
+//! by brute force with the CPU engine's circuits. That costs about as much as one cache miss.
 
 use crate::engine::cpu::circuit::{Bits, Circuit, Conway, Logic, Seeds, run_gates};
 use crate::engine::cpu::simd::{InstructionSet, SimdJob, Vector};
@@ -6,6 +7,7 @@ use crate::plane::forest::Leaf;
 use crate::rule::TwoStateRule;
 use crate::rule::gates::Gates;
 
+/// A two-state rule, with the instruction set at which it is run on leaves.
 pub(super) struct LeafRule {
     logic: Logic,
     simd: InstructionSet,
@@ -16,7 +18,7 @@ impl LeafRule {
         Self { logic: Logic::new(rule), simd }
     }
 
-    /// The middle of four leaves after 1 to 8 generations.
+    /// Returns the middle 16 x 16 cells of four leaves after 1 to 8 generations.
     #[inline]
     pub fn future(&self, leaves: [&Leaf; 4], generations: u32) -> Leaf {
         match &self.logic {
@@ -28,6 +30,8 @@ impl LeafRule {
     }
 }
 
+/// The SIMD job that advances four leaves, given as north-west, north-east, south-west and
+/// south-east.
 struct Patch<'a, C> {
     leaves: [&'a Leaf; 4],
     generations: u32,
@@ -37,9 +41,11 @@ struct Patch<'a, C> {
 impl<C: Circuit> SimdJob for Patch<'_, C> {
     type Output = Leaf;
 
-    /// The compiler vectorises these loops by itself, for the instruction set that they are compiled at.
+    /// The compiler vectorises these loops by itself, for the instruction set that they are
+    /// compiled for.
     ///
-    /// Column `k` of `rows` holds rows 4k to 4k + 3, so most of a row's neighbours are in the same lane.
+    /// Lane `k` of `rows` holds rows 4k to 4k + 3, so most of a row's neighbours are in the same
+    /// lane.
     #[inline(always)]
     fn run<V: Vector>(self) -> Leaf {
         let [nw, ne, sw, se] = self.leaves;
@@ -56,7 +62,7 @@ impl<C: Circuit> SimdJob for Patch<'_, C> {
                     [ones[row + 1][lane], twos[row + 1][lane]] = Bits::add(cells << 1, cells >> 1, cells);
                 }
             }
-            // The rim is wrong, and its errors do not reach the middle in time.
+            // The outermost cells come out wrong, but their errors do not reach the middle in time.
             for lane in 0..8 {
                 (ones[0][lane], twos[0][lane]) = (ones[4][(lane + 7) % 8], twos[4][(lane + 7) % 8]);
                 (ones[5][lane], twos[5][lane]) = (ones[1][(lane + 1) % 8], twos[1][(lane + 1) % 8]);
@@ -85,7 +91,8 @@ impl SimdJob for Patch<'_, &Gates> {
     fn run<V: Vector>(self) -> Leaf {
         let [nw, ne, sw, se] = self.leaves;
         let joined = |west: &Leaf, east: &Leaf, y: usize| u32::from(west[y]) | u32::from(east[y]) << 16;
-        // With a row more at each end, whose errors do not reach the middle in time.
+        // There is an extra row at each end. Its cells are wrong, but the errors do not reach the
+        // middle in time.
         let mut rows = [0u32; 34];
         for y in 0..16 {
             rows[y + 1] = joined(nw, ne, y);

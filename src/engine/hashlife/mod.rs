@@ -1,7 +1,9 @@
-//! The unbounded plane, and very long jumps: Gosper's HashLife under a memory bound.
+//! The `hashlife` engine: Gosper's HashLife under a memory bound, for the unbounded plane and very
+//! long jumps. It advances a `Pattern`, whose quadtree nodes (*squares*) live in a `Forest`.
 //!
-//! A jump is made of steps that are powers of two. A step that runs out of memory is given up, which
-//! loses nothing but time: the garbage is collected, and the step is tried again or in halves.
+//! A jump is made of steps that are powers of two. A step that runs out of memory is given up,
+//! which loses nothing but time: the garbage is collected, and the step is tried again or in
+//! halves.
 
 mod future;
 mod leaf;
@@ -18,21 +20,26 @@ use crate::{Board, Cells, Error, Result, memory};
 use future::Stepper;
 use leaf::LeafRule;
 
-/// Steps are 2^this generations at most, which leaves the largest tree room to move.
+/// A step is at most 2^`MAX_STEP` generations, which leaves the largest tree room to move.
 const MAX_STEP: u32 = MAX_LEVEL - 4;
+/// A new engine's first step is at most 2^`FIRST_STEP` generations.
 const FIRST_STEP: u32 = 10;
 
 pub(super) struct Hashlife {
     store: HostPattern,
     rule: LeafRule,
+    /// The memory bound, as a number of squares in the forest.
     max_squares: usize,
-    /// The longest step to try next. It grows as steps succeed, so a long jump shows progress.
+    /// The base-2 logarithm of the longest step to try next. It starts small and grows as steps
+    /// succeed, so that a long jump shows progress.
     reach: u32,
-    /// Squares left by the last collection.
+    /// The number of squares that the last garbage collection left.
     survivors: usize,
 }
 
 impl Hashlife {
+    /// Creates an engine whose memory bound is `bytes`, capped at the free memory. The default
+    /// bound is half of the free memory.
     pub fn new(pattern: Pattern, rule: TwoStateRule, bytes: Option<u64>) -> Self {
         let free = memory::available().saturating_add(pattern.bytes() as u64);
         let bytes = bytes.map_or(free / 2, |bytes| bytes.min(free));
@@ -46,7 +53,8 @@ impl Hashlife {
         }
     }
 
-    /// `root` after 2^`step` generations, or `None` if memory ran out or the work was cancelled.
+    /// Returns `root` after 2^`step` generations, or `None` if memory ran out or the work was
+    /// cancelled.
     fn stepped(&mut self, root: Square, step: u32, progress: &Progress) -> Result<Option<Square>> {
         let forest = &mut self.store.pattern.forest;
         // A square's future is its middle, so the pattern needs empty space around it to move into.
@@ -59,7 +67,8 @@ impl Hashlife {
         Ok(future.map(|id| Square::root(id, root.level - 1).trimmed(forest)))
     }
 
-    /// Moves the pattern and its lookback together, or neither.
+    /// Advances the pattern and its lookback (the cells of two generations ago) by 2^`step`
+    /// generations. Returns false, and moves neither, if either step is given up.
     fn try_step(&mut self, step: u32, progress: &Progress) -> Result<bool> {
         let Some(root) = self.stepped(self.store.pattern.root, step, progress)? else { return Ok(false) };
         self.store.lookback = match self.store.lookback {
@@ -73,6 +82,8 @@ impl Hashlife {
         Ok(true)
     }
 
+    /// Frees the squares that neither the pattern nor its lookback uses. With `keep_futures`,
+    /// memoised results are kept too, unless they leave the forest at least half full.
     fn collect_garbage(&mut self, mut keep_futures: bool) {
         loop {
             let HostPattern { pattern, lookback } = &mut self.store;

@@ -1,4 +1,6 @@
-//! Barrier death as the puzzle states it, turn by turn, and as a breadth-first search.
+//! The reference engine for barrier death. `advance` plays the rule turn by turn, as the puzzle
+//! states it, and `solve` reaches the fixed point by a breadth-first search. The window also uses
+//! that search to find the turn in which each cell dies.
 
 use crate::board::Board;
 use crate::engine::host::HostBoard;
@@ -7,14 +9,16 @@ use crate::progress::Progress;
 use crate::{BarrierRule, Cells, Result, memory};
 use std::collections::VecDeque;
 
+/// The value of the sentinel cells around the board.
 const NOTHING: u8 = 0;
 const DEAD: u8 = b'.';
 const ALIVE: u8 = b'*';
 const BARRIER: u8 = b'X';
 
-/// A byte a cell, inside a border of `NOTHING`.
+/// A board with one byte per cell, inside a border of `NOTHING`.
 pub(crate) struct Grid {
     cells: Vec<u8>,
+    /// The number of bytes in a row, including the border.
     pitch: usize,
     rule: BarrierRule,
 }
@@ -35,7 +39,7 @@ impl Grid {
         Ok(Self { cells, pitch, rule })
     }
 
-    /// Where a cell of a board this wide lies in a grid.
+    /// Returns the index in a grid of cell `x`, `y` of a board that is `width` cells wide.
     pub fn index(width: u32, x: u32, y: u32) -> usize {
         (y as usize + 1) * (width as usize + 2) + x as usize + 1
     }
@@ -49,13 +53,14 @@ impl Grid {
         self.neighbours(index).iter().any(|&neighbour| self.cells[neighbour] == kind)
     }
 
-    /// Rule 1: whether this cell dies beside a dead one.
+    /// Returns whether this cell would die beside a dead one, which is the puzzle's rule 1.
     fn is_mortal(&self, index: usize) -> bool {
         self.cells[index] == ALIVE
             || self.rule == BarrierRule::Porous && self.cells[index] == BARRIER && !self.touches(index, NOTHING)
     }
 
-    /// Rule 2: whether this cell dies of being enclosed.
+    /// Returns whether this cell dies because eight barriers enclose it, which is the puzzle's rule
+    /// 2.
     fn is_enclosed(&self, index: usize) -> bool {
         let is_erodible =
             self.cells[index] == BARRIER || self.rule == BarrierRule::Smother && self.cells[index] == ALIVE;
@@ -70,9 +75,10 @@ impl Grid {
         !dying.is_empty()
     }
 
-    /// Reaches the fixed point in O(cells), telling `on_death` each cell's index and turn. Returns the last turn.
+    /// Reaches the fixed point in O(cells), and calls `on_death` with the index and the turn of
+    /// each cell that dies. Returns the last turn in which anything died.
     pub fn search(&mut self, progress: &Progress, mut on_death: impl FnMut(usize, u64)) -> Result<u64> {
-        // Only the first turn can smother, because barriers never come back.
+        // Enclosed cells can die only in the first turn, because barriers never come back.
         let mut smothered: Vec<usize> = (0..self.cells.len()).filter(|&index| self.is_enclosed(index)).collect();
         let spreads = |&index: &usize| {
             self.cells[index] == DEAD && (self.rule == BarrierRule::Porous || self.touches(index, ALIVE))
@@ -104,7 +110,7 @@ impl Grid {
         }
     }
 
-    /// Clears from `board` what has died here.
+    /// Clears the cells of `board` that are dead in this grid.
     fn apply_to(&self, board: &mut Board) {
         for (y, row) in (0..board.size().height).zip(self.cells.chunks(self.pitch).skip(1)) {
             let dead_among = |cells: &[u8]| (0..).zip(cells).map(|(bit, &cell)| u64::from(cell == DEAD) << bit).sum();
@@ -114,6 +120,7 @@ impl Grid {
     }
 }
 
+/// The reference engine for barrier death.
 pub(super) struct Barrier {
     store: HostBoard,
     rule: BarrierRule,

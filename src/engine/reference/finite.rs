@@ -1,4 +1,5 @@
-//! A finite board under any rule but barrier death.
+//! The reference engine for a finite board under any rule but barrier death. A generation computes
+//! the live cells with `life` or `larger`, and then the dying states with `states`.
 
 use super::{larger, life, states};
 use crate::engine::host::HostBoard;
@@ -8,6 +9,7 @@ use crate::{Board, Cells, Edges, Result};
 
 pub(super) struct Finite {
     pub store: HostBoard,
+    /// The buffer that receives the next generation. It is allocated by the first `advance`.
     pub back: Option<Board>,
     pub stencil: Stencil,
     pub states: States,

@@ -1,4 +1,5 @@
-//! The classic Life step in O(1) extra space.
+//! The classic Life step in O(1) extra space, as a public function on a plain matrix. No engine
+//! uses it.
 
 use crate::error::refuse;
 use crate::{LifeRule, Result};

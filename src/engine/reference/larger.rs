@@ -1,4 +1,5 @@
-//! Larger than Life, by adding up the rows of each cell's neighbourhood.
+//! The reference step for Larger than Life, which `finite` calls. It counts each cell's
+//! neighbourhood by adding up its rows, each of which is a difference of two prefix sums.
 
 use crate::board::bits::BitGrid;
 use crate::progress::Progress;
@@ -6,6 +7,7 @@ use crate::rule::{LargerThanLifeRule, Shape};
 use crate::{Edges, Result};
 use std::collections::VecDeque;
 
+/// Returns whether the offset `x`, `y` is in the neighbourhood. Both must be within the range.
 fn is_neighbour(rule: &LargerThanLifeRule, x: i64, y: i64) -> bool {
     let range = i64::from(rule.range);
     match rule.shape {
@@ -15,6 +17,7 @@ fn is_neighbour(rule: &LargerThanLifeRule, x: i64, y: i64) -> bool {
     }
 }
 
+/// Writes to `to` the live cells that follow `from`, as if the rule had no dying states.
 pub(super) fn step(
     from: &BitGrid,
     to: &mut BitGrid,
@@ -27,7 +30,7 @@ pub(super) fn step(
         let is_on_board = edges == Edges::Wrap || (0..width).contains(&x) && (0..height).contains(&y);
         is_on_board && from.get(x.rem_euclid(width) as u32, y.rem_euclid(height) as u32)
     };
-    // For each column from `-range` on, the live cells of a row that lie left of it.
+    // For each column from `-range` on, this counts the live cells of row `y` to the left of it.
     let running_count = |y: i64| {
         let mut counts = vec![0u32];
         for x in -range..width + range {

@@ -1,4 +1,5 @@
-//! Two-state rules, by looking at each cell's eight neighbours.
+//! The reference step for two-state rules, which looks at each cell's eight neighbours. `finite`
+//! calls it for finite boards, and this file's `Growing` engine runs it on the unbounded plane.
 
 use crate::board::Board;
 use crate::board::bits::BitGrid;
@@ -8,6 +9,7 @@ use crate::progress::Progress;
 use crate::rule::{Square, TwoStateRule};
 use crate::{Cells, Edges, Result};
 
+/// Writes to `to` the generation that follows `from`.
 pub(super) fn step(
     from: &BitGrid,
     to: &mut BitGrid,
@@ -16,7 +18,7 @@ pub(super) fn step(
     progress: &Progress,
 ) -> Result<()> {
     let (width, height) = (from.size().width, from.size().height);
-    // A row as bytes, with what lies beyond each end.
+    // This unpacks a row to one byte per cell, with the cell that lies beyond each end.
     let unpack = |y: i64| {
         let mut row = vec![0u8; width as usize + 2];
         if edges == Edges::Wrap || (0..height.into()).contains(&y) {
@@ -58,7 +60,8 @@ pub(super) fn step(
     Ok(())
 }
 
-/// The unbounded plane, on a board that grows with the pattern.
+/// The reference engine for the unbounded plane. It copies the pattern to a board with a margin,
+/// runs up to 16 generations there, and copies it back.
 pub(super) struct Growing {
     pub store: HostPattern,
     pub rule: TwoStateRule,

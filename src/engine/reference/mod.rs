@@ -1,4 +1,5 @@
-//! The reference engine: plain code, cell by cell, that shares no neighbour logic with any other.
+//! The reference engine, against which the others are tested. It is plain code that works cell by
+//! cell, and it shares no neighbour logic with any other engine.
 
 pub(crate) mod barrier;
 mod finite;
@@ -13,6 +14,7 @@ use super::AnyEngine;
 use super::host::{HostBoard, HostPattern};
 use crate::{Cells, Edges, Rule};
 
+/// Returns the reference engine that suits the cells and the rule.
 pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> AnyEngine {
     match (cells, rule) {
         (Cells::Finite(board), Rule::Barrier(rule)) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),

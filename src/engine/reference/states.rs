@@ -1,10 +1,12 @@
-//! Dying states, cell by cell.
+//! The reference step for dying states, cell by cell. `finite` calls it for rules with more than
+//! two states.
 
 use crate::progress::Progress;
 use crate::rule::States;
 use crate::{Board, Result};
 
-/// The live cells of `to` are what a rule without dying states would make of `from`. This finishes the generation.
+/// Finishes a generation by applying the dying states. On entry, the live cells of `to` must be
+/// what the rule would make of `from` if it had no dying states.
 pub(super) fn age(from: &Board, to: &mut Board, states: States, progress: &Progress) -> Result<()> {
     for y in 0..from.size().height {
         progress.check()?;
