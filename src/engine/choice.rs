@@ -1,4 +1,6 @@
-//! The one place that says which engine runs a world, and what memory that takes.
+//! Decides which engine runs a world, and how much main memory that takes. Nothing else makes this
+//! decision. `Simulation` passes the resulting `Choice` to `start`, and `auto` relies on the timing
+//! model in `estimate`.
 
 use super::estimate::Estimate;
 use super::gpu::DeviceCaps;
@@ -15,27 +17,28 @@ pub(super) enum Choice {
     Cpu,
     Reference,
     Hashlife,
-    /// One of the first three, on a board that grows with the pattern.
+    /// The `gpu`, `cpu` or reference engine, on a finite board that grows with an unbounded
+    /// pattern.
     Growing,
 }
 
 impl EngineKind {
-    /// Whether this engine runs such a world on a machine that is large enough.
+    /// Returns whether this engine runs the rule with these edges, given a large enough machine.
     pub(crate) fn suits(self, rule: Rule, edges: Edges) -> bool {
         self.check_suits(rule, edges).is_ok()
     }
 
-    /// The fastest engine for such a world, given a GPU.
+    /// Returns the fastest engine for the rule and edges, assuming that there is a GPU.
     pub(crate) fn fastest(rule: Rule, edges: Edges) -> Self {
         if Self::Gpu.suits(rule, edges) { Self::Gpu } else { Self::Hashlife }
     }
 
-    /// Whether this engine leaves out settled tiles if it is allowed to.
+    /// Returns whether this engine skips settled tiles under `rule` when it is allowed to.
     pub(crate) fn can_skip(self, rule: Rule) -> bool {
         matches!(self, Self::Gpu | Self::Cpu) && rule.dynamics() == Dynamics::Stepping
     }
 
-    /// The engine that checks this one as it runs.
+    /// Returns the engine against which this one is checked as it runs.
     pub(crate) fn checker(self) -> Self {
         if self == Self::Cpu { Self::Reference } else { Self::Cpu }
     }
@@ -63,7 +66,7 @@ impl EngineKind {
 }
 
 impl Choice {
-    /// The most main memory that the engine takes.
+    /// Returns the most main memory that the engine takes, in bytes.
     fn bytes(&self, size: Size, rule: Rule) -> u128 {
         // Engines keep a few rows of scratch space, which is most of what a long, flat board takes.
         const SCRATCH_ROWS: u128 = 8;
@@ -71,6 +74,7 @@ impl Choice {
         self.board_bytes(size, rule) + SCRATCH_ROWS * row_bytes
     }
 
+    /// Returns the bytes of main memory that the engine takes, without its scratch rows.
     fn board_bytes(&self, size: Size, rule: Rule) -> u128 {
         let planes = rule.requirements().planes();
         let bits_per_cell = match (self, rule.family()) {
@@ -83,11 +87,11 @@ impl Choice {
             (Self::Gpu(..), _)
             | (Self::Cpu, Family::LargerThanLife)
             | (Self::Reference, Family::Life | Family::Generations | Family::LargerThanLife) => 2 * planes,
-            // Two buffers with a margin, and two copies of the pattern.
+            // A growing board has two buffers with a margin, and two copies of the pattern.
             (Self::Growing, _) => 8 * planes,
-            // Both planes, and the flood's dying cells, its labels and the bands in hand.
+            // The CPU flood has both planes, the dying cells, the labels and the bands in progress.
             (Self::Cpu, Family::Barrier) => 5,
-            // Both planes, and a byte.
+            // The reference flood has both planes, and a byte for each cell.
             (Self::Reference, Family::Barrier) => 10,
             (Self::Hashlife, _) => 5,
         };
@@ -106,7 +110,8 @@ impl EngineOptions {
         memory::require(choice.bytes(size, rule), format_args!("a {size} board"))
     }
 
-    /// `size` is `None` on the unbounded plane.
+    /// Picks the engine for a world, or says why the requested engine cannot run it. `size` is
+    /// `None` on the unbounded plane.
     pub(super) fn choose(&self, size: Option<Size>, rule: Rule, edges: Edges) -> Result<Choice> {
         self.fuse.check()?;
         self.kind.check_suits(rule, edges)?;
@@ -123,7 +128,8 @@ impl EngineOptions {
         }
     }
 
-    /// Picks the engine that should finish first, with the time to open a device and compile kernels counted in.
+    /// Picks the engine that should finish first, with the time to open a device and compile
+    /// kernels counted in.
     fn choose_quicker(&self, size: Size, rule: Rule) -> Result<Choice> {
         if self.adapter.is_some() {
             // An adapter that is asked for by name must at least exist.
@@ -142,7 +148,8 @@ impl EngineOptions {
         Ok(choice)
     }
 
-    /// The best device that can run an engine. If none can, the error is that of the best.
+    /// Returns the best device that can run the `gpu` engine. If none can, returns the error of the
+    /// best device.
     fn computing_device(&self) -> Result<Gpu> {
         let usable = |gpu: Gpu| gpu.check_computes().map(|()| gpu);
         let best = self.device()?;
@@ -154,7 +161,8 @@ impl EngineOptions {
         })
     }
 
-    /// Chooses again after `refusal`, which has ruled out an adapter, and says so.
+    /// Chooses again after `refusal` has ruled out an adapter, and tells the listener. Returns
+    /// `refusal` if no choice is left.
     pub(super) fn choose_after(&self, refusal: Error, size: Size, rule: Rule, edges: Edges) -> Result<Choice> {
         let choice = self.choose(Some(size), rule, edges).map_err(|_| refusal.clone())?;
         self.notify_of_fallback(&refusal, &choice);
@@ -171,6 +179,7 @@ fn cpu_has_room(size: Size, rule: Rule) -> bool {
     memory::require(Choice::Cpu.bytes(size, rule), "").is_ok()
 }
 
+/// Chooses `gpu`, or fails if the board cannot be laid out in its textures.
 fn on_gpu(gpu: Gpu, size: Size, rule: Rule) -> Result<Choice> {
     let layout = Layout::new(size, rule, gpu.device.limits().max_texture_dimension_2d)?;
     Ok(Choice::Gpu(gpu, layout))

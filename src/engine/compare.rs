@@ -1,4 +1,5 @@
-//! Runs one world on several engines and compares the results, cell for cell.
+//! Runs one world on several engines, times each, and compares the results cell for cell. If an
+//! engine disagrees, a bisection finds the generation in which it goes wrong.
 
 use super::{EngineKind, EngineOptions, Simulation, Work};
 use crate::error::refuse;
@@ -7,26 +8,27 @@ use crate::rule::Dynamics;
 use crate::{Difference, Result, World};
 use std::time::{Duration, Instant};
 
-/// How far to run.
+/// The point at which a run ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
-    /// Exactly this many generations or turns.
+    /// The run ends after exactly this many generations or turns.
     Generations(u128),
-    /// To barrier death's fixed point.
+    /// The run ends at barrier death's fixed point.
     FixedPoint,
 }
 
-/// One engine's part in a comparison.
+/// The time that one engine took in a comparison.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Timing {
     /// The engine that ran.
     pub engine: EngineKind,
-    /// Its adapter, if it has one.
+    /// The name of the engine's adapter, if it has one.
     pub adapter: Option<String>,
-    /// From a loaded board to a finished result.
+    /// The time from a loaded board to a finished result.
     pub time: Duration,
+    /// The number of passes that a flood made over the board, which is 0 for other rules.
     pub(crate) passes: u64,
     /// The turns of a flood in which anything died, if the engine counted them.
     pub(crate) turns: Option<u128>,
@@ -34,7 +36,7 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// Runs `simulation` to `goal`.
+    /// Runs `simulation` to `goal`, and times the run.
     pub(crate) fn of(simulation: &mut Simulation, goal: Goal, progress: &Progress) -> Result<Self> {
         let (started, first) = (Instant::now(), simulation.generation);
         let turns = match goal {
@@ -56,33 +58,33 @@ impl Timing {
         })
     }
 
-    /// Only the GPU solves a flood in passes.
+    /// Returns the number of passes of a flood on the GPU, the only engine that solves in passes.
     pub(crate) fn flood_passes(&self) -> Option<u64> {
         (self.engine == EngineKind::Gpu && self.passes > 0).then_some(self.passes)
     }
 }
 
-/// Where an engine first disagrees with the first one.
+/// The point at which an engine first disagrees with the first engine of the list.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Mismatch {
-    /// The engine's place in the list.
+    /// The index of the disagreeing engine in the list.
     pub engine: usize,
-    /// The first generation that differs; `None` for the fixed point.
+    /// The first generation that differs, or `None` if the goal was the fixed point.
     pub generation: Option<u128>,
-    /// The cells that differ then.
+    /// The cells that differ at that point.
     pub difference: Difference,
 }
 
-/// What [`compare`] found.
+/// The result of [`compare`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
     /// The first engine's result.
     pub world: World,
-    /// One for each engine, in order.
+    /// The timing of each engine, in the order of the list.
     pub timings: Vec<Timing>,
-    /// `None` if all agree.
+    /// The first disagreement, or `None` if all the engines agree.
     pub mismatch: Option<Mismatch>,
 }
 
@@ -93,7 +95,8 @@ pub fn compare(world: &World, engines: &[EngineOptions], goal: Goal) -> Result<C
     })
 }
 
-/// `start` hands a world to the engine with a given number.
+/// Compares `engines` engines, as `compare` does. The `start` callback hands a world to the engine
+/// with a given index.
 pub(crate) fn compare_with(
     world: &World,
     engines: usize,
@@ -121,8 +124,8 @@ pub(crate) fn compare_with(
         };
         let mut mismatch = Mismatch { engine, generation: None, difference };
         if let Goal::Generations(generations) = goal {
-            // Halves the span between the start, where they agree, and a count at which they differ.
-            // Every try starts afresh, so that a fault which needs a long run to show still does.
+            // This bisects between the start, where the engines agree, and a count at which they
+            // differ. Every try starts afresh, so that a fault which needs a long run still shows.
             let (mut agree, mut differ) = (0, generations);
             while differ - agree > 1 {
                 let middle = Goal::Generations(agree.midpoint(differ));

@@ -1,11 +1,14 @@
-//! Finds where a world starts to repeat. Digests only suggest a cycle; whole boards confirm it.
+//! Finds the generation from which a world repeats, and its period, for the command line and the
+//! window. `CycleDetector` watches digests (hashes of the cells), which can only suggest a cycle.
+//! `confirm` then checks the candidate by comparing whole boards.
 
 use super::{Counts, Simulation};
 use crate::Result;
 use crate::progress::Progress;
 use rustc_hash::FxHashMap;
 
-/// "Repeats from generation `start` with period `period`", both as small as they can be.
+/// A world's repetition from generation `start` with period `period`. Both numbers are as small as
+/// they can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cycle {
     pub start: u128,
@@ -15,13 +18,16 @@ pub(crate) struct Cycle {
 /// The digests seen so far, thinned out so that they take bounded memory.
 #[derive(Default)]
 pub(crate) struct CycleDetector {
+    /// The generation in which each kept digest was seen.
     generations: FxHashMap<u64, u128>,
-    /// One digest in 2^this is kept.
+    /// One new digest in 2^`thinning` is kept.
     thinning: u32,
+    /// The number of unrecognised digests so far, whether they were kept or not.
     count: u64,
 }
 
 impl CycleDetector {
+    /// The number of kept digests at which about half of them are dropped.
     const CAPACITY: usize = 1 << 18;
 
     /// Notes a generation, and returns an earlier one that seems to have the same cells.
@@ -41,8 +47,9 @@ impl CycleDetector {
     }
 }
 
-/// Checks, cell for cell, that generation `seen` comes back at `again`, and narrows that to the
-/// shortest period and the earliest start from `first` on. `replay` gives the world at a generation.
+/// Checks, cell for cell, that generation `seen` comes back at generation `again`, and returns
+/// `None` if it does not. Otherwise narrows the cycle to the shortest period and the earliest start
+/// from `first` on. The `replay` callback returns the world at a given generation.
 pub(crate) fn confirm(
     first: u128,
     seen: u128,
@@ -65,8 +72,8 @@ pub(crate) fn confirm(
             period /= factor;
         }
     }
-    // It repeats from `start` and not from before `earliest`. The start is usually just before
-    // `seen`, so look back in growing strides before halving.
+    // The world repeats from `start`, and does not repeat from before `earliest`. The true start is
+    // usually just before `seen`, so the search looks back in growing strides before it bisects.
     let (mut earliest, mut start, mut stride) = (first, seen, 1);
     while earliest < start {
         let probe = start.saturating_sub(stride).max(earliest.midpoint(start));
@@ -79,7 +86,8 @@ pub(crate) fn confirm(
     Ok(Some(Cycle { start, period }))
 }
 
-/// With repeats. A cofactor with no factor below a million is taken as prime.
+/// Returns the prime factors of `number`, each as often as it divides. A cofactor with no factor
+/// below 2^20 is taken as prime.
 fn prime_factors(mut number: u128) -> Vec<u128> {
     let (mut factors, mut divisor) = (Vec::new(), 2);
     while divisor * divisor <= number && divisor < 1 << 20 {

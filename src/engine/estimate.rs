@@ -1,40 +1,48 @@
-//! Estimates how long the `cpu` and the `gpu` engine would take, so that `auto` can pick the one that finishes first.
+//! Estimates how long the `cpu` and the `gpu` engine would take, so that `auto` can pick the one
+//! that finishes first.
 //!
-//! The figures are rounded from the hardware measurements in `docs/performance.md`. They need not be exact: where the
-//! estimates are close, either choice is good.
+//! The figures are rounded from the hardware measurements in `docs/performance.md`. They need not
+//! be exact: where the estimates are close, either choice is good.
 
 use super::gpu::DISPATCH;
 use super::{EngineOptions, Fuse, Skip, Workload};
 use crate::rule::Family;
 use crate::{Goal, Rule, Size};
 
-/// One thread makes this many cell updates of Conway's Life a second.
+/// The cell updates per second of one CPU thread on Conway's Life.
 const THREAD_RATE: f64 = 7e10;
-/// A further thread helps only for each time that a board has this many cells.
+/// The number of cells that a board needs for each thread that is to be of use.
 const CELLS_PER_THREAD: f64 = (1 << 19) as f64;
-/// These are the seconds that it takes to open a device, and to compile the kernels.
+/// The seconds that it takes to open a device.
 const OPENING: f64 = 0.25;
+/// The seconds that it takes to compile the kernels.
 const COMPILING: f64 = 0.15;
-/// It takes this many seconds to bring a count back from the GPU.
+/// The seconds that it takes to read a count back from the GPU.
 const COUNTING: f64 = 6e-5;
-/// A board goes to the GPU and comes back at this many bytes a second.
+/// The bytes per second at which a board makes the round trip to the GPU and back.
 const TRANSFER_RATE: f64 = 2e9;
-/// A soup of Life costs about this many generations in full. After that, skipping leaves this share of the work.
+/// The cost of a Life soup before it settles into ash, in generations of the whole board.
 const HOT_GENERATIONS: f64 = 4000.0;
+/// The share of the work that skipping leaves once a soup has settled into ash.
 const ASH_SHARE: f64 = 0.03;
-/// A run with no planned end is judged as if it were this long.
+/// The number of generations that is assumed for a run with no planned end.
 const OPEN_ENDED: f64 = 1e9;
 
+/// The figures of one run from which each engine's time is estimated.
 pub(super) struct Estimate {
     cells: f64,
     bytes: f64,
-    /// These are the generations that are run, and as many as would cost the same with nothing skipped.
+    /// The number of generations that are run.
     generations: f64,
+    /// The number of generations that would cost the same if nothing were skipped.
     computed: f64,
-    /// These are the two engines' speeds, as shares of their speeds on Conway's Life.
+    /// The `cpu` engine's speed on this rule, as a share of its speed on Conway's Life.
     on_cpu: f64,
+    /// The `gpu` engine's speed on this rule, as a share of its speed on Conway's Life.
     on_gpu: f64,
+    /// The number of generations per GPU pass.
     depth: f64,
+    /// Whether the cells are counted after every generation.
     counts: bool,
 }
 
@@ -66,6 +74,7 @@ impl Estimate {
         Self { cells: size.area() as f64, bytes, generations, computed, on_cpu, on_gpu, depth, counts }
     }
 
+    /// Returns the seconds that the `cpu` engine would take with up to `threads` threads.
     pub fn cpu_seconds(&self, threads: usize) -> f64 {
         /// The `cpu` engine is this much slower when it must stop and count after each generation.
         const COUNTING_SLOWDOWN: f64 = 5.0;
@@ -74,7 +83,9 @@ impl Estimate {
         slowdown * self.cells * self.computed / (THREAD_RATE * self.on_cpu * threads)
     }
 
-    /// `rate` is the chip's cell updates a second on Conway's Life, at one generation a pass.
+    /// Returns the seconds that the `gpu` engine would take. `rate` is the GPU's cell updates per
+    /// second on Conway's Life at one generation per pass, and `is_open` says whether its device is
+    /// already open.
     pub fn gpu_seconds(&self, rate: f64, is_open: bool) -> f64 {
         let start = COMPILING + if is_open { 0.0 } else { OPENING } + self.bytes / TRANSFER_RATE;
         let passes = self.generations / self.depth * (DISPATCH + if self.counts { COUNTING } else { 0.0 });

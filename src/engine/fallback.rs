@@ -1,5 +1,8 @@
-//! Some kernels are compiled when they are first needed, so an adapter can refuse one in mid-run. The cells are still
-//! sound then. They move to the next adapter, or under `auto` to the CPU, and the work is tried again.
+//! Moves a running `Simulation` elsewhere when its adapter refuses a kernel.
+//!
+//! Some kernels are compiled when they are first needed, so an adapter can refuse one in mid-run.
+//! The cells are still intact then. They move to the next adapter, or under `auto` to the CPU, and
+//! the work is tried again.
 
 use super::start::{self, Started};
 use super::{Completion, Counts, Downsampled, EngineOptions, LateCounts, Simulation, Store};
@@ -10,7 +13,8 @@ use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::{Cells, Result};
 
-/// Where a simulation on the `gpu` engine runs, and what it takes to start it elsewhere.
+/// The device on which a simulation runs the `gpu` engine, and the settings that are needed to
+/// restart the simulation elsewhere.
 pub(super) struct Device {
     pub gpu: Gpu,
     pub name: String,
@@ -25,6 +29,8 @@ impl Device {
 }
 
 impl Simulation {
+    /// Runs `work`. Each time that the adapter refuses a kernel, moves a finite board to the next
+    /// choice of engine and runs `work` again.
     pub(super) fn retrying<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
         loop {
             let refusal = match work(self) {
@@ -41,13 +47,14 @@ impl Simulation {
             self.engine = engine;
             self.kind = kind;
             self.device = gpu.map(|gpu| Device::new(gpu, &options));
-            // Without the memory for it, the activity view shows density.
+            // If there is no memory for the lookback, the activity view shows density instead.
             let _ = self.keep_lookback(keeps_lookback);
         }
     }
 }
 
-/// The store of a finite board that is on a device.
+/// A simulation is itself the store of a finite board on a GPU, so that counting and downsampling
+/// are retried if their kernels are refused.
 impl Store for Simulation {
     fn cells(&mut self, progress: &Progress) -> Result<Cells> {
         self.engine.common().store().cells(progress)

@@ -1,4 +1,7 @@
-//! Cells kept as a plain [`Board`] or [`Pattern`], for the engines that have no layout of their own.
+//! Stores that keep cells in main memory as a plain [`Board`] or [`Pattern`], for the engines that
+//! have no layout of their own: the reference, HashLife, and the CPU's Larger than Life and barrier
+//! death. Each can also keep a *lookback*, the cells of two generations ago, against which pictures
+//! show change.
 
 use super::{Counts, Downsampled, Lookback, Steps, Store};
 use crate::board::downsample::Blocks;
@@ -7,6 +10,7 @@ use crate::plane::{Pattern, Square};
 use crate::progress::Progress;
 use crate::{Cells, Result};
 
+/// The store of a finite board.
 pub(super) struct HostBoard {
     pub board: Board,
     lookback: Option<Lookback<Board>>,
@@ -17,14 +21,15 @@ impl HostBoard {
         Self { board, lookback: None }
     }
 
-    /// A board of dead cells, with the same planes.
+    /// Returns a board of dead cells with the same size and the same age planes.
     pub fn blank(&self) -> Result<Board> {
         let mut blank = Board::new(self.board.size())?;
         blank.allow_ages(self.board.ages().len())?;
         Ok(blank)
     }
 
-    /// `step` writes the next generation from one board to another.
+    /// Runs `steps` one generation at a time, swapping the board with `back` after each. The `step`
+    /// callback reads one board and writes its next generation to the other.
     pub fn ping_pong(
         &mut self,
         back: &mut Board,
@@ -89,9 +94,11 @@ impl Store for HostBoard {
     }
 }
 
+/// The store of a pattern on the unbounded plane.
 pub(super) struct HostPattern {
     pub pattern: Pattern,
-    /// A second root in the pattern's forest, and how many generations it lags: 2 once under way.
+    /// The lookback, as a second root in the pattern's forest, and the number of generations by
+    /// which it lags. The lag grows from 0 to 2, and pictures use the lookback only at 2.
     pub lookback: Option<(Square, u8)>,
 }
 
@@ -102,7 +109,7 @@ impl HostPattern {
 
     pub fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
         self.pattern.paste(source.alive(), x, y)?;
-        // The old lookback would go on to a future without the edit.
+        // The lookback is stepped on its own and would never see the edit, so it starts again.
         self.lookback = self.lookback.map(|_| (self.pattern.root, 0));
         Ok(())
     }

@@ -1,4 +1,10 @@
-//! The engines, behind one interface.
+//! The engines, which compute generations, and the traits that they all implement. The rest of the
+//! crate reaches an engine through `Simulation`.
+//!
+//! A `LifeEngine` runs any rule but barrier death. A `FloodEngine` runs barrier death, whose
+//! generations are called *turns*: death spreads from the dead cells like a flood fill, until the
+//! board is *settled* at a fixed point. Either engine's cells are read through a `Store`. The
+//! *lookback* is a copy of the cells of two generations ago, against which pictures show change.
 
 mod choice;
 pub(crate) mod compare;
@@ -37,7 +43,8 @@ use crate::gpu::Picture;
 use crate::progress::Progress;
 use crate::{Cells, Result};
 
-/// An engine keeps its cells in a layout of its own, and nothing but its own methods changes them.
+/// The operations that every engine has. An engine keeps its cells in a layout of its own, and
+/// nothing but its own methods changes them.
 pub(crate) trait Engine: Send {
     /// Does whatever would otherwise make the first steps slow, so that no timing includes it.
     fn warm_up(&mut self) -> Result<()> {
@@ -47,27 +54,34 @@ pub(crate) trait Engine: Send {
     /// Runs the generations or turns that `steps` asks for, and counts them there.
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()>;
 
-    /// Overwrites the cells under `source`. What lies outside a finite board is dropped.
+    /// Overwrites cells with `source`, whose top left goes to `x`, `y`. Whatever falls outside a
+    /// finite board is dropped.
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()>;
 
+    /// Returns the interface through which the engine's cells are read.
     fn store(&mut self) -> &mut dyn Store;
 
     fn into_cells(self: Box<Self>) -> Result<Cells>;
 }
 
+/// An engine for any rule but barrier death.
 pub(crate) trait LifeEngine: Engine {
-    /// Whether to keep the cells of two generations ago, so that downsampled pictures show change.
+    /// Sets whether the engine keeps the cells of two generations ago, so that downsampled pictures
+    /// show change.
     fn keep_lookback(&mut self, keep: bool) -> Result<()>;
 
-    /// An engine that leaves nothing out need not say.
+    /// Returns how much of the board has been computed. The default suits an engine that skips
+    /// nothing.
     fn work(&self) -> Work {
         Work::default()
     }
 }
 
-/// Its `advance` counts only turns in which something dies, and stops at the first in which nothing does.
+/// An engine for barrier death. Its `advance` counts only the turns in which something dies, and
+/// stops at the first turn in which nothing does.
 pub(crate) trait FloodEngine: Engine {
-    /// Goes to the fixed point. Returns the turns that this stands for, if it counts them.
+    /// Takes the board to its fixed point. Returns the number of turns that this stands for, if the
+    /// engine counts them.
     ///
     /// After a failure, the board may be part of the way there, at no turn in particular.
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>>;
@@ -77,29 +91,38 @@ pub(crate) trait FloodEngine: Engine {
         refuse!("only the gpu engine solves a flood in passes")
     }
 
+    /// Returns how far the flood has come.
     fn flood(&self) -> Flood;
 }
 
+/// The method by which one GPU pass advances a flood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PassKind {
+    /// The pass plays exactly one turn of the rule.
     ExactTurn,
+    /// The pass carries death through whole runs and tiles, without counting turns.
     Relaxation,
+    /// The pass finds the connected regions by union-find, and kills those that death reaches.
     UnionFind,
 }
 
+/// A report of one pass of `FloodEngine::solve_one_pass`.
 pub(crate) struct Pass {
     pub kind: PassKind,
+    /// The size of a tile, in cells.
     pub tile: Size,
-    /// The column and row of each tile that it computed.
+    /// The column and row of each tile that the pass computed.
     pub awake: Vec<[u32; 2]>,
 }
 
+/// An engine of either kind.
 pub(crate) enum AnyEngine {
     Life(Box<dyn LifeEngine>),
     Flood(Box<dyn FloodEngine>),
 }
 
 impl AnyEngine {
+    /// Returns the engine through the trait that both kinds share.
     pub fn common(&mut self) -> &mut dyn Engine {
         match self {
             Self::Life(engine) => engine.as_mut(),
@@ -115,41 +138,49 @@ impl AnyEngine {
     }
 }
 
-/// Reads an engine's cells, wherever they live. Nothing here moves more of them than it must.
+/// Read access to an engine's cells, whether they are in main memory or on the GPU. No method
+/// transfers more cells than it must.
 pub(crate) trait Store {
+    /// Returns a copy of all the cells.
     fn cells(&mut self, progress: &Progress) -> Result<Cells>;
 
-    /// The whole board, or the box around a pattern.
+    /// Returns the rectangle of a finite board, or the bounding box of an unbounded pattern.
     fn extent(&self) -> Rect;
 
     fn counts(&mut self) -> Result<Counts>;
 
-    /// Asks for the counts of the cells as they are now. Under [`Completion::LeaveQueued`] they may arrive during a
-    /// later call to the engine.
+    /// Asks for the counts of the cells as they are now. Under [`Completion::LeaveQueued`] they may
+    /// arrive during a later call to the engine.
     fn request_counts(&mut self) -> Result<LateCounts> {
         self.counts().map(|counts| LateCounts::new(move || Some(counts)))
     }
 
-    /// Going back to [`Completion::Wait`] waits for all that is queued. An engine that queues nothing ignores this.
+    /// Sets whether calls wait for the GPU. Going back to [`Completion::Wait`] waits for all queued
+    /// work. An engine that queues nothing ignores this setting.
     fn set_completion(&mut self, _: Completion) -> Result<()> {
         Ok(())
     }
 
-    /// What lies outside a finite board reads as dead.
+    /// Returns a copy of the cells in `area`. Whatever lies outside a finite board reads as dead.
     fn read(&mut self, area: Rect) -> Result<Board>;
 
-    /// On a finite board, the blocks must all start inside it.
+    /// Returns the shares of live, changed and other cells in each of `blocks`. On a finite board,
+    /// the blocks must all start inside the board.
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled>;
 
-    /// Whether downsampled pictures show change now. They do from two generations after `keep_lookback`.
+    /// Returns whether downsampled pictures show change yet. They do from two generations after
+    /// `keep_lookback` is turned on.
     fn has_lookback(&mut self) -> bool;
 }
 
+/// Totals over all the cells of one generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Counts {
+    /// The number of cells that are alive or dying.
     pub population: u128,
     pub barriers: u64,
-    /// Equal for equal cells on one engine, and nearly never otherwise.
+    /// A hash of the cells. On one engine, equal cells have equal digests, and different cells
+    /// nearly never do.
     pub digest: u64,
 }
 
@@ -161,6 +192,7 @@ impl LateCounts {
         Self(Box::new(get))
     }
 
+    /// Returns the counts, or `None` if they have not arrived yet.
     pub fn get(&self) -> Option<Counts> {
         self.0()
     }
@@ -169,23 +201,26 @@ impl LateCounts {
 /// Whether running, requesting counts and downsampling wait for the GPU. Reading cells always does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Completion {
+    /// The calls return only when their work is finished.
     Wait,
-    /// The calls return with some milliseconds of work queued, so that the GPU stays busy between them. A failure of
-    /// that work is then reported by a later call, and the generation counts what was queued.
+    /// The calls return with some milliseconds of work queued, so that the GPU stays busy between
+    /// them. A failure of that work is then reported by a later call, and the generation counts
+    /// what was queued.
     LeaveQueued,
 }
 
 /// How barrier death has gone so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Flood {
-    /// Passes over the board, up to the first that changed nothing.
+    /// The number of passes over the board, up to the first that changed nothing.
     pub passes: u64,
     /// Whether the last pass changed nothing, and nothing has been written since.
     pub is_settled: bool,
 }
 
 impl Flood {
-    /// Plays turns as a [`FloodEngine`] must. `turn` returns whether anything died.
+    /// Plays the turns that `steps` asks for, and counts them as a [`FloodEngine`] must. The `turn`
+    /// callback plays one turn and returns whether anything died.
     pub fn play(&mut self, steps: &mut Steps<'_>, mut turn: impl FnMut() -> Result<bool>) -> Result<()> {
         while steps.has_more()? {
             self.is_settled = !turn()?;
@@ -199,7 +234,7 @@ impl Flood {
     }
 }
 
-/// Downsampled cells, left where it was made.
+/// A downsampled picture of the cells, left in the memory where it was made.
 #[derive(Clone)]
 pub(crate) enum Downsampled {
     Host(Shares),
@@ -207,6 +242,7 @@ pub(crate) enum Downsampled {
 }
 
 impl Downsampled {
+    /// Returns the picture in main memory, reading it back from the GPU if necessary.
     pub fn into_shares(self) -> Result<Shares> {
         match self {
             Self::Host(shares) => Ok(shares),

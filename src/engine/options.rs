@@ -1,4 +1,5 @@
-//! What a caller can ask of the engines.
+//! `EngineOptions` and its parts: the settings with which a caller picks an engine and tunes it.
+//! `Simulation::new` takes them, and `choice` turns them into an engine.
 
 use super::cpu::simd::InstructionSet;
 use crate::error::refuse;
@@ -9,31 +10,33 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use strum::{Display, IntoStaticStr, VariantArray};
 
-/// An engine. All of them give the same cells.
+/// The choice of engine. All engines give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// `hashlife` on the unbounded plane. Otherwise `gpu` or `cpu`, whichever should finish first.
+    /// Picks `hashlife` on the unbounded plane if it runs the rule, and otherwise whichever of
+    /// `gpu` and `cpu` should finish first.
     #[default]
     Auto,
-    /// Compute shaders that ping-pong two storage textures.
+    /// Runs compute shaders that ping-pong two storage textures.
     Gpu,
-    /// Bit-parallel SIMD on all the threads of the current rayon pool.
+    /// Runs bit-parallel SIMD code on all the threads of the current rayon pool.
     Cpu,
-    /// Plain code, cell by cell, that the others are tested against.
+    /// Runs plain code, cell by cell. The other engines are tested against this one.
     Reference,
-    /// A memoised quadtree for the unbounded plane and very long jumps.
+    /// Runs a memoised quadtree, for the unbounded plane and very long jumps.
     Hashlife,
 }
 impl_names!(EngineKind, "engine");
 
-/// Whether `cpu` and `gpu` leave out the tiles of a Life board that cannot change. The cells are the same either way.
+/// Whether `cpu` and `gpu` leave out the tiles of a Life board that cannot change. The cells are
+/// the same either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Skip {
-    /// Work is in proportion to what is changing.
+    /// Settled tiles are skipped, so the work is in proportion to what is changing.
     #[default]
     On,
     /// Every cell is computed in every generation.
@@ -51,22 +54,23 @@ pub(crate) enum UnionFind {
 }
 impl_names!(UnionFind, "union-find setting");
 
-/// How many Life generations the `gpu` engine computes in a pass.
+/// The number of Life generations that the `gpu` engine computes in one pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fuse {
-    /// One.
+    /// A pass computes one generation.
     #[default]
     Off,
-    /// As many as suit the adapter.
+    /// A pass computes as many generations as suit the adapter.
     Auto,
-    /// This many, from 1 to 16.
+    /// A pass computes this many generations, from 1 to 16.
     Depth(u32),
 }
 
 impl Fuse {
     pub(crate) const MAX_DEPTH: u32 = 16;
 
+    /// Refuses a depth that is out of range.
     pub(crate) fn check(self) -> Result<Self> {
         match self {
             Self::Depth(depth) if !(1..=Self::MAX_DEPTH).contains(&depth) => {
@@ -102,41 +106,43 @@ impl std::str::FromStr for Fuse {
     }
 }
 
-/// What an engine will be asked to do, as far as that is known when it starts. This decides what is compiled in
-/// advance and which engine `auto` picks, but the engine still does whatever it is asked.
+/// What an engine will be asked to do, as far as that is known when it starts. This decides what is
+/// compiled in advance and which engine `auto` picks, but the engine still does whatever it is
+/// asked.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Workload {
-    /// This is `None` for a run with no planned end, such as the window's.
+    /// How far the run will go, or `None` for a run with no planned end, such as the window's.
     pub goal: Option<Goal>,
     pub counts_every_generation: bool,
 }
 
-/// How to run a world.
+/// The settings with which a world is run.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct EngineOptions {
-    /// An engine that is asked for by name runs, or says why it cannot.
+    /// The engine to use. An engine that is asked for by name either runs or says why it cannot.
     pub kind: EngineKind,
-    /// Part of the name of the adapter to use. By default, the best one.
+    /// Part of the name of the adapter to use. By default, the best adapter is used.
     pub adapter: Option<String>,
-    /// Generations per pass on the GPU.
+    /// The number of generations per pass on the GPU.
     pub fuse: Fuse,
     /// Whether settled tiles are left out.
     pub skip: Skip,
-    /// The most bytes that `hashlife` uses. By default, half of what is free.
+    /// The most bytes that `hashlife` may use. The default is half of the free memory.
     pub memory: Option<u64>,
     pub(crate) union_find: UnionFind,
     pub(crate) workload: Workload,
     /// A device that is already open, such as the window's.
     pub(crate) gpu: Option<Gpu>,
-    /// Where calibrations are kept between runs, if they are.
+    /// The folder in which GPU calibrations are kept between runs, or `None` not to keep them.
     pub(crate) calibration_folder: Option<PathBuf>,
-    /// By default, the best.
+    /// The instruction set of the `cpu` engine. The default is the best that the processor has.
     pub(crate) simd: Option<InstructionSet>,
     pub(crate) listener: Listener,
 }
 
-/// Is told when an adapter fails and the work goes elsewhere.
+/// A callback that is told when an adapter fails and the work moves elsewhere. The default listener
+/// logs a warning.
 #[derive(Clone, Default)]
 pub(crate) struct Listener(Option<Arc<NoticeCallback>>);
 
@@ -176,7 +182,9 @@ impl EngineOptions {
         Self { workload: Workload { goal: Some(goal), ..self.workload }, ..self.clone() }
     }
 
-    /// For timing. On the window's own device, an engine would wait in one queue with the frames.
+    /// Returns these options with a second device on the same adapter, if one can be opened.
+    /// Timings need this, because on the window's device an engine would share a queue with the
+    /// frames.
     pub(crate) fn with_unshared_device(&self) -> Self {
         // Not every GL driver can serve two devices at once.
         let shared = self.gpu.as_ref().filter(|gpu| gpu.info.backend != wgpu::Backend::Gl);
@@ -184,6 +192,7 @@ impl EngineOptions {
         Self { gpu: own.or_else(|| self.gpu.clone()), ..self.clone() }
     }
 
+    /// Returns the device that is already open, or else a headless one on the requested adapter.
     pub(crate) fn device(&self) -> Result<Gpu> {
         self.gpu.clone().map_or_else(|| Gpu::headless(self.adapter.as_deref()), Ok)
     }

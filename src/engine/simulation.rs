@@ -1,4 +1,6 @@
-//! A world running on an engine.
+//! `Simulation`, the public handle to a world that runs on an engine. It chooses and starts the
+//! engine, counts generations, and retries work elsewhere if an adapter refuses a kernel (see
+//! `fallback`). The command line, the window and library users all run worlds through it.
 
 use super::choice::Choice;
 use super::fallback::Device;
@@ -24,7 +26,9 @@ use crate::{Cells, Notes, Result, Rule, World};
 pub struct Simulation {
     pub(crate) engine: AnyEngine,
     pub(super) kind: EngineKind,
+    /// The GPU in use, which is `None` on any engine but `gpu`.
     pub(super) device: Option<Device>,
+    /// The board's size, or `None` on the unbounded plane.
     pub(crate) size: Option<Size>,
     pub(crate) rule: Rule,
     pub(crate) edges: Edges,
@@ -38,6 +42,7 @@ impl Simulation {
         Self::start(world, options, &Progress::default())
     }
 
+    /// Hands a world to an engine, as `new` does, but can be cancelled through `progress`.
     pub(crate) fn start(world: World, options: &EngineOptions, progress: &Progress) -> Result<Self> {
         progress.check()?;
         let World { cells, rule, edges, generation, notes } = world;
@@ -53,7 +58,9 @@ impl Simulation {
         Ok(Self { engine, kind, device, size, rule, edges, generation, notes })
     }
 
-    /// For a world that will only be read. The `cpu` engine would take longer to lay it out than a file takes to load.
+    /// Starts a simulation of a world that will only be read. Where the `cpu` engine would be
+    /// chosen for a Life rule, the reference engine holds the cells under its name, because
+    /// converting them to the `cpu` engine's layout would take longer than loading a file does.
     pub(crate) fn idle(world: World, options: &EngineOptions) -> Result<Self> {
         match options.choose(world.cells.size(), world.rule, world.edges) {
             Ok(Choice::Cpu) if world.rule.dynamics() == Dynamics::Stepping => {
@@ -63,24 +70,25 @@ impl Simulation {
         }
     }
 
-    /// The engine that is running; never [`EngineKind::Auto`].
+    /// Returns the engine that is running, which is never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
         self.kind
     }
 
-    /// The adapter's name, on the `gpu` engine.
+    /// Returns the adapter's name if the `gpu` engine is running.
     pub fn adapter(&self) -> Option<&str> {
         self.device.as_ref().map(|device| device.name.as_str())
     }
 
-    /// Generations or turns so far, without those of a [`solve`](Self::solve) that did not count them.
+    /// Returns the number of generations or turns so far. It leaves out the turns of a
+    /// [`solve`](Self::solve) that did not count them.
     pub fn generation(&self) -> u128 {
         self.generation
     }
 
     /// Runs exactly this many generations of Life or turns of barrier death, and waits for them.
     ///
-    /// After a failure, [`generation`](Self::generation) says how far it came.
+    /// After a failure, [`generation`](Self::generation) says how far the run came.
     pub fn advance(&mut self, generations: u128) -> Result<()> {
         self.advance_with_progress(generations, &Progress::default())
     }
@@ -88,12 +96,14 @@ impl Simulation {
     pub(crate) fn advance_with_progress(&mut self, generations: u128, progress: &Progress) -> Result<()> {
         let start = self.generation;
         self.advance_until_settled(generations, progress)?;
-        // The turns after a flood has settled are free.
+        // The turns after a flood has settled change nothing, so they are counted without being
+        // run.
         self.generation = start + generations;
         Ok(())
     }
 
-    /// Like `advance`, but a flood stops counting at the last turn in which anything died.
+    /// Runs generations as `advance` does, except that a flood stops counting at the last turn in
+    /// which anything died.
     pub(crate) fn advance_until_settled(&mut self, generations: u128, progress: &Progress) -> Result<()> {
         if self.generation.checked_add(generations).is_none() {
             refuse!("the generation count would pass 2^128 - 1");
@@ -108,7 +118,8 @@ impl Simulation {
         outcome
     }
 
-    /// Takes barrier death to its fixed point. Returns how many turns that took, if the engine counts them.
+    /// Takes barrier death to its fixed point. Returns how many turns that took, if the engine
+    /// counts them.
     pub fn solve(&mut self) -> Result<Option<u128>> {
         self.solve_with_progress(&Progress::default())
     }
@@ -119,7 +130,8 @@ impl Simulation {
         Ok(turns)
     }
 
-    /// Solves, and leaves the generation as it is on every engine.
+    /// Takes barrier death to its fixed point, and leaves the generation count as it is, even on an
+    /// engine that counts the turns.
     pub(crate) fn solve_uncounted(&mut self, progress: &Progress) -> Result<Option<u128>> {
         self.retrying(|simulation| simulation.flood_engine()?.solve(progress))
     }
@@ -137,12 +149,12 @@ impl Simulation {
         }
     }
 
-    /// How many cells are alive or dying.
+    /// Returns the number of cells that are alive or dying.
     pub fn population(&mut self) -> Result<u128> {
         Ok(self.store().counts()?.population)
     }
 
-    /// A copy of the world as it is now.
+    /// Returns a copy of the world as it is now.
     pub fn world(&mut self) -> Result<World> {
         self.world_with_progress(&Progress::default())
     }
@@ -152,22 +164,26 @@ impl Simulation {
         Ok(World { cells, rule: self.rule, edges: self.edges, generation: self.generation, notes: self.notes.clone() })
     }
 
-    /// The world as it is now, without the memory that a copy takes.
+    /// Ends the simulation and returns its world, which takes less memory than making a copy.
     pub fn into_world(self) -> Result<World> {
         let Self { engine, rule, edges, generation, notes, .. } = self;
         Ok(World { cells: engine.into_cells()?, rule, edges, generation, notes })
     }
 
+    /// Returns read access to the cells. For a finite board on a GPU this is the simulation itself,
+    /// so that reads can fall back to another engine.
     pub(crate) fn store(&mut self) -> &mut dyn Store {
         if self.device.is_some() && self.size.is_some() { self } else { self.engine.common().store() }
     }
 
-    /// Overwrites the cells under `source`. What lies outside a finite board is dropped.
+    /// Overwrites cells with `source`, whose top left goes to `x`, `y`. Whatever falls outside a
+    /// finite board is dropped.
     pub(crate) fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
         self.retrying(|simulation| simulation.engine.common().write(source, x, y))
     }
 
-    /// Whether Life keeps the cells of two generations ago, so that downsampled pictures show change.
+    /// Sets whether a Life engine keeps the cells of two generations ago, so that downsampled
+    /// pictures show change.
     pub(crate) fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         if let Some(device) = &mut self.device {
             device.keeps_lookback = keep;
@@ -182,7 +198,8 @@ impl Simulation {
         self.device.as_ref().is_some_and(|device| device.gpu.check().is_err())
     }
 
-    /// Whether it computes on a GPU, and not on the processor's own cores.
+    /// Returns whether the simulation runs on a real GPU, rather than on a software adapter or
+    /// another engine.
     pub(crate) fn is_on_hardware(&self) -> bool {
         self.device.as_ref().is_some_and(|device| !device.gpu.is_software())
     }
@@ -201,7 +218,7 @@ impl Simulation {
         }
     }
 
-    /// The engine, and its adapter if it has one.
+    /// Returns the engine's name, followed by its adapter's if it has one.
     pub(crate) fn describe_engine(&self) -> String {
         self.adapter().map_or(self.kind.to_string(), |adapter| format!("{} ({adapter})", self.kind))
     }
@@ -213,7 +230,9 @@ impl std::fmt::Debug for Simulation {
     }
 }
 
-/// The side of a board that holds a pattern where it lies, with room to grow.
+/// Returns the side of a square board to suggest for a pattern, with room to grow. The board holds
+/// the pattern where it lies if that is sensible, and otherwise just its bounding box. Returns
+/// `None` if even that board would be too large.
 fn fitting_side(cells: &Cells) -> Option<u32> {
     const ROOM: u128 = 64;
     const LARGEST_SENSIBLE: u128 = 1 << 17;

@@ -1,9 +1,11 @@
-//! An engine with its settings, written as `gpu` or `gpu:fuse=auto:skip=off`.
+//! Parses and prints an engine with its settings, written as `gpu` or `gpu:fuse=auto:skip=off`. The
+//! command line and the window use this form to name the engines that they compare or race.
 
 use super::{EngineKind, EngineOptions, Fuse, Skip, UnionFind};
 use crate::error::refuse;
 use crate::{Edges, Result, Rule};
 
+/// An engine, and those of its options that can be written after its name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct EngineSpec {
     pub kind: EngineKind,
@@ -17,7 +19,7 @@ impl EngineSpec {
         Self { kind, ..self }
     }
 
-    /// The settings that `text` leaves out stay as they are here.
+    /// Parses `text` as a spec. The settings that it leaves out are taken from `self`.
     pub fn amended(self, text: &str) -> Result<Self> {
         let mut parts = text.split(':');
         let mut spec = self.with_kind(parts.next().unwrap_or_default().parse()?);
@@ -34,14 +36,15 @@ impl EngineSpec {
         Ok(spec)
     }
 
-    /// The two engines that are most worth racing on such a board.
+    /// Returns the two engines that are most worth racing under this rule and these edges, each
+    /// with the settings of `self`.
     pub fn race_engines(self, rule: Rule, edges: Edges) -> [Self; 2] {
         let second = if EngineKind::Cpu.suits(rule, edges) { EngineKind::Cpu } else { EngineKind::Reference };
         [EngineKind::fastest(rule, edges), second].map(|kind| self.with_kind(kind))
     }
 }
 
-/// Leaves out what is usual, and what means nothing to the engine.
+/// Leaves out the settings that have their default value, and those that the engine ignores.
 impl std::fmt::Display for EngineSpec {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (mut text, is_gpu) = (self.kind.to_string(), self.kind == EngineKind::Gpu);

@@ -1,4 +1,5 @@
-//! Hands cells to the engine that has been chosen for them.
+//! Builds the engine that `choice` has picked, and hands it the cells. `Simulation` calls this when
+//! it starts, and again when it falls back to another adapter or to the CPU.
 
 use super::choice::Choice;
 use super::growing::Growing;
@@ -9,12 +10,14 @@ use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::{Board, Cells, Edges, Result, Rule};
 
+/// A running engine, with the kind and the device that it ended up on.
 pub(super) struct Started {
     pub engine: AnyEngine,
     pub kind: EngineKind,
     pub gpu: Option<Gpu>,
 }
 
+/// Starts the chosen engine. On `cpu` and `gpu`, a tall, narrow board is transposed first.
 pub(super) fn start(
     choice: Choice,
     cells: Cells,
@@ -52,6 +55,9 @@ pub(super) fn start(
     }
 }
 
+/// Starts the `gpu` or the `cpu` engine on a finite board. If an adapter refuses a kernel, the
+/// choice is made again without that adapter. If the `gpu` engine fails to start in another way,
+/// `auto` falls back to the CPU.
 fn start_packed(
     mut choice: Choice,
     board: Board,
@@ -63,7 +69,8 @@ fn start_packed(
     while let Choice::Gpu(device, layout) = choice {
         match gpu::new((&device, layout), &board, rule, edges, options, progress) {
             Ok(mut engine) => {
-                // The host's copy goes before the back texture is touched, in case that shares main memory.
+                // The host's copy is freed before the back texture is touched, in case the GPU
+                // shares main memory.
                 drop(board);
                 engine.common().warm_up()?;
                 return Ok(Started { engine, kind: EngineKind::Gpu, gpu: Some(device) });

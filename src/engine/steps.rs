@@ -1,11 +1,12 @@
-//! The count of an engine's work, which outlives a failure of that work.
+//! Counts the generations or turns that an engine completes. `Simulation` passes a `Steps` to
+//! `Engine::advance` by reference, so it knows how far the engine came even if the call fails.
 
 use crate::Result;
 use crate::progress::Progress;
 
 /// The generations or turns that an engine has been asked for, and those that it has done.
 ///
-/// Invariant: the engine's cells are exactly `done` steps on, whenever it returns.
+/// Invariant: whenever the engine returns, its cells have advanced by exactly `done` steps.
 pub(crate) struct Steps<'a> {
     wanted: u128,
     done: u128,
@@ -25,7 +26,7 @@ impl<'a> Steps<'a> {
         self.wanted - self.done
     }
 
-    /// Whether there is more to do. Fails if there is, and the work has been cancelled.
+    /// Returns whether any steps are left. Fails if some are left and the work has been cancelled.
     pub fn has_more(&self) -> Result<bool> {
         if self.left() == 0 {
             return Ok(false);
@@ -34,13 +35,15 @@ impl<'a> Steps<'a> {
         Ok(true)
     }
 
+    /// Counts `steps` more as done, and reports them as progress.
     pub fn complete(&mut self, steps: u128) {
         assert!(steps <= self.left(), "an engine ran past its goal");
         self.done += steps;
         self.progress.add(steps);
     }
 
-    /// Takes back steps that were counted when they were queued, and that the device then failed to do.
+    /// Takes back steps that were counted when they were queued, and that the device then failed to
+    /// do.
     pub fn take_back(&mut self, steps: u128) {
         self.done = self.done.saturating_sub(steps);
     }

@@ -1,6 +1,7 @@
-//! Runs a tall, narrow board on its side.
+//! Runs a tall, narrow board transposed, behind a wrapper that hides this from callers.
 //!
-//! The fast engines pack rows into words, so a board one cell wide would use one bit of each.
+//! The `cpu` and `gpu` engines pack rows into words, so a board one cell wide would use one bit of
+//! each word. `start` therefore gives them the transposed board, and wraps the engine.
 
 use super::{
     AnyEngine, Completion, Counts, Downsampled, Engine, Flood, FloodEngine, LateCounts, LifeEngine, Pass, Steps, Store,
@@ -11,11 +12,13 @@ use crate::board::{Board, Rect, Size};
 use crate::progress::Progress;
 use crate::{Cells, Result, Rule};
 
+/// Returns whether a board is tall and narrow enough to transpose, under a rule that allows it.
 pub(super) fn is_worthwhile(size: Size, rule: Rule) -> bool {
     rule.is_transposable() && size.width < 128 && size.height >= 1024
 }
 
-/// An engine that holds a transposed board, made to look as if it held the board itself.
+/// Wraps an engine that holds a transposed board, so that it seems to hold the original board,
+/// whose size is `size`.
 pub(super) fn wrap(engine: AnyEngine, size: Size) -> AnyEngine {
     match engine {
         AnyEngine::Life(inner) => AnyEngine::Life(Box::new(Transposed { inner, size })),
@@ -25,10 +28,11 @@ pub(super) fn wrap(engine: AnyEngine, size: Size) -> AnyEngine {
 
 struct Transposed<E: ?Sized> {
     inner: Box<E>,
-    /// As seen from outside.
+    /// The size of the original board, which is the one that callers see.
     size: Size,
 }
 
+/// Transposes the inner engine's cells back.
 fn upright(cells: &Cells) -> Result<Cells> {
     cells.board().expect("only finite boards are transposed").transposed().map(Cells::Finite)
 }
@@ -79,7 +83,8 @@ impl<E: Engine + ?Sized> Store for Transposed<E> {
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
         let sideways = Blocks::covering(blocks.rect().transposed(), blocks.level);
         let shares = self.inner.store().downsample(sideways)?.into_shares()?;
-        // Rows of blocks start on a whole texel, so these may start early.
+        // A row of blocks starts on a whole texel, so the transposed blocks may start earlier than
+        // the requested ones.
         let skipped = ((blocks.y - sideways.x) >> blocks.level) as usize;
         let (columns, rows) = (blocks.columns as usize, blocks.rows as usize);
         let mut upright = Vec::with_capacity(blocks.len());

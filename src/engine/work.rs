@@ -1,11 +1,13 @@
-//! How much of a board an engine has really computed.
+//! Tracks how much of a board an engine has really computed, given that it skips settled tiles.
+//! Life engines record each pass here, and `Simulation::work` reports the result.
 
-/// Counted in generations of the whole board.
+/// A tally of the generations that were run, and of the work that they took.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Work {
     generations: f64,
+    /// The work that was done, in generations of the whole board.
     computed: f64,
-    /// The share of the board that slept through the last pass.
+    /// The share of the board that the last pass skipped.
     asleep: f64,
 }
 
@@ -17,11 +19,13 @@ impl Work {
         self.asleep = 1.0 - share;
     }
 
-    /// Of all the cell updates so far; 1 if there have been none.
+    /// Returns the share of all cell updates so far that were computed rather than skipped, or 1 if
+    /// there have been none.
     pub fn computed_share(self) -> f64 {
         if self.generations > 0.0 { self.computed / self.generations } else { 1.0 }
     }
 
+    /// Returns the share of the board that the last pass computed.
     pub fn awake_share(self) -> f64 {
         1.0 - self.asleep
     }

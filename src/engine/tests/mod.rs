@@ -1,4 +1,5 @@
-//! What the public conformance suite cannot reach: SIMD levels, stores, lookbacks and cycles.
+//! Tests of the engine internals that the public conformance suite cannot reach: SIMD levels,
+//! stores, lookbacks (the cells of two generations ago) and cycle detection.
 
 mod skipping;
 
@@ -42,11 +43,14 @@ proptest! {
     }
 }
 
+/// Returns the engines that run finite boards. They include `gpu` only if there is an adapter.
 fn finite_engines() -> Vec<EngineOptions> {
     [EngineKind::Reference, EngineKind::Cpu].into_iter().chain(gpu().map(|_| EngineKind::Gpu)).map(Into::into).collect()
 }
 
-/// Checks downsampling against counting cells one by one. `cells` gives those of an area, now and earlier.
+/// Checks downsampling against counting cells one by one. The `cells` callback returns the cells of
+/// an area now and two generations earlier, and `whole` is the rectangle to which blocks are
+/// clipped.
 fn assert_downsample(simulation: &mut Simulation, blocks: Blocks, whole: Rect, cells: impl Fn(Rect) -> [Board; 2]) {
     let shares = simulation.store().downsample(blocks).unwrap().into_shares().unwrap();
     let side = 1 << blocks.level;
@@ -141,7 +145,8 @@ fn conformance_of_writing_on_a_board_that_grows() {
     let patch = ship.cells.crop(ship.cells.extent()).unwrap();
     for options in finite_engines() {
         let mut simulation = Simulation::new(ship.clone(), &options).unwrap();
-        // On the board, beyond it, and dead cells too far away for any board.
+        // The first write lands on the inner board, and the second beyond it. The third is of dead
+        // cells that are too far away for any board.
         simulation.write(&patch, 0, 20).unwrap();
         simulation.advance(3).unwrap();
         simulation.write(&patch, 3, -500).unwrap();
@@ -257,7 +262,7 @@ fn compare_names_the_generation_and_the_one_cell_that_an_engine_flips() {
 fn a_cancelled_run_holds_a_whole_generation() {
     let finite = finite_engines().into_iter().map(|options| (options, Edges::Wrap));
     for (options, edges) in finite.chain([(EngineKind::Hashlife.into(), Edges::Unbounded)]) {
-        // Life would soon sleep on a torus, and the rest of the run take no time.
+        // Life would soon settle on a torus, and the rest of the run would take no time.
         let world = soup(64, 64, if edges == Edges::Wrap { "B2/S" } else { "B3/S23" }, edges);
         let (mut simulation, progress) = (Simulation::new(world.clone(), &options).unwrap(), Progress::default());
         let error = std::thread::scope(|scope| {
@@ -305,7 +310,7 @@ fn conformance_of_the_turn_in_which_a_flood_settles() {
 
 #[test]
 fn a_cycle_is_narrowed_to_its_true_start_and_period_or_rejected() {
-    // A row of three that is one generation from being a blinker: the lone cell dies.
+    // The board has a blinker and a lone cell, so it repeats once the lone cell has died.
     let mut board = Board::new("9".parse().unwrap()).unwrap();
     [(0, 0), (3, 4), (4, 4), (5, 4)].into_iter().for_each(|(x, y)| board.set(x, y, Cell::Alive).unwrap());
     let replay = |generation: u128| {

@@ -1,4 +1,6 @@
-//! Long runs in which tiles fall asleep and are woken, against the reference, which never skips.
+//! Tests that skipping settled tiles is exact on the `cpu` and `gpu` engines. In long runs, tiles
+//! settle and become active again, and the results are compared with those of the reference engine,
+//! which never skips. A *seam* is where the edges of a torus meet.
 
 use super::super::{AnyEngine, Completion, Engine, Steps, cpu, gpu as gpu_engine};
 use crate::board::downsample::Blocks;
@@ -14,9 +16,10 @@ const PULSAR: &str =
     "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
 const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
 const R_PENTOMINO: &str = "b2o$2o$bo!";
-/// Towards the south-east, north-west, north-east and south-west.
+/// Gliders that fly south-east, north-west, north-east and south-west.
 const GLIDERS: [&str; 4] = ["bo$2bo$3o!", "3o$o$bo!", "3o$2bo$bo!", "bo$o$3o!"];
-/// In Seeds these move a cell every generation: east, west, south and north.
+/// The moon, a spaceship of Seeds that moves a cell every generation, heading east, west, south and
+/// north.
 const MOONS: [&str; 4] = ["o$bo$bo$o!", "bo$o$o$bo!", "o2bo$b2o!", "b2o$o2bo!"];
 const SEEDS: LifeRule = LifeRule { birth: 1 << 2, survival: 0 };
 
@@ -33,7 +36,7 @@ fn board_with(width: u32, height: u32, objects: &[(&str, i128, i128)]) -> Board 
     board
 }
 
-/// The engines that skip, in step with the reference.
+/// The engines that skip, run in lockstep with the reference engine.
 struct Field {
     reference: Simulation,
     /// Each engine comes with a description of its settings.
@@ -41,8 +44,9 @@ struct Field {
 }
 
 impl Field {
-    /// Each of `fuses` runs on the adapter's own kernels, and on those that hardware gets. The latter take turns at
-    /// using subgroups.
+    /// Starts the `cpu` engine and, if there is an adapter, `gpu` engines for each of `fuses`. Each
+    /// setting runs on the adapter's own kernels and on those that hardware gets. The hardware
+    /// kernels alternate between using subgroups and not.
     fn new(board: Board, rule: &str, edges: Edges, fuses: &[Fuse]) -> Self {
         let world = World::new(board, rule.parse().unwrap(), edges).unwrap();
         let start = |options: EngineOptions| Simulation::new(world.clone(), &options).unwrap();
@@ -61,6 +65,7 @@ impl Field {
         Self { reference: start(EngineKind::Reference.into()), engines }
     }
 
+    /// Applies `act` to the reference and to every engine, and then checks that they agree.
     fn on_each(&mut self, act: impl Fn(&mut Simulation) -> crate::Result<()>) {
         act(&mut self.reference).unwrap();
         for (_, engine) in &mut self.engines {
@@ -75,7 +80,8 @@ impl Field {
         }
     }
 
-    /// Counts and pictures too, because they are made again only where tiles have been awake.
+    /// Checks that every engine has the reference's cells. It checks counts and pictures too,
+    /// because they are recomputed only where tiles have been active.
     fn assert_agreement(&mut self) {
         let summary = |simulation: &mut Simulation| {
             let store = simulation.store();
@@ -96,9 +102,11 @@ impl Field {
         }
     }
 
-    /// Without this, a run would prove nothing about skipping.
+    /// Runs on, and checks that every engine computes at most `share` of the board. Without this
+    /// check, a run would prove nothing about skipping.
     fn assert_awake_at_most(&mut self, share: f64) {
-        // Whole passes at every depth, because a single generation after an even one computes all tiles.
+        // Sixty generations are whole passes at every tested depth. That matters because a single
+        // generation after a pass of even depth computes all tiles.
         self.advance(&[60]);
         for (name, engine) in &self.engines {
             let awake = engine.work().awake_share();
@@ -141,7 +149,8 @@ fn conformance_of_odd_periods_among_sleeping_tiles() {
 #[test]
 fn conformance_of_dying_cells_among_sleeping_tiles() {
     for edges in [Edges::Wrap, Edges::Dead] {
-        // Two spaceships at the speed of light, a still life in the way of one, and a cell that dies slowly.
+        // The objects are two spaceships at the speed of light, a still life in the way of one, and
+        // a cell that dies slowly.
         let objects = [("BA$BA!", 900, 63), ("2A$2B!", 447, 30), (".A$3A$.A!", 60, 63), ("A!", 700, 200)];
         let mut board = board_with(1025, 481, &[]);
         for (runs, x, y) in objects {
@@ -158,7 +167,8 @@ fn conformance_of_dying_cells_among_sleeping_tiles() {
 
 #[test]
 fn conformance_of_a_wide_neighbourhood_among_sleeping_tiles() {
-    // This bug flies south-east, through a corner of the tiles and over the seam. Blocks stand still.
+    // This bug flies south-east, through a corner of the tiles and over the seam. Blocks stand
+    // still.
     const BUG: &str = "4b2o$2b2ob3o$b2o2b5o$bo4b4o$o5b4o$3o3b4o$b9o$b8o$2b6o$2b5o!";
     const WIDE_BLOCK: &str = "6o$6o$6o$6o$6o$6o!";
     for edges in [Edges::Wrap, Edges::Dead] {
@@ -209,6 +219,7 @@ fn conformance_of_a_sleeping_board_in_the_far_future() {
     field.assert_agreement();
 }
 
+/// An operation that a property test applies to every engine.
 #[derive(Clone, Debug)]
 enum Act {
     Advance(u128),
@@ -228,7 +239,7 @@ impl Act {
 
 fn act() -> impl Strategy<Value = Act> {
     let objects = select([&GLIDERS[..], &[BLOCK, BLINKER, PULSAR, R_PENTOMINO]].concat());
-    // Close to the corners of tiles, and to the board's edges.
+    // The places are close to the corners of tiles, and to the board's edges.
     let place = (select(vec![0, 224, 256, 448, 512]), select(vec![0, 32, 128, 256]), -14..14i128, -14..14i128);
     prop_oneof![
         2 => (1..4u128).prop_map(Act::Advance),
@@ -283,15 +294,16 @@ proptest! {
 
 #[test]
 fn conformance_of_a_soup_that_cools() {
-    // So thin that most of it is at rest within a few generations, and some of it burns on.
+    // The soup is so thin that most of it settles within a few generations, while some stays
+    // active.
     let world = Recipe { density: Some(0.025), ..recipe(1100, 300, "B3/S23") }.generate().unwrap();
     let mut field = Field::new(world.cells.board().unwrap().clone(), "B3/S23", Edges::Wrap, &FUSES);
     field.advance(&[33, 170, 1, 60]);
     field.assert_awake_at_most(0.8);
 }
 
-/// Whether an engine keeps a moon whole for laps of a torus. Each lap meets the tiles at another moment of a pass
-/// or an epoch.
+/// Returns whether an engine keeps a moon intact for `laps` laps of a torus. Each lap meets the
+/// tiles at another moment of a pass or an epoch.
 fn keeps_moon(moon: &str, [width, height]: [u32; 2], laps: u32, start: impl Fn(Board) -> Box<dyn Engine>) -> bool {
     let (board, generations) = (board_with(width, height, &[(moon, 2, 2)]), u128::from(laps * width.max(height)));
     let world = World::new(board.clone(), crate::Rule::Life(SEEDS), Edges::Wrap).unwrap();
