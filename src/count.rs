@@ -1,10 +1,12 @@
-//! Large numbers as people write and read them.
+//! Parses and formats large numbers, such as generations and populations, for the command line and
+//! the window.
 
 use crate::{Error, Result};
 
+/// The SI prefix for each power of 1000, with the space that goes before it.
 const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
 
-/// Reads `1000`, `1,000`, `1e9`, `2.5e6` or `2^40`.
+/// Parses a whole number written as `1000`, `1,000`, `1e9`, `2.5e6` or `2^40`.
 pub(crate) fn parse(text: &str) -> Result<u128> {
     let is_grouped = |mark: char| text.trim().split(mark).skip(1).all(|group| group.len() == 3);
     let plain = text.trim().to_ascii_lowercase().replace(|mark| mark == '_' || mark == ',' && is_grouped(mark), "");
@@ -23,20 +25,20 @@ pub(crate) fn parse(text: &str) -> Result<u128> {
     })
 }
 
-/// `1,234,567`.
+/// Formats a count with commas between the thousands, as in `1,234,567`.
 pub(crate) fn grouped(count: impl Into<u128>) -> String {
     let digits = count.into().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
 
-/// `1 pass`, `1,200 passes`.
+/// Formats a count followed by its noun, as in `1 pass` or `1,200 passes`.
 pub(crate) fn of(count: impl Into<u128>, singular: &str, plural: &str) -> String {
     let count = count.into();
     format!("{} {}", grouped(count), if count == 1 { singular } else { plural })
 }
 
-/// Ten to a power, for an axis: `0.1`, `10 G`.
+/// Formats 10^`exponent` as a label for a chart's axis, as in `0.1` or `10 G`.
 pub(crate) fn decade(exponent: i32) -> String {
     match PREFIXES.get(exponent.max(0) as usize / 3) {
         _ if exponent < 0 => format!("{:.*}", -exponent as usize, 10f64.powi(exponent)),
@@ -45,9 +47,9 @@ pub(crate) fn decade(exponent: i32) -> String {
     }
 }
 
-/// Three figures and a prefix: `59.9`, `4.03 G`.
+/// Formats a value with three figures and an SI prefix, as in `59.9` or `4.03 G`.
 pub(crate) fn rounded(value: f64) -> String {
-    // What rounds up to a power of ten is written as that power is.
+    // The factor makes a value that rounds up to a power of ten take that power's format.
     let magnitude = (value * 1.0005).max(1.0).log10() as usize;
     let thousands = magnitude / 3;
     let Some(prefix) = PREFIXES.get(thousands) else { return format!("{value:.2e}") };

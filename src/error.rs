@@ -1,4 +1,5 @@
-//! The one error type: a message for people, a kind for programs, and a cause for whoever advises.
+//! Defines the crate's one error type. An error has a message for people, a public kind for
+//! programs, and a private cause from which the user interfaces choose their advice.
 //!
 //! A message says what went wrong and never names a flag or a button. The command line and the
 //! window each turn the cause into advice in their own words.
@@ -8,22 +9,23 @@ use std::fmt;
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Whose fault an [`Error`] is.
+/// The broad class of an [`Error`], which says whether the input or the machine is at fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// Bad usage or bad input.
+    /// The usage or the input is wrong.
     Input,
-    /// The machine cannot: no adapter, too little memory, device lost, failed write.
+    /// The machine cannot do the work: there is no adapter or too little memory, the device was
+    /// lost, or a write failed.
     Machine,
     /// The work was stopped on request, or whoever read its output went away.
     Cancelled,
 }
 
-/// What led to an [`Error`], where a caller can do something about it.
+/// The specific reason for an [`Error`]. A reason has a variant if a caller can act on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
-    /// Input whose message says all that there is to say.
+    /// The input is wrong, and the message needs no further advice.
     BadInput,
     /// No format fits the file's content.
     UnknownFormat,
@@ -33,35 +35,45 @@ pub(crate) enum Cause {
     HalfInfiniteGrid,
     /// A size was given for the unbounded plane.
     SizeOnPlane,
+    /// A pattern does not fit the board that it is to be placed on.
     BoardTooSmall,
     /// A B0 rule would fill the unbounded plane.
     RuleNeedsFiniteBoard,
     /// Barriers were asked for under a rule that has none.
     RuleHasNoBarriers,
+    /// The chosen engine cannot run the unbounded plane.
     EngineNeedsFiniteBoard,
-    /// The same for a known pattern, with the side of a board that would hold it, if a sensible one would.
+    /// The chosen engine cannot run the unbounded plane, and the pattern is known. `fitting_side`
+    /// is the side of a board that would hold it, if a board of a sensible size would.
     PatternNeedsBoard {
         fitting_side: Option<u32>,
     },
+    /// HashLife was chosen for a finite board.
     EngineNeedsPlane,
+    /// An edit or an earlier generation does not fit in the memory that is kept for history.
     HistoryTooSmall,
+    /// A command needs the board itself, while engines are racing on copies of it.
     BoardIsRacing,
 
-    /// Refusals that the user can overrule, because only their own work is at stake.
+    /// The board has edits that are not saved. The user can overrule this refusal and the next two,
+    /// because only their own work is at stake.
     WouldDropEdits,
+    /// The board has run for a long time, and is too large for undo to keep.
     WouldDropLongRun,
+    /// Saving would overwrite a file, or would lose something that the file or the board holds.
     WouldReplaceFile,
     /// Reading a file would leave out something that changes the result.
     WouldLeaveOut,
 
-    /// Any other failure of the machine.
+    /// The machine has failed in a way that has no variant of its own.
     Machine,
     /// There is no adapter, or it cannot run this board.
     NoUsableGpu,
     /// An adapter cannot compile a kernel. Its device is still sound, and so are the cells on it.
     KernelRefused,
+    /// HashLife has reached its memory limit.
     HashlifeMemoryBound,
-    /// A bug, caught before it could end the program.
+    /// A panic was caught before it could end the program. This is a bug.
     Panic,
 
     Cancelled,
@@ -69,7 +81,7 @@ pub(crate) enum Cause {
     ReaderGone,
 }
 
-/// Why something could not be done.
+/// An error that says why something could not be done.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     cause: Cause,
@@ -77,7 +89,7 @@ pub struct Error {
 }
 
 impl Error {
-    /// Whose fault this is.
+    /// Returns the broad class of this error.
     pub fn kind(&self) -> ErrorKind {
         match self.cause {
             Cause::BadInput
@@ -128,16 +140,18 @@ impl Error {
         Self { cause, ..self }
     }
 
-    /// Says where it happened: a file, a line.
+    /// Puts the place of the error, such as a file or a line, before the message.
     pub(crate) fn within(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
-    /// Says what to do about it.
+    /// Appends advice on what to do about the error to the message.
     pub(crate) fn advise(self, advice: impl fmt::Display) -> Self {
         Self { message: format!("{}; {advice}", self.message), ..self }
     }
 
+    /// Converts the I/O error of a failed write. An `Error` that was wrapped in it is unwrapped,
+    /// and a broken pipe counts as a cancellation.
     pub(crate) fn from_write(error: std::io::Error) -> Self {
         match error.downcast::<Self>() {
             Ok(ours) => ours,
@@ -163,7 +177,8 @@ impl From<Error> for std::io::Error {
     }
 }
 
-/// Returns early with an input error. A [`Cause`] may come first, as in `refuse!(BoardTooSmall: "…")`.
+/// Returns early with an input error. A [`Cause`] may come first, as in
+/// `refuse!(BoardTooSmall: "…")`.
 macro_rules! refuse {
     ($cause:ident: $($message:tt)*) => {
         return Err($crate::error::Error::new($crate::error::Cause::$cause, format!($($message)*)))

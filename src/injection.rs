@@ -1,9 +1,12 @@
-//! Faults on request, for the tests. Only their builds have the `fault-injection` feature.
+//! Injects faults on request, so that tests can reach the code that handles them. Only test builds
+//! have the `fault-injection` feature; in other builds no fault ever occurs.
 //!
-//! `SOUPGLASS_FAULT` lists them, with commas between. `name:N` strikes at the Nth chance and `name:N+` from then on.
-//! `name@TEXT`, which may also have a count, has a chance only at places whose description contains the text.
+//! `SOUPGLASS_FAULT` lists the faults, separated by commas. Each time that the code asks about a
+//! fault is one *chance* for it. `name` occurs at every chance, `name:N` only at the Nth, and
+//! `name:N+` from the Nth on. `name@TEXT`, which may also have a count, has a chance only at places
+//! whose description contains the text.
 
-/// Counts one chance for the fault of this name, and says whether it strikes.
+/// Counts one chance for the fault of this name, and returns whether the fault occurs.
 pub(crate) fn should_inject(name: &str) -> bool {
     strikes_at(name, "")
 }
@@ -23,10 +26,13 @@ mod planned {
     use std::sync::atomic::AtomicU64;
     use std::sync::atomic::Ordering::Relaxed;
 
+    /// One entry of `SOUPGLASS_FAULT`.
     struct Fault {
         name: String,
         place: String,
+        /// The chances at which the fault occurs, counted from 1.
         should_inject: RangeInclusive<u64>,
+        /// The number of chances that the fault has had so far.
         chances: AtomicU64,
     }
 
@@ -45,6 +51,7 @@ mod planned {
         }
     }
 
+    /// Counts one chance for the named fault at `place`, and returns whether the fault occurs.
     pub(crate) fn strikes_at(name: &str, place: &str) -> bool {
         static PLAN: LazyLock<Vec<Fault>> = LazyLock::new(|| {
             std::env::var("SOUPGLASS_FAULT").unwrap_or_default().split(',').filter_map(Fault::parse).collect()

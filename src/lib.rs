@@ -1,7 +1,7 @@
-//! Conway's Life and barrier death on the GPU and the CPU, exact to the cell.
+//! Soupglass runs Conway's Life and barrier death on the GPU and the CPU, exact to the cell.
 //!
-//! A [`World`] comes from a [`Recipe`] or from a file (see [`format`](mod@format)). A [`Simulation`]
-//! runs it on an engine, and [`compare`] checks engines against each other.
+//! A [`World`] comes from a [`Recipe`] or from a file (see [`format`](mod@format)). A
+//! [`Simulation`] runs it on an engine, and [`compare`] checks engines against each other.
 //!
 //! ```
 //! use soupglass::{EngineKind, Goal, Recipe, Rule, Size, compare};
@@ -19,7 +19,7 @@
 // The engines have hooks that only the window uses.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
-// Each group imports only from the groups above it.
+// The modules are listed in layers. Each group imports only from the groups above it.
 #[cfg(feature = "app")]
 mod count;
 mod disjoint_sets;

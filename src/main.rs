@@ -1,3 +1,5 @@
+//! Starts the `soupglass` program, all of whose code is in the library.
+
 fn main() -> std::process::ExitCode {
     soupglass::command_line()
 }

@@ -1,13 +1,15 @@
-//! Asks how much memory is left before taking a lot of it.
+//! Checks how much memory is left before a large allocation, so that a board or a pattern that is
+//! too large gives an error instead of getting the process killed.
 
 use crate::{Error, Result};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// Asking costs more than an allocation below this size.
+/// The size of the smallest allocation that is checked. Below it, querying the system costs more
+/// than allocating.
 const MIN_CHECKED_BYTES: u128 = 32 << 20;
 
-/// Bytes that this process can still take: the least that the machine, its container, its own control group and its
-/// address-space limit allow.
+/// Returns the bytes that this process can still allocate: the least that the machine, its
+/// container, its own control group and its address-space limit allow.
 pub(crate) fn available() -> u64 {
     let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
@@ -17,12 +19,12 @@ pub(crate) fn available() -> u64 {
         system.process(id).map(|process| (process.cgroup_limits(), process.virtual_memory()))
     });
     let (own_group, address_space) = process.unwrap_or_default();
-    // A group's page cache is given back on demand, so only its resident memory counts.
+    // A control group's page cache is given back on demand, so only its resident memory counts.
     let groups =
         [system.cgroup_limits(), own_group].map(|group| group.map(|it| it.total_memory.saturating_sub(it.rss)));
     let address_space_left = address_space_limit().map(|limit| limit.saturating_sub(address_space));
     let reported = if crate::injection::should_inject("memory-unknown") { 0 } else { system.available_memory() };
-    // A system that reports nothing at all does not know.
+    // A system that reports 0 bytes does not know the figure, so the total stands in for it.
     let machine = [reported, system.total_memory()].into_iter().find(|&bytes| bytes > 0);
     groups.into_iter().chain([address_space_left, machine]).flatten().min().unwrap_or(u64::MAX)
 }
@@ -37,7 +39,7 @@ fn address_space_limit() -> Option<u64> {
     None
 }
 
-/// Refuses, with both sizes, if `what` needs more than is left.
+/// Fails if `what` needs more bytes than are available. The message gives both sizes.
 pub(crate) fn require(bytes: u128, what: impl std::fmt::Display) -> Result<()> {
     if bytes < MIN_CHECKED_BYTES {
         return Ok(());
@@ -52,7 +54,7 @@ pub(crate) fn require(bytes: u128, what: impl std::fmt::Display) -> Result<()> {
     Ok(())
 }
 
-/// A zeroed vector, or a refusal instead of an abort.
+/// Allocates a zeroed vector. If memory is short, it returns an error instead of aborting.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: u128, what: impl std::fmt::Display) -> Result<Vec<T>> {
     let bytes = length * size_of::<T>() as u128;
     require(bytes, &what)?;
@@ -60,7 +62,7 @@ pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: u128, what: impl std::fmt::D
     vector.ok_or_else(|| Error::machine(format!("the system refused {} of memory for {what}", describe(bytes))))
 }
 
-/// A byte count as people read it.
+/// Formats a number of bytes in binary units, as in `1.5 GiB`.
 pub(crate) fn describe(bytes: u128) -> String {
     const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     match (bytes.max(1).ilog2() as usize / 10).min(UNITS.len() - 1) {

@@ -1,14 +1,15 @@
 //! Gives an enum the names that its variants have on the command line and in JSON.
 
-/// Adds `ALL`, `name` and a case-blind `FromStr` to an enum that derives strum's `VariantArray`
-/// and `IntoStaticStr`. They are inherent items, so that callers need no trait of strum's.
+/// Adds `ALL`, `name` and a case-insensitive `FromStr` to an enum that derives strum's
+/// `VariantArray` and `IntoStaticStr`. `ALL` and `name` are inherent items, so that callers need no
+/// trait of strum's. `$what` is the noun for the enum in error messages.
 macro_rules! impl_names {
     ($type:ident, $what:literal) => {
         impl $type {
-            /// Every choice.
+            /// All the variants, in the order of their declaration.
             pub const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
 
-            /// The name used on the command line.
+            /// Returns the name that this variant has on the command line.
             pub fn name(self) -> &'static str {
                 self.into()
             }

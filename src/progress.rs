@@ -1,27 +1,30 @@
-//! Progress and cancellation, shared between long work and whoever waits for it.
+//! Lets long-running work report its progress, and lets the thread that waits for it cancel it. The
+//! work polls for cancellation by calling `Progress::check`.
 
 use crate::{Error, Result};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-/// Clones share their state.
+/// A handle to a cancellation flag and a progress counter. Clones share both.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Progress {
     cancelled: Arc<AtomicBool>,
     counts: Arc<Counts>,
 }
 
-/// The bits of two `f64`: generations can pass 2^64, and a progress bar needs no more precision.
+/// The units of work that are done and that are expected, each stored as the bits of an `f64`.
+/// Generations can pass 2^64, and a progress bar needs no more precision.
 #[derive(Debug, Default)]
 struct Counts {
     done: AtomicU64,
-    /// 0 while it is not known.
+    /// The units in the whole stage, or 0 if that is not known.
     total: AtomicU64,
 }
 
 impl Progress {
-    /// A `Progress` that is cancelled with this one, for work that counts in other units.
+    /// Returns a handle that shares this one's cancellation flag but has its own counter. It is for
+    /// nested work that counts in other units.
     pub fn uncounted(&self) -> Self {
         Self { cancelled: self.cancelled.clone(), counts: Arc::default() }
     }
@@ -35,11 +38,12 @@ impl Progress {
         self.cancelled.load(Relaxed)
     }
 
+    /// Returns an error if the work has been cancelled.
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }
 
-    /// Starts to count a stage of `total` units; 0 if that is not known.
+    /// Starts to count a stage of `total` units. A `total` of 0 means that it is not known.
     pub fn begin(&self, total: u128) {
         self.counts.done.store(0, Relaxed);
         self.counts.total.store((total as f64).to_bits(), Relaxed);
@@ -54,14 +58,14 @@ impl Progress {
         f64::from_bits(self.counts.done.load(Relaxed))
     }
 
-    /// How much of the stage is done, from 0 to 1, if its total is known.
+    /// Returns the fraction of the stage that is done, from 0 to 1, if its total is known.
     pub fn share(&self) -> Option<f64> {
         let total = f64::from_bits(self.counts.total.load(Relaxed));
         (total > 0.0).then(|| (self.done() / total).min(1.0))
     }
 }
 
-/// Equal to its clones only.
+/// Two handles are equal if they share a cancellation flag.
 impl PartialEq for Progress {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.cancelled, &other.cancelled)

@@ -1,4 +1,4 @@
-//! Writes tables as CSV.
+//! Writes tables of results, such as censuses and timings, as CSV.
 
 use crate::{Error, Result};
 use std::io::Write;
@@ -19,7 +19,7 @@ pub(crate) fn write_csv<const COLUMNS: usize>(
     writer.flush().map_err(Error::from_write)
 }
 
-/// Spells a value that may be missing.
+/// Formats a value as a field, which is empty if the value is missing.
 pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }

@@ -1,4 +1,5 @@
-//! What the unit tests share.
+//! Provides what the unit tests share: GPU devices, generated worlds, the reference engine's
+//! results, and an engine wrapper that makes mistakes on purpose.
 
 #[path = "../tests/integration/skip.rs"]
 mod skip;
@@ -14,6 +15,7 @@ use crate::rule::{Stencil, TwoStateRule};
 use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
 use std::sync::Arc;
 
+/// Returns a headless GPU device, or `None` if the test is to be skipped.
 pub fn gpu() -> Option<Gpu> {
     if emulated_simd().is_some() {
         return None;
@@ -21,12 +23,12 @@ pub fn gpu() -> Option<Gpu> {
     or_skip("a GPU adapter", Gpu::headless(None))
 }
 
-/// A device that no other test shares, with limits of the test's choosing.
+/// Opens a device that no other test shares, with limits of the test's choosing.
 pub fn own_gpu(limits: wgpu::Limits) -> Option<Gpu> {
     or_skip("a GPU adapter", Adapters::headless().best(None).and_then(|best| Gpu::with_limits(best, limits)))
 }
 
-/// As far from any pattern as a rule can be, so its circuit is of the largest. It has no B0.
+/// A MAP rule with a random table, so that its circuit is about as large as any. It has no B0.
 pub const RANDOM_MAP: &str =
     "MAPQbcO7n8aUDm+8H7CNH8GbtCPXcdRJEfjQEMAAmtuVFWUoGVoXWTEmAu41FRKhyGpmgGtIZ61nPahXvbxWh2DCw";
 
@@ -42,6 +44,7 @@ pub fn recipe(width: u32, height: u32, rule: &str) -> Recipe {
     Recipe::new(Size::new(width, height).unwrap(), rule.parse::<Rule>().unwrap(), 1)
 }
 
+/// Generates a random world from a fixed seed.
 pub fn soup(width: u32, height: u32, rule: &str, edges: Edges) -> World {
     Recipe { edges: Some(edges), ..recipe(width, height, rule) }.generate().unwrap()
 }
@@ -50,20 +53,21 @@ pub fn read(text: &str) -> World {
     crate::format::read(text.as_bytes(), &Default::default()).unwrap().world
 }
 
-/// What the reference makes of `world`.
+/// Returns the cells of `world` after the reference engine has run it for `generations`.
 pub fn expected(world: &World, generations: u128) -> Cells {
     let mut reference = Simulation::new(world.clone(), &EngineKind::Reference.into()).unwrap();
     reference.advance(generations).unwrap();
     reference.into_world().unwrap().cells
 }
 
+/// Returns the final cells of a barrier death world, as the reference engine solves it.
 pub fn solved(world: &World) -> Cells {
     let mut reference = Simulation::new(world.clone(), &EngineKind::Reference.into()).unwrap();
     reference.solve().unwrap();
     reference.into_world().unwrap().cells
 }
 
-/// When a test gets to tamper with an engine.
+/// A point at which a test can tamper with an engine.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     AfterStep,
@@ -71,9 +75,10 @@ pub enum Stage {
     BeforeSolve,
 }
 
+/// A callback that may change the simulation, or fail, at each [`Stage`].
 pub type Tamper = Arc<dyn Fn(Stage, &mut Simulation) -> Result<()> + Send + Sync>;
 
-/// A real engine, which runs a step at a time and lets a test in between.
+/// A wrapper that runs a real engine one step at a time, and calls a [`Tamper`] at each stage.
 pub struct Tampered {
     inner: Simulation,
     tamper: Tamper,
@@ -91,14 +96,15 @@ impl Tampered {
     }
 }
 
-/// Makes a cell `state`, or dead if it is that already.
+/// Makes a cell wrong by setting it to `state`, or by killing it if it has that state already.
 pub fn spoil(simulation: &mut Simulation, x: i128, y: i128, state: Cell) -> Result<()> {
     let mut cell = simulation.store().read(Rect::cell(x, y))?;
     cell.set(0, 0, if cell.get(0, 0) == state { Cell::Dead } else { state })?;
     simulation.write(&cell, x, y)
 }
 
-/// An engine that spoils the cell at 70, 40 whenever it computes a generation that ends in 13, or solves.
+/// Starts an engine that corrupts the cell at 70, 40 whenever it computes a generation whose number
+/// ends in 13, and whenever it solves.
 pub fn start_wrong(world: World, options: &EngineOptions, progress: &Progress) -> Result<Simulation> {
     let tamper = |stage: Stage, simulation: &mut Simulation| match stage {
         Stage::AfterStep if simulation.generation % 100 == 13 => spoil(simulation, 70, 40, Cell::Alive),

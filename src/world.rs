@@ -1,4 +1,6 @@
-//! Cells together with the rule that moves them: what files hold and engines run.
+//! Defines `World`, which joins cells with their rule and their edges, and `Recipe`, which
+//! generates a world from a seed. A world is what a file holds and what an engine starts from. Its
+//! cells are either a finite `Board` or a `Pattern` on the unbounded plane.
 
 use crate::board::{Board, Difference, Edges, Fill, Rect, Size, fill};
 use crate::error::refuse;
@@ -17,7 +19,7 @@ pub enum Cells {
 }
 
 impl Cells {
-    /// The board, unless this is the unbounded plane.
+    /// Returns the board, or `None` on the unbounded plane.
     pub fn board(&self) -> Option<&Board> {
         match self {
             Self::Finite(board) => Some(board),
@@ -25,7 +27,7 @@ impl Cells {
         }
     }
 
-    /// How many cells are alive or dying. Fails if that does not fit in 128 bits.
+    /// Counts the cells that are alive or dying. Fails if the count does not fit in 128 bits.
     pub fn population(&self) -> Result<u128> {
         match self {
             Self::Finite(board) => Ok(board.population().into()),
@@ -33,7 +35,7 @@ impl Cells {
         }
     }
 
-    /// A hash of the cells alone, the same on every platform and in every release.
+    /// Returns a hash of the cells alone, which is the same on every platform and in every release.
     pub fn hash(&self) -> u64 {
         match self {
             Self::Finite(board) => board.hash(),
@@ -41,7 +43,8 @@ impl Cells {
         }
     }
 
-    /// Compares cell for cell. Fails if the two are not of one size.
+    /// Compares two sets of cells, and returns `None` if they are equal. Fails if they are not of
+    /// the same size.
     pub fn difference(&self, other: &Self) -> Result<Option<Difference>> {
         match (self, other) {
             (Self::Finite(a), Self::Finite(b)) if a.size() == b.size() => Ok(a.difference(b)),
@@ -54,7 +57,8 @@ impl Cells {
         self.board().map(Board::size)
     }
 
-    /// The whole board, or the box around a pattern, which is one dead cell if the pattern is empty.
+    /// Returns the whole board, or the pattern's bounding box. For an empty pattern it returns the
+    /// one cell at the origin.
     pub(crate) fn extent(&self) -> Rect {
         match self {
             Self::Finite(board) => board.size().rect(),
@@ -62,6 +66,7 @@ impl Cells {
         }
     }
 
+    /// Returns roughly how many bytes of memory the cells take.
     pub(crate) fn bytes(&self) -> u128 {
         match self {
             Self::Finite(board) => board.bytes(),
@@ -69,6 +74,7 @@ impl Cells {
         }
     }
 
+    /// Copies the cells. Fails instead of aborting if a board does not fit in memory.
     pub(crate) fn try_clone(&self) -> Result<Self> {
         Ok(match self {
             Self::Finite(board) => Self::Finite(board.try_clone()?),
@@ -76,7 +82,7 @@ impl Cells {
         })
     }
 
-    /// The box around all that is not dead.
+    /// Returns the bounding box of the cells that are not dead, if there are any.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         match self {
             Self::Finite(board) => board.bounds(),
@@ -84,7 +90,7 @@ impl Cells {
         }
     }
 
-    /// Whether any cell is in a dying state that `rule` does not have.
+    /// Returns whether any cell is in a dying state that `rule` does not have.
     pub(crate) fn has_states_beyond(&self, rule: Rule) -> Result<bool> {
         match self {
             Self::Finite(board) => Ok(board.has_cells_older_than(rule.last_age())),
@@ -92,7 +98,7 @@ impl Cells {
         }
     }
 
-    /// Makes those cells dead.
+    /// Kills the cells that are in a dying state that `rule` does not have.
     pub(crate) fn limit_states_to(&mut self, rule: Rule) -> Result<()> {
         match self {
             Self::Finite(board) => board.limit_ages(rule.last_age()),
@@ -108,40 +114,44 @@ impl Cells {
     }
 }
 
+/// Names a board of this size, or the plane for `None`, for use in a message.
 pub(crate) fn describe(size: Option<Size>) -> String {
     size.map_or("the unbounded plane".into(), |size| format!("a {size} board"))
 }
 
-/// What a file says about its cells in words.
+/// The name, author and comments that a file gives for its pattern.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notes {
     /// The pattern's name.
     pub name: Option<String>,
-    /// Who found it.
+    /// The person who found the pattern.
     pub author: Option<String>,
-    /// Comments, a line each.
+    /// The comments, with one string for each line.
     pub comments: Vec<String>,
 }
 
-/// Cells, their rule and their edges, checked to go together.
+/// Cells together with their rule and their edges, which have been checked to be compatible.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct World {
     pub(crate) cells: Cells,
     pub(crate) rule: Rule,
     pub(crate) edges: Edges,
-    /// How many generations or turns have passed.
+    /// The number of generations, or of turns in barrier death, that have passed.
     pub generation: u128,
-    /// Name and comments.
+    /// The pattern's name, author and comments.
     pub notes: Notes,
 }
 
 impl World {
-    /// A world at generation 0. With [`Edges::Unbounded`] the board is centred on the plane.
+    /// Creates a world at generation 0. With [`Edges::Unbounded`] the board is centred on the
+    /// plane.
     pub fn new(board: Board, rule: Rule, edges: Edges) -> Result<Self> {
         Self::from_cells(Cells::Finite(board), rule, edges)
     }
 
+    /// Creates a world at generation 0, and gives a board exactly the bit planes that `rule` needs.
+    /// Fails if the cells, the rule and the edges are not compatible.
     pub(crate) fn from_cells(mut cells: Cells, rule: Rule, edges: Edges) -> Result<Self> {
         check_edges(rule, edges)?;
         if cells.has_states_beyond(rule)? {
@@ -166,17 +176,17 @@ impl World {
         Ok(Self { cells, rule, edges, generation: 0, notes: Notes::default() })
     }
 
-    /// The cells.
+    /// Returns the cells.
     pub fn cells(&self) -> &Cells {
         &self.cells
     }
 
-    /// The rule.
+    /// Returns the rule.
     pub fn rule(&self) -> Rule {
         self.rule
     }
 
-    /// What lies beyond the board.
+    /// Returns what lies beyond the board.
     pub fn edges(&self) -> Edges {
         self.edges
     }
@@ -186,6 +196,7 @@ impl World {
     }
 }
 
+/// Fails if `rule` cannot run with these edges.
 pub(crate) fn check_edges(rule: Rule, edges: Edges) -> Result<()> {
     if rule.requirements().fixed_edges.is_some_and(|fixed| fixed != edges) {
         let family = rule.family_name();
@@ -197,24 +208,26 @@ pub(crate) fn check_edges(rule: Rule, edges: Edges) -> Result<()> {
     Ok(())
 }
 
-/// Everything that a generated world depends on. Equal recipes give equal worlds, in every release.
+/// The parameters from which a world is generated. Equal recipes give equal worlds, in every
+/// release.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// The board's size, or on the unbounded plane that of the filled patch.
+    /// The size of the board or, on the unbounded plane, of the filled patch.
     pub size: Size,
-    /// The rule.
+    /// The rule that the world runs under.
     pub rule: Rule,
     /// The seed of the random and maze fills.
     pub seed: u64,
-    /// How the board is filled.
+    /// The way in which the board is filled.
     pub fill: Fill,
-    /// By default wrapped for Life and dead for barrier death.
+    /// The board's edges. By default they are wrapped for Life and dead for barrier death.
     pub edges: Option<Edges>,
-    /// The chance that a cell which is no barrier is alive. By default 0.5 for Life; for barrier
-    /// death, what leaves about two dozen cells dead.
+    /// The chance that a cell which is not a barrier is alive. The default is 0.5 for Life. For
+    /// barrier death it is the chance that leaves about two dozen cells dead.
     pub density: Option<f64>,
-    /// The chance that a cell is a barrier. By default 0.58, just short of sealing the flood in.
+    /// The chance that a cell is a barrier. The default is 0.58, which is just short of the share
+    /// at which barriers seal the flood in.
     pub barriers: Option<f64>,
 }
 
@@ -222,12 +235,13 @@ impl Recipe {
     pub(crate) const LIFE_DENSITY: f64 = 0.5;
     pub(crate) const BARRIER_SHARE: f64 = 0.58;
 
-    /// A random fill with the defaults for its rule.
+    /// Creates the recipe of a random fill, with the defaults for its rule.
     pub fn new(size: Size, rule: Rule, seed: u64) -> Self {
         Self { size, rule, seed, fill: Fill::Random, edges: None, density: None, barriers: None }
     }
 
-    /// The same kind of board under another rule. Chances and edges mean nothing to another family.
+    /// Returns this recipe with another rule. If the rule is of another family, the chances and the
+    /// edges go back to their defaults, because they do not carry over.
     pub(crate) fn under(self, rule: Rule) -> Self {
         if rule.family() == self.rule.family() {
             Self { rule, ..self }
@@ -236,7 +250,7 @@ impl Recipe {
         }
     }
 
-    /// A seed that is short enough to read out and type.
+    /// Returns a random seed that is short enough to read out and type.
     pub(crate) fn fresh_seed() -> u64 {
         std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % 1_000_000_000
     }
@@ -258,6 +272,7 @@ impl Recipe {
         self.density.unwrap_or_else(|| self.barriers_or_default().map_or(Self::LIFE_DENSITY, leaving_few_dead))
     }
 
+    /// Fails if a chance is out of range, or if the barriers or the edges do not suit the rule.
     pub(crate) fn check(&self) -> Result<()> {
         for (name, chance) in [("density", self.density), ("barrier share", self.barriers)] {
             if let Some(chance) = chance.filter(|chance| !(0.0..=1.0).contains(chance)) {
