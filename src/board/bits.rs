@@ -1,27 +1,29 @@
-//! One bit a cell, in rows of whole words.
+//! Defines `BitGrid`, a rectangle of cells at one bit each, and helpers for 64-bit words of cells.
+//! A `Board` keeps each of its bit planes in one such grid.
 
 use super::{Rect, Size};
 use crate::progress::Progress;
 use crate::{Result, memory};
 use rayon::prelude::*;
 
-/// Words below which handing work to another thread costs more than it saves.
+/// The fewest words in a parallel task. Handing less to another thread costs more than it saves.
 pub(crate) const WORDS_PER_TASK: usize = 1 << 15;
 
-/// Bit 0 of a row's first word is its leftmost cell. Bits past the width are always 0.
+/// A grid of bits, stored row by row with each row padded to whole words. Bit 0 of a row's first
+/// word is its leftmost cell. Bits past the width are always 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct BitGrid {
     size: Size,
     words: Vec<u64>,
 }
 
-/// A word with its lowest `count` bits set; `count` may be negative or over 64.
+/// Returns a word with its lowest `count` bits set. `count` may be negative or over 64.
 #[inline]
 pub(crate) fn low_bits(count: i64) -> u64 {
     if count >= 64 { !0 } else { (1 << count.max(0)) - 1 }
 }
 
-/// The 64 cells of `row` from column `x` on; cells outside it are 0.
+/// Returns the 64 cells of `row` from column `x` on. Cells outside the row read as 0.
 #[inline]
 pub(crate) fn word_at(row: &[u64], x: i64) -> u64 {
     let word = |index: i64| row.get(index as usize).copied().unwrap_or(0);
@@ -29,7 +31,7 @@ pub(crate) fn word_at(row: &[u64], x: i64) -> u64 {
     (pair >> (x & 63)) as u64
 }
 
-/// The positions of a word's set bits, lowest first.
+/// Lists the positions of a word's set bits, lowest first.
 pub(crate) fn set_bits(word: u64) -> impl Iterator<Item = u32> {
     let non_zero = |word: u64| (word != 0).then_some(word);
     std::iter::successors(non_zero(word), move |rest| non_zero(rest & (rest - 1))).map(u64::trailing_zeros)
@@ -56,13 +58,13 @@ impl BitGrid {
         self.size
     }
 
-    /// Words in a row.
+    /// Returns the number of words in a row.
     #[inline]
     pub fn stride(&self) -> usize {
         self.size.width.div_ceil(64) as usize
     }
 
-    /// The bits of a row's last word that are cells.
+    /// Returns the mask of the bits in a row's last word that are cells and not padding.
     pub fn last_word_mask(&self) -> u64 {
         !0 >> (self.size.width.wrapping_neg() % 64)
     }
@@ -86,7 +88,7 @@ impl BitGrid {
         &mut self.words[y as usize * stride..][..stride]
     }
 
-    /// Lets `write` change every row, on all cores, and clears what it sets past the width.
+    /// Calls `write` with each row and its number, in parallel, and then clears the row's padding.
     pub fn update_rows(&mut self, write: impl Fn(u32, &mut [u64]) + Sync) {
         let (stride, mask) = (self.stride(), self.last_word_mask());
         let rows = self.words.par_chunks_mut(stride).with_min_len(WORDS_PER_TASK.div_ceil(stride));
@@ -96,7 +98,8 @@ impl BitGrid {
         });
     }
 
-    /// The same, counting the rows in `progress`. After cancellation some rows are left as they were.
+    /// Works like `update_rows`, and counts the rows in `progress`. After cancellation some rows
+    /// are left as they were.
     pub fn update_rows_with_progress(
         &mut self,
         progress: &Progress,
@@ -125,7 +128,7 @@ impl BitGrid {
         *word = *word & !(1 << (x % 64)) | u64::from(on) << (x % 64);
     }
 
-    /// Sets the cells of `bits` from column `x` on, dropping those outside the grid.
+    /// ORs `bits` into row `y` from column `x` on. Bits that fall outside the grid are dropped.
     #[inline]
     pub fn or_word(&mut self, x: i64, y: i64, bits: u64) {
         if !(0..i64::from(self.size.height)).contains(&y) {
@@ -140,7 +143,7 @@ impl BitGrid {
         }
     }
 
-    /// Sets or clears the columns of a row from `left` up to `right`, clipped to the grid.
+    /// Sets or clears the columns `left..right` of row `y`, clipped to the grid.
     pub fn fill_span(&mut self, y: u32, left: i64, right: i64, on: bool) {
         let (left, right) = (left.max(0), right.min(self.size.width.into()));
         for (word, x) in self.row_mut(y).iter_mut().zip((0..right).step_by(64)).skip(left as usize / 64) {
@@ -158,12 +161,12 @@ impl BitGrid {
         self.words.iter().all(|&word| word == 0)
     }
 
-    /// Whether any cell is set both here and in a grid of the same size.
+    /// Returns whether any cell is set both here and in `other`, which must have the same size.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.words.iter().zip(&other.words).any(|(ours, theirs)| ours & theirs != 0)
     }
 
-    /// The box around the set cells.
+    /// Returns the bounding box of the set cells, if there are any.
     pub fn bounds(&self) -> Option<Rect> {
         let row_bounds = |y: u32| {
             let row = self.row(y);

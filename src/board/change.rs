@@ -1,4 +1,5 @@
-//! Changing many cells of a board at once. Each change keeps the board's invariants.
+//! Changes many cells of a board at once, for edits, file readers and the barrier death engines.
+//! Each change keeps the invariant that no cell is more than one of alive, barrier and dying.
 
 use super::bits::BitGrid;
 use super::{Board, State};
@@ -24,12 +25,13 @@ impl Board {
         Ok(())
     }
 
-    /// Makes the columns of row `y` from `left` up to `right` into `state`, clipped to the board.
+    /// Sets the columns `left..right` of row `y` to `state`, clipped to the board.
     pub(crate) fn fill_span(&mut self, y: u32, left: i64, right: i64, state: State) -> Result<()> {
         self.for_each_bit_of(state, |plane, bit| plane.fill_span(y, left, right, bit))
     }
 
-    /// Lays the live and dying cells of a board of the same size over one without barriers.
+    /// Copies the live and dying cells of `other` onto this board, and leaves the rest as they are.
+    /// The boards must have the same size, and this one must have no barrier plane.
     pub(crate) fn overlay(&mut self, other: &Self) -> Result<()> {
         assert!(self.size() == other.size() && self.barriers.is_none());
         self.allow_ages(other.used_ages().len())?;
@@ -44,7 +46,7 @@ impl Board {
         Ok(())
     }
 
-    /// Live and dead cells change places, and all others stay.
+    /// Makes live cells dead and dead cells alive. Barriers and dying cells stay as they are.
     pub(crate) fn invert(&mut self) {
         let last_word = self.alive.last_word_mask();
         for y in 0..self.alive.size().height {
@@ -59,14 +61,17 @@ impl Board {
         }
     }
 
-    /// Makes dead whatever is at the set bits of `dying`, which is laid out as a row.
+    /// Kills the live cells and barriers of row `y` at the set bits of `dying`, which is laid out
+    /// as a row.
     pub(crate) fn kill_in_row(&mut self, y: u32, dying: &[u64]) {
         for plane in std::iter::once(&mut self.alive).chain(&mut self.barriers) {
             clear(plane.row_mut(y), dying);
         }
     }
 
-    /// The same for a board with barriers, on all cores. `dying_in` gives the rows of each band of `band_rows`.
+    /// Kills live cells and barriers in parallel, in bands of `band_rows` rows. `dying_in` takes a
+    /// band's index, and returns the mask of the cells to kill in its rows. The board must have a
+    /// barrier plane.
     pub(crate) fn kill_in_bands<'a>(&mut self, band_rows: usize, dying_in: impl Fn(usize) -> &'a [u64] + Sync) {
         let band_words = band_rows * self.alive.stride();
         let barriers = self.barriers.as_mut().expect("barrier death has both planes");

@@ -1,22 +1,22 @@
-//! Where two boards disagree.
+//! Finds the cells in which two boards differ, which is how engines are checked against each other.
 
 use super::Board;
 use super::bits::BitGrid;
 
-/// How two sets of cells differ.
+/// A summary of how two sets of cells differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// How many cells differ.
+    /// The number of cells that differ.
     pub cells: u128,
     /// The column of the first differing cell in reading order.
     pub x: i128,
-    /// Its row.
+    /// The row of the first differing cell.
     pub y: i128,
 }
 
 impl Board {
-    /// The cells in which two boards of one size differ, as word number `index` of a grid.
+    /// Returns word number `index` of the grid of cells in which two boards of one size differ.
     fn differing_word(&self, other: &Self, index: usize) -> u64 {
         let barriers = |board: &Self| board.barriers.as_ref().map_or(0, |grid| grid.words()[index]);
         let age = |board: &Self, bit: usize| board.ages.get(bit).map_or(0, |grid| grid.words()[index]);
@@ -25,7 +25,7 @@ impl Board {
         (self.alive.words()[index] ^ other.alive.words()[index]) | (barriers(self) ^ barriers(other)) | ages
     }
 
-    /// Compares with a board of the same size.
+    /// Compares this board with one of the same size, and returns `None` if they are equal.
     pub(crate) fn difference(&self, other: &Self) -> Option<Difference> {
         assert_eq!(self.size(), other.size());
         if self == other {
@@ -39,7 +39,7 @@ impl Board {
         Some(Difference { cells, x, y: (index / stride) as i128 })
     }
 
-    /// The cells that differ from a board of the same size.
+    /// Returns a grid of the cells that differ from those of `other`, which has the same size.
     pub(crate) fn differing_cells(&self, other: &Self) -> BitGrid {
         let words = (0..self.alive.words().len()).map(|index| self.differing_word(other, index));
         BitGrid::from_words(self.size(), words.collect())

@@ -1,4 +1,6 @@
-//! What a camera sees: the share of set cells in square blocks about a pixel wide.
+//! Downsamples a board on the CPU for drawing. The visible area is cut into square *blocks* that
+//! are about a pixel wide. For each block, the result holds the *shares* (fractions) of its cells
+//! that are alive, barriers, changed or dying, with one byte for each of these channels.
 
 use super::bits::BitGrid;
 use super::{Board, Rect};
@@ -9,15 +11,17 @@ use std::ops::{BitOr, BitXor};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Blocks {
     pub level: u32,
-    /// The top-left cell.
+    /// The column of the top-left cell.
     pub x: i128,
+    /// The row of the top-left cell.
     pub y: i128,
     pub columns: u32,
     pub rows: u32,
 }
 
 impl Blocks {
-    /// The blocks that cover `area`. Rows start on a multiple of 128 cells, a whole GPU texel.
+    /// Returns the blocks that cover `area`. Their left edge is a multiple of 128 cells, which is a
+    /// whole GPU texel.
     pub fn covering(area: Rect, level: u32) -> Self {
         let (x, y) = (area.x >> level.max(7) << level.max(7), area.y >> level << level);
         let count = |cells: i128| (((cells - 1) >> level) + 1) as u32;
@@ -34,26 +38,30 @@ impl Blocks {
     }
 }
 
-/// Which byte of a block's shares counts what.
+/// The channel of live cells. Each channel is an index into a block's four bytes.
 pub(crate) const ALIVE: usize = 0;
 pub(crate) const BARRIERS: usize = 1;
+/// The channel of cells that differ from an earlier generation.
 pub(crate) const CHANGED: usize = 2;
-/// No rule has both these and barriers.
+/// The channel of dying cells. It can be that of barriers, because no rule has both.
 pub(crate) const DYING: usize = BARRIERS;
-/// The mean age of all the cells, as a share of the most that the board's planes could hold.
+/// The channel of the mean age of all the block's cells, as a share of the greatest age that the
+/// board's age planes could hold.
 pub(crate) const AGE: usize = 3;
 
-/// For each block in reading order, the shares of its cells from 0 to 255.
+/// The four channels of each block, in reading order. A share runs from 0 to 255.
 pub(crate) type Shares = Vec<[u8; 4]>;
 
-/// A share as a byte that is 0 only for nothing at all, so that a lone glider still shows.
+/// Converts a share from 0 to 1 into a byte. Only a share of exactly 0 gives 0, so that a lone
+/// glider still shows.
 #[inline]
 pub(crate) fn share_byte(share: f32) -> u8 {
     ((share * 255.0 + 0.5) as u8).max(u8::from(share > 0.0))
 }
 
 impl Board {
-    /// Downsamples blocks that start inside the board; `earlier` is what change is measured against.
+    /// Returns the shares of `blocks`, each of which must start inside the board. The `CHANGED`
+    /// channel compares the live cells with `earlier`.
     pub(crate) fn downsample(&self, blocks: Blocks, earlier: Option<&BitGrid>) -> Shares {
         let mut shares = vec![[0; 4]; blocks.len()];
         downsample_into(&mut shares, ALIVE, blocks, &self.alive);
@@ -70,6 +78,7 @@ impl Board {
         shares
     }
 
+    /// Fills the `AGE` channel, by summing each age plane's shares with the weight of its bit.
     fn downsample_ages(&self, shares: &mut Shares, blocks: Blocks) {
         let mut sums = vec![0u32; shares.len()];
         for (bit, plane) in self.ages.iter().enumerate() {
@@ -90,7 +99,7 @@ pub(crate) fn downsample_into(shares: &mut Shares, channel: usize, blocks: Block
     downsample_merged(shares, channel, blocks, grid, &[], u64::bitor);
 }
 
-/// The same, after each of `others` has been merged into it.
+/// Downsamples `grid` into one channel, after combining each of `others` into it with `merge`.
 fn downsample_merged(
     shares: &mut Shares,
     channel: usize,
@@ -131,14 +140,16 @@ fn downsample_merged(
     });
 }
 
-/// Counts all the blocks in a word at once. Even and odd blocks are summed apart, which leaves
-/// each sum twice its block's width to grow in.
+/// An accumulator that counts the set cells of all the blocks in a word at once, row after row.
+/// Even and odd blocks are summed separately, which gives each sum a field twice as wide as its
+/// block, so that it cannot overflow.
 struct Counter {
     level: u32,
+    /// The packed sums of the even and of the odd blocks, for each word of a row.
     sums: Vec<[u64; 2]>,
 }
 
-/// The low half of every group of 2, 4, ... 64 bits.
+/// The masks of the low half of every group of 2, 4, ... 64 bits.
 const LOW_HALVES: [u64; 6] = [
     0x5555_5555_5555_5555,
     0x3333_3333_3333_3333,
@@ -158,6 +169,7 @@ impl Counter {
         by_level.get(self.level as usize).copied().unwrap_or(Self::add_at::<5>)(self, row);
     }
 
+    /// Adds a row's cells, counted in fields of 2^`LEVEL` bits.
     fn add_at<const LEVEL: usize>(&mut self, row: &[u64]) {
         for (sums, &word) in self.sums.iter_mut().zip(row) {
             let halves =
@@ -168,6 +180,7 @@ impl Counter {
         }
     }
 
+    /// Returns the number of set cells that have been added to the block in this column.
     #[inline]
     fn count(&self, block: usize) -> u64 {
         let bit = block << self.level;

@@ -1,4 +1,5 @@
-//! Generated boards. A seed must give the same board for ever, so none of this may change.
+//! Generates the starting boards of a `Recipe`: random soups here, and corridors through `maze`. A
+//! seed must give the same board in every release, so the output of this code must never change.
 
 use super::bits::BitGrid;
 use super::hash::{GOLDEN, combine, mix};
@@ -8,25 +9,29 @@ use crate::named::impl_names;
 use crate::progress::Progress;
 use strum::{Display, IntoStaticStr, VariantArray};
 
-/// How a board is generated.
+/// The way in which a generated board is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Fill {
-    /// Each cell is drawn on its own.
+    /// Each cell is chosen at random, independently of the others.
     Random,
-    /// All dead.
+    /// All cells are dead.
     Empty,
-    /// A perfect maze: one path between any two places.
+    /// The board is a perfect maze, which has exactly one path between any two places.
     Maze,
-    /// One corridor that winds inwards.
+    /// The board is one corridor that winds inwards.
     Spiral,
-    /// One corridor that runs to and fro.
+    /// The board is one corridor that runs to and fro.
     Serpentine,
 }
 impl_names!(Fill, "fill");
 
-/// Generates a board. `barriers` is their share for barrier death, and `None` for Life.
+/// Generates a board. `barriers` is the share of barriers for barrier death, and `None` for other
+/// rules.
+///
+/// In barrier death, the walls of a corridor are barriers, and the corridor is alive except for its
+/// top-left cell. Under other rules the walls are the live cells.
 pub(crate) fn generate(
     size: Size,
     fill: Fill,
@@ -62,7 +67,8 @@ fn random(size: Size, seed: u64, density: f64, barriers: Option<f64>, progress: 
     Ok(Board::from_planes(alive, barriers))
 }
 
-/// Each word depends only on the key and its own position, so threads cannot change the result.
+/// Returns a grid in which each cell is set with the given chance. Each word depends only on the
+/// key and its own position, so the number of threads cannot change the result.
 fn noise(size: Size, key: u64, chance: f64, progress: &Progress) -> Result<BitGrid> {
     let threshold = (chance * 2f64.powi(32)).round() as u64;
     let mut grid = BitGrid::new(size)?;
@@ -75,8 +81,10 @@ fn noise(size: Size, key: u64, chance: f64, progress: &Progress) -> Result<BitGr
     Ok(grid)
 }
 
-/// Compares 64 random 32-bit numbers with `threshold` at once, from the top bit down. Each round
-/// settles half of them, so about seven rounds settle a word.
+/// Returns a word in which each bit is set with a chance of `threshold` in 2^32.
+///
+/// It compares 64 random 32-bit numbers with `threshold` at once, from the top bit down. Each round
+/// decides half of the remaining comparisons, so a word takes about seven rounds.
 #[inline]
 fn bits_below(threshold: u64, mut state: u64) -> u64 {
     let Ok(mut rest) = u32::try_from(threshold) else { return !0 };

@@ -1,4 +1,5 @@
-//! Sizes, rectangles and edges.
+//! Defines the geometry that the whole crate shares: the size of a finite board, the kinds of edge
+//! that it can have, and rectangles of cells. Columns grow to the right and rows downwards.
 
 use crate::error::refuse;
 use crate::named::impl_names;
@@ -6,16 +7,16 @@ use crate::{Error, Result};
 use std::fmt;
 use strum::{Display, IntoStaticStr, VariantArray};
 
-/// What lies beyond a board.
+/// The kind of boundary that a board has, which decides what lies beyond it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Edges {
-    /// The opposite side: a torus.
+    /// Each edge joins the opposite one, so the board is a torus.
     Wrap,
-    /// Cells that are always dead.
+    /// The cells beyond the edges are always dead.
     Dead,
-    /// More board: the infinite plane.
+    /// There are no edges: the cells lie on the infinite plane.
     Unbounded,
 }
 impl_names!(Edges, "edges");
@@ -31,7 +32,7 @@ impl Size {
     /// The longest side that a board can have.
     pub const MAX_SIDE: u32 = 1 << 30;
 
-    /// Refuses a side of 0 or over [`Size::MAX_SIDE`].
+    /// Creates a size. Fails if a side is 0 or over [`Size::MAX_SIDE`].
     pub fn new(width: u32, height: u32) -> Result<Self> {
         Self::checked(width.into(), height.into())
     }
@@ -50,17 +51,17 @@ impl Size {
         Self { width: side, height: side }
     }
 
-    /// Columns.
+    /// Returns the number of columns.
     pub fn width(self) -> u32 {
         self.width
     }
 
-    /// Rows.
+    /// Returns the number of rows.
     pub fn height(self) -> u32 {
         self.height
     }
 
-    /// Cells.
+    /// Returns the number of cells.
     pub fn area(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
@@ -69,7 +70,8 @@ impl Size {
         Self { width: self.height, height: self.width }
     }
 
-    /// Bytes that one bit a cell takes, with rows padded to whole words.
+    /// Returns the bytes that a grid of this size takes at one bit a cell, with rows padded to
+    /// whole words.
     pub(crate) fn packed_bytes(self) -> u128 {
         u128::from(self.width.div_ceil(64)) * 8 * u128::from(self.height)
     }
@@ -82,7 +84,7 @@ impl Size {
         Rect { x, y, width: self.width.into(), height: self.height.into() }
     }
 
-    /// Where Golly puts a grid of this size on the plane.
+    /// Returns the rectangle in which Golly puts a grid of this size, centred on the origin.
     pub(crate) fn centred(self) -> Rect {
         self.at(-i128::from(self.width / 2), -i128::from(self.height / 2))
     }
@@ -107,7 +109,8 @@ impl std::str::FromStr for Size {
     }
 }
 
-/// A rectangle of cells, never empty. Its coordinates reach across the unbounded plane.
+/// A rectangle of cells, which is never empty. Its coordinates are wide enough for the unbounded
+/// plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rect {
     pub x: i128,
@@ -125,10 +128,12 @@ impl Rect {
         Self { x, y, width: side, height: side }
     }
 
+    /// Returns the first column beyond the rectangle.
     pub fn right(self) -> i128 {
         self.x + self.width
     }
 
+    /// Returns the first row below the rectangle.
     pub fn bottom(self) -> i128 {
         self.y + self.height
     }
@@ -154,6 +159,7 @@ impl Rect {
         }
     }
 
+    /// Returns the bounding box of both rectangles.
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self { x, y, width: self.right().max(other.right()) - x, height: self.bottom().max(other.bottom()) - y }
@@ -169,7 +175,8 @@ impl Rect {
         self.intersection(other) == Some(other)
     }
 
-    /// The box around the set bits of `rows`, whose first cell is at `x`, `y`.
+    /// Returns the bounding box of the set bits of `rows`, if there are any. Each word is one row,
+    /// and bit 0 of the first is the cell at `x`, `y`.
     pub fn around_bits(x: i128, y: i128, rows: &[u64]) -> Option<Self> {
         let top = rows.iter().position(|&row| row != 0)?;
         let bottom = rows.iter().rposition(|&row| row != 0)?;

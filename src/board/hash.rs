@@ -1,12 +1,13 @@
-//! The mixing behind seeds and board hashes. Users keep both, so none of this may ever change.
+//! Provides the hash functions behind seeded fills and board hashes. Users keep both seeds and
+//! hashes, so the output of this code must never change.
 
 use super::bits::{BitGrid, WORDS_PER_TASK};
 use rayon::prelude::*;
 
-/// 2^64 divided by the golden ratio: the step of the SplitMix64 generator.
+/// The increment of the SplitMix64 generator, which is 2^64 divided by the golden ratio.
 pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// SplitMix64's output function.
+/// Scrambles a word with SplitMix64's output function.
 #[inline]
 pub(crate) fn mix(mut value: u64) -> u64 {
     value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -20,7 +21,8 @@ pub(crate) fn combine(values: impl IntoIterator<Item = u64>) -> u64 {
     values.into_iter().fold(0, |hash, value| mix((hash ^ value).wrapping_add(GOLDEN)))
 }
 
-/// A sum over the words, so that any split between threads gives the same result. An empty grid gives 0.
+/// Hashes a grid. The hash is a sum over the words, so that any split between threads gives the
+/// same result. An empty grid gives 0.
 pub(super) fn of_grid(grid: &BitGrid) -> u64 {
     let sum = |(chunk, words): (usize, &[u64])| {
         let keys = (chunk * WORDS_PER_TASK + 1..).map(|index| mix((index as u64).wrapping_mul(GOLDEN)));

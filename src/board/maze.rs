@@ -1,4 +1,8 @@
-//! Corridors, one cell wide, that start at the top-left corner. Set bits are corridor.
+//! Draws the maze, spiral and serpentine fills for `fill::generate`. Each function returns a grid
+//! whose set bits are a corridor that is one cell wide and starts at the top-left corner.
+//!
+//! In a maze, the cells with two even coordinates are *rooms*, and the cell between two rooms is a
+//! wall or a passage. A *region* is a square of rooms that one thread carves by itself.
 
 use super::Size;
 use super::bits::{BitGrid, low_bits};
@@ -7,9 +11,10 @@ use crate::Result;
 use crate::progress::Progress;
 use rayon::prelude::*;
 
-/// Rooms on a side of a district. Rooms are the cells with two even coordinates.
+/// The number of rooms along a side of a region.
 const REGION_SIDE: u32 = 256;
 
+/// Draws a corridor along every even row, joined to the next at the right and the left in turn.
 pub(super) fn serpentine(size: Size, progress: &Progress) -> Result<BitGrid> {
     let mut grid = BitGrid::new(size)?;
     grid.update_rows_with_progress(progress, |y, row| row.fill(if y % 2 == 0 { !0 } else { 0 }))?;
@@ -19,7 +24,8 @@ pub(super) fn serpentine(size: Size, progress: &Progress) -> Result<BitGrid> {
     Ok(grid)
 }
 
-/// Nested rectangles, each cut below its top-left corner and joined there to the next one in.
+/// Draws a spiral as nested rectangles. Each is cut below its top-left corner, and joined there to
+/// the next one inside it.
 pub(super) fn spiral(size: Size, progress: &Progress) -> Result<BitGrid> {
     const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
     let mut grid = BitGrid::new(size)?;
@@ -43,7 +49,8 @@ pub(super) fn spiral(size: Size, progress: &Progress) -> Result<BitGrid> {
     Ok(grid)
 }
 
-/// A depth-first maze of districts, each a depth-first maze of rooms, so all cores can dig.
+/// Draws a perfect maze. Each region is a depth-first maze of rooms, so that all cores can work at
+/// once. A depth-first maze of the regions then decides which of them are joined by a door.
 pub(super) fn perfect(size: Size, seed: u64, progress: &Progress) -> Result<BitGrid> {
     let mut grid = BitGrid::new(size)?;
     let (columns, rows, stride) = (size.width.div_ceil(2), size.height.div_ceil(2), grid.stride());
@@ -80,6 +87,7 @@ pub(super) fn perfect(size: Size, seed: u64, progress: &Progress) -> Result<BitG
     Ok(grid)
 }
 
+/// The column and row of a vertex in the grid that [`dig`] spans.
 type Room = (u32, u32);
 
 /// Calls `join` for each edge of a random depth-first spanning tree of a grid.

@@ -1,4 +1,9 @@
-//! Finite boards: packed cells, their geometry, generated fills and differences.
+//! Defines `Board`, the finite grid of cells that files, engines and edits exchange.
+//!
+//! A board is a stack of *bit planes*, each a `BitGrid` with one bit for every cell. There is
+//! always a plane of live cells. Barrier death adds a plane of barriers, and a rule of more than
+//! two states adds planes for the ages of dying cells (see `state`). The submodules generate,
+//! change, compare, turn and downsample boards.
 
 pub(crate) mod bits;
 mod change;
@@ -25,29 +30,32 @@ use bits::BitGrid;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cell {
-    /// Written `.`.
+    /// A dead cell, which is written `.`.
     Dead,
-    /// Written `*`.
+    /// A live cell, which is written `*`.
     Alive,
-    /// Written `X`. Only barrier death has these.
+    /// A barrier, which is written `X`. Only barrier death has barriers.
     Barrier,
-    /// On its way from alive to dead, under a rule of more than two states. [`Board::state_number`] says how far;
-    /// setting it gives the first such state.
+    /// A cell on its way from alive to dead, under a rule of more than two states.
+    /// [`Board::state_number`] says which dying state it is in. Setting a cell to `Dying` puts it
+    /// in the first one.
     Dying,
 }
 
-/// A finite board at one bit a cell, and more once it has barriers or dying cells.
+/// A finite board. It takes one bit a cell, and more once it has barriers or dying cells.
 // This is the exchange format between files, engines and edits, and hashes and seeds are defined on
-// it. Invariants: all planes have one size, and no cell is more than one of alive, barrier and dying.
+// it. Invariants: all planes have one size, and no cell is more than one of alive, barrier and
+// dying.
 #[derive(Clone, Debug)]
 pub struct Board {
     alive: BitGrid,
     barriers: Option<BitGrid>,
+    /// One plane for each bit of the dying cells' ages, with the lowest bit first.
     ages: Vec<BitGrid>,
 }
 
 impl Board {
-    /// A board of dead cells. Fails if memory is short.
+    /// Creates a board of dead cells. Fails if memory is short.
     pub fn new(size: Size) -> Result<Self> {
         Ok(Self::from_planes(BitGrid::new(size)?, None))
     }
@@ -74,15 +82,15 @@ impl Board {
         self.alive
     }
 
-    /// Its width and height.
+    /// Returns the board's width and height.
     pub fn size(&self) -> Size {
         self.alive.size()
     }
 
-    /// The cell in column `x` and row `y`, counted from 0 at the top left.
+    /// Returns the cell in column `x` and row `y`, counted from 0 at the top left.
     ///
     /// # Panics
-    /// If the cell is outside the board.
+    /// Panics if the cell is outside the board.
     #[inline]
     pub fn get(&self, x: u32, y: u32) -> Cell {
         self.assert_inside(x, y);
@@ -100,7 +108,7 @@ impl Board {
     /// Changes one cell. Fails if this is the first barrier or dying cell, and memory is short.
     ///
     /// # Panics
-    /// If the cell is outside the board.
+    /// Panics if the cell is outside the board.
     pub fn set(&mut self, x: u32, y: u32, cell: Cell) -> Result<()> {
         self.set_state(x, y, cell.into())
     }
@@ -111,17 +119,17 @@ impl Board {
         assert!(x < size.width && y < size.height, "cell {x}, {y} is outside the {size} board");
     }
 
-    /// How many cells are alive or dying.
+    /// Counts the cells that are alive or dying.
     pub fn population(&self) -> u64 {
         self.alive.count() + self.dying_count()
     }
 
-    /// How many cells are barriers.
+    /// Counts the cells that are barriers.
     pub fn barrier_count(&self) -> u64 {
         self.barriers.as_ref().map_or(0, BitGrid::count)
     }
 
-    /// A hash of the cells alone, the same on every platform and in every release.
+    /// Returns a hash of the cells alone, which is the same on every platform and in every release.
     pub fn hash(&self) -> u64 {
         let size = self.size();
         let barriers = self.barriers.as_ref().map_or(0, hash::of_grid);
@@ -129,10 +137,12 @@ impl Board {
         hash::combine(parts.into_iter().chain(self.used_ages().iter().map(hash::of_grid)))
     }
 
+    /// Returns whether any cell is a barrier. A board can have a barrier plane that is empty.
     pub(crate) fn has_barriers(&self) -> bool {
         self.barriers.as_ref().is_some_and(|barriers| !barriers.is_clear())
     }
 
+    /// Returns the barrier plane, after adding an empty one if there is none.
     fn barriers_mut(&mut self) -> Result<&mut BitGrid> {
         let barriers = match self.barriers.take() {
             Some(barriers) => barriers,
@@ -152,21 +162,23 @@ impl Board {
         self.barriers = None;
     }
 
-    /// The live cells, then the barriers and the ages if there are any.
+    /// Lists the plane of live cells, then the barrier plane and the age planes if there are any.
     pub(crate) fn planes(&self) -> impl Iterator<Item = &BitGrid> {
         std::iter::once(&self.alive).chain(&self.barriers).chain(&self.ages)
     }
 
-    /// The same for an engine that writes a whole generation, and so answers for the invariants.
+    /// Lists the planes for writing, in the order of `planes`. It is meant for an engine that
+    /// writes a whole generation. The caller must keep the board's invariants.
     pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut BitGrid> {
         std::iter::once(&mut self.alive).chain(&mut self.barriers).chain(&mut self.ages)
     }
 
-    /// The box around all that is not dead.
+    /// Returns the bounding box of the cells that are not dead, if there are any.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         self.planes().filter_map(BitGrid::bounds).reduce(Rect::union)
     }
 
+    /// Builds a new board by applying `change` to each plane of this one.
     fn with_each_plane(&self, change: impl Fn(&BitGrid) -> Result<BitGrid>) -> Result<Self> {
         Ok(Self {
             alive: change(&self.alive)?,
@@ -183,7 +195,7 @@ impl Board {
         self.with_each_plane(BitGrid::try_clone)
     }
 
-    /// A copy of `area`; what lies outside this board is dead.
+    /// Returns a copy of `area`. Any part of it that lies outside this board is dead.
     pub(crate) fn crop(&self, area: Rect) -> Result<Self> {
         self.with_each_plane(|plane| {
             let mut part = BitGrid::new(area.size()?)?;
@@ -193,6 +205,7 @@ impl Board {
     }
 }
 
+/// Boards are equal if their cells are. Barrier and age planes that are empty make no difference.
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
         self.alive == other.alive

@@ -1,12 +1,16 @@
-//! Flipping and transposing boards, a word at a time.
+//! Flips, rotates and transposes boards, a word at a time. Edits use this to turn cells, and
+//! engines use it to run a board transposed.
 
 use super::bits::{BitGrid, word_at};
 use super::{Board, Size};
 use crate::Result;
 
+/// A reflection or a quarter turn of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Turn {
+    /// Left and right change places.
     FlipAcross,
+    /// Top and bottom change places.
     FlipDown,
     Anticlockwise,
     Clockwise,
@@ -22,7 +26,7 @@ impl Board {
         }
     }
 
-    /// With rows and columns swapped.
+    /// Returns a copy with rows and columns swapped.
     pub(crate) fn transposed(&self) -> Result<Self> {
         self.with_each_plane(transposed)
     }
@@ -66,7 +70,8 @@ fn transposed(grid: &BitGrid) -> Result<BitGrid> {
     Ok(result)
 }
 
-/// Swaps the two quarters off the diagonal, then does the same within every quarter, down to single cells.
+/// Transposes 64 x 64 cells in place. It swaps the two quarters off the diagonal, and then does the
+/// same within every quarter, down to single cells.
 fn transpose_square(rows: &mut [u64; 64]) {
     let mut left_halves = u64::from(u32::MAX);
     for half in [32, 16, 8, 4, 2, 1] {

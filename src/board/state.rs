@@ -1,24 +1,31 @@
-//! The states of a cell, and the *ages* in which a board keeps the dying ones.
+//! Defines `State`, the full state of a cell, and reads and writes the dying cells of a `Board`.
 //!
-//! Under a rule of more than two states, a cell that does not survive goes through states 2, 3 and so on before it
-//! is dead. Its age is its state less one, and 0 for any cell that is not dying. Each bit of the age has a plane.
+//! Under a rule of more than two states, a cell that does not survive goes through states 2, 3 and
+//! so on before it is dead. Its *age* is its state's number less one, and is 0 for any cell that is
+//! not dying. A board stores ages in binary, with one *age plane* for each bit.
+//!
+//! The private `State` exists beside the public `Cell` because `Cell::Dying` carries no number, and
+//! giving it one would break the code of the library's users. They get the number from
+//! `Board::state_number`. Code in this crate that must tell dying states apart passes a `State`.
 
 use super::bits::{BitGrid, WORDS_PER_TASK};
 use super::{Board, Cell};
 use crate::Result;
 use rayon::prelude::*;
 
-/// A [`Cell`] that tells the dying states apart.
+/// The state of a cell. Unlike [`Cell`], it tells the dying states apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum State {
     Dead,
     Alive,
-    /// With its number, from 2 up.
+    /// A dying state with its number, which is 2 or more.
     Dying(u8),
     Barrier,
 }
 
 impl State {
+    /// Returns the state that has this number in Golly: 0 is dead, 1 is alive, and the rest are
+    /// dying.
     pub fn numbered(number: u8) -> Self {
         match number {
             0 => Self::Dead,
@@ -27,6 +34,7 @@ impl State {
         }
     }
 
+    /// Returns the age of a dying state, counted from 1, or 0 for any other state.
     pub fn age(self) -> u8 {
         match self {
             Self::Dying(number) => number - 1,
@@ -57,17 +65,17 @@ impl std::fmt::Display for State {
     }
 }
 
-/// The planes that it takes to hold every age up to this one.
+/// Returns the number of planes that it takes to hold every age up to `age`.
 pub(crate) fn planes_for_age(age: u8) -> usize {
     (u8::BITS - age.leading_zeros()) as usize
 }
 
 impl Board {
-    /// The number of a cell's state, as Golly counts them: 0 is dead, 1 is alive, and the rest are dying.
-    /// A barrier is 0.
+    /// Returns the number of a cell's state, as Golly counts them: 0 is dead, 1 is alive, and the
+    /// rest are dying. A barrier gives 0.
     ///
     /// # Panics
-    /// If the cell is outside the board.
+    /// Panics if the cell is outside the board.
     pub fn state_number(&self, x: u32, y: u32) -> u8 {
         self.assert_inside(x, y);
         match self.age(x, y) {
@@ -76,10 +84,11 @@ impl Board {
         }
     }
 
-    /// Puts a cell in the state that has this [number](Self::state_number). Fails if memory is short.
+    /// Puts a cell in the state that has this [number](Self::state_number). Fails if memory is
+    /// short.
     ///
     /// # Panics
-    /// If the cell is outside the board.
+    /// Panics if the cell is outside the board.
     pub fn set_state_number(&mut self, x: u32, y: u32, number: u8) -> Result<()> {
         self.set_state(x, y, State::numbered(number))
     }
@@ -93,7 +102,8 @@ impl Board {
         self.for_each_bit_of(state, |plane, bit| plane.set(x, y, bit))
     }
 
-    /// Hands `write` each plane, with the bit that `state` has there. Planes are added if it needs them.
+    /// Calls `write` with each plane and the bit that `state` has in that plane. Any planes that
+    /// the state needs are added first.
     #[inline]
     pub(super) fn for_each_bit_of(&mut self, state: State, mut write: impl FnMut(&mut BitGrid, bool)) -> Result<()> {
         self.allow_ages(planes_for_age(state.age()))?;
@@ -112,12 +122,12 @@ impl Board {
         self.ages.iter().rev().fold(0, |age, plane| age << 1 | u8::from(plane.get(x, y)))
     }
 
-    /// The bits of the ages, the lowest first.
+    /// Returns the age planes, with the lowest bit first.
     pub(crate) fn ages(&self) -> &[BitGrid] {
         &self.ages
     }
 
-    /// Without those at the top that are all 0.
+    /// Returns the age planes up to the highest one that is not empty.
     pub(crate) fn used_ages(&self) -> &[BitGrid] {
         &self.ages[..self.ages.iter().rposition(|plane| !plane.is_clear()).map_or(0, |last| last + 1)]
     }
@@ -127,7 +137,7 @@ impl Board {
         Self { ages, ..self }
     }
 
-    /// Gives the board at least this many planes of ages.
+    /// Gives the board at least this many age planes.
     #[inline]
     pub(crate) fn allow_ages(&mut self, planes: usize) -> Result<()> {
         while self.ages.len() < planes {
@@ -136,7 +146,7 @@ impl Board {
         Ok(())
     }
 
-    /// The dying cells, as word number `index` of a grid.
+    /// Returns word number `index` of the grid of dying cells.
     #[inline]
     pub(crate) fn dying_word(&self, index: usize) -> u64 {
         self.ages.iter().fold(0, |dying, plane| dying | plane.words()[index])
@@ -148,12 +158,12 @@ impl Board {
         words.into_par_iter().with_min_len(WORDS_PER_TASK).map(count).sum()
     }
 
-    /// The same for the cells that are older than `age`.
+    /// Returns word number `index` of the grid of cells that are older than `age`.
     fn older_word(&self, age: u8, index: usize) -> u64 {
         if planes_for_age(age) > self.ages.len() {
             return 0;
         }
-        // Each bit overrules those below it.
+        // The comparison runs from the lowest bit up, so each bit overrules those below it.
         self.ages.iter().enumerate().fold(0, |older, (bit, plane)| {
             if age >> bit & 1 == 1 { older & plane.words()[index] } else { older | plane.words()[index] }
         })
@@ -163,7 +173,8 @@ impl Board {
         !self.ages.is_empty() && (0..self.alive.words().len()).any(|index| self.older_word(age, index) != 0)
     }
 
-    /// Makes those cells dead, and leaves exactly the planes that the rest can need.
+    /// Kills the cells that are older than `age`, and leaves the board with exactly the planes that
+    /// ages up to `age` need.
     pub(crate) fn limit_ages(&mut self, age: u8) -> Result<()> {
         if self.has_cells_older_than(age) {
             for index in 0..self.alive.words().len() {

@@ -1,4 +1,8 @@
-//! The dying cells of a pattern: a tree for each bit of their [ages](crate::board::State::age).
+//! Reads and changes the dying cells of a `Pattern`, under rules of more than two states.
+//!
+//! A dying cell's [age](crate::board::State::age) is its state's number less one. A pattern stores
+//! ages in binary, with one further quadtree for each bit. Such a tree is itself a `Pattern`, whose
+//! live cells are those that have the bit set.
 
 use super::Pattern;
 use super::forest::Id;
@@ -10,7 +14,8 @@ use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 impl Pattern {
-    /// The number of a cell's state, as in [`Board::state_number`](crate::Board::state_number).
+    /// Returns the number of a cell's state, as [`Board::state_number`](crate::Board::state_number)
+    /// does.
     pub fn state_number(&self, x: i128, y: i128) -> u8 {
         match self.ages.iter().rev().fold(0u8, |age, plane| age << 1 | u8::from(plane.is_alive(x, y))) {
             0 => self.is_alive(x, y).into(),
@@ -49,21 +54,23 @@ impl Pattern {
         self
     }
 
+    /// Drops empty trees from the end of `ages`, so that equal patterns have equally many.
     pub(super) fn trim_ages(&mut self) {
         while self.ages.pop_if(|plane| plane.root.id == Id::EMPTY).is_some() {}
     }
 
-    /// A pattern in which every cell that is not dead here is alive.
+    /// Returns a pattern whose live cells are the live and the dying cells of this one.
     pub(super) fn occupied(&self) -> Result<Cow<'_, Self>> {
         let with = |all: Cow<'_, Self>, plane: &Self| all.merged(plane, |a, b| a | b).map(Cow::Owned);
         self.ages.iter().try_fold(Cow::Borrowed(self), with)
     }
 
+    /// Returns a pattern whose live cells are the cells of this one that are older than `age`.
     fn older_than(&self, age: u8) -> Result<Self> {
         if planes_for_age(age) > self.ages.len() {
             return Ok(Self::default());
         }
-        // Each bit overrules those below it.
+        // The comparison runs from the lowest bit up, so each bit overrules those below it.
         self.ages.iter().enumerate().try_fold(Self::default(), |older, (bit, plane)| {
             older.merged(plane, if age >> bit & 1 == 1 { |a, b| a & b } else { |a, b| a | b })
         })
@@ -73,7 +80,7 @@ impl Pattern {
         Ok(self.older_than(age)?.root.id != Id::EMPTY)
     }
 
-    /// Makes those cells dead.
+    /// Kills the cells that are older than `age`.
     pub(crate) fn limit_ages(&mut self, age: u8) -> Result<()> {
         let older = self.older_than(age)?;
         self.ages = self.ages.iter().map(|plane| plane.merged(&older, |a, b| a & !b)).collect::<Result<_>>()?;

@@ -1,26 +1,30 @@
-//! Quadtrees that share every subtree they can.
+//! Stores the nodes of quadtrees, for `Pattern` and for the HashLife engine.
 //!
-//! A node of level `n` is a square of 2^`n` cells a side. Equal squares have equal ids, which makes
-//! comparing them free and lets HashLife remember each square's future.
+//! A node of *level* `n` is a square of 2^`n` cells a side. The store is hash-consed: it keeps each
+//! distinct square once, so equal squares have equal ids. That makes comparing them free, and lets
+//! HashLife cache each square's *future*, which is its middle some generations later.
 
 use crate::board::hash::GOLDEN;
 use rustc_hash::FxHashMap;
 
-/// Leaves are 16 x 16 cells.
+/// The level of a leaf, which has 16 x 16 cells.
 pub(crate) const LEAF_LEVEL: u32 = 4;
 
-/// Rows from the top; bit 0 is the leftmost cell.
+/// The rows of a leaf, from the top. Bit 0 of a row is its leftmost cell.
 pub(crate) type Leaf = [u16; 16];
 
-/// North-west, north-east, south-west, south-east.
+/// The four children of a node, in the order north-west, north-east, south-west, south-east.
 pub(crate) type Quad = [Id; 4];
 
+/// The handle of a leaf or a node. It is valid only in its own [`Forest`], and garbage collection
+/// renumbers it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Id(u32);
 
 impl Id {
     /// The empty square of any level.
     pub const EMPTY: Self = Self(0);
+    /// The bit that is set in the id of a leaf. The other bits are an index.
     const LEAF: u32 = 1 << 31;
 
     #[inline]
@@ -34,11 +38,13 @@ impl Id {
     }
 }
 
+/// A square above the level of leaves, together with HashLife's cached result for it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub children: Quad,
-    /// The middle of this square 2^`future_step` generations on.
+    /// The middle of this square, half as wide, after 2^`future_step` generations.
     pub future: Id,
+    /// The base-2 logarithm of the generations that `future` lies ahead, or `NO_FUTURE`.
     pub future_step: u8,
 }
 
@@ -50,13 +56,15 @@ impl Node {
     }
 }
 
+/// A store of squares, which any number of trees can share.
 #[derive(Clone, Debug)]
 pub(crate) struct Forest {
-    /// Entry 0 of each is the empty square. A node comes after its children.
+    /// The leaves, by index. Entry 0 is the empty square.
     leaves: Vec<Leaf>,
+    /// The nodes, by index. Entry 0 is the empty square, and a node comes after its children.
     nodes: Vec<Node>,
-    /// Open addressing over both, at most half full. Keeping the hash beside the id spares a cache
-    /// miss on each collision.
+    /// An open-addressing hash table of both leaves and nodes, which is at most half full. Keeping
+    /// the hash beside the id saves a cache miss on each collision.
     slots: Vec<(u32, Id)>,
 }
 
@@ -83,11 +91,12 @@ fn hash_leaf(leaf: Leaf) -> u32 {
 }
 
 impl Forest {
-    /// The most that one square takes: a leaf, and its share of a table that is growing.
+    /// The most bytes that one square takes: a leaf, and its share of the table while that grows.
     pub const BYTES_PER_SQUARE: usize = 80;
+    /// A limit on the number of squares, which keeps their indices within an [`Id`].
     pub const MAX_SQUARES: usize = 1 << 30;
 
-    /// How many squares are stored.
+    /// Returns the number of leaves and nodes that are stored.
     #[inline]
     pub fn len(&self) -> usize {
         self.leaves.len() + self.nodes.len()
@@ -114,6 +123,7 @@ impl Forest {
         (node.future, node.future_step) = (future, step);
     }
 
+    /// Returns the id of `leaf`, after storing it if it is new.
     #[inline]
     pub fn add_leaf(&mut self, leaf: Leaf) -> Id {
         if leaf == [0; 16] {
@@ -126,6 +136,7 @@ impl Forest {
         })
     }
 
+    /// Returns the id of the node that has these children, after storing it if it is new.
     #[inline]
     pub fn join(&mut self, children: Quad) -> Id {
         if children == [Id::EMPTY; 4] {
@@ -148,7 +159,8 @@ impl Forest {
         quads.map(|quad| self.join(quad))
     }
 
-    /// The id that `matches`, or else the free slot for it.
+    /// Looks `hash` up in the table. Returns the id that `matches` accepts, or else the free slot
+    /// in which a new id belongs.
     #[inline]
     fn find(&self, hash: u32, matches: impl Fn(Id) -> bool) -> Result<Id, usize> {
         let mut slot = hash as usize;
@@ -162,6 +174,8 @@ impl Forest {
         }
     }
 
+    /// Puts a new id in the free slot that `find` returned, and grows the table if it is over half
+    /// full.
     #[inline]
     fn occupy(&mut self, slot: usize, hash: u32, id: Id) -> Id {
         self.slots[slot] = (hash, id);
@@ -181,13 +195,14 @@ impl Forest {
         }
     }
 
+    /// Enters an id that is not in the table yet.
     fn index(&mut self, hash: u32, id: Id) {
         if let Err(slot) = self.find(hash, |_| false) {
             self.slots[slot] = (hash, id);
         }
     }
 
-    /// The middle quarter of a node, given its children.
+    /// Returns the square, half as wide, at the centre of the node whose children are `quad`.
     #[inline]
     pub fn middle(&mut self, quad: Quad, child_level: u32) -> Id {
         if child_level > LEAF_LEVEL {
@@ -198,7 +213,8 @@ impl Forest {
         self.add_leaf(std::array::from_fn(row))
     }
 
-    /// Computes a value for a square from its children's, visiting each distinct square once.
+    /// Computes a value for a square from the values of its children, visiting each distinct node
+    /// once. An empty square of any level gets the value of an empty leaf.
     pub fn fold<T: Copy>(
         &self,
         id: Id,
@@ -218,7 +234,7 @@ impl Forest {
         value
     }
 
-    /// Copies a square from another forest.
+    /// Copies a square from another forest, and returns its id in this one.
     pub fn import(&mut self, other: &Self, id: Id, memo: &mut FxHashMap<Id, Id>) -> Id {
         if id == Id::EMPTY || id.is_leaf() {
             return self.add_leaf(*other.leaf(id));
@@ -232,11 +248,12 @@ impl Forest {
         copy
     }
 
-    /// Drops all that `roots` do not reach, and renumbers them. With `keep_futures`, the futures of
-    /// what is kept are kept too.
+    /// Drops every square that `roots` do not reach, and updates the roots to their new ids. With
+    /// `keep_futures`, the cached futures of the remaining nodes are kept too.
     pub fn collect_garbage(&mut self, roots: &mut [&mut Id], keep_futures: bool) {
         let capacity = std::mem::take(&mut self.slots).len();
-        // For leaves and for nodes: 0 for garbage, else first a mark and then the new index.
+        // These tables, for nodes and for leaves, hold 0 for garbage. For any other square they
+        // hold first a mark and then its new index.
         let mut moved = [vec![0u32; self.nodes.len()], vec![0u32; self.leaves.len()]];
         let mut stack: Vec<Id> = roots.iter().map(|root| **root).collect();
         while let Some(id) = stack.pop() {

@@ -1,4 +1,32 @@
-//! The unbounded plane: patterns kept as quadtrees, however far apart their cells lie.
+//! Defines `Pattern`, which holds the cells of the unbounded plane as a quadtree. File readers
+//! build patterns, and the HashLife engine steps their trees directly.
+//!
+//! A *square* of *level* `n` is 2^`n` cells on a side. A square of level 4 is a *leaf*, which holds
+//! its 16 x 16 cells as bits. A larger square is a *node*, which holds only the ids of its four
+//! quarters. All squares live in a `Forest`, which stores each distinct one once. Here a square of
+//! 64 x 64 cells has the same leaf, `a`, in three places:
+//!
+//! ```text
+//!   +---+---+-------+
+//!   | a | . |       |    level 6          R = [P, empty, P, Q]
+//!   +---P---+ empty |                          |         |  |
+//!   | . | . |       |                          +----+----+  +--------+
+//!   +---+---R---+---+                               v                v
+//!   | a | . | . | b |    level 5          P = [a, ., ., .]   Q = [., b, a, .]
+//!   +---P---+---Q---+
+//!   | . | . | a | . |    level 4          a and b are leaves, and . is empty
+//!   +---+---+---+---+
+//! ```
+//!
+//! Empty space of any size is one id, and a repeated square costs nothing more. So memory depends
+//! on how many distinct squares there are, and not on how far apart the cells lie. The population,
+//! the bounding box and the hash are likewise computed once for each distinct node. A square never
+//! changes: an edit makes new squares on the paths from the changed leaves up to the root.
+//!
+//! The root is centred on the origin, except that it lies one row lower, as in Golly's macrocell
+//! files: its south-east quarter starts at column 0, row 1. The root is *expanded* to twice its
+//! width when cells fall outside it, and *trimmed* back to the smallest root that holds them all.
+//! Dying cells are kept in further trees (see `ages`).
 
 mod ages;
 pub(crate) mod forest;
@@ -20,9 +48,11 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub(crate) forest: Forest,
-    /// Always trimmed, so that equal cells make equal trees.
+    /// The root of the live cells' tree. It is always trimmed, so that equal cells make equal
+    /// trees.
     pub(crate) root: Square,
-    /// The last is never empty, and none has ages of its own.
+    /// One tree for each bit of the dying cells' ages, with the lowest bit first. The last tree is
+    /// never empty, and none has ages of its own.
     ages: Vec<Pattern>,
 }
 
@@ -32,16 +62,18 @@ impl Default for Pattern {
     }
 }
 
+/// Fails if there is not enough memory for `count` more squares.
 fn require_squares(count: u128) -> Result<()> {
     memory::require(count * Forest::BYTES_PER_SQUARE as u128, "the pattern")
 }
 
 impl Pattern {
+    /// Wraps a tree as a pattern without dying cells. It does not trim `root`.
     pub(crate) fn of_tree(forest: Forest, root: Square) -> Self {
         Self { forest, root, ages: Vec::new() }
     }
 
-    /// Whether the cell in column `x` and row `y` is alive.
+    /// Returns whether the cell in column `x` and row `y` is alive.
     pub fn is_alive(&self, x: i128, y: i128) -> bool {
         let reach = -(1 << MAX_LEVEL)..1 << MAX_LEVEL;
         let mut alive = false;
@@ -53,7 +85,7 @@ impl Pattern {
         alive
     }
 
-    /// How many cells are alive or dying. Fails if that does not fit in 128 bits.
+    /// Counts the cells that are alive or dying. Fails if the count does not fit in 128 bits.
     pub fn population(&self) -> Result<u128> {
         let of_leaf = |leaf: &Leaf| Some(leaf.iter().map(|row| u128::from(row.count_ones())).sum());
         let of_node =
@@ -63,7 +95,7 @@ impl Pattern {
             .ok_or_else(|| Error::input("the population is too large: it does not fit in 128 bits"))
     }
 
-    /// A hash of the cells alone, the same on every platform and in every release.
+    /// Returns a hash of the cells alone, which is the same on every platform and in every release.
     pub fn hash(&self) -> u64 {
         let of_leaf = |leaf: &Leaf| {
             combine(
@@ -81,7 +113,7 @@ impl Pattern {
         self.forest.fold(self.root.id, self.root.level, &mut FxHashMap::default(), of_leaf, of_node)
     }
 
-    /// The box around all that is not dead.
+    /// Returns the bounding box of the cells that are not dead, if there are any.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let of_node = |parts: [Option<Rect>; 4], level: u32| {
             let placed = |(corner, part): (i128, Option<Rect>)| {
@@ -98,20 +130,22 @@ impl Pattern {
         (self.forest.len() * Forest::BYTES_PER_SQUARE) as u128 + self.ages.iter().map(Self::bytes).sum::<u128>()
     }
 
-    /// A copy without the squares that the pattern no longer uses.
+    /// Returns a copy without the squares that the pattern no longer uses.
     pub(crate) fn compacted(&self) -> Self {
         let mut forest = Forest::default();
         let id = forest.import(&self.forest, self.root.id, &mut FxHashMap::default());
         Self { forest, root: Square { id, ..self.root }, ages: self.ages.iter().map(Self::compacted).collect() }
     }
 
+    /// Builds a pattern from a board, whose top-left cell goes to `x`, `y`.
     pub(crate) fn from_board(board: &Board, x: i128, y: i128) -> Result<Self> {
         let mut planes = vec![Self::default()];
         Self::paste_planes(&mut planes, board, x, y)?;
         Ok(planes.remove(0).with_ages(planes))
     }
 
-    /// Joins boards that do not overlap. Each comes with the column and row of its top left.
+    /// Builds a pattern from boards that do not overlap. Each comes with the column and row of its
+    /// top-left cell.
     pub(crate) fn from_boards(boards: impl Iterator<Item = Result<(Board, i128, i128)>>) -> Result<Self> {
         let mut planes = vec![Self::default()];
         for placed in boards {
@@ -121,14 +155,16 @@ impl Pattern {
         Ok(planes.remove(0).with_ages(planes))
     }
 
-    /// Pastes a board's live cells into the first tree, and each bit of its ages into a further one.
+    /// Pastes a board's live cells into the first tree, and each bit of its ages into a further
+    /// one.
     fn paste_planes(trees: &mut Vec<Self>, board: &Board, x: i128, y: i128) -> Result<()> {
         trees.resize_with(trees.len().max(1 + board.used_ages().len()), Self::default);
         let planes = std::iter::once(board.alive()).chain(board.used_ages());
         trees.iter_mut().zip(planes).try_for_each(|(tree, plane)| tree.paste(plane, x, y))
     }
 
-    /// Builds the tree upwards from tiles of 64 x 64 cells that are aligned with it.
+    /// Builds a tree bottom-up from tiles of 64 x 64 cells, which must be aligned with its squares.
+    /// The keys are the tiles' columns and rows, counted in tiles.
     fn from_tiles(tiles: FxHashMap<(i128, i128), Box<[u64; 64]>>) -> Result<Self> {
         let filled_leaves =
             |tile: &[u64; 64]| tile.iter().map(|row| u128::from(row.count_ones())).sum::<u128>().min(16);
@@ -165,6 +201,7 @@ impl Pattern {
         Ok(Self::of_tree(forest, root))
     }
 
+    /// Returns the cells of `area` as a board.
     pub(crate) fn crop(&self, area: Rect) -> Result<Board> {
         let mut alive = BitGrid::new(area.size()?)?;
         self.root.for_each_leaf(&self.forest, area, &mut |square, leaf| {
@@ -176,7 +213,8 @@ impl Pattern {
         Ok(Board::from_planes(alive, None).with_ages(ages.collect::<Result<_>>()?))
     }
 
-    /// Overwrites the cells under `source`, placed with its top-left at `x`, `y`. None here may be dying.
+    /// Overwrites the cells under `source`, placed with its top-left at `x`, `y`. This pattern must
+    /// have no dying cells.
     pub(crate) fn paste(&mut self, source: &BitGrid, x: i128, y: i128) -> Result<()> {
         assert!(self.ages.is_empty());
         let area = source.size().at(x, y);
@@ -190,6 +228,7 @@ impl Pattern {
         Ok(())
     }
 
+    /// Returns the id of a copy of `square` in which `source` replaces the cells of `area`.
     fn overwrite(&mut self, square: Square, source: &BitGrid, area: Rect) -> Id {
         let Some(overlap) = square.rect().intersection(area) else { return square.id };
         if square.level > LEAF_LEVEL {
@@ -206,7 +245,8 @@ impl Pattern {
         self.forest.add_leaf(leaf)
     }
 
-    /// Visits the live cells in reading order, as non-zero words with the position of their bit 0.
+    /// Visits the live cells in reading order. `visit` gets a column, a row, and a non-zero word
+    /// whose bit 0 is the cell at that place. Each word is one row of a leaf.
     pub(crate) fn for_each_word<E>(
         &self,
         visit: &mut impl FnMut(i128, i128, u64) -> std::result::Result<(), E>,

@@ -1,4 +1,6 @@
-//! Downsampling and differences, computed on the tree so that their cost does not depend on its span.
+//! Merges, compares and downsamples patterns. All three work on the quadtree itself, so their cost
+//! does not depend on how far the pattern spreads. Downsampling gives the fraction of live cells in
+//! each square block of about a pixel, as `board::downsample` does for a finite board.
 
 use super::forest::{Forest, Id, LEAF_LEVEL, Leaf};
 use super::{Pattern, Square};
@@ -9,10 +11,12 @@ use crate::board::downsample::{ALIVE, Blocks, CHANGED, Shares, share_byte};
 use rustc_hash::FxHashMap;
 use std::ops::{BitOr, BitXor};
 
-/// Works on each bit alone, and makes 0 of two 0s.
+/// A bitwise operation on the rows of two leaves. It must give 0 for two 0 bits, so that empty
+/// space stays empty.
 type Merge = fn(u16, u16) -> u16;
 
 impl Pattern {
+    /// Compares two patterns, and returns `None` if they are equal.
     pub(crate) fn difference(&self, other: &Self) -> Result<Option<Difference>> {
         let (mut changes, none) = (self.merged(other, u16::bitxor)?, Self::default());
         for bit in 0..self.ages.len().max(other.ages.len()) {
@@ -20,7 +24,8 @@ impl Pattern {
             changes = changes.merged(&ours.merged(theirs, u16::bitxor)?, u16::bitor)?;
         }
         let Some(bounds) = changes.bounds() else { return Ok(None) };
-        // The first cell is in the top row: halve that row until one cell is left.
+        // The first differing cell is in the top row of the bounds. This descends to the leftmost
+        // leaf that has a cell in that row.
         let (mut square, mut in_row) = (changes.root, FxHashMap::default());
         while square.level > LEAF_LEVEL {
             let quarters = square.quarters(&changes.forest);
@@ -32,7 +37,7 @@ impl Pattern {
         Ok(Some(Difference { cells: changes.population()?, x: square.x + i128::from(column), y: bounds.y }))
     }
 
-    /// The live cells of both patterns, merged. It has no dying ones.
+    /// Combines the live cells of both patterns with `merge`. The result has no dying cells.
     pub(super) fn merged(&self, other: &Self, merge: Merge) -> Result<Self> {
         let mut forest = Forest::default();
         let [ours, theirs] = [self, other].map(|pattern| Square {
@@ -44,7 +49,8 @@ impl Pattern {
         Ok(both)
     }
 
-    /// The same with the cells under another root in this forest.
+    /// Combines the live cells with those under `other`, which is another root in this pattern's
+    /// forest. The root that it returns is not trimmed.
     fn merged_root(&mut self, mut other: Square, merge: Merge) -> Result<Square> {
         let mut now = self.root;
         while now.level != other.level {
@@ -54,9 +60,11 @@ impl Pattern {
         Ok(Square { id: merge_squares(&mut self.forest, [now.id, other.id], merge, &mut FxHashMap::default()), ..now })
     }
 
-    /// `earlier` is a root in this forest that change is measured against.
+    /// Returns the shares of live and of changed cells in `blocks`. `earlier` is a root in this
+    /// pattern's forest, against which change is measured.
     ///
-    /// The tree's squares lie one row below the blocks. Blocks larger than a leaf ignore that.
+    /// The tree's squares lie one row below the blocks. Blocks that are larger than a leaf ignore
+    /// that offset.
     pub(crate) fn downsample(&mut self, blocks: Blocks, earlier: Option<Square>) -> Result<Shares> {
         let changes = earlier.map(|earlier| self.merged_root(earlier, u16::bitxor)).transpose()?;
         let mut sums = vec![0f32; blocks.len()];
@@ -74,6 +82,7 @@ impl Pattern {
     }
 }
 
+/// Returns whether `square` has a live cell in row `y`.
 fn touches_row(forest: &Forest, square: Square, y: i128, memo: &mut FxHashMap<Id, bool>) -> bool {
     if square.id == Id::EMPTY || !(square.y..square.rect().bottom()).contains(&y) {
         return false;
@@ -89,6 +98,7 @@ fn touches_row(forest: &Forest, square: Square, y: i128, memo: &mut FxHashMap<Id
     touches
 }
 
+/// Combines two squares of the same level cell by cell, visiting each distinct pair of nodes once.
 fn merge_squares(forest: &mut Forest, [a, b]: [Id; 2], merge: Merge, memo: &mut FxHashMap<(Id, Id), Id>) -> Id {
     let kept_if = |id: Id, outcome: u16| if outcome == 0 { Id::EMPTY } else { id };
     match (a, b) {
@@ -105,10 +115,13 @@ fn merge_squares(forest: &mut Forest, [a, b]: [Id; 2], merge: Merge, memo: &mut 
     }
 }
 
+/// A walk over a tree that adds each square's live cells to the blocks that they lie in.
 struct Downsampler<'a> {
     forest: &'a Forest,
     blocks: Blocks,
+    /// The fraction of each block that is alive, in reading order.
     sums: &'a mut [f32],
+    /// The cached populations of the nodes that have been counted.
     populations: FxHashMap<Id, f64>,
 }
 
@@ -133,6 +146,8 @@ impl Downsampler<'_> {
         }
     }
 
+    /// Adds `share` to the block that holds the cell at `x`, `y`. A share that is too small for an
+    /// `f32` is rounded up, so that the block is not drawn as empty.
     fn add_at(&mut self, x: i128, y: i128, share: f64) {
         let Blocks { level, columns, rows, .. } = self.blocks;
         let (column, row) = ((x - self.blocks.x) >> level, (y - self.blocks.y) >> level);

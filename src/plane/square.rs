@@ -1,13 +1,16 @@
-//! A quadtree node together with its place on the plane.
+//! Defines `Square`, a quadtree node together with its size and its place on the plane. An `Id`
+//! alone has neither, since equal squares share one wherever they lie. Code that needs coordinates
+//! therefore walks a tree as `Square`s.
 
 use super::forest::{Forest, Id, LEAF_LEVEL, Leaf};
 use crate::Result;
 use crate::board::Rect;
 use crate::error::refuse;
 
-/// The largest tree. It leaves room for sums of coordinates in an `i128`.
+/// The level of the largest root. It leaves room for sums of coordinates in an `i128`.
 pub(crate) const MAX_LEVEL: u32 = 122;
 
+/// A square of 2^`level` cells a side, whose top-left cell is at `x`, `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Square {
     pub id: Id,
@@ -17,11 +20,12 @@ pub(crate) struct Square {
 }
 
 impl Square {
-    /// The smallest root that still has grandchildren.
+    /// The level of the smallest root, which is the lowest level that still has grandchildren.
     const MIN_ROOT_LEVEL: u32 = LEAF_LEVEL + 2;
     pub const EMPTY_ROOT: Self = Self::root(Id::EMPTY, Self::MIN_ROOT_LEVEL);
 
-    /// As in Golly's macrocell files, a root's south-east quarter starts at 0, 1.
+    /// Places a square as a root. As in Golly's macrocell files, a root's south-east quarter starts
+    /// at column 0, row 1.
     pub const fn root(id: Id, level: u32) -> Self {
         let half = 1 << (level - 1);
         Self { id, level, x: -half, y: 1 - half }
@@ -31,13 +35,14 @@ impl Square {
         Rect::square(self.x, self.y, 1 << self.level)
     }
 
+    /// Returns the four children, in the order north-west, north-east, south-west, south-east.
     pub fn quarters(self, forest: &Forest) -> [Self; 4] {
         let (children, level) = (forest.children(self.id), self.level - 1);
         let at = |corner: usize| (self.x + ((corner as i128 & 1) << level), self.y + ((corner as i128 >> 1) << level));
         std::array::from_fn(|corner| Self { id: children[corner], level, x: at(corner).0, y: at(corner).1 })
     }
 
-    /// The same cells under a root twice as wide.
+    /// Returns a root that is twice as wide and holds the same cells. Fails at [`MAX_LEVEL`].
     pub fn expanded(self, forest: &mut Forest) -> Result<Self> {
         if self.level >= MAX_LEVEL {
             refuse!("the pattern has outgrown the coordinate range of about 2^{} cells each way", MAX_LEVEL - 3);
@@ -51,7 +56,7 @@ impl Square {
         Ok(Self::root(forest.join(padded), self.level + 1))
     }
 
-    /// The same cells under the smallest root that holds them.
+    /// Returns the smallest root that holds the same cells.
     pub fn trimmed(mut self, forest: &mut Forest) -> Self {
         let only_inner = |forest: &Forest, (corner, child): (usize, Id)| {
             forest.children(child).iter().enumerate().all(|(inner, &id)| inner == 3 - corner || id == Id::EMPTY)
