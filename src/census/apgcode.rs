@@ -1,4 +1,6 @@
-//! Catagolue's name for an object: its class and period, then its cells in the extended Wechsler format.
+//! Computes an object's *apgcode*, which is Catagolue's identifier for it, such as `xs4_33` for the
+//! block. The prefix gives the class with the population or the period. The rest gives the cells in
+//! the extended Wechsler format, which has one character for each column of a strip of five rows.
 
 use super::cycle::Cycle;
 use super::shape::Shape;
@@ -7,7 +9,8 @@ use crate::rule::Symmetry;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-/// The shortest code, and of those the first, over all phases and the given turns and reflections.
+/// Returns the canonical apgcode of a cycle. Of the codes of all its phases under all `symmetries`,
+/// that is the shortest, and of equally short ones the first in ASCII order.
 pub(super) fn canonical(cycle: &Cycle, symmetries: &[Symmetry]) -> String {
     let codes =
         cycle.phases.iter().flat_map(|phase| symmetries.iter().map(|&symmetry| encode(&turned(phase, symmetry))));
@@ -23,7 +26,7 @@ fn turned(shape: &Shape, symmetry: Symmetry) -> Shape {
     Shape::from_cells(&shape.cells().map(|cell| symmetry.apply(cell)).collect::<Vec<_>>()).at(0, 0)
 }
 
-/// `shape` lies at 0, 0.
+/// Encodes a shape in the extended Wechsler format. Its top left must be at 0, 0.
 fn encode(shape: &Shape) -> String {
     let (width, height) = (shape.area().width as usize, shape.area().height as usize);
     let mut strips = vec![vec![0; width]; height.div_ceil(STRIP_ROWS as usize)];
@@ -33,6 +36,8 @@ fn encode(shape: &Shape) -> String {
     strips.iter().map(|strip| encode_strip(strip)).collect::<Vec<_>>().join("z")
 }
 
+/// Encodes the columns of one strip. Runs of empty columns are shortened with `w`, `x` and `y`, and
+/// those at the end are left out.
 fn encode_strip(columns: &[usize]) -> String {
     let (mut code, mut blanks) = (String::new(), 0);
     for &column in columns {
@@ -51,7 +56,8 @@ fn encode_strip(columns: &[usize]) -> String {
     code
 }
 
-/// The cells of a code, which need not be canonical. `None` if it is not a code.
+/// Returns the cells of an apgcode, which need not be canonical. Returns `None` if the text is not
+/// an apgcode or has no cells.
 pub(super) fn decode(code: &str) -> Option<Shape> {
     apgcode::decode(code).filter(|alive| !alive.is_empty()).map(|alive| Shape::from_cells(&alive))
 }

@@ -1,4 +1,6 @@
-//! Remembers which objects each shape is made of. Ash has few different ones, so nearly every answer is looked up.
+//! Splits each repeating shape into objects, identifies them, and caches the result by shape. The
+//! ash of a soup has few distinct shapes, so nearly every answer comes from the cache. All threads
+//! share one `Catalogue`, and each has a `Reader` with a cache of its own in front of it.
 
 use super::cycle::Cycle;
 use super::shape::Shape;
@@ -11,17 +13,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// The longest period that is looked for.
 pub(crate) const MAX_PERIOD: usize = 512;
-/// Shapes that one thread keeps at hand, and that all share.
+/// The most shapes in a thread's own cache, and in the shared one. A full cache is emptied.
 const KEPT: usize = 1 << 14;
-/// A shape of more words is not remembered.
+/// The size, in words, of the largest shape that is cached.
 const MAX_KEPT_WORDS: usize = 256;
 
+/// One object in its present phase and place.
 #[derive(Clone)]
 pub(super) struct Object {
-    /// This is `None` for cells that repeat, but that were too many to be split into objects.
+    /// The object's kind, or `None` for cells that repeat but were too many to be split into
+    /// objects.
     pub kind: Option<Arc<Kind>>,
     pub shape: Shape,
-    /// How far it moves in a period.
+    /// The cells that the object moves east and south in one period.
     pub heading: [i64; 2],
 }
 
@@ -34,14 +38,15 @@ impl Object {
 /// The objects of a shape whose top left is at 0, 0.
 type Parts = Arc<[Object]>;
 
+/// The shared cache of the objects in each shape, under one rule.
 pub(super) struct Catalogue {
     stepper: Stepper,
-    /// Once this is cancelled, answers are incomplete.
+    /// The census's cancellation flag. Once it is set, the catalogue's answers are incomplete.
     progress: Progress,
     parts: Mutex<FxHashMap<Shape, Parts>>,
 }
 
-/// One thread's way to the catalogue.
+/// One thread's handle to the catalogue, with a cache that needs no lock.
 pub(super) struct Reader<'a> {
     catalogue: &'a Catalogue,
     pub stepper: &'a Stepper,
@@ -66,6 +71,8 @@ impl Catalogue {
         Reader { catalogue: self, stepper: &self.stepper, parts: FxHashMap::default() }
     }
 
+    /// Runs a shape, splits it, and identifies its parts. Returns `None` if it does not repeat or
+    /// is too large, or if the census is cancelled.
     fn find_parts(&self, shape: &Shape) -> Option<Parts> {
         let whole = Cycle::of(shape, MAX_PERIOD, &self.stepper)?;
         let split::Split { objects, unsplit } = split::split(&whole, self.stepper.rule, &self.progress)?;
@@ -81,6 +88,7 @@ impl Catalogue {
         Some(parts.into())
     }
 
+    /// Returns the kind and the heading of a single object.
     fn identify(&self, shape: &Shape) -> Option<(Arc<Kind>, [i64; 2])> {
         self.progress.check().ok()?;
         let cycle = Cycle::of(shape, MAX_PERIOD, &self.stepper)?;
@@ -89,7 +97,7 @@ impl Catalogue {
 }
 
 impl Reader<'_> {
-    /// The objects of a shape that repeats, in the shape's own coordinates.
+    /// Returns the objects of a shape that repeats, in the shape's own coordinates.
     pub fn placed_parts(&mut self, shape: &Shape) -> Vec<Object> {
         let place = |part: &Object| {
             let [whole, own] = [shape.area(), part.shape.area()];
@@ -98,7 +106,7 @@ impl Reader<'_> {
         self.parts(shape.clone()).iter().map(place).collect()
     }
 
-    /// The objects of a shape that repeats, placed as if its top left were at 0, 0.
+    /// Returns the objects of a shape that repeats, placed as if its top left were at 0, 0.
     pub fn parts(&mut self, shape: Shape) -> Parts {
         let shape = shape.at(0, 0);
         if let Some(parts) = self.parts.get(&shape) {
@@ -112,7 +120,7 @@ impl Reader<'_> {
             remember(&mut shared(), shape.clone(), parts.clone());
             parts
         });
-        // A copy of its own, so that threads do not queue for one reference count.
+        // The thread keeps its own copy, so that threads do not contend for one reference count.
         let parts: Parts = parts.to_vec().into();
         remember(&mut self.parts, shape, parts.clone());
         parts

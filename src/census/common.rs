@@ -1,8 +1,8 @@
-//! Recognises small active clusters of a short period, such as gliders, toads and pulsars.
+//! Recognises the objects of a short period, such as gliders, toads and pulsars, in the small
+//! clusters that `scan` finds to be active. An *island* is a set of live cells that touch.
 //!
-//! This needs no more room around an object than one period does. So it finds the spaceship that
-//! is about to crash or that passes close to ash, which the look-ahead would join to its
-//! neighbours.
+//! This needs no more room around an object than one period does. So it finds a spaceship that is
+//! about to crash or that passes close to ash, which `lookahead` would join to its neighbours.
 
 use super::catalogue::{Object, Reader};
 use super::cycle::Cycle;
@@ -11,7 +11,7 @@ use super::shape::Shape;
 
 /// The longest period that is tried. It covers what soups commonly make.
 const MAX_COMMON_PERIOD: usize = 16;
-/// A cluster of more islands is not tried island by island, since it is nearly always chaos.
+/// The most islands that are tried one by one. A cluster of more is nearly always chaos.
 const MAX_ISLANDS: usize = 4;
 
 /// Returns the cluster's objects, or `None` unless all of its cells are in objects.

@@ -1,15 +1,16 @@
-//! What a shape does when it is run alone.
+//! Runs a shape alone on an empty plane to find whether it repeats, and checks that it does the
+//! same among its neighbours on the board. A *phase* is the shape in one generation of its period.
 
 use super::field::Surroundings;
 use super::shape::Shape;
 use super::stepper::Stepper;
 use rustc_hash::FxHashMap;
 
-/// A shape that comes back, where it was or elsewhere.
+/// The phases of a shape that repeats, either in place or displaced.
 pub(super) struct Cycle {
-    /// One for each generation of its period, from the shape itself on.
+    /// The shape in each generation of its period, starting with generation 0.
     pub phases: Vec<Shape>,
-    /// How far it moves in a period.
+    /// The cells that the shape moves east and south in one period.
     pub heading: [i64; 2],
 }
 
@@ -62,7 +63,8 @@ impl Cycle {
             .then(|| Self { phases: (0..period).map(traced_back).collect(), heading })
     }
 
-    /// Whether the board has the cycle's cells, and no others touching them, for a whole period.
+    /// Returns whether the board has the cycle's cells, and no others touching them, for a whole
+    /// period.
     pub fn happens_on(&self, around: Surroundings<'_>, stepper: &Stepper) -> bool {
         let (period, reach) = (self.phases.len(), self.envelope().area().grown(1));
         let mut board = around.read(reach.grown(period as i64));
@@ -78,13 +80,13 @@ impl Cycle {
         true
     }
 
-    /// In any generation from 0 on.
+    /// Returns the shape in any generation from 0 on, displaced by the periods that have passed.
     pub fn phase(&self, generation: usize) -> Shape {
         let (shape, laps) = (&self.phases[generation % self.phases.len()], (generation / self.phases.len()) as i64);
         shape.clone().at(shape.area().x + laps * self.heading[0], shape.area().y + laps * self.heading[1])
     }
 
-    /// Every cell that is alive at some time in a period.
+    /// Returns every cell that is alive at some time in a period, including its end.
     pub fn envelope(&self) -> Shape {
         self.phases.iter().fold(self.phase(self.phases.len()), |envelope, phase| envelope.union(phase))
     }

@@ -1,4 +1,7 @@
-//! A finite board or the plane, as tiles of 64 x 64 cells whose surroundings can be read.
+//! Presents a finite board or the plane to the census in one form, as *tiles* of 64 x 64 cells.
+//!
+//! A `Field` lists the tiles. `Surroundings` reads the cells in and around one tile, in small
+//! coordinates that count from the tile's top left, and takes care of wrapped and dead edges.
 
 use super::shape::{Area, Shape};
 use crate::board::Rect;
@@ -8,19 +11,23 @@ use crate::plane::Tiles;
 use crate::progress::Progress;
 use crate::{Cells, Edges, Result, World};
 
+/// The side of a tile, in cells.
 pub(super) const TILE: i64 = 64;
-/// A tree can stand for far more live cells than could ever be visited.
+/// The most live cells that a census of the plane accepts. A quadtree can stand for far more than
+/// could ever be visited.
 const MAX_PLANE_POPULATION: u128 = 1 << 32;
 
 /// The top left cell of a tile.
 pub(super) type Corner = [i128; 2];
 
+/// The live cells of which a census is taken. On the plane, `corners` lists the occupied tiles.
 pub(super) enum Field<'a> {
     Board { grid: &'a BitGrid, wraps: bool },
     Plane { cells: Tiles, corners: Vec<[i128; 2]> },
 }
 
-/// A field in coordinates that count from a tile's top left. A torus repeats without end.
+/// A view of a field in coordinates that count from one tile's top left. In these coordinates a
+/// torus repeats without end.
 #[derive(Clone, Copy)]
 pub(super) struct Surroundings<'a> {
     field: &'a Field<'a>,
@@ -42,7 +49,7 @@ impl<'a> Field<'a> {
         Ok(Self::Plane { corners: cells.corners(), cells })
     }
 
-    /// Every live cell is in one.
+    /// Returns the number of tiles. Every live cell is in one of them.
     pub fn tiles(&self) -> usize {
         match self {
             Self::Board { grid, .. } => grid.stride() * grid.size().height.div_ceil(TILE as u32) as usize,
@@ -63,7 +70,8 @@ impl<'a> Field<'a> {
 }
 
 impl Surroundings<'_> {
-    /// The tile itself. A board's last ones are cut short.
+    /// Returns the area of the tile itself. Tiles at a board's right and bottom edges are cut
+    /// short.
     pub fn tile(self) -> Area {
         let [width, height] = match self.field {
             Field::Board { grid, .. } => {
@@ -75,7 +83,7 @@ impl Surroundings<'_> {
         Area { x: 0, y: 0, width, height }
     }
 
-    /// The 64 cells from `x` on.
+    /// Returns the 64 cells of row `y` from column `x` on.
     #[inline]
     pub fn word(self, x: i64, y: i64) -> u64 {
         let (grid, wraps) = match self.field {
@@ -94,14 +102,15 @@ impl Surroundings<'_> {
         (0..x + 64).step_by(width as usize).fold(0, |word, lap| word | word_at(row, x - lap))
     }
 
-    /// The rows of the tile itself.
+    /// Returns the cells of the tile itself, with one word for each row.
     pub fn tile_cells(self) -> [u64; TILE as usize] {
         let Area { width, height, .. } = self.tile();
         std::array::from_fn(|y| if (y as i64) < height { self.word(0, y as i64) & low_bits(width) } else { 0 })
     }
 
-    /// The tiles that overlap `area`, each with its corner on the field and its place in these
-    /// coordinates. A tile of a small torus comes once for each lap.
+    /// Returns the tiles that overlap `area`, each with its corner on the field and its place in
+    /// these coordinates. A tile of a small torus is listed once for each time that it repeats in
+    /// `area`.
     pub fn tiles_in(self, area: Area) -> Vec<(Corner, Area)> {
         let (area, mut tiles) = (self.clip(area), Vec::with_capacity(9));
         let (mut x, mut y) = (area.x, area.y);
@@ -123,7 +132,7 @@ impl Surroundings<'_> {
         Shape::new(area, |x, y| self.word(x, y))
     }
 
-    /// The part of `area` in which cells can live.
+    /// Returns the part of `area` in which cells can live, which excludes all beyond a dead edge.
     pub fn clip(self, area: Area) -> Area {
         let Field::Board { grid, wraps: false } = self.field else { return area };
         let [left, top] = self.corner.map(|at| -at as i64);
@@ -133,7 +142,7 @@ impl Surroundings<'_> {
         Area { x, y, width: (right - x).max(0), height: (bottom - y).max(0) }
     }
 
-    /// A cell in the field's own coordinates.
+    /// Converts a cell to the field's own coordinates, wrapping it round a torus.
     pub fn cell(self, [x, y]: [i64; 2]) -> [i128; 2] {
         let [x, y] = [self.corner[0] + i128::from(x), self.corner[1] + i128::from(y)];
         match self.field {
@@ -144,7 +153,8 @@ impl Surroundings<'_> {
         }
     }
 
-    /// On a torus its top left is on the board, and the rest may reach over the seam.
+    /// Converts an area to the field's own coordinates. On a torus the result's top left is on the
+    /// board, and the rest may reach over the seam.
     pub fn rect(self, area: Area) -> Rect {
         let [x, y] = self.cell([area.x, area.y]);
         Rect { x, y, width: area.width.into(), height: area.height.into() }

@@ -1,4 +1,5 @@
-//! Splits the envelope of a [`History`] into groups that cannot have affected one another.
+//! Splits the envelope of a [`History`] into groups that cannot have affected one another, for
+//! `lookahead`. The *envelope* is the set of cells that have been alive in any generation.
 //!
 //! A *group* is a set of envelope cells that are linked by gaps of at most one cell. Different
 //! groups have never had a neighbour in common.
@@ -11,7 +12,7 @@ use crate::Result;
 use crate::progress::Progress;
 use rustc_hash::FxHashMap;
 
-/// Cells that are at most this far apart have a neighbour in common.
+/// The greatest distance at which two cells have a neighbour in common.
 const REACH: usize = 2;
 
 /// The cells of a group that lie in one tile.
@@ -23,12 +24,15 @@ pub(super) struct Piece {
     pub cells: TileCells,
 }
 
+/// A group of envelope cells, stored tile by tile.
 pub(super) struct Group {
+    /// The corner of the tile in which the flood fill started.
     pub origin: Corner,
     pub pieces: Vec<Piece>,
 }
 
 impl Group {
+    /// Returns the group's bounding box, counted from its origin.
     pub fn area(&self) -> Area {
         let piece_area = |Piece { offset: [x, y], cells, .. }: &Piece| {
             let columns = cells.iter().fold(0, |all, row| all | row);

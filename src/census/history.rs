@@ -1,4 +1,5 @@
-//! Runs the active part of a field ahead, and records which cells have been alive.
+//! Runs the active part of a field ahead for `lookahead`, and records which cells have been alive.
+//! Tiles advance in *strides* of 16 generations, each in a *window* that adds a margin to the tile.
 //!
 //! Only tiles near activity are stored and stepped. Every other tile repeats in two generations,
 //! and the history is always at an even generation, so such a tile is read from the field itself.
@@ -11,13 +12,13 @@ use crate::{Result, memory};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// A tile advances this many generations each time that its window is read.
+/// The number of generations that a tile advances each time that its window is read.
 pub(super) const STRIDE: usize = 16;
 
 /// The cells of one tile, with one word for each row.
 pub(super) type TileCells = [u64; TILE as usize];
 
-/// What has happened in one tile.
+/// The record of which cells have been alive in one tile.
 pub(super) struct TileRecord {
     pub corner: Corner,
     /// The cells that have been alive in any generation.
@@ -32,6 +33,7 @@ pub(super) struct TileRecord {
     is_due: bool,
 }
 
+/// The tiles near activity, run ahead to `generation`, each with its record.
 pub(super) struct History<'a> {
     field: &'a Field<'a>,
     stepper: &'a Stepper,
@@ -44,7 +46,8 @@ pub(super) struct History<'a> {
 }
 
 impl<'a> History<'a> {
-    /// `active` must name every tile that holds a part of an active or large cluster.
+    /// Starts a history at generation 0. `active` must name every tile that holds a part of an
+    /// active or large cluster.
     pub fn new(field: &'a Field<'a>, stepper: &'a Stepper, active: &[Corner]) -> Result<Self> {
         let tile_bytes = size_of::<TileRecord>() + 4 * size_of::<TileCells>();
         memory::require((active.len() * tile_bytes) as u128, "the census of a board with so much activity")?;
@@ -54,7 +57,7 @@ impl<'a> History<'a> {
         Ok(history)
     }
 
-    /// `generation` must be a multiple of [`STRIDE`].
+    /// Runs the history ahead to `generation`, which must be a multiple of [`STRIDE`].
     pub fn advance_to(&mut self, generation: usize, progress: &Progress) -> Result<()> {
         for record in &mut self.records {
             record.recently_alive.fill(0);

@@ -1,4 +1,5 @@
-//! What an object is, wherever it lies and whichever way it faces.
+//! Defines `Kind`, which identifies an object whatever its place, orientation and phase. The census
+//! counts objects by kind, and the user interfaces show a kind's name and behaviour.
 
 use super::cycle::Cycle;
 use super::shape::Shape;
@@ -8,13 +9,16 @@ use crate::error::refuse;
 use crate::rule::{Symmetry, TwoStateRule};
 use crate::{Board, Cell, Result, Rule, Size};
 
+/// A kind of object, such as the glider, or a size of region in barrier death.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Kind {
-    /// `None` for the regions of barrier death, whose kind is their size.
+    /// Catagolue's code for the object. It is `None` for the regions of barrier death, whose kind
+    /// is their size.
     pub apgcode: Option<String>,
+    /// The common name, if there is one.
     pub name: Option<String>,
     pub period: usize,
-    /// The cells that it moves in a period along each axis, the larger first.
+    /// The cells that the object moves in a period along each axis, with the larger number first.
     travel: [usize; 2],
 }
 
@@ -31,12 +35,14 @@ impl Kind {
         Self { name: names::name_of(&code).map(String::from), apgcode: Some(code), period: cycle.phases.len(), travel }
     }
 
+    /// Returns the kind of a sealed-off region of this many cells in barrier death.
     pub(super) fn region(cells: u64) -> Self {
         let name = format!("region of {cells} {}", if cells == 1 { "cell" } else { "cells" });
         Self { apgcode: None, name: Some(name), period: 1, travel: [0, 0] }
     }
 
-    /// The [`key`](Self::key) of what a user asks for by name, by apgcode or, for a region, by size.
+    /// Returns the [`key`](Self::key) of the kind that a user asks for by name, by apgcode or, for
+    /// a region, by size.
     pub fn key_for(text: &str, rule: Rule) -> Result<String> {
         super::check_rule(rule)?;
         let stepper = match (rule.as_two_state(), text.trim().parse()) {
@@ -60,17 +66,18 @@ impl Kind {
         }
     }
 
-    /// Differs from kind to kind.
+    /// Returns a string that is unique to this kind: its apgcode, or a region's name.
     pub fn key(&self) -> &str {
         self.apgcode.as_deref().or(self.name.as_deref()).unwrap_or_default()
     }
 
-    /// The name if it has one.
+    /// Returns the kind's name, or its apgcode if it has no name.
     pub fn title(&self) -> &str {
         self.name.as_deref().unwrap_or(self.key())
     }
 
-    /// Such as "c/4 diagonal". `None` unless it is a spaceship.
+    /// Returns a spaceship's speed and direction, such as "c/4 diagonal", or `None` for other
+    /// kinds.
     pub fn speed(&self) -> Option<String> {
         let ([far, near], period) = (self.travel, self.period);
         let direction = match (far, near) {
@@ -85,7 +92,7 @@ impl Kind {
         Some(format!("{cells}c{generations} {direction}"))
     }
 
-    /// Such as "still life", "period 2" or "c/4 diagonal".
+    /// Describes what the object does, such as "still life", "period 2" or "c/4 diagonal".
     pub fn behaviour(&self) -> String {
         match (self.speed(), self.period, &self.apgcode) {
             (Some(speed), ..) => speed,
@@ -95,7 +102,7 @@ impl Kind {
         }
     }
 
-    /// Each generation of its period, on boards of one size. A region has none.
+    /// Draws each generation of the object's period, on boards of one size. A region has no phases.
     pub fn phases(&self, rule: TwoStateRule) -> Result<Vec<Board>> {
         let shape = self.apgcode.as_deref().and_then(apgcode::decode);
         let cycle = shape.and_then(|shape| Cycle::of(&shape, self.period, &Stepper::new(rule)));

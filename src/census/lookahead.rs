@@ -1,8 +1,9 @@
 //! Finds objects that are large, have a long period, or consist of parts that do not touch.
 //!
 //! The board is run ahead in rounds, to generation 16, 32, 64 and so on. After each round its
-//! envelope is split into groups that have never affected one another. If a group's cells of
-//! generation 0, run alone, repeat within the round's length, they are one or more objects.
+//! *envelope*, the set of cells that have ever been alive, is split into *groups* that have never
+//! affected one another. If a group's cells of generation 0, run alone, repeat within the round's
+//! length, they are one or more objects.
 //!
 //! ```text
 //!   generation 0              envelope after 32 generations
@@ -26,32 +27,38 @@ use crate::progress::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// A group is followed while the words of its bounding box times the round's length stay within
-/// this. It bounds the time and memory that one group can take.
+/// The limit on the words of a group's bounding box times the round's length. A group beyond it is
+/// no longer followed, which bounds the time and memory that one group can take.
 const MAX_WORD_GENERATIONS: usize = 1 << 22;
-/// A group of more live cells is not run alone.
+/// The most live cells that a group can have and still be run alone.
 const MAX_POPULATION: usize = 1 << 16;
 
 /// A tile, and one live cell for each of its active or large clusters.
 pub(super) type Seeds = (Corner, Vec<[u8; 2]>);
 
+/// The result of the look-ahead.
 #[derive(Default)]
 pub(super) struct Findings<'a> {
+    /// The objects that were found, each with the surroundings in whose coordinates it is given.
+    /// They may overlap, and one object may be listed more than once.
     pub objects: Vec<(Surroundings<'a>, Object)>,
     /// The live cells of groups that are seen to repeat, but are too large to be identified.
     pub too_large: Tiles,
 }
 
-/// What the history alone says about a group.
+/// The conclusion that can be drawn about a group from the history alone.
 enum Verdict {
     DoesNotRepeat,
-    /// These cells of generation 0 have to be run alone to tell.
+    /// The group may repeat. To tell, these cells of generation 0 have to be run alone.
     MayRepeat(Shape),
+    /// The group is too large to be run alone. `repeats` says whether it is as it was in generation
+    /// 0.
     TooLarge {
         repeats: bool,
     },
 }
 
+/// Finds the objects, of periods up to `max_period`, in the groups that hold any of `seeds`.
 pub(super) fn search<'a>(
     field: &'a Field<'a>,
     seeds: &[Seeds],
@@ -87,7 +94,8 @@ pub(super) fn search<'a>(
             || catalogue.reader(),
             |reader, candidate @ (origin, start)| {
                 progress.check()?;
-                // Erasing a large group has made the history inexact, so the field has the last word.
+                // Erasing a large group makes the history inexact, so the cycle is checked on the
+                // field.
                 let cycle = Cycle::containing(start, length, stepper);
                 let cycle = cycle.filter(|cycle| cycle.happens_on(field.around(*origin), stepper));
                 Ok(cycle.map(|cycle| (candidate, cycle.heading == [0, 0], reader.placed_parts(&cycle.phases[0]))))
@@ -105,12 +113,13 @@ pub(super) fn search<'a>(
     Ok(findings)
 }
 
-/// The cells of a piece that are alive in generation 0.
+/// Returns the cells of a piece that are alive in generation 0.
 fn start_of(piece: &Piece, field: &Field<'_>, history: &History<'_>) -> TileCells {
     let alive = field.around(history.records[piece.tile].corner).tile_cells();
     std::array::from_fn(|y| alive[y] & piece.cells[y])
 }
 
+/// Decides whether a group is worth running alone, after a round that ended at generation `length`.
 fn judge(group: &Group, field: &Field<'_>, history: &History<'_>, length: usize) -> Verdict {
     let (mut population, mut is_unchanged, mut may_oscillate, mut may_move) = (0, true, true, true);
     for piece in &group.pieces {
@@ -136,6 +145,7 @@ fn judge(group: &Group, field: &Field<'_>, history: &History<'_>, length: usize)
     Verdict::MayRepeat(Shape::from_cells(&cells.collect::<Vec<_>>()))
 }
 
+/// Adds the group's live cells of generation 0 to `marked`, in the field's own coordinates.
 fn mark_start(group: &Group, field: &Field<'_>, history: &History<'_>, marked: &mut Tiles) -> Result<()> {
     for piece in &group.pieces {
         let [x, top] = history.records[piece.tile].corner;

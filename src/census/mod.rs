@@ -1,4 +1,5 @@
-//! What has grown on a board, and where.
+//! Takes the census of a world: it finds which objects have grown on the board, and where they are.
+//! For barrier death it counts the regions that death never reaches instead (see `regions`).
 //!
 //! An *object* is a set of cells that, run alone, comes back within [`MAX_PERIOD`] generations,
 //! that does the same on the board for one period, and that cannot be split into smaller objects.
@@ -6,7 +7,8 @@
 //! other live cell is *unsettled*.
 //!
 //! Nearly all of a settled soup is still lifes and blinkers, so the work is done in steps, of which
-//! each costs more and gets less to do:
+//! each costs more and gets less to do. A *cluster* is a set of cells that lie close together. It
+//! is *settled* if it repeats in two generations, and otherwise *active*.
 //!
 //! ```text
 //!   scan ---- settled clusters ------------------------------+
@@ -51,20 +53,24 @@ use crate::{Board, Edges, Result, Rule, Simulation, World};
 use field::Field;
 use std::sync::Arc;
 
-/// The cells around a place that are read to name what is there.
+/// The distance around a place, in cells, that [`objects_near`] reads from the board.
 const NAMING_REACH: i128 = 128;
 /// The longest period that is tried for a label, which has to be ready within a frame.
 const NAMING_PERIOD: usize = 64;
-/// Objects further from the place may have been cut by the edge of what was read.
+/// The distance around a place, in cells, within which [`objects_near`] reports objects. Those
+/// further away may have been cut by the edge of what was read.
 const NAMED_REACH: i128 = 32;
 
+/// The objects of one generation of a world, grouped by kind.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Census {
     pub rule: Rule,
     pub generation: u128,
+    /// The number of live cells that are not seen to repeat or, in barrier death, that will die.
     pub unsettled_cells: u128,
+    /// The number of live cells that repeat, but in groups too large to identify.
     pub unidentified_cells: u128,
-    /// The commonest first.
+    /// One entry for each kind, with the commonest first.
     pub entries: Vec<Entry>,
 }
 
@@ -72,16 +78,18 @@ pub(crate) struct Census {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Entry {
     pub kind: Arc<Kind>,
-    /// The live cells that they hold.
+    /// The number of live cells in all these objects together.
     pub cells: u64,
     pub finds: tally::Finds,
 }
 
+/// The place and the motion of one object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Find {
-    /// The box around its live cells. On a torus it starts on the board, and may reach over the seam.
+    /// The bounding box of the object's live cells. On a torus it starts on the board, and may
+    /// reach over the seam.
     pub area: Rect,
-    /// How far it moves in a period.
+    /// The cells that the object moves east and south in one period.
     pub heading: [i16; 2],
 }
 
@@ -91,6 +99,7 @@ impl Entry {
     }
 }
 
+/// Fails if the census does not support `rule`.
 pub(crate) fn check_rule(rule: Rule) -> Result<()> {
     if rule.runs_on_growing_board() {
         refuse!(
@@ -105,6 +114,8 @@ pub(crate) fn check_rule(rule: Rule) -> Result<()> {
 }
 
 impl Census {
+    /// Takes the census of `world`. Fails if its rule is not supported, if it is too large, or on
+    /// cancellation.
     pub fn take(world: &World, progress: &Progress) -> Result<Self> {
         check_rule(world.rule)?;
         let population = world.cells.population()?;
@@ -122,7 +133,7 @@ impl Census {
         self.entries.iter().map(Entry::count).sum()
     }
 
-    /// Such as "12 objects of 3 kinds, and 40 unsettled cells".
+    /// Returns a summary such as "12 objects of 3 kinds, and 40 unsettled cells".
     pub fn summary(&self) -> String {
         let counted =
             |count: u128, noun: &str| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
@@ -143,13 +154,14 @@ impl Census {
         }
     }
 
-    /// The entry whose objects hold the most cells each.
+    /// Returns the index of the entry whose objects hold the most cells each.
     pub fn largest(&self) -> Option<usize> {
         (0..self.entries.len()).max_by_key(|&index| self.entries[index].cells / self.entries[index].count() as u64)
     }
 }
 
-/// The objects within about 30 cells of a place on a running board. Their boxes are not wrapped round a torus.
+/// Returns the objects within about 30 cells of a place on a running board. Their bounding boxes
+/// are not wrapped round a torus.
 pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Result<Vec<(Arc<Kind>, Find)>> {
     let Some(rule) = simulation.rule.as_two_state().filter(|_| !simulation.rule.has_b0()) else {
         return Ok(Vec::new());
@@ -174,11 +186,11 @@ pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Re
     Ok(found)
 }
 
-/// `area` of a torus that repeats without end.
+/// Reads `area` from a torus, as if copies of the torus tiled the plane.
 fn read_round(simulation: &mut Simulation, area: Rect, torus: Rect) -> Result<Board> {
     let laps = |start: i128, end: i128, side: i128| (start.div_euclid(side) * side..end).step_by(side as usize);
     let mut board = Board::new(area.size()?)?;
-    // A small torus comes round many times, and is read once.
+    // A small torus repeats many times within the area, so it is read only once.
     let is_small = torus.width.max(torus.height) <= area.width;
     let whole = is_small.then(|| simulation.store().read(torus)).transpose()?;
     for top in laps(area.y, area.bottom(), torus.height) {

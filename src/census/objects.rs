@@ -1,7 +1,8 @@
-//! The census of a two-state board, tile by tile on all cores.
+//! Takes the census under a two-state rule, tile by tile on all cores, for `Census::take`.
 //!
-//! Active clusters go first, because the objects that they belong to may take in settled clusters,
-//! as a shuttle does its blocks.
+//! The first pass hands active and large clusters to `common` and `lookahead`. The second counts
+//! the settled clusters (still lifes and period-2 oscillators) that remain. Active clusters go
+//! first, because their objects may include settled clusters, as a shuttle includes its blocks.
 
 use super::catalogue::{Catalogue, Object, Reader};
 use super::field::{Field, Surroundings};
@@ -84,8 +85,8 @@ fn scan_active<'a>(around: Surroundings<'a>, reader: &mut Reader<'_>) -> Option<
     (!seeds.is_empty()).then(|| ((around.cell([0, 0]), seeds), objects))
 }
 
-/// An object may be found more than once, and a part of it may be found by itself. This keeps the
-/// largest, and adds the cells of all that it keeps to `taken`.
+/// Returns those of `found` that do not overlap, and adds their cells to `taken`. An object may be
+/// found more than once, and a part of it may be found by itself, so the largest is preferred.
 fn take_disjoint<'a>(mut found: Vec<Located<'a>>, taken: &mut Tiles, progress: &Progress) -> Result<Vec<Located<'a>>> {
     found.sort_by_cached_key(|(_, object)| (object.kind.is_none(), std::cmp::Reverse(object.shape.population())));
     let mut kept = Vec::new();
@@ -93,7 +94,7 @@ fn take_disjoint<'a>(mut found: Vec<Located<'a>>, taken: &mut Tiles, progress: &
         progress.check()?;
         let mut cells: Vec<[i128; 2]> = object.shape.cells().map(|cell| around.cell(cell)).collect();
         cells.sort_unstable();
-        // On a small torus, a shape can take in its own cells from the next lap.
+        // On a small torus, a shape can wrap round and hold the same cell twice.
         let has_cell_twice = cells.windows(2).any(|pair| pair[0] == pair[1]);
         if !has_cell_twice && cells.iter().all(|&[x, y]| taken.word_at(x, y) & 1 == 0) {
             cells.iter().try_for_each(|&[x, y]| taken.or_word(x, y, 1))?;
@@ -122,14 +123,15 @@ fn visit_settled(around: Surroundings<'_>, reader: &mut Reader<'_>, mut visit: i
     }
 }
 
-/// The object's population if it lies among `cells`, and otherwise 0. One cell tells, because an
-/// object that overlaps a larger one is part of it.
+/// Returns the object's population if it lies among `cells`, and otherwise 0. Testing one cell is
+/// enough, because an object that overlaps a larger one is part of it.
 fn cells_among(cells: &Tiles, around: Surroundings<'_>, object: &Object, [left, top]: [i64; 2]) -> u64 {
     let [x, y] = object.shape.cells().next().expect("an object has cells");
     let [x, y] = around.cell([left + x, top + y]);
     if cells.word_at(x, y) & 1 == 0 { 0 } else { object.shape.population() }
 }
 
+/// Records an object in `tally`, after moving its shape by the given offset.
 fn add(tally: &mut Tally, around: Surroundings<'_>, object: &Object, [x, y]: [i64; 2]) {
     let (area, population) = (object.shape.area(), object.shape.population());
     let area = around.rect(Area { x: area.x + x, y: area.y + y, ..area });

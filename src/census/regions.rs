@@ -1,4 +1,5 @@
-//! The census of barrier death: the regions of live cells that death never reaches, by size.
+//! Takes the census of barrier death, which counts by size the regions of live cells that death
+//! never reaches. It solves the board, and then labels the connected components of the survivors.
 
 use super::tally::Tally;
 use super::{Find, Kind};
@@ -10,20 +11,21 @@ use crate::{EngineKind, Result, Simulation, World};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+/// The population and the bounding box of a region, or of the part that has been seen so far.
 #[derive(Clone, Copy)]
 struct Region {
     cells: u64,
     area: Rect,
 }
 
-/// Live cells side by side, from `left` up to `right`.
+/// A run of live cells in the columns `left..right` of one row, with the index of its region.
 struct Run {
     left: u32,
     right: u32,
     region: usize,
 }
 
-/// Each as a region of its own, numbered from `first`.
+/// Returns the runs of a row. Each starts as a region of its own, numbered from `first`.
 fn runs_of(row: &[u64], first: usize) -> Vec<Run> {
     let (mut borders, mut carry) = (Vec::new(), 0);
     for (x, word) in (0..).step_by(64).zip(row.iter().chain([&0])) {
@@ -33,7 +35,8 @@ fn runs_of(row: &[u64], first: usize) -> Vec<Run> {
     (first..).zip(borders.as_chunks().0).map(|(region, &[left, right])| Run { left, right, region }).collect()
 }
 
-/// Goes down the solved board a row at a time, and keeps only the regions that reach that row.
+/// Solves the board and counts its regions. It goes down the board a row at a time, and keeps only
+/// the regions that reach that row; the others are complete and go into the tally.
 pub(super) fn count(world: &World, progress: &Progress) -> Result<Tally> {
     let mut simulation = Simulation::start(world.try_clone()?, &EngineKind::Cpu.into(), progress)?;
     simulation.solve_with_progress(progress)?;
@@ -79,7 +82,7 @@ pub(super) fn count(world: &World, progress: &Progress) -> Result<Tally> {
     Ok(tally)
 }
 
-/// Corners count as touching.
+/// Joins the regions of the runs that touch across two adjacent rows. Corners count as touching.
 fn join_touching(above: &[Run], below: &[Run], regions: usize) -> DisjointSets {
     let (mut sets, mut first) = (DisjointSets::new(regions), 0);
     for run in below {

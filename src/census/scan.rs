@@ -1,8 +1,9 @@
-//! Finds the clusters of a tile, and tells the settled ones from the active ones.
+//! Finds the clusters of a tile, and tells the settled ones from the active ones. This is the first
+//! step of the census. It works in the tile's *window*, which is the tile with a margin around it.
 //!
-//! A *cluster* is a set of cells of this generation and the next that are linked by gaps of at
-//! most one cell. Different clusters have no neighbour in common, so for two generations each does
-//! what it would do alone. A cluster is *settled* if it repeats in two generations, and *active*
+//! A *cluster* is a set of cells of this generation and the next that are linked by gaps of at most
+//! one cell. Different clusters have no neighbour in common, so for two generations each does what
+//! it would do alone. A cluster is *settled* if it repeats in two generations, and *active*
 //! otherwise. An *island* is a part of a cluster whose cells touch.
 
 use super::cycle::Cycle;
@@ -11,13 +12,14 @@ use super::shape::{Area, Shape};
 use super::stepper::Stepper;
 use super::window::{self, AREA, Component, MARGIN, SIDE, Window, widened};
 
-/// A cluster up to this size is seen whole, with all that could join it, from any tile that it
-/// touches.
+/// The longest side of a small cluster. Such a cluster is seen whole, with all that could join it,
+/// from any tile that it touches.
 const MAX_CLUSTER_SIDE: i64 = MARGIN as i64 - 4;
-/// An island up to this size is seen whole together with its neighbours of the same size.
+/// The longest side of an island that is seen whole together with neighbours of the same size.
 const MAX_ISLAND_SIDE: i64 = MAX_CLUSTER_SIDE / 2 - 1;
 
-/// A small cluster is reported only by the tile of its first live cell.
+/// A cluster that a scan has found. A small one is reported only by the tile of its first live
+/// cell.
 pub(super) enum Cluster {
     Settled(Shape),
     Active(Shape),
@@ -43,6 +45,8 @@ impl<'a> Scan<'a> {
         })
     }
 
+    /// Visits the small clusters that start in the tile, and the large ones that have a live cell
+    /// in it.
     pub fn for_each_cluster(&self, mut visit: impl FnMut(Cluster)) {
         self.for_each_component(self.around.tile(), 2, |cluster, seed| {
             if cluster.area().longer_side() > MAX_CLUSTER_SIDE {
@@ -94,12 +98,13 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// Returns whether the first of `cells` in reading order lies in this tile.
     fn starts_in_tile(&self, cells: &Shape) -> bool {
         let tile = self.around.tile();
         cells.cells().next().is_some_and(|[x, y]| (0..tile.width).contains(&x) && (0..tile.height).contains(&y))
     }
 
-    /// Whether a small component repeats in two generations without crossing a dead edge.
+    /// Returns whether a small component repeats in two generations without crossing a dead edge.
     fn is_settled(&self, component: &Component) -> bool {
         let ([now, _, later], Component { cells, rows }) = (&self.generations, component);
         let is_unchanged = |y: usize| widened(cells[y - 1] | cells[y] | cells[y + 1], 1) & (now[y] ^ later[y]) == 0;

@@ -1,10 +1,11 @@
-//! A small set of cells anywhere on a plane, which can be run by itself.
+//! Defines `Shape`, a small set of cells that can be run alone, and `Area`, its bounding box. The
+//! census copies clusters and objects out of the board as shapes, to step and compare them.
 
 use super::stepper::Stepper;
 use crate::board::bits::{low_bits, set_bits, word_at};
 use std::hash::BuildHasher;
 
-/// A box of cells, in coordinates near those of some tile.
+/// A rectangle of cells, which may be empty. Its coordinates usually count from a nearby tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Area {
     pub x: i64,
@@ -34,13 +35,15 @@ impl Area {
         (self.width as usize).div_ceil(64)
     }
 
-    /// A measure of the work that it takes to go over it.
+    /// Returns the number of words that a bitmap of the area takes, which is also a measure of the
+    /// work of stepping it.
     pub fn words(self) -> usize {
         self.stride() * self.height as usize
     }
 }
 
-/// Its area is always the box around its cells, so equal sets are equal values.
+/// A set of live cells, as a bitmap. Its area is always its exact bounding box, so equal sets are
+/// equal values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
     area: Area,
@@ -48,7 +51,8 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// `word` gives the 64 cells from `x` on in row `y`, and is asked for each column of words from the top down.
+    /// Builds a shape from the cells in `area`. `word(x, y)` must give the 64 cells of row `y` from
+    /// column `x` on. It is called for one column of words after another, each from the top down.
     pub fn new(area: Area, mut word: impl FnMut(i64, i64) -> u64) -> Self {
         let (stride, mut words) = (area.stride(), vec![0; area.words()]);
         let (mut columns, mut rows) = ([i64::MAX, 0], [i64::MAX, 0]);
@@ -97,7 +101,7 @@ impl Shape {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// In reading order.
+    /// Lists the live cells in reading order.
     pub fn cells(&self) -> impl Iterator<Item = [i64; 2]> {
         let (Area { x, y, .. }, stride) = (self.area, self.area.stride() as i64);
         (0..).zip(&self.words).flat_map(move |(index, &word)| {
@@ -105,6 +109,7 @@ impl Shape {
         })
     }
 
+    /// Returns the 64 cells of row `y` from column `x` on.
     #[inline]
     pub fn word(&self, x: i64, y: i64) -> u64 {
         if !(0..self.area.height).contains(&(y - self.area.y)) {
@@ -114,18 +119,18 @@ impl Shape {
         word_at(&self.words[(y - self.area.y) as usize * stride..][..stride], x - self.area.x)
     }
 
-    /// With the top left of its box at `x`, `y`.
+    /// Moves the shape so that the top left of its bounding box is at `x`, `y`.
     pub fn at(mut self, x: i64, y: i64) -> Self {
         self.area = Area { x, y, ..self.area };
         self
     }
 
-    /// A hash of the cells that does not depend on where they lie.
+    /// Returns a hash of the cells that does not depend on where they lie.
     pub fn fingerprint(&self) -> u64 {
         rustc_hash::FxBuildHasher.hash_one(&self.words)
     }
 
-    /// How far it lies from `other`, if they are alike but for that.
+    /// Returns this shape's offset from `other`, if it is a translated copy of `other`.
     pub fn offset_from(&self, other: &Self) -> Option<[i64; 2]> {
         let is_alike = self.area.width == other.area.width && self.words == other.words;
         is_alike.then_some([self.area.x - other.area.x, self.area.y - other.area.y])
@@ -142,14 +147,15 @@ impl Shape {
         Self::new(self.area, |x, y| self.word(x, y) & !other.word(x, y))
     }
 
-    /// The cells that `word` gives within `reach` of any of these.
+    /// Returns those live cells of another bitmap, which `word` reads, that lie within `reach` of
+    /// any cell of this shape.
     pub fn find_near(&self, reach: i64, word: impl Fn(i64, i64) -> u64) -> Self {
         let area = self.area.grown(reach);
         let wide = Self::new(area, |x, y| (-reach..=reach).fold(0, |near, by| near | self.word(x + by, y)));
         Self::new(area, |x, y| word(x, y) & (-reach..=reach).fold(0, |near, by| near | wide.word(x, y + by)))
     }
 
-    /// The next generation, as far as it lies in `area`.
+    /// Returns the part of the next generation that lies in `area`.
     pub fn step_within(&self, area: Area, stepper: &Stepper) -> Self {
         let mut column = vec![0; area.height as usize];
         Self::new(area, |x, y| {
@@ -160,6 +166,7 @@ impl Shape {
         })
     }
 
+    /// Returns the next generation of the shape, alone on an empty plane.
     pub fn step(&self, stepper: &Stepper) -> Self {
         self.step_within(self.area.grown(1), stepper)
     }

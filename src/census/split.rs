@@ -1,8 +1,34 @@
-//! Splits a pseudo-object, such as a bi-block, into the objects that do the same apart as together.
+//! Splits a *pseudo-object* into the objects that behave the same apart as together. The catalogue
+//! calls this for each new shape that repeats.
 //!
-//! Live cells that touch, in one generation or from one to the next, belong together: they form an *island*.
-//! Islands can then affect each other only at a dead cell between them, which some of them alone would bring to
-//! life. So a set of islands stands alone if its cells alone bring about no birth at any such *gap*.
+//! Live cells that touch, in one generation or from one to the next, belong together: they form an
+//! *island*. Islands can then affect each other only at a *gap*, which is a cell that stays dead
+//! and has neighbours in several islands. Taking some islands away might let the rest bring a gap
+//! to life. So a set of islands *stands alone* if its own cells cause no birth at any gap.
+//!
+//! ```text
+//!   bi-block       table on table
+//!                      A..A
+//!    AA+BB             AAAA         A, B  live cells of two islands
+//!    AA+BB             .++.         +     the gaps with the most neighbours
+//!                      BBBB
+//!                      B..B
+//! ```
+//!
+//! In Life, each marked gap of the bi-block has two neighbours in either block. Neither block
+//! causes a birth alone, so they are two objects. Each marked gap between the tables has three
+//! neighbours in either table. Either table alone would cause a birth, so together they are one
+//! object.
+//!
+//! With more islands, one may need any of several others, so the split takes three steps:
+//!
+//! 1. Two islands are joined if a gap lies between just those two, and either alone would bring it
+//!    to life. This is repeated until no such pair is left.
+//! 2. Islands are linked if they share a gap that some subset of its islands would bring to life.
+//!    Each linked set is then split independently.
+//! 3. Unless every island of a set stands alone, a backtracking search colours the islands with two
+//!    to four colours, so that those of each colour stand alone. Each colour is then split again. A
+//!    set that has no such colouring is one object.
 
 use super::cycle::Cycle;
 use super::shape::Shape;
@@ -13,27 +39,30 @@ use crate::rule::{Square, TwoStateRule};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// Four colours do for any still life, as for any map.
+/// The most colours that are tried. Four are enough for any still life, as they are for any map.
 const MOST_COLOURS: usize = 4;
-/// The search for one colouring is given up after it has coloured this many islands.
+/// The number of times that an island may be given a colour before the search for one linked set is
+/// given up.
 const MAX_TRIES: u32 = 1 << 18;
-/// More islands than this that depend on one another are not coloured.
+/// The most islands of one linked set that the search tries to colour.
 const MAX_COLOURED_ISLANDS: usize = 256;
-/// A cycle with more live cells than this, over all its phases, is not split.
+/// The most live cells, summed over all phases, of a cycle that is split.
 const MAX_CELLS: u64 = 1 << 19;
 
-/// The live neighbours of a cell that stays dead: each one's island, and its bit of the cell's [`Square`].
+/// The live neighbours of a cell that stays dead. Each is given as its island and its bit in the
+/// cell's [`Square`].
 type Gap = Vec<(usize, u16)>;
 
 /// The parts of a cycle's first phase.
 #[derive(Default)]
 pub(super) struct Split {
     pub objects: Vec<Shape>,
-    /// These parts stand alone, but had too many ways of being split further to try them all.
+    /// The parts that stand alone, but had too many ways of being split further to try them all.
     pub unsplit: Vec<Shape>,
 }
 
-/// Returns `None` if the cycle is too large, or `progress` is cancelled.
+/// Splits a cycle into objects. Returns `None` if the cycle is too large, or if `progress` is
+/// cancelled.
 pub(super) fn split(cycle: &Cycle, rule: TwoStateRule, progress: &Progress) -> Option<Split> {
     if cycle.phases.iter().map(Shape::population).sum::<u64>() > MAX_CELLS {
         return None;
@@ -68,14 +97,15 @@ pub(super) fn split(cycle: &Cycle, rule: TwoStateRule, progress: &Progress) -> O
     Some(split)
 }
 
-/// Cells are numbered in reading order, phase after phase.
+/// Returns the islands of a cycle, as sets of cell numbers, and the gaps between them. Cells are
+/// numbered in reading order, phase after phase.
 fn find_islands(cycle: &Cycle) -> (DisjointSets, Vec<Gap>) {
     let period = cycle.phases.len();
     let phases: Vec<Vec<[i64; 2]>> = (0..=period).map(|generation| cycle.phase(generation).cells().collect()).collect();
     let mut islands = DisjointSets::new(phases[..period].iter().map(Vec::len).sum());
     let (mut first, mut gaps) = (0, Vec::new());
     for generation in 0..period {
-        // For each cell, the live cells in its 3 x 3 square.
+        // This maps each cell to the live cells in its 3 x 3 square.
         let mut squares: FxHashMap<[i64; 2], Gap> = FxHashMap::default();
         for (number, [x, y]) in (first..).zip(&phases[generation]) {
             for neighbour in 0..9 {
@@ -98,11 +128,12 @@ fn find_islands(cycle: &Cycle) -> (DisjointSets, Vec<Gap>) {
     (islands, gaps)
 }
 
+/// Returns whether the gap would come to life if only the included islands were there.
 fn gives_birth(gap: &Gap, rule: TwoStateRule, is_included: impl Fn(usize) -> bool) -> bool {
     rule.next(Square(gap.iter().filter(|&&(island, _)| is_included(island)).map(|(_, bit)| bit).sum()))
 }
 
-/// Whether any subset of the gap's islands would bring it to life. The gap must be sorted.
+/// Returns whether any subset of the gap's islands would bring it to life. The gap must be sorted.
 fn can_give_birth(gap: &Gap, rule: TwoStateRule) -> bool {
     let islands: Vec<u16> =
         gap.chunk_by(|a, b| a.0 == b.0).map(|cells| cells.iter().map(|cell| cell.1).sum()).collect();
@@ -110,8 +141,8 @@ fn can_give_birth(gap: &Gap, rule: TwoStateRule) -> bool {
     (1..1 << islands.len()).any(|subset| rule.next(square(subset)))
 }
 
-/// Joins each island that needs just one other to stop a birth, and returns whether there was any.
-/// Once there is none, each gap is sorted and holds the roots of several islands.
+/// Joins each pair of islands in which one needs the other to prevent a birth, and returns whether
+/// there was any. Once there is none, each gap is sorted and holds the roots of several islands.
 fn join_dependants(islands: &mut DisjointSets, gaps: &mut Vec<Gap>, rule: TwoStateRule) -> bool {
     for gap in gaps.iter_mut() {
         for (member, _) in gap.iter_mut() {
@@ -166,15 +197,18 @@ fn partition(islands: &[usize], gaps: &[Gap], rule: TwoStateRule, tries_left: &m
     Some(vec![islands.to_vec()])
 }
 
-/// A search for sets of islands that each stand alone.
+/// A backtracking search for a colouring in which the islands of each colour stand alone.
 struct Colouring {
+    /// The gaps, each listed under its last island, so that it is checked once all its islands have
+    /// colours.
     gaps_ending_at: Vec<Vec<Gap>>,
     rule: TwoStateRule,
-    /// Of the first islands.
+    /// The colours of the first islands, as far as the search has got.
     colours: Vec<usize>,
 }
 
 impl Colouring {
+    /// Returns whether no colour alone causes a birth at any gap whose last island is `last`.
     fn holds_at(&self, last: usize) -> bool {
         self.gaps_ending_at[last].iter().all(|gap| {
             let gives_birth =
@@ -183,7 +217,8 @@ impl Colouring {
         })
     }
 
-    /// Whether the other islands can be coloured so that all of `wanted` colours are used. `None` on giving up.
+    /// Tries to colour the remaining islands so that all of `wanted` colours are used, and returns
+    /// whether it could. Returns `None` if the tries run out.
     fn complete(&mut self, wanted: usize, tries_left: &mut u32) -> Option<bool> {
         *tries_left = tries_left.checked_sub(1)?;
         let used = self.colours.iter().max().map_or(0, |highest| highest + 1);

@@ -1,23 +1,27 @@
-//! One generation of plain rows, under any two-state rule.
+//! Steps rows of cells by one generation under any two-state rule, for the census's shapes and
+//! windows. It uses the CPU engine's circuits, but on plain rows that are not interleaved.
 
 use crate::engine::cpu::circuit::{Bits, Circuit, Polynomial, run_gates};
 use crate::rule::gates::Gates;
 use crate::rule::{Symmetry, TwoStateRule};
 use std::sync::Arc;
 
-/// Rows that go through a circuit's gates together.
+/// The number of rows that go through a circuit's gates together.
 const GATE_ROWS: usize = 16;
 
-/// The cells west of a row's, its own, and those east.
+/// A word of cells in three alignments: their west neighbours, the cells themselves, and their east
+/// neighbours.
 pub(super) type Row<B> = [B; 3];
 
+/// A rule, prepared for stepping rows of cells.
 pub(super) struct Stepper {
     pub rule: TwoStateRule,
-    /// Those that the rule keeps, so that an object turned by one is the same object.
+    /// The symmetries of the rule. An object that is turned by one of them is the same object.
     pub symmetries: Vec<Symmetry>,
     form: Form,
 }
 
+/// The circuit that computes the rule: a polynomial for a Life-like rule, and gates for any other.
 enum Form {
     Polynomial(Polynomial),
     Gates(Arc<Gates>),
@@ -32,7 +36,8 @@ impl Stepper {
         Self { rule, symmetries: rule.symmetries(), form }
     }
 
-    /// Fills `next`. `row` is counted from the row above its first, and is asked up to the row below its last.
+    /// Fills `next` with the next generation of consecutive rows. `row(0)` must give the row above
+    /// the first of them, and `row(next.len() + 1)` the row below the last.
     #[inline]
     pub fn step<B: Bits + Default>(&self, row: impl Fn(usize) -> Row<B>, next: &mut [B]) {
         match &self.form {

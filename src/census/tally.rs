@@ -1,10 +1,12 @@
-//! Where the objects of each kind are, at about 20 bytes each.
+//! Collects the objects that the census finds, by kind. A *find* is the place of one object. A
+//! large board has millions of them, so each is packed into about 20 bytes.
 
 use super::{Entry, Find, Kind};
 use crate::board::Rect;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+/// A [`Find`] whose place is stored as an offset from the origin of its batch.
 #[derive(Clone, Debug, PartialEq)]
 struct Packed {
     offset: [i32; 2],
@@ -12,10 +14,11 @@ struct Packed {
     heading: [i16; 2],
 }
 
-/// Finds that lie near one another.
+/// A list of finds that lie near enough to one origin for 32-bit offsets.
 #[derive(Clone, Debug, PartialEq)]
 struct Batch {
     origin: [i128; 2],
+    /// The bounding box of all the finds, which lets a query skip the batch.
     bounds: Rect,
     finds: Vec<Packed>,
 }
@@ -27,6 +30,7 @@ impl Batch {
     }
 }
 
+/// The places of all the objects of one kind.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Finds(Vec<Batch>);
 
@@ -62,7 +66,8 @@ impl Finds {
         None
     }
 
-    /// Those in `area` and some around it. If that is over `most`, they are thinned out evenly.
+    /// Lists the finds in `area`, and some around it. If there are more than `most`, they are
+    /// thinned out evenly.
     pub fn near(&self, area: Rect, most: usize) -> impl Iterator<Item = Find> {
         let batches = self.0.iter().filter(move |batch| batch.bounds.intersection(area).is_some());
         let step = batches.clone().map(|batch| batch.finds.len()).sum::<usize>().div_ceil(most).max(1);
@@ -70,7 +75,8 @@ impl Finds {
     }
 }
 
-/// The entries of one part of a board.
+/// The objects that have been counted so far, by kind. Each task fills its own tally for one part
+/// of the board, and these are merged.
 #[derive(Default)]
 pub(super) struct Tally {
     entries: FxHashMap<String, Entry>,
@@ -87,6 +93,7 @@ impl Tally {
         entry.finds.push(find);
     }
 
+    /// Frees the spare capacity of the lists of finds.
     pub fn compacted(mut self) -> Self {
         for batch in self.entries.values_mut().flat_map(|entry| &mut entry.finds.0) {
             batch.finds.shrink_to_fit();
@@ -107,7 +114,7 @@ impl Tally {
         }
     }
 
-    /// The commonest kind comes first, and of equally common ones the smallest.
+    /// Returns the entries with the commonest kind first, and of equally common kinds the smallest.
     pub fn into_entries(self) -> Vec<Entry> {
         let mut entries: Vec<Entry> = self.entries.into_values().collect();
         entries

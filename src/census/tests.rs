@@ -1,4 +1,5 @@
-//! The census against its definition, which the reference engine checks.
+//! Tests the census against its definition of an object, using the reference engine, and against
+//! known objects and their apgcodes.
 
 use super::shape::Shape;
 use super::{Census, Kind, apgcode, names, objects_near};
@@ -16,7 +17,8 @@ fn plane(rle: &str) -> World {
     read(&format!("x=0,y=0\n{rle}"))
 }
 
-/// What reaches over an edge comes back on the other side.
+/// Builds a Life board from objects, each given as an apgcode or as RLE with its column and row.
+/// Cells that reach over an edge come back on the other side.
 fn board_with(side: u32, edges: Edges, objects: &[(&str, i128, i128)]) -> World {
     let mut board = Board::new(Size::square(side)).unwrap();
     for &(text, left, top) in objects {
@@ -32,7 +34,7 @@ fn board_with(side: u32, edges: Edges, objects: &[(&str, i128, i128)]) -> World 
     World::new(board, Rule::CONWAY, edges).unwrap()
 }
 
-/// From the top left of their box.
+/// Lists the live cells, counted from the top left of the board or of the pattern's bounding box.
 fn live_cells(cells: &Cells) -> Vec<[i128; 2]> {
     let board = cells.crop(cells.extent()).unwrap();
     let places = (0..board.size().height).flat_map(|y| (0..board.size().width).map(move |x| [x, y]));
@@ -155,7 +157,7 @@ fn pseudo_objects_are_split_and_true_ones_are_not() {
 
 #[test]
 fn a_spaceship_that_passes_close_to_ash_is_itself_all_the_way() {
-    // Of the lanes that miss the obstacle, the nearest.
+    // The test uses the nearest lane on which the spaceship misses the obstacle.
     for (ship, name, obstacle) in [(GLIDER, "glider", BLOCK), ("o2bo$4bo$o3bo$b4o!", "lightweight spaceship", "3o!")] {
         let start = |lane: i128| board_with(70, Edges::Dead, &[(ship, 8, 8), (obstacle, 18, lane)]);
         let populations = |world: World| {
@@ -218,7 +220,8 @@ fn an_object_larger_than_a_tile_is_one_object() {
     assert!(census.objects() == 1 && census.entries[0].kind.key().starts_with("xs2000_"), "{census:?}");
 }
 
-/// Cuts each object out where the census says that it is, and runs it and the board on the reference.
+/// Cuts each object out where the census says that it is, and runs it and the board on the
+/// reference.
 #[test]
 fn each_object_does_alone_what_it_does_on_the_board() {
     let boards = [
@@ -244,7 +247,8 @@ fn each_object_does_alone_what_it_does_on_the_board() {
         };
         for (entry, find) in census.entries.iter().flat_map(|entry| entry.finds.iter().map(move |find| (entry, find))) {
             let (area, period) = (find.area, entry.kind.period);
-            // Its box may hold parts of others, so this takes the phase and turn of its kind that lie there.
+            // The bounding box may hold parts of other objects, so this tries every phase and
+            // orientation of the kind in that place.
             let turns = entry.kind.phases(life).unwrap().into_iter().flat_map(|phase| {
                 let cells = live_cells(&Cells::Finite(phase.crop(phase.alive().bounds().unwrap()).unwrap()));
                 life.symmetries().into_iter().map(move |symmetry| {

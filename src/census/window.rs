@@ -1,4 +1,5 @@
-//! A tile of 64 x 64 cells with a margin around it, held as one 128-bit word for each row.
+//! Defines the *window* in which `scan` and `history` step a tile: the tile's 64 x 64 cells with a
+//! margin around them, held as one 128-bit word for each row.
 //!
 //! A window can be stepped without reading anything else. Each step makes one more ring of its
 //! outermost cells wrong, so the tile itself stays exact for [`MARGIN`] generations.
@@ -8,12 +9,14 @@ use super::shape::{Area, Shape};
 use super::stepper::Stepper;
 use std::ops::Range;
 
+/// The width of the margin on each side of the tile, in cells.
 pub(super) const MARGIN: usize = 32;
 pub(super) const SIDE: usize = TILE as usize + 2 * MARGIN;
 /// The window's place, counted from the top left of its tile.
 pub(super) const AREA: Area =
     Area { x: -(MARGIN as i64), y: -(MARGIN as i64), width: SIDE as i64, height: SIDE as i64 };
 
+/// The rows of a window, from the top. Bit 0 of a row is its leftmost cell.
 pub(super) type Window = [u128; SIDE];
 
 pub(super) fn read(around: Surroundings<'_>) -> Window {
@@ -29,7 +32,8 @@ pub(super) fn step(cells: &Window, rows: Range<usize>, stepper: &Stepper) -> Win
     next
 }
 
-/// The rows and the mask of the columns that `area` covers. It must lie within the window.
+/// Returns the range of rows and the mask of columns that `area` covers. It must lie within the
+/// window.
 pub(super) fn rows_and_columns(area: Area) -> (Range<usize>, u128) {
     let top = (area.y - AREA.y) as usize;
     (top..top + area.height as usize, u128::MAX >> (AREA.width - area.width) << (area.x - AREA.x))
@@ -43,15 +47,16 @@ pub(super) fn widened(row: u128, reach: usize) -> u128 {
 /// A connected set of a window's cells.
 pub(super) struct Component {
     pub cells: Window,
-    /// No cell lies outside these rows.
+    /// A range of rows outside which the component has no cells.
     pub rows: Range<usize>,
 }
 
 impl Component {
     pub const EMPTY: Self = Self { cells: [0; SIDE], rows: 0..0 };
 
-    /// Becomes the cells of `remaining` that are linked to the lowest bit of `seeds`, in row
-    /// `start`, by steps of at most `reach` cells. Those cells are removed from `remaining`.
+    /// Replaces this component with the cells of `remaining` that are linked to the lowest bit of
+    /// `seeds`, in row `start`, by steps of at most `reach` cells. Those cells are removed from
+    /// `remaining`.
     pub fn take_from(&mut self, remaining: &mut Window, start: usize, seeds: u128, reach: usize) {
         self.cells[self.rows.clone()].fill(0);
         self.cells[start] = seeds & seeds.wrapping_neg();
@@ -78,7 +83,7 @@ impl Component {
         self.rows.clone().for_each(|y| window[y] |= self.cells[y]);
     }
 
-    /// The bounding box, counted from the top left of the tile.
+    /// Returns the bounding box, counted from the top left of the tile.
     pub fn area(&self) -> Area {
         let columns = self.cells[self.rows.clone()].iter().fold(0, |all, row| all | row);
         let (x, width) = (columns.trailing_zeros(), 128 - columns.leading_zeros() - columns.trailing_zeros());
@@ -86,7 +91,7 @@ impl Component {
         Area { x: AREA.x + i64::from(x), y: AREA.y + y, width: width.into(), height }
     }
 
-    /// The component's cells that are also in `cells`.
+    /// Returns the component's cells that are also in `cells`.
     pub fn shape_in(&self, cells: &Window) -> Shape {
         Shape::new(self.area(), |x, y| {
             let y = (y - AREA.y) as usize;

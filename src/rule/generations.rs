@@ -1,4 +1,5 @@
-//! Rules under which a cell takes several generations to die.
+//! Defines Generations rules, under which a cell takes several generations to die, and `States`,
+//! the number of cell states, which Larger than Life rules have too.
 
 use super::{Rule, TwoStateRule};
 use crate::Result;
@@ -6,10 +7,11 @@ use crate::board::planes_for_age;
 use crate::error::refuse;
 use std::fmt;
 
-/// How many states a cell has: dead, alive, and a dying one for each [age](crate::board::State::age).
+/// The number of states that a cell can have: dead, alive, and a dying one for each
+/// [age](crate::board::State::age).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct States {
-    /// 0 if there are no dying states.
+    /// The age of the last dying state, or 0 if there are no dying states.
     pub last_age: u8,
 }
 
@@ -27,14 +29,16 @@ impl States {
         u32::from(self.last_age) + 2
     }
 
+    /// Returns the number of bit planes that it takes to hold the ages.
     pub fn age_planes(self) -> usize {
         planes_for_age(self.last_age)
     }
 }
 
-/// A two-state rule, but that a cell which does not survive passes through further states before it is dead.
-/// Until then it is no one's neighbour, and cannot be born again.
-// Only the engines make one of two states, to run a two-state rule by.
+/// A two-state rule extended with dying states. A cell that does not survive passes through these
+/// states before it is dead. Until then it does not count as a neighbour, and cannot be born again.
+// Only the engines make a `GenerationsRule` with just two states, so as to run a two-state rule
+// with the same code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GenerationsRule {
     pub(crate) two_state: TwoStateRule,
@@ -53,7 +57,7 @@ impl From<GenerationsRule> for Rule {
     }
 }
 
-/// Golly's canonical form.
+/// Writes the rule in Golly's canonical form.
 impl fmt::Display for GenerationsRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let states = self.states.count();

@@ -1,11 +1,16 @@
-//! Alan Hensel's letters, which tell apart the arrangements of a number of live neighbours.
+//! Reads and writes Alan Hensel's notation for isotropic non-totalistic rules, for `MapRule`.
+//!
+//! A *list*, such as the `2-i34q` of `B3/S2-i34q`, names numbers of live neighbours. Letters after
+//! a number select some arrangements of those neighbours, or exclude them if they follow a minus
+//! sign.
 
 use super::square::{Square, Symmetry};
 use crate::Result;
 use crate::error::refuse;
 use std::sync::LazyLock;
 
-/// One arrangement for each letter, with one to four neighbours. With more, the dead ones form it.
+/// One example of each letter's arrangement, as the bits of a [`Square`], for one to four live
+/// neighbours. With more than four, the dead neighbours form the arrangement.
 const ARRANGEMENTS: [&[(char, u16)]; 4] = [
     &[('c', 0b000_000_001), ('e', 0b000_000_010)],
     &[
@@ -45,11 +50,13 @@ const ARRANGEMENTS: [&[(char, u16)]; 4] = [
     ],
 ];
 
-/// In alphabetical order. Counts of 0 and 8 have none.
+/// Returns the letters and arrangements of `count` neighbours, in alphabetical order. Counts of 0
+/// and 8 have none.
 fn letters(count: u8) -> &'static [(char, u16)] {
     usize::from(count.min(8 - count)).checked_sub(1).map_or(&[], |index| ARRANGEMENTS[index])
 }
 
+/// Returns the letter of the arrangement of a square's live neighbours, if their count has letters.
 fn letter_of(square: Square) -> Option<char> {
     static LETTERS: LazyLock<Vec<Option<char>>> = LazyLock::new(|| {
         let find = |square: Square| {
@@ -65,14 +72,16 @@ fn letter_of(square: Square) -> Option<char> {
     LETTERS[usize::from(square.0)]
 }
 
-/// Whether `text` is made as `2-i34q` is, whether or not each letter goes with its count.
+/// Returns whether `text` has the syntax of a list such as `2-i34q`. It does not check that each
+/// letter exists for its count.
 pub(super) fn is_list(text: &str) -> bool {
     let is_letter = |character: char| letters(4).iter().any(|&(letter, _)| letter == character);
     text.chars().next().is_none_or(|first| first.is_ascii_digit())
         && text.chars().all(|character| character.is_ascii_digit() || character == '-' || is_letter(character))
 }
 
-/// Reads a list that [`is_list`] accepts, and gives the test of a square's neighbours against it.
+/// Parses a list that [`is_list`] accepts. Returns a function that tells whether a square's
+/// neighbours match the list.
 pub(super) fn parse(mut text: &str) -> Result<impl Fn(Square) -> bool> {
     let mut conditions = Vec::new();
     while let Some(digit) = text.bytes().next() {
@@ -96,7 +105,8 @@ pub(super) fn parse(mut text: &str) -> Result<impl Fn(Square) -> bool> {
     })
 }
 
-/// The shortest list, as Golly writes it. `holds` must treat turned and reflected squares alike.
+/// Returns the shortest list that matches the squares that `holds` accepts, as Golly writes it.
+/// `holds` must treat rotated and reflected squares alike.
 pub(super) fn spell(holds: impl Fn(Square) -> bool) -> String {
     let mut text = String::new();
     for count in 0..=8 {

@@ -1,4 +1,6 @@
-//! Larger than Life: birth and survival within limits on the count of a wide neighbourhood.
+//! Defines Larger than Life rules, and parses the notations of Golly, Kellie Evans and Catagolue
+//! for them. A cell is born or survives if the number of live cells in a wide neighbourhood lies
+//! within limits. The *range* is how many cells the neighbourhood reaches each way.
 
 use super::{LifeRule, Rule, States};
 use crate::Result;
@@ -7,36 +9,39 @@ use std::fmt;
 
 const MAX_RANGE: u32 = 500;
 
+/// The shape of a neighbourhood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     Square,
     Diamond,
-    /// The cells that are less than half a cell beyond the range.
+    /// A circle of the cells whose distance is less than the range plus half a cell.
     Circle,
 }
 
 impl Shape {
+    /// The letter of each shape in Golly's notation, in the order of the variants.
     const LETTERS: [(Self, &str); 3] = [(Self::Square, "M"), (Self::Diamond, "N"), (Self::Circle, "C")];
 }
 
-/// The least and the most.
+/// The least and the greatest count of live cells, both inclusive.
 pub(crate) type Limits = [u32; 2];
 
-/// A rule that counts the live cells in a square, a diamond or a circle that reaches up to 500 cells each way.
-/// It may have dying states, as a [`GenerationsRule`](super::GenerationsRule) has.
+/// A rule that counts the live cells in a square, a diamond or a circle that reaches up to 500
+/// cells each way. It may have dying states, as a [`GenerationsRule`](super::GenerationsRule) has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LargerThanLifeRule {
     pub(crate) range: u32,
     pub(crate) shape: Shape,
     pub(crate) states: States,
-    /// Whether a cell is among its own neighbours.
+    /// Whether a cell counts as one of its own neighbours.
     pub(crate) counts_itself: bool,
     pub(crate) birth: Limits,
     pub(crate) survival: Limits,
 }
 
 impl LargerThanLifeRule {
-    /// How far the neighbourhood reaches to each side, this many rows above or below its middle.
+    /// Returns how many cells the neighbourhood reaches to each side, in the row that is `rows`
+    /// above or below its middle.
     pub(crate) fn half_width(&self, rows: u32) -> u32 {
         match self.shape {
             Shape::Square => self.range,
@@ -45,12 +50,12 @@ impl LargerThanLifeRule {
         }
     }
 
-    /// The cells in the neighbourhood, with its middle.
+    /// Returns the number of cells in the neighbourhood, including the middle one.
     pub(crate) fn area(&self) -> u32 {
         (0..=2 * self.range).map(|row| 2 * self.half_width(row.abs_diff(self.range)) + 1).sum()
     }
 
-    /// Those of survival, for a count that includes the middle.
+    /// Returns the survival limits for a count that includes the middle cell.
     pub(crate) fn survival_with_middle(&self) -> Limits {
         self.survival.map(|limit| limit + u32::from(!self.counts_itself))
     }
@@ -69,8 +74,9 @@ impl LargerThanLifeRule {
         if let (Some(birth), Some(survival)) = (birth, survival) {
             return Some(Self { birth, survival, ..rule }.checked());
         }
-        // Limits cannot be empty. But where the middle counts, no live cell has a count of 0, and no
-        // dead cell has the full count.
+        // `Limits` cannot be empty, so an empty list becomes a count that never occurs. If the
+        // middle cell is counted, no live cell has a count of 0, and no dead cell has the full
+        // count.
         rule.counts_itself = true;
         rule.survival =
             survival.map_or([0; 2], |limits| limits.map(|limit| limit.saturating_add((!counts_itself).into())));
@@ -78,6 +84,7 @@ impl LargerThanLifeRule {
         Some(rule.checked())
     }
 
+    /// Checks the range and the limits. A rule that is in fact Life-like becomes a `Rule::Life`.
     fn checked(self) -> Result<Rule> {
         if !(1..=MAX_RANGE).contains(&self.range) {
             refuse!("the range must be from 1 to {MAX_RANGE}, not {}", self.range);
@@ -138,7 +145,8 @@ impl Spelled {
         Some(Self { range, shape: Shape::Square, states: 2, counts_itself: true, birth, survival })
     }
 
-    /// Reads `r5b34t45s34t58` or `r2b0000c0s0001e0`. Either may follow a number of states, as in `g4`.
+    /// Reads `r5b34t45s34t58` or `r2b0000c0s0001e0`. Either may follow a number of states, as in
+    /// `g4`.
     fn by_catagolue(text: &str) -> Option<Self> {
         let (states, rest) = text.split_once('r')?;
         let states = if states.is_empty() { 2 } else { states.strip_prefix('g')?.parse().ok()? };
@@ -148,7 +156,8 @@ impl Spelled {
             let numbers = format!("{range},{birth},{survival}").replace('t', ",");
             return Some(Self { states, ..Self::by_evans(&numbers)? });
         }
-        // Bit n of a hexadecimal list stands for n + 1 neighbours, and a final `z` for survival on none.
+        // Bit n of a hexadecimal list stands for n + 1 neighbours, and a final `z` for survival on
+        // none.
         let range = range.parse().ok().filter(|range| (1..=5).contains(range))?;
         let bits = |digits: &str| {
             u128::from_str_radix(digits, 16).ok().filter(|_| digits.len() == (range * (range + 1)) as usize)
@@ -160,7 +169,8 @@ impl Spelled {
     }
 }
 
-/// Reads a list such as `6-8,9`. Returns `None` if it has a gap, and `Some(None)` if it is empty.
+/// Reads a list such as `6-8,9`. Returns `None` if it is malformed or has a gap, and `Some(None)`
+/// if it is empty.
 fn parse_counts(list: &str) -> Option<Option<Limits>> {
     let mut joined: Option<Limits> = None;
     for item in list.split(',').filter(|item| !item.is_empty()) {
@@ -175,14 +185,15 @@ fn parse_counts(list: &str) -> Option<Option<Limits>> {
     Some(joined)
 }
 
-/// Returns the limits of the bits that are set, in the same way as [`parse_counts`].
+/// Returns the positions of the lowest and the highest set bit. As in [`parse_counts`], a gap gives
+/// `None`, and no bits at all give `Some(None)`.
 fn limits_of_bits(bits: u128) -> Option<Option<Limits>> {
     let Some(most) = bits.checked_ilog2() else { return Some(None) };
     let least = bits.trailing_zeros();
     (bits.count_ones() == most - least + 1).then_some(Some([least, most]))
 }
 
-/// Golly's canonical form.
+/// Writes the rule in Golly's canonical form.
 impl fmt::Display for LargerThanLifeRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { range, birth, survival, .. } = self;

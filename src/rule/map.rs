@@ -1,4 +1,6 @@
-//! Any two-state rule on a cell and its eight neighbours, as a table.
+//! Defines `MapRule`, which holds any two-state rule on a cell and its eight neighbours as a truth
+//! table. It is built from lists of counts, or from Golly's MAP notation, which is the table in
+//! base64. A table that depends only on the count of all eight neighbours becomes a `LifeRule`.
 
 use super::square::Square;
 use super::{LifeRule, TwoStateRule, hensel};
@@ -8,18 +10,21 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use base64::{Engine, alphabet};
 use std::fmt;
 
-/// Golly writes no padding, and ignores the spare bits of the last character.
+/// The base64 dialect of a MAP. Golly writes no padding, and ignores the spare bits of the last
+/// character.
 const BASE_64: GeneralPurpose = GeneralPurpose::new(&alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
+/// The cells around a cell that a rule looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Neighbourhood {
     Moore,
-    /// Without north-east and south-west.
+    /// The six neighbours that remain without north-east and south-west.
     Hexagonal,
     VonNeumann,
 }
 
-/// Golly takes the rows of a hexagonal MAP from the bottom up for a two-state rule, and not for Generations.
+/// The order of a neighbourhood's rows in a hexagonal MAP. Golly takes them from the bottom up for
+/// a two-state rule, and from the top down for a Generations rule.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum HexagonOrder {
     BottomUp,
@@ -29,7 +34,7 @@ pub(super) enum HexagonOrder {
 impl Neighbourhood {
     const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
 
-    /// The bits of a [`Square`] that are neighbours.
+    /// Returns the bits of a [`Square`] that are neighbours.
     fn mask(self) -> u16 {
         match self {
             Self::Moore => Square::NEIGHBOURS,
@@ -38,17 +43,20 @@ impl Neighbourhood {
         }
     }
 
+    /// Returns the number of neighbours.
     pub fn size(self) -> u8 {
         self.mask().count_ones() as u8
     }
 
+    /// Counts the live cells of `square` that are neighbours.
     pub fn count(self, square: Square) -> u8 {
         (square.0 & self.mask()).count_ones() as u8
     }
 
-    /// Those with no cell outside it, in the order of a MAP's bits.
+    /// Lists the squares that have no live cell outside the neighbourhood and its middle, in the
+    /// order of a MAP's bits.
     fn squares(self, order: HexagonOrder) -> impl Iterator<Item = Square> {
-        // The bit of a square that each bit of its number stands for, from the lowest.
+        // Entry `n` is the bit of the square that bit `n` of its position in the MAP stands for.
         let order: &[u16] = match self {
             Self::Moore => &[0, 1, 2, 3, 4, 5, 6, 7, 8],
             Self::Hexagonal if order == HexagonOrder::BottomUp => &[7, 8, 3, 4, 5, 0, 1],
@@ -59,23 +67,27 @@ impl Neighbourhood {
         (0..1 << order.len()).map(square)
     }
 
+    /// Returns the number of base64 characters in a MAP of this neighbourhood.
     fn map_length(self) -> usize {
         (2usize << self.size()).div_ceil(6)
     }
 }
 
+/// The notation in which a rule was given, and in which it is written again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Notation {
-    /// Birth and survival counts, with Hensel's letters among eight neighbours.
+    /// Lists of birth and survival counts, which may have Hensel's letters if there are eight
+    /// neighbours.
     Counts,
     Map,
 }
 
-/// A two-state rule that looks at which neighbours are alive, and not only at how many of the eight:
-/// isotropic non-totalistic, hexagonal, von Neumann, or any other.
+/// A two-state rule that looks at which neighbours are alive, and not only at how many of the
+/// eight: isotropic non-totalistic, hexagonal, von Neumann, or any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MapRule {
-    /// A bit for each [`Square`]. No [`LifeRule`] has the same.
+    /// The next state of the middle cell, with one bit for each [`Square`]. No [`LifeRule`] has the
+    /// same table.
     table: [u64; 8],
     neighbourhood: Neighbourhood,
     notation: Notation,
@@ -95,7 +107,8 @@ impl MapRule {
         self.neighbourhood
     }
 
-    /// The counts of birth and survival within its neighbourhood, if they are all that matters.
+    /// Returns the birth and survival counts within the rule's own neighbourhood, if the rule
+    /// depends on nothing else.
     pub(crate) fn counts(&self) -> Option<LifeRule> {
         self.counts_within(self.neighbourhood)
     }
@@ -110,6 +123,8 @@ impl MapRule {
         Square::all().all(agrees).then_some(rule)
     }
 
+    /// Builds a rule from the function `next`, which sees only the neighbourhood and its middle.
+    /// The result is a counting rule if it is Life-like.
     fn tabulate(neighbourhood: Neighbourhood, notation: Notation, next: impl Fn(Square) -> bool) -> TwoStateRule {
         let mut table = [0; 8];
         for Square(bits) in
@@ -121,7 +136,8 @@ impl MapRule {
         rule.counts_within(Neighbourhood::Moore).map_or(TwoStateRule::Map(rule), TwoStateRule::Counting)
     }
 
-    /// Each list is one that [`hensel::is_list`] accepts.
+    /// Builds a rule from its birth and survival lists, each of which [`hensel::is_list`] must
+    /// accept.
     pub(super) fn from_lists(neighbourhood: Neighbourhood, birth: &str, survival: &str) -> Result<TwoStateRule> {
         if neighbourhood != Neighbourhood::Moore {
             let size = neighbourhood.size();
@@ -139,7 +155,7 @@ impl MapRule {
         }))
     }
 
-    /// `text` is what follows `MAP`.
+    /// Builds a rule from the text that follows `MAP`. Its length tells the neighbourhood.
     pub(super) fn from_base_64(text: &str, order: HexagonOrder) -> Result<TwoStateRule> {
         let text = text.trim_end_matches('=');
         let neighbourhood =
@@ -154,7 +170,7 @@ impl MapRule {
         Ok(Self::tabulate(neighbourhood, Notation::Map, |Square(bits)| lives[usize::from(bits)]))
     }
 
-    /// What follows `MAP` in a Generations rule, if this one is written that way.
+    /// Returns the text that follows `MAP` in a Generations rule, if this rule is in MAP notation.
     pub(super) fn as_generations_map(&self) -> Option<String> {
         (self.notation == Notation::Map).then(|| self.base_64(HexagonOrder::TopDown))
     }
@@ -166,7 +182,7 @@ impl MapRule {
     }
 }
 
-/// Golly's canonical form.
+/// Writes the rule in Golly's canonical form.
 impl fmt::Display for MapRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.notation, self.neighbourhood, self.counts()) {

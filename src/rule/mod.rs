@@ -1,4 +1,9 @@
-//! The families of rules, and the readings of barrier death.
+//! Defines `Rule`, which covers every family of rules, and the two simplest families: Life-like
+//! rules and barrier death. Barrier death is a puzzle in which death floods a finite board of live
+//! cells, and barriers stop it.
+//!
+//! The submodules define the other families, parse rules (`spelling`), and say what a rule needs of
+//! a board and an engine (`requirements`).
 
 pub(crate) mod gates;
 mod generations;
@@ -29,19 +34,19 @@ use crate::{Error, Result};
 use std::fmt;
 use strum::{Display, IntoStaticStr, VariantArray};
 
-/// Which automaton runs, and how.
+/// The rule of a cellular automaton, from any of the supported families.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rule {
     /// Conway's Life or one of its relatives.
     Life(LifeRule),
-    /// A flood of death that stops at walls.
+    /// Barrier death, in which death spreads as a flood that stops at walls.
     Barrier(BarrierRule),
     /// Any other two-state rule on a cell and its eight neighbours.
     Map(MapRule),
     /// Any of the two-state rules, with cells that take several generations to die.
     Generations(GenerationsRule),
-    /// A count of the live cells in a wide neighbourhood.
+    /// A rule that counts the live cells in a wide neighbourhood.
     LargerThanLife(LargerThanLifeRule),
 }
 
@@ -75,33 +80,37 @@ impl std::str::FromStr for Rule {
     }
 }
 
-/// The neighbour counts at which a dead cell is born and a live one survives.
+/// A Life-like rule, given by the neighbour counts at which a dead cell is born and a live one
+/// survives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LifeRule {
-    /// Bit `n` stands for `n` live neighbours.
+    /// The counts at which a dead cell is born. Bit `n` stands for `n` live neighbours.
     pub(crate) birth: u16,
+    /// The counts at which a live cell survives, in the same form.
     pub(crate) survival: u16,
 }
 
 impl LifeRule {
-    /// B3/S23.
+    /// Conway's Life, B3/S23.
     pub const CONWAY: Self = Self { birth: 0b1000, survival: 0b1100 };
 
-    /// Whether a cell with this many live neighbours is alive in the next generation.
+    /// Returns whether a cell with this many live neighbours is alive in the next generation.
     #[inline]
     pub fn next(self, alive: bool, neighbours: u8) -> bool {
         let counts = if alive { self.survival } else { self.birth };
         neighbours <= 8 && counts >> neighbours & 1 == 1
     }
 
-    /// The rule as a polynomial over GF(2), for kernels that count all nine cells of a 3 x 3 square.
+    /// Returns the rule as a polynomial over GF(2), for kernels that count all nine cells of a
+    /// 3 x 3 square.
     ///
     /// Entry `t` is the coefficient of the product of the bits set in `t`, where the bits are those
     /// of the count. A coefficient is itself a function of the middle cell: bit 0 is its value for
     /// a dead cell and bit 1 for a live one.
     pub(crate) fn polynomial(self) -> [u8; 10] {
         let outcome = |total: u8| {
-            // A total of 0 cannot have a live middle, nor 9 a dead one: pick what is cheapest there.
+            // A total of 0 cannot have a live middle, nor 9 a dead one. Those cases copy the
+            // possible one, which is cheapest.
             let (dead, alive) = (self.next(false, total.min(8)), self.next(true, total.saturating_sub(1)));
             u8::from(if total == 9 { alive } else { dead }) | u8::from(if total == 0 { dead } else { alive }) << 1
         };
@@ -110,6 +119,7 @@ impl LifeRule {
         })
     }
 
+    /// Writes a set of counts as digits, such as `23`.
     pub(crate) fn digits(counts: u16) -> String {
         ('0'..='8').enumerate().filter(|(count, _)| counts >> count & 1 == 1).map(|(_, digit)| digit).collect()
     }
@@ -121,7 +131,8 @@ impl fmt::Display for LifeRule {
     }
 }
 
-/// A reading of the barrier death puzzle.
+/// A variant of barrier death. The variants are different interpretations of the puzzle's
+/// statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]

@@ -1,11 +1,14 @@
-//! The customary names of rules.
+//! Looks rules up by their customary names, such as HighLife, for the parser in `spelling`. The
+//! rules of the window's menu are listed here, and all other names are in `names.txt`.
 
 use super::BarrierRule;
 
+/// An entry of the window's menu of rules.
 pub(crate) struct NamedRule {
     pub name: &'static str,
     pub rule: &'static str,
-    /// A share of live cells from which it is worth watching. Only the window's dialog offers it.
+    /// The share of live cells in a random fill that makes the rule worth watching. Only the
+    /// window's dialog offers it.
     pub density: f64,
 }
 
@@ -60,7 +63,8 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 0.295),
 ];
 
-/// The starts of the names of the rule tables that come with Golly.
+/// The prefixes of the names of the rule tables that come with Golly. They are recognised only so
+/// that the error can say that they are not supported.
 const RULE_TABLES: [&str; 25] = [
     "AbsoluteTurmite",
     "Banks",
@@ -104,21 +108,23 @@ pub(super) fn plain(name: &str) -> String {
     letters.replace([' ', '-', '_', '&', '\'', '’', '.', '/'], "") + &name[words.len()..]
 }
 
-/// An exact match wins, because a few names differ only in their spaces or capitals.
+/// Returns the rule that has this name. An exact match wins, because a few names differ only in
+/// their spaces or capitals.
 pub(super) fn rule_of(name: &str) -> Option<&'static str> {
     let wanted = plain(name);
     let exact = all().find(|&(known, _)| known == name);
     exact.or_else(|| all().find(|(known, _)| plain(known) == wanted)).map(|(_, rule)| rule)
 }
 
+/// Returns whether `name` looks like the name of one of Golly's rule tables.
 pub(super) fn is_rule_table(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     RULE_TABLES.iter().any(|table| name.starts_with(&table.to_ascii_lowercase())) || name.ends_with("emulated")
 }
 
-/// The three names that are most like `name`, the nearest first.
+/// Returns the three known names that are most like `name`, with the nearest first.
 pub(super) fn nearest(name: &str) -> Vec<&'static str> {
-    // No name is as long, and the time to compare grows with the length.
+    // No known name has 64 characters, and the time to compare grows with the length.
     let name: String = plain(name).chars().take(64).collect();
     let barrier_names = BarrierRule::ALL.iter().map(|rule| rule.name());
     let names = all().map(|(known, _)| known).chain(barrier_names);

@@ -1,4 +1,4 @@
-//! What a rule needs of a board and an engine.
+//! Answers questions about a rule, such as what it needs of a board and of an engine.
 //!
 //! Code that needs only one of these facts asks for it. Code that treats rules in different ways
 //! matches on [`Dynamics`], [`Family`] or the [`Rule`] itself with no wildcard, so that a new kind
@@ -9,7 +9,7 @@ use super::{Neighbourhood, Rule, Square, States, Symmetry, TwoStateRule};
 use crate::Edges;
 use crate::board::State;
 
-/// Rules of one family run on the same engines, and have the same views and formats.
+/// A class of rules that run on the same engines, and have the same views and formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     /// Any two-state rule on a cell and its eight neighbours.
@@ -19,7 +19,7 @@ pub(crate) enum Family {
     Barrier,
 }
 
-/// How a board changes over time.
+/// The way in which a board changes over time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dynamics {
     /// The board goes from one generation to the next, and may never stop.
@@ -28,18 +28,20 @@ pub(crate) enum Dynamics {
     Flooding,
 }
 
+/// The cell states, the range and the edges that a board and an engine must support for a rule.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Requirements {
     pub states: States,
     pub has_barriers: bool,
-    /// The furthest that a cell's next state looks, in cells.
+    /// The greatest distance, in cells along either axis, at which a cell affects another's next
+    /// state.
     pub range: u32,
     /// The only edges that the rule can have, if there is no choice.
     pub fixed_edges: Option<Edges>,
 }
 
 impl Requirements {
-    /// Bits a cell.
+    /// Returns the number of bit planes, which is the number of bits that a cell takes.
     pub fn planes(self) -> u32 {
         1 + u32::from(self.has_barriers) + self.states.age_planes() as u32
     }
@@ -62,7 +64,8 @@ impl Rule {
         }
     }
 
-    /// Returns what decides whether a cell is alive next. A flood has no stencil.
+    /// Returns the part of the rule that decides whether a cell is alive next. Barrier death has no
+    /// stencil.
     pub(crate) fn stencil(self) -> Option<Stencil> {
         match self {
             Self::Life(rule) => Some(Stencil::ThreeByThree(TwoStateRule::Counting(rule))),
@@ -86,7 +89,7 @@ impl Rule {
         }
     }
 
-    /// Whether swapping rows and columns leaves the rule as it is.
+    /// Returns whether swapping rows and columns leaves the rule as it is.
     pub(crate) fn is_transposable(self) -> bool {
         self.two_state().is_none_or(|rule| rule.keeps(Symmetry::TRANSPOSITION))
     }
@@ -116,12 +119,13 @@ impl Rule {
         self.requirements().has_barriers
     }
 
-    /// That of the last dying state; 0 if there is none.
+    /// Returns the age of the last dying state, or 0 if there is none.
     pub(crate) fn last_age(self) -> u8 {
         self.requirements().states.last_age
     }
 
-    /// Whether the unbounded plane is a board that grows with the pattern, and not HashLife's tree.
+    /// Returns whether the unbounded plane runs on a finite board that grows with the pattern, and
+    /// not on HashLife's tree.
     pub(crate) fn runs_on_growing_board(self) -> bool {
         match self.family() {
             Family::Generations | Family::LargerThanLife => true,
@@ -129,13 +133,13 @@ impl Rule {
         }
     }
 
-    /// Whether empty space comes alive.
+    /// Returns whether a cell with no live neighbours is born, so that empty space comes alive.
     pub(crate) fn has_b0(self) -> bool {
         self.two_state().is_some_and(|rule| rule.next(Square(0)))
             || matches!(self, Self::LargerThanLife(rule) if rule.birth[0] == 0)
     }
 
-    /// Whether empty space is alive in every second generation.
+    /// Returns whether empty space is alive in every second generation.
     pub(crate) fn strobes(self) -> bool {
         self.as_two_state().is_some_and(|rule| rule.next(Square(0)) && !rule.next(Square(0b111_111_111)))
     }
@@ -149,7 +153,7 @@ impl Rule {
         }
     }
 
-    /// What one step is called.
+    /// Returns the word for one step in messages: "generation" or "turn".
     pub(crate) fn step_name(self) -> &'static str {
         match self.dynamics() {
             Dynamics::Stepping => "generation",

@@ -1,4 +1,8 @@
-//! How people and programs write rules and grids.
+//! Parses rules in the notations that people and other programs use, and Golly's suffix for a
+//! bounded grid, as in `B3/S23:T100,50`. `Rule::from_str` and the file readers call it.
+//!
+//! Each family's parser returns `None` if the text is not in that family's notation, and
+//! `Some(Err(_))` if it is but the rule is invalid.
 
 use super::map::HexagonOrder;
 use super::{GenerationsRule, LargerThanLifeRule, MapRule, Neighbourhood, Rule, States, TwoStateRule, hensel, names};
@@ -6,12 +10,13 @@ use crate::Result;
 use crate::board::{Edges, Size};
 use crate::error::refuse;
 
-/// The forms of a two-state rule whose further states only mark cells. The odd ones are alive.
+/// A variant of a two-state rule, such as LifeHistory, whose further states only mark cells. The
+/// states with odd numbers are alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Marking {
-    /// Seven states.
+    /// The History variant, which has seven states.
     History,
-    /// Twenty-six states.
+    /// The Super variant, which has twenty-six states.
     Super,
 }
 
@@ -36,6 +41,8 @@ pub(crate) fn split_grid(text: &str) -> (&str, Option<&str>) {
     text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)))
 }
 
+/// Parses a rule or a rule's name, without a grid. A History or Super variant gives the two-state
+/// rule that it is based on.
 pub(crate) fn parse_rule(text: &str) -> Result<Rule> {
     let text = text.trim();
     let Some((unmarked, marking)) = split_marking(text) else { return parse_unmarked(text) };
@@ -46,6 +53,8 @@ pub(crate) fn parse_rule(text: &str) -> Result<Rule> {
     Ok(rule)
 }
 
+/// Parses a rule without a [`Marking`]. If no family accepts the text, the error says what it seems
+/// to be.
 fn parse_unmarked(text: &str) -> Result<Rule> {
     if let Ok(rule) = text.parse() {
         return Ok(Rule::Barrier(rule));
@@ -72,7 +81,7 @@ fn parse_unmarked(text: &str) -> Result<Rule> {
     }
 }
 
-/// `None` if it is not written as one. The same goes for the other families.
+/// Parses birth and survival lists, or a MAP. Returns `None` if `rule` is written as neither.
 fn parse_two_state(rule: &str, order: HexagonOrder) -> Option<Result<TwoStateRule>> {
     let lower_case = rule.to_ascii_lowercase();
     let (lists, neighbourhood) = split_neighbourhood(&lower_case);
@@ -82,6 +91,7 @@ fn parse_two_state(rule: &str, order: HexagonOrder) -> Option<Result<TwoStateRul
     }
 }
 
+/// Parses a two-state rule with a number of states. Returns `None` if `rule` is not written so.
 fn parse_generations(rule: &str) -> Option<Result<Rule>> {
     // The base64 of a two-state MAP may itself end in a slash and digits.
     if matches!(parse_two_state(rule, HexagonOrder::BottomUp), Some(Ok(_))) {
@@ -92,7 +102,8 @@ fn parse_generations(rule: &str) -> Option<Result<Rule>> {
     Some(rule.and_then(|two_state| Ok(GenerationsRule { two_state, states: States::new(count)? }.into())))
 }
 
-/// Takes the number of states out of `345/2/4`, `B2/S/C3H` or `g3b2s`.
+/// Splits a rule such as `345/2/4`, `B2/S/C3H` or `g3b2s` into its two-state rule and its number of
+/// states.
 fn split_states(rule: &str) -> Option<(String, u32)> {
     let number = |text: &str| {
         let rest = text.trim_start_matches(|character: char| character.is_ascii_digit());
@@ -110,6 +121,7 @@ fn split_states(rule: &str) -> Option<(String, u32)> {
     (has_both_lists && is_suffix).then(|| (lists.replace('_', "/") + &neighbourhood, count))
 }
 
+/// Splits off a final `h` or `v`, which selects the hexagonal or the von Neumann neighbourhood.
 fn split_neighbourhood(rule: &str) -> (&str, Neighbourhood) {
     let suffixes = [('h', Neighbourhood::Hexagonal), ('v', Neighbourhood::VonNeumann)];
     let found =
@@ -117,6 +129,7 @@ fn split_neighbourhood(rule: &str) -> (&str, Neighbourhood) {
     found.unwrap_or((rule, Neighbourhood::Moore))
 }
 
+/// Splits a lower-case rule such as `b3/s23`, `s23b3` or `23/3` into its birth and survival lists.
 fn birth_and_survival(rule: &str) -> Option<(&str, &str)> {
     let halves = |rest, letter| match str::split_once(rest, letter) {
         Some((first, second)) => (first.strip_suffix(['/', '_']).unwrap_or(first), second),
@@ -132,7 +145,7 @@ fn birth_and_survival(rule: &str) -> Option<(&str, &str)> {
     (hensel::is_list(birth) && hensel::is_list(survival)).then_some((birth, survival))
 }
 
-/// The family of a rule that is well formed, but does not run here.
+/// Names the family of a rule that is well formed but not supported, for the error message.
 fn other_family(rule: &str) -> Option<&'static str> {
     let made_of = |letters: &str| rule.chars().all(|c| c.is_ascii_digit() || letters.contains(c));
     let numbered =
@@ -152,7 +165,8 @@ fn other_family(rule: &str) -> Option<&'static str> {
     })
 }
 
-/// Reads what follows the colon: `T100,50`, `P64`. `None` is the unbounded plane.
+/// Parses the grid that follows a rule's colon, such as `T100,50` or `P64`. Returns `None` for the
+/// unbounded plane.
 pub(crate) fn parse_grid(text: &str) -> Result<Option<(Size, Edges)>> {
     let grid: String = text.to_ascii_uppercase().split_whitespace().collect();
     let shown = grid.escape_debug();

@@ -1,6 +1,8 @@
-//! A cell with the eight around it, as nine bits.
+//! Defines `Square`, the state of a cell and its eight neighbours, which indexes a rule's truth
+//! table. It also defines the rotations and reflections that Hensel's notation and the census use.
 
-/// In reading order from the highest bit: north-west is bit 8, the cell itself bit 4, and south-east bit 0.
+/// The cells of a 3 x 3 square as nine bits, in reading order from the highest bit. North-west is
+/// bit 8, the middle cell is bit 4, and south-east is bit 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Square(pub u16);
 
@@ -12,23 +14,25 @@ impl Symmetry {
     const IDENTITY: Self = Self([[1, 0], [0, 1]]);
     pub const TRANSPOSITION: Self = Self([[0, 1], [1, 0]]);
 
-    /// The eight symmetries of the square grid.
+    /// Lists the eight symmetries of the square grid.
     pub fn square() -> impl Iterator<Item = Self> {
         Self([[0, -1], [1, 0]]).dihedral_group(4)
     }
 
-    /// The twelve symmetries of the hexagonal grid, in which north-east and south-west are not
-    /// neighbours.
+    /// Lists the twelve symmetries of the hexagonal grid, in which north-east and south-west are
+    /// not neighbours.
     pub fn hexagonal() -> impl Iterator<Item = Self> {
         Self([[1, -1], [1, 0]]).dihedral_group(6)
     }
 
-    /// Every power of this rotation, which has the given order, with and without a transposition.
+    /// Lists every power of this rotation, which has the given order, with and without a
+    /// transposition.
     fn dihedral_group(self, order: usize) -> impl Iterator<Item = Self> {
         let rotations = std::iter::successors(Some(Self::IDENTITY), move |last| Some(last.after(self)));
         rotations.take(order).flat_map(|rotation| [rotation, rotation.after(Self::TRANSPOSITION)])
     }
 
+    /// Returns the symmetry that applies the argument first, and then this one.
     fn after(self, Self([top, bottom]): Self) -> Self {
         Self(self.0.map(|[a, b]| [a * top[0] + b * bottom[0], a * top[1] + b * bottom[1]]))
     }
@@ -46,15 +50,17 @@ impl Square {
         (0..512).map(Self)
     }
 
-    /// The bit of the cell that lies `x` east and `y` south of the centre.
+    /// Returns the mask of the cell that lies `x` east and `y` south of the centre.
     pub fn bit([x, y]: [i64; 2]) -> u16 {
         1 << (4 - 3 * y - x)
     }
 
+    /// Returns whether the middle cell is alive.
     pub fn is_alive(self) -> bool {
         self.0 & Self::CENTRE != 0
     }
 
+    /// Counts the live neighbours of the middle cell.
     pub fn neighbours(self) -> u8 {
         (self.0 & Self::NEIGHBOURS).count_ones() as u8
     }

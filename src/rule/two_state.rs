@@ -1,10 +1,12 @@
-//! What the engines for two-state rules run.
+//! Defines `TwoStateRule`, which is any rule of two states on a cell and its eight neighbours. The
+//! Life engines and the census run it, and a Generations rule is built on it.
 
 use super::map::{MapRule, Neighbourhood};
 use super::square::{Square, Symmetry};
 use super::{LifeRule, Rule};
 
-/// Counting is cheaper than looking at places, so the engines keep the two apart.
+/// A Life-like rule or a table. Counting neighbours is cheaper than telling their arrangements
+/// apart, so the engines have separate code for the two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TwoStateRule {
     Counting(LifeRule),
@@ -14,6 +16,7 @@ pub(crate) enum TwoStateRule {
 impl TwoStateRule {
     pub const CONWAY: Self = Self::Counting(LifeRule::CONWAY);
 
+    /// Returns whether the middle cell of `square` is alive in the next generation.
     #[inline]
     pub fn next(&self, square: Square) -> bool {
         match self {
@@ -29,7 +32,8 @@ impl TwoStateRule {
         }
     }
 
-    /// The rotations and reflections of the rule's grid under which patterns behave as before.
+    /// Returns the rotations and reflections of the rule's grid under which patterns behave as
+    /// before.
     pub fn symmetries(&self) -> Vec<Symmetry> {
         let is_kept = |&symmetry: &Symmetry| self.keeps(symmetry);
         match self.neighbourhood() {
@@ -38,7 +42,7 @@ impl TwoStateRule {
         }
     }
 
-    /// Whether a pattern that is turned in this way behaves as before.
+    /// Returns whether a pattern behaves as before when `symmetry` is applied to it.
     pub fn keeps(&self, symmetry: Symmetry) -> bool {
         match self {
             Self::Counting(_) => true,

@@ -1,4 +1,9 @@
-//! A [`MapRule`] as a small logic circuit, for the shaders and the CPU alike.
+//! Compiles a [`MapRule`] into a small logic circuit, so that the GPU and the CPU can step a whole
+//! word of cells with bitwise operations instead of looking each cell up in a table.
+//!
+//! A *signal* is an input of the circuit or the output of a gate, and is known by its number.
+//! `synthesis` searches for the circuit. The GPU gets it as WGSL. The CPU interprets it as *steps*
+//! that read and write numbered *slots* of memory, which `schedule` assigns.
 
 mod counts;
 mod schedule;
@@ -10,22 +15,25 @@ pub(crate) use schedule::{Action, Step};
 use super::MapRule;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The first signals, and the first slots, are the cells of a square, in reading order.
+/// The number of inputs. The first signals, and the first slots, are the cells of a 3 x 3 square in
+/// reading order.
 pub(crate) const INPUTS: usize = 9;
+/// The number of recently compiled rules whose circuits are kept.
 const CACHED_CIRCUITS: usize = 16;
 
+/// The bitwise operation of a gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operation {
     And,
     Or,
     Xor,
-    /// The first, and not the second.
+    /// The gate computes `first & !second`.
     AndNot,
-    /// Of the first. The second is the same.
+    /// The gate computes `!first`. Its second input is the same signal as its first.
     Not,
 }
 
-/// Its output is a signal of its own.
+/// A gate, with the numbers of its two input signals and of the new signal that it makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Gate {
     pub operation: Operation,
@@ -33,21 +41,24 @@ pub(crate) struct Gate {
     pub output: usize,
 }
 
+/// The circuit of one rule, both as gates for the GPU and as steps for the CPU.
 #[derive(Debug)]
 pub(crate) struct Gates {
-    /// Each after its inputs.
+    /// The gates, each listed after those that make its inputs.
     gates: Vec<Gate>,
     /// The signal of the cell's next state.
     result: usize,
-    /// The same for a processor, and the slots that it needs.
+    /// The program with which the CPU computes the cell's next state.
     pub steps: Vec<Step>,
+    /// The number of slots that the steps use.
     pub slots: usize,
     /// Whether the steps expect the [`counts`] in the slots after the cells.
     pub needs_counts: bool,
 }
 
 impl Gates {
-    /// The search takes some hundredths of a second, so the last few are kept.
+    /// Returns the circuit of `rule`. The search takes some hundredths of a second, so the latest
+    /// few circuits are cached.
     pub fn of(rule: &MapRule) -> Arc<Self> {
         static KEPT: Mutex<Vec<([u64; 8], Arc<Gates>)>> = Mutex::new(Vec::new());
         let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
@@ -69,7 +80,8 @@ impl Gates {
         gates
     }
 
-    /// A function `next_of(above, level, below)`, each a `vec3u` of the cells west, in the middle and east.
+    /// Returns the circuit as a WGSL function `next_of(above, level, below)`. Each argument is a
+    /// `vec3u` that holds the west, middle and east cells of one row.
     pub fn wgsl(&self) -> String {
         let mut text = String::from("fn next_of(above: vec3u, level: vec3u, below: vec3u) -> u32 {\n");
         let name = |signal: usize| match signal {

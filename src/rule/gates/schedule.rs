@@ -1,38 +1,43 @@
-//! Orders a circuit for a processor, which holds one signal in its registers and the others in slots of memory.
+//! Turns a circuit into a program for the CPU's interpreter, which is an accumulator machine. It
+//! keeps one signal, the *held* one, in registers, and the others in numbered *slots* of memory.
 //!
-//! Moving signals costs more than the gates do, so each gate follows one of its inputs wherever it can.
+//! Loads and stores cost more than the gates do, so wherever possible each gate comes directly
+//! after the gate that makes one of its inputs.
 
 use super::{Gate, Operation};
 
-/// What becomes of the held signal, with another.
+/// The operation that computes a new held signal from the held one and the step's other operand.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Action {
     And,
     Or,
     Xor,
-    /// The held one, and not the other.
+    /// The result is `held & !other`.
     AndNot,
+    /// The result is `!held & other`.
     NotAnd,
-    /// Of the other.
+    /// The result is `!other`.
     Not,
 }
 
-/// One gate. The numbers are of slots.
+/// One instruction of the program, which computes one gate.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
-    /// Takes the place of the held signal first.
+    /// The slot to load into the held signal before the action, if any.
     pub load: Option<u8>,
     pub action: Action,
+    /// The slot of the other operand.
     pub other: u8,
-    /// Where the new signal goes, if more than the next step needs it.
+    /// The slot to store the result in, if a later step reads it from memory.
     pub store: Option<u8>,
 }
 
-/// Adds the gates that make `signal`, each after its inputs.
+/// Appends to `ordered` the gates that make `signal` and are not there yet, each after its inputs.
 fn order(signal: usize, gates: &[Gate], ordered: &mut Vec<Gate>) {
     let Some(&gate) = gates.iter().find(|gate| gate.output == signal) else { return };
     if !ordered.contains(&gate) {
-        // The newer input is the less likely to be needed again, so it comes just before.
+        // The newer input is less likely to be needed again, so it is computed just before the
+        // gate.
         let [a, b] = gate.inputs;
         order(a.min(b), gates, ordered);
         order(a.max(b), gates, ordered);
@@ -40,14 +45,15 @@ fn order(signal: usize, gates: &[Gate], ordered: &mut Vec<Gate>) {
     }
 }
 
-/// The steps after which `result` is held, and the number of slots that they use. The first `inputs` are given.
+/// Returns the steps that leave `result` as the held signal, and the number of slots that they use.
+/// The first `inputs` signals must be in the slots of the same numbers at the start.
 pub(super) fn steps(gates: &[Gate], result: usize, inputs: usize) -> (Vec<Step>, usize) {
     let mut ordered = Vec::new();
     order(result, gates, &mut ordered);
     if ordered.is_empty() {
         ordered.push(Gate { operation: Operation::And, inputs: [result; 2], output: inputs });
     }
-    // For each gate, the input that it loads and the one that it reads from a slot.
+    // The plan says, for each gate, which signal it loads and which it reads from a slot.
     let mut held = None;
     let mut plan = Vec::new();
     for &Gate { operation, inputs: [a, b], output } in &ordered {
@@ -65,7 +71,7 @@ pub(super) fn steps(gates: &[Gate], result: usize, inputs: usize) -> (Vec<Step>,
         held = Some(output);
     }
 
-    // The signal in each slot.
+    // This tracks the signal in each slot. A slot is reused once no later step needs its signal.
     let mut slots: Vec<usize> = (0..inputs).collect();
     let mut steps = Vec::new();
     for (index, &(load, action, other, output)) in plan.iter().enumerate() {

@@ -1,9 +1,12 @@
-//! Searches for a small circuit with a given truth table.
+//! Searches for a small circuit with a given truth table, for `Gates::of`.
 //!
-//! Every signal is known by its own table, over all 512 squares. To make a function, the search first looks for a
-//! signal, or a gate on two, that is right wherever it matters. Failing that, it splits the squares by some signal,
-//! solves one side, and then solves for what that gets wrong on the other. The counts of neighbours are on offer from
-//! the start, since most rules are nearly totalistic; whatever ends up unused is dropped.
+//! Every signal (an input or a gate's output) is known by its truth table over all 512 states of a
+//! 3 x 3 square. To make a function, the search first looks for an existing signal, or one gate on
+//! two signals, that is right on all the squares that matter. Failing that, it *splits* the squares
+//! by the value of some signal, solves one side, and then solves for a correction on the other.
+//!
+//! The neighbour counts are available as signals from the start, since most rules are nearly
+//! totalistic. Gates that end up unused are dropped.
 
 use super::counts::{COUNTS, counts};
 use super::{Gate, INPUTS, Operation};
@@ -11,12 +14,17 @@ use crate::rule::Square;
 use rayon::prelude::*;
 use std::hash::BuildHasher;
 
-/// Searches that differ in how they choose their splits. The result depends on nothing else.
+/// The number of searches, which differ in how they choose their splits. Their seeds are fixed, so
+/// a table always gives the same circuit.
 const TRIES: u64 = 24;
+/// The inputs that are the cell's four orthogonal neighbours.
 const EDGES: [usize; 4] = [1, 3, 5, 7];
-/// The tries take turns to count eight neighbours (twice), six, and none, which suits a rule that is far from totalistic.
+/// The diagonal neighbours that a search counts besides the orthogonal ones. The searches take
+/// turns to count eight neighbours (twice), six, and none. Counting none suits a rule that is far
+/// from totalistic.
 const COUNTED_CORNERS: [Option<&[usize]>; 4] = [Some(&[0, 2, 6, 8]), Some(&[0, 2, 6, 8]), Some(&[0, 8]), None];
 
+/// A truth table, with one bit for each of the 512 squares.
 type Table = [u64; 8];
 
 fn combined(operation: Operation, a: &Table, b: &Table) -> Table {
@@ -38,7 +46,8 @@ fn ones(table: &Table) -> u32 {
     table.iter().map(|word| word.count_ones()).sum()
 }
 
-/// What is asked of a signal: to be `wanted` on the squares that `matter`.
+/// A partly specified function: a signal meets it if it equals `wanted` on the squares that are set
+/// in `matter`.
 #[derive(Clone, Copy)]
 struct Goal {
     wanted: Table,
@@ -46,44 +55,50 @@ struct Goal {
 }
 
 impl Goal {
+    /// Returns whether the truth table whose words `word` gives meets this goal.
     #[inline]
     fn is_met(&self, word: impl Fn(usize) -> u64) -> bool {
         (0..8).all(|index| (word(index) ^ self.wanted[index]) & self.matter[index] == 0)
     }
 
+    /// Returns the goal restricted to `squares`.
     fn within(self, squares: &Table) -> Self {
         Self { matter: combined(Operation::And, &self.matter, squares), ..self }
     }
 
+    /// Returns the goal restricted to all but `squares`.
     fn without(self, squares: &Table) -> Self {
         Self { matter: combined(Operation::AndNot, &self.matter, squares), ..self }
     }
 
-    /// The bits that it takes to write down, which stands for the gates that it will take.
+    /// Returns the goal's entropy in bits, as an estimate of how many gates it will take.
     fn difficulty(&self) -> f64 {
         let (all, set) = (f64::from(ones(&self.matter)), f64::from(ones(&self.within(&self.wanted).matter)));
         [set, all - set].into_iter().filter(|&part| part > 0.0).map(|part| part * (all / part).log2()).sum()
     }
 }
 
+/// A constant, or the number of an input or of a gate's output.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Signal {
     Constant(bool),
     Wire(usize),
 }
 
+/// The state of one search, which only ever adds gates.
 struct Search {
-    /// The inputs', and then each gate's.
+    /// The truth table of each signal: first the inputs, and then the gates.
     tables: Vec<Table>,
     gates: Vec<Gate>,
-    /// How many of the first signals a split may use.
+    /// The number of signals, from the first on, that a split may use.
     splitters: usize,
     seed: u64,
 }
 
-/// The gates, and the signal that has the table. It must not be constant.
+/// Returns the gates of the smallest circuit that any search finds, and the signal whose truth
+/// table is `table`. The table must not be constant.
 ///
-/// If `is_given_counts`, the [`counts`] are further inputs.
+/// If `is_given_counts`, the bits of the [`counts`] are further inputs.
 pub(super) fn smallest(table: Table, is_given_counts: bool) -> (Vec<Gate>, usize) {
     let attempt = |seed: u64| {
         let mut search = Search::new(seed, is_given_counts);
@@ -119,7 +134,7 @@ impl Search {
         Self { splitters: search.tables.len(), ..search }
     }
 
-    /// The bits of the number of live cells among two or four, the lowest first.
+    /// Builds an adder for two or four cells. Returns the bits of their sum, with the lowest first.
     fn count(&mut self, cells: &[usize]) -> Vec<Signal> {
         if let [cell] = *cells {
             return vec![Signal::Wire(cell)];
@@ -129,7 +144,8 @@ impl Search {
         self.add(first, second)
     }
 
-    /// `a` has at least as many bits as `b`.
+    /// Builds a ripple-carry adder, and returns the bits of the sum. `a` must have at least as many
+    /// bits as `b`.
     fn add(&mut self, a: Vec<Signal>, b: Vec<Signal>) -> Vec<Signal> {
         let (mut sum, mut carry) = (Vec::new(), Signal::Constant(false));
         for (a, b) in a.into_iter().zip(b.into_iter().chain(std::iter::repeat(Signal::Constant(false)))) {
@@ -149,13 +165,13 @@ impl Search {
         }
     }
 
-    /// A gate, unless a signal has its table already.
+    /// Adds a gate and returns its output, unless an existing signal has the same truth table.
     fn gate(&mut self, operation: Operation, a: Signal, b: Signal) -> Signal {
         let table = combined(operation, &self.table(a), &self.table(b));
         if let Some(known) = self.find_signal(&Goal { wanted: table, matter: [u64::MAX; 8] }) {
             return known;
         }
-        // With a constant, all that is new is the other's inverse.
+        // If one input is a constant, the only new signal that can result is the other's inverse.
         let (operation, inputs) = match (a, b) {
             (Signal::Wire(a), Signal::Wire(b)) => (operation, [a, b]),
             (Signal::Wire(wire), _) | (_, Signal::Wire(wire)) => (Operation::Not, [wire; 2]),
@@ -166,6 +182,7 @@ impl Search {
         Signal::Wire(self.tables.len() - 1)
     }
 
+    /// Finds a constant or an existing signal that meets `goal`.
     fn find_signal(&self, goal: &Goal) -> Option<Signal> {
         let mut signals =
             [false, true].map(Signal::Constant).into_iter().chain((0..self.tables.len()).map(Signal::Wire));
@@ -175,8 +192,9 @@ impl Search {
         })
     }
 
+    /// Finds a single gate on existing signals that meets `goal`.
     fn find_gate(&self, goal: &Goal) -> Option<(Operation, usize, usize)> {
-        // Starting at a word in which something matters turns most candidates away at once.
+        // Testing the word with the most squares that matter first rejects most candidates at once.
         let first = (0..8).max_by_key(|&word| goal.matter[word].count_ones()).unwrap_or(0);
         for (a, first_table) in self.tables.iter().enumerate() {
             for (b, second_table) in self.tables[..=a].iter().enumerate() {
@@ -202,7 +220,8 @@ impl Search {
         None
     }
 
-    /// The signal that leaves the least to do on its two sides, give or take this search's own whims.
+    /// Returns the signal whose two sides have the least difficulty in total. Pseudo-random noise
+    /// from the seed scales each total, so that different searches make different choices.
     fn best_split(&self, goal: &Goal) -> usize {
         let cost = |wire: usize| {
             let sides = [goal.within(&self.tables[wire]), goal.without(&self.tables[wire])];
@@ -218,6 +237,7 @@ impl Search {
         costs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("squares that need different answers differ in some cell").0
     }
 
+    /// Returns a signal that meets `goal`, after adding any gates that it needs.
     fn solve(&mut self, goal: Goal) -> Signal {
         if let Some(signal) = self.find_signal(&goal) {
             return signal;
@@ -227,7 +247,7 @@ impl Search {
         }
         let wire = self.best_split(&goal);
         let (split, on, off) = (Signal::Wire(wire), goal.within(&self.tables[wire]), goal.without(&self.tables[wire]));
-        // Where one side is constant, a single gate lays that over the other.
+        // If the goal is constant on one side, a single gate combines that with the other side.
         for (constant, other, operation) in [(on, off, Operation::AndNot), (off, on, Operation::And)] {
             if constant.is_met(|_| 0) {
                 let rest = self.solve(other);
@@ -246,7 +266,8 @@ impl Search {
         self.gate(Operation::Xor, base, correction)
     }
 
-    /// Those that `result` needs, each just before it is first used, which keeps few values waiting.
+    /// Returns the gates that `result` depends on. Each comes just before its first use, so that
+    /// few values have to be kept at once.
     fn gates_behind(&self, result: usize) -> Vec<Gate> {
         fn visit(all: &[Gate], wire: usize, needed: &mut Vec<Gate>) {
             if let Some(&gate) = all.iter().find(|gate| gate.output == wire)
