@@ -1,4 +1,6 @@
-//! Tells text formats apart by their first lines.
+//! Tells the text formats apart by the head of a file, which is about its first MiB. `reading`
+//! calls this unless the options name a format. Lines are classified by `syntax`, which the readers
+//! also use. A signature or a header decides first, and otherwise the look of the data does.
 
 use super::codecs::{dblife, lif, mcell};
 use super::io::text::{after, is_space, number_pair, quote, rule_comment, trim};
@@ -9,18 +11,21 @@ use super::syntax::{apgcode, array};
 use crate::Result;
 use crate::error::refuse;
 
+/// The format of a text file, which selects its reader.
 #[derive(Clone, Copy)]
 pub(super) enum Detected {
     Format(Format),
-    // These are only read.
+    // The formats from here on can be read but not written.
     Apgcode,
     Dblife,
     MCell,
 }
 
-/// How many lines that are not comments are weighed.
+/// The most lines that detection examines as data. Comments do not count.
 const SAMPLE: usize = 10_000;
 
+/// Returns the format of the text that starts with `head`, or an error that says why it is not a
+/// pattern file.
 pub(super) fn detect(head: &[u8]) -> Result<Detected> {
     check_is_text(head)?;
     let mut lines = lines_of(head).filter(|line| !matches!(line.kind, Line::Blank | Line::Fence));
@@ -56,7 +61,8 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
             Ok(Detected::Format(Format::Life105))
         }
         (Some(detected), _) => Ok(detected),
-        // Comments alone: an empty plaintext pattern, or more of them than detection sees.
+        // The head holds only comments. Either the file is an empty plaintext pattern, or it has
+        // more comments than detection sees.
         (None, None) if first.kind == Line::BangComment => Ok(Detected::Format(Format::Cells)),
         (None, None) => Ok(Detected::Format(Format::Rle)),
         (None, Some(line)) => refuse!(
@@ -67,6 +73,7 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
     }
 }
 
+/// Refuses a file that starts with a zero byte, or has many control characters in its first 4 KiB.
 fn check_is_text(head: &[u8]) -> Result<()> {
     let start = &head[..head.len().min(4096)];
     let controls = start.iter().filter(|&&byte| byte < b' ' && !is_space(byte) && byte != 0x1b).count();
@@ -82,6 +89,8 @@ fn is_of_life_105(line: HeadLine<'_>) -> bool {
     after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some() || lif::is_xlife_command(line)
 }
 
+/// Returns whether the data starts with dblife's offset line, or consists of rows with repeat
+/// counts below a `!` comment.
 fn is_dblife(first: HeadLine<'_>, data: &[HeadLine<'_>]) -> bool {
     let has = |bytes: &[u8]| data.iter().any(|line| line.text.iter().any(|byte| bytes.contains(byte)));
     data.first().is_some_and(|line| dblife::offset(line.text).is_some())
@@ -91,14 +100,15 @@ fn is_dblife(first: HeadLine<'_>, data: &[HeadLine<'_>]) -> bool {
             && has(b"*oO")
 }
 
-/// Decides for a file that has no header, and may have text above its data.
+/// Detects the format of a file that has no signature or header, and may have text above its data.
+/// Returns `None` if no format fits.
 fn by_content(head: &[u8], data: &[HeadLine<'_>], style: Option<Style>) -> Option<Detected> {
     let first_of = |kind: Line| data.iter().find(|line| line.kind == kind && apgcode::split(line.text).is_none());
     let (runs, numbers) = (first_of(Line::Runs), first_of(Line::Numbers));
     let first_row = style.map_or(u64::MAX, |style| style.first_line);
     let above_rows = data.iter().take_while(|line| line.number < first_row);
     let numbers_above_rows = above_rows.clone().filter(|line| line.kind == Line::Numbers).count();
-    // One drawn line among other text is more often an ornament.
+    // A single drawn line among other text is more often an ornament than a board.
     let has_rows = style.is_some() && {
         let mut rest = data.iter().skip_while(|line| line.number <= first_row);
         above_rows.clone().all(|line| line.kind == Line::Numbers) || rest.next().is_none_or(|line| !line.kind.is_text())

@@ -1,4 +1,5 @@
-//! A file that says what a board should have become.
+//! Reads a file that says what a board should have become, so that the command line and the window
+//! can compare a result with it.
 
 use crate::error::refuse;
 use crate::format::options::ReadOptions;
@@ -7,15 +8,18 @@ use crate::{Cells, Edges, Pattern, Result, Rule, Size, world};
 use std::borrow::Cow;
 use std::path::Path;
 
+/// The cells that a run is expected to end with.
 pub(crate) struct Expected {
     cells: Cells,
+    /// Whether the file says where on the plane its cells lie.
     is_positioned: bool,
-    /// As the file gives it, or 0.
+    /// The generation that the file states, or 0 if it states none.
     pub generation: u128,
 }
 
 impl Expected {
-    /// Reads `path` with `read`, on the grid of the board that it is for unless it has its own.
+    /// Reads `path` by calling `read`, under the rule and the edges of the board to be checked. The
+    /// file gets that board's size unless it states its own, and a different size is refused.
     pub fn read(
         path: &Path,
         (rule, edges, size): (Rule, Edges, Option<Size>),
@@ -30,7 +34,9 @@ impl Expected {
         Ok(Self { cells: world.cells, is_positioned, generation: world.generation })
     }
 
-    /// If the file does not say where on the plane it lies, its box goes on `result`'s.
+    /// Returns the expected cells, ready to be compared with `result`. If the file does not say
+    /// where on the plane they lie, their bounding box is moved to the top-left corner of
+    /// `result`'s.
     pub fn placed_on(&self, result: &Cells) -> Result<Cow<'_, Cells>> {
         if self.is_positioned || result.board().is_some() {
             return Ok(Cow::Borrowed(&self.cells));

@@ -1,4 +1,5 @@
-//! The formats that can be written, and what each of them holds.
+//! Lists the formats that can be written, with their file extensions and what each of them can
+//! hold. Writing consults this file so that it never loses barriers or dying cells.
 
 use crate::error::refuse;
 use crate::named::impl_names;
@@ -29,7 +30,8 @@ pub enum Format {
     Json,
     /// Rows of 0 and 1, as a spreadsheet saves them.
     Matrix,
-    /// `n m`, then rows of `*`, `.` and `X`.
+    /// Barrier death: a line `n m` with the numbers of rows and columns, then rows of `*`, `.` and
+    /// `X`.
     Contest,
     /// Rows of `*`, `.` and `X`.
     Rows,
@@ -46,7 +48,7 @@ pub(super) fn extension(path: &Path) -> (String, bool) {
 }
 
 impl Format {
-    /// The format that a path's extension stands for, looking past `.gz`.
+    /// Returns the format that a path's extension stands for, looking past `.gz`.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
         Some(match extension(path.as_ref()).0.as_str() {
             "rle" => Self::Rle,
@@ -61,7 +63,7 @@ impl Format {
         })
     }
 
-    /// The usual format for boards under a rule.
+    /// Returns the usual format for boards under a rule.
     pub(crate) fn usual_for(rule: Rule) -> Self {
         match rule.dynamics() {
             Dynamics::Stepping => Self::Rle,
@@ -74,6 +76,8 @@ impl Format {
         matches!(self, Self::Rle | Self::Macrocell | Self::Pbm)
     }
 
+    /// Returns whether the format holds a name, an author and comments. Every such format also
+    /// holds the rule and the edges.
     pub(super) fn holds_notes(self) -> bool {
         self.is_complete() || matches!(self, Self::Life105 | Self::Cells)
     }

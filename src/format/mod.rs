@@ -1,4 +1,4 @@
-//! Reading and writing pattern files. A file is recognised by its content, never by its name.
+//! Reads and writes pattern files. A file is recognised by its content, never by its name.
 //!
 //! ```
 //! use soupglass::format::{self, Format, ReadOptions};
@@ -10,7 +10,33 @@
 //! # Ok::<(), soupglass::Error>(())
 //! ```
 
-// Each group imports only from the groups above it.
+// A file travels through these modules when `reading` reads it:
+//
+//   bytes
+//     |
+//     v
+//   io            unpacks gzip, decodes text, and tells pictures from text
+//     |      |
+//   text   picture
+//     v      |
+//   detect   |    chooses the format from the first lines, which `syntax` classifies
+//     |      |
+//     v      v
+//   codecs        runs that format's reader
+//     |
+//     v
+//   content       holds the cells (`Content`) and all else that the file says (`Metadata`)
+//     |
+//     v
+//   placement     applies the options, refuses losses, and puts the cells on a board or the plane
+//     |
+//     v
+//   World
+//
+// `writing` goes the other way: it calls a writer in `codecs`, and `io` gzips and replaces the
+// file.
+//
+// Each group of modules below imports only from the groups above it.
 mod kind;
 mod notice;
 mod options;

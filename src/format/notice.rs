@@ -1,13 +1,16 @@
-//! What a reader has to tell the user about a file.
+//! Defines what a reader has to tell the user about a file. Readers collect these values in their
+//! `Metadata`. A loss makes `placement` refuse the file unless the caller accepts losses, whereas a
+//! notice is only shown to the user.
 
 use crate::Rule;
 use std::fmt;
 
-/// Something that changes the result, and that reading a file would leave out.
+/// A part of a file that changes the result, and that reading the file would leave out.
 ///
 /// [`placement`](super::placement) is the one place that turns a loss into a refusal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Loss {
+    /// A second pattern starts on this line.
     OtherPattern {
         line: u64,
     },
@@ -15,30 +18,32 @@ pub(crate) enum Loss {
     Script(&'static str),
     /// A History or Super pattern has cells in state 6.
     BoundaryCells,
-    /// An Xlife file builds its pattern with a line that starts like this.
+    /// An Xlife file builds its pattern with `command`, which is `#I`, `#B` or `#U`.
     XlifeCommand {
         line: u64,
         command: String,
     },
-    /// RLE ends with no `!`, before its runs have spanned the header's width and height.
+    /// An RLE file ends with no `!`, before its runs have spanned the header's width and height.
     MissingRuns {
         promised: (i128, i128),
         found: (i128, i128),
     },
     /// The last node of a macrocell file is not the root of all the others.
     MissingNodes,
-    /// A C array is declared with more rows and columns than it lists.
+    /// A C array is declared with other numbers of rows and columns than it lists.
     MissingValues {
         declared: (u64, u64),
         found: (u64, u64),
     },
-    /// A header gives a rule under a key that is not `rule`.
+    /// An RLE header gives a rule under a key that is not `rule`.
     MisspelledRuleKey {
         line: u64,
         field: String,
     },
-    /// The caller's rule has fewer states than the file's.
+    /// The caller's rule has fewer states than the file's, and some cells are in the missing
+    /// states.
     DyingStates(Rule),
+    /// The file holds several pictures or animation frames, and only the first is read.
     OtherPictures,
 }
 
@@ -87,11 +92,12 @@ impl fmt::Display for Loss {
 pub(crate) enum Notice {
     /// The caller has accepted this loss.
     Accepted(Loss),
-    /// The rows could be Life, and are read as barrier death.
+    /// The rows could be either Life or barrier death, and are read as barrier death. `has_crosses`
+    /// says whether they contain an `X`.
     GuessedBarrierDeath { has_crosses: bool },
     /// A picture is mostly dark, so its light pixels are alive.
     LightIsAlive,
-    /// Any other remark. No caller adds advice to it.
+    /// Any other message for the user. No caller adds advice to it.
     Remark(String),
 }
 

@@ -1,4 +1,5 @@
-//! How a caller steers the reading of a file.
+//! Defines the options with which a caller overrides or completes what a file says. Detection, the
+//! readers and `placement` all consult them.
 
 use super::kind::Format;
 use crate::named::impl_names;
@@ -30,11 +31,13 @@ pub struct ReadOptions {
     /// Reads a file even if that leaves out something that changes the result, such as a second
     /// pattern or the missing end of a file that is cut short. Each loss then gets a notice.
     pub lossy: bool,
-    /// The shade that is alive in a picture. Without it, the picture's background decides.
+    /// The shade that is alive in a picture. If this is `None`, the picture's background decides.
     pub(crate) live_shade: Option<Shade>,
     /// The size of a finite board where neither the options nor the file give one.
     pub(crate) default_size: Option<Size>,
-    /// Bounds the time that a few bytes of RLE can ask for.
+    /// The most cells, dead ones aside, that the long runs of RLE may hold in total. This bounds
+    /// the time that a few pasted bytes can take to read.
     pub(crate) max_live_cells: Option<i128>,
+    /// Counts the bytes that have been read, and lets the caller cancel the reading.
     pub(crate) progress: Progress,
 }

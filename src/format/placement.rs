@@ -1,4 +1,8 @@
-//! Puts a file's cells on the board or plane that the file and the options ask for.
+//! Puts a file's cells on the finite board or the unbounded plane that the file and the options ask
+//! for. This is the last step of `reading`: it turns a reader's `Content` (the cells) and
+//! `Metadata` (everything else) into a `World`. It is also the one place that refuses a file
+//! because of a `Loss`, which is something that reading would leave out and that changes the
+//! result.
 
 use crate::board::{Board, Edges, Rect, Size};
 use crate::error::refuse;
@@ -13,6 +17,7 @@ use crate::{Cells, Result, Rule, World};
 #[derive(Clone, Debug)]
 pub(crate) struct Reading {
     pub world: World,
+    /// What the file holds, which decides whether it may be saved over.
     pub file: FileContent,
     pub notices: Vec<Notice>,
     /// Whether the file says where on the plane its cells lie.
@@ -29,8 +34,11 @@ fn check_losses(metadata: &Metadata<'_>) -> Result<()> {
     }
 }
 
+/// Settles the rule and the edges, places the cells, and builds the `Reading`. The options take
+/// precedence over the file, and the file over the defaults.
 pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Reading> {
-    // A loss says more than a failure to place what is left of the pattern.
+    // Losses are checked first, because a loss tells the user more than a failure to place what is
+    // left of the pattern.
     check_losses(&metadata)?;
     let rule = metadata.rule.unwrap_or(Rule::CONWAY);
     let is_dense = matches!(content, Content::Dense(_));
@@ -78,6 +86,8 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Rea
     })
 }
 
+/// Places the cells for a world with unbounded edges. A dense board is returned as it is if the
+/// file gives it no position or if it has barriers.
 fn on_plane(metadata: &mut Metadata<'_>, content: Content, rule: Rule) -> Result<Cells> {
     if metadata.options.size.is_some() {
         refuse!(SizeOnPlane: "the unbounded plane has no size");
@@ -95,13 +105,16 @@ fn on_plane(metadata: &mut Metadata<'_>, content: Content, rule: Rule) -> Result
     })
 }
 
-/// Where Golly puts a header's box on a grid, in the plane's coordinates.
+/// Returns where Golly puts the top-left corner of a header's bounding box on a finite grid, in the
+/// plane's coordinates. A box that fits is centred, and any other starts at the grid's corner.
 fn box_origin(width: i128, height: i128, grid: Size) -> (i128, i128) {
     let grid = grid.centred();
     let fits = (1..=grid.width).contains(&width) && (1..=grid.height).contains(&height);
     if fits { (-(width / 2), -(height / 2)) } else { (grid.x, grid.y) }
 }
 
+/// Places the cells on a finite board. If no size is given anywhere, the board is just large enough
+/// for the cells and the header's bounding box.
 fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
     let size = metadata.options.size.or(metadata.size);
     let bounds = match content {
@@ -130,7 +143,8 @@ fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
     }
 }
 
-/// The part of the content, in its own coordinates, that becomes a board of `size`.
+/// Returns the rectangle that becomes a board of `size`, in the content's own coordinates. Refuses
+/// a pattern whose `bounds` would be cut off, unless its anchor and the options allow centring it.
 fn view_of_grid(metadata: &mut Metadata<'_>, bounds: Option<Rect>, size: Size) -> Result<Rect> {
     let (x, y) = match metadata.anchor {
         Anchor::Box(width, height) => box_origin(width, height, size),

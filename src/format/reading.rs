@@ -1,4 +1,6 @@
-//! Reads a file of any format: detects it, runs its reader, and places its cells.
+//! Holds the entry points for reading a file of any format. They open the byte stream
+//! (`io::source`), detect the format of text (`detect`), run that format's reader (`codecs`), and
+//! put the cells on a board or on the plane (`placement`).
 
 use super::codecs::{apgcode, array, dblife, lif, macrocell, matrix, mcell, pbm, pgm, plaintext, png, rle};
 use super::content::metadata::{Content, Metadata};
@@ -19,9 +21,10 @@ use std::path::Path;
 pub struct Loaded {
     /// The cells, rule, edges and notes that the file holds.
     pub world: World,
-    /// The file's format. For a format that is only read, this is the usual one for the rule.
+    /// The file's format. For a format that cannot be written, this is the usual format for the
+    /// file's rule.
     pub format: Format,
-    /// What the user should be told about how the file was read. Each is one line.
+    /// The messages that tell the user how the file was read. Each is one line.
     pub notices: Vec<String>,
 }
 
@@ -46,6 +49,7 @@ pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
 }
 
 impl Reading {
+    /// Reads a stream as [`read`] does, and keeps the details that [`Loaded`] omits.
     pub fn of_bytes(input: impl Read, options: &ReadOptions) -> Result<Self> {
         let mut metadata = Metadata::new(options);
         let content = match source::open(input, options)? {
@@ -57,12 +61,15 @@ impl Reading {
         placement::finish(metadata, content)
     }
 
+    /// Reads the file at `path`. Errors name the file.
     pub fn of_file(path: &Path, options: &ReadOptions) -> Result<Self> {
         let file = std::fs::File::open(path).map_err(|error| Error::input(format!("cannot open: {error}")));
         file.and_then(|file| Self::of_bytes(file, options)).map_err(|error| error.within(path.display()))
     }
 }
 
+/// Runs the reader of the format that the options name or, if they name none, of the detected
+/// format. The reader's errors get the number of the line at which it stopped.
 fn read_text(mut text: Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let detected = metadata.options.format.map(Detected::Format).map_or_else(|| detect::detect(text.head()), Ok)?;
     match detected {

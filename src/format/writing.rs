@@ -1,4 +1,6 @@
-//! Writes a world, and decides whether that loses anything.
+//! Writes a world in a chosen format by calling that format's writer in `codecs`. It also tells the
+//! window and the command line whether a save would lose anything, either of the world or of the
+//! file that the save replaces.
 
 use super::codecs::{array, lif, macrocell, matrix, pbm, plaintext, rle};
 use super::io::{atomic, gzip, source};
@@ -25,15 +27,17 @@ impl From<Format> for Encoding {
 }
 
 impl Encoding {
-    /// Returns how to write `format` for a board that was read in this encoding.
+    /// Returns how to write `format` for a board that was read in this encoding. `states_rule`
+    /// carries over only to the same format, or between the two formats of barrier death.
     pub fn converted_to(self, format: Format) -> Self {
         let is_puzzle = |format: Format| matches!(format, Format::Contest | Format::Rows);
         let is_alike = format == self.format || is_puzzle(format) && is_puzzle(self.format);
         Self { format, states_rule: self.states_rule && is_alike }
     }
 
-    /// Says what of `world` the file would leave out, if that gives the board another future.
-    /// Such a file is an export, and not a save.
+    /// Returns a message if the file would leave out the rule or the edges of `world`, so that the
+    /// board would evolve differently when it is read back. Such a file is an export, and not a
+    /// save.
     pub fn omission(self, world: &World) -> Option<String> {
         if self.states_rule || self.format.holds_notes() {
             return None;
@@ -46,7 +50,8 @@ impl Encoding {
             .then(|| format!("the {} format holds only cells, and leaves out {}", self.format, lost.join(" and ")))
     }
 
-    /// Says why Golly will not open the file, if it is in a format of Golly's.
+    /// Returns the reason if this is one of Golly's formats and Golly will not open it under
+    /// `rule`.
     pub fn incompatibility(self, rule: Rule) -> Option<&'static str> {
         (self.format == Format::Macrocell && matches!(rule, Rule::LargerThanLife(_)))
             .then_some("Golly reads no macrocell file under Larger than Life; for Golly, save the board as rle")
@@ -56,6 +61,7 @@ impl Encoding {
         self.write_with_separator(world, b',', output)
     }
 
+    /// Writes `world`. Only the matrix format uses `separator`, which it puts between cells.
     fn write_with_separator(self, world: &World, separator: u8, output: &mut dyn Write) -> Result<()> {
         let Self { format, states_rule } = self;
         format.check_holds(world)?;
@@ -74,6 +80,8 @@ impl Encoding {
         written.and_then(|()| output.flush()).map_err(Error::from_write)
     }
 
+    /// Replaces the file at `path` atomically. A name that ends in `.gz` selects gzip, and the
+    /// extension `.tsv` selects tabs between the cells of a matrix.
     pub fn save(self, world: &World, path: &Path, progress: &Progress) -> Result<()> {
         let (extension, gzipped) = extension(path);
         let separator = if extension == "tsv" { b'\t' } else { b',' };
@@ -89,10 +97,12 @@ impl Encoding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FileContent {
     pub encoding: Encoding,
-    /// Whether the file is in a form that is only read.
+    /// Whether the file is in a form that can be read but not written.
     pub is_imported: bool,
-    /// The first thing in the file that no writer would write back, such as "other text".
+    /// A description of the first thing in the file that no writer would write back, such as "other
+    /// text".
     pub(super) extra: Option<&'static str>,
+    /// Whether the file has a name, an author or comments.
     pub(super) has_notes: bool,
 }
 
@@ -102,7 +112,8 @@ impl FileContent {
         Self { encoding, is_imported: false, extra: None, has_notes: false }
     }
 
-    /// Refuses to replace this file with one in `format`, unless that writes back all that it holds.
+    /// Refuses to replace this file with one in `format`, unless the new file would keep everything
+    /// that the old one holds.
     pub fn check_is_kept_by(self, format: Format, path: &Path) -> Result<()> {
         let (name, own) = (path.display(), self.encoding.format);
         if self.is_imported {

@@ -1,4 +1,5 @@
-//! Reads an object from its apgcode, which may stand among other words or in an address.
+//! Reads an object from its apgcode, which is Catagolue's name for it, such as `xq4_153`. The code
+//! may stand among other words or in a web address. `syntax::apgcode` finds and decodes it.
 
 use crate::Result;
 use crate::error::refuse;
@@ -8,8 +9,11 @@ use crate::format::notice::Loss;
 use crate::format::syntax::apgcode::{decode, is_rule, split};
 use crate::plane::Tiles;
 
+/// The most characters that a code may have.
 const MAX_LENGTH: usize = 1 << 20;
 
+/// Reads the first code outside a comment, and any rule near it. A second code is recorded as a
+/// loss.
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut pattern = None;
     while let Some((line, number)) = text.next_numbered_line()? {
@@ -40,6 +44,8 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     Ok(Content::Sparse(tiles.into()))
 }
 
+/// Decodes a lower-case code, or says why it gives no cells. The population that a still life's
+/// code states must match its cells.
 fn cells_of(code: &str) -> Result<Tiles> {
     let shown = quote(code.as_bytes());
     if code.len() > MAX_LENGTH {

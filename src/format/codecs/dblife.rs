@@ -1,4 +1,6 @@
-//! David Bell's dblife, which is only read: plaintext whose cells may have counts, below a line that places them.
+//! Reads David Bell's dblife format, which is never written. It is plaintext whose cells may have
+//! repeat counts, below an optional line that gives their position. The RLE reader's `Body` decodes
+//! the rows.
 
 use crate::Result;
 use crate::error::refuse;
@@ -8,7 +10,8 @@ use crate::format::io::text::{Text, quote, split_number, trim};
 use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 
-/// Where a line such as `2k3h@!` puts the top-left cell. Its letters move as in vi: here 2 up and 3 left.
+/// Returns the position that a line such as `2k3h@!` gives the top-left cell, or `None` for any
+/// other line. The letters move as in vi, so this example means 2 up and 3 left.
 pub(in crate::format) fn offset(line: &[u8]) -> Option<(i128, i128)> {
     let line = trim(line);
     let mut moves = line.strip_suffix(b"!").unwrap_or(line).strip_suffix(b"@")?;

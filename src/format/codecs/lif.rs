@@ -1,4 +1,6 @@
-//! Life 1.05, which places blocks of cells, and Life 1.06, which lists coordinates.
+//! Reads and writes Life 1.05, which places blocks of drawn rows with `#P x y` lines, and Life
+//! 1.06, which lists the coordinates of live cells. The two share a reader because their `#` lines
+//! are alike. Xlife's commands that include or define patterns or rules are recorded as a loss.
 
 use crate::board::Rect;
 use crate::board::bits::set_bits;
@@ -75,7 +77,8 @@ pub(in crate::format) fn is_xlife_command(line: &[u8]) -> bool {
         && words.all(|word| word.iter().all(|byte| b"-0123456789".contains(byte)))
 }
 
-/// Blocks are at most 64 cells wide, which keeps lines within the format's 80 characters.
+/// Writes Life 1.05. Blocks are at most 64 x 64 cells, which keeps lines within the format's 80
+/// characters. They are gathered and written one band of 64 rows at a time.
 pub(in crate::format) fn write_105(world: &World, out: &mut impl Write) -> io::Result<()> {
     listing::check_listable(&world.cells)?;
     write!(out, "#Life 1.05\n{}", labelled_notes(&world.notes, "#D "))?;
@@ -106,6 +109,7 @@ pub(in crate::format) fn write_105(world: &World, out: &mut impl Write) -> io::R
     write_band(&mut blocks, band)
 }
 
+/// Writes a block whose top-left cell is at `x`, `y`, trimmed to its live cells.
 fn write_block(x: i128, y: i128, block: &[u64; 64], out: &mut impl Write) -> io::Result<()> {
     let Some(bounds) = Rect::around_bits(0, 0, block) else { return Ok(()) };
     writeln!(out, "#P {} {}", x + bounds.x, y + bounds.y)?;
@@ -117,6 +121,7 @@ fn write_block(x: i128, y: i128, block: &[u64; 64], out: &mut impl Write) -> io:
     Ok(())
 }
 
+/// Writes Life 1.06, with a `#R` line only if `states_rule` asks for it.
 pub(in crate::format) fn write_106(world: &World, states_rule: bool, out: &mut impl Write) -> io::Result<()> {
     listing::check_listable(&world.cells)?;
     writeln!(out, "#Life 1.06")?;

@@ -1,4 +1,9 @@
-//! Golly's macrocell format: a quadtree, one numbered node a line, children first.
+//! Reads and writes Golly's macrocell format, which is a quadtree with one node on each line,
+//! children first. Nodes are numbered from 1 in file order, 0 is an empty node, and the last node
+//! is the root. A node of level n is a square of 2^n cells on a side.
+//!
+//! In memory, the nodes of a tree live in a `Forest`, whose leaves are 16 x 16 cells. A pattern has
+//! one tree, called a plane, for its live cells, and one for each bit of its dying cells' ages.
 
 use crate::board::bits::BitGrid;
 use crate::board::{Board, State};
@@ -14,23 +19,28 @@ use crate::{Cells, Result, World, memory};
 use rustc_hash::FxHashMap;
 use std::io::{self, Write};
 
-/// Up to 8 x 8 cells, a byte a row. The file's leaves are this size, half that of the forest's.
+/// A square of up to 8 x 8 cells, with a byte for each row. The file's leaves are 8 x 8, which is
+/// half the side of the forest's.
 type Small = u64;
 
+/// A node that has been read from the file.
 #[derive(Clone, Copy)]
 struct Entry {
     level: u32,
-    /// Used below the forest's leaf level, and `id` from there up.
+    /// The node's cells, if its level is below the forest's leaf level.
     small: Small,
+    /// The node's id in the forest, if its level is the forest's leaf level or above.
     id: Id,
-    /// Whether a later node has this one as a child. In a whole file, only the root has no parent.
+    /// Whether a later node has this one as a child. In a complete file, only the root has no
+    /// parent.
     is_used: bool,
 }
 
-/// The squares of the live cells, or of one bit of the ages.
+/// The tree of the live cells, or of one bit of the ages, while it is being read.
 #[derive(Default)]
 struct Plane {
     forest: Forest,
+    /// The nodes in file order, so that node n is at index n - 1.
     entries: Vec<Entry>,
 }
 
@@ -92,13 +102,14 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     Ok(Content::Tree(patterns.remove(0).with_ages(patterns)))
 }
 
-/// The children of a node of level 1 are states.
+/// Returns whether a line is a node of level 1, whose children are states, with a cell in state 6.
 fn has_state_6(line: &[u8]) -> bool {
     let mut fields = line.split(|&byte| is_space(byte));
     fields.next() == Some(b"1") && fields.any(|field| field == b"6")
 }
 
-/// What a cell in `state` is in the plane of this index.
+/// Returns the bit that a cell in `state` has in the plane with this index. Plane 0 holds the live
+/// cells, and the others hold the bits of the age, lowest first.
 fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
     if metadata.marking.is_some() {
         return Ok(plane == 0 && state % 2 == 1);
@@ -113,6 +124,8 @@ fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
     }
 }
 
+/// Returns the pattern whose root is the plane's last node. A root that is smaller than the
+/// smallest tree is converted by way of a board.
 fn into_pattern(Plane { mut forest, entries }: Plane) -> Result<Pattern> {
     let Some(&Entry { level, small, id, .. }) = entries.last() else { return Ok(Pattern::default()) };
     let root = Square::root(id, level);
@@ -132,6 +145,7 @@ fn into_pattern(Plane { mut forest, entries }: Plane) -> Result<Pattern> {
     Pattern::from_board(&board, root.x, root.y)
 }
 
+/// Parses a leaf of 8 x 8 cells, such as `.*$..*$***$`.
 fn read_leaf(line: &[u8]) -> Result<Small> {
     let (mut cells, mut x, mut y) = (0, 0, 0);
     for &byte in line {
@@ -145,6 +159,8 @@ fn read_leaf(line: &[u8]) -> Result<Small> {
     Ok(cells)
 }
 
+/// Parses a line `level nw ne sw se`, and marks its children as used. At level 1 the children are
+/// states, which `bit_of` turns into this plane's bits.
 fn read_node(
     line: &[u8],
     entries: &mut [Entry],
@@ -210,7 +226,8 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
     writer.node(pattern.root.id, pattern.root.level).map(drop)
 }
 
-/// Writes each distinct square once, and remembers its line number.
+/// A writer of a two-state tree, which writes each distinct square once and remembers its node
+/// number.
 struct Writer<'a, W> {
     out: &'a mut W,
     forest: &'a Forest,
@@ -223,6 +240,8 @@ impl<W: Write> Writer<'_, W> {
         self.nodes.len() + self.smalls.len() + 1
     }
 
+    /// Writes a square after its children, unless it is empty or has been written, and returns its
+    /// number.
     fn node(&mut self, id: Id, level: u32) -> io::Result<usize> {
         if id == Id::EMPTY || self.nodes.contains_key(&id) {
             return Ok(self.nodes.get(&id).copied().unwrap_or(0));
@@ -241,6 +260,8 @@ impl<W: Write> Writer<'_, W> {
         Ok(*self.nodes.entry(id).or_insert(number))
     }
 
+    /// Writes a leaf of 8 x 8 cells, unless it is empty or has been written, and returns its
+    /// number.
     fn small(&mut self, cells: Small) -> io::Result<usize> {
         if cells == 0 || self.smalls.contains_key(&cells) {
             return Ok(self.smalls.get(&cells).copied().unwrap_or(0));
@@ -257,19 +278,20 @@ impl<W: Write> Writer<'_, W> {
     }
 }
 
-/// Writes a pattern under a rule with dying states. Golly wants such a tree down to nodes of level
-/// 1, whose children are the states of four cells.
+/// A writer of a pattern under a rule with dying states. Golly requires such a tree to go down to
+/// nodes of level 1, whose children are the states of four cells.
 struct StateWriter<'a, W> {
     out: &'a mut W,
     /// The forests of the live cells and of each bit of the ages.
     forests: Vec<Forest>,
-    /// The number of each line that has been written, by its level and children.
+    /// The number of each node that has been written, keyed by its level and children.
     lines: FxHashMap<[usize; 5], usize>,
-    /// The number of each square that has been written, by its ids in the forests.
+    /// The node number of each square that has been written, keyed by its ids in the forests.
     squares: FxHashMap<Vec<Id>, usize>,
 }
 
 impl<W: Write> StateWriter<'_, W> {
+    /// Expands the trees of all planes to the same level, and writes them as one tree of states.
     fn write(pattern: &Pattern, out: &mut W) -> io::Result<()> {
         let level = pattern.planes().map(|plane| plane.root.level).fold(0, u32::max);
         let (mut forests, mut roots) = (Vec::new(), Vec::new());
@@ -286,6 +308,7 @@ impl<W: Write> StateWriter<'_, W> {
             .map(drop)
     }
 
+    /// Writes the square that has these ids in the forests, if need be, and returns its number.
     fn square(&mut self, ids: Vec<Id>, level: u32) -> io::Result<usize> {
         if ids.iter().all(|&id| id == Id::EMPTY) || self.squares.contains_key(&ids) {
             return Ok(self.squares.get(&ids).copied().unwrap_or(0));
@@ -301,7 +324,8 @@ impl<W: Write> StateWriter<'_, W> {
         Ok(*self.squares.entry(ids).or_insert(number))
     }
 
-    /// Returns the number of a square within a leaf. At level 0, that is the state of a cell.
+    /// Writes the square at `x`, `y` within a leaf, if need be, and returns its number. At level 0,
+    /// that number is the state of a cell.
     fn part_of_leaf(&mut self, ids: &[Id], level: u32, [x, y]: [usize; 2]) -> io::Result<usize> {
         if level > 0 {
             let at = |corner: usize| [x + ((corner % 2) << (level - 1)), y + ((corner / 2) << (level - 1))];
@@ -312,7 +336,8 @@ impl<W: Write> StateWriter<'_, W> {
         Ok(if bits > 1 { bits / 2 + 1 } else { bits })
     }
 
-    /// Writes a node after its children, unless it is empty or has been written.
+    /// Writes a node after its children, unless it is empty or has been written, and returns its
+    /// number. `child` writes the quarter with a given index and returns that quarter's number.
     fn line(&mut self, level: u32, mut child: impl FnMut(&mut Self, usize) -> io::Result<usize>) -> io::Result<usize> {
         let line @ [_, nw, ne, sw, se] =
             [level as usize, child(self, 0)?, child(self, 1)?, child(self, 2)?, child(self, 3)?];

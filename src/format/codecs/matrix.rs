@@ -1,4 +1,6 @@
-//! Rows of 0 and 1, as spreadsheets save them and people type them.
+//! Reads and writes rows of 0 and 1, as spreadsheets save them and people type them. A title and a
+//! size line (`rows columns`, or a square's side) may stand above the rows. `syntax::fields` splits
+//! each row into cells.
 
 use crate::board::Board;
 use crate::error::refuse;
@@ -11,24 +13,28 @@ use crate::{Error, Result, World};
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-/// Enough of a line to tell what it is.
+/// The number of bytes, or of fields, that are enough to tell what a line is.
 const SAMPLE: usize = 1000;
 
+/// The state of the reader: the rows so far, and what it has seen around them.
 #[derive(Default)]
 struct Matrix {
     cells: Rectangle,
-    /// Rows and columns, from a size line.
+    /// The numbers of rows and columns, if a size line has given them.
     declared: Option<(i128, i128)>,
-    /// What the first row would say, were it a size line: `1 1`, or a side such as `10`.
+    /// The size that the first row would give if it were a size line, such as `1 1` or the side
+    /// `10`.
     first_row_as_size: Option<(i128, i128)>,
-    /// How many rows have had an empty one above them.
+    /// The number of rows that have had an empty row above them.
     gaps: u64,
+    /// Whether an empty row has come since the last row of cells.
     is_after_gap: bool,
-    /// The empty cells at the start of each row.
+    /// The number of empty fields at the start of the first row, which every other row must match.
     first_column: Option<usize>,
-    /// Whether any row has an empty cell at an end.
+    /// Whether any row has an empty field at either end.
     is_padded: bool,
-    /// The width of a title that holds a 0 or a 1.
+    /// The number of fields in the last title line, if that holds a 0 or a 1. A title that is as
+    /// wide as the first row may be a row with a mistake.
     suspect_width: Option<u64>,
 }
 
@@ -96,7 +102,9 @@ impl Matrix {
         Ok(())
     }
 
-    /// A size made of 0 and 1 reads as a row, until the line below it is as wide as it says.
+    /// Reinterprets the first row as a size line if `line`, the second row, is as wide as that size
+    /// says and not as wide as the first row. A size made of the digits 0 and 1 looks like a row
+    /// until then.
     fn take_first_row_as_size_of(&mut self, line: &[u8]) {
         let Some((rows, columns)) = self.first_row_as_size.take() else { return };
         let mut row = Rectangle::default();
@@ -128,6 +136,7 @@ impl Matrix {
 
 const COORDINATES: &str = "if these are the coordinates of live cells, put a line `#Life 1.06` above them";
 
+/// Adds a line as a row. A line of a single field, such as `0110`, has a cell for each digit.
 fn push_row(cells: &mut Rectangle, line: &[u8]) -> Result<()> {
     let mut row = fields::split(line).peekable();
     let first = row.next().unwrap_or_default();
@@ -139,7 +148,7 @@ fn push_row(cells: &mut Rectangle, line: &[u8]) -> Result<()> {
     cells.end_row()
 }
 
-/// Adds advice only where the row itself gives grounds for it.
+/// Adds advice to a row's error if the row looks like coordinates, or like column or row numbers.
 fn with_likely_cause(error: Error, line: &[u8], cells: &Rectangle) -> Error {
     let number = |field: &[u8]| str::from_utf8(field).ok()?.parse::<i32>().ok().map(i64::from);
     let numbers: Vec<Option<i64>> = fields::split(line).take(SAMPLE).map(number).collect();
@@ -159,7 +168,8 @@ fn with_likely_cause(error: Error, line: &[u8], cells: &Rectangle) -> Error {
     }
 }
 
-/// Puts semicolons between quoted fields, whose own commas are decimal marks.
+/// Replaces the commas between quoted fields with semicolons, because any commas inside the quotes
+/// are decimal marks.
 fn with_clear_separators(line: &[u8]) -> Cow<'_, [u8]> {
     if !trim(line).starts_with(b"\"") {
         return line.into();
@@ -172,7 +182,7 @@ fn with_clear_separators(line: &[u8]) -> Cow<'_, [u8]> {
     line.iter().map(clear).collect()
 }
 
-/// Rows and columns, where the line cannot be a row of cells.
+/// Returns the numbers of rows and columns if the line is a size and cannot be a row of cells.
 fn size_line(line: &[u8]) -> Option<(i128, i128)> {
     let side = text::side_line(line).filter(|_| line.iter().any(|byte| matches!(byte, b'2'..=b'9')));
     let pair = text::number_pair(line).filter(|&(rows, columns)| rows.max(columns) > 1 && rows.min(columns) > 0);

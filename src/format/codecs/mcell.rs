@@ -1,4 +1,5 @@
-//! MCell's format, which is only read: settings on `#` lines, and runs of cells on `#L` lines.
+//! Reads MCell's format, which is never written. It has settings on `#` lines, and runs of cells on
+//! `#L` lines. The runs are translated to RLE and decoded by the RLE reader's `Body`.
 
 use crate::board::{Edges, Rect, Size};
 use crate::error::refuse;
@@ -9,7 +10,7 @@ use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 use crate::{Result, Rule};
 
-/// Those of MCell's families of rules that run here.
+/// The MCell rule families that are supported, as a `#GAME` line names them.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
 pub(in crate::format) fn is_signature(line: &[u8]) -> bool {
@@ -38,7 +39,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                 body.follow_rule(metadata);
                 body.feed(&as_rle(value, metadata.states.last_age > 0))?;
             }
-            // The rest is about colours and speed.
+            // The remaining settings are about colours and speed.
             [] | [b'#', ..] => metadata.scan_text(line)?,
             _ if Line::of(line) == Line::Fence => {}
             _ if !has_started => metadata.skip_title(line)?,
@@ -66,7 +67,8 @@ fn check_game(game: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// MCell's prefixes start at `a`. Under a two-state rule, its further states are only colours.
+/// Translates MCell's runs to RLE. MCell's state prefixes start at `a`, where RLE's start at `p`.
+/// Under a two-state rule, its further states are only colours, so they are all alive.
 fn as_rle(runs: &[u8], has_dying_states: bool) -> Vec<u8> {
     let translate = |&byte: &u8| match byte {
         b'a'..=b'j' => has_dying_states.then_some(byte - b'a' + b'p'),
@@ -76,7 +78,8 @@ fn as_rle(runs: &[u8], has_dying_states: bool) -> Vec<u8> {
     runs.iter().filter_map(translate).collect()
 }
 
-/// Golly moves the cells by half the room that their box leaves. Only if they then miss the board is the box centred.
+/// Returns the offset that puts the cells on the board. Golly moves them by half the room that
+/// their bounding box leaves. Only if they would then leave the board is the box itself centred.
 fn origin(bounds: Rect, board: Rect) -> (i128, i128) {
     let (x, y) = (board.x + (board.width - bounds.width + 1) / 2, board.y + (board.height - bounds.height + 1) / 2);
     if board.contains(bounds.shifted(x, y)) { (x, y) } else { (x - bounds.x, y - bounds.y) }

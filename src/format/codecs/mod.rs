@@ -1,4 +1,6 @@
-//! A reader for each format, and a writer for each that is not only read.
+//! Holds a reader for each format, and a writer for each format that can be written. A reader
+//! returns the file's cells as `Content`, and records everything else in the `Metadata` that it is
+//! given. `reading` chooses the reader, and `writing` chooses the writer.
 
 pub(super) mod apgcode;
 pub(super) mod array;

@@ -1,4 +1,6 @@
-//! What Netpbm's formats have in common: numbers and comments, then data.
+//! Reads what Netpbm's formats have in common: a header of numbers and comments, followed by data.
+//! The PBM and PGM readers build on it. Comments such as `# Rule: B3/S23`, which the PBM writer
+//! puts in the header, are recorded in the `Metadata`.
 
 use crate::board::Size;
 use crate::error::refuse;
@@ -8,17 +10,19 @@ use crate::format::io::text::{self, after, is_space, trim_start};
 use crate::{Error, Result};
 use std::io::{self, BufRead, BufReader, Read};
 
-/// The most white space and comment that may stand in one place.
+/// The most bytes of white space and comments that may stand in one place.
 const MAX_GAP: u64 = 64 << 20;
 
+/// A buffered stream of a Netpbm file that counts the lines of its text.
 pub(in crate::format) struct Reader<'a> {
     pub bytes: BufReader<Bytes<'a>>,
     line: u64,
-    /// Whether the header's lines end in CR LF, so that its last one does too.
+    /// Whether the header's lines end in CR LF, in which case the line break before raw data does
+    /// too.
     has_crlf: bool,
 }
 
-/// Runs `read`, and gives its errors their line.
+/// Calls `read` with a reader of `bytes`, and adds the current line's number to any error.
 pub(in crate::format) fn read_with<T>(bytes: Bytes<'_>, read: impl FnOnce(&mut Reader<'_>) -> Result<T>) -> Result<T> {
     let mut reader = Reader { bytes: BufReader::with_capacity(1 << 16, bytes), line: 1, has_crlf: false };
     read(&mut reader).map_err(|error| error.within(format_args!("line {}", reader.line)))
@@ -29,6 +33,7 @@ impl Reader<'_> {
         Ok(self.bytes.fill_buf().map_err(read_error)?.first().copied())
     }
 
+    /// Takes up to `limit` bytes, for as long as they pass `keep`.
     pub fn take_while(&mut self, limit: u64, keep: impl Fn(u8) -> bool) -> Result<Vec<u8>> {
         let mut taken = Vec::new();
         while let Some(byte) = self.peek()?.filter(|&byte| keep(byte) && (taken.len() as u64) < limit) {
@@ -57,12 +62,13 @@ impl Reader<'_> {
         refuse!("over {} MiB of white space and comments", MAX_GAP >> 20)
     }
 
-    /// Such as `P4`.
+    /// Reads the magic number that starts an image, such as `P4`, in upper case.
     pub fn magic(&mut self, metadata: &mut Metadata<'_>) -> Result<Vec<u8>> {
         self.skip_gap(metadata)?;
         Ok(self.take_while(2, |_| true)?.to_ascii_uppercase())
     }
 
+    /// Reads a decimal number. Returns `None` if something else comes next.
     pub fn number(&mut self, metadata: &mut Metadata<'_>) -> Result<Option<i128>> {
         self.skip_gap(metadata)?;
         Ok(text::decode(&self.take_while(30, |byte| byte.is_ascii_digit())?).parse().ok())
@@ -83,7 +89,8 @@ impl Reader<'_> {
         self.take_while(self.has_crlf.into(), |byte| byte == b'\n').map(drop)
     }
 
-    /// Fills `rows`, which start at row `y` of an image of `size`.
+    /// Fills `rows` with raw data. They start at row `y` of an image of `size`, which only the
+    /// error for a truncated file needs to know.
     pub fn raw_rows(&mut self, rows: &mut [u8], y: u32, size: Size) -> Result<()> {
         self.bytes.read_exact(rows).map_err(|error| {
             if error.kind() == io::ErrorKind::UnexpectedEof { truncated(y, size) } else { read_error(error) }
@@ -91,12 +98,15 @@ impl Reader<'_> {
     }
 }
 
+/// Returns the error for an image of `size` whose data ends after `rows` rows have been read.
 pub(in crate::format) fn truncated(rows: u32, size: Size) -> Error {
     Error::input(format!(
         "the image data is truncated: a {size} image is promised, and only {rows} whole rows were read"
     ))
 }
 
+/// Records a comment's text as the rule, the edges, the generation or the position if it has that
+/// label, and as a note otherwise.
 fn read_comment(comment: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Result<()> {
     let field = |label: &str| after(trim_start(comment), label);
     if let Some(rule) = field("Rule:") {

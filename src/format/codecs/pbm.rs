@@ -1,4 +1,7 @@
-//! Netpbm bitmaps: the live cells, then the barriers as a second image, or an image for each bit of the dying cells' ages.
+//! Reads and writes Netpbm bitmaps (PBM). A file's first image holds the live cells. It may be
+//! followed by a second image with the barriers, or by one image for each bit of the dying cells'
+//! ages. Header comments hold the rule, the edges, the generation, the position and the notes, and
+//! `netpbm` reads them.
 
 use crate::board::bits::BitGrid;
 use crate::board::{Board, Size};
@@ -15,7 +18,8 @@ pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> 
     netpbm::read_with(bytes, |reader| reader.board(metadata)).map(Content::Dense)
 }
 
-/// A file's bytes hold their leftmost cell in the top bit, and words hold it in the bottom one.
+/// Reverses the bits within each byte. A file's bytes hold their leftmost cell in the top bit,
+/// whereas a board's words hold it in the bottom one.
 #[inline]
 fn mirror_bytes(word: u64) -> u64 {
     let swap = |word: u64, mask: u64, shift: u32| (word & mask) << shift | word >> shift & mask;
@@ -23,6 +27,7 @@ fn mirror_bytes(word: u64) -> u64 {
 }
 
 impl Reader<'_> {
+    /// Reads all the images of a file as one board.
     fn board(&mut self, metadata: &mut Metadata<'_>) -> Result<Board> {
         let alive = self.image(metadata)?;
         if self.skip_gap(metadata)?.is_none() {
@@ -49,6 +54,8 @@ impl Reader<'_> {
         Ok(Board::from_planes(alive, Some(barriers)))
     }
 
+    /// Reads the images that hold the bits of the dying cells' ages, lowest bit first, and combines
+    /// them with the live cells.
     fn with_ages(&mut self, alive: BitGrid, metadata: &mut Metadata<'_>) -> Result<Board> {
         let (mut ages, states) = (Vec::new(), metadata.states);
         let images = 1 + states.age_planes();
@@ -72,6 +79,7 @@ impl Reader<'_> {
         Ok(board)
     }
 
+    /// Reads one image, plain (`P1`) or raw (`P4`), with its header.
     fn image(&mut self, metadata: &mut Metadata<'_>) -> Result<BitGrid> {
         let is_raw = match &self.magic(metadata)?[..] {
             b"P1" => false,
@@ -100,7 +108,8 @@ impl Reader<'_> {
         let (stride, row_bytes) = (size.width.div_ceil(64) as usize, size.width.div_ceil(8) as usize);
         let rows_at_once = ((1 << 18) / row_bytes).max(1);
         let (mut words, mut bytes) = (Vec::new(), Vec::new());
-        // The board grows as its data arrives, not on the header's word.
+        // The board grows as its data arrives, because the header may promise more than the file
+        // holds.
         for y in (0..size.height).step_by(rows_at_once) {
             let rows = rows_at_once.min((size.height - y) as usize);
             bytes.resize(rows * row_bytes, 0);
@@ -124,6 +133,7 @@ impl Reader<'_> {
     }
 }
 
+/// Writes each plane of the board as a raw image. Only the first has comments.
 pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
     let mut board = rows::whole(&world.cells)?;
     if board.ages().len() != world.rule.requirements().states.age_planes() {

@@ -1,4 +1,6 @@
-//! Netpbm's grey and colour pictures, PGM and PPM, which are only read.
+//! Reads Netpbm's grey and colour pictures, PGM and PPM, which are never written. Each comes in a
+//! plain (decimal) and a raw (binary) form. `netpbm` reads the header, and `content::picture` turns
+//! the pixels' lightness into cells.
 
 use crate::Result;
 use crate::board::Size;
@@ -45,6 +47,8 @@ fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata<'_>) -> Result<
     Ok(picture)
 }
 
+/// Reads the `count` binary samples of row `y`. A sample is two big-endian bytes if `white` is
+/// above 255, and one byte otherwise.
 fn raw_row(reader: &mut Reader<'_>, count: usize, white: u32, y: u32, size: Size) -> Result<Vec<u32>> {
     let sample_bytes = if white > 255 { 2 } else { 1 };
     let mut bytes = vec![0; count * sample_bytes];
@@ -53,6 +57,7 @@ fn raw_row(reader: &mut Reader<'_>, count: usize, white: u32, y: u32, size: Size
     Ok(bytes.chunks_exact(sample_bytes).map(sample).collect())
 }
 
+/// Reads the `count` decimal samples of row `y`.
 fn plain_row(
     reader: &mut Reader<'_>,
     count: usize,

@@ -1,6 +1,10 @@
-//! The three formats that draw one character a cell: `cells`, `rows` and `contest`.
+//! Reads and writes the three formats that draw one character for each cell: `cells`, `rows` and
+//! `contest`. The last two are those of the barrier-death puzzle, and `contest` starts with a line
+//! `rows columns`. They share a reader because an `X` on the last line can be all that tells two of
+//! them apart.
 //!
-//! They share a reader because an `X` on the last line can be all that tells two of them apart.
+//! This file separates the rows from titles and comments. `syntax::style` translates unusual
+//! symbols, and `content::drawing` decides between Life and barrier death.
 
 use crate::board::Size;
 use crate::error::refuse;
@@ -16,22 +20,25 @@ use crate::format::syntax::style::Style;
 use crate::{Result, World};
 use std::io::{self, Write};
 
-/// Enough of a line to tell what it is.
+/// The number of bytes that are enough to tell what a line is.
 const SAMPLE: usize = 256;
 
+/// The state of the reader: the rows so far, and what it has seen around them.
 #[derive(Default)]
 struct Reader {
     drawing: Drawing,
     context: Context,
+    /// The board's size, if the file has given it above the rows.
     declared: Option<Size>,
-    /// A number on a line of its own. It is a square's side, or the rows if the columns come next.
+    /// A number that stood on a line of its own. It is a square's side, or the number of rows if
+    /// the number of columns comes next.
     lone_number: Option<i128>,
     style: Style,
-    /// Since the last row.
+    /// The number of blank lines since the last row.
     blank_lines: usize,
     /// Whether a blank line has come since the last row.
     is_apart: bool,
-    /// Whether a fence has ended the rows.
+    /// Whether a code fence has ended the rows.
     is_closed: bool,
 }
 
@@ -71,7 +78,8 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
 }
 
 impl Reader {
-    /// Returns whether the line belongs to this board.
+    /// Reads one line, and returns whether it belongs to this board. If it does not, the board has
+    /// ended.
     fn take(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<bool> {
         let start = trim_start(line);
         let kind = Line::of(&start[..start.len().min(SAMPLE)]);
@@ -119,7 +127,8 @@ impl Reader {
         Ok(true)
     }
 
-    /// Returns whether the comment belongs to this board, and not to the next.
+    /// Records a comment, and returns whether it belongs to this board. A second `Name:` below the
+    /// rows starts another pattern.
     fn add_comment(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<bool> {
         if self.drawing.height == 0 {
             self.context.suggests_life |= line[0] == b'!';
@@ -127,7 +136,8 @@ impl Reader {
             metadata.lose(Loss::OtherPattern { line: number });
             return Ok(false);
         }
-        // Above plain rows, such a line makes the file Life 1.05.
+        // Above plain rows, a `#R` line makes detection choose Life 1.05, so only other styles take
+        // a rule from one here.
         match text::rule_comment(line).filter(|_| !self.style.is_plain) {
             Some(rule) => metadata.set_rule(rule, number)?,
             None => metadata.add_plaintext_comment(&line[1..], number)?,
@@ -135,7 +145,8 @@ impl Reader {
         Ok(true)
     }
 
-    /// Takes `rows columns`, a square's side, or the rows and then the columns on a line each.
+    /// Reads a line of the size, which is `rows columns`, a square's side, or the rows and then the
+    /// columns on a line each.
     fn declare_size(&mut self, line: &[u8]) -> Result<()> {
         let (rows, columns) = match (self.declared, self.lone_number.take(), text::side_line(line)) {
             (None, _, Some(side)) => (*self.lone_number.insert(side), side),
@@ -148,6 +159,8 @@ impl Reader {
         Ok(())
     }
 
+    /// Adds the row that a line draws, or its two rows if the style has half blocks. Unless a size
+    /// was declared, blank lines between rows become empty rows.
     fn add_line(&mut self, line: &[u8], number: u64) -> Result<()> {
         let halves: &[bool] = if self.style.has_halves { &[false, true] } else { &[false] };
         let gap = std::mem::take(&mut self.blank_lines);
@@ -161,6 +174,7 @@ impl Reader {
         halves.iter().try_for_each(|&is_lower| self.add_row(&self.style.spell(line, is_lower)?, number))
     }
 
+    /// Adds a row in the plain style, and checks it against any declared size.
     fn add_row(&mut self, line: &[u8], number: u64) -> Result<()> {
         let (width, rows) = (self.drawing.add_row(trim(line), number)?, self.drawing.height);
         let Some(size) = self.declared else { return Ok(()) };
@@ -175,18 +189,19 @@ impl Reader {
     }
 }
 
-/// Words, or the quotes that end a string in a program.
+/// Returns whether a line has words, or starts with the quote that ends a string in a program.
 fn is_clearly_text(line: &[u8]) -> bool {
     has_words(line) || matches!(line, [b'"' | b'\'' | b'`', ..])
 }
 
+/// Returns whether a line is a title such as `Generation 7:` or `Gen 7`.
 fn is_generation_title(line: &[u8]) -> bool {
     let rest = after(line, "Generation").or_else(|| after(line, "Gen"));
     rest.is_some_and(|rest| !rest.iter().any(u8::is_ascii_alphabetic))
 }
 
-/// Plaintext states the rule and the edges wherever they are not the default. The puzzle's two
-/// formats do so only if `states_rule` asks for it.
+/// Writes any of the three formats. `cells` states the rule and the edges wherever they are not the
+/// default. The puzzle's two formats do so only if `states_rule` also asks for it.
 pub(in crate::format) fn write(
     world: &World,
     format: Format,

@@ -1,4 +1,5 @@
-//! PNG pictures, which are only read.
+//! Reads PNG pictures, which patterns are never saved as. The `png` crate decodes the rows, and
+//! `content::picture` turns their lightness into cells.
 
 use crate::board::Size;
 use crate::error::refuse;
@@ -10,7 +11,8 @@ use crate::{Error, Result, memory};
 use png::{Decoder, DecodingError, Transformations};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
-/// An interlaced picture cannot be read a row at a time, so all its pixels are held at once.
+/// The most pixels that an interlaced picture may have. Such a picture cannot be read a row at a
+/// time, so all its pixels are held at once.
 const MAX_INTERLACED_PIXELS: u64 = 1 << 26;
 
 pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
@@ -43,6 +45,7 @@ pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> 
     picture.finish(metadata)
 }
 
+/// Returns the lightness of a pixel of one to four samples, blended over a white background.
 fn lightness_on_white(pixel: &[u8]) -> u8 {
     let (grey, opacity) = match *pixel {
         [red, green, blue, opacity] => (lightness([red, green, blue]), opacity),
@@ -53,6 +56,7 @@ fn lightness_on_white(pixel: &[u8]) -> u8 {
     255 - ((u32::from(255 - grey) * u32::from(opacity) + 127) / 255) as u8
 }
 
+/// Converts the decoder's error into a message for the user.
 fn refusal(error: DecodingError) -> Error {
     match error {
         DecodingError::IoError(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
@@ -66,7 +70,8 @@ fn refusal(error: DecodingError) -> Error {
     }
 }
 
-/// The decoder asks for a reader that can seek, though it never does, and ours may be a pipe.
+/// A stream whose `seek` always fails. The decoder requires `Seek` but never calls it, and the
+/// input may be a pipe.
 struct Unseekable<'a>(Bytes<'a>);
 
 impl Read for Unseekable<'_> {

@@ -1,4 +1,10 @@
-//! Rows drawn a character a cell, and whether they are Life or barrier death.
+//! Collects rows that are drawn with one character for each cell, and decides whether they are Life
+//! or barrier death. The plaintext and array readers use it. The doubt arises because an `X` is a
+//! wall in barrier death but a live cell in some Life files.
+//!
+//! In this file, stars are `*`, rings are `O` or `o`, crosses are `X` or `x`, and dots are `.`. The
+//! puzzle is the programming problem that defines barrier death, whose input is a line
+//! `rows columns` and then rows of `*`, `.` and `X`.
 
 use crate::board::{Board, Size};
 use crate::error::refuse;
@@ -10,39 +16,45 @@ use crate::format::notice::Notice;
 use crate::plane::Tiles;
 use crate::{Result, Rule};
 
-/// What stands around the rows.
+/// The evidence from outside the rows about how to read them.
 #[derive(Clone, Copy, Default)]
 pub(in crate::format) struct Context {
-    /// `Generation 7:`, as in the Life kata.
+    /// Whether a title such as `Generation 7:` stands above the rows, as in the Game of Life coding
+    /// kata.
     pub has_generation_title: bool,
-    /// A plaintext comment, or any other form that the puzzle never takes.
+    /// Whether the file has a plaintext comment, or any other form that the puzzle never takes.
     pub suggests_life: bool,
-    /// The puzzle's `rows columns`.
+    /// Whether the puzzle's line `rows columns` stands above the rows.
     pub has_size_line: bool,
-    /// The options name one of barrier death's formats.
+    /// Whether the options name one of barrier death's formats.
     pub is_named_as_puzzle: bool,
-    /// The rows are a whole board, not a pattern on the plane.
+    /// Whether the rows are a whole board, rather than a pattern on the plane.
     pub is_whole_board: bool,
-    /// The rows are drawn in dark and light, which under a barrier rule is a maze.
+    /// Whether the rows are drawn with dark and light symbols instead of letters. Under a barrier
+    /// rule, such a drawing is a maze.
     pub is_dark_and_light: bool,
-    /// Spaces are the dead cells, so the rows may have lost those at their ends.
+    /// Whether spaces are the dead cells, in which case rows may have lost their trailing dead
+    /// cells.
     pub has_dead_spaces: bool,
 }
 
+/// How the rows are interpreted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reading {
-    /// Any `X` is alive.
+    /// The rows are Life, so no `X` is a wall.
     Life,
+    /// The rows are barrier death, so each `X` is a wall.
     Barrier,
-    /// Either, and so barrier death with a notice.
+    /// The rows could be either. They are read as barrier death, with a notice.
     Doubtful,
 }
 
+/// The rows that have been read so far, and which symbols they contain.
 #[derive(Default)]
 pub(in crate::format) struct Drawing {
-    /// The `*` and `O`.
+    /// The cells that are drawn as `*` or `O`.
     alive: Tiles,
-    /// The `X`.
+    /// The cells that are drawn as `X`.
     crosses: Tiles,
     has_stars: bool,
     has_rings: bool,
@@ -50,15 +62,17 @@ pub(in crate::format) struct Drawing {
     has_dots: bool,
     /// The number of `*` and `O`, less the number of `X`.
     surplus_over_crosses: i64,
+    /// Whether any row has spaces between its cells.
     has_spaced_cells: bool,
     pub width: usize,
     pub height: i128,
-    /// Why this is no rectangle, found before it is known whether that matters.
+    /// The first reason why the rows are not a rectangle. It is kept until `finish` knows whether
+    /// they have to be one.
     raggedness: Option<String>,
 }
 
 impl Drawing {
-    /// Returns the row's width.
+    /// Adds the row on line `number`, and returns its width in cells.
     pub fn add_row(&mut self, line: &[u8], number: u64) -> Result<usize> {
         let is_ring = |byte: u8| byte | 0x20 == b'o';
         let is_alive = |byte: u8| (byte == b'*') | is_ring(byte);
@@ -97,13 +111,15 @@ impl Drawing {
         Ok(cells.len())
     }
 
-    /// `last` is the number of the last blank line.
+    /// Adds `count` rows of dead cells for blank lines, the last of which is line `last`.
     pub fn add_blank_rows(&mut self, count: i128, last: u64) {
         self.height += count;
         self.raggedness.get_or_insert_with(|| format!("line {last} is blank"));
     }
 
-    /// Where this is `Doubtful`, stating a Life rule must make it `Life`.
+    /// Decides whether the rows are Life or barrier death. Wherever the answer is `Doubtful`,
+    /// stating a Life rule must change it to `Life`, because the notice advises the user to do
+    /// that.
     fn reading(&self, context: Context, rule: Option<Rule>) -> Reading {
         let is_puzzle = context.has_size_line && self.has_crosses && !context.has_generation_title;
         let says_life = context.has_generation_title || context.suggests_life && !is_puzzle;
@@ -111,7 +127,8 @@ impl Drawing {
         let has_puzzles_symbols = (self.has_stars && self.has_crosses || is_all_walls) && !self.has_rings;
         match rule {
             Some(rule) if rule.has_barriers() => Reading::Barrier,
-            // The rule will refuse these walls, which is better than bringing them to life.
+            // A rule without barriers will refuse these walls, which is better than reading them as
+            // live cells.
             _ if has_puzzles_symbols && !says_life => Reading::Barrier,
             Some(_) => Reading::Life,
             None if is_puzzle || context.is_named_as_puzzle => Reading::Barrier,
@@ -123,7 +140,7 @@ impl Drawing {
         }
     }
 
-    /// Also returns whether it is barrier death.
+    /// Returns the cells, and whether they were read as barrier death.
     pub fn finish(self, context: Context, metadata: &mut Metadata<'_>) -> Result<(Content, bool)> {
         let reading = self.reading(context, metadata.rule);
         let is_life = reading == Reading::Life;
@@ -163,11 +180,13 @@ impl Drawing {
         Ok((content, false))
     }
 
-    /// Decides what an `X` is under Life.
+    /// Returns the live cells of a Life drawing. An `X` is normally alive. If the drawing has no
+    /// dots and mixes `X` with `*` or `O`, only the rarer of the two is alive.
     fn into_live_cells(self, context: Context, metadata: &mut Metadata<'_>) -> Result<Tiles> {
         let has_other_letters = self.has_stars || self.has_rings;
         if self.has_crosses && has_other_letters && !self.has_dots {
-            // There is no third symbol, so one of the two is dead. Boards have more dead cells than live ones.
+            // There is no third symbol, so one of the two is dead. Boards usually have more dead
+            // cells than live ones.
             let (dead, alive) = if self.surplus_over_crosses > 0 { ("O", self.crosses) } else { ("X", self.alive) };
             metadata
                 .remark(format!("each {dead} is read as a dead cell, because it is the commoner of the two symbols"));

@@ -1,4 +1,6 @@
-//! What the writers of live cells share.
+//! Holds what is shared by the writers that list only the cells that are not dead, such as those of
+//! RLE and Life 1.06. It presents a finite board and an unbounded pattern alike in the plane's
+//! coordinates, in which a finite board is centred on the origin, as in Golly.
 
 use crate::board::bits::set_bits;
 use crate::board::{Edges, Rect, Size};
@@ -6,22 +8,25 @@ use crate::error::refuse;
 use crate::{Cells, Result, World};
 use std::io;
 
-/// The rule as Golly writes it, with the grid of a finite board.
+/// Returns the rule as Golly writes it, with the grid suffix if the board is finite.
 pub(in crate::format) fn rule_with_grid(world: &World) -> String {
     format!("{}{}", world.rule, grid_suffix(world))
 }
 
+/// Returns Golly's suffix for a finite board, such as `:T100,50` for a torus or `:P100,50` for dead
+/// edges. On the unbounded plane, the suffix is empty.
 pub(in crate::format) fn grid_suffix(world: &World) -> String {
     let letter = if world.edges == Edges::Wrap { 'T' } else { 'P' };
     world.cells.size().map_or(String::new(), |size| format!(":{letter}{},{}", size.width, size.height))
 }
 
-/// The extent of the cells in the plane's coordinates.
+/// Returns the extent of the cells in the plane's coordinates.
 pub(in crate::format) fn place_on_plane(cells: &Cells) -> Rect {
     cells.size().map_or_else(|| cells.extent(), Size::centred)
 }
 
-/// Visits the live cells in reading order and the plane's coordinates, a non-zero word at a time.
+/// Calls `visit(x, y, word)` for each non-zero word of 64 live-cell bits, in reading order. Bit 0
+/// is the cell at `x`, `y` in the plane's coordinates.
 pub(in crate::format) fn for_each_word(
     cells: &Cells,
     mut visit: impl FnMut(i128, i128, u64) -> io::Result<()>,
@@ -39,7 +44,8 @@ pub(in crate::format) fn for_each_word(
     Ok(())
 }
 
-/// Visits every cell that is not dead, with the number of its state, in the same order.
+/// Calls `visit(x, y, state)` for each cell that is not dead, in reading order and in the plane's
+/// coordinates.
 pub(in crate::format) fn for_each_state(
     cells: &Cells,
     mut visit: impl FnMut(i128, i128, u8) -> io::Result<()>,
@@ -60,7 +66,8 @@ pub(in crate::format) fn for_each_state(
     Ok(())
 }
 
-/// Refuses to list the cells of a tree that stands for more than any disk holds.
+/// Refuses to list an unbounded pattern of over 2^34 cells. A small quadtree can stand for more
+/// cells than any disk holds.
 pub(in crate::format) fn check_listable(cells: &Cells) -> Result<()> {
     if cells.board().is_none() && cells.population()? > 1 << 34 {
         refuse!(

@@ -1,4 +1,9 @@
-//! What a reader learns from a file, before its cells are placed.
+//! Defines what a reader learns from a file before `placement` positions the cells: `Content` is
+//! the cells, and `Metadata` is everything else. A loss is something that reading leaves out and
+//! that changes the result. An extra is something that saving the board would not write back.
+//!
+//! A pattern's notes are its name, author and comments. This file also formats them for the
+//! writers.
 
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
@@ -12,42 +17,54 @@ use crate::rule::States;
 use crate::rule::spelling::{self, Marking};
 use crate::{Notes, Result, Rule};
 
-/// More comments and other text than this are refused, so that they cannot take much memory or time.
+/// The most bytes of comments and other text that a file may have. The limit bounds the memory and
+/// the time that they can take.
 const MAX_TEXT_BYTES: usize = 64 << 20;
 
+/// The cells of a file, in the form that its reader produces.
 pub(in crate::format) enum Content {
-    /// Every cell is spelled out, and the file is a board by itself.
+    /// A whole board, from a file that spells out every cell.
     Dense(Board),
+    /// The cells that are not dead, in the file's own coordinates.
     Sparse(StateTiles),
+    /// The quadtree of a macrocell file.
     Tree(Pattern),
 }
 
 /// Where a file puts its cells on a finite board.
 #[derive(Clone, Copy)]
 pub(in crate::format) enum Anchor {
-    /// Centred by a box of this width and height, as Golly does with a header.
+    /// The cells are centred by a bounding box of this width and height, as Golly does with a
+    /// header.
     Box(i128, i128),
-    /// At `Metadata::origin`, or not at all.
+    /// The cells go at `Metadata::origin`, and are refused if they do not fit there.
     Exact,
-    /// At `Metadata::origin` if they fit there, else in the middle.
+    /// The cells go at `Metadata::origin` if they fit there. Otherwise they are centred, provided
+    /// that the board's size comes from the options.
     Preferred,
 }
 
+/// Everything that a reader has learnt from a file so far, apart from its cells.
 pub(in crate::format) struct Metadata<'a> {
     pub options: &'a ReadOptions,
     pub format: Format,
+    /// Whether the file is in a form that can be read but not written.
     pub is_imported: bool,
+    /// The rule from the options or, failing that, from the file.
     pub rule: Option<Rule>,
-    /// Those that the cells are written in: of the file's own rule if that has dying ones, else of the options'.
+    /// The states that the cells are written in. They are those of the file's own rule if that has
+    /// dying states or barriers, and otherwise those of the options' rule.
     pub states: States,
-    /// Of the file's own rule, even where the options replace that.
+    /// Whether the file's own rule is a History or Super rule, even where the options replace that
+    /// rule.
     pub marking: Option<Marking>,
+    /// The size of the finite board that the file states.
     pub size: Option<Size>,
     pub edges: Option<Edges>,
-    /// The line to blame if rule, grid and cells do not go together.
+    /// The line that an error names if the rule, the grid and the cells do not go together.
     pub header_line: u64,
     pub anchor: Anchor,
-    /// Where on the plane the content's own 0, 0 lies, if the file says.
+    /// The position on the plane of the content's own cell 0, 0, if the file gives one.
     pub origin: Option<(i128, i128)>,
     pub generation: u128,
     pub notes: Notes,
@@ -56,10 +73,11 @@ pub(in crate::format) struct Metadata<'a> {
     pub notices: Vec<Notice>,
     /// The first loss of each kind.
     pub losses: Vec<Loss>,
-    /// The first thing in the file that no writer would write back.
+    /// A description of the first thing in the file that no writer would write back.
     pub extra: Option<&'static str>,
-    /// The bytes of comments and other text so far.
+    /// The number of bytes of comments and other text so far, with a fixed charge for each line.
     text_bytes: usize,
+    /// The scanner that tracks whether the text is inside a LifeViewer script.
     pub(super) script: Script,
     /// The number of the last line that was skipped although it could be a row of a board.
     pub(super) last_skipped_row: Option<u64>,
@@ -91,6 +109,7 @@ impl<'a> Metadata<'a> {
         }
     }
 
+    /// Adds a notice for the user, unless the same one has been added already.
     pub fn remark(&mut self, text: impl Into<String>) {
         let notice = Notice::Remark(text.into());
         if !self.notices.contains(&notice) {
@@ -103,6 +122,7 @@ impl<'a> Metadata<'a> {
         self.extra.get_or_insert(extra);
     }
 
+    /// Records a loss, unless one of the same kind has been recorded already.
     pub fn lose(&mut self, loss: Loss) {
         self.note_extra("something that was left out");
         if self.losses.iter().all(|known| std::mem::discriminant(known) != std::mem::discriminant(&loss)) {
@@ -110,7 +130,8 @@ impl<'a> Metadata<'a> {
         }
     }
 
-    /// Counts a line that holds no cells against the limit, and follows any script in it.
+    /// Counts a line that holds no cells against [`MAX_TEXT_BYTES`], and records a loss if a
+    /// LifeViewer script in it changes cells.
     pub fn scan_text(&mut self, text: &[u8]) -> Result<()> {
         self.text_bytes += text.len() + 32;
         if self.text_bytes > MAX_TEXT_BYTES {
@@ -122,11 +143,12 @@ impl<'a> Metadata<'a> {
         Ok(())
     }
 
-    /// Takes a rule with or without a grid. What the options override need not be supported.
+    /// Parses and records a rule, with or without a grid suffix such as `:T100,100`. An unsupported
+    /// rule or grid is no error if the options override it.
     pub fn set_rule(&mut self, text: &[u8], line: u64) -> Result<()> {
         self.scan_text(b"")?;
         let text = decode(&text[..text.len().min(200)]);
-        // Quotes, markup, a remark or the rest of a header may follow it.
+        // Quotes, markup, a remark or the rest of a header may follow the rule.
         let text = text.trim().trim_start_matches(['"', '\'']);
         let ends = ["\"", "(", "#", "[", "<", "`", ", x", ",x"].map(|end| text.find(end).unwrap_or(text.len()));
         let text = text[..ends.into_iter().fold(text.len(), usize::min)].trim_end_matches([' ', ',', '\'']);
@@ -166,6 +188,7 @@ impl<'a> Metadata<'a> {
         Ok(())
     }
 
+    /// Records a note. A second name or author becomes a comment.
     pub fn add_note(&mut self, kind: NoteKind, text: &[u8]) -> Result<()> {
         self.scan_text(text)?;
         if str::from_utf8(text).is_err() {
@@ -180,7 +203,7 @@ impl<'a> Metadata<'a> {
         Ok(())
     }
 
-    /// Takes what follows plaintext's `!`, which may be a rule.
+    /// Records the text after plaintext's `!`, which is either a rule or a note.
     pub fn add_plaintext_comment(&mut self, text: &[u8], line: u64) -> Result<()> {
         match crate::format::io::text::after(trim(text), "Rule:") {
             Some(rule) => self.set_rule(rule, line),
@@ -188,7 +211,8 @@ impl<'a> Metadata<'a> {
         }
     }
 
-    /// Takes a comment of a format that labels the name and the author in words.
+    /// Records a comment of a format that labels the name and the author in words, as in
+    /// `Name: Glider`.
     pub fn add_labelled_note(&mut self, text: &[u8]) -> Result<()> {
         let bare = text.strip_prefix(b" ").unwrap_or(text);
         let labelled =
@@ -205,11 +229,12 @@ pub(in crate::format) enum NoteKind {
     Comment,
 }
 
+/// The label of each kind of note. The order is that of `NoteKind`, which is used as an index.
 const LABELS: [(&str, NoteKind); 3] =
     [("Name:", NoteKind::Name), ("Author:", NoteKind::Author), ("Comment:", NoteKind::Comment)];
 
 impl NoteKind {
-    /// The kind that the letter after `#` stands for in RLE and macrocell.
+    /// Returns the kind of note that the letter after `#` stands for in RLE and macrocell.
     pub fn of_letter(letter: u8) -> Option<Self> {
         match letter.to_ascii_uppercase() {
             b'N' => Some(Self::Name),
@@ -227,7 +252,7 @@ fn note_lines(notes: &Notes) -> impl Iterator<Item = (NoteKind, String)> {
     name.chain(author).chain(comments).map(|(kind, text)| (kind, harmless(text)))
 }
 
-/// The notes as `#N`, `#O` and `#C` lines.
+/// Formats the notes as `#N`, `#O` and `#C` lines.
 pub(in crate::format) fn lettered_notes(notes: &Notes) -> String {
     let line = |(kind, text): (NoteKind, String)| {
         format!("#{} {text}", ['N', 'O', 'C'][kind as usize]).trim_end().to_owned() + "\n"
@@ -235,7 +260,8 @@ pub(in crate::format) fn lettered_notes(notes: &Notes) -> String {
     note_lines(notes).map(line).collect()
 }
 
-/// The notes as lines after `prefix`. A comment gets a label only where it would read as something else.
+/// Formats the notes as lines that start with `prefix`. A comment gets a label only where it would
+/// otherwise be read back as something else.
 pub(in crate::format) fn labelled_notes(notes: &Notes, prefix: &str) -> String {
     let line = |(kind, text): (NoteKind, String)| {
         let first_word = text.split_once(':').map_or("", |(word, _)| word).to_ascii_lowercase();

@@ -1,4 +1,6 @@
-//! From the pixels of a picture to a board, a row at a time.
+//! Turns the pixels of a picture into a board, a row at a time, for the PNG and PGM readers. Greys
+//! are dithered, and dark pixels are normally alive. Under a barrier rule the picture is read as a
+//! maze instead, whose dark pixels are normally walls.
 
 use crate::board::bits::BitGrid;
 use crate::board::{Board, Size};
@@ -11,19 +13,25 @@ use crate::{Result, Rule, memory};
 
 const MAX_SIDE: u32 = 1 << 20;
 const MAX_PIXELS: u64 = 1 << 30;
+/// The lightness of a white pixel. Black is 0.
 const WHITE: i32 = 255;
 
+/// A picture that is being reduced to one bit for each pixel.
 pub(in crate::format) struct Picture {
+    /// The rows so far, with a set bit for each dark pixel.
     dark: Rectangle,
-    /// Dithering would put holes in a maze's walls.
+    /// Whether the picture is read as a maze. A maze is not dithered, because that would put holes
+    /// in its walls.
     is_maze: bool,
     has_greys: bool,
-    /// Sixteenths of the lightness that is owed to each pixel of the next row, with one to spare at each end.
+    /// The dithering error that is carried to each pixel of the next row, in sixteenths of a step
+    /// of lightness. There is one spare entry at each end.
     owed: Vec<i32>,
 }
 
 impl Picture {
-    /// Checks what a header promises, before any memory is taken for it.
+    /// Starts a picture of the size that a header states. The size is checked before any memory is
+    /// allocated for it.
     pub fn new(size: Size, metadata: &Metadata<'_>) -> Result<Self> {
         if size.width.max(size.height) > MAX_SIDE || size.area() > MAX_PIXELS {
             refuse!("a {size} picture is too large; the limits are 2^30 pixels, and 2^20 a side");
@@ -37,7 +45,7 @@ impl Picture {
         })
     }
 
-    /// Takes each pixel's lightness, and dithers as Floyd and Steinberg do.
+    /// Adds a row, given each pixel's lightness, with Floyd-Steinberg dithering.
     pub fn add_row(&mut self, pixels: impl Iterator<Item = u8>) -> Result<()> {
         let (mut to_right, mut to_below_right) = (0, 0);
         for (x, lightness) in pixels.map(i32::from).enumerate() {
@@ -58,10 +66,12 @@ impl Picture {
         self.dark.end_row()
     }
 
+    /// Decides which shade is alive, and returns the board.
     pub fn finish(self, metadata: &mut Metadata<'_>) -> Result<Content> {
         metadata.is_imported = true;
         let dark = self.dark.finish()?;
-        // A drawing in two tones has a background, which covers most of it.
+        // A drawing in two tones has a background, which covers most of it and stands for dead
+        // cells.
         let (count, area) = (dark.count(), dark.size().area());
         let is_on_black = !self.has_greys && !self.is_maze && count < area && count > area / 4 * 3 + 4;
         if is_on_black && metadata.options.live_shade.is_none() {
@@ -73,7 +83,7 @@ impl Picture {
             None => Shade::Dark,
         };
         let mut board = Board::from_planes(dark, None);
-        // A maze is made from its walls, which are all that is not alive.
+        // The set bits must be the live cells, except for a maze, where they must be the walls.
         if (live_shade == Shade::Light) != self.is_maze {
             board.invert();
         }
@@ -87,12 +97,14 @@ impl Picture {
     }
 }
 
-/// As in Rec. 601.
+/// Returns the luma of a colour, with the weights of Rec. 601.
 pub(in crate::format) fn lightness([red, green, blue]: [u8; 3]) -> u8 {
     ((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) + 500) / 1000) as u8
 }
 
-/// As in a generated maze, all that is not wall is alive but for its first cell, from which the flood starts.
+/// Builds a barrier-death board from its walls. As in a generated maze, all cells that are not
+/// walls are alive, except the first in reading order, which is dead so that the flood starts
+/// there.
 pub(in crate::format) fn maze(walls: BitGrid, metadata: &mut Metadata<'_>) -> Result<Board> {
     let mut alive = BitGrid::new(walls.size())?;
     alive.update_rows(|y, row| row.iter_mut().zip(walls.row(y)).for_each(|(word, wall)| *word = !wall));

@@ -1,4 +1,5 @@
-//! Rows of cells, one character a cell, to and from packed bits.
+//! Converts between packed bits and rows that have one character or field for each cell. The
+//! readers and writers of the formats that spell out every cell share these helpers.
 
 use crate::board::bits::BitGrid;
 use crate::board::{Board, Size};
@@ -8,7 +9,7 @@ use crate::format::syntax::fields::truth;
 use crate::{Cells, Result, memory};
 use std::borrow::Cow;
 
-/// A word with a bit for each of up to 64 bytes that passes `test`.
+/// Tests up to 64 bytes, and returns a word whose bit `i` is set if byte `i` passes `test`.
 #[inline]
 pub(in crate::format) fn pack(bytes: &[u8], test: impl Fn(u8) -> bool) -> u64 {
     let mut flags = [0u8; 64];
@@ -18,9 +19,9 @@ pub(in crate::format) fn pack(bytes: &[u8], test: impl Fn(u8) -> bool) -> u64 {
     flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
 }
 
-/// Spells row `y` with the characters for dead, alive and barrier.
+/// Replaces `line` with row `y`, written with the given characters for dead, alive and barrier.
 pub(in crate::format) fn spell(board: &Board, y: u32, [dead, alive, barrier]: [u8; 3], line: &mut Vec<u8>) {
-    // Each of eight bits becomes a byte that is 0 or 1.
+    // This turns each of eight bits into a byte that is 0 or 1.
     let spread = |bits: u8| {
         (((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7f7f_7f7f_7f7f_7f7f) >> 7
             & 0x0101_0101_0101_0101
@@ -36,7 +37,7 @@ pub(in crate::format) fn spell(board: &Board, y: u32, [dead, alive, barrier]: [u
     line.truncate(board.size().width as usize);
 }
 
-/// Spells row `y` as 0 and 1 with a separator between them.
+/// Returns row `y` as the digits 0 and 1, with `separator` between them.
 pub(in crate::format) fn spell_numbers(board: &Board, y: u32, separator: u8) -> Vec<u8> {
     let mut digits = Vec::new();
     spell(board, y, *b"010", &mut digits);
@@ -45,19 +46,20 @@ pub(in crate::format) fn spell_numbers(board: &Board, y: u32, separator: u8) -> 
     line
 }
 
-/// The board that a format which spells out every cell writes.
+/// Returns the board to write in a format that spells out every cell. That is the finite board
+/// itself, or an unbounded pattern cropped to its extent.
 pub(in crate::format) fn whole(cells: &Cells) -> Result<Cow<'_, Board>> {
     let cropped = || cells.crop(cells.extent()).map_err(|error| error.advise("save the pattern as rle or macrocell"));
     cells.board().map_or_else(|| cropped().map(Cow::Owned), |board| Ok(Cow::Borrowed(board)))
 }
 
-/// Builds a grid from cells that arrive in reading order.
+/// A builder of a grid from cells that arrive in reading order. All rows must have the same width.
 #[derive(Default)]
 pub(in crate::format) struct Rectangle {
     words: Vec<u64>,
     pub width: u64,
     pub height: u64,
-    /// Cells so far in the row being read.
+    /// The number of cells so far in the row that is being read.
     pub column: u64,
 }
 
@@ -86,6 +88,7 @@ impl Rectangle {
         Ok(())
     }
 
+    /// Adds the cell that a field such as `1` or `false` stands for, and refuses any other field.
     #[inline]
     pub fn push_field(&mut self, field: &[u8]) -> Result<()> {
         match truth(field) {

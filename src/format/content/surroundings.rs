@@ -1,4 +1,7 @@
-//! The text that stands around a board. It is skipped, unless it holds another pattern.
+//! Handles the text that stands around a board, such as a title or the rest of a forum post.
+//! Readers pass it the lines that they have no use for. Such text is skipped, but if it seems to
+//! hold another pattern, a loss is recorded, and `placement` then refuses the file unless losses
+//! are accepted.
 
 use super::metadata::Metadata;
 use crate::Result;
@@ -8,7 +11,8 @@ use crate::format::syntax::line::Line;
 use crate::format::syntax::{apgcode, array};
 
 impl Metadata<'_> {
-    /// Looks at a line that the reader has no use for.
+    /// Skips a line that the reader has no use for, and records a loss if it belongs to another
+    /// pattern.
     pub fn skip_line(&mut self, line: &[u8], number: u64) -> Result<()> {
         let is_script = self.script.is_open;
         self.scan_text(line)?;
@@ -19,7 +23,8 @@ impl Metadata<'_> {
             _ if is_script || kind.is_aside() => None,
             Line::Runs => line.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit()).then_some(number),
             _ if apgcode::is_code(line) || array::find_board(line).is_some() => Some(number),
-            // One such line alone is more often an ornament or a year.
+            // It takes two such lines in a row, because one alone is more often an ornament or a
+            // year.
             Line::Cells | Line::Numbers if could_be_row(line) => {
                 self.last_skipped_row.replace(number).filter(|above| above + 1 == number)
             }
@@ -32,7 +37,8 @@ impl Metadata<'_> {
         Ok(())
     }
 
-    /// Skips a line above a board that has no mark to say where it starts. The first gets a notice.
+    /// Skips a line above a board whose format does not mark where it starts. The line gets a
+    /// notice unless the file already has one.
     pub fn skip_title(&mut self, line: &[u8]) -> Result<()> {
         if self.notices.is_empty() {
             self.remark(format!("skipped the text above the board, from {}", quote(line.trim_ascii())));
@@ -57,6 +63,7 @@ impl Metadata<'_> {
     }
 }
 
+/// Returns whether a line has a symbol that can be a live cell, and no digit above 1.
 fn could_be_row(line: &[u8]) -> bool {
     line.iter().any(|byte| b"*oOxX1#".contains(byte) || !byte.is_ascii())
         && !line.iter().any(|byte| b"23456789".contains(byte))

@@ -1,4 +1,6 @@
-//! Replaces a file all at once or not at all.
+//! Replaces a file all at once or not at all, by writing a temporary file beside it and renaming
+//! that over it. Patterns, pictures and preferences are all saved this way. The temporary files are
+//! kept in a list, so that a forced exit can remove them.
 
 use crate::{Error, Result};
 use std::fs::{self, File};
@@ -7,13 +9,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
-/// The temporary files that exist now.
+/// Locks and returns the list of the temporary files that currently exist.
 fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
     static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Keeps a path among the [`temporaries`] for as long as it lives.
+/// A guard that removes its path from the [`temporaries`] when it is dropped.
 struct Listed(PathBuf);
 
 impl Drop for Listed {
@@ -22,7 +24,8 @@ impl Drop for Listed {
     }
 }
 
-/// A save under way. The file is dropped, and so removed, before it is unlisted.
+/// A save that is under way. The order of the fields matters: the temporary file is dropped, and so
+/// removed, before its path leaves the list.
 struct Replacement {
     temporary: NamedTempFile,
     _listed: Listed,
@@ -32,7 +35,7 @@ struct Replacement {
 /// Ends the program without waiting for other threads, and leaves none of their temporary files.
 #[cfg(feature = "app")]
 pub(crate) fn abandon_saves_and_exit(status: i32) -> ! {
-    // Held to the end, so that no thread starts another.
+    // The lock is held until the process exits, so that no thread starts another save.
     let temporaries = temporaries();
     for path in temporaries.iter() {
         let _ = fs::remove_file(path);
@@ -40,7 +43,8 @@ pub(crate) fn abandon_saves_and_exit(status: i32) -> ! {
     std::process::exit(status)
 }
 
-/// Writes beside `path` and renames over it. Pipes and devices are written in place.
+/// Calls `write` on a temporary file beside `path`, and renames that file over `path`. Pipes and
+/// devices are written in place.
 pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || {
         if is_stream(path) {
@@ -53,7 +57,8 @@ pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<
     attempt().map_err(|error| error.within(path.display()))
 }
 
-/// Fails now if saving to `path` would, so that a long run is not lost to a typing mistake.
+/// Fails at once if a save to `path` could not start, so that a long run is not lost to a typing
+/// mistake.
 pub(crate) fn check_writable(path: &Path) -> Result<()> {
     if is_stream(path) {
         Ok(())
@@ -62,13 +67,15 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     }
 }
 
+/// Returns whether `path` names a pipe, a device or a file descriptor, which a rename cannot
+/// replace.
 pub(crate) fn is_stream(path: &Path) -> bool {
     let is_descriptor =
         ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name));
     is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
-/// Returns the one spelling of the file that `path` names, or would name once it is written.
+/// Returns the canonical path of the file that `path` names, or would name once it is written.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     let target = follow_links(path).unwrap_or_else(|_| path.into());
     let in_real_folder = || Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?));
@@ -81,7 +88,8 @@ pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
     !is_stream(one) && (resolve(one) == resolve(other) || are_hard_links())
 }
 
-/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+/// Returns the absolute path at the end of a chain of up to 40 symbolic links. Unlike
+/// `canonicalize`, this also follows a link to a file that does not exist yet.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut target = std::path::absolute(path)?;
     for _ in 0..40 {
@@ -92,12 +100,14 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Ok(target)
 }
 
+/// Creates and lists the temporary file for a save to `path`, with the old file's permissions.
 fn begin(path: &Path) -> io::Result<Replacement> {
     // Renaming over a link would replace the link and leave its file as it was.
     let target = follow_links(path)?;
     let old = fs::metadata(&target).ok();
     if old.is_some() {
-        // A rename would get round a read-only file's protection.
+        // A rename would get round a read-only file's protection, so this checks that the file may
+        // be written.
         File::options().write(true).open(&target)?;
     }
     let create = |path: &Path| File::options().write(true).create_new(true).open(path);
@@ -113,9 +123,11 @@ fn begin(path: &Path) -> io::Result<Replacement> {
     Ok(Replacement { temporary, _listed: listed, target })
 }
 
+/// Renames the temporary file over the target.
 fn commit(replacement: Replacement) -> io::Result<()> {
     let Replacement { temporary, _listed, target } = replacement;
-    // Only an old file can be lost to a power cut, so only that is worth waiting for the disk.
+    // A power cut can destroy earlier data only if an old file is replaced, so only then is it
+    // worth waiting for the disk.
     if target.exists() {
         temporary.as_file().sync_all()?;
     }

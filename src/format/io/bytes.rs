@@ -1,22 +1,25 @@
-//! A stream of bytes, and a look at how it starts.
+//! Defines the byte stream that all reading starts from, and ways to look at its first bytes
+//! without consuming them. The stream may be a pipe, so nothing here seeks.
 
 use crate::{Error, Result};
 use std::io::{self, Cursor, Read};
 
 pub(in crate::format) type Bytes<'a> = Box<dyn Read + 'a>;
 
+/// Converts an I/O error to the crate's error. If it wraps one of the crate's own errors, such as a
+/// cancellation, that error is returned unchanged.
 pub(in crate::format) fn read_error(error: io::Error) -> Error {
     error.downcast::<Error>().unwrap_or_else(|error| Error::input(format!("cannot read: {error}")))
 }
 
-/// The first bytes, and a reader that still starts with them.
+/// Returns up to 64 bytes from the start of a stream, and a stream that still starts with them.
 pub(in crate::format) fn peek(mut bytes: Bytes<'_>) -> Result<(Vec<u8>, Bytes<'_>)> {
     let mut start = Vec::new();
     bytes.by_ref().take(64).read_to_end(&mut start).map_err(read_error)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
 }
 
-/// The digit after the `P`, if these first bytes are a Netpbm image's.
+/// Returns the number after the `P`, from 1 to 6, if `start` is the start of a Netpbm image.
 pub(in crate::format) fn netpbm_kind(start: &[u8]) -> Option<u8> {
     let [b'P' | b'p', kind @ b'1'..=b'6', rest @ ..] = start.trim_ascii_start() else { return None };
     let header = rest.trim_ascii_start();
@@ -24,6 +27,7 @@ pub(in crate::format) fn netpbm_kind(start: &[u8]) -> Option<u8> {
     (has_header || rest.starts_with(b"#")).then_some(kind - b'0')
 }
 
+/// Returns whether `start` is the start of a PBM image, plain or raw.
 pub(in crate::format) fn is_bitmap(start: &[u8]) -> bool {
     matches!(netpbm_kind(start), Some(1 | 4))
 }

@@ -1,4 +1,6 @@
-//! Gzip, with a guard against text that expands without end.
+//! Reads and writes gzip, with a guard against gzip bombs: small files that expand to a huge amount
+//! of text. `source` calls `decompress`, and `writing` calls `compress`. Both apply the same limit,
+//! so that every file that is saved can be opened again.
 
 use crate::format::io::bytes::{self, Bytes};
 use crate::{Error, Result};
@@ -8,15 +10,18 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::rc::Rc;
 
+/// The number of uncompressed bytes that is allowed whatever the compressed size.
 const FREE_BYTES: u64 = 128 << 20;
+/// The number of further uncompressed bytes that each compressed byte allows.
 const MAX_RATIO: u64 = 100;
 
-/// Bitmaps are exempt: their header states their size, which is checked against memory.
+/// Returns whether `plain` uncompressed bytes are too many for `packed` compressed ones. Callers
+/// exempt PBM bitmaps, because their header states their size, which is checked against memory.
 fn is_bomb(plain: u64, packed: u64) -> bool {
     plain > FREE_BYTES + packed.saturating_mul(MAX_RATIO)
 }
 
-/// Counts the compressed bytes that pass.
+/// A reader or writer that counts the compressed bytes that pass through it.
 struct Counted<T> {
     inner: T,
     count: Rc<Cell<u64>>,
@@ -38,16 +43,22 @@ impl<T: Write> Write for Counted<T> {
     }
 }
 
+/// A gzip reader that fails once its output counts as a bomb.
 struct Decoder<'a> {
     /// The decoder of the current member. A file is one or more members, each a whole gzip stream.
     member: Option<GzDecoder<BufReader<Counted<Bytes<'a>>>>>,
+    /// The number of compressed bytes read so far.
     packed: Rc<Cell<u64>>,
+    /// The number of uncompressed bytes returned so far.
     plain: u64,
+    /// Whether the content is a PBM bitmap. `decompress` sets this once it has seen the first
+    /// bytes.
     exempt: Rc<Cell<bool>>,
 }
 
 impl Decoder<'_> {
-    /// As with `gzip -d`, a zero after a member is padding, and ends the file.
+    /// Reads from the current member, and moves on to the next when it ends. As with `gzip -d`, a
+    /// zero byte after a member is padding, and ends the file.
     fn read_members(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(member) = &mut self.member {
             let count = member.read(buffer)?;
@@ -82,6 +93,7 @@ impl Read for Decoder<'_> {
     }
 }
 
+/// Returns a stream of the uncompressed content of `bytes`.
 pub(in crate::format) fn decompress(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
     let (exempt, packed) = (Rc::new(Cell::new(false)), Rc::new(Cell::new(0)));
     let member = Some(GzDecoder::new(BufReader::new(Counted { inner: bytes, count: packed.clone() })));
@@ -90,6 +102,7 @@ pub(in crate::format) fn decompress(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
     Ok(plain)
 }
 
+/// A gzip writer that fails before its output would count as a bomb.
 struct Encoder<'a> {
     inner: GzEncoder<Counted<&'a mut dyn Write>>,
     plain: u64,
@@ -98,7 +111,8 @@ struct Encoder<'a> {
 
 impl Write for Encoder<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // What is saved must open again. The reader works in pieces, so stay a piece inside its limit.
+        // A saved file must open again. The reader checks its limit a piece at a time, so the
+        // writer keeps a margin of 4 MiB.
         if !self.exempt && is_bomb(self.plain + (4 << 20), self.inner.get_ref().count.get()) {
             let advice = "save it as .rle, .pbm or .pbm.gz, or without .gz";
             return Err(Error::input(format!(
@@ -114,6 +128,7 @@ impl Write for Encoder<'_> {
     }
 }
 
+/// Calls `write` with a writer that gzips into `output`. `is_bitmap` lifts the limit on expansion.
 pub(in crate::format) fn compress(
     output: &mut dyn Write,
     is_bitmap: bool,

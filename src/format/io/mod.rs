@@ -1,4 +1,5 @@
-//! Bytes and lines of text, from and to files.
+//! Moves bytes and lines of text from and to files, without parsing any pattern. `source` opens a
+//! stream for reading, with the help of `bytes`, `gzip` and `text`, and `atomic` replaces files.
 
 pub(crate) mod atomic;
 pub(super) mod bytes;

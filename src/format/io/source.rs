@@ -1,4 +1,6 @@
-//! From the bytes of a file to a bitmap, a picture or text: gzip and byte-order marks.
+//! Opens a file's bytes as a PBM bitmap, a picture or text, according to its first bytes. This is
+//! the first step of `reading`. It unpacks gzip, decodes text that has a byte-order mark, and skips
+//! any terminal escape codes at the start.
 
 use crate::Result;
 use crate::error::refuse;
@@ -9,13 +11,17 @@ use crate::format::io::text::Text;
 use crate::progress::Progress;
 use std::io::{self, Read, Write};
 
+/// An opened file, sorted by the kind of reader that it needs.
 pub(in crate::format) enum Source<'a> {
+    /// A PBM image.
     Bitmap(Bytes<'a>),
+    /// A PGM or PPM picture.
     Pgm(Bytes<'a>),
     Png(Bytes<'a>),
     Text(Text<'a>),
 }
 
+/// Unpacks and classifies `input`. Refuses zip archives, and pictures in formats that are not read.
 pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) -> Result<Source<'a>> {
     let (start, mut bytes) = peek(Box::new(Tracked::new(input, &options.progress)))?;
     if start.starts_with(&[0x1f, 0x8b]) {
@@ -37,7 +43,8 @@ pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) 
             Ok(Source::Bitmap(bytes))
         }
         [0x89, b'P', b'N', b'G', ..] => Ok(Source::Png(bytes)),
-        // `P2` and `P3` could also be the title of an oscillator, or the name of a problem.
+        // `P2` and `P3` could also be the title of an oscillator or the name of a problem, so the
+        // numbers of a header must follow.
         _ if matches!(netpbm_kind(&start), Some(2 | 3 | 5 | 6)) && options.format.is_none() && has_white(&start) => {
             Ok(Source::Pgm(bytes))
         }
@@ -49,7 +56,8 @@ pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) 
     }
 }
 
-/// Whether these first bytes can go on to a width, a height and a value for white.
+/// Returns whether the words after a Netpbm magic number, as far as `start` shows them, can be a
+/// width, a height and a value for white.
 fn has_white(start: &[u8]) -> bool {
     let lines = start.trim_ascii_start()[2..].split(|&byte| byte == b'\n' || byte == b'\r');
     let uncommented = lines.filter_map(|line| line.split(|&byte| byte == b'#').next());
@@ -57,6 +65,7 @@ fn has_white(start: &[u8]) -> bool {
     words.take(3).all(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit))
 }
 
+/// Returns the name of the picture format that `start` belongs to, if it is one that is not read.
 fn other_picture(start: &[u8]) -> Option<&'static str> {
     Some(match start {
         [0xff, 0xd8, 0xff, ..] => "JPEG",
@@ -69,7 +78,8 @@ fn other_picture(start: &[u8]) -> Option<&'static str> {
     })
 }
 
-/// Counts the bytes that pass, and fails once cancelled.
+/// A reader or writer that adds the bytes that pass through it to a `Progress`, and fails once that
+/// has been cancelled.
 pub(in crate::format) struct Tracked<T> {
     inner: T,
     progress: Progress,

@@ -1,21 +1,30 @@
-//! Text as a stream of lines, whatever its line endings.
+//! Reads text as a stream of lines, whatever its line endings, and holds the small parsing and
+//! quoting helpers that the text readers share. Text stays in bytes, because it need not be UTF-8.
+//!
+//! The head is the part that has been read ahead but not yet taken (consumed). A piece is as much
+//! of a line as is in the buffer, which lets a reader handle a huge line without holding all of it.
 
 use crate::error::refuse;
 use crate::format::io::bytes::{Bytes, read_error};
 use crate::{Error, Result, memory};
 use std::io::Read;
 
-/// How much is read at a time, and how much detection gets to see.
+/// The number of bytes that are read at a time, which is also how many detection gets to see.
 const PIECE: usize = 1 << 20;
 
+/// A buffered stream of text that counts its lines.
 pub(in crate::format) struct Text<'a> {
     bytes: Bytes<'a>,
-    /// With every line ending turned into `\n`.
+    /// The bytes that have been read, with every line ending turned into `\n`.
     buffer: Vec<u8>,
+    /// The offset in `buffer` of the first byte that has not been taken.
     start: usize,
+    /// Whether `bytes` has reached its end.
     ended: bool,
-    /// Carriage returns held back until it is known whether a line feed follows.
+    /// The number of carriage returns that are held back until it is known whether a line feed
+    /// follows.
     returns: usize,
+    /// The number of lines from which at least one byte has been taken.
     line: u64,
     at_line_start: bool,
 }
@@ -28,16 +37,19 @@ impl<'a> Text<'a> {
         Ok(text)
     }
 
-    /// What has been read ahead and not yet taken: at first, the start of the file.
+    /// Returns the bytes that have been read ahead and not yet taken. At first, these are the start
+    /// of the file.
     pub fn head(&self) -> &[u8] {
         &self.buffer[self.start..]
     }
 
-    /// The number of the line that was last taken from.
+    /// Returns the number of the line that the last taken byte belongs to, counting from 1.
     pub fn line(&self) -> u64 {
         self.line.max(1)
     }
 
+    /// Drops the bytes that have been taken, and appends up to `PIECE` more. Carriage returns
+    /// before a line feed are removed, and any others become line feeds.
     fn read_more(&mut self) -> Result<()> {
         self.buffer.drain(..std::mem::take(&mut self.start));
         let old = self.buffer.len();
@@ -60,7 +72,7 @@ impl<'a> Text<'a> {
         Ok(())
     }
 
-    /// The rest of the current line, without its ending.
+    /// Takes the rest of the current line, and returns it without its ending.
     pub fn next_line(&mut self) -> Result<Option<&[u8]>> {
         let mut searched = 0;
         while !self.ended && memchr::memchr(b'\n', &self.head()[searched..]).is_none() {
@@ -70,7 +82,8 @@ impl<'a> Text<'a> {
         Ok(self.next_piece()?.map(|piece| piece.strip_suffix(b"\n").unwrap_or(piece)))
     }
 
-    /// Some or all of the current line, with its ending, for formats whose lines can be huge.
+    /// Takes some or all of the current line, with its ending if that is reached. This is for
+    /// formats whose lines can be huge.
     pub fn next_piece(&mut self) -> Result<Option<&[u8]>> {
         self.peek_line()?;
         let length = memchr::memchr(b'\n', self.head()).map_or(self.head().len(), |end| end + 1);
@@ -83,7 +96,7 @@ impl<'a> Text<'a> {
         Ok(Some(piece))
     }
 
-    /// What comes next: at least 1 MiB of it, or all that is left.
+    /// Returns the text that comes next without taking it: at least 1 MiB, or all that is left.
     #[inline]
     pub fn ahead(&mut self) -> Result<&[u8]> {
         while !self.ended && self.head().len() < PIECE {
@@ -92,7 +105,7 @@ impl<'a> Text<'a> {
         Ok(self.head())
     }
 
-    /// Takes the first bytes of the head.
+    /// Takes the first `length` bytes of the head.
     #[inline]
     pub fn take(&mut self, length: usize) -> &[u8] {
         let taken = &self.buffer[self.start..][..length];
@@ -103,13 +116,13 @@ impl<'a> Text<'a> {
         taken
     }
 
-    /// The next line and its number.
+    /// Takes the rest of the current line, and returns it with its number.
     pub fn next_numbered_line(&mut self) -> Result<Option<(&[u8], u64)>> {
         let number = self.line + u64::from(self.at_line_start);
         Ok(self.next_line()?.map(|line| (line, number)))
     }
 
-    /// The start of what comes next on this line, without taking it.
+    /// Returns up to 256 bytes of what comes next on the current line, without taking them.
     pub fn peek_line(&mut self) -> Result<Option<&[u8]>> {
         const ENOUGH: usize = 256;
         while !self.ended && self.head().len() < ENOUGH {
@@ -120,7 +133,8 @@ impl<'a> Text<'a> {
     }
 }
 
-/// White space, with the no-break space of web pages and the end-of-file mark of DOS.
+/// Returns whether a byte is white space. That includes DOS's end-of-file mark, and both UTF-8
+/// bytes of the no-break space that web pages use.
 #[inline]
 pub(in crate::format) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r' | 0x1a | 0xa0 | 0xc2)
@@ -128,7 +142,8 @@ pub(in crate::format) fn is_space(byte: u8) -> bool {
 
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 
-/// Unlike [`is_space`], the two trims never take a byte out of another character, such as `à`.
+/// Removes white space from the start of a line. Unlike a test with [`is_space`], this never takes
+/// a byte out of another character, such as `à`.
 pub(in crate::format) fn trim_start(mut line: &[u8]) -> &[u8] {
     loop {
         line = match line {
@@ -139,6 +154,7 @@ pub(in crate::format) fn trim_start(mut line: &[u8]) -> &[u8] {
     }
 }
 
+/// Removes white space from both ends of a line, and keeps characters whole as [`trim_start`] does.
 pub(in crate::format) fn trim(line: &[u8]) -> &[u8] {
     let mut line = trim_start(line);
     loop {
@@ -150,14 +166,14 @@ pub(in crate::format) fn trim(line: &[u8]) -> &[u8] {
     }
 }
 
-/// What follows `prefix`, in any letter case.
+/// Returns what follows `prefix`, if the line starts with it in any letter case.
 pub(in crate::format) fn after<'a>(line: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     line.split_at_checked(prefix.len())
         .filter(|(start, _)| start.eq_ignore_ascii_case(prefix.as_bytes()))
         .map(|(_, rest)| rest)
 }
 
-/// What follows the first `rule =` or `rule:` in some text, with or without quotes round the word.
+/// Returns what follows the first `rule =` or `rule:` in some text. The word may be in quotes.
 pub(in crate::format) fn stated_rule(text: &[u8]) -> Option<&[u8]> {
     (0..text.len()).find_map(|start| {
         let rest = after(&text[start..], "rule")?;
@@ -168,7 +184,7 @@ pub(in crate::format) fn stated_rule(text: &[u8]) -> Option<&[u8]> {
     })
 }
 
-/// The rule in a comment line such as `#R 23/3`, `#R23/3` or `#rule B3/S23`.
+/// Returns the rule in a comment line such as `#R 23/3`, `#R23/3` or `#rule B3/S23`.
 pub(in crate::format) fn rule_comment(line: &[u8]) -> Option<&[u8]> {
     if let Some(rest @ [b' ' | b'\t' | b'=' | b':', ..]) = after(line, "#rule") {
         return stated_rule(line).or(Some(rest));
@@ -176,12 +192,12 @@ pub(in crate::format) fn rule_comment(line: &[u8]) -> Option<&[u8]> {
     after(line, "#R").filter(|rest| matches!(rest, [b' ' | b'\t' | b'0'..=b'9', ..] | [b'b' | b'B', b'0'..=b'9', ..]))
 }
 
-/// What follows `key =`.
+/// Returns what follows `key =`, if the line starts with that.
 pub(in crate::format) fn value_of<'a>(line: &'a [u8], key: &str) -> Option<&'a [u8]> {
     after(trim_start(after(line, key)?), "=").map(trim_start)
 }
 
-/// The number at the start, and what follows it and its separator.
+/// Splits text into the number at its start and the rest. The separators between them are dropped.
 pub(in crate::format) fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
     let (number, rest) = text.split_at(text.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'-').count());
     (number, &rest[rest.iter().take_while(|&&byte| is_space(byte) || byte == b',' || byte == b';').count()..])
@@ -192,19 +208,21 @@ pub(in crate::format) fn decode(bytes: &[u8]) -> String {
     harmless(&String::from_utf8_lossy(bytes))
 }
 
-/// Text that stays on one line and sends nothing to a terminal.
+/// Replaces control characters, line separators and bidirectional controls with spaces, so that the
+/// text stays on one line and sends no commands to a terminal. Also trims the end.
 pub(in crate::format) fn harmless(text: &str) -> String {
     let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(is_active, " ").trim_end().to_owned()
 }
 
-/// The start of some text, quoted for a message.
+/// Returns up to 40 bytes of some text in backticks, for use in a message.
 pub(in crate::format) fn quote(bytes: &[u8]) -> String {
     let ellipsis = if bytes.len() > 40 { "..." } else { "" };
     let end = str::from_utf8(bytes).map_or(bytes.len().min(40), |text| text.floor_char_boundary(40));
     format!("`{}{ellipsis}`", decode(&bytes[..end]))
 }
 
+/// Returns the error for finding `byte` where the thing that `expected` describes should be.
 pub(in crate::format) fn unexpected(byte: u8, expected: &str) -> Error {
     let shown = if byte.is_ascii_graphic() {
         format!("character `{}`", char::from(byte))
@@ -216,7 +234,7 @@ pub(in crate::format) fn unexpected(byte: u8, expected: &str) -> Error {
     Error::input(format!("unexpected {shown}; expected {expected}"))
 }
 
-/// Two whole numbers, split by white space or punctuation.
+/// Parses a line of exactly two whole numbers, separated by white space or punctuation.
 pub(in crate::format) fn number_pair(line: &[u8]) -> Option<(i128, i128)> {
     let mut fields = line.split(|&byte| is_space(byte) || b",;\"".contains(&byte)).filter(|field| !field.is_empty());
     let mut number = || str::from_utf8(fields.next()?).ok()?.parse().ok();
@@ -224,18 +242,18 @@ pub(in crate::format) fn number_pair(line: &[u8]) -> Option<(i128, i128)> {
     fields.next().is_none().then_some(pair)
 }
 
-/// Rows and columns, from `rows columns` or from the side of a square.
+/// Returns the numbers of rows and columns from a line that gives both, or gives a square's side.
 pub(in crate::format) fn size_line(line: &[u8]) -> Option<(i128, i128)> {
     number_pair(line).or_else(|| side_line(line).map(|side| (side, side)))
 }
 
-/// A line that holds one whole number.
+/// Parses a line that holds one positive whole number with no leading zero.
 pub(in crate::format) fn side_line(line: &[u8]) -> Option<i128> {
     let (digits, rest) = split_number(trim(line));
     str::from_utf8(digits).ok().filter(|digits| rest.is_empty() && !digits.starts_with(['0', '-']))?.parse().ok()
 }
 
-/// The largest coordinate that a file may give; sums of a few cannot overflow.
+/// The largest coordinate that a file may give. The sum of a few such coordinates cannot overflow.
 pub(in crate::format) const MAX_COORDINATE: i128 = 1 << (crate::plane::MAX_LEVEL - 1);
 
 pub(in crate::format) fn check_position((x, y): (i128, i128)) -> Result<(i128, i128)> {
@@ -245,6 +263,7 @@ pub(in crate::format) fn check_position((x, y): (i128, i128)) -> Result<(i128, i
     Ok((x, y))
 }
 
+/// Parses `x y`, and refuses a position outside the coordinate range.
 pub(in crate::format) fn position(text: &[u8]) -> Result<(i128, i128)> {
     number_pair(text)
         .map_or_else(|| refuse!("expected two whole numbers, x and y, not {}", quote(trim(text))), check_position)

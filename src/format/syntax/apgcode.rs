@@ -1,18 +1,24 @@
-//! Catagolue's name for an object, such as `xq4_153`: a class and a number, then its cells in the extended Wechsler format.
+//! Recognises and decodes apgcodes, which are Catagolue's names for objects. A code such as
+//! `xq4_153` is a class and a number, then the cells in the extended Wechsler format. That format
+//! cuts the object into horizontal strips, and writes each column of a strip as a base-32 digit.
+//! Detection, the apgcode reader, the census and the command line use this file.
 
 use crate::Rule;
 use crate::format::io::text::trim;
 
-/// Each digit is a column of this many cells, the top one in its lowest bit.
+/// The height of a strip. Each digit is a column of this many cells, with the top one in its lowest
+/// bit.
 pub(crate) const STRIP_ROWS: i64 = 5;
 
-/// The live cells of a code, which need not be canonical. `None` if it is not a code.
+/// Returns the live cells of a code, which need not be canonical, or `None` if the text is not a
+/// code that holds cells.
 pub(crate) fn decode(code: &str) -> Option<Vec<[i64; 2]>> {
     let (class, cells) = code.split_once('_')?;
     ["xs", "xp", "xq"].iter().find_map(|prefix| class.strip_prefix(prefix))?.parse::<u64>().ok()?;
     let mut digits = cells.chars().map(|digit| digit.to_digit(36).map(i64::from));
     let (mut x, mut top, mut alive) = (0, 0, Vec::new());
     while let Some(digit) = digits.next() {
+        // `w`, `x` and `y` stand for runs of empty columns, and `z` starts the next strip.
         match digit? {
             32 => x += 2,
             33 => x += 3,
@@ -27,7 +33,7 @@ pub(crate) fn decode(code: &str) -> Option<Vec<[i64; 2]>> {
     Some(alive)
 }
 
-/// Whether it has the shape of an apgcode, even of a class that holds no cells.
+/// Returns whether a word has the shape of an apgcode, even one of a class that holds no cells.
 fn is_shaped_as_code(word: &str) -> bool {
     let Some((class, cells)) = word.split_once('_') else { return false };
     let is_numbered = class.split_at_checked(2).is_some_and(|(letters, number)| {
@@ -39,7 +45,8 @@ fn is_shaped_as_code(word: &str) -> bool {
         && cells.chars().all(|digit| digit.is_ascii_alphanumeric() || digit == '_')
 }
 
-/// The first code on a line, and the rule if one follows, as in `xq4_153/b3s23` or the address of Catagolue's page.
+/// Returns the first code on a line, and the rule if one follows it, as in `xq4_153/b3s23` or in
+/// the address of a Catagolue page.
 pub(in crate::format) fn split(line: &[u8]) -> Option<(&str, Option<&str>)> {
     memchr::memchr(b'_', line)?;
     let line = str::from_utf8(line).ok()?;
@@ -53,14 +60,16 @@ pub(in crate::format) fn split(line: &[u8]) -> Option<(&str, Option<&str>)> {
     Some((code, rule.filter(|rule| !rule.is_empty())))
 }
 
-/// By its counts: a name could be any word of a sentence.
+/// Returns whether a word is a rule in B/S notation. Rule names do not count, because a name could
+/// be any word of a sentence.
 pub(in crate::format) fn is_rule(word: &str) -> bool {
     matches!(word.as_bytes(), [b'B' | b'b', b'0'..=b'9', ..])
         && word.contains(['S', 's'])
         && word.parse::<Rule>().is_ok()
 }
 
-/// Whether a line is a code and no more, but for its rule or the rest of its address.
+/// Returns whether a line holds only a code, apart from a rule after a slash or a web address
+/// around the code.
 pub(crate) fn is_code(line: &[u8]) -> bool {
     let line = trim(line);
     let starts_with = |code: &str| line.starts_with(code.as_bytes()) && matches!(line[code.len()..], [] | [b'/', ..]);

@@ -1,33 +1,39 @@
-//! Finds the board among the names, types and other code around it.
+//! Finds the array that holds a board among the names, types and other code around it. Detection
+//! and the array reader both use it.
 //!
-//! Each test looks a bounded number of tokens or lines ahead, so the search takes time in step with the text.
+//! Each test looks a bounded number of tokens or lines ahead, so the search takes linear time. A
+//! parameter named `inside` is a position just after an opening bracket.
 
 use super::fields::{cell_of, truth};
 use super::symbol::Symbol;
 use super::token::{Token, Tokens};
 
+/// How an array's rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::format) enum Layout {
-    /// `[[0, 1], [1, 0]]`
+    /// The rows are arrays within an array, as in `[[0, 1], [1, 0]]`.
     Nested,
-    /// `["01", "10"]`
+    /// The rows are strings, as in `["01", "10"]`.
     Strings,
-    /// `[0, 1]` and `[1, 0]`, each on a line of its own.
+    /// The rows are arrays such as `[0, 1]`, each on a line of its own, with no bracket around them
+    /// all.
     RowPerLine,
 }
 
 /// The most tokens in the type before a row, such as `new int[]`.
 const MAX_TYPE_TOKENS: usize = 6;
 
-/// How many tokens show whether an array holds cells.
+/// The number of tokens that are examined to decide whether an array holds cells.
 const SAMPLE_TOKENS: usize = 200;
 
-/// The layout and the offset of the first array of cells or, if there is none, of the first that is shaped like one.
+/// Returns the layout and the offset of the first array of cells or, if there is none, of the first
+/// array that is shaped like a board.
 pub(in crate::format) fn find(text: &[u8]) -> Option<(Layout, usize)> {
     find_board(text).or_else(|| find_bracket(text, layout_of))
 }
 
-/// Passes over other arrays that a program may have, such as the offsets of a cell's neighbours.
+/// Returns the layout and the offset of the first array of cells. It passes over other arrays that
+/// a program may have, such as the offsets of a cell's neighbours.
 pub(in crate::format) fn find_board(text: &[u8]) -> Option<(Layout, usize)> {
     find_bracket(text, |bracket, inside| layout_of(bracket, inside).filter(|_| holds_cells(inside)))
 }
@@ -41,6 +47,7 @@ fn layout_of(bracket: u8, inside: Tokens<'_>) -> Option<Layout> {
     }
 }
 
+/// Returns whether the first values of an array are all cells or strings.
 fn holds_cells(mut inside: Tokens<'_>) -> bool {
     let mut depth = 1;
     for _ in 0..SAMPLE_TOKENS {
@@ -61,7 +68,8 @@ fn holds_cells(mut inside: Tokens<'_>) -> bool {
     true
 }
 
-/// The sizes in a declaration such as `int board[5][5] =`, at the end of some text.
+/// Returns the numbers of rows and columns if the text ends with a declaration such as
+/// `int board[5][5] =`.
 pub(in crate::format) fn declared_size(text: &[u8]) -> Option<(u64, u64)> {
     let number = |text: &[u8]| str::from_utf8(text.trim_ascii().strip_suffix(b"]")?).ok()?.parse().ok();
     let mut parts = text.trim_ascii_end().strip_suffix(b"=")?.rsplit(|&byte| byte == b'[');
@@ -69,13 +77,15 @@ pub(in crate::format) fn declared_size(text: &[u8]) -> Option<(u64, u64)> {
     Some((number(parts.next()?)?, columns))
 }
 
-/// Whether the array at the start is of tuples in braces: a set, which has no order and so no rows.
+/// Returns whether the text starts with tuples in braces. That is a set, which has no order and so
+/// no rows.
 pub(in crate::format) fn is_set_of_tuples(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
     [tokens.take(), tokens.take()] == [Token::Open(b'{'), Token::Open(b'(')]
 }
 
-/// Whether the strings of the array at the start have a symbol for a dead cell, so that a space is none.
+/// Returns whether the strings of the array at the start of the text have a symbol for a dead cell.
+/// If they do, a space is not a cell.
 pub(in crate::format) fn has_light_symbols(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
     let is_light =
@@ -85,7 +95,8 @@ pub(in crate::format) fn has_light_symbols(text: &[u8]) -> bool {
         .any(|token| matches!(token, Token::Quoted(text) if is_light(text)))
 }
 
-/// The start of something that was meant as an array, and has a mistake.
+/// Finds the start of something that was meant as an array but has a mistake, so that the array
+/// reader can report that mistake.
 pub(in crate::format) fn find_attempt(text: &[u8]) -> Option<(Layout, usize)> {
     find_bracket(text, |bracket, mut inside| {
         let is_attempt = match inside.take() {
@@ -96,7 +107,8 @@ pub(in crate::format) fn find_attempt(text: &[u8]) -> Option<(Layout, usize)> {
     })
 }
 
-/// Whether a row or a cell comes first, after any comma.
+/// Returns whether the text starts, after any comma, with a row in brackets or a bare list of
+/// cells.
 pub(in crate::format) fn starts_with_row(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
     if tokens.peek() == Token::Comma {
@@ -107,6 +119,7 @@ pub(in crate::format) fn starts_with_row(text: &[u8]) -> bool {
     is_bare_row || open_row(&mut tokens).is_some_and(|bracket| bracket != b'(') && starts_with_value(tokens)
 }
 
+/// Returns the layout and the offset of the first opening bracket for which `layout` gives one.
 fn find_bracket(text: &[u8], layout: impl Fn(u8, Tokens<'_>) -> Option<Layout>) -> Option<(Layout, usize)> {
     memchr::memchr3(b'[', b'{', b'(', text)?;
     let mut tokens = Tokens::new(text);
@@ -116,7 +129,8 @@ fn find_bracket(text: &[u8], layout: impl Fn(u8, Tokens<'_>) -> Option<Layout>) 
         match tokens.take() {
             Token::End => return None,
             Token::Open(bracket) => {
-                // A row below another, however wrong that one is, is not the first of a board.
+                // A row that follows another row, however malformed that one is, is not the first
+                // of a board.
                 let is_below_row = matches!(before.last(), Some(b']' | b'}' | b'[' | b'{'));
                 tokens.line_ends = if is_below_row { 0 } else { tokens.line_ends + usize::from(is_first) };
                 if let Some(layout) = layout(bracket, tokens) {
@@ -128,7 +142,9 @@ fn find_bracket(text: &[u8], layout: impl Fn(u8, Tokens<'_>) -> Option<Layout>) 
     }
 }
 
-/// Moves past a row's opening bracket and any type before it, as in `vec![`, `[]int{` or `List.of(`.
+/// Moves past a row's opening bracket and any type before it, as in `vec![`, `[]int{` or
+/// `List.of(`, and returns the bracket. If no row opens, it returns `None` and may still have moved
+/// `tokens`.
 pub(in crate::format) fn open_row(tokens: &mut Tokens<'_>) -> Option<u8> {
     let mut last_word: Option<&[u8]> = None;
     for _ in 0..MAX_TYPE_TOKENS {
@@ -148,7 +164,8 @@ pub(in crate::format) fn open_row(tokens: &mut Tokens<'_>) -> Option<u8> {
     None
 }
 
-/// Past the `]` of `[]int` or `[5]int`, from just inside it.
+/// Returns the position after the `]` of a type such as `[]int` or `[5]int`, given the position
+/// after its `[`. Returns `None` if the brackets are not part of a type.
 fn past_dimension(mut tokens: Tokens<'_>) -> Option<Tokens<'_>> {
     if matches!(tokens.peek(), Token::Word(_)) {
         tokens.take();
@@ -159,7 +176,7 @@ fn past_dimension(mut tokens: Tokens<'_>) -> Option<Tokens<'_>> {
     (is_closed && has_type && next.line_ends == 0).then_some(tokens)
 }
 
-/// Whether it is meant as a cell, even if it is not 0 or 1.
+/// Returns whether a token is meant as a cell or a string of cells, even if it is not 0 or 1.
 fn is_value(token: Token<'_>) -> bool {
     match token {
         Token::Word(word) => {
@@ -175,21 +192,23 @@ fn is_row_string(text: &[u8]) -> bool {
     !text.is_empty() && str::from_utf8(text).is_ok_and(|text| text.chars().all(is_cell))
 }
 
-/// Whether a value comes next, and not a key.
+/// Returns whether a value comes next, and not an object's key.
 fn starts_with_value(mut tokens: Tokens<'_>) -> bool {
     is_value(tokens.take()) && tokens.take() != Token::Mark(b':')
 }
 
+/// Returns whether the first element after the bracket `outer` is a row of values.
 fn is_nested(outer: u8, mut inside: Tokens<'_>) -> bool {
     match (outer, open_row(&mut inside)) {
-        // Not the arguments of a call, as in `zeros((4, 5))`.
+        // Nested tuples must start with 0 or 1, which excludes a call such as `zeros((4, 5))`.
         (b'(', Some(b'(')) => matches!(inside.peek(), Token::Word(word) if truth(word).is_some()),
         (b'(', _) | (_, None) => false,
         _ => starts_with_value(inside),
     }
 }
 
-/// Past the end of a row that has the rest of its line to itself, and past the first token of the next line.
+/// Skips a row that has a line to itself. Returns the first token of the next line and the position
+/// after that token, or `None` if there is no such row.
 fn past_line_row(mut tokens: Tokens<'_>) -> Option<(Token<'_>, Tokens<'_>)> {
     if tokens.line_ends == 0 || !starts_with_value(tokens) {
         return None;
@@ -213,8 +232,9 @@ fn is_row_per_line(inside: Tokens<'_>) -> bool {
     matches!(past_line_row(inside), Some((Token::Open(_), below)) if starts_with_value(below))
 }
 
+/// Returns whether an array's elements are strings that each draw a row.
 fn has_row_strings(bracket: u8, mut inside: Tokens<'_>) -> bool {
-    // One character is a cell, and `1.0` is too.
+    // A string of one character is a cell rather than a row, and so is `1.0`.
     let is_row =
         |token| matches!(token, Token::Quoted(text) if is_row_string(text) && text.len() > 1 && truth(text).is_none());
     let first = inside.take();

@@ -1,10 +1,11 @@
-//! The fields of a line, as spreadsheets and programs separate and spell them.
+//! Splits a line into fields and reads each as a cell, in the ways that spreadsheets and programs
+//! write them. The line classifier and the matrix and array readers use it.
 
 use crate::format::io::text::{is_space, trim};
 
-/// A line's fields, without their quotes and without the empty ones at either end.
+/// Splits a line into fields, without their quotes and without the empty fields at either end.
 pub(in crate::format) fn split(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    // A comma comes last because it is also a decimal mark.
+    // The comma is tried last because it is also a decimal mark.
     let separator =
         [b';', b'\t', b'|', b','].into_iter().find(|&separator| memchr::memchr(separator, trim(line)).is_some());
     let is_padding = move |byte: u8| is_space(byte) || byte == b'"' || byte == b'\'' || Some(byte) == separator;
@@ -18,7 +19,8 @@ pub(in crate::format) fn split(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     parts.map(unquote).filter(move |field| !field.is_empty() || separator.is_some() && start < end)
 }
 
-/// Whether a line is meant as cells, even with a mistake in it, and not as a title.
+/// Returns whether a line is meant as a row of numbers, even with a mistake in it, and not as a
+/// title.
 pub(in crate::format) fn are_numbers(line: &[u8]) -> bool {
     let is_numeric = |field: &[u8]| {
         truth(field).is_some() || field.iter().filter(|byte| byte.is_ascii_digit()).count() * 3 > field.len() * 2
@@ -32,7 +34,8 @@ pub(in crate::format) fn are_numbers(line: &[u8]) -> bool {
             && numbers * 2 == sample.len()
 }
 
-/// A cell as spreadsheets and programs write it: `1`, `1.0`, `1.000e+00`, `TRUE`.
+/// Returns whether a field is a live cell, as spreadsheets and programs write one: `1`, `1.0`,
+/// `1.000e+00` or `TRUE`. Returns `None` if the field is neither a zero nor a one.
 #[inline]
 pub(in crate::format) fn truth(field: &[u8]) -> Option<bool> {
     match field {
@@ -40,7 +43,8 @@ pub(in crate::format) fn truth(field: &[u8]) -> Option<bool> {
         b"1" => Some(true),
         _ if field.eq_ignore_ascii_case(b"false") => Some(false),
         _ if field.eq_ignore_ascii_case(b"true") => Some(true),
-        // `01` and `00` are two cells, or a number whose cells are lost.
+        // These patterns exclude `01` and `00`, which are two cells, or a number whose cells are
+        // lost.
         [_, b'.' | b',' | b'e' | b'E', ..] | [b'+' | b'-', _] | [b'+' | b'-', _, b'.', ..] => {
             match str::from_utf8(field).ok()?.replace(',', ".").parse::<f64>().ok()? {
                 0.0 => Some(false),

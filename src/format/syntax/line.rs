@@ -1,40 +1,42 @@
-//! What a line of text is, judged by itself. Detection and the readers share this, so that they cannot disagree about
-//! what is a comment, what is prose and what is data.
+//! Classifies a line of text by itself, without its context. Detection and the readers share this,
+//! so that they cannot disagree about what is a comment, what is prose and what is data. Runs are
+//! the body of an RLE pattern, such as `bo$2bo$3o!`, and the head is the start of a file.
 
 use super::symbol::{Symbol, characters};
 use crate::format::io::text::{after, is_space, number_pair, split_number, trim, trim_start, value_of};
 use crate::format::kind::Format;
 use crate::format::syntax::fields;
 
+/// The kind of a line of text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::format) enum Line {
     Blank,
-    /// Opens or closes a block of code, in Markdown or on a forum.
+    /// A line that opens or closes a block of code, in Markdown or on a forum.
     Fence,
-    /// `#Life 1.06` and the like.
+    /// A line that names its format, such as `#Life 1.06`.
     Signature(Format),
     HashComment,
-    /// Plaintext's comment. Inside RLE, the same `!` ends the pattern.
+    /// A plaintext comment, which starts with `!`. Inside RLE, the same `!` ends the pattern.
     BangComment,
-    /// Starts with RLE's `x = 3, y = 3`.
+    /// A line that starts with RLE's `x = 3, y = 3`.
     Header,
-    /// Runs with a `$` or a `!`, which can only be RLE.
+    /// A line of runs with a `$` or a `!`, which can only be RLE.
     Runs,
-    /// Runs of `b` and `o` with neither, as where a long row is wrapped.
+    /// A line of runs of `b` and `o` with no `$` or `!`, as where a long row is wrapped.
     UnmarkedRuns,
     /// A row of [symbols](Symbol).
     Cells,
-    /// Such a row that starts with `#`, and so may be a comment.
+    /// A row of symbols that starts with `#`, and so may be a comment.
     Hashes,
-    /// Only `-` or `_`, which is an empty row or an underline.
+    /// A line of only `-` or `_`, which is an empty row or an underline.
     Ruler,
-    /// Such a row with a mistake in it, which must not pass for a title.
+    /// A row of symbols with a mistake in it, which must not pass for a title.
     DamagedCells,
-    /// A row of a matrix, even with a mistake in it, or a size.
+    /// A row of a matrix, even with a mistake in it, or a line that gives a size.
     Numbers,
-    /// Words.
+    /// A line of words.
     Prose,
-    /// None of these: perhaps a title, perhaps damaged runs.
+    /// Any other line. It may be a title, or damaged runs.
     Other,
 }
 
@@ -63,27 +65,28 @@ impl Line {
         }
     }
 
-    /// Whether it says nothing about the cells.
+    /// Returns whether the line is blank, a fence or a comment, and so holds no cells.
     pub fn is_aside(self) -> bool {
         matches!(self, Self::Blank | Self::Fence | Self::HashComment | Self::BangComment)
     }
 
-    /// Whether it may stand above or below a board.
+    /// Returns whether the line is free text, which may stand above or below a board.
     pub fn is_text(self) -> bool {
         matches!(self, Self::Prose | Self::Other)
     }
 }
 
-/// A line at the start of a file.
+/// A classified line from the head of a file.
 #[derive(Clone, Copy)]
 pub(in crate::format) struct HeadLine<'a> {
     pub kind: Line,
     pub text: &'a [u8],
     pub number: u64,
-    /// Where it starts.
+    /// The offset in the head at which the line starts.
     pub offset: usize,
 }
 
+/// Splits the head of a file into classified lines, numbered from 1.
 pub(in crate::format) fn lines_of(head: &[u8]) -> impl Iterator<Item = HeadLine<'_>> + Clone {
     head.split(|&byte| byte == b'\n').zip(1..).scan(0, |next, (text, number)| {
         let offset = std::mem::replace(next, *next + text.len() + 1);
@@ -91,7 +94,7 @@ pub(in crate::format) fn lines_of(head: &[u8]) -> impl Iterator<Item = HeadLine<
     })
 }
 
-/// A line without the quoting that forums and mail put in front of it.
+/// Returns a line without the quoting that forums and mail put in front of it.
 pub(in crate::format) fn unquoted(mut line: &[u8]) -> &[u8] {
     loop {
         line = trim_start(line);
@@ -102,6 +105,7 @@ pub(in crate::format) fn unquoted(mut line: &[u8]) -> &[u8] {
     }
 }
 
+/// Returns whether the text starts like `x = 3, y =`, with the two keys in either order.
 fn starts_with_size(text: &[u8]) -> bool {
     [("x", "y"), ("y", "x")].iter().any(|(first, second)| {
         let value = value_of(text, first).filter(|value| matches!(value, [b'0'..=b'9' | b'-', ..]));
@@ -109,19 +113,21 @@ fn starts_with_size(text: &[u8]) -> bool {
     })
 }
 
-/// The line from its `x = 3, y = 3` on, whatever words or markup stand before that.
+/// Returns the line from its `x = 3, y = 3` on, whatever words or markup stand before that. The
+/// header must start within 200 bytes.
 pub(in crate::format) fn header_in(line: &[u8]) -> Option<&[u8]> {
     memchr::memchr(b'=', line)?;
     (0..line.len().min(200)).map(|start| &line[start..]).find(|rest| starts_with_size(rest))
 }
 
-/// The same as `Line::of(line) == Line::Header`, but quick enough to ask of every line of a huge file.
+/// Returns the same as `Line::of(line) == Line::Header`, but is quick enough to call on every line
+/// of a huge file.
 pub(in crate::format) fn is_header(line: &[u8]) -> bool {
     starts_with_size(unquoted(line))
 }
 
-/// The number of the line that holds RLE's header. Code and prose also say `x = 0, y = 0`, so in the middle of a
-/// line that only counts if runs follow.
+/// Returns the number of the line that holds RLE's header. Code and prose also say `x = 0, y = 0`,
+/// so a header in the middle of a line counts only if runs or a rule follow it.
 pub(in crate::format) fn find_header(head: &[u8]) -> Option<u64> {
     let is_comment = |line: &[u8]| matches!(unquoted(line), [] | [b'#', ..]);
     let mut lines = head.split(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| !is_comment(line)).peekable();
@@ -141,7 +147,8 @@ pub(in crate::format) fn find_header(head: &[u8]) -> Option<u64> {
     None
 }
 
-/// In any number of states. A long row is wrapped without a `$`, but has counts.
+/// Returns whether the text could be runs in any number of states. It needs a `$`, a `!` or a
+/// count: a long row is wrapped without a `$`, but has counts.
 fn could_be_runs(text: &[u8]) -> bool {
     let body = text.split(|&byte| byte == b'!').next().unwrap_or(text);
     let is_marked = body.len() < text.len() || body.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit());
@@ -155,7 +162,7 @@ fn is_fence(line: &[u8]) -> bool {
         || ["[code]", "[/code]"].iter().any(|tag| line.eq_ignore_ascii_case(tag.as_bytes()))
 }
 
-/// However it is spaced.
+/// Returns the format whose signature starts the line, ignoring spaces and letter case.
 fn signature(line: &[u8]) -> Option<Format> {
     let signatures = [("[M2]", Format::Macrocell), ("#Life1.05", Format::Life105), ("#Life1.06", Format::Life106)];
     let starts_line = |signature: &str| {
@@ -165,6 +172,8 @@ fn signature(line: &[u8]) -> Option<Format> {
     signatures.into_iter().find(|(signature, _)| starts_line(signature)).map(|(_, format)| format)
 }
 
+/// Returns whether a line is a row of numbers that starts with an error value such as `#N/A`, and
+/// so is not a comment.
 fn starts_with_spreadsheet_error(line: &[u8]) -> bool {
     let errors = ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
     errors.iter().any(|error| after(line, error).is_some()) && fields::are_numbers(line)
@@ -174,7 +183,8 @@ fn is_cell_row(line: &[u8]) -> bool {
     characters(line).next().is_some() && characters(line).all(|character| Symbol::of(character).is_some())
 }
 
-/// Returns whether at least half of a line's marks are cells, and it has no words or quotes.
+/// Returns whether at least half of a line's visible characters are cells, and it has no words or
+/// quotes.
 fn is_damaged_cell_row(line: &[u8]) -> bool {
     let marks = characters(line).map(Symbol::of).filter(|&symbol| symbol != Some(Symbol::Space));
     let is_mostly_cells = marks.clone().flatten().count() * 2 >= marks.count();
@@ -183,7 +193,7 @@ fn is_damaged_cell_row(line: &[u8]) -> bool {
     is_mostly_cells && has_telling_cell && !has_words(line) && !line.iter().any(|byte| b"$\"',".contains(byte))
 }
 
-/// Whether a byte can be part of a run, in two states or in LifeHistory's.
+/// Returns whether a byte can be part of a run, in two states or in LifeHistory's seven.
 fn is_of_a_run(byte: u8) -> bool {
     is_space(byte) || b"0123456789.*boxyzBOXYZACDEF".contains(&byte)
 }
@@ -203,6 +213,7 @@ fn is_unmarked_runs(line: &[u8]) -> bool {
         && line.iter().any(|byte| !b"01o".contains(byte))
 }
 
+/// Returns whether a line has three consecutive letters that cannot all be part of runs.
 pub(in crate::format) fn has_words(line: &[u8]) -> bool {
     line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic) && !run.iter().copied().all(is_of_a_run))
 }
@@ -213,18 +224,19 @@ fn is_prose(line: &[u8]) -> bool {
     (has_words(line) || is_short_word) && !line.contains(&b'$')
 }
 
-/// Follows a LifeViewer script, which stands between `[[` and `]]` and may run over many lines.
+/// A scanner for LifeViewer scripts, which stand between `[[` and `]]` and may run over many lines.
 #[derive(Default)]
 pub(in crate::format) struct Script {
+    /// Whether the text so far ends inside a script.
     pub is_open: bool,
 }
 
 impl Script {
-    /// Takes the next line, and returns any command in it by which the script changes cells.
+    /// Scans the next line, and returns the first command in it by which a script changes cells.
     pub fn find_editing_command(&mut self, line: &[u8]) -> Option<&'static str> {
         const COMMANDS: [&str; 3] = ["PASTE", "RANDOMIZE", "KILLGLIDERS"];
         let mut found = None;
-        // What stands in quotes is a caption.
+        // Text in quotes is a caption, and holds no commands.
         let unquoted = line.split(|&byte| byte == b'"').step_by(2);
         for word in unquoted.flat_map(|part| part.split(|&byte| is_space(byte))) {
             self.is_open = (self.is_open || word == b"[[") && !word.windows(2).any(|pair| pair == b"]]");

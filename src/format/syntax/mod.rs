@@ -1,4 +1,5 @@
-//! What a line of text looks like. Detection and the readers share this, so that they cannot disagree.
+//! Classifies lines, symbols and tokens of text without building any board. Detection and the
+//! readers share these judgements, so that they cannot disagree.
 
 pub(crate) mod apgcode;
 pub(super) mod array;

@@ -1,5 +1,7 @@
-//! How a file draws its rows. No line shows that by itself: a `#` may start a comment, and a space
-//! may separate cells or be a dead one.
+//! Works out how a file draws its rows, for detection and the plaintext reader. No line shows that
+//! by itself: a `#` may start a comment or be a cell, and a space may separate cells or be a dead
+//! one. The plain style is the one that our writers use, with `*`, `O`, `X` and `.`, and
+//! `Style::spell` translates any other style into it.
 
 use super::line::{HeadLine, Line, lines_of};
 use super::symbol::{Symbol, characters};
@@ -7,19 +9,21 @@ use crate::Result;
 use crate::error::refuse;
 use crate::format::io::text::trim;
 
+/// The way in which a file draws its rows.
 #[derive(Clone, Copy, Default)]
 pub(in crate::format) struct Style {
     /// The number of the line that holds the first row.
     pub first_line: u64,
     /// Whether live cells are `*`, `O` or `X`. A line that starts with `#` is then a comment.
     pub has_letters: bool,
-    /// Whether the rows are drawn as the written formats draw them, so that they need no spelling.
+    /// Whether the rows are drawn as our writers draw them, so that they need no translation.
     pub is_plain: bool,
-    /// Where spaces are dead cells, this many at the start of each row are only its indent.
+    /// If spaces are dead cells, the number of spaces at the start of each row that are only its
+    /// indent. It is `None` if spaces are not cells.
     pub dead_space_indent: Option<usize>,
-    /// Whether live cells are ones, which then stand on spaces.
+    /// Whether live cells are drawn as `1` on a background of spaces.
     has_ones: bool,
-    /// With half blocks, each line is two rows.
+    /// Whether the rows use half blocks, so that each line draws two rows.
     pub has_halves: bool,
     /// Whether each cell is two characters wide, as terminals need for a square.
     pub is_double_width: bool,
@@ -48,7 +52,7 @@ impl Style {
         is_double_width: false,
     };
 
-    /// Judges by the start of a file. Returns `None` if that has no drawn row.
+    /// Infers the style from the start of a file. Returns `None` if that has no drawn row.
     pub fn find(head: &[u8]) -> Option<Self> {
         const SAMPLE: usize = 1000;
         let lines = lines_of(head).filter(|line| line.kind != Line::Blank);
@@ -56,7 +60,8 @@ impl Style {
         let is_lettered =
             |line: &HeadLine<'_>| line.kind == Line::Cells && line.text.iter().any(|byte| b"*oOxX".contains(byte));
         let mut numbers = lines.iter().filter(|line| line.kind == Line::Numbers);
-        // In a matrix, every row has its ones in the same places.
+        // Every row of a matrix starts with a number, whereas a drawing in ones may start a row
+        // with spaces.
         let is_staggered = |line: &HeadLine<'_>| line.text.iter().position(|&byte| byte == b'1') != Some(0);
         let has_ones = numbers.clone().all(|line| is_of_ones(line.text))
             && numbers.clone().any(is_staggered)
@@ -83,7 +88,8 @@ impl Style {
             && (style.has_letters || rows.iter().all(|row| !row.contains(&Symbol::Space)));
 
         style.first_line = lines[first].number;
-        // Spaces in a single row of letters could as well stand between rows.
+        // If there is only one line of letters, its spaces could as well separate rows, so they are
+        // not taken for dead cells.
         let has_dead_spaces = !has_light && !spaces_only_separate && (rows.len() > 1 || !style.has_letters);
         style.dead_space_indent = rows.iter().map(indent).min().filter(|_| has_dead_spaces);
         style.has_halves = rows.iter().flatten().any(|symbol| matches!(symbol, Symbol::UpperHalf | Symbol::LowerHalf));
@@ -92,7 +98,8 @@ impl Style {
                 line.text.iter().all(|byte| b".*oOxX> \t".contains(byte))
                     || line.kind == Line::DamagedCells && style.has_letters
             });
-        // Blocks of two by two, and a row or two, are as likely to be cells.
+        // Doubled symbols are no evidence if there are only one or two rows, or if the rows are
+        // doubled too, because blocks of two by two are as likely to be real cells.
         let start = style.dead_space_indent.unwrap_or(0);
         style.is_double_width = !style.has_letters
             && !style.is_plain
@@ -113,7 +120,8 @@ impl Style {
         }
     }
 
-    /// Spells the upper or the lower row of a line with `*`, `O`, `X` and `.`.
+    /// Translates a line into a row of `*`, `O`, `X` and `.`. With half blocks, `is_lower` selects
+    /// the lower of the line's two rows.
     pub fn spell(&self, line: &[u8], is_lower: bool) -> Result<Vec<u8>> {
         let line = &line[..line.trim_ascii_end().len()];
         let mut cells = Vec::new();

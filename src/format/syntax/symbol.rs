@@ -1,13 +1,17 @@
-//! The characters that people draw cells with.
+//! Lists the characters that people draw cells with, for the line classifier and for the readers of
+//! drawn rows and arrays.
 
+/// What a character stands for in a drawn row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::format) enum Symbol {
-    /// `*`, `O` or `X`. The formats that are written use these, and an `X` may be a wall.
+    /// One of `*`, `O` and `X`, in either case. Our writers use these, and an `X` may be a wall.
     Letter(u8),
-    /// `#`, a block or a disc.
+    /// A filled mark, such as `#`, a block or a disc. It is a live cell, or a wall in a maze.
     Dark,
-    /// A dead cell.
+    /// A faint or hollow mark, such as `.` or an empty square. It is a dead cell, or a passage in a
+    /// maze.
     Light,
+    /// White space, which either separates cells or is a dead one, depending on the file's style.
     Space,
     /// A half block draws two cells, one above the other.
     UpperHalf,
@@ -28,8 +32,9 @@ impl Symbol {
     }
 }
 
-/// Decodes a line without the selectors that ask for emoji. A line that has been cut inside its
-/// last character loses that character.
+/// Decodes a line of UTF-8, and drops the variation selectors that choose between text and emoji. A
+/// line that has been cut inside its last character loses that character. Any earlier invalid byte
+/// ends the line with U+FFFD.
 pub(in crate::format) fn characters(line: &[u8]) -> impl Iterator<Item = char> + Clone {
     let text = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let damage = (line.len() - text.len() > 2).then_some(char::REPLACEMENT_CHARACTER);

@@ -1,29 +1,33 @@
-//! The tokens that JSON, C, Java, Python, Go and Rust have in common.
+//! Splits text into the tokens that JSON, C, Java, Python, Go and Rust have in common, so that an
+//! array can be found and read in any of these languages. White space and comments are skipped.
 
 use crate::format::io::text::is_space;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::format) enum Token<'a> {
+    /// An opening bracket, brace or parenthesis.
     Open(u8),
+    /// A closing bracket of any kind. Its kind is not matched against the opening one.
     Close,
     Comma,
     /// A name or a number.
     Word(&'a [u8]),
-    /// Without its quotes.
+    /// The text of a string, without its quotes.
     Quoted(&'a [u8]),
+    /// Any other byte, such as `:` or `=`.
     Mark(u8),
     End,
 }
 
-/// A place in some text. Copying it is how to look ahead.
+/// A position in some text. Callers look ahead by copying it.
 #[derive(Clone, Copy)]
 pub(in crate::format) struct Tokens<'a> {
     text: &'a [u8],
-    /// Just past the last token.
+    /// The offset just past the last token.
     pub offset: usize,
-    /// Where the last token starts.
+    /// The offset at which the last token starts.
     pub start: usize,
-    /// How many lines ended just before the last token.
+    /// The number of line breaks just before the last token. Lines of comment do not count.
     pub line_ends: usize,
     /// Whether any comment has been skipped.
     pub has_comments: bool,
@@ -38,7 +42,7 @@ impl<'a> Tokens<'a> {
         self.take()
     }
 
-    /// The next token, past white space and comments.
+    /// Takes the next token, after skipping white space and comments.
     #[inline]
     pub fn take(&mut self) -> Token<'a> {
         self.skip_gap();
@@ -51,7 +55,7 @@ impl<'a> Tokens<'a> {
             [b',', ..] => (Token::Comma, 1),
             [b'"' | b'\'', ..] if let Some(inner) = quoted(rest) => (Token::Quoted(inner), inner.len() + 2),
             [b'b', b'"' | b'\'', ..] if let Some(inner) = quoted(&rest[1..]) => (Token::Quoted(inner), inner.len() + 3),
-            // An address is no comment.
+            // The `//` in a web address does not start a comment.
             [b':', b'/', b'/', ..] => (Token::Mark(b':'), 3),
             [first, ..] if is_of_a_word(first) => {
                 let word = &rest[..rest.iter().take_while(|&&byte| is_of_a_word(byte) || byte == b'\'').count()];
@@ -63,6 +67,7 @@ impl<'a> Tokens<'a> {
         token
     }
 
+    /// Skips white space and comments, and counts the line breaks among them.
     #[inline]
     fn skip_gap(&mut self) {
         self.line_ends = 0;
@@ -74,12 +79,12 @@ impl<'a> Tokens<'a> {
                     1
                 }
                 [byte, ..] if is_space(byte) => 1,
-                // "Board #1: [[0,1]]"
+                // The `#` in a title such as "Board #1: [[0,1]]" does not start a comment.
                 [b'#', b'0'..=b'9', ..] if self.line_ends == 0 && self.offset > 0 && is_before_array(rest) => return,
                 [b'!', ..] if self.line_ends == 0 && self.offset > 0 => return,
                 [b'#' | b'!', ..] | [b'/', b'/', ..] => {
                     self.has_comments = true;
-                    // A line of its own is not an empty one.
+                    // A comment on a line of its own must not count as an empty line.
                     self.line_ends = self.line_ends.saturating_sub(1);
                     memchr::memchr(b'\n', rest).unwrap_or(rest.len())
                 }
@@ -97,11 +102,13 @@ fn is_of_a_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-') || !byte.is_ascii() && !is_space(byte)
 }
 
+/// Returns whether a `[` comes within 200 bytes on the same line.
 fn is_before_array(text: &[u8]) -> bool {
     text.iter().take(200).take_while(|&&byte| byte != b'\n').any(|&byte| byte == b'[')
 }
 
-/// What stands between the quote at the start and the next on its line, unless that is itself an array.
+/// Returns the text between the quote at the start and the next such quote on its line. Returns
+/// `None` if a `[` comes first, so that an array inside a string is still found.
 fn quoted(text: &[u8]) -> Option<&[u8]> {
     let inner = &text[1..][..memchr::memchr3(text[0], b'\n', b'[', &text[1..])?];
     (text[1 + inner.len()] == text[0]).then_some(inner)

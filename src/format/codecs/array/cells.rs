@@ -1,4 +1,6 @@
-//! Gathers an array's cells, which are either numbers or symbols such as `'*'` and `'.'`.
+//! Gathers the cells that the array reader finds, which are either numbers or symbols such as `'*'`
+//! and `'.'`. An array may not mix the two. Symbols go to a `Drawing`, which decides between Life
+//! and barrier death.
 
 use crate::Result;
 use crate::board::Board;
@@ -9,12 +11,14 @@ use crate::format::content::rows::Rectangle;
 use crate::format::syntax::fields::{cell_of, truth};
 use crate::format::syntax::symbol::Symbol;
 
-/// In a row.
+/// The number of symbols beyond which a row accepts no further string.
 const MAX_SYMBOLS: usize = 1 << 20;
 
+/// The cells of an array that have been read so far.
 #[derive(Default)]
 pub(super) struct Cells {
     pub numbers: Rectangle,
+    /// Whether a space in a string only separates cells. Otherwise it is a dead cell.
     pub spaces_separate: bool,
     /// Whether any comment stands among the cells.
     pub has_comments: bool,
@@ -28,7 +32,7 @@ impl Cells {
         self.numbers.height + self.symbols.height as u64
     }
 
-    /// Rows and columns.
+    /// Returns the numbers of rows and columns.
     pub fn size(&self) -> (u64, u64) {
         (self.height(), self.numbers.width.max(self.symbols.width as u64))
     }
@@ -42,7 +46,7 @@ impl Cells {
         }
     }
 
-    /// One cell, or a whole row of them.
+    /// Adds the content of a string, which is either one cell or a whole row of them.
     pub fn push_string(&mut self, text: &[u8]) -> Result<()> {
         if truth(text).is_some() || text.is_empty() {
             return self.numbers.push_field(text);
@@ -83,10 +87,11 @@ impl Cells {
         }
         let context = Context { suggests_life: true, is_whole_board: true, ..Context::default() };
         let (content, is_barrier_death) = self.symbols.finish(context, metadata)?;
-        // JSON could not hold its walls.
+        // JSON could not hold the walls of barrier death, so such a file cannot be written back.
         metadata.is_imported = is_barrier_death;
         Ok(content)
     }
 }
 
+/// The error message for an array that numpy has abbreviated with `...`.
 pub(super) const ELIDED: &str = "`...` stands for cells that numpy left out of its printout; print `board.tolist()`, or save it with `numpy.savetxt`";

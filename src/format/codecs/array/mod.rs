@@ -1,4 +1,6 @@
-//! An array of rows: JSON, or a literal pasted from a program. It is read as a stream, at one bit a cell.
+//! Reads an array of rows, which is JSON or a literal pasted from a program, and writes JSON.
+//! `syntax::array` finds the array among any code around it. The array is then read as a stream of
+//! tokens, and stored at one bit for each cell.
 
 mod cells;
 
@@ -15,7 +17,8 @@ use std::io::{self, Write};
 
 const SHAPE: &str = "a board is an array of rows, such as [[0,1],[1,0]]";
 const COORDINATES: &str = "if these are the coordinates of live cells, list them as `x y` below a line `#Life 1.06`";
-/// How much of the text around the array is searched for a rule.
+/// The number of bytes before the array that are searched for a rule. With the text after the
+/// array, the search covers at most twice as many.
 const MAX_AROUND: usize = 1 << 16;
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
@@ -55,7 +58,8 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
 fn read_keys(around: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Result<bool> {
     if let Some(rule) = text::stated_rule(around) {
         let rule = rule.split(|&byte| byte == b'\n').next().unwrap_or(rule);
-        // A comment may say in words what the rule is, and a program may have a function of that name.
+        // A comment may describe the rule in words, and a program may have a function named `rule`,
+        // so a long unquoted value that does not parse is ignored.
         let is_sentence = !rule.starts_with(b"\"") && rule.split(|&byte| byte == b' ').count() > 3;
         metadata.set_rule(rule, line).or_else(|error| if is_sentence { Ok(()) } else { Err(error) })?;
     }
@@ -75,7 +79,7 @@ fn read_keys(around: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Result<bo
     }
 }
 
-/// Takes the next token.
+/// Takes the next token, and notes in `cells` whether a comment came before it.
 #[inline]
 fn take<'t>(text: &'t mut Text<'_>, cells: &mut Cells) -> Result<Token<'t>> {
     let mut tokens = Tokens::new(text.ahead()?);
@@ -85,7 +89,7 @@ fn take<'t>(text: &'t mut Text<'_>, cells: &mut Cells) -> Result<Token<'t>> {
     Ok(Tokens::new(text.take(length)).take())
 }
 
-/// Takes the opening of a row, if one comes next.
+/// Takes the opening bracket of a row, with any type before it, and returns whether there was one.
 fn open_row(text: &mut Text<'_>, cells: &mut Cells) -> Result<bool> {
     let mut tokens = Tokens::new(text.ahead()?);
     let length = search::open_row(&mut tokens).map(|_| tokens.offset);
@@ -93,7 +97,7 @@ fn open_row(text: &mut Text<'_>, cells: &mut Cells) -> Result<bool> {
     Ok(length.map(|length| text.take(length)).is_some())
 }
 
-/// From the outer bracket to the one that closes it.
+/// Reads the rows from the outer bracket to the bracket that closes it.
 fn read_rows(text: &mut Text<'_>, cells: &mut Cells, layout: Layout) -> Result<()> {
     take(text, cells)?;
     let mut is_after_row = false;
@@ -117,9 +121,9 @@ fn read_rows(text: &mut Text<'_>, cells: &mut Cells, layout: Layout) -> Result<(
     }
 }
 
-/// Rows that have no bracket around them all.
+/// Reads rows that stand one on each line, with no bracket around them all.
 fn read_lines(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
-    // Unless every row has an empty line above it, one starts another board.
+    // An empty line starts another board, unless there is one between every two rows.
     let mut is_double_spaced = None;
     loop {
         let mut tokens = Tokens::new(text.ahead()?);
@@ -139,7 +143,7 @@ fn read_lines(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
     }
 }
 
-/// From inside a bracket to the one that closes it.
+/// Reads one row, from just inside its opening bracket to the bracket that closes it.
 fn read_values(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
     let mut is_after_value = false;
     loop {
@@ -153,7 +157,7 @@ fn read_values(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
             Token::Close => return cells.end_row(line),
             Token::Comma if was_after_value => {}
             Token::Word(word) => cells.push_word(word).map_err(|error| {
-                // A picture's white is 255.
+                // The value 255 is more likely a picture's white than a coordinate.
                 let is_coordinate = word != b"255" && word.iter().all(|byte| b"-0123456789".contains(byte));
                 let is_in_pair = cells.numbers.column < 2 && cells.numbers.width <= 2;
                 if is_coordinate && is_in_pair { error.advise(COORDINATES) } else { error }
@@ -165,7 +169,8 @@ fn read_values(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
     }
 }
 
-/// `0,` and `1,` are nearly all of a large file.
+/// Takes a stretch of `0,` and `1,` without the tokeniser. This is the fast path, because such
+/// values are nearly all of a large file.
 fn take_plain_values(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
     let (head, mut length) = (text.ahead()?, 0);
     while let [digit @ (b'0' | b'1'), b',', ref rest @ ..] = head[length..] {

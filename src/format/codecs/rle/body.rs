@@ -1,4 +1,8 @@
-//! Decodes the runs of cells.
+//! Decodes the body of an RLE pattern: runs of cells such as `bo$2bo$3o!`, in any number of states.
+//! The RLE, MCell and dblife readers feed it text in pieces of any size.
+//!
+//! A marking is one of Golly's History or Super rules, whose extra states only mark cells. Under a
+//! marking, the odd states are alive and the even ones are dead.
 
 use crate::Result;
 use crate::board::State;
@@ -9,32 +13,41 @@ use crate::format::io::text::{self, MAX_COORDINATE, is_space};
 use crate::plane::StateTiles;
 use crate::rule::spelling::Marking;
 
-/// The states that the letters `A` to `X` stand for. Each prefix from `p` on adds as many again.
+/// The number of states that the letters `A` to `X` stand for. Each prefix from `p` on adds as many
+/// again.
 pub(super) const LETTERS: u32 = 24;
+/// The highest state of a Super rule.
 const LAST_SUPER_STATE: u8 = 25;
 
-/// Gathers live cells a word at a time.
+/// An incremental decoder of runs, which gathers live cells a 64-bit word at a time.
 #[derive(Default)]
 pub(in crate::format) struct Body {
     tiles: StateTiles,
-    /// The cells from column `x` on that are not yet in `tiles`, and how many there are.
+    /// The cells from column `x` on that are not yet in `tiles`. Bit 0 is the cell at `x`.
     word: u64,
+    /// The number of cells in `word`, which is always below 64.
     filled: u64,
     x: i128,
     y: i128,
+    /// The width of the widest row so far.
     width: i128,
+    /// The value of the digits that have been read of the next run's count.
     count: Option<i128>,
-    /// How many more the long runs may hold, if that is limited.
+    /// The number of further cells that long runs may hold, if the options set a limit.
     live_cells_left: Option<i128>,
     marking: Option<Marking>,
-    /// Above 0, letters stand for the states up to the one of this age.
+    /// The age of the last state that a letter may stand for. If it is 0, the runs have two states,
+    /// or the marks of a History rule.
     last_age: u8,
-    /// What a prefix adds to the next letter's state.
+    /// The amount that a prefix, `p` to `y`, adds to the next letter's state, or 0 if none is
+    /// pending.
     prefix: u32,
+    /// Whether the closing `!` has been read.
     pub is_finished: bool,
-    /// Whether text follows the closing `!` on its line. That starts RLE's own free comment.
+    /// Whether text follows the closing `!` on its line. Such text starts RLE's own free comment.
     pub has_closing_comment: bool,
-    /// The mark that is more than a mark: it kills its neighbours.
+    /// Whether a marked cell is in state 6. Unlike the other marks, that state kills its neighbours
+    /// in Golly.
     pub has_state_6: bool,
 }
 
@@ -43,7 +56,7 @@ impl Body {
         Self { live_cells_left: metadata.options.max_live_cells, ..Self::default() }
     }
 
-    /// Takes the meaning of the letters from what is now known of the rule.
+    /// Updates the meaning of the letters from what `metadata` knows of the rule so far.
     pub fn follow_rule(&mut self, metadata: &Metadata<'_>) {
         self.marking = metadata.marking;
         self.last_age = match self.marking {
@@ -53,7 +66,8 @@ impl Body {
         };
     }
 
-    /// Returns what follows the closing `!`.
+    /// Decodes `bytes`, and returns the part that follows the closing `!`, which is empty if there
+    /// is none.
     pub fn feed<'a>(&mut self, mut bytes: &'a [u8]) -> Result<&'a [u8]> {
         while !self.is_finished {
             if self.count.is_none() && self.prefix == 0 {
@@ -66,15 +80,17 @@ impl Body {
         Ok(bytes)
     }
 
-    /// Takes `b` and `o` with counts of one digit, which is nearly all of a soup. Whether a count
-    /// comes next is a coin toss there, so this avoids branching on it.
+    /// Decodes runs of `b` and `o` with counts of at most one digit, and returns the remaining
+    /// bytes. Such runs are nearly all of a soup. Whether a count comes next is unpredictable
+    /// there, so this avoids branching on it.
     fn short_runs<'a>(&mut self, bytes: &'a [u8]) -> Result<&'a [u8]> {
         let (mut word, mut filled, mut at) = (self.word, self.filled, 0);
         while let Some(&[first, second]) = bytes[at..].first_chunk() {
             let is_counted = first.wrapping_sub(b'1') < 9;
             let (length, tag) =
                 std::hint::select_unpredictable(is_counted, (u64::from(first & 15), second), (1, first));
-            // `b` and `o` differ in their lowest bit, which tells which of them this has to be.
+            // `b` and `o` differ in their lowest bit, so that bit tells which of them the tag has
+            // to be.
             let is_alive = tag & 1;
             if tag != b'b' + is_alive * (b'o' - b'b') {
                 break;
@@ -94,6 +110,7 @@ impl Body {
         Ok(&bytes[at..])
     }
 
+    /// Decodes one byte. This is the general path, for everything that `short_runs` leaves.
     fn take(&mut self, byte: u8) -> Result<()> {
         if self.last_age > 0 && self.take_letter(byte)? {
             return Ok(());
@@ -125,7 +142,8 @@ impl Body {
         Ok(())
     }
 
-    /// Returns whether the byte is part of a state's name.
+    /// Decodes the byte if it is part of a state's name, such as `A` or `pA`, and returns whether
+    /// it was.
     fn take_letter(&mut self, byte: u8) -> Result<bool> {
         match (byte, self.prefix) {
             (b'A'..=b'X', _) => {
@@ -149,11 +167,13 @@ impl Body {
         Ok(true)
     }
 
+    /// Adds a run in a state of a History or Super rule.
     fn marked_run(&mut self, state: u8) -> Result<()> {
         self.has_state_6 |= state == 6;
         self.run(state % 2 == 1)
     }
 
+    /// Adds a run of live or dying cells under a rule with dying states.
     fn state_run(&mut self, state: State) -> Result<()> {
         let (x, length) = (self.x + i128::from(self.filled), self.count.unwrap_or(1));
         self.run(state == State::Alive)?;
@@ -163,7 +183,8 @@ impl Body {
         self.tiles.add_dying_run(x, self.y, length, state)
     }
 
-    /// Counts a long run of cells that are not dead.
+    /// Counts a long run of cells that are not dead against `live_cells_left`, and refuses it if it
+    /// exceeds the limit.
     fn spend(&mut self, length: i128) -> Result<()> {
         if let Some(left) = &mut self.live_cells_left {
             *left -= length;
@@ -174,6 +195,7 @@ impl Body {
         Ok(())
     }
 
+    /// Takes the pending count, which is 1 if none was written.
     fn take_count(&mut self) -> Result<i128> {
         match self.count.take().unwrap_or(1) {
             0 => refuse!("a run has a count of 0"),
@@ -200,6 +222,7 @@ impl Body {
         Ok(())
     }
 
+    /// Moves the cells in `word` into `tiles`.
     fn flush(&mut self) -> Result<()> {
         self.tiles.alive.or_word(self.x, self.y, std::mem::take(&mut self.word))?;
         self.x += i128::from(std::mem::take(&mut self.filled));
@@ -207,7 +230,8 @@ impl Body {
         Ok(())
     }
 
-    /// The cells, and the width and height that the runs span.
+    /// Returns the cells, and the width and height that the runs span. Refuses input that ends in
+    /// the middle of a run.
     pub fn finish(mut self) -> Result<(StateTiles, (i128, i128))> {
         if self.prefix > 0 {
             refuse!("the pattern ends in the middle of a state's name; the file looks truncated");

@@ -1,4 +1,5 @@
-//! The line `x = 3, y = 3, rule = B3/S23`.
+//! Parses RLE's header line, such as `x = 3, y = 3, rule = B3/S23`, for the RLE reader. It
+//! tolerates words before the header, the keys of other programs, and runs on the same line.
 
 use crate::Result;
 use crate::error::refuse;
@@ -7,10 +8,11 @@ use crate::format::io::text::{self, MAX_COORDINATE, is_space, quote, split_numbe
 use crate::format::notice::Loss;
 use crate::format::syntax::line::header_in;
 
-/// No key's value is longer.
+/// The number of bytes of a value that are searched for the next key. No key's value is longer.
 const MAX_VALUE: usize = 256;
 
-/// Returns the size, and the start of the runs where a paste has joined them to this line.
+/// Reads the header in line `number`. Returns the width and height, and the rest of the line, which
+/// holds the first runs if pasting has joined them to the header.
 pub(super) fn read<'a>(whole: &'a [u8], number: u64, metadata: &mut Metadata<'_>) -> Result<((i128, i128), &'a [u8])> {
     let mut line = header_in(whole).unwrap_or(whole);
     if let Some(rule) = text::stated_rule(&whole[..whole.len() - line.len()]) {
@@ -47,7 +49,8 @@ pub(super) fn read<'a>(whole: &'a [u8], number: u64, metadata: &mut Metadata<'_>
     Ok((size.into(), line))
 }
 
-/// The word at the start, and what follows its `=`.
+/// Splits `key = value...` into the key and what follows the `=`. Only `rule` may have a colon
+/// instead.
 fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let text = trim_start(text);
     text.first().filter(|first| first.is_ascii_alphabetic())?;
@@ -60,7 +63,8 @@ fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
     }
 }
 
-/// A value ends at the next key, at joined runs, or with the line. A rule may have commas and spaces of its own.
+/// Splits text into the value at its start and the rest. A value ends at the next key, at runs that
+/// are joined to the line, or with the line. A rule may have commas and spaces of its own.
 fn split_value(text: &[u8]) -> (&[u8], &[u8]) {
     let is_separator = |byte: u8| byte == b',' || byte == b';' || is_space(byte);
     let start = &text[..text.len().min(MAX_VALUE)];
@@ -75,6 +79,7 @@ fn split_value(text: &[u8]) -> (&[u8], &[u8]) {
     if has_runs { text.split_at(first_word.len()) } else { (trim(text), &[]) }
 }
 
+/// Parses a width or a height into `side`, and returns the text after it.
 fn read_side<'a>(value: &'a [u8], side: &mut i128) -> Result<&'a [u8]> {
     let (digits, rest) = split_number(value);
     // Some programs write a size negative when their selection was dragged backwards.

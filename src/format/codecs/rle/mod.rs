@@ -1,4 +1,7 @@
-//! Run-length encoding, with Golly's `#CXRLE` line and grids.
+//! Reads and writes run-length encoding (RLE), with Golly's `#CXRLE` line and grid suffixes. This
+//! file divides the input into the preamble (comments and the header), the runs, and the afterword
+//! (any text below the closing `!`). `header` and `body` parse the header and the runs. The input
+//! may be a forum post, with quoting and prose around the pattern.
 
 mod body;
 mod header;
@@ -37,7 +40,8 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     Ok(Content::Sparse(tiles))
 }
 
-/// Reads up to the first line of runs, and returns the header's size.
+/// Reads up to the first line of runs, and returns the header's width and height if there is a
+/// header.
 fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<Option<(i128, i128)>> {
     let header_line = line::find_header(text.head());
     let has_header = header_line.is_some();
@@ -56,7 +60,7 @@ fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Bo
             _ if size.is_some() => kind != Line::Fence,
             Line::Fence | Line::BangComment => false,
             Line::Prose | Line::DamagedCells | Line::Ruler => !has_header && last_gap.is_none(),
-            // A drawing, of this pattern or another.
+            // Rows above the last gap are a drawing, of this pattern or another, and are skipped.
             Line::Cells if last_gap.is_some_and(|gap| number < gap) => false,
             _ => !has_header,
         };
@@ -75,7 +79,8 @@ fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Bo
             body.follow_rule(metadata);
             metadata.skip_line(body.feed(runs)?, number)?;
         } else if let Some(rule) = text::stated_rule(line)
-            // Above a header, only a line of its own gives the rule: prose may mention any.
+            // Above a header, only a line that starts with `rule` counts: prose may mention any
+            // rule.
             && (size.is_some() || !has_header || after(line, "rule").is_some())
         {
             metadata.set_rule(rule, number)?;
@@ -86,7 +91,8 @@ fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Bo
     Ok(size)
 }
 
-/// The number of the last blank line above the first that can only be runs, or 0. `None` if there are no such runs.
+/// Returns the number of the last blank line or fence above the first line that can only be runs,
+/// or 0 if there is no such gap. Returns `None` if no line can only be runs.
 fn gap_above_runs(head: &[u8]) -> Option<u64> {
     let mut gap = 0;
     for line in lines_of(head) {
@@ -117,7 +123,7 @@ fn read_runs(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
     Ok(())
 }
 
-/// In pieces, because a whole board may be on one line.
+/// Passes one line to `body`. It does so in pieces, because a whole board may be on one line.
 fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<()> {
     let mut is_line_start = true;
     while let Some(piece) = text.next_piece()? {
@@ -134,8 +140,8 @@ fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
     Ok(())
 }
 
-/// Reads the comments below the closing `!`, and skips all else. `is_comment` says that all of it
-/// continues a comment that began beside the `!`.
+/// Reads the comments below the closing `!`, and skips all else. `is_comment` says that all this
+/// text continues a comment that began beside the `!`.
 fn read_afterword(text: &mut Text<'_>, is_comment: bool, metadata: &mut Metadata<'_>) -> Result<()> {
     // A comment that ends in a colon introduces a quotation. A pattern there only illustrates the
     // comment, as in Golly's own line-puffer-unstable.rle.
@@ -160,6 +166,7 @@ fn read_afterword(text: &mut Text<'_>, is_comment: bool, metadata: &mut Metadata
     Ok(())
 }
 
+/// Reads a line that starts with `#`, which gives a position, a generation, a rule or a note.
 fn read_comment(line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
     if let Some(fields) = after(line, "#CXRLE") {
         let fields = text::decode(fields).replace(" =", "=").replace("= ", "=").replace(", ", ",");

@@ -1,4 +1,6 @@
-//! Writes RLE as Golly does.
+//! Writes RLE as Golly does: a `#CXRLE` line with the position and the generation, the notes, the
+//! header, and then the runs. The cells come from `content::listing`, so a finite board and an
+//! unbounded pattern are written alike.
 
 use super::body::LETTERS;
 use crate::format::content::listing::{check_listable, for_each_state, for_each_word, place_on_plane, rule_with_grid};
@@ -26,6 +28,7 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
     runs.end_line(runs.line.len())
 }
 
+/// Writes the runs of a rule with dying states, with `.` for dead cells and letters for the others.
 fn write_states(cells: &Cells, runs: &mut Runs<'_, impl Write>) -> io::Result<()> {
     let place = place_on_plane(cells);
     // The run that is not yet written has `length` cells in `state`, and ends at `x` in row `y`.
@@ -42,6 +45,7 @@ fn write_states(cells: &Cells, runs: &mut Runs<'_, impl Write>) -> io::Result<()
     runs.put_state(length, state)
 }
 
+/// Writes the runs of a two-state rule, with `b` for dead cells and `o` for live ones.
 fn write_live_cells(world: &World, runs: &mut Runs<'_, impl Write>) -> io::Result<()> {
     let place = place_on_plane(&world.cells);
     // The run of live cells that is not yet written ends at `x` in row `y`.
@@ -67,13 +71,14 @@ fn write_live_cells(world: &World, runs: &mut Runs<'_, impl Write>) -> io::Resul
     runs.put(alive, b'o')
 }
 
-/// Writes runs in lines of at most 70 characters.
+/// A writer that puts runs in lines of at most 70 characters, and never splits a run.
 struct Runs<'a, W> {
     out: &'a mut W,
     line: Vec<u8>,
 }
 
 impl<W: Write> Runs<'_, W> {
+    /// Appends a run of `count` times `tag`. A count of 0 appends nothing.
     #[inline]
     fn put(&mut self, count: i128, tag: u8) -> io::Result<()> {
         let before = self.line.len();
@@ -88,6 +93,7 @@ impl<W: Write> Runs<'_, W> {
         if self.line.len() > 70 { self.end_line(before) } else { Ok(()) }
     }
 
+    /// Appends a run of cells in the state with this number.
     fn put_state(&mut self, count: i128, state: u8) -> io::Result<()> {
         let Some(index) = state.checked_sub(1) else { return self.put(count, b'.') };
         let (prefix, letter) = (index / LETTERS as u8, b'A' + index % LETTERS as u8);
@@ -102,6 +108,7 @@ impl<W: Write> Runs<'_, W> {
         if self.line.len() > 70 { self.end_line(before) } else { Ok(()) }
     }
 
+    /// Writes the first `length` bytes of `line` as a line, and keeps the rest for the next.
     fn end_line(&mut self, length: usize) -> io::Result<()> {
         self.out.write_all(self.line.drain(..length).as_slice())?;
         self.out.write_all(b"\n")
