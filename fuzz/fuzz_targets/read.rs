@@ -1,7 +1,9 @@
-//! Any bytes are refused, or give a world that survives being saved and opened again.
+//! Fuzzes the readers with libFuzzer. Any input must either be refused, or give a world that
+//! survives being saved and opened again.
 //!
-//! `FUZZ_FORMAT` sends them all to one parser. Without it they go through detection and gzip, which is also the way to
-//! the forms that are only read. Under `--cfg fuzzing` the PNG decoder passes over checksums.
+//! The environment variable `FUZZ_FORMAT` sends all inputs to one format's reader. Without it they
+//! go through detection and gzip, which is also the way to reach the formats that cannot be
+//! written. Under `--cfg fuzzing`, the PNG decoder ignores checksums.
 #![no_main]
 
 use soupglass::format::{self, Format, ReadOptions};
@@ -11,7 +13,8 @@ static FORMAT: LazyLock<Option<Format>> =
     LazyLock::new(|| std::env::var("FUZZ_FORMAT").ok().map(|name| name.parse().expect("a format's name")));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // Sizes and runs from 1,000 up to what is refused outright are valid, and only make this slow.
+    // Sizes and run counts of 5 to 11 digits are skipped, because they are valid and only make
+    // fuzzing slow. Longer numbers are left in, to test that they are refused outright.
     let numbers = bytes.split(|byte| !byte.is_ascii_digit() && !matches!(byte, 0 | 9..=13 | 0x1a | b' ' | 0xa0 | 0xc2));
     let is_rle_like = FORMAT.is_none_or(|format| format == Format::Rle);
     let digits = |number: &[u8]| number.iter().filter(|byte| byte.is_ascii_digit()).count();

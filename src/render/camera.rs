@@ -1,9 +1,14 @@
-//! Where the viewer is. Positions keep whole cells in integers, so no cell is lost far from the origin.
+//! Maps between cells on the plane and pixels in a viewport, for the renderer, the window and
+//! exported pictures. Positions keep whole cells in integers, so no precision is lost far from the
+//! origin.
+//!
+//! A hexagonal board is stored as a square grid. Up close, the camera shears it, so that each cell
+//! can be drawn as a hexagon.
 
 use crate::board::Rect;
 use crate::plane::MAX_LEVEL;
 
-/// A point on the plane: a cell, and a place within it from 0 to 1.
+/// A point on the plane, as a cell and an offset within that cell from 0 to 1 on each axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Position {
     pub cell: [i128; 2],
@@ -11,6 +16,7 @@ pub(crate) struct Position {
 }
 
 impl Position {
+    /// Returns the top-left corner of the cell at `x`, `y`.
     pub fn corner(x: i128, y: i128) -> Self {
         Self { cell: [x, y], within: [0.0; 2] }
     }
@@ -21,6 +27,8 @@ impl Position {
         corner.moved(odd.map(|odd| odd as f64 / 2.0))
     }
 
+    /// Returns this position moved by a distance in cells, and clamped so that the difference of
+    /// two positions cannot overflow.
     pub fn moved(mut self, cells: [f64; 2]) -> Self {
         const REACH: i128 = 1 << (MAX_LEVEL + 1);
         for ((cell, within), by) in self.cell.iter_mut().zip(&mut self.within).zip(cells) {
@@ -30,30 +38,34 @@ impl Position {
         self
     }
 
-    /// The way from `other` to here, in cells.
+    /// Returns the vector from `other` to this position, in cells.
     pub fn since(self, other: Self) -> [f64; 2] {
         [0, 1].map(|axis| (self.cell[axis] - other.cell[axis]) as f64 + self.within[axis] - other.within[axis])
     }
 }
 
-/// The cells that a camera sees, and the level of the blocks that come closest to its pixels.
+/// The cells that a camera sees, and how far to downsample them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct VisibleArea {
     pub area: Rect,
+    /// The level of the blocks that come closest to the size of a pixel. A block is 2^`level` cells
+    /// on a side.
     pub level: u32,
 }
 
-/// Pixels are measured from the middle of the viewport.
+/// A view of the plane. Its methods measure pixels from the middle of the viewport.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
     pub centre: Position,
-    /// Pixels a cell.
+    /// The width of a cell in pixels.
     pub scale: f64,
-    /// Whether, up close, each row lies half a cell west of the one above, so that a cell touches six others.
+    /// Whether the board is hexagonal. Up close, each row then lies half a cell west of the one
+    /// above, so that a cell touches six others.
     pub is_hexagonal: bool,
 }
 
-/// Pixels a cell between which a hexagonal board leans over, from squares to regular hexagons.
+/// The scales, in pixels per cell, between which the shear of a hexagonal board grows from none
+/// (squares) to full (regular hexagons).
 const LEANING_SCALES: [f64; 2] = [2.0, 4.0];
 
 impl Camera {
@@ -61,22 +73,26 @@ impl Camera {
         Self { centre, scale, is_hexagonal: false }
     }
 
+    /// Returns the camera that shows all of `area`, as large as fits a viewport of this many
+    /// pixels.
     pub fn fitting(area: Rect, viewport: [f64; 2]) -> Self {
         Self::new(Position::middle_of(area), (viewport[0] / area.width as f64).min(viewport[1] / area.height as f64))
     }
 
-    /// The same for either kind of board.
+    /// Returns the camera that fits `area` into the viewport on a square or a hexagonal board. It
+    /// leaves room for the extra width of a sheared board.
     pub fn fitting_on(is_hexagonal: bool, area: Rect, viewport: [f64; 2]) -> Self {
         let square = Self::fitting(area, viewport);
         let leaning = (viewport[0] / (area.width as f64 + area.height as f64 / 2.0)).max(LEANING_SCALES[0]);
         Self { scale: if is_hexagonal { square.scale.min(leaning) } else { square.scale }, is_hexagonal, ..square }
     }
 
+    /// Returns whether the board is hexagonal and close enough to be sheared and drawn as hexagons.
     pub fn leans(self) -> bool {
         self.is_hexagonal && self.scale > LEANING_SCALES[0]
     }
 
-    /// In cell widths: how far west of the row above a row lies, and how far below it.
+    /// Returns how far west of the row above a row lies, and how far below it, in cell widths.
     fn row_step(self) -> [f64; 2] {
         let [upright, leaning] = LEANING_SCALES;
         let lean = if self.leans() { ((self.scale - upright) / (leaning - upright)).min(1.0) } else { 0.0 };
@@ -94,13 +110,14 @@ impl Camera {
         [(columns - west * rows) * self.scale, rows * down * self.scale]
     }
 
-    /// The cell that is drawn at a pixel.
+    /// Returns the cell that is drawn at a pixel.
     pub fn cell_at(self, pixel: [f64; 2]) -> [i128; 2] {
         let position = self.position_at(pixel);
         if !self.leans() {
             return position.cell;
         }
-        // Of the four whose middles lie around it, the nearest, as in `view/colour.wgsl`.
+        // Of the four cells whose centres surround the point, this picks the nearest, as
+        // `view/colour.wgsl` does.
         let Position { cell: [x, y], within } = position.moved([-0.5; 2]);
         let distance = |step: &[i128; 2]| {
             let [across, down] = [0, 1].map(|axis| within[axis] - step[axis] as f64);
@@ -111,24 +128,24 @@ impl Camera {
         [x + east, y + south]
     }
 
-    /// The pixels of the corners of some cells, clockwise from the top left.
+    /// Returns the pixels at the corners of `area`, clockwise from the top left.
     pub fn corners_of(self, area: Rect) -> [[f64; 2]; 4] {
         let corners =
             [[area.x, area.y], [area.right(), area.y], [area.right(), area.bottom()], [area.x, area.bottom()]];
         corners.map(|[x, y]| self.pixel_of(Position::corner(x, y)))
     }
 
-    /// With the board dragged by some pixels.
+    /// Returns the camera after the board has been dragged by `pixels`.
     pub fn dragged(self, pixels: [f64; 2]) -> Self {
         Self { centre: self.position_at(pixels.map(|pixels| -pixels)), ..self }
     }
 
-    /// At another scale, with `anchor` under `pixel`.
+    /// Returns a camera at `scale` that shows `anchor` at `pixel`.
     pub fn holding(self, anchor: Position, pixel: [f64; 2], scale: f64) -> Self {
         Self { centre: anchor, scale, ..self }.dragged(pixel)
     }
 
-    /// With its centre inside `area`.
+    /// Returns this camera with its centre clamped to `area`.
     pub fn kept_within(mut self, area: Rect) -> Self {
         for (axis, (low, high)) in [(area.x, area.right()), (area.y, area.bottom())].into_iter().enumerate() {
             if !(low..high).contains(&self.centre.cell[axis]) {
@@ -138,8 +155,9 @@ impl Camera {
         self
     }
 
-    /// A step towards `goal` that leaves the share `rest` of the way. A point that both cameras
-    /// show at one pixel stays there, and the goal is reached exactly once it is close.
+    /// Returns the camera after an animation step towards `goal` that leaves the fraction `rest` of
+    /// the way. A point that both cameras show at the same pixel stays there, and the goal is
+    /// reached exactly once it is close.
     pub fn towards(self, goal: Self, rest: f64) -> Self {
         let (zoom, way) = (self.scale / goal.scale, self.centre.since(goal.centre));
         if zoom.ln().abs() < 0.004 && way[0].hypot(way[1]) * goal.scale < 0.5 {
@@ -150,6 +168,7 @@ impl Camera {
         Self { centre: goal.centre.moved(way.map(|cells| cells * share)), scale, ..goal }
     }
 
+    /// Returns the cells that show in a viewport of this many pixels, with a small margin.
     pub fn visible(self, viewport: [f64; 2]) -> VisibleArea {
         // A hexagon reaches a little beyond its cell.
         let margin = if self.leans() { 4.0 + self.scale } else { 4.0 };

@@ -1,4 +1,5 @@
-//! PNG and GIF files.
+//! Saves rendered pixels as PNG and GIF files, and holds the limits and defaults for their size and
+//! frame rate. Exports from the window and the command line use it. Files are replaced atomically.
 
 use crate::board::Rect;
 use crate::error::refuse;
@@ -8,17 +9,21 @@ use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+/// The largest width or height of a picture, in pixels.
 pub(crate) const MAX_SIDE: u32 = 16384;
-/// Frames a second. A GIF counts in hundredths of a second, and browsers slow down one that asks for less than two.
+/// The allowed frame rates, in frames per second. A GIF counts delays in hundredths of a second,
+/// and browsers slow down one that asks for less than two.
 pub(crate) const FRAME_RATES: RangeInclusive<f64> = 0.1..=50.0;
 pub(crate) const USUAL_FRAME_RATE: f64 = 20.0;
-/// Without a size, the longer side of a picture is at most this, and a cell at most that.
+/// The most pixels on the longer side of a picture for which no size is given.
 const USUAL_LONGER_SIDE: f64 = 1024.0;
+/// The most pixels across a cell in a picture for which no size is given.
 const USUAL_LARGEST_CELL: f64 = 16.0;
 
-/// Rows of RGBA pixels.
+/// The RGBA pixels of one or more whole rows, in reading order.
 pub(crate) type Pixels = Vec<[u8; 4]>;
 
+/// The file format of a picture, which its extension selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Png,
@@ -42,7 +47,8 @@ pub(crate) fn check_size(size: Size) -> Result<Size> {
     Ok(size)
 }
 
-/// Whole pixels for each cell if the area is small enough, else a picture of the area's shape.
+/// Returns the default size of a picture of `area`. Each cell gets a whole number of pixels if the
+/// area is small enough, and a larger area is scaled down in proportion.
 pub(crate) fn natural_size(area: Rect) -> Result<Size> {
     let fitting = USUAL_LONGER_SIDE / area.width.max(area.height) as f64;
     let scale = if fitting >= 1.0 { fitting.floor().min(USUAL_LARGEST_CELL) } else { fitting };
@@ -57,7 +63,8 @@ fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Re
     })
 }
 
-/// `strips` are whole rows from the top down, so that a large picture is never in memory.
+/// Saves a PNG. Each of the `strips` holds whole rows, from the top down, so that a large picture
+/// is never in memory all at once.
 pub(crate) fn save_png(path: &Path, size: Size, strips: impl Iterator<Item = Result<Pixels>>) -> Result<()> {
     save(path, |file| {
         let mut encoder = png::Encoder::new(file, size.width, size.height);
@@ -74,17 +81,19 @@ pub(crate) fn save_png(path: &Path, size: Size, strips: impl Iterator<Item = Res
     })
 }
 
-/// The GIF loops.
+/// Saves `frames` as a GIF that loops for ever, at `frame_rate` frames per second.
 pub(crate) fn save_gif(
     path: &Path,
     size: Size,
     frame_rate: f64,
     frames: impl Iterator<Item = Result<Pixels>>,
 ) -> Result<()> {
-    // A frame as pixels, as indices and compressed, and a strip on its way there.
+    // This allows for one frame as pixels, as palette indices and compressed, and for the strip
+    // that is being added to it.
     memory::require(8 * u128::from(size.area()), format_args!("a {size} GIF"))?;
     let (width, height) = (size.width as u16, size.height as u16);
-    // Each frame ends at the hundredth nearest to its time, so that the rate is right on average.
+    // Each frame ends at the hundredth of a second nearest to its exact time, so that the rate is
+    // right on average.
     let start_of = |frame: u32| (100.0 * f64::from(frame) / frame_rate).round();
     save(path, |file| {
         let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(io::Error::other)?;

@@ -1,4 +1,7 @@
-//! From downsampled cells to pixels: one renderer for the window, PNG and GIF.
+//! Turns downsampled cells into pixels, with one renderer for the window and for PNG and GIF files.
+//! Downsampling, which the engines do, reduces each square block of cells to the shares of them
+//! that are alive, changed and so on. `renderer` colours those blocks with a `Palette` as a
+//! `Camera` sees them, and `image` saves the result.
 
 mod camera;
 pub(crate) mod image;
@@ -14,22 +17,23 @@ use crate::rule::Family;
 use crate::{Rule, Size};
 use strum::{Display, IntoStaticStr, VariantArray};
 
-/// What colour means.
+/// What the colours on the board show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum View {
-    /// How many cells are alive; under a rule with dying states, the state of each.
+    /// Shows how many cells are alive or, under a rule with dying states, the state of each.
     Density,
-    /// How many differ from two generations earlier. For Life.
+    /// Shows how many cells differ from two generations earlier. It is for two-state Life rules.
     Activity,
-    /// The turn in which each cell died. For barrier death.
+    /// Shows the turn in which each cell died. It is for barrier death.
     DeathTime,
-    /// The pass in which the GPU killed each cell. For barrier death.
+    /// Shows the pass in which the GPU killed each cell. It is for barrier death.
     Pass,
 }
 impl_names!(View, "view");
 
 impl View {
+    /// Returns whether this view can show a board under `rule`.
     pub fn suits(self, rule: Rule) -> bool {
         match rule.family() {
             Family::Life => matches!(self, Self::Density | Self::Activity),
@@ -40,9 +44,10 @@ impl View {
         }
     }
 
-    /// What a board opens in. `size` is `None` on the unbounded plane.
+    /// Returns the view that a board opens in. `size` is `None` on the unbounded plane.
     pub fn usual(rule: Rule, size: Option<Size>, is_soup: bool) -> Self {
-        /// The search that times a larger flood would hold up its opening for seconds.
+        /// The most cells of a board that opens in the death-time view. On a larger board, the
+        /// search that finds the times would delay opening for seconds.
         const MAX_TIMED_CELLS: u64 = 1 << 24;
         match rule.family() {
             Family::Life if is_soup => Self::Activity,
@@ -51,12 +56,14 @@ impl View {
         }
     }
 
-    /// Whether it needs the board that the flood started from.
+    /// Returns whether this view shows when each cell of barrier death died, for which it needs the
+    /// board that the flood started from.
     pub fn times_a_flood(self) -> bool {
         matches!(self, Self::DeathTime | Self::Pass)
     }
 }
 
+/// Returns the source of every variant of the colouring shader, for the translation tests.
 #[cfg(test)]
 pub(crate) fn every_shader() -> impl Iterator<Item = String> {
     Shading::MODES.flat_map(|mode| [false, true].map(|leans| renderer::shader(mode, leans)))

@@ -1,5 +1,7 @@
-//! Colours. Every ramp runs one way in lightness, and the two of a palette differ along blue to
-//! yellow, so each stays readable with any colour blindness.
+//! Defines the colour schemes that the renderer and the window use. A ramp is a series of colours
+//! for increasing amounts, and each palette has one for density and one for activity. Every ramp
+//! runs one way in lightness, and the two ramps of a palette differ along the blue-yellow axis, so
+//! each palette stays readable with any colour blindness.
 
 use crate::named::impl_names;
 use strum::{Display, IntoStaticStr, VariantArray};
@@ -8,21 +10,22 @@ use strum::{Display, IntoStaticStr, VariantArray};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Palette {
-    /// Blue life and fiery activity on black.
+    /// Blue live cells and orange activity on black.
     #[default]
     Ember,
-    /// Amber life and icy activity on black.
+    /// Amber live cells and light blue activity on black.
     Glacier,
-    /// Ink on white, for print.
+    /// Dark cells on white, for print.
     Paper,
 }
 impl_names!(Palette, "palette");
 
-/// sRGB, as 0xRRGGBB.
+/// An sRGB colour, as 0xRRGGBB.
 pub(crate) type Colour = u32;
 
-/// In every palette: a cell that should not be alive, and one that should be.
+/// The colour, in every palette, of a cell that a comparison finds alive when it should not be.
 pub(crate) const EXTRA: Colour = 0xff1a8c;
+/// The colour, in every palette, of a cell that a comparison finds dead when it should be alive.
 pub(crate) const MISSING: Colour = 0x2ee66b;
 
 pub(crate) fn rgb(colour: Colour) -> [u8; 3] {
@@ -30,12 +33,17 @@ pub(crate) fn rgb(colour: Colour) -> [u8; 3] {
     channels
 }
 
+/// The colours of one palette.
 pub(crate) struct Colours {
+    /// The colour of the area around a finite board.
     pub outside: Colour,
     pub dead: Colour,
     pub barrier: Colour,
+    /// The colour of live cells that have not changed, in the activity view.
     pub still: Colour,
+    /// The ramp for density, from sparse to full.
     pub life: [Colour; 3],
+    /// The ramp for activity, from few changes to many.
     pub heat: [Colour; 3],
 }
 

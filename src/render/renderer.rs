@@ -1,4 +1,9 @@
-//! Draws layers into whatever target it is handed; `shaders/view/colour.wgsl` does the colouring.
+//! Draws downsampled cells into any texture, for the window and for exported pictures.
+//! `shaders/view/colour.wgsl` does the colouring.
+//!
+//! A picture here has one texel for each square block of cells. A layer is a picture with its
+//! position on the plane, and a pane is a layer as a camera shows it in one rectangle of the
+//! target.
 
 use super::{Camera, Colour, Palette, Position, rgb};
 use crate::Result;
@@ -13,18 +18,25 @@ use std::sync::{Arc, Weak};
 /// How a picture's channels become colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shading {
+    /// Colours each block by its share of live cells.
     Density,
+    /// Colours each block by its shares of live cells and of changed cells.
     Activity,
+    /// Colours each block by its shares of live cells and of barriers.
     Barriers,
+    /// Shows a picture that already holds finished colours.
     Colours,
+    /// Draws only the cells that differ in a comparison, over another layer.
     Differences,
+    /// Colours live and dying cells by their age, under a rule with these states.
     States(States),
 }
 
 impl Shading {
+    /// All the values of the shader's `MODE`.
     pub const MODES: std::ops::Range<u32> = 0..6;
 
-    /// The shader's `MODE`.
+    /// Returns the value of the shader's `MODE` for this shading.
     fn mode(self) -> u32 {
         match self {
             Self::Density => 0,
@@ -37,17 +49,18 @@ impl Shading {
     }
 }
 
-/// A picture that knows where it lies, so that any camera can show it.
+/// A picture together with its position on the plane, so that any camera can show it.
 pub(crate) struct Layer {
+    /// The blocks of cells that the picture's texels stand for.
     pub blocks: Blocks,
     pub picture: Downsampled,
     pub shading: Shading,
-    /// `None` on the unbounded plane.
+    /// The extent of the finite board, or `None` on the unbounded plane.
     pub board: Option<Rect>,
 }
 
 impl Layer {
-    /// As if the board ended where `area` does.
+    /// Returns a copy of this layer that is drawn as if the board ended where `area` does.
     pub fn clipped_to(&self, area: Rect) -> Arc<Self> {
         let board = self.board.map_or(area, |board| board.intersection(area).unwrap_or(area));
         Arc::new(Self { picture: self.picture.clone(), board: Some(board), ..*self })
@@ -59,7 +72,7 @@ impl Layer {
 pub(crate) struct Pane {
     pub layer: Arc<Layer>,
     pub camera: Camera,
-    /// In pixels: left, top, width, height.
+    /// The part of the target to draw in, in pixels: left, top, width and height.
     pub viewport: [u32; 4],
 }
 
@@ -69,6 +82,8 @@ impl PartialEq for Pane {
     }
 }
 
+/// The uniforms of one pane. The layout must match `View` in `shaders/view/colour.wgsl`, which
+/// documents the fields.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 struct Uniforms {
@@ -126,7 +141,8 @@ impl Uniforms {
             faintest: if layer.board.is_some() { 0.0 } else { 0.55 },
             is_magnified: is_magnified.into(),
             opacity,
-            // Chaos changes a quarter of its cells, and more than that only in small blocks.
+            // This is the share of changed cells that gets the hottest colour. A chaotic region
+            // changes a quarter of its cells, and exceeds that only in small blocks.
             boiling: (0.25 + 0.6 / block) as f32,
             lean: [down[0], down[1] - 1.0 / camera.scale].map(|cells| (cells / block) as f32),
             ages: match layer.shading {
@@ -153,15 +169,21 @@ impl Uniforms {
     }
 }
 
+/// Draws panes on one GPU, and caches the pipelines, textures and buffers that it needs for that.
 pub(crate) struct Renderer {
     gpu: Gpu,
     sampler: wgpu::Sampler,
+    /// The compiled pipelines, keyed by the shader's `MODE`, its `HEXAGONS` and the target's
+    /// format.
     pipelines: HashMap<(u32, bool, wgpu::TextureFormat), wgpu::RenderPipeline>,
-    /// Host pictures, uploaded once for as long as their layers live.
+    /// The textures of pictures that were made on the CPU. Each is uploaded once, and kept for as
+    /// long as its layer lives.
     uploads: Vec<(Weak<Layer>, Picture)>,
+    /// One uniform buffer for each pane of a draw.
     uniforms: Vec<wgpu::Buffer>,
 }
 
+/// Returns the source of the colouring shader with its constants `MODE` and `HEXAGONS` defined.
 pub(super) fn shader(mode: u32, leans: bool) -> String {
     format!("const MODE = {mode}u;\nconst HEXAGONS = {leans};\n{}", include_str!("../../shaders/view/colour.wgsl"))
 }
@@ -178,14 +200,15 @@ impl Renderer {
         Self { gpu: gpu.clone(), sampler, pipelines: HashMap::new(), uploads: Vec::new(), uniforms: Vec::new() }
     }
 
-    /// Compiles all that drawing square cells into such a target may need.
+    /// Compiles in advance every pipeline that drawing square cells into a target of `format` may
+    /// need.
     pub fn prepare(&mut self, format: wgpu::TextureFormat) {
         for mode in Shading::MODES {
             self.pipeline(mode, false, format);
         }
     }
 
-    /// A texture to draw into, and to read or sample afterwards.
+    /// Creates a texture to draw into, and to read or sample afterwards.
     pub fn target(&self, size: [u32; 2], format: wgpu::TextureFormat) -> Result<wgpu::TextureView> {
         self.gpu.texture("target", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
     }
@@ -224,6 +247,7 @@ impl Renderer {
         self.pipelines.entry((mode, leans, format)).or_insert_with(create).clone()
     }
 
+    /// Returns a layer's picture on this renderer's device, and uploads it if need be. Returns
     /// `None` for a picture that was left on a device which has since been lost.
     fn picture(&mut self, layer: &Arc<Layer>) -> Result<Option<Picture>> {
         let shares = match &layer.picture {
@@ -239,7 +263,7 @@ impl Renderer {
         Ok(Some(picture))
     }
 
-    /// The buffer for the pane at `index`.
+    /// Returns the uniform buffer for the pane at `index`, and creates it if need be.
     fn uniforms(&mut self, index: usize) -> Result<wgpu::Buffer> {
         while self.uniforms.len() <= index {
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
@@ -248,7 +272,8 @@ impl Renderer {
         Ok(self.uniforms[index].clone())
     }
 
-    /// Starts a pass on `target` and draws `panes` in it. An `opacity` below 1 blends them with what was there.
+    /// Starts a render pass on `target`, draws `panes` in it, and returns the open pass. An
+    /// `opacity` below 1 blends the panes with what the target already holds.
     ///
     /// The pass must be submitted before the next call, which uses the same buffers.
     pub fn draw(
@@ -265,7 +290,8 @@ impl Renderer {
         let target = target.texture();
         for (index, pane) in panes.iter().enumerate() {
             let values = Uniforms::new(pane, palette, opacity);
-            // The first pane need only cover its board: all around that has just been cleared.
+            // The first pane need only cover its board, because everything around it has just been
+            // cleared.
             let covered = if index == 0 && opacity >= 1.0 && !pane.camera.leans() {
                 values.board
             } else {
@@ -298,6 +324,7 @@ impl Renderer {
         Ok(pass)
     }
 
+    /// Starts a render pass on `view` without drawing anything in it.
     pub fn begin(
         encoder: &mut wgpu::CommandEncoder,
         view: &wgpu::TextureView,
