@@ -1,10 +1,12 @@
-//! Finds adapters and chooses one.
+//! Finds the machine's wgpu adapters and ranks them, so that the window and `headless.rs` can open
+//! the best one, or the one that the user names.
 
 use super::panics;
 use crate::{Error, Result, injection};
 use std::sync::LazyLock;
 use wgpu::{Backend, Backends, DeviceType, InstanceDescriptor, PowerPreference};
 
+/// The advice that ends the error message when no adapter, or none that can compute, is found.
 pub(crate) const DRIVER_ADVICE: &str = "install a Vulkan driver (on Debian or Ubuntu: mesa-vulkan-drivers)";
 
 /// An adapter, with the instance that found it. A window's surface must come from that instance.
@@ -20,13 +22,16 @@ impl Adapter {
         describe(&self.info)
     }
 
+    /// Returns whether the adapter has the compute shaders and indirect dispatches that the GPU
+    /// engines need.
     pub fn can_compute(&self) -> bool {
         let flags = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
         self.raw.get_downlevel_capabilities().flags.contains(flags)
             && (self.info.backend != Backend::Gl || gl_version_has_compute(&self.info.driver_info))
     }
 
-    /// Adapters are tried in the order of this key.
+    /// Returns the key by which adapters are sorted, the best first. In order of importance, a good
+    /// adapter can compute, is hardware, is not GL, and suits the power preference.
     fn rank(&self) -> [bool; 4] {
         let saves_power = PowerPreference::from_env() == Some(PowerPreference::LowPower);
         let preferred = if saves_power { DeviceType::IntegratedGpu } else { DeviceType::DiscreteGpu };
@@ -41,16 +46,18 @@ impl Adapter {
 
 /// The adapters of this machine.
 ///
-/// Starting the GL backend is slow, and with some drivers it panics. It is therefore started only when a caller looks
-/// past the hardware adapters of the other backends.
+/// Starting the GL backend is slow, and with some drivers it panics. It is therefore started only
+/// when a caller looks past the hardware adapters of the other backends.
 pub(crate) struct Adapters {
     /// The hardware adapters of Vulkan, Metal and DX12 that can run compute shaders.
     preferred: Vec<Adapter>,
+    /// All other adapters, the best first. The first access starts the GL backend.
     others: LazyLock<Vec<Adapter>, Box<dyn FnOnce() -> Vec<Adapter> + Send>>,
 }
 
 impl Adapters {
-    /// `descriptor` is called once for each instance that is created.
+    /// Finds the adapters of every backend but GL. `descriptor` is called once for each instance
+    /// that is created.
     pub fn new(descriptor: impl Fn() -> InstanceDescriptor + Send + 'static) -> Self {
         let (preferred, mut others): (Vec<_>, Vec<_>) = enumerate(descriptor(), !Backends::GL)
             .into_iter()
@@ -63,6 +70,7 @@ impl Adapters {
         Self { preferred, others: LazyLock::new(Box::new(start_gl)) }
     }
 
+    /// Finds the adapters that are available without a display.
     pub fn headless() -> Self {
         Self::new(InstanceDescriptor::new_without_display_handle)
     }
@@ -77,7 +85,8 @@ impl Adapters {
         self.preferred.iter().chain(LazyLock::get(&self.others).into_iter().flatten())
     }
 
-    /// Returns the adapters whose name contains `name`, or else `WGPU_ADAPTER_NAME`. There is at least one.
+    /// Returns the adapters whose name contains `name`, ignoring case, the best first. Without a
+    /// `name`, the variable `WGPU_ADAPTER_NAME` is used. Fails if no adapter matches.
     pub fn matching(&self, name: Option<&str>) -> Result<impl Iterator<Item = &Adapter> + use<'_>> {
         if self.iter().next().is_none() {
             return Err(Error::machine(format!("no GPU adapter was found; {DRIVER_ADVICE}")));
@@ -92,23 +101,26 @@ impl Adapters {
         Ok(found)
     }
 
-    /// Returns the first of the adapters that [`matching`](Self::matching) would.
+    /// Returns the best of the adapters that [`matching`](Self::matching) returns.
     pub fn best(&self, name: Option<&str>) -> Result<&Adapter> {
         Ok(self.matching(name)?.next().expect("at least one adapter matches"))
     }
 }
 
-/// Applies wgpu's environment variables to `descriptor`. Validation layers are off unless those ask for them.
+/// Applies wgpu's environment variables to `descriptor`, and limits it to `backends`. Validation
+/// layers are off unless the variables ask for them.
 fn configured(descriptor: InstanceDescriptor, backends: Backends) -> InstanceDescriptor {
     let mut descriptor = InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env();
     descriptor.backends &= backends;
-    // Past its budget Windows pages GPU memory and crawls, whereas a refusal lets `auto` choose the CPU.
-    // `with_env` resets the thresholds, so they are set after it.
+    // Past its memory budget, Windows pages GPU memory and becomes very slow, whereas a refused
+    // allocation lets `--engine auto` choose the CPU. `with_env` resets the thresholds, so they are
+    // set after it.
     descriptor.memory_budget_thresholds.for_resource_creation = Some(97);
     descriptor
 }
 
-/// Returns the adapters of `backends`, the best first. There are none if starting the backends panics.
+/// Returns the adapters of `backends`, the best first. There are none if starting the backends
+/// panics.
 fn enumerate(descriptor: InstanceDescriptor, backends: Backends) -> Vec<Adapter> {
     let start = || {
         assert!(!injection::strikes_at("backend-panic", &format!("{backends:?}")), "an injected fault");
@@ -124,23 +136,26 @@ fn enumerate(descriptor: InstanceDescriptor, backends: Backends) -> Vec<Adapter>
     adapters
 }
 
-/// Reads a `GL_VERSION` string. An older context may offer compute shaders as an extension, and wgpu then reports
-/// them, but naga cannot write them in that context's version of GLSL.
+/// Returns whether a `GL_VERSION` string names a version with compute shaders. An older context may
+/// offer them as an extension, and wgpu then reports them, but naga cannot write them in that
+/// context's version of GLSL.
 fn gl_version_has_compute(version: &str) -> bool {
     let least = if version.starts_with("OpenGL ES") { [3, 1] } else { [4, 3] };
     let numbers = version.split(|character: char| !character.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
     numbers.take(2).collect::<Vec<u32>>()[..] >= least[..]
 }
 
+/// Returns whether the adapter is a software driver, such as lavapipe, that runs on the CPU.
 pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
     info.device_type == DeviceType::Cpu && !injection::strikes_at("pass-for-hardware", &describe(info))
 }
 
-/// Returns the name and the backend, which together tell adapters apart.
+/// Returns an adapter's name and backend, which together tell adapters apart.
 pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} on {:?}", info.name, info.backend)
 }
 
+/// Returns the name and version of an adapter's driver.
 pub(crate) fn describe_driver(info: &wgpu::AdapterInfo) -> String {
     format!("{} {}", info.driver, info.driver_info).trim().into()
 }

@@ -1,4 +1,7 @@
-//! The work that is recorded for the next submission, and its encoding.
+//! Records the buffer clears, dispatches and reads of one submission, and encodes the dispatches.
+//!
+//! `WorkQueue` fills a batch, and `CompletionCheck` submits it. A *pass* is one run of a kernel,
+//! which may be split into several dispatches. A *job* is the uniform data of one dispatch.
 
 use super::Gpu;
 use super::budget::Estimate;
@@ -9,10 +12,11 @@ use std::sync::{Arc, OnceLock};
 
 /// The most dispatches in one submission. The host takes about a millisecond to encode them.
 pub(super) const MAX_DISPATCHES: usize = 256;
-/// The distance between two jobs in their buffer. Every adapter allows dynamic offsets that are multiples of it.
+/// The distance in bytes between two jobs in their buffer. Every adapter allows dynamic offsets
+/// that are multiples of it.
 pub(super) const JOB_STRIDE: usize = 256;
 
-/// The counterpart of `Job` in `shaders/shared/job.wgsl`.
+/// The uniform data of one dispatch. It must match `Job` in `shaders/shared/job.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Job {
@@ -23,25 +27,29 @@ pub(super) struct Job {
     parameters: [u8; 32],
 }
 
-/// The workgroups of one dispatch.
+/// The part of a pass's workgroups that one dispatch runs.
 pub(super) struct Grid {
-    /// The dispatch's workgroup i is the pass's workgroup `first + i * step`.
+    /// The first workgroup. Workgroup i of the dispatch is workgroup `first + i * step` of the
+    /// pass.
     pub first: u32,
     pub step: u32,
     pub count: WorkgroupCount,
 }
 
+/// The number of workgroups in a dispatch, which either the host or the device supplies.
 pub(super) enum WorkgroupCount {
     Direct(u32),
-    /// The count is at this offset in a buffer.
+    /// The device reads the count from this buffer, at this byte offset.
     Indirect(wgpu::Buffer, u64),
 }
 
-/// The words that a buffer holds at the end of a submission. They arrive when that submission is confirmed.
+/// A pending read of the words that a buffer holds at the end of a submission. The words arrive
+/// when that submission has passed its completion check.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LateRead(pub(super) Arc<OnceLock<Vec<u32>>>);
 
 impl LateRead {
+    /// Returns the buffer's words, or `None` if they have not arrived yet.
     pub fn get(&self) -> Option<&[u32]> {
         self.0.get().map(Vec::as_slice)
     }
@@ -56,13 +64,15 @@ struct Binding {
 }
 
 struct Dispatch {
-    /// These two are indices into the batch's lists.
+    /// An index into `Batch::bindings`.
     binding: usize,
+    /// An index into `Batch::jobs`.
     job: usize,
     count: WorkgroupCount,
 }
 
-/// A batch clears buffers first, then dispatches, and last copies buffers for the host.
+/// The work of one submission. It clears buffers first, then runs the dispatches, and last copies
+/// buffers for the host to read.
 #[derive(Default)]
 pub(super) struct Batch {
     pub clears: Vec<wgpu::Buffer>,
@@ -70,7 +80,9 @@ pub(super) struct Batch {
     jobs: Vec<Job>,
     dispatches: Vec<Dispatch>,
     pub reads: Vec<(wgpu::Buffer, LateRead)>,
+    /// The workgroups of each kernel in the batch, from which the kernels' budgets are corrected.
     pub estimate: Estimate,
+    /// The batch's expected duration, as a share of the time that a submission aims at.
     pub load: f64,
 }
 
@@ -83,6 +95,7 @@ impl Batch {
         self.clears.is_empty() && self.dispatches.is_empty() && self.reads.is_empty() && self.load == 0.0
     }
 
+    /// Appends a dispatch. This compiles the kernel if it has not been compiled yet.
     pub fn add_dispatch(&mut self, gpu: &Gpu, call: Call<'_>, grid: Grid) -> Result<()> {
         let binding = self.binding_for(gpu, call)?;
         let mut job =
@@ -99,7 +112,8 @@ impl Batch {
         Ok(())
     }
 
-    /// Passes take turns with a few sets of resources, so each bind group is made once for a batch.
+    /// Returns the index of the call's binding, which is created if the batch has none like it.
+    /// Passes alternate between a few sets of resources, so each bind group is made once a batch.
     fn binding_for(&mut self, gpu: &Gpu, Call { kernel, resources, .. }: Call<'_>) -> Result<usize> {
         let pipeline = kernel.pipeline(gpu)?;
         let is_same = |known: &Binding| known.pipeline == *pipeline && known.resources == resources;
@@ -112,6 +126,7 @@ impl Batch {
         Ok(self.bindings.len() - 1)
     }
 
+    /// Requests the words that `buffer` holds after the batch. Each buffer is copied only once.
     pub fn read_at_end(&mut self, buffer: &wgpu::Buffer) -> LateRead {
         if self.read_of(buffer).is_none() {
             self.reads.push((buffer.clone(), LateRead::default()));
@@ -123,7 +138,7 @@ impl Batch {
         self.reads.iter().find(|(known, _)| known == buffer).map(|(_, read)| read)
     }
 
-    /// Returns the content of the buffer of jobs.
+    /// Returns the contents of the jobs' uniform buffer, with `stamp` written into every job.
     pub fn job_bytes(&self, stamp: u32) -> Vec<u8> {
         let mut bytes = vec![0; self.jobs.len() * JOB_STRIDE];
         for (slot, &job) in bytes.chunks_mut(JOB_STRIDE).zip(&self.jobs) {
@@ -132,7 +147,8 @@ impl Batch {
         bytes
     }
 
-    /// Encodes the dispatches. wgpu validates every command, so nothing is set again that has not changed.
+    /// Encodes the dispatches. wgpu validates every command, so nothing is set again that has not
+    /// changed.
     pub fn encode(&self, pass: &mut wgpu::ComputePass<'_>, job_bind_group: &wgpu::BindGroup) {
         let mut previous: Option<&Dispatch> = None;
         for dispatch in &self.dispatches {
@@ -156,7 +172,8 @@ impl Batch {
         }
     }
 
-    /// Returns how many workgroups should have run, modulo 2^32. The batch's reads must have been copied to `words`.
+    /// Returns how many workgroups should have run, modulo 2^32. `words` holds the result of each
+    /// of the batch's reads, among which are the sizes of its indirect dispatches.
     pub fn workgroups(&self, words: &[Vec<u32>]) -> u32 {
         let count_of = |dispatch: &Dispatch| match &dispatch.count {
             WorkgroupCount::Direct(count) => *count,

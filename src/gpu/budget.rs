@@ -1,7 +1,9 @@
 //! Learns how much of a kernel's work fits into one submission.
 //!
-//! Submissions must be short enough to share the GPU with a window, and to stay far below the operating system's
-//! watchdog. The *load* of some work is the share of that time which it is expected to take.
+//! Submissions must be short enough to share the GPU with a window, and to stay far below the
+//! timeout of the operating system's watchdog. The *load* of some work is its expected duration, as
+//! a share of a submission's target time. `WorkQueue` splits passes by each kernel's budget, and
+//! corrects the budgets from the time that each submission took.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -10,18 +12,21 @@ use std::time::Duration;
 
 /// The time that a submission aims at. A frame may have to wait for two submissions.
 const TARGET: Duration = Duration::from_millis(4);
-/// A software driver draws on the same cores, and loses more time between submissions.
+/// The target time on a software driver, which draws frames on the same cores, and loses more time
+/// between submissions.
 const SOFTWARE_TARGET: Duration = Duration::from_millis(12);
-/// The texels in a submission before anything has been timed. The slowest adapters take some milliseconds for them.
+/// The texels in a submission before anything has been timed. The slowest adapters take some
+/// milliseconds for that many.
 const FIRST_TEXELS: u64 = 1 << 23;
 const FIRST_SOFTWARE_TEXELS: u64 = 1 << 19;
-/// One submission's time raises a budget by this factor at most.
+/// The largest factor by which the timing of one submission can raise a budget.
 const MAX_GROWTH: f64 = 4.0;
 
-/// The workgroups of one kernel that fill a submission.
+/// The number of one kernel's workgroups that fill a submission.
 pub(super) struct Budget {
     workgroups: AtomicU64,
-    /// The budget never falls below its start, because a wait may be long only because a window was drawing.
+    /// The initial budget. The budget never falls below it, because a wait may have been long only
+    /// because a window was drawing.
     least: u64,
 }
 
@@ -37,12 +42,13 @@ impl Budget {
     }
 }
 
-/// The work of each kernel in one submission.
+/// The amount of each kernel's work in one submission.
 #[derive(Default)]
 pub(super) struct Estimate {
     shares: Vec<Share>,
 }
 
+/// One kernel's work in a submission.
 struct Share {
     budget: Arc<Budget>,
     /// The budget's value when the work was recorded.
@@ -67,7 +73,8 @@ impl Estimate {
         }
     }
 
-    /// Corrects the budgets. Each kernel takes the blame or the credit in proportion to its part of the load.
+    /// Corrects the budgets from the submission's measured time. The correction is divided among
+    /// the kernels in proportion to their parts of the load.
     pub fn correct(&self, measured: Measured, is_software: bool) {
         let (Measured::About(time) | Measured::AtMost(time)) = measured;
         let target = if is_software { SOFTWARE_TARGET } else { TARGET };
@@ -88,7 +95,8 @@ impl Estimate {
 mod tests {
     use super::*;
 
-    /// Fills one submission with the kernels in the given proportions, and returns how long it really takes.
+    /// Simulates a full submission of the kernels, each given as its budget, its weight in the mix
+    /// and its true time per workgroup. Returns the submission's duration.
     fn submit(kernels: &[(&Arc<Budget>, f64, Duration)]) -> Duration {
         let load: f64 = kernels.iter().map(|(budget, weight, _)| weight / budget.workgroups() as f64).sum();
         let (mut estimate, mut time) = (Estimate::default(), Duration::ZERO);

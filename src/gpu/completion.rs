@@ -1,7 +1,8 @@
-//! Submits batches, and checks afterwards that each has run in full.
+//! Submits the batches of a `WorkQueue`, and checks afterwards that each has run in full.
 //!
-//! Metal reports a command buffer that timed out as complete. So every workgroup adds its submission's stamp to a sum
-//! (see `shaders/shared/job.wgsl`), and a submission is confirmed only if the sum has grown as it should.
+//! Metal reports a command buffer that timed out as complete. So each submission has a *stamp*, an
+//! odd number that every workgroup adds to a sum when it is done (see `shaders/shared/job.wgsl`). A
+//! submission is *confirmed* only if the sum has grown by the stamp times the number of workgroups.
 
 use super::Gpu;
 use super::batch::{Batch, JOB_STRIDE, Job, MAX_DISPATCHES};
@@ -15,18 +16,22 @@ use wgpu::BufferUsages;
 const SUM_BYTES: u64 = 2048;
 const TIMESTAMP_BYTES: u64 = 16;
 
+/// The buffers that a queue's submissions share, and the running total that checks them.
 pub(super) struct CompletionCheck {
     gpu: Gpu,
+    /// The uniform buffer that holds the job of each dispatch in a batch.
     jobs: wgpu::Buffer,
     sums: wgpu::Buffer,
     bind_group: wgpu::BindGroup,
-    /// The total of the sums after the last confirmed submission. It wraps.
+    /// The wrapping total of the completion sums after the last confirmed submission.
     total: u32,
-    /// The queries for the start and the end of a submission, and the buffer that they are resolved to.
+    /// The timestamp queries for the start and the end of a submission, and the buffer that they
+    /// are resolved to. This is `None` unless kernels are being timed.
     timestamps: Option<(wgpu::QuerySet, wgpu::Buffer)>,
 }
 
-/// A submission that has not been confirmed yet. It reads back the sums, the timestamps and the batch's buffers.
+/// A submission that has not been confirmed yet. It reads back the sums, the timestamps and the
+/// batch's buffers.
 pub(super) struct Unconfirmed {
     pub read_back: ReadBack,
     stamp: u32,
@@ -52,6 +57,7 @@ impl CompletionCheck {
         Ok(Self { gpu: gpu.clone(), jobs, sums, bind_group, total: 0, timestamps })
     }
 
+    /// Submits a batch, and starts reading back all that is needed to confirm it.
     pub fn submit(&self, batch: &Batch) -> Result<Unconfirmed> {
         let (stamp, mut encoder) = (self.gpu.new_stamp(), self.gpu.encoder("batch"));
         for buffer in &batch.clears {
@@ -88,8 +94,8 @@ impl CompletionCheck {
         self.timestamps.as_ref().filter(|_| batch.dispatch_count() > 0)
     }
 
-    /// Waits for the oldest submission, and delivers its reads. If it was not done in full, nothing is delivered and
-    /// the device is not trusted again.
+    /// Waits for a submission, which must be the oldest unconfirmed one, and delivers its reads. If
+    /// it did not run in full, nothing is delivered and the device is not trusted again.
     pub fn wait_and_verify(&mut self, batch: &Batch, Unconfirmed { read_back, stamp }: Unconfirmed) -> Result<()> {
         let words: Vec<u32> = self.gpu.finish_read_back(read_back, bytemuck::pod_collect_to_vec)?;
         let mut rest = words.as_slice();

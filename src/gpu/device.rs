@@ -1,4 +1,8 @@
-//! An open device, whose faults come back as errors and never as panics or wrong boards.
+//! Wraps a wgpu device so that its faults come back as errors, never as panics or wrong boards.
+//!
+//! The engines and the renderer allocate and submit through `Gpu`. It remembers the device's first
+//! fault, and every later submission, wait or allocation fails with that. Its methods for compiling
+//! and for reading back are in `pipeline.rs` and `transfer.rs`.
 
 use super::adapter::Adapter;
 use super::pipeline::Pipelines;
@@ -11,19 +15,21 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
 use std::time::Duration;
 
-/// Clones share the device.
+/// A handle to an open device and its queue. Clones share the device.
 #[derive(Clone, Debug)]
 pub(crate) struct Gpu(Arc<Shared>);
 
-/// Watches a device without holding it.
+/// A weak handle, which tells whether a device is still held without keeping it open.
 pub(crate) struct WeakGpu(Weak<Shared>);
 
 impl WeakGpu {
+    /// Returns whether any `Gpu` still refers to the device.
     pub fn is_held(&self) -> bool {
         self.0.strong_count() > 0
     }
 }
 
+/// The state that all clones of a `Gpu` share.
 #[derive(Debug)]
 pub(crate) struct Shared {
     pub device: wgpu::Device,
@@ -31,22 +37,26 @@ pub(crate) struct Shared {
     pub info: wgpu::AdapterInfo,
     pub can_compute: bool,
     pub(super) adapter: Adapter,
-    /// The first thing that went wrong. Nothing that the device says afterwards is trusted.
+    /// The message of the device's first fault. No result from the device is trusted after that.
     fault: Arc<OnceLock<String>>,
     pub(super) pipelines: Pipelines,
-    /// Each board on the device holds a clone of this.
+    /// A reference count of the boards on the device, each of which holds a clone.
     pub(super) boards: Arc<()>,
-    /// Configuring a surface fails if another thread submits meanwhile.
+    /// A lock that submitting takes shared and configuring a surface takes exclusively, because
+    /// configuring fails if another thread submits meanwhile.
     submissions: RwLock<()>,
+    /// Whether a window's surface has been configured with this device.
     presents: AtomicBool,
+    /// The next number that `new_stamp` returns.
     pub(super) stamps: AtomicU32,
-    /// `None` unless kernels are being timed.
+    /// The time for which kernels have run, by the GPU's clock, or `None` unless they are being
+    /// timed.
     busy: Mutex<Option<Duration>>,
     pub(super) stagings: Pool<Staging>,
     pub(super) pictures: Pool<wgpu::TextureView>,
     #[cfg(test)]
     pub allocations: AtomicU32,
-    /// This counts the waits for the newest read-back, after each of which the GPU has nothing to do.
+    /// The number of waits for the newest read-back. After each, the GPU has nothing to do.
     #[cfg(test)]
     pub drains: AtomicU32,
 }
@@ -66,11 +76,15 @@ impl PartialEq for Gpu {
 }
 
 impl Gpu {
+    /// Opens a device with the adapter's own limits, or with WebGPU's default limits if
+    /// `SOUPGLASS_PORTABLE_LIMITS` is set.
     pub fn open(adapter: &Adapter) -> Result<Self> {
         let is_portable = std::env::var_os("SOUPGLASS_PORTABLE_LIMITS").is_some();
         Self::with_limits(adapter, if is_portable { wgpu::Limits::defaults() } else { adapter.raw.limits() })
     }
 
+    /// Opens a device with the given limits, and with subgroups and timestamp queries if the
+    /// adapter has them.
     pub fn with_limits(adapter: &Adapter, required_limits: wgpu::Limits) -> Result<Self> {
         let info = adapter.info.clone();
         let descriptor = wgpu::DeviceDescriptor {
@@ -119,11 +133,13 @@ impl Gpu {
         adapter::is_software(&self.info)
     }
 
+    /// Fails with the device's first fault, if it has had one.
     pub fn check(&self) -> Result<()> {
         self.fault.get().map_or(Ok(()), |fault| Err(Error::machine(fault)))
     }
 
-    /// Whether an engine can be started on it.
+    /// Fails unless an engine can start on the device: its adapter must have compute shaders and
+    /// have refused no kernel, and the device must have had no fault.
     pub fn check_computes(&self) -> Result<()> {
         self.check_no_refusal()?;
         if !self.can_compute {
@@ -146,23 +162,27 @@ impl Gpu {
         WeakGpu(Arc::downgrade(&self.0))
     }
 
-    /// Runs `work`, in which wgpu answers a lost device with a panic.
+    /// Runs wgpu calls that panic on a lost device, and turns such a panic into an error.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.check()?;
         let value = panics::catch_quietly(work).ok_or_else(|| self.lost())?;
         self.check().map(|()| value)
     }
 
+    /// Marks the device as lost, unless it already has a fault, and returns its first fault.
     pub(super) fn lost(&self) -> Error {
         Error::machine(self.fault.get_or_init(|| "the GPU device was lost".into()))
     }
 
+    /// Records that the device skipped work, unless it already has a fault, and returns its first
+    /// fault.
     pub(super) fn dropped_work(&self) -> Error {
         let message = || format!("the GPU ({}) did not do work that it reported as done", self.name());
         Error::machine(self.fault.get_or_init(message))
     }
 
-    /// Runs `work`, and returns the first error that it causes. That does not spoil the device.
+    /// Runs `work` within wgpu error scopes, and returns its value and the first error that it
+    /// caused. An error that is caught here does not count as a fault of the device.
     pub fn catch_errors<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> Result<(T, Option<wgpu::Error>)> {
         let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
@@ -170,12 +190,13 @@ impl Gpu {
         let errors: Vec<wgpu::Error> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         if !errors.is_empty() {
-            // A lost device refuses everything, and only says that it is lost once it is idle.
+            // A lost device rejects every call, but reports the loss only once it is idle.
             let _ = self.guarded(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
         }
         self.check().map(|()| (value, errors.into_iter().next()))
     }
 
+    /// Creates a resource of `bytes` bytes, and turns a refusal into an error that names the size.
     fn allocate<T>(&self, label: &str, bytes: u128, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
         #[cfg(test)]
         self.allocations.fetch_add(1, Relaxed);
@@ -206,7 +227,7 @@ impl Gpu {
         self.allocate(label, size.into(), |device| device.create_buffer(&descriptor))
     }
 
-    /// A texture that can be sampled and copied, and used as `usage` says.
+    /// Creates a texture that can be sampled, copied, and also used as `usage` says.
     pub fn texture(
         &self,
         label: &str,
@@ -232,7 +253,7 @@ impl Gpu {
         self.allocate(label, bytes, |device| device.create_texture(&descriptor).create_view(&view))
     }
 
-    /// Binds `resources` from binding 0 on.
+    /// Creates a bind group in which `resources` have the bindings 0, 1, 2 and so on.
     pub fn bind<'a>(
         &self,
         label: &str,
@@ -251,6 +272,7 @@ impl Gpu {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
+    /// Submits the encoder's commands without waiting for them.
     pub fn submit(&self, mut encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
         let _shared = self.submissions.read().unwrap_or_else(PoisonError::into_inner);
         if injection::should_inject("device-lost") {
@@ -262,7 +284,7 @@ impl Gpu {
         self.guarded(|| self.queue.submit([encoder.finish()]))
     }
 
-    /// Lets wgpu notice finished work and free what that held. This does not wait.
+    /// Lets wgpu notice finished submissions and free their resources. This does not wait.
     pub(super) fn poll(&self) -> Result<()> {
         self.maintain(wgpu::PollType::Poll)
     }
@@ -275,8 +297,8 @@ impl Gpu {
         self.guarded(|| self.device.poll(how))?.map(drop).map_err(|_| self.lost())
     }
 
-    /// Returns why it did not work, if it did not. A window that is being resized can refuse, and the device is
-    /// none the worse.
+    /// Configures a window's surface, and returns the reason if wgpu refuses. The surface of a
+    /// window that is being resized can refuse, and that does not harm the device.
     pub fn configure(
         &self,
         surface: &wgpu::Surface<'_>,
@@ -292,19 +314,21 @@ impl Gpu {
         Ok(error.as_ref().map(last_line))
     }
 
-    /// An odd number that has not been given out lately.
+    /// Returns an odd number that has not been returned lately, for a submission's completion check
+    /// or a read-back's sentinel.
     pub(super) fn new_stamp(&self) -> u32 {
         self.stamps.fetch_add(2, Relaxed)
     }
 
-    /// Boards that are made from now on are timed by the GPU's clock, if it has one.
+    /// Times the kernels of all boards that are created from now on, if the GPU has timestamp
+    /// queries.
     pub fn start_timing(&self) {
         if self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             *locked(&self.busy) = Some(Duration::ZERO);
         }
     }
 
-    /// For how long timed kernels have run since the last call.
+    /// Returns how long timed kernels have run since the last call, or `None` if timing is off.
     pub fn take_busy_time(&self) -> Option<Duration> {
         locked(&self.busy).as_mut().map(std::mem::take)
     }
@@ -320,11 +344,12 @@ impl Gpu {
     }
 }
 
+/// Locks a mutex, even if it is poisoned.
 pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// wgpu's messages end with their cause.
+/// Returns the last line of a wgpu error's message, which is where wgpu states the cause.
 pub(crate) fn last_line(error: &wgpu::Error) -> String {
     error.to_string().trim().lines().last().unwrap_or_default().trim().into()
 }

@@ -1,4 +1,5 @@
-//! Devices that need no window. Opening one is slow, so a working device is shared by all who ask for it.
+//! Opens devices for work that needs no window. Opening one is slow, so the adapters and the
+//! working devices are cached for the whole process, and all callers share them.
 
 use super::Gpu;
 use super::adapter::{Adapter, Adapters};
@@ -22,8 +23,9 @@ fn cache() -> MutexGuard<'static, Cache> {
     cache
 }
 
-/// Drops the cached devices and adapters. DX12 cannot open a lost GPU again while either kind of handle to it lives,
-/// and an idle device does not notice that it is lost.
+/// Drops the cached devices and adapters, so that a lost GPU can be opened again. DX12 cannot do
+/// that while a handle to the old device or adapter lives, and an idle device does not notice that
+/// it is lost.
 pub(crate) fn release() {
     *cache() = EMPTY;
 }
@@ -32,6 +34,7 @@ pub(crate) fn adapters() -> Arc<Adapters> {
     cache().adapters.get_or_insert_with(|| Arc::new(Adapters::headless())).clone()
 }
 
+/// Returns the adapter's cached device, which is opened first if there is none.
 pub(crate) fn open(adapter: &Adapter) -> Result<Gpu> {
     let mut cache = cache();
     if let Some(gpu) = cache.devices.iter().find(|gpu| gpu.name() == adapter.name()) {
@@ -43,7 +46,7 @@ pub(crate) fn open(adapter: &Adapter) -> Result<Gpu> {
 }
 
 impl Gpu {
-    /// Opens the best adapter that will open, of those with `name` in their names.
+    /// Returns a device on the best adapter that opens, among those whose names contain `name`.
     pub fn headless(name: Option<&str>) -> Result<Self> {
         let adapters = adapters();
         let mut opened = adapters.matching(name)?.map(open);

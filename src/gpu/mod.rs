@@ -1,4 +1,6 @@
-//! The GPU's plumbing: adapters, devices, shaders, queues of work, and boards in textures.
+//! Provides the layer between wgpu and the rest of the program: adapters, devices, shader assembly,
+//! queues of work, and boards in textures. The GPU engines in `engine::gpu` and the renderer are
+//! built on it.
 
 pub(crate) mod adapter;
 mod batch;

@@ -1,23 +1,28 @@
-//! Downsampled cells in a texture that is borrowed from the device.
+//! Holds a downsampled view of the board in a texture, with one RGBA texel for each square *block*
+//! of cells. A GPU engine writes the picture, or the host uploads it, and the renderer colours it.
+//! The textures come from the device's pool.
 
 use super::Gpu;
 use crate::Result;
 use std::sync::Arc;
 
-/// Textures are made larger than asked, so that one serves while a view pans and zooms.
+/// A texture's sides are rounded up to multiples of this, so that one texture keeps serving while
+/// the view pans and zooms.
 const SIDE_STEP: u32 = 256;
 
-/// Four bytes a block. Clones share the texture.
+/// An image on the GPU with four bytes for each block of cells. Clones share the texture.
 #[derive(Clone)]
 pub(crate) struct Picture {
     pub gpu: Gpu,
-    /// The picture lies in its top left corner, and the rest holds anything.
+    /// The texture. The picture lies in its top left corner, and the rest of it is undefined.
     pub texture: Arc<wgpu::TextureView>,
+    /// The picture's width and height in blocks.
     pub size: [u32; 2],
 }
 
 impl Picture {
-    /// Its content is whatever the texture's last user left.
+    /// Takes a texture from the pool. The picture holds whatever the texture's last user left in
+    /// it.
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let largest = gpu.device.limits().max_texture_dimension_2d;
         let roomy = size.map(|side| side.next_multiple_of(SIDE_STEP).min(largest).max(side));
@@ -29,11 +34,13 @@ impl Picture {
         Ok(Self { gpu: gpu.clone(), texture: gpu.pictures.lend(fits, create)?, size })
     }
 
-    /// An adapter without compute shaders still shows pictures.
+    /// Returns the extra usage that lets kernels write to a picture. An adapter without compute
+    /// shaders gets none, so that it can still show uploaded pictures.
     fn usage(gpu: &Gpu) -> wgpu::TextureUsages {
         if gpu.can_compute { wgpu::TextureUsages::STORAGE_BINDING } else { wgpu::TextureUsages::empty() }
     }
 
+    /// Creates a picture from `blocks`, which are in reading order.
     pub fn upload(gpu: &Gpu, size: [u32; 2], blocks: &[[u8; 4]]) -> Result<Self> {
         let (picture, [width, height]) = (Self::new(gpu, size)?, size);
         gpu.queue.write_texture(
@@ -45,6 +52,7 @@ impl Picture {
         Ok(picture)
     }
 
+    /// Downloads the picture's blocks, in reading order.
     pub fn read(&self) -> Result<Vec<[u8; 4]>> {
         self.gpu.read_picture(self.texture.texture(), self.size)
     }

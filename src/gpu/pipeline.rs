@@ -1,7 +1,8 @@
-//! Compiles compute pipelines, and survives a driver that refuses one.
+//! Compiles and caches the compute pipelines of kernels, and survives a driver that refuses one.
 //!
-//! On Vulkan, wgpu treats a pipeline that the driver refuses as the loss of the whole device, with every board on it.
-//! So while a device holds a board or a window, each new shader is first compiled on a spare device that holds nothing.
+//! On Vulkan, wgpu treats a pipeline that the driver refuses as the loss of the whole device, with
+//! every board on it. So while a device holds a board or a window, each new shader is first
+//! compiled on a spare device that holds nothing.
 
 use super::Gpu;
 use super::device::locked;
@@ -13,12 +14,15 @@ use std::sync::Mutex;
 use wgpu::naga::{self, AddressSpace, ImageClass, StorageAccess, StorageFormat, TypeInner};
 use wgpu::{BindGroupLayout, BindGroupLayoutEntry, BindingType, BufferBindingType};
 
-/// The most pipelines that are kept for reuse. Each board size and rule has its own, so the cache must be bounded.
+/// The most pipelines that are kept for reuse. Each board size and rule has its own, so the cache
+/// must be bounded.
 const CACHED_PIPELINES: usize = 64;
-/// A shader declares its own resources in this bind group. Group 0 belongs to `shaders/shared/job.wgsl`.
+/// The bind group in which a shader declares its own resources. Group 0 belongs to
+/// `shaders/shared/job.wgsl`.
 pub(super) const RESOURCE_GROUP: u32 = 1;
 
-/// The first kernel that each adapter has refused, by the adapter's name. A refusal outlives the device that it ends.
+/// The name of the first kernel that each adapter has refused, by the adapter's name. The map is
+/// global because it must outlive the device that was lost by the refusal.
 static REFUSALS: Mutex<BTreeMap<String, &str>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +31,7 @@ pub(super) struct Pipeline {
     pub resource_layout: BindGroupLayout,
 }
 
-/// The pipelines of one device.
+/// One device's cache of pipelines, and the spare device on which new shaders are tried first.
 #[derive(Debug, Default)]
 pub(super) struct Pipelines {
     by_source: Mutex<HashMap<String, Pipeline>>,
@@ -35,8 +39,8 @@ pub(super) struct Pipelines {
 }
 
 impl Gpu {
-    /// Returns the shader's pipeline. If the adapter refuses it, no engine starts on that adapter again, but the boards
-    /// on this device stay sound.
+    /// Returns the shader's pipeline. If the adapter refuses it, no engine starts on that adapter
+    /// again, but the boards on this device stay sound.
     pub(super) fn pipeline(&self, shader: &Shader) -> Result<Pipeline> {
         if let Some(pipeline) = locked(&self.pipelines.by_source).get(&shader.source) {
             return Ok(pipeline.clone());
@@ -58,7 +62,8 @@ impl Gpu {
         locked(&REFUSALS).get(&self.name()).map_or(Ok(()), |kernel| Err(self.refusal(kernel)))
     }
 
-    /// Lets engines start on the adapter again, after it has refused a kernel that was only being tried.
+    /// Lets engines start on the adapter again, after it has refused a kernel that was only a
+    /// calibration's candidate.
     pub fn forget_refusal(&self) {
         locked(&REFUSALS).remove(&self.name());
     }
@@ -71,6 +76,7 @@ impl Gpu {
         self.info.backend == wgpu::Backend::Vulkan
     }
 
+    /// Returns the spare device, which is opened first if there is none or the last one has failed.
     fn spare_device(&self) -> Result<Gpu> {
         let mut spare = locked(&self.pipelines.spare_device);
         let sound = spare.take().filter(|spare| spare.check().is_ok());
@@ -78,8 +84,9 @@ impl Gpu {
         Ok(spare.insert(gpu).clone())
     }
 
+    /// Compiles a shader on this device, and records a refusal in `REFUSALS`.
     fn compile(&self, shader: &Shader) -> Result<Pipeline> {
-        // A device that was lost earlier must not be mistaken for one that this shader has ended.
+        // Polling first keeps an earlier loss of the device from being blamed on this shader.
         self.poll()?;
         let parsed = naga::front::wgsl::parse_str(&shader.source)
             .inspect_err(|error| log::warn!("{}", error.emit_to_string(&shader.source)));
@@ -87,10 +94,12 @@ impl Gpu {
         if is_spoilt && self.is_lost_by_a_refusal() {
             self.device.destroy();
         }
-        // wgpu refuses the empty module, for it has no entry point.
+        // A shader that does not parse, or has an injected fault, becomes the empty module. wgpu
+        // refuses that because it has no entry point.
         let module = parsed.ok().filter(|_| !is_spoilt).unwrap_or_default();
         let created = self.catch_errors(|device| create_pipeline(device, shader.name, module));
-        // A lost device reports no error to a scope, and may only say that it is lost when it is polled.
+        // A lost device reports no error to a scope, and may only say that it is lost when it is
+        // polled.
         match created.and_then(|created| self.poll().map(|()| created)) {
             Ok((pipeline, None)) => return Ok(pipeline),
             Err(loss) if self.is_in_use() || !self.is_lost_by_a_refusal() => return Err(loss),
@@ -125,8 +134,8 @@ fn create_pipeline(device: &wgpu::Device, name: &str, module: naga::Module) -> P
     Pipeline { raw, resource_layout }
 }
 
-/// Returns the layout of group 0: the job, at a dynamic offset, and the completion sums. wgpu cannot derive a layout
-/// with a dynamic offset, which is why all layouts are spelled out.
+/// Returns the layout of group 0: the job, at a dynamic offset, and the completion sums. wgpu
+/// cannot derive a layout with a dynamic offset, which is why all layouts are spelled out.
 pub(super) fn job_layout(device: &wgpu::Device) -> BindGroupLayout {
     let job = BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: true, min_binding_size: None };
     bind_group_layout(device, "job", &[job, storage_buffer(false)])

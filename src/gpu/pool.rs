@@ -1,12 +1,14 @@
-//! GPU objects that are lent out again and again, so that a frame allocates none.
+//! Reuses GPU objects, so that a frame allocates none. Each `Gpu` has one pool of staging buffers
+//! and one of picture textures.
 
 use crate::Result;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The most that are kept while nobody uses them.
+/// The most objects that a pool keeps while nobody uses them.
 const MAX_IDLE: usize = 8;
 
-/// An object is lent for as long as a clone of its `Arc` lives.
+/// A pool of reusable objects. An object is in use for as long as a clone of its `Arc` lives
+/// outside the pool.
 #[derive(Debug)]
 pub(super) struct Pool<T>(Mutex<Vec<Arc<T>>>);
 
@@ -17,9 +19,10 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
+    /// Returns an idle object that `fits`, or else a new one from `create`.
     pub fn lend(&self, fits: impl Fn(&T) -> bool, create: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
         let is_idle = |object: &Arc<T>| Arc::strong_count(object) == 1;
-        // The least recently lent first.
+        // The objects are in the order in which they were last lent, the oldest first.
         let mut objects = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let object = match objects.iter().rposition(|object| is_idle(object) && fits(object)) {
             Some(index) => objects.remove(index),

@@ -1,7 +1,8 @@
-//! A board's queue of work, which keeps the GPU busy while the host prepares more.
+//! Queues a board's GPU work, and keeps the GPU busy while the host prepares more.
 //!
-//! Dispatches are recorded into a batch, which is submitted when it holds about 4 ms of work. Submissions stay in
-//! flight, and the host waits only for the oldest, and only when enough is queued behind that one:
+//! Dispatches are recorded into a batch, which is submitted when it holds about 4 ms of work.
+//! *Load* measures work in units of one such batch. Submissions stay in flight, and the host waits
+//! only for the oldest, and only when enough is queued behind that one:
 //!
 //! ```text
 //!             confirmed          in flight             recording
@@ -9,8 +10,9 @@
 //!                              ^ The GPU runs 9. The host waits for it before it records 12.
 //! ```
 //!
-//! Whatever the host wants to know comes back with a submission, as a [`LateRead`]. A submission is *confirmed* once
-//! its completion check has passed, and only then are its reads delivered.
+//! Whatever the host wants to know comes back with a submission, as a [`LateRead`]. A submission is
+//! *confirmed* once its completion check (see `completion.rs`) has passed, and only then are its
+//! reads delivered.
 
 use super::Gpu;
 use super::batch::{Batch, Grid, LateRead, MAX_DISPATCHES, WorkgroupCount};
@@ -23,38 +25,46 @@ use crate::progress::Progress;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-/// WebGPU allows a dispatch no more workgroups along one axis.
+/// The most workgroups that WebGPU allows a dispatch along one axis.
 const MAX_WORKGROUPS: u32 = 65_535;
+/// The number of unconfirmed submissions at which the host waits, however small they are.
 const MAX_IN_FLIGHT: usize = 8;
 /// The host waits for the oldest submission while at least this much load is queued behind it.
 const LOAD_BEHIND_OLDEST: f64 = 0.5;
-/// A dispatch counts as at least this much load, because it takes some microseconds however little it does.
+/// A dispatch counts as at least this much load, because it takes some microseconds however little
+/// it does.
 const LEAST_LOAD: f64 = 1.0 / 1024.0;
-/// A submission of indirect dispatches lasts at most this many times its aim, however wrong the host's guess is.
+/// A submission of indirect dispatches lasts at most this many times the target time, however wrong
+/// the host's guess at their size is.
 const MAX_OVERRUN: f64 = 64.0;
-/// A pass is abandoned on cancellation only once it has run for this long, because its work so far is lost then.
+/// A pass is abandoned on cancellation only once it has run for this long, because its work so far
+/// is lost then.
 const LONG_PASS: Duration = Duration::from_millis(250);
 
-/// A pass whose number of workgroups the device works out.
+/// A pass whose number of workgroups is computed on the device.
 pub(crate) struct IndirectPass<'a> {
-    /// The buffer holds the arguments of one part at `offset`, and keeps them until the submission has ended.
+    /// The buffer that holds the dispatch arguments of one part, at the byte offset `offset`. It
+    /// must keep them until the submission has ended.
     pub sizes: &'a wgpu::Buffer,
     pub offset: u64,
-    /// The pass is this many dispatches. Part p runs the workgroups p, p + parts, p + 2 * parts and so on.
+    /// The number of dispatches that the pass is split into. Part p runs the workgroups p, p +
+    /// parts, p + 2 * parts and so on.
     pub parts: u32,
     pub guess: PassSize,
 }
 
-/// What the host knows of the size of an indirect pass.
+/// The host's estimate of the size of an indirect pass, and the upper bounds on that size.
 #[derive(Clone, Copy)]
 pub(crate) struct PassSize {
     pub likely_invocations: u32,
     pub most_invocations: u32,
+    /// The load of the pass if it should cover the whole board.
     pub most_load: f64,
 }
 
 impl PassSize {
-    /// Returns the number of parts with which each dispatch is short enough, and within WebGPU's limit.
+    /// Returns the number of dispatches to split the pass into, so that each is short enough and
+    /// within WebGPU's limit on workgroups.
     pub fn parts(self, kernel: &Kernel) -> u32 {
         let by_limit = kernel.workgroups(self.most_invocations).div_ceil(MAX_WORKGROUPS);
         by_limit.max(self.load(kernel).ceil() as u32).max(1)
@@ -65,23 +75,28 @@ impl PassSize {
     }
 }
 
+/// A batch that has been submitted but not yet confirmed.
 struct Submission {
     batch: Batch,
     check: Unconfirmed,
     submitted: Instant,
-    /// The value of `queued_steps` at that time.
+    /// The value of `queued_steps` when the batch was submitted.
     steps: u128,
 }
 
+/// The ordered work on one board: the batch that is being recorded, and the submissions in flight.
 pub(crate) struct WorkQueue {
     gpu: Gpu,
     check: CompletionCheck,
     batch: Batch,
-    /// The oldest submission comes first.
+    /// The unconfirmed submissions, the oldest first.
     in_flight: VecDeque<Submission>,
+    /// The time at which the host last saw a submission end. The next cannot have started much
+    /// earlier.
     last_wait_ended: Instant,
-    /// These count the engine's generations, and wrap.
+    /// The number of generations that have been queued. It wraps.
     queued_steps: u128,
+    /// The number of generations whose submissions have been confirmed. It wraps.
     confirmed_steps: u128,
 }
 
@@ -103,7 +118,8 @@ impl WorkQueue {
         self.dispatch_unless_cancelled(call, invocations, &Progress::default())
     }
 
-    /// Does the same as [`dispatch`](Self::dispatch), but a cancellation may leave a long pass incomplete.
+    /// Does the same as [`dispatch`](Self::dispatch), but a cancellation may leave a long pass
+    /// incomplete.
     pub fn dispatch_unless_cancelled(&mut self, call: Call<'_>, invocations: u32, progress: &Progress) -> Result<()> {
         let (started, total, mut first) = (Instant::now(), call.kernel.workgroups(invocations), 0);
         while first < total {
@@ -120,7 +136,8 @@ impl WorkQueue {
         Ok(())
     }
 
-    /// Queues a pass that the device sizes. A cancellation may leave a long pass incomplete.
+    /// Queues a pass whose size the device computes. A cancellation may leave a long pass
+    /// incomplete.
     pub fn dispatch_indirect(&mut self, call: Call<'_>, pass: IndirectPass<'_>, progress: &Progress) -> Result<()> {
         let IndirectPass { sizes, offset, parts, guess } = pass;
         let workgroups = f64::from(call.kernel.workgroups(guess.likely_invocations)) / f64::from(parts);
@@ -135,7 +152,8 @@ impl WorkQueue {
         Ok(())
     }
 
-    /// After a failure the dispatch has not been recorded.
+    /// Adds a dispatch to the batch, which is submitted first if it has no room. If this fails, the
+    /// dispatch has not been recorded.
     fn record(&mut self, call: Call<'_>, grid: Grid, workgroups: f64, load: f64) -> Result<()> {
         if self.batch.load + load > 1.0 || self.batch.dispatch_count() == MAX_DISPATCHES {
             self.submit()?;
@@ -162,7 +180,8 @@ impl WorkQueue {
         size: [u32; 2],
         bytes: &[u8],
     ) -> Result<()> {
-        // wgpu writes before the commands of the next submission, so those that come earlier must be on their way.
+        // wgpu performs the write before the commands of the next submission, so the work that was
+        // recorded earlier must be submitted first.
         self.submit()?;
         let [width, height] = size;
         let bytes_per_row = Some(bytes.len() as u32 / height);
@@ -233,6 +252,8 @@ impl WorkQueue {
         Ok(())
     }
 
+    /// Waits for the oldest submission, checks it, and corrects the kernels' budgets by its
+    /// duration.
     fn confirm_oldest(&mut self) -> Result<()> {
         let Submission { batch, check, submitted, steps } = self.in_flight.pop_front().expect("work is in flight");
         let had_arrived = check.read_back.has_arrived();
@@ -249,12 +270,12 @@ impl WorkQueue {
         Ok(())
     }
 
-    /// Notes that the work so far computes `steps` more generations.
+    /// Notes that the work queued so far computes `steps` more generations.
     pub fn count_steps(&mut self, steps: u128) {
         self.queued_steps = self.queued_steps.wrapping_add(steps);
     }
 
-    /// Returns how many of the generations that were counted have not been confirmed.
+    /// Returns how many of the generations given to `count_steps` have not been confirmed.
     pub fn unconfirmed_steps(&self) -> u128 {
         self.queued_steps.wrapping_sub(self.confirmed_steps)
     }

@@ -50,13 +50,17 @@ const FILES: &[(&str, &str)] = files![
     "view/downsample",
 ];
 
+/// The WGSL source of a compute shader, and the builder that assembles it.
 #[derive(Clone)]
 pub(crate) struct Shader {
     /// The name that messages, profilers and statistics show.
     pub name: &'static str,
+    /// The number of invocations in a workgroup.
     pub workgroup: u32,
     pub source: String,
+    /// The values of the integer constants, which `#for` can use as counts.
     numbers: HashMap<&'static str, u32>,
+    /// The file that each placeholder stands for.
     selected: HashMap<&'static str, &'static str>,
 }
 
@@ -66,11 +70,13 @@ impl Shader {
         Self { name: "", workgroup, source, numbers, selected }.constant("WORKGROUP", workgroup)
     }
 
+    /// Defines a `u32` constant.
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
         self.numbers.insert(name, value);
         self.code(&format!("const {name} = {value}u;\n"))
     }
 
+    /// Defines a `bool` constant.
     pub fn flag(self, name: &str, value: bool) -> Self {
         self.code(&format!("const {name} = {value};\n"))
     }
@@ -93,6 +99,7 @@ impl Shader {
         Self { name, ..self.code(&text) }
     }
 
+    /// Returns the expanded text of a file or placeholder, or nothing if it is among `imported`.
     fn import(&self, name: &'static str, imported: &mut Vec<&str>) -> String {
         let name = self.selected.get(name).copied().unwrap_or(name);
         if imported.contains(&name) {

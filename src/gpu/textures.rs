@@ -1,4 +1,6 @@
-//! A board in two storage textures that take turns as source and destination.
+//! Keeps a board in two storage textures that take turns as the source and the destination of a
+//! pass, and copies cells between them and the host. Both GPU engines store their boards this way.
+//! `layout.rs` says where each cell lies.
 
 use super::transfer::Region;
 use super::{Gpu, Layout, WorkQueue};
@@ -12,19 +14,22 @@ use std::ops::Range;
 use std::sync::Arc;
 use wgpu::TextureView;
 
-/// All work on the textures goes through `queue`, so that it runs in order and is confirmed before cells are read.
+/// A board on the GPU. All work on its textures goes through `queue`, so that the work runs in
+/// order and is confirmed before cells are read.
 pub(crate) struct Textures {
     pub gpu: Gpu,
     pub layout: Layout,
-    /// The front texture holds the board as the queued work will leave it. The next pass writes to the back texture.
+    /// The texture that holds the board as the queued work will leave it.
     pub front: TextureView,
+    /// The texture that the next pass writes to.
     pub back: TextureView,
     pub queue: WorkQueue,
-    /// This tells the device that it holds a board.
+    /// A clone of the device's `boards`, which tells the device that it holds a board.
     _board: Arc<()>,
 }
 
 impl Textures {
+    /// Allocates both textures, and uploads `board` to the front one.
     pub fn new(gpu: &Gpu, layout: Layout, board: &Board, progress: &Progress) -> Result<Self> {
         let (front, back) = (Self::texture(gpu, layout)?, Self::texture(gpu, layout)?);
         let mut textures =
@@ -33,6 +38,8 @@ impl Textures {
         Ok(textures)
     }
 
+    /// Allocates one texture for a board. Unless the GPU is discrete, it shares the host's memory,
+    /// which is checked first.
     pub fn texture(gpu: &Gpu, layout: Layout) -> Result<TextureView> {
         if gpu.info.device_type != wgpu::DeviceType::DiscreteGpu {
             memory::require(layout.bytes(), format_args!("a {} board", layout.size))?;
@@ -46,12 +53,13 @@ impl Textures {
         texture.map_err(|error| error.within(format_args!("a {} board is too large", layout.size)))
     }
 
-    /// Notes that a pass has been queued.
+    /// Swaps the front and the back texture, after a pass has been queued.
     pub fn flip(&mut self) {
         std::mem::swap(&mut self.front, &mut self.back);
     }
 
-    /// The part of the board that `area` touches, widened to whole texels.
+    /// Returns the part of the board that `area` touches, widened to whole texels, or `None` if
+    /// `area` lies outside the board.
     fn texels_around(&self, area: Rect) -> Option<Rect> {
         let (left, right) = (area.x >> 7 << 7, (area.right() + 127) >> 7 << 7);
         Rect { x: left, width: right - left, ..area }.intersection(self.layout.size.rect())
@@ -83,7 +91,8 @@ impl Textures {
         (0..planes).flat_map(of_plane).collect()
     }
 
-    /// `part` must start on a texel, and end on one or at the board's edge.
+    /// Writes `part` to the front texture, with its top left cell at (`x`, `y`). It must start on a
+    /// texel boundary, and end on one or at the board's edge.
     fn upload(&mut self, part: &Board, x: i128, y: i128, progress: &Progress) -> Result<()> {
         let (planes, mut words) = (Vec::from_iter(part.planes()), Vec::new());
         for transfer in self.transfers(part.size().at(x, y), planes.len() as u32) {
@@ -100,7 +109,8 @@ impl Textures {
         Ok(())
     }
 
-    /// `area` must lie as for an upload.
+    /// Waits for the queued work, and returns the cells of `area`. The area must start on a texel
+    /// boundary, and end on one or at the board's edge.
     pub fn download(&mut self, area: Rect, progress: &Progress) -> Result<Board> {
         progress.check()?;
         self.queue.submit()?;
@@ -120,7 +130,7 @@ impl Textures {
             }
             progress.check()
         })?;
-        // The work that made these cells has ended, but has yet to be checked.
+        // The work that computed these cells has ended, but has yet to pass its completion check.
         self.queue.finish()?;
         let (alive, barriers) = (planes.remove(0), self.layout.has_barriers.then(|| planes.remove(0)));
         Ok(Board::from_planes(alive, barriers).with_ages(planes))
@@ -135,6 +145,8 @@ impl Textures {
         }
     }
 
+    /// Pastes `source` at (`x`, `y`), by downloading the texels that it touches and uploading them
+    /// again.
     pub fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
         let Some(wider) = self.texels_around(source.size().at(x, y)) else { return Ok(()) };
         let mut part = self.download(wider, &Progress::default())?;
@@ -143,7 +155,8 @@ impl Textures {
         self.queue.finish()
     }
 
-    /// Frees the back texture first, so that memory never holds the board three times.
+    /// Downloads the whole board. The back texture is freed first, so that memory never holds the
+    /// board three times.
     pub fn into_board(mut self) -> Result<Board> {
         self.queue.finish()?;
         self.back.texture().destroy();
@@ -152,7 +165,7 @@ impl Textures {
     }
 }
 
-/// Rows of one plane that are copied to or from the front texture at once.
+/// A run of rows of one plane that is copied to or from the front texture at once.
 struct Transfer {
     plane: usize,
     origin: wgpu::Origin3d,

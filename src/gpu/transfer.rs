@@ -1,5 +1,7 @@
-//! Reading back from the device. A copy that the driver has dropped would leave old bytes, so each copy ends with a
-//! *sentinel*: a number that is new every time.
+//! Reads buffers and textures back from the device, through pooled staging buffers.
+//!
+//! A copy that the driver has dropped would leave stale bytes in the staging buffer. So each copy
+//! ends with a *sentinel*, a number that is new every time, and the host rejects a copy without it.
 
 use super::Gpu;
 use crate::Result;
@@ -11,28 +13,33 @@ use std::time::{Duration, Instant};
 /// The most bytes in one transfer, which bounds the staging memory and the wait for a cancellation.
 pub(super) const TRANSFER_BYTES: u32 = 8 << 20;
 const SENTINEL_BYTES: u64 = 4;
-/// Small read-backs all get buffers of this size, so that they can share them.
+/// The smallest size of a staging buffer. All small read-backs use this size, so that they can
+/// reuse each other's buffers.
 const LEAST_STAGING_BYTES: u64 = 16 << 10;
-/// On a window's device the host polls. It does so without a pause for this long, and sleeps between polls after that.
+/// The time for which the host polls for a read-back without a pause, before it starts to sleep
+/// between polls. The host polls, rather than blocks, on a device that a window draws with.
 const BUSY_POLLING: Duration = Duration::from_micros(200);
 const POLLING_INTERVAL: Duration = Duration::from_micros(100);
 
+/// A buffer that the host can map, with the small buffer that supplies its sentinel.
 #[derive(Debug)]
 pub(super) struct Staging {
     buffer: wgpu::Buffer,
     /// The sentinel is copied from this buffer.
     sentinel: wgpu::Buffer,
-    /// A read-back that is abandoned leaves this set, and the buffer is then never lent again.
+    /// Whether the buffer is mapped or being mapped. An abandoned read-back leaves this set, and
+    /// the buffer is then never lent again.
     is_mapped: AtomicBool,
 }
 
-/// A copy that is under way.
+/// A copy from the device to a staging buffer that has been submitted.
 pub(super) struct ReadBack {
     staging: Arc<Staging>,
     size: u64,
     sentinel: u32,
     submission: wgpu::SubmissionIndex,
-    /// This says whether mapping the buffer has succeeded. A poll on any thread may set it.
+    /// Whether mapping the buffer succeeded, once that is known. The callback that sets it may run
+    /// in a poll on any thread.
     mapped: Arc<OnceLock<bool>>,
 }
 
@@ -60,6 +67,7 @@ impl Region<'_> {
     }
 }
 
+/// Returns the bytes that a row takes in a staging buffer, with the padding that wgpu requires.
 fn pitch(row_bytes: u32) -> u32 {
     row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
@@ -78,7 +86,8 @@ impl Gpu {
         self.stagings.lend(|staging| staging.buffer.size() == size && !staging.is_mapped.load(Relaxed), create)
     }
 
-    /// Lets `copy` add the filling of `size` bytes of a buffer to `encoder`, and submits that.
+    /// Starts a read-back of `size` bytes. `copy` adds the commands that fill the staging buffer to
+    /// `encoder`, which is then submitted.
     pub(super) fn begin_read_back(
         &self,
         mut encoder: wgpu::CommandEncoder,
@@ -99,7 +108,7 @@ impl Gpu {
         Ok(ReadBack { staging, size, sentinel, submission, mapped })
     }
 
-    /// Waits for a read-back, and lets `take` read its bytes.
+    /// Waits for a read-back, and passes its bytes to `take`. Fails if the sentinel is missing.
     pub(super) fn finish_read_back<T>(&self, read_back: ReadBack, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
         self.wait_for(&read_back)?;
         let ReadBack { staging, size, sentinel, mapped, .. } = read_back;
@@ -119,8 +128,8 @@ impl Gpu {
         }
         let started = Instant::now();
         while !read_back.has_arrived() {
-            // A blocking wait holds a lock that presenting needs. With a timeout it would let go, but wgpu can then
-            // panic if another thread polls.
+            // A blocking wait holds a lock that presenting needs. A wait with a timeout would
+            // release the lock, but wgpu can then panic if another thread polls.
             if self.presents() {
                 self.poll()?;
             } else {
@@ -144,7 +153,8 @@ impl Gpu {
         })
     }
 
-    /// Hands `take` the index and the texels of each region. The GPU copies the next region meanwhile.
+    /// Downloads the regions, and passes the index and the unpadded texels of each to `take`. The
+    /// GPU copies the next region while `take` runs.
     pub(super) fn read_regions<T: bytemuck::Pod>(
         &self,
         regions: &[Region<'_>],
@@ -172,7 +182,7 @@ impl Gpu {
         self.finish_read_back(self.begin_read_back(encoder, 0, |_, _| {})?, |_| {})
     }
 
-    /// Reads the top left of a texture that has four bytes a texel.
+    /// Downloads the top left `width` by `height` texels of a texture that has four bytes a texel.
     pub fn read_picture(&self, texture: &wgpu::Texture, [width, height]: [u32; 2]) -> Result<Vec<[u8; 4]>> {
         let rows = Region::most_rows(4 * width);
         let region_at = |y: u32| Region {
