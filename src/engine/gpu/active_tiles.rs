@@ -1,8 +1,31 @@
-//! Decides which tiles a pass of Life must compute.
+//! Decides which tiles each pass of the Life engine (`life.rs`) must compute, and queues the pass.
 //!
-//! Time is cut into *epochs*. At the start of each, `shaders/life/wake.wgsl` lists the *active* tiles: those that may do
-//! anything in the epoch but repeat every two generations. The others sleep. The device turns the list's length into
-//! the size of each pass, so the host queues whole epochs without waiting:
+//! # Skipping
+//!
+//! Most of an old soup repeats every two generations. If the two textures hold a tile's two phases,
+//! swapping the textures advances that tile, and no pass need touch it. A *tile* is one texel (128
+//! cells) wide and some rows high.
+//!
+//! Time is cut into *epochs*. At the start of each, the *search* (`shaders/life/wake.wgsl`) finds
+//! the cells that do not repeat. A change travels at a bounded speed, so only the tiles within
+//! *reach* of those cells can do anything new during the epoch. The search lists them as *active*,
+//! and the others *sleep*:
+//!
+//! ```text
+//! . . . . . . . . .     #  a tile with cells that do not repeat
+//! . a a a . . . . .     a  a tile within reach of those cells, which is active too
+//! . a # a . . a a .     .  a sleeping tile
+//! . a a a . . # a .
+//! . . . . . . . . .
+//! ```
+//!
+//! A *listed* pass computes only the active tiles, and a *full* pass computes the whole board.
+//! While passes are listed, the next search need only look at the active tiles too.
+//!
+//! # Without waiting for the list
+//!
+//! The device turns the list's length into the size of each pass
+//! (`shaders/life/dispatch_sizes.wgsl`), so the host queues whole epochs without waiting:
 //!
 //! ```text
 //! device   search, sizes, pass ... pass | search, sizes, pass ... pass | search, ...
@@ -10,11 +33,16 @@
 //! host                `-- the count arrives some epochs later
 //! ```
 //!
-//! A late count only chooses between listed and full passes, and says how long they will take. Either choice gives the
-//! same cells.
+//! The late count of active tiles only chooses between listed and full passes, and says how long
+//! they will take. Either choice gives the same cells.
 //!
-//! The search reads the back texture, which is one pass old. A tile that was repeating then has the right phase in both
-//! textures for all passes of that depth's parity. A pass of the other parity first runs once over the whole board.
+//! # Parity
+//!
+//! A pass's *depth* is the number of generations that it computes. The search reads the back
+//! texture, which is one pass old. For a tile that was repeating then, the two textures hold the
+//! same phase if that pass's depth was even, and opposite phases if it was odd. That suits all
+//! further passes whose depth has the same parity. So when the parity changes, one pass must run
+//! over the whole board.
 
 use super::epoch_plan::EpochPlan;
 use super::life_kernels::{LifeKernels, SIZE_SLOTS};
@@ -27,48 +55,62 @@ use crate::progress::Progress;
 use std::collections::VecDeque;
 use wgpu::BufferUsages;
 
-/// These describe `EpochSizes` in `shaders/life/dispatch_sizes.wgsl`.
+/// The number of words in one kernel's dispatch arguments. This constant and the next two describe
+/// `EpochSizes` in `shaders/life/dispatch_sizes.wgsl`.
 const WORDS_PER_KERNEL: u32 = 4;
 const WORDS_PER_SLOT: u32 = 16;
 const WORD_OF_COUNT: u32 = 12;
-/// The search's place among the kernels that read the list. The two kinds of steps come before it.
+/// The search's index among the three kernels that read the list. Indices 0 and 1 are those of
+/// `LifeKernels::steps`.
 const SEARCH: usize = 2;
 
 /// The part of the board that a pass computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Coverage {
+    /// The pass computes every tile.
     Full,
+    /// The pass computes only the active tiles.
     Listed,
-    /// The whole board repeats, and will until it is edited.
+    /// The pass computes nothing, because the whole board repeats, and will until it is edited.
     Nothing,
 }
 
-/// The count of a search that has been queued.
+/// The number of active tiles that a queued search will report.
 struct PendingCount {
+    /// The search's slot in the buffer of dispatch sizes.
     slot: u32,
     sizes: LateRead,
-    /// This many generations have been computed from the search's list.
+    /// The number of generations that have been queued as passes over this search's list.
     listed_generations: u128,
-    /// The board has been edited since the search, so the count says nothing of the future.
+    /// Whether the board has been edited since the search, so that the count says nothing about
+    /// later passes.
     is_outdated: bool,
 }
 
+/// The lists of active tiles, and the host's state in the current epoch.
 pub(super) struct ActiveTiles {
     plan: EpochPlan,
     skip: Skip,
-    /// The first list has this epoch's tiles. The second is empty, and the next search fills it.
+    /// Two lists of tiles, each a count followed by tile numbers. The first has this epoch's active
+    /// tiles. The second is empty, and the next search fills it.
     lists: [wgpu::Buffer; 2],
+    /// The arguments of the indirect dispatches, with one slot for each recent epoch.
     sizes: wgpu::Buffer,
-    /// This epoch's slot in `sizes`, and the dispatches that each kernel's pass is split into.
+    /// This epoch's slot in `sizes`.
     slot: u32,
+    /// The number of dispatches that a listed pass is split into, for each kernel that reads the
+    /// list.
     parts: [u32; 3],
     coverage: Coverage,
-    /// The latest count that has arrived since the last edit.
+    /// The latest count of active tiles that has arrived since the last edit.
     count: Option<u32>,
+    /// The searches whose counts have not been taken yet, the oldest first.
     pending: VecDeque<PendingCount>,
+    /// The number of generations until the next search is due.
     generations_left: u32,
-    /// The length of the last epoch of full passes.
+    /// The length in generations of the last epoch of full passes.
     full_epoch: u32,
+    /// The depth of the last pass that was queued.
     last_depth: u32,
     last_coverage: Coverage,
     work: Work,
@@ -102,13 +144,15 @@ impl ActiveTiles {
         if skip == Skip::On { plan.tiles } else { 1 }
     }
 
-    /// Must be called when anything but a whole pass has written to a texture.
+    /// Goes back to full passes, and discards what is known about sleeping tiles. This must be
+    /// called whenever anything but a complete pass writes to a texture.
     pub fn wake_all(&mut self, board: &mut GpuBoard) {
         self.count = None;
         self.pending.iter_mut().for_each(|pending| pending.is_outdated = true);
         self.stop_listing(board);
     }
 
+    /// Switches to full passes, starting with an epoch of the shortest length.
     fn stop_listing(&mut self, board: &mut GpuBoard) {
         self.coverage = Coverage::Full;
         board.epochs.note_full_passes();
@@ -116,7 +160,8 @@ impl ActiveTiles {
         self.full_epoch = self.plan.generations;
     }
 
-    /// Acts on the counts that have arrived.
+    /// Takes the counts of active tiles that have arrived, and switches between full passes, listed
+    /// passes and no passes as they suggest.
     pub fn take_counts(&mut self, board: &mut GpuBoard) {
         while let Some(pending) = self.pending.pop_front_if(|pending| pending.sizes.get().is_some()) {
             let sizes = pending.sizes.get().expect("it has arrived");
@@ -132,7 +177,8 @@ impl ActiveTiles {
                     self.coverage = Coverage::Nothing;
                     board.epochs.begin_next();
                 }
-                // The list of that search has expired, or soon will, so a new one is made at once.
+                // The list behind this count has expired, or soon will, so the next pass starts
+                // with a new search.
                 Coverage::Full if self.is_worth_listing() => self.generations_left = 0,
                 Coverage::Listed if !self.is_worth_listing() => self.stop_listing(board),
                 Coverage::Full | Coverage::Listed => {}
@@ -148,7 +194,8 @@ impl ActiveTiles {
         f64::from(count) / f64::from(self.plan.tiles)
     }
 
-    /// Returns what the next pass must compute. If that pass starts an epoch, the search is queued first.
+    /// Returns what the next pass must compute. If that pass starts an epoch, the search is queued
+    /// first.
     pub fn coverage_of_next(
         &mut self,
         board: &mut GpuBoard,
@@ -163,7 +210,7 @@ impl ActiveTiles {
         Ok(if depth % 2 == self.last_depth % 2 { self.coverage } else { Coverage::Full })
     }
 
-    /// Queues a pass from the front texture to the back texture.
+    /// Queues a pass from the front texture to the back texture. The caller swaps the textures.
     pub fn queue_pass(
         &self,
         board: &mut GpuBoard,
@@ -187,6 +234,7 @@ impl ActiveTiles {
         }
     }
 
+    /// Returns the share of the board that the last pass computed, as far as the host knows it.
     fn active_share(&self) -> f64 {
         match self.last_coverage {
             Coverage::Full => 1.0,
@@ -195,18 +243,21 @@ impl ActiveTiles {
         }
     }
 
-    /// Listed passes are included once their counts have arrived.
+    /// Returns the statistics of the work so far. Listed passes are included once their counts have
+    /// arrived.
     pub fn work(&self) -> Work {
         let mut work = self.work;
         work.add(self.active_share(), 0);
         work
     }
 
-    /// Returns the kernels for full and for listed passes that have the place `index` in the buffer of sizes.
+    /// Returns the kernel for full passes and the kernel for listed passes at `index`, which is
+    /// `SEARCH` or an index into `LifeKernels::steps`.
     fn kernels_at(kernels: &LifeKernels, index: usize) -> [&SegmentKernel; 2] {
         kernels.steps.get(index).map_or([&kernels.search; 2], |steps| [&steps.full, &steps.listed])
     }
 
+    /// Estimates the size of a listed pass of the kernel at `index`, from the latest count.
     fn size_of_listed_pass(&self, kernels: &LifeKernels, index: usize) -> PassSize {
         let invocations_per_tile = Self::kernels_at(kernels, index)[1].listed_pass(self.plan.tile_rows).1;
         // The full passes are the only work that has been timed on the whole board.
@@ -218,6 +269,7 @@ impl ActiveTiles {
         }
     }
 
+    /// Queues a pass of the step or search kernel at `index`, over the tiles that `coverage` names.
     fn queue_kernel(
         &self,
         board: &mut GpuBoard,
@@ -249,7 +301,9 @@ impl ActiveTiles {
         }
     }
 
-    /// While there is a list, only its tiles are searched. The others are known to repeat up to the epoch's end.
+    /// Queues the search that starts an epoch, and chooses between listed and full passes for it.
+    /// After listed passes only the active tiles are searched, because the others are known to
+    /// repeat up to the end of the old epoch.
     fn begin_epoch(&mut self, board: &mut GpuBoard, kernels: &LifeKernels, progress: &Progress) -> Result<()> {
         if board.epochs.are_running_out() {
             board.restart_epochs()?;
@@ -286,7 +340,8 @@ impl ActiveTiles {
         [(&board.textures.back).into(), list, next, (&board.epochs.buffer).into()]
     }
 
-    /// Queues the kernel that sizes the passes over the first list, and empties the second.
+    /// Queues the kernel that computes the dispatch sizes of the passes over the first list, and
+    /// empties the second list.
     fn queue_sizes(&mut self, queue: &mut WorkQueue, kernels: &LifeKernels) -> Result<()> {
         self.slot = (self.slot + 1) % SIZE_SLOTS;
         let mut parameters = [0, 0, 0, self.slot];
@@ -300,8 +355,8 @@ impl ActiveTiles {
         queue.dispatch(kernels.dispatch_sizes.with(&resources, &parameters), 1)
     }
 
-    /// Dispatches each kernel that has been compiled with nothing to do, because some drivers only finish compiling at
-    /// the first dispatch.
+    /// Dispatches each kernel that has been compiled with nothing to do, because some drivers only
+    /// finish compiling at the first dispatch.
     pub fn warm_up(&mut self, board: &mut GpuBoard, kernels: &LifeKernels) -> Result<()> {
         let (searching, nothing) = (self.search_resources(board), SegmentParameters::default());
         let textures = &mut board.textures;

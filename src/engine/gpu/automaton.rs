@@ -1,4 +1,14 @@
-//! Assembles the shaders of a stepping rule for one board and one adapter.
+//! Assembles the shaders of a stepping rule (any rule but a flood) for one board and one adapter.
+//!
+//! `LifeKernels` gets its shaders here. Each starts from `life/step.wgsl`, which writes the
+//! results, or from `life/wake.wgsl`, which searches them for active tiles. This file defines their
+//! constants, and selects the files that their placeholders stand for:
+//!
+//! - `KERNEL` walks over the board, in the way that the tuning's `Design` names, or is the kernel
+//!   of Larger than Life.
+//! - `RULE` computes a cell's next state from its 3 x 3 neighbourhood.
+//! - `SIDES` supplies the cells to the west and east of a *segment*, the part of the board that one
+//!   invocation or lane group computes.
 
 use super::caps::{DeviceCaps, GateSet};
 use super::tuning::{Design, Tuning};
@@ -8,7 +18,8 @@ use crate::gpu::shader::Shader;
 use crate::rule::gates::Gates;
 use crate::rule::{LargerThanLifeRule, Shape, States, Stencil, TwoStateRule};
 
-/// Everything that a shader is specialised for, apart from its tuning.
+/// Everything that a shader is specialised for, apart from its tuning: the board's layout, the
+/// rule, the edges and the adapter's capabilities.
 #[derive(Clone, Copy)]
 pub(crate) struct Automaton {
     pub layout: Layout,
@@ -23,15 +34,18 @@ pub(super) fn segment_shader(layout: Layout, tuning: Tuning) -> Shader {
 }
 
 impl Automaton {
-    /// Returns whether the rule is computed by a circuit of its own, and not by counting neighbours.
+    /// Returns whether the rule is computed by a circuit of its own, and not by counting
+    /// neighbours.
     pub(super) fn runs_gates(self) -> bool {
         matches!(self.rule, Stencil::ThreeByThree(TwoStateRule::Map(_)))
     }
 
+    /// Returns whether the rule has dying states, so that the board has planes of ages.
     pub(super) fn keeps_ages(self) -> bool {
         self.layout.states != States::TWO
     }
 
+    /// Selects `RULE`, and adds the constants or the generated circuit that the file needs.
     fn with_rule(self, shader: Shader, rule: TwoStateRule) -> Shader {
         match rule {
             TwoStateRule::Counting(rule) => shader
@@ -47,7 +61,8 @@ impl Automaton {
         }
     }
 
-    /// Assembles everything but what is done with each result.
+    /// Starts a shader with the constants and selections that the step and the search share. Those
+    /// two differ only in what they do with each result.
     fn life_shader(self, tuning: Tuning) -> Shader {
         let shader = segment_shader(self.layout, tuning).flag("WRAP", self.edges == Edges::Wrap);
         match self.rule {
@@ -71,6 +86,7 @@ impl Automaton {
             .select("KERNEL", "life/larger")
     }
 
+    /// Selects `KERNEL` and `SIDES` for the tuning's design, and adds their constants.
     fn three_by_three_shader(shader: Shader, tuning: Tuning) -> Shader {
         let (words, sides) = match tuning.design {
             Design::SubgroupStreaming => (4, "life/lanes"),
@@ -82,7 +98,8 @@ impl Automaton {
             Design::SubgroupTile => (tuning.rows / 2, "life/tile_subgroup"),
             Design::WorkgroupTile => (tuning.rows / 2, "life/tile_workgroup"),
         };
-        // A streaming kernel gets its rows at run time, so that one shader serves any number.
+        // A streaming kernel gets its segments' height at run time, so that one shader serves any
+        // height.
         let is_streaming = matches!(tuning.design, Design::Streaming | Design::SubgroupStreaming);
         let shader = if is_streaming { shader } else { shader.constant("ROWS", tuning.rows) };
         shader
@@ -95,12 +112,14 @@ impl Automaton {
             .select("KERNEL", kernel)
     }
 
+    /// Returns the shader that advances the board by `tuning.depth` generations.
     pub(super) fn step_shader(self, tuning: Tuning) -> Shader {
         let name = if tuning.depth == 1 { "life" } else { "life-fused" };
         self.life_shader(tuning).build(name, "life/step")
     }
 
-    /// Returns the search for active tiles, which wakes the tiles within `reach` cells of a change.
+    /// Returns the shader of the search for active tiles, which wakes the tiles within `reach`
+    /// cells of a change.
     pub(super) fn wake_shader(self, tuning: Tuning, tile_rows: u32, reach: u32) -> Shader {
         self.life_shader(tuning)
             .constant("REACH", reach)
@@ -110,7 +129,9 @@ impl Automaton {
 
     /// Returns about how many texels' worth of work an invocation does.
     pub(super) fn cost(self, tuning: Tuning) -> u32 {
-        /// One long segment can outlast the time that a submission aims at. That must not leave most of a chip idle.
+        /// The nominal cost of a Larger than Life invocation on a hardware GPU. One long segment
+        /// can outlast a submission's target time, so its true cost would give dispatches too small
+        /// to keep the GPU busy.
         const ON_HARDWARE: u32 = 512;
         match self.rule {
             Stencil::ThreeByThree(_) => tuning.cost(),

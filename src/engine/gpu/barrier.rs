@@ -1,7 +1,14 @@
-//! Barrier death on the GPU: passes of `shaders/flood/relax.wgsl` until the GPU reports no change.
+//! Runs barrier death on the GPU, as passes of `shaders/flood/relax.wgsl` until one changes
+//! nothing.
 //!
-//! Passes are queued in groups, and the host reads whether a group changed anything only after it has queued the next.
-//! So the GPU never waits for the host. The group after the last change finds every tile calm, and costs little.
+//! A pass is either an *exact turn* of the rule, or a *relaxation*, which spreads death as far as
+//! it can through each tile. A flood that relaxation does not finish soon gets union-find
+//! (`regions.rs`). A tile is *calm* if the last pass left it unchanged, and a pass skips a calm
+//! tile whose neighbours are calm too.
+//!
+//! Passes are queued in *groups*, and the host reads whether a group changed anything only after it
+//! has queued the next. So the GPU never waits for the host. The group after the last change finds
+//! every tile calm, and costs little.
 
 use super::epochs::Epochs;
 use super::flood_shader::common_shader;
@@ -14,41 +21,46 @@ use crate::progress::Progress;
 use crate::{BarrierRule, Board, Cells, Goal, Result, Size};
 use std::collections::VecDeque;
 
-/// A tile is one texel wide.
+/// The width of a tile in cells, which is one texel.
 const TILE_COLUMNS: u32 = 128;
 const TILE_ROWS: u32 = 32;
-/// A flood that outlasts this many relaxation passes gets union-find.
+/// The number of relaxation passes after which an unfinished flood gets union-find.
 const RELAXATIONS_BEFORE_UNION_FIND: u32 = 8;
-/// A group has this many passes at first, and groups grow as the flood goes on.
+/// The number of passes in a group at first. Groups grow as the flood goes on.
 const SMALLEST_GROUP: u32 = 4;
 const LARGEST_GROUP: u32 = 256;
 
+/// The GPU engine for barrier death.
 pub(super) struct Barrier {
     store: GpuBoard,
     turn: Kernel,
     relaxation: Kernel,
-    /// This is `None` if union-find is switched off, or its labels cannot fit.
+    /// The union-find kernels, or `None` if union-find is switched off or its labels cannot fit.
     regions: Option<Regions>,
-    /// The first buffer tells which tiles the last pass left as they were. The next pass writes to the second.
+    /// Two buffers with a flag for each tile. The first tells which tiles the last pass left
+    /// unchanged. The next pass writes to the second.
     calm_tiles: [wgpu::Buffer; 2],
+    /// A buffer of one word, which holds the number of the last pass that changed anything.
     last_change: wgpu::Buffer,
     /// The number of the last pass that has been queued. It wraps.
     last_pass: u32,
-    /// The groups whose outcome has not been read yet. The oldest comes first.
+    /// The groups whose outcome has not been read yet, the oldest first.
     groups: VecDeque<Group>,
     flood: Flood,
     solving: Solving,
 }
 
-/// Passes of one kind, and the number of the last pass that had changed anything when they ended.
+/// A group of queued passes of one kind.
 struct Group {
     kind: PassKind,
+    /// The number of the pass just before the group's first.
     previous_pass: u32,
     passes: u32,
+    /// The number of the last pass that had changed anything when the group ended.
     last_change: LateRead,
 }
 
-/// The passes towards the fixed point that have been queued.
+/// A record of the passes that have been queued on the way to the fixed point.
 #[derive(Clone, Copy, Default)]
 struct Solving {
     has_played_a_turn: bool,
@@ -56,6 +68,7 @@ struct Solving {
     has_tried_union_find: bool,
 }
 
+/// Returns the shader of an exact turn, or else of a relaxation pass.
 pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Shader {
     common_shader(layout, rule)
         .constant("ROWS", TILE_ROWS)
@@ -80,7 +93,8 @@ impl Barrier {
             needed.push(&relaxation);
             needed.extend(regions.iter().flat_map(|regions| &regions.kernels));
         }
-        // This comes before the upload, since a device that holds no board needs no spare one to compile on.
+        // Compiling comes before the upload, because a device that holds no board need not try each
+        // shader on a spare device first.
         Kernel::compile_all(gpu, &needed)?;
         let calm_tiles = || gpu.storage_buffer("calm tiles", 4 * u64::from(layout.invocations(1, TILE_ROWS)));
         Ok(Self {
@@ -102,14 +116,16 @@ impl Barrier {
         self.store.textures.queue.clear(&self.calm_tiles[0])
     }
 
-    /// Forgets what is known of the flood's end, before it is played or solved from the board as it is.
+    /// Forgets whether the flood has ended, and wakes every tile, before the flood is played or
+    /// solved from the current board.
     fn restart(&mut self) -> Result<()> {
         self.flood.is_settled = false;
         self.groups.clear();
         self.wake_tiles()
     }
 
-    /// Queues a pass over the first `tiles` tiles, and leaves it to the caller to flip the textures.
+    /// Queues the pass with this `number` over the first `tiles` tiles. The caller swaps the
+    /// textures.
     fn queue_pass(&mut self, kind: PassKind, number: u32, tiles: u32) -> Result<()> {
         let kernel = if kind == PassKind::ExactTurn { &self.turn } else { &self.relaxation };
         let Textures { front, back, queue, .. } = &mut self.store.textures;
@@ -120,7 +136,7 @@ impl Barrier {
         queue.dispatch(kernel.with(&resources, &[number, goes_upwards.into()]), tiles)
     }
 
-    /// Queues a group of up to `most` passes, or fewer if it is cancelled. Returns how many it has.
+    /// Queues a group of `most` passes, or fewer if it is cancelled. Returns how many were queued.
     fn queue_group(&mut self, kind: PassKind, most: u32, progress: &Progress) -> Result<u32> {
         let (previous_pass, tiles) = (self.last_pass, self.store.textures.layout.invocations(1, TILE_ROWS));
         let queued = (0..most).take_while(|&pass| pass == 0 || !progress.is_cancelled()).try_for_each(|_| {
@@ -135,13 +151,16 @@ impl Barrier {
         self.end_group(kind, previous_pass, passes).and(queued).map(|()| passes)
     }
 
+    /// Submits a group's passes, with a request for the number of the last one that changed
+    /// anything.
     fn end_group(&mut self, kind: PassKind, previous_pass: u32, passes: u32) -> Result<()> {
         let last_change = self.store.textures.queue.read_soon(&self.last_change)?;
         self.groups.push_back(Group { kind, previous_pass, passes, last_change });
         Ok(())
     }
 
-    /// Waits for the oldest groups until only `unread` are left. Returns how many of their passes changed anything.
+    /// Waits for the oldest groups until only `unread` are left. Returns how many of their passes
+    /// changed anything.
     fn read_groups(&mut self, unread: usize) -> Result<u32> {
         let mut all_changing = 0;
         while self.groups.len() > unread {
@@ -162,7 +181,8 @@ impl Barrier {
     /// Queues the next group on the way to the fixed point, with at most `most` passes.
     fn queue_towards_fixed_point(&mut self, most: u32, progress: &Progress) -> Result<PassKind> {
         progress.check()?;
-        // Only the first turn can kill by enclosure. After it the rest is a flood.
+        // Only the first turn can kill a cell that barriers enclose. After that turn, death only
+        // spreads from dead cells, which relaxation and union-find can compute.
         if !self.solving.has_played_a_turn {
             self.restart()?;
             self.queue_group(PassKind::ExactTurn, 1, progress)?;
@@ -182,7 +202,8 @@ impl Barrier {
         Ok(PassKind::Relaxation)
     }
 
-    /// Returns whether union-find could be queued.
+    /// Queues union-find as a group of one pass. Returns false if union-find is not available or
+    /// there is no memory for it.
     fn queue_union_find(&mut self, progress: &Progress) -> Result<bool> {
         let Some(regions) = &self.regions else { return Ok(false) };
         let condition = Condition { last_change: &self.last_change, previous_pass: self.last_pass };
@@ -194,6 +215,7 @@ impl Barrier {
         queued
     }
 
+    /// Queues exact turns in growing groups, until `steps` are all queued or the flood has ended.
     fn queue_turns(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let (mut unqueued, mut group) = (steps.left(), SMALLEST_GROUP);
         while unqueued > 0 && !self.flood.is_settled {
@@ -206,7 +228,8 @@ impl Barrier {
         Ok(())
     }
 
-    /// Returns the tiles that the next pass computes. The shader leaves out those that lie among calm ones.
+    /// Returns the column and row of each tile that a pass computes, given which tiles were calm
+    /// before it. Like the shader, this leaves out a calm tile whose neighbours are calm too.
     fn awake_tiles(&self, is_calm: &[u32]) -> Vec<[u32; 2]> {
         let Layout { size, stride, .. } = self.store.textures.layout;
         let rows = size.height.div_ceil(TILE_ROWS);
@@ -220,7 +243,8 @@ impl Barrier {
 
 impl Engine for Barrier {
     fn warm_up(&mut self) -> Result<()> {
-        // These passes take the number of one that is over, and nothing is flipped, so they leave no trace.
+        // These passes reuse the number of a finished pass, and the textures are not swapped, so
+        // the board stays as it is.
         self.queue_pass(PassKind::ExactTurn, self.last_pass, 1)?;
         if self.relaxation.is_compiled() {
             self.queue_pass(PassKind::Relaxation, self.last_pass, 1)?;

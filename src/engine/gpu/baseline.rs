@@ -1,4 +1,5 @@
-//! The benchmark's measure of the most that one pass could do: a kernel that only copies the board.
+//! Runs `shaders/shared/copy.wgsl`, a kernel that only copies the board. The benchmark reports its
+//! speed as the limit that memory bandwidth sets on a pass of Life.
 
 use super::automaton::{Automaton, segment_shader};
 use super::calibration;
@@ -8,9 +9,12 @@ use crate::gpu::shader::Shader;
 use crate::gpu::{Kernel, Layout, Textures};
 use crate::{Board, Fuse, Result};
 
+/// The copying kernel, with the board that it copies.
 pub(crate) struct CopyKernel {
     textures: Textures,
     kernel: SegmentKernel,
+    /// An empty list of active tiles, which the shader must have bound although a full pass ignores
+    /// it.
     no_list: wgpu::Buffer,
 }
 
@@ -19,7 +23,8 @@ pub(super) fn copy_shader(layout: Layout, tuning: Tuning) -> Shader {
 }
 
 impl CopyKernel {
-    /// The copy is fitted to the adapter by the same search as the kernel of `automaton` would be.
+    /// Creates the kernel, and tunes it with the same calibration search as the kernel of
+    /// `automaton` would get.
     pub fn new(mut textures: Textures, mut automaton: Automaton) -> Result<Self> {
         // A copy has no use for lane groups.
         automaton.caps.lanes = 1;
@@ -39,6 +44,7 @@ impl CopyKernel {
         self.kernel.tuning
     }
 
+    /// Copies the board `passes` times, and waits for the last copy.
     pub fn run(&mut self, passes: u64) -> Result<()> {
         let (parameters, invocations) = self.kernel.full_pass();
         for _ in 0..passes {

@@ -1,4 +1,7 @@
-//! Downsampling to blocks so large that an invocation which walked one could trip a watchdog.
+//! Downsamples to blocks so large that one invocation per block could trip the GPU's watchdog.
+//!
+//! `shaders/view/block_sums.wgsl` counts the cells in blocks of 2^`LEVEL` cells a side, and the
+//! host adds those counts up. `store.rs` uses this for views that are zoomed out beyond that level.
 
 use super::store::summary_shader;
 use crate::Result;
@@ -7,10 +10,13 @@ use crate::board::downsample::{Blocks, Shares, share_byte};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Kernel, Layout, Textures};
 
-/// The blocks that the GPU counts. The host adds those up into larger ones.
+/// The base-2 logarithm of the side of the blocks that the GPU counts. The host adds those blocks
+/// up into larger ones.
 pub(super) const LEVEL: u32 = 10;
+/// The number of rows that one invocation counts.
 const ROWS: u32 = 256;
 
+/// The counting kernel, and the buffer of four counts for each block.
 pub(super) struct BlockSums {
     kernel: Kernel,
     sums: wgpu::Buffer,
@@ -34,7 +40,9 @@ impl BlockSums {
         })
     }
 
-    /// `earlier` holds the tiles that `epochs` has as awake from `epoch` on.
+    /// Waits for the counts, and returns the shares of live, barrier or dying, and changed cells in
+    /// each block, with its mean age. Change is measured against `earlier`, which is valid only in
+    /// the tiles that `epochs` shows as active since `epoch`.
     pub fn downsample(
         &self,
         textures: &mut Textures,

@@ -1,4 +1,8 @@
-//! A short search that fits the Life kernel to an adapter by timing candidates.
+//! Fits the Life kernel to an adapter by a short search that times candidate tunings.
+//!
+//! A *tuning* is a kernel design with its constants (see `tuning.rs`). The search starts from the
+//! guessed tuning. `life.rs` runs it once a run is long enough to repay it, and
+//! `calibration_record.rs` stores the result.
 
 use super::automaton::Automaton;
 use super::segments::SegmentKernel;
@@ -9,12 +13,15 @@ use crate::progress::Progress;
 use crate::{Fuse, Result};
 use std::time::{Duration, Instant};
 
-/// Each candidate is timed for this long.
+/// The time for which each candidate is run.
 pub(super) const TRIAL: Duration = Duration::from_millis(40);
-/// A huge board is timed on a part that fills the chip this many times over, and has at least this many texels.
+/// A huge board is timed on a part of it, which has enough invocations to fill the GPU this many
+/// times over.
 const TRIAL_FILLS: u32 = 8;
+/// The fewest texels in the part of a huge board that is timed.
 const TRIAL_TEXELS: u32 = 1 << 23;
-/// A candidate must take at most this share of the best time so far, since a smaller gain is likely to be noise.
+/// A candidate must take at most this share of the best time so far, since a smaller gain is likely
+/// to be noise.
 const GAIN: f64 = 0.96;
 
 /// A constant of a tuning that the search may change.
@@ -29,6 +36,7 @@ enum Parameter {
 impl Parameter {
     const ALL: [Self; 4] = [Self::Depth, Self::Span, Self::Rows, Self::Workgroup];
 
+    /// Returns the field of `tuning` that this parameter names.
     fn of(self, tuning: &mut Tuning) -> &mut u32 {
         match self {
             Self::Depth => &mut tuning.depth,
@@ -50,7 +58,8 @@ impl Parameter {
             (Self::Rows, Streaming | SubgroupStreaming) => &[4, 8, 16, 32, 64, 128, 256, 512, 1024],
             (Self::Rows, Short) => &[2, 4, 8],
             (Self::Rows, SubgroupTile | WorkgroupTile) => &[2, 4, 6, 8, 12],
-            // A lane group is the whole workgroup, and a larger one would not fit every adapter's workgroup memory.
+            // A lane group is the whole workgroup, and a larger one would not fit every adapter's
+            // workgroup memory.
             (Self::Workgroup, WorkgroupTile) => &[super::WORKGROUP],
             (Self::Workgroup, _) => &[32, 64, 128, 256],
         }
@@ -58,7 +67,8 @@ impl Parameter {
 }
 
 impl Automaton {
-    /// Returns whether a search may pick the tuning: it is valid, compiles in good time, and spills no registers.
+    /// Returns whether a search may pick the tuning: it is valid, compiles in good time, and spills
+    /// no registers.
     pub(super) fn allows(self, mut tuning: Tuning) -> bool {
         let Tuning { design, depth, span, rows, lanes, workgroup, pairs } = tuning;
         let is_candidate = |parameter: Parameter| parameter.candidates(design).contains(parameter.of(&mut tuning));
@@ -85,7 +95,7 @@ impl Automaton {
         }
     }
 
-    /// Returns the best guess of each design that can win on this adapter.
+    /// Returns the guessed tuning of each design that can be the fastest on this adapter.
     pub(super) fn designs(self, fuse: Fuse) -> Vec<Tuning> {
         let streaming = Tuning { design: Design::Streaming, lanes: 1, ..self.streaming(self.depth_of_streaming(fuse)) };
         let by_subgroups = Tuning { design: Design::SubgroupStreaming, span: 1, lanes: self.caps.lanes, ..streaming };
@@ -102,7 +112,8 @@ impl Automaton {
     }
 }
 
-/// Picks the fastest design, and then moves one constant at a time up or down for as long as that gains.
+/// Returns the fastest tuning found. The search picks the fastest design, and then moves one
+/// constant at a time up or down for as long as that saves time.
 pub(super) fn search(
     automaton: Automaton,
     fuse: Fuse,
@@ -142,7 +153,8 @@ pub(super) fn search(
     Ok(best)
 }
 
-/// Returns the seconds for a generation of the whole board. A candidate that is refused or cancelled takes for ever.
+/// Returns the seconds that a tuning takes for one generation of the whole board, or `f64::MAX` if
+/// the driver refuses the kernel or the calibration has been cancelled.
 pub(super) fn time_candidate(
     textures: &mut Textures,
     automaton: Automaton,
@@ -162,7 +174,8 @@ pub(super) fn time_candidate(
     }
 }
 
-/// Times full passes, which overwrite the back texture. `chip` is the number of invocations that fill the chip.
+/// Returns the seconds that a full pass takes. The trial passes overwrite the back texture. `chip`
+/// is the number of invocations that fill the GPU.
 pub(super) fn seconds_per_pass(textures: &mut Textures, kernel: &SegmentKernel, chip: u32) -> Result<f64> {
     let Tuning { span, lanes, .. } = kernel.tuning;
     let invocations_per_segment = if kernel.tuning.design.is_register_tile() { lanes } else { 1 };

@@ -1,7 +1,8 @@
-//! Keeps what a calibration found, for later runs on the same adapter.
+//! Stores the tuning that a calibration found in a small text file, for later runs of the Life
+//! engine on the same adapter.
 //!
-//! A record is a cache: one that cannot be read or written, is damaged, or comes from another driver or other
-//! kernels, is passed over in silence.
+//! A record is a cache, so it never causes an error. One that cannot be read or written, is
+//! damaged, or comes from another driver or other kernels, is ignored.
 
 use super::automaton::Automaton;
 use super::tuning::{Design, Tuning};
@@ -13,14 +14,17 @@ use std::hash::{Hash, Hasher};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+/// The most bytes that are read from a record's file.
 const MAX_BYTES: u64 = 4096;
 
+/// The file that holds the calibration for one adapter, kind of rule, fuse setting and class of
+/// board size.
 pub(super) struct Record {
     path: PathBuf,
-    /// The lines before the tuning name all that it depends on.
+    /// The lines that the file must start with. They name everything that the tuning depends on.
     heading: String,
     automaton: Automaton,
-    /// This is `None` if the search may choose the depth.
+    /// The fuse depth that the tuning must have, or `None` if the search may choose it.
     depth: Option<u32>,
 }
 
@@ -30,7 +34,8 @@ fn fingerprint(value: impl Hash) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-/// Returns a text that changes with the kernels' source, whatever the version number says.
+/// Returns a hash of the kernels' source, which changes with them even if the program's version
+/// does not.
 fn kernel_fingerprint(automaton: Automaton) -> String {
     let layout = Layout::new(Size::square(1), Rule::CONWAY, 1).expect("one cell fits");
     let automaton = Automaton { layout, rule: Stencil::CONWAY, edges: Edges::Wrap, ..automaton };
@@ -47,7 +52,8 @@ impl Record {
         };
         let fusing = depth.map_or("auto".into(), |depth| depth.to_string());
         let ages = if automaton.keeps_ages() { " with dying states" } else { "" };
-        // The best design depends on how well the board fills the chip.
+        // The best design depends on how well the board fills the GPU, so each class of sizes has
+        // its own record.
         let side = 1u64 << (automaton.layout.size.area().ilog2() / 2);
         let subject = format!("{}, {rules}{ages}, fuse {fusing}, from {side} a side", gpu.name());
         let (driver, kernels) = (adapter::describe_driver(&gpu.info), kernel_fingerprint(automaton));
@@ -59,12 +65,15 @@ impl Record {
         }
     }
 
+    /// Returns the whole file for a tuning: the heading, the tuning's line and a checksum of that
+    /// line.
     fn text(&self, tuning: Tuning) -> String {
         let Tuning { design, depth, span, rows, lanes, workgroup, pairs } = tuning;
         let line = format!("{} {depth} {span} {rows} {lanes} {workgroup} {pairs}", design.name());
         format!("{}{line}\ncheck {}\n", self.heading, fingerprint(&line))
     }
 
+    /// Returns the stored tuning, or `None` if it is missing, damaged, stale or not allowed.
     pub fn read(&self) -> Option<Tuning> {
         let mut text = String::new();
         std::fs::File::open(&self.path).ok()?.take(MAX_BYTES).read_to_string(&mut text).ok()?;
@@ -77,6 +86,7 @@ impl Record {
         (is_sound && self.depth.is_none_or(|asked| asked == depth)).then_some(tuning)
     }
 
+    /// Stores a tuning atomically. A failure is only logged.
     pub fn write(&self, tuning: Tuning) {
         let folder = self.path.parent().expect("it is in a folder");
         let written = std::fs::create_dir_all(folder).map_err(Error::from_write).and_then(|()| {
@@ -102,7 +112,8 @@ mod tests {
         record.write(tuning);
         assert_eq!(record.read(), Some(tuning));
 
-        // Among these are another driver, other kernels, and other constants.
+        // Changing each byte in turn also covers records from another driver, of other kernels, and
+        // with other constants.
         let whole = std::fs::read(&record.path).unwrap();
         for index in 0..whole.len() {
             let mut changed = whole.clone();

@@ -1,41 +1,53 @@
-//! What the choice of a kernel depends on in an adapter.
+//! Describes the properties of an adapter that decide which Life kernel suits it. wgpu reports few
+//! of them, so most are inferred from the vendor, name and type. `tuning.rs` and `epoch_plan.rs`
+//! choose by them.
 
 use crate::gpu::Gpu;
 use wgpu::{AdapterInfo, Backend, DeviceType};
 
-/// The kernels use subgroups of up to this many lanes.
+/// The most lanes of a subgroup that the kernels use as one lane group.
 pub(super) const FULL_LANE_GROUP: u32 = 32;
 
+/// AMD's PCI vendor ID.
 const AMD: u32 = 0x1002;
+/// NVIDIA's PCI vendor ID.
 const NVIDIA: u32 = 0x10de;
 
+/// The capabilities and rough speed of an adapter.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DeviceCaps {
     pub is_software: bool,
-    /// Every subgroup has at least this many lanes. It is 1 without subgroups, and at most [`FULL_LANE_GROUP`].
+    /// The number of lanes that every subgroup is sure to have. It is 1 without subgroups, and at
+    /// most [`FULL_LANE_GROUP`].
     pub lanes: u32,
-    /// An invocation can have this many registers without spilling any to memory.
+    /// The number of registers that an invocation can use without spilling any to memory.
     pub registers: u32,
     pub gates: GateSet,
-    /// On RDNA a subgroup shuffle takes seven instructions, which is more than a trip through workgroup memory.
+    /// Whether workgroup memory is faster than subgroup shuffles. On AMD's RDNA a shuffle takes
+    /// seven instructions.
     pub has_slow_shuffles: bool,
-    /// A chip of this kind makes roughly this many cell updates of Life a second, at one generation a pass.
+    /// The rough number of Life cell updates a second on a GPU of this kind, at one generation a
+    /// pass.
     pub rate: f64,
-    /// A chip could compute much in the time of a dispatch. A software driver could not.
+    /// Whether the adapter could compute many cells in the time that a dispatch costs. A hardware
+    /// GPU could, and a software driver could not.
     pub has_costly_dispatches: bool,
 }
 
-/// The logic gates that an adapter computes in one instruction. Conway's rule has a circuit for each set.
+/// The logic gates that an adapter computes in one instruction. Conway's rule has a circuit for
+/// each set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GateSet {
+    /// The adapter has only gates of two inputs.
     TwoInputs,
-    /// The chip also has a few gates of three inputs, such as a three-way XOR.
+    /// The GPU also has a few gates of three inputs, such as a three-way XOR.
     SomeOfThreeInputs,
-    /// The chip looks any gate of three inputs up in a truth table.
+    /// The GPU computes any gate of three inputs from a truth table.
     Lookup,
 }
 
 impl DeviceCaps {
+    /// The `rate` that is assumed for any adapter but an integrated GPU.
     pub const FASTEST_RATE: f64 = 1e13;
 
     pub fn of(gpu: &Gpu) -> Self {
@@ -46,18 +58,19 @@ impl DeviceCaps {
         let is_apple = info.name.starts_with("Apple");
         let lanes = match info.backend {
             _ if !has_subgroups => 1,
-            // wgpu reports the least that any Metal device has.
+            // wgpu reports the smallest subgroup size of any Metal device, which is too small for
+            // Apple's own GPUs.
             Backend::Metal if is_apple => FULL_LANE_GROUP,
             _ => info.subgroup_min_size.min(FULL_LANE_GROUP),
         };
         let registers = match info.vendor {
-            // Mesa 22.3, which names RDNA 3 this way, uses only half of its registers.
+            // Mesa 22.3, which names RDNA 3 this way, uses only half of that GPU's registers.
             AMD if info.name.contains("RADV GFX11") => 128,
             AMD | NVIDIA => 256,
             _ if info.device_type == DeviceType::Cpu => 256,
             _ if is_apple => 128,
-            // Before Xe3, Intel gives 128 registers of eight lanes to a thread that usually runs sixteen. Other vendors
-            // are assumed to have no more.
+            // Before Xe3, Intel gives 128 registers of eight lanes to a thread that usually runs
+            // sixteen. Other vendors are assumed to have no more.
             _ => 64,
         };
         let gates = match info.vendor {
@@ -74,7 +87,8 @@ impl DeviceCaps {
         Self { is_software, lanes, registers, gates, has_slow_shuffles, rate, has_costly_dispatches }
     }
 
-    /// Returns how many invocations it takes to keep a large chip busy, or a software driver's threads.
+    /// Returns how many invocations it takes to keep a large GPU, or a software driver's threads,
+    /// busy.
     pub(super) fn invocations(self) -> u32 {
         if self.is_software { 1 << 8 } else { 1 << 16 }
     }

@@ -1,4 +1,9 @@
-//! Life and its relatives on the GPU: one pass a generation between two textures, or one for several if they are fused.
+//! Runs Life and the other stepping rules on the GPU.
+//!
+//! Each *pass* reads one texture and writes the other. It computes one generation, or several if
+//! they are *fused*, and that number is its *depth*. This file splits a run into passes and decides
+//! when to calibrate. `life_kernels.rs` supplies the kernels, `active_tiles.rs` decides which tiles
+//! a pass computes, and `store.rs` counts and views the board.
 
 use super::active_tiles::{ActiveTiles, Coverage};
 use super::automaton::Automaton;
@@ -16,9 +21,11 @@ use crate::rule::Stencil;
 use crate::{Board, Cells, Goal, Result};
 use std::time::{Duration, Instant};
 
-/// A calibration tries about ten kernels. It waits until a busy board has run this many times as long as one trial.
+/// A calibration starts only once full passes have run for this many times as long as it takes to
+/// compile and time one candidate. A calibration tries about ten candidates.
 const TRIALS_TO_REPAY: u32 = 100;
 
+/// The GPU engine for stepping rules.
 pub(crate) struct Life {
     store: GpuBoard,
     automaton: Automaton,
@@ -26,15 +33,17 @@ pub(crate) struct Life {
     skip: Skip,
     kernels: LifeKernels,
     tiles: ActiveTiles,
+    /// The file that a calibration is stored in, or `None` if none is kept for this board.
     record: Option<Record>,
     is_calibrated: bool,
-    /// The time that has gone into compiling at the start, which tells what a calibration would cost.
+    /// The time spent compiling and warming up kernels, which tells what a calibration would cost.
     compile_time: Duration,
-    /// The time that has gone into full passes, which are those that a calibration makes faster.
+    /// The time spent on full passes, which are the passes that a calibration makes faster.
     busy_time: Duration,
 }
 
 impl Life {
+    /// Starts the engine with the tuning of an earlier calibration, or else with a guessed one.
     pub fn new(
         gpu: &Gpu,
         automaton: Automaton,
@@ -55,6 +64,7 @@ impl Life {
         Ok(Self { record, is_calibrated: recalled.is_some() || !can_calibrate, ..life })
     }
 
+    /// Starts the engine with the given tuning and epoch plan.
     pub(super) fn tuned(
         gpu: &Gpu,
         automaton: Automaton,
@@ -69,7 +79,8 @@ impl Life {
             Some(Goal::Generations(generations)) => generations,
             _ => open_ended_generations(automaton, tuning),
         };
-        // This comes before the upload, since a device that holds no board needs no spare one to compile on.
+        // Compiling comes before the upload, because a device that holds no board need not try each
+        // shader on a spare device first.
         Kernel::compile_all(gpu, &kernels.needed_for(generations, skip == Skip::On))?;
         let compile_time = started.elapsed();
         let epochs = Epochs::new(gpu, plan.tile_rows, ActiveTiles::room(plan, skip))?;
@@ -118,19 +129,22 @@ impl Life {
         self.warm_up()
     }
 
-    /// Returns the kernel's constants, which no long run will change from now on.
+    /// Returns the current tuning, and keeps any later run from changing it by a calibration.
     pub fn freeze_tuning(&mut self) -> Tuning {
         self.is_calibrated = true;
         self.kernels.tuning()
     }
 
-    /// The time so far is the guess at the time to come, which also serves a window that runs in short slices.
+    /// Returns whether a calibration is likely to save more time than it takes. The time run so far
+    /// is the guess at the time to come, which also works for a window that runs in short slices.
     fn would_repay_calibration(&self) -> bool {
         !self.is_calibrated
             && self.busy_time > TRIALS_TO_REPAY * (self.compile_time + 2 * TRIAL)
             && self.tiles.work().awake_share() == 1.0
     }
 
+    /// Queues passes of the tuning's depth, and then single generations for the remainder and for
+    /// the last two generations that a lookback needs.
     fn queue_generations(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let singles = Lookback::singles_in(self.store.lookback.as_ref(), steps.left());
         while steps.has_more()? {
@@ -148,7 +162,8 @@ impl Life {
         Ok(())
     }
 
-    /// Queues one pass. If the whole board sleeps, passes cost nothing, and all of `most` are counted at once.
+    /// Queues one pass. If the whole board sleeps, passes cost nothing, so `most` passes are
+    /// counted as done at once.
     fn queue_passes(&mut self, depth: u32, most: u128, steps: &mut Steps<'_>) -> Result<()> {
         let coverage = self.tiles.coverage_of_next(&mut self.store, &self.kernels, depth, steps.progress)?;
         self.queue_pass(depth, coverage, steps.progress)?;
@@ -156,12 +171,13 @@ impl Life {
         Ok(())
     }
 
-    /// Queues one generation, and keeps the generation before the last in the lookback.
+    /// Queues one generation, and keeps the generation before the current one in the lookback.
     fn queue_single_generation(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let coverage = self.tiles.coverage_of_next(&mut self.store, &self.kernels, 1, steps.progress)?;
         match coverage {
             Coverage::Full => self.store.swap_lookback(),
-            // A sleeping tile must stay in the back texture, so the active ones are copied out.
+            // Sleeping tiles must stay in the back texture, so it cannot be swapped with the
+            // lookback. Its active tiles are copied instead.
             Coverage::Listed | Coverage::Nothing => self.store.copy_to_lookback(&self.kernels.copy_tiles)?,
         }
         self.queue_pass(1, coverage, steps.progress)?;
@@ -169,7 +185,8 @@ impl Life {
         Ok(())
     }
 
-    /// If this fails, the front texture is still right, but the back texture may hold a part of the pass.
+    /// Queues a pass without swapping the textures. If this fails, the front texture is still
+    /// right, but the back texture may hold a part of the pass.
     fn queue_pass(&mut self, depth: u32, coverage: Coverage, progress: &Progress) -> Result<()> {
         let started = Instant::now();
         if let Err(error) = self.tiles.queue_pass(&mut self.store, &self.kernels, (depth, coverage), progress) {
@@ -183,6 +200,7 @@ impl Life {
         Ok(())
     }
 
+    /// Swaps the textures once for each queued pass, and counts the passes' generations.
     fn note_passes(&mut self, passes: u128, depth: u32, coverage: Coverage, steps: &mut Steps<'_>) {
         let generations = passes * u128::from(depth);
         if passes % 2 == 1 {
@@ -194,8 +212,9 @@ impl Life {
     }
 }
 
-/// Returns the length of the run that kernels are compiled for in advance, where none has been announced. A large board
-/// would stall for the other kernels in mid-run, whereas a small one should start soon.
+/// Returns the length of run to compile kernels for in advance, when the caller has announced none.
+/// A large board gets every kernel, so that it does not stall in mid-run. A small board gets only
+/// the first, so that it starts soon.
 fn open_ended_generations(automaton: Automaton, tuning: Tuning) -> u128 {
     let depth = u128::from(tuning.depth);
     if automaton.layout.size.area() >= LARGE_BOARD { 1000 * depth + 1 } else { depth }

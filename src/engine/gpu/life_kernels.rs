@@ -1,4 +1,6 @@
-//! The kernels that run one board under a stepping rule.
+//! Gathers the kernels with which the Life engine runs one board: those that compute generations,
+//! and those that find, size and copy the active tiles. `automaton.rs` assembles the shaders of the
+//! steps and the search, and `tuning.rs` chooses their constants.
 
 use super::automaton::Automaton;
 use super::epoch_plan::EpochPlan;
@@ -9,23 +11,30 @@ use crate::Fuse;
 use crate::gpu::shader::Shader;
 use crate::gpu::{Gpu, Kernel, Layout};
 
-/// The buffer of dispatch sizes has a slot for each of this many epochs. No submission holds as many epochs, since
-/// each takes three dispatches or more.
+/// The number of slots in the buffer of dispatch sizes, which epochs use in turn. No submission
+/// holds that many epochs, since each takes three dispatches or more, so no slot is overwritten
+/// before the host has read it.
 pub(super) const SIZE_SLOTS: u32 = 128;
 
-/// The two kernels for passes of one depth.
+/// The two kernels for passes of one depth: one for the whole board, and one for the list of active
+/// tiles.
 pub(super) struct StepKernels {
     pub full: SegmentKernel,
     pub listed: SegmentKernel,
 }
 
-/// Each kernel is compiled when it is first needed, unless the engine has asked for it before.
+/// All kernels of one board. Each is compiled when it is first needed, unless the engine has
+/// compiled it in advance.
 pub(super) struct LifeKernels {
     pub plan: EpochPlan,
-    /// The first of these runs the bulk of the generations. The second runs single ones, if the first fuses.
+    /// The kernels that compute generations. The first pair runs the bulk of them. The second pair
+    /// runs single generations, if the first fuses several.
     pub steps: [StepKernels; 2],
+    /// The kernel that lists the active tiles at the start of an epoch.
     pub search: SegmentKernel,
+    /// The kernel that turns the list's length into the arguments of indirect dispatches.
     pub dispatch_sizes: Kernel,
+    /// The kernel that copies tiles to the lookback texture.
     pub copy_tiles: Kernel,
 }
 
@@ -49,7 +58,8 @@ impl Automaton {
 }
 
 impl LifeKernels {
-    /// `tuning` is that of the full passes which run the bulk of the generations.
+    /// Creates the kernels without compiling them. `tuning` is for the full passes that run the
+    /// bulk of the generations.
     pub fn new(gpu: &Gpu, automaton: Automaton, tuning: Tuning, plan: EpochPlan) -> Self {
         let EpochPlan { tile_rows, reach, .. } = plan;
         let single = if tuning.depth == 1 { tuning } else { automaton.guess(Fuse::Off) };
@@ -71,12 +81,14 @@ impl LifeKernels {
         self.steps[0].full.tuning
     }
 
-    /// Returns the index in `steps` of the kernels for `depth`, which is that of the tuning or 1.
+    /// Returns the index in `steps` of the kernels for `depth`, which must be the tuning's depth or
+    /// 1.
     pub fn index_of(&self, depth: u32) -> usize {
         usize::from(depth != self.tuning().depth)
     }
 
-    /// Returns the kernels that a run of this many generations can come to need.
+    /// Returns the kernels that a run of this many generations may need. `skips` says whether tiles
+    /// may sleep.
     pub fn needed_for(&self, generations: u128, skips: bool) -> Vec<&Kernel> {
         let depth = u128::from(self.tuning().depth);
         let searches = skips && generations > self.plan.generations.into();

@@ -1,4 +1,9 @@
-//! Keeps the cells of two generations ago in a third texture, for the activity view.
+//! Maintains the *lookback*, a third texture with the cells of two generations ago, against which
+//! the activity view measures change.
+//!
+//! `life.rs` calls these methods before single generations and edits. While tiles sleep, the
+//! lookback holds only the active tiles, because a sleeping tile equals its cells of two
+//! generations ago.
 
 use super::store::GpuBoard;
 use crate::Result;
@@ -6,13 +11,15 @@ use crate::engine::Lookback;
 use crate::gpu::Kernel;
 
 impl GpuBoard {
+    /// Marks the lookback as invalid until two more single generations have run.
     pub fn break_off_lookback(&mut self) {
         if let Some(lookback) = &mut self.lookback {
             lookback.break_off();
         }
     }
 
-    /// Prepares for a single generation that overwrites the whole back texture.
+    /// Swaps the back texture with the lookback, before a single generation that overwrites the
+    /// whole back texture.
     pub fn swap_lookback(&mut self) {
         if let Some(lookback) = &mut self.lookback {
             lookback.before_single(&mut self.textures.back);
@@ -20,7 +27,8 @@ impl GpuBoard {
         }
     }
 
-    /// Prepares for a single generation that computes only the active tiles.
+    /// Copies the back texture's active tiles to the lookback, before a single generation that
+    /// computes only those tiles.
     pub fn copy_to_lookback(&mut self, copy_tiles: &Kernel) -> Result<()> {
         let Some(lookback) = &mut self.lookback else { return Ok(()) };
         let (source, target) = (self.textures.back.clone(), lookback.before_copying_single().clone());
@@ -28,7 +36,8 @@ impl GpuBoard {
         self.copy_tiles(copy_tiles, [&source, &target], true)
     }
 
-    /// An edit shows as change, so before one the lookback must also get the tiles that it has left out as sleeping.
+    /// Copies the sleeping tiles, which the lookback has left out, into it. This must precede an
+    /// edit, so that the edit shows as change.
     pub fn complete_lookback(&mut self, copy_tiles: &Kernel) -> Result<()> {
         let earlier = self.lookback.as_ref().and_then(Lookback::earlier);
         if let Some(target) = earlier.filter(|_| self.lookback_epoch != 0).cloned() {

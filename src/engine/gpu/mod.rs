@@ -1,4 +1,9 @@
-//! The GPU engine: compute shaders that ping-pong two storage textures.
+//! Implements the GPU engines, whose compute shaders ping-pong a board between two storage
+//! textures.
+//!
+//! `life.rs` runs the stepping rules and `barrier.rs` runs barrier death. Both keep their board in
+//! the `GpuBoard` of `store.rs`, and reach the device through `crate::gpu`. The shaders are under
+//! `shaders/`.
 
 mod active_tiles;
 mod automaton;
@@ -34,10 +39,12 @@ use crate::gpu::{Gpu, Layout};
 use crate::progress::Progress;
 use crate::{Board, Edges, Result, Rule};
 
-/// The invocations in a workgroup, where nothing is calibrated. They make a whole wave on every vendor's chips.
+/// The number of invocations in a workgroup, unless a tuning says otherwise. That many fill whole
+/// waves (warps) on every vendor's GPUs.
 const WORKGROUP: u32 = 64;
 
-/// Compiles the kernels and uploads `board`. The back texture is not touched until the engine is warmed up.
+/// Creates the engine for `rule`, which compiles its kernels and uploads `board`. The back texture
+/// is not touched until the engine is warmed up.
 pub(super) fn new(
     (gpu, layout): (&Gpu, Layout),
     board: &Board,

@@ -1,9 +1,13 @@
-//! Kernels whose invocations take segments of the board. This is the host's side of `shaders/shared/segment.wgsl`.
+//! Computes the parameters and invocation counts of passes that divide the board into segments.
+//!
+//! A *segment* is the rectangle of texels that one invocation or lane group computes. This file is
+//! the host's side of `shaders/shared/segment.wgsl`.
 
 use super::tuning::{Design, Tuning};
 use crate::gpu::{Kernel, Layout};
 
-/// The counterpart of `Parameters` in `shaders/shared/segment.wgsl`. With all fields zero, a dispatch does nothing.
+/// The parameters of a pass, which must match `Parameters` in `shaders/shared/segment.wgsl`. With
+/// all fields zero, a dispatch does nothing.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct SegmentParameters {
@@ -14,6 +18,7 @@ pub(super) struct SegmentParameters {
     pub epoch: u32,
 }
 
+/// A kernel that works on segments, with the tuning and the layout that it was assembled for.
 pub(super) struct SegmentKernel {
     pub kernel: Kernel,
     pub tuning: Tuning,
@@ -26,23 +31,26 @@ impl SegmentKernel {
         self.layout.invocations(self.tuning.span, self.tuning.segment_rows())
     }
 
-    /// Returns the parameters and the invocations of a pass over the whole board.
+    /// Returns the parameters and the number of invocations of a pass over the whole board.
     pub fn full_pass(&self) -> (SegmentParameters, u32) {
         self.pass_over(self.segments())
     }
 
-    /// Returns the parameters and the invocations of a pass over the board's first segments.
+    /// Returns the parameters and the number of invocations of a pass over the board's first
+    /// `segments` segments.
     pub fn pass_over(&self, segments: u32) -> (SegmentParameters, u32) {
         let (Tuning { design, lanes, .. }, stride) = (self.tuning, self.layout.stride);
         let invocations = match design {
-            // Each row of segments has a halo lane at both ends, and so has each lane group.
+            // Each row of segments has a halo lane at both ends, and so has each lane group. Halo
+            // lanes only supply cells to their neighbours.
             Design::SubgroupStreaming => (segments.div_ceil(stride) * (stride + 2)).div_ceil(lanes - 2) * lanes,
             _ => segments * lanes,
         };
         (SegmentParameters { segment_rows: self.tuning.segment_rows(), segments, ..Default::default() }, invocations)
     }
 
-    /// Returns the parameters of a pass over the active tiles, and its invocations for each tile.
+    /// Returns the parameters of a pass over the active tiles, and its number of invocations for
+    /// each tile.
     pub fn listed_pass(&self, tile_rows: u32) -> (SegmentParameters, u32) {
         let segment_rows = self.tuning.segment_rows().min(tile_rows);
         let tile_shift = (tile_rows / segment_rows).ilog2();

@@ -1,7 +1,8 @@
-//! Counting and viewing a board that stays on the GPU.
+//! Counts and downsamples a board that stays on the GPU, as the `Store` of both GPU engines.
 //!
-//! Both are done again only where tiles have been active. A sleeping tile has two phases, so each is kept once
-//! for even and once for odd generations.
+//! Counts and pictures are *summaries* of the board. They are cached, and computed again only where
+//! tiles have been active since (see `epochs.rs`). A sleeping tile alternates between two *phases*,
+//! so each summary is kept once for even and once for odd generations.
 
 use super::WORKGROUP;
 use super::block_sums::{self, BlockSums};
@@ -15,40 +16,44 @@ use crate::progress::Progress;
 use crate::{Cells, Result};
 use std::collections::HashMap;
 
+/// The number of rows that one invocation of the counting kernel takes.
 const COUNT_ROWS: u32 = 256;
-/// Both phases of the view, the minimap and the magnifier.
+/// The number of cached pictures: two phases each of the main view, the minimap and the magnifier.
 const PICTURES_KEPT: usize = 6;
 
-/// Something made from the board, and the epoch in which it last was.
+/// A cached result that was computed from the board, and the epoch in which it was last updated.
 struct Summary<T> {
     content: T,
     epoch: u32,
 }
 
-/// The blocks, the phase, and whether it shows change.
+/// The key of a cached picture: its blocks, its phase, and whether it shows change.
 type PictureKey = (Blocks, usize, bool);
 
-/// What depends on the size of the tiles.
+/// The cached kernels and results, all of which depend on the size of the tiles.
 #[derive(Default)]
 struct Summaries {
     /// The kernel that counts, and the buffer for its totals.
     counter: Option<(Kernel, wgpu::Buffer)>,
+    /// For each phase, the partial counts of every invocation of the counting kernel.
     parts: [Option<Summary<wgpu::Buffer>>; 2],
-    /// By level, and by whether they measure change.
+    /// The downsampling kernels, by level and by whether they measure change.
     downsamplers: HashMap<(u32, bool), Kernel>,
-    /// By whether they measure change.
+    /// The downsamplers for the largest blocks, indexed by whether they measure change.
     block_sums: [Option<BlockSums>; 2],
-    /// The most recently used last.
+    /// The cached pictures, the most recently used last.
     pictures: Vec<(PictureKey, Summary<Picture>)>,
 }
 
+/// A board on the GPU, with its record of active tiles and its cached summaries.
 pub(super) struct GpuBoard {
     pub textures: Textures,
     pub epochs: Epochs,
+    /// The texture with the cells of two generations ago, if the activity view needs it.
     pub lookback: Option<Lookback<wgpu::TextureView>>,
-    /// The epoch whose awake tiles the lookback holds; 0 if it holds all.
+    /// The epoch whose active tiles the lookback holds, or 0 if it holds every tile.
     pub lookback_epoch: u32,
-    /// 0 or 1, by the parity of the generation.
+    /// The parity, 0 or 1, of the number of generations queued so far.
     phase: usize,
     completion: Completion,
     summaries: Summaries,
@@ -60,13 +65,15 @@ impl GpuBoard {
         Self { textures, epochs, lookback: None, lookback_epoch: 0, phase: 0, completion, summaries }
     }
 
-    /// Starts a new record of epochs. Whatever refers to the old record is dropped.
+    /// Replaces the record of epochs, and drops the summaries and the lookback's contents, which
+    /// refer to the old record.
     pub fn change_tiles(&mut self, epochs: Epochs) {
         self.epochs = epochs;
         self.summaries = Summaries::default();
         self.break_off_lookback();
     }
 
+    /// Numbers the epochs from 1 again, with an empty record.
     pub fn restart_epochs(&mut self) -> Result<()> {
         self.epochs.anew(&self.textures.gpu).map(|epochs| self.change_tiles(epochs))
     }
@@ -86,6 +93,7 @@ impl GpuBoard {
         }
     }
 
+    /// Submits a count of the board, and returns the pending read of its totals.
     fn queue_counting(&mut self) -> Result<LateRead> {
         let (Textures { gpu, layout, front, queue, .. }, epochs) = (&mut self.textures, &self.epochs);
         let invocations = layout.invocations(1, COUNT_ROWS);
@@ -110,12 +118,13 @@ impl GpuBoard {
     }
 }
 
-/// Reads the struct `Counts` of `shaders/view/count.wgsl`.
+/// Decodes the struct `Counts` of `shaders/view/count.wgsl`.
 fn counts_from(words: &[u32]) -> Counts {
     let [population, barriers, digest]: [u64; 3] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
     Counts { population: population.into(), barriers, digest }
 }
 
+/// Starts a shader that imports `shaders/shared/epochs.wgsl`.
 pub(super) fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
     layout.shader(WORKGROUP).constant("TILE_ROWS", tile_rows)
 }

@@ -1,4 +1,6 @@
-//! Every kernel as the engine would choose it on hardware, in SPIR-V, for `scripts/shader-stats`.
+//! Writes every kernel, as the engine would choose it for a named hardware GPU, in SPIR-V.
+//! `scripts/shader-stats` runs this, and gives the kernels to a driver's compiler for its
+//! statistics.
 
 use crate::engine::gpu::life_kernels::{copy_tiles_shader, dispatch_sizes_shader};
 use crate::engine::gpu::regions::{self, Bands};
@@ -13,17 +15,18 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
 const SIDE: u32 = 65536;
 const MIDDLE_SIDE: u32 = 8192;
-/// The nine planes of 256 states do not fit a texture at `SIDE`.
+/// The side of the boards with 256 states, whose nine planes do not fit a texture at `SIDE`.
 const SIDE_OF_MANY_STATES: u32 = SIDE / 2;
-/// The polynomial of this rule has the most terms that there can be.
+/// A rule whose polynomial has the most terms that there can be.
 const COSTLY_RULE: &str = "B0/S03568";
 
+/// A kernel to write, with the figures that relate its instruction count to useful work.
 struct Entry {
     name: String,
     shader: Shader,
-    /// A Life kernel makes this many useful updates of 32 cells in one turn of its loop.
+    /// The number of useful updates of 32 cells in one iteration of a Life kernel's loop.
     words: Option<f64>,
-    /// The code outside the loop is shared among this many turns.
+    /// The number of iterations among which the code outside the loop is shared.
     turns: u32,
 }
 
@@ -39,7 +42,7 @@ fn other(name: impl Into<String>, shader: Shader) -> Entry {
     Entry { name: name.into(), shader, words: None, turns: 1 }
 }
 
-/// A segment has results for `segment_rows`.
+/// Returns the entry of a Life kernel whose segments have results for `segment_rows` rows.
 fn life(name: &str, automaton: Automaton, tuning: Tuning, segment_rows: u32) -> Entry {
     let share = |useful: u32, all: u32| f64::from(useful) / f64::from(all);
     let (Tuning { span, rows, pairs, depth, lanes, .. }, stride) = (tuning, automaton.layout.stride);
@@ -71,6 +74,7 @@ fn search(name: &str, automaton: Automaton) -> Entry {
     other(name, automaton.wake_shader(automaton.searching(full, tile_rows), tile_rows, 32 * automaton.rule.range()))
 }
 
+/// Returns the kernels that are used without a calibration.
 fn defaults(caps: DeviceCaps) -> Vec<Entry> {
     let portable = DeviceCaps { lanes: 1, ..caps };
     let [huge, middle] = [SIDE, MIDDLE_SIDE].map(|side| automaton_on(caps, "Life", side));
@@ -100,7 +104,8 @@ fn defaults(caps: DeviceCaps) -> Vec<Entry> {
         ("larger-500-circle", "R500,C256,M1,S256694..390374,B231893..306545,NC", SIDE_OF_MANY_STATES + 3),
     ] {
         let larger = automaton_on(caps, rule, side);
-        // A turn of its loop is one row. The turn of any shape but a square holds another loop.
+        // One iteration of this kernel's loop is one row. For any shape but a square, the iteration
+        // holds another loop.
         entries.push(Entry { words: (side == SIDE).then_some(4.0), ..guessed(name, larger, Fuse::Off) });
         entries.push(search(&format!("{name}-wake"), larger));
     }
@@ -119,8 +124,8 @@ fn defaults(caps: DeviceCaps) -> Vec<Entry> {
     entries
 }
 
-/// Returns the largest kernels that `--fuse` or a calibration can pick, for Life on a plain torus and for the boards on
-/// which a kernel has the most to do.
+/// Returns the largest kernels that `--fuse` or a calibration can pick, for Life on a plain torus
+/// and for the boards on which a kernel has the most to do.
 fn candidates(caps: DeviceCaps) -> Vec<Entry> {
     let (odd, oldest) =
         (automaton_on(caps, COSTLY_RULE, SIDE + 3), automaton_on(caps, "/2/256", SIDE_OF_MANY_STATES + 3));
@@ -158,7 +163,8 @@ fn candidates(caps: DeviceCaps) -> Vec<Entry> {
     entries
 }
 
-/// Translates a shader as wgpu does for a Vulkan driver with robust access. With it come the bindings, as `group.binding.kind`.
+/// Translates a shader as wgpu does for a Vulkan driver with robust access. Returns the SPIR-V, and
+/// the bindings as `group.binding.kind`.
 fn translate(source: &str) -> (Vec<u32>, Vec<String>) {
     let module =
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));

@@ -1,4 +1,5 @@
-//! The kernels under every tuning and layout.
+//! Tests the GPU kernels under every tuning and layout against the expected cells, and provides the
+//! helpers with which other engine tests start unusual kernels.
 
 mod hardware;
 mod translation;
@@ -19,7 +20,8 @@ use crate::{
 use proptest::prelude::*;
 use proptest::sample::select;
 
-/// A small `texture_side` folds the board.
+/// Returns the automaton of `world` for textures of at most `texture_side` texels a side. A small
+/// side folds the board.
 pub(super) fn automaton(world: &World, gpu: &Gpu, texture_side: u32) -> Automaton {
     let layout = Layout::new(world.cells.size().unwrap(), world.rule, texture_side).unwrap();
     Automaton { layout, rule: stencil(&world.rule.to_string()), edges: world.edges, caps: DeviceCaps::of(gpu) }
@@ -30,7 +32,8 @@ fn start(world: &World, gpu: &Gpu, automaton: Automaton, tuning: Tuning, plan: E
     Life::tuned(gpu, automaton, (tuning, plan), board, &options, &Progress::default()).unwrap()
 }
 
-/// Starts the kernels that a chip with or without subgroups would get. Unlike on a chip, tiles sleep as soon as any can.
+/// Starts the kernels that a hardware GPU with or without subgroups would get. Unlike on hardware,
+/// listed passes are used as soon as any tile can sleep.
 pub(in crate::engine) fn start_as_on_hardware(world: &World, gpu: &Gpu, fuse: Fuse, has_subgroups: bool) -> Life {
     let own = automaton(world, gpu, 8192);
     let (lanes, gates) =
@@ -49,7 +52,7 @@ pub(in crate::engine) fn start_with_short_reach(world: &World, gpu: &Gpu) -> Lif
     start(world, gpu, automaton, tuning, EpochPlan { reach: plan.reach - 1, most_worth_listing: plan.tiles, ..plan })
 }
 
-/// Runs two passes and one more generation on a folded board.
+/// Runs two passes and one more generation on a folded board, and asserts that the cells are right.
 #[track_caller]
 fn assert_conforms(world: &World, gpu: &Gpu, gates: GateSet, tuning: Tuning) {
     let mut automaton = automaton(world, gpu, 64);
@@ -71,7 +74,8 @@ fn any_gates() -> impl Strategy<Value = GateSet> {
     select(vec![GateSet::TwoInputs, GateSet::SomeOfThreeInputs, GateSet::Lookup])
 }
 
-/// Returns the lanes of the adapter's subgroups. The suite also runs on Vulkan, where having none would be a gap.
+/// Returns the number of lanes in the adapter's subgroups, if it has any. On Vulkan, having none
+/// would leave a gap in the suite, so it is reported as a skipped test.
 fn subgroup_lanes(gpu: &Gpu) -> Option<u32> {
     let lanes = Some(DeviceCaps::of(gpu).lanes).filter(|&lanes| lanes > 1);
     if gpu.info.backend == wgpu::Backend::Vulkan {
@@ -217,7 +221,7 @@ fn conformance_of_union_find_alone() {
 
 #[test]
 fn relaxation_alone_has_no_pass_cap() {
-    // No room for labels, so there is no shortcut.
+    // The binding limit leaves no room for labels, so union-find cannot run.
     let Some(gpu) = own_gpu(wgpu::Limits { max_storage_buffer_binding_size: 2048, ..wgpu::Limits::defaults() }) else {
         return;
     };

@@ -1,4 +1,5 @@
-//! The portable shaders, in every platform's language.
+//! Checks that naga validates the shaders and translates them to every platform's shading language.
+//! These tests need no GPU.
 
 use super::rule_with;
 use crate::engine::gpu::life_kernels::{copy_tiles_shader, dispatch_sizes_shader};

@@ -1,4 +1,5 @@
-//! The kernels that adapters and boards get, with and without a calibration.
+//! Tests which kernels various adapters and boards get, with and without a calibration. The
+//! adapters are only described, so these tests need no GPU.
 
 use super::hardware::automaton_on;
 use crate::Fuse;
@@ -20,7 +21,7 @@ fn a_huge_board_streams_and_a_middle_sized_one_gets_the_short_or_the_register_ti
     assert_eq!(choice("NVIDIA H200", 65536, Fuse::Auto), (Design::SubgroupStreaming, 7));
     assert_eq!(choice("NVIDIA H200", 65536, Fuse::Depth(16)), (Design::SubgroupTile, 16));
     assert_eq!(choice("RADV NAVI21", 8192, Fuse::Auto), (Design::WorkgroupTile, 15));
-    // These two have too few registers for a deep stream.
+    // These two GPUs have too few registers for the streaming kernel to fuse deeply.
     assert_eq!(choice("Apple M1", 65536, Fuse::Depth(7)), (Design::SubgroupTile, 7));
     assert_eq!(choice("Intel Arc A770", 65536, Fuse::Auto), (Design::SubgroupTile, 15));
 }
@@ -60,7 +61,8 @@ fn the_search_finds_the_best_design_and_constants() {
     let start = automaton.guess(Fuse::Auto);
     let tile =
         Tuning { design: Design::SubgroupTile, depth: 11, span: 2, rows: 6, lanes: 32, workgroup: 128, pairs: 1 };
-    // A chip that spills at any greater depth must be able to retreat to a single generation.
+    // A GPU that spills registers at any greater depth must be able to fall back to a single
+    // generation.
     let shallow = Tuning { design: Design::Streaming, depth: 1, lanes: 1, rows: 64, ..start };
     for best in [tile, shallow] {
         let seconds = |tried: Tuning| {
