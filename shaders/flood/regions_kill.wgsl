@@ -1,4 +1,7 @@
-// Writes the board without the runs that belong to death.
+// Writes one band of the board to the other texture, without the runs of cells whose root is death.
+// This is the last stage of union-find, which `flood/regions.wgsl` explains.
+//
+// `src/engine/gpu/regions.rs` drives it, and defines only the constants of the imported files.
 
 #import flood/regions
 

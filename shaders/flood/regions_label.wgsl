@@ -1,4 +1,8 @@
-// Makes each run a region of its own, or part of death if it holds a dead cell.
+// Makes each run of cells in one band a region of its own, or part of death if it holds a dead
+// cell. This is the first stage of union-find, which `flood/regions.wgsl` explains. On a band's
+// second visit, its last pair of rows keeps the labels that it already has.
+//
+// `src/engine/gpu/regions.rs` drives it, and defines only the constants of the imported files.
 
 #import flood/regions
 

@@ -1,7 +1,12 @@
-// Joins each run to those that it touches in the pair above and in the word to its west.
+// Unites each run of cells in one band with the runs that it touches in the pair of rows above and
+// in the word to its west. This is the second stage of union-find, which `flood/regions.wgsl`
+// explains.
+//
+// `src/engine/gpu/regions.rs` drives it, and defines only the constants of the imported files.
 
 #import flood/regions
 
+// Unites the regions of two nodes, by pointing the higher root at the lower one.
 fn unite(first: u32, second: u32) {
     var a = first;
     var b = second;
@@ -9,27 +14,31 @@ fn unite(first: u32, second: u32) {
         links_left--;
         a = find_root(a);
         b = find_root(b);
-        // Most contacts are within one region, and all would queue to write its root.
+        // Most contacts are within one region. Without this return, they would all contend to write
+        // its root.
         if a == b {
             return;
         }
         let high = max(a, b);
         a = min(a, b);
-        // If another invocation got there first, go on with what it joined.
+        // If another invocation has given `high` a parent meanwhile, the loop goes on to unite with
+        // that parent.
         let previous = atomicMin(&parents[high], a);
         b = select(previous, a, previous == high);
     }
 }
 
-// One side of a set of contacts.
+// The runs on one side of a set of contacts, which are the places where two runs touch.
 struct Side {
-    // The texel's first node, which is 16 further west if the side has been moved a word east.
+    // The number of the texel's first node. It is 16 less for a side that holds each word's western
+    // neighbour.
     first: u32,
+    // The first bit of each run.
     starts: vec4u,
 }
 
-// For each bit of `contacts`, joins the runs at or just before it. With `across_words`, a's bit
-// is instead the last of its word.
+// For each bit of `contacts`, unites the run of `a` and the run of `b` that lie at or just before
+// that bit. With `across_words`, the run of `a` is instead the last one in its word.
 fn unite_at(contacts: vec4u, a: Side, b: Side, across_words: bool) {
     var rest = contacts;
     while any(rest != vec4u()) {
@@ -38,7 +47,7 @@ fn unite_at(contacts: vec4u, a: Side, b: Side, across_words: bool) {
     }
 }
 
-// Each word's western neighbour.
+// Returns the western neighbour of each word of `cells`. `west` is the texel to the west.
 fn westward(cells: vec4u, west: vec4u) -> vec4u {
     return vec4(west.w, cells.xyz);
 }
@@ -62,7 +71,7 @@ fn work(invocation: u32) {
     let own_west = Side(own.first - 16u, run_starts(cells_west));
     let upper_west = Side(upper.first - 16u, run_starts(cells_north_west));
 
-    // Two runs of neighbouring rows that touch do so where the later of them starts.
+    // If two runs of neighbouring rows touch, they do so where the later of them starts.
     let a = here.upper;
     let b = above.lower;
     let one = vec4(1u);

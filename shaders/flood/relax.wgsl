@@ -1,41 +1,48 @@
-// One pass of barrier death. An invocation walks a tile one texel wide and ROWS high.
+// Computes one pass of barrier death. An invocation walks a tile that is one texel wide and ROWS
+// high. A tile is *calm* if a pass left it unchanged.
 //
-// With EXACT_TURN it is one turn of the puzzle. Without, it relaxes towards the fixed point as far
-// as it can: death runs along whole rows of the tile, and on from each row to the next. Passes walk
-// down and up in turn.
+// With EXACT_TURN, the pass is one turn of the rule. Without it, the pass *relaxes* the board as
+// far towards the fixed point as it can: death runs along whole rows of the tile, and on from each
+// row to the next. Passes walk downwards and upwards in turn.
 //
-// The host defines: EXACT_TURN and ROWS.
+// The host (`src/engine/gpu/barrier.rs`) defines EXACT_TURN and ROWS.
 
 #import flood/barrier
 
 struct Parameters {
-    // The host numbers the passes. The numbers wrap.
+    // The host's number for this pass. The numbers wrap.
     pass_number: u32,
     goes_upwards: u32,
 }
 
 @group(1) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
-// These two take turns like the textures. Each holds 1 for every tile that its pass left as it was.
+// The calm flags of the previous pass and of this one, which swap roles like the textures. Each
+// buffer holds 1 for every tile that its pass left unchanged.
 @group(1) @binding(2) var<storage, read> was_calm: array<u32>;
 @group(1) @binding(3) var<storage, read_write> is_calm: array<u32>;
-// This is the number of the last pass that changed anything.
+// The number of the last pass that changed anything.
 @group(1) @binding(4) var<storage, read_write> last_change: atomic<u32>;
 
+// The number of rows of tiles on the board.
 const TILE_ROWS = (HEIGHT + ROWS - 1u) / ROWS;
 
+// Returns each cell's western neighbour. `west` is the texel to the west.
 fn from_west(cells: vec4u, west: vec4u) -> vec4u {
     return (cells << vec4(1u)) | (vec4(west.w, cells.xyz) >> vec4(31u));
 }
 
+// Returns each cell's eastern neighbour. `east` is the texel to the east.
 fn from_east(cells: vec4u, east: vec4u) -> vec4u {
     return (cells >> vec4(1u)) | (vec4(cells.yzw, east.x) << vec4(31u));
 }
 
 struct Row {
     cells: Cells,
-    // Of a cell and those to its left and right: any is dead; all are barriers; both sides are.
+    // The cells that are dead, or have a dead cell to their west or east.
     near_dead: vec4u,
+    // The barriers that have barriers to both their west and their east.
     walled: vec4u,
+    // The cells of any kind that have barriers to both their west and their east.
     flanked: vec4u,
 }
 
@@ -48,6 +55,7 @@ fn load_row(column: u32, y: u32) -> Row {
     return Row(cells, near_dead, flanked & cells.barriers, flanked);
 }
 
+// Spreads each seed east to the end of its run of `open` bits, across all four words.
 fn fill_texel_east(seeds: vec4u, open: vec4u) -> vec4u {
     var filled: vec4u;
     var carry = 0u;
@@ -58,11 +66,13 @@ fn fill_texel_east(seeds: vec4u, open: vec4u) -> vec4u {
     return filled;
 }
 
+// Reverses the order of a texel's cells, so that a fill to the east serves as one to the west.
 fn mirrored(cells: vec4u) -> vec4u {
     return reverseBits(cells.wzyx);
 }
 
-// A tile among calm ones cannot change, and both textures already hold it.
+// Returns whether a tile and its eight neighbours were all calm in the previous pass. Such a tile
+// cannot change, and both textures already hold it.
 fn is_among_calm(column: u32, tile_row: u32) -> bool {
     var calm = 1u;
     #for neighbour in 9
@@ -87,7 +97,7 @@ fn work(tile: u32) {
     var behind: Row;
     var row: Row;
     var y = select(top, top + rows - 1u, upwards) - 2u * onwards;
-    // The first two steps only load.
+    // The first two steps only load the rows that the first result needs.
     for (var step = 0u; rows > 0u && step < rows + 2u; step++) {
         let ahead = load_row(column, y + onwards);
         if step >= 2u {

@@ -1,5 +1,9 @@
-// Copies either the tiles that have been active since an epoch, or all the others. This keeps the cells
-// of two generations ago for the activity view. An invocation copies one tile.
+// Copies either the tiles that have been active since an epoch, or all the others. An invocation
+// copies one tile. This maintains the texture with the cells of two generations ago, for the
+// activity view.
+//
+// `src/engine/gpu/lookback.rs` drives it. The host defines only the constants of the imported
+// files.
 
 #import shared/epochs
 

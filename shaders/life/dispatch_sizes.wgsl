@@ -1,19 +1,23 @@
 // Turns the length of a new list of active tiles into the arguments of the indirect dispatches that
 // read the list, so that the host need not wait for that length. One invocation does all of it.
 //
-// The host defines: SLOTS.
+// `src/engine/gpu/active_tiles.rs` drives it. The host defines SLOTS, the number of epochs that
+// `sizes` has room for.
 
 #import shared/job
 
 struct Parameters {
-    // For each of the three kernels that read the list, one workgroup is needed for this many tiles.
+    // For each of the three kernels that read the list, the number of tiles for which a dispatch
+    // needs one workgroup.
     tiles_per_workgroup: vec3u,
+    // The element of `sizes` that belongs to the new epoch.
     slot: u32,
 }
 
 struct EpochSizes {
+    // The indirect dispatch arguments of each kernel.
     workgroups: array<vec4u, 3>,
-    // The host reads the first component later, to learn how many tiles were active.
+    // The first component is the number of active tiles, which the host reads later.
     tiles: vec4u,
 }
 
@@ -29,6 +33,6 @@ fn work(invocation: u32) {
     sizes[job.parameters.slot].workgroups[kernel] = vec4(workgroups[kernel], 1u, 1u, 0u);
     #end
     sizes[job.parameters.slot].tiles.x = new_count;
-    // The next search fills the old list.
+    // The old list is emptied, because the next search fills it.
     old_count = 0u;
 }

@@ -1,19 +1,22 @@
-// What lies beyond the ends of a row.
+// Supplies the cells beyond the ends of a row to `life/ring.wgsl` and `life/lanes.wgsl`. They are
+// dead, or on a torus they come from the row's other end. Texels are interleaved, so one bit
+// position across the four words is a *group* of four neighbouring cells.
 //
-// The host defines: WRAP.
+// The host (`src/engine/gpu/automaton.rs`) defines WRAP, which is true on a torus.
 
 #import shared/segment
 
-// Whether the board ends inside a segment.
+// Whether the board's eastern edge lies inside a segment, so that a wrapped row must be spliced
+// there.
 const HAS_SEAM = WIDTH % (128u * SPAN) != 0u;
 
-// `word` moved up by any number of bits, down if that is negative.
+// Returns `word` shifted left by any number of bits, or right if `by` is negative.
 fn moved(word: u32, by: i32) -> u32 {
     let distance = u32(abs(by)) & 31u;
     return select(0u, select(word >> distance, word << distance, by >= 0), abs(by) < 32);
 }
 
-// A texel's cells moved east by `cells + 4 * groups`. `cells` is a constant from 0 to 3.
+// Returns a texel's cells moved east by `cells + 4 * groups`. `cells` is a constant from 0 to 3.
 fn moved_east(texel: vec4u, cells: u32, groups: i32) -> vec4u {
     var result: vec4u;
     #for word in 4
@@ -22,7 +25,8 @@ fn moved_east(texel: vec4u, cells: u32, groups: i32) -> vec4u {
     return result;
 }
 
-// On a torus, the row's first 16 cells or more. A narrower board goes round more than once.
+// Returns a texel that starts with the first 16 or more cells of a row of a torus. A board that is
+// narrower than 16 cells is repeated.
 fn head_of_row(y: u32) -> vec4u {
     var head = load(0u, y);
     #for doubling in 4
@@ -33,7 +37,8 @@ fn head_of_row(y: u32) -> vec4u {
     return head;
 }
 
-// The same for its last cells, which end where the texel does.
+// Returns a texel that ends with the last 16 or more cells of a row of a torus. A board that is
+// narrower than 16 cells is repeated.
 fn tail_of_row(y: u32) -> vec4u {
     const SPARE = STRIDE * 128u - WIDTH;
     var tail = moved_east(load(STRIDE - 1u, y), SPARE % 4u, i32(SPARE / 4u));
@@ -49,6 +54,8 @@ fn tail_of_row(y: u32) -> vec4u {
     return tail;
 }
 
+// Loads a texel, or 0 outside the board. On a torus without a seam, the caller must have wrapped
+// the coordinates, and they are not checked.
 fn load_part(column: u32, y: u32) -> vec4u {
     if WRAP && !HAS_SEAM {
         return load(column, y);

@@ -1,27 +1,36 @@
-// One generation of Larger than Life, in one run down a segment that is a texel wide.
+// Computes one generation of Larger than Life. An invocation walks once down a segment that is one
+// texel wide.
 //
-// From one cell to the next, a count gains the cells at the east end of each of the neighbourhood's
-// rows, and loses those just past the west end. That *step* is kept for all 128 cells, as a number
-// with a word for each bit. With the count of the cell before the first, adding up the steps gives
-// every count. A square's rows are all alike, so its sums run on down the segment: one row enters and
-// one leaves. Any other shape is summed afresh for each row.
+// From one cell to the next, the neighbour count gains the cells at the east end of each of the
+// neighbourhood's rows, and loses those just past the west end. That difference, the *step*, is
+// kept for all 128 cells as a bit-sliced number, which has a word for each bit. Adding the steps
+// up, starting from the count of the cell before the first, gives every count. A square's rows are
+// all alike, so its sums run on down the segment: one row enters and one leaves. Any other shape is
+// summed afresh for each row.
 //
-// The host defines: RANGE, IS_SQUARE, IS_CIRCLE, STEP_BITS (with the sign), COUNT_BITS, and BIRTH_FROM,
-// BIRTH_BELOW, SURVIVAL_FROM and SURVIVAL_BELOW, for counts that include the middle.
-// The file that follows this one defines `take_texel`, as for `life/streaming.wgsl`.
+// This file is a KERNEL of `life/step.wgsl` or `life/wake.wgsl`. The importing file defines
+// `take_texel`, which gets each texel of results with the cells that it replaces.
+//
+// The host (`src/engine/gpu/automaton.rs`) defines RANGE, IS_SQUARE, IS_CIRCLE, STEP_BITS (the bits
+// of a step, with its sign) and COUNT_BITS. It also defines BIRTH_FROM, BIRTH_BELOW, SURVIVAL_FROM
+// and SURVIVAL_BELOW, which bound counts that include the middle cell.
 
 #import life/larger_rows
 
+// The bit-sliced counts of 32 cells, with the lowest bit first.
 alias Counts = array<u32, COUNT_BITS>;
 
+// The bit-sliced steps of the texel's 128 cells, in two's complement.
 var<private> steps: array<vec4u, STEP_BITS>;
+// The count of the cell just west of the texel.
 var<private> count_before: u32;
 
 fn ones(cells: vec4u) -> u32 {
     return dot(countOneBits(cells), vec4(1u));
 }
 
-// Adds a row of the neighbourhood to the sums, or takes it out.
+// Adds row `y` of the neighbourhood to `steps` and `count_before`, or subtracts it if `is_leaving`
+// is set.
 fn change_row(column: u32, y: i32, half_width: i32, is_leaving: bool) {
     let west = cells_from(column, -half_width - 1, y);
     let east = cells_from(column, half_width, y);
@@ -52,8 +61,9 @@ fn sum(a: Counts, b: Counts) -> Counts {
     return result;
 }
 
+// Returns the cells whose count is at least `limit`.
 fn at_least(counts: Counts, limit: u32) -> u32 {
-    // Each bit overrules those below it.
+    // The comparison goes from the lowest bit up, and each bit overrules those below it.
     var cells = ALL;
     #for bit in COUNT_BITS
     cells = select(cells | counts[bit], cells & counts[bit], ((limit >> bit) & 1u) == 1u);
@@ -61,7 +71,7 @@ fn at_least(counts: Counts, limit: u32) -> u32 {
     return cells;
 }
 
-// The steps of one word's cells, as wide as a count.
+// Returns the steps of one word's cells, sign-extended to the width of a count.
 fn widened(word: u32) -> Counts {
     var result: Counts;
     #for bit in COUNT_BITS
@@ -70,11 +80,13 @@ fn widened(word: u32) -> Counts {
     return result;
 }
 
+// Returns the next state of the texel `alive`, from `steps` and `count_before`.
 fn next_cells(alive: vec4u) -> vec4u {
-    // Each bit of a word is a group of four cells. First the steps are added up within each group.
+    // Each bit position across the four words is a group of four cells. First the steps are added
+    // up within each group.
     let group = sum(sum(widened(0u), widened(1u)), sum(widened(2u), widened(3u)));
 
-    // Then over the groups before each, in strides that double.
+    // Then a prefix sum, in strides that double, gives the count of the cell before each group.
     var before: Counts;
     #for bit in COUNT_BITS
     before[bit] = (group[min(bit, STEP_BITS + 1u)] << 1u) | ((count_before >> bit) & 1u);
@@ -87,7 +99,8 @@ fn next_cells(alive: vec4u) -> vec4u {
     before = sum(before, further);
     #end
 
-    // Adding a group's steps again, one by one, takes fewer registers than keeping its partial sums.
+    // Adding a group's steps again, one by one, takes fewer registers than keeping its partial
+    // sums.
     var counts = before;
     var next: vec4u;
     #for word in 4
@@ -99,14 +112,15 @@ fn next_cells(alive: vec4u) -> vec4u {
     return next;
 }
 
-// As `LargerThanLifeRule::half_width`, for a diamond or a circle.
+// Returns the half width of a diamond or a circle, `rows` rows from its middle. This must agree
+// with `LargerThanLifeRule::half_width`.
 fn half_width_at(rows: i32) -> i32 {
     const REACH = i32(RANGE);
     if !IS_CIRCLE {
         return REACH - abs(rows);
     }
     let square = REACH * (REACH + 1) - rows * rows;
-    // The root of a float may be a little off.
+    // A floating-point square root may be a little off, so the result is checked in integers.
     let nearest = i32(round(sqrt(f32(square))));
     return nearest - i32(nearest * nearest > square);
 }

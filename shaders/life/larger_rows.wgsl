@@ -1,13 +1,14 @@
-// Loads 128 cells of a row from any place on the board or beyond it, interleaved as a texel's are.
+// Loads 128 consecutive cells of a row for `life/larger.wgsl`, starting at any cell on the board or
+// beyond it. They come interleaved, as a texel's cells are.
 //
-// The host defines: WRAP.
+// The host (`src/engine/gpu/automaton.rs`) defines WRAP, which is true on a torus.
 
 #import shared/segment
 
-// More than any range, and a whole number of texels.
+// A distance in cells that exceeds any rule's range, and is a whole number of texels.
 const FAR = 512u;
 
-// The cells that start `skipped` cells into the first of two texels.
+// Returns the 128 cells that start `skipped` cells into the first of two neighbouring texels.
 fn joined(first: vec4u, second: vec4u, skipped: u32) -> vec4u {
     let groups = vec4(skipped / 4u);
     let low = (first >> groups) | (second << vec4(1u) << (vec4(31u) - groups));
@@ -16,17 +17,20 @@ fn joined(first: vec4u, second: vec4u, skipped: u32) -> vec4u {
     return select(even, vec4(even.yzw, select(high.x, high.z, (skipped & 2u) != 0u)), (skipped & 1u) != 0u);
 }
 
-// From `offset` cells east of a texel's first. What is not on the board is dead.
+// Returns the 128 cells that start `offset` cells east of a texel's first cell. Cells outside the
+// board are dead.
 fn cells_on_board(column: u32, offset: i32, y: u32) -> vec4u {
     let first = column + u32(offset >> 7u);
     return joined(load_or_zero(first, y, 0u), load_or_zero(first + 1u, y, 0u), u32(offset) & 127u);
 }
 
-// Where a place lies on a torus. It is less than FAR before the start.
+// Wraps a coordinate onto a torus of length `side`. The coordinate must be above -FAR.
 fn wrapped(place: i32, side: u32) -> u32 {
     return (u32(place + i32(FAR)) + (side - FAR % side)) % side;
 }
 
+// Returns the 128 cells that start `offset` cells east of a texel's first cell, under the board's
+// kind of edges.
 fn cells_from(column: u32, offset: i32, row: i32) -> vec4u {
     if !WRAP {
         return cells_on_board(column, offset, u32(row));
@@ -41,7 +45,7 @@ fn cells_from(column: u32, offset: i32, row: i32) -> vec4u {
     if x + 128 > i32(WIDTH) {
         cells |= joined(vec4u(), load(0u, y), u32(x + 128) - WIDTH);
     }
-    // A narrow board goes round more than once.
+    // A board that is narrower than a texel is repeated to fill it.
     #for doubling in 7
     if WIDTH < (128u >> doubling) {
         cells |= joined(vec4u(), cells, (128u - ((WIDTH % 128u) << doubling) % 128u) % 128u);

@@ -1,10 +1,16 @@
-// Loads a row of a segment, with enough cells on each side for FUSE generations.
+// Loads a row of a segment, with enough cells on each side for FUSE generations. SIDES stands for
+// this file in every kernel but the streaming kernel for subgroups, which uses `life/lanes.wgsl`.
 //
-// The segment's words form a ring with one more word, the halo, whose cells are in plain order: its
-// low half continues the segment to the east and its high half to the west. The wrong neighbours in
-// the middle of the halo spread one cell a generation, so they cannot reach the segment in 16.
+// The segment's words form a *ring* with one more word, the *halo*, whose cells are in plain order.
+// Its low half continues the segment to the east, and its high half continues it to the west:
 //
-// The host defines: FUSE, HALO (its index, 4 * SPAN) and WORDS (in the ring).
+//     halo bits 16 to 31 | the segment's SPAN texels | halo bits 0 to 15
+//
+// The halo is computed like any other word. Its bits 15 and 16 are wrongly taken as neighbours, but
+// that error spreads one cell a generation, so it cannot reach the segment within 16 generations.
+//
+// The host (`src/engine/gpu/automaton.rs`) defines FUSE (the generations in a pass), HALO (the
+// halo's index, 4 * SPAN) and WORDS (the words in the ring).
 
 #import life/edges
 
@@ -14,16 +20,19 @@ fn streamed_segment(invocation: u32) -> Segment {
     return segment_at(invocation);
 }
 
-// Returns the rows that the streaming kernel must load for a segment.
+// Returns the number of rows that the streaming kernel must load for a segment.
 fn streamed_rows(segment: Segment) -> u32 {
     return select(segment.rows + 2u * FUSE, 0u, segment.rows == 0u);
 }
 
-// Returns the cells west and east of the first row, and then those of the second row.
+// Returns the cells west (in bit 0) and east (in bit 31) of the first row, and then those of the
+// second row.
 fn cells_beside(rows: array<Ring, 2>) -> vec4u {
     return vec4(rows[0][HALO] >> 31u, rows[0][HALO] << 31u, rows[1][HALO] >> 31u, rows[1][HALO] << 31u);
 }
 
+// Builds the halo from the texels west and east of the segment. Up to a FUSE of 4, it takes only
+// the cells that are needed.
 fn halo_of(west: vec4u, east: vec4u) -> u32 {
     var halo = 0u;
     #for word in 4
@@ -39,6 +48,7 @@ fn halo_of(west: vec4u, east: vec4u) -> u32 {
     return halo;
 }
 
+// Loads row `y` of the segment that starts at texel `column`, with its halo.
 fn load_ring(column: u32, y: u32) -> Ring {
     var sides = vec2(column - 1u, column + SPAN);
     if WRAP && !HAS_SEAM {

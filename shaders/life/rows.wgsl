@@ -1,6 +1,8 @@
-// Computes the next generation of ROWS rows that an invocation holds in registers.
+// Computes the next generation of ROWS rows that an invocation holds in registers, for
+// `life/short.wgsl` and `life/tile.wgsl`.
 //
-// The host defines: ROWS, which is even, and PAIRS, which is half of that.
+// The host (`src/engine/gpu/automaton.rs`) defines ROWS, which is even, and PAIRS, which is half of
+// that.
 
 #import life/sums
 
@@ -10,8 +12,9 @@ fn sums_of(row: Ring) -> Sums {
     return sum_across(row, cells_beside(array(row, row)).xy);
 }
 
-// `first` and `last` are the sums of the outer rows of `cells`, and `above` and `below` those of the
-// rows beyond them. Rows go two at a time, because both rows of a pair need the total of the same two.
+// Returns the next generation of `cells`. `first` and `last` are the sums of its outer rows, and
+// `above` and `below` are the sums of the rows beyond them. Rows go two at a time, because both
+// rows of a pair need the total of the pair's own two sums.
 fn next_rows(cells: Rows, above: Sums, first: Sums, last: Sums, below: Sums) -> Rows {
     var next: Rows;
     var before_pair = above;

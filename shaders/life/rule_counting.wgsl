@@ -1,9 +1,13 @@
-// A Life-like rule as logic gates, 32 cells to an operation. A sum is a vector of its bits, the lowest first.
+// Computes a Life-like rule with logic gates, 32 cells to an operation. This is the RULE of
+// `life/sums.wgsl` for a rule that only counts neighbours. A sum is a vector of words, one for each
+// bit, with the lowest bit first.
 //
-// The host defines: IS_CONWAY, POLYNOMIAL (two bits a term; see `LifeRule::polynomial`), and
-// HAS_TWO_INPUT_GATES and HAS_LOOKUP_GATES, which say what the adapter computes in one instruction.
+// The host (`src/engine/gpu/automaton.rs`) defines IS_CONWAY, POLYNOMIAL (two bits a term; see
+// `LifeRule::polynomial`), and HAS_TWO_INPUT_GATES and HAS_LOOKUP_GATES, which say what the adapter
+// computes in one instruction.
 
-// Put so that two sums which share `a` and `b` share work.
+// Adds three bits, as a full adder does. It is written so that two sums with the same `a` and `b`
+// share work.
 fn add_cells(a: u32, b: u32, c: u32) -> vec2u {
     if HAS_LOOKUP_GATES {
         return vec2(c ^ (a ^ b), c ^ ((a ^ c) & (b ^ c)));
@@ -12,8 +16,9 @@ fn add_cells(a: u32, b: u32, c: u32) -> vec2u {
     return vec2(differ ^ c, (differ & c) | (a & b));
 }
 
-// Of a 3 x 3 square: half its total, rounded up, must be 2, and the total odd or the middle alive.
-// This takes the fewest gates of two inputs, which are all that a software driver has.
+// Computes Conway's rule from the sums of a 3 x 3 square's three rows. The cell lives if half the
+// square's total, rounded up, is 2, and the total is odd or the middle cell is alive. This form
+// takes the fewest gates of two inputs, which are all that a software driver has.
 fn conway_by_twos(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     let is_odd = a.x ^ b.x;
     let any_ones = a.x | b.x;
@@ -25,7 +30,8 @@ fn conway_by_twos(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     return ((is_odd ^ row.x) | middle) & half_is_even & (half_is_1_or_2 ^ (rounds_up & row.y));
 }
 
-// The same for a chip, where three inputs cost no more than two, and a negation may cost an instruction.
+// Computes Conway's rule for a GPU on which some gates of three inputs cost no more than those of
+// two, and a negation may cost an instruction.
 fn conway_by_threes(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     let any_ones = a.x | b.x;
     let half_is_1_or_2 = (a.y ^ any_ones) | (b.y ^ any_ones);
@@ -38,8 +44,9 @@ fn conway_by_threes(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     return may_live & (half_is_1_or_2 ^ (rounds_up & row.y));
 }
 
-// The same for a chip that has every gate of three inputs. Each line is one such gate, and the first three
-// serve two rows. NVIDIA's compiler finds the gates from this spelling, but misses many in a plainer one.
+// Computes Conway's rule for a GPU that has every gate of three inputs. Each line is one such gate,
+// and the first three serve two rows. NVIDIA's compiler finds the gates in this form, but misses
+// many in a plainer one.
 fn conway_by_lookups(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     let is_odd = b.x ^ a.x;
     let half_is_odd = (~a.x & b.x) ^ (a.x ^ (b.y ^ a.y));
@@ -51,17 +58,21 @@ fn conway_by_lookups(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     return if_twos_fit ^ (twos_do_not_fit & (if_twos_fit ^ if_they_do_not));
 }
 
+// Returns the polynomial's coefficient `index` for each cell, which depends on whether the cell is
+// alive.
 fn term(index: u32, middle: u32) -> u32 {
     let coefficient = POLYNOMIAL >> (2u * index);
     return select(0u, ~middle, (coefficient & 1u) != 0u) | select(0u, middle, (coefficient & 2u) != 0u);
 }
 
+// Returns the sum of the terms `index` and `index + 1`, which differ by the factor `ones`, the
+// total's lowest bit.
 fn term_pair(index: u32, ones: u32, middle: u32) -> u32 {
     return term(index, middle) ^ (ones & term(index + 1u, middle));
 }
 
-// The next state of `middle`, whose 3 x 3 square totals `a + b + row`. Two calls have the same `a` and
-// `b`, so what depends on those alone is computed once.
+// Returns the next state of `middle`, whose 3 x 3 square totals `a + b + row`. The calls for the
+// two rows of a pair have the same `a` and `b`, so what depends on those alone is computed once.
 fn next_cells(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     if IS_CONWAY && HAS_TWO_INPUT_GATES {
         return conway_by_twos(a, b, row, middle);
@@ -78,7 +89,8 @@ fn next_cells(a: vec2u, b: vec2u, row: vec2u, middle: u32) -> u32 {
     return low ^ ((pair.z ^ twos.y) & high) ^ (pair.z & twos.y & term_pair(8u, ones, middle));
 }
 
-// The kernels keep the sum of three cells in a row. Two such sums that lie side by side share work.
+// The sum of three neighbouring cells in a row. `first_three` and `second_three` compute it for a
+// cell and for its eastern neighbour, and share the work on the two cells that both include.
 alias Three = vec2u;
 
 fn first_three(west: u32, middle: u32, east: u32) -> Three {
@@ -89,11 +101,12 @@ fn second_three(west: u32, middle: u32, east: u32) -> Three {
     return add_cells(west, middle, east);
 }
 
-// For the upper and the lower of two rows that are computed together.
+// Returns the next state of the upper of two rows that are computed together.
 fn next_of_upper(above: Three, level: Three, below: Three, middle: u32) -> u32 {
     return next_cells(level, below, above, middle);
 }
 
+// Returns the next state of the lower of two rows that are computed together.
 fn next_of_lower(above: Three, level: Three, below: Three, middle: u32) -> u32 {
     return next_cells(above, level, below, middle);
 }

@@ -1,7 +1,10 @@
-// Takes the place of `life/rule_counting.wgsl` for a rule that looks at where the neighbours are, so nothing can be summed.
+// Computes a map rule, which depends on where the neighbours are, so that nothing can be summed.
+// This is the RULE of `life/sums.wgsl` for such a rule, and it has the same interface as
+// `life/rule_counting.wgsl`.
 //
-// The host defines: `next_of`, the rule's own circuit.
+// The host (`src/engine/gpu/automaton.rs`) defines the function `next_of`, the rule's own circuit.
 
+// Three neighbouring cells in a row, from west to east.
 alias Three = vec3u;
 
 fn first_three(west: u32, middle: u32, east: u32) -> Three {

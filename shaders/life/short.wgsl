@@ -1,7 +1,10 @@
 // The short kernel computes one generation of a segment that is only ROWS rows high.
 //
-// It has no loop, and asks for all of its texels before it uses any, so it waits for memory only once.
-// Short segments make enough invocations to fill a large chip on a middle-sized board.
+// It has no loop, and asks for all of its texels before it uses any, so it waits for memory only
+// once. Short segments make enough invocations to fill a large GPU on a middle-sized board.
+//
+// This file is a KERNEL of `life/step.wgsl`. The host (`src/engine/gpu/automaton.rs`) defines ROWS,
+// and FUSE as 1.
 
 #import life/rows
 

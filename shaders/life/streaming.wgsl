@@ -1,17 +1,20 @@
 // The streaming kernel goes down a long segment once, and computes FUSE generations on the way.
 //
-// Rows go two at a time, because both rows of a pair need the total of the same two. Each generation is
-// a stage that remembers its last two rows. A new pair goes straight on to the next stage, so the
-// generations in between stay in registers:
+// Rows go two at a time, because both rows of a pair need the total of the pair's own two sums.
+// Each generation is a stage that remembers its last two rows. A new pair goes straight on to the
+// next stage, so the generations in between stay in registers:
 //
 //     load rows y, y+1  ->  stage 1: rows y-1, y  ->  stage 2: rows y-2, y-1  ->  ...  ->  store
 //
-// A segment starts FUSE rows early and ends as many late. That is little for a long segment, so this
-// kernel suits boards that have enough long segments to fill the chip.
+// A segment starts FUSE rows early and ends as many late. That is little for a long segment, so
+// this kernel suits boards that have enough long segments to fill the GPU.
 //
-// The host defines: PAIRS, the pairs of rows in each turn of the loop.
-// The file that follows this one defines `take_texel`, which gets each result. With it come the cells
-// that were there at the start, if FUSE is 1 or 2.
+// This file is a KERNEL of `life/step.wgsl` or `life/wake.wgsl`. The importing file defines
+// `take_texel`, which gets each texel of results. If FUSE is 1 or 2, it also gets the cells that
+// were there at the start of the pass.
+//
+// The host (`src/engine/gpu/automaton.rs`) defines FUSE, and PAIRS, the pairs of rows in each
+// iteration of the loop.
 
 #import life/sums
 
@@ -30,7 +33,8 @@ fn run_life(invocation: u32) {
         let loaded = array(load_ring(segment.column, y), load_ring(segment.column, row_after(y)));
         var rows = loaded;
 
-        // Each stage takes two rows, and gives the next generation of the two that start a row higher.
+        // Each stage takes two rows, and gives the next generation of the two rows that start one
+        // row higher.
         #for stage in FUSE
         let cells = rows;
         let beside = cells_beside(cells);

@@ -1,14 +1,23 @@
-// What all kernels of a two-state rule on 3 x 3 cells share: the sums along a row, and the order of rows.
+// Holds what the streaming, short and register-tile kernels share: the sums along a row, the order
+// of rows, and the handing over of results. A row's sums of three neighbouring cells are computed
+// once, and used for three rows of the next generation.
 //
-// A row's sums of three neighbouring cells are made once, and used for three rows of the next generation.
-// `life/rule_counting.wgsl` or `life/rule_gates.wgsl` defines what is kept of three cells, and the rule.
+// RULE stands for `life/rule_counting.wgsl` or `life/rule_gates.wgsl`. It defines `Three`, which is
+// what is kept of three cells, and the rule itself.
+//
+// SIDES stands for `life/ring.wgsl` or `life/lanes.wgsl`. It defines `Ring`, which is one row of a
+// segment, and supplies the cells on either side of it.
+//
+// The host (`src/engine/gpu/automaton.rs`) selects both files, and defines FUSE (the generations in
+// a pass) and WORDS (the words in a `Ring`).
 
 #import RULE
 #import SIDES
 
 alias Sums = array<Three, WORDS>;
 
-// `beside` has the cell west of the segment in bit 0, and the cell east of it in bit 31.
+// Returns the sum of each cell of a row and its two neighbours in that row. `beside.x` has the cell
+// west of the segment in bit 0, and `beside.y` has the cell east of it in bit 31.
 fn sum_across(ring: Ring, beside: vec2u) -> Sums {
     var sums: Sums;
     #for part in SPAN
@@ -27,8 +36,8 @@ fn sum_across(ring: Ring, beside: vec2u) -> Sums {
     return sums;
 }
 
-// Returns the row FUSE rows above `y`. With dead edges, rows above the board are negative numbers that
-// wrap to huge ones.
+// Returns the row FUSE rows above `y`. With dead edges, rows above the board are negative numbers
+// that wrap to huge ones.
 fn first_row_needed_for(y: u32) -> u32 {
     return select(y - FUSE, (y + HEIGHT - FUSE % HEIGHT) % HEIGHT, WRAP);
 }
@@ -37,7 +46,8 @@ fn row_after(y: u32) -> u32 {
     return select(y + 1u, 0u, WRAP && y + 1u == HEIGHT);
 }
 
-// Hands the texels of one row of results to `take_texel`, with the cells that they replace.
+// Hands the texels of one row of results to `take_texel`, with the cells that they replace. Both
+// are masked with `inside`, the bits that are on the board.
 fn take_row(column: u32, y: u32, cells: Ring, before: Ring, inside: Ring) {
     #for part in SPAN
     if STRIDE % SPAN == 0u || column + part < STRIDE {

@@ -1,29 +1,33 @@
 // The register-tile kernel keeps a whole segment in registers for FUSE generations.
 //
-// A lane group of LANES invocations shares the segment. The lanes lie below each other, and each holds
-// ROWS rows. In every generation a lane hands the sums of its outer rows to the lanes above and below.
+// A lane group of LANES invocations shares the segment. The lanes lie below each other, and each
+// holds ROWS rows. In every generation a lane hands the sums of its outer rows to the lanes above
+// and below.
 //
 //              +-------------+------+
-//     lane 0   |   margin    |      |   The outer lanes get wrong sums from beyond the group. The error
-//              |- - - - - - -| halo |   moves in by one row a generation, so FUSE rows at each end are
-//     lane 1   |   segment   | word |   only a margin. The halo word of `life/ring.wgsl` is the margin
-//      ...     |- - - - - - -|      |   at the sides.
+//     lane 0   |   margin    |      |   The outer lanes get wrong sums from beyond the group.
+//              |- - - - - - -| halo |   The error moves in by one row a generation, so FUSE
+//     lane 1   |   segment   | word |   rows at each end are only a margin. The halo word of
+//      ...     |- - - - - - -|      |   `life/ring.wgsl` is the margin at the sides.
 //     last     |   margin    |      |
 //              +-------------+------+
 //
-// The margins cost the same on any board, and no invocation waits for memory more than once. So this
-// kernel fills a large chip where the streaming kernel would have too few segments.
+// The margins cost the same on any board, and no invocation waits for memory more than once. So
+// this kernel fills a large GPU where the streaming kernel would have too few segments.
 //
-// The host defines: LANES. `life/tile_subgroup.wgsl` or `life/tile_workgroup.wgsl` defines `exchange`.
+// `life/tile_subgroup.wgsl` or `life/tile_workgroup.wgsl` imports this file, and defines `exchange`
+// and `check_lane_order`. The host (`src/engine/gpu/automaton.rs`) defines LANES, ROWS and FUSE.
 
 #import life/rows
 
+// The sums of the rows just above and below a lane's own rows.
 struct NeighbourSums {
     above: Sums,
     below: Sums,
 }
 
-// All lanes must take every step together, so a group without a segment computes one and writes nothing.
+// Computes a lane's rows of its segment. All lanes must take every step together, so a lane group
+// without a segment still computes one, but writes nothing.
 fn run_life(invocation: u32) {
     let segment = segment_at(invocation / LANES);
     let first_row = invocation % LANES * ROWS;

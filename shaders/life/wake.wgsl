@@ -1,11 +1,17 @@
-// Lists the tiles that are active in the next epoch. It writes no cells.
+// Lists the tiles that are active in the next epoch, which means that passes must compute them. It
+// writes no cells. `src/engine/gpu/active_tiles.rs` drives it, and explains skipping.
 //
-// With FUSE at 2, the streaming kernel shows which cells of a segment will not repeat after two generations.
-// Every tile within REACH cells of their box becomes active, and the rest are sure to repeat for that
-// many generations. Under a rule with dying states nothing blinks, so FUSE is 1, and a tile must
-// stand still. The same goes for `life/larger.wgsl`, under which a change travels further in a generation.
+// With FUSE at 2, the kernel shows which cells of a segment will not repeat after two generations.
+// Every tile within REACH cells of their bounding box becomes active, and the other tiles are sure
+// to repeat for that many generations. Under a rule with dying states nothing blinks, so FUSE is 1,
+// and a tile must stand still to sleep. It must also stand still under Larger than Life, where a
+// change travels further in a generation.
 //
-// The host defines: REACH and TILE_ROWS. A tile is a texel wide.
+// KERNEL stands for `life/streaming.wgsl`, or for `life/larger.wgsl` under Larger than Life. It
+// defines `run_life`, which hands its results to `take_texel`.
+//
+// The host (`src/engine/gpu/automaton.rs`) defines REACH, and TILE_ROWS, the height of a tile. A
+// tile is one texel wide.
 
 #import KERNEL
 
@@ -15,13 +21,14 @@ struct NextList {
 }
 
 @group(1) @binding(2) var<storage, read_write> next: NextList;
-// This holds the last epoch in which each tile was active.
+// The last epoch in which each tile was active. It also keeps a tile from being listed twice.
 @group(1) @binding(3) var<storage, read_write> epochs: array<atomic<u32>>;
 
-// These are the first and the last cell of the box around the cells that differ.
+// The top left and bottom right cells of the bounding box of the cells that do not repeat.
 var<private> low: vec2u = vec2(ALL);
 var<private> high: vec2u;
 
+// Grows the bounding box to include a texel's changed and dying cells, in whole groups of four.
 fn take_texel(column: u32, y: u32, cells: vec4u, before: vec4u) {
     var differing = cells ^ before;
     #for bit in AGE_PLANES

@@ -1,4 +1,8 @@
-// Copies the board. The benchmark uses it as the measure of the most that one pass could do.
+// Copies the board to the other texture. The benchmark reports its speed as the limit that memory
+// bandwidth sets on a pass of Life.
+//
+// `src/engine/gpu/baseline.rs` drives it. The host defines only the constants of the imported
+// files.
 
 #import shared/segment
 

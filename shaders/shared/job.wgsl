@@ -1,14 +1,16 @@
-// The entry point of every compute stage. The stage defines `Parameters`, and `work`, which gets the
-// invocation's number within the whole pass. The stage's own resources are in group 1.
+// Provides the entry point of every compute kernel. The kernel defines the struct `Parameters` and
+// the function `work`, which gets the invocation's number within the whole pass. The kernel's own
+// resources are in group 1.
 //
-// The host defines: WORKGROUP.
+// `src/gpu/batch.rs` writes the jobs, and `src/gpu/completion.rs` checks the completion sums. The
+// host defines WORKGROUP, the number of invocations in a workgroup.
 
-// A pass over a large board is split into several dispatches, and each has a job.
+// The uniform data of one dispatch. A pass over a large board is split into several dispatches.
 struct Job {
     // Workgroup i of the dispatch is workgroup `first_workgroup + i * workgroup_step` of the pass.
     first_workgroup: u32,
     workgroup_step: u32,
-    // The stamp differs from one submission to the next.
+    // An odd number for the completion check, which differs from one submission to the next.
     stamp: u32,
     @align(16) parameters: Parameters,
 }
@@ -26,7 +28,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     }
 }
 
-// Makes the host reject this submission, because a stage has found that its results cannot be trusted.
+// Makes the host reject this submission, because a kernel has found that its results cannot be
+// trusted.
 fn fail_completion_check() {
     atomicAdd(&completion_sums[0], 1u);
 }

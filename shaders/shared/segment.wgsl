@@ -1,22 +1,24 @@
-// Divides a pass into segments. A segment is a part of the board that is SPAN texels wide and some rows
-// high. A full pass covers the board with segments in reading order. A listed pass computes only the
-// active tiles, which are one texel wide, and cuts each tile into segments that lie below each other.
+// Divides a pass into segments. A *segment* is a part of the board that is SPAN texels wide and
+// some rows high. A *full* pass covers the board with segments in reading order. A *listed* pass
+// computes only the active tiles, which are one texel wide, and cuts each tile into segments that
+// lie below each other.
 //
-// The host defines: SPAN.
+// `src/engine/gpu/segments.rs` supplies the parameters. The host defines SPAN.
 
 #import shared/board
 
 struct Parameters {
     segment_rows: u32,
-    // A full pass has this many segments. A listed pass takes its size from the list.
+    // The number of segments in a full pass. A listed pass takes its size from the list.
     segments: u32,
     is_listed: u32,
     // In a listed pass, a tile has 2^tile_shift segments. In a full pass this is 0.
     tile_shift: u32,
-    // The search for active tiles marks them with this epoch.
+    // The epoch with which the search for active tiles marks them.
     epoch: u32,
 }
 
+// A list of active tiles, which are numbered in reading order.
 struct TileList {
     count: u32,
     tiles: array<u32>,
@@ -27,13 +29,14 @@ struct TileList {
 const SEGMENTS_ACROSS = (STRIDE + SPAN - 1u) / SPAN;
 
 struct Segment {
-    // The column is counted in texels.
+    // The segment's western column, in texels.
     column: u32,
     top: u32,
-    // The rows that the segment has results for. This is 0 past the end of the pass.
+    // The number of rows that the segment has results for. This is 0 past the end of the pass.
     rows: u32,
 }
 
+// Returns the pass's segment with this number, or an empty one past the end of the pass.
 fn segment_at(number: u32) -> Segment {
     let shift = job.parameters.tile_shift;
     var place = number >> shift;

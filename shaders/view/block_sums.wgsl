@@ -1,16 +1,19 @@
-// Counts what `view/downsample.wgsl` does, for blocks too large for one invocation to walk.
+// Counts the same things as `view/downsample.wgsl`, for blocks too large for one invocation to
+// walk. Each invocation counts ROWS rows of one texel column, and adds them to its block's sums.
 //
-// The host defines: LEVEL, ROWS (which divides a block) and HAS_EARLIER.
+// The host (`src/engine/gpu/block_sums.rs`) defines LEVEL (log2 of a block's side), ROWS (which
+// divides that side) and HAS_EARLIER (whether change is measured against the texture `earlier`).
 
 #import shared/epochs
 
 struct Parameters {
-    // `earlier` holds the tiles that were active in this epoch.
+    // The epoch whose active tiles `earlier` holds. The other tiles have not changed.
     earlier_epoch: u32,
 }
 
 @group(1) @binding(2) var earlier: texture_2d<u32>;
-// For each block of the board in reading order: its live cells, barriers or dying cells, changed cells, and ages.
+// Four sums for each block of the board, in reading order: its live cells, its barriers or dying
+// cells, its changed cells, and the total of its ages.
 @group(1) @binding(3) var<storage, read_write> sums: array<atomic<u32>>;
 
 fn ones(texel: vec4u) -> u32 {

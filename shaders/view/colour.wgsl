@@ -1,47 +1,55 @@
-// Colours downsampled cells (see view/downsample.wgsl) for the screen. Colours are sRGB throughout.
+// Colours a picture of downsampled cells (see `view/downsample.wgsl`) for the screen. Each texel of
+// the picture describes one square *block* of cells. Colours are sRGB throughout.
 //
-// The host defines: HEXAGONS, and MODE as one of these.
+// The host (`src/render/renderer.rs`) defines HEXAGONS, which draws the cells as a hexagonal grid,
+// and MODE, which is one of the six constants below.
 
 const DENSITY = 0u;
 const ACTIVITY = 1u;
 const BARRIERS = 2u;
-// The picture holds finished colours.
+// In this mode the picture holds finished colours.
 const COLOURS = 3u;
-// Draws only the cells that differ, over another layer.
+// This mode draws only the cells that differ between two boards, over another layer.
 const DIFFERENCES = 4u;
 const STATES = 5u;
 
+// The uniforms of one layer, which `src/render/renderer.rs` fills.
 struct View {
-    // Left, top, right, bottom: in pixels of the target, or with HEXAGONS in blocks.
+    // The board's left, top, right and bottom edges, in pixels of the target, or with HEXAGONS in
+    // blocks.
     board: vec4f,
-    // A pixel's place in the picture, in blocks, is origin + pixel * blocks_per_pixel.
+    // The picture's position. A pixel's place in it, in blocks, is origin + pixel *
+    // blocks_per_pixel.
     origin: vec2f,
-    // The picture's size. Its texture may be larger.
+    // The picture's size in blocks. Its texture may be larger.
     blocks: vec2f,
     blocks_per_pixel: f32,
-    // How strongly the lines between cells show, from 0 to 1.
+    // The strength of the grid lines between cells, from 0 to 1.
     grid: f32,
     // The least brightness of a block that holds anything, so that sparse patterns show.
     faintest: f32,
-    // Whether blocks are single cells larger than a pixel.
+    // This is 1 if blocks are single cells that are larger than a pixel, and otherwise 0.
     is_magnified: u32,
     opacity: f32,
-    // The share of a block's cells that change where it is hottest.
+    // The share of a block's cells that must change for it to get the hottest colour.
     boiling: f32,
-    // With HEXAGONS, what each row of pixels adds to that place besides.
+    // With HEXAGONS, the extra offset in the picture, in blocks, for each row of pixels. It shears
+    // the square grid into a hexagonal one.
     lean: vec2f,
-    // With STATES: the age that a full alpha stands for, and the rule's last.
+    // With STATES, the age that a full alpha channel stands for, and the rule's last age.
     ages: vec2f,
     outside: vec4f,
     dead: vec4f,
     barrier: vec4f,
-    // Still lifes in the activity view.
+    // The colour of unchanging live cells in the activity view.
     still: vec4f,
-    // Cells that should not be alive, and cells that should be.
+    // With DIFFERENCES, the colour of cells that are alive but should not be.
     extra: vec4f,
+    // With DIFFERENCES, the colour of cells that should be alive but are not.
     missing: vec4f,
-    // From sparse to full, and from stirring to boiling.
+    // The colour ramp for density, from sparse to full.
     life: array<vec4f, 3>,
+    // The colour ramp for activity, from little change to the most.
     heat: array<vec4f, 3>,
 }
 
@@ -49,18 +57,20 @@ struct View {
 @group(0) @binding(1) var picture: texture_2d<f32>;
 @group(0) @binding(2) var smoothly: sampler;
 
-// One triangle that covers the target.
+// Returns a corner of one triangle that covers the whole target.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4(vec2f(vec2(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
+// Interpolates through four evenly spaced colours as `along` goes from 0 to 1.
 fn ramp(start: vec3f, low: vec4f, middle: vec4f, high: vec4f, along: f32) -> vec3f {
     let parts = saturate(along * 3.0 - vec3(0.0, 1.0, 2.0));
     return mix(mix(mix(start, low.rgb, parts.x), middle.rgb, parts.y), high.rgb, parts.z);
 }
 
-// The square root keeps 3% ash apart from both emptiness and a fresh soup.
+// Returns the brightness of a block with this share of live cells. The square root keeps ash, at
+// about 3%, distinct from both empty space and a fresh soup.
 fn brightness(share: f32) -> f32 {
     return max(sqrt(share), view.faintest * saturate(share * 400.0));
 }
@@ -72,9 +82,11 @@ fn life_colour(alive: f32) -> vec3f {
 
 fn activity_colour(alive: f32, changed: f32) -> vec3f {
     let still = mix(view.dead.rgb, view.still.rgb, brightness(alive));
-    // Up close, a cell that has just been born burns, and one that has just died is too faint to pass for alive.
+    // Up close, a cell that has just been born is bright, and one that has just died is too faint
+    // to be taken for a live one.
     let up_close = changed * mix(0.11, 0.9, alive);
-    // From afar, a young soup's average must stay dark, so that its hot spots stand out. A lone glider must still show.
+    // From afar, a young soup's average activity must stay dark, so that its hot spots stand out. A
+    // lone glider must still show.
     let heat = pow(clamp(changed / view.boiling, 1e-4, 1.0), 2.2);
     let from_afar = max(max(heat, 0.1 * saturate(changed * 16.0)), 1.3 * view.faintest * saturate(changed * 400.0));
     return ramp(still, view.heat[0], view.heat[1], view.heat[2], select(from_afar, up_close, view.is_magnified == 1u));
@@ -85,7 +97,8 @@ fn barrier_colour(alive: f32, barriers: f32) -> vec3f {
     return mix(open, view.barrier.rgb, select(barriers * barriers, barriers, view.is_magnified == 1u));
 }
 
-// A live cell burns brightest, and cools as it ages. A block has the mean colour of its cells that are not dead.
+// Returns a block's colour under a rule with dying states. A live cell is brightest, and a dying
+// cell fades with age. A block has the mean colour of its cells that are not dead.
 fn state_colour(alive: f32, dying: f32, ages: f32) -> vec3f {
     let age = ages * view.ages.x / max(dying, 1e-6);
     let parts = saturate(2.0 * (age - 1.0) / max(view.ages.y - 1.0, 1.0) - vec2(0.0, 1.0));
@@ -95,13 +108,15 @@ fn state_colour(alive: f32, dying: f32, ages: f32) -> vec3f {
     return mix(view.dead.rgb, mean, saturate(select(1.6 * brightness(occupied), occupied, view.is_magnified == 1u)));
 }
 
-// From afar, a single cell that differs must still show.
+// Returns the colour and opacity of a block's differences. From afar, a single cell that differs
+// must still show.
 fn difference_colour(differing: f32, missing: f32) -> vec4f {
     let colour = select(view.extra.rgb, view.missing.rgb, 2.0 * missing > differing);
     return vec4(colour, select(saturate(differing * 1000.0), differing, view.is_magnified == 1u));
 }
 
-// Where to sample the picture for a pixel.
+// The place at which a pixel samples the picture, and whether the pixel is on a grid line and on
+// the board.
 struct Spot {
     place: vec2f,
     is_on_line: bool,
@@ -109,7 +124,7 @@ struct Spot {
 }
 
 fn spot_among_squares(pixel: vec2f, place: vec2f) -> Spot {
-    // Blends two blocks only within the pixel that their border crosses.
+    // Two blocks are blended only within the pixel that their border crosses.
     let border = round(place);
     let from_border = (place - border) / min(view.blocks_per_pixel, 1.0);
     let on_line = (from_border > vec2(-0.5)) & (from_border <= vec2(0.5));
@@ -117,10 +132,10 @@ fn spot_among_squares(pixel: vec2f, place: vec2f) -> Spot {
     return Spot(border + clamp(from_border, vec2(-0.5), vec2(0.5)), any(on_line), is_on_board);
 }
 
-// A hexagon is all that is nearer to its middle than to any other.
+// Returns the spot of the hexagon that holds `place`, which is the one with the nearest centre.
 fn spot_among_hexagons(place: vec2f) -> Spot {
     var middle: vec2f;
-    // The squares of the distances to the nearest middle and the next.
+    // These are the squared distances to the nearest centre and to the second nearest.
     var least = vec2(4.0);
     for (var corner = 0u; corner < 4u; corner++) {
         let candidate = floor(place - 0.5) + vec2f(vec2(corner & 1u, corner >> 1u)) + 0.5;

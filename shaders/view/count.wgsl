@@ -1,30 +1,34 @@
-// Counts the population and the barriers, and makes a digest that tells boards apart.
+// Counts the population and the barriers, and computes a digest (a hash) that tells boards apart.
+// Each invocation takes a *part* that is one texel wide and ROWS high. It counts the part again
+// only if one of its tiles has been active, and otherwise reuses the last result.
 //
-// The host defines: ROWS.
+// The host (`src/engine/gpu/store.rs`) defines ROWS.
 
 #import shared/epochs
 
 struct Parameters {
-    // `parts` was last brought up to date in this epoch.
+    // The epoch in which `parts` was last brought up to date.
     counted_epoch: u32,
 }
 
 struct Counts {
-    // For each of the two, the low and the high word of a 64-bit count.
+    // The population and then the barriers, each as the low and the high word of a 64-bit count.
     counts: array<atomic<u32>, 4>,
     digest: array<atomic<u32>, 2>,
 }
 
 @group(1) @binding(2) var<storage, read_write> totals: Counts;
-// Each invocation's two counts and two words of digest.
+// Each part's population, its barriers and its two words of digest.
 @group(1) @binding(3) var<storage, read_write> parts: array<vec4u>;
 
+// Mixes the bits of each word, with the finaliser of MurmurHash3.
 fn scramble(value: vec4u) -> vec4u {
     let once = (value ^ (value >> vec4(16u))) * 0x85ebca6bu;
     let twice = (once ^ (once >> vec4(13u))) * 0xc2b2ae35u;
     return twice ^ (twice >> vec4(16u));
 }
 
+// Returns a part's element of `parts`. Dying cells count towards the population.
 fn count_part(part: u32, column: u32, top: u32, bottom: u32) -> vec4u {
     var digest = scramble(4u * part + vec4(1u, 2u, 3u, 4u));
     var population = vec4u();

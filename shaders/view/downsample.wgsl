@@ -1,22 +1,24 @@
-// What a camera sees: for each block of 2^LEVEL cells a side, the share that is alive (red), that
-// is barrier or dying (green) and that differs from an earlier board (blue). Alpha is the mean age, as a
-// share of the most that the planes could hold.
+// Downsamples a part of the board to a picture, with a texel for each block of 2^LEVEL cells a
+// side. The texel holds the share of the block that is alive (red), that is barrier or dying
+// (green), and that differs from an earlier board (blue). Alpha is the mean age, as a share of the
+// greatest age that the planes could hold.
 //
-// An invocation counts a texel's worth of blocks at once, or one block if that is wider. Blocks
-// above level 10 are left to `view/block_sums.wgsl`.
+// An invocation counts the blocks across one texel of the board at once, or one block if that is
+// wider. Blocks above level 10 are left to `view/block_sums.wgsl`.
 //
-// The host defines: LEVEL, FIELD_LEVEL (the same, but 4 at most) and HAS_EARLIER.
+// The host (`src/engine/gpu/store.rs`) defines LEVEL, FIELD_LEVEL (LEVEL, but 4 at most) and
+// HAS_EARLIER (whether change is measured against the texture `earlier`).
 
 #import shared/epochs
 
 struct Parameters {
-    // The picture starts at this texel column and this row.
+    // The texel column and the row of the board at which the picture starts.
     origin: vec2u,
-    // The picture has this many blocks across and down.
+    // The picture's width and height in blocks.
     size: vec2u,
-    // The picture was last brought up to date in this epoch.
+    // The epoch in which the picture was last brought up to date.
     picture_epoch: u32,
-    // `earlier` holds the tiles that were active in this epoch. The other tiles have not changed.
+    // The epoch whose active tiles `earlier` holds. The other tiles have not changed.
     earlier_epoch: u32,
 }
 
@@ -24,28 +26,35 @@ struct Parameters {
 @group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
 
 const SIDE = 1u << LEVEL;
+// The number of texels across that an invocation takes.
 const TEXELS = max(SIDE / 128u, 1u);
+// The number of blocks that an invocation takes.
 const BLOCKS = max(128u / SIDE, 1u);
+// For each level, the mask of every other field of 2^level bits.
 const LOW_HALVES = array(0x55555555u, 0x33333333u, 0x0f0f0f0fu, 0x00ff00ffu, 0x0000ffffu);
 
-// Even and odd blocks are summed apart, which leaves each sum twice its block's width to grow in.
+// The running counts of an invocation's blocks, packed as bit fields. Even and odd blocks are
+// summed apart, which leaves each sum twice its block's width to grow in. From level 5 on, `even`
+// has one count for each word, and `odd` is unused.
 struct Sums {
     even: vec4u,
     odd: vec4u,
 }
 
+// Splits fields of 2^level bits into the even and the odd ones.
 fn halves(counts: vec4u, level: u32, mask: u32) -> Sums {
     return Sums(counts & vec4(mask), (counts >> vec4(1u << level)) & vec4(mask));
 }
 
-// Puts the eight bits of a byte four apart.
+// Spreads the eight low bits of each word out to every fourth bit.
 fn spread(bytes: vec4u) -> vec4u {
     let nibbles = (bytes | (bytes << vec4(12u))) & vec4(0x000f000fu);
     let pairs = (nibbles | (nibbles << vec4(6u))) & vec4(0x03030303u);
     return (pairs | (pairs << vec4(3u))) & vec4(0x11111111u);
 }
 
-// A texel with its cells in plain order, where a block is smaller than it.
+// Returns a texel with its cells in plain order. If a block is at least a texel wide, the order
+// does not matter, and the texel is returned as it is.
 fn in_order(texel: vec4u) -> vec4u {
     if !IS_INTERLEAVED || LEVEL >= 7u {
         return texel;
@@ -57,6 +66,7 @@ fn in_order(texel: vec4u) -> vec4u {
     return cells;
 }
 
+// Adds the set bits of one texel to their blocks' counts.
 fn add(sums: Sums, cells: vec4u) -> Sums {
     let texel = in_order(cells);
     if LEVEL >= 5u {
@@ -71,6 +81,7 @@ fn add(sums: Sums, cells: vec4u) -> Sums {
     return Sums(sums.even + row.even, sums.odd + row.odd);
 }
 
+// Extracts the count of one block.
 fn count(sums: Sums, block: u32) -> u32 {
     if LEVEL >= 5u {
         return dot(sums.even, vec4u(vec4(0u, 32u, 64u, 96u) / SIDE == vec4(block)));
@@ -128,7 +139,7 @@ fn work(invocation: u32) {
         const OLDEST = f32(max((1u << AGE_PLANES) - 1u, 1u));
         let counts = vec4(vec3f(vec3(count(alive, block), count(others, block), count(changed, block))), f32(age) / OLDEST);
         let cells = f32(min(SIDE, WIDTH - left * 128u - block * SIDE)) * f32(extent.y);
-        // Only nothing at all gives 0, so that a lone glider still shows.
+        // Only a count of 0 gives a share of 0, so that a lone glider still shows.
         let shares = max(counts / cells, sign(counts) / 255.0);
         textureStore(picture, vec2(unit.x * BLOCKS + block, unit.y), shares);
     }
