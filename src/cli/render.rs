@@ -85,7 +85,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let running = progress.uncounted();
     let bar = ProgressBar::show("running", rule.step_name(), arguments.generations, &running);
     if goal == Goal::FixedPoint {
-        session.timeline_mut().solve(&running)?;
+        session.timeline.solve(&running)?;
     } else {
         session.advance(arguments.generations.unwrap_or(0), &running)?;
     }
@@ -93,7 +93,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 
     let area = match arguments.region {
         Some(region) => region,
-        None => area_of_all_frames(session.timeline_mut(), recording, &running)?,
+        None => area_of_all_frames(&mut session.timeline, recording, &running)?,
     };
     let size = arguments.image_size.map_or_else(|| image::natural_size(area), Ok)?;
     let camera = Camera::fitting_on(rule.is_hexagonal(), area, [size.width.into(), size.height.into()]);
@@ -109,7 +109,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     notify(format_args!(
         "wrote {} ({size}), computed on {}",
         arguments.output.display(),
-        session.timeline().simulation().describe_engine()
+        session.timeline.simulation().describe_engine()
     ));
     Ok(Outcome::Done)
 }

@@ -9,7 +9,7 @@ use crate::playback::{Backup, BoardFile, Check, Origin, RaceReport, Setup, Speed
 use crate::progress::Progress;
 use crate::render::{Palette, View};
 use crate::rule::{Dynamics, Family};
-use crate::ui::{Preferences, Settings};
+use crate::ui::{Layout, Preferences};
 use crate::window::{FrameTimes, Launch, Open};
 use crate::{Edges, Fill, Recipe, Result, Rule, Size, memory, window};
 use serde_json::json;
@@ -191,11 +191,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let launch = Launch {
         open,
         setup: Setup::new(board.engine_options(), history_cap.into()),
-        settings: Settings {
-            speed: arguments.speed,
-            shows_plot: arguments.plot,
-            reduces_flicker: arguments.reduced_flicker,
-        },
+        layout: Layout::new(arguments.plot, arguments.reduced_flicker),
         preferences,
         preferences_path,
         backup_folder: Backup::usual_folder(),
@@ -214,21 +210,22 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn report(summary: Summary, times: &FrameTimes) -> Result<Report> {
-    let Summary { timeline, verification, race, has_found_mismatch, .. } = summary;
+    let Summary { timeline, compare, has_found_mismatch, .. } = summary;
+    let (lockstep, race) = (compare.lockstep(), compare.race());
     let knows_generation = timeline.solved_at().is_none();
     let run = Run { knows_generation, ..Run::of(timeline.simulation(), timeline.recipe(), timeline.time()) };
     let mut report = Report::new(&timeline.into_simulation().into_world()?, &run)?;
     report.set("frames", times.count);
     report.set("frame_ms_p50", times.percentile(50));
     report.set("frame_ms_p99", times.percentile(99));
-    if verification.is_some() || has_found_mismatch {
+    if lockstep.is_some() || has_found_mismatch {
         report.set("match", !has_found_mismatch);
-        report.set("verified_through", json!(verification.as_ref().and_then(|state| state.through)));
-        report.set("sampled", verification.is_some_and(|state| state.has_sampled));
+        report.set("verified_through", json!(lockstep.and_then(|state| state.through)));
+        report.set("sampled", lockstep.is_some_and(|state| state.has_sampled));
     }
     if let Some(race) = race {
         report.set("match", !has_found_mismatch);
-        report.set("race", race_report(&race));
+        report.set("race", race_report(race));
     }
     Ok(report)
 }

@@ -11,35 +11,21 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Loss {
     /// A second pattern starts on this line.
-    OtherPattern {
-        line: u64,
-    },
+    OtherPattern { line: u64 },
     /// A LifeViewer script has this command, which changes cells.
     Script(&'static str),
     /// A History or Super pattern has cells in state 6.
     BoundaryCells,
     /// An Xlife file builds its pattern with `command`, which is `#I`, `#B` or `#U`.
-    XlifeCommand {
-        line: u64,
-        command: String,
-    },
+    XlifeCommand { line: u64, command: String },
     /// An RLE file ends with no `!`, before its runs have spanned the header's width and height.
-    MissingRuns {
-        promised: (i128, i128),
-        found: (i128, i128),
-    },
+    MissingRuns { promised: (i128, i128), found: (i128, i128) },
     /// The last node of a macrocell file is not the root of all the others.
     MissingNodes,
     /// A C array is declared with other numbers of rows and columns than it lists.
-    MissingValues {
-        declared: (u64, u64),
-        found: (u64, u64),
-    },
+    MissingValues { declared: (u64, u64), found: (u64, u64) },
     /// An RLE header gives a rule under a key that is not `rule`.
-    MisspelledRuleKey {
-        line: u64,
-        field: String,
-    },
+    MisspelledRuleKey { line: u64, field: String },
     /// The caller's rule has fewer states than the file's, and some cells are in the missing
     /// states.
     DyingStates(Rule),

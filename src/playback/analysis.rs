@@ -27,7 +27,7 @@ pub(crate) enum Ending {
     Settled,
 }
 
-pub(super) struct Analysis {
+pub(crate) struct Analysis {
     /// As of the last count; a newer generation may be showing.
     counts: Counts,
     extent: Rect,

@@ -52,7 +52,7 @@ struct ImageRenderer {
 impl ImageRenderer {
     fn new(session: &Session, spec: ImageSpec) -> Result<Self> {
         image::check_size(spec.size)?;
-        let options = &session.timeline().setup().options;
+        let options = &session.timeline.setup().options;
         let gpu = options.device().map_err(|error| error.within("pictures are drawn with wgpu"))?;
         Ok(Self { renderer: Renderer::new(&gpu), gpu, spec })
     }
@@ -64,7 +64,7 @@ impl ImageRenderer {
     /// One row of tiles.
     fn strip(&mut self, session: &mut Session, top: u32, progress: &Progress) -> Result<Pixels> {
         let ImageSpec { camera, size, palette, region } = self.spec;
-        session.find_death_times(&progress.uncounted())?;
+        session.presenter.find_death_times(&mut session.timeline, &progress.uncounted())?;
         let height = TILE[1].min(size.height - top);
         let mut strip = vec![[0; 4]; size.width as usize * height as usize];
         for left in (0..size.width).step_by(TILE[0] as usize) {
@@ -104,7 +104,7 @@ pub(super) fn preview(session: &mut Session, spec: ImageSpec, progress: &Progres
 pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: &Progress) -> Result<()> {
     let &ImageExport { ref path, mut spec, recording, holds_every_frame } = export;
     if holds_every_frame {
-        let area = area_of_all_frames(session.timeline_mut(), recording, &progress.uncounted())?;
+        let area = area_of_all_frames(&mut session.timeline, recording, &progress.uncounted())?;
         spec.camera =
             Camera::fitting_on(spec.camera.is_hexagonal, area, [spec.size.width.into(), spec.size.height.into()]);
     }
@@ -116,11 +116,11 @@ pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: 
         return image::save_png(path, spec.size, strips);
     }
     progress.begin(recording.frames.into());
-    let first = session.timeline_mut().store().counts()?;
+    let first = session.timeline.store().counts()?;
     let mut frame = |index: u32| {
         if index > 0 {
             session.advance(recording.every, &progress.uncounted())?;
-            if recording.ends_at_repeat && session.timeline_mut().store().counts()? == first {
+            if recording.ends_at_repeat && session.timeline.store().counts()? == first {
                 return Ok(None);
             }
         }

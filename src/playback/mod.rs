@@ -12,6 +12,7 @@ mod view;
 mod worker;
 
 pub(crate) use analysis::Ending;
+pub(crate) use compare::comparer::{CompareKind, CompareMode};
 pub(crate) use compare::expected::ExpectedFile;
 pub(crate) use compare::lockstep::{LiveMismatch, LockstepReport};
 pub(crate) use compare::race::{Lead, RaceReport, RunnerStats};
@@ -20,6 +21,7 @@ pub(crate) use document::backup::Backup;
 pub(crate) use document::clipboard::as_text;
 pub(crate) use document::reshape::Reshape;
 pub(crate) use document::saving::BoardFile;
+pub(crate) use document::{BoardId, Consent, Save};
 pub(crate) use export::{ImageExport, ImageSpec, Recording, area_of_all_frames, save_image};
 pub(crate) use session::Session;
 pub(crate) use timeline::Origin;
@@ -33,8 +35,8 @@ pub(crate) use worker::mailbox::WorkerUpdate;
 pub(crate) use worker::pacing::Speed;
 pub(crate) use worker::player::{Check, CloseMode, StartupOptions, Summary};
 pub(crate) use worker::protocol::{
-    AtEnd, BoardId, Class, Command, Consent, Event, Frame, FrameRequest, GalleryPreset, Outcome, PresetBoard, Reply,
-    Request, RequestId, Save, Status, Task,
+    AtEnd, Class, Command, Event, Frame, FrameRequest, GalleryPreset, Outcome, PresetBoard, Reply, Request, RequestId,
+    Status, Task,
 };
 pub(crate) use worker::thread::Worker;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Sessions, driven without a thread or a window.
 
 use super::analysis::Ending;
+use super::compare::lockstep::LockstepReport;
 use super::document::clipboard;
 use super::session::Session;
 use super::timeline::Origin;
@@ -36,7 +37,15 @@ fn stroke(from: [i128; 2], to: [i128; 2], radius: f64, cell: Cell) -> Edit {
 
 impl Session {
     fn world(&mut self) -> World {
-        self.timeline_mut().world()
+        self.timeline.world()
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.analysis.ending(&self.timeline)
+    }
+
+    fn lockstep(&self) -> LockstepReport {
+        self.comparer.mode(&self.timeline).lockstep().unwrap().clone()
     }
 
     fn cells(&mut self) -> Cells {
@@ -48,25 +57,25 @@ impl Session {
     }
 
     fn count(&mut self) {
-        self.request_count().unwrap();
-        assert!(self.take_count());
+        self.analysis.request_count(&mut self.timeline).unwrap();
+        assert!(self.analysis.take_count(&self.timeline));
     }
 
     fn draw(&mut self, edit: &Edit, gesture: u64) {
-        self.timeline_mut().edit(edit, gesture, &Progress::default()).unwrap();
+        self.timeline.edit(edit, gesture, &Progress::default()).unwrap();
     }
 
     fn choose_rule(&mut self, rule: &str) {
-        self.timeline_mut().set_rule(rule.parse().unwrap(), &Progress::default()).unwrap();
+        self.timeline.set_rule(rule.parse().unwrap(), &Progress::default()).unwrap();
     }
 
     fn solve(&mut self) {
-        self.timeline_mut().solve(&Progress::default()).unwrap();
+        self.timeline.solve(&Progress::default()).unwrap();
         self.check_fixed_point(&Progress::default()).unwrap();
     }
 
     fn keep_checkpoint(&mut self) {
-        self.timeline_mut().checkpoint(&Progress::default()).unwrap();
+        self.timeline.checkpoint(&Progress::default()).unwrap();
     }
 }
 
@@ -104,7 +113,7 @@ fn conformance_of_rule_changes_and_rewinding_on_a_sleeping_board() {
     let play = |kind: EngineKind| {
         let mut session = open(world.clone(), kind);
         session.go(101);
-        assert!(kind == EngineKind::Reference || session.timeline().simulation().work().awake_share() == 0.0);
+        assert!(kind == EngineKind::Reference || session.timeline.simulation().work().awake_share() == 0.0);
         session.keep_checkpoint();
         session.choose_rule("Seeds");
         session.go(3);
@@ -129,13 +138,13 @@ fn history_stays_under_its_cap_and_still_reaches_every_generation() {
     for _ in 0..30 {
         session.go(3);
         session.keep_checkpoint();
-        assert!((1..=cap).contains(&session.timeline().history_bytes()));
+        assert!((1..=cap).contains(&session.timeline.history_bytes()));
     }
     session.seek(7, &Progress::default()).unwrap();
     assert_eq!(session.cells(), expected(&recipe.generate().unwrap(), 7));
     for group in 0..40 {
         session.draw(&stroke([0, 0], [255, 255], 9.0, if group % 2 == 0 { Cell::Alive } else { Cell::Dead }), group);
-        assert!(session.timeline().history_bytes() <= cap && session.timeline().last_edit().is_some());
+        assert!(session.timeline.history_bytes() <= cap && session.timeline.last_edit().is_some());
     }
 }
 
@@ -147,19 +156,19 @@ fn undo_and_redo_take_a_whole_stroke_and_go_back_in_time() {
     session.draw(&stroke([0, 0], [40, 40], 1.0, Cell::Alive), 1);
     session.draw(&stroke([40, 40], [79, 0], 1.0, Cell::Alive), 1);
     let after = session.cells();
-    assert!(before != after && session.timeline().last_edit().is_some());
+    assert!(before != after && session.timeline.last_edit().is_some());
     for generations in [0, 10] {
         session.go(generations);
-        session.timeline_mut().undo(&progress).unwrap();
+        session.timeline.undo(&progress).unwrap();
         assert_eq!(
-            (session.timeline().generation(), session.cells(), session.timeline().last_edit().is_some()),
+            (session.timeline.generation(), session.cells(), session.timeline.last_edit().is_some()),
             (3, before.clone(), false)
         );
         session.go(generations);
-        session.timeline_mut().redo(&progress).unwrap();
-        assert_eq!((session.timeline().generation(), session.cells()), (3, after.clone()));
+        session.timeline.redo(&progress).unwrap();
+        assert_eq!((session.timeline.generation(), session.cells()), (3, after.clone()));
     }
-    assert!(session.timeline_mut().redo(&progress).is_err());
+    assert!(session.timeline.redo(&progress).is_err());
 }
 
 #[test]
@@ -167,7 +176,7 @@ fn a_fast_stroke_has_no_gaps_and_costs_what_it_touches() {
     let empty = Recipe { fill: Fill::Empty, ..recipe(8192, 8192, "B3/S23") };
     let mut session = start(Origin::Recipe(empty), Setup::new(EngineKind::Cpu.into(), ROOMY));
     session.draw(&stroke([0, 0], [8191, 4000], 0.3, Cell::Alive), 1);
-    assert!(session.timeline().history_bytes() < empty.size.packed_bytes() / 20);
+    assert!(session.timeline.history_bytes() < empty.size.packed_bytes() / 20);
     let Cells::Finite(board) = session.cells() else { unreachable!() };
     assert_eq!(board.population(), 8192);
     assert!((0..8192).all(|x| board.get(x, (f64::from(x) * 4000.0 / 8191.0).round() as u32) == Cell::Alive));
@@ -204,12 +213,12 @@ fn a_full_history_forgets_old_edits_but_never_the_last_gesture() {
             session.draw(&stroke([0, 0], [199, 199], 9.0, cell), gesture);
             session.draw(&stroke([199, 199], [0, 199], 9.0, cell), gesture);
             let after = session.cells();
-            session.timeline_mut().undo(&Progress::default()).unwrap();
+            session.timeline.undo(&Progress::default()).unwrap();
             assert_eq!(session.cells(), before);
-            session.timeline_mut().redo(&Progress::default()).unwrap();
+            session.timeline.redo(&Progress::default()).unwrap();
             assert_eq!(session.cells(), after);
         }
-        assert!(session.timeline().entry_count() < 120 && session.timeline().last_edit().is_some());
+        assert!(session.timeline.entry_count() < 120 && session.timeline.last_edit().is_some());
     }
 }
 
@@ -219,7 +228,7 @@ fn comparing(world: World, kind: EngineKind, is_wrong: bool) -> Session {
         setup.start_engine = Arc::new(start_wrong);
     }
     let mut session = start(Origin::World(world), setup);
-    session.start_lockstep();
+    session.comparer.start_lockstep(&mut session.timeline, &Progress::default()).unwrap();
     session
 }
 
@@ -229,15 +238,18 @@ fn live_comparison_verifies_a_right_engine_whole_or_by_tiles() {
     for (rule, edges) in [("B3/S23", Edges::Wrap), ("B03/S23", Edges::Dead), ("barrier-porous", Edges::Dead)] {
         let mut session = comparing(soup(300, 200, rule, edges), EngineKind::Gpu, false);
         session.go(20);
-        let (state, reached) = (session.verification().unwrap(), session.timeline().generation());
-        assert_eq!((state.through, state.has_sampled, session.mismatch()), (Some(reached), false, None));
+        let (state, reached) = (session.lockstep(), session.timeline.generation());
+        assert_eq!(
+            (state.through, state.has_sampled, session.comparer.mismatch.as_ref()),
+            (Some(reached), false, None)
+        );
         assert!(reached == 20 || session.ending() == Some(Ending::Settled));
 
         // The reference is slow enough to start with tiles.
         let mut session = comparing(soup(700, 600, rule, edges), EngineKind::Cpu, false);
         (0..9).for_each(|_| session.go(3));
-        let (state, reached) = (session.verification().unwrap(), session.timeline().generation());
-        assert_eq!((state.through, state.has_sampled, session.mismatch()), (Some(reached), true, None));
+        let (state, reached) = (session.lockstep(), session.timeline.generation());
+        assert_eq!((state.through, state.has_sampled, session.comparer.mismatch.as_ref()), (Some(reached), true, None));
         assert!(reached == 27 || session.ending() == Some(Ending::Settled));
     }
 }
@@ -245,14 +257,15 @@ fn live_comparison_verifies_a_right_engine_whole_or_by_tiles() {
 #[test]
 fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example() {
     let mut session = comparing(soup(200, 150, "B3/S23", Edges::Wrap), EngineKind::Reference, true);
-    while session.mismatch().is_none() {
+    while session.comparer.mismatch.as_ref().is_none() {
         session.go(1);
     }
-    let mismatch = session.mismatch().unwrap().clone();
-    assert_eq!((mismatch.generation, session.verification().unwrap().through), (Some(13), Some(12)));
+    let mismatch = session.comparer.mismatch.clone().unwrap();
+    assert_eq!((mismatch.generation, session.lockstep().through), (Some(13), Some(12)));
     assert_eq!((mismatch.difference.cells, mismatch.difference.x, mismatch.difference.y), (1, 70, 40));
 
-    let (_, layer) = session.differences(VisibleArea { area: Rect::cell(70, 40), level: 0 }).unwrap().unwrap();
+    let differences = session.comparer.differences(&mut session.timeline).unwrap().unwrap();
+    let layer = differences.layer(VisibleArea { area: Rect::cell(70, 40), level: 0 });
     let marked: Vec<usize> = (0..)
         .zip(layer.picture.clone().into_shares().unwrap())
         .filter(|(_, share)| *share != [0; 4])
@@ -271,7 +284,7 @@ fn live_comparison_checks_a_fixed_point_against_the_search() {
         let mut session = comparing(soup(120, 90, "barrier", Edges::Dead), EngineKind::Cpu, is_wrong);
         session.solve();
         assert_eq!(
-            (session.verification().unwrap().matches_search, session.mismatch().is_some()),
+            (session.lockstep().matches_search, session.comparer.mismatch.as_ref().is_some()),
             (!is_wrong, is_wrong)
         );
     }
@@ -286,9 +299,9 @@ fn a_lost_device_is_recovered_from_the_last_checkpoint() {
     session.go(25);
     gpu.device.destroy();
     assert!(session.advance(5, &Progress::default()).is_err());
-    let goal = session.timeline().now();
-    session.timeline_mut().repair(goal, EngineKind::Gpu, &Progress::default()).unwrap();
-    assert_eq!((session.timeline().simulation().engine(), session.cells()), (EngineKind::Gpu, expected(&world, 25)));
+    let goal = session.timeline.now();
+    session.timeline.repair(goal, EngineKind::Gpu, &Progress::default()).unwrap();
+    assert_eq!((session.timeline.simulation().engine(), session.cells()), (EngineKind::Gpu, expected(&world, 25)));
 }
 
 #[test]
@@ -297,7 +310,7 @@ fn conformance_of_edits_rule_changes_and_rewinds_while_work_is_still_queued() {
     let play = |kind: EngineKind| {
         let mut session = open(world.clone(), kind);
         let go_without_waiting = |session: &mut Session, generations: u128| {
-            session.timeline_mut().store().set_completion(Completion::LeaveQueued).unwrap();
+            session.timeline.store().set_completion(Completion::LeaveQueued).unwrap();
             session.go(generations);
         };
         go_without_waiting(&mut session, 301);
@@ -380,9 +393,9 @@ fn frames_allocate_nothing_on_the_gpu_while_the_board_runs_and_the_camera_moves(
 fn a_circling_glider_is_first_quiet_and_then_periodic() {
     let mut session = open(read("x = 3, y = 3, rule = B3/S23:T50,60\nbo$2bo$3o!"), EngineKind::Cpu);
     let mut endings = Vec::new();
-    while session.timeline().generation() < 20_000 {
+    while session.timeline.generation() < 20_000 {
         session.count();
-        session.confirm_cycle(&Progress::default()).unwrap();
+        session.analysis.confirm_cycle(&session.timeline, &Progress::default()).unwrap();
         endings.push(session.ending());
         session.go(7);
     }
@@ -417,8 +430,9 @@ fn death_times_give_each_cell_its_turn_also_after_solving() {
     let mut session = open(world.clone(), EngineKind::Cpu);
     session.solve();
     session.set_view(View::DeathTime);
-    session.find_death_times(&Progress::default()).unwrap();
-    let fates = [0, 1, 3, 4, 5].map(|x| session.probe([x, 0]).unwrap().unwrap().1.unwrap());
+    session.presenter.find_death_times(&mut session.timeline, &Progress::default()).unwrap();
+    let fates =
+        [0, 1, 3, 4, 5].map(|x| session.presenter.probe(&mut session.timeline, [x, 0]).unwrap().unwrap().1.unwrap());
     assert_eq!(
         fates,
         [
@@ -437,7 +451,7 @@ fn the_clipboard_gets_rle_without_a_grid() {
     let mut session = open(read("x = 3, y = 3, rule = B36/S23:T9,9\nbo$2bo$3o!"), EngineKind::Cpu);
     let rule = session.world().rule;
     assert_eq!(
-        clipboard::text_of(session.timeline_mut().store(), rule, Rect::square(3, 3, 4), 1000).unwrap(),
+        clipboard::text_of(session.timeline.store(), rule, Rect::square(3, 3, 4), 1000).unwrap(),
         "x = 4, y = 4, rule = B36/S23\nbo$2bo$3o!\n"
     );
 }

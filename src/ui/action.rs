@@ -1,9 +1,9 @@
 //! Everything that the user can ask for, and everything that the model asks of the world.
 
-use super::census::CensusAction;
-use super::editing::EditAction;
-use super::tools::Button;
-use crate::playback::{AtEnd, Backup, Command, FrameRequest, Request, Speed};
+use crate::board::orientation::Turn;
+use crate::board::{Rect, State};
+use crate::engine::EngineSpec;
+use crate::playback::{Backup, Command, FrameRequest, ImageSpec, Recording, Request};
 use crate::render::Palette;
 use std::path::PathBuf;
 
@@ -13,15 +13,16 @@ pub(crate) enum Action {
     Do(Command),
     Faster,
     Slower,
-    SetSpeed(Speed),
-    SetAtEnd(AtEnd),
     NextView,
     ToggleCompare,
     ToggleRace,
     ToggleUnionFind,
     /// Asks for the file of an expected board, or puts that away.
     ToggleExpected,
+    SetRaceEngines([EngineSpec; 2]),
+    ShowChart,
     ShowTab(Tab),
+    ToggleCensus,
     Toggle(Switch),
     Census(CensusAction),
 
@@ -36,12 +37,15 @@ pub(crate) enum Action {
 
     /// Centres a cell, and comes close enough to see it.
     GoTo([i128; 2]),
+    FlyTo(Rect),
 
     Edit(EditAction),
     Open(Dialog),
     /// By its place in the gallery.
     OpenPreset(usize),
     AskForClipboard(ClipboardUse),
+    SetExport(ExportOptions),
+    PreviewExport(ImageSpec),
     SetPalette(Palette),
     /// By so many steps, or back to 100% for none.
     ScaleInterface(isize),
@@ -70,6 +74,84 @@ pub(crate) enum Action {
     PostponeBackup,
     Fullscreen,
     ShowError(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum EditAction {
+    Use(Tool),
+    Paint(State),
+    /// Sets the brush's width, in points.
+    SetBrush(f32),
+    FillRectangles(bool),
+    SelectAll,
+    Copy,
+    Cut,
+    Clear,
+    Fill,
+    Invert,
+    Randomise,
+    Crop,
+    /// The text floats until it is placed.
+    Paste(String),
+    /// By cells.
+    Nudge([i128; 2]),
+    Place,
+    /// What is being pasted, or else the selection.
+    Turn(Turn),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Move,
+    Draw,
+    Line,
+    Rectangle,
+    Select,
+}
+
+impl Tool {
+    pub fn paints(self) -> bool {
+        matches!(self, Self::Draw | Self::Line | Self::Rectangle)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Button {
+    /// The left one, which uses the current tool.
+    Tool,
+    Pan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum CensusAction {
+    Count,
+    Cancel,
+    /// Flies to the first of an entry, or to the next if that entry is chosen already.
+    Choose(usize),
+    Next,
+    Previous,
+    /// Follows the spaceship under the pointer or else the chosen one, or stops following.
+    Follow,
+    CopyPattern,
+    CopyApgcode,
+}
+
+/// The part of the board that a picture shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    View,
+    Selection,
+    Board,
+}
+
+/// What the export dialog has been set to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ExportOptions {
+    pub scope: Scope,
+    pub is_animated: bool,
+    /// The picture's width in pixels. Its height follows from the shape of what is shown.
+    pub width: u32,
+    pub recording: Recording,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

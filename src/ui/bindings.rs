@@ -1,9 +1,6 @@
 //! The keys. The help screen, the menus and every tooltip are made from this table.
 
-use super::action::{Action, ClipboardUse, Dialog, Purpose, Switch};
-use super::census::CensusAction;
-use super::editing::EditAction;
-use super::tools::Tool;
+use super::action::{Action, CensusAction, ClipboardUse, Dialog, EditAction, Purpose, Switch, Tool};
 use crate::board::State;
 use crate::board::orientation::Turn;
 use crate::playback::Command;
@@ -84,7 +81,7 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         bind(&[Typed('r')], Toggle(Switch::ReducedFlicker), "Reduced flicker"),
     ];
     let census = vec![
-        bind(&[Typed('k')], Action::Census(CensusAction::ShowOrHide), "Census"),
+        bind(&[Typed('k')], Action::ToggleCensus, "Census"),
         bind(&[Typed('.')], Action::Census(CensusAction::Next), "Next of the chosen kind"),
         bind(&[Typed(',')], Action::Census(CensusAction::Previous), "Previous of the chosen kind"),
         bind(&[Typed('l')], Action::Census(CensusAction::Follow), "Follow a spaceship"),

@@ -1,9 +1,9 @@
 //! Boards that are worth seeing. `scripts/pictures` makes their pictures.
 
-use super::model::Model;
+use crate::engine::EngineSpec;
 use crate::playback::{GalleryPreset, PresetBoard, Speed};
 use crate::render::View;
-use crate::{Edges, Fill, Recipe, Rule, Size};
+use crate::{Fill, Recipe, Size};
 
 pub(super) struct Item {
     pub title: &'static str,
@@ -167,7 +167,7 @@ pub(super) static ITEMS: [Item; 16] = [
 ];
 
 impl Item {
-    pub fn preset(&self, model: &Model) -> GalleryPreset {
+    pub fn preset(&self, race_engines: [EngineSpec; 2]) -> GalleryPreset {
         let recipe = |rule: &str, side: u32| {
             Recipe::new(Size::square(side), rule.parse().expect("the gallery names rules"), Recipe::fresh_seed())
         };
@@ -179,7 +179,7 @@ impl Item {
             Board::Pattern(text) => PresetBoard::Pattern(text),
             Board::Race(side) => PresetBoard::Generated(recipe("Life", side)),
         };
-        let race = matches!(self.board, Board::Race(_)).then(|| model.default_race_engines(Rule::CONWAY, Edges::Wrap));
+        let race = matches!(self.board, Board::Race(_)).then_some(race_engines);
         GalleryPreset { title: self.title, board, view: self.view, speed: Speed(self.speed), race }
     }
 }

@@ -87,6 +87,16 @@ impl Preferences {
         })
     }
 
+    /// Goes one step up or down, or back to 100% if `steps` is 0.
+    pub fn scale_interface(&mut self, steps: isize) {
+        let (scale, mut scales) = (self.interface_scale, INTERFACE_SCALES.into_iter());
+        self.interface_scale = match steps {
+            0 => 1.0,
+            1.. => scales.find(|&larger| larger > scale).unwrap_or(scale),
+            _ => scales.rfind(|&smaller| smaller < scale).unwrap_or(scale),
+        };
+    }
+
     pub fn note_file(&mut self, path: &Path) {
         let Ok(path) = std::path::absolute(path) else { return };
         self.note_folder_of(&path);

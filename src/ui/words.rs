@@ -140,6 +140,15 @@ pub(super) fn zoom(scale: f64) -> String {
     if scale >= 0.95 { format!("{} px a cell", figure(scale)) } else { format!("{} cells a px", figure(1.0 / scale)) }
 }
 
+/// Messages start in lower case, to follow a file name or "soupglass:". A path must stay as it is.
+pub(super) fn as_sentence(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if first_word.is_empty() || !first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return text.into();
+    }
+    text[..1].to_ascii_uppercase() + &text[1..]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,7 +14,7 @@ pub(crate) use timing::FrameTimes;
 
 use crate::playback::{Setup, StartupOptions, Summary};
 use crate::progress::Progress;
-use crate::ui::{Action, Preferences, Settings};
+use crate::ui::{Action, Layout, Preferences};
 use crate::{Error, Result, Size};
 use app::App;
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ pub(crate) struct Launch {
     /// Called on the worker's thread, since reading a file may take long.
     pub open: Open,
     pub setup: Setup,
-    pub settings: Settings,
+    pub layout: Layout,
     pub preferences: Preferences,
     /// Where changes to them are kept, if they are.
     pub preferences_path: Option<PathBuf>,

@@ -36,7 +36,7 @@ pub(super) fn close_own_console() {
 
 pub(super) fn new_input(window: &Window) -> egui_winit::State {
     let context = egui::Context::default();
-    ui::style(&context);
+    ui::apply_style(&context);
     egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, None)
 }
 

@@ -1,10 +1,9 @@
 //! Barrier death on six boards, from the easiest flood to the most winding.
 
-use super::{Bench, Row, check_hash};
-use crate::{BarrierRule, Cells, EngineKind, EngineOptions, Fill, Goal, Recipe, Result, Rule, Simulation, Size, World};
-use std::time::Instant;
-
-const ROUNDS: usize = 3;
+use super::{Bench, Row};
+use crate::progress::Progress;
+use crate::timing::{Harness, measure_engine, run_round};
+use crate::{BarrierRule, Cells, EngineKind, EngineOptions, Fill, Recipe, Result, Rule, Size, World};
 
 /// Name, fill and barrier share. `scripts/bench_peers.py` makes the same boards for OpenCV.
 const BOARDS: [(&str, Fill, f64); 6] = [
@@ -32,39 +31,18 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 }
 
 fn measure_board(bench: &mut Bench, name: &str, world: &World, size: Size) -> Result<()> {
-    let mut expected = None;
+    let progress = Progress::default();
+    let (_, expected) = run_round(world, &EngineKind::Cpu.into(), 1, &progress)?;
+    // The reference goes first, so that it vouches for the expected hash.
     for kind in [EngineKind::Reference, EngineKind::Cpu].into_iter().chain(bench.gpu.as_ref().map(|_| EngineKind::Gpu))
     {
-        let options = EngineOptions { gpu: bench.gpu.clone(), ..kind.into() }.with_goal(Goal::FixedPoint);
-        let mut passes = 0;
-        let mut round = |_| {
-            let mut simulation = Simulation::new(world.try_clone()?, &options)?;
-            let started = Instant::now();
-            simulation.solve()?;
-            let seconds = started.elapsed().as_secs_f64();
-            passes = simulation.flood().passes;
-            let hash = simulation.into_world()?.cells.hash();
-            check_hash(kind.name(), hash, *expected.get_or_insert(hash)).map(|()| seconds)
-        };
-        // Only the GPU has anything to warm up: its first round compiles shaders.
-        let device = bench.gpu.clone().filter(|_| kind == EngineKind::Gpu);
-        if let Some(gpu) = &device {
-            round(0)?;
-            gpu.take_busy_time();
-        }
-        let seconds = (0..ROUNDS).map(round).collect::<Result<Vec<f64>>>()?;
+        let options = EngineOptions { gpu: bench.gpu.clone(), ..kind.into() };
+        let harness = Harness { gpu: bench.gpu.as_ref(), ..Harness::FIXED };
+        let (rounds, last) = measure_engine(harness, world, &options, &progress, |_| Ok(Some(expected)))?;
         let baseline = if kind == EngineKind::Reference { "" } else { "reference" };
-        let note = if kind == EngineKind::Gpu { format!("{passes} passes") } else { String::new() };
-        bench.add(Row {
-            board: name.into(),
-            size,
-            path: kind.name().into(),
-            generations: 1,
-            seconds,
-            busy_time: device.and_then(|gpu| gpu.take_busy_time()),
-            baseline,
-            note,
-        })?;
+        let passes = last.flood_passes().filter(|_| kind == EngineKind::Gpu);
+        let note = passes.map_or(String::new(), |passes| format!("{passes} passes"));
+        bench.add(Row { baseline, note, ..Row::new(name, size, kind.name(), rounds) })?;
     }
     Ok(())
 }

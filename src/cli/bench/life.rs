@@ -1,18 +1,19 @@
 //! Life on 50% soups on a torus.
 
-use super::{Bench, Row, check_hash};
+use super::{Bench, Row};
 use crate::board::bits::WORDS_PER_TASK;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::engine::{AnyEngine, Engine, Steps, cpu, gpu, reference};
 use crate::gpu::{Gpu, Layout, Textures};
 use crate::progress::Progress;
 use crate::rule::TwoStateRule;
+use crate::timing::{Harness, time};
 use crate::{Board, Cells, Edges, EngineOptions, Fuse, LifeRule, Recipe, Result, Rule, Size, Skip, memory};
 use rayon::prelude::*;
-use std::time::Instant;
+use std::time::Duration;
 
 const ROUNDS: usize = 5;
-const ROUND_SECONDS: f64 = 0.12;
+const MIN_ROUND: Duration = Duration::from_millis(84);
 /// The most cell updates that the CPU is asked to repeat when it checks a result.
 const CHECKABLE_UPDATES: f64 = 1.1e12;
 /// Day & Night stands for the rules that have no circuit of their own.
@@ -120,14 +121,17 @@ impl Soup {
         Ok(())
     }
 
+    /// Returns the harness for rounds of a multiple of `unit` generations.
+    fn harness(&self, unit: u128) -> Harness<'_> {
+        let min_time = if self.is_quick { MIN_ROUND / 20 } else { MIN_ROUND };
+        let max_generations = (CHECKABLE_UPDATES / 2.0 / self.board.size().area() as f64) as u128;
+        Harness { unit, min_time, max_generations, rounds: ROUNDS, gpu: self.gpu.as_ref() }
+    }
+
     fn gpu_copy(&self, mut copy: gpu::CopyKernel) -> Result<Row> {
-        let round = |passes: u128| {
-            let started = Instant::now();
-            copy.run(passes as u64)?;
-            Ok((started.elapsed().as_secs_f64(), copy.board()?.hash()))
-        };
-        let row = self.time_rounds("gpu copy", 1, round, |_| Ok(self.board.hash()))?;
-        Ok(Row { note: copy.tuning().to_string(), ..row })
+        let round = |passes: u128| Ok((time(|| copy.run(passes as u64))?, copy.board()?.hash()));
+        let rounds = self.harness(1).measure("gpu copy", round, |_| Ok(Some(self.board.hash())))?;
+        Ok(Row { note: copy.tuning().to_string(), ..Row::new(self.rule, self.board.size(), "gpu copy", rounds) })
     }
 
     /// Times an engine from the soup, and checks it with the CPU and the instruction set of `checker`.
@@ -142,75 +146,27 @@ impl Soup {
         let progress = Progress::default();
         let round = |generations: u128| {
             engine.write(&self.board, 0, 0)?;
-            let started = Instant::now();
-            engine.advance(&mut Steps::new(generations, &progress))?;
-            Ok((started.elapsed().as_secs_f64(), engine.store().cells(&progress)?.hash()))
+            let time = time(|| engine.advance(&mut Steps::new(generations, &progress)))?;
+            Ok((time, engine.store().cells(&progress)?.hash()))
         };
         let expected = |generations: u128| {
             let mut checker = self.cpu(checker)?;
             checker.advance(&mut Steps::new(generations, &progress))?;
-            Ok(checker.into_cells()?.hash())
+            Ok(Some(checker.into_cells()?.hash()))
         };
-        Ok(Row { baseline, ..self.time_rounds(path, unit, round, expected)? })
+        let rounds = self.harness(unit).measure(path, round, expected)?;
+        Ok(Row { baseline, ..Row::new(self.rule, self.board.size(), path, rounds) })
     }
 
-    /// `round` runs a multiple of `unit` generations, and gives its seconds and the hash that `expected` must.
-    fn time_rounds(
-        &self,
-        path: &str,
-        unit: u128,
-        mut round: impl FnMut(u128) -> Result<(f64, u64)>,
-        expected: impl FnOnce(u128) -> Result<u64>,
-    ) -> Result<Row> {
-        // Warming up also finds how many generations make a round.
-        let (size, target) = (self.board.size(), if self.is_quick { ROUND_SECONDS / 20.0 } else { ROUND_SECONDS });
-        let mut generations = unit;
-        let warm_up = loop {
-            let seconds = round(generations)?.0;
-            if seconds > target * 0.7 || size.area() as f64 * generations as f64 * 2.0 > CHECKABLE_UPDATES {
-                break seconds;
-            }
-            generations *= 2;
-        };
-        let expected = expected(generations)?;
-        let take_busy_time = || self.gpu.as_ref().and_then(Gpu::take_busy_time);
-        take_busy_time();
-        let checked_round =
-            |_| round(generations).and_then(|(seconds, hash)| check_hash(path, hash, expected).map(|()| seconds));
-        let seconds = (0..if warm_up > 3.0 * target { 3 } else { ROUNDS }).map(checked_round).collect::<Result<_>>()?;
-        Ok(Row {
-            board: self.rule.to_string(),
-            size,
-            path: path.into(),
-            generations,
-            seconds,
-            busy_time: take_busy_time().filter(|time| !time.is_zero()),
-            baseline: "",
-            note: String::new(),
-        })
-    }
-
+    /// Times a plain copy of the board on all cores, which no engine that reads every cell can beat.
     fn memory_copy(&self) -> Result<Row> {
         let (from, mut to) = (self.board.alive(), self.board.alive().try_clone()?);
-        let copies = ((1 << 30) / from.size().packed_bytes()).clamp(1, 1000);
-        let mut round = |_| {
-            let started = Instant::now();
-            for _ in 0..copies {
-                let parts = to.words_mut().par_chunks_mut(WORDS_PER_TASK).zip(from.words().par_chunks(WORDS_PER_TASK));
-                parts.for_each(|(to, from)| std::hint::black_box(to).copy_from_slice(from));
-            }
-            started.elapsed().as_secs_f64()
+        let mut copy = |_| {
+            let parts = to.words_mut().par_chunks_mut(WORDS_PER_TASK).zip(from.words().par_chunks(WORDS_PER_TASK));
+            parts.for_each(|(to, from)| std::hint::black_box(to).copy_from_slice(from));
+            Ok(())
         };
-        let seconds = (0..ROUNDS).map(&mut round).collect();
-        Ok(Row {
-            board: self.rule.to_string(),
-            size: from.size(),
-            path: "cpu copy".into(),
-            generations: copies,
-            busy_time: None,
-            seconds,
-            baseline: "",
-            note: String::new(),
-        })
+        let round = |copies: u128| Ok((time(|| (0..copies).try_for_each(&mut copy))?, 0));
+        Ok(Row::new(self.rule, from.size(), "cpu copy", self.harness(1).measure("cpu copy", round, |_| Ok(None))?))
     }
 }

@@ -10,10 +10,9 @@ use super::output::{notify, print};
 use crate::count::rounded;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::gpu::Gpu;
-use crate::timing::sweep::check_hash;
+use crate::timing::Rounds;
 use crate::{Result, Size};
 use serde_json::json;
-use std::time::Duration;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -40,34 +39,19 @@ struct Row {
     board: String,
     size: Size,
     path: String,
-    /// 1 for a flood.
-    generations: u128,
-    /// Sorted.
-    seconds: Vec<f64>,
-    /// For how long kernels ran in all the rounds, by the GPU's own clock.
-    busy_time: Option<Duration>,
+    rounds: Rounds,
     /// The path that this one is measured against.
     baseline: &'static str,
     note: String,
 }
 
 impl Row {
-    fn median(&self) -> f64 {
-        self.seconds[self.seconds.len() / 2]
-    }
-
-    /// From the fastest round to the slowest, as a share of the median.
-    fn spread(&self) -> f64 {
-        (self.seconds[self.seconds.len() - 1] - self.seconds[0]) / self.median()
-    }
-
-    /// The rest of the time, the GPU waited for the host.
-    fn busy_share(&self) -> Option<f64> {
-        self.busy_time.map(|time| time.as_secs_f64() / self.seconds.iter().sum::<f64>())
+    fn new(board: impl ToString, size: Size, path: &str, rounds: Rounds) -> Self {
+        Self { board: board.to_string(), size, path: path.into(), rounds, baseline: "", note: String::new() }
     }
 
     fn rate(&self) -> f64 {
-        self.size.area() as f64 * self.generations as f64 / self.median()
+        self.rounds.rate(self.size.area())
     }
 }
 
@@ -88,13 +72,15 @@ impl Bench {
         same_size.find(|other| other.path == row.baseline).map(|baseline| row.rate() / baseline.rate())
     }
 
-    fn add(&mut self, mut row: Row) -> Result<()> {
-        row.seconds.sort_by(f64::total_cmp);
+    fn add(&mut self, row: Row) -> Result<()> {
         if !self.is_json {
             let ratio = self.ratio(&row).map_or(String::new(), |ratio| format!("{ratio:.2} x {}", row.baseline));
-            let (size, millis, spread) =
-                (row.size.width, row.median() * 1e3 / row.generations as f64, row.spread() * 100.0);
-            let busy = row.busy_share().map_or(String::new(), |share| format!("{:.0}%", 100.0 * share));
+            let (size, millis, spread) = (
+                row.size.width,
+                row.rounds.median_seconds() * 1e3 / row.rounds.generations as f64,
+                row.rounds.spread() * 100.0,
+            );
+            let busy = row.rounds.busy_share().map_or(String::new(), |share| format!("{:.0}%", 100.0 * share));
             let line = format!(
                 "{:<20}{size:>6}  {:<12}{millis:>10.3}{spread:>6.0}%{:>10}{busy:>10}  {ratio:<22}{}",
                 row.board,
@@ -147,8 +133,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let results = bench.rows.iter().map(|row| {
             json!({
                 "board": row.board, "width": row.size.width, "height": row.size.height, "path": row.path,
-                "generations": row.generations, "seconds": row.median(), "spread": row.spread(),
-                "cells_per_second": row.rate(), "gpu_busy_share": row.busy_share(), "note": row.note,
+                "generations": row.rounds.generations, "seconds": row.rounds.median_seconds(), "spread": row.rounds.spread(),
+                "cells_per_second": row.rate(), "gpu_busy_share": row.rounds.busy_share(), "note": row.note,
             })
         });
         print(

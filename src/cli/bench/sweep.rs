@@ -3,11 +3,12 @@
 use crate::cli::board::calibration_folder;
 use crate::cli::output::{notify, print, unless_reader_is_gone};
 use crate::cli::paths;
-use crate::count::{self, rounded};
+use crate::count::rounded;
 use crate::error::refuse;
 use crate::progress::Progress;
+use crate::rule::Dynamics;
 use crate::timing::sweep::{BenchEngine, Measurement, Scaling, Sweep};
-use crate::{EngineOptions, Result, Rule, Size};
+use crate::{EngineOptions, Result, Rule, Size, count};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -82,7 +83,7 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
         if bench.json || prints_csv {
             return Ok(());
         }
-        let lines = heading.take().into_iter().chain([row(measurement, width)]);
+        let lines = heading.take().into_iter().chain([row(measurement, sweep.rule, width)]);
         unless_reader_is_gone(print(lines.collect::<Vec<_>>().join("\n")))
     })?;
     scaling.left_out.iter().for_each(notify);
@@ -99,9 +100,10 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
     }
 }
 
-fn row(measurement: &Measurement, width: usize) -> String {
+fn row(measurement: &Measurement, rule: Rule, width: usize) -> String {
     let counts = [
-        measurement.generations.map(|count| count::of(count, "generation", "generations")),
+        (rule.dynamics() == Dynamics::Stepping)
+            .then(|| count::of(measurement.rounds.generations, "generation", "generations")),
         measurement.passes.map(|count| count::of(count, "pass", "passes")),
         measurement.turns.map(|count| count::of(count, "turn", "turns")),
     ];
@@ -109,8 +111,8 @@ fn row(measurement: &Measurement, width: usize) -> String {
         "{:<15}{:<width$}{:>12.3}{:>7.0}%{:>10}  {}",
         measurement.size.to_string(),
         measurement.engine,
-        measurement.seconds * 1e3,
-        measurement.spread * 100.0,
+        measurement.rounds.median_seconds() * 1e3,
+        measurement.rounds.spread() * 100.0,
         rounded(measurement.rate()),
         counts.into_iter().flatten().next().unwrap_or("the whole flood".into())
     )
@@ -125,8 +127,8 @@ fn print_json(scaling: &Scaling) -> Result<()> {
     let results = scaling.measurements.iter().map(|measurement| {
         json!({
             "board": scaling.rule.to_string(), "width": measurement.size.width, "height": measurement.size.height,
-            "path": measurement.engine, "generations": measurement.generations.unwrap_or(1),
-            "seconds": measurement.seconds, "spread": measurement.spread, "cells_per_second": measurement.rate(),
+            "path": measurement.engine, "generations": measurement.rounds.generations,
+            "seconds": measurement.rounds.median_seconds(), "spread": measurement.rounds.spread(), "cells_per_second": measurement.rate(),
             "passes": measurement.passes, "turns": measurement.turns,
         })
     });

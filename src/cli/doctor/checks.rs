@@ -2,11 +2,12 @@
 
 use crate::board::downsample::{ALIVE, Blocks};
 use crate::progress::Progress;
+use crate::timing::{Harness, WHOLE_PASSES, measure_engine};
 use crate::{Cells, Edges, EngineKind, EngineOptions, Fill, Fuse, Recipe, Result, Simulation, Size, Skip, World};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How long a Life rate is measured for, at least.
-const TIMED: Duration = Duration::from_millis(150);
+const TIMED: Duration = Duration::from_millis(100);
 
 struct Case {
     rule: &'static str,
@@ -116,29 +117,19 @@ impl Check {
     }
 }
 
-/// Cell updates a second on a fresh soup, with none skipped.
+/// Returns the cell updates a second on a fresh soup, with none skipped.
 pub(super) fn life_rate(options: &EngineOptions, side: u32, fuse: Fuse) -> Result<f64> {
-    let world = Recipe::new(Size::square(side), crate::Rule::CONWAY, 1).generate()?;
-    let mut simulation = Simulation::new(world, &EngineOptions { fuse, skip: Skip::Off, ..options.clone() })?;
-    // Whole passes at any depth that an engine chooses.
-    let mut generations = 3 * 5 * 7;
-    loop {
-        let started = Instant::now();
-        simulation.advance(generations)?;
-        if started.elapsed() >= TIMED {
-            return Ok(f64::from(side).powi(2) * generations as f64 / started.elapsed().as_secs_f64());
-        }
-        generations *= 3;
-    }
+    let harness = Harness { unit: WHOLE_PASSES, min_time: TIMED, max_generations: u128::MAX, rounds: 1, gpu: None };
+    rate(harness, LIFE.rule, side, &EngineOptions { fuse, skip: Skip::Off, ..options.clone() })
 }
 
-/// Cells a second in solving a random barrier board.
+/// Returns the cells a second in solving a random barrier board.
 pub(super) fn flood_rate(options: &EngineOptions, side: u32) -> Result<f64> {
-    let world = Recipe::new(Size::square(side), FLOOD.rule.parse()?, 1).generate()?;
-    let solve = || {
-        let (mut simulation, started) = (Simulation::new(world.clone(), options)?, Instant::now());
-        simulation.solve().map(|_| f64::from(side).powi(2) / started.elapsed().as_secs_f64())
-    };
-    // The first compiles kernels.
-    solve().and_then(|_| solve())
+    rate(Harness { rounds: 1, ..Harness::FIXED }, FLOOD.rule, side, options)
+}
+
+fn rate(harness: Harness<'_>, rule: &str, side: u32, options: &EngineOptions) -> Result<f64> {
+    let world = Recipe::new(Size::square(side), rule.parse()?, 1).generate()?;
+    let (rounds, _) = measure_engine(harness, &world, options, &Progress::default(), |_| Ok(None))?;
+    Ok(rounds.rate(Size::square(side).area()))
 }

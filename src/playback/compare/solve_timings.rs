@@ -35,7 +35,7 @@ fn solve(world: &World, setup: &Setup, progress: &Progress) -> Result<(Solve, Si
 
 impl SolveTimings {
     /// Also returns the solved boards.
-    pub(crate) fn hold(world: &World, setups: &[Setup; 2], progress: &Progress) -> Result<(Self, [Simulation; 2])> {
+    pub(crate) fn measure(world: &World, setups: &[Setup; 2], progress: &Progress) -> Result<(Self, [Simulation; 2])> {
         let (first, mut first_board) = solve(world, &setups[0], progress)?;
         let (second, mut second_board) = solve(world, &setups[1], progress)?;
         let difference = first_board.store().cells(progress)?.difference(&second_board.store().cells(progress)?)?;

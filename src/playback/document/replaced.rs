@@ -1,6 +1,6 @@
 //! Boards that have been replaced, kept without their engines so that undo can bring them back.
 
-use super::saving::Document;
+use super::saving::SaveState;
 use crate::playback::compare::lockstep::LiveMismatch;
 use crate::playback::timeline::{History, Moment};
 use crate::{Edges, Rule};
@@ -12,7 +12,7 @@ pub(crate) struct SuspendedBoard {
     pub moment: Moment,
     pub rule: Rule,
     pub edges: Edges,
-    pub document: Document,
+    pub save_state: SaveState,
     pub mismatch: Option<LiveMismatch>,
 }
 

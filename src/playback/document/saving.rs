@@ -79,7 +79,7 @@ impl OwnFile {
 
 /// A board's identity for saving.
 #[derive(Clone, Debug)]
-pub(crate) struct Document {
+pub(crate) struct SaveState {
     /// The board's revision before any change on its timeline.
     start: Revision,
     /// Whether that first board exists nowhere else. A generated or pasted one can be had again.
@@ -89,7 +89,7 @@ pub(crate) struct Document {
     pub file: Option<OwnFile>,
 }
 
-impl Document {
+impl SaveState {
     /// Describes a board that is generated or pasted.
     pub fn untitled() -> Self {
         Self { start: Revision::unique(), is_start_precious: false, is_reshaped: false, file: None }
@@ -122,25 +122,25 @@ impl Document {
 
 impl Files {
     /// Records a file that has been opened, and describes its board.
-    pub fn open(&mut self, file: Option<BoardFile>) -> Document {
-        let Some(BoardFile { path, stamp, content, generation }) = file else { return Document::untitled() };
+    pub fn open(&mut self, file: Option<BoardFile>) -> SaveState {
+        let Some(BoardFile { path, stamp, content, generation }) = file else { return SaveState::untitled() };
         let resolved = atomic::resolve(&path);
         // A board that was opened from the unchanged file before, or saved to it, stays saved.
         let unchanged = self.0.get(&resolved).filter(|record| record.stamp == stamp);
         let revision = unchanged.map_or_else(Revision::unique, |record| record.revision);
         self.0.insert(resolved.clone(), Record { stamp, content, revision, generation, solved_at: None });
         let file = OwnFile { path, encoding: content.encoding, resolved, known: Some(revision) };
-        Document { start: revision, file: Some(file), ..Document::untitled() }
+        SaveState { start: revision, file: Some(file), ..SaveState::untitled() }
     }
 
     /// Returns whether closing the board would lose work. Running a board is no work, and nor is
     /// trying other rules on one that has no file.
-    pub fn is_unsaved(&self, document: &Document, timeline: &Timeline) -> bool {
-        match &document.file {
+    pub fn is_unsaved(&self, save_state: &SaveState, timeline: &Timeline) -> bool {
+        match &save_state.file {
             Some(file) => {
-                self.0.get(&file.resolved).is_none_or(|record| record.revision != document.revision(timeline))
+                self.0.get(&file.resolved).is_none_or(|record| record.revision != save_state.revision(timeline))
             }
-            None => document.is_start_precious || timeline.last_edit().is_some(),
+            None => save_state.is_start_precious || timeline.last_edit().is_some(),
         }
     }
 
@@ -148,13 +148,14 @@ impl Files {
     /// generation and with all that it holds.
     pub fn check_may_replace(
         &self,
-        document: &Document,
+        save_state: &SaveState,
         path: &Path,
         format: Format,
         timeline: &Timeline,
         moment: Moment,
     ) -> Result<()> {
-        let Some(file) = document.file.as_ref().filter(|file| file.resolved == atomic::resolve(path) && path.is_file())
+        let Some(file) =
+            save_state.file.as_ref().filter(|file| file.resolved == atomic::resolve(path) && path.is_file())
         else {
             return check_is_free(path);
         };
@@ -178,7 +179,7 @@ impl Files {
     /// Writes a board. The file becomes the board's own, unless the encoding makes it an export.
     pub fn save(
         &mut self,
-        document: &mut Document,
+        save_state: &mut SaveState,
         snapshot: &Snapshot,
         path: &Path,
         encoding: Encoding,
@@ -190,11 +191,11 @@ impl Files {
             self.forget(path);
             return Ok(());
         }
-        let (resolved, revision) = (atomic::resolve(path), snapshot.last_change.unwrap_or(document.start));
+        let (resolved, revision) = (atomic::resolve(path), snapshot.last_change.unwrap_or(save_state.start));
         let (generation, solved_at) = (snapshot.world.generation, snapshot.solved_at);
         let content = FileContent::written_as(encoding);
         self.0.insert(resolved.clone(), Record { stamp: Stamp::of(path), content, revision, generation, solved_at });
-        document.file = Some(OwnFile { path: path.into(), encoding, resolved, known: Some(revision) });
+        save_state.file = Some(OwnFile { path: path.into(), encoding, resolved, known: Some(revision) });
         Ok(())
     }
 

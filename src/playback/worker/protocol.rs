@@ -9,12 +9,13 @@ use crate::format::Format;
 use crate::gpu::Gpu;
 use crate::named::impl_names;
 use crate::playback::analysis::Ending;
+use crate::playback::compare::comparer::CompareMode;
 use crate::playback::compare::expected::ExpectedFile;
-use crate::playback::compare::lockstep::{LiveMismatch, LockstepReport};
-use crate::playback::compare::race::RaceReport;
+use crate::playback::compare::lockstep::LiveMismatch;
 use crate::playback::compare::solve_timings::SolveTimings;
 use crate::playback::document::backup::Backup;
 use crate::playback::document::reshape::Reshape;
+use crate::playback::document::{BoardId, Consent, Save};
 use crate::playback::export::{ImageExport, ImageSpec};
 use crate::playback::timeline::edit::Edit;
 use crate::playback::view::death_times::CellOutcome;
@@ -47,23 +48,11 @@ pub(crate) enum AtEnd {
 }
 impl_names!(AtEnd, "ending");
 
-/// A new one is given out whenever another board takes the window's place.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct BoardId(pub u64);
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RequestId(pub u64);
 
-/// What the user has agreed to, after the worker refused a request.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Consent {
-    /// The request may drop a board or replace a file.
-    pub to_lose_work: bool,
-    /// The request may read a file and leave out something that changes the result.
-    pub to_leave_out: bool,
-}
-
-/// Requests are served in order, and each ends in exactly one [`Event::Finished`].
+/// Requests are begun in order, and each ends in exactly one [`Event::Finished`]. Only a
+/// [`Command::Census`] may end after a later request.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Request {
     pub id: RequestId,
@@ -140,19 +129,8 @@ pub(crate) enum Command {
     Preview(ImageSpec),
     SaveMismatch(PathBuf),
     ExportImage(Box<ImageExport>),
-    /// Done once the board is copied. The copy is counted on a thread of its own, which reports to this progress
-    /// and ends in [`Event::Counted`].
-    Census(Progress),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Save {
-    pub path: PathBuf,
-    pub format: Format,
-    /// Whether a board that has been rewound is saved as of its last edit.
-    pub includes_later_edits: bool,
-    /// `None` if it is fitting the board.
-    pub camera: Option<Camera>,
+    /// Counts the objects on a copy of the board. Later requests do not wait for it.
+    Census,
 }
 
 /// A board of the gallery, and how it is best seen.
@@ -223,8 +201,15 @@ impl Command {
             | Self::Save(_)
             | Self::SaveMismatch(_)
             | Self::ExportImage(_)
-            | Self::Census(_) => Class::Output,
+            | Self::Census => Class::Output,
         }
+    }
+
+    /// Whether it needs the board itself, which waits while a race runs on copies.
+    pub fn is_refused_in_race(&self) -> bool {
+        let moves = matches!(self, Self::Step | Self::StepBack | Self::Seek(_) | Self::FindBusiest);
+        let edits = matches!(self, Self::Edit { .. } | Self::Rearrange { .. } | Self::Copy { .. });
+        moves || edits || matches!(self, Self::Preview(_) | Self::Census | Self::ExportImage(_))
     }
 
     /// What a progress bar calls it.
@@ -244,7 +229,7 @@ impl Command {
             Self::Reshape(_) => "Resizing",
             Self::Rule(_) => "Changing the rule",
             Self::Edit { .. } | Self::Rearrange { .. } => "Editing",
-            Self::Copy { .. } | Self::Census(_) => "Copying",
+            Self::Copy { .. } | Self::Census => "Copying",
             Self::Save(_) | Self::SaveMismatch(_) | Self::SaveSweep(..) => "Saving",
             Self::ExportImage(_) | Self::Preview(_) => "Drawing the picture",
         }
@@ -258,6 +243,16 @@ pub(crate) enum Outcome {
     Cancelled,
 }
 
+impl From<crate::Result<Reply>> for Outcome {
+    fn from(result: crate::Result<Reply>) -> Self {
+        match result {
+            Ok(reply) => Self::Done(reply),
+            Err(error) if error.kind() == crate::ErrorKind::Cancelled => Self::Cancelled,
+            Err(error) => Self::Failed(error),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Reply {
     Nothing,
@@ -265,6 +260,7 @@ pub(crate) enum Reply {
     Fit(Rect),
     FlyTo(Rect),
     Swept(Arc<Scaling>),
+    Census(Arc<Census>),
     Preview(Arc<(Size, Pixels)>),
 }
 
@@ -274,8 +270,6 @@ pub(crate) enum Event {
     Notice(String),
     /// The file on the command line needs the user's consent, so the window is to open it itself.
     OpenAgain(PathBuf),
-    /// With the progress that the command came with.
-    Counted(Progress, crate::Result<Arc<Census>>),
     /// Something that nobody asked for has failed, such as running on.
     Failed(Error),
 }
@@ -304,7 +298,7 @@ pub(crate) struct Frame {
     /// The second pane: the checker, the other side of a race, or the search beside the GPU's passes.
     pub beside: Option<Arc<Layer>>,
     /// The file that the cells have been held against.
-    pub answer: Option<ExpectedFile>,
+    pub expected: Option<ExpectedFile>,
     /// How they differ from that, or from the checker's.
     pub difference: Option<Difference>,
     pub differences: Option<Arc<Layer>>,
@@ -347,6 +341,7 @@ pub(crate) struct Status {
     /// The generations a second that are aimed for, and those that are achieved.
     pub speed: Speed,
     pub rate: f64,
+    pub at_end: AtEnd,
     /// The share of the board that the last pass computed, on an engine that skips the rest.
     pub awake_share: Option<f64>,
     /// The engine that runs, and what was asked for.
@@ -355,10 +350,8 @@ pub(crate) struct Status {
     pub asked: EngineSpec,
     pub asked_adapter: Option<String>,
     pub view: View,
-    pub verification: Option<LockstepReport>,
-    pub race: Option<RaceReport>,
+    pub compare: CompareMode,
     pub solve_timings: Option<SolveTimings>,
-    pub answer: Option<ExpectedFile>,
     pub mismatch: Option<LiveMismatch>,
     pub can_undo: bool,
     pub can_redo: bool,

@@ -1,4 +1,4 @@
-//! The log-log chart of a sweep, for a file and for the window alike.
+//! The log-log chart of a sweep, as an SVG file, and the words and colours that the window's chart shares.
 
 use super::{Measurement, Scaling};
 use crate::rule::Dynamics;
@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 /// In pixels, and of a slide's shape.
-pub(crate) const SIZE: (u32, u32) = (1120, 630);
+const SIZE: (u32, u32) = (1120, 630);
 const HEADING_HEIGHT: u32 = 112;
 const MARGIN: i32 = 28;
 /// The legend has a row for each engine, and is as wide as its longest name.
@@ -16,50 +16,80 @@ const LEGEND_ROW: i32 = 32;
 const LEGEND_CHARACTER: usize = 10;
 
 /// Okabe and Ito's colours, which colour-blind viewers can tell apart.
-const LINES: [RGBColor; 7] = [
-    RGBColor(0x00, 0x72, 0xb2),
-    RGBColor(0x56, 0xb4, 0xe9),
-    RGBColor(0xd5, 0x5e, 0x00),
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x00, 0x00, 0x00),
+pub(crate) const LINE_COLOURS: [[u8; 3]; 7] = [
+    [0x00, 0x72, 0xb2],
+    [0x56, 0xb4, 0xe9],
+    [0xd5, 0x5e, 0x00],
+    [0x00, 0x9e, 0x73],
+    [0xcc, 0x79, 0xa7],
+    [0xe6, 0x9f, 0x00],
+    [0x80, 0x80, 0x80],
 ];
+pub(crate) const SOFTWARE_CAUTION: &str =
+    "This adapter is a software driver on the same CPU: its lines say nothing of real GPUs.";
 const INK: RGBColor = RGBColor(0x20, 0x24, 0x2c);
 const FAINT_INK: RGBColor = RGBColor(0x5c, 0x63, 0x70);
 const GRID: RGBColor = RGBColor(0xe2, 0xe5, 0xea);
 const CAUTION: RGBColor = RGBColor(0xb0, 0x3a, 0x00);
 
-type Drawn<B> = DrawResult<(), B>;
+type Page<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
+
+fn line_colours() -> impl Iterator<Item = RGBColor> {
+    LINE_COLOURS.into_iter().cycle().map(|[red, green, blue]| RGBColor(red, green, blue))
+}
 
 fn lettering(size: u32, colour: &RGBColor) -> TextStyle<'_> {
     ("sans-serif", size).into_font().color(colour)
 }
 
-fn size_label(Size { width, height }: Size) -> String {
+pub(crate) fn size_label(Size { width, height }: Size) -> String {
     if width == height { format!("{width}²") } else { format!("{width}×{height}") }
 }
 
 impl Scaling {
+    pub fn title(&self) -> String {
+        match self.rule.dynamics() {
+            Dynamics::Stepping => format!("How each engine scales: a 50% soup under {}", self.rule),
+            Dynamics::Flooding => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
+        }
+    }
+
+    pub fn rate_label(&self) -> &'static str {
+        match self.rule.dynamics() {
+            Dynamics::Stepping => "Cell updates a second (log scale)",
+            Dynamics::Flooding => "Cells solved a second (log scale)",
+        }
+    }
+
+    /// Describes the GPU and the CPU in one line.
+    pub fn machine(&self) -> String {
+        let gpu = self.adapter.as_ref().map(|adapter| format!("GPU: {}  ·  ", adapter.name));
+        format!("{}CPU: {} threads, {}", gpu.unwrap_or_default(), self.threads, self.simd)
+    }
+
+    pub fn is_on_software(&self) -> bool {
+        self.adapter.as_ref().is_some_and(|adapter| adapter.is_software)
+    }
+
+    /// Returns each engine's name once, in the order in which they were measured.
+    pub fn engines(&self) -> Vec<&str> {
+        let mut seen = std::collections::HashSet::new();
+        self.measurements
+            .iter()
+            .map(|measurement| measurement.engine.as_str())
+            .filter(|&engine| seen.insert(engine))
+            .collect()
+    }
+
     pub(super) fn svg(&self) -> Result<String> {
         let mut text = String::new();
-        self.draw(SVGBackend::with_string(&mut text, SIZE))?;
-        Ok(text)
+        let drawn = self.draw(&SVGBackend::with_string(&mut text, SIZE).into_drawing_area());
+        drawn.map(|()| text).map_err(|error| Error::machine(format!("cannot draw the chart: {error}")))
     }
 
-    /// `backend` must be of [`SIZE`].
-    pub fn draw(&self, backend: impl DrawingBackend) -> Result<()> {
-        self.draw_on(&backend.into_drawing_area())
-            .map_err(|error| Error::machine(format!("cannot draw the chart: {error}")))
-    }
-
-    fn draw_on<B: DrawingBackend>(&self, page: &DrawingArea<B, Shift>) -> Drawn<B> {
-        let mut engines: Vec<&str> = Vec::new();
-        for Measurement { engine, .. } in &self.measurements {
-            if !engines.contains(&engine.as_str()) {
-                engines.push(engine);
-            }
-        }
+    fn draw(&self, page: &Page<'_>) -> Drawn {
+        let engines = self.engines();
         let longest = engines.iter().map(|engine| engine.len()).max().unwrap_or(0);
         let legend_width = (80 + LEGEND_CHARACTER * longest).min(SIZE.0 as usize / 2) as u32;
         page.fill(&WHITE)?;
@@ -67,7 +97,7 @@ impl Scaling {
         let (plot, legend) = body.split_horizontally(SIZE.0 - legend_width);
         self.draw_heading(&heading)?;
         self.draw_plot(&plot, &engines)?;
-        for ((engine, colour), row) in engines.iter().zip(LINES.iter().cycle()).zip(1..) {
+        for ((engine, colour), row) in engines.iter().zip(line_colours()).zip(1..) {
             let y = row * LEGEND_ROW;
             legend.draw(&PathElement::new([(0, y), (36, y)], colour.stroke_width(3)))?;
             legend.draw(&Circle::new((18, y), 5, colour.filled()))?;
@@ -76,27 +106,16 @@ impl Scaling {
         page.present()
     }
 
-    fn draw_heading<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
-        let title = match self.rule.dynamics() {
-            Dynamics::Stepping => {
-                format!("How each engine scales: a 50% soup under {}", self.rule)
-            }
-            Dynamics::Flooding => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
-        };
-        area.draw_text(&title, &lettering(34, &INK), (MARGIN, 20))?;
-        let mut machine = format!("CPU: {} threads, {}", self.threads, self.simd);
-        if let Some(adapter) = &self.adapter {
-            machine = format!("GPU: {}  ·  {machine}", adapter.name);
-        }
-        area.draw_text(&machine, &lettering(20, &FAINT_INK), (MARGIN, 62))?;
-        if self.adapter.as_ref().is_some_and(|adapter| adapter.is_software) {
-            let caution = "This adapter is a software driver on the same CPU: its lines say nothing of real GPUs.";
-            area.draw_text(caution, &lettering(20, &CAUTION), (MARGIN, 86))?;
+    fn draw_heading(&self, area: &Page<'_>) -> Drawn {
+        area.draw_text(&self.title(), &lettering(34, &INK), (MARGIN, 20))?;
+        area.draw_text(&self.machine(), &lettering(20, &FAINT_INK), (MARGIN, 62))?;
+        if self.is_on_software() {
+            area.draw_text(SOFTWARE_CAUTION, &lettering(20, &CAUTION), (MARGIN, 86))?;
         }
         Ok(())
     }
 
-    fn draw_plot<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>, engines: &[&str]) -> Drawn<B> {
+    fn draw_plot(&self, area: &Page<'_>, engines: &[&str]) -> Drawn {
         let point = |measurement: &Measurement| (measurement.size.area() as f64, measurement.rate());
         let mut areas: Vec<f64> = self.measurements.iter().map(|measurement| point(measurement).0).collect();
         areas.dedup();
@@ -117,10 +136,6 @@ impl Scaling {
             let sized = self.measurements.iter().find(|measurement| point(measurement).0 == *area);
             sized.map(|measurement| size_label(measurement.size)).unwrap_or_default()
         };
-        let measure = match self.rule.dynamics() {
-            Dynamics::Stepping => "Cell updates a second (log scale)",
-            Dynamics::Flooding => "Cells solved a second (log scale)",
-        };
         chart
             .configure_mesh()
             .bold_line_style(GRID)
@@ -128,11 +143,11 @@ impl Scaling {
             .label_style(lettering(21, &FAINT_INK))
             .axis_desc_style(lettering(23, &INK))
             .x_desc("Cells on the board (log scale)")
-            .y_desc(measure)
+            .y_desc(self.rate_label())
             .x_label_formatter(&name_of_area)
             .y_label_formatter(&|&rate| count::decade(rate.log10().round() as i32))
             .draw()?;
-        for (engine, colour) in engines.iter().zip(LINES.iter().cycle()) {
+        for (engine, colour) in engines.iter().zip(line_colours()) {
             let points = || self.measurements.iter().filter(|measurement| measurement.engine == *engine).map(point);
             chart.draw_series(LineSeries::new(points(), colour.stroke_width(3)))?;
             chart.draw_series(points().map(|point| Circle::new(point, 5, colour.filled())))?;

@@ -3,24 +3,21 @@
 mod chart;
 mod table;
 
+use super::{Harness, Rounds, WHOLE_PASSES, measure_engine, run_round};
 use crate::engine::EngineSpec;
 use crate::engine::cpu::simd::InstructionSet;
 use crate::error::refuse;
 use crate::progress::Progress;
 use crate::rule::{Dynamics, Family};
-use crate::{
-    EngineKind, EngineOptions, Error, ErrorKind, Fuse, Goal, Recipe, Result, Rule, Simulation, Size, Skip, Timing,
-    World,
-};
+use crate::{EngineKind, EngineOptions, Error, ErrorKind, Fuse, Recipe, Result, Rule, Size, Skip, World};
 use std::time::Duration;
 
-pub(crate) use chart::SIZE as CHART_SIZE;
+pub(crate) use chart::{LINE_COLOURS, SOFTWARE_CAUTION, size_label};
 
 const SEED: u64 = 1;
-const ROUNDS: usize = 3;
-/// A round of Life is lengthened until it takes this long, or has this many generations.
-const LEAST_ROUND: Duration = Duration::from_millis(40);
-const ENOUGH_GENERATIONS: u128 = 1000;
+/// A round of a stepping rule is lengthened until it takes this long, or has this many generations.
+const MIN_ROUND: Duration = Duration::from_millis(40);
+const MAX_GENERATIONS: u128 = 1000;
 
 /// An engine, under the name that tables and charts give it.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +37,7 @@ impl BenchEngine {
     fn unit(&self) -> u128 {
         match (self.spec.kind, self.spec.fuse) {
             (EngineKind::Gpu, Fuse::Depth(depth)) => depth.into(),
-            (EngineKind::Gpu, Fuse::Auto) => 3 * 7 * 5,
+            (EngineKind::Gpu, Fuse::Auto) => WHOLE_PASSES,
             (EngineKind::Cpu, _) => 15,
             _ => 1,
         }
@@ -58,12 +55,7 @@ pub(crate) struct Sweep {
 pub(crate) struct Measurement {
     pub engine: String,
     pub size: Size,
-    /// `None` for a flood, which is solved.
-    pub generations: Option<u128>,
-    /// The median round.
-    pub seconds: f64,
-    /// From the fastest round to the slowest, as a share of the median.
-    pub spread: f64,
+    pub rounds: Rounds,
     pub is_on_adapter: bool,
     pub passes: Option<u64>,
     pub turns: Option<u128>,
@@ -72,7 +64,7 @@ pub(crate) struct Measurement {
 impl Measurement {
     /// Cell updates a second, or for a flood the board's cells over the time to solve it.
     pub fn rate(&self) -> f64 {
-        self.size.area() as f64 * self.generations.unwrap_or(1) as f64 / self.seconds
+        self.rounds.rate(self.size.area())
     }
 }
 
@@ -166,53 +158,23 @@ impl Sweep {
 
 /// Every round starts from `world`, and must end with the hash that a checker finds.
 fn measure(world: &World, engine: &BenchEngine, options: &EngineOptions, progress: &Progress) -> Result<Measurement> {
-    let round = |options: &EngineOptions, generations: Option<u128>| {
-        let mut simulation = Simulation::start(world.try_clone()?, options, progress)?;
-        let timing = Timing::of(&mut simulation, generations.map_or(Goal::FixedPoint, Goal::Generations), progress)?;
-        Ok::<_, Error>((timing, simulation.into_world()?.cells.hash()))
+    let harness = match world.rule.dynamics() {
+        Dynamics::Stepping => {
+            Harness { unit: engine.unit(), min_time: MIN_ROUND, max_generations: MAX_GENERATIONS, ..Harness::FIXED }
+        }
+        Dynamics::Flooding => Harness::FIXED,
     };
-    let mut generations = match world.rule.dynamics() {
-        Dynamics::Stepping => Some(engine.unit()),
-        Dynamics::Flooding => None,
-    };
-    if engine.spec.kind == EngineKind::Gpu {
-        // The first round compiles the kernels.
-        round(options, generations)?;
-    }
-    let mut rounds = vec![round(options, generations)?];
-    while let Some(count) = generations.filter(|&count| rounds[0].0.time < LEAST_ROUND && count < ENOUGH_GENERATIONS) {
-        generations = Some(2 * count);
-        rounds[0] = round(options, generations)?;
-    }
-    while rounds.len() < ROUNDS {
-        rounds.push(round(options, generations)?);
-    }
-
     // The cpu engine is checked by its own plainest instructions, since the reference would take far too long.
     let simd = (engine.spec.kind == EngineKind::Cpu).then(|| InstructionSet::available()[0]);
-    let (_, expected) = round(&EngineOptions { skip: Skip::Off, simd, ..EngineKind::Cpu.into() }, generations)?;
-    rounds.iter().try_for_each(|&(_, hash)| check_hash(&engine.label, hash, expected))?;
-
-    rounds.sort_by_key(|(timing, _)| timing.time);
-    let seconds = |index: usize| rounds[index].0.time.as_secs_f64().max(1e-9);
-    let (median, _) = &rounds[ROUNDS / 2];
+    let checker = EngineOptions { skip: Skip::Off, simd, ..EngineKind::Cpu.into() };
+    let expected = |generations| run_round(world, &checker, generations, progress).map(|(_, hash)| Some(hash));
+    let (rounds, last) = measure_engine(harness, world, options, progress, expected)?;
     Ok(Measurement {
         engine: engine.label.clone(),
         size: world.cells.size().expect("a sweep's boards are finite"),
-        generations,
-        seconds: seconds(ROUNDS / 2),
-        spread: (seconds(ROUNDS - 1) - seconds(0)) / seconds(ROUNDS / 2),
-        is_on_adapter: median.adapter.is_some(),
-        passes: median.flood_passes(),
-        turns: median.turns,
+        rounds,
+        is_on_adapter: last.adapter.is_some(),
+        passes: last.flood_passes(),
+        turns: last.turns,
     })
-}
-
-pub(crate) fn check_hash(what: &str, found: u64, expected: u64) -> Result<()> {
-    if found == expected {
-        return Ok(());
-    }
-    Err(Error::machine(format!(
-        "{what} gave a wrong board (hash {found:016x}, not {expected:016x}); run `soupglass compare`"
-    )))
 }

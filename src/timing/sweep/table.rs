@@ -3,8 +3,9 @@
 use super::Scaling;
 use crate::error::refuse;
 use crate::format::atomic;
-use crate::table::{self, or_blank};
-use crate::{Error, Result};
+use crate::rule::Dynamics;
+use crate::table::or_blank;
+use crate::{Error, Result, table};
 use std::io::Write;
 use std::path::Path;
 
@@ -34,9 +35,9 @@ impl Scaling {
                 or_blank(adapter.map(|adapter| adapter.is_software)),
                 measurement.size.width.to_string(),
                 measurement.size.height.to_string(),
-                or_blank(measurement.generations),
-                format!("{:.9}", measurement.seconds),
-                format!("{:.3}", measurement.spread),
+                or_blank((self.rule.dynamics() == Dynamics::Stepping).then_some(measurement.rounds.generations)),
+                format!("{:.9}", measurement.rounds.median_seconds()),
+                format!("{:.3}", measurement.rounds.spread()),
                 format!("{:.0}", measurement.rate()),
                 or_blank(measurement.passes),
                 or_blank(measurement.turns),

@@ -71,10 +71,10 @@ fn a_saved_board_reopens_with_its_seed_view_and_camera() {
 #[test]
 fn slower_than_full_speed_is_just_under_the_rate_achieved() {
     let mut rig = Rig::opened("a.rle", "bo$2bo$3o!");
-    rig.act(Action::SetSpeed(Speed::MAX));
+    rig.act(Action::Do(Command::Speed(Speed::MAX)));
     rig.model.status.rate = 730.0;
     rig.act(Action::Slower);
-    assert_eq!(rig.model.settings.speed, Speed(500.0));
+    assert_eq!(rig.model.speed(), Speed(500.0));
 }
 
 #[test]
@@ -121,11 +121,11 @@ fn each_board_of_the_gallery_opens_running() {
     let origin = Origin::Recipe(recipe(9, 9, "Life"));
     let mut rig = Rig::new(origin, None, new_folder(), |setup| setup.start_engine = Arc::new(Simulation::start));
     for (index, item) in gallery::ITEMS.iter().enumerate() {
-        let (before, preset) = (rig.model.status.board, item.preset(&rig.model));
+        let (before, preset) = (rig.model.status.board, item.preset(rig.model.compare.race_engines(&rig.model.status)));
         rig.act(Action::OpenPreset(index));
         let status = &rig.model.status;
-        assert!(status.board != before && status.is_running && rig.model.messages.is_empty(), "{}", item.title);
-        assert_eq!((rig.model.view(), status.race.is_some()), (preset.view, preset.race.is_some()));
+        assert!(status.board != before && status.is_running && rig.model.messages.0.is_empty(), "{}", item.title);
+        assert_eq!((rig.model.view(), status.compare.race().is_some()), (preset.view, preset.race.is_some()));
     }
 }
 
@@ -135,11 +135,12 @@ fn an_oscillator_is_exported_as_one_period_at_its_own_size() {
     let pulsar = "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
     let mut rig = Rig::opened("a.rle", &format!("x = 13, y = 13, rule = B3/S23:T17,17\n{pulsar}"));
     rig.act(Action::Open(Dialog::Export));
-    rig.model.keep_preview_current([100.0, 50.0]);
+    let preview = rig.model.image_source().preview_spec(rig.model.export.options, [100.0, 50.0]);
+    rig.queue(Action::PreviewExport(preview.unwrap()));
     rig.act(Action::Abandon);
     assert_eq!(rig.model.export.preview.as_ref().unwrap().0, Size::square(50));
-    rig.model.export.is_animated = true;
-    rig.model.export.recording.frame_rate = 4.0;
+    rig.model.export.options.is_animated = true;
+    rig.model.export.options.recording.frame_rate = 4.0;
     rig.act(Action::Typed(Purpose::Export, rig.path("a")));
     let bytes = std::fs::read(rig.path("a.gif")).unwrap();
     let frames = gif::Decoder::new(&bytes[..])

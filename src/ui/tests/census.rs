@@ -4,10 +4,11 @@ use super::rig::Rig;
 use crate::board::Rect;
 use crate::playback::{Command, FrameRequest};
 use crate::testing::recipe;
-use crate::ui::census::CensusAction;
+use crate::ui::action::CensusAction;
+use crate::ui::model::census::is_census;
 use crate::ui::{Action, Effect};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 /// Two blocks, and a glider that hits the second after a while.
 const BOARD: &str = "#CXRLE Pos=-50,-50\nx = 0, y = 0, rule = B3/S23:T100,100\nbo38b2o$2bo37b2o$3o58$60b2o$60b2o!";
@@ -18,7 +19,7 @@ impl Rig {
     }
 
     fn await_census(&mut self) {
-        while self.model.census.counting.is_some() {
+        while self.model.requests.progress_of(is_census).is_some() {
             std::thread::yield_now();
             self.wait(1);
         }
@@ -27,7 +28,7 @@ impl Rig {
     /// Has the worker answer what the canvas would ask, and lets the camera arrive.
     fn look(&mut self) -> [i128; 2] {
         let (board, named, followed) =
-            (self.model.status.board, self.model.places_to_name(), self.model.viewport.followed());
+            (self.model.status.board, self.model.labels().places_to_name(), self.model.viewport.followed());
         self.player.ask_for_frame(FrameRequest { board, named, followed, ..Default::default() });
         self.wait(2);
         self.model.viewport.glide(60.0);
@@ -37,7 +38,7 @@ impl Rig {
 
 fn counted() -> Rig {
     let mut rig = Rig::opened("board.rle", BOARD);
-    rig.census(CensusAction::ShowOrHide);
+    rig.act(Action::ToggleCensus);
     rig.await_census();
     rig
 }
@@ -80,8 +81,8 @@ fn an_object_is_named_when_it_is_pointed_at_or_selected() {
     rig.act(Action::Point(Some(pixel)));
     rig.model.tools.selection = Some(Rect::square(55, 55, 10));
     rig.look();
-    assert_eq!(rig.model.pointed_object().unwrap().0.behaviour(), "c/4 diagonal");
-    assert_eq!(rig.model.selected_objects().map(|(kind, _)| kind.title()).collect::<Vec<_>>(), ["block"]);
+    assert_eq!(rig.model.labels().pointed_object().unwrap().0.behaviour(), "c/4 diagonal");
+    assert_eq!(rig.model.labels().selected_objects().map(|(kind, _)| kind.title()).collect::<Vec<_>>(), ["block"]);
 }
 
 #[test]
@@ -93,18 +94,18 @@ fn a_census_of_another_board_is_dropped_and_a_refused_one_says_why() {
     assert!(rig.model.census.census.is_none());
 
     rig.census(CensusAction::Count);
-    assert!(rig.has_said("no separate objects") && rig.model.census.counting.is_none());
+    assert!(rig.has_said("no separate objects") && rig.model.requests.progress_of(is_census).is_none());
 }
 
 #[test]
 fn a_click_on_a_row_of_the_panel_chooses_its_kind() {
-    let mut harness = Harness::builder()
-        .with_size([800.0, 600.0])
-        .build_ui_state(|ui, model| drop(crate::ui::show(ui, model)), counted().model);
+    let mut harness =
+        Harness::builder().with_size([800.0, 600.0]).build_ui_state(super::rig::interface(), counted().model);
     harness.get_by_label("3 objects of 2 kinds");
     harness.get_by_label("Visit glider").click();
     harness.run_steps(3);
     harness.get_by_label("Mark all").click();
     harness.run_steps(3);
-    assert!(harness.state().census.marks_all && harness.state().viewport.followed().is_some());
+    assert_eq!(harness.get_by_label("Mark all").accesskit_node().toggled(), Some(true.into()));
+    assert!(harness.state().viewport.followed().is_some());
 }

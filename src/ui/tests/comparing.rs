@@ -3,12 +3,12 @@
 use super::rig::{Rig, new_folder};
 use crate::board::Rect;
 use crate::engine::{EngineSpec, PassKind};
-use crate::format::{self, Format};
-use crate::playback::{Command, Frame, FrameRequest, Origin, PassReport};
+use crate::format::Format;
+use crate::playback::{Command, CompareMode, Frame, FrameRequest, Origin, PassReport};
 use crate::render::{Camera, EXTRA, Layer, MISSING, Palette, Pane, Renderer, View, rgb};
 use crate::testing::{expected, gpu, recipe, soup, start_wrong};
 use crate::ui::{Action, Purpose};
-use crate::{Cell, Cells, Edges, EngineKind, Fill, Recipe, Simulation, World};
+use crate::{Cell, Cells, Edges, EngineKind, Fill, Recipe, Simulation, World, format};
 use std::sync::Arc;
 
 /// Of the boards, and of their pictures in pixels.
@@ -58,7 +58,7 @@ fn both_panes_of_the_lockstep_check_have_the_same_pixels_in_every_view() {
             rig.send(Command::Reset);
             rig.send(Command::Seek(5));
             let frame = rig.frame();
-            assert_eq!(rig.model.status.verification.as_ref().map(|state| state.has_sampled), Some(false));
+            assert_eq!(rig.model.status.compare.lockstep().map(|state| state.has_sampled), Some(false));
             let main = pixels(&frame.main);
             assert!(main == pixels(&frame.beside) && !seen.contains(&main), "{rule} in the {view} view");
             seen.push(main);
@@ -92,7 +92,7 @@ fn both_panes_of_a_finished_race_have_the_same_pixels_in_every_view() {
     while rig.model.status.is_running {
         rig.wait(10);
     }
-    let race = rig.model.status.race.as_ref().unwrap();
+    let race = rig.model.status.compare.race().unwrap();
     assert!(race.is_finish_checked && race.sides[0].generation > 16, "a solved flood is raced from its beginning");
     for view in [View::Density, View::DeathTime, View::Pass] {
         rig.send(Command::View(view));
@@ -110,18 +110,18 @@ fn a_race_leaves_the_board_alone_and_starts_again_on_a_new_one() {
     rig.act(Action::ToggleRace);
     rig.wait(20);
     rig.send(Command::TogglePlay);
-    let race = rig.model.status.race.clone().unwrap();
+    let race = rig.model.status.compare.race().cloned().unwrap();
     assert!(race.sides.iter().all(|side| side.generation > 7) && race.checks >= 2);
     rig.send(Command::Solve);
-    assert!(rig.has_said("Only barrier death") && rig.model.status.race.is_some());
+    assert!(rig.has_said("Only barrier death") && rig.model.status.compare.race().is_some());
     rig.paint(9, 9, Cell::Alive);
     assert!(rig.has_said("T leaves the race"));
     assert_eq!(rig.world(), before);
 
     rig.send(Command::Rule("HighLife".parse().unwrap()));
-    assert_eq!(rig.model.status.race.clone().unwrap().sides.map(|side| side.generation), [3, 3]);
+    assert_eq!(rig.model.status.compare.race().cloned().unwrap().sides.map(|side| side.generation), [3, 3]);
     rig.send(Command::Race(engines(["hashlife", "cpu"])));
-    assert!(rig.has_said("unbounded plane") && rig.model.status.race.is_none());
+    assert!(rig.has_said("unbounded plane") && rig.model.status.compare.race().is_none());
     assert_eq!((rig.world().cells, rig.model.status.has_unsaved_edits), (before.cells, true));
 }
 
@@ -176,7 +176,8 @@ fn an_expected_board_shows_its_missing_and_extra_cells_at_its_generation() {
     format::save(&soup(30, 30, "Life", Edges::Wrap), Format::Rle, rig.path("small.rle")).unwrap();
 
     rig.act(Action::Typed(Purpose::Expected, rig.path("wrong.rle")));
-    rig.send(Command::Seek(rig.model.status.answer.clone().unwrap().generation.unwrap()));
+    let CompareMode::Expected(file) = rig.model.status.compare.clone() else { panic!("no file is expected") };
+    rig.send(Command::Seek(file.generation.unwrap()));
     let frame = rig.frame();
     assert_eq!(frame.difference.map(|found| (found.cells, found.x, found.y)), Some((2, 0, 7)));
     let marks = pixels(&frame.differences);
@@ -186,5 +187,5 @@ fn an_expected_board_shows_its_missing_and_extra_cells_at_its_generation() {
     assert!(rig.has_said("30 x 30") && rig.frame().difference.is_some());
     rig.act(Action::Typed(Purpose::Expected, rig.path("right.rle")));
     let frame = rig.frame();
-    assert_eq!((frame.answer.unwrap().name, frame.difference), ("right.rle".into(), None));
+    assert_eq!((frame.expected.unwrap().name, frame.difference), ("right.rle".into(), None));
 }

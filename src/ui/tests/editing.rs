@@ -6,9 +6,9 @@ use crate::board::{Rect, State};
 use crate::playback::{Command, Reshape, as_text};
 use crate::testing::recipe;
 use crate::ui::Action;
-use crate::ui::editing::EditAction::{self, Crop, Fill, Invert, Nudge, Paint, Paste, Place, Randomise, SelectAll, Use};
-use crate::ui::files::Question;
-use crate::ui::tools::{Button, Tool};
+use crate::ui::action::EditAction::{Crop, Fill, Invert, Nudge, Paint, Paste, Place, Randomise, SelectAll, Use};
+use crate::ui::action::{Button, EditAction, Tool};
+use crate::ui::model::dialogs::Question;
 use crate::{Cell, Edges, Size};
 
 const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!";
@@ -123,7 +123,9 @@ fn a_paste_is_nudged_and_placed_by_keys_and_knows_its_rule() {
 fn a_paste_gives_its_notices_and_takes_the_board_s_rule_where_its_own_is_in_doubt() {
     let mut rig = Rig::opened("a.rle", "x = 0, y = 0, rule = B3/S23:P3,3\n!");
     rig.edit(Paste("xs4_33\nxp2_7".into()));
-    assert!(matches!(&rig.model.question, Some(Question::LeaveOut(reason, _)) if reason.contains("another pattern")));
+    assert!(
+        matches!(&rig.model.dialogs.question, Some(Question::LeaveOut(reason, _)) if reason.contains("another pattern"))
+    );
     rig.act(Action::Confirm);
     assert!(rig.has_said("another pattern") && rig.model.tools.floating.is_some());
     rig.edit(Paste(".x.\n..x\nxxx".into()));
@@ -137,7 +139,7 @@ fn a_file_that_holds_more_than_its_board_is_not_saved_over_without_asking() {
         let mut rig = Rig::opened("a.txt", text);
         rig.paint(1, 0, Cell::Dead);
         rig.act(Action::Save);
-        assert!(rig.model.question.is_some() && rig.text("a.txt") == text, "{text}");
+        assert!(rig.model.dialogs.question.is_some() && rig.text("a.txt") == text, "{text}");
         rig.act(Action::Confirm);
         assert_ne!(rig.text("a.txt"), text);
     }
@@ -152,7 +154,7 @@ fn a_pattern_goes_onto_a_torus_with_its_edits_and_comes_back_by_undo() {
     assert!(rig.has_said("3 x 3, and does not fit") && rig.world() == before);
     rig.send(Command::Reshape(Reshape::Resize(Size::new(5, 3).unwrap(), Edges::Wrap)));
     assert_eq!((rig.rows().as_str(), rig.world().edges), (".**.. ...*. .***.", Edges::Wrap));
-    assert!(rig.model.question.is_none() && rig.model.title().starts_with("*a.rle"));
+    assert!(rig.model.dialogs.question.is_none() && rig.model.title().starts_with("*a.rle"));
 
     rig.drag(Tool::Select, [1, 1], [3, 2]);
     rig.edit(Crop);
@@ -170,14 +172,14 @@ fn resizing_hides_neither_a_solved_puzzle_nor_later_edits() {
     rig.send(resize.clone());
     assert!(rig.model.has_unsaved_edits());
     rig.act(Action::Save);
-    assert!(matches!(rig.model.question, Some(Question::ReplaceFile(..))) && rig.text("board.txt") == ".*X*");
+    assert!(matches!(rig.model.dialogs.question, Some(Question::ReplaceFile(..))) && rig.text("board.txt") == ".*X*");
 
     let mut rig = Rig::opened("a.rle", GLIDER);
     rig.send(Command::Seek(8));
     rig.paint(0, 0, Cell::Alive);
     rig.send(Command::Reset);
     rig.send(resize);
-    assert!(matches!(rig.model.question, Some(Question::SaveFirst(_))));
+    assert!(matches!(rig.model.dialogs.question, Some(Question::SaveFirst(_))));
 }
 
 #[test]

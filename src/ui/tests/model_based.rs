@@ -9,7 +9,7 @@ use crate::playback::{Command, Edit, Outcome, Reshape};
 use crate::render::View;
 use crate::rule::Dynamics;
 use crate::testing::{recipe, seeded};
-use crate::ui::files::Question;
+use crate::ui::model::dialogs::Question;
 use crate::ui::{Action, Effect, Purpose};
 use crate::{Board, Cell, Cells, Edges, EngineKind, Recipe, Size, World, format};
 use proptest::prelude::*;
@@ -433,7 +433,7 @@ impl Test {
 
     fn leave_asking(&mut self, command: Command, step: Step, may_fail: bool, is_unsaved: bool) -> bool {
         let is_done = self.command(command, step, may_fail || is_unsaved);
-        let is_asking = matches!(self.rig.model.question, Some(Question::SaveFirst(_)));
+        let is_asking = matches!(self.rig.model.dialogs.question, Some(Question::SaveFirst(_)));
         assert_eq!(is_asking, is_unsaved && !step.is_escaped_at_once);
         if !is_asking {
             return is_done;
@@ -481,7 +481,7 @@ impl Test {
         };
         let must_ask = self.files[file].as_ref().is_some_and(|content| !is_own(content));
         let mut is_done = self.request(action, step, must_ask);
-        let is_asking = matches!(self.rig.model.question, Some(Question::ReplaceFile(..)));
+        let is_asking = matches!(self.rig.model.dialogs.question, Some(Question::ReplaceFile(..)));
         assert_eq!(is_asking, must_ask && !step.is_escaped_at_once);
         if is_asking && step.answer == Answer::GoOn {
             is_done = self.request(Action::Confirm, step, false);
@@ -509,7 +509,7 @@ impl Test {
             assert!(self.rig.model.has_unsaved_edits() || saved == last);
         }
         assert_eq!(status.file, self.now.file.map(|binding| (self.rig.path(FILES[binding.file]), Format::Pbm)));
-        assert_eq!(self.rig.model.question, None);
+        assert_eq!(self.rig.model.dialogs.question, None);
         for (name, content) in FILES.into_iter().zip(&self.files) {
             assert_eq!(
                 &format::open(self.rig.path(name), &Default::default()).ok().map(|loaded| bare(loaded.world)),

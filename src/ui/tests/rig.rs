@@ -7,7 +7,7 @@ use crate::playback::{
 use crate::progress::Progress;
 use crate::render::{Position, View};
 use crate::testing::{Stage, Tampered, spoil};
-use crate::ui::{Action, Effect, Machine, Model, Settings};
+use crate::ui::{Action, Effect, Layout, Machine, Model};
 use crate::{Cell, EngineKind, Error, Recipe, Result, Simulation, World, format};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -56,6 +56,12 @@ pub struct Rig {
     mailbox: Arc<Mailbox>,
     plan: Arc<Mutex<Plan>>,
     time: Arc<Mutex<Instant>>,
+}
+
+/// Returns a function that shows one frame of the interface, for egui_kittest.
+pub fn interface() -> impl FnMut(&mut egui::Ui, &mut Model) {
+    let mut interface = crate::ui::Interface::default();
+    move |ui, model| drop(interface.show(ui, model))
 }
 
 pub fn new_folder() -> Arc<TempDir> {
@@ -115,10 +121,10 @@ impl Rig {
         };
         let mailbox = Arc::new(Mailbox::new(|| {}));
         let player = Player::new(startup, setup, mailbox.clone(), &Progress::default()).unwrap();
-        let settings = Settings { speed, shows_plot: false, reduces_flicker: false };
         let machine = Machine { adapters: Vec::new(), free_memory: 1 << 30, clipboard_bytes: 10_000 };
-        let mut model = Model::new(mailbox.take().status.unwrap(), settings, Default::default(), machine);
-        model.backups = Backup::find_abandoned(&backup_folder);
+        let mut model =
+            Model::new(mailbox.take().status.unwrap(), Layout::new(false, false), Default::default(), machine);
+        model.dialogs.backups = Backup::find_abandoned(&backup_folder);
         Self { model, player, folder, outcomes: Vec::new(), effects: Vec::new(), mailbox, plan, time }
     }
 
@@ -182,7 +188,7 @@ impl Rig {
     }
 
     pub fn has_said(&self, words: &str) -> bool {
-        self.model.messages.iter().any(|message| message.text.contains(words))
+        self.model.messages.0.iter().any(|message| message.text.contains(words))
     }
 
     pub fn has_quit(&self) -> bool {
@@ -201,7 +207,7 @@ impl Rig {
     }
 
     fn deliver(&mut self) {
-        for effect in std::mem::take(&mut self.model.effects) {
+        for effect in std::mem::take(&mut self.model.requests.effects) {
             match effect {
                 Effect::Request(request) => {
                     self.plan.lock().unwrap().requests.push(request.progress.clone());

@@ -3,10 +3,10 @@
 use super::rig::{InjectedFault, Rig, new_folder};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
-use crate::playback::{AtEnd, CloseMode, Command, Edit, Ending, Origin, Outcome, Reshape, Speed};
+use crate::playback::{AtEnd, CloseMode, Command, CompareMode, Edit, Ending, Origin, Outcome, Reshape, Speed};
 use crate::testing::{expected, read, recipe, soup, start_wrong};
-use crate::ui::editing::EditAction;
-use crate::ui::files::Question;
+use crate::ui::action::EditAction;
+use crate::ui::model::dialogs::Question;
 use crate::ui::{Action, Effect, Purpose};
 use crate::{Cell, Edges, EngineKind, Fill, Recipe, Simulation, Size, format};
 use std::sync::Arc;
@@ -20,11 +20,11 @@ fn engine(kind: EngineKind) -> Command {
 
 impl Rig {
     fn is_asking_to_replace(&self) -> bool {
-        matches!(self.model.question, Some(Question::ReplaceFile(..)))
+        matches!(self.model.dialogs.question, Some(Question::ReplaceFile(..)))
     }
 
     fn is_asking_to_save(&self) -> bool {
-        matches!(self.model.question, Some(Question::SaveFirst(_)))
+        matches!(self.model.dialogs.question, Some(Question::SaveFirst(_)))
     }
 
     fn population(&mut self) -> u128 {
@@ -166,7 +166,7 @@ fn quitting_waits_for_a_save_that_is_under_way() {
     rig.paint(0, 0, Cell::Alive);
     rig.queue(Action::Save);
     rig.queue(Action::Quit);
-    assert!(!rig.has_quit() && rig.model.question.is_none());
+    assert!(!rig.has_quit() && rig.model.dialogs.question.is_none());
     rig.serve();
     assert!(rig.has_quit());
 }
@@ -201,10 +201,10 @@ fn a_board_that_cannot_fit_leaves_the_old_one() {
 fn a_torus_that_was_given_a_barrier_rule_reseeds() {
     let mut rig = Rig::generated(Recipe { edges: Some(Edges::Wrap), density: Some(0.5), ..recipe(30, 30, "Life") });
     rig.send(Command::Rule("barrier".parse().unwrap()));
-    rig.act(Action::SetAtEnd(AtEnd::Reseed));
+    rig.act(Action::Do(Command::AtEnd(AtEnd::Reseed)));
     rig.send(Command::TogglePlay);
     rig.wait(20);
-    assert!(rig.model.status.board.0 > 0 && rig.model.status.is_running && rig.model.messages.is_empty());
+    assert!(rig.model.status.board.0 > 0 && rig.model.status.is_running && rig.model.messages.0.is_empty());
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn the_last_turn_is_exact_at_every_speed_and_stays_after_solving() {
         let serpentine = Origin::Recipe(Recipe { fill: Fill::Serpentine, ..recipe(21, 21, "barrier") });
         let mut rig =
             Rig::new(serpentine, None, new_folder(), |setup| setup.start_engine = Arc::new(Simulation::start));
-        rig.act(Action::SetSpeed(speed));
+        rig.act(Action::Do(Command::Speed(speed)));
         rig.send(Command::TogglePlay);
         rig.wait(40);
         for command in [Command::Solve, Command::Step, Command::Seek(1000)] {
@@ -270,7 +270,7 @@ fn a_long_run_that_undo_cannot_keep_is_asked_about() {
     let mut rig = Rig::new(Origin::Recipe(recipe(40, 40, "Life")), None, new_folder(), |setup| setup.history_cap = 100);
     rig.send(Command::Seek(500));
     rig.act(Action::Reseed);
-    assert!(matches!(rig.model.question, Some(Question::DropRun(..))) && rig.model.status.generation == 500);
+    assert!(matches!(rig.model.dialogs.question, Some(Question::DropRun(..))) && rig.model.status.generation == 500);
     rig.act(Action::Confirm);
     assert_eq!(rig.model.status.generation, 0);
 }
@@ -359,7 +359,7 @@ fn a_window_that_is_ended_offers_its_edits_at_the_next_start() {
         rig.send(Command::Reset);
         if is_killed {
             rig.wait(15);
-            assert!(next_start(folder.clone()).model.backups.is_empty(), "its window is still open");
+            assert!(next_start(folder.clone()).model.dialogs.backups.is_empty(), "its window is still open");
             drop(rig);
         } else {
             rig.player.close(CloseMode::KeepEdits).backup.unwrap().unwrap();
@@ -369,7 +369,9 @@ fn a_window_that_is_ended_offers_its_edits_at_the_next_start() {
         next_start(folder.clone()).act(Action::PostponeBackup);
         let mut rig = next_start(folder.clone());
         rig.act(Action::RecoverBackup);
-        assert!(rig.world() == edited && rig.model.title().starts_with("*a.rle") && rig.model.backups.is_empty());
+        assert!(
+            rig.world() == edited && rig.model.title().starts_with("*a.rle") && rig.model.dialogs.backups.is_empty()
+        );
         rig.act(Action::Save);
         rig.act(Action::Confirm);
         assert_eq!(format::open(rig.path("a.rle"), &Default::default()).unwrap().world, edited);
@@ -408,7 +410,7 @@ fn a_second_toggle_undoes_the_first_although_the_worker_has_not_served_it() {
         let mut rig = Rig::opened("a.rle", GLIDER);
         rig.queue(toggle.clone());
         rig.act(toggle);
-        assert!(rig.outcomes.len() == 2 && rig.model.coming_check().is_none());
+        assert!(rig.outcomes.len() == 2 && rig.model.status.compare == CompareMode::Off);
     }
 }
 
@@ -417,7 +419,7 @@ fn opening_asks_before_it_leaves_out_part_of_a_file() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     std::fs::write(rig.path("half.rle"), "x = 2, y = 9\n2o$2o$").unwrap();
     rig.send(Command::Open(rig.path("half.rle")));
-    assert!(matches!(&rig.model.question, Some(Question::LeaveOut(reason, _)) if reason.contains("cut short")));
+    assert!(matches!(&rig.model.dialogs.question, Some(Question::LeaveOut(reason, _)) if reason.contains("cut short")));
     assert_eq!(rig.population(), 5);
     rig.act(Action::Confirm);
     assert_eq!(rig.population(), 4);
@@ -460,7 +462,11 @@ fn the_plot_has_a_gap_where_the_board_jumped_and_an_empty_board_has_died_out() {
 #[test]
 fn a_board_that_ends_at_once_is_shown_for_a_second_before_the_next() {
     let mut rig = Rig::generated(Recipe { density: Some(0.01), ..recipe(16, 16, "Life") });
-    for action in [Action::SetAtEnd(AtEnd::Reseed), Action::SetSpeed(Speed::MAX), Action::Do(Command::TogglePlay)] {
+    for action in [
+        Action::Do(Command::AtEnd(AtEnd::Reseed)),
+        Action::Do(Command::Speed(Speed::MAX)),
+        Action::Do(Command::TogglePlay),
+    ] {
         rig.act(action);
     }
     rig.wait(40);

@@ -5,9 +5,8 @@ use crate::board::Rect;
 use crate::board::orientation::Turn;
 use crate::playback::{Command, Edit, LiveMismatch, Speed, Status, WorkerUpdate};
 use crate::testing::recipe;
-use crate::ui::editing::EditAction;
-use crate::ui::files::Question;
-use crate::ui::tools::{Button, Tool};
+use crate::ui::action::{Button, EditAction, Tool};
+use crate::ui::model::dialogs::Question;
 use crate::ui::{Action, Effect, Model, Purpose};
 use crate::{Cell, Difference, Recipe};
 use egui::Key;
@@ -23,7 +22,7 @@ impl Model {
         for action in actions {
             self.apply(action);
         }
-        self.effects.drain(..).filter(|effect| !matches!(effect, Effect::AskForFrame(_))).collect()
+        self.requests.effects.drain(..).filter(|effect| !matches!(effect, Effect::AskForFrame(_))).collect()
     }
 
     fn commands_of(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Command> {
@@ -43,9 +42,9 @@ impl Model {
 fn speed_climbs_from_below_one_to_unlimited() {
     let mut model = model("Life");
     model.effects_of(vec![Action::Slower; 30]);
-    assert_eq!(model.settings.speed, Speed(0.25));
+    assert_eq!(model.speed(), Speed(0.25));
     model.effects_of(vec![Action::Faster; 30]);
-    assert_eq!(model.settings.speed, Speed::MAX);
+    assert_eq!(model.speed(), Speed::MAX);
 }
 
 #[test]
@@ -97,7 +96,7 @@ fn a_paste_floats_turns_and_lands_where_it_is_clicked() {
 
     for (text, cause) in [("not a pattern", "not a pattern"), ("60000000o$60000000o!", "too many cells")] {
         model.apply(Action::Edit(EditAction::Paste(text.into())));
-        assert!(model.tools.floating.is_none() && model.messages.last().unwrap().text.contains(cause));
+        assert!(model.tools.floating.is_none() && model.messages.0.last().unwrap().text.contains(cause));
     }
 }
 
@@ -112,7 +111,7 @@ fn a_generated_board_is_copied_as_its_command() {
 }
 
 fn harness(model: Model) -> Harness<'static, Model> {
-    Harness::builder().with_size([1280.0, 1000.0]).build_ui_state(|ui, model| drop(crate::ui::show(ui, model)), model)
+    Harness::builder().with_size([1280.0, 1000.0]).build_ui_state(super::rig::interface(), model)
 }
 
 fn commands(harness: &mut Harness<'_, Model>) -> Vec<Command> {
@@ -171,12 +170,12 @@ fn help_opens_and_closes_and_one_key_hides_the_panel() {
     let mut harness = harness(model("Life"));
     harness.event(egui::Event::Text("?".into()));
     harness.run_steps(3);
-    assert_eq!(harness.state().question, Some(Question::Help));
+    assert_eq!(harness.state().dialogs.question, Some(Question::Help));
     harness.get_by_label("Fly to the next busiest region");
     harness.key_press(Key::Escape);
     harness.event(egui::Event::Text("P".into()));
     harness.run_steps(3);
-    assert!(harness.state().question.is_none() && harness.query_by_label("Gallery").is_none());
+    assert!(harness.state().dialogs.question.is_none() && harness.query_by_label("Gallery").is_none());
 }
 
 #[test]

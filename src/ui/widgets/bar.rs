@@ -1,7 +1,7 @@
 //! The bar along the bottom: transport, timeline and status.
 
-use super::controls::field;
-use super::{ACCENT, WARNING};
+use super::controls::{Actions, field};
+use super::style::{ACCENT, WARNING};
 use crate::board::State;
 use crate::count;
 use crate::count::{grouped, rounded};
@@ -9,13 +9,14 @@ use crate::engine::cycle::Cycle;
 use crate::playback::{CellOutcome, Command, Ending, Speed};
 use crate::rule::Dynamics;
 use crate::ui::action::Action;
-use crate::ui::model::{Model, as_sentence};
+use crate::ui::model::Model;
 use crate::ui::words;
+use crate::ui::words::as_sentence;
 use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, Ui};
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
-    if model.shows_panel {
-        ui.horizontal(|ui| transport(ui, model));
+pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut String) {
+    if model.layout.shows_panel {
+        ui.horizontal(|ui| transport(ui, model, actions, go_to_text));
     }
     ui.spacing_mut().interact_size.y = 15.0;
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -40,7 +41,7 @@ fn split_row(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: RichText) {
     });
 }
 
-fn transport(ui: &mut Ui, model: &mut Model) {
+fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut String) {
     let (generation, [earliest, furthest]) = (model.status.generation, model.status.span);
     let can_solve = model.status.rule.dynamics() == Dynamics::Flooding;
     let run = match (model.status.is_running, can_solve) {
@@ -49,28 +50,27 @@ fn transport(ui: &mut Ui, model: &mut Model) {
         (false, false) => "Run",
     };
     let run = Button::new(run).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(70.0, 0.0));
-    model.control(ui, true, run, Action::Do(Command::TogglePlay));
+    actions.control(ui, true, run, Action::Do(Command::TogglePlay));
     if can_solve {
-        model.button(ui, "Solve now", Action::Do(Command::Solve));
+        actions.button(ui, "Solve now", Action::Do(Command::Solve));
     }
-    model.button(ui, "Reset", Action::Do(Command::Reset));
+    actions.button(ui, "Reset", Action::Do(Command::Reset));
     // A race goes only forwards, and at full speed.
-    if model.status.race.is_some() {
+    if model.status.compare.race().is_some() {
         return;
     }
-    model.control(ui, generation > earliest, Button::new("Back"), Action::Do(Command::StepBack));
-    model.button(ui, "Step", Action::Do(Command::Step));
+    actions.control(ui, generation > earliest, Button::new("Back"), Action::Do(Command::StepBack));
+    actions.button(ui, "Step", Action::Do(Command::Step));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        model.button(ui, "+", Action::Faster);
+        actions.button(ui, "+", Action::Faster);
         let unit = if can_solve { "turns/s" } else { "gen/s" };
-        let speed =
-            if model.settings.speed == Speed::MAX { "max".into() } else { format!("{} {unit}", model.settings.speed) };
+        let speed = if model.speed() == Speed::MAX { "max".into() } else { format!("{} {unit}", model.speed()) };
         ui.add_sized([84.0, 20.0], Label::new(speed)).on_hover_text("The speed to aim for (+ and -)");
-        model.button(ui, "−", Action::Slower);
+        actions.button(ui, "−", Action::Slower);
         ui.separator();
         if field(
             ui,
-            &mut model.generation_text,
+            go_to_text,
             62.0,
             "go to",
             &format!(
@@ -78,8 +78,8 @@ fn transport(ui: &mut Ui, model: &mut Model) {
                 model.status.rule.step_name()
             ),
         ) {
-            let goal = goal_of(std::mem::take(&mut model.generation_text).trim(), generation);
-            model.apply(
+            let goal = goal_of(std::mem::take(go_to_text).trim(), generation);
+            actions.push(
                 goal.map_or_else(|error| Action::ShowError(error.to_string()), |goal| Action::Do(Command::Seek(goal))),
             );
         }
@@ -88,7 +88,7 @@ fn transport(ui: &mut Ui, model: &mut Model) {
         let mut place = generation.saturating_sub(earliest) as f64;
         let timeline = Slider::new(&mut place, 0.0..=length).show_value(false).smart_aim(false);
         if ui.add(timeline).on_hover_text("Drag to rewind (Backspace steps back)").changed() {
-            model.apply(Action::Do(Command::Seek(furthest.min(earliest.saturating_add(place.round() as u128)))));
+            actions.push(Action::Do(Command::Seek(furthest.min(earliest.saturating_add(place.round() as u128)))));
         }
     });
 }
@@ -100,7 +100,7 @@ fn readable(count: u128) -> String {
 
 fn counts(ui: &mut Ui, model: &Model) {
     let status = &model.status;
-    if status.race.is_some() {
+    if status.compare.race().is_some() {
         ui.label(format!(
             "Racing on copies; the board waits at {} {}",
             status.rule.step_name(),
@@ -137,7 +137,7 @@ fn counts(ui: &mut Ui, model: &Model) {
 }
 
 /// Only nothing at all reads as 0.
-pub(super) fn percentage(share: f64) -> String {
+pub(crate) fn percentage(share: f64) -> String {
     match 100.0 * share {
         0.0 => "0%".into(),
         ..0.01 => "under 0.01%".into(),
@@ -148,7 +148,7 @@ pub(super) fn percentage(share: f64) -> String {
 }
 
 fn ending(model: &Model) -> RichText {
-    match model.status.ending.filter(|_| model.status.race.is_none()) {
+    match model.status.ending.filter(|_| model.status.compare.race().is_none()) {
         None => RichText::default(),
         Some(Ending::Quiet) => RichText::new("Quiet, but not yet repeating").color(WARNING),
         Some(Ending::DiedOut(generation)) => {
@@ -170,10 +170,10 @@ fn describe_board(model: &Model) -> String {
         Some(status.rule.to_string()),
         Some(shape),
         seed,
-        status.race.is_none().then(|| format!("{} engine", status.engine)),
+        status.compare.race().is_none().then(|| format!("{} engine", status.engine)),
         status
-            .race
-            .as_ref()
+            .compare
+            .race()
             .map_or(status.adapter.clone(), |race| race.sides.iter().find_map(|side| side.adapter.clone())),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")

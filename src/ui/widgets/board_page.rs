@@ -1,20 +1,34 @@
 //! The panel's page about the board that is showing.
 
-use super::controls::{explain, field, menu, named_menu, row};
+use super::controls::{Actions, explain, field, menu, named_menu, row, section};
 use super::engine_settings;
-use super::panel::Section;
-use crate::EngineKind;
 use crate::playback::{AtEnd, Command};
 use crate::ui::action::{Action, Dialog};
-use crate::ui::model::{Model, as_sentence};
+use crate::ui::model::Model;
 use crate::ui::words;
+use crate::ui::words::as_sentence;
+use crate::{EngineKind, Rule};
 use egui::{Color32, Label, RichText, Ui};
-
-pub(super) const SECTIONS: [Section; 3] = [("This board", true, about), ("Rule", true, rule), ("Engine", true, engine)];
 
 const COMMENTS_HEIGHT: f32 = 130.0;
 
-fn about(ui: &mut Ui, model: &mut Model) {
+/// The field in which a rule is typed. It starts again whenever the board's rule changes.
+#[derive(Default)]
+pub(crate) struct RuleField {
+    text: String,
+    rule: Option<Rule>,
+}
+
+pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, rule_field: &mut RuleField) {
+    if rule_field.rule.replace(model.status.rule) != Some(model.status.rule) {
+        rule_field.text = model.status.rule.to_string();
+    }
+    section(ui, "This board", |ui| about(ui, model, actions));
+    section(ui, "Rule", |ui| rule(ui, model, actions, &mut rule_field.text));
+    section(ui, "Engine", |ui| engine(ui, model, actions));
+}
+
+fn about(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let status = &model.status;
     ui.add(Label::new(RichText::new(model.board_name()).size(17.0).color(Color32::WHITE)).wrap());
     if let Some(author) = &status.author {
@@ -34,41 +48,41 @@ fn about(ui: &mut Ui, model: &mut Model) {
     }
     let is_generated = status.recipe.is_some();
     ui.horizontal(|ui| {
-        model.button(ui, "Size and edges…", Action::Open(Dialog::Resize));
+        actions.button(ui, "Size and edges…", Action::Open(Dialog::Resize));
         if is_generated {
-            model.button(ui, "New seed", Action::Reseed);
+            actions.button(ui, "New seed", Action::Reseed);
         }
     });
 }
 
-fn rule(ui: &mut Ui, model: &mut Model) {
+fn rule(ui: &mut Ui, model: &Model, actions: &mut Actions, text: &mut String) {
     let name = words::rule_name(model.status.rule).unwrap_or("Other");
     ui.horizontal(|ui| {
         if field(
             ui,
-            &mut model.rule_text,
+            text,
             104.0,
             "B3/S23",
             "Such as B36/S23, B2-a/S12, B2/S34H or 345/2/4 (Enter applies it to this board)",
         ) {
-            match model.rule_text.parse() {
-                Ok(rule) => model.apply(Action::Do(Command::Rule(rule))),
-                Err(error) => model.apply(Action::ShowError(error.to_string())),
+            match text.parse() {
+                Ok(rule) => actions.push(Action::Do(Command::Rule(rule))),
+                Err(error) => actions.push(Action::ShowError(error.to_string())),
             }
         }
         let known = words::named_rules().map(|(name, rule)| (name.to_owned(), rule));
         if let Some(rule) = menu(ui, "Changes the rule and keeps the board", name, known) {
-            model.apply(Action::Do(Command::Rule(rule)));
+            actions.push(Action::Do(Command::Rule(rule)));
         }
     });
     explain(ui, &words::rule_in_full(model.status.rule));
     let hint = "What to do when the board goes quiet, repeats or settles";
-    if let Some(at_end) = row(ui, "Once settled", |ui| named_menu(ui, hint, model.at_end, AtEnd::ALL)) {
-        model.apply(Action::SetAtEnd(at_end));
+    if let Some(at_end) = row(ui, "Once settled", |ui| named_menu(ui, hint, model.status.at_end, AtEnd::ALL)) {
+        actions.push(Action::Do(Command::AtEnd(at_end)));
     }
 }
 
-fn engine(ui: &mut Ui, model: &mut Model) {
+fn engine(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let status = &model.status;
     let (mut spec, mut adapter) = (status.asked, status.asked_adapter.clone());
     let suits = |kind: &EngineKind| kind.suits(status.rule, status.edges);
@@ -85,6 +99,6 @@ fn engine(ui: &mut Ui, model: &mut Model) {
     engine_settings::show(ui, &mut spec, status.engine, status.rule);
     // Choosing the same engine again computes a wrong board afresh.
     if chosen.is_some() || spec != status.asked || adapter != status.asked_adapter {
-        model.apply(Action::Do(Command::Engine { spec, adapter }));
+        actions.push(Action::Do(Command::Engine { spec, adapter }));
     }
 }

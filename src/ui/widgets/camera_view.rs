@@ -1,14 +1,19 @@
 //! Between egui's points, the screen's pixels and the board's cells.
 
-use super::Scene;
 use crate::board::Rect;
 use crate::render::{Camera, Layer, Pane};
 use egui::{Color32, Painter, Pos2, Stroke};
 use std::sync::Arc;
 
+/// The board's pictures that lie under the interface, back to front.
+#[derive(Clone, Default)]
+pub(crate) struct Scene {
+    pub panes: Vec<Pane>,
+}
+
 /// A camera and the part of the window that it fills.
 #[derive(Clone, Copy)]
-pub(super) struct CameraView {
+pub(crate) struct CameraView {
     pub rect: egui::Rect,
     pub camera: Camera,
     pub pixels_per_point: f32,

@@ -1,58 +1,60 @@
 //! The part of the window that shows the board: what to ask the worker for, and what to draw.
 
-use super::camera_view::CameraView;
-use super::{input, marks, overlays, tool_marks};
+use super::camera_view::{CameraView, Scene};
+use super::controls::Actions;
+use super::style::{PANEL, WARNING};
+use super::{marks, overlays, tool_marks};
 use crate::board::Rect;
 use crate::playback::FrameRequest;
-use crate::render::{Camera, Pane};
-use crate::ui::action::Effect;
+use crate::render::{Camera, VisibleArea};
 use crate::ui::model::Model;
 use egui::{Color32, Painter, Pos2, Stroke, StrokeKind, Ui, vec2};
 
 const INSET_SIDE: f32 = 150.0;
 const EDGE: Color32 = Color32::from_rgb(0x6b, 0x74, 0x88);
 
-/// What lies under the interface, back to front.
-#[derive(Clone, Default)]
-pub(crate) struct Scene {
-    pub panes: Vec<Pane>,
+/// Where the board is drawn in this frame.
+pub(crate) struct Panes {
+    pub whole: egui::Rect,
+    /// The only pane, or the left one of two.
+    pub main: CameraView,
+    pub minimap: Option<CameraView>,
+    magnifier: Option<CameraView>,
 }
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
-    let (whole, pixels_per_point) = (ui.max_rect(), ui.pixels_per_point());
-    let is_split = model.is_split();
-    let (left, right) = whole.split_left_right_at_fraction(0.5);
-    let mut main =
-        CameraView { rect: if is_split { left } else { whole }, camera: model.viewport.camera, pixels_per_point };
-    model.viewport.resize(main.size());
-    model.tools.pixels_per_point = pixels_per_point;
-    model.open_camera();
-    main.camera = model.viewport.camera;
-
-    let minimap = minimap(model, main, whole);
-    input::take(ui, model, main, whole, minimap, takes_keys);
-    // After a rest, the last frame's age says nothing of the frame rate.
-    model.viewport.glide(ui.input(|input| input.unstable_dt).min(0.05).into());
-    if model.viewport.is_gliding() {
-        ui.ctx().request_repaint();
+impl Panes {
+    pub fn new(ui: &Ui, model: &Model) -> Self {
+        let whole = ui.max_rect();
+        let rect = if model.is_split() { whole.split_left_right_at_fraction(0.5).0 } else { whole };
+        let main = CameraView { rect, camera: model.viewport.camera, pixels_per_point: ui.pixels_per_point() };
+        let minimap = minimap(model, main, whole);
+        let is_clear = |lens: &CameraView| minimap.is_none_or(|minimap| !minimap.rect.intersects(lens.rect));
+        Self { whole, main, minimap, magnifier: magnifier(ui, model, main, whole).filter(is_clear) }
     }
-    main.camera = model.viewport.camera;
-    let magnifier = magnifier(ui, model, main, whole)
-        .filter(|lens| minimap.is_none_or(|minimap| !minimap.rect.intersects(lens.rect)));
 
-    let visible = |view: CameraView| view.camera.visible(view.size());
-    let probe = model.tools.cell(&model.viewport);
-    model.effects.push(Effect::AskForFrame(Box::new(FrameRequest {
-        board: model.status.board,
-        main: Some(visible(main)),
-        minimap: minimap.map(visible),
-        magnifier: magnifier.map(visible),
-        is_split,
-        probe,
-        named: model.places_to_name(),
-        followed: model.viewport.followed(),
-    })));
+    /// Describes the pictures that the worker should make for these panes.
+    pub fn frame_request(&self, model: &Model) -> FrameRequest {
+        FrameRequest {
+            board: model.status.board,
+            main: Some(visible(self.main)),
+            minimap: self.minimap.map(visible),
+            magnifier: self.magnifier.map(visible),
+            is_split: model.is_split(),
+            probe: model.tools.cell(&model.viewport),
+            named: model.labels().places_to_name(),
+            followed: model.viewport.followed(),
+        }
+    }
+}
 
+fn visible(view: CameraView) -> VisibleArea {
+    view.camera.visible(view.size())
+}
+
+/// Paints what lies over the board, and returns the board's pictures, which go underneath.
+pub(crate) fn show(ui: &Ui, model: &Model, actions: &mut Actions, panes: &Panes, marks_all: bool) -> Scene {
+    let (&Panes { whole, main, minimap, magnifier }, is_split) = (panes, model.is_split());
+    let (left, right) = whole.split_left_right_at_fraction(0.5);
     let mut scene = Scene::default();
     let sides = [
         Some((main, &model.frame.main)),
@@ -64,10 +66,10 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         let painter = ui.painter_at(side.rect);
         mark_board(&painter, model, side);
         tool_marks::show(&painter, model, side);
-        marks::show(ui, model, side);
+        marks::show(ui, model, side, marks_all);
     }
     if is_split {
-        ui.painter().vline(left.right(), whole.y_range(), Stroke::new(2.0, super::PANEL));
+        ui.painter().vline(left.right(), whole.y_range(), Stroke::new(2.0, PANEL));
     }
     let rim = Stroke::new(1.0, Color32::from_gray(0x90));
     for (inset, layer) in [(minimap, &model.frame.minimap), (magnifier, &model.frame.magnifier)] {
@@ -82,7 +84,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model, takes_keys: bool) -> Scene {
         let seen = egui::Rect::from_center_size(seen.center(), seen.size().max(vec2(5.0, 5.0)));
         ui.painter_at(minimap.rect).rect_stroke(seen, 0.0, Stroke::new(1.5, Color32::WHITE), StrokeKind::Outside);
     }
-    overlays::show(ui.ctx(), model, whole, minimap.is_some());
+    overlays::show(ui.ctx(), model, actions, whole, minimap.is_some());
     scene
 }
 
@@ -108,7 +110,7 @@ fn minimap(model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraV
 /// Single cells beside the pointer, once they are smaller than pixels.
 fn magnifier(ui: &Ui, model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraView> {
     let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
-    let pixel = model.tools.pointer.filter(|_| model.shows_magnifier && is_idle && main.camera.scale < 0.7)?;
+    let pixel = model.tools.pointer.filter(|_| model.layout.shows_magnifier && is_idle && main.camera.scale < 0.7)?;
     let ([x, y], pointer) = (main.camera.position_at(pixel).cell, ui.ctx().pointer_latest_pos()?);
     let corner = |at: f32, limit: f32| if at + INSET_SIDE + 24.0 < limit { at + 18.0 } else { at - INSET_SIDE - 18.0 };
     let rect = egui::Rect::from_min_size(
@@ -131,14 +133,14 @@ fn mark_board(painter: &Painter, model: &Model, side: CameraView) {
     if let Some(size) = model.status.size {
         outline(size.rect(), EDGE);
     }
-    if let Some(verification) = &model.status.verification
-        && let Some(area) = verification.area
-        && verification.share < 1.0
+    if let Some(lockstep) = model.status.compare.lockstep()
+        && let Some(area) = lockstep.area
+        && lockstep.share < 1.0
     {
         outline(area, Color32::WHITE);
     }
     if let Some(mismatch) = &model.status.mismatch {
-        outline(Rect::cell(mismatch.difference.x, mismatch.difference.y).grown(1), super::WARNING);
+        outline(Rect::cell(mismatch.difference.x, mismatch.difference.y).grown(1), WARNING);
     }
 }
 
@@ -150,6 +152,6 @@ fn label_minimap(ui: &Ui, model: &Model, minimap: CameraView, share: f64) {
     let text = format!("{} in view", super::bar::percentage(share));
     let galley = ui.painter().layout_no_wrap(text, egui::FontId::proportional(11.0), Color32::WHITE);
     let strip = minimap.rect.with_min_y(minimap.rect.bottom() - galley.size().y - 4.0);
-    ui.painter().rect_filled(strip, 0.0, super::PANEL.gamma_multiply(0.85));
+    ui.painter().rect_filled(strip, 0.0, PANEL.gamma_multiply(0.85));
     ui.painter().galley(strip.center() - galley.size() / 2.0, galley, Color32::WHITE);
 }

@@ -1,12 +1,14 @@
 //! The census panel: each kind with its picture, name and count.
 
-use super::ACCENT;
+use super::controls::Actions;
+use super::style::ACCENT;
 use crate::census::Census;
 use crate::count::grouped;
 use crate::rule::Dynamics;
-use crate::ui::action::Action;
-use crate::ui::census::CensusAction;
-use crate::ui::model::{Model, as_sentence};
+use crate::ui::action::{Action, CensusAction};
+use crate::ui::model::Model;
+use crate::ui::model::census::is_census;
+use crate::ui::words::as_sentence;
 use crate::{Board, Cell};
 use egui::{Align, Button, Color32, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2};
 use std::time::Duration;
@@ -16,9 +18,17 @@ const PICTURE_SIDE: f32 = 38.0;
 const LARGEST_CELL: f32 = 6.0;
 const PHASE_SECONDS: f64 = 0.25;
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+/// How the user has chosen to see the census.
+#[derive(Default)]
+pub(crate) struct CensusView {
+    is_commonest_first: bool,
+    /// Whether every object of the chosen kind is outlined on the board.
+    pub marks_all: bool,
+}
+
+pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, view: &mut CensusView) {
     ui.separator();
-    heading(ui, model);
+    heading(ui, model, actions);
     let Some(census) = model.census.census.clone() else {
         ui.label(match model.status.rule.dynamics() {
             Dynamics::Stepping => "A census finds the still lifes, oscillators and spaceships.",
@@ -31,34 +41,37 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         return;
     }
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut model.census.is_commonest_first, false, "Rarest first");
-        ui.selectable_value(&mut model.census.is_commonest_first, true, "Commonest first");
+        ui.selectable_value(&mut view.is_commonest_first, false, "Rarest first");
+        ui.selectable_value(&mut view.is_commonest_first, true, "Commonest first");
     });
     if let Some(largest) = census.largest().filter(|_| census.rule.dynamics() == Dynamics::Flooding) {
-        model.button(ui, "Go to the largest", Action::Census(CensusAction::Choose(largest)));
+        actions.button(ui, "Go to the largest", Action::Census(CensusAction::Choose(largest)));
     }
     if model.census.chosen.is_some() {
         let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
-        egui::Panel::bottom("chosen").resizable(false).frame(frame).show(ui, |ui| chosen(ui, model));
+        egui::Panel::bottom("chosen")
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| chosen(ui, model, actions, &mut view.marks_all));
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     let count = census.entries.len();
     egui::ScrollArea::vertical().id_salt("census").auto_shrink(false).show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
         for row in rows {
-            entry(ui, model, &census, if model.census.is_commonest_first { row } else { count - 1 - row });
+            entry(ui, model, actions, &census, if view.is_commonest_first { row } else { count - 1 - row });
         }
     });
 }
 
-fn heading(ui: &mut Ui, model: &mut Model) {
+fn heading(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let row = |ui: &mut Ui| {
-        if let Some(progress) = model.census.counting.clone() {
-            model.button(ui, "Cancel", Action::Census(CensusAction::Cancel));
+        if let Some(progress) = model.requests.progress_of(is_census) {
+            actions.button(ui, "Cancel", Action::Census(CensusAction::Cancel));
             ui.add(egui::ProgressBar::new(progress.share().unwrap_or(0.0) as f32).text("Counting"));
             ui.ctx().request_repaint_after(Duration::from_millis(100));
             return;
         }
-        model
+        actions
             .button(ui, "Count now", Action::Census(CensusAction::Count))
             .on_hover_text("The board can run on meanwhile");
         if let Some(census) = &model.census.census {
@@ -72,7 +85,7 @@ fn heading(ui: &mut Ui, model: &mut Model) {
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row));
 }
 
-fn entry(ui: &mut Ui, model: &mut Model, census: &Census, index: usize) {
+fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, index: usize) {
     let (entry, is_chosen) = (&census.entries[index], model.census.chosen.is_some_and(|(chosen, _)| chosen == index));
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     response
@@ -84,7 +97,7 @@ fn entry(ui: &mut Ui, model: &mut Model, census: &Census, index: usize) {
 
     let (phases, mut text) = (model.census.phases(index), rect.shrink2(vec2(6.0, 4.0)));
     if !phases.is_empty() {
-        let moves = phases.len() > 1 && !model.settings.reduces_flicker;
+        let moves = phases.len() > 1 && !model.layout.reduces_flicker;
         let ticks = if moves { ui.input(|input| input.time) / PHASE_SECONDS } else { 0.0 };
         if moves {
             ui.ctx().request_repaint_after(Duration::from_secs_f64((1.0 - ticks.fract()) * PHASE_SECONDS));
@@ -107,7 +120,7 @@ fn entry(ui: &mut Ui, model: &mut Model, census: &Census, index: usize) {
     let code = RichText::new(entry.kind.apgcode.as_deref().unwrap_or_default()).small();
     line(lower, code, RichText::new(entry.kind.behaviour()).small());
     if response.on_hover_text(entry.kind.key()).clicked() {
-        model.apply(Action::Census(CensusAction::Choose(index)));
+        actions.push(Action::Census(CensusAction::Choose(index)));
     }
 }
 
@@ -127,25 +140,24 @@ fn picture(ui: &Ui, frame: Rect, board: &Board) {
     }
 }
 
-fn chosen(ui: &mut Ui, model: &mut Model) {
+fn chosen(ui: &mut Ui, model: &Model, actions: &mut Actions, marks_all: &mut bool) {
     let (Some(entry), Some((_, find))) = (model.census.chosen_entry(), model.census.chosen) else { return };
     let (kind, count) = (entry.kind.clone(), entry.count());
     ui.horizontal(|ui| {
-        model.control(ui, count > 1, Button::new("Previous"), Action::Census(CensusAction::Previous));
-        model.control(ui, count > 1, Button::new("Next"), Action::Census(CensusAction::Next));
+        actions.control(ui, count > 1, Button::new("Previous"), Action::Census(CensusAction::Previous));
+        actions.control(ui, count > 1, Button::new("Next"), Action::Census(CensusAction::Next));
         ui.add(Label::new(format!("{} of {}", grouped(find as u64 + 1), grouped(count as u64))).truncate());
     });
     ui.horizontal(|ui| {
-        ui.checkbox(&mut model.census.marks_all, "Mark all")
-            .on_hover_text("Outline every one of this kind, at any zoom");
+        ui.checkbox(marks_all, "Mark all").on_hover_text("Outline every one of this kind, at any zoom");
         if kind.speed().is_some() {
-            model.checkbox(ui, "Follow", model.viewport.followed().is_some(), Action::Census(CensusAction::Follow));
+            actions.checkbox(ui, "Follow", model.viewport.followed().is_some(), Action::Census(CensusAction::Follow));
         }
     });
     if kind.apgcode.is_some() {
         ui.horizontal(|ui| {
-            model.button(ui, "Copy RLE", Action::Census(CensusAction::CopyPattern));
-            model.button(ui, "Copy apgcode", Action::Census(CensusAction::CopyApgcode));
+            actions.button(ui, "Copy RLE", Action::Census(CensusAction::CopyPattern));
+            actions.button(ui, "Copy apgcode", Action::Census(CensusAction::CopyApgcode));
         });
     }
 }

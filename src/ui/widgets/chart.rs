@@ -1,141 +1,68 @@
-//! A sweep's chart in the window: the plotting crate draws it with egui's painter.
+//! Shows a sweep's chart: each engine's rate against the size of the board, on log scales.
 
-use super::WARNING;
-use crate::timing::sweep::{CHART_SIZE, Scaling};
+use super::controls::{Actions, heading};
+use super::style::WARNING;
+use crate::count;
+use crate::timing::sweep::{LINE_COLOURS, Measurement, SOFTWARE_CAUTION, Scaling, size_label};
 use crate::ui::action::{Action, Purpose};
-use crate::ui::model::Model;
-use egui::epaint::TextShape;
-use egui::{Color32, FontId, Painter, Pos2, Rect, Stroke, Ui, Vec2, vec2};
-use plotters_backend::text_anchor::{HPos, VPos};
-use plotters_backend::{
-    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontTransform,
-};
-use std::convert::Infallible;
+use egui::{Color32, Ui, Vec2, vec2};
+use egui_plot::{GridMark, Legend, Line, Plot, Points};
 
-/// What the dialog leaves of the window for its frame and buttons.
-const SURROUND: Vec2 = vec2(80.0, 130.0);
-/// The plotting crate gives the height of a line, and egui wants that of its letters.
-const LINE_HEIGHT: f32 = 1.24;
+const LARGEST: Vec2 = vec2(1000.0, 480.0);
+/// The dialog leaves this much of the window for its frame, its text and its buttons.
+const SURROUND: Vec2 = vec2(80.0, 210.0);
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model, scaling: &Scaling) {
-    let page = vec2(CHART_SIZE.0 as f32, CHART_SIZE.1 as f32);
-    let scale = ((ui.ctx().content_rect().size() - SURROUND) / page).min_elem().clamp(0.3, 1.0);
-    let (response, painter) = ui.allocate_painter(page * scale, egui::Sense::hover());
-    ui.set_max_width(response.rect.width());
-    let failure = scaling.draw(Canvas { painter: &painter, corner: response.rect.min, scale }).err();
-    for notice in scaling.left_out.iter().cloned().chain(failure.map(|error| error.to_string())) {
-        ui.colored_label(WARNING, notice);
+pub(super) fn show(ui: &mut Ui, actions: &mut Actions, scaling: &Scaling) {
+    let size = (ui.ctx().content_rect().size() - SURROUND).min(LARGEST);
+    ui.set_max_width(size.x);
+    heading(ui, &scaling.title());
+    ui.label(scaling.machine());
+    for warning in scaling
+        .is_on_software()
+        .then_some(SOFTWARE_CAUTION)
+        .into_iter()
+        .chain(scaling.left_out.iter().map(String::as_str))
+    {
+        ui.colored_label(WARNING, warning);
     }
+    plot(ui, scaling, size);
     ui.horizontal(|ui| {
         let hint = "As .svg for the chart, or as .csv for its figures";
-        model.button(ui, "Save the chart", Action::Browse(Purpose::Chart)).on_hover_text(hint);
-        model.button(ui, "Close", Action::Escape);
+        actions.button(ui, "Save the chart", Action::Browse(Purpose::Chart)).on_hover_text(hint);
+        actions.button(ui, "Close", Action::Escape);
     });
 }
 
-struct Canvas<'a> {
-    painter: &'a Painter,
-    corner: Pos2,
-    /// Points for each of the chart's pixels.
-    scale: f32,
-}
-
-type Drawn = Result<(), DrawingErrorKind<Infallible>>;
-
-fn colour(BackendColor { alpha, rgb: (red, green, blue) }: BackendColor) -> Color32 {
-    Color32::from_rgb(red, green, blue).gamma_multiply(alpha as f32)
-}
-
-impl Canvas<'_> {
-    fn point(&self, (x, y): BackendCoord) -> Pos2 {
-        self.corner + vec2(x as f32, y as f32) * self.scale
-    }
-
-    fn stroke(&self, style: &impl BackendStyle) -> Stroke {
-        Stroke::new(style.stroke_width() as f32 * self.scale, colour(style.color()))
-    }
-
-    /// The inside and the outline of a shape.
-    fn paints(&self, style: &impl BackendStyle, is_filled: bool) -> (Color32, Stroke) {
-        if is_filled { (colour(style.color()), Stroke::NONE) } else { (Color32::TRANSPARENT, self.stroke(style)) }
-    }
-}
-
-impl DrawingBackend for Canvas<'_> {
-    type ErrorType = Infallible;
-
-    fn get_size(&self) -> (u32, u32) {
-        CHART_SIZE
-    }
-
-    fn ensure_prepared(&mut self) -> Drawn {
-        Ok(())
-    }
-
-    fn present(&mut self) -> Drawn {
-        Ok(())
-    }
-
-    fn draw_pixel(&mut self, point: BackendCoord, fill: BackendColor) -> Drawn {
-        self.painter.rect_filled(Rect::from_min_size(self.point(point), Vec2::splat(self.scale)), 0.0, colour(fill));
-        Ok(())
-    }
-
-    fn draw_line<S: BackendStyle>(&mut self, from: BackendCoord, to: BackendCoord, style: &S) -> Drawn {
-        self.draw_path([from, to], style)
-    }
-
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Drawn {
-        self.painter.line(path.into_iter().map(|point| self.point(point)).collect(), self.stroke(style));
-        Ok(())
-    }
-
-    fn draw_rect<S: BackendStyle>(
-        &mut self,
-        from: BackendCoord,
-        to: BackendCoord,
-        style: &S,
-        is_filled: bool,
-    ) -> Drawn {
-        let (fill, stroke) = self.paints(style, is_filled);
-        self.painter.rect(
-            Rect::from_two_pos(self.point(from), self.point(to)),
-            0.0,
-            fill,
-            stroke,
-            egui::StrokeKind::Middle,
-        );
-        Ok(())
-    }
-
-    fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, is_filled: bool) -> Drawn {
-        let (fill, stroke) = self.paints(style, is_filled);
-        self.painter.circle(self.point(centre), radius as f32 * self.scale, fill, stroke);
-        Ok(())
-    }
-
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, anchor: BackendCoord) -> Drawn {
-        let (font, ink) = (FontId::proportional(style.size() as f32 / LINE_HEIGHT * self.scale), colour(style.color()));
-        let galley = self.painter.layout_no_wrap(text.into(), font, ink);
-        let across = match style.anchor().h_pos {
-            HPos::Left => 0.0,
-            HPos::Center => 0.5,
-            HPos::Right => 1.0,
-        };
-        let down = match style.anchor().v_pos {
-            VPos::Top => 0.0,
-            VPos::Center => 0.5,
-            VPos::Bottom => 1.0,
-        };
-        let quarter_turns = match style.transform() {
-            FontTransform::None => 0.0,
-            FontTransform::Rotate90 => 1.0,
-            FontTransform::Rotate180 => 2.0,
-            FontTransform::Rotate270 => 3.0,
-        };
-        let angle = quarter_turns * std::f32::consts::FRAC_PI_2;
-        let corner = self.point(anchor) - egui::emath::Rot2::from_angle(angle) * (galley.size() * vec2(across, down));
-        self.painter.add(TextShape::new(corner, galley, ink).with_angle(angle));
-        Ok(())
-    }
+fn plot(ui: &mut Ui, scaling: &Scaling, size: Vec2) {
+    let point = |measurement: &Measurement| [measurement.size.area() as f64, measurement.rate()].map(f64::log10);
+    let (all, mark) = (&scaling.measurements, |value: f64| GridMark { value, step_size: 1.0 });
+    let size_at = |x: f64| {
+        all.iter().find(|measurement| point(measurement)[0] == x).map(|measurement| size_label(measurement.size))
+    };
+    let plot = Plot::new("scaling")
+        .width(size.x)
+        .height(size.y)
+        .sense(egui::Sense::hover())
+        .show_x(false)
+        .show_y(false)
+        .legend(Legend::default().position(egui_plot::Corner::LeftTop))
+        .x_axis_label("Cells on the board (log scale)")
+        .y_axis_label(scaling.rate_label())
+        .y_axis_min_width(56.0)
+        .x_grid_spacer(|_| all.chunk_by(|a, b| a.size == b.size).map(|same| mark(point(&same[0])[0])).collect())
+        .y_grid_spacer(|axis| {
+            (axis.bounds.0.ceil() as i32..=axis.bounds.1 as i32).map(|power| mark(power.into())).collect()
+        })
+        .x_axis_formatter(|mark, _| size_at(mark.value).unwrap_or_default())
+        .y_axis_formatter(|mark, _| count::decade(mark.value as i32));
+    // The upright axis spans whole decades.
+    let decades = all.iter().flat_map(|measurement| [point(measurement)[1].floor(), point(measurement)[1].ceil()]);
+    decades.fold(plot, Plot::include_y).show(ui, |plot| {
+        for (engine, [red, green, blue]) in scaling.engines().into_iter().zip(LINE_COLOURS.into_iter().cycle()) {
+            let points: Vec<_> = all.iter().filter(|measurement| measurement.engine == engine).map(point).collect();
+            let colour = Color32::from_rgb(red, green, blue);
+            plot.points(Points::new(engine, points.clone()).color(colour).radius(4.0));
+            plot.line(Line::new(engine, points).color(colour).width(2.5));
+        }
+    });
 }

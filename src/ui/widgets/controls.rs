@@ -8,40 +8,48 @@ use std::sync::Arc;
 
 const LABEL_WIDTH: f32 = 76.0;
 
-pub(super) fn hinted(response: Response, action: &Action) -> Response {
+pub(crate) fn hinted(response: Response, action: &Action) -> Response {
     match bindings::hint(action) {
         Some(hint) => response.on_hover_text(&hint).on_disabled_hover_text(hint),
         None => response,
     }
 }
 
-impl Model {
-    /// Applies `action` when `button` is clicked.
-    pub(super) fn control(&mut self, ui: &mut Ui, is_enabled: bool, button: Button<'_>, action: Action) -> Response {
+/// What the user has asked for in this frame, in order.
+#[derive(Default)]
+pub(crate) struct Actions(pub Vec<Action>);
+
+impl Actions {
+    pub fn push(&mut self, action: Action) {
+        self.0.push(action);
+    }
+
+    /// Appends `action` when `button` is clicked.
+    pub fn control(&mut self, ui: &mut Ui, is_enabled: bool, button: Button<'_>, action: Action) -> Response {
         let response = hinted(ui.add_enabled(is_enabled, button), &action);
         if response.clicked() {
-            self.apply(action);
+            self.push(action);
         }
         response
     }
 
-    pub(super) fn button(&mut self, ui: &mut Ui, text: &str, action: Action) -> Response {
+    pub fn button(&mut self, ui: &mut Ui, text: &str, action: Action) -> Response {
         self.control(ui, true, Button::new(text), action)
     }
 
-    pub(super) fn checkbox(&mut self, ui: &mut Ui, text: &str, mut is_on: bool, action: Action) {
+    pub fn checkbox(&mut self, ui: &mut Ui, text: &str, mut is_on: bool, action: Action) {
         if hinted(ui.checkbox(&mut is_on, text), &action).changed() {
-            self.apply(action);
+            self.push(action);
         }
     }
 
-    pub(super) fn switch(&mut self, ui: &mut Ui, text: &str, switch: Switch) {
-        self.checkbox(ui, text, self.is_on(switch), Action::Toggle(switch));
+    pub fn switch(&mut self, ui: &mut Ui, model: &Model, text: &str, switch: Switch) {
+        self.checkbox(ui, text, model.is_on(switch), Action::Toggle(switch));
     }
 }
 
 /// A drop-down list that fills the row. Returns the choice that was clicked.
-pub(super) fn menu<T>(
+pub(crate) fn menu<T>(
     ui: &mut Ui,
     tooltip: &str,
     current: &str,
@@ -62,7 +70,7 @@ pub(super) fn menu<T>(
 }
 
 /// A [`menu`] of things that have names.
-pub(super) fn named_menu<T: Copy + std::fmt::Display>(
+pub(crate) fn named_menu<T: Copy + std::fmt::Display>(
     ui: &mut Ui,
     tooltip: &str,
     current: T,
@@ -72,29 +80,35 @@ pub(super) fn named_menu<T: Copy + std::fmt::Display>(
 }
 
 /// A one-line field. Returns whether Enter was pressed in it.
-pub(super) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tooltip: &str) -> bool {
+pub(crate) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tooltip: &str) -> bool {
     let response = ui.add(egui::TextEdit::singleline(text).desired_width(width).hint_text(name)).on_hover_text(tooltip);
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
     response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
-pub(super) fn heading(ui: &mut Ui, text: &str) {
+pub(crate) fn heading(ui: &mut Ui, text: &str) {
     ui.heading(egui::RichText::new(text).strong());
     ui.add_space(2.0);
 }
 
+/// Adds a part of a page, which its title folds away.
+pub(crate) fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    egui::CollapsingHeader::new(egui::RichText::new(title).strong()).default_open(true).show_unindented(ui, content);
+}
+
 /// A line of small print.
-pub(super) fn explain(ui: &mut Ui, text: &str) {
+pub(crate) fn explain(ui: &mut Ui, text: &str) {
     ui.label(egui::RichText::new(text).size(11.5));
 }
 
 /// The button that a dialog is for.
-pub(super) fn main_button(ui: &mut Ui, text: &str) -> Response {
+pub(crate) fn main_button(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(text).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(84.0, 22.0)))
 }
 
 /// A label in a column of its own, then a control.
-pub(super) fn row<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
+pub(crate) fn row<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
     let content = |ui: &mut Ui| {
         let used = ui.label(label).rect.width();
         ui.add_space((LABEL_WIDTH - used).max(0.0));
@@ -105,7 +119,7 @@ pub(super) fn row<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -
 }
 
 /// The texture under `name`, which is made anew whenever `source` is another.
-pub(super) fn texture_of<T: Send + Sync + 'static>(
+pub(crate) fn texture_of<T: Send + Sync + 'static>(
     context: &egui::Context,
     name: &str,
     source: &Arc<T>,

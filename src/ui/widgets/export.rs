@@ -1,34 +1,45 @@
 //! The dialog for a picture or a GIF.
 
-use super::WARNING;
-use super::controls::{explain, main_button, row};
+use super::controls::{Actions, explain, main_button, row};
+use super::style::WARNING;
 use crate::Size;
+use crate::playback::{Command, Recording};
 use crate::render::image::{FRAME_RATES, MAX_SIDE, Pixels};
-use crate::ui::action::{Action, Purpose};
-use crate::ui::export::Scope;
-use crate::ui::model::{Model, as_sentence};
+use crate::ui::action::{Action, ExportOptions, Purpose, Scope};
+use crate::ui::model::Model;
 use crate::ui::words;
+use crate::ui::words::as_sentence;
 use egui::{Button, DragValue, TextureHandle, Ui, Vec2, vec2};
 use std::sync::Arc;
 
 const PREVIEW: Vec2 = vec2(300.0, 240.0);
 const CONTROLS_WIDTH: f32 = 310.0;
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     super::controls::heading(ui, "Export a picture");
+    let mut options = model.export.options;
     ui.horizontal_top(|ui| {
-        preview(ui, model);
+        preview(ui, model, actions);
         ui.add_space(8.0);
         ui.vertical(|ui| {
             ui.set_width(CONTROLS_WIDTH);
-            controls(ui, model);
+            controls(ui, model, actions, &mut options);
         });
     });
+    if options != model.export.options {
+        actions.push(Action::SetExport(options));
+    }
 }
 
-fn preview(ui: &mut Ui, model: &mut Model) {
+fn preview(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let pixels_per_point = ui.pixels_per_point();
-    model.keep_preview_current([PREVIEW.x, PREVIEW.y].map(|points| f64::from(points * pixels_per_point)));
+    let pixels = [PREVIEW.x, PREVIEW.y].map(|points| f64::from(points * pixels_per_point));
+    if let Ok(spec) = model.image_source().preview_spec(model.export.options, pixels)
+        && model.export.previewed != Some(spec)
+        && model.requests.progress_of(|command| matches!(command, Command::Preview(_))).is_none()
+    {
+        actions.push(Action::PreviewExport(spec));
+    }
     let (room, _) = ui.allocate_exact_size(PREVIEW, egui::Sense::hover());
     ui.painter().rect_filled(room, 3.0, ui.visuals().extreme_bg_color);
     if let Some(picture) = &model.export.preview {
@@ -44,7 +55,7 @@ fn texture_of(context: &egui::Context, picture: &Arc<(Size, Pixels)>) -> Texture
     })
 }
 
-fn controls(ui: &mut Ui, model: &mut Model) {
+fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut ExportOptions) {
     row(ui, "Of", |ui| {
         let scopes = [
             (Scope::View, "The view", true),
@@ -52,40 +63,38 @@ fn controls(ui: &mut Ui, model: &mut Model) {
             (Scope::Board, "Everything", true),
         ];
         for (scope, name, is_enabled) in scopes {
-            if ui.add_enabled(is_enabled, Button::selectable(model.export.scope == scope, name)).clicked() {
-                model.export.scope = scope;
-                model.export.width = model.natural_width(scope);
+            if ui.add_enabled(is_enabled, Button::selectable(options.scope == scope, name)).clicked() {
+                options.scope = scope;
+                options.width = model.image_source().natural_width(scope);
             }
         }
     });
     row(ui, "As", |ui| {
-        ui.selectable_value(&mut model.export.is_animated, false, "Still PNG");
-        ui.selectable_value(&mut model.export.is_animated, true, "Moving GIF");
+        ui.selectable_value(&mut options.is_animated, false, "Still PNG");
+        ui.selectable_value(&mut options.is_animated, true, "Moving GIF");
     });
-    let spec = model.image_spec(model.export.scope, model.export.width);
+    let spec = model.image_source().image_spec(options.scope, options.width);
     row(ui, "Size", |ui| {
-        ui.add(DragValue::new(&mut model.export.width).range(1..=MAX_SIDE).speed(4))
-            .on_hover_text("The width in pixels");
+        ui.add(DragValue::new(&mut options.width).range(1..=MAX_SIDE).speed(4)).on_hover_text("The width in pixels");
         if let Ok(spec) = &spec {
             ui.label(format!("x {}, {}", spec.size.height, words::zoom(spec.camera.scale)));
         }
     });
-    ui.add_enabled_ui(model.export.is_animated, |ui| recording(ui, model));
+    ui.add_enabled_ui(options.is_animated, |ui| recording(ui, &mut options.recording, model.status.rule.step_name()));
     if let Err(error) = &spec {
         ui.colored_label(WARNING, as_sentence(&error.to_string()));
     }
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         if ui.add_enabled_ui(spec.is_ok(), |ui| main_button(ui, "Save…")).inner.clicked() {
-            model.apply(Action::Abandon);
-            model.apply(Action::Browse(Purpose::Export));
+            actions.push(Action::Abandon);
+            actions.push(Action::Browse(Purpose::Export));
         }
-        model.button(ui, "Cancel", Action::Escape);
+        actions.button(ui, "Cancel", Action::Escape);
     });
 }
 
-fn recording(ui: &mut Ui, model: &mut Model) {
-    let (recording, step) = (&mut model.export.recording, model.status.rule.step_name());
+fn recording(ui: &mut Ui, recording: &mut Recording, step: &str) {
     row(ui, "Length", |ui| ui.add(DragValue::new(&mut recording.frames).range(1..=10_000).suffix(" frames")));
     let mut every = recording.every as u32;
     let unit = format!(" {step}{} a frame", if every == 1 { "" } else { "s" });

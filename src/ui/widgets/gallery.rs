@@ -1,9 +1,9 @@
 //! The gallery's dialog.
 
-use super::ACCENT;
+use super::controls::Actions;
+use super::style::ACCENT;
 use crate::ui::action::Action;
 use crate::ui::gallery::{ITEMS, Item};
-use crate::ui::model::Model;
 use egui::{Align2, Color32, ColorImage, FontId, Rect, Sense, Stroke, TextureHandle, Ui, WidgetInfo, vec2};
 
 /// A picture's width lies between these, as the window allows.
@@ -14,7 +14,7 @@ const GAP: f32 = 10.0;
 /// What the dialog leaves of the window for its frame, heading and button.
 const SURROUND: egui::Vec2 = vec2(80.0, 130.0);
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
     let room = ui.ctx().content_rect().size() - SURROUND;
     let columns = (((room.x + GAP) / (WIDTHS[0] + GAP)) as usize).clamp(1, 4);
     let rows = ITEMS.len().div_ceil(columns) as f32;
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         egui::Grid::new("gallery").spacing([GAP; 2]).show(ui, |ui| {
             for (index, item) in ITEMS.iter().enumerate() {
                 if tile(ui, item, width) {
-                    model.apply(Action::OpenPreset(index));
+                    actions.push(Action::OpenPreset(index));
                 }
                 if (index + 1) % columns == 0 {
                     ui.end_row();
@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
             }
         });
     });
-    model.button(ui, "Close", Action::Escape);
+    actions.button(ui, "Close", Action::Escape);
 }
 
 /// Returns whether it was clicked.

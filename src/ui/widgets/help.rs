@@ -1,11 +1,14 @@
 //! The help dialog: keys, colours and rules.
 
-use super::{ACCENT, legend};
+use super::controls::Actions;
+use super::legend;
+use super::style::ACCENT;
 use crate::render::View;
 use crate::ui::action::Action;
 use crate::ui::bindings::GROUPS;
 use crate::ui::model::Model;
-use crate::ui::words::{self, HelpPage};
+use crate::ui::words;
+use crate::ui::words::HelpPage;
 use crate::{BarrierRule, Rule};
 use egui::{RichText, Ui};
 
@@ -13,22 +16,22 @@ const COLUMN_WIDTH: f32 = 300.0;
 const LARGEST: egui::Vec2 = egui::vec2(3.0 * COLUMN_WIDTH + 30.0, 560.0);
 const FLOOD: Rule = Rule::Barrier(BarrierRule::Standard);
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, shown: &mut HelpPage) {
     let size = (ui.ctx().content_rect().size() - egui::vec2(70.0, 130.0)).min(LARGEST);
     ui.set_width(size.x);
     ui.horizontal(|ui| {
         super::controls::heading(ui, "Help");
         ui.add_space(12.0);
         for (page, title) in [(HelpPage::Keys, "Keys"), (HelpPage::Colours, "Colours"), (HelpPage::Rules, "Rules")] {
-            ui.selectable_value(&mut model.help_page, page, title);
+            ui.selectable_value(shown, page, title);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            model.button(ui, "Close", Action::Escape)
+            actions.button(ui, "Close", Action::Escape)
         });
     });
     ui.separator();
-    let area = egui::ScrollArea::vertical().id_salt(model.help_page as u8).auto_shrink(false);
-    area.max_height(size.y).min_scrolled_height(size.y).show(ui, |ui| match model.help_page {
+    let area = egui::ScrollArea::vertical().id_salt(*shown as u8).auto_shrink(false);
+    area.max_height(size.y).min_scrolled_height(size.y).show(ui, |ui| match shown {
         HelpPage::Keys => keys(ui),
         HelpPage::Colours => colours(ui, model),
         HelpPage::Rules => rules(ui, model),

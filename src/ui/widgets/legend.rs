@@ -13,7 +13,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model) {
     let status = &model.status;
     // A race shows turns, whichever of a flood's views is on.
     let view = match model.view() {
-        View::Pass if status.race.is_some() => View::DeathTime,
+        View::Pass if status.compare.race().is_some() => View::DeathTime,
         // Activity shows only once there are two generations to look back on.
         View::Activity if model.frame.main.as_ref().is_some_and(|layer| layer.shading == Shading::Density) => {
             View::Density

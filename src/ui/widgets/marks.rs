@@ -1,10 +1,9 @@
 //! Objects, picked out on the board: those of the chosen kind, and the names of those pointed at or selected.
 
 use super::camera_view::CameraView;
-use super::{ACCENT, PANEL};
+use super::style::{ACCENT, PANEL};
 use crate::census::Kind;
 use crate::playback::Track;
-use crate::ui::action::Tab;
 use crate::ui::model::Model;
 use egui::{Color32, Painter, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use std::collections::HashSet;
@@ -15,13 +14,13 @@ const LEAST_MARK: f32 = 9.0;
 /// The most finds that are looked at for a frame.
 const MOST_FINDS: usize = 100_000;
 
-pub(super) fn show(ui: &Ui, model: &Model, side: CameraView) {
+pub(super) fn show(ui: &Ui, model: &Model, side: CameraView, marks_all: bool) {
     let painter = ui.painter_at(side.rect);
-    if model.tab == Tab::Census && model.shows_panel {
-        mark_chosen(&painter, model, side);
+    if model.layout.shows_census() {
+        mark_chosen(&painter, model, side, marks_all);
     }
     let describe = |kind: &Kind| format!("{}, {}", kind.title(), kind.behaviour());
-    let selected: Vec<_> = model.selected_objects().collect();
+    let selected: Vec<_> = model.labels().selected_objects().collect();
     if let Some(selection) = model.tools.selection.filter(|_| !selected.is_empty()) {
         let text = match selected[..] {
             [(kind, _)] => describe(kind),
@@ -30,20 +29,22 @@ pub(super) fn show(ui: &Ui, model: &Model, side: CameraView) {
         label(&painter, side.on_screen(selection), text);
     }
     let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
-    if let Some((kind, find)) = model.pointed_object().filter(|pointed| is_idle && !selected.contains(pointed)) {
+    if let Some((kind, find)) = model.labels().pointed_object().filter(|pointed| is_idle && !selected.contains(pointed))
+    {
         let outline = side.on_screen(find.area).expand(3.0);
         painter.rect_stroke(outline, 3.0, Stroke::new(1.0, ACCENT), StrokeKind::Outside);
         label(&painter, outline, describe(kind));
     }
 }
 
-fn mark_chosen(painter: &Painter, model: &Model, side: CameraView) {
+fn mark_chosen(painter: &Painter, model: &Model, side: CameraView, marks_all: bool) {
     let (Some(entry), Some(census)) = (model.census.chosen_entry(), &model.census.census) else { return };
     let outline_of = |track: Track| {
-        let outline = side.on_screen(model.area_of(track).grown(1));
+        let outline =
+            side.on_screen(track.area(model.status.generation, model.status.size, model.status.edges).grown(1));
         Rect::from_center_size(outline.center(), outline.size().max(Vec2::splat(LEAST_MARK - 3.0)))
     };
-    if model.census.marks_all {
+    if marks_all {
         // Spaceships have moved since they were counted, from anywhere.
         let visible = side.camera.visible(side.size()).area;
         let area = if entry.kind.speed().is_some() { visible.union(model.status.extent) } else { visible };

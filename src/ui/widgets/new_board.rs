@@ -1,14 +1,15 @@
 //! The dialogs that make a board, resize one, and go to a place on it.
 
-use super::WARNING;
-use super::controls::{explain, field, main_button, menu, named_menu, row};
+use super::controls::{Actions, explain, field, main_button, menu, named_menu, row};
+use super::style::WARNING;
 use crate::error::refuse;
 use crate::playback::{Command, Reshape};
 use crate::rule::Family;
 use crate::ui::action::Action;
 use crate::ui::form::{Form, default_rule};
-use crate::ui::model::{Model, as_sentence};
+use crate::ui::model::Model;
 use crate::ui::words;
+use crate::ui::words::as_sentence;
 use crate::{Edges, Fill, Recipe, Result, Size};
 use egui::{Slider, Ui};
 
@@ -26,12 +27,13 @@ fn percent(share: &mut f64) -> Slider<'_> {
 /// The dialog stays open, with the reason, if its fields make no sense.
 fn conclude(
     ui: &mut Ui,
-    model: &mut Model,
+    actions: &mut Actions,
+    form: &mut Form,
     verb: &str,
     is_entered: bool,
-    action: impl FnOnce(&Model) -> Result<Action>,
+    action: impl FnOnce(&Form) -> Result<Action>,
 ) {
-    if let Some(error) = &model.form.error {
+    if let Some(error) = &form.error {
         ui.colored_label(WARNING, as_sentence(error));
     }
     ui.add_space(6.0);
@@ -39,15 +41,15 @@ fn conclude(
     let is_entered = is_entered || is_unfocused && ui.input(|input| input.key_pressed(egui::Key::Enter));
     ui.horizontal(|ui| {
         if main_button(ui, verb).on_hover_text(format!("{verb} (Enter)")).clicked() || is_entered {
-            match action(model) {
+            match action(form) {
                 Ok(action) => {
-                    model.apply(Action::Abandon);
-                    model.apply(action);
+                    actions.push(Action::Abandon);
+                    actions.push(action);
                 }
-                Err(error) => model.form.error = Some(error.to_string()),
+                Err(error) => form.error = Some(error.to_string()),
             }
         }
-        model.button(ui, "Cancel", Action::Escape);
+        actions.button(ui, "Cancel", Action::Escape);
     });
 }
 
@@ -88,10 +90,10 @@ fn chances(ui: &mut Ui, form: &mut Form) {
     }
 }
 
-pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
+pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &mut Form) {
     ui.set_width(NEW_BOARD_WIDTH);
     super::controls::heading(ui, "New board");
-    let (family, form) = (model.form.rule.family(), &mut model.form);
+    let family = form.rule.family();
     row(ui, "Kind", |ui| {
         let kinds = [
             (Family::Life, "Life", "Conway's Life and its relatives"),
@@ -126,13 +128,13 @@ pub(super) fn new_board(ui: &mut Ui, model: &mut Model) {
             form.seed = Recipe::fresh_seed().to_string();
         }
     });
-    conclude(ui, model, "Create", is_entered, |model| {
-        let recipe = model.form.recipe()?;
+    conclude(ui, actions, form, "Create", is_entered, |form| {
+        let recipe = form.recipe()?;
         recipe.check().map(|()| Action::Do(Command::Generate(recipe)))
     });
 }
 
-pub(super) fn resize(ui: &mut Ui, model: &mut Model) {
+pub(super) fn resize(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &mut Form) {
     ui.set_width(WIDTH);
     super::controls::heading(ui, "Size and edges");
     explain(
@@ -141,23 +143,21 @@ pub(super) fn resize(ui: &mut Ui, model: &mut Model) {
     );
     let fixed_edges = model.status.rule.requirements().fixed_edges;
     if fixed_edges.is_none() {
-        edges_row(ui, &mut model.form);
+        edges_row(ui, form);
     }
-    let edges = fixed_edges.unwrap_or(model.form.edges);
-    let sized =
-        ui.add_enabled_ui(edges != Edges::Unbounded, |ui| size_row(ui, &mut model.form, model.machine.free_memory));
-    conclude(ui, model, "Change", sized.inner, |model| {
-        Ok(Action::Do(Command::Reshape(Reshape::Resize(model.form.size.parse()?, edges))))
+    let edges = fixed_edges.unwrap_or(form.edges);
+    let sized = ui.add_enabled_ui(edges != Edges::Unbounded, |ui| size_row(ui, form, model.machine.free_memory));
+    conclude(ui, actions, form, "Change", sized.inner, |form| {
+        Ok(Action::Do(Command::Reshape(Reshape::Resize(form.size.parse()?, edges))))
     });
 }
 
-pub(super) fn go_to(ui: &mut Ui, model: &mut Model) {
+pub(super) fn go_to(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &mut Form) {
     ui.set_width(WIDTH);
     super::controls::heading(ui, "Go to a position");
     let is_entered = row(ui, "Column, row", |ui| {
         let id = ui.next_auto_id();
-        let is_entered =
-            field(ui, &mut model.form.position, 200.0, "x, y", "As the status bar shows them under the pointer");
+        let is_entered = field(ui, &mut form.position, 200.0, "x, y", "As the status bar shows them under the pointer");
         if !is_entered
             && ui.memory(|memory| memory.focused().is_none())
             && !ui.input(|input| input.key_pressed(egui::Key::Escape))
@@ -166,8 +166,8 @@ pub(super) fn go_to(ui: &mut Ui, model: &mut Model) {
         }
         is_entered
     });
-    conclude(ui, model, "Go", is_entered, |model| {
-        let [x, y] = model.form.position()?;
+    conclude(ui, actions, form, "Go", is_entered, |form| {
+        let [x, y] = form.position()?;
         if let Some(size) = model.status.size.filter(|size| !size.rect().contains(crate::board::Rect::cell(x, y))) {
             refuse!("that is not on the {size} board, whose top left is 0, 0");
         }

@@ -1,20 +1,20 @@
 //! Cards that float over the board: where each goes, and those for progress, messages and the offer of kept edits.
 
-use super::{PANEL, WARNING, legend, tool_options};
+use super::controls::Actions;
+use super::style::{PANEL, WARNING};
+use super::{legend, tool_options};
 use crate::playback::Task;
 use crate::ui::action::Action;
 use crate::ui::model::Model;
 use egui::{Align2, Color32, Context, Rect, RichText, Ui};
 use std::time::Duration;
 
-/// Seconds that a notice and an error stay.
-const LIFETIMES: [f64; 2] = [5.0, 14.0];
 const MINIMAP_ROOM: f32 = 160.0;
 /// Shorter work shows no progress bar.
-pub(super) const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+pub(crate) const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 /// Returns the room that it took.
-pub(super) fn card(
+pub(crate) fn card(
     context: &Context,
     name: &str,
     within: Rect,
@@ -34,75 +34,59 @@ pub(super) fn card(
     shown.response.rect
 }
 
-pub(super) fn show(context: &Context, model: &mut Model, canvas: Rect, has_minimap: bool) {
+pub(crate) fn show(context: &Context, model: &Model, actions: &mut Actions, canvas: Rect, has_minimap: bool) {
     let mut free = canvas;
     if tool_options::are_wanted(model) {
         // It must not catch a stroke that is under way.
         let takes_clicks = !model.tools.is_dragging();
         free.min.y =
-            card(context, "tools", free, Align2::CENTER_TOP, takes_clicks, |ui| tool_options::show(ui, model)).bottom();
+            card(context, "tools", free, Align2::CENTER_TOP, takes_clicks, |ui| tool_options::show(ui, model, actions))
+                .bottom();
     }
     let beside_minimap = canvas.with_max_x(canvas.right() - if has_minimap { MINIMAP_ROOM } else { 0.0 });
     free.max.y =
         card(context, "legend", beside_minimap, Align2::LEFT_BOTTOM, false, |ui| legend::show(ui, model)).top();
-    if !model.backups.is_empty() {
-        card(context, "backup", free, Align2::CENTER_BOTTOM, true, |ui| offer_backup(ui, model));
+    if !model.dialogs.backups.is_empty() {
+        card(context, "backup", free, Align2::CENTER_BOTTOM, true, |ui| offer_backup(ui, model, actions));
     } else if has_minimap && !model.preferences.has_zoomed {
         card(context, "hint", free.intersect(beside_minimap), Align2::LEFT_BOTTOM, false, |ui| {
             ui.label(RichText::new("Scroll to zoom out, or press F for the whole board").color(Color32::WHITE));
         });
     }
-    messages(context, model, free);
+    messages(context, model, actions, free);
 }
 
-fn messages(context: &Context, model: &mut Model, within: Rect) {
-    age_messages(context, model);
-    // A slice of running is not announced, so look again in case it turns out long.
-    if model.task.is_some() || model.status.is_running {
-        context.request_repaint_after(if model.shows_task { PROGRESS_DELAY / 3 } else { PROGRESS_DELAY });
-    }
-    let task = model.task.clone().filter(|task| task.started.elapsed() > PROGRESS_DELAY);
-    model.shows_task = task.is_some();
-    if task.is_none() && model.messages.is_empty() {
+fn messages(context: &Context, model: &Model, actions: &mut Actions, within: Rect) {
+    let task = model.requests.task.as_ref().filter(|_| model.requests.shows_task);
+    if task.is_none() && model.messages.0.is_empty() {
         return;
     }
     card(context, "messages", within, Align2::CENTER_TOP, task.is_some(), |ui| {
-        for message in &model.messages {
+        for message in &model.messages.0 {
             let colour = if message.is_error { WARNING } else { Color32::WHITE };
             ui.add(egui::Label::new(RichText::new(&message.text).color(colour)).wrap());
         }
         if let Some(task) = task
-            && progress(ui, &task)
+            && progress(ui, task)
         {
-            model.apply(Action::Escape);
+            actions.push(Action::Escape);
         }
     });
 }
 
-fn offer_backup(ui: &mut Ui, model: &mut Model) {
-    let name = model.backups[0].original().and_then(|path| path.file_name());
+fn offer_backup(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+    let name = model.dialogs.backups[0].original().and_then(|path| path.file_name());
     let board = name.map_or("a board with no file".into(), |name| name.to_string_lossy().into_owned());
     ui.label(RichText::new(format!("Soupglass was ended with unsaved edits to {board}.")).color(Color32::WHITE));
     ui.horizontal(|ui| {
-        model.button(ui, "Recover", Action::RecoverBackup).on_hover_text("Open the board as it was then");
-        model.button(ui, "Discard them", Action::DiscardBackup).on_hover_text("Delete the copy that was kept");
-        model.button(ui, "Later", Action::PostponeBackup).on_hover_text("Offer them again at the next start");
-    });
-}
-
-fn age_messages(context: &Context, model: &mut Model) {
-    let now = context.input(|input| input.time);
-    model.messages.retain_mut(|message| {
-        let left = *message.since.get_or_insert(now) + LIFETIMES[usize::from(message.is_error)] - now;
-        if left > 0.0 {
-            context.request_repaint_after(Duration::from_secs_f64(left));
-        }
-        left > 0.0
+        actions.button(ui, "Recover", Action::RecoverBackup).on_hover_text("Open the board as it was then");
+        actions.button(ui, "Discard them", Action::DiscardBackup).on_hover_text("Delete the copy that was kept");
+        actions.button(ui, "Later", Action::PostponeBackup).on_hover_text("Offer them again at the next start");
     });
 }
 
 /// Returns whether Cancel was clicked.
-pub(super) fn progress(ui: &mut Ui, task: &Task) -> bool {
+pub(crate) fn progress(ui: &mut Ui, task: &Task) -> bool {
     let row = |ui: &mut Ui| {
         ui.label(format!("{}, {} s", task.activity, task.started.elapsed().as_secs()));
         match task.progress.share() {

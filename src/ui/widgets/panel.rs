@@ -1,13 +1,21 @@
 //! The side panel and its pages.
 
+use super::board_page::RuleField;
+use super::census::CensusView;
+use super::controls::Actions;
+use super::{board_page, census, compare_page};
 use crate::ui::action::{Action, Tab};
 use crate::ui::model::Model;
-use egui::{Button, RichText, Ui};
+use egui::{Button, Ui};
 
-/// A title, whether it starts open, and its controls.
-pub(super) type Section = (&'static str, bool, fn(&mut Ui, &mut Model));
+/// What the pages keep from one frame to the next.
+#[derive(Default)]
+pub(crate) struct PanelState {
+    pub rule_field: RuleField,
+    pub census: CensusView,
+}
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mut PanelState) {
     let tabs = [
         (Tab::Board, "About", "What this board is, its rule and its engine"),
         (Tab::Census, "Census", "Count what has grown on the board (K)"),
@@ -15,25 +23,16 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
     ];
     ui.columns(tabs.len(), |columns| {
         for (ui, (tab, title, hint)) in columns.iter_mut().zip(tabs) {
-            let button = Button::selectable(model.tab == tab, title).frame_when_inactive(true);
+            let button = Button::selectable(model.layout.tab == tab, title).frame_when_inactive(true);
             if ui.add_sized([ui.available_width(), 22.0], button).on_hover_text(hint).clicked() {
-                model.apply(Action::ShowTab(tab));
+                actions.push(Action::ShowTab(tab));
             }
         }
     });
-    match model.tab {
-        Tab::Board => show_sections(ui, model, &super::board_page::SECTIONS),
-        Tab::Census => super::census::show(ui, model),
-        Tab::Compare => show_sections(ui, model, &super::experiments::SECTIONS),
+    let scrolled = egui::ScrollArea::vertical().auto_shrink(false);
+    match model.layout.tab {
+        Tab::Board => scrolled.show(ui, |ui| board_page::show(ui, model, actions, &mut state.rule_field)).inner,
+        Tab::Census => census::show(ui, model, actions, &mut state.census),
+        Tab::Compare => scrolled.show(ui, |ui| compare_page::show(ui, model, actions)).inner,
     }
-}
-
-fn show_sections(ui: &mut Ui, model: &mut Model, sections: &[Section]) {
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for &(title, is_open, content) in sections {
-            ui.separator();
-            let header = egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open);
-            header.show_unindented(ui, |ui| content(ui, model));
-        }
-    });
 }

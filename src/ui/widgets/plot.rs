@@ -1,8 +1,10 @@
 //! The strip under the board: the population, or the rates of a race.
 
-use super::{ACCENT, SIDE_COLOURS};
-use crate::count::{self, rounded};
-use crate::ui::model::{Model, as_sentence};
+use super::style::{ACCENT, SIDE_COLOURS};
+use crate::count;
+use crate::count::rounded;
+use crate::ui::model::Model;
+use crate::ui::words::as_sentence;
 use egui::{Color32, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, Points};
 
@@ -42,9 +44,9 @@ impl Scale {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, model: &Model) {
+pub(crate) fn show(ui: &mut Ui, model: &Model) {
     let step = model.status.rule.step_name();
-    match &model.status.race {
+    match model.status.compare.race() {
         Some(race) => {
             ui.small(format!("{}s a second, by {step} (log scales)", as_sentence(step)));
             lines(ui, Scale::Log, race.sides.iter().map(|side| &side.rates[..]).zip(SIDE_COLOURS));

@@ -1,11 +1,11 @@
 //! What the window says of a race.
 
-use super::SIDE_COLOURS;
+use super::style::SIDE_COLOURS;
 use super::verdicts::{Caption, agreement};
-use crate::count::{self, grouped, rounded};
+use crate::count::{grouped, rounded};
 use crate::playback::{Lead, RaceReport, RunnerStats, Status};
-use crate::ui::model::as_sentence;
-use crate::{EngineKind, Rule};
+use crate::ui::words::as_sentence;
+use crate::{EngineKind, Rule, count};
 use egui::{Label, RichText, Ui};
 
 pub(super) fn caption(side: &RunnerStats, status: &Status) -> Caption {

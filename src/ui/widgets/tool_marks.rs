@@ -1,10 +1,11 @@
 //! What the tools draw on the board before anything is changed.
 
 use super::camera_view::CameraView;
-use super::{ACCENT, WARNING};
+use super::style::{ACCENT, WARNING};
 use crate::board::Rect;
+use crate::ui::action::Tool;
 use crate::ui::model::Model;
-use crate::ui::tools::{Gesture, GestureKind, Tool};
+use crate::ui::model::tools::{Gesture, GestureKind};
 use crate::{Board, Cell};
 use egui::{Color32, Painter, Pos2, Stroke, vec2};
 

@@ -1,28 +1,27 @@
 //! The strip over the board that goes with what the user is doing: painting, selecting or pasting.
 
-use super::WARNING;
+use super::controls::Actions;
+use super::style::WARNING;
 use crate::board::orientation::Turn;
 use crate::board::{Rect, State};
 use crate::count::grouped;
 use crate::playback::Command;
-use crate::ui::action::Action;
-use crate::ui::editing::EditAction;
+use crate::ui::action::{Action, EditAction, Tool};
 use crate::ui::model::Model;
-use crate::ui::tools::Tool;
 use egui::{Button, Color32, DragValue, RichText, Slider, Ui};
 
 pub(super) fn are_wanted(model: &Model) -> bool {
     let tools = &model.tools;
-    tools.floating.is_some() || model.shows_panel && (tools.tool.paints() || tools.selection.is_some())
+    tools.floating.is_some() || model.layout.shows_panel && (tools.tool.paints() || tools.selection.is_some())
 }
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.spacing_mut().button_padding.x = 5.0;
     match model.tools.selection {
-        _ if model.tools.floating.is_some() => paste(ui, model),
-        Some(area) if !model.tools.tool.paints() => selection(ui, model, area),
-        _ => paint(ui, model),
+        _ if model.tools.floating.is_some() => paste(ui, model, actions),
+        Some(area) if !model.tools.tool.paints() => selection(ui, actions, area),
+        _ => paint(ui, model, actions),
     }
 }
 
@@ -30,11 +29,11 @@ pub(super) fn size_of(Rect { width, height, .. }: Rect) -> String {
     format!("{} x {}", grouped(width as u128), grouped(height as u128))
 }
 
-fn paint(ui: &mut Ui, model: &mut Model) {
+fn paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.horizontal(|ui| {
         for (name, cell) in [("Alive", State::Alive), ("Dead", State::Dead), ("Wall", State::Barrier)] {
             if model.status.rule.has_state(cell) {
-                model.control(
+                actions.control(
                     ui,
                     true,
                     Button::selectable(model.tools.paint == cell, name),
@@ -42,43 +41,50 @@ fn paint(ui: &mut Ui, model: &mut Model) {
                 );
             }
         }
-        dying_paint(ui, model);
+        dying_paint(ui, model, actions);
         ui.separator();
         ui.label("Brush");
         ui.spacing_mut().slider_width = 80.0;
-        let brush = Slider::new(&mut model.tools.brush, 1.0..=120.0).logarithmic(true).integer().suffix(" px");
-        ui.add(brush).on_hover_text("The brush's width on the screen, at any zoom");
-        if model.tools.tool == Tool::Rectangle {
-            ui.checkbox(&mut model.tools.fills_rectangles, "Filled").on_hover_text("Paint the inside too");
+        let (mut width, mut is_filled) = (model.tools.brush, model.tools.fills_rectangles);
+        let brush = Slider::new(&mut width, 1.0..=120.0).logarithmic(true).integer().suffix(" px");
+        if ui.add(brush).on_hover_text("The brush's width on the screen, at any zoom").changed() {
+            actions.push(Action::Edit(EditAction::SetBrush(width)));
+        }
+        if model.tools.tool == Tool::Rectangle
+            && ui.checkbox(&mut is_filled, "Filled").on_hover_text("Paint the inside too").changed()
+        {
+            actions.push(Action::Edit(EditAction::FillRectangles(is_filled)));
         }
     });
 }
 
-fn dying_paint(ui: &mut Ui, model: &mut Model) {
+fn dying_paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let last_age = model.status.rule.last_age();
     if last_age == 0 {
         return;
     }
     let button = Button::selectable(model.tools.paint.age() > 0, "Dying");
-    model.control(ui, true, button, Action::Edit(EditAction::Paint(State::Dying(2))));
-    if let (State::Dying(number), 2..) = (&mut model.tools.paint, last_age) {
-        let state = DragValue::new(number).range(2..=last_age + 1).speed(0.1).prefix("state ");
-        ui.add(state).on_hover_text("Drag or type the dying state to paint");
+    actions.control(ui, true, button, Action::Edit(EditAction::Paint(State::Dying(2))));
+    if let (State::Dying(mut number), 2..) = (model.tools.paint, last_age) {
+        let state = DragValue::new(&mut number).range(2..=last_age + 1).speed(0.1).prefix("state ");
+        if ui.add(state).on_hover_text("Drag or type the dying state to paint").changed() {
+            actions.push(Action::Edit(EditAction::Paint(State::Dying(number))));
+        }
     }
 }
 
-fn turns(ui: &mut Ui, model: &mut Model) {
+fn turns(ui: &mut Ui, actions: &mut Actions) {
     for (name, turn) in [("Mirror", Turn::FlipAcross), ("Flip", Turn::FlipDown), ("Turn", Turn::Clockwise)] {
-        model.button(ui, name, Action::Edit(EditAction::Turn(turn)));
+        actions.button(ui, name, Action::Edit(EditAction::Turn(turn)));
     }
 }
 
-fn selection(ui: &mut Ui, model: &mut Model, area: Rect) {
+fn selection(ui: &mut Ui, actions: &mut Actions, area: Rect) {
     use EditAction::{Clear, Copy, Crop, Fill, Invert, Randomise};
     ui.horizontal(|ui| {
         ui.label(RichText::new(size_of(area)).color(Color32::WHITE)).on_hover_text("The selection, in cells");
         ui.separator();
-        turns(ui, model);
+        turns(ui, actions);
         ui.separator();
         for (name, action) in [
             ("Copy", Copy),
@@ -88,21 +94,21 @@ fn selection(ui: &mut Ui, model: &mut Model, area: Rect) {
             ("Random", Randomise),
             ("Crop", Crop),
         ] {
-            model.button(ui, name, Action::Edit(action));
+            actions.button(ui, name, Action::Edit(action));
         }
     });
 }
 
-fn paste(ui: &mut Ui, model: &mut Model) {
+fn paste(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.horizontal(|ui| {
-        turns(ui, model);
+        turns(ui, actions);
         ui.label("  Click or Enter places it; arrows nudge it");
     });
     let (own, pasted) = (model.status.rule, model.tools.floating.as_ref().and_then(|floating| floating.rule));
     if let Some(rule) = pasted.filter(|&rule| rule != own) {
         ui.horizontal(|ui| {
             ui.label(RichText::new(format!("This pattern is for {rule}, and the board runs {own}.  ")).color(WARNING));
-            let switch = model.button(ui, &format!("Switch to {rule}"), Action::Do(Command::Rule(rule)));
+            let switch = actions.button(ui, &format!("Switch to {rule}"), Action::Do(Command::Rule(rule)));
             switch.on_hover_text("Changes the rule of the whole board");
         });
     }

@@ -1,11 +1,9 @@
 //! The row under the menus: boards, tools, zoom and view.
 
-use super::controls::menu;
+use super::controls::{Actions, menu};
 use crate::playback::Command;
-use crate::ui::action::{Action, Dialog, Switch};
-use crate::ui::editing::EditAction;
+use crate::ui::action::{Action, Dialog, EditAction, Switch, Tool};
 use crate::ui::model::Model;
-use crate::ui::tools::Tool;
 use crate::ui::words;
 use egui::{Align, Button, Label, Layout, Ui, vec2};
 
@@ -20,41 +18,41 @@ const TOOLS: [(&str, Tool); 5] = [
 const CAMERA_WIDTH: f32 = 300.0;
 const FOLLOW_WIDTH: f32 = 56.0;
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        model.button(ui, "Gallery", Action::Open(Dialog::Gallery));
-        model.button(ui, "New", Action::Open(Dialog::NewBoard));
+        actions.button(ui, "Gallery", Action::Open(Dialog::Gallery));
+        actions.button(ui, "New", Action::Open(Dialog::NewBoard));
         ui.separator();
         for (name, tool) in TOOLS {
             let button = Button::selectable(model.tools.tool == tool, name);
-            model.control(ui, true, button, Action::Edit(EditAction::Use(tool)));
+            actions.control(ui, true, button, Action::Edit(EditAction::Use(tool)));
         }
-        let stamps = ui.menu_button("Stamp", |ui| super::menus::stamps(ui, model));
+        let stamps = ui.menu_button("Stamp", |ui| super::menus::stamps(ui, actions));
         stamps.response.on_hover_text("Pick a classic pattern, then click to place it");
         if ui.available_width() >= CAMERA_WIDTH + if model.status.size.is_none() { FOLLOW_WIDTH } else { 0.0 } {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| camera(ui, model));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| camera(ui, model, actions));
         }
     });
     ui.add_space(1.0);
 }
 
 /// From right to left.
-fn camera(ui: &mut Ui, model: &mut Model) {
+fn camera(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let views = model.views().into_iter().map(|view| (words::view(view).to_owned(), view));
     let chosen = ui.allocate_ui_with_layout(vec2(112.0, 20.0), Layout::left_to_right(Align::Center), |ui| {
         menu(ui, "What colour means (V)", words::view(model.view()), views)
     });
     if let Some(view) = chosen.inner {
-        model.apply(Action::Do(Command::View(view)));
+        actions.push(Action::Do(Command::View(view)));
     }
     ui.separator();
     if model.status.size.is_none() {
         let button = Button::selectable(model.is_on(Switch::AutoFit), "Follow").frame_when_inactive(true);
-        model.control(ui, true, button, Action::Toggle(Switch::AutoFit));
+        actions.control(ui, true, button, Action::Toggle(Switch::AutoFit));
     }
-    model.button(ui, "Fit", Action::Do(Command::FindExtent));
-    model.button(ui, "+", Action::Zoom(2.0, None));
+    actions.button(ui, "Fit", Action::Do(Command::FindExtent));
+    actions.button(ui, "+", Action::Zoom(2.0, None));
     ui.add_sized([84.0, 20.0], Label::new(words::zoom(model.viewport.camera.scale))).on_hover_text("Scroll to zoom");
-    model.button(ui, "−", Action::Zoom(0.5, None));
+    actions.button(ui, "−", Action::Zoom(0.5, None));
 }

@@ -1,13 +1,18 @@
 //! The strip above a board that is being compared: what each pane shows, and how the comparison stands.
 
-use super::{ACCENT, SIDE_COLOURS, WARNING, legend, race};
-use crate::count::{self, grouped, rounded};
+use super::controls::Actions;
+use super::style::{ACCENT, SIDE_COLOURS, WARNING};
+use super::{legend, race};
+use crate::count::{grouped, rounded};
 use crate::engine::PassKind;
-use crate::playback::{Command, ExpectedFile, LiveMismatch, LockstepReport, PassReport, Solve, SolveTimings, Status};
+use crate::playback::{
+    Command, CompareKind, CompareMode, ExpectedFile, LiveMismatch, LockstepReport, PassReport, Solve, SolveTimings,
+    Status,
+};
 use crate::render::{EXTRA, MISSING, View};
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
-use crate::{Difference, EngineKind};
+use crate::{Difference, EngineKind, count};
 use egui::{Align, Color32, Layout, RichText, Ui, UiBuilder};
 use std::time::Duration;
 
@@ -16,21 +21,17 @@ const CAPTION_WIDTH: f32 = 225.0;
 const VERDICT_WIDTH: f32 = 460.0;
 
 /// A pane's name, and what is said of it.
-pub(super) type Caption = (String, String);
+pub(crate) type Caption = (String, String);
 
-pub(super) fn are_wanted(model: &Model) -> bool {
+pub(crate) fn are_wanted(model: &Model) -> bool {
     has_verdict(&model.status) || captions(model).is_some()
 }
 
 fn has_verdict(status: &Status) -> bool {
-    status.verification.is_some()
-        || status.mismatch.is_some()
-        || status.race.is_some()
-        || status.answer.is_some()
-        || status.solve_timings.is_some()
+    status.compare != CompareMode::Off || status.mismatch.is_some() || status.solve_timings.is_some()
 }
 
-pub(super) fn show(ui: &mut Ui, model: &mut Model) {
+pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let mut room = ui.available_rect_before_wrap();
     if let Some(captions) = captions(model) {
@@ -46,8 +47,10 @@ pub(super) fn show(ui: &mut Ui, model: &mut Model) {
         room = if between.width() >= VERDICT_WIDTH { between } else { ui.available_rect_before_wrap() };
     }
     if has_verdict(&model.status) {
-        let align = if model.status.answer.is_some() { Align::Min } else { Align::Center };
-        ui.scope_builder(UiBuilder::new().max_rect(room).layout(Layout::top_down(align)), |ui| verdict(ui, model));
+        let align = if model.status.compare.kind() == CompareKind::Expected { Align::Min } else { Align::Center };
+        ui.scope_builder(UiBuilder::new().max_rect(room).layout(Layout::top_down(align)), |ui| {
+            verdict(ui, model, actions)
+        });
     }
 }
 
@@ -56,21 +59,20 @@ fn captions(model: &Model) -> Option<[Caption; 2]> {
     if let Some(solve_timings) = status.solve_timings {
         return Some(solve_timings.solves.map(solve_caption));
     }
-    if let Some(race) = &status.race {
-        return Some(race.sides.each_ref().map(|side| race::caption(side, status)));
+    match &status.compare {
+        CompareMode::Race(race) => Some(race.sides.each_ref().map(|side| race::caption(side, status))),
+        CompareMode::Lockstep(report) => {
+            let caption = |engine: EngineKind, rate: f64| {
+                let line =
+                    if rate > 0.0 { format!("{} cell updates/s", rounded(rate)) } else { "no step timed yet".into() };
+                (engine.to_string(), line)
+            };
+            Some([caption(status.engine, report.rates[0]), caption(report.checker, report.rates[1])])
+        }
+        CompareMode::Off | CompareMode::Expected(_) => {
+            model.frame.passes.filter(|_| model.view() == View::Pass).map(pass_captions)
+        }
     }
-    if let Some(verification) = &status.verification {
-        let caption = |engine: EngineKind, rate: f64| {
-            let line =
-                if rate > 0.0 { format!("{} cell updates/s", rounded(rate)) } else { "no step timed yet".into() };
-            (engine.to_string(), line)
-        };
-        return Some([
-            caption(status.engine, verification.rates[0]),
-            caption(verification.checker, verification.rates[1]),
-        ]);
-    }
-    model.frame.passes.filter(|_| model.view() == View::Pass).map(pass_captions)
 }
 
 fn duration(time: Duration) -> String {
@@ -119,31 +121,31 @@ fn pass_captions(report: PassReport) -> [Caption; 2] {
     [("gpu: relaxation".into(), on_gpu), ("reference: breadth-first search".into(), in_search)]
 }
 
-pub(super) fn agreement(ui: &mut Ui, text: impl Into<String>) {
+pub(crate) fn agreement(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).color(ACCENT));
 }
 
-fn verdict(ui: &mut Ui, model: &mut Model) {
-    let status = model.status.clone();
-    match (status.solve_timings, &status.race) {
+fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+    let status = &model.status;
+    match (status.solve_timings, status.compare.race()) {
         (Some(solve_timings), _) => faster_solver(ui, solve_timings),
         (None, Some(race)) => race::lead(ui, race, status.rule),
         (None, None) => {}
     }
     if let Some(found) = &status.mismatch {
-        mismatch(ui, model, found);
-    } else if let Some(verification) = &status.verification {
-        agreement(ui, progress_of(verification, status.rule.step_name()));
+        mismatch(ui, model, actions, found);
+    } else if let Some(lockstep) = status.compare.lockstep() {
+        agreement(ui, progress_of(lockstep, status.rule.step_name()));
     } else if let Some(solve_timings) = status.solve_timings {
         match solve_timings.difference {
             Some(difference) => disagreement(ui, "The fixed points differ.", difference),
             None => agreement(ui, "Both fixed points are the same, cell for cell"),
         }
-    } else if let Some(race) = &status.race {
+    } else if let Some(race) = status.compare.race() {
         race::checks(ui, race, status.rule);
     }
-    if let Some(file) = &status.answer {
-        answer(ui, model, file);
+    if let CompareMode::Expected(file) = &status.compare {
+        expected_board(ui, model, actions, file);
     }
 }
 
@@ -158,32 +160,37 @@ fn disagreement(ui: &mut Ui, startup: &str, Difference { cells, x, y }: Differen
     ui.label(RichText::new(text).color(WARNING));
 }
 
-fn mismatch(ui: &mut Ui, model: &mut Model, LiveMismatch { generation, difference, .. }: &LiveMismatch) {
+fn mismatch(
+    ui: &mut Ui,
+    model: &Model,
+    actions: &mut Actions,
+    LiveMismatch { generation, difference, .. }: &LiveMismatch,
+) {
     let when = generation.map_or("the fixed point".into(), |generation| {
         format!("{} {}", model.status.rule.step_name(), grouped(generation))
     });
     disagreement(ui, &format!("Mismatch at {when}."), *difference);
-    model
+    actions
         .button(ui, "Save a board that shows it", Action::Browse(Purpose::Mismatch))
         .on_hover_text("A small file for `soupglass compare`");
 }
 
-fn progress_of(verification: &LockstepReport, step: &str) -> String {
-    match verification.through.map(grouped) {
-        _ if verification.matches_search => "The fixed point matches the breadth-first search".into(),
+fn progress_of(lockstep: &LockstepReport, step: &str) -> String {
+    match lockstep.through.map(grouped) {
+        _ if lockstep.matches_search => "The fixed point matches the breadth-first search".into(),
         None => "Run or step to start checking".into(),
-        Some(generation) if verification.has_sampled => {
-            let percent = rounded(verification.share * 100.0);
+        Some(generation) if lockstep.has_sampled => {
+            let percent = rounded(lockstep.share * 100.0);
             format!("Sampling {percent}% of the board at a time: verified through {step} {generation}")
         }
         Some(generation) => format!("Every cell verified through {step} {generation}"),
     }
 }
 
-fn answer(ui: &mut Ui, model: &mut Model, file: &ExpectedFile) {
+fn expected_board(ui: &mut Ui, model: &Model, actions: &mut Actions, file: &ExpectedFile) {
     let difference = model.frame.difference;
     match difference {
-        _ if model.frame.answer.as_ref() != Some(file) => agreement(ui, format!("Checking against {}", file.name)),
+        _ if model.frame.expected.as_ref() != Some(file) => agreement(ui, format!("Checking against {}", file.name)),
         None => agreement(ui, format!("Every cell is as in {}", file.name)),
         Some(difference) => {
             disagreement(ui, &format!("Not as in {}.", file.name), difference);
@@ -193,13 +200,15 @@ fn answer(ui: &mut Ui, model: &mut Model, file: &ExpectedFile) {
     ui.horizontal(|ui| {
         if let Some(generation) = file.generation.filter(|&generation| generation != model.status.generation) {
             let text = format!("Go to {} {}", model.status.rule.step_name(), grouped(generation));
-            model.button(ui, &text, Action::Do(Command::Seek(generation))).on_hover_text("The one that the file holds");
+            actions
+                .button(ui, &text, Action::Do(Command::Seek(generation)))
+                .on_hover_text("The one that the file holds");
         }
         if let Some(Difference { x, y, .. }) = difference
             && ui.button("Show the first").on_hover_text("Fly to the first cell that differs").clicked()
         {
-            model.viewport.fly_to(crate::board::Rect::cell(x, y));
+            actions.push(Action::FlyTo(crate::board::Rect::cell(x, y)));
         }
-        model.button(ui, "Close", Action::ToggleExpected);
+        actions.button(ui, "Close", Action::ToggleExpected);
     });
 }

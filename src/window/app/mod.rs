@@ -5,11 +5,11 @@ mod recovery;
 use super::frame_limiter::FrameLimiter;
 use super::graphics::{Graphics, Look};
 use super::input_queue::InputQueue;
-use super::native::{self, new_input, open_window};
-use super::{FrameTimes, Launch, Wake, browse};
+use super::native::{new_input, open_window};
+use super::{FrameTimes, Launch, Wake, browse, native};
 use crate::playback::{Backup, CloseMode, Event, Summary, Task, Worker};
-use crate::ui::{self, Action, Effect, Machine, Model, Preferences, Purpose, Settings};
-use crate::{Result, memory};
+use crate::ui::{Action, Effect, Interface, Layout, Machine, Model, Preferences, Purpose};
+use crate::{Result, memory, ui};
 use recovery::Recovery;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,7 +44,8 @@ pub(super) struct App {
     input: egui_winit::State,
     input_queue: InputQueue,
     stage: Stage,
-    first_settings: Settings,
+    interface: Interface,
+    first_layout: Layout,
     first_preferences: Preferences,
     preferences_path: Option<PathBuf>,
     /// As of the first board, so that only a size which the user has chosen since is remembered.
@@ -64,8 +65,7 @@ pub(super) struct App {
 
 impl App {
     pub fn new(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Wake>, launch: Launch) -> Result<Self> {
-        let Launch { open, mut setup, settings, preferences, preferences_path, backup_folder, size, quit_after } =
-            launch;
+        let Launch { open, mut setup, layout, preferences, preferences_path, backup_folder, size, quit_after } = launch;
         let window =
             open_window(event_loop, size.map(|size| PhysicalSize::new(size.width, size.height)), preferences.window)?;
         let mut notices = Vec::new();
@@ -95,7 +95,8 @@ impl App {
             input_queue: InputQueue::default(),
             window,
             stage: Stage::Starting(Start { machine, backup_folder, quit_after, task: None, events }),
-            first_settings: settings,
+            interface: Interface::default(),
+            first_layout: layout,
             first_preferences: preferences,
             preferences_path,
             first_size: None,
@@ -129,9 +130,9 @@ impl App {
             let Some(status) = update.status.clone() else { return };
             update.events = std::mem::take(&mut start.events);
             let mut model =
-                Model::new(status, self.first_settings, self.first_preferences.clone(), start.machine.clone());
+                Model::new(status, self.first_layout, self.first_preferences.clone(), start.machine.clone());
             self.first_size = native::chosen_size(&self.window);
-            model.backups = start.backup_folder.as_deref().map(Backup::find_abandoned).unwrap_or_default();
+            model.dialogs.backups = start.backup_folder.as_deref().map(Backup::find_abandoned).unwrap_or_default();
             self.quit_at = start.quit_after.and_then(|after| Instant::now().checked_add(after));
             self.stage = Stage::Showing(Box::new(model));
         }
@@ -232,7 +233,7 @@ impl App {
         }
         let mut output = context.run_ui(input, |ui| match &mut self.stage {
             Stage::Starting(start) => has_given_up |= ui::show_start(ui, start.task.as_ref()),
-            Stage::Showing(model) => scene = ui::show(ui, model),
+            Stage::Showing(model) => scene = self.interface.show(ui, model),
         });
         if has_given_up {
             self.end();
@@ -248,7 +249,7 @@ impl App {
         let look = match &self.stage {
             Stage::Starting(_) => Look { palette: self.first_preferences.palette, reduces_flicker: false },
             Stage::Showing(model) => {
-                Look { palette: model.preferences.palette, reduces_flicker: model.settings.reduces_flicker }
+                Look { palette: model.preferences.palette, reduces_flicker: model.layout.reduces_flicker }
             }
         };
         let graphics = self.graphics.as_mut().expect("they have just been checked or made anew");
@@ -271,7 +272,7 @@ impl App {
 
     fn carry_out_effects(&mut self) {
         let Stage::Showing(model) = &mut self.stage else { return };
-        for effect in std::mem::take(&mut model.effects) {
+        for effect in std::mem::take(&mut model.requests.effects) {
             match effect {
                 Effect::Request(request) => self.worker.send(request),
                 Effect::AskForFrame(request) => self.worker.ask_for_frame(request),
@@ -299,7 +300,7 @@ impl App {
         // A window that fails has not been chosen to close.
         let close_mode = self.close_mode.unwrap_or(CloseMode::KeepEdits);
         if let Stage::Showing(model) = &self.stage {
-            model.cancel_for_closing(close_mode == CloseMode::KeepEdits);
+            model.requests.cancel_for_closing(close_mode == CloseMode::KeepEdits);
             if let Some(path) = &self.preferences_path
                 && let Err(error) = model.preferences.save_changes(&self.first_preferences, path)
             {

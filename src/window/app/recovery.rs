@@ -42,7 +42,8 @@ impl App {
         let Some(mut outage) = self.recovery.outage.take() else { return Ok(true) };
         self.handle_update();
         if let Stage::Showing(model) = &mut self.stage {
-            model.forget_frame();
+            // The frame's pictures may be on the device that must be let go.
+            model.frame = Default::default();
             if !std::mem::replace(&mut outage.has_told_worker, true) {
                 model.apply(Action::Do(Command::Display(None)));
             }
@@ -102,7 +103,7 @@ impl App {
         for notice in notices {
             log::warn!("{notice}");
             if let Stage::Showing(model) = &mut self.stage {
-                model.notify(notice, false);
+                model.messages.notify(notice);
             }
         }
         if let Stage::Showing(model) = &mut self.stage {

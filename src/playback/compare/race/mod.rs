@@ -89,6 +89,10 @@ impl Race {
         self.runners.iter().min_by_key(|runner| runner.now.generations).expect("there are two").extent
     }
 
+    pub fn is_flood(&self) -> bool {
+        self.start.rule.dynamics() == Dynamics::Flooding
+    }
+
     pub fn is_over(&self) -> bool {
         self.runners.iter().all(|runner| runner.is_finished) || self.pending_checks().mismatch.is_some()
     }
@@ -135,7 +139,7 @@ impl Race {
 
     /// Both solve the flood from the start, which ends the race.
     pub fn solve(&mut self, progress: &Progress) -> Result<()> {
-        let (solve_timings, solved) = SolveTimings::hold(&self.start, &self.setups, progress)?;
+        let (solve_timings, solved) = SolveTimings::measure(&self.start, &self.setups, progress)?;
         for (runner, simulation) in self.runners.iter_mut().zip(solved) {
             runner.simulation = simulation;
             runner.is_finished = true;

@@ -1,9 +1,11 @@
 //! Whatever goes wrong on the worker, the board is sound again before the next thing is done to it.
 
-use super::{Playback, Player};
+use super::Player;
 use crate::error::Cause;
 use crate::gpu::Gpu;
+use crate::playback::compare::comparer::CompareKind;
 use crate::playback::worker::protocol::Event;
+use crate::playback::worker::transport::RunState;
 use crate::progress::Progress;
 use crate::{EngineKind, Error, ErrorKind, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,11 +22,12 @@ impl Player {
     /// Does `work`, and then any repair that the board needs.
     pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let result = catching(|| work(self));
+        self.outbox.events.extend(self.document.notices.drain(..).map(Event::Notice));
         let has_panicked = result.as_ref().is_err_and(|error| error.typed_cause() == Cause::Panic);
         if has_panicked {
-            self.set_playback(Playback::Paused);
+            self.transport.set_state(RunState::Paused);
         }
-        if result.is_err() && self.session.timeline().needs_repair() {
+        if result.is_err() && self.document.session.timeline.needs_repair() {
             self.repair(has_panicked);
         }
         result
@@ -32,19 +35,19 @@ impl Player {
 
     pub(super) fn change_display(&mut self, gpu: Option<Gpu>) -> Result<()> {
         // A race and the pass view have engines of their own, which may be on the old device.
-        self.leave_race();
-        self.session.set_view(self.session.view());
-        let timeline = self.session.timeline_mut();
+        self.stop_comparing(CompareKind::Race);
+        self.document.session.set_view(self.document.session.view());
+        let timeline = &mut self.document.session.timeline;
         let follows_window = timeline.setup().options.adapter.is_none();
         timeline.use_device(gpu.clone().filter(|_| follows_window));
-        self.display = gpu;
+        self.frames.display = gpu;
         self.frames.forget();
-        if self.session.timeline().needs_repair() {
+        if self.document.session.timeline.needs_repair() {
             self.repair(false);
         }
         // While the lost device was held, the repair may have had to make do with another engine.
-        if let Some(kind) = self.displaced_engine.take_if(|_| self.display.is_some()) {
-            let timeline = self.session.timeline_mut();
+        if let Some(kind) = self.displaced_engine.take_if(|_| self.frames.display.is_some()) {
+            let timeline = &mut self.document.session.timeline;
             timeline.set_engine(timeline.setup().options.with_kind(kind), &Progress::default())?;
         }
         Ok(())
@@ -52,10 +55,10 @@ impl Player {
 
     /// Replays the board from its last checkpoint, on the first engine that manages it.
     fn repair(&mut self, has_panicked: bool) {
-        let timeline = self.session.timeline();
+        let timeline = &self.document.session.timeline;
         let (mut goal, simulation) = (timeline.now(), timeline.simulation());
         let has_lost_device = simulation.has_lost_its_device();
-        if has_lost_device && self.display.as_ref().is_none_or(|gpu| gpu.check().is_err()) {
+        if has_lost_device && self.frames.display.as_ref().is_none_or(|gpu| gpu.check().is_err()) {
             self.displaced_engine.get_or_insert(timeline.setup().options.kind);
         }
         let kinds = [timeline.setup().options.kind, EngineKind::Cpu, EngineKind::Reference];
@@ -63,11 +66,10 @@ impl Player {
             kinds.into_iter().filter(|kind| kind.suits(simulation.rule, simulation.edges)).collect();
 
         let mut progress = Progress::default();
-        let task = self.task("Recovering", &progress, false);
-        self.mailbox.post(|update| update.task = Some(task));
+        self.outbox.announce("Recovering", &progress, false);
         let mut failure = None;
         for kind in kinds {
-            let timeline = self.session.timeline_mut();
+            let timeline = &mut self.document.session.timeline;
             let mut repaired = catching(|| timeline.repair(goal, kind, &progress));
             if repaired.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
                 // It stays as far as it has come, with any change that was cut short taken back.
@@ -80,21 +82,23 @@ impl Player {
                 break;
             }
         }
-        self.mailbox.post(|update| update.task = None);
+        self.outbox.mailbox.post(|update| update.task = None);
 
         let (step, generation) =
-            (self.session.timeline().simulation().rule.step_name(), self.session.timeline().generation());
+            (self.document.session.timeline.simulation().rule.step_name(), self.document.session.timeline.generation());
         if let Some(error) = failure {
-            self.session.timeline_mut().give_up_repair();
-            self.set_playback(Playback::Paused);
-            self.frames.give_up(self.picture_version());
-            self.counting.give_up(self.session.timeline().version());
-            self.events.push(Event::Failed(error.within("the board could not be recovered, and may be wrong")));
+            self.document.session.timeline.give_up_repair();
+            self.transport.set_state(RunState::Paused);
+            self.frames.give_up(self.document.session.picture_version());
+            self.counting.give_up(self.document.session.timeline.version());
+            self.outbox.events.push(Event::Failed(error.within("the board could not be recovered, and may be wrong")));
         } else if has_lost_device {
             log::warn!("the GPU device was lost; recovered {step} {generation}");
-            self.notify(format!("the GPU device was lost; recovered {step} {generation} from the last checkpoint"));
+            self.outbox
+                .notify(format!("the GPU device was lost; recovered {step} {generation} from the last checkpoint"));
         } else if has_panicked {
-            self.notify(format!("recovered {step} {generation} from the last checkpoint; your work can be saved"));
+            self.outbox
+                .notify(format!("recovered {step} {generation} from the last checkpoint; your work can be saved"));
         }
     }
 }

@@ -1,36 +1,18 @@
 //! From the tools, the selection and the clipboard to edits.
 
-use super::files::{LossyRead, Question};
-use super::model::Model;
-use super::tools::{Button, CLICKABLE_SCALE, Floating, GestureKind, Tool};
+use super::dialogs::{Dialogs, LossyRead, Question};
+use super::messages::Messages;
+use super::requests::Requests;
+use super::tools::{CLICKABLE_SCALE, Floating, GestureKind, Tools};
+use super::viewport::Viewport;
 use crate::board::orientation::Turn;
 use crate::board::{Rect, State};
 use crate::error::{Cause, refuse};
 use crate::format::{Notice, ReadOptions, Reading};
-use crate::playback::{AreaFill, Command, Edit, MAX_CLIPBOARD_CELLS, Reshape, lacking};
+use crate::playback::{AreaFill, Command, Edit, MAX_CLIPBOARD_CELLS, Reshape, Status, lacking};
+use crate::ui::action::{Button, EditAction, Tool};
 use crate::{Edges, Recipe, Result, Rule};
 use std::sync::Arc;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum EditAction {
-    Use(Tool),
-    Paint(State),
-    SelectAll,
-    Copy,
-    Cut,
-    Clear,
-    Fill,
-    Invert,
-    Randomise,
-    Crop,
-    /// The text floats until it is placed.
-    Paste(String),
-    /// By cells.
-    Nudge([i128; 2]),
-    Place,
-    /// What is being pasted, or else the selection.
-    Turn(Turn),
-}
 
 const RACING: &str = "the board cannot be changed during a race; T leaves it";
 
@@ -61,14 +43,28 @@ fn read_pasted(text: &str, at: [i128; 2], board_rule: Rule, lossy: bool) -> Resu
     Ok((Floating { board: Arc::new(loaded.world.cells.crop(extent)?), rule, at }, loaded.notices))
 }
 
-impl Model {
-    pub(super) fn apply_edit_action(&mut self, action: EditAction) -> Result<()> {
+/// The parts of the model that the tools and the Edit menu work on.
+pub(super) struct Editor<'a> {
+    pub tools: &'a mut Tools,
+    pub viewport: &'a mut Viewport,
+    pub requests: &'a mut Requests,
+    pub messages: &'a mut Messages,
+    pub dialogs: &'a mut Dialogs,
+    pub status: &'a Status,
+    /// The most text that other programs can take from the clipboard.
+    pub clipboard_bytes: usize,
+}
+
+impl Editor<'_> {
+    pub fn apply(&mut self, action: EditAction) -> Result<()> {
         match action {
             EditAction::Use(tool) => {
                 self.tools.tool = tool;
                 self.tools.floating = None;
             }
             EditAction::Paint(cell) => self.choose_paint(cell)?,
+            EditAction::SetBrush(width) => self.tools.brush = width,
+            EditAction::FillRectangles(is_on) => self.tools.fills_rectangles = is_on,
             EditAction::SelectAll => self.tools.selection = Some(self.status.extent),
             EditAction::Copy => self.copy(None)?,
             EditAction::Cut => {
@@ -79,7 +75,7 @@ impl Model {
             EditAction::Fill => self.cover(AreaFill::Solid(self.tools.paint))?,
             EditAction::Invert => self.cover(AreaFill::Inverse)?,
             EditAction::Randomise => self.cover(AreaFill::Random { seed: Recipe::fresh_seed() })?,
-            EditAction::Crop => self.send(Command::Reshape(Reshape::Crop(self.selection()?))),
+            EditAction::Crop => self.requests.send(Command::Reshape(Reshape::Crop(self.selection()?))),
             EditAction::Paste(text) => self.paste(text, false)?,
             EditAction::Nudge([x, y]) => {
                 if let Some(Floating { at, .. }) = &mut self.tools.floating {
@@ -93,16 +89,16 @@ impl Model {
     }
 
     /// Makes a pattern float, or first asks about what reading it would leave out.
-    pub(super) fn paste(&mut self, text: String, is_lossy: bool) -> Result<()> {
-        let at = self.tools.cell(&self.viewport).unwrap_or(self.viewport.camera.centre.cell);
+    pub fn paste(&mut self, text: String, is_lossy: bool) -> Result<()> {
+        let at = self.tools.cell(self.viewport).unwrap_or(self.viewport.camera.centre.cell);
         match read_pasted(&text, at, self.status.rule, is_lossy) {
             Ok((floating, notices)) => {
                 self.tools.floating = Some(floating);
-                notices.into_iter().for_each(|notice| self.notify(notice, false));
+                notices.into_iter().for_each(|notice| self.messages.notify(notice));
                 self.viewport.hold_still();
             }
             Err(error) if error.typed_cause() == Cause::WouldLeaveOut => {
-                self.ask(Question::LeaveOut(error.to_string(), LossyRead::Paste(text)));
+                self.dialogs.question = Some(Question::LeaveOut(error.to_string(), LossyRead::Paste(text)));
             }
             Err(error) => return Err(error.within("cannot paste")),
         }
@@ -120,28 +116,28 @@ impl Model {
         Ok(())
     }
 
-    pub(super) fn point(&mut self, pixel: Option<[f64; 2]>) {
-        if let Some(edit) = self.tools.point(pixel, &mut self.viewport) {
+    pub fn point(&mut self, pixel: Option<[f64; 2]>) {
+        if let Some(edit) = self.tools.point(pixel, self.viewport) {
             self.edit(edit);
         }
     }
 
-    pub(super) fn press(&mut self, button: Button) {
+    pub fn press(&mut self, button: Button) {
         if button == Button::Tool && self.tools.floating.is_some() {
             return self.place();
         }
-        self.tools.press(button, &self.viewport);
+        self.tools.press(button, self.viewport);
         if button == Button::Tool && self.tools.tool != Tool::Move {
             // The board must not slide from under the tool.
             self.viewport.hold_still();
         }
     }
 
-    pub(super) fn release(&mut self) -> Result<()> {
+    pub fn release(&mut self) -> Result<()> {
         let Some(gesture) = self.tools.gesture.take() else { return Ok(()) };
         match gesture.kind {
             GestureKind::Paint(tool) => {
-                if let Some(edit) = self.tools.finishing_edit(tool, gesture, &self.viewport) {
+                if let Some(edit) = self.tools.finishing_edit(tool, gesture, self.viewport) {
                     self.edit(edit);
                 }
             }
@@ -149,7 +145,7 @@ impl Model {
             GestureKind::Carry(_) => self.tools.selection = None,
             GestureKind::Pan if !gesture.has_moved && self.tools.tool == Tool::Move => {
                 if self.viewport.camera.scale >= 4.0 * CLICKABLE_SCALE {
-                    self.notify("dragging moves the board; to change a cell with a click, choose Draw (F2)", false);
+                    self.messages.notify("dragging moves the board; to change a cell with a click, choose Draw (F2)");
                 }
             }
             GestureKind::Pan | GestureKind::Select => {}
@@ -159,8 +155,8 @@ impl Model {
 
     fn place(&mut self) {
         // It goes on floating, rather than being lost to a refusal.
-        if self.status.race.is_some() {
-            return self.notify(RACING, true);
+        if self.status.compare.race().is_some() {
+            return self.messages.show_error(RACING);
         }
         if let Some(floating) = self.tools.floating.take() {
             let Rect { x, y, .. } = floating.landing();
@@ -181,7 +177,7 @@ impl Model {
     }
 
     fn rearrange(&mut self, area: Rect, turn: Option<Turn>, wanted: Rect) -> Result<()> {
-        if self.status.race.is_some() {
+        if self.status.compare.race().is_some() {
             refuse!("{RACING}");
         }
         if is_too_large_to_lift(area) {
@@ -191,7 +187,7 @@ impl Model {
             refuse!("turned, the selection would not fit the board")
         };
         let gesture = self.new_gesture();
-        self.send(Command::Rearrange { area, turn, to: [to.x, to.y], gesture });
+        self.requests.send(Command::Rearrange { area, turn, to: [to.x, to.y], gesture });
         self.tools.selection = Some(to);
         Ok(())
     }
@@ -201,7 +197,7 @@ impl Model {
     }
 
     fn copy(&mut self, cut: Option<u64>) -> Result<()> {
-        self.send(Command::Copy { area: self.selection()?, max_bytes: self.machine.clipboard_bytes, cut });
+        self.requests.send(Command::Copy { area: self.selection()?, max_bytes: self.clipboard_bytes, cut });
         Ok(())
     }
 
@@ -222,6 +218,6 @@ impl Model {
     }
 
     fn edit(&mut self, edit: Edit) {
-        self.send(Command::Edit { edit, gesture: self.tools.gesture_number });
+        self.requests.send(Command::Edit { edit, gesture: self.tools.gesture_number });
     }
 }

@@ -1,40 +1,38 @@
 //! The panel's page for comparing the GPU with the CPU.
 
-use super::controls::{explain, named_menu, row};
+use super::controls::{Actions, explain, named_menu, row, section};
 use super::engine_settings;
-use super::panel::Section;
 use crate::EngineKind;
 use crate::engine::UnionFind;
-use crate::playback::Command;
+use crate::playback::{Command, CompareKind};
 use crate::render::View;
 use crate::rule::Dynamics;
 use crate::ui::action::{Action, Switch};
-use crate::ui::files::Question;
 use crate::ui::model::Model;
 use egui::{Button, Ui};
 
-pub(super) const SECTIONS: [Section; 5] = [
-    ("Lockstep check", true, lockstep),
-    ("Race", true, race),
-    ("Relaxation passes", true, passes),
-    ("Scaling", true, sweep),
-    ("Expected board", true, expected),
-];
+pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+    section(ui, "Lockstep check", |ui| lockstep(ui, model, actions));
+    section(ui, "Race", |ui| race(ui, model, actions));
+    section(ui, "Relaxation passes", |ui| passes(ui, model, actions));
+    section(ui, "Scaling", |ui| sweep(ui, model, actions));
+    section(ui, "Expected board", |ui| expected(ui, model, actions));
+}
 
-fn lockstep(ui: &mut Ui, model: &mut Model) {
+fn lockstep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "The CPU repeats every step, cell for cell.");
-    let is_on = model.status.verification.is_some();
+    let is_on = model.status.compare.lockstep().is_some();
     ui.horizontal(|ui| {
-        model.checkbox(ui, "Check", is_on, Action::ToggleCompare);
+        actions.checkbox(ui, "Check", is_on, Action::ToggleCompare);
         ui.add_enabled_ui(is_on || model.view() == View::Pass, |ui| {
-            model.switch(ui, "Side by side", Switch::SideBySide)
+            actions.switch(ui, model, "Side by side", Switch::SideBySide)
         });
     });
 }
 
-fn race(ui: &mut Ui, model: &mut Model) {
+fn race(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "Two engines run this board as fast as they can.");
-    let (rule, edges, before) = (model.status.rule, model.status.edges, model.race_engines());
+    let (rule, edges, before) = (model.status.rule, model.status.edges, model.compare.race_engines(&model.status));
     let suits = |kind: &EngineKind| *kind != EngineKind::Auto && kind.suits(rule, edges);
     let kinds: Vec<EngineKind> = EngineKind::ALL.iter().copied().filter(suits).collect();
     let mut race_engines = before;
@@ -46,18 +44,15 @@ fn race(ui: &mut Ui, model: &mut Model) {
         });
         ui.add_space(3.0);
     }
-    let is_racing = model.status.race.is_some();
+    let is_racing = model.status.compare.race().is_some();
     if race_engines != before {
-        model.race_engines = Some(race_engines);
-        if is_racing {
-            model.apply(Action::Do(Command::Race(Some(race_engines))));
-        }
+        actions.push(Action::SetRaceEngines(race_engines));
     }
     let button = Button::new(if is_racing { "Leave the race" } else { "Start the race" });
-    model.control(ui, true, button.min_size(egui::vec2(ui.available_width(), 22.0)), Action::ToggleRace);
+    actions.control(ui, true, button.min_size(egui::vec2(ui.available_width(), 22.0)), Action::ToggleRace);
 }
 
-fn passes(ui: &mut Ui, model: &mut Model) {
+fn passes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     if model.status.rule.dynamics() == Dynamics::Stepping {
         return explain(ui, "For barrier death: the GPU's passes beside the search's turns.");
     }
@@ -71,26 +66,26 @@ fn passes(ui: &mut Ui, model: &mut Model) {
             .on_hover_text("Colour by the pass that killed a cell (V)")
             .changed()
         {
-            model.apply(Action::Do(Command::View(view)));
+            actions.push(Action::Do(Command::View(view)));
         }
-        model.checkbox(ui, "Union-find", model.status.asked.union_find == UnionFind::On, Action::ToggleUnionFind);
+        actions.checkbox(ui, "Union-find", model.status.asked.union_find == UnionFind::On, Action::ToggleUnionFind);
     });
 }
 
-fn sweep(ui: &mut Ui, model: &mut Model) {
+fn sweep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "Time every engine on four sizes of board.");
     ui.horizontal(|ui| {
-        model.button(ui, "Run a sweep", Action::Do(Command::Sweep));
-        let again = ui.add_enabled(model.scaling.is_some(), Button::new("Show the chart"));
+        actions.button(ui, "Run a sweep", Action::Do(Command::Sweep));
+        let again = ui.add_enabled(model.compare.scaling.is_some(), Button::new("Show the chart"));
         let hint = "The chart of the last sweep";
         if again.on_hover_text(hint).on_disabled_hover_text(hint).clicked() {
-            model.ask(Question::Chart);
+            actions.push(Action::ShowChart);
         }
     });
 }
 
-fn expected(ui: &mut Ui, model: &mut Model) {
+fn expected(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "See where this board differs from a file.");
-    let text = if model.status.answer.is_some() { "Stop checking" } else { "Choose a file" };
-    model.button(ui, text, Action::ToggleExpected);
+    let text = if model.status.compare.kind() == CompareKind::Expected { "Stop checking" } else { "Choose a file" };
+    actions.button(ui, text, Action::ToggleExpected);
 }

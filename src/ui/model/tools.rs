@@ -3,36 +3,15 @@
 use super::viewport::Viewport;
 use crate::board::{Rect, State};
 use crate::playback::{AreaFill, Edit};
+use crate::ui::action::{Button, Tool};
 use crate::{Board, Rule};
 use std::sync::Arc;
 
 /// Pixels a cell from which a click can mean one cell.
-pub(super) const CLICKABLE_SCALE: f64 = 2.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tool {
-    Move,
-    Draw,
-    Line,
-    Rectangle,
-    Select,
-}
-
-impl Tool {
-    pub fn paints(self) -> bool {
-        matches!(self, Self::Draw | Self::Line | Self::Rectangle)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Button {
-    /// The left one, which uses the current tool.
-    Tool,
-    Pan,
-}
+pub(crate) const CLICKABLE_SCALE: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum GestureKind {
+pub(crate) enum GestureKind {
     Pan,
     Paint(Tool),
     Select,
@@ -42,7 +21,7 @@ pub(super) enum GestureKind {
 
 /// A button that is down.
 #[derive(Clone, Copy)]
-pub(super) struct Gesture {
+pub(crate) struct Gesture {
     pub kind: GestureKind,
     pub first: [i128; 2],
     pub last: [i128; 2],
@@ -61,7 +40,7 @@ impl Gesture {
 }
 
 /// A pattern that waits to be placed.
-pub(super) struct Floating {
+pub(crate) struct Floating {
     pub board: Arc<Board>,
     /// The rule that its text names.
     pub rule: Option<Rule>,
@@ -75,7 +54,7 @@ impl Floating {
     }
 }
 
-pub(super) struct Tools {
+pub(crate) struct Tools {
     pub tool: Tool,
     /// The brush's width in points, and the pixels in a point.
     pub brush: f32,

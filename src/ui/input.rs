@@ -1,11 +1,11 @@
 //! Keys and the pointer, turned into actions.
 
-use super::camera_view::CameraView;
-use crate::ui::action::{Action, Switch};
-use crate::ui::bindings;
-use crate::ui::files::Question;
-use crate::ui::model::Model;
-use crate::ui::tools::{Button, GestureKind, Tool};
+use super::action::{Action, Button, Switch, Tool};
+use super::bindings;
+use super::model::Model;
+use super::model::dialogs::Question;
+use super::model::tools::GestureKind;
+use super::widgets::canvas::Panes;
 use egui::{CursorIcon, Event, PointerButton, Pos2, Ui, vec2};
 
 /// Zoom per point of scrolling, and the points in a notch of a wheel.
@@ -13,15 +13,8 @@ const ZOOM_RATE: f64 = 0.007;
 const NOTCH: f32 = 50.0;
 
 /// Events are taken one by one, so that strokes are whole and keys keep their place among clicks, however slow the frames are.
-pub(super) fn take(
-    ui: &Ui,
-    model: &mut Model,
-    main: CameraView,
-    whole: egui::Rect,
-    minimap: Option<CameraView>,
-    takes_keys: bool,
-) {
-    let is_free = model.question.is_none() && !egui::Popup::is_any_open(ui.ctx());
+pub(super) fn apply(ui: &Ui, model: &mut Model, &Panes { main, whole, minimap, .. }: &Panes, takes_keys: bool) {
+    let is_free = model.dialogs.question.is_none() && !egui::Popup::is_any_open(ui.ctx());
     let is_on_canvas = |point: Pos2| {
         is_free && whole.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
     };
@@ -40,8 +33,8 @@ pub(super) fn take(
         if let Some(action) =
             while_pasting.or_else(|| bindings::action_for(&event, events[..index].last())).filter(|_| takes_keys)
         {
-            let closes_help = action == Action::Toggle(Switch::Help) && model.question == Some(Question::Help);
-            if model.question.is_none() || action == Action::Escape || closes_help {
+            let closes_help = action == Action::Toggle(Switch::Help) && model.dialogs.question == Some(Question::Help);
+            if model.dialogs.question.is_none() || action == Action::Escape || closes_help {
                 model.apply(action);
                 // The panels of this frame are already laid out.
                 ui.ctx().request_repaint();

@@ -27,6 +27,8 @@ pub(crate) struct Viewport {
     following: Option<(Track, Position)>,
     /// While the camera keeps a pattern on the plane in sight by itself: the box in which that was last seen.
     watched: Option<Rect>,
+    /// Whether the board has come since the last frame was laid out.
+    pub is_new: bool,
 }
 
 impl Viewport {
@@ -40,6 +42,7 @@ impl Viewport {
             fitted: None,
             following: None,
             watched: None,
+            is_new: true,
         };
         viewport.fit(extent);
         Self { camera: viewport.goal, watched: (!is_finite).then_some(extent), ..viewport }

@@ -1,0 +1,69 @@
+//! Changes the document's board, and tells the user what a change has cost.
+
+use super::{Document, clipboard};
+use crate::board::Rect;
+use crate::board::orientation::Turn;
+use crate::playback::timeline::EditWarnings;
+use crate::playback::timeline::edit::Edit;
+use crate::progress::Progress;
+use crate::{Result, Rule};
+use std::sync::Arc;
+
+impl Document {
+    /// Takes a flood straight to its fixed point.
+    pub fn solve(&mut self, progress: &Progress) -> Result<()> {
+        let warnings = self.session.timeline.solve(progress)?;
+        self.notify_of_warnings(warnings);
+        Ok(())
+    }
+
+    pub fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
+        let timeline = &mut self.session.timeline;
+        let before = timeline.store().counts()?;
+        let loses_barriers = !rule.has_barriers() && before.barriers > 0;
+        let has_fewer_states = rule.last_age() < timeline.simulation().rule.last_age();
+        let warnings = timeline.set_rule(rule, progress)?;
+        let loses_states = has_fewer_states && timeline.store().counts()?.population < before.population;
+        self.notify_of_warnings(warnings);
+        if loses_states {
+            self.notify(format!("cells in states that {rule} does not have are now dead; undo brings them back"));
+        }
+        if loses_barriers {
+            self.notify(format!(
+                "{} has no barriers, so they are now dead cells; undo brings them back",
+                rule.family_name()
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn edit(&mut self, edit: &Edit, gesture: u64, progress: &Progress) -> Result<()> {
+        let warnings = self.session.timeline.edit(edit, gesture, progress)?;
+        self.notify_of_warnings(warnings);
+        Ok(())
+    }
+
+    /// Returns the one edit that lifts the cells of `area`, turns them, and puts them down at `[x, y]`.
+    pub fn rearranging(&mut self, area: Rect, turn: Option<Turn>, [x, y]: [i128; 2]) -> Result<Edit> {
+        let mut board = self.session.timeline.store().read(area)?;
+        if let Some(turn) = turn {
+            board = board.turned(turn)?;
+        }
+        Ok(Edit::All(vec![Edit::Clear(area), Edit::Paste { board: Arc::new(board), x, y }]))
+    }
+
+    fn notify_of_warnings(&mut self, warnings: EditWarnings) {
+        if warnings.displaces_later_edits {
+            self.notify("this replaces the edits that came later; undo brings them back");
+        }
+        if warnings.forgets_earlier_changes {
+            self.notify("the history was full, so it starts again here; earlier edits stay, but cannot be undone");
+        }
+    }
+
+    /// Returns the cells of `area` as text for the clipboard.
+    pub fn copy(&mut self, area: Rect, max_bytes: usize) -> Result<String> {
+        let rule = self.session.timeline.simulation().rule;
+        clipboard::text_of(self.session.timeline.store(), rule, area, max_bytes)
+    }
+}

@@ -1,0 +1,86 @@
+//! Writes the document's board to its file, and other things to files of their own.
+
+use super::Document;
+use super::saving::check_is_free;
+use crate::Result;
+use crate::error::refuse;
+use crate::format::{self, Format};
+use crate::playback::session::Session;
+use crate::playback::timeline::bookmark::Bookmark;
+use crate::progress::Progress;
+use crate::render::{Camera, View};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Save {
+    pub path: PathBuf,
+    pub format: Format,
+    /// Whether a board that has been rewound is saved as of its last edit.
+    pub includes_later_edits: bool,
+    /// `None` if it is fitting the board.
+    pub camera: Option<Camera>,
+}
+
+impl Document {
+    pub fn save(&mut self, save: &Save, is_confirmed: bool, progress: &Progress) -> Result<()> {
+        let (&Save { ref path, format, includes_later_edits, camera }, view) = (save, self.session.view());
+        let timeline = &mut self.session.timeline;
+        let moment = if includes_later_edits { timeline.moment_with_all_edits() } else { timeline.now() };
+        if !is_confirmed {
+            self.files.check_may_replace(&self.save_state, path, format, timeline, moment)?;
+        }
+        let mut snapshot = timeline.snapshot(moment, progress)?;
+        let (rule, size) = (snapshot.world.rule, snapshot.world.cells.size());
+        let view = Some(view).filter(|&view| view.suits(rule) && view != View::usual(rule, size, false));
+        let bookmark = if Bookmark::suits(format) {
+            Bookmark { seed: timeline.seed(), view, camera }
+        } else {
+            Bookmark::default()
+        };
+        bookmark.write_into(&mut snapshot.world.notes);
+        let own = self.save_state.file.as_ref();
+        let encoding = own.map_or(format.into(), |own| own.encoding.converted_to(format));
+        let omission = encoding.omission(&snapshot.world);
+        if let Some(omission) = omission.as_ref().filter(|_| !is_confirmed && path.is_file()) {
+            refuse!(WouldReplaceFile: "{omission}");
+        }
+        self.files.save(&mut self.save_state, &snapshot, path, encoding, progress)?;
+        if let Some(omission) = omission {
+            self.notify(format!("exported {}; {omission}", path.display()));
+            return Ok(());
+        }
+        // Its note names the old file, and what it holds has just been saved or will be written again.
+        self.backups.remove();
+
+        self.notify(format!("saved {}", path.display()));
+        if self.has_unsaved_edits() {
+            self.notify("the later edits are not in the file");
+        }
+        if let Some(incompatibility) = encoding.incompatibility(rule) {
+            self.notify(incompatibility);
+        }
+        Ok(())
+    }
+
+    pub fn save_mismatch(&mut self, path: &Path, is_confirmed: bool) -> Result<()> {
+        let Some(mismatch) = self.session.comparer.mismatch.clone() else { refuse!("no mismatch has been found") };
+        let format = Format::from_path(path).unwrap_or(Format::Pbm);
+        self.export(path, is_confirmed, |_| format::save(&mismatch.example, format, path))
+    }
+
+    /// Writes a file other than the board's own.
+    pub fn export(
+        &mut self,
+        path: &Path,
+        is_confirmed: bool,
+        write: impl FnOnce(&mut Session) -> Result<()>,
+    ) -> Result<()> {
+        if !is_confirmed {
+            check_is_free(path)?;
+        }
+        write(&mut self.session)?;
+        self.files.forget(path);
+        self.notify(format!("saved {}", path.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! Gathers the [`Status`] that the window shows from the player's parts.
+
+use super::Player;
+use crate::Skip;
+use crate::playback::compare::race::Race;
+use crate::playback::session::Session;
+use crate::playback::timeline::bookmark::Bookmark;
+use crate::playback::worker::protocol::Status;
+
+/// The window shows at most this many characters of a pattern's name, and of its comments.
+const NAME_CHARACTERS: usize = 120;
+const COMMENT_CHARACTERS: usize = 4000;
+
+impl Player {
+    pub(super) fn status(&self) -> Status {
+        let (document, Session { timeline, analysis, comparer, presenter, .. }) =
+            (&self.document, &self.document.session);
+        let (simulation, options) = (timeline.simulation(), &timeline.setup().options);
+        let (notes, start_of) = (&simulation.notes, |text: &str| text.chars().take(NAME_CHARACTERS).collect());
+        let comments = Bookmark::other_comments(notes).iter().flat_map(|line| line.chars().chain(['\n']));
+        Status {
+            board: document.id,
+            file: document.save_state.file.as_ref().map(|file| (file.path.clone(), file.encoding.format)),
+            rule: simulation.rule,
+            edges: simulation.edges,
+            size: simulation.size,
+            extent: comparer.race().map_or(analysis.extent(), Race::extent),
+            name: notes.name.as_deref().or(document.preset_title).map(start_of),
+            author: notes.author.as_deref().map(start_of),
+            comments: comments.take(COMMENT_CHARACTERS).collect(),
+            seed: timeline.seed(),
+            saved_camera: Bookmark::of(notes).camera,
+            recipe: timeline.recipe(),
+            follows_recipe: timeline.follows_recipe(),
+            generation: simulation.generation,
+            solved_at: timeline.solved_at(),
+            span: timeline.span(),
+            population: analysis.counts().population,
+            plot: analysis.plot(),
+            ending: analysis.ending(timeline),
+            is_running: self.transport.is_running(),
+            speed: self.transport.speed(),
+            at_end: self.transport.at_end(),
+            rate: self.transport.rate(),
+            awake_share: (options.skip == Skip::On && simulation.engine().can_skip(simulation.rule))
+                .then(|| simulation.work().awake_share()),
+            engine: simulation.engine(),
+            adapter: simulation.adapter().map(str::to_owned),
+            asked: options.spec(),
+            asked_adapter: options.adapter.clone(),
+            view: presenter.view(),
+            compare: comparer.mode(timeline),
+            solve_timings: comparer.solve_timings(timeline, presenter.view()),
+            mismatch: comparer.mismatch.clone(),
+            can_undo: document.can_undo(),
+            can_redo: document.can_redo(),
+            has_unsaved_edits: document.has_unsaved_edits(),
+        }
+    }
+}

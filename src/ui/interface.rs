@@ -1,0 +1,123 @@
+//! Lays out one frame of the interface, and applies what the user has asked for in it.
+
+use super::action::Effect;
+use super::input;
+use super::model::Model;
+use super::widgets::camera_view::Scene;
+use super::widgets::canvas::Panes;
+use super::widgets::controls::Actions;
+use super::widgets::dialogs::DialogState;
+use super::widgets::overlays::PROGRESS_DELAY;
+use super::widgets::panel::PanelState;
+use super::widgets::style::PANEL;
+use super::widgets::{bar, canvas, dialogs, menus, overlays, panel, plot, toolbar, verdicts};
+use crate::playback::Task;
+use egui::{Context, Frame, Margin, Panel, Ui};
+use std::time::Duration;
+
+const PANEL_WIDTH: f32 = 256.0;
+const PLOT_HEIGHT: f32 = 116.0;
+
+/// The state that belongs to the widgets, and not to the model.
+#[derive(Default)]
+pub(crate) struct Interface {
+    panel: PanelState,
+    dialogs: DialogState,
+    go_to_text: String,
+}
+
+impl Interface {
+    /// Shows one frame, applies its input to `model`, and returns what to draw under it.
+    pub fn show(&mut self, ui: &mut Ui, model: &mut Model) -> Scene {
+        // A focused control keeps its keys, and an open menu its Escape. This has to be asked
+        // before Enter ends a field's focus.
+        let takes_keys = !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
+        if ui.ctx().zoom_factor() != model.preferences.interface_scale {
+            ui.ctx().set_zoom_factor(model.preferences.interface_scale);
+        }
+        let mut actions = Actions::default();
+        self.show_panels(ui, model, &mut actions);
+        apply_all(ui.ctx(), model, &mut actions);
+        let canvas = egui::CentralPanel::no_frame().show(ui, |ui| {
+            steer(ui, model, takes_keys);
+            advance_timers(ui.ctx(), model);
+            let panes = Panes::new(ui, model);
+            let request = Box::new(panes.frame_request(model));
+            model.requests.effects.push(Effect::AskForFrame(request));
+            canvas::show(ui, model, &mut actions, &panes, self.panel.census.marks_all)
+        });
+        dialogs::show(ui.ctx(), model, &mut actions, &mut self.dialogs);
+        apply_all(ui.ctx(), model, &mut actions);
+        canvas.inner
+    }
+
+    /// Shows the panels around the canvas.
+    fn show_panels(&mut self, ui: &mut Ui, model: &Model, actions: &mut Actions) {
+        let fixed = |panel: Panel, horizontal: i8, vertical: i8| {
+            panel.resizable(false).frame(Frame::new().fill(PANEL).inner_margin(Margin::symmetric(horizontal, vertical)))
+        };
+        if model.layout.shows_panel {
+            fixed(Panel::top("top"), 8, 4).show(ui, |ui| {
+                menus::show(ui, model, actions);
+                toolbar::show(ui, model, actions);
+            });
+        }
+        fixed(Panel::bottom("bar"), 10, 6).show(ui, |ui| bar::show(ui, model, actions, &mut self.go_to_text));
+        if model.layout.shows_panel && ui.available_width() >= 2.0 * PANEL_WIDTH {
+            let side = fixed(Panel::left("panel"), 10, 8).exact_size(PANEL_WIDTH);
+            side.show(ui, |ui| panel::show(ui, model, actions, &mut self.panel));
+        }
+        if model.layout.shows_plot || model.status.compare.race().is_some() && model.status.solve_timings.is_none() {
+            fixed(Panel::bottom("plot"), 10, 4).exact_size(PLOT_HEIGHT).show(ui, |ui| plot::show(ui, model));
+        }
+        if verdicts::are_wanted(model) {
+            fixed(Panel::top("verdicts"), 10, 6).show(ui, |ui| verdicts::show(ui, model, actions));
+        }
+    }
+}
+
+fn apply_all(context: &Context, model: &mut Model, actions: &mut Actions) {
+    for action in actions.0.drain(..) {
+        model.apply(action);
+        // The widgets of this frame are already laid out.
+        context.request_repaint();
+    }
+}
+
+/// Fits the camera to the canvas, applies the keys and the pointer, and lets the camera glide.
+fn steer(ui: &Ui, model: &mut Model, takes_keys: bool) {
+    model.viewport.resize(Panes::new(ui, model).main.size());
+    model.tools.pixels_per_point = ui.pixels_per_point();
+    model.open_camera();
+    input::apply(ui, model, &Panes::new(ui, model), takes_keys);
+    // After a rest, the last frame's age says nothing of the frame rate.
+    model.viewport.glide(ui.input(|input| input.unstable_dt).min(0.05).into());
+    if model.viewport.is_gliding() {
+        ui.ctx().request_repaint();
+    }
+}
+
+/// Removes old messages, and shows the worker's task once it has gone on for a while.
+fn advance_timers(context: &Context, model: &mut Model) {
+    if let Some(seconds) = model.messages.expire(context.input(|input| input.time)) {
+        context.request_repaint_after(Duration::from_secs_f64(seconds));
+    }
+    let requests = &mut model.requests;
+    requests.shows_task = requests.task.as_ref().is_some_and(|task| task.started.elapsed() > PROGRESS_DELAY);
+    // A slice of running is not announced, so this looks again in case one turns out long.
+    if requests.task.is_some() || model.status.is_running {
+        context.request_repaint_after(if requests.shows_task { PROGRESS_DELAY / 3 } else { PROGRESS_DELAY });
+    }
+}
+
+/// What shows until the first board is ready. Returns whether the user has given up on it.
+pub(crate) fn show_start(ui: &mut Ui, task: Option<&Task>) -> bool {
+    ui.ctx().request_repaint_after(PROGRESS_DELAY / 3);
+    let mut is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    if let Some(task) = task.filter(|task| task.started.elapsed() > PROGRESS_DELAY) {
+        overlays::card(ui.ctx(), "start", ui.max_rect(), egui::Align2::CENTER_CENTER, true, |ui| {
+            is_cancelled |= overlays::progress(ui, task);
+        });
+    }
+    is_cancelled
+}

@@ -1,0 +1,206 @@
+//! Applies each [`Action`], by handing it to the part of the model that it concerns.
+
+use super::Model;
+use super::census::is_census;
+use super::comparing::{coming_comparison, toggle_union_find};
+use super::dialogs::{LossyRead, Question};
+use super::export::ImageSource;
+use super::requests::DeferredAction;
+use crate::playback::{Class, Command, CompareKind, Speed};
+use crate::render::View;
+use crate::ui::action::{Action, Dialog, Effect, Purpose, Switch, Tab};
+use crate::ui::form::{Form, command_line};
+use crate::ui::gallery;
+use crate::{Edges, Recipe, Result, Rule};
+
+/// From full speed, `-` goes to just under this many generations a second if no rate has been measured.
+const FASTEST_GUESS: f64 = 2000.0;
+
+impl Model {
+    pub fn apply(&mut self, action: Action) {
+        if let Err(error) = self.try_apply(action) {
+            self.messages.show_error(error);
+        }
+        self.end_drag_under_dialog();
+    }
+
+    fn try_apply(&mut self, action: Action) -> Result<()> {
+        let comparison = coming_comparison(&self.status, &self.requests);
+        match action {
+            Action::Do(command) => self.requests.send(command),
+            Action::Faster => self.requests.send(Command::Speed(self.faster())),
+            Action::Slower => self.requests.send(Command::Speed(self.slower())),
+            Action::NextView => self.requests.send(Command::View(self.next_view())),
+            Action::ToggleCompare => self.requests.send(Command::Compare(comparison != CompareKind::Lockstep)),
+            Action::ToggleRace if comparison == CompareKind::Race => self.requests.send(Command::Race(None)),
+            Action::ToggleRace => self.requests.send(Command::Race(Some(self.compare.race_engines(&self.status)))),
+            Action::ToggleExpected if comparison == CompareKind::Expected => self.requests.send(Command::Expect(None)),
+            Action::ToggleExpected => self.files().browse(Purpose::Expected, None),
+            Action::ToggleUnionFind => {
+                let union_find = toggle_union_find(&self.status, &mut self.requests);
+                self.messages.notify(format_args!("union-find is {union_find}"));
+            }
+            Action::SetRaceEngines(engines) => {
+                self.compare.chosen_engines = Some(engines);
+                if comparison == CompareKind::Race {
+                    self.requests.send(Command::Race(Some(engines)));
+                }
+            }
+            Action::ShowChart => self.dialogs.question = Some(Question::Chart),
+            Action::ShowTab(tab) => self.show_tab(tab),
+            Action::ToggleCensus => self.show_tab(if self.layout.shows_census() { Tab::Board } else { Tab::Census }),
+            Action::Toggle(switch) => self.set_switch(switch, !self.is_on(switch)),
+            Action::Census(action) => self.census_actions().apply(action)?,
+
+            Action::Zoom(factor, pixel) => {
+                self.preferences.has_zoomed = true;
+                self.viewport.zoom(factor, pixel);
+            }
+            Action::Pan(share) => self.viewport.pan(share),
+            Action::Centre(cell) => self.viewport.centre_on(cell),
+            Action::GoTo(cell) => self.viewport.go_to(cell),
+            Action::FlyTo(area) => self.viewport.fly_to(area),
+            Action::Point(pixel) => self.editor().point(pixel),
+            Action::Press(button) => self.editor().press(button),
+            Action::Release => self.editor().release()?,
+            Action::Edit(action) => self.editor().apply(action)?,
+
+            Action::Open(dialog) => {
+                if dialog == Dialog::Export {
+                    self.export.reset(ImageSource::new(&self.status, &self.viewport, &self.tools, &self.preferences));
+                }
+                self.dialogs.question = Some(Question::Dialog(dialog));
+            }
+            Action::OpenPreset(index) => {
+                let engines = self.compare.default_race_engines(self.status.asked, Rule::CONWAY, Edges::Wrap);
+                self.dialogs.question = None;
+                self.requests.send(Command::OpenPreset(Box::new(gallery::ITEMS[index].preset(engines))));
+            }
+            Action::SetExport(options) => self.export.options = options,
+            Action::PreviewExport(spec) => {
+                self.export.previewed = Some(spec);
+                self.requests.send(Command::Preview(spec));
+            }
+            Action::AskForClipboard(purpose) => self.requests.effects.push(Effect::ReadClipboard(purpose)),
+            Action::SetPalette(palette) => self.preferences.palette = palette,
+            Action::ScaleInterface(steps) => self.preferences.scale_interface(steps),
+            Action::Escape => self.escape(),
+            Action::Reseed => {
+                let recipe = Form::new(&self.status).recipe()?;
+                self.requests.send(Command::Generate(Recipe { seed: Recipe::fresh_seed(), ..recipe }));
+            }
+            Action::CopyCommand => {
+                let line = command_line(&self.status)?;
+                self.messages.notify(format_args!("copied: {line}"));
+                self.requests.effects.push(Effect::SetClipboard(line));
+            }
+
+            Action::Browse(purpose) => self.files().browse(purpose, None),
+            Action::AskForPath(purpose) => {
+                let suggestion = self.files().suggested_path(purpose).display().to_string();
+                self.dialogs.question = Some(Question::Path(purpose, suggestion));
+            }
+            Action::Chose(purpose, ref path) | Action::Typed(purpose, ref path) => {
+                self.preferences.note_folder_of(path);
+                self.files().use_path(purpose, path.clone(), matches!(action, Action::Chose(..)))?;
+            }
+            Action::Save => self.files().save(None),
+            Action::Quit => self.files().leave(DeferredAction::Quit),
+            Action::SaveFirst => self.files().save_first(),
+            Action::SaveElsewhere => self.files().save_elsewhere(),
+            Action::Confirm
+                if let Some(Question::LeaveOut(_, LossyRead::Paste(text))) = self.dialogs.question.clone() =>
+            {
+                self.dialogs.question = None;
+                self.editor().paste(text, true)?;
+            }
+            Action::Confirm => self.files().confirm(),
+            Action::Abandon => (self.dialogs.question, self.dialogs.browsing) = (None, None),
+            Action::RecoverBackup if let Some(backup) = self.dialogs.backups.first() => {
+                self.requests.send(Command::Recover(backup.clone()))
+            }
+            Action::DiscardBackup if !self.dialogs.backups.is_empty() => {
+                self.requests.effects.push(Effect::RemoveBackup(self.dialogs.backups.remove(0)));
+            }
+            Action::RecoverBackup | Action::DiscardBackup | Action::PostponeBackup => self.dialogs.backups.clear(),
+            Action::Fullscreen => self.requests.effects.push(Effect::Fullscreen),
+            Action::ShowError(text) => self.messages.show_error(text),
+        }
+        Ok(())
+    }
+
+    fn set_switch(&mut self, switch: Switch, is_on: bool) {
+        match switch {
+            Switch::Panel => self.layout.shows_panel = is_on,
+            Switch::Help => self.dialogs.question = is_on.then_some(Question::Help),
+            Switch::Plot => self.layout.shows_plot = is_on,
+            Switch::Magnifier => self.layout.shows_magnifier = is_on,
+            Switch::SideBySide => self.layout.is_side_by_side = is_on,
+            Switch::ReducedFlicker => self.layout.reduces_flicker = is_on,
+            Switch::AutoFit if is_on => self.viewport.auto_fit(self.status.extent),
+            Switch::AutoFit => self.viewport.hold_still(),
+        }
+    }
+
+    /// Shows a page of the side panel. The census page counts when it has nothing to show.
+    fn show_tab(&mut self, tab: Tab) {
+        (self.layout.tab, self.layout.shows_panel) = (tab, true);
+        if tab == Tab::Census && self.census.census.is_none() && self.requests.progress_of(is_census).is_none() {
+            self.requests.send(Command::Census);
+        }
+    }
+
+    fn next_view(&self) -> View {
+        let pending =
+            self.requests.latest(|command| if let Command::View(view) = command { Some(*view) } else { None });
+        let present = pending.unwrap_or(self.view());
+        self.views().into_iter().skip_while(|&view| view != present).nth(1).unwrap_or(View::Density)
+    }
+
+    fn faster(&self) -> Speed {
+        let mut presets = Speed::presets(self.status.size.is_none()).into_iter();
+        presets.find(|&preset| preset > self.speed()).unwrap_or(self.speed())
+    }
+
+    /// From above what the engine achieves, the next step down is below that.
+    fn slower(&self) -> Speed {
+        let ceiling = match self.status.rate {
+            0.0 if self.speed() == Speed::MAX => FASTEST_GUESS,
+            0.0 => self.speed().0,
+            achieved => self.speed().0.min(achieved),
+        };
+        let presets = Speed::presets(self.status.size.is_none());
+        presets.iter().copied().rfind(|preset| preset.0 < ceiling).unwrap_or(Speed(presets[0].0.min(self.speed().0)))
+    }
+
+    /// Backs out of one thing: a question, a drag, long work, a paste, or the selection and the messages.
+    fn escape(&mut self) {
+        if self.dialogs.question.is_some() {
+            self.apply(Action::Abandon);
+        } else if let Some(task) = self.requests.task.clone().filter(|_| self.requests.shows_task) {
+            self.tools.let_go();
+            self.requests.cancel(|command| !is_census(command));
+            task.progress.cancel();
+            if task.is_background {
+                self.requests.send(Command::Halt);
+            }
+        } else if self.tools.is_dragging() {
+            self.tools.let_go();
+        } else if !self.requests.cancel(is_census)
+            && !self.requests.cancel(is_worth_cancelling_unseen)
+            && self.tools.floating.take().is_none()
+        {
+            self.tools.selection = None;
+            self.messages.0.clear();
+        }
+    }
+}
+
+/// Escape often follows an edit, a copy or a step at once, and is then not meant for it.
+fn is_worth_cancelling_unseen(command: &Command) -> bool {
+    command.class() == Class::Replacement
+        || matches!(
+            command,
+            Command::Seek(_) | Command::Solve | Command::Sweep | Command::Save(_) | Command::ExportImage(_)
+        )
+}

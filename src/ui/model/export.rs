@@ -1,0 +1,142 @@
+//! What the export dialog holds, and the picture that this describes.
+
+use super::tools::Tools;
+use super::viewport::Viewport;
+use crate::board::Rect;
+use crate::playback::{ImageExport, ImageSpec, Recording, Status};
+use crate::render::image::Pixels;
+use crate::render::{Camera, Palette, image};
+use crate::ui::action::{ExportOptions, Purpose, Scope};
+use crate::ui::preferences::Preferences;
+use crate::{Result, Size};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const USUAL_RECORDING: Recording =
+    Recording { frames: 60, every: 1, frame_rate: image::USUAL_FRAME_RATE, ends_at_repeat: true };
+
+pub(crate) struct Export {
+    pub options: ExportOptions,
+    pub preview: Option<Arc<(Size, Pixels)>>,
+    /// The preview that was last asked for.
+    pub previewed: Option<ImageSpec>,
+    /// The purpose of the last picture, in case it has to be saved elsewhere.
+    pub last_purpose: Purpose,
+}
+
+impl Default for Export {
+    fn default() -> Self {
+        let options = ExportOptions { scope: Scope::View, is_animated: false, width: 1, recording: USUAL_RECORDING };
+        Self { options, preview: None, previewed: None, last_purpose: Purpose::Picture }
+    }
+}
+
+impl Export {
+    /// Prepares the dialog for the board as it is now. What was chosen for a recording stays.
+    pub fn reset(&mut self, source: ImageSource<'_>) {
+        let is_all_in_sight = source.viewport.chosen_camera().is_none();
+        let scope = match source.selection {
+            Some(_) => Scope::Selection,
+            None if is_all_in_sight && source.status.size.is_some() => Scope::Board,
+            None => Scope::View,
+        };
+        let recording = source.without_strobing(self.options.recording);
+        let options = ExportOptions { scope, width: source.natural_width(scope), recording, ..self.options };
+        *self = Self { options, ..Self::default() };
+    }
+
+    pub fn extension(&self, purpose: Purpose) -> &'static str {
+        if purpose == Purpose::Recording || purpose == Purpose::Export && self.options.is_animated {
+            "gif"
+        } else {
+            "png"
+        }
+    }
+
+    /// Describes the picture to save at `path`. The keys for a picture and a recording save the
+    /// view as it is, and the dialog saves what it has been set to.
+    pub fn image_export(
+        &mut self,
+        mut path: PathBuf,
+        purpose: Purpose,
+        source: ImageSource<'_>,
+    ) -> Result<ImageExport> {
+        if path.extension().is_none() {
+            path.set_extension(self.extension(purpose));
+        }
+        image::Kind::of(&path)?;
+        let ExportOptions { scope, width, recording, .. } = self.options;
+        let (scope, width, mut recording) = match purpose {
+            Purpose::Export => (scope, width, recording),
+            _ => (Scope::View, source.natural_width(Scope::View), source.without_strobing(recording)),
+        };
+        if self.extension(purpose) == "png" {
+            recording.frames = 1;
+        }
+        self.last_purpose = purpose;
+        let holds_every_frame = scope == Scope::Board && recording.frames > 1 && source.status.size.is_none();
+        Ok(ImageExport { path, spec: source.image_spec(scope, width)?, recording, holds_every_frame })
+    }
+}
+
+/// What a picture is taken of.
+#[derive(Clone, Copy)]
+pub(crate) struct ImageSource<'a> {
+    pub status: &'a Status,
+    pub viewport: &'a Viewport,
+    pub selection: Option<Rect>,
+    pub palette: Palette,
+}
+
+impl<'a> ImageSource<'a> {
+    pub fn new(status: &'a Status, viewport: &'a Viewport, tools: &Tools, preferences: &Preferences) -> Self {
+        Self { status, viewport, selection: tools.selection, palette: preferences.palette }
+    }
+
+    /// Makes a recording skip the odd generations of a rule under which empty space flashes.
+    fn without_strobing(&self, recording: Recording) -> Recording {
+        let multiple = if self.status.rule.strobes() { 2 } else { 1 };
+        Recording { every: recording.every.next_multiple_of(multiple), ..recording }
+    }
+
+    /// `None` for the view.
+    fn area_of_scope(&self, scope: Scope) -> Option<Rect> {
+        let extent = self.status.extent;
+        match scope {
+            Scope::View => None,
+            Scope::Selection => self.selection,
+            Scope::Board if self.status.size.is_some() => Some(extent),
+            // A pattern needs room to move.
+            Scope::Board => Some(extent.grown(2 + extent.width.max(extent.height) / 20)),
+        }
+    }
+
+    pub fn natural_width(&self, scope: Scope) -> u32 {
+        let natural = self.area_of_scope(scope).and_then(|area| image::natural_size(area).ok());
+        natural.map_or(self.viewport.size[0] as u32, Size::width)
+    }
+
+    /// In cells.
+    fn shape_of_scope(&self, scope: Scope) -> [f64; 2] {
+        let of_view = || self.viewport.size.map(|pixels| pixels / self.viewport.camera.scale);
+        self.area_of_scope(scope).map_or_else(of_view, |area| [area.width as f64, area.height as f64])
+    }
+
+    pub fn image_spec(&self, scope: Scope, width: u32) -> Result<ImageSpec> {
+        let [across, down] = self.shape_of_scope(scope);
+        let scale = f64::from(width) / across;
+        let size = image::check_size(Size::new(width, ((down * scale).round() as u32).max(1))?)?;
+        let camera = match self.area_of_scope(scope) {
+            // The width decides, whichever way the height was rounded.
+            Some(area) => Camera::fitting_on(self.status.rule.is_hexagonal(), area, [width.into(), f64::INFINITY]),
+            None => Camera { scale, ..self.viewport.camera },
+        };
+        Ok(ImageSpec { camera, size, palette: self.palette, region: None })
+    }
+
+    /// Describes a preview of the picture that fits `room` pixels.
+    pub fn preview_spec(&self, options: ExportOptions, room: [f64; 2]) -> Result<ImageSpec> {
+        let [across, down] = self.shape_of_scope(options.scope);
+        self.image_spec(options.scope, room[0].min(room[1] * across / down).min(options.width.into()).max(1.0) as u32)
+    }
+}

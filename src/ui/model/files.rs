@@ -1,0 +1,168 @@
+//! Opening, saving and leaving, and the questions that keep those from losing work.
+
+use super::dialogs::{Browsing, Dialogs, LossyRead, Question};
+use super::export::{Export, ImageSource};
+use super::requests::{DeferredAction, Intent, Requests};
+use crate::error::refuse;
+use crate::format::Format;
+use crate::playback::{Command, Consent, Save, Status};
+use crate::timing::sweep::Scaling;
+use crate::ui::action::{Effect, Purpose};
+use crate::ui::preferences::Preferences;
+use crate::{BarrierRule, Result, Rule};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Boards with more cells than this are saved as bitmaps unless the user says otherwise.
+const MAX_CELLS_AS_TEXT: u64 = 1 << 26;
+
+/// The parts of the model that opening, saving and leaving work on.
+pub(super) struct FileActions<'a> {
+    pub dialogs: &'a mut Dialogs,
+    pub requests: &'a mut Requests,
+    pub export: &'a mut Export,
+    pub image: ImageSource<'a>,
+    pub status: &'a Status,
+    pub preferences: &'a Preferences,
+    /// The result of the last sweep.
+    pub scaling: Option<&'a Arc<Scaling>>,
+}
+
+impl FileActions<'_> {
+    /// The worker itself refuses to drop edits for another board, but quitting does not wait for the worker.
+    pub fn leave(&mut self, deferred: DeferredAction) {
+        match self.requests.follow_last_save(deferred) {
+            None => {}
+            Some(DeferredAction::Retry(intent)) => self.requests.submit(intent),
+            Some(DeferredAction::Quit)
+                if self.status.has_unsaved_edits || self.requests.may_change_edits() || self.requests.is_saving() =>
+            {
+                self.dialogs.question = Some(Question::SaveFirst(DeferredAction::Quit));
+            }
+            Some(DeferredAction::Quit) => self.requests.effects.push(Effect::Quit),
+        }
+    }
+
+    /// Goes on with what the question was about.
+    pub fn confirm(&mut self) {
+        match self.dialogs.question.take() {
+            Some(Question::SaveFirst(DeferredAction::Quit)) => self.requests.effects.push(Effect::Quit),
+            Some(
+                Question::SaveFirst(DeferredAction::Retry(intent))
+                | Question::DropRun(_, intent)
+                | Question::ReplaceFile(_, intent),
+            ) => {
+                self.requests.submit(intent.losing_work());
+            }
+            Some(Question::LeaveOut(_, LossyRead::Open(intent))) => self.requests.submit(intent.leaving_out()),
+            other => self.dialogs.question = other,
+        }
+    }
+
+    pub fn save_first(&mut self) {
+        match self.dialogs.question.take() {
+            Some(Question::SaveFirst(deferred)) => self.save(Some(Box::new(deferred))),
+            Some(Question::DropRun(_, intent)) => {
+                self.save(Some(Box::new(DeferredAction::Retry(intent.losing_work()))));
+            }
+            other => self.dialogs.question = other,
+        }
+    }
+
+    pub fn save_elsewhere(&mut self) {
+        let Some(Question::ReplaceFile(_, intent)) = self.dialogs.question.clone() else { return };
+        let purpose = match &intent.command {
+            Command::ExportImage(_) => self.export.last_purpose,
+            Command::SaveMismatch(_) => Purpose::Mismatch,
+            Command::SaveSweep(..) => Purpose::Chart,
+            _ => Purpose::Save,
+        };
+        self.dialogs.question = None;
+        self.browse(purpose, intent.then);
+    }
+
+    pub fn browse(&mut self, purpose: Purpose, then: Option<Box<DeferredAction>>) {
+        self.dialogs.browsing = Some(Browsing { board: self.status.board, then });
+        self.requests.effects.push(Effect::Browse(purpose, self.suggested_path(purpose)));
+    }
+
+    fn default_format(&self) -> (Format, &'static str) {
+        match self.status.size {
+            Some(size) if size.area() > MAX_CELLS_AS_TEXT => (Format::Pbm, "pbm"),
+            _ if self.status.rule == Rule::Barrier(BarrierRule::Standard) => (Format::Contest, "txt"),
+            _ if self.status.rule.has_barriers() => (Format::Pbm, "pbm"),
+            _ => (Format::Rle, "rle"),
+        }
+    }
+
+    pub fn suggested_path(&self, purpose: Purpose) -> PathBuf {
+        let generated =
+            || self.status.recipe.map_or("board".into(), |recipe| format!("{}-{}", recipe.fill, recipe.seed));
+        let folder = self.preferences.last_folder.clone().filter(|folder| folder.is_dir()).unwrap_or_default();
+        let path = self
+            .status
+            .file
+            .as_ref()
+            .map_or_else(|| folder.join(generated()).with_extension(self.default_format().1), |(path, _)| path.clone());
+        match purpose {
+            Purpose::Open | Purpose::Expected => path.with_file_name(""),
+            Purpose::Chart => path.with_file_name("scaling.svg"),
+            Purpose::Save => path,
+            Purpose::Picture | Purpose::Recording | Purpose::Export => {
+                path.with_extension(self.export.extension(purpose))
+            }
+            Purpose::Mismatch => {
+                path.with_file_name(if self.status.rule.has_barriers() { "fault.pbm" } else { "fault.rle" })
+            }
+        }
+    }
+
+    fn save_command(&self, path: PathBuf, format: Format, includes_later_edits: bool) -> Command {
+        Command::Save(Save { path, format, includes_later_edits, camera: self.image.viewport.chosen_camera() })
+    }
+
+    pub fn save(&mut self, then: Option<Box<DeferredAction>>) {
+        match self.status.file.clone() {
+            Some((path, format)) => {
+                let command = self.save_command(path, format, then.is_some());
+                self.requests.submit(Intent { then, ..self.requests.intent(command) });
+            }
+            None => self.browse(Purpose::Save, then),
+        }
+    }
+
+    /// `may_replace` says whether the user has already agreed to replace a file at this very path.
+    pub fn use_path(&mut self, purpose: Purpose, path: PathBuf, may_replace: bool) -> Result<()> {
+        self.dialogs.question.take_if(|question| matches!(question, Question::Path(..)));
+        if purpose.is_to_read() {
+            self.requests.send(if purpose == Purpose::Open {
+                Command::Open(path)
+            } else {
+                Command::Expect(Some(path))
+            });
+            return Ok(());
+        }
+        let Browsing { board, then } =
+            self.dialogs.browsing.take().unwrap_or(Browsing { board: self.status.board, then: None });
+        let mut is_confirmed = may_replace;
+        let command = match purpose {
+            Purpose::Open | Purpose::Expected | Purpose::Save => {
+                let format = Format::from_path(&path).unwrap_or(self.default_format().0);
+                self.save_command(path, format, then.is_some())
+            }
+            Purpose::Mismatch => Command::SaveMismatch(path),
+            Purpose::Chart => {
+                let Some(scaling) = self.scaling.cloned() else { refuse!("no sweep has been run") };
+                Command::SaveSweep(scaling, path)
+            }
+            Purpose::Picture | Purpose::Recording | Purpose::Export => {
+                let image = self.export.image_export(path.clone(), purpose, self.image)?;
+                is_confirmed &= image.path == path;
+                Command::ExportImage(Box::new(image))
+            }
+        };
+        let consent = Consent { to_lose_work: is_confirmed, to_leave_out: false };
+        self.requests.submit(Intent { board, command, consent, then: then.filter(|_| purpose == Purpose::Save) });
+        Ok(())
+    }
+}

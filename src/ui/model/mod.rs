@@ -1,0 +1,138 @@
+//! The window's state, in parts that each own one job.
+//!
+//! `apply` hands each action of the user to a part, and `updates` does so for each report of the
+//! worker. A job that spans several parts borrows just those, as [`Editor`] does.
+
+mod apply;
+pub(super) mod census;
+pub(super) mod comparing;
+pub(super) mod dialogs;
+mod editing;
+mod export;
+mod files;
+mod labels;
+pub(super) mod layout;
+mod messages;
+mod queries;
+mod requests;
+pub(super) mod tools;
+mod updates;
+mod viewport;
+
+use super::action::Tab;
+use super::preferences::Preferences;
+use crate::Fill;
+use crate::playback::{CompareKind, Frame, Status};
+use crate::render::{Camera, View};
+use crate::rule::Dynamics;
+use census::{CensusActions, CensusPanel};
+use comparing::ComparePanel;
+use dialogs::Dialogs;
+use editing::Editor;
+use export::{Export, ImageSource};
+use files::FileActions;
+use labels::Labels;
+use layout::Layout;
+use messages::Messages;
+use requests::Requests;
+use tools::Tools;
+use viewport::Viewport;
+
+/// What the panel offers depends on this.
+#[derive(Clone, Default)]
+pub(crate) struct Machine {
+    pub adapters: Vec<String>,
+    pub free_memory: u64,
+    /// The most text that other programs can take from the clipboard.
+    pub clipboard_bytes: usize,
+}
+
+pub(crate) struct Model {
+    /// The worker's last report on the board.
+    pub status: Status,
+    /// The worker's last pictures of the board.
+    pub frame: Frame,
+    pub machine: Machine,
+    pub preferences: Preferences,
+    pub layout: Layout,
+    pub requests: Requests,
+    pub messages: Messages,
+    pub dialogs: Dialogs,
+    pub viewport: Viewport,
+    pub tools: Tools,
+    pub export: Export,
+    pub census: CensusPanel,
+    pub compare: ComparePanel,
+}
+
+impl Model {
+    pub fn new(status: Status, mut layout: Layout, mut preferences: Preferences, machine: Machine) -> Self {
+        if let Some((path, _)) = &status.file {
+            preferences.note_file(path);
+        }
+        if matches!(status.compare.kind(), CompareKind::Race | CompareKind::Expected) || status.view == View::Pass {
+            layout.tab = Tab::Compare;
+        }
+        let chosen_engines = status.compare.race().map(|race| race.asked);
+        Self {
+            compare: ComparePanel { chosen_engines, scaling: None, has_gpu: !machine.adapters.is_empty() },
+            viewport: Viewport::new(status.extent, status.size.is_some(), [1000.0, 700.0]),
+            status,
+            frame: Frame::default(),
+            machine,
+            preferences,
+            layout,
+            requests: Requests::default(),
+            messages: Messages::default(),
+            dialogs: Dialogs::default(),
+            tools: Tools::default(),
+            export: Export::default(),
+            census: CensusPanel::default(),
+        }
+    }
+
+    fn editor(&mut self) -> Editor<'_> {
+        let Self { tools, viewport, requests, messages, dialogs, status, machine, .. } = self;
+        Editor { tools, viewport, requests, messages, dialogs, status, clipboard_bytes: machine.clipboard_bytes }
+    }
+
+    fn files(&mut self) -> FileActions<'_> {
+        let image = ImageSource::new(&self.status, &self.viewport, &self.tools, &self.preferences);
+        let Self { dialogs, requests, export, .. } = self;
+        let (status, preferences, scaling) = (&self.status, &self.preferences, self.compare.scaling.as_ref());
+        FileActions { dialogs, requests, export, image, status, preferences, scaling }
+    }
+
+    fn census_actions(&mut self) -> CensusActions<'_> {
+        let labels = Labels::new(&self.frame, &self.tools, &self.viewport);
+        let Self { census, viewport, requests, messages, .. } = self;
+        CensusActions { census, viewport, requests, messages, status: &self.status, labels }
+    }
+
+    /// A dialog takes the pointer, so a drag cannot go on behind it.
+    fn end_drag_under_dialog(&mut self) {
+        if self.dialogs.question.is_some() {
+            self.tools.let_go();
+        }
+    }
+
+    /// Once the pane's size is known, points the camera at a board that has just come.
+    pub fn open_camera(&mut self) {
+        self.viewport.set_hexagonal(self.status.rule.is_hexagonal());
+        if !std::mem::take(&mut self.viewport.is_new) {
+            return;
+        }
+        let is_soup = self.status.recipe.is_some_and(|recipe| recipe.fill == Fill::Random)
+            && self.status.rule.dynamics() == Dynamics::Stepping;
+        // The file may have been run on since, and the pattern have left.
+        let sees_pattern =
+            |camera: &Camera| camera.visible(self.viewport.size).area.intersection(self.status.extent).is_some();
+        match self.status.saved_camera.filter(sees_pattern) {
+            Some(camera) => self.viewport.open_at(camera),
+            None if is_soup && self.status.compare.race().is_none() => {
+                self.viewport.open_up_close(self.tools.pixels_per_point)
+            }
+            None => {}
+        }
+    }
+}

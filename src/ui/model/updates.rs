@@ -1,0 +1,122 @@
+//! Applies what the worker reports: a new status, a frame, and the ends of requests.
+
+use super::Model;
+use super::census::is_census;
+use super::dialogs::{LossyRead, Question};
+use super::requests::{DeferredAction, Intent, Pending};
+use super::viewport::Viewport;
+use crate::Error;
+use crate::board::{Rect, State};
+use crate::error::Cause;
+use crate::playback::{Command, Event, Frame, Outcome, Reply, RequestId, Status, WorkerUpdate};
+use crate::ui::action::{Effect, Tab};
+use crate::ui::advice::with_advice;
+
+impl Model {
+    pub fn handle_update(&mut self, WorkerUpdate { status, frame, events, task }: WorkerUpdate) {
+        self.requests.shows_task &= task.is_some();
+        self.requests.task = task;
+        if let Some(status) = status {
+            self.handle_status(status);
+        }
+        if let Some(frame) = frame.filter(|frame| frame.board == self.status.board) {
+            self.frame = frame;
+        }
+        self.census_actions().keep_following();
+        for event in events {
+            match event {
+                Event::Finished(id, outcome) => self.finish_request(id, outcome),
+                Event::OpenAgain(path) => self.requests.send(Command::Open(path)),
+                Event::Notice(text) => self.messages.notify(text),
+                Event::Failed(error) => self.messages.show_error(with_advice(error)),
+            }
+        }
+        self.end_drag_under_dialog();
+    }
+
+    fn handle_status(&mut self, status: Status) {
+        let old = std::mem::replace(&mut self.status, status);
+        let status = &self.status;
+        if status.board != old.board {
+            self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
+            // The old picture stands in until the new one comes, where that is of the same cells.
+            let main = self.frame.main.take().filter(|_| status.size.is_some() && status.size == old.size);
+            self.frame = Frame { main, ..Frame::default() };
+            self.requests.board = status.board;
+            self.requests.cancel(is_census);
+            self.census.replace(None);
+            self.tools.selection = None;
+            self.tools.let_go();
+            self.messages.0.retain(|message| !message.is_error);
+        }
+        if let Some((path, _)) = status.file.as_ref().filter(|_| status.file != old.file) {
+            self.preferences.note_file(path);
+        }
+        if status.compare.race().is_some() && old.compare.race().is_none() {
+            self.layout.tab = Tab::Compare;
+        }
+        self.viewport.keep_in_sight(status.extent, status.is_running);
+        if !status.rule.has_state(self.tools.paint) {
+            self.tools.paint = State::Alive;
+        }
+        if let (Some(mismatch), None) = (&status.mismatch, &old.mismatch) {
+            self.viewport.fly_to(Rect::cell(mismatch.difference.x, mismatch.difference.y));
+        }
+    }
+
+    fn finish_request(&mut self, id: RequestId, outcome: Outcome) {
+        let Pending { intent, progress, .. } = self.requests.finish(id);
+        if let (Command::Rearrange { area, .. }, Outcome::Failed(_) | Outcome::Cancelled) = (&intent.command, &outcome)
+        {
+            // The cells have stayed where they were, so the selection goes back to them.
+            self.tools.selection = self.tools.selection.map(|_| *area);
+        }
+        match outcome {
+            // A census can be done just before it is cancelled, and may then be of another board.
+            Outcome::Done(Reply::Census(_)) if progress.is_cancelled() => {}
+            Outcome::Done(reply) => self.handle_reply(intent, reply),
+            Outcome::Failed(error) => self.handle_failure(intent, error),
+            Outcome::Cancelled if matches!(intent.command, Command::Save(_)) => {
+                self.messages.notify("the board was not saved")
+            }
+            Outcome::Cancelled => {}
+        }
+    }
+
+    fn handle_reply(&mut self, intent: Intent, reply: Reply) {
+        match reply {
+            Reply::Nothing => {}
+            Reply::Copied(text) => self.requests.effects.push(Effect::SetClipboard(text)),
+            Reply::Fit(area) => {
+                self.preferences.has_zoomed = true;
+                self.viewport.fit(area);
+            }
+            Reply::Preview(picture) => self.export.preview = Some(picture),
+            Reply::FlyTo(area) => self.viewport.fly_to(area),
+            Reply::Census(census) => self.census.replace(Some(census)),
+            Reply::Swept(scaling) => {
+                self.compare.scaling = Some(scaling);
+                // A question about work at stake comes first, and the panel still offers the chart.
+                self.dialogs.question.get_or_insert(Question::Chart);
+            }
+        }
+        if let Command::Recover(backup) = &intent.command {
+            self.dialogs.backups.retain(|offered| offered != backup);
+        }
+        if let Some(deferred) = intent.then {
+            self.files().leave(*deferred);
+        }
+    }
+
+    /// Shows the error, or asks the user if the worker has only refused to lose something.
+    fn handle_failure(&mut self, intent: Intent, error: Error) {
+        let reason = error.to_string();
+        self.dialogs.question = Some(match error.typed_cause() {
+            Cause::WouldDropEdits => Question::SaveFirst(DeferredAction::Retry(intent)),
+            Cause::WouldDropLongRun => Question::DropRun(reason, intent),
+            Cause::WouldReplaceFile => Question::ReplaceFile(reason, intent),
+            Cause::WouldLeaveOut => Question::LeaveOut(reason, LossyRead::Open(intent)),
+            _ => return self.messages.show_error(with_advice(error)),
+        });
+    }
+}
