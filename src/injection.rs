@@ -8,16 +8,16 @@
 
 /// Counts one chance for the fault of this name, and returns whether the fault occurs.
 pub(crate) fn should_inject(name: &str) -> bool {
-    strikes_at(name, "")
+    should_inject_at(name, "")
 }
 
 #[cfg(not(feature = "fault-injection"))]
-pub(crate) fn strikes_at(_name: &str, _place: &str) -> bool {
+pub(crate) fn should_inject_at(_name: &str, _place: &str) -> bool {
     false
 }
 
 #[cfg(feature = "fault-injection")]
-pub(crate) use planned::strikes_at;
+pub(crate) use planned::should_inject_at;
 
 #[cfg(feature = "fault-injection")]
 mod planned {
@@ -52,7 +52,7 @@ mod planned {
     }
 
     /// Counts one chance for the named fault at `place`, and returns whether the fault occurs.
-    pub(crate) fn strikes_at(name: &str, place: &str) -> bool {
+    pub(crate) fn should_inject_at(name: &str, place: &str) -> bool {
         static PLAN: LazyLock<Vec<Fault>> = LazyLock::new(|| {
             std::env::var("SOUPGLASS_FAULT").unwrap_or_default().split(',').filter_map(Fault::parse).collect()
         });

@@ -24,7 +24,7 @@ struct Parameters {
 @group(1) @binding(4) var<storage, read_write> last_change: atomic<u32>;
 
 // The number of rows of tiles on the board.
-const TILE_ROWS = (HEIGHT + ROWS - 1u) / ROWS;
+const TILES_DOWN = (HEIGHT + ROWS - 1u) / ROWS;
 
 // Returns each cell's western neighbour. `west` is the texel to the west.
 fn from_west(cells: vec4u, west: vec4u) -> vec4u {
@@ -77,7 +77,7 @@ fn is_among_calm(column: u32, tile_row: u32) -> bool {
     var calm = 1u;
     #for neighbour in 9
     let x = min(max(column + neighbour % 3u, 1u), STRIDE) - 1u;
-    let y = min(max(tile_row + neighbour / 3u, 1u), TILE_ROWS) - 1u;
+    let y = min(max(tile_row + neighbour / 3u, 1u), TILES_DOWN) - 1u;
     calm &= was_calm[y * STRIDE + x];
     #end
     return calm == 1u;

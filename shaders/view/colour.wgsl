@@ -55,7 +55,7 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var picture: texture_2d<f32>;
-@group(0) @binding(2) var smoothly: sampler;
+@group(0) @binding(2) var linear_sampler: sampler;
 
 // Returns a corner of one triangle that covers the whole target.
 @vertex
@@ -102,9 +102,9 @@ fn barrier_colour(alive: f32, barriers: f32) -> vec3f {
 fn state_colour(alive: f32, dying: f32, ages: f32) -> vec3f {
     let age = ages * view.ages.x / max(dying, 1e-6);
     let parts = saturate(2.0 * (age - 1.0) / max(view.ages.y - 1.0, 1.0) - vec2(0.0, 1.0));
-    let ember = mix(mix(view.heat[1].rgb, view.heat[0].rgb, parts.x), view.life[0].rgb, parts.y);
+    let dying_colour = mix(mix(view.heat[1].rgb, view.heat[0].rgb, parts.x), view.life[0].rgb, parts.y);
     let occupied = alive + dying;
-    let mean = mix(ember, view.heat[2].rgb, alive / max(occupied, 1e-6));
+    let mean = mix(dying_colour, view.heat[2].rgb, alive / max(occupied, 1e-6));
     return mix(view.dead.rgb, mean, saturate(select(1.6 * brightness(occupied), occupied, view.is_magnified == 1u)));
 }
 
@@ -159,7 +159,7 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         spot = spot_among_squares(pixel.xy, place);
     }
     let sampled = clamp(spot.place, vec2(0.5), view.blocks - 0.5);
-    let texel = textureSampleLevel(picture, smoothly, sampled / vec2f(textureDimensions(picture)), 0.0);
+    let texel = textureSampleLevel(picture, linear_sampler, sampled / vec2f(textureDimensions(picture)), 0.0);
     let is_known = all(place >= vec2(-1.0)) && all(place <= view.blocks + 1.0);
     let shares = select(vec4f(), texel, is_known);
 

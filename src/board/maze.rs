@@ -54,19 +54,19 @@ pub(super) fn spiral(size: Size, progress: &Progress) -> Result<BitGrid> {
 pub(super) fn perfect(size: Size, seed: u64, progress: &Progress) -> Result<BitGrid> {
     let mut grid = BitGrid::new(size)?;
     let (columns, rows, stride) = (size.width.div_ceil(2), size.height.div_ceil(2), grid.stride());
-    let rooms_in = |district: u32, all: u32| REGION_SIDE.min(all - district * REGION_SIDE);
+    let rooms_in = |region: u32, all: u32| REGION_SIDE.min(all - region * REGION_SIDE);
     grid.words_mut().par_chunks_mut(stride * 2 * REGION_SIDE as usize).enumerate().for_each(|(band, words)| {
-        for district in 0..columns.div_ceil(REGION_SIDE) {
+        for region in 0..columns.div_ceil(REGION_SIDE) {
             if progress.is_cancelled() {
                 return;
             }
             let mut open = |x: u32, y: u32| {
-                let x = (district * 2 * REGION_SIDE + x) as usize;
+                let x = (region * 2 * REGION_SIDE + x) as usize;
                 words[y as usize * stride + x / 64] |= 1 << (x % 64);
             };
             open(0, 0);
-            let key = combine([seed, band as u64, district.into()]);
-            dig(rooms_in(district, columns), rooms_in(band as u32, rows), key, |from, to| {
+            let key = combine([seed, band as u64, region.into()]);
+            spanning_tree(rooms_in(region, columns), rooms_in(band as u32, rows), key, |from, to| {
                 open(from.0 + to.0, from.1 + to.1);
                 open(2 * to.0, 2 * to.1);
             });
@@ -74,7 +74,7 @@ pub(super) fn perfect(size: Size, seed: u64, progress: &Progress) -> Result<BitG
         progress.add((words.len() / stride) as u128);
     });
     progress.check()?;
-    dig(columns.div_ceil(REGION_SIDE), rows.div_ceil(REGION_SIDE), combine([seed]), |from, to| {
+    spanning_tree(columns.div_ceil(REGION_SIDE), rows.div_ceil(REGION_SIDE), combine([seed]), |from, to| {
         let (x, y) = (from.0.max(to.0), from.1.max(to.1));
         let door = |rooms: u32| 2 * (combine([seed, x.into(), y.into(), 2]) % u64::from(rooms)) as u32;
         let (left, top) = (x * 2 * REGION_SIDE, y * 2 * REGION_SIDE);
@@ -87,11 +87,11 @@ pub(super) fn perfect(size: Size, seed: u64, progress: &Progress) -> Result<BitG
     Ok(grid)
 }
 
-/// The column and row of a vertex in the grid that [`dig`] spans.
+/// The column and row of a vertex in the grid that [`spanning_tree`] spans.
 type Room = (u32, u32);
 
 /// Calls `join` for each edge of a random depth-first spanning tree of a grid.
-fn dig(columns: u32, rows: u32, mut state: u64, mut join: impl FnMut(Room, Room)) {
+fn spanning_tree(columns: u32, rows: u32, mut state: u64, mut join: impl FnMut(Room, Room)) {
     let index = |(x, y): Room| y as usize * columns as usize + x as usize;
     let mut visited = vec![false; columns as usize * rows as usize];
     visited[0] = true;

@@ -14,9 +14,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// The longest period that is looked for.
 pub(crate) const MAX_PERIOD: usize = 512;
 /// The most shapes in a thread's own cache, and in the shared one. A full cache is emptied.
-const KEPT: usize = 1 << 14;
+const MAX_CACHED_SHAPES: usize = 1 << 14;
 /// The size, in words, of the largest shape that is cached.
-const MAX_KEPT_WORDS: usize = 256;
+const MAX_CACHED_WORDS: usize = 256;
 
 /// One object in its present phase and place.
 #[derive(Clone)]
@@ -54,10 +54,10 @@ pub(super) struct Reader<'a> {
 }
 
 fn remember(known: &mut FxHashMap<Shape, Parts>, shape: Shape, parts: Parts) {
-    if known.len() >= KEPT {
+    if known.len() >= MAX_CACHED_SHAPES {
         known.clear();
     }
-    if shape.area().words() <= MAX_KEPT_WORDS {
+    if shape.area().words() <= MAX_CACHED_WORDS {
         known.insert(shape, parts);
     }
 }

@@ -54,12 +54,12 @@ use field::Field;
 use std::sync::Arc;
 
 /// The distance around a place, in cells, that [`objects_near`] reads from the board.
-const NAMING_REACH: i128 = 128;
+const LABEL_READ_RADIUS: i128 = 128;
 /// The longest period that is tried for a label, which has to be ready within a frame.
-const NAMING_PERIOD: usize = 64;
+const MAX_LABEL_PERIOD: usize = 64;
 /// The distance around a place, in cells, within which [`objects_near`] reports objects. Those
 /// further away may have been cut by the edge of what was read.
-const NAMED_REACH: i128 = 32;
+const LABEL_RADIUS: i128 = 32;
 
 /// The objects of one generation of a world, grouped by kind.
 #[derive(Debug, PartialEq)]
@@ -166,9 +166,9 @@ pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Re
     let Some(rule) = simulation.rule.as_two_state().filter(|_| !simulation.rule.has_b0()) else {
         return Ok(Vec::new());
     };
-    let mut area = Rect::cell(x, y).grown(NAMING_REACH);
+    let mut area = Rect::cell(x, y).grown(LABEL_READ_RADIUS);
     let board = match simulation.size {
-        Some(size) if simulation.edges == Edges::Wrap => read_round(simulation, area, size.rect())?,
+        Some(size) if simulation.edges == Edges::Wrap => read_wrapped(simulation, area, size.rect())?,
         Some(size) => {
             let Some(inside) = area.intersection(size.rect()) else { return Ok(Vec::new()) };
             area = inside;
@@ -178,16 +178,16 @@ pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Re
     };
     let field = Field::Board { grid: board.alive(), wraps: false };
     let mut found = Vec::new();
-    for entry in objects::count(&field, rule, NAMING_PERIOD, &Progress::default())?.into_entries() {
+    for entry in objects::count(&field, rule, MAX_LABEL_PERIOD, &Progress::default())?.into_entries() {
         let finds = entry.finds.iter().map(|find| Find { area: find.area.shifted(area.x, area.y), ..find });
-        let near = finds.filter(|find| find.area.intersection(Rect::cell(x, y).grown(NAMED_REACH)).is_some());
+        let near = finds.filter(|find| find.area.intersection(Rect::cell(x, y).grown(LABEL_RADIUS)).is_some());
         found.extend(near.map(|find| (entry.kind.clone(), find)));
     }
     Ok(found)
 }
 
 /// Reads `area` from a torus, as if copies of the torus tiled the plane.
-fn read_round(simulation: &mut Simulation, area: Rect, torus: Rect) -> Result<Board> {
+fn read_wrapped(simulation: &mut Simulation, area: Rect, torus: Rect) -> Result<Board> {
     let laps = |start: i128, end: i128, side: i128| (start.div_euclid(side) * side..end).step_by(side as usize);
     let mut board = Board::new(area.size()?)?;
     // A small torus repeats many times within the area, so it is read only once.

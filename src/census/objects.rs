@@ -47,23 +47,23 @@ pub(super) fn count(field: &Field<'_>, rule: TwoStateRule, max_period: usize, pr
     }
 
     let count_settled = |first: usize| {
-        let (mut reader, mut tally, mut rescued) = (catalogue.reader(), Tally::default(), 0);
+        let (mut reader, mut tally, mut reclassified) = (catalogue.reader(), Tally::default(), 0);
         for tile in first..field.tiles().min(first + TILES_PER_TASK) {
             let around = field.tile(tile);
             visit_settled(around, &mut reader, |object, offset| {
                 if cells_among(&taken, around, object, offset) == 0 {
-                    rescued += cells_among(&findings.too_large, around, object, offset);
+                    reclassified += cells_among(&findings.too_large, around, object, offset);
                     add(&mut tally, around, object, offset);
                 }
             });
             advance()?;
         }
-        Ok((tally.compacted(), rescued))
+        Ok((tally.compacted(), reclassified))
     };
     let tasks = (0..field.tiles()).into_par_iter().step_by(TILES_PER_TASK);
-    for (part, rescued) in tasks.map(count_settled).collect::<Result<Vec<_>>>()? {
+    for (part, reclassified) in tasks.map(count_settled).collect::<Result<Vec<_>>>()? {
         tally.merge(part);
-        too_large -= rescued;
+        too_large -= reclassified;
     }
     tally.unidentified_cells += too_large;
     Ok(tally)

@@ -40,7 +40,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// The most colours that are tried. Four are enough for any still life, as they are for any map.
-const MOST_COLOURS: usize = 4;
+const MAX_COLOURS: usize = 4;
 /// The number of times that an island may be given a colour before the search for one linked set is
 /// given up.
 const MAX_TRIES: u32 = 1 << 18;
@@ -184,7 +184,7 @@ fn partition(islands: &[usize], gaps: &[Gap], rule: TwoStateRule, tries_left: &m
     if islands.len() > MAX_COLOURED_ISLANDS {
         return None;
     }
-    for colours in 2..=MOST_COLOURS.min(islands.len()) {
+    for colours in 2..=MAX_COLOURS.min(islands.len()) {
         search.colours = vec![0];
         if search.complete(colours, tries_left)? {
             let part = |colour: usize| {

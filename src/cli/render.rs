@@ -79,7 +79,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     };
     let options = options.with_goal(goal);
     // Death times are counted from the first board, which history keeps.
-    let history_cap = if view.times_a_flood() { 4 * world.cells.bytes() + 4096 } else { 0 };
+    let history_cap = if view.needs_flood_times() { 4 * world.cells.bytes() + 4096 } else { 0 };
     let mut session = Session::new(Origin::World(world), Setup::new(options, history_cap), view, &Progress::default())?;
     let progress = signals::interruptible();
     let running = progress.uncounted();

@@ -14,11 +14,11 @@ const THREAD_RATE: f64 = 7e10;
 /// The number of cells that a board needs for each thread that is to be of use.
 const CELLS_PER_THREAD: f64 = (1 << 19) as f64;
 /// The seconds that it takes to open a device.
-const OPENING: f64 = 0.25;
+const OPEN_SECONDS: f64 = 0.25;
 /// The seconds that it takes to compile the kernels.
-const COMPILING: f64 = 0.15;
+const COMPILE_SECONDS: f64 = 0.15;
 /// The seconds that it takes to read a count back from the GPU.
-const COUNTING: f64 = 6e-5;
+const COUNT_SECONDS: f64 = 6e-5;
 /// The bytes per second at which a board makes the round trip to the GPU and back.
 const TRANSFER_RATE: f64 = 2e9;
 /// The cost of a Life soup before it settles into ash, in generations of the whole board.
@@ -87,8 +87,8 @@ impl Estimate {
     /// second on Conway's Life at one generation per pass, and `is_open` says whether its device is
     /// already open.
     pub fn gpu_seconds(&self, rate: f64, is_open: bool) -> f64 {
-        let start = COMPILING + if is_open { 0.0 } else { OPENING } + self.bytes / TRANSFER_RATE;
-        let passes = self.generations / self.depth * (DISPATCH + if self.counts { COUNTING } else { 0.0 });
+        let start = COMPILE_SECONDS + if is_open { 0.0 } else { OPEN_SECONDS } + self.bytes / TRANSFER_RATE;
+        let passes = self.generations / self.depth * (DISPATCH + if self.counts { COUNT_SECONDS } else { 0.0 });
         // Fusing at most doubles the rate, since the arithmetic stays.
         start + passes + self.cells * self.computed / (rate * self.on_gpu * self.depth.min(2.0))
     }

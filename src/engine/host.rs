@@ -42,7 +42,7 @@ impl HostBoard {
             }
             if let Err(error) = step(&self.board, back) {
                 if let Some(lookback) = &mut self.lookback {
-                    lookback.break_off();
+                    lookback.mark_invalid();
                 }
                 return Err(error);
             }

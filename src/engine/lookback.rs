@@ -37,7 +37,7 @@ impl<T> Lookback<T> {
     }
 
     /// Marks the lookback as invalid until two more single generations have run.
-    pub fn break_off(&mut self) {
+    pub fn mark_invalid(&mut self) {
         self.singles = 0;
     }
 

@@ -8,7 +8,7 @@ pub(crate) struct Work {
     /// The work that was done, in generations of the whole board.
     computed: f64,
     /// The share of the board that the last pass skipped.
-    asleep: f64,
+    skipped_share: f64,
 }
 
 impl Work {
@@ -16,7 +16,7 @@ impl Work {
     pub fn add(&mut self, share: f64, generations: u128) {
         self.generations += generations as f64;
         self.computed += generations as f64 * share;
-        self.asleep = 1.0 - share;
+        self.skipped_share = 1.0 - share;
     }
 
     /// Returns the share of all cell updates so far that were computed rather than skipped, or 1 if
@@ -27,6 +27,6 @@ impl Work {
 
     /// Returns the share of the board that the last pass computed.
     pub fn awake_share(self) -> f64 {
-        1.0 - self.asleep
+        1.0 - self.skipped_share
     }
 }

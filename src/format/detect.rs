@@ -33,8 +33,9 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
     if lines.clone().find(|line| !line.kind.is_text()).is_some_and(|line| mcell::is_signature(line.text)) {
         return Ok(Detected::MCell);
     }
-    let mut data =
-        lines.clone().filter(|line| !line.kind.is_aside() && !matches!(line.kind, Line::Hashes | Line::Ruler));
+    let mut data = lines
+        .clone()
+        .filter(|line| !line.kind.is_blank_or_comment() && !matches!(line.kind, Line::Hashes | Line::Ruler));
     if let Some(HeadLine { kind: Line::Signature(format), .. }) = data.clone().next() {
         return Ok(Detected::Format(format));
     }
@@ -56,7 +57,7 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
     let style = Style::find(head);
     match (by_content(head, &data, style), data.first()) {
         (Some(Detected::Format(Format::Cells)), _)
-            if lines.any(is_of_life_105) && style.is_some_and(|style| style.is_plain) =>
+            if lines.any(is_life_105_directive) && style.is_some_and(|style| style.is_plain) =>
         {
             Ok(Detected::Format(Format::Life105))
         }
@@ -84,7 +85,7 @@ fn check_is_text(head: &[u8]) -> Result<()> {
 }
 
 /// Recognises a position, a rule or an Xlife command, which plaintext would take for a comment.
-fn is_of_life_105(line: HeadLine<'_>) -> bool {
+fn is_life_105_directive(line: HeadLine<'_>) -> bool {
     let line = trim(line.text);
     after(line, "#P").and_then(number_pair).is_some() || rule_comment(line).is_some() || lif::is_xlife_command(line)
 }

@@ -123,7 +123,7 @@ fn configured(descriptor: InstanceDescriptor, backends: Backends) -> InstanceDes
 /// panics.
 fn enumerate(descriptor: InstanceDescriptor, backends: Backends) -> Vec<Adapter> {
     let start = || {
-        assert!(!injection::strikes_at("backend-panic", &format!("{backends:?}")), "an injected fault");
+        assert!(!injection::should_inject_at("backend-panic", &format!("{backends:?}")), "an injected fault");
         let instance = wgpu::Instance::new(configured(descriptor, backends));
         let found = pollster::block_on(instance.enumerate_adapters(backends));
         found.into_iter().map(|raw| Adapter { instance: instance.clone(), info: raw.get_info(), raw }).collect()
@@ -147,7 +147,7 @@ fn gl_version_has_compute(version: &str) -> bool {
 
 /// Returns whether the adapter is a software driver, such as lavapipe, that runs on the CPU.
 pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
-    info.device_type == DeviceType::Cpu && !injection::strikes_at("pass-for-hardware", &describe(info))
+    info.device_type == DeviceType::Cpu && !injection::should_inject_at("pass-for-hardware", &describe(info))
 }
 
 /// Returns an adapter's name and backend, which together tell adapters apart.

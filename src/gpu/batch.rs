@@ -162,10 +162,10 @@ impl Batch {
             pass.set_bind_group(RESOURCE_GROUP, bind_group, &[]);
             match &dispatch.count {
                 WorkgroupCount::Direct(count) => {
-                    let dropped = u32::from(injection::strikes_at("workgroup-dropped", name));
+                    let dropped = u32::from(injection::should_inject_at("workgroup-dropped", name));
                     pass.dispatch_workgroups(count - dropped, 1, 1);
                 }
-                WorkgroupCount::Indirect(..) if injection::strikes_at("indirect-dispatch-dropped", name) => {}
+                WorkgroupCount::Indirect(..) if injection::should_inject_at("indirect-dispatch-dropped", name) => {}
                 WorkgroupCount::Indirect(buffer, offset) => pass.dispatch_workgroups_indirect(buffer, *offset),
             }
             previous = Some(dispatch);

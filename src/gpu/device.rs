@@ -202,7 +202,7 @@ impl Gpu {
         self.allocations.fetch_add(1, Relaxed);
         let size = crate::memory::describe(bytes);
         let (value, mut error) = self.catch_errors(create)?;
-        if injection::strikes_at("out-of-memory", label) {
+        if injection::should_inject_at("out-of-memory", label) {
             error = Some(wgpu::Error::OutOfMemory { source: "an injected fault".into() });
         }
         match (value, error) {
@@ -307,7 +307,7 @@ impl Gpu {
         let _alone = self.submissions.write().unwrap_or_else(PoisonError::into_inner);
         self.presents.store(true, Relaxed);
         let mut configuration = configuration.clone();
-        if injection::strikes_at("surface-refused", &self.name()) {
+        if injection::should_inject_at("surface-refused", &self.name()) {
             configuration.width = 0;
         }
         let ((), error) = self.guarded(|| self.catch_errors(|device| surface.configure(device, &configuration)))??;

@@ -87,8 +87,8 @@ impl Layout {
         });
         let fitting: Vec<Self> = folds.filter(|layout| layout.extent()[0] <= max_texture_side.into()).collect();
         let needed = u128::from(stride) * u128::from(size.height) * u128::from(planes) * 16;
-        let snug = fitting.iter().find(|layout| layout.bytes() <= needed + needed / 8);
-        snug.or(fitting.last()).copied().ok_or_else(|| {
+        let compact = fitting.iter().find(|layout| layout.bytes() <= needed + needed / 8);
+        compact.or(fitting.last()).copied().ok_or_else(|| {
             let texels = format!("{max_texture_side} x {max_texture_side} texels of 128 cells");
             Error::machine(format!(
                 "a {size} board is too large for this adapter, whose textures hold at most {texels}"

@@ -25,12 +25,12 @@ impl Picture {
     /// it.
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let largest = gpu.device.limits().max_texture_dimension_2d;
-        let roomy = size.map(|side| side.next_multiple_of(SIDE_STEP).min(largest).max(side));
+        let rounded_size = size.map(|side| side.next_multiple_of(SIDE_STEP).min(largest).max(side));
         let fits = |view: &wgpu::TextureView| {
             let sides = [view.texture().width(), view.texture().height()];
-            (0..2).all(|axis| (size[axis]..=2 * roomy[axis]).contains(&sides[axis]))
+            (0..2).all(|axis| (size[axis]..=2 * rounded_size[axis]).contains(&sides[axis]))
         };
-        let create = || gpu.texture("picture", roomy, wgpu::TextureFormat::Rgba8Unorm, Self::usage(gpu));
+        let create = || gpu.texture("picture", rounded_size, wgpu::TextureFormat::Rgba8Unorm, Self::usage(gpu));
         Ok(Self { gpu: gpu.clone(), texture: gpu.pictures.lend(fits, create)?, size })
     }
 

@@ -90,13 +90,14 @@ impl Gpu {
         self.poll()?;
         let parsed = naga::front::wgsl::parse_str(&shader.source)
             .inspect_err(|error| log::warn!("{}", error.emit_to_string(&shader.source)));
-        let is_spoilt = injection::strikes_at("shader-refused", &format!("{} on {}", shader.name, self.name()));
-        if is_spoilt && self.is_lost_by_a_refusal() {
+        let is_fault_injected =
+            injection::should_inject_at("shader-refused", &format!("{} on {}", shader.name, self.name()));
+        if is_fault_injected && self.is_lost_by_a_refusal() {
             self.device.destroy();
         }
         // A shader that does not parse, or has an injected fault, becomes the empty module. wgpu
         // refuses that because it has no entry point.
-        let module = parsed.ok().filter(|_| !is_spoilt).unwrap_or_default();
+        let module = parsed.ok().filter(|_| !is_fault_injected).unwrap_or_default();
         let created = self.catch_errors(|device| create_pipeline(device, shader.name, module));
         // A lost device reports no error to a scope, and may only say that it is lost when it is
         // polled.

@@ -119,7 +119,7 @@ impl Textures {
         let transfers = self.transfers(area, self.layout.planes);
         let regions: Vec<_> = transfers.iter().map(|transfer| transfer.region(&self.front)).collect();
         self.gpu.read_regions(&regions, |index, words: &mut [u64]| {
-            if crate::injection::strikes_at("wrong-cell", &self.gpu.name()) {
+            if crate::injection::should_inject_at("wrong-cell", &self.gpu.name()) {
                 words[0] &= words[0].wrapping_sub(1);
             }
             self.reorder(words, deinterleave_texel);

@@ -66,7 +66,7 @@ pub(crate) struct Camera {
 
 /// The scales, in pixels per cell, between which the shear of a hexagonal board grows from none
 /// (squares) to full (regular hexagons).
-const LEANING_SCALES: [f64; 2] = [2.0, 4.0];
+const SHEAR_SCALES: [f64; 2] = [2.0, 4.0];
 
 impl Camera {
     pub fn new(centre: Position, scale: f64) -> Self {
@@ -83,19 +83,19 @@ impl Camera {
     /// leaves room for the extra width of a sheared board.
     pub fn fitting_on(is_hexagonal: bool, area: Rect, viewport: [f64; 2]) -> Self {
         let square = Self::fitting(area, viewport);
-        let leaning = (viewport[0] / (area.width as f64 + area.height as f64 / 2.0)).max(LEANING_SCALES[0]);
+        let leaning = (viewport[0] / (area.width as f64 + area.height as f64 / 2.0)).max(SHEAR_SCALES[0]);
         Self { scale: if is_hexagonal { square.scale.min(leaning) } else { square.scale }, is_hexagonal, ..square }
     }
 
     /// Returns whether the board is hexagonal and close enough to be sheared and drawn as hexagons.
-    pub fn leans(self) -> bool {
-        self.is_hexagonal && self.scale > LEANING_SCALES[0]
+    pub fn is_sheared(self) -> bool {
+        self.is_hexagonal && self.scale > SHEAR_SCALES[0]
     }
 
     /// Returns how far west of the row above a row lies, and how far below it, in cell widths.
     fn row_step(self) -> [f64; 2] {
-        let [upright, leaning] = LEANING_SCALES;
-        let lean = if self.leans() { ((self.scale - upright) / (leaning - upright)).min(1.0) } else { 0.0 };
+        let [upright, leaning] = SHEAR_SCALES;
+        let lean = if self.is_sheared() { ((self.scale - upright) / (leaning - upright)).min(1.0) } else { 0.0 };
         [lean / 2.0, 1.0 - lean * (1.0 - 3f64.sqrt() / 2.0)]
     }
 
@@ -113,7 +113,7 @@ impl Camera {
     /// Returns the cell that is drawn at a pixel.
     pub fn cell_at(self, pixel: [f64; 2]) -> [i128; 2] {
         let position = self.position_at(pixel);
-        if !self.leans() {
+        if !self.is_sheared() {
             return position.cell;
         }
         // Of the four cells whose centres surround the point, this picks the nearest, as
@@ -171,7 +171,7 @@ impl Camera {
     /// Returns the cells that show in a viewport of this many pixels, with a small margin.
     pub fn visible(self, viewport: [f64; 2]) -> VisibleArea {
         // A hexagon reaches a little beyond its cell.
-        let margin = if self.leans() { 4.0 + self.scale } else { 4.0 };
+        let margin = if self.is_sheared() { 4.0 + self.scale } else { 4.0 };
         let [[x, y], [right, bottom]] =
             [-0.5, 0.5].map(|half| self.position_at(viewport.map(|pixels| (pixels + margin) * half)).cell);
         let level = (-self.scale.log2()).round().clamp(0.0, MAX_LEVEL.into()) as u32;

@@ -58,7 +58,7 @@ impl View {
 
     /// Returns whether this view shows when each cell of barrier death died, for which it needs the
     /// board that the flood started from.
-    pub fn times_a_flood(self) -> bool {
+    pub fn needs_flood_times(self) -> bool {
         matches!(self, Self::DeathTime | Self::Pass)
     }
 }
@@ -66,5 +66,5 @@ impl View {
 /// Returns the source of every variant of the colouring shader, for the translation tests.
 #[cfg(test)]
 pub(crate) fn every_shader() -> impl Iterator<Item = String> {
-    Shading::MODES.flat_map(|mode| [false, true].map(|leans| renderer::shader(mode, leans)))
+    Shading::MODES.flat_map(|mode| [false, true].map(|is_sheared| renderer::shader(mode, is_sheared)))
 }

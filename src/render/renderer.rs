@@ -129,9 +129,9 @@ impl Uniforms {
         let ([life_0, life_1, life_2], [heat_0, heat_1, heat_2]) = (colours.life, colours.heat);
         Self {
             board: match layer.board {
-                Some(board) if camera.leans() => in_blocks(board),
+                Some(board) if camera.is_sheared() => in_blocks(board),
                 Some(board) => on_screen(board),
-                None if camera.leans() => [f32::MIN, f32::MIN, f32::MAX, f32::MAX],
+                None if camera.is_sheared() => [f32::MIN, f32::MIN, f32::MAX, f32::MAX],
                 None => [0.0, 0.0, f32::MAX, f32::MAX],
             },
             origin: origin.map(|cells| (cells / block) as f32),
@@ -184,8 +184,8 @@ pub(crate) struct Renderer {
 }
 
 /// Returns the source of the colouring shader with its constants `MODE` and `HEXAGONS` defined.
-pub(super) fn shader(mode: u32, leans: bool) -> String {
-    format!("const MODE = {mode}u;\nconst HEXAGONS = {leans};\n{}", include_str!("../../shaders/view/colour.wgsl"))
+pub(super) fn shader(mode: u32, is_sheared: bool) -> String {
+    format!("const MODE = {mode}u;\nconst HEXAGONS = {is_sheared};\n{}", include_str!("../../shaders/view/colour.wgsl"))
 }
 
 impl Renderer {
@@ -213,12 +213,12 @@ impl Renderer {
         self.gpu.texture("target", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
     }
 
-    fn pipeline(&mut self, mode: u32, leans: bool, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    fn pipeline(&mut self, mode: u32, is_sheared: bool, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
         let device = &self.gpu.device;
         let create = || {
             let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some("view"),
-                source: wgpu::ShaderSource::Wgsl(shader(mode, leans).into()),
+                source: wgpu::ShaderSource::Wgsl(shader(mode, is_sheared).into()),
             });
             let targets =
                 &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..format.into() })];
@@ -244,7 +244,7 @@ impl Renderer {
                 cache: None,
             })
         };
-        self.pipelines.entry((mode, leans, format)).or_insert_with(create).clone()
+        self.pipelines.entry((mode, is_sheared, format)).or_insert_with(create).clone()
     }
 
     /// Returns a layer's picture on this renderer's device, and uploads it if need be. Returns
@@ -292,7 +292,7 @@ impl Renderer {
             let values = Uniforms::new(pane, palette, opacity);
             // The first pane need only cover its board, because everything around it has just been
             // cleared.
-            let covered = if index == 0 && opacity >= 1.0 && !pane.camera.leans() {
+            let covered = if index == 0 && opacity >= 1.0 && !pane.camera.is_sheared() {
                 values.board
             } else {
                 [0.0, 0.0, f32::MAX, f32::MAX]
@@ -310,7 +310,7 @@ impl Renderer {
             let Some(picture) = self.picture(&pane.layer)?.filter(|_| width > 0 && height > 0) else { continue };
             let uniforms = self.uniforms(index)?;
             self.gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
-            let pipeline = self.pipeline(pane.layer.shading.mode(), pane.camera.leans(), target.format());
+            let pipeline = self.pipeline(pane.layer.shading.mode(), pane.camera.is_sheared(), target.format());
             let resources = [
                 uniforms.as_entire_binding(),
                 wgpu::BindingResource::TextureView(&picture.texture),

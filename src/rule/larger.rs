@@ -63,8 +63,9 @@ impl LargerThanLifeRule {
     /// Reads a rule in lower case. Returns `None` if it is not written as one of this family, or if
     /// its counts have gaps.
     pub(super) fn parse(text: &str) -> Option<Result<Rule>> {
-        let spelled =
-            Spelled::by_golly(text).or_else(|| Spelled::by_evans(text)).or_else(|| Spelled::by_catagolue(text))?;
+        let spelled = Spelled::parse_golly(text)
+            .or_else(|| Spelled::parse_evans(text))
+            .or_else(|| Spelled::parse_catagolue(text))?;
         let Spelled { range, shape, states, counts_itself, birth, survival } = spelled;
         let states = match States::new(states.max(2)) {
             Ok(states) => states,
@@ -120,7 +121,7 @@ struct Spelled {
 
 impl Spelled {
     /// Reads `r5,c0,m1,s34..58,b34..45,nm`, or the same with lists such as `s33-50,51-57`.
-    fn by_golly(text: &str) -> Option<Self> {
+    fn parse_golly(text: &str) -> Option<Self> {
         let mut fields = text.split(',').peekable();
         let mut field = |letter: char| {
             let mut items = vec![&fields.next_if(|field| field.starts_with(letter))?[1..]];
@@ -138,7 +139,7 @@ impl Spelled {
     }
 
     /// Reads Kellie Evans's `5,34,45,34,58`.
-    fn by_evans(text: &str) -> Option<Self> {
+    fn parse_evans(text: &str) -> Option<Self> {
         let numbers: Vec<u32> = text.split(',').map(|field| field.parse().ok()).collect::<Option<_>>()?;
         let [range, least_birth, most_birth, least_survival, most_survival] = numbers[..] else { return None };
         let (birth, survival) = (Some([least_birth, most_birth]), Some([least_survival, most_survival]));
@@ -147,14 +148,14 @@ impl Spelled {
 
     /// Reads `r5b34t45s34t58` or `r2b0000c0s0001e0`. Either may follow a number of states, as in
     /// `g4`.
-    fn by_catagolue(text: &str) -> Option<Self> {
+    fn parse_catagolue(text: &str) -> Option<Self> {
         let (states, rest) = text.split_once('r')?;
         let states = if states.is_empty() { 2 } else { states.strip_prefix('g')?.parse().ok()? };
         let (range, lists) = rest.split_once('b')?;
         let (birth, survival) = lists.split_once('s')?;
         if birth.contains('t') && survival.contains('t') {
             let numbers = format!("{range},{birth},{survival}").replace('t', ",");
-            return Some(Self { states, ..Self::by_evans(&numbers)? });
+            return Some(Self { states, ..Self::parse_evans(&numbers)? });
         }
         // Bit n of a hexadecimal list stands for n + 1 neighbours, and a final `z` for survival on
         // none.

@@ -111,7 +111,7 @@ impl Screen {
 
     /// `None` if there is nothing to draw on just now.
     pub fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
-        let acquired = if crate::injection::strikes_at("surface-lost", &self.gpu.name()) {
+        let acquired = if crate::injection::should_inject_at("surface-lost", &self.gpu.name()) {
             Acquired::Lost
         } else {
             self.surface.as_ref()?.get_current_texture()

@@ -116,10 +116,10 @@ fn east(row: &[u64], index: usize) -> u64 {
 /// Returns whether another turn would leave the board as it is.
 pub(crate) fn is_settled(board: &Board, rule: BarrierRule) -> bool {
     let (planes, stride) = (Planes::new(board, rule), board.alive().stride());
-    let is_calm = |(dying, scratch): &mut (Vec<u64>, Vec<u64>), y: u32| {
+    let is_unchanged = |(dying, scratch): &mut (Vec<u64>, Vec<u64>), y: u32| {
         planes.dying(y, dying, scratch);
         dying.iter().all(|&word| word == 0)
     };
     let rows = (0..board.size().height).into_par_iter().with_min_len(WORDS_PER_TASK.div_ceil(stride));
-    rows.map_init(|| (vec![0; stride], Default::default()), is_calm).all(|is_calm| is_calm)
+    rows.map_init(|| (vec![0; stride], Default::default()), is_unchanged).all(|is_unchanged| is_unchanged)
 }

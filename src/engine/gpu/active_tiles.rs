@@ -187,7 +187,7 @@ impl ActiveTiles {
     }
 
     fn is_worth_listing(&self) -> bool {
-        self.count.is_some_and(|count| count <= self.plan.most_worth_listing)
+        self.count.is_some_and(|count| count <= self.plan.max_listed_tiles)
     }
 
     fn share_of(&self, count: u32) -> f64 {

@@ -22,7 +22,7 @@ const TRIAL_FILLS: u32 = 8;
 const TRIAL_TEXELS: u32 = 1 << 23;
 /// A candidate must take at most this share of the best time so far, since a smaller gain is likely
 /// to be noise.
-const GAIN: f64 = 0.96;
+const MAX_TIME_RATIO: f64 = 0.96;
 
 /// A constant of a tuning that the search may change.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,7 +73,7 @@ impl Automaton {
         let Tuning { design, depth, span, rows, lanes, workgroup, pairs } = tuning;
         let is_candidate = |parameter: Parameter| parameter.candidates(design).contains(parameter.of(&mut tuning));
         if !([Parameter::Span, Parameter::Rows, Parameter::Workgroup].into_iter().all(is_candidate)
-            && (1..=self.deepest()).contains(&depth)
+            && (1..=self.max_depth()).contains(&depth)
             && (1..=2).contains(&pairs))
         {
             return false;
@@ -123,7 +123,7 @@ pub(super) fn search(
     let (mut best, mut least) = (start, seconds_per_generation(start)?);
     let mut try_candidate = |best: &mut Tuning, candidate: Tuning| {
         let seconds = if automaton.allows(candidate) { seconds_per_generation(candidate)? } else { f64::MAX };
-        let gains = seconds < least * GAIN;
+        let gains = seconds < least * MAX_TIME_RATIO;
         if gains {
             (*best, least) = (candidate, seconds);
         }
@@ -174,13 +174,17 @@ pub(super) fn time_candidate(
     }
 }
 
-/// Returns the seconds that a full pass takes. The trial passes overwrite the back texture. `chip`
+/// Returns the seconds that a full pass takes. The trial passes overwrite the back texture. `invocations_to_fill`
 /// is the number of invocations that fill the GPU.
-pub(super) fn seconds_per_pass(textures: &mut Textures, kernel: &SegmentKernel, chip: u32) -> Result<f64> {
+pub(super) fn seconds_per_pass(
+    textures: &mut Textures,
+    kernel: &SegmentKernel,
+    invocations_to_fill: u32,
+) -> Result<f64> {
     let Tuning { span, lanes, .. } = kernel.tuning;
     let invocations_per_segment = if kernel.tuning.design.is_register_tile() { lanes } else { 1 };
-    let enough =
-        (TRIAL_TEXELS / (span * kernel.tuning.segment_rows())).max(TRIAL_FILLS * chip / invocations_per_segment);
+    let enough = (TRIAL_TEXELS / (span * kernel.tuning.segment_rows()))
+        .max(TRIAL_FILLS * invocations_to_fill / invocations_per_segment);
     let segments = kernel.segments().min(enough);
     let (parameters, invocations) = kernel.pass_over(segments);
     let no_list = textures.gpu.storage_buffer("empty list", 8)?;

@@ -20,7 +20,7 @@ const SHORTEST_EPOCH: u32 = 4;
 /// The rough time in seconds of a dispatch that does little, on a hardware GPU.
 pub(in crate::engine) const DISPATCH: f64 = 4e-6;
 /// The rough extra time in seconds that an indirect dispatch takes.
-const INDIRECTION: f64 = 1e-6;
+const INDIRECT_DISPATCH_SECONDS: f64 = 1e-6;
 
 /// The size of the tiles and the lengths of the epochs for one board and tuning.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub(super) struct EpochPlan {
     /// generation that the next search reads.
     pub reach: u32,
     /// The most active tiles for which a listed pass is cheaper than a full one.
-    pub most_worth_listing: u32,
+    pub max_listed_tiles: u32,
     /// The factor by which each epoch of full passes is longer than the one before.
     pub growth: u32,
     /// The most generations in an epoch of full passes.
@@ -58,15 +58,15 @@ impl EpochPlan {
             _ => 0.85,
         };
         // An epoch of listed passes also costs two more dispatches, and its passes are indirect.
-        let extra_seconds = 2.0 * DISPATCH + INDIRECTION * f64::from(generations / full.depth);
+        let extra_seconds = 2.0 * DISPATCH + INDIRECT_DISPATCH_SECONDS * f64::from(generations / full.depth);
         let updates_per_tile = f64::from(generations * tile_rows * Layout::TEXEL_CELLS);
         let extra_tiles = if caps.has_costly_dispatches { extra_seconds * caps.rate / updates_per_tile } else { 0.0 };
-        let most_worth_listing = (relative_speed * (f64::from(tiles) - extra_tiles)) as u32;
+        let max_listed_tiles = (relative_speed * (f64::from(tiles) - extra_tiles)) as u32;
 
         // On a hardware GPU, a search of the whole board is costly compared with the passes, so
         // epochs grow faster and longer there.
         let (growth, longest) = if caps.has_costly_dispatches { (4, 32 * EPOCH) } else { (2, 8 * EPOCH) };
         let reach = (generations + full.depth - 1) * rule.range();
-        Self { tile_rows, tiles, generations, reach, most_worth_listing, growth, longest }
+        Self { tile_rows, tiles, generations, reach, max_listed_tiles, growth, longest }
     }
 }

@@ -25,7 +25,7 @@ impl Epochs {
     }
 
     /// Returns an empty record of the same size.
-    pub fn anew(&self, gpu: &Gpu) -> Result<Self> {
+    pub fn empty_like(&self, gpu: &Gpu) -> Result<Self> {
         Self::new(gpu, self.tile_rows, (self.buffer.size() / 4) as u32)
     }
 

@@ -108,7 +108,7 @@ impl Life {
     pub fn calibrate(&mut self, progress: &Progress) -> Result<()> {
         // The trials overwrite the back texture.
         self.tiles.wake_all(&mut self.store);
-        self.store.break_off_lookback();
+        self.store.invalidate_lookback();
         let (automaton, textures) = (self.automaton, &mut self.store.textures);
         let time = |tuning| calibration::time_candidate(textures, automaton, tuning, progress);
         let best = calibration::search(automaton, self.fuse, self.kernels.tuning(), time)?;
@@ -122,7 +122,7 @@ impl Life {
         Kernel::compile_all(&gpu, &kernels.needed_for(open_ended_generations(automaton, best), self.skip == Skip::On))?;
         self.tiles.take_counts(&mut self.store);
         let tiles = ActiveTiles::new(&gpu, &kernels, self.skip, self.tiles.work())?;
-        self.store.change_tiles(Epochs::new(&gpu, plan.tile_rows, ActiveTiles::room(plan, self.skip))?);
+        self.store.replace_epochs(Epochs::new(&gpu, plan.tile_rows, ActiveTiles::room(plan, self.skip))?);
         self.tiles = tiles;
         self.kernels = kernels;
         self.is_calibrated = true;
@@ -153,7 +153,7 @@ impl Life {
             }
             let (depth, bulk) = (self.kernels.tuning().depth, steps.left().saturating_sub(singles));
             if bulk >= depth.into() {
-                self.store.break_off_lookback();
+                self.store.invalidate_lookback();
                 self.queue_passes(depth, bulk / u128::from(depth), steps)?;
             } else {
                 self.queue_single_generation(steps)?;
@@ -191,7 +191,7 @@ impl Life {
         let started = Instant::now();
         if let Err(error) = self.tiles.queue_pass(&mut self.store, &self.kernels, (depth, coverage), progress) {
             self.tiles.wake_all(&mut self.store);
-            self.store.break_off_lookback();
+            self.store.invalidate_lookback();
             return Err(error);
         }
         if coverage == Coverage::Full {

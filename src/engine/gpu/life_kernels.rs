@@ -92,7 +92,7 @@ impl LifeKernels {
     pub fn needed_for(&self, generations: u128, skips: bool) -> Vec<&Kernel> {
         let depth = u128::from(self.tuning().depth);
         let searches = skips && generations > self.plan.generations.into();
-        let lists = searches && self.plan.most_worth_listing > 0;
+        let lists = searches && self.plan.max_listed_tiles > 0;
         let mut needed = Vec::new();
         for (steps, is_used) in self.steps.iter().zip([generations >= depth, !generations.is_multiple_of(depth)]) {
             needed.extend(is_used.then_some(&steps.full.kernel));

@@ -12,9 +12,9 @@ use crate::gpu::Kernel;
 
 impl GpuBoard {
     /// Marks the lookback as invalid until two more single generations have run.
-    pub fn break_off_lookback(&mut self) {
+    pub fn invalidate_lookback(&mut self) {
         if let Some(lookback) = &mut self.lookback {
-            lookback.break_off();
+            lookback.mark_invalid();
         }
     }
 

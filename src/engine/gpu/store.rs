@@ -67,15 +67,15 @@ impl GpuBoard {
 
     /// Replaces the record of epochs, and drops the summaries and the lookback's contents, which
     /// refer to the old record.
-    pub fn change_tiles(&mut self, epochs: Epochs) {
+    pub fn replace_epochs(&mut self, epochs: Epochs) {
         self.epochs = epochs;
         self.summaries = Summaries::default();
-        self.break_off_lookback();
+        self.invalidate_lookback();
     }
 
     /// Numbers the epochs from 1 again, with an empty record.
     pub fn restart_epochs(&mut self) -> Result<()> {
-        self.epochs.anew(&self.textures.gpu).map(|epochs| self.change_tiles(epochs))
+        self.epochs.empty_like(&self.textures.gpu).map(|epochs| self.replace_epochs(epochs))
     }
 
     /// Notes that passes for this many generations have been queued.

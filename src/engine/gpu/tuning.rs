@@ -176,7 +176,7 @@ impl Automaton {
             Fuse::Auto => TILE_DEPTH,
             Fuse::Depth(depth) => depth,
         };
-        depth.min(self.deepest())
+        depth.min(self.max_depth())
     }
 
     /// Returns the number of generations that the streaming kernel fuses under `fuse`.
@@ -188,17 +188,17 @@ impl Automaton {
             Fuse::Auto if self.caps.is_software || self.caps.gates == GateSet::Lookup => 7,
             Fuse::Auto => 3,
         };
-        depth.min(self.deepest()).min(self.most_streaming_stages())
+        depth.min(self.max_depth()).min(self.most_streaming_stages())
     }
 
     /// Returns the most generations that any design can fuse under this rule.
-    pub fn deepest(self) -> u32 {
+    pub fn max_depth(self) -> u32 {
         if self.keeps_ages() {
             // Ages advance only when a pass writes its results, so a pass can be only one
             // generation.
             1
         } else if self.runs_gates() {
-            self.deepest_for_gates()
+            self.max_depth_for_gates()
         } else {
             Fuse::MAX_DEPTH
         }
@@ -206,7 +206,7 @@ impl Automaton {
 
     /// Returns the most generations that can be fused under a map rule, whose circuit is long and
     /// keeps more of each row in registers.
-    fn deepest_for_gates(self) -> u32 {
+    fn max_depth_for_gates(self) -> u32 {
         if self.caps.registers >= 256 { 3 } else { 1 }
     }
 
@@ -214,7 +214,7 @@ impl Automaton {
     /// registers. `scripts/shader-stats` checks these figures.
     pub fn most_streaming_stages(self) -> u32 {
         match self.caps.registers {
-            _ if self.runs_gates() => self.deepest_for_gates(),
+            _ if self.runs_gates() => self.max_depth_for_gates(),
             _ if self.caps.is_software => Fuse::MAX_DEPTH,
             256.. => 7,
             128.. => 3,
@@ -270,10 +270,10 @@ impl Automaton {
         let lanes = if design == Design::SubgroupTile { FULL_LANE_GROUP } else { WORKGROUP };
         // More rows to a lane make the margins a smaller share, but leave fewer invocations.
         let with_rows = |rows: u32| Tuning { design, depth, rows, lanes, ..Tuning::PLAIN };
-        let fills_the_chip =
+        let fills_the_gpu =
             |tuning: &Tuning| self.layout.invocations(1, tuning.segment_rows()) * lanes >= self.caps.invocations() / 2;
         let fitting = [8, 4].into_iter().filter(|&rows| rows <= self.most_rows_in_registers());
-        fitting.map(with_rows).find(fills_the_chip).unwrap_or(with_rows(2))
+        fitting.map(with_rows).find(fills_the_gpu).unwrap_or(with_rows(2))
     }
 
     fn larger_than_life(self, rule: LargerThanLifeRule) -> Tuning {

@@ -119,10 +119,10 @@ impl Engine for Hashlife {
             let step = if is_lookback_starting { 0 } else { steps.left().ilog2().min(self.reach) };
             let before = self.store.pattern.forest.len();
             if self.try_step(step, progress)? {
-                let was_roomy = self.store.pattern.forest.len() - before < self.max_squares / 4;
+                let had_spare_memory = self.store.pattern.forest.len() - before < self.max_squares / 4;
                 // Steps of 1, 1, 2, 4, ... end exactly on a power of two.
                 let keeps_powers = steps.left() < generations || generations == 1 << step;
-                if step == self.reach && step < MAX_STEP && was_roomy && keeps_powers {
+                if step == self.reach && step < MAX_STEP && had_spare_memory && keeps_powers {
                     self.reach += 1;
                 }
                 failures = 0;

@@ -37,13 +37,13 @@ fn board_with(width: u32, height: u32, objects: &[(&str, i128, i128)]) -> Board 
 }
 
 /// The engines that skip, run in lockstep with the reference engine.
-struct Field {
+struct Lockstep {
     reference: Simulation,
     /// Each engine comes with a description of its settings.
     engines: Vec<(String, Simulation)>,
 }
 
-impl Field {
+impl Lockstep {
     /// Starts the `cpu` engine and, if there is an adapter, `gpu` engines for each of `fuses`. Each
     /// setting runs on the adapter's own kernels and on those that hardware gets. The hardware
     /// kernels alternate between using subgroups and not.
@@ -131,7 +131,7 @@ fn conformance_of_gliders_that_cross_tile_corners_and_the_seam_into_ash() {
         (GLIDERS[3], 1792 + 20, height - 22),
         (BLINKER, 1792 - 45, 42),
     ];
-    let mut field = Field::new(board_with(width as u32, height as u32, &objects), "B3/S23", Edges::Wrap, &FUSES);
+    let mut field = Lockstep::new(board_with(width as u32, height as u32, &objects), "B3/S23", Edges::Wrap, &FUSES);
     field.advance(&[101, 1, 64, 2, 137]);
     field.assert_awake_at_most(0.7);
 }
@@ -140,7 +140,7 @@ fn conformance_of_gliders_that_cross_tile_corners_and_the_seam_into_ash() {
 fn conformance_of_odd_periods_among_sleeping_tiles() {
     for edges in [Edges::Wrap, Edges::Dead] {
         let objects = [(PULSAR, 506, 58), (PENTADECATHLON, 219, 31), (BLINKER, 510, 200), (BLINKER, 700, 288)];
-        let mut field = Field::new(board_with(1025, 289, &objects), "B3/S23", edges, &FUSES);
+        let mut field = Lockstep::new(board_with(1025, 289, &objects), "B3/S23", edges, &FUSES);
         field.advance(&[90, 15, 45, 3, 1, 1, 96, 31]);
         field.assert_awake_at_most(0.5);
     }
@@ -157,7 +157,7 @@ fn conformance_of_dying_cells_among_sleeping_tiles() {
             let cells = read(&format!("x=0,y=0,rule=345/2/70\n{runs}")).cells;
             board.paste(&cells.crop(cells.extent()).unwrap(), x, y).unwrap();
         }
-        let mut field = Field::new(board, "345/2/70", edges, &[Fuse::Off]);
+        let mut field = Lockstep::new(board, "345/2/70", edges, &[Fuse::Off]);
         field.advance(&[45, 1, 22, 1, 1, 2, 33]);
         field.assert_awake_at_most(0.6);
         field.on_each(|simulation| simulation.write(&pattern(MOONS[0]), 300, 300));
@@ -173,7 +173,7 @@ fn conformance_of_a_wide_neighbourhood_among_sleeping_tiles() {
     const WIDE_BLOCK: &str = "6o$6o$6o$6o$6o$6o!";
     for edges in [Edges::Wrap, Edges::Dead] {
         let objects = [(BUG, 1000, 590), (WIDE_BLOCK, 1030, 20), (WIDE_BLOCK, 2045, 300)];
-        let mut field = Field::new(board_with(2049, 641, &objects), "Bugs", edges, &[Fuse::Off]);
+        let mut field = Lockstep::new(board_with(2049, 641, &objects), "Bugs", edges, &[Fuse::Off]);
         field.on_each(|simulation| simulation.keep_lookback(true));
         field.advance(&[41, 1, 1, 30]);
         field.assert_awake_at_most(0.85);
@@ -185,7 +185,7 @@ fn conformance_of_a_wide_neighbourhood_among_sleeping_tiles() {
 #[test]
 fn conformance_of_a_background_that_flashes() {
     for (rule, edges) in [("B0123478/S01234678", Edges::Wrap), ("B03/S23", Edges::Wrap), ("B0/S", Edges::Dead)] {
-        let mut field = Field::new(board_with(600, 321, &[(R_PENTOMINO, 510, 62)]), rule, edges, &FUSES);
+        let mut field = Lockstep::new(board_with(600, 321, &[(R_PENTOMINO, 510, 62)]), rule, edges, &FUSES);
         field.advance(&[77, 1, 40, 2, 33]);
         field.assert_awake_at_most(0.8);
     }
@@ -194,7 +194,7 @@ fn conformance_of_a_background_that_flashes() {
 #[test]
 fn conformance_of_edits_and_the_lookback_on_a_sleeping_board() {
     let objects = [(BLINKER, 222, 15), (BLOCK, 511, 127), (BLINKER, 560, 170)];
-    let mut field = Field::new(board_with(700, 300, &objects), "B3/S23", Edges::Wrap, &FUSES);
+    let mut field = Lockstep::new(board_with(700, 300, &objects), "B3/S23", Edges::Wrap, &FUSES);
     field.advance(&[81]);
     field.assert_awake_at_most(0.0);
     field.on_each(|simulation| simulation.keep_lookback(true));
@@ -211,7 +211,7 @@ fn conformance_of_edits_and_the_lookback_on_a_sleeping_board() {
 #[test]
 fn conformance_of_a_sleeping_board_in_the_far_future() {
     let board = board_with(300, 100, &[(BLINKER, 222, 15), (BLOCK, 127, 63), ("3o$o!", 30, 30)]);
-    let mut field = Field::new(board, "B3/S23", Edges::Dead, &FUSES);
+    let mut field = Lockstep::new(board, "B3/S23", Edges::Dead, &FUSES);
     field.reference.advance(101).unwrap();
     for (_, engine) in &mut field.engines {
         engine.advance((1 << 60) + 1).unwrap();
@@ -259,7 +259,7 @@ proptest! {
         fuse in select(vec![Fuse::Off, Fuse::Depth(2), Fuse::Depth(5)]),
         acts in prop::collection::vec(act(), 16),
     ) {
-        let mut field = Field::new(board_with(width, height, &[]), "B3/S23", edges, &[fuse]);
+        let mut field = Lockstep::new(board_with(width, height, &[]), "B3/S23", edges, &[fuse]);
         for act in acts {
             field.on_each(|simulation| act.apply(simulation));
         }
@@ -275,7 +275,7 @@ proptest! {
         fuse in select(vec![Fuse::Off, Fuse::Depth(4), Fuse::Depth(15)]),
         acts in prop::collection::vec(act(), 20),
     ) {
-        let mut field = Field::new(board_with(520, 600, &[(GLIDERS[0], 500, 590)]), "B3/S23", edges, &[fuse]);
+        let mut field = Lockstep::new(board_with(520, 600, &[(GLIDERS[0], 500, 590)]), "B3/S23", edges, &[fuse]);
         let mut populations = Vec::new();
         for simulation in field.engines.iter_mut().map(|(_, engine)| engine).chain([&mut field.reference]) {
             simulation.store().set_completion(Completion::LeaveQueued).unwrap();
@@ -297,7 +297,7 @@ fn conformance_of_a_soup_that_cools() {
     // The soup is so thin that most of it settles within a few generations, while some stays
     // active.
     let world = Recipe { density: Some(0.025), ..recipe(1100, 300, "B3/S23") }.generate().unwrap();
-    let mut field = Field::new(world.cells.board().unwrap().clone(), "B3/S23", Edges::Wrap, &FUSES);
+    let mut field = Lockstep::new(world.cells.board().unwrap().clone(), "B3/S23", Edges::Wrap, &FUSES);
     field.advance(&[33, 170, 1, 60]);
     field.assert_awake_at_most(0.8);
 }

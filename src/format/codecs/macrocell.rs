@@ -21,14 +21,14 @@ use std::io::{self, Write};
 
 /// A square of up to 8 x 8 cells, with a byte for each row. The file's leaves are 8 x 8, which is
 /// half the side of the forest's.
-type Small = u64;
+type SmallSquare = u64;
 
 /// A node that has been read from the file.
 #[derive(Clone, Copy)]
 struct Entry {
     level: u32,
     /// The node's cells, if its level is below the forest's leaf level.
-    small: Small,
+    small: SmallSquare,
     /// The node's id in the forest, if its level is the forest's leaf level or above.
     id: Id,
     /// Whether a later node has this one as a child. In a complete file, only the root has no
@@ -146,7 +146,7 @@ fn into_pattern(Plane { mut forest, entries }: Plane) -> Result<Pattern> {
 }
 
 /// Parses a leaf of 8 x 8 cells, such as `.*$..*$***$`.
-fn read_leaf(line: &[u8]) -> Result<Small> {
+fn read_leaf(line: &[u8]) -> Result<SmallSquare> {
     let (mut cells, mut x, mut y) = (0, 0, 0);
     for &byte in line {
         match byte {
@@ -232,7 +232,7 @@ struct Writer<'a, W> {
     out: &'a mut W,
     forest: &'a Forest,
     nodes: FxHashMap<Id, usize>,
-    smalls: FxHashMap<Small, usize>,
+    smalls: FxHashMap<SmallSquare, usize>,
 }
 
 impl<W: Write> Writer<'_, W> {
@@ -250,7 +250,7 @@ impl<W: Write> Writer<'_, W> {
         for (corner, child) in children.iter_mut().enumerate() {
             *child = if level == LEAF_LEVEL {
                 let rows = &self.forest.leaf(id)[corner / 2 * 8..];
-                self.small(Small::from_le_bytes(std::array::from_fn(|y| rows[y].to_le_bytes()[corner % 2])))?
+                self.small(SmallSquare::from_le_bytes(std::array::from_fn(|y| rows[y].to_le_bytes()[corner % 2])))?
             } else {
                 self.node(self.forest.children(id)[corner], level - 1)?
             };
@@ -262,7 +262,7 @@ impl<W: Write> Writer<'_, W> {
 
     /// Writes a leaf of 8 x 8 cells, unless it is empty or has been written, and returns its
     /// number.
-    fn small(&mut self, cells: Small) -> io::Result<usize> {
+    fn small(&mut self, cells: SmallSquare) -> io::Result<usize> {
         if cells == 0 || self.smalls.contains_key(&cells) {
             return Ok(self.smalls.get(&cells).copied().unwrap_or(0));
         }

@@ -7,7 +7,7 @@ use crate::error::refuse;
 use crate::format::content::metadata::{Content, Metadata};
 use crate::format::content::rows::{self, Rectangle};
 use crate::format::io::text::{self, Text, trim};
-use crate::format::syntax::fields::{self, truth};
+use crate::format::syntax::fields::{self, parse_cell};
 use crate::format::syntax::line::Line;
 use crate::{Error, Result, World};
 use std::borrow::Cow;
@@ -55,7 +55,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             Line::Numbers => matrix.add_row(line)?,
             _ if !has_started && !fields::are_numbers(line) => {
                 metadata.skip_title(line)?;
-                let could_be_row = fields::split(line).any(|field| truth(field).is_some())
+                let could_be_row = fields::split(line).any(|field| parse_cell(field).is_some())
                     && line.iter().any(|byte| b",;\t".contains(byte));
                 matrix.suspect_width = could_be_row.then(|| fields::split(line).count() as u64);
             }
@@ -140,7 +140,7 @@ const COORDINATES: &str = "if these are the coordinates of live cells, put a lin
 fn push_row(cells: &mut Rectangle, line: &[u8]) -> Result<()> {
     let mut row = fields::split(line).peekable();
     let first = row.next().unwrap_or_default();
-    if row.peek().is_none() && truth(first).is_none() && !first.contains(&b'.') {
+    if row.peek().is_none() && parse_cell(first).is_none() && !first.contains(&b'.') {
         first.chunks(1).try_for_each(|digit| cells.push_field(digit))?;
     } else {
         std::iter::once(first).chain(row).try_for_each(|field| cells.push_field(field))?;

@@ -37,7 +37,7 @@ struct Reader {
     /// The number of blank lines since the last row.
     blank_lines: usize,
     /// Whether a blank line has come since the last row.
-    is_apart: bool,
+    is_after_blank_line: bool,
     /// Whether a code fence has ended the rows.
     is_closed: bool,
 }
@@ -87,14 +87,16 @@ impl Reader {
         let awaits_size = metadata.format == Format::Contest && self.declared.is_none();
         let is_complete = match self.declared {
             Some(size) => self.drawing.height == size.height.into(),
-            None => self.drawing.height > 1 && (self.is_apart || kind == Line::Prose && is_clearly_text(start)),
+            None => {
+                self.drawing.height > 1 && (self.is_after_blank_line || kind == Line::Prose && is_clearly_text(start))
+            }
         };
         let is_row = number >= self.style.first_line && self.style.is_row(kind, line);
         let is_comment = start.starts_with(b"#") && kind != Line::Numbers || kind == Line::BangComment;
         match kind {
-            Line::Blank => (self.blank_lines, self.is_apart) = (self.blank_lines + 1, true),
+            Line::Blank => (self.blank_lines, self.is_after_blank_line) = (self.blank_lines + 1, true),
             Line::Fence => self.is_closed = has_rows,
-            _ if self.is_closed && !kind.is_aside() => return Ok(false),
+            _ if self.is_closed && !kind.is_blank_or_comment() => return Ok(false),
             Line::Ruler if is_complete => return Ok(false),
             _ if is_row && awaits_size => refuse!("expected `rows columns`, not {}", quote(trim(line))),
             _ if is_row && start.starts_with(b">") => self.add_line(unquoted(line), number)?,
@@ -102,7 +104,7 @@ impl Reader {
             Line::Hashes if has_rows && start.len() > 1 => {
                 refuse!("some cells are drawn with # and others are not; write a live cell as * and a wall as X")
             }
-            Line::HashComment if has_rows && !self.is_apart && self.context.is_dark_and_light => {
+            Line::HashComment if has_rows && !self.is_after_blank_line && self.context.is_dark_and_light => {
                 self.add_line(line, number)?
             }
             _ if is_comment => return self.add_comment(unquoted(line), number, metadata),
@@ -167,7 +169,7 @@ impl Reader {
         if gap > 0 && self.drawing.height > 0 && self.declared.is_none() {
             self.drawing.add_blank_rows((gap * halves.len()) as i128, number - 1);
         }
-        self.is_apart = false;
+        self.is_after_blank_line = false;
         if self.style.is_plain {
             return self.add_row(line, number);
         }

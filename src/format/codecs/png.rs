@@ -20,22 +20,22 @@ pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> 
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let header = decoder.read_header_info().map_err(refusal)?;
+    let header = decoder.read_header_info().map_err(decoding_error)?;
     let (size, is_interlaced) = (Size::new(header.width, header.height)?, header.interlaced);
     let mut picture = Picture::new(size, metadata)?;
     if is_interlaced && size.area() > MAX_INTERLACED_PIXELS {
         refuse!("a {size} picture is too large to be interlaced; the limit is 2^26 pixels");
     }
 
-    let mut reader = decoder.read_info().map_err(refusal)?;
+    let mut reader = decoder.read_info().map_err(decoding_error)?;
     let samples = reader.output_color_type().0.samples();
     let mut add_row = |row: &[u8]| picture.add_row(row.chunks_exact(samples).map(lightness_on_white));
     if is_interlaced {
         let mut pixels = memory::zeroed(u128::from(size.area()) * samples as u128, "the picture")?;
-        let row_bytes = reader.next_frame(&mut pixels).map_err(refusal)?.line_size;
+        let row_bytes = reader.next_frame(&mut pixels).map_err(decoding_error)?.line_size;
         pixels.chunks_exact(row_bytes).try_for_each(add_row)?;
     } else {
-        while let Some(row) = reader.next_row().map_err(refusal)? {
+        while let Some(row) = reader.next_row().map_err(decoding_error)? {
             add_row(row.data())?;
         }
     }
@@ -57,7 +57,7 @@ fn lightness_on_white(pixel: &[u8]) -> u8 {
 }
 
 /// Converts the decoder's error into a message for the user.
-fn refusal(error: DecodingError) -> Error {
+fn decoding_error(error: DecodingError) -> Error {
     match error {
         DecodingError::IoError(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
             Error::input("the PNG data is truncated")
@@ -65,7 +65,7 @@ fn refusal(error: DecodingError) -> Error {
         DecodingError::IoError(error) => read_error(error),
         DecodingError::LimitsExceeded => Error::input("the PNG has a chunk that is too large"),
         error => {
-            Error::input(format!("the PNG data is damaged: {}", crate::format::io::text::harmless(&error.to_string())))
+            Error::input(format!("the PNG data is damaged: {}", crate::format::io::text::sanitise(&error.to_string())))
         }
     }
 }

@@ -40,7 +40,7 @@ pub(in crate::format) struct Context {
 
 /// How the rows are interpreted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reading {
+enum Interpretation {
     /// The rows are Life, so no `X` is a wall.
     Life,
     /// The rows are barrier death, so each `X` is a wall.
@@ -120,30 +120,30 @@ impl Drawing {
     /// Decides whether the rows are Life or barrier death. Wherever the answer is `Doubtful`,
     /// stating a Life rule must change it to `Life`, because the notice advises the user to do
     /// that.
-    fn reading(&self, context: Context, rule: Option<Rule>) -> Reading {
+    fn reading(&self, context: Context, rule: Option<Rule>) -> Interpretation {
         let is_puzzle = context.has_size_line && self.has_crosses && !context.has_generation_title;
         let says_life = context.has_generation_title || context.suggests_life && !is_puzzle;
         let is_all_walls = is_puzzle && !self.has_dots;
         let has_puzzles_symbols = (self.has_stars && self.has_crosses || is_all_walls) && !self.has_rings;
         match rule {
-            Some(rule) if rule.has_barriers() => Reading::Barrier,
+            Some(rule) if rule.has_barriers() => Interpretation::Barrier,
             // A rule without barriers will refuse these walls, which is better than reading them as
             // live cells.
-            _ if has_puzzles_symbols && !says_life => Reading::Barrier,
-            Some(_) => Reading::Life,
-            None if is_puzzle || context.is_named_as_puzzle => Reading::Barrier,
-            None if self.has_crosses && self.has_stars => Reading::Doubtful,
-            None if says_life => Reading::Life,
-            None if self.has_crosses && self.raggedness.is_none() => Reading::Doubtful,
-            None if context.has_size_line && !self.has_rings => Reading::Doubtful,
-            None => Reading::Life,
+            _ if has_puzzles_symbols && !says_life => Interpretation::Barrier,
+            Some(_) => Interpretation::Life,
+            None if is_puzzle || context.is_named_as_puzzle => Interpretation::Barrier,
+            None if self.has_crosses && self.has_stars => Interpretation::Doubtful,
+            None if says_life => Interpretation::Life,
+            None if self.has_crosses && self.raggedness.is_none() => Interpretation::Doubtful,
+            None if context.has_size_line && !self.has_rings => Interpretation::Doubtful,
+            None => Interpretation::Life,
         }
     }
 
     /// Returns the cells, and whether they were read as barrier death.
     pub fn finish(self, context: Context, metadata: &mut Metadata<'_>) -> Result<(Content, bool)> {
         let reading = self.reading(context, metadata.rule);
-        let is_life = reading == Reading::Life;
+        let is_life = reading == Interpretation::Life;
         let is_whole_board = !is_life || context.is_whole_board;
         match &self.raggedness {
             Some(why) if is_whole_board && !context.has_dead_spaces => refuse!("the board is not a rectangle: {why}"),
@@ -154,7 +154,7 @@ impl Drawing {
         }
         let size = || Size::checked(self.width as i128, self.height);
         if !is_life {
-            if reading == Reading::Doubtful {
+            if reading == Interpretation::Doubtful {
                 metadata.notices.push(Notice::GuessedBarrierDeath { has_crosses: self.has_crosses });
             }
             metadata.rule.get_or_insert(BARRIER_RULE);
@@ -192,8 +192,8 @@ impl Drawing {
                 .remark(format!("each {dead} is read as a dead cell, because it is the commoner of the two symbols"));
             return Ok(alive);
         }
-        let is_vouched_for = metadata.rule.is_some() || context.suggests_life || context.has_generation_title;
-        if self.has_crosses && (has_other_letters || !is_vouched_for) {
+        let has_life_evidence = metadata.rule.is_some() || context.suggests_life || context.has_generation_title;
+        if self.has_crosses && (has_other_letters || !has_life_evidence) {
             metadata.remark("each X is read as a live cell, not as a wall of barrier death");
         }
         self.alive.united_with(self.crosses)

@@ -7,7 +7,7 @@
 
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
-use crate::format::io::text::{decode, harmless, quote, trim};
+use crate::format::io::text::{decode, quote, sanitise, trim};
 use crate::format::kind::Format;
 use crate::format::notice::{Loss, Notice};
 use crate::format::options::ReadOptions;
@@ -249,7 +249,7 @@ fn note_lines(notes: &Notes) -> impl Iterator<Item = (NoteKind, String)> {
     let name = notes.name.iter().map(|name| (NoteKind::Name, name));
     let author = notes.author.iter().map(|author| (NoteKind::Author, author));
     let comments = notes.comments.iter().map(|comment| (NoteKind::Comment, comment));
-    name.chain(author).chain(comments).map(|(kind, text)| (kind, harmless(text)))
+    name.chain(author).chain(comments).map(|(kind, text)| (kind, sanitise(text)))
 }
 
 /// Formats the notes as `#N`, `#O` and `#C` lines.

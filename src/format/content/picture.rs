@@ -26,7 +26,7 @@ pub(in crate::format) struct Picture {
     has_greys: bool,
     /// The dithering error that is carried to each pixel of the next row, in sixteenths of a step
     /// of lightness. There is one spare entry at each end.
-    owed: Vec<i32>,
+    carried_error: Vec<i32>,
 }
 
 impl Picture {
@@ -41,7 +41,7 @@ impl Picture {
             dark: Rectangle::default(),
             is_maze: metadata.rule.is_some_and(Rule::has_barriers),
             has_greys: false,
-            owed: vec![0; size.width as usize + 2],
+            carried_error: vec![0; size.width as usize + 2],
         })
     }
 
@@ -53,16 +53,17 @@ impl Picture {
             self.has_greys |= is_grey;
             // Black and white stay as they are, whatever lies beside them.
             let is_dithered = is_grey && !self.is_maze;
-            let wanted = if is_dithered { 16 * lightness + self.owed[x + 1] + to_right } else { 16 * lightness };
+            let wanted =
+                if is_dithered { 16 * lightness + self.carried_error[x + 1] + to_right } else { 16 * lightness };
             let is_dark = wanted < 8 * WHITE;
             self.dark.push(is_dark)?;
             let error = if is_dark { wanted } else { wanted - 16 * WHITE };
             let [three, five, one] = [3, 5, 1].map(|share| error * share / 16);
-            self.owed[x] += three;
-            self.owed[x + 1] = five + to_below_right;
+            self.carried_error[x] += three;
+            self.carried_error[x + 1] = five + to_below_right;
             (to_right, to_below_right) = (error - three - five - one, one);
         }
-        self.owed[0] = 0;
+        self.carried_error[0] = 0;
         self.dark.end_row()
     }
 

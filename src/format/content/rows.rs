@@ -5,7 +5,7 @@ use crate::board::bits::BitGrid;
 use crate::board::{Board, Size};
 use crate::error::refuse;
 use crate::format::io::text::quote;
-use crate::format::syntax::fields::truth;
+use crate::format::syntax::fields::parse_cell;
 use crate::{Cells, Result, memory};
 use std::borrow::Cow;
 
@@ -91,7 +91,7 @@ impl Rectangle {
     /// Adds the cell that a field such as `1` or `false` stands for, and refuses any other field.
     #[inline]
     pub fn push_field(&mut self, field: &[u8]) -> Result<()> {
-        match truth(field) {
+        match parse_cell(field) {
             Some(is_alive) => self.push(is_alive),
             None if field.is_empty() => {
                 refuse!("cell {} of the row is empty; write 0 for a dead cell", self.column + 1)

@@ -20,7 +20,7 @@ impl Metadata<'_> {
         let other_pattern = match kind {
             Line::Blank => return Ok(()),
             Line::Header => Some(number),
-            _ if is_script || kind.is_aside() => None,
+            _ if is_script || kind.is_blank_or_comment() => None,
             Line::Runs => line.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit()).then_some(number),
             _ if apgcode::is_code(line) || array::find_board(line).is_some() => Some(number),
             // It takes two such lines in a row, because one alone is more often an ornament or a

@@ -45,7 +45,10 @@ pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) 
         [0x89, b'P', b'N', b'G', ..] => Ok(Source::Png(bytes)),
         // `P2` and `P3` could also be the title of an oscillator or the name of a problem, so the
         // numbers of a header must follow.
-        _ if matches!(netpbm_kind(&start), Some(2 | 3 | 5 | 6)) && options.format.is_none() && has_white(&start) => {
+        _ if matches!(netpbm_kind(&start), Some(2 | 3 | 5 | 6))
+            && options.format.is_none()
+            && has_pgm_header(&start) =>
+        {
             Ok(Source::Pgm(bytes))
         }
         _ if let Some(kind) = other_picture(&start) => refuse!("a {kind} picture, which is not read; save it as PNG"),
@@ -58,7 +61,7 @@ pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) 
 
 /// Returns whether the words after a Netpbm magic number, as far as `start` shows them, can be a
 /// width, a height and a value for white.
-fn has_white(start: &[u8]) -> bool {
+fn has_pgm_header(start: &[u8]) -> bool {
     let lines = start.trim_ascii_start()[2..].split(|&byte| byte == b'\n' || byte == b'\r');
     let uncommented = lines.filter_map(|line| line.split(|&byte| byte == b'#').next());
     let words = uncommented.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty());

@@ -203,14 +203,14 @@ pub(in crate::format) fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
     (number, &rest[rest.iter().take_while(|&&byte| is_space(byte) || byte == b',' || byte == b';').count()..])
 }
 
-/// Decodes UTF-8, with U+FFFD for any other bytes, and makes the text [`harmless`].
+/// Decodes UTF-8, with U+FFFD for any other bytes, and makes the text [`sanitise`].
 pub(in crate::format) fn decode(bytes: &[u8]) -> String {
-    harmless(&String::from_utf8_lossy(bytes))
+    sanitise(&String::from_utf8_lossy(bytes))
 }
 
 /// Replaces control characters, line separators and bidirectional controls with spaces, so that the
 /// text stays on one line and sends no commands to a terminal. Also trims the end.
-pub(in crate::format) fn harmless(text: &str) -> String {
+pub(in crate::format) fn sanitise(text: &str) -> String {
     let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(is_active, " ").trim_end().to_owned()
 }

@@ -4,7 +4,7 @@
 //! Each test looks a bounded number of tokens or lines ahead, so the search takes linear time. A
 //! parameter named `inside` is a position just after an opening bracket.
 
-use super::fields::{cell_of, truth};
+use super::fields::{parse_cell, parse_cell_literal};
 use super::symbol::Symbol;
 use super::token::{Token, Tokens};
 
@@ -61,7 +61,7 @@ fn holds_cells(mut inside: Tokens<'_>) -> bool {
             Token::Close if depth == 1 => break,
             Token::Close => depth = 1,
             Token::Comma | Token::Quoted(_) | Token::Word(b"...") => {}
-            Token::Word(word) if cell_of(word).is_some() => {}
+            Token::Word(word) if parse_cell_literal(word).is_some() => {}
             _ => return false,
         }
     }
@@ -180,9 +180,9 @@ fn past_dimension(mut tokens: Tokens<'_>) -> Option<Tokens<'_>> {
 fn is_value(token: Token<'_>) -> bool {
     match token {
         Token::Word(word) => {
-            matches!(word, [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..]) || truth(word).is_some()
+            matches!(word, [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..]) || parse_cell(word).is_some()
         }
-        Token::Quoted(text) => truth(text).is_some() || is_row_string(text),
+        Token::Quoted(text) => parse_cell(text).is_some() || is_row_string(text),
         _ => false,
     }
 }
@@ -201,7 +201,7 @@ fn starts_with_value(mut tokens: Tokens<'_>) -> bool {
 fn is_nested(outer: u8, mut inside: Tokens<'_>) -> bool {
     match (outer, open_row(&mut inside)) {
         // Nested tuples must start with 0 or 1, which excludes a call such as `zeros((4, 5))`.
-        (b'(', Some(b'(')) => matches!(inside.peek(), Token::Word(word) if truth(word).is_some()),
+        (b'(', Some(b'(')) => matches!(inside.peek(), Token::Word(word) if parse_cell(word).is_some()),
         (b'(', _) | (_, None) => false,
         _ => starts_with_value(inside),
     }
@@ -235,8 +235,7 @@ fn is_row_per_line(inside: Tokens<'_>) -> bool {
 /// Returns whether an array's elements are strings that each draw a row.
 fn has_row_strings(bracket: u8, mut inside: Tokens<'_>) -> bool {
     // A string of one character is a cell rather than a row, and so is `1.0`.
-    let is_row =
-        |token| matches!(token, Token::Quoted(text) if is_row_string(text) && text.len() > 1 && truth(text).is_none());
+    let is_row = |token| matches!(token, Token::Quoted(text) if is_row_string(text) && text.len() > 1 && parse_cell(text).is_none());
     let first = inside.take();
     is_row(first)
         && match inside.take() {

@@ -23,21 +23,24 @@ pub(in crate::format) fn split(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// title.
 pub(in crate::format) fn are_numbers(line: &[u8]) -> bool {
     let is_numeric = |field: &[u8]| {
-        truth(field).is_some() || field.iter().filter(|byte| byte.is_ascii_digit()).count() * 3 > field.len() * 2
+        parse_cell(field).is_some() || field.iter().filter(|byte| byte.is_ascii_digit()).count() * 3 > field.len() * 2
     };
-    let is_date =
-        |field: &[u8]| field.len() > 5 && field[1..].iter().any(|byte| b"-/:".contains(byte)) && truth(field).is_none();
+    let is_date = |field: &[u8]| {
+        field.len() > 5 && field[1..].iter().any(|byte| b"-/:".contains(byte)) && parse_cell(field).is_none()
+    };
     let sample: Vec<&[u8]> = split(&line[..line.len().min(1000)]).filter(|field| !field.is_empty()).collect();
     let numbers = sample.iter().filter(|field| is_numeric(field) && !is_date(field)).count();
     numbers * 2 > sample.len()
-        || sample.first().is_some_and(|first| truth(first).is_some() || first.iter().all(|byte| b"01".contains(byte)))
+        || sample
+            .first()
+            .is_some_and(|first| parse_cell(first).is_some() || first.iter().all(|byte| b"01".contains(byte)))
             && numbers * 2 == sample.len()
 }
 
 /// Returns whether a field is a live cell, as spreadsheets and programs write one: `1`, `1.0`,
 /// `1.000e+00` or `TRUE`. Returns `None` if the field is neither a zero nor a one.
 #[inline]
-pub(in crate::format) fn truth(field: &[u8]) -> Option<bool> {
+pub(in crate::format) fn parse_cell(field: &[u8]) -> Option<bool> {
     match field {
         b"0" => Some(false),
         b"1" => Some(true),
@@ -58,6 +61,6 @@ pub(in crate::format) fn truth(field: &[u8]) -> Option<bool> {
 
 /// Reads a cell in a program, where a number may end in its type: `1u8`, `0.0f`, `1L`.
 #[inline]
-pub(in crate::format) fn cell_of(word: &[u8]) -> Option<bool> {
-    truth(word).or_else(|| truth(word.split(|byte| b"_uUiIlLfF".contains(byte)).next()?))
+pub(in crate::format) fn parse_cell_literal(word: &[u8]) -> Option<bool> {
+    parse_cell(word).or_else(|| parse_cell(word.split(|byte| b"_uUiIlLfF".contains(byte)).next()?))
 }

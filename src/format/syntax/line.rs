@@ -66,7 +66,7 @@ impl Line {
     }
 
     /// Returns whether the line is blank, a fence or a comment, and so holds no cells.
-    pub fn is_aside(self) -> bool {
+    pub fn is_blank_or_comment(self) -> bool {
         matches!(self, Self::Blank | Self::Fence | Self::HashComment | Self::BangComment)
     }
 
@@ -194,7 +194,7 @@ fn is_damaged_cell_row(line: &[u8]) -> bool {
 }
 
 /// Returns whether a byte can be part of a run, in two states or in LifeHistory's seven.
-fn is_of_a_run(byte: u8) -> bool {
+fn is_run_byte(byte: u8) -> bool {
     is_space(byte) || b"0123456789.*boxyzBOXYZACDEF".contains(&byte)
 }
 
@@ -203,7 +203,7 @@ fn is_runs(line: &[u8]) -> bool {
     let is_marked = body.len() < line.len() || body.contains(&b'$');
     let has_cells = body.iter().any(|byte| b"boBOA".contains(byte));
     let is_word = matches!(body, [b'A'..=b'Z', b'a'..=b'z', ..]) && body.iter().all(u8::is_ascii_alphabetic);
-    is_marked && has_cells && !is_word && body.iter().all(|&byte| is_of_a_run(byte) || byte == b'$')
+    is_marked && has_cells && !is_word && body.iter().all(|&byte| is_run_byte(byte) || byte == b'$')
 }
 
 fn is_unmarked_runs(line: &[u8]) -> bool {
@@ -215,12 +215,12 @@ fn is_unmarked_runs(line: &[u8]) -> bool {
 
 /// Returns whether a line has three consecutive letters that cannot all be part of runs.
 pub(in crate::format) fn has_words(line: &[u8]) -> bool {
-    line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic) && !run.iter().copied().all(is_of_a_run))
+    line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic) && !run.iter().copied().all(is_run_byte))
 }
 
 fn is_prose(line: &[u8]) -> bool {
     let is_short_word = !line.iter().any(u8::is_ascii_digit)
-        && (!line.iter().copied().all(is_of_a_run) || matches!(line, [b'A'..=b'Z', b'a'..=b'z', ..]));
+        && (!line.iter().copied().all(is_run_byte) || matches!(line, [b'A'..=b'Z', b'a'..=b'z', ..]));
     (has_words(line) || is_short_word) && !line.contains(&b'$')
 }
 

@@ -37,7 +37,7 @@ fn symbols(line: &[u8]) -> Vec<Symbol> {
     symbols
 }
 
-fn is_of_ones(line: &[u8]) -> bool {
+fn is_ones_and_spaces(line: &[u8]) -> bool {
     line.iter().all(|byte| b"1 ".contains(byte))
 }
 
@@ -63,15 +63,17 @@ impl Style {
         // Every row of a matrix starts with a number, whereas a drawing in ones may start a row
         // with spaces.
         let is_staggered = |line: &HeadLine<'_>| line.text.iter().position(|&byte| byte == b'1') != Some(0);
-        let has_ones = numbers.clone().all(|line| is_of_ones(line.text))
+        let has_ones = numbers.clone().all(|line| is_ones_and_spaces(line.text))
             && numbers.clone().any(is_staggered)
             && numbers.next().is_some_and(|first| numbers.any(|line| line.text != first.text));
         let mut style = Self { has_letters: lines.iter().any(is_lettered), has_ones, ..Self::default() };
 
         let is_row = move |line: &HeadLine<'_>| style.is_row(line.kind, line.text);
         let first = (0..lines.len()).find(|&index| is_row(&lines[index]) && !is_ornament(&lines, index))?;
-        let drawn =
-            lines[first..].iter().take_while(|line| is_row(line) || line.kind.is_aside()).filter(|line| is_row(line));
+        let drawn = lines[first..]
+            .iter()
+            .take_while(|line| is_row(line) || line.kind.is_blank_or_comment())
+            .filter(|line| is_row(line));
         let rows: Vec<Vec<Symbol>> = drawn.clone().map(|line| symbols(line.text)).collect();
         let is_ruler = |line: &HeadLine<'_>| line.kind == Line::Ruler;
         let has_light = drawn.clone().zip(&rows).any(|(line, row)| !is_ruler(line) && row.contains(&Symbol::Light));
@@ -115,7 +117,7 @@ impl Style {
             Line::Cells | Line::Ruler => true,
             Line::DamagedCells => !self.has_letters || !trim(line).starts_with(b"#"),
             Line::Hashes => !self.has_letters,
-            Line::Numbers => self.has_ones && is_of_ones(line),
+            Line::Numbers => self.has_ones && is_ones_and_spaces(line),
             _ => false,
         }
     }

@@ -57,8 +57,8 @@ impl<'a> Tokens<'a> {
             [b'b', b'"' | b'\'', ..] if let Some(inner) = quoted(&rest[1..]) => (Token::Quoted(inner), inner.len() + 3),
             // The `//` in a web address does not start a comment.
             [b':', b'/', b'/', ..] => (Token::Mark(b':'), 3),
-            [first, ..] if is_of_a_word(first) => {
-                let word = &rest[..rest.iter().take_while(|&&byte| is_of_a_word(byte) || byte == b'\'').count()];
+            [first, ..] if is_word_byte(first) => {
+                let word = &rest[..rest.iter().take_while(|&&byte| is_word_byte(byte) || byte == b'\'').count()];
                 (Token::Word(word), word.len())
             }
             [mark, ..] => (Token::Mark(mark), 1),
@@ -98,7 +98,7 @@ impl<'a> Tokens<'a> {
     }
 }
 
-fn is_of_a_word(byte: u8) -> bool {
+fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-') || !byte.is_ascii() && !is_space(byte)
 }
 

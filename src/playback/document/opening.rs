@@ -170,7 +170,7 @@ impl Document {
             self.preset_title.is_some() && !matches!(origin, Origin::Recipe(recipe) if self.is_like(Some(recipe)));
         let keeps_view = !leaves_preset
             && origin.rule().family() == self.session.timeline.simulation().rule.family()
-            && (!self.session.view().times_a_flood() || origin.usual_view().times_a_flood());
+            && (!self.session.view().needs_flood_times() || origin.usual_view().needs_flood_times());
         let view = origin.saved_view().unwrap_or(if keeps_view { self.session.view() } else { origin.usual_view() });
         let session = Session::new(origin, setup, view, progress)?;
         progress.check()?;

@@ -53,7 +53,7 @@ impl Presenter {
     }
 
     pub fn needs_death_times(&self, timeline: &Timeline) -> bool {
-        if !self.view.times_a_flood() || !self.view.suits(timeline.simulation().rule) {
+        if !self.view.needs_flood_times() || !self.view.suits(timeline.simulation().rule) {
             return false;
         }
         let Some(flood) = self.flood(timeline) else { return true };

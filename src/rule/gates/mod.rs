@@ -60,8 +60,8 @@ impl Gates {
     /// Returns the circuit of `rule`. The search takes some hundredths of a second, so the latest
     /// few circuits are cached.
     pub fn of(rule: &MapRule) -> Arc<Self> {
-        static KEPT: Mutex<Vec<([u64; 8], Arc<Gates>)>> = Mutex::new(Vec::new());
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        static CACHE: Mutex<Vec<([u64; 8], Arc<Gates>)>> = Mutex::new(Vec::new());
+        let kept = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, gates)) = kept().iter().find(|(table, _)| *table == rule.table()) {
             return gates.clone();
         }

@@ -106,7 +106,7 @@ pub(super) fn smallest(table: Table, is_given_counts: bool) -> (Vec<Gate>, usize
             unreachable!("a constant rule is Life-like")
         };
         assert_eq!(search.tables[result], table);
-        (search.gates_behind(result), result)
+        (search.gates_needed_for(result), result)
     };
     let attempts: Vec<_> = (0..TRIES).into_par_iter().map(attempt).collect();
     attempts.into_iter().min_by_key(|(gates, _)| gates.len()).expect("there has been a try")
@@ -225,13 +225,13 @@ impl Search {
     fn best_split(&self, goal: &Goal) -> usize {
         let cost = |wire: usize| {
             let sides = [goal.within(&self.tables[wire]), goal.without(&self.tables[wire])];
-            let whim = rustc_hash::FxBuildHasher.hash_one((self.seed, self.tables.len(), wire)) % 1000;
+            let noise = rustc_hash::FxBuildHasher.hash_one((self.seed, self.tables.len(), wire)) % 1000;
             let spread = (self.seed / 4) as f64 * 0.04;
             let difficulty = sides.iter().map(Goal::difficulty).sum::<f64>();
             sides
                 .iter()
                 .all(|side| ones(&side.matter) > 0)
-                .then_some((wire, difficulty * (1.0 + spread * whim as f64 / 1000.0)))
+                .then_some((wire, difficulty * (1.0 + spread * noise as f64 / 1000.0)))
         };
         let costs = (0..self.splitters).filter_map(cost);
         costs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("squares that need different answers differ in some cell").0
@@ -268,7 +268,7 @@ impl Search {
 
     /// Returns the gates that `result` depends on. Each comes just before its first use, so that
     /// few values have to be kept at once.
-    fn gates_behind(&self, result: usize) -> Vec<Gate> {
+    fn gates_needed_for(&self, result: usize) -> Vec<Gate> {
         fn visit(all: &[Gate], wire: usize, needed: &mut Vec<Gate>) {
             if let Some(&gate) = all.iter().find(|gate| gate.output == wire)
                 && !needed.contains(&gate)

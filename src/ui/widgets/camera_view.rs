@@ -53,7 +53,7 @@ impl CameraView {
 
     pub fn outline(self, painter: &Painter, area: Rect, fill: Color32, colour: Color32) {
         let stroke = Stroke::new(1.0, colour);
-        if self.camera.leans() {
+        if self.camera.is_sheared() {
             painter.add(egui::Shape::convex_polygon(self.corners(area).into(), fill, stroke));
         } else {
             painter.rect(self.on_screen(area), 0.0, fill, stroke, egui::StrokeKind::Outside);

@@ -68,7 +68,7 @@ fn colours(ui: &mut Ui, model: &Model) {
     for &view in View::ALL {
         title(ui, words::view(view));
         ui.label(words::view_in_full(view));
-        if view.times_a_flood() {
+        if view.needs_flood_times() {
             legend::of_view(ui, view, FLOOD, palette, true);
             continue;
         }

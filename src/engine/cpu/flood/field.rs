@@ -38,7 +38,7 @@ pub(super) struct Touch {
 
 /// The working memory of the fill, which is reused from band to band.
 #[derive(Default)]
-pub(super) struct Field {
+pub(super) struct BandFill {
     /// The band's words, column after column, inside a border of sentinel words with no open cells.
     words: Vec<Word>,
     /// The number of words in a column, including the border.
@@ -75,7 +75,7 @@ fn runs_with(seeds: u64, open: u64) -> u64 {
     filled
 }
 
-impl Field {
+impl BandFill {
     /// Empties the field for a band of up to `most_rows` rows of `stride` words.
     pub fn reset(&mut self, most_rows: usize, stride: usize) -> Result<()> {
         let pitch = most_rows + 2;
@@ -144,7 +144,7 @@ impl Field {
 
     /// Kills the region that holds cell `x` of the band's first or last row.
     pub fn flood_from(&mut self, side: Side, x: usize, progress: &Progress) -> Result<()> {
-        self.offer(self.index_of(side, x / 64), 1 << (x % 64));
+        self.add_seeds(self.index_of(side, x / 64), 1 << (x % 64));
         self.drain_queue(progress)
     }
 
@@ -190,7 +190,7 @@ impl Field {
                     break;
                 }
                 killed = self.kill(next, seeds);
-                self.offer(index, widened(killed));
+                self.add_seeds(index, widened(killed));
                 index = next;
             }
             if index == start - row + self.row_of(side) {
@@ -220,10 +220,10 @@ impl Field {
         let killed = if widened(seeds) & open == seeds { seeds } else { runs_with(seeds, open) };
         self.words[index].open = open & !killed;
         if killed & 1 != 0 {
-            (index - self.pitch - 1..=index - self.pitch + 1).for_each(|west| self.offer(west, 1 << 63));
+            (index - self.pitch - 1..=index - self.pitch + 1).for_each(|west| self.add_seeds(west, 1 << 63));
         }
         if killed >> 63 != 0 {
-            (index + self.pitch - 1..=index + self.pitch + 1).for_each(|east| self.offer(east, 1));
+            (index + self.pitch - 1..=index + self.pitch + 1).for_each(|east| self.add_seeds(east, 1));
         }
         killed
     }
@@ -231,7 +231,7 @@ impl Field {
     /// Makes seeds of those `cells` that are open in word `index`, and queues the word if it had
     /// none.
     #[inline]
-    fn offer(&mut self, index: usize, cells: u64) {
+    fn add_seeds(&mut self, index: usize, cells: u64) {
         let word = &mut self.words[index];
         if cells & word.open != 0 {
             if word.seeds == 0 {

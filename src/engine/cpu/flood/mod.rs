@@ -33,9 +33,9 @@ mod seams;
 use super::turn::Planes;
 use crate::progress::Progress;
 use crate::{BarrierRule, Board, Result, memory};
-use field::{Field, Side};
+use field::{BandFill, Side};
 use rayon::prelude::*;
-use seams::{DOOMED, Rim};
+use seams::{REACHED, SeamLabels};
 use std::ops::Range;
 
 /// The number of rows in a band. It is small enough that a band of a large board stays in cache.
@@ -47,24 +47,24 @@ struct Band {
     /// The cells that die, row after row, including those that are dead already. Until `spare` has
     /// run, it also includes every labelled region.
     dying: Vec<u64>,
-    rim: Rim,
+    seam_labels: SeamLabels,
 }
 
 /// Takes `board` to its fixed point. The board is changed only at the end, so a failure leaves it
 /// as it was.
 pub(super) fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -> Result<()> {
     let (planes, size) = (Planes::new(board, rule), board.size());
-    let flood = |field: &mut Field, band: u32| {
+    let flood = |field: &mut BandFill, band: u32| {
         let rows = band * BAND_ROWS..size.height.min((band * BAND_ROWS).saturating_add(BAND_ROWS));
         Band::flood(planes, rows, field, progress)
     };
     let numbers = (0..size.height.div_ceil(BAND_ROWS)).into_par_iter();
-    let mut bands: Vec<Band> = numbers.map_init(Field::default, flood).collect::<Result<_>>()?;
+    let mut bands: Vec<Band> = numbers.map_init(BandFill::default, flood).collect::<Result<_>>()?;
 
-    let spared = seams::find_spared(&bands.iter().map(|band| &band.rim).collect::<Vec<_>>());
+    let spared = seams::find_spared(&bands.iter().map(|band| &band.seam_labels).collect::<Vec<_>>());
     let spare =
-        |field: &mut Field, (band, spared): (&mut Band, Vec<bool>)| band.spare(planes, &spared, field, progress);
-    bands.par_iter_mut().zip(spared).try_for_each_init(Field::default, spare)?;
+        |field: &mut BandFill, (band, spared): (&mut Band, Vec<bool>)| band.spare(planes, &spared, field, progress);
+    bands.par_iter_mut().zip(spared).try_for_each_init(BandFill::default, spare)?;
 
     board.kill_in_bands(BAND_ROWS as usize, |band| &bands[band].dying);
     Ok(())
@@ -78,7 +78,7 @@ fn passable(planes: Planes<'_>, y: u32, cells: &mut [u64]) {
 
 impl Band {
     /// Fills a band from its own seeds, and labels the other regions that touch a seam.
-    fn flood(planes: Planes<'_>, rows: Range<u32>, field: &mut Field, progress: &Progress) -> Result<Self> {
+    fn flood(planes: Planes<'_>, rows: Range<u32>, field: &mut BandFill, progress: &Progress) -> Result<Self> {
         progress.check()?;
         let (size, stride) = (planes.size(), planes.stride());
         let mut dying: Vec<u64> = memory::zeroed(rows.len() as u128 * stride as u128, "a band of a flood")?;
@@ -98,16 +98,16 @@ impl Band {
 
         let has_seam = [(Side::Top, rows.start > 0), (Side::Bottom, rows.end < size.height)];
         let seams: Vec<Side> = has_seam.into_iter().filter_map(|(side, has_seam)| has_seam.then_some(side)).collect();
-        let mut rim = Rim::new(size.width, &seams)?;
+        let mut seam_labels = SeamLabels::new(size.width, &seams)?;
 
         field.flood_from_seeds(progress)?;
-        rim.label(field.take_touches(), DOOMED);
+        seam_labels.label(field.take_touches(), REACHED);
         for &side in &seams {
             let mut from = 0;
             while let Some(x) = field.next_open(side, from) {
                 field.flood_from(side, x, progress)?;
-                let label = rim.new_label();
-                rim.label(field.take_touches(), label);
+                let label = seam_labels.new_label();
+                seam_labels.label(field.take_touches(), label);
                 from = x;
             }
         }
@@ -116,11 +116,11 @@ impl Band {
                 *dying &= !open;
             }
         }
-        Ok(Self { rows, dying, rim })
+        Ok(Self { rows, dying, seam_labels })
     }
 
     /// Takes the regions whose labels are `spared` out of the band's dying cells.
-    fn spare(&mut self, planes: Planes<'_>, spared: &[bool], field: &mut Field, progress: &Progress) -> Result<()> {
+    fn spare(&mut self, planes: Planes<'_>, spared: &[bool], field: &mut BandFill, progress: &Progress) -> Result<()> {
         if !spared.contains(&true) {
             return Ok(());
         }
@@ -131,7 +131,7 @@ impl Band {
             passable(planes, y, &mut was_open);
             stored_rows.push(field.load_row(&was_open, &no_seeds));
         }
-        for (side, x, label) in self.rim.labelled_cells() {
+        for (side, x, label) in self.seam_labels.labelled_cells() {
             if spared[label] {
                 field.flood_from(side, x, progress)?;
             }

@@ -11,22 +11,22 @@ use rayon::prelude::*;
 const CLOSED: u32 = 0;
 /// The label of a cell that a seed of its own band has reached. Each higher label names one other
 /// region of the band.
-pub(super) const DOOMED: u32 = 1;
+pub(super) const REACHED: u32 = 1;
 
 /// The label of each cell in a band's first and last row. A side with no band beyond it has no
 /// labels.
-pub(super) struct Rim {
+pub(super) struct SeamLabels {
     labels: [Vec<u32>; 2],
     last_label: u32,
 }
 
-impl Rim {
+impl SeamLabels {
     pub fn new(width: u32, seams: &[Side]) -> Result<Self> {
         let mut labels = [Vec::new(), Vec::new()];
         for &side in seams {
             labels[side as usize] = memory::zeroed(width.into(), "the labels of a flood")?;
         }
-        Ok(Self { labels, last_label: DOOMED })
+        Ok(Self { labels, last_label: REACHED })
     }
 
     pub fn new_label(&mut self) -> u32 {
@@ -54,7 +54,7 @@ impl Rim {
 }
 
 /// Returns the pairs of labels that touch across a seam, with the upper band's label first.
-fn touching_labels(upper: &Rim, lower: &Rim) -> Vec<[u32; 2]> {
+fn touching_labels(upper: &SeamLabels, lower: &SeamLabels) -> Vec<[u32; 2]> {
     let (above, below) = (&upper.labels[Side::Bottom as usize], &lower.labels[Side::Top as usize]);
     let (mut pairs, mut before) = (Vec::new(), [CLOSED; 2]);
     for (&upper, &lower) in above.iter().zip(below) {
@@ -75,25 +75,25 @@ fn touching_labels(upper: &Rim, lower: &Rim) -> Vec<[u32; 2]> {
 
 /// Returns, for each band from the top and each of its labels, whether the label names a region
 /// that death does not reach.
-pub(super) fn find_spared(rims: &[&Rim]) -> Vec<Vec<bool>> {
+pub(super) fn find_spared(band_seams: &[&SeamLabels]) -> Vec<Vec<bool>> {
     let (mut firsts, mut total) = (Vec::new(), 0);
-    for rim in rims {
+    for seam_labels in band_seams {
         firsts.push(total);
-        total += rim.last_label as usize + 1;
+        total += seam_labels.last_label as usize + 1;
     }
     let mut regions = DisjointSets::new(total);
     for first in &firsts {
-        regions.join(DOOMED as usize, first + DOOMED as usize);
+        regions.join(REACHED as usize, first + REACHED as usize);
     }
-    let seams: Vec<_> = rims.par_windows(2).map(|pair| touching_labels(pair[0], pair[1])).collect();
+    let seams: Vec<_> = band_seams.par_windows(2).map(|pair| touching_labels(pair[0], pair[1])).collect();
     for (seam, firsts) in seams.into_iter().zip(firsts.windows(2)) {
         for [upper, lower] in seam {
             regions.join(firsts[0] + upper as usize, firsts[1] + lower as usize);
         }
     }
-    let spared_of = |(rim, first): (&&Rim, usize)| {
-        let is_spared = |label: u32| label != CLOSED && regions.root(first + label as usize) != DOOMED as usize;
-        (0..=rim.last_label).map(is_spared).collect()
+    let spared_of = |(seam_labels, first): (&&SeamLabels, usize)| {
+        let is_spared = |label: u32| label != CLOSED && regions.root(first + label as usize) != REACHED as usize;
+        (0..=seam_labels.last_label).map(is_spared).collect()
     };
-    rims.iter().zip(firsts).map(spared_of).collect()
+    band_seams.iter().zip(firsts).map(spared_of).collect()
 }

@@ -55,7 +55,7 @@ impl Stepper {
     /// Writes to `to` the generation that follows `from`, and records which tiles changed.
     fn step(&mut self, from: &Board, to: &mut Board, progress: &Progress) -> Result<()> {
         let (tiling, stride) = (&self.tiling, from.alive().stride());
-        let awake =
+        let active =
             if self.skip == Skip::On { tiling.within_range_of(&self.changed) } else { vec![true; tiling.len()] };
         let mut planes: Vec<_> =
             to.planes_mut().map(|plane| plane.words_mut().chunks_mut(tiling.rows.tile * stride)).collect();
@@ -71,7 +71,7 @@ impl Stepper {
                 }
                 let (rows, cells) = (tiling.rows.cells(band), tiling.columns.cells(column));
                 let words = cells.start / 64..cells.end.div_ceil(64);
-                *changed = if awake[band * across + column] {
+                *changed = if active[band * across + column] {
                     simd.run(Tile {
                         counter,
                         source: from.alive(),
@@ -90,7 +90,7 @@ impl Stepper {
         });
         // A generation that is cut short has recorded only some of its changes.
         progress.check().inspect_err(|_| self.changed.fill(true))?;
-        self.work.add(tiling.share_of(&awake), 1);
+        self.work.add(tiling.share_of(&active), 1);
         Ok(())
     }
 }

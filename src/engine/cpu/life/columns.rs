@@ -3,7 +3,7 @@
 //! words (see `geometry`). The engine's store converts cells here whenever they are written or
 //! read.
 
-use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, Row, TILE_ROWS};
+use super::geometry::{COLUMN_CELLS, Geometry, HALO, Row, TILE_ROWS};
 use super::tiles::tiles_under;
 use crate::board::bits::{BitGrid, WORDS_PER_TASK, low_bits, word_at};
 use crate::board::interleave::{deinterleave, interleave};
@@ -64,7 +64,7 @@ impl Columns {
         let height = self.height;
         let groups = self.rows[columns.start * height..columns.end * height].par_chunks_mut(GROUP * height).enumerate();
         groups.with_min_len(WORDS_PER_TASK.div_ceil(4 * GROUP * area.height as usize)).for_each(|(group, rows)| {
-            simd.run(Writing {
+            simd.run(WriteJob {
                 rows,
                 height,
                 first_column: columns.start + group * GROUP,
@@ -77,7 +77,7 @@ impl Columns {
 }
 
 /// The SIMD job that overwrites `area` within one group of columns, whose rows are `rows`.
-struct Writing<'a> {
+struct WriteJob<'a> {
     rows: &'a mut [Row],
     height: usize,
     first_column: usize,
@@ -86,7 +86,7 @@ struct Writing<'a> {
     origin: [i128; 2],
 }
 
-impl SimdJob for Writing<'_> {
+impl SimdJob for WriteJob<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -96,7 +96,7 @@ impl SimdJob for Writing<'_> {
             let bottom = (top + BAND_ROWS).min(area.bottom() as usize);
             for (column, rows) in (first_column..).zip(rows.chunks_mut(height)) {
                 let own_left = (column * COLUMN_CELLS) as i64;
-                let left = own_left - MARGIN as i64;
+                let left = own_left - HALO as i64;
                 let (from, to) =
                     (own_left.max(area.x as i64), (own_left + COLUMN_CELLS as i64).min(area.right() as i64));
                 let mask = interleave([0, 64, 128, 192].map(|x| low_bits(to - left - x) & !low_bits(from - left - x)));
@@ -133,7 +133,7 @@ pub(super) fn read<'a>(
     let bands = grid.words_mut().par_chunks_mut(BAND_ROWS * stride).enumerate();
     bands.with_min_len(WORDS_PER_TASK.div_ceil(BAND_ROWS * stride)).for_each(|(band, words)| {
         let band = Rect { y: area.y + (band * BAND_ROWS) as i128, height: (words.len() / stride) as i128, ..wide };
-        simd.run(Reading { band, pieces: bytemuck::cast_slice_mut(words), tile: &tile });
+        simd.run(ReadJob { band, pieces: bytemuck::cast_slice_mut(words), tile: &tile });
         for row in words.chunks_mut(stride) {
             row[stride - 1] &= last_word_mask;
         }
@@ -143,13 +143,13 @@ pub(super) fn read<'a>(
 }
 
 /// The SIMD job that converts one band of rows to plain rows, which it writes to `pieces`.
-struct Reading<'a, F> {
+struct ReadJob<'a, F> {
     band: Rect,
     pieces: &'a mut [u32],
     tile: &'a F,
 }
 
-impl<'a, F: Fn(usize, usize) -> &'a [Row]> SimdJob for Reading<'_, F> {
+impl<'a, F: Fn(usize, usize) -> &'a [Row]> SimdJob for ReadJob<'_, F> {
     type Output = ();
 
     #[inline(always)]
@@ -163,7 +163,7 @@ impl<'a, F: Fn(usize, usize) -> &'a [Row]> SimdJob for Reading<'_, F> {
                 // A whole tile is converted at once, in a loop that the compiler vectorises.
                 let mut plain = [[0u64; 4]; TILE_ROWS];
                 for (plain, row) in plain.iter_mut().zip(tile(column, tile_row)) {
-                    *plain = deinterleave(row.map(|word| word >> (MARGIN / 4)));
+                    *plain = deinterleave(row.map(|word| word >> (HALO / 4)));
                 }
                 let top = tile_row * TILE_ROWS;
                 for y in top.max(band.y as usize)..(top + TILE_ROWS).min(band.bottom() as usize) {

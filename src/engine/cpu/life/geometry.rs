@@ -35,9 +35,9 @@ use crate::{Edges, Size};
 pub(super) type Row = [u64; 4];
 
 /// The width of the halo on each side of a column, in cells.
-pub(super) const MARGIN: usize = 16;
+pub(super) const HALO: usize = 16;
 /// The width of a column without its halo, in cells.
-pub(super) const COLUMN_CELLS: usize = 256 - 2 * MARGIN;
+pub(super) const COLUMN_CELLS: usize = 256 - 2 * HALO;
 /// The number of rows in a tile, which is one column wide.
 pub(super) const TILE_ROWS: usize = 16;
 /// The most generations in a pass. It is odd, so that a skipped tile ends in its other phase, and
@@ -49,7 +49,7 @@ pub(super) const MAX_DEPTH: usize = 15;
 fn span(left: isize, right: isize) -> Row {
     let mut row = [0; 4];
     for cell in left..right {
-        let place = (cell + MARGIN as isize) as usize;
+        let place = (cell + HALO as isize) as usize;
         row[place % 4] |= 1 << (place / 4);
     }
     row
@@ -140,7 +140,7 @@ impl Geometry {
     /// round more than once.
     fn find_sources(&self, column: usize) -> Vec<Source> {
         let (width, left) = (self.size.width as isize, (column * COLUMN_CELLS) as isize);
-        let (mut x, mut end) = (left - MARGIN as isize, left + (self.column_cells(column) + MARGIN) as isize);
+        let (mut x, mut end) = (left - HALO as isize, left + (self.column_cells(column) + HALO) as isize);
         if !self.wraps {
             x = x.max(0);
             end = end.min(width);

@@ -28,7 +28,7 @@
 
 use super::columns::Columns;
 use super::gather::gather;
-use super::geometry::{COLUMN_CELLS, Geometry, MARGIN, MAX_DEPTH, Masks, Row, TILE_ROWS};
+use super::geometry::{COLUMN_CELLS, Geometry, HALO, MAX_DEPTH, Masks, Row, TILE_ROWS};
 use super::step::Stepper;
 use super::tiles::DirtyTiles;
 use crate::engine::cpu::ageing;
@@ -85,7 +85,7 @@ pub(super) struct Pass<'a, C> {
     pub depth: usize,
     pub stepper: C,
     /// Whether to search for dirty tiles. A pass of depth 1 does so in any case.
-    pub finds_unrest: bool,
+    pub finds_dirty_tiles: bool,
 }
 
 /// The SIMD job that takes a few strips through a pass, one strip in each lane.
@@ -141,8 +141,8 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
         for (plane, [first, even, odd, last]) in planes.iter_mut().enumerate() {
             // A tile is clean if its last generation equals the one two before, and if its first
             // generation, which stays in the other buffer, equals the last but one.
-            if pass.finds_unrest && depth > 1 {
-                find_unrest(geometry, strips, [&last[..height], &odd[2..]], [&first[depth..], &even[1..]]);
+            if pass.finds_dirty_tiles && depth > 1 {
+                find_dirty_tiles(geometry, strips, [&last[..height], &odd[2..]], [&first[depth..], &even[1..]]);
             }
             for row in &mut last[..height] {
                 *row = V::by_lane(*row);
@@ -230,8 +230,8 @@ fn clear_outside<V: Vector>(geometry: &Geometry, column: usize, top: isize, lane
             lanes_of_mut(word)[lane] = 0;
         }
     }
-    let west = (column == 0).then_some(MARGIN - 1);
-    let east = Some(geometry.size.width as usize - column * COLUMN_CELLS + MARGIN).filter(|&place| place < 256);
+    let west = (column == 0).then_some(HALO - 1);
+    let east = Some(geometry.size.width as usize - column * COLUMN_CELLS + HALO).filter(|&place| place < 256);
     for place in [west, east].into_iter().flatten() {
         for row in rows.iter_mut() {
             lanes_of_mut(&mut row[place % 4])[lane] &= !(1 << (place / 4));
@@ -241,7 +241,7 @@ fn clear_outside<V: Vector>(geometry: &Geometry, column: usize, top: isize, lane
 
 /// Marks as dirty the tiles in which `a` differs from `b`, or `c` differs from `d`.
 #[inline(always)]
-fn find_unrest<V: Vector>(
+fn find_dirty_tiles<V: Vector>(
     geometry: &Geometry,
     strips: &mut [Strip<'_>],
     [a, b]: [&[[V; 4]]; 2],

@@ -68,12 +68,12 @@ pub(crate) struct Life {
     /// The tiles with a cell that is not known to repeat every two generations.
     dirty: DirtyTiles<TileSet>,
     /// The active tiles of the current or the last pass.
-    awake: TileSet,
+    active: TileSet,
     /// Whether the back buffer holds the generation just before the front everywhere, even in dirty
     /// tiles.
     is_back_previous: bool,
     /// The number of passes in a row in which every tile was active.
-    restless_passes: u64,
+    all_active_passes: u64,
     work: Work,
 }
 
@@ -109,7 +109,7 @@ impl Life {
         skip: Skip,
         simd: InstructionSet,
     ) -> Result<Self> {
-        let (dirty, awake) = (DirtyTiles::everywhere(&geometry), TileSet::full(&geometry));
+        let (dirty, active) = (DirtyTiles::everywhere(&geometry), TileSet::full(&geometry));
         // The board is dropped before the second buffer is made.
         let board = TiledBoard::new(board, geometry, simd)?;
         let back = board.front.iter().map(|_| Columns::new(&board.geometry)).collect::<Result<_>>()?;
@@ -120,9 +120,9 @@ impl Life {
             last_age: rule.states.last_age,
             skip,
             dirty,
-            awake,
+            active,
             is_back_previous: false,
-            restless_passes: 0,
+            all_active_passes: 0,
             work: Work::default(),
         })
     }
@@ -132,14 +132,14 @@ impl Life {
     fn run(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         while steps.has_more()? {
             if self.skip == Skip::On {
-                self.dirty.wake(&self.board.geometry, &mut self.awake);
+                self.dirty.wake(&self.board.geometry, &mut self.active);
             }
-            let generations = if self.awake.is_empty() { steps.left() } else { self.next_depth(steps.left()) as u128 };
-            let computed = if self.awake.is_empty() { 0 } else { self.compute(generations as usize) };
+            let generations = if self.active.is_empty() { steps.left() } else { self.next_depth(steps.left()) as u128 };
+            let computed = if self.active.is_empty() { 0 } else { self.compute(generations as usize) };
             if generations % 2 == 1 {
                 self.board.swap(&mut self.back);
             }
-            self.board.note_pass(&self.awake, &self.dirty.anywhere, generations);
+            self.board.note_pass(&self.active, &self.dirty.anywhere, generations);
             self.work.add(computed as f64 / self.board.geometry.size.area() as f64, generations);
             steps.complete(generations);
         }
@@ -158,33 +158,37 @@ impl Life {
     /// most passes leave the search out. A pass of depth 1 always searches, as it stores its cells.
     fn is_search_due(&mut self, depth: usize) -> bool {
         let geometry = &self.board.geometry;
-        let is_all_awake = self.awake.len() == geometry.columns * geometry.tile_rows;
-        self.restless_passes = if is_all_awake { self.restless_passes + 1 } else { 0 };
-        let may_spare =
-            self.restless_passes > PASSES_PER_SEARCH && !self.restless_passes.is_multiple_of(PASSES_PER_SEARCH);
-        depth == 1 || self.skip == Skip::On && !may_spare
+        let is_all_active = self.active.len() == geometry.columns * geometry.tile_rows;
+        self.all_active_passes = if is_all_active { self.all_active_passes + 1 } else { 0 };
+        let may_skip_search =
+            self.all_active_passes > PASSES_PER_SEARCH && !self.all_active_passes.is_multiple_of(PASSES_PER_SEARCH);
+        depth == 1 || self.skip == Skip::On && !may_skip_search
     }
 
     /// Writes the active tiles to the back buffer, `depth` generations on, and updates the dirty
     /// tiles. Returns the number of cells in the active tiles.
     fn compute(&mut self, depth: usize) -> u64 {
-        let finds_unrest = self.is_search_due(depth);
+        let finds_dirty_tiles = self.is_search_due(depth);
         let TiledBoard { geometry, front, lookback, simd, .. } = &mut self.board;
         let earlier = lookback.as_mut().filter(|_| depth == 1).map(Lookback::cells_mut);
-        let mut strips = pass::strips(geometry, &self.awake, depth, *simd, &mut self.back, earlier);
+        let mut strips = pass::strips(geometry, &self.active, depth, *simd, &mut self.back, earlier);
         let (geometry, planes, last_age) = (&*geometry, &front[..], self.last_age);
         match &self.logic {
-            Logic::Conway => {
-                pass::run(Pass { geometry, planes, last_age, depth, stepper: Conway, finds_unrest }, &mut strips, *simd)
-            }
-            Logic::Seeds => {
-                pass::run(Pass { geometry, planes, last_age, depth, stepper: Seeds, finds_unrest }, &mut strips, *simd)
-            }
+            Logic::Conway => pass::run(
+                Pass { geometry, planes, last_age, depth, stepper: Conway, finds_dirty_tiles },
+                &mut strips,
+                *simd,
+            ),
+            Logic::Seeds => pass::run(
+                Pass { geometry, planes, last_age, depth, stepper: Seeds, finds_dirty_tiles },
+                &mut strips,
+                *simd,
+            ),
             &Logic::Polynomial(stepper) => {
-                pass::run(Pass { geometry, planes, last_age, depth, stepper, finds_unrest }, &mut strips, *simd)
+                pass::run(Pass { geometry, planes, last_age, depth, stepper, finds_dirty_tiles }, &mut strips, *simd)
             }
             Logic::Gates(gates) => pass::run(
-                Pass { geometry, planes, last_age, depth, stepper: &**gates, finds_unrest },
+                Pass { geometry, planes, last_age, depth, stepper: &**gates, finds_dirty_tiles },
                 &mut strips,
                 *simd,
             ),
@@ -193,7 +197,7 @@ impl Life {
         // generation before the front, a match proves nothing, and the old dirty tiles stay dirty.
         let is_conclusive = depth > 1 || self.is_back_previous;
         self.is_back_previous = depth == 1;
-        if finds_unrest {
+        if finds_dirty_tiles {
             pass::collect_dirty_tiles(&strips, &mut self.dirty, is_conclusive);
         } else {
             self.dirty = DirtyTiles::everywhere(geometry);
@@ -206,8 +210,8 @@ impl Engine for Life {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         // Inside the pool, handing out a pass does not wait for a thread to wake. Entering the pool
         // does wait, so it pays only for a run of several passes.
-        const PASSES_THAT_REPAY: u128 = 4;
-        if steps.left() >= PASSES_THAT_REPAY * MAX_DEPTH as u128 {
+        const MIN_PASSES_IN_POOL: u128 = 4;
+        if steps.left() >= MIN_PASSES_IN_POOL * MAX_DEPTH as u128 {
             rayon::scope(|_| self.run(steps))
         } else {
             self.run(steps)

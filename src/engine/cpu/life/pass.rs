@@ -35,13 +35,13 @@ fn longest_strip(tiles: usize, lanes: usize, planes: usize, depth: usize) -> usi
 /// equally long.
 pub(super) fn strips<'a>(
     geometry: &Geometry,
-    awake: &TileSet,
+    active: &TileSet,
     depth: usize,
     simd: InstructionSet,
     planes: &'a mut [Columns],
     earlier: Option<&'a mut Columns>,
 ) -> Vec<Strip<'a>> {
-    let longest = longest_strip(awake.len(), simd.lanes(), planes.len(), depth);
+    let longest = longest_strip(active.len(), simd.lanes(), planes.len(), depth);
     let (target, ages) = planes.split_first_mut().expect("there are live cells");
     let mut age_columns: Vec<_> = ages.iter_mut().map(Columns::columns_mut).collect();
     let mut earlier_columns = earlier.map(Columns::columns_mut);
@@ -50,7 +50,7 @@ pub(super) fn strips<'a>(
         let mut earlier = earlier_columns.as_mut().and_then(Iterator::next);
         let mut ages: Vec<&mut [Row]> = age_columns.iter_mut().flat_map(Iterator::next).collect();
         let mut taken = 0;
-        for run in awake.runs(column) {
+        for run in active.runs(column) {
             let tiles = run.len().div_ceil(run.len().div_ceil(longest));
             for first in run.clone().step_by(tiles) {
                 let (top, bottom) = (first * TILE_ROWS, geometry.height.min(run.end.min(first + tiles) * TILE_ROWS));

@@ -81,14 +81,14 @@ impl TiledBoard {
         self.phase ^= 1;
     }
 
-    /// Records a pass of `generations` that computed the tiles in `awake` and left those in `dirty`
+    /// Records a pass of `generations` that computed the tiles in `active` and left those in `dirty`
     /// dirty.
-    pub fn note_pass(&mut self, awake: &TileSet, dirty: &TileSet, generations: u128) {
-        self.touched.insert_all(awake);
+    pub fn note_pass(&mut self, active: &TileSet, dirty: &TileSet, generations: u128) {
+        self.touched.insert_all(active);
         if let Some(lookback) = &mut self.lookback {
             lookback.singles = match generations {
                 1 => (lookback.singles + 1).min(2),
-                _ if awake.is_empty() => 2,
+                _ if active.is_empty() => 2,
                 _ => 0,
             };
             self.touched.insert_all(&lookback.differing);
@@ -129,7 +129,7 @@ impl TiledBoard {
     }
 
     /// Marks the touched tiles as stale in every summary, of both phases.
-    fn tell_summaries(&mut self) {
+    fn invalidate_summaries(&mut self) {
         for counts in self.counts.iter_mut().flatten() {
             counts.invalidate(&self.touched);
         }
@@ -155,7 +155,7 @@ impl Store for TiledBoard {
     }
 
     fn counts(&mut self) -> Result<Counts> {
-        self.tell_summaries();
+        self.invalidate_summaries();
         let counts = match &mut self.counts[self.phase] {
             Some(counts) => counts,
             empty => empty.insert(TileCounts::new(&self.geometry)?),
@@ -170,7 +170,7 @@ impl Store for TiledBoard {
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
-        self.tell_summaries();
+        self.invalidate_summaries();
         let (front, simd) = (&self.front, self.simd);
         let lookback = self.lookback.as_ref().filter(|lookback| lookback.is_ready());
         let read = |area: Rect| {

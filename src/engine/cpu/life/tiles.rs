@@ -123,15 +123,15 @@ impl DirtyTiles<TileSet> {
         [&mut self.anywhere, &mut self.west, &mut self.east]
     }
 
-    /// Overwrites `awake` with the tiles that a change in a dirty cell can reach within a pass.
+    /// Overwrites `active` with the tiles that a change in a dirty cell can reach within a pass.
     /// Dirty tiles spread sideways if their dirty cells are near that side, and then by one tile up
     /// and down.
-    pub fn wake(&self, geometry: &Geometry, awake: &mut TileSet) {
-        let (stride, last) = (awake.stride, geometry.tile_rows - 1);
+    pub fn wake(&self, geometry: &Geometry, active: &mut TileSet) {
+        let (stride, last) = (active.stride, geometry.tile_rows - 1);
         // Where a torus wraps round, a change can pass right through a last tile that is short.
         let past_seam = if geometry.height.is_multiple_of(TILE_ROWS) { last } else { last.saturating_sub(1) };
         let has = |words: &[u64], tile_row: usize| words[tile_row / 64] >> (tile_row % 64) & 1;
-        for (column, words) in awake.words.chunks_mut(stride).enumerate() {
+        for (column, words) in active.words.chunks_mut(stride).enumerate() {
             words.fill(0);
             geometry.for_each_source(column, |source| {
                 let nearest = match source.offset {

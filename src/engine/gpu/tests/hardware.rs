@@ -146,7 +146,7 @@ fn candidates(caps: DeviceCaps) -> Vec<Entry> {
             tunings.extend([1, 2, 4].map(|span| Tuning { design: Design::Streaming, lanes: 1, span, ..streaming }));
         }
         // The registers of the other designs do not depend on the depth.
-        let depth = automaton.deepest();
+        let depth = automaton.max_depth();
         for (design, depth, lanes) in
             [(Design::Short, 1, 1), (Design::SubgroupTile, depth, caps.lanes), (Design::WorkgroupTile, depth, 64)]
         {

@@ -41,7 +41,7 @@ pub(in crate::engine) fn start_as_on_hardware(world: &World, gpu: &Gpu, fuse: Fu
     let automaton = Automaton { caps: DeviceCaps { is_software: false, lanes, gates, ..own.caps }, ..own };
     let tuning = automaton.guess(fuse);
     let plan = EpochPlan::new(automaton, tuning);
-    start(world, gpu, automaton, tuning, EpochPlan { most_worth_listing: plan.tiles - 1, ..plan })
+    start(world, gpu, automaton, tuning, EpochPlan { max_listed_tiles: plan.tiles - 1, ..plan })
 }
 
 /// Starts the usual kernels, but with a search that wakes tiles one cell less far than it must.
@@ -49,7 +49,7 @@ pub(in crate::engine) fn start_with_short_reach(world: &World, gpu: &Gpu) -> Lif
     let automaton = automaton(world, gpu, 8192);
     let tuning = automaton.guess(Fuse::Off);
     let plan = EpochPlan::new(automaton, tuning);
-    start(world, gpu, automaton, tuning, EpochPlan { reach: plan.reach - 1, most_worth_listing: plan.tiles, ..plan })
+    start(world, gpu, automaton, tuning, EpochPlan { reach: plan.reach - 1, max_listed_tiles: plan.tiles, ..plan })
 }
 
 /// Runs two passes and one more generation on a folded board, and asserts that the cells are right.

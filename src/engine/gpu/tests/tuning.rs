@@ -49,7 +49,7 @@ fn a_chip_lists_no_tiles_on_a_board_whose_full_pass_is_over_in_the_time_of_a_dis
     let share_worth_listing = |side: u32| {
         let automaton = automaton_on(DeviceCaps::named("NVIDIA H200"), "Life", side);
         let plan = EpochPlan::new(automaton, automaton.guess(Fuse::Off));
-        f64::from(plan.most_worth_listing) / f64::from(plan.tiles)
+        f64::from(plan.max_listed_tiles) / f64::from(plan.tiles)
     };
     assert_eq!([256, 1024, 2048].map(share_worth_listing), [0.0; 3]);
     assert!((0.3..0.5).contains(&share_worth_listing(8192)));

@@ -8,7 +8,7 @@ use crate::error::refuse;
 use crate::format::content::drawing::{Context, Drawing};
 use crate::format::content::metadata::{Content, Metadata};
 use crate::format::content::rows::Rectangle;
-use crate::format::syntax::fields::{cell_of, truth};
+use crate::format::syntax::fields::{parse_cell, parse_cell_literal};
 use crate::format::syntax::symbol::Symbol;
 
 /// The number of symbols beyond which a row accepts no further string.
@@ -39,7 +39,7 @@ impl Cells {
 
     #[inline]
     pub fn push_word(&mut self, word: &[u8]) -> Result<()> {
-        match cell_of(word) {
+        match parse_cell_literal(word) {
             Some(is_alive) => self.numbers.push(is_alive),
             None if word == b"..." => refuse!("{ELIDED}"),
             None => self.numbers.push_field(word),
@@ -48,7 +48,7 @@ impl Cells {
 
     /// Adds the content of a string, which is either one cell or a whole row of them.
     pub fn push_string(&mut self, text: &[u8]) -> Result<()> {
-        if truth(text).is_some() || text.is_empty() {
+        if parse_cell(text).is_some() || text.is_empty() {
             return self.numbers.push_field(text);
         }
         if text.iter().any(u8::is_ascii_digit) {

@@ -178,14 +178,14 @@ impl Body {
         let (x, length) = (self.x + i128::from(self.filled), self.count.unwrap_or(1));
         self.run(state == State::Alive)?;
         if state != State::Alive && length >= 64 {
-            self.spend(length)?;
+            self.count_against_limit(length)?;
         }
         self.tiles.add_dying_run(x, self.y, length, state)
     }
 
     /// Counts a long run of cells that are not dead against `live_cells_left`, and refuses it if it
     /// exceeds the limit.
-    fn spend(&mut self, length: i128) -> Result<()> {
+    fn count_against_limit(&mut self, length: i128) -> Result<()> {
         if let Some(left) = &mut self.live_cells_left {
             *left -= length;
             if *left < 0 {
@@ -215,7 +215,7 @@ impl Body {
         }
         self.flush()?;
         if is_alive {
-            self.spend(length)?;
+            self.count_against_limit(length)?;
             self.tiles.alive.add_run(self.x, self.y, length)?;
         }
         self.x += length;
