@@ -51,11 +51,8 @@ enum Verdict {
     DoesNotRepeat,
     /// The group may repeat. To tell, these cells of generation 0 have to be run alone.
     MayRepeat(Shape),
-    /// The group is too large to be run alone. `repeats` says whether it is as it was in generation
-    /// 0.
-    TooLarge {
-        repeats: bool,
-    },
+    /// The group is too large to be run alone.
+    TooLarge,
 }
 
 /// Finds the objects, of periods up to `max_period`, in the groups that hold any of `seeds`.
@@ -80,10 +77,8 @@ pub(super) fn search<'a>(
             match judge(&group, field, &history, length) {
                 Verdict::DoesNotRepeat => is_finished = false,
                 Verdict::MayRepeat(start) => candidates.push((group.origin, start)),
-                Verdict::TooLarge { repeats } => {
-                    if repeats {
-                        mark_start(&group, field, &history, &mut findings.too_large)?;
-                    }
+                Verdict::TooLarge => {
+                    mark_repeating(&group, field, &history, length, &mut findings.too_large)?;
                     group.pieces.iter().for_each(|piece| history.erase(piece.tile, &piece.cells));
                 }
             }
@@ -121,19 +116,18 @@ fn start_of(piece: &Piece, field: &Field<'_>, history: &History<'_>) -> TileCell
 
 /// Decides whether a group is worth running alone, after a round that ended at generation `length`.
 fn judge(group: &Group, field: &Field<'_>, history: &History<'_>, length: usize) -> Verdict {
-    let (mut population, mut is_unchanged, mut may_oscillate, mut may_move) = (0, true, true, true);
+    let (mut population, mut may_oscillate, mut may_move) = (0, true, true);
     for piece in &group.pieces {
         let record = &history.records[piece.tile];
         for (y, start) in start_of(piece, field, history).into_iter().enumerate() {
             population += start.count_ones() as usize;
-            is_unchanged &= start == history.cells[piece.tile][y] & piece.cells[y];
             // Some multiple of an oscillator's period lies in the second half of the round.
             may_oscillate &= start & !record.recently_alive[y] == 0;
             may_move &= start & record.always_alive[y] == 0;
         }
     }
     if population > MAX_POPULATION || group.area().words() * length > MAX_WORD_GENERATIONS {
-        return Verdict::TooLarge { repeats: is_unchanged };
+        return Verdict::TooLarge;
     }
     if !may_oscillate && !may_move {
         return Verdict::DoesNotRepeat;
@@ -145,11 +139,29 @@ fn judge(group: &Group, field: &Field<'_>, history: &History<'_>, length: usize)
     Verdict::MayRepeat(Shape::from_cells(&cells.collect::<Vec<_>>()))
 }
 
-/// Adds the group's live cells of generation 0 to `marked`, in the field's own coordinates.
-fn mark_start(group: &Group, field: &Field<'_>, history: &History<'_>, marked: &mut Tiles) -> Result<()> {
-    for piece in &group.pieces {
-        let [x, top] = history.records[piece.tile].corner;
-        (top..).zip(start_of(piece, field, history)).try_for_each(|(y, row)| marked.or_word(x, y, row))?;
+/// Adds to `marked` the live cells of a large group that are seen to repeat, in the field's own
+/// coordinates.
+///
+/// A tile of chaos can look unchanged by chance. So the unchanged tiles count only if they are the
+/// whole group, or, in the first round, before the group has taken in any ash, most of it.
+fn mark_repeating(
+    group: &Group,
+    field: &Field<'_>,
+    history: &History<'_>,
+    length: usize,
+    marked: &mut Tiles,
+) -> Result<()> {
+    let now = |piece: &Piece| std::array::from_fn(|y| history.cells[piece.tile][y] & piece.cells[y]);
+    let (unchanged, changed): (Vec<_>, Vec<_>) =
+        group.pieces.iter().partition(|piece| start_of(piece, field, history) == now(piece));
+    let population = |pieces: &[&Piece]| {
+        pieces.iter().flat_map(|piece| now(piece)).map(|row| u64::from(row.count_ones())).sum::<u64>()
+    };
+    if changed.is_empty() || length == STRIDE && population(&unchanged) > population(&changed) {
+        for piece in unchanged {
+            let [x, top] = history.records[piece.tile].corner;
+            (top..).zip(now(piece)).try_for_each(|(y, row)| marked.or_word(x, y, row))?;
+        }
     }
     Ok(())
 }

@@ -39,20 +39,32 @@ pub(super) fn count(field: &Field<'_>, rule: TwoStateRule, max_period: usize, pr
     let mut findings = lookahead::search(field, &seeds, &catalogue, max_period, progress)?;
     findings.objects.extend(common.into_iter().flatten());
 
-    let (mut tally, mut taken) = (Tally::default(), Tiles::default());
-    let mut too_large = findings.too_large.population();
-    for (around, object) in take_disjoint(findings.objects, &mut taken, progress)? {
-        too_large -= cells_among(&findings.too_large, around, &object, [0, 0]);
+    // Objects that need no support are still counted among cells that could not be identified.
+    let (objects, unsplit): (Vec<_>, Vec<_>) =
+        findings.objects.into_iter().partition(|(_, object)| object.kind.is_some());
+    let mut unidentified = findings.too_large;
+    for (around, object) in unsplit {
+        cells_of(around, &object, [0, 0]).try_for_each(|[x, y]| unidentified.or_word(x, y, 1))?;
+    }
+    let marked = unidentified.population();
+    let count_marked = |around: Surroundings<'_>, object: &Object, offset: [i64; 2]| match marked {
+        0 => 0,
+        _ => cells_of(around, object, offset).map(|[x, y]| unidentified.word_at(x, y) & 1).sum(),
+    };
+
+    let (mut tally, mut taken, mut reclassified) = (Tally::default(), Tiles::default(), 0);
+    for (around, object) in take_disjoint(objects, &mut taken, progress)? {
+        reclassified += count_marked(around, &object, [0, 0]);
         add(&mut tally, around, &object, [0, 0]);
     }
-
     let count_settled = |first: usize| {
         let (mut reader, mut tally, mut reclassified) = (catalogue.reader(), Tally::default(), 0);
         for tile in first..field.tiles().min(first + TILES_PER_TASK) {
             let around = field.tile(tile);
             visit_settled(around, &mut reader, |object, offset| {
-                if cells_among(&taken, around, object, offset) == 0 {
-                    reclassified += cells_among(&findings.too_large, around, object, offset);
+                // One cell tells, because an object that overlaps a larger one is part of it.
+                if cells_of(around, object, offset).next().is_some_and(|[x, y]| taken.word_at(x, y) & 1 == 0) {
+                    reclassified += count_marked(around, object, offset);
                     add(&mut tally, around, object, offset);
                 }
             });
@@ -61,11 +73,11 @@ pub(super) fn count(field: &Field<'_>, rule: TwoStateRule, max_period: usize, pr
         Ok((tally.compacted(), reclassified))
     };
     let tasks = (0..field.tiles()).into_par_iter().step_by(TILES_PER_TASK);
-    for (part, reclassified) in tasks.map(count_settled).collect::<Result<Vec<_>>>()? {
+    for (part, cells) in tasks.map(count_settled).collect::<Result<Vec<_>>>()? {
         tally.merge(part);
-        too_large -= reclassified;
+        reclassified += cells;
     }
-    tally.unidentified_cells += too_large;
+    tally.unidentified_cells += marked - reclassified;
     Ok(tally)
 }
 
@@ -88,11 +100,11 @@ fn scan_active<'a>(around: Surroundings<'a>, reader: &mut Reader<'_>) -> Option<
 /// Returns those of `found` that do not overlap, and adds their cells to `taken`. An object may be
 /// found more than once, and a part of it may be found by itself, so the largest is preferred.
 fn take_disjoint<'a>(mut found: Vec<Located<'a>>, taken: &mut Tiles, progress: &Progress) -> Result<Vec<Located<'a>>> {
-    found.sort_by_cached_key(|(_, object)| (object.kind.is_none(), std::cmp::Reverse(object.shape.population())));
+    found.sort_by_cached_key(|(_, object)| std::cmp::Reverse(object.shape.population()));
     let mut kept = Vec::new();
     for (around, object) in found {
         progress.check()?;
-        let mut cells: Vec<[i128; 2]> = object.shape.cells().map(|cell| around.cell(cell)).collect();
+        let mut cells: Vec<[i128; 2]> = cells_of(around, &object, [0, 0]).collect();
         cells.sort_unstable();
         // On a small torus, a shape can wrap round and hold the same cell twice.
         let has_cell_twice = cells.windows(2).any(|pair| pair[0] == pair[1]);
@@ -123,12 +135,9 @@ fn visit_settled(around: Surroundings<'_>, reader: &mut Reader<'_>, mut visit: i
     }
 }
 
-/// Returns the object's population if it lies among `cells`, and otherwise 0. Testing one cell is
-/// enough, because an object that overlaps a larger one is part of it.
-fn cells_among(cells: &Tiles, around: Surroundings<'_>, object: &Object, [left, top]: [i64; 2]) -> u64 {
-    let [x, y] = object.shape.cells().next().expect("an object has cells");
-    let [x, y] = around.cell([left + x, top + y]);
-    if cells.word_at(x, y) & 1 == 0 { 0 } else { object.shape.population() }
+/// Returns the object's cells in the field's own coordinates, with its shape moved by an offset.
+fn cells_of(around: Surroundings<'_>, object: &Object, [left, top]: [i64; 2]) -> impl Iterator<Item = [i128; 2]> {
+    object.shape.cells().map(move |[x, y]| around.cell([left + x, top + y]))
 }
 
 /// Records an object in `tally`, after moving its shape by the given offset.

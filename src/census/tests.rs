@@ -132,6 +132,20 @@ fn what_repeats_but_is_too_large_to_identify_is_not_called_unsettled() {
 }
 
 #[test]
+fn a_frozen_mass_is_mostly_objects_or_unidentified_at_any_size() {
+    for side in [300, 900] {
+        let world = advanced(&soup(side, side, "B5/S0123", Edges::Dead), 100);
+        let census = take(&world);
+        let population = world.cells.population().unwrap();
+        assert!(
+            census.objects() as u128 > population / 10 && census.unsettled_cells < population / 50,
+            "{}",
+            census.summary()
+        );
+    }
+}
+
+#[test]
 fn a_cancelled_census_stops() {
     let progress = Progress::default();
     progress.cancel();

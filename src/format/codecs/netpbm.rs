@@ -89,20 +89,17 @@ impl Reader<'_> {
         self.take_while(self.has_crlf.into(), |byte| byte == b'\n').map(drop)
     }
 
-    /// Fills `rows` with raw data. They start at row `y` of an image of `size`, which only the
-    /// error for a truncated file needs to know.
-    pub fn raw_rows(&mut self, rows: &mut [u8], y: u32, size: Size) -> Result<()> {
+    /// Fills `rows` with raw data of an image of `size`.
+    pub fn raw_rows(&mut self, rows: &mut [u8], size: Size) -> Result<()> {
         self.bytes.read_exact(rows).map_err(|error| {
-            if error.kind() == io::ErrorKind::UnexpectedEof { truncated(y, size) } else { read_error(error) }
+            if error.kind() == io::ErrorKind::UnexpectedEof { truncated(size) } else { read_error(error) }
         })
     }
 }
 
-/// Returns the error for an image of `size` whose data ends after `rows` rows have been read.
-pub(in crate::format) fn truncated(rows: u32, size: Size) -> Error {
-    Error::input(format!(
-        "the image data is truncated: a {size} image is promised, and only {rows} whole rows were read"
-    ))
+/// Returns the error for an image of `size` whose data ends too early.
+pub(in crate::format) fn truncated(size: Size) -> Error {
+    Error::input(format!("the image data is truncated: a {size} image is promised, and its last rows are missing"))
 }
 
 /// Records a comment's text as the rule, the edges, the generation or the position if it has that

@@ -93,9 +93,9 @@ impl Reader<'_> {
 
     fn plain_cells(&mut self, size: Size, metadata: &mut Metadata<'_>) -> Result<BitGrid> {
         let mut cells = Rectangle::default();
-        for y in 0..size.height {
+        for _ in 0..size.height {
             for _ in 0..size.width {
-                cells.push_field(&[self.skip_gap(metadata)?.ok_or_else(|| truncated(y, size))?])?;
+                cells.push_field(&[self.skip_gap(metadata)?.ok_or_else(|| truncated(size))?])?;
                 self.bytes.consume(1);
             }
             cells.end_row()?;
@@ -113,7 +113,7 @@ impl Reader<'_> {
         for y in (0..size.height).step_by(rows_at_once) {
             let rows = rows_at_once.min((size.height - y) as usize);
             bytes.resize(rows * row_bytes, 0);
-            self.raw_rows(&mut bytes, y, size)?;
+            self.raw_rows(&mut bytes, size)?;
             rows::reserve(&mut words, rows * stride)?;
             for row in bytes.chunks(row_bytes) {
                 let (whole, rest) = row.as_chunks();

@@ -30,7 +30,7 @@ fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata<'_>) -> Result<
     let count = size.width as usize * if is_colour { 3 } else { 1 };
     for y in 0..size.height {
         let samples =
-            if is_raw { raw_row(reader, count, white, y, size)? } else { plain_row(reader, count, y, size, metadata)? };
+            if is_raw { raw_row(reader, count, white, size)? } else { plain_row(reader, count, y, size, metadata)? };
         if let Some(sample) = samples.iter().find(|&&sample| sample > white) {
             refuse!("a pixel of row {} is {sample}, and white is {white}", y + 1);
         }
@@ -47,12 +47,12 @@ fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata<'_>) -> Result<
     Ok(picture)
 }
 
-/// Reads the `count` binary samples of row `y`. A sample is two big-endian bytes if `white` is
+/// Reads the `count` binary samples of a row. A sample is two big-endian bytes if `white` is
 /// above 255, and one byte otherwise.
-fn raw_row(reader: &mut Reader<'_>, count: usize, white: u32, y: u32, size: Size) -> Result<Vec<u32>> {
+fn raw_row(reader: &mut Reader<'_>, count: usize, white: u32, size: Size) -> Result<Vec<u32>> {
     let sample_bytes = if white > 255 { 2 } else { 1 };
     let mut bytes = vec![0; count * sample_bytes];
-    reader.raw_rows(&mut bytes, y, size)?;
+    reader.raw_rows(&mut bytes, size)?;
     let sample = |bytes: &[u8]| bytes.iter().fold(0, |sample, &byte| sample << 8 | u32::from(byte));
     Ok(bytes.chunks_exact(sample_bytes).map(sample).collect())
 }
@@ -67,7 +67,7 @@ fn plain_row(
 ) -> Result<Vec<u32>> {
     let sample = |_| match reader.number(metadata)?.map(u32::try_from) {
         Some(Ok(sample)) => Ok(sample),
-        None if reader.peek()?.is_none() => Err(truncated(y, size)),
+        None if reader.peek()?.is_none() => Err(truncated(size)),
         _ => refuse!("a pixel of row {} is not a whole number up to 65535", y + 1),
     };
     (0..count).map(sample).collect()

@@ -187,7 +187,11 @@ impl Drawing {
         if self.has_crosses && has_other_letters && !self.has_dots {
             // There is no third symbol, so one of the two is dead. Boards usually have more dead
             // cells than live ones.
-            let (dead, alive) = if self.surplus_over_crosses > 0 { ("O", self.crosses) } else { ("X", self.alive) };
+            let (dead, alive) = if self.surplus_over_crosses > 0 {
+                (if self.has_stars { "*" } else { "O" }, self.crosses)
+            } else {
+                ("X", self.alive)
+            };
             metadata
                 .remark(format!("each {dead} is read as a dead cell, because it is the commoner of the two symbols"));
             return Ok(alive);
