@@ -4,12 +4,46 @@ use serde_json::Value;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-#[cfg(target_os = "linux")]
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_soupglass");
 
-pub struct Sandbox(tempfile::TempDir);
+/// The time after which a test counts as hung. The slowest takes under a minute on two busy cores.
+const DEADLINE: Duration = Duration::from_secs(600);
+
+/// A temporary folder in which a test runs the program.
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    /// Dropping this sender calls off the watchdog.
+    _watchdog: Sender<()>,
+}
+
+/// Starts a thread that fails the whole test run, naming the current test, unless the returned
+/// sender is dropped before the deadline.
+fn watchdog() -> Sender<()> {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        if receiver.recv_timeout(DEADLINE) == Err(RecvTimeoutError::Timeout) {
+            // The test harness would capture what `eprintln!` prints, and never show it.
+            let _ = writeln!(std::io::stderr(), "{test} has not finished after {DEADLINE:?}");
+            std::process::exit(1);
+        }
+    });
+    sender
+}
+
+/// Starts a command that has the default signal handlers, even under `nohup`, and that is killed
+/// when its test ends. Both wrappers replace themselves with `program`, which keeps their id.
+fn isolated(program: &str) -> Command {
+    if !cfg!(target_os = "linux") {
+        return Command::new(program);
+    }
+    let mut command = Command::new("setpriv");
+    command.args(["--pdeathsig", "KILL", "env", "--default-signal", program]);
+    command
+}
 
 #[derive(Debug)]
 pub struct Ran {
@@ -50,11 +84,11 @@ impl Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), _watchdog: watchdog() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -66,7 +100,7 @@ impl Sandbox {
     }
 
     pub fn files(&self) -> Vec<String> {
-        let mut names: Vec<String> = std::fs::read_dir(&self.0)
+        let mut names: Vec<String> = std::fs::read_dir(&self.folder)
             .unwrap()
             .map(|entry| entry.unwrap().file_name().into_string().unwrap())
             .collect();
@@ -75,12 +109,12 @@ impl Sandbox {
     }
 
     fn prepare(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
+        let mut command = isolated(program);
         command
-            .current_dir(&self.0)
+            .current_dir(&self.folder)
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
-            .env("XDG_RUNTIME_DIR", self.0.path())
+            .env("XDG_RUNTIME_DIR", self.folder.path())
             .env("XDG_STATE_HOME", self.path("state"))
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_CACHE_HOME", self.path("cache"))
@@ -129,7 +163,7 @@ pub fn signal(child: &std::process::Child, name: &str) {
 #[track_caller]
 #[cfg(target_os = "linux")]
 pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
+    let started = std::time::Instant::now();
     loop {
         if let Some(value) = found() {
             return value;
