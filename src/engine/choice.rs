@@ -144,7 +144,11 @@ impl EngineOptions {
         let gpu = gpu.filter(|gpu| !gpu.is_software() && wins(DeviceCaps::of(gpu).rate));
         let choice = gpu.and_then(|gpu| on_gpu(gpu, size, rule).ok()).unwrap_or(Choice::Cpu);
         let name = if let Choice::Gpu(gpu, _) = &choice { gpu.name() } else { "the cpu engine".into() };
-        log::info!("auto picks {name} for a {size} board and {:?}", self.workload);
+        log::info!(
+            "auto picks {name} for a {size} board: the CPU is estimated at {on_cpu:.3} s and the fastest GPU at {:.3} s, \
+             and a software driver is never picked",
+            estimate.gpu_seconds(DeviceCaps::FASTEST_RATE, is_open)
+        );
         Ok(choice)
     }
 

@@ -42,6 +42,17 @@ impl Adapter {
             self.info.device_type != preferred,
         ]
     }
+
+    /// Explains the adapter's rank, for the log.
+    fn standing(&self) -> &'static str {
+        match self.rank() {
+            [true, ..] => "comes last because it has no compute shaders",
+            [_, true, ..] => "comes after all hardware because it is a software driver",
+            [_, _, true, _] => "comes after the other backends because it uses GL",
+            [.., true] => "comes after any GPU of the preferred type (see WGPU_POWER_PREF)",
+            [false, false, false, false] => "comes first because it is a GPU of the preferred type",
+        }
+    }
 }
 
 /// The adapters of this machine.
@@ -92,6 +103,9 @@ impl Adapters {
             return Err(Error::machine(format!("no GPU adapter was found; {DRIVER_ADVICE}")));
         }
         let name = name.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default();
+        if !name.is_empty() {
+            log::info!("only adapters with {name:?} in their name are wanted");
+        }
         let wanted = name.to_lowercase();
         let mut found = self.iter().filter(move |adapter| adapter.name().to_lowercase().contains(&wanted)).peekable();
         if found.peek().is_none() {
@@ -133,6 +147,9 @@ fn enumerate(descriptor: InstanceDescriptor, backends: Backends) -> Vec<Adapter>
         Vec::new()
     });
     adapters.sort_by_cached_key(Adapter::rank);
+    for adapter in &adapters {
+        log::info!("found {}, which {}", adapter.name(), adapter.standing());
+    }
     adapters
 }
 

@@ -21,6 +21,7 @@ use crate::{Board, Edges, Result, Rule};
 /// Returns the CPU engine that runs `rule` on a finite board.
 pub(super) fn new(board: Board, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
     let simd = options.simd.unwrap_or_else(simd::InstructionSet::best);
+    log::info!("the cpu engine uses {} instructions on {} threads", simd.name(), rayon::current_num_threads());
     Ok(match rule {
         Rule::Life(rule) => {
             AnyEngine::Life(Box::new(Life::new(board, TwoStateRule::Counting(rule), edges, options.skip, simd)?))
