@@ -66,7 +66,8 @@ mod cli;
 mod testing;
 
 pub use board::{Board, Cell, Difference, Edges, Fill, Size};
-pub use engine::compare::{Comparison, Goal, Mismatch, Timing, compare};
+pub use engine::Goal;
+pub use engine::compare::{Comparison, Mismatch, Timing, compare};
 pub use engine::reference::step_in_place;
 pub use engine::{EngineKind, EngineOptions, Fuse, Simulation, Skip};
 pub use error::{Error, ErrorKind, Result};

@@ -1,22 +1,12 @@
 //! Runs one world on several engines, times each, and compares the results cell for cell. If an
 //! engine disagrees, a bisection finds the generation in which it goes wrong.
 
-use super::{EngineKind, EngineOptions, Simulation, Work};
+use super::{EngineKind, EngineOptions, Goal, Simulation, Work};
 use crate::error::refuse;
 use crate::progress::Progress;
 use crate::rule::Dynamics;
 use crate::{Difference, Result, World};
 use std::time::{Duration, Instant};
-
-/// The point at which a run ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Goal {
-    /// The run ends after exactly this many generations or turns.
-    Generations(u128),
-    /// The run ends at barrier death's fixed point.
-    FixedPoint,
-}
 
 /// The time that one engine took in a comparison.
 #[derive(Clone, Debug)]

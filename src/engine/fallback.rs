@@ -4,29 +4,14 @@
 //! The cells are still intact then. They move to the next adapter, or under `auto` to the CPU, and
 //! the work is tried again.
 
+use super::simulation::Device;
 use super::start::{self, Started};
-use super::{Completion, Counts, Downsampled, EngineOptions, LateCounts, Simulation, Store};
+use super::{Completion, Counts, Downsampled, LateCounts, Simulation, Store};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::error::Cause;
-use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::{Cells, Result};
-
-/// The device on which a simulation runs the `gpu` engine, and the settings that are needed to
-/// restart the simulation elsewhere.
-pub(super) struct Device {
-    pub gpu: Gpu,
-    pub name: String,
-    pub keeps_lookback: bool,
-    options: EngineOptions,
-}
-
-impl Device {
-    pub fn new(gpu: Gpu, options: &EngineOptions) -> Self {
-        Self { name: gpu.name(), gpu, keeps_lookback: false, options: options.clone() }
-    }
-}
 
 impl Simulation {
     /// Runs `work`. Each time that the adapter refuses a kernel, moves a finite board to the next

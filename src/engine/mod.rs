@@ -29,7 +29,7 @@ mod transposed;
 mod work;
 
 use lookback::Lookback;
-pub use options::{EngineKind, EngineOptions, Fuse, Skip};
+pub use options::{EngineKind, EngineOptions, Fuse, Goal, Skip};
 pub(crate) use options::{Listener, UnionFind, Workload};
 pub use simulation::Simulation;
 pub(crate) use spec::EngineSpec;

@@ -5,10 +5,20 @@ use super::cpu::simd::InstructionSet;
 use crate::error::refuse;
 use crate::gpu::Gpu;
 use crate::named::impl_names;
-use crate::{Error, Goal, Result};
+use crate::{Error, Result};
 use std::path::PathBuf;
 use std::sync::Arc;
 use strum::{Display, IntoStaticStr, VariantArray};
+
+/// The point at which a run ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The run ends after exactly this many generations or turns.
+    Generations(u128),
+    /// The run ends at barrier death's fixed point.
+    FixedPoint,
+}
 
 /// The choice of engine. All engines give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]

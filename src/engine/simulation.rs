@@ -3,14 +3,29 @@
 //! `fallback`). The command line, the window and library users all run worlds through it.
 
 use super::choice::Choice;
-use super::fallback::Device;
 use super::start::Started;
 use super::{AnyEngine, EngineKind, EngineOptions, Flood, FloodEngine, Pass, Steps, Store, Work, start};
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
+use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::rule::Dynamics;
 use crate::{Cells, Notes, Result, Rule, World};
+
+/// The device on which a simulation runs the `gpu` engine, and the settings that are needed to
+/// restart the simulation elsewhere.
+pub(super) struct Device {
+    pub gpu: Gpu,
+    pub name: String,
+    pub keeps_lookback: bool,
+    pub options: EngineOptions,
+}
+
+impl Device {
+    pub fn new(gpu: Gpu, options: &EngineOptions) -> Self {
+        Self { name: gpu.name(), gpu, keeps_lookback: false, options: options.clone() }
+    }
+}
 
 /// A world running on an engine.
 ///

@@ -5,8 +5,9 @@
 
 use super::Gpu;
 use super::budget::Estimate;
+use super::device::Pipeline;
 use super::kernel::{Call, Resource};
-use super::pipeline::{Pipeline, RESOURCE_GROUP};
+use super::pipeline::RESOURCE_GROUP;
 use crate::{Result, injection};
 use std::sync::{Arc, OnceLock};
 

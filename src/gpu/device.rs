@@ -5,11 +5,10 @@
 //! and for reading back are in `pipeline.rs` and `transfer.rs`.
 
 use super::adapter::Adapter;
-use super::pipeline::Pipelines;
 use super::pool::Pool;
-use super::transfer::Staging;
 use super::{adapter, panics};
 use crate::{Error, Result, injection};
+use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
@@ -61,6 +60,31 @@ pub(crate) struct Shared {
     pub drains: AtomicU32,
 }
 
+/// A compiled kernel, with the layout of the bind group for its own resources.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Pipeline {
+    pub raw: wgpu::ComputePipeline,
+    pub resource_layout: wgpu::BindGroupLayout,
+}
+
+/// One device's cache of pipelines, and the spare device on which new shaders are tried first.
+#[derive(Debug, Default)]
+pub(super) struct Pipelines {
+    pub by_source: Mutex<HashMap<String, Pipeline>>,
+    pub spare_device: Mutex<Option<Gpu>>,
+}
+
+/// A buffer that the host can map, with the small buffer that supplies its sentinel.
+#[derive(Debug)]
+pub(super) struct Staging {
+    pub buffer: wgpu::Buffer,
+    /// The sentinel is copied from this buffer.
+    pub sentinel: wgpu::Buffer,
+    /// Whether the buffer is mapped or being mapped. An abandoned read-back leaves this set, and
+    /// the buffer is then never lent again.
+    pub is_mapped: AtomicBool,
+}
+
 impl std::ops::Deref for Gpu {
     type Target = Shared;
 
@@ -80,6 +104,13 @@ impl Gpu {
     /// `SOUPGLASS_PORTABLE_LIMITS` is set.
     pub fn open(adapter: &Adapter) -> Result<Self> {
         let is_portable = std::env::var_os("SOUPGLASS_PORTABLE_LIMITS").is_some();
+        log::info!(
+            "opening {}, a {:?} adapter with the driver {}; {}",
+            adapter.name(),
+            adapter.info.device_type,
+            adapter::describe_driver(&adapter.info),
+            if is_portable { "it gets WebGPU's default limits" } else { "it gets its own limits" }
+        );
         Self::with_limits(adapter, if is_portable { wgpu::Limits::defaults() } else { adapter.raw.limits() })
     }
 

@@ -3,7 +3,7 @@
 
 use super::Gpu;
 use super::budget::Budget;
-use super::pipeline::Pipeline;
+use super::device::Pipeline;
 use super::shader::Shader;
 use crate::Result;
 use rayon::prelude::*;

@@ -5,11 +5,11 @@
 //! compiled on a spare device that holds nothing.
 
 use super::Gpu;
-use super::device::locked;
+use super::device::{Pipeline, locked};
 use super::shader::Shader;
 use crate::error::Cause;
 use crate::{Error, Result, injection};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use wgpu::naga::{self, AddressSpace, ImageClass, StorageAccess, StorageFormat, TypeInner};
 use wgpu::{BindGroupLayout, BindGroupLayoutEntry, BindingType, BufferBindingType};
@@ -24,19 +24,6 @@ pub(super) const RESOURCE_GROUP: u32 = 1;
 /// The name of the first kernel that each adapter has refused, by the adapter's name. The map is
 /// global because it must outlive the device that was lost by the refusal.
 static REFUSALS: Mutex<BTreeMap<String, &str>> = Mutex::new(BTreeMap::new());
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Pipeline {
-    pub raw: wgpu::ComputePipeline,
-    pub resource_layout: BindGroupLayout,
-}
-
-/// One device's cache of pipelines, and the spare device on which new shaders are tried first.
-#[derive(Debug, Default)]
-pub(super) struct Pipelines {
-    by_source: Mutex<HashMap<String, Pipeline>>,
-    spare_device: Mutex<Option<Gpu>>,
-}
 
 impl Gpu {
     /// Returns the shader's pipeline. If the adapter refuses it, no engine starts on that adapter

@@ -4,6 +4,7 @@
 //! ends with a *sentinel*, a number that is new every time, and the host rejects a copy without it.
 
 use super::Gpu;
+use super::device::Staging;
 use crate::Result;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,17 +21,6 @@ const LEAST_STAGING_BYTES: u64 = 16 << 10;
 /// between polls. The host polls, rather than blocks, on a device that a window draws with.
 const BUSY_POLLING: Duration = Duration::from_micros(200);
 const POLLING_INTERVAL: Duration = Duration::from_micros(100);
-
-/// A buffer that the host can map, with the small buffer that supplies its sentinel.
-#[derive(Debug)]
-pub(super) struct Staging {
-    buffer: wgpu::Buffer,
-    /// The sentinel is copied from this buffer.
-    sentinel: wgpu::Buffer,
-    /// Whether the buffer is mapped or being mapped. An abandoned read-back leaves this set, and
-    /// the buffer is then never lent again.
-    is_mapped: AtomicBool,
-}
 
 /// A copy from the device to a staging buffer that has been submitted.
 pub(super) struct ReadBack {

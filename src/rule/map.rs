@@ -1,9 +1,9 @@
 //! Defines `MapRule`, which holds any two-state rule on a cell and its eight neighbours as a truth
 //! table. It is built from lists of counts, or from Golly's MAP notation, which is the table in
-//! base64. A table that depends only on the count of all eight neighbours becomes a `LifeRule`.
+//! base64.
 
 use super::square::Square;
-use super::{LifeRule, TwoStateRule, hensel};
+use super::{LifeRule, hensel};
 use crate::Result;
 use crate::error::refuse;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
@@ -113,7 +113,7 @@ impl MapRule {
         self.counts_within(self.neighbourhood)
     }
 
-    fn counts_within(&self, neighbourhood: Neighbourhood) -> Option<LifeRule> {
+    pub(super) fn counts_within(&self, neighbourhood: Neighbourhood) -> Option<LifeRule> {
         let counts = |is_alive: bool| {
             let squares = Square::all().filter(|&square| square.is_alive() == is_alive && self.next(square));
             squares.fold(0, |counts, square| counts | 1 << neighbourhood.count(square))
@@ -124,21 +124,19 @@ impl MapRule {
     }
 
     /// Builds a rule from the function `next`, which sees only the neighbourhood and its middle.
-    /// The result is a counting rule if it is Life-like.
-    fn tabulate(neighbourhood: Neighbourhood, notation: Notation, next: impl Fn(Square) -> bool) -> TwoStateRule {
+    fn tabulate(neighbourhood: Neighbourhood, notation: Notation, next: impl Fn(Square) -> bool) -> Self {
         let mut table = [0; 8];
         for Square(bits) in
             Square::all().filter(|square| next(Square(square.0 & (neighbourhood.mask() | Square::CENTRE))))
         {
             table[usize::from(bits / 64)] |= 1 << (bits % 64);
         }
-        let rule = Self { table, neighbourhood, notation };
-        rule.counts_within(Neighbourhood::Moore).map_or(TwoStateRule::Map(rule), TwoStateRule::Counting)
+        Self { table, neighbourhood, notation }
     }
 
     /// Builds a rule from its birth and survival lists, each of which [`hensel::is_list`] must
     /// accept.
-    pub(super) fn from_lists(neighbourhood: Neighbourhood, birth: &str, survival: &str) -> Result<TwoStateRule> {
+    pub(super) fn from_lists(neighbourhood: Neighbourhood, birth: &str, survival: &str) -> Result<Self> {
         if neighbourhood != Neighbourhood::Moore {
             let size = neighbourhood.size();
             if let Some(stray) = birth
@@ -156,7 +154,7 @@ impl MapRule {
     }
 
     /// Builds a rule from the text that follows `MAP`. Its length tells the neighbourhood.
-    pub(super) fn from_base_64(text: &str, order: HexagonOrder) -> Result<TwoStateRule> {
+    pub(super) fn from_base_64(text: &str, order: HexagonOrder) -> Result<Self> {
         let text = text.trim_end_matches('=');
         let neighbourhood =
             Neighbourhood::ALL.into_iter().find(|neighbourhood| neighbourhood.map_length() == text.len());

@@ -85,10 +85,12 @@ fn parse_unmarked(text: &str) -> Result<Rule> {
 fn parse_two_state(rule: &str, order: HexagonOrder) -> Option<Result<TwoStateRule>> {
     let lower_case = rule.to_ascii_lowercase();
     let (lists, neighbourhood) = split_neighbourhood(&lower_case);
-    match birth_and_survival(lists) {
-        Some((birth, survival)) => Some(MapRule::from_lists(neighbourhood, birth, survival)),
-        None => (lower_case.starts_with("map") && rule.len() > 8).then(|| MapRule::from_base_64(&rule[3..], order)),
-    }
+    let table = match birth_and_survival(lists) {
+        Some((birth, survival)) => MapRule::from_lists(neighbourhood, birth, survival),
+        None if lower_case.starts_with("map") && rule.len() > 8 => MapRule::from_base_64(&rule[3..], order),
+        None => return None,
+    };
+    Some(table.map(TwoStateRule::from))
 }
 
 /// Parses a two-state rule with a number of states. Returns `None` if `rule` is not written so.

@@ -57,6 +57,13 @@ impl From<LifeRule> for TwoStateRule {
     }
 }
 
+impl From<MapRule> for TwoStateRule {
+    /// Turns a table that depends only on the count of all eight neighbours into a counting rule.
+    fn from(rule: MapRule) -> Self {
+        rule.counts_within(Neighbourhood::Moore).map_or(Self::Map(rule), Self::Counting)
+    }
+}
+
 impl From<TwoStateRule> for Rule {
     fn from(rule: TwoStateRule) -> Self {
         match rule {

@@ -1,6 +1,6 @@
 //! Native file dialogs, which must not hold up the event loop.
 
-use super::Wake;
+use super::launch::Wake;
 use crate::ui::{Action, Purpose};
 use std::path::Path;
 use std::pin::Pin;

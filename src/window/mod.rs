@@ -6,47 +6,22 @@ mod frame_limiter;
 mod graphics;
 mod icon;
 mod input_queue;
+mod launch;
 mod native;
 mod screen;
 mod timing;
 
+pub(crate) use launch::{Launch, Open};
 pub(crate) use timing::FrameTimes;
 
-use crate::playback::{Setup, StartupOptions, Summary};
-use crate::progress::Progress;
-use crate::ui::{Action, Layout, Preferences};
-use crate::{Error, Result, Size};
+use crate::playback::Summary;
+use crate::{Error, Result};
 use app::App;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use launch::Wake;
+use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-
-/// What to show, and how.
-pub(crate) struct Launch {
-    /// Called on the worker's thread, since reading a file may take long.
-    pub open: Open,
-    pub setup: Setup,
-    pub layout: Layout,
-    pub preferences: Preferences,
-    /// Where changes to them are kept, if they are.
-    pub preferences_path: Option<PathBuf>,
-    /// Where windows that were ended have left their unsaved edits.
-    pub backup_folder: Option<PathBuf>,
-    /// In pixels.
-    pub size: Option<Size>,
-    pub quit_after: Option<Duration>,
-}
-
-pub(crate) type Open = Box<dyn FnOnce(&Progress) -> Result<StartupOptions> + Send>;
-
-/// What other threads tell the event loop.
-enum Wake {
-    Update,
-    Act(Action),
-    End,
-}
 
 /// Ends the window from another thread, keeping its unsaved edits.
 pub(crate) struct ShutdownHandle(EventLoopProxy<Wake>);

@@ -3,7 +3,7 @@
 //! `shaders/view/block_sums.wgsl` counts the cells in blocks of 2^`LEVEL` cells a side, and the
 //! host adds those counts up. `store.rs` uses this for views that are zoomed out beyond that level.
 
-use super::store::summary_shader;
+use super::epochs::summary_shader;
 use crate::Result;
 use crate::board::Rect;
 use crate::board::downsample::{Blocks, Shares, share_byte};

@@ -2,8 +2,10 @@
 //! active, so that `store.rs` counts and downsamples again only where the board may have changed.
 //! `shaders/life/wake.wgsl` writes the record, and `shaders/shared/epochs.wgsl` reads it.
 
+use super::WORKGROUP;
 use crate::Result;
-use crate::gpu::Gpu;
+use crate::gpu::shader::Shader;
+use crate::gpu::{Gpu, Layout};
 
 /// The record of when each tile was last active, and the number of the current epoch.
 pub(super) struct Epochs {
@@ -49,4 +51,9 @@ impl Epochs {
     pub fn since(&self, epoch: u32) -> u32 {
         if self.last_full >= epoch { 0 } else { epoch }
     }
+}
+
+/// Starts a shader that imports `shaders/shared/epochs.wgsl`.
+pub(super) fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
+    layout.shader(WORKGROUP).constant("TILE_ROWS", tile_rows)
 }

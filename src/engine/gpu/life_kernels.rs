@@ -4,8 +4,8 @@
 
 use super::automaton::Automaton;
 use super::epoch_plan::EpochPlan;
+use super::epochs::summary_shader;
 use super::segments::SegmentKernel;
-use super::store::summary_shader;
 use super::tuning::Tuning;
 use crate::Fuse;
 use crate::gpu::shader::Shader;

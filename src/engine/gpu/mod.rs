@@ -17,6 +17,7 @@ mod caps;
 mod epoch_plan;
 mod epochs;
 mod flood_shader;
+mod guess;
 mod life;
 mod life_kernels;
 mod lookback;

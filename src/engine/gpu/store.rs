@@ -4,9 +4,8 @@
 //! tiles have been active since (see `epochs.rs`). A sleeping tile alternates between two *phases*,
 //! so each summary is kept once for even and once for odd generations.
 
-use super::WORKGROUP;
 use super::block_sums::{self, BlockSums};
-use super::epochs::Epochs;
+use super::epochs::{Epochs, summary_shader};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::engine::{Completion, Counts, Downsampled, LateCounts, Lookback, Store};
@@ -122,11 +121,6 @@ impl GpuBoard {
 fn counts_from(words: &[u32]) -> Counts {
     let [population, barriers, digest]: [u64; 3] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
     Counts { population: population.into(), barriers, digest }
-}
-
-/// Starts a shader that imports `shaders/shared/epochs.wgsl`.
-pub(super) fn summary_shader(layout: Layout, tile_rows: u32) -> Shader {
-    layout.shader(WORKGROUP).constant("TILE_ROWS", tile_rows)
 }
 
 pub(super) fn count_shader(layout: Layout, tile_rows: u32) -> Shader {

@@ -3,6 +3,9 @@
 //! The pattern runs in an inner `Simulation`, on a finite board with dead edges, which is replaced
 //! before the pattern can reach them. The *frame* is the region of the plane that this board holds.
 //! It leaves out wide empty bands (see `packed`), and a *seam* is where a band was left out.
+//!
+//! This engine and `Simulation` refer to each other on purpose: the inner board needs the same
+//! choice of engine, and the same fallback between adapters, as any other finite board.
 
 mod packed;
 

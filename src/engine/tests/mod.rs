@@ -3,10 +3,11 @@
 
 mod skipping;
 
-use super::compare::{Goal, compare_with};
+use super::compare::compare_with;
 use super::cpu::simd::InstructionSet;
 use super::cycle::Cycle;
 use super::{EngineKind, EngineOptions, Simulation, cycle};
+use crate::Goal;
 use crate::board::Rect;
 use crate::board::downsample::{AGE, ALIVE, BARRIERS, Blocks, CHANGED, share_byte};
 use crate::progress::Progress;

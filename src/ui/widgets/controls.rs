@@ -1,8 +1,10 @@
 //! Small controls that turn a click into an action, each with a tooltip that names its key.
 
+use super::style::ACCENT;
 use crate::ui::action::{Action, Switch};
 use crate::ui::bindings;
 use crate::ui::model::Model;
+use egui::RichText;
 use egui::{Button, ColorImage, ComboBox, Response, TextureHandle, Ui};
 use std::sync::Arc;
 
@@ -87,19 +89,19 @@ pub(crate) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tool
 }
 
 pub(crate) fn heading(ui: &mut Ui, text: &str) {
-    ui.heading(egui::RichText::new(text).strong());
+    ui.heading(RichText::new(text).strong());
     ui.add_space(2.0);
 }
 
 /// Adds a part of a page, which its title folds away.
 pub(crate) fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
     ui.separator();
-    egui::CollapsingHeader::new(egui::RichText::new(title).strong()).default_open(true).show_unindented(ui, content);
+    egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(true).show_unindented(ui, content);
 }
 
 /// A line of small print.
 pub(crate) fn explain(ui: &mut Ui, text: &str) {
-    ui.label(egui::RichText::new(text).size(11.5));
+    ui.label(RichText::new(text).size(11.5));
 }
 
 /// The button that a dialog is for.
@@ -133,4 +135,11 @@ pub(crate) fn texture_of<T: Send + Sync + 'static>(
     let texture = context.load_texture(name, draw(source), egui::TextureOptions::NEAREST);
     context.data_mut(|data| data.insert_temp(id, (source.clone(), texture.clone())));
     texture
+}
+
+/// A pane's name, and what is said of it.
+pub(crate) type Caption = (String, String);
+
+pub(crate) fn agreement(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).color(ACCENT));
 }

@@ -1,7 +1,7 @@
 //! What the window says of a race.
 
+use super::controls::{Caption, agreement};
 use super::style::SIDE_COLOURS;
-use super::verdicts::{Caption, agreement};
 use crate::count::{grouped, rounded};
 use crate::playback::{Lead, RaceReport, RunnerStats, Status};
 use crate::ui::words::as_sentence;

@@ -1,7 +1,7 @@
 //! The strip above a board that is being compared: what each pane shows, and how the comparison stands.
 
-use super::controls::Actions;
-use super::style::{ACCENT, SIDE_COLOURS, WARNING};
+use super::controls::{Actions, Caption, agreement};
+use super::style::{SIDE_COLOURS, WARNING};
 use super::{legend, race};
 use crate::count::{grouped, rounded};
 use crate::engine::PassKind;
@@ -19,9 +19,6 @@ use std::time::Duration;
 /// The verdict goes between the captions if there is this much room for each, and else below them.
 const CAPTION_WIDTH: f32 = 225.0;
 const VERDICT_WIDTH: f32 = 460.0;
-
-/// A pane's name, and what is said of it.
-pub(crate) type Caption = (String, String);
 
 pub(crate) fn are_wanted(model: &Model) -> bool {
     has_verdict(&model.status) || captions(model).is_some()
@@ -121,10 +118,6 @@ fn pass_captions(report: PassReport) -> [Caption; 2] {
     [("gpu: relaxation".into(), on_gpu), ("reference: breadth-first search".into(), in_search)]
 }
 
-pub(crate) fn agreement(ui: &mut Ui, text: impl Into<String>) {
-    ui.label(RichText::new(text).color(ACCENT));
-}
-
 fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let status = &model.status;
     match (status.solve_timings, status.compare.race()) {
@@ -155,8 +148,8 @@ fn faster_solver(ui: &mut Ui, SolveTimings { solves, .. }: SolveTimings) {
     race::headline(ui, side, solves.map(|solve| solve.engine.kind), seconds[1 - side] / seconds[side]);
 }
 
-fn disagreement(ui: &mut Ui, startup: &str, Difference { cells, x, y }: Difference) {
-    let text = format!("{startup} Cells that differ: {}, the first at {x}, {y}", grouped(cells));
+fn disagreement(ui: &mut Ui, opening: &str, Difference { cells, x, y }: Difference) {
+    let text = format!("{opening} Cells that differ: {}, the first at {x}, {y}", grouped(cells));
     ui.label(RichText::new(text).color(WARNING));
 }
 

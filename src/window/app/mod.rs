@@ -5,12 +5,13 @@ mod recovery;
 use super::frame_limiter::FrameLimiter;
 use super::graphics::{Graphics, Look};
 use super::input_queue::InputQueue;
+use super::launch::{Launch, Wake};
 use super::native::{new_input, open_window};
-use super::{FrameTimes, Launch, Wake, browse, native};
+use super::{FrameTimes, browse, native};
+use crate::gpu::WeakGpu;
 use crate::playback::{Backup, CloseMode, Event, Summary, Task, Worker};
 use crate::ui::{Action, Effect, Interface, Layout, Machine, Model, Preferences, Purpose};
-use crate::{Result, memory, ui};
-use recovery::Recovery;
+use crate::{Error, Result, memory, ui};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -61,6 +62,23 @@ pub(super) struct App {
     quit_at: Option<Instant>,
     /// Set once the window is to close.
     close_mode: Option<CloseMode>,
+}
+
+#[derive(Default)]
+struct Recovery {
+    count: u32,
+    /// Adapters that have stopped drawing, though their devices were sound.
+    excluded: Vec<String>,
+    loss: Option<DeviceLoss>,
+}
+
+struct DeviceLoss {
+    fault: Error,
+    adapter: String,
+    /// `None` if it was not lost.
+    lost_device: Option<WeakGpu>,
+    since: Instant,
+    has_told_worker: bool,
 }
 
 impl App {

@@ -1,6 +1,6 @@
 //! Setting the window up again after its device is lost, or its adapter stops drawing.
 
-use super::{App, Stage};
+use super::{App, DeviceLoss, Stage};
 use crate::gpu::{WeakGpu, headless};
 use crate::playback::Command;
 use crate::ui::Action;
@@ -16,51 +16,34 @@ const MAX_RECOVERIES: u32 = 5;
 /// gets to let go of those that it has.
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(5);
 
-#[derive(Default)]
-pub(super) struct Recovery {
-    count: u32,
-    /// Adapters that have stopped drawing, though their devices were sound.
-    excluded: Vec<String>,
-    outage: Option<DeviceLoss>,
-}
-
-struct DeviceLoss {
-    fault: Error,
-    adapter: String,
-    /// `None` if it was not lost.
-    lost_device: Option<WeakGpu>,
-    since: Instant,
-    has_told_worker: bool,
-}
-
 impl App {
     /// Returns whether there are graphics to draw with. If not, it must be called again soon.
     pub(super) fn recover_graphics(&mut self, event_loop: &ActiveEventLoop) -> Result<bool> {
         if let Some(Err(fault)) = self.graphics.as_ref().map(Graphics::check) {
             self.drop_graphics(fault)?;
         }
-        let Some(mut outage) = self.recovery.outage.take() else { return Ok(true) };
+        let Some(mut loss) = self.recovery.loss.take() else { return Ok(true) };
         self.handle_update();
         if let Stage::Showing(model) = &mut self.stage {
             // The frame's pictures may be on the device that must be let go.
             model.frame = Default::default();
-            if !std::mem::replace(&mut outage.has_told_worker, true) {
+            if !std::mem::replace(&mut loss.has_told_worker, true) {
                 model.apply(Action::Do(Command::Display(None)));
             }
         }
         self.carry_out_effects();
-        if outage.lost_device.is_some() {
+        if loss.lost_device.is_some() {
             // A race or a sweep may have opened the same adapter again.
             headless::release();
         }
-        if outage.lost_device.as_ref().is_some_and(WeakGpu::is_held) {
-            if outage.since.elapsed() < RELEASE_TIMEOUT {
-                self.recovery.outage = Some(outage);
+        if loss.lost_device.as_ref().is_some_and(WeakGpu::is_held) {
+            if loss.since.elapsed() < RELEASE_TIMEOUT {
+                self.recovery.loss = Some(loss);
                 return Ok(false);
             }
             log::warn!("the lost device is still held");
         }
-        self.set_up_again(event_loop, &outage).map(|()| true)
+        self.set_up_again(event_loop, &loss).map(|()| true)
     }
 
     fn drop_graphics(&mut self, fault: Error) -> Result<()> {
@@ -73,9 +56,9 @@ impl App {
         if lost_device.is_none() {
             self.recovery.excluded.push(gpu.name());
         }
-        let outage =
+        let loss =
             DeviceLoss { fault, adapter: gpu.name(), lost_device, since: Instant::now(), has_told_worker: false };
-        self.recovery.outage = Some(outage);
+        self.recovery.loss = Some(loss);
         Ok(())
     }
 

@@ -4,7 +4,7 @@
 
 use super::columns::Columns;
 use super::geometry::{COLUMN_CELLS, Geometry, Row, Source};
-use super::kernel::{Pass, Strip};
+use super::strip::{Pass, Strip};
 use crate::engine::cpu::simd::{Shuffle, Vector};
 
 /// Returns one strip's part of a row that is [arranged by lane](Vector::by_lane).

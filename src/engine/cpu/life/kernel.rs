@@ -26,10 +26,10 @@
 //!
 //! The kernel also finds the *dirty* tiles, which are not known to repeat every two generations.
 
-use super::columns::Columns;
 use super::gather::gather;
 use super::geometry::{COLUMN_CELLS, Geometry, HALO, MAX_DEPTH, Masks, Row, TILE_ROWS};
 use super::step::Stepper;
+use super::strip::{Pass, Strip};
 use super::tiles::DirtyTiles;
 use crate::engine::cpu::ageing;
 use crate::engine::cpu::simd::{SimdJob, Vector};
@@ -57,36 +57,6 @@ const FIRST: usize = 0;
 const EVEN: usize = 1;
 const ODD: usize = 2;
 const LAST: usize = 3;
-
-/// A vertical run of active tiles in one column, with the memory that receives its results.
-pub(super) struct Strip<'a> {
-    pub column: usize,
-    /// The board row at which the strip starts.
-    pub top: usize,
-    /// The strip's rows of live cells in the back buffer.
-    pub target: &'a mut [Row],
-    /// The strip's rows in each age plane of the back buffer.
-    pub ages: Vec<&'a mut [Row]>,
-    /// The strip's rows in the lookback (the cells of two generations ago), if it is to be updated.
-    /// They receive the live cells that `target` held before the pass.
-    pub earlier: Option<&'a mut [Row]>,
-    /// The dirty tiles that the pass finds, with a bit for each tile of the strip.
-    pub dirty: DirtyTiles<u64>,
-}
-
-/// The inputs that all the strips of a pass share.
-#[derive(Clone, Copy)]
-pub(super) struct Pass<'a, C> {
-    pub geometry: &'a Geometry,
-    /// The front buffer: the plane of live cells, and then a plane for each bit of the ages.
-    pub planes: &'a [Columns],
-    pub last_age: u8,
-    /// The number of generations in the pass, which is odd.
-    pub depth: usize,
-    pub stepper: C,
-    /// Whether to search for dirty tiles. A pass of depth 1 does so in any case.
-    pub finds_dirty_tiles: bool,
-}
 
 /// The SIMD job that takes a few strips through a pass, one strip in each lane.
 pub(super) struct Batch<'a, 'b, C> {

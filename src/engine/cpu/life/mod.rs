@@ -39,6 +39,7 @@ mod pass;
 mod pictures;
 mod step;
 mod store;
+mod strip;
 mod tiles;
 
 use super::circuit::{Conway, Logic, Seeds};
@@ -48,8 +49,8 @@ use crate::rule::GenerationsRule;
 use crate::{Board, Cells, Edges, Result, Size};
 use columns::Columns;
 use geometry::{Geometry, MAX_DEPTH};
-use kernel::Pass;
 use store::{Lookback, TiledBoard};
+use strip::Pass;
 use tiles::{DirtyTiles, TileSet};
 
 /// While every tile stays active, only one pass in this many searches for dirty tiles.

@@ -4,8 +4,9 @@
 
 use super::columns::Columns;
 use super::geometry::{Geometry, Row, TILE_ROWS};
-use super::kernel::{Batch, MAX_STRIP_TILES, Pass, Strip, with_scratch};
+use super::kernel::{Batch, MAX_STRIP_TILES, with_scratch};
 use super::step::Stepper;
+use super::strip::{Pass, Strip};
 use super::tiles::{DirtyTiles, TileSet};
 use crate::engine::cpu::simd::InstructionSet;
 use rayon::prelude::*;
