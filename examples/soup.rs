@@ -8,7 +8,11 @@ fn main() -> Result<()> {
     println!("running on the {} engine", simulation.engine());
     for _ in 0..5 {
         simulation.advance(200)?;
-        println!("generation {:>4}: {} cells", simulation.generation(), simulation.population()?);
+        println!(
+            "generation {:>4}: {} cells",
+            simulation.generation(),
+            simulation.population()?
+        );
     }
     Ok(())
 }

@@ -8,34 +8,64 @@ const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
 
 /// Parses a whole number written as `1000`, `1,000`, `1e9`, `2.5e6` or `2^40`.
 pub(crate) fn parse(text: &str) -> Result<u128> {
-    let is_grouped = |mark: char| text.trim().split(mark).skip(1).all(|group| group.len() == 3);
-    let plain = text.trim().to_ascii_lowercase().replace(|mark| mark == '_' || mark == ',' && is_grouped(mark), "");
+    let is_grouped = |mark: char| {
+        text.trim()
+            .split(mark)
+            .skip(1)
+            .all(|group| group.len() == 3)
+    };
+    let plain = text
+        .trim()
+        .to_ascii_lowercase()
+        .replace(|mark| mark == '_' || mark == ',' && is_grouped(mark), "");
     let count = || {
         if let Some((base, exponent)) = plain.split_once('^') {
-            return base.parse::<u128>().ok()?.checked_pow(exponent.parse().ok()?);
+            return base
+                .parse::<u128>()
+                .ok()?
+                .checked_pow(exponent.parse().ok()?);
         }
-        let Some((mantissa, exponent)) = plain.split_once('e') else { return plain.parse().ok() };
+        let Some((mantissa, exponent)) = plain.split_once('e') else {
+            return plain.parse().ok();
+        };
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let fraction = fraction.trim_end_matches('0');
-        let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
-        format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(10u128.checked_pow(zeros)?)
+        let zeros = exponent
+            .parse::<u32>()
+            .ok()?
+            .checked_sub(fraction.len() as u32)?;
+        format!("{whole}{fraction}")
+            .parse::<u128>()
+            .ok()?
+            .checked_mul(10u128.checked_pow(zeros)?)
     };
     count().ok_or_else(|| {
-        Error::input(format!("{text:?} is not a whole number from 0 to 2^128 - 1, such as 1000, 1e9 or 2^40"))
+        Error::input(format!(
+            "{text:?} is not a whole number from 0 to 2^128 - 1, such as 1000, 1e9 or 2^40"
+        ))
     })
 }
 
 /// Formats a count with commas between the thousands, as in `1,234,567`.
 pub(crate) fn grouped(count: impl Into<u128>) -> String {
     let digits = count.into().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
     groups.join(",")
 }
 
 /// Formats a count followed by its noun, as in `1 pass` or `1,200 passes`.
 pub(crate) fn of(count: impl Into<u128>, singular: &str, plural: &str) -> String {
     let count = count.into();
-    format!("{} {}", grouped(count), if count == 1 { singular } else { plural })
+    format!(
+        "{} {}",
+        grouped(count),
+        if count == 1 { singular } else { plural }
+    )
 }
 
 /// Formats 10^`exponent` as a label for a chart's axis, as in `0.1` or `10 G`.
@@ -52,7 +82,9 @@ pub(crate) fn rounded(value: f64) -> String {
     // The factor makes a value that rounds up to a power of ten take that power's format.
     let magnitude = (value * 1.0005).max(1.0).log10() as usize;
     let thousands = magnitude / 3;
-    let Some(prefix) = PREFIXES.get(thousands) else { return format!("{value:.2e}") };
+    let Some(prefix) = PREFIXES.get(thousands) else {
+        return format!("{value:.2e}");
+    };
     let scaled = value / 1000f64.powi(thousands as i32);
     let decimals = if scaled == 0.0 { 0 } else { 2 - magnitude % 3 };
     format!("{scaled:.decimals$}{prefix}")
@@ -64,12 +96,21 @@ mod tests {
 
     #[test]
     fn rounding_up_keeps_three_figures() {
-        assert_eq!([999.4, 999.6e6, 9.9996, 0.5].map(rounded), ["999", "1.00 G", "10.0", "0.50"]);
+        assert_eq!(
+            [999.4, 999.6e6, 9.9996, 0.5].map(rounded),
+            ["999", "1.00 G", "10.0", "0.50"]
+        );
     }
 
     #[test]
     fn counts_are_exact_or_refused() {
-        for (text, count) in [("0", 0), ("1,000", 1000), ("1e9", 1_000_000_000), ("2.50E3", 2500), ("2^40", 1 << 40)] {
+        for (text, count) in [
+            ("0", 0),
+            ("1,000", 1000),
+            ("1e9", 1_000_000_000),
+            ("2.50E3", 2500),
+            ("2^40", 1 << 40),
+        ] {
             assert_eq!(parse(text), Ok(count));
         }
         assert_eq!(parse("1e30"), Ok(10u128.pow(30)));
@@ -81,6 +122,9 @@ mod tests {
     #[test]
     fn counts_read_easily() {
         assert_eq!(grouped(1_234_567u32), "1,234,567");
-        assert_eq!([0.0, 0.25, 59.94, 4.03e9].map(rounded), ["0", "0.25", "59.9", "4.03 G"]);
+        assert_eq!(
+            [0.0, 0.25, 59.94, 4.03e9].map(rounded),
+            ["0", "0.25", "59.9", "4.03 G"]
+        );
     }
 }

@@ -8,7 +8,9 @@ pub(crate) struct DisjointSets {
 impl DisjointSets {
     /// Puts each number below `members` in a set of its own.
     pub fn new(members: usize) -> Self {
-        Self { parents: (0..members).collect() }
+        Self {
+            parents: (0..members).collect(),
+        }
     }
 
     /// Returns the lowest member of the set that holds `member`, and shortens the path to it.

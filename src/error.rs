@@ -109,15 +109,20 @@ impl Error {
             | Cause::WouldDropLongRun
             | Cause::WouldReplaceFile
             | Cause::WouldLeaveOut => ErrorKind::Input,
-            Cause::Machine | Cause::NoUsableGpu | Cause::KernelRefused | Cause::HashlifeMemoryBound | Cause::Panic => {
-                ErrorKind::Machine
-            }
+            Cause::Machine
+            | Cause::NoUsableGpu
+            | Cause::KernelRefused
+            | Cause::HashlifeMemoryBound
+            | Cause::Panic => ErrorKind::Machine,
             Cause::Cancelled | Cause::ReaderGone => ErrorKind::Cancelled,
         }
     }
 
     pub(crate) fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into() }
+        Self {
+            cause,
+            message: message.into(),
+        }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -142,12 +147,18 @@ impl Error {
 
     /// Puts the place of the error, such as a file or a line, before the message.
     pub(crate) fn within(self, place: impl fmt::Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
+        Self {
+            message: format!("{place}: {}", self.message),
+            ..self
+        }
     }
 
     /// Appends advice on what to do about the error to the message.
     pub(crate) fn advise(self, advice: impl fmt::Display) -> Self {
-        Self { message: format!("{}; {advice}", self.message), ..self }
+        Self {
+            message: format!("{}; {advice}", self.message),
+            ..self
+        }
     }
 
     /// Converts the I/O error of a failed write. An `Error` that was wrapped in it is unwrapped,

@@ -41,7 +41,11 @@ mod planned {
             let (text, count) = text.split_once(':').unwrap_or((text, "1+"));
             let (name, place) = text.split_once('@').unwrap_or((text, ""));
             let first = count.trim_end_matches('+').parse().ok()?;
-            let last = if count.ends_with('+') { u64::MAX } else { first };
+            let last = if count.ends_with('+') {
+                u64::MAX
+            } else {
+                first
+            };
             Some(Self {
                 name: name.into(),
                 place: place.into(),
@@ -54,9 +58,15 @@ mod planned {
     /// Counts one chance for the named fault at `place`, and returns whether the fault occurs.
     pub(crate) fn should_inject_at(name: &str, place: &str) -> bool {
         static PLAN: LazyLock<Vec<Fault>> = LazyLock::new(|| {
-            std::env::var("SOUPGLASS_FAULT").unwrap_or_default().split(',').filter_map(Fault::parse).collect()
+            std::env::var("SOUPGLASS_FAULT")
+                .unwrap_or_default()
+                .split(',')
+                .filter_map(Fault::parse)
+                .collect()
         });
-        let mut faults = PLAN.iter().filter(|fault| fault.name == name && place.contains(&fault.place));
+        let mut faults = PLAN
+            .iter()
+            .filter(|fault| fault.name == name && place.contains(&fault.place));
         faults.any(|fault| {
             let chance = fault.chances.fetch_add(1, Relaxed) + 1;
             if chance == *fault.should_inject.start() {

@@ -20,9 +20,19 @@ macro_rules! impl_names {
 
             fn from_str(text: &str) -> $crate::Result<Self> {
                 let names: Vec<&str> = Self::ALL.iter().map(|choice| choice.name()).collect();
-                let index = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
-                let unknown = || format!("unknown {} {text:?}; choose from {}", $what, names.join(", "));
-                index.map(|index| Self::ALL[index]).ok_or_else(|| $crate::Error::input(unknown()))
+                let index = names
+                    .iter()
+                    .position(|name| name.eq_ignore_ascii_case(text.trim()));
+                let unknown = || {
+                    format!(
+                        "unknown {} {text:?}; choose from {}",
+                        $what,
+                        names.join(", ")
+                    )
+                };
+                index
+                    .map(|index| Self::ALL[index])
+                    .ok_or_else(|| $crate::Error::input(unknown()))
             }
         }
     };

@@ -26,7 +26,10 @@ impl Progress {
     /// Returns a handle that shares this one's cancellation flag but has its own counter. It is for
     /// nested work that counts in other units.
     pub fn uncounted(&self) -> Self {
-        Self { cancelled: self.cancelled.clone(), counts: Arc::default() }
+        Self {
+            cancelled: self.cancelled.clone(),
+            counts: Arc::default(),
+        }
     }
 
     pub fn cancel(&self) {
@@ -40,7 +43,11 @@ impl Progress {
 
     /// Returns an error if the work has been cancelled.
     pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::cancelled())
+        } else {
+            Ok(())
+        }
     }
 
     /// Starts to count a stage of `total` units. A `total` of 0 means that it is not known.
@@ -51,7 +58,9 @@ impl Progress {
 
     /// Counts finished units of work, such as generations or bytes.
     pub fn add(&self, units: u128) {
-        self.counts.done.update(Relaxed, Relaxed, |bits| (f64::from_bits(bits) + units as f64).to_bits());
+        self.counts.done.update(Relaxed, Relaxed, |bits| {
+            (f64::from_bits(bits) + units as f64).to_bits()
+        });
     }
 
     pub fn done(&self) -> f64 {

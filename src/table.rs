@@ -11,10 +11,12 @@ pub(crate) fn write_csv<const COLUMNS: usize>(
 ) -> Result<()> {
     let mut writer = csv::Writer::from_writer(output);
     for row in std::iter::once(names.map(String::from)).chain(rows) {
-        writer.write_record(row).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => Error::from_write(error),
-            other => unreachable!("every row has the same number of fields: {other:?}"),
-        })?;
+        writer
+            .write_record(row)
+            .map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(error) => Error::from_write(error),
+                other => unreachable!("every row has the same number of fields: {other:?}"),
+            })?;
     }
     writer.flush().map_err(Error::from_write)
 }

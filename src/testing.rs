@@ -12,7 +12,10 @@ use crate::gpu::Gpu;
 use crate::gpu::adapter::Adapters;
 use crate::progress::Progress;
 use crate::rule::{Stencil, TwoStateRule};
-use crate::{Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size, World};
+use crate::{
+    Board, Cell, Cells, Edges, EngineKind, EngineOptions, Recipe, Result, Rule, Simulation, Size,
+    World,
+};
 use std::sync::Arc;
 
 /// Returns a headless GPU device, or `None` if the test is to be skipped.
@@ -25,7 +28,12 @@ pub fn gpu() -> Option<Gpu> {
 
 /// Opens a device that no other test shares, with limits of the test's choosing.
 pub fn own_gpu(limits: wgpu::Limits) -> Option<Gpu> {
-    or_skip("a GPU adapter", Adapters::headless().best(None).and_then(|best| Gpu::with_limits(best, limits)))
+    or_skip(
+        "a GPU adapter",
+        Adapters::headless()
+            .best(None)
+            .and_then(|best| Gpu::with_limits(best, limits)),
+    )
 }
 
 /// A MAP rule with a random table, so that its circuit is about as large as any. It has no B0.
@@ -41,16 +49,27 @@ pub fn stencil(rule: &str) -> Stencil {
 }
 
 pub fn recipe(width: u32, height: u32, rule: &str) -> Recipe {
-    Recipe::new(Size::new(width, height).unwrap(), rule.parse::<Rule>().unwrap(), 1)
+    Recipe::new(
+        Size::new(width, height).unwrap(),
+        rule.parse::<Rule>().unwrap(),
+        1,
+    )
 }
 
 /// Generates a random world from a fixed seed.
 pub fn soup(width: u32, height: u32, rule: &str, edges: Edges) -> World {
-    Recipe { edges: Some(edges), ..recipe(width, height, rule) }.generate().unwrap()
+    Recipe {
+        edges: Some(edges),
+        ..recipe(width, height, rule)
+    }
+    .generate()
+    .unwrap()
 }
 
 pub fn read(text: &str) -> World {
-    crate::format::read(text.as_bytes(), &Default::default()).unwrap().world
+    crate::format::read(text.as_bytes(), &Default::default())
+        .unwrap()
+        .world
 }
 
 /// Returns the cells of `world` after the reference engine has run it for `generations`.
@@ -85,8 +104,16 @@ pub struct Tampered {
 }
 
 impl Tampered {
-    pub fn start(world: World, options: &EngineOptions, progress: &Progress, tamper: Tamper) -> Result<Simulation> {
-        let tampered = Box::new(Self { inner: Simulation::start(world.clone(), options, progress)?, tamper });
+    pub fn start(
+        world: World,
+        options: &EngineOptions,
+        progress: &Progress,
+        tamper: Tamper,
+    ) -> Result<Simulation> {
+        let tampered = Box::new(Self {
+            inner: Simulation::start(world.clone(), options, progress)?,
+            tamper,
+        });
         let mut simulation = Simulation::new(world, options)?;
         simulation.engine = match simulation.engine {
             AnyEngine::Life(_) => AnyEngine::Life(tampered),
@@ -99,15 +126,29 @@ impl Tampered {
 /// Makes a cell wrong by setting it to `state`, or by killing it if it has that state already.
 pub fn spoil(simulation: &mut Simulation, x: i128, y: i128, state: Cell) -> Result<()> {
     let mut cell = simulation.store().read(Rect::cell(x, y))?;
-    cell.set(0, 0, if cell.get(0, 0) == state { Cell::Dead } else { state })?;
+    cell.set(
+        0,
+        0,
+        if cell.get(0, 0) == state {
+            Cell::Dead
+        } else {
+            state
+        },
+    )?;
     simulation.write(&cell, x, y)
 }
 
 /// Starts an engine that corrupts the cell at 70, 40 whenever it computes a generation whose number
 /// ends in 13, and whenever it solves.
-pub fn start_wrong(world: World, options: &EngineOptions, progress: &Progress) -> Result<Simulation> {
+pub fn start_wrong(
+    world: World,
+    options: &EngineOptions,
+    progress: &Progress,
+) -> Result<Simulation> {
     let tamper = |stage: Stage, simulation: &mut Simulation| match stage {
-        Stage::AfterStep if simulation.generation % 100 == 13 => spoil(simulation, 70, 40, Cell::Alive),
+        Stage::AfterStep if simulation.generation % 100 == 13 => {
+            spoil(simulation, 70, 40, Cell::Alive)
+        }
         Stage::BeforeSolve => spoil(simulation, 70, 40, Cell::Barrier),
         _ => Ok(()),
     };

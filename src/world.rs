@@ -49,7 +49,11 @@ impl Cells {
         match (self, other) {
             (Self::Finite(a), Self::Finite(b)) if a.size() == b.size() => Ok(a.difference(b)),
             (Self::Unbounded(a), Self::Unbounded(b)) => a.difference(b),
-            _ => refuse!("cannot compare {} with {}", describe(self.size()), describe(other.size())),
+            _ => refuse!(
+                "cannot compare {} with {}",
+                describe(self.size()),
+                describe(other.size())
+            ),
         }
     }
 
@@ -116,7 +120,9 @@ impl Cells {
 
 /// Names a board of this size, or the plane for `None`, for use in a message.
 pub(crate) fn describe(size: Option<Size>) -> String {
-    size.map_or("the unbounded plane".into(), |size| format!("a {size} board"))
+    size.map_or("the unbounded plane".into(), |size| {
+        format!("a {size} board")
+    })
 }
 
 /// The name, author and comments that a file gives for its pattern.
@@ -171,9 +177,17 @@ impl World {
                 cells = Cells::Unbounded(Pattern::from_board(board, place.x, place.y)?);
             }
         } else if edges != Edges::Unbounded {
-            refuse!("a pattern on the unbounded plane needs a size before it can have {edges} edges");
+            refuse!(
+                "a pattern on the unbounded plane needs a size before it can have {edges} edges"
+            );
         }
-        Ok(Self { cells, rule, edges, generation: 0, notes: Notes::default() })
+        Ok(Self {
+            cells,
+            rule,
+            edges,
+            generation: 0,
+            notes: Notes::default(),
+        })
     }
 
     /// Returns the cells.
@@ -192,15 +206,25 @@ impl World {
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self> {
-        Ok(Self { cells: self.cells.try_clone()?, notes: self.notes.clone(), ..*self })
+        Ok(Self {
+            cells: self.cells.try_clone()?,
+            notes: self.notes.clone(),
+            ..*self
+        })
     }
 }
 
 /// Fails if `rule` cannot run with these edges.
 pub(crate) fn check_edges(rule: Rule, edges: Edges) -> Result<()> {
-    if rule.requirements().fixed_edges.is_some_and(|fixed| fixed != edges) {
+    if rule
+        .requirements()
+        .fixed_edges
+        .is_some_and(|fixed| fixed != edges)
+    {
         let family = rule.family_name();
-        refuse!("{family} runs on a finite board with nothing outside it, so its edges cannot be {edges}");
+        refuse!(
+            "{family} runs on a finite board with nothing outside it, so its edges cannot be {edges}"
+        );
     }
     if rule.has_b0() && edges == Edges::Unbounded {
         refuse!(RuleNeedsFiniteBoard: "{rule} is a B0 rule, which would fill the unbounded plane at once");
@@ -237,7 +261,15 @@ impl Recipe {
 
     /// Creates the recipe of a random fill, with the defaults for its rule.
     pub fn new(size: Size, rule: Rule, seed: u64) -> Self {
-        Self { size, rule, seed, fill: Fill::Random, edges: None, density: None, barriers: None }
+        Self {
+            size,
+            rule,
+            seed,
+            fill: Fill::Random,
+            edges: None,
+            density: None,
+            barriers: None,
+        }
     }
 
     /// Returns this recipe with another rule. If the rule is of another family, the chances and the
@@ -246,7 +278,10 @@ impl Recipe {
         if rule.family() == self.rule.family() {
             Self { rule, ..self }
         } else {
-            Self { fill: self.fill, ..Self::new(self.size, rule, self.seed) }
+            Self {
+                fill: self.fill,
+                ..Self::new(self.size, rule, self.seed)
+            }
         }
     }
 
@@ -260,16 +295,24 @@ impl Recipe {
     }
 
     pub(crate) fn edges_or_default(&self) -> Edges {
-        self.edges.or(self.rule.requirements().fixed_edges).unwrap_or(Edges::Wrap)
+        self.edges
+            .or(self.rule.requirements().fixed_edges)
+            .unwrap_or(Edges::Wrap)
     }
 
     pub(crate) fn barriers_or_default(&self) -> Option<f64> {
-        self.rule.has_barriers().then(|| self.barriers.unwrap_or(Self::BARRIER_SHARE))
+        self.rule
+            .has_barriers()
+            .then(|| self.barriers.unwrap_or(Self::BARRIER_SHARE))
     }
 
     pub(crate) fn density_or_default(&self) -> f64 {
-        let leaving_few_dead = |barriers: f64| 1.0 - (24.0 / (self.size.area() as f64 * (1.0 - barriers))).min(0.02);
-        self.density.unwrap_or_else(|| self.barriers_or_default().map_or(Self::LIFE_DENSITY, leaving_few_dead))
+        let leaving_few_dead =
+            |barriers: f64| 1.0 - (24.0 / (self.size.area() as f64 * (1.0 - barriers))).min(0.02);
+        self.density.unwrap_or_else(|| {
+            self.barriers_or_default()
+                .map_or(Self::LIFE_DENSITY, leaving_few_dead)
+        })
     }
 
     /// Fails if a chance is out of range, or if the barriers or the edges do not suit the rule.

@@ -9,13 +9,18 @@
 use soupglass::format::{self, Format, ReadOptions};
 use std::sync::LazyLock;
 
-static FORMAT: LazyLock<Option<Format>> =
-    LazyLock::new(|| std::env::var("FUZZ_FORMAT").ok().map(|name| name.parse().expect("a format's name")));
+static FORMAT: LazyLock<Option<Format>> = LazyLock::new(|| {
+    std::env::var("FUZZ_FORMAT")
+        .ok()
+        .map(|name| name.parse().expect("a format's name"))
+});
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Sizes and run counts of 5 to 11 digits are skipped, because they are valid and only make
     // fuzzing slow. Longer numbers are left in, to test that they are refused outright.
-    let numbers = bytes.split(|byte| !byte.is_ascii_digit() && !matches!(byte, 0 | 9..=13 | 0x1a | b' ' | 0xa0 | 0xc2));
+    let numbers = bytes.split(|byte| {
+        !byte.is_ascii_digit() && !matches!(byte, 0 | 9..=13 | 0x1a | b' ' | 0xa0 | 0xc2)
+    });
     let is_rle_like = FORMAT.is_none_or(|format| format == Format::Rle);
     let digits = |number: &[u8]| number.iter().filter(|byte| byte.is_ascii_digit()).count();
     if is_rle_like && numbers.map(digits).any(|digits| (5..12).contains(&digits)) {
@@ -26,7 +31,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     options.lossy = bytes.len() % 2 == 0;
     options.size = (bytes.len() % 3 == 0).then(|| "70x40".parse().expect("a size"));
     options.rule = (bytes.len() % 5 == 0).then(|| "barrier".parse().expect("a rule"));
-    let Ok(loaded) = format::read(bytes, &options) else { return };
+    let Ok(loaded) = format::read(bytes, &options) else {
+        return;
+    };
     let format = match loaded.world.cells().board() {
         Some(board) if board.size().area() > 1 << 16 => return,
         Some(_) => Format::Pbm,
@@ -34,5 +41,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let mut saved = Vec::new();
     format::write(&loaded.world, format, &mut saved).expect("what opened can be saved");
-    assert_eq!(format::read(&saved[..], &ReadOptions::default()).expect("what was saved opens").world, loaded.world);
+    assert_eq!(
+        format::read(&saved[..], &ReadOptions::default())
+            .expect("what was saved opens")
+            .world,
+        loaded.world
+    );
 });

@@ -20,7 +20,11 @@ pub(crate) struct BitGrid {
 /// Returns a word with its lowest `count` bits set. `count` may be negative or over 64.
 #[inline]
 pub(crate) fn low_bits(count: i64) -> u64 {
-    if count >= 64 { !0 } else { (1 << count.max(0)) - 1 }
+    if count >= 64 {
+        !0
+    } else {
+        (1 << count.max(0)) - 1
+    }
 }
 
 /// Returns the 64 cells of `row` from column `x` on. Cells outside the row read as 0.
@@ -34,7 +38,8 @@ pub(crate) fn word_at(row: &[u64], x: i64) -> u64 {
 /// Lists the positions of a word's set bits, lowest first.
 pub(crate) fn set_bits(word: u64) -> impl Iterator<Item = u32> {
     let non_zero = |word: u64| (word != 0).then_some(word);
-    std::iter::successors(non_zero(word), move |rest| non_zero(rest & (rest - 1))).map(u64::trailing_zeros)
+    std::iter::successors(non_zero(word), move |rest| non_zero(rest & (rest - 1)))
+        .map(u64::trailing_zeros)
 }
 
 impl BitGrid {
@@ -91,7 +96,10 @@ impl BitGrid {
     /// Calls `write` with each row and its number, in parallel, and then clears the row's padding.
     pub fn update_rows(&mut self, write: impl Fn(u32, &mut [u64]) + Sync) {
         let (stride, mask) = (self.stride(), self.last_word_mask());
-        let rows = self.words.par_chunks_mut(stride).with_min_len(WORDS_PER_TASK.div_ceil(stride));
+        let rows = self
+            .words
+            .par_chunks_mut(stride)
+            .with_min_len(WORDS_PER_TASK.div_ceil(stride));
         rows.enumerate().for_each(|(y, row)| {
             write(y as u32, row);
             row[stride - 1] &= mask;
@@ -136,7 +144,10 @@ impl BitGrid {
         }
         let spread = u128::from(bits & low_bits(i64::from(self.size.width) - x)) << (x & 63);
         let row = self.row_mut(y as u32);
-        for (index, part) in [(x >> 6, spread as u64), ((x >> 6) + 1, (spread >> 64) as u64)] {
+        for (index, part) in [
+            (x >> 6, spread as u64),
+            ((x >> 6) + 1, (spread >> 64) as u64),
+        ] {
             if let Some(word) = row.get_mut(index as usize).filter(|_| part != 0) {
                 *word |= part;
             }
@@ -146,14 +157,24 @@ impl BitGrid {
     /// Sets or clears the columns `left..right` of row `y`, clipped to the grid.
     pub fn fill_span(&mut self, y: u32, left: i64, right: i64, on: bool) {
         let (left, right) = (left.max(0), right.min(self.size.width.into()));
-        for (word, x) in self.row_mut(y).iter_mut().zip((0..right).step_by(64)).skip(left as usize / 64) {
+        for (word, x) in self
+            .row_mut(y)
+            .iter_mut()
+            .zip((0..right).step_by(64))
+            .skip(left as usize / 64)
+        {
             let mask = low_bits(right - x) & !low_bits(left - x);
             *word = if on { *word | mask } else { *word & !mask };
         }
     }
 
     pub fn count(&self) -> u64 {
-        let count = |words: &[u64]| words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        let count = |words: &[u64]| {
+            words
+                .iter()
+                .map(|word| u64::from(word.count_ones()))
+                .sum::<u64>()
+        };
         self.words.par_chunks(WORDS_PER_TASK).map(count).sum()
     }
 
@@ -163,7 +184,10 @@ impl BitGrid {
 
     /// Returns whether any cell is set both here and in `other`, which must have the same size.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.words.iter().zip(&other.words).any(|(ours, theirs)| ours & theirs != 0)
+        self.words
+            .iter()
+            .zip(&other.words)
+            .any(|(ours, theirs)| ours & theirs != 0)
     }
 
     /// Returns the bounding box of the set cells, if there are any.
@@ -171,14 +195,21 @@ impl BitGrid {
         let row_bounds = |y: u32| {
             let row = self.row(y);
             let end = |index: usize| Rect::around_bits(index as i128 * 64, y.into(), &[row[index]]);
-            Some(end(row.iter().position(|&word| word != 0)?)?.union(end(row.iter().rposition(|&word| word != 0)?)?))
+            Some(
+                end(row.iter().position(|&word| word != 0)?)?
+                    .union(end(row.iter().rposition(|&word| word != 0)?)?),
+            )
         };
-        (0..self.size.height).filter_map(row_bounds).reduce(Rect::union)
+        (0..self.size.height)
+            .filter_map(row_bounds)
+            .reduce(Rect::union)
     }
 
     /// Overwrites the cells under `source`, placed with its top-left at `x`, `y` and clipped.
     pub fn paste(&mut self, source: &Self, x: i128, y: i128) {
-        let Some(area) = source.size.at(x, y).intersection(self.size.rect()) else { return };
+        let Some(area) = source.size.at(x, y).intersection(self.size.rect()) else {
+            return;
+        };
         let (left, right) = (area.x as i64, area.right() as i64);
         for row in area.y..area.bottom() {
             let (from, to) = (source.row((row - y) as u32), self.row_mut(row as u32));

@@ -37,7 +37,9 @@ impl Board {
         self.allow_ages(other.used_ages().len())?;
         for (index, alive) in other.alive.words().iter().enumerate() {
             let covered = alive | other.dying_word(index);
-            let mut theirs = std::iter::once(&other.alive).chain(&other.ages).map(|plane| plane.words()[index]);
+            let mut theirs = std::iter::once(&other.alive)
+                .chain(&other.ages)
+                .map(|plane| plane.words()[index]);
             for plane in self.planes_mut() {
                 let word = &mut plane.words_mut()[index];
                 *word = *word & !covered | theirs.next().unwrap_or(0);
@@ -72,11 +74,21 @@ impl Board {
     /// Kills live cells and barriers in parallel, in bands of `band_rows` rows. `dying_in` takes a
     /// band's index, and returns the mask of the cells to kill in its rows. The board must have a
     /// barrier plane.
-    pub(crate) fn kill_in_bands<'a>(&mut self, band_rows: usize, dying_in: impl Fn(usize) -> &'a [u64] + Sync) {
+    pub(crate) fn kill_in_bands<'a>(
+        &mut self,
+        band_rows: usize,
+        dying_in: impl Fn(usize) -> &'a [u64] + Sync,
+    ) {
         let band_words = band_rows * self.alive.stride();
-        let barriers = self.barriers.as_mut().expect("barrier death has both planes");
-        let bands =
-            self.alive.words_mut().par_chunks_mut(band_words).zip(barriers.words_mut().par_chunks_mut(band_words));
+        let barriers = self
+            .barriers
+            .as_mut()
+            .expect("barrier death has both planes");
+        let bands = self
+            .alive
+            .words_mut()
+            .par_chunks_mut(band_words)
+            .zip(barriers.words_mut().par_chunks_mut(band_words));
         bands.enumerate().for_each(|(band, (alive, barriers))| {
             let dying = dying_in(band);
             clear(alive, dying);

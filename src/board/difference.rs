@@ -18,11 +18,19 @@ pub struct Difference {
 impl Board {
     /// Returns word number `index` of the grid of cells in which two boards of one size differ.
     fn differing_word(&self, other: &Self, index: usize) -> u64 {
-        let barriers = |board: &Self| board.barriers.as_ref().map_or(0, |grid| grid.words()[index]);
-        let age = |board: &Self, bit: usize| board.ages.get(bit).map_or(0, |grid| grid.words()[index]);
-        let ages =
-            (0..self.ages.len().max(other.ages.len())).fold(0, |any, bit| any | age(self, bit) ^ age(other, bit));
-        (self.alive.words()[index] ^ other.alive.words()[index]) | (barriers(self) ^ barriers(other)) | ages
+        let barriers = |board: &Self| {
+            board
+                .barriers
+                .as_ref()
+                .map_or(0, |grid| grid.words()[index])
+        };
+        let age =
+            |board: &Self, bit: usize| board.ages.get(bit).map_or(0, |grid| grid.words()[index]);
+        let ages = (0..self.ages.len().max(other.ages.len()))
+            .fold(0, |any, bit| any | age(self, bit) ^ age(other, bit));
+        (self.alive.words()[index] ^ other.alive.words()[index])
+            | (barriers(self) ^ barriers(other))
+            | ages
     }
 
     /// Compares this board with one of the same size, and returns `None` if they are equal.
@@ -31,12 +39,19 @@ impl Board {
         if self == other {
             return None;
         }
-        let mut words = (0..self.alive.words().len()).map(|index| (index, self.differing_word(other, index)));
+        let mut words =
+            (0..self.alive.words().len()).map(|index| (index, self.differing_word(other, index)));
         let (index, first) = words.find(|&(_, word)| word != 0)?;
-        let cells = words.fold(u128::from(first.count_ones()), |sum, (_, word)| sum + u128::from(word.count_ones()));
+        let cells = words.fold(u128::from(first.count_ones()), |sum, (_, word)| {
+            sum + u128::from(word.count_ones())
+        });
         let stride = self.alive.stride();
         let x = (index % stride * 64) as i128 + i128::from(first.trailing_zeros());
-        Some(Difference { cells, x, y: (index / stride) as i128 })
+        Some(Difference {
+            cells,
+            x,
+            y: (index / stride) as i128,
+        })
     }
 
     /// Returns a grid of the cells that differ from those of `other`, which has the same size.

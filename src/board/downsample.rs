@@ -23,14 +23,28 @@ impl Blocks {
     /// Returns the blocks that cover `area`. Their left edge is a multiple of 128 cells, which is a
     /// whole GPU texel.
     pub fn covering(area: Rect, level: u32) -> Self {
-        let (x, y) = (area.x >> level.max(7) << level.max(7), area.y >> level << level);
+        let (x, y) = (
+            area.x >> level.max(7) << level.max(7),
+            area.y >> level << level,
+        );
         let count = |cells: i128| (((cells - 1) >> level) + 1) as u32;
-        Self { level, x, y, columns: count(area.right() - x), rows: count(area.bottom() - y) }
+        Self {
+            level,
+            x,
+            y,
+            columns: count(area.right() - x),
+            rows: count(area.bottom() - y),
+        }
     }
 
     pub fn rect(self) -> Rect {
         let cells = |count: u32| i128::from(count) << self.level;
-        Rect { x: self.x, y: self.y, width: cells(self.columns), height: cells(self.rows) }
+        Rect {
+            x: self.x,
+            y: self.y,
+            width: cells(self.columns),
+            height: cells(self.rows),
+        }
     }
 
     pub fn len(self) -> usize {
@@ -69,7 +83,14 @@ impl Board {
             downsample_into(&mut shares, BARRIERS, blocks, barriers);
         }
         if let Some(earlier) = earlier {
-            downsample_merged(&mut shares, CHANGED, blocks, &self.alive, std::slice::from_ref(earlier), u64::bitxor);
+            downsample_merged(
+                &mut shares,
+                CHANGED,
+                blocks,
+                &self.alive,
+                std::slice::from_ref(earlier),
+                u64::bitxor,
+            );
         }
         if let [first, others @ ..] = self.ages() {
             downsample_merged(&mut shares, DYING, blocks, first, others, u64::bitor);
@@ -109,9 +130,18 @@ fn downsample_merged(
     merge: impl Fn(u64, u64) -> u64 + Sync,
 ) {
     let (side, size) = (1u64 << blocks.level, grid.size());
-    let words = blocks.x as usize / 64..((blocks.rect().right() as usize).div_ceil(64)).min(grid.stride());
-    let start_row = || (Counter::new(blocks.level, words.len()), vec![0; words.len()]);
-    let rows = shares.par_chunks_mut(blocks.columns as usize).enumerate().with_min_len(16);
+    let words =
+        blocks.x as usize / 64..((blocks.rect().right() as usize).div_ceil(64)).min(grid.stride());
+    let start_row = || {
+        (
+            Counter::new(blocks.level, words.len()),
+            vec![0; words.len()],
+        )
+    };
+    let rows = shares
+        .par_chunks_mut(blocks.columns as usize)
+        .enumerate()
+        .with_min_len(16);
     rows.for_each_init(start_row, |(counter, merged), (row, shares)| {
         let top = blocks.y as u64 + row as u64 * side;
         let bottom = (top + side).min(size.height.into());
@@ -134,7 +164,11 @@ fn downsample_merged(
         let whole_block = per_cell(side);
         for (column, share) in shares.iter_mut().enumerate() {
             let left = width - column as u64 * side;
-            let scale = if left < side { per_cell(left) } else { whole_block };
+            let scale = if left < side {
+                per_cell(left)
+            } else {
+                whole_block
+            };
             share[channel] = share_byte(counter.count(column) as f32 * scale);
         }
     });
@@ -161,19 +195,32 @@ const LOW_HALVES: [u64; 6] = [
 
 impl Counter {
     fn new(level: u32, words: usize) -> Self {
-        Self { level, sums: vec![[0; 2]; words] }
+        Self {
+            level,
+            sums: vec![[0; 2]; words],
+        }
     }
 
     fn add(&mut self, row: &[u64]) {
-        let by_level = [Self::add_at::<0>, Self::add_at::<1>, Self::add_at::<2>, Self::add_at::<3>, Self::add_at::<4>];
-        by_level.get(self.level as usize).copied().unwrap_or(Self::add_at::<5>)(self, row);
+        let by_level = [
+            Self::add_at::<0>,
+            Self::add_at::<1>,
+            Self::add_at::<2>,
+            Self::add_at::<3>,
+            Self::add_at::<4>,
+        ];
+        by_level
+            .get(self.level as usize)
+            .copied()
+            .unwrap_or(Self::add_at::<5>)(self, row);
     }
 
     /// Adds a row's cells, counted in fields of 2^`LEVEL` bits.
     fn add_at<const LEVEL: usize>(&mut self, row: &[u64]) {
         for (sums, &word) in self.sums.iter_mut().zip(row) {
-            let halves =
-                |counts: u64, level: usize| [counts, counts >> (1 << level)].map(|half| half & LOW_HALVES[level]);
+            let halves = |counts: u64, level: usize| {
+                [counts, counts >> (1 << level)].map(|half| half & LOW_HALVES[level])
+            };
             let counts = (0..LEVEL).fold(word, |counts, level| halves(counts, level).iter().sum());
             let [even, odd] = halves(counts, LEVEL);
             *sums = [sums[0] + even, sums[1] + odd];
@@ -185,7 +232,11 @@ impl Counter {
     fn count(&self, block: usize) -> u64 {
         let bit = block << self.level;
         if self.level >= 6 {
-            return self.sums[bit / 64..].iter().take(1 << (self.level - 6)).flatten().sum();
+            return self.sums[bit / 64..]
+                .iter()
+                .take(1 << (self.level - 6))
+                .flatten()
+                .sum();
         }
         let width = 2 << self.level;
         self.sums[bit / 64][block % 2] >> (bit % 64 / width * width) & (!0 >> (64 - width))

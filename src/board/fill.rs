@@ -58,11 +58,23 @@ pub(crate) fn generate(
     Ok(Board::from_planes(alive, Some(walls)))
 }
 
-fn random(size: Size, seed: u64, density: f64, barriers: Option<f64>, progress: &Progress) -> Result<Board> {
-    let barriers = barriers.map(|share| noise(size, combine([seed, 1]), share, progress)).transpose()?;
+fn random(
+    size: Size,
+    seed: u64,
+    density: f64,
+    barriers: Option<f64>,
+    progress: &Progress,
+) -> Result<Board> {
+    let barriers = barriers
+        .map(|share| noise(size, combine([seed, 1]), share, progress))
+        .transpose()?;
     let mut alive = noise(size, combine([seed, 0]), density, progress)?;
     if let Some(barriers) = &barriers {
-        alive.update_rows(|y, row| row.iter_mut().zip(barriers.row(y)).for_each(|(word, barrier)| *word &= !barrier));
+        alive.update_rows(|y, row| {
+            row.iter_mut()
+                .zip(barriers.row(y))
+                .for_each(|(word, barrier)| *word &= !barrier)
+        });
     }
     Ok(Board::from_planes(alive, barriers))
 }
@@ -87,7 +99,9 @@ fn noise(size: Size, key: u64, chance: f64, progress: &Progress) -> Result<BitGr
 /// decides half of the remaining comparisons, so a word takes about seven rounds.
 #[inline]
 fn bits_below(threshold: u64, mut state: u64) -> u64 {
-    let Ok(mut rest) = u32::try_from(threshold) else { return !0 };
+    let Ok(mut rest) = u32::try_from(threshold) else {
+        return !0;
+    };
     let (mut below, mut tied) = (0, !0u64);
     while rest != 0 && tied != 0 {
         state = state.wrapping_add(GOLDEN);

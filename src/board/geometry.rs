@@ -42,13 +42,22 @@ impl Size {
             refuse!("a {width} x {height} board has no cells; each side must be at least 1");
         }
         if width.max(height) > Self::MAX_SIDE.into() {
-            refuse!("a {width} x {height} board is too large; a side can be at most {}", Self::MAX_SIDE);
+            refuse!(
+                "a {width} x {height} board is too large; a side can be at most {}",
+                Self::MAX_SIDE
+            );
         }
-        Ok(Self { width: width as u32, height: height as u32 })
+        Ok(Self {
+            width: width as u32,
+            height: height as u32,
+        })
     }
 
     pub(crate) const fn square(side: u32) -> Self {
-        Self { width: side, height: side }
+        Self {
+            width: side,
+            height: side,
+        }
     }
 
     /// Returns the number of columns.
@@ -67,7 +76,10 @@ impl Size {
     }
 
     pub(crate) fn transposed(self) -> Self {
-        Self { width: self.height, height: self.width }
+        Self {
+            width: self.height,
+            height: self.width,
+        }
     }
 
     /// Returns the bytes that a grid of this size takes at one bit a cell, with rows padded to
@@ -81,7 +93,12 @@ impl Size {
     }
 
     pub(crate) fn at(self, x: i128, y: i128) -> Rect {
-        Rect { x, y, width: self.width.into(), height: self.height.into() }
+        Rect {
+            x,
+            y,
+            width: self.width.into(),
+            height: self.height.into(),
+        }
     }
 
     /// Returns the rectangle in which Golly puts a grid of this size, centred on the origin.
@@ -125,7 +142,12 @@ impl Rect {
     }
 
     pub fn square(x: i128, y: i128, side: i128) -> Self {
-        Self { x, y, width: side, height: side }
+        Self {
+            x,
+            y,
+            width: side,
+            height: side,
+        }
     }
 
     /// Returns the first column beyond the rectangle.
@@ -143,11 +165,20 @@ impl Rect {
     }
 
     pub fn shifted(self, dx: i128, dy: i128) -> Self {
-        Self { x: self.x + dx, y: self.y + dy, ..self }
+        Self {
+            x: self.x + dx,
+            y: self.y + dy,
+            ..self
+        }
     }
 
     pub fn transposed(self) -> Self {
-        Self { x: self.y, y: self.x, width: self.height, height: self.width }
+        Self {
+            x: self.y,
+            y: self.x,
+            width: self.height,
+            height: self.width,
+        }
     }
 
     pub fn grown(self, margin: i128) -> Self {
@@ -162,13 +193,26 @@ impl Rect {
     /// Returns the bounding box of both rectangles.
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self { x, y, width: self.right().max(other.right()) - x, height: self.bottom().max(other.bottom()) - y }
+        Self {
+            x,
+            y,
+            width: self.right().max(other.right()) - x,
+            height: self.bottom().max(other.bottom()) - y,
+        }
     }
 
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
-        let (width, height) = (self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y);
-        (width > 0 && height > 0).then_some(Self { x, y, width, height })
+        let (width, height) = (
+            self.right().min(other.right()) - x,
+            self.bottom().min(other.bottom()) - y,
+        );
+        (width > 0 && height > 0).then_some(Self {
+            x,
+            y,
+            width,
+            height,
+        })
     }
 
     pub fn contains(self, other: Self) -> bool {
@@ -182,7 +226,15 @@ impl Rect {
         let bottom = rows.iter().rposition(|&row| row != 0)?;
         let columns = rows.iter().fold(0, |all, row| all | row);
         let left = columns.trailing_zeros();
-        let (width, height) = (i128::from(columns.ilog2() + 1 - left), (bottom + 1 - top) as i128);
-        Some(Self { x: x + i128::from(left), y: y + top as i128, width, height })
+        let (width, height) = (
+            i128::from(columns.ilog2() + 1 - left),
+            (bottom + 1 - top) as i128,
+        );
+        Some(Self {
+            x: x + i128::from(left),
+            y: y + top as i128,
+            width,
+            height,
+        })
     }
 }

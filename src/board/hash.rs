@@ -18,16 +18,26 @@ pub(crate) fn mix(mut value: u64) -> u64 {
 /// Hashes a short sequence.
 #[inline]
 pub(crate) fn combine(values: impl IntoIterator<Item = u64>) -> u64 {
-    values.into_iter().fold(0, |hash, value| mix((hash ^ value).wrapping_add(GOLDEN)))
+    values
+        .into_iter()
+        .fold(0, |hash, value| mix((hash ^ value).wrapping_add(GOLDEN)))
 }
 
 /// Hashes a grid. The hash is a sum over the words, so that any split between threads gives the
 /// same result. An empty grid gives 0.
 pub(super) fn of_grid(grid: &BitGrid) -> u64 {
     let sum = |(chunk, words): (usize, &[u64])| {
-        let keys = (chunk * WORDS_PER_TASK + 1..).map(|index| mix((index as u64).wrapping_mul(GOLDEN)));
-        let terms = words.iter().zip(keys).map(|(&word, key)| if word == 0 { 0 } else { mix(word ^ key) });
+        let keys =
+            (chunk * WORDS_PER_TASK + 1..).map(|index| mix((index as u64).wrapping_mul(GOLDEN)));
+        let terms = words
+            .iter()
+            .zip(keys)
+            .map(|(&word, key)| if word == 0 { 0 } else { mix(word ^ key) });
         terms.fold(0, u64::wrapping_add)
     };
-    grid.words().par_chunks(WORDS_PER_TASK).enumerate().map(sum).reduce(|| 0, u64::wrapping_add)
+    grid.words()
+        .par_chunks(WORDS_PER_TASK)
+        .enumerate()
+        .map(sum)
+        .reduce(|| 0, u64::wrapping_add)
 }

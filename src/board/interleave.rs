@@ -70,22 +70,38 @@ fn transpose_quarters([a, b, c, d]: [u64; 4]) -> [u64; 4] {
         let differing = (low >> distance ^ high) & mask;
         (low ^ differing << distance, high ^ differing)
     };
-    let ((a, b), (c, d)) = (exchange(a, b, 16, 0x0000_ffff_0000_ffff), exchange(c, d, 16, 0x0000_ffff_0000_ffff));
-    let ((a, c), (b, d)) = (exchange(a, c, 32, 0xffff_ffff), exchange(b, d, 32, 0xffff_ffff));
+    let ((a, b), (c, d)) = (
+        exchange(a, b, 16, 0x0000_ffff_0000_ffff),
+        exchange(c, d, 16, 0x0000_ffff_0000_ffff),
+    );
+    let ((a, c), (b, d)) = (
+        exchange(a, c, 32, 0xffff_ffff),
+        exchange(b, d, 32, 0xffff_ffff),
+    );
     [a, b, c, d]
 }
 
 /// Converts 256 consecutive cells of a row from the plain layout to the interleaved one.
 #[inline(always)]
 pub(crate) fn interleave([a, b, c, d]: [u64; 4]) -> [u64; 4] {
-    transpose_quarters([to_quarters(a), to_quarters(b), to_quarters(c), to_quarters(d)])
+    transpose_quarters([
+        to_quarters(a),
+        to_quarters(b),
+        to_quarters(c),
+        to_quarters(d),
+    ])
 }
 
 /// Undoes [`interleave`].
 #[inline(always)]
 pub(crate) fn deinterleave(words: [u64; 4]) -> [u64; 4] {
     let [a, b, c, d] = transpose_quarters(words);
-    [from_quarters(a), from_quarters(b), from_quarters(c), from_quarters(d)]
+    [
+        from_quarters(a),
+        from_quarters(b),
+        from_quarters(c),
+        from_quarters(d),
+    ]
 }
 
 /// Interleaves 128 consecutive cells into the four 32-bit words of a GPU texel.
@@ -99,7 +115,8 @@ pub(crate) fn interleave_texel([first, second]: [u64; 2]) -> [u64; 2] {
 #[inline]
 pub(crate) fn deinterleave_texel(texel: [u64; 2]) -> [u64; 2] {
     let [a, b, c, d]: [[u16; 2]; 4] = bytemuck::cast(texel);
-    bytemuck::cast::<_, [u64; 2]>([a[0], b[0], c[0], d[0], a[1], b[1], c[1], d[1]]).map(from_quarters)
+    bytemuck::cast::<_, [u64; 2]>([a[0], b[0], c[0], d[0], a[1], b[1], c[1], d[1]])
+        .map(from_quarters)
 }
 
 #[cfg(test)]

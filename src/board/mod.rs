@@ -63,9 +63,16 @@ impl Board {
     pub(crate) fn from_planes(alive: BitGrid, barriers: Option<BitGrid>) -> Self {
         if let Some(barriers) = &barriers {
             assert_eq!(alive.size(), barriers.size());
-            debug_assert!(!alive.overlaps(barriers), "a cell is both alive and a barrier");
+            debug_assert!(
+                !alive.overlaps(barriers),
+                "a cell is both alive and a barrier"
+            );
         }
-        Self { alive, barriers, ages: Vec::new() }
+        Self {
+            alive,
+            barriers,
+            ages: Vec::new(),
+        }
     }
 
     #[inline]
@@ -96,7 +103,11 @@ impl Board {
         self.assert_inside(x, y);
         if self.alive.get(x, y) {
             Cell::Alive
-        } else if self.barriers.as_ref().is_some_and(|barriers| barriers.get(x, y)) {
+        } else if self
+            .barriers
+            .as_ref()
+            .is_some_and(|barriers| barriers.get(x, y))
+        {
             Cell::Barrier
         } else if self.age(x, y) > 0 {
             Cell::Dying
@@ -116,7 +127,10 @@ impl Board {
     #[inline]
     fn assert_inside(&self, x: u32, y: u32) {
         let size = self.size();
-        assert!(x < size.width && y < size.height, "cell {x}, {y} is outside the {size} board");
+        assert!(
+            x < size.width && y < size.height,
+            "cell {x}, {y} is outside the {size} board"
+        );
     }
 
     /// Counts the cells that are alive or dying.
@@ -133,13 +147,24 @@ impl Board {
     pub fn hash(&self) -> u64 {
         let size = self.size();
         let barriers = self.barriers.as_ref().map_or(0, hash::of_grid);
-        let parts = [size.width.into(), size.height.into(), hash::of_grid(&self.alive), barriers];
-        hash::combine(parts.into_iter().chain(self.used_ages().iter().map(hash::of_grid)))
+        let parts = [
+            size.width.into(),
+            size.height.into(),
+            hash::of_grid(&self.alive),
+            barriers,
+        ];
+        hash::combine(
+            parts
+                .into_iter()
+                .chain(self.used_ages().iter().map(hash::of_grid)),
+        )
     }
 
     /// Returns whether any cell is a barrier. A board can have a barrier plane that is empty.
     pub(crate) fn has_barriers(&self) -> bool {
-        self.barriers.as_ref().is_some_and(|barriers| !barriers.is_clear())
+        self.barriers
+            .as_ref()
+            .is_some_and(|barriers| !barriers.is_clear())
     }
 
     /// Returns the barrier plane, after adding an empty one if there is none.
@@ -164,18 +189,24 @@ impl Board {
 
     /// Lists the plane of live cells, then the barrier plane and the age planes if there are any.
     pub(crate) fn planes(&self) -> impl Iterator<Item = &BitGrid> {
-        std::iter::once(&self.alive).chain(&self.barriers).chain(&self.ages)
+        std::iter::once(&self.alive)
+            .chain(&self.barriers)
+            .chain(&self.ages)
     }
 
     /// Lists the planes for writing, in the order of `planes`. It is meant for an engine that
     /// writes a whole generation. The caller must keep the board's invariants.
     pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut BitGrid> {
-        std::iter::once(&mut self.alive).chain(&mut self.barriers).chain(&mut self.ages)
+        std::iter::once(&mut self.alive)
+            .chain(&mut self.barriers)
+            .chain(&mut self.ages)
     }
 
     /// Returns the bounding box of the cells that are not dead, if there are any.
     pub(crate) fn bounds(&self) -> Option<Rect> {
-        self.planes().filter_map(BitGrid::bounds).reduce(Rect::union)
+        self.planes()
+            .filter_map(BitGrid::bounds)
+            .reduce(Rect::union)
     }
 
     /// Builds a new board by applying `change` to each plane of this one.

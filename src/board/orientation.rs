@@ -36,7 +36,11 @@ impl Board {
             let mut flipped = BitGrid::new(grid.size())?;
             flipped.update_rows(|y, row| {
                 for (word, words_before) in row.iter_mut().zip(1..) {
-                    *word = word_at(grid.row(y), i64::from(grid.size().width) - 64 * words_before).reverse_bits();
+                    *word = word_at(
+                        grid.row(y),
+                        i64::from(grid.size().width) - 64 * words_before,
+                    )
+                    .reverse_bits();
                 }
             });
             Ok(flipped)
@@ -98,10 +102,17 @@ mod tests {
             let across = board.flipped_left_to_right().unwrap();
             let down = board.flipped_top_to_bottom().unwrap();
             for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
-                let found = [transposed.get(y, x), across.get(width - 1 - x, y), down.get(x, height - 1 - y)];
+                let found = [
+                    transposed.get(y, x),
+                    across.get(width - 1 - x, y),
+                    down.get(x, height - 1 - y),
+                ];
                 assert_eq!(found, [board.get(x, y); 3]);
             }
-            assert_eq!([transposed, across].map(|turned| turned.population()), [board.population(); 2]);
+            assert_eq!(
+                [transposed, across].map(|turned| turned.population()),
+                [board.population(); 2]
+            );
         }
     }
 }

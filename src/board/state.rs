@@ -94,7 +94,11 @@ impl Board {
     }
 
     pub(crate) fn state(&self, x: u32, y: u32) -> State {
-        if self.get(x, y) == Cell::Barrier { State::Barrier } else { State::numbered(self.state_number(x, y)) }
+        if self.get(x, y) == Cell::Barrier {
+            State::Barrier
+        } else {
+            State::numbered(self.state_number(x, y))
+        }
     }
 
     pub(crate) fn set_state(&mut self, x: u32, y: u32, state: State) -> Result<()> {
@@ -105,7 +109,11 @@ impl Board {
     /// Calls `write` with each plane and the bit that `state` has in that plane. Any planes that
     /// the state needs are added first.
     #[inline]
-    pub(super) fn for_each_bit_of(&mut self, state: State, mut write: impl FnMut(&mut BitGrid, bool)) -> Result<()> {
+    pub(super) fn for_each_bit_of(
+        &mut self,
+        state: State,
+        mut write: impl FnMut(&mut BitGrid, bool),
+    ) -> Result<()> {
         self.allow_ages(planes_for_age(state.age()))?;
         if state == State::Barrier || self.barriers.is_some() {
             write(self.barriers_mut()?, state == State::Barrier);
@@ -119,7 +127,10 @@ impl Board {
 
     #[inline]
     pub(super) fn age(&self, x: u32, y: u32) -> u8 {
-        self.ages.iter().rev().fold(0, |age, plane| age << 1 | u8::from(plane.get(x, y)))
+        self.ages
+            .iter()
+            .rev()
+            .fold(0, |age, plane| age << 1 | u8::from(plane.get(x, y)))
     }
 
     /// Returns the age planes, with the lowest bit first.
@@ -129,7 +140,11 @@ impl Board {
 
     /// Returns the age planes up to the highest one that is not empty.
     pub(crate) fn used_ages(&self) -> &[BitGrid] {
-        &self.ages[..self.ages.iter().rposition(|plane| !plane.is_clear()).map_or(0, |last| last + 1)]
+        &self.ages[..self
+            .ages
+            .iter()
+            .rposition(|plane| !plane.is_clear())
+            .map_or(0, |last| last + 1)]
     }
 
     pub(crate) fn with_ages(self, ages: Vec<BitGrid>) -> Self {
@@ -149,13 +164,19 @@ impl Board {
     /// Returns word number `index` of the grid of dying cells.
     #[inline]
     pub(crate) fn dying_word(&self, index: usize) -> u64 {
-        self.ages.iter().fold(0, |dying, plane| dying | plane.words()[index])
+        self.ages
+            .iter()
+            .fold(0, |dying, plane| dying | plane.words()[index])
     }
 
     pub(super) fn dying_count(&self) -> u64 {
         let words = 0..self.ages.first().map_or(0, |plane| plane.words().len());
         let count = |index: usize| u64::from(self.dying_word(index).count_ones());
-        words.into_par_iter().with_min_len(WORDS_PER_TASK).map(count).sum()
+        words
+            .into_par_iter()
+            .with_min_len(WORDS_PER_TASK)
+            .map(count)
+            .sum()
     }
 
     /// Returns word number `index` of the grid of cells that are older than `age`.
@@ -165,12 +186,17 @@ impl Board {
         }
         // The comparison runs from the lowest bit up, so each bit overrules those below it.
         self.ages.iter().enumerate().fold(0, |older, (bit, plane)| {
-            if age >> bit & 1 == 1 { older & plane.words()[index] } else { older | plane.words()[index] }
+            if age >> bit & 1 == 1 {
+                older & plane.words()[index]
+            } else {
+                older | plane.words()[index]
+            }
         })
     }
 
     pub(crate) fn has_cells_older_than(&self, age: u8) -> bool {
-        !self.ages.is_empty() && (0..self.alive.words().len()).any(|index| self.older_word(age, index) != 0)
+        !self.ages.is_empty()
+            && (0..self.alive.words().len()).any(|index| self.older_word(age, index) != 0)
     }
 
     /// Kills the cells that are older than `age`, and leaves the board with exactly the planes that
@@ -206,14 +232,21 @@ mod tests {
             let mut board = every_state();
             assert_eq!(board.has_cells_older_than(age), age < 254);
             board.limit_ages(age).unwrap();
-            assert!((0..=255).all(|x| board.state_number(x.into(), 0) == if x <= age + 1 { x } else { 0 }), "{age}");
+            assert!(
+                (0..=255)
+                    .all(|x| board.state_number(x.into(), 0) == if x <= age + 1 { x } else { 0 }),
+                "{age}"
+            );
             assert_eq!(board.population(), u64::from(age) + 1);
         }
     }
 
     #[test]
     fn planes_that_hold_nothing_change_neither_hash_nor_equality() {
-        let (plain, mut board) = (Board::new(Size::square(9)).unwrap(), Board::new(Size::square(9)).unwrap());
+        let (plain, mut board) = (
+            Board::new(Size::square(9)).unwrap(),
+            Board::new(Size::square(9)).unwrap(),
+        );
         board.set_state_number(3, 3, 200).unwrap();
         assert!(board != plain && board.hash() != plain.hash() && board.get(3, 3) == Cell::Dying);
         board.set(3, 3, Cell::Dead).unwrap();

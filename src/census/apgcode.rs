@@ -12,9 +12,14 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// Returns the canonical apgcode of a cycle. Of the codes of all its phases under all `symmetries`,
 /// that is the shortest, and of equally short ones the first in ASCII order.
 pub(super) fn canonical(cycle: &Cycle, symmetries: &[Symmetry]) -> String {
-    let codes =
-        cycle.phases.iter().flat_map(|phase| symmetries.iter().map(|&symmetry| encode(&turned(phase, symmetry))));
-    let cells = codes.min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b))).unwrap_or_default();
+    let codes = cycle.phases.iter().flat_map(|phase| {
+        symmetries
+            .iter()
+            .map(|&symmetry| encode(&turned(phase, symmetry)))
+    });
+    let cells = codes
+        .min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b)))
+        .unwrap_or_default();
     match (cycle.phases.len(), cycle.heading) {
         (1, [0, 0]) => format!("xs{}_{cells}", cycle.phases[0].population()),
         (period, [0, 0]) => format!("xp{period}_{cells}"),
@@ -23,7 +28,13 @@ pub(super) fn canonical(cycle: &Cycle, symmetries: &[Symmetry]) -> String {
 }
 
 fn turned(shape: &Shape, symmetry: Symmetry) -> Shape {
-    Shape::from_cells(&shape.cells().map(|cell| symmetry.apply(cell)).collect::<Vec<_>>()).at(0, 0)
+    Shape::from_cells(
+        &shape
+            .cells()
+            .map(|cell| symmetry.apply(cell))
+            .collect::<Vec<_>>(),
+    )
+    .at(0, 0)
 }
 
 /// Encodes a shape in the extended Wechsler format. Its top left must be at 0, 0.
@@ -33,7 +44,11 @@ fn encode(shape: &Shape) -> String {
     for [x, y] in shape.cells() {
         strips[(y / STRIP_ROWS) as usize][x as usize] |= 1 << (y % STRIP_ROWS);
     }
-    strips.iter().map(|strip| encode_strip(strip)).collect::<Vec<_>>().join("z")
+    strips
+        .iter()
+        .map(|strip| encode_strip(strip))
+        .collect::<Vec<_>>()
+        .join("z")
 }
 
 /// Encodes the columns of one strip. Runs of empty columns are shortened with `w`, `x` and `y`, and
@@ -59,5 +74,7 @@ fn encode_strip(columns: &[usize]) -> String {
 /// Returns the cells of an apgcode, which need not be canonical. Returns `None` if the text is not
 /// an apgcode or has no cells.
 pub(super) fn decode(code: &str) -> Option<Shape> {
-    apgcode::decode(code).filter(|alive| !alive.is_empty()).map(|alive| Shape::from_cells(&alive))
+    apgcode::decode(code)
+        .filter(|alive| !alive.is_empty())
+        .map(|alive| Shape::from_cells(&alive))
 }

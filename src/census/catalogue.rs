@@ -31,7 +31,11 @@ pub(super) struct Object {
 
 impl Object {
     fn unidentified(shape: Shape) -> Self {
-        Self { kind: None, shape, heading: [0, 0] }
+        Self {
+            kind: None,
+            shape,
+            heading: [0, 0],
+        }
     }
 }
 
@@ -64,25 +68,40 @@ fn remember(known: &mut FxHashMap<Shape, Parts>, shape: Shape, parts: Parts) {
 
 impl Catalogue {
     pub fn new(rule: TwoStateRule, progress: Progress) -> Self {
-        Self { stepper: Stepper::new(rule), progress, parts: Mutex::default() }
+        Self {
+            stepper: Stepper::new(rule),
+            progress,
+            parts: Mutex::default(),
+        }
     }
 
     pub fn reader(&self) -> Reader<'_> {
-        Reader { catalogue: self, stepper: &self.stepper, parts: FxHashMap::default() }
+        Reader {
+            catalogue: self,
+            stepper: &self.stepper,
+            parts: FxHashMap::default(),
+        }
     }
 
     /// Runs a shape, splits it, and identifies its parts. Returns `None` if it does not repeat or
     /// is too large, or if the census is cancelled.
     fn find_parts(&self, shape: &Shape) -> Option<Parts> {
         let whole = Cycle::of(shape, MAX_PERIOD, &self.stepper)?;
-        let split::Split { objects, unsplit } = split::split(&whole, self.stepper.rule, &self.progress)?;
+        let split::Split { objects, unsplit } =
+            split::split(&whole, self.stepper.rule, &self.progress)?;
         // A field of thousands of blocks needs only one of them to be named.
         let mut known = FxHashMap::default();
         let mut parts = Vec::new();
         for shape in objects {
-            let (kind, heading) =
-                known.entry(shape.clone().at(0, 0)).or_insert_with(|| self.identify(&shape)).clone()?;
-            parts.push(Object { kind: Some(kind), shape, heading });
+            let (kind, heading) = known
+                .entry(shape.clone().at(0, 0))
+                .or_insert_with(|| self.identify(&shape))
+                .clone()?;
+            parts.push(Object {
+                kind: Some(kind),
+                shape,
+                heading,
+            });
         }
         parts.extend(unsplit.into_iter().map(Object::unidentified));
         Some(parts.into())
@@ -92,7 +111,10 @@ impl Catalogue {
     fn identify(&self, shape: &Shape) -> Option<(Arc<Kind>, [i64; 2])> {
         self.progress.check().ok()?;
         let cycle = Cycle::of(shape, MAX_PERIOD, &self.stepper)?;
-        Some((Arc::new(Kind::of(&cycle, &self.stepper.symmetries)), cycle.heading))
+        Some((
+            Arc::new(Kind::of(&cycle, &self.stepper.symmetries)),
+            cycle.heading,
+        ))
     }
 }
 
@@ -101,7 +123,10 @@ impl Reader<'_> {
     pub fn placed_parts(&mut self, shape: &Shape) -> Vec<Object> {
         let place = |part: &Object| {
             let [whole, own] = [shape.area(), part.shape.area()];
-            Object { shape: part.shape.clone().at(whole.x + own.x, whole.y + own.y), ..part.clone() }
+            Object {
+                shape: part.shape.clone().at(whole.x + own.x, whole.y + own.y),
+                ..part.clone()
+            }
         };
         self.parts(shape.clone()).iter().map(place).collect()
     }
@@ -112,11 +137,18 @@ impl Reader<'_> {
         if let Some(parts) = self.parts.get(&shape) {
             return parts.clone();
         }
-        let shared = || self.catalogue.parts.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = || {
+            self.catalogue
+                .parts
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
         let known = shared().get(&shape).cloned();
         let parts = known.unwrap_or_else(|| {
-            let parts =
-                self.catalogue.find_parts(&shape).unwrap_or_else(|| [Object::unidentified(shape.clone())].into());
+            let parts = self
+                .catalogue
+                .find_parts(&shape)
+                .unwrap_or_else(|| [Object::unidentified(shape.clone())].into());
             remember(&mut shared(), shape.clone(), parts.clone());
             parts
         });

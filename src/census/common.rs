@@ -15,10 +15,16 @@ const MAX_COMMON_PERIOD: usize = 16;
 const MAX_ISLANDS: usize = 4;
 
 /// Returns the cluster's objects, or `None` unless all of its cells are in objects.
-pub(super) fn recognise(cluster: &Shape, around: Surroundings<'_>, reader: &mut Reader<'_>) -> Option<Vec<Object>> {
+pub(super) fn recognise(
+    cluster: &Shape,
+    around: Surroundings<'_>,
+    reader: &mut Reader<'_>,
+) -> Option<Vec<Object>> {
     let mut objects_of = |shape: &Shape| {
         let cycle = Cycle::of(shape, MAX_COMMON_PERIOD, reader.stepper)?;
-        cycle.happens_on(around, reader.stepper).then(|| reader.placed_parts(shape))
+        cycle
+            .happens_on(around, reader.stepper)
+            .then(|| reader.placed_parts(shape))
     };
     if let Some(objects) = objects_of(cluster) {
         return Some(objects);
@@ -40,14 +46,17 @@ pub(super) fn recognise(cluster: &Shape, around: Surroundings<'_>, reader: &mut 
 
 /// Splits `cluster` into sets of cells that touch. Returns `None` if there are too many.
 fn islands_of(cluster: &Shape) -> Option<Vec<Shape>> {
-    let (mut remaining, mut islands): (Vec<[i64; 2]>, Vec<Shape>) = (cluster.cells().collect(), Vec::new());
+    let (mut remaining, mut islands): (Vec<[i64; 2]>, Vec<Shape>) =
+        (cluster.cells().collect(), Vec::new());
     while let Some(first) = remaining.pop() {
         if islands.len() == MAX_ISLANDS {
             return None;
         }
         let (mut island, mut followed) = (vec![first], 0);
         while let Some(&[x, y]) = island.get(followed) {
-            island.extend(remaining.extract_if(.., |cell| (cell[0] - x).abs() <= 1 && (cell[1] - y).abs() <= 1));
+            island.extend(remaining.extract_if(.., |cell| {
+                (cell[0] - x).abs() <= 1 && (cell[1] - y).abs() <= 1
+            }));
             followed += 1;
         }
         islands.push(Shape::from_cells(&island));

@@ -41,7 +41,9 @@ impl Cycle {
         let mut next = shape.clone();
         let (first, heading) = loop {
             let earlier = generations.insert(next.fingerprint(), phases.len());
-            if let Some(repeat) = earlier.and_then(|first| Some((first, next.offset_from(&phases[first])?))) {
+            if let Some(repeat) =
+                earlier.and_then(|first| Some((first, next.offset_from(&phases[first])?)))
+            {
                 break repeat;
             }
             if phases.len() == longest {
@@ -50,17 +52,20 @@ impl Cycle {
             let stepped = next.step(stepper);
             phases.push(std::mem::replace(&mut next, stepped));
         };
-        let later = Self { phases: phases.split_off(first), heading };
+        let later = Self {
+            phases: phases.split_off(first),
+            heading,
+        };
         let (period, laps) = (later.phases.len(), first.div_ceil(later.phases.len()));
         let traced_back = |generation: usize| {
             let phase = later.phase(laps * period + generation - first);
             let (area, [east, south]) = (phase.area(), heading.map(|cells| cells * laps as i64));
             phase.at(area.x - east, area.y - south)
         };
-        shape
-            .without(&traced_back(0))
-            .is_empty()
-            .then(|| Self { phases: (0..period).map(traced_back).collect(), heading })
+        shape.without(&traced_back(0)).is_empty().then(|| Self {
+            phases: (0..period).map(traced_back).collect(),
+            heading,
+        })
     }
 
     /// Returns whether the board has the cycle's cells, and no others touching them, for a whole
@@ -82,12 +87,22 @@ impl Cycle {
 
     /// Returns the shape in any generation from 0 on, displaced by the periods that have passed.
     pub fn phase(&self, generation: usize) -> Shape {
-        let (shape, laps) = (&self.phases[generation % self.phases.len()], (generation / self.phases.len()) as i64);
-        shape.clone().at(shape.area().x + laps * self.heading[0], shape.area().y + laps * self.heading[1])
+        let (shape, laps) = (
+            &self.phases[generation % self.phases.len()],
+            (generation / self.phases.len()) as i64,
+        );
+        shape.clone().at(
+            shape.area().x + laps * self.heading[0],
+            shape.area().y + laps * self.heading[1],
+        )
     }
 
     /// Returns every cell that is alive at some time in a period, including its end.
     pub fn envelope(&self) -> Shape {
-        self.phases.iter().fold(self.phase(self.phases.len()), |envelope, phase| envelope.union(phase))
+        self.phases
+            .iter()
+            .fold(self.phase(self.phases.len()), |envelope, phase| {
+                envelope.union(phase)
+            })
     }
 }

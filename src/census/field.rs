@@ -22,8 +22,14 @@ pub(super) type Corner = [i128; 2];
 
 /// The live cells of which a census is taken. On the plane, `corners` lists the occupied tiles.
 pub(super) enum Field<'a> {
-    Board { grid: &'a BitGrid, wraps: bool },
-    Plane { cells: Tiles, corners: Vec<[i128; 2]> },
+    Board {
+        grid: &'a BitGrid,
+        wraps: bool,
+    },
+    Plane {
+        cells: Tiles,
+        corners: Vec<[i128; 2]>,
+    },
 }
 
 /// A view of a field in coordinates that count from one tile's top left. In these coordinates a
@@ -37,35 +43,54 @@ pub(super) struct Surroundings<'a> {
 impl<'a> Field<'a> {
     pub fn new(world: &'a World, progress: &Progress) -> Result<Self> {
         let pattern = match &world.cells {
-            Cells::Finite(board) => return Ok(Self::Board { grid: board.alive(), wraps: world.edges == Edges::Wrap }),
+            Cells::Finite(board) => {
+                return Ok(Self::Board {
+                    grid: board.alive(),
+                    wraps: world.edges == Edges::Wrap,
+                });
+            }
             Cells::Unbounded(pattern) => pattern,
         };
         let population = pattern.population()?;
         if population > MAX_PLANE_POPULATION {
-            refuse!("a pattern of {population} live cells is too large for a census, which takes up to 2^32");
+            refuse!(
+                "a pattern of {population} live cells is too large for a census, which takes up to 2^32"
+            );
         }
         let mut cells = Tiles::default();
-        pattern.for_each_word(&mut |x, y, word| progress.check().and_then(|()| cells.or_word(x, y, word)))?;
-        Ok(Self::Plane { corners: cells.corners(), cells })
+        pattern.for_each_word(&mut |x, y, word| {
+            progress.check().and_then(|()| cells.or_word(x, y, word))
+        })?;
+        Ok(Self::Plane {
+            corners: cells.corners(),
+            cells,
+        })
     }
 
     /// Returns the number of tiles. Every live cell is in one of them.
     pub fn tiles(&self) -> usize {
         match self {
-            Self::Board { grid, .. } => grid.stride() * grid.size().height.div_ceil(TILE as u32) as usize,
+            Self::Board { grid, .. } => {
+                grid.stride() * grid.size().height.div_ceil(TILE as u32) as usize
+            }
             Self::Plane { corners, .. } => corners.len(),
         }
     }
 
     pub fn tile(&'a self, index: usize) -> Surroundings<'a> {
         self.around(match self {
-            Self::Board { grid, .. } => [index % grid.stride(), index / grid.stride()].map(|at| at as i128 * 64),
+            Self::Board { grid, .. } => {
+                [index % grid.stride(), index / grid.stride()].map(|at| at as i128 * 64)
+            }
             Self::Plane { corners, .. } => corners[index],
         })
     }
 
     pub fn around(&'a self, corner: [i128; 2]) -> Surroundings<'a> {
-        Surroundings { field: self, corner }
+        Surroundings {
+            field: self,
+            corner,
+        }
     }
 }
 
@@ -80,7 +105,12 @@ impl Surroundings<'_> {
             }
             Field::Plane { .. } => [TILE; 2],
         };
-        Area { x: 0, y: 0, width, height }
+        Area {
+            x: 0,
+            y: 0,
+            width,
+            height,
+        }
     }
 
     /// Returns the 64 cells of row `y` from column `x` on.
@@ -89,23 +119,38 @@ impl Surroundings<'_> {
         let (grid, wraps) = match self.field {
             Field::Board { grid, wraps } => (grid, *wraps),
             Field::Plane { cells, .. } => {
-                return cells.word_at(self.corner[0] + i128::from(x), self.corner[1] + i128::from(y));
+                return cells.word_at(
+                    self.corner[0] + i128::from(x),
+                    self.corner[1] + i128::from(y),
+                );
             }
         };
         let (width, height) = (i64::from(grid.size().width), i64::from(grid.size().height));
         let (x, y) = (self.corner[0] as i64 + x, self.corner[1] as i64 + y);
         let has_row = (0..height).contains(&y);
         if !wraps || has_row && (0..=width - 64).contains(&x) {
-            return if has_row { word_at(grid.row(y as u32), x) } else { 0 };
+            return if has_row {
+                word_at(grid.row(y as u32), x)
+            } else {
+                0
+            };
         }
         let (row, x) = (grid.row(y.rem_euclid(height) as u32), x.rem_euclid(width));
-        (0..x + 64).step_by(width as usize).fold(0, |word, lap| word | word_at(row, x - lap))
+        (0..x + 64)
+            .step_by(width as usize)
+            .fold(0, |word, lap| word | word_at(row, x - lap))
     }
 
     /// Returns the cells of the tile itself, with one word for each row.
     pub fn tile_cells(self) -> [u64; TILE as usize] {
         let Area { width, height, .. } = self.tile();
-        std::array::from_fn(|y| if (y as i64) < height { self.word(0, y as i64) & low_bits(width) } else { 0 })
+        std::array::from_fn(|y| {
+            if (y as i64) < height {
+                self.word(0, y as i64) & low_bits(width)
+            } else {
+                0
+            }
+        })
     }
 
     /// Returns the tiles that overlap `area`, each with its corner on the field and its place in
@@ -117,8 +162,15 @@ impl Surroundings<'_> {
         while y < area.y + area.height {
             let cell = self.cell([x, y]);
             let corner = cell.map(|at| at & -i128::from(TILE));
-            let [left, top] = [x - (cell[0] - corner[0]) as i64, y - (cell[1] - corner[1]) as i64];
-            let tile = Area { x: left, y: top, ..self.field.around(corner).tile() };
+            let [left, top] = [
+                x - (cell[0] - corner[0]) as i64,
+                y - (cell[1] - corner[1]) as i64,
+            ];
+            let tile = Area {
+                x: left,
+                y: top,
+                ..self.field.around(corner).tile()
+            };
             tiles.push((corner, tile));
             x = left + tile.width;
             if x >= area.x + area.width {
@@ -134,20 +186,35 @@ impl Surroundings<'_> {
 
     /// Returns the part of `area` in which cells can live, which excludes all beyond a dead edge.
     pub fn clip(self, area: Area) -> Area {
-        let Field::Board { grid, wraps: false } = self.field else { return area };
+        let Field::Board { grid, wraps: false } = self.field else {
+            return area;
+        };
         let [left, top] = self.corner.map(|at| -at as i64);
         let (x, y) = (area.x.max(left), area.y.max(top));
         let right = (area.x + area.width).min(left + i64::from(grid.size().width));
         let bottom = (area.y + area.height).min(top + i64::from(grid.size().height));
-        Area { x, y, width: (right - x).max(0), height: (bottom - y).max(0) }
+        Area {
+            x,
+            y,
+            width: (right - x).max(0),
+            height: (bottom - y).max(0),
+        }
     }
 
     /// Converts a cell to the field's own coordinates, wrapping it round a torus.
     pub fn cell(self, [x, y]: [i64; 2]) -> [i128; 2] {
-        let [x, y] = [self.corner[0] + i128::from(x), self.corner[1] + i128::from(y)];
+        let [x, y] = [
+            self.corner[0] + i128::from(x),
+            self.corner[1] + i128::from(y),
+        ];
         match self.field {
-            Field::Board { grid, wraps: true } if !grid.size().rect().contains(Rect::cell(x, y)) => {
-                [x.rem_euclid(grid.size().width.into()), y.rem_euclid(grid.size().height.into())]
+            Field::Board { grid, wraps: true }
+                if !grid.size().rect().contains(Rect::cell(x, y)) =>
+            {
+                [
+                    x.rem_euclid(grid.size().width.into()),
+                    y.rem_euclid(grid.size().height.into()),
+                ]
             }
             _ => [x, y],
         }
@@ -157,6 +224,11 @@ impl Surroundings<'_> {
     /// board, and the rest may reach over the seam.
     pub fn rect(self, area: Area) -> Rect {
         let [x, y] = self.cell([area.x, area.y]);
-        Rect { x, y, width: area.width.into(), height: area.height.into() }
+        Rect {
+            x,
+            y,
+            width: area.width.into(),
+            height: area.height.into(),
+        }
     }
 }

@@ -34,14 +34,30 @@ pub(super) struct Group {
 impl Group {
     /// Returns the group's bounding box, counted from its origin.
     pub fn area(&self) -> Area {
-        let piece_area = |Piece { offset: [x, y], cells, .. }: &Piece| {
+        let piece_area = |Piece {
+                              offset: [x, y],
+                              cells,
+                              ..
+                          }: &Piece| {
             let columns = cells.iter().fold(0, |all, row| all | row);
             let top = cells.iter().position(|&row| row != 0)? as i64;
             let bottom = cells.iter().rposition(|&row| row != 0)? as i64 + 1;
-            let (left, right) = (i64::from(columns.trailing_zeros()), i64::from(64 - columns.leading_zeros()));
-            Some(Area { x: x + left, y: y + top, width: right - left, height: bottom - top })
+            let (left, right) = (
+                i64::from(columns.trailing_zeros()),
+                i64::from(64 - columns.leading_zeros()),
+            );
+            Some(Area {
+                x: x + left,
+                y: y + top,
+                width: right - left,
+                height: bottom - top,
+            })
         };
-        self.pieces.iter().filter_map(piece_area).reduce(Area::union).unwrap_or_default()
+        self.pieces
+            .iter()
+            .filter_map(piece_area)
+            .reduce(Area::union)
+            .unwrap_or_default()
     }
 }
 
@@ -55,7 +71,14 @@ pub(super) struct GroupFinder<'a> {
 
 impl<'a> GroupFinder<'a> {
     pub fn new(field: &'a Field<'a>, history: &History<'_>) -> Self {
-        Self { field, remaining: history.records.iter().map(|record| record.envelope).collect() }
+        Self {
+            field,
+            remaining: history
+                .records
+                .iter()
+                .map(|record| record.envelope)
+                .collect(),
+        }
     }
 
     /// Returns the group that holds the cell `[x, y]` of a stored tile, unless it has been taken.
@@ -71,23 +94,41 @@ impl<'a> GroupFinder<'a> {
         }
         let mut cells = [0; TILE as usize];
         cells[usize::from(y)] = 1 << x;
-        let mut waiting = vec![Piece { tile, offset: [0, 0], cells }];
+        let mut waiting = vec![Piece {
+            tile,
+            offset: [0, 0],
+            cells,
+        }];
         let mut found: FxHashMap<(usize, [i64; 2]), Piece> = FxHashMap::default();
         while let Some(mut piece) = waiting.pop() {
             progress.check()?;
             self.fill(&mut piece);
             self.queue_neighbours(history, &piece, &mut waiting);
-            let add = |known: &mut Piece| known.cells.iter_mut().zip(piece.cells).for_each(|(row, new)| *row |= new);
-            found.entry((piece.tile, piece.offset)).and_modify(add).or_insert(piece);
+            let add = |known: &mut Piece| {
+                known
+                    .cells
+                    .iter_mut()
+                    .zip(piece.cells)
+                    .for_each(|(row, new)| *row |= new)
+            };
+            found
+                .entry((piece.tile, piece.offset))
+                .and_modify(add)
+                .or_insert(piece);
         }
-        Ok(Some(Group { origin: history.records[tile].corner, pieces: found.into_values().collect() }))
+        Ok(Some(Group {
+            origin: history.records[tile].corner,
+            pieces: found.into_values().collect(),
+        }))
     }
 
     /// Grows `piece` by all the remaining cells of its tile that are linked to it.
     fn fill(&mut self, piece: &mut Piece) {
         let remaining = &mut self.remaining[piece.tile];
         // Each bit stands for a row whose new cells have not been followed yet.
-        let mut waiting = (0..).zip(piece.cells).fold(0u64, |rows, (y, row)| rows | u64::from(row != 0) << y);
+        let mut waiting = (0..)
+            .zip(piece.cells)
+            .fold(0u64, |rows, (y, row)| rows | u64::from(row != 0) << y);
         while waiting != 0 {
             let y = waiting.trailing_zeros() as usize;
             waiting &= waiting - 1;
@@ -108,19 +149,31 @@ impl<'a> GroupFinder<'a> {
         let mut near = [0u128; TILE as usize + 2 * REACH];
         for (y, &row) in piece.cells.iter().enumerate().filter(|(_, row)| **row != 0) {
             let wide = widened(u128::from(row) << REACH, REACH);
-            near[y..=y + 2 * REACH].iter_mut().for_each(|row| *row |= wide);
+            near[y..=y + 2 * REACH]
+                .iter_mut()
+                .for_each(|row| *row |= wide);
         }
-        let (around, reach) = (self.field.around(history.records[piece.tile].corner), REACH as i64);
+        let (around, reach) = (
+            self.field.around(history.records[piece.tile].corner),
+            REACH as i64,
+        );
         for (corner, area) in around.tiles_in(around.tile().grown(reach)) {
-            let Some(&tile) = history.indices.get(&corner) else { continue };
+            let Some(&tile) = history.indices.get(&corner) else {
+                continue;
+            };
             let (mut cells, x) = ([0; TILE as usize], area.x + reach);
             for y in area.y.max(-reach)..(area.y + area.height).min(TILE + reach) {
                 let (row, own) = (near[(y + reach) as usize], (y - area.y) as usize);
-                cells[own] = self.remaining[tile][own] & (if x < 0 { row << -x } else { row >> x }) as u64;
+                cells[own] =
+                    self.remaining[tile][own] & (if x < 0 { row << -x } else { row >> x }) as u64;
                 self.remaining[tile][own] &= !cells[own];
             }
             if cells.iter().any(|&row| row != 0) {
-                waiting.push(Piece { tile, offset: [piece.offset[0] + area.x, piece.offset[1] + area.y], cells });
+                waiting.push(Piece {
+                    tile,
+                    offset: [piece.offset[0] + area.x, piece.offset[1] + area.y],
+                    cells,
+                });
             }
         }
     }

@@ -50,10 +50,22 @@ impl<'a> History<'a> {
     /// active or large cluster.
     pub fn new(field: &'a Field<'a>, stepper: &'a Stepper, active: &[Corner]) -> Result<Self> {
         let tile_bytes = size_of::<TileRecord>() + 4 * size_of::<TileCells>();
-        memory::require((active.len() * tile_bytes) as u128, "the census of a board with so much activity")?;
+        memory::require(
+            (active.len() * tile_bytes) as u128,
+            "the census of a board with so much activity",
+        )?;
         let (indices, records, cells) = Default::default();
-        let mut history = Self { field, stepper, generation: 0, indices, records, cells };
-        active.iter().for_each(|&corner| history.schedule_around(corner));
+        let mut history = Self {
+            field,
+            stepper,
+            generation: 0,
+            indices,
+            records,
+            cells,
+        };
+        active
+            .iter()
+            .for_each(|&corner| history.schedule_around(corner));
         Ok(history)
     }
 
@@ -65,8 +77,12 @@ impl<'a> History<'a> {
         }
         while self.generation < generation {
             let mut records = std::mem::take(&mut self.records);
-            let due = records.par_iter_mut().enumerate().filter(|(_, record)| record.is_due);
-            let stepped = due.map(|(index, record)| progress.check().map(|()| (index, self.step_tile(record))));
+            let due = records
+                .par_iter_mut()
+                .enumerate()
+                .filter(|(_, record)| record.is_due);
+            let stepped = due
+                .map(|(index, record)| progress.check().map(|()| (index, self.step_tile(record))));
             for (index, cells) in stepped.collect::<Result<Vec<_>>>()? {
                 self.cells[index] = cells;
             }
@@ -97,7 +113,14 @@ impl<'a> History<'a> {
                 let cells = self.field.around(corner).tile_cells();
                 let [envelope, recently_alive, always_alive] = [cells; 3];
                 let (is_changing, is_due) = (false, true);
-                self.records.push(TileRecord { corner, envelope, recently_alive, always_alive, is_changing, is_due });
+                self.records.push(TileRecord {
+                    corner,
+                    envelope,
+                    recently_alive,
+                    always_alive,
+                    is_changing,
+                    is_due,
+                });
                 self.cells.push(cells);
                 self.cells.len() - 1
             });
@@ -138,7 +161,9 @@ impl<'a> History<'a> {
             let exact = around.clip(around.tile().grown((STRIDE - generation) as i64));
             let (rows, columns) = window::rows_and_columns(exact);
             window = window::step(&window, rows.clone(), self.stepper);
-            window[rows.clone()].iter_mut().for_each(|row| *row &= columns);
+            window[rows.clone()]
+                .iter_mut()
+                .for_each(|row| *row &= columns);
             let cells = own_cells(&window);
             for (y, row) in cells.iter().enumerate() {
                 record.envelope[y] |= row;

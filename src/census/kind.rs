@@ -23,22 +23,44 @@ pub(crate) struct Kind {
 }
 
 fn greatest_common_divisor(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+    if b == 0 {
+        a
+    } else {
+        greatest_common_divisor(b, a % b)
+    }
 }
 
 impl Kind {
     pub(super) fn of(cycle: &Cycle, symmetries: &[Symmetry]) -> Self {
         let code = apgcode::canonical(cycle, symmetries);
         // On the hexagonal grid, a diagonal heading is an orthogonal one that has been rotated.
-        let distances = symmetries.iter().map(|symmetry| symmetry.apply(cycle.heading).map(i64::unsigned_abs));
-        let travel = distances.map(|[x, y]| [x.max(y) as usize, x.min(y) as usize]).min().unwrap_or_default();
-        Self { name: names::name_of(&code).map(String::from), apgcode: Some(code), period: cycle.phases.len(), travel }
+        let distances = symmetries
+            .iter()
+            .map(|symmetry| symmetry.apply(cycle.heading).map(i64::unsigned_abs));
+        let travel = distances
+            .map(|[x, y]| [x.max(y) as usize, x.min(y) as usize])
+            .min()
+            .unwrap_or_default();
+        Self {
+            name: names::name_of(&code).map(String::from),
+            apgcode: Some(code),
+            period: cycle.phases.len(),
+            travel,
+        }
     }
 
     /// Returns the kind of a sealed-off region of this many cells in barrier death.
     pub(super) fn region(cells: u64) -> Self {
-        let name = format!("region of {cells} {}", if cells == 1 { "cell" } else { "cells" });
-        Self { apgcode: None, name: Some(name), period: 1, travel: [0, 0] }
+        let name = format!(
+            "region of {cells} {}",
+            if cells == 1 { "cell" } else { "cells" }
+        );
+        Self {
+            apgcode: None,
+            name: Some(name),
+            period: 1,
+            travel: [0, 0],
+        }
     }
 
     /// Returns the [`key`](Self::key) of the kind that a user asks for by name, by apgcode or, for
@@ -48,7 +70,9 @@ impl Kind {
         let stepper = match (rule.as_two_state(), text.trim().parse()) {
             (Some(rule), _) => Stepper::new(rule),
             (None, Ok(cells)) => return Ok(Self::region(cells).key().into()),
-            (None, Err(_)) => refuse!("the regions of barrier death have no names; give a number of cells"),
+            (None, Err(_)) => {
+                refuse!("the regions of barrier death have no names; give a number of cells")
+            }
         };
         if let Some(code) = names::code_of(text) {
             return Ok(code.into());
@@ -68,7 +92,10 @@ impl Kind {
 
     /// Returns a string that is unique to this kind: its apgcode, or a region's name.
     pub fn key(&self) -> &str {
-        self.apgcode.as_deref().or(self.name.as_deref()).unwrap_or_default()
+        self.apgcode
+            .as_deref()
+            .or(self.name.as_deref())
+            .unwrap_or_default()
     }
 
     /// Returns the kind's name, or its apgcode if it has no name.
@@ -87,8 +114,16 @@ impl Kind {
             _ => return Some(format!("({far},{near})c/{period} oblique")),
         };
         let divisor = greatest_common_divisor(far, period);
-        let cells = if far == divisor { String::new() } else { (far / divisor).to_string() };
-        let generations = if period == divisor { String::new() } else { format!("/{}", period / divisor) };
+        let cells = if far == divisor {
+            String::new()
+        } else {
+            (far / divisor).to_string()
+        };
+        let generations = if period == divisor {
+            String::new()
+        } else {
+            format!("/{}", period / divisor)
+        };
         Some(format!("{cells}c{generations} {direction}"))
     }
 
@@ -107,12 +142,18 @@ impl Kind {
         let shape = self.apgcode.as_deref().and_then(apgcode::decode);
         let cycle = shape.and_then(|shape| Cycle::of(&shape, self.period, &Stepper::new(rule)));
         let phases = cycle.map_or(Vec::new(), |cycle| cycle.phases);
-        let Some(area) = phases.iter().map(Shape::area).reduce(|all, area| all.union(area)) else {
+        let Some(area) = phases
+            .iter()
+            .map(Shape::area)
+            .reduce(|all, area| all.union(area))
+        else {
             return Ok(Vec::new());
         };
         let draw = |phase: &Shape| {
             let mut board = Board::new(Size::new(area.width as u32, area.height as u32)?)?;
-            phase.cells().try_for_each(|[x, y]| board.set((x - area.x) as u32, (y - area.y) as u32, Cell::Alive))?;
+            phase.cells().try_for_each(|[x, y]| {
+                board.set((x - area.x) as u32, (y - area.y) as u32, Cell::Alive)
+            })?;
             Ok(board)
         };
         phases.iter().map(draw).collect()

@@ -71,20 +71,32 @@ pub(super) fn search<'a>(
     let rounds = std::iter::successors(Some(STRIDE), |length| Some(2 * length));
     for length in rounds.take_while(|&length| length <= max_period) {
         history.advance_to(length, progress)?;
-        let (mut finder, mut candidates, mut is_finished) = (GroupFinder::new(field, &history), Vec::new(), true);
-        for (corner, cell) in seeds.iter().flat_map(|(corner, cells)| cells.iter().map(move |cell| (corner, cell))) {
-            let Some(group) = finder.take(&history, history.indices[corner], *cell, progress)? else { continue };
+        let (mut finder, mut candidates, mut is_finished) =
+            (GroupFinder::new(field, &history), Vec::new(), true);
+        for (corner, cell) in seeds
+            .iter()
+            .flat_map(|(corner, cells)| cells.iter().map(move |cell| (corner, cell)))
+        {
+            let Some(group) = finder.take(&history, history.indices[corner], *cell, progress)?
+            else {
+                continue;
+            };
             match judge(&group, field, &history, length) {
                 Verdict::DoesNotRepeat => is_finished = false,
                 Verdict::MayRepeat(start) => candidates.push((group.origin, start)),
                 Verdict::TooLarge => {
                     mark_repeating(&group, field, &history, length, &mut findings.too_large)?;
-                    group.pieces.iter().for_each(|piece| history.erase(piece.tile, &piece.cells));
+                    group
+                        .pieces
+                        .iter()
+                        .for_each(|piece| history.erase(piece.tile, &piece.cells));
                 }
             }
         }
 
-        let unknown = candidates.par_iter().filter(|&candidate| !identified.contains_key(candidate));
+        let unknown = candidates
+            .par_iter()
+            .filter(|&candidate| !identified.contains_key(candidate));
         let identify = unknown.map_init(
             || catalogue.reader(),
             |reader, candidate @ (origin, start)| {
@@ -93,15 +105,32 @@ pub(super) fn search<'a>(
                 // field.
                 let cycle = Cycle::containing(start, length, stepper);
                 let cycle = cycle.filter(|cycle| cycle.happens_on(field.around(*origin), stepper));
-                Ok(cycle.map(|cycle| (candidate, cycle.heading == [0, 0], reader.placed_parts(&cycle.phases[0]))))
+                Ok(cycle.map(|cycle| {
+                    (
+                        candidate,
+                        cycle.heading == [0, 0],
+                        reader.placed_parts(&cycle.phases[0]),
+                    )
+                }))
             },
         );
-        for (candidate, stays, objects) in identify.filter_map(Result::transpose).collect::<Result<Vec<_>>>()? {
-            findings.objects.extend(objects.into_iter().map(|object| (field.around(candidate.0), object)));
+        for (candidate, stays, objects) in identify
+            .filter_map(Result::transpose)
+            .collect::<Result<Vec<_>>>()?
+        {
+            findings.objects.extend(
+                objects
+                    .into_iter()
+                    .map(|object| (field.around(candidate.0), object)),
+            );
             identified.insert(candidate.clone(), stays);
         }
         // A spaceship may yet turn out to be part of an oscillator that bounces it to and fro.
-        if is_finished && candidates.iter().all(|candidate| identified.get(candidate) == Some(&true)) {
+        if is_finished
+            && candidates
+                .iter()
+                .all(|candidate| identified.get(candidate) == Some(&true))
+        {
             break;
         }
     }
@@ -110,7 +139,9 @@ pub(super) fn search<'a>(
 
 /// Returns the cells of a piece that are alive in generation 0.
 fn start_of(piece: &Piece, field: &Field<'_>, history: &History<'_>) -> TileCells {
-    let alive = field.around(history.records[piece.tile].corner).tile_cells();
+    let alive = field
+        .around(history.records[piece.tile].corner)
+        .tile_cells();
     std::array::from_fn(|y| alive[y] & piece.cells[y])
 }
 
@@ -134,7 +165,9 @@ fn judge(group: &Group, field: &Field<'_>, history: &History<'_>, length: usize)
     }
     let cells = group.pieces.iter().flat_map(|piece| {
         let ([left, top], rows) = (piece.offset, start_of(piece, field, history));
-        (top..).zip(rows).flat_map(move |(y, row)| set_bits(row).map(move |x| [left + i64::from(x), y]))
+        (top..)
+            .zip(rows)
+            .flat_map(move |(y, row)| set_bits(row).map(move |x| [left + i64::from(x), y]))
     });
     Verdict::MayRepeat(Shape::from_cells(&cells.collect::<Vec<_>>()))
 }
@@ -151,16 +184,25 @@ fn mark_repeating(
     length: usize,
     marked: &mut Tiles,
 ) -> Result<()> {
-    let now = |piece: &Piece| std::array::from_fn(|y| history.cells[piece.tile][y] & piece.cells[y]);
-    let (unchanged, changed): (Vec<_>, Vec<_>) =
-        group.pieces.iter().partition(|piece| start_of(piece, field, history) == now(piece));
+    let now =
+        |piece: &Piece| std::array::from_fn(|y| history.cells[piece.tile][y] & piece.cells[y]);
+    let (unchanged, changed): (Vec<_>, Vec<_>) = group
+        .pieces
+        .iter()
+        .partition(|piece| start_of(piece, field, history) == now(piece));
     let population = |pieces: &[&Piece]| {
-        pieces.iter().flat_map(|piece| now(piece)).map(|row| u64::from(row.count_ones())).sum::<u64>()
+        pieces
+            .iter()
+            .flat_map(|piece| now(piece))
+            .map(|row| u64::from(row.count_ones()))
+            .sum::<u64>()
     };
     if changed.is_empty() || length == STRIDE && population(&unchanged) > population(&changed) {
         for piece in unchanged {
             let [x, top] = history.records[piece.tile].corner;
-            (top..).zip(now(piece)).try_for_each(|(y, row)| marked.or_word(x, y, row))?;
+            (top..)
+                .zip(now(piece))
+                .try_for_each(|(y, row)| marked.or_word(x, y, row))?;
         }
     }
     Ok(())

@@ -120,13 +120,24 @@ impl Census {
         check_rule(world.rule)?;
         let population = world.cells.population()?;
         let tally = match world.rule.as_two_state() {
-            Some(rule) => objects::count(&Field::new(world, progress)?, rule, MAX_PERIOD, progress)?,
+            Some(rule) => {
+                objects::count(&Field::new(world, progress)?, rule, MAX_PERIOD, progress)?
+            }
             None => regions::count(world, progress)?,
         };
-        let (unidentified_cells, entries) = (u128::from(tally.unidentified_cells), tally.into_entries());
+        let (unidentified_cells, entries) =
+            (u128::from(tally.unidentified_cells), tally.into_entries());
         let counted: u128 = entries.iter().map(|entry| u128::from(entry.cells)).sum();
-        let unsettled_cells = population.checked_sub(counted + unidentified_cells).expect("no cell is counted twice");
-        Ok(Self { rule: world.rule, generation: world.generation, unsettled_cells, unidentified_cells, entries })
+        let unsettled_cells = population
+            .checked_sub(counted + unidentified_cells)
+            .expect("no cell is counted twice");
+        Ok(Self {
+            rule: world.rule,
+            generation: world.generation,
+            unsettled_cells,
+            unidentified_cells,
+            entries,
+        })
     }
 
     pub fn objects(&self) -> usize {
@@ -135,17 +146,31 @@ impl Census {
 
     /// Returns a summary such as "12 objects of 3 kinds, and 40 unsettled cells".
     pub fn summary(&self) -> String {
-        let counted =
-            |count: u128, noun: &str| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
+        let counted = |count: u128, noun: &str| {
+            format!(
+                "{} {noun}{}",
+                grouped(count),
+                if count == 1 { "" } else { "s" }
+            )
+        };
         let [object, kind, rest] = match self.rule.dynamics() {
             Dynamics::Stepping => ["object", "kind", "unsettled cell"],
             Dynamics::Flooding => ["sealed-off region", "size", "doomed cell"],
         };
-        let (objects, kinds) = (counted(self.objects() as u128, object), counted(self.entries.len() as u128, kind));
-        let found = if self.entries.is_empty() { format!("no {object}s") } else { format!("{objects} of {kinds}") };
+        let (objects, kinds) = (
+            counted(self.objects() as u128, object),
+            counted(self.entries.len() as u128, kind),
+        );
+        let found = if self.entries.is_empty() {
+            format!("no {object}s")
+        } else {
+            format!("{objects} of {kinds}")
+        };
         let unsettled = counted(self.unsettled_cells, rest);
-        let unidentified =
-            format!("{} in groups too large to identify", counted(self.unidentified_cells, "repeating cell"));
+        let unidentified = format!(
+            "{} in groups too large to identify",
+            counted(self.unidentified_cells, "repeating cell")
+        );
         match (self.unsettled_cells, self.unidentified_cells) {
             (0, 0) => found,
             (_, 0) => format!("{found}, and {unsettled}"),
@@ -156,31 +181,55 @@ impl Census {
 
     /// Returns the index of the entry whose objects hold the most cells each.
     pub fn largest(&self) -> Option<usize> {
-        (0..self.entries.len()).max_by_key(|&index| self.entries[index].cells / self.entries[index].count() as u64)
+        (0..self.entries.len())
+            .max_by_key(|&index| self.entries[index].cells / self.entries[index].count() as u64)
     }
 }
 
 /// Returns the objects within about 30 cells of a place on a running board. Their bounding boxes
 /// are not wrapped round a torus.
-pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Result<Vec<(Arc<Kind>, Find)>> {
-    let Some(rule) = simulation.rule.as_two_state().filter(|_| !simulation.rule.has_b0()) else {
+pub(crate) fn objects_near(
+    simulation: &mut Simulation,
+    [x, y]: [i128; 2],
+) -> Result<Vec<(Arc<Kind>, Find)>> {
+    let Some(rule) = simulation
+        .rule
+        .as_two_state()
+        .filter(|_| !simulation.rule.has_b0())
+    else {
         return Ok(Vec::new());
     };
     let mut area = Rect::cell(x, y).grown(LABEL_READ_RADIUS);
     let board = match simulation.size {
-        Some(size) if simulation.edges == Edges::Wrap => read_wrapped(simulation, area, size.rect())?,
+        Some(size) if simulation.edges == Edges::Wrap => {
+            read_wrapped(simulation, area, size.rect())?
+        }
         Some(size) => {
-            let Some(inside) = area.intersection(size.rect()) else { return Ok(Vec::new()) };
+            let Some(inside) = area.intersection(size.rect()) else {
+                return Ok(Vec::new());
+            };
             area = inside;
             simulation.store().read(area)?
         }
         None => simulation.store().read(area)?,
     };
-    let field = Field::Board { grid: board.alive(), wraps: false };
+    let field = Field::Board {
+        grid: board.alive(),
+        wraps: false,
+    };
     let mut found = Vec::new();
-    for entry in objects::count(&field, rule, MAX_LABEL_PERIOD, &Progress::default())?.into_entries() {
-        let finds = entry.finds.iter().map(|find| Find { area: find.area.shifted(area.x, area.y), ..find });
-        let near = finds.filter(|find| find.area.intersection(Rect::cell(x, y).grown(LABEL_RADIUS)).is_some());
+    for entry in
+        objects::count(&field, rule, MAX_LABEL_PERIOD, &Progress::default())?.into_entries()
+    {
+        let finds = entry.finds.iter().map(|find| Find {
+            area: find.area.shifted(area.x, area.y),
+            ..find
+        });
+        let near = finds.filter(|find| {
+            find.area
+                .intersection(Rect::cell(x, y).grown(LABEL_RADIUS))
+                .is_some()
+        });
         found.extend(near.map(|find| (entry.kind.clone(), find)));
     }
     Ok(found)
@@ -188,17 +237,25 @@ pub(crate) fn objects_near(simulation: &mut Simulation, [x, y]: [i128; 2]) -> Re
 
 /// Reads `area` from a torus, as if copies of the torus tiled the plane.
 fn read_wrapped(simulation: &mut Simulation, area: Rect, torus: Rect) -> Result<Board> {
-    let laps = |start: i128, end: i128, side: i128| (start.div_euclid(side) * side..end).step_by(side as usize);
+    let laps = |start: i128, end: i128, side: i128| {
+        (start.div_euclid(side) * side..end).step_by(side as usize)
+    };
     let mut board = Board::new(area.size()?)?;
     // A small torus repeats many times within the area, so it is read only once.
     let is_small = torus.width.max(torus.height) <= area.width;
-    let whole = is_small.then(|| simulation.store().read(torus)).transpose()?;
+    let whole = is_small
+        .then(|| simulation.store().read(torus))
+        .transpose()?;
     for top in laps(area.y, area.bottom(), torus.height) {
         for left in laps(area.x, area.right(), torus.width) {
             if let Some(whole) = &whole {
                 board.paste(whole, left - area.x, top - area.y)?;
             } else if let Some(part) = area.shifted(-left, -top).intersection(torus) {
-                board.paste(&simulation.store().read(part)?, part.x + left - area.x, part.y + top - area.y)?;
+                board.paste(
+                    &simulation.store().read(part)?,
+                    part.x + left - area.x,
+                    part.y + top - area.y,
+                )?;
             }
         }
     }

@@ -20,7 +20,9 @@ const ALIASES: [(&str, &str); 9] = [
 
 /// Lists each apgcode with its name.
 pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("names.txt").lines().filter_map(|line| line.split_once(' '))
+    include_str!("names.txt")
+        .lines()
+        .filter_map(|line| line.split_once(' '))
 }
 
 pub(super) fn name_of(code: &str) -> Option<&'static str> {
@@ -30,17 +32,28 @@ pub(super) fn name_of(code: &str) -> Option<&'static str> {
 
 /// Returns a name in lower case, without spaces and punctuation.
 fn plain(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// Returns the apgcode for a name or an alias, ignoring case, spaces and punctuation.
 pub(super) fn code_of(name: &str) -> Option<&'static str> {
-    let name = ALIASES.iter().find(|(alias, _)| *alias == plain(name)).map_or(name, |(_, name)| name);
-    all().find(|(_, known)| plain(known) == plain(name)).map(|(code, _)| code)
+    let name = ALIASES
+        .iter()
+        .find(|(alias, _)| *alias == plain(name))
+        .map_or(name, |(_, name)| name);
+    all()
+        .find(|(_, known)| plain(known) == plain(name))
+        .map(|(code, _)| code)
 }
 
 /// Returns the known name with the least edit distance from `name`.
 pub(super) fn nearest(name: &str) -> &'static str {
     let distance = |known: &&str| strsim::damerau_levenshtein(&plain(known), &plain(name));
-    all().map(|(_, known)| known).min_by_key(distance).unwrap_or_default()
+    all()
+        .map(|(_, known)| known)
+        .min_by_key(distance)
+        .unwrap_or_default()
 }

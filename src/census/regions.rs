@@ -32,7 +32,14 @@ fn runs_of(row: &[u64], first: usize) -> Vec<Run> {
         borders.extend(set_bits(word ^ (word << 1 | carry)).map(|bit| x + bit));
         carry = word >> 63;
     }
-    (first..).zip(borders.as_chunks().0).map(|(region, &[left, right])| Run { left, right, region }).collect()
+    (first..)
+        .zip(borders.as_chunks().0)
+        .map(|(region, &[left, right])| Run {
+            left,
+            right,
+            region,
+        })
+        .collect()
 }
 
 /// Solves the board and counts its regions. It goes down the board a row at a time, and keeps only
@@ -41,7 +48,11 @@ pub(super) fn count(world: &World, progress: &Progress) -> Result<Tally> {
     let mut simulation = Simulation::start(world.try_clone()?, &EngineKind::Cpu.into(), progress)?;
     simulation.solve_with_progress(progress)?;
     let solved = simulation.into_world()?;
-    let alive = solved.cells.board().expect("barrier death is finite").alive();
+    let alive = solved
+        .cells
+        .board()
+        .expect("barrier death is finite")
+        .alive();
     let height = alive.size().height;
     progress.begin(height.into());
 
@@ -50,14 +61,25 @@ pub(super) fn count(world: &World, progress: &Progress) -> Result<Tally> {
     for y in 0..=height {
         let mut runs = runs_of(if y < height { alive.row(y) } else { &[] }, regions.len());
         regions.extend(runs.iter().map(|run| {
-            let area = Rect { x: run.left.into(), y: y.into(), width: (run.right - run.left).into(), height: 1 };
-            Region { cells: area.width as u64, area }
+            let area = Rect {
+                x: run.left.into(),
+                y: y.into(),
+                width: (run.right - run.left).into(),
+                height: 1,
+            };
+            Region {
+                cells: area.width as u64,
+                area,
+            }
         }));
         let mut sets = join_touching(&above, &runs, regions.len());
         for part in 0..regions.len() {
             let (root, Region { cells, area }) = (sets.root(part), regions[part]);
             if root != part {
-                regions[root] = Region { cells: regions[root].cells + cells, area: regions[root].area.union(area) };
+                regions[root] = Region {
+                    cells: regions[root].cells + cells,
+                    area: regions[root].area.union(area),
+                };
             }
         }
 
@@ -69,10 +91,21 @@ pub(super) fn count(world: &World, progress: &Progress) -> Result<Tally> {
                 open.len() - 1
             });
         }
-        for ended in (0..regions.len()).filter(|&part| sets.root(part) == part && new_numbers[part].is_none()) {
+        for ended in (0..regions.len())
+            .filter(|&part| sets.root(part) == part && new_numbers[part].is_none())
+        {
             let Region { cells, area } = regions[ended];
-            let kind = kinds.entry(cells).or_insert_with(|| Arc::new(Kind::region(cells)));
-            tally.add(kind, Find { area, heading: [0, 0] }, cells);
+            let kind = kinds
+                .entry(cells)
+                .or_insert_with(|| Arc::new(Kind::region(cells)));
+            tally.add(
+                kind,
+                Find {
+                    area,
+                    heading: [0, 0],
+                },
+                cells,
+            );
         }
         regions = open;
         above = runs;
@@ -86,8 +119,14 @@ pub(super) fn count(world: &World, progress: &Progress) -> Result<Tally> {
 fn join_touching(above: &[Run], below: &[Run], regions: usize) -> DisjointSets {
     let (mut sets, mut first) = (DisjointSets::new(regions), 0);
     for run in below {
-        first += above[first..].iter().take_while(|upper| upper.right < run.left).count();
-        for upper in above[first..].iter().take_while(|upper| upper.left <= run.right) {
+        first += above[first..]
+            .iter()
+            .take_while(|upper| upper.right < run.left)
+            .count();
+        for upper in above[first..]
+            .iter()
+            .take_while(|upper| upper.left <= run.right)
+        {
             sets.join(upper.region, run.region);
         }
     }

@@ -41,7 +41,11 @@ impl<'a> Scan<'a> {
         let (rows, columns) = window::rows_and_columns(around.tile());
         now[rows].iter().any(|row| row & columns != 0).then(|| {
             let next = window::step(&now, 1..SIDE - 1, stepper);
-            Self { around, stepper, generations: [now, next, window::step(&next, 1..SIDE - 1, stepper)] }
+            Self {
+                around,
+                stepper,
+                generations: [now, next, window::step(&next, 1..SIDE - 1, stepper)],
+            }
         })
     }
 
@@ -54,7 +58,11 @@ impl<'a> Scan<'a> {
             }
             let cells = cluster.shape_in(&self.generations[0]);
             if self.starts_in_tile(&cells) {
-                visit(if self.is_settled(cluster) { Cluster::Settled(cells) } else { Cluster::Active(cells) });
+                visit(if self.is_settled(cluster) {
+                    Cluster::Settled(cells)
+                } else {
+                    Cluster::Active(cells)
+                });
             }
         });
     }
@@ -71,29 +79,59 @@ impl<'a> Scan<'a> {
             }
         });
         let (mut islands, mut dependent) = (Vec::new(), [0; SIDE]);
-        self.for_each_component(self.around.tile().grown(MAX_ISLAND_SIDE + 2), 1, |island, _| {
-            let is_in_large_cluster = island.rows.clone().any(|y| island.cells[y] & large[y] != 0);
-            match is_in_large_cluster.then(|| self.self_supporting(island)).flatten() {
-                Some(cycle) if self.starts_in_tile(&cycle.phases[0]) => islands.push(cycle),
-                Some(_) => {}
-                None => island.add_to(&mut dependent),
-            }
+        self.for_each_component(
+            self.around.tile().grown(MAX_ISLAND_SIDE + 2),
+            1,
+            |island, _| {
+                let is_in_large_cluster =
+                    island.rows.clone().any(|y| island.cells[y] & large[y] != 0);
+                match is_in_large_cluster
+                    .then(|| self.self_supporting(island))
+                    .flatten()
+                {
+                    Some(cycle) if self.starts_in_tile(&cycle.phases[0]) => islands.push(cycle),
+                    Some(_) => {}
+                    None => island.add_to(&mut dependent),
+                }
+            },
+        );
+        let dependent = Shape::new(AREA, |x, y| {
+            (dependent[(y - AREA.y) as usize] >> (x - AREA.x)) as u64
         });
-        let dependent = Shape::new(AREA, |x, y| (dependent[(y - AREA.y) as usize] >> (x - AREA.x)) as u64);
-        islands.retain(|cycle| cycle.envelope().find_near(2, |x, y| dependent.word(x, y)).is_empty());
-        islands.into_iter().filter_map(|cycle| cycle.phases.into_iter().next()).collect()
+        islands.retain(|cycle| {
+            cycle
+                .envelope()
+                .find_near(2, |x, y| dependent.word(x, y))
+                .is_empty()
+        });
+        islands
+            .into_iter()
+            .filter_map(|cycle| cycle.phases.into_iter().next())
+            .collect()
     }
 
     /// Visits each connected set of this generation's and the next one's cells that has a live
     /// cell in `area`, together with one such cell.
-    fn for_each_component(&self, area: Area, reach: usize, mut visit: impl FnMut(&Component, [i64; 2])) {
+    fn for_each_component(
+        &self,
+        area: Area,
+        reach: usize,
+        mut visit: impl FnMut(&Component, [i64; 2]),
+    ) {
         let [now, next, _] = &self.generations;
         let (rows, columns) = window::rows_and_columns(area);
-        let (mut remaining, mut component) = (std::array::from_fn(|y| now[y] | next[y]), Component::EMPTY);
+        let (mut remaining, mut component) =
+            (std::array::from_fn(|y| now[y] | next[y]), Component::EMPTY);
         for y in rows {
             while let seeds @ 1.. = remaining[y] & now[y] & columns {
                 component.take_from(&mut remaining, y, seeds, reach);
-                visit(&component, [AREA.x + i64::from(seeds.trailing_zeros()), AREA.y + y as i64]);
+                visit(
+                    &component,
+                    [
+                        AREA.x + i64::from(seeds.trailing_zeros()),
+                        AREA.y + y as i64,
+                    ],
+                );
             }
         }
     }
@@ -101,14 +139,20 @@ impl<'a> Scan<'a> {
     /// Returns whether the first of `cells` in reading order lies in this tile.
     fn starts_in_tile(&self, cells: &Shape) -> bool {
         let tile = self.around.tile();
-        cells.cells().next().is_some_and(|[x, y]| (0..tile.width).contains(&x) && (0..tile.height).contains(&y))
+        cells
+            .cells()
+            .next()
+            .is_some_and(|[x, y]| (0..tile.width).contains(&x) && (0..tile.height).contains(&y))
     }
 
     /// Returns whether a small component repeats in two generations without crossing a dead edge.
     fn is_settled(&self, component: &Component) -> bool {
         let ([now, _, later], Component { cells, rows }) = (&self.generations, component);
-        let is_unchanged = |y: usize| widened(cells[y - 1] | cells[y] | cells[y + 1], 1) & (now[y] ^ later[y]) == 0;
-        (rows.start - 1..=rows.end).all(is_unchanged) && self.around.clip(component.area()) == component.area()
+        let is_unchanged = |y: usize| {
+            widened(cells[y - 1] | cells[y] | cells[y + 1], 1) & (now[y] ^ later[y]) == 0
+        };
+        (rows.start - 1..=rows.end).all(is_unchanged)
+            && self.around.clip(component.area()) == component.area()
     }
 
     /// Returns the island's cycle if it is settled, and does the same alone as on the board.

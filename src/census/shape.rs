@@ -17,14 +17,24 @@ pub(super) struct Area {
 impl Area {
     pub fn grown(self, margin: i64) -> Self {
         let [width, height] = [self.width, self.height].map(|side| (side + 2 * margin).max(0));
-        Self { x: self.x - margin, y: self.y - margin, width, height }
+        Self {
+            x: self.x - margin,
+            y: self.y - margin,
+            width,
+            height,
+        }
     }
 
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         let right = (self.x + self.width).max(other.x + other.width);
         let bottom = (self.y + self.height).max(other.y + other.height);
-        Self { x, y, width: right - x, height: bottom - y }
+        Self {
+            x,
+            y,
+            width: right - x,
+            height: bottom - y,
+        }
     }
 
     pub fn longer_side(self) -> i64 {
@@ -61,7 +71,10 @@ impl Shape {
                 let cells = word(area.x + x, area.y + y) & low_bits(area.width - x);
                 words[y as usize * stride + x as usize / 64] = cells;
                 if cells != 0 {
-                    let (first, end) = (i64::from(cells.trailing_zeros()), i64::from(64 - cells.leading_zeros()));
+                    let (first, end) = (
+                        i64::from(cells.trailing_zeros()),
+                        i64::from(64 - cells.leading_zeros()),
+                    );
                     columns = [columns[0].min(x + first), columns[1].max(x + end)];
                     rows = [rows[0].min(y), rows[1].max(y + 1)];
                 }
@@ -71,19 +84,37 @@ impl Shape {
             return Self::default();
         }
         let ([left, right], [top, bottom]) = (columns, rows);
-        let tight = Area { x: area.x + left, y: area.y + top, width: right - left, height: bottom - top };
+        let tight = Area {
+            x: area.x + left,
+            y: area.y + top,
+            width: right - left,
+            height: bottom - top,
+        };
         if tight != area {
-            let rows = words.chunks(stride).take(bottom as usize).skip(top as usize);
-            words = rows.flat_map(|row| (left..right).step_by(64).map(|x| word_at(row, x))).collect();
+            let rows = words
+                .chunks(stride)
+                .take(bottom as usize)
+                .skip(top as usize);
+            words = rows
+                .flat_map(|row| (left..right).step_by(64).map(|x| word_at(row, x)))
+                .collect();
         }
         Self { area: tight, words }
     }
 
     pub fn from_cells(cells: &[[i64; 2]]) -> Self {
-        let boxes = cells.iter().map(|&[x, y]| Area { x, y, width: 1, height: 1 });
+        let boxes = cells.iter().map(|&[x, y]| Area {
+            x,
+            y,
+            width: 1,
+            height: 1,
+        });
         let area = boxes.reduce(Area::union).unwrap_or_default();
         let mut words = vec![0; area.words()];
-        for [x, y] in cells.iter().map(|[x, y]| [(x - area.x) as usize, (y - area.y) as usize]) {
+        for [x, y] in cells
+            .iter()
+            .map(|[x, y]| [(x - area.x) as usize, (y - area.y) as usize])
+        {
             words[y * area.stride() + x / 64] |= 1 << (x % 64);
         }
         Self { area, words }
@@ -98,14 +129,22 @@ impl Shape {
     }
 
     pub fn population(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        self.words
+            .iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum()
     }
 
     /// Lists the live cells in reading order.
     pub fn cells(&self) -> impl Iterator<Item = [i64; 2]> {
         let (Area { x, y, .. }, stride) = (self.area, self.area.stride() as i64);
         (0..).zip(&self.words).flat_map(move |(index, &word)| {
-            set_bits(word).map(move |bit| [x + 64 * (index % stride) + i64::from(bit), y + index / stride])
+            set_bits(word).map(move |bit| {
+                [
+                    x + 64 * (index % stride) + i64::from(bit),
+                    y + index / stride,
+                ]
+            })
         })
     }
 
@@ -116,7 +155,10 @@ impl Shape {
             return 0;
         }
         let stride = self.area.stride();
-        word_at(&self.words[(y - self.area.y) as usize * stride..][..stride], x - self.area.x)
+        word_at(
+            &self.words[(y - self.area.y) as usize * stride..][..stride],
+            x - self.area.x,
+        )
     }
 
     /// Moves the shape so that the top left of its bounding box is at `x`, `y`.
@@ -140,7 +182,9 @@ impl Shape {
         if self.is_empty() || other.is_empty() {
             return if self.is_empty() { other } else { self }.clone();
         }
-        Self::new(self.area.union(other.area), |x, y| self.word(x, y) | other.word(x, y))
+        Self::new(self.area.union(other.area), |x, y| {
+            self.word(x, y) | other.word(x, y)
+        })
     }
 
     pub fn without(&self, other: &Self) -> Self {
@@ -151,8 +195,12 @@ impl Shape {
     /// any cell of this shape.
     pub fn find_near(&self, reach: i64, word: impl Fn(i64, i64) -> u64) -> Self {
         let area = self.area.grown(reach);
-        let wide = Self::new(area, |x, y| (-reach..=reach).fold(0, |near, by| near | self.word(x + by, y)));
-        Self::new(area, |x, y| word(x, y) & (-reach..=reach).fold(0, |near, by| near | wide.word(x, y + by)))
+        let wide = Self::new(area, |x, y| {
+            (-reach..=reach).fold(0, |near, by| near | self.word(x + by, y))
+        });
+        Self::new(area, |x, y| {
+            word(x, y) & (-reach..=reach).fold(0, |near, by| near | wide.word(x, y + by))
+        })
     }
 
     /// Returns the part of the next generation that lies in `area`.
@@ -160,7 +208,10 @@ impl Shape {
         let mut column = vec![0; area.height as usize];
         Self::new(area, |x, y| {
             if y == area.y {
-                stepper.step(|row| [x - 1, x, x + 1].map(|x| self.word(x, y - 1 + row as i64)), &mut column);
+                stepper.step(
+                    |row| [x - 1, x, x + 1].map(|x| self.word(x, y - 1 + row as i64)),
+                    &mut column,
+                );
             }
             column[(y - area.y) as usize]
         })

@@ -76,15 +76,36 @@ pub(super) fn split(cycle: &Cycle, rule: TwoStateRule, progress: &Progress) -> O
         cells.entry(islands.root(number)).or_default().push(cell);
     }
     let shape_of = |part: &Vec<usize>| {
-        Shape::from_cells(&part.iter().flat_map(|island| &cells[island]).copied().collect::<Vec<_>>())
+        Shape::from_cells(
+            &part
+                .iter()
+                .flat_map(|island| &cells[island])
+                .copied()
+                .collect::<Vec<_>>(),
+        )
     };
 
     // Islands that share no gap at which a birth could happen are split independently.
     gaps.retain(|gap| can_give_birth(gap, rule));
-    gaps.iter().for_each(|gap| gap.iter().for_each(|(island, _)| islands.join(gap[0].0, *island)));
+    gaps.iter().for_each(|gap| {
+        gap.iter()
+            .for_each(|(island, _)| islands.join(gap[0].0, *island))
+    });
     let mut linked: BTreeMap<usize, (Vec<usize>, Vec<Gap>)> = BTreeMap::new();
-    cells.keys().for_each(|&island| linked.entry(islands.root(island)).or_default().0.push(island));
-    gaps.into_iter().for_each(|gap| linked.entry(islands.root(gap[0].0)).or_default().1.push(gap));
+    cells.keys().for_each(|&island| {
+        linked
+            .entry(islands.root(island))
+            .or_default()
+            .0
+            .push(island)
+    });
+    gaps.into_iter().for_each(|gap| {
+        linked
+            .entry(islands.root(gap[0].0))
+            .or_default()
+            .1
+            .push(gap)
+    });
 
     let mut split = Split::default();
     for (members, gaps) in linked.into_values() {
@@ -101,7 +122,9 @@ pub(super) fn split(cycle: &Cycle, rule: TwoStateRule, progress: &Progress) -> O
 /// numbered in reading order, phase after phase.
 fn find_islands(cycle: &Cycle) -> (DisjointSets, Vec<Gap>) {
     let period = cycle.phases.len();
-    let phases: Vec<Vec<[i64; 2]>> = (0..=period).map(|generation| cycle.phase(generation).cells().collect()).collect();
+    let phases: Vec<Vec<[i64; 2]>> = (0..=period)
+        .map(|generation| cycle.phase(generation).cells().collect())
+        .collect();
     let mut islands = DisjointSets::new(phases[..period].iter().map(Vec::len).sum());
     let (mut first, mut gaps) = (0, Vec::new());
     for generation in 0..period {
@@ -110,18 +133,30 @@ fn find_islands(cycle: &Cycle) -> (DisjointSets, Vec<Gap>) {
         for (number, [x, y]) in (first..).zip(&phases[generation]) {
             for neighbour in 0..9 {
                 let [east, south] = [neighbour % 3 - 1, neighbour / 3 - 1];
-                squares.entry([x - east, y - south]).or_default().push((number, Square::bit([east, south])));
+                squares
+                    .entry([x - east, y - south])
+                    .or_default()
+                    .push((number, Square::bit([east, south])));
             }
         }
-        let next_first = if generation + 1 == period { 0 } else { first + phases[generation].len() };
-        let alive = (first..).zip(&phases[generation]).chain((next_first..).zip(&phases[generation + 1]));
+        let next_first = if generation + 1 == period {
+            0
+        } else {
+            first + phases[generation].len()
+        };
+        let alive = (first..)
+            .zip(&phases[generation])
+            .chain((next_first..).zip(&phases[generation + 1]));
         for (number, cell) in alive {
             for (member, _) in squares.get(cell).into_iter().flatten() {
                 islands.join(number, *member);
             }
         }
         // The squares of live cells drop out here, because each lies within one island.
-        let is_between_islands = |gap: &Gap| gap.iter().any(|&(cell, _)| islands.root(cell) != islands.root(gap[0].0));
+        let is_between_islands = |gap: &Gap| {
+            gap.iter()
+                .any(|&(cell, _)| islands.root(cell) != islands.root(gap[0].0))
+        };
         gaps.extend(squares.into_values().filter(is_between_islands));
         first = next_first;
     }
@@ -130,14 +165,27 @@ fn find_islands(cycle: &Cycle) -> (DisjointSets, Vec<Gap>) {
 
 /// Returns whether the gap would come to life if only the included islands were there.
 fn gives_birth(gap: &Gap, rule: TwoStateRule, is_included: impl Fn(usize) -> bool) -> bool {
-    rule.next(Square(gap.iter().filter(|&&(island, _)| is_included(island)).map(|(_, bit)| bit).sum()))
+    rule.next(Square(
+        gap.iter()
+            .filter(|&&(island, _)| is_included(island))
+            .map(|(_, bit)| bit)
+            .sum(),
+    ))
 }
 
 /// Returns whether any subset of the gap's islands would bring it to life. The gap must be sorted.
 fn can_give_birth(gap: &Gap, rule: TwoStateRule) -> bool {
-    let islands: Vec<u16> =
-        gap.chunk_by(|a, b| a.0 == b.0).map(|cells| cells.iter().map(|cell| cell.1).sum()).collect();
-    let square = |subset: u64| Square(set_bits(subset).map(|island| islands[island as usize]).sum());
+    let islands: Vec<u16> = gap
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|cells| cells.iter().map(|cell| cell.1).sum())
+        .collect();
+    let square = |subset: u64| {
+        Square(
+            set_bits(subset)
+                .map(|island| islands[island as usize])
+                .sum(),
+        )
+    };
     (1..1 << islands.len()).any(|subset| rule.next(square(subset)))
 }
 
@@ -157,7 +205,11 @@ fn join_dependants(islands: &mut DisjointSets, gaps: &mut Vec<Gap>, rule: TwoSta
     for gap in gaps.iter() {
         let ends = [gap[0].0, gap[gap.len() - 1].0];
         let is_between_two = gap.iter().all(|(island, _)| ends.contains(island));
-        if is_between_two && ends.iter().any(|&end| gives_birth(gap, rule, |island| island == end)) {
+        if is_between_two
+            && ends
+                .iter()
+                .any(|&end| gives_birth(gap, rule, |island| island == end))
+        {
             islands.join(ends[0], ends[1]);
             has_joined = true;
         }
@@ -167,17 +219,28 @@ fn join_dependants(islands: &mut DisjointSets, gaps: &mut Vec<Gap>, rule: TwoSta
 
 /// Splits `islands`, which must be sorted and stand alone, into sets that cannot be split further.
 /// Returns `None` if the search is given up.
-fn partition(islands: &[usize], gaps: &[Gap], rule: TwoStateRule, tries_left: &mut u32) -> Option<Vec<Vec<usize>>> {
+fn partition(
+    islands: &[usize],
+    gaps: &[Gap],
+    rule: TwoStateRule,
+    tries_left: &mut u32,
+) -> Option<Vec<Vec<usize>>> {
     // From here on an island is its index, and a gap is listed under its last island.
     let mut gaps_ending_at = vec![Vec::new(); islands.len()];
     for gap in gaps {
-        let own: Gap =
-            gap.iter().filter_map(|(island, bit)| Some((islands.binary_search(island).ok()?, *bit))).collect();
+        let own: Gap = gap
+            .iter()
+            .filter_map(|(island, bit)| Some((islands.binary_search(island).ok()?, *bit)))
+            .collect();
         if let Some(&(last, _)) = own.last() {
             gaps_ending_at[last].push(own);
         }
     }
-    let mut search = Colouring { gaps_ending_at, rule, colours: (0..islands.len()).collect() };
+    let mut search = Colouring {
+        gaps_ending_at,
+        rule,
+        colours: (0..islands.len()).collect(),
+    };
     if (0..islands.len()).all(|island| search.holds_at(island)) {
         return Some(islands.iter().map(|&island| vec![island]).collect());
     }
@@ -188,8 +251,16 @@ fn partition(islands: &[usize], gaps: &[Gap], rule: TwoStateRule, tries_left: &m
         search.colours = vec![0];
         if search.complete(colours, tries_left)? {
             let part = |colour: usize| {
-                let members = islands.iter().zip(&search.colours).filter(|(_, own)| **own == colour);
-                partition(&members.map(|(island, _)| *island).collect::<Vec<_>>(), gaps, rule, tries_left)
+                let members = islands
+                    .iter()
+                    .zip(&search.colours)
+                    .filter(|(_, own)| **own == colour);
+                partition(
+                    &members.map(|(island, _)| *island).collect::<Vec<_>>(),
+                    gaps,
+                    rule,
+                    tries_left,
+                )
             };
             return Some((0..colours).map(part).collect::<Option<Vec<_>>>()?.concat());
         }
@@ -211,8 +282,11 @@ impl Colouring {
     /// Returns whether no colour alone causes a birth at any gap whose last island is `last`.
     fn holds_at(&self, last: usize) -> bool {
         self.gaps_ending_at[last].iter().all(|gap| {
-            let gives_birth =
-                |one: usize| gives_birth(gap, self.rule, |other| self.colours[other] == self.colours[one]);
+            let gives_birth = |one: usize| {
+                gives_birth(gap, self.rule, |other| {
+                    self.colours[other] == self.colours[one]
+                })
+            };
             !gap.iter().any(|&(island, _)| gives_birth(island))
         })
     }

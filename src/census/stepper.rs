@@ -33,7 +33,11 @@ impl Stepper {
             TwoStateRule::Counting(rule) => Form::Polynomial(Polynomial::new(*rule)),
             TwoStateRule::Map(rule) => Form::Gates(Gates::of(rule)),
         };
-        Self { rule, symmetries: rule.symmetries(), form }
+        Self {
+            rule,
+            symmetries: rule.symmetries(),
+            form,
+        }
     }
 
     /// Fills `next` with the next generation of consecutive rows. `row(0)` must give the row above
@@ -56,7 +60,9 @@ impl Stepper {
             Form::Gates(gates) => {
                 let mut slots = vec![[B::default(); GATE_ROWS]; gates.slots];
                 for (chunk, next) in next.chunks_mut(GATE_ROWS).enumerate() {
-                    let rows: Vec<Row<B>> = (0..next.len() + 2).map(|y| row(chunk * GATE_ROWS + y)).collect();
+                    let rows: Vec<Row<B>> = (0..next.len() + 2)
+                        .map(|y| row(chunk * GATE_ROWS + y))
+                        .collect();
                     for (input, slot) in slots[..9].iter_mut().enumerate() {
                         for (cells, row) in slot.iter_mut().zip(&rows[input / 3..]) {
                             *cells = row[input % 3];

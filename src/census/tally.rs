@@ -24,9 +24,24 @@ struct Batch {
 }
 
 impl Batch {
-    fn unpack(&self, Packed { offset, size, heading }: &Packed) -> Find {
+    fn unpack(
+        &self,
+        Packed {
+            offset,
+            size,
+            heading,
+        }: &Packed,
+    ) -> Find {
         let [x, y] = [0, 1].map(|axis| self.origin[axis] + i128::from(offset[axis]));
-        Find { area: Rect { x, y, width: size[0].into(), height: size[1].into() }, heading: *heading }
+        Find {
+            area: Rect {
+                x,
+                y,
+                width: size[0].into(),
+                height: size[1].into(),
+            },
+            heading: *heading,
+        }
     }
 }
 
@@ -37,15 +52,26 @@ pub(crate) struct Finds(Vec<Batch>);
 impl Finds {
     fn push(&mut self, Find { area, heading }: Find) {
         let offset_in = |batch: &Batch| {
-            Some([i32::try_from(area.x - batch.origin[0]).ok()?, i32::try_from(area.y - batch.origin[1]).ok()?])
+            Some([
+                i32::try_from(area.x - batch.origin[0]).ok()?,
+                i32::try_from(area.y - batch.origin[1]).ok()?,
+            ])
         };
         let offset = self.0.last().and_then(offset_in).unwrap_or_else(|| {
-            self.0.push(Batch { origin: [area.x, area.y], bounds: area, finds: Vec::new() });
+            self.0.push(Batch {
+                origin: [area.x, area.y],
+                bounds: area,
+                finds: Vec::new(),
+            });
             [0, 0]
         });
         let batch = self.0.last_mut().expect("there is one now");
         batch.bounds = batch.bounds.union(area);
-        batch.finds.push(Packed { offset, size: [area.width as u32, area.height as u32], heading });
+        batch.finds.push(Packed {
+            offset,
+            size: [area.width as u32, area.height as u32],
+            heading,
+        });
     }
 
     pub fn len(&self) -> usize {
@@ -53,7 +79,9 @@ impl Finds {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Find> {
-        self.0.iter().flat_map(|batch| batch.finds.iter().map(|packed| batch.unpack(packed)))
+        self.0
+            .iter()
+            .flat_map(|batch| batch.finds.iter().map(|packed| batch.unpack(packed)))
     }
 
     pub fn get(&self, mut index: usize) -> Option<Find> {
@@ -69,9 +97,23 @@ impl Finds {
     /// Lists the finds in `area`, and some around it. If there are more than `most`, they are
     /// thinned out evenly.
     pub fn near(&self, area: Rect, most: usize) -> impl Iterator<Item = Find> {
-        let batches = self.0.iter().filter(move |batch| batch.bounds.intersection(area).is_some());
-        let step = batches.clone().map(|batch| batch.finds.len()).sum::<usize>().div_ceil(most).max(1);
-        batches.flat_map(move |batch| batch.finds.iter().step_by(step).map(|packed| batch.unpack(packed)))
+        let batches = self
+            .0
+            .iter()
+            .filter(move |batch| batch.bounds.intersection(area).is_some());
+        let step = batches
+            .clone()
+            .map(|batch| batch.finds.len())
+            .sum::<usize>()
+            .div_ceil(most)
+            .max(1);
+        batches.flat_map(move |batch| {
+            batch
+                .finds
+                .iter()
+                .step_by(step)
+                .map(|packed| batch.unpack(packed))
+        })
     }
 }
 
@@ -86,7 +128,14 @@ pub(super) struct Tally {
 impl Tally {
     pub fn add(&mut self, kind: &Arc<Kind>, find: Find, cells: u64) {
         if !self.entries.contains_key(kind.key()) {
-            self.entries.insert(kind.key().into(), Entry { kind: kind.clone(), cells: 0, finds: Finds::default() });
+            self.entries.insert(
+                kind.key().into(),
+                Entry {
+                    kind: kind.clone(),
+                    cells: 0,
+                    finds: Finds::default(),
+                },
+            );
         }
         let entry = self.entries.get_mut(kind.key()).expect("it is there now");
         entry.cells += cells;
@@ -95,7 +144,11 @@ impl Tally {
 
     /// Frees the spare capacity of the lists of finds.
     pub fn compacted(mut self) -> Self {
-        for batch in self.entries.values_mut().flat_map(|entry| &mut entry.finds.0) {
+        for batch in self
+            .entries
+            .values_mut()
+            .flat_map(|entry| &mut entry.finds.0)
+        {
             batch.finds.shrink_to_fit();
         }
         self
@@ -117,8 +170,13 @@ impl Tally {
     /// Returns the entries with the commonest kind first, and of equally common kinds the smallest.
     pub fn into_entries(self) -> Vec<Entry> {
         let mut entries: Vec<Entry> = self.entries.into_values().collect();
-        entries
-            .sort_by_cached_key(|entry| (std::cmp::Reverse(entry.count()), entry.cells, entry.kind.key().to_owned()));
+        entries.sort_by_cached_key(|entry| {
+            (
+                std::cmp::Reverse(entry.count()),
+                entry.cells,
+                entry.kind.key().to_owned(),
+            )
+        });
         entries
     }
 }

@@ -13,14 +13,19 @@ use std::ops::Range;
 pub(super) const MARGIN: usize = 32;
 pub(super) const SIDE: usize = TILE as usize + 2 * MARGIN;
 /// The window's place, counted from the top left of its tile.
-pub(super) const AREA: Area =
-    Area { x: -(MARGIN as i64), y: -(MARGIN as i64), width: SIDE as i64, height: SIDE as i64 };
+pub(super) const AREA: Area = Area {
+    x: -(MARGIN as i64),
+    y: -(MARGIN as i64),
+    width: SIDE as i64,
+    height: SIDE as i64,
+};
 
 /// The rows of a window, from the top. Bit 0 of a row is its leftmost cell.
 pub(super) type Window = [u128; SIDE];
 
 pub(super) fn read(around: Surroundings<'_>) -> Window {
-    let row = |y: i64| u128::from(around.word(AREA.x, y)) | u128::from(around.word(AREA.x + 64, y)) << 64;
+    let row =
+        |y: i64| u128::from(around.word(AREA.x, y)) | u128::from(around.word(AREA.x + 64, y)) << 64;
     std::array::from_fn(|y| row(AREA.y + y as i64))
 }
 
@@ -28,7 +33,10 @@ pub(super) fn read(around: Surroundings<'_>) -> Window {
 /// other rows of the result are dead.
 pub(super) fn step(cells: &Window, rows: Range<usize>, stepper: &Stepper) -> Window {
     let (mut next, input) = ([0; SIDE], &cells[rows.start - 1..=rows.end]);
-    stepper.step(|y| [input[y] << 1, input[y], input[y] >> 1], &mut next[rows]);
+    stepper.step(
+        |y| [input[y] << 1, input[y], input[y] >> 1],
+        &mut next[rows],
+    );
     next
 }
 
@@ -36,7 +44,10 @@ pub(super) fn step(cells: &Window, rows: Range<usize>, stepper: &Stepper) -> Win
 /// window.
 pub(super) fn rows_and_columns(area: Area) -> (Range<usize>, u128) {
     let top = (area.y - AREA.y) as usize;
-    (top..top + area.height as usize, u128::MAX >> (AREA.width - area.width) << (area.x - AREA.x))
+    (
+        top..top + area.height as usize,
+        u128::MAX >> (AREA.width - area.width) << (area.x - AREA.x),
+    )
 }
 
 /// Adds the cells that are at most `reach` columns from a cell of `row`.
@@ -52,7 +63,10 @@ pub(super) struct Component {
 }
 
 impl Component {
-    pub const EMPTY: Self = Self { cells: [0; SIDE], rows: 0..0 };
+    pub const EMPTY: Self = Self {
+        cells: [0; SIDE],
+        rows: 0..0,
+    };
 
     /// Replaces this component with the cells of `remaining` that are linked to the lowest bit of
     /// `seeds`, in row `start`, by steps of at most `reach` cells. Those cells are removed from
@@ -68,7 +82,12 @@ impl Component {
             let y = waiting.trailing_zeros() as usize;
             waiting &= waiting - 1;
             let near = widened(self.cells[y], reach);
-            for (other, row) in remaining.iter_mut().enumerate().take(y + reach + 1).skip(y.saturating_sub(reach)) {
+            for (other, row) in remaining
+                .iter_mut()
+                .enumerate()
+                .take(y + reach + 1)
+                .skip(y.saturating_sub(reach))
+            {
                 if *row & near != 0 {
                     self.cells[other] |= *row & near;
                     *row &= !near;
@@ -85,10 +104,20 @@ impl Component {
 
     /// Returns the bounding box, counted from the top left of the tile.
     pub fn area(&self) -> Area {
-        let columns = self.cells[self.rows.clone()].iter().fold(0, |all, row| all | row);
-        let (x, width) = (columns.trailing_zeros(), 128 - columns.leading_zeros() - columns.trailing_zeros());
+        let columns = self.cells[self.rows.clone()]
+            .iter()
+            .fold(0, |all, row| all | row);
+        let (x, width) = (
+            columns.trailing_zeros(),
+            128 - columns.leading_zeros() - columns.trailing_zeros(),
+        );
         let (y, height) = (self.rows.start as i64, self.rows.len() as i64);
-        Area { x: AREA.x + i64::from(x), y: AREA.y + y, width: width.into(), height }
+        Area {
+            x: AREA.x + i64::from(x),
+            y: AREA.y + y,
+            width: width.into(),
+            height,
+        }
     }
 
     /// Returns the component's cells that are also in `cells`.

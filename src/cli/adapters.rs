@@ -26,11 +26,18 @@ pub(super) fn kind(device_type: wgpu::DeviceType) -> &'static str {
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let adapters = Adapters::headless();
     if adapters.iter().next().is_none() {
-        notify(format_args!("no GPU adapter was found; {}. The cpu engine works without one", adapter::DRIVER_ADVICE));
+        notify(format_args!(
+            "no GPU adapter was found; {}. The cpu engine works without one",
+            adapter::DRIVER_ADVICE
+        ));
     }
     let mut entries = Vec::new();
     for found in adapters.iter() {
-        let (info, side, computes) = (&found.info, found.raw.limits().max_texture_dimension_2d, found.can_compute());
+        let (info, side, computes) = (
+            &found.info,
+            found.raw.limits().max_texture_dimension_2d,
+            found.can_compute(),
+        );
         let (name, kind) = (adapter::describe(info), kind(info.device_type));
         let driver = adapter::describe_driver(info);
         if arguments.json {

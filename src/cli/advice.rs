@@ -12,9 +12,9 @@ pub(super) fn with_advice(error: Error) -> Error {
         Cause::BoardTooSmall => error.advise("give a larger --size"),
         Cause::RuleNeedsFiniteBoard => error.advise("give a finite board with --size"),
         Cause::RuleHasNoBarriers => error.advise("add --rule barrier"),
-        Cause::PatternNeedsBoard { fitting_side: Some(side) } => {
-            error.advise(format_args!("give --size, such as --size {side}"))
-        }
+        Cause::PatternNeedsBoard {
+            fitting_side: Some(side),
+        } => error.advise(format_args!("give --size, such as --size {side}")),
         Cause::PatternNeedsBoard { fitting_side: None } => {
             error.advise("it is too large for any --size, so use the hashlife engine")
         }

@@ -10,7 +10,9 @@ use crate::error::refuse;
 use crate::format::{FileContent, Format, ReadOptions, Reading, Shade, apgcode};
 use crate::progress::Progress;
 use crate::rule::spelling;
-use crate::{Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, Skip, World};
+use crate::{
+    Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, Skip, World,
+};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, clap::Args)]
@@ -78,7 +80,10 @@ type RuleAndGrid = (Rule, Option<(Size, Edges)>);
 
 fn rule_and_grid(text: &str) -> Result<RuleAndGrid> {
     let (rule, grid) = spelling::split_grid(text);
-    Ok((spelling::parse_rule(rule)?, spelling::parse_grid(grid.unwrap_or("")).map_err(with_advice)?))
+    Ok((
+        spelling::parse_rule(rule)?,
+        spelling::parse_grid(grid.unwrap_or("")).map_err(with_advice)?,
+    ))
 }
 
 /// A world, and where it came from.
@@ -90,7 +95,10 @@ pub(super) struct Start {
 
 impl BoardArguments {
     pub fn engine_options(&self) -> EngineOptions {
-        let (kind, fuse) = (self.engine.unwrap_or_default(), self.fuse.unwrap_or_default());
+        let (kind, fuse) = (
+            self.engine.unwrap_or_default(),
+            self.fuse.unwrap_or_default(),
+        );
         EngineOptions {
             kind,
             adapter: self.adapter.clone(),
@@ -108,10 +116,16 @@ impl BoardArguments {
     pub fn engine_words(&self) -> Vec<String> {
         let options = [
             self.engine.map(|engine| format!("--engine {engine}")),
-            self.adapter.as_ref().map(|adapter| format!("--adapter={}", os_display::Quotable::quote(adapter.as_str()))),
+            self.adapter.as_ref().map(|adapter| {
+                format!(
+                    "--adapter={}",
+                    os_display::Quotable::quote(adapter.as_str())
+                )
+            }),
             self.fuse.map(|fuse| format!("--fuse {fuse}")),
             self.skip.map(|skip| format!("--skip {skip}")),
-            self.union_find.map(|union_find| format!("--union-find {union_find}")),
+            self.union_find
+                .map(|union_find| format!("--union-find {union_find}")),
             self.threads.map(|threads| format!("--threads {threads}")),
             self.memory.map(|bytes| format!("--memory {bytes}b")),
         ];
@@ -144,21 +158,31 @@ impl BoardArguments {
             ("--barriers", self.barriers.is_some()),
             ("--seed", self.seed.is_some()),
         ];
-        options.into_iter().find_map(|(option, is_given)| is_given.then_some(option))
+        options
+            .into_iter()
+            .find_map(|(option, is_given)| is_given.then_some(option))
     }
 
     pub fn start_threads(&self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
-        pool.build_global()
-            .map_err(|error| Error::machine(format!("cannot start threads: {error}; try a smaller --threads")))
+        pool.build_global().map_err(|error| {
+            Error::machine(format!(
+                "cannot start threads: {error}; try a smaller --threads"
+            ))
+        })
     }
 
     /// The recipe that the options spell out. `default_size` gives the size for a rule.
     pub fn recipe(&self, default_size: impl Fn(Rule) -> Size) -> Result<Recipe> {
-        let ReadOptions { size, rule, edges, .. } = self.read_options();
+        let ReadOptions {
+            size, rule, edges, ..
+        } = self.read_options();
         let rule = rule.unwrap_or(Rule::CONWAY);
-        let recipe =
-            Recipe::new(size.unwrap_or_else(|| default_size(rule)), rule, self.seed.unwrap_or_else(Recipe::fresh_seed));
+        let recipe = Recipe::new(
+            size.unwrap_or_else(|| default_size(rule)),
+            rule,
+            self.seed.unwrap_or_else(Recipe::fresh_seed),
+        );
         let recipe = Recipe {
             fill: self.fill.unwrap_or(recipe.fill),
             edges,
@@ -170,10 +194,18 @@ impl BoardArguments {
     }
 
     /// Reads the file, or generates a board after checking that each of `engines` could run it.
-    pub fn load(&self, default_size: impl Fn(Rule) -> Size, engines: &[EngineOptions]) -> Result<Start> {
+    pub fn load(
+        &self,
+        default_size: impl Fn(Rule) -> Size,
+        engines: &[EngineOptions],
+    ) -> Result<Start> {
         if let Some(path) = &self.file {
             let Reading { world, file, .. } = self.read(path, &Progress::default())?;
-            return Ok(Start { world, recipe: None, file: Some(file) });
+            return Ok(Start {
+                world,
+                recipe: None,
+                file: Some(file),
+            });
         }
         let recipe = self.recipe(default_size)?;
         for engine in engines {
@@ -182,7 +214,11 @@ impl BoardArguments {
         if self.seed.is_none() && recipe.uses_seed() {
             notify(format_args!("seed {}", recipe.seed));
         }
-        Ok(Start { world: recipe.generate()?, recipe: Some(recipe), file: None })
+        Ok(Start {
+            world: recipe.generate()?,
+            recipe: Some(recipe),
+            file: None,
+        })
     }
 
     pub fn read(&self, path: &Path, progress: &Progress) -> Result<Reading> {
@@ -191,7 +227,13 @@ impl BoardArguments {
                 "{option} is for generated boards, and this one is read from a file; to generate one, give --size and no file"
             );
         }
-        read(path, &ReadOptions { progress: progress.clone(), ..self.read_options() })
+        read(
+            path,
+            &ReadOptions {
+                progress: progress.clone(),
+                ..self.read_options()
+            },
+        )
     }
 }
 
@@ -202,8 +244,12 @@ pub(super) fn calibration_folder() -> Option<PathBuf> {
 /// Reads a file, an apgcode or standard input, and passes on its notices.
 pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Reading> {
     let reading = if paths::is_dash(path) {
-        Reading::of_bytes(std::io::stdin().lock(), options).map_err(|error| error.within("standard input"))?
-    } else if let Some(code) = path.to_str().filter(|code| apgcode::is_code(code.as_bytes()) && !path.exists()) {
+        Reading::of_bytes(std::io::stdin().lock(), options)
+            .map_err(|error| error.within("standard input"))?
+    } else if let Some(code) = path
+        .to_str()
+        .filter(|code| apgcode::is_code(code.as_bytes()) && !path.exists())
+    {
         Reading::of_bytes(code.as_bytes(), options)?
     } else {
         let length = std::fs::metadata(path).map_or(0, |metadata| metadata.len());
@@ -211,6 +257,10 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Reading> {
         let _bar = ProgressBar::show("reading", "byte", Some(length.into()), &options.progress);
         Reading::of_file(path, options)?
     };
-    reading.notices.iter().map(notice_with_advice).for_each(notify);
+    reading
+        .notices
+        .iter()
+        .map(notice_with_advice)
+        .for_each(notify);
     Ok(reading)
 }

@@ -55,16 +55,29 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let output = arguments.output.as_deref();
-    if let Some(path) = output.filter(|path| Format::from_path(path).is_some_and(|format| format != Format::Matrix)) {
-        refuse!("{}: a census is a table, not a board; give it a .csv file of its own", path.display());
+    if let Some(path) =
+        output.filter(|path| Format::from_path(path).is_some_and(|format| format != Format::Matrix))
+    {
+        refuse!(
+            "{}: a census is a table, not a board; give it a .csv file of its own",
+            path.display()
+        );
     }
     paths::check_outputs(&[paths::json_output(arguments.json), ("-o", output)])?;
     let Start { world, recipe, .. } = load(&arguments.board, output)?;
     census::check_rule(world.rule)?;
-    let wanted = arguments.find.as_deref().map(|text| Kind::key_for(text, world.rule)).transpose()?;
+    let wanted = arguments
+        .find
+        .as_deref()
+        .map(|text| Kind::key_for(text, world.rule))
+        .transpose()?;
 
     let generations = arguments.generations.or(recipe.is_none().then_some(0));
-    let start = if generations == Some(0) { Simulation::idle } else { Simulation::new };
+    let start = if generations == Some(0) {
+        Simulation::idle
+    } else {
+        Simulation::new
+    };
     let until_quiet = match world.rule.dynamics() {
         Dynamics::Stepping => Goal::Generations(USUAL_LIFESPAN),
         Dynamics::Flooding => Goal::FixedPoint,
@@ -73,15 +86,23 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let mut simulation = start(world, &arguments.board.engine_options().with_goal(goal))?;
     let (progress, started) = (signals::interruptible(), Instant::now());
     let knows_generation = run(&mut simulation, generations, &progress.uncounted())?;
-    let run = Run { knows_generation, ..Run::of(&simulation, recipe, started.elapsed()) };
+    let run = Run {
+        knows_generation,
+        ..Run::of(&simulation, recipe, started.elapsed())
+    };
     let world = simulation.into_world()?;
 
-    let (bar, counting) = (ProgressBar::show_share("counting", &progress), Instant::now());
+    let (bar, counting) = (
+        ProgressBar::show_share("counting", &progress),
+        Instant::now(),
+    );
     let census = Census::take(&world, &progress)?;
     let counting = counting.elapsed();
     drop(bar);
 
-    let found = wanted.as_ref().map(|key| census.entries.iter().find(|entry| entry.kind.key() == key));
+    let found = wanted
+        .as_ref()
+        .map(|key| census.entries.iter().find(|entry| entry.kind.key() == key));
     let write_csv = |file: &mut dyn Write| write_csv(file, &census, found);
     if let Some(path) = output {
         paths::write(path, write_csv)?;
@@ -90,11 +111,24 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         return Ok(Outcome::Done);
     }
     if arguments.json {
-        let mut report = Report::new(&world, &Run { time: run.time + counting, ..run })?;
+        let mut report = Report::new(
+            &world,
+            &Run {
+                time: run.time + counting,
+                ..run
+            },
+        )?;
         report.set("census_seconds", counting.as_secs_f64());
         report.set("unsettled_cells", json!(census.unsettled_cells));
         report.set("unidentified_cells", json!(census.unidentified_cells));
-        report.set("objects", census.entries.iter().map(|entry| entry_json(entry, JSON_PLACES)).collect::<Vec<_>>());
+        report.set(
+            "objects",
+            census
+                .entries
+                .iter()
+                .map(|entry| entry_json(entry, JSON_PLACES))
+                .collect::<Vec<_>>(),
+        );
         if world.rule.dynamics() == Dynamics::Flooding {
             report.set("regions", census.objects());
         }
@@ -117,22 +151,45 @@ fn load(board: &BoardArguments, output: Option<&Path>) -> Result<Start> {
         board.file = Some("-".into());
     }
     paths::check_spares_input(board.file.as_deref(), "-o", output)?;
-    let side = if board.read_options().edges == Some(Edges::Unbounded) { 256 } else { 2048 };
+    let side = if board.read_options().edges == Some(Edges::Unbounded) {
+        256
+    } else {
+        2048
+    };
     board.load(|_| Size::square(side), &[board.engine_options()])
 }
 
 /// Without `generations`, until the board is quiet. Returns whether its generation is known.
-fn run(simulation: &mut Simulation, generations: Option<u128>, progress: &Progress) -> Result<bool> {
-    let _bar = ProgressBar::show("running", simulation.rule.step_name(), generations, progress);
+fn run(
+    simulation: &mut Simulation,
+    generations: Option<u128>,
+    progress: &Progress,
+) -> Result<bool> {
+    let _bar = ProgressBar::show(
+        "running",
+        simulation.rule.step_name(),
+        generations,
+        progress,
+    );
     match (generations, simulation.rule.dynamics()) {
         (Some(generations), _) => simulation.advance_with_progress(generations, progress)?,
-        (None, Dynamics::Flooding) => return Ok(simulation.solve_with_progress(progress)?.is_some()),
+        (None, Dynamics::Flooding) => {
+            return Ok(simulation.solve_with_progress(progress)?.is_some());
+        }
         (None, Dynamics::Stepping) => {
             let mut populations = vec![simulation.population()?];
-            while populations.iter().rev().take_while(|&count| Some(count) == populations.last()).count() < QUIET_COUNTS
+            while populations
+                .iter()
+                .rev()
+                .take_while(|&count| Some(count) == populations.last())
+                .count()
+                < QUIET_COUNTS
             {
                 if simulation.generation >= QUIET_BOUND {
-                    notify(format_args!("the board is not quiet by generation {}", grouped(QUIET_BOUND)));
+                    notify(format_args!(
+                        "the board is not quiet by generation {}",
+                        grouped(QUIET_BOUND)
+                    ));
                     break;
                 }
                 simulation.advance_with_progress(QUIET_STRIDE, progress)?;
@@ -144,7 +201,12 @@ fn run(simulation: &mut Simulation, generations: Option<u128>, progress: &Progre
 }
 
 fn entry_json(entry: &Entry, places: usize) -> Value {
-    let at: Vec<[i128; 2]> = entry.finds.iter().take(places).map(|find| [find.area.x, find.area.y]).collect();
+    let at: Vec<[i128; 2]> = entry
+        .finds
+        .iter()
+        .take(places)
+        .map(|find| [find.area.x, find.area.y])
+        .collect();
     let kind = &entry.kind;
     json!({
         "apgcode": kind.apgcode, "name": kind.name, "count": entry.count(), "period": kind.period,
@@ -155,15 +217,34 @@ fn entry_json(entry: &Entry, places: usize) -> Value {
 /// `found` is the answer to `--find`, if that was given.
 fn write_csv(file: &mut dyn Write, census: &Census, found: Option<Option<&Entry>>) -> Result<()> {
     if let Some(found) = found {
-        let areas = found.iter().flat_map(|entry| entry.finds.iter()).map(|find| find.area);
-        let rows = areas.map(|area| [area.x, area.y, area.width, area.height].map(|number| number.to_string()));
+        let areas = found
+            .iter()
+            .flat_map(|entry| entry.finds.iter())
+            .map(|find| find.area);
+        let rows = areas
+            .map(|area| [area.x, area.y, area.width, area.height].map(|number| number.to_string()));
         return table::write_csv(file, ["x", "y", "width", "height"], rows);
     }
-    let rows = census.entries.iter().map(|entry @ Entry { kind, cells, .. }| {
-        let [code, name, speed] = [kind.apgcode.clone(), kind.name.clone(), kind.speed()].map(or_blank);
-        [code, name, entry.count().to_string(), kind.period.to_string(), speed, cells.to_string()]
-    });
-    table::write_csv(file, ["apgcode", "name", "count", "period", "speed", "cells"], rows)
+    let rows = census
+        .entries
+        .iter()
+        .map(|entry @ Entry { kind, cells, .. }| {
+            let [code, name, speed] =
+                [kind.apgcode.clone(), kind.name.clone(), kind.speed()].map(or_blank);
+            [
+                code,
+                name,
+                entry.count().to_string(),
+                kind.period.to_string(),
+                speed,
+                cells.to_string(),
+            ]
+        });
+    table::write_csv(
+        file,
+        ["apgcode", "name", "count", "period", "speed", "cells"],
+        rows,
+    )
 }
 
 fn print_finds(found: Option<&Entry>, asked: &str) -> Result<()> {
@@ -171,10 +252,19 @@ fn print_finds(found: Option<&Entry>, asked: &str) -> Result<()> {
         notify(format_args!("{asked}: none found"));
         return Ok(());
     };
-    notify(format_args!("{}: {} found, at these x and y", entry.kind.title(), grouped(entry.count() as u64)));
+    notify(format_args!(
+        "{}: {} found, at these x and y",
+        entry.kind.title(),
+        grouped(entry.count() as u64)
+    ));
     let mut output = BufWriter::new(std::io::stdout().lock());
-    let written = entry.finds.iter().try_for_each(|find| writeln!(output, "{} {}", find.area.x, find.area.y));
-    written.and_then(|()| output.flush()).map_err(Error::from_write)
+    let written = entry
+        .finds
+        .iter()
+        .try_for_each(|find| writeln!(output, "{} {}", find.area.x, find.area.y));
+    written
+        .and_then(|()| output.flush())
+        .map_err(Error::from_write)
 }
 
 fn print_table(census: &Census, knows_generation: bool) -> Result<()> {
@@ -184,23 +274,45 @@ fn print_table(census: &Census, knows_generation: bool) -> Result<()> {
         entries[REGION_ROWS..].sort_by_key(|entry| entry.cells / entry.count() as u64);
         entries.drain(REGION_ROWS..entries.len() - REGION_ROWS);
     }
-    let width = entries.iter().filter_map(|entry| entry.kind.name.as_ref()).map(String::len).fold(4, usize::max);
+    let width = entries
+        .iter()
+        .filter_map(|entry| entry.kind.name.as_ref())
+        .map(String::len)
+        .fold(4, usize::max);
     let row = |count: &str, name: &str, behaviour: &str, first: &str, code: &str| {
         print(format!("{count:>11}  {name:<width$}  {behaviour:<16}{first:<15} {code}").trim_end())
     };
     if !entries.is_empty() {
-        row("count", "name", "behaviour", "first at", if is_flood { "" } else { "apgcode" })?;
+        row(
+            "count",
+            "name",
+            "behaviour",
+            "first at",
+            if is_flood { "" } else { "apgcode" },
+        )?;
     }
     for entry @ Entry { kind, finds, .. } in &entries {
-        let first = finds.get(0).map_or(String::new(), |find| format!("{}, {}", find.area.x, find.area.y));
+        let first = finds.get(0).map_or(String::new(), |find| {
+            format!("{}, {}", find.area.x, find.area.y)
+        });
         let [name, code] = [&kind.name, &kind.apgcode].map(|text| text.as_deref().unwrap_or(""));
-        row(&grouped(entry.count() as u64), name, &kind.behaviour(), &first, code)?;
+        row(
+            &grouped(entry.count() as u64),
+            name,
+            &kind.behaviour(),
+            &first,
+            code,
+        )?;
     }
     if entries.len() < census.entries.len() {
         print("These are the commonest sizes and the largest; -o saves them all.")?;
     }
     let when = if knows_generation {
-        format!("In {} {}", census.rule.step_name(), grouped(census.generation))
+        format!(
+            "In {} {}",
+            census.rule.step_name(),
+            grouped(census.generation)
+        )
     } else {
         "At the fixed point".into()
     };

@@ -10,8 +10,8 @@ use crate::format::{Expected, ReadOptions};
 use crate::progress::Progress;
 use crate::rule::Dynamics;
 use crate::{
-    Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Size, Timing, World,
-    count, world,
+    Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Size,
+    Timing, World, count, world,
 };
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -47,15 +47,27 @@ impl Arguments {
     fn engine_options(&self, rule: Rule, edges: Edges) -> Result<Vec<EngineOptions>> {
         let options = self.board.engine_options();
         if self.engines.is_empty() {
-            let first = self.board.engine.unwrap_or(EngineKind::fastest(rule, edges));
-            return Ok([first, EngineKind::Reference].map(|kind| options.with_kind(kind)).into());
+            let first = self
+                .board
+                .engine
+                .unwrap_or(EngineKind::fastest(rule, edges));
+            return Ok([first, EngineKind::Reference]
+                .map(|kind| options.with_kind(kind))
+                .into());
         }
-        self.engines.iter().map(|text| Ok(options.with_spec(options.spec().amended(text)?))).collect()
+        self.engines
+            .iter()
+            .map(|text| Ok(options.with_spec(options.spec().amended(text)?)))
+            .collect()
     }
 
     /// The engine that ran, and the settings that were written after it.
     fn name(&self, index: usize, timing: &Timing) -> String {
-        match self.engines.get(index).and_then(|text| text.split_once(':')) {
+        match self
+            .engines
+            .get(index)
+            .and_then(|text| text.split_once(':'))
+        {
             Some((_, settings)) => format!("{}:{settings}", timing.engine),
             None => timing.engine.to_string(),
         }
@@ -72,18 +84,36 @@ struct Finding {
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let board = &arguments.board;
     if arguments.engines.len() == 1 && arguments.expect.is_none() {
-        refuse!("there is nothing to compare {} with; name a second engine, or give --expect", arguments.engines[0]);
+        refuse!(
+            "there is nothing to compare {} with; name a second engine, or give --expect",
+            arguments.engines[0]
+        );
     }
     board.start_threads()?;
     let given = board.read_options();
-    let if_generated =
-        arguments.engine_options(given.rule.unwrap_or(Rule::CONWAY), given.edges.unwrap_or(Edges::Wrap))?;
+    let if_generated = arguments.engine_options(
+        given.rule.unwrap_or(Rule::CONWAY),
+        given.edges.unwrap_or(Edges::Wrap),
+    )?;
     let start = board.load(|_| Size::square(2048), &if_generated)?;
-    let (world, engines) = (&start.world, arguments.engine_options(start.world.rule, start.world.edges)?);
+    let (world, engines) = (
+        &start.world,
+        arguments.engine_options(start.world.rule, start.world.edges)?,
+    );
     let read_expected = |path| {
-        Expected::read(path, (world.rule, world.edges, world.cells.size()), |options| {
-            board::read(path, &ReadOptions { lossy: board.lossy, ..options })
-        })
+        Expected::read(
+            path,
+            (world.rule, world.edges, world.cells.size()),
+            |options| {
+                board::read(
+                    path,
+                    &ReadOptions {
+                        lossy: board.lossy,
+                        ..options
+                    },
+                )
+            },
+        )
     };
     let expected = arguments.expect.as_deref().map(read_expected).transpose()?;
 
@@ -108,8 +138,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     })?;
     drop(bar);
 
-    let names: Vec<String> =
-        comparison.timings.iter().enumerate().map(|(index, timing)| arguments.name(index, timing)).collect();
+    let names: Vec<String> = comparison
+        .timings
+        .iter()
+        .enumerate()
+        .map(|(index, timing)| arguments.name(index, timing))
+        .collect();
     let name = |engine: usize| names[engine].clone();
     let mut finding = comparison.mismatch.map(|found| Finding {
         between: [name(0), name(found.engine)],
@@ -118,12 +152,19 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     });
     if let (None, Some((path, expected))) = (&finding, arguments.expect.as_ref().zip(expected)) {
         let result = &comparison.world.cells;
-        let difference = expected.placed_on(result).and_then(|expected| result.difference(&expected));
+        let difference = expected
+            .placed_on(result)
+            .and_then(|expected| result.difference(&expected));
         let difference = difference.map_err(|error| error.within(path.display()))?;
         let generation = generations.map(|_| comparison.world.generation);
-        if difference.is_some() && generation.is_some_and(|generation| generation != expected.generation) {
+        if difference.is_some()
+            && generation.is_some_and(|generation| generation != expected.generation)
+        {
             notify(match expected.generation {
-                0 => format!("{} does not say which generation it holds; --generations sets it", path.display()),
+                0 => format!(
+                    "{} does not say which generation it holds; --generations sets it",
+                    path.display()
+                ),
                 held => format!("{} holds generation {held}", path.display()),
             });
         }
@@ -135,11 +176,28 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     // The exit status is the verdict, whoever reads the rest.
     unless_reader_is_gone(if arguments.json {
-        print_json(&comparison, &names, &engines, start.recipe, generations.is_some(), finding.as_ref())
+        print_json(
+            &comparison,
+            &names,
+            &engines,
+            start.recipe,
+            generations.is_some(),
+            finding.as_ref(),
+        )
     } else {
-        print_text(&comparison, &names, generations, arguments.expect.as_deref(), finding.as_ref())
+        print_text(
+            &comparison,
+            &names,
+            generations,
+            arguments.expect.as_deref(),
+            finding.as_ref(),
+        )
     })?;
-    Ok(if finding.is_some() { Outcome::Different } else { Outcome::Done })
+    Ok(if finding.is_some() {
+        Outcome::Different
+    } else {
+        Outcome::Done
+    })
 }
 
 /// Returns how far `world` must run to become the expected board. `None` is the fixed point.
@@ -148,11 +206,17 @@ fn generations_to(expected: &Expected, world: &World) -> Result<Option<u128>> {
         _ if expected.generation == 0 && world.rule.dynamics() == Dynamics::Flooding => Ok(None),
         _ if expected.generation == 0 => {
             // The file does not say, so it may be what `run` makes by default.
-            let mut once =
-                Simulation::new(world.try_clone()?, &EngineOptions::default().with_goal(Goal::Generations(1)))?;
+            let mut once = Simulation::new(
+                world.try_clone()?,
+                &EngineOptions::default().with_goal(Goal::Generations(1)),
+            )?;
             once.advance(1)?;
             let once = once.into_world()?.cells;
-            Ok(Some(if *expected.placed_on(&once)? == once { 1 } else { LIFE_GENERATIONS }))
+            Ok(Some(if *expected.placed_on(&once)? == once {
+                1
+            } else {
+                LIFE_GENERATIONS
+            }))
         }
         // An engine that solves a flood may not count its turns.
         Some(0) if world.rule.dynamics() == Dynamics::Flooding => Ok(None),
@@ -166,8 +230,16 @@ fn generations_to(expected: &Expected, world: &World) -> Result<Option<u128>> {
 }
 
 fn speed_ups(comparison: &Comparison) -> impl Iterator<Item = f64> {
-    let slowest = comparison.timings.iter().map(|timing| timing.time).max().unwrap_or_default();
-    comparison.timings.iter().map(move |timing| slowest.as_secs_f64().max(1e-9) / timing.time.as_secs_f64().max(1e-9))
+    let slowest = comparison
+        .timings
+        .iter()
+        .map(|timing| timing.time)
+        .max()
+        .unwrap_or_default();
+    comparison
+        .timings
+        .iter()
+        .map(move |timing| slowest.as_secs_f64().max(1e-9) / timing.time.as_secs_f64().max(1e-9))
 }
 
 fn print_json(
@@ -190,7 +262,11 @@ fn print_json(
         work: first.work,
     };
     let mut report = Report::new(&comparison.world, &run)?;
-    let timings = comparison.timings.iter().zip(speed_ups(comparison)).zip(names.iter().zip(engines));
+    let timings = comparison
+        .timings
+        .iter()
+        .zip(speed_ups(comparison))
+        .zip(names.iter().zip(engines));
     let timings = timings.map(|((timing, speed_up), (name, options))| {
         let mut entry = json!({
             "engine": timing.engine.name(), "name": name, "adapter": timing.adapter,
@@ -207,10 +283,18 @@ fn print_json(
     });
     report.set("engines", timings.collect::<Vec<_>>());
     report.set("match", finding.is_none());
-    if let Some(Finding { between, generation, difference }) = finding {
+    if let Some(Finding {
+        between,
+        generation,
+        difference,
+    }) = finding
+    {
         report.set("between", between.to_vec());
         report.set("differing_cells", json!(difference.cells));
-        report.set("first_difference", json!({ "x": difference.x, "y": difference.y, "generation": generation }));
+        report.set(
+            "first_difference",
+            json!({ "x": difference.x, "y": difference.y, "generation": generation }),
+        );
     }
     report.print_json()
 }
@@ -222,31 +306,61 @@ fn print_text(
     expected: Option<&Path>,
     finding: Option<&Finding>,
 ) -> Result<()> {
-    let World { cells, rule, edges, .. } = &comparison.world;
-    let goal = generations.map_or("to the fixed point".into(), |count| format!("for {count} {}s", rule.step_name()));
-    let edges = cells.size().map_or(String::new(), |_| format!(" with {edges} edges"));
-    print(format_args!("{rule} on {}{edges}, {goal}", world::describe(cells.size())))?;
+    let World {
+        cells, rule, edges, ..
+    } = &comparison.world;
+    let goal = generations.map_or("to the fixed point".into(), |count| {
+        format!("for {count} {}s", rule.step_name())
+    });
+    let edges = cells
+        .size()
+        .map_or(String::new(), |_| format!(" with {edges} edges"));
+    print(format_args!(
+        "{rule} on {}{edges}, {goal}",
+        world::describe(cells.size())
+    ))?;
     let width = names.iter().map(String::len).fold(10, usize::max);
-    for ((timing, speed_up), name) in comparison.timings.iter().zip(speed_ups(comparison)).zip(names) {
+    for ((timing, speed_up), name) in comparison
+        .timings
+        .iter()
+        .zip(speed_ups(comparison))
+        .zip(names)
+    {
         let notes = [
-            timing.flood_passes().map(|passes| count::of(passes, "pass", "passes")),
+            timing
+                .flood_passes()
+                .map(|passes| count::of(passes, "pass", "passes")),
             timing.turns.map(|turns| count::of(turns, "turn", "turns")),
             timing.adapter.clone(),
         ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        let line = format!("  {name:<width$} {:>9.4} s {speed_up:>9.1}x  {notes}", timing.time.as_secs_f64());
+        let line = format!(
+            "  {name:<width$} {:>9.4} s {speed_up:>9.1}x  {notes}",
+            timing.time.as_secs_f64()
+        );
         print(line.trim_end())?;
     }
-    let Some(Finding { between: [a, b], generation, difference: Difference { cells: count, x, y } }) = finding else {
-        let also = expected.map_or(String::new(), |path| format!(", also in {}", inert(path.display())));
+    let Some(Finding {
+        between: [a, b],
+        generation,
+        difference: Difference { cells: count, x, y },
+    }) = finding
+    else {
+        let also = expected.map_or(String::new(), |path| {
+            format!(", also in {}", inert(path.display()))
+        });
         return print(format_args!(
             "match: every cell is the same{also} (population {}, hash {:016x})",
             cells.population()?,
             cells.hash()
         ));
     };
-    let when = generation.map_or("the fixed point".into(), |generation| format!("generation {generation}"));
+    let when = generation.map_or("the fixed point".into(), |generation| {
+        format!("generation {generation}")
+    });
     let cells = if *count == 1 { "cell" } else { "cells" };
     let b = inert(b);
-    print(format_args!("DIFFERENT: {a} and {b} differ at {when} in {count} {cells}; the first is at x = {x}, y = {y}"))
+    print(format_args!(
+        "DIFFERENT: {a} and {b} differ at {when} in {count} {cells}; the first is at x = {x}, y = {y}"
+    ))
 }

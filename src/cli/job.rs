@@ -30,7 +30,10 @@ pub(super) struct Plan<'a> {
 impl Plan<'_> {
     fn workload(self) -> Workload {
         let goal = self.limit.map_or(Goal::FixedPoint, Goal::Generations);
-        Workload { goal: Some(goal), counts_every_generation: self.stats.is_some() || self.until_stable }
+        Workload {
+            goal: Some(goal),
+            counts_every_generation: self.stats.is_some() || self.until_stable,
+        }
     }
 }
 
@@ -48,20 +51,46 @@ pub(super) struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(world: World, options: &'a EngineOptions, plan: Plan<'a>) -> Result<Self> {
         let may_cycle = plan.until_stable && world.rule.dynamics() == Dynamics::Stepping;
-        let origin = if may_cycle { Some(world.try_clone()?) } else { None };
-        let start = if plan.limit == Some(0) { Simulation::idle } else { Simulation::new };
-        let simulation = start(world, &EngineOptions { workload: plan.workload(), ..options.clone() })?;
-        Ok(Self { simulation, knows_generation: true, cycle: None, plan, options, origin })
+        let origin = if may_cycle {
+            Some(world.try_clone()?)
+        } else {
+            None
+        };
+        let start = if plan.limit == Some(0) {
+            Simulation::idle
+        } else {
+            Simulation::new
+        };
+        let simulation = start(
+            world,
+            &EngineOptions {
+                workload: plan.workload(),
+                ..options.clone()
+            },
+        )?;
+        Ok(Self {
+            simulation,
+            knows_generation: true,
+            cycle: None,
+            plan,
+            options,
+            origin,
+        })
     }
 
     pub fn run(&mut self, progress: &Progress) -> Result<()> {
         match (self.plan.stats, self.plan.limit) {
             (Some(path), _) => self.run_with_stats(path, progress),
             (None, Some(_)) if self.plan.until_stable => self.one_by_one(progress, |_, _| Ok(())),
-            (None, Some(generations)) => self.simulation.advance_with_progress(generations, progress),
+            (None, Some(generations)) => {
+                self.simulation.advance_with_progress(generations, progress)
+            }
             (None, None) => {
                 self.knows_generation = self.simulation.solve_with_progress(progress)?.is_some();
-                self.cycle = Some(Cycle { start: self.simulation.generation, period: 1 });
+                self.cycle = Some(Cycle {
+                    start: self.simulation.generation,
+                    period: 1,
+                });
                 Ok(())
             }
         }
@@ -71,7 +100,11 @@ impl<'a> Job<'a> {
         let has_other_output = self.plan.has_other_output;
         let checked = |written: std::io::Result<()>| {
             let written = written.map_err(Error::from_write);
-            if has_other_output { unless_reader_is_gone(written) } else { written }
+            if has_other_output {
+                unless_reader_is_gone(written)
+            } else {
+                written
+            }
         };
         let (first, appends) = (self.simulation.generation, self.plan.appends_stats);
         let mut ran = Ok(());
@@ -93,33 +126,52 @@ impl<'a> Job<'a> {
     }
 
     /// Runs single generations, and hands each one's population to `record`.
-    fn one_by_one(&mut self, progress: &Progress, mut record: impl FnMut(u128, u128) -> Result<()>) -> Result<()> {
-        let mut search =
-            Search { first: self.simulation.generation, detector: CycleDetector::default(), counts: VecDeque::new() };
+    fn one_by_one(
+        &mut self,
+        progress: &Progress,
+        mut record: impl FnMut(u128, u128) -> Result<()>,
+    ) -> Result<()> {
+        let mut search = Search {
+            first: self.simulation.generation,
+            detector: CycleDetector::default(),
+            counts: VecDeque::new(),
+        };
         // The GPU runs on while earlier counts are on their way back.
-        self.simulation.store().set_completion(Completion::LeaveQueued)?;
+        self.simulation
+            .store()
+            .set_completion(Completion::LeaveQueued)?;
         let ran = self.run_and_count(&mut search, progress, &mut record);
         self.simulation.store().set_completion(Completion::Wait)?;
         let recorded = self.take_counts(&mut search, progress, &mut record);
         ran.and(recorded)?;
         match self.cycle.filter(|_| self.origin.is_some()) {
             // The board goes on to where the cycle's first board comes round again.
-            Some(Cycle { start, period }) => {
-                self.simulation.advance((period - (self.simulation.generation - start) % period) % period)
-            }
+            Some(Cycle { start, period }) => self
+                .simulation
+                .advance((period - (self.simulation.generation - start) % period) % period),
             None => Ok(()),
         }
     }
 
-    fn run_and_count(&mut self, search: &mut Search, progress: &Progress, record: Record<'_>) -> Result<()> {
+    fn run_and_count(
+        &mut self,
+        search: &mut Search,
+        progress: &Progress,
+        record: Record<'_>,
+    ) -> Result<()> {
         let stops_when_settled = self.plan.until_stable || self.plan.limit.is_none();
         loop {
             let generation = self.simulation.generation;
             if stops_when_settled && self.simulation.flood().is_settled {
-                self.cycle = Some(Cycle { start: generation - 1, period: 1 });
+                self.cycle = Some(Cycle {
+                    start: generation - 1,
+                    period: 1,
+                });
                 return Ok(());
             }
-            search.counts.push_back((generation, self.simulation.store().request_counts()?));
+            search
+                .counts
+                .push_back((generation, self.simulation.store().request_counts()?));
             self.take_counts(search, progress, record)?;
             if self.cycle.is_some() || Some(generation - search.first) == self.plan.limit {
                 return Ok(());
@@ -129,14 +181,27 @@ impl<'a> Job<'a> {
     }
 
     /// Records the counts that have arrived, up to the first that confirms a cycle.
-    fn take_counts(&mut self, search: &mut Search, progress: &Progress, record: Record<'_>) -> Result<()> {
-        while let Some((generation, Some(counts))) = search.counts.front().map(|(at, counts)| (*at, counts.get())) {
+    fn take_counts(
+        &mut self,
+        search: &mut Search,
+        progress: &Progress,
+        record: Record<'_>,
+    ) -> Result<()> {
+        while let Some((generation, Some(counts))) = search
+            .counts
+            .front()
+            .map(|(at, counts)| (*at, counts.get()))
+        {
             search.counts.pop_front();
             record(generation, counts.population)?;
             let Some(origin) = &self.origin else { continue };
-            let Some(seen) = search.detector.record(counts, generation) else { continue };
+            let Some(seen) = search.detector.record(counts, generation) else {
+                continue;
+            };
             let replay = |generation: u128| {
-                let options = self.options.with_goal(Goal::Generations(generation - search.first));
+                let options = self
+                    .options
+                    .with_goal(Goal::Generations(generation - search.first));
                 let mut simulation = Simulation::new(origin.try_clone()?, &options)?;
                 simulation.advance_with_progress(generation - search.first, progress)?;
                 Ok(simulation)

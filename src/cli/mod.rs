@@ -104,10 +104,16 @@ pub fn main() -> ExitCode {
     ExitCode::from(match dispatch(Cli::parse()) {
         Ok(outcome) => outcome as u8,
         // Whoever read the output has seen enough.
-        Err(error) if error.typed_cause() == Cause::ReaderGone && !signals::was_interrupted() => Outcome::Done as u8,
+        Err(error) if error.typed_cause() == Cause::ReaderGone && !signals::was_interrupted() => {
+            Outcome::Done as u8
+        }
         Err(error) if error.kind() == ErrorKind::Cancelled => Outcome::Interrupted as u8,
         Err(error) => {
-            let status = if error.kind() == ErrorKind::Input { 2 } else { 3 };
+            let status = if error.kind() == ErrorKind::Input {
+                2
+            } else {
+                3
+            };
             output::notify(advice::with_advice(error));
             status
         }

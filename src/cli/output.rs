@@ -77,7 +77,10 @@ impl Report {
         report.set("width", size.map(|size| size.width));
         report.set("height", size.map(|size| size.height));
         report.set("seed", run.recipe.map(|recipe| recipe.seed));
-        report.set("generation", json!(run.knows_generation.then_some(world.generation)));
+        report.set(
+            "generation",
+            json!(run.knows_generation.then_some(world.generation)),
+        );
         report.set("population", json!(world.cells.population()?));
         report.set("hash", format!("{:016x}", world.cells.hash()));
         report.set("engine", run.engine.name());
@@ -85,7 +88,10 @@ impl Report {
         report.set("seconds", run.time.as_secs_f64());
         // HashLife and the floods do not go cell update by cell update.
         let is_counted = size.is_some() && world.rule.dynamics() == Dynamics::Stepping;
-        report.set("computed_share", is_counted.then(|| run.work.computed_share()));
+        report.set(
+            "computed_share",
+            is_counted.then(|| run.work.computed_share()),
+        );
         if let (Rule::Barrier(rule), Some(board)) = (world.rule, world.cells.board()) {
             report.set("barriers", board.barrier_count());
             report.set("stable", cpu::is_settled(board, rule));
@@ -112,9 +118,10 @@ impl Report {
                 "computed",
                 rounded(100.0 * number.as_f64().unwrap_or(0.0))
             )),
-            Value::Number(number) if key == "seconds" => {
-                print(format_args!("{key:<11} {:.3}", number.as_f64().unwrap_or(0.0)))
-            }
+            Value::Number(number) if key == "seconds" => print(format_args!(
+                "{key:<11} {:.3}",
+                number.as_f64().unwrap_or(0.0)
+            )),
             value => print(format_args!("{key:<11} {value}")),
         })
     }

@@ -15,15 +15,24 @@ pub(super) fn is_input(input: &Path, output: &Path) -> bool {
     if is_dash(output) || !is_dash(input) {
         return !is_dash(output) && atomic::is_same_file(input, output);
     }
-    let is_stdin = || std::io::Result::Ok(same_file::Handle::stdin()? == same_file::Handle::from_path(output)?);
+    let is_stdin = || {
+        std::io::Result::Ok(same_file::Handle::stdin()? == same_file::Handle::from_path(output)?)
+    };
     !atomic::is_stream(output) && output.is_file() && is_stdin().unwrap_or(false)
 }
 
 /// Refuses an output that would replace the input with something that is not a board.
-pub(super) fn check_spares_input(input: Option<&Path>, option: &str, output: Option<&Path>) -> Result<()> {
+pub(super) fn check_spares_input(
+    input: Option<&Path>,
+    option: &str,
+    output: Option<&Path>,
+) -> Result<()> {
     match input.zip(output) {
         Some((input, output)) if is_input(input, output) => {
-            refuse!("{option} {} would replace the input; give it a file of its own", output.display())
+            refuse!(
+                "{option} {} would replace the input; give it a file of its own",
+                output.display()
+            )
         }
         _ => Ok(()),
     }
@@ -32,14 +41,20 @@ pub(super) fn check_spares_input(input: Option<&Path>, option: &str, output: Opt
 /// Fails before any work if an output cannot be written, or if two of them are one file. Each is
 /// given with its option.
 pub(super) fn check_outputs(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
-    let outputs: Vec<(&str, &Path)> = outputs.iter().filter_map(|&(option, path)| Some((option, path?))).collect();
+    let outputs: Vec<(&str, &Path)> = outputs
+        .iter()
+        .filter_map(|&(option, path)| Some((option, path?)))
+        .collect();
     for (index, &(option, path)) in outputs.iter().enumerate() {
         for &(other_option, other) in &outputs[..index] {
             if is_dash(path) && is_dash(other) {
                 refuse!("{other_option} and {option} would both write to standard output");
             }
             if !is_dash(path) && !is_dash(other) && atomic::is_same_file(path, other) {
-                refuse!("{other_option} and {option} name the same file, {}; give each its own", path.display());
+                refuse!(
+                    "{other_option} and {option} name the same file, {}; give each its own",
+                    path.display()
+                );
             }
         }
         if !is_dash(path) {
@@ -67,6 +82,10 @@ pub(super) fn write(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
 /// Quotes a path so that a shell gives it back as it is, and no program takes it for an option.
 pub(super) fn for_shell(path: &Path) -> String {
     let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-") && !is_dash(path);
-    let path = if is_like_option { Path::new(".").join(path) } else { path.into() };
+    let path = if is_like_option {
+        Path::new(".").join(path)
+    } else {
+        path.into()
+    };
     os_display::Quotable::quote(path.as_path()).to_string()
 }

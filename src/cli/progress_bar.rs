@@ -12,7 +12,12 @@ pub(super) struct ProgressBar(Option<(mpsc::Sender<()>, std::thread::JoinHandle<
 
 impl ProgressBar {
     /// `unit` is singular.
-    pub fn show(doing: &'static str, unit: &'static str, total: Option<u128>, progress: &Progress) -> Self {
+    pub fn show(
+        doing: &'static str,
+        unit: &'static str,
+        total: Option<u128>,
+        progress: &Progress,
+    ) -> Self {
         Self::spawn(doing, Some(unit), total, progress)
     }
 
@@ -21,14 +26,21 @@ impl ProgressBar {
         Self::spawn(doing, None, None, progress)
     }
 
-    fn spawn(doing: &'static str, unit: Option<&'static str>, total: Option<u128>, progress: &Progress) -> Self {
+    fn spawn(
+        doing: &'static str,
+        unit: Option<&'static str>,
+        total: Option<u128>,
+        progress: &Progress,
+    ) -> Self {
         if !std::io::stderr().is_terminal() {
             return Self(None);
         }
         let (sender, finished) = mpsc::channel();
         let (progress, started) = (progress.clone(), Instant::now());
-        let is_running_after =
-            move |millis| finished.recv_timeout(Duration::from_millis(millis)) == Err(mpsc::RecvTimeoutError::Timeout);
+        let is_running_after = move |millis| {
+            finished.recv_timeout(Duration::from_millis(millis))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+        };
         let thread = std::thread::spawn(move || {
             if !is_running_after(400) {
                 return;
@@ -39,16 +51,25 @@ impl ProgressBar {
                 "{prefix} {spinner} {elapsed}  {msg}"
             };
             let style = ProgressStyle::with_template(template).expect("a fixed template");
-            let bar = indicatif::ProgressBar::new(1000).with_style(style).with_prefix(doing);
+            let bar = indicatif::ProgressBar::new(1000)
+                .with_style(style)
+                .with_prefix(doing);
             while is_running_after(100) {
                 let (done, seconds) = (progress.done(), started.elapsed().as_secs_f64());
-                let share = total.map_or(progress.share().unwrap_or(0.0), |total| (done / total as f64).min(1.0));
-                let left =
-                    Duration::try_from_secs_f64(seconds / share - seconds).ok().filter(|left| left.as_secs() < 1 << 32);
-                let left = left.map_or(String::new(), |left| format!(", {} left", indicatif::HumanDuration(left)));
+                let share = total.map_or(progress.share().unwrap_or(0.0), |total| {
+                    (done / total as f64).min(1.0)
+                });
+                let left = Duration::try_from_secs_f64(seconds / share - seconds)
+                    .ok()
+                    .filter(|left| left.as_secs() < 1 << 32);
+                let left = left.map_or(String::new(), |left| {
+                    format!(", {} left", indicatif::HumanDuration(left))
+                });
                 bar.set_position((share * 1000.0) as u64);
                 bar.set_message(match unit {
-                    Some(unit) if done > 0.0 => format!("{} {unit}s/s{left}", rounded(done / seconds)),
+                    Some(unit) if done > 0.0 => {
+                        format!("{} {unit}s/s{left}", rounded(done / seconds))
+                    }
                     _ => String::new(),
                 });
             }

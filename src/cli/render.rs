@@ -7,7 +7,9 @@ use super::window::LookArguments;
 use super::{Outcome, paths, region, signals, values};
 use crate::board::Rect;
 use crate::error::refuse;
-use crate::playback::{ImageExport, ImageSpec, Origin, Recording, Session, Setup, area_of_all_frames, save_image};
+use crate::playback::{
+    ImageExport, ImageSpec, Origin, Recording, Session, Setup, area_of_all_frames, save_image,
+};
 use crate::progress::Progress;
 use crate::render::{Camera, View, image};
 use crate::rule::Dynamics;
@@ -54,33 +56,58 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let is_gif = image::Kind::of(&arguments.output)? == image::Kind::Gif;
-    let frames = arguments.frames.unwrap_or(if is_gif { GIF_FRAMES } else { 1 });
+    let frames = arguments
+        .frames
+        .unwrap_or(if is_gif { GIF_FRAMES } else { 1 });
     if frames > 1 && !is_gif {
         refuse!("a PNG has one frame; for --frames {frames}, name the output .gif");
     }
     if arguments.every == 0 || arguments.every.checked_mul((frames - 1).into()).is_none() {
         refuse!("--every must be at least 1, and the recording shorter than 2^128 generations");
     }
-    let recording =
-        Recording { frames, every: arguments.every, frame_rate: arguments.frame_rate, ends_at_repeat: false };
+    let recording = Recording {
+        frames,
+        every: arguments.every,
+        frame_rate: arguments.frame_rate,
+        ends_at_repeat: false,
+    };
     arguments.image_size.map(image::check_size).transpose()?;
-    paths::check_spares_input(arguments.board.file.as_deref(), "-o", Some(&arguments.output))?;
+    paths::check_spares_input(
+        arguments.board.file.as_deref(),
+        "-o",
+        Some(&arguments.output),
+    )?;
     paths::check_outputs(&[("-o", Some(&arguments.output))])?;
     arguments.board.start_threads()?;
     let options = arguments.board.engine_options();
-    let Start { world, .. } = arguments.board.load(|_| Size::square(1024), std::slice::from_ref(&options))?;
+    let Start { world, .. } = arguments
+        .board
+        .load(|_| Size::square(1024), std::slice::from_ref(&options))?;
     region::check(arguments.region, &world)?;
     let rule = world.rule;
     let view = arguments.look.view(rule)?.unwrap_or(View::Density);
 
     let goal = match arguments.generations {
         None if rule.dynamics() == Dynamics::Flooding && !is_gif => Goal::FixedPoint,
-        first => Goal::Generations(first.unwrap_or(0).saturating_add(arguments.every * u128::from(frames - 1))),
+        first => Goal::Generations(
+            first
+                .unwrap_or(0)
+                .saturating_add(arguments.every * u128::from(frames - 1)),
+        ),
     };
     let options = options.with_goal(goal);
     // Death times are counted from the first board, which history keeps.
-    let history_cap = if view.needs_flood_times() { 4 * world.cells.bytes() + 4096 } else { 0 };
-    let mut session = Session::new(Origin::World(world), Setup::new(options, history_cap), view, &Progress::default())?;
+    let history_cap = if view.needs_flood_times() {
+        4 * world.cells.bytes() + 4096
+    } else {
+        0
+    };
+    let mut session = Session::new(
+        Origin::World(world),
+        Setup::new(options, history_cap),
+        view,
+        &Progress::default(),
+    )?;
     let progress = signals::interruptible();
     let running = progress.uncounted();
     let bar = ProgressBar::show("running", rule.step_name(), arguments.generations, &running);
@@ -95,11 +122,22 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         Some(region) => region,
         None => area_of_all_frames(&mut session.timeline, recording, &running)?,
     };
-    let size = arguments.image_size.map_or_else(|| image::natural_size(area), Ok)?;
-    let camera = Camera::fitting_on(rule.is_hexagonal(), area, [size.width.into(), size.height.into()]);
+    let size = arguments
+        .image_size
+        .map_or_else(|| image::natural_size(area), Ok)?;
+    let camera = Camera::fitting_on(
+        rule.is_hexagonal(),
+        area,
+        [size.width.into(), size.height.into()],
+    );
     let export = ImageExport {
         path: arguments.output.clone(),
-        spec: ImageSpec { camera, size, palette: arguments.look.palette.unwrap_or_default(), region: arguments.region },
+        spec: ImageSpec {
+            camera,
+            size,
+            palette: arguments.look.palette.unwrap_or_default(),
+            region: arguments.region,
+        },
         recording,
         holds_every_frame: false,
     };

@@ -12,7 +12,9 @@ use crate::error::{Cause, refuse};
 use crate::format::{Encoding, Format, atomic};
 use crate::render::image;
 use crate::rule::Dynamics;
-use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count, memory};
+use crate::{
+    EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count, memory,
+};
 use serde_json::json;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -73,7 +75,8 @@ impl Arguments {
         let input_format = input.map(|input| input.format);
         let of_path = self.path().and_then(Format::from_path);
         // Both kinds of .lif share an extension.
-        let of_path = of_path.filter(|&format| (format, input_format) != (Format::Life105, Some(Format::Life106)));
+        let of_path = of_path
+            .filter(|&format| (format, input_format) != (Format::Life105, Some(Format::Life106)));
         let of_input = input_format.map(|format| match format {
             _ if format.check_holds_states(rule).is_err() => Format::Rle,
             Format::Contest if self.path().is_none() => Format::Rows,
@@ -81,20 +84,28 @@ impl Arguments {
         });
         let fallback = self.output.as_ref().map(|_| Format::usual_for(rule));
         let is_written = self.path().is_some() || !self.json && !self.prints_stats();
-        let format = self.format.or(of_path).or(of_input).or(fallback).filter(|_| is_written)?;
+        let format = self
+            .format
+            .or(of_path)
+            .or(of_input)
+            .or(fallback)
+            .filter(|_| is_written)?;
         Some(input.map_or(format.into(), |input| input.converted_to(format)))
     }
 
     /// Refuses to save over the input, unless all that it holds is written back.
     fn check_keeps_input(&self, input: Option<&Path>, start: &Start, format: Format) -> Result<()> {
-        let (Some(input), Some(output), Some(file)) = (input, self.path(), start.file) else { return Ok(()) };
+        let (Some(input), Some(output), Some(file)) = (input, self.path(), start.file) else {
+            return Ok(());
+        };
         if !paths::is_input(input, output) {
             return Ok(());
         }
         let kept = match self.region {
-            Some(_) => {
-                Err(Error::new(Cause::WouldReplaceFile, format!("{} would keep only the region", output.display())))
-            }
+            Some(_) => Err(Error::new(
+                Cause::WouldReplaceFile,
+                format!("{} would keep only the region", output.display()),
+            )),
             None => file.check_is_kept_by(format, output),
         };
         match kept {
@@ -107,16 +118,26 @@ impl Arguments {
 
 /// Checks the outputs, and then reads or generates the board.
 fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Option<Encoding>)> {
-    if arguments.format.is_none() && arguments.path().is_some_and(|path| image::Kind::of(path).is_ok()) {
+    if arguments.format.is_none()
+        && arguments
+            .path()
+            .is_some_and(|path| image::Kind::of(path).is_ok())
+    {
         refuse!("`run` saves boards; for a picture, use `soupglass render`");
     }
     let (output, stats) = (arguments.output.as_deref(), arguments.stats.as_deref());
-    paths::check_outputs(&[paths::json_output(arguments.json), ("-o", output), ("--stats", stats)])?;
+    paths::check_outputs(&[
+        paths::json_output(arguments.json),
+        ("-o", output),
+        ("--stats", stats),
+    ])?;
     let mut board = arguments.board.clone();
     board.start_threads()?;
     if board.file.is_none() && board.read_options().size.is_none() {
         if std::io::stdin().is_terminal() {
-            notify("reading the board from standard input; end it with Ctrl+D, or give a FILE or --size");
+            notify(
+                "reading the board from standard input; end it with Ctrl+D, or give a FILE or --size",
+            );
         }
         board.file = Some("-".into());
     }
@@ -157,7 +178,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         stats: arguments.stats.as_deref(),
         appends_stats: arguments.append_stats,
         has_other_output: arguments.path().is_some()
-            || !arguments.prints_stats() && arguments.stats.as_deref() != Some(Path::new("/dev/stdout")),
+            || !arguments.prints_stats()
+                && arguments.stats.as_deref() != Some(Path::new("/dev/stdout")),
     };
     let mut job = Job::new(world, &options, plan)?;
     let progress = signals::interruptible();
@@ -170,14 +192,23 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let time = started.elapsed();
     drop(bar);
 
-    let Job { simulation, knows_generation, cycle, .. } = job;
-    let run = Run { knows_generation, ..Run::of(&simulation, recipe, time) };
+    let Job {
+        simulation,
+        knows_generation,
+        cycle,
+        ..
+    } = job;
+    let run = Run {
+        knows_generation,
+        ..Run::of(&simulation, recipe, time)
+    };
     if let Err(error) = ran {
         let (step, generation) = (rule.step_name(), simulation.generation);
         let left = limit.map(|limit| limit - (generation - first_generation));
         if error.kind() == ErrorKind::Cancelled && signals::was_interrupted() {
             notify(format_args!("interrupted at generation {generation}"));
-            return save_partial(arguments, simulation, encoding, left).map(|()| Outcome::Interrupted);
+            return save_partial(arguments, simulation, encoding, left)
+                .map(|()| Outcome::Interrupted);
         }
         if generation == first_generation || error.kind() == ErrorKind::Cancelled {
             return Err(error);
@@ -208,7 +239,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             Some(Cycle { start, .. }) if world.cells.bounds().is_none() => {
                 format!("empty from generation {start}, so its period is 1")
             }
-            Some(Cycle { start, period }) => format!("repeats from generation {start} with period {period}"),
+            Some(Cycle { start, period }) => {
+                format!("repeats from generation {start} with period {period}")
+            }
             None => format!("no repeat was found by generation {}", world.generation),
         });
     }
@@ -217,7 +250,11 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         if arguments.until_stable {
             report.set("period", json!(cycle.map(|cycle| cycle.period)));
         }
-        if arguments.json { report.print_json()? } else { report.print_summary()? }
+        if arguments.json {
+            report.print_json()?
+        } else {
+            report.print_summary()?
+        }
     }
     Ok(Outcome::Done)
 }
@@ -236,14 +273,25 @@ fn save_partial(
     encoding: Option<Encoding>,
     left: Option<u128>,
 ) -> Result<()> {
-    let (Some(path), Some(encoding)) = (arguments.path().filter(|path| !atomic::is_stream(path)), encoding) else {
+    let (Some(path), Some(encoding)) = (
+        arguments.path().filter(|path| !atomic::is_stream(path)),
+        encoding,
+    ) else {
         return Ok(());
     };
     let world = simulation.into_world()?;
-    let is_named_for_format = encoding.format.is_complete() && Format::from_path(path) == Some(encoding.format);
+    let is_named_for_format =
+        encoding.format.is_complete() && Format::from_path(path) == Some(encoding.format);
     let (format, extension) = if is_named_for_format {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        (encoding.format, name[name.find('.').unwrap_or(0)..].to_owned())
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        (
+            encoding.format,
+            name[name.find('.').unwrap_or(0)..].to_owned(),
+        )
     } else if world.cells.board().is_some() {
         (Format::Pbm, ".pbm".into())
     } else {
@@ -258,12 +306,24 @@ fn save_partial(
         left.map(|left| format!("--generations {left}")),
         arguments.until_stable.then(|| "--until-stable".into()),
         (!is_named_for_format).then(|| format!("--format {}", encoding.format)),
-        arguments.region.map(|region| format!("--region {}", region::written(region))),
-        arguments.stats.as_deref().map(|stats| format!("--stats {} --append-stats", paths::for_shell(stats))),
+        arguments
+            .region
+            .map(|region| format!("--region {}", region::written(region))),
+        arguments
+            .stats
+            .as_deref()
+            .map(|stats| format!("--stats {} --append-stats", paths::for_shell(stats))),
         arguments.json.then(|| "--json".into()),
     ];
-    let words: Vec<String> = options.into_iter().flatten().chain(arguments.board.engine_words()).collect();
+    let words: Vec<String> = options
+        .into_iter()
+        .flatten()
+        .chain(arguments.board.engine_words())
+        .collect();
     let [partial, path] = [&partial, path].map(paths::for_shell);
-    notify(format_args!("saved the partial result; to go on: soupglass run {partial} {} -o {path}", words.join(" ")));
+    notify(format_args!(
+        "saved the partial result; to go on: soupglass run {partial} {} -o {path}",
+        words.join(" ")
+    ));
     Ok(())
 }

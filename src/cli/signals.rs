@@ -40,12 +40,18 @@ pub(super) fn interruptible() -> Progress {
 /// temporary file.
 pub(super) fn survive_file_size_limit() {
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::new(AtomicBool::new(false)));
+    let _ = signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(AtomicBool::new(false)),
+    );
 }
 
 fn interrupt() {
     INTERRUPTED.store(true, SeqCst);
-    let reaction = REACTION.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let reaction = REACTION
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take();
     match reaction {
         Some(reaction) => reaction(),
         None => atomic::abandon_saves_and_exit(Outcome::Interrupted as i32),
@@ -58,24 +64,31 @@ mod termination {
     use std::io::{self, IsTerminal};
 
     pub(super) fn install() -> io::Result<()> {
-        let handled = if is_under_nohup() { &[SIGTERM][..] } else { &[SIGTERM, SIGHUP] };
+        let handled = if is_under_nohup() {
+            &[SIGTERM][..]
+        } else {
+            &[SIGTERM, SIGHUP]
+        };
         let mut signals = signal_hook::iterator::Signals::new(handled)?;
-        std::thread::Builder::new().name("signals".into()).spawn(move || {
-            for _ in signals.forever() {
-                // `timeout` and a closing terminal each send two, and the second must not cut the saving short.
-                if !super::was_interrupted() {
-                    super::interrupt();
+        std::thread::Builder::new()
+            .name("signals".into())
+            .spawn(move || {
+                for _ in signals.forever() {
+                    // `timeout` and a closing terminal each send two, and the second must not cut the saving short.
+                    if !super::was_interrupted() {
+                        super::interrupt();
+                    }
                 }
-            }
-        })?;
+            })?;
         Ok(())
     }
 
     /// Linux says which signals are ignored. Elsewhere, `nohup` shows in that it leaves no terminal to write to.
     fn is_under_nohup() -> bool {
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let ignored =
-            status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+        let ignored = status
+            .lines()
+            .find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
         match ignored {
             Some(ignored) => ignored >> (SIGHUP - 1) & 1 == 1,
             None => !io::stdout().is_terminal() && !io::stderr().is_terminal(),

@@ -5,7 +5,9 @@ use super::output::{Report, Run, notify};
 use super::values::choice;
 use super::{Outcome, paths, signals, values};
 use crate::error::{Cause, refuse};
-use crate::playback::{Backup, BoardFile, Check, Origin, RaceReport, Setup, Speed, StartupOptions, Summary};
+use crate::playback::{
+    Backup, BoardFile, Check, Origin, RaceReport, Setup, Speed, StartupOptions, Summary,
+};
 use crate::progress::Progress;
 use crate::render::{Palette, View};
 use crate::rule::{Dynamics, Family};
@@ -37,7 +39,11 @@ impl LookArguments {
         match self.view {
             Some(view) if !view.suits(rule) => refuse!(
                 "the {view} view is for {}, and the rule is {rule}",
-                if view == View::Activity { "Life" } else { "barrier death" }
+                if view == View::Activity {
+                    "Life"
+                } else {
+                    "barrier death"
+                }
             ),
             view => Ok(view),
         }
@@ -50,7 +56,12 @@ pub(super) struct Arguments {
     #[arg(long)]
     paused: bool,
     /// Generations a second
-    #[arg(long, value_name = "N|max", default_value = "60", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "N|max",
+        default_value = "60",
+        allow_negative_numbers = true
+    )]
     speed: Speed,
     /// The window's size in pixels [default: as it last was, or 1280x800]
     #[arg(long, value_name = "WxH")]
@@ -92,7 +103,11 @@ pub(super) struct Arguments {
 impl Arguments {
     fn check(&self, rule: Rule, edges: Edges) -> Result<Option<Check>> {
         if !self.race {
-            return Ok(self.expect.clone().map(Check::Against).or(self.compare.then_some(Check::Lockstep)));
+            return Ok(self
+                .expect
+                .clone()
+                .map(Check::Against)
+                .or(self.compare.then_some(Check::Lockstep)));
         }
         let usual = self.board.engine_options().spec();
         Ok(Some(Check::Race(match &self.engines[..] {
@@ -106,9 +121,12 @@ impl Arguments {
     /// window can then ask about what reading it would leave out.
     fn only_opens(&self, path: &Path) -> bool {
         let options = self.board.read_options();
-        let overrides_file =
-            options.size.is_some() || options.rule.is_some() || options.edges.is_some() || options.format.is_some();
-        let has_task = self.quit_after.is_some() || self.race || self.compare || self.expect.is_some();
+        let overrides_file = options.size.is_some()
+            || options.rule.is_some()
+            || options.edges.is_some()
+            || options.format.is_some();
+        let has_task =
+            self.quit_after.is_some() || self.race || self.compare || self.expect.is_some();
         path.is_file() && !overrides_file && !has_task
     }
 
@@ -117,10 +135,18 @@ impl Arguments {
         let (origin, file, notices) = match &self.board.file {
             Some(path) => match self.board.read(path, progress) {
                 Ok(mut reading) => {
-                    let file = (!paths::is_dash(path)).then(|| BoardFile::opened(path.clone(), &mut reading)).flatten();
-                    (Origin::World(reading.world), file, reading.notices.iter().map(ToString::to_string).collect())
+                    let file = (!paths::is_dash(path))
+                        .then(|| BoardFile::opened(path.clone(), &mut reading))
+                        .flatten();
+                    (
+                        Origin::World(reading.world),
+                        file,
+                        reading.notices.iter().map(ToString::to_string).collect(),
+                    )
                 }
-                Err(error) if error.typed_cause() == Cause::WouldLeaveOut && self.only_opens(path) => {
+                Err(error)
+                    if error.typed_cause() == Cause::WouldLeaveOut && self.only_opens(path) =>
+                {
                     file_to_ask_about = Some(path.clone());
                     let empty = Recipe {
                         fill: Fill::Empty,
@@ -129,7 +155,9 @@ impl Arguments {
                     };
                     (Origin::Recipe(empty), None, Vec::new())
                 }
-                Err(error) if !path.exists() && path.extension().is_none() && !paths::is_dash(path) => {
+                Err(error)
+                    if !path.exists() && path.extension().is_none() && !paths::is_dash(path) =>
+                {
                     return Err(error.advise("for the commands, see --help"));
                 }
                 Err(error) => return Err(error),
@@ -172,10 +200,17 @@ impl Arguments {
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let board = &arguments.board;
     board.start_threads()?;
-    if let Some(size) = arguments.window.filter(|size| size.width.max(size.height) > MAX_WINDOW_SIDE) {
+    if let Some(size) = arguments
+        .window
+        .filter(|size| size.width.max(size.height) > MAX_WINDOW_SIDE)
+    {
         refuse!("a {size} window is too large; a side can be at most {MAX_WINDOW_SIDE}");
     }
-    let file_bytes = board.file.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |metadata| metadata.len());
+    let file_bytes = board
+        .file
+        .as_ref()
+        .and_then(|path| path.metadata().ok())
+        .map_or(0, |metadata| metadata.len());
     let open: Open = if file_bytes < LARGE_FILE_BYTES {
         let startup = arguments.startup(&Progress::default())?;
         Box::new(|_| Ok(startup))
@@ -183,10 +218,15 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         let arguments = arguments.clone();
         Box::new(move |progress| arguments.startup(progress))
     };
-    let history_cap = arguments.history.unwrap_or_else(|| HISTORY_CAP.min(memory::available() / 4));
+    let history_cap = arguments
+        .history
+        .unwrap_or_else(|| HISTORY_CAP.min(memory::available() / 4));
     // A run that closes by itself is a measurement or a test, which must not depend on the last run or change the next.
     let preferences_path = Preferences::usual_path().filter(|_| arguments.quit_after.is_none());
-    let mut preferences = preferences_path.as_deref().map(Preferences::read).unwrap_or_default();
+    let mut preferences = preferences_path
+        .as_deref()
+        .map(Preferences::read)
+        .unwrap_or_default();
     preferences.palette = arguments.look.palette.unwrap_or(preferences.palette);
     let launch = Launch {
         open,
@@ -198,29 +238,49 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         size: arguments.window,
         quit_after: arguments.quit_after,
     };
-    let (mut summary, times) = window::run(launch, |shutdown| signals::on_interruption(move || shutdown.end()))?;
+    let (mut summary, times) = window::run(launch, |shutdown| {
+        signals::on_interruption(move || shutdown.end())
+    })?;
     if let Some(backup) = summary.backup.take() {
         let path = backup.map_err(|error| error.within("the unsaved edits could not be kept"))?;
-        notify(format_args!("the unsaved edits will be offered at the next start; they are in {}", path.display()));
+        notify(format_args!(
+            "the unsaved edits will be offered at the next start; they are in {}",
+            path.display()
+        ));
     }
     if arguments.json {
         report(summary, &times)?.print_json()?;
     }
-    Ok(if signals::was_interrupted() { Outcome::Interrupted } else { Outcome::Done })
+    Ok(if signals::was_interrupted() {
+        Outcome::Interrupted
+    } else {
+        Outcome::Done
+    })
 }
 
 fn report(summary: Summary, times: &FrameTimes) -> Result<Report> {
-    let Summary { timeline, compare, has_found_mismatch, .. } = summary;
+    let Summary {
+        timeline,
+        compare,
+        has_found_mismatch,
+        ..
+    } = summary;
     let (lockstep, race) = (compare.lockstep(), compare.race());
     let knows_generation = timeline.solved_at().is_none();
-    let run = Run { knows_generation, ..Run::of(timeline.simulation(), timeline.recipe(), timeline.time()) };
+    let run = Run {
+        knows_generation,
+        ..Run::of(timeline.simulation(), timeline.recipe(), timeline.time())
+    };
     let mut report = Report::new(&timeline.into_simulation().into_world()?, &run)?;
     report.set("frames", times.count);
     report.set("frame_ms_p50", times.percentile(50));
     report.set("frame_ms_p99", times.percentile(99));
     if lockstep.is_some() || has_found_mismatch {
         report.set("match", !has_found_mismatch);
-        report.set("verified_through", json!(lockstep.and_then(|state| state.through)));
+        report.set(
+            "verified_through",
+            json!(lockstep.and_then(|state| state.through)),
+        );
         report.set("sampled", lockstep.is_some_and(|state| state.has_sampled));
     }
     if let Some(race) = race {

@@ -30,7 +30,11 @@ impl EngineKind {
 
     /// Returns the fastest engine for the rule and edges, assuming that there is a GPU.
     pub(crate) fn fastest(rule: Rule, edges: Edges) -> Self {
-        if Self::Gpu.suits(rule, edges) { Self::Gpu } else { Self::Hashlife }
+        if Self::Gpu.suits(rule, edges) {
+            Self::Gpu
+        } else {
+            Self::Hashlife
+        }
     }
 
     /// Returns whether this engine skips settled tiles under `rule` when it is allowed to.
@@ -40,7 +44,11 @@ impl EngineKind {
 
     /// Returns the engine against which this one is checked as it runs.
     pub(crate) fn checker(self) -> Self {
-        if self == Self::Cpu { Self::Reference } else { Self::Cpu }
+        if self == Self::Cpu {
+            Self::Reference
+        } else {
+            Self::Cpu
+        }
     }
 
     fn check_suits(self, rule: Rule, edges: Edges) -> Result<()> {
@@ -49,8 +57,9 @@ impl EngineKind {
             (Self::Auto | Self::Reference, _) => {}
             (Self::Gpu | Self::Cpu, _) if is_finite || rule.runs_on_growing_board() => {}
             (Self::Gpu | Self::Cpu, _) => {
-                let message =
-                    format!("the {self} engine needs a finite board, and this pattern is on the unbounded plane");
+                let message = format!(
+                    "the {self} engine needs a finite board, and this pattern is on the unbounded plane"
+                );
                 return Err(Error::new(Cause::EngineNeedsFiniteBoard, message));
             }
             (Self::Hashlife, Family::Life) if is_finite => {
@@ -58,7 +67,10 @@ impl EngineKind {
             }
             (Self::Hashlife, Family::Life) => {}
             (Self::Hashlife, Family::Generations | Family::LargerThanLife | Family::Barrier) => {
-                refuse!("the hashlife engine does not run {}; use gpu, cpu or reference", rule.family_name())
+                refuse!(
+                    "the hashlife engine does not run {}; use gpu, cpu or reference",
+                    rule.family_name()
+                )
             }
         }
         Ok(())
@@ -78,15 +90,20 @@ impl Choice {
     fn board_bytes(&self, size: Size, rule: Rule) -> u128 {
         let planes = rule.requirements().planes();
         let bits_per_cell = match (self, rule.family()) {
-            (Self::Cpu, Family::Life | Family::Generations) if transposed::is_worthwhile(size, rule) => {
-                return u128::from(planes) * (size.packed_bytes() + cpu::Life::bytes(size.transposed()));
+            (Self::Cpu, Family::Life | Family::Generations)
+                if transposed::is_worthwhile(size, rule) =>
+            {
+                return u128::from(planes)
+                    * (size.packed_bytes() + cpu::Life::bytes(size.transposed()));
             }
             (Self::Cpu, Family::Life | Family::Generations) => {
                 return u128::from(planes) * cpu::Life::bytes(size);
             }
             (Self::Gpu(..), _)
             | (Self::Cpu, Family::LargerThanLife)
-            | (Self::Reference, Family::Life | Family::Generations | Family::LargerThanLife) => 2 * planes,
+            | (Self::Reference, Family::Life | Family::Generations | Family::LargerThanLife) => {
+                2 * planes
+            }
             // A growing board has two buffers with a margin, and two copies of the pattern.
             (Self::Growing, _) => 8 * planes,
             // The CPU flood has both planes, the dying cells, the labels and the bands in progress.
@@ -121,7 +138,9 @@ impl EngineOptions {
             (EngineKind::Hashlife, _) | (_, None) => Ok(Choice::Hashlife),
             (EngineKind::Cpu, Some(_)) => Ok(Choice::Cpu),
             (EngineKind::Gpu, Some(size)) => {
-                let choice = self.computing_device().and_then(|gpu| on_gpu(gpu, size, rule));
+                let choice = self
+                    .computing_device()
+                    .and_then(|gpu| on_gpu(gpu, size, rule));
                 choice.map_err(|error| error.with_cause(Cause::NoUsableGpu))
             }
             (EngineKind::Auto, Some(size)) => self.choose_quicker(size, rule),
@@ -138,12 +157,21 @@ impl EngineOptions {
         let estimate = Estimate::new(size, rule, self);
         let on_cpu = estimate.cpu_seconds(rayon::current_num_threads());
         let is_open = self.gpu.is_some() || self.adapter.is_some();
-        let wins = |rate: f64| estimate.gpu_seconds(rate, is_open) < on_cpu || !cpu_has_room(size, rule);
+        let wins =
+            |rate: f64| estimate.gpu_seconds(rate, is_open) < on_cpu || !cpu_has_room(size, rule);
         // No driver is even started for work that the fastest card would finish later.
-        let gpu = wins(DeviceCaps::FASTEST_RATE).then(|| self.computing_device().ok()).flatten();
+        let gpu = wins(DeviceCaps::FASTEST_RATE)
+            .then(|| self.computing_device().ok())
+            .flatten();
         let gpu = gpu.filter(|gpu| !gpu.is_software() && wins(DeviceCaps::of(gpu).rate));
-        let choice = gpu.and_then(|gpu| on_gpu(gpu, size, rule).ok()).unwrap_or(Choice::Cpu);
-        let name = if let Choice::Gpu(gpu, _) = &choice { gpu.name() } else { "the cpu engine".into() };
+        let choice = gpu
+            .and_then(|gpu| on_gpu(gpu, size, rule).ok())
+            .unwrap_or(Choice::Cpu);
+        let name = if let Choice::Gpu(gpu, _) = &choice {
+            gpu.name()
+        } else {
+            "the cpu engine".into()
+        };
         log::info!(
             "auto picks {name} for a {size} board: the CPU is estimated at {on_cpu:.3} s and the fastest GPU at {:.3} s, \
              and a software driver is never picked",
@@ -159,23 +187,41 @@ impl EngineOptions {
         let best = self.device()?;
         usable(best.clone()).or_else(|error| {
             let adapters = headless::adapters();
-            let matching = adapters.matching(self.adapter.as_deref()).into_iter().flatten();
+            let matching = adapters
+                .matching(self.adapter.as_deref())
+                .into_iter()
+                .flatten();
             let mut others = matching.filter(|other| other.name() != best.name());
-            others.find_map(|other| headless::open(other).and_then(usable).ok()).ok_or(error)
+            others
+                .find_map(|other| headless::open(other).and_then(usable).ok())
+                .ok_or(error)
         })
     }
 
     /// Chooses again after `refusal` has ruled out an adapter, and tells the listener. Returns
     /// `refusal` if no choice is left.
-    pub(super) fn choose_after(&self, refusal: Error, size: Size, rule: Rule, edges: Edges) -> Result<Choice> {
-        let choice = self.choose(Some(size), rule, edges).map_err(|_| refusal.clone())?;
+    pub(super) fn choose_after(
+        &self,
+        refusal: Error,
+        size: Size,
+        rule: Rule,
+        edges: Edges,
+    ) -> Result<Choice> {
+        let choice = self
+            .choose(Some(size), rule, edges)
+            .map_err(|_| refusal.clone())?;
         self.notify_of_fallback(&refusal, &choice);
         Ok(choice)
     }
 
     pub(super) fn notify_of_fallback(&self, reason: &Error, choice: &Choice) {
-        let place = if let Choice::Gpu(gpu, _) = choice { gpu.name() } else { "the cpu engine".into() };
-        self.listener.notify(&format!("{reason}; going on with {place}"));
+        let place = if let Choice::Gpu(gpu, _) = choice {
+            gpu.name()
+        } else {
+            "the cpu engine".into()
+        };
+        self.listener
+            .notify(&format!("{reason}; going on with {place}"));
     }
 }
 

@@ -80,9 +80,13 @@ pub struct Comparison {
 
 /// Runs `world` to `goal` on each engine in turn and compares whole boards.
 pub fn compare(world: &World, engines: &[EngineOptions], goal: Goal) -> Result<Comparison> {
-    compare_with(world, engines.len(), goal, &Progress::default(), |engine, world| {
-        Simulation::new(world, &engines[engine].with_goal(goal))
-    })
+    compare_with(
+        world,
+        engines.len(),
+        goal,
+        &Progress::default(),
+        |engine, world| Simulation::new(world, &engines[engine].with_goal(goal)),
+    )
 }
 
 /// Compares `engines` engines, as `compare` does. The `start` callback hands a world to the engine
@@ -103,24 +107,41 @@ pub(crate) fn compare_with(
         Ok::<_, crate::Error>((simulation.into_world()?, timing))
     };
     let (result, timing) = run(0, world, goal)?;
-    let mut comparison = Comparison { world: result, timings: vec![timing], mismatch: None };
+    let mut comparison = Comparison {
+        world: result,
+        timings: vec![timing],
+        mismatch: None,
+    };
     for engine in 1..engines {
         let (result, timing) = run(engine, world, goal)?;
         comparison.timings.push(timing);
-        let Some(difference) =
-            comparison.world.cells.difference(&result.cells)?.filter(|_| comparison.mismatch.is_none())
+        let Some(difference) = comparison
+            .world
+            .cells
+            .difference(&result.cells)?
+            .filter(|_| comparison.mismatch.is_none())
         else {
             continue;
         };
-        let mut mismatch = Mismatch { engine, generation: None, difference };
+        let mut mismatch = Mismatch {
+            engine,
+            generation: None,
+            difference,
+        };
         if let Goal::Generations(generations) = goal {
             // This bisects between the start, where the engines agree, and a count at which they
             // differ. Every try starts afresh, so that a fault which needs a long run still shows.
             let (mut agree, mut differ) = (0, generations);
             while differ - agree > 1 {
                 let middle = Goal::Generations(agree.midpoint(differ));
-                match run(0, world, middle)?.0.cells.difference(&run(engine, world, middle)?.0.cells)? {
-                    Some(difference) => (differ, mismatch.difference) = (agree.midpoint(differ), difference),
+                match run(0, world, middle)?
+                    .0
+                    .cells
+                    .difference(&run(engine, world, middle)?.0.cells)?
+                {
+                    Some(difference) => {
+                        (differ, mismatch.difference) = (agree.midpoint(differ), difference)
+                    }
                     None => agree = agree.midpoint(differ),
                 }
             }

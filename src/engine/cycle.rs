@@ -40,7 +40,8 @@ impl CycleDetector {
         }
         self.count += 1;
         if self.generations.len() >= Self::CAPACITY {
-            self.generations.retain(|digest, _| digest >> self.thinning & 1 == 0);
+            self.generations
+                .retain(|digest, _| digest >> self.thinning & 1 == 0);
             self.thinning += 1;
         }
         None

@@ -48,7 +48,10 @@ pub(super) struct Estimate {
 
 impl Estimate {
     pub fn new(size: Size, rule: Rule, options: &EngineOptions) -> Self {
-        let Workload { goal, counts_every_generation: counts } = options.workload;
+        let Workload {
+            goal,
+            counts_every_generation: counts,
+        } = options.workload;
         let generations = match goal {
             Some(Goal::Generations(generations)) => generations as f64,
             Some(Goal::FixedPoint) => 1.0,
@@ -64,14 +67,27 @@ impl Estimate {
             Rule::Barrier(_) => (0.2, 0.25),
         };
         let settles = rule == Rule::CONWAY && options.skip == Skip::On && goal.is_some();
-        let computed = if settles { generations.min(HOT_GENERATIONS + ASH_SHARE * generations) } else { generations };
+        let computed = if settles {
+            generations.min(HOT_GENERATIONS + ASH_SHARE * generations)
+        } else {
+            generations
+        };
         let depth = match (options.fuse, rule.family()) {
             (Fuse::Auto, Family::Life) if !counts => 15.0,
             (Fuse::Depth(depth), Family::Life) if !counts => depth.into(),
             _ => 1.0,
         };
         let bytes = size.packed_bytes() as f64 * f64::from(rule.requirements().planes());
-        Self { cells: size.area() as f64, bytes, generations, computed, on_cpu, on_gpu, depth, counts }
+        Self {
+            cells: size.area() as f64,
+            bytes,
+            generations,
+            computed,
+            on_cpu,
+            on_gpu,
+            depth,
+            counts,
+        }
     }
 
     /// Returns the seconds that the `cpu` engine would take with up to `threads` threads.
@@ -87,8 +103,10 @@ impl Estimate {
     /// second on Conway's Life at one generation per pass, and `is_open` says whether its device is
     /// already open.
     pub fn gpu_seconds(&self, rate: f64, is_open: bool) -> f64 {
-        let start = COMPILE_SECONDS + if is_open { 0.0 } else { OPEN_SECONDS } + self.bytes / TRANSFER_RATE;
-        let passes = self.generations / self.depth * (DISPATCH + if self.counts { COUNT_SECONDS } else { 0.0 });
+        let start =
+            COMPILE_SECONDS + if is_open { 0.0 } else { OPEN_SECONDS } + self.bytes / TRANSFER_RATE;
+        let passes = self.generations / self.depth
+            * (DISPATCH + if self.counts { COUNT_SECONDS } else { 0.0 });
         // Fusing at most doubles the rate, since the arithmetic stays.
         start + passes + self.cells * self.computed / (rate * self.on_gpu * self.depth.min(2.0))
     }
@@ -100,7 +118,13 @@ mod tests {
 
     /// Returns whether a data-centre card, whose device is not open yet, beats 16 threads.
     fn gpu_wins(side: u32, rule: &str, goal: Option<Goal>) -> bool {
-        let options = EngineOptions { workload: Workload { goal, ..Default::default() }, ..Default::default() };
+        let options = EngineOptions {
+            workload: Workload {
+                goal,
+                ..Default::default()
+            },
+            ..Default::default()
+        };
         let estimate = Estimate::new(Size::square(side), rule.parse().unwrap(), &options);
         estimate.gpu_seconds(1e13, false) < estimate.cpu_seconds(16)
     }
@@ -119,6 +143,9 @@ mod tests {
 
     #[test]
     fn a_run_with_no_end_goes_to_the_engine_with_the_shorter_generation() {
-        assert_eq!([64, 8192].map(|side| gpu_wins(side, "Life", None)), [false, true]);
+        assert_eq!(
+            [64, 8192].map(|side| gpu_wins(side, "Life", None)),
+            [false, true]
+        );
     }
 }

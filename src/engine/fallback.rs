@@ -16,15 +16,23 @@ use crate::{Cells, Result};
 impl Simulation {
     /// Runs `work`. Each time that the adapter refuses a kernel, moves a finite board to the next
     /// choice of engine and runs `work` again.
-    pub(super) fn retrying<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn retrying<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         loop {
             let refusal = match work(self) {
                 Err(error) if error.typed_cause() == Cause::KernelRefused => error,
                 outcome => return outcome,
             };
-            let (Some(device), Some(size)) = (&self.device, self.size) else { return Err(refusal) };
-            let (options, keeps_lookback, progress) =
-                (device.options.clone(), device.keeps_lookback, Progress::default());
+            let (Some(device), Some(size)) = (&self.device, self.size) else {
+                return Err(refusal);
+            };
+            let (options, keeps_lookback, progress) = (
+                device.options.clone(),
+                device.keeps_lookback,
+                Progress::default(),
+            );
             let choice = options.choose_after(refusal, size, self.rule, self.edges)?;
             let cells = self.cells(&progress)?;
             let Started { engine, kind, gpu } =
@@ -46,7 +54,9 @@ impl Store for Simulation {
     }
 
     fn extent(&self) -> Rect {
-        self.size.expect("a board that grows has a store of its own").rect()
+        self.size
+            .expect("a board that grows has a store of its own")
+            .rect()
     }
 
     fn counts(&mut self) -> Result<Counts> {

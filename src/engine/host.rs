@@ -18,7 +18,10 @@ pub(super) struct HostBoard {
 
 impl HostBoard {
     pub fn new(board: Board) -> Self {
-        Self { board, lookback: None }
+        Self {
+            board,
+            lookback: None,
+        }
     }
 
     /// Returns a board of dead cells with the same size and the same age planes.
@@ -85,7 +88,13 @@ impl Store for HostBoard {
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
         Ok(Downsampled::Host(
-            self.board.downsample(blocks, self.lookback.as_ref().and_then(Lookback::earlier).map(Board::alive)),
+            self.board.downsample(
+                blocks,
+                self.lookback
+                    .as_ref()
+                    .and_then(Lookback::earlier)
+                    .map(Board::alive),
+            ),
         ))
     }
 
@@ -104,7 +113,10 @@ pub(super) struct HostPattern {
 
 impl HostPattern {
     pub fn new(pattern: Pattern) -> Self {
-        Self { pattern, lookback: None }
+        Self {
+            pattern,
+            lookback: None,
+        }
     }
 
     pub fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
@@ -129,7 +141,11 @@ impl Store for HostPattern {
     }
 
     fn counts(&mut self) -> Result<Counts> {
-        Ok(Counts { population: self.pattern.population()?, barriers: 0, digest: self.pattern.hash() })
+        Ok(Counts {
+            population: self.pattern.population()?,
+            barriers: 0,
+            digest: self.pattern.hash(),
+        })
     }
 
     fn read(&mut self, area: Rect) -> Result<Board> {
@@ -137,8 +153,13 @@ impl Store for HostPattern {
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
-        let earlier = self.lookback.filter(|&(_, lag)| lag == 2).map(|(root, _)| root);
-        self.pattern.downsample(blocks, earlier).map(Downsampled::Host)
+        let earlier = self
+            .lookback
+            .filter(|&(_, lag)| lag == 2)
+            .map(|(root, _)| root);
+        self.pattern
+            .downsample(blocks, earlier)
+            .map(Downsampled::Host)
     }
 
     fn has_lookback(&mut self) -> bool {

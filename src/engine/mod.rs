@@ -152,7 +152,8 @@ pub(crate) trait Store {
     /// Asks for the counts of the cells as they are now. Under [`Completion::LeaveQueued`] they may
     /// arrive during a later call to the engine.
     fn request_counts(&mut self) -> Result<LateCounts> {
-        self.counts().map(|counts| LateCounts::new(move || Some(counts)))
+        self.counts()
+            .map(|counts| LateCounts::new(move || Some(counts)))
     }
 
     /// Sets whether calls wait for the GPU. Going back to [`Completion::Wait`] waits for all queued
@@ -221,7 +222,11 @@ pub(crate) struct Flood {
 impl Flood {
     /// Plays the turns that `steps` asks for, and counts them as a [`FloodEngine`] must. The `turn`
     /// callback plays one turn and returns whether anything died.
-    pub fn play(&mut self, steps: &mut Steps<'_>, mut turn: impl FnMut() -> Result<bool>) -> Result<()> {
+    pub fn play(
+        &mut self,
+        steps: &mut Steps<'_>,
+        mut turn: impl FnMut() -> Result<bool>,
+    ) -> Result<()> {
         while steps.has_more()? {
             self.is_settled = !turn()?;
             self.passes += 1;

@@ -21,7 +21,9 @@ pub enum Goal {
 }
 
 /// The choice of engine. All engines give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EngineKind {
@@ -42,7 +44,9 @@ impl_names!(EngineKind, "engine");
 
 /// Whether `cpu` and `gpu` leave out the tiles of a Life board that cannot change. The cells are
 /// the same either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Skip {
@@ -55,7 +59,9 @@ pub enum Skip {
 impl_names!(Skip, "skip setting");
 
 /// Whether the `gpu` engine finishes a long flood by union-find. The cells are the same either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum UnionFind {
     #[default]
@@ -84,7 +90,10 @@ impl Fuse {
     pub(crate) fn check(self) -> Result<Self> {
         match self {
             Self::Depth(depth) if !(1..=Self::MAX_DEPTH).contains(&depth) => {
-                refuse!("a pass can fuse 1 to {} generations, not {depth}", Self::MAX_DEPTH)
+                refuse!(
+                    "a pass can fuse 1 to {} generations, not {depth}",
+                    Self::MAX_DEPTH
+                )
             }
             _ => Ok(self),
         }
@@ -179,17 +188,29 @@ impl std::fmt::Debug for Listener {
 
 impl From<EngineKind> for EngineOptions {
     fn from(kind: EngineKind) -> Self {
-        Self { kind, ..Self::default() }
+        Self {
+            kind,
+            ..Self::default()
+        }
     }
 }
 
 impl EngineOptions {
     pub(crate) fn with_kind(&self, kind: EngineKind) -> Self {
-        Self { kind, ..self.clone() }
+        Self {
+            kind,
+            ..self.clone()
+        }
     }
 
     pub(crate) fn with_goal(&self, goal: Goal) -> Self {
-        Self { workload: Workload { goal: Some(goal), ..self.workload }, ..self.clone() }
+        Self {
+            workload: Workload {
+                goal: Some(goal),
+                ..self.workload
+            },
+            ..self.clone()
+        }
     }
 
     /// Returns these options with a second device on the same adapter, if one can be opened.
@@ -197,13 +218,21 @@ impl EngineOptions {
     /// frames.
     pub(crate) fn with_unshared_device(&self) -> Self {
         // Not every GL driver can serve two devices at once.
-        let shared = self.gpu.as_ref().filter(|gpu| gpu.info.backend != wgpu::Backend::Gl);
+        let shared = self
+            .gpu
+            .as_ref()
+            .filter(|gpu| gpu.info.backend != wgpu::Backend::Gl);
         let own = shared.and_then(|gpu| Gpu::headless(Some(&gpu.name())).ok());
-        Self { gpu: own.or_else(|| self.gpu.clone()), ..self.clone() }
+        Self {
+            gpu: own.or_else(|| self.gpu.clone()),
+            ..self.clone()
+        }
     }
 
     /// Returns the device that is already open, or else a headless one on the requested adapter.
     pub(crate) fn device(&self) -> Result<Gpu> {
-        self.gpu.clone().map_or_else(|| Gpu::headless(self.adapter.as_deref()), Ok)
+        self.gpu
+            .clone()
+            .map_or_else(|| Gpu::headless(self.adapter.as_deref()), Ok)
     }
 }

@@ -4,7 +4,9 @@
 
 use super::choice::Choice;
 use super::start::Started;
-use super::{AnyEngine, EngineKind, EngineOptions, Flood, FloodEngine, Pass, Steps, Store, Work, start};
+use super::{
+    AnyEngine, EngineKind, EngineOptions, Flood, FloodEngine, Pass, Steps, Store, Work, start,
+};
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::gpu::Gpu;
@@ -23,7 +25,12 @@ pub(super) struct Device {
 
 impl Device {
     pub fn new(gpu: Gpu, options: &EngineOptions) -> Self {
-        Self { name: gpu.name(), gpu, keeps_lookback: false, options: options.clone() }
+        Self {
+            name: gpu.name(),
+            gpu,
+            keeps_lookback: false,
+            options: options.clone(),
+        }
     }
 }
 
@@ -58,19 +65,42 @@ impl Simulation {
     }
 
     /// Hands a world to an engine, as `new` does, but can be cancelled through `progress`.
-    pub(crate) fn start(world: World, options: &EngineOptions, progress: &Progress) -> Result<Self> {
+    pub(crate) fn start(
+        world: World,
+        options: &EngineOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
         progress.check()?;
-        let World { cells, rule, edges, generation, notes } = world;
+        let World {
+            cells,
+            rule,
+            edges,
+            generation,
+            notes,
+        } = world;
         let size = cells.size();
-        let choice = options.choose(size, rule, edges).map_err(|error| match error.typed_cause() {
-            Cause::EngineNeedsFiniteBoard => {
-                error.with_cause(Cause::PatternNeedsBoard { fitting_side: fitting_side(&cells) })
-            }
-            _ => error,
-        })?;
-        let Started { engine, kind, gpu } = start::start(choice, cells, rule, edges, options, progress)?;
+        let choice =
+            options
+                .choose(size, rule, edges)
+                .map_err(|error| match error.typed_cause() {
+                    Cause::EngineNeedsFiniteBoard => error.with_cause(Cause::PatternNeedsBoard {
+                        fitting_side: fitting_side(&cells),
+                    }),
+                    _ => error,
+                })?;
+        let Started { engine, kind, gpu } =
+            start::start(choice, cells, rule, edges, options, progress)?;
         let device = gpu.map(|gpu| Device::new(gpu, options));
-        Ok(Self { engine, kind, device, size, rule, edges, generation, notes })
+        Ok(Self {
+            engine,
+            kind,
+            device,
+            size,
+            rule,
+            edges,
+            generation,
+            notes,
+        })
     }
 
     /// Starts a simulation of a world that will only be read. Where the `cpu` engine would be
@@ -78,9 +108,10 @@ impl Simulation {
     /// converting them to the `cpu` engine's layout would take longer than loading a file does.
     pub(crate) fn idle(world: World, options: &EngineOptions) -> Result<Self> {
         match options.choose(world.cells.size(), world.rule, world.edges) {
-            Ok(Choice::Cpu) if world.rule.dynamics() == Dynamics::Stepping => {
-                Ok(Self { kind: EngineKind::Cpu, ..Self::new(world, &EngineKind::Reference.into())? })
-            }
+            Ok(Choice::Cpu) if world.rule.dynamics() == Dynamics::Stepping => Ok(Self {
+                kind: EngineKind::Cpu,
+                ..Self::new(world, &EngineKind::Reference.into())?
+            }),
             _ => Self::new(world, options),
         }
     }
@@ -108,7 +139,11 @@ impl Simulation {
         self.advance_with_progress(generations, &Progress::default())
     }
 
-    pub(crate) fn advance_with_progress(&mut self, generations: u128, progress: &Progress) -> Result<()> {
+    pub(crate) fn advance_with_progress(
+        &mut self,
+        generations: u128,
+        progress: &Progress,
+    ) -> Result<()> {
         let start = self.generation;
         self.advance_until_settled(generations, progress)?;
         // The turns after a flood has settled change nothing, so they are counted without being
@@ -119,7 +154,11 @@ impl Simulation {
 
     /// Runs generations as `advance` does, except that a flood stops counting at the last turn in
     /// which anything died.
-    pub(crate) fn advance_until_settled(&mut self, generations: u128, progress: &Progress) -> Result<()> {
+    pub(crate) fn advance_until_settled(
+        &mut self,
+        generations: u128,
+        progress: &Progress,
+    ) -> Result<()> {
         if self.generation.checked_add(generations).is_none() {
             refuse!("the generation count would pass 2^128 - 1");
         }
@@ -129,7 +168,10 @@ impl Simulation {
         let mut steps = Steps::new(generations, progress);
         let outcome = self.retrying(|simulation| simulation.engine.common().advance(&mut steps));
         self.generation += steps.done();
-        assert!(outcome.is_err() || steps.left() == 0 || self.flood().is_settled, "an engine stopped short");
+        assert!(
+            outcome.is_err() || steps.left() == 0 || self.flood().is_settled,
+            "an engine stopped short"
+        );
         outcome
     }
 
@@ -159,7 +201,10 @@ impl Simulation {
         match &mut self.engine {
             AnyEngine::Flood(engine) => Ok(engine.as_mut()),
             AnyEngine::Life(_) => {
-                refuse!("only barrier death has a fixed point to solve for, and the rule is {}", self.rule)
+                refuse!(
+                    "only barrier death has a fixed point to solve for, and the rule is {}",
+                    self.rule
+                )
             }
         }
     }
@@ -176,19 +221,42 @@ impl Simulation {
 
     pub(crate) fn world_with_progress(&mut self, progress: &Progress) -> Result<World> {
         let cells = self.store().cells(progress)?;
-        Ok(World { cells, rule: self.rule, edges: self.edges, generation: self.generation, notes: self.notes.clone() })
+        Ok(World {
+            cells,
+            rule: self.rule,
+            edges: self.edges,
+            generation: self.generation,
+            notes: self.notes.clone(),
+        })
     }
 
     /// Ends the simulation and returns its world, which takes less memory than making a copy.
     pub fn into_world(self) -> Result<World> {
-        let Self { engine, rule, edges, generation, notes, .. } = self;
-        Ok(World { cells: engine.into_cells()?, rule, edges, generation, notes })
+        let Self {
+            engine,
+            rule,
+            edges,
+            generation,
+            notes,
+            ..
+        } = self;
+        Ok(World {
+            cells: engine.into_cells()?,
+            rule,
+            edges,
+            generation,
+            notes,
+        })
     }
 
     /// Returns read access to the cells. For a finite board on a GPU this is the simulation itself,
     /// so that reads can fall back to another engine.
     pub(crate) fn store(&mut self) -> &mut dyn Store {
-        if self.device.is_some() && self.size.is_some() { self } else { self.engine.common().store() }
+        if self.device.is_some() && self.size.is_some() {
+            self
+        } else {
+            self.engine.common().store()
+        }
     }
 
     /// Overwrites cells with `source`, whose top left goes to `x`, `y`. Whatever falls outside a
@@ -210,13 +278,17 @@ impl Simulation {
     }
 
     pub(crate) fn has_lost_its_device(&self) -> bool {
-        self.device.as_ref().is_some_and(|device| device.gpu.check().is_err())
+        self.device
+            .as_ref()
+            .is_some_and(|device| device.gpu.check().is_err())
     }
 
     /// Returns whether the simulation runs on a real GPU, rather than on a software adapter or
     /// another engine.
     pub(crate) fn is_on_hardware(&self) -> bool {
-        self.device.as_ref().is_some_and(|device| !device.gpu.is_software())
+        self.device
+            .as_ref()
+            .is_some_and(|device| !device.gpu.is_software())
     }
 
     pub(crate) fn work(&self) -> Work {
@@ -235,13 +307,21 @@ impl Simulation {
 
     /// Returns the engine's name, followed by its adapter's if it has one.
     pub(crate) fn describe_engine(&self) -> String {
-        self.adapter().map_or(self.kind.to_string(), |adapter| format!("{} ({adapter})", self.kind))
+        self.adapter().map_or(self.kind.to_string(), |adapter| {
+            format!("{} ({adapter})", self.kind)
+        })
     }
 }
 
 impl std::fmt::Debug for Simulation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Simulation of {} at generation {} on {}", self.rule, self.generation, self.describe_engine())
+        write!(
+            f,
+            "Simulation of {} at generation {} on {}",
+            self.rule,
+            self.generation,
+            self.describe_engine()
+        )
     }
 }
 
@@ -253,8 +333,13 @@ fn fitting_side(cells: &Cells) -> Option<u32> {
     const LARGEST_SENSIBLE: u128 = 1 << 17;
     let extent = cells.extent();
     let corners = [extent.x, extent.y, extent.right(), extent.bottom()];
-    let reach = corners.map(i128::unsigned_abs).into_iter().fold(0, u128::max);
+    let reach = corners
+        .map(i128::unsigned_abs)
+        .into_iter()
+        .fold(0, u128::max);
     let span = extent.width.max(extent.height) as u128;
-    let side = [2 * reach + ROOM, span + ROOM].into_iter().find(|&side| side <= LARGEST_SENSIBLE)?;
+    let side = [2 * reach + ROOM, span + ROOM]
+        .into_iter()
+        .find(|&side| side <= LARGEST_SENSIBLE)?;
     Some((side as u32).next_power_of_two().max(256))
 }

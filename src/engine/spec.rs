@@ -39,7 +39,11 @@ impl EngineSpec {
     /// Returns the two engines that are most worth racing under this rule and these edges, each
     /// with the settings of `self`.
     pub fn race_engines(self, rule: Rule, edges: Edges) -> [Self; 2] {
-        let second = if EngineKind::Cpu.suits(rule, edges) { EngineKind::Cpu } else { EngineKind::Reference };
+        let second = if EngineKind::Cpu.suits(rule, edges) {
+            EngineKind::Cpu
+        } else {
+            EngineKind::Reference
+        };
         [EngineKind::fastest(rule, edges), second].map(|kind| self.with_kind(kind))
     }
 }
@@ -65,11 +69,30 @@ impl std::fmt::Display for EngineSpec {
 
 impl EngineOptions {
     pub(crate) fn spec(&self) -> EngineSpec {
-        EngineSpec { kind: self.kind, fuse: self.fuse, skip: self.skip, union_find: self.union_find }
+        EngineSpec {
+            kind: self.kind,
+            fuse: self.fuse,
+            skip: self.skip,
+            union_find: self.union_find,
+        }
     }
 
-    pub(crate) fn with_spec(&self, EngineSpec { kind, fuse, skip, union_find }: EngineSpec) -> Self {
-        Self { kind, fuse, skip, union_find, ..self.clone() }
+    pub(crate) fn with_spec(
+        &self,
+        EngineSpec {
+            kind,
+            fuse,
+            skip,
+            union_find,
+        }: EngineSpec,
+    ) -> Self {
+        Self {
+            kind,
+            fuse,
+            skip,
+            union_find,
+            ..self.clone()
+        }
     }
 }
 
@@ -79,11 +102,25 @@ mod tests {
 
     #[test]
     fn a_spec_is_read_as_it_is_written_and_inherits_the_rest() {
-        for text in ["reference", "cpu:skip=off", "gpu:fuse=3", "gpu:fuse=auto:skip=off:union-find=off"] {
-            assert_eq!(EngineSpec::default().amended(text).unwrap().to_string(), text);
+        for text in [
+            "reference",
+            "cpu:skip=off",
+            "gpu:fuse=3",
+            "gpu:fuse=auto:skip=off:union-find=off",
+        ] {
+            assert_eq!(
+                EngineSpec::default().amended(text).unwrap().to_string(),
+                text
+            );
         }
-        let unskipped = EngineSpec { skip: Skip::Off, ..EngineSpec::default() };
-        assert_eq!(unskipped.amended("GPU:Fuse=7").unwrap().to_string(), "gpu:fuse=7:skip=off");
+        let unskipped = EngineSpec {
+            skip: Skip::Off,
+            ..EngineSpec::default()
+        };
+        assert_eq!(
+            unskipped.amended("GPU:Fuse=7").unwrap().to_string(),
+            "gpu:fuse=7:skip=off"
+        );
         for text in ["", "gpu:", "gpu:fused", "gpu:fuse=17", "tpu"] {
             assert!(unskipped.amended(text).is_err(), "{text}");
         }

@@ -29,23 +29,50 @@ pub(super) fn start(
     match (choice, cells, rule.as_two_state()) {
         (Choice::Growing, Cells::Unbounded(pattern), _) => {
             let engine = Growing::new(&pattern, rule, options, progress)?;
-            let (kind, gpu) = (engine.inner().kind, engine.inner().device.as_ref().map(|device| device.gpu.clone()));
-            Ok(Started { engine: AnyEngine::Life(Box::new(engine)), kind, gpu })
+            let (kind, gpu) = (
+                engine.inner().kind,
+                engine
+                    .inner()
+                    .device
+                    .as_ref()
+                    .map(|device| device.gpu.clone()),
+            );
+            Ok(Started {
+                engine: AnyEngine::Life(Box::new(engine)),
+                kind,
+                gpu,
+            })
         }
-        (Choice::Reference, cells, _) => {
-            Ok(Started { engine: reference::new(cells, rule, edges), kind: EngineKind::Reference, gpu: None })
-        }
+        (Choice::Reference, cells, _) => Ok(Started {
+            engine: reference::new(cells, rule, edges),
+            kind: EngineKind::Reference,
+            gpu: None,
+        }),
         (Choice::Hashlife, Cells::Unbounded(pattern), Some(rule)) => {
             let engine = AnyEngine::Life(Box::new(Hashlife::new(pattern, rule, options.memory)));
-            Ok(Started { engine, kind: EngineKind::Hashlife, gpu: None })
+            Ok(Started {
+                engine,
+                kind: EngineKind::Hashlife,
+                gpu: None,
+            })
         }
         (choice @ (Choice::Gpu(..) | Choice::Cpu), Cells::Finite(board), _) => {
             let size = board.size();
             if transposed::is_worthwhile(size, rule)
                 && let Ok(sideways) = options.choose(Some(size.transposed()), rule, edges)
             {
-                let started = start_packed(sideways, board.transposed()?, rule, edges, options, progress)?;
-                return Ok(Started { engine: transposed::wrap(started.engine, size), ..started });
+                let started = start_packed(
+                    sideways,
+                    board.transposed()?,
+                    rule,
+                    edges,
+                    options,
+                    progress,
+                )?;
+                return Ok(Started {
+                    engine: transposed::wrap(started.engine, size),
+                    ..started
+                });
             }
             start_packed(choice, board, rule, edges, options, progress)
         }
@@ -73,7 +100,11 @@ fn start_packed(
                 // shares main memory.
                 drop(board);
                 engine.common().warm_up()?;
-                return Ok(Started { engine, kind: EngineKind::Gpu, gpu: Some(device) });
+                return Ok(Started {
+                    engine,
+                    kind: EngineKind::Gpu,
+                    gpu: Some(device),
+                });
             }
             Err(error) if error.typed_cause() == Cause::KernelRefused => {
                 choice = options.choose_after(error, layout.size, rule, edges)?;
@@ -86,5 +117,9 @@ fn start_packed(
             }
         }
     }
-    Ok(Started { engine: cpu::new(board, rule, edges, options)?, kind: EngineKind::Cpu, gpu: None })
+    Ok(Started {
+        engine: cpu::new(board, rule, edges, options)?,
+        kind: EngineKind::Cpu,
+        gpu: None,
+    })
 }

@@ -15,7 +15,11 @@ pub(crate) struct Steps<'a> {
 
 impl<'a> Steps<'a> {
     pub fn new(wanted: u128, progress: &'a Progress) -> Self {
-        Self { wanted, done: 0, progress }
+        Self {
+            wanted,
+            done: 0,
+            progress,
+        }
     }
 
     pub fn done(&self) -> u128 {

@@ -4,8 +4,8 @@
 //! each word. `start` therefore gives them the transposed board, and wraps the engine.
 
 use super::{
-    AnyEngine, Completion, Counts, Downsampled, Engine, Flood, FloodEngine, LateCounts, LifeEngine, Pass, Steps, Store,
-    Work,
+    AnyEngine, Completion, Counts, Downsampled, Engine, Flood, FloodEngine, LateCounts, LifeEngine,
+    Pass, Steps, Store, Work,
 };
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect, Size};
@@ -34,7 +34,11 @@ struct Transposed<E: ?Sized> {
 
 /// Transposes the inner engine's cells back.
 fn upright(cells: &Cells) -> Result<Cells> {
-    cells.board().expect("only finite boards are transposed").transposed().map(Cells::Finite)
+    cells
+        .board()
+        .expect("only finite boards are transposed")
+        .transposed()
+        .map(Cells::Finite)
 }
 
 impl<E: Engine + ?Sized> Engine for Transposed<E> {
@@ -89,7 +93,10 @@ impl<E: Engine + ?Sized> Store for Transposed<E> {
         let (columns, rows) = (blocks.columns as usize, blocks.rows as usize);
         let mut upright = Vec::with_capacity(blocks.len());
         for row in 0..rows {
-            upright.extend((0..columns).map(|column| shares[column * sideways.columns as usize + skipped + row]));
+            upright.extend(
+                (0..columns)
+                    .map(|column| shares[column * sideways.columns as usize + skipped + row]),
+            );
         }
         Ok(Downsampled::Host(upright))
     }
@@ -116,7 +123,11 @@ impl FloodEngine for Transposed<dyn FloodEngine> {
 
     fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
         let Pass { kind, tile, awake } = self.inner.solve_one_pass(progress)?;
-        Ok(Pass { kind, tile: tile.transposed(), awake: awake.into_iter().map(|[x, y]| [y, x]).collect() })
+        Ok(Pass {
+            kind,
+            tile: tile.transposed(),
+            awake: awake.into_iter().map(|[x, y]| [y, x]).collect(),
+        })
     }
 
     fn flood(&self) -> Flood {

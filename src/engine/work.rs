@@ -22,7 +22,11 @@ impl Work {
     /// Returns the share of all cell updates so far that were computed rather than skipped, or 1 if
     /// there have been none.
     pub fn computed_share(self) -> f64 {
-        if self.generations > 0.0 { self.computed / self.generations } else { 1.0 }
+        if self.generations > 0.0 {
+            self.computed / self.generations
+        } else {
+            1.0
+        }
     }
 
     /// Returns the share of the board that the last pass computed.

@@ -25,13 +25,28 @@ impl Expected {
         (rule, edges, size): (Rule, Edges, Option<Size>),
         read: impl FnOnce(ReadOptions) -> Result<Reading>,
     ) -> Result<Self> {
-        let Reading { world, is_positioned, .. } =
-            read(ReadOptions { rule: Some(rule), edges: Some(edges), default_size: size, ..Default::default() })?;
+        let Reading {
+            world,
+            is_positioned,
+            ..
+        } = read(ReadOptions {
+            rule: Some(rule),
+            edges: Some(edges),
+            default_size: size,
+            ..Default::default()
+        })?;
         if world.cells.size() != size {
             let [held, wanted] = [world.cells.size(), size].map(world::describe);
-            refuse!("{}: it holds {held}, and the result is {wanted}", path.display());
+            refuse!(
+                "{}: it holds {held}, and the result is {wanted}",
+                path.display()
+            );
         }
-        Ok(Self { cells: world.cells, is_positioned, generation: world.generation })
+        Ok(Self {
+            cells: world.cells,
+            is_positioned,
+            generation: world.generation,
+        })
     }
 
     /// Returns the expected cells, ready to be compared with `result`. If the file does not say
@@ -42,6 +57,8 @@ impl Expected {
             return Ok(Cow::Borrowed(&self.cells));
         }
         let (board, place) = (self.cells.crop(self.cells.extent())?, result.extent());
-        Ok(Cow::Owned(Cells::Unbounded(Pattern::from_board(&board, place.x, place.y)?)))
+        Ok(Cow::Owned(Cells::Unbounded(Pattern::from_board(
+            &board, place.x, place.y,
+        )?)))
     }
 }

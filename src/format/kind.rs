@@ -42,9 +42,20 @@ impl_names!(Format, "format");
 
 /// Returns a path's extension in lower case, looking past `.gz`, and whether there was a `.gz`.
 pub(super) fn extension(path: &Path) -> (String, bool) {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase();
     let plain = name.strip_suffix(".gz");
-    (plain.unwrap_or(&name).rsplit_once('.').map_or("", |(_, extension)| extension).to_owned(), plain.is_some())
+    (
+        plain
+            .unwrap_or(&name)
+            .rsplit_once('.')
+            .map_or("", |(_, extension)| extension)
+            .to_owned(),
+        plain.is_some(),
+    )
 }
 
 impl Format {
@@ -85,7 +96,9 @@ impl Format {
     /// Refuses a format that could not hold what a board becomes under `rule`.
     pub(crate) fn check_holds_states(self, rule: Rule) -> Result<()> {
         if rule.last_age() > 0 && !self.is_complete() {
-            refuse!("the {self} format would lose the dying states of {rule}; use rle, macrocell or pbm");
+            refuse!(
+                "the {self} format would lose the dying states of {rule}; use rle, macrocell or pbm"
+            );
         }
         Ok(())
     }
@@ -96,8 +109,15 @@ impl Format {
             self.check_holds_states(world.rule)?;
         }
         let holds_barriers = matches!(self, Self::Contest | Self::Rows | Self::Pbm);
-        if !holds_barriers && world.cells.board().is_some_and(|board| board.has_barriers()) {
-            refuse!("the {self} format would lose the board's barriers; use contest (.txt), rows or pbm");
+        if !holds_barriers
+            && world
+                .cells
+                .board()
+                .is_some_and(|board| board.has_barriers())
+        {
+            refuse!(
+                "the {self} format would lose the board's barriers; use contest (.txt), rows or pbm"
+            );
         }
         Ok(())
     }
@@ -105,14 +125,22 @@ impl Format {
     /// Returns the rule and the edges that `world` gets when it is read back from a file of this
     /// format that states neither.
     pub(super) fn assumptions(self, world: &World) -> (Rule, Edges) {
-        let has_barriers = || world.cells.board().is_some_and(|board| board.has_barriers());
+        let has_barriers = || {
+            world
+                .cells
+                .board()
+                .is_some_and(|board| board.has_barriers())
+        };
         match self {
             Self::Contest => (BARRIER_RULE, Edges::Dead),
             Self::Rows if has_barriers() => (BARRIER_RULE, Edges::Dead),
             Self::Json | Self::Matrix | Self::Pbm => (Rule::CONWAY, Edges::Dead),
-            Self::Rle | Self::Macrocell | Self::Life105 | Self::Life106 | Self::Cells | Self::Rows => {
-                (Rule::CONWAY, Edges::Unbounded)
-            }
+            Self::Rle
+            | Self::Macrocell
+            | Self::Life105
+            | Self::Life106
+            | Self::Cells
+            | Self::Rows => (Rule::CONWAY, Edges::Unbounded),
         }
     }
 }

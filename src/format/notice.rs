@@ -19,11 +19,17 @@ pub(crate) enum Loss {
     /// An Xlife file builds its pattern with `command`, which is `#I`, `#B` or `#U`.
     XlifeCommand { line: u64, command: String },
     /// An RLE file ends with no `!`, before its runs have spanned the header's width and height.
-    MissingRuns { promised: (i128, i128), found: (i128, i128) },
+    MissingRuns {
+        promised: (i128, i128),
+        found: (i128, i128),
+    },
     /// The last node of a macrocell file is not the root of all the others.
     MissingNodes,
     /// A C array is declared with other numbers of rows and columns than it lists.
-    MissingValues { declared: (u64, u64), found: (u64, u64) },
+    MissingValues {
+        declared: (u64, u64),
+        found: (u64, u64),
+    },
     /// An RLE header gives a rule under a key that is not `rule`.
     MisspelledRuleKey { line: u64, field: String },
     /// The caller's rule has fewer states than the file's, and some cells are in the missing
@@ -36,20 +42,29 @@ pub(crate) enum Loss {
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::OtherPattern { line } => write!(f, "line {line}: another pattern starts here, and only one is read"),
+            Self::OtherPattern { line } => write!(
+                f,
+                "line {line}: another pattern starts here, and only one is read"
+            ),
             Self::Script(command) => {
-                write!(f, "a LifeViewer script changes this pattern with {command}, and scripts do not run here")
+                write!(
+                    f,
+                    "a LifeViewer script changes this pattern with {command}, and scripts do not run here"
+                )
             }
-            Self::BoundaryCells => {
-                f.write_str("cells in state 6 kill their neighbours in Golly, but are dead cells here")
-            }
+            Self::BoundaryCells => f.write_str(
+                "cells in state 6 kill their neighbours in Golly, but are dead cells here",
+            ),
             Self::XlifeCommand { line, command } => {
                 write!(
                     f,
                     "line {line}: Xlife's {command} includes or defines other patterns or rules, which are not read"
                 )
             }
-            Self::MissingRuns { promised: (width, height), found: (_, 0) } => write!(
+            Self::MissingRuns {
+                promised: (width, height),
+                found: (_, 0),
+            } => write!(
                 f,
                 "the header promises {width} x {height} cells, but no cells were found; the file may be cut short, or have lost its line breaks"
             ),
@@ -58,17 +73,27 @@ impl fmt::Display for Loss {
                 "the file looks cut short: it has no closing !, and holds {} x {} of the {} x {} cells that its header promises",
                 found.0, found.1, promised.0, promised.1
             ),
-            Self::MissingNodes => f.write_str("the file looks cut short: its last node does not hold all the others"),
+            Self::MissingNodes => {
+                f.write_str("the file looks cut short: its last node does not hold all the others")
+            }
             Self::MissingValues { declared, found } => write!(
                 f,
                 "the array is declared with {} rows of {}, but only the {} rows of {} that it lists are read",
                 declared.0, declared.1, found.0, found.1
             ),
             Self::MisspelledRuleKey { line, field } => {
-                write!(f, "line {line}: {field} looks like a rule, but only the key `rule` is read")
+                write!(
+                    f,
+                    "line {line}: {field} looks like a rule, but only the key `rule` is read"
+                )
             }
-            Self::DyingStates(rule) => write!(f, "some cells are in dying states that {rule} does not have"),
-            Self::OtherPictures => f.write_str("the file holds several pictures, and only the first is read"),
+            Self::DyingStates(rule) => write!(
+                f,
+                "some cells are in dying states that {rule} does not have"
+            ),
+            Self::OtherPictures => {
+                f.write_str("the file holds several pictures, and only the first is read")
+            }
         }
     }
 }
@@ -92,10 +117,19 @@ impl fmt::Display for Notice {
         match self {
             Self::Accepted(loss) => loss.fmt(f),
             Self::GuessedBarrierDeath { has_crosses } => {
-                let (walls, living) = if *has_crosses { (", with X for a wall", " with X alive") } else { ("", "") };
-                write!(f, "read as barrier death{walls}; if it is Life{living}, put `!Rule: Life` above it")
+                let (walls, living) = if *has_crosses {
+                    (", with X for a wall", " with X alive")
+                } else {
+                    ("", "")
+                };
+                write!(
+                    f,
+                    "read as barrier death{walls}; if it is Life{living}, put `!Rule: Life` above it"
+                )
             }
-            Self::LightIsAlive => f.write_str("the picture is white on black, so white is read as alive"),
+            Self::LightIsAlive => {
+                f.write_str("the picture is white on black, so white is read as alive")
+            }
             Self::Remark(text) => f.write_str(text),
         }
     }

@@ -44,10 +44,18 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Rea
     let is_dense = matches!(content, Content::Dense(_));
     let has_fixed_edges = rule.requirements().fixed_edges.is_some();
     let is_finite = is_dense || has_fixed_edges || metadata.options.size.is_some();
-    let from_file = metadata
+    let from_file = metadata.edges.filter(|&edges| {
+        !has_fixed_edges && (edges != Edges::Unbounded || metadata.options.size.is_none())
+    });
+    let edges = metadata
+        .options
         .edges
-        .filter(|&edges| !has_fixed_edges && (edges != Edges::Unbounded || metadata.options.size.is_none()));
-    let edges = metadata.options.edges.or(from_file).unwrap_or(if is_finite { Edges::Dead } else { Edges::Unbounded });
+        .or(from_file)
+        .unwrap_or(if is_finite {
+            Edges::Dead
+        } else {
+            Edges::Unbounded
+        });
 
     let cells = if edges == Edges::Unbounded {
         on_plane(&mut metadata, content, rule)
@@ -61,7 +69,8 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Rea
         }
         World::from_cells(cells, rule, edges)
     });
-    let world = world.map_err(|error| error.within(format_args!("line {}", metadata.header_line)))?;
+    let world =
+        world.map_err(|error| error.within(format_args!("line {}", metadata.header_line)))?;
 
     check_losses(&metadata)?;
 
@@ -70,17 +79,32 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Rea
             "{rule} is a B0 rule and runs literally here; Golly stores and shows such boards complemented"
         ));
     }
-    let format = if metadata.is_imported { Format::usual_for(rule) } else { metadata.format };
+    let format = if metadata.is_imported {
+        Format::usual_for(rule)
+    } else {
+        metadata.format
+    };
     let file = FileContent {
-        encoding: Encoding { format, states_rule: metadata.states_rule },
+        encoding: Encoding {
+            format,
+            states_rule: metadata.states_rule,
+        },
         is_imported: metadata.is_imported,
         extra: metadata.extra,
         has_notes: metadata.notes != Default::default(),
     };
     Ok(Reading {
-        world: World { generation: metadata.generation, notes: metadata.notes, ..world },
+        world: World {
+            generation: metadata.generation,
+            notes: metadata.notes,
+            ..world
+        },
         file,
-        notices: metadata.notices.into_iter().chain(metadata.losses.into_iter().map(Notice::Accepted)).collect(),
+        notices: metadata
+            .notices
+            .into_iter()
+            .chain(metadata.losses.into_iter().map(Notice::Accepted))
+            .collect(),
         is_positioned: metadata.origin.is_some(),
         has_rule: metadata.rule.is_some(),
     })
@@ -98,7 +122,9 @@ fn on_plane(metadata: &mut Metadata<'_>, content: Content, rule: Rule) -> Result
         _ => metadata.origin.unwrap_or((0, 0)),
     };
     Ok(match content {
-        Content::Dense(board) if metadata.origin.is_none() || board.has_barriers() => Cells::Finite(board),
+        Content::Dense(board) if metadata.origin.is_none() || board.has_barriers() => {
+            Cells::Finite(board)
+        }
         Content::Dense(board) => Cells::Unbounded(Pattern::from_board(&board, x, y)?),
         Content::Sparse(tiles) => Cells::Unbounded(tiles.into_pattern(x, y)?),
         Content::Tree(pattern) => Cells::Unbounded(pattern),
@@ -110,7 +136,11 @@ fn on_plane(metadata: &mut Metadata<'_>, content: Content, rule: Rule) -> Result
 fn box_origin(width: i128, height: i128, grid: Size) -> (i128, i128) {
     let grid = grid.centred();
     let fits = (1..=grid.width).contains(&width) && (1..=grid.height).contains(&height);
-    if fits { (-(width / 2), -(height / 2)) } else { (grid.x, grid.y) }
+    if fits {
+        (-(width / 2), -(height / 2))
+    } else {
+        (grid.x, grid.y)
+    }
 }
 
 /// Places the cells on a finite board. If no size is given anywhere, the board is just large enough
@@ -130,10 +160,19 @@ fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
         Some(size) => view_of_grid(metadata, bounds, size)?,
         None => {
             let frame = match metadata.anchor {
-                Anchor::Box(width, height) if width > 0 && height > 0 => Some(Rect { x: 0, y: 0, width, height }),
+                Anchor::Box(width, height) if width > 0 && height > 0 => Some(Rect {
+                    x: 0,
+                    y: 0,
+                    width,
+                    height,
+                }),
                 _ => None,
             };
-            frame.into_iter().chain(bounds).reduce(Rect::union).unwrap_or(Rect::cell(0, 0))
+            frame
+                .into_iter()
+                .chain(bounds)
+                .reduce(Rect::union)
+                .unwrap_or(Rect::cell(0, 0))
         }
     };
     match content {
@@ -151,7 +190,9 @@ fn view_of_grid(metadata: &mut Metadata<'_>, bounds: Option<Rect>, size: Size) -
         Anchor::Exact | Anchor::Preferred => metadata.origin.unwrap_or((0, 0)),
     };
     let view = size.centred().shifted(-x, -y);
-    let Some(bounds) = bounds.filter(|&bounds| !view.contains(bounds)) else { return Ok(view) };
+    let Some(bounds) = bounds.filter(|&bounds| !view.contains(bounds)) else {
+        return Ok(view);
+    };
     let Rect { width, height, .. } = bounds;
     if width.max(height) > Size::MAX_SIDE.into() {
         refuse!(
@@ -168,6 +209,10 @@ fn view_of_grid(metadata: &mut Metadata<'_>, bounds: Option<Rect>, size: Size) -
             BoardTooSmall: "pattern {width} x {height} does not fit the {size} board where the file puts it, at column {column}, row {row}"
         );
     }
-    metadata.remark(format!("the pattern's own position is outside the {size} board, so it is centred"));
-    Ok(size.centred().shifted(bounds.x + width / 2, bounds.y + height / 2))
+    metadata.remark(format!(
+        "the pattern's own position is outside the {size} board, so it is centred"
+    ));
+    Ok(size
+        .centred()
+        .shifted(bounds.x + width / 2, bounds.y + height / 2))
 }

@@ -2,7 +2,9 @@
 //! (`io::source`), detect the format of text (`detect`), run that format's reader (`codecs`), and
 //! put the cells on a board or on the plane (`placement`).
 
-use super::codecs::{apgcode, array, dblife, lif, macrocell, matrix, mcell, pbm, pgm, plaintext, png, rle};
+use super::codecs::{
+    apgcode, array, dblife, lif, macrocell, matrix, mcell, pbm, pgm, plaintext, png, rle,
+};
 use super::content::metadata::{Content, Metadata};
 use super::detect::{self, Detected};
 use super::io::source::{self, Source};
@@ -31,7 +33,11 @@ pub struct Loaded {
 impl From<Reading> for Loaded {
     fn from(reading: Reading) -> Self {
         let notices = reading.notices.iter().map(ToString::to_string).collect();
-        Self { world: reading.world, format: reading.file.encoding.format, notices }
+        Self {
+            world: reading.world,
+            format: reading.file.encoding.format,
+            notices,
+        }
     }
 }
 
@@ -63,15 +69,21 @@ impl Reading {
 
     /// Reads the file at `path`. Errors name the file.
     pub fn of_file(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let file = std::fs::File::open(path).map_err(|error| Error::input(format!("cannot open: {error}")));
-        file.and_then(|file| Self::of_bytes(file, options)).map_err(|error| error.within(path.display()))
+        let file = std::fs::File::open(path)
+            .map_err(|error| Error::input(format!("cannot open: {error}")));
+        file.and_then(|file| Self::of_bytes(file, options))
+            .map_err(|error| error.within(path.display()))
     }
 }
 
 /// Runs the reader of the format that the options name or, if they name none, of the detected
 /// format. The reader's errors get the number of the line at which it stopped.
 fn read_text(mut text: Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
-    let detected = metadata.options.format.map(Detected::Format).map_or_else(|| detect::detect(text.head()), Ok)?;
+    let detected = metadata
+        .options
+        .format
+        .map(Detected::Format)
+        .map_or_else(|| detect::detect(text.head()), Ok)?;
     match detected {
         Detected::Format(format) => metadata.format = format,
         Detected::Apgcode | Detected::Dblife | Detected::MCell => metadata.is_imported = true,

@@ -22,7 +22,10 @@ pub(crate) struct Encoding {
 
 impl From<Format> for Encoding {
     fn from(format: Format) -> Self {
-        Self { format, states_rule: false }
+        Self {
+            format,
+            states_rule: false,
+        }
     }
 }
 
@@ -32,7 +35,10 @@ impl Encoding {
     pub fn converted_to(self, format: Format) -> Self {
         let is_puzzle = |format: Format| matches!(format, Format::Contest | Format::Rows);
         let is_alike = format == self.format || is_puzzle(format) && is_puzzle(self.format);
-        Self { format, states_rule: self.states_rule && is_alike }
+        Self {
+            format,
+            states_rule: self.states_rule && is_alike,
+        }
     }
 
     /// Returns a message if the file would leave out the rule or the edges of `world`, so that the
@@ -46,8 +52,13 @@ impl Encoding {
         let lost_rule = (rule != world.rule).then(|| format!("the rule {}", world.rule));
         let lost_edges = (edges != world.edges).then(|| format!("the {} edges", world.edges));
         let lost: Vec<String> = lost_rule.into_iter().chain(lost_edges).collect();
-        (!lost.is_empty())
-            .then(|| format!("the {} format holds only cells, and leaves out {}", self.format, lost.join(" and ")))
+        (!lost.is_empty()).then(|| {
+            format!(
+                "the {} format holds only cells, and leaves out {}",
+                self.format,
+                lost.join(" and ")
+            )
+        })
     }
 
     /// Returns the reason if this is one of Golly's formats and Golly will not open it under
@@ -62,14 +73,24 @@ impl Encoding {
     }
 
     /// Writes `world`. Only the matrix format uses `separator`, which it puts between cells.
-    fn write_with_separator(self, world: &World, separator: u8, output: &mut dyn Write) -> Result<()> {
-        let Self { format, states_rule } = self;
+    fn write_with_separator(
+        self,
+        world: &World,
+        separator: u8,
+        output: &mut dyn Write,
+    ) -> Result<()> {
+        let Self {
+            format,
+            states_rule,
+        } = self;
         format.check_holds(world)?;
         let mut output = BufWriter::with_capacity(1 << 18, output);
         let out = &mut output;
         let written = match format {
             Format::Rle => rle::write(world, out),
-            Format::Cells | Format::Contest | Format::Rows => plaintext::write(world, format, states_rule, out),
+            Format::Cells | Format::Contest | Format::Rows => {
+                plaintext::write(world, format, states_rule, out)
+            }
             Format::Life105 => lif::write_105(world, out),
             Format::Life106 => lif::write_106(world, states_rule, out),
             Format::Macrocell => macrocell::write(world, out),
@@ -77,7 +98,9 @@ impl Encoding {
             Format::Matrix => matrix::write(world, separator, out),
             Format::Pbm => pbm::write(world, out),
         };
-        written.and_then(|()| output.flush()).map_err(Error::from_write)
+        written
+            .and_then(|()| output.flush())
+            .map_err(Error::from_write)
     }
 
     /// Replaces the file at `path` atomically. A name that ends in `.gz` selects gzip, and the
@@ -87,8 +110,13 @@ impl Encoding {
         let separator = if extension == "tsv" { b'\t' } else { b',' };
         atomic::replace(path, |file| {
             let mut file = source::Tracked::new(file, progress);
-            let write = |output: &mut dyn Write| self.write_with_separator(world, separator, output);
-            if gzipped { gzip::compress(&mut file, self.format == Format::Pbm, write) } else { write(&mut file) }
+            let write =
+                |output: &mut dyn Write| self.write_with_separator(world, separator, output);
+            if gzipped {
+                gzip::compress(&mut file, self.format == Format::Pbm, write)
+            } else {
+                write(&mut file)
+            }
         })
     }
 }
@@ -109,7 +137,12 @@ pub(crate) struct FileContent {
 impl FileContent {
     /// Describes a file that has just been written, or one of which nothing more is known.
     pub fn written_as(encoding: Encoding) -> Self {
-        Self { encoding, is_imported: false, extra: None, has_notes: false }
+        Self {
+            encoding,
+            is_imported: false,
+            extra: None,
+            has_notes: false,
+        }
     }
 
     /// Refuses to replace this file with one in `format`, unless the new file would keep everything
@@ -119,7 +152,10 @@ impl FileContent {
         if self.is_imported {
             refuse!(WouldReplaceFile: "{name} is in a form that is only read, and saving would replace it with {format}");
         }
-        if let Some(extra) = self.extra.or((self.has_notes && !format.holds_notes()).then_some("comments")) {
+        if let Some(extra) = self
+            .extra
+            .or((self.has_notes && !format.holds_notes()).then_some("comments"))
+        {
             refuse!(WouldReplaceFile: "{name} holds {extra} as well as the board, and saving would keep only the board");
         }
         if format != own && !format.is_complete() {

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use wgpu::{Backend, Backends, DeviceType, InstanceDescriptor, PowerPreference};
 
 /// The advice that ends the error message when no adapter, or none that can compute, is found.
-pub(crate) const DRIVER_ADVICE: &str = "install a Vulkan driver (on Debian or Ubuntu: mesa-vulkan-drivers)";
+pub(crate) const DRIVER_ADVICE: &str =
+    "install a Vulkan driver (on Debian or Ubuntu: mesa-vulkan-drivers)";
 
 /// An adapter, with the instance that found it. A window's surface must come from that instance.
 #[derive(Clone, Debug)]
@@ -25,7 +26,8 @@ impl Adapter {
     /// Returns whether the adapter has the compute shaders and indirect dispatches that the GPU
     /// engines need.
     pub fn can_compute(&self) -> bool {
-        let flags = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
+        let flags =
+            wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
         self.raw.get_downlevel_capabilities().flags.contains(flags)
             && (self.info.backend != Backend::Gl || gl_version_has_compute(&self.info.driver_info))
     }
@@ -34,7 +36,11 @@ impl Adapter {
     /// adapter can compute, is hardware, is not GL, and suits the power preference.
     fn rank(&self) -> [bool; 4] {
         let saves_power = PowerPreference::from_env() == Some(PowerPreference::LowPower);
-        let preferred = if saves_power { DeviceType::IntegratedGpu } else { DeviceType::DiscreteGpu };
+        let preferred = if saves_power {
+            DeviceType::IntegratedGpu
+        } else {
+            DeviceType::DiscreteGpu
+        };
         [
             !self.can_compute(),
             is_software(&self.info),
@@ -78,7 +84,10 @@ impl Adapters {
             others.sort_by_cached_key(Adapter::rank);
             others
         };
-        Self { preferred, others: LazyLock::new(Box::new(start_gl)) }
+        Self {
+            preferred,
+            others: LazyLock::new(Box::new(start_gl)),
+        }
     }
 
     /// Finds the adapters that are available without a display.
@@ -88,43 +97,65 @@ impl Adapters {
 
     /// Returns every adapter, the best first.
     pub fn iter(&self) -> impl Iterator<Item = &Adapter> {
-        self.preferred.iter().chain(std::iter::once_with(|| self.others.iter()).flatten())
+        self.preferred
+            .iter()
+            .chain(std::iter::once_with(|| self.others.iter()).flatten())
     }
 
     /// Returns the adapters that have been found without starting any further backend.
     pub fn found_so_far(&self) -> impl Iterator<Item = &Adapter> {
-        self.preferred.iter().chain(LazyLock::get(&self.others).into_iter().flatten())
+        self.preferred
+            .iter()
+            .chain(LazyLock::get(&self.others).into_iter().flatten())
     }
 
     /// Returns the adapters whose name contains `name`, ignoring case, the best first. Without a
     /// `name`, the variable `WGPU_ADAPTER_NAME` is used. Fails if no adapter matches.
     pub fn matching(&self, name: Option<&str>) -> Result<impl Iterator<Item = &Adapter> + use<'_>> {
         if self.iter().next().is_none() {
-            return Err(Error::machine(format!("no GPU adapter was found; {DRIVER_ADVICE}")));
+            return Err(Error::machine(format!(
+                "no GPU adapter was found; {DRIVER_ADVICE}"
+            )));
         }
-        let name = name.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()).unwrap_or_default();
+        let name = name
+            .map(str::to_owned)
+            .or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok())
+            .unwrap_or_default();
         if !name.is_empty() {
             log::info!("only adapters with {name:?} in their name are wanted");
         }
         let wanted = name.to_lowercase();
-        let mut found = self.iter().filter(move |adapter| adapter.name().to_lowercase().contains(&wanted)).peekable();
+        let mut found = self
+            .iter()
+            .filter(move |adapter| adapter.name().to_lowercase().contains(&wanted))
+            .peekable();
         if found.peek().is_none() {
             let known: Vec<String> = self.iter().map(Adapter::name).collect();
-            return Err(Error::machine(format!("no adapter is named {name:?}; there are: {}", known.join("; "))));
+            return Err(Error::machine(format!(
+                "no adapter is named {name:?}; there are: {}",
+                known.join("; ")
+            )));
         }
         Ok(found)
     }
 
     /// Returns the best of the adapters that [`matching`](Self::matching) returns.
     pub fn best(&self, name: Option<&str>) -> Result<&Adapter> {
-        Ok(self.matching(name)?.next().expect("at least one adapter matches"))
+        Ok(self
+            .matching(name)?
+            .next()
+            .expect("at least one adapter matches"))
     }
 }
 
 /// Applies wgpu's environment variables to `descriptor`, and limits it to `backends`. Validation
 /// layers are off unless the variables ask for them.
 fn configured(descriptor: InstanceDescriptor, backends: Backends) -> InstanceDescriptor {
-    let mut descriptor = InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env();
+    let mut descriptor = InstanceDescriptor {
+        flags: wgpu::InstanceFlags::empty(),
+        ..descriptor
+    }
+    .with_env();
     descriptor.backends &= backends;
     // Past its memory budget, Windows pages GPU memory and becomes very slow, whereas a refused
     // allocation lets `--engine auto` choose the CPU. `with_env` resets the thresholds, so they are
@@ -137,10 +168,20 @@ fn configured(descriptor: InstanceDescriptor, backends: Backends) -> InstanceDes
 /// panics.
 fn enumerate(descriptor: InstanceDescriptor, backends: Backends) -> Vec<Adapter> {
     let start = || {
-        assert!(!injection::should_inject_at("backend-panic", &format!("{backends:?}")), "an injected fault");
+        assert!(
+            !injection::should_inject_at("backend-panic", &format!("{backends:?}")),
+            "an injected fault"
+        );
         let instance = wgpu::Instance::new(configured(descriptor, backends));
         let found = pollster::block_on(instance.enumerate_adapters(backends));
-        found.into_iter().map(|raw| Adapter { instance: instance.clone(), info: raw.get_info(), raw }).collect()
+        found
+            .into_iter()
+            .map(|raw| Adapter {
+                instance: instance.clone(),
+                info: raw.get_info(),
+                raw,
+            })
+            .collect()
     };
     let mut adapters: Vec<Adapter> = panics::catch_quietly(start).unwrap_or_else(|| {
         log::warn!("a driver panicked while it was started, so {backends:?} is left out");
@@ -157,14 +198,21 @@ fn enumerate(descriptor: InstanceDescriptor, backends: Backends) -> Vec<Adapter>
 /// offer them as an extension, and wgpu then reports them, but naga cannot write them in that
 /// context's version of GLSL.
 fn gl_version_has_compute(version: &str) -> bool {
-    let least = if version.starts_with("OpenGL ES") { [3, 1] } else { [4, 3] };
-    let numbers = version.split(|character: char| !character.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    let least = if version.starts_with("OpenGL ES") {
+        [3, 1]
+    } else {
+        [4, 3]
+    };
+    let numbers = version
+        .split(|character: char| !character.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok());
     numbers.take(2).collect::<Vec<u32>>()[..] >= least[..]
 }
 
 /// Returns whether the adapter is a software driver, such as lavapipe, that runs on the CPU.
 pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
-    info.device_type == DeviceType::Cpu && !injection::should_inject_at("pass-for-hardware", &describe(info))
+    info.device_type == DeviceType::Cpu
+        && !injection::should_inject_at("pass-for-hardware", &describe(info))
 }
 
 /// Returns an adapter's name and backend, which together tell adapters apart.
@@ -174,7 +222,9 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
 
 /// Returns the name and version of an adapter's driver.
 pub(crate) fn describe_driver(info: &wgpu::AdapterInfo) -> String {
-    format!("{} {}", info.driver, info.driver_info).trim().into()
+    format!("{} {}", info.driver, info.driver_info)
+        .trim()
+        .into()
 }
 
 #[cfg(test)]
@@ -183,15 +233,30 @@ mod tests {
 
     #[test]
     fn the_memory_budget_survives_the_environment() {
-        let descriptor = configured(InstanceDescriptor::new_without_display_handle(), Backends::all());
-        assert_eq!(descriptor.memory_budget_thresholds.for_resource_creation, Some(97));
+        let descriptor = configured(
+            InstanceDescriptor::new_without_display_handle(),
+            Backends::all(),
+        );
+        assert_eq!(
+            descriptor.memory_budget_thresholds.for_resource_creation,
+            Some(97)
+        );
     }
 
     #[test]
     fn compute_shaders_need_gl_4_3_or_gl_es_3_1() {
-        let versions = ["4.5 (Core Profile) Mesa 22.3.6", "4.3.0", "OpenGL ES 3.2 Mesa 24.0"];
+        let versions = [
+            "4.5 (Core Profile) Mesa 22.3.6",
+            "4.3.0",
+            "OpenGL ES 3.2 Mesa 24.0",
+        ];
         assert_eq!(versions.map(gl_version_has_compute), [true; 3]);
-        let versions = ["3.3.0 NVIDIA 580.65.06", "4.1 Metal - 88", "OpenGL ES 3.0 Mesa 24.0", ""];
+        let versions = [
+            "3.3.0 NVIDIA 580.65.06",
+            "4.1 Metal - 88",
+            "OpenGL ES 3.0 Mesa 24.0",
+            "",
+        ];
         assert_eq!(versions.map(gl_version_has_compute), [false; 4]);
     }
 }

@@ -93,14 +93,22 @@ impl Batch {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.clears.is_empty() && self.dispatches.is_empty() && self.reads.is_empty() && self.load == 0.0
+        self.clears.is_empty()
+            && self.dispatches.is_empty()
+            && self.reads.is_empty()
+            && self.load == 0.0
     }
 
     /// Appends a dispatch. This compiles the kernel if it has not been compiled yet.
     pub fn add_dispatch(&mut self, gpu: &Gpu, call: Call<'_>, grid: Grid) -> Result<()> {
         let binding = self.binding_for(gpu, call)?;
-        let mut job =
-            Job { first_workgroup: grid.first, workgroup_step: grid.step, stamp: 0, padding: 0, parameters: [0; 32] };
+        let mut job = Job {
+            first_workgroup: grid.first,
+            workgroup_step: grid.step,
+            stamp: 0,
+            padding: 0,
+            parameters: [0; 32],
+        };
         job.parameters[..call.parameters.len()].copy_from_slice(call.parameters);
         if self.jobs.last() != Some(&job) {
             self.jobs.push(job);
@@ -109,21 +117,40 @@ impl Batch {
             // The completion check needs to know how many workgroups the device has asked for.
             self.read_at_end(buffer);
         }
-        self.dispatches.push(Dispatch { binding, job: self.jobs.len() - 1, count: grid.count });
+        self.dispatches.push(Dispatch {
+            binding,
+            job: self.jobs.len() - 1,
+            count: grid.count,
+        });
         Ok(())
     }
 
     /// Returns the index of the call's binding, which is created if the batch has none like it.
     /// Passes alternate between a few sets of resources, so each bind group is made once a batch.
-    fn binding_for(&mut self, gpu: &Gpu, Call { kernel, resources, .. }: Call<'_>) -> Result<usize> {
+    fn binding_for(
+        &mut self,
+        gpu: &Gpu,
+        Call {
+            kernel, resources, ..
+        }: Call<'_>,
+    ) -> Result<usize> {
         let pipeline = kernel.pipeline(gpu)?;
         let is_same = |known: &Binding| known.pipeline == *pipeline && known.resources == resources;
         if let Some(index) = self.bindings.iter().rposition(is_same) {
             return Ok(index);
         }
         let name = kernel.shader.name;
-        let bind_group = gpu.bind(name, &pipeline.resource_layout, resources.iter().map(Resource::as_binding));
-        self.bindings.push(Binding { name, pipeline: pipeline.clone(), resources: resources.to_vec(), bind_group });
+        let bind_group = gpu.bind(
+            name,
+            &pipeline.resource_layout,
+            resources.iter().map(Resource::as_binding),
+        );
+        self.bindings.push(Binding {
+            name,
+            pipeline: pipeline.clone(),
+            resources: resources.to_vec(),
+            bind_group,
+        });
         Ok(self.bindings.len() - 1)
     }
 
@@ -132,11 +159,16 @@ impl Batch {
         if self.read_of(buffer).is_none() {
             self.reads.push((buffer.clone(), LateRead::default()));
         }
-        self.read_of(buffer).expect("it has just been added").clone()
+        self.read_of(buffer)
+            .expect("it has just been added")
+            .clone()
     }
 
     fn read_of(&self, buffer: &wgpu::Buffer) -> Option<&LateRead> {
-        self.reads.iter().find(|(known, _)| known == buffer).map(|(_, read)| read)
+        self.reads
+            .iter()
+            .find(|(known, _)| known == buffer)
+            .map(|(_, read)| read)
     }
 
     /// Returns the contents of the jobs' uniform buffer, with `stamp` written into every job.
@@ -153,8 +185,14 @@ impl Batch {
     pub fn encode(&self, pass: &mut wgpu::ComputePass<'_>, job_bind_group: &wgpu::BindGroup) {
         let mut previous: Option<&Dispatch> = None;
         for dispatch in &self.dispatches {
-            let Binding { name, pipeline, bind_group, .. } = &self.bindings[dispatch.binding];
-            if previous.is_none_or(|previous| self.bindings[previous.binding].pipeline != *pipeline) {
+            let Binding {
+                name,
+                pipeline,
+                bind_group,
+                ..
+            } = &self.bindings[dispatch.binding];
+            if previous.is_none_or(|previous| self.bindings[previous.binding].pipeline != *pipeline)
+            {
                 pass.set_pipeline(&pipeline.raw);
             }
             if previous.is_none_or(|previous| previous.job != dispatch.job) {
@@ -166,8 +204,11 @@ impl Batch {
                     let dropped = u32::from(injection::should_inject_at("workgroup-dropped", name));
                     pass.dispatch_workgroups(count - dropped, 1, 1);
                 }
-                WorkgroupCount::Indirect(..) if injection::should_inject_at("indirect-dispatch-dropped", name) => {}
-                WorkgroupCount::Indirect(buffer, offset) => pass.dispatch_workgroups_indirect(buffer, *offset),
+                WorkgroupCount::Indirect(..)
+                    if injection::should_inject_at("indirect-dispatch-dropped", name) => {}
+                WorkgroupCount::Indirect(buffer, offset) => {
+                    pass.dispatch_workgroups_indirect(buffer, *offset)
+                }
             }
             previous = Some(dispatch);
         }
@@ -179,10 +220,17 @@ impl Batch {
         let count_of = |dispatch: &Dispatch| match &dispatch.count {
             WorkgroupCount::Direct(count) => *count,
             WorkgroupCount::Indirect(buffer, offset) => {
-                let read = self.reads.iter().position(|(known, _)| known == buffer).expect("the sizes are read");
+                let read = self
+                    .reads
+                    .iter()
+                    .position(|(known, _)| known == buffer)
+                    .expect("the sizes are read");
                 words[read][*offset as usize / 4]
             }
         };
-        self.dispatches.iter().map(count_of).fold(0, u32::wrapping_add)
+        self.dispatches
+            .iter()
+            .map(count_of)
+            .fold(0, u32::wrapping_add)
     }
 }

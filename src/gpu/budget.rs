@@ -32,9 +32,16 @@ pub(super) struct Budget {
 
 impl Budget {
     pub fn new(is_software: bool, texels_per_workgroup: u64) -> Self {
-        let texels = if is_software { FIRST_SOFTWARE_TEXELS } else { FIRST_TEXELS };
+        let texels = if is_software {
+            FIRST_SOFTWARE_TEXELS
+        } else {
+            FIRST_TEXELS
+        };
         let least = (texels / texels_per_workgroup).max(8);
-        Self { workgroups: AtomicU64::new(least), least }
+        Self {
+            workgroups: AtomicU64::new(least),
+            least,
+        }
     }
 
     pub fn workgroups(&self) -> u64 {
@@ -67,9 +74,17 @@ pub(super) enum Measured {
 
 impl Estimate {
     pub fn add(&mut self, budget: &Arc<Budget>, workgroups: f64) {
-        match self.shares.iter_mut().find(|share| Arc::ptr_eq(&share.budget, budget)) {
+        match self
+            .shares
+            .iter_mut()
+            .find(|share| Arc::ptr_eq(&share.budget, budget))
+        {
             Some(share) => share.workgroups += workgroups,
-            None => self.shares.push(Share { budget: budget.clone(), assumed: budget.workgroups() as f64, workgroups }),
+            None => self.shares.push(Share {
+                budget: budget.clone(),
+                assumed: budget.workgroups() as f64,
+                workgroups,
+            }),
         }
     }
 
@@ -79,13 +94,24 @@ impl Estimate {
         let (Measured::About(time) | Measured::AtMost(time)) = measured;
         let target = if is_software { SOFTWARE_TARGET } else { TARGET };
         let headroom = target.div_duration_f64(time).min(MAX_GROWTH);
-        let load: f64 = self.shares.iter().map(|share| share.workgroups / share.assumed).sum();
-        for Share { budget, assumed, workgroups } in self.shares.iter().filter(|share| share.workgroups > 0.0) {
+        let load: f64 = self
+            .shares
+            .iter()
+            .map(|share| share.workgroups / share.assumed)
+            .sum();
+        for Share {
+            budget,
+            assumed,
+            workgroups,
+        } in self.shares.iter().filter(|share| share.workgroups > 0.0)
+        {
             let fitting = (assumed * (load * headroom).powf(workgroups / assumed / load)) as u64;
             if headroom >= 1.0 {
                 budget.workgroups.fetch_max(fitting, Relaxed);
             } else if matches!(measured, Measured::About(_)) {
-                budget.workgroups.fetch_min(fitting.max(budget.least), Relaxed);
+                budget
+                    .workgroups
+                    .fetch_min(fitting.max(budget.least), Relaxed);
             }
         }
     }
@@ -98,7 +124,10 @@ mod tests {
     /// Simulates a full submission of the kernels, each given as its budget, its weight in the mix
     /// and its true time per workgroup. Returns the submission's duration.
     fn submit(kernels: &[(&Arc<Budget>, f64, Duration)]) -> Duration {
-        let load: f64 = kernels.iter().map(|(budget, weight, _)| weight / budget.workgroups() as f64).sum();
+        let load: f64 = kernels
+            .iter()
+            .map(|(budget, weight, _)| weight / budget.workgroups() as f64)
+            .sum();
         let (mut estimate, mut time) = (Estimate::default(), Duration::ZERO);
         for (budget, weight, per_workgroup) in kernels {
             estimate.add(budget, weight / load);
@@ -112,7 +141,10 @@ mod tests {
     fn submissions_of_mixed_kernels_approach_the_target_from_both_sides() {
         let [step, search] = [(); 2].map(|()| Arc::new(Budget::new(false, 1 << 12)));
         for nanoseconds in [10, 1000] {
-            let mix = [(&step, 32.0, Duration::from_nanos(nanoseconds)), (&search, 1.0, Duration::from_nanos(300))];
+            let mix = [
+                (&step, 32.0, Duration::from_nanos(nanoseconds)),
+                (&search, 1.0, Duration::from_nanos(300)),
+            ];
             let times: Vec<Duration> = (0..40).map(|_| submit(&mix)).collect();
             assert!(times[39].abs_diff(TARGET) < TARGET / 10, "{times:?}");
         }

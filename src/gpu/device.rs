@@ -109,9 +109,20 @@ impl Gpu {
             adapter.name(),
             adapter.info.device_type,
             adapter::describe_driver(&adapter.info),
-            if is_portable { "it gets WebGPU's default limits" } else { "it gets its own limits" }
+            if is_portable {
+                "it gets WebGPU's default limits"
+            } else {
+                "it gets its own limits"
+            }
         );
-        Self::with_limits(adapter, if is_portable { wgpu::Limits::defaults() } else { adapter.raw.limits() })
+        Self::with_limits(
+            adapter,
+            if is_portable {
+                wgpu::Limits::defaults()
+            } else {
+                adapter.raw.limits()
+            },
+        )
     }
 
     /// Opens a device with the given limits, and with subgroups and timestamp queries if the
@@ -120,16 +131,21 @@ impl Gpu {
         let info = adapter.info.clone();
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("soupglass"),
-            required_features: adapter.raw.features() & (wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY),
+            required_features: adapter.raw.features()
+                & (wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY),
             required_limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.raw.request_device(&descriptor))
-            .map_err(|error| Error::machine(format!("cannot open {}: {error}", adapter::describe(&info))))?;
+        let (device, queue) =
+            pollster::block_on(adapter.raw.request_device(&descriptor)).map_err(|error| {
+                Error::machine(format!("cannot open {}: {error}", adapter::describe(&info)))
+            })?;
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(format!("the GPU failed: {error}")))));
+        device.on_uncaptured_error(Arc::new(move |error| {
+            drop(on_error.set(format!("the GPU failed: {error}")))
+        }));
         device.set_device_lost_callback(move |_, why| {
             drop(on_loss.set(format!("the GPU device was lost {why}").trim_end().into()))
         });
@@ -166,7 +182,9 @@ impl Gpu {
 
     /// Fails with the device's first fault, if it has had one.
     pub fn check(&self) -> Result<()> {
-        self.fault.get().map_or(Ok(()), |fault| Err(Error::machine(fault)))
+        self.fault
+            .get()
+            .map_or(Ok(()), |fault| Err(Error::machine(fault)))
     }
 
     /// Fails unless an engine can start on the device: its adapter must have compute shaders and
@@ -174,7 +192,11 @@ impl Gpu {
     pub fn check_computes(&self) -> Result<()> {
         self.check_no_refusal()?;
         if !self.can_compute {
-            return Err(Error::machine(format!("{} has no compute shaders; {}", self.name(), adapter::DRIVER_ADVICE)));
+            return Err(Error::machine(format!(
+                "{} has no compute shaders; {}",
+                self.name(),
+                adapter::DRIVER_ADVICE
+            )));
         }
         self.check()
     }
@@ -208,18 +230,33 @@ impl Gpu {
     /// Records that the device skipped work, unless it already has a fault, and returns its first
     /// fault.
     pub(super) fn dropped_work(&self) -> Error {
-        let message = || format!("the GPU ({}) did not do work that it reported as done", self.name());
+        let message = || {
+            format!(
+                "the GPU ({}) did not do work that it reported as done",
+                self.name()
+            )
+        };
         Error::machine(self.fault.get_or_init(message))
     }
 
     /// Runs `work` within wgpu error scopes, and returns its value and the first error that it
     /// caused. An error that is caught here does not count as a fault of the device.
-    pub fn catch_errors<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> Result<(T, Option<wgpu::Error>)> {
-        let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
+    pub fn catch_errors<T>(
+        &self,
+        work: impl FnOnce(&wgpu::Device) -> T,
+    ) -> Result<(T, Option<wgpu::Error>)> {
+        let filters = [
+            wgpu::ErrorFilter::Validation,
+            wgpu::ErrorFilter::Internal,
+            wgpu::ErrorFilter::OutOfMemory,
+        ];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
         let value = work(&self.device);
-        let errors: Vec<wgpu::Error> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let errors: Vec<wgpu::Error> = scopes
+            .into_iter()
+            .rev()
+            .filter_map(|scope| pollster::block_on(scope.pop()))
+            .collect();
         if !errors.is_empty() {
             // A lost device rejects every call, but reports the loss only once it is idle.
             let _ = self.guarded(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
@@ -228,34 +265,59 @@ impl Gpu {
     }
 
     /// Creates a resource of `bytes` bytes, and turns a refusal into an error that names the size.
-    fn allocate<T>(&self, label: &str, bytes: u128, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+    fn allocate<T>(
+        &self,
+        label: &str,
+        bytes: u128,
+        create: impl FnOnce(&wgpu::Device) -> T,
+    ) -> Result<T> {
         #[cfg(test)]
         self.allocations.fetch_add(1, Relaxed);
         let size = crate::memory::describe(bytes);
         let (value, mut error) = self.catch_errors(create)?;
         if injection::should_inject_at("out-of-memory", label) {
-            error = Some(wgpu::Error::OutOfMemory { source: "an injected fault".into() });
+            error = Some(wgpu::Error::OutOfMemory {
+                source: "an injected fault".into(),
+            });
         }
         match (value, error) {
             (value, None) => Ok(value),
-            (_, Some(wgpu::Error::OutOfMemory { .. })) => {
-                Err(Error::machine(format!("{} refused {size} of GPU memory", self.name())))
-            }
+            (_, Some(wgpu::Error::OutOfMemory { .. })) => Err(Error::machine(format!(
+                "{} refused {size} of GPU memory",
+                self.name()
+            ))),
             (_, Some(error)) => {
                 let why = last_line(&error);
-                Err(Error::machine(format!("{} does not allow {size} for the {label}: {why}", self.name())))
+                Err(Error::machine(format!(
+                    "{} does not allow {size} for the {label}: {why}",
+                    self.name()
+                )))
             }
         }
     }
 
     pub fn storage_buffer(&self, label: &str, size: u64) -> Result<wgpu::Buffer> {
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+        let usage = wgpu::BufferUsages::STORAGE
+            | wgpu::BufferUsages::COPY_SRC
+            | wgpu::BufferUsages::COPY_DST;
         self.buffer(label, size, usage)
     }
 
-    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        self.allocate(label, size.into(), |device| device.create_buffer(&descriptor))
+    pub fn buffer(
+        &self,
+        label: &str,
+        size: u64,
+        usage: wgpu::BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        };
+        self.allocate(label, size.into(), |device| {
+            device.create_buffer(&descriptor)
+        })
     }
 
     /// Creates a texture that can be sampled, copied, and also used as `usage` says.
@@ -268,7 +330,11 @@ impl Gpu {
     ) -> Result<wgpu::TextureView> {
         let descriptor = wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: 1,
+            },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -279,9 +345,16 @@ impl Gpu {
                 | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         };
-        let bytes = u128::from(width) * u128::from(height) * u128::from(format.block_copy_size(None).unwrap_or(0));
-        let view = wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() };
-        self.allocate(label, bytes, |device| device.create_texture(&descriptor).create_view(&view))
+        let bytes = u128::from(width)
+            * u128::from(height)
+            * u128::from(format.block_copy_size(None).unwrap_or(0));
+        let view = wgpu::TextureViewDescriptor {
+            label: Some(label),
+            ..Default::default()
+        };
+        self.allocate(label, bytes, |device| {
+            device.create_texture(&descriptor).create_view(&view)
+        })
     }
 
     /// Creates a bind group in which `resources` have the bindings 0, 1, 2 and so on.
@@ -296,16 +369,24 @@ impl Gpu {
             .zip(0..)
             .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
             .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout,
+            entries: &entries,
+        })
     }
 
     pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+        self.device
+            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
     /// Submits the encoder's commands without waiting for them.
     pub fn submit(&self, mut encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
-        let _shared = self.submissions.read().unwrap_or_else(PoisonError::into_inner);
+        let _shared = self
+            .submissions
+            .read()
+            .unwrap_or_else(PoisonError::into_inner);
         if injection::should_inject("device-lost") {
             self.device.destroy();
         }
@@ -321,11 +402,16 @@ impl Gpu {
     }
 
     pub(super) fn block_on(&self, submission: &wgpu::SubmissionIndex) -> Result<()> {
-        self.maintain(wgpu::PollType::Wait { submission_index: Some(submission.clone()), timeout: None })
+        self.maintain(wgpu::PollType::Wait {
+            submission_index: Some(submission.clone()),
+            timeout: None,
+        })
     }
 
     fn maintain(&self, how: wgpu::PollType) -> Result<()> {
-        self.guarded(|| self.device.poll(how))?.map(drop).map_err(|_| self.lost())
+        self.guarded(|| self.device.poll(how))?
+            .map(drop)
+            .map_err(|_| self.lost())
     }
 
     /// Configures a window's surface, and returns the reason if wgpu refuses. The surface of a
@@ -335,13 +421,17 @@ impl Gpu {
         surface: &wgpu::Surface<'_>,
         configuration: &wgpu::SurfaceConfiguration,
     ) -> Result<Option<String>> {
-        let _alone = self.submissions.write().unwrap_or_else(PoisonError::into_inner);
+        let _alone = self
+            .submissions
+            .write()
+            .unwrap_or_else(PoisonError::into_inner);
         self.presents.store(true, Relaxed);
         let mut configuration = configuration.clone();
         if injection::should_inject_at("surface-refused", &self.name()) {
             configuration.width = 0;
         }
-        let ((), error) = self.guarded(|| self.catch_errors(|device| surface.configure(device, &configuration)))??;
+        let ((), error) = self
+            .guarded(|| self.catch_errors(|device| surface.configure(device, &configuration)))??;
         Ok(error.as_ref().map(last_line))
     }
 
@@ -354,7 +444,11 @@ impl Gpu {
     /// Times the kernels of all boards that are created from now on, if the GPU has timestamp
     /// queries.
     pub fn start_timing(&self) {
-        if self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+        if self
+            .device
+            .features()
+            .contains(wgpu::Features::TIMESTAMP_QUERY)
+        {
             *locked(&self.busy) = Some(Duration::ZERO);
         }
     }
@@ -382,5 +476,12 @@ pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Returns the last line of a wgpu error's message, which is where wgpu states the cause.
 pub(crate) fn last_line(error: &wgpu::Error) -> String {
-    error.to_string().trim().lines().last().unwrap_or_default().trim().into()
+    error
+        .to_string()
+        .trim()
+        .lines()
+        .last()
+        .unwrap_or_default()
+        .trim()
+        .into()
 }

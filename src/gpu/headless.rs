@@ -11,7 +11,10 @@ struct Cache {
     devices: Vec<Gpu>,
 }
 
-const EMPTY: Cache = Cache { adapters: None, devices: Vec::new() };
+const EMPTY: Cache = Cache {
+    adapters: None,
+    devices: Vec::new(),
+};
 
 /// Locks the cache, and empties it if one of its devices has failed.
 fn cache() -> MutexGuard<'static, Cache> {
@@ -31,13 +34,20 @@ pub(crate) fn release() {
 }
 
 pub(crate) fn adapters() -> Arc<Adapters> {
-    cache().adapters.get_or_insert_with(|| Arc::new(Adapters::headless())).clone()
+    cache()
+        .adapters
+        .get_or_insert_with(|| Arc::new(Adapters::headless()))
+        .clone()
 }
 
 /// Returns the adapter's cached device, which is opened first if there is none.
 pub(crate) fn open(adapter: &Adapter) -> Result<Gpu> {
     let mut cache = cache();
-    if let Some(gpu) = cache.devices.iter().find(|gpu| gpu.name() == adapter.name()) {
+    if let Some(gpu) = cache
+        .devices
+        .iter()
+        .find(|gpu| gpu.name() == adapter.name())
+    {
         return Ok(gpu.clone());
     }
     let gpu = Gpu::open(adapter)?;

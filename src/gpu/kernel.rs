@@ -22,17 +22,34 @@ impl Kernel {
     /// Creates a kernel without compiling it. `cost` is about how many texels' worth of work one
     /// invocation does, and sets the kernel's first budget.
     pub fn new(gpu: &Gpu, shader: Shader, cost: u32) -> Self {
-        let budget = Budget::new(gpu.is_software(), u64::from(cost) * u64::from(shader.workgroup));
-        Self { shader, pipeline: OnceLock::new(), budget: Arc::new(budget) }
+        let budget = Budget::new(
+            gpu.is_software(),
+            u64::from(cost) * u64::from(shader.workgroup),
+        );
+        Self {
+            shader,
+            pipeline: OnceLock::new(),
+            budget: Arc::new(budget),
+        }
     }
 
     /// Compiles the kernels in parallel, since a driver takes about a tenth of a second for each.
     pub fn compile_all(gpu: &Gpu, kernels: &[&Self]) -> Result<()> {
         // GL has one context, and wgpu gives up on a thread that waits long for it.
-        let per_thread = if gpu.info.backend == wgpu::Backend::Gl { usize::MAX } else { 1 };
-        let distinct: HashMap<&str, &Self> = kernels.iter().map(|&kernel| (&*kernel.shader.source, kernel)).collect();
+        let per_thread = if gpu.info.backend == wgpu::Backend::Gl {
+            usize::MAX
+        } else {
+            1
+        };
+        let distinct: HashMap<&str, &Self> = kernels
+            .iter()
+            .map(|&kernel| (&*kernel.shader.source, kernel))
+            .collect();
         let compile = |kernel: &&Self| kernel.pipeline(gpu).map(drop);
-        let compiled = Vec::from_iter(distinct.into_values()).par_iter().with_min_len(per_thread).try_for_each(compile);
+        let compiled = Vec::from_iter(distinct.into_values())
+            .par_iter()
+            .with_min_len(per_thread)
+            .try_for_each(compile);
         // One refused kernel can lose the device, which makes the others fail too. The refusal is
         // the error to report.
         compiled.map_err(|error| gpu.check_no_refusal().err().unwrap_or(error))
@@ -62,8 +79,16 @@ impl Kernel {
 
     /// Returns a call of this kernel. `resources` go to the bindings of the shader's group 1, in
     /// order, and `parameters` must match its struct `Parameters`.
-    pub fn with<'a>(&'a self, resources: &'a [Resource], parameters: &'a impl bytemuck::Pod) -> Call<'a> {
-        Call { kernel: self, resources, parameters: bytemuck::bytes_of(parameters) }
+    pub fn with<'a>(
+        &'a self,
+        resources: &'a [Resource],
+        parameters: &'a impl bytemuck::Pod,
+    ) -> Call<'a> {
+        Call {
+            kernel: self,
+            resources,
+            parameters: bytemuck::bytes_of(parameters),
+        }
     }
 }
 

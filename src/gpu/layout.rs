@@ -67,7 +67,14 @@ impl Layout {
     /// Returns the layout with the tallest strips that add at most an eighth to the memory needed,
     /// or else with the shortest strips that fit. Fails if the board fits no texture.
     pub fn new(size: Size, rule: Rule, max_texture_side: u32) -> Result<Self> {
-        let (Requirements { states, has_barriers, .. }, planes) = (rule.requirements(), rule.requirements().planes());
+        let (
+            Requirements {
+                states,
+                has_barriers,
+                ..
+            },
+            planes,
+        ) = (rule.requirements(), rule.requirements().planes());
         let stride = size.width.div_ceil(Self::TEXEL_CELLS);
         if stride > max_texture_side {
             let widest = u64::from(max_texture_side) * u64::from(Self::TEXEL_CELLS);
@@ -77,17 +84,23 @@ impl Layout {
         }
         let largest = max_texture_side.ilog2();
         // Shorter strips leave less of the last strip empty, but make the texture wider.
-        let folds = (largest.saturating_sub(4)..=largest).rev().map(|fold_shift| Self {
-            size,
-            planes,
-            has_barriers,
-            states,
-            stride,
-            fold_shift,
-        });
-        let fitting: Vec<Self> = folds.filter(|layout| layout.extent()[0] <= max_texture_side.into()).collect();
+        let folds = (largest.saturating_sub(4)..=largest)
+            .rev()
+            .map(|fold_shift| Self {
+                size,
+                planes,
+                has_barriers,
+                states,
+                stride,
+                fold_shift,
+            });
+        let fitting: Vec<Self> = folds
+            .filter(|layout| layout.extent()[0] <= max_texture_side.into())
+            .collect();
         let needed = u128::from(stride) * u128::from(size.height) * u128::from(planes) * 16;
-        let compact = fitting.iter().find(|layout| layout.bytes() <= needed + needed / 8);
+        let compact = fitting
+            .iter()
+            .find(|layout| layout.bytes() <= needed + needed / 8);
         compact.or(fitting.last()).copied().ok_or_else(|| {
             let texels = format!("{max_texture_side} x {max_texture_side} texels of 128 cells");
             Error::machine(format!(
@@ -110,7 +123,10 @@ impl Layout {
     /// Returns the texture's width and height in texels.
     pub fn extent(self) -> [u64; 2] {
         let strip_rows = 1 << self.fold_shift;
-        [self.rows().div_ceil(strip_rows) * u64::from(self.stride), self.rows().min(strip_rows)]
+        [
+            self.rows().div_ceil(strip_rows) * u64::from(self.stride),
+            self.rows().min(strip_rows),
+        ]
     }
 
     /// Returns the size of one texture in bytes.

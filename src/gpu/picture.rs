@@ -30,14 +30,29 @@ impl Picture {
             let sides = [view.texture().width(), view.texture().height()];
             (0..2).all(|axis| (size[axis]..=2 * rounded_size[axis]).contains(&sides[axis]))
         };
-        let create = || gpu.texture("picture", rounded_size, wgpu::TextureFormat::Rgba8Unorm, Self::usage(gpu));
-        Ok(Self { gpu: gpu.clone(), texture: gpu.pictures.lend(fits, create)?, size })
+        let create = || {
+            gpu.texture(
+                "picture",
+                rounded_size,
+                wgpu::TextureFormat::Rgba8Unorm,
+                Self::usage(gpu),
+            )
+        };
+        Ok(Self {
+            gpu: gpu.clone(),
+            texture: gpu.pictures.lend(fits, create)?,
+            size,
+        })
     }
 
     /// Returns the extra usage that lets kernels write to a picture. An adapter without compute
     /// shaders gets none, so that it can still show uploaded pictures.
     fn usage(gpu: &Gpu) -> wgpu::TextureUsages {
-        if gpu.can_compute { wgpu::TextureUsages::STORAGE_BINDING } else { wgpu::TextureUsages::empty() }
+        if gpu.can_compute {
+            wgpu::TextureUsages::STORAGE_BINDING
+        } else {
+            wgpu::TextureUsages::empty()
+        }
     }
 
     /// Creates a picture from `blocks`, which are in reading order.
@@ -46,8 +61,16 @@ impl Picture {
         gpu.queue.write_texture(
             picture.texture.texture().as_image_copy(),
             blocks.as_flattened(),
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None },
-            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(4 * width),
+                rows_per_image: None,
+            },
+            wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: 1,
+            },
         );
         Ok(picture)
     }

@@ -46,7 +46,9 @@ impl Gpu {
 
     /// Fails if this device's adapter has refused a kernel.
     pub(super) fn check_no_refusal(&self) -> Result<()> {
-        locked(&REFUSALS).get(&self.name()).map_or(Ok(()), |kernel| Err(self.refusal(kernel)))
+        locked(&REFUSALS)
+            .get(&self.name())
+            .map_or(Ok(()), |kernel| Err(self.refusal(kernel)))
     }
 
     /// Lets engines start on the adapter again, after it has refused a kernel that was only a
@@ -56,7 +58,10 @@ impl Gpu {
     }
 
     fn refusal(&self, kernel: &str) -> Error {
-        Error::new(Cause::KernelRefused, format!("{} cannot compile the {kernel} kernel", self.name()))
+        Error::new(
+            Cause::KernelRefused,
+            format!("{} cannot compile the {kernel} kernel", self.name()),
+        )
     }
 
     fn is_lost_by_a_refusal(&self) -> bool {
@@ -67,7 +72,8 @@ impl Gpu {
     fn spare_device(&self) -> Result<Gpu> {
         let mut spare = locked(&self.pipelines.spare_device);
         let sound = spare.take().filter(|spare| spare.check().is_ok());
-        let gpu = sound.map_or_else(|| Gpu::with_limits(&self.adapter, self.device.limits()), Ok)?;
+        let gpu =
+            sound.map_or_else(|| Gpu::with_limits(&self.adapter, self.device.limits()), Ok)?;
         Ok(spare.insert(gpu).clone())
     }
 
@@ -77,14 +83,19 @@ impl Gpu {
         self.poll()?;
         let parsed = naga::front::wgsl::parse_str(&shader.source)
             .inspect_err(|error| log::warn!("{}", error.emit_to_string(&shader.source)));
-        let is_fault_injected =
-            injection::should_inject_at("shader-refused", &format!("{} on {}", shader.name, self.name()));
+        let is_fault_injected = injection::should_inject_at(
+            "shader-refused",
+            &format!("{} on {}", shader.name, self.name()),
+        );
         if is_fault_injected && self.is_lost_by_a_refusal() {
             self.device.destroy();
         }
         // A shader that does not parse, or has an injected fault, becomes the empty module. wgpu
         // refuses that because it has no entry point.
-        let module = parsed.ok().filter(|_| !is_fault_injected).unwrap_or_default();
+        let module = parsed
+            .ok()
+            .filter(|_| !is_fault_injected)
+            .unwrap_or_default();
         let created = self.catch_errors(|device| create_pipeline(device, shader.name, module));
         // A lost device reports no error to a scope, and may only say that it is lost when it is
         // polled.
@@ -106,7 +117,10 @@ fn create_pipeline(device: &wgpu::Device, name: &str, module: naga::Module) -> P
         immediate_size: 0,
     });
     let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source });
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: Some(name),
+        source,
+    });
     let raw = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: Some(name),
         layout: Some(&layout),
@@ -119,21 +133,35 @@ fn create_pipeline(device: &wgpu::Device, name: &str, module: naga::Module) -> P
         },
         cache: None,
     });
-    Pipeline { raw, resource_layout }
+    Pipeline {
+        raw,
+        resource_layout,
+    }
 }
 
 /// Returns the layout of group 0: the job, at a dynamic offset, and the completion sums. wgpu
 /// cannot derive a layout with a dynamic offset, which is why all layouts are spelled out.
 pub(super) fn job_layout(device: &wgpu::Device) -> BindGroupLayout {
-    let job = BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: true, min_binding_size: None };
+    let job = BindingType::Buffer {
+        ty: BufferBindingType::Uniform,
+        has_dynamic_offset: true,
+        min_binding_size: None,
+    };
     bind_group_layout(device, "job", &[job, storage_buffer(false)])
 }
 
 fn bind_group_layout(device: &wgpu::Device, label: &str, types: &[BindingType]) -> BindGroupLayout {
-    let entry =
-        |(binding, &ty)| BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None };
+    let entry = |(binding, &ty)| BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty,
+        count: None,
+    };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: Some(label),
+        entries: &entries,
+    })
 }
 
 fn storage_buffer(read_only: bool) -> BindingType {
@@ -147,21 +175,49 @@ fn storage_buffer(read_only: bool) -> BindingType {
 /// Returns the types of the resources that a shader declares, which it must number from 0 in order.
 fn resource_types(module: &naga::Module) -> Vec<BindingType> {
     let view_dimension = wgpu::TextureViewDimension::D2;
-    let storage_texture =
-        |format| BindingType::StorageTexture { access: wgpu::StorageTextureAccess::WriteOnly, format, view_dimension };
+    let storage_texture = |format| BindingType::StorageTexture {
+        access: wgpu::StorageTextureAccess::WriteOnly,
+        format,
+        view_dimension,
+    };
     let variables = module.global_variables.iter().map(|(_, variable)| variable);
-    let resources = variables.filter(|variable| variable.binding.is_some_and(|place| place.group == RESOURCE_GROUP));
+    let resources = variables.filter(|variable| {
+        variable
+            .binding
+            .is_some_and(|place| place.group == RESOURCE_GROUP)
+    });
     let mut resources: Vec<_> = resources.collect();
     resources.sort_by_key(|variable| variable.binding);
-    let type_of = |variable: &naga::GlobalVariable| match (variable.space, &module.types[variable.ty].inner) {
-        (AddressSpace::Storage { access }, _) => storage_buffer(!access.contains(StorageAccess::STORE)),
-        (_, TypeInner::Image { class: ImageClass::Storage { format: StorageFormat::Rgba8Unorm, .. }, .. }) => {
-            storage_texture(wgpu::TextureFormat::Rgba8Unorm)
+    let type_of = |variable: &naga::GlobalVariable| match (
+        variable.space,
+        &module.types[variable.ty].inner,
+    ) {
+        (AddressSpace::Storage { access }, _) => {
+            storage_buffer(!access.contains(StorageAccess::STORE))
         }
-        (_, TypeInner::Image { class: ImageClass::Storage { .. }, .. }) => {
-            storage_texture(wgpu::TextureFormat::Rgba32Uint)
-        }
-        _ => BindingType::Texture { sample_type: wgpu::TextureSampleType::Uint, view_dimension, multisampled: false },
+        (
+            _,
+            TypeInner::Image {
+                class:
+                    ImageClass::Storage {
+                        format: StorageFormat::Rgba8Unorm,
+                        ..
+                    },
+                ..
+            },
+        ) => storage_texture(wgpu::TextureFormat::Rgba8Unorm),
+        (
+            _,
+            TypeInner::Image {
+                class: ImageClass::Storage { .. },
+                ..
+            },
+        ) => storage_texture(wgpu::TextureFormat::Rgba32Uint),
+        _ => BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Uint,
+            view_dimension,
+            multisampled: false,
+        },
     };
     resources.into_iter().map(type_of).collect()
 }

@@ -20,11 +20,18 @@ impl<T> Default for Pool<T> {
 
 impl<T> Pool<T> {
     /// Returns an idle object that `fits`, or else a new one from `create`.
-    pub fn lend(&self, fits: impl Fn(&T) -> bool, create: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+    pub fn lend(
+        &self,
+        fits: impl Fn(&T) -> bool,
+        create: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
         let is_idle = |object: &Arc<T>| Arc::strong_count(object) == 1;
         // The objects are in the order in which they were last lent, the oldest first.
         let mut objects = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let object = match objects.iter().rposition(|object| is_idle(object) && fits(object)) {
+        let object = match objects
+            .iter()
+            .rposition(|object| is_idle(object) && fits(object))
+        {
             Some(index) => objects.remove(index),
             None => Arc::new(create()?),
         };

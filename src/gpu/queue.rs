@@ -66,12 +66,16 @@ impl PassSize {
     /// Returns the number of dispatches to split the pass into, so that each is short enough and
     /// within WebGPU's limit on workgroups.
     pub fn parts(self, kernel: &Kernel) -> u32 {
-        let by_limit = kernel.workgroups(self.most_invocations).div_ceil(MAX_WORKGROUPS);
+        let by_limit = kernel
+            .workgroups(self.most_invocations)
+            .div_ceil(MAX_WORKGROUPS);
         by_limit.max(self.load(kernel).ceil() as u32).max(1)
     }
 
     fn load(self, kernel: &Kernel) -> f64 {
-        kernel.load(self.likely_invocations).max(self.most_load / MAX_OVERRUN)
+        kernel
+            .load(self.likely_invocations)
+            .max(self.most_load / MAX_OVERRUN)
     }
 }
 
@@ -120,7 +124,12 @@ impl WorkQueue {
 
     /// Does the same as [`dispatch`](Self::dispatch), but a cancellation may leave a long pass
     /// incomplete.
-    pub fn dispatch_unless_cancelled(&mut self, call: Call<'_>, invocations: u32, progress: &Progress) -> Result<()> {
+    pub fn dispatch_unless_cancelled(
+        &mut self,
+        call: Call<'_>,
+        invocations: u32,
+        progress: &Progress,
+    ) -> Result<()> {
         let (started, total, mut first) = (Instant::now(), call.kernel.workgroups(invocations), 0);
         while first < total {
             if first > 0 && started.elapsed() > LONG_PASS {
@@ -129,7 +138,11 @@ impl WorkQueue {
             let budget = call.kernel.budget.workgroups();
             let parts = (total - first).div_ceil(budget.min(MAX_WORKGROUPS.into()) as u32);
             let count = (total - first).div_ceil(parts);
-            let grid = Grid { first, step: 1, count: WorkgroupCount::Direct(count) };
+            let grid = Grid {
+                first,
+                step: 1,
+                count: WorkgroupCount::Direct(count),
+            };
             self.record(call, grid, count.into(), f64::from(count) / budget as f64)?;
             first += count;
         }
@@ -138,16 +151,36 @@ impl WorkQueue {
 
     /// Queues a pass whose size the device computes. A cancellation may leave a long pass
     /// incomplete.
-    pub fn dispatch_indirect(&mut self, call: Call<'_>, pass: IndirectPass<'_>, progress: &Progress) -> Result<()> {
-        let IndirectPass { sizes, offset, parts, guess } = pass;
-        let workgroups = f64::from(call.kernel.workgroups(guess.likely_invocations)) / f64::from(parts);
+    pub fn dispatch_indirect(
+        &mut self,
+        call: Call<'_>,
+        pass: IndirectPass<'_>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let IndirectPass {
+            sizes,
+            offset,
+            parts,
+            guess,
+        } = pass;
+        let workgroups =
+            f64::from(call.kernel.workgroups(guess.likely_invocations)) / f64::from(parts);
         let started = Instant::now();
         for first in 0..parts {
             if first > 0 && started.elapsed() > LONG_PASS {
                 progress.check()?;
             }
-            let grid = Grid { first, step: parts, count: WorkgroupCount::Indirect(sizes.clone(), offset) };
-            self.record(call, grid, workgroups, guess.load(call.kernel) / f64::from(parts))?;
+            let grid = Grid {
+                first,
+                step: parts,
+                count: WorkgroupCount::Indirect(sizes.clone(), offset),
+            };
+            self.record(
+                call,
+                grid,
+                workgroups,
+                guess.load(call.kernel) / f64::from(parts),
+            )?;
         }
         Ok(())
     }
@@ -185,8 +218,21 @@ impl WorkQueue {
         self.submit()?;
         let [width, height] = size;
         let bytes_per_row = Some(bytes.len() as u32 / height);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
-        self.gpu.queue.write_texture(target, bytes, layout, wgpu::Extent3d { width, height, depth_or_array_layers: 1 });
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row,
+            rows_per_image: None,
+        };
+        self.gpu.queue.write_texture(
+            target,
+            bytes,
+            layout,
+            wgpu::Extent3d {
+                width,
+                height,
+                depth_or_array_layers: 1,
+            },
+        );
         self.batch.load = bytes.len() as f64 / f64::from(TRANSFER_BYTES);
         self.submit()
     }
@@ -209,22 +255,37 @@ impl WorkQueue {
         }
         let check = self.check.submit(&self.batch)?;
         let batch = std::mem::take(&mut self.batch);
-        self.in_flight.push_back(Submission { batch, check, submitted: Instant::now(), steps: self.queued_steps });
+        self.in_flight.push_back(Submission {
+            batch,
+            check,
+            submitted: Instant::now(),
+            steps: self.queued_steps,
+        });
         self.confirm_finished()?;
-        while self.in_flight.len() >= MAX_IN_FLIGHT || self.load_behind_oldest() >= LOAD_BEHIND_OLDEST {
+        while self.in_flight.len() >= MAX_IN_FLIGHT
+            || self.load_behind_oldest() >= LOAD_BEHIND_OLDEST
+        {
             self.confirm_oldest()?;
         }
         Ok(())
     }
 
     fn load_behind_oldest(&self) -> f64 {
-        self.in_flight.iter().skip(1).map(|submission| submission.batch.load).sum()
+        self.in_flight
+            .iter()
+            .skip(1)
+            .map(|submission| submission.batch.load)
+            .sum()
     }
 
     /// Confirms the submissions that have ended, and waits for none.
     pub fn confirm_finished(&mut self) -> Result<()> {
         self.gpu.poll()?;
-        while self.in_flight.front().is_some_and(|oldest| oldest.check.read_back.has_arrived()) {
+        while self
+            .in_flight
+            .front()
+            .is_some_and(|oldest| oldest.check.read_back.has_arrived())
+        {
             self.confirm_oldest()?;
         }
         Ok(())
@@ -255,16 +316,26 @@ impl WorkQueue {
     /// Waits for the oldest submission, checks it, and corrects the kernels' budgets by its
     /// duration.
     fn confirm_oldest(&mut self) -> Result<()> {
-        let Submission { batch, check, submitted, steps } = self.in_flight.pop_front().expect("work is in flight");
+        let Submission {
+            batch,
+            check,
+            submitted,
+            steps,
+        } = self.in_flight.pop_front().expect("work is in flight");
         let had_arrived = check.read_back.has_arrived();
         self.check.wait_and_verify(&batch, check)?;
         self.confirmed_steps = steps;
 
         if had_arrived {
-            batch.estimate.correct(Measured::AtMost(submitted.elapsed()), self.gpu.is_software());
+            batch.estimate.correct(
+                Measured::AtMost(submitted.elapsed()),
+                self.gpu.is_software(),
+            );
         } else {
             let time = submitted.max(self.last_wait_ended).elapsed();
-            batch.estimate.correct(Measured::About(time), self.gpu.is_software());
+            batch
+                .estimate
+                .correct(Measured::About(time), self.gpu.is_software());
             self.last_wait_ended = Instant::now();
         }
         Ok(())

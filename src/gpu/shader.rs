@@ -67,7 +67,14 @@ pub(crate) struct Shader {
 impl Shader {
     pub fn new(workgroup: u32) -> Self {
         let (source, numbers, selected) = Default::default();
-        Self { name: "", workgroup, source, numbers, selected }.constant("WORKGROUP", workgroup)
+        Self {
+            name: "",
+            workgroup,
+            source,
+            numbers,
+            selected,
+        }
+        .constant("WORKGROUP", workgroup)
     }
 
     /// Defines a `u32` constant.
@@ -96,7 +103,10 @@ impl Shader {
     /// Finishes the shader with `file` and all that it imports.
     pub fn build(self, name: &'static str, file: &'static str) -> Self {
         let text = self.import(file, &mut Vec::new());
-        Self { name, ..self.code(&text) }
+        Self {
+            name,
+            ..self.code(&text)
+        }
     }
 
     /// Returns the expanded text of a file or placeholder, or nothing if it is among `imported`.
@@ -106,7 +116,10 @@ impl Shader {
             return String::new();
         }
         imported.push(name);
-        let (_, text) = FILES.iter().find(|(known, _)| *known == name).unwrap_or_else(|| panic!("no shader {name}"));
+        let (_, text) = FILES
+            .iter()
+            .find(|(known, _)| *known == name)
+            .unwrap_or_else(|| panic!("no shader {name}"));
         self.expand(&mut text.lines(), imported)
     }
 
@@ -116,12 +129,16 @@ impl Shader {
         while let Some(line) = lines.next().filter(|line| line.trim() != "#end") {
             if let Some(file) = line.strip_prefix("#import ") {
                 text += &self.import(file, imported);
-            } else if let Some((name, count)) =
-                line.trim().strip_prefix("#for ").and_then(|head| head.split_once(" in "))
+            } else if let Some((name, count)) = line
+                .trim()
+                .strip_prefix("#for ")
+                .and_then(|head| head.split_once(" in "))
             {
                 let count = count.parse().unwrap_or_else(|_| self.numbers[count]);
                 let body = self.expand(lines, imported);
-                text.extend((0..count).map(|index: u32| format!("{{ const {name} = {index}u;\n{body}}}\n")));
+                text.extend(
+                    (0..count).map(|index: u32| format!("{{ const {name} = {index}u;\n{body}}}\n")),
+                );
             } else {
                 text.extend([line, "\n"]);
             }

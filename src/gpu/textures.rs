@@ -32,8 +32,14 @@ impl Textures {
     /// Allocates both textures, and uploads `board` to the front one.
     pub fn new(gpu: &Gpu, layout: Layout, board: &Board, progress: &Progress) -> Result<Self> {
         let (front, back) = (Self::texture(gpu, layout)?, Self::texture(gpu, layout)?);
-        let mut textures =
-            Self { gpu: gpu.clone(), layout, front, back, queue: WorkQueue::new(gpu)?, _board: gpu.boards.clone() };
+        let mut textures = Self {
+            gpu: gpu.clone(),
+            layout,
+            front,
+            back,
+            queue: WorkQueue::new(gpu)?,
+            _board: gpu.boards.clone(),
+        };
         textures.upload(board, 0, 0, progress)?;
         Ok(textures)
     }
@@ -62,7 +68,12 @@ impl Textures {
     /// `area` lies outside the board.
     fn texels_around(&self, area: Rect) -> Option<Rect> {
         let (left, right) = (area.x >> 7 << 7, (area.right() + 127) >> 7 << 7);
-        Rect { x: left, width: right - left, ..area }.intersection(self.layout.size.rect())
+        Rect {
+            x: left,
+            width: right - left,
+            ..area
+        }
+        .intersection(self.layout.size.rect())
     }
 
     /// Converts whole texels to or from the texture's order of cells.
@@ -81,12 +92,19 @@ impl Textures {
         let texels = (area.width as u32).div_ceil(Layout::TEXEL_CELLS);
         let of_plane = |plane: u32| {
             let top = area.y as u32 + plane * self.layout.size.height;
-            self.layout.runs(top..top + area.height as u32, Region::most_rows(16 * texels)).map(move |rows| Transfer {
-                plane: plane as usize,
-                origin: self.layout.place(area.x as u32 / Layout::TEXEL_CELLS, rows.start),
-                texels,
-                rows: rows.start - top..rows.end - top,
-            })
+            self.layout
+                .runs(
+                    top..top + area.height as u32,
+                    Region::most_rows(16 * texels),
+                )
+                .map(move |rows| Transfer {
+                    plane: plane as usize,
+                    origin: self
+                        .layout
+                        .place(area.x as u32 / Layout::TEXEL_CELLS, rows.start),
+                    texels,
+                    rows: rows.start - top..rows.end - top,
+                })
         };
         (0..planes).flat_map(of_plane).collect()
     }
@@ -103,8 +121,12 @@ impl Textures {
                 words.resize(words.len().next_multiple_of(2), 0u64);
             }
             self.reorder(&mut words, interleave_texel);
-            let Region { source: target, size } = transfer.region(&self.front);
-            self.queue.write_texture(target, size, bytemuck::cast_slice(&words))?;
+            let Region {
+                source: target,
+                size,
+            } = transfer.region(&self.front);
+            self.queue
+                .write_texture(target, size, bytemuck::cast_slice(&words))?;
         }
         Ok(())
     }
@@ -115,24 +137,38 @@ impl Textures {
         progress.check()?;
         self.queue.submit()?;
         let size = area.size()?;
-        let mut planes = (0..self.layout.planes).map(|_| BitGrid::new(size)).collect::<Result<Vec<_>>>()?;
+        let mut planes = (0..self.layout.planes)
+            .map(|_| BitGrid::new(size))
+            .collect::<Result<Vec<_>>>()?;
         let transfers = self.transfers(area, self.layout.planes);
-        let regions: Vec<_> = transfers.iter().map(|transfer| transfer.region(&self.front)).collect();
-        self.gpu.read_regions(&regions, |index, words: &mut [u64]| {
-            if crate::injection::should_inject_at("wrong-cell", &self.gpu.name()) {
-                words[0] &= words[0].wrapping_sub(1);
-            }
-            self.reorder(words, deinterleave_texel);
-            let Transfer { plane, texels, rows, .. } = &transfers[index];
-            for (y, words) in rows.clone().zip(words.chunks(2 * *texels as usize)) {
-                let row = planes[*plane].row_mut(y);
-                row.copy_from_slice(&words[..row.len()]);
-            }
-            progress.check()
-        })?;
+        let regions: Vec<_> = transfers
+            .iter()
+            .map(|transfer| transfer.region(&self.front))
+            .collect();
+        self.gpu
+            .read_regions(&regions, |index, words: &mut [u64]| {
+                if crate::injection::should_inject_at("wrong-cell", &self.gpu.name()) {
+                    words[0] &= words[0].wrapping_sub(1);
+                }
+                self.reorder(words, deinterleave_texel);
+                let Transfer {
+                    plane,
+                    texels,
+                    rows,
+                    ..
+                } = &transfers[index];
+                for (y, words) in rows.clone().zip(words.chunks(2 * *texels as usize)) {
+                    let row = planes[*plane].row_mut(y);
+                    row.copy_from_slice(&words[..row.len()]);
+                }
+                progress.check()
+            })?;
         // The work that computed these cells has ended, but has yet to pass its completion check.
         self.queue.finish()?;
-        let (alive, barriers) = (planes.remove(0), self.layout.has_barriers.then(|| planes.remove(0)));
+        let (alive, barriers) = (
+            planes.remove(0),
+            self.layout.has_barriers.then(|| planes.remove(0)),
+        );
         Ok(Board::from_planes(alive, barriers).with_ages(planes))
     }
 
@@ -141,14 +177,18 @@ impl Textures {
         match self.texels_around(area) {
             None => Board::new(area.size()?),
             Some(wider) if wider == area => self.download(area, &Progress::default()),
-            Some(wider) => self.download(wider, &Progress::default())?.crop(area.shifted(-wider.x, -wider.y)),
+            Some(wider) => self
+                .download(wider, &Progress::default())?
+                .crop(area.shifted(-wider.x, -wider.y)),
         }
     }
 
     /// Pastes `source` at (`x`, `y`), by downloading the texels that it touches and uploading them
     /// again.
     pub fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        let Some(wider) = self.texels_around(source.size().at(x, y)) else { return Ok(()) };
+        let Some(wider) = self.texels_around(source.size().at(x, y)) else {
+            return Ok(());
+        };
         let mut part = self.download(wider, &Progress::default())?;
         part.paste(source, x - wider.x, y - wider.y)?;
         self.upload(&part, wider.x, wider.y, &Progress::default())?;
@@ -177,7 +217,13 @@ struct Transfer {
 
 impl Transfer {
     fn region<'a>(&self, view: &'a TextureView) -> Region<'a> {
-        let source = wgpu::TexelCopyTextureInfo { origin: self.origin, ..view.texture().as_image_copy() };
-        Region { source, size: [self.texels, self.rows.len() as u32] }
+        let source = wgpu::TexelCopyTextureInfo {
+            origin: self.origin,
+            ..view.texture().as_image_copy()
+        };
+        Region {
+            source,
+            size: [self.texels, self.rows.len() as u32],
+        }
     }
 }

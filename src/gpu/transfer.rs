@@ -53,7 +53,13 @@ impl Region<'_> {
     }
 
     fn row_bytes(&self) -> u32 {
-        self.size[0] * self.source.texture.format().block_copy_size(None).expect("a colour format")
+        self.size[0]
+            * self
+                .source
+                .texture
+                .format()
+                .block_copy_size(None)
+                .expect("a colour format")
     }
 }
 
@@ -65,15 +71,24 @@ fn pitch(row_bytes: u32) -> u32 {
 impl Gpu {
     fn staging_for(&self, size: u64) -> Result<Arc<Staging>> {
         use wgpu::BufferUsages as Usages;
-        let size = (size + SENTINEL_BYTES).next_power_of_two().max(LEAST_STAGING_BYTES);
+        let size = (size + SENTINEL_BYTES)
+            .next_power_of_two()
+            .max(LEAST_STAGING_BYTES);
         let create = || {
             Ok(Staging {
                 buffer: self.buffer("read-back", size, Usages::MAP_READ | Usages::COPY_DST)?,
-                sentinel: self.buffer("sentinel", SENTINEL_BYTES, Usages::COPY_SRC | Usages::COPY_DST)?,
+                sentinel: self.buffer(
+                    "sentinel",
+                    SENTINEL_BYTES,
+                    Usages::COPY_SRC | Usages::COPY_DST,
+                )?,
                 is_mapped: AtomicBool::new(false),
             })
         };
-        self.stagings.lend(|staging| staging.buffer.size() == size && !staging.is_mapped.load(Relaxed), create)
+        self.stagings.lend(
+            |staging| staging.buffer.size() == size && !staging.is_mapped.load(Relaxed),
+            create,
+        )
     }
 
     /// Starts a read-back of `size` bytes. `copy` adds the commands that fill the staging buffer to
@@ -85,25 +100,48 @@ impl Gpu {
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<ReadBack> {
         let (staging, sentinel) = (self.staging_for(size)?, self.new_stamp());
-        self.queue.write_buffer(&staging.sentinel, 0, &sentinel.to_le_bytes());
+        self.queue
+            .write_buffer(&staging.sentinel, 0, &sentinel.to_le_bytes());
         copy(&mut encoder, &staging.buffer);
         encoder.copy_buffer_to_buffer(&staging.sentinel, 0, &staging.buffer, size, SENTINEL_BYTES);
         let submission = self.submit(encoder)?;
         let mapped = Arc::new(OnceLock::new());
         let outcome = mapped.clone();
         staging.is_mapped.store(true, Relaxed);
-        staging.buffer.map_async(wgpu::MapMode::Read, ..size + SENTINEL_BYTES, move |result| {
-            outcome.get_or_init(|| result.is_ok());
-        });
-        Ok(ReadBack { staging, size, sentinel, submission, mapped })
+        staging.buffer.map_async(
+            wgpu::MapMode::Read,
+            ..size + SENTINEL_BYTES,
+            move |result| {
+                outcome.get_or_init(|| result.is_ok());
+            },
+        );
+        Ok(ReadBack {
+            staging,
+            size,
+            sentinel,
+            submission,
+            mapped,
+        })
     }
 
     /// Waits for a read-back, and passes its bytes to `take`. Fails if the sentinel is missing.
-    pub(super) fn finish_read_back<T>(&self, read_back: ReadBack, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
+    pub(super) fn finish_read_back<T>(
+        &self,
+        read_back: ReadBack,
+        take: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
         self.wait_for(&read_back)?;
-        let ReadBack { staging, size, sentinel, mapped, .. } = read_back;
+        let ReadBack {
+            staging,
+            size,
+            sentinel,
+            mapped,
+            ..
+        } = read_back;
         let taken = match staging.buffer.get_mapped_range(..size + SENTINEL_BYTES) {
-            Ok(bytes) if mapped.get() == Some(&true) => bytes.strip_suffix(&sentinel.to_le_bytes()).map(take),
+            Ok(bytes) if mapped.get() == Some(&true) => {
+                bytes.strip_suffix(&sentinel.to_le_bytes()).map(take)
+            }
             _ => return Err(self.lost()),
         };
         staging.buffer.unmap();
@@ -136,11 +174,27 @@ impl Gpu {
 
     fn begin_read_region(&self, region: Region<'_>) -> Result<ReadBack> {
         let (pitch, [width, height]) = (pitch(region.row_bytes()), region.size);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(pitch), rows_per_image: None };
-        let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        self.begin_read_back(self.encoder("read-back"), u64::from(pitch * height), |encoder, buffer| {
-            encoder.copy_texture_to_buffer(region.source, wgpu::TexelCopyBufferInfo { buffer, layout }, extent);
-        })
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(pitch),
+            rows_per_image: None,
+        };
+        let extent = wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        };
+        self.begin_read_back(
+            self.encoder("read-back"),
+            u64::from(pitch * height),
+            |encoder, buffer| {
+                encoder.copy_texture_to_buffer(
+                    region.source,
+                    wgpu::TexelCopyBufferInfo { buffer, layout },
+                    extent,
+                );
+            },
+        )
     }
 
     /// Downloads the regions, and passes the index and the unpadded texels of each to `take`. The
@@ -150,12 +204,21 @@ impl Gpu {
         regions: &[Region<'_>],
         mut take: impl FnMut(usize, &mut [T]) -> Result<()>,
     ) -> Result<()> {
-        let begin = |index: usize| regions.get(index).map(|&region| self.begin_read_region(region)).transpose();
+        let begin = |index: usize| {
+            regions
+                .get(index)
+                .map(|&region| self.begin_read_region(region))
+                .transpose()
+        };
         let (mut next, mut texels) = (begin(0)?, Vec::new());
         for (index, region) in regions.iter().enumerate() {
-            let read_back = std::mem::replace(&mut next, begin(index + 1)?).expect("each region is begun before");
+            let read_back = std::mem::replace(&mut next, begin(index + 1)?)
+                .expect("each region is begun before");
             let row_bytes = region.row_bytes() as usize;
-            texels.resize(row_bytes * region.size[1] as usize / size_of::<T>(), T::zeroed());
+            texels.resize(
+                row_bytes * region.size[1] as usize / size_of::<T>(),
+                T::zeroed(),
+            );
             self.finish_read_back(read_back, |bytes| {
                 let rows = bytemuck::cast_slice_mut::<T, u8>(&mut texels).chunks_mut(row_bytes);
                 for (row, padded) in rows.zip(bytes.chunks(pitch(region.row_bytes()) as usize)) {
@@ -173,10 +236,17 @@ impl Gpu {
     }
 
     /// Downloads the top left `width` by `height` texels of a texture that has four bytes a texel.
-    pub fn read_picture(&self, texture: &wgpu::Texture, [width, height]: [u32; 2]) -> Result<Vec<[u8; 4]>> {
+    pub fn read_picture(
+        &self,
+        texture: &wgpu::Texture,
+        [width, height]: [u32; 2],
+    ) -> Result<Vec<[u8; 4]>> {
         let rows = Region::most_rows(4 * width);
         let region_at = |y: u32| Region {
-            source: wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() },
+            source: wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: 0, y, z: 0 },
+                ..texture.as_image_copy()
+            },
             size: [width, rows.min(height - y)],
         };
         let regions: Vec<_> = (0..height).step_by(rows as usize).map(region_at).collect();

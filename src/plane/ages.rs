@@ -17,7 +17,12 @@ impl Pattern {
     /// Returns the number of a cell's state, as [`Board::state_number`](crate::Board::state_number)
     /// does.
     pub fn state_number(&self, x: i128, y: i128) -> u8 {
-        match self.ages.iter().rev().fold(0u8, |age, plane| age << 1 | u8::from(plane.is_alive(x, y))) {
+        match self
+            .ages
+            .iter()
+            .rev()
+            .fold(0u8, |age, plane| age << 1 | u8::from(plane.is_alive(x, y)))
+        {
             0 => self.is_alive(x, y).into(),
             age => age.saturating_add(1),
         }
@@ -44,7 +49,9 @@ impl Pattern {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(self.crop(Rect::square(x, y - row, 16))?),
             };
-            set_bits(word).try_for_each(|bit| visit(x + i128::from(bit), y, leaf.state_number(bit, row as u32)))
+            set_bits(word).try_for_each(|bit| {
+                visit(x + i128::from(bit), y, leaf.state_number(bit, row as u32))
+            })
         })
     }
 
@@ -56,12 +63,17 @@ impl Pattern {
 
     /// Drops empty trees from the end of `ages`, so that equal patterns have equally many.
     pub(super) fn trim_ages(&mut self) {
-        while self.ages.pop_if(|plane| plane.root.id == Id::EMPTY).is_some() {}
+        while self
+            .ages
+            .pop_if(|plane| plane.root.id == Id::EMPTY)
+            .is_some()
+        {}
     }
 
     /// Returns a pattern whose live cells are the live and the dying cells of this one.
     pub(super) fn occupied(&self) -> Result<Cow<'_, Self>> {
-        let with = |all: Cow<'_, Self>, plane: &Self| all.merged(plane, |a, b| a | b).map(Cow::Owned);
+        let with =
+            |all: Cow<'_, Self>, plane: &Self| all.merged(plane, |a, b| a | b).map(Cow::Owned);
         self.ages.iter().try_fold(Cow::Borrowed(self), with)
     }
 
@@ -71,9 +83,19 @@ impl Pattern {
             return Ok(Self::default());
         }
         // The comparison runs from the lowest bit up, so each bit overrules those below it.
-        self.ages.iter().enumerate().try_fold(Self::default(), |older, (bit, plane)| {
-            older.merged(plane, if age >> bit & 1 == 1 { |a, b| a & b } else { |a, b| a | b })
-        })
+        self.ages
+            .iter()
+            .enumerate()
+            .try_fold(Self::default(), |older, (bit, plane)| {
+                older.merged(
+                    plane,
+                    if age >> bit & 1 == 1 {
+                        |a, b| a & b
+                    } else {
+                        |a, b| a | b
+                    },
+                )
+            })
     }
 
     pub(crate) fn has_cells_older_than(&self, age: u8) -> Result<bool> {
@@ -83,7 +105,11 @@ impl Pattern {
     /// Kills the cells that are older than `age`.
     pub(crate) fn limit_ages(&mut self, age: u8) -> Result<()> {
         let older = self.older_than(age)?;
-        self.ages = self.ages.iter().map(|plane| plane.merged(&older, |a, b| a & !b)).collect::<Result<_>>()?;
+        self.ages = self
+            .ages
+            .iter()
+            .map(|plane| plane.merged(&older, |a, b| a & !b))
+            .collect::<Result<_>>()?;
         self.trim_ages();
         Ok(())
     }

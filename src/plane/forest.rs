@@ -52,7 +52,11 @@ impl Node {
     const NO_FUTURE: u8 = u8::MAX;
 
     fn new(children: Quad) -> Self {
-        Self { children, future: Id::EMPTY, future_step: Self::NO_FUTURE }
+        Self {
+            children,
+            future: Id::EMPTY,
+            future_step: Self::NO_FUTURE,
+        }
     }
 }
 
@@ -70,7 +74,11 @@ pub(crate) struct Forest {
 
 impl Default for Forest {
     fn default() -> Self {
-        Self { leaves: vec![[0; 16]], nodes: vec![Node::new([Id::EMPTY; 4])], slots: vec![(0, Id::EMPTY); 64] }
+        Self {
+            leaves: vec![[0; 16]],
+            nodes: vec![Node::new([Id::EMPTY; 4])],
+            slots: vec![(0, Id::EMPTY); 64],
+        }
     }
 }
 
@@ -82,7 +90,10 @@ fn hash_words<const N: usize>(words: [u64; N]) -> u32 {
 
 #[inline]
 fn hash_quad([a, b, c, d]: Quad) -> u32 {
-    hash_words([u64::from(a.0) | u64::from(b.0) << 32, u64::from(c.0) | u64::from(d.0) << 32])
+    hash_words([
+        u64::from(a.0) | u64::from(b.0) << 32,
+        u64::from(c.0) | u64::from(d.0) << 32,
+    ])
 }
 
 #[inline]
@@ -130,10 +141,11 @@ impl Forest {
             return Id::EMPTY;
         }
         let hash = hash_leaf(leaf);
-        self.find(hash, |id| id.is_leaf() && *self.leaf(id) == leaf).unwrap_or_else(|slot| {
-            self.leaves.push(leaf);
-            self.occupy(slot, hash, Id((self.leaves.len() - 1) as u32 | Id::LEAF))
-        })
+        self.find(hash, |id| id.is_leaf() && *self.leaf(id) == leaf)
+            .unwrap_or_else(|slot| {
+                self.leaves.push(leaf);
+                self.occupy(slot, hash, Id((self.leaves.len() - 1) as u32 | Id::LEAF))
+            })
     }
 
     /// Returns the id of the node that has these children, after storing it if it is new.
@@ -143,19 +155,20 @@ impl Forest {
             return Id::EMPTY;
         }
         let hash = hash_quad(children);
-        self.find(hash, |id| !id.is_leaf() && self.children(id) == children).unwrap_or_else(|slot| {
-            self.nodes.push(Node::new(children));
-            self.occupy(slot, hash, Id((self.nodes.len() - 1) as u32))
-        })
+        self.find(hash, |id| !id.is_leaf() && self.children(id) == children)
+            .unwrap_or_else(|slot| {
+                self.nodes.push(Node::new(children));
+                self.occupy(slot, hash, Id((self.nodes.len() - 1) as u32))
+            })
     }
 
     /// Joins several quads, fetching their slots together so that the cache misses overlap.
     #[inline]
     pub fn join_all<const N: usize>(&mut self, quads: [Quad; N]) -> [Id; N] {
         let mask = self.slots.len() - 1;
-        std::hint::black_box(
-            quads.iter().fold(0, |touched, &quad| touched ^ self.slots[hash_quad(quad) as usize & mask].0),
-        );
+        std::hint::black_box(quads.iter().fold(0, |touched, &quad| {
+            touched ^ self.slots[hash_quad(quad) as usize & mask].0
+        }));
         quads.map(|quad| self.join(quad))
     }
 
@@ -206,10 +219,18 @@ impl Forest {
     #[inline]
     pub fn middle(&mut self, quad: Quad, child_level: u32) -> Id {
         if child_level > LEAF_LEVEL {
-            return self.join(std::array::from_fn(|corner| self.children(quad[corner])[3 - corner]));
+            return self.join(std::array::from_fn(|corner| {
+                self.children(quad[corner])[3 - corner]
+            }));
         }
         let [nw, ne, sw, se] = quad.map(|id| self.leaf(id));
-        let row = |y: usize| if y < 8 { nw[y + 8] >> 8 | ne[y + 8] << 8 } else { sw[y - 8] >> 8 | se[y - 8] << 8 };
+        let row = |y: usize| {
+            if y < 8 {
+                nw[y + 8] >> 8 | ne[y + 8] << 8
+            } else {
+                sw[y - 8] >> 8 | se[y - 8] << 8
+            }
+        };
         self.add_leaf(std::array::from_fn(row))
     }
 
@@ -229,7 +250,11 @@ impl Forest {
         if let Some(&value) = memo.get(&id) {
             return value;
         }
-        let value = of_node(self.children(id).map(|child| self.fold(child, level - 1, memo, of_leaf, of_node)), level);
+        let value = of_node(
+            self.children(id)
+                .map(|child| self.fold(child, level - 1, memo, of_leaf, of_node)),
+            level,
+        );
         memo.insert(id, value);
         value
     }
@@ -242,7 +267,9 @@ impl Forest {
         if let Some(&copy) = memo.get(&id) {
             return copy;
         }
-        let children = other.children(id).map(|child| self.import(other, child, memo));
+        let children = other
+            .children(id)
+            .map(|child| self.import(other, child, memo));
         let copy = self.join(children);
         memo.insert(id, copy);
         copy
@@ -257,25 +284,37 @@ impl Forest {
         let mut moved = [vec![0u32; self.nodes.len()], vec![0u32; self.leaves.len()]];
         let mut stack: Vec<Id> = roots.iter().map(|root| **root).collect();
         while let Some(id) = stack.pop() {
-            let was_new =
-                id != Id::EMPTY && std::mem::replace(&mut moved[usize::from(id.is_leaf())][id.index()], 1) == 0;
+            let was_new = id != Id::EMPTY
+                && std::mem::replace(&mut moved[usize::from(id.is_leaf())][id.index()], 1) == 0;
             if was_new && !id.is_leaf() {
                 stack.extend(self.children(id));
                 stack.extend(keep_futures.then_some(self.node(id).future));
             }
         }
         for marks in &mut moved {
-            marks.iter_mut().filter(|mark| **mark != 0).zip(1..).for_each(|(mark, index)| *mark = index);
+            marks
+                .iter_mut()
+                .filter(|mark| **mark != 0)
+                .zip(1..)
+                .for_each(|(mark, index)| *mark = index);
         }
         let renumber = |id: Id| Id(moved[usize::from(id.is_leaf())][id.index()] | id.0 & Id::LEAF);
-        let [mut nodes_kept, mut leaves_kept] =
-            moved.each_ref().map(|marks| marks.iter().enumerate().map(|(index, &mark)| index == 0 || mark != 0));
+        let [mut nodes_kept, mut leaves_kept] = moved.each_ref().map(|marks| {
+            marks
+                .iter()
+                .enumerate()
+                .map(|(index, &mark)| index == 0 || mark != 0)
+        });
         self.leaves.retain(|_| leaves_kept.next() == Some(true));
         self.nodes.retain(|_| nodes_kept.next() == Some(true));
         for node in &mut self.nodes {
             let children = node.children.map(renumber);
             *node = if keep_futures {
-                Node { children, future: renumber(node.future), ..*node }
+                Node {
+                    children,
+                    future: renumber(node.future),
+                    ..*node
+                }
             } else {
                 Node::new(children)
             };
@@ -284,7 +323,10 @@ impl Forest {
         self.leaves.shrink_to_fit();
         self.nodes.shrink_to_fit();
         self.slots = vec![(0, Id::EMPTY); capacity];
-        (1..self.leaves.len()).for_each(|index| self.index(hash_leaf(self.leaves[index]), Id(index as u32 | Id::LEAF)));
-        (1..self.nodes.len()).for_each(|index| self.index(hash_quad(self.nodes[index].children), Id(index as u32)));
+        (1..self.leaves.len()).for_each(|index| {
+            self.index(hash_leaf(self.leaves[index]), Id(index as u32 | Id::LEAF))
+        });
+        (1..self.nodes.len())
+            .for_each(|index| self.index(hash_quad(self.nodes[index].children), Id(index as u32)));
     }
 }

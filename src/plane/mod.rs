@@ -70,7 +70,11 @@ fn require_squares(count: u128) -> Result<()> {
 impl Pattern {
     /// Wraps a tree as a pattern without dying cells. It does not trim `root`.
     pub(crate) fn of_tree(forest: Forest, root: Square) -> Self {
-        Self { forest, root, ages: Vec::new() }
+        Self {
+            forest,
+            root,
+            ages: Vec::new(),
+        }
     }
 
     /// Returns whether the cell in column `x` and row `y` is alive.
@@ -78,9 +82,10 @@ impl Pattern {
         let reach = -(1 << MAX_LEVEL)..1 << MAX_LEVEL;
         let mut alive = false;
         if reach.contains(&x) && reach.contains(&y) {
-            self.root.for_each_leaf(&self.forest, Rect::cell(x, y), &mut |square, leaf| {
-                alive = leaf[(y - square.y) as usize] >> (x - square.x) & 1 == 1;
-            });
+            self.root
+                .for_each_leaf(&self.forest, Rect::cell(x, y), &mut |square, leaf| {
+                    alive = leaf[(y - square.y) as usize] >> (x - square.x) & 1 == 1;
+                });
         }
         alive
     }
@@ -88,8 +93,11 @@ impl Pattern {
     /// Counts the cells that are alive or dying. Fails if the count does not fit in 128 bits.
     pub fn population(&self) -> Result<u128> {
         let of_leaf = |leaf: &Leaf| Some(leaf.iter().map(|row| u128::from(row.count_ones())).sum());
-        let of_node =
-            |parts: [Option<u128>; 4], _| parts.into_iter().try_fold(0u128, |sum, part| sum.checked_add(part?));
+        let of_node = |parts: [Option<u128>; 4], _| {
+            parts
+                .into_iter()
+                .try_fold(0u128, |sum, part| sum.checked_add(part?))
+        };
         self.occupied()?
             .fold(&of_leaf, &of_node)
             .ok_or_else(|| Error::input("the population is too large: it does not fit in 128 bits"))
@@ -98,19 +106,31 @@ impl Pattern {
     /// Returns a hash of the cells alone, which is the same on every platform and in every release.
     pub fn hash(&self) -> u64 {
         let of_leaf = |leaf: &Leaf| {
-            combine(
-                leaf.as_chunks::<4>()
-                    .0
-                    .iter()
-                    .map(|rows| rows.iter().fold(0, |word, &row| word << 16 | u64::from(row))),
-            )
+            combine(leaf.as_chunks::<4>().0.iter().map(|rows| {
+                rows.iter()
+                    .fold(0, |word, &row| word << 16 | u64::from(row))
+            }))
         };
-        let alive = self.fold(&of_leaf, &|parts, level| combine(parts.into_iter().chain([level.into()])));
-        self.ages.iter().fold(alive, |hash, plane| combine([hash, plane.hash(), 1]))
+        let alive = self.fold(&of_leaf, &|parts, level| {
+            combine(parts.into_iter().chain([level.into()]))
+        });
+        self.ages
+            .iter()
+            .fold(alive, |hash, plane| combine([hash, plane.hash(), 1]))
     }
 
-    fn fold<T: Copy>(&self, of_leaf: &impl Fn(&Leaf) -> T, of_node: &impl Fn([T; 4], u32) -> T) -> T {
-        self.forest.fold(self.root.id, self.root.level, &mut FxHashMap::default(), of_leaf, of_node)
+    fn fold<T: Copy>(
+        &self,
+        of_leaf: &impl Fn(&Leaf) -> T,
+        of_node: &impl Fn([T; 4], u32) -> T,
+    ) -> T {
+        self.forest.fold(
+            self.root.id,
+            self.root.level,
+            &mut FxHashMap::default(),
+            of_leaf,
+            of_node,
+        )
     }
 
     /// Returns the bounding box of the cells that are not dead, if there are any.
@@ -121,20 +141,32 @@ impl Pattern {
             };
             (0..).zip(parts).filter_map(placed).reduce(Rect::union)
         };
-        let alive = self.fold(&|leaf| Rect::around_bits(0, 0, &leaf.map(u64::from)), &of_node);
+        let alive = self.fold(
+            &|leaf| Rect::around_bits(0, 0, &leaf.map(u64::from)),
+            &of_node,
+        );
         let alive = alive.map(|bounds| bounds.shifted(self.root.x, self.root.y));
-        self.ages.iter().filter_map(Self::bounds).chain(alive).reduce(Rect::union)
+        self.ages
+            .iter()
+            .filter_map(Self::bounds)
+            .chain(alive)
+            .reduce(Rect::union)
     }
 
     pub(crate) fn bytes(&self) -> u128 {
-        (self.forest.len() * Forest::BYTES_PER_SQUARE) as u128 + self.ages.iter().map(Self::bytes).sum::<u128>()
+        (self.forest.len() * Forest::BYTES_PER_SQUARE) as u128
+            + self.ages.iter().map(Self::bytes).sum::<u128>()
     }
 
     /// Returns a copy without the squares that the pattern no longer uses.
     pub(crate) fn compacted(&self) -> Self {
         let mut forest = Forest::default();
         let id = forest.import(&self.forest, self.root.id, &mut FxHashMap::default());
-        Self { forest, root: Square { id, ..self.root }, ages: self.ages.iter().map(Self::compacted).collect() }
+        Self {
+            forest,
+            root: Square { id, ..self.root },
+            ages: self.ages.iter().map(Self::compacted).collect(),
+        }
     }
 
     /// Builds a pattern from a board, whose top-left cell goes to `x`, `y`.
@@ -146,7 +178,9 @@ impl Pattern {
 
     /// Builds a pattern from boards that do not overlap. Each comes with the column and row of its
     /// top-left cell.
-    pub(crate) fn from_boards(boards: impl Iterator<Item = Result<(Board, i128, i128)>>) -> Result<Self> {
+    pub(crate) fn from_boards(
+        boards: impl Iterator<Item = Result<(Board, i128, i128)>>,
+    ) -> Result<Self> {
         let mut planes = vec![Self::default()];
         for placed in boards {
             let (board, x, y) = placed?;
@@ -160,21 +194,36 @@ impl Pattern {
     fn paste_planes(trees: &mut Vec<Self>, board: &Board, x: i128, y: i128) -> Result<()> {
         trees.resize_with(trees.len().max(1 + board.used_ages().len()), Self::default);
         let planes = std::iter::once(board.alive()).chain(board.used_ages());
-        trees.iter_mut().zip(planes).try_for_each(|(tree, plane)| tree.paste(plane, x, y))
+        trees
+            .iter_mut()
+            .zip(planes)
+            .try_for_each(|(tree, plane)| tree.paste(plane, x, y))
     }
 
     /// Builds a tree bottom-up from tiles of 64 x 64 cells, which must be aligned with its squares.
     /// The keys are the tiles' columns and rows, counted in tiles.
     fn from_tiles(tiles: FxHashMap<(i128, i128), Box<[u64; 64]>>) -> Result<Self> {
-        let filled_leaves =
-            |tile: &[u64; 64]| tile.iter().map(|row| u128::from(row.count_ones())).sum::<u128>().min(16);
-        require_squares(tiles.values().map(|tile| 1 + filled_leaves(tile) * 5 / 4).sum())?;
+        let filled_leaves = |tile: &[u64; 64]| {
+            tile.iter()
+                .map(|row| u128::from(row.count_ones()))
+                .sum::<u128>()
+                .min(16)
+        };
+        require_squares(
+            tiles
+                .values()
+                .map(|tile| 1 + filled_leaves(tile) * 5 / 4)
+                .sum(),
+        )?;
         let mut forest = Forest::default();
         let mut squares: FxHashMap<(i128, i128), Id> = FxHashMap::default();
         for (place, tile) in tiles {
             let quarters = [0, 1, 2, 3].map(|outer| {
                 let leaves = [0, 1, 2, 3].map(|inner| {
-                    let (x, y) = (outer % 2 * 32 + inner % 2 * 16, outer / 2 * 32 + inner / 2 * 16);
+                    let (x, y) = (
+                        outer % 2 * 32 + inner % 2 * 16,
+                        outer / 2 * 32 + inner / 2 * 16,
+                    );
                     forest.add_leaf(std::array::from_fn(|row| (tile[y + row] >> x) as u16))
                 });
                 forest.join(leaves)
@@ -185,9 +234,13 @@ impl Pattern {
         while squares.keys().any(|&(x, y)| x.min(y) < -1 || x.max(y) > 0) {
             let mut quads: FxHashMap<(i128, i128), [Id; 4]> = FxHashMap::default();
             for ((x, y), id) in squares {
-                quads.entry((x >> 1, y >> 1)).or_insert([Id::EMPTY; 4])[(x & 1 | (y & 1) << 1) as usize] = id;
+                quads.entry((x >> 1, y >> 1)).or_insert([Id::EMPTY; 4])
+                    [(x & 1 | (y & 1) << 1) as usize] = id;
             }
-            squares = quads.into_iter().map(|(place, quad)| (place, forest.join(quad))).collect();
+            squares = quads
+                .into_iter()
+                .map(|(place, quad)| (place, forest.join(quad)))
+                .collect();
             level += 1;
         }
         if level >= MAX_LEVEL {
@@ -196,7 +249,8 @@ impl Pattern {
                 MAX_LEVEL - 1
             )));
         }
-        let quad = [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|place| squares.get(&place).copied().unwrap_or(Id::EMPTY));
+        let quad = [(-1, -1), (0, -1), (-1, 0), (0, 0)]
+            .map(|place| squares.get(&place).copied().unwrap_or(Id::EMPTY));
         let root = Square::root(forest.join(quad), level + 1).trimmed(&mut forest);
         Ok(Self::of_tree(forest, root))
     }
@@ -204,12 +258,16 @@ impl Pattern {
     /// Returns the cells of `area` as a board.
     pub(crate) fn crop(&self, area: Rect) -> Result<Board> {
         let mut alive = BitGrid::new(area.size()?)?;
-        self.root.for_each_leaf(&self.forest, area, &mut |square, leaf| {
-            for (y, &row) in (square.y - area.y..).zip(leaf) {
-                alive.or_word((square.x - area.x) as i64, y as i64, row.into());
-            }
-        });
-        let ages = self.ages.iter().map(|plane| plane.crop(area).map(Board::into_alive));
+        self.root
+            .for_each_leaf(&self.forest, area, &mut |square, leaf| {
+                for (y, &row) in (square.y - area.y..).zip(leaf) {
+                    alive.or_word((square.x - area.x) as i64, y as i64, row.into());
+                }
+            });
+        let ages = self
+            .ages
+            .iter()
+            .map(|plane| plane.crop(area).map(Board::into_alive));
         Ok(Board::from_planes(alive, None).with_ages(ages.collect::<Result<_>>()?))
     }
 
@@ -230,9 +288,13 @@ impl Pattern {
 
     /// Returns the id of a copy of `square` in which `source` replaces the cells of `area`.
     fn overwrite(&mut self, square: Square, source: &BitGrid, area: Rect) -> Id {
-        let Some(overlap) = square.rect().intersection(area) else { return square.id };
+        let Some(overlap) = square.rect().intersection(area) else {
+            return square.id;
+        };
         if square.level > LEAF_LEVEL {
-            let children = square.quarters(&self.forest).map(|quarter| self.overwrite(quarter, source, area));
+            let children = square
+                .quarters(&self.forest)
+                .map(|quarter| self.overwrite(quarter, source, area));
             return self.forest.join(children);
         }
         let mut leaf = *self.forest.leaf(square.id);
@@ -256,8 +318,9 @@ impl Pattern {
             let Some(first) = band.first() else { continue };
             if first.level > LEAF_LEVEL {
                 for half in [2, 0] {
-                    let quarters =
-                        band.iter().flat_map(|square| square.quarters(&self.forest).into_iter().skip(half).take(2));
+                    let quarters = band.iter().flat_map(|square| {
+                        square.quarters(&self.forest).into_iter().skip(half).take(2)
+                    });
                     bands.push(quarters.filter(|quarter| quarter.id != Id::EMPTY).collect());
                 }
                 continue;
@@ -279,7 +342,10 @@ impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
         let mut both = self.compacted();
         self.root.level == other.root.level
-            && both.forest.import(&other.forest, other.root.id, &mut FxHashMap::default()) == both.root.id
+            && both
+                .forest
+                .import(&other.forest, other.root.id, &mut FxHashMap::default())
+                == both.root.id
             && self.ages == other.ages
     }
 }

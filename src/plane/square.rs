@@ -28,7 +28,12 @@ impl Square {
     /// at column 0, row 1.
     pub const fn root(id: Id, level: u32) -> Self {
         let half = 1 << (level - 1);
-        Self { id, level, x: -half, y: 1 - half }
+        Self {
+            id,
+            level,
+            x: -half,
+            y: 1 - half,
+        }
     }
 
     pub fn rect(self) -> Rect {
@@ -38,14 +43,27 @@ impl Square {
     /// Returns the four children, in the order north-west, north-east, south-west, south-east.
     pub fn quarters(self, forest: &Forest) -> [Self; 4] {
         let (children, level) = (forest.children(self.id), self.level - 1);
-        let at = |corner: usize| (self.x + ((corner as i128 & 1) << level), self.y + ((corner as i128 >> 1) << level));
-        std::array::from_fn(|corner| Self { id: children[corner], level, x: at(corner).0, y: at(corner).1 })
+        let at = |corner: usize| {
+            (
+                self.x + ((corner as i128 & 1) << level),
+                self.y + ((corner as i128 >> 1) << level),
+            )
+        };
+        std::array::from_fn(|corner| Self {
+            id: children[corner],
+            level,
+            x: at(corner).0,
+            y: at(corner).1,
+        })
     }
 
     /// Returns a root that is twice as wide and holds the same cells. Fails at [`MAX_LEVEL`].
     pub fn expanded(self, forest: &mut Forest) -> Result<Self> {
         if self.level >= MAX_LEVEL {
-            refuse!("the pattern has outgrown the coordinate range of about 2^{} cells each way", MAX_LEVEL - 3);
+            refuse!(
+                "the pattern has outgrown the coordinate range of about 2^{} cells each way",
+                MAX_LEVEL - 3
+            );
         }
         let children = forest.children(self.id);
         let padded = std::array::from_fn(|corner| {
@@ -59,11 +77,19 @@ impl Square {
     /// Returns the smallest root that holds the same cells.
     pub fn trimmed(mut self, forest: &mut Forest) -> Self {
         let only_inner = |forest: &Forest, (corner, child): (usize, Id)| {
-            forest.children(child).iter().enumerate().all(|(inner, &id)| inner == 3 - corner || id == Id::EMPTY)
+            forest
+                .children(child)
+                .iter()
+                .enumerate()
+                .all(|(inner, &id)| inner == 3 - corner || id == Id::EMPTY)
         };
         while self.level > Self::MIN_ROOT_LEVEL {
             let children = forest.children(self.id);
-            if !children.into_iter().enumerate().all(|child| only_inner(forest, child)) {
+            if !children
+                .into_iter()
+                .enumerate()
+                .all(|child| only_inner(forest, child))
+            {
                 break;
             }
             self = Self::root(forest.middle(children, self.level - 1), self.level - 1);
@@ -79,6 +105,8 @@ impl Square {
         if self.level == LEAF_LEVEL {
             return visit(self, forest.leaf(self.id));
         }
-        self.quarters(forest).into_iter().for_each(|quarter| quarter.for_each_leaf(forest, area, visit));
+        self.quarters(forest)
+            .into_iter()
+            .for_each(|quarter| quarter.for_each_leaf(forest, area, visit));
     }
 }

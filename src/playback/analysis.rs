@@ -67,7 +67,14 @@ impl Analysis {
     pub fn new(store: &mut dyn Store, generation: u128) -> Result<Self> {
         let counts = store.counts()?;
         let plot = vec![[generation as f64, counts.population as f64]];
-        Ok(Self { counts, extent: store.extent(), plot, jump_ends: Vec::new(), run: Run::default(), pending: None })
+        Ok(Self {
+            counts,
+            extent: store.extent(),
+            plot,
+            jump_ends: Vec::new(),
+            run: Run::default(),
+            pending: None,
+        })
     }
 
     pub fn counts(&self) -> Counts {
@@ -81,15 +88,21 @@ impl Analysis {
 
     /// Returns the plot's lines.
     pub fn plot(&self) -> Vec<Vec<[f64; 2]>> {
-        let is_joined =
-            |left: &[f64; 2], right: &[f64; 2]| !self.jump_ends.iter().any(|&end| left[0] < end && end <= right[0]);
+        let is_joined = |left: &[f64; 2], right: &[f64; 2]| {
+            !self
+                .jump_ends
+                .iter()
+                .any(|&end| left[0] < end && end <= right[0])
+        };
         self.plot.chunk_by(is_joined).map(<[_]>::to_vec).collect()
     }
 
     /// Notes that the board has gone to a generation with no counts on the way.
     pub fn note_jump_to(&mut self, generation: u128) {
         let generation = generation as f64;
-        let is_on_line = |line: &Vec<[f64; 2]>| (line[0][0]..=line[line.len() - 1][0] + 1.0).contains(&generation);
+        let is_on_line = |line: &Vec<[f64; 2]>| {
+            (line[0][0]..=line[line.len() - 1][0] + 1.0).contains(&generation)
+        };
         let leaves_gap = !self.plot().iter().any(is_on_line);
         self.jump_ends.retain(|&end| end <= generation);
         if leaves_gap {
@@ -104,8 +117,17 @@ impl Analysis {
             None
         } else {
             let is_empty = |cycle: &Cycle| cycle.period == 1 && self.counts.population == 0;
-            let ending = |cycle| if is_empty(&cycle) { Ending::DiedOut(cycle.start) } else { Ending::Periodic(cycle) };
-            self.run.cycle.map(ending).or(self.run.is_quiet.then_some(Ending::Quiet))
+            let ending = |cycle| {
+                if is_empty(&cycle) {
+                    Ending::DiedOut(cycle.start)
+                } else {
+                    Ending::Periodic(cycle)
+                }
+            };
+            self.run
+                .cycle
+                .map(ending)
+                .or(self.run.is_quiet.then_some(Ending::Quiet))
         }
     }
 
@@ -123,17 +145,29 @@ impl Analysis {
 
     /// A count from before an edit or a rewind is not waited for, since its engine may be gone.
     pub fn is_counting(&self, timeline: &Timeline) -> bool {
-        self.pending.as_ref().is_some_and(|pending| pending.jumps == timeline.jumps())
+        self.pending
+            .as_ref()
+            .is_some_and(|pending| pending.jumps == timeline.jumps())
     }
 
     /// Takes the count that was asked for, and returns whether it had arrived.
     pub fn take_count(&mut self, timeline: &Timeline) -> bool {
         let pending = self.pending.as_ref().filter(|_| self.is_counting(timeline));
-        let Some(counts) = pending.and_then(|pending| pending.counts.get()) else { return false };
-        let PendingCount { extent, generation, jumps, is_past_all_changes, .. } =
-            self.pending.take().expect("it has arrived");
+        let Some(counts) = pending.and_then(|pending| pending.counts.get()) else {
+            return false;
+        };
+        let PendingCount {
+            extent,
+            generation,
+            jumps,
+            is_past_all_changes,
+            ..
+        } = self.pending.take().expect("it has arrived");
         if self.run.jumps != jumps {
-            self.run = Run { jumps, ..Run::default() };
+            self.run = Run {
+                jumps,
+                ..Run::default()
+            };
         }
         self.counts = counts;
         self.extent = extent;
@@ -151,7 +185,8 @@ impl Analysis {
     }
 
     fn add_to_plot(&mut self, point: [f64; 2]) {
-        self.plot.truncate(self.plot.partition_point(|old| old[0] < point[0]));
+        self.plot
+            .truncate(self.plot.partition_point(|old| old[0] < point[0]));
         self.plot.push(point);
         if self.plot.len() > PLOT_POINTS {
             // The point that leaves the smallest gap, so that the rest stay evenly spread.
@@ -171,7 +206,8 @@ impl Analysis {
         if let Some([seen, again]) = self.run.suspected_cycle.take()
             && seen >= first
         {
-            let replay = |generation: u128| timeline.replay_aside(generation, &progress.uncounted());
+            let replay =
+                |generation: u128| timeline.replay_aside(generation, &progress.uncounted());
             self.run.cycle = cycle::confirm(first, seen, again, progress, replay)?;
         }
         Ok(())
@@ -193,7 +229,11 @@ impl Run {
         while is_long_enough(&self.recent, 1) {
             self.recent.pop_front();
         }
-        let values: HashSet<u128> = self.recent.iter().map(|&(_, population)| population).collect();
+        let values: HashSet<u128> = self
+            .recent
+            .iter()
+            .map(|&(_, population)| population)
+            .collect();
         self.is_quiet = is_long_enough(&self.recent, 0) && values.len() <= QUIET_VALUES;
     }
 }

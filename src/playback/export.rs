@@ -53,8 +53,14 @@ impl ImageRenderer {
     fn new(session: &Session, spec: ImageSpec) -> Result<Self> {
         image::check_size(spec.size)?;
         let options = &session.timeline.setup().options;
-        let gpu = options.device().map_err(|error| error.within("pictures are drawn with wgpu"))?;
-        Ok(Self { renderer: Renderer::new(&gpu), gpu, spec })
+        let gpu = options
+            .device()
+            .map_err(|error| error.within("pictures are drawn with wgpu"))?;
+        Ok(Self {
+            renderer: Renderer::new(&gpu),
+            gpu,
+            spec,
+        })
     }
 
     fn strip_tops(&self) -> impl Iterator<Item = u32> + use<> {
@@ -63,24 +69,47 @@ impl ImageRenderer {
 
     /// One row of tiles.
     fn strip(&mut self, session: &mut Session, top: u32, progress: &Progress) -> Result<Pixels> {
-        let ImageSpec { camera, size, palette, region } = self.spec;
-        session.presenter.find_death_times(&mut session.timeline, &progress.uncounted())?;
+        let ImageSpec {
+            camera,
+            size,
+            palette,
+            region,
+        } = self.spec;
+        session
+            .presenter
+            .find_death_times(&mut session.timeline, &progress.uncounted())?;
         let height = TILE[1].min(size.height - top);
         let mut strip = vec![[0; 4]; size.width as usize * height as usize];
         for left in (0..size.width).step_by(TILE[0] as usize) {
             progress.check()?;
             let width = TILE[0].min(size.width - left);
-            let from_middle =
-                |start: u32, length: u32, whole: u32| f64::from(start) + (f64::from(length) - f64::from(whole)) / 2.0;
-            let centre =
-                camera.position_at([from_middle(left, width, size.width), from_middle(top, height, size.height)]);
+            let from_middle = |start: u32, length: u32, whole: u32| {
+                f64::from(start) + (f64::from(length) - f64::from(whole)) / 2.0
+            };
+            let centre = camera.position_at([
+                from_middle(left, width, size.width),
+                from_middle(top, height, size.height),
+            ]);
             let camera = Camera { centre, ..camera };
-            let mut layer = session.layer(camera.visible([width.into(), height.into()]), Some(&self.gpu))?;
+            let mut layer = session.layer(
+                camera.visible([width.into(), height.into()]),
+                Some(&self.gpu),
+            )?;
             if let Some(region) = region {
                 layer = layer.clipped_to(region);
             }
-            let tile = self.renderer.pixels(Pane { layer, camera, viewport: [0, 0, width, height] }, palette)?;
-            for (row, drawn) in strip.chunks_mut(size.width as usize).zip(tile.chunks(width as usize)) {
+            let tile = self.renderer.pixels(
+                Pane {
+                    layer,
+                    camera,
+                    viewport: [0, 0, width, height],
+                },
+                palette,
+            )?;
+            for (row, drawn) in strip
+                .chunks_mut(size.width as usize)
+                .zip(tile.chunks(width as usize))
+            {
                 row[left as usize..][..drawn.len()].copy_from_slice(drawn);
             }
         }
@@ -96,23 +125,43 @@ impl ImageRenderer {
     }
 }
 
-pub(super) fn preview(session: &mut Session, spec: ImageSpec, progress: &Progress) -> Result<Pixels> {
+pub(super) fn preview(
+    session: &mut Session,
+    spec: ImageSpec,
+    progress: &Progress,
+) -> Result<Pixels> {
     ImageRenderer::new(session, spec)?.whole(session, progress)
 }
 
 /// Saves a picture. A recording runs the board on as it goes, and counts its frames in `progress`.
-pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: &Progress) -> Result<()> {
-    let &ImageExport { ref path, mut spec, recording, holds_every_frame } = export;
+pub(crate) fn save_image(
+    session: &mut Session,
+    export: &ImageExport,
+    progress: &Progress,
+) -> Result<()> {
+    let &ImageExport {
+        ref path,
+        mut spec,
+        recording,
+        holds_every_frame,
+    } = export;
     if holds_every_frame {
         let area = area_of_all_frames(&mut session.timeline, recording, &progress.uncounted())?;
-        spec.camera =
-            Camera::fitting_on(spec.camera.is_hexagonal, area, [spec.size.width.into(), spec.size.height.into()]);
+        spec.camera = Camera::fitting_on(
+            spec.camera.is_hexagonal,
+            area,
+            [spec.size.width.into(), spec.size.height.into()],
+        );
     }
     let mut renderer = ImageRenderer::new(session, spec)?;
     if image::Kind::of(path)? == image::Kind::Png {
         progress.begin(spec.size.height.div_ceil(TILE[1]).into());
         let tops = renderer.strip_tops();
-        let strips = tops.map(|top| renderer.strip(session, top, progress).inspect(|_| progress.add(1)));
+        let strips = tops.map(|top| {
+            renderer
+                .strip(session, top, progress)
+                .inspect(|_| progress.add(1))
+        });
         return image::save_png(path, spec.size, strips);
     }
     progress.begin(recording.frames.into());
@@ -136,16 +185,24 @@ pub(crate) fn save_image(session: &mut Session, export: &ImageExport, progress: 
 }
 
 /// The whole board. On the plane one camera must hold all the frames, so this looks ahead at a few of them.
-pub(crate) fn area_of_all_frames(timeline: &mut Timeline, recording: Recording, progress: &Progress) -> Result<Rect> {
+pub(crate) fn area_of_all_frames(
+    timeline: &mut Timeline,
+    recording: Recording,
+    progress: &Progress,
+) -> Result<Rect> {
     let mut area = timeline.store().extent();
     if timeline.simulation().size.is_some() {
         return Ok(area);
     }
-    let mut ahead = Simulation::new(timeline.snapshot(timeline.now(), progress)?.world, &timeline.setup().options)?;
+    let mut ahead = Simulation::new(
+        timeline.snapshot(timeline.now(), progress)?.world,
+        &timeline.setup().options,
+    )?;
     let steps = u128::from(recording.frames - 1);
     let (looks, length) = (steps.min(32), steps.saturating_mul(recording.every));
     for look in 0..looks {
-        ahead.advance_with_progress(length / looks + u128::from(look < length % looks), progress)?;
+        ahead
+            .advance_with_progress(length / looks + u128::from(look < length % looks), progress)?;
         area = area.union(ahead.store().extent());
     }
     Ok(area.grown(2 + area.width.max(area.height) / 50))

@@ -35,8 +35,8 @@ pub(crate) use worker::mailbox::WorkerUpdate;
 pub(crate) use worker::pacing::Speed;
 pub(crate) use worker::player::{Check, CloseMode, StartupOptions, Summary};
 pub(crate) use worker::protocol::{
-    AtEnd, Class, Command, Event, Frame, FrameRequest, GalleryPreset, Outcome, PresetBoard, Reply, Request, RequestId,
-    Status, Task,
+    AtEnd, Class, Command, Event, Frame, FrameRequest, GalleryPreset, Outcome, PresetBoard, Reply,
+    Request, RequestId, Status, Task,
 };
 pub(crate) use worker::thread::Worker;
 #[cfg(test)]

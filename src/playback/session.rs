@@ -28,7 +28,10 @@ pub(crate) struct Session {
 
 impl Session {
     pub fn new(origin: Origin, setup: Setup, view: View, progress: &Progress) -> Result<Self> {
-        let setup = Setup { keeps_lookback: view == View::Activity, ..setup };
+        let setup = Setup {
+            keeps_lookback: view == View::Activity,
+            ..setup
+        };
         let mut timeline = Timeline::new(origin, setup, progress)?;
         let generation = timeline.generation();
         let analysis = Analysis::new(timeline.store(), generation)?;
@@ -36,17 +39,29 @@ impl Session {
     }
 
     pub fn from_parts(timeline: Timeline, analysis: Analysis, view: View) -> Self {
-        Self { timeline, analysis, presenter: Presenter::new(view), comparer: Comparer::default(), visited: Vec::new() }
+        Self {
+            timeline,
+            analysis,
+            presenter: Presenter::new(view),
+            comparer: Comparer::default(),
+            visited: Vec::new(),
+        }
     }
 
     /// Runs the board on, and replays any edits that were made in that span before a rewind. It
     /// stops early where a flood settles or a mismatch is found.
     pub fn advance(&mut self, generations: u128, progress: &Progress) -> Result<()> {
-        self.comparer.advance(&mut self.timeline, generations, self.presenter.view(), progress)
+        self.comparer.advance(
+            &mut self.timeline,
+            generations,
+            self.presenter.view(),
+            progress,
+        )
     }
 
     pub fn check_fixed_point(&mut self, progress: &Progress) -> Result<()> {
-        self.comparer.check_fixed_point(&mut self.timeline, self.presenter.view(), progress)
+        self.comparer
+            .check_fixed_point(&mut self.timeline, self.presenter.view(), progress)
     }
 
     /// Goes to a generation in either direction. A jump ahead that is cancelled stays where it got to.
@@ -54,7 +69,11 @@ impl Session {
         let goal = self.timeline.moment(generation);
         if !self.timeline.is_next_stop(goal) {
             // Beyond what has been reached, a flood may settle, and the generations want checking.
-            self.timeline.restore(self.timeline.moment(generation.min(self.timeline.span()[1])), progress)?;
+            self.timeline.restore(
+                self.timeline
+                    .moment(generation.min(self.timeline.span()[1])),
+                progress,
+            )?;
             self.timeline.checkpoint_if_due(&Progress::default())?;
         }
         let ahead = generation - self.timeline.generation();
@@ -83,11 +102,19 @@ impl Session {
         self.layer_of_side(0, visible, display)
     }
 
-    fn layer_of_side(&mut self, side: usize, visible: VisibleArea, display: Option<&Gpu>) -> Result<Arc<Layer>> {
+    fn layer_of_side(
+        &mut self,
+        side: usize,
+        visible: VisibleArea,
+        display: Option<&Gpu>,
+    ) -> Result<Arc<Layer>> {
         let Some(race) = self.comparer.race_mut() else {
             return self.presenter.layer(&mut self.timeline, visible, display);
         };
-        match self.presenter.turns_layer(&self.timeline, visible, Some(race.flood_generation(side))) {
+        match self
+            .presenter
+            .turns_layer(&self.timeline, visible, Some(race.flood_generation(side)))
+        {
             Some(layer) => Ok(layer),
             None => race.layer(side, visible, display),
         }
@@ -104,20 +131,31 @@ impl Session {
         match self.comparer.kind() {
             CompareKind::Race => self.layer_of_side(1, visible, display).map(Some),
             CompareKind::Lockstep => self.checker_layer(main, visible).map(Some),
-            CompareKind::Off | CompareKind::Expected => Ok(self.presenter.turns_layer(&self.timeline, visible, None)),
+            CompareKind::Off | CompareKind::Expected => {
+                Ok(self.presenter.turns_layer(&self.timeline, visible, None))
+            }
         }
     }
 
     fn checker_layer(&self, main: &Arc<Layer>, visible: VisibleArea) -> Result<Arc<Layer>> {
         // Until something has been checked, both sides show the same board.
-        let Some(Checked { area, expected, differences }) = self.comparer.checked(&self.timeline) else {
+        let Some(Checked {
+            area,
+            expected,
+            differences,
+        }) = self.comparer.checked(&self.timeline)
+        else {
             return Ok(main.clone());
         };
         // Equal cells make an equal picture, and a flood's colours do not come from the engine's cells.
         if differences.is_some() && main.shading != Shading::Colours {
             return layers::like(main, expected, *area, visible);
         }
-        Ok(if main.board == Some(*area) { main.clone() } else { main.clipped_to(*area) })
+        Ok(if main.board == Some(*area) {
+            main.clone()
+        } else {
+            main.clipped_to(*area)
+        })
     }
 
     /// Returns the next region in a tour of those where the most cells change.

@@ -32,10 +32,18 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub fn of(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        match path
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+            .to_str()
+        {
             Some("png") => Ok(Self::Png),
             Some("gif") => Ok(Self::Gif),
-            _ => refuse!("{}: a picture's name must end in .png or .gif", path.display()),
+            _ => refuse!(
+                "{}: a picture's name must end in .png or .gif",
+                path.display()
+            ),
         }
     }
 }
@@ -51,21 +59,32 @@ pub(crate) fn check_size(size: Size) -> Result<Size> {
 /// area is small enough, and a larger area is scaled down in proportion.
 pub(crate) fn natural_size(area: Rect) -> Result<Size> {
     let fitting = USUAL_LONGER_SIDE / area.width.max(area.height) as f64;
-    let scale = if fitting >= 1.0 { fitting.floor().min(USUAL_LARGEST_CELL) } else { fitting };
-    let [width, height] = [area.width, area.height].map(|cells| ((cells as f64 * scale).round() as u32).max(1));
+    let scale = if fitting >= 1.0 {
+        fitting.floor().min(USUAL_LARGEST_CELL)
+    } else {
+        fitting
+    };
+    let [width, height] =
+        [area.width, area.height].map(|cells| ((cells as f64 * scale).round() as u32).max(1));
     Size::new(width, height)
 }
 
 fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     atomic::replace(path, |file| {
         let mut file = BufWriter::new(file);
-        write(&mut file).and_then(|()| file.flush()).map_err(Error::from_write)
+        write(&mut file)
+            .and_then(|()| file.flush())
+            .map_err(Error::from_write)
     })
 }
 
 /// Saves a PNG. Each of the `strips` holds whole rows, from the top down, so that a large picture
 /// is never in memory all at once.
-pub(crate) fn save_png(path: &Path, size: Size, strips: impl Iterator<Item = Result<Pixels>>) -> Result<()> {
+pub(crate) fn save_png(
+    path: &Path,
+    size: Size,
+    strips: impl Iterator<Item = Result<Pixels>>,
+) -> Result<()> {
     save(path, |file| {
         let mut encoder = png::Encoder::new(file, size.width, size.height);
         encoder.set_color(png::ColorType::Rgb);
@@ -73,7 +92,10 @@ pub(crate) fn save_png(path: &Path, size: Size, strips: impl Iterator<Item = Res
         let mut rows = writer.stream_writer_with_size(1 << 16)?;
         for strip in strips {
             rows.write_all(
-                &strip?.into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]).collect::<Vec<u8>>(),
+                &strip?
+                    .into_iter()
+                    .flat_map(|[red, green, blue, _]| [red, green, blue])
+                    .collect::<Vec<u8>>(),
             )?;
         }
         rows.finish()?;
@@ -97,12 +119,16 @@ pub(crate) fn save_gif(
     let start_of = |frame: u32| (100.0 * f64::from(frame) / frame_rate).round();
     save(path, |file| {
         let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(io::Error::other)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        encoder
+            .set_repeat(gif::Repeat::Infinite)
+            .map_err(io::Error::other)?;
         for (index, pixels) in (0..).zip(frames) {
             // A frame of at most 256 colours keeps them exactly.
             let frame = gif::Frame::from_rgba_speed(width, height, pixels?.as_flattened_mut(), 10);
             let delay = (start_of(index + 1) - start_of(index)) as u16;
-            encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(io::Error::other)?;
+            encoder
+                .write_frame(&gif::Frame { delay, ..frame })
+                .map_err(io::Error::other)?;
         }
         encoder.into_inner().map(drop).map_err(io::Error::other)
     })

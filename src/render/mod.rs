@@ -51,8 +51,12 @@ impl View {
         const MAX_TIMED_CELLS: u64 = 1 << 24;
         match rule.family() {
             Family::Life if is_soup => Self::Activity,
-            Family::Barrier if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => Self::DeathTime,
-            Family::Life | Family::Generations | Family::LargerThanLife | Family::Barrier => Self::Density,
+            Family::Barrier if size.is_some_and(|size| size.area() <= MAX_TIMED_CELLS) => {
+                Self::DeathTime
+            }
+            Family::Life | Family::Generations | Family::LargerThanLife | Family::Barrier => {
+                Self::Density
+            }
         }
     }
 
@@ -66,5 +70,6 @@ impl View {
 /// Returns the source of every variant of the colouring shader, for the translation tests.
 #[cfg(test)]
 pub(crate) fn every_shader() -> impl Iterator<Item = String> {
-    Shading::MODES.flat_map(|mode| [false, true].map(|is_sheared| renderer::shader(mode, is_sheared)))
+    Shading::MODES
+        .flat_map(|mode| [false, true].map(|is_sheared| renderer::shader(mode, is_sheared)))
 }

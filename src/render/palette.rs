@@ -7,7 +7,9 @@ use crate::named::impl_names;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 /// A colour scheme.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Palette {
     /// Blue live cells and orange activity on black.
@@ -49,11 +51,25 @@ pub(crate) struct Colours {
 
 impl Palette {
     pub fn colours(self) -> Colours {
-        let dark =
-            |still, life, heat| Colours { outside: 0x14161c, dead: 0x05070d, barrier: 0x4a5160, still, life, heat };
+        let dark = |still, life, heat| Colours {
+            outside: 0x14161c,
+            dead: 0x05070d,
+            barrier: 0x4a5160,
+            still,
+            life,
+            heat,
+        };
         match self {
-            Self::Ember => dark(0x4a86cc, [0x1c4f94, 0x3fb4e8, 0xe6faff], [0x80293c, 0xf2682a, 0xfff0a8]),
-            Self::Glacier => dark(0x8f6d35, [0x7a4a12, 0xf0a630, 0xfff6dc], [0x2b4cc4, 0x3cc4f5, 0xf0fdff]),
+            Self::Ember => dark(
+                0x4a86cc,
+                [0x1c4f94, 0x3fb4e8, 0xe6faff],
+                [0x80293c, 0xf2682a, 0xfff0a8],
+            ),
+            Self::Glacier => dark(
+                0x8f6d35,
+                [0x7a4a12, 0xf0a630, 0xfff6dc],
+                [0x2b4cc4, 0x3cc4f5, 0xf0fdff],
+            ),
             Self::Paper => Colours {
                 outside: 0xd9dbe0,
                 dead: 0xffffff,

@@ -62,8 +62,14 @@ pub(crate) struct Layer {
 impl Layer {
     /// Returns a copy of this layer that is drawn as if the board ended where `area` does.
     pub fn clipped_to(&self, area: Rect) -> Arc<Self> {
-        let board = self.board.map_or(area, |board| board.intersection(area).unwrap_or(area));
-        Arc::new(Self { picture: self.picture.clone(), board: Some(board), ..*self })
+        let board = self
+            .board
+            .map_or(area, |board| board.intersection(area).unwrap_or(area));
+        Arc::new(Self {
+            picture: self.picture.clone(),
+            board: Some(board),
+            ..*self
+        })
     }
 }
 
@@ -78,7 +84,8 @@ pub(crate) struct Pane {
 
 impl PartialEq for Pane {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.layer, &other.layer) && (self.camera, self.viewport) == (other.camera, other.viewport)
+        Arc::ptr_eq(&self.layer, &other.layer)
+            && (self.camera, self.viewport) == (other.camera, other.viewport)
     }
 }
 
@@ -109,19 +116,39 @@ fn channels(colour: Colour) -> [f32; 4] {
 
 impl Uniforms {
     fn new(pane: &Pane, palette: Palette, opacity: f32) -> Self {
-        let (Pane { layer, camera, viewport }, colours) = (pane, palette.colours());
-        let middle = [0, 1].map(|axis| f64::from(viewport[axis]) + f64::from(viewport[axis + 2]) / 2.0);
+        let (
+            Pane {
+                layer,
+                camera,
+                viewport,
+            },
+            colours,
+        ) = (pane, palette.colours());
+        let middle =
+            [0, 1].map(|axis| f64::from(viewport[axis]) + f64::from(viewport[axis + 2]) / 2.0);
         let block = 2f64.powi(layer.blocks.level as i32);
-        let origin =
-            camera.position_at(middle.map(|pixels| -pixels)).since(Position::corner(layer.blocks.x, layer.blocks.y));
+        let origin = camera
+            .position_at(middle.map(|pixels| -pixels))
+            .since(Position::corner(layer.blocks.x, layer.blocks.y));
         // Even a board one cell wide gets a pixel.
         let on_screen = |board: Rect| {
-            let [low, _, high, _] =
-                camera.corners_of(board).map(|corner| [0, 1].map(|axis| (corner[axis] + middle[axis]) as f32));
-            [low[0], low[1], high[0].max(low[0] + 1.0), high[1].max(low[1] + 1.0)]
+            let [low, _, high, _] = camera
+                .corners_of(board)
+                .map(|corner| [0, 1].map(|axis| (corner[axis] + middle[axis]) as f32));
+            [
+                low[0],
+                low[1],
+                high[0].max(low[0] + 1.0),
+                high[1].max(low[1] + 1.0),
+            ]
         };
         let in_blocks = |board: Rect| {
-            let Rect { x, y, width, height } = board.shifted(-layer.blocks.x, -layer.blocks.y);
+            let Rect {
+                x,
+                y,
+                width,
+                height,
+            } = board.shifted(-layer.blocks.x, -layer.blocks.y);
             [x, y, x + width, y + height].map(|cells| (cells as f64 / block) as f32)
         };
         let down = camera.position_at([0.0, 1.0]).since(camera.centre);
@@ -137,7 +164,11 @@ impl Uniforms {
             origin: origin.map(|cells| (cells / block) as f32),
             blocks: [layer.blocks.columns as f32, layer.blocks.rows as f32],
             blocks_per_pixel: (1.0 / (camera.scale * block)) as f32,
-            grid: if is_magnified { ((camera.scale as f32 - 5.0) / 6.0).clamp(0.0, 1.0) } else { 0.0 },
+            grid: if is_magnified {
+                ((camera.scale as f32 - 5.0) / 6.0).clamp(0.0, 1.0)
+            } else {
+                0.0
+            },
             faintest: if layer.board.is_some() { 0.0 } else { 0.55 },
             is_magnified: is_magnified.into(),
             opacity,
@@ -146,7 +177,10 @@ impl Uniforms {
             boiling: (0.25 + 0.6 / block) as f32,
             lean: [down[0], down[1] - 1.0 / camera.scale].map(|cells| (cells / block) as f32),
             ages: match layer.shading {
-                Shading::States(states) => [((1 << states.age_planes()) - 1) as f32, states.last_age.into()],
+                Shading::States(states) => [
+                    ((1 << states.age_planes()) - 1) as f32,
+                    states.last_age.into(),
+                ],
                 _ => [0.0; 2],
             },
             padding: [0.0; 2],
@@ -185,7 +219,10 @@ pub(crate) struct Renderer {
 
 /// Returns the source of the colouring shader with its constants `MODE` and `HEXAGONS` defined.
 pub(super) fn shader(mode: u32, is_sheared: bool) -> String {
-    format!("const MODE = {mode}u;\nconst HEXAGONS = {is_sheared};\n{}", include_str!("../../shaders/view/colour.wgsl"))
+    format!(
+        "const MODE = {mode}u;\nconst HEXAGONS = {is_sheared};\n{}",
+        include_str!("../../shaders/view/colour.wgsl")
+    )
 }
 
 impl Renderer {
@@ -197,7 +234,13 @@ impl Renderer {
             min_filter,
             ..Default::default()
         });
-        Self { gpu: gpu.clone(), sampler, pipelines: HashMap::new(), uploads: Vec::new(), uniforms: Vec::new() }
+        Self {
+            gpu: gpu.clone(),
+            sampler,
+            pipelines: HashMap::new(),
+            uploads: Vec::new(),
+            uniforms: Vec::new(),
+        }
     }
 
     /// Compiles in advance every pipeline that drawing square cells into a target of `format` may
@@ -210,18 +253,30 @@ impl Renderer {
 
     /// Creates a texture to draw into, and to read or sample afterwards.
     pub fn target(&self, size: [u32; 2], format: wgpu::TextureFormat) -> Result<wgpu::TextureView> {
-        self.gpu.texture("target", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
+        self.gpu.texture(
+            "target",
+            size,
+            format,
+            wgpu::TextureUsages::RENDER_ATTACHMENT,
+        )
     }
 
-    fn pipeline(&mut self, mode: u32, is_sheared: bool, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    fn pipeline(
+        &mut self,
+        mode: u32,
+        is_sheared: bool,
+        format: wgpu::TextureFormat,
+    ) -> wgpu::RenderPipeline {
         let device = &self.gpu.device;
         let create = || {
             let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some("view"),
                 source: wgpu::ShaderSource::Wgsl(shader(mode, is_sheared).into()),
             });
-            let targets =
-                &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..format.into() })];
+            let targets = &[Some(wgpu::ColorTargetState {
+                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+                ..format.into()
+            })];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("view"),
                 layout: None,
@@ -244,21 +299,31 @@ impl Renderer {
                 cache: None,
             })
         };
-        self.pipelines.entry((mode, is_sheared, format)).or_insert_with(create).clone()
+        self.pipelines
+            .entry((mode, is_sheared, format))
+            .or_insert_with(create)
+            .clone()
     }
 
     /// Returns a layer's picture on this renderer's device, and uploads it if need be. Returns
     /// `None` for a picture that was left on a device which has since been lost.
     fn picture(&mut self, layer: &Arc<Layer>) -> Result<Option<Picture>> {
         let shares = match &layer.picture {
-            Downsampled::Device(picture) => return Ok((picture.gpu == self.gpu).then(|| picture.clone())),
+            Downsampled::Device(picture) => {
+                return Ok((picture.gpu == self.gpu).then(|| picture.clone()));
+            }
             Downsampled::Host(shares) => shares,
         };
         self.uploads.retain(|(layer, _)| layer.strong_count() > 0);
-        if let Some((_, picture)) = self.uploads.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(layer)) {
+        if let Some((_, picture)) = self
+            .uploads
+            .iter()
+            .find(|(known, _)| known.as_ptr() == Arc::as_ptr(layer))
+        {
             return Ok(Some(picture.clone()));
         }
-        let picture = Picture::upload(&self.gpu, [layer.blocks.columns, layer.blocks.rows], shares)?;
+        let picture =
+            Picture::upload(&self.gpu, [layer.blocks.columns, layer.blocks.rows], shares)?;
         self.uploads.push((Arc::downgrade(layer), picture.clone()));
         Ok(Some(picture))
     }
@@ -267,7 +332,10 @@ impl Renderer {
     fn uniforms(&mut self, index: usize) -> Result<wgpu::Buffer> {
         while self.uniforms.len() <= index {
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-            self.uniforms.push(self.gpu.buffer("view", size_of::<Uniforms>() as u64, usage)?);
+            self.uniforms.push(
+                self.gpu
+                    .buffer("view", size_of::<Uniforms>() as u64, usage)?,
+            );
         }
         Ok(self.uniforms[index].clone())
     }
@@ -285,7 +353,11 @@ impl Renderer {
         opacity: f32,
     ) -> Result<wgpu::RenderPass<'static>> {
         let [r, g, b, a] = channels(palette.colours().outside).map(f64::from);
-        let load = if opacity < 1.0 { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }) };
+        let load = if opacity < 1.0 {
+            wgpu::LoadOp::Load
+        } else {
+            wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
+        };
         let mut pass = Self::begin(encoder, target, load);
         let target = target.texture();
         for (index, pane) in panes.iter().enumerate() {
@@ -297,27 +369,45 @@ impl Renderer {
             } else {
                 [0.0, 0.0, f32::MAX, f32::MAX]
             };
-            let [(left, width), (top, height)] = [(0, target.width()), (1, target.height())].map(|(axis, limit)| {
-                let start = pane.viewport[axis].max(covered[axis] as u32);
-                (
-                    start,
-                    (pane.viewport[axis] + pane.viewport[axis + 2])
-                        .min(covered[axis + 2].ceil() as u32)
-                        .min(limit)
-                        .saturating_sub(start),
-                )
-            });
-            let Some(picture) = self.picture(&pane.layer)?.filter(|_| width > 0 && height > 0) else { continue };
+            let [(left, width), (top, height)] =
+                [(0, target.width()), (1, target.height())].map(|(axis, limit)| {
+                    let start = pane.viewport[axis].max(covered[axis] as u32);
+                    (
+                        start,
+                        (pane.viewport[axis] + pane.viewport[axis + 2])
+                            .min(covered[axis + 2].ceil() as u32)
+                            .min(limit)
+                            .saturating_sub(start),
+                    )
+                });
+            let Some(picture) = self
+                .picture(&pane.layer)?
+                .filter(|_| width > 0 && height > 0)
+            else {
+                continue;
+            };
             let uniforms = self.uniforms(index)?;
-            self.gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
-            let pipeline = self.pipeline(pane.layer.shading.mode(), pane.camera.is_sheared(), target.format());
+            self.gpu
+                .queue
+                .write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
+            let pipeline = self.pipeline(
+                pane.layer.shading.mode(),
+                pane.camera.is_sheared(),
+                target.format(),
+            );
             let resources = [
                 uniforms.as_entire_binding(),
                 wgpu::BindingResource::TextureView(&picture.texture),
                 wgpu::BindingResource::Sampler(&self.sampler),
             ];
             pass.set_pipeline(&pipeline);
-            pass.set_bind_group(0, &self.gpu.bind("view", &pipeline.get_bind_group_layout(0), resources), &[]);
+            pass.set_bind_group(
+                0,
+                &self
+                    .gpu
+                    .bind("view", &pipeline.get_bind_group_layout(0), resources),
+                &[],
+            );
             pass.set_scissor_rect(left, top, width, height);
             pass.draw(0..3, 0..1);
         }
@@ -330,9 +420,16 @@ impl Renderer {
         view: &wgpu::TextureView,
         load: wgpu::LoadOp<wgpu::Color>,
     ) -> wgpu::RenderPass<'static> {
-        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let color_attachments =
-            &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+        let ops = wgpu::Operations {
+            load,
+            store: wgpu::StoreOp::Store,
+        };
+        let color_attachments = &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })];
         encoder
             .begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some("frame"),

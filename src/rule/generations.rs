@@ -22,7 +22,9 @@ impl States {
         if !(2..=256).contains(&count) {
             refuse!("a rule can have 2 to 256 states, not {count}");
         }
-        Ok(Self { last_age: (count - 2) as u8 })
+        Ok(Self {
+            last_age: (count - 2) as u8,
+        })
     }
 
     pub fn count(self) -> u32 {
@@ -47,13 +49,20 @@ pub struct GenerationsRule {
 
 impl From<TwoStateRule> for GenerationsRule {
     fn from(two_state: TwoStateRule) -> Self {
-        Self { two_state, states: States::TWO }
+        Self {
+            two_state,
+            states: States::TWO,
+        }
     }
 }
 
 impl From<GenerationsRule> for Rule {
     fn from(rule: GenerationsRule) -> Self {
-        if rule.states == States::TWO { rule.two_state.into() } else { Self::Generations(rule) }
+        if rule.states == States::TWO {
+            rule.two_state.into()
+        } else {
+            Self::Generations(rule)
+        }
     }
 }
 
@@ -69,6 +78,10 @@ impl fmt::Display for GenerationsRule {
         let two_state = Rule::from(self.two_state).to_string();
         let lists = two_state.trim_end_matches(['H', 'V']);
         let (birth, survival) = lists[1..].split_once("/S").expect("it is written B…/S…");
-        write!(f, "{survival}/{birth}/{states}{}", &two_state[lists.len()..])
+        write!(
+            f,
+            "{survival}/{birth}/{states}{}",
+            &two_state[lists.len()..]
+        )
     }
 }

@@ -53,15 +53,25 @@ const ARRANGEMENTS: [&[(char, u16)]; 4] = [
 /// Returns the letters and arrangements of `count` neighbours, in alphabetical order. Counts of 0
 /// and 8 have none.
 fn letters(count: u8) -> &'static [(char, u16)] {
-    usize::from(count.min(8 - count)).checked_sub(1).map_or(&[], |index| ARRANGEMENTS[index])
+    usize::from(count.min(8 - count))
+        .checked_sub(1)
+        .map_or(&[], |index| ARRANGEMENTS[index])
 }
 
 /// Returns the letter of the arrangement of a square's live neighbours, if their count has letters.
 fn letter_of(square: Square) -> Option<char> {
     static LETTERS: LazyLock<Vec<Option<char>>> = LazyLock::new(|| {
         let find = |square: Square| {
-            let fewer = Square(if square.neighbours() > 4 { !square.0 } else { square.0 } & Square::NEIGHBOURS);
-            let is_like = |arrangement: u16| Symmetry::square().any(|symmetry| fewer.turned(symmetry).0 == arrangement);
+            let fewer = Square(
+                if square.neighbours() > 4 {
+                    !square.0
+                } else {
+                    square.0
+                } & Square::NEIGHBOURS,
+            );
+            let is_like = |arrangement: u16| {
+                Symmetry::square().any(|symmetry| fewer.turned(symmetry).0 == arrangement)
+            };
             letters(square.neighbours())
                 .iter()
                 .find(|&&(_, arrangement)| is_like(arrangement))
@@ -76,8 +86,12 @@ fn letter_of(square: Square) -> Option<char> {
 /// letter exists for its count.
 pub(super) fn is_list(text: &str) -> bool {
     let is_letter = |character: char| letters(4).iter().any(|&(letter, _)| letter == character);
-    text.chars().next().is_none_or(|first| first.is_ascii_digit())
-        && text.chars().all(|character| character.is_ascii_digit() || character == '-' || is_letter(character))
+    text.chars()
+        .next()
+        .is_none_or(|first| first.is_ascii_digit())
+        && text
+            .chars()
+            .all(|character| character.is_ascii_digit() || character == '-' || is_letter(character))
 }
 
 /// Parses a list that [`is_list`] accepts. Returns a function that tells whether a square's
@@ -85,13 +99,20 @@ pub(super) fn is_list(text: &str) -> bool {
 pub(super) fn parse(mut text: &str) -> Result<impl Fn(Square) -> bool> {
     let mut conditions = Vec::new();
     while let Some(digit) = text.bytes().next() {
-        let end = text[1..].find(|character: char| character.is_ascii_digit()).map_or(text.len(), |end| end + 1);
+        let end = text[1..]
+            .find(|character: char| character.is_ascii_digit())
+            .map_or(text.len(), |end| end + 1);
         let (count, named) = (digit - b'0', &text[1..end]);
         if count > 8 {
             refuse!("neighbour count {count}; a cell has 8 neighbours");
         }
-        let (is_inverted, named) = named.strip_prefix('-').map_or((named.is_empty(), named), |rest| (true, rest));
-        if let Some(stray) = named.chars().find(|&given| letters(count).iter().all(|&(letter, _)| letter != given)) {
+        let (is_inverted, named) = named
+            .strip_prefix('-')
+            .map_or((named.is_empty(), named), |rest| (true, rest));
+        if let Some(stray) = named
+            .chars()
+            .find(|&given| letters(count).iter().all(|&(letter, _)| letter != given))
+        {
             refuse!("no arrangement of {count} neighbours is called {stray}");
         }
         conditions.push((count, is_inverted, named));
@@ -110,7 +131,8 @@ pub(super) fn parse(mut text: &str) -> Result<impl Fn(Square) -> bool> {
 pub(super) fn spell(holds: impl Fn(Square) -> bool) -> String {
     let mut text = String::new();
     for count in 0..=8 {
-        let squares = Square::all().filter(|square| !square.is_alive() && square.neighbours() == count);
+        let squares =
+            Square::all().filter(|square| !square.is_alive() && square.neighbours() == count);
         let held: Vec<Square> = squares.filter(|&square| holds(square)).collect();
         let all = letters(count).iter().map(|&(letter, _)| letter);
         let (with, without): (String, String) =

@@ -20,7 +20,11 @@ pub(crate) enum Shape {
 
 impl Shape {
     /// The letter of each shape in Golly's notation, in the order of the variants.
-    const LETTERS: [(Self, &str); 3] = [(Self::Square, "M"), (Self::Diamond, "N"), (Self::Circle, "C")];
+    const LETTERS: [(Self, &str); 3] = [
+        (Self::Square, "M"),
+        (Self::Diamond, "N"),
+        (Self::Circle, "C"),
+    ];
 }
 
 /// The least and the greatest count of live cells, both inclusive.
@@ -52,12 +56,15 @@ impl LargerThanLifeRule {
 
     /// Returns the number of cells in the neighbourhood, including the middle one.
     pub(crate) fn area(&self) -> u32 {
-        (0..=2 * self.range).map(|row| 2 * self.half_width(row.abs_diff(self.range)) + 1).sum()
+        (0..=2 * self.range)
+            .map(|row| 2 * self.half_width(row.abs_diff(self.range)) + 1)
+            .sum()
     }
 
     /// Returns the survival limits for a count that includes the middle cell.
     pub(crate) fn survival_with_middle(&self) -> Limits {
-        self.survival.map(|limit| limit + u32::from(!self.counts_itself))
+        self.survival
+            .map(|limit| limit + u32::from(!self.counts_itself))
     }
 
     /// Reads a rule in lower case. Returns `None` if it is not written as one of this family, or if
@@ -66,29 +73,60 @@ impl LargerThanLifeRule {
         let spelled = Spelled::parse_golly(text)
             .or_else(|| Spelled::parse_evans(text))
             .or_else(|| Spelled::parse_catagolue(text))?;
-        let Spelled { range, shape, states, counts_itself, birth, survival } = spelled;
+        let Spelled {
+            range,
+            shape,
+            states,
+            counts_itself,
+            birth,
+            survival,
+        } = spelled;
         let states = match States::new(states.max(2)) {
             Ok(states) => states,
             Err(error) => return Some(Err(error)),
         };
-        let mut rule = Self { range, shape, states, counts_itself, birth: [0; 2], survival: [0; 2] };
+        let mut rule = Self {
+            range,
+            shape,
+            states,
+            counts_itself,
+            birth: [0; 2],
+            survival: [0; 2],
+        };
         if let (Some(birth), Some(survival)) = (birth, survival) {
-            return Some(Self { birth, survival, ..rule }.checked());
+            return Some(
+                Self {
+                    birth,
+                    survival,
+                    ..rule
+                }
+                .checked(),
+            );
         }
         // `Limits` cannot be empty, so an empty list becomes a count that never occurs. If the
         // middle cell is counted, no live cell has a count of 0, and no dead cell has the full
         // count.
         rule.counts_itself = true;
-        rule.survival =
-            survival.map_or([0; 2], |limits| limits.map(|limit| limit.saturating_add((!counts_itself).into())));
-        rule.birth = birth.unwrap_or([Self { range: range.min(MAX_RANGE), ..rule }.area(); 2]);
+        rule.survival = survival.map_or([0; 2], |limits| {
+            limits.map(|limit| limit.saturating_add((!counts_itself).into()))
+        });
+        rule.birth = birth.unwrap_or(
+            [Self {
+                range: range.min(MAX_RANGE),
+                ..rule
+            }
+            .area(); 2],
+        );
         Some(rule.checked())
     }
 
     /// Checks the range and the limits. A rule that is in fact Life-like becomes a `Rule::Life`.
     fn checked(self) -> Result<Rule> {
         if !(1..=MAX_RANGE).contains(&self.range) {
-            refuse!("the range must be from 1 to {MAX_RANGE}, not {}", self.range);
+            refuse!(
+                "the range must be from 1 to {MAX_RANGE}, not {}",
+                self.range
+            );
         }
         for (name, [least, most]) in [("birth", self.birth), ("survival", self.survival)] {
             if least > most || most > self.area() {
@@ -98,14 +136,21 @@ impl LargerThanLifeRule {
                 );
             }
         }
-        let is_life_like = self.range == 1 && self.shape != Shape::Diamond && self.states == States::TWO;
+        let is_life_like =
+            self.range == 1 && self.shape != Shape::Diamond && self.states == States::TWO;
         if !is_life_like {
             return Ok(Rule::LargerThanLife(self));
         }
         let counts = |[least, most]: Limits, middle: u32| {
-            (0..=8).filter(|count| (least..=most).contains(&(count + middle))).map(|count| 1u16 << count).sum()
+            (0..=8)
+                .filter(|count| (least..=most).contains(&(count + middle)))
+                .map(|count| 1u16 << count)
+                .sum()
         };
-        Ok(Rule::Life(LifeRule { birth: counts(self.birth, 0), survival: counts(self.survival_with_middle(), 1) }))
+        Ok(Rule::Life(LifeRule {
+            birth: counts(self.birth, 0),
+            survival: counts(self.survival_with_middle(), 1),
+        }))
     }
 }
 
@@ -125,48 +170,101 @@ impl Spelled {
         let mut fields = text.split(',').peekable();
         let mut field = |letter: char| {
             let mut items = vec![&fields.next_if(|field| field.starts_with(letter))?[1..]];
-            items.extend(std::iter::from_fn(|| fields.next_if(|field| !field.starts_with(char::is_alphabetic))));
+            items.extend(std::iter::from_fn(|| {
+                fields.next_if(|field| !field.starts_with(char::is_alphabetic))
+            }));
             Some(items.join(","))
         };
         let range = field('r')?.parse().ok()?;
         let states = field('c').map_or(Some(0), |count| count.parse().ok())?;
-        let counts_itself =
-            field('m').map_or(Some(0), |middle| middle.parse::<u8>().ok()).filter(|&middle| middle <= 1)? == 1;
+        let counts_itself = field('m')
+            .map_or(Some(0), |middle| middle.parse::<u8>().ok())
+            .filter(|&middle| middle <= 1)?
+            == 1;
         let (survival, birth) = (parse_counts(&field('s')?)?, parse_counts(&field('b')?)?);
         let letter = field('n').unwrap_or("m".into());
-        let shape = Shape::LETTERS.into_iter().find(|(_, known)| known.eq_ignore_ascii_case(&letter))?.0;
-        fields.next().is_none().then_some(Self { range, shape, states, counts_itself, birth, survival })
+        let shape = Shape::LETTERS
+            .into_iter()
+            .find(|(_, known)| known.eq_ignore_ascii_case(&letter))?
+            .0;
+        fields.next().is_none().then_some(Self {
+            range,
+            shape,
+            states,
+            counts_itself,
+            birth,
+            survival,
+        })
     }
 
     /// Reads Kellie Evans's `5,34,45,34,58`.
     fn parse_evans(text: &str) -> Option<Self> {
-        let numbers: Vec<u32> = text.split(',').map(|field| field.parse().ok()).collect::<Option<_>>()?;
-        let [range, least_birth, most_birth, least_survival, most_survival] = numbers[..] else { return None };
-        let (birth, survival) = (Some([least_birth, most_birth]), Some([least_survival, most_survival]));
-        Some(Self { range, shape: Shape::Square, states: 2, counts_itself: true, birth, survival })
+        let numbers: Vec<u32> = text
+            .split(',')
+            .map(|field| field.parse().ok())
+            .collect::<Option<_>>()?;
+        let [
+            range,
+            least_birth,
+            most_birth,
+            least_survival,
+            most_survival,
+        ] = numbers[..]
+        else {
+            return None;
+        };
+        let (birth, survival) = (
+            Some([least_birth, most_birth]),
+            Some([least_survival, most_survival]),
+        );
+        Some(Self {
+            range,
+            shape: Shape::Square,
+            states: 2,
+            counts_itself: true,
+            birth,
+            survival,
+        })
     }
 
     /// Reads `r5b34t45s34t58` or `r2b0000c0s0001e0`. Either may follow a number of states, as in
     /// `g4`.
     fn parse_catagolue(text: &str) -> Option<Self> {
         let (states, rest) = text.split_once('r')?;
-        let states = if states.is_empty() { 2 } else { states.strip_prefix('g')?.parse().ok()? };
+        let states = if states.is_empty() {
+            2
+        } else {
+            states.strip_prefix('g')?.parse().ok()?
+        };
         let (range, lists) = rest.split_once('b')?;
         let (birth, survival) = lists.split_once('s')?;
         if birth.contains('t') && survival.contains('t') {
             let numbers = format!("{range},{birth},{survival}").replace('t', ",");
-            return Some(Self { states, ..Self::parse_evans(&numbers)? });
+            return Some(Self {
+                states,
+                ..Self::parse_evans(&numbers)?
+            });
         }
         // Bit n of a hexadecimal list stands for n + 1 neighbours, and a final `z` for survival on
         // none.
         let range = range.parse().ok().filter(|range| (1..=5).contains(range))?;
         let bits = |digits: &str| {
-            u128::from_str_radix(digits, 16).ok().filter(|_| digits.len() == (range * (range + 1)) as usize)
+            u128::from_str_radix(digits, 16)
+                .ok()
+                .filter(|_| digits.len() == (range * (range + 1)) as usize)
         };
         let birth = limits_of_bits(bits(birth)? << 1)?;
-        let survival =
-            limits_of_bits(bits(survival.trim_end_matches('z'))? << 1 | u128::from(survival.ends_with('z')))?;
-        Some(Self { range, shape: Shape::Square, states, counts_itself: false, birth, survival })
+        let survival = limits_of_bits(
+            bits(survival.trim_end_matches('z'))? << 1 | u128::from(survival.ends_with('z')),
+        )?;
+        Some(Self {
+            range,
+            shape: Shape::Square,
+            states,
+            counts_itself: false,
+            birth,
+            survival,
+        })
     }
 }
 
@@ -175,7 +273,10 @@ impl Spelled {
 fn parse_counts(list: &str) -> Option<Option<Limits>> {
     let mut joined: Option<Limits> = None;
     for item in list.split(',').filter(|item| !item.is_empty()) {
-        let (least, most) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
+        let (least, most) = item
+            .split_once("..")
+            .or(item.split_once('-'))
+            .unwrap_or((item, item));
         let [least, most] = [least.parse().ok()?, most.parse().ok()?];
         joined = match joined {
             None => Some([least, most]),
@@ -189,7 +290,9 @@ fn parse_counts(list: &str) -> Option<Option<Limits>> {
 /// Returns the positions of the lowest and the highest set bit. As in [`parse_counts`], a gap gives
 /// `None`, and no bits at all give `Some(None)`.
 fn limits_of_bits(bits: u128) -> Option<Option<Limits>> {
-    let Some(most) = bits.checked_ilog2() else { return Some(None) };
+    let Some(most) = bits.checked_ilog2() else {
+        return Some(None);
+    };
     let least = bits.trailing_zeros();
     (bits.count_ones() == most - least + 1).then_some(Some([least, most]))
 }
@@ -197,9 +300,25 @@ fn limits_of_bits(bits: u128) -> Option<Option<Limits>> {
 /// Writes the rule in Golly's canonical form.
 impl fmt::Display for LargerThanLifeRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { range, birth, survival, .. } = self;
-        let states = if self.states == States::TWO { 0 } else { self.states.count() };
-        let (middle, shape) = (u8::from(self.counts_itself), Shape::LETTERS[self.shape as usize].1);
-        write!(f, "R{range},C{states},M{middle},S{}..{},B{}..{},N{shape}", survival[0], survival[1], birth[0], birth[1])
+        let Self {
+            range,
+            birth,
+            survival,
+            ..
+        } = self;
+        let states = if self.states == States::TWO {
+            0
+        } else {
+            self.states.count()
+        };
+        let (middle, shape) = (
+            u8::from(self.counts_itself),
+            Shape::LETTERS[self.shape as usize].1,
+        );
+        write!(
+            f,
+            "R{range},C{states},M{middle},S{}..{},B{}..{},N{shape}",
+            survival[0], survival[1], birth[0], birth[1]
+        )
     }
 }

@@ -12,7 +12,10 @@ use std::fmt;
 
 /// The base64 dialect of a MAP. Golly writes no padding, and ignores the spare bits of the last
 /// character.
-const BASE_64: GeneralPurpose = GeneralPurpose::new(&alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+const BASE_64: GeneralPurpose = GeneralPurpose::new(
+    &alphabet::STANDARD,
+    NO_PAD.with_decode_allow_trailing_bits(true),
+);
 
 /// The cells around a cell that a rule looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +66,14 @@ impl Neighbourhood {
             Self::Hexagonal => &[0, 1, 3, 4, 5, 7, 8],
             Self::VonNeumann => &[1, 3, 4, 5, 7],
         };
-        let square = move |number: u16| Square((0..).zip(order).map(|(place, bit)| (number >> place & 1) << bit).sum());
+        let square = move |number: u16| {
+            Square(
+                (0..)
+                    .zip(order)
+                    .map(|(place, bit)| (number >> place & 1) << bit)
+                    .sum(),
+            )
+        };
         (0..1 << order.len()).map(square)
     }
 
@@ -115,28 +125,48 @@ impl MapRule {
 
     pub(super) fn counts_within(&self, neighbourhood: Neighbourhood) -> Option<LifeRule> {
         let counts = |is_alive: bool| {
-            let squares = Square::all().filter(|&square| square.is_alive() == is_alive && self.next(square));
-            squares.fold(0, |counts, square| counts | 1 << neighbourhood.count(square))
+            let squares =
+                Square::all().filter(|&square| square.is_alive() == is_alive && self.next(square));
+            squares.fold(0, |counts, square| {
+                counts | 1 << neighbourhood.count(square)
+            })
         };
-        let rule = LifeRule { birth: counts(false), survival: counts(true) };
-        let agrees = |square: Square| self.next(square) == rule.next(square.is_alive(), neighbourhood.count(square));
+        let rule = LifeRule {
+            birth: counts(false),
+            survival: counts(true),
+        };
+        let agrees = |square: Square| {
+            self.next(square) == rule.next(square.is_alive(), neighbourhood.count(square))
+        };
         Square::all().all(agrees).then_some(rule)
     }
 
     /// Builds a rule from the function `next`, which sees only the neighbourhood and its middle.
-    fn tabulate(neighbourhood: Neighbourhood, notation: Notation, next: impl Fn(Square) -> bool) -> Self {
+    fn tabulate(
+        neighbourhood: Neighbourhood,
+        notation: Notation,
+        next: impl Fn(Square) -> bool,
+    ) -> Self {
         let mut table = [0; 8];
-        for Square(bits) in
-            Square::all().filter(|square| next(Square(square.0 & (neighbourhood.mask() | Square::CENTRE))))
+        for Square(bits) in Square::all()
+            .filter(|square| next(Square(square.0 & (neighbourhood.mask() | Square::CENTRE))))
         {
             table[usize::from(bits / 64)] |= 1 << (bits % 64);
         }
-        Self { table, neighbourhood, notation }
+        Self {
+            table,
+            neighbourhood,
+            notation,
+        }
     }
 
     /// Builds a rule from its birth and survival lists, each of which [`hensel::is_list`] must
     /// accept.
-    pub(super) fn from_lists(neighbourhood: Neighbourhood, birth: &str, survival: &str) -> Result<Self> {
+    pub(super) fn from_lists(
+        neighbourhood: Neighbourhood,
+        birth: &str,
+        survival: &str,
+    ) -> Result<Self> {
         if neighbourhood != Neighbourhood::Moore {
             let size = neighbourhood.size();
             if let Some(stray) = birth
@@ -149,23 +179,34 @@ impl MapRule {
         }
         let (is_born, survives) = (hensel::parse(birth)?, hensel::parse(survival)?);
         Ok(Self::tabulate(neighbourhood, Notation::Counts, |square| {
-            if square.is_alive() { survives(square) } else { is_born(square) }
+            if square.is_alive() {
+                survives(square)
+            } else {
+                is_born(square)
+            }
         }))
     }
 
     /// Builds a rule from the text that follows `MAP`. Its length tells the neighbourhood.
     pub(super) fn from_base_64(text: &str, order: HexagonOrder) -> Result<Self> {
         let text = text.trim_end_matches('=');
-        let neighbourhood =
-            Neighbourhood::ALL.into_iter().find(|neighbourhood| neighbourhood.map_length() == text.len());
+        let neighbourhood = Neighbourhood::ALL
+            .into_iter()
+            .find(|neighbourhood| neighbourhood.map_length() == text.len());
         let Some((bytes, neighbourhood)) = BASE_64.decode(text).ok().zip(neighbourhood) else {
-            refuse!("MAP takes 86 characters of base64, or 22 for hexagonal and 6 for von Neumann neighbours")
+            refuse!(
+                "MAP takes 86 characters of base64, or 22 for hexagonal and 6 for von Neumann neighbours"
+            )
         };
         let mut lives = [false; 512];
         for (index, Square(bits)) in neighbourhood.squares(order).enumerate() {
             lives[usize::from(bits)] = bytes[index / 8] >> (7 - index % 8) & 1 == 1;
         }
-        Ok(Self::tabulate(neighbourhood, Notation::Map, |Square(bits)| lives[usize::from(bits)]))
+        Ok(Self::tabulate(
+            neighbourhood,
+            Notation::Map,
+            |Square(bits)| lives[usize::from(bits)],
+        ))
     }
 
     /// Returns the text that follows `MAP` in a Generations rule, if this rule is in MAP notation.
@@ -174,7 +215,11 @@ impl MapRule {
     }
 
     fn base_64(&self, order: HexagonOrder) -> String {
-        let lives: Vec<bool> = self.neighbourhood.squares(order).map(|square| self.next(square)).collect();
+        let lives: Vec<bool> = self
+            .neighbourhood
+            .squares(order)
+            .map(|square| self.next(square))
+            .collect();
         let byte = |bits: &[bool]| bits.iter().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
         BASE_64.encode(lives.chunks(8).map(byte).collect::<Vec<u8>>())
     }
@@ -188,7 +233,8 @@ impl fmt::Display for MapRule {
             (_, Neighbourhood::Hexagonal, Some(counts)) => write!(f, "{counts}H"),
             (_, Neighbourhood::VonNeumann, Some(counts)) => write!(f, "{counts}V"),
             _ => {
-                let list = |centre: u16| hensel::spell(|Square(bits)| self.next(Square(bits | centre)));
+                let list =
+                    |centre: u16| hensel::spell(|Square(bits)| self.next(Square(bits | centre)));
                 write!(f, "B{}/S{}", list(0), list(Square::CENTRE))
             }
         }

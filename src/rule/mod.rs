@@ -92,7 +92,10 @@ pub struct LifeRule {
 
 impl LifeRule {
     /// Conway's Life, B3/S23.
-    pub const CONWAY: Self = Self { birth: 0b1000, survival: 0b1100 };
+    pub const CONWAY: Self = Self {
+        birth: 0b1000,
+        survival: 0b1100,
+    };
 
     /// Returns whether a cell with this many live neighbours is alive in the next generation.
     #[inline]
@@ -111,23 +114,38 @@ impl LifeRule {
         let outcome = |total: u8| {
             // A total of 0 cannot have a live middle, nor 9 a dead one. Those cases copy the
             // possible one, which is cheapest.
-            let (dead, alive) = (self.next(false, total.min(8)), self.next(true, total.saturating_sub(1)));
-            u8::from(if total == 9 { alive } else { dead }) | u8::from(if total == 0 { dead } else { alive }) << 1
+            let (dead, alive) = (
+                self.next(false, total.min(8)),
+                self.next(true, total.saturating_sub(1)),
+            );
+            u8::from(if total == 9 { alive } else { dead })
+                | u8::from(if total == 0 { dead } else { alive }) << 1
         };
         std::array::from_fn(|term| {
-            (0..10).filter(|total| total & !(term as u8) == 0).fold(0, |sum, total| sum ^ outcome(total))
+            (0..10)
+                .filter(|total| total & !(term as u8) == 0)
+                .fold(0, |sum, total| sum ^ outcome(total))
         })
     }
 
     /// Writes a set of counts as digits, such as `23`.
     pub(crate) fn digits(counts: u16) -> String {
-        ('0'..='8').enumerate().filter(|(count, _)| counts >> count & 1 == 1).map(|(_, digit)| digit).collect()
+        ('0'..='8')
+            .enumerate()
+            .filter(|(count, _)| counts >> count & 1 == 1)
+            .map(|(_, digit)| digit)
+            .collect()
     }
 }
 
 impl fmt::Display for LifeRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "B{}/S{}", Self::digits(self.birth), Self::digits(self.survival))
+        write!(
+            f,
+            "B{}/S{}",
+            Self::digits(self.birth),
+            Self::digits(self.survival)
+        )
     }
 }
 

@@ -13,7 +13,11 @@ pub(crate) struct NamedRule {
 }
 
 const fn named(name: &'static str, rule: &'static str, density: f64) -> NamedRule {
-    NamedRule { name, rule, density }
+    NamedRule {
+        name,
+        rule,
+        density,
+    }
 }
 
 /// The rules of the window's menu.
@@ -95,9 +99,16 @@ const RULE_TABLES: [&str; 25] = [
 
 /// Lists each name with its rule. The menu's names come first.
 fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let lines = include_str!("names.txt").lines().filter(|line| !line.starts_with('#'));
-    let others = lines.filter_map(|line| line.split_once(' ')).map(|(rule, name)| (name, rule));
-    NAMED_RULES.iter().map(|named| (named.name, named.rule)).chain(others)
+    let lines = include_str!("names.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'));
+    let others = lines
+        .filter_map(|line| line.split_once(' '))
+        .map(|(rule, name)| (name, rule));
+    NAMED_RULES
+        .iter()
+        .map(|named| (named.name, named.rule))
+        .chain(others)
 }
 
 /// Removes what people vary when they type a name: letter case, "and", and the marks between
@@ -113,13 +124,18 @@ pub(super) fn plain(name: &str) -> String {
 pub(super) fn rule_of(name: &str) -> Option<&'static str> {
     let wanted = plain(name);
     let exact = all().find(|&(known, _)| known == name);
-    exact.or_else(|| all().find(|(known, _)| plain(known) == wanted)).map(|(_, rule)| rule)
+    exact
+        .or_else(|| all().find(|(known, _)| plain(known) == wanted))
+        .map(|(_, rule)| rule)
 }
 
 /// Returns whether `name` looks like the name of one of Golly's rule tables.
 pub(super) fn is_rule_table(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    RULE_TABLES.iter().any(|table| name.starts_with(&table.to_ascii_lowercase())) || name.ends_with("emulated")
+    RULE_TABLES
+        .iter()
+        .any(|table| name.starts_with(&table.to_ascii_lowercase()))
+        || name.ends_with("emulated")
 }
 
 /// Returns the three known names that are most like `name`, with the nearest first.
@@ -128,7 +144,9 @@ pub(super) fn nearest(name: &str) -> Vec<&'static str> {
     let name: String = plain(name).chars().take(64).collect();
     let barrier_names = BarrierRule::ALL.iter().map(|rule| rule.name());
     let names = all().map(|(known, _)| known).chain(barrier_names);
-    let mut scored: Vec<(f64, &str)> = names.map(|known| (strsim::jaro_winkler(&plain(known), &name), known)).collect();
+    let mut scored: Vec<(f64, &str)> = names
+        .map(|known| (strsim::jaro_winkler(&plain(known), &name), known))
+        .collect();
     scored.sort_by(|(first, _), (second, _)| second.total_cmp(first));
     scored.into_iter().take(3).map(|(_, known)| known).collect()
 }
@@ -142,7 +160,11 @@ mod tests {
     fn every_name_gives_its_own_rule() {
         for (name, rule) in all() {
             assert_eq!(rule_of(name), Some(rule), "{name}");
-            assert_eq!(name.parse::<Rule>().unwrap(), rule.parse().unwrap(), "{name}");
+            assert_eq!(
+                name.parse::<Rule>().unwrap(),
+                rule.parse().unwrap(),
+                "{name}"
+            );
         }
     }
 }

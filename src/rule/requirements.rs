@@ -91,20 +91,38 @@ impl Rule {
 
     /// Returns whether swapping rows and columns leaves the rule as it is.
     pub(crate) fn is_transposable(self) -> bool {
-        self.two_state().is_none_or(|rule| rule.keeps(Symmetry::TRANSPOSITION))
+        self.two_state()
+            .is_none_or(|rule| rule.keeps(Symmetry::TRANSPOSITION))
     }
 
     pub(crate) fn is_hexagonal(self) -> bool {
-        self.two_state().is_some_and(|rule| rule.neighbourhood() == Neighbourhood::Hexagonal)
+        self.two_state()
+            .is_some_and(|rule| rule.neighbourhood() == Neighbourhood::Hexagonal)
     }
 
     pub(crate) fn requirements(self) -> Requirements {
-        let life = Requirements { states: States::TWO, has_barriers: false, range: 1, fixed_edges: None };
+        let life = Requirements {
+            states: States::TWO,
+            has_barriers: false,
+            range: 1,
+            fixed_edges: None,
+        };
         match self {
             Self::Life(_) | Self::Map(_) => life,
-            Self::Generations(rule) => Requirements { states: rule.states, ..life },
-            Self::LargerThanLife(rule) => Requirements { states: rule.states, range: rule.range, ..life },
-            Self::Barrier(_) => Requirements { has_barriers: true, fixed_edges: Some(Edges::Dead), ..life },
+            Self::Generations(rule) => Requirements {
+                states: rule.states,
+                ..life
+            },
+            Self::LargerThanLife(rule) => Requirements {
+                states: rule.states,
+                range: rule.range,
+                ..life
+            },
+            Self::Barrier(_) => Requirements {
+                has_barriers: true,
+                fixed_edges: Some(Edges::Dead),
+                ..life
+            },
         }
     }
 
@@ -141,7 +159,8 @@ impl Rule {
 
     /// Returns whether empty space is alive in every second generation.
     pub(crate) fn strobes(self) -> bool {
-        self.as_two_state().is_some_and(|rule| rule.next(Square(0)) && !rule.next(Square(0b111_111_111)))
+        self.as_two_state()
+            .is_some_and(|rule| rule.next(Square(0)) && !rule.next(Square(0b111_111_111)))
     }
 
     pub(crate) fn family_name(self) -> &'static str {

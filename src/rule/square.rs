@@ -28,13 +28,19 @@ impl Symmetry {
     /// Lists every power of this rotation, which has the given order, with and without a
     /// transposition.
     fn dihedral_group(self, order: usize) -> impl Iterator<Item = Self> {
-        let rotations = std::iter::successors(Some(Self::IDENTITY), move |last| Some(last.after(self)));
-        rotations.take(order).flat_map(|rotation| [rotation, rotation.after(Self::TRANSPOSITION)])
+        let rotations =
+            std::iter::successors(Some(Self::IDENTITY), move |last| Some(last.after(self)));
+        rotations
+            .take(order)
+            .flat_map(|rotation| [rotation, rotation.after(Self::TRANSPOSITION)])
     }
 
     /// Returns the symmetry that applies the argument first, and then this one.
     fn after(self, Self([top, bottom]): Self) -> Self {
-        Self(self.0.map(|[a, b]| [a * top[0] + b * bottom[0], a * top[1] + b * bottom[1]]))
+        Self(
+            self.0
+                .map(|[a, b]| [a * top[0] + b * bottom[0], a * top[1] + b * bottom[1]]),
+        )
     }
 
     pub fn apply(self, [x, y]: [i64; 2]) -> [i64; 2] {
@@ -69,7 +75,14 @@ impl Square {
     /// cells out of the square, and they are dropped.
     pub fn turned(self, symmetry: Symmetry) -> Self {
         let places = (0..9).map(|index| [index % 3 - 1, index / 3 - 1]);
-        let moved = places.filter(|&place| self.0 & Self::bit(place) != 0).map(|place| symmetry.apply(place));
-        Self(moved.filter(|[x, y]| x.abs() <= 1 && y.abs() <= 1).map(Self::bit).sum())
+        let moved = places
+            .filter(|&place| self.0 & Self::bit(place) != 0)
+            .map(|place| symmetry.apply(place));
+        Self(
+            moved
+                .filter(|[x, y]| x.abs() <= 1 && y.abs() <= 1)
+                .map(Self::bit)
+                .sum(),
+        )
     }
 }

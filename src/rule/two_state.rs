@@ -38,7 +38,9 @@ impl TwoStateRule {
         let is_kept = |&symmetry: &Symmetry| self.keeps(symmetry);
         match self.neighbourhood() {
             Neighbourhood::Hexagonal => Symmetry::hexagonal().filter(is_kept).collect(),
-            Neighbourhood::Moore | Neighbourhood::VonNeumann => Symmetry::square().filter(is_kept).collect(),
+            Neighbourhood::Moore | Neighbourhood::VonNeumann => {
+                Symmetry::square().filter(is_kept).collect()
+            }
         }
     }
 
@@ -46,7 +48,9 @@ impl TwoStateRule {
     pub fn keeps(&self, symmetry: Symmetry) -> bool {
         match self {
             Self::Counting(_) => true,
-            Self::Map(rule) => Square::all().all(|square| rule.next(square) == rule.next(square.turned(symmetry))),
+            Self::Map(rule) => {
+                Square::all().all(|square| rule.next(square) == rule.next(square.turned(symmetry)))
+            }
         }
     }
 }
@@ -60,7 +64,8 @@ impl From<LifeRule> for TwoStateRule {
 impl From<MapRule> for TwoStateRule {
     /// Turns a table that depends only on the count of all eight neighbours into a counting rule.
     fn from(rule: MapRule) -> Self {
-        rule.counts_within(Neighbourhood::Moore).map_or(Self::Map(rule), Self::Counting)
+        rule.counts_within(Neighbourhood::Moore)
+            .map_or(Self::Map(rule), Self::Counting)
     }
 }
 

@@ -41,7 +41,13 @@ pub(crate) struct Rounds {
 
 impl Harness<'_> {
     /// Three rounds of work whose length is fixed.
-    pub const FIXED: Self = Self { unit: 1, min_time: Duration::ZERO, max_generations: 1, rounds: 3, gpu: None };
+    pub const FIXED: Self = Self {
+        unit: 1,
+        min_time: Duration::ZERO,
+        max_generations: 1,
+        rounds: 3,
+        gpu: None,
+    };
 
     /// Times `round`, which runs the given generations and returns their time and the board's hash.
     ///
@@ -63,10 +69,15 @@ impl Harness<'_> {
         self.gpu.and_then(Gpu::take_busy_time);
         let mut seconds = Vec::new();
         // Rounds that are far longer than they need to be vary little, so three of them do.
-        for _ in 0..if time > 4 * self.min_time { self.rounds.min(3) } else { self.rounds } {
+        for _ in 0..if time > 4 * self.min_time {
+            self.rounds.min(3)
+        } else {
+            self.rounds
+        } {
             let (time, hash) = round(generations)?;
             if hash != expected {
-                let message = format!("{name} gave a wrong board (hash {hash:016x}, not {expected:016x})");
+                let message =
+                    format!("{name} gave a wrong board (hash {hash:016x}, not {expected:016x})");
                 return Err(Error::machine(message).advise("run `soupglass compare`"));
             }
             seconds.push(time.as_secs_f64().max(1e-9));
@@ -75,7 +86,10 @@ impl Harness<'_> {
         Ok(Rounds {
             generations,
             seconds,
-            busy_time: self.gpu.and_then(Gpu::take_busy_time).filter(|time| !time.is_zero()),
+            busy_time: self
+                .gpu
+                .and_then(Gpu::take_busy_time)
+                .filter(|time| !time.is_zero()),
         })
     }
 }
@@ -92,7 +106,8 @@ impl Rounds {
 
     /// Returns the share of the time in which kernels ran. For the rest, the GPU waited for the host.
     pub fn busy_share(&self) -> Option<f64> {
-        self.busy_time.map(|time| time.as_secs_f64() / self.seconds.iter().sum::<f64>())
+        self.busy_time
+            .map(|time| time.as_secs_f64() / self.seconds.iter().sum::<f64>())
     }
 
     /// Returns the cell updates a second on a board of this many cells.

@@ -5,7 +5,9 @@ use crate::error::Cause;
 
 pub(super) fn with_advice(error: Error) -> Error {
     match error.typed_cause() {
-        Cause::RuleNeedsFiniteBoard | Cause::EngineNeedsFiniteBoard | Cause::PatternNeedsBoard { .. } => {
+        Cause::RuleNeedsFiniteBoard
+        | Cause::EngineNeedsFiniteBoard
+        | Cause::PatternNeedsBoard { .. } => {
             error.advise("make a new board with wrapped or dead edges")
         }
         Cause::NoUsableGpu | Cause::KernelRefused => error.advise("the cpu engine needs no GPU"),

@@ -1,6 +1,8 @@
 //! The keys. The help screen, the menus and every tooltip are made from this table.
 
-use super::action::{Action, CensusAction, ClipboardUse, Dialog, EditAction, Purpose, Switch, Tool};
+use super::action::{
+    Action, CensusAction, ClipboardUse, Dialog, EditAction, Purpose, Switch, Tool,
+};
 use crate::board::State;
 use crate::board::orientation::Turn;
 use crate::playback::Command;
@@ -18,7 +20,11 @@ enum Trigger {
 
 impl std::fmt::Display for Trigger {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let control = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+        let control = if cfg!(target_os = "macos") {
+            "Cmd"
+        } else {
+            "Ctrl"
+        };
         match self {
             Self::Typed(character) => write!(f, "{}", character.to_ascii_uppercase()),
             Self::Plain(key) => f.write_str(key.name()),
@@ -46,9 +52,17 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     use Action::{Browse, Do, Edit, Open, Pan, Toggle, Zoom};
     use EditAction::{Paint, Use};
     use Trigger::{Control, ControlShift, Plain, Typed};
-    let bind = |triggers: &[Trigger], action, label| Binding { triggers: triggers.into(), action, label };
+    let bind = |triggers: &[Trigger], action, label| Binding {
+        triggers: triggers.into(),
+        action,
+        label,
+    };
     let run = vec![
-        bind(&[Plain(Key::Enter)], Do(Command::TogglePlay), "Run or pause"),
+        bind(
+            &[Plain(Key::Enter)],
+            Do(Command::TogglePlay),
+            "Run or pause",
+        ),
         bind(&[Plain(Key::Space)], Do(Command::Step), "Step"),
         bind(&[Plain(Key::Backspace)], Do(Command::StepBack), "Step back"),
         bind(&[Typed('+'), Typed('=')], Action::Faster, "Faster"),
@@ -57,87 +71,239 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         bind(&[Typed('s')], Do(Command::Solve), "Solve barrier death now"),
     ];
     let compare = vec![
-        bind(&[Typed('c')], Action::ToggleCompare, "Check against the CPU"),
-        bind(&[Typed('d')], Toggle(Switch::SideBySide), "Side by side, or one pane"),
+        bind(
+            &[Typed('c')],
+            Action::ToggleCompare,
+            "Check against the CPU",
+        ),
+        bind(
+            &[Typed('d')],
+            Toggle(Switch::SideBySide),
+            "Side by side, or one pane",
+        ),
         bind(&[Typed('t')], Action::ToggleRace, "Race two engines"),
-        bind(&[Typed('u')], Action::ToggleUnionFind, "Union-find on or off"),
-        bind(&[Typed('w')], Do(Command::Sweep), "Chart how the engines scale"),
-        bind(&[Typed('e')], Action::ToggleExpected, "Check against a file"),
+        bind(
+            &[Typed('u')],
+            Action::ToggleUnionFind,
+            "Union-find on or off",
+        ),
+        bind(
+            &[Typed('w')],
+            Do(Command::Sweep),
+            "Chart how the engines scale",
+        ),
+        bind(
+            &[Typed('e')],
+            Action::ToggleExpected,
+            "Check against a file",
+        ),
     ];
     let look = vec![
         bind(&[Typed('f')], Do(Command::FindExtent), "Fit everything"),
-        bind(&[Typed('a')], Toggle(Switch::AutoFit), "Keep the pattern in sight"),
+        bind(
+            &[Typed('a')],
+            Toggle(Switch::AutoFit),
+            "Keep the pattern in sight",
+        ),
         bind(&[Typed(']')], Zoom(2.0, None), "Zoom in"),
         bind(&[Typed('[')], Zoom(0.5, None), "Zoom out"),
         bind(&[Plain(Key::ArrowLeft)], Pan([0.2, 0.0]), "Look left"),
         bind(&[Plain(Key::ArrowRight)], Pan([-0.2, 0.0]), "Look right"),
         bind(&[Plain(Key::ArrowUp)], Pan([0.0, 0.2]), "Look up"),
         bind(&[Plain(Key::ArrowDown)], Pan([0.0, -0.2]), "Look down"),
-        bind(&[Typed('b')], Do(Command::FindBusiest), "Fly to the next busiest region"),
+        bind(
+            &[Typed('b')],
+            Do(Command::FindBusiest),
+            "Fly to the next busiest region",
+        ),
         bind(&[Control(Key::G)], Open(Dialog::GoTo), "Go to a position…"),
         bind(&[Typed('v')], Action::NextView, "Next view"),
         bind(&[Typed('m')], Toggle(Switch::Magnifier), "Magnifier"),
         bind(&[Typed('g')], Toggle(Switch::Plot), "Population plot"),
-        bind(&[Typed('r')], Toggle(Switch::ReducedFlicker), "Reduced flicker"),
+        bind(
+            &[Typed('r')],
+            Toggle(Switch::ReducedFlicker),
+            "Reduced flicker",
+        ),
     ];
     let census = vec![
         bind(&[Typed('k')], Action::ToggleCensus, "Census"),
-        bind(&[Typed('.')], Action::Census(CensusAction::Next), "Next of the chosen kind"),
-        bind(&[Typed(',')], Action::Census(CensusAction::Previous), "Previous of the chosen kind"),
-        bind(&[Typed('l')], Action::Census(CensusAction::Follow), "Follow a spaceship"),
+        bind(
+            &[Typed('.')],
+            Action::Census(CensusAction::Next),
+            "Next of the chosen kind",
+        ),
+        bind(
+            &[Typed(',')],
+            Action::Census(CensusAction::Previous),
+            "Previous of the chosen kind",
+        ),
+        bind(
+            &[Typed('l')],
+            Action::Census(CensusAction::Follow),
+            "Follow a spaceship",
+        ),
     ];
     let tools = vec![
         bind(&[Plain(Key::F5)], Edit(Use(Tool::Move)), "Move"),
-        bind(&[Plain(Key::F2)], Edit(Use(Tool::Draw)), "Draw; a click toggles a cell"),
+        bind(
+            &[Plain(Key::F2)],
+            Edit(Use(Tool::Draw)),
+            "Draw; a click toggles a cell",
+        ),
         bind(&[Plain(Key::F3)], Edit(Use(Tool::Line)), "Draw a line"),
-        bind(&[Plain(Key::F6)], Edit(Use(Tool::Rectangle)), "Draw a rectangle"),
-        bind(&[Plain(Key::F4)], Edit(Use(Tool::Select)), "Select; drag inside to move it"),
+        bind(
+            &[Plain(Key::F6)],
+            Edit(Use(Tool::Rectangle)),
+            "Draw a rectangle",
+        ),
+        bind(
+            &[Plain(Key::F4)],
+            Edit(Use(Tool::Select)),
+            "Select; drag inside to move it",
+        ),
         bind(&[Typed('1')], Edit(Paint(State::Alive)), "Paint live cells"),
         bind(&[Typed('2')], Edit(Paint(State::Dead)), "Paint dead cells"),
         bind(&[Typed('3')], Edit(Paint(State::Barrier)), "Paint walls"),
-        bind(&[Typed('4')], Edit(Paint(State::Dying(2))), "Paint dying cells"),
+        bind(
+            &[Typed('4')],
+            Edit(Paint(State::Dying(2))),
+            "Paint dying cells",
+        ),
     ];
     let edit = vec![
         bind(&[Control(Key::Z)], Do(Command::Undo), "Undo"),
-        bind(&[ControlShift(Key::Z), Control(Key::Y)], Do(Command::Redo), "Redo"),
-        bind(&[Control(Key::A)], Edit(EditAction::SelectAll), "Select all"),
+        bind(
+            &[ControlShift(Key::Z), Control(Key::Y)],
+            Do(Command::Redo),
+            "Redo",
+        ),
+        bind(
+            &[Control(Key::A)],
+            Edit(EditAction::SelectAll),
+            "Select all",
+        ),
         bind(&[Control(Key::X)], Edit(EditAction::Cut), "Cut"),
         bind(&[Control(Key::C)], Edit(EditAction::Copy), "Copy"),
-        bind(&[Control(Key::V)], Action::AskForClipboard(ClipboardUse::Paste), "Paste"),
-        bind(&[Plain(Key::Delete)], Edit(EditAction::Clear), "Clear the selection"),
-        bind(&[Control(Key::F)], Edit(EditAction::Fill), "Fill the selection"),
-        bind(&[Typed('i')], Edit(EditAction::Invert), "Invert the selection"),
-        bind(&[Typed('5')], Edit(EditAction::Randomise), "Randomise the selection"),
-        bind(&[Control(Key::K)], Edit(EditAction::Crop), "Crop to the selection"),
-        bind(&[Typed('x')], Edit(EditAction::Turn(Turn::FlipAcross)), "Flip left to right"),
-        bind(&[Typed('y')], Edit(EditAction::Turn(Turn::FlipDown)), "Flip top to bottom"),
-        bind(&[Typed('<')], Edit(EditAction::Turn(Turn::Anticlockwise)), "Turn anticlockwise"),
-        bind(&[Typed('>')], Edit(EditAction::Turn(Turn::Clockwise)), "Turn clockwise"),
+        bind(
+            &[Control(Key::V)],
+            Action::AskForClipboard(ClipboardUse::Paste),
+            "Paste",
+        ),
+        bind(
+            &[Plain(Key::Delete)],
+            Edit(EditAction::Clear),
+            "Clear the selection",
+        ),
+        bind(
+            &[Control(Key::F)],
+            Edit(EditAction::Fill),
+            "Fill the selection",
+        ),
+        bind(
+            &[Typed('i')],
+            Edit(EditAction::Invert),
+            "Invert the selection",
+        ),
+        bind(
+            &[Typed('5')],
+            Edit(EditAction::Randomise),
+            "Randomise the selection",
+        ),
+        bind(
+            &[Control(Key::K)],
+            Edit(EditAction::Crop),
+            "Crop to the selection",
+        ),
+        bind(
+            &[Typed('x')],
+            Edit(EditAction::Turn(Turn::FlipAcross)),
+            "Flip left to right",
+        ),
+        bind(
+            &[Typed('y')],
+            Edit(EditAction::Turn(Turn::FlipDown)),
+            "Flip top to bottom",
+        ),
+        bind(
+            &[Typed('<')],
+            Edit(EditAction::Turn(Turn::Anticlockwise)),
+            "Turn anticlockwise",
+        ),
+        bind(
+            &[Typed('>')],
+            Edit(EditAction::Turn(Turn::Clockwise)),
+            "Turn clockwise",
+        ),
     ];
     let files = vec![
         bind(&[Typed('o')], Open(Dialog::Gallery), "Gallery…"),
-        bind(&[ControlShift(Key::N)], Open(Dialog::NewBoard), "New board…"),
-        bind(&[Typed('n'), Control(Key::N)], Action::Reseed, "The same with a new seed"),
-        bind(&[ControlShift(Key::R)], Open(Dialog::Resize), "Size and edges…"),
+        bind(
+            &[ControlShift(Key::N)],
+            Open(Dialog::NewBoard),
+            "New board…",
+        ),
+        bind(
+            &[Typed('n'), Control(Key::N)],
+            Action::Reseed,
+            "The same with a new seed",
+        ),
+        bind(
+            &[ControlShift(Key::R)],
+            Open(Dialog::Resize),
+            "Size and edges…",
+        ),
         bind(&[Control(Key::O)], Browse(Purpose::Open), "Open…"),
-        bind(&[ControlShift(Key::O)], Action::AskForClipboard(ClipboardUse::Open), "Open the clipboard"),
+        bind(
+            &[ControlShift(Key::O)],
+            Action::AskForClipboard(ClipboardUse::Open),
+            "Open the clipboard",
+        ),
         bind(&[Control(Key::S)], Action::Save, "Save"),
         bind(&[ControlShift(Key::S)], Browse(Purpose::Save), "Save as…"),
-        bind(&[Control(Key::E)], Open(Dialog::Export), "Export a picture or GIF…"),
-        bind(&[Plain(Key::F12)], Browse(Purpose::Picture), "Save the view as a picture…"),
-        bind(&[Plain(Key::F9)], Browse(Purpose::Recording), "Record the view as a GIF…"),
-        bind(&[ControlShift(Key::L)], Action::CopyCommand, "Copy as a command"),
+        bind(
+            &[Control(Key::E)],
+            Open(Dialog::Export),
+            "Export a picture or GIF…",
+        ),
+        bind(
+            &[Plain(Key::F12)],
+            Browse(Purpose::Picture),
+            "Save the view as a picture…",
+        ),
+        bind(
+            &[Plain(Key::F9)],
+            Browse(Purpose::Recording),
+            "Record the view as a GIF…",
+        ),
+        bind(
+            &[ControlShift(Key::L)],
+            Action::CopyCommand,
+            "Copy as a command",
+        ),
     ];
     let window = vec![
         bind(&[Typed('p')], Toggle(Switch::Panel), "Panels and menus"),
         bind(&[Plain(Key::F11)], Action::Fullscreen, "Full screen"),
         bind(
-            &[Control(Key::Plus), Control(Key::Equals), ControlShift(Key::Plus)],
+            &[
+                Control(Key::Plus),
+                Control(Key::Equals),
+                ControlShift(Key::Plus),
+            ],
             Action::ScaleInterface(1),
             "Larger interface",
         ),
-        bind(&[Control(Key::Minus)], Action::ScaleInterface(-1), "Smaller interface"),
-        bind(&[Control(Key::Num0)], Action::ScaleInterface(0), "Usual interface size"),
+        bind(
+            &[Control(Key::Minus)],
+            Action::ScaleInterface(-1),
+            "Smaller interface",
+        ),
+        bind(
+            &[Control(Key::Num0)],
+            Action::ScaleInterface(0),
+            "Usual interface size",
+        ),
         bind(&[Typed('?'), Plain(Key::F1)], Toggle(Switch::Help), "Help"),
         bind(&[Plain(Key::Escape)], Action::Escape, "Cancel"),
         bind(&[Control(Key::Q)], Action::Quit, "Quit"),
@@ -160,7 +326,13 @@ fn all() -> impl Iterator<Item = &'static Binding> {
 
 /// "Step (Space)", for an action that has a key.
 pub(super) fn hint(action: &Action) -> Option<String> {
-    of(action).map(|binding| format!("{} ({})", binding.label.trim_end_matches('…'), binding.key()))
+    of(action).map(|binding| {
+        format!(
+            "{} ({})",
+            binding.label.trim_end_matches('…'),
+            binding.key()
+        )
+    })
 }
 
 pub(super) fn of(action: &Action) -> Option<&'static Binding> {
@@ -169,7 +341,15 @@ pub(super) fn of(action: &Action) -> Option<&'static Binding> {
 
 /// The keys that mean something else while a pattern waits to be placed.
 pub(super) fn action_while_pasting(event: &Event) -> Option<Action> {
-    let Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+    let Event::Key {
+        key,
+        pressed: true,
+        modifiers,
+        ..
+    } = event
+    else {
+        return None;
+    };
     let far = if modifiers.shift { 10 } else { 1 };
     Some(Action::Edit(match key {
         Key::Enter => EditAction::Place,
@@ -190,20 +370,40 @@ pub(super) fn action_for(event: &Event, previous: Option<&Event>) -> Option<Acti
         Event::Cut => return Some(Action::Edit(EditAction::Cut)),
         Event::Paste(text) => return Some(ClipboardUse::Paste.action(text.clone())),
         Event::Text(text) if !text.is_ascii() => match previous? {
-            Event::Key { key: Key::Comma, modifiers, .. } if modifiers.shift => Trigger::Typed('<'),
-            Event::Key { key: Key::Period, modifiers, .. } if modifiers.shift => Trigger::Typed('>'),
+            Event::Key {
+                key: Key::Comma,
+                modifiers,
+                ..
+            } if modifiers.shift => Trigger::Typed('<'),
+            Event::Key {
+                key: Key::Period,
+                modifiers,
+                ..
+            } if modifiers.shift => Trigger::Typed('>'),
             // A Latin layout has its own key for each shortcut, so its accented letters mean nothing.
-            Event::Key { key, pressed: true, .. }
-                if text.chars().all(|character| character >= '\u{370}' && character.is_alphabetic()) =>
+            Event::Key {
+                key, pressed: true, ..
+            } if text
+                .chars()
+                .all(|character| character >= '\u{370}' && character.is_alphabetic()) =>
             {
-                Trigger::Typed(key.symbol_or_name().parse::<char>().ok()?.to_ascii_lowercase())
+                Trigger::Typed(
+                    key.symbol_or_name()
+                        .parse::<char>()
+                        .ok()?
+                        .to_ascii_lowercase(),
+                )
             }
             _ => return None,
         },
         Event::Text(text) => Trigger::Typed(text.parse::<char>().ok()?.to_ascii_lowercase()),
-        Event::Key { key, pressed: true, modifiers, repeat, .. }
-            if !(modifiers.alt || *repeat && *key == Key::Enter) =>
-        {
+        Event::Key {
+            key,
+            pressed: true,
+            modifiers,
+            repeat,
+            ..
+        } if !(modifiers.alt || *repeat && *key == Key::Enter) => {
             match (modifiers.command, modifiers.shift) {
                 (true, true) => Trigger::ControlShift(*key),
                 (true, false) => Trigger::Control(*key),
@@ -212,7 +412,9 @@ pub(super) fn action_for(event: &Event, previous: Option<&Event>) -> Option<Acti
         }
         _ => return None,
     };
-    all().find(|binding| binding.triggers.contains(&trigger)).map(|binding| binding.action.clone())
+    all()
+        .find(|binding| binding.triggers.contains(&trigger))
+        .map(|binding| binding.action.clone())
 }
 
 #[cfg(test)]
@@ -222,7 +424,12 @@ mod tests {
     #[test]
     fn no_key_has_two_meanings() {
         let triggers: Vec<&Trigger> = all().flat_map(|binding| &binding.triggers).collect();
-        assert!(triggers.iter().enumerate().all(|(index, trigger)| !triggers[..index].contains(trigger)));
+        assert!(
+            triggers
+                .iter()
+                .enumerate()
+                .all(|(index, trigger)| !triggers[..index].contains(trigger))
+        );
     }
 
     #[test]
@@ -244,7 +451,9 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_key() {
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/window.md")).unwrap();
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/window.md"))
+                .unwrap();
         let missing: Vec<String> = all()
             .map(|binding| binding.key().replace("Cmd", "Ctrl"))
             .filter(|key| !manual.contains(&format!("`{key}`")))

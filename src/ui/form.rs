@@ -35,8 +35,15 @@ impl Form {
     /// Describes the board that is showing.
     pub fn new(status: &Status) -> Self {
         // A pattern on the plane gets a board with room around it.
-        let side = (status.extent.width.max(status.extent.height).saturating_mul(4)).clamp(256, 1 << 16) as u32;
-        let size = status.size.unwrap_or(Size::square(side.next_power_of_two()));
+        let side = (status
+            .extent
+            .width
+            .max(status.extent.height)
+            .saturating_mul(4))
+        .clamp(256, 1 << 16) as u32;
+        let size = status
+            .size
+            .unwrap_or(Size::square(side.next_power_of_two()));
         let fallback = || Recipe {
             edges: status.size.map(|_| status.edges),
             ..Recipe::new(size, status.rule, Recipe::fresh_seed())
@@ -45,7 +52,11 @@ impl Form {
         let Size { width, height } = recipe.size;
         let mut form = Self {
             rule: status.rule,
-            size: if width == height { width.to_string() } else { format!("{width}x{height}") },
+            size: if width == height {
+                width.to_string()
+            } else {
+                format!("{width}x{height}")
+            },
             fill: recipe.fill,
             density: Recipe::LIFE_DENSITY,
             barriers: Recipe::BARRIER_SHARE,
@@ -70,8 +81,15 @@ impl Form {
 
     /// A column and a row, with a comma or a space between.
     pub fn position(&self) -> Result<[i128; 2]> {
-        let words = self.position.split([',', ' ', ';']).filter(|word| !word.is_empty());
-        let coordinate = |word: &str| word.parse::<i128>().ok().filter(|at| at.unsigned_abs() <= 1 << MAX_LEVEL);
+        let words = self
+            .position
+            .split([',', ' ', ';'])
+            .filter(|word| !word.is_empty());
+        let coordinate = |word: &str| {
+            word.parse::<i128>()
+                .ok()
+                .filter(|at| at.unsigned_abs() <= 1 << MAX_LEVEL)
+        };
         match words.map(coordinate).collect::<Vec<_>>()[..] {
             [Some(x), Some(y)] => Ok([x, y]),
             _ => refuse!("expected a column and a row, such as 120, 45"),
@@ -80,13 +98,24 @@ impl Form {
 
     /// The board to make.
     pub fn recipe(&self) -> Result<Recipe> {
-        let Ok(seed) = self.seed.trim().parse() else { refuse!("the seed must be a whole number from 0 to 2^64 - 1") };
-        let recipe = Recipe { fill: self.fill, ..Recipe::new(self.size.parse()?, self.rule, seed) };
+        let Ok(seed) = self.seed.trim().parse() else {
+            refuse!("the seed must be a whole number from 0 to 2^64 - 1")
+        };
+        let recipe = Recipe {
+            fill: self.fill,
+            ..Recipe::new(self.size.parse()?, self.rule, seed)
+        };
         Ok(match self.rule.dynamics() {
-            Dynamics::Stepping => Recipe { density: Some(self.density), edges: Some(self.edges), ..recipe },
-            Dynamics::Flooding => {
-                Recipe { barriers: Some(self.barriers), density: self.dead_share.map(|dead| 1.0 - dead), ..recipe }
-            }
+            Dynamics::Stepping => Recipe {
+                density: Some(self.density),
+                edges: Some(self.edges),
+                ..recipe
+            },
+            Dynamics::Flooding => Recipe {
+                barriers: Some(self.barriers),
+                density: self.dead_share.map(|dead| 1.0 - dead),
+                ..recipe
+            },
         })
     }
 }
@@ -94,9 +123,17 @@ impl Form {
 /// The command line that reproduces a generated board as it is now.
 pub(super) fn command_line(status: &Status) -> Result<String> {
     let Some(recipe) = status.recipe.filter(|_| status.follows_recipe) else {
-        refuse!("only a generated board that has not been changed can be written as a command; save this one instead");
+        refuse!(
+            "only a generated board that has not been changed can be written as a command; save this one instead"
+        );
     };
-    let Recipe { size: Size { width, height }, rule, fill, seed, .. } = recipe;
+    let Recipe {
+        size: Size { width, height },
+        rule,
+        fill,
+        seed,
+        ..
+    } = recipe;
     let mut line = format!(
         "soupglass run --size {width}x{height} --rule {rule} --edges {} --fill {fill} --seed {seed}",
         status.edges

@@ -169,17 +169,31 @@ pub(super) static ITEMS: [Item; 16] = [
 impl Item {
     pub fn preset(&self, race_engines: [EngineSpec; 2]) -> GalleryPreset {
         let recipe = |rule: &str, side: u32| {
-            Recipe::new(Size::square(side), rule.parse().expect("the gallery names rules"), Recipe::fresh_seed())
+            Recipe::new(
+                Size::square(side),
+                rule.parse().expect("the gallery names rules"),
+                Recipe::fresh_seed(),
+            )
         };
         let board = match self.board {
-            Board::Soup(rule, side, density) => {
-                PresetBoard::Generated(Recipe { density: Some(density), ..recipe(rule, side) })
-            }
-            Board::Flood(fill, side) => PresetBoard::Generated(Recipe { fill, ..recipe("barrier", side) }),
+            Board::Soup(rule, side, density) => PresetBoard::Generated(Recipe {
+                density: Some(density),
+                ..recipe(rule, side)
+            }),
+            Board::Flood(fill, side) => PresetBoard::Generated(Recipe {
+                fill,
+                ..recipe("barrier", side)
+            }),
             Board::Pattern(text) => PresetBoard::Pattern(text),
             Board::Race(side) => PresetBoard::Generated(recipe("Life", side)),
         };
         let race = matches!(self.board, Board::Race(_)).then_some(race_engines);
-        GalleryPreset { title: self.title, board, view: self.view, speed: Speed(self.speed), race }
+        GalleryPreset {
+            title: self.title,
+            board,
+            view: self.view,
+            speed: Speed(self.speed),
+            race,
+        }
     }
 }

@@ -13,27 +13,55 @@ const ZOOM_RATE: f64 = 0.007;
 const NOTCH: f32 = 50.0;
 
 /// Events are taken one by one, so that strokes are whole and keys keep their place among clicks, however slow the frames are.
-pub(super) fn apply(ui: &Ui, model: &mut Model, &Panes { main, whole, minimap, .. }: &Panes, takes_keys: bool) {
+pub(super) fn apply(
+    ui: &Ui,
+    model: &mut Model,
+    &Panes {
+        main,
+        whole,
+        minimap,
+        ..
+    }: &Panes,
+    takes_keys: bool,
+) {
     let is_free = model.dialogs.question.is_none() && !egui::Popup::is_any_open(ui.ctx());
     let is_on_canvas = |point: Pos2| {
-        is_free && whole.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+        is_free
+            && whole.contains(point)
+            && ui
+                .ctx()
+                .layer_id_at(point)
+                .is_none_or(|layer| layer == ui.layer_id())
     };
     let minimap_at = |point: Pos2| minimap.filter(|minimap| minimap.rect.contains(point));
     let events = ui.input(|input| input.events.clone());
     for (index, event) in events.iter().cloned().enumerate() {
         let pointing = |model: &Model, point: Pos2| {
             // Both halves of a comparison show the same place. A drag stays in the half where it began.
-            let origin =
-                ui.input(|input| input.pointer.press_origin()).filter(|_| model.tools.is_dragging()).unwrap_or(point);
-            let shift = if origin.x > main.rect.right() && main.rect != whole { main.rect.width() } else { 0.0 };
-            let is_here = model.tools.is_dragging() || is_on_canvas(point) && minimap_at(point).is_none();
+            let origin = ui
+                .input(|input| input.pointer.press_origin())
+                .filter(|_| model.tools.is_dragging())
+                .unwrap_or(point);
+            let shift = if origin.x > main.rect.right() && main.rect != whole {
+                main.rect.width()
+            } else {
+                0.0
+            };
+            let is_here =
+                model.tools.is_dragging() || is_on_canvas(point) && minimap_at(point).is_none();
             Action::Point(is_here.then(|| main.pixel(point - vec2(shift, 0.0))))
         };
-        let while_pasting = model.tools.floating.as_ref().and_then(|_| bindings::action_while_pasting(&event));
-        if let Some(action) =
-            while_pasting.or_else(|| bindings::action_for(&event, events[..index].last())).filter(|_| takes_keys)
+        let while_pasting = model
+            .tools
+            .floating
+            .as_ref()
+            .and_then(|_| bindings::action_while_pasting(&event));
+        if let Some(action) = while_pasting
+            .or_else(|| bindings::action_for(&event, events[..index].last()))
+            .filter(|_| takes_keys)
         {
-            let closes_help = action == Action::Toggle(Switch::Help) && model.dialogs.question == Some(Question::Help);
+            let closes_help = action == Action::Toggle(Switch::Help)
+                && model.dialogs.question == Some(Question::Help);
             if model.dialogs.question.is_none() || action == Action::Escape || closes_help {
                 model.apply(action);
                 // The panels of this frame are already laid out.
@@ -47,15 +75,25 @@ pub(super) fn apply(ui: &Ui, model: &mut Model, &Panes { main, whole, minimap, .
             Event::WindowFocused(false) => model.tools.let_go(),
             Event::PointerButton { pos, button, .. } if is_on_canvas(pos) => {
                 model.apply(pointing(model, pos));
-                let press = Action::Press(if button == PointerButton::Primary { Button::Tool } else { Button::Pan });
-                model.apply(
-                    minimap_at(pos)
-                        .map_or(press, |minimap| Action::Centre(minimap.camera.position_at(minimap.pixel(pos)).cell)),
-                );
+                let press = Action::Press(if button == PointerButton::Primary {
+                    Button::Tool
+                } else {
+                    Button::Pan
+                });
+                model.apply(minimap_at(pos).map_or(press, |minimap| {
+                    Action::Centre(minimap.camera.position_at(minimap.pixel(pos)).cell)
+                }));
             }
             Event::MouseWheel { unit, delta, .. } if is_free && model.tools.pointer.is_some() => {
-                let points = if unit == egui::MouseWheelUnit::Point { delta.y } else { delta.y * NOTCH };
-                model.apply(Action::Zoom((f64::from(points) * ZOOM_RATE).exp(), model.tools.pointer));
+                let points = if unit == egui::MouseWheelUnit::Point {
+                    delta.y
+                } else {
+                    delta.y * NOTCH
+                };
+                model.apply(Action::Zoom(
+                    (f64::from(points) * ZOOM_RATE).exp(),
+                    model.tools.pointer,
+                ));
             }
             Event::Zoom(factor) if is_free && model.tools.pointer.is_some() => {
                 model.apply(Action::Zoom(factor.into(), model.tools.pointer))
@@ -65,10 +103,16 @@ pub(super) fn apply(ui: &Ui, model: &mut Model, &Panes { main, whole, minimap, .
     }
     match model.tools.tool {
         _ if model.tools.pointer.is_none() => {}
-        _ if model.tools.gesture.is_some_and(|gesture| gesture.kind == GestureKind::Pan) => {
+        _ if model
+            .tools
+            .gesture
+            .is_some_and(|gesture| gesture.kind == GestureKind::Pan) =>
+        {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing)
         }
-        _ if model.tools.graspable(&model.viewport).is_some() => ui.ctx().set_cursor_icon(CursorIcon::Move),
+        _ if model.tools.graspable(&model.viewport).is_some() => {
+            ui.ctx().set_cursor_icon(CursorIcon::Move)
+        }
         Tool::Move if model.tools.floating.is_none() => {}
         _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
     }

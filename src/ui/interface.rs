@@ -31,7 +31,8 @@ impl Interface {
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model) -> Scene {
         // A focused control keeps its keys, and an open menu its Escape. This has to be asked
         // before Enter ends a field's focus.
-        let takes_keys = !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
+        let takes_keys =
+            !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
         if ui.ctx().zoom_factor() != model.preferences.interface_scale {
             ui.ctx().set_zoom_factor(model.preferences.interface_scale);
         }
@@ -54,7 +55,11 @@ impl Interface {
     /// Shows the panels around the canvas.
     fn show_panels(&mut self, ui: &mut Ui, model: &Model, actions: &mut Actions) {
         let fixed = |panel: Panel, horizontal: i8, vertical: i8| {
-            panel.resizable(false).frame(Frame::new().fill(PANEL).inner_margin(Margin::symmetric(horizontal, vertical)))
+            panel.resizable(false).frame(
+                Frame::new()
+                    .fill(PANEL)
+                    .inner_margin(Margin::symmetric(horizontal, vertical)),
+            )
         };
         if model.layout.shows_panel {
             fixed(Panel::top("top"), 8, 4).show(ui, |ui| {
@@ -62,13 +67,18 @@ impl Interface {
                 toolbar::show(ui, model, actions);
             });
         }
-        fixed(Panel::bottom("bar"), 10, 6).show(ui, |ui| bar::show(ui, model, actions, &mut self.go_to_text));
+        fixed(Panel::bottom("bar"), 10, 6)
+            .show(ui, |ui| bar::show(ui, model, actions, &mut self.go_to_text));
         if model.layout.shows_panel && ui.available_width() >= 2.0 * PANEL_WIDTH {
             let side = fixed(Panel::left("panel"), 10, 8).exact_size(PANEL_WIDTH);
             side.show(ui, |ui| panel::show(ui, model, actions, &mut self.panel));
         }
-        if model.layout.shows_plot || model.status.compare.race().is_some() && model.status.solve_timings.is_none() {
-            fixed(Panel::bottom("plot"), 10, 4).exact_size(PLOT_HEIGHT).show(ui, |ui| plot::show(ui, model));
+        if model.layout.shows_plot
+            || model.status.compare.race().is_some() && model.status.solve_timings.is_none()
+        {
+            fixed(Panel::bottom("plot"), 10, 4)
+                .exact_size(PLOT_HEIGHT)
+                .show(ui, |ui| plot::show(ui, model));
         }
         if verdicts::are_wanted(model) {
             fixed(Panel::top("verdicts"), 10, 6).show(ui, |ui| verdicts::show(ui, model, actions));
@@ -91,7 +101,9 @@ fn steer(ui: &Ui, model: &mut Model, takes_keys: bool) {
     model.open_camera();
     input::apply(ui, model, &Panes::new(ui, model), takes_keys);
     // After a rest, the last frame's age says nothing of the frame rate.
-    model.viewport.glide(ui.input(|input| input.unstable_dt).min(0.05).into());
+    model
+        .viewport
+        .glide(ui.input(|input| input.unstable_dt).min(0.05).into());
     if model.viewport.is_gliding() {
         ui.ctx().request_repaint();
     }
@@ -103,10 +115,17 @@ fn advance_timers(context: &Context, model: &mut Model) {
         context.request_repaint_after(Duration::from_secs_f64(seconds));
     }
     let requests = &mut model.requests;
-    requests.shows_task = requests.task.as_ref().is_some_and(|task| task.started.elapsed() > PROGRESS_DELAY);
+    requests.shows_task = requests
+        .task
+        .as_ref()
+        .is_some_and(|task| task.started.elapsed() > PROGRESS_DELAY);
     // A slice of running is not announced, so this looks again in case one turns out long.
     if requests.task.is_some() || model.status.is_running {
-        context.request_repaint_after(if requests.shows_task { PROGRESS_DELAY / 3 } else { PROGRESS_DELAY });
+        context.request_repaint_after(if requests.shows_task {
+            PROGRESS_DELAY / 3
+        } else {
+            PROGRESS_DELAY
+        });
     }
 }
 
@@ -115,9 +134,16 @@ pub(crate) fn show_start(ui: &mut Ui, task: Option<&Task>) -> bool {
     ui.ctx().request_repaint_after(PROGRESS_DELAY / 3);
     let mut is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
     if let Some(task) = task.filter(|task| task.started.elapsed() > PROGRESS_DELAY) {
-        overlays::card(ui.ctx(), "start", ui.max_rect(), egui::Align2::CENTER_CENTER, true, |ui| {
-            is_cancelled |= overlays::progress(ui, task);
-        });
+        overlays::card(
+            ui.ctx(),
+            "start",
+            ui.max_rect(),
+            egui::Align2::CENTER_CENTER,
+            true,
+            |ui| {
+                is_cancelled |= overlays::progress(ui, task);
+            },
+        );
     }
     is_cancelled
 }

@@ -43,8 +43,10 @@ impl Default for Preferences {
 /// Null if there is no such file, or it is no JSON.
 fn read_json(path: &Path) -> Value {
     let file = std::fs::File::open(path).ok().filter(|_| path.is_file());
-    file.and_then(|file| serde_json::from_reader(std::io::BufReader::new(file.take(MAX_FILE_BYTES))).ok())
-        .unwrap_or_default()
+    file.and_then(|file| {
+        serde_json::from_reader(std::io::BufReader::new(file.take(MAX_FILE_BYTES))).ok()
+    })
+    .unwrap_or_default()
 }
 
 impl Preferences {
@@ -61,13 +63,28 @@ impl Preferences {
         if stored["version"] != VERSION {
             return Self::default();
         }
-        let side = |axis: usize| stored["window"][axis].as_u64().filter(|side| WINDOW_SIDES.contains(side));
+        let side = |axis: usize| {
+            stored["window"][axis]
+                .as_u64()
+                .filter(|side| WINDOW_SIDES.contains(side))
+        };
         let scale = stored["interface_scale"].as_f64().map(|scale| scale as f32);
-        let files = stored["recent_files"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let files = stored["recent_files"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str);
         Self {
-            window: side(0).zip(side(1)).map(|(width, height)| [width as u32, height as u32]),
-            palette: stored["palette"].as_str().and_then(|name| name.parse().ok()).unwrap_or_default(),
-            interface_scale: scale.filter(|scale| (0.5..=3.0).contains(scale)).unwrap_or(1.0),
+            window: side(0)
+                .zip(side(1))
+                .map(|(width, height)| [width as u32, height as u32]),
+            palette: stored["palette"]
+                .as_str()
+                .and_then(|name| name.parse().ok())
+                .unwrap_or_default(),
+            interface_scale: scale
+                .filter(|scale| (0.5..=3.0).contains(scale))
+                .unwrap_or(1.0),
             recent_files: files.map(PathBuf::from).take(MAX_RECENT_FILES).collect(),
             last_folder: stored["last_folder"].as_str().map(PathBuf::from),
             has_zoomed: stored["has_zoomed"] == true,
@@ -98,7 +115,9 @@ impl Preferences {
     }
 
     pub fn note_file(&mut self, path: &Path) {
-        let Ok(path) = std::path::absolute(path) else { return };
+        let Ok(path) = std::path::absolute(path) else {
+            return;
+        };
         self.note_folder_of(&path);
         self.recent_files.retain(|known| *known != path);
         self.recent_files.insert(0, path);
@@ -106,7 +125,9 @@ impl Preferences {
     }
 
     pub fn note_folder_of(&mut self, path: &Path) {
-        self.last_folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.to_owned()));
+        self.last_folder = std::path::absolute(path)
+            .ok()
+            .and_then(|path| Some(path.parent()?.to_owned()));
     }
 
     /// Writes only what has changed since `before`, so that options of one run and other windows' changes stay apart.
@@ -123,13 +144,21 @@ impl Preferences {
             }
         }
         let (mut merged, now, before) = (merged.to_json(), self.to_json(), before.to_json());
-        for key in ["window", "palette", "interface_scale", "last_folder", "has_zoomed"] {
+        for key in [
+            "window",
+            "palette",
+            "interface_scale",
+            "last_folder",
+            "has_zoomed",
+        ] {
             if now[key] != before[key] {
                 merged[key] = now[key].clone();
             }
         }
         std::fs::create_dir_all(path.parent().unwrap_or(path)).map_err(Error::from_write)?;
-        atomic::replace(path, |file| writeln!(file, "{merged:#}").map_err(Error::from_write))
+        atomic::replace(path, |file| {
+            writeln!(file, "{merged:#}").map_err(Error::from_write)
+        })
     }
 }
 
@@ -140,15 +169,31 @@ mod tests {
     #[test]
     fn two_windows_keep_each_other_s_changes() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, before) = (folder.path().join("new/settings.json"), Preferences::default());
-        let mut first = Preferences { palette: Palette::Paper, window: Some([900, 700]), ..before.clone() };
-        let mut second = Preferences { interface_scale: 0.9, has_zoomed: true, ..before.clone() };
+        let (path, before) = (
+            folder.path().join("new/settings.json"),
+            Preferences::default(),
+        );
+        let mut first = Preferences {
+            palette: Palette::Paper,
+            window: Some([900, 700]),
+            ..before.clone()
+        };
+        let mut second = Preferences {
+            interface_scale: 0.9,
+            has_zoomed: true,
+            ..before.clone()
+        };
         let [a, b] = ["a.rle", "b.rle"].map(|name| folder.path().join(name));
         first.note_file(&a);
         second.note_file(&b);
         first.save_changes(&before, &path).unwrap();
         second.save_changes(&before, &path).unwrap();
-        let both = Preferences { interface_scale: 0.9, has_zoomed: true, recent_files: vec![b, a], ..first };
+        let both = Preferences {
+            interface_scale: 0.9,
+            has_zoomed: true,
+            recent_files: vec![b, a],
+            ..first
+        };
         assert_eq!(Preferences::read(&path), both);
     }
 
@@ -156,13 +201,17 @@ mod tests {
     fn damage_is_ignored_and_a_later_release_s_file_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let (path, usual) = (folder.path().join("settings.json"), Preferences::default());
-        let wrong_values =
-            r#"{"version": 1, "window": [0, 1e9], "palette": 3, "interface_scale": 0, "recent_files": [1]}"#;
+        let wrong_values = r#"{"version": 1, "window": [0, 1e9], "palette": 3, "interface_scale": 0, "recent_files": [1]}"#;
         let later = r#"{"version": 2, "palette": "paper"}"#;
         for text in ["", "{\"version\": 1, \"pal", "[1]", wrong_values, later] {
             std::fs::write(&path, text).unwrap();
             assert_eq!(Preferences::read(&path), usual, "{text}");
-            Preferences { has_zoomed: true, ..usual.clone() }.save_changes(&usual, &path).unwrap();
+            Preferences {
+                has_zoomed: true,
+                ..usual.clone()
+            }
+            .save_changes(&usual, &path)
+            .unwrap();
             assert_eq!(Preferences::read(&path).has_zoomed, text != later, "{text}");
         }
         assert_eq!(std::fs::read_to_string(&path).unwrap(), later);

@@ -8,14 +8,23 @@ pub(super) const STAMPS: &[(&str, &str)] = &[
     ("Lightweight spaceship", "bo2bo$o$o3bo$4o!"),
     ("Middleweight spaceship", "3bo$bo3bo$o$o4bo$5o!"),
     ("Heavyweight spaceship", "3b2o$bo4bo$o$o5bo$6o!"),
-    ("Copperhead", "b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!"),
+    (
+        "Copperhead",
+        "b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!",
+    ),
     (
         "Gosper glider gun",
         "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!",
     ),
-    ("Pulsar", "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!"),
+    (
+        "Pulsar",
+        "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!",
+    ),
     ("Pentadecathlon", "2bo4bo$2ob4ob2o$2bo4bo!"),
-    ("Queen bee shuttle", "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!"),
+    (
+        "Queen bee shuttle",
+        "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!",
+    ),
     ("Pi-heptomino", "3o$obo$obo!"),
     ("R-pentomino", "b2o$2o$bo!"),
     ("Acorn", "bo$3bo$2o2b3o!"),
@@ -53,7 +62,9 @@ mod tests {
         ];
         assert_eq!(known.len(), super::STAMPS.len());
         for ((name, rle), (generations, population)) in super::STAMPS.iter().zip(known) {
-            let world = format::read(rle.as_bytes(), &Default::default()).unwrap().world;
+            let world = format::read(rle.as_bytes(), &Default::default())
+                .unwrap()
+                .world;
             let mut simulation = Simulation::new(world, &EngineKind::Hashlife.into()).unwrap();
             simulation.advance(generations).unwrap();
             assert_eq!(simulation.population(), Ok(population), "{name}");

@@ -45,53 +45,89 @@ pub(super) fn view_in_full(view: View) -> &'static str {
         View::Activity => {
             "What has changed in the last two generations glows. What stands still or only blinks stays dim."
         }
-        View::DeathTime => "The turn in which each cell of a flood died, and which cells it can never reach.",
-        View::Pass => "The pass in which the GPU killed each cell of a flood, beside the turns that a search needs.",
+        View::DeathTime => {
+            "The turn in which each cell of a flood died, and which cells it can never reach."
+        }
+        View::Pass => {
+            "The pass in which the GPU killed each cell of a flood, beside the turns that a search needs."
+        }
     }
 }
 
 /// Every rule that has a name, with that name.
 pub(super) fn named_rules() -> impl Iterator<Item = (&'static str, Rule)> {
     static RULES: LazyLock<Vec<(&str, Rule)>> = LazyLock::new(|| {
-        let life = NAMED_RULES.iter().map(|named| (named.name, named.rule.parse().expect("a named rule is a rule")));
-        life.chain(BarrierRule::ALL.iter().map(|&rule| (rule.name(), Rule::Barrier(rule)))).collect()
+        let life = NAMED_RULES.iter().map(|named| {
+            (
+                named.name,
+                named.rule.parse().expect("a named rule is a rule"),
+            )
+        });
+        life.chain(
+            BarrierRule::ALL
+                .iter()
+                .map(|&rule| (rule.name(), Rule::Barrier(rule))),
+        )
+        .collect()
     });
     RULES.iter().copied()
 }
 
 /// The share of live cells from which a rule is worth watching, if it has a name.
 pub(super) fn suggested_density(rule: Rule) -> Option<f64> {
-    NAMED_RULES.iter().find(|named| Some(named.name) == rule_name(rule)).map(|named| named.density)
+    NAMED_RULES
+        .iter()
+        .find(|named| Some(named.name) == rule_name(rule))
+        .map(|named| named.density)
 }
 
 pub(super) fn rule_name(rule: Rule) -> Option<&'static str> {
-    named_rules().find(|&(_, named)| named == rule).map(|(name, _)| name)
+    named_rules()
+        .find(|&(_, named)| named == rule)
+        .map(|(name, _)| name)
 }
 
 /// `3`, `2 or 3`, `3, 6, 7 or 8`.
 fn counts(rule: LifeRule, is_alive: bool) -> Option<String> {
-    let counts: Vec<String> =
-        (0..=8).filter(|&count| rule.next(is_alive, count)).map(|count| count.to_string()).collect();
+    let counts: Vec<String> = (0..=8)
+        .filter(|&count| rule.next(is_alive, count))
+        .map(|count| count.to_string())
+        .collect();
     let (last, others) = counts.split_last()?;
-    Some(if others.is_empty() { last.clone() } else { format!("{} or {last}", others.join(", ")) })
+    Some(if others.is_empty() {
+        last.clone()
+    } else {
+        format!("{} or {last}", others.join(", "))
+    })
 }
 
 fn counting_rule(rule: LifeRule, neighbours: u8) -> String {
-    let born = |counts| format!("A cell is born with {counts} of its {neighbours} neighbours alive");
+    let born =
+        |counts| format!("A cell is born with {counts} of its {neighbours} neighbours alive");
     let birth = counts(rule, false).map_or("No cell is ever born".into(), born);
-    let survival =
-        counts(rule, true).map_or("none survives".into(), |counts| format!("a live one survives with {counts}"));
+    let survival = counts(rule, true).map_or("none survives".into(), |counts| {
+        format!("a live one survives with {counts}")
+    });
     format!("{birth}, and {survival}.")
 }
 
 fn wide_rule(rule: LargerThanLifeRule) -> String {
-    let LargerThanLifeRule { range, birth, survival, .. } = rule;
+    let LargerThanLifeRule {
+        range,
+        birth,
+        survival,
+        ..
+    } = rule;
     let shape = match rule.shape {
         Shape::Square => "square",
         Shape::Diamond => "diamond",
         Shape::Circle => "circle",
     };
-    let itself = if rule.counts_itself { "with" } else { "without" };
+    let itself = if rule.counts_itself {
+        "with"
+    } else {
+        "without"
+    };
     format!(
         "A cell counts the live ones in a {shape} that reaches {range} each way, {itself} itself. \
          It is born with {} to {}, and survives with {} to {}.",
@@ -104,7 +140,9 @@ fn dying(states: States) -> String {
         1 => "a generation".into(),
         generations => format!("{generations} generations"),
     };
-    format!("A cell that dies lingers for {time}, as no one's neighbour, and nothing is born there.")
+    format!(
+        "A cell that dies lingers for {time}, as no one's neighbour, and nothing is born there."
+    )
 }
 
 pub(super) fn rule_in_full(rule: Rule) -> String {
@@ -137,7 +175,11 @@ pub(super) fn zoom(scale: f64) -> String {
         ..1e5 => format!("{value:.0}"),
         _ => format!("{value:.0e}"),
     };
-    if scale >= 0.95 { format!("{} px a cell", figure(scale)) } else { format!("{} cells a px", figure(1.0 / scale)) }
+    if scale >= 0.95 {
+        format!("{} px a cell", figure(scale))
+    } else {
+        format!("{} cells a px", figure(1.0 / scale))
+    }
 }
 
 /// Messages start in lower case, to follow a file name or "soupglass:". A path must stay as it is.
@@ -160,6 +202,9 @@ mod tests {
             told("Life"),
             "A cell is born with 3 of its 8 neighbours alive, and a live one survives with 2 or 3."
         );
-        assert_eq!(told("B245/S"), "A cell is born with 2, 4 or 5 of its 8 neighbours alive, and none survives.");
+        assert_eq!(
+            told("B245/S"),
+            "A cell is born with 2, 4 or 5 of its 8 neighbours alive, and none survives."
+        );
     }
 }

@@ -12,7 +12,10 @@ pub(super) struct FrameLimiter {
 
 impl FrameLimiter {
     pub fn new(now: Instant) -> Self {
-        Self { interval: interval_at(None), next_frame: now }
+        Self {
+            interval: interval_at(None),
+            next_frame: now,
+        }
     }
 
     pub fn set_refresh_rate(&mut self, millihertz: Option<u32>) {
@@ -26,12 +29,16 @@ impl FrameLimiter {
 
     /// A frame that starts a little late does not delay the next, so a coarse timer does not lower the rate.
     pub fn begin_frame(&mut self, now: Instant) {
-        self.next_frame = (self.next_frame + self.interval).clamp(now + self.interval / 2, now + self.interval);
+        self.next_frame =
+            (self.next_frame + self.interval).clamp(now + self.interval / 2, now + self.interval);
     }
 }
 
 fn interval_at(millihertz: Option<u32>) -> Duration {
-    Duration::from_secs(1000) / millihertz.filter(|&rate| rate > 0).unwrap_or(USUAL_MILLIHERTZ)
+    Duration::from_secs(1000)
+        / millihertz
+            .filter(|&rate| rate > 0)
+            .unwrap_or(USUAL_MILLIHERTZ)
 }
 
 #[cfg(test)]
@@ -40,7 +47,9 @@ mod tests {
 
     #[test]
     fn frames_keep_the_refresh_rate_although_the_timer_is_late() {
-        for (millihertz, frames_in_ten_seconds) in [(Some(144_000), 1440), (Some(0), 600), (None, 600)] {
+        for (millihertz, frames_in_ten_seconds) in
+            [(Some(144_000), 1440), (Some(0), 600), (None, 600)]
+        {
             let start = Instant::now();
             let (mut limiter, mut frames) = (FrameLimiter::new(start), 0u32);
             limiter.set_refresh_rate(millihertz);
@@ -48,7 +57,10 @@ mod tests {
                 limiter.begin_frame(limiter.next_frame() + Duration::from_millis(2));
                 frames += 1;
             }
-            assert!(frames.abs_diff(frames_in_ten_seconds) <= 1, "{frames} frames at {millihertz:?}");
+            assert!(
+                frames.abs_diff(frames_in_ten_seconds) <= 1,
+                "{frames} frames at {millihertz:?}"
+            );
         }
     }
 }

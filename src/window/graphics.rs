@@ -51,23 +51,42 @@ impl Graphics {
         notices: &mut Vec<String>,
     ) -> Result<Self> {
         let display = event_loop.owned_display_handle();
-        let all = Adapters::new(move || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone())));
+        let all = Adapters::new(move || {
+            wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()))
+        });
         let chosen = all.best(name)?;
 
         let mut failures = Vec::new();
-        let candidates = std::iter::once(chosen).chain(all.iter().filter(|other| !std::ptr::eq(*other, chosen)));
+        let candidates =
+            std::iter::once(chosen).chain(all.iter().filter(|other| !std::ptr::eq(*other, chosen)));
         for candidate in candidates.filter(|candidate| !excluded.contains(&candidate.name())) {
             match Screen::new(window, candidate).and_then(Self::on) {
                 Ok(graphics) => {
-                    let moved = |failure: String| format!("{failure}; drawing with {}", graphics.gpu.name());
+                    let moved = |failure: String| {
+                        format!("{failure}; drawing with {}", graphics.gpu.name())
+                    };
                     notices.extend(failures.into_iter().map(moved));
-                    let adapters = all.found_so_far().filter(|found| found.can_compute()).map(Adapter::name).collect();
-                    return Ok(Self { is_chosen_adapter: std::ptr::eq(candidate, chosen), adapters, ..graphics });
+                    let adapters = all
+                        .found_so_far()
+                        .filter(|found| found.can_compute())
+                        .map(Adapter::name)
+                        .collect();
+                    return Ok(Self {
+                        is_chosen_adapter: std::ptr::eq(candidate, chosen),
+                        adapters,
+                        ..graphics
+                    });
                 }
-                Err(error) => failures.push(format!("{} cannot draw in the window: {error}", candidate.name())),
+                Err(error) => failures.push(format!(
+                    "{} cannot draw in the window: {error}",
+                    candidate.name()
+                )),
             }
         }
-        failures.push(format!("no GPU adapter can draw in the window; {}", adapter::DRIVER_ADVICE));
+        failures.push(format!(
+            "no GPU adapter can draw in the window; {}",
+            adapter::DRIVER_ADVICE
+        ));
         Err(Error::machine(failures.join("; ")))
     }
 
@@ -76,13 +95,24 @@ impl Graphics {
         let ((board, interface), error) = gpu.catch_errors(|device| {
             let mut board = Renderer::new(&gpu);
             board.prepare(format);
-            let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+            let options = egui_wgpu::RendererOptions {
+                dithering: false,
+                ..Default::default()
+            };
             (board, egui_wgpu::Renderer::new(device, format, options))
         })?;
         if let Some(error) = error {
             return Err(Error::machine(last_line(&error)));
         }
-        Ok(Self { screen, gpu, is_chosen_adapter: false, adapters: Vec::new(), board, interface, afterglow: None })
+        Ok(Self {
+            screen,
+            gpu,
+            is_chosen_adapter: false,
+            adapters: Vec::new(),
+            board,
+            interface,
+            afterglow: None,
+        })
     }
 
     /// An error means that these graphics will never draw again.
@@ -99,17 +129,23 @@ impl Graphics {
         look: Look,
     ) -> Result<bool> {
         let (gpu, textures) = (self.gpu.clone(), &mut output.textures_delta);
-        let (changed, freed) = (std::mem::take(&mut textures.set), std::mem::take(&mut textures.free));
+        let (changed, freed) = (
+            std::mem::take(&mut textures.set),
+            std::mem::take(&mut textures.free),
+        );
         gpu.guarded(|| {
             for (id, deltas) in changed {
                 for delta in &deltas {
-                    self.interface.update_texture(&gpu.device, &gpu.queue, id, delta);
+                    self.interface
+                        .update_texture(&gpu.device, &gpu.queue, id, delta);
                 }
             }
         })?;
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let draw_and_present = |graphics: &mut Self| {
-            let Some(frame) = graphics.screen.acquire() else { return Ok(false) };
+            let Some(frame) = graphics.screen.acquire() else {
+                return Ok(false);
+            };
             let painted = graphics.paint(
                 &frame.texture.create_view(&Default::default()),
                 &shapes,
@@ -141,13 +177,15 @@ impl Graphics {
             pixels_per_point,
         };
         let mut encoder = gpu.encoder("frame");
-        self.interface.update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen);
+        self.interface
+            .update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen);
         let mut pass = if look.reduces_flicker {
             is_final = self.paint_afterglow(&mut encoder, target, scene, look)?;
             Renderer::begin(&mut encoder, target, wgpu::LoadOp::Load)
         } else {
             self.afterglow = None;
-            self.board.draw(&mut encoder, target, &scene.panes, look.palette, 1.0)?
+            self.board
+                .draw(&mut encoder, target, &scene.panes, look.palette, 1.0)?
         };
         self.interface.render(&mut pass, shapes, &screen);
         drop(pass);
@@ -163,11 +201,17 @@ impl Graphics {
         look: Look,
     ) -> Result<bool> {
         let (now, size) = (Instant::now(), target.texture().size());
-        let glow = match self.afterglow.take().filter(|glow| glow.picture.texture().size() == size) {
+        let glow = match self
+            .afterglow
+            .take()
+            .filter(|glow| glow.picture.texture().size() == size)
+        {
             Some(glow) => glow,
             None => FadeTexture {
                 // Eight bits would round a slow fade to a standstill.
-                picture: self.board.target([size.width, size.height], wgpu::TextureFormat::Rgba16Float)?,
+                picture: self
+                    .board
+                    .target([size.width, size.height], wgpu::TextureFormat::Rgba16Float)?,
                 blitter: wgpu::util::TextureBlitter::new(&self.gpu.device, self.screen.format()),
                 scene: Scene::default(),
                 palette: look.palette,
@@ -189,7 +233,8 @@ impl Graphics {
             look.palette,
             if is_first { 1.0 } else { share },
         )?);
-        glow.blitter.copy(&self.gpu.device, encoder, &glow.picture, target);
+        glow.blitter
+            .copy(&self.gpu.device, encoder, &glow.picture, target);
         glow.scene = scene.clone();
         glow.drawn = now;
         Ok(now - glow.changed > 6 * FADE)

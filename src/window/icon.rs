@@ -1,12 +1,19 @@
 //! The window's icon: a glider, as in `assets/soupglass.svg`.
 
 const SIDE: u32 = 64;
-const GLIDER: [[bool; 3]; 3] = [[false, true, false], [false, false, true], [true, true, true]];
+const GLIDER: [[bool; 3]; 3] = [
+    [false, true, false],
+    [false, false, true],
+    [true, true, true],
+];
 
 pub(super) fn icon() -> Option<winit::window::Icon> {
     // Three cells of 16 pixels, 2 apart, inside a margin of 6.
     let cell = |pixel: u32| {
-        pixel.checked_sub(6).filter(|inner| inner % 18 < 16 && inner / 18 < 3).map(|inner| (inner / 18) as usize)
+        pixel
+            .checked_sub(6)
+            .filter(|inner| inner % 18 < 16 && inner / 18 < 3)
+            .map(|inner| (inner / 18) as usize)
     };
     let colour = |index: u32| match cell(index % SIDE).zip(cell(index / SIDE)) {
         Some((x, 2)) if GLIDER[2][x] => [0xff, 0x8a, 0x1f, 0xff],

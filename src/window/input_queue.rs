@@ -12,8 +12,13 @@ impl InputQueue {
     /// Adds `new` events, and returns the events that the next frame gets.
     pub fn next_batch(&mut self, new: Vec<Event>) -> Vec<Event> {
         self.0.extend(new);
-        let release = self.0.iter().position(|event| matches!(event, Event::PointerButton { pressed: false, .. }));
-        self.0.drain(..release.map_or(self.0.len(), |index| index + 1)).collect()
+        let release = self
+            .0
+            .iter()
+            .position(|event| matches!(event, Event::PointerButton { pressed: false, .. }));
+        self.0
+            .drain(..release.map_or(self.0.len(), |index| index + 1))
+            .collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -28,12 +33,24 @@ mod tests {
     #[test]
     fn each_frame_gets_one_click_and_nothing_is_dropped() {
         let click = |x: f32| {
-            let (pos, button, modifiers) = (egui::pos2(x, 0.0), egui::PointerButton::Primary, Default::default());
-            let change = |pressed: bool| Event::PointerButton { pos, button, pressed, modifiers };
+            let (pos, button, modifiers) = (
+                egui::pos2(x, 0.0),
+                egui::PointerButton::Primary,
+                Default::default(),
+            );
+            let change = |pressed: bool| Event::PointerButton {
+                pos,
+                button,
+                pressed,
+                modifiers,
+            };
             vec![Event::PointerMoved(pos), change(true), change(false)]
         };
         let mut queue = InputQueue::default();
-        assert_eq!(queue.next_batch([click(1.0), click(2.0)].concat()), click(1.0));
+        assert_eq!(
+            queue.next_batch([click(1.0), click(2.0)].concat()),
+            click(1.0)
+        );
         assert_eq!(queue.next_batch(vec![Event::PointerGone]), click(2.0));
         assert_eq!(queue.next_batch(Vec::new()), [Event::PointerGone]);
         assert!(queue.is_empty());

@@ -33,19 +33,35 @@ impl ShutdownHandle {
 }
 
 /// Shows the window until it is closed.
-pub(crate) fn run(launch: Launch, take_shutdown_handle: impl FnOnce(ShutdownHandle)) -> Result<(Summary, FrameTimes)> {
-    let advice = "run it on a desktop or under xvfb-run; `soupglass run`, `compare` and `render` need none";
+pub(crate) fn run(
+    launch: Launch,
+    take_shutdown_handle: impl FnOnce(ShutdownHandle),
+) -> Result<(Summary, FrameTimes)> {
+    let advice =
+        "run it on a desktop or under xvfb-run; `soupglass run`, `compare` and `render` need none";
     let mut builder = EventLoop::<Wake>::with_user_event();
     // The default menu would take Cmd+Q, and end the program without asking about edits.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     // winit's own message names a line of its source, which helps nobody.
-    let event_loop =
-        builder.build().map_err(|_| Error::machine(format!("there is no display to open a window on; {advice}")))?;
+    let event_loop = builder.build().map_err(|_| {
+        Error::machine(format!("there is no display to open a window on; {advice}"))
+    })?;
     take_shutdown_handle(ShutdownHandle(event_loop.create_proxy()));
-    let mut handler = Handler { proxy: event_loop.create_proxy(), launch: Some(launch), app: None, result: None };
-    event_loop.run_app(&mut handler).map_err(|error| Error::machine(format!("the display failed: {error}")))?;
-    handler.result.unwrap_or_else(|| Err(Error::machine("the display closed before the window opened")))
+    let mut handler = Handler {
+        proxy: event_loop.create_proxy(),
+        launch: Some(launch),
+        app: None,
+        result: None,
+    };
+    event_loop
+        .run_app(&mut handler)
+        .map_err(|error| Error::machine(format!("the display failed: {error}")))?;
+    handler.result.unwrap_or_else(|| {
+        Err(Error::machine(
+            "the display closed before the window opened",
+        ))
+    })
 }
 
 struct Handler {
@@ -64,15 +80,28 @@ impl Handler {
 
 impl ApplicationHandler<Wake> for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| App::new(event_loop, self.proxy.clone(), launch)) {
+        match self
+            .launch
+            .take()
+            .map(|launch| App::new(event_loop, self.proxy.clone(), launch))
+        {
             Some(Ok(app)) => self.app = Some(app),
             Some(Err(error)) => self.fail(event_loop, error),
             None => {}
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: winit::window::WindowId, event: WindowEvent) {
-        if let Some(Err(error)) = self.app.as_mut().map(|app| app.handle(event_loop, id, &event)) {
+    fn window_event(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        id: winit::window::WindowId,
+        event: WindowEvent,
+    ) {
+        if let Some(Err(error)) = self
+            .app
+            .as_mut()
+            .map(|app| app.handle(event_loop, id, &event))
+        {
             self.fail(event_loop, error);
         }
     }

@@ -14,7 +14,9 @@ const LEAST_SIZE: PhysicalSize<u32> = PhysicalSize::new(480, 320);
 const DESKTOP_MARGIN: LogicalSize<u32> = LogicalSize::new(40, 120);
 
 fn fitted(wanted: LogicalSize<u32>, screen: Option<LogicalSize<u32>>) -> LogicalSize<u32> {
-    match screen.filter(|screen| screen.width > DESKTOP_MARGIN.width && screen.height > DESKTOP_MARGIN.height) {
+    match screen.filter(|screen| {
+        screen.width > DESKTOP_MARGIN.width && screen.height > DESKTOP_MARGIN.height
+    }) {
         Some(screen) => LogicalSize::new(
             wanted.width.min(screen.width - DESKTOP_MARGIN.width),
             wanted.height.min(screen.height - DESKTOP_MARGIN.height),
@@ -28,7 +30,8 @@ fn fitted(wanted: LogicalSize<u32>, screen: Option<LogicalSize<u32>>) -> Logical
 pub(super) fn close_own_console() {
     use win32console::console::WinConsole;
     // The list is padded with zeros.
-    let users = WinConsole::get_process_list().map_or(0, |ids| ids.iter().filter(|&&id| id != 0).count());
+    let users =
+        WinConsole::get_process_list().map_or(0, |ids| ids.iter().filter(|&&id| id != 0).count());
     if users == 1 {
         let _ = WinConsole::free_console();
     }
@@ -37,7 +40,14 @@ pub(super) fn close_own_console() {
 pub(super) fn new_input(window: &Window) -> egui_winit::State {
     let context = egui::Context::default();
     ui::apply_style(&context);
-    egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(window.scale_factor() as f32), None, None)
+    egui_winit::State::new(
+        context,
+        egui::ViewportId::ROOT,
+        window,
+        Some(window.scale_factor() as f32),
+        None,
+        None,
+    )
 }
 
 /// `size` is in pixels. Without one, the window gets its `last_size` as far as the screen holds that.
@@ -46,19 +56,32 @@ pub(super) fn open_window(
     size: Option<PhysicalSize<u32>>,
     last_size: Option<[u32; 2]>,
 ) -> Result<Arc<Window>> {
-    let attributes = Window::default_attributes().with_title("Soupglass").with_window_icon(icon::icon());
+    let attributes = Window::default_attributes()
+        .with_title("Soupglass")
+        .with_window_icon(icon::icon());
     // Desktops find the program's entry and icon by this name.
     #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
-    let attributes =
-        winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "soupglass", "soupglass");
-    let screen = event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
+    let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+        attributes,
+        "soupglass",
+        "soupglass",
+    );
+    let screen = event_loop
+        .primary_monitor()
+        .map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
     let attributes = match size {
         Some(size) => attributes.with_inner_size(size),
-        None => attributes.with_inner_size(fitted(last_size.map_or(USUAL_SIZE, LogicalSize::from), screen)),
+        None => attributes.with_inner_size(fitted(
+            last_size.map_or(USUAL_SIZE, LogicalSize::from),
+            screen,
+        )),
     };
     // A size that is asked for is given, however small.
     let least = size.map_or(LEAST_SIZE, |size| {
-        PhysicalSize::new(size.width.min(LEAST_SIZE.width), size.height.min(LEAST_SIZE.height))
+        PhysicalSize::new(
+            size.width.min(LEAST_SIZE.width),
+            size.height.min(LEAST_SIZE.height),
+        )
     });
     event_loop
         .create_window(attributes.with_min_inner_size(least))
@@ -69,7 +92,8 @@ pub(super) fn open_window(
 /// `None` while it fills the screen, which is no size to come back at.
 pub(super) fn chosen_size(window: &Window) -> Option<[u32; 2]> {
     let size = window.inner_size().to_logical::<u32>(window.scale_factor());
-    (window.fullscreen().is_none() && !window.is_maximized() && size.width > 0 && size.height > 0).then(|| size.into())
+    (window.fullscreen().is_none() && !window.is_maximized() && size.width > 0 && size.height > 0)
+        .then(|| size.into())
 }
 
 /// Returns the refresh rate of the window's monitor in millihertz, if the desktop tells it.
@@ -94,9 +118,15 @@ mod tests {
     #[test]
     fn the_usual_window_fits_on_the_screen_with_its_frame() {
         let on = |width: u32, height: u32, scale: f64| {
-            fitted(USUAL_SIZE, Some(PhysicalSize::new(width, height).to_logical(scale)))
+            fitted(
+                USUAL_SIZE,
+                Some(PhysicalSize::new(width, height).to_logical(scale)),
+            )
         };
         assert_eq!(on(1920, 1080, 1.5), LogicalSize::new(1240, 600));
-        assert_eq!([on(1920, 1080, 1.0), on(0, 0, 1.0), fitted(USUAL_SIZE, None)], [USUAL_SIZE; 3]);
+        assert_eq!(
+            [on(1920, 1080, 1.0), on(0, 0, 1.0), fitted(USUAL_SIZE, None)],
+            [USUAL_SIZE; 3]
+        );
     }
 }

@@ -29,14 +29,23 @@ struct Refusal {
     reason: String,
 }
 
-fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
-    instance.create_surface(window.clone()).map_err(|error| Error::machine(error.to_string()))
+fn create_surface(
+    instance: &wgpu::Instance,
+    window: &Arc<Window>,
+) -> Result<wgpu::Surface<'static>> {
+    instance
+        .create_surface(window.clone())
+        .map_err(|error| Error::machine(error.to_string()))
 }
 
 /// wgpu holds the lock that submissions need while it presents, and some drivers wait for vsync in there, which would
 /// starve the engine. `Mailbox` never waits.
 fn present_mode(offered: &[PresentMode]) -> PresentMode {
-    if offered.contains(&PresentMode::Mailbox) { PresentMode::Mailbox } else { PresentMode::AutoVsync }
+    if offered.contains(&PresentMode::Mailbox) {
+        PresentMode::Mailbox
+    } else {
+        PresentMode::AutoVsync
+    }
 }
 
 impl Screen {
@@ -47,10 +56,19 @@ impl Screen {
             return Err(Error::machine("it does not reach this screen"));
         };
         // Both the palettes and egui work in sRGB numbers, which the surface must take as they are.
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let wgpu::SurfaceCapabilities { formats, present_modes, .. } = surface.get_capabilities(&adapter.raw);
-        configuration.format =
-            formats.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
+        let plain = [
+            wgpu::TextureFormat::Bgra8Unorm,
+            wgpu::TextureFormat::Rgba8Unorm,
+        ];
+        let wgpu::SurfaceCapabilities {
+            formats,
+            present_modes,
+            ..
+        } = surface.get_capabilities(&adapter.raw);
+        configuration.format = formats
+            .into_iter()
+            .find(|format| plain.contains(format))
+            .unwrap_or(configuration.format);
         configuration.present_mode = present_mode(&present_modes);
         let mut screen = Self {
             surface: Some(surface),
@@ -66,7 +84,9 @@ impl Screen {
                 return Ok(screen);
             }
         }
-        Err(Error::machine(&screen.refusal.as_ref().expect("it has just refused").reason))
+        Err(Error::machine(
+            &screen.refusal.as_ref().expect("it has just refused").reason,
+        ))
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -75,10 +95,15 @@ impl Screen {
 
     pub fn check(&self) -> Result<()> {
         self.gpu.check()?;
-        match self.refusal.as_ref().filter(|refusal| refusal.last - refusal.first > TIMEOUT) {
-            Some(Refusal { reason, .. }) => {
-                Err(Error::machine(format!("{} cannot draw in the window: {reason}", self.gpu.name())))
-            }
+        match self
+            .refusal
+            .as_ref()
+            .filter(|refusal| refusal.last - refusal.first > TIMEOUT)
+        {
+            Some(Refusal { reason, .. }) => Err(Error::machine(format!(
+                "{} cannot draw in the window: {reason}",
+                self.gpu.name()
+            ))),
             None => Ok(()),
         }
     }
@@ -86,21 +111,38 @@ impl Screen {
     fn note_refusal(&mut self, reason: String) {
         let now = Instant::now();
         // After a rest, as when the window was hidden, the count starts again.
-        let recent = self.refusal.take().filter(|refusal| now - refusal.last < TIMEOUT);
-        self.refusal = Some(Refusal { first: recent.map_or(now, |refusal| refusal.first), last: now, reason });
+        let recent = self
+            .refusal
+            .take()
+            .filter(|refusal| now - refusal.last < TIMEOUT);
+        self.refusal = Some(Refusal {
+            first: recent.map_or(now, |refusal| refusal.first),
+            last: now,
+            reason,
+        });
     }
 
     /// Returns whether the surface can be drawn on.
     pub fn prepare(&mut self) -> Result<bool> {
-        let (size, largest) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+        let (size, largest) = (
+            self.window.inner_size(),
+            self.gpu.device.limits().max_texture_dimension_2d,
+        );
         let [width, height] = [size.width, size.height].map(|side| side.clamp(1, largest));
-        if self.is_configured && (width, height) == (self.configuration.width, self.configuration.height) {
+        if self.is_configured
+            && (width, height) == (self.configuration.width, self.configuration.height)
+        {
             return Ok(true);
         }
         self.configuration.width = width;
         self.configuration.height = height;
-        let surface = self.surface.take().map_or_else(|| create_surface(&self.instance, &self.window), Ok)?;
-        let refusal = self.gpu.configure(self.surface.insert(surface), &self.configuration)?;
+        let surface = self
+            .surface
+            .take()
+            .map_or_else(|| create_surface(&self.instance, &self.window), Ok)?;
+        let refusal = self
+            .gpu
+            .configure(self.surface.insert(surface), &self.configuration)?;
         self.is_configured = refusal.is_none();
         if let Some(reason) = refusal {
             self.surface = None;
@@ -116,7 +158,10 @@ impl Screen {
         } else {
             self.surface.as_ref()?.get_current_texture()
         };
-        self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
+        self.is_configured = matches!(
+            acquired,
+            Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded
+        );
         match acquired {
             Acquired::Success(texture) | Acquired::Suboptimal(texture) => {
                 self.refusal = None;
@@ -150,7 +195,13 @@ mod tests {
 
     #[test]
     fn mailbox_is_preferred_and_tearing_is_never_chosen() {
-        assert_eq!(present_mode(&[PresentMode::Fifo, PresentMode::Mailbox]), PresentMode::Mailbox);
-        assert_eq!(present_mode(&[PresentMode::Immediate, PresentMode::Fifo]), PresentMode::AutoVsync);
+        assert_eq!(
+            present_mode(&[PresentMode::Fifo, PresentMode::Mailbox]),
+            PresentMode::Mailbox
+        );
+        assert_eq!(
+            present_mode(&[PresentMode::Immediate, PresentMode::Fifo]),
+            PresentMode::AutoVsync
+        );
     }
 }

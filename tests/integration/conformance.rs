@@ -1,13 +1,16 @@
 //! One suite for every engine: known answers, and agreement with the reference.
 
 use crate::skip::seeded;
-use crate::support::{advanced, engines, has_gpu, options, read, recipe, rows, rule_text, solved, text};
+use crate::support::{
+    advanced, engines, has_gpu, options, read, recipe, rows, rule_text, solved, text,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use soupglass::format::{self, Format};
 use soupglass::{
-    Cell, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, Goal, Simulation, World, compare,
+    Cell, Cells, Edges, EngineKind, EngineOptions, ErrorKind, Fill, Fuse, Goal, Simulation, World,
+    compare,
 };
 
 const BARRIER_RULES: [&str; 3] = ["barrier", "barrier-porous", "barrier-smother"];
@@ -15,11 +18,19 @@ const BARRIER_RULES: [&str; 3] = ["barrier", "barrier-porous", "barrier-smother"
 #[test]
 fn life_examples() {
     for (before, after) in [
-        ("[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]", "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n"),
+        (
+            "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]",
+            "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n",
+        ),
         ("[[1,1],[1,0]]", "[[1,1],[1,1]]\n"),
     ] {
         for engine in engines() {
-            assert_eq!(text(&advanced(&read(before), &engine, 1), Format::Json), after, "{}", engine.kind);
+            assert_eq!(
+                text(&advanced(&read(before), &engine, 1), Format::Json),
+                after,
+                "{}",
+                engine.kind
+            );
         }
     }
 }
@@ -27,10 +38,19 @@ fn life_examples() {
 #[test]
 fn barrier_examples() {
     let porous = ".....X .....X ...... ...... ...... XXX...";
-    let (first, second) = ("*****X ****XX **XXX. **X.X. **XXX. XXX...", ".....X ....XX ..XXX. ..XXX. ..XX.. XXX...");
+    let (first, second) = (
+        "*****X ****XX **XXX. **X.X. **XXX. XXX...",
+        ".....X ....XX ..XXX. ..XXX. ..XX.. XXX...",
+    );
     let examples = [
-        ("*****X ****XX **XXX. **XXX. **XXX. XXX..*", [first, porous, first]),
-        ("*****X *.**XX **XXX. **XXX. **XX.. XXX...", [second, porous, second]),
+        (
+            "*****X ****XX **XXX. **XXX. **XXX. XXX..*",
+            [first, porous, first],
+        ),
+        (
+            "*****X *.**XX **XXX. **XXX. **XX.. XXX...",
+            [second, porous, second],
+        ),
         ("XXXX XXXX XXXX", ["XXXX X..X XXXX"; 3]),
         ("X", ["X"; 3]),
         ("*", ["*"; 3]),
@@ -40,10 +60,19 @@ fn barrier_examples() {
     ];
     for (input, answers) in examples {
         for (rule, answer) in BARRIER_RULES.into_iter().zip(answers) {
-            let world =
-                format::read(input.replace(' ', "\n").as_bytes(), &options(Some(rule), None, None)).unwrap().world;
+            let world = format::read(
+                input.replace(' ', "\n").as_bytes(),
+                &options(Some(rule), None, None),
+            )
+            .unwrap()
+            .world;
             for engine in engines() {
-                assert_eq!(rows(&solved(&world, &engine).0), answer, "{input} under {rule} on {}", engine.kind);
+                assert_eq!(
+                    rows(&solved(&world, &engine).0),
+                    answer,
+                    "{input} under {rule} on {}",
+                    engine.kind
+                );
                 assert_eq!(rows(&advanced(&world, &engine, 1 << 60)), answer);
             }
         }
@@ -51,12 +80,23 @@ fn barrier_examples() {
 }
 
 fn awkward_size() -> impl Strategy<Value = (u32, u32)> {
-    let side = || select(vec![1, 2, 3, 15, 31, 32, 33, 63, 64, 65, 127, 128, 129, 143, 257]);
+    let side = || {
+        select(vec![
+            1, 2, 3, 15, 31, 32, 33, 63, 64, 65, 127, 128, 129, 143, 257,
+        ])
+    };
     (side(), side())
 }
 
 fn any_rule() -> impl Strategy<Value = String> {
-    let extremes = select(vec!["B3/S23", "B/S", "B0/S", "B012345678/S012345678", "B8/S8"]).prop_map(String::from);
+    let extremes = select(vec![
+        "B3/S23",
+        "B/S",
+        "B0/S",
+        "B012345678/S012345678",
+        "B8/S8",
+    ])
+    .prop_map(String::from);
     prop_oneof![1 => extremes, 2 => (0..512u16, 0..512u16).prop_map(|(birth, survival)| rule_text(birth, survival))]
 }
 
@@ -163,8 +203,17 @@ fn winding_floods_reach_every_cell() {
         assert!(world.cells().population().unwrap() > u128::from(size.0 * size.1) * 2 / 5);
         for engine in engines() {
             let (fixed, turns) = solved(&world, &engine);
-            assert_eq!(fixed.cells().population(), Ok(0), "{fill} on {}", engine.kind);
-            assert!(turns.is_none_or(|turns| (fill, size) != (Fill::Serpentine, (21, 21)) || turns == 220));
+            assert_eq!(
+                fixed.cells().population(),
+                Ok(0),
+                "{fill} on {}",
+                engine.kind
+            );
+            assert!(
+                turns.is_none_or(
+                    |turns| (fill, size) != (Fill::Serpentine, (21, 21)) || turns == 220
+                )
+            );
         }
     }
 }
@@ -176,10 +225,17 @@ fn a_flood_runs_the_length_of_a_million_cells() {
         (recipe.barriers, recipe.density) = (Some(0.0), Some(1.0));
         let mut board = recipe.generate().unwrap().cells().board().unwrap().clone();
         board.set(size.0 - 1, size.1 - 1, Cell::Dead).unwrap();
-        board.set(7.min(size.0 - 1), 7.min(size.1 - 1), Cell::Barrier).unwrap();
+        board
+            .set(7.min(size.0 - 1), 7.min(size.1 - 1), Cell::Barrier)
+            .unwrap();
         let world = World::new(board, recipe.rule, Edges::Dead).unwrap();
         for engine in engines() {
-            assert_eq!(solved(&world, &engine).0.cells().population(), Ok(7), "{}", engine.kind);
+            assert_eq!(
+                solved(&world, &engine).0.cells().population(),
+                Ok(7),
+                "{}",
+                engine.kind
+            );
         }
     }
 }
@@ -189,43 +245,87 @@ fn density_is_exact_enough_and_a_maze_is_a_tree() {
     let mut sparse = recipe((8192, 4096), "Life", Edges::Wrap, 5);
     sparse.density = Some(0.0001);
     // 3355 are expected, give or take 58.
-    assert!(sparse.generate().unwrap().cells().population().unwrap().abs_diff(3355) < 200);
+    assert!(
+        sparse
+            .generate()
+            .unwrap()
+            .cells()
+            .population()
+            .unwrap()
+            .abs_diff(3355)
+            < 200
+    );
 
     let mut maze = recipe((1201, 601), "barrier", Edges::Dead, 5);
     maze.fill = Fill::Maze;
     // A tree has one passage fewer than rooms, and the first room is dead.
-    assert_eq!(maze.generate().unwrap().cells().population(), Ok(2 * 601 * 301 - 2));
+    assert_eq!(
+        maze.generate().unwrap().cells().population(),
+        Ok(2 * 601 * 301 - 2)
+    );
 }
 
 #[test]
 fn long_jumps_are_exact() {
     let hashlife = EngineKind::Hashlife.into();
-    for (pattern, generations, population) in
-        [("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633), ("2o$2o!", u128::MAX, 4)]
-    {
-        assert_eq!(advanced(&read(pattern), &hashlife, generations).cells().population(), Ok(population));
+    for (pattern, generations, population) in [
+        ("b2o$2o$bo!", 1103, 116),
+        ("bo$3bo$2o2b3o!", 5206, 633),
+        ("2o$2o!", u128::MAX, 4),
+    ] {
+        assert_eq!(
+            advanced(&read(pattern), &hashlife, generations)
+                .cells()
+                .population(),
+            Ok(population)
+        );
     }
     // A glider moves a cell down and right every four generations.
     let far = 10i128.pow(30) + 7;
-    let Cells::Unbounded(glider) = advanced(&read("bo$2bo$3o!"), &hashlife, 4 * far as u128).cells().clone() else {
+    let Cells::Unbounded(glider) = advanced(&read("bo$2bo$3o!"), &hashlife, 4 * far as u128)
+        .cells()
+        .clone()
+    else {
         unreachable!()
     };
-    assert!([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].iter().all(|(x, y)| glider.is_alive(far + x, far + y)));
+    assert!(
+        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+            .iter()
+            .all(|(x, y)| glider.is_alive(far + x, far + y))
+    );
     assert_eq!(glider.population(), Ok(5));
 }
 
 #[test]
 fn hashlife_says_what_it_cannot_do() {
     let failure = |world: World, options: &EngineOptions| {
-        Simulation::new(world, options).and_then(|mut simulation| simulation.advance(u128::MAX)).unwrap_err()
+        Simulation::new(world, options)
+            .and_then(|mut simulation| simulation.advance(u128::MAX))
+            .unwrap_err()
     };
-    assert!(failure(read("bo$2bo$3o!"), &EngineKind::Hashlife.into()).to_string().contains("coordinate range"));
-    assert!(failure(read("bo$2bo$3o!"), &EngineKind::Gpu.into()).to_string().contains("needs a finite board"));
+    assert!(
+        failure(read("bo$2bo$3o!"), &EngineKind::Hashlife.into())
+            .to_string()
+            .contains("coordinate range")
+    );
+    assert!(
+        failure(read("bo$2bo$3o!"), &EngineKind::Gpu.into())
+            .to_string()
+            .contains("needs a finite board")
+    );
 
     let mut tiny = EngineOptions::from(EngineKind::Hashlife);
     tiny.memory = Some(50_000);
-    let error = failure(recipe((600, 600), "Life", Edges::Unbounded, 1).generate().unwrap(), &tiny);
-    assert!(error.kind() == ErrorKind::Machine && error.to_string().contains("does not fit in memory"), "{error}");
+    let error = failure(
+        recipe((600, 600), "Life", Edges::Unbounded, 1)
+            .generate()
+            .unwrap(),
+        &tiny,
+    );
+    assert!(
+        error.kind() == ErrorKind::Machine && error.to_string().contains("does not fit in memory"),
+        "{error}"
+    );
 }
 
 proptest! {
@@ -247,10 +347,18 @@ proptest! {
 #[test]
 fn map_rules_agree_on_ash_and_on_a_board_that_is_worth_transposing() {
     // The last moves every cell one to the east, which transposing would turn into south.
-    for (size, rule, generations) in
-        [((300, 200), "B2/S34H", 400), ((300, 200), "tlife", 900), ((3, 9000), "MAPAP8A/w", 2)]
-    {
+    for (size, rule, generations) in [
+        ((300, 200), "B2/S34H", 400),
+        ((300, 200), "tlife", 900),
+        ((3, 9000), "MAPAP8A/w", 2),
+    ] {
         let world = recipe(size, rule, Edges::Wrap, 1).generate().unwrap();
-        assert!(compare(&world, &engines(), Goal::Generations(generations)).unwrap().mismatch.is_none(), "{rule}");
+        assert!(
+            compare(&world, &engines(), Goal::Generations(generations))
+                .unwrap()
+                .mismatch
+                .is_none(),
+            "{rule}"
+        );
     }
 }

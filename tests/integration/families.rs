@@ -2,7 +2,9 @@
 
 use crate::golly::bgolly;
 use crate::skip::seeded;
-use crate::support::{advanced, bytes, engines, has_program, map_rule, options, read, recipe, rule_text, text};
+use crate::support::{
+    advanced, bytes, engines, has_program, map_rule, options, read, recipe, rule_text, text,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 use soupglass::format::{self, Format, ReadOptions};
@@ -10,9 +12,14 @@ use soupglass::{Cell, Cells, Edges, EngineKind, Goal, Rule, Simulation, World, c
 
 /// None has B0.
 fn generations_rule() -> impl Strategy<Value = String> {
-    let counting = (0..256u16, 0..512u16).prop_map(|(birth, survival)| rule_text(birth << 1, survival));
-    let mapping = (any::<u8>(), any::<[u8; 86]>()).prop_map(|(kind, bits)| map_rule(kind, &bits, false));
-    (prop_oneof![counting, mapping], select(vec![3, 4, 5, 6, 9, 10, 26, 129, 256]))
+    let counting =
+        (0..256u16, 0..512u16).prop_map(|(birth, survival)| rule_text(birth << 1, survival));
+    let mapping =
+        (any::<u8>(), any::<[u8; 86]>()).prop_map(|(kind, bits)| map_rule(kind, &bits, false));
+    (
+        prop_oneof![counting, mapping],
+        select(vec![3, 4, 5, 6, 9, 10, 26, 129, 256]),
+    )
         .prop_map(|(two_state, states)| format!("{two_state}/{states}"))
 }
 
@@ -20,14 +27,29 @@ fn generations_rule() -> impl Strategy<Value = String> {
 fn wide_rule(ranges: Vec<u32>) -> impl Strategy<Value = String> {
     let shapes = select(vec![('M', 1.0), ('N', 0.5), ('C', 0.78)]);
     let limits = || (0.2..0.5, 0.0..0.3);
-    (select(ranges), shapes, select(vec![0, 0, 3, 40]), 0..2u8, limits(), limits()).prop_map(
-        |(range, (shape, share), states, middle, survival, birth)| {
-            let area = f64::from((2 * range + 1).pow(2)) * share;
-            let spell =
-                |(least, span): (f64, f64)| format!("{}..{}", (least * area).ceil(), ((least + span) * area).ceil());
-            format!("R{range},C{states},M{middle},S{},B{},N{shape}", spell(survival), spell(birth))
-        },
+    (
+        select(ranges),
+        shapes,
+        select(vec![0, 0, 3, 40]),
+        0..2u8,
+        limits(),
+        limits(),
     )
+        .prop_map(|(range, (shape, share), states, middle, survival, birth)| {
+            let area = f64::from((2 * range + 1).pow(2)) * share;
+            let spell = |(least, span): (f64, f64)| {
+                format!(
+                    "{}..{}",
+                    (least * area).ceil(),
+                    ((least + span) * area).ceil()
+                )
+            };
+            format!(
+                "R{range},C{states},M{middle},S{},B{},N{shape}",
+                spell(survival),
+                spell(birth)
+            )
+        })
 }
 
 fn any_rule() -> impl Strategy<Value = String> {
@@ -46,7 +68,9 @@ fn aged_soup(size: (u32, u32), rule: &str, edges: Edges) -> World {
     let dying_states = (2..256).take_while(has_state).count() as u32;
     for (x, y) in (0..size.0).flat_map(|x| (0..size.1).map(move |y| (x, y))) {
         if dying_states > 0 && board.get(x, y) == Cell::Dead && (x + 2 * y) % 3 == 0 {
-            board.set_state_number(x, y, (2 + (7 * x + 31 * y) % dying_states) as u8).unwrap();
+            board
+                .set_state_number(x, y, (2 + (7 * x + 31 * y) % dying_states) as u8)
+                .unwrap();
         }
     }
     World::new(board, soup.rule(), edges).unwrap()
@@ -54,10 +78,14 @@ fn aged_soup(size: (u32, u32), rule: &str, edges: Edges) -> World {
 
 /// The runs of the cells' own box, which is all that Golly's RLE keeps.
 fn shape(world: &World) -> String {
-    let on_plane =
-        world.cells().board().map(|board| World::new(board.clone(), world.rule(), Edges::Unbounded).unwrap());
+    let on_plane = world
+        .cells()
+        .board()
+        .map(|board| World::new(board.clone(), world.rule(), Edges::Unbounded).unwrap());
     let rle = text(on_plane.as_ref().unwrap_or(world), Format::Rle);
-    rle.lines().filter(|line| !line.starts_with('#') && !line.starts_with("x =")).collect()
+    rle.lines()
+        .filter(|line| !line.starts_with('#') && !line.starts_with("x ="))
+        .collect()
 }
 
 proptest! {
@@ -90,14 +118,24 @@ fn conformance_of_the_widest_neighbourhoods() {
     for (index, (range, shape, area)) in rules.into_iter().enumerate() {
         let (width, height) = [(300, 70), (256, 131), (5, 40)][index % 3];
         // The limits cut through the counts of this very soup: on a torus, and where dead edges leave less.
-        for (edges, seen) in [(Edges::Wrap, area), (Edges::Dead, area.min(width * height * 2 / 3))] {
-            let population =
-                recipe((width, height), "Life", edges, 1).generate().unwrap().cells().population().unwrap();
+        for (edges, seen) in [
+            (Edges::Wrap, area),
+            (Edges::Dead, area.min(width * height * 2 / 3)),
+        ] {
+            let population = recipe((width, height), "Life", edges, 1)
+                .generate()
+                .unwrap()
+                .cells()
+                .population()
+                .unwrap();
             let mean = u128::from(seen) * population / u128::from(width * height);
             let rule = format!("R{range},C0,M1,S0..{mean},B{mean}..{area},N{shape}");
             let world = recipe((width, height), &rule, edges, 1).generate().unwrap();
             let comparison = compare(&world, &engines(), Goal::Generations(1)).unwrap();
-            assert!(comparison.mismatch.is_none() && comparison.world.cells() != world.cells(), "{rule}, {edges}");
+            assert!(
+                comparison.mismatch.is_none() && comparison.world.cells() != world.cells(),
+                "{rule}, {edges}"
+            );
         }
     }
 }
@@ -138,7 +176,10 @@ proptest! {
 
 #[test]
 fn we_read_golly_s_macrocell_of_many_states() {
-    let (world, folder) = (aged_soup((41, 30), "345/2/40", Edges::Unbounded), tempfile::tempdir().unwrap());
+    let (world, folder) = (
+        aged_soup((41, 30), "345/2/40", Edges::Unbounded),
+        tempfile::tempdir().unwrap(),
+    );
     if has_program("bgolly") {
         let [ours, theirs] = ["ours.rle", "golly.mc"].map(|name| folder.path().join(name));
         format::save(&world, Format::Rle, &ours).unwrap();
@@ -153,39 +194,91 @@ fn conformance_of_a_board_that_grows_with_its_pattern() {
     // In Brian's Brain this flies east, a cell a generation, and so outruns every board.
     let ship = read("x = 2, y = 2, rule = /2/3\nBA$BA!");
     for engine in engines() {
-        let Cells::Unbounded(later) = advanced(&ship, &engine, 1000).cells().clone() else { unreachable!() };
-        let states = [(1000, 0), (1001, 0), (1000, 1), (1001, 1)].map(|(x, y)| later.state_number(x, y));
-        assert_eq!((states, later.population()), ([2, 1, 2, 1], Ok(4)), "{}", engine.kind);
+        let Cells::Unbounded(later) = advanced(&ship, &engine, 1000).cells().clone() else {
+            unreachable!()
+        };
+        let states =
+            [(1000, 0), (1001, 0), (1000, 1), (1001, 1)].map(|(x, y)| later.state_number(x, y));
+        assert_eq!(
+            (states, later.population()),
+            ([2, 1, 2, 1], Ok(4)),
+            "{}",
+            engine.kind
+        );
     }
     let lone_cell = read("x = 1, y = 1, rule = /2/3\nA!");
-    assert_eq!(advanced(&lone_cell, &EngineKind::Cpu.into(), u128::MAX).cells().population(), Ok(0));
+    assert_eq!(
+        advanced(&lone_cell, &EngineKind::Cpu.into(), u128::MAX)
+            .cells()
+            .population(),
+        Ok(0)
+    );
 
     // Empty rows and columns between far-apart cells take neither time nor memory.
-    for runs in ["2A7000000.2B$2B7000000.2A!", "AB$AB20000$20000.BA$20000.BA!"] {
-        let later = advanced(&read(format!("x = 0, y = 0, rule = /2/3\n{runs}")), &EngineKind::Cpu.into(), 100);
-        assert!(later.cells().population().unwrap() >= 8 && read(bytes(&later, Format::Rle)) == later, "{runs}");
+    for runs in [
+        "2A7000000.2B$2B7000000.2A!",
+        "AB$AB20000$20000.BA$20000.BA!",
+    ] {
+        let later = advanced(
+            &read(format!("x = 0, y = 0, rule = /2/3\n{runs}")),
+            &EngineKind::Cpu.into(),
+            100,
+        );
+        assert!(
+            later.cells().population().unwrap() >= 8 && read(bytes(&later, Format::Rle)) == later,
+            "{runs}"
+        );
     }
-    let diagonal: String = (0..400).map(|step| format!("{}.A100$", 100 * step + 1)).collect();
+    let diagonal: String = (0..400)
+        .map(|step| format!("{}.A100$", 100 * step + 1))
+        .collect();
     let spread_out = read(format!("x = 0, y = 0, rule = /2/3\n{diagonal}!"));
-    let refusal = Simulation::new(spread_out, &EngineKind::Cpu.into()).unwrap_err().to_string();
+    let refusal = Simulation::new(spread_out, &EngineKind::Cpu.into())
+        .unwrap_err()
+        .to_string();
     assert!(refusal.contains("at most 2^30 cells"), "{refusal}");
-    let refusal = Simulation::new(ship, &EngineKind::Hashlife.into()).unwrap_err().to_string();
+    let refusal = Simulation::new(ship, &EngineKind::Hashlife.into())
+        .unwrap_err()
+        .to_string();
     assert!(refusal.contains("does not run Generations"), "{refusal}");
 }
 
 #[test]
 fn a_state_that_the_rule_lacks_is_refused_unless_the_rule_is_overridden_and_the_reading_lossy() {
-    let reading = |text: &str, rule: Option<&str>| format::read(text.as_bytes(), &options(rule, None, None));
-    for (runs, cause) in [("AC!", "state 3"), ("ApA!", "state 25"), ("Ap", "truncated"), ("p$", "a letter from A to X")]
-    {
-        let refusal = reading(&format!("x = 2, y = 1, rule = /2/3\n{runs}"), None).unwrap_err().to_string();
+    let reading =
+        |text: &str, rule: Option<&str>| format::read(text.as_bytes(), &options(rule, None, None));
+    for (runs, cause) in [
+        ("AC!", "state 3"),
+        ("ApA!", "state 25"),
+        ("Ap", "truncated"),
+        ("p$", "a letter from A to X"),
+    ] {
+        let refusal = reading(&format!("x = 2, y = 1, rule = /2/3\n{runs}"), None)
+            .unwrap_err()
+            .to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
-    let (text, mut overriding) = ("x = 3, y = 1, rule = 345/2/4\nABC!", options(Some("/2/3"), None, None));
-    assert!(reading(text, Some("/2/3")).unwrap_err().to_string().contains("dying states"));
+    let (text, mut overriding) = (
+        "x = 3, y = 1, rule = 345/2/4\nABC!",
+        options(Some("/2/3"), None, None),
+    );
+    assert!(
+        reading(text, Some("/2/3"))
+            .unwrap_err()
+            .to_string()
+            .contains("dying states")
+    );
     overriding.lossy = true;
     let loaded = format::read(text.as_bytes(), &overriding).unwrap();
-    assert!(shape(&loaded.world) == "AB!" && loaded.notices[0].contains("dying states"), "{:?}", loaded.notices);
-    let board = aged_soup((9, 9), "/2/3", Edges::Dead).cells().board().unwrap().clone();
+    assert!(
+        shape(&loaded.world) == "AB!" && loaded.notices[0].contains("dying states"),
+        "{:?}",
+        loaded.notices
+    );
+    let board = aged_soup((9, 9), "/2/3", Edges::Dead)
+        .cells()
+        .board()
+        .unwrap()
+        .clone();
     assert!(World::new(board, Rule::CONWAY, Edges::Dead).is_err());
 }

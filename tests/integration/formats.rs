@@ -15,18 +15,30 @@ fn any_world() -> impl Strategy<Value = World> {
         ("barrier-porous", Edges::Dead),
     ];
     let side = || select(vec![1, 2, 3, 8, 9, 63, 64, 65, 130]);
-    (select(kinds), (side(), side()), select(vec![0.0, 0.02, 0.5, 1.0]), any::<u64>()).prop_map(
-        |((rule, edges), size, density, seed)| {
+    (
+        select(kinds),
+        (side(), side()),
+        select(vec![0.0, 0.02, 0.5, 1.0]),
+        any::<u64>(),
+    )
+        .prop_map(|((rule, edges), size, density, seed)| {
             let mut recipe = recipe(size, rule, edges, seed);
             recipe.density = Some(density);
             let mut world = recipe.generate().unwrap();
             world.generation = u128::from(seed) << 30;
             (world.notes.name, world.notes.author) = (Some("Ça va".into()), Some("a model".into()));
-            world.notes.comments =
-                ["x = 1, y = 1", "", "  indented", "Name: no", "Rule: B2/S", "XRLE Pos=9,9"].map(String::from).into();
+            world.notes.comments = [
+                "x = 1, y = 1",
+                "",
+                "  indented",
+                "Name: no",
+                "Rule: B2/S",
+                "XRLE Pos=9,9",
+            ]
+            .map(String::from)
+            .into();
             world
-        },
-    )
+        })
 }
 
 proptest! {
@@ -76,23 +88,41 @@ proptest! {
 fn encodings_line_endings_indentation_and_case_never_matter() {
     let glider = read("[[0,1,0],[0,0,1],[1,1,1]]");
     for &format in Format::ALL {
-        let clean = if format == Format::Pbm { "P1\n3 3\n0 1 0\n0 0 1\n1 1 1\n".into() } else { text(&glider, format) };
-        let utf16 =
-            |order: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
+        let clean = if format == Format::Pbm {
+            "P1\n3 3\n0 1 0\n0 0 1\n1 1 1\n".into()
+        } else {
+            text(&glider, format)
+        };
+        let utf16 = |order: fn(u16) -> [u8; 2]| {
+            format!("\u{feff}{clean}")
+                .encode_utf16()
+                .flat_map(order)
+                .collect::<Vec<u8>>()
+        };
         let texts = [
             clean.replace('\n', "\r\n"),
             clean.replace('\n', "\r"),
             format!("\u{feff}{clean}"),
             format!("\n \n{clean}\n\n"),
-            clean.lines().map(|line| format!("  \t{line}  \n")).collect(),
+            clean
+                .lines()
+                .map(|line| format!("  \t{line}  \n"))
+                .collect(),
             clean.trim_end().into(),
             clean.to_uppercase(),
             clean.to_lowercase(),
         ];
-        for variant in
-            texts.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+        for variant in texts
+            .map(String::into_bytes)
+            .into_iter()
+            .chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
         {
-            assert_eq!(read(&variant), read(&clean), "{format}: {:?}", String::from_utf8_lossy(&variant));
+            assert_eq!(
+                read(&variant),
+                read(&clean),
+                "{format}: {:?}",
+                String::from_utf8_lossy(&variant)
+            );
         }
     }
 }
@@ -158,9 +188,17 @@ fn a_rule_is_never_passed_over() {
         "!Rule: B36/S23\n.O\n..O\nOOO",
         r#"{"board":[[0,1,0],[0,0,1],[1,1,1]],"rule":"B36/S23"}"#,
     ];
-    for file in headers.map(|header| format!("{header}\nbo$2bo$3o!")).into_iter().chain(others.map(String::from)) {
+    for file in headers
+        .map(|header| format!("{header}\nbo$2bo$3o!"))
+        .into_iter()
+        .chain(others.map(String::from))
+    {
         let world = read(&file);
-        assert_eq!((world.rule().to_string(), rows(&world)), ("B36/S23".into(), GLIDER.into()), "{file:?}");
+        assert_eq!(
+            (world.rule().to_string(), rows(&world)),
+            ("B36/S23".into(), GLIDER.into()),
+            "{file:?}"
+        );
     }
 }
 
@@ -184,7 +222,11 @@ fn what_could_be_misread_is_refused_with_its_line_and_cause() {
         (",1,\n,1,\n,1,\n", "line 3", "empty cells"),
         ("x,0,x\n0,0,1\n", "line 2", "title"),
         ("**X *XX\n", "line 1", "groups"),
-        ("Try: x = 3, y = 3, rule = B45/S34L\no!", "line 1", "triangular"),
+        (
+            "Try: x = 3, y = 3, rule = B45/S34L\no!",
+            "line 1",
+            "triangular",
+        ),
         ("[[0,1],\n[1,2]]", "line 2", "`2`"),
         ("[[0,1],[1,0]", "line 1", "truncated"),
         ("[0,1,0]", "line 1", "array of rows"),
@@ -192,26 +234,45 @@ fn what_could_be_misread_is_refused_with_its_line_and_cause() {
         ("X*X\nX*\n", "line 2", "not a rectangle"),
         ("x = 3, y = 3\nbo$2bo$3", "line 2", "truncated"),
         ("x = 3, y = 3\nbo$\n2bG!", "line 3", "`G`"),
-        ("#C a\nx = 3, y = 3, rule = B3/S23:T30+7,20\no!", "line 2", "shifted torus"),
+        (
+            "#C a\nx = 3, y = 3, rule = B3/S23:T30+7,20\no!",
+            "line 2",
+            "shifted torus",
+        ),
         ("x = 3, y = 3, rule = B3/S23:S30\no!", "line 1", "sphere"),
         ("x = 1, y = 1, rule = B0/S\no!", "line 1", "B0"),
-        ("#CXRLE Pos=4,0\nx = 3, y = 1, rule = B3/S23:T10,10\n3o!", "line 2", "does not fit"),
+        (
+            "#CXRLE Pos=4,0\nx = 3, y = 1, rule = B3/S23:T10,10\n3o!",
+            "line 2",
+            "does not fit",
+        ),
         ("#Life 1.06\n0 0\n1\n", "line 3", "two whole numbers"),
         ("P4\n64 64\nshort", "line 3", "truncated"),
     ];
     for (file, line, cause) in refusals {
         let message = refusal(file);
-        assert!(message.starts_with(line) && message.contains(cause), "{file:?}: {message}");
+        assert!(
+            message.starts_with(line) && message.contains(cause),
+            "{file:?}: {message}"
+        );
     }
     assert!(refusal("[".repeat(1_000_000)).contains("nested too deep"));
 }
 
 #[test]
 fn a_size_places_a_pattern_as_golly_does() {
-    let placed =
-        |file: &str, size: &str| rows(&format::read(file.as_bytes(), &options(None, Some(size), None)).unwrap().world);
+    let placed = |file: &str, size: &str| {
+        rows(
+            &format::read(file.as_bytes(), &options(None, Some(size), None))
+                .unwrap()
+                .world,
+        )
+    };
     assert_eq!(placed("x = 3, y = 1\n3o!", "6x2"), "...... ..***.");
-    assert_eq!(placed("#CXRLE Pos=-3,-1\nx = 3, y = 1\n3o!", "6x2"), "***... ......");
+    assert_eq!(
+        placed("#CXRLE Pos=-3,-1\nx = 3, y = 1\n3o!", "6x2"),
+        "***... ......"
+    );
     assert_eq!(placed("OOO\n", "6x2"), "...... ..***.");
     assert_eq!(placed("#Life 1.06\n900 900\n", "3x1"), ".*.");
 }
@@ -220,29 +281,62 @@ fn a_size_places_a_pattern_as_golly_does() {
 fn names_and_comments_stay_text() {
     let mut world = read(b"#N caf\xe9 \x1b[31m\nx = 1, y = 1\no!");
     assert_eq!(world.notes.name.as_deref(), Some("caf\u{fffd}  [31m"));
-    world.notes.comments.push("one\nx = 9, y = 9\r3o!\u{9b}\u{2028}".into());
-    for format in [Format::Rle, Format::Cells, Format::Life105, Format::Macrocell, Format::Pbm] {
+    world
+        .notes
+        .comments
+        .push("one\nx = 9, y = 9\r3o!\u{9b}\u{2028}".into());
+    for format in [
+        Format::Rle,
+        Format::Cells,
+        Format::Life105,
+        Format::Macrocell,
+        Format::Pbm,
+    ] {
         let back = read(bytes(&world, format));
-        assert_eq!((rows(&back).as_str(), &back.notes.comments[..]), ("*", &["one x = 9, y = 9 3o!".to_owned()][..]));
+        assert_eq!(
+            (rows(&back).as_str(), &back.notes.comments[..]),
+            ("*", &["one x = 9, y = 9 3o!".to_owned()][..])
+        );
     }
 }
 
 #[test]
 fn a_huge_tree_stays_a_tree() {
-    let world = format::open(in_project("tests/cases/bad-mc-too-large.mc"), &ReadOptions::default()).unwrap().world;
+    let world = format::open(
+        in_project("tests/cases/bad-mc-too-large.mc"),
+        &ReadOptions::default(),
+    )
+    .unwrap()
+    .world;
     assert_eq!(world.cells().population(), Ok(5 << 74));
     assert_eq!(read(bytes(&world, Format::Macrocell)), world);
-    assert!(format::write(&world, Format::Rle, std::io::sink()).unwrap_err().to_string().contains("macrocell"));
+    assert!(
+        format::write(&world, Format::Rle, std::io::sink())
+            .unwrap_err()
+            .to_string()
+            .contains("macrocell")
+    );
 }
 
 #[test]
 fn a_file_larger_than_one_read_is_the_same_in_every_format() {
-    let world = recipe((2100, 1100), "Life", Edges::Dead, 1).generate().unwrap();
-    for format in [Format::Rle, Format::Cells, Format::Json, Format::Matrix, Format::Contest] {
+    let world = recipe((2100, 1100), "Life", Edges::Dead, 1)
+        .generate()
+        .unwrap();
+    for format in [
+        Format::Rle,
+        Format::Cells,
+        Format::Json,
+        Format::Matrix,
+        Format::Contest,
+    ] {
         let file = text(&world, format);
-        let one_line = (format == Format::Rle).then(|| file.replacen('\n', "\r", 2).replace('\n', ""));
+        let one_line =
+            (format == Format::Rle).then(|| file.replacen('\n', "\r", 2).replace('\n', ""));
         for variant in one_line.into_iter().chain([file.replace('\n', "\r\n")]) {
-            let back = format::read(variant.as_bytes(), &options(None, None, Some(Edges::Dead))).unwrap().world;
+            let back = format::read(variant.as_bytes(), &options(None, None, Some(Edges::Dead)))
+                .unwrap()
+                .world;
             assert!(back.cells() == world.cells(), "{format}");
         }
     }

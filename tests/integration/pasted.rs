@@ -10,9 +10,13 @@ const GLIDER: &str = ".*. ..* ***";
 
 /// The rule, the rows and the notices.
 fn opened(text: &str, rule: Option<&str>) -> (String, String, String) {
-    let loaded =
-        format::read(text.as_bytes(), &options(rule, None, None)).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-    (loaded.world.rule().to_string(), rows(&loaded.world), loaded.notices.join("\n"))
+    let loaded = format::read(text.as_bytes(), &options(rule, None, None))
+        .unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    (
+        loaded.world.rule().to_string(),
+        rows(&loaded.world),
+        loaded.notices.join("\n"),
+    )
 }
 
 const QUIET_GLIDERS: &[&str] = &[
@@ -94,9 +98,17 @@ const QUIET_GLIDERS: &[&str] = &[
 #[test]
 fn each_form_gives_the_glider_and_no_notice() {
     for text in QUIET_GLIDERS {
-        for text in [text.to_string(), text.replace('\n', "\r\n"), format!("\u{feff}\n{text}\n\n")] {
+        for text in [
+            text.to_string(),
+            text.replace('\n', "\r\n"),
+            format!("\u{feff}\n{text}\n\n"),
+        ] {
             let (rule, rows, notices) = opened(&text, None);
-            assert_eq!((&rule[..], &cropped(&rows).0[..], &notices[..]), ("B3/S23", ".O./..O/OOO", ""), "{text:?}");
+            assert_eq!(
+                (&rule[..], &cropped(&rows).0[..], &notices[..]),
+                ("B3/S23", ".O./..O/OOO", ""),
+                "{text:?}"
+            );
         }
     }
 }
@@ -112,16 +124,31 @@ fn what_could_be_either_is_barrier_death_with_a_notice_until_a_rule_is_given() {
     ];
     for (text, walled) in doubtful {
         let (rule, rows, notices) = opened(text, None);
-        assert!(rule == "barrier" && rows == walled && notices.contains("if it is Life"), "{text:?}: {notices}");
+        assert!(
+            rule == "barrier" && rows == walled && notices.contains("if it is Life"),
+            "{text:?}: {notices}"
+        );
         assert_eq!(opened(text, Some("life")).1, GLIDER, "{text:?}");
-        assert_eq!(opened(&format!("!Rule: Life\n{text}"), None).1, GLIDER, "{text:?}");
+        assert_eq!(
+            opened(&format!("!Rule: Life\n{text}"), None).1,
+            GLIDER,
+            "{text:?}"
+        );
         assert_eq!(opened(text, Some("barrier")).2, "", "{text:?}");
     }
-    for puzzle in ["1 3\n.*X\n", "1 3\n..x\n", "! Sample 2\nInput\n1 3\n.XX\n", ".*X\n"] {
+    for puzzle in [
+        "1 3\n.*X\n",
+        "1 3\n..x\n",
+        "! Sample 2\nInput\n1 3\n.XX\n",
+        ".*X\n",
+    ] {
         let (rule, _, notices) = opened(puzzle, None);
         assert_eq!((&rule[..], &notices[..]), ("barrier", ""), "{puzzle:?}");
     }
-    assert!(format::read(&b".*X\n"[..], &options(Some("life"), None, None)).is_err(), "walls never come to life");
+    assert!(
+        format::read(&b".*X\n"[..], &options(Some("life"), None, None)).is_err(),
+        "walls never come to life"
+    );
 }
 
 #[test]
@@ -130,34 +157,91 @@ fn what_would_change_the_result_is_refused_unless_the_reading_is_lossy() {
     let losses = [
         ("x = 3, y = 3, rule = LifeHistory\nFA$2.A$3A!", "state 6"),
         ("x = 3, y = 3, rule = LifeSuper\nFA$2.A$3A!", "state 6"),
-        ("[M2]\n#R LifeHistory\n1 6 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n", "state 6"),
-        ("x = 3, y = 3\nbo$2bo$3o!\nOr:\nx = 1, y = 1\no!", &format!("line 4: {second}")),
-        ("x = 3, y = 3\nbo$2bo$3o!\n#C A dot\nx = 1, y = 1\no!", &format!("line 4: {second}")),
-        ("x = 3, y = 3\nbo$2bo$3o\nx = 1, y = 1\no!", &format!("line 3: {second}")),
+        (
+            "[M2]\n#R LifeHistory\n1 6 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n",
+            "state 6",
+        ),
+        (
+            "x = 3, y = 3\nbo$2bo$3o!\nOr:\nx = 1, y = 1\no!",
+            &format!("line 4: {second}"),
+        ),
+        (
+            "x = 3, y = 3\nbo$2bo$3o!\n#C A dot\nx = 1, y = 1\no!",
+            &format!("line 4: {second}"),
+        ),
+        (
+            "x = 3, y = 3\nbo$2bo$3o\nx = 1, y = 1\no!",
+            &format!("line 3: {second}"),
+        ),
         ("bo$2bo$3o! 2o$2o!", &format!("line 1: {second}")),
-        ("2o$2o!\nx = 3, y = 3\nbo$2bo$3o!", &format!("line 1: {second}")),
-        ("x = 3, y = 3\nbo$2bo$3o!\n\nOO\nOO\n", &format!("line 4: {second}")),
-        ("Generation 1:\n3 3\n.*.\n..*\n***\nGeneration 2:\n3 3\n...\n*.*\n.**\n", second),
-        ("0 1 0\n0 0 1\n1 1 1\n\nOutput:\n1 0 1\n0 1 1\n", &format!("line 6: {second}")),
-        ("Generation 1:\n.*.\n..*\n***\nGeneration 2:\n*.*\n.**\n", second),
+        (
+            "2o$2o!\nx = 3, y = 3\nbo$2bo$3o!",
+            &format!("line 1: {second}"),
+        ),
+        (
+            "x = 3, y = 3\nbo$2bo$3o!\n\nOO\nOO\n",
+            &format!("line 4: {second}"),
+        ),
+        (
+            "Generation 1:\n3 3\n.*.\n..*\n***\nGeneration 2:\n3 3\n...\n*.*\n.**\n",
+            second,
+        ),
+        (
+            "0 1 0\n0 0 1\n1 1 1\n\nOutput:\n1 0 1\n0 1 1\n",
+            &format!("line 6: {second}"),
+        ),
+        (
+            "Generation 1:\n.*.\n..*\n***\nGeneration 2:\n*.*\n.**\n",
+            second,
+        ),
         ("Before\n.#.\n..#\n###\nAfter\n#.#\n.##\n.#.\n", second),
         ("```\n.O.\n..O\nOOO\n```\n\n```\nOO\nOO\n```\n", second),
         ("OO\nOO\n\nbo$2bo$3o!", second),
-        ("[code]x = 3, y = 3\nbo$2bo$3o!\n#C [[ ZOOM 4]][/code]\n2o$2o!", second),
-        ("[[0,1,0],[0,0,1],[1,1,1]]\n\nOO\nOO\n", &format!("line 3: {second}")),
+        (
+            "[code]x = 3, y = 3\nbo$2bo$3o!\n#C [[ ZOOM 4]][/code]\n2o$2o!",
+            second,
+        ),
+        (
+            "[[0,1,0],[0,0,1],[1,1,1]]\n\nOO\nOO\n",
+            &format!("line 3: {second}"),
+        ),
         ("[[1,1],[1,1]]\nx = 3, y = 3\nbo$2bo$3o!", second),
         ("bo$2bo$3o!\nxs4_33", second),
         ("xq4_456\nxp2_7\n", &format!("line 2: {second}")),
-        ("!Name: a\n.O\n..O\nOOO\n!Name: b\nO\n", &format!("line 5: {second}")),
-        ("#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n1 1\n", &format!("line 7: {second}")),
-        ("[M2]\n.*$..*$***$\n[M2]\n**$**$\n", &format!("line 3: {second}")),
-        ("#MCell 4.20\n#L .A$..A$3A\n#MCell 4.20\n#RULE /2\n#L 2A\n", second),
-        ("#C [[ ZOOM 4\n#C PASTE 2o$2o! 4 4\n#C ]]\nbo$2bo$3o!", "script"),
-        ("x = 3, y = 3\nbo$2bo$3o!\n[[ RLE a 2o$2o! PASTE a 9 9 ]]", "script"),
+        (
+            "!Name: a\n.O\n..O\nOOO\n!Name: b\nO\n",
+            &format!("line 5: {second}"),
+        ),
+        (
+            "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n1 1\n",
+            &format!("line 7: {second}"),
+        ),
+        (
+            "[M2]\n.*$..*$***$\n[M2]\n**$**$\n",
+            &format!("line 3: {second}"),
+        ),
+        (
+            "#MCell 4.20\n#L .A$..A$3A\n#MCell 4.20\n#RULE /2\n#L 2A\n",
+            second,
+        ),
+        (
+            "#C [[ ZOOM 4\n#C PASTE 2o$2o! 4 4\n#C ]]\nbo$2bo$3o!",
+            "script",
+        ),
+        (
+            "x = 3, y = 3\nbo$2bo$3o!\n[[ RLE a 2o$2o! PASTE a 9 9 ]]",
+            "script",
+        ),
         ("![[ PASTE 3o! ]]\n.O.\n..O\nOOO", "script"),
         ("#P\n.*\n..*\n***\n#I block 9 9\n", "#I"),
-        ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", "B36/S23` looks like a rule"),
-        ("int b[5][5] = {{0,1,0},{0,0,1},{1,1,1}};", "declared with 5 rows of 5"),
+        (
+            "x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!",
+            "B36/S23` looks like a rule",
+        ),
+        (
+            "int b[5][5] = {{0,1,0},{0,0,1},{1,1,1}};",
+            "declared with 5 rows of 5",
+        ),
         ("x = 3, y = 9\nbo$2bo$3o$", "cut short"),
         ("x = 9, y = 3\nbo$2bo$3o", "cut short"),
         ("[M2]\n**$**$\n.*$..*$***$\n", "cut short"),
@@ -168,7 +252,11 @@ fn what_would_change_the_result_is_refused_unless_the_reading_is_lossy() {
         let mut lossy = ReadOptions::default();
         lossy.lossy = true;
         let loaded = format::read(text.as_bytes(), &lossy).unwrap();
-        assert!(loaded.notices.contains(&message), "{text:?}: {:?}", loaded.notices);
+        assert!(
+            loaded.notices.contains(&message),
+            "{text:?}: {:?}",
+            loaded.notices
+        );
         assert_eq!(loaded.world.cells().population(), Ok(5), "{text:?}");
     }
 }
@@ -177,40 +265,93 @@ fn what_would_change_the_result_is_refused_unless_the_reading_is_lossy() {
 fn what_is_skipped_or_assumed_gets_a_notice() {
     let noticed = [
         ("Glider\n.O.\n..O\nOOO\n", "above the board, from `Glider`"),
-        ("Glider\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", "above the board"),
-        ("Glider\n#P 0 0\n.*\n#P 2 1\n*\n#P 0 2\n***\n", "above the board"),
+        (
+            "Glider\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+            "above the board",
+        ),
+        (
+            "Glider\n#P 0 0\n.*\n#P 2 1\n*\n#P 0 2\n***\n",
+            "above the board",
+        ),
         ("Glider\n[M2]\n.*$..*$***$\n", "above the board"),
         ("Glider at x=1, y=2\n.O.\n..O\nOOO\n", "above the board"),
         ("Glider\n------\n # \n  #\n###\n", "above the board"),
         ("Glider:\n\n.#.\n..#\n###\n", "above the board"),
         ("b = \"\"\"\n.*.\n..*\n***\n\"\"\"\n", "below the board"),
-        (".O.\n..O\nOOO\n\nEnjoy.\n", "line 5: skipped the text below"),
-        ("x = 3, y = 3\nbo$2bo$3o!\n#C It ends as:\nx = 2, y = 2\n2o$\n2o!", "the comments quote"),
-        ("steps = [[0,1],[0,-1]]\nb = [[0,1,0],[0,0,1],[1,1,1]]", "line 2: this array"),
-        ("int b[3][3] = {{0,1,0},{0,0,1},{1,1,1}};\nfor (int x = 0, y = 0; x < N; x++) {}\n", "line 1: this array"),
-        ("b = [[0,1,0],[0,0,1],[1,1,1]]\nnext = [[0]*3 for _ in b]\nprint(\"--\", \"--\")\n", "line 1: this array"),
+        (
+            ".O.\n..O\nOOO\n\nEnjoy.\n",
+            "line 5: skipped the text below",
+        ),
+        (
+            "x = 3, y = 3\nbo$2bo$3o!\n#C It ends as:\nx = 2, y = 2\n2o$\n2o!",
+            "the comments quote",
+        ),
+        (
+            "steps = [[0,1],[0,-1]]\nb = [[0,1,0],[0,0,1],[1,1,1]]",
+            "line 2: this array",
+        ),
+        (
+            "int b[3][3] = {{0,1,0},{0,0,1},{1,1,1}};\nfor (int x = 0, y = 0; x < N; x++) {}\n",
+            "line 1: this array",
+        ),
+        (
+            "b = [[0,1,0],[0,0,1],[1,1,1]]\nnext = [[0]*3 for _ in b]\nprint(\"--\", \"--\")\n",
+            "line 1: this array",
+        ),
         (".x\n..x\nxxx\n", "X is read as a live cell"),
-        ("!Rule: Life\nOOXO\nOOOX\nOXXX\n", "O is read as a dead cell"),
+        (
+            "!Rule: Life\nOOXO\nOOOX\nOXXX\n",
+            "O is read as a dead cell",
+        ),
         ("  ██\n    ██\n██████\n", "each pair"),
         ("0,1,0,\n0,0,1,\n1,1,1,\n", "empty cells at the ends"),
     ];
     for (text, notice) in noticed {
         let (_, rows, notices) = opened(text, None);
-        assert!(cropped(&rows).0 == ".O./..O/OOO" && notices.contains(notice), "{text:?}: {rows}: {notices}");
+        assert!(
+            cropped(&rows).0 == ".O./..O/OOO" && notices.contains(notice),
+            "{text:?}: {rows}: {notices}"
+        );
     }
-    assert_eq!(opened("#C Paste this into Golly [[ ZOOM 4 ]]\n3o!\n***\nboo!\n1970\n", None).2, "");
+    assert_eq!(
+        opened(
+            "#C Paste this into Golly [[ ZOOM 4 ]]\n3o!\n***\nboo!\n1970\n",
+            None
+        )
+        .2,
+        ""
+    );
 }
 
 #[test]
 fn apgcodes_dblife_and_sides_put_their_cells_where_they_say() {
-    for code in ["xq4_153", " XQ4_153\n", "Found:\nxq4_153", "https://catagolue.example/object/xq4_153/b3s23"] {
+    for code in [
+        "xq4_153",
+        " XQ4_153\n",
+        "Found:\nxq4_153",
+        "https://catagolue.example/object/xq4_153/b3s23",
+    ] {
         assert_eq!(rows(&read(code)), "*** ..* .*.", "{code}");
     }
-    for code in ["xq4_153 b36s23", "apgcode: xq4_153 (glider)\nB36/S23", "object?apgcode=xq4_153&rule=b36s23"] {
-        assert_eq!(opened(code, None), ("B36/S23".into(), "*** ..* .*.".into(), String::new()), "{code}");
+    for code in [
+        "xq4_153 b36s23",
+        "apgcode: xq4_153 (glider)\nB36/S23",
+        "object?apgcode=xq4_153&rule=b36s23",
+    ] {
+        assert_eq!(
+            opened(code, None),
+            ("B36/S23".into(), "*** ..* .*.".into(), String::new()),
+            "{code}"
+        );
     }
-    assert_eq!(rows(&read("xs4_1w1y01zx1")), "*..*....* ......... ......... ......... ......... ...*.....");
-    assert_eq!(read("2k3h@!\n.O\n").cells(), read("#Life 1.06\n-2 -2\n").cells());
+    assert_eq!(
+        rows(&read("xs4_1w1y01zx1")),
+        "*..*....* ......... ......... ......... ......... ...*....."
+    );
+    assert_eq!(
+        read("2k3h@!\n.O\n").cells(),
+        read("#Life 1.06\n-2 -2\n").cells()
+    );
     assert_eq!(rows(&read("!\n2O\n\n.\nO\n")), "** .. .. *.");
     let ten = format!("10\n{}", "1 0 0 0 0 0 0 0 0 0\n".repeat(10));
     assert_eq!(rows(&read(ten)), ["*........."; 10].join(" "));
@@ -221,7 +362,10 @@ fn apgcodes_dblife_and_sides_put_their_cells_where_they_say() {
 #[test]
 fn under_a_barrier_rule_dark_rows_are_a_maze() {
     let (_, rows, notices) = opened("#####\n#   #\n#####\n", Some("barrier"));
-    assert!(rows == "XXXXX X.**X XXXXX" && notices.contains("column 1, row 1"), "{rows}: {notices}");
+    assert!(
+        rows == "XXXXX X.**X XXXXX" && notices.contains("column 1, row 1"),
+        "{rows}: {notices}"
+    );
 }
 
 #[test]
@@ -240,7 +384,10 @@ fn a_refusal_names_the_true_cause() {
         ("Input: [[0,1]]\nOutput: [[1,1]]", "line 2: a second board"),
         ("[0,1]\n[1,1]\n\n[1,1]\n[1,1]\n", "second board"),
         ("[[0,1]],[1,1]]", "after the bracket"),
-        ("array([[0, 1, ..., 0],\n       ...,\n       [1, 0, ..., 1]])", "numpy"),
+        (
+            "array([[0, 1, ..., 0],\n       ...,\n       [1, 0, ..., 1]])",
+            "numpy",
+        ),
         ("[[0, 1],\n ...,\n [1, 0]]", "numpy"),
         ("[\"01\", \"*.\"]", "symbols"),
         ("3\n0 1 0\n0 1 0\n", "promises 3 rows"),
@@ -252,10 +399,16 @@ fn a_refusal_names_the_true_cause() {
         ("[0,1,0],\n[0,0,1],\n1,1,1]", "after the bracket"),
         ("block = {(0,0),(0,1),(1,0),(1,1)}", "Life 1.06"),
         ("[[  0 255]\n [255   0]]", "`255`"),
-        ("uint8_t b[] = {\n 0, 1, 0,\n 0, 0, 1,\n 1, 1, 1,\n};", "array of rows"),
+        (
+            "uint8_t b[] = {\n 0, 1, 0,\n 0, 0, 1,\n 1, 1, 1,\n};",
+            "array of rows",
+        ),
         (". O\n. . O\nO O O\n", "spaces may stand"),
         (".O.\n..O\nOOO\n\x1b[H...\n", "escape code"),
-        ("n_states:2\nneighborhood:Moore\n0,1,0,0,0,1\n", "rule table"),
+        (
+            "n_states:2\nneighborhood:Moore\n0,1,0,0,0,1\n",
+            "rule table",
+        ),
         ("x = 1, y = 1, rule = MyOwnLoops\nB!", "rule table"),
         ("5 7 1\n6 7 1\n", "Life 1.06"),
         ("#S###\n#   #\n#####\n", "'S'"),
@@ -282,8 +435,14 @@ fn long_rows_and_large_drawings_cross_every_buffer() {
     let spaced = row.replace('1', "1, ").replace('0', "false, /* dead */ ");
     let forms = [
         format!("[{}]", format!("\"{row}\",\n").repeat(1000)),
-        format!("int b[][] = {{{}}};", format!("{{{spaced}}}, // a row\n").repeat(1000)),
-        format!("1000 1400\n{}", format!("{}\n", row.replace('1', "█").replace('0', "░")).repeat(1000)),
+        format!(
+            "int b[][] = {{{}}};",
+            format!("{{{spaced}}}, // a row\n").repeat(1000)
+        ),
+        format!(
+            "1000 1400\n{}",
+            format!("{}\n", row.replace('1', "█").replace('0', "░")).repeat(1000)
+        ),
     ];
     for form in forms {
         assert!(read(&form).cells() == wanted.cells(), "{}", &form[..10]);

@@ -6,11 +6,16 @@ use std::io::Write;
 pub fn or_skip<T>(what: &str, found: Result<T, impl std::fmt::Display>) -> Option<T> {
     found
         .inspect_err(|why| {
-            let is_strict = ["CI", "SOUPGLASS_STRICT_TESTS"].iter().any(|name| std::env::var_os(name).is_some());
+            let is_strict = ["CI", "SOUPGLASS_STRICT_TESTS"]
+                .iter()
+                .any(|name| std::env::var_os(name).is_some());
             assert!(!is_strict, "this test needs {what}: {why}");
             // The harness hides `eprintln!`, but not this.
             let test = std::thread::current().name().unwrap_or_default().to_owned();
-            let _ = writeln!(std::io::stderr(), "\nSKIPPED (in whole or in part) {test}: it needs {what}: {why}");
+            let _ = writeln!(
+                std::io::stderr(),
+                "\nSKIPPED (in whole or in part) {test}: it needs {what}: {why}"
+            );
         })
         .ok()
 }

@@ -1,6 +1,8 @@
 use crate::skip::or_skip;
 use soupglass::format::{self, Format, ReadOptions};
-use soupglass::{Board, Edges, EngineKind, EngineOptions, ErrorKind, Recipe, Rule, Simulation, Size, World};
+use soupglass::{
+    Board, Edges, EngineKind, EngineOptions, ErrorKind, Recipe, Rule, Simulation, Size, World,
+};
 use std::path::{Path, PathBuf};
 
 pub fn in_project(path: &str) -> PathBuf {
@@ -8,15 +10,29 @@ pub fn in_project(path: &str) -> PathBuf {
 }
 
 pub fn has_gpu() -> bool {
-    let dot = World::new(Board::new(Size::new(1, 1).unwrap()).unwrap(), Rule::CONWAY, Edges::Dead).unwrap();
+    let dot = World::new(
+        Board::new(Size::new(1, 1).unwrap()).unwrap(),
+        Rule::CONWAY,
+        Edges::Dead,
+    )
+    .unwrap();
     crate::skip::emulated_simd().is_none()
-        && or_skip("a GPU adapter", Simulation::new(dot, &EngineKind::Gpu.into())).is_some()
+        && or_skip(
+            "a GPU adapter",
+            Simulation::new(dot, &EngineKind::Gpu.into()),
+        )
+        .is_some()
 }
 
 pub fn has_program(name: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    or_skip(name, std::env::split_paths(&path).find(|folder| folder.join(name).exists()).ok_or("it is not installed"))
-        .is_some()
+    or_skip(
+        name,
+        std::env::split_paths(&path)
+            .find(|folder| folder.join(name).exists())
+            .ok_or("it is not installed"),
+    )
+    .is_some()
 }
 
 /// Every engine for a finite board.
@@ -30,8 +46,11 @@ pub fn engines() -> Vec<EngineOptions> {
 
 pub fn options(rule: Option<&str>, size: Option<&str>, edges: Option<Edges>) -> ReadOptions {
     let mut options = ReadOptions::default();
-    (options.rule, options.size, options.edges) =
-        (rule.map(|rule| rule.parse().unwrap()), size.map(|size| size.parse().unwrap()), edges);
+    (options.rule, options.size, options.edges) = (
+        rule.map(|rule| rule.parse().unwrap()),
+        size.map(|size| size.parse().unwrap()),
+        edges,
+    );
     options
 }
 
@@ -53,11 +72,18 @@ pub fn text(world: &World, format: Format) -> String {
 
 /// The board as rows of `*`, `.` and `X`, split by spaces.
 pub fn rows(world: &World) -> String {
-    text(world, Format::Rows).split_whitespace().collect::<Vec<_>>().join(" ")
+    text(world, Format::Rows)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn recipe((width, height): (u32, u32), rule: &str, edges: Edges, seed: u64) -> Recipe {
-    let mut recipe = Recipe::new(Size::new(width, height).unwrap(), rule.parse().unwrap(), seed);
+    let mut recipe = Recipe::new(
+        Size::new(width, height).unwrap(),
+        rule.parse().unwrap(),
+        seed,
+    );
     recipe.edges = Some(edges);
     recipe
 }
@@ -77,27 +103,56 @@ pub fn solved(world: &World, engine: &EngineOptions) -> (World, Option<u128>) {
 
 /// A rule from its birth and survival sets, a bit for each count.
 pub fn rule_text(birth: u16, survival: u16) -> String {
-    let digits =
-        |set: u16| (0..9).filter(|count| set >> count & 1 == 1).map(|count| count.to_string()).collect::<String>();
+    let digits = |set: u16| {
+        (0..9)
+            .filter(|count| set >> count & 1 == 1)
+            .map(|count| count.to_string())
+            .collect::<String>()
+    };
     format!("B{}/S{}", digits(birth), digits(survival))
 }
 
 /// A rule of one of the kinds that are not Life-like, made from `bits`. With `has_b0` it may have B0.
 pub fn map_rule(kind: u8, bits: &[u8; 86], has_b0: bool) -> String {
-    const LETTERS: [&str; 9] = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""];
+    const LETTERS: [&str; 9] = [
+        "",
+        "ce",
+        "aceikn",
+        "aceijknqry",
+        "aceijknqrtwyz",
+        "aceijknqry",
+        "aceikn",
+        "ce",
+        "",
+    ];
     const BASE_64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut coins = bits.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1));
+    let mut coins = bits
+        .iter()
+        .flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1));
     let mut list = |first: usize, last: usize, has_letters: bool| {
         let condition = |count: usize| {
-            let letters: String = LETTERS[count].chars().filter(|_| has_letters && coins.next().unwrap()).collect();
-            if coins.next().unwrap() { format!("{count}{letters}") } else { String::new() }
+            let letters: String = LETTERS[count]
+                .chars()
+                .filter(|_| has_letters && coins.next().unwrap())
+                .collect();
+            if coins.next().unwrap() {
+                format!("{count}{letters}")
+            } else {
+                String::new()
+            }
         };
         (first..=last).map(condition).collect::<String>()
     };
     let first = usize::from(!has_b0);
     let map = |length: usize| {
-        let digit = |index: usize| usize::from(bits[index]) % if index == 0 && !has_b0 { 32 } else { 64 };
-        format!("MAP{}", (0..length).map(|index| char::from(BASE_64[digit(index)])).collect::<String>())
+        let digit =
+            |index: usize| usize::from(bits[index]) % if index == 0 && !has_b0 { 32 } else { 64 };
+        format!(
+            "MAP{}",
+            (0..length)
+                .map(|index| char::from(BASE_64[digit(index)]))
+                .collect::<String>()
+        )
     };
     match kind % 6 {
         0 => format!("B{}/S{}", list(first, 8, true), list(0, 8, true)),
@@ -112,9 +167,10 @@ pub fn map_rule(kind: u8, bits: &[u8; 86], has_b0: bool) -> String {
 /// The live cells cropped to their box, and that box's top-left corner.
 pub fn cropped(rows: &str) -> (String, String) {
     let rows: Vec<&str> = rows.split(' ').collect();
-    let (Some(top), Some(bottom)) =
-        (rows.iter().position(|row| row.contains('*')), rows.iter().rposition(|row| row.contains('*')))
-    else {
+    let (Some(top), Some(bottom)) = (
+        rows.iter().position(|row| row.contains('*')),
+        rows.iter().rposition(|row| row.contains('*')),
+    ) else {
         return Default::default();
     };
     let (left, right) = (
@@ -122,13 +178,19 @@ pub fn cropped(rows: &str) -> (String, String) {
         rows.iter().filter_map(|row| row.rfind('*')).max().unwrap(),
     );
     (
-        rows[top..=bottom].iter().map(|row| row[left..=right].replace('*', "O")).collect::<Vec<_>>().join("/"),
+        rows[top..=bottom]
+            .iter()
+            .map(|row| row[left..=right].replace('*', "O"))
+            .collect::<Vec<_>>()
+            .join("/"),
         format!("{left},{top}"),
     )
 }
 
 pub fn refusal(input: impl AsRef<[u8]>) -> String {
-    let error = format::read(input.as_ref(), &ReadOptions::default()).map(|loaded| rows(&loaded.world)).unwrap_err();
+    let error = format::read(input.as_ref(), &ReadOptions::default())
+        .map(|loaded| rows(&loaded.world))
+        .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Input, "{error}");
     error.to_string()
 }

@@ -15,8 +15,16 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let size = Size::square(if bench.is_quick { 256 } else { 8192 });
     let soup = Recipe::new(size, Rule::CONWAY, 1).generate()?;
     let (options, progress) = (EngineKind::Cpu.into(), Progress::default());
-    let fresh = |_| run_round(&soup, &options, FRESH_GENERATIONS, &progress).map(|(timing, hash)| (timing.time, hash));
-    bench.add(Row::new("fresh soup", size, FRESH_PATH, Harness::FIXED.measure("cpu", fresh, |_| Ok(None))?))?;
+    let fresh = |_| {
+        run_round(&soup, &options, FRESH_GENERATIONS, &progress)
+            .map(|(timing, hash)| (timing.time, hash))
+    };
+    bench.add(Row::new(
+        "fresh soup",
+        size,
+        FRESH_PATH,
+        Harness::FIXED.measure("cpu", fresh, |_| Ok(None))?,
+    ))?;
 
     let mut simulation = Simulation::new(soup, &options)?;
     simulation.advance(ASH_AGE)?;
@@ -27,5 +35,9 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         Ok((time, rustc_hash::FxBuildHasher.hash_one(&note)))
     };
     let rounds = Harness::FIXED.measure("the census", count, |_| Ok(None))?;
-    bench.add(Row { baseline: FRESH_PATH, note, ..Row::new("ash", size, "census", rounds) })
+    bench.add(Row {
+        baseline: FRESH_PATH,
+        note,
+        ..Row::new("ash", size, "census", rounds)
+    })
 }

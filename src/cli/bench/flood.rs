@@ -3,7 +3,9 @@
 use super::{Bench, Row};
 use crate::progress::Progress;
 use crate::timing::{Harness, measure_engine, run_round};
-use crate::{BarrierRule, Cells, EngineKind, EngineOptions, Fill, Recipe, Result, Rule, Size, World};
+use crate::{
+    BarrierRule, Cells, EngineKind, EngineOptions, Fill, Recipe, Result, Rule, Size, World,
+};
 
 /// Name, fill and barrier share. `scripts/bench_peers.py` makes the same boards for OpenCV.
 const BOARDS: [(&str, Fill, f64); 6] = [
@@ -16,11 +18,20 @@ const BOARDS: [(&str, Fill, f64); 6] = [
 ];
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
-    let sides: &[u32] = if bench.is_quick { &[256] } else { &[2048, 4096] };
+    let sides: &[u32] = if bench.is_quick {
+        &[256]
+    } else {
+        &[2048, 4096]
+    };
     for &side in sides {
         for (name, fill, barriers) in BOARDS {
             let recipe = Recipe::new(Size::square(side), Rule::Barrier(BarrierRule::Standard), 1);
-            let mut world = Recipe { fill, barriers: Some(barriers), ..recipe }.generate()?;
+            let mut world = Recipe {
+                fill,
+                barriers: Some(barriers),
+                ..recipe
+            }
+            .generate()?;
             if let (true, Cells::Finite(board)) = (name.starts_with("upright"), &mut world.cells) {
                 *board = board.transposed()?;
             }
@@ -34,15 +45,32 @@ fn measure_board(bench: &mut Bench, name: &str, world: &World, size: Size) -> Re
     let progress = Progress::default();
     let (_, expected) = run_round(world, &EngineKind::Cpu.into(), 1, &progress)?;
     // The reference goes first, so that it vouches for the expected hash.
-    for kind in [EngineKind::Reference, EngineKind::Cpu].into_iter().chain(bench.gpu.as_ref().map(|_| EngineKind::Gpu))
+    for kind in [EngineKind::Reference, EngineKind::Cpu]
+        .into_iter()
+        .chain(bench.gpu.as_ref().map(|_| EngineKind::Gpu))
     {
-        let options = EngineOptions { gpu: bench.gpu.clone(), ..kind.into() };
-        let harness = Harness { gpu: bench.gpu.as_ref(), ..Harness::FIXED };
-        let (rounds, last) = measure_engine(harness, world, &options, &progress, |_| Ok(Some(expected)))?;
-        let baseline = if kind == EngineKind::Reference { "" } else { "reference" };
+        let options = EngineOptions {
+            gpu: bench.gpu.clone(),
+            ..kind.into()
+        };
+        let harness = Harness {
+            gpu: bench.gpu.as_ref(),
+            ..Harness::FIXED
+        };
+        let (rounds, last) =
+            measure_engine(harness, world, &options, &progress, |_| Ok(Some(expected)))?;
+        let baseline = if kind == EngineKind::Reference {
+            ""
+        } else {
+            "reference"
+        };
         let passes = last.flood_passes().filter(|_| kind == EngineKind::Gpu);
         let note = passes.map_or(String::new(), |passes| format!("{passes} passes"));
-        bench.add(Row { baseline, note, ..Row::new(name, size, kind.name(), rounds) })?;
+        bench.add(Row {
+            baseline,
+            note,
+            ..Row::new(name, size, kind.name(), rounds)
+        })?;
     }
     Ok(())
 }

@@ -8,7 +8,9 @@ use crate::gpu::{Gpu, Layout, Textures};
 use crate::progress::Progress;
 use crate::rule::TwoStateRule;
 use crate::timing::{Harness, time};
-use crate::{Board, Cells, Edges, EngineOptions, Fuse, LifeRule, Recipe, Result, Rule, Size, Skip, memory};
+use crate::{
+    Board, Cells, Edges, EngineOptions, Fuse, LifeRule, Recipe, Result, Rule, Size, Skip, memory,
+};
 use rayon::prelude::*;
 use std::time::Duration;
 
@@ -17,7 +19,10 @@ const MIN_ROUND: Duration = Duration::from_millis(84);
 /// The most cell updates that the CPU is asked to repeat when it checks a result.
 const CHECKABLE_UPDATES: f64 = 1.1e12;
 /// Day & Night stands for the rules that have no circuit of their own.
-const OTHER_RULE: LifeRule = LifeRule { birth: 0b1_1100_1000, survival: 0b1_1101_1000 };
+const OTHER_RULE: LifeRule = LifeRule {
+    birth: 0b1_1100_1000,
+    survival: 0b1_1101_1000,
+};
 
 struct Soup {
     board: Board,
@@ -27,7 +32,11 @@ struct Soup {
 }
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
-    let sides: &[u32] = if bench.is_quick { &[512] } else { &[1024, 4096, 16384, 65536] };
+    let sides: &[u32] = if bench.is_quick {
+        &[512]
+    } else {
+        &[1024, 4096, 16384, 65536]
+    };
     let main_side = if bench.is_quick {
         512
     } else if bench.has_hardware() {
@@ -43,19 +52,33 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         let Cells::Finite(board) = Recipe::new(size, Rule::CONWAY, 1).generate()?.cells else {
             unreachable!("a torus")
         };
-        let mut soup = Soup { board, rule: LifeRule::CONWAY, is_quick: bench.is_quick, gpu: bench.gpu.clone() };
+        let mut soup = Soup {
+            board,
+            rule: LifeRule::CONWAY,
+            is_quick: bench.is_quick,
+            gpu: bench.gpu.clone(),
+        };
         bench.add(soup.memory_copy()?)?;
         if side <= 1024 {
-            let AnyEngine::Life(engine) = reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap)
+            let AnyEngine::Life(engine) =
+                reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap)
             else {
                 unreachable!("the rule is Life")
             };
             bench.add(soup.row("reference", "", engine, 1, InstructionSet::best())?)?;
         }
-        let sets = if side == main_side { InstructionSet::available() } else { vec![InstructionSet::best()] };
-        sets.into_iter().try_for_each(|simd| soup.on_cpu(bench, simd))?;
+        let sets = if side == main_side {
+            InstructionSet::available()
+        } else {
+            vec![InstructionSet::best()]
+        };
+        sets.into_iter()
+            .try_for_each(|simd| soup.on_cpu(bench, simd))?;
         if side <= 16384 || bench.has_hardware() {
-            soup.on_gpu(bench, side == main_side || side > main_side && bench.has_hardware())?;
+            soup.on_gpu(
+                bench,
+                side == main_side || side > main_side && bench.has_hardware(),
+            )?;
         }
         if side == main_side {
             soup.rule = OTHER_RULE;
@@ -84,54 +107,104 @@ impl Soup {
         } else {
             (format!("cpu {}", simd.name()), InstructionSet::best())
         };
-        let baseline = if self.rule == LifeRule::CONWAY { "cpu copy" } else { "cpu" };
+        let baseline = if self.rule == LifeRule::CONWAY {
+            "cpu copy"
+        } else {
+            "cpu"
+        };
         bench.add(self.row(&path, baseline, self.cpu(simd)?, 15, checker)?)
     }
 
     fn on_gpu(&self, bench: &mut Bench, calibrates: bool) -> Result<()> {
-        let Some(device) = bench.gpu.clone() else { return Ok(()) };
-        let Ok(layout) =
-            Layout::new(self.board.size(), Rule::Life(self.rule), device.device.limits().max_texture_dimension_2d)
-        else {
+        let Some(device) = bench.gpu.clone() else {
             return Ok(());
         };
-        let (rule, caps, progress) =
-            (TwoStateRule::from(self.rule).into(), gpu::DeviceCaps::of(&device), Progress::default());
-        let automaton = gpu::Automaton { layout, rule, edges: Edges::Wrap, caps };
+        let Ok(layout) = Layout::new(
+            self.board.size(),
+            Rule::Life(self.rule),
+            device.device.limits().max_texture_dimension_2d,
+        ) else {
+            return Ok(());
+        };
+        let (rule, caps, progress) = (
+            TwoStateRule::from(self.rule).into(),
+            gpu::DeviceCaps::of(&device),
+            Progress::default(),
+        );
+        let automaton = gpu::Automaton {
+            layout,
+            rule,
+            edges: Edges::Wrap,
+            caps,
+        };
         let mut baselines = ["gpu", "gpu fused"];
         if self.rule == LifeRule::CONWAY {
             // The adapter may not hold the largest board.
-            let Ok(textures) = Textures::new(&device, layout, &self.board, &progress) else { return device.check() };
+            let Ok(textures) = Textures::new(&device, layout, &self.board, &progress) else {
+                return device.check();
+            };
             bench.add(self.gpu_copy(gpu::CopyKernel::new(textures, automaton)?)?)?;
             baselines = ["gpu copy", "gpu"];
         }
-        for ((path, fuse), baseline) in [("gpu", Fuse::Off), ("gpu fused", Fuse::Auto)].into_iter().zip(baselines) {
+        for ((path, fuse), baseline) in [("gpu", Fuse::Off), ("gpu fused", Fuse::Auto)]
+            .into_iter()
+            .zip(baselines)
+        {
             let calibrates = calibrates && !self.is_quick;
             let calibration_folder = crate::cli::board::calibration_folder().filter(|_| calibrates);
-            let options = EngineOptions { fuse, skip: Skip::Off, calibration_folder, ..Default::default() };
+            let options = EngineOptions {
+                fuse,
+                skip: Skip::Off,
+                calibration_folder,
+                ..Default::default()
+            };
             let mut engine = gpu::Life::new(&device, automaton, &self.board, &options, &progress)?;
             engine.warm_up()?;
             if calibrates {
                 engine.calibrate(&progress)?;
             }
             let tuning = engine.freeze_tuning();
-            let row = self.row(path, baseline, Box::new(engine), tuning.depth.into(), InstructionSet::best())?;
-            bench.add(Row { note: tuning.to_string(), ..row })?;
+            let row = self.row(
+                path,
+                baseline,
+                Box::new(engine),
+                tuning.depth.into(),
+                InstructionSet::best(),
+            )?;
+            bench.add(Row {
+                note: tuning.to_string(),
+                ..row
+            })?;
         }
         Ok(())
     }
 
     /// Returns the harness for rounds of a multiple of `unit` generations.
     fn harness(&self, unit: u128) -> Harness<'_> {
-        let min_time = if self.is_quick { MIN_ROUND / 20 } else { MIN_ROUND };
+        let min_time = if self.is_quick {
+            MIN_ROUND / 20
+        } else {
+            MIN_ROUND
+        };
         let max_generations = (CHECKABLE_UPDATES / 2.0 / self.board.size().area() as f64) as u128;
-        Harness { unit, min_time, max_generations, rounds: ROUNDS, gpu: self.gpu.as_ref() }
+        Harness {
+            unit,
+            min_time,
+            max_generations,
+            rounds: ROUNDS,
+            gpu: self.gpu.as_ref(),
+        }
     }
 
     fn gpu_copy(&self, mut copy: gpu::CopyKernel) -> Result<Row> {
         let round = |passes: u128| Ok((time(|| copy.run(passes as u64))?, copy.board()?.hash()));
-        let rounds = self.harness(1).measure("gpu copy", round, |_| Ok(Some(self.board.hash())))?;
-        Ok(Row { note: copy.tuning().to_string(), ..Row::new(self.rule, self.board.size(), "gpu copy", rounds) })
+        let rounds = self
+            .harness(1)
+            .measure("gpu copy", round, |_| Ok(Some(self.board.hash())))?;
+        Ok(Row {
+            note: copy.tuning().to_string(),
+            ..Row::new(self.rule, self.board.size(), "gpu copy", rounds)
+        })
     }
 
     /// Times an engine from the soup, and checks it with the CPU and the instruction set of `checker`.
@@ -155,18 +228,29 @@ impl Soup {
             Ok(Some(checker.into_cells()?.hash()))
         };
         let rounds = self.harness(unit).measure(path, round, expected)?;
-        Ok(Row { baseline, ..Row::new(self.rule, self.board.size(), path, rounds) })
+        Ok(Row {
+            baseline,
+            ..Row::new(self.rule, self.board.size(), path, rounds)
+        })
     }
 
     /// Times a plain copy of the board on all cores, which no engine that reads every cell can beat.
     fn memory_copy(&self) -> Result<Row> {
         let (from, mut to) = (self.board.alive(), self.board.alive().try_clone()?);
         let mut copy = |_| {
-            let parts = to.words_mut().par_chunks_mut(WORDS_PER_TASK).zip(from.words().par_chunks(WORDS_PER_TASK));
+            let parts = to
+                .words_mut()
+                .par_chunks_mut(WORDS_PER_TASK)
+                .zip(from.words().par_chunks(WORDS_PER_TASK));
             parts.for_each(|(to, from)| std::hint::black_box(to).copy_from_slice(from));
             Ok(())
         };
         let round = |copies: u128| Ok((time(|| (0..copies).try_for_each(&mut copy))?, 0));
-        Ok(Row::new(self.rule, from.size(), "cpu copy", self.harness(1).measure("cpu copy", round, |_| Ok(None))?))
+        Ok(Row::new(
+            self.rule,
+            from.size(),
+            "cpu copy",
+            self.harness(1).measure("cpu copy", round, |_| Ok(None))?,
+        ))
     }
 }

@@ -47,7 +47,14 @@ struct Row {
 
 impl Row {
     fn new(board: impl ToString, size: Size, path: &str, rounds: Rounds) -> Self {
-        Self { board: board.to_string(), size, path: path.into(), rounds, baseline: "", note: String::new() }
+        Self {
+            board: board.to_string(),
+            size,
+            path: path.into(),
+            rounds,
+            baseline: "",
+            note: String::new(),
+        }
     }
 
     fn rate(&self) -> f64 {
@@ -68,19 +75,30 @@ impl Bench {
     }
 
     fn ratio(&self, row: &Row) -> Option<f64> {
-        let mut same_size = self.rows.iter().rev().filter(|other| other.size == row.size);
-        same_size.find(|other| other.path == row.baseline).map(|baseline| row.rate() / baseline.rate())
+        let mut same_size = self
+            .rows
+            .iter()
+            .rev()
+            .filter(|other| other.size == row.size);
+        same_size
+            .find(|other| other.path == row.baseline)
+            .map(|baseline| row.rate() / baseline.rate())
     }
 
     fn add(&mut self, row: Row) -> Result<()> {
         if !self.is_json {
-            let ratio = self.ratio(&row).map_or(String::new(), |ratio| format!("{ratio:.2} x {}", row.baseline));
+            let ratio = self.ratio(&row).map_or(String::new(), |ratio| {
+                format!("{ratio:.2} x {}", row.baseline)
+            });
             let (size, millis, spread) = (
                 row.size.width,
                 row.rounds.median_seconds() * 1e3 / row.rounds.generations as f64,
                 row.rounds.spread() * 100.0,
             );
-            let busy = row.rounds.busy_share().map_or(String::new(), |share| format!("{:.0}%", 100.0 * share));
+            let busy = row
+                .rounds
+                .busy_share()
+                .map_or(String::new(), |share| format!("{:.0}%", 100.0 * share));
             let line = format!(
                 "{:<20}{size:>6}  {:<12}{millis:>10.3}{spread:>6.0}%{:>10}{busy:>10}  {ratio:<22}{}",
                 row.board,
@@ -98,11 +116,17 @@ impl Bench {
 /// A line each for the adapter, given as its name and whether it is software, and for the processor.
 fn machine(adapter: Option<(&str, bool)>) -> String {
     let gpu = match adapter {
-        Some((name, true)) => format!("{name} (a software driver: its figures say nothing of real GPUs)"),
+        Some((name, true)) => {
+            format!("{name} (a software driver: its figures say nothing of real GPUs)")
+        }
         Some((name, false)) => name.into(),
         None => "none".into(),
     };
-    format!("gpu: {gpu}\ncpu: {}, {} threads\n", InstructionSet::best().name(), rayon::current_num_threads())
+    format!(
+        "gpu: {gpu}\ncpu: {}, {} threads\n",
+        InstructionSet::best().name(),
+        rayon::current_num_threads()
+    )
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
@@ -111,13 +135,24 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     let gpu = match Gpu::headless(arguments.adapter.as_deref()) {
         Err(error) if arguments.adapter.is_some() => return Err(error),
-        opened => opened.inspect_err(|error| notify(error)).ok().filter(|gpu| gpu.can_compute),
+        opened => opened
+            .inspect_err(|error| notify(error))
+            .ok()
+            .filter(|gpu| gpu.can_compute),
     };
     if let Some(gpu) = &gpu {
         gpu.start_timing();
     }
-    let mut bench = Bench { gpu, is_quick: arguments.quick, is_json: arguments.json, rows: Vec::new() };
-    let (adapter, is_software) = (bench.gpu.as_ref().map(Gpu::name), bench.gpu.as_ref().map(Gpu::is_software));
+    let mut bench = Bench {
+        gpu,
+        is_quick: arguments.quick,
+        is_json: arguments.json,
+        rows: Vec::new(),
+    };
+    let (adapter, is_software) = (
+        bench.gpu.as_ref().map(Gpu::name),
+        bench.gpu.as_ref().map(Gpu::is_software),
+    );
     let (simd, threads) = (InstructionSet::best().name(), rayon::current_num_threads());
     if !arguments.json {
         print(machine(adapter.as_deref().zip(is_software)))?;

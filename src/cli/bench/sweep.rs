@@ -14,7 +14,9 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[group(id = "sweep")]
-#[command(next_help_heading = "Sweep (any of these measures how the engines scale, in place of the usual table)")]
+#[command(
+    next_help_heading = "Sweep (any of these measures how the engines scale, in place of the usual table)"
+)]
 pub(super) struct Arguments {
     /// The boards' sizes, each N or WxH [default: 64,256,1024,4096]
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
@@ -42,9 +44,14 @@ impl Arguments {
     /// A mistake in a path should not come to light only after the measuring.
     fn check_outputs(&self, json: bool) -> Result<()> {
         if let Some(chart) = &self.chart
-            && chart.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("svg"))
+            && chart
+                .extension()
+                .is_none_or(|ending| !ending.eq_ignore_ascii_case("svg"))
         {
-            refuse!("{}: the chart is an SVG picture, so name it .svg", chart.display());
+            refuse!(
+                "{}: the chart is an SVG picture, so name it .svg",
+                chart.display()
+            );
         }
         paths::check_outputs(&[
             paths::json_output(json),
@@ -75,15 +82,24 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
         sweep.engines.clone_from(&arguments.engines);
     }
 
-    let width = sweep.engines.iter().map(|engine| engine.label.len()).fold("engine".len(), usize::max);
-    let mut heading =
-        Some(format!("{:<15}{:<width$}{:>12}{:>8}{:>10}  of", "board", "engine", "median ms", "spread", "cells/s"));
+    let width = sweep
+        .engines
+        .iter()
+        .map(|engine| engine.label.len())
+        .fold("engine".len(), usize::max);
+    let mut heading = Some(format!(
+        "{:<15}{:<width$}{:>12}{:>8}{:>10}  of",
+        "board", "engine", "median ms", "spread", "cells/s"
+    ));
     let prints_csv = arguments.csv.as_deref().is_some_and(paths::is_dash);
     let scaling = sweep.run(&Progress::default(), |measurement| {
         if bench.json || prints_csv {
             return Ok(());
         }
-        let lines = heading.take().into_iter().chain([row(measurement, sweep.rule, width)]);
+        let lines = heading
+            .take()
+            .into_iter()
+            .chain([row(measurement, sweep.rule, width)]);
         unless_reader_is_gone(print(lines.collect::<Vec<_>>().join("\n")))
     })?;
     scaling.left_out.iter().for_each(notify);
@@ -104,8 +120,12 @@ fn row(measurement: &Measurement, rule: Rule, width: usize) -> String {
     let counts = [
         (rule.dynamics() == Dynamics::Stepping)
             .then(|| count::of(measurement.rounds.generations, "generation", "generations")),
-        measurement.passes.map(|count| count::of(count, "pass", "passes")),
-        measurement.turns.map(|count| count::of(count, "turn", "turns")),
+        measurement
+            .passes
+            .map(|count| count::of(count, "pass", "passes")),
+        measurement
+            .turns
+            .map(|count| count::of(count, "turn", "turns")),
     ];
     format!(
         "{:<15}{:<width$}{:>12.3}{:>7.0}%{:>10}  {}",
@@ -114,13 +134,23 @@ fn row(measurement: &Measurement, rule: Rule, width: usize) -> String {
         measurement.rounds.median_seconds() * 1e3,
         measurement.rounds.spread() * 100.0,
         rounded(measurement.rate()),
-        counts.into_iter().flatten().next().unwrap_or("the whole flood".into())
+        counts
+            .into_iter()
+            .flatten()
+            .next()
+            .unwrap_or("the whole flood".into())
     )
 }
 
 fn print_machine(scaling: &Scaling) -> Result<()> {
-    let adapter = scaling.adapter.as_ref().map(|adapter| (adapter.name.as_str(), adapter.is_software));
-    print(format_args!("\n{}Every result was checked by its hash.", super::machine(adapter)))
+    let adapter = scaling
+        .adapter
+        .as_ref()
+        .map(|adapter| (adapter.name.as_str(), adapter.is_software));
+    print(format_args!(
+        "\n{}Every result was checked by its hash.",
+        super::machine(adapter)
+    ))
 }
 
 fn print_json(scaling: &Scaling) -> Result<()> {
@@ -132,7 +162,11 @@ fn print_json(scaling: &Scaling) -> Result<()> {
             "passes": measurement.passes, "turns": measurement.turns,
         })
     });
-    let (adapter, software) = scaling.adapter.as_ref().map(|adapter| (&adapter.name, adapter.is_software)).unzip();
+    let (adapter, software) = scaling
+        .adapter
+        .as_ref()
+        .map(|adapter| (&adapter.name, adapter.is_software))
+        .unzip();
     print(json!({
         "adapter": adapter, "software": software, "simd": scaling.simd, "threads": scaling.threads,
         "results": results.collect::<Vec<_>>(),

@@ -3,7 +3,10 @@
 use crate::board::downsample::{ALIVE, Blocks};
 use crate::progress::Progress;
 use crate::timing::{Harness, WHOLE_PASSES, measure_engine};
-use crate::{Cells, Edges, EngineKind, EngineOptions, Fill, Fuse, Recipe, Result, Simulation, Size, Skip, World};
+use crate::{
+    Cells, Edges, EngineKind, EngineOptions, Fill, Fuse, Recipe, Result, Simulation, Size, Skip,
+    World,
+};
 use std::time::Duration;
 
 /// How long a Life rate is measured for, at least.
@@ -29,25 +32,91 @@ const LIFE: Case = Case {
     fuse: Fuse::Off,
     generations: Some(23),
 };
-const FLOOD: Case = Case { rule: "barrier", edges: Edges::Dead, density: Some(0.999), generations: None, ..LIFE };
+const FLOOD: Case = Case {
+    rule: "barrier",
+    edges: Edges::Dead,
+    density: Some(0.999),
+    generations: None,
+    ..LIFE
+};
 
 /// The sizes fall just beside those of words, texels, tiles and teams.
 const CASES: [Case; 14] = [
-    Case { size: [7, 5], ..LIFE },
-    Case { size: [129, 67], edges: Edges::Dead, rule: "B3678/S34678", ..LIFE },
-    Case { size: [447, 33], rule: "B0134/S0358", ..LIFE },
-    Case { size: [4099, 70], fuse: Fuse::Depth(3), ..LIFE },
-    Case { size: [4096, 41], edges: Edges::Dead, fuse: Fuse::Depth(2), ..LIFE },
-    Case { size: [130, 67], rule: "B3/S2-i34q", ..LIFE },
-    Case { size: [257, 45], rule: "345/2/6", density: Some(0.2), ..LIFE },
-    Case { size: [259, 131], rule: "R5,C0,M1,S34..58,B34..45,NM", generations: Some(9), ..LIFE },
+    Case {
+        size: [7, 5],
+        ..LIFE
+    },
+    Case {
+        size: [129, 67],
+        edges: Edges::Dead,
+        rule: "B3678/S34678",
+        ..LIFE
+    },
+    Case {
+        size: [447, 33],
+        rule: "B0134/S0358",
+        ..LIFE
+    },
+    Case {
+        size: [4099, 70],
+        fuse: Fuse::Depth(3),
+        ..LIFE
+    },
+    Case {
+        size: [4096, 41],
+        edges: Edges::Dead,
+        fuse: Fuse::Depth(2),
+        ..LIFE
+    },
+    Case {
+        size: [130, 67],
+        rule: "B3/S2-i34q",
+        ..LIFE
+    },
+    Case {
+        size: [257, 45],
+        rule: "345/2/6",
+        density: Some(0.2),
+        ..LIFE
+    },
+    Case {
+        size: [259, 131],
+        rule: "R5,C0,M1,S34..58,B34..45,NM",
+        generations: Some(9),
+        ..LIFE
+    },
     // So thin that most tiles fall asleep.
-    Case { size: [1153, 257], density: Some(0.025), generations: Some(150), ..LIFE },
-    Case { size: [257, 131], generations: Some(9), ..FLOOD },
-    Case { size: [511, 385], ..FLOOD },
-    Case { size: [511, 385], fill: Fill::Maze, density: None, ..FLOOD },
-    Case { size: [130, 129], rule: "barrier-porous", ..FLOOD },
-    Case { size: [63, 300], rule: "barrier-smother", ..FLOOD },
+    Case {
+        size: [1153, 257],
+        density: Some(0.025),
+        generations: Some(150),
+        ..LIFE
+    },
+    Case {
+        size: [257, 131],
+        generations: Some(9),
+        ..FLOOD
+    },
+    Case {
+        size: [511, 385],
+        ..FLOOD
+    },
+    Case {
+        size: [511, 385],
+        fill: Fill::Maze,
+        density: None,
+        ..FLOOD
+    },
+    Case {
+        size: [130, 129],
+        rule: "barrier-porous",
+        ..FLOOD
+    },
+    Case {
+        size: [63, 300],
+        rule: "barrier-smother",
+        ..FLOOD
+    },
 ];
 
 /// A case, and what the reference makes of it.
@@ -66,13 +135,21 @@ struct Findings {
 
 impl Case {
     fn run(&self, world: &World, options: &EngineOptions) -> Result<Findings> {
-        let mut simulation = Simulation::new(world.clone(), &EngineOptions { fuse: self.fuse, ..options.clone() })?;
+        let mut simulation = Simulation::new(
+            world.clone(),
+            &EngineOptions {
+                fuse: self.fuse,
+                ..options.clone()
+            },
+        )?;
         match self.generations {
             Some(generations) => simulation.advance(generations)?,
             None => drop(simulation.solve()?),
         }
         let store = simulation.store();
-        let shares = store.downsample(Blocks::covering(store.extent(), 1))?.into_shares()?;
+        let shares = store
+            .downsample(Blocks::covering(store.extent(), 1))?
+            .into_shares()?;
         Ok(Findings {
             cells: store.cells(&Progress::default())?,
             population: store.counts()?.population,
@@ -84,18 +161,40 @@ impl Case {
 impl Check {
     pub fn all() -> Result<Vec<Self>> {
         let prepare = |case: &'static Case| {
-            let recipe = Recipe::new(Size::new(case.size[0], case.size[1])?, case.rule.parse()?, 1);
-            let world =
-                Recipe { fill: case.fill, edges: Some(case.edges), density: case.density, ..recipe }.generate()?;
-            Ok(Self { case, expected: case.run(&world, &EngineKind::Reference.into())?, world })
+            let recipe = Recipe::new(
+                Size::new(case.size[0], case.size[1])?,
+                case.rule.parse()?,
+                1,
+            );
+            let world = Recipe {
+                fill: case.fill,
+                edges: Some(case.edges),
+                density: case.density,
+                ..recipe
+            }
+            .generate()?;
+            Ok(Self {
+                case,
+                expected: case.run(&world, &EngineKind::Reference.into())?,
+                world,
+            })
         };
         CASES.iter().map(prepare).collect()
     }
 
     /// The options with which `compare` runs the same board.
     pub fn options(&self) -> String {
-        let Case { rule, size: [width, height], edges, fill, density, fuse, generations } = self.case;
-        let mut options = format!("--rule {rule} --size {width}x{height} --edges {edges} --fill {fill} --seed 1");
+        let Case {
+            rule,
+            size: [width, height],
+            edges,
+            fill,
+            density,
+            fuse,
+            generations,
+        } = self.case;
+        let mut options =
+            format!("--rule {rule} --size {width}x{height} --edges {edges} --fill {fill} --seed 1");
         options.extend(density.map(|density| format!(" --density {density}")));
         options.extend(generations.map(|generations| format!(" --generations {generations}")));
         if let Fuse::Depth(depth) = fuse {
@@ -107,25 +206,56 @@ impl Check {
     /// How the engine differs from the reference, if it does.
     pub fn difference(&self, options: &EngineOptions) -> Result<Option<String>> {
         let (found, expected) = (self.case.run(&self.world, options)?, &self.expected);
-        Ok(if let Some(crate::Difference { cells, x, y }) = found.cells.difference(&expected.cells)? {
-            Some(format!("cells that differ: {cells}, the first at {x}, {y}"))
-        } else if found.population != expected.population {
-            Some(format!("the population is counted as {}, and is {}", found.population, expected.population))
-        } else {
-            (found.picture != expected.picture).then(|| "the cells are right, and their picture is not".into())
-        })
+        Ok(
+            if let Some(crate::Difference { cells, x, y }) =
+                found.cells.difference(&expected.cells)?
+            {
+                Some(format!("cells that differ: {cells}, the first at {x}, {y}"))
+            } else if found.population != expected.population {
+                Some(format!(
+                    "the population is counted as {}, and is {}",
+                    found.population, expected.population
+                ))
+            } else {
+                (found.picture != expected.picture)
+                    .then(|| "the cells are right, and their picture is not".into())
+            },
+        )
     }
 }
 
 /// Returns the cell updates a second on a fresh soup, with none skipped.
 pub(super) fn life_rate(options: &EngineOptions, side: u32, fuse: Fuse) -> Result<f64> {
-    let harness = Harness { unit: WHOLE_PASSES, min_time: TIMED, max_generations: u128::MAX, rounds: 1, gpu: None };
-    rate(harness, LIFE.rule, side, &EngineOptions { fuse, skip: Skip::Off, ..options.clone() })
+    let harness = Harness {
+        unit: WHOLE_PASSES,
+        min_time: TIMED,
+        max_generations: u128::MAX,
+        rounds: 1,
+        gpu: None,
+    };
+    rate(
+        harness,
+        LIFE.rule,
+        side,
+        &EngineOptions {
+            fuse,
+            skip: Skip::Off,
+            ..options.clone()
+        },
+    )
 }
 
 /// Returns the cells a second in solving a random barrier board.
 pub(super) fn flood_rate(options: &EngineOptions, side: u32) -> Result<f64> {
-    rate(Harness { rounds: 1, ..Harness::FIXED }, FLOOD.rule, side, options)
+    rate(
+        Harness {
+            rounds: 1,
+            ..Harness::FIXED
+        },
+        FLOOD.rule,
+        side,
+        options,
+    )
 }
 
 fn rate(harness: Harness<'_>, rule: &str, side: u32, options: &EngineOptions) -> Result<f64> {

@@ -47,7 +47,10 @@ struct Finding {
 impl Finding {
     fn examine(&mut self, checks: &[Check], options: &EngineOptions, side: u32) -> Result<()> {
         for check in checks {
-            match check.difference(options).map_err(|error| error.within(check.options()))? {
+            match check
+                .difference(options)
+                .map_err(|error| error.within(check.options()))?
+            {
                 None => self.passed += 1,
                 Some(difference) => self.differences.push((check.options(), difference)),
             }
@@ -61,8 +64,15 @@ impl Finding {
     }
 
     fn of_cpu(checks: &[Check], simd: InstructionSet) -> Self {
-        let mut finding = Self { engine: EngineKind::Cpu, name: simd.name(), ..Self::default() };
-        let options = EngineOptions { simd: Some(simd), ..EngineKind::Cpu.into() };
+        let mut finding = Self {
+            engine: EngineKind::Cpu,
+            name: simd.name(),
+            ..Self::default()
+        };
+        let options = EngineOptions {
+            simd: Some(simd),
+            ..EngineKind::Cpu.into()
+        };
         finding.error = finding.examine(checks, &options, SIDE).err();
         finding
     }
@@ -78,9 +88,17 @@ impl Finding {
         };
         if !finding.is_skipped {
             let examine = |gpu: Gpu| {
-                let side = if gpu.is_software() { SIDE } else { HARDWARE_SIDE };
+                let side = if gpu.is_software() {
+                    SIDE
+                } else {
+                    HARDWARE_SIDE
+                };
                 // By name too, so that no other adapter stands in for one that fails.
-                let options = EngineOptions { gpu: Some(gpu), adapter: Some(name), ..EngineKind::Gpu.into() };
+                let options = EngineOptions {
+                    gpu: Some(gpu),
+                    adapter: Some(name),
+                    ..EngineKind::Gpu.into()
+                };
                 finding.examine(checks, &options, side)
             };
             finding.error = Gpu::open(found).and_then(examine).err();
@@ -106,21 +124,41 @@ impl Finding {
         lines.push(if self.is_skipped {
             "skipped: it has no compute shaders".into()
         } else {
-            format!("{}: {} of {checks} boards match the reference", self.verdict(), self.passed)
+            format!(
+                "{}: {} of {checks} boards match the reference",
+                self.verdict(),
+                self.passed
+            )
         });
-        lines.extend(self.differences.iter().map(|(options, difference)| format!("{options}: {difference}")));
+        lines.extend(
+            self.differences
+                .iter()
+                .map(|(options, difference)| format!("{options}: {difference}")),
+        );
         lines.extend(self.error.as_ref().map(Error::to_string));
-        let rates = [("Life", self.life_rate), ("fused", self.fused_rate), ("barrier death", self.flood_rate)];
-        let rates: Vec<String> =
-            rates.into_iter().filter_map(|(name, rate)| Some(format!("{name} {}", rounded(rate?)))).collect();
+        let rates = [
+            ("Life", self.life_rate),
+            ("fused", self.fused_rate),
+            ("barrier death", self.flood_rate),
+        ];
+        let rates: Vec<String> = rates
+            .into_iter()
+            .filter_map(|(name, rate)| Some(format!("{name} {}", rounded(rate?))))
+            .collect();
         if !rates.is_empty() {
-            lines.push(format!("cells a second, none skipped: {}", rates.join(", ")));
+            lines.push(format!(
+                "cells a second, none skipped: {}",
+                rates.join(", ")
+            ));
         }
         lines.join("\n  ")
     }
 
     fn json(&self) -> Value {
-        let differences = self.differences.iter().map(|(board, what)| json!({ "board": board, "difference": what }));
+        let differences = self
+            .differences
+            .iter()
+            .map(|(board, what)| json!({ "board": board, "difference": what }));
         json!({
             "engine": self.engine.name(), "name": self.name, "details": self.details, "verdict": self.verdict(),
             "passed": self.passed, "differences": differences.collect::<Vec<_>>(),
@@ -138,19 +176,47 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         found => found.map(Vec::from_iter),
     };
     // The exit status is the verdict, whoever reads the rest.
-    let show = |text: &str| if arguments.json { Ok(()) } else { unless_reader_is_gone(print(text)) };
+    let show = |text: &str| {
+        if arguments.json {
+            Ok(())
+        } else {
+            unless_reader_is_gone(print(text))
+        }
+    };
 
-    let machine = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let processor =
-        machine.as_ref().ok().and_then(|machine| machine.cpus().first()).map_or("unknown", |cpu| cpu.brand().trim());
-    let system = format!("{}, {}", System::long_os_version().unwrap_or("unknown".into()), std::env::consts::ARCH);
-    let (version, threads, free) = (env!("CARGO_PKG_VERSION"), rayon::current_num_threads(), memory::available());
+    let machine =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let processor = machine
+        .as_ref()
+        .ok()
+        .and_then(|machine| machine.cpus().first())
+        .map_or("unknown", |cpu| cpu.brand().trim());
+    let system = format!(
+        "{}, {}",
+        System::long_os_version().unwrap_or("unknown".into()),
+        std::env::consts::ARCH
+    );
+    let (version, threads, free) = (
+        env!("CARGO_PKG_VERSION"),
+        rayon::current_num_threads(),
+        memory::available(),
+    );
     show(&format!("soupglass {version} on {system}"))?;
-    show(&format!("{processor}, {threads} threads, {} free", memory::describe(free.into())))?;
+    show(&format!(
+        "{processor}, {threads} threads, {} free",
+        memory::describe(free.into())
+    ))?;
 
     let (checks, mut findings) = (Check::all()?, Vec::new());
-    let on_cpu = InstructionSet::available().into_iter().map(|simd| Finding::of_cpu(&checks, simd));
-    for finding in on_cpu.chain(adapters.iter().flatten().map(|found| Finding::of_adapter(&checks, found))) {
+    let on_cpu = InstructionSet::available()
+        .into_iter()
+        .map(|simd| Finding::of_cpu(&checks, simd));
+    for finding in on_cpu.chain(
+        adapters
+            .iter()
+            .flatten()
+            .map(|found| Finding::of_adapter(&checks, found)),
+    ) {
         show(&format!("\n{}", finding.text(checks.len())))?;
         findings.push(finding);
     }
@@ -158,7 +224,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         show(&format!("\ngpu: {error}"))?;
     }
 
-    let is_different = findings.iter().any(|finding| !finding.differences.is_empty());
+    let is_different = findings
+        .iter()
+        .any(|finding| !finding.differences.is_empty());
     let failed = findings.iter().find(|finding| finding.error.is_some());
     if arguments.json {
         unless_reader_is_gone(print(json!({

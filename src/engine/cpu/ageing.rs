@@ -21,7 +21,14 @@ pub(super) fn age<B: Bits, P: ?Sized, const N: usize>(
     let none = was_alive[0] & !was_alive[0];
     let (mut dying, mut not_last) = ([none; N], [none; N]);
     for bit in 0..bits {
-        let (age, of_last) = (age(planes, bit), if last_age >> bit & 1 == 1 { !none } else { none });
+        let (age, of_last) = (
+            age(planes, bit),
+            if last_age >> bit & 1 == 1 {
+                !none
+            } else {
+                none
+            },
+        );
         for word in 0..N {
             dying[word] = dying[word] | age[word];
             not_last[word] = not_last[word] | age[word] ^ of_last;
@@ -35,7 +42,10 @@ pub(super) fn age<B: Bits, P: ?Sized, const N: usize>(
     for bit in 0..bits {
         let mut age = age(planes, bit);
         for word in 0..N {
-            (age[word], carry[word]) = ((age[word] ^ carry[word]) & not_last[word], age[word] & carry[word]);
+            (age[word], carry[word]) = (
+                (age[word] ^ carry[word]) & not_last[word],
+                age[word] & carry[word],
+            );
         }
         write(planes, bit, age);
     }

@@ -16,7 +16,11 @@ pub(super) struct Barrier {
 
 impl Barrier {
     pub fn new(board: Board, rule: BarrierRule) -> Self {
-        Self { store: HostBoard::new(board), rule, flood: Flood::default() }
+        Self {
+            store: HostBoard::new(board),
+            rule,
+            flood: Flood::default(),
+        }
     }
 }
 
@@ -25,11 +29,16 @@ impl Barrier {
 fn turn(board: &mut Board, rule: BarrierRule, rows: &[u32]) -> Result<Vec<u32>> {
     let dying = Planes::new(board, rule).dying_in(rows)?;
     let (mut next, height) = (Vec::new(), board.size().height);
-    for (dying, &y) in
-        dying.chunks(board.alive().stride()).zip(rows).filter(|(dying, _)| dying.iter().any(|&word| word != 0))
+    for (dying, &y) in dying
+        .chunks(board.alive().stride())
+        .zip(rows)
+        .filter(|(dying, _)| dying.iter().any(|&word| word != 0))
     {
         board.kill_in_row(y, dying);
-        let first = next.last().map_or(0, |last| last + 1).max(y.saturating_sub(1));
+        let first = next
+            .last()
+            .map_or(0, |last| last + 1)
+            .max(y.saturating_sub(1));
         next.extend(first..height.min(y + 2));
     }
     Ok(next)
@@ -61,7 +70,10 @@ impl Engine for Barrier {
 impl FloodEngine for Barrier {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         super::flood::solve(&mut self.store.board, self.rule, progress)?;
-        self.flood = Flood { passes: self.flood.passes + 1, is_settled: true };
+        self.flood = Flood {
+            passes: self.flood.passes + 1,
+            is_settled: true,
+        };
         Ok(None)
     }
 

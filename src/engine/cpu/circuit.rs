@@ -29,9 +29,12 @@ pub(crate) trait Bits:
     /// [`X`], [`Y`] and [`Z`].
     #[inline(always)]
     fn gate<const TABLE: i32>(x: Self, y: Self, z: Self) -> Self {
-        let input = |word: Self, table: i32, row: i32| if table >> row & 1 == 1 { word } else { !word };
+        let input =
+            |word: Self, table: i32, row: i32| if table >> row & 1 == 1 { word } else { !word };
         let true_rows = (0..8).filter(|row| TABLE >> row & 1 == 1);
-        true_rows.fold(x & !x, |any, row| any | input(x, X, row) & input(y, Y, row) & input(z, Z, row))
+        true_rows.fold(x & !x, |any, row| {
+            any | input(x, X, row) & input(y, Y, row) & input(z, Z, row)
+        })
     }
 
     /// Returns the ones and the twos of `a + b + c`, as a full adder does.
@@ -72,7 +75,11 @@ impl Circuit for Conway {
         }
         let ([upper_ones, upper_twos], [lower_ones, lower_twos]) = (upper, lower);
         let (any_ones, twos_differ) = (upper_ones | lower_ones, upper_twos ^ lower_twos);
-        [upper_ones ^ lower_ones, twos_differ ^ any_ones, twos_differ | lower_twos ^ any_ones]
+        [
+            upper_ones ^ lower_ones,
+            twos_differ ^ any_ones,
+            twos_differ | lower_twos ^ any_ones,
+        ]
     }
 
     #[inline(always)]
@@ -96,14 +103,25 @@ impl Circuit for ConwayByThrees {
     /// Returns whether the sum is odd, whether its half (rounded up) is odd, and whether that half
     /// is 2 or more.
     #[inline(always)]
-    fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
-        let half_is_odd = B::gate::<{ X ^ (Y | Z) }>(upper_twos ^ lower_twos, upper_ones, lower_ones);
-        let half_is_large = B::gate::<{ X & Y | (X | Y) & !Z }>(upper_twos, lower_twos, half_is_odd);
+    fn pair<B: Bits>(
+        self,
+        [upper_ones, upper_twos]: [B; 2],
+        [lower_ones, lower_twos]: [B; 2],
+    ) -> [B; 3] {
+        let half_is_odd =
+            B::gate::<{ X ^ (Y | Z) }>(upper_twos ^ lower_twos, upper_ones, lower_ones);
+        let half_is_large =
+            B::gate::<{ X & Y | (X | Y) & !Z }>(upper_twos, lower_twos, half_is_odd);
         [upper_ones ^ lower_ones, half_is_odd, half_is_large]
     }
 
     #[inline(always)]
-    fn next<B: Bits>(self, [is_odd, half_is_odd, half_is_large]: [B; 3], [ones, twos]: [B; 2], middle: B) -> B {
+    fn next<B: Bits>(
+        self,
+        [is_odd, half_is_odd, half_is_large]: [B; 3],
+        [ones, twos]: [B; 2],
+        middle: B,
+    ) -> B {
         // The numbers in these three names are values of `half + twos`. At 0 the middle is dead and
         // the pair's sum is even, so `lives_at_2` is false.
         let is_neither_0_nor_2 = B::gate::<{ (X ^ Y) | Y & Z }>(twos, half_is_odd, half_is_large);
@@ -122,7 +140,11 @@ impl Circuit for Seeds {
     /// Returns whether the sum is odd, whether its half (rounded up) is above 0, and whether that
     /// half is 1.
     #[inline(always)]
-    fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
+    fn pair<B: Bits>(
+        self,
+        [upper_ones, upper_twos]: [B; 2],
+        [lower_ones, lower_twos]: [B; 2],
+    ) -> [B; 3] {
         let any_ones = upper_ones | lower_ones;
         [
             upper_ones ^ lower_ones,
@@ -132,7 +154,12 @@ impl Circuit for Seeds {
     }
 
     #[inline(always)]
-    fn next<B: Bits>(self, [is_odd, half_is_above_0, half_is_1]: [B; 3], [ones, twos]: [B; 2], middle: B) -> B {
+    fn next<B: Bits>(
+        self,
+        [is_odd, half_is_above_0, half_is_1]: [B; 3],
+        [ones, twos]: [B; 2],
+        middle: B,
+    ) -> B {
         (twos & !half_is_above_0 | half_is_1 & !twos) & !(is_odd ^ ones | middle)
     }
 }
@@ -150,7 +177,11 @@ impl Polynomial {
 impl Circuit for Polynomial {
     /// Returns the three bits of the sum, the lowest first.
     #[inline(always)]
-    fn pair<B: Bits>(self, [upper_ones, upper_twos]: [B; 2], [lower_ones, lower_twos]: [B; 2]) -> [B; 3] {
+    fn pair<B: Bits>(
+        self,
+        [upper_ones, upper_twos]: [B; 2],
+        [lower_ones, lower_twos]: [B; 2],
+    ) -> [B; 3] {
         let [twos, fours] = B::add(upper_twos, lower_twos, upper_ones & lower_ones);
         [upper_ones ^ lower_ones, twos, fours]
     }
@@ -183,8 +214,12 @@ pub(crate) fn run_gates<B: Bits, const N: usize>(circuit: &Gates, slots: &mut [[
         }
     }
     if circuit.needs_counts {
-        let (cells, rest) = slots.split_first_chunk_mut::<INPUTS>().expect("it has as many as it needs");
-        let rest = rest.first_chunk_mut::<COUNTS>().expect("it has as many as it needs");
+        let (cells, rest) = slots
+            .split_first_chunk_mut::<INPUTS>()
+            .expect("it has as many as it needs");
+        let rest = rest
+            .first_chunk_mut::<COUNTS>()
+            .expect("it has as many as it needs");
         for word in 0..N {
             let mut square = [cells[0][word]; INPUTS];
             for cell in 0..INPUTS {
@@ -196,7 +231,13 @@ pub(crate) fn run_gates<B: Bits, const N: usize>(circuit: &Gates, slots: &mut [[
         }
     }
     let mut held = slots[0];
-    for &Step { load, action, other, store } in &circuit.steps {
+    for &Step {
+        load,
+        action,
+        other,
+        store,
+    } in &circuit.steps
+    {
         if let Some(slot) = load {
             held = slots[usize::from(slot)];
         }
@@ -229,7 +270,10 @@ impl Logic {
     pub fn new(rule: TwoStateRule) -> Self {
         match rule {
             TwoStateRule::CONWAY => Self::Conway,
-            TwoStateRule::Counting(LifeRule { birth: 0b100, survival: 0 }) => Self::Seeds,
+            TwoStateRule::Counting(LifeRule {
+                birth: 0b100,
+                survival: 0,
+            }) => Self::Seeds,
             TwoStateRule::Counting(rule) => Self::Polynomial(Polynomial::new(rule)),
             TwoStateRule::Map(rule) => Self::Gates(Gates::of(&rule)),
         }
@@ -246,7 +290,8 @@ mod tests {
     fn conway_by_threes_is_right_for_every_square() {
         for square in 0..1u32 << 9 {
             let cell = |index: u32| square >> index & 1;
-            let [above, level, below] = [0, 3, 6].map(|first| Bits::add(cell(first), cell(first + 1), cell(first + 2)));
+            let [above, level, below] =
+                [0, 3, 6].map(|first| Bits::add(cell(first), cell(first + 1), cell(first + 2)));
             let lives = square.count_ones() == 3 || square.count_ones() == 4 && cell(4) == 1;
             for (pair, row) in [([above, level], below), ([level, below], above)] {
                 let next = ConwayByThrees.next(ConwayByThrees.pair(pair[0], pair[1]), row, cell(4));

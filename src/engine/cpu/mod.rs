@@ -19,20 +19,43 @@ use crate::rule::TwoStateRule;
 use crate::{Board, Edges, Result, Rule};
 
 /// Returns the CPU engine that runs `rule` on a finite board.
-pub(super) fn new(board: Board, rule: Rule, edges: Edges, options: &EngineOptions) -> Result<AnyEngine> {
+pub(super) fn new(
+    board: Board,
+    rule: Rule,
+    edges: Edges,
+    options: &EngineOptions,
+) -> Result<AnyEngine> {
     let simd = options.simd.unwrap_or_else(simd::InstructionSet::best);
-    log::info!("the cpu engine uses {} instructions on {} threads", simd.name(), rayon::current_num_threads());
+    log::info!(
+        "the cpu engine uses {} instructions on {} threads",
+        simd.name(),
+        rayon::current_num_threads()
+    );
     Ok(match rule {
-        Rule::Life(rule) => {
-            AnyEngine::Life(Box::new(Life::new(board, TwoStateRule::Counting(rule), edges, options.skip, simd)?))
+        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(
+            board,
+            TwoStateRule::Counting(rule),
+            edges,
+            options.skip,
+            simd,
+        )?)),
+        Rule::Map(rule) => AnyEngine::Life(Box::new(Life::new(
+            board,
+            TwoStateRule::Map(rule),
+            edges,
+            options.skip,
+            simd,
+        )?)),
+        Rule::Generations(rule) => {
+            AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?))
         }
-        Rule::Map(rule) => {
-            AnyEngine::Life(Box::new(Life::new(board, TwoStateRule::Map(rule), edges, options.skip, simd)?))
-        }
-        Rule::Generations(rule) => AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?)),
-        Rule::LargerThanLife(rule) => {
-            AnyEngine::Life(Box::new(larger::LargerThanLife::new(board, rule, edges, options.skip, simd)?))
-        }
+        Rule::LargerThanLife(rule) => AnyEngine::Life(Box::new(larger::LargerThanLife::new(
+            board,
+            rule,
+            edges,
+            options.skip,
+            simd,
+        )?)),
         Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
     })
 }

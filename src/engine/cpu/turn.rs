@@ -19,7 +19,11 @@ pub(super) struct Planes<'a> {
 
 impl<'a> Planes<'a> {
     pub fn new(board: &'a Board, rule: BarrierRule) -> Self {
-        Self { alive: board.alive(), barriers: board.barriers().expect("barrier death has both planes"), rule }
+        Self {
+            alive: board.alive(),
+            barriers: board.barriers().expect("barrier death has both planes"),
+            rule,
+        }
     }
 
     pub fn size(self) -> Size {
@@ -40,12 +44,19 @@ impl<'a> Planes<'a> {
         mortal.copy_from_slice(self.barriers.row(y));
         mortal[0] &= !1;
         mortal[alive.len() - 1] &= self.alive.last_word_mask() >> 1;
-        mortal.iter_mut().zip(alive).for_each(|(mortal, alive)| *mortal |= alive);
+        mortal
+            .iter_mut()
+            .zip(alive)
+            .for_each(|(mortal, alive)| *mortal |= alive);
     }
 
     /// Adds the dead cells of row `y` to `cells`.
     pub fn add_dead(self, y: u32, cells: &mut [u64]) {
-        for ((cells, alive), barriers) in cells.iter_mut().zip(self.alive.row(y)).zip(self.barriers.row(y)) {
+        for ((cells, alive), barriers) in cells
+            .iter_mut()
+            .zip(self.alive.row(y))
+            .zip(self.barriers.row(y))
+        {
             *cells |= !(alive | barriers);
         }
         cells[self.stride() - 1] &= self.alive.last_word_mask();
@@ -62,7 +73,11 @@ impl<'a> Planes<'a> {
         for index in 0..stride {
             walled[index + 1] = above[index] & level[index] & below[index];
         }
-        let smothers = if self.rule == BarrierRule::Smother { !0 } else { 0 };
+        let smothers = if self.rule == BarrierRule::Smother {
+            !0
+        } else {
+            0
+        };
         for index in 0..stride {
             let enclosed = west(walled, index) & east(walled, index) & above[index] & below[index];
             cells[index] |= enclosed & (level[index] | alive[index] & smothers);
@@ -87,8 +102,13 @@ impl<'a> Planes<'a> {
     pub fn dying_in(self, rows: &[u32]) -> Result<Vec<u64>> {
         let stride = self.alive.stride();
         let mut dying = crate::memory::zeroed(rows.len() as u128 * stride as u128, "a turn")?;
-        let tasks = dying.par_chunks_mut(stride).zip(rows).with_min_len(WORDS_PER_TASK.div_ceil(stride * 4));
-        tasks.for_each_init(Default::default, |scratch, (dying, &y)| self.dying(y, dying, scratch));
+        let tasks = dying
+            .par_chunks_mut(stride)
+            .zip(rows)
+            .with_min_len(WORDS_PER_TASK.div_ceil(stride * 4));
+        tasks.for_each_init(Default::default, |scratch, (dying, &y)| {
+            self.dying(y, dying, scratch)
+        });
         Ok(dying)
     }
 }
@@ -120,6 +140,9 @@ pub(crate) fn is_settled(board: &Board, rule: BarrierRule) -> bool {
         planes.dying(y, dying, scratch);
         dying.iter().all(|&word| word == 0)
     };
-    let rows = (0..board.size().height).into_par_iter().with_min_len(WORDS_PER_TASK.div_ceil(stride));
-    rows.map_init(|| (vec![0; stride], Default::default()), is_unchanged).all(|is_unchanged| is_unchanged)
+    let rows = (0..board.size().height)
+        .into_par_iter()
+        .with_min_len(WORDS_PER_TASK.div_ceil(stride));
+    rows.map_init(|| (vec![0; stride], Default::default()), is_unchanged)
+        .all(|is_unchanged| is_unchanged)
 }

@@ -119,13 +119,18 @@ pub(super) struct ActiveTiles {
 impl ActiveTiles {
     pub fn new(gpu: &Gpu, kernels: &LifeKernels, skip: Skip, work: Work) -> Result<Self> {
         let plan = kernels.plan;
-        let list = || gpu.storage_buffer("list of tiles", 4 + 4 * u64::from(Self::room(plan, skip)));
+        let list =
+            || gpu.storage_buffer("list of tiles", 4 + 4 * u64::from(Self::room(plan, skip)));
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
         Ok(Self {
             plan,
             skip,
             lists: [list()?, list()?],
-            sizes: gpu.buffer("dispatch sizes", u64::from(4 * WORDS_PER_SLOT * SIZE_SLOTS), usage)?,
+            sizes: gpu.buffer(
+                "dispatch sizes",
+                u64::from(4 * WORDS_PER_SLOT * SIZE_SLOTS),
+                usage,
+            )?,
             slot: 0,
             parts: [1; 3],
             coverage: Coverage::Full,
@@ -148,7 +153,9 @@ impl ActiveTiles {
     /// called whenever anything but a complete pass writes to a texture.
     pub fn wake_all(&mut self, board: &mut GpuBoard) {
         self.count = None;
-        self.pending.iter_mut().for_each(|pending| pending.is_outdated = true);
+        self.pending
+            .iter_mut()
+            .for_each(|pending| pending.is_outdated = true);
         self.stop_listing(board);
     }
 
@@ -163,10 +170,14 @@ impl ActiveTiles {
     /// Takes the counts of active tiles that have arrived, and switches between full passes, listed
     /// passes and no passes as they suggest.
     pub fn take_counts(&mut self, board: &mut GpuBoard) {
-        while let Some(pending) = self.pending.pop_front_if(|pending| pending.sizes.get().is_some()) {
+        while let Some(pending) = self
+            .pending
+            .pop_front_if(|pending| pending.sizes.get().is_some())
+        {
             let sizes = pending.sizes.get().expect("it has arrived");
             let count = sizes[(pending.slot * WORDS_PER_SLOT + WORD_OF_COUNT) as usize];
-            self.work.add(self.share_of(count), pending.listed_generations);
+            self.work
+                .add(self.share_of(count), pending.listed_generations);
             if pending.is_outdated {
                 continue;
             }
@@ -187,7 +198,8 @@ impl ActiveTiles {
     }
 
     fn is_worth_listing(&self) -> bool {
-        self.count.is_some_and(|count| count <= self.plan.max_listed_tiles)
+        self.count
+            .is_some_and(|count| count <= self.plan.max_listed_tiles)
     }
 
     fn share_of(&self, count: u32) -> f64 {
@@ -204,10 +216,18 @@ impl ActiveTiles {
         progress: &Progress,
     ) -> Result<Coverage> {
         self.take_counts(board);
-        if self.skip == Skip::On && self.coverage != Coverage::Nothing && self.generations_left < depth {
-            self.begin_epoch(board, kernels, progress).inspect_err(|_| self.wake_all(board))?;
+        if self.skip == Skip::On
+            && self.coverage != Coverage::Nothing
+            && self.generations_left < depth
+        {
+            self.begin_epoch(board, kernels, progress)
+                .inspect_err(|_| self.wake_all(board))?;
         }
-        Ok(if depth % 2 == self.last_depth % 2 { self.coverage } else { Coverage::Full })
+        Ok(if depth % 2 == self.last_depth % 2 {
+            self.coverage
+        } else {
+            Coverage::Full
+        })
     }
 
     /// Queues a pass from the front texture to the back texture. The caller swaps the textures.
@@ -219,17 +239,25 @@ impl ActiveTiles {
         progress: &Progress,
     ) -> Result<()> {
         let (index, textures) = (kernels.index_of(depth), &board.textures);
-        let resources = [(&textures.front).into(), (&self.lists[0]).into(), (&textures.back).into()];
+        let resources = [
+            (&textures.front).into(),
+            (&self.lists[0]).into(),
+            (&textures.back).into(),
+        ];
         self.queue_kernel(board, kernels, (index, coverage), &resources, progress)
     }
 
     /// Notes that passes of `depth` have been queued for this many generations.
     pub fn note_passes(&mut self, generations: u128, depth: u32, coverage: Coverage) {
-        self.generations_left = self.generations_left.saturating_sub(generations.try_into().unwrap_or(u32::MAX));
+        self.generations_left = self
+            .generations_left
+            .saturating_sub(generations.try_into().unwrap_or(u32::MAX));
         self.last_depth = depth;
         self.last_coverage = coverage;
         match self.pending.back_mut() {
-            Some(pending) if coverage == Coverage::Listed => pending.listed_generations += generations,
+            Some(pending) if coverage == Coverage::Listed => {
+                pending.listed_generations += generations
+            }
             _ => self.work.add(self.active_share(), generations),
         }
     }
@@ -254,12 +282,17 @@ impl ActiveTiles {
     /// Returns the kernel for full passes and the kernel for listed passes at `index`, which is
     /// `SEARCH` or an index into `LifeKernels::steps`.
     fn kernels_at(kernels: &LifeKernels, index: usize) -> [&SegmentKernel; 2] {
-        kernels.steps.get(index).map_or([&kernels.search; 2], |steps| [&steps.full, &steps.listed])
+        kernels
+            .steps
+            .get(index)
+            .map_or([&kernels.search; 2], |steps| [&steps.full, &steps.listed])
     }
 
     /// Estimates the size of a listed pass of the kernel at `index`, from the latest count.
     fn size_of_listed_pass(&self, kernels: &LifeKernels, index: usize) -> PassSize {
-        let invocations_per_tile = Self::kernels_at(kernels, index)[1].listed_pass(self.plan.tile_rows).1;
+        let invocations_per_tile = Self::kernels_at(kernels, index)[1]
+            .listed_pass(self.plan.tile_rows)
+            .1;
         // The full passes are the only work that has been timed on the whole board.
         let full = &kernels.steps[0].full;
         PassSize {
@@ -285,14 +318,20 @@ impl ActiveTiles {
             Coverage::Full => {
                 let (mut parameters, invocations) = full.full_pass();
                 parameters.epoch = epoch;
-                queue.dispatch_unless_cancelled(full.kernel.with(resources, &parameters), invocations, progress)
+                queue.dispatch_unless_cancelled(
+                    full.kernel.with(resources, &parameters),
+                    invocations,
+                    progress,
+                )
             }
             Coverage::Listed => {
                 let (mut parameters, _) = listed.listed_pass(self.plan.tile_rows);
                 parameters.epoch = epoch;
                 let pass = IndirectPass {
                     sizes: &self.sizes,
-                    offset: 4 * u64::from(self.slot * WORDS_PER_SLOT + index as u32 * WORDS_PER_KERNEL),
+                    offset: 4 * u64::from(
+                        self.slot * WORDS_PER_SLOT + index as u32 * WORDS_PER_KERNEL,
+                    ),
                     parts: self.parts[index],
                     guess: self.size_of_listed_pass(kernels, index),
                 };
@@ -304,7 +343,12 @@ impl ActiveTiles {
     /// Queues the search that starts an epoch, and chooses between listed and full passes for it.
     /// After listed passes only the active tiles are searched, because the others are known to
     /// repeat up to the end of the old epoch.
-    fn begin_epoch(&mut self, board: &mut GpuBoard, kernels: &LifeKernels, progress: &Progress) -> Result<()> {
+    fn begin_epoch(
+        &mut self,
+        board: &mut GpuBoard,
+        kernels: &LifeKernels,
+        progress: &Progress,
+    ) -> Result<()> {
         if board.epochs.are_running_out() {
             board.restart_epochs()?;
             self.wake_all(board);
@@ -316,16 +360,28 @@ impl ActiveTiles {
         }
         board.epochs.begin_next();
         let resources = self.search_resources(board);
-        self.queue_kernel(board, kernels, (SEARCH, self.coverage), &resources, progress)?;
+        self.queue_kernel(
+            board,
+            kernels,
+            (SEARCH, self.coverage),
+            &resources,
+            progress,
+        )?;
         self.lists.swap(0, 1);
         let queue = &mut board.textures.queue;
         self.queue_sizes(queue, kernels)?;
         let sizes = queue.read_late(&self.sizes);
-        self.pending.push_back(PendingCount { slot: self.slot, sizes, listed_generations: 0, is_outdated: false });
+        self.pending.push_back(PendingCount {
+            slot: self.slot,
+            sizes,
+            listed_generations: 0,
+            is_outdated: false,
+        });
 
         if self.is_worth_listing() {
             self.coverage = Coverage::Listed;
-            self.generations_left = self.plan.generations + kernels.tuning().depth - self.last_depth;
+            self.generations_left =
+                self.plan.generations + kernels.tuning().depth - self.last_depth;
             return Ok(());
         }
         board.epochs.note_full_passes();
@@ -337,7 +393,12 @@ impl ActiveTiles {
 
     fn search_resources(&self, board: &GpuBoard) -> [Resource; 4] {
         let [list, next] = self.lists.each_ref().map(Resource::from);
-        [(&board.textures.back).into(), list, next, (&board.epochs.buffer).into()]
+        [
+            (&board.textures.back).into(),
+            list,
+            next,
+            (&board.epochs.buffer).into(),
+        ]
     }
 
     /// Queues the kernel that computes the dispatch sizes of the passes over the first list, and
@@ -345,11 +406,14 @@ impl ActiveTiles {
     fn queue_sizes(&mut self, queue: &mut WorkQueue, kernels: &LifeKernels) -> Result<()> {
         self.slot = (self.slot + 1) % SIZE_SLOTS;
         let mut parameters = [0, 0, 0, self.slot];
-        for (index, tiles_per_workgroup) in parameters.iter_mut().enumerate().take(self.parts.len()) {
+        for (index, tiles_per_workgroup) in parameters.iter_mut().enumerate().take(self.parts.len())
+        {
             let listed = Self::kernels_at(kernels, index)[1];
-            self.parts[index] = self.size_of_listed_pass(kernels, index).parts(&listed.kernel);
-            *tiles_per_workgroup =
-                self.parts[index] * (listed.tuning.workgroup / listed.listed_pass(self.plan.tile_rows).1);
+            self.parts[index] = self
+                .size_of_listed_pass(kernels, index)
+                .parts(&listed.kernel);
+            *tiles_per_workgroup = self.parts[index]
+                * (listed.tuning.workgroup / listed.listed_pass(self.plan.tile_rows).1);
         }
         let resources = [&self.lists[0], &self.lists[1], &self.sizes].map(Resource::from);
         queue.dispatch(kernels.dispatch_sizes.with(&resources, &parameters), 1)
@@ -360,13 +424,24 @@ impl ActiveTiles {
     pub fn warm_up(&mut self, board: &mut GpuBoard, kernels: &LifeKernels) -> Result<()> {
         let (searching, nothing) = (self.search_resources(board), SegmentParameters::default());
         let textures = &mut board.textures;
-        let stepping = [(&textures.front).into(), (&self.lists[0]).into(), (&textures.back).into()];
-        let steps = kernels.steps.iter().flat_map(|steps| [&steps.full.kernel, &steps.listed.kernel]);
+        let stepping = [
+            (&textures.front).into(),
+            (&self.lists[0]).into(),
+            (&textures.back).into(),
+        ];
+        let steps = kernels
+            .steps
+            .iter()
+            .flat_map(|steps| [&steps.full.kernel, &steps.listed.kernel]);
         for kernel in steps.filter(|kernel| kernel.is_compiled()) {
-            textures.queue.dispatch(kernel.with(&stepping, &nothing), 1)?;
+            textures
+                .queue
+                .dispatch(kernel.with(&stepping, &nothing), 1)?;
         }
         if kernels.search.kernel.is_compiled() {
-            textures.queue.dispatch(kernels.search.kernel.with(&searching, &nothing), 1)?;
+            textures
+                .queue
+                .dispatch(kernels.search.kernel.with(&searching, &nothing), 1)?;
             self.queue_sizes(&mut textures.queue, kernels)?;
         }
         textures.queue.finish()

@@ -30,7 +30,9 @@ pub(crate) struct Automaton {
 
 /// Starts a shader whose invocations take segments of the board.
 pub(super) fn segment_shader(layout: Layout, tuning: Tuning) -> Shader {
-    layout.shader(tuning.workgroup).constant("SPAN", tuning.span)
+    layout
+        .shader(tuning.workgroup)
+        .constant("SPAN", tuning.span)
 }
 
 impl Automaton {
@@ -51,13 +53,18 @@ impl Automaton {
             TwoStateRule::Counting(rule) => shader
                 .constant(
                     "POLYNOMIAL",
-                    rule.polynomial().iter().rev().fold(0, |packed, &term| packed << 2 | u32::from(term)),
+                    rule.polynomial()
+                        .iter()
+                        .rev()
+                        .fold(0, |packed, &term| packed << 2 | u32::from(term)),
                 )
                 .flag("IS_CONWAY", self.rule == Stencil::CONWAY)
                 .flag("HAS_TWO_INPUT_GATES", self.caps.gates == GateSet::TwoInputs)
                 .flag("HAS_LOOKUP_GATES", self.caps.gates == GateSet::Lookup)
                 .select("RULE", "life/rule_counting"),
-            TwoStateRule::Map(rule) => shader.code(&Gates::of(&rule).wgsl()).select("RULE", "life/rule_gates"),
+            TwoStateRule::Map(rule) => shader
+                .code(&Gates::of(&rule).wgsl())
+                .select("RULE", "life/rule_gates"),
         }
     }
 
@@ -66,7 +73,9 @@ impl Automaton {
     fn life_shader(self, tuning: Tuning) -> Shader {
         let shader = segment_shader(self.layout, tuning).flag("WRAP", self.edges == Edges::Wrap);
         match self.rule {
-            Stencil::ThreeByThree(rule) => Self::three_by_three_shader(self.with_rule(shader, rule), tuning),
+            Stencil::ThreeByThree(rule) => {
+                Self::three_by_three_shader(self.with_rule(shader, rule), tuning)
+            }
             Stencil::LargerThanLife(rule) => Self::larger_than_life_shader(shader, rule),
         }
     }
@@ -101,7 +110,11 @@ impl Automaton {
         // A streaming kernel gets its segments' height at run time, so that one shader serves any
         // height.
         let is_streaming = matches!(tuning.design, Design::Streaming | Design::SubgroupStreaming);
-        let shader = if is_streaming { shader } else { shader.constant("ROWS", tuning.rows) };
+        let shader = if is_streaming {
+            shader
+        } else {
+            shader.constant("ROWS", tuning.rows)
+        };
         shader
             .constant("LANES", tuning.lanes)
             .constant("FUSE", tuning.depth)
@@ -114,7 +127,11 @@ impl Automaton {
 
     /// Returns the shader that advances the board by `tuning.depth` generations.
     pub(super) fn step_shader(self, tuning: Tuning) -> Shader {
-        let name = if tuning.depth == 1 { "life" } else { "life-fused" };
+        let name = if tuning.depth == 1 {
+            "life"
+        } else {
+            "life-fused"
+        };
         self.life_shader(tuning).build(name, "life/step")
     }
 
@@ -136,7 +153,9 @@ impl Automaton {
         match self.rule {
             Stencil::ThreeByThree(_) => tuning.cost(),
             Stencil::LargerThanLife(_) if !self.caps.is_software => ON_HARDWARE,
-            Stencil::LargerThanLife(rule) if rule.shape == Shape::Square => 4 * (tuning.rows + rule.range),
+            Stencil::LargerThanLife(rule) if rule.shape == Shape::Square => {
+                4 * (tuning.rows + rule.range)
+            }
             Stencil::LargerThanLife(rule) => 4 * tuning.rows * rule.range,
         }
     }

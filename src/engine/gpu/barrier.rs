@@ -14,7 +14,9 @@ use super::epochs::Epochs;
 use super::flood_shader::common_shader;
 use super::regions::{Condition, Regions};
 use super::store::GpuBoard;
-use crate::engine::{Engine, EngineOptions, Flood, FloodEngine, Pass, PassKind, Steps, Store, UnionFind};
+use crate::engine::{
+    Engine, EngineOptions, Flood, FloodEngine, Pass, PassKind, Steps, Store, UnionFind,
+};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Gpu, Kernel, LateRead, Layout, Textures};
 use crate::progress::Progress;
@@ -73,7 +75,14 @@ pub(super) fn shader(layout: Layout, rule: BarrierRule, exact_turn: bool) -> Sha
     common_shader(layout, rule)
         .constant("ROWS", TILE_ROWS)
         .flag("EXACT_TURN", exact_turn)
-        .build(if exact_turn { "flood-turn" } else { "flood-relax" }, "flood/relax")
+        .build(
+            if exact_turn {
+                "flood-turn"
+            } else {
+                "flood-relax"
+            },
+            "flood/relax",
+        )
 }
 
 impl Barrier {
@@ -87,7 +96,8 @@ impl Barrier {
     ) -> Result<Self> {
         let [turn, relaxation] =
             [true, false].map(|exact| Kernel::new(gpu, shader(layout, rule, exact), 4 * TILE_ROWS));
-        let regions = Regions::new(gpu, layout, rule).filter(|_| options.union_find == UnionFind::On);
+        let regions =
+            Regions::new(gpu, layout, rule).filter(|_| options.union_find == UnionFind::On);
         let mut needed = vec![&turn];
         if options.workload.goal == Some(Goal::FixedPoint) {
             needed.push(&relaxation);
@@ -96,9 +106,17 @@ impl Barrier {
         // Compiling comes before the upload, because a device that holds no board need not try each
         // shader on a spare device first.
         Kernel::compile_all(gpu, &needed)?;
-        let calm_tiles = || gpu.storage_buffer("calm tiles", 4 * u64::from(layout.invocations(1, TILE_ROWS)));
+        let calm_tiles = || {
+            gpu.storage_buffer(
+                "calm tiles",
+                4 * u64::from(layout.invocations(1, TILE_ROWS)),
+            )
+        };
         Ok(Self {
-            store: GpuBoard::new(Textures::new(gpu, layout, board, progress)?, Epochs::new(gpu, TILE_ROWS, 1)?),
+            store: GpuBoard::new(
+                Textures::new(gpu, layout, board, progress)?,
+                Epochs::new(gpu, TILE_ROWS, 1)?,
+            ),
             turn,
             relaxation,
             regions,
@@ -127,35 +145,61 @@ impl Barrier {
     /// Queues the pass with this `number` over the first `tiles` tiles. The caller swaps the
     /// textures.
     fn queue_pass(&mut self, kind: PassKind, number: u32, tiles: u32) -> Result<()> {
-        let kernel = if kind == PassKind::ExactTurn { &self.turn } else { &self.relaxation };
-        let Textures { front, back, queue, .. } = &mut self.store.textures;
+        let kernel = if kind == PassKind::ExactTurn {
+            &self.turn
+        } else {
+            &self.relaxation
+        };
+        let Textures {
+            front, back, queue, ..
+        } = &mut self.store.textures;
         let [was_calm, is_calm] = &self.calm_tiles;
-        let resources =
-            [(&*front).into(), (&*back).into(), was_calm.into(), is_calm.into(), (&self.last_change).into()];
+        let resources = [
+            (&*front).into(),
+            (&*back).into(),
+            was_calm.into(),
+            is_calm.into(),
+            (&self.last_change).into(),
+        ];
         let goes_upwards = number.is_multiple_of(2);
-        queue.dispatch(kernel.with(&resources, &[number, goes_upwards.into()]), tiles)
+        queue.dispatch(
+            kernel.with(&resources, &[number, goes_upwards.into()]),
+            tiles,
+        )
     }
 
     /// Queues a group of `most` passes, or fewer if it is cancelled. Returns how many were queued.
     fn queue_group(&mut self, kind: PassKind, most: u32, progress: &Progress) -> Result<u32> {
-        let (previous_pass, tiles) = (self.last_pass, self.store.textures.layout.invocations(1, TILE_ROWS));
-        let queued = (0..most).take_while(|&pass| pass == 0 || !progress.is_cancelled()).try_for_each(|_| {
-            self.queue_pass(kind, self.last_pass.wrapping_add(1), tiles)?;
-            self.last_pass = self.last_pass.wrapping_add(1);
-            self.store.textures.flip();
-            self.calm_tiles.swap(0, 1);
-            Ok(())
-        });
+        let (previous_pass, tiles) = (
+            self.last_pass,
+            self.store.textures.layout.invocations(1, TILE_ROWS),
+        );
+        let queued = (0..most)
+            .take_while(|&pass| pass == 0 || !progress.is_cancelled())
+            .try_for_each(|_| {
+                self.queue_pass(kind, self.last_pass.wrapping_add(1), tiles)?;
+                self.last_pass = self.last_pass.wrapping_add(1);
+                self.store.textures.flip();
+                self.calm_tiles.swap(0, 1);
+                Ok(())
+            });
         // The passes before a failure have changed the board, so they must be counted too.
         let passes = self.last_pass.wrapping_sub(previous_pass);
-        self.end_group(kind, previous_pass, passes).and(queued).map(|()| passes)
+        self.end_group(kind, previous_pass, passes)
+            .and(queued)
+            .map(|()| passes)
     }
 
     /// Submits a group's passes, with a request for the number of the last one that changed
     /// anything.
     fn end_group(&mut self, kind: PassKind, previous_pass: u32, passes: u32) -> Result<()> {
         let last_change = self.store.textures.queue.read_soon(&self.last_change)?;
-        self.groups.push_back(Group { kind, previous_pass, passes, last_change });
+        self.groups.push_back(Group {
+            kind,
+            previous_pass,
+            passes,
+            last_change,
+        });
         Ok(())
     }
 
@@ -164,10 +208,17 @@ impl Barrier {
     fn read_groups(&mut self, unread: usize) -> Result<u32> {
         let mut all_changing = 0;
         while self.groups.len() > unread {
-            let Group { kind, previous_pass, passes, last_change } = self.groups.pop_front().expect("there are some");
+            let Group {
+                kind,
+                previous_pass,
+                passes,
+                last_change,
+            } = self.groups.pop_front().expect("there are some");
             let last_change = self.store.textures.queue.wait_for(&last_change)?[0];
             // Once a pass has changed nothing, no later pass does.
-            let changing = Some(last_change.wrapping_sub(previous_pass)).filter(|&count| count <= passes).unwrap_or(0);
+            let changing = Some(last_change.wrapping_sub(previous_pass))
+                .filter(|&count| count <= passes)
+                .unwrap_or(0);
             all_changing += changing;
             self.flood.passes += u64::from(passes.min(changing + 1));
             self.flood.is_settled = kind != PassKind::UnionFind && changing < passes;
@@ -196,7 +247,9 @@ impl Barrier {
         {
             return Ok(PassKind::UnionFind);
         }
-        let passes = (self.solving.relaxations / 2).clamp(SMALLEST_GROUP, LARGEST_GROUP).min(most);
+        let passes = (self.solving.relaxations / 2)
+            .clamp(SMALLEST_GROUP, LARGEST_GROUP)
+            .min(most);
         let passes = self.queue_group(PassKind::Relaxation, passes, progress)?;
         self.solving.relaxations = self.solving.relaxations.saturating_add(passes);
         Ok(PassKind::Relaxation)
@@ -205,8 +258,13 @@ impl Barrier {
     /// Queues union-find as a group of one pass. Returns false if union-find is not available or
     /// there is no memory for it.
     fn queue_union_find(&mut self, progress: &Progress) -> Result<bool> {
-        let Some(regions) = &self.regions else { return Ok(false) };
-        let condition = Condition { last_change: &self.last_change, previous_pass: self.last_pass };
+        let Some(regions) = &self.regions else {
+            return Ok(false);
+        };
+        let condition = Condition {
+            last_change: &self.last_change,
+            previous_pass: self.last_pass,
+        };
         let queued = regions.queue(&mut self.store.textures, condition, progress);
         self.wake_tiles()?;
         if queued == Ok(true) {
@@ -220,7 +278,11 @@ impl Barrier {
         let (mut unqueued, mut group) = (steps.left(), SMALLEST_GROUP);
         while unqueued > 0 && !self.flood.is_settled {
             steps.progress.check()?;
-            let passes = self.queue_group(PassKind::ExactTurn, unqueued.min(group.into()) as u32, steps.progress)?;
+            let passes = self.queue_group(
+                PassKind::ExactTurn,
+                unqueued.min(group.into()) as u32,
+                steps.progress,
+            )?;
             unqueued -= u128::from(passes);
             group = LARGEST_GROUP.min(2 * group);
             steps.complete(self.read_groups(1)?.into());
@@ -235,9 +297,13 @@ impl Barrier {
         let rows = size.height.div_ceil(TILE_ROWS);
         let around = |at: u32, limit: u32| at.saturating_sub(1)..limit.min(at + 2);
         let is_awake = |&[column, row]: &[u32; 2]| {
-            around(row, rows).any(|y| around(column, stride).any(|x| is_calm[(y * stride + x) as usize] == 0))
+            around(row, rows)
+                .any(|y| around(column, stride).any(|x| is_calm[(y * stride + x) as usize] == 0))
         };
-        (0..rows).flat_map(|row| (0..stride).map(move |column| [column, row])).filter(is_awake).collect()
+        (0..rows)
+            .flat_map(|row| (0..stride).map(move |column| [column, row]))
+            .filter(is_awake)
+            .collect()
     }
 }
 
@@ -249,7 +315,11 @@ impl Engine for Barrier {
         if self.relaxation.is_compiled() {
             self.queue_pass(PassKind::Relaxation, self.last_pass, 1)?;
         }
-        if let Some(regions) = self.regions.as_ref().filter(|regions| regions.kernels[0].is_compiled()) {
+        if let Some(regions) = self
+            .regions
+            .as_ref()
+            .filter(|regions| regions.kernels[0].is_compiled())
+        {
             regions.warm_up(&mut self.store.textures, &self.last_change)?;
         }
         self.store.textures.queue.finish()
@@ -297,7 +367,11 @@ impl FloodEngine for Barrier {
         if kind != PassKind::Relaxation {
             is_calm.fill(0);
         }
-        Ok(Pass { kind, tile: Size::new(TILE_COLUMNS, TILE_ROWS)?, awake: self.awake_tiles(&is_calm) })
+        Ok(Pass {
+            kind,
+            tile: Size::new(TILE_COLUMNS, TILE_ROWS)?,
+            awake: self.awake_tiles(&is_calm),
+        })
     }
 
     fn flood(&self) -> Flood {

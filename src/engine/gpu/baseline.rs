@@ -31,13 +31,30 @@ impl CopyKernel {
         let (gpu, layout) = (textures.gpu.clone(), textures.layout);
         let kernel_of = |tuning: Tuning| SegmentKernel {
             kernel: Kernel::new(&gpu, copy_shader(layout, tuning), tuning.cost()),
-            tuning: Tuning { design: Design::Streaming, ..tuning },
+            tuning: Tuning {
+                design: Design::Streaming,
+                ..tuning
+            },
             layout,
         };
-        let time =
-            |tuning| calibration::seconds_per_pass(&mut textures, &kernel_of(tuning), automaton.caps.invocations());
-        let kernel = kernel_of(calibration::search(automaton, Fuse::Off, automaton.guess(Fuse::Off), time)?);
-        Ok(Self { no_list: gpu.storage_buffer("empty list", 8)?, textures, kernel })
+        let time = |tuning| {
+            calibration::seconds_per_pass(
+                &mut textures,
+                &kernel_of(tuning),
+                automaton.caps.invocations(),
+            )
+        };
+        let kernel = kernel_of(calibration::search(
+            automaton,
+            Fuse::Off,
+            automaton.guess(Fuse::Off),
+            time,
+        )?);
+        Ok(Self {
+            no_list: gpu.storage_buffer("empty list", 8)?,
+            textures,
+            kernel,
+        })
     }
 
     pub fn tuning(&self) -> Tuning {
@@ -48,8 +65,15 @@ impl CopyKernel {
     pub fn run(&mut self, passes: u64) -> Result<()> {
         let (parameters, invocations) = self.kernel.full_pass();
         for _ in 0..passes {
-            let resources = [(&self.textures.front).into(), (&self.no_list).into(), (&self.textures.back).into()];
-            self.textures.queue.dispatch(self.kernel.kernel.with(&resources, &parameters), invocations)?;
+            let resources = [
+                (&self.textures.front).into(),
+                (&self.no_list).into(),
+                (&self.textures.back).into(),
+            ];
+            self.textures.queue.dispatch(
+                self.kernel.kernel.with(&resources, &parameters),
+                invocations,
+            )?;
             self.textures.flip();
         }
         self.textures.queue.finish()

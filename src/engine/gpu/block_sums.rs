@@ -50,10 +50,23 @@ impl BlockSums {
         earlier: &wgpu::TextureView,
         (epochs, epoch): (&wgpu::Buffer, u32),
     ) -> Result<Shares> {
-        let Textures { layout, front, queue, .. } = textures;
+        let Textures {
+            layout,
+            front,
+            queue,
+            ..
+        } = textures;
         queue.clear(&self.sums)?;
-        let resources = [(&*front).into(), epochs.into(), earlier.into(), (&self.sums).into()];
-        queue.dispatch(self.kernel.with(&resources, &epoch), layout.invocations(1, ROWS))?;
+        let resources = [
+            (&*front).into(),
+            epochs.into(),
+            earlier.into(),
+            (&self.sums).into(),
+        ];
+        queue.dispatch(
+            self.kernel.with(&resources, &epoch),
+            layout.invocations(1, ROWS),
+        )?;
         let sums = queue.read_soon(&self.sums)?;
         let sums: &[[u32; 4]] = queue.wait_for(&sums)?.as_chunks().0;
 
@@ -61,15 +74,24 @@ impl BlockSums {
         let across = Blocks::covering(board, LEVEL).columns as usize;
         let oldest = ((1 << layout.states.age_planes()) - 1).max(1);
         let shares_of = |index: i128| {
-            let (column, row) = (index % i128::from(blocks.columns), index / i128::from(blocks.columns));
+            let (column, row) = (
+                index % i128::from(blocks.columns),
+                index / i128::from(blocks.columns),
+            );
             let block = Rect::square(blocks.x + column * side, blocks.y + row * side, side);
-            let block = block.intersection(board).expect("blocks start inside the board");
+            let block = block
+                .intersection(board)
+                .expect("blocks start inside the board");
             let parts = Blocks::covering(block, LEVEL);
             let (left, top) = ((parts.x >> LEVEL) as usize, (parts.y >> LEVEL) as usize);
-            let rows =
-                (top..top + parts.rows as usize).map(|row| &sums[row * across + left..][..parts.columns as usize]);
+            let rows = (top..top + parts.rows as usize)
+                .map(|row| &sums[row * across + left..][..parts.columns as usize]);
             let share = |channel: usize, most: u32| {
-                let count: u64 = rows.clone().flatten().map(|part| u64::from(part[channel])).sum();
+                let count: u64 = rows
+                    .clone()
+                    .flatten()
+                    .map(|part| u64::from(part[channel]))
+                    .sum();
                 share_byte(count as f32 / (block.width * block.height * i128::from(most)) as f32)
             };
             [share(0, 1), share(1, 1), share(2, 1), share(3, oldest)]

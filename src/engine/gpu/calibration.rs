@@ -70,9 +70,23 @@ impl Automaton {
     /// Returns whether a search may pick the tuning: it is valid, compiles in good time, and spills
     /// no registers.
     pub(super) fn allows(self, mut tuning: Tuning) -> bool {
-        let Tuning { design, depth, span, rows, lanes, workgroup, pairs } = tuning;
-        let is_candidate = |parameter: Parameter| parameter.candidates(design).contains(parameter.of(&mut tuning));
-        if !([Parameter::Span, Parameter::Rows, Parameter::Workgroup].into_iter().all(is_candidate)
+        let Tuning {
+            design,
+            depth,
+            span,
+            rows,
+            lanes,
+            workgroup,
+            pairs,
+        } = tuning;
+        let is_candidate = |parameter: Parameter| {
+            parameter
+                .candidates(design)
+                .contains(parameter.of(&mut tuning))
+        };
+        if !([Parameter::Span, Parameter::Rows, Parameter::Workgroup]
+            .into_iter()
+            .all(is_candidate)
             && (1..=self.max_depth()).contains(&depth)
             && (1..=2).contains(&pairs))
         {
@@ -81,7 +95,10 @@ impl Automaton {
         let has_subgroups = lanes > 2 && lanes == self.caps.lanes;
         let is_tile = || {
             let is_narrow = span == 1 || self.caps.registers >= 256 && !self.runs_gates();
-            depth > 1 && lanes * rows > 2 * depth && span * rows <= self.most_rows_in_registers() && is_narrow
+            depth > 1
+                && lanes * rows > 2 * depth
+                && span * rows <= self.most_rows_in_registers()
+                && is_narrow
         };
         match design {
             Design::Streaming => {
@@ -97,17 +114,28 @@ impl Automaton {
 
     /// Returns the guessed tuning of each design that can be the fastest on this adapter.
     pub(super) fn designs(self, fuse: Fuse) -> Vec<Tuning> {
-        let streaming = Tuning { design: Design::Streaming, lanes: 1, ..self.streaming(self.depth_of_streaming(fuse)) };
-        let by_subgroups = Tuning { design: Design::SubgroupStreaming, span: 1, lanes: self.caps.lanes, ..streaming };
+        let streaming = Tuning {
+            design: Design::Streaming,
+            lanes: 1,
+            ..self.streaming(self.depth_of_streaming(fuse))
+        };
+        let by_subgroups = Tuning {
+            design: Design::SubgroupStreaming,
+            span: 1,
+            lanes: self.caps.lanes,
+            ..streaming
+        };
         let mut designs = vec![streaming, by_subgroups];
         if !self.caps.is_software {
             designs.extend(
-                [Design::SubgroupTile, Design::WorkgroupTile].map(|tile| self.for_middle_sized_board(fuse, tile)),
+                [Design::SubgroupTile, Design::WorkgroupTile]
+                    .map(|tile| self.for_middle_sized_board(fuse, tile)),
             );
             designs.dedup();
         }
         let depth = self.guess(fuse).depth;
-        designs.retain(|&tuning| self.allows(tuning) && (fuse == Fuse::Auto || tuning.depth == depth));
+        designs
+            .retain(|&tuning| self.allows(tuning) && (fuse == Fuse::Auto || tuning.depth == depth));
         designs
     }
 }
@@ -122,21 +150,40 @@ pub(super) fn search(
 ) -> Result<Tuning> {
     let (mut best, mut least) = (start, seconds_per_generation(start)?);
     let mut try_candidate = |best: &mut Tuning, candidate: Tuning| {
-        let seconds = if automaton.allows(candidate) { seconds_per_generation(candidate)? } else { f64::MAX };
+        let seconds = if automaton.allows(candidate) {
+            seconds_per_generation(candidate)?
+        } else {
+            f64::MAX
+        };
         let gains = seconds < least * MAX_TIME_RATIO;
         if gains {
             (*best, least) = (candidate, seconds);
         }
         Ok::<bool, crate::Error>(gains)
     };
-    for candidate in automaton.designs(fuse).into_iter().filter(|other| other.design != start.design) {
+    for candidate in automaton
+        .designs(fuse)
+        .into_iter()
+        .filter(|other| other.design != start.design)
+    {
         try_candidate(&mut best, candidate)?;
     }
-    for parameter in Parameter::ALL.into_iter().filter(|&parameter| parameter != Parameter::Depth || fuse == Fuse::Auto)
+    for parameter in Parameter::ALL
+        .into_iter()
+        .filter(|&parameter| parameter != Parameter::Depth || fuse == Fuse::Auto)
     {
         let (values, first) = (parameter.candidates(best.design), *parameter.of(&mut best));
-        let upwards: Vec<u32> = values.iter().copied().filter(|&value| value > first).collect();
-        let downwards: Vec<u32> = values.iter().copied().filter(|&value| value < first).rev().collect();
+        let upwards: Vec<u32> = values
+            .iter()
+            .copied()
+            .filter(|&value| value > first)
+            .collect();
+        let downwards: Vec<u32> = values
+            .iter()
+            .copied()
+            .filter(|&value| value < first)
+            .rev()
+            .collect();
         for values in [upwards, downwards] {
             for value in values {
                 let mut candidate = best;
@@ -182,19 +229,32 @@ pub(super) fn seconds_per_pass(
     invocations_to_fill: u32,
 ) -> Result<f64> {
     let Tuning { span, lanes, .. } = kernel.tuning;
-    let invocations_per_segment = if kernel.tuning.design.is_register_tile() { lanes } else { 1 };
+    let invocations_per_segment = if kernel.tuning.design.is_register_tile() {
+        lanes
+    } else {
+        1
+    };
     let enough = (TRIAL_TEXELS / (span * kernel.tuning.segment_rows()))
         .max(TRIAL_FILLS * invocations_to_fill / invocations_per_segment);
     let segments = kernel.segments().min(enough);
     let (parameters, invocations) = kernel.pass_over(segments);
     let no_list = textures.gpu.storage_buffer("empty list", 8)?;
-    let resources = [(&textures.front).into(), (&no_list).into(), (&textures.back).into()];
+    let resources = [
+        (&textures.front).into(),
+        (&no_list).into(),
+        (&textures.back).into(),
+    ];
     let mut time_passes = |passes: u32, invocations: u32| {
         let started = Instant::now();
         for _ in 0..passes {
-            textures.queue.dispatch(kernel.kernel.with(&resources, &parameters), invocations)?;
+            textures
+                .queue
+                .dispatch(kernel.kernel.with(&resources, &parameters), invocations)?;
         }
-        textures.queue.finish().map(|()| started.elapsed().as_secs_f64() / f64::from(passes))
+        textures
+            .queue
+            .finish()
+            .map(|()| started.elapsed().as_secs_f64() / f64::from(passes))
     };
     // The first dispatch compiles the kernel.
     time_passes(1, 1)?;

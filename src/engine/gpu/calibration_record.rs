@@ -38,8 +38,21 @@ fn fingerprint(value: impl Hash) -> String {
 /// does not.
 fn kernel_fingerprint(automaton: Automaton) -> String {
     let layout = Layout::new(Size::square(1), Rule::CONWAY, 1).expect("one cell fits");
-    let automaton = Automaton { layout, rule: Stencil::CONWAY, edges: Edges::Wrap, ..automaton };
-    fingerprint(Design::ALL.map(|design| automaton.step_shader(Tuning { design, rows: 2, ..Tuning::PLAIN }).source))
+    let automaton = Automaton {
+        layout,
+        rule: Stencil::CONWAY,
+        edges: Edges::Wrap,
+        ..automaton
+    };
+    fingerprint(Design::ALL.map(|design| {
+        automaton
+            .step_shader(Tuning {
+                design,
+                rows: 2,
+                ..Tuning::PLAIN
+            })
+            .source
+    }))
 }
 
 impl Record {
@@ -51,12 +64,22 @@ impl Record {
             _ => "other rules",
         };
         let fusing = depth.map_or("auto".into(), |depth| depth.to_string());
-        let ages = if automaton.keeps_ages() { " with dying states" } else { "" };
+        let ages = if automaton.keeps_ages() {
+            " with dying states"
+        } else {
+            ""
+        };
         // The best design depends on how well the board fills the GPU, so each class of sizes has
         // its own record.
         let side = 1u64 << (automaton.layout.size.area().ilog2() / 2);
-        let subject = format!("{}, {rules}{ages}, fuse {fusing}, from {side} a side", gpu.name());
-        let (driver, kernels) = (adapter::describe_driver(&gpu.info), kernel_fingerprint(automaton));
+        let subject = format!(
+            "{}, {rules}{ages}, fuse {fusing}, from {side} a side",
+            gpu.name()
+        );
+        let (driver, kernels) = (
+            adapter::describe_driver(&gpu.info),
+            kernel_fingerprint(automaton),
+        );
         Self {
             path: folder.join(fingerprint(&subject) + ".txt"),
             heading: format!("soupglass calibration 1\n{subject}\n{driver}\nkernels {kernels}\n"),
@@ -68,20 +91,52 @@ impl Record {
     /// Returns the whole file for a tuning: the heading, the tuning's line and a checksum of that
     /// line.
     fn text(&self, tuning: Tuning) -> String {
-        let Tuning { design, depth, span, rows, lanes, workgroup, pairs } = tuning;
-        let line = format!("{} {depth} {span} {rows} {lanes} {workgroup} {pairs}", design.name());
+        let Tuning {
+            design,
+            depth,
+            span,
+            rows,
+            lanes,
+            workgroup,
+            pairs,
+        } = tuning;
+        let line = format!(
+            "{} {depth} {span} {rows} {lanes} {workgroup} {pairs}",
+            design.name()
+        );
         format!("{}{line}\ncheck {}\n", self.heading, fingerprint(&line))
     }
 
     /// Returns the stored tuning, or `None` if it is missing, damaged, stale or not allowed.
     pub fn read(&self) -> Option<Tuning> {
         let mut text = String::new();
-        std::fs::File::open(&self.path).ok()?.take(MAX_BYTES).read_to_string(&mut text).ok()?;
-        let (name, constants) = text.strip_prefix(&self.heading)?.lines().next()?.split_once(' ')?;
-        let design = Design::ALL.into_iter().find(|design| design.name() == name)?;
-        let constants: Vec<u32> = constants.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        std::fs::File::open(&self.path)
+            .ok()?
+            .take(MAX_BYTES)
+            .read_to_string(&mut text)
+            .ok()?;
+        let (name, constants) = text
+            .strip_prefix(&self.heading)?
+            .lines()
+            .next()?
+            .split_once(' ')?;
+        let design = Design::ALL
+            .into_iter()
+            .find(|design| design.name() == name)?;
+        let constants: Vec<u32> = constants
+            .split(' ')
+            .map(|word| word.parse().ok())
+            .collect::<Option<_>>()?;
         let [depth, span, rows, lanes, workgroup, pairs] = constants.try_into().ok()?;
-        let tuning = Tuning { design, depth, span, rows, lanes, workgroup, pairs };
+        let tuning = Tuning {
+            design,
+            depth,
+            span,
+            rows,
+            lanes,
+            workgroup,
+            pairs,
+        };
         let is_sound = text == self.text(tuning) && self.automaton.allows(tuning);
         (is_sound && self.depth.is_none_or(|asked| asked == depth)).then_some(tuning)
     }
@@ -89,9 +144,14 @@ impl Record {
     /// Stores a tuning atomically. A failure is only logged.
     pub fn write(&self, tuning: Tuning) {
         let folder = self.path.parent().expect("it is in a folder");
-        let written = std::fs::create_dir_all(folder).map_err(Error::from_write).and_then(|()| {
-            atomic::replace(&self.path, |file| file.write_all(self.text(tuning).as_bytes()).map_err(Error::from_write))
-        });
+        let written = std::fs::create_dir_all(folder)
+            .map_err(Error::from_write)
+            .and_then(|()| {
+                atomic::replace(&self.path, |file| {
+                    file.write_all(self.text(tuning).as_bytes())
+                        .map_err(Error::from_write)
+                })
+            });
         if let Err(error) = written {
             log::warn!("the calibration was not kept: {error}");
         }
@@ -104,9 +164,21 @@ mod tests {
 
     #[test]
     fn a_record_comes_back_unless_it_is_damaged_stale_or_unfit() {
-        let (Some(gpu), folder) = (crate::testing::gpu(), tempfile::tempdir().unwrap()) else { return };
-        let tuning = Tuning { workgroup: 128, span: 2, rows: 64, depth: 3, ..Tuning::PLAIN };
-        let automaton = super::super::tests::automaton(&crate::testing::soup(64, 64, "Life", Edges::Wrap), &gpu, 64);
+        let (Some(gpu), folder) = (crate::testing::gpu(), tempfile::tempdir().unwrap()) else {
+            return;
+        };
+        let tuning = Tuning {
+            workgroup: 128,
+            span: 2,
+            rows: 64,
+            depth: 3,
+            ..Tuning::PLAIN
+        };
+        let automaton = super::super::tests::automaton(
+            &crate::testing::soup(64, 64, "Life", Edges::Wrap),
+            &gpu,
+            64,
+        );
         let record = Record::new(&folder.path().join("new"), &gpu, automaton, Fuse::Depth(3));
         assert_eq!(record.read(), None);
         record.write(tuning);
@@ -123,8 +195,14 @@ mod tests {
                 assert_eq!(record.read(), None, "at byte {index}");
             }
         }
-        for unfit in [Tuning { depth: 5, ..tuning }, Tuning { rows: 0, ..tuning }, Tuning { span: u32::MAX, ..tuning }]
-        {
+        for unfit in [
+            Tuning { depth: 5, ..tuning },
+            Tuning { rows: 0, ..tuning },
+            Tuning {
+                span: u32::MAX,
+                ..tuning
+            },
+        ] {
             record.write(unfit);
             assert_eq!(record.read(), None, "{unfit}");
         }

@@ -51,7 +51,11 @@ impl DeviceCaps {
     pub const FASTEST_RATE: f64 = 1e13;
 
     pub fn of(gpu: &Gpu) -> Self {
-        Self::from_info(&gpu.info, gpu.is_software(), gpu.device.features().contains(wgpu::Features::SUBGROUP))
+        Self::from_info(
+            &gpu.info,
+            gpu.is_software(),
+            gpu.device.features().contains(wgpu::Features::SUBGROUP),
+        )
     }
 
     pub(super) fn from_info(info: &AdapterInfo, is_software: bool, has_subgroups: bool) -> Self {
@@ -83,8 +87,17 @@ impl DeviceCaps {
             DeviceType::IntegratedGpu => 2.5e11,
             _ => Self::FASTEST_RATE,
         };
-        let (has_slow_shuffles, has_costly_dispatches) = (info.vendor == AMD, info.device_type != DeviceType::Cpu);
-        Self { is_software, lanes, registers, gates, has_slow_shuffles, rate, has_costly_dispatches }
+        let (has_slow_shuffles, has_costly_dispatches) =
+            (info.vendor == AMD, info.device_type != DeviceType::Cpu);
+        Self {
+            is_software,
+            lanes,
+            registers,
+            gates,
+            has_slow_shuffles,
+            rate,
+            has_costly_dispatches,
+        }
     }
 
     /// Returns how many invocations it takes to keep a large GPU, or a software driver's threads,
@@ -98,7 +111,9 @@ impl DeviceCaps {
 impl DeviceCaps {
     /// Describes a discrete GPU that has subgroups of 32 lanes. Its vendor is taken from its name.
     pub(super) fn named(name: &str) -> Self {
-        let vendor = [("RADV", AMD), ("NVIDIA", NVIDIA)].into_iter().find(|(start, _)| name.starts_with(start));
+        let vendor = [("RADV", AMD), ("NVIDIA", NVIDIA)]
+            .into_iter()
+            .find(|(start, _)| name.starts_with(start));
         let info = AdapterInfo {
             name: name.into(),
             vendor: vendor.map_or(0, |(_, id)| id),

@@ -45,7 +45,9 @@ pub(super) struct EpochPlan {
 impl EpochPlan {
     /// Returns the plan for an engine whose full passes have the tuning `full`.
     pub fn new(automaton: Automaton, full: Tuning) -> Self {
-        let Automaton { layout, rule, caps, .. } = automaton;
+        let Automaton {
+            layout, rule, caps, ..
+        } = automaton;
         let tile_rows = automaton.tile_rows(full);
         let tiles = layout.invocations(1, tile_rows);
         let generations = (WIDE_REACH / rule.range()).clamp(SHORTEST_EPOCH, EPOCH);
@@ -58,15 +60,32 @@ impl EpochPlan {
             _ => 0.85,
         };
         // An epoch of listed passes also costs two more dispatches, and its passes are indirect.
-        let extra_seconds = 2.0 * DISPATCH + INDIRECT_DISPATCH_SECONDS * f64::from(generations / full.depth);
+        let extra_seconds =
+            2.0 * DISPATCH + INDIRECT_DISPATCH_SECONDS * f64::from(generations / full.depth);
         let updates_per_tile = f64::from(generations * tile_rows * Layout::TEXEL_CELLS);
-        let extra_tiles = if caps.has_costly_dispatches { extra_seconds * caps.rate / updates_per_tile } else { 0.0 };
+        let extra_tiles = if caps.has_costly_dispatches {
+            extra_seconds * caps.rate / updates_per_tile
+        } else {
+            0.0
+        };
         let max_listed_tiles = (relative_speed * (f64::from(tiles) - extra_tiles)) as u32;
 
         // On a hardware GPU, a search of the whole board is costly compared with the passes, so
         // epochs grow faster and longer there.
-        let (growth, longest) = if caps.has_costly_dispatches { (4, 32 * EPOCH) } else { (2, 8 * EPOCH) };
+        let (growth, longest) = if caps.has_costly_dispatches {
+            (4, 32 * EPOCH)
+        } else {
+            (2, 8 * EPOCH)
+        };
         let reach = (generations + full.depth - 1) * rule.range();
-        Self { tile_rows, tiles, generations, reach, max_listed_tiles, growth, longest }
+        Self {
+            tile_rows,
+            tiles,
+            generations,
+            reach,
+            max_listed_tiles,
+            growth,
+            longest,
+        }
     }
 }

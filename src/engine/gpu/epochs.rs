@@ -23,7 +23,12 @@ impl Epochs {
     /// Creates a record with room for `room` tiles. A board whose tiles never sleep needs room for
     /// only one, because its buffer is never read.
     pub fn new(gpu: &Gpu, tile_rows: u32, room: u32) -> Result<Self> {
-        Ok(Self { buffer: gpu.storage_buffer("epochs", 4 * u64::from(room))?, tile_rows, current: 1, last_full: 1 })
+        Ok(Self {
+            buffer: gpu.storage_buffer("epochs", 4 * u64::from(room))?,
+            tile_rows,
+            current: 1,
+            last_full: 1,
+        })
     }
 
     /// Returns an empty record of the same size.

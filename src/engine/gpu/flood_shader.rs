@@ -8,5 +8,8 @@ use crate::gpu::shader::Shader;
 
 /// Starts a shader with the constants that `shaders/flood/barrier.wgsl` needs.
 pub(super) fn common_shader(layout: Layout, rule: BarrierRule) -> Shader {
-    layout.shader(WORKGROUP).flag("POROUS", rule == BarrierRule::Porous).flag("SMOTHER", rule == BarrierRule::Smother)
+    layout
+        .shader(WORKGROUP)
+        .flag("POROUS", rule == BarrierRule::Porous)
+        .flag("SMOTHER", rule == BarrierRule::Smother)
 }

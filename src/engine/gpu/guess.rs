@@ -30,9 +30,17 @@ impl Automaton {
         let middle_sized = self.for_middle_sized_board(fuse, self.tile_design(FULL_LANE_GROUP));
         // The streaming kernel is chosen only if it can fuse the depth that was asked for, or under
         // `auto` enough generations to be worth it.
-        let enough = if fuse == Fuse::Auto { middle_sized.depth.min(3) } else { middle_sized.depth };
+        let enough = if fuse == Fuse::Auto {
+            middle_sized.depth.min(3)
+        } else {
+            middle_sized.depth
+        };
         let is_huge = self.layout.size.area() >= HUGE_BOARD;
-        if self.caps.is_software || is_huge && streaming.depth >= enough { streaming } else { middle_sized }
+        if self.caps.is_software || is_huge && streaming.depth >= enough {
+            streaming
+        } else {
+            middle_sized
+        }
     }
 
     /// Returns the tuning of the short kernel if the depth is 1, and otherwise of the register-tile
@@ -47,7 +55,11 @@ impl Automaton {
     /// Returns the better design for a register tile of this many lanes.
     fn tile_design(self, lanes: u32) -> Design {
         let uses_subgroups = lanes <= self.caps.lanes && !self.caps.has_slow_shuffles;
-        if uses_subgroups { Design::SubgroupTile } else { Design::WorkgroupTile }
+        if uses_subgroups {
+            Design::SubgroupTile
+        } else {
+            Design::WorkgroupTile
+        }
     }
 
     /// Returns the number of generations that the register-tile kernel fuses under `fuse`.
@@ -69,7 +81,9 @@ impl Automaton {
             Fuse::Auto if self.caps.is_software || self.caps.gates == GateSet::Lookup => 7,
             Fuse::Auto => 3,
         };
-        depth.min(self.max_depth()).min(self.most_streaming_stages())
+        depth
+            .min(self.max_depth())
+            .min(self.most_streaming_stages())
     }
 
     /// Returns the most generations that any design can fuse under this rule.
@@ -116,22 +130,46 @@ impl Automaton {
         };
         // Unrolling the loop to two pairs of rows saves moving the state between registers.
         let has_room = caps.registers >= 256 && !self.runs_gates();
-        let pairs = if layout.size.area() >= LARGE_BOARD && depth > 2 && has_room { 2 } else { 1 };
+        let pairs = if layout.size.area() >= LARGE_BOARD && depth > 2 && has_room {
+            2
+        } else {
+            1
+        };
         // A segment starts `depth` rows early and ends as many late, so it is made as long as it
         // can be while the segments still fill the GPU.
-        let rows = (layout.invocations(span, 1) / caps.invocations()).clamp(8 * depth, 128 * depth.min(4));
-        let tuning = Tuning { depth, span, rows: 1 << rows.ilog2(), pairs, ..Tuning::PLAIN };
+        let rows =
+            (layout.invocations(span, 1) / caps.invocations()).clamp(8 * depth, 128 * depth.min(4));
+        let tuning = Tuning {
+            depth,
+            span,
+            rows: 1 << rows.ilog2(),
+            pairs,
+            ..Tuning::PLAIN
+        };
         // A single generation is limited by memory, so it gains more from whole, aligned rows than
         // from the instructions that subgroups save.
-        if !caps.is_software && caps.lanes == FULL_LANE_GROUP && layout.stride >= FULL_LANE_GROUP && depth > 1 {
-            return Tuning { design: Design::SubgroupStreaming, lanes: caps.lanes, ..tuning };
+        if !caps.is_software
+            && caps.lanes == FULL_LANE_GROUP
+            && layout.stride >= FULL_LANE_GROUP
+            && depth > 1
+        {
+            return Tuning {
+                design: Design::SubgroupStreaming,
+                lanes: caps.lanes,
+                ..tuning
+            };
         }
         tuning
     }
 
     fn short(self) -> Tuning {
         let rows = self.most_rows_in_registers().min(4);
-        Tuning { design: Design::Short, rows, workgroup: 2 * WORKGROUP, ..Tuning::PLAIN }
+        Tuning {
+            design: Design::Short,
+            rows,
+            workgroup: 2 * WORKGROUP,
+            ..Tuning::PLAIN
+        }
     }
 
     /// Returns how many texels an invocation of the short or the register-tile kernel can hold
@@ -148,32 +186,62 @@ impl Automaton {
 
     /// Returns the tuning of the register-tile kernel with this design and depth.
     fn register_tile(self, design: Design, depth: u32) -> Tuning {
-        let lanes = if design == Design::SubgroupTile { FULL_LANE_GROUP } else { WORKGROUP };
+        let lanes = if design == Design::SubgroupTile {
+            FULL_LANE_GROUP
+        } else {
+            WORKGROUP
+        };
         // More rows to a lane make the margins a smaller share, but leave fewer invocations.
-        let with_rows = |rows: u32| Tuning { design, depth, rows, lanes, ..Tuning::PLAIN };
-        let fills_the_gpu =
-            |tuning: &Tuning| self.layout.invocations(1, tuning.segment_rows()) * lanes >= self.caps.invocations() / 2;
-        let fitting = [8, 4].into_iter().filter(|&rows| rows <= self.most_rows_in_registers());
-        fitting.map(with_rows).find(fills_the_gpu).unwrap_or(with_rows(2))
+        let with_rows = |rows: u32| Tuning {
+            design,
+            depth,
+            rows,
+            lanes,
+            ..Tuning::PLAIN
+        };
+        let fills_the_gpu = |tuning: &Tuning| {
+            self.layout.invocations(1, tuning.segment_rows()) * lanes >= self.caps.invocations() / 2
+        };
+        let fitting = [8, 4]
+            .into_iter()
+            .filter(|&rows| rows <= self.most_rows_in_registers());
+        fitting
+            .map(with_rows)
+            .find(fills_the_gpu)
+            .unwrap_or(with_rows(2))
     }
 
     fn larger_than_life(self, rule: LargerThanLifeRule) -> Tuning {
         // Under a square neighbourhood a segment starts two ranges early, so it must be long, even
         // if that leaves a software driver only a few vectors' worth of segments. Under any other
         // shape, every row of the segment sums all rows of the neighbourhood.
-        let (workgroup, invocations, longest) =
-            if self.caps.is_software { (8, 16, 1024) } else { (WORKGROUP, self.caps.invocations(), 256) };
-        let wanted =
-            if rule.shape == Shape::Square { (8 * rule.range).next_power_of_two().max(128) } else { 256 / rule.range };
-        let rows = wanted.min((self.layout.invocations(1, 1) / invocations).max(8)).clamp(4, longest);
-        Tuning { workgroup, rows: 1 << rows.ilog2(), ..Tuning::PLAIN }
+        let (workgroup, invocations, longest) = if self.caps.is_software {
+            (8, 16, 1024)
+        } else {
+            (WORKGROUP, self.caps.invocations(), 256)
+        };
+        let wanted = if rule.shape == Shape::Square {
+            (8 * rule.range).next_power_of_two().max(128)
+        } else {
+            256 / rule.range
+        };
+        let rows = wanted
+            .min((self.layout.invocations(1, 1) / invocations).max(8))
+            .clamp(4, longest);
+        Tuning {
+            workgroup,
+            rows: 1 << rows.ilog2(),
+            ..Tuning::PLAIN
+        }
     }
 
     /// Returns the height of the tiles that can sleep, when full passes have the tuning `full`.
     pub fn tile_rows(self, full: Tuning) -> u32 {
         match self.rule {
             Stencil::LargerThanLife(_) => full.rows,
-            Stencil::ThreeByThree(_) if self.caps.is_software => (8 * full.depth).next_power_of_two().max(TILE_ROWS),
+            Stencil::ThreeByThree(_) if self.caps.is_software => {
+                (8 * full.depth).next_power_of_two().max(TILE_ROWS)
+            }
             Stencil::ThreeByThree(_) => TILE_ROWS,
         }
     }
@@ -182,7 +250,13 @@ impl Automaton {
     /// tuning `full`.
     pub fn listed(self, full: Tuning, tile_rows: u32) -> Tuning {
         if self.caps.is_software || matches!(self.rule, Stencil::LargerThanLife(_)) {
-            return Tuning { design: Design::Streaming, span: 1, rows: tile_rows, lanes: 1, ..full };
+            return Tuning {
+                design: Design::Streaming,
+                span: 1,
+                rows: tile_rows,
+                lanes: 1,
+                ..full
+            };
         }
         // Few tiles may be active, so each is shared among several invocations.
         if full.depth == 1 {
@@ -191,8 +265,17 @@ impl Automaton {
         let holds_a_tile = |&(lanes, rows): &(u32, u32)| {
             lanes * rows >= tile_rows + 2 * full.depth && rows <= self.most_rows_in_registers()
         };
-        let (lanes, rows) = [(8, 6), (16, 4)].into_iter().find(holds_a_tile).unwrap_or((32, 2));
-        Tuning { design: self.tile_design(lanes), depth: full.depth, rows, lanes, ..Tuning::PLAIN }
+        let (lanes, rows) = [(8, 6), (16, 4)]
+            .into_iter()
+            .find(holds_a_tile)
+            .unwrap_or((32, 2));
+        Tuning {
+            design: self.tile_design(lanes),
+            depth: full.depth,
+            rows,
+            lanes,
+            ..Tuning::PLAIN
+        }
     }
 
     /// Returns the tuning for the search for active tiles.

@@ -54,14 +54,30 @@ impl Life {
         // The range of Larger than Life decides its constants, so there is nothing to search for.
         let can_calibrate = matches!(automaton.rule, Stencil::ThreeByThree(_));
         let folder = options.calibration_folder.as_ref();
-        let folder = folder.filter(|_| can_calibrate && automaton.layout.size.area() >= LARGE_BOARD);
+        let folder =
+            folder.filter(|_| can_calibrate && automaton.layout.size.area() >= LARGE_BOARD);
         let record = folder.map(|folder| Record::new(folder, gpu, automaton, options.fuse));
         let recalled = record.as_ref().and_then(Record::read);
         let tuning = recalled.unwrap_or_else(|| automaton.guess(options.fuse));
-        let reason = if recalled.is_some() { "an earlier calibration" } else { "the adapter and the board's size" };
+        let reason = if recalled.is_some() {
+            "an earlier calibration"
+        } else {
+            "the adapter and the board's size"
+        };
         log::info!("the kernel is {tuning}, chosen by {reason}");
-        let life = Self::tuned(gpu, automaton, (tuning, EpochPlan::new(automaton, tuning)), board, options, progress)?;
-        Ok(Self { record, is_calibrated: recalled.is_some() || !can_calibrate, ..life })
+        let life = Self::tuned(
+            gpu,
+            automaton,
+            (tuning, EpochPlan::new(automaton, tuning)),
+            board,
+            options,
+            progress,
+        )?;
+        Ok(Self {
+            record,
+            is_calibrated: recalled.is_some() || !can_calibrate,
+            ..life
+        })
     }
 
     /// Starts the engine with the given tuning and epoch plan.
@@ -85,7 +101,10 @@ impl Life {
         let compile_time = started.elapsed();
         let epochs = Epochs::new(gpu, plan.tile_rows, ActiveTiles::room(plan, skip))?;
         Ok(Self {
-            store: GpuBoard::new(Textures::new(gpu, automaton.layout, board, progress)?, epochs),
+            store: GpuBoard::new(
+                Textures::new(gpu, automaton.layout, board, progress)?,
+                epochs,
+            ),
             automaton,
             fuse: options.fuse,
             skip,
@@ -117,12 +136,25 @@ impl Life {
             record.write(best);
         }
 
-        let (gpu, plan) = (self.store.textures.gpu.clone(), EpochPlan::new(automaton, best));
+        let (gpu, plan) = (
+            self.store.textures.gpu.clone(),
+            EpochPlan::new(automaton, best),
+        );
         let kernels = LifeKernels::new(&gpu, automaton, best, plan);
-        Kernel::compile_all(&gpu, &kernels.needed_for(open_ended_generations(automaton, best), self.skip == Skip::On))?;
+        Kernel::compile_all(
+            &gpu,
+            &kernels.needed_for(
+                open_ended_generations(automaton, best),
+                self.skip == Skip::On,
+            ),
+        )?;
         self.tiles.take_counts(&mut self.store);
         let tiles = ActiveTiles::new(&gpu, &kernels, self.skip, self.tiles.work())?;
-        self.store.replace_epochs(Epochs::new(&gpu, plan.tile_rows, ActiveTiles::room(plan, self.skip))?);
+        self.store.replace_epochs(Epochs::new(
+            &gpu,
+            plan.tile_rows,
+            ActiveTiles::room(plan, self.skip),
+        )?);
         self.tiles = tiles;
         self.kernels = kernels;
         self.is_calibrated = true;
@@ -151,7 +183,10 @@ impl Life {
             if self.would_repay_calibration() && steps.left() >= singles {
                 self.calibrate(steps.progress)?;
             }
-            let (depth, bulk) = (self.kernels.tuning().depth, steps.left().saturating_sub(singles));
+            let (depth, bulk) = (
+                self.kernels.tuning().depth,
+                steps.left().saturating_sub(singles),
+            );
             if bulk >= depth.into() {
                 self.store.invalidate_lookback();
                 self.queue_passes(depth, bulk / u128::from(depth), steps)?;
@@ -165,20 +200,35 @@ impl Life {
     /// Queues one pass. If the whole board sleeps, passes cost nothing, so `most` passes are
     /// counted as done at once.
     fn queue_passes(&mut self, depth: u32, most: u128, steps: &mut Steps<'_>) -> Result<()> {
-        let coverage = self.tiles.coverage_of_next(&mut self.store, &self.kernels, depth, steps.progress)?;
+        let coverage =
+            self.tiles
+                .coverage_of_next(&mut self.store, &self.kernels, depth, steps.progress)?;
         self.queue_pass(depth, coverage, steps.progress)?;
-        self.note_passes(if coverage == Coverage::Nothing { most } else { 1 }, depth, coverage, steps);
+        self.note_passes(
+            if coverage == Coverage::Nothing {
+                most
+            } else {
+                1
+            },
+            depth,
+            coverage,
+            steps,
+        );
         Ok(())
     }
 
     /// Queues one generation, and keeps the generation before the current one in the lookback.
     fn queue_single_generation(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        let coverage = self.tiles.coverage_of_next(&mut self.store, &self.kernels, 1, steps.progress)?;
+        let coverage =
+            self.tiles
+                .coverage_of_next(&mut self.store, &self.kernels, 1, steps.progress)?;
         match coverage {
             Coverage::Full => self.store.swap_lookback(),
             // Sleeping tiles must stay in the back texture, so it cannot be swapped with the
             // lookback. Its active tiles are copied instead.
-            Coverage::Listed | Coverage::Nothing => self.store.copy_to_lookback(&self.kernels.copy_tiles)?,
+            Coverage::Listed | Coverage::Nothing => {
+                self.store.copy_to_lookback(&self.kernels.copy_tiles)?
+            }
         }
         self.queue_pass(1, coverage, steps.progress)?;
         self.note_passes(1, 1, coverage, steps);
@@ -189,7 +239,10 @@ impl Life {
     /// right, but the back texture may hold a part of the pass.
     fn queue_pass(&mut self, depth: u32, coverage: Coverage, progress: &Progress) -> Result<()> {
         let started = Instant::now();
-        if let Err(error) = self.tiles.queue_pass(&mut self.store, &self.kernels, (depth, coverage), progress) {
+        if let Err(error) =
+            self.tiles
+                .queue_pass(&mut self.store, &self.kernels, (depth, coverage), progress)
+        {
             self.tiles.wake_all(&mut self.store);
             self.store.invalidate_lookback();
             return Err(error);
@@ -217,7 +270,11 @@ impl Life {
 /// the first, so that it starts soon.
 fn open_ended_generations(automaton: Automaton, tuning: Tuning) -> u128 {
     let depth = u128::from(tuning.depth);
-    if automaton.layout.size.area() >= LARGE_BOARD { 1000 * depth + 1 } else { depth }
+    if automaton.layout.size.area() >= LARGE_BOARD {
+        1000 * depth + 1
+    } else {
+        depth
+    }
 }
 
 impl Engine for Life {
@@ -253,18 +310,26 @@ impl Engine for Life {
     }
 
     fn into_cells(self: Box<Self>) -> Result<Cells> {
-        let Self { store: GpuBoard { textures, .. }, .. } = *self;
+        let Self {
+            store: GpuBoard { textures, .. },
+            ..
+        } = *self;
         textures.into_board().map(Cells::Finite)
     }
 }
 
 impl LifeEngine for Life {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        let GpuBoard { textures, lookback, .. } = &mut self.store;
+        let GpuBoard {
+            textures, lookback, ..
+        } = &mut self.store;
         if !keep {
             *lookback = None;
         } else if lookback.is_none() {
-            *lookback = Some(Lookback::new(Textures::texture(&textures.gpu, textures.layout)?));
+            *lookback = Some(Lookback::new(Textures::texture(
+                &textures.gpu,
+                textures.layout,
+            )?));
         }
         Ok(())
     }

@@ -53,7 +53,11 @@ impl Automaton {
     }
 
     fn segment_kernel(self, gpu: &Gpu, shader: Shader, tuning: Tuning) -> SegmentKernel {
-        SegmentKernel { kernel: Kernel::new(gpu, shader, self.cost(tuning)), tuning, layout: self.layout }
+        SegmentKernel {
+            kernel: Kernel::new(gpu, shader, self.cost(tuning)),
+            tuning,
+            layout: self.layout,
+        }
     }
 }
 
@@ -61,8 +65,14 @@ impl LifeKernels {
     /// Creates the kernels without compiling them. `tuning` is for the full passes that run the
     /// bulk of the generations.
     pub fn new(gpu: &Gpu, automaton: Automaton, tuning: Tuning, plan: EpochPlan) -> Self {
-        let EpochPlan { tile_rows, reach, .. } = plan;
-        let single = if tuning.depth == 1 { tuning } else { automaton.guess(Fuse::Off) };
+        let EpochPlan {
+            tile_rows, reach, ..
+        } = plan;
+        let single = if tuning.depth == 1 {
+            tuning
+        } else {
+            automaton.guess(Fuse::Off)
+        };
         let steps = [tuning, single].map(|full| StepKernels {
             full: automaton.step_kernel(gpu, full),
             listed: automaton.step_kernel(gpu, automaton.listed(full, tile_rows)),
@@ -71,9 +81,17 @@ impl LifeKernels {
         Self {
             plan,
             steps,
-            search: automaton.segment_kernel(gpu, automaton.wake_shader(searching, tile_rows, reach), searching),
+            search: automaton.segment_kernel(
+                gpu,
+                automaton.wake_shader(searching, tile_rows, reach),
+                searching,
+            ),
             dispatch_sizes: Kernel::new(gpu, dispatch_sizes_shader(), 1),
-            copy_tiles: Kernel::new(gpu, copy_tiles_shader(automaton.layout, tile_rows), tile_rows),
+            copy_tiles: Kernel::new(
+                gpu,
+                copy_tiles_shader(automaton.layout, tile_rows),
+                tile_rows,
+            ),
         }
     }
 
@@ -94,7 +112,11 @@ impl LifeKernels {
         let searches = skips && generations > self.plan.generations.into();
         let lists = searches && self.plan.max_listed_tiles > 0;
         let mut needed = Vec::new();
-        for (steps, is_used) in self.steps.iter().zip([generations >= depth, !generations.is_multiple_of(depth)]) {
+        for (steps, is_used) in self
+            .steps
+            .iter()
+            .zip([generations >= depth, !generations.is_multiple_of(depth)])
+        {
             needed.extend(is_used.then_some(&steps.full.kernel));
             needed.extend((is_used && lists).then_some(&steps.listed.kernel));
         }

@@ -30,8 +30,13 @@ impl GpuBoard {
     /// Copies the back texture's active tiles to the lookback, before a single generation that
     /// computes only those tiles.
     pub fn copy_to_lookback(&mut self, copy_tiles: &Kernel) -> Result<()> {
-        let Some(lookback) = &mut self.lookback else { return Ok(()) };
-        let (source, target) = (self.textures.back.clone(), lookback.before_copying_single().clone());
+        let Some(lookback) = &mut self.lookback else {
+            return Ok(());
+        };
+        let (source, target) = (
+            self.textures.back.clone(),
+            lookback.before_copying_single().clone(),
+        );
         self.lookback_epoch = self.epochs.current;
         self.copy_tiles(copy_tiles, [&source, &target], true)
     }
@@ -48,9 +53,17 @@ impl GpuBoard {
     }
 
     /// Copies either the tiles that have been active since the lookback's epoch, or all the others.
-    fn copy_tiles(&mut self, kernel: &Kernel, [source, target]: [&wgpu::TextureView; 2], active: bool) -> Result<()> {
+    fn copy_tiles(
+        &mut self,
+        kernel: &Kernel,
+        [source, target]: [&wgpu::TextureView; 2],
+        active: bool,
+    ) -> Result<()> {
         let resources = [source.into(), (&self.epochs.buffer).into(), target.into()];
         let tiles = self.textures.layout.invocations(1, self.epochs.tile_rows);
-        self.textures.queue.dispatch(kernel.with(&resources, &[self.lookback_epoch, active.into()]), tiles)
+        self.textures.queue.dispatch(
+            kernel.with(&resources, &[self.lookback_epoch, active.into()]),
+            tiles,
+        )
     }
 }

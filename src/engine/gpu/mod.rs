@@ -55,9 +55,18 @@ pub(super) fn new(
     progress: &Progress,
 ) -> Result<AnyEngine> {
     if let Rule::Barrier(rule) = rule {
-        return Ok(AnyEngine::Flood(Box::new(barrier::Barrier::new(gpu, layout, rule, board, options, progress)?)));
+        return Ok(AnyEngine::Flood(Box::new(barrier::Barrier::new(
+            gpu, layout, rule, board, options, progress,
+        )?)));
     }
     let rule = rule.stencil().expect("only a flood has none");
-    let automaton = Automaton { layout, rule, edges, caps: DeviceCaps::of(gpu) };
-    Ok(AnyEngine::Life(Box::new(Life::new(gpu, automaton, board, options, progress)?)))
+    let automaton = Automaton {
+        layout,
+        rule,
+        edges,
+        caps: DeviceCaps::of(gpu),
+    };
+    Ok(AnyEngine::Life(Box::new(Life::new(
+        gpu, automaton, board, options, progress,
+    )?)))
 }

@@ -36,8 +36,14 @@ impl Bands {
     /// Returns the tallest bands for which `bytes` holds the labels of one band, together with the
     /// row of labels that every band keeps for its last pair.
     pub fn fitting(layout: Layout, bytes: u64) -> Option<Self> {
-        let (pairs, rows) = (layout.size.height.div_ceil(2), (bytes - 4) / Self::row_bytes(layout));
-        let mut splits = (1..=pairs).map(|count| Self { pairs: pairs.div_ceil(count), count });
+        let (pairs, rows) = (
+            layout.size.height.div_ceil(2),
+            (bytes - 4) / Self::row_bytes(layout),
+        );
+        let mut splits = (1..=pairs).map(|count| Self {
+            pairs: pairs.div_ceil(count),
+            count,
+        });
         splits.find(|bands| u64::from(bands.pairs + bands.count - 1) <= rows)
     }
 
@@ -49,7 +55,9 @@ impl Bands {
 
 /// Returns the shaders of the three stages: label, merge and kill.
 pub(super) fn shaders(layout: Layout, rule: BarrierRule, bands: Bands) -> [Shader; 3] {
-    let common = common_shader(layout, rule).constant("BAND", bands.pairs).constant("BANDS", bands.count);
+    let common = common_shader(layout, rule)
+        .constant("BAND", bands.pairs)
+        .constant("BANDS", bands.count);
     let stages = [
         ("regions-label", "flood/regions_label"),
         ("regions-merge", "flood/regions_merge"),
@@ -76,27 +84,47 @@ impl Regions {
     /// Creates the kernels, or returns `None` if no split into bands gives labels that fit.
     pub fn new(gpu: &Gpu, layout: Layout, rule: BarrierRule) -> Option<Self> {
         let limit = gpu.device.limits().max_storage_buffer_binding_size;
-        let bands =
-            [LABEL_BYTES, 4 * LABEL_BYTES].into_iter().find_map(|bytes| Bands::fitting(layout, bytes.min(limit)))?;
-        Some(Self { bands, kernels: shaders(layout, rule, bands).map(|shader| Kernel::new(gpu, shader, COST)) })
+        let bands = [LABEL_BYTES, 4 * LABEL_BYTES]
+            .into_iter()
+            .find_map(|bytes| Bands::fitting(layout, bytes.min(limit)))?;
+        Some(Self {
+            bands,
+            kernels: shaders(layout, rule, bands).map(|shader| Kernel::new(gpu, shader, COST)),
+        })
     }
 
     /// Queues the passes that kill every cell to which death can spread, and swaps the textures.
     /// Returns false, having done nothing, if there is no memory for the labels. A cancellation may
     /// leave a part of the result in the back texture.
-    pub fn queue(&self, textures: &mut Textures, condition: Condition<'_>, progress: &Progress) -> Result<bool> {
-        let Ok(labels) = textures.gpu.storage_buffer("labels", self.bands.bytes(textures.layout)) else {
+    pub fn queue(
+        &self,
+        textures: &mut Textures,
+        condition: Condition<'_>,
+        progress: &Progress,
+    ) -> Result<bool> {
+        let Ok(labels) = textures
+            .gpu
+            .storage_buffer("labels", self.bands.bytes(textures.layout))
+        else {
             return textures.gpu.check().map(|()| false);
         };
         let Bands { pairs, count } = self.bands;
         // The visits on the way down record how the bands connect. On the way back up, all of a
         // band's connections are known, so its cells can be killed.
-        let visits = (0..count).map(|band| (band, false)).chain((0..count - 1).rev().map(|band| (band, true)));
+        let visits = (0..count)
+            .map(|band| (band, false))
+            .chain((0..count - 1).rev().map(|band| (band, true)));
         for (band, is_second_visit) in visits {
             progress.check()?;
             let kills = is_second_visit || band + 1 == count;
             let parameters = [band, is_second_visit.into(), condition.previous_pass];
-            self.queue_stages(textures, [&labels, condition.last_change], parameters, kills, pairs)?;
+            self.queue_stages(
+                textures,
+                [&labels, condition.last_change],
+                parameters,
+                kills,
+                pairs,
+            )?;
         }
         textures.flip();
         Ok(true)
@@ -106,7 +134,13 @@ impl Regions {
     /// first dispatch.
     pub fn warm_up(&self, textures: &mut Textures, last_change: &wgpu::Buffer) -> Result<()> {
         let no_labels = textures.gpu.storage_buffer("no labels", 4)?;
-        self.queue_stages(textures, [&no_labels, last_change], [self.bands.count, 0, 0], true, 1)
+        self.queue_stages(
+            textures,
+            [&no_labels, last_change],
+            [self.bands.count, 0, 0],
+            true,
+            1,
+        )
     }
 
     /// Queues the label and merge stages for one band, and the kill stage too if `kills` is set.
@@ -118,13 +152,23 @@ impl Regions {
         kills: bool,
         pairs: u32,
     ) -> Result<()> {
-        let resources: [Resource; 4] =
-            [(&textures.front).into(), labels.into(), last_change.into(), (&textures.back).into()];
+        let resources: [Resource; 4] = [
+            (&textures.front).into(),
+            labels.into(),
+            last_change.into(),
+            (&textures.back).into(),
+        ];
         let ([label, merge, kill], invocations) = (&self.kernels, pairs * textures.layout.stride);
-        textures.queue.dispatch(label.with(&resources[..3], &parameters), invocations)?;
-        textures.queue.dispatch(merge.with(&resources[..3], &parameters), invocations)?;
+        textures
+            .queue
+            .dispatch(label.with(&resources[..3], &parameters), invocations)?;
+        textures
+            .queue
+            .dispatch(merge.with(&resources[..3], &parameters), invocations)?;
         if kills {
-            textures.queue.dispatch(kill.with(&resources, &parameters), invocations)?;
+            textures
+                .queue
+                .dispatch(kill.with(&resources, &parameters), invocations)?;
         }
         Ok(())
     }

@@ -28,7 +28,8 @@ pub(super) struct SegmentKernel {
 impl SegmentKernel {
     /// Returns the number of segments that cover the board.
     pub fn segments(&self) -> u32 {
-        self.layout.invocations(self.tuning.span, self.tuning.segment_rows())
+        self.layout
+            .invocations(self.tuning.span, self.tuning.segment_rows())
     }
 
     /// Returns the parameters and the number of invocations of a pass over the whole board.
@@ -43,10 +44,19 @@ impl SegmentKernel {
         let invocations = match design {
             // Each row of segments has a halo lane at both ends, and so has each lane group. Halo
             // lanes only supply cells to their neighbours.
-            Design::SubgroupStreaming => (segments.div_ceil(stride) * (stride + 2)).div_ceil(lanes - 2) * lanes,
+            Design::SubgroupStreaming => {
+                (segments.div_ceil(stride) * (stride + 2)).div_ceil(lanes - 2) * lanes
+            }
             _ => segments * lanes,
         };
-        (SegmentParameters { segment_rows: self.tuning.segment_rows(), segments, ..Default::default() }, invocations)
+        (
+            SegmentParameters {
+                segment_rows: self.tuning.segment_rows(),
+                segments,
+                ..Default::default()
+            },
+            invocations,
+        )
     }
 
     /// Returns the parameters of a pass over the active tiles, and its number of invocations for
@@ -54,8 +64,16 @@ impl SegmentKernel {
     pub fn listed_pass(&self, tile_rows: u32) -> (SegmentParameters, u32) {
         let segment_rows = self.tuning.segment_rows().min(tile_rows);
         let tile_shift = (tile_rows / segment_rows).ilog2();
-        debug_assert!(self.tuning.span == 1 && segment_rows << tile_shift == tile_rows, "segments must make up a tile");
-        let parameters = SegmentParameters { segment_rows, is_listed: 1, tile_shift, ..Default::default() };
+        debug_assert!(
+            self.tuning.span == 1 && segment_rows << tile_shift == tile_rows,
+            "segments must make up a tile"
+        );
+        let parameters = SegmentParameters {
+            segment_rows,
+            is_listed: 1,
+            tile_shift,
+            ..Default::default()
+        };
         (parameters, self.tuning.lanes << tile_shift)
     }
 }

@@ -61,7 +61,15 @@ pub(super) struct GpuBoard {
 impl GpuBoard {
     pub fn new(textures: Textures, epochs: Epochs) -> Self {
         let (completion, summaries) = (Completion::Wait, Summaries::default());
-        Self { textures, epochs, lookback: None, lookback_epoch: 0, phase: 0, completion, summaries }
+        Self {
+            textures,
+            epochs,
+            lookback: None,
+            lookback_epoch: 0,
+            phase: 0,
+            completion,
+            summaries,
+        }
     }
 
     /// Replaces the record of epochs, and drops the summaries and the lookback's contents, which
@@ -74,7 +82,9 @@ impl GpuBoard {
 
     /// Numbers the epochs from 1 again, with an empty record.
     pub fn restart_epochs(&mut self) -> Result<()> {
-        self.epochs.empty_like(&self.textures.gpu).map(|epochs| self.replace_epochs(epochs))
+        self.epochs
+            .empty_like(&self.textures.gpu)
+            .map(|epochs| self.replace_epochs(epochs))
     }
 
     /// Notes that passes for this many generations have been queued.
@@ -94,24 +104,45 @@ impl GpuBoard {
 
     /// Submits a count of the board, and returns the pending read of its totals.
     fn queue_counting(&mut self) -> Result<LateRead> {
-        let (Textures { gpu, layout, front, queue, .. }, epochs) = (&mut self.textures, &self.epochs);
+        let (
+            Textures {
+                gpu,
+                layout,
+                front,
+                queue,
+                ..
+            },
+            epochs,
+        ) = (&mut self.textures, &self.epochs);
         let invocations = layout.invocations(1, COUNT_ROWS);
         let (counter, totals) = match &mut self.summaries.counter {
             Some(counter) => counter,
             empty => {
                 let counter = Kernel::new(gpu, count_shader(*layout, epochs.tile_rows), COUNT_ROWS);
-                empty.insert((counter, gpu.storage_buffer("totals", size_of::<[u64; 3]>() as u64)?))
+                empty.insert((
+                    counter,
+                    gpu.storage_buffer("totals", size_of::<[u64; 3]>() as u64)?,
+                ))
             }
         };
         let parts = match &mut self.summaries.parts[self.phase] {
             Some(parts) => parts,
-            empty => {
-                empty.insert(Summary { content: gpu.storage_buffer("counts", 16 * u64::from(invocations))?, epoch: 0 })
-            }
+            empty => empty.insert(Summary {
+                content: gpu.storage_buffer("counts", 16 * u64::from(invocations))?,
+                epoch: 0,
+            }),
         };
         queue.clear(totals)?;
-        let resources = [(&*front).into(), (&epochs.buffer).into(), (&*totals).into(), (&parts.content).into()];
-        queue.dispatch(counter.with(&resources, &epochs.since(parts.epoch)), invocations)?;
+        let resources = [
+            (&*front).into(),
+            (&epochs.buffer).into(),
+            (&*totals).into(),
+            (&parts.content).into(),
+        ];
+        queue.dispatch(
+            counter.with(&resources, &epochs.since(parts.epoch)),
+            invocations,
+        )?;
         parts.epoch = epochs.current;
         queue.read_soon(totals)
     }
@@ -119,8 +150,13 @@ impl GpuBoard {
 
 /// Decodes the struct `Counts` of `shaders/view/count.wgsl`.
 fn counts_from(words: &[u32]) -> Counts {
-    let [population, barriers, digest]: [u64; 3] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
-    Counts { population: population.into(), barriers, digest }
+    let [population, barriers, digest]: [u64; 3] =
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(words));
+    Counts {
+        population: population.into(),
+        barriers,
+        digest,
+    }
 }
 
 pub(super) fn count_shader(layout: Layout, tile_rows: u32) -> Shader {
@@ -128,7 +164,12 @@ pub(super) fn count_shader(layout: Layout, tile_rows: u32) -> Shader {
     shader.build("count", "view/count")
 }
 
-pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_earlier: bool) -> Shader {
+pub(super) fn downsample_shader(
+    layout: Layout,
+    tile_rows: u32,
+    level: u32,
+    has_earlier: bool,
+) -> Shader {
     summary_shader(layout, tile_rows)
         .constant("LEVEL", level)
         .constant("FIELD_LEVEL", level.min(4))
@@ -138,7 +179,9 @@ pub(super) fn downsample_shader(layout: Layout, tile_rows: u32, level: u32, has_
 
 impl Store for GpuBoard {
     fn cells(&mut self, progress: &Progress) -> Result<Cells> {
-        self.textures.download(self.extent(), progress).map(Cells::Finite)
+        self.textures
+            .download(self.extent(), progress)
+            .map(Cells::Finite)
     }
 
     fn extent(&self) -> Rect {
@@ -158,7 +201,11 @@ impl Store for GpuBoard {
 
     fn set_completion(&mut self, completion: Completion) -> Result<()> {
         let has_changed = std::mem::replace(&mut self.completion, completion) != completion;
-        if has_changed { self.end_of_work() } else { Ok(()) }
+        if has_changed {
+            self.end_of_work()
+        } else {
+            Ok(())
+        }
     }
 
     fn read(&mut self, area: Rect) -> Result<Board> {
@@ -167,40 +214,85 @@ impl Store for GpuBoard {
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
         let (textures, epochs) = (&mut self.textures, &self.epochs);
-        let Summaries { downsamplers, pictures, block_sums, .. } = &mut self.summaries;
-        let (earlier, side) = (self.lookback.as_ref().and_then(Lookback::earlier), 1u32 << blocks.level);
-        let (has_earlier, earlier) = (earlier.is_some(), earlier.unwrap_or(&textures.front).clone());
+        let Summaries {
+            downsamplers,
+            pictures,
+            block_sums,
+            ..
+        } = &mut self.summaries;
+        let (earlier, side) = (
+            self.lookback.as_ref().and_then(Lookback::earlier),
+            1u32 << blocks.level,
+        );
+        let (has_earlier, earlier) = (
+            earlier.is_some(),
+            earlier.unwrap_or(&textures.front).clone(),
+        );
         if blocks.level > block_sums::LEVEL {
             let sums = match &mut block_sums[usize::from(has_earlier)] {
                 Some(sums) => sums,
                 empty => empty.insert(BlockSums::new(textures, epochs.tile_rows, has_earlier)?),
             };
             let active = (&epochs.buffer, self.lookback_epoch);
-            return sums.downsample(textures, blocks, &earlier, active).map(Downsampled::Host);
+            return sums
+                .downsample(textures, blocks, &earlier, active)
+                .map(Downsampled::Host);
         }
-        let Textures { gpu, layout, front, queue, .. } = textures;
-        let downsampler = downsamplers.entry((blocks.level, has_earlier)).or_insert_with(|| {
-            let cost = side.min(layout.size.height) * (side / Layout::TEXEL_CELLS).clamp(1, layout.stride);
-            Kernel::new(gpu, downsample_shader(*layout, epochs.tile_rows, blocks.level, has_earlier), cost)
-        });
+        let Textures {
+            gpu,
+            layout,
+            front,
+            queue,
+            ..
+        } = textures;
+        let downsampler = downsamplers
+            .entry((blocks.level, has_earlier))
+            .or_insert_with(|| {
+                let cost = side.min(layout.size.height)
+                    * (side / Layout::TEXEL_CELLS).clamp(1, layout.stride);
+                Kernel::new(
+                    gpu,
+                    downsample_shader(*layout, epochs.tile_rows, blocks.level, has_earlier),
+                    cost,
+                )
+            });
         let key = (blocks, self.phase, has_earlier);
         let picture = match pictures.iter().position(|(kept, _)| *kept == key) {
             Some(index) => pictures.remove(index).1,
-            None => Summary { content: Picture::new(gpu, [blocks.columns, blocks.rows])?, epoch: 0 },
+            None => Summary {
+                content: Picture::new(gpu, [blocks.columns, blocks.rows])?,
+                epoch: 0,
+            },
         };
 
         let origin = [blocks.x as u32 / Layout::TEXEL_CELLS, blocks.y as u32];
-        let parameters = [origin, [blocks.columns, blocks.rows], [epochs.since(picture.epoch), self.lookback_epoch]];
-        let resources =
-            [(&*front).into(), (&epochs.buffer).into(), (&earlier).into(), (&*picture.content.texture).into()];
-        let invocations = blocks.columns.div_ceil((Layout::TEXEL_CELLS / side).max(1)) * blocks.rows;
+        let parameters = [
+            origin,
+            [blocks.columns, blocks.rows],
+            [epochs.since(picture.epoch), self.lookback_epoch],
+        ];
+        let resources = [
+            (&*front).into(),
+            (&epochs.buffer).into(),
+            (&earlier).into(),
+            (&*picture.content.texture).into(),
+        ];
+        let invocations =
+            blocks.columns.div_ceil((Layout::TEXEL_CELLS / side).max(1)) * blocks.rows;
         queue.dispatch(downsampler.with(&resources, &parameters), invocations)?;
 
         if pictures.len() == PICTURES_KEPT {
             pictures.remove(0);
         }
-        pictures.push((key, Summary { content: picture.content.clone(), epoch: epochs.current }));
-        self.end_of_work().map(|()| Downsampled::Device(picture.content))
+        pictures.push((
+            key,
+            Summary {
+                content: picture.content.clone(),
+                epoch: epochs.current,
+            },
+        ));
+        self.end_of_work()
+            .map(|()| Downsampled::Device(picture.content))
     }
 
     fn has_lookback(&mut self) -> bool {

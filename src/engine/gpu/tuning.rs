@@ -56,8 +56,13 @@ pub(crate) enum Design {
 }
 
 impl Design {
-    pub const ALL: [Self; 5] =
-        [Self::Streaming, Self::SubgroupStreaming, Self::Short, Self::SubgroupTile, Self::WorkgroupTile];
+    pub const ALL: [Self; 5] = [
+        Self::Streaming,
+        Self::SubgroupStreaming,
+        Self::Short,
+        Self::SubgroupTile,
+        Self::WorkgroupTile,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -96,8 +101,20 @@ pub(crate) struct Tuning {
 
 impl std::fmt::Display for Tuning {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { design, depth, span, rows, lanes, workgroup, .. } = self;
-        write!(f, "{}, fuse {depth}, {span} x {rows} texels, groups of {workgroup}", design.name())?;
+        let Self {
+            design,
+            depth,
+            span,
+            rows,
+            lanes,
+            workgroup,
+            ..
+        } = self;
+        write!(
+            f,
+            "{}, fuse {depth}, {span} x {rows} texels, groups of {workgroup}",
+            design.name()
+        )?;
         if *lanes > 1 {
             write!(f, ", {lanes} lanes")?;
         }
@@ -120,7 +137,11 @@ impl Tuning {
     /// Returns the number of rows that a segment of a full pass has results for, without its
     /// margins.
     pub fn segment_rows(self) -> u32 {
-        if self.design.is_register_tile() { self.lanes * self.rows - 2 * self.depth } else { self.rows }
+        if self.design.is_register_tile() {
+            self.lanes * self.rows - 2 * self.depth
+        } else {
+            self.rows
+        }
     }
 
     /// Returns about how many texels' worth of work an invocation does under Conway's rule.

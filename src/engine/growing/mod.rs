@@ -9,7 +9,9 @@
 
 mod packed;
 
-use super::{Counts, Downsampled, Engine, EngineOptions, LifeEngine, Simulation, Steps, Store, Work};
+use super::{
+    Counts, Downsampled, Engine, EngineOptions, LifeEngine, Simulation, Steps, Store, Work,
+};
 use crate::board::downsample::{Blocks, share_byte};
 use crate::board::hash::combine;
 use crate::board::{Board, Rect};
@@ -44,7 +46,9 @@ pub(super) struct Growing {
 /// Returns how many dead cells a new board has around the cells of `region`.
 fn margin(region: &Region, rule: Rule) -> i128 {
     let [width, height] = region.sides();
-    LEAST_MARGIN.max(LEAST_GENERATIONS * i128::from(rule.requirements().range)).max(width.min(height) / 4)
+    LEAST_MARGIN
+        .max(LEAST_GENERATIONS * i128::from(rule.requirements().range))
+        .max(width.min(height) / 4)
 }
 
 /// Returns the region of a new board around `cells`, or refuses one that is too large.
@@ -74,11 +78,19 @@ fn start(
     let frame = frame_around(&cells.region, rule)?;
     options.check_fits(frame.size()?, rule, Edges::Dead)?;
     let PackedBoard { board, region } = cells.repacked(frame)?;
-    Ok((Simulation::start(World::new(board, rule, Edges::Dead)?, options, progress)?, region))
+    Ok((
+        Simulation::start(World::new(board, rule, Edges::Dead)?, options, progress)?,
+        region,
+    ))
 }
 
 impl Growing {
-    pub fn new(pattern: &Pattern, rule: Rule, options: &EngineOptions, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        pattern: &Pattern,
+        rule: Rule,
+        options: &EngineOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
         if pattern.population()? > MAX_CELLS as u128 {
             return Err(too_large(rule, "has more"));
         }
@@ -105,7 +117,11 @@ impl Growing {
     /// Takes the frame, after replacing the board if the cells have come near its edges.
     fn take_frame(&mut self, progress: &Progress) -> Result<Region> {
         let (rule, cells) = (self.inner.rule, &self.now.region);
-        if let Some(frame) = self.frame.take().filter(|frame| cells.room_within(frame) >= margin(cells, rule) / 2) {
+        if let Some(frame) = self
+            .frame
+            .take()
+            .filter(|frame| cells.room_within(frame) >= margin(cells, rule) / 2)
+        {
             return Ok(frame);
         }
         let (inner, frame) = start(&self.now, rule, &self.options, progress)?;
@@ -116,8 +132,12 @@ impl Growing {
     /// Runs the inner board, and reads its cells back into `now`. After a failure, `now` is still
     /// valid, and the next run rebuilds the board from it.
     fn run(&mut self, frame: Region, generations: u128, progress: &Progress) -> Result<()> {
-        self.inner.advance_with_progress(generations, &progress.uncounted())?;
-        let whole = PackedBoard { board: self.inner.store().read(frame.size()?.rect())?, region: frame };
+        self.inner
+            .advance_with_progress(generations, &progress.uncounted())?;
+        let whole = PackedBoard {
+            board: self.inner.store().read(frame.size()?.rect())?,
+            region: frame,
+        };
         let before = std::mem::replace(&mut self.now, whole.trimmed()?);
         self.frame = Some(whole.region);
         self.work.add(self.inner.work().awake_share(), generations);
@@ -134,7 +154,10 @@ impl Growing {
 
     /// Returns the cells of two generations ago, if they are known.
     fn earlier(&self) -> Option<&PackedBoard> {
-        self.lookback.as_ref().filter(|lookback| lookback.len() == 2).and_then(VecDeque::front)
+        self.lookback
+            .as_ref()
+            .filter(|lookback| lookback.len() == 2)
+            .and_then(VecDeque::front)
     }
 }
 
@@ -147,12 +170,20 @@ impl Engine for Growing {
                 steps.complete(steps.left() - 2);
             }
             let singles = if self.lookback.is_some() { 2 } else { 0 };
-            let (frame, range) = (self.take_frame(steps.progress)?, u128::from(self.inner.rule.requirements().range));
+            let (frame, range) = (
+                self.take_frame(steps.progress)?,
+                u128::from(self.inner.rule.requirements().range),
+            );
             // Nothing can reach an edge of the board, or a seam within it, in this many
             // generations.
             let room = self.now.region.room_within(&frame) as u128 / range;
             let cost = u128::from(frame.size()?.area()) * range;
-            let generations = steps.left().saturating_sub(singles).min(room).min(UNINTERRUPTED / cost).max(1);
+            let generations = steps
+                .left()
+                .saturating_sub(singles)
+                .min(room)
+                .min(UNINTERRUPTED / cost)
+                .max(1);
             self.run(frame, generations, steps.progress)?;
             steps.complete(generations);
         }
@@ -160,17 +191,29 @@ impl Engine for Growing {
     }
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        let written = PackedBoard { board: source.try_clone()?, region: source.size().at(x, y).into() };
+        let written = PackedBoard {
+            board: source.try_clone()?,
+            region: source.size().at(x, y).into(),
+        };
         // Dead cells that are written far away need no board.
-        let occupied = [&self.now, &written].into_iter().filter(|cells| cells.board.bounds().is_some());
-        let Some(region) = occupied.map(PackedBoard::occupied).reduce(|one, other| one.union(&other)) else {
+        let occupied = [&self.now, &written]
+            .into_iter()
+            .filter(|cells| cells.board.bounds().is_some());
+        let Some(region) = occupied
+            .map(PackedBoard::occupied)
+            .reduce(|one, other| one.union(&other))
+        else {
             return Ok(());
         };
         frame_around(&region, self.inner.rule)?;
         let mut cells = self.now.repacked(region)?;
         cells.paste(&written)?;
         let now = cells.trimmed()?;
-        if let Some(frame) = self.frame.take().filter(|frame| now.region.room_within(frame) >= 0) {
+        if let Some(frame) = self
+            .frame
+            .take()
+            .filter(|frame| now.region.room_within(frame) >= 0)
+        {
             written.for_each_part_in(&frame, |part, x, y| self.inner.write(part, x, y))?;
             self.frame = Some(frame);
         }
@@ -212,7 +255,11 @@ impl Store for Growing {
     fn counts(&mut self) -> Result<Counts> {
         let PackedBoard { board, region } = &self.now;
         let digest = combine([board.hash(), rustc_hash::FxBuildHasher.hash_one(region)]);
-        Ok(Counts { population: board.population().into(), barriers: 0, digest })
+        Ok(Counts {
+            population: board.population().into(),
+            barriers: 0,
+            digest,
+        })
     }
 
     fn read(&mut self, area: Rect) -> Result<Board> {
@@ -224,27 +271,45 @@ impl Store for Growing {
         /// up from these, so that no copy is much larger than the pattern.
         const MAX_LEVEL: u32 = 7;
         let mut sums = vec![[0f32; 4]; blocks.len()];
-        let region = self.earlier().map_or(self.now.region.clone(), |earlier| earlier.region.union(&self.now.region));
-        for visible in region.rects().filter_map(|area| area.intersection(blocks.rect())) {
+        let region = self.earlier().map_or(self.now.region.clone(), |earlier| {
+            earlier.region.union(&self.now.region)
+        });
+        for visible in region
+            .rects()
+            .filter_map(|area| area.intersection(blocks.rect()))
+        {
             let parts = Blocks::covering(visible, blocks.level.min(MAX_LEVEL));
             // The parts may reach into a neighbouring rectangle, whose cells must not count twice.
             let read = |cells: &PackedBoard| cells.repacked(visible.into())?.read(parts.rect());
             let earlier = self.earlier().map(read).transpose()?;
-            let shares =
-                read(&self.now)?.downsample(Blocks { x: 0, y: 0, ..parts }, earlier.as_ref().map(Board::alive));
-            let weight =
-                (0.25f32.powi((blocks.level - parts.level) as i32) / f32::from(u8::MAX)).max(f32::MIN_POSITIVE);
-            let index = |start: i128, part: usize| ((start + ((part as i128) << parts.level)) >> blocks.level) as usize;
+            let shares = read(&self.now)?.downsample(
+                Blocks {
+                    x: 0,
+                    y: 0,
+                    ..parts
+                },
+                earlier.as_ref().map(Board::alive),
+            );
+            let weight = (0.25f32.powi((blocks.level - parts.level) as i32) / f32::from(u8::MAX))
+                .max(f32::MIN_POSITIVE);
+            let index = |start: i128, part: usize| {
+                ((start + ((part as i128) << parts.level)) >> blocks.level) as usize
+            };
             for (row, shares) in shares.chunks(parts.columns as usize).enumerate() {
                 let sums = &mut sums[index(parts.y - blocks.y, row) * blocks.columns as usize..];
                 for (column, share) in shares.iter().enumerate() {
-                    for (sum, &channel) in sums[index(parts.x - blocks.x, column)].iter_mut().zip(share) {
+                    for (sum, &channel) in sums[index(parts.x - blocks.x, column)]
+                        .iter_mut()
+                        .zip(share)
+                    {
                         *sum += f32::from(channel) * weight;
                     }
                 }
             }
         }
-        Ok(Downsampled::Host(sums.into_iter().map(|sum| sum.map(share_byte)).collect()))
+        Ok(Downsampled::Host(
+            sums.into_iter().map(|sum| sum.map(share_byte)).collect(),
+        ))
     }
 
     fn has_lookback(&mut self) -> bool {

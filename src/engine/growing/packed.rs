@@ -57,12 +57,21 @@ impl Axis {
 
     /// Lists each span with the board's column or row at which it starts.
     fn placed(&self) -> impl Iterator<Item = (i128, &Range<i128>)> {
-        self.0.iter().scan(0, |offset, span| Some((std::mem::replace(offset, *offset + span.end - span.start), span)))
+        self.0.iter().scan(0, |offset, span| {
+            Some((
+                std::mem::replace(offset, *offset + span.end - span.start),
+                span,
+            ))
+        })
     }
 
     /// Lists the runs of columns or rows that this axis shares with `other`.
     fn overlaps(&self, other: &Self) -> Vec<Overlap> {
-        let (mut overlaps, mut ours, mut theirs) = (Vec::new(), self.placed().peekable(), other.placed().peekable());
+        let (mut overlaps, mut ours, mut theirs) = (
+            Vec::new(),
+            self.placed().peekable(),
+            other.placed().peekable(),
+        );
         while let (Some(&(from, one)), Some(&(to, another))) = (ours.peek(), theirs.peek()) {
             let (start, end) = (one.start.max(another.start), one.end.min(another.end));
             if start < end {
@@ -85,8 +94,12 @@ impl Axis {
     /// outside the frame.
     fn room_within(&self, frame: &Self) -> i128 {
         let room = |span: &Range<i128>| {
-            let around = frame.0.get(frame.0.partition_point(|outer| outer.end < span.end));
-            around.map_or(-1, |outer| (span.start - outer.start).min(outer.end - span.end))
+            let around = frame
+                .0
+                .get(frame.0.partition_point(|outer| outer.end < span.end));
+            around.map_or(-1, |outer| {
+                (span.start - outer.start).min(outer.end - span.end)
+            })
         };
         self.0.iter().map(room).fold(i128::MAX, i128::min)
     }
@@ -95,8 +108,14 @@ impl Axis {
     fn of_positions(&self, positions: impl Iterator<Item = i128>) -> Self {
         let mut spans = self.placed().peekable();
         Self::joining(positions.filter_map(|position| {
-            while spans.next_if(|(offset, span)| offset + span.end - span.start <= position).is_some() {}
-            spans.peek().map(|(offset, span)| span.start + position - offset).map(|at| at..at + 1)
+            while spans
+                .next_if(|(offset, span)| offset + span.end - span.start <= position)
+                .is_some()
+            {}
+            spans
+                .peek()
+                .map(|(offset, span)| span.start + position - offset)
+                .map(|at| at..at + 1)
         }))
     }
 }
@@ -136,25 +155,40 @@ impl Region {
     }
 
     pub fn bounds(&self) -> Rect {
-        let [(x, right), (y, bottom)] = self.0.each_ref().map(|axis| (axis.0[0].start, axis.0[axis.0.len() - 1].end));
-        Rect { x, y, width: right - x, height: bottom - y }
+        let [(x, right), (y, bottom)] = self
+            .0
+            .each_ref()
+            .map(|axis| (axis.0[0].start, axis.0[axis.0.len() - 1].end));
+        Rect {
+            x,
+            y,
+            width: right - x,
+            height: bottom - y,
+        }
     }
 
     pub fn grown(&self, margin: i128) -> Self {
-        Self(
-            self.0
-                .each_ref()
-                .map(|axis| Axis::joining(axis.0.iter().map(|span| span.start - margin..span.end + margin))),
-        )
+        Self(self.0.each_ref().map(|axis| {
+            Axis::joining(
+                axis.0
+                    .iter()
+                    .map(|span| span.start - margin..span.end + margin),
+            )
+        }))
     }
 
     pub fn union(&self, other: &Self) -> Self {
-        Self([0, 1].map(|axis| Axis::joining(self.0[axis].0.iter().chain(&other.0[axis].0).cloned())))
+        Self(
+            [0, 1]
+                .map(|axis| Axis::joining(self.0[axis].0.iter().chain(&other.0[axis].0).cloned())),
+        )
     }
 
     /// Returns how far the region could grow within `frame`. That is negative if it does not fit.
     pub fn room_within(&self, frame: &Self) -> i128 {
-        self.0[0].room_within(&frame.0[0]).min(self.0[1].room_within(&frame.0[1]))
+        self.0[0]
+            .room_within(&frame.0[0])
+            .min(self.0[1].room_within(&frame.0[1]))
     }
 
     /// Lists the rectangles of the plane that make up the region.
@@ -166,7 +200,9 @@ impl Region {
             width: x.end - x.start,
             height: y.end - y.start,
         };
-        rows.0.iter().flat_map(move |y| columns.0.iter().map(move |x| rect(x, y)))
+        rows.0
+            .iter()
+            .flat_map(move |y| columns.0.iter().map(move |x| rect(x, y)))
     }
 }
 
@@ -178,15 +214,25 @@ pub(super) struct PackedBoard {
 
 impl PackedBoard {
     pub fn of_pattern(pattern: &Pattern, region: Region) -> Result<Self> {
-        let mut packed = Self { board: Board::new(region.size()?)?, region: region.clone() };
+        let mut packed = Self {
+            board: Board::new(region.size()?)?,
+            region: region.clone(),
+        };
         for area in region.rects() {
-            packed.paste(&Self { board: pattern.crop(area)?, region: area.into() })?;
+            packed.paste(&Self {
+                board: pattern.crop(area)?,
+                region: area.into(),
+            })?;
         }
         Ok(packed)
     }
 
     pub fn to_pattern(&self) -> Result<Pattern> {
-        Pattern::from_boards(self.region.rects().map(|area| Ok((self.read(area)?, area.x, area.y))))
+        Pattern::from_boards(
+            self.region
+                .rects()
+                .map(|area| Ok((self.read(area)?, area.x, area.y))),
+        )
     }
 
     /// Calls `write` with each part of this board that also lies in `other`, and with that part's
@@ -197,8 +243,20 @@ impl PackedBoard {
         mut write: impl FnMut(&Board, i128, i128) -> Result<()>,
     ) -> Result<()> {
         let [columns, rows] = [0, 1].map(|axis| self.region.0[axis].overlaps(&other.0[axis]));
-        for (x, y) in rows.iter().flat_map(|y| columns.iter().map(move |x| (x, y))) {
-            write(&self.board.crop(Rect { x: x.from, y: y.from, width: x.length, height: y.length })?, x.to, y.to)?;
+        for (x, y) in rows
+            .iter()
+            .flat_map(|y| columns.iter().map(move |x| (x, y)))
+        {
+            write(
+                &self.board.crop(Rect {
+                    x: x.from,
+                    y: y.from,
+                    width: x.length,
+                    height: y.length,
+                })?,
+                x.to,
+                y.to,
+            )?;
         }
         Ok(())
     }
@@ -209,11 +267,22 @@ impl PackedBoard {
 
     /// Returns the same cells on a board of another region.
     pub fn repacked(&self, region: Region) -> Result<Self> {
-        if [&self.region, &region].iter().all(|region| region.rects().nth(1).is_none()) {
+        if [&self.region, &region]
+            .iter()
+            .all(|region| region.rects().nth(1).is_none())
+        {
             let origin = self.region.bounds();
-            return Ok(Self { board: self.board.crop(region.bounds().shifted(-origin.x, -origin.y))?, region });
+            return Ok(Self {
+                board: self
+                    .board
+                    .crop(region.bounds().shifted(-origin.x, -origin.y))?,
+                region,
+            });
         }
-        let mut packed = Self { board: Board::new(region.size()?)?, region };
+        let mut packed = Self {
+            board: Board::new(region.size()?)?,
+            region,
+        };
         packed.paste(self)?;
         Ok(packed)
     }
@@ -236,9 +305,13 @@ impl PackedBoard {
             }
             rows.extend((any != 0).then_some(i128::from(y)));
         }
-        let columns =
-            (0..).zip(columns).flat_map(|(index, word)| set_bits(word).map(move |bit| index * 64 + i128::from(bit)));
-        Region([self.region.0[0].of_positions(columns), self.region.0[1].of_positions(rows.into_iter())])
+        let columns = (0..)
+            .zip(columns)
+            .flat_map(|(index, word)| set_bits(word).map(move |bit| index * 64 + i128::from(bit)));
+        Region([
+            self.region.0[0].of_positions(columns),
+            self.region.0[1].of_positions(rows.into_iter()),
+        ])
     }
 
     /// Returns the same cells on a board of the smallest region.

@@ -38,7 +38,9 @@ impl Stepper<'_> {
     /// nine squares are only cropped to their middles, and the last four do all the advancing.
     fn compute(&mut self, children: Quad, level: u32, step: u32) -> Option<Id> {
         if level == LEAF_LEVEL + 1 {
-            let middle = self.rule.future(children.map(|id| self.forest.leaf(id)), 1 << step);
+            let middle = self
+                .rule
+                .future(children.map(|id| self.forest.leaf(id)), 1 << step);
             return Some(self.forest.add_leaf(middle));
         }
         if self.forest.len() > self.max_squares || self.progress.is_cancelled() {
@@ -55,14 +57,27 @@ impl Stepper<'_> {
         let [a, b, c, d, e, f, g, h, i] = if step == level - 2 {
             let [north, west, centre, east, south] = self.forest.join_all(between);
             self.futures(
-                [children[0], north, children[1], west, centre, east, children[2], south, children[3]],
+                [
+                    children[0],
+                    north,
+                    children[1],
+                    west,
+                    centre,
+                    east,
+                    children[2],
+                    south,
+                    children[3],
+                ],
                 level - 1,
             )?
         } else {
             let [north, west, centre, east, south] = between;
-            [nw, north, ne, west, centre, east, sw, south, se].map(|quad| self.forest.middle(quad, level - 2))
+            [nw, north, ne, west, centre, east, sw, south, se]
+                .map(|quad| self.forest.middle(quad, level - 2))
         };
-        let halfway = self.forest.join_all([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
+        let halfway =
+            self.forest
+                .join_all([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
         let quarters = self.futures(halfway, level - 1)?;
         Some(self.forest.join(quarters))
     }

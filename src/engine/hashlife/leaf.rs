@@ -15,17 +15,36 @@ pub(super) struct LeafRule {
 
 impl LeafRule {
     pub fn new(rule: TwoStateRule, simd: InstructionSet) -> Self {
-        Self { logic: Logic::new(rule), simd }
+        Self {
+            logic: Logic::new(rule),
+            simd,
+        }
     }
 
     /// Returns the middle 16 x 16 cells of four leaves after 1 to 8 generations.
     #[inline]
     pub fn future(&self, leaves: [&Leaf; 4], generations: u32) -> Leaf {
         match &self.logic {
-            Logic::Conway => self.simd.run(Patch { leaves, generations, circuit: Conway }),
-            Logic::Seeds => self.simd.run(Patch { leaves, generations, circuit: Seeds }),
-            &Logic::Polynomial(circuit) => self.simd.run(Patch { leaves, generations, circuit }),
-            Logic::Gates(gates) => self.simd.run(Patch { leaves, generations, circuit: &**gates }),
+            Logic::Conway => self.simd.run(Patch {
+                leaves,
+                generations,
+                circuit: Conway,
+            }),
+            Logic::Seeds => self.simd.run(Patch {
+                leaves,
+                generations,
+                circuit: Seeds,
+            }),
+            &Logic::Polynomial(circuit) => self.simd.run(Patch {
+                leaves,
+                generations,
+                circuit,
+            }),
+            Logic::Gates(gates) => self.simd.run(Patch {
+                leaves,
+                generations,
+                circuit: &**gates,
+            }),
         }
     }
 }
@@ -59,7 +78,8 @@ impl<C: Circuit> SimdJob for Patch<'_, C> {
             for row in 0..4 {
                 for lane in 0..8 {
                     let cells = rows[row][lane];
-                    [ones[row + 1][lane], twos[row + 1][lane]] = Bits::add(cells << 1, cells >> 1, cells);
+                    [ones[row + 1][lane], twos[row + 1][lane]] =
+                        Bits::add(cells << 1, cells >> 1, cells);
                 }
             }
             // The outermost cells come out wrong, but their errors do not reach the middle in time.
@@ -90,7 +110,8 @@ impl SimdJob for Patch<'_, &Gates> {
     #[inline(always)]
     fn run<V: Vector>(self) -> Leaf {
         let [nw, ne, sw, se] = self.leaves;
-        let joined = |west: &Leaf, east: &Leaf, y: usize| u32::from(west[y]) | u32::from(east[y]) << 16;
+        let joined =
+            |west: &Leaf, east: &Leaf, y: usize| u32::from(west[y]) | u32::from(east[y]) << 16;
         // There is an extra row at each end. Its cells are wrong, but the errors do not reach the
         // middle in time.
         let mut rows = [0u32; 34];
@@ -100,7 +121,9 @@ impl SimdJob for Patch<'_, &Gates> {
         }
         let mut slots = vec![[0u32; 32]; self.circuit.slots];
         for _ in 0..self.generations {
-            for (above, [west, middle, east]) in slots.as_chunks_mut::<3>().0[..3].iter_mut().enumerate() {
+            for (above, [west, middle, east]) in
+                slots.as_chunks_mut::<3>().0[..3].iter_mut().enumerate()
+            {
                 middle.copy_from_slice(&rows[above..above + 32]);
                 *west = middle.map(|cells| cells << 1);
                 *east = middle.map(|cells| cells >> 1);

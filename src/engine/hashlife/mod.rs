@@ -43,7 +43,8 @@ impl Hashlife {
     pub fn new(pattern: Pattern, rule: TwoStateRule, bytes: Option<u64>) -> Self {
         let free = memory::available().saturating_add(pattern.bytes() as u64);
         let bytes = bytes.map_or(free / 2, |bytes| bytes.min(free));
-        let max_squares = (bytes / Forest::BYTES_PER_SQUARE as u64).min(Forest::MAX_SQUARES as u64) as usize;
+        let max_squares =
+            (bytes / Forest::BYTES_PER_SQUARE as u64).min(Forest::MAX_SQUARES as u64) as usize;
         Self {
             store: HostPattern::new(pattern),
             rule: LeafRule::new(rule, InstructionSet::best()),
@@ -62,7 +63,13 @@ impl Hashlife {
         while root.level < step + 3 {
             root = root.expanded(forest)?;
         }
-        let mut stepper = Stepper { forest, rule: &self.rule, step, max_squares: self.max_squares, progress };
+        let mut stepper = Stepper {
+            forest,
+            rule: &self.rule,
+            step,
+            max_squares: self.max_squares,
+            progress,
+        };
         let future = stepper.future(root.id, root.level);
         Ok(future.map(|id| Square::root(id, root.level - 1).trimmed(forest)))
     }
@@ -70,7 +77,9 @@ impl Hashlife {
     /// Advances the pattern and its lookback (the cells of two generations ago) by 2^`step`
     /// generations. Returns false, and moves neither, if either step is given up.
     fn try_step(&mut self, step: u32, progress: &Progress) -> Result<bool> {
-        let Some(root) = self.stepped(self.store.pattern.root, step, progress)? else { return Ok(false) };
+        let Some(root) = self.stepped(self.store.pattern.root, step, progress)? else {
+            return Ok(false);
+        };
         self.store.lookback = match self.store.lookback {
             Some((lookback, 2)) => match self.stepped(lookback, step, progress)? {
                 None => return Ok(false),
@@ -87,11 +96,14 @@ impl Hashlife {
     fn collect_garbage(&mut self, mut keep_futures: bool) {
         loop {
             let HostPattern { pattern, lookback } = &mut self.store;
-            let mut roots: Vec<_> = [Some(&mut pattern.root), lookback.as_mut().map(|(root, _)| root)]
-                .into_iter()
-                .flatten()
-                .map(|root| &mut root.id)
-                .collect();
+            let mut roots: Vec<_> = [
+                Some(&mut pattern.root),
+                lookback.as_mut().map(|(root, _)| root),
+            ]
+            .into_iter()
+            .flatten()
+            .map(|root| &mut root.id)
+            .collect();
             pattern.forest.collect_garbage(&mut roots, keep_futures);
             self.survivors = pattern.forest.len();
             if !std::mem::take(&mut keep_futures) || self.survivors < self.max_squares / 2 {
@@ -105,7 +117,9 @@ impl Hashlife {
         let (pattern, bound) = (bytes(self.survivors), bytes(self.max_squares));
         Error::new(
             Cause::HashlifeMemoryBound,
-            format!("the pattern does not fit in memory: it takes {pattern} before a step, and the bound is {bound}"),
+            format!(
+                "the pattern does not fit in memory: it takes {pattern} before a step, and the bound is {bound}"
+            ),
         )
     }
 }
@@ -116,10 +130,15 @@ impl Engine for Hashlife {
         let mut failures = 0;
         while steps.has_more()? {
             let is_lookback_starting = self.store.lookback.is_some_and(|(_, lag)| lag < 2);
-            let step = if is_lookback_starting { 0 } else { steps.left().ilog2().min(self.reach) };
+            let step = if is_lookback_starting {
+                0
+            } else {
+                steps.left().ilog2().min(self.reach)
+            };
             let before = self.store.pattern.forest.len();
             if self.try_step(step, progress)? {
-                let had_spare_memory = self.store.pattern.forest.len() - before < self.max_squares / 4;
+                let had_spare_memory =
+                    self.store.pattern.forest.len() - before < self.max_squares / 4;
                 // Steps of 1, 1, 2, 4, ... end exactly on a power of two.
                 let keeps_powers = steps.left() < generations || generations == 1 << step;
                 if step == self.reach && step < MAX_STEP && had_spare_memory && keeps_powers {
@@ -149,7 +168,9 @@ impl Engine for Hashlife {
 
     fn store(&mut self) -> &mut dyn Store {
         // Edits and views make garbage too.
-        if self.store.pattern.forest.len() > self.max_squares.max(self.survivors + self.survivors / 4) {
+        if self.store.pattern.forest.len()
+            > self.max_squares.max(self.survivors + self.survivors / 4)
+        {
             self.collect_garbage(true);
         }
         &mut self.store

@@ -33,7 +33,8 @@ impl Grid {
         for (y, row) in (0..size.height).zip(cells.chunks_mut(pitch).skip(1)) {
             for (x, cell) in (0..size.width).zip(&mut row[1..]) {
                 let is_barrier = board.barriers().is_some_and(|barriers| barriers.get(x, y));
-                *cell = [DEAD, ALIVE, BARRIER][usize::from(board.alive().get(x, y)) + 2 * usize::from(is_barrier)];
+                *cell = [DEAD, ALIVE, BARRIER]
+                    [usize::from(board.alive().get(x, y)) + 2 * usize::from(is_barrier)];
             }
         }
         Ok(Self { cells, pitch, rule })
@@ -46,30 +47,49 @@ impl Grid {
 
     fn neighbours(&self, index: usize) -> [usize; 8] {
         let (above, below) = (index - self.pitch, index + self.pitch);
-        [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
+        [
+            above - 1,
+            above,
+            above + 1,
+            index - 1,
+            index + 1,
+            below - 1,
+            below,
+            below + 1,
+        ]
     }
 
     fn touches(&self, index: usize, kind: u8) -> bool {
-        self.neighbours(index).iter().any(|&neighbour| self.cells[neighbour] == kind)
+        self.neighbours(index)
+            .iter()
+            .any(|&neighbour| self.cells[neighbour] == kind)
     }
 
     /// Returns whether this cell would die beside a dead one, which is the puzzle's rule 1.
     fn is_mortal(&self, index: usize) -> bool {
         self.cells[index] == ALIVE
-            || self.rule == BarrierRule::Porous && self.cells[index] == BARRIER && !self.touches(index, NOTHING)
+            || self.rule == BarrierRule::Porous
+                && self.cells[index] == BARRIER
+                && !self.touches(index, NOTHING)
     }
 
     /// Returns whether this cell dies because eight barriers enclose it, which is the puzzle's rule
     /// 2.
     fn is_enclosed(&self, index: usize) -> bool {
-        let is_erodible =
-            self.cells[index] == BARRIER || self.rule == BarrierRule::Smother && self.cells[index] == ALIVE;
-        is_erodible && self.neighbours(index).iter().all(|&neighbour| self.cells[neighbour] == BARRIER)
+        let is_erodible = self.cells[index] == BARRIER
+            || self.rule == BarrierRule::Smother && self.cells[index] == ALIVE;
+        is_erodible
+            && self
+                .neighbours(index)
+                .iter()
+                .all(|&neighbour| self.cells[neighbour] == BARRIER)
     }
 
     /// Plays one turn. Returns whether anything died.
     fn turn(&mut self) -> bool {
-        let dies = |&index: &usize| self.is_mortal(index) && self.touches(index, DEAD) || self.is_enclosed(index);
+        let dies = |&index: &usize| {
+            self.is_mortal(index) && self.touches(index, DEAD) || self.is_enclosed(index)
+        };
         let dying: Vec<usize> = (0..self.cells.len()).filter(dies).collect();
         dying.iter().for_each(|&index| self.cells[index] = DEAD);
         !dying.is_empty()
@@ -77,11 +97,18 @@ impl Grid {
 
     /// Reaches the fixed point in O(cells), and calls `on_death` with the index and the turn of
     /// each cell that dies. Returns the last turn in which anything died.
-    pub fn search(&mut self, progress: &Progress, mut on_death: impl FnMut(usize, u64)) -> Result<u64> {
+    pub fn search(
+        &mut self,
+        progress: &Progress,
+        mut on_death: impl FnMut(usize, u64),
+    ) -> Result<u64> {
         // Enclosed cells can die only in the first turn, because barriers never come back.
-        let mut smothered: Vec<usize> = (0..self.cells.len()).filter(|&index| self.is_enclosed(index)).collect();
+        let mut smothered: Vec<usize> = (0..self.cells.len())
+            .filter(|&index| self.is_enclosed(index))
+            .collect();
         let spreads = |&index: &usize| {
-            self.cells[index] == DEAD && (self.rule == BarrierRule::Porous || self.touches(index, ALIVE))
+            self.cells[index] == DEAD
+                && (self.rule == BarrierRule::Porous || self.touches(index, ALIVE))
         };
         let mut queue: VecDeque<usize> = (0..self.cells.len()).filter(spreads).collect();
         let mut turn = 1;
@@ -113,7 +140,12 @@ impl Grid {
     /// Clears the cells of `board` that are dead in this grid.
     fn apply_to(&self, board: &mut Board) {
         for (y, row) in (0..board.size().height).zip(self.cells.chunks(self.pitch).skip(1)) {
-            let dead_among = |cells: &[u8]| (0..).zip(cells).map(|(bit, &cell)| u64::from(cell == DEAD) << bit).sum();
+            let dead_among = |cells: &[u8]| {
+                (0..)
+                    .zip(cells)
+                    .map(|(bit, &cell)| u64::from(cell == DEAD) << bit)
+                    .sum()
+            };
             let dead: Vec<u64> = row[1..self.pitch - 1].chunks(64).map(dead_among).collect();
             board.kill_in_row(y, &dead);
         }
@@ -129,7 +161,11 @@ pub(super) struct Barrier {
 
 impl Barrier {
     pub fn new(board: Board, rule: BarrierRule) -> Self {
-        Self { store: HostBoard::new(board), rule, flood: Flood::default() }
+        Self {
+            store: HostBoard::new(board),
+            rule,
+            flood: Flood::default(),
+        }
     }
 }
 
@@ -160,7 +196,10 @@ impl FloodEngine for Barrier {
         let mut grid = Grid::new(&self.store.board, self.rule)?;
         let turns = grid.search(progress, |_, _| {})?;
         grid.apply_to(&mut self.store.board);
-        self.flood = Flood { passes: self.flood.passes + 1, is_settled: true };
+        self.flood = Flood {
+            passes: self.flood.passes + 1,
+            is_settled: true,
+        };
         Ok(Some(turns.into()))
     }
 

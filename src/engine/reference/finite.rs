@@ -26,8 +26,12 @@ impl Engine for Finite {
         self.store.ping_pong(back, steps, |from, to| {
             let alive = to.planes_mut().next().expect("the live cells come first");
             match &self.stencil {
-                Stencil::ThreeByThree(rule) => life::step(from.alive(), alive, *rule, self.edges, progress)?,
-                Stencil::LargerThanLife(rule) => larger::step(from.alive(), alive, rule, self.edges, progress)?,
+                Stencil::ThreeByThree(rule) => {
+                    life::step(from.alive(), alive, *rule, self.edges, progress)?
+                }
+                Stencil::LargerThanLife(rule) => {
+                    larger::step(from.alive(), alive, rule, self.edges, progress)?
+                }
             }
             if self.states != States::TWO {
                 states::age(from, to, self.states, progress)?;

@@ -16,21 +16,35 @@ use crate::{LifeRule, Result};
 /// # Ok::<(), soupglass::Error>(())
 /// ```
 pub fn step_in_place<Row: AsMut<[u8]>>(board: &mut [Row]) -> Result<()> {
-    let (height, width) = (board.len(), board.first_mut().map_or(0, |row| row.as_mut().len()));
-    if let Some(y) =
-        board.iter_mut().map(Row::as_mut).position(|row| row.len() != width || row.iter().any(|&cell| cell > 1))
+    let (height, width) = (
+        board.len(),
+        board.first_mut().map_or(0, |row| row.as_mut().len()),
+    );
+    if let Some(y) = board
+        .iter_mut()
+        .map(Row::as_mut)
+        .position(|row| row.len() != width || row.iter().any(|&cell| cell > 1))
     {
         refuse!("row {y} is not {width} cells of 0 or 1");
     }
     for y in 0..height {
         for x in 0..width {
-            let (rows, columns) = (y.saturating_sub(1)..height.min(y + 2), x.saturating_sub(1)..width.min(x + 2));
-            let total: u8 =
-                board[rows].iter_mut().flat_map(|row| &row.as_mut()[columns.clone()]).map(|cell| cell & 1).sum();
+            let (rows, columns) = (
+                y.saturating_sub(1)..height.min(y + 2),
+                x.saturating_sub(1)..width.min(x + 2),
+            );
+            let total: u8 = board[rows]
+                .iter_mut()
+                .flat_map(|row| &row.as_mut()[columns.clone()])
+                .map(|cell| cell & 1)
+                .sum();
             let cell = &mut board[y].as_mut()[x];
             *cell |= u8::from(LifeRule::CONWAY.next(*cell == 1, total - *cell)) << 1;
         }
     }
-    board.iter_mut().flat_map(Row::as_mut).for_each(|cell| *cell >>= 1);
+    board
+        .iter_mut()
+        .flat_map(Row::as_mut)
+        .for_each(|cell| *cell >>= 1);
     Ok(())
 }

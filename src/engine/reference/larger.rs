@@ -25,9 +25,14 @@ pub(super) fn step(
     edges: Edges,
     progress: &Progress,
 ) -> Result<()> {
-    let (width, height, range) = (i64::from(from.size().width), i64::from(from.size().height), i64::from(rule.range));
+    let (width, height, range) = (
+        i64::from(from.size().width),
+        i64::from(from.size().height),
+        i64::from(rule.range),
+    );
     let is_alive = |x: i64, y: i64| {
-        let is_on_board = edges == Edges::Wrap || (0..width).contains(&x) && (0..height).contains(&y);
+        let is_on_board =
+            edges == Edges::Wrap || (0..width).contains(&x) && (0..height).contains(&y);
         is_on_board && from.get(x.rem_euclid(width) as u32, y.rem_euclid(height) as u32)
     };
     // For each column from `-range` on, this counts the live cells of row `y` to the left of it.
@@ -38,7 +43,11 @@ pub(super) fn step(
         }
         counts
     };
-    let reach_in = |y: i64| (1..=range).take_while(|&x| is_neighbour(rule, x, y)).count();
+    let reach_in = |y: i64| {
+        (1..=range)
+            .take_while(|&x| is_neighbour(rule, x, y))
+            .count()
+    };
     let reaches: Vec<usize> = (-range..=range).map(reach_in).collect();
 
     let mut rows: VecDeque<Vec<u32>> = (-range..range).map(running_count).collect();

@@ -38,8 +38,12 @@ pub(super) fn step(
             let rule = match &rule {
                 TwoStateRule::Counting(rule) => rule,
                 TwoStateRule::Map(rule) => {
-                    let cells = [&above, &level, &below].into_iter().flat_map(|row| &row[x..x + 3]);
-                    return rule.next(Square(cells.fold(0, |bits, &cell| bits << 1 | u16::from(cell))));
+                    let cells = [&above, &level, &below]
+                        .into_iter()
+                        .flat_map(|row| &row[x..x + 3]);
+                    return rule.next(Square(
+                        cells.fold(0, |bits, &cell| bits << 1 | u16::from(cell)),
+                    ));
                 }
             };
             let neighbours = above[x]
@@ -53,7 +57,9 @@ pub(super) fn step(
             rule.next(level[x + 1] == 1, neighbours)
         };
         for (word, left) in to.row_mut(y).iter_mut().zip((0..).step_by(64)) {
-            *word = (left..(left + 64).min(width as usize)).map(|x| u64::from(next(x)) << (x - left)).sum();
+            *word = (left..(left + 64).min(width as usize))
+                .map(|x| u64::from(next(x)) << (x - left))
+                .sum();
         }
         (above, level) = (level, below);
     }
@@ -79,15 +85,20 @@ impl Engine for Growing {
             let area = bounds.grown(margin as i128);
             let board = self.store.pattern.crop(area);
             let mut alive = board
-                .map_err(|error| error.within("the reference engine needs a board around the whole pattern"))?
+                .map_err(|error| {
+                    error.within("the reference engine needs a board around the whole pattern")
+                })?
                 .into_alive();
             let mut back = alive.try_clone()?;
             for _ in 0..margin {
                 step(&alive, &mut back, self.rule, Edges::Dead, steps.progress)?;
                 std::mem::swap(&mut alive, &mut back);
             }
-            self.store =
-                HostPattern::new(crate::Pattern::from_board(&Board::from_planes(alive, None), area.x, area.y)?);
+            self.store = HostPattern::new(crate::Pattern::from_board(
+                &Board::from_planes(alive, None),
+                area.x,
+                area.y,
+            )?);
             steps.complete(margin);
         }
         Ok(())

@@ -17,9 +17,14 @@ use crate::{Cells, Edges, Rule};
 /// Returns the reference engine that suits the cells and the rule.
 pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> AnyEngine {
     match (cells, rule) {
-        (Cells::Finite(board), Rule::Barrier(rule)) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
+        (Cells::Finite(board), Rule::Barrier(rule)) => {
+            AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule)))
+        }
         (Cells::Finite(board), _) => {
-            let (stencil, states) = (rule.stencil().expect("only a flood has none"), rule.requirements().states);
+            let (stencil, states) = (
+                rule.stencil().expect("only a flood has none"),
+                rule.requirements().states,
+            );
             AnyEngine::Life(Box::new(finite::Finite {
                 store: HostBoard::new(board),
                 back: None,
@@ -30,7 +35,10 @@ pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> AnyEngine {
         }
         (Cells::Unbounded(pattern), _) => {
             let rule = rule.as_two_state().expect("other rules run on a board");
-            AnyEngine::Life(Box::new(life::Growing { store: HostPattern::new(pattern), rule }))
+            AnyEngine::Life(Box::new(life::Growing {
+                store: HostPattern::new(pattern),
+                rule,
+            }))
         }
     }
 }

@@ -46,29 +46,59 @@ proptest! {
 
 /// Returns the engines that run finite boards. They include `gpu` only if there is an adapter.
 fn finite_engines() -> Vec<EngineOptions> {
-    [EngineKind::Reference, EngineKind::Cpu].into_iter().chain(gpu().map(|_| EngineKind::Gpu)).map(Into::into).collect()
+    [EngineKind::Reference, EngineKind::Cpu]
+        .into_iter()
+        .chain(gpu().map(|_| EngineKind::Gpu))
+        .map(Into::into)
+        .collect()
 }
 
 /// Checks downsampling against counting cells one by one. The `cells` callback returns the cells of
 /// an area now and two generations earlier, and `whole` is the rectangle to which blocks are
 /// clipped.
-fn assert_downsample(simulation: &mut Simulation, blocks: Blocks, whole: Rect, cells: impl Fn(Rect) -> [Board; 2]) {
-    let shares = simulation.store().downsample(blocks).unwrap().into_shares().unwrap();
+fn assert_downsample(
+    simulation: &mut Simulation,
+    blocks: Blocks,
+    whole: Rect,
+    cells: impl Fn(Rect) -> [Board; 2],
+) {
+    let shares = simulation
+        .store()
+        .downsample(blocks)
+        .unwrap()
+        .into_shares()
+        .unwrap();
     let side = 1 << blocks.level;
     for (index, share) in (0..).zip(shares) {
-        let (column, row) = (index % i128::from(blocks.columns), index / i128::from(blocks.columns));
-        let [now, earlier] =
-            cells(Rect::square(blocks.x + column * side, blocks.y + row * side, side).intersection(whole).unwrap());
+        let (column, row) = (
+            index % i128::from(blocks.columns),
+            index / i128::from(blocks.columns),
+        );
+        let [now, earlier] = cells(
+            Rect::square(blocks.x + column * side, blocks.y + row * side, side)
+                .intersection(whole)
+                .unwrap(),
+        );
         let counts = [
             (ALIVE, now.alive().count()),
-            (BARRIERS, now.barrier_count() + now.population() - now.alive().count()),
+            (
+                BARRIERS,
+                now.barrier_count() + now.population() - now.alive().count(),
+            ),
             (CHANGED, now.differing_cells(&earlier).count()),
-            (AGE, (0..).zip(now.ages()).map(|(bit, plane)| plane.count() << bit).sum()),
+            (
+                AGE,
+                (0..)
+                    .zip(now.ages())
+                    .map(|(bit, plane)| plane.count() << bit)
+                    .sum(),
+            ),
         ];
         let oldest = ((1 << simulation.rule.requirements().states.age_planes()) - 1).max(1);
         for (channel, count) in counts {
-            let wanted =
-                share_byte(count as f32 / (now.size().area() * if channel == AGE { oldest } else { 1 }) as f32);
+            let wanted = share_byte(
+                count as f32 / (now.size().area() * if channel == AGE { oldest } else { 1 }) as f32,
+            );
             assert!(
                 share[channel].abs_diff(wanted) <= u8::from(count > 0),
                 "{simulation:?}, {blocks:?}, block {index}: {share:?}, not {wanted} in {channel}"
@@ -80,20 +110,39 @@ fn assert_downsample(simulation: &mut Simulation, blocks: Blocks, whole: Rect, c
 #[test]
 fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generations() {
     for options in finite_engines() {
-        for world in [soup(700, 301, "B3/S23", Edges::Wrap), soup(700, 301, "barrier", Edges::Dead)] {
+        for world in [
+            soup(700, 301, "B3/S23", Edges::Wrap),
+            soup(700, 301, "barrier", Edges::Dead),
+        ] {
             let mut simulation = Simulation::new(world.clone(), &options).unwrap();
-            simulation.keep_lookback(world.rule.dynamics() == Dynamics::Stepping).unwrap();
-            [20, 1].into_iter().for_each(|generations| simulation.advance(generations).unwrap());
+            simulation
+                .keep_lookback(world.rule.dynamics() == Dynamics::Stepping)
+                .unwrap();
+            [20, 1]
+                .into_iter()
+                .for_each(|generations| simulation.advance(generations).unwrap());
             let now = expected(&world, 21);
             let earlier = match world.rule.dynamics() {
                 Dynamics::Stepping => expected(&world, 19),
                 Dynamics::Flooding => now.clone(),
             };
             for level in 0..10 {
-                let area = if level < 3 { Rect { x: 600, y: 290, width: 100, height: 11 } } else { now.extent() };
-                assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
-                    [&now, &earlier].map(|cells| cells.crop(block).unwrap())
-                });
+                let area = if level < 3 {
+                    Rect {
+                        x: 600,
+                        y: 290,
+                        width: 100,
+                        height: 11,
+                    }
+                } else {
+                    now.extent()
+                };
+                assert_downsample(
+                    &mut simulation,
+                    Blocks::covering(area, level),
+                    now.extent(),
+                    |block| [&now, &earlier].map(|cells| cells.crop(block).unwrap()),
+                );
             }
         }
     }
@@ -101,8 +150,14 @@ fn conformance_of_downsampling_to_the_cells_and_their_change_over_two_generation
 
 #[test]
 fn conformance_of_downsampling_to_blocks_too_large_for_one_invocation() {
-    for options in finite_engines().into_iter().filter(|options| options.kind != EngineKind::Reference) {
-        for world in [soup(4500, 2100, "B3/S23", Edges::Wrap), soup(4500, 2100, "barrier", Edges::Dead)] {
+    for options in finite_engines()
+        .into_iter()
+        .filter(|options| options.kind != EngineKind::Reference)
+    {
+        for world in [
+            soup(4500, 2100, "B3/S23", Edges::Wrap),
+            soup(4500, 2100, "barrier", Edges::Dead),
+        ] {
             let mut simulation = Simulation::new(world, &options).unwrap();
             simulation.keep_lookback(true).unwrap();
             let before = simulation.world().unwrap().cells;
@@ -112,10 +167,17 @@ fn conformance_of_downsampling_to_blocks_too_large_for_one_invocation() {
                 Dynamics::Stepping => &before,
                 Dynamics::Flooding => &now,
             };
-            for (level, area) in [(11, now.extent()), (11, Rect::cell(4200, 2050)), (12, now.extent())] {
-                assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
-                    [&now, earlier].map(|cells| cells.crop(block).unwrap())
-                });
+            for (level, area) in [
+                (11, now.extent()),
+                (11, Rect::cell(4200, 2050)),
+                (12, now.extent()),
+            ] {
+                assert_downsample(
+                    &mut simulation,
+                    Blocks::covering(area, level),
+                    now.extent(),
+                    |block| [&now, earlier].map(|cells| cells.crop(block).unwrap()),
+                );
             }
         }
     }
@@ -123,19 +185,36 @@ fn conformance_of_downsampling_to_blocks_too_large_for_one_invocation() {
 
 #[test]
 fn conformance_of_downsampling_dying_cells() {
-    for (options, edges) in
-        finite_engines().into_iter().flat_map(|it| [(it.clone(), Edges::Wrap), (it, Edges::Unbounded)])
+    for (options, edges) in finite_engines()
+        .into_iter()
+        .flat_map(|it| [(it.clone(), Edges::Wrap), (it, Edges::Unbounded)])
     {
         let mut simulation = Simulation::new(soup(2100, 61, "345/2/7", edges), &options).unwrap();
         simulation.advance(9).unwrap();
         let now = simulation.world().unwrap().cells;
         assert_eq!(simulation.population(), now.population());
-        let whole = if edges == Edges::Wrap { now.extent() } else { Rect::square(-9999, -9999, 20_000) };
+        let whole = if edges == Edges::Wrap {
+            now.extent()
+        } else {
+            Rect::square(-9999, -9999, 20_000)
+        };
         for level in [0, 1, 4, 7, 9, 11] {
-            let area = if level < 3 { Rect { x: 600, y: 20, width: 100, height: 11 } } else { now.extent() };
-            assert_downsample(&mut simulation, Blocks::covering(area, level), whole, |block| {
-                [&now, &now].map(|cells| cells.crop(block).unwrap())
-            });
+            let area = if level < 3 {
+                Rect {
+                    x: 600,
+                    y: 20,
+                    width: 100,
+                    height: 11,
+                }
+            } else {
+                now.extent()
+            };
+            assert_downsample(
+                &mut simulation,
+                Blocks::covering(area, level),
+                whole,
+                |block| [&now, &now].map(|cells| cells.crop(block).unwrap()),
+            );
         }
     }
 }
@@ -151,11 +230,16 @@ fn conformance_of_writing_on_a_board_that_grows() {
         simulation.write(&patch, 0, 20).unwrap();
         simulation.advance(3).unwrap();
         simulation.write(&patch, 3, -500).unwrap();
-        simulation.write(&Board::new(patch.size()).unwrap(), 1 << 80, 0).unwrap();
+        simulation
+            .write(&Board::new(patch.size()).unwrap(), 1 << 80, 0)
+            .unwrap();
         simulation.advance(70).unwrap();
         assert_eq!(simulation.population(), Ok(12));
         for y in [0, 20, -500] {
-            assert_eq!(simulation.store().read(patch.size().at(73, y)).unwrap(), patch);
+            assert_eq!(
+                simulation.store().read(patch.size().at(73, y)).unwrap(),
+                patch
+            );
         }
     }
 }
@@ -163,9 +247,17 @@ fn conformance_of_writing_on_a_board_that_grows() {
 #[test]
 fn conformance_of_a_narrow_board_that_runs_on_its_side() {
     for options in finite_engines() {
-        for world in [soup(5, 1300, "B3/S23", Edges::Wrap), soup(70, 1300, "barrier", Edges::Dead)] {
+        for world in [
+            soup(5, 1300, "B3/S23", Edges::Wrap),
+            soup(70, 1300, "barrier", Edges::Dead),
+        ] {
             let mut simulation = Simulation::new(world.clone(), &options).unwrap();
-            let area = Rect { x: 1, y: 700, width: 3, height: 90 };
+            let area = Rect {
+                x: 1,
+                y: 700,
+                width: 3,
+                height: 90,
+            };
             let patch = simulation.store().read(area).unwrap();
             assert_eq!(patch, world.cells.crop(area).unwrap());
 
@@ -175,9 +267,12 @@ fn conformance_of_a_narrow_board_that_runs_on_its_side() {
             simulation.advance(9).unwrap();
             let now = expected(&World::new(board, world.rule, world.edges).unwrap(), 9);
             for level in [0, 2, 8] {
-                assert_downsample(&mut simulation, Blocks::covering(area, level), now.extent(), |block| {
-                    [&now, &now].map(|cells| cells.crop(block).unwrap())
-                });
+                assert_downsample(
+                    &mut simulation,
+                    Blocks::covering(area, level),
+                    now.extent(),
+                    |block| [&now, &now].map(|cells| cells.crop(block).unwrap()),
+                );
             }
             assert_eq!(simulation.into_world().unwrap().cells, now);
         }
@@ -188,8 +283,18 @@ fn conformance_of_a_narrow_board_that_runs_on_its_side() {
 fn a_column_costs_the_engine_what_a_row_does() {
     // The digest is of the engine's own layout, so it is the same only if the column lies as a row.
     let column = soup(1, 5000, "B3/S23", Edges::Wrap);
-    let row = World::new(column.cells.board().unwrap().transposed().unwrap(), column.rule, column.edges).unwrap();
-    let counts = |world: World| Simulation::new(world, &EngineKind::Cpu.into()).unwrap().store().counts();
+    let row = World::new(
+        column.cells.board().unwrap().transposed().unwrap(),
+        column.rule,
+        column.edges,
+    )
+    .unwrap();
+    let counts = |world: World| {
+        Simulation::new(world, &EngineKind::Cpu.into())
+            .unwrap()
+            .store()
+            .counts()
+    };
     assert_eq!(counts(column), counts(row));
 }
 
@@ -202,8 +307,9 @@ fn the_plane_is_downsampled_from_its_tree() {
     let (now, earlier) = (expected(&world, 64), expected(&world, 62));
     for level in 0..8 {
         // Large blocks follow the tree's squares, which lie a row lower.
-        let cells =
-            |block: Rect| [&now, &earlier].map(|cells| cells.crop(block.shifted(0, (level > 4).into())).unwrap());
+        let cells = |block: Rect| {
+            [&now, &earlier].map(|cells| cells.crop(block.shifted(0, (level > 4).into())).unwrap())
+        };
         assert_downsample(
             &mut simulation,
             Blocks::covering(Rect::square(-40, -30, 70), level),
@@ -215,23 +321,41 @@ fn the_plane_is_downsampled_from_its_tree() {
 
 #[test]
 fn conformance_of_reading_writing_and_counting() {
-    let patch = soup(150, 9, "barrier", Edges::Dead).cells.board().unwrap().clone();
+    let patch = soup(150, 9, "barrier", Edges::Dead)
+        .cells
+        .board()
+        .unwrap()
+        .clone();
     for options in finite_engines() {
         let world = soup(333, 70, "barrier", Edges::Dead);
-        let (mut model, mut simulation) =
-            (world.cells.board().unwrap().clone(), Simulation::new(world, &options).unwrap());
+        let (mut model, mut simulation) = (
+            world.cells.board().unwrap().clone(),
+            Simulation::new(world, &options).unwrap(),
+        );
         for (x, y) in [(0, 0), (100, 30), (250, 65), (-70, -4), (400, 0)] {
             simulation.write(&patch, x, y).unwrap();
             for (column, row) in (0..150).flat_map(|column| (0..9).map(move |row| (column, row))) {
                 let (to_x, to_y) = (x + i128::from(column), y + i128::from(row));
                 if model.size().rect().contains(Rect::cell(to_x, to_y)) {
-                    model.set(to_x as u32, to_y as u32, patch.get(column, row)).unwrap();
+                    model
+                        .set(to_x as u32, to_y as u32, patch.get(column, row))
+                        .unwrap();
                 }
             }
-            let (area, counts) =
-                (Rect { x: x - 3, y: y - 3, width: 200, height: 20 }, simulation.store().counts().unwrap());
+            let (area, counts) = (
+                Rect {
+                    x: x - 3,
+                    y: y - 3,
+                    width: 200,
+                    height: 20,
+                },
+                simulation.store().counts().unwrap(),
+            );
             assert_eq!(simulation.store().read(area), model.crop(area));
-            assert_eq!((counts.population, counts.barriers), (model.population().into(), model.barrier_count()));
+            assert_eq!(
+                (counts.population, counts.barriers),
+                (model.population().into(), model.barrier_count())
+            );
         }
         assert_eq!(simulation.into_world().unwrap().cells, Cells::Finite(model));
     }
@@ -256,16 +380,37 @@ fn compare_names_the_generation_and_the_one_cell_that_an_engine_flips() {
     .unwrap();
     let mismatch = comparison.mismatch.unwrap();
     assert_eq!((mismatch.engine, mismatch.generation), (2, Some(13)));
-    assert_eq!((mismatch.difference.cells, mismatch.difference.x, mismatch.difference.y), (1, 70, 40));
+    assert_eq!(
+        (
+            mismatch.difference.cells,
+            mismatch.difference.x,
+            mismatch.difference.y
+        ),
+        (1, 70, 40)
+    );
 }
 
 #[test]
 fn a_cancelled_run_holds_a_whole_generation() {
-    let finite = finite_engines().into_iter().map(|options| (options, Edges::Wrap));
+    let finite = finite_engines()
+        .into_iter()
+        .map(|options| (options, Edges::Wrap));
     for (options, edges) in finite.chain([(EngineKind::Hashlife.into(), Edges::Unbounded)]) {
         // Life would soon settle on a torus, and the rest of the run would take no time.
-        let world = soup(64, 64, if edges == Edges::Wrap { "B2/S" } else { "B3/S23" }, edges);
-        let (mut simulation, progress) = (Simulation::new(world.clone(), &options).unwrap(), Progress::default());
+        let world = soup(
+            64,
+            64,
+            if edges == Edges::Wrap {
+                "B2/S"
+            } else {
+                "B3/S23"
+            },
+            edges,
+        );
+        let (mut simulation, progress) = (
+            Simulation::new(world.clone(), &options).unwrap(),
+            Progress::default(),
+        );
         let error = std::thread::scope(|scope| {
             let running = scope.spawn(|| simulation.advance_with_progress(1 << 125, &progress));
             while progress.done() == 0.0 && !running.is_finished() {
@@ -274,22 +419,37 @@ fn a_cancelled_run_holds_a_whole_generation() {
             progress.cancel();
             running.join().unwrap().unwrap_err()
         });
-        assert!(error.kind() == ErrorKind::Cancelled || edges == Edges::Unbounded, "{error}");
+        assert!(
+            error.kind() == ErrorKind::Cancelled || edges == Edges::Unbounded,
+            "{error}"
+        );
         let mut again = Simulation::new(world, &EngineKind::Auto.into()).unwrap();
         again.advance(simulation.generation).unwrap();
         assert!(
             simulation.generation > 0
-                && again.store().cells(&Progress::default()) == simulation.store().cells(&Progress::default())
+                && again.store().cells(&Progress::default())
+                    == simulation.store().cells(&Progress::default())
         );
     }
 }
 
 #[test]
 fn a_run_that_fails_says_how_far_it_came() {
-    let world = crate::format::read("x=2,y=4,rule=B2/S\n2o$2o$o$3o!".as_bytes(), &Default::default()).unwrap().world;
-    let tight = EngineOptions { memory: Some(100_000), ..EngineKind::Hashlife.into() };
+    let world = crate::format::read(
+        "x=2,y=4,rule=B2/S\n2o$2o$o$3o!".as_bytes(),
+        &Default::default(),
+    )
+    .unwrap()
+    .world;
+    let tight = EngineOptions {
+        memory: Some(100_000),
+        ..EngineKind::Hashlife.into()
+    };
     let mut simulation = Simulation::new(world.clone(), &tight).unwrap();
-    assert_eq!(simulation.advance(100_000).unwrap_err().kind(), ErrorKind::Machine);
+    assert_eq!(
+        simulation.advance(100_000).unwrap_err().kind(),
+        ErrorKind::Machine
+    );
     let reached = simulation.into_world().unwrap();
     assert!(reached.generation > 0);
     assert_eq!(reached.cells, expected(&world, reached.generation));
@@ -297,12 +457,17 @@ fn a_run_that_fails_says_how_far_it_came() {
 
 #[test]
 fn conformance_of_the_turn_in_which_a_flood_settles() {
-    let serpentine = crate::Recipe { fill: crate::Fill::Serpentine, ..crate::testing::recipe(21, 21, "barrier") };
+    let serpentine = crate::Recipe {
+        fill: crate::Fill::Serpentine,
+        ..crate::testing::recipe(21, 21, "barrier")
+    };
     for options in finite_engines() {
         for stride in [1, 7, 64, 220, 1000] {
             let mut simulation = Simulation::new(serpentine.generate().unwrap(), &options).unwrap();
             while !simulation.flood().is_settled {
-                simulation.advance_until_settled(stride, &Progress::default()).unwrap();
+                simulation
+                    .advance_until_settled(stride, &Progress::default())
+                    .unwrap();
             }
             assert_eq!(simulation.generation, 220, "{} by {stride}", options.kind);
         }
@@ -313,12 +478,25 @@ fn conformance_of_the_turn_in_which_a_flood_settles() {
 fn a_cycle_is_narrowed_to_its_true_start_and_period_or_rejected() {
     // The board has a blinker and a lone cell, so it repeats once the lone cell has died.
     let mut board = Board::new("9".parse().unwrap()).unwrap();
-    [(0, 0), (3, 4), (4, 4), (5, 4)].into_iter().for_each(|(x, y)| board.set(x, y, Cell::Alive).unwrap());
+    [(0, 0), (3, 4), (4, 4), (5, 4)]
+        .into_iter()
+        .for_each(|(x, y)| board.set(x, y, Cell::Alive).unwrap());
     let replay = |generation: u128| {
-        let mut simulation =
-            Simulation::new(World::new(board.clone(), Rule::CONWAY, Edges::Dead)?, &EngineKind::Cpu.into())?;
+        let mut simulation = Simulation::new(
+            World::new(board.clone(), Rule::CONWAY, Edges::Dead)?,
+            &EngineKind::Cpu.into(),
+        )?;
         simulation.advance(generation).map(|()| simulation)
     };
-    assert_eq!(cycle::confirm(0, 500, 860, &Progress::default(), replay), Ok(Some(Cycle { start: 1, period: 2 })));
-    assert_eq!(cycle::confirm(0, 500, 507, &Progress::default(), replay), Ok(None));
+    assert_eq!(
+        cycle::confirm(0, 500, 860, &Progress::default(), replay),
+        Ok(Some(Cycle {
+            start: 1,
+            period: 2
+        }))
+    );
+    assert_eq!(
+        cycle::confirm(0, 500, 507, &Progress::default(), replay),
+        Ok(None)
+    );
 }

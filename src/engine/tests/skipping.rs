@@ -6,14 +6,16 @@ use super::super::{AnyEngine, Completion, Engine, Steps, cpu, gpu as gpu_engine}
 use crate::board::downsample::Blocks;
 use crate::progress::Progress;
 use crate::testing::{expected, gpu, read, recipe, seeded};
-use crate::{Board, Cells, Edges, EngineKind, EngineOptions, Fuse, LifeRule, Recipe, Simulation, Size, Skip, World};
+use crate::{
+    Board, Cells, Edges, EngineKind, EngineOptions, Fuse, LifeRule, Recipe, Simulation, Size, Skip,
+    World,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 const BLOCK: &str = "2o$2o!";
 const BLINKER: &str = "3o!";
-const PULSAR: &str =
-    "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
+const PULSAR: &str = "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
 const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
 const R_PENTOMINO: &str = "b2o$2o$bo!";
 /// Gliders that fly south-east, north-west, north-east and south-west.
@@ -21,7 +23,10 @@ const GLIDERS: [&str; 4] = ["bo$2bo$3o!", "3o$o$bo!", "3o$2bo$bo!", "bo$o$3o!"];
 /// The moon, a spaceship of Seeds that moves a cell every generation, heading east, west, south and
 /// north.
 const MOONS: [&str; 4] = ["o$bo$bo$o!", "bo$o$o$bo!", "o2bo$b2o!", "b2o$o2bo!"];
-const SEEDS: LifeRule = LifeRule { birth: 1 << 2, survival: 0 };
+const SEEDS: LifeRule = LifeRule {
+    birth: 1 << 2,
+    survival: 0,
+};
 
 fn pattern(rle: &str) -> Board {
     let cells = read(&format!("x=0,y=0\n{rle}")).cells;
@@ -52,7 +57,10 @@ impl Lockstep {
         let start = |options: EngineOptions| Simulation::new(world.clone(), &options).unwrap();
         let mut engines = vec![("cpu".to_owned(), start(EngineKind::Cpu.into()))];
         for (gpu, (index, &fuse)) in gpu().iter().cycle().zip(fuses.iter().enumerate()) {
-            let options = EngineOptions { fuse, ..EngineKind::Gpu.into() };
+            let options = EngineOptions {
+                fuse,
+                ..EngineKind::Gpu.into()
+            };
             if gpu.is_software() {
                 engines.push((format!("gpu with fuse {fuse:?}"), start(options.clone())));
             }
@@ -60,9 +68,15 @@ impl Lockstep {
             let engine = gpu_engine::tests::start_as_on_hardware(&world, gpu, fuse, has_subgroups);
             let mut simulation = start(EngineKind::Reference.into());
             simulation.engine = AnyEngine::Life(Box::new(engine));
-            engines.push((format!("hardware's kernels with fuse {fuse:?}, subgroups {has_subgroups}"), simulation));
+            engines.push((
+                format!("hardware's kernels with fuse {fuse:?}, subgroups {has_subgroups}"),
+                simulation,
+            ));
         }
-        Self { reference: start(EngineKind::Reference.into()), engines }
+        Self {
+            reference: start(EngineKind::Reference.into()),
+            engines,
+        }
     }
 
     /// Applies `act` to the reference and to every engine, and then checks that they agree.
@@ -87,7 +101,11 @@ impl Lockstep {
             let store = simulation.store();
             let blocks = Blocks::covering(store.extent(), 3);
             let picture = store.downsample(blocks).unwrap().into_shares().unwrap();
-            (store.cells(&Progress::default()).unwrap(), store.counts().unwrap().population, picture)
+            (
+                store.cells(&Progress::default()).unwrap(),
+                store.counts().unwrap().population,
+                picture,
+            )
         };
         let (cells, population, picture) = summary(&mut self.reference);
         for (name, engine) in &mut self.engines {
@@ -95,10 +113,21 @@ impl Lockstep {
             let (its_cells, its_population, its_picture) = summary(engine);
             assert_eq!(its_cells.difference(&cells), Ok(None), "{place}");
             assert_eq!(its_population, population, "{place}");
-            assert_eq!(engine.store().has_lookback(), self.reference.store().has_lookback(), "{place}");
+            assert_eq!(
+                engine.store().has_lookback(),
+                self.reference.store().has_lookback(),
+                "{place}"
+            );
             // Engines may round a share differently.
-            let mut shares = its_picture.as_flattened().iter().zip(picture.as_flattened());
-            assert_eq!(shares.position(|(a, b)| a.abs_diff(*b) > u8::from(*b > 0)), None, "the picture of {place}");
+            let mut shares = its_picture
+                .as_flattened()
+                .iter()
+                .zip(picture.as_flattened());
+            assert_eq!(
+                shares.position(|(a, b)| a.abs_diff(*b) > u8::from(*b > 0)),
+                None,
+                "the picture of {place}"
+            );
         }
     }
 
@@ -131,7 +160,12 @@ fn conformance_of_gliders_that_cross_tile_corners_and_the_seam_into_ash() {
         (GLIDERS[3], 1792 + 20, height - 22),
         (BLINKER, 1792 - 45, 42),
     ];
-    let mut field = Lockstep::new(board_with(width as u32, height as u32, &objects), "B3/S23", Edges::Wrap, &FUSES);
+    let mut field = Lockstep::new(
+        board_with(width as u32, height as u32, &objects),
+        "B3/S23",
+        Edges::Wrap,
+        &FUSES,
+    );
     field.advance(&[101, 1, 64, 2, 137]);
     field.assert_awake_at_most(0.7);
 }
@@ -139,7 +173,12 @@ fn conformance_of_gliders_that_cross_tile_corners_and_the_seam_into_ash() {
 #[test]
 fn conformance_of_odd_periods_among_sleeping_tiles() {
     for edges in [Edges::Wrap, Edges::Dead] {
-        let objects = [(PULSAR, 506, 58), (PENTADECATHLON, 219, 31), (BLINKER, 510, 200), (BLINKER, 700, 288)];
+        let objects = [
+            (PULSAR, 506, 58),
+            (PENTADECATHLON, 219, 31),
+            (BLINKER, 510, 200),
+            (BLINKER, 700, 288),
+        ];
         let mut field = Lockstep::new(board_with(1025, 289, &objects), "B3/S23", edges, &FUSES);
         field.advance(&[90, 15, 45, 3, 1, 1, 96, 31]);
         field.assert_awake_at_most(0.5);
@@ -151,11 +190,18 @@ fn conformance_of_dying_cells_among_sleeping_tiles() {
     for edges in [Edges::Wrap, Edges::Dead] {
         // The objects are two spaceships at the speed of light, a still life in the way of one, and
         // a cell that dies slowly.
-        let objects = [("BA$BA!", 900, 63), ("2A$2B!", 447, 30), (".A$3A$.A!", 60, 63), ("A!", 700, 200)];
+        let objects = [
+            ("BA$BA!", 900, 63),
+            ("2A$2B!", 447, 30),
+            (".A$3A$.A!", 60, 63),
+            ("A!", 700, 200),
+        ];
         let mut board = board_with(1025, 481, &[]);
         for (runs, x, y) in objects {
             let cells = read(&format!("x=0,y=0,rule=345/2/70\n{runs}")).cells;
-            board.paste(&cells.crop(cells.extent()).unwrap(), x, y).unwrap();
+            board
+                .paste(&cells.crop(cells.extent()).unwrap(), x, y)
+                .unwrap();
         }
         let mut field = Lockstep::new(board, "345/2/70", edges, &[Fuse::Off]);
         field.advance(&[45, 1, 22, 1, 1, 2, 33]);
@@ -172,7 +218,11 @@ fn conformance_of_a_wide_neighbourhood_among_sleeping_tiles() {
     const BUG: &str = "4b2o$2b2ob3o$b2o2b5o$bo4b4o$o5b4o$3o3b4o$b9o$b8o$2b6o$2b5o!";
     const WIDE_BLOCK: &str = "6o$6o$6o$6o$6o$6o!";
     for edges in [Edges::Wrap, Edges::Dead] {
-        let objects = [(BUG, 1000, 590), (WIDE_BLOCK, 1030, 20), (WIDE_BLOCK, 2045, 300)];
+        let objects = [
+            (BUG, 1000, 590),
+            (WIDE_BLOCK, 1030, 20),
+            (WIDE_BLOCK, 2045, 300),
+        ];
         let mut field = Lockstep::new(board_with(2049, 641, &objects), "Bugs", edges, &[Fuse::Off]);
         field.on_each(|simulation| simulation.keep_lookback(true));
         field.advance(&[41, 1, 1, 30]);
@@ -184,8 +234,17 @@ fn conformance_of_a_wide_neighbourhood_among_sleeping_tiles() {
 
 #[test]
 fn conformance_of_a_background_that_flashes() {
-    for (rule, edges) in [("B0123478/S01234678", Edges::Wrap), ("B03/S23", Edges::Wrap), ("B0/S", Edges::Dead)] {
-        let mut field = Lockstep::new(board_with(600, 321, &[(R_PENTOMINO, 510, 62)]), rule, edges, &FUSES);
+    for (rule, edges) in [
+        ("B0123478/S01234678", Edges::Wrap),
+        ("B03/S23", Edges::Wrap),
+        ("B0/S", Edges::Dead),
+    ] {
+        let mut field = Lockstep::new(
+            board_with(600, 321, &[(R_PENTOMINO, 510, 62)]),
+            rule,
+            edges,
+            &FUSES,
+        );
         field.advance(&[77, 1, 40, 2, 33]);
         field.assert_awake_at_most(0.8);
     }
@@ -194,7 +253,12 @@ fn conformance_of_a_background_that_flashes() {
 #[test]
 fn conformance_of_edits_and_the_lookback_on_a_sleeping_board() {
     let objects = [(BLINKER, 222, 15), (BLOCK, 511, 127), (BLINKER, 560, 170)];
-    let mut field = Lockstep::new(board_with(700, 300, &objects), "B3/S23", Edges::Wrap, &FUSES);
+    let mut field = Lockstep::new(
+        board_with(700, 300, &objects),
+        "B3/S23",
+        Edges::Wrap,
+        &FUSES,
+    );
     field.advance(&[81]);
     field.assert_awake_at_most(0.0);
     field.on_each(|simulation| simulation.keep_lookback(true));
@@ -210,7 +274,11 @@ fn conformance_of_edits_and_the_lookback_on_a_sleeping_board() {
 
 #[test]
 fn conformance_of_a_sleeping_board_in_the_far_future() {
-    let board = board_with(300, 100, &[(BLINKER, 222, 15), (BLOCK, 127, 63), ("3o$o!", 30, 30)]);
+    let board = board_with(
+        300,
+        100,
+        &[(BLINKER, 222, 15), (BLOCK, 127, 63), ("3o$o!", 30, 30)],
+    );
     let mut field = Lockstep::new(board, "B3/S23", Edges::Dead, &FUSES);
     field.reference.advance(101).unwrap();
     for (_, engine) in &mut field.engines {
@@ -240,7 +308,12 @@ impl Act {
 fn act() -> impl Strategy<Value = Act> {
     let objects = select([&GLIDERS[..], &[BLOCK, BLINKER, PULSAR, R_PENTOMINO]].concat());
     // The places are close to the corners of tiles, and to the board's edges.
-    let place = (select(vec![0, 224, 256, 448, 512]), select(vec![0, 32, 128, 256]), -14..14i128, -14..14i128);
+    let place = (
+        select(vec![0, 224, 256, 448, 512]),
+        select(vec![0, 32, 128, 256]),
+        -14..14i128,
+        -14..14i128,
+    );
     prop_oneof![
         2 => (1..4u128).prop_map(Act::Advance),
         3 => (30..90u128).prop_map(Act::Advance),
@@ -296,20 +369,44 @@ proptest! {
 fn conformance_of_a_soup_that_cools() {
     // The soup is so thin that most of it settles within a few generations, while some stays
     // active.
-    let world = Recipe { density: Some(0.025), ..recipe(1100, 300, "B3/S23") }.generate().unwrap();
-    let mut field = Lockstep::new(world.cells.board().unwrap().clone(), "B3/S23", Edges::Wrap, &FUSES);
+    let world = Recipe {
+        density: Some(0.025),
+        ..recipe(1100, 300, "B3/S23")
+    }
+    .generate()
+    .unwrap();
+    let mut field = Lockstep::new(
+        world.cells.board().unwrap().clone(),
+        "B3/S23",
+        Edges::Wrap,
+        &FUSES,
+    );
     field.advance(&[33, 170, 1, 60]);
     field.assert_awake_at_most(0.8);
 }
 
 /// Returns whether an engine keeps a moon intact for `laps` laps of a torus. Each lap meets the
 /// tiles at another moment of a pass or an epoch.
-fn keeps_moon(moon: &str, [width, height]: [u32; 2], laps: u32, start: impl Fn(Board) -> Box<dyn Engine>) -> bool {
-    let (board, generations) = (board_with(width, height, &[(moon, 2, 2)]), u128::from(laps * width.max(height)));
+fn keeps_moon(
+    moon: &str,
+    [width, height]: [u32; 2],
+    laps: u32,
+    start: impl Fn(Board) -> Box<dyn Engine>,
+) -> bool {
+    let (board, generations) = (
+        board_with(width, height, &[(moon, 2, 2)]),
+        u128::from(laps * width.max(height)),
+    );
     let world = World::new(board.clone(), crate::Rule::Life(SEEDS), Edges::Wrap).unwrap();
-    assert_eq!(expected(&world, width.max(height).into()), world.cells, "a lap brings it back");
+    assert_eq!(
+        expected(&world, width.max(height).into()),
+        world.cells,
+        "a lap brings it back"
+    );
     let mut engine = start(board.clone());
-    engine.advance(&mut Steps::new(generations, &Progress::default())).unwrap();
+    engine
+        .advance(&mut Steps::new(generations, &Progress::default()))
+        .unwrap();
     engine.into_cells().unwrap() == Cells::Finite(board)
 }
 
@@ -317,11 +414,22 @@ fn keeps_moon(moon: &str, [width, height]: [u32; 2], laps: u32, start: impl Fn(B
 fn conformance_at_the_speed_of_light_fails_on_the_cpu_if_the_reach_is_one_cell_short() {
     let simd = cpu::simd::InstructionSet::best();
     let right = |board| {
-        Box::new(cpu::Life::new(board, crate::rule::TwoStateRule::from(SEEDS), Edges::Wrap, Skip::On, simd).unwrap())
-            as _
+        Box::new(
+            cpu::Life::new(
+                board,
+                crate::rule::TwoStateRule::from(SEEDS),
+                Edges::Wrap,
+                Skip::On,
+                simd,
+            )
+            .unwrap(),
+        ) as _
     };
     let short = |board| {
-        Box::new(cpu::Life::with_short_reach(board, crate::rule::TwoStateRule::from(SEEDS), Edges::Wrap).unwrap()) as _
+        Box::new(
+            cpu::Life::with_short_reach(board, crate::rule::TwoStateRule::from(SEEDS), Edges::Wrap)
+                .unwrap(),
+        ) as _
     };
     for moon in &MOONS[..2] {
         assert!(keeps_moon(moon, [907, 8], 15, right));
@@ -336,9 +444,21 @@ fn conformance_at_the_speed_of_light_fails_on_the_cpu_if_the_reach_is_one_cell_s
 fn conformance_at_the_speed_of_light_fails_on_the_gpu_if_the_reach_is_one_cell_short() {
     let Some(gpu) = gpu() else { return };
     let world = |board| World::new(board, crate::Rule::Life(SEEDS), Edges::Wrap).unwrap();
-    let short = |board| Box::new(gpu_engine::tests::start_with_short_reach(&world(board), &gpu)) as _;
+    let short = |board| {
+        Box::new(gpu_engine::tests::start_with_short_reach(
+            &world(board),
+            &gpu,
+        )) as _
+    };
     for fuse in [Fuse::Off, Fuse::Depth(15)] {
-        let right = |board| Box::new(gpu_engine::tests::start_as_on_hardware(&world(board), &gpu, fuse, true)) as _;
+        let right = |board| {
+            Box::new(gpu_engine::tests::start_as_on_hardware(
+                &world(board),
+                &gpu,
+                fuse,
+                true,
+            )) as _
+        };
         // A last tile of 31 rows lets a moon cross two borders in one epoch.
         for moon in &MOONS[2..] {
             assert!(keeps_moon(moon, [8, 159], 32, right));

@@ -28,12 +28,20 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                     metadata.set_rule(rule.as_bytes(), number)?;
                 }
                 pattern = Some(cells_of(&code.to_ascii_lowercase())?);
-                metadata.notes.name.get_or_insert_with(|| code.to_ascii_lowercase());
+                metadata
+                    .notes
+                    .name
+                    .get_or_insert_with(|| code.to_ascii_lowercase());
             }
-            (None, line) if let Some(rule) = text::rule_comment(line).or_else(|| text::stated_rule(line)) => {
+            (None, line)
+                if let Some(rule) =
+                    text::rule_comment(line).or_else(|| text::stated_rule(line)) =>
+            {
                 metadata.set_rule(rule, number)?;
             }
-            (None, line) if str::from_utf8(line).is_ok_and(is_rule) => metadata.set_rule(line, number)?,
+            (None, line) if str::from_utf8(line).is_ok_and(is_rule) => {
+                metadata.set_rule(line, number)?
+            }
             (None, line) => metadata.skip_line(line, number)?,
         }
     }
@@ -57,16 +65,25 @@ fn cells_of(code: &str) -> Result<Tiles> {
         );
     }
     if code.matches('_').count() > 1 {
-        refuse!("the apgcode {shown} has several layers of states; only those of two-state rules are read");
+        refuse!(
+            "the apgcode {shown} has several layers of states; only those of two-state rules are read"
+        );
     }
     let Some(cells) = decode(code) else {
         refuse!("the apgcode {shown} ends in the middle of a gap; it looks truncated")
     };
-    let stated = code.strip_prefix("xs").and_then(|rest| rest.split('_').next()?.parse::<usize>().ok());
+    let stated = code
+        .strip_prefix("xs")
+        .and_then(|rest| rest.split('_').next()?.parse::<usize>().ok());
     if let Some(stated) = stated.filter(|&stated| stated != cells.len()) {
-        refuse!("the apgcode {shown} promises {stated} cells, but it has {}", cells.len());
+        refuse!(
+            "the apgcode {shown} promises {stated} cells, but it has {}",
+            cells.len()
+        );
     }
     let mut tiles = Tiles::default();
-    cells.into_iter().try_for_each(|[x, y]| tiles.or_word(x.into(), y.into(), 1))?;
+    cells
+        .into_iter()
+        .try_for_each(|[x, y]| tiles.or_word(x.into(), y.into(), 1))?;
     Ok(tiles)
 }

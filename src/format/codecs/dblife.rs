@@ -18,7 +18,11 @@ pub(in crate::format) fn offset(line: &[u8]) -> Option<(i128, i128)> {
     let (mut x, mut y) = (0, 0);
     while !moves.is_empty() {
         let (digits, rest) = split_number(moves);
-        let count = if digits.is_empty() { 1 } else { i128::from(str::from_utf8(digits).ok()?.parse::<u32>().ok()?) };
+        let count = if digits.is_empty() {
+            1
+        } else {
+            i128::from(str::from_utf8(digits).ok()?.parse::<u32>().ok()?)
+        };
         let (letter, rest) = rest.split_first()?;
         match letter.to_ascii_lowercase() {
             b'h' => x -= count,
@@ -33,7 +37,9 @@ pub(in crate::format) fn offset(line: &[u8]) -> Option<(i128, i128)> {
 }
 
 pub(in crate::format) fn is_row(line: &[u8]) -> bool {
-    trim(line).iter().all(|byte| b"0123456789.*oO".contains(byte))
+    trim(line)
+        .iter()
+        .all(|byte| b"0123456789.*oO".contains(byte))
 }
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
@@ -46,12 +52,16 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             [b'!' | b'#', comment @ ..] => metadata.add_plaintext_comment(comment, number)?,
             _ if is_row(line) => {
                 has_rows = true;
-                counted_line_end =
-                    counted_line_end.or(line.last().filter(|last| last.is_ascii_digit()).map(|_| number));
+                counted_line_end = counted_line_end.or(line
+                    .last()
+                    .filter(|last| last.is_ascii_digit())
+                    .map(|_| number));
                 body.feed(line)?;
                 body.feed(b"$")?;
             }
-            _ if let Some(origin) = offset(line).filter(|_| !has_rows) => metadata.origin = Some(origin),
+            _ if let Some(origin) = offset(line).filter(|_| !has_rows) => {
+                metadata.origin = Some(origin)
+            }
             _ if Line::of(line) == Line::Fence => {}
             _ if offset(line).is_some() => {
                 metadata.lose(Loss::OtherPattern { line: number });

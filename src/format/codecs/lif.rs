@@ -32,21 +32,32 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                     break;
                 }
             }
-            line if is_xlife_command(line) => {
-                metadata.lose(Loss::XlifeCommand { line: number, command: text::decode(&line[..2]) })
-            }
-            [b'#', b'P' | b'p', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_alphabetic) => {
-                (x, y) = if trim(rest).is_empty() { (0, 0) } else { text::position(rest)? };
+            line if is_xlife_command(line) => metadata.lose(Loss::XlifeCommand {
+                line: number,
+                command: text::decode(&line[..2]),
+            }),
+            [b'#', b'P' | b'p', rest @ ..]
+                if !rest.first().is_some_and(u8::is_ascii_alphabetic) =>
+            {
+                (x, y) = if trim(rest).is_empty() {
+                    (0, 0)
+                } else {
+                    text::position(rest)?
+                };
                 (blank_lines, in_block) = (0, false);
             }
             line if let Some(rule) = text::rule_comment(line) => metadata.set_rule(rule, number)?,
             // A bare #N stands for the normal rule.
-            [b'#', b'N' | b'n', name @ ..] if !trim(name).is_empty() => metadata.add_note(NoteKind::Name, name)?,
+            [b'#', b'N' | b'n', name @ ..] if !trim(name).is_empty() => {
+                metadata.add_note(NoteKind::Name, name)?
+            }
             [b'#', b'N' | b'n', ..] => {}
             [b'#', b'D' | b'd' | b'C' | b'c', comment @ ..] | [b'#', comment @ ..] => {
                 metadata.add_labelled_note(comment)?
             }
-            title if signatures == 0 && !has_cells && Line::of(title).is_text() => metadata.skip_title(title)?,
+            title if signatures == 0 && !has_cells && Line::of(title).is_text() => {
+                metadata.skip_title(title)?
+            }
             pair if metadata.format == Format::Life106 => {
                 let (x, y) = text::position(pair)?;
                 tiles.or_word(x, y, 1)?;
@@ -54,7 +65,10 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             }
             cells => {
                 let is_alive = |byte: u8| matches!(byte, b'*' | b'O' | b'o');
-                if let Some(&byte) = trim(cells).iter().find(|&&byte| !is_alive(byte) && byte != b'.') {
+                if let Some(&byte) = trim(cells)
+                    .iter()
+                    .find(|&&byte| !is_alive(byte) && byte != b'.')
+                {
                     return Err(text::unexpected(byte, "* (alive) or . (dead)"));
                 }
                 y += std::mem::take(&mut blank_lines);
@@ -71,7 +85,9 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
 
 /// Recognises `#I name x y`, which includes a pattern, `#B name`, which defines one, and `#U rule`.
 pub(in crate::format) fn is_xlife_command(line: &[u8]) -> bool {
-    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let mut words = line
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty());
     matches!(words.next(), Some(b"#I" | b"#B" | b"#U"))
         && words.next().is_some_and(|name| name != b"life")
         && words.all(|word| word.iter().all(|byte| b"-0123456789".contains(byte)))
@@ -84,9 +100,12 @@ pub(in crate::format) fn write_105(world: &World, out: &mut impl Write) -> io::R
     write!(out, "#Life 1.05\n{}", labelled_notes(&world.notes, "#D "))?;
     match (world.rule, listing::grid_suffix(world)) {
         (Rule::CONWAY, grid) if grid.is_empty() => writeln!(out, "#N")?,
-        (Rule::Life(rule), grid) => {
-            writeln!(out, "#R {}/{}{grid}", LifeRule::digits(rule.survival), LifeRule::digits(rule.birth))?
-        }
+        (Rule::Life(rule), grid) => writeln!(
+            out,
+            "#R {}/{}{grid}",
+            LifeRule::digits(rule.survival),
+            LifeRule::digits(rule.birth)
+        )?,
         (rule, grid) => writeln!(out, "#R {rule}{grid}")?,
     }
     let place = listing::place_on_plane(&world.cells);
@@ -94,7 +113,9 @@ pub(in crate::format) fn write_105(world: &World, out: &mut impl Write) -> io::R
     let mut write_band = |blocks: &mut BTreeMap<i128, [u64; 64]>, band: i128| {
         std::mem::take(blocks)
             .into_iter()
-            .try_for_each(|(column, block)| write_block(place.x + column * 64, place.y + band * 64, &block, out))
+            .try_for_each(|(column, block)| {
+                write_block(place.x + column * 64, place.y + band * 64, &block, out)
+            })
     };
     listing::for_each_word(&world.cells, |x, y, word| {
         let (x, y) = (x - place.x, y - place.y);
@@ -111,18 +132,29 @@ pub(in crate::format) fn write_105(world: &World, out: &mut impl Write) -> io::R
 
 /// Writes a block whose top-left cell is at `x`, `y`, trimmed to its live cells.
 fn write_block(x: i128, y: i128, block: &[u64; 64], out: &mut impl Write) -> io::Result<()> {
-    let Some(bounds) = Rect::around_bits(0, 0, block) else { return Ok(()) };
+    let Some(bounds) = Rect::around_bits(0, 0, block) else {
+        return Ok(());
+    };
     writeln!(out, "#P {} {}", x + bounds.x, y + bounds.y)?;
-    for row in block[bounds.y as usize..bounds.bottom() as usize].iter().map(|row| row >> bounds.x) {
-        let cells: Vec<u8> =
-            (0..=row.max(1).ilog2()).map(|bit| if row >> bit & 1 == 1 { b'*' } else { b'.' }).chain([b'\n']).collect();
+    for row in block[bounds.y as usize..bounds.bottom() as usize]
+        .iter()
+        .map(|row| row >> bounds.x)
+    {
+        let cells: Vec<u8> = (0..=row.max(1).ilog2())
+            .map(|bit| if row >> bit & 1 == 1 { b'*' } else { b'.' })
+            .chain([b'\n'])
+            .collect();
         out.write_all(&cells)?;
     }
     Ok(())
 }
 
 /// Writes Life 1.06, with a `#R` line only if `states_rule` asks for it.
-pub(in crate::format) fn write_106(world: &World, states_rule: bool, out: &mut impl Write) -> io::Result<()> {
+pub(in crate::format) fn write_106(
+    world: &World,
+    states_rule: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
     listing::check_listable(&world.cells)?;
     writeln!(out, "#Life 1.06")?;
     if states_rule {

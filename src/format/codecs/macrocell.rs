@@ -61,12 +61,18 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                 refuse!("a macrocell timeline holds many generations; save one of them from Golly")
             }
             line if let Some(rule) = text::rule_comment(line) => metadata.set_rule(rule, number)?,
-            [b'#', b'G' | b'g', b' ' | b'\t', generation @ ..] => metadata.set_generation(generation)?,
+            [b'#', b'G' | b'g', b' ' | b'\t', generation @ ..] => {
+                metadata.set_generation(generation)?
+            }
             [b'#', comment @ ..] => match comment.first().copied().and_then(NoteKind::of_letter) {
                 Some(kind) => metadata.add_note(kind, &comment[1..])?,
                 None => metadata.add_note(NoteKind::Comment, comment)?,
             },
-            title if !has_started && metadata.options.format.is_none() && Line::of(title).is_text() => {
+            title
+                if !has_started
+                    && metadata.options.format.is_none()
+                    && Line::of(title).is_text() =>
+            {
                 metadata.skip_title(title)?;
             }
             line => {
@@ -78,10 +84,16 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                 }
                 for (index, Plane { forest, entries }) in planes.iter_mut().enumerate() {
                     let entry = match line {
-                        [b'0'..=b'9', ..] => read_node(line, entries, forest, |state| bit_of(state, index, metadata))?,
+                        [b'0'..=b'9', ..] => read_node(line, entries, forest, |state| {
+                            bit_of(state, index, metadata)
+                        })?,
                         _ => Entry {
                             level: 3,
-                            small: if index == 0 { read_leaf(trim(line))? } else { 0 },
+                            small: if index == 0 {
+                                read_leaf(trim(line))?
+                            } else {
+                                0
+                            },
                             id: Id::EMPTY,
                             is_used: false,
                         },
@@ -92,13 +104,25 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
         }
         let squares = planes[0].entries.len();
         if squares % (1 << 20) == 1 << 19 {
-            memory::require((planes.len() * squares * Forest::BYTES_PER_SQUARE) as u128, "the pattern")?;
+            memory::require(
+                (planes.len() * squares * Forest::BYTES_PER_SQUARE) as u128,
+                "the pattern",
+            )?;
         }
     }
-    if planes[0].entries.iter().rev().skip(1).any(|entry| !entry.is_used) {
+    if planes[0]
+        .entries
+        .iter()
+        .rev()
+        .skip(1)
+        .any(|entry| !entry.is_used)
+    {
         metadata.lose(Loss::MissingNodes);
     }
-    let mut patterns = planes.into_iter().map(into_pattern).collect::<Result<Vec<_>>>()?;
+    let mut patterns = planes
+        .into_iter()
+        .map(into_pattern)
+        .collect::<Result<Vec<_>>>()?;
     Ok(Content::Tree(patterns.remove(0).with_ages(patterns)))
 }
 
@@ -117,7 +141,10 @@ fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
     match (metadata.states.count(), plane) {
         (2, _) if state > 1 => refuse!("state {state} in a two-state pattern"),
         (count, _) if state >= count => {
-            refuse!("a cell is in state {state}, and the rule's last state is {}", count - 1)
+            refuse!(
+                "a cell is in state {state}, and the rule's last state is {}",
+                count - 1
+            )
         }
         (_, 0) => Ok(state == 1),
         _ => Ok(State::numbered(state as u8).age() >> (plane - 1) & 1 == 1),
@@ -126,8 +153,18 @@ fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
 
 /// Returns the pattern whose root is the plane's last node. A root that is smaller than the
 /// smallest tree is converted by way of a board.
-fn into_pattern(Plane { mut forest, entries }: Plane) -> Result<Pattern> {
-    let Some(&Entry { level, small, id, .. }) = entries.last() else { return Ok(Pattern::default()) };
+fn into_pattern(
+    Plane {
+        mut forest,
+        entries,
+    }: Plane,
+) -> Result<Pattern> {
+    let Some(&Entry {
+        level, small, id, ..
+    }) = entries.last()
+    else {
+        return Ok(Pattern::default());
+    };
     let root = Square::root(id, level);
     if level >= Square::EMPTY_ROOT.level {
         let root = root.trimmed(&mut forest);
@@ -167,24 +204,45 @@ fn read_node(
     forest: &mut Forest,
     bit_of: impl Fn(u32) -> Result<bool>,
 ) -> Result<Entry> {
-    let fields = line.split(|&byte| is_space(byte)).filter(|field| !field.is_empty());
-    let numbers: Option<Vec<u32>> = fields.take(6).map(|field| str::from_utf8(field).ok()?.parse().ok()).collect();
+    let fields = line
+        .split(|&byte| is_space(byte))
+        .filter(|field| !field.is_empty());
+    let numbers: Option<Vec<u32>> = fields
+        .take(6)
+        .map(|field| str::from_utf8(field).ok()?.parse().ok())
+        .collect();
     let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
-        refuse!("a macrocell node is a level and four children, not {}", quote(line));
+        refuse!(
+            "a macrocell node is a level and four children, not {}",
+            quote(line)
+        );
     };
     if !(1..=MAX_LEVEL).contains(&level) {
-        refuse!("a macrocell node of level {level} is outside the coordinate range; levels run from 1 to {MAX_LEVEL}");
+        refuse!(
+            "a macrocell node of level {level} is outside the coordinate range; levels run from 1 to {MAX_LEVEL}"
+        );
     }
-    let empty = Entry { level: level - 1, small: 0, id: Id::EMPTY, is_used: false };
+    let empty = Entry {
+        level: level - 1,
+        small: 0,
+        id: Id::EMPTY,
+        is_used: false,
+    };
     let mut child = |number: u32| match entries.get_mut((number as usize).wrapping_sub(1)) {
         _ if number == 0 => Ok(empty),
-        _ if level == 1 => Ok(Entry { small: bit_of(number)?.into(), ..empty }),
+        _ if level == 1 => Ok(Entry {
+            small: bit_of(number)?.into(),
+            ..empty
+        }),
         Some(entry) if entry.level == level - 1 => {
             entry.is_used = true;
             Ok(*entry)
         }
         Some(entry) => {
-            refuse!("macrocell node {number} has level {}, so it cannot be a child at level {level}", entry.level)
+            refuse!(
+                "macrocell node {number} has level {}, so it cannot be a child at level {level}",
+                entry.level
+            )
         }
         None => refuse!("macrocell node {number} used before it is defined"),
     };
@@ -192,11 +250,17 @@ fn read_node(
     let mut entry = Entry { level, ..empty };
     if level < LEAF_LEVEL {
         let half = 1 << (level - 1);
-        entry.small =
-            children.iter().zip([0, half, 8 * half, 9 * half]).map(|(child, shift)| child.small << shift).sum();
+        entry.small = children
+            .iter()
+            .zip([0, half, 8 * half, 9 * half])
+            .map(|(child, shift)| child.small << shift)
+            .sum();
     } else if level == LEAF_LEVEL {
-        let row =
-            |y: usize| u16::from_le_bytes([0, 1].map(|side| children[y / 8 * 2 + side].small.to_le_bytes()[y % 8]));
+        let row = |y: usize| {
+            u16::from_le_bytes(
+                [0, 1].map(|side| children[y / 8 * 2 + side].small.to_le_bytes()[y % 8]),
+            )
+        };
         entry.id = forest.add_leaf(std::array::from_fn(row));
     } else {
         entry.id = forest.join(children.map(|child| child.id));
@@ -222,7 +286,12 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
     if world.rule.last_age() > 0 {
         return StateWriter::write(pattern, out);
     }
-    let mut writer = Writer { out, forest: &pattern.forest, nodes: FxHashMap::default(), smalls: FxHashMap::default() };
+    let mut writer = Writer {
+        out,
+        forest: &pattern.forest,
+        nodes: FxHashMap::default(),
+        smalls: FxHashMap::default(),
+    };
     writer.node(pattern.root.id, pattern.root.level).map(drop)
 }
 
@@ -250,7 +319,9 @@ impl<W: Write> Writer<'_, W> {
         for (corner, child) in children.iter_mut().enumerate() {
             *child = if level == LEAF_LEVEL {
                 let rows = &self.forest.leaf(id)[corner / 2 * 8..];
-                self.small(SmallSquare::from_le_bytes(std::array::from_fn(|y| rows[y].to_le_bytes()[corner % 2])))?
+                self.small(SmallSquare::from_le_bytes(std::array::from_fn(|y| {
+                    rows[y].to_le_bytes()[corner % 2]
+                })))?
             } else {
                 self.node(self.forest.children(id)[corner], level - 1)?
             };
@@ -268,7 +339,9 @@ impl<W: Write> Writer<'_, W> {
         }
         let mut line = Vec::with_capacity(73);
         for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
+            line.extend(
+                (0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }),
+            );
             line.push(b'$');
         }
         line.push(b'\n');
@@ -293,7 +366,10 @@ struct StateWriter<'a, W> {
 impl<W: Write> StateWriter<'_, W> {
     /// Expands the trees of all planes to the same level, and writes them as one tree of states.
     fn write(pattern: &Pattern, out: &mut W) -> io::Result<()> {
-        let level = pattern.planes().map(|plane| plane.root.level).fold(0, u32::max);
+        let level = pattern
+            .planes()
+            .map(|plane| plane.root.level)
+            .fold(0, u32::max);
         let (mut forests, mut roots) = (Vec::new(), Vec::new());
         for plane in pattern.planes() {
             let (mut forest, mut root) = (plane.forest.clone(), plane.root);
@@ -303,9 +379,14 @@ impl<W: Write> StateWriter<'_, W> {
             forests.push(forest);
             roots.push(root.id);
         }
-        StateWriter { out, forests, lines: FxHashMap::default(), squares: FxHashMap::default() }
-            .square(roots, level)
-            .map(drop)
+        StateWriter {
+            out,
+            forests,
+            lines: FxHashMap::default(),
+            squares: FxHashMap::default(),
+        }
+        .square(roots, level)
+        .map(drop)
     }
 
     /// Writes the square that has these ids in the forests, if need be, and returns its number.
@@ -317,7 +398,11 @@ impl<W: Write> StateWriter<'_, W> {
             self.part_of_leaf(&ids, level, [0, 0])?
         } else {
             self.line(level, |writer, corner| {
-                let quarter = writer.forests.iter().zip(&ids).map(|(forest, &id)| forest.children(id)[corner]);
+                let quarter = writer
+                    .forests
+                    .iter()
+                    .zip(&ids)
+                    .map(|(forest, &id)| forest.children(id)[corner]);
                 writer.square(quarter.collect(), level - 1)
             })?
         };
@@ -328,19 +413,37 @@ impl<W: Write> StateWriter<'_, W> {
     /// that number is the state of a cell.
     fn part_of_leaf(&mut self, ids: &[Id], level: u32, [x, y]: [usize; 2]) -> io::Result<usize> {
         if level > 0 {
-            let at = |corner: usize| [x + ((corner % 2) << (level - 1)), y + ((corner / 2) << (level - 1))];
-            return self.line(level, |writer, corner| writer.part_of_leaf(ids, level - 1, at(corner)));
+            let at = |corner: usize| {
+                [
+                    x + ((corner % 2) << (level - 1)),
+                    y + ((corner / 2) << (level - 1)),
+                ]
+            };
+            return self.line(level, |writer, corner| {
+                writer.part_of_leaf(ids, level - 1, at(corner))
+            });
         }
         let planes = self.forests.iter().zip(ids).rev();
-        let bits = planes.fold(0, |bits, (forest, &id)| bits << 1 | usize::from(forest.leaf(id)[y] >> x & 1));
+        let bits = planes.fold(0, |bits, (forest, &id)| {
+            bits << 1 | usize::from(forest.leaf(id)[y] >> x & 1)
+        });
         Ok(if bits > 1 { bits / 2 + 1 } else { bits })
     }
 
     /// Writes a node after its children, unless it is empty or has been written, and returns its
     /// number. `child` writes the quarter with a given index and returns that quarter's number.
-    fn line(&mut self, level: u32, mut child: impl FnMut(&mut Self, usize) -> io::Result<usize>) -> io::Result<usize> {
-        let line @ [_, nw, ne, sw, se] =
-            [level as usize, child(self, 0)?, child(self, 1)?, child(self, 2)?, child(self, 3)?];
+    fn line(
+        &mut self,
+        level: u32,
+        mut child: impl FnMut(&mut Self, usize) -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        let line @ [_, nw, ne, sw, se] = [
+            level as usize,
+            child(self, 0)?,
+            child(self, 1)?,
+            child(self, 2)?,
+            child(self, 3)?,
+        ];
         if line[1..] == [0; 4] || self.lines.contains_key(&line) {
             return Ok(self.lines.get(&line).copied().unwrap_or(0));
         }

@@ -51,7 +51,9 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             _ if fields::split(line).all(|field| field.iter().all(|byte| b",;".contains(byte))) => {
                 matrix.is_after_gap = matrix.cells.height > 0;
             }
-            Line::Numbers if !has_started && let Some(size) = size_line(line) => matrix.declared = Some(size),
+            Line::Numbers if !has_started && let Some(size) = size_line(line) => {
+                matrix.declared = Some(size)
+            }
             Line::Numbers => matrix.add_row(line)?,
             _ if !has_started && !fields::are_numbers(line) => {
                 metadata.skip_title(line)?;
@@ -93,7 +95,8 @@ impl Matrix {
         if is_first && self.declared.is_none() {
             self.first_row_as_size = text::size_line(line);
         }
-        push_row(&mut self.cells, line).map_err(|error| with_likely_cause(error, line, &self.cells))?;
+        push_row(&mut self.cells, line)
+            .map_err(|error| with_likely_cause(error, line, &self.cells))?;
         if is_first && self.suspect_width == Some(self.cells.width) {
             refuse!(
                 "the line above this one could be a title or a row with a mistake; remove it, or write its cells as 0 and 1"
@@ -106,11 +109,19 @@ impl Matrix {
     /// says and not as wide as the first row. A size made of the digits 0 and 1 looks like a row
     /// until then.
     fn take_first_row_as_size_of(&mut self, line: &[u8]) {
-        let Some((rows, columns)) = self.first_row_as_size.take() else { return };
+        let Some((rows, columns)) = self.first_row_as_size.take() else {
+            return;
+        };
         let mut row = Rectangle::default();
-        if rows > 0 && push_row(&mut row, line).is_ok() && row.width != self.cells.width && columns == row.width.into()
+        if rows > 0
+            && push_row(&mut row, line).is_ok()
+            && row.width != self.cells.width
+            && columns == row.width.into()
         {
-            *self = Self { declared: Some((rows, columns)), ..Self::default() };
+            *self = Self {
+                declared: Some((rows, columns)),
+                ..Self::default()
+            };
         }
     }
 
@@ -118,7 +129,9 @@ impl Matrix {
         let (height, width) = (i128::from(self.cells.height), i128::from(self.cells.width));
         if let Some((rows, columns)) = self.declared.filter(|&size| size != (height, width)) {
             let hint = match width {
-                _ if (rows, columns) == (width, height) => "; it gives rows first, then columns".into(),
+                _ if (rows, columns) == (width, height) => {
+                    "; it gives rows first, then columns".into()
+                }
                 0 | 2 if columns != width && rows != columns => format!("; {COORDINATES}"),
                 _ => String::new(),
             };
@@ -128,31 +141,46 @@ impl Matrix {
         }
         let alive = self.cells.finish()?;
         if self.is_padded && alive.count() == alive.size().area() {
-            refuse!("the empty cells around the 1s may stand for dead cells; write 0 for a dead cell");
+            refuse!(
+                "the empty cells around the 1s may stand for dead cells; write 0 for a dead cell"
+            );
         }
         Ok(Board::from_planes(alive, None))
     }
 }
 
-const COORDINATES: &str = "if these are the coordinates of live cells, put a line `#Life 1.06` above them";
+const COORDINATES: &str =
+    "if these are the coordinates of live cells, put a line `#Life 1.06` above them";
 
 /// Adds a line as a row. A line of a single field, such as `0110`, has a cell for each digit.
 fn push_row(cells: &mut Rectangle, line: &[u8]) -> Result<()> {
     let mut row = fields::split(line).peekable();
     let first = row.next().unwrap_or_default();
     if row.peek().is_none() && parse_cell(first).is_none() && !first.contains(&b'.') {
-        first.chunks(1).try_for_each(|digit| cells.push_field(digit))?;
+        first
+            .chunks(1)
+            .try_for_each(|digit| cells.push_field(digit))?;
     } else {
-        std::iter::once(first).chain(row).try_for_each(|field| cells.push_field(field))?;
+        std::iter::once(first)
+            .chain(row)
+            .try_for_each(|field| cells.push_field(field))?;
     }
     cells.end_row()
 }
 
 /// Adds advice to a row's error if the row looks like coordinates, or like column or row numbers.
 fn with_likely_cause(error: Error, line: &[u8], cells: &Rectangle) -> Error {
-    let number = |field: &[u8]| str::from_utf8(field).ok()?.parse::<i32>().ok().map(i64::from);
+    let number = |field: &[u8]| {
+        str::from_utf8(field)
+            .ok()?
+            .parse::<i32>()
+            .ok()
+            .map(i64::from)
+    };
     let numbers: Vec<Option<i64>> = fields::split(line).take(SAMPLE).map(number).collect();
-    let counts_up = numbers.windows(2).all(|pair| matches!(pair, &[Some(left), Some(right)] if left + 1 == right));
+    let counts_up = numbers
+        .windows(2)
+        .all(|pair| matches!(pair, &[Some(left), Some(right)] if left + 1 == right));
     match numbers[..] {
         [Some(x), Some(y)] if cells.width <= 2 && (x | y) >> 1 != 0 => error.advise(COORDINATES),
         [Some(0 | 1), _, _, ..] if cells.height == 0 && counts_up => {
@@ -177,19 +205,29 @@ fn with_clear_separators(line: &[u8]) -> Cow<'_, [u8]> {
     let mut is_quoted = false;
     let clear = |&byte: &u8| {
         is_quoted ^= byte == b'"';
-        if byte == b',' && !is_quoted { b';' } else { byte }
+        if byte == b',' && !is_quoted {
+            b';'
+        } else {
+            byte
+        }
     };
     line.iter().map(clear).collect()
 }
 
 /// Returns the numbers of rows and columns if the line is a size and cannot be a row of cells.
 fn size_line(line: &[u8]) -> Option<(i128, i128)> {
-    let side = text::side_line(line).filter(|_| line.iter().any(|byte| matches!(byte, b'2'..=b'9')));
-    let pair = text::number_pair(line).filter(|&(rows, columns)| rows.max(columns) > 1 && rows.min(columns) > 0);
+    let side =
+        text::side_line(line).filter(|_| line.iter().any(|byte| matches!(byte, b'2'..=b'9')));
+    let pair = text::number_pair(line)
+        .filter(|&(rows, columns)| rows.max(columns) > 1 && rows.min(columns) > 0);
     pair.or(side.map(|side| (side, side)))
 }
 
-pub(in crate::format) fn write(world: &World, separator: u8, out: &mut impl Write) -> io::Result<()> {
+pub(in crate::format) fn write(
+    world: &World,
+    separator: u8,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let board = rows::whole(&world.cells)?;
     for y in 0..board.size().height {
         out.write_all(&rows::spell_numbers(&board, y, separator))?;

@@ -24,7 +24,11 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     while let Some(line) = text.next_line()? {
         number += 1;
         let line = trim(line);
-        let (keyword, value) = line.split_at(line.iter().position(|&byte| is_space(byte)).unwrap_or(line.len()));
+        let (keyword, value) = line.split_at(
+            line.iter()
+                .position(|&byte| is_space(byte))
+                .unwrap_or(line.len()),
+        );
         match &keyword.to_ascii_uppercase()[..] {
             _ if is_signature(line) && std::mem::replace(&mut has_started, true) => {
                 metadata.lose(Loss::OtherPattern { line: number });
@@ -43,7 +47,10 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             [] | [b'#', ..] => metadata.scan_text(line)?,
             _ if Line::of(line) == Line::Fence => {}
             _ if !has_started => metadata.skip_title(line)?,
-            _ => refuse!("every line of an MCell file starts with #, and this is {}", quote(line)),
+            _ => refuse!(
+                "every line of an MCell file starts with #, and this is {}",
+                quote(line)
+            ),
         }
     }
     let (tiles, (width, height)) = body.finish()?;
@@ -61,8 +68,15 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
 }
 
 fn check_game(game: &[u8]) -> Result<()> {
-    if !GAMES.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(game)) {
-        refuse!("unsupported rule family: MCell's {}; these run here: {}", quote(game), GAMES.join(", "));
+    if !GAMES
+        .iter()
+        .any(|known| known.as_bytes().eq_ignore_ascii_case(game))
+    {
+        refuse!(
+            "unsupported rule family: MCell's {}; these run here: {}",
+            quote(game),
+            GAMES.join(", ")
+        );
     }
     Ok(())
 }
@@ -81,6 +95,13 @@ fn as_rle(runs: &[u8], has_dying_states: bool) -> Vec<u8> {
 /// Returns the offset that puts the cells on the board. Golly moves them by half the room that
 /// their bounding box leaves. Only if they would then leave the board is the box itself centred.
 fn origin(bounds: Rect, board: Rect) -> (i128, i128) {
-    let (x, y) = (board.x + (board.width - bounds.width + 1) / 2, board.y + (board.height - bounds.height + 1) / 2);
-    if board.contains(bounds.shifted(x, y)) { (x, y) } else { (x - bounds.x, y - bounds.y) }
+    let (x, y) = (
+        board.x + (board.width - bounds.width + 1) / 2,
+        board.y + (board.height - bounds.height + 1) / 2,
+    );
+    if board.contains(bounds.shifted(x, y)) {
+        (x, y)
+    } else {
+        (x - bounds.x, y - bounds.y)
+    }
 }

@@ -23,8 +23,15 @@ pub(in crate::format) struct Reader<'a> {
 }
 
 /// Calls `read` with a reader of `bytes`, and adds the current line's number to any error.
-pub(in crate::format) fn read_with<T>(bytes: Bytes<'_>, read: impl FnOnce(&mut Reader<'_>) -> Result<T>) -> Result<T> {
-    let mut reader = Reader { bytes: BufReader::with_capacity(1 << 16, bytes), line: 1, has_crlf: false };
+pub(in crate::format) fn read_with<T>(
+    bytes: Bytes<'_>,
+    read: impl FnOnce(&mut Reader<'_>) -> Result<T>,
+) -> Result<T> {
+    let mut reader = Reader {
+        bytes: BufReader::with_capacity(1 << 16, bytes),
+        line: 1,
+        has_crlf: false,
+    };
     read(&mut reader).map_err(|error| error.within(format_args!("line {}", reader.line)))
 }
 
@@ -36,7 +43,10 @@ impl Reader<'_> {
     /// Takes up to `limit` bytes, for as long as they pass `keep`.
     pub fn take_while(&mut self, limit: u64, keep: impl Fn(u8) -> bool) -> Result<Vec<u8>> {
         let mut taken = Vec::new();
-        while let Some(byte) = self.peek()?.filter(|&byte| keep(byte) && (taken.len() as u64) < limit) {
+        while let Some(byte) = self
+            .peek()?
+            .filter(|&byte| keep(byte) && (taken.len() as u64) < limit)
+        {
             taken.push(byte);
             self.line += u64::from(byte == b'\n');
             self.bytes.consume(1);
@@ -51,11 +61,14 @@ impl Reader<'_> {
         while skipped < MAX_GAP {
             match self.peek()? {
                 Some(b'#') => {
-                    let comment = self.take_while(MAX_GAP, |byte| byte != b'\n' && byte != b'\r')?;
+                    let comment =
+                        self.take_while(MAX_GAP, |byte| byte != b'\n' && byte != b'\r')?;
                     skipped += comment.len() as u64;
                     read_comment(&comment[1..], self.line, metadata)?;
                 }
-                Some(byte) if is_space(byte) => skipped += self.take_while(MAX_GAP, is_space)?.len() as u64,
+                Some(byte) if is_space(byte) => {
+                    skipped += self.take_while(MAX_GAP, is_space)?.len() as u64
+                }
                 next => return Ok(next),
             }
         }
@@ -71,7 +84,11 @@ impl Reader<'_> {
     /// Reads a decimal number. Returns `None` if something else comes next.
     pub fn number(&mut self, metadata: &mut Metadata<'_>) -> Result<Option<i128>> {
         self.skip_gap(metadata)?;
-        Ok(text::decode(&self.take_while(30, |byte| byte.is_ascii_digit())?).parse().ok())
+        Ok(
+            text::decode(&self.take_while(30, |byte| byte.is_ascii_digit())?)
+                .parse()
+                .ok(),
+        )
     }
 
     pub fn size(&mut self, metadata: &mut Metadata<'_>) -> Result<Size> {
@@ -83,23 +100,33 @@ impl Reader<'_> {
 
     /// Takes the one line break between a header and raw data.
     pub fn end_header(&mut self) -> Result<()> {
-        if self.take_while(1, |byte| byte.is_ascii_whitespace())?.is_empty() {
+        if self
+            .take_while(1, |byte| byte.is_ascii_whitespace())?
+            .is_empty()
+        {
             refuse!("expected a line break between the image's size and its data");
         }
-        self.take_while(self.has_crlf.into(), |byte| byte == b'\n').map(drop)
+        self.take_while(self.has_crlf.into(), |byte| byte == b'\n')
+            .map(drop)
     }
 
     /// Fills `rows` with raw data of an image of `size`.
     pub fn raw_rows(&mut self, rows: &mut [u8], size: Size) -> Result<()> {
         self.bytes.read_exact(rows).map_err(|error| {
-            if error.kind() == io::ErrorKind::UnexpectedEof { truncated(size) } else { read_error(error) }
+            if error.kind() == io::ErrorKind::UnexpectedEof {
+                truncated(size)
+            } else {
+                read_error(error)
+            }
         })
     }
 }
 
 /// Returns the error for an image of `size` whose data ends too early.
 pub(in crate::format) fn truncated(size: Size) -> Error {
-    Error::input(format!("the image data is truncated: a {size} image is promised, and its last rows are missing"))
+    Error::input(format!(
+        "the image data is truncated: a {size} image is promised, and its last rows are missing"
+    ))
 }
 
 /// Records a comment's text as the rule, the edges, the generation or the position if it has that

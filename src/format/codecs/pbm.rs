@@ -23,7 +23,15 @@ pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> 
 #[inline]
 fn mirror_bytes(word: u64) -> u64 {
     let swap = |word: u64, mask: u64, shift: u32| (word & mask) << shift | word >> shift & mask;
-    swap(swap(swap(word, 0x5555_5555_5555_5555, 1), 0x3333_3333_3333_3333, 2), 0x0f0f_0f0f_0f0f_0f0f, 4)
+    swap(
+        swap(
+            swap(word, 0x5555_5555_5555_5555, 1),
+            0x3333_3333_3333_3333,
+            2,
+        ),
+        0x0f0f_0f0f_0f0f_0f0f,
+        4,
+    )
 }
 
 impl Reader<'_> {
@@ -36,7 +44,9 @@ impl Reader<'_> {
         if metadata.states != States::TWO {
             return self.with_ages(alive, metadata);
         }
-        let barriers = self.image(metadata).map_err(|error| error.within("after the first image"))?;
+        let barriers = self
+            .image(metadata)
+            .map_err(|error| error.within("after the first image"))?;
         if barriers.size() != alive.size() {
             refuse!(
                 "the second image holds the barriers, but it is {} and the first is {}",
@@ -45,12 +55,16 @@ impl Reader<'_> {
             );
         }
         if alive.overlaps(&barriers) {
-            refuse!("the second image holds the barriers, but it overlaps the live cells of the first");
+            refuse!(
+                "the second image holds the barriers, but it overlaps the live cells of the first"
+            );
         }
         if self.skip_gap(metadata)?.is_some() {
             refuse!("there is more after the second image; a board has at most two");
         }
-        metadata.rule.get_or_insert(crate::format::kind::BARRIER_RULE);
+        metadata
+            .rule
+            .get_or_insert(crate::format::kind::BARRIER_RULE);
         Ok(Board::from_planes(alive, Some(barriers)))
     }
 
@@ -70,11 +84,17 @@ impl Reader<'_> {
             ages.push(plane);
         }
         if 1 + ages.len() != images {
-            refuse!("a board of {} states is {images} images, or one if no cell is dying", states.count());
+            refuse!(
+                "a board of {} states is {images} images, or one if no cell is dying",
+                states.count()
+            );
         }
         let board = Board::from_planes(alive, None).with_ages(ages);
         if board.has_cells_older_than(states.last_age) {
-            refuse!("a cell is in a state past the rule's last, which is {}", states.count() - 1);
+            refuse!(
+                "a cell is in a state past the rule's last, which is {}",
+                states.count() - 1
+            );
         }
         Ok(board)
     }
@@ -88,7 +108,11 @@ impl Reader<'_> {
         };
         let size = self.size(metadata)?;
         memory::require(size.packed_bytes(), format_args!("a {size} board"))?;
-        if is_raw { self.raw_cells(size) } else { self.plain_cells(size, metadata) }
+        if is_raw {
+            self.raw_cells(size)
+        } else {
+            self.plain_cells(size, metadata)
+        }
     }
 
     fn plain_cells(&mut self, size: Size, metadata: &mut Metadata<'_>) -> Result<BitGrid> {
@@ -105,7 +129,10 @@ impl Reader<'_> {
 
     fn raw_cells(&mut self, size: Size) -> Result<BitGrid> {
         self.end_header()?;
-        let (stride, row_bytes) = (size.width.div_ceil(64) as usize, size.width.div_ceil(8) as usize);
+        let (stride, row_bytes) = (
+            size.width.div_ceil(64) as usize,
+            size.width.div_ceil(8) as usize,
+        );
         let rows_at_once = ((1 << 18) / row_bytes).max(1);
         let (mut words, mut bytes) = (Vec::new(), Vec::new());
         // The board grows as its data arrives, because the header may promise more than the file
@@ -117,11 +144,18 @@ impl Reader<'_> {
             rows::reserve(&mut words, rows * stride)?;
             for row in bytes.chunks(row_bytes) {
                 let (whole, rest) = row.as_chunks();
-                words.extend(whole.iter().map(|&eight| mirror_bytes(u64::from_le_bytes(eight))));
                 words.extend(
-                    (!rest.is_empty())
-                        .then(|| mirror_bytes(rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))),
+                    whole
+                        .iter()
+                        .map(|&eight| mirror_bytes(u64::from_le_bytes(eight))),
                 );
+                words.extend((!rest.is_empty()).then(|| {
+                    mirror_bytes(
+                        rest.iter()
+                            .rev()
+                            .fold(0, |word, &byte| word << 8 | u64::from(byte)),
+                    )
+                }));
             }
         }
         let mut grid = BitGrid::from_words(size, words);
@@ -139,8 +173,10 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
     if board.ages().len() != world.rule.requirements().states.age_planes() {
         board.to_mut().limit_ages(world.rule.last_age())?;
     }
-    let mut comments =
-        format!("# Rule: {}\n# Edges: {}\n# Generation: {}\n", world.rule, world.edges, world.generation);
+    let mut comments = format!(
+        "# Rule: {}\n# Edges: {}\n# Generation: {}\n",
+        world.rule, world.edges, world.generation
+    );
     if world.cells.board().is_none() {
         let place = world.cells.extent();
         comments += &format!("# Position: {} {}\n", place.x, place.y);
@@ -149,9 +185,17 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
     let size = board.size();
     let mut row = vec![[0; 8]; board.alive().stride()];
     for plane in board.planes() {
-        writeln!(out, "P4\n{}{} {}", std::mem::take(&mut comments), size.width, size.height)?;
+        writeln!(
+            out,
+            "P4\n{}{} {}",
+            std::mem::take(&mut comments),
+            size.width,
+            size.height
+        )?;
         for y in 0..size.height {
-            row.iter_mut().zip(plane.row(y)).for_each(|(bytes, &word)| *bytes = mirror_bytes(word).to_le_bytes());
+            row.iter_mut()
+                .zip(plane.row(y))
+                .for_each(|(bytes, &word)| *bytes = mirror_bytes(word).to_le_bytes());
             out.write_all(&row.as_flattened()[..size.width.div_ceil(8) as usize])?;
         }
     }

@@ -17,7 +17,10 @@ pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> 
 
 fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata<'_>) -> Result<Picture> {
     let magic = reader.magic(metadata)?;
-    let (is_raw, is_colour) = (matches!(&magic[..], b"P5" | b"P6"), matches!(&magic[..], b"P3" | b"P6"));
+    let (is_raw, is_colour) = (
+        matches!(&magic[..], b"P5" | b"P6"),
+        matches!(&magic[..], b"P3" | b"P6"),
+    );
     let size = reader.size(metadata)?;
     let Some(white @ 1..=0xffff) = reader.number(metadata)? else {
         refuse!("expected the value of white, from 1 to 65535");
@@ -29,19 +32,32 @@ fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata<'_>) -> Result<
     }
     let count = size.width as usize * if is_colour { 3 } else { 1 };
     for y in 0..size.height {
-        let samples =
-            if is_raw { raw_row(reader, count, white, size)? } else { plain_row(reader, count, y, size, metadata)? };
+        let samples = if is_raw {
+            raw_row(reader, count, white, size)?
+        } else {
+            plain_row(reader, count, y, size, metadata)?
+        };
         if let Some(sample) = samples.iter().find(|&&sample| sample > white) {
             refuse!("a pixel of row {} is {sample}, and white is {white}", y + 1);
         }
         let scaled = |sample: u32| ((sample * 255 + white / 2) / white) as u8;
         if is_colour {
-            picture.add_row(samples.as_chunks().0.iter().map(|colour: &[u32; 3]| lightness(colour.map(scaled))))?;
+            picture.add_row(
+                samples
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|colour: &[u32; 3]| lightness(colour.map(scaled))),
+            )?;
         } else {
             picture.add_row(samples.into_iter().map(scaled))?;
         }
     }
-    if reader.take_while(1 << 10, |byte| byte.is_ascii_whitespace()).and_then(|_| reader.peek())?.is_some() {
+    if reader
+        .take_while(1 << 10, |byte| byte.is_ascii_whitespace())
+        .and_then(|_| reader.peek())?
+        .is_some()
+    {
         metadata.lose(Loss::OtherPictures);
     }
     Ok(picture)
@@ -53,7 +69,11 @@ fn raw_row(reader: &mut Reader<'_>, count: usize, white: u32, size: Size) -> Res
     let sample_bytes = if white > 255 { 2 } else { 1 };
     let mut bytes = vec![0; count * sample_bytes];
     reader.raw_rows(&mut bytes, size)?;
-    let sample = |bytes: &[u8]| bytes.iter().fold(0, |sample, &byte| sample << 8 | u32::from(byte));
+    let sample = |bytes: &[u8]| {
+        bytes
+            .iter()
+            .fold(0, |sample, &byte| sample << 8 | u32::from(byte))
+    };
     Ok(bytes.chunks_exact(sample_bytes).map(sample).collect())
 }
 

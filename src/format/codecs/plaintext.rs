@@ -50,13 +50,20 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     }
     let context = Context {
         suggests_life: !style.is_plain || metadata.options.format == Some(Format::Cells),
-        is_named_as_puzzle: matches!(metadata.options.format, Some(Format::Contest | Format::Rows)),
+        is_named_as_puzzle: matches!(
+            metadata.options.format,
+            Some(Format::Contest | Format::Rows)
+        ),
         is_whole_board: metadata.format != Format::Cells,
         is_dark_and_light: !style.has_letters && !style.is_plain,
         has_dead_spaces: style.dead_space_indent.is_some(),
         ..Context::default()
     };
-    let mut reader = Reader { style, context, ..Reader::default() };
+    let mut reader = Reader {
+        style,
+        context,
+        ..Reader::default()
+    };
     while let Some((line, number)) = text.next_numbered_line()? {
         if !reader.take(line, number, metadata)? {
             let first = line.to_vec();
@@ -65,7 +72,11 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     }
     match reader.declared {
         Some(size) if reader.drawing.height < size.height.into() => {
-            refuse!("the board ends after {} rows, but its first line promises {}", reader.drawing.height, size.height)
+            refuse!(
+                "the board ends after {} rows, but its first line promises {}",
+                reader.drawing.height,
+                size.height
+            )
         }
         None if metadata.format == Format::Contest => refuse!("there is no line `rows columns`"),
         _ => {}
@@ -88,27 +99,39 @@ impl Reader {
         let is_complete = match self.declared {
             Some(size) => self.drawing.height == size.height.into(),
             None => {
-                self.drawing.height > 1 && (self.is_after_blank_line || kind == Line::Prose && is_clearly_text(start))
+                self.drawing.height > 1
+                    && (self.is_after_blank_line || kind == Line::Prose && is_clearly_text(start))
             }
         };
         let is_row = number >= self.style.first_line && self.style.is_row(kind, line);
-        let is_comment = start.starts_with(b"#") && kind != Line::Numbers || kind == Line::BangComment;
+        let is_comment =
+            start.starts_with(b"#") && kind != Line::Numbers || kind == Line::BangComment;
         match kind {
-            Line::Blank => (self.blank_lines, self.is_after_blank_line) = (self.blank_lines + 1, true),
+            Line::Blank => {
+                (self.blank_lines, self.is_after_blank_line) = (self.blank_lines + 1, true)
+            }
             Line::Fence => self.is_closed = has_rows,
             _ if self.is_closed && !kind.is_blank_or_comment() => return Ok(false),
             Line::Ruler if is_complete => return Ok(false),
-            _ if is_row && awaits_size => refuse!("expected `rows columns`, not {}", quote(trim(line))),
+            _ if is_row && awaits_size => {
+                refuse!("expected `rows columns`, not {}", quote(trim(line)))
+            }
             _ if is_row && start.starts_with(b">") => self.add_line(unquoted(line), number)?,
             _ if is_row => self.add_line(line, number)?,
             Line::Hashes if has_rows && start.len() > 1 => {
-                refuse!("some cells are drawn with # and others are not; write a live cell as * and a wall as X")
+                refuse!(
+                    "some cells are drawn with # and others are not; write a live cell as * and a wall as X"
+                )
             }
-            Line::HashComment if has_rows && !self.is_after_blank_line && self.context.is_dark_and_light => {
+            Line::HashComment
+                if has_rows && !self.is_after_blank_line && self.context.is_dark_and_light =>
+            {
                 self.add_line(line, number)?
             }
             _ if is_comment => return self.add_comment(unquoted(line), number, metadata),
-            Line::Numbers if !has_rows && metadata.format == Format::Contest => self.declare_size(line)?,
+            Line::Numbers if !has_rows && metadata.format == Format::Contest => {
+                self.declare_size(line)?
+            }
             Line::Prose
                 if after(start, "rule").is_some()
                     && let Some(rule) = text::stated_rule(start) =>
@@ -120,7 +143,10 @@ impl Reader {
                 metadata.note_extra("a title");
                 metadata.scan_text(line)?;
             }
-            _ if !has_rows && self.declared.is_none() && (kind.is_text() || kind == Line::Ruler) => {
+            _ if !has_rows
+                && self.declared.is_none()
+                && (kind.is_text() || kind == Line::Ruler) =>
+            {
                 metadata.skip_title(line)?
             }
             _ if has_rows && is_complete => return Ok(false),
@@ -131,10 +157,16 @@ impl Reader {
 
     /// Records a comment, and returns whether it belongs to this board. A second `Name:` below the
     /// rows starts another pattern.
-    fn add_comment(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<bool> {
+    fn add_comment(
+        &mut self,
+        line: &[u8],
+        number: u64,
+        metadata: &mut Metadata<'_>,
+    ) -> Result<bool> {
         if self.drawing.height == 0 {
             self.context.suggests_life |= line[0] == b'!';
-        } else if metadata.notes.name.is_some() && after(trim_start(&line[1..]), "Name:").is_some() {
+        } else if metadata.notes.name.is_some() && after(trim_start(&line[1..]), "Name:").is_some()
+        {
             metadata.lose(Loss::OtherPattern { line: number });
             return Ok(false);
         }
@@ -150,11 +182,18 @@ impl Reader {
     /// Reads a line of the size, which is `rows columns`, a square's side, or the rows and then the
     /// columns on a line each.
     fn declare_size(&mut self, line: &[u8]) -> Result<()> {
-        let (rows, columns) = match (self.declared, self.lone_number.take(), text::side_line(line)) {
+        let (rows, columns) = match (
+            self.declared,
+            self.lone_number.take(),
+            text::side_line(line),
+        ) {
             (None, _, Some(side)) => (*self.lone_number.insert(side), side),
             (_, Some(rows), Some(columns)) => (rows, columns),
             (None, _, None) if let Some(size) = text::number_pair(line) => size,
-            _ => refuse!("only `rows columns` may stand above the rows, not {}", quote(trim(line))),
+            _ => refuse!(
+                "only `rows columns` may stand above the rows, not {}",
+                quote(trim(line))
+            ),
         };
         self.context.has_size_line = text::number_pair(line).is_some();
         self.declared = Some(Size::checked(columns, rows)?);
@@ -164,28 +203,50 @@ impl Reader {
     /// Adds the row that a line draws, or its two rows if the style has half blocks. Unless a size
     /// was declared, blank lines between rows become empty rows.
     fn add_line(&mut self, line: &[u8], number: u64) -> Result<()> {
-        let halves: &[bool] = if self.style.has_halves { &[false, true] } else { &[false] };
+        let halves: &[bool] = if self.style.has_halves {
+            &[false, true]
+        } else {
+            &[false]
+        };
         let gap = std::mem::take(&mut self.blank_lines);
         if gap > 0 && self.drawing.height > 0 && self.declared.is_none() {
-            self.drawing.add_blank_rows((gap * halves.len()) as i128, number - 1);
+            self.drawing
+                .add_blank_rows((gap * halves.len()) as i128, number - 1);
         }
         self.is_after_blank_line = false;
         if self.style.is_plain {
             return self.add_row(line, number);
         }
-        halves.iter().try_for_each(|&is_lower| self.add_row(&self.style.spell(line, is_lower)?, number))
+        halves
+            .iter()
+            .try_for_each(|&is_lower| self.add_row(&self.style.spell(line, is_lower)?, number))
     }
 
     /// Adds a row in the plain style, and checks it against any declared size.
     fn add_row(&mut self, line: &[u8], number: u64) -> Result<()> {
-        let (width, rows) = (self.drawing.add_row(trim(line), number)?, self.drawing.height);
-        let Some(size) = self.declared else { return Ok(()) };
+        let (width, rows) = (
+            self.drawing.add_row(trim(line), number)?,
+            self.drawing.height,
+        );
+        let Some(size) = self.declared else {
+            return Ok(());
+        };
         if width != size.width as usize {
-            let hint = if width == size.height as usize { "; it gives rows first, then columns" } else { "" };
-            refuse!("row {rows} has {width} cells, but the first line promises {} columns{hint}", size.width);
+            let hint = if width == size.height as usize {
+                "; it gives rows first, then columns"
+            } else {
+                ""
+            };
+            refuse!(
+                "row {rows} has {width} cells, but the first line promises {} columns{hint}",
+                size.width
+            );
         }
         if rows > size.height.into() {
-            refuse!("there are more than the {} rows that the first line promises", size.height);
+            refuse!(
+                "there are more than the {} rows that the first line promises",
+                size.height
+            );
         }
         Ok(())
     }
@@ -215,9 +276,15 @@ pub(in crate::format) fn write(
     if format == Format::Cells {
         write!(out, "{}", labelled_notes(&world.notes, "!"))?;
     }
-    if (format == Format::Cells || states_rule) && format.assumptions(world) != (world.rule, world.edges) {
+    if (format == Format::Cells || states_rule)
+        && format.assumptions(world) != (world.rule, world.edges)
+    {
         // A barrier rule fixes the edges, and its rows give the size.
-        let rule = if world.rule.has_barriers() { world.rule.to_string() } else { rule_with_grid(world) };
+        let rule = if world.rule.has_barriers() {
+            world.rule.to_string()
+        } else {
+            rule_with_grid(world)
+        };
         writeln!(out, "!Rule: {rule}")?;
     }
     if format == Format::Contest {
@@ -225,7 +292,16 @@ pub(in crate::format) fn write(
     }
     let mut line = Vec::new();
     for y in 0..size.height {
-        rows::spell(&board, y, if format == Format::Cells { *b".OX" } else { *b".*X" }, &mut line);
+        rows::spell(
+            &board,
+            y,
+            if format == Format::Cells {
+                *b".OX"
+            } else {
+                *b".*X"
+            },
+            &mut line,
+        );
         line.push(b'\n');
         out.write_all(&line)?;
     }

@@ -29,10 +29,14 @@ pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> 
 
     let mut reader = decoder.read_info().map_err(decoding_error)?;
     let samples = reader.output_color_type().0.samples();
-    let mut add_row = |row: &[u8]| picture.add_row(row.chunks_exact(samples).map(lightness_on_white));
+    let mut add_row =
+        |row: &[u8]| picture.add_row(row.chunks_exact(samples).map(lightness_on_white));
     if is_interlaced {
         let mut pixels = memory::zeroed(u128::from(size.area()) * samples as u128, "the picture")?;
-        let row_bytes = reader.next_frame(&mut pixels).map_err(decoding_error)?.line_size;
+        let row_bytes = reader
+            .next_frame(&mut pixels)
+            .map_err(decoding_error)?
+            .line_size;
         pixels.chunks_exact(row_bytes).try_for_each(add_row)?;
     } else {
         while let Some(row) = reader.next_row().map_err(decoding_error)? {
@@ -64,9 +68,10 @@ fn decoding_error(error: DecodingError) -> Error {
         }
         DecodingError::IoError(error) => read_error(error),
         DecodingError::LimitsExceeded => Error::input("the PNG has a chunk that is too large"),
-        error => {
-            Error::input(format!("the PNG data is damaged: {}", crate::format::io::text::sanitise(&error.to_string())))
-        }
+        error => Error::input(format!(
+            "the PNG data is damaged: {}",
+            crate::format::io::text::sanitise(&error.to_string())
+        )),
     }
 }
 

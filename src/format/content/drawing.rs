@@ -82,10 +82,16 @@ impl Drawing {
         let unspaced: Vec<u8>;
         if !line.iter().fold(true, |all, &byte| all & is_cell(byte)) {
             if let Some(&byte) = line.iter().find(|&&byte| !is_cell(byte) && !is_space(byte)) {
-                return Err(text::unexpected(byte, "* or O (alive), . (dead) or X (barrier)"));
+                return Err(text::unexpected(
+                    byte,
+                    "* or O (alive), . (dead) or X (barrier)",
+                ));
             }
             unspaced = line.iter().copied().filter(|&byte| is_cell(byte)).collect();
-            if line.windows(2).any(|pair| pair.iter().all(|&byte| is_cell(byte))) {
+            if line
+                .windows(2)
+                .any(|pair| pair.iter().all(|&byte| is_cell(byte)))
+            {
                 refuse!(
                     "spaces split this line into groups of cells; put each row on a line of its own, with . for a dead cell"
                 );
@@ -97,14 +103,19 @@ impl Drawing {
         for (chunk, x) in cells.chunks(64).zip((0..).step_by(64)) {
             let (alive, crosses) = (rows::pack(chunk, is_alive), rows::pack(chunk, is_cross));
             self.has_crosses |= crosses != 0;
-            self.surplus_over_crosses += i64::from(alive.count_ones()) - i64::from(crosses.count_ones());
+            self.surplus_over_crosses +=
+                i64::from(alive.count_ones()) - i64::from(crosses.count_ones());
             self.has_dots |= ((alive | crosses).count_ones() as usize) < chunk.len();
             self.alive.or_word(x, self.height, alive)?;
             self.crosses.or_word(x, self.height, crosses)?;
         }
         if self.height > 0 && cells.len() != self.width {
             self.raggedness.get_or_insert_with(|| {
-                format!("line {number} has {} cells, but the rows above it have {}", cells.len(), self.width)
+                format!(
+                    "line {number} has {} cells, but the rows above it have {}",
+                    cells.len(),
+                    self.width
+                )
             });
         }
         (self.width, self.height) = (self.width.max(cells.len()), self.height + 1);
@@ -114,7 +125,8 @@ impl Drawing {
     /// Adds `count` rows of dead cells for blank lines, the last of which is line `last`.
     pub fn add_blank_rows(&mut self, count: i128, last: u64) {
         self.height += count;
-        self.raggedness.get_or_insert_with(|| format!("line {last} is blank"));
+        self.raggedness
+            .get_or_insert_with(|| format!("line {last} is blank"));
     }
 
     /// Decides whether the rows are Life or barrier death. Wherever the answer is `Doubtful`,
@@ -124,7 +136,8 @@ impl Drawing {
         let is_puzzle = context.has_size_line && self.has_crosses && !context.has_generation_title;
         let says_life = context.has_generation_title || context.suggests_life && !is_puzzle;
         let is_all_walls = is_puzzle && !self.has_dots;
-        let has_puzzles_symbols = (self.has_stars && self.has_crosses || is_all_walls) && !self.has_rings;
+        let has_puzzles_symbols =
+            (self.has_stars && self.has_crosses || is_all_walls) && !self.has_rings;
         match rule {
             Some(rule) if rule.has_barriers() => Interpretation::Barrier,
             // A rule without barriers will refuse these walls, which is better than reading them as
@@ -146,7 +159,9 @@ impl Drawing {
         let is_life = reading == Interpretation::Life;
         let is_whole_board = !is_life || context.is_whole_board;
         match &self.raggedness {
-            Some(why) if is_whole_board && !context.has_dead_spaces => refuse!("the board is not a rectangle: {why}"),
+            Some(why) if is_whole_board && !context.has_dead_spaces => {
+                refuse!("the board is not a rectangle: {why}")
+            }
             Some(why) if self.has_spaced_cells => {
                 refuse!("spaces may stand for dead cells here ({why}); write each dead cell as .")
             }
@@ -155,7 +170,9 @@ impl Drawing {
         let size = || Size::checked(self.width as i128, self.height);
         if !is_life {
             if reading == Interpretation::Doubtful {
-                metadata.notices.push(Notice::GuessedBarrierDeath { has_crosses: self.has_crosses });
+                metadata.notices.push(Notice::GuessedBarrierDeath {
+                    has_crosses: self.has_crosses,
+                });
             }
             metadata.rule.get_or_insert(BARRIER_RULE);
             let size = size()?;
@@ -192,11 +209,13 @@ impl Drawing {
             } else {
                 ("X", self.alive)
             };
-            metadata
-                .remark(format!("each {dead} is read as a dead cell, because it is the commoner of the two symbols"));
+            metadata.remark(format!(
+                "each {dead} is read as a dead cell, because it is the commoner of the two symbols"
+            ));
             return Ok(alive);
         }
-        let has_life_evidence = metadata.rule.is_some() || context.suggests_life || context.has_generation_title;
+        let has_life_evidence =
+            metadata.rule.is_some() || context.suggests_life || context.has_generation_title;
         if self.has_crosses && (has_other_letters || !has_life_evidence) {
             metadata.remark("each X is read as a live cell, not as a wall of barrier death");
         }

@@ -17,7 +17,9 @@ pub(in crate::format) fn rule_with_grid(world: &World) -> String {
 /// edges. On the unbounded plane, the suffix is empty.
 pub(in crate::format) fn grid_suffix(world: &World) -> String {
     let letter = if world.edges == Edges::Wrap { 'T' } else { 'P' };
-    world.cells.size().map_or(String::new(), |size| format!(":{letter}{},{}", size.width, size.height))
+    world.cells.size().map_or(String::new(), |size| {
+        format!(":{letter}{},{}", size.width, size.height)
+    })
 }
 
 /// Returns the extent of the cells in the plane's coordinates.
@@ -37,7 +39,13 @@ pub(in crate::format) fn for_each_word(
     };
     let place = board.size().centred();
     for y in 0..board.size().height {
-        for (index, &word) in board.alive().row(y).iter().enumerate().filter(|&(_, &word)| word != 0) {
+        for (index, &word) in board
+            .alive()
+            .row(y)
+            .iter()
+            .enumerate()
+            .filter(|&(_, &word)| word != 0)
+        {
             visit(place.x + index as i128 * 64, place.y + i128::from(y), word)?;
         }
     }
@@ -57,9 +65,15 @@ pub(in crate::format) fn for_each_state(
     let place = board.size().centred();
     for y in 0..board.size().height {
         for index in 0..board.alive().stride() {
-            let occupied = board.planes().fold(0, |word, plane| word | plane.row(y)[index]);
+            let occupied = board
+                .planes()
+                .fold(0, |word, plane| word | plane.row(y)[index]);
             for x in set_bits(occupied).map(|bit| index as u32 * 64 + bit) {
-                visit(place.x + i128::from(x), place.y + i128::from(y), board.state_number(x, y))?;
+                visit(
+                    place.x + i128::from(x),
+                    place.y + i128::from(y),
+                    board.state_number(x, y),
+                )?;
             }
         }
     }

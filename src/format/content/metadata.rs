@@ -90,7 +90,9 @@ impl<'a> Metadata<'a> {
             format: Format::Pbm,
             is_imported: false,
             rule: options.rule,
-            states: options.rule.map_or(States::TWO, |rule| rule.requirements().states),
+            states: options
+                .rule
+                .map_or(States::TWO, |rule| rule.requirements().states),
             marking: None,
             size: None,
             edges: None,
@@ -125,7 +127,11 @@ impl<'a> Metadata<'a> {
     /// Records a loss, unless one of the same kind has been recorded already.
     pub fn lose(&mut self, loss: Loss) {
         self.note_extra("something that was left out");
-        if self.losses.iter().all(|known| std::mem::discriminant(known) != std::mem::discriminant(&loss)) {
+        if self
+            .losses
+            .iter()
+            .all(|known| std::mem::discriminant(known) != std::mem::discriminant(&loss))
+        {
             self.losses.push(loss);
         }
     }
@@ -135,7 +141,10 @@ impl<'a> Metadata<'a> {
     pub fn scan_text(&mut self, text: &[u8]) -> Result<()> {
         self.text_bytes += text.len() + 32;
         if self.text_bytes > MAX_TEXT_BYTES {
-            refuse!("the comments and other text are too large: over {} MiB", MAX_TEXT_BYTES >> 20);
+            refuse!(
+                "the comments and other text are too large: over {} MiB",
+                MAX_TEXT_BYTES >> 20
+            );
         }
         if let Some(command) = self.script.find_editing_command(text) {
             self.lose(Loss::Script(command));
@@ -150,8 +159,10 @@ impl<'a> Metadata<'a> {
         let text = decode(&text[..text.len().min(200)]);
         // Quotes, markup, a remark or the rest of a header may follow the rule.
         let text = text.trim().trim_start_matches(['"', '\'']);
-        let ends = ["\"", "(", "#", "[", "<", "`", ", x", ",x"].map(|end| text.find(end).unwrap_or(text.len()));
-        let text = text[..ends.into_iter().fold(text.len(), usize::min)].trim_end_matches([' ', ',', '\'']);
+        let ends = ["\"", "(", "#", "[", "<", "`", ", x", ",x"]
+            .map(|end| text.find(end).unwrap_or(text.len()));
+        let text = text[..ends.into_iter().fold(text.len(), usize::min)]
+            .trim_end_matches([' ', ',', '\'']);
         let (rule, grid) = spelling::split_grid(text);
         self.header_line = line;
         self.states_rule = true;
@@ -163,12 +174,18 @@ impl<'a> Metadata<'a> {
             self.remark("LifeHistory is read as B3/S23, with its odd states alive");
         }
         let parsed = spelling::parse_rule(rule);
-        if let Some(own) = parsed.as_ref().ok().filter(|own| own.last_age() > 0 || own.has_barriers()) {
+        if let Some(own) = parsed
+            .as_ref()
+            .ok()
+            .filter(|own| own.last_age() > 0 || own.has_barriers())
+        {
             self.states = own.requirements().states;
         }
         if self.options.rule.is_none() && !rule.is_empty() {
             self.rule = Some(parsed.map_err(|error| match error.typed_cause() {
-                Cause::UnknownRuleName => error.advise("if it names a rule table, those do not run here"),
+                Cause::UnknownRuleName => {
+                    error.advise("if it names a rule table, those do not run here")
+                }
                 _ => error,
             })?);
         }
@@ -182,7 +199,10 @@ impl<'a> Metadata<'a> {
 
     pub fn set_generation(&mut self, text: &[u8]) -> Result<()> {
         let Ok(generation) = decode(trim(text)).replace(',', "").parse() else {
-            refuse!("the generation {} is not a whole number from 0 to 2^128 - 1", quote(trim(text)));
+            refuse!(
+                "the generation {} is not a whole number from 0 to 2^128 - 1",
+                quote(trim(text))
+            );
         };
         self.generation = generation;
         Ok(())
@@ -196,8 +216,12 @@ impl<'a> Metadata<'a> {
         }
         let text = decode(text.strip_prefix(b" ").unwrap_or(text));
         match kind {
-            NoteKind::Name if self.notes.name.is_none() => self.notes.name = Some(text.trim().into()),
-            NoteKind::Author if self.notes.author.is_none() => self.notes.author = Some(text.trim().into()),
+            NoteKind::Name if self.notes.name.is_none() => {
+                self.notes.name = Some(text.trim().into())
+            }
+            NoteKind::Author if self.notes.author.is_none() => {
+                self.notes.author = Some(text.trim().into())
+            }
             _ => self.notes.comments.push(text),
         }
         Ok(())
@@ -215,8 +239,9 @@ impl<'a> Metadata<'a> {
     /// `Name: Glider`.
     pub fn add_labelled_note(&mut self, text: &[u8]) -> Result<()> {
         let bare = text.strip_prefix(b" ").unwrap_or(text);
-        let labelled =
-            LABELS.iter().find_map(|&(label, kind)| Some((kind, crate::format::io::text::after(bare, label)?)));
+        let labelled = LABELS
+            .iter()
+            .find_map(|&(label, kind)| Some((kind, crate::format::io::text::after(bare, label)?)));
         let (kind, text) = labelled.unwrap_or((NoteKind::Comment, text));
         self.add_note(kind, text)
     }
@@ -230,8 +255,11 @@ pub(in crate::format) enum NoteKind {
 }
 
 /// The label of each kind of note. The order is that of `NoteKind`, which is used as an index.
-const LABELS: [(&str, NoteKind); 3] =
-    [("Name:", NoteKind::Name), ("Author:", NoteKind::Author), ("Comment:", NoteKind::Comment)];
+const LABELS: [(&str, NoteKind); 3] = [
+    ("Name:", NoteKind::Name),
+    ("Author:", NoteKind::Author),
+    ("Comment:", NoteKind::Comment),
+];
 
 impl NoteKind {
     /// Returns the kind of note that the letter after `#` stands for in RLE and macrocell.
@@ -248,14 +276,22 @@ impl NoteKind {
 fn note_lines(notes: &Notes) -> impl Iterator<Item = (NoteKind, String)> {
     let name = notes.name.iter().map(|name| (NoteKind::Name, name));
     let author = notes.author.iter().map(|author| (NoteKind::Author, author));
-    let comments = notes.comments.iter().map(|comment| (NoteKind::Comment, comment));
-    name.chain(author).chain(comments).map(|(kind, text)| (kind, sanitise(text)))
+    let comments = notes
+        .comments
+        .iter()
+        .map(|comment| (NoteKind::Comment, comment));
+    name.chain(author)
+        .chain(comments)
+        .map(|(kind, text)| (kind, sanitise(text)))
 }
 
 /// Formats the notes as `#N`, `#O` and `#C` lines.
 pub(in crate::format) fn lettered_notes(notes: &Notes) -> String {
     let line = |(kind, text): (NoteKind, String)| {
-        format!("#{} {text}", ['N', 'O', 'C'][kind as usize]).trim_end().to_owned() + "\n"
+        format!("#{} {text}", ['N', 'O', 'C'][kind as usize])
+            .trim_end()
+            .to_owned()
+            + "\n"
     };
     note_lines(notes).map(line).collect()
 }
@@ -264,11 +300,26 @@ pub(in crate::format) fn lettered_notes(notes: &Notes) -> String {
 /// otherwise be read back as something else.
 pub(in crate::format) fn labelled_notes(notes: &Notes, prefix: &str) -> String {
     let line = |(kind, text): (NoteKind, String)| {
-        let first_word = text.split_once(':').map_or("", |(word, _)| word).to_ascii_lowercase();
-        let is_reserved =
-            ["name", "author", "comment", "rule", "edges", "generation", "position"].contains(&first_word.trim());
+        let first_word = text
+            .split_once(':')
+            .map_or("", |(word, _)| word)
+            .to_ascii_lowercase();
+        let is_reserved = [
+            "name",
+            "author",
+            "comment",
+            "rule",
+            "edges",
+            "generation",
+            "position",
+        ]
+        .contains(&first_word.trim());
         let is_plain = matches!(kind, NoteKind::Comment) && !is_reserved;
-        let space = if text.starts_with(' ') && !prefix.ends_with(' ') { " " } else { "" };
+        let space = if text.starts_with(' ') && !prefix.ends_with(' ') {
+            " "
+        } else {
+            ""
+        };
         let line = if is_plain {
             format!("{prefix}{space}{text}")
         } else {

@@ -53,8 +53,11 @@ impl Picture {
             self.has_greys |= is_grey;
             // Black and white stay as they are, whatever lies beside them.
             let is_dithered = is_grey && !self.is_maze;
-            let wanted =
-                if is_dithered { 16 * lightness + self.carried_error[x + 1] + to_right } else { 16 * lightness };
+            let wanted = if is_dithered {
+                16 * lightness + self.carried_error[x + 1] + to_right
+            } else {
+                16 * lightness
+            };
             let is_dark = wanted < 8 * WHITE;
             self.dark.push(is_dark)?;
             let error = if is_dark { wanted } else { wanted - 16 * WHITE };
@@ -74,7 +77,8 @@ impl Picture {
         // A drawing in two tones has a background, which covers most of it and stands for dead
         // cells.
         let (count, area) = (dark.count(), dark.size().area());
-        let is_on_black = !self.has_greys && !self.is_maze && count < area && count > area / 4 * 3 + 4;
+        let is_on_black =
+            !self.has_greys && !self.is_maze && count < area && count > area / 4 * 3 + 4;
         if is_on_black && metadata.options.live_shade.is_none() {
             metadata.notices.push(Notice::LightIsAlive);
         }
@@ -92,7 +96,9 @@ impl Picture {
             return maze(board.into_alive(), metadata).map(Content::Dense);
         }
         if self.has_greys {
-            metadata.remark(format!("the picture has greys or colours, so it is dithered, with {live_shade} as alive"));
+            metadata.remark(format!(
+                "the picture has greys or colours, so it is dithered, with {live_shade} as alive"
+            ));
         }
         Ok(Content::Dense(board))
     }
@@ -108,15 +114,23 @@ pub(in crate::format) fn lightness([red, green, blue]: [u8; 3]) -> u8 {
 /// there.
 pub(in crate::format) fn maze(walls: BitGrid, metadata: &mut Metadata<'_>) -> Result<Board> {
     let mut alive = BitGrid::new(walls.size())?;
-    alive.update_rows(|y, row| row.iter_mut().zip(walls.row(y)).for_each(|(word, wall)| *word = !wall));
+    alive.update_rows(|y, row| {
+        row.iter_mut()
+            .zip(walls.row(y))
+            .for_each(|(word, wall)| *word = !wall)
+    });
     if let Some(index) = alive.words().iter().position(|&word| word != 0) {
         let x = (index % alive.stride()) as u32 * 64 + alive.words()[index].trailing_zeros();
         let y = (index / alive.stride()) as u32;
         alive.set(x, y, false);
-        let [wall, alive] =
-            if metadata.options.live_shade == Some(Shade::Dark) { ["light", "dark"] } else { ["dark", "light"] };
-        metadata
-            .remark(format!("{wall} is read as wall and {alive} as alive; the flood starts at column {x}, row {y}"));
+        let [wall, alive] = if metadata.options.live_shade == Some(Shade::Dark) {
+            ["light", "dark"]
+        } else {
+            ["dark", "light"]
+        };
+        metadata.remark(format!(
+            "{wall} is read as wall and {alive} as alive; the flood starts at column {x}, row {y}"
+        ));
     }
     Ok(Board::from_planes(alive, Some(walls)))
 }

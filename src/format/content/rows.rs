@@ -13,24 +13,41 @@ use std::borrow::Cow;
 #[inline]
 pub(in crate::format) fn pack(bytes: &[u8], test: impl Fn(u8) -> bool) -> u64 {
     let mut flags = [0u8; 64];
-    flags.iter_mut().zip(bytes).for_each(|(flag, &byte)| *flag = u8::from(test(byte)));
+    flags
+        .iter_mut()
+        .zip(bytes)
+        .for_each(|(flag, &byte)| *flag = u8::from(test(byte)));
     // The product moves bit 0 of each of eight bytes into the top byte.
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
+    let gather =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags
+        .as_chunks()
+        .0
+        .iter()
+        .rev()
+        .fold(0, |word, eight| word << 8 | gather(eight))
 }
 
 /// Replaces `line` with row `y`, written with the given characters for dead, alive and barrier.
-pub(in crate::format) fn spell(board: &Board, y: u32, [dead, alive, barrier]: [u8; 3], line: &mut Vec<u8>) {
+pub(in crate::format) fn spell(
+    board: &Board,
+    y: u32,
+    [dead, alive, barrier]: [u8; 3],
+    line: &mut Vec<u8>,
+) {
     // This turns each of eight bits into a byte that is 0 or 1.
     let spread = |bits: u8| {
-        (((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7f7f_7f7f_7f7f_7f7f) >> 7
+        (((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201)
+            + 0x7f7f_7f7f_7f7f_7f7f)
+            >> 7
             & 0x0101_0101_0101_0101
     };
     line.clear();
     for (index, word) in board.alive().row(y).iter().enumerate() {
         let barriers = board.barriers().map_or(0, |grid| grid.row(y)[index]);
         for (living, walls) in word.to_le_bytes().into_iter().zip(barriers.to_le_bytes()) {
-            let changes = spread(living) * u64::from(alive ^ dead) + spread(walls) * u64::from(barrier ^ dead);
+            let changes = spread(living) * u64::from(alive ^ dead)
+                + spread(walls) * u64::from(barrier ^ dead);
             line.extend((u64::from_le_bytes([dead; 8]) ^ changes).to_le_bytes());
         }
     }
@@ -41,7 +58,10 @@ pub(in crate::format) fn spell(board: &Board, y: u32, [dead, alive, barrier]: [u
 pub(in crate::format) fn spell_numbers(board: &Board, y: u32, separator: u8) -> Vec<u8> {
     let mut digits = Vec::new();
     spell(board, y, *b"010", &mut digits);
-    let mut line: Vec<u8> = digits.into_iter().flat_map(|digit| [digit, separator]).collect();
+    let mut line: Vec<u8> = digits
+        .into_iter()
+        .flat_map(|digit| [digit, separator])
+        .collect();
     line.pop();
     line
 }
@@ -49,8 +69,15 @@ pub(in crate::format) fn spell_numbers(board: &Board, y: u32, separator: u8) -> 
 /// Returns the board to write in a format that spells out every cell. That is the finite board
 /// itself, or an unbounded pattern cropped to its extent.
 pub(in crate::format) fn whole(cells: &Cells) -> Result<Cow<'_, Board>> {
-    let cropped = || cells.crop(cells.extent()).map_err(|error| error.advise("save the pattern as rle or macrocell"));
-    cells.board().map_or_else(|| cropped().map(Cow::Owned), |board| Ok(Cow::Borrowed(board)))
+    let cropped = || {
+        cells
+            .crop(cells.extent())
+            .map_err(|error| error.advise("save the pattern as rle or macrocell"))
+    };
+    cells.board().map_or_else(
+        || cropped().map(Cow::Owned),
+        |board| Ok(Cow::Borrowed(board)),
+    )
 }
 
 /// A builder of a grid from cells that arrive in reading order. All rows must have the same width.
@@ -68,9 +95,9 @@ pub(in crate::format) fn reserve(words: &mut Vec<u64>, more: usize) -> Result<()
     if words.capacity() - words.len() < more {
         let more = more.max(words.len() / 4).max(64);
         memory::require(more as u128 * 8, "the rest of the board")?;
-        words
-            .try_reserve_exact(more)
-            .map_err(|_| crate::Error::machine("the board is too large: the system refused more memory"))?;
+        words.try_reserve_exact(more).map_err(|_| {
+            crate::Error::machine("the board is too large: the system refused more memory")
+        })?;
     }
     Ok(())
 }
@@ -94,22 +121,36 @@ impl Rectangle {
         match parse_cell(field) {
             Some(is_alive) => self.push(is_alive),
             None if field.is_empty() => {
-                refuse!("cell {} of the row is empty; write 0 for a dead cell", self.column + 1)
+                refuse!(
+                    "cell {} of the row is empty; write 0 for a dead cell",
+                    self.column + 1
+                )
             }
-            None => refuse!("cell {} of the row is {}; a cell is 0 or 1", self.column + 1, quote(field)),
+            None => refuse!(
+                "cell {} of the row is {}; a cell is 0 or 1",
+                self.column + 1,
+                quote(field)
+            ),
         }
     }
 
     pub fn end_row(&mut self) -> Result<()> {
         let width = std::mem::take(&mut self.column);
         if self.height > 0 && width != self.width {
-            refuse!("row {} has {width} cells, but the rows above it have {}", self.height + 1, self.width);
+            refuse!(
+                "row {} has {width} cells, but the rows above it have {}",
+                self.height + 1,
+                self.width
+            );
         }
         (self.width, self.height) = (width, self.height + 1);
         Ok(())
     }
 
     pub fn finish(self) -> Result<BitGrid> {
-        Ok(BitGrid::from_words(Size::checked(self.width.into(), self.height.into())?, self.words))
+        Ok(BitGrid::from_words(
+            Size::checked(self.width.into(), self.height.into())?,
+            self.words,
+        ))
     }
 }

@@ -21,13 +21,17 @@ impl Metadata<'_> {
             Line::Blank => return Ok(()),
             Line::Header => Some(number),
             _ if is_script || kind.is_blank_or_comment() => None,
-            Line::Runs => line.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit()).then_some(number),
+            Line::Runs => line
+                .iter()
+                .any(|&byte| byte == b'$' || byte.is_ascii_digit())
+                .then_some(number),
             _ if apgcode::is_code(line) || array::find_board(line).is_some() => Some(number),
             // It takes two such lines in a row, because one alone is more often an ornament or a
             // year.
-            Line::Cells | Line::Numbers if could_be_row(line) => {
-                self.last_skipped_row.replace(number).filter(|above| above + 1 == number)
-            }
+            Line::Cells | Line::Numbers if could_be_row(line) => self
+                .last_skipped_row
+                .replace(number)
+                .filter(|above| above + 1 == number),
             _ => None,
         };
         self.note_extra("other text");
@@ -41,7 +45,10 @@ impl Metadata<'_> {
     /// notice unless the file already has one.
     pub fn skip_title(&mut self, line: &[u8]) -> Result<()> {
         if self.notices.is_empty() {
-            self.remark(format!("skipped the text above the board, from {}", quote(line.trim_ascii())));
+            self.remark(format!(
+                "skipped the text above the board, from {}",
+                quote(line.trim_ascii())
+            ));
         }
         self.note_extra("a title");
         self.scan_text(line)
@@ -65,6 +72,7 @@ impl Metadata<'_> {
 
 /// Returns whether a line has a symbol that can be a live cell, and no digit above 1.
 fn could_be_row(line: &[u8]) -> bool {
-    line.iter().any(|byte| b"*oOxX1#".contains(byte) || !byte.is_ascii())
+    line.iter()
+        .any(|byte| b"*oOxX1#".contains(byte) || !byte.is_ascii())
         && !line.iter().any(|byte| b"23456789".contains(byte))
 }

@@ -48,7 +48,12 @@ pub(crate) fn abandon_saves_and_exit(status: i32) -> ! {
 pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || {
         if is_stream(path) {
-            return write(&mut File::options().append(true).open(path).map_err(Error::from_write)?);
+            return write(
+                &mut File::options()
+                    .append(true)
+                    .open(path)
+                    .map_err(Error::from_write)?,
+            );
         }
         let mut replacement = begin(path).map_err(Error::from_write)?;
         write(replacement.temporary.as_file_mut())?;
@@ -63,28 +68,45 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     if is_stream(path) {
         Ok(())
     } else {
-        begin(path).map(drop).map_err(|error| Error::from_write(error).within(path.display()))
+        begin(path)
+            .map(drop)
+            .map_err(|error| Error::from_write(error).within(path.display()))
     }
 }
 
 /// Returns whether `path` names a pipe, a device or a file descriptor, which a rename cannot
 /// replace.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    let is_descriptor =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name));
-    is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|name| path.starts_with(name));
+    is_descriptor
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
 /// Returns the canonical path of the file that `path` names, or would name once it is written.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     let target = follow_links(path).unwrap_or_else(|_| path.into());
-    let in_real_folder = || Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?));
-    target.canonicalize().ok().or_else(in_real_folder).unwrap_or(target)
+    let in_real_folder = || {
+        Some(
+            target
+                .parent()?
+                .canonicalize()
+                .ok()?
+                .join(target.file_name()?),
+        )
+    };
+    target
+        .canonicalize()
+        .ok()
+        .or_else(in_real_folder)
+        .unwrap_or(target)
 }
 
 /// Returns whether two paths name one ordinary file, however they are spelled or linked.
 pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
-    let are_hard_links = || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false);
+    let are_hard_links =
+        || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false);
     !is_stream(one) && (resolve(one) == resolve(other) || are_hard_links())
 }
 
@@ -93,7 +115,9 @@ pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut target = std::path::absolute(path)?;
     for _ in 0..40 {
-        let Ok(next) = fs::read_link(&target) else { break };
+        let Ok(next) = fs::read_link(&target) else {
+            break;
+        };
         target.pop();
         target.push(next);
     }
@@ -113,19 +137,30 @@ fn begin(path: &Path) -> io::Result<Replacement> {
     let create = |path: &Path| File::options().write(true).create_new(true).open(path);
     let folder = target.parent().unwrap_or(&target);
     let mut temporaries = temporaries();
-    let temporary = tempfile::Builder::new().prefix(".soupglass-").suffix(".tmp").make_in(folder, create)?;
+    let temporary = tempfile::Builder::new()
+        .prefix(".soupglass-")
+        .suffix(".tmp")
+        .make_in(folder, create)?;
     temporaries.push(temporary.path().into());
     drop(temporaries);
     let listed = Listed(temporary.path().into());
     if let Some(old) = old {
         temporary.as_file().set_permissions(old.permissions())?;
     }
-    Ok(Replacement { temporary, _listed: listed, target })
+    Ok(Replacement {
+        temporary,
+        _listed: listed,
+        target,
+    })
 }
 
 /// Renames the temporary file over the target.
 fn commit(replacement: Replacement) -> io::Result<()> {
-    let Replacement { temporary, _listed, target } = replacement;
+    let Replacement {
+        temporary,
+        _listed,
+        target,
+    } = replacement;
     // A power cut can destroy earlier data only if an old file is replaced, so only then is it
     // worth waiting for the disk.
     if target.exists() {

@@ -29,13 +29,17 @@ struct Counted<T> {
 
 impl<T: Read> Read for Counted<T> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).inspect(|&count| self.count.update(|sum| sum + count as u64))
+        self.inner
+            .read(buffer)
+            .inspect(|&count| self.count.update(|sum| sum + count as u64))
     }
 }
 
 impl<T: Write> Write for Counted<T> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner.write(bytes).inspect(|&count| self.count.update(|sum| sum + count as u64))
+        self.inner
+            .write(bytes)
+            .inspect(|&count| self.count.update(|sum| sum + count as u64))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -65,8 +69,16 @@ impl Decoder<'_> {
             if count > 0 || buffer.is_empty() {
                 return Ok(count);
             }
-            let has_more = member.get_mut().fill_buf()?.first().is_some_and(|&byte| byte != 0);
-            self.member = self.member.take().filter(|_| has_more).map(|ended| GzDecoder::new(ended.into_inner()));
+            let has_more = member
+                .get_mut()
+                .fill_buf()?
+                .first()
+                .is_some_and(|&byte| byte != 0);
+            self.member = self
+                .member
+                .take()
+                .filter(|_| has_more)
+                .map(|ended| GzDecoder::new(ended.into_inner()));
         }
         Ok(0)
     }
@@ -74,16 +86,21 @@ impl Decoder<'_> {
 
 impl Read for Decoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.read_members(buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => Error::input("gzip data truncated").into(),
-            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-                Error::input(format!("gzip data damaged: {error}")).into()
-            }
-            _ => error,
-        })?;
+        let count = self
+            .read_members(buffer)
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::UnexpectedEof => Error::input("gzip data truncated").into(),
+                io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
+                    Error::input(format!("gzip data damaged: {error}")).into()
+                }
+                _ => error,
+            })?;
         self.plain += count as u64;
         if !self.exempt.get() && is_bomb(self.plain, self.packed.get()) {
-            let limit = format!("{} MiB plus {MAX_RATIO} times its own size", FREE_BYTES >> 20);
+            let limit = format!(
+                "{} MiB plus {MAX_RATIO} times its own size",
+                FREE_BYTES >> 20
+            );
             return Err(Error::input(format!(
                 "gzip data too large: it expands past {limit}; if that is meant, unpack it first"
             ))
@@ -96,8 +113,16 @@ impl Read for Decoder<'_> {
 /// Returns a stream of the uncompressed content of `bytes`.
 pub(in crate::format) fn decompress(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
     let (exempt, packed) = (Rc::new(Cell::new(false)), Rc::new(Cell::new(0)));
-    let member = Some(GzDecoder::new(BufReader::new(Counted { inner: bytes, count: packed.clone() })));
-    let (start, plain) = bytes::peek(Box::new(Decoder { member, packed, plain: 0, exempt: exempt.clone() }))?;
+    let member = Some(GzDecoder::new(BufReader::new(Counted {
+        inner: bytes,
+        count: packed.clone(),
+    })));
+    let (start, plain) = bytes::peek(Box::new(Decoder {
+        member,
+        packed,
+        plain: 0,
+        exempt: exempt.clone(),
+    }))?;
     exempt.set(bytes::is_bitmap(&start));
     Ok(plain)
 }
@@ -120,7 +145,9 @@ impl Write for Encoder<'_> {
             ))
             .into());
         }
-        self.inner.write(&bytes[..bytes.len().min(1 << 20)]).inspect(|&count| self.plain += count as u64)
+        self.inner
+            .write(&bytes[..bytes.len().min(1 << 20)])
+            .inspect(|&count| self.plain += count as u64)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -134,8 +161,18 @@ pub(in crate::format) fn compress(
     is_bitmap: bool,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    let inner = GzEncoder::new(Counted { inner: output, count: Rc::default() }, flate2::Compression::new(3));
-    let mut encoder = Encoder { inner, plain: 0, exempt: is_bitmap };
+    let inner = GzEncoder::new(
+        Counted {
+            inner: output,
+            count: Rc::default(),
+        },
+        flate2::Compression::new(3),
+    );
+    let mut encoder = Encoder {
+        inner,
+        plain: 0,
+        exempt: is_bitmap,
+    };
     write(&mut encoder)?;
     encoder.inner.try_finish().map_err(Error::from_write)
 }

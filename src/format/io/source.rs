@@ -22,14 +22,19 @@ pub(in crate::format) enum Source<'a> {
 }
 
 /// Unpacks and classifies `input`. Refuses zip archives, and pictures in formats that are not read.
-pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) -> Result<Source<'a>> {
+pub(in crate::format) fn open<'a>(
+    input: impl Read + 'a,
+    options: &ReadOptions,
+) -> Result<Source<'a>> {
     let (start, mut bytes) = peek(Box::new(Tracked::new(input, &options.progress)))?;
     if start.starts_with(&[0x1f, 0x8b]) {
         bytes = gzip::decompress(bytes)?;
     }
     // Without a byte-order mark, the bytes pass as they are.
     let mut decoding = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    let (mut start, mut bytes) = peek(Box::new(decoding.utf8_passthru(true).strip_bom(true).build(bytes)))?;
+    let (mut start, mut bytes) = peek(Box::new(
+        decoding.utf8_passthru(true).strip_bom(true).build(bytes),
+    ))?;
     // What a program has printed often starts with the codes that clear the terminal.
     while let [0x1b, b'[', code @ ..] = start.trim_ascii_start()
         && let Some(last) = code.iter().position(u8::is_ascii_alphabetic)
@@ -39,7 +44,11 @@ pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) 
         (start, bytes) = peek(bytes)?;
     }
     match start[..] {
-        _ if is_bitmap(&start) && options.format.is_none_or(|format| format == crate::format::Format::Pbm) => {
+        _ if is_bitmap(&start)
+            && options
+                .format
+                .is_none_or(|format| format == crate::format::Format::Pbm) =>
+        {
             Ok(Source::Bitmap(bytes))
         }
         [0x89, b'P', b'N', b'G', ..] => Ok(Source::Png(bytes)),
@@ -51,9 +60,13 @@ pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) 
         {
             Ok(Source::Pgm(bytes))
         }
-        _ if let Some(kind) = other_picture(&start) => refuse!("a {kind} picture, which is not read; save it as PNG"),
+        _ if let Some(kind) = other_picture(&start) => {
+            refuse!("a {kind} picture, which is not read; save it as PNG")
+        }
         [b'P', b'K', 3, 4, ..] => {
-            refuse!("not a pattern file (binary data: a zip archive or a spreadsheet); unpack it, or export it as CSV")
+            refuse!(
+                "not a pattern file (binary data: a zip archive or a spreadsheet); unpack it, or export it as CSV"
+            )
         }
         _ => Text::new(bytes).map(Source::Text),
     }
@@ -64,8 +77,12 @@ pub(in crate::format) fn open<'a>(input: impl Read + 'a, options: &ReadOptions) 
 fn has_pgm_header(start: &[u8]) -> bool {
     let lines = start.trim_ascii_start()[2..].split(|&byte| byte == b'\n' || byte == b'\r');
     let uncommented = lines.filter_map(|line| line.split(|&byte| byte == b'#').next());
-    let words = uncommented.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty());
-    words.take(3).all(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit))
+    let words = uncommented
+        .flat_map(|line| line.split(u8::is_ascii_whitespace))
+        .filter(|word| !word.is_empty());
+    words
+        .take(3)
+        .all(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit))
 }
 
 /// Returns the name of the picture format that `start` belongs to, if it is one that is not read.
@@ -74,7 +91,21 @@ fn other_picture(start: &[u8]) -> Option<&'static str> {
         [0xff, 0xd8, 0xff, ..] => "JPEG",
         [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => "GIF",
         [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => "BMP",
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "WebP",
+        [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            _,
+            _,
+            _,
+            _,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ] => "WebP",
         [b'I', b'I', b'*', 0, ..] | [b'M', b'M', 0, b'*', ..] => "TIFF",
         [b'P', b'7', b'\n', b'W', b'I', b'D', b'T', b'H', ..] => "PAM",
         _ => return None,
@@ -90,21 +121,28 @@ pub(in crate::format) struct Tracked<T> {
 
 impl<T> Tracked<T> {
     pub fn new(inner: T, progress: &Progress) -> Self {
-        Self { inner, progress: progress.clone() }
+        Self {
+            inner,
+            progress: progress.clone(),
+        }
     }
 }
 
 impl<T: Read> Read for Tracked<T> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.progress.check()?;
-        self.inner.read(buffer).inspect(|&count| self.progress.add(count as u128))
+        self.inner
+            .read(buffer)
+            .inspect(|&count| self.progress.add(count as u128))
     }
 }
 
 impl<T: Write> Write for Tracked<T> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.progress.check()?;
-        self.inner.write(bytes).inspect(|&count| self.progress.add(count as u128))
+        self.inner
+            .write(bytes)
+            .inspect(|&count| self.progress.add(count as u128))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -31,8 +31,15 @@ pub(in crate::format) struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(bytes: Bytes<'a>) -> Result<Self> {
-        let mut text =
-            Self { bytes, buffer: Vec::new(), start: 0, ended: false, returns: 0, line: 0, at_line_start: true };
+        let mut text = Self {
+            bytes,
+            buffer: Vec::new(),
+            start: 0,
+            ended: false,
+            returns: 0,
+            line: 0,
+            at_line_start: true,
+        };
         text.read_more()?;
         Ok(text)
     }
@@ -57,15 +64,29 @@ impl<'a> Text<'a> {
             memory::require(2 * old as u128, "a line")?;
             self.buffer.reserve(PIECE);
         }
-        self.ended = self.bytes.by_ref().take(PIECE as u64).read_to_end(&mut self.buffer).map_err(read_error)? < PIECE;
+        self.ended = self
+            .bytes
+            .by_ref()
+            .take(PIECE as u64)
+            .read_to_end(&mut self.buffer)
+            .map_err(read_error)?
+            < PIECE;
         if self.returns == 0 && memchr::memchr(b'\r', &self.buffer[old..]).is_none() {
             return Ok(());
         }
-        for (index, part) in self.buffer.split_off(old).split(|&byte| byte == b'\r').enumerate() {
+        for (index, part) in self
+            .buffer
+            .split_off(old)
+            .split(|&byte| byte == b'\r')
+            .enumerate()
+        {
             self.returns += index.min(1);
             if !part.is_empty() {
                 let returns = std::mem::take(&mut self.returns);
-                self.buffer.extend(std::iter::repeat_n(b'\n', if part[0] == b'\n' { 0 } else { returns }));
+                self.buffer.extend(std::iter::repeat_n(
+                    b'\n',
+                    if part[0] == b'\n' { 0 } else { returns },
+                ));
                 self.buffer.extend(part);
             }
         }
@@ -79,7 +100,9 @@ impl<'a> Text<'a> {
             searched = self.head().len();
             self.read_more()?;
         }
-        Ok(self.next_piece()?.map(|piece| piece.strip_suffix(b"\n").unwrap_or(piece)))
+        Ok(self
+            .next_piece()?
+            .map(|piece| piece.strip_suffix(b"\n").unwrap_or(piece)))
     }
 
     /// Takes some or all of the current line, with its ending if that is reached. This is for
@@ -92,7 +115,10 @@ impl<'a> Text<'a> {
         }
         let piece = &self.buffer[self.start..][..length];
         self.start += length;
-        self.line += u64::from(std::mem::replace(&mut self.at_line_start, piece.ends_with(b"\n")));
+        self.line += u64::from(std::mem::replace(
+            &mut self.at_line_start,
+            piece.ends_with(b"\n"),
+        ));
         Ok(Some(piece))
     }
 
@@ -129,7 +155,8 @@ impl<'a> Text<'a> {
             self.read_more()?;
         }
         let start = &self.head()[..self.head().len().min(ENOUGH)];
-        Ok((!start.is_empty()).then(|| &start[..memchr::memchr(b'\n', start).unwrap_or(start.len())]))
+        Ok((!start.is_empty())
+            .then(|| &start[..memchr::memchr(b'\n', start).unwrap_or(start.len())]))
     }
 }
 
@@ -189,7 +216,12 @@ pub(in crate::format) fn rule_comment(line: &[u8]) -> Option<&[u8]> {
     if let Some(rest @ [b' ' | b'\t' | b'=' | b':', ..]) = after(line, "#rule") {
         return stated_rule(line).or(Some(rest));
     }
-    after(line, "#R").filter(|rest| matches!(rest, [b' ' | b'\t' | b'0'..=b'9', ..] | [b'b' | b'B', b'0'..=b'9', ..]))
+    after(line, "#R").filter(|rest| {
+        matches!(
+            rest,
+            [b' ' | b'\t' | b'0'..=b'9', ..] | [b'b' | b'B', b'0'..=b'9', ..]
+        )
+    })
 }
 
 /// Returns what follows `key =`, if the line starts with that.
@@ -199,8 +231,18 @@ pub(in crate::format) fn value_of<'a>(line: &'a [u8], key: &str) -> Option<&'a [
 
 /// Splits text into the number at its start and the rest. The separators between them are dropped.
 pub(in crate::format) fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
-    let (number, rest) = text.split_at(text.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'-').count());
-    (number, &rest[rest.iter().take_while(|&&byte| is_space(byte) || byte == b',' || byte == b';').count()..])
+    let (number, rest) = text.split_at(
+        text.iter()
+            .take_while(|&&byte| byte.is_ascii_digit() || byte == b'-')
+            .count(),
+    );
+    (
+        number,
+        &rest[rest
+            .iter()
+            .take_while(|&&byte| is_space(byte) || byte == b',' || byte == b';')
+            .count()..],
+    )
 }
 
 /// Decodes UTF-8, with U+FFFD for any other bytes, and makes the text [`sanitise`].
@@ -211,14 +253,16 @@ pub(in crate::format) fn decode(bytes: &[u8]) -> String {
 /// Replaces control characters, line separators and bidirectional controls with spaces, so that the
 /// text stays on one line and sends no commands to a terminal. Also trims the end.
 pub(in crate::format) fn sanitise(text: &str) -> String {
-    let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_active =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(is_active, " ").trim_end().to_owned()
 }
 
 /// Returns up to 40 bytes of some text in backticks, for use in a message.
 pub(in crate::format) fn quote(bytes: &[u8]) -> String {
     let ellipsis = if bytes.len() > 40 { "..." } else { "" };
-    let end = str::from_utf8(bytes).map_or(bytes.len().min(40), |text| text.floor_char_boundary(40));
+    let end =
+        str::from_utf8(bytes).map_or(bytes.len().min(40), |text| text.floor_char_boundary(40));
     format!("`{}{ellipsis}`", decode(&bytes[..end]))
 }
 
@@ -236,7 +280,9 @@ pub(in crate::format) fn unexpected(byte: u8, expected: &str) -> Error {
 
 /// Parses a line of exactly two whole numbers, separated by white space or punctuation.
 pub(in crate::format) fn number_pair(line: &[u8]) -> Option<(i128, i128)> {
-    let mut fields = line.split(|&byte| is_space(byte) || b",;\"".contains(&byte)).filter(|field| !field.is_empty());
+    let mut fields = line
+        .split(|&byte| is_space(byte) || b",;\"".contains(&byte))
+        .filter(|field| !field.is_empty());
     let mut number = || str::from_utf8(fields.next()?).ok()?.parse().ok();
     let pair = (number()?, number()?);
     fields.next().is_none().then_some(pair)
@@ -250,7 +296,11 @@ pub(in crate::format) fn size_line(line: &[u8]) -> Option<(i128, i128)> {
 /// Parses a line that holds one positive whole number with no leading zero.
 pub(in crate::format) fn side_line(line: &[u8]) -> Option<i128> {
     let (digits, rest) = split_number(trim(line));
-    str::from_utf8(digits).ok().filter(|digits| rest.is_empty() && !digits.starts_with(['0', '-']))?.parse().ok()
+    str::from_utf8(digits)
+        .ok()
+        .filter(|digits| rest.is_empty() && !digits.starts_with(['0', '-']))?
+        .parse()
+        .ok()
 }
 
 /// The largest coordinate that a file may give. The sum of a few such coordinates cannot overflow.
@@ -258,13 +308,23 @@ pub(in crate::format) const MAX_COORDINATE: i128 = 1 << (crate::plane::MAX_LEVEL
 
 pub(in crate::format) fn check_position((x, y): (i128, i128)) -> Result<(i128, i128)> {
     if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE as u128 {
-        refuse!("the position {x}, {y} is outside the coordinate range of 2^{} each way", MAX_COORDINATE.ilog2());
+        refuse!(
+            "the position {x}, {y} is outside the coordinate range of 2^{} each way",
+            MAX_COORDINATE.ilog2()
+        );
     }
     Ok((x, y))
 }
 
 /// Parses `x y`, and refuses a position outside the coordinate range.
 pub(in crate::format) fn position(text: &[u8]) -> Result<(i128, i128)> {
-    number_pair(text)
-        .map_or_else(|| refuse!("expected two whole numbers, x and y, not {}", quote(trim(text))), check_position)
+    number_pair(text).map_or_else(
+        || {
+            refuse!(
+                "expected two whole numbers, x and y, not {}",
+                quote(trim(text))
+            )
+        },
+        check_position,
+    )
 }

@@ -35,7 +35,9 @@ pub(in crate::format) fn find(text: &[u8]) -> Option<(Layout, usize)> {
 /// Returns the layout and the offset of the first array of cells. It passes over other arrays that
 /// a program may have, such as the offsets of a cell's neighbours.
 pub(in crate::format) fn find_board(text: &[u8]) -> Option<(Layout, usize)> {
-    find_bracket(text, |bracket, inside| layout_of(bracket, inside).filter(|_| holds_cells(inside)))
+    find_bracket(text, |bracket, inside| {
+        layout_of(bracket, inside).filter(|_| holds_cells(inside))
+    })
 }
 
 fn layout_of(bracket: u8, inside: Tokens<'_>) -> Option<Layout> {
@@ -71,8 +73,16 @@ fn holds_cells(mut inside: Tokens<'_>) -> bool {
 /// Returns the numbers of rows and columns if the text ends with a declaration such as
 /// `int board[5][5] =`.
 pub(in crate::format) fn declared_size(text: &[u8]) -> Option<(u64, u64)> {
-    let number = |text: &[u8]| str::from_utf8(text.trim_ascii().strip_suffix(b"]")?).ok()?.parse().ok();
-    let mut parts = text.trim_ascii_end().strip_suffix(b"=")?.rsplit(|&byte| byte == b'[');
+    let number = |text: &[u8]| {
+        str::from_utf8(text.trim_ascii().strip_suffix(b"]")?)
+            .ok()?
+            .parse()
+            .ok()
+    };
+    let mut parts = text
+        .trim_ascii_end()
+        .strip_suffix(b"=")?
+        .rsplit(|&byte| byte == b'[');
     let columns = number(parts.next()?)?;
     Some((number(parts.next()?)?, columns))
 }
@@ -88,8 +98,11 @@ pub(in crate::format) fn is_set_of_tuples(text: &[u8]) -> bool {
 /// If they do, a space is not a cell.
 pub(in crate::format) fn has_light_symbols(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
-    let is_light =
-        |text: &[u8]| String::from_utf8_lossy(text).chars().any(|symbol| Symbol::of(symbol) == Some(Symbol::Light));
+    let is_light = |text: &[u8]| {
+        String::from_utf8_lossy(text)
+            .chars()
+            .any(|symbol| Symbol::of(symbol) == Some(Symbol::Light))
+    };
     std::iter::repeat_with(|| tokens.take())
         .take_while(|token| !matches!(token, Token::Close | Token::End))
         .any(|token| matches!(token, Token::Quoted(text) if is_light(text)))
@@ -115,24 +128,35 @@ pub(in crate::format) fn starts_with_row(text: &[u8]) -> bool {
         tokens.take();
     }
     let mut ahead = tokens;
-    let is_bare_row = is_value(ahead.take()) && ahead.take() == Token::Comma && is_value(ahead.take());
-    is_bare_row || open_row(&mut tokens).is_some_and(|bracket| bracket != b'(') && starts_with_value(tokens)
+    let is_bare_row =
+        is_value(ahead.take()) && ahead.take() == Token::Comma && is_value(ahead.take());
+    is_bare_row
+        || open_row(&mut tokens).is_some_and(|bracket| bracket != b'(') && starts_with_value(tokens)
 }
 
 /// Returns the layout and the offset of the first opening bracket for which `layout` gives one.
-fn find_bracket(text: &[u8], layout: impl Fn(u8, Tokens<'_>) -> Option<Layout>) -> Option<(Layout, usize)> {
+fn find_bracket(
+    text: &[u8],
+    layout: impl Fn(u8, Tokens<'_>) -> Option<Layout>,
+) -> Option<(Layout, usize)> {
     memchr::memchr3(b'[', b'{', b'(', text)?;
     let mut tokens = Tokens::new(text);
     loop {
         let is_first = tokens.offset == 0;
-        let before = text[..tokens.offset].strip_suffix(b",").unwrap_or(&text[..tokens.offset]);
+        let before = text[..tokens.offset]
+            .strip_suffix(b",")
+            .unwrap_or(&text[..tokens.offset]);
         match tokens.take() {
             Token::End => return None,
             Token::Open(bracket) => {
                 // A row that follows another row, however malformed that one is, is not the first
                 // of a board.
                 let is_below_row = matches!(before.last(), Some(b']' | b'}' | b'[' | b'{'));
-                tokens.line_ends = if is_below_row { 0 } else { tokens.line_ends + usize::from(is_first) };
+                tokens.line_ends = if is_below_row {
+                    0
+                } else {
+                    tokens.line_ends + usize::from(is_first)
+                };
                 if let Some(layout) = layout(bracket, tokens) {
                     return Some((layout, tokens.start));
                 }
@@ -153,10 +177,16 @@ pub(in crate::format) fn open_row(tokens: &mut Tokens<'_>) -> Option<u8> {
             Token::Open(b'[') => return last_word.is_none().then_some(b'['),
             Token::Open(b'{') => return Some(b'{'),
             Token::Open(_) => {
-                let makes_list = |word: &[u8]| [&b"of"[..], b"Of", b"List"].iter().any(|end| word.ends_with(end));
+                let makes_list = |word: &[u8]| {
+                    [&b"of"[..], b"Of", b"List"]
+                        .iter()
+                        .any(|end| word.ends_with(end))
+                };
                 return last_word.is_none_or(makes_list).then_some(b'(');
             }
-            token @ Token::Word(word) if !is_value(token) && word[0] != b'.' => last_word = Some(word),
+            token @ Token::Word(word) if !is_value(token) && word[0] != b'.' => {
+                last_word = Some(word)
+            }
             Token::Mark(b'!' | b'&') => last_word = None,
             _ => return None,
         }
@@ -172,7 +202,8 @@ fn past_dimension(mut tokens: Tokens<'_>) -> Option<Tokens<'_>> {
     }
     let is_closed = tokens.take() == Token::Close;
     let mut next = tokens;
-    let has_type = matches!(next.take(), Token::Word([b'a'..=b'z' | b'A'..=b'Z', ..]) | Token::Open(b'{'));
+    let has_type =
+        matches!(next.take(), Token::Word([b'a'..=b'z' | b'A'..=b'Z', ..]) | Token::Open(b'{'));
     (is_closed && has_type && next.line_ends == 0).then_some(tokens)
 }
 
@@ -180,7 +211,8 @@ fn past_dimension(mut tokens: Tokens<'_>) -> Option<Tokens<'_>> {
 fn is_value(token: Token<'_>) -> bool {
     match token {
         Token::Word(word) => {
-            matches!(word, [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..]) || parse_cell(word).is_some()
+            matches!(word, [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..])
+                || parse_cell(word).is_some()
         }
         Token::Quoted(text) => parse_cell(text).is_some() || is_row_string(text),
         _ => false,
@@ -201,7 +233,9 @@ fn starts_with_value(mut tokens: Tokens<'_>) -> bool {
 fn is_nested(outer: u8, mut inside: Tokens<'_>) -> bool {
     match (outer, open_row(&mut inside)) {
         // Nested tuples must start with 0 or 1, which excludes a call such as `zeros((4, 5))`.
-        (b'(', Some(b'(')) => matches!(inside.peek(), Token::Word(word) if parse_cell(word).is_some()),
+        (b'(', Some(b'(')) => {
+            matches!(inside.peek(), Token::Word(word) if parse_cell(word).is_some())
+        }
         (b'(', _) | (_, None) => false,
         _ => starts_with_value(inside),
     }

@@ -3,7 +3,9 @@
 //! the body of an RLE pattern, such as `bo$2bo$3o!`, and the head is the start of a file.
 
 use super::symbol::{Symbol, characters};
-use crate::format::io::text::{after, is_space, number_pair, split_number, trim, trim_start, value_of};
+use crate::format::io::text::{
+    after, is_space, number_pair, split_number, trim, trim_start, value_of,
+};
 use crate::format::kind::Format;
 use crate::format::syntax::fields;
 
@@ -48,9 +50,13 @@ impl Line {
             _ if is_fence(line) => Self::Fence,
             _ if line.iter().all(|byte| b"-_".contains(byte)) => Self::Ruler,
             cells @ [first, ..] if *first != b'#' && is_cell_row(cells) => Self::Cells,
-            [b'#', ..] if is_cell_row(line) && !line.iter().any(u8::is_ascii_alphabetic) => Self::Hashes,
+            [b'#', ..] if is_cell_row(line) && !line.iter().any(u8::is_ascii_alphabetic) => {
+                Self::Hashes
+            }
             _ if let Some(format) = signature(line) => Self::Signature(format),
-            [b'#', _, third, ..] if *third != b' ' && is_damaged_cell_row(line) && !line.contains(&b'*') => {
+            [b'#', _, third, ..]
+                if *third != b' ' && is_damaged_cell_row(line) && !line.contains(&b'*') =>
+            {
                 Self::DamagedCells
             }
             [b'#', ..] if !starts_with_spreadsheet_error(line) => Self::HashComment,
@@ -67,7 +73,10 @@ impl Line {
 
     /// Returns whether the line is blank, a fence or a comment, and so holds no cells.
     pub fn is_blank_or_comment(self) -> bool {
-        matches!(self, Self::Blank | Self::Fence | Self::HashComment | Self::BangComment)
+        matches!(
+            self,
+            Self::Blank | Self::Fence | Self::HashComment | Self::BangComment
+        )
     }
 
     /// Returns whether the line is free text, which may stand above or below a board.
@@ -88,17 +97,27 @@ pub(in crate::format) struct HeadLine<'a> {
 
 /// Splits the head of a file into classified lines, numbered from 1.
 pub(in crate::format) fn lines_of(head: &[u8]) -> impl Iterator<Item = HeadLine<'_>> + Clone {
-    head.split(|&byte| byte == b'\n').zip(1..).scan(0, |next, (text, number)| {
-        let offset = std::mem::replace(next, *next + text.len() + 1);
-        Some(HeadLine { kind: Line::of(text), text, number, offset })
-    })
+    head.split(|&byte| byte == b'\n')
+        .zip(1..)
+        .scan(0, |next, (text, number)| {
+            let offset = std::mem::replace(next, *next + text.len() + 1);
+            Some(HeadLine {
+                kind: Line::of(text),
+                text,
+                number,
+                offset,
+            })
+        })
 }
 
 /// Returns a line without the quoting that forums and mail put in front of it.
 pub(in crate::format) fn unquoted(mut line: &[u8]) -> &[u8] {
     loop {
         line = trim_start(line);
-        match [">", "[code]", "`", "Code: Select all"].iter().find_map(|quoting| after(line, quoting)) {
+        match [">", "[code]", "`", "Code: Select all"]
+            .iter()
+            .find_map(|quoting| after(line, quoting))
+        {
             Some(rest) => line = rest,
             None => return line,
         }
@@ -117,7 +136,9 @@ fn starts_with_size(text: &[u8]) -> bool {
 /// header must start within 200 bytes.
 pub(in crate::format) fn header_in(line: &[u8]) -> Option<&[u8]> {
     memchr::memchr(b'=', line)?;
-    (0..line.len().min(200)).map(|start| &line[start..]).find(|rest| starts_with_size(rest))
+    (0..line.len().min(200))
+        .map(|start| &line[start..])
+        .find(|rest| starts_with_size(rest))
 }
 
 /// Returns the same as `Line::of(line) == Line::Header`, but is quick enough to call on every line
@@ -130,9 +151,15 @@ pub(in crate::format) fn is_header(line: &[u8]) -> bool {
 /// so a header in the middle of a line counts only if runs or a rule follow it.
 pub(in crate::format) fn find_header(head: &[u8]) -> Option<u64> {
     let is_comment = |line: &[u8]| matches!(unquoted(line), [] | [b'#', ..]);
-    let mut lines = head.split(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| !is_comment(line)).peekable();
+    let mut lines = head
+        .split(|&byte| byte == b'\n')
+        .zip(1..)
+        .filter(|(line, _)| !is_comment(line))
+        .peekable();
     while let Some((line, number)) = lines.next() {
-        let Some(header) = header_in(line).filter(|_| !trim_start(line).starts_with(b"!")) else { continue };
+        let Some(header) = header_in(line).filter(|_| !trim_start(line).starts_with(b"!")) else {
+            continue;
+        };
         let has_runs = |line: &[u8]| {
             line.split(|&byte| is_space(byte))
                 .any(|word| word.iter().any(|byte| b"$!".contains(byte)) && could_be_runs(word))
@@ -151,46 +178,76 @@ pub(in crate::format) fn find_header(head: &[u8]) -> Option<u64> {
 /// count: a long row is wrapped without a `$`, but has counts.
 fn could_be_runs(text: &[u8]) -> bool {
     let body = text.split(|&byte| byte == b'!').next().unwrap_or(text);
-    let is_marked = body.len() < text.len() || body.iter().any(|&byte| byte == b'$' || byte.is_ascii_digit());
+    let is_marked = body.len() < text.len()
+        || body
+            .iter()
+            .any(|&byte| byte == b'$' || byte.is_ascii_digit());
     let is_state = |byte: &u8| matches!(byte, b'b' | b'o'..=b'z' | b'A'..=b'Z' | b'.' | b'*');
     let has_cells = body.iter().any(is_state) || text == b"!";
-    is_marked && has_cells && body.iter().all(|byte| is_state(byte) || byte.is_ascii_digit() || b"$ ".contains(byte))
+    is_marked
+        && has_cells
+        && body
+            .iter()
+            .all(|byte| is_state(byte) || byte.is_ascii_digit() || b"$ ".contains(byte))
 }
 
 fn is_fence(line: &[u8]) -> bool {
     after(line, "```").is_some_and(|language| language.iter().all(u8::is_ascii_alphabetic))
-        || ["[code]", "[/code]"].iter().any(|tag| line.eq_ignore_ascii_case(tag.as_bytes()))
+        || ["[code]", "[/code]"]
+            .iter()
+            .any(|tag| line.eq_ignore_ascii_case(tag.as_bytes()))
 }
 
 /// Returns the format whose signature starts the line, ignoring spaces and letter case.
 fn signature(line: &[u8]) -> Option<Format> {
-    let signatures = [("[M2]", Format::Macrocell), ("#Life1.05", Format::Life105), ("#Life1.06", Format::Life106)];
+    let signatures = [
+        ("[M2]", Format::Macrocell),
+        ("#Life1.05", Format::Life105),
+        ("#Life1.06", Format::Life106),
+    ];
     let starts_line = |signature: &str| {
         let mut compact = line.iter().filter(|&&byte| !is_space(byte));
-        signature.bytes().all(|wanted| compact.next().is_some_and(|byte| byte.eq_ignore_ascii_case(&wanted)))
+        signature.bytes().all(|wanted| {
+            compact
+                .next()
+                .is_some_and(|byte| byte.eq_ignore_ascii_case(&wanted))
+        })
     };
-    signatures.into_iter().find(|(signature, _)| starts_line(signature)).map(|(_, format)| format)
+    signatures
+        .into_iter()
+        .find(|(signature, _)| starts_line(signature))
+        .map(|(_, format)| format)
 }
 
 /// Returns whether a line is a row of numbers that starts with an error value such as `#N/A`, and
 /// so is not a comment.
 fn starts_with_spreadsheet_error(line: &[u8]) -> bool {
-    let errors = ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
+    let errors = [
+        "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!",
+    ];
     errors.iter().any(|error| after(line, error).is_some()) && fields::are_numbers(line)
 }
 
 fn is_cell_row(line: &[u8]) -> bool {
-    characters(line).next().is_some() && characters(line).all(|character| Symbol::of(character).is_some())
+    characters(line).next().is_some()
+        && characters(line).all(|character| Symbol::of(character).is_some())
 }
 
 /// Returns whether at least half of a line's visible characters are cells, and it has no words or
 /// quotes.
 fn is_damaged_cell_row(line: &[u8]) -> bool {
-    let marks = characters(line).map(Symbol::of).filter(|&symbol| symbol != Some(Symbol::Space));
+    let marks = characters(line)
+        .map(Symbol::of)
+        .filter(|&symbol| symbol != Some(Symbol::Space));
     let is_mostly_cells = marks.clone().flatten().count() * 2 >= marks.count();
-    let has_telling_cell =
-        matches!(line[0], b'O' | b'X') || line.iter().any(|byte| b".*#".contains(byte) || !byte.is_ascii());
-    is_mostly_cells && has_telling_cell && !has_words(line) && !line.iter().any(|byte| b"$\"',".contains(byte))
+    let has_telling_cell = matches!(line[0], b'O' | b'X')
+        || line
+            .iter()
+            .any(|byte| b".*#".contains(byte) || !byte.is_ascii());
+    is_mostly_cells
+        && has_telling_cell
+        && !has_words(line)
+        && !line.iter().any(|byte| b"$\"',".contains(byte))
 }
 
 /// Returns whether a byte can be part of a run, in two states or in LifeHistory's seven.
@@ -202,7 +259,8 @@ fn is_runs(line: &[u8]) -> bool {
     let body = line.split(|&byte| byte == b'!').next().unwrap_or(line);
     let is_marked = body.len() < line.len() || body.contains(&b'$');
     let has_cells = body.iter().any(|byte| b"boBOA".contains(byte));
-    let is_word = matches!(body, [b'A'..=b'Z', b'a'..=b'z', ..]) && body.iter().all(u8::is_ascii_alphabetic);
+    let is_word =
+        matches!(body, [b'A'..=b'Z', b'a'..=b'z', ..]) && body.iter().all(u8::is_ascii_alphabetic);
     is_marked && has_cells && !is_word && body.iter().all(|&byte| is_run_byte(byte) || byte == b'$')
 }
 
@@ -215,12 +273,14 @@ fn is_unmarked_runs(line: &[u8]) -> bool {
 
 /// Returns whether a line has three consecutive letters that cannot all be part of runs.
 pub(in crate::format) fn has_words(line: &[u8]) -> bool {
-    line.windows(3).any(|run| run.iter().all(u8::is_ascii_alphabetic) && !run.iter().copied().all(is_run_byte))
+    line.windows(3)
+        .any(|run| run.iter().all(u8::is_ascii_alphabetic) && !run.iter().copied().all(is_run_byte))
 }
 
 fn is_prose(line: &[u8]) -> bool {
     let is_short_word = !line.iter().any(u8::is_ascii_digit)
-        && (!line.iter().copied().all(is_run_byte) || matches!(line, [b'A'..=b'Z', b'a'..=b'z', ..]));
+        && (!line.iter().copied().all(is_run_byte)
+            || matches!(line, [b'A'..=b'Z', b'a'..=b'z', ..]));
     (has_words(line) || is_short_word) && !line.contains(&b'$')
 }
 
@@ -239,8 +299,11 @@ impl Script {
         // Text in quotes is a caption, and holds no commands.
         let unquoted = line.split(|&byte| byte == b'"').step_by(2);
         for word in unquoted.flat_map(|part| part.split(|&byte| is_space(byte))) {
-            self.is_open = (self.is_open || word == b"[[") && !word.windows(2).any(|pair| pair == b"]]");
-            let command = COMMANDS.into_iter().find(|command| word.eq_ignore_ascii_case(command.as_bytes()));
+            self.is_open =
+                (self.is_open || word == b"[[") && !word.windows(2).any(|pair| pair == b"]]");
+            let command = COMMANDS
+                .into_iter()
+                .find(|command| word.eq_ignore_ascii_case(command.as_bytes()));
             found = found.or(command.filter(|_| self.is_open));
         }
         found
@@ -254,7 +317,15 @@ mod tests {
     #[test]
     fn each_kind_of_line_is_told_from_its_neighbours() {
         let kinds = [
-            (Line::HashComment, &["#C [[ ZOOM 4 ]]", "#P 0 1", "> #N quoted", "#C x = 1, y = 1"][..]),
+            (
+                Line::HashComment,
+                &[
+                    "#C [[ ZOOM 4 ]]",
+                    "#P 0 1",
+                    "> #N quoted",
+                    "#C x = 1, y = 1",
+                ][..],
+            ),
             (Line::BangComment, &["!Name: Glider", "!x = 1, y = 1"]),
             (Line::Signature(Format::Life106), &["# life 1.06"]),
             (Line::Header, &["x=1,y=1", "> y = 2, x = 1"]),
@@ -264,8 +335,21 @@ mod tests {
             (Line::Hashes, &["#.#", "####"]),
             (Line::Ruler, &["-----"]),
             (Line::DamagedCells, &["?.O", ".0.", "OO?", "#S###"]),
-            (Line::Numbers, &["0,1,0", "4 5", "-1 0", "TRUE;FALSE", "#N/A,0,1"]),
-            (Line::Prose, &["Glider", "Bob!", "Generation 7:", "* a list", "Put it at x=1, y=2", "[[ ZOOM 4 ]]"]),
+            (
+                Line::Numbers,
+                &["0,1,0", "4 5", "-1 0", "TRUE;FALSE", "#N/A,0,1"],
+            ),
+            (
+                Line::Prose,
+                &[
+                    "Glider",
+                    "Bob!",
+                    "Generation 7:",
+                    "* a list",
+                    "Put it at x=1, y=2",
+                    "[[ ZOOM 4 ]]",
+                ],
+            ),
             (Line::Other, &["2o3?b", "2026-12-25"]),
         ];
         for (kind, lines) in kinds {

@@ -31,8 +31,16 @@ pub(in crate::format) struct Style {
 
 /// Returns a line's symbols up to its last cell. A `1` counts as dark.
 fn symbols(line: &[u8]) -> Vec<Symbol> {
-    let symbol = |character| if character == '1' { Some(Symbol::Dark) } else { Symbol::of(character) };
-    let mut symbols: Vec<Symbol> = characters(&line[..line.len().min(4096)]).filter_map(symbol).collect();
+    let symbol = |character| {
+        if character == '1' {
+            Some(Symbol::Dark)
+        } else {
+            Symbol::of(character)
+        }
+    };
+    let mut symbols: Vec<Symbol> = characters(&line[..line.len().min(4096)])
+        .filter_map(symbol)
+        .collect();
     while symbols.pop_if(|symbol| *symbol == Symbol::Space).is_some() {}
     symbols
 }
@@ -56,45 +64,71 @@ impl Style {
     pub fn find(head: &[u8]) -> Option<Self> {
         const SAMPLE: usize = 1000;
         let lines = lines_of(head).filter(|line| line.kind != Line::Blank);
-        let lines: Vec<HeadLine<'_>> = lines.skip_while(|line| line.kind == Line::BangComment).take(SAMPLE).collect();
-        let is_lettered =
-            |line: &HeadLine<'_>| line.kind == Line::Cells && line.text.iter().any(|byte| b"*oOxX".contains(byte));
+        let lines: Vec<HeadLine<'_>> = lines
+            .skip_while(|line| line.kind == Line::BangComment)
+            .take(SAMPLE)
+            .collect();
+        let is_lettered = |line: &HeadLine<'_>| {
+            line.kind == Line::Cells && line.text.iter().any(|byte| b"*oOxX".contains(byte))
+        };
         let mut numbers = lines.iter().filter(|line| line.kind == Line::Numbers);
         // Every row of a matrix starts with a number, whereas a drawing in ones may start a row
         // with spaces.
-        let is_staggered = |line: &HeadLine<'_>| line.text.iter().position(|&byte| byte == b'1') != Some(0);
+        let is_staggered =
+            |line: &HeadLine<'_>| line.text.iter().position(|&byte| byte == b'1') != Some(0);
         let has_ones = numbers.clone().all(|line| is_ones_and_spaces(line.text))
             && numbers.clone().any(is_staggered)
-            && numbers.next().is_some_and(|first| numbers.any(|line| line.text != first.text));
-        let mut style = Self { has_letters: lines.iter().any(is_lettered), has_ones, ..Self::default() };
+            && numbers
+                .next()
+                .is_some_and(|first| numbers.any(|line| line.text != first.text));
+        let mut style = Self {
+            has_letters: lines.iter().any(is_lettered),
+            has_ones,
+            ..Self::default()
+        };
 
         let is_row = move |line: &HeadLine<'_>| style.is_row(line.kind, line.text);
-        let first = (0..lines.len()).find(|&index| is_row(&lines[index]) && !is_ornament(&lines, index))?;
+        let first =
+            (0..lines.len()).find(|&index| is_row(&lines[index]) && !is_ornament(&lines, index))?;
         let drawn = lines[first..]
             .iter()
             .take_while(|line| is_row(line) || line.kind.is_blank_or_comment())
             .filter(|line| is_row(line));
         let rows: Vec<Vec<Symbol>> = drawn.clone().map(|line| symbols(line.text)).collect();
         let is_ruler = |line: &HeadLine<'_>| line.kind == Line::Ruler;
-        let has_light = drawn.clone().zip(&rows).any(|(line, row)| !is_ruler(line) && row.contains(&Symbol::Light));
-        let indent = |row: &Vec<Symbol>| row.iter().take_while(|&&symbol| symbol == Symbol::Space).count();
+        let has_light = drawn
+            .clone()
+            .zip(&rows)
+            .any(|(line, row)| !is_ruler(line) && row.contains(&Symbol::Light));
+        let indent = |row: &Vec<Symbol>| {
+            row.iter()
+                .take_while(|&&symbol| symbol == Symbol::Space)
+                .count()
+        };
         let is_spaced_out = |row: &Vec<Symbol>| {
-            let alternates =
-                (0..).zip(&row[indent(row)..]).all(|(index, &symbol)| (symbol == Symbol::Space) == (index % 2 == 1));
-            (alternates || !row[indent(row)..].contains(&Symbol::Space)) && indent(row) == indent(&rows[0])
+            let alternates = (0..)
+                .zip(&row[indent(row)..])
+                .all(|(index, &symbol)| (symbol == Symbol::Space) == (index % 2 == 1));
+            (alternates || !row[indent(row)..].contains(&Symbol::Space))
+                && indent(row) == indent(&rows[0])
         };
         let spaces_only_separate = rows.iter().all(is_spaced_out)
             && rows.iter().all(|row| {
-                row[indent(row)..].contains(&Symbol::Space) == rows[0][indent(row)..].contains(&Symbol::Space)
+                row[indent(row)..].contains(&Symbol::Space)
+                    == rows[0][indent(row)..].contains(&Symbol::Space)
             })
             && (style.has_letters || rows.iter().all(|row| !row.contains(&Symbol::Space)));
 
         style.first_line = lines[first].number;
         // If there is only one line of letters, its spaces could as well separate rows, so they are
         // not taken for dead cells.
-        let has_dead_spaces = !has_light && !spaces_only_separate && (rows.len() > 1 || !style.has_letters);
+        let has_dead_spaces =
+            !has_light && !spaces_only_separate && (rows.len() > 1 || !style.has_letters);
         style.dead_space_indent = rows.iter().map(indent).min().filter(|_| has_dead_spaces);
-        style.has_halves = rows.iter().flatten().any(|symbol| matches!(symbol, Symbol::UpperHalf | Symbol::LowerHalf));
+        style.has_halves = rows
+            .iter()
+            .flatten()
+            .any(|symbol| matches!(symbol, Symbol::UpperHalf | Symbol::LowerHalf));
         style.is_plain = style.dead_space_indent.is_none()
             && drawn.clone().all(|line| {
                 line.text.iter().all(|byte| b".*oOxX> \t".contains(byte))
@@ -106,8 +140,14 @@ impl Style {
         style.is_double_width = !style.has_letters
             && !style.is_plain
             && rows.len() > 2
-            && rows.iter().all(|row| row[start..].chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1]))
-            && !rows.chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1]);
+            && rows.iter().all(|row| {
+                row[start..]
+                    .chunks(2)
+                    .all(|pair| pair.len() == 2 && pair[0] == pair[1])
+            })
+            && !rows
+                .chunks(2)
+                .all(|pair| pair.len() == 2 && pair[0] == pair[1]);
         Some(style)
     }
 
@@ -151,10 +191,17 @@ impl Style {
         {
             refuse!("this row starts further left than the first rows; write each dead cell as .");
         }
-        if self.is_double_width && !cells.chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1]) {
+        if self.is_double_width
+            && !cells
+                .chunks(2)
+                .all(|pair| pair.len() == 2 && pair[0] == pair[1])
+        {
             refuse!("the first rows are drawn with two characters a cell, and this one is not");
         }
-        Ok(cells.into_iter().step_by(1 + usize::from(self.is_double_width)).collect())
+        Ok(cells
+            .into_iter()
+            .step_by(1 + usize::from(self.is_double_width))
+            .collect())
     }
 }
 
@@ -162,9 +209,12 @@ impl Style {
 fn is_ornament(lines: &[HeadLine<'_>], index: usize) -> bool {
     let line = trim(lines[index].text);
     let is_words = |line: &HeadLine<'_>| line.kind.is_text() || line.kind == Line::HashComment;
-    let Some(below) = lines.get(index + 1) else { return false };
-    let underlines =
-        index > 0 && is_words(&lines[index - 1]) && symbols(below.text).len() != symbols(lines[index].text).len();
+    let Some(below) = lines.get(index + 1) else {
+        return false;
+    };
+    let underlines = index > 0
+        && is_words(&lines[index - 1])
+        && symbols(below.text).len() != symbols(lines[index].text).len();
     matches!(lines[index].kind, Line::Hashes | Line::Ruler)
         && line.iter().all(|&byte| byte == line[0])
         && (underlines || is_words(below) || below.kind == Line::Numbers)

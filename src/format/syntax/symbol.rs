@@ -23,7 +23,9 @@ impl Symbol {
         Some(match character {
             '*' | 'o' | 'O' | 'x' | 'X' => Self::Letter(character as u8),
             '#' | '@' | '█' | '▓' | '■' | '◼' | '◾' | '▪' | '⬛' | '●' => Self::Dark,
-            '.' | '-' | '_' | '·' | '░' | '▒' | '□' | '◻' | '◽' | '▫' | '⬜' | '○' => Self::Light,
+            '.' | '-' | '_' | '·' | '░' | '▒' | '□' | '◻' | '◽' | '▫' | '⬜' | '○' => {
+                Self::Light
+            }
             ' ' | '\t' | '\u{a0}' | '\u{1a}' => Self::Space,
             '▀' => Self::UpperHalf,
             '▄' => Self::LowerHalf,
@@ -38,5 +40,7 @@ impl Symbol {
 pub(in crate::format) fn characters(line: &[u8]) -> impl Iterator<Item = char> + Clone {
     let text = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let damage = (line.len() - text.len() > 2).then_some(char::REPLACEMENT_CHARACTER);
-    text.chars().filter(|character| !matches!(character, '\u{fe0e}' | '\u{fe0f}')).chain(damage)
+    text.chars()
+        .filter(|character| !matches!(character, '\u{fe0e}' | '\u{fe0f}'))
+        .chain(damage)
 }

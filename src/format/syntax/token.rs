@@ -35,7 +35,13 @@ pub(in crate::format) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, offset: 0, start: 0, line_ends: 0, has_comments: false }
+        Self {
+            text,
+            offset: 0,
+            start: 0,
+            line_ends: 0,
+            has_comments: false,
+        }
     }
 
     pub fn peek(mut self) -> Token<'a> {
@@ -53,12 +59,19 @@ impl<'a> Tokens<'a> {
             [bracket @ (b'[' | b'{' | b'('), ..] => (Token::Open(bracket), 1),
             [b']' | b'}' | b')', ..] => (Token::Close, 1),
             [b',', ..] => (Token::Comma, 1),
-            [b'"' | b'\'', ..] if let Some(inner) = quoted(rest) => (Token::Quoted(inner), inner.len() + 2),
-            [b'b', b'"' | b'\'', ..] if let Some(inner) = quoted(&rest[1..]) => (Token::Quoted(inner), inner.len() + 3),
+            [b'"' | b'\'', ..] if let Some(inner) = quoted(rest) => {
+                (Token::Quoted(inner), inner.len() + 2)
+            }
+            [b'b', b'"' | b'\'', ..] if let Some(inner) = quoted(&rest[1..]) => {
+                (Token::Quoted(inner), inner.len() + 3)
+            }
             // The `//` in a web address does not start a comment.
             [b':', b'/', b'/', ..] => (Token::Mark(b':'), 3),
             [first, ..] if is_word_byte(first) => {
-                let word = &rest[..rest.iter().take_while(|&&byte| is_word_byte(byte) || byte == b'\'').count()];
+                let word = &rest[..rest
+                    .iter()
+                    .take_while(|&&byte| is_word_byte(byte) || byte == b'\'')
+                    .count()];
                 (Token::Word(word), word.len())
             }
             [mark, ..] => (Token::Mark(mark), 1),
@@ -80,7 +93,11 @@ impl<'a> Tokens<'a> {
                 }
                 [byte, ..] if is_space(byte) => 1,
                 // The `#` in a title such as "Board #1: [[0,1]]" does not start a comment.
-                [b'#', b'0'..=b'9', ..] if self.line_ends == 0 && self.offset > 0 && is_before_array(rest) => return,
+                [b'#', b'0'..=b'9', ..]
+                    if self.line_ends == 0 && self.offset > 0 && is_before_array(rest) =>
+                {
+                    return;
+                }
                 [b'!', ..] if self.line_ends == 0 && self.offset > 0 => return,
                 [b'#' | b'!', ..] | [b'/', b'/', ..] => {
                     self.has_comments = true;
@@ -99,12 +116,17 @@ impl<'a> Tokens<'a> {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-') || !byte.is_ascii() && !is_space(byte)
+    byte.is_ascii_alphanumeric()
+        || matches!(byte, b'_' | b'.' | b'+' | b'-')
+        || !byte.is_ascii() && !is_space(byte)
 }
 
 /// Returns whether a `[` comes within 200 bytes on the same line.
 fn is_before_array(text: &[u8]) -> bool {
-    text.iter().take(200).take_while(|&&byte| byte != b'\n').any(|&byte| byte == b'[')
+    text.iter()
+        .take(200)
+        .take_while(|&&byte| byte != b'\n')
+        .any(|&byte| byte == b'[')
 }
 
 /// Returns the text between the quote at the start and the next such quote on its line. Returns

@@ -32,11 +32,19 @@ impl CompareMode {
     }
 
     pub fn race(&self) -> Option<&RaceReport> {
-        if let Self::Race(report) = self { Some(report) } else { None }
+        if let Self::Race(report) = self {
+            Some(report)
+        } else {
+            None
+        }
     }
 
     pub fn lockstep(&self) -> Option<&LockstepReport> {
-        if let Self::Lockstep(report) = self { Some(report) } else { None }
+        if let Self::Lockstep(report) = self {
+            Some(report)
+        } else {
+            None
+        }
     }
 }
 
@@ -77,7 +85,9 @@ impl Comparer {
             State::Lockstep { jumps, checker } if *jumps == timeline.jumps() => {
                 CompareMode::Lockstep(checker.state.clone())
             }
-            State::Lockstep { .. } => CompareMode::Lockstep(LockstepChecker::new(timeline.simulation()).state),
+            State::Lockstep { .. } => {
+                CompareMode::Lockstep(LockstepChecker::new(timeline.simulation()).state)
+            }
             State::Race { race, .. } => CompareMode::Race(Box::new(race.report())),
             State::Expected(expected) => CompareMode::Expected(expected.file.clone()),
         }
@@ -102,7 +112,9 @@ impl Comparer {
     /// Takes over the comparison of the board that `timeline` replaces, where that makes sense.
     pub fn take_over(&mut self, old: &mut Self, timeline: &Timeline) {
         match std::mem::take(&mut old.state) {
-            State::Lockstep { .. } if timeline.simulation().size.is_some() => self.restart_lockstep(timeline),
+            State::Lockstep { .. } if timeline.simulation().size.is_some() => {
+                self.restart_lockstep(timeline)
+            }
             State::Race { race, .. } => self.state = State::Race { origin: None, race },
             State::Off | State::Lockstep { .. } | State::Expected(_) => {}
         }
@@ -111,11 +123,15 @@ impl Comparer {
     /// Starts the lockstep check. It is meant for the GPU, so the `auto` engine moves there if it can.
     pub fn start_lockstep(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
         if timeline.simulation().size.is_none() {
-            refuse!("live comparison needs a finite board; on the unbounded plane, use `soupglass compare`");
+            refuse!(
+                "live comparison needs a finite board; on the unbounded plane, use `soupglass compare`"
+            );
         }
         let options = &timeline.setup().options;
         if options.kind == EngineKind::Auto
-            && timeline.set_engine(options.with_kind(EngineKind::Gpu), progress).is_err()
+            && timeline
+                .set_engine(options.with_kind(EngineKind::Gpu), progress)
+                .is_err()
         {
             progress.check()?;
         }
@@ -124,7 +140,10 @@ impl Comparer {
     }
 
     fn restart_lockstep(&mut self, timeline: &Timeline) {
-        self.state = State::Lockstep { jumps: timeline.jumps(), checker: LockstepChecker::new(timeline.simulation()) };
+        self.state = State::Lockstep {
+            jumps: timeline.jumps(),
+            checker: LockstepChecker::new(timeline.simulation()),
+        };
     }
 
     /// Returns the lockstep checker if that is on, restarted if the board has jumped.
@@ -132,13 +151,19 @@ impl Comparer {
         if matches!(self.state, State::Lockstep { jumps, .. } if jumps != timeline.jumps()) {
             self.restart_lockstep(timeline);
         }
-        if let State::Lockstep { checker, .. } = &mut self.state { Some(checker) } else { None }
+        if let State::Lockstep { checker, .. } = &mut self.state {
+            Some(checker)
+        } else {
+            None
+        }
     }
 
     /// Returns the lockstep checker's last result, if it is of the board that is showing.
     pub fn checked(&self, timeline: &Timeline) -> Option<&Checked> {
         match &self.state {
-            State::Lockstep { jumps, checker } if *jumps == timeline.jumps() => checker.checked.as_ref(),
+            State::Lockstep { jumps, checker } if *jumps == timeline.jumps() => {
+                checker.checked.as_ref()
+            }
             _ => None,
         }
     }
@@ -156,15 +181,18 @@ impl Comparer {
             refuse!("the generation count would pass 2^128 - 1")
         };
         if timeline.is_wrong() {
-            refuse!("the board is wrong from the mismatch on; rewind it, or choose another engine to compute it again");
+            refuse!(
+                "the board is wrong from the mismatch on; rewind it, or choose another engine to compute it again"
+            );
         }
         let goal = timeline.moment(goal);
         loop {
             let (checker, mut found) = (self.checker(timeline), None);
-            let run = |simulation: &mut Simulation, generations: u128, setup: &Setup| match checker {
-                Some(checker) => {
-                    checker.advance(simulation, generations, setup, progress).map(|mismatch| found = mismatch)
-                }
+            let run = |simulation: &mut Simulation, generations: u128, setup: &Setup| match checker
+            {
+                Some(checker) => checker
+                    .advance(simulation, generations, setup, progress)
+                    .map(|mismatch| found = mismatch),
                 None => simulation.advance_until_settled(generations, progress),
             };
             if !timeline.go_towards(goal, progress, run)? {
@@ -181,18 +209,34 @@ impl Comparer {
 
     /// Times a settled flood against the breadth-first search, if the lockstep check or the pass
     /// view is on. The lockstep check also compares their cells.
-    pub fn check_fixed_point(&mut self, timeline: &mut Timeline, view: View, progress: &Progress) -> Result<()> {
-        let Some(key) = self.solve_timings_key(timeline, view).filter(|_| !timeline.is_wrong()) else { return Ok(()) };
-        let is_unchecked = self.checker(timeline).is_some_and(|checker| !checker.state.matches_search);
+    pub fn check_fixed_point(
+        &mut self,
+        timeline: &mut Timeline,
+        view: View,
+        progress: &Progress,
+    ) -> Result<()> {
+        let Some(key) = self
+            .solve_timings_key(timeline, view)
+            .filter(|_| !timeline.is_wrong())
+        else {
+            return Ok(());
+        };
+        let is_unchecked = self
+            .checker(timeline)
+            .is_some_and(|checker| !checker.state.matches_search);
         if !is_unchecked && self.solve_timings.is_some_and(|(timed, _)| timed == key) {
             return Ok(());
         }
         let before = timeline.snapshot(timeline.flood_start(), progress)?.world;
-        let setups = [timeline.setup().aside(key.1.kind), timeline.setup().search()];
+        let setups = [
+            timeline.setup().aside(key.1.kind),
+            timeline.setup().search(),
+        ];
         let (timings, [_, mut search]) = SolveTimings::measure(&before, &setups, progress)?;
         self.solve_timings = Some((key, timings));
         if let Some(checker) = self.checker(timeline)
-            && let Some(mismatch) = checker.check_fixed_point(before, search.store(), timeline.store())?
+            && let Some(mismatch) =
+                checker.check_fixed_point(before, search.store(), timeline.store())?
         {
             timeline.mark_wrong();
             self.mismatch.get_or_insert(mismatch);
@@ -201,14 +245,24 @@ impl Comparer {
     }
 
     /// Returns the flood and the engine that should be timed against the search, if any should.
-    fn solve_timings_key(&self, timeline: &Timeline, view: View) -> Option<(FloodStart, EngineSpec)> {
+    fn solve_timings_key(
+        &self,
+        timeline: &Timeline,
+        view: View,
+    ) -> Option<(FloodStart, EngineSpec)> {
         let kind = match timeline.simulation().engine() {
             _ if view == View::Pass => EngineKind::Gpu,
             EngineKind::Reference => EngineKind::Cpu,
             kind => kind,
         };
-        let is_wanted = timeline.is_settled() && (self.kind() == CompareKind::Lockstep || view == View::Pass);
-        is_wanted.then(|| (timeline.flood_identity(), timeline.setup().options.spec().with_kind(kind)))
+        let is_wanted =
+            timeline.is_settled() && (self.kind() == CompareKind::Lockstep || view == View::Pass);
+        is_wanted.then(|| {
+            (
+                timeline.flood_identity(),
+                timeline.setup().options.spec().with_kind(kind),
+            )
+        })
     }
 
     /// Returns how long two engines took to solve the flood that is showing, once it has settled.
@@ -225,53 +279,92 @@ impl Comparer {
     }
 
     pub fn expected_file(&self) -> Option<&ExpectedFile> {
-        if let State::Expected(expected) = &self.state { Some(&expected.file) } else { None }
+        if let State::Expected(expected) = &self.state {
+            Some(&expected.file)
+        } else {
+            None
+        }
     }
 
     /// Returns the cells that differ from the expected board or the lockstep checker's, if any do.
     pub fn differences(&mut self, timeline: &mut Timeline) -> Result<Option<&Differences>> {
         match self.state {
             State::Expected(ref mut expected) => expected.differences(timeline),
-            _ => Ok(self.checked(timeline).and_then(|checked| checked.differences.as_ref())),
+            _ => Ok(self
+                .checked(timeline)
+                .and_then(|checked| checked.differences.as_ref())),
         }
     }
 
     pub fn race(&self) -> Option<&Race> {
-        if let State::Race { race, .. } = &self.state { Some(race) } else { None }
+        if let State::Race { race, .. } = &self.state {
+            Some(race)
+        } else {
+            None
+        }
     }
 
     pub fn race_mut(&mut self) -> Option<&mut Race> {
-        if let State::Race { race, .. } = &mut self.state { Some(race) } else { None }
+        if let State::Race { race, .. } = &mut self.state {
+            Some(race)
+        } else {
+            None
+        }
     }
 
     /// Starts a race on copies of the board, which itself waits. Any earlier race ends even if this
     /// one cannot start, because there may be no memory for both.
-    pub fn start_race(&mut self, engines: [EngineSpec; 2], timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+    pub fn start_race(
+        &mut self,
+        engines: [EngineSpec; 2],
+        timeline: &mut Timeline,
+        progress: &Progress,
+    ) -> Result<()> {
         self.stop(CompareKind::Race);
         // A flood that is over is raced from its beginning.
         let is_over = timeline.is_settled() || timeline.has_just_been_solved();
-        let start = if is_over { timeline.flood_start() } else { timeline.now() };
+        let start = if is_over {
+            timeline.flood_start()
+        } else {
+            timeline.now()
+        };
         let world = timeline.snapshot(start, progress)?.world;
         let race = Box::new(Race::new(world, engines, timeline.setup(), progress)?);
-        self.state = State::Race { origin: Some((timeline.jumps(), timeline.generation())), race };
+        self.state = State::Race {
+            origin: Some((timeline.jumps(), timeline.generation())),
+            race,
+        };
         Ok(())
     }
 
     /// Returns the engines for a new race, if the board has changed under the present one.
     pub fn engines_of_stale_race(&self, timeline: &Timeline) -> Option<[EngineSpec; 2]> {
-        let State::Race { origin, race } = &self.state else { return None };
+        let State::Race { origin, race } = &self.state else {
+            return None;
+        };
         let (&Simulation { rule, edges, .. }, engines) = (timeline.simulation(), race.engines());
         let both_suit = engines.iter().all(|engine| engine.kind.suits(rule, edges));
         let is_stale = *origin != Some((timeline.jumps(), timeline.generation()));
-        is_stale.then(|| if both_suit { engines } else { engines[0].race_engines(rule, edges) })
+        is_stale.then(|| {
+            if both_suit {
+                engines
+            } else {
+                engines[0].race_engines(rule, edges)
+            }
+        })
     }
 
     /// Lets `drive` run the race. If an engine fails or panics, the race is dropped.
     pub fn drive_race(&mut self, drive: impl FnOnce(&mut Race) -> Result<()>) -> Result<()> {
-        let State::Race { origin, mut race } = std::mem::take(&mut self.state) else { unreachable!("no race is on") };
+        let State::Race { origin, mut race } = std::mem::take(&mut self.state) else {
+            unreachable!("no race is on")
+        };
         self.race_steps += 1;
         let driven = drive(&mut race);
-        if driven.as_ref().is_err_and(|error| error.typed_cause() != Cause::Cancelled) {
+        if driven
+            .as_ref()
+            .is_err_and(|error| error.typed_cause() != Cause::Cancelled)
+        {
             return driven.map_err(|error| error.within("the race is over"));
         }
         // A race runs on copies, so its mismatch does not mark the displayed board as wrong.

@@ -21,11 +21,18 @@ impl Differences {
     pub fn between(expected: &Board, actual: &Board, area: Rect) -> Option<Self> {
         let found = expected.difference(actual)?;
         let differing = expected.differing_cells(actual);
-        let missing =
-            differing.words().iter().zip(expected.alive().words()).map(|(differing, alive)| differing & alive);
+        let missing = differing
+            .words()
+            .iter()
+            .zip(expected.alive().words())
+            .map(|(differing, alive)| differing & alive);
         let missing = BitGrid::from_words(expected.size(), missing.collect());
         Some(Self {
-            summary: Difference { x: found.x + area.x, y: found.y + area.y, ..found },
+            summary: Difference {
+                x: found.x + area.x,
+                y: found.y + area.y,
+                ..found
+            },
             area,
             differing,
             missing,
@@ -33,11 +40,16 @@ impl Differences {
     }
 
     pub fn layer(&self, visible: VisibleArea) -> Arc<Layer> {
-        Arc::new(layers::of_part(self.area, visible, Shading::Differences, |blocks| {
-            let mut shares = vec![[0; 4]; blocks.len()];
-            downsample_into(&mut shares, CHANGED, blocks, &self.differing);
-            downsample_into(&mut shares, ALIVE, blocks, &self.missing);
-            shares
-        }))
+        Arc::new(layers::of_part(
+            self.area,
+            visible,
+            Shading::Differences,
+            |blocks| {
+                let mut shares = vec![[0; 4]; blocks.len()];
+                downsample_into(&mut shares, CHANGED, blocks, &self.differing);
+                downsample_into(&mut shares, ALIVE, blocks, &self.missing);
+                shares
+            },
+        ))
     }
 }

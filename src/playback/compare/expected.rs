@@ -28,24 +28,61 @@ pub(crate) struct ExpectedBoard {
 
 impl ExpectedBoard {
     /// Also returns the file's notices.
-    pub fn open(path: &Path, timeline: &Timeline, lossy: bool, progress: &Progress) -> Result<(Self, Vec<String>)> {
+    pub fn open(
+        path: &Path,
+        timeline: &Timeline,
+        lossy: bool,
+        progress: &Progress,
+    ) -> Result<(Self, Vec<String>)> {
         let (simulation, mut notices) = (timeline.simulation(), Vec::new());
-        let expected = Expected::read(path, (simulation.rule, simulation.edges, simulation.size), |options| {
-            let reading = Reading::of_file(path, &ReadOptions { progress: progress.clone(), lossy, ..options })?;
-            notices.extend(reading.notices.iter().map(ToString::to_string));
-            Ok(reading)
-        })?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let file = ExpectedFile { name, generation: Some(expected.generation).filter(|&generation| generation > 0) };
-        Ok((Self { file, expected, outcome: None }, notices))
+        let expected = Expected::read(
+            path,
+            (simulation.rule, simulation.edges, simulation.size),
+            |options| {
+                let reading = Reading::of_file(
+                    path,
+                    &ReadOptions {
+                        progress: progress.clone(),
+                        lossy,
+                        ..options
+                    },
+                )?;
+                notices.extend(reading.notices.iter().map(ToString::to_string));
+                Ok(reading)
+            },
+        )?;
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let file = ExpectedFile {
+            name,
+            generation: Some(expected.generation).filter(|&generation| generation > 0),
+        };
+        Ok((
+            Self {
+                file,
+                expected,
+                outcome: None,
+            },
+            notices,
+        ))
     }
 
     /// `None` if every cell is as expected.
     pub fn differences(&mut self, timeline: &mut Timeline) -> Result<Option<&Differences>> {
-        if self.outcome.as_ref().is_none_or(|(version, _)| *version != timeline.version()) {
+        if self
+            .outcome
+            .as_ref()
+            .is_none_or(|(version, _)| *version != timeline.version())
+        {
             self.outcome = Some((timeline.version(), self.compare(timeline)?));
         }
-        Ok(self.outcome.as_ref().and_then(|(_, differences)| differences.as_ref()))
+        Ok(self
+            .outcome
+            .as_ref()
+            .and_then(|(_, differences)| differences.as_ref()))
     }
 
     fn compare(&self, timeline: &mut Timeline) -> Result<Option<Differences>> {
@@ -54,10 +91,17 @@ impl ExpectedBoard {
         if let (Some(expected), Some(actual)) = (expected.board(), actual.board()) {
             return Ok(Differences::between(expected, actual, actual.size().rect()));
         }
-        let Some(summary @ Difference { x, y, .. }) = expected.difference(&actual)? else { return Ok(None) };
+        let Some(summary @ Difference { x, y, .. }) = expected.difference(&actual)? else {
+            return Ok(None);
+        };
         let near = Rect::cell(x, y).grown(HIGHLIGHTED_REACH);
-        let area = expected.extent().union(actual.extent()).intersection(near).unwrap_or(near);
-        let mut differences = Differences::between(&expected.crop(area)?, &actual.crop(area)?, area);
+        let area = expected
+            .extent()
+            .union(actual.extent())
+            .intersection(near)
+            .unwrap_or(near);
+        let mut differences =
+            Differences::between(&expected.crop(area)?, &actual.crop(area)?, area);
         if let Some(differences) = &mut differences {
             differences.summary = summary;
         }

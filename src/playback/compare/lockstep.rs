@@ -10,7 +10,10 @@ use crate::engine::Store;
 use crate::engine::compare::compare_with;
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
-use crate::{Board, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Simulation, Size, Skip, World};
+use crate::{
+    Board, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Simulation, Size, Skip,
+    World,
+};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -79,12 +82,19 @@ fn light_cone(simulation: &mut Simulation, area: Rect, steps: u128) -> Result<(W
             .flat_map(|y| laps(wide.x, wide.right(), whole.width).map(move |x| (x, y)))
         {
             if let Some(part) = wide.intersection(whole.shifted(x, y)) {
-                board.paste(&simulation.store().read(part.shifted(-x, -y))?, part.x - wide.x, part.y - wide.y)?;
+                board.paste(
+                    &simulation.store().read(part.shifted(-x, -y))?,
+                    part.x - wide.x,
+                    part.y - wide.y,
+                )?;
             }
         }
         (board, wide, Edges::Dead)
     };
-    let world = World { generation: simulation.generation, ..World::new(board, simulation.rule, edges)? };
+    let world = World {
+        generation: simulation.generation,
+        ..World::new(board, simulation.rule, edges)?
+    };
     Ok((world, area.shifted(-cone.x, -cone.y)))
 }
 
@@ -100,22 +110,43 @@ impl LockstepChecker {
             rates: [0.0; 2],
             matches_search: false,
         };
-        let [least_tile, tile] = if checker == EngineKind::Cpu { TILES_FOR_CPU } else { TILES_FOR_REFERENCE };
-        Self { state, checked: None, tile, least_tile, checks: 0 }
+        let [least_tile, tile] = if checker == EngineKind::Cpu {
+            TILES_FOR_CPU
+        } else {
+            TILES_FOR_REFERENCE
+        };
+        Self {
+            state,
+            checked: None,
+            tile,
+            least_tile,
+            checks: 0,
+        }
     }
 
     /// A checker that skipped could share the engine's mistake about what is at rest.
     fn checker_options(&self) -> EngineOptions {
-        EngineOptions { skip: Skip::Off, ..self.state.checker.into() }
+        EngineOptions {
+            skip: Skip::Off,
+            ..self.state.checker.into()
+        }
     }
 
     /// The tiles come in reading order, round and round.
     fn next_area(&mut self, size: Size) -> Rect {
-        let (columns, rows) = (u64::from(size.width.div_ceil(self.tile)), u64::from(size.height.div_ceil(self.tile)));
+        let (columns, rows) = (
+            u64::from(size.width.div_ceil(self.tile)),
+            u64::from(size.height.div_ceil(self.tile)),
+        );
         let (index, side) = (self.checks % (columns * rows), i128::from(self.tile));
         self.checks += 1;
-        let tile = Rect::square(i128::from(index % columns) * side, i128::from(index / columns) * side, side);
-        tile.intersection(size.rect()).expect("the tile starts inside the board")
+        let tile = Rect::square(
+            i128::from(index % columns) * side,
+            i128::from(index / columns) * side,
+            side,
+        );
+        tile.intersection(size.rect())
+            .expect("the tile starts inside the board")
     }
 
     /// Runs some of `generations` on `simulation`, and checks them.
@@ -144,29 +175,55 @@ impl LockstepChecker {
         let check_started = clock.now();
         checker.advance(generations)?;
         if done > 0 {
-            self.note_rates([(size.rect(), step_time), (area, clock.since(check_started))], done);
+            self.note_rates(
+                [(size.rect(), step_time), (area, clock.since(check_started))],
+                done,
+            );
         }
         self.state.share = (area.width * area.height) as f64 / size.area() as f64;
         self.state.has_sampled |= area != size.rect();
 
-        if let Some(difference) = self.compare(area, checker.store().read(inner)?, &simulation.store().read(area)?) {
-            let cell = Rect::cell(difference.x - area.x + inner.x, difference.y - area.y + inner.y);
+        if let Some(difference) = self.compare(
+            area,
+            checker.store().read(inner)?,
+            &simulation.store().read(area)?,
+        ) {
+            let cell = Rect::cell(
+                difference.x - area.x + inner.x,
+                difference.y - area.y + inner.y,
+            );
             let fallback = Arc::new(before);
             // Failing to find a smaller example must not lose the finding.
-            let example = self.example(&fallback, cell, generations, setup).map_or(fallback, Arc::new);
-            return Ok(Some(LiveMismatch { generation: Some(simulation.generation), difference, example }));
+            let example = self
+                .example(&fallback, cell, generations, setup)
+                .map_or(fallback, Arc::new);
+            return Ok(Some(LiveMismatch {
+                generation: Some(simulation.generation),
+                difference,
+                example,
+            }));
         }
         self.state.through = Some(simulation.generation);
-        self.fit_tile(size, area, clock.since(started).saturating_sub(step_time), step_time);
+        self.fit_tile(
+            size,
+            area,
+            clock.since(started).saturating_sub(step_time),
+            step_time,
+        );
         Ok(None)
     }
 
     /// Each side's rate is a moving average.
     fn note_rates(&mut self, work: [(Rect, Duration); 2], generations: u128) {
         const WEIGHT: f64 = 0.1;
-        let weight = if self.state.through.is_some() { WEIGHT } else { 1.0 };
+        let weight = if self.state.through.is_some() {
+            WEIGHT
+        } else {
+            1.0
+        };
         for (rate, (area, time)) in self.state.rates.iter_mut().zip(work) {
-            let newest = (area.width * area.height) as f64 * generations as f64 / time.as_secs_f64().max(1e-9);
+            let newest = (area.width * area.height) as f64 * generations as f64
+                / time.as_secs_f64().max(1e-9);
             *rate += weight * (newest - *rate);
         }
     }
@@ -175,7 +232,11 @@ impl LockstepChecker {
     fn fit_tile(&mut self, size: Size, area: Rect, cost: Duration, step_time: Duration) {
         let allowed = MAX_CHECK_TIME.max(4 * step_time);
         if cost > allowed {
-            self.tile = (self.tile.min(size.width.max(size.height).next_power_of_two()) / 2).max(self.least_tile);
+            self.tile = (self
+                .tile
+                .min(size.width.max(size.height).next_power_of_two())
+                / 2)
+            .max(self.least_tile);
         } else if cost * 6 < allowed && area.width == i128::from(self.tile) && area != size.rect() {
             self.tile *= 2;
         }
@@ -191,21 +252,38 @@ impl LockstepChecker {
         let area = before.cells.extent();
         let difference = self.compare(area, search.read(area)?, &store.read(area)?);
         self.state.matches_search = difference.is_none();
-        Ok(difference.map(|difference| LiveMismatch { generation: None, difference, example: Arc::new(before) }))
+        Ok(difference.map(|difference| LiveMismatch {
+            generation: None,
+            difference,
+            example: Arc::new(before),
+        }))
     }
 
     fn compare(&mut self, area: Rect, expected: Board, actual: &Board) -> Option<Difference> {
         let differences = Differences::between(&expected, actual, area);
         let difference = differences.as_ref().map(|differences| differences.summary);
-        self.checked = Some(Checked { area, expected, differences });
+        self.checked = Some(Checked {
+            area,
+            expected,
+            differences,
+        });
         self.state.area = Some(area);
         difference
     }
 
     /// The light cone of the wrong cell if that alone goes wrong too, else all that was checked.
-    fn example(&self, before: &World, cell: Rect, generations: u128, setup: &Setup) -> Result<World> {
-        let (cone, _) =
-            light_cone(&mut Simulation::new(before.try_clone()?, &EngineKind::Reference.into())?, cell, generations)?;
+    fn example(
+        &self,
+        before: &World,
+        cell: Rect,
+        generations: u128,
+        setup: &Setup,
+    ) -> Result<World> {
+        let (cone, _) = light_cone(
+            &mut Simulation::new(before.try_clone()?, &EngineKind::Reference.into())?,
+            cell,
+            generations,
+        )?;
         let on_either = |engine: usize, world: World| {
             if engine == 0 {
                 setup.start(world, &Progress::default())
@@ -213,13 +291,23 @@ impl LockstepChecker {
                 Simulation::new(world, &self.checker_options())
             }
         };
-        let goes_wrong =
-            compare_with(&cone, 2, Goal::Generations(generations), &Progress::default(), on_either)?.mismatch.is_some();
-        let mut example = if goes_wrong { cone } else { before.try_clone()? };
-        example
-            .notes
-            .comments
-            .push(format!("Two engines disagree on this board: soupglass compare FILE --generations {generations}"));
+        let goes_wrong = compare_with(
+            &cone,
+            2,
+            Goal::Generations(generations),
+            &Progress::default(),
+            on_either,
+        )?
+        .mismatch
+        .is_some();
+        let mut example = if goes_wrong {
+            cone
+        } else {
+            before.try_clone()?
+        };
+        example.notes.comments.push(format!(
+            "Two engines disagree on this board: soupglass compare FILE --generations {generations}"
+        ));
         Ok(example)
     }
 }

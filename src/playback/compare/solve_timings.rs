@@ -35,10 +35,23 @@ fn solve(world: &World, setup: &Setup, progress: &Progress) -> Result<(Solve, Si
 
 impl SolveTimings {
     /// Also returns the solved boards.
-    pub(crate) fn measure(world: &World, setups: &[Setup; 2], progress: &Progress) -> Result<(Self, [Simulation; 2])> {
+    pub(crate) fn measure(
+        world: &World,
+        setups: &[Setup; 2],
+        progress: &Progress,
+    ) -> Result<(Self, [Simulation; 2])> {
         let (first, mut first_board) = solve(world, &setups[0], progress)?;
         let (second, mut second_board) = solve(world, &setups[1], progress)?;
-        let difference = first_board.store().cells(progress)?.difference(&second_board.store().cells(progress)?)?;
-        Ok((Self { solves: [first, second], difference }, [first_board, second_board]))
+        let difference = first_board
+            .store()
+            .cells(progress)?
+            .difference(&second_board.store().cells(progress)?)?;
+        Ok((
+            Self {
+                solves: [first, second],
+                difference,
+            },
+            [first_board, second_board],
+        ))
     }
 }

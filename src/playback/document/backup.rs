@@ -32,15 +32,29 @@ impl PartialEq for Backup {
 impl Backup {
     /// Where this platform keeps a user's state.
     pub fn usual_folder() -> Option<PathBuf> {
-        Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("soupglass").join("unsaved"))
+        Some(
+            dirs::state_dir()
+                .or_else(dirs::data_local_dir)?
+                .join("soupglass")
+                .join("unsaved"),
+        )
     }
 
     /// The backups of windows that are gone, the newest first.
     pub fn find_abandoned(folder: &Path) -> Vec<Self> {
-        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let notes = paths.filter(|path| path.extension().is_some_and(|extension| extension == NOTE_EXTENSION));
-        let mut backups: Vec<Self> =
-            notes.filter_map(|note| Self::adopt(note).ok()).filter(|backup| backup.board().is_file()).collect();
+        let paths = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let notes = paths.filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == NOTE_EXTENSION)
+        });
+        let mut backups: Vec<Self> = notes
+            .filter_map(|note| Self::adopt(note).ok())
+            .filter(|backup| backup.board().is_file())
+            .collect();
         backups.sort_by_cached_key(|backup| std::cmp::Reverse(backup.written()));
         backups
     }
@@ -51,16 +65,25 @@ impl Backup {
         // The board is worth offering even if its note is damaged.
         let mut text = String::new();
         let _ = lock.read_to_string(&mut text);
-        let original = text.split_once('\n').and_then(|(format, path)| Some((path.into(), format.parse().ok()?)));
-        Ok(Self { note, lock: Arc::new(lock), original })
+        let original = text
+            .split_once('\n')
+            .and_then(|(format, path)| Some((path.into(), format.parse().ok()?)));
+        Ok(Self {
+            note,
+            lock: Arc::new(lock),
+            original,
+        })
     }
 
     pub(crate) fn create(folder: &Path, file: Option<&OwnFile>) -> Result<Self> {
         let create = || {
             fs::create_dir_all(folder)?;
             let suffix = format!(".{NOTE_EXTENSION}");
-            let (mut lock, note) =
-                tempfile::Builder::new().prefix("board-").suffix(&suffix).tempfile_in(folder)?.keep()?;
+            let (mut lock, note) = tempfile::Builder::new()
+                .prefix("board-")
+                .suffix(&suffix)
+                .tempfile_in(folder)?
+                .keep()?;
             lock.try_lock()?;
             let mut original = None;
             // The note is text, so it cannot name a path that is not.
@@ -69,7 +92,11 @@ impl Backup {
                 write!(lock, "{}\n{}", file.encoding.format, path.display())?;
                 original = Some((path, file.encoding.format));
             }
-            Ok(Self { note, lock: Arc::new(lock), original })
+            Ok(Self {
+                note,
+                lock: Arc::new(lock),
+                original,
+            })
         };
         create().map_err(|error| Error::from_write(error).within(folder.display()))
     }
@@ -84,16 +111,24 @@ impl Backup {
     }
 
     pub(crate) fn original_file(&self) -> Option<OwnFile> {
-        self.original.clone().map(|(path, format)| OwnFile::of_unknown_content(path, format.into()))
+        self.original
+            .clone()
+            .map(|(path, format)| OwnFile::of_unknown_content(path, format.into()))
     }
 
     fn written(&self) -> Option<std::time::SystemTime> {
-        fs::metadata(self.board()).and_then(|metadata| metadata.modified()).ok()
+        fs::metadata(self.board())
+            .and_then(|metadata| metadata.modified())
+            .ok()
     }
 
     /// Each of the two formats holds everything about the worlds that it is used for.
     pub(crate) fn write(&self, world: &World, progress: &Progress) -> Result<()> {
-        let format = if world.cells.board().is_some() { Format::Pbm } else { Format::Macrocell };
+        let format = if world.cells.board().is_some() {
+            Format::Pbm
+        } else {
+            Format::Macrocell
+        };
         Encoding::from(format).save(world, &self.board(), progress)
     }
 

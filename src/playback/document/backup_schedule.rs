@@ -34,7 +34,12 @@ enum State {
 
 impl BackupSchedule {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, current: None, state: State::Unneeded, has_failed: false }
+        Self {
+            folder,
+            current: None,
+            state: State::Unneeded,
+            has_failed: false,
+        }
     }
 
     /// Takes over the backup that the board has just been recovered from.
@@ -60,13 +65,19 @@ impl BackupSchedule {
         now: Instant,
         progress: &Progress,
     ) -> Result<Option<Duration>> {
-        if timeline.simulation().size.is_some_and(|size| size.area() > MAX_ROUTINE_CELLS) {
+        if timeline
+            .simulation()
+            .size
+            .is_some_and(|size| size.area() > MAX_ROUTINE_CELLS)
+        {
             return Ok(None);
         }
         let edits = save_state.revision(timeline);
         match self.state {
             State::Written(written) if written == edits => return Ok(None),
-            State::Due(waiting, due) if waiting == edits && now < due => return Ok(Some(due - now)),
+            State::Due(waiting, due) if waiting == edits && now < due => {
+                return Ok(Some(due - now));
+            }
             State::Due(waiting, _) if waiting == edits => {
                 // This also covers an attempt that panics.
                 self.state = State::Due(edits, now + RETRY);
@@ -84,18 +95,31 @@ impl BackupSchedule {
                     }
                 }
             }
-            State::Unneeded | State::Due(..) | State::Written(_) => self.state = State::Due(edits, now + QUIET),
+            State::Unneeded | State::Due(..) | State::Written(_) => {
+                self.state = State::Due(edits, now + QUIET)
+            }
         }
         Ok(Some(QUIET))
     }
 
     /// Writes the board as of its last edit, and returns the backup's path.
-    pub fn write(&mut self, timeline: &mut Timeline, save_state: &SaveState, progress: &Progress) -> Result<PathBuf> {
+    pub fn write(
+        &mut self,
+        timeline: &mut Timeline,
+        save_state: &SaveState,
+        progress: &Progress,
+    ) -> Result<PathBuf> {
         let snapshot = timeline.snapshot(timeline.moment_with_all_edits(), progress)?;
         let backup = match (&mut self.current, &self.folder) {
             (Some(backup), _) => backup,
-            (current, Some(folder)) => current.insert(Backup::create(folder, save_state.file.as_ref())?),
-            (None, None) => return Err(Error::machine("this system names no folder for a program's state")),
+            (current, Some(folder)) => {
+                current.insert(Backup::create(folder, save_state.file.as_ref())?)
+            }
+            (None, None) => {
+                return Err(Error::machine(
+                    "this system names no folder for a program's state",
+                ));
+            }
         };
         backup.write(&snapshot.world, progress)?;
         Ok(backup.board())

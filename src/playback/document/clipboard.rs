@@ -9,11 +9,20 @@ use crate::rule::Dynamics;
 use crate::{Board, Edges, Result, Rule, Size, World, format, memory};
 
 /// `area` as text that other programs paste: RLE as Golly writes it, or rows of barrier death.
-pub(crate) fn text_of(store: &mut dyn Store, rule: Rule, area: Rect, max_bytes: usize) -> Result<String> {
-    let Some(area) = area.intersection(store.extent()) else { refuse!("the selection is empty") };
+pub(crate) fn text_of(
+    store: &mut dyn Store,
+    rule: Rule,
+    area: Rect,
+    max_bytes: usize,
+) -> Result<String> {
+    let Some(area) = area.intersection(store.extent()) else {
+        refuse!("the selection is empty")
+    };
     let Rect { width, height, .. } = area;
     if width.saturating_mul(height) > MAX_CLIPBOARD_CELLS {
-        refuse!("a selection of {width} x {height} is too large for the clipboard; save the board instead");
+        refuse!(
+            "a selection of {width} x {height} is too large for the clipboard; save the board instead"
+        );
     }
     let text = as_text(store.read(area)?, rule)?;
     if text.len() > max_bytes {
@@ -34,5 +43,8 @@ pub(crate) fn as_text(board: Board, rule: Rule) -> Result<String> {
     format::write(&World::new(board, rule, Edges::Dead)?, format, &mut text)?;
     // Without its position and its grid, it pastes anywhere.
     let text = String::from_utf8_lossy(&text).replacen(&format!(":P{width},{height}"), "", 1);
-    Ok(text.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect())
+    Ok(text
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with('#'))
+        .collect())
 }

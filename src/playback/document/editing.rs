@@ -23,10 +23,13 @@ impl Document {
         let loses_barriers = !rule.has_barriers() && before.barriers > 0;
         let has_fewer_states = rule.last_age() < timeline.simulation().rule.last_age();
         let warnings = timeline.set_rule(rule, progress)?;
-        let loses_states = has_fewer_states && timeline.store().counts()?.population < before.population;
+        let loses_states =
+            has_fewer_states && timeline.store().counts()?.population < before.population;
         self.notify_of_warnings(warnings);
         if loses_states {
-            self.notify(format!("cells in states that {rule} does not have are now dead; undo brings them back"));
+            self.notify(format!(
+                "cells in states that {rule} does not have are now dead; undo brings them back"
+            ));
         }
         if loses_barriers {
             self.notify(format!(
@@ -44,12 +47,24 @@ impl Document {
     }
 
     /// Returns the one edit that lifts the cells of `area`, turns them, and puts them down at `[x, y]`.
-    pub fn rearranging(&mut self, area: Rect, turn: Option<Turn>, [x, y]: [i128; 2]) -> Result<Edit> {
+    pub fn rearranging(
+        &mut self,
+        area: Rect,
+        turn: Option<Turn>,
+        [x, y]: [i128; 2],
+    ) -> Result<Edit> {
         let mut board = self.session.timeline.store().read(area)?;
         if let Some(turn) = turn {
             board = board.turned(turn)?;
         }
-        Ok(Edit::All(vec![Edit::Clear(area), Edit::Paste { board: Arc::new(board), x, y }]))
+        Ok(Edit::All(vec![
+            Edit::Clear(area),
+            Edit::Paste {
+                board: Arc::new(board),
+                x,
+                y,
+            },
+        ]))
     }
 
     fn notify_of_warnings(&mut self, warnings: EditWarnings) {

@@ -75,7 +75,8 @@ impl Document {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.files.is_unsaved(&self.save_state, &self.session.timeline)
+        self.files
+            .is_unsaved(&self.save_state, &self.session.timeline)
     }
 
     /// Whether two engines have disagreed on any board that the window has shown.
@@ -88,12 +89,17 @@ impl Document {
     }
 
     /// Backs unsaved edits up if that is due, and returns how long to wait before the next call.
-    pub fn back_up_if_due(&mut self, now: Instant, progress: &Progress) -> Result<Option<Duration>> {
+    pub fn back_up_if_due(
+        &mut self,
+        now: Instant,
+        progress: &Progress,
+    ) -> Result<Option<Duration>> {
         if !self.has_unsaved_edits() {
             self.backups.remove();
             return Ok(None);
         }
-        self.backups.write_if_due(&mut self.session.timeline, &self.save_state, now, progress)
+        self.backups
+            .write_if_due(&mut self.session.timeline, &self.save_state, now, progress)
     }
 
     /// Leaves a backup of unsaved edits if `keeps_edits`, and no backup otherwise. Returns its path.
@@ -102,6 +108,12 @@ impl Document {
             self.backups.remove();
             return Ok(None);
         }
-        self.backups.write(&mut self.session.timeline, &self.save_state, &Progress::default()).map(Some)
+        self.backups
+            .write(
+                &mut self.session.timeline,
+                &self.save_state,
+                &Progress::default(),
+            )
+            .map(Some)
     }
 }

@@ -23,11 +23,23 @@ const LONG_RUN: Duration = Duration::from_secs(2);
 
 fn read(path: &Path, lossy: bool, progress: &Progress) -> Result<Reading> {
     progress.begin(std::fs::metadata(path).map_or(0, |metadata| metadata.len().into()));
-    Reading::of_file(path, &ReadOptions { progress: progress.clone(), lossy, ..Default::default() })
+    Reading::of_file(
+        path,
+        &ReadOptions {
+            progress: progress.clone(),
+            lossy,
+            ..Default::default()
+        },
+    )
 }
 
 impl Document {
-    pub fn generate(&mut self, recipe: Recipe, is_confirmed: bool, progress: &Progress) -> Result<()> {
+    pub fn generate(
+        &mut self,
+        recipe: Recipe,
+        is_confirmed: bool,
+        progress: &Progress,
+    ) -> Result<()> {
         self.prepare_to_leave(is_confirmed, progress)?;
         let session = self.new_session(Origin::Recipe(recipe), progress)?;
         self.replace_board(session, SaveState::untitled(), Some(Side::Earlier));
@@ -37,11 +49,16 @@ impl Document {
     /// Starts again with a new seed, unless the board is a file's or holds something worth keeping.
     pub fn reseed(&mut self, progress: &Progress) -> Result<()> {
         let timeline = &self.session.timeline;
-        let Some(recipe) = timeline.recipe().filter(Recipe::uses_seed) else { return Ok(()) };
+        let Some(recipe) = timeline.recipe().filter(Recipe::uses_seed) else {
+            return Ok(());
+        };
         if self.session.comparer.mismatch.is_some() || self.has_unsaved_edits() {
             return Ok(());
         }
-        let recipe = Recipe { seed: Recipe::fresh_seed(), ..recipe.under(timeline.simulation().rule) };
+        let recipe = Recipe {
+            seed: Recipe::fresh_seed(),
+            ..recipe.under(timeline.simulation().rule)
+        };
         let session = self.new_session(Origin::Recipe(recipe), progress)?;
         self.replace_board(session, SaveState::untitled(), None);
         Ok(())
@@ -56,13 +73,23 @@ impl Document {
 
     pub fn open_text(&mut self, text: &str, consent: Consent, progress: &Progress) -> Result<()> {
         // The text is read first, so that one which is no pattern raises no question about edits.
-        let options = ReadOptions { progress: progress.clone(), lossy: consent.to_leave_out, ..Default::default() };
-        let reading = Reading::of_bytes(text.as_bytes(), &options).map_err(|error| error.within("the clipboard"))?;
+        let options = ReadOptions {
+            progress: progress.clone(),
+            lossy: consent.to_leave_out,
+            ..Default::default()
+        };
+        let reading = Reading::of_bytes(text.as_bytes(), &options)
+            .map_err(|error| error.within("the clipboard"))?;
         self.prepare_to_leave(consent.to_lose_work, progress)?;
         self.show_reading(reading, None, progress)
     }
 
-    fn show_reading(&mut self, reading: Reading, file: Option<BoardFile>, progress: &Progress) -> Result<()> {
+    fn show_reading(
+        &mut self,
+        reading: Reading,
+        file: Option<BoardFile>,
+        progress: &Progress,
+    ) -> Result<()> {
         let session = self.new_session(Origin::World(reading.world), progress)?;
         let save_state = self.files.open(file);
         self.replace_board(session, save_state, Some(Side::Earlier));
@@ -73,27 +100,57 @@ impl Document {
     }
 
     /// The new board takes the file over, and any edits that are not in it.
-    pub fn reshape(&mut self, reshape: Reshape, is_confirmed: bool, progress: &Progress) -> Result<()> {
+    pub fn reshape(
+        &mut self,
+        reshape: Reshape,
+        is_confirmed: bool,
+        progress: &Progress,
+    ) -> Result<()> {
         let timeline = &mut self.session.timeline;
-        let (mut world, seed) = (timeline.snapshot(timeline.now(), progress)?.world, timeline.seed());
+        let (mut world, seed) = (
+            timeline.snapshot(timeline.now(), progress)?.world,
+            timeline.seed(),
+        );
         let is_crop = matches!(reshape, Reshape::Crop(_));
         // The old board has a first and a last checkpoint to be kept with.
-        let loses_nothing =
-            timeline.is_past_all_changes() && (!is_crop || 4 * world.cells.bytes() <= self.replaced.cap());
-        Bookmark { seed, view: Some(self.session.view()), camera: None }.write_into(&mut world.notes);
+        let loses_nothing = timeline.is_past_all_changes()
+            && (!is_crop || 4 * world.cells.bytes() <= self.replaced.cap());
+        Bookmark {
+            seed,
+            view: Some(self.session.view()),
+            camera: None,
+        }
+        .write_into(&mut world.notes);
         let world = reshape.apply(world)?;
         self.prepare_to_leave(is_confirmed || loses_nothing, progress)?;
         let session = self.new_session(Origin::World(world), progress)?;
-        let save_state = self.save_state.reshaped(is_crop || self.has_unsaved_edits(), &self.session.timeline);
+        let save_state = self
+            .save_state
+            .reshaped(is_crop || self.has_unsaved_edits(), &self.session.timeline);
         self.replace_board(session, save_state, Some(Side::Earlier));
         Ok(())
     }
 
-    pub fn open_backup(&mut self, backup: &Backup, is_confirmed: bool, progress: &Progress) -> Result<()> {
+    pub fn open_backup(
+        &mut self,
+        backup: &Backup,
+        is_confirmed: bool,
+        progress: &Progress,
+    ) -> Result<()> {
         self.prepare_to_leave(is_confirmed, progress)?;
-        let session = self.new_session(Origin::World(read(&backup.board(), true, progress)?.world), progress)?;
-        self.replace_board(session, SaveState::recovered(backup.original_file()), Some(Side::Earlier));
-        self.backups.adopt(backup.clone(), self.save_state.revision(&self.session.timeline));
+        let session = self.new_session(
+            Origin::World(read(&backup.board(), true, progress)?.world),
+            progress,
+        )?;
+        self.replace_board(
+            session,
+            SaveState::recovered(backup.original_file()),
+            Some(Side::Earlier),
+        );
+        self.backups.adopt(
+            backup.clone(),
+            self.save_state.revision(&self.session.timeline),
+        );
         Ok(())
     }
 
@@ -123,7 +180,8 @@ impl Document {
     /// Changes places with the nearest replaced board on one side.
     fn bring_back(&mut self, side: Side, is_confirmed: bool, progress: &Progress) -> Result<()> {
         // All that a reshaped board has is in the board that it was made from.
-        let undoes_reshaping = side == Side::Earlier && self.save_state.is_only_reshaped(&self.session.timeline);
+        let undoes_reshaping =
+            side == Side::Earlier && self.save_state.is_only_reshaped(&self.session.timeline);
         self.prepare_to_leave(is_confirmed || undoes_reshaping, progress)?;
         let board = self.replaced.nearest(side).expect("the caller has looked");
         let setup = self.setup_for(board.rule, board.edges);
@@ -131,7 +189,10 @@ impl Document {
         // All that can fail comes before the board is taken off the list.
         let analysis = Analysis::new(simulation.store(), board.moment.generation)?;
         progress.check()?;
-        let board = self.replaced.take_nearest(side).expect("it was there just now");
+        let board = self
+            .replaced
+            .take_nearest(side)
+            .expect("it was there just now");
         let timeline = Timeline::resume(simulation, board.history, board.moment, setup);
         let mut session = Session::from_parts(timeline, analysis, self.session.view());
         session.comparer.mismatch = board.mismatch;
@@ -151,8 +212,10 @@ impl Document {
         let timeline = &mut self.session.timeline;
         let can_come_back = timeline.prepare_to_suspend(self.replaced.cap(), progress)?;
         if !is_confirmed && !can_come_back && timeline.time() >= LONG_RUN {
-            let (step, generation) =
-                (timeline.simulation().rule.step_name(), crate::count::grouped(timeline.generation()));
+            let (step, generation) = (
+                timeline.simulation().rule.step_name(),
+                crate::count::grouped(timeline.generation()),
+            );
             refuse!(WouldDropLongRun: "this board has run to {step} {generation}, and is too large for undo to keep");
         }
         Ok(())
@@ -166,12 +229,17 @@ impl Document {
 
     fn new_session(&self, origin: Origin, progress: &Progress) -> Result<Session> {
         let setup = self.setup_for(origin.rule(), origin.edges());
-        let leaves_preset =
-            self.preset_title.is_some() && !matches!(origin, Origin::Recipe(recipe) if self.is_like(Some(recipe)));
+        let leaves_preset = self.preset_title.is_some()
+            && !matches!(origin, Origin::Recipe(recipe) if self.is_like(Some(recipe)));
         let keeps_view = !leaves_preset
             && origin.rule().family() == self.session.timeline.simulation().rule.family()
-            && (!self.session.view().needs_flood_times() || origin.usual_view().needs_flood_times());
-        let view = origin.saved_view().unwrap_or(if keeps_view { self.session.view() } else { origin.usual_view() });
+            && (!self.session.view().needs_flood_times()
+                || origin.usual_view().needs_flood_times());
+        let view = origin.saved_view().unwrap_or(if keeps_view {
+            self.session.view()
+        } else {
+            origin.usual_view()
+        });
         let session = Session::new(origin, setup, view, progress)?;
         progress.check()?;
         Ok(session)
@@ -184,21 +252,46 @@ impl Document {
     }
 
     /// Shows `session`. The old board is kept for undo or redo on the given side of it, if it fits.
-    fn replace_board(&mut self, mut session: Session, save_state: SaveState, keep_on: Option<Side>) {
-        session.comparer.take_over(&mut self.session.comparer, &session.timeline);
+    fn replace_board(
+        &mut self,
+        mut session: Session,
+        save_state: SaveState,
+        keep_on: Option<Side>,
+    ) {
+        session
+            .comparer
+            .take_over(&mut self.session.comparer, &session.timeline);
         if !self.is_like(session.timeline.recipe()) {
             self.preset_title = None;
         }
         self.had_mismatch = self.has_found_mismatch();
-        let Session { timeline, comparer, .. } = std::mem::replace(&mut self.session, session);
+        let Session {
+            timeline, comparer, ..
+        } = std::mem::replace(&mut self.session, session);
         let save_state = std::mem::replace(&mut self.save_state, save_state);
-        let (rule, edges, mismatch) = (timeline.simulation().rule, timeline.simulation().edges, comparer.mismatch);
+        let (rule, edges, mismatch) = (
+            timeline.simulation().rule,
+            timeline.simulation().edges,
+            comparer.mismatch,
+        );
         if let Some(side) = keep_on
             && let Some((history, moment)) = timeline.suspend()
         {
-            self.replaced.push(side, SuspendedBoard { history, moment, rule, edges, save_state, mismatch });
+            self.replaced.push(
+                side,
+                SuspendedBoard {
+                    history,
+                    moment,
+                    rule,
+                    edges,
+                    save_state,
+                    mismatch,
+                },
+            );
         }
-        self.session.timeline.set_history_cap(self.history_cap - self.replaced.bytes());
+        self.session
+            .timeline
+            .set_history_cap(self.history_cap - self.replaced.bytes());
         self.id = BoardId(self.id.0 + 1);
         self.backups.remove();
     }

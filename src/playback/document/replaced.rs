@@ -42,7 +42,10 @@ pub(crate) struct ReplacedBoards {
 
 impl ReplacedBoards {
     pub fn new(cap: u128) -> Self {
-        Self { boards: Vec::new(), cap }
+        Self {
+            boards: Vec::new(),
+            cap,
+        }
     }
 
     pub fn cap(&self) -> u128 {
@@ -50,11 +53,17 @@ impl ReplacedBoards {
     }
 
     pub fn bytes(&self) -> u128 {
-        self.boards.iter().map(|(_, board)| board.history.bytes()).sum()
+        self.boards
+            .iter()
+            .map(|(_, board)| board.history.bytes())
+            .sum()
     }
 
     pub fn nearest(&self, side: Side) -> Option<&SuspendedBoard> {
-        self.boards.iter().rfind(|(other, _)| *other == side).map(|(_, board)| board)
+        self.boards
+            .iter()
+            .rfind(|(other, _)| *other == side)
+            .map(|(_, board)| board)
     }
 
     pub fn take_nearest(&mut self, side: Side) -> Option<SuspendedBoard> {
@@ -64,9 +73,12 @@ impl ReplacedBoards {
 
     /// Makes room by dropping the boards that have run the least, so that a few stray keys lose no long run.
     pub fn push(&mut self, side: Side, board: SuspendedBoard) {
-        let Some(room) = self.cap.checked_sub(board.history.bytes()) else { return };
+        let Some(room) = self.cap.checked_sub(board.history.bytes()) else {
+            return;
+        };
         while self.bytes() > room || self.boards.len() >= MAX_BOARDS {
-            let least = (0..self.boards.len()).min_by_key(|&index| self.boards[index].1.history.time());
+            let least =
+                (0..self.boards.len()).min_by_key(|&index| self.boards[index].1.history.time());
             self.boards.remove(least.expect("an empty list has room"));
         }
         self.boards.push((side, board));

@@ -43,7 +43,12 @@ impl BoardFile {
             reading.world.notes.name.get_or_insert(name.into());
             return None;
         }
-        Some(Self { stamp: Stamp::of(&path), path, content: reading.file, generation: reading.world.generation })
+        Some(Self {
+            stamp: Stamp::of(&path),
+            path,
+            content: reading.file,
+            generation: reading.world.generation,
+        })
     }
 }
 
@@ -73,7 +78,12 @@ pub(crate) struct OwnFile {
 impl OwnFile {
     /// Describes a file that may have changed since the board was read from it.
     pub fn of_unknown_content(path: PathBuf, encoding: Encoding) -> Self {
-        Self { resolved: atomic::resolve(&path), path, encoding, known: None }
+        Self {
+            resolved: atomic::resolve(&path),
+            path,
+            encoding,
+            known: None,
+        }
     }
 }
 
@@ -92,11 +102,20 @@ pub(crate) struct SaveState {
 impl SaveState {
     /// Describes a board that is generated or pasted.
     pub fn untitled() -> Self {
-        Self { start: Revision::unique(), is_start_precious: false, is_reshaped: false, file: None }
+        Self {
+            start: Revision::unique(),
+            is_start_precious: false,
+            is_reshaped: false,
+            file: None,
+        }
     }
 
     pub fn recovered(file: Option<OwnFile>) -> Self {
-        Self { is_start_precious: true, file, ..Self::untitled() }
+        Self {
+            is_start_precious: true,
+            file,
+            ..Self::untitled()
+        }
     }
 
     /// Describes a cropped or resized board, which takes this one's file over.
@@ -106,7 +125,12 @@ impl SaveState {
             // The new timeline cannot tell that it answers the file's puzzle, so saving there must ask.
             file.known = None;
         }
-        Self { is_start_precious: is_precious, is_reshaped: true, file, ..Self::untitled() }
+        Self {
+            is_start_precious: is_precious,
+            is_reshaped: true,
+            file,
+            ..Self::untitled()
+        }
     }
 
     /// Returns whether all that the board has is also in the board that it was made from.
@@ -123,23 +147,50 @@ impl SaveState {
 impl Files {
     /// Records a file that has been opened, and describes its board.
     pub fn open(&mut self, file: Option<BoardFile>) -> SaveState {
-        let Some(BoardFile { path, stamp, content, generation }) = file else { return SaveState::untitled() };
+        let Some(BoardFile {
+            path,
+            stamp,
+            content,
+            generation,
+        }) = file
+        else {
+            return SaveState::untitled();
+        };
         let resolved = atomic::resolve(&path);
         // A board that was opened from the unchanged file before, or saved to it, stays saved.
         let unchanged = self.0.get(&resolved).filter(|record| record.stamp == stamp);
         let revision = unchanged.map_or_else(Revision::unique, |record| record.revision);
-        self.0.insert(resolved.clone(), Record { stamp, content, revision, generation, solved_at: None });
-        let file = OwnFile { path, encoding: content.encoding, resolved, known: Some(revision) };
-        SaveState { start: revision, file: Some(file), ..SaveState::untitled() }
+        self.0.insert(
+            resolved.clone(),
+            Record {
+                stamp,
+                content,
+                revision,
+                generation,
+                solved_at: None,
+            },
+        );
+        let file = OwnFile {
+            path,
+            encoding: content.encoding,
+            resolved,
+            known: Some(revision),
+        };
+        SaveState {
+            start: revision,
+            file: Some(file),
+            ..SaveState::untitled()
+        }
     }
 
     /// Returns whether closing the board would lose work. Running a board is no work, and nor is
     /// trying other rules on one that has no file.
     pub fn is_unsaved(&self, save_state: &SaveState, timeline: &Timeline) -> bool {
         match &save_state.file {
-            Some(file) => {
-                self.0.get(&file.resolved).is_none_or(|record| record.revision != save_state.revision(timeline))
-            }
+            Some(file) => self
+                .0
+                .get(&file.resolved)
+                .is_none_or(|record| record.revision != save_state.revision(timeline)),
             None => save_state.is_start_precious || timeline.last_edit().is_some(),
         }
     }
@@ -154,13 +205,17 @@ impl Files {
         timeline: &Timeline,
         moment: Moment,
     ) -> Result<()> {
-        let Some(file) =
-            save_state.file.as_ref().filter(|file| file.resolved == atomic::resolve(path) && path.is_file())
+        let Some(file) = save_state
+            .file
+            .as_ref()
+            .filter(|file| file.resolved == atomic::resolve(path) && path.is_file())
         else {
             return check_is_free(path);
         };
         let name = path.display();
-        let is_as_left = |record: &&Record| Some(record.revision) == file.known && record.stamp == Stamp::of(path);
+        let is_as_left = |record: &&Record| {
+            Some(record.revision) == file.known && record.stamp == Stamp::of(path)
+        };
         let Some(record) = self.0.get(&file.resolved).filter(is_as_left) else {
             refuse!(WouldReplaceFile: "{name} may have changed since this board was read from it");
         };
@@ -170,7 +225,10 @@ impl Files {
             let [held, now] = [record.generation, moment.generation].map(grouped);
             refuse!(WouldReplaceFile: "{name} holds {step} {held}, and saving would replace that with {step} {now}");
         }
-        if timeline.solved_before(moment).is_some_and(|solved_at| record.solved_at != Some(solved_at)) {
+        if timeline
+            .solved_before(moment)
+            .is_some_and(|solved_at| record.solved_at != Some(solved_at))
+        {
             refuse!(WouldReplaceFile: "{name} holds the puzzle, and saving would replace that with its answer");
         }
         Ok(())
@@ -191,11 +249,28 @@ impl Files {
             self.forget(path);
             return Ok(());
         }
-        let (resolved, revision) = (atomic::resolve(path), snapshot.last_change.unwrap_or(save_state.start));
+        let (resolved, revision) = (
+            atomic::resolve(path),
+            snapshot.last_change.unwrap_or(save_state.start),
+        );
         let (generation, solved_at) = (snapshot.world.generation, snapshot.solved_at);
         let content = FileContent::written_as(encoding);
-        self.0.insert(resolved.clone(), Record { stamp: Stamp::of(path), content, revision, generation, solved_at });
-        save_state.file = Some(OwnFile { path: path.into(), encoding, resolved, known: Some(revision) });
+        self.0.insert(
+            resolved.clone(),
+            Record {
+                stamp: Stamp::of(path),
+                content,
+                revision,
+                generation,
+                solved_at,
+            },
+        );
+        save_state.file = Some(OwnFile {
+            path: path.into(),
+            encoding,
+            resolved,
+            known: Some(revision),
+        });
         Ok(())
     }
 

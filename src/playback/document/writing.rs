@@ -23,17 +23,35 @@ pub(crate) struct Save {
 
 impl Document {
     pub fn save(&mut self, save: &Save, is_confirmed: bool, progress: &Progress) -> Result<()> {
-        let (&Save { ref path, format, includes_later_edits, camera }, view) = (save, self.session.view());
+        let (
+            &Save {
+                ref path,
+                format,
+                includes_later_edits,
+                camera,
+            },
+            view,
+        ) = (save, self.session.view());
         let timeline = &mut self.session.timeline;
-        let moment = if includes_later_edits { timeline.moment_with_all_edits() } else { timeline.now() };
+        let moment = if includes_later_edits {
+            timeline.moment_with_all_edits()
+        } else {
+            timeline.now()
+        };
         if !is_confirmed {
-            self.files.check_may_replace(&self.save_state, path, format, timeline, moment)?;
+            self.files
+                .check_may_replace(&self.save_state, path, format, timeline, moment)?;
         }
         let mut snapshot = timeline.snapshot(moment, progress)?;
         let (rule, size) = (snapshot.world.rule, snapshot.world.cells.size());
-        let view = Some(view).filter(|&view| view.suits(rule) && view != View::usual(rule, size, false));
+        let view =
+            Some(view).filter(|&view| view.suits(rule) && view != View::usual(rule, size, false));
         let bookmark = if Bookmark::suits(format) {
-            Bookmark { seed: timeline.seed(), view, camera }
+            Bookmark {
+                seed: timeline.seed(),
+                view,
+                camera,
+            }
         } else {
             Bookmark::default()
         };
@@ -41,10 +59,14 @@ impl Document {
         let own = self.save_state.file.as_ref();
         let encoding = own.map_or(format.into(), |own| own.encoding.converted_to(format));
         let omission = encoding.omission(&snapshot.world);
-        if let Some(omission) = omission.as_ref().filter(|_| !is_confirmed && path.is_file()) {
+        if let Some(omission) = omission
+            .as_ref()
+            .filter(|_| !is_confirmed && path.is_file())
+        {
             refuse!(WouldReplaceFile: "{omission}");
         }
-        self.files.save(&mut self.save_state, &snapshot, path, encoding, progress)?;
+        self.files
+            .save(&mut self.save_state, &snapshot, path, encoding, progress)?;
         if let Some(omission) = omission {
             self.notify(format!("exported {}; {omission}", path.display()));
             return Ok(());
@@ -63,9 +85,13 @@ impl Document {
     }
 
     pub fn save_mismatch(&mut self, path: &Path, is_confirmed: bool) -> Result<()> {
-        let Some(mismatch) = self.session.comparer.mismatch.clone() else { refuse!("no mismatch has been found") };
+        let Some(mismatch) = self.session.comparer.mismatch.clone() else {
+            refuse!("no mismatch has been found")
+        };
         let format = Format::from_path(path).unwrap_or(Format::Pbm);
-        self.export(path, is_confirmed, |_| format::save(&mismatch.example, format, path))
+        self.export(path, is_confirmed, |_| {
+            format::save(&mismatch.example, format, path)
+        })
     }
 
     /// Writes a file other than the board's own.

@@ -16,17 +16,36 @@ pub(crate) struct Bookmark {
 }
 
 fn parse_camera(text: &str) -> Option<Camera> {
-    let [x, y, scale] = text.split(',').collect::<Vec<_>>()[..] else { return None };
-    let coordinate = |text: &str| text.parse::<i128>().ok().filter(|at| at.unsigned_abs() <= 1 << MAX_LEVEL);
-    let scale = scale.parse::<f64>().ok().filter(|scale| scale.is_normal() && *scale > 0.0)?;
-    Some(Camera::new(Position::corner(coordinate(x)?, coordinate(y)?), scale))
+    let [x, y, scale] = text.split(',').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let coordinate = |text: &str| {
+        text.parse::<i128>()
+            .ok()
+            .filter(|at| at.unsigned_abs() <= 1 << MAX_LEVEL)
+    };
+    let scale = scale
+        .parse::<f64>()
+        .ok()
+        .filter(|scale| scale.is_normal() && *scale > 0.0)?;
+    Some(Camera::new(
+        Position::corner(coordinate(x)?, coordinate(y)?),
+        scale,
+    ))
 }
 
 impl Bookmark {
     /// Whatever is damaged or unknown in it is passed over.
     pub fn of(notes: &Notes) -> Self {
-        let text = notes.comments.last().and_then(|comment| comment.strip_prefix(PREFIX)).unwrap_or_default();
-        let value = |key: &str| text.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('='));
+        let text = notes
+            .comments
+            .last()
+            .and_then(|comment| comment.strip_prefix(PREFIX))
+            .unwrap_or_default();
+        let value = |key: &str| {
+            text.split(' ')
+                .find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
+        };
         Self {
             seed: value("seed").and_then(|seed| seed.parse().ok()),
             view: value("view").and_then(|view| view.parse().ok()),
@@ -44,21 +63,30 @@ impl Bookmark {
 
     /// The other formats have no comments, or move the cells from under the camera.
     pub fn suits(format: Format) -> bool {
-        matches!(format, Format::Rle | Format::Macrocell | Format::Pbm | Format::Life105)
+        matches!(
+            format,
+            Format::Rle | Format::Macrocell | Format::Pbm | Format::Life105
+        )
     }
 
     /// Takes the place of any that `notes` have. One that says nothing leaves no comment.
     pub fn write_into(self, notes: &mut Notes) {
         notes.comments.truncate(Self::other_comments(notes).len());
-        let camera =
-            |Camera { centre, scale, .. }: Camera| format!(" camera={},{},{scale:.4e}", centre.cell[0], centre.cell[1]);
+        let camera = |Camera { centre, scale, .. }: Camera| {
+            format!(" camera={},{},{scale:.4e}", centre.cell[0], centre.cell[1])
+        };
         let values = [
             self.seed.map(|seed| format!(" seed={seed}")),
             self.view.map(|view| format!(" view={view}")),
             self.camera.map(camera),
         ];
         if self != Self::default() {
-            notes.comments.push(values.into_iter().flatten().fold(PREFIX.into(), |line: String, value| line + &value));
+            notes.comments.push(
+                values
+                    .into_iter()
+                    .flatten()
+                    .fold(PREFIX.into(), |line: String, value| line + &value),
+            );
         }
     }
 }
@@ -69,16 +97,41 @@ mod tests {
 
     #[test]
     fn a_bookmark_replaces_the_last_and_a_damaged_value_is_passed_over() {
-        let mut notes = Notes { comments: vec!["Mine".into()], ..Notes::default() };
+        let mut notes = Notes {
+            comments: vec!["Mine".into()],
+            ..Notes::default()
+        };
         let camera = Camera::new(Position::corner(-7, 1 << 100), 0.125);
-        let bookmark = Bookmark { seed: Some(9), view: Some(View::Activity), camera: Some(camera) };
-        Bookmark { seed: Some(1), ..Bookmark::default() }.write_into(&mut notes);
+        let bookmark = Bookmark {
+            seed: Some(9),
+            view: Some(View::Activity),
+            camera: Some(camera),
+        };
+        Bookmark {
+            seed: Some(1),
+            ..Bookmark::default()
+        }
+        .write_into(&mut notes);
         bookmark.write_into(&mut notes);
-        assert_eq!((Bookmark::of(&notes), Bookmark::other_comments(&notes)), (bookmark, &["Mine".to_owned()][..]));
+        assert_eq!(
+            (Bookmark::of(&notes), Bookmark::other_comments(&notes)),
+            (bookmark, &["Mine".to_owned()][..])
+        );
 
-        for damaged in ["camera=0,0,NaN", "camera=0,0,-1", "camera=1e99,0,1", "camera=0,0 view=x later=1"] {
+        for damaged in [
+            "camera=0,0,NaN",
+            "camera=0,0,-1",
+            "camera=1e99,0,1",
+            "camera=0,0 view=x later=1",
+        ] {
             notes.comments[1] = format!("Soupglass 1: {damaged} seed=3");
-            assert_eq!(Bookmark::of(&notes), Bookmark { seed: Some(3), ..Bookmark::default() });
+            assert_eq!(
+                Bookmark::of(&notes),
+                Bookmark {
+                    seed: Some(3),
+                    ..Bookmark::default()
+                }
+            );
         }
     }
 }

@@ -45,7 +45,8 @@ impl Timeline {
         });
         let overwritten = (bytes <= patch_budget).then_some(overwritten);
         if let Err(error) = made {
-            if overwritten.is_some_and(|patches| write_back(&mut self.simulation, &patches).is_ok()) {
+            if overwritten.is_some_and(|patches| write_back(&mut self.simulation, &patches).is_ok())
+            {
                 self.integrity = integrity;
             }
             return Err(error);
@@ -55,13 +56,19 @@ impl Timeline {
         if bytes > 0 {
             warnings = self.record(Change::Edit(edit.clone()), Some(gesture), overwritten);
         }
-        Ok(EditWarnings { forgets_earlier_changes, ..warnings })
+        Ok(EditWarnings {
+            forgets_earlier_changes,
+            ..warnings
+        })
     }
 
     /// Forgets the past if its entries fill half the history. That is never done within a gesture, so the
     /// last one can always be undone. Returns whether it was done.
     fn make_room_for_gesture(&mut self, gesture: u64, progress: &Progress) -> Result<bool> {
-        let is_new = self.past().last().is_some_and(|entry| entry.gesture != Some(gesture));
+        let is_new = self
+            .past()
+            .last()
+            .is_some_and(|entry| entry.gesture != Some(gesture));
         if !is_new || self.is_wrong() || self.history.entry_bytes() <= self.setup.history_cap / 2 {
             return Ok(false);
         }
@@ -78,7 +85,10 @@ impl Timeline {
         if self.history.reaches(self.now()) {
             return Ok(PATCH_BYTES);
         }
-        let cells: i128 = parts.iter().map(|part| part.area.width * part.area.height).sum();
+        let cells: i128 = parts
+            .iter()
+            .map(|part| part.area.width * part.area.height)
+            .sum();
         let bytes = cells as u128 / 8 * u128::from(self.simulation.rule.requirements().planes());
         if bytes > PATCH_BYTES.max(self.setup.history_cap / 2) {
             let cap = memory::describe(self.setup.history_cap);
@@ -93,7 +103,10 @@ impl Timeline {
         }
         let fixed_edges = rule.requirements().fixed_edges;
         if fixed_edges.is_some() && self.simulation.size.is_none() {
-            refuse!("{} needs a finite board; make a new one", rule.family_name());
+            refuse!(
+                "{} needs a finite board; make a new one",
+                rule.family_name()
+            );
         }
         let change = Change::Rule(rule, fixed_edges.unwrap_or(self.history.chosen_edges));
         // This replaces the engine whole, or not at all.
@@ -116,21 +129,44 @@ impl Timeline {
         let time = self.setup.clock.since(started);
         self.history.time += time;
         self.work += time;
-        Ok(if after == before { EditWarnings::default() } else { self.record(Change::Solve, None, None) })
+        Ok(if after == before {
+            EditWarnings::default()
+        } else {
+            self.record(Change::Solve, None, None)
+        })
     }
 
     /// Adds a change that has just been made, in place of whatever came after this moment.
-    fn record(&mut self, change: Change, gesture: Option<u64>, overwritten: Option<Vec<Patch>>) -> EditWarnings {
+    fn record(
+        &mut self,
+        change: Change,
+        gesture: Option<u64>,
+        overwritten: Option<Vec<Patch>>,
+    ) -> EditWarnings {
         let (now, cap) = (self.now(), self.setup.history_cap);
         let displaced = self.history.cut(now);
-        let warnings =
-            EditWarnings { displaces_later_edits: displaced.iter().any(Entry::is_edit), ..EditWarnings::default() };
+        let warnings = EditWarnings {
+            displaces_later_edits: displaced.iter().any(Entry::is_edit),
+            ..EditWarnings::default()
+        };
         let id = Revision::unique();
-        self.history.entries.push(Entry { id, generation: now.generation, gesture, change, overwritten, displaced });
+        self.history.entries.push(Entry {
+            id,
+            generation: now.generation,
+            gesture,
+            change,
+            overwritten,
+            displaced,
+        });
         self.history.undone.clear();
         self.applied += 1;
         self.note_jump();
-        if self.history.checkpoints.first().is_some_and(|first| first.applied == 0) {
+        if self
+            .history
+            .checkpoints
+            .first()
+            .is_some_and(|first| first.applied == 0)
+        {
             self.history.drop_patches(cap / 4);
         }
         self.history.make_room(0, cap, now);
@@ -140,21 +176,35 @@ impl Timeline {
     /// Goes back to just before the last change, in time too.
     pub fn undo(&mut self, progress: &Progress) -> Result<()> {
         let entries = &self.history.entries;
-        let Some(last) = entries.last() else { refuse!("there is nothing to undo") };
+        let Some(last) = entries.last() else {
+            refuse!("there is nothing to undo")
+        };
         let count = match last.gesture {
-            Some(_) => entries.iter().rev().take_while(|entry| entry.gesture == last.gesture).count(),
+            Some(_) => entries
+                .iter()
+                .rev()
+                .take_while(|entry| entry.gesture == last.gesture)
+                .count(),
             None => 1,
         };
         let applied = entries.len() - count;
-        let start = Moment { generation: entries[applied].generation, applied };
+        let start = Moment {
+            generation: entries[applied].generation,
+            applied,
+        };
         let can_write_back = start.generation == self.generation()
             && self.is_past_all_changes()
-            && entries[applied..].iter().all(|entry| entry.overwritten.is_some());
+            && entries[applied..]
+                .iter()
+                .all(|entry| entry.overwritten.is_some());
         if can_write_back {
             progress.check()?;
             self.changing(|timeline| {
                 for entry in timeline.history.entries[applied..].iter().rev() {
-                    write_back(&mut timeline.simulation, entry.overwritten.as_deref().unwrap_or_default())?;
+                    write_back(
+                        &mut timeline.simulation,
+                        entry.overwritten.as_deref().unwrap_or_default(),
+                    )?;
                 }
                 Ok(())
             })?;
@@ -171,7 +221,9 @@ impl Timeline {
 
     /// If this is cancelled late, the change is back on the timeline but the board has not yet reached it.
     pub fn redo(&mut self, progress: &Progress) -> Result<()> {
-        let Some(&Undone { start, .. }) = self.history.undone.last() else { refuse!("there is nothing to redo") };
+        let Some(&Undone { start, .. }) = self.history.undone.last() else {
+            refuse!("there is nothing to redo")
+        };
         if start != self.now() {
             self.restore(start, progress)?;
         }
@@ -179,7 +231,13 @@ impl Timeline {
         let Undone { mut entries, .. } = self.history.undone.pop().expect("it was there just now");
         entries[0].displaced = self.history.cut(start);
         self.extend(entries);
-        self.run_to(Moment { generation: self.history.furthest, applied: self.history.entries.len() }, progress)
+        self.run_to(
+            Moment {
+                generation: self.history.furthest,
+                applied: self.history.entries.len(),
+            },
+            progress,
+        )
     }
 
     /// Takes back any jumps to the fixed point that end the timeline.
@@ -196,7 +254,11 @@ impl Timeline {
             self.history.furthest = last.generation;
         }
         self.history.entries.extend(entries);
-        debug_assert!(self.history.entries.is_sorted_by_key(|entry| entry.generation));
+        debug_assert!(
+            self.history
+                .entries
+                .is_sorted_by_key(|entry| entry.generation)
+        );
     }
 }
 

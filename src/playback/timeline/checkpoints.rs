@@ -33,14 +33,24 @@ impl Origin {
 
     /// The view that it was saved in, if a window saved it.
     pub fn saved_view(&self) -> Option<View> {
-        let Self::World(world) = self else { return None };
-        let bookmark = Some(Bookmark::of(&world.notes)).filter(|bookmark| *bookmark != Bookmark::default())?;
-        Some(bookmark.view.filter(|view| view.suits(world.rule)).unwrap_or(self.usual_view()))
+        let Self::World(world) = self else {
+            return None;
+        };
+        let bookmark =
+            Some(Bookmark::of(&world.notes)).filter(|bookmark| *bookmark != Bookmark::default())?;
+        Some(
+            bookmark
+                .view
+                .filter(|view| view.suits(world.rule))
+                .unwrap_or(self.usual_view()),
+        )
     }
 
     pub fn usual_view(&self) -> View {
         match self {
-            Self::Recipe(recipe) => View::usual(recipe.rule, Some(recipe.size), recipe.fill == Fill::Random),
+            Self::Recipe(recipe) => {
+                View::usual(recipe.rule, Some(recipe.size), recipe.fill == Fill::Random)
+            }
             Self::World(world) => View::usual(world.rule, world.cells.size(), false),
         }
     }
@@ -71,11 +81,15 @@ impl Checkpoints {
 
     /// The last one that is not after `goal`.
     pub fn before(&self, goal: Moment) -> Option<(Moment, &Origin)> {
-        self.0.iter().rfind(|(moment, _)| *moment <= goal).map(|(moment, origin)| (*moment, origin))
+        self.0
+            .iter()
+            .rfind(|(moment, _)| *moment <= goal)
+            .map(|(moment, origin)| (*moment, origin))
     }
 
     pub fn has(&self, moment: Moment) -> bool {
-        self.before(moment).is_some_and(|(found, _)| found == moment)
+        self.before(moment)
+            .is_some_and(|(found, _)| found == moment)
     }
 
     pub fn bytes(&self) -> u128 {
@@ -100,7 +114,11 @@ impl Checkpoints {
 
     pub fn essential_bytes(&self, now: Moment) -> u128 {
         let is_essential = self.is_essential(now);
-        self.0.iter().filter(|(moment, _)| is_essential(*moment)).map(|(_, origin)| origin.bytes()).sum()
+        self.0
+            .iter()
+            .filter(|(moment, _)| is_essential(*moment))
+            .map(|(_, origin)| origin.bytes())
+            .sum()
     }
 
     pub fn keep_essential(&mut self, now: Moment) {
@@ -112,12 +130,18 @@ impl Checkpoints {
     /// are close together and far from `now`. The first one stays. Returns whether that was enough.
     pub fn thin_to(&mut self, bytes: u128, now: Moment, furthest: u128) -> bool {
         while self.bytes() > bytes || self.0.len() >= MAX_CHECKPOINTS {
-            let generation = |index: usize| self.0.get(index).map_or(furthest, |(moment, _)| moment.generation);
+            let generation = |index: usize| {
+                self.0
+                    .get(index)
+                    .map_or(furthest, |(moment, _)| moment.generation)
+            };
             let loss = |index: usize| {
                 let gap = generation(index + 1).abs_diff(generation(index - 1));
                 gap as f64 / (generation(index).abs_diff(now.generation) as f64 + 1.0)
             };
-            let Some(index) = (1..self.0.len()).min_by(|&a, &b| loss(a).total_cmp(&loss(b))) else { return false };
+            let Some(index) = (1..self.0.len()).min_by(|&a, &b| loss(a).total_cmp(&loss(b))) else {
+                return false;
+            };
             self.0.remove(index);
         }
         true

@@ -80,7 +80,9 @@ impl Edit {
     /// Whether it can make cells dead, and so may let a settled flood go on.
     pub fn opens_cells(&self) -> bool {
         match self {
-            Self::Stroke { cell, .. } | Self::Fill(_, AreaFill::Solid(cell)) => *cell == State::Dead,
+            Self::Stroke { cell, .. } | Self::Fill(_, AreaFill::Solid(cell)) => {
+                *cell == State::Dead
+            }
             Self::Clear(_) | Self::Fill(_, AreaFill::Inverse) | Self::Toggle { .. } => true,
             Self::Paste { .. } | Self::Fill(_, AreaFill::Random { .. }) => false,
             Self::All(edits) => edits.iter().any(Self::opens_cells),
@@ -99,36 +101,63 @@ impl Edit {
     pub(crate) fn parts(&self, simulation: &mut Simulation) -> Result<Vec<Part>> {
         let (rule, board) = (simulation.rule, simulation.size.map(|size| size.rect()));
         let plain_parts = |area: Option<Rect>| {
-            area.into_iter().flat_map(tiles).map(|area| Part { area, discs: Vec::new(), member: 0 })
+            area.into_iter().flat_map(tiles).map(|area| Part {
+                area,
+                discs: Vec::new(),
+                member: 0,
+            })
         };
         match *self {
             Self::All(ref edits) => {
                 let mut parts = Vec::new();
                 for (member, edit) in edits.iter().enumerate() {
-                    parts.extend(edit.parts(simulation)?.into_iter().map(|part| Part { member, ..part }));
+                    parts.extend(
+                        edit.parts(simulation)?
+                            .into_iter()
+                            .map(|part| Part { member, ..part }),
+                    );
                 }
                 Ok(parts)
             }
-            Self::Stroke { cell, .. } | Self::Fill(_, AreaFill::Solid(cell)) | Self::Toggle { paint: cell, .. }
+            Self::Stroke { cell, .. }
+            | Self::Fill(_, AreaFill::Solid(cell))
+            | Self::Toggle { paint: cell, .. }
                 if !rule.has_state(cell) =>
             {
                 Err(lacking(rule, cell))
             }
-            Self::Stroke { from, to, radius, .. } => stroke_parts(from, to, radius.min(MAX_RADIUS) as i128, board),
-            Self::Paste { board: ref pasted, .. } if pasted.has_barriers() && !rule.has_barriers() => {
-                refuse!("that has barriers, and {} has none; choose a barrier rule first", rule.family_name())
+            Self::Stroke {
+                from, to, radius, ..
+            } => stroke_parts(from, to, radius.min(MAX_RADIUS) as i128, board),
+            Self::Paste {
+                board: ref pasted, ..
+            } if pasted.has_barriers() && !rule.has_barriers() => {
+                refuse!(
+                    "that has barriers, and {} has none; choose a barrier rule first",
+                    rule.family_name()
+                )
             }
-            Self::Paste { board: ref pasted, .. } if pasted.has_cells_older_than(rule.last_age()) => {
-                refuse!("that has dying cells in states that {rule} does not have; switch to its rule first")
+            Self::Paste {
+                board: ref pasted, ..
+            } if pasted.has_cells_older_than(rule.last_age()) => {
+                refuse!(
+                    "that has dying cells in states that {rule} does not have; switch to its rule first"
+                )
             }
-            Self::Paste { board: ref pasted, x, y } => {
-                Ok(plain_parts(clipped(pasted.size().at(x, y), board)).collect())
+            Self::Paste {
+                board: ref pasted,
+                x,
+                y,
+            } => Ok(plain_parts(clipped(pasted.size().at(x, y), board)).collect()),
+            Self::Toggle { at: [x, y], .. } => {
+                Ok(plain_parts(clipped(Rect::cell(x, y), board)).collect())
             }
-            Self::Toggle { at: [x, y], .. } => Ok(plain_parts(clipped(Rect::cell(x, y), board)).collect()),
             Self::Fill(Rect { width, height, .. }, _)
                 if board.is_none() && width.saturating_mul(height) > MAX_CLIPBOARD_CELLS =>
             {
-                refuse!("an area of {width} x {height} is too large to fill on the unbounded plane; select less")
+                refuse!(
+                    "an area of {width} x {height} is too large to fill on the unbounded plane; select less"
+                )
             }
             Self::Fill(area, _) => Ok(plain_parts(clipped(area, board)).collect()),
             Self::Clear(area) => {
@@ -160,7 +189,11 @@ impl Edit {
             let mut after = before.try_clone()?;
             self.paint(part, &mut after, has_barriers)?;
             if after != before {
-                overwritten(Patch { x: part.area.x, y: part.area.y, cells: before });
+                overwritten(Patch {
+                    x: part.area.x,
+                    y: part.area.y,
+                    cells: before,
+                });
                 simulation.write(&after, part.area.x, part.area.y)?;
             }
             progress.add(1);
@@ -191,19 +224,37 @@ impl Edit {
             }
             Self::All(ref edits) => edits[part.member].paint(part, cells, has_barriers)?,
             Self::Clear(_) => *cells = Board::new(cells.size())?,
-            Self::Toggle { paint, .. } => {
-                cells.set_state(0, 0, if cells.state(0, 0) == paint { State::Dead } else { paint })?
-            }
+            Self::Toggle { paint, .. } => cells.set_state(
+                0,
+                0,
+                if cells.state(0, 0) == paint {
+                    State::Dead
+                } else {
+                    paint
+                },
+            )?,
             Self::Fill(_, AreaFill::Solid(cell)) => {
                 let size = cells.size();
-                (0..size.height).try_for_each(|y| cells.fill_span(y, 0, size.width.into(), cell))?;
+                (0..size.height)
+                    .try_for_each(|y| cells.fill_span(y, 0, size.width.into(), cell))?;
             }
             Self::Fill(_, AreaFill::Inverse) => cells.invert(),
             Self::Fill(_, AreaFill::Random { seed }) => {
                 // Each part has a seed of its own, or a large area would repeat.
                 let seed = FxBuildHasher.hash_one((seed, part.area.x, part.area.y));
-                let (density, barriers) = if has_barriers { (1.0, Some(RANDOM_BARRIERS)) } else { (0.5, None) };
-                *cells = fill::generate(cells.size(), Fill::Random, seed, density, barriers, &Progress::default())?;
+                let (density, barriers) = if has_barriers {
+                    (1.0, Some(RANDOM_BARRIERS))
+                } else {
+                    (0.5, None)
+                };
+                *cells = fill::generate(
+                    cells.size(),
+                    Fill::Random,
+                    seed,
+                    density,
+                    barriers,
+                    &Progress::default(),
+                )?;
             }
         }
         Ok(())
@@ -213,8 +264,13 @@ impl Edit {
 /// The refusal to paint a state that `rule` does not have.
 pub(crate) fn lacking(rule: Rule, state: State) -> Error {
     Error::input(match state {
-        State::Dying(number) => format!("{rule} has no state {number}; Generations rules have dying states"),
-        _ => format!("{} has no barriers; choose a barrier rule first", rule.family_name()),
+        State::Dying(number) => {
+            format!("{rule} has no state {number}; Generations rules have dying states")
+        }
+        _ => format!(
+            "{} has no barriers; choose a barrier rule first",
+            rule.family_name()
+        ),
     })
 }
 
@@ -225,12 +281,18 @@ fn clipped(area: Rect, board: Option<Rect>) -> Option<Rect> {
 
 fn tiles(area: Rect) -> impl Iterator<Item = Rect> {
     let starts = |from: i128, to: i128| (from..to).step_by(PART_SIDE as usize);
-    let squares = starts(area.y, area.bottom())
-        .flat_map(move |y| starts(area.x, area.right()).map(move |x| Rect::square(x, y, PART_SIDE)));
+    let squares = starts(area.y, area.bottom()).flat_map(move |y| {
+        starts(area.x, area.right()).map(move |x| Rect::square(x, y, PART_SIDE))
+    });
     squares.filter_map(move |square| square.intersection(area))
 }
 
-fn stroke_parts(from: [i128; 2], to: [i128; 2], reach: i128, board: Option<Rect>) -> Result<Vec<Part>> {
+fn stroke_parts(
+    from: [i128; 2],
+    to: [i128; 2],
+    reach: i128,
+    board: Option<Rect>,
+) -> Result<Vec<Part>> {
     let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
     let spacing = (reach / 4).max(1);
     let last = (length + spacing - 1) / spacing;
@@ -240,21 +302,35 @@ fn stroke_parts(from: [i128; 2], to: [i128; 2], reach: i128, board: Option<Rect>
     }
     let centre = |disc: i128| {
         [0, 1].map(|axis| {
-            from[axis] + ((to[axis] - from[axis]) as f64 * disc as f64 / last.max(1) as f64).round() as i128
+            from[axis]
+                + ((to[axis] - from[axis]) as f64 * disc as f64 / last.max(1) as f64).round()
+                    as i128
         })
     };
     let around = |[x, y]: [i128; 2]| Rect::cell(x, y).grown(reach);
     let mut parts = Vec::new();
     for first in (0..=last).step_by(DISCS_PER_BOX as usize) {
-        let centres: Vec<[i128; 2]> = (first..=last.min(first + DISCS_PER_BOX - 1)).map(centre).collect();
-        let Some(bounds) = clipped(around(centres[0]).union(around(centres[centres.len() - 1])), board) else {
+        let centres: Vec<[i128; 2]> = (first..=last.min(first + DISCS_PER_BOX - 1))
+            .map(centre)
+            .collect();
+        let Some(bounds) = clipped(
+            around(centres[0]).union(around(centres[centres.len() - 1])),
+            board,
+        ) else {
             continue;
         };
         for area in tiles(bounds) {
-            let discs: Vec<_> =
-                centres.iter().copied().filter(|&disc| around(disc).intersection(area).is_some()).collect();
+            let discs: Vec<_> = centres
+                .iter()
+                .copied()
+                .filter(|&disc| around(disc).intersection(area).is_some())
+                .collect();
             if !discs.is_empty() {
-                parts.push(Part { area, discs, member: 0 });
+                parts.push(Part {
+                    area,
+                    discs,
+                    member: 0,
+                });
             }
         }
         if parts.len() as i128 > MAX_PARTS {

@@ -34,20 +34,36 @@ pub(super) enum Change {
 
 impl Change {
     /// After a failure, an edit or a solve may be half made.
-    pub fn apply(&self, simulation: &mut Simulation, setup: &Setup, progress: &Progress) -> Result<()> {
+    pub fn apply(
+        &self,
+        simulation: &mut Simulation,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<()> {
         let progress = &progress.uncounted();
         match self {
             Self::Edit(edit) => edit.apply(&edit.parts(simulation)?, simulation, progress, drop)?,
             Self::Rule(rule, edges) => {
-                let World { mut cells, generation, notes, .. } = simulation.world_with_progress(progress)?;
+                let World {
+                    mut cells,
+                    generation,
+                    notes,
+                    ..
+                } = simulation.world_with_progress(progress)?;
                 if let Cells::Finite(board) = &mut cells
                     && !rule.has_barriers()
                 {
                     board.remove_barriers();
                 }
                 cells.limit_states_to(*rule)?;
-                *simulation =
-                    setup.start(World { generation, notes, ..World::from_cells(cells, *rule, *edges)? }, progress)?;
+                *simulation = setup.start(
+                    World {
+                        generation,
+                        notes,
+                        ..World::from_cells(cells, *rule, *edges)?
+                    },
+                    progress,
+                )?;
             }
             // Uncounted, because the generation must not depend on the engine that replays this.
             Self::Solve => {
@@ -80,7 +96,11 @@ impl Entry {
     }
 
     pub fn patch_bytes(&self) -> u128 {
-        self.overwritten.iter().flatten().map(|patch| size_of::<Patch>() as u128 + patch.cells.bytes()).sum()
+        self.overwritten
+            .iter()
+            .flatten()
+            .map(|patch| size_of::<Patch>() as u128 + patch.cells.bytes())
+            .sum()
     }
 
     pub fn bytes(&self) -> u128 {
@@ -88,6 +108,9 @@ impl Entry {
             Change::Edit(edit) => edit.bytes(),
             Change::Rule(..) | Change::Solve => 0,
         };
-        size_of::<Self>() as u128 + pasted + self.patch_bytes() + self.displaced.iter().map(Self::bytes).sum::<u128>()
+        size_of::<Self>() as u128
+            + pasted
+            + self.patch_bytes()
+            + self.displaced.iter().map(Self::bytes).sum::<u128>()
     }
 }

@@ -50,7 +50,13 @@ impl History {
         };
         let mut checkpoints = Checkpoints::default();
         if let Some(origin) = origin {
-            checkpoints.insert(Moment { generation: world.generation, applied: 0 }, origin);
+            checkpoints.insert(
+                Moment {
+                    generation: world.generation,
+                    applied: 0,
+                },
+                origin,
+            );
         }
         Self {
             checkpoints,
@@ -65,7 +71,11 @@ impl History {
     }
 
     pub(super) fn entry_bytes(&self) -> u128 {
-        self.entries.iter().chain(self.undone.iter().flat_map(|undone| &undone.entries)).map(Entry::bytes).sum()
+        self.entries
+            .iter()
+            .chain(self.undone.iter().flat_map(|undone| &undone.entries))
+            .map(Entry::bytes)
+            .sum()
     }
 
     pub fn bytes(&self) -> u128 {
@@ -78,7 +88,12 @@ impl History {
 
     /// A generation with all the changes made in it.
     pub(super) fn moment(&self, generation: u128) -> Moment {
-        Moment { generation, applied: self.entries.partition_point(|entry| entry.generation <= generation) }
+        Moment {
+            generation,
+            applied: self
+                .entries
+                .partition_point(|entry| entry.generation <= generation),
+        }
     }
 
     pub(super) fn reaches(&self, moment: Moment) -> bool {
@@ -87,20 +102,28 @@ impl History {
 
     /// The last edit among the first `applied` entries.
     pub(super) fn last_edit(&self, applied: usize) -> Option<Revision> {
-        let entry = self.entries[..applied].iter().rfind(|entry| entry.is_edit());
+        let entry = self.entries[..applied]
+            .iter()
+            .rfind(|entry| entry.is_edit());
         entry.map(|entry| entry.id).or(self.forgotten.last_edit)
     }
 
     /// Returns the last edit or change of rule among the first `applied` entries.
     pub(super) fn last_change(&self, applied: usize) -> Option<Revision> {
-        let entry = self.entries[..applied].iter().rfind(|entry| !entry.is_solve());
+        let entry = self.entries[..applied]
+            .iter()
+            .rfind(|entry| !entry.is_solve());
         entry.map(|entry| entry.id).or(self.forgotten.last_change)
     }
 
     /// The generation of the last solve among the first `applied` entries.
     pub(super) fn solved_at(&self, applied: usize) -> Option<u128> {
-        let entry = self.entries[..applied].iter().rfind(|entry| entry.is_solve());
-        entry.map(|entry| entry.generation).or(self.forgotten.solved_at)
+        let entry = self.entries[..applied]
+            .iter()
+            .rfind(|entry| entry.is_solve());
+        entry
+            .map(|entry| entry.generation)
+            .or(self.forgotten.solved_at)
     }
 
     /// Drops what comes after `now`, and returns the entries among that.
@@ -113,7 +136,9 @@ impl History {
     /// Thins out the checkpoints so that `bytes` more fit within `cap`. Returns whether they do.
     pub(super) fn make_room(&mut self, bytes: u128, cap: u128, now: Moment) -> bool {
         let left = cap.checked_sub(self.entry_bytes() + bytes);
-        self.checkpoints.thin_to(left.unwrap_or(0), now, self.furthest) && left.is_some()
+        self.checkpoints
+            .thin_to(left.unwrap_or(0), now, self.furthest)
+            && left.is_some()
     }
 
     /// Drops what edits overwrote, the oldest first, until the entries take at most `bytes`.
@@ -131,7 +156,10 @@ impl History {
     /// Makes `now` the start, with none of the entries before it. It has no checkpoint yet.
     pub(super) fn forget_before(&mut self, now: Moment) {
         self.forgotten = Forgotten {
-            last_entry: self.entries[..now.applied].last().map(|entry| entry.id).or(self.forgotten.last_entry),
+            last_entry: self.entries[..now.applied]
+                .last()
+                .map(|entry| entry.id)
+                .or(self.forgotten.last_entry),
             last_edit: self.last_edit(now.applied),
             last_change: self.last_change(now.applied),
             solved_at: self.solved_at(now.applied),
@@ -159,7 +187,11 @@ impl History {
     pub fn replay(&self, goal: Moment, setup: &Setup, progress: &Progress) -> Result<Simulation> {
         // The lookback needs the last two generations to have been run.
         let early = self.moment(goal.generation.saturating_sub(2)).min(goal);
-        let limit = if setup.keeps_lookback && self.reaches(early) { early } else { goal };
+        let limit = if setup.keeps_lookback && self.reaches(early) {
+            early
+        } else {
+            goal
+        };
         let (start, mut simulation) = self.start_before(limit, setup, progress)?;
         progress.begin(goal.generation - start.generation);
         for entry in &self.entries[start.applied..goal.applied] {

@@ -61,7 +61,9 @@ impl Timeline {
             Origin::World(world) => (world, None),
             Origin::Recipe(recipe) => {
                 recipe.check()?;
-                setup.options.check_fits(recipe.size, recipe.rule, recipe.edges_or_default())?;
+                setup
+                    .options
+                    .check_fits(recipe.size, recipe.rule, recipe.edges_or_default())?;
                 (recipe.generate_with_progress(progress)?, Some(recipe))
             }
         };
@@ -109,7 +111,10 @@ impl Timeline {
 
     /// The seed that the board grew from, in this window or before it was saved.
     pub fn seed(&self) -> Option<u64> {
-        let own = self.recipe().filter(Recipe::uses_seed).map(|recipe| recipe.seed);
+        let own = self
+            .recipe()
+            .filter(Recipe::uses_seed)
+            .map(|recipe| recipe.seed);
         own.or_else(|| Bookmark::of(&self.simulation.notes).seed)
     }
 
@@ -141,12 +146,19 @@ impl Timeline {
     }
 
     pub fn now(&self) -> Moment {
-        Moment { generation: self.simulation.generation, applied: self.applied }
+        Moment {
+            generation: self.simulation.generation,
+            applied: self.applied,
+        }
     }
 
     /// The first generation that rewinding can reach, and the last that has been reached.
     pub fn span(&self) -> [u128; 2] {
-        let earliest = self.history.checkpoints.first().map_or(self.generation(), |moment| moment.generation);
+        let earliest = self
+            .history
+            .checkpoints
+            .first()
+            .map_or(self.generation(), |moment| moment.generation);
         [earliest.min(self.generation()), self.history.furthest]
     }
 
@@ -226,7 +238,11 @@ impl Timeline {
     /// Runs `change`, which leaves the cells half made if it fails or panics.
     fn changing<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let before = std::mem::replace(&mut self.integrity, Integrity::Unsettled);
-        assert_ne!(before, Integrity::Unsettled, "a board is repaired before it is changed again");
+        assert_ne!(
+            before,
+            Integrity::Unsettled,
+            "a board is repaired before it is changed again"
+        );
         self.version += 1;
         let value = change(self)?;
         self.integrity = before;

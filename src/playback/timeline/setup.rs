@@ -6,7 +6,8 @@ use crate::{Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Ti
 use std::sync::Arc;
 use std::time::Instant;
 
-pub(crate) type StartEngine = Arc<dyn Fn(World, &EngineOptions, &Progress) -> Result<Simulation> + Send + Sync>;
+pub(crate) type StartEngine =
+    Arc<dyn Fn(World, &EngineOptions, &Progress) -> Result<Simulation> + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct Setup {
@@ -39,28 +40,54 @@ impl Setup {
     }
 
     /// For an engine that is to be timed. A GPU first runs a copy to `warm_up`, so that its kernels are compiled.
-    pub(crate) fn start_warm(&self, world: &World, warm_up: Goal, progress: &Progress) -> Result<Simulation> {
+    pub(crate) fn start_warm(
+        &self,
+        world: &World,
+        warm_up: Goal,
+        progress: &Progress,
+    ) -> Result<Simulation> {
         if !matches!(self.options.kind, EngineKind::Gpu | EngineKind::Auto) {
             return self.start(world.try_clone()?, progress);
         }
-        let setup = Self { options: self.options.with_unshared_device(), ..self.clone() };
-        Timing::of(&mut setup.start(world.try_clone()?, progress)?, warm_up, &progress.uncounted())?;
+        let setup = Self {
+            options: self.options.with_unshared_device(),
+            ..self.clone()
+        };
+        Timing::of(
+            &mut setup.start(world.try_clone()?, progress)?,
+            warm_up,
+            &progress.uncounted(),
+        )?;
         setup.start(world.try_clone()?, progress)
     }
 
     /// The breadth-first search, which no test tampers with.
     pub(crate) fn search(&self) -> Self {
-        Self { start_engine: Arc::new(Simulation::start), ..self.aside(EngineKind::Reference) }
+        Self {
+            start_engine: Arc::new(Simulation::start),
+            ..self.aside(EngineKind::Reference)
+        }
     }
 
     /// For a new board, which the engine that was asked for may not suit.
     pub(crate) fn suiting(&self, rule: Rule, edges: Edges) -> Self {
-        let kind = if self.options.kind.suits(rule, edges) { self.options.kind } else { EngineKind::Auto };
-        Self { options: self.options.with_kind(kind), ..self.clone() }
+        let kind = if self.options.kind.suits(rule, edges) {
+            self.options.kind
+        } else {
+            EngineKind::Auto
+        };
+        Self {
+            options: self.options.with_kind(kind),
+            ..self.clone()
+        }
     }
 
     /// For replays that nobody watches.
     pub(crate) fn aside(&self, kind: EngineKind) -> Self {
-        Self { options: self.options.with_kind(kind), keeps_lookback: false, ..self.clone() }
+        Self {
+            options: self.options.with_kind(kind),
+            keeps_lookback: false,
+            ..self.clone()
+        }
     }
 }

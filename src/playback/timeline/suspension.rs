@@ -9,10 +9,14 @@ use crate::{Result, Simulation};
 impl Timeline {
     /// Gets ready to be put away in at most `bytes`. Returns whether coming back would then be quick.
     pub fn prepare_to_suspend(&mut self, bytes: u128, progress: &Progress) -> Result<bool> {
-        if self.history.time >= CHECKPOINT_EVERY && self.board_bytes() <= bytes && !self.needs_repair() {
+        if self.history.time >= CHECKPOINT_EVERY
+            && self.board_bytes() <= bytes
+            && !self.needs_repair()
+        {
             self.checkpoint(progress)?;
         }
-        let essential = self.history.entry_bytes() + self.history.checkpoints.essential_bytes(self.now());
+        let essential =
+            self.history.entry_bytes() + self.history.checkpoints.essential_bytes(self.now());
         Ok(self.history.checkpoints.has(self.now()) && essential <= bytes)
     }
 

@@ -30,7 +30,8 @@ impl Timeline {
         }
         progress.check()?;
         let next_change = self.history.entries[..goal.applied].get(self.applied);
-        let generations = next_change.map_or(goal.generation, |entry| entry.generation) - self.generation();
+        let generations =
+            next_change.map_or(goal.generation, |entry| entry.generation) - self.generation();
         let started = self.setup.clock.now();
         if generations == 0 {
             self.changing(|timeline| {
@@ -47,7 +48,8 @@ impl Timeline {
         }
         // An engine that fails still holds a whole generation; only a panic leaves it unsettled.
         let before = self.generation();
-        let ran = self.changing(|timeline| Ok(run(&mut timeline.simulation, generations, &timeline.setup)))?;
+        let ran = self
+            .changing(|timeline| Ok(run(&mut timeline.simulation, generations, &timeline.setup)))?;
         let time = self.setup.clock.since(started);
         self.work += time;
         self.history.time += time;
@@ -71,7 +73,12 @@ impl Timeline {
     /// Whether running on is the quickest way to `goal`.
     pub fn is_next_stop(&self, goal: Moment) -> bool {
         let is_ahead = goal > self.now() || goal == self.now() && !self.is_wrong();
-        is_ahead && self.history.checkpoints.before(goal).is_none_or(|(moment, _)| moment <= self.now())
+        is_ahead
+            && self
+                .history
+                .checkpoints
+                .before(goal)
+                .is_none_or(|(moment, _)| moment <= self.now())
     }
 
     /// Goes to `goal` on a new engine. On failure the board stays where it is.
@@ -88,8 +95,9 @@ impl Timeline {
     /// Replays the last two generations if the activity view lacks them.
     pub fn recover_lookback(&mut self, progress: &Progress) -> Result<()> {
         let has_past = self.generation() - self.span()[0] >= 2;
-        let is_wanted =
-            self.setup.keeps_lookback && self.simulation.rule.dynamics() == Dynamics::Stepping && !self.is_wrong();
+        let is_wanted = self.setup.keeps_lookback
+            && self.simulation.rule.dynamics() == Dynamics::Stepping
+            && !self.is_wrong();
         if is_wanted && has_past && !self.store().has_lookback() {
             self.restore(self.now(), progress)?;
         }
@@ -99,9 +107,14 @@ impl Timeline {
     /// Starts afresh on an engine of `kind` from the checkpoint before `goal`, and runs on to there. If that is
     /// cancelled, the board is sound, at an earlier generation.
     pub fn repair(&mut self, goal: Moment, kind: EngineKind, progress: &Progress) -> Result<()> {
-        let mut setup = Setup { options: self.setup.options.with_kind(kind), ..self.setup.clone() };
+        let mut setup = Setup {
+            options: self.setup.options.with_kind(kind),
+            ..self.setup.clone()
+        };
         setup.options.gpu.take_if(|gpu| gpu.check().is_err());
-        let (start, simulation) = self.history.start_before(goal, &setup, &Progress::default())?;
+        let (start, simulation) = self
+            .history
+            .start_before(goal, &setup, &Progress::default())?;
         self.simulation = simulation;
         self.applied = start.applied;
         self.setup = setup;
@@ -119,7 +132,10 @@ impl Timeline {
 
     /// Moves the board to another engine. On failure it stays on the old one.
     pub fn set_engine(&mut self, options: EngineOptions, progress: &Progress) -> Result<()> {
-        let setup = Setup { options, ..self.setup.clone() };
+        let setup = Setup {
+            options,
+            ..self.setup.clone()
+        };
         let is_untrusted = self.is_wrong() || self.simulation.has_lost_its_device();
         let simulation = if is_untrusted && self.history.reaches(self.now()) {
             self.history.replay(self.now(), &setup, progress)?
@@ -147,7 +163,10 @@ impl Timeline {
         // Room is made first, so that the cap holds even while the copy is made.
         let expected = self.board_bytes();
         let is_wanted = self.integrity == Integrity::Sound && !self.history.checkpoints.has(now);
-        if is_wanted && self.history.make_room(expected, cap, now) && memory::require(expected, "").is_ok() {
+        if is_wanted
+            && self.history.make_room(expected, cap, now)
+            && memory::require(expected, "").is_ok()
+        {
             let started = self.setup.clock.now();
             let origin = Origin::World(self.simulation.world_with_progress(progress)?);
             self.checkpoint_cost = self.setup.clock.since(started);
@@ -161,8 +180,8 @@ impl Timeline {
 
     /// 0 on the unbounded plane, where only a copy tells.
     pub(super) fn board_bytes(&self) -> u128 {
-        self.simulation
-            .size
-            .map_or(0, |size| size.packed_bytes() * u128::from(self.simulation.rule.requirements().planes()))
+        self.simulation.size.map_or(0, |size| {
+            size.packed_bytes() * u128::from(self.simulation.rule.requirements().planes())
+        })
     }
 }

@@ -27,11 +27,20 @@ impl DeathTimes {
     pub fn new(board: Board, rule: BarrierRule, start: u128, progress: &Progress) -> Result<Self> {
         let size = board.size();
         let cells = Grid::index(size.width, 0, size.height) as u128;
-        memory::require(cells * 5, format_args!("the death-time view of a {size} board"))?;
+        memory::require(
+            cells * 5,
+            format_args!("the death-time view of a {size} board"),
+        )?;
         let mut turns = memory::zeroed(cells, "the death-time view")?;
         let in_range = |turn: u64| u32::try_from(turn).unwrap_or(u32::MAX);
-        let last = Grid::new(&board, rule)?.search(progress, |index, turn| turns[index] = in_range(turn))?;
-        Ok(Self { board, start, turns, last: in_range(last) })
+        let last = Grid::new(&board, rule)?
+            .search(progress, |index, turn| turns[index] = in_range(turn))?;
+        Ok(Self {
+            board,
+            start,
+            turns,
+            last: in_range(last),
+        })
     }
 
     fn turn(&self, x: u32, y: u32) -> u32 {
@@ -78,7 +87,11 @@ impl DeathTimes {
             if turn == 0 || turn > turns {
                 return self.unreached_paint(x, y);
             }
-            let glow = if turns > self.last { 0.0 } else { (1.0 - (turns - turn) as f32 / front_depth).max(0.0) };
+            let glow = if turns > self.last {
+                0.0
+            } else {
+                (1.0 - (turns - turn) as f32 / front_depth).max(0.0)
+            };
             Paint::of_time(turn as f32 * time_scale).towards(FRONT, glow)
         })
     }

@@ -22,10 +22,17 @@ const SAMPLES: u32 = 4;
 /// What some colours mean.
 type Meaning = (&'static str, &'static [Colour]);
 
-pub(crate) const DEATH_LEGEND: [Meaning; 4] =
-    [("died early to late", &TIME), ("front", &[FRONT]), ("doomed", &[DOOMED]), ("sealed off", &[SEALED])];
+pub(crate) const DEATH_LEGEND: [Meaning; 4] = [
+    ("died early to late", &TIME),
+    ("front", &[FRONT]),
+    ("doomed", &[DOOMED]),
+    ("sealed off", &[SEALED]),
+];
 /// What the pass view adds.
-pub(crate) const PASS_LEGEND: [Meaning; 2] = [("awake tile", &[AWAKE]), ("killed by union-find", &[UNION_FIND])];
+pub(crate) const PASS_LEGEND: [Meaning; 2] = [
+    ("awake tile", &[AWAKE]),
+    ("killed by union-find", &[UNION_FIND]),
+];
 
 /// A cell's colour, and how much it counts in its block.
 #[derive(Clone, Copy)]
@@ -36,12 +43,18 @@ pub(crate) struct Paint {
 
 impl Paint {
     pub fn new(colour: Colour) -> Self {
-        Self { channels: rgb(colour).map(f32::from), weight: 1.0 }
+        Self {
+            channels: rgb(colour).map(f32::from),
+            weight: 1.0,
+        }
     }
 
     /// Barriers weigh little, so that the flood's colours show through a field of them.
     pub fn barrier() -> Self {
-        Self { weight: 0.25, ..Self::new(BARRIER) }
+        Self {
+            weight: 0.25,
+            ..Self::new(BARRIER)
+        }
     }
 
     /// For a cell that died `share` of the way from the first step to the last.
@@ -60,29 +73,40 @@ impl Paint {
 
     pub fn towards(self, colour: Colour, share: f32) -> Self {
         let (from, to) = (self.channels, Self::new(colour).channels);
-        Self { channels: [0, 1, 2].map(|channel| from[channel] + (to[channel] - from[channel]) * share), ..self }
+        Self {
+            channels: [0, 1, 2]
+                .map(|channel| from[channel] + (to[channel] - from[channel]) * share),
+            ..self
+        }
     }
 }
 
 /// Finished colours for some blocks of a board.
-pub(crate) fn painted(size: Size, blocks: Blocks, paint_at: impl Fn(u32, u32) -> Paint + Sync) -> Shares {
+pub(crate) fn painted(
+    size: Size,
+    blocks: Blocks,
+    paint_at: impl Fn(u32, u32) -> Paint + Sync,
+) -> Shares {
     let side = 1u32 << blocks.level;
     let samples = |start: u32, limit: u32| {
         (start..limit.min(start.saturating_add(side))).step_by(((side / SAMPLES) | 1) as usize)
     };
     let mut colours = vec![[255; 4]; blocks.len()];
-    colours.par_chunks_mut(blocks.columns as usize).enumerate().for_each(|(row, colours)| {
-        for (column, colour) in (0..).zip(colours) {
-            let (mut sum, mut total) = ([0.0; 3], 0.0);
-            for y in samples(blocks.y as u32 + row as u32 * side, size.height) {
-                for x in samples(blocks.x as u32 + column * side, size.width) {
-                    let Paint { channels, weight } = paint_at(x, y);
-                    sum = [0, 1, 2].map(|channel| sum[channel] + channels[channel] * weight);
-                    total += weight;
+    colours
+        .par_chunks_mut(blocks.columns as usize)
+        .enumerate()
+        .for_each(|(row, colours)| {
+            for (column, colour) in (0..).zip(colours) {
+                let (mut sum, mut total) = ([0.0; 3], 0.0);
+                for y in samples(blocks.y as u32 + row as u32 * side, size.height) {
+                    for x in samples(blocks.x as u32 + column * side, size.width) {
+                        let Paint { channels, weight } = paint_at(x, y);
+                        sum = [0, 1, 2].map(|channel| sum[channel] + channels[channel] * weight);
+                        total += weight;
+                    }
                 }
+                colour[..3].copy_from_slice(&sum.map(|sum| (sum / total) as u8));
             }
-            colour[..3].copy_from_slice(&sum.map(|sum| (sum / total) as u8));
-        }
-    });
+        });
     colours
 }

@@ -45,13 +45,23 @@ fn index(size: Size, x: u32, y: u32) -> usize {
 
 impl Passes {
     pub fn new(world: &World, setup: &Setup, progress: &Progress) -> Result<Self> {
-        let board = world.cells.board().expect("barrier death is finite").try_clone()?;
+        let board = world
+            .cells
+            .board()
+            .expect("barrier death is finite")
+            .try_clone()?;
         let (size, cells) = (board.size(), u128::from(board.size().area()));
         memory::require(cells * 9, format_args!("the pass view of a {size} board"))?;
         let simulation = Simulation::start(world.try_clone()?, &setup.options, progress)
             .map_err(|error| error.within("the pass view shows the gpu engine at work"))?;
         let killed_by = memory::zeroed(cells, "the pass view")?;
-        Ok(Self { simulation, union_find: setup.options.union_find, board, killed_by, made: Vec::new() })
+        Ok(Self {
+            simulation,
+            union_find: setup.options.union_find,
+            board,
+            killed_by,
+            made: Vec::new(),
+        })
     }
 
     pub fn union_find(&self) -> UnionFind {
@@ -82,9 +92,17 @@ impl Passes {
     /// The box around the tiles that a pass computed.
     fn area_of(&self, pass: &Pass) -> Option<Rect> {
         let tile = pass.tile.rect();
-        let placed =
-            |&[column, row]: &[u32; 2]| tile.shifted(i128::from(column) * tile.width, i128::from(row) * tile.height);
-        pass.awake.iter().map(placed).reduce(Rect::union)?.intersection(self.board.size().rect())
+        let placed = |&[column, row]: &[u32; 2]| {
+            tile.shifted(
+                i128::from(column) * tile.width,
+                i128::from(row) * tile.height,
+            )
+        };
+        pass.awake
+            .iter()
+            .map(placed)
+            .reduce(Rect::union)?
+            .intersection(self.board.size().rect())
     }
 
     fn note_deaths(&mut self, area: Rect, pass: u32) -> Result<()> {
@@ -104,17 +122,25 @@ impl Passes {
     /// The last of the first `passes` passes, unless the GPU has no more to do.
     fn pass_at_work(&self, passes: u32) -> Option<&Pass> {
         let is_done = passes >= self.count() && self.simulation.flood().is_settled;
-        self.made.get((passes as usize).checked_sub(1)?).filter(|_| !is_done)
+        self.made
+            .get((passes as usize).checked_sub(1)?)
+            .filter(|_| !is_done)
     }
 
     /// How many columns and rows of tiles there are.
     fn tiling(&self, pass: &Pass) -> [u32; 2] {
         let size = self.board.size();
-        [size.width.div_ceil(pass.tile.width), size.height.div_ceil(pass.tile.height)]
+        [
+            size.width.div_ceil(pass.tile.width),
+            size.height.div_ceil(pass.tile.height),
+        ]
     }
 
     fn union_find_pass(&self) -> Option<u32> {
-        self.made.iter().position(|pass| pass.kind == PassKind::UnionFind).map(|index| index as u32 + 1)
+        self.made
+            .iter()
+            .position(|pass| pass.kind == PassKind::UnionFind)
+            .map(|index| index as u32 + 1)
     }
 
     pub fn report(&self, steps: u32, times: &DeathTimes) -> PassReport {
@@ -123,7 +149,12 @@ impl Passes {
             pass: steps.min(self.count()),
             kind: at_work.map(|pass| pass.kind),
             awake_tiles: at_work.map_or(0, |pass| pass.awake.len()),
-            tiles: at_work.map_or(0, |pass| self.tiling(pass).map(|count| count as usize).iter().product()),
+            tiles: at_work.map_or(0, |pass| {
+                self.tiling(pass)
+                    .map(|count| count as usize)
+                    .iter()
+                    .product()
+            }),
             union_find_pass: self.union_find_pass().filter(|&pass| pass <= steps),
             is_gpu_done: steps > 0 && at_work.is_none(),
             turn: steps.min(times.last()),
@@ -136,19 +167,26 @@ impl Passes {
         let time_scale = 1.0 / passes.min(self.count()).max(LEAST_COLOUR_SPAN) as f32;
         let union_find_pass = self.union_find_pass();
         // Only relaxation leaves tiles out.
-        let awake = self.pass_at_work(passes).filter(|pass| pass.kind == PassKind::Relaxation).map(|pass| {
-            let [columns, rows] = self.tiling(pass);
-            let mut is_awake = vec![false; (columns * rows) as usize];
-            for [column, row] in &pass.awake {
-                is_awake[(row * columns + column) as usize] = true;
-            }
-            move |x: u32, y: u32| is_awake[(y / pass.tile.height * columns + x / pass.tile.width) as usize]
-        });
+        let awake = self
+            .pass_at_work(passes)
+            .filter(|pass| pass.kind == PassKind::Relaxation)
+            .map(|pass| {
+                let [columns, rows] = self.tiling(pass);
+                let mut is_awake = vec![false; (columns * rows) as usize];
+                for [column, row] in &pass.awake {
+                    is_awake[(row * columns + column) as usize] = true;
+                }
+                move |x: u32, y: u32| {
+                    is_awake[(y / pass.tile.height * columns + x / pass.tile.width) as usize]
+                }
+            });
         let (size, killed_by) = (self.board.size(), &self.killed_by);
         painted(size, blocks, |x, y| match killed_by[index(size, x, y)] {
             pass if pass == 0 || pass > passes => {
                 let is_awake = awake.as_ref().is_some_and(|is_awake| is_awake(x, y));
-                times.unreached_paint(x, y).towards(AWAKE, if is_awake { AWAKE_TINT } else { 0.0 })
+                times
+                    .unreached_paint(x, y)
+                    .towards(AWAKE, if is_awake { AWAKE_TINT } else { 0.0 })
             }
             pass if Some(pass) == union_find_pass => Paint::new(UNION_FIND),
             pass if pass == passes => Paint::new(FRONT),

@@ -18,7 +18,11 @@ const POSITION_TOLERANCE: i128 = 4;
 
 impl Track {
     pub fn new(kind: &Kind, find: Find, generation: u128) -> Self {
-        Self { find, period: kind.period, generation }
+        Self {
+            find,
+            period: kind.period,
+            generation,
+        }
     }
 
     pub fn is_moving(self) -> bool {
@@ -27,13 +31,28 @@ impl Track {
 
     /// Its middle, if nothing has stopped it.
     pub fn position(self, generation: u128, size: Option<Size>, edges: Edges) -> Position {
-        let (elapsed, period) = (generation.wrapping_sub(self.generation) as i128, self.period as i128);
-        let [across, down] = self.find.heading.map(|cells| (elapsed / period).saturating_mul(cells.into()));
-        let within_lap = self.find.heading.map(|cells| f64::from(cells) * (elapsed % period) as f64 / period as f64);
+        let (elapsed, period) = (
+            generation.wrapping_sub(self.generation) as i128,
+            self.period as i128,
+        );
+        let [across, down] = self
+            .find
+            .heading
+            .map(|cells| (elapsed / period).saturating_mul(cells.into()));
+        let within_lap = self
+            .find
+            .heading
+            .map(|cells| f64::from(cells) * (elapsed % period) as f64 / period as f64);
         let mut position = Position::middle_of(self.find.area).moved(within_lap);
-        position.cell = [position.cell[0].saturating_add(across), position.cell[1].saturating_add(down)];
+        position.cell = [
+            position.cell[0].saturating_add(across),
+            position.cell[1].saturating_add(down),
+        ];
         if let (Some(Size { width, height }), Edges::Wrap) = (size, edges) {
-            position.cell = [position.cell[0].rem_euclid(width.into()), position.cell[1].rem_euclid(height.into())];
+            position.cell = [
+                position.cell[0].rem_euclid(width.into()),
+                position.cell[1].rem_euclid(height.into()),
+            ];
         }
         // This keeps it within the plane.
         position.moved([0.0; 2])
@@ -42,11 +61,23 @@ impl Track {
     /// Its box, as large as when it was seen.
     pub fn area(self, generation: u128, size: Option<Size>, edges: Edges) -> Rect {
         let ([x, y], area) = (self.position(generation, size, edges).cell, self.find.area);
-        if self.is_moving() { Rect { x: x - area.width / 2, y: y - area.height / 2, ..area } } else { area }
+        if self.is_moving() {
+            Rect {
+                x: x - area.width / 2,
+                y: y - area.height / 2,
+                ..area
+            }
+        } else {
+            area
+        }
     }
 
     /// Whether `find` is it, given the cell where it should be.
     pub(crate) fn is_found_in(self, find: &Find, [x, y]: [i128; 2]) -> bool {
-        find.heading == self.find.heading && find.area.grown(POSITION_TOLERANCE).contains(Rect::cell(x, y))
+        find.heading == self.find.heading
+            && find
+                .area
+                .grown(POSITION_TOLERANCE)
+                .contains(Rect::cell(x, y))
     }
 }

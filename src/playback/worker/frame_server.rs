@@ -34,7 +34,11 @@ pub(super) struct FrameServer {
 impl FrameServer {
     /// Makes every picture out of date.
     pub fn forget(&mut self) {
-        *self = Self { wanted: self.wanted, display: self.display.take(), ..Self::default() };
+        *self = Self {
+            wanted: self.wanted,
+            display: self.display.take(),
+            ..Self::default()
+        };
     }
 
     /// For a board that cannot be drawn: waits for it to change.
@@ -63,15 +67,23 @@ impl FrameServer {
 
     /// Returns a frame if a request is waiting and anything that it asks for has changed.
     pub fn draw(&mut self, session: &mut Session, transport: &Transport) -> Result<Option<Frame>> {
-        let Some(wanted) = self.wanted else { return Ok(None) };
-        let (version, started, shown) = (session.picture_version(), transport.clock.now(), self.shown);
-        let is_due = |job: &Throttle| job.is_stale(version) && (!transport.is_running() || job.is_rested(started));
+        let Some(wanted) = self.wanted else {
+            return Ok(None);
+        };
+        let (version, started, shown) =
+            (session.picture_version(), transport.clock.now(), self.shown);
+        let is_due = |job: &Throttle| {
+            job.is_stale(version) && (!transport.is_running() || job.is_rested(started))
+        };
         let is_minimap_due = wanted.minimap.is_some() && is_due(&self.minimap);
         if !is_due(&self.main) && !is_minimap_due && wanted == shown {
             return Ok(None);
         }
         // A frame goes out with the status, so its picture must be of that generation.
-        let (is_stale, is_racing) = (self.main.is_stale(version), session.comparer.race().is_some());
+        let (is_stale, is_racing) = (
+            self.main.is_stale(version),
+            session.comparer.race().is_some(),
+        );
         self.wanted = None;
         self.shown = wanted;
         self.frame.board = wanted.board;
@@ -87,21 +99,29 @@ impl FrameServer {
         }
         let display = self.display.as_ref();
         if is_stale || wanted.magnifier != shown.magnifier {
-            self.frame.magnifier = wanted.magnifier.map(|visible| session.layer(visible, display)).transpose()?;
+            self.frame.magnifier = wanted
+                .magnifier
+                .map(|visible| session.layer(visible, display))
+                .transpose()?;
         }
         if is_stale || wanted.probe != shown.probe {
             self.frame.probe = match wanted.probe.filter(|_| !is_racing) {
-                Some(place) => {
-                    session.presenter.probe(&mut session.timeline, place)?.map(|(cell, outcome)| (place, cell, outcome))
-                }
+                Some(place) => session
+                    .presenter
+                    .probe(&mut session.timeline, place)?
+                    .map(|(cell, outcome)| (place, cell, outcome)),
                 None => None,
             };
         }
         if is_minimap_due || wanted.minimap != shown.minimap {
             let started = transport.clock.now();
             self.minimap.begin(version, started);
-            self.frame.minimap = wanted.minimap.map(|visible| session.layer(visible, display)).transpose()?;
-            self.minimap.finish(transport.clock.now(), RUNNING_PER_MINIMAP);
+            self.frame.minimap = wanted
+                .minimap
+                .map(|visible| session.layer(visible, display))
+                .transpose()?;
+            self.minimap
+                .finish(transport.clock.now(), RUNNING_PER_MINIMAP);
             if transport.leaves_work_queued() {
                 self.minimap.rest_until(started + QUEUED_MINIMAP);
             }
@@ -115,12 +135,20 @@ impl FrameServer {
     }
 
     fn draw_panes(&mut self, session: &mut Session, wanted: FrameRequest) -> Result<()> {
-        let Some(visible) = wanted.main else { return Ok(()) };
+        let Some(visible) = wanted.main else {
+            return Ok(());
+        };
         let (frame, display) = (&mut self.frame, self.display.as_ref());
         let main = session.layer(visible, display)?;
-        let beside = if wanted.is_split { session.layer_beside(&main, visible, display)? } else { None };
+        let beside = if wanted.is_split {
+            session.layer_beside(&main, visible, display)?
+        } else {
+            None
+        };
         let differences = session.comparer.differences(&mut session.timeline)?;
-        (frame.difference, frame.differences) = differences.map(|found| (found.summary, found.layer(visible))).unzip();
+        (frame.difference, frame.differences) = differences
+            .map(|found| (found.summary, found.layer(visible)))
+            .unzip();
         frame.expected = session.comparer.expected_file().cloned();
         frame.passes = session.presenter.pass_report(&session.timeline);
         (frame.main, frame.beside) = (Some(main), beside);
@@ -139,8 +167,14 @@ impl FrameServer {
         frame.lost = None;
         if let Some(track) = wanted.followed {
             let simulation = timeline.simulation();
-            let cell = track.position(simulation.generation, simulation.size, simulation.edges).cell;
-            if !timeline.objects_near(cell)?.iter().any(|(_, find)| track.is_found_in(find, cell)) {
+            let cell = track
+                .position(simulation.generation, simulation.size, simulation.edges)
+                .cell;
+            if !timeline
+                .objects_near(cell)?
+                .iter()
+                .any(|(_, find)| track.is_found_in(find, cell))
+            {
                 frame.lost = Some(track);
             }
         }

@@ -20,7 +20,10 @@ pub(crate) struct Mailbox {
 impl Mailbox {
     /// `wake` is called whenever there is news.
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { update: Mutex::default(), wake: Box::new(wake) }
+        Self {
+            update: Mutex::default(),
+            wake: Box::new(wake),
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, WorkerUpdate> {
@@ -31,7 +34,13 @@ impl Mailbox {
     pub fn take(&self) -> WorkerUpdate {
         let mut update = self.lock();
         let task = update.task.clone();
-        std::mem::replace(&mut update, WorkerUpdate { task, ..WorkerUpdate::default() })
+        std::mem::replace(
+            &mut update,
+            WorkerUpdate {
+                task,
+                ..WorkerUpdate::default()
+            },
+        )
     }
 
     pub(crate) fn post(&self, add: impl FnOnce(&mut WorkerUpdate)) {

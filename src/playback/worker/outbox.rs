@@ -17,7 +17,12 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub fn new(mailbox: Arc<Mailbox>, clock: Clock) -> Self {
-        Self { mailbox, events: Vec::new(), posted: None, clock }
+        Self {
+            mailbox,
+            events: Vec::new(),
+            posted: None,
+            clock,
+        }
     }
 
     pub fn notify(&mut self, notice: impl Into<String>) {
@@ -32,14 +37,20 @@ impl Outbox {
 
     /// Records work without waking the window, which sees it only if it looks in the meantime.
     pub fn begin_task(&self, activity: &'static str, progress: &Progress, is_background: bool) {
-        let task = Task { activity, progress: progress.clone(), started: self.clock.now(), is_background };
+        let task = Task {
+            activity,
+            progress: progress.clone(),
+            started: self.clock.now(),
+            is_background,
+        };
         self.mailbox.set_task_quietly(Some(task));
     }
 
     /// Whether the window needs a post. While the board runs, the next frame soon carries the status.
     pub fn has_news(&self, status: &Status) -> bool {
         let is_known = |posted: &Status| {
-            posted == status || posted.is_running && status.is_running && posted.board == status.board
+            posted == status
+                || posted.is_running && status.is_running && posted.board == status.board
         };
         !self.events.is_empty() || !self.posted.as_ref().is_some_and(is_known)
     }

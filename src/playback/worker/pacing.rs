@@ -25,9 +25,17 @@ impl Speed {
 
     /// The speeds that + and - step through. At the top they are powers of ten, as far as the board can run.
     pub fn presets(is_unbounded: bool) -> Vec<Self> {
-        let modest = [0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3, 1e4];
+        let modest = [
+            0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3,
+            1e4,
+        ];
         let exponential = (5..=if is_unbounded { 18 } else { 6 }).map(|power| 10f64.powi(power));
-        modest.into_iter().chain(exponential).map(Self).chain([Self::MAX]).collect()
+        modest
+            .into_iter()
+            .chain(exponential)
+            .map(Self)
+            .chain([Self::MAX])
+            .collect()
     }
 }
 
@@ -45,7 +53,11 @@ impl std::str::FromStr for Speed {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.parse().ok().or_else(|| count::parse(text).ok().map(|count| count as f64)) {
+        match text
+            .parse()
+            .ok()
+            .or_else(|| count::parse(text).ok().map(|count| count as f64))
+        {
             _ if text.eq_ignore_ascii_case("max") => Ok(Self::MAX),
             Some(rate) if rate > 0.0 => Ok(Self(rate)),
             _ => refuse!("expected generations a second, above 0, or max"),
@@ -67,18 +79,35 @@ pub(crate) struct Pacer {
 
 impl Pacer {
     pub fn new(speed: Speed, now: Instant) -> Self {
-        Self { speed, owed: 1.0, since: now, slice: 1, doubled: now, marks: [(now, 0.0)].into() }
+        Self {
+            speed,
+            owed: 1.0,
+            since: now,
+            slice: 1,
+            doubled: now,
+            marks: [(now, 0.0)].into(),
+        }
     }
 
     /// The generations to run now, or how long until one is due. `in_powers` rounds to a power of two.
     pub fn due(&mut self, now: Instant, in_powers: bool) -> std::result::Result<u128, Duration> {
-        let elapsed = now.duration_since(std::mem::replace(&mut self.since, now)).as_secs_f64();
-        let speed = if self.speed == Speed::MAX && !in_powers { FINITE_MAX } else { self.speed.0 };
+        let elapsed = now
+            .duration_since(std::mem::replace(&mut self.since, now))
+            .as_secs_f64();
+        let speed = if self.speed == Speed::MAX && !in_powers {
+            FINITE_MAX
+        } else {
+            self.speed.0
+        };
         self.owed = (self.owed + speed * elapsed.max(1e-9)).min(speed * MAX_BACKLOG + 1.0);
         // At high speeds a slice's worth is gathered first, or the overhead would keep a core busy.
-        let least = (speed * SLICE.as_secs_f64() / 2.0).clamp(1.0, self.slice as f64).floor();
+        let least = (speed * SLICE.as_secs_f64() / 2.0)
+            .clamp(1.0, self.slice as f64)
+            .floor();
         match (self.owed as u128).min(self.slice) {
-            due if (due as f64) < least => Err(Duration::from_secs_f64(((least - self.owed) / speed).min(1.0))),
+            due if (due as f64) < least => Err(Duration::from_secs_f64(
+                ((least - self.owed) / speed).min(1.0),
+            )),
             due if in_powers => Ok(1 << due.ilog2()),
             due => Ok(due),
         }
@@ -114,7 +143,9 @@ impl Pacer {
     /// Generations a second over about the last second.
     pub fn achieved(&self) -> f64 {
         // The first slice comes with no wait before it, so it is left out.
-        let (Some(first), Some(last)) = (self.marks.get(1), self.marks.back()) else { return 0.0 };
+        let (Some(first), Some(last)) = (self.marks.get(1), self.marks.back()) else {
+            return 0.0;
+        };
         (last.1 - first.1) / (last.0 - first.0).as_secs_f64().max(1e-3)
     }
 }
@@ -132,7 +163,10 @@ mod tests {
                 Err(wait) => now += wait + Duration::from_micros(50),
                 Ok(generations) => {
                     let time = cost * generations as u32;
-                    assert!(generations == 1 || time <= 2 * SLICE, "a slice took {time:?}");
+                    assert!(
+                        generations == 1 || time <= 2 * SLICE,
+                        "a slice took {time:?}"
+                    );
                     pacer.ran(generations, now, now + time, false);
                     (now, total) = (now + time, total + generations);
                 }

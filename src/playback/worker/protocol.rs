@@ -32,7 +32,9 @@ use std::time::Instant;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 /// What to do when a Life board goes quiet or repeats, or a flood settles.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum AtEnd {
     /// Keep running. A settled flood still stops.
@@ -169,9 +171,12 @@ pub(crate) enum Class {
 impl Command {
     pub fn class(&self) -> Class {
         match self {
-            Self::TogglePlay | Self::Halt | Self::Speed(_) | Self::AtEnd(_) | Self::View(_) | Self::Display(_) => {
-                Class::Setting
-            }
+            Self::TogglePlay
+            | Self::Halt
+            | Self::Speed(_)
+            | Self::AtEnd(_)
+            | Self::View(_)
+            | Self::Display(_) => Class::Setting,
             Self::Step
             | Self::StepBack
             | Self::Seek(_)
@@ -207,15 +212,23 @@ impl Command {
 
     /// Whether it needs the board itself, which waits while a race runs on copies.
     pub fn is_refused_in_race(&self) -> bool {
-        let moves = matches!(self, Self::Step | Self::StepBack | Self::Seek(_) | Self::FindBusiest);
-        let edits = matches!(self, Self::Edit { .. } | Self::Rearrange { .. } | Self::Copy { .. });
+        let moves = matches!(
+            self,
+            Self::Step | Self::StepBack | Self::Seek(_) | Self::FindBusiest
+        );
+        let edits = matches!(
+            self,
+            Self::Edit { .. } | Self::Rearrange { .. } | Self::Copy { .. }
+        );
         moves || edits || matches!(self, Self::Preview(_) | Self::Census | Self::ExportImage(_))
     }
 
     /// What a progress bar calls it.
     pub fn activity(&self) -> &'static str {
         match self {
-            Self::TogglePlay | Self::Halt | Self::Speed(_) | Self::AtEnd(_) | Self::Display(_) => "Adjusting",
+            Self::TogglePlay | Self::Halt | Self::Speed(_) | Self::AtEnd(_) | Self::Display(_) => {
+                "Adjusting"
+            }
             Self::View(_) | Self::Undo | Self::Redo => "Replaying",
             Self::Engine { .. } | Self::Compare(_) => "Switching engine",
             Self::Step | Self::StepBack | Self::Seek(_) => "Going there",
@@ -225,7 +238,11 @@ impl Command {
             Self::Solve => "Solving",
             Self::FindExtent | Self::FindBusiest => "Searching",
             Self::Generate(_) => "Generating",
-            Self::Open(_) | Self::Recover(_) | Self::Expect(_) | Self::OpenText(_) | Self::OpenPreset(_) => "Opening",
+            Self::Open(_)
+            | Self::Recover(_)
+            | Self::Expect(_)
+            | Self::OpenText(_)
+            | Self::OpenPreset(_) => "Opening",
             Self::Reshape(_) => "Resizing",
             Self::Rule(_) => "Changing the rule",
             Self::Edit { .. } | Self::Rearrange { .. } => "Editing",

@@ -50,8 +50,12 @@ impl Worker {
         let (mailbox, interruption) = (Arc::new(Mailbox::new(wake)), Interruption::default());
         let (messages, inbox) = mpsc::channel();
         let progress = interruption.renew();
-        let task =
-            Task { activity: "Starting", progress: progress.clone(), started: Instant::now(), is_background: true };
+        let task = Task {
+            activity: "Starting",
+            progress: progress.clone(),
+            started: Instant::now(),
+            is_background: true,
+        };
         mailbox.set_task_quietly(Some(task));
         let work = {
             let (mailbox, interruption) = (mailbox.clone(), interruption.clone());
@@ -60,9 +64,17 @@ impl Worker {
                 Ok(serve(player, &inbox, &interruption))
             }
         };
-        let thread = std::thread::Builder::new().name("worker".into()).spawn(work);
-        let thread = thread.map_err(|error| Error::machine(format!("cannot start a thread: {error}")))?;
-        Ok(Self { messages, mailbox, interruption, thread })
+        let thread = std::thread::Builder::new()
+            .name("worker".into())
+            .spawn(work);
+        let thread =
+            thread.map_err(|error| Error::machine(format!("cannot start a thread: {error}")))?;
+        Ok(Self {
+            messages,
+            mailbox,
+            interruption,
+            thread,
+        })
     }
 
     pub fn send(&self, request: Request) {
@@ -90,7 +102,9 @@ impl Worker {
     /// Stops, once the requests that have not been cancelled are served.
     pub fn close(self, close_mode: CloseMode) -> Result<Summary> {
         self.send_urgently(Message::Close(close_mode));
-        self.thread.join().map_err(|_| Error::machine("the worker thread failed"))?
+        self.thread
+            .join()
+            .map_err(|_| Error::machine("the worker thread failed"))?
     }
 }
 

@@ -37,6 +37,8 @@ impl Throttle {
 
     /// Rests `rest_per_work` times as long as the job took.
     pub fn finish(&mut self, now: Instant, rest_per_work: u32) {
-        self.rests_until = self.started.map(|started| now + (now - started) * rest_per_work);
+        self.rests_until = self
+            .started
+            .map(|started| now + (now - started) * rest_per_work);
     }
 }

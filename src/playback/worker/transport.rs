@@ -49,7 +49,11 @@ pub(super) struct Transport {
 impl Transport {
     pub fn new(is_running: bool, speed: Speed, clock: Clock) -> Self {
         Self {
-            state: if is_running { RunState::Running } else { RunState::Paused },
+            state: if is_running {
+                RunState::Running
+            } else {
+                RunState::Paused
+            },
             pacer: Pacer::new(speed, clock.now()),
             completion: Completion::Wait,
             at_end: AtEnd::default(),
@@ -81,7 +85,11 @@ impl Transport {
 
     /// Returns the generations a second that are being achieved.
     pub fn rate(&self) -> f64 {
-        if self.is_running() { self.pacer.achieved() } else { 0.0 }
+        if self.is_running() {
+            self.pacer.achieved()
+        } else {
+            0.0
+        }
     }
 
     pub fn set_speed(&mut self, speed: Speed) {
@@ -107,7 +115,10 @@ impl Transport {
 
     /// Pauses on a board that has just replaced another.
     pub fn start_board(&mut self, keeps_preset: bool) {
-        self.pacer.speed = self.speed_before_preset.take_if(|_| !keeps_preset).unwrap_or(self.pacer.speed);
+        self.pacer.speed = self
+            .speed_before_preset
+            .take_if(|_| !keeps_preset)
+            .unwrap_or(self.pacer.speed);
         self.known_ending = None;
         self.shown_since = self.clock.now();
         self.set_state(RunState::Paused);
@@ -119,8 +130,8 @@ impl Transport {
         let has_run = self.pacer.has_run();
         self.set_state(RunState::Paused);
         let timeline = &mut session.timeline;
-        let wants_lookback =
-            timeline.setup().keeps_lookback && timeline.simulation().rule.dynamics() == Dynamics::Stepping;
+        let wants_lookback = timeline.setup().keeps_lookback
+            && timeline.simulation().rule.dynamics() == Dynamics::Stepping;
         if has_run && wants_lookback && !timeline.is_wrong() && !timeline.store().has_lookback() {
             session.advance(2, &Progress::default())?;
         }
@@ -137,7 +148,11 @@ impl Transport {
     }
 
     /// Lets `drive` run the race, and pauses if that ends it.
-    pub fn drive_race(&mut self, session: &mut Session, drive: impl FnOnce(&mut Race) -> Result<()>) -> Result<()> {
+    pub fn drive_race(
+        &mut self,
+        session: &mut Session,
+        drive: impl FnOnce(&mut Race) -> Result<()>,
+    ) -> Result<()> {
         let driven = session.comparer.drive_race(drive);
         if session.comparer.race().is_none_or(Race::is_over) {
             self.set_state(RunState::Paused);
@@ -146,15 +161,25 @@ impl Transport {
     }
 
     /// Runs a slice of generations if one is due, and returns how long to wait before the next.
-    pub fn run_due(&mut self, session: &mut Session, outbox: &Outbox, progress: &Progress) -> Result<Duration> {
+    pub fn run_due(
+        &mut self,
+        session: &mut Session,
+        outbox: &Outbox,
+        progress: &Progress,
+    ) -> Result<Duration> {
         if !self.is_running() {
             return Ok(IDLE);
         }
-        assert!(!crate::injection::should_inject("worker-panic"), "an injected fault");
+        assert!(
+            !crate::injection::should_inject("worker-panic"),
+            "an injected fault"
+        );
         if session.comparer.kind() == CompareKind::Race {
             outbox.begin_task("Racing", progress, true);
             let clock = self.clock.clone();
-            return self.drive_race(session, |race| race.step(&clock, progress)).map(|()| Duration::ZERO);
+            return self
+                .drive_race(session, |race| race.step(&clock, progress))
+                .map(|()| Duration::ZERO);
         }
         let (started, before) = (self.clock.now(), session.timeline.generation());
         let in_powers = session.timeline.simulation().engine() == EngineKind::Hashlife;
@@ -168,10 +193,23 @@ impl Transport {
         }
         outbox.begin_task("Computing", progress, true);
         // A lockstep check reads the cells after each slice, and times the engine.
-        let is_flat_out = self.pacer.is_behind_after(generations) && session.comparer.kind() != CompareKind::Lockstep;
-        self.set_completion(session, if is_flat_out { Completion::LeaveQueued } else { Completion::Wait })?;
+        let is_flat_out = self.pacer.is_behind_after(generations)
+            && session.comparer.kind() != CompareKind::Lockstep;
+        self.set_completion(
+            session,
+            if is_flat_out {
+                Completion::LeaveQueued
+            } else {
+                Completion::Wait
+            },
+        )?;
         let ran = session.advance(generations, progress);
-        self.pacer.ran(session.timeline.generation() - before, started, self.clock.now(), in_powers);
+        self.pacer.ran(
+            session.timeline.generation() - before,
+            started,
+            self.clock.now(),
+            in_powers,
+        );
         ran?;
         if session.timeline.is_wrong() {
             self.set_state(RunState::Paused);
@@ -188,7 +226,8 @@ impl Transport {
             return;
         }
         let ending = session.analysis.ending(&session.timeline);
-        let is_new = std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some();
+        let is_new =
+            std::mem::replace(&mut self.known_ending, ending) != ending && ending.is_some();
         if is_new && self.is_running() && self.at_end != AtEnd::Continue {
             self.set_state(RunState::Paused);
             self.is_reseed_due = self.at_end == AtEnd::Reseed;
@@ -198,7 +237,9 @@ impl Transport {
     /// Returns how long it is until the board should get a new seed, if it should. Zero is
     /// returned only once.
     pub fn take_reseed_wait(&mut self) -> Option<Duration> {
-        let wait = self.is_reseed_due.then(|| SHORTEST_SHOWING.saturating_sub(self.clock.since(self.shown_since)))?;
+        let wait = self
+            .is_reseed_due
+            .then(|| SHORTEST_SHOWING.saturating_sub(self.clock.since(self.shown_since)))?;
         self.is_reseed_due = !wait.is_zero();
         Some(wait)
     }

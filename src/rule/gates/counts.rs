@@ -22,12 +22,24 @@ where
     let (sides, corners) = (of_four(north, south, west, east), of_four(nw, ne, sw, se));
     let (ones_carry, twos_differ) = (sides[0] & corners[0], sides[1] ^ corners[1]);
     let fours = sides[2] ^ corners[2] | sides[1] & corners[1] | twos_differ & ones_carry;
-    let all = [sides[0] ^ corners[0], twos_differ ^ ones_carry, fours, sides[2] & corners[2]];
-    [sides[0], sides[1], sides[2], corners[0], corners[1], corners[2], all[0], all[1], all[2], all[3]]
+    let all = [
+        sides[0] ^ corners[0],
+        twos_differ ^ ones_carry,
+        fours,
+        sides[2] & corners[2],
+    ];
+    [
+        sides[0], sides[1], sides[2], corners[0], corners[1], corners[2], all[0], all[1], all[2],
+        all[3],
+    ]
 }
 
 /// Returns the sum of four one-bit inputs in binary, with the lowest bit first.
 #[inline(always)]
 fn of_four<B: Copy + BitAnd<Output = B> + BitXor<Output = B>>(a: B, b: B, c: B, d: B) -> [B; 3] {
-    [a ^ b ^ (c ^ d), a & b ^ c & d ^ (a ^ b) & (c ^ d), a & b & (c & d)]
+    [
+        a ^ b ^ (c ^ d),
+        a & b ^ c & d ^ (a ^ b) & (c ^ d),
+        a & b & (c & d),
+    ]
 }

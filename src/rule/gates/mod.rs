@@ -73,7 +73,13 @@ impl Gates {
         } else {
             schedule::steps(&gates, result, INPUTS)
         };
-        let gates = Arc::new(Self { gates, result, steps, slots, needs_counts });
+        let gates = Arc::new(Self {
+            gates,
+            result,
+            steps,
+            slots,
+            needs_counts,
+        });
         let mut kept = kept();
         kept.insert(0, (rule.table(), gates.clone()));
         kept.truncate(CACHED_CIRCUITS);
@@ -83,12 +89,22 @@ impl Gates {
     /// Returns the circuit as a WGSL function `next_of(above, level, below)`. Each argument is a
     /// `vec3u` that holds the west, middle and east cells of one row.
     pub fn wgsl(&self) -> String {
-        let mut text = String::from("fn next_of(above: vec3u, level: vec3u, below: vec3u) -> u32 {\n");
+        let mut text =
+            String::from("fn next_of(above: vec3u, level: vec3u, below: vec3u) -> u32 {\n");
         let name = |signal: usize| match signal {
-            ..INPUTS => format!("{}.{}", ["above", "level", "below"][signal / 3], ["x", "y", "z"][signal % 3]),
+            ..INPUTS => format!(
+                "{}.{}",
+                ["above", "level", "below"][signal / 3],
+                ["x", "y", "z"][signal % 3]
+            ),
             _ => format!("gate{signal}"),
         };
-        for &Gate { operation, inputs, output } in &self.gates {
+        for &Gate {
+            operation,
+            inputs,
+            output,
+        } in &self.gates
+        {
             let [a, b] = inputs.map(name);
             let value = match operation {
                 Operation::And => format!("{a} & {b}"),
@@ -112,18 +128,32 @@ mod tests {
 
     #[test]
     fn a_circuit_is_right_for_every_square_and_small() {
-        for (rule, most) in
-            [("B3/S2-i34q", 50), ("B2-a/S12", 45), ("B2/S34H", 30), ("B13/S012V", 20), (RANDOM_MAP, 200)]
-        {
-            let TwoStateRule::Map(map) = two_state(rule) else { panic!("{rule} is Life-like") };
+        for (rule, most) in [
+            ("B3/S2-i34q", 50),
+            ("B2-a/S12", 45),
+            ("B2/S34H", 30),
+            ("B13/S012V", 20),
+            (RANDOM_MAP, 200),
+        ] {
+            let TwoStateRule::Map(map) = two_state(rule) else {
+                panic!("{rule} is Life-like")
+            };
             let circuit = Gates::of(&map);
             let mut slots = vec![[0u32; 512]; circuit.slots];
             for (cell, slot) in slots[..INPUTS].iter_mut().enumerate() {
                 *slot = std::array::from_fn(|square| square as u32 >> (8 - cell));
             }
             let next = run_gates(&circuit, &mut slots);
-            assert!(Square::all().all(|square| (next[usize::from(square.0)] & 1 == 1) == map.next(square)), "{rule}");
-            assert!(circuit.gates.len() <= most, "{rule} takes {} gates", circuit.gates.len());
+            assert!(
+                Square::all()
+                    .all(|square| (next[usize::from(square.0)] & 1 == 1) == map.next(square)),
+                "{rule}"
+            );
+            assert!(
+                circuit.gates.len() <= most,
+                "{rule} takes {} gates",
+                circuit.gates.len()
+            );
         }
     }
 }

@@ -34,7 +34,9 @@ pub(crate) struct Step {
 
 /// Appends to `ordered` the gates that make `signal` and are not there yet, each after its inputs.
 fn order(signal: usize, gates: &[Gate], ordered: &mut Vec<Gate>) {
-    let Some(&gate) = gates.iter().find(|gate| gate.output == signal) else { return };
+    let Some(&gate) = gates.iter().find(|gate| gate.output == signal) else {
+        return;
+    };
     if !ordered.contains(&gate) {
         // The newer input is less likely to be needed again, so it is computed just before the
         // gate.
@@ -51,12 +53,21 @@ pub(super) fn steps(gates: &[Gate], result: usize, inputs: usize) -> (Vec<Step>,
     let mut ordered = Vec::new();
     order(result, gates, &mut ordered);
     if ordered.is_empty() {
-        ordered.push(Gate { operation: Operation::And, inputs: [result; 2], output: inputs });
+        ordered.push(Gate {
+            operation: Operation::And,
+            inputs: [result; 2],
+            output: inputs,
+        });
     }
     // The plan says, for each gate, which signal it loads and which it reads from a slot.
     let mut held = None;
     let mut plan = Vec::new();
-    for &Gate { operation, inputs: [a, b], output } in &ordered {
+    for &Gate {
+        operation,
+        inputs: [a, b],
+        output,
+    } in &ordered
+    {
         let is_swapped = held == Some(b);
         let action = match operation {
             Operation::And => Action::And,
@@ -67,7 +78,12 @@ pub(super) fn steps(gates: &[Gate], result: usize, inputs: usize) -> (Vec<Step>,
             Operation::Not => Action::Not,
         };
         let [first, other] = if is_swapped { [b, a] } else { [a, b] };
-        plan.push(((held != Some(first) && operation != Operation::Not).then_some(first), action, other, output));
+        plan.push((
+            (held != Some(first) && operation != Operation::Not).then_some(first),
+            action,
+            other,
+            output,
+        ));
         held = Some(output);
     }
 
@@ -75,18 +91,33 @@ pub(super) fn steps(gates: &[Gate], result: usize, inputs: usize) -> (Vec<Step>,
     let mut slots: Vec<usize> = (0..inputs).collect();
     let mut steps = Vec::new();
     for (index, &(load, action, other, output)) in plan.iter().enumerate() {
-        let slot_of = |signal: usize| slots.iter().position(|&kept| kept == signal).expect("it has been stored") as u8;
+        let slot_of = |signal: usize| {
+            slots
+                .iter()
+                .position(|&kept| kept == signal)
+                .expect("it has been stored") as u8
+        };
         let (load, other) = (load.map(slot_of), slot_of(other));
         let is_needed = |signal: usize| {
-            plan[index + 1..].iter().any(|&(load, _, other, _)| load == Some(signal) || other == signal)
+            plan[index + 1..]
+                .iter()
+                .any(|&(load, _, other, _)| load == Some(signal) || other == signal)
         };
         let store = is_needed(output).then(|| {
-            let slot = slots.iter().position(|&kept| !is_needed(kept)).unwrap_or(slots.len());
+            let slot = slots
+                .iter()
+                .position(|&kept| !is_needed(kept))
+                .unwrap_or(slots.len());
             slots.resize(slots.len().max(slot + 1), output);
             slots[slot] = output;
             u8::try_from(slot).expect("no circuit keeps so many signals at once")
         });
-        steps.push(Step { load, action, other, store });
+        steps.push(Step {
+            load,
+            action,
+            other,
+            store,
+        });
     }
     (steps, slots.len())
 }

@@ -22,7 +22,12 @@ const EDGES: [usize; 4] = [1, 3, 5, 7];
 /// The diagonal neighbours that a search counts besides the orthogonal ones. The searches take
 /// turns to count eight neighbours (twice), six, and none. Counting none suits a rule that is far
 /// from totalistic.
-const COUNTED_CORNERS: [Option<&[usize]>; 4] = [Some(&[0, 2, 6, 8]), Some(&[0, 2, 6, 8]), Some(&[0, 8]), None];
+const COUNTED_CORNERS: [Option<&[usize]>; 4] = [
+    Some(&[0, 2, 6, 8]),
+    Some(&[0, 2, 6, 8]),
+    Some(&[0, 8]),
+    None,
+];
 
 /// A truth table, with one bit for each of the 512 squares.
 type Table = [u64; 8];
@@ -63,18 +68,31 @@ impl Goal {
 
     /// Returns the goal restricted to `squares`.
     fn within(self, squares: &Table) -> Self {
-        Self { matter: combined(Operation::And, &self.matter, squares), ..self }
+        Self {
+            matter: combined(Operation::And, &self.matter, squares),
+            ..self
+        }
     }
 
     /// Returns the goal restricted to all but `squares`.
     fn without(self, squares: &Table) -> Self {
-        Self { matter: combined(Operation::AndNot, &self.matter, squares), ..self }
+        Self {
+            matter: combined(Operation::AndNot, &self.matter, squares),
+            ..self
+        }
     }
 
     /// Returns the goal's entropy in bits, as an estimate of how many gates it will take.
     fn difficulty(&self) -> f64 {
-        let (all, set) = (f64::from(ones(&self.matter)), f64::from(ones(&self.within(&self.wanted).matter)));
-        [set, all - set].into_iter().filter(|&part| part > 0.0).map(|part| part * (all / part).log2()).sum()
+        let (all, set) = (
+            f64::from(ones(&self.matter)),
+            f64::from(ones(&self.within(&self.wanted).matter)),
+        );
+        [set, all - set]
+            .into_iter()
+            .filter(|&part| part > 0.0)
+            .map(|part| part * (all / part).log2())
+            .sum()
     }
 }
 
@@ -102,14 +120,20 @@ struct Search {
 pub(super) fn smallest(table: Table, is_given_counts: bool) -> (Vec<Gate>, usize) {
     let attempt = |seed: u64| {
         let mut search = Search::new(seed, is_given_counts);
-        let Signal::Wire(result) = search.solve(Goal { wanted: table, matter: [u64::MAX; 8] }) else {
+        let Signal::Wire(result) = search.solve(Goal {
+            wanted: table,
+            matter: [u64::MAX; 8],
+        }) else {
             unreachable!("a constant rule is Life-like")
         };
         assert_eq!(search.tables[result], table);
         (search.gates_needed_for(result), result)
     };
     let attempts: Vec<_> = (0..TRIES).into_par_iter().map(attempt).collect();
-    attempts.into_iter().min_by_key(|(gates, _)| gates.len()).expect("there has been a try")
+    attempts
+        .into_iter()
+        .min_by_key(|(gates, _)| gates.len())
+        .expect("there has been a try")
 }
 
 impl Search {
@@ -121,17 +145,27 @@ impl Search {
             }
             table
         };
-        let mut search =
-            Self { tables: (0..INPUTS).map(table_of_cell).collect(), gates: Vec::new(), splitters: 0, seed };
+        let mut search = Self {
+            tables: (0..INPUTS).map(table_of_cell).collect(),
+            gates: Vec::new(),
+            splitters: 0,
+            seed,
+        };
         if is_given_counts {
-            let words: [_; 8] =
-                std::array::from_fn(|word| counts(std::array::from_fn(|cell| search.tables[cell][word])));
-            search.tables.extend((0..COUNTS).map(|bit| words.map(|counts| counts[bit])));
+            let words: [_; 8] = std::array::from_fn(|word| {
+                counts(std::array::from_fn(|cell| search.tables[cell][word]))
+            });
+            search
+                .tables
+                .extend((0..COUNTS).map(|bit| words.map(|counts| counts[bit])));
         } else if let Some(corners) = COUNTED_CORNERS[seed as usize % COUNTED_CORNERS.len()] {
             let (edges, corners) = (search.count(&EDGES), search.count(corners));
             search.add(edges, corners);
         }
-        Self { splitters: search.tables.len(), ..search }
+        Self {
+            splitters: search.tables.len(),
+            ..search
+        }
     }
 
     /// Builds an adder for two or four cells. Returns the bits of their sum, with the lowest first.
@@ -148,8 +182,14 @@ impl Search {
     /// bits as `b`.
     fn add(&mut self, a: Vec<Signal>, b: Vec<Signal>) -> Vec<Signal> {
         let (mut sum, mut carry) = (Vec::new(), Signal::Constant(false));
-        for (a, b) in a.into_iter().zip(b.into_iter().chain(std::iter::repeat(Signal::Constant(false)))) {
-            let (differ, both) = (self.gate(Operation::Xor, a, b), self.gate(Operation::And, a, b));
+        for (a, b) in a.into_iter().zip(
+            b.into_iter()
+                .chain(std::iter::repeat(Signal::Constant(false))),
+        ) {
+            let (differ, both) = (
+                self.gate(Operation::Xor, a, b),
+                self.gate(Operation::And, a, b),
+            );
             sum.push(self.gate(Operation::Xor, differ, carry));
             let passed_on = self.gate(Operation::And, differ, carry);
             carry = self.gate(Operation::Or, both, passed_on);
@@ -168,7 +208,10 @@ impl Search {
     /// Adds a gate and returns its output, unless an existing signal has the same truth table.
     fn gate(&mut self, operation: Operation, a: Signal, b: Signal) -> Signal {
         let table = combined(operation, &self.table(a), &self.table(b));
-        if let Some(known) = self.find_signal(&Goal { wanted: table, matter: [u64::MAX; 8] }) {
+        if let Some(known) = self.find_signal(&Goal {
+            wanted: table,
+            matter: [u64::MAX; 8],
+        }) {
             return known;
         }
         // If one input is a constant, the only new signal that can result is the other's inverse.
@@ -177,15 +220,21 @@ impl Search {
             (Signal::Wire(wire), _) | (_, Signal::Wire(wire)) => (Operation::Not, [wire; 2]),
             _ => unreachable!("two constants give a constant"),
         };
-        self.gates.push(Gate { operation, inputs, output: self.tables.len() });
+        self.gates.push(Gate {
+            operation,
+            inputs,
+            output: self.tables.len(),
+        });
         self.tables.push(table);
         Signal::Wire(self.tables.len() - 1)
     }
 
     /// Finds a constant or an existing signal that meets `goal`.
     fn find_signal(&self, goal: &Goal) -> Option<Signal> {
-        let mut signals =
-            [false, true].map(Signal::Constant).into_iter().chain((0..self.tables.len()).map(Signal::Wire));
+        let mut signals = [false, true]
+            .map(Signal::Constant)
+            .into_iter()
+            .chain((0..self.tables.len()).map(Signal::Wire));
         signals.find(|&signal| {
             let table = self.table(signal);
             goal.is_met(|word| table[word])
@@ -195,20 +244,30 @@ impl Search {
     /// Finds a single gate on existing signals that meets `goal`.
     fn find_gate(&self, goal: &Goal) -> Option<(Operation, usize, usize)> {
         // Testing the word with the most squares that matter first rejects most candidates at once.
-        let first = (0..8).max_by_key(|&word| goal.matter[word].count_ones()).unwrap_or(0);
+        let first = (0..8)
+            .max_by_key(|&word| goal.matter[word].count_ones())
+            .unwrap_or(0);
         for (a, first_table) in self.tables.iter().enumerate() {
             for (b, second_table) in self.tables[..=a].iter().enumerate() {
                 let meets = |operation, x: &Table, y: &Table| {
-                    (word_of(operation, x[first], y[first]) ^ goal.wanted[first]) & goal.matter[first] == 0
+                    (word_of(operation, x[first], y[first]) ^ goal.wanted[first])
+                        & goal.matter[first]
+                        == 0
                         && goal.is_met(|word| word_of(operation, x[word], y[word]))
                 };
                 let operations: &[Operation] = if a == b {
                     &[Operation::Not]
                 } else {
-                    &[Operation::And, Operation::Or, Operation::Xor, Operation::AndNot]
+                    &[
+                        Operation::And,
+                        Operation::Or,
+                        Operation::Xor,
+                        Operation::AndNot,
+                    ]
                 };
-                if let Some(&operation) =
-                    operations.iter().find(|&&operation| meets(operation, first_table, second_table))
+                if let Some(&operation) = operations
+                    .iter()
+                    .find(|&&operation| meets(operation, first_table, second_table))
                 {
                     return Some((operation, a, b));
                 }
@@ -224,8 +283,12 @@ impl Search {
     /// from the seed scales each total, so that different searches make different choices.
     fn best_split(&self, goal: &Goal) -> usize {
         let cost = |wire: usize| {
-            let sides = [goal.within(&self.tables[wire]), goal.without(&self.tables[wire])];
-            let noise = rustc_hash::FxBuildHasher.hash_one((self.seed, self.tables.len(), wire)) % 1000;
+            let sides = [
+                goal.within(&self.tables[wire]),
+                goal.without(&self.tables[wire]),
+            ];
+            let noise =
+                rustc_hash::FxBuildHasher.hash_one((self.seed, self.tables.len(), wire)) % 1000;
             let spread = (self.seed / 4) as f64 * 0.04;
             let difficulty = sides.iter().map(Goal::difficulty).sum::<f64>();
             sides
@@ -234,7 +297,10 @@ impl Search {
                 .then_some((wire, difficulty * (1.0 + spread * noise as f64 / 1000.0)))
         };
         let costs = (0..self.splitters).filter_map(cost);
-        costs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("squares that need different answers differ in some cell").0
+        costs
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .expect("squares that need different answers differ in some cell")
+            .0
     }
 
     /// Returns a signal that meets `goal`, after adding any gates that it needs.
@@ -246,9 +312,15 @@ impl Search {
             return self.gate(operation, Signal::Wire(a), Signal::Wire(b));
         }
         let wire = self.best_split(&goal);
-        let (split, on, off) = (Signal::Wire(wire), goal.within(&self.tables[wire]), goal.without(&self.tables[wire]));
+        let (split, on, off) = (
+            Signal::Wire(wire),
+            goal.within(&self.tables[wire]),
+            goal.without(&self.tables[wire]),
+        );
         // If the goal is constant on one side, a single gate combines that with the other side.
-        for (constant, other, operation) in [(on, off, Operation::AndNot), (off, on, Operation::And)] {
+        for (constant, other, operation) in
+            [(on, off, Operation::AndNot), (off, on, Operation::And)]
+        {
             if constant.is_met(|_| 0) {
                 let rest = self.solve(other);
                 return self.gate(operation, rest, split);
@@ -258,10 +330,16 @@ impl Search {
             let rest = self.solve(off);
             return self.gate(Operation::Or, rest, split);
         }
-        let (first, second, mask) =
-            if off.difficulty() <= on.difficulty() { (off, on, Operation::And) } else { (on, off, Operation::AndNot) };
+        let (first, second, mask) = if off.difficulty() <= on.difficulty() {
+            (off, on, Operation::And)
+        } else {
+            (on, off, Operation::AndNot)
+        };
         let base = self.solve(first);
-        let mistakes = self.solve(Goal { wanted: combined(Operation::Xor, &goal.wanted, &self.table(base)), ..second });
+        let mistakes = self.solve(Goal {
+            wanted: combined(Operation::Xor, &goal.wanted, &self.table(base)),
+            ..second
+        });
         let correction = self.gate(mask, mistakes, split);
         self.gate(Operation::Xor, base, correction)
     }

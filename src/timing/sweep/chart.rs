@@ -36,7 +36,10 @@ type Page<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 fn line_colours() -> impl Iterator<Item = RGBColor> {
-    LINE_COLOURS.into_iter().cycle().map(|[red, green, blue]| RGBColor(red, green, blue))
+    LINE_COLOURS
+        .into_iter()
+        .cycle()
+        .map(|[red, green, blue]| RGBColor(red, green, blue))
 }
 
 fn lettering(size: u32, colour: &RGBColor) -> TextStyle<'_> {
@@ -44,14 +47,21 @@ fn lettering(size: u32, colour: &RGBColor) -> TextStyle<'_> {
 }
 
 pub(crate) fn size_label(Size { width, height }: Size) -> String {
-    if width == height { format!("{width}²") } else { format!("{width}×{height}") }
+    if width == height {
+        format!("{width}²")
+    } else {
+        format!("{width}×{height}")
+    }
 }
 
 impl Scaling {
     pub fn title(&self) -> String {
         match self.rule.dynamics() {
             Dynamics::Stepping => format!("How each engine scales: a 50% soup under {}", self.rule),
-            Dynamics::Flooding => format!("How each engine scales: a flood under {}, to its fixed point", self.rule),
+            Dynamics::Flooding => format!(
+                "How each engine scales: a flood under {}, to its fixed point",
+                self.rule
+            ),
         }
     }
 
@@ -64,12 +74,22 @@ impl Scaling {
 
     /// Describes the GPU and the CPU in one line.
     pub fn machine(&self) -> String {
-        let gpu = self.adapter.as_ref().map(|adapter| format!("GPU: {}  ·  ", adapter.name));
-        format!("{}CPU: {} threads, {}", gpu.unwrap_or_default(), self.threads, self.simd)
+        let gpu = self
+            .adapter
+            .as_ref()
+            .map(|adapter| format!("GPU: {}  ·  ", adapter.name));
+        format!(
+            "{}CPU: {} threads, {}",
+            gpu.unwrap_or_default(),
+            self.threads,
+            self.simd
+        )
     }
 
     pub fn is_on_software(&self) -> bool {
-        self.adapter.as_ref().is_some_and(|adapter| adapter.is_software)
+        self.adapter
+            .as_ref()
+            .is_some_and(|adapter| adapter.is_software)
     }
 
     /// Returns each engine's name once, in the order in which they were measured.
@@ -85,7 +105,9 @@ impl Scaling {
     pub(super) fn svg(&self) -> Result<String> {
         let mut text = String::new();
         let drawn = self.draw(&SVGBackend::with_string(&mut text, SIZE).into_drawing_area());
-        drawn.map(|()| text).map_err(|error| Error::machine(format!("cannot draw the chart: {error}")))
+        drawn
+            .map(|()| text)
+            .map_err(|error| Error::machine(format!("cannot draw the chart: {error}")))
     }
 
     fn draw(&self, page: &Page<'_>) -> Drawn {
@@ -101,7 +123,11 @@ impl Scaling {
             let y = row * LEGEND_ROW;
             legend.draw(&PathElement::new([(0, y), (36, y)], colour.stroke_width(3)))?;
             legend.draw(&Circle::new((18, y), 5, colour.filled()))?;
-            legend.draw_text(engine, &lettering(22, &INK).pos(Pos::new(HPos::Left, VPos::Center)), (46, y))?;
+            legend.draw_text(
+                engine,
+                &lettering(22, &INK).pos(Pos::new(HPos::Left, VPos::Center)),
+                (46, y),
+            )?;
         }
         page.present()
     }
@@ -116,11 +142,20 @@ impl Scaling {
     }
 
     fn draw_plot(&self, area: &Page<'_>, engines: &[&str]) -> Drawn {
-        let point = |measurement: &Measurement| (measurement.size.area() as f64, measurement.rate());
-        let mut areas: Vec<f64> = self.measurements.iter().map(|measurement| point(measurement).0).collect();
+        let point =
+            |measurement: &Measurement| (measurement.size.area() as f64, measurement.rate());
+        let mut areas: Vec<f64> = self
+            .measurements
+            .iter()
+            .map(|measurement| point(measurement).0)
+            .collect();
         areas.dedup();
         let across = areas[0] / 1.6..areas[areas.len() - 1] * 1.6;
-        let powers = || self.measurements.iter().map(|measurement| measurement.rate().log10());
+        let powers = || {
+            self.measurements
+                .iter()
+                .map(|measurement| measurement.rate().log10())
+        };
         let lowest = powers().fold(f64::INFINITY, f64::min).floor() as i32;
         let highest = powers().fold(f64::NEG_INFINITY, f64::max).floor() as i32 + 1;
         let decades: Vec<f64> = (lowest..=highest).map(|power| 10f64.powi(power)).collect();
@@ -131,10 +166,18 @@ impl Scaling {
             .margin_left(MARGIN)
             .x_label_area_size(64)
             .y_label_area_size(96)
-            .build_cartesian_2d(across.log_scale().with_key_points(areas), up.log_scale().with_key_points(decades))?;
+            .build_cartesian_2d(
+                across.log_scale().with_key_points(areas),
+                up.log_scale().with_key_points(decades),
+            )?;
         let name_of_area = |area: &f64| {
-            let sized = self.measurements.iter().find(|measurement| point(measurement).0 == *area);
-            sized.map(|measurement| size_label(measurement.size)).unwrap_or_default()
+            let sized = self
+                .measurements
+                .iter()
+                .find(|measurement| point(measurement).0 == *area);
+            sized
+                .map(|measurement| size_label(measurement.size))
+                .unwrap_or_default()
         };
         chart
             .configure_mesh()
@@ -148,7 +191,12 @@ impl Scaling {
             .y_label_formatter(&|&rate| count::decade(rate.log10().round() as i32))
             .draw()?;
         for (engine, colour) in engines.iter().zip(line_colours()) {
-            let points = || self.measurements.iter().filter(|measurement| measurement.engine == *engine).map(point);
+            let points = || {
+                self.measurements
+                    .iter()
+                    .filter(|measurement| measurement.engine == *engine)
+                    .map(point)
+            };
             chart.draw_series(LineSeries::new(points(), colour.stroke_width(3)))?;
             chart.draw_series(points().map(|point| Circle::new(point, 5, colour.filled())))?;
         }

@@ -9,7 +9,9 @@ use crate::engine::cpu::simd::InstructionSet;
 use crate::error::refuse;
 use crate::progress::Progress;
 use crate::rule::{Dynamics, Family};
-use crate::{EngineKind, EngineOptions, Error, ErrorKind, Fuse, Recipe, Result, Rule, Size, Skip, World};
+use crate::{
+    EngineKind, EngineOptions, Error, ErrorKind, Fuse, Recipe, Result, Rule, Size, Skip, World,
+};
 use std::time::Duration;
 
 pub(crate) use chart::{LINE_COLOURS, SOFTWARE_CAUTION, size_label};
@@ -29,8 +31,15 @@ pub(crate) struct BenchEngine {
 impl BenchEngine {
     /// Unless `text` says otherwise nothing is skipped, so that a cell update is always the same work.
     pub fn named(text: &str) -> Result<Self> {
-        let spec = EngineSpec { skip: Skip::Off, ..EngineSpec::default() }.amended(text)?;
-        Ok(Self { label: text.to_ascii_lowercase(), spec })
+        let spec = EngineSpec {
+            skip: Skip::Off,
+            ..EngineSpec::default()
+        }
+        .amended(text)?;
+        Ok(Self {
+            label: text.to_ascii_lowercase(),
+            spec,
+        })
     }
 
     /// The generations that make whole passes.
@@ -97,16 +106,29 @@ impl Sweep {
             Family::Generations | Family::LargerThanLife | Family::Barrier => &["gpu"],
         };
         let names = on_gpu.iter().chain(&["cpu", "reference"]);
-        let engines = names.map(|name| BenchEngine::named(name).expect("these are engines")).collect();
-        Self { rule, sizes: [64, 256, 1024, 4096].map(Size::square).into(), engines, options: options.clone() }
+        let engines = names
+            .map(|name| BenchEngine::named(name).expect("these are engines"))
+            .collect();
+        Self {
+            rule,
+            sizes: [64, 256, 1024, 4096].map(Size::square).into(),
+            engines,
+            options: options.clone(),
+        }
     }
 
     fn check(&self) -> Result<()> {
         for (index, BenchEngine { label, spec }) in self.engines.iter().enumerate() {
             if matches!(spec.kind, EngineKind::Auto | EngineKind::Hashlife) {
-                refuse!("a sweep measures gpu, cpu and reference on finite boards, not {}", spec.kind);
+                refuse!(
+                    "a sweep measures gpu, cpu and reference on finite boards, not {}",
+                    spec.kind
+                );
             }
-            if self.engines[..index].iter().any(|earlier| earlier.label == *label) {
+            if self.engines[..index]
+                .iter()
+                .any(|earlier| earlier.label == *label)
+            {
                 refuse!("the engine {label} is named twice");
             }
         }
@@ -114,35 +136,57 @@ impl Sweep {
     }
 
     /// `report` hears each measurement as it is made.
-    pub fn run(&self, progress: &Progress, mut report: impl FnMut(&Measurement) -> Result<()>) -> Result<Scaling> {
+    pub fn run(
+        &self,
+        progress: &Progress,
+        mut report: impl FnMut(&Measurement) -> Result<()>,
+    ) -> Result<Scaling> {
         self.check()?;
-        let uses_gpu = self.engines.iter().any(|engine| engine.spec.kind == EngineKind::Gpu);
+        let uses_gpu = self
+            .engines
+            .iter()
+            .any(|engine| engine.spec.kind == EngineKind::Gpu);
         let gpu = uses_gpu.then(|| self.options.device()).transpose()?;
         let mut scaling = Scaling {
             rule: self.rule,
-            adapter: gpu.as_ref().map(|gpu| Adapter { name: gpu.name(), is_software: gpu.is_software() }),
+            adapter: gpu.as_ref().map(|gpu| Adapter {
+                name: gpu.name(),
+                is_software: gpu.is_software(),
+            }),
             simd: InstructionSet::best().name(),
             threads: rayon::current_num_threads(),
             measurements: Vec::new(),
             left_out: Vec::new(),
         };
-        let options = EngineOptions { gpu, ..self.options.clone() };
+        let options = EngineOptions {
+            gpu,
+            ..self.options.clone()
+        };
         let mut sizes = self.sizes.clone();
         sizes.sort_by_key(|size| (size.area(), size.width));
         sizes.dedup();
-        progress.begin(sizes.iter().map(|size| u128::from(size.area())).sum::<u128>() * self.engines.len() as u128);
+        progress.begin(
+            sizes
+                .iter()
+                .map(|size| u128::from(size.area()))
+                .sum::<u128>()
+                * self.engines.len() as u128,
+        );
         for size in sizes {
             let recipe = Recipe::new(size, self.rule, SEED);
             for engine in &self.engines {
                 let options = options.with_spec(engine.spec);
                 match options.check_fits(size, self.rule, recipe.edges_or_default()) {
                     Ok(()) => {
-                        let measurement = measure(&recipe.generate()?, engine, &options, &progress.uncounted())?;
+                        let measurement =
+                            measure(&recipe.generate()?, engine, &options, &progress.uncounted())?;
                         report(&measurement)?;
                         scaling.measurements.push(measurement);
                     }
                     Err(error) if error.kind() == ErrorKind::Machine => {
-                        scaling.left_out.push(format!("{} at {size} is left out: {error}", engine.label));
+                        scaling
+                            .left_out
+                            .push(format!("{} at {size} is left out: {error}", engine.label));
                     }
                     Err(error) => return Err(error),
                 }
@@ -150,24 +194,40 @@ impl Sweep {
             }
         }
         if scaling.measurements.is_empty() {
-            return Err(Error::machine(format!("nothing could be measured; {}", scaling.left_out.join("; "))));
+            return Err(Error::machine(format!(
+                "nothing could be measured; {}",
+                scaling.left_out.join("; ")
+            )));
         }
         Ok(scaling)
     }
 }
 
 /// Every round starts from `world`, and must end with the hash that a checker finds.
-fn measure(world: &World, engine: &BenchEngine, options: &EngineOptions, progress: &Progress) -> Result<Measurement> {
+fn measure(
+    world: &World,
+    engine: &BenchEngine,
+    options: &EngineOptions,
+    progress: &Progress,
+) -> Result<Measurement> {
     let harness = match world.rule.dynamics() {
-        Dynamics::Stepping => {
-            Harness { unit: engine.unit(), min_time: MIN_ROUND, max_generations: MAX_GENERATIONS, ..Harness::FIXED }
-        }
+        Dynamics::Stepping => Harness {
+            unit: engine.unit(),
+            min_time: MIN_ROUND,
+            max_generations: MAX_GENERATIONS,
+            ..Harness::FIXED
+        },
         Dynamics::Flooding => Harness::FIXED,
     };
     // The cpu engine is checked by its own plainest instructions, since the reference would take far too long.
     let simd = (engine.spec.kind == EngineKind::Cpu).then(|| InstructionSet::available()[0]);
-    let checker = EngineOptions { skip: Skip::Off, simd, ..EngineKind::Cpu.into() };
-    let expected = |generations| run_round(world, &checker, generations, progress).map(|(_, hash)| Some(hash));
+    let checker = EngineOptions {
+        skip: Skip::Off,
+        simd,
+        ..EngineKind::Cpu.into()
+    };
+    let expected =
+        |generations| run_round(world, &checker, generations, progress).map(|(_, hash)| Some(hash));
     let (rounds, last) = measure_engine(harness, world, options, progress, expected)?;
     Ok(Measurement {
         engine: engine.label.clone(),

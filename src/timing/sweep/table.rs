@@ -35,7 +35,10 @@ impl Scaling {
                 or_blank(adapter.map(|adapter| adapter.is_software)),
                 measurement.size.width.to_string(),
                 measurement.size.height.to_string(),
-                or_blank((self.rule.dynamics() == Dynamics::Stepping).then_some(measurement.rounds.generations)),
+                or_blank(
+                    (self.rule.dynamics() == Dynamics::Stepping)
+                        .then_some(measurement.rounds.generations),
+                ),
                 format!("{:.9}", measurement.rounds.median_seconds()),
                 format!("{:.3}", measurement.rounds.spread()),
                 format!("{:.0}", measurement.rate()),
@@ -48,7 +51,9 @@ impl Scaling {
 
     pub fn save_chart(&self, path: &Path) -> Result<()> {
         let svg = self.svg()?;
-        atomic::replace(path, |file| file.write_all(svg.as_bytes()).map_err(Error::from_write))
+        atomic::replace(path, |file| {
+            file.write_all(svg.as_bytes()).map_err(Error::from_write)
+        })
     }
 
     /// The chart or the table, by the name's ending.
@@ -56,7 +61,10 @@ impl Scaling {
         match path.extension().map(|ending| ending.to_ascii_lowercase()) {
             Some(ending) if ending == "svg" => self.save_chart(path),
             Some(ending) if ending == "csv" => atomic::replace(path, |file| self.write_csv(file)),
-            _ => refuse!("{}: name it .svg for the chart, or .csv for its figures", path.display()),
+            _ => refuse!(
+                "{}: name it .svg for the chart, or .csv for its figures",
+                path.display()
+            ),
         }
     }
 }

@@ -31,14 +31,23 @@ impl Model {
             Action::Faster => self.requests.send(Command::Speed(self.faster())),
             Action::Slower => self.requests.send(Command::Speed(self.slower())),
             Action::NextView => self.requests.send(Command::View(self.next_view())),
-            Action::ToggleCompare => self.requests.send(Command::Compare(comparison != CompareKind::Lockstep)),
-            Action::ToggleRace if comparison == CompareKind::Race => self.requests.send(Command::Race(None)),
-            Action::ToggleRace => self.requests.send(Command::Race(Some(self.compare.race_engines(&self.status)))),
-            Action::ToggleExpected if comparison == CompareKind::Expected => self.requests.send(Command::Expect(None)),
+            Action::ToggleCompare => self
+                .requests
+                .send(Command::Compare(comparison != CompareKind::Lockstep)),
+            Action::ToggleRace if comparison == CompareKind::Race => {
+                self.requests.send(Command::Race(None))
+            }
+            Action::ToggleRace => self
+                .requests
+                .send(Command::Race(Some(self.compare.race_engines(&self.status)))),
+            Action::ToggleExpected if comparison == CompareKind::Expected => {
+                self.requests.send(Command::Expect(None))
+            }
             Action::ToggleExpected => self.files().browse(Purpose::Expected, None),
             Action::ToggleUnionFind => {
                 let union_find = toggle_union_find(&self.status, &mut self.requests);
-                self.messages.notify(format_args!("union-find is {union_find}"));
+                self.messages
+                    .notify(format_args!("union-find is {union_find}"));
             }
             Action::SetRaceEngines(engines) => {
                 self.compare.chosen_engines = Some(engines);
@@ -48,7 +57,11 @@ impl Model {
             }
             Action::ShowChart => self.dialogs.question = Some(Question::Chart),
             Action::ShowTab(tab) => self.show_tab(tab),
-            Action::ToggleCensus => self.show_tab(if self.layout.shows_census() { Tab::Board } else { Tab::Census }),
+            Action::ToggleCensus => self.show_tab(if self.layout.shows_census() {
+                Tab::Board
+            } else {
+                Tab::Census
+            }),
             Action::Toggle(switch) => self.set_switch(switch, !self.is_on(switch)),
             Action::Census(action) => self.census_actions().apply(action)?,
 
@@ -67,27 +80,41 @@ impl Model {
 
             Action::Open(dialog) => {
                 if dialog == Dialog::Export {
-                    self.export.reset(ImageSource::new(&self.status, &self.viewport, &self.tools, &self.preferences));
+                    self.export.reset(ImageSource::new(
+                        &self.status,
+                        &self.viewport,
+                        &self.tools,
+                        &self.preferences,
+                    ));
                 }
                 self.dialogs.question = Some(Question::Dialog(dialog));
             }
             Action::OpenPreset(index) => {
-                let engines = self.compare.default_race_engines(self.status.asked, Rule::CONWAY, Edges::Wrap);
+                let engines =
+                    self.compare
+                        .default_race_engines(self.status.asked, Rule::CONWAY, Edges::Wrap);
                 self.dialogs.question = None;
-                self.requests.send(Command::OpenPreset(Box::new(gallery::ITEMS[index].preset(engines))));
+                self.requests.send(Command::OpenPreset(Box::new(
+                    gallery::ITEMS[index].preset(engines),
+                )));
             }
             Action::SetExport(options) => self.export.options = options,
             Action::PreviewExport(spec) => {
                 self.export.previewed = Some(spec);
                 self.requests.send(Command::Preview(spec));
             }
-            Action::AskForClipboard(purpose) => self.requests.effects.push(Effect::ReadClipboard(purpose)),
+            Action::AskForClipboard(purpose) => {
+                self.requests.effects.push(Effect::ReadClipboard(purpose))
+            }
             Action::SetPalette(palette) => self.preferences.palette = palette,
             Action::ScaleInterface(steps) => self.preferences.scale_interface(steps),
             Action::Escape => self.escape(),
             Action::Reseed => {
                 let recipe = Form::new(&self.status).recipe()?;
-                self.requests.send(Command::Generate(Recipe { seed: Recipe::fresh_seed(), ..recipe }));
+                self.requests.send(Command::Generate(Recipe {
+                    seed: Recipe::fresh_seed(),
+                    ..recipe
+                }));
             }
             Action::CopyCommand => {
                 let line = command_line(&self.status)?;
@@ -102,14 +129,19 @@ impl Model {
             }
             Action::Chose(purpose, ref path) | Action::Typed(purpose, ref path) => {
                 self.preferences.note_folder_of(path);
-                self.files().use_path(purpose, path.clone(), matches!(action, Action::Chose(..)))?;
+                self.files().use_path(
+                    purpose,
+                    path.clone(),
+                    matches!(action, Action::Chose(..)),
+                )?;
             }
             Action::Save => self.files().save(None),
             Action::Quit => self.files().leave(DeferredAction::Quit),
             Action::SaveFirst => self.files().save_first(),
             Action::SaveElsewhere => self.files().save_elsewhere(),
             Action::Confirm
-                if let Some(Question::LeaveOut(_, LossyRead::Paste(text))) = self.dialogs.question.clone() =>
+                if let Some(Question::LeaveOut(_, LossyRead::Paste(text))) =
+                    self.dialogs.question.clone() =>
             {
                 self.dialogs.question = None;
                 self.editor().paste(text, true)?;
@@ -120,9 +152,13 @@ impl Model {
                 self.requests.send(Command::Recover(backup.clone()))
             }
             Action::DiscardBackup if !self.dialogs.backups.is_empty() => {
-                self.requests.effects.push(Effect::RemoveBackup(self.dialogs.backups.remove(0)));
+                self.requests
+                    .effects
+                    .push(Effect::RemoveBackup(self.dialogs.backups.remove(0)));
             }
-            Action::RecoverBackup | Action::DiscardBackup | Action::PostponeBackup => self.dialogs.backups.clear(),
+            Action::RecoverBackup | Action::DiscardBackup | Action::PostponeBackup => {
+                self.dialogs.backups.clear()
+            }
             Action::Fullscreen => self.requests.effects.push(Effect::Fullscreen),
             Action::ShowError(text) => self.messages.show_error(text),
         }
@@ -145,21 +181,35 @@ impl Model {
     /// Shows a page of the side panel. The census page counts when it has nothing to show.
     fn show_tab(&mut self, tab: Tab) {
         (self.layout.tab, self.layout.shows_panel) = (tab, true);
-        if tab == Tab::Census && self.census.census.is_none() && self.requests.progress_of(is_census).is_none() {
+        if tab == Tab::Census
+            && self.census.census.is_none()
+            && self.requests.progress_of(is_census).is_none()
+        {
             self.requests.send(Command::Census);
         }
     }
 
     fn next_view(&self) -> View {
-        let pending =
-            self.requests.latest(|command| if let Command::View(view) = command { Some(*view) } else { None });
+        let pending = self.requests.latest(|command| {
+            if let Command::View(view) = command {
+                Some(*view)
+            } else {
+                None
+            }
+        });
         let present = pending.unwrap_or(self.view());
-        self.views().into_iter().skip_while(|&view| view != present).nth(1).unwrap_or(View::Density)
+        self.views()
+            .into_iter()
+            .skip_while(|&view| view != present)
+            .nth(1)
+            .unwrap_or(View::Density)
     }
 
     fn faster(&self) -> Speed {
         let mut presets = Speed::presets(self.status.size.is_none()).into_iter();
-        presets.find(|&preset| preset > self.speed()).unwrap_or(self.speed())
+        presets
+            .find(|&preset| preset > self.speed())
+            .unwrap_or(self.speed())
     }
 
     /// From above what the engine achieves, the next step down is below that.
@@ -170,14 +220,23 @@ impl Model {
             achieved => self.speed().0.min(achieved),
         };
         let presets = Speed::presets(self.status.size.is_none());
-        presets.iter().copied().rfind(|preset| preset.0 < ceiling).unwrap_or(Speed(presets[0].0.min(self.speed().0)))
+        presets
+            .iter()
+            .copied()
+            .rfind(|preset| preset.0 < ceiling)
+            .unwrap_or(Speed(presets[0].0.min(self.speed().0)))
     }
 
     /// Backs out of one thing: a question, a drag, long work, a paste, or the selection and the messages.
     fn escape(&mut self) {
         if self.dialogs.question.is_some() {
             self.apply(Action::Abandon);
-        } else if let Some(task) = self.requests.task.clone().filter(|_| self.requests.shows_task) {
+        } else if let Some(task) = self
+            .requests
+            .task
+            .clone()
+            .filter(|_| self.requests.shows_task)
+        {
             self.tools.let_go();
             self.requests.cancel(|command| !is_census(command));
             task.progress.cancel();
@@ -201,6 +260,10 @@ fn is_worth_cancelling_unseen(command: &Command) -> bool {
     command.class() == Class::Replacement
         || matches!(
             command,
-            Command::Seek(_) | Command::Solve | Command::Sweep | Command::Save(_) | Command::ExportImage(_)
+            Command::Seek(_)
+                | Command::Solve
+                | Command::Sweep
+                | Command::Save(_)
+                | Command::ExportImage(_)
         )
 }

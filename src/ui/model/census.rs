@@ -29,8 +29,15 @@ impl CensusPanel {
     pub fn replace(&mut self, census: Option<Arc<Census>>) {
         let key = self.chosen_entry().map(|entry| entry.kind.key().to_owned());
         let entries = census.iter().flat_map(|census| &census.entries);
-        self.chosen = entries.map(|entry| entry.kind.key()).position(|own| Some(own) == key.as_deref()).zip(Some(0));
-        self.phases = census.iter().flat_map(|census| &census.entries).map(|_| OnceLock::new()).collect();
+        self.chosen = entries
+            .map(|entry| entry.kind.key())
+            .position(|own| Some(own) == key.as_deref())
+            .zip(Some(0));
+        self.phases = census
+            .iter()
+            .flat_map(|census| &census.entries)
+            .map(|_| OnceLock::new())
+            .collect();
         self.census = census;
     }
 
@@ -40,12 +47,21 @@ impl CensusPanel {
 
     pub fn chosen_track(&self) -> Option<Track> {
         let entry = self.chosen_entry()?;
-        Some(Track::new(&entry.kind, entry.finds.get(self.chosen?.1)?, self.census.as_ref()?.generation))
+        Some(Track::new(
+            &entry.kind,
+            entry.finds.get(self.chosen?.1)?,
+            self.census.as_ref()?.generation,
+        ))
     }
 
     /// An entry's picture in each generation of its period. A region has none.
     pub fn phases(&self, index: usize) -> &[Board] {
-        let draw = |census: &Arc<Census>| census.entries[index].kind.phases(census.rule.as_two_state()?).ok();
+        let draw = |census: &Arc<Census>| {
+            census.entries[index]
+                .kind
+                .phases(census.rule.as_two_state()?)
+                .ok()
+        };
         self.phases[index].get_or_init(|| self.census.as_ref().and_then(draw).unwrap_or_default())
     }
 }
@@ -68,7 +84,12 @@ impl CensusActions<'_> {
                 self.requests.send(Command::Census);
             }
             CensusAction::Cancel => drop(self.requests.cancel(is_census)),
-            CensusAction::Choose(entry) if self.census.chosen.is_some_and(|(chosen, _)| chosen == entry) => {
+            CensusAction::Choose(entry)
+                if self
+                    .census
+                    .chosen
+                    .is_some_and(|(chosen, _)| chosen == entry) =>
+            {
                 self.visit(1)?
             }
             CensusAction::Choose(entry) => {
@@ -90,7 +111,11 @@ impl CensusActions<'_> {
         };
         *find = (*find as isize + onwards).rem_euclid(count as isize) as usize;
         let track = self.census.chosen_track().expect("there are that many");
-        self.viewport.fly_to(track.area(self.status.generation, self.status.size, self.status.edges));
+        self.viewport.fly_to(track.area(
+            self.status.generation,
+            self.status.size,
+            self.status.edges,
+        ));
         if track.is_moving() {
             self.follow(track);
         }
@@ -98,16 +123,24 @@ impl CensusActions<'_> {
     }
 
     fn follow(&mut self, track: Track) {
-        self.viewport.follow(track, track.position(self.status.generation, self.status.size, self.status.edges));
+        self.viewport.follow(
+            track,
+            track.position(self.status.generation, self.status.size, self.status.edges),
+        );
     }
 
     fn toggle_following(&mut self) -> Result<()> {
         if self.viewport.stop_following() {
             return Ok(());
         }
-        let seen = self.labels.pointed_object().into_iter().chain(self.labels.selected_objects());
-        let mut tracks =
-            seen.map(|(kind, find)| Track::new(kind, *find, self.status.generation)).chain(self.census.chosen_track());
+        let seen = self
+            .labels
+            .pointed_object()
+            .into_iter()
+            .chain(self.labels.selected_objects());
+        let mut tracks = seen
+            .map(|(kind, find)| Track::new(kind, *find, self.status.generation))
+            .chain(self.census.chosen_track());
         let Some(track) = tracks.find(|track| track.is_moving()) else {
             refuse!("point at a spaceship to follow, or choose one in the census")
         };
@@ -118,7 +151,9 @@ impl CensusActions<'_> {
 
     /// Keeps the camera on a spaceship for as long as that is there.
     pub fn keep_following(&mut self) {
-        let Some(track) = self.viewport.followed() else { return };
+        let Some(track) = self.viewport.followed() else {
+            return;
+        };
         if self.labels.frame.lost == Some(track) {
             self.viewport.stop_following();
             self.messages.notify("the spaceship is gone");
@@ -128,14 +163,20 @@ impl CensusActions<'_> {
     }
 
     fn copy_find(&mut self, action: CensusAction) -> Result<()> {
-        let (Some((index, _)), Some(census)) = (self.census.chosen, self.census.census.clone()) else { return Ok(()) };
+        let (Some((index, _)), Some(census)) = (self.census.chosen, self.census.census.clone())
+        else {
+            return Ok(());
+        };
         let kind = &census.entries[index].kind;
         let text = match self.census.phases(index).first() {
-            Some(board) if action == CensusAction::CopyPattern => playback::as_text(board.clone(), census.rule)?,
+            Some(board) if action == CensusAction::CopyPattern => {
+                playback::as_text(board.clone(), census.rule)?
+            }
             _ => kind.key().into(),
         };
         self.requests.effects.push(Effect::SetClipboard(text));
-        self.messages.notify(format_args!("copied the {}", kind.title()));
+        self.messages
+            .notify(format_args!("copied the {}", kind.title()));
         Ok(())
     }
 }

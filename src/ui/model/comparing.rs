@@ -18,14 +18,26 @@ pub(crate) struct ComparePanel {
 impl ComparePanel {
     /// Returns the engines that are racing, or that would race.
     pub fn race_engines(&self, status: &Status) -> [EngineSpec; 2] {
-        let both_suit =
-            |engines: &[EngineSpec; 2]| engines.iter().all(|engine| engine.kind.suits(status.rule, status.edges));
-        let known = status.compare.race().map(|race| race.asked).or(self.chosen_engines.filter(both_suit));
+        let both_suit = |engines: &[EngineSpec; 2]| {
+            engines
+                .iter()
+                .all(|engine| engine.kind.suits(status.rule, status.edges))
+        };
+        let known = status
+            .compare
+            .race()
+            .map(|race| race.asked)
+            .or(self.chosen_engines.filter(both_suit));
         known.unwrap_or(self.default_race_engines(status.asked, status.rule, status.edges))
     }
 
     /// Returns the engines that race unless the user chooses others, with the settings of `own`.
-    pub fn default_race_engines(&self, own: EngineSpec, rule: Rule, edges: Edges) -> [EngineSpec; 2] {
+    pub fn default_race_engines(
+        &self,
+        own: EngineSpec,
+        rule: Rule,
+        edges: Edges,
+    ) -> [EngineSpec; 2] {
         match own.race_engines(rule, edges) {
             [first, cpu] if first.kind == EngineKind::Gpu && !self.has_gpu => {
                 [cpu, cpu.with_kind(EngineKind::Reference)]
@@ -41,7 +53,9 @@ pub(crate) fn coming_comparison(status: &Status, requests: &Requests) -> Compare
         Command::Compare(true) => Some(CompareKind::Lockstep),
         Command::Race(Some(_)) => Some(CompareKind::Race),
         Command::Expect(Some(_)) => Some(CompareKind::Expected),
-        Command::Compare(false) | Command::Race(None) | Command::Expect(None) => Some(CompareKind::Off),
+        Command::Compare(false) | Command::Race(None) | Command::Expect(None) => {
+            Some(CompareKind::Off)
+        }
         _ => None,
     });
     asked.unwrap_or(status.compare.kind())
@@ -49,13 +63,30 @@ pub(crate) fn coming_comparison(status: &Status, requests: &Requests) -> Compare
 
 /// Switches union-find for the board's engine and for any race, and returns the new setting.
 pub(super) fn toggle_union_find(status: &Status, requests: &mut Requests) -> UnionFind {
-    let pending =
-        requests.latest(|command| if let Command::Engine { spec, .. } = command { Some(*spec) } else { None });
+    let pending = requests.latest(|command| {
+        if let Command::Engine { spec, .. } = command {
+            Some(*spec)
+        } else {
+            None
+        }
+    });
     let asked = pending.unwrap_or(status.asked);
-    let union_find = if asked.union_find == UnionFind::On { UnionFind::Off } else { UnionFind::On };
+    let union_find = if asked.union_find == UnionFind::On {
+        UnionFind::Off
+    } else {
+        UnionFind::On
+    };
     if let Some(race) = status.compare.race() {
-        requests.send(Command::Race(Some(race.asked.map(|spec| EngineSpec { union_find, ..spec }))));
+        requests.send(Command::Race(Some(
+            race.asked.map(|spec| EngineSpec { union_find, ..spec }),
+        )));
     }
-    requests.send(Command::Engine { spec: EngineSpec { union_find, ..asked }, adapter: status.asked_adapter.clone() });
+    requests.send(Command::Engine {
+        spec: EngineSpec {
+            union_find,
+            ..asked
+        },
+        adapter: status.asked_adapter.clone(),
+    });
     union_find
 }

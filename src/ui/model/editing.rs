@@ -21,26 +21,54 @@ fn is_too_large_to_lift(area: Rect) -> bool {
 }
 
 /// A pattern in any text format, and its notices. Where its rule would be a guess, it takes the board's.
-fn read_pasted(text: &str, at: [i128; 2], board_rule: Rule, lossy: bool) -> Result<(Floating, Vec<Notice>)> {
+fn read_pasted(
+    text: &str,
+    at: [i128; 2],
+    board_rule: Rule,
+    lossy: bool,
+) -> Result<(Floating, Vec<Notice>)> {
     let read = |rule: Option<Rule>, edges: Option<Edges>| {
-        let options =
-            ReadOptions { rule, edges, lossy, max_live_cells: Some(MAX_CLIPBOARD_CELLS), ..Default::default() };
+        let options = ReadOptions {
+            rule,
+            edges,
+            lossy,
+            max_live_cells: Some(MAX_CLIPBOARD_CELLS),
+            ..Default::default()
+        };
         Reading::of_bytes(text.as_bytes(), &options)
     };
     let loaded = match read(None, None) {
         // Only the cells matter here, so a B0 rule that a plane would refuse is no obstacle.
-        Err(error) if error.typed_cause() == Cause::RuleNeedsFiniteBoard => read(None, Some(Edges::Dead)),
-        Ok(loaded) if loaded.notices.iter().any(|notice| matches!(notice, Notice::GuessedBarrierDeath { .. })) => {
+        Err(error) if error.typed_cause() == Cause::RuleNeedsFiniteBoard => {
+            read(None, Some(Edges::Dead))
+        }
+        Ok(loaded)
+            if loaded
+                .notices
+                .iter()
+                .any(|notice| matches!(notice, Notice::GuessedBarrierDeath { .. })) =>
+        {
             read(Some(board_rule), Some(Edges::Dead))
         }
         other => other,
     }?;
     let extent = loaded.world.cells.extent();
     if is_too_large_to_lift(extent) {
-        refuse!("a pattern of {} x {} is too large to paste; open it as a file", extent.width, extent.height);
+        refuse!(
+            "a pattern of {} x {} is too large to paste; open it as a file",
+            extent.width,
+            extent.height
+        );
     }
     let rule = loaded.has_rule.then_some(loaded.world.rule);
-    Ok((Floating { board: Arc::new(loaded.world.cells.crop(extent)?), rule, at }, loaded.notices))
+    Ok((
+        Floating {
+            board: Arc::new(loaded.world.cells.crop(extent)?),
+            rule,
+            at,
+        },
+        loaded.notices,
+    ))
 }
 
 /// The parts of the model that the tools and the Edit menu work on.
@@ -74,8 +102,12 @@ impl Editor<'_> {
             EditAction::Clear => self.edit_at_once(Edit::Clear(self.selection()?)),
             EditAction::Fill => self.cover(AreaFill::Solid(self.tools.paint))?,
             EditAction::Invert => self.cover(AreaFill::Inverse)?,
-            EditAction::Randomise => self.cover(AreaFill::Random { seed: Recipe::fresh_seed() })?,
-            EditAction::Crop => self.requests.send(Command::Reshape(Reshape::Crop(self.selection()?))),
+            EditAction::Randomise => self.cover(AreaFill::Random {
+                seed: Recipe::fresh_seed(),
+            })?,
+            EditAction::Crop => self
+                .requests
+                .send(Command::Reshape(Reshape::Crop(self.selection()?))),
             EditAction::Paste(text) => self.paste(text, false)?,
             EditAction::Nudge([x, y]) => {
                 if let Some(Floating { at, .. }) = &mut self.tools.floating {
@@ -90,15 +122,23 @@ impl Editor<'_> {
 
     /// Makes a pattern float, or first asks about what reading it would leave out.
     pub fn paste(&mut self, text: String, is_lossy: bool) -> Result<()> {
-        let at = self.tools.cell(self.viewport).unwrap_or(self.viewport.camera.centre.cell);
+        let at = self
+            .tools
+            .cell(self.viewport)
+            .unwrap_or(self.viewport.camera.centre.cell);
         match read_pasted(&text, at, self.status.rule, is_lossy) {
             Ok((floating, notices)) => {
                 self.tools.floating = Some(floating);
-                notices.into_iter().for_each(|notice| self.messages.notify(notice));
+                notices
+                    .into_iter()
+                    .for_each(|notice| self.messages.notify(notice));
                 self.viewport.hold_still();
             }
             Err(error) if error.typed_cause() == Cause::WouldLeaveOut => {
-                self.dialogs.question = Some(Question::LeaveOut(error.to_string(), LossyRead::Paste(text)));
+                self.dialogs.question = Some(Question::LeaveOut(
+                    error.to_string(),
+                    LossyRead::Paste(text),
+                ));
             }
             Err(error) => return Err(error.within("cannot paste")),
         }
@@ -134,18 +174,24 @@ impl Editor<'_> {
     }
 
     pub fn release(&mut self) -> Result<()> {
-        let Some(gesture) = self.tools.gesture.take() else { return Ok(()) };
+        let Some(gesture) = self.tools.gesture.take() else {
+            return Ok(());
+        };
         match gesture.kind {
             GestureKind::Paint(tool) => {
                 if let Some(edit) = self.tools.finishing_edit(tool, gesture, self.viewport) {
                     self.edit(edit);
                 }
             }
-            GestureKind::Carry(area) if gesture.has_moved => self.rearrange(area, None, gesture.carried(area))?,
+            GestureKind::Carry(area) if gesture.has_moved => {
+                self.rearrange(area, None, gesture.carried(area))?
+            }
             GestureKind::Carry(_) => self.tools.selection = None,
             GestureKind::Pan if !gesture.has_moved && self.tools.tool == Tool::Move => {
                 if self.viewport.camera.scale >= 4.0 * CLICKABLE_SCALE {
-                    self.messages.notify("dragging moves the board; to change a cell with a click, choose Draw (F2)");
+                    self.messages.notify(
+                        "dragging moves the board; to change a cell with a click, choose Draw (F2)",
+                    );
                 }
             }
             GestureKind::Pan | GestureKind::Select => {}
@@ -160,7 +206,11 @@ impl Editor<'_> {
         }
         if let Some(floating) = self.tools.floating.take() {
             let Rect { x, y, .. } = floating.landing();
-            self.edit_at_once(Edit::Paste { board: floating.board, x, y });
+            self.edit_at_once(Edit::Paste {
+                board: floating.board,
+                x,
+                y,
+            });
         }
     }
 
@@ -172,8 +222,21 @@ impl Editor<'_> {
         let area = self.selection()?;
         // Halving towards zero makes four quarter turns end where they began.
         let shift = (area.width - area.height) / 2;
-        let turned = Rect { x: area.x + shift, y: area.y - shift, width: area.height, height: area.width };
-        self.rearrange(area, Some(turn), if matches!(turn, Turn::FlipAcross | Turn::FlipDown) { area } else { turned })
+        let turned = Rect {
+            x: area.x + shift,
+            y: area.y - shift,
+            width: area.height,
+            height: area.width,
+        };
+        self.rearrange(
+            area,
+            Some(turn),
+            if matches!(turn, Turn::FlipAcross | Turn::FlipDown) {
+                area
+            } else {
+                turned
+            },
+        )
     }
 
     fn rearrange(&mut self, area: Rect, turn: Option<Turn>, wanted: Rect) -> Result<()> {
@@ -181,23 +244,38 @@ impl Editor<'_> {
             refuse!("{RACING}");
         }
         if is_too_large_to_lift(area) {
-            refuse!("a selection of {} x {} is too large to move or turn", area.width, area.height);
+            refuse!(
+                "a selection of {} x {} is too large to move or turn",
+                area.width,
+                area.height
+            );
         }
         let Some(to) = self.viewport.pushed_inside(wanted) else {
             refuse!("turned, the selection would not fit the board")
         };
         let gesture = self.new_gesture();
-        self.requests.send(Command::Rearrange { area, turn, to: [to.x, to.y], gesture });
+        self.requests.send(Command::Rearrange {
+            area,
+            turn,
+            to: [to.x, to.y],
+            gesture,
+        });
         self.tools.selection = Some(to);
         Ok(())
     }
 
     fn selection(&self) -> Result<Rect> {
-        self.tools.selection.ok_or_else(|| crate::Error::input("nothing is selected; press F4 and drag"))
+        self.tools
+            .selection
+            .ok_or_else(|| crate::Error::input("nothing is selected; press F4 and drag"))
     }
 
     fn copy(&mut self, cut: Option<u64>) -> Result<()> {
-        self.requests.send(Command::Copy { area: self.selection()?, max_bytes: self.clipboard_bytes, cut });
+        self.requests.send(Command::Copy {
+            area: self.selection()?,
+            max_bytes: self.clipboard_bytes,
+            cut,
+        });
         Ok(())
     }
 
@@ -218,6 +296,9 @@ impl Editor<'_> {
     }
 
     fn edit(&mut self, edit: Edit) {
-        self.requests.send(Command::Edit { edit, gesture: self.tools.gesture_number });
+        self.requests.send(Command::Edit {
+            edit,
+            gesture: self.tools.gesture_number,
+        });
     }
 }

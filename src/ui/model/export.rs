@@ -12,8 +12,12 @@ use crate::{Result, Size};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-const USUAL_RECORDING: Recording =
-    Recording { frames: 60, every: 1, frame_rate: image::USUAL_FRAME_RATE, ends_at_repeat: true };
+const USUAL_RECORDING: Recording = Recording {
+    frames: 60,
+    every: 1,
+    frame_rate: image::USUAL_FRAME_RATE,
+    ends_at_repeat: true,
+};
 
 pub(crate) struct Export {
     pub options: ExportOptions,
@@ -26,8 +30,18 @@ pub(crate) struct Export {
 
 impl Default for Export {
     fn default() -> Self {
-        let options = ExportOptions { scope: Scope::View, is_animated: false, width: 1, recording: USUAL_RECORDING };
-        Self { options, preview: None, previewed: None, last_purpose: Purpose::Picture }
+        let options = ExportOptions {
+            scope: Scope::View,
+            is_animated: false,
+            width: 1,
+            recording: USUAL_RECORDING,
+        };
+        Self {
+            options,
+            preview: None,
+            previewed: None,
+            last_purpose: Purpose::Picture,
+        }
     }
 }
 
@@ -41,8 +55,16 @@ impl Export {
             None => Scope::View,
         };
         let recording = source.without_strobing(self.options.recording);
-        let options = ExportOptions { scope, width: source.natural_width(scope), recording, ..self.options };
-        *self = Self { options, ..Self::default() };
+        let options = ExportOptions {
+            scope,
+            width: source.natural_width(scope),
+            recording,
+            ..self.options
+        };
+        *self = Self {
+            options,
+            ..Self::default()
+        };
     }
 
     pub fn extension(&self, purpose: Purpose) -> &'static str {
@@ -65,17 +87,32 @@ impl Export {
             path.set_extension(self.extension(purpose));
         }
         image::Kind::of(&path)?;
-        let ExportOptions { scope, width, recording, .. } = self.options;
+        let ExportOptions {
+            scope,
+            width,
+            recording,
+            ..
+        } = self.options;
         let (scope, width, mut recording) = match purpose {
             Purpose::Export => (scope, width, recording),
-            _ => (Scope::View, source.natural_width(Scope::View), source.without_strobing(recording)),
+            _ => (
+                Scope::View,
+                source.natural_width(Scope::View),
+                source.without_strobing(recording),
+            ),
         };
         if self.extension(purpose) == "png" {
             recording.frames = 1;
         }
         self.last_purpose = purpose;
-        let holds_every_frame = scope == Scope::Board && recording.frames > 1 && source.status.size.is_none();
-        Ok(ImageExport { path, spec: source.image_spec(scope, width)?, recording, holds_every_frame })
+        let holds_every_frame =
+            scope == Scope::Board && recording.frames > 1 && source.status.size.is_none();
+        Ok(ImageExport {
+            path,
+            spec: source.image_spec(scope, width)?,
+            recording,
+            holds_every_frame,
+        })
     }
 }
 
@@ -89,14 +126,27 @@ pub(crate) struct ImageSource<'a> {
 }
 
 impl<'a> ImageSource<'a> {
-    pub fn new(status: &'a Status, viewport: &'a Viewport, tools: &Tools, preferences: &Preferences) -> Self {
-        Self { status, viewport, selection: tools.selection, palette: preferences.palette }
+    pub fn new(
+        status: &'a Status,
+        viewport: &'a Viewport,
+        tools: &Tools,
+        preferences: &Preferences,
+    ) -> Self {
+        Self {
+            status,
+            viewport,
+            selection: tools.selection,
+            palette: preferences.palette,
+        }
     }
 
     /// Makes a recording skip the odd generations of a rule under which empty space flashes.
     fn without_strobing(&self, recording: Recording) -> Recording {
         let multiple = if self.status.rule.strobes() { 2 } else { 1 };
-        Recording { every: recording.every.next_multiple_of(multiple), ..recording }
+        Recording {
+            every: recording.every.next_multiple_of(multiple),
+            ..recording
+        }
     }
 
     /// `None` for the view.
@@ -112,14 +162,21 @@ impl<'a> ImageSource<'a> {
     }
 
     pub fn natural_width(&self, scope: Scope) -> u32 {
-        let natural = self.area_of_scope(scope).and_then(|area| image::natural_size(area).ok());
+        let natural = self
+            .area_of_scope(scope)
+            .and_then(|area| image::natural_size(area).ok());
         natural.map_or(self.viewport.size[0] as u32, Size::width)
     }
 
     /// In cells.
     fn shape_of_scope(&self, scope: Scope) -> [f64; 2] {
-        let of_view = || self.viewport.size.map(|pixels| pixels / self.viewport.camera.scale);
-        self.area_of_scope(scope).map_or_else(of_view, |area| [area.width as f64, area.height as f64])
+        let of_view = || {
+            self.viewport
+                .size
+                .map(|pixels| pixels / self.viewport.camera.scale)
+        };
+        self.area_of_scope(scope)
+            .map_or_else(of_view, |area| [area.width as f64, area.height as f64])
     }
 
     pub fn image_spec(&self, scope: Scope, width: u32) -> Result<ImageSpec> {
@@ -128,15 +185,33 @@ impl<'a> ImageSource<'a> {
         let size = image::check_size(Size::new(width, ((down * scale).round() as u32).max(1))?)?;
         let camera = match self.area_of_scope(scope) {
             // The width decides, whichever way the height was rounded.
-            Some(area) => Camera::fitting_on(self.status.rule.is_hexagonal(), area, [width.into(), f64::INFINITY]),
-            None => Camera { scale, ..self.viewport.camera },
+            Some(area) => Camera::fitting_on(
+                self.status.rule.is_hexagonal(),
+                area,
+                [width.into(), f64::INFINITY],
+            ),
+            None => Camera {
+                scale,
+                ..self.viewport.camera
+            },
         };
-        Ok(ImageSpec { camera, size, palette: self.palette, region: None })
+        Ok(ImageSpec {
+            camera,
+            size,
+            palette: self.palette,
+            region: None,
+        })
     }
 
     /// Describes a preview of the picture that fits `room` pixels.
     pub fn preview_spec(&self, options: ExportOptions, room: [f64; 2]) -> Result<ImageSpec> {
         let [across, down] = self.shape_of_scope(options.scope);
-        self.image_spec(options.scope, room[0].min(room[1] * across / down).min(options.width.into()).max(1.0) as u32)
+        self.image_spec(
+            options.scope,
+            room[0]
+                .min(room[1] * across / down)
+                .min(options.width.into())
+                .max(1.0) as u32,
+        )
     }
 }

@@ -35,7 +35,9 @@ impl FileActions<'_> {
             None => {}
             Some(DeferredAction::Retry(intent)) => self.requests.submit(intent),
             Some(DeferredAction::Quit)
-                if self.status.has_unsaved_edits || self.requests.may_change_edits() || self.requests.is_saving() =>
+                if self.status.has_unsaved_edits
+                    || self.requests.may_change_edits()
+                    || self.requests.is_saving() =>
             {
                 self.dialogs.question = Some(Question::SaveFirst(DeferredAction::Quit));
             }
@@ -46,7 +48,9 @@ impl FileActions<'_> {
     /// Goes on with what the question was about.
     pub fn confirm(&mut self) {
         match self.dialogs.question.take() {
-            Some(Question::SaveFirst(DeferredAction::Quit)) => self.requests.effects.push(Effect::Quit),
+            Some(Question::SaveFirst(DeferredAction::Quit)) => {
+                self.requests.effects.push(Effect::Quit)
+            }
             Some(
                 Question::SaveFirst(DeferredAction::Retry(intent))
                 | Question::DropRun(_, intent)
@@ -54,7 +58,9 @@ impl FileActions<'_> {
             ) => {
                 self.requests.submit(intent.losing_work());
             }
-            Some(Question::LeaveOut(_, LossyRead::Open(intent))) => self.requests.submit(intent.leaving_out()),
+            Some(Question::LeaveOut(_, LossyRead::Open(intent))) => {
+                self.requests.submit(intent.leaving_out())
+            }
             other => self.dialogs.question = other,
         }
     }
@@ -70,7 +76,9 @@ impl FileActions<'_> {
     }
 
     pub fn save_elsewhere(&mut self) {
-        let Some(Question::ReplaceFile(_, intent)) = self.dialogs.question.clone() else { return };
+        let Some(Question::ReplaceFile(_, intent)) = self.dialogs.question.clone() else {
+            return;
+        };
         let purpose = match &intent.command {
             Command::ExportImage(_) => self.export.last_purpose,
             Command::SaveMismatch(_) => Purpose::Mismatch,
@@ -82,28 +90,46 @@ impl FileActions<'_> {
     }
 
     pub fn browse(&mut self, purpose: Purpose, then: Option<Box<DeferredAction>>) {
-        self.dialogs.browsing = Some(Browsing { board: self.status.board, then });
-        self.requests.effects.push(Effect::Browse(purpose, self.suggested_path(purpose)));
+        self.dialogs.browsing = Some(Browsing {
+            board: self.status.board,
+            then,
+        });
+        self.requests
+            .effects
+            .push(Effect::Browse(purpose, self.suggested_path(purpose)));
     }
 
     fn default_format(&self) -> (Format, &'static str) {
         match self.status.size {
             Some(size) if size.area() > MAX_CELLS_AS_TEXT => (Format::Pbm, "pbm"),
-            _ if self.status.rule == Rule::Barrier(BarrierRule::Standard) => (Format::Contest, "txt"),
+            _ if self.status.rule == Rule::Barrier(BarrierRule::Standard) => {
+                (Format::Contest, "txt")
+            }
             _ if self.status.rule.has_barriers() => (Format::Pbm, "pbm"),
             _ => (Format::Rle, "rle"),
         }
     }
 
     pub fn suggested_path(&self, purpose: Purpose) -> PathBuf {
-        let generated =
-            || self.status.recipe.map_or("board".into(), |recipe| format!("{}-{}", recipe.fill, recipe.seed));
-        let folder = self.preferences.last_folder.clone().filter(|folder| folder.is_dir()).unwrap_or_default();
-        let path = self
-            .status
-            .file
-            .as_ref()
-            .map_or_else(|| folder.join(generated()).with_extension(self.default_format().1), |(path, _)| path.clone());
+        let generated = || {
+            self.status.recipe.map_or("board".into(), |recipe| {
+                format!("{}-{}", recipe.fill, recipe.seed)
+            })
+        };
+        let folder = self
+            .preferences
+            .last_folder
+            .clone()
+            .filter(|folder| folder.is_dir())
+            .unwrap_or_default();
+        let path = self.status.file.as_ref().map_or_else(
+            || {
+                folder
+                    .join(generated())
+                    .with_extension(self.default_format().1)
+            },
+            |(path, _)| path.clone(),
+        );
         match purpose {
             Purpose::Open | Purpose::Expected => path.with_file_name(""),
             Purpose::Chart => path.with_file_name("scaling.svg"),
@@ -111,21 +137,31 @@ impl FileActions<'_> {
             Purpose::Picture | Purpose::Recording | Purpose::Export => {
                 path.with_extension(self.export.extension(purpose))
             }
-            Purpose::Mismatch => {
-                path.with_file_name(if self.status.rule.has_barriers() { "fault.pbm" } else { "fault.rle" })
-            }
+            Purpose::Mismatch => path.with_file_name(if self.status.rule.has_barriers() {
+                "fault.pbm"
+            } else {
+                "fault.rle"
+            }),
         }
     }
 
     fn save_command(&self, path: PathBuf, format: Format, includes_later_edits: bool) -> Command {
-        Command::Save(Save { path, format, includes_later_edits, camera: self.image.viewport.chosen_camera() })
+        Command::Save(Save {
+            path,
+            format,
+            includes_later_edits,
+            camera: self.image.viewport.chosen_camera(),
+        })
     }
 
     pub fn save(&mut self, then: Option<Box<DeferredAction>>) {
         match self.status.file.clone() {
             Some((path, format)) => {
                 let command = self.save_command(path, format, then.is_some());
-                self.requests.submit(Intent { then, ..self.requests.intent(command) });
+                self.requests.submit(Intent {
+                    then,
+                    ..self.requests.intent(command)
+                });
             }
             None => self.browse(Purpose::Save, then),
         }
@@ -133,7 +169,9 @@ impl FileActions<'_> {
 
     /// `may_replace` says whether the user has already agreed to replace a file at this very path.
     pub fn use_path(&mut self, purpose: Purpose, path: PathBuf, may_replace: bool) -> Result<()> {
-        self.dialogs.question.take_if(|question| matches!(question, Question::Path(..)));
+        self.dialogs
+            .question
+            .take_if(|question| matches!(question, Question::Path(..)));
         if purpose.is_to_read() {
             self.requests.send(if purpose == Purpose::Open {
                 Command::Open(path)
@@ -142,8 +180,10 @@ impl FileActions<'_> {
             });
             return Ok(());
         }
-        let Browsing { board, then } =
-            self.dialogs.browsing.take().unwrap_or(Browsing { board: self.status.board, then: None });
+        let Browsing { board, then } = self.dialogs.browsing.take().unwrap_or(Browsing {
+            board: self.status.board,
+            then: None,
+        });
         let mut is_confirmed = may_replace;
         let command = match purpose {
             Purpose::Open | Purpose::Expected | Purpose::Save => {
@@ -152,17 +192,29 @@ impl FileActions<'_> {
             }
             Purpose::Mismatch => Command::SaveMismatch(path),
             Purpose::Chart => {
-                let Some(scaling) = self.scaling.cloned() else { refuse!("no sweep has been run") };
+                let Some(scaling) = self.scaling.cloned() else {
+                    refuse!("no sweep has been run")
+                };
                 Command::SaveSweep(scaling, path)
             }
             Purpose::Picture | Purpose::Recording | Purpose::Export => {
-                let image = self.export.image_export(path.clone(), purpose, self.image)?;
+                let image = self
+                    .export
+                    .image_export(path.clone(), purpose, self.image)?;
                 is_confirmed &= image.path == path;
                 Command::ExportImage(Box::new(image))
             }
         };
-        let consent = Consent { to_lose_work: is_confirmed, to_leave_out: false };
-        self.requests.submit(Intent { board, command, consent, then: then.filter(|_| purpose == Purpose::Save) });
+        let consent = Consent {
+            to_lose_work: is_confirmed,
+            to_leave_out: false,
+        };
+        self.requests.submit(Intent {
+            board,
+            command,
+            consent,
+            then: then.filter(|_| purpose == Purpose::Save),
+        });
         Ok(())
     }
 }

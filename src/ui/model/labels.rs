@@ -24,23 +24,47 @@ pub(crate) struct Labels<'a> {
 
 impl<'a> Labels<'a> {
     pub fn new(frame: &'a Frame, tools: &Tools, viewport: &Viewport) -> Self {
-        let pointer = tools.cell(viewport).filter(|_| viewport.camera.scale >= NAMING_SCALE);
-        Self { frame, pointer, selection: tools.selection.filter(|area| area.width.max(area.height) <= NAMED_SIDE) }
+        let pointer = tools
+            .cell(viewport)
+            .filter(|_| viewport.camera.scale >= NAMING_SCALE);
+        Self {
+            frame,
+            pointer,
+            selection: tools
+                .selection
+                .filter(|area| area.width.max(area.height) <= NAMED_SIDE),
+        }
     }
 
     /// Returns the places around which the worker is to name objects.
     pub fn places_to_name(self) -> [Option<[i128; 2]>; 2] {
-        [self.pointer, self.selection.map(|area| [area.x + area.width / 2, area.y + area.height / 2])]
+        [
+            self.pointer,
+            self.selection
+                .map(|area| [area.x + area.width / 2, area.y + area.height / 2]),
+        ]
     }
 
     /// Returns the nearest and smallest of the objects whose boxes are under the pointer or beside it.
     pub fn pointed_object(self) -> Option<&'a (Arc<Kind>, Find)> {
         let cell = self.pointer.map(|[x, y]| Rect::cell(x, y))?;
-        let near = self.frame.objects.iter().filter(|(_, find)| find.area.grown(1).contains(cell));
-        near.min_by_key(|(_, find)| (!find.area.contains(cell), find.area.width * find.area.height))
+        let near = self
+            .frame
+            .objects
+            .iter()
+            .filter(|(_, find)| find.area.grown(1).contains(cell));
+        near.min_by_key(|(_, find)| {
+            (
+                !find.area.contains(cell),
+                find.area.width * find.area.height,
+            )
+        })
     }
 
     pub fn selected_objects(self) -> impl Iterator<Item = &'a (Arc<Kind>, Find)> {
-        self.frame.objects.iter().filter(move |(_, find)| self.selection.is_some_and(|area| area.contains(find.area)))
+        self.frame
+            .objects
+            .iter()
+            .filter(move |(_, find)| self.selection.is_some_and(|area| area.contains(find.area)))
     }
 }

@@ -30,14 +30,33 @@ impl Messages {
     fn push(&mut self, text: &str, is_error: bool) {
         let text = as_sentence(&text.chars().take(MAX_CHARACTERS).collect::<String>());
         self.0.retain(|message| message.text != text);
-        self.0.drain(..self.0.len().saturating_sub(MAX_MESSAGES - 1));
-        self.0.push(Message { text, is_error, expires: None });
+        self.0
+            .drain(..self.0.len().saturating_sub(MAX_MESSAGES - 1));
+        self.0.push(Message {
+            text,
+            is_error,
+            expires: None,
+        });
     }
 
     /// Removes the messages whose time is up, and returns the seconds until the next one's is.
     pub fn expire(&mut self, now: f64) -> Option<f64> {
-        let lifetime = |is_error: bool| if is_error { ERROR_SECONDS } else { NOTICE_SECONDS };
-        self.0.retain_mut(|message| *message.expires.get_or_insert(now + lifetime(message.is_error)) > now);
-        self.0.iter().filter_map(|message| Some(message.expires? - now)).reduce(f64::min)
+        let lifetime = |is_error: bool| {
+            if is_error {
+                ERROR_SECONDS
+            } else {
+                NOTICE_SECONDS
+            }
+        };
+        self.0.retain_mut(|message| {
+            *message
+                .expires
+                .get_or_insert(now + lifetime(message.is_error))
+                > now
+        });
+        self.0
+            .iter()
+            .filter_map(|message| Some(message.expires? - now))
+            .reduce(f64::min)
     }
 }

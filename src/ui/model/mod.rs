@@ -66,16 +66,29 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub fn new(status: Status, mut layout: Layout, mut preferences: Preferences, machine: Machine) -> Self {
+    pub fn new(
+        status: Status,
+        mut layout: Layout,
+        mut preferences: Preferences,
+        machine: Machine,
+    ) -> Self {
         if let Some((path, _)) = &status.file {
             preferences.note_file(path);
         }
-        if matches!(status.compare.kind(), CompareKind::Race | CompareKind::Expected) || status.view == View::Pass {
+        if matches!(
+            status.compare.kind(),
+            CompareKind::Race | CompareKind::Expected
+        ) || status.view == View::Pass
+        {
             layout.tab = Tab::Compare;
         }
         let chosen_engines = status.compare.race().map(|race| race.asked);
         Self {
-            compare: ComparePanel { chosen_engines, scaling: None, has_gpu: !machine.adapters.is_empty() },
+            compare: ComparePanel {
+                chosen_engines,
+                scaling: None,
+                has_gpu: !machine.adapters.is_empty(),
+            },
             viewport: Viewport::new(status.extent, status.size.is_some(), [1000.0, 700.0]),
             status,
             frame: Frame::default(),
@@ -92,21 +105,68 @@ impl Model {
     }
 
     fn editor(&mut self) -> Editor<'_> {
-        let Self { tools, viewport, requests, messages, dialogs, status, machine, .. } = self;
-        Editor { tools, viewport, requests, messages, dialogs, status, clipboard_bytes: machine.clipboard_bytes }
+        let Self {
+            tools,
+            viewport,
+            requests,
+            messages,
+            dialogs,
+            status,
+            machine,
+            ..
+        } = self;
+        Editor {
+            tools,
+            viewport,
+            requests,
+            messages,
+            dialogs,
+            status,
+            clipboard_bytes: machine.clipboard_bytes,
+        }
     }
 
     fn files(&mut self) -> FileActions<'_> {
         let image = ImageSource::new(&self.status, &self.viewport, &self.tools, &self.preferences);
-        let Self { dialogs, requests, export, .. } = self;
-        let (status, preferences, scaling) = (&self.status, &self.preferences, self.compare.scaling.as_ref());
-        FileActions { dialogs, requests, export, image, status, preferences, scaling }
+        let Self {
+            dialogs,
+            requests,
+            export,
+            ..
+        } = self;
+        let (status, preferences, scaling) = (
+            &self.status,
+            &self.preferences,
+            self.compare.scaling.as_ref(),
+        );
+        FileActions {
+            dialogs,
+            requests,
+            export,
+            image,
+            status,
+            preferences,
+            scaling,
+        }
     }
 
     fn census_actions(&mut self) -> CensusActions<'_> {
         let labels = Labels::new(&self.frame, &self.tools, &self.viewport);
-        let Self { census, viewport, requests, messages, .. } = self;
-        CensusActions { census, viewport, requests, messages, status: &self.status, labels }
+        let Self {
+            census,
+            viewport,
+            requests,
+            messages,
+            ..
+        } = self;
+        CensusActions {
+            census,
+            viewport,
+            requests,
+            messages,
+            status: &self.status,
+            labels,
+        }
     }
 
     /// A dialog takes the pointer, so a drag cannot go on behind it.
@@ -122,11 +182,19 @@ impl Model {
         if !std::mem::take(&mut self.viewport.is_new) {
             return;
         }
-        let is_soup = self.status.recipe.is_some_and(|recipe| recipe.fill == Fill::Random)
+        let is_soup = self
+            .status
+            .recipe
+            .is_some_and(|recipe| recipe.fill == Fill::Random)
             && self.status.rule.dynamics() == Dynamics::Stepping;
         // The file may have been run on since, and the pattern have left.
-        let sees_pattern =
-            |camera: &Camera| camera.visible(self.viewport.size).area.intersection(self.status.extent).is_some();
+        let sees_pattern = |camera: &Camera| {
+            camera
+                .visible(self.viewport.size)
+                .area
+                .intersection(self.status.extent)
+                .is_some()
+        };
         match self.status.saved_camera.filter(sees_pattern) {
             Some(camera) => self.viewport.open_at(camera),
             None if is_soup && self.status.compare.race().is_none() => {

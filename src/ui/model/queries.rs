@@ -18,8 +18,13 @@ impl Model {
 
     /// Returns the speed that the user has asked for last.
     pub fn speed(&self) -> Speed {
-        let pending =
-            self.requests.latest(|command| if let Command::Speed(speed) = command { Some(*speed) } else { None });
+        let pending = self.requests.latest(|command| {
+            if let Command::Speed(speed) = command {
+                Some(*speed)
+            } else {
+                None
+            }
+        });
         pending.unwrap_or(self.status.speed)
     }
 
@@ -37,13 +42,20 @@ impl Model {
 
     /// The view that is showing: one that does not suit the rule shows as density.
     pub fn view(&self) -> View {
-        Some(self.status.view).filter(|view| view.suits(self.status.rule)).unwrap_or(View::Density)
+        Some(self.status.view)
+            .filter(|view| view.suits(self.status.rule))
+            .unwrap_or(View::Density)
     }
 
     /// The views that suit the board, on this machine.
     pub fn views(&self) -> Vec<View> {
         let has_passes = |view: &View| *view != View::Pass || self.compare.has_gpu;
-        View::ALL.iter().copied().filter(|view| view.suits(self.status.rule)).filter(has_passes).collect()
+        View::ALL
+            .iter()
+            .copied()
+            .filter(|view| view.suits(self.status.rule))
+            .filter(has_passes)
+            .collect()
     }
 
     /// Whether the canvas has two panes.
@@ -66,8 +78,11 @@ impl Model {
 
     pub fn board_name(&self) -> String {
         let status = &self.status;
-        let file_name =
-            status.file.as_ref().and_then(|(path, _)| path.file_name()).map(|name| name.to_string_lossy().into_owned());
+        let file_name = status
+            .file
+            .as_ref()
+            .and_then(|(path, _)| path.file_name())
+            .map(|name| name.to_string_lossy().into_owned());
         let unnamed = match status.recipe.map(|recipe| recipe.fill) {
             Some(Fill::Random) if status.rule.dynamics() == Dynamics::Flooding => "A random flood",
             Some(Fill::Random) => "A random soup",
@@ -81,7 +96,11 @@ impl Model {
 
     /// What the window's title bar says.
     pub fn title(&self) -> String {
-        let file_name = self.status.file.as_ref().and_then(|(path, _)| path.file_name());
+        let file_name = self
+            .status
+            .file
+            .as_ref()
+            .and_then(|(path, _)| path.file_name());
         let name = match (file_name, &self.status.name, self.status.size) {
             (Some(file_name), ..) => file_name.to_string_lossy().into_owned(),
             (None, Some(name), _) => name.clone(),

@@ -26,11 +26,23 @@ pub(crate) struct Intent {
 
 impl Intent {
     pub fn losing_work(self) -> Self {
-        Self { consent: Consent { to_lose_work: true, ..self.consent }, ..self }
+        Self {
+            consent: Consent {
+                to_lose_work: true,
+                ..self.consent
+            },
+            ..self
+        }
     }
 
     pub fn leaving_out(self) -> Self {
-        Self { consent: Consent { to_leave_out: true, ..self.consent }, ..self }
+        Self {
+            consent: Consent {
+                to_leave_out: true,
+                ..self.consent
+            },
+            ..self
+        }
     }
 }
 
@@ -65,7 +77,12 @@ fn may_change_edits(command: &Command) -> bool {
 
 impl Requests {
     pub fn intent(&self, command: Command) -> Intent {
-        Intent { board: self.board, command, consent: Consent::default(), then: None }
+        Intent {
+            board: self.board,
+            command,
+            consent: Consent::default(),
+            then: None,
+        }
     }
 
     /// Asks the worker to do something to the board that is showing.
@@ -76,9 +93,24 @@ impl Requests {
     pub fn submit(&mut self, intent: Intent) {
         self.last_id.0 += 1;
         let (id, progress) = (self.last_id, Progress::default());
-        let Intent { board, command, consent, .. } = intent.clone();
-        self.effects.push(Effect::Request(Request { id, board, command, consent, progress: progress.clone() }));
-        self.pending.push(Pending { id, progress, intent });
+        let Intent {
+            board,
+            command,
+            consent,
+            ..
+        } = intent.clone();
+        self.effects.push(Effect::Request(Request {
+            id,
+            board,
+            command,
+            consent,
+            progress: progress.clone(),
+        }));
+        self.pending.push(Pending {
+            id,
+            progress,
+            intent,
+        });
     }
 
     /// Forgets a request whose end the worker has reported, and returns it.
@@ -93,30 +125,45 @@ impl Requests {
     }
 
     pub fn may_change_edits(&self) -> bool {
-        self.pending.iter().any(|pending| may_change_edits(&pending.intent.command))
+        self.pending
+            .iter()
+            .any(|pending| may_change_edits(&pending.intent.command))
     }
 
     /// Returns what `pick` finds in the last pending command in which it finds anything. A toggle
     /// must start from that, because the status does not show it yet.
     pub fn latest<T>(&self, pick: impl Fn(&Command) -> Option<T>) -> Option<T> {
-        let mut live = self.pending.iter().rev().filter(|pending| !pending.progress.is_cancelled());
+        let mut live = self
+            .pending
+            .iter()
+            .rev()
+            .filter(|pending| !pending.progress.is_cancelled());
         live.find_map(|pending| pick(&pending.intent.command))
     }
 
     /// Returns the progress of the last pending command that `is_chosen`, unless that is cancelled.
     pub fn progress_of(&self, is_chosen: impl Fn(&Command) -> bool) -> Option<&Progress> {
-        let chosen = self.pending.iter().rev().filter(|pending| is_chosen(&pending.intent.command));
-        chosen.map(|pending| &pending.progress).find(|progress| !progress.is_cancelled())
+        let chosen = self
+            .pending
+            .iter()
+            .rev()
+            .filter(|pending| is_chosen(&pending.intent.command));
+        chosen
+            .map(|pending| &pending.progress)
+            .find(|progress| !progress.is_cancelled())
     }
 
     pub fn is_saving(&self) -> bool {
-        self.pending.iter().any(|pending| is_save(&pending.intent.command))
+        self.pending
+            .iter()
+            .any(|pending| is_save(&pending.intent.command))
     }
 
     /// Has `deferred` follow the last save, if no edit comes after that. Otherwise, hands it back.
     pub fn follow_last_save(&mut self, deferred: DeferredAction) -> Option<DeferredAction> {
-        let is_relevant =
-            |pending: &&mut Pending| is_save(&pending.intent.command) || may_change_edits(&pending.intent.command);
+        let is_relevant = |pending: &&mut Pending| {
+            is_save(&pending.intent.command) || may_change_edits(&pending.intent.command)
+        };
         match self.pending.iter_mut().rfind(is_relevant) {
             Some(pending) if is_save(&pending.intent.command) => {
                 pending.intent.then = Some(Box::new(deferred));
@@ -129,7 +176,11 @@ impl Requests {
     /// Returns whether there were any to cancel.
     pub fn cancel(&self, is_chosen: impl Fn(&Command) -> bool) -> bool {
         let mut has_cancelled = false;
-        for pending in self.pending.iter().filter(|pending| is_chosen(&pending.intent.command)) {
+        for pending in self
+            .pending
+            .iter()
+            .filter(|pending| is_chosen(&pending.intent.command))
+        {
             has_cancelled |= !pending.progress.is_cancelled();
             pending.progress.cancel();
         }

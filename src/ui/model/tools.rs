@@ -100,19 +100,29 @@ impl Tools {
     /// The selection, if a drag from where the pointer is would carry it.
     pub fn graspable(&self, viewport: &Viewport) -> Option<Rect> {
         let [x, y] = self.cell(viewport)?;
-        self.selection.filter(|area| self.tool == Tool::Select && area.contains(Rect::cell(x, y)))
+        self.selection
+            .filter(|area| self.tool == Tool::Select && area.contains(Rect::cell(x, y)))
     }
 
     pub fn press(&mut self, button: Button, viewport: &Viewport) {
-        let Some(cell) = self.cell(viewport) else { return };
+        let Some(cell) = self.cell(viewport) else {
+            return;
+        };
         self.gesture_number += 1;
         let kind = match (button, self.tool) {
             (Button::Pan, _) | (_, Tool::Move) => GestureKind::Pan,
-            (_, Tool::Select) => self.graspable(viewport).map_or(GestureKind::Select, GestureKind::Carry),
+            (_, Tool::Select) => self
+                .graspable(viewport)
+                .map_or(GestureKind::Select, GestureKind::Carry),
             (_, tool) => GestureKind::Paint(tool),
         };
         self.selection.take_if(|_| kind == GestureKind::Select);
-        self.gesture = Some(Gesture { kind, first: cell, last: cell, has_moved: false });
+        self.gesture = Some(Gesture {
+            kind,
+            first: cell,
+            last: cell,
+            has_moved: false,
+        });
     }
 
     /// Returns the piece of a freehand stroke that this adds.
@@ -128,7 +138,9 @@ impl Tools {
         match gesture.kind {
             GestureKind::Pan => viewport.drag([now[0] - before?[0], now[1] - before?[1]]),
             GestureKind::Select => self.selection = viewport.clipped(gesture.area()),
-            GestureKind::Paint(Tool::Draw) if last != cell => return Some(self.stroke(last, cell, viewport)),
+            GestureKind::Paint(Tool::Draw) if last != cell => {
+                return Some(self.stroke(last, cell, viewport));
+            }
             GestureKind::Paint(_) | GestureKind::Carry(_) => {}
         }
         None
@@ -140,17 +152,35 @@ impl Tools {
     }
 
     /// What a painting tool leaves when its button comes up.
-    pub fn finishing_edit(&self, tool: Tool, gesture: Gesture, viewport: &Viewport) -> Option<Edit> {
-        let Gesture { first, last, has_moved, .. } = gesture;
+    pub fn finishing_edit(
+        &self,
+        tool: Tool,
+        gesture: Gesture,
+        viewport: &Viewport,
+    ) -> Option<Edit> {
+        let Gesture {
+            first,
+            last,
+            has_moved,
+            ..
+        } = gesture;
         Some(match tool {
-            _ if !has_moved && viewport.camera.scale >= CLICKABLE_SCALE => {
-                Edit::Toggle { at: first, paint: self.paint }
-            }
+            _ if !has_moved && viewport.camera.scale >= CLICKABLE_SCALE => Edit::Toggle {
+                at: first,
+                paint: self.paint,
+            },
             Tool::Draw if has_moved => return None,
-            Tool::Rectangle if self.fills_rectangles => Edit::Fill(gesture.area(), AreaFill::Solid(self.paint)),
+            Tool::Rectangle if self.fills_rectangles => {
+                Edit::Fill(gesture.area(), AreaFill::Solid(self.paint))
+            }
             Tool::Rectangle => {
                 let corners = [first, [last[0], first[1]], last, [first[0], last[1]], first];
-                Edit::All(corners.windows(2).map(|side| self.stroke(side[0], side[1], viewport)).collect())
+                Edit::All(
+                    corners
+                        .windows(2)
+                        .map(|side| self.stroke(side[0], side[1], viewport))
+                        .collect(),
+                )
             }
             _ => self.stroke(first, last, viewport),
         })
@@ -158,6 +188,11 @@ impl Tools {
 
     fn stroke(&self, from: [i128; 2], to: [i128; 2], viewport: &Viewport) -> Edit {
         let radius = f64::from(self.brush * self.pixels_per_point) / 2.0 / viewport.camera.scale;
-        Edit::Stroke { from, to, radius, cell: self.paint }
+        Edit::Stroke {
+            from,
+            to,
+            radius,
+            cell: self.paint,
+        }
     }
 }

@@ -13,7 +13,15 @@ use crate::ui::action::{Effect, Tab};
 use crate::ui::advice::with_advice;
 
 impl Model {
-    pub fn handle_update(&mut self, WorkerUpdate { status, frame, events, task }: WorkerUpdate) {
+    pub fn handle_update(
+        &mut self,
+        WorkerUpdate {
+            status,
+            frame,
+            events,
+            task,
+        }: WorkerUpdate,
+    ) {
         self.requests.shows_task &= task.is_some();
         self.requests.task = task;
         if let Some(status) = status {
@@ -40,8 +48,15 @@ impl Model {
         if status.board != old.board {
             self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
             // The old picture stands in until the new one comes, where that is of the same cells.
-            let main = self.frame.main.take().filter(|_| status.size.is_some() && status.size == old.size);
-            self.frame = Frame { main, ..Frame::default() };
+            let main = self
+                .frame
+                .main
+                .take()
+                .filter(|_| status.size.is_some() && status.size == old.size);
+            self.frame = Frame {
+                main,
+                ..Frame::default()
+            };
             self.requests.board = status.board;
             self.requests.cancel(is_census);
             self.census.replace(None);
@@ -55,18 +70,23 @@ impl Model {
         if status.compare.race().is_some() && old.compare.race().is_none() {
             self.layout.tab = Tab::Compare;
         }
-        self.viewport.keep_in_sight(status.extent, status.is_running);
+        self.viewport
+            .keep_in_sight(status.extent, status.is_running);
         if !status.rule.has_state(self.tools.paint) {
             self.tools.paint = State::Alive;
         }
         if let (Some(mismatch), None) = (&status.mismatch, &old.mismatch) {
-            self.viewport.fly_to(Rect::cell(mismatch.difference.x, mismatch.difference.y));
+            self.viewport
+                .fly_to(Rect::cell(mismatch.difference.x, mismatch.difference.y));
         }
     }
 
     fn finish_request(&mut self, id: RequestId, outcome: Outcome) {
-        let Pending { intent, progress, .. } = self.requests.finish(id);
-        if let (Command::Rearrange { area, .. }, Outcome::Failed(_) | Outcome::Cancelled) = (&intent.command, &outcome)
+        let Pending {
+            intent, progress, ..
+        } = self.requests.finish(id);
+        if let (Command::Rearrange { area, .. }, Outcome::Failed(_) | Outcome::Cancelled) =
+            (&intent.command, &outcome)
         {
             // The cells have stayed where they were, so the selection goes back to them.
             self.tools.selection = self.tools.selection.map(|_| *area);

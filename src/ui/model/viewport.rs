@@ -45,7 +45,11 @@ impl Viewport {
             is_new: true,
         };
         viewport.fit(extent);
-        Self { camera: viewport.goal, watched: (!is_finite).then_some(extent), ..viewport }
+        Self {
+            camera: viewport.goal,
+            watched: (!is_finite).then_some(extent),
+            ..viewport
+        }
     }
 
     pub fn set_hexagonal(&mut self, is_hexagonal: bool) {
@@ -68,7 +72,10 @@ impl Viewport {
     pub fn open_up_close(&mut self, pixels_per_point: f32) {
         let point = f64::from(pixels_per_point);
         if self.board.is_some() && self.goal.scale < point / 2.0 {
-            self.open_at(Camera { scale: (OPENING_SCALE * point).round(), ..self.goal });
+            self.open_at(Camera {
+                scale: (OPENING_SCALE * point).round(),
+                ..self.goal
+            });
         }
     }
 
@@ -93,18 +100,41 @@ impl Viewport {
 
     /// With auto-fit on, frames the pattern anew once it is about to leave the view, or has become small in it.
     pub fn keep_in_sight(&mut self, extent: Rect, is_running: bool) {
-        let Some(before) = self.watched.filter(|&before| before != extent || !is_running) else { return };
+        let Some(before) = self
+            .watched
+            .filter(|&before| before != extent || !is_running)
+        else {
+            return;
+        };
         let edges = |area: Rect| [area.x, area.y, area.right(), area.bottom()];
-        let pace = edges(before).into_iter().zip(edges(extent)).map(|(from, to)| (to - from).abs()).max().unwrap_or(0);
+        let pace = edges(before)
+            .into_iter()
+            .zip(edges(extent))
+            .map(|(from, to)| (to - from).abs())
+            .max()
+            .unwrap_or(0);
         // By the next frame it will have come about as far again.
-        let wanted = extent.grown(if is_running { pace.saturating_mul(3).min(1 << MAX_LEVEL) } else { 0 });
-        let is_in_sight = self.goal.visible(self.size.map(|pixels| 0.94 * pixels)).area.contains(wanted);
+        let wanted = extent.grown(if is_running {
+            pace.saturating_mul(3).min(1 << MAX_LEVEL)
+        } else {
+            0
+        });
+        let is_in_sight = self
+            .goal
+            .visible(self.size.map(|pixels| 0.94 * pixels))
+            .area
+            .contains(wanted);
         let is_small = 3.0 * self.goal.scale < self.fitting(wanted).scale;
         if !is_in_sight || is_small {
             self.fit(wanted);
         }
         // A glide would never catch up with something this fast.
-        if !self.camera.visible(self.size).area.contains(extent.grown(pace)) {
+        if !self
+            .camera
+            .visible(self.size)
+            .area
+            .contains(extent.grown(pace))
+        {
             self.camera = self.goal;
         }
         self.watched = Some(extent);
@@ -117,8 +147,13 @@ impl Viewport {
 
     /// `area`, moved as little as puts it on the board. `None` if it is too large for that.
     pub fn pushed_inside(&self, area: Rect) -> Option<Rect> {
-        let Some(board) = self.board else { return Some(area) };
-        let (x, y) = (area.x.min(board.width - area.width).max(0), area.y.min(board.height - area.height).max(0));
+        let Some(board) = self.board else {
+            return Some(area);
+        };
+        let (x, y) = (
+            area.x.min(board.width - area.width).max(0),
+            area.y.min(board.height - area.height).max(0),
+        );
         Some(Rect { x, y, ..area }).filter(|&moved| board.contains(moved))
     }
 
@@ -135,20 +170,35 @@ impl Viewport {
     }
 
     fn fitting(&self, area: Rect) -> Camera {
-        let (share, largest) = if self.board.is_some() { (0.97, MAX_SCALE) } else { (0.8, MAX_FITTED_PATTERN_SCALE) };
-        let camera = Camera::fitting_on(self.goal.is_hexagonal, area, self.size.map(|pixels| pixels * share));
-        Camera { scale: self.allowed(camera.scale.min(largest)), ..camera }
+        let (share, largest) = if self.board.is_some() {
+            (0.97, MAX_SCALE)
+        } else {
+            (0.8, MAX_FITTED_PATTERN_SCALE)
+        };
+        let camera = Camera::fitting_on(
+            self.goal.is_hexagonal,
+            area,
+            self.size.map(|pixels| pixels * share),
+        );
+        Camera {
+            scale: self.allowed(camera.scale.min(largest)),
+            ..camera
+        }
     }
 
     /// Glides to `area`, close enough to see single cells if it is small.
     pub fn fly_to(&mut self, area: Rect) {
         let camera = Camera::fitting_on(self.goal.is_hexagonal, area.grown(16), self.size);
-        self.steer(Camera { scale: self.allowed(camera.scale), ..camera });
+        self.steer(Camera {
+            scale: self.allowed(camera.scale),
+            ..camera
+        });
     }
 
     fn allowed(&self, scale: f64) -> f64 {
-        let least =
-            self.board.map_or(MIN_UNBOUNDED_SCALE, |board| (Camera::fitting(board, self.size).scale / 2.0).min(1.0));
+        let least = self.board.map_or(MIN_UNBOUNDED_SCALE, |board| {
+            (Camera::fitting(board, self.size).scale / 2.0).min(1.0)
+        });
         scale.clamp(least, MAX_SCALE)
     }
 
@@ -157,7 +207,10 @@ impl Viewport {
         if let Some((_, before)) = self.following.filter(|(followed, _)| *followed == track) {
             self.camera.centre = self.camera.centre.moved(position.since(before));
         }
-        self.steer(Camera { centre: position, ..self.goal });
+        self.steer(Camera {
+            centre: position,
+            ..self.goal
+        });
         self.following = Some((track, position));
     }
 
@@ -173,18 +226,28 @@ impl Viewport {
     fn steer(&mut self, goal: Camera) {
         self.following = None;
         self.watched = None;
-        (self.goal, self.fitted) = (self.board.map_or(goal, |board| goal.kept_within(board)), None);
+        (self.goal, self.fitted) = (
+            self.board.map_or(goal, |board| goal.kept_within(board)),
+            None,
+        );
     }
 
     pub fn zoom(&mut self, factor: f64, pixel: Option<[f64; 2]>) {
         let anchor = pixel.map_or(self.goal.centre, |pixel| self.camera.position_at(pixel));
         let following = self.following;
-        self.steer(self.goal.holding(anchor, pixel.unwrap_or_default(), self.allowed(self.goal.scale * factor)));
+        self.steer(self.goal.holding(
+            anchor,
+            pixel.unwrap_or_default(),
+            self.allowed(self.goal.scale * factor),
+        ));
         self.following = following;
     }
 
     pub fn pan(&mut self, share: [f64; 2]) {
-        self.steer(self.goal.dragged([share[0] * self.size[0], share[1] * self.size[1]]));
+        self.steer(
+            self.goal
+                .dragged([share[0] * self.size[0], share[1] * self.size[1]]),
+        );
     }
 
     /// Follows the hand at once.
@@ -194,13 +257,20 @@ impl Viewport {
     }
 
     pub fn centre_on(&mut self, [x, y]: [i128; 2]) {
-        self.steer(Camera { centre: Position::corner(x, y), ..self.goal });
+        self.steer(Camera {
+            centre: Position::corner(x, y),
+            ..self.goal
+        });
     }
 
     /// The same, and no further off than shows single cells.
     pub fn go_to(&mut self, [x, y]: [i128; 2]) {
         let scale = self.goal.scale.max(2.0 * OPENING_SCALE);
-        self.steer(Camera { centre: Position::middle_of(Rect::cell(x, y)), scale, ..self.goal });
+        self.steer(Camera {
+            centre: Position::middle_of(Rect::cell(x, y)),
+            scale,
+            ..self.goal
+        });
     }
 
     pub fn is_gliding(&self) -> bool {

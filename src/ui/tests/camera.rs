@@ -16,7 +16,11 @@ impl Rig {
     fn in_sight(&mut self) -> Rect {
         self.model.open_camera();
         self.model.viewport.glide(100.0);
-        self.model.viewport.camera.visible(self.model.viewport.size).area
+        self.model
+            .viewport
+            .camera
+            .visible(self.model.viewport.size)
+            .area
     }
 }
 
@@ -48,7 +52,10 @@ fn an_opened_glider_is_kept_in_sight_until_the_user_looks_elsewhere() {
 
 #[test]
 fn a_saved_board_reopens_with_its_seed_view_and_camera() {
-    let mut rig = Rig::generated(crate::Recipe { seed: 77, ..recipe(300, 200, "Life") });
+    let mut rig = Rig::generated(crate::Recipe {
+        seed: 77,
+        ..recipe(300, 200, "Life")
+    });
     rig.send(Command::View(View::Activity));
     rig.in_sight();
     rig.act(Action::GoTo([250, 30]));
@@ -56,14 +63,25 @@ fn a_saved_board_reopens_with_its_seed_view_and_camera() {
     for name in ["a.rle", "a.pbm", "a.mc", "a.lif"] {
         rig.act(Action::Typed(Purpose::Save, rig.path(name)));
         assert_eq!(
-            std::fs::read(rig.path(name)).unwrap().windows(12).filter(|text| text == b"Soupglass 1:").count(),
+            std::fs::read(rig.path(name))
+                .unwrap()
+                .windows(12)
+                .filter(|text| text == b"Soupglass 1:")
+                .count(),
             1
         );
         rig.send(Command::Generate(recipe(9, 9, "barrier")));
         rig.send(Command::Open(rig.path(name)));
-        assert!(seen.grown(1).contains(rig.in_sight()) && rig.in_sight().grown(1).contains(seen), "{name}");
+        assert!(
+            seen.grown(1).contains(rig.in_sight()) && rig.in_sight().grown(1).contains(seen),
+            "{name}"
+        );
         let status = &rig.model.status;
-        assert_eq!((status.seed, status.view, status.comments.as_str()), (Some(77), View::Activity, ""), "{name}");
+        assert_eq!(
+            (status.seed, status.view, status.comments.as_str()),
+            (Some(77), View::Activity, ""),
+            "{name}"
+        );
     }
     assert_eq!(rig.model.preferences.recent_files.len(), 4);
 }
@@ -107,8 +125,14 @@ fn a_pause_that_cuts_a_slice_short_keeps_the_activity_colours() {
             }
             progress.cancel();
         });
-        let run = |simulation: &mut Simulation, count, _: &_| simulation.advance_with_progress(count, &progress);
-        assert!(timeline.go_towards(timeline.moment(1 << 40), &progress, run).is_err());
+        let run = |simulation: &mut Simulation, count, _: &_| {
+            simulation.advance_with_progress(count, &progress)
+        };
+        assert!(
+            timeline
+                .go_towards(timeline.moment(1 << 40), &progress, run)
+                .is_err()
+        );
     });
     assert!(!timeline.store().has_lookback());
     rig.send(Command::TogglePlay);
@@ -119,13 +143,25 @@ fn a_pause_that_cuts_a_slice_short_keeps_the_activity_colours() {
 fn each_board_of_the_gallery_opens_running() {
     let Some(_) = gpu() else { return };
     let origin = Origin::Recipe(recipe(9, 9, "Life"));
-    let mut rig = Rig::new(origin, None, new_folder(), |setup| setup.start_engine = Arc::new(Simulation::start));
+    let mut rig = Rig::new(origin, None, new_folder(), |setup| {
+        setup.start_engine = Arc::new(Simulation::start)
+    });
     for (index, item) in gallery::ITEMS.iter().enumerate() {
-        let (before, preset) = (rig.model.status.board, item.preset(rig.model.compare.race_engines(&rig.model.status)));
+        let (before, preset) = (
+            rig.model.status.board,
+            item.preset(rig.model.compare.race_engines(&rig.model.status)),
+        );
         rig.act(Action::OpenPreset(index));
         let status = &rig.model.status;
-        assert!(status.board != before && status.is_running && rig.model.messages.0.is_empty(), "{}", item.title);
-        assert_eq!((rig.model.view(), status.compare.race().is_some()), (preset.view, preset.race.is_some()));
+        assert!(
+            status.board != before && status.is_running && rig.model.messages.0.is_empty(),
+            "{}",
+            item.title
+        );
+        assert_eq!(
+            (rig.model.view(), status.compare.race().is_some()),
+            (preset.view, preset.race.is_some())
+        );
     }
 }
 
@@ -133,12 +169,21 @@ fn each_board_of_the_gallery_opens_running() {
 fn an_oscillator_is_exported_as_one_period_at_its_own_size() {
     let Some(_) = gpu() else { return };
     let pulsar = "2b3o3b3o2$o4bobo4bo$o4bobo4bo$o4bobo4bo$2b3o3b3o2$2b3o3b3o$o4bobo4bo$o4bobo4bo$o4bobo4bo2$2b3o3b3o!";
-    let mut rig = Rig::opened("a.rle", &format!("x = 13, y = 13, rule = B3/S23:T17,17\n{pulsar}"));
+    let mut rig = Rig::opened(
+        "a.rle",
+        &format!("x = 13, y = 13, rule = B3/S23:T17,17\n{pulsar}"),
+    );
     rig.act(Action::Open(Dialog::Export));
-    let preview = rig.model.image_source().preview_spec(rig.model.export.options, [100.0, 50.0]);
+    let preview = rig
+        .model
+        .image_source()
+        .preview_spec(rig.model.export.options, [100.0, 50.0]);
     rig.queue(Action::PreviewExport(preview.unwrap()));
     rig.act(Action::Abandon);
-    assert_eq!(rig.model.export.preview.as_ref().unwrap().0, Size::square(50));
+    assert_eq!(
+        rig.model.export.preview.as_ref().unwrap().0,
+        Size::square(50)
+    );
     rig.model.export.options.is_animated = true;
     rig.model.export.options.recording.frame_rate = 4.0;
     rig.act(Action::Typed(Purpose::Export, rig.path("a")));

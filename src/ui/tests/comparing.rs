@@ -23,19 +23,35 @@ fn engines(names: [&str; 2]) -> Option<[EngineSpec; 2]> {
 }
 
 fn untampered(recipe: Recipe) -> Rig {
-    Rig::new(Origin::Recipe(recipe), None, new_folder(), |setup| setup.start_engine = Arc::new(Simulation::start))
+    Rig::new(Origin::Recipe(recipe), None, new_folder(), |setup| {
+        setup.start_engine = Arc::new(Simulation::start)
+    })
 }
 
 fn pixels(layer: &Option<Arc<Layer>>) -> Vec<[u8; 3]> {
-    let pane = Pane { layer: layer.clone().unwrap(), camera: camera(), viewport: [0, 0, SIDE, SIDE] };
-    let pixels = Renderer::new(&gpu().unwrap()).pixels(pane, Palette::Glacier).unwrap();
+    let pane = Pane {
+        layer: layer.clone().unwrap(),
+        camera: camera(),
+        viewport: [0, 0, SIDE, SIDE],
+    };
+    let pixels = Renderer::new(&gpu().unwrap())
+        .pixels(pane, Palette::Glacier)
+        .unwrap();
     pixels.into_iter().map(|[colour @ .., _]| colour).collect()
 }
 
 impl Rig {
     fn frame(&mut self) -> Frame {
-        let (board, main) = (self.model.status.board, Some(camera().visible([SIDE.into(); 2])));
-        self.player.ask_for_frame(FrameRequest { board, main, is_split: self.model.is_split(), ..Default::default() });
+        let (board, main) = (
+            self.model.status.board,
+            Some(camera().visible([SIDE.into(); 2])),
+        );
+        self.player.ask_for_frame(FrameRequest {
+            board,
+            main,
+            is_split: self.model.is_split(),
+            ..Default::default()
+        });
         self.wait(2);
         self.model.frame.clone()
     }
@@ -50,17 +66,33 @@ fn both_panes_of_the_lockstep_check_have_the_same_pixels_in_every_view() {
     let Some(_) = gpu() else { return };
     for rule in ["Life", "barrier"] {
         let mut rig = untampered(recipe(SIDE, SIDE, rule));
-        rig.send(Command::Engine { spec: EngineSpec::default().with_kind(EngineKind::Gpu), adapter: None });
+        rig.send(Command::Engine {
+            spec: EngineSpec::default().with_kind(EngineKind::Gpu),
+            adapter: None,
+        });
         rig.act(Action::ToggleCompare);
         let mut seen = Vec::new();
-        for &view in View::ALL.iter().filter(|view| view.suits(rule.parse().unwrap())) {
+        for &view in View::ALL
+            .iter()
+            .filter(|view| view.suits(rule.parse().unwrap()))
+        {
             rig.send(Command::View(view));
             rig.send(Command::Reset);
             rig.send(Command::Seek(5));
             let frame = rig.frame();
-            assert_eq!(rig.model.status.compare.lockstep().map(|state| state.has_sampled), Some(false));
+            assert_eq!(
+                rig.model
+                    .status
+                    .compare
+                    .lockstep()
+                    .map(|state| state.has_sampled),
+                Some(false)
+            );
             let main = pixels(&frame.main);
-            assert!(main == pixels(&frame.beside) && !seen.contains(&main), "{rule} in the {view} view");
+            assert!(
+                main == pixels(&frame.beside) && !seen.contains(&main),
+                "{rule} in the {view} view"
+            );
             seen.push(main);
         }
     }
@@ -71,14 +103,17 @@ fn after_a_mismatch_the_panes_differ_in_the_wrong_cell_alone() {
     let Some(_) = gpu() else { return };
     for view in [View::Density, View::Activity] {
         let origin = Origin::Recipe(recipe(SIDE, SIDE, "Life"));
-        let mut rig = Rig::new(origin, None, new_folder(), |setup| setup.start_engine = Arc::new(start_wrong));
+        let mut rig = Rig::new(origin, None, new_folder(), |setup| {
+            setup.start_engine = Arc::new(start_wrong)
+        });
         rig.send(Command::View(view));
         rig.act(Action::ToggleCompare);
         rig.send(Command::Seek(13));
         let frame = rig.frame();
         let (main, beside) = (pixels(&frame.main), pixels(&frame.beside));
-        let differing: Vec<u32> =
-            (0..SIDE * SIDE).filter(|&index| main[index as usize] != beside[index as usize]).collect();
+        let differing: Vec<u32> = (0..SIDE * SIDE)
+            .filter(|&index| main[index as usize] != beside[index as usize])
+            .collect();
         assert_eq!(differing, [40 * SIDE + 70], "in the {view} view");
     }
 }
@@ -93,11 +128,17 @@ fn both_panes_of_a_finished_race_have_the_same_pixels_in_every_view() {
         rig.wait(10);
     }
     let race = rig.model.status.compare.race().unwrap();
-    assert!(race.is_finish_checked && race.sides[0].generation > 16, "a solved flood is raced from its beginning");
+    assert!(
+        race.is_finish_checked && race.sides[0].generation > 16,
+        "a solved flood is raced from its beginning"
+    );
     for view in [View::Density, View::DeathTime, View::Pass] {
         rig.send(Command::View(view));
         let frame = rig.frame();
-        assert!(pixels(&frame.main) == pixels(&frame.beside), "in the {view} view");
+        assert!(
+            pixels(&frame.main) == pixels(&frame.beside),
+            "in the {view} view"
+        );
     }
 }
 
@@ -119,16 +160,32 @@ fn a_race_leaves_the_board_alone_and_starts_again_on_a_new_one() {
     assert_eq!(rig.world(), before);
 
     rig.send(Command::Rule("HighLife".parse().unwrap()));
-    assert_eq!(rig.model.status.compare.race().cloned().unwrap().sides.map(|side| side.generation), [3, 3]);
+    assert_eq!(
+        rig.model
+            .status
+            .compare
+            .race()
+            .cloned()
+            .unwrap()
+            .sides
+            .map(|side| side.generation),
+        [3, 3]
+    );
     rig.send(Command::Race(engines(["hashlife", "cpu"])));
     assert!(rig.has_said("unbounded plane") && rig.model.status.compare.race().is_none());
-    assert_eq!((rig.world().cells, rig.model.status.has_unsaved_edits), (before.cells, true));
+    assert_eq!(
+        (rig.world().cells, rig.model.status.has_unsaved_edits),
+        (before.cells, true)
+    );
 }
 
 #[test]
 fn the_passes_that_are_stepped_are_those_that_solving_makes() {
     let Some(_) = gpu() else { return };
-    let mut rig = untampered(Recipe { fill: Fill::Spiral, ..recipe(SIDE, SIDE, "barrier") });
+    let mut rig = untampered(Recipe {
+        fill: Fill::Spiral,
+        ..recipe(SIDE, SIDE, "barrier")
+    });
     rig.send(Command::View(View::Pass));
     let mut kinds = Vec::new();
     while !rig.passes().is_gpu_done {
@@ -136,16 +193,31 @@ fn the_passes_that_are_stepped_are_those_that_solving_makes() {
         kinds.extend(rig.passes().kind);
     }
     let stepped = rig.passes();
-    assert_eq!(kinds, [[PassKind::ExactTurn].as_slice(), &[PassKind::Relaxation; 8], &[PassKind::UnionFind]].concat());
     assert_eq!(
-        (stepped.pass, stepped.union_find_pass, stepped.turn, stepped.is_search_done),
+        kinds,
+        [
+            [PassKind::ExactTurn].as_slice(),
+            &[PassKind::Relaxation; 8],
+            &[PassKind::UnionFind]
+        ]
+        .concat()
+    );
+    assert_eq!(
+        (
+            stepped.pass,
+            stepped.union_find_pass,
+            stepped.turn,
+            stepped.is_search_done
+        ),
         (11, Some(10), 11, false)
     );
 
     rig.send(Command::Solve);
     let (solve_timings, solved) = (rig.model.status.solve_timings.unwrap(), rig.passes());
     assert_eq!(
-        solve_timings.solves.map(|solve| (solve.passes, solve.turns)),
+        solve_timings
+            .solves
+            .map(|solve| (solve.passes, solve.turns)),
         [(Some(11), None), (None, Some(solved.turn.into()))]
     );
     assert!(solve_timings.difference.is_none() && solved.turn > SIDE * SIDE / 3);
@@ -153,39 +225,79 @@ fn the_passes_that_are_stepped_are_those_that_solving_makes() {
     rig.act(Action::ToggleUnionFind);
     rig.send(Command::Solve);
     let plain = rig.passes();
-    assert!(plain.pass > 100 && plain.union_find_pass.is_none(), "{plain:?}");
-    assert_eq!(rig.model.status.solve_timings.unwrap().solves[0].passes, Some(plain.pass.into()));
+    assert!(
+        plain.pass > 100 && plain.union_find_pass.is_none(),
+        "{plain:?}"
+    );
+    assert_eq!(
+        rig.model.status.solve_timings.unwrap().solves[0].passes,
+        Some(plain.pass.into())
+    );
     rig.send(Command::Reset);
     rig.send(Command::Seek(50));
     let midway = rig.passes();
-    assert!((1..midway.tiles).contains(&midway.awake_tiles), "{midway:?}");
+    assert!(
+        (1..midway.tiles).contains(&midway.awake_tiles),
+        "{midway:?}"
+    );
 }
 
 #[test]
 fn an_expected_board_shows_its_missing_and_extra_cells_at_its_generation() {
     let Some(_) = gpu() else { return };
     let start = soup(SIDE, SIDE, "Life", Edges::Wrap);
-    let right = World { cells: expected(&start, 9), generation: 9, ..start.clone() };
+    let right = World {
+        cells: expected(&start, 9),
+        generation: 9,
+        ..start.clone()
+    };
     let mut board = right.cells.board().unwrap().clone();
-    let [alive, dead] = [Cell::Alive, Cell::Dead].map(|cell| (0..SIDE).find(|&x| board.get(x, 7) == cell).unwrap());
+    let [alive, dead] =
+        [Cell::Alive, Cell::Dead].map(|cell| (0..SIDE).find(|&x| board.get(x, 7) == cell).unwrap());
     board.set(alive, 7, Cell::Dead).unwrap();
     board.set(dead, 7, Cell::Alive).unwrap();
     let mut rig = Rig::new(Origin::World(start), None, new_folder(), |_| {});
-    format::save(&World { cells: Cells::Finite(board), ..right.clone() }, Format::Rle, rig.path("wrong.rle")).unwrap();
+    format::save(
+        &World {
+            cells: Cells::Finite(board),
+            ..right.clone()
+        },
+        Format::Rle,
+        rig.path("wrong.rle"),
+    )
+    .unwrap();
     format::save(&right, Format::Rle, rig.path("right.rle")).unwrap();
-    format::save(&soup(30, 30, "Life", Edges::Wrap), Format::Rle, rig.path("small.rle")).unwrap();
+    format::save(
+        &soup(30, 30, "Life", Edges::Wrap),
+        Format::Rle,
+        rig.path("small.rle"),
+    )
+    .unwrap();
 
     rig.act(Action::Typed(Purpose::Expected, rig.path("wrong.rle")));
-    let CompareMode::Expected(file) = rig.model.status.compare.clone() else { panic!("no file is expected") };
+    let CompareMode::Expected(file) = rig.model.status.compare.clone() else {
+        panic!("no file is expected")
+    };
     rig.send(Command::Seek(file.generation.unwrap()));
     let frame = rig.frame();
-    assert_eq!(frame.difference.map(|found| (found.cells, found.x, found.y)), Some((2, 0, 7)));
+    assert_eq!(
+        frame
+            .difference
+            .map(|found| (found.cells, found.x, found.y)),
+        Some((2, 0, 7))
+    );
     let marks = pixels(&frame.differences);
-    assert_eq!([alive, dead].map(|x| marks[(7 * SIDE + x) as usize]), [EXTRA, MISSING].map(rgb));
+    assert_eq!(
+        [alive, dead].map(|x| marks[(7 * SIDE + x) as usize]),
+        [EXTRA, MISSING].map(rgb)
+    );
 
     rig.act(Action::Typed(Purpose::Expected, rig.path("small.rle")));
     assert!(rig.has_said("30 x 30") && rig.frame().difference.is_some());
     rig.act(Action::Typed(Purpose::Expected, rig.path("right.rle")));
     let frame = rig.frame();
-    assert_eq!((frame.expected.unwrap().name, frame.difference), ("right.rle".into(), None));
+    assert_eq!(
+        (frame.expected.unwrap().name, frame.difference),
+        ("right.rle".into(), None)
+    );
 }

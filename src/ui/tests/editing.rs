@@ -6,7 +6,9 @@ use crate::board::{Rect, State};
 use crate::playback::{Command, Reshape, as_text};
 use crate::testing::recipe;
 use crate::ui::Action;
-use crate::ui::action::EditAction::{Crop, Fill, Invert, Nudge, Paint, Paste, Place, Randomise, SelectAll, Use};
+use crate::ui::action::EditAction::{
+    Crop, Fill, Invert, Nudge, Paint, Paste, Place, Randomise, SelectAll, Use,
+};
 use crate::ui::action::{Button, EditAction, Tool};
 use crate::ui::model::dialogs::Question;
 use crate::{Cell, Edges, Size};
@@ -33,16 +35,25 @@ impl Rig {
     /// With a space between rows.
     fn rows(&mut self) -> String {
         let cells = self.world().cells;
-        as_text(cells.crop(cells.extent()).unwrap(), "barrier".parse().unwrap()).unwrap().trim().replace('\n', " ")
+        as_text(
+            cells.crop(cells.extent()).unwrap(),
+            "barrier".parse().unwrap(),
+        )
+        .unwrap()
+        .trim()
+        .replace('\n', " ")
     }
 }
 
 #[test]
 fn a_click_toggles_one_cell_with_the_chosen_paint() {
     let mut rig = board("*.X");
-    for (paint, x, wanted) in
-        [(State::Alive, 1, "**X"), (State::Alive, 0, ".*X"), (State::Barrier, 1, ".XX"), (State::Barrier, 2, ".X.")]
-    {
+    for (paint, x, wanted) in [
+        (State::Alive, 1, "**X"),
+        (State::Alive, 0, ".*X"),
+        (State::Barrier, 1, ".XX"),
+        (State::Barrier, 2, ".X."),
+    ] {
         rig.edit(Paint(paint));
         rig.drag(Tool::Draw, [x, 0], [x, 0]);
         assert_eq!(rig.rows(), wanted);
@@ -72,7 +83,15 @@ fn a_selection_is_carried_and_turned_without_leaving_the_board() {
     rig.drag(Tool::Select, [0, 0], [9, 1]);
     assert_eq!(
         (rig.rows().as_str(), rig.model.tools.selection),
-        ("..... ..**X ..*..", Some(Rect { x: 2, y: 1, width: 3, height: 2 }))
+        (
+            "..... ..**X ..*..",
+            Some(Rect {
+                x: 2,
+                y: 1,
+                width: 3,
+                height: 2
+            })
+        )
     );
     rig.edit(EditAction::Turn(Turn::FlipAcross));
     assert_eq!(rig.rows(), "..... ..X** ....*");
@@ -95,11 +114,23 @@ fn a_selection_is_inverted_filled_and_randomised_the_same_way_on_replay() {
     rig.edit(Fill);
     assert_eq!(rig.rows(), "XXX. XXX.");
 
-    let mut rig = Rig::generated(crate::Recipe { density: Some(0.0), ..recipe(2048, 70, "Life") });
+    let mut rig = Rig::generated(crate::Recipe {
+        density: Some(0.0),
+        ..recipe(2048, 70, "Life")
+    });
     rig.edit(SelectAll);
     rig.edit(Randomise);
     let cells = rig.world().cells;
-    let [left, right] = [0, 1024].map(|x| cells.crop(Rect { x, y: 0, width: 1024, height: 70 }).unwrap());
+    let [left, right] = [0, 1024].map(|x| {
+        cells
+            .crop(Rect {
+                x,
+                y: 0,
+                width: 1024,
+                height: 70,
+            })
+            .unwrap()
+    });
     assert!(left != right && cells.population().unwrap().abs_diff(1024 * 70) < 2000);
     rig.send(Command::Undo);
     rig.send(Command::Redo);
@@ -112,7 +143,10 @@ fn a_paste_is_nudged_and_placed_by_keys_and_knows_its_rule() {
     rig.edit(Paste("o!".into()));
     assert_eq!(rig.model.tools.floating.as_ref().unwrap().rule, None);
     rig.edit(Paste("x = 1, y = 1, rule = B03/S23\no!".into()));
-    assert_eq!(rig.model.tools.floating.as_ref().unwrap().rule, "B03/S23".parse().ok());
+    assert_eq!(
+        rig.model.tools.floating.as_ref().unwrap().rule,
+        "B03/S23".parse().ok()
+    );
     for action in [Nudge([1, 0]), Nudge([0, -1]), Place] {
         rig.edit(action);
     }
@@ -135,11 +169,18 @@ fn a_paste_gives_its_notices_and_takes_the_board_s_rule_where_its_own_is_in_doub
 
 #[test]
 fn a_file_that_holds_more_than_its_board_is_not_saved_over_without_asking() {
-    for text in ["2o$2o!\n3o$o!\n", "int b[2][2] = {{0, 1}, {1, 1}};\n", "x = 2, y = 1, rule = LifeSuper\nAB!"] {
+    for text in [
+        "2o$2o!\n3o$o!\n",
+        "int b[2][2] = {{0, 1}, {1, 1}};\n",
+        "x = 2, y = 1, rule = LifeSuper\nAB!",
+    ] {
         let mut rig = Rig::opened("a.txt", text);
         rig.paint(1, 0, Cell::Dead);
         rig.act(Action::Save);
-        assert!(rig.model.dialogs.question.is_some() && rig.text("a.txt") == text, "{text}");
+        assert!(
+            rig.model.dialogs.question.is_some() && rig.text("a.txt") == text,
+            "{text}"
+        );
         rig.act(Action::Confirm);
         assert_ne!(rig.text("a.txt"), text);
     }
@@ -150,15 +191,27 @@ fn a_pattern_goes_onto_a_torus_with_its_edits_and_comes_back_by_undo() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     rig.paint(0, 0, Cell::Alive);
     let before = rig.world();
-    rig.send(Command::Reshape(Reshape::Resize(Size::square(2), Edges::Wrap)));
+    rig.send(Command::Reshape(Reshape::Resize(
+        Size::square(2),
+        Edges::Wrap,
+    )));
     assert!(rig.has_said("3 x 3, and does not fit") && rig.world() == before);
-    rig.send(Command::Reshape(Reshape::Resize(Size::new(5, 3).unwrap(), Edges::Wrap)));
-    assert_eq!((rig.rows().as_str(), rig.world().edges), (".**.. ...*. .***.", Edges::Wrap));
+    rig.send(Command::Reshape(Reshape::Resize(
+        Size::new(5, 3).unwrap(),
+        Edges::Wrap,
+    )));
+    assert_eq!(
+        (rig.rows().as_str(), rig.world().edges),
+        (".**.. ...*. .***.", Edges::Wrap)
+    );
     assert!(rig.model.dialogs.question.is_none() && rig.model.title().starts_with("*a.rle"));
 
     rig.drag(Tool::Select, [1, 1], [3, 2]);
     rig.edit(Crop);
-    assert_eq!((rig.rows().as_str(), rig.world().edges), ("..* ***", Edges::Wrap));
+    assert_eq!(
+        (rig.rows().as_str(), rig.world().edges),
+        ("..* ***", Edges::Wrap)
+    );
     rig.send(Command::Undo);
     rig.send(Command::Undo);
     assert_eq!(rig.world(), before);
@@ -172,14 +225,20 @@ fn resizing_hides_neither_a_solved_puzzle_nor_later_edits() {
     rig.send(resize.clone());
     assert!(rig.model.has_unsaved_edits());
     rig.act(Action::Save);
-    assert!(matches!(rig.model.dialogs.question, Some(Question::ReplaceFile(..))) && rig.text("board.txt") == ".*X*");
+    assert!(
+        matches!(rig.model.dialogs.question, Some(Question::ReplaceFile(..)))
+            && rig.text("board.txt") == ".*X*"
+    );
 
     let mut rig = Rig::opened("a.rle", GLIDER);
     rig.send(Command::Seek(8));
     rig.paint(0, 0, Cell::Alive);
     rig.send(Command::Reset);
     rig.send(resize);
-    assert!(matches!(rig.model.dialogs.question, Some(Question::SaveFirst(_))));
+    assert!(matches!(
+        rig.model.dialogs.question,
+        Some(Question::SaveFirst(_))
+    ));
 }
 
 #[test]
@@ -187,7 +246,16 @@ fn the_clipboard_opens_as_a_board_and_junk_leaves_the_old_one() {
     let mut rig = board("*.X");
     rig.send(Command::OpenText("hello".into()));
     assert!(rig.has_said("clipboard") && rig.rows() == "*.X");
-    rig.send(Command::OpenText(format!("#N Flyer\n#C It flies.\n{GLIDER}")));
+    rig.send(Command::OpenText(format!(
+        "#N Flyer\n#C It flies.\n{GLIDER}"
+    )));
     let status = &rig.model.status;
-    assert_eq!((status.name.as_deref(), status.comments.as_str(), &status.file), (Some("Flyer"), "It flies.\n", &None));
+    assert_eq!(
+        (
+            status.name.as_deref(),
+            status.comments.as_str(),
+            &status.file
+        ),
+        (Some("Flyer"), "It flies.\n", &None)
+    );
 }

@@ -17,7 +17,14 @@ use proptest::sample::select;
 use std::sync::Arc;
 
 const FILES: [&str; 2] = ["a.pbm", "b.pbm"];
-const RULES: [&str; 6] = ["Life", "HighLife", "Brian's Brain", "Star Wars", "barrier", "barrier-porous"];
+const RULES: [&str; 6] = [
+    "Life",
+    "HighLife",
+    "Brian's Brain",
+    "Star Wars",
+    "barrier",
+    "barrier-porous",
+];
 
 #[derive(Clone, Copy, Debug)]
 enum Use {
@@ -107,21 +114,42 @@ fn any_step() -> impl Strategy<Value = Step> {
     ];
     let fault = prop::option::weighted(
         0.25,
-        (select(vec![InjectedFault::Cancel, InjectedFault::Error, InjectedFault::Panic]), 0..3u32),
+        (
+            select(vec![
+                InjectedFault::Cancel,
+                InjectedFault::Error,
+                InjectedFault::Panic,
+            ]),
+            0..3u32,
+        ),
     );
-    let answer = select(vec![Answer::GoOn, Answer::GoOn, Answer::SaveFirst, Answer::Cancel]);
-    (what, fault, prop::bool::weighted(0.05), answer).prop_map(|(what, fault, is_escaped_at_once, answer)| Step {
-        what,
-        fault,
-        is_escaped_at_once,
-        answer,
-    })
+    let answer = select(vec![
+        Answer::GoOn,
+        Answer::GoOn,
+        Answer::SaveFirst,
+        Answer::Cancel,
+    ]);
+    (what, fault, prop::bool::weighted(0.05), answer).prop_map(
+        |(what, fault, is_escaped_at_once, answer)| Step {
+            what,
+            fault,
+            is_escaped_at_once,
+            answer,
+        },
+    )
 }
 
 fn small(rule: &str, seed: u64) -> Recipe {
-    let recipe = Recipe { seed, ..recipe(45, 10, rule) };
+    let recipe = Recipe {
+        seed,
+        ..recipe(45, 10, rule)
+    };
     if recipe.rule.dynamics() == Dynamics::Flooding {
-        Recipe { barriers: Some(0.3), density: Some(0.99), ..recipe }
+        Recipe {
+            barriers: Some(0.3),
+            density: Some(0.99),
+            ..recipe
+        }
     } else {
         recipe
     }
@@ -188,7 +216,12 @@ impl Test {
     }
 
     fn is_unsaved(&self) -> bool {
-        let Document { sheet, file, is_precious, .. } = &self.now;
+        let Document {
+            sheet,
+            file,
+            is_precious,
+            ..
+        } = &self.now;
         match file {
             Some(binding) => self.files[binding.file].as_ref().unwrap().id != sheet.id(sheet.len()),
             None => *is_precious || sheet.has_edits(),
@@ -199,16 +232,35 @@ impl Test {
     fn reshape(&mut self, reshape: Reshape, frame: Rect, edges: Edges, step: Step) {
         let (old, was_unsaved) = (self.now.clone(), self.is_unsaved());
         let loses_later_changes = old.sheet.place.1 < old.sheet.len();
-        let step = Step { answer: if step.answer == Answer::SaveFirst { Answer::GoOn } else { step.answer }, ..step };
-        if !self.leave_asking(Command::Reshape(reshape), step, false, loses_later_changes && was_unsaved) {
+        let step = Step {
+            answer: if step.answer == Answer::SaveFirst {
+                Answer::GoOn
+            } else {
+                step.answer
+            },
+            ..step
+        };
+        if !self.leave_asking(
+            Command::Reshape(reshape),
+            step,
+            false,
+            loses_later_changes && was_unsaved,
+        ) {
             return;
         }
         let world = old.sheet.world(old.sheet.place);
-        let world = World { cells: Cells::Finite(world.cells.crop(frame).unwrap()), edges, ..world };
+        let world = World {
+            cells: Cells::Finite(world.cells.crop(frame).unwrap()),
+            edges,
+            ..world
+        };
         let was_solved = old.sheet.solved_at(old.sheet.place.1).is_some();
         self.replace(Document {
             sheet: Sheet::new(world, new_id()),
-            file: old.file.map(|binding| Binding { known: binding.known.filter(|_| !was_solved), ..binding }),
+            file: old.file.map(|binding| Binding {
+                known: binding.known.filter(|_| !was_solved),
+                ..binding
+            }),
             is_precious: was_unsaved || matches!(reshape, Reshape::Crop(_)),
             is_reshaped: true,
         });
@@ -227,8 +279,13 @@ impl Test {
             std::fs::remove_file(&folder).unwrap();
             self.rig.wait(120);
         }
-        let paths = std::fs::read_dir(&folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-        let boards: Vec<_> = paths.filter(|path| path.extension() == Some("board".as_ref())).collect();
+        let paths = std::fs::read_dir(&folder)
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path());
+        let boards: Vec<_> = paths
+            .filter(|path| path.extension() == Some("board".as_ref()))
+            .collect();
         assert_eq!(boards.len(), usize::from(self.is_unsaved()));
         // Without the folder, the next backup can be blocked again.
         let _ = std::fs::remove_dir(&folder);
@@ -244,7 +301,10 @@ impl Test {
         self.rig.serve();
         let outcome = &self.rig.outcomes[before];
         let is_done = matches!(outcome, Outcome::Done(_));
-        assert!(is_done || may_fail || step.fault.is_some() || step.is_escaped_at_once, "{outcome:?}");
+        assert!(
+            is_done || may_fail || step.fault.is_some() || step.is_escaped_at_once,
+            "{outcome:?}"
+        );
         is_done
     }
 
@@ -256,7 +316,10 @@ impl Test {
     fn stop_within(&mut self, range: std::ops::RangeInclusive<Place>) {
         let moment = self.rig.player.timeline().now();
         self.now.sheet.place = (moment.generation, moment.applied);
-        assert!(range.contains(&self.now.sheet.place), "{moment:?} is not in {range:?}");
+        assert!(
+            range.contains(&self.now.sheet.place),
+            "{moment:?} is not in {range:?}"
+        );
     }
 
     fn change(&mut self, command: Command, deed: Operation, step: Step, is_valid: bool) {
@@ -268,20 +331,53 @@ impl Test {
 
     fn take(&mut self, step: Step) {
         let (place, rule) = (self.now.sheet.place, self.rig.model.status.rule);
-        if !matches!(step.what, Use::Draw { continues: true, .. } | Use::Seek(_) | Use::Save { .. }) {
+        if !matches!(
+            step.what,
+            Use::Draw {
+                continues: true,
+                ..
+            } | Use::Seek(_)
+                | Use::Save { .. }
+        ) {
             self.gesture += 1;
         }
         self.rig.plan(step.fault);
         match step.what {
-            Use::Draw { x, y, length, cell, .. } => {
-                let edit = Edit::Stroke { from: [x, y], to: [x + length - 1, y], radius: 0.1, cell: cell.into() };
-                let deed = Operation::Fill(Rect { x, y, width: length, height: 1 }, cell);
-                self.change(Command::Edit { edit, gesture: self.gesture }, deed, step, rule.has_state(cell.into()));
+            Use::Draw {
+                x, y, length, cell, ..
+            } => {
+                let edit = Edit::Stroke {
+                    from: [x, y],
+                    to: [x + length - 1, y],
+                    radius: 0.1,
+                    cell: cell.into(),
+                };
+                let deed = Operation::Fill(
+                    Rect {
+                        x,
+                        y,
+                        width: length,
+                        height: 1,
+                    },
+                    cell,
+                );
+                self.change(
+                    Command::Edit {
+                        edit,
+                        gesture: self.gesture,
+                    },
+                    deed,
+                    step,
+                    rule.has_state(cell.into()),
+                );
             }
             Use::Clear { x, y } => {
                 let (area, gesture) = (Rect::square(x, y, 6), self.gesture);
                 self.change(
-                    Command::Edit { edit: Edit::Clear(area), gesture },
+                    Command::Edit {
+                        edit: Edit::Clear(area),
+                        gesture,
+                    },
                     Operation::Fill(area, Cell::Dead),
                     step,
                     true,
@@ -290,9 +386,16 @@ impl Test {
             Use::Paste([x, y]) => {
                 let mut block = Board::new(Size::square(2)).unwrap();
                 block.invert();
-                let edit = Edit::Paste { board: Arc::new(block), x, y };
+                let edit = Edit::Paste {
+                    board: Arc::new(block),
+                    x,
+                    y,
+                };
                 self.change(
-                    Command::Edit { edit, gesture: self.gesture },
+                    Command::Edit {
+                        edit,
+                        gesture: self.gesture,
+                    },
                     Operation::Paste(Rect::square(x, y, 2)),
                     step,
                     true,
@@ -301,7 +404,12 @@ impl Test {
             Use::Move([x, y], to) => {
                 let area = Rect::square(x, y, 4);
                 self.change(
-                    Command::Rearrange { area, turn: None, to, gesture: self.gesture },
+                    Command::Rearrange {
+                        area,
+                        turn: None,
+                        to,
+                        gesture: self.gesture,
+                    },
                     Operation::Move(area, to),
                     step,
                     true,
@@ -309,16 +417,32 @@ impl Test {
             }
             Use::Crop(columns) => {
                 let (whole, edges) = (self.rig.model.status.extent, self.rig.model.status.edges);
-                let area = Rect { x: columns, width: whole.width - columns, ..whole };
+                let area = Rect {
+                    x: columns,
+                    width: whole.width - columns,
+                    ..whole
+                };
                 self.reshape(Reshape::Crop(area), area, edges, step);
             }
             Use::Resize(margin, edges) => {
                 let size = self.rig.model.status.size.unwrap();
                 let (size, edges) = (
-                    Size { width: size.width + 2 * margin, ..size },
-                    if rule.has_barriers() { Edges::Dead } else { edges },
+                    Size {
+                        width: size.width + 2 * margin,
+                        ..size
+                    },
+                    if rule.has_barriers() {
+                        Edges::Dead
+                    } else {
+                        edges
+                    },
                 );
-                self.reshape(Reshape::Resize(size, edges), size.at(-i128::from(margin), 0), edges, step);
+                self.reshape(
+                    Reshape::Resize(size, edges),
+                    size.at(-i128::from(margin), 0),
+                    edges,
+                    step,
+                );
             }
             Use::FailToSave => {
                 let action = Action::Typed(Purpose::Save, self.rig.path("missing/a.pbm"));
@@ -326,7 +450,12 @@ impl Test {
             }
             Use::BackUp { is_blocked } => self.back_up(is_blocked),
             Use::Solve => {
-                self.change(Command::Solve, Operation::Solve, step, rule.dynamics() == Dynamics::Flooding);
+                self.change(
+                    Command::Solve,
+                    Operation::Solve,
+                    step,
+                    rule.dynamics() == Dynamics::Flooding,
+                );
                 self.rig.send(Command::Halt);
                 self.gesture += 1;
             }
@@ -359,7 +488,10 @@ impl Test {
             Use::Undo | Use::Redo => self.bring_back(matches!(step.what, Use::Undo), step),
             Use::Engine(kind) => {
                 self.command(
-                    Command::Engine { spec: EngineSpec::default().with_kind(kind), adapter: None },
+                    Command::Engine {
+                        spec: EngineSpec::default().with_kind(kind),
+                        adapter: None,
+                    },
                     step,
                     false,
                 );
@@ -373,9 +505,19 @@ impl Test {
                 if self.leave(Command::Open(path), step, self.files[file].is_none()) {
                     let content = self.files[file].as_mut().expect("there is such a file");
                     content.solved_at = None;
-                    let (sheet, binding) =
-                        (Sheet::new(content.world.clone(), content.id), Binding { file, known: Some(content.id) });
-                    self.replace(Document { sheet, file: Some(binding), is_precious: false, is_reshaped: false });
+                    let (sheet, binding) = (
+                        Sheet::new(content.world.clone(), content.id),
+                        Binding {
+                            file,
+                            known: Some(content.id),
+                        },
+                    );
+                    self.replace(Document {
+                        sheet,
+                        file: Some(binding),
+                        is_precious: false,
+                        is_reshaped: false,
+                    });
                 }
             }
             Use::Generate(rule, seed) => {
@@ -384,7 +526,8 @@ impl Test {
                 }
             }
             Use::GenerateAndSave(seed) if self.now.file.is_some() && !self.is_unsaved() => {
-                self.rig.queue(Action::Do(Command::Generate(small("Life", seed))));
+                self.rig
+                    .queue(Action::Do(Command::Generate(small("Life", seed))));
                 self.rig.act(Action::Save);
                 self.replace(Document::generated(small("Life", seed)));
             }
@@ -408,20 +551,41 @@ impl Test {
     }
 
     fn replace(&mut self, document: Document) {
-        self.earlier.push(std::mem::replace(&mut self.now, document));
+        self.earlier
+            .push(std::mem::replace(&mut self.now, document));
     }
 
     fn bring_back(&mut self, is_undo: bool, step: Step) {
         let is_possible = !(if is_undo { &self.earlier } else { &self.later }).is_empty();
         if !is_possible {
-            assert!(!self.command(if is_undo { Command::Undo } else { Command::Redo }, step, true));
+            assert!(!self.command(
+                if is_undo {
+                    Command::Undo
+                } else {
+                    Command::Redo
+                },
+                step,
+                true
+            ));
             return;
         }
         let undoes_reshaping = is_undo && self.now.is_reshaped && !self.now.sheet.has_edits();
         let must_ask = self.is_unsaved() && !undoes_reshaping;
-        if self.leave_asking(if is_undo { Command::Undo } else { Command::Redo }, step, false, must_ask) {
-            let (from, to) =
-                if is_undo { (&mut self.earlier, &mut self.later) } else { (&mut self.later, &mut self.earlier) };
+        if self.leave_asking(
+            if is_undo {
+                Command::Undo
+            } else {
+                Command::Redo
+            },
+            step,
+            false,
+            must_ask,
+        ) {
+            let (from, to) = if is_undo {
+                (&mut self.earlier, &mut self.later)
+            } else {
+                (&mut self.later, &mut self.earlier)
+            };
             to.push(std::mem::replace(&mut self.now, from.pop().unwrap()));
         }
     }
@@ -431,9 +595,18 @@ impl Test {
         self.leave_asking(command, step, may_fail, self.is_unsaved())
     }
 
-    fn leave_asking(&mut self, command: Command, step: Step, may_fail: bool, is_unsaved: bool) -> bool {
+    fn leave_asking(
+        &mut self,
+        command: Command,
+        step: Step,
+        may_fail: bool,
+        is_unsaved: bool,
+    ) -> bool {
         let is_done = self.command(command, step, may_fail || is_unsaved);
-        let is_asking = matches!(self.rig.model.dialogs.question, Some(Question::SaveFirst(_)));
+        let is_asking = matches!(
+            self.rig.model.dialogs.question,
+            Some(Question::SaveFirst(_))
+        );
         assert_eq!(is_asking, is_unsaved && !step.is_escaped_at_once);
         if !is_asking {
             return is_done;
@@ -443,7 +616,15 @@ impl Test {
             Answer::SaveFirst if self.now.file.is_some() => {
                 let (file, board) = (self.now.file.unwrap().file, self.rig.model.status.board);
                 let place = self.now.sheet.place_with_all_edits();
-                self.finish_saving(Action::SaveFirst, file, place, Step { answer: Answer::GoOn, ..step });
+                self.finish_saving(
+                    Action::SaveFirst,
+                    file,
+                    place,
+                    Step {
+                        answer: Answer::GoOn,
+                        ..step
+                    },
+                );
                 self.rig.model.status.board != board
             }
             Answer::SaveFirst | Answer::Cancel => {
@@ -475,13 +656,20 @@ impl Test {
     fn finish_saving(&mut self, action: Action, file: usize, place: Place, step: Step) {
         let solved_at = self.now.sheet.solved_at(place.1);
         let is_own = |content: &Content| {
-            self.now.file.is_some_and(|binding| (binding.file, binding.known) == (file, Some(content.id)))
+            self.now
+                .file
+                .is_some_and(|binding| (binding.file, binding.known) == (file, Some(content.id)))
                 && place.0 <= content.world.generation
                 && (solved_at.is_none() || solved_at == content.solved_at)
         };
-        let must_ask = self.files[file].as_ref().is_some_and(|content| !is_own(content));
+        let must_ask = self.files[file]
+            .as_ref()
+            .is_some_and(|content| !is_own(content));
         let mut is_done = self.request(action, step, must_ask);
-        let is_asking = matches!(self.rig.model.dialogs.question, Some(Question::ReplaceFile(..)));
+        let is_asking = matches!(
+            self.rig.model.dialogs.question,
+            Some(Question::ReplaceFile(..))
+        );
         assert_eq!(is_asking, must_ask && !step.is_escaped_at_once);
         if is_asking && step.answer == Answer::GoOn {
             is_done = self.request(Action::Confirm, step, false);
@@ -490,29 +678,53 @@ impl Test {
         }
         if is_done {
             let id = self.now.sheet.id(place.1);
-            self.files[file] = Some(Content { world: self.now.sheet.world(place), id, solved_at });
-            self.now.file = Some(Binding { file, known: Some(id) });
+            self.files[file] = Some(Content {
+                world: self.now.sheet.world(place),
+                id,
+                solved_at,
+            });
+            self.now.file = Some(Binding {
+                file,
+                known: Some(id),
+            });
         }
     }
 
     fn check(&mut self) {
         let (sheet, status) = (&self.now.sheet, self.rig.model.status.clone());
         // The model knows nothing of the seed and view that a save notes.
-        let bare = |world: World| World { notes: Default::default(), ..world };
+        let bare = |world: World| World {
+            notes: Default::default(),
+            ..world
+        };
         assert_eq!(bare(self.rig.world()), sheet.world(sheet.place));
-        assert_eq!((status.generation, status.solved_at), (sheet.place.0, sheet.solved_at(sheet.place.1)));
+        assert_eq!(
+            (status.generation, status.solved_at),
+            (sheet.place.0, sheet.solved_at(sheet.place.1))
+        );
         assert_eq!(self.rig.model.has_unsaved_edits(), self.is_unsaved());
-        if let Some(content) = self.now.file.and_then(|binding| self.files[binding.file].as_ref()) {
+        if let Some(content) = self
+            .now
+            .file
+            .and_then(|binding| self.files[binding.file].as_ref())
+        {
             // Whatever the identities say, a board that counts as saved has its file's size and rule.
             let [saved, last] = [&content.world, &sheet.world(sheet.place_with_all_edits())]
                 .map(|world| (world.cells.size(), world.rule));
             assert!(self.rig.model.has_unsaved_edits() || saved == last);
         }
-        assert_eq!(status.file, self.now.file.map(|binding| (self.rig.path(FILES[binding.file]), Format::Pbm)));
+        assert_eq!(
+            status.file,
+            self.now
+                .file
+                .map(|binding| (self.rig.path(FILES[binding.file]), Format::Pbm))
+        );
         assert_eq!(self.rig.model.dialogs.question, None);
         for (name, content) in FILES.into_iter().zip(&self.files) {
             assert_eq!(
-                &format::open(self.rig.path(name), &Default::default()).ok().map(|loaded| bare(loaded.world)),
+                &format::open(self.rig.path(name), &Default::default())
+                    .ok()
+                    .map(|loaded| bare(loaded.world)),
                 &content.as_ref().map(|content| content.world.clone())
             );
         }

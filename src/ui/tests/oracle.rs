@@ -49,7 +49,9 @@ fn moved(board: Board, area: Rect, [left, top]: [i128; 2], has_barriers: bool) -
     for (x, y) in (0..area.width).flat_map(|x| (0..area.height).map(move |y| (x, y))) {
         let state = board.state((area.x + x) as u32, (area.y + y) as u32);
         if has_barriers || state != State::Dead {
-            result.set_state((left + x) as u32, (top + y) as u32, state).unwrap();
+            result
+                .set_state((left + x) as u32, (top + y) as u32, state)
+                .unwrap();
         }
     }
     result
@@ -68,7 +70,13 @@ fn filled(mut board: Board, area: Rect, cell: Cell) -> Board {
 impl Sheet {
     pub fn new(start: World, start_id: u64) -> Self {
         let place = (start.generation, 0);
-        Self { start, records: Vec::new(), undone: Vec::new(), start_id, place }
+        Self {
+            start,
+            records: Vec::new(),
+            undone: Vec::new(),
+            start_id,
+            place,
+        }
     }
 
     pub fn first_generation(&self) -> u128 {
@@ -91,7 +99,9 @@ impl Sheet {
     }
 
     pub fn has_edits(&self) -> bool {
-        self.records.iter().any(|record| !matches!(record.deed, Operation::Solve | Operation::Rule(_)))
+        self.records
+            .iter()
+            .any(|record| !matches!(record.deed, Operation::Solve | Operation::Rule(_)))
     }
 
     pub fn solved_at(&self, applied: usize) -> Option<u128> {
@@ -112,18 +122,30 @@ impl Sheet {
             }
         }
         match deed {
-            Operation::Fill(area, cell) => World { cells: Cells::Finite(filled(board, area, cell)), ..world },
-            Operation::Paste(area) => World { cells: Cells::Finite(filled(board, area, Cell::Alive)), ..world },
-            Operation::Move(area, to) => {
-                World { cells: Cells::Finite(moved(board, area, to, world.rule.has_barriers())), ..world }
-            }
-            Operation::Solve => World { cells: solved(&world), ..world },
-            Operation::Rule(rule @ Rule::Barrier(_)) => {
-                World { generation: world.generation, ..World::new(board, rule, Edges::Dead).unwrap() }
-            }
-            Operation::Rule(rule) => {
-                World { generation: world.generation, ..World::new(board, rule, self.start.edges).unwrap() }
-            }
+            Operation::Fill(area, cell) => World {
+                cells: Cells::Finite(filled(board, area, cell)),
+                ..world
+            },
+            Operation::Paste(area) => World {
+                cells: Cells::Finite(filled(board, area, Cell::Alive)),
+                ..world
+            },
+            Operation::Move(area, to) => World {
+                cells: Cells::Finite(moved(board, area, to, world.rule.has_barriers())),
+                ..world
+            },
+            Operation::Solve => World {
+                cells: solved(&world),
+                ..world
+            },
+            Operation::Rule(rule @ Rule::Barrier(_)) => World {
+                generation: world.generation,
+                ..World::new(board, rule, Edges::Dead).unwrap()
+            },
+            Operation::Rule(rule) => World {
+                generation: world.generation,
+                ..World::new(board, rule, self.start.edges).unwrap()
+            },
         }
     }
 
@@ -142,18 +164,36 @@ impl Sheet {
 
     /// Where going to a generation ends: a flood goes no further than its last death.
     pub fn destination(&self, goal: u128) -> Place {
-        let applied = self.records.partition_point(|record| record.generation <= goal);
-        let last_change = self.records.last().map_or(self.start.generation, |record| record.generation);
-        if applied < self.len() || self.world((last_change, applied)).rule.dynamics() == Dynamics::Stepping {
+        let applied = self
+            .records
+            .partition_point(|record| record.generation <= goal);
+        let last_change = self
+            .records
+            .last()
+            .map_or(self.start.generation, |record| record.generation);
+        if applied < self.len()
+            || self.world((last_change, applied)).rule.dynamics() == Dynamics::Stepping
+        {
             return (goal, applied);
         }
-        let mut search = Simulation::new(self.world((last_change, applied)), &EngineKind::Reference.into()).unwrap();
-        (goal.min(last_change + search.solve().unwrap().unwrap()), applied)
+        let mut search = Simulation::new(
+            self.world((last_change, applied)),
+            &EngineKind::Reference.into(),
+        )
+        .unwrap();
+        (
+            goal.min(last_change + search.solve().unwrap().unwrap()),
+            applied,
+        )
     }
 
     /// Now, or else the first later place with every edit.
     pub fn place_with_all_edits(&self) -> Place {
-        match self.records.iter().rposition(|record| !matches!(record.deed, Operation::Solve)) {
+        match self
+            .records
+            .iter()
+            .rposition(|record| !matches!(record.deed, Operation::Solve))
+        {
             Some(index) if index >= self.place.1 => (self.records[index].generation, index + 1),
             _ => self.place,
         }
@@ -168,14 +208,24 @@ impl Sheet {
             return;
         }
         let displaced = self.records.split_off(self.place.1);
-        self.records.push(Record { id: new_id(), generation: self.place.0, gesture, deed, displaced });
+        self.records.push(Record {
+            id: new_id(),
+            generation: self.place.0,
+            gesture,
+            deed,
+            displaced,
+        });
         self.undone.clear();
         self.place.1 += 1;
     }
 
     pub fn undo(&mut self) {
         let gesture = self.records.last().unwrap().gesture;
-        let applied = self.records.iter().rposition(|record| record.gesture != gesture).map_or(0, |index| index + 1);
+        let applied = self
+            .records
+            .iter()
+            .rposition(|record| record.gesture != gesture)
+            .map_or(0, |index| index + 1);
         let mut records = self.records.split_off(applied);
         self.place = (records[0].generation, applied);
         self.records.append(&mut records[0].displaced);

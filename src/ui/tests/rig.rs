@@ -2,7 +2,8 @@
 
 use crate::board::Rect;
 use crate::playback::{
-    Backup, BoardFile, Clock, Command, Edit, Event, Mailbox, Origin, Outcome, Player, Setup, Speed, StartupOptions,
+    Backup, BoardFile, Clock, Command, Edit, Event, Mailbox, Origin, Outcome, Player, Setup, Speed,
+    StartupOptions,
 };
 use crate::progress::Progress;
 use crate::render::{Position, View};
@@ -31,7 +32,9 @@ struct Plan {
 
 fn tamper(plan: &Mutex<Plan>, simulation: &mut Simulation) -> Result<()> {
     let mut plan = plan.lock().unwrap();
-    let Some((fault, delay)) = plan.fault.take() else { return Ok(()) };
+    let Some((fault, delay)) = plan.fault.take() else {
+        return Ok(());
+    };
     match fault {
         _ if delay > 0 => plan.fault = Some((fault, delay - 1)),
         InjectedFault::Cancel => plan.requests.iter().for_each(Progress::cancel),
@@ -78,16 +81,34 @@ impl Rig {
         let folder = new_folder();
         let path = folder.path().join(name);
         std::fs::write(&path, text).unwrap();
-        let mut loaded =
-            format::Reading::of_file(&path, &format::ReadOptions { lossy: true, ..Default::default() }).unwrap();
+        let mut loaded = format::Reading::of_file(
+            &path,
+            &format::ReadOptions {
+                lossy: true,
+                ..Default::default()
+            },
+        )
+        .unwrap();
         let file = BoardFile::opened(path, &mut loaded);
         Self::new(Origin::World(loaded.world), file, folder, |_| {})
     }
 
     /// It starts paused.
-    pub fn new(origin: Origin, file: Option<BoardFile>, folder: Arc<TempDir>, adjust: impl FnOnce(&mut Setup)) -> Self {
-        let (plan, time) = (Arc::<Mutex<Plan>>::default(), Arc::new(Mutex::new(Instant::now())));
-        let kind = if origin.edges() == crate::Edges::Unbounded { EngineKind::Hashlife } else { EngineKind::Cpu };
+    pub fn new(
+        origin: Origin,
+        file: Option<BoardFile>,
+        folder: Arc<TempDir>,
+        adjust: impl FnOnce(&mut Setup),
+    ) -> Self {
+        let (plan, time) = (
+            Arc::<Mutex<Plan>>::default(),
+            Arc::new(Mutex::new(Instant::now())),
+        );
+        let kind = if origin.edges() == crate::Edges::Unbounded {
+            EngineKind::Hashlife
+        } else {
+            EngineKind::Cpu
+        };
         let mut setup = Setup::new(kind.into(), 1 << 24);
         let ticking = time.clone();
         setup.clock = Clock::new(move || {
@@ -121,11 +142,28 @@ impl Rig {
         };
         let mailbox = Arc::new(Mailbox::new(|| {}));
         let player = Player::new(startup, setup, mailbox.clone(), &Progress::default()).unwrap();
-        let machine = Machine { adapters: Vec::new(), free_memory: 1 << 30, clipboard_bytes: 10_000 };
-        let mut model =
-            Model::new(mailbox.take().status.unwrap(), Layout::new(false, false), Default::default(), machine);
+        let machine = Machine {
+            adapters: Vec::new(),
+            free_memory: 1 << 30,
+            clipboard_bytes: 10_000,
+        };
+        let mut model = Model::new(
+            mailbox.take().status.unwrap(),
+            Layout::new(false, false),
+            Default::default(),
+            machine,
+        );
         model.dialogs.backups = Backup::find_abandoned(&backup_folder);
-        Self { model, player, folder, outcomes: Vec::new(), effects: Vec::new(), mailbox, plan, time }
+        Self {
+            model,
+            player,
+            folder,
+            outcomes: Vec::new(),
+            effects: Vec::new(),
+            mailbox,
+            plan,
+            time,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -162,8 +200,16 @@ impl Rig {
 
     pub fn paint(&mut self, x: i128, y: i128, cell: Cell) {
         self.model.tools.gesture_number += 1;
-        let edit = Edit::Stroke { from: [x, y], to: [x, y], radius: 0.1, cell: cell.into() };
-        self.send(Command::Edit { edit, gesture: self.model.tools.gesture_number });
+        let edit = Edit::Stroke {
+            from: [x, y],
+            to: [x, y],
+            radius: 0.1,
+            cell: cell.into(),
+        };
+        self.send(Command::Edit {
+            edit,
+            gesture: self.model.tools.gesture_number,
+        });
     }
 
     pub fn serve(&mut self) {
@@ -183,12 +229,20 @@ impl Rig {
 
     /// Moves the pointer to the middle of a cell.
     pub fn point_at(&mut self, x: i128, y: i128) {
-        let pixel = self.model.viewport.camera.pixel_of(Position::middle_of(Rect::cell(x, y)));
+        let pixel = self
+            .model
+            .viewport
+            .camera
+            .pixel_of(Position::middle_of(Rect::cell(x, y)));
         self.act(Action::Point(Some(pixel)));
     }
 
     pub fn has_said(&self, words: &str) -> bool {
-        self.model.messages.0.iter().any(|message| message.text.contains(words))
+        self.model
+            .messages
+            .0
+            .iter()
+            .any(|message| message.text.contains(words))
     }
 
     pub fn has_quit(&self) -> bool {
@@ -210,7 +264,11 @@ impl Rig {
         for effect in std::mem::take(&mut self.model.requests.effects) {
             match effect {
                 Effect::Request(request) => {
-                    self.plan.lock().unwrap().requests.push(request.progress.clone());
+                    self.plan
+                        .lock()
+                        .unwrap()
+                        .requests
+                        .push(request.progress.clone());
                     self.player.receive(request);
                 }
                 Effect::RemoveBackup(backup) => backup.remove(),

@@ -3,7 +3,9 @@
 use super::rig::{InjectedFault, Rig, new_folder};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
-use crate::playback::{AtEnd, CloseMode, Command, CompareMode, Edit, Ending, Origin, Outcome, Reshape, Speed};
+use crate::playback::{
+    AtEnd, CloseMode, Command, CompareMode, Edit, Ending, Origin, Outcome, Reshape, Speed,
+};
 use crate::testing::{expected, read, recipe, soup, start_wrong};
 use crate::ui::action::EditAction;
 use crate::ui::model::dialogs::Question;
@@ -15,7 +17,10 @@ const GLIDER: &str = "x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!\n";
 const PUZZLE: &str = "2 5\n.**X*\n***X*\n";
 
 fn engine(kind: EngineKind) -> Command {
-    Command::Engine { spec: EngineSpec::default().with_kind(kind), adapter: None }
+    Command::Engine {
+        spec: EngineSpec::default().with_kind(kind),
+        adapter: None,
+    }
 }
 
 impl Rig {
@@ -48,7 +53,10 @@ fn a_save_never_writes_the_board_that_has_just_replaced_its_own() {
 
 #[test]
 fn saving_asks_before_an_answer_or_a_later_generation_replaces_the_file() {
-    for (name, text, command) in [("p.txt", PUZZLE, Command::Solve), ("a.rle", GLIDER, Command::Step)] {
+    for (name, text, command) in [
+        ("p.txt", PUZZLE, Command::Solve),
+        ("a.rle", GLIDER, Command::Step),
+    ] {
         let mut rig = Rig::opened(name, text);
         rig.send(command);
         rig.act(Action::Save);
@@ -87,7 +95,12 @@ fn an_edit_in_the_future_is_unsaved_and_saving_first_includes_it() {
 fn the_rest_of_a_stroke_that_was_saved_halfway_is_unsaved() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     let part = |x: i128| Command::Edit {
-        edit: Edit::Stroke { from: [x, 0], to: [x + 1, 0], radius: 0.1, cell: Cell::Alive.into() },
+        edit: Edit::Stroke {
+            from: [x, 0],
+            to: [x + 1, 0],
+            radius: 0.1,
+            cell: Cell::Alive.into(),
+        },
         gesture: 1,
     };
     rig.send(part(0));
@@ -106,18 +119,32 @@ fn a_jump_that_runs_out_of_memory_shows_the_generation_that_it_reached() {
     });
     rig.send(Command::Seek(100_000));
     assert!(rig.has_said("--memory") && rig.model.status.generation > 0);
-    assert_eq!(rig.world().cells, expected(&world, rig.model.status.generation));
+    assert_eq!(
+        rig.world().cells,
+        expected(&world, rig.model.status.generation)
+    );
 }
 
 #[test]
 fn a_huge_stroke_on_the_plane_can_be_cancelled_or_undone_and_takes_little_history() {
     let world = read("bo$2bo$3o!");
     let mut rig = Rig::new(Origin::World(world.clone()), None, new_folder(), |_| {});
-    let edit = Edit::Stroke { from: [0, 0], to: [9000, 5000], radius: 3000.0, cell: Cell::Alive.into() };
+    let edit = Edit::Stroke {
+        from: [0, 0],
+        to: [9000, 5000],
+        radius: 3000.0,
+        cell: Cell::Alive.into(),
+    };
     for delay in [3, 100] {
         rig.plan(Some((InjectedFault::Cancel, delay)));
-        rig.send(Command::Edit { edit: edit.clone(), gesture: 1 });
-        assert_eq!((rig.outcomes.pop(), rig.world()), (Some(Outcome::Cancelled), world.clone()));
+        rig.send(Command::Edit {
+            edit: edit.clone(),
+            gesture: 1,
+        });
+        assert_eq!(
+            (rig.outcomes.pop(), rig.world()),
+            (Some(Outcome::Cancelled), world.clone())
+        );
         assert!(!rig.model.has_unsaved_edits());
     }
     rig.send(Command::Edit { edit, gesture: 2 });
@@ -129,7 +156,10 @@ fn a_huge_stroke_on_the_plane_can_be_cancelled_or_undone_and_takes_little_histor
 #[test]
 fn quitting_does_not_wait_for_an_edit_but_asks_about_it() {
     let mut rig = Rig::opened("a.rle", GLIDER);
-    rig.queue(Action::Do(Command::Edit { edit: Edit::Clear(Rect::square(0, 0, 20)), gesture: 1 }));
+    rig.queue(Action::Do(Command::Edit {
+        edit: Edit::Clear(Rect::square(0, 0, 20)),
+        gesture: 1,
+    }));
     rig.queue(Action::Quit);
     assert!(rig.is_asking_to_save());
     rig.queue(Action::Confirm);
@@ -174,19 +204,30 @@ fn quitting_waits_for_a_save_that_is_under_way() {
 #[test]
 fn escape_cancels_a_new_board_and_a_change_of_engine() {
     let mut rig = Rig::opened("a.rle", GLIDER);
-    let maze = Recipe { fill: Fill::Maze, ..recipe(3000, 3000, "barrier") };
+    let maze = Recipe {
+        fill: Fill::Maze,
+        ..recipe(3000, 3000, "barrier")
+    };
     for command in [Command::Generate(maze), engine(EngineKind::Reference)] {
         rig.queue(Action::Do(command));
         rig.act(Action::Escape);
         assert_eq!(rig.outcomes.pop(), Some(Outcome::Cancelled));
     }
-    assert_eq!((rig.model.status.engine, rig.world()), (EngineKind::Cpu, read(GLIDER)));
+    assert_eq!(
+        (rig.model.status.engine, rig.world()),
+        (EngineKind::Cpu, read(GLIDER))
+    );
 
     // The work itself stops too, and not only what waits for it.
     let progress = crate::progress::Progress::default();
     progress.cancel();
     for &fill in Fill::ALL.iter().filter(|&&fill| fill != Fill::Empty) {
-        assert!(Recipe { fill, ..maze }.generate_with_progress(&progress).is_err(), "{fill}");
+        assert!(
+            Recipe { fill, ..maze }
+                .generate_with_progress(&progress)
+                .is_err(),
+            "{fill}"
+        );
     }
 }
 
@@ -199,26 +240,41 @@ fn a_board_that_cannot_fit_leaves_the_old_one() {
 
 #[test]
 fn a_torus_that_was_given_a_barrier_rule_reseeds() {
-    let mut rig = Rig::generated(Recipe { edges: Some(Edges::Wrap), density: Some(0.5), ..recipe(30, 30, "Life") });
+    let mut rig = Rig::generated(Recipe {
+        edges: Some(Edges::Wrap),
+        density: Some(0.5),
+        ..recipe(30, 30, "Life")
+    });
     rig.send(Command::Rule("barrier".parse().unwrap()));
     rig.act(Action::Do(Command::AtEnd(AtEnd::Reseed)));
     rig.send(Command::TogglePlay);
     rig.wait(20);
-    assert!(rig.model.status.board.0 > 0 && rig.model.status.is_running && rig.model.messages.0.is_empty());
+    assert!(
+        rig.model.status.board.0 > 0
+            && rig.model.status.is_running
+            && rig.model.messages.0.is_empty()
+    );
 }
 
 #[test]
 fn the_last_turn_is_exact_at_every_speed_and_stays_after_solving() {
     for speed in [Speed(250.0), Speed::MAX] {
-        let serpentine = Origin::Recipe(Recipe { fill: Fill::Serpentine, ..recipe(21, 21, "barrier") });
-        let mut rig =
-            Rig::new(serpentine, None, new_folder(), |setup| setup.start_engine = Arc::new(Simulation::start));
+        let serpentine = Origin::Recipe(Recipe {
+            fill: Fill::Serpentine,
+            ..recipe(21, 21, "barrier")
+        });
+        let mut rig = Rig::new(serpentine, None, new_folder(), |setup| {
+            setup.start_engine = Arc::new(Simulation::start)
+        });
         rig.act(Action::Do(Command::Speed(speed)));
         rig.send(Command::TogglePlay);
         rig.wait(40);
         for command in [Command::Solve, Command::Step, Command::Seek(1000)] {
             let status = &rig.model.status;
-            assert_eq!((status.generation, status.solved_at, status.ending), (220, None, Some(Ending::Settled)));
+            assert_eq!(
+                (status.generation, status.solved_at, status.ending),
+                (220, None, Some(Ending::Settled))
+            );
             rig.send(command);
         }
     }
@@ -229,7 +285,10 @@ fn what_is_drawn_on_a_new_empty_board_stays() {
     for rule in ["barrier", "Life"] {
         let mut rig = Rig::generated(recipe(20, 20, "Life"));
         rig.send(Command::TogglePlay);
-        rig.send(Command::Generate(Recipe { fill: Fill::Empty, ..recipe(20, 20, rule) }));
+        rig.send(Command::Generate(Recipe {
+            fill: Fill::Empty,
+            ..recipe(20, 20, rule)
+        }));
         for x in [2, 6, 10] {
             rig.wait(3);
             rig.paint(x, 5, Cell::Alive);
@@ -267,10 +326,18 @@ fn a_run_comes_back_after_any_number_of_stray_new_boards() {
 
 #[test]
 fn a_long_run_that_undo_cannot_keep_is_asked_about() {
-    let mut rig = Rig::new(Origin::Recipe(recipe(40, 40, "Life")), None, new_folder(), |setup| setup.history_cap = 100);
+    let mut rig = Rig::new(
+        Origin::Recipe(recipe(40, 40, "Life")),
+        None,
+        new_folder(),
+        |setup| setup.history_cap = 100,
+    );
     rig.send(Command::Seek(500));
     rig.act(Action::Reseed);
-    assert!(matches!(rig.model.dialogs.question, Some(Question::DropRun(..))) && rig.model.status.generation == 500);
+    assert!(
+        matches!(rig.model.dialogs.question, Some(Question::DropRun(..)))
+            && rig.model.status.generation == 500
+    );
     rig.act(Action::Confirm);
     assert_eq!(rig.model.status.generation, 0);
 }
@@ -280,7 +347,10 @@ fn a_picture_replaces_no_file_that_the_user_has_not_been_asked_about() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     std::fs::write(rig.path("a.png"), "first").unwrap();
     // A native dialog has asked about `a`, which is not the name that is written.
-    for action in [Action::Typed(Purpose::Picture, rig.path("a.png")), Action::Chose(Purpose::Picture, rig.path("a"))] {
+    for action in [
+        Action::Typed(Purpose::Picture, rig.path("a.png")),
+        Action::Chose(Purpose::Picture, rig.path("a")),
+    ] {
         rig.act(action);
         assert!(rig.is_asking_to_replace() && rig.text("a.png") == "first");
         rig.act(Action::Escape);
@@ -294,14 +364,24 @@ fn what_the_clipboard_cannot_take_is_neither_copied_nor_cut() {
     rig.act(Action::Edit(EditAction::SelectAll));
     rig.act(Action::Edit(EditAction::Cut));
     assert!(rig.has_said("clipboard takes") && rig.world() == before);
-    assert!(!rig.effects.iter().any(|effect| matches!(effect, Effect::SetClipboard(_))));
+    assert!(
+        !rig.effects
+            .iter()
+            .any(|effect| matches!(effect, Effect::SetClipboard(_)))
+    );
 }
 
 #[test]
 fn an_endless_name_makes_a_short_title() {
     let mut world = read(GLIDER);
     world.notes.name = Some("é".repeat(10_000_000));
-    assert!(Rig::new(Origin::World(world), None, new_folder(), |_| {}).model.title().len() < 400);
+    assert!(
+        Rig::new(Origin::World(world), None, new_folder(), |_| {})
+            .model
+            .title()
+            .len()
+            < 400
+    );
 }
 
 #[test]
@@ -322,12 +402,19 @@ fn a_mismatch_stays_found_and_the_wrong_board_goes_no_further() {
     assert!(rig.has_said("wrong from the mismatch on") && rig.model.status.generation == 13);
     rig.act(Action::Chose(Purpose::Save, rig.path("right.rle")));
     assert_eq!(read(&rig.text("right.rle")).cells, expected(&world, 13));
-    for command in
-        [engine(EngineKind::Reference), Command::Step, Command::Compare(false), Command::Reset, Command::Seek(14)]
-    {
+    for command in [
+        engine(EngineKind::Reference),
+        Command::Step,
+        Command::Compare(false),
+        Command::Reset,
+        Command::Seek(14),
+    ] {
         rig.send(command);
         assert_eq!(rig.model.status.mismatch, found);
-        assert_eq!(rig.world().cells, expected(&world, rig.model.status.generation));
+        assert_eq!(
+            rig.world().cells,
+            expected(&world, rig.model.status.generation)
+        );
     }
     rig.act(Action::Reseed);
     assert!(rig.player.close(CloseMode::DropEdits).has_found_mismatch);
@@ -359,10 +446,17 @@ fn a_window_that_is_ended_offers_its_edits_at_the_next_start() {
         rig.send(Command::Reset);
         if is_killed {
             rig.wait(15);
-            assert!(next_start(folder.clone()).model.dialogs.backups.is_empty(), "its window is still open");
+            assert!(
+                next_start(folder.clone()).model.dialogs.backups.is_empty(),
+                "its window is still open"
+            );
             drop(rig);
         } else {
-            rig.player.close(CloseMode::KeepEdits).backup.unwrap().unwrap();
+            rig.player
+                .close(CloseMode::KeepEdits)
+                .backup
+                .unwrap()
+                .unwrap();
         }
 
         // Put off, it is offered again.
@@ -370,11 +464,18 @@ fn a_window_that_is_ended_offers_its_edits_at_the_next_start() {
         let mut rig = next_start(folder.clone());
         rig.act(Action::RecoverBackup);
         assert!(
-            rig.world() == edited && rig.model.title().starts_with("*a.rle") && rig.model.dialogs.backups.is_empty()
+            rig.world() == edited
+                && rig.model.title().starts_with("*a.rle")
+                && rig.model.dialogs.backups.is_empty()
         );
         rig.act(Action::Save);
         rig.act(Action::Confirm);
-        assert_eq!(format::open(rig.path("a.rle"), &Default::default()).unwrap().world, edited);
+        assert_eq!(
+            format::open(rig.path("a.rle"), &Default::default())
+                .unwrap()
+                .world,
+            edited
+        );
         assert_eq!(std::fs::read_dir(rig.path("backups")).unwrap().count(), 0);
     }
 }
@@ -399,8 +500,17 @@ fn a_move_that_fails_leaves_the_cells_where_they_were() {
         let mut rig = Rig::opened("a.rle", GLIDER);
         let before = rig.world();
         rig.plan(Some((InjectedFault::Error, delay)));
-        rig.send(Command::Rearrange { area: Rect::square(8, 8, 5), turn: None, to: [1, 1], gesture: 1 });
-        assert!(rig.has_said("injected error") && rig.world() == before && !rig.model.has_unsaved_edits());
+        rig.send(Command::Rearrange {
+            area: Rect::square(8, 8, 5),
+            turn: None,
+            to: [1, 1],
+            gesture: 1,
+        });
+        assert!(
+            rig.has_said("injected error")
+                && rig.world() == before
+                && !rig.model.has_unsaved_edits()
+        );
     }
 }
 
@@ -419,7 +529,9 @@ fn opening_asks_before_it_leaves_out_part_of_a_file() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     std::fs::write(rig.path("half.rle"), "x = 2, y = 9\n2o$2o$").unwrap();
     rig.send(Command::Open(rig.path("half.rle")));
-    assert!(matches!(&rig.model.dialogs.question, Some(Question::LeaveOut(reason, _)) if reason.contains("cut short")));
+    assert!(
+        matches!(&rig.model.dialogs.question, Some(Question::LeaveOut(reason, _)) if reason.contains("cut short"))
+    );
     assert_eq!(rig.population(), 5);
     rig.act(Action::Confirm);
     assert_eq!(rig.population(), 4);
@@ -437,9 +549,15 @@ fn a_format_that_holds_only_cells_is_an_export_and_the_board_stays_unsaved() {
 fn a_gallery_item_has_its_name_and_keeps_its_view_and_speed_to_itself() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     rig.act(Action::OpenPreset(1));
-    assert_eq!((rig.model.board_name().as_str(), rig.model.status.speed), ("From fire to ash", Speed(250.0)));
+    assert_eq!(
+        (rig.model.board_name().as_str(), rig.model.status.speed),
+        ("From fire to ash", Speed(250.0))
+    );
     rig.send(Command::Open(rig.path("a.rle")));
-    assert_eq!((rig.model.board_name().as_str(), rig.model.status.speed), ("a.rle", Speed(60.0)));
+    assert_eq!(
+        (rig.model.board_name().as_str(), rig.model.status.speed),
+        ("a.rle", Speed(60.0))
+    );
     assert_eq!(rig.model.status.view, crate::render::View::Density);
 }
 
@@ -450,7 +568,10 @@ fn the_plot_has_a_gap_where_the_board_jumped_and_an_empty_board_has_died_out() {
         rig.send(command);
         rig.wait(2);
     }
-    assert_eq!(rig.model.status.plot, [[[0.0, 5.0], [1.0, 5.0]], [[500.0, 5.0], [501.0, 5.0]]]);
+    assert_eq!(
+        rig.model.status.plot,
+        [[[0.0, 5.0], [1.0, 5.0]], [[500.0, 5.0], [501.0, 5.0]]]
+    );
 
     let mut rig = Rig::opened("a.rle", "x = 1, y = 1, rule = B3/S23:T9,9\no!");
     rig.send(Command::TogglePlay);
@@ -461,7 +582,10 @@ fn the_plot_has_a_gap_where_the_board_jumped_and_an_empty_board_has_died_out() {
 
 #[test]
 fn a_board_that_ends_at_once_is_shown_for_a_second_before_the_next() {
-    let mut rig = Rig::generated(Recipe { density: Some(0.01), ..recipe(16, 16, "Life") });
+    let mut rig = Rig::generated(Recipe {
+        density: Some(0.01),
+        ..recipe(16, 16, "Life")
+    });
     for action in [
         Action::Do(Command::AtEnd(AtEnd::Reseed)),
         Action::Do(Command::Speed(Speed::MAX)),
@@ -470,5 +594,9 @@ fn a_board_that_ends_at_once_is_shown_for_a_second_before_the_next() {
         rig.act(action);
     }
     rig.wait(40);
-    assert!((1..=6).contains(&rig.model.status.board.0), "{:?}", rig.model.status.board);
+    assert!(
+        (1..=6).contains(&rig.model.status.board.0),
+        "{:?}",
+        rig.model.status.board
+    );
 }

@@ -22,7 +22,11 @@ impl Model {
         for action in actions {
             self.apply(action);
         }
-        self.requests.effects.drain(..).filter(|effect| !matches!(effect, Effect::AskForFrame(_))).collect()
+        self.requests
+            .effects
+            .drain(..)
+            .filter(|effect| !matches!(effect, Effect::AskForFrame(_)))
+            .collect()
     }
 
     fn commands_of(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Command> {
@@ -34,7 +38,11 @@ impl Model {
     }
 
     fn at(&self, x: i128, y: i128) -> Action {
-        Action::Point(Some(self.viewport.camera.pixel_of(crate::render::Position::middle_of(Rect::cell(x, y)))))
+        Action::Point(Some(
+            self.viewport
+                .camera
+                .pixel_of(crate::render::Position::middle_of(Rect::cell(x, y))),
+        ))
     }
 }
 
@@ -60,21 +68,38 @@ fn the_left_button_uses_the_tool_and_the_others_pan() {
         ]
     };
     let effects = model.commands_of(drag(&model, Tool::Draw, Button::Tool));
-    let [Command::Edit { edit: Edit::Stroke { from, to, .. }, .. }] = &effects[..] else { panic!("{effects:?}") };
+    let [
+        Command::Edit {
+            edit: Edit::Stroke { from, to, .. },
+            ..
+        },
+    ] = &effects[..]
+    else {
+        panic!("{effects:?}")
+    };
     assert_eq!((*from, *to), ([10, 20], [30, 25]));
 
     model.effects_of(drag(&model, Tool::Select, Button::Tool));
     assert_eq!(
         model.commands_of([Action::Edit(EditAction::Copy)]),
         [Command::Copy {
-            area: Rect { x: 10, y: 20, width: 21, height: 6 },
+            area: Rect {
+                x: 10,
+                y: 20,
+                width: 21,
+                height: 6
+            },
             max_bytes: model.machine.clipboard_bytes,
             cut: None
         }]
     );
 
     assert_eq!(model.effects_of(drag(&model, Tool::Draw, Button::Pan)), []);
-    let [x, y] = model.viewport.camera.centre.since(crate::render::Position::corner(30, 45));
+    let [x, y] = model
+        .viewport
+        .camera
+        .centre
+        .since(crate::render::Position::corner(30, 45));
     assert!(x.hypot(y) < 1e-6);
 }
 
@@ -88,15 +113,33 @@ fn a_paste_floats_turns_and_lands_where_it_is_clicked() {
         model.at(50, 60),
         Action::Press(Button::Tool),
     ]);
-    let [Command::Edit { edit: Edit::Paste { board, x: 49, y: 59 }, .. }] = &effects[..] else { panic!("{effects:?}") };
+    let [
+        Command::Edit {
+            edit:
+                Edit::Paste {
+                    board,
+                    x: 49,
+                    y: 59,
+                },
+            ..
+        },
+    ] = &effects[..]
+    else {
+        panic!("{effects:?}")
+    };
     assert_eq!(
         [0, 1, 2].map(|y| [0, 1].map(|x| board.get(x, y) == Cell::Alive)),
         [[false, true], [false, true], [true, true]]
     );
 
-    for (text, cause) in [("not a pattern", "not a pattern"), ("60000000o$60000000o!", "too many cells")] {
+    for (text, cause) in [
+        ("not a pattern", "not a pattern"),
+        ("60000000o$60000000o!", "too many cells"),
+    ] {
         model.apply(Action::Edit(EditAction::Paste(text.into())));
-        assert!(model.tools.floating.is_none() && model.messages.0.last().unwrap().text.contains(cause));
+        assert!(
+            model.tools.floating.is_none() && model.messages.0.last().unwrap().text.contains(cause)
+        );
     }
 }
 
@@ -105,13 +148,18 @@ fn a_generated_board_is_copied_as_its_command() {
     let mut model = model("HighLife");
     model.status.generation = 77;
     let line = "soupglass run --size 100x100 --rule B36/S23 --edges wrap --fill random --seed 1 --generations 77";
-    assert_eq!(model.effects_of([Action::CopyCommand]), [Effect::SetClipboard(line.into())]);
+    assert_eq!(
+        model.effects_of([Action::CopyCommand]),
+        [Effect::SetClipboard(line.into())]
+    );
     model.status.follows_recipe = false;
     assert_eq!(model.effects_of([Action::CopyCommand]), []);
 }
 
 fn harness(model: Model) -> Harness<'static, Model> {
-    Harness::builder().with_size([1280.0, 1000.0]).build_ui_state(super::rig::interface(), model)
+    Harness::builder()
+        .with_size([1280.0, 1000.0])
+        .build_ui_state(super::rig::interface(), model)
 }
 
 fn commands(harness: &mut Harness<'_, Model>) -> Vec<Command> {
@@ -123,7 +171,8 @@ fn type_into(harness: &mut Harness<'_, Model>, field: &str, text: &str) {
     harness.get_by_label(field).focus();
     harness.run_steps(2);
     harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
-    text.chars().for_each(|character| harness.event(egui::Event::Text(character.into())));
+    text.chars()
+        .for_each(|character| harness.event(egui::Event::Text(character.into())));
     harness.run_steps(2);
 }
 
@@ -136,7 +185,11 @@ fn the_dialog_makes_the_board_that_its_fields_describe() {
     type_into(&mut harness, "N or WxH", "640x480");
     type_into(&mut harness, "seed", "9");
     harness.get_by_label("Create").click();
-    let wanted = Recipe { seed: 9, barriers: Some(0.58), ..recipe(640, 480, "barrier") };
+    let wanted = Recipe {
+        seed: 9,
+        barriers: Some(0.58),
+        ..recipe(640, 480, "barrier")
+    };
     assert_eq!(commands(&mut harness), [Command::Generate(wanted)]);
 
     harness.get_by_label("New").click();
@@ -152,7 +205,10 @@ fn typing_in_a_field_triggers_no_shortcut() {
     let mut harness = harness(model("Life"));
     type_into(&mut harness, "B3/S23", "Seeds");
     harness.key_press(Key::Enter);
-    assert_eq!(commands(&mut harness), [Command::Rule("B2/S".parse().unwrap())]);
+    assert_eq!(
+        commands(&mut harness),
+        [Command::Rule("B2/S".parse().unwrap())]
+    );
     harness.event(egui::Event::Text("=".into()));
     assert_eq!(commands(&mut harness), [Command::Speed(Speed(120.0))]);
 }
@@ -162,7 +218,10 @@ fn barrier_death_can_be_animated_or_solved() {
     let mut harness = harness(model("barrier"));
     harness.get_by_label("Animate").click();
     harness.get_by_label("Solve now").click();
-    assert_eq!(commands(&mut harness), [Command::TogglePlay, Command::Solve]);
+    assert_eq!(
+        commands(&mut harness),
+        [Command::TogglePlay, Command::Solve]
+    );
 }
 
 #[test]
@@ -175,23 +234,42 @@ fn help_opens_and_closes_and_one_key_hides_the_panel() {
     harness.key_press(Key::Escape);
     harness.event(egui::Event::Text("P".into()));
     harness.run_steps(3);
-    assert!(harness.state().dialogs.question.is_none() && harness.query_by_label("Gallery").is_none());
+    assert!(
+        harness.state().dialogs.question.is_none() && harness.query_by_label("Gallery").is_none()
+    );
 }
 
 #[test]
 fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
     let mut model = model("Life");
     let example = recipe(5, 5, "Life").generate().unwrap().into();
-    let mismatch = LiveMismatch { generation: Some(13), difference: Difference { cells: 1, x: 70, y: 40 }, example };
-    let status = Status { mismatch: Some(mismatch), ..model.status.clone() };
-    model.handle_update(WorkerUpdate { status: Some(status), ..WorkerUpdate::default() });
+    let mismatch = LiveMismatch {
+        generation: Some(13),
+        difference: Difference {
+            cells: 1,
+            x: 70,
+            y: 40,
+        },
+        example,
+    };
+    let status = Status {
+        mismatch: Some(mismatch),
+        ..model.status.clone()
+    };
+    model.handle_update(WorkerUpdate {
+        status: Some(status),
+        ..WorkerUpdate::default()
+    });
     let mut harness = harness(model);
     harness.run_steps(40);
     assert_eq!(harness.state().viewport.camera.centre.cell, [70, 40]);
     harness.get_by_label_contains("Mismatch at generation 13");
     harness.get_by_label("Save a board that shows it").click();
     harness.run_steps(3);
-    assert_eq!(harness.state_mut().effects_of([]), [Effect::Browse(Purpose::Mismatch, "fault.rle".into())]);
+    assert_eq!(
+        harness.state_mut().effects_of([]),
+        [Effect::Browse(Purpose::Mismatch, "fault.rle".into())]
+    );
 }
 
 #[test]
@@ -213,8 +291,18 @@ fn every_menu_and_dialog_fits_a_small_window() {
         harness.run_steps(2);
         harness.get_by_label(opener).click();
         harness.run_steps(5);
-        let last = last.replace("Ctrl", if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" });
-        assert!(window.contains_rect(harness.get_by_label_contains(&last).rect()), "{last}");
+        let last = last.replace(
+            "Ctrl",
+            if cfg!(target_os = "macos") {
+                "Cmd"
+            } else {
+                "Ctrl"
+            },
+        );
+        assert!(
+            window.contains_rect(harness.get_by_label_contains(&last).rect()),
+            "{last}"
+        );
     }
 }
 
@@ -227,7 +315,10 @@ fn a_small_window_scrolls_to_the_end_of_the_gallery() {
     harness.run_steps(5);
     harness.get_by_label_contains("A race").scroll_to_me();
     harness.run_steps(40);
-    assert!(harness.get_by_label_contains("A race").rect().bottom() <= harness.get_by_label("Close").rect().top());
+    assert!(
+        harness.get_by_label_contains("A race").rect().bottom()
+            <= harness.get_by_label("Close").rect().top()
+    );
 }
 
 #[test]
@@ -239,7 +330,12 @@ fn a_typed_position_is_gone_to_unless_it_is_off_the_board() {
         type_into(&mut harness, "x, y", text);
         harness.key_press(Key::Enter);
         harness.run_steps(40);
-        assert_eq!(harness.query_by_label_contains("is not on the 100 x 100 board").is_some(), text == "100, 5");
+        assert_eq!(
+            harness
+                .query_by_label_contains("is not on the 100 x 100 board")
+                .is_some(),
+            text == "100, 5"
+        );
     }
     assert_eq!(harness.state().viewport.camera.centre.cell, [12, 34]);
     assert_eq!(commands(&mut harness), []);

@@ -21,7 +21,10 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text
     ui.spacing_mut().interact_size.y = 15.0;
     ui.spacing_mut().item_spacing.y = 2.0;
     split_row(ui, |ui| counts(ui, model), ending(model));
-    let (board, pointed) = (describe_board(model), RichText::new(pointed_cell(model).unwrap_or_default()));
+    let (board, pointed) = (
+        describe_board(model),
+        RichText::new(pointed_cell(model).unwrap_or_default()),
+    );
     split_row(
         ui,
         |ui| {
@@ -49,7 +52,9 @@ fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut
         (false, true) => "Animate",
         (false, false) => "Run",
     };
-    let run = Button::new(run).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(70.0, 0.0));
+    let run = Button::new(run)
+        .fill(ui.visuals().selection.bg_fill)
+        .min_size(egui::vec2(70.0, 0.0));
     actions.control(ui, true, run, Action::Do(Command::TogglePlay));
     if can_solve {
         actions.button(ui, "Solve now", Action::Do(Command::Solve));
@@ -59,7 +64,12 @@ fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut
     if model.status.compare.race().is_some() {
         return;
     }
-    actions.control(ui, generation > earliest, Button::new("Back"), Action::Do(Command::StepBack));
+    actions.control(
+        ui,
+        generation > earliest,
+        Button::new("Back"),
+        Action::Do(Command::StepBack),
+    );
     actions.button(ui, "Step", Action::Do(Command::Step));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         actions.button(ui, "+", Action::Faster);
@@ -95,7 +105,11 @@ fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut
 
 /// Whole numbers while they fit the bar.
 fn readable(count: u128) -> String {
-    if count < 1_000_000_000_000_000 { grouped(count) } else { format!("{:.4e}", count as f64) }
+    if count < 1_000_000_000_000_000 {
+        grouped(count)
+    } else {
+        format!("{:.4e}", count as f64)
+    }
 }
 
 fn counts(ui: &mut Ui, model: &Model) {
@@ -118,8 +132,14 @@ fn counts(ui: &mut Ui, model: &Model) {
     match status.solved_at {
         None => figure(&step, grouped(status.generation), 124.0),
         // Solving does not count its turns.
-        Some(solved_at) if solved_at == status.generation => figure("Solved", "at once".into(), 124.0),
-        Some(solved_at) => figure(&format!("{step}s since solving"), grouped(status.generation - solved_at), 124.0),
+        Some(solved_at) if solved_at == status.generation => {
+            figure("Solved", "at once".into(), 124.0)
+        }
+        Some(solved_at) => figure(
+            &format!("{step}s since solving"),
+            grouped(status.generation - solved_at),
+            124.0,
+        ),
     };
     figure("Population", readable(status.population), 146.0);
     if let Some(share) = status.awake_share {
@@ -132,7 +152,11 @@ fn counts(ui: &mut Ui, model: &Model) {
     }
     figure(&format!("{step}s/s"), rounded(status.rate), 132.0);
     if let Some(size) = status.size {
-        figure("Cell updates/s", rounded(status.rate * size.area() as f64), 142.0);
+        figure(
+            "Cell updates/s",
+            rounded(status.rate * size.area() as f64),
+            142.0,
+        );
     }
 }
 
@@ -148,17 +172,25 @@ pub(crate) fn percentage(share: f64) -> String {
 }
 
 fn ending(model: &Model) -> RichText {
-    match model.status.ending.filter(|_| model.status.compare.race().is_none()) {
+    match model
+        .status
+        .ending
+        .filter(|_| model.status.compare.race().is_none())
+    {
         None => RichText::default(),
         Some(Ending::Quiet) => RichText::new("Quiet, but not yet repeating").color(WARNING),
-        Some(Ending::DiedOut(generation)) => {
-            RichText::new(format!("Died out at generation {}", count::grouped(generation))).color(ACCENT)
-        }
+        Some(Ending::DiedOut(generation)) => RichText::new(format!(
+            "Died out at generation {}",
+            count::grouped(generation)
+        ))
+        .color(ACCENT),
         Some(Ending::Settled) => RichText::new("Settled").color(ACCENT),
-        Some(Ending::Periodic(Cycle { start, period })) => {
-            RichText::new(format!("Repeats from generation {} with period {}", readable(start), readable(period)))
-                .color(ACCENT)
-        }
+        Some(Ending::Periodic(Cycle { start, period })) => RichText::new(format!(
+            "Repeats from generation {} with period {}",
+            readable(start),
+            readable(period)
+        ))
+        .color(ACCENT),
     }
 }
 
@@ -170,19 +202,34 @@ fn describe_board(model: &Model) -> String {
         Some(status.rule.to_string()),
         Some(shape),
         seed,
-        status.compare.race().is_none().then(|| format!("{} engine", status.engine)),
         status
             .compare
             .race()
-            .map_or(status.adapter.clone(), |race| race.sides.iter().find_map(|side| side.adapter.clone())),
+            .is_none()
+            .then(|| format!("{} engine", status.engine)),
+        status
+            .compare
+            .race()
+            .map_or(status.adapter.clone(), |race| {
+                race.sides.iter().find_map(|side| side.adapter.clone())
+            }),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
+    parts
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join("  ·  ")
 }
 
 fn pointed_cell(model: &Model) -> Option<String> {
-    let ([x, y], cell, outcome) = model.frame.probe.filter(|_| model.tools.pointer.is_some())?;
+    let ([x, y], cell, outcome) = model
+        .frame
+        .probe
+        .filter(|_| model.tools.pointer.is_some())?;
     let outcome = match outcome {
-        Some(CellOutcome::DiesIn(turn)) if cell == State::Dead => format!(" since turn {}", grouped(turn)),
+        Some(CellOutcome::DiesIn(turn)) if cell == State::Dead => {
+            format!(" since turn {}", grouped(turn))
+        }
         Some(CellOutcome::DiesIn(turn)) => format!(", dies in turn {}", grouped(turn)),
         Some(CellOutcome::SealedOff) => ", sealed off".into(),
         Some(CellOutcome::Unchanged) | None => String::new(),
@@ -193,8 +240,12 @@ fn pointed_cell(model: &Model) -> Option<String> {
 /// Reads a generation, or with a sign in front a distance from the present one.
 fn goal_of(text: &str, generation: u128) -> crate::Result<u128> {
     match text.split_at_checked(1) {
-        Some(("+", distance)) => count::parse(distance).map(|distance| generation.saturating_add(distance)),
-        Some(("-", distance)) => count::parse(distance).map(|distance| generation.saturating_sub(distance)),
+        Some(("+", distance)) => {
+            count::parse(distance).map(|distance| generation.saturating_add(distance))
+        }
+        Some(("-", distance)) => {
+            count::parse(distance).map(|distance| generation.saturating_sub(distance))
+        }
         _ => count::parse(text),
     }
 }

@@ -24,27 +24,42 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, rule_field
         rule_field.text = model.status.rule.to_string();
     }
     section(ui, "This board", |ui| about(ui, model, actions));
-    section(ui, "Rule", |ui| rule(ui, model, actions, &mut rule_field.text));
+    section(ui, "Rule", |ui| {
+        rule(ui, model, actions, &mut rule_field.text)
+    });
     section(ui, "Engine", |ui| engine(ui, model, actions));
 }
 
 fn about(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let status = &model.status;
-    ui.add(Label::new(RichText::new(model.board_name()).size(17.0).color(Color32::WHITE)).wrap());
+    ui.add(
+        Label::new(
+            RichText::new(model.board_name())
+                .size(17.0)
+                .color(Color32::WHITE),
+        )
+        .wrap(),
+    );
     if let Some(author) = &status.author {
         ui.label(author);
     }
     if !status.comments.trim().is_empty() {
-        egui::ScrollArea::vertical().id_salt("comments").max_height(COMMENTS_HEIGHT).auto_shrink([false, true]).show(
-            ui,
-            |ui| {
-                ui.add(Label::new(RichText::new(status.comments.trim()).size(12.0)).wrap().selectable(true));
-            },
-        );
+        egui::ScrollArea::vertical()
+            .id_salt("comments")
+            .max_height(COMMENTS_HEIGHT)
+            .auto_shrink([false, true])
+            .show(ui, |ui| {
+                ui.add(
+                    Label::new(RichText::new(status.comments.trim()).size(12.0))
+                        .wrap()
+                        .selectable(true),
+                );
+            });
     }
     ui.label(as_sentence(&words::board(status.size, status.edges)));
     if let Some(seed) = status.seed {
-        ui.label(format!("Seed {seed}")).on_hover_text("The same seed always gives the same board");
+        ui.label(format!("Seed {seed}"))
+            .on_hover_text("The same seed always gives the same board");
     }
     let is_generated = status.recipe.is_some();
     ui.horizontal(|ui| {
@@ -77,7 +92,9 @@ fn rule(ui: &mut Ui, model: &Model, actions: &mut Actions, text: &mut String) {
     });
     explain(ui, &words::rule_in_full(model.status.rule));
     let hint = "What to do when the board goes quiet, repeats or settles";
-    if let Some(at_end) = row(ui, "Once settled", |ui| named_menu(ui, hint, model.status.at_end, AtEnd::ALL)) {
+    if let Some(at_end) = row(ui, "Once settled", |ui| {
+        named_menu(ui, hint, model.status.at_end, AtEnd::ALL)
+    }) {
         actions.push(Action::Do(Command::AtEnd(at_end)));
     }
 }
@@ -91,8 +108,14 @@ fn engine(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let chosen = row(ui, "Runs on", |ui| named_menu(ui, hint, spec.kind, &kinds));
     spec.kind = chosen.unwrap_or(spec.kind);
     if let Some(current) = &status.adapter {
-        let adapters = model.machine.adapters.iter().map(|name| (name.clone(), name.clone()));
-        if let Some(name) = row(ui, "Adapter", |ui| menu(ui, "The GPU and its backend", current, adapters)) {
+        let adapters = model
+            .machine
+            .adapters
+            .iter()
+            .map(|name| (name.clone(), name.clone()));
+        if let Some(name) = row(ui, "Adapter", |ui| {
+            menu(ui, "The GPU and its backend", current, adapters)
+        }) {
             (spec.kind, adapter) = (EngineKind::Gpu, Some(name));
         }
     }

@@ -22,9 +22,19 @@ pub(crate) struct CameraView {
 impl CameraView {
     /// Left, top, width and height in whole pixels.
     pub fn viewport(self) -> [u32; 4] {
-        let [left, top, right, bottom] = [self.rect.min.x, self.rect.min.y, self.rect.max.x, self.rect.max.y]
-            .map(|points| (points * self.pixels_per_point).round() as u32);
-        [left, top, right.saturating_sub(left).max(1), bottom.saturating_sub(top).max(1)]
+        let [left, top, right, bottom] = [
+            self.rect.min.x,
+            self.rect.min.y,
+            self.rect.max.x,
+            self.rect.max.y,
+        ]
+        .map(|points| (points * self.pixels_per_point).round() as u32);
+        [
+            left,
+            top,
+            right.saturating_sub(left).max(1),
+            bottom.saturating_sub(top).max(1),
+        ]
     }
 
     pub fn size(self) -> [f64; 2] {
@@ -41,7 +51,8 @@ impl CameraView {
     pub fn corners(self, area: Rect) -> [Pos2; 4] {
         let point = |pixel: [f64; 2]| {
             self.rect.center()
-                + egui::Vec2::from(pixel.map(|pixels| pixels.clamp(-1e6, 1e6) as f32)) / self.pixels_per_point
+                + egui::Vec2::from(pixel.map(|pixels| pixels.clamp(-1e6, 1e6) as f32))
+                    / self.pixels_per_point
         };
         self.camera.corners_of(area).map(point)
     }
@@ -54,13 +65,27 @@ impl CameraView {
     pub fn outline(self, painter: &Painter, area: Rect, fill: Color32, colour: Color32) {
         let stroke = Stroke::new(1.0, colour);
         if self.camera.is_sheared() {
-            painter.add(egui::Shape::convex_polygon(self.corners(area).into(), fill, stroke));
+            painter.add(egui::Shape::convex_polygon(
+                self.corners(area).into(),
+                fill,
+                stroke,
+            ));
         } else {
-            painter.rect(self.on_screen(area), 0.0, fill, stroke, egui::StrokeKind::Outside);
+            painter.rect(
+                self.on_screen(area),
+                0.0,
+                fill,
+                stroke,
+                egui::StrokeKind::Outside,
+            );
         }
     }
 
     pub fn add(self, layer: &Option<Arc<Layer>>, scene: &mut Scene) {
-        scene.panes.extend(layer.clone().map(|layer| Pane { layer, camera: self.camera, viewport: self.viewport() }));
+        scene.panes.extend(layer.clone().map(|layer| Pane {
+            layer,
+            camera: self.camera,
+            viewport: self.viewport(),
+        }));
     }
 }

@@ -25,11 +25,25 @@ pub(crate) struct Panes {
 impl Panes {
     pub fn new(ui: &Ui, model: &Model) -> Self {
         let whole = ui.max_rect();
-        let rect = if model.is_split() { whole.split_left_right_at_fraction(0.5).0 } else { whole };
-        let main = CameraView { rect, camera: model.viewport.camera, pixels_per_point: ui.pixels_per_point() };
+        let rect = if model.is_split() {
+            whole.split_left_right_at_fraction(0.5).0
+        } else {
+            whole
+        };
+        let main = CameraView {
+            rect,
+            camera: model.viewport.camera,
+            pixels_per_point: ui.pixels_per_point(),
+        };
         let minimap = minimap(model, main, whole);
-        let is_clear = |lens: &CameraView| minimap.is_none_or(|minimap| !minimap.rect.intersects(lens.rect));
-        Self { whole, main, minimap, magnifier: magnifier(ui, model, main, whole).filter(is_clear) }
+        let is_clear =
+            |lens: &CameraView| minimap.is_none_or(|minimap| !minimap.rect.intersects(lens.rect));
+        Self {
+            whole,
+            main,
+            minimap,
+            magnifier: magnifier(ui, model, main, whole).filter(is_clear),
+        }
     }
 
     /// Describes the pictures that the worker should make for these panes.
@@ -52,13 +66,33 @@ fn visible(view: CameraView) -> VisibleArea {
 }
 
 /// Paints what lies over the board, and returns the board's pictures, which go underneath.
-pub(crate) fn show(ui: &Ui, model: &Model, actions: &mut Actions, panes: &Panes, marks_all: bool) -> Scene {
-    let (&Panes { whole, main, minimap, magnifier }, is_split) = (panes, model.is_split());
+pub(crate) fn show(
+    ui: &Ui,
+    model: &Model,
+    actions: &mut Actions,
+    panes: &Panes,
+    marks_all: bool,
+) -> Scene {
+    let (
+        &Panes {
+            whole,
+            main,
+            minimap,
+            magnifier,
+        },
+        is_split,
+    ) = (panes, model.is_split());
     let (left, right) = whole.split_left_right_at_fraction(0.5);
     let mut scene = Scene::default();
     let sides = [
         Some((main, &model.frame.main)),
-        is_split.then_some((CameraView { rect: right, ..main }, &model.frame.beside)),
+        is_split.then_some((
+            CameraView {
+                rect: right,
+                ..main
+            },
+            &model.frame.beside,
+        )),
     ];
     for (side, layer) in sides.into_iter().flatten() {
         side.add(layer, &mut scene);
@@ -69,20 +103,30 @@ pub(crate) fn show(ui: &Ui, model: &Model, actions: &mut Actions, panes: &Panes,
         marks::show(ui, model, side, marks_all);
     }
     if is_split {
-        ui.painter().vline(left.right(), whole.y_range(), Stroke::new(2.0, PANEL));
+        ui.painter()
+            .vline(left.right(), whole.y_range(), Stroke::new(2.0, PANEL));
     }
     let rim = Stroke::new(1.0, Color32::from_gray(0x90));
-    for (inset, layer) in [(minimap, &model.frame.minimap), (magnifier, &model.frame.magnifier)] {
+    for (inset, layer) in [
+        (minimap, &model.frame.minimap),
+        (magnifier, &model.frame.magnifier),
+    ] {
         if let Some(inset) = inset.filter(|_| layer.is_some()) {
             inset.add(layer, &mut scene);
-            ui.painter().rect_stroke(inset.rect, 0.0, rim, StrokeKind::Outside);
+            ui.painter()
+                .rect_stroke(inset.rect, 0.0, rim, StrokeKind::Outside);
         }
     }
     if let Some(minimap) = minimap {
         label_minimap(ui, model, minimap, share_in_sight(model, main));
         let seen = minimap.on_screen(visible(main).area);
         let seen = egui::Rect::from_center_size(seen.center(), seen.size().max(vec2(5.0, 5.0)));
-        ui.painter_at(minimap.rect).rect_stroke(seen, 0.0, Stroke::new(1.5, Color32::WHITE), StrokeKind::Outside);
+        ui.painter_at(minimap.rect).rect_stroke(
+            seen,
+            0.0,
+            Stroke::new(1.5, Color32::WHITE),
+            StrokeKind::Outside,
+        );
     }
     overlays::show(ui.ctx(), model, actions, whole, minimap.is_some());
     scene
@@ -90,7 +134,9 @@ pub(crate) fn show(ui: &Ui, model: &Model, actions: &mut Actions, panes: &Panes,
 
 fn share_in_sight(model: &Model, main: CameraView) -> f64 {
     let (extent, seen) = (model.status.extent, main.camera.visible(main.size()).area);
-    let share = |part: Rect| part.width as f64 / extent.width as f64 * part.height as f64 / extent.height as f64;
+    let share = |part: Rect| {
+        part.width as f64 / extent.width as f64 * part.height as f64 / extent.height as f64
+    };
     seen.intersection(extent).map_or(0.0, share)
 }
 
@@ -102,27 +148,56 @@ fn minimap(model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraV
         egui::Vec2::splat(INSET_SIDE),
     );
     let mut view = CameraView { rect, ..main };
-    view.camera = Camera::fitting(if model.status.size.is_some() { extent } else { extent.union(seen) }, view.size());
-    (share_in_sight(model, main) < 0.5 && !model.viewport.is_auto_fitting() && whole.contains_rect(rect.expand(10.0)))
-        .then_some(view)
+    view.camera = Camera::fitting(
+        if model.status.size.is_some() {
+            extent
+        } else {
+            extent.union(seen)
+        },
+        view.size(),
+    );
+    (share_in_sight(model, main) < 0.5
+        && !model.viewport.is_auto_fitting()
+        && whole.contains_rect(rect.expand(10.0)))
+    .then_some(view)
 }
 
 /// Single cells beside the pointer, once they are smaller than pixels.
 fn magnifier(ui: &Ui, model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraView> {
     let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
-    let pixel = model.tools.pointer.filter(|_| model.layout.shows_magnifier && is_idle && main.camera.scale < 0.7)?;
-    let ([x, y], pointer) = (main.camera.position_at(pixel).cell, ui.ctx().pointer_latest_pos()?);
-    let corner = |at: f32, limit: f32| if at + INSET_SIDE + 24.0 < limit { at + 18.0 } else { at - INSET_SIDE - 18.0 };
+    let pixel = model
+        .tools
+        .pointer
+        .filter(|_| model.layout.shows_magnifier && is_idle && main.camera.scale < 0.7)?;
+    let ([x, y], pointer) = (
+        main.camera.position_at(pixel).cell,
+        ui.ctx().pointer_latest_pos()?,
+    );
+    let corner = |at: f32, limit: f32| {
+        if at + INSET_SIDE + 24.0 < limit {
+            at + 18.0
+        } else {
+            at - INSET_SIDE - 18.0
+        }
+    };
     let rect = egui::Rect::from_min_size(
-        Pos2::new(corner(pointer.x, whole.right()), corner(pointer.y, whole.bottom())),
+        Pos2::new(
+            corner(pointer.x, whole.right()),
+            corner(pointer.y, whole.bottom()),
+        ),
         egui::Vec2::splat(INSET_SIDE),
     );
-    let camera = Camera::new(crate::render::Position::corner(x, y), main.pixels_per_point.round().max(1.0).into());
-    (model.status.extent.contains(Rect::cell(x, y)) && whole.contains_rect(rect)).then_some(CameraView {
-        rect,
-        camera,
-        ..main
-    })
+    let camera = Camera::new(
+        crate::render::Position::corner(x, y),
+        main.pixels_per_point.round().max(1.0).into(),
+    );
+    (model.status.extent.contains(Rect::cell(x, y)) && whole.contains_rect(rect)).then_some(
+        CameraView {
+            rect,
+            camera,
+            ..main
+        },
+    )
 }
 
 /// The board's edge, the tile being checked, and the first wrong cell.
@@ -140,7 +215,10 @@ fn mark_board(painter: &Painter, model: &Model, side: CameraView) {
         outline(area, Color32::WHITE);
     }
     if let Some(mismatch) = &model.status.mismatch {
-        outline(Rect::cell(mismatch.difference.x, mismatch.difference.y).grown(1), WARNING);
+        outline(
+            Rect::cell(mismatch.difference.x, mismatch.difference.y).grown(1),
+            WARNING,
+        );
     }
 }
 
@@ -150,8 +228,14 @@ fn label_minimap(ui: &Ui, model: &Model, minimap: CameraView, share: f64) {
         return;
     }
     let text = format!("{} in view", super::bar::percentage(share));
-    let galley = ui.painter().layout_no_wrap(text, egui::FontId::proportional(11.0), Color32::WHITE);
-    let strip = minimap.rect.with_min_y(minimap.rect.bottom() - galley.size().y - 4.0);
-    ui.painter().rect_filled(strip, 0.0, PANEL.gamma_multiply(0.85));
-    ui.painter().galley(strip.center() - galley.size() / 2.0, galley, Color32::WHITE);
+    let galley =
+        ui.painter()
+            .layout_no_wrap(text, egui::FontId::proportional(11.0), Color32::WHITE);
+    let strip = minimap
+        .rect
+        .with_min_y(minimap.rect.bottom() - galley.size().y - 4.0);
+    ui.painter()
+        .rect_filled(strip, 0.0, PANEL.gamma_multiply(0.85));
+    ui.painter()
+        .galley(strip.center() - galley.size() / 2.0, galley, Color32::WHITE);
 }

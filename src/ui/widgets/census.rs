@@ -10,7 +10,9 @@ use crate::ui::model::Model;
 use crate::ui::model::census::is_census;
 use crate::ui::words::as_sentence;
 use crate::{Board, Cell};
-use egui::{Align, Button, Color32, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2};
+use egui::{
+    Align, Button, Color32, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2,
+};
 use std::time::Duration;
 
 const ROW_HEIGHT: f32 = 44.0;
@@ -44,11 +46,21 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, view: &mut
         ui.selectable_value(&mut view.is_commonest_first, false, "Rarest first");
         ui.selectable_value(&mut view.is_commonest_first, true, "Commonest first");
     });
-    if let Some(largest) = census.largest().filter(|_| census.rule.dynamics() == Dynamics::Flooding) {
-        actions.button(ui, "Go to the largest", Action::Census(CensusAction::Choose(largest)));
+    if let Some(largest) = census
+        .largest()
+        .filter(|_| census.rule.dynamics() == Dynamics::Flooding)
+    {
+        actions.button(
+            ui,
+            "Go to the largest",
+            Action::Census(CensusAction::Choose(largest)),
+        );
     }
     if model.census.chosen.is_some() {
-        let frame = egui::Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
+        let frame = egui::Frame::new().inner_margin(egui::Margin {
+            top: 8,
+            ..Default::default()
+        });
         egui::Panel::bottom("chosen")
             .resizable(false)
             .frame(frame)
@@ -56,11 +68,24 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, view: &mut
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     let count = census.entries.len();
-    egui::ScrollArea::vertical().id_salt("census").auto_shrink(false).show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
-        for row in rows {
-            entry(ui, model, actions, &census, if view.is_commonest_first { row } else { count - 1 - row });
-        }
-    });
+    egui::ScrollArea::vertical()
+        .id_salt("census")
+        .auto_shrink(false)
+        .show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+            for row in rows {
+                entry(
+                    ui,
+                    model,
+                    actions,
+                    &census,
+                    if view.is_commonest_first {
+                        row
+                    } else {
+                        count - 1 - row
+                    },
+                );
+            }
+        });
 }
 
 fn heading(ui: &mut Ui, model: &Model, actions: &mut Actions) {
@@ -75,7 +100,11 @@ fn heading(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             .button(ui, "Count now", Action::Census(CensusAction::Count))
             .on_hover_text("The board can run on meanwhile");
         if let Some(census) = &model.census.census {
-            let when = format!("{} {}", as_sentence(census.rule.step_name()), grouped(census.generation));
+            let when = format!(
+                "{} {}",
+                as_sentence(census.rule.step_name()),
+                grouped(census.generation)
+            );
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(Label::new(RichText::new(when).color(Color32::WHITE)).truncate())
                     .on_hover_text("When it was counted");
@@ -86,21 +115,43 @@ fn heading(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 }
 
 fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, index: usize) {
-    let (entry, is_chosen) = (&census.entries[index], model.census.chosen.is_some_and(|(chosen, _)| chosen == index));
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-    response
-        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Visit {}", entry.kind.title())));
+    let (entry, is_chosen) = (
+        &census.entries[index],
+        model
+            .census
+            .chosen
+            .is_some_and(|(chosen, _)| chosen == index),
+    );
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(
+            egui::Role::Button,
+            true,
+            format!("Visit {}", entry.kind.title()),
+        )
+    });
     if is_chosen || response.hovered() || response.has_focus() {
-        let fill = if is_chosen { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill };
+        let fill = if is_chosen {
+            ui.visuals().selection.bg_fill
+        } else {
+            ui.visuals().widgets.inactive.bg_fill
+        };
         ui.painter().rect_filled(rect, 4.0, fill);
     }
 
     let (phases, mut text) = (model.census.phases(index), rect.shrink2(vec2(6.0, 4.0)));
     if !phases.is_empty() {
         let moves = phases.len() > 1 && !model.layout.reduces_flicker;
-        let ticks = if moves { ui.input(|input| input.time) / PHASE_SECONDS } else { 0.0 };
+        let ticks = if moves {
+            ui.input(|input| input.time) / PHASE_SECONDS
+        } else {
+            0.0
+        };
         if moves {
-            ui.ctx().request_repaint_after(Duration::from_secs_f64((1.0 - ticks.fract()) * PHASE_SECONDS));
+            ui.ctx().request_repaint_after(Duration::from_secs_f64(
+                (1.0 - ticks.fract()) * PHASE_SECONDS,
+            ));
         }
         let frame = Rect::from_min_size(rect.min + Vec2::splat(3.0), Vec2::splat(PICTURE_SIDE));
         picture(ui, frame, &phases[ticks as usize % phases.len()]);
@@ -109,14 +160,22 @@ fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, ind
 
     let (upper, lower) = text.split_top_bottom_at_fraction(0.52);
     let mut line = |rect: Rect, left: RichText, right: RichText| {
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)));
+        let mut ui = ui.new_child(
+            UiBuilder::new()
+                .max_rect(rect)
+                .layout(Layout::right_to_left(Align::Center)),
+        );
         ui.label(right);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(Label::new(left).truncate().show_tooltip_when_elided(false))
         });
     };
     let name = RichText::new(entry.kind.name.as_deref().unwrap_or("unnamed")).color(Color32::WHITE);
-    line(upper, name, RichText::new(grouped(entry.count() as u64)).color(Color32::WHITE));
+    line(
+        upper,
+        name,
+        RichText::new(grouped(entry.count() as u64)).color(Color32::WHITE),
+    );
     let code = RichText::new(entry.kind.apgcode.as_deref().unwrap_or_default()).small();
     line(lower, code, RichText::new(entry.kind.behaviour()).small());
     if response.on_hover_text(entry.kind.key()).clicked() {
@@ -125,39 +184,80 @@ fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, ind
 }
 
 fn picture(ui: &Ui, frame: Rect, board: &Board) {
-    let (painter, size) = (ui.painter(), vec2(board.size().width as f32, board.size().height as f32));
+    let (painter, size) = (
+        ui.painter(),
+        vec2(board.size().width as f32, board.size().height as f32),
+    );
     painter.rect_filled(frame, 3.0, ui.visuals().extreme_bg_color);
     // Whole pixels a cell, where there is room.
     let pixels = ((PICTURE_SIDE - 4.0) / size.max_elem()).min(LARGEST_CELL) * ui.pixels_per_point();
-    let cell = if pixels >= 1.0 { pixels.floor() } else { pixels } / ui.pixels_per_point();
-    let (corner, gap) = ((frame.center() - size * cell / 2.0).round(), if cell >= 4.0 { 1.0 } else { 0.0 });
+    let cell = if pixels >= 1.0 {
+        pixels.floor()
+    } else {
+        pixels
+    } / ui.pixels_per_point();
+    let (corner, gap) = (
+        (frame.center() - size * cell / 2.0).round(),
+        if cell >= 4.0 { 1.0 } else { 0.0 },
+    );
     for y in 0..board.size().height {
         for x in (0..board.size().width).filter(|&x| board.get(x, y) == Cell::Alive) {
-            let square =
-                Rect::from_min_size(corner + vec2(x as f32, y as f32) * cell, Vec2::splat((cell - gap).max(1.0)));
+            let square = Rect::from_min_size(
+                corner + vec2(x as f32, y as f32) * cell,
+                Vec2::splat((cell - gap).max(1.0)),
+            );
             painter.rect_filled(square, 0.0, ACCENT);
         }
     }
 }
 
 fn chosen(ui: &mut Ui, model: &Model, actions: &mut Actions, marks_all: &mut bool) {
-    let (Some(entry), Some((_, find))) = (model.census.chosen_entry(), model.census.chosen) else { return };
+    let (Some(entry), Some((_, find))) = (model.census.chosen_entry(), model.census.chosen) else {
+        return;
+    };
     let (kind, count) = (entry.kind.clone(), entry.count());
     ui.horizontal(|ui| {
-        actions.control(ui, count > 1, Button::new("Previous"), Action::Census(CensusAction::Previous));
-        actions.control(ui, count > 1, Button::new("Next"), Action::Census(CensusAction::Next));
-        ui.add(Label::new(format!("{} of {}", grouped(find as u64 + 1), grouped(count as u64))).truncate());
+        actions.control(
+            ui,
+            count > 1,
+            Button::new("Previous"),
+            Action::Census(CensusAction::Previous),
+        );
+        actions.control(
+            ui,
+            count > 1,
+            Button::new("Next"),
+            Action::Census(CensusAction::Next),
+        );
+        ui.add(
+            Label::new(format!(
+                "{} of {}",
+                grouped(find as u64 + 1),
+                grouped(count as u64)
+            ))
+            .truncate(),
+        );
     });
     ui.horizontal(|ui| {
-        ui.checkbox(marks_all, "Mark all").on_hover_text("Outline every one of this kind, at any zoom");
+        ui.checkbox(marks_all, "Mark all")
+            .on_hover_text("Outline every one of this kind, at any zoom");
         if kind.speed().is_some() {
-            actions.checkbox(ui, "Follow", model.viewport.followed().is_some(), Action::Census(CensusAction::Follow));
+            actions.checkbox(
+                ui,
+                "Follow",
+                model.viewport.followed().is_some(),
+                Action::Census(CensusAction::Follow),
+            );
         }
     });
     if kind.apgcode.is_some() {
         ui.horizontal(|ui| {
             actions.button(ui, "Copy RLE", Action::Census(CensusAction::CopyPattern));
-            actions.button(ui, "Copy apgcode", Action::Census(CensusAction::CopyApgcode));
+            actions.button(
+                ui,
+                "Copy apgcode",
+                Action::Census(CensusAction::CopyApgcode),
+            );
         });
     }
 }

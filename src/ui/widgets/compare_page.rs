@@ -32,13 +32,19 @@ fn lockstep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 
 fn race(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "Two engines run this board as fast as they can.");
-    let (rule, edges, before) = (model.status.rule, model.status.edges, model.compare.race_engines(&model.status));
+    let (rule, edges, before) = (
+        model.status.rule,
+        model.status.edges,
+        model.compare.race_engines(&model.status),
+    );
     let suits = |kind: &EngineKind| *kind != EngineKind::Auto && kind.suits(rule, edges);
     let kinds: Vec<EngineKind> = EngineKind::ALL.iter().copied().filter(suits).collect();
     let mut race_engines = before;
     for (side, spec) in ["Left", "Right"].into_iter().zip(&mut race_engines) {
         ui.push_id(side, |ui| {
-            let chosen = row(ui, side, |ui| named_menu(ui, "The engine on this side", spec.kind, &kinds));
+            let chosen = row(ui, side, |ui| {
+                named_menu(ui, "The engine on this side", spec.kind, &kinds)
+            });
             spec.kind = chosen.unwrap_or(spec.kind);
             engine_settings::show(ui, spec, spec.kind, rule);
         });
@@ -48,15 +54,30 @@ fn race(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     if race_engines != before {
         actions.push(Action::SetRaceEngines(race_engines));
     }
-    let button = Button::new(if is_racing { "Leave the race" } else { "Start the race" });
-    actions.control(ui, true, button.min_size(egui::vec2(ui.available_width(), 22.0)), Action::ToggleRace);
+    let button = Button::new(if is_racing {
+        "Leave the race"
+    } else {
+        "Start the race"
+    });
+    actions.control(
+        ui,
+        true,
+        button.min_size(egui::vec2(ui.available_width(), 22.0)),
+        Action::ToggleRace,
+    );
 }
 
 fn passes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     if model.status.rule.dynamics() == Dynamics::Stepping {
-        return explain(ui, "For barrier death: the GPU's passes beside the search's turns.");
+        return explain(
+            ui,
+            "For barrier death: the GPU's passes beside the search's turns.",
+        );
     }
-    explain(ui, "Step through the GPU's passes beside the search's turns.");
+    explain(
+        ui,
+        "Step through the GPU's passes beside the search's turns.",
+    );
     let is_on = model.view() == View::Pass;
     let view = if is_on { View::Density } else { View::Pass };
     ui.horizontal(|ui| {
@@ -68,7 +89,12 @@ fn passes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         {
             actions.push(Action::Do(Command::View(view)));
         }
-        actions.checkbox(ui, "Union-find", model.status.asked.union_find == UnionFind::On, Action::ToggleUnionFind);
+        actions.checkbox(
+            ui,
+            "Union-find",
+            model.status.asked.union_find == UnionFind::On,
+            Action::ToggleUnionFind,
+        );
     });
 }
 
@@ -76,9 +102,16 @@ fn sweep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "Time every engine on four sizes of board.");
     ui.horizontal(|ui| {
         actions.button(ui, "Run a sweep", Action::Do(Command::Sweep));
-        let again = ui.add_enabled(model.compare.scaling.is_some(), Button::new("Show the chart"));
+        let again = ui.add_enabled(
+            model.compare.scaling.is_some(),
+            Button::new("Show the chart"),
+        );
         let hint = "The chart of the last sweep";
-        if again.on_hover_text(hint).on_disabled_hover_text(hint).clicked() {
+        if again
+            .on_hover_text(hint)
+            .on_disabled_hover_text(hint)
+            .clicked()
+        {
             actions.push(Action::ShowChart);
         }
     });
@@ -86,6 +119,10 @@ fn sweep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 
 fn expected(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "See where this board differs from a file.");
-    let text = if model.status.compare.kind() == CompareKind::Expected { "Stop checking" } else { "Choose a file" };
+    let text = if model.status.compare.kind() == CompareKind::Expected {
+        "Stop checking"
+    } else {
+        "Choose a file"
+    };
     actions.button(ui, text, Action::ToggleExpected);
 }

@@ -27,7 +27,13 @@ impl Actions {
     }
 
     /// Appends `action` when `button` is clicked.
-    pub fn control(&mut self, ui: &mut Ui, is_enabled: bool, button: Button<'_>, action: Action) -> Response {
+    pub fn control(
+        &mut self,
+        ui: &mut Ui,
+        is_enabled: bool,
+        button: Button<'_>,
+        action: Action,
+    ) -> Response {
         let response = hinted(ui.add_enabled(is_enabled, button), &action);
         if response.clicked() {
             self.push(action);
@@ -57,15 +63,21 @@ pub(crate) fn menu<T>(
     current: &str,
     choices: impl IntoIterator<Item = (String, T)>,
 ) -> Option<T> {
-    let list =
-        ComboBox::from_id_salt(tooltip).selected_text(current).width(ui.available_width()).height(420.0).truncate();
+    let list = ComboBox::from_id_salt(tooltip)
+        .selected_text(current)
+        .width(ui.available_width())
+        .height(420.0)
+        .truncate();
     let parent = ui.layer_id();
     let shown = list.show_ui(ui, |ui| {
         // The click that opens the list also raises the dialog that holds it.
         if parent.order == ui.layer_id().order {
             ui.ctx().set_sublayer(parent, ui.layer_id());
         }
-        choices.into_iter().filter(|(name, _)| ui.selectable_label(name == current, name).clicked()).last()
+        choices
+            .into_iter()
+            .filter(|(name, _)| ui.selectable_label(name == current, name).clicked())
+            .last()
     });
     shown.response.on_hover_text(tooltip);
     shown.inner.flatten().map(|(_, choice)| choice)
@@ -78,13 +90,25 @@ pub(crate) fn named_menu<T: Copy + std::fmt::Display>(
     current: T,
     choices: &[T],
 ) -> Option<T> {
-    menu(ui, tooltip, &current.to_string(), choices.iter().map(|&choice| (choice.to_string(), choice)))
+    menu(
+        ui,
+        tooltip,
+        &current.to_string(),
+        choices.iter().map(|&choice| (choice.to_string(), choice)),
+    )
 }
 
 /// A one-line field. Returns whether Enter was pressed in it.
 pub(crate) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tooltip: &str) -> bool {
-    let response = ui.add(egui::TextEdit::singleline(text).desired_width(width).hint_text(name)).on_hover_text(tooltip);
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
+    let response = ui
+        .add(
+            egui::TextEdit::singleline(text)
+                .desired_width(width)
+                .hint_text(name),
+        )
+        .on_hover_text(tooltip);
+    ui.ctx()
+        .accesskit_node_builder(response.id, |node| node.set_label(name));
     response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
@@ -96,7 +120,9 @@ pub(crate) fn heading(ui: &mut Ui, text: &str) {
 /// Adds a part of a page, which its title folds away.
 pub(crate) fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
     ui.separator();
-    egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(true).show_unindented(ui, content);
+    egui::CollapsingHeader::new(RichText::new(title).strong())
+        .default_open(true)
+        .show_unindented(ui, content);
 }
 
 /// A line of small print.
@@ -106,7 +132,11 @@ pub(crate) fn explain(ui: &mut Ui, text: &str) {
 
 /// The button that a dialog is for.
 pub(crate) fn main_button(ui: &mut Ui, text: &str) -> Response {
-    ui.add(Button::new(text).fill(ui.visuals().selection.bg_fill).min_size(egui::vec2(84.0, 22.0)))
+    ui.add(
+        Button::new(text)
+            .fill(ui.visuals().selection.bg_fill)
+            .min_size(egui::vec2(84.0, 22.0)),
+    )
 }
 
 /// A label in a column of its own, then a control.

@@ -21,17 +21,39 @@ pub(crate) struct DialogState {
     help_page: HelpPage,
 }
 
-pub(crate) fn show(context: &Context, model: &Model, actions: &mut Actions, state: &mut DialogState) {
+pub(crate) fn show(
+    context: &Context,
+    model: &Model,
+    actions: &mut Actions,
+    state: &mut DialogState,
+) {
     if state.question != model.dialogs.question {
-        *state = DialogState { question: model.dialogs.question.clone(), form: None, path: None, ..*state };
+        *state = DialogState {
+            question: model.dialogs.question.clone(),
+            form: None,
+            path: None,
+            ..*state
+        };
     }
-    let Some(question) = &model.dialogs.question else { return };
-    let form =
-        state.form.get_or_insert_with(|| Form { seed: Recipe::fresh_seed().to_string(), ..Form::new(&model.status) });
-    let frame = egui::Frame::window(&context.global_style()).inner_margin(16).shadow(egui::Shadow::NONE);
-    let dialog = if let Question::Dialog(dialog) = question { Some(dialog) } else { None };
+    let Some(question) = &model.dialogs.question else {
+        return;
+    };
+    let form = state.form.get_or_insert_with(|| Form {
+        seed: Recipe::fresh_seed().to_string(),
+        ..Form::new(&model.status)
+    });
+    let frame = egui::Frame::window(&context.global_style())
+        .inner_margin(16)
+        .shadow(egui::Shadow::NONE);
+    let dialog = if let Question::Dialog(dialog) = question {
+        Some(dialog)
+    } else {
+        None
+    };
     let modal = egui::Modal::new(egui::Id::unique((std::mem::discriminant(question), dialog)));
-    let modal = modal.frame(frame).backdrop_color(egui::Color32::from_black_alpha(150));
+    let modal = modal
+        .frame(frame)
+        .backdrop_color(egui::Color32::from_black_alpha(150));
     let modal = modal.show(context, |ui| match question {
         Question::Help => help::show(ui, model, actions, &mut state.help_page),
         Question::Dialog(Dialog::Gallery) => gallery::show(ui, actions),
@@ -39,17 +61,25 @@ pub(crate) fn show(context: &Context, model: &Model, actions: &mut Actions, stat
         Question::Dialog(Dialog::Resize) => new_board::resize(ui, model, actions, form),
         Question::Dialog(Dialog::GoTo) => new_board::go_to(ui, model, actions, form),
         Question::Dialog(Dialog::Export) => export::show(ui, model, actions),
-        Question::Chart => model.compare.scaling.iter().for_each(|scaling| chart::show(ui, actions, scaling)),
+        Question::Chart => model
+            .compare
+            .scaling
+            .iter()
+            .for_each(|scaling| chart::show(ui, actions, scaling)),
         Question::SaveFirst(_) => save_first(ui, actions),
         Question::DropRun(reason, _) => drop_run(ui, actions, reason),
         Question::ReplaceFile(reason, _) => replace_file(ui, actions, reason),
         Question::LeaveOut(reason, _) => leave_out(ui, actions, reason),
-        Question::Path(purpose, suggestion) => {
-            path(ui, actions, *purpose, state.path.get_or_insert(suggestion.clone()))
-        }
+        Question::Path(purpose, suggestion) => path(
+            ui,
+            actions,
+            *purpose,
+            state.path.get_or_insert(suggestion.clone()),
+        ),
     });
     // A focused field keeps Escape from the table of keys.
-    let is_escaped = context.input(|input| input.key_pressed(egui::Key::Escape)) && !modal.any_popup_open;
+    let is_escaped =
+        context.input(|input| input.key_pressed(egui::Key::Escape)) && !modal.any_popup_open;
     if modal.backdrop_response.clicked() || is_escaped {
         actions.push(Action::Abandon);
     }
@@ -75,51 +105,108 @@ fn ask(
     });
 }
 
-const SAVE_FIRST: (&str, Action, &str) = ("Save first", Action::SaveFirst, "Save the board, then go on");
+const SAVE_FIRST: (&str, Action, &str) = (
+    "Save first",
+    Action::SaveFirst,
+    "Save the board, then go on",
+);
 
 fn save_first(ui: &mut Ui, actions: &mut Actions) {
-    let answers = [SAVE_FIRST, ("Discard", Action::Confirm, "Go on without saving the edits")];
-    ask(ui, actions, "Save your edits first?", "this board has edits that are not in any file", answers);
+    let answers = [
+        SAVE_FIRST,
+        ("Discard", Action::Confirm, "Go on without saving the edits"),
+    ];
+    ask(
+        ui,
+        actions,
+        "Save your edits first?",
+        "this board has edits that are not in any file",
+        answers,
+    );
 }
 
 fn drop_run(ui: &mut Ui, actions: &mut Actions, reason: &str) {
-    ask(ui, actions, "Leave this run?", reason, [SAVE_FIRST, ("Discard", Action::Confirm, "Go on and lose the run")]);
+    ask(
+        ui,
+        actions,
+        "Leave this run?",
+        reason,
+        [
+            SAVE_FIRST,
+            ("Discard", Action::Confirm, "Go on and lose the run"),
+        ],
+    );
 }
 
 fn replace_file(ui: &mut Ui, actions: &mut Actions, reason: &str) {
     let answers = [
-        ("Save elsewhere", Action::SaveElsewhere, "Keep the file, and choose another name"),
+        (
+            "Save elsewhere",
+            Action::SaveElsewhere,
+            "Keep the file, and choose another name",
+        ),
         ("Replace", Action::Confirm, "Write over the file"),
     ];
     ask(ui, actions, "Replace the file?", reason, answers);
 }
 
 fn leave_out(ui: &mut Ui, actions: &mut Actions, reason: &str) {
-    let answers = [("Go on", Action::Confirm, "Use what can be read, although it may run differently")];
-    ask(ui, actions, "Leave part of the pattern out?", reason, answers);
+    let answers = [(
+        "Go on",
+        Action::Confirm,
+        "Use what can be read, although it may run differently",
+    )];
+    ask(
+        ui,
+        actions,
+        "Leave part of the pattern out?",
+        reason,
+        answers,
+    );
 }
 
 /// Puts the home folder in place of a leading `~`, as a shell does.
 fn expand_home(typed: &str) -> PathBuf {
-    let in_home = Path::new(typed).strip_prefix("~").ok().zip(dirs::home_dir());
+    let in_home = Path::new(typed)
+        .strip_prefix("~")
+        .ok()
+        .zip(dirs::home_dir());
     in_home.map_or(typed.into(), |(rest, home)| home.join(rest))
 }
 
 fn path(ui: &mut Ui, actions: &mut Actions, purpose: Purpose, text: &mut String) {
     super::controls::heading(ui, purpose.title());
     ui.label("No file dialog was found (xdg-desktop-portal or zenity), so type a path.");
-    let mut output = egui::TextEdit::singleline(text).desired_width(420.0).show(ui);
-    let is_entered = output.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-    if !output.response.has_focus() && !output.response.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
+    let mut output = egui::TextEdit::singleline(text)
+        .desired_width(420.0)
+        .show(ui);
+    let is_entered =
+        output.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    if !output.response.has_focus()
+        && !output.response.lost_focus()
+        && ui.memory(|memory| memory.focused().is_none())
+    {
         output.response.request_focus();
         let end = egui::text::CCursor::new(text.chars().count());
-        output.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(egui::text::CCursor::new(0), end)));
+        output
+            .state
+            .cursor
+            .set_char_range(Some(egui::text::CCursorRange::two(
+                egui::text::CCursor::new(0),
+                end,
+            )));
         output.state.store(ui.ctx(), output.response.id);
     }
     let chosen = Action::Typed(purpose, expand_home(text.trim()));
     ui.horizontal(|ui| {
-        let verb = if purpose.is_to_read() { "Open file" } else { "Save file" };
-        actions.button(ui, verb, chosen.clone()).on_hover_text("Use this path (Enter)");
+        let verb = if purpose.is_to_read() {
+            "Open file"
+        } else {
+            "Save file"
+        };
+        actions
+            .button(ui, verb, chosen.clone())
+            .on_hover_text("Use this path (Enter)");
         actions.button(ui, "Cancel", Action::Escape);
     });
     if is_entered {

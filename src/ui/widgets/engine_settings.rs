@@ -19,22 +19,41 @@ pub(super) fn show(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule:
     match (engine, rule.family()) {
         (EngineKind::Gpu, Family::Life) => {
             let hint = "How many generations the GPU computes in one pass (--fuse). More pays at high speeds";
-            let fuses = [Fuse::Off, Fuse::Auto, Fuse::Depth(3), Fuse::Depth(7), Fuse::Depth(15)];
+            let fuses = [
+                Fuse::Off,
+                Fuse::Auto,
+                Fuse::Depth(3),
+                Fuse::Depth(7),
+                Fuse::Depth(15),
+            ];
             let choices = fuses.map(|fuse| (fuse_name(fuse), fuse));
-            spec.fuse = row(ui, "Each pass", |ui| menu(ui, hint, &fuse_name(spec.fuse), choices)).unwrap_or(spec.fuse);
+            spec.fuse = row(ui, "Each pass", |ui| {
+                menu(ui, hint, &fuse_name(spec.fuse), choices)
+            })
+            .unwrap_or(spec.fuse);
         }
         (EngineKind::Gpu, Family::Barrier) => {
             let hint = "Whether solving finishes a long flood by union-find; the cells are the same either way";
-            let chosen = row(ui, "Union-find", |ui| named_menu(ui, hint, spec.union_find, UnionFind::ALL));
+            let chosen = row(ui, "Union-find", |ui| {
+                named_menu(ui, hint, spec.union_find, UnionFind::ALL)
+            });
             spec.union_find = chosen.unwrap_or(spec.union_find);
         }
         _ => {}
     }
     if engine.can_skip(rule) {
-        let hint =
-            "Whether to leave out the tiles that stand still or blink (--skip). The cells are the same either way";
-        let name = |skip: Skip| if skip == Skip::On { "are skipped" } else { "are computed too" };
+        let hint = "Whether to leave out the tiles that stand still or blink (--skip). The cells are the same either way";
+        let name = |skip: Skip| {
+            if skip == Skip::On {
+                "are skipped"
+            } else {
+                "are computed too"
+            }
+        };
         let choices = [Skip::On, Skip::Off].map(|skip| (name(skip).to_owned(), skip));
-        spec.skip = row(ui, "Calm areas", |ui| menu(ui, hint, name(spec.skip), choices)).unwrap_or(spec.skip);
+        spec.skip = row(ui, "Calm areas", |ui| {
+            menu(ui, hint, name(spec.skip), choices)
+        })
+        .unwrap_or(spec.skip);
     }
 }

@@ -34,24 +34,38 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 fn preview(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let pixels_per_point = ui.pixels_per_point();
     let pixels = [PREVIEW.x, PREVIEW.y].map(|points| f64::from(points * pixels_per_point));
-    if let Ok(spec) = model.image_source().preview_spec(model.export.options, pixels)
+    if let Ok(spec) = model
+        .image_source()
+        .preview_spec(model.export.options, pixels)
         && model.export.previewed != Some(spec)
-        && model.requests.progress_of(|command| matches!(command, Command::Preview(_))).is_none()
+        && model
+            .requests
+            .progress_of(|command| matches!(command, Command::Preview(_)))
+            .is_none()
     {
         actions.push(Action::PreviewExport(spec));
     }
     let (room, _) = ui.allocate_exact_size(PREVIEW, egui::Sense::hover());
-    ui.painter().rect_filled(room, 3.0, ui.visuals().extreme_bg_color);
+    ui.painter()
+        .rect_filled(room, 3.0, ui.visuals().extreme_bg_color);
     if let Some(picture) = &model.export.preview {
         let texture = texture_of(ui.ctx(), picture);
-        egui::Image::new(&texture)
-            .paint_at(ui, egui::Rect::from_center_size(room.center(), texture.resolution_vec2() / pixels_per_point));
+        egui::Image::new(&texture).paint_at(
+            ui,
+            egui::Rect::from_center_size(
+                room.center(),
+                texture.resolution_vec2() / pixels_per_point,
+            ),
+        );
     }
 }
 
 fn texture_of(context: &egui::Context, picture: &Arc<(Size, Pixels)>) -> TextureHandle {
     super::controls::texture_of(context, "export preview", picture, |(size, pixels)| {
-        egui::ColorImage::from_rgba_premultiplied([size.width as usize, size.height as usize], pixels.as_flattened())
+        egui::ColorImage::from_rgba_premultiplied(
+            [size.width as usize, size.height as usize],
+            pixels.as_flattened(),
+        )
     })
 }
 
@@ -59,11 +73,18 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
     row(ui, "Of", |ui| {
         let scopes = [
             (Scope::View, "The view", true),
-            (Scope::Selection, "Selection", model.tools.selection.is_some()),
+            (
+                Scope::Selection,
+                "Selection",
+                model.tools.selection.is_some(),
+            ),
             (Scope::Board, "Everything", true),
         ];
         for (scope, name, is_enabled) in scopes {
-            if ui.add_enabled(is_enabled, Button::selectable(options.scope == scope, name)).clicked() {
+            if ui
+                .add_enabled(is_enabled, Button::selectable(options.scope == scope, name))
+                .clicked()
+            {
                 options.scope = scope;
                 options.width = model.image_source().natural_width(scope);
             }
@@ -73,20 +94,37 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
         ui.selectable_value(&mut options.is_animated, false, "Still PNG");
         ui.selectable_value(&mut options.is_animated, true, "Moving GIF");
     });
-    let spec = model.image_source().image_spec(options.scope, options.width);
+    let spec = model
+        .image_source()
+        .image_spec(options.scope, options.width);
     row(ui, "Size", |ui| {
-        ui.add(DragValue::new(&mut options.width).range(1..=MAX_SIDE).speed(4)).on_hover_text("The width in pixels");
+        ui.add(
+            DragValue::new(&mut options.width)
+                .range(1..=MAX_SIDE)
+                .speed(4),
+        )
+        .on_hover_text("The width in pixels");
         if let Ok(spec) = &spec {
-            ui.label(format!("x {}, {}", spec.size.height, words::zoom(spec.camera.scale)));
+            ui.label(format!(
+                "x {}, {}",
+                spec.size.height,
+                words::zoom(spec.camera.scale)
+            ));
         }
     });
-    ui.add_enabled_ui(options.is_animated, |ui| recording(ui, &mut options.recording, model.status.rule.step_name()));
+    ui.add_enabled_ui(options.is_animated, |ui| {
+        recording(ui, &mut options.recording, model.status.rule.step_name())
+    });
     if let Err(error) = &spec {
         ui.colored_label(WARNING, as_sentence(&error.to_string()));
     }
     ui.add_space(6.0);
     ui.horizontal(|ui| {
-        if ui.add_enabled_ui(spec.is_ok(), |ui| main_button(ui, "Save…")).inner.clicked() {
+        if ui
+            .add_enabled_ui(spec.is_ok(), |ui| main_button(ui, "Save…"))
+            .inner
+            .clicked()
+        {
             actions.push(Action::Abandon);
             actions.push(Action::Browse(Purpose::Export));
         }
@@ -95,14 +133,28 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
 }
 
 fn recording(ui: &mut Ui, recording: &mut Recording, step: &str) {
-    row(ui, "Length", |ui| ui.add(DragValue::new(&mut recording.frames).range(1..=10_000).suffix(" frames")));
+    row(ui, "Length", |ui| {
+        ui.add(
+            DragValue::new(&mut recording.frames)
+                .range(1..=10_000)
+                .suffix(" frames"),
+        )
+    });
     let mut every = recording.every as u32;
     let unit = format!(" {step}{} a frame", if every == 1 { "" } else { "s" });
-    row(ui, "Pace", |ui| ui.add(DragValue::new(&mut every).range(1..=1_000_000).suffix(unit)));
+    row(ui, "Pace", |ui| {
+        ui.add(DragValue::new(&mut every).range(1..=1_000_000).suffix(unit))
+    });
     recording.every = every.into();
-    let rate = DragValue::new(&mut recording.frame_rate).range(FRAME_RATES).speed(0.2).max_decimals(1);
+    let rate = DragValue::new(&mut recording.frame_rate)
+        .range(FRAME_RATES)
+        .speed(0.2)
+        .max_decimals(1);
     row(ui, "Shown at", |ui| ui.add(rate.suffix(" frames a second")));
-    ui.checkbox(&mut recording.ends_at_repeat, "End early if the board repeats")
-        .on_hover_text("The GIF loops, so one period is all that an oscillator needs");
+    ui.checkbox(
+        &mut recording.ends_at_repeat,
+        "End early if the board repeats",
+    )
+    .on_hover_text("The GIF loops, so one period is all that an oscillator needs");
     explain(ui, "Recording runs the board on.");
 }

@@ -4,7 +4,9 @@ use super::controls::Actions;
 use super::style::ACCENT;
 use crate::ui::action::Action;
 use crate::ui::gallery::{ITEMS, Item};
-use egui::{Align2, Color32, ColorImage, FontId, Rect, Sense, Stroke, TextureHandle, Ui, WidgetInfo, vec2};
+use egui::{
+    Align2, Color32, ColorImage, FontId, Rect, Sense, Stroke, TextureHandle, Ui, WidgetInfo, vec2,
+};
 
 /// A picture's width lies between these, as the window allows.
 const WIDTHS: [f32; 2] = [168.0, 240.0];
@@ -18,34 +20,45 @@ pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
     let room = ui.ctx().content_rect().size() - SURROUND;
     let columns = (((room.x + GAP) / (WIDTHS[0] + GAP)) as usize).clamp(1, 4);
     let rows = ITEMS.len().div_ceil(columns) as f32;
-    let fitting = ((room.x + GAP) / columns as f32 - GAP).min(((room.y + GAP) / rows - GAP - CAPTION_HEIGHT) / SHAPE);
+    let fitting = ((room.x + GAP) / columns as f32 - GAP)
+        .min(((room.y + GAP) / rows - GAP - CAPTION_HEIGHT) / SHAPE);
     let width = fitting.clamp(WIDTHS[0], WIDTHS[1]).floor();
     super::controls::heading(ui, "Things worth seeing");
     // A bar that only shows under the pointer would not say that there is more.
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-    egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
-        egui::Grid::new("gallery").spacing([GAP; 2]).show(ui, |ui| {
-            for (index, item) in ITEMS.iter().enumerate() {
-                if tile(ui, item, width) {
-                    actions.push(Action::OpenPreset(index));
+    egui::ScrollArea::vertical()
+        .max_height(room.y)
+        .min_scrolled_height(room.y)
+        .show(ui, |ui| {
+            egui::Grid::new("gallery").spacing([GAP; 2]).show(ui, |ui| {
+                for (index, item) in ITEMS.iter().enumerate() {
+                    if tile(ui, item, width) {
+                        actions.push(Action::OpenPreset(index));
+                    }
+                    if (index + 1) % columns == 0 {
+                        ui.end_row();
+                    }
                 }
-                if (index + 1) % columns == 0 {
-                    ui.end_row();
-                }
-            }
+            });
         });
-    });
     actions.button(ui, "Close", Action::Escape);
 }
 
 /// Returns whether it was clicked.
 fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
-    let (place, response) = ui.allocate_exact_size(vec2(width, width * SHAPE + CAPTION_HEIGHT), Sense::click());
+    let (place, response) =
+        ui.allocate_exact_size(vec2(width, width * SHAPE + CAPTION_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, item.title));
     let picture = Rect::from_min_size(place.min, vec2(width, width * SHAPE));
-    egui::Image::new(&texture(ui.ctx(), item)).corner_radius(4).paint_at(ui, picture);
+    egui::Image::new(&texture(ui.ctx(), item))
+        .corner_radius(4)
+        .paint_at(ui, picture);
     let is_marked = response.hovered() || response.has_focus();
-    let rim = if is_marked { Stroke::new(2.0, ACCENT) } else { ui.visuals().widgets.noninteractive.bg_stroke };
+    let rim = if is_marked {
+        Stroke::new(2.0, ACCENT)
+    } else {
+        ui.visuals().widgets.noninteractive.bg_stroke
+    };
     let painter = ui.painter();
     painter.rect_stroke(picture, 4.0, rim, egui::StrokeKind::Inside);
     let write = |below: f32, text: &str, size: f32, colour: Color32| {
@@ -59,7 +72,9 @@ fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
     };
     write(4.0, item.title, 14.0, Color32::WHITE);
     write(22.0, item.caption, 11.5, ui.visuals().text_color());
-    response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+    response
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
 }
 
 fn texture(context: &egui::Context, item: &Item) -> TextureHandle {
@@ -79,5 +94,8 @@ fn decode(png: &[u8]) -> Result<ColorImage, png::DecodingError> {
     let mut reader = decoder.read_info()?;
     let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut bytes)?;
-    Ok(ColorImage::from_rgb([frame.width as usize, frame.height as usize], &bytes))
+    Ok(ColorImage::from_rgb(
+        [frame.width as usize, frame.height as usize],
+        &bytes,
+    ))
 }

@@ -22,7 +22,11 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, shown: &mu
     ui.horizontal(|ui| {
         super::controls::heading(ui, "Help");
         ui.add_space(12.0);
-        for (page, title) in [(HelpPage::Keys, "Keys"), (HelpPage::Colours, "Colours"), (HelpPage::Rules, "Rules")] {
+        for (page, title) in [
+            (HelpPage::Keys, "Keys"),
+            (HelpPage::Colours, "Colours"),
+            (HelpPage::Rules, "Rules"),
+        ] {
             ui.selectable_value(shown, page, title);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -30,12 +34,16 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, shown: &mu
         });
     });
     ui.separator();
-    let area = egui::ScrollArea::vertical().id_salt(*shown as u8).auto_shrink(false);
-    area.max_height(size.y).min_scrolled_height(size.y).show(ui, |ui| match shown {
-        HelpPage::Keys => keys(ui),
-        HelpPage::Colours => colours(ui, model),
-        HelpPage::Rules => rules(ui, model),
-    });
+    let area = egui::ScrollArea::vertical()
+        .id_salt(*shown as u8)
+        .auto_shrink(false);
+    area.max_height(size.y)
+        .min_scrolled_height(size.y)
+        .show(ui, |ui| match shown {
+            HelpPage::Keys => keys(ui),
+            HelpPage::Colours => colours(ui, model),
+            HelpPage::Rules => rules(ui, model),
+        });
 }
 
 fn title(ui: &mut Ui, text: &str) {
@@ -48,16 +56,22 @@ fn keys(ui: &mut Ui) {
     let count = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
     ui.columns(count, |columns| {
         for (name, bindings) in GROUPS.iter() {
-            let shortest =
-                columns.iter_mut().min_by_key(|column| column.cursor().top() as u32).expect("there is a column");
+            let shortest = columns
+                .iter_mut()
+                .min_by_key(|column| column.cursor().top() as u32)
+                .expect("there is a column");
             title(shortest, name);
-            egui::Grid::new(name).min_row_height(0.0).min_col_width(84.0).spacing([6.0, 2.0]).show(shortest, |ui| {
-                for binding in bindings {
-                    ui.label(RichText::new(binding.key()).color(ACCENT));
-                    ui.label(binding.label.trim_end_matches('…'));
-                    ui.end_row();
-                }
-            });
+            egui::Grid::new(name)
+                .min_row_height(0.0)
+                .min_col_width(84.0)
+                .spacing([6.0, 2.0])
+                .show(shortest, |ui| {
+                    for binding in bindings {
+                        ui.label(RichText::new(binding.key()).color(ACCENT));
+                        ui.label(binding.label.trim_end_matches('…'));
+                        ui.end_row();
+                    }
+                });
         }
     });
 }
@@ -78,7 +92,13 @@ fn colours(ui: &mut Ui, model: &Model) {
     }
     title(ui, "Dying cells");
     ui.label("Under a rule of more than two states, a cell cools as it dies. From afar, each place has its cells' mean colour.");
-    legend::of_view(ui, View::Density, "Fireworks".parse().expect("it is a rule's name"), palette, true);
+    legend::of_view(
+        ui,
+        View::Density,
+        "Fireworks".parse().expect("it is a rule's name"),
+        palette,
+        true,
+    );
     title(ui, "Walls");
     ui.label("Under barrier death, the view of live cells shows walls too.");
     legend::of_view(ui, View::Density, FLOOD, palette, true);

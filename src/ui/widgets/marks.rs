@@ -29,7 +29,10 @@ pub(super) fn show(ui: &Ui, model: &Model, side: CameraView, marks_all: bool) {
         label(&painter, side.on_screen(selection), text);
     }
     let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
-    if let Some((kind, find)) = model.labels().pointed_object().filter(|pointed| is_idle && !selected.contains(pointed))
+    if let Some((kind, find)) = model
+        .labels()
+        .pointed_object()
+        .filter(|pointed| is_idle && !selected.contains(pointed))
     {
         let outline = side.on_screen(find.area).expand(3.0);
         painter.rect_stroke(outline, 3.0, Stroke::new(1.0, ACCENT), StrokeKind::Outside);
@@ -38,16 +41,32 @@ pub(super) fn show(ui: &Ui, model: &Model, side: CameraView, marks_all: bool) {
 }
 
 fn mark_chosen(painter: &Painter, model: &Model, side: CameraView, marks_all: bool) {
-    let (Some(entry), Some(census)) = (model.census.chosen_entry(), &model.census.census) else { return };
+    let (Some(entry), Some(census)) = (model.census.chosen_entry(), &model.census.census) else {
+        return;
+    };
     let outline_of = |track: Track| {
-        let outline =
-            side.on_screen(track.area(model.status.generation, model.status.size, model.status.edges).grown(1));
-        Rect::from_center_size(outline.center(), outline.size().max(Vec2::splat(LEAST_MARK - 3.0)))
+        let outline = side.on_screen(
+            track
+                .area(
+                    model.status.generation,
+                    model.status.size,
+                    model.status.edges,
+                )
+                .grown(1),
+        );
+        Rect::from_center_size(
+            outline.center(),
+            outline.size().max(Vec2::splat(LEAST_MARK - 3.0)),
+        )
     };
     if marks_all {
         // Spaceships have moved since they were counted, from anywhere.
         let visible = side.camera.visible(side.size()).area;
-        let area = if entry.kind.speed().is_some() { visible.union(model.status.extent) } else { visible };
+        let area = if entry.kind.speed().is_some() {
+            visible.union(model.status.extent)
+        } else {
+            visible
+        };
         let mut taken = HashSet::new();
         for find in entry.finds.near(area, MOST_FINDS) {
             let outline = outline_of(Track::new(&entry.kind, find, census.generation));
@@ -58,18 +77,31 @@ fn mark_chosen(painter: &Painter, model: &Model, side: CameraView, marks_all: bo
         }
     }
     if let Some(track) = model.census.chosen_track() {
-        painter.rect_stroke(outline_of(track).expand(3.0), 4.0, Stroke::new(2.0, MARK), StrokeKind::Outside);
+        painter.rect_stroke(
+            outline_of(track).expand(3.0),
+            4.0,
+            Stroke::new(2.0, MARK),
+            StrokeKind::Outside,
+        );
     }
 }
 
 /// Above `outline`, and kept in sight.
 fn label(painter: &Painter, outline: Rect, text: String) {
-    let (galley, clip) =
-        (painter.layout_no_wrap(text, egui::FontId::proportional(13.0), Color32::WHITE), painter.clip_rect());
+    let (galley, clip) = (
+        painter.layout_no_wrap(text, egui::FontId::proportional(13.0), Color32::WHITE),
+        painter.clip_rect(),
+    );
     let (padding, size) = (vec2(6.0, 3.0), galley.size() + vec2(12.0, 6.0));
-    let corner = (outline.center_top() - vec2(size.x / 2.0, size.y + 5.0)).min(clip.max - size).max(clip.min);
+    let corner = (outline.center_top() - vec2(size.x / 2.0, size.y + 5.0))
+        .min(clip.max - size)
+        .max(clip.min);
     if outline.intersects(clip) {
-        painter.rect_filled(Rect::from_min_size(corner, size), 4.0, PANEL.gamma_multiply(0.94));
+        painter.rect_filled(
+            Rect::from_min_size(corner, size),
+            4.0,
+            PANEL.gamma_multiply(0.94),
+        );
         painter.galley(corner + padding, galley, Color32::WHITE);
     }
 }

@@ -16,7 +16,13 @@ const KEY: Color32 = Color32::from_gray(0x98);
 
 type Menu = (&'static str, fn(&mut Ui, &Model, &mut Actions));
 
-const MENUS: [Menu; 5] = [("File", file), ("Edit", edit), ("Board", board), ("View", view), ("Explore", explore)];
+const MENUS: [Menu; 5] = [
+    ("File", file),
+    ("Edit", edit),
+    ("Board", board),
+    ("View", view),
+    ("Explore", explore),
+];
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -38,7 +44,8 @@ fn indented(label: &str) -> String {
 }
 
 fn item(ui: &mut Ui, label: &str, key: &str, is_on: bool) -> egui::Response {
-    let response = ui.add(Button::new(indented(label)).shortcut_text(RichText::new(key).color(KEY)));
+    let response =
+        ui.add(Button::new(indented(label)).shortcut_text(RichText::new(key).color(KEY)));
     if is_on {
         let corner = response.rect.left_center() + vec2(7.0, 4.0);
         let tick = vec![corner + vec2(-3.5, -3.5), corner, corner + vec2(6.0, -8.0)];
@@ -50,7 +57,13 @@ fn item(ui: &mut Ui, label: &str, key: &str, is_on: bool) -> egui::Response {
 impl Actions {
     fn item_with(&mut self, ui: &mut Ui, is_enabled: bool, is_on: bool, action: Action) {
         let binding = bindings::of(&action).expect("every item of a menu has a key");
-        if ui.add_enabled_ui(is_enabled, |ui| item(ui, binding.label, &binding.key(), is_on)).inner.clicked() {
+        if ui
+            .add_enabled_ui(is_enabled, |ui| {
+                item(ui, binding.label, &binding.key(), is_on)
+            })
+            .inner
+            .clicked()
+        {
             self.push(action);
         }
     }
@@ -69,9 +82,24 @@ impl Actions {
 }
 
 fn file(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    actions.items(ui, true, [Action::Open(Dialog::Gallery), Action::Open(Dialog::NewBoard), Action::Reseed]);
+    actions.items(
+        ui,
+        true,
+        [
+            Action::Open(Dialog::Gallery),
+            Action::Open(Dialog::NewBoard),
+            Action::Reseed,
+        ],
+    );
     ui.separator();
-    actions.items(ui, true, [Action::Browse(Purpose::Open), Action::AskForClipboard(ClipboardUse::Open)]);
+    actions.items(
+        ui,
+        true,
+        [
+            Action::Browse(Purpose::Open),
+            Action::AskForClipboard(ClipboardUse::Open),
+        ],
+    );
     let recent = model.preferences.recent_files.clone();
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
         ui.menu_button(indented("Open a recent file"), |ui| {
@@ -89,7 +117,11 @@ fn file(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     });
     actions.items(ui, true, [Action::Save, Action::Browse(Purpose::Save)]);
     ui.separator();
-    let pictures = [Action::Open(Dialog::Export), Action::Browse(Purpose::Picture), Action::Browse(Purpose::Recording)];
+    let pictures = [
+        Action::Open(Dialog::Export),
+        Action::Browse(Purpose::Picture),
+        Action::Browse(Purpose::Recording),
+    ];
     actions.items(ui, true, pictures);
     actions.items(ui, model.status.follows_recipe, [Action::CopyCommand]);
     ui.separator();
@@ -103,28 +135,65 @@ fn edit(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     actions.items(ui, model.status.can_redo, [Action::Do(Command::Redo)]);
     ui.separator();
     actions.items(ui, has_selection, [Cut, Copy].map(Action::Edit));
-    actions.items(ui, true, [Action::AskForClipboard(ClipboardUse::Paste), Action::Edit(SelectAll)]);
+    actions.items(
+        ui,
+        true,
+        [
+            Action::AskForClipboard(ClipboardUse::Paste),
+            Action::Edit(SelectAll),
+        ],
+    );
     ui.menu_button(indented("Stamp a pattern"), |ui| stamps(ui, actions));
     ui.separator();
-    actions.items(ui, has_selection, [Clear, Fill, Invert, Randomise, Crop].map(Action::Edit));
+    actions.items(
+        ui,
+        has_selection,
+        [Clear, Fill, Invert, Randomise, Crop].map(Action::Edit),
+    );
     ui.separator();
-    let turns = [Turn::FlipAcross, Turn::FlipDown, Turn::Anticlockwise, Turn::Clockwise];
+    let turns = [
+        Turn::FlipAcross,
+        Turn::FlipDown,
+        Turn::Anticlockwise,
+        Turn::Clockwise,
+    ];
     let can_turn = has_selection || model.tools.floating.is_some();
-    actions.items(ui, can_turn, turns.map(|turn| Action::Edit(EditAction::Turn(turn))));
+    actions.items(
+        ui,
+        can_turn,
+        turns.map(|turn| Action::Edit(EditAction::Turn(turn))),
+    );
 }
 
 pub(crate) fn stamps(ui: &mut Ui, actions: &mut Actions) {
     ui.spacing_mut().item_spacing.y = 1.0;
     for (name, rle) in stamps::STAMPS {
-        if ui.add(Button::new(*name).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+        if ui
+            .add(Button::new(*name).wrap_mode(egui::TextWrapMode::Extend))
+            .clicked()
+        {
             actions.push(Action::Edit(EditAction::Paste(stamps::as_text(rle))));
         }
     }
 }
 
 fn board(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    actions.items(ui, true, [Command::TogglePlay, Command::Step, Command::StepBack, Command::Reset].map(Action::Do));
-    actions.items(ui, model.status.rule.dynamics() == Dynamics::Flooding, [Action::Do(Command::Solve)]);
+    actions.items(
+        ui,
+        true,
+        [
+            Command::TogglePlay,
+            Command::Step,
+            Command::StepBack,
+            Command::Reset,
+        ]
+        .map(Action::Do),
+    );
+    actions.items(
+        ui,
+        model.status.rule.dynamics() == Dynamics::Flooding,
+        [Action::Do(Command::Solve)],
+    );
     ui.separator();
     actions.items(ui, true, [Action::Faster, Action::Slower]);
     ui.separator();
@@ -132,24 +201,56 @@ fn board(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 }
 
 fn view(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    actions.items(ui, true, [Action::Zoom(2.0, None), Action::Zoom(0.5, None), Action::Do(Command::FindExtent)]);
-    actions.item_with(ui, model.status.size.is_none(), model.is_on(Switch::AutoFit), Action::Toggle(Switch::AutoFit));
+    actions.items(
+        ui,
+        true,
+        [
+            Action::Zoom(2.0, None),
+            Action::Zoom(0.5, None),
+            Action::Do(Command::FindExtent),
+        ],
+    );
+    actions.item_with(
+        ui,
+        model.status.size.is_none(),
+        model.is_on(Switch::AutoFit),
+        Action::Toggle(Switch::AutoFit),
+    );
     actions.items(ui, true, [Action::Open(Dialog::GoTo)]);
     ui.separator();
     for view in model.views() {
-        if item(ui, words::view(view), "", view == model.view()).on_hover_text(words::view_in_full(view)).clicked() {
+        if item(ui, words::view(view), "", view == model.view())
+            .on_hover_text(words::view_in_full(view))
+            .clicked()
+        {
             actions.push(Action::Do(Command::View(view)));
         }
     }
     ui.menu_button(indented("Palette"), |ui| {
         for &palette in Palette::ALL {
-            if item(ui, &as_sentence(palette.name()), "", palette == model.preferences.palette).clicked() {
+            if item(
+                ui,
+                &as_sentence(palette.name()),
+                "",
+                palette == model.preferences.palette,
+            )
+            .clicked()
+            {
                 actions.push(Action::SetPalette(palette));
             }
         }
     });
     ui.separator();
-    actions.switches(ui, model, &[Switch::Plot, Switch::Magnifier, Switch::ReducedFlicker, Switch::Panel]);
+    actions.switches(
+        ui,
+        model,
+        &[
+            Switch::Plot,
+            Switch::Magnifier,
+            Switch::ReducedFlicker,
+            Switch::Panel,
+        ],
+    );
     actions.items(ui, true, [Action::Fullscreen]);
     ui.separator();
     actions.items(ui, true, [1, -1, 0].map(Action::ScaleInterface));
@@ -159,11 +260,30 @@ fn explore(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     actions.items(
         ui,
         true,
-        [Action::ToggleCensus, Action::Census(CensusAction::Follow), Action::Do(Command::FindBusiest)],
+        [
+            Action::ToggleCensus,
+            Action::Census(CensusAction::Follow),
+            Action::Do(Command::FindBusiest),
+        ],
     );
     ui.separator();
-    actions.item_with(ui, true, model.status.compare.lockstep().is_some(), Action::ToggleCompare);
-    actions.item_with(ui, true, model.status.compare.race().is_some(), Action::ToggleRace);
-    actions.item_with(ui, true, model.status.compare.kind() == CompareKind::Expected, Action::ToggleExpected);
+    actions.item_with(
+        ui,
+        true,
+        model.status.compare.lockstep().is_some(),
+        Action::ToggleCompare,
+    );
+    actions.item_with(
+        ui,
+        true,
+        model.status.compare.race().is_some(),
+        Action::ToggleRace,
+    );
+    actions.item_with(
+        ui,
+        true,
+        model.status.compare.kind() == CompareKind::Expected,
+        Action::ToggleExpected,
+    );
     actions.items(ui, true, [Action::Do(Command::Sweep)]);
 }

@@ -16,12 +16,23 @@ use egui::{Slider, Ui};
 const WIDTH: f32 = 340.0;
 /// The four kinds of board need this much to stand side by side.
 const NEW_BOARD_WIDTH: f32 = 450.0;
-const PRESET_SIDES: [u32; 10] = [64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072];
+const PRESET_SIDES: [u32; 10] = [
+    64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072,
+];
 
 fn percent(share: &mut f64) -> Slider<'_> {
-    let parse = |text: &str| text.trim().trim_end_matches('%').parse::<f64>().ok().map(|percent| percent / 100.0);
+    let parse = |text: &str| {
+        text.trim()
+            .trim_end_matches('%')
+            .parse::<f64>()
+            .ok()
+            .map(|percent| percent / 100.0)
+    };
     let show = |share: f64, _| format!("{}%", (share * 1e6).round() / 1e4);
-    Slider::new(share, 0.0..=1.0).custom_formatter(show).custom_parser(parse).clamping(egui::SliderClamping::Edits)
+    Slider::new(share, 0.0..=1.0)
+        .custom_formatter(show)
+        .custom_parser(parse)
+        .clamping(egui::SliderClamping::Edits)
 }
 
 /// The dialog stays open, with the reason, if its fields make no sense.
@@ -38,9 +49,14 @@ fn conclude(
     }
     ui.add_space(6.0);
     let is_unfocused = ui.memory(|memory| memory.focused().is_none());
-    let is_entered = is_entered || is_unfocused && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let is_entered =
+        is_entered || is_unfocused && ui.input(|input| input.key_pressed(egui::Key::Enter));
     ui.horizontal(|ui| {
-        if main_button(ui, verb).on_hover_text(format!("{verb} (Enter)")).clicked() || is_entered {
+        if main_button(ui, verb)
+            .on_hover_text(format!("{verb} (Enter)"))
+            .clicked()
+            || is_entered
+        {
             match action(form) {
                 Ok(action) => {
                     actions.push(Action::Abandon);
@@ -56,11 +72,18 @@ fn conclude(
 /// Returns whether Enter was pressed in it.
 fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
     row(ui, "Size", |ui| {
-        let is_entered = field(ui, &mut form.size, 120.0, "N or WxH", "In cells, such as 4096 or 1920x1080");
+        let is_entered = field(
+            ui,
+            &mut form.size,
+            120.0,
+            "N or WxH",
+            "In cells, such as 4096 or 1920x1080",
+        );
         // Two buffers and a checkpoint, and a bit to spare.
         let bits = u128::from(2 * form.rule.requirements().planes() + 2);
-        let fitting =
-            PRESET_SIDES.into_iter().filter(|&side| Size::square(side).packed_bytes() * bits <= free_memory.into());
+        let fitting = PRESET_SIDES
+            .into_iter()
+            .filter(|&side| Size::square(side).packed_bytes() * bits <= free_memory.into());
         let presets = fitting.map(|side| (Size::square(side).to_string(), side));
         if let Some(side) = menu(ui, "Sizes that this machine holds", "Presets", presets) {
             form.size = side.to_string();
@@ -70,22 +93,43 @@ fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
 }
 
 fn edges_row(ui: &mut Ui, form: &mut Form) {
-    let choices = Edges::ALL.iter().map(|&edges| (words::edges(edges).to_owned(), edges));
-    let chosen = row(ui, "Edges", |ui| menu(ui, "What lies beyond the board", words::edges(form.edges), choices));
+    let choices = Edges::ALL
+        .iter()
+        .map(|&edges| (words::edges(edges).to_owned(), edges));
+    let chosen = row(ui, "Edges", |ui| {
+        menu(
+            ui,
+            "What lies beyond the board",
+            words::edges(form.edges),
+            choices,
+        )
+    });
     form.edges = chosen.unwrap_or(form.edges);
 }
 
 fn chances(ui: &mut Ui, form: &mut Form) {
     if form.rule.family() != Family::Barrier {
-        row(ui, "Alive", |ui| ui.add(percent(&mut form.density)).on_hover_text("The chance that a cell is alive"));
+        row(ui, "Alive", |ui| {
+            ui.add(percent(&mut form.density))
+                .on_hover_text("The chance that a cell is alive")
+        });
         return;
     }
     let hint = "The chance that a cell is a wall; above 59% they seal the flood in";
-    row(ui, "Walls", |ui| ui.add(percent(&mut form.barriers)).on_hover_text(hint));
-    let by_default = form.recipe().map_or(0.0, |recipe| 1.0 - recipe.density_or_default());
+    row(ui, "Walls", |ui| {
+        ui.add(percent(&mut form.barriers)).on_hover_text(hint)
+    });
+    let by_default = form
+        .recipe()
+        .map_or(0.0, |recipe| 1.0 - recipe.density_or_default());
     let mut dead = form.dead_share.unwrap_or(by_default);
     let slider = percent(&mut dead).logarithmic(true).smallest_positive(1e-6);
-    if row(ui, "Dead", |ui| ui.add(slider).on_hover_text("The chance that any other cell starts dead")).changed() {
+    if row(ui, "Dead", |ui| {
+        ui.add(slider)
+            .on_hover_text("The chance that any other cell starts dead")
+    })
+    .changed()
+    {
         form.dead_share = Some(dead);
     }
 }
@@ -97,21 +141,41 @@ pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form:
     row(ui, "Kind", |ui| {
         let kinds = [
             (Family::Life, "Life", "Conway's Life and its relatives"),
-            (Family::Generations, "Generations", "Cells that take their time to die, and leave trails"),
-            (Family::LargerThanLife, "Larger than Life", "Cells that count hundreds of neighbours"),
-            (Family::Barrier, "Barrier death", "A flood of death that stops at walls"),
+            (
+                Family::Generations,
+                "Generations",
+                "Cells that take their time to die, and leave trails",
+            ),
+            (
+                Family::LargerThanLife,
+                "Larger than Life",
+                "Cells that count hundreds of neighbours",
+            ),
+            (
+                Family::Barrier,
+                "Barrier death",
+                "A flood of death that stops at walls",
+            ),
         ];
         for (kind, name, hint) in kinds {
-            if ui.selectable_label(family == kind, name).on_hover_text(hint).clicked() && family != kind {
+            if ui
+                .selectable_label(family == kind, name)
+                .on_hover_text(hint)
+                .clicked()
+                && family != kind
+            {
                 form.rule = default_rule(kind);
                 form.density = words::suggested_density(form.rule).unwrap_or(form.density);
             }
         }
     });
     let name = words::rule_name(form.rule).map_or(form.rule.to_string(), str::to_owned);
-    let rules =
-        words::named_rules().filter(|&(_, rule)| rule.family() == family).map(|(name, rule)| (name.to_owned(), rule));
-    if let Some(rule) = row(ui, "Rule", |ui| menu(ui, &words::rule_in_full(form.rule), &name, rules)) {
+    let rules = words::named_rules()
+        .filter(|&(_, rule)| rule.family() == family)
+        .map(|(name, rule)| (name.to_owned(), rule));
+    if let Some(rule) = row(ui, "Rule", |ui| {
+        menu(ui, &words::rule_in_full(form.rule), &name, rules)
+    }) {
         form.rule = rule;
         form.density = words::suggested_density(rule).unwrap_or(form.density);
     }
@@ -119,18 +183,32 @@ pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form:
     if family != Family::Barrier {
         edges_row(ui, form);
     }
-    form.fill =
-        row(ui, "Fill", |ui| named_menu(ui, "How the board is filled", form.fill, Fill::ALL)).unwrap_or(form.fill);
+    form.fill = row(ui, "Fill", |ui| {
+        named_menu(ui, "How the board is filled", form.fill, Fill::ALL)
+    })
+    .unwrap_or(form.fill);
     ui.add_enabled_ui(form.fill == Fill::Random, |ui| chances(ui, form));
     row(ui, "Seed", |ui| {
-        is_entered |= field(ui, &mut form.seed, 120.0, "seed", "The same seed always gives the same board");
-        if ui.button("Another").on_hover_text("Draw another seed").clicked() {
+        is_entered |= field(
+            ui,
+            &mut form.seed,
+            120.0,
+            "seed",
+            "The same seed always gives the same board",
+        );
+        if ui
+            .button("Another")
+            .on_hover_text("Draw another seed")
+            .clicked()
+        {
             form.seed = Recipe::fresh_seed().to_string();
         }
     });
     conclude(ui, actions, form, "Create", is_entered, |form| {
         let recipe = form.recipe()?;
-        recipe.check().map(|()| Action::Do(Command::Generate(recipe)))
+        recipe
+            .check()
+            .map(|()| Action::Do(Command::Generate(recipe)))
     });
 }
 
@@ -139,16 +217,24 @@ pub(super) fn resize(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &m
     super::controls::heading(ui, "Size and edges");
     explain(
         ui,
-        &format!("Now: {}. The pattern is kept, in the middle.", words::board(model.status.size, model.status.edges)),
+        &format!(
+            "Now: {}. The pattern is kept, in the middle.",
+            words::board(model.status.size, model.status.edges)
+        ),
     );
     let fixed_edges = model.status.rule.requirements().fixed_edges;
     if fixed_edges.is_none() {
         edges_row(ui, form);
     }
     let edges = fixed_edges.unwrap_or(form.edges);
-    let sized = ui.add_enabled_ui(edges != Edges::Unbounded, |ui| size_row(ui, form, model.machine.free_memory));
+    let sized = ui.add_enabled_ui(edges != Edges::Unbounded, |ui| {
+        size_row(ui, form, model.machine.free_memory)
+    });
     conclude(ui, actions, form, "Change", sized.inner, |form| {
-        Ok(Action::Do(Command::Reshape(Reshape::Resize(form.size.parse()?, edges))))
+        Ok(Action::Do(Command::Reshape(Reshape::Resize(
+            form.size.parse()?,
+            edges,
+        ))))
     });
 }
 
@@ -157,7 +243,13 @@ pub(super) fn go_to(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &mu
     super::controls::heading(ui, "Go to a position");
     let is_entered = row(ui, "Column, row", |ui| {
         let id = ui.next_auto_id();
-        let is_entered = field(ui, &mut form.position, 200.0, "x, y", "As the status bar shows them under the pointer");
+        let is_entered = field(
+            ui,
+            &mut form.position,
+            200.0,
+            "x, y",
+            "As the status bar shows them under the pointer",
+        );
         if !is_entered
             && ui.memory(|memory| memory.focused().is_none())
             && !ui.input(|input| input.key_pressed(egui::Key::Escape))
@@ -168,7 +260,11 @@ pub(super) fn go_to(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &mu
     });
     conclude(ui, actions, form, "Go", is_entered, |form| {
         let [x, y] = form.position()?;
-        if let Some(size) = model.status.size.filter(|size| !size.rect().contains(crate::board::Rect::cell(x, y))) {
+        if let Some(size) = model
+            .status
+            .size
+            .filter(|size| !size.rect().contains(crate::board::Rect::cell(x, y)))
+        {
             refuse!("that is not on the {size} board, whose top left is 0, 0");
         }
         Ok(Action::GoTo([x, y]))

@@ -22,78 +22,158 @@ pub(crate) fn card(
     takes_clicks: bool,
     content: impl FnOnce(&mut Ui),
 ) -> Rect {
-    let area =
-        egui::Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&within.shrink(10.0)));
-    let frame = egui::Frame::new().fill(PANEL.gamma_multiply(0.94)).corner_radius(5).inner_margin(8);
-    let shown = area.constrain_to(within).interactable(takes_clicks).fade_in(false).show(context, |ui| {
-        frame.show(ui, |ui| {
-            ui.set_max_width((within.width() - 40.0).clamp(100.0, 560.0));
-            content(ui);
-        })
-    });
+    let area = egui::Area::new(egui::Id::unique(name))
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&within.shrink(10.0)));
+    let frame = egui::Frame::new()
+        .fill(PANEL.gamma_multiply(0.94))
+        .corner_radius(5)
+        .inner_margin(8);
+    let shown = area
+        .constrain_to(within)
+        .interactable(takes_clicks)
+        .fade_in(false)
+        .show(context, |ui| {
+            frame.show(ui, |ui| {
+                ui.set_max_width((within.width() - 40.0).clamp(100.0, 560.0));
+                content(ui);
+            })
+        });
     shown.response.rect
 }
 
-pub(crate) fn show(context: &Context, model: &Model, actions: &mut Actions, canvas: Rect, has_minimap: bool) {
+pub(crate) fn show(
+    context: &Context,
+    model: &Model,
+    actions: &mut Actions,
+    canvas: Rect,
+    has_minimap: bool,
+) {
     let mut free = canvas;
     if tool_options::are_wanted(model) {
         // It must not catch a stroke that is under way.
         let takes_clicks = !model.tools.is_dragging();
-        free.min.y =
-            card(context, "tools", free, Align2::CENTER_TOP, takes_clicks, |ui| tool_options::show(ui, model, actions))
-                .bottom();
+        free.min.y = card(
+            context,
+            "tools",
+            free,
+            Align2::CENTER_TOP,
+            takes_clicks,
+            |ui| tool_options::show(ui, model, actions),
+        )
+        .bottom();
     }
-    let beside_minimap = canvas.with_max_x(canvas.right() - if has_minimap { MINIMAP_ROOM } else { 0.0 });
-    free.max.y =
-        card(context, "legend", beside_minimap, Align2::LEFT_BOTTOM, false, |ui| legend::show(ui, model)).top();
+    let beside_minimap =
+        canvas.with_max_x(canvas.right() - if has_minimap { MINIMAP_ROOM } else { 0.0 });
+    free.max.y = card(
+        context,
+        "legend",
+        beside_minimap,
+        Align2::LEFT_BOTTOM,
+        false,
+        |ui| legend::show(ui, model),
+    )
+    .top();
     if !model.dialogs.backups.is_empty() {
-        card(context, "backup", free, Align2::CENTER_BOTTOM, true, |ui| offer_backup(ui, model, actions));
-    } else if has_minimap && !model.preferences.has_zoomed {
-        card(context, "hint", free.intersect(beside_minimap), Align2::LEFT_BOTTOM, false, |ui| {
-            ui.label(RichText::new("Scroll to zoom out, or press F for the whole board").color(Color32::WHITE));
+        card(context, "backup", free, Align2::CENTER_BOTTOM, true, |ui| {
+            offer_backup(ui, model, actions)
         });
+    } else if has_minimap && !model.preferences.has_zoomed {
+        card(
+            context,
+            "hint",
+            free.intersect(beside_minimap),
+            Align2::LEFT_BOTTOM,
+            false,
+            |ui| {
+                ui.label(
+                    RichText::new("Scroll to zoom out, or press F for the whole board")
+                        .color(Color32::WHITE),
+                );
+            },
+        );
     }
     messages(context, model, actions, free);
 }
 
 fn messages(context: &Context, model: &Model, actions: &mut Actions, within: Rect) {
-    let task = model.requests.task.as_ref().filter(|_| model.requests.shows_task);
+    let task = model
+        .requests
+        .task
+        .as_ref()
+        .filter(|_| model.requests.shows_task);
     if task.is_none() && model.messages.0.is_empty() {
         return;
     }
-    card(context, "messages", within, Align2::CENTER_TOP, task.is_some(), |ui| {
-        for message in &model.messages.0 {
-            let colour = if message.is_error { WARNING } else { Color32::WHITE };
-            ui.add(egui::Label::new(RichText::new(&message.text).color(colour)).wrap());
-        }
-        if let Some(task) = task
-            && progress(ui, task)
-        {
-            actions.push(Action::Escape);
-        }
-    });
+    card(
+        context,
+        "messages",
+        within,
+        Align2::CENTER_TOP,
+        task.is_some(),
+        |ui| {
+            for message in &model.messages.0 {
+                let colour = if message.is_error {
+                    WARNING
+                } else {
+                    Color32::WHITE
+                };
+                ui.add(egui::Label::new(RichText::new(&message.text).color(colour)).wrap());
+            }
+            if let Some(task) = task
+                && progress(ui, task)
+            {
+                actions.push(Action::Escape);
+            }
+        },
+    );
 }
 
 fn offer_backup(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    let name = model.dialogs.backups[0].original().and_then(|path| path.file_name());
-    let board = name.map_or("a board with no file".into(), |name| name.to_string_lossy().into_owned());
-    ui.label(RichText::new(format!("Soupglass was ended with unsaved edits to {board}.")).color(Color32::WHITE));
+    let name = model.dialogs.backups[0]
+        .original()
+        .and_then(|path| path.file_name());
+    let board = name.map_or("a board with no file".into(), |name| {
+        name.to_string_lossy().into_owned()
+    });
+    ui.label(
+        RichText::new(format!(
+            "Soupglass was ended with unsaved edits to {board}."
+        ))
+        .color(Color32::WHITE),
+    );
     ui.horizontal(|ui| {
-        actions.button(ui, "Recover", Action::RecoverBackup).on_hover_text("Open the board as it was then");
-        actions.button(ui, "Discard them", Action::DiscardBackup).on_hover_text("Delete the copy that was kept");
-        actions.button(ui, "Later", Action::PostponeBackup).on_hover_text("Offer them again at the next start");
+        actions
+            .button(ui, "Recover", Action::RecoverBackup)
+            .on_hover_text("Open the board as it was then");
+        actions
+            .button(ui, "Discard them", Action::DiscardBackup)
+            .on_hover_text("Delete the copy that was kept");
+        actions
+            .button(ui, "Later", Action::PostponeBackup)
+            .on_hover_text("Offer them again at the next start");
     });
 }
 
 /// Returns whether Cancel was clicked.
 pub(crate) fn progress(ui: &mut Ui, task: &Task) -> bool {
     let row = |ui: &mut Ui| {
-        ui.label(format!("{}, {} s", task.activity, task.started.elapsed().as_secs()));
+        ui.label(format!(
+            "{}, {} s",
+            task.activity,
+            task.started.elapsed().as_secs()
+        ));
         match task.progress.share() {
-            Some(share) => ui.add(egui::ProgressBar::new(share as f32).desired_width(160.0).show_percentage()),
+            Some(share) => ui.add(
+                egui::ProgressBar::new(share as f32)
+                    .desired_width(160.0)
+                    .show_percentage(),
+            ),
             None => ui.spinner(),
         };
-        ui.button("Cancel").on_hover_text("Cancel (Escape)").clicked()
+        ui.button("Cancel")
+            .on_hover_text("Cancel (Escape)")
+            .clicked()
     };
     ui.horizontal(row).inner
 }

@@ -17,22 +17,49 @@ pub(crate) struct PanelState {
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mut PanelState) {
     let tabs = [
-        (Tab::Board, "About", "What this board is, its rule and its engine"),
-        (Tab::Census, "Census", "Count what has grown on the board (K)"),
-        (Tab::Compare, "Compare", "Check, race and chart the GPU against the CPU"),
+        (
+            Tab::Board,
+            "About",
+            "What this board is, its rule and its engine",
+        ),
+        (
+            Tab::Census,
+            "Census",
+            "Count what has grown on the board (K)",
+        ),
+        (
+            Tab::Compare,
+            "Compare",
+            "Check, race and chart the GPU against the CPU",
+        ),
     ];
     ui.columns(tabs.len(), |columns| {
         for (ui, (tab, title, hint)) in columns.iter_mut().zip(tabs) {
-            let button = Button::selectable(model.layout.tab == tab, title).frame_when_inactive(true);
-            if ui.add_sized([ui.available_width(), 22.0], button).on_hover_text(hint).clicked() {
+            let button =
+                Button::selectable(model.layout.tab == tab, title).frame_when_inactive(true);
+            if ui
+                .add_sized([ui.available_width(), 22.0], button)
+                .on_hover_text(hint)
+                .clicked()
+            {
                 actions.push(Action::ShowTab(tab));
             }
         }
     });
     let scrolled = egui::ScrollArea::vertical().auto_shrink(false);
     match model.layout.tab {
-        Tab::Board => scrolled.show(ui, |ui| board_page::show(ui, model, actions, &mut state.rule_field)).inner,
+        Tab::Board => {
+            scrolled
+                .show(ui, |ui| {
+                    board_page::show(ui, model, actions, &mut state.rule_field)
+                })
+                .inner
+        }
         Tab::Census => census::show(ui, model, actions, &mut state.census),
-        Tab::Compare => scrolled.show(ui, |ui| compare_page::show(ui, model, actions)).inner,
+        Tab::Compare => {
+            scrolled
+                .show(ui, |ui| compare_page::show(ui, model, actions))
+                .inner
+        }
     }
 }

@@ -20,7 +20,11 @@ enum Scale {
 impl Scale {
     /// On a log scale, nothing at all lies just below one.
     fn place(self, value: f64) -> f64 {
-        if self == Self::Log { value.max(0.5).log10() } else { value }
+        if self == Self::Log {
+            value.max(0.5).log10()
+        } else {
+            value
+        }
     }
 
     fn label(self, place: f64) -> String {
@@ -36,11 +40,21 @@ impl Scale {
     fn marks(self, axis: GridInput, most: f64) -> Vec<GridMark> {
         let least = ((axis.bounds.1 - axis.bounds.0) / most).max(1.0);
         let decade = 10f64.powf(least.log10().floor());
-        let round = [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&step| step >= least);
-        let step_size = if self == Self::Log { least.round() } else { round.unwrap_or(10.0 * decade) };
-        let values =
-            (0..2 * most as u32).map(|index| ((axis.bounds.0 / step_size).ceil() + f64::from(index)) * step_size);
-        values.filter(|&value| value <= axis.bounds.1).map(|value| GridMark { value, step_size }).collect()
+        let round = [1.0, 2.0, 5.0]
+            .map(|digit| digit * decade)
+            .into_iter()
+            .find(|&step| step >= least);
+        let step_size = if self == Self::Log {
+            least.round()
+        } else {
+            round.unwrap_or(10.0 * decade)
+        };
+        let values = (0..2 * most as u32)
+            .map(|index| ((axis.bounds.0 / step_size).ceil() + f64::from(index)) * step_size);
+        values
+            .filter(|&value| value <= axis.bounds.1)
+            .map(|value| GridMark { value, step_size })
+            .collect()
     }
 }
 
@@ -48,24 +62,51 @@ pub(crate) fn show(ui: &mut Ui, model: &Model) {
     let step = model.status.rule.step_name();
     match model.status.compare.race() {
         Some(race) => {
-            ui.small(format!("{}s a second, by {step} (log scales)", as_sentence(step)));
-            lines(ui, Scale::Log, race.sides.iter().map(|side| &side.rates[..]).zip(SIDE_COLOURS));
+            ui.small(format!(
+                "{}s a second, by {step} (log scales)",
+                as_sentence(step)
+            ));
+            lines(
+                ui,
+                Scale::Log,
+                race.sides
+                    .iter()
+                    .map(|side| &side.rates[..])
+                    .zip(SIDE_COLOURS),
+            );
         }
         None => {
             ui.small(format!("Population (log scale), by {step}"));
-            lines(ui, Scale::Linear, model.status.plot.iter().map(|line| (&line[..], ACCENT)));
+            lines(
+                ui,
+                Scale::Linear,
+                model.status.plot.iter().map(|line| (&line[..], ACCENT)),
+            );
         }
     }
 }
 
 /// The upright axis is always logarithmic, and spans whole decades.
 fn lines<'a>(ui: &mut Ui, across: Scale, lines: impl Iterator<Item = (&'a [[f64; 2]], Color32)>) {
-    let placed =
-        |points: &[[f64; 2]]| points.iter().map(|&[x, y]| [across.place(x), Scale::Log.place(y)]).collect::<Vec<_>>();
-    let lines: Vec<_> = lines.map(|(points, colour)| (placed(points), colour)).collect();
-    let heights = lines.iter().flat_map(|(points, _)| points).flat_map(|[_, y]| [y.floor().max(0.0), y.floor() + 1.0]);
+    let placed = |points: &[[f64; 2]]| {
+        points
+            .iter()
+            .map(|&[x, y]| [across.place(x), Scale::Log.place(y)])
+            .collect::<Vec<_>>()
+    };
+    let lines: Vec<_> = lines
+        .map(|(points, colour)| (placed(points), colour))
+        .collect();
+    let heights = lines
+        .iter()
+        .flat_map(|(points, _)| points)
+        .flat_map(|[_, y]| [y.floor().max(0.0), y.floor() + 1.0]);
     let axis = |hints: AxisHints<'static>, scale: Scale, spacing: f32| {
-        vec![hints.formatter(move |mark, _| scale.label(mark.value)).label_spacing(spacing..=spacing + 1.0)]
+        vec![
+            hints
+                .formatter(move |mark, _| scale.label(mark.value))
+                .label_spacing(spacing..=spacing + 1.0),
+        ]
     };
     let plot = Plot::new("plot")
         .show_background(false)
@@ -73,7 +114,11 @@ fn lines<'a>(ui: &mut Ui, across: Scale, lines: impl Iterator<Item = (&'a [[f64;
         .x_grid_spacer(move |axis| across.marks(axis, MARKS[0]))
         .y_grid_spacer(|axis| Scale::Log.marks(axis, MARKS[1]))
         .custom_x_axes(axis(AxisHints::new_x(), across, 30.0))
-        .custom_y_axes(axis(AxisHints::new_y().min_thickness(44.0), Scale::Log, 10.0))
+        .custom_y_axes(axis(
+            AxisHints::new_y().min_thickness(44.0),
+            Scale::Log,
+            10.0,
+        ))
         .show_x(false)
         .show_y(false);
     heights.fold(plot, Plot::include_y).show(ui, |plot| {

@@ -15,24 +15,48 @@ pub(super) fn caption(side: &RunnerStats, status: &Status) -> Caption {
         Some(rate) => format!("\n{} {step}s/s", rounded(rate)),
         None => String::new(),
     };
-    (side.engine.to_string(), format!("{} {}{pace}", as_sentence(step), grouped(side.generation)))
+    (
+        side.engine.to_string(),
+        format!("{} {}{pace}", as_sentence(step), grouped(side.generation)),
+    )
 }
 
 pub(super) fn headline(ui: &mut Ui, side: usize, engines: [EngineKind; 2], times: f64) {
     // The colour and the caption tell which, where only their settings differ.
-    let engine = if engines[0] == engines[1] { ["Left", "Right"][side] } else { engines[side].name() };
-    let times = if times < 1e4 { format!("{times:.*}", usize::from(times < 99.95)) } else { rounded(times) };
+    let engine = if engines[0] == engines[1] {
+        ["Left", "Right"][side]
+    } else {
+        engines[side].name()
+    };
+    let times = if times < 1e4 {
+        format!("{times:.*}", usize::from(times < 99.95))
+    } else {
+        rounded(times)
+    };
     ui.add(
-        Label::new(RichText::new(format!("{engine} is {times} × faster")).size(26.0).color(SIDE_COLOURS[side]))
-            .extend(),
+        Label::new(
+            RichText::new(format!("{engine} is {times} × faster"))
+                .size(26.0)
+                .color(SIDE_COLOURS[side]),
+        )
+        .extend(),
     );
 }
 
 pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
     let step = rule.step_name();
     match race.lead {
-        Some(Lead { side, times_faster, generations }) => {
-            headline(ui, side, race.sides.each_ref().map(|side| side.engine.kind), times_faster);
+        Some(Lead {
+            side,
+            times_faster,
+            generations,
+        }) => {
+            headline(
+                ui,
+                side,
+                race.sides.each_ref().map(|side| side.engine.kind),
+                times_faster,
+            );
             ui.label(format!(
                 "By computing time, over the {} that both have run",
                 count::of(generations, step, &format!("{step}s"))
@@ -50,11 +74,17 @@ pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
 pub(super) fn checks(ui: &mut Ui, race: &RaceReport, rule: Rule) {
     let checked = count::of(race.checks, "checkpoint", "checkpoints");
     match race.checked_through {
-        _ if race.is_finish_checked => agreement(ui, "Both have finished on the same board, cell for cell"),
+        _ if race.is_finish_checked => {
+            agreement(ui, "Both have finished on the same board, cell for cell")
+        }
         Some(last) => {
             agreement(
                 ui,
-                format!("Every cell the same at {checked}, the last at {} {}", rule.step_name(), grouped(last)),
+                format!(
+                    "Every cell the same at {checked}, the last at {} {}",
+                    rule.step_name(),
+                    grouped(last)
+                ),
             );
         }
         None => agreement(ui, "No checkpoint has been reached by both yet"),

@@ -14,8 +14,11 @@ pub(crate) fn apply_style(context: &egui::Context) {
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (PANEL, PANEL, Color32::from_rgb(0x0e, 0x10, 0x15));
+        (
+            visuals.panel_fill,
+            visuals.window_fill,
+            visuals.extreme_bg_color,
+        ) = (PANEL, PANEL, Color32::from_rgb(0x0e, 0x10, 0x15));
         visuals.selection.bg_fill = Color32::from_rgb(0x17, 0x5d, 0x8c);
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.slider_trailing_fill = true;
@@ -33,6 +36,8 @@ pub(crate) fn apply_style(context: &egui::Context) {
         style.spacing.button_padding = egui::vec2(7.0, 3.0);
         style.spacing.interact_size.y = 20.0;
         style.interaction.selectable_labels = false;
-        style.text_styles.insert(TextStyle::Small, egui::FontId::proportional(11.0));
+        style
+            .text_styles
+            .insert(TextStyle::Small, egui::FontId::proportional(11.0));
     });
 }

@@ -18,23 +18,47 @@ pub(super) fn show(painter: &Painter, model: &Model, side: CameraView) {
         outline(selection, ACCENT.gamma_multiply(0.15), ACCENT);
     }
     match tools.gesture {
-        Some(gesture @ Gesture { kind: GestureKind::Carry(area), .. }) => {
-            let landing = model.viewport.pushed_inside(gesture.carried(area)).unwrap_or(area);
+        Some(
+            gesture @ Gesture {
+                kind: GestureKind::Carry(area),
+                ..
+            },
+        ) => {
+            let landing = model
+                .viewport
+                .pushed_inside(gesture.carried(area))
+                .unwrap_or(area);
             outline(landing, WARNING.gamma_multiply(0.15), WARNING);
         }
-        Some(gesture @ Gesture { kind: GestureKind::Paint(tool), has_moved: true, .. }) => {
-            shape(painter, model, side, tool, gesture)
-        }
+        Some(
+            gesture @ Gesture {
+                kind: GestureKind::Paint(tool),
+                has_moved: true,
+                ..
+            },
+        ) => shape(painter, model, side, tool, gesture),
         _ => {}
     }
     if let Some(floating) = &tools.floating {
         outline(floating.landing(), Color32::from_black_alpha(150), WARNING);
-        let texture = super::controls::texture_of(painter.ctx(), "floating pattern", &floating.board, picture_of);
+        let texture = super::controls::texture_of(
+            painter.ctx(),
+            "floating pattern",
+            &floating.board,
+            picture_of,
+        );
         let mut mesh = egui::Mesh::with_texture(texture.id());
-        for (pos, (x, y)) in
-            side.corners(floating.landing()).into_iter().zip([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)])
-        {
-            mesh.vertices.push(egui::epaint::Vertex { pos, uv: Pos2::new(x, y), color: Color32::WHITE });
+        for (pos, (x, y)) in side.corners(floating.landing()).into_iter().zip([
+            (0.0, 0.0),
+            (1.0, 0.0),
+            (1.0, 1.0),
+            (0.0, 1.0),
+        ]) {
+            mesh.vertices.push(egui::epaint::Vertex {
+                pos,
+                uv: Pos2::new(x, y),
+                color: Color32::WHITE,
+            });
         }
         mesh.indices.extend([0, 1, 2, 0, 2, 3]);
         painter.add(mesh);
@@ -49,12 +73,17 @@ fn shape(painter: &Painter, model: &Model, side: CameraView, tool: Tool, gesture
     let (first, last) = (gesture.first, gesture.last);
     let middle = |[x, y]: [i128; 2]| side.on_screen(Rect::cell(x, y)).center();
     let cell_width = side.camera.scale as f32 / side.pixels_per_point;
-    let ink = Stroke::new(model.tools.brush.max(cell_width), WARNING.gamma_multiply(0.6));
+    let ink = Stroke::new(
+        model.tools.brush.max(cell_width),
+        WARNING.gamma_multiply(0.6),
+    );
     match tool {
         Tool::Line => {
             painter.line_segment([first, last].map(middle), ink);
         }
-        Tool::Rectangle if model.tools.fills_rectangles => side.outline(painter, gesture.area(), ink.color, WARNING),
+        Tool::Rectangle if model.tools.fills_rectangles => {
+            side.outline(painter, gesture.area(), ink.color, WARNING)
+        }
         Tool::Rectangle => {
             let corners = [first, [last[0], first[1]], last, [first[0], last[1]]];
             painter.add(egui::Shape::closed_line(corners.map(middle).into(), ink));
@@ -72,7 +101,12 @@ fn picture_of(board: &Board) -> egui::ColorImage {
         Cell::Barrier => Color32::GRAY,
         Cell::Dead => Color32::TRANSPARENT,
     };
-    let pixels =
-        (0..size.height).step_by(step).flat_map(|y| (0..size.width).step_by(step).map(move |x| colour(x, y))).collect();
-    egui::ColorImage::new([size.width, size.height].map(|side| (side as usize).div_ceil(step)), pixels)
+    let pixels = (0..size.height)
+        .step_by(step)
+        .flat_map(|y| (0..size.width).step_by(step).map(move |x| colour(x, y)))
+        .collect();
+    egui::ColorImage::new(
+        [size.width, size.height].map(|side| (side as usize).div_ceil(step)),
+        pixels,
+    )
 }

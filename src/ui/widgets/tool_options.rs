@@ -12,7 +12,8 @@ use egui::{Button, Color32, DragValue, RichText, Slider, Ui};
 
 pub(super) fn are_wanted(model: &Model) -> bool {
     let tools = &model.tools;
-    tools.floating.is_some() || model.layout.shows_panel && (tools.tool.paints() || tools.selection.is_some())
+    tools.floating.is_some()
+        || model.layout.shows_panel && (tools.tool.paints() || tools.selection.is_some())
 }
 
 pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
@@ -31,7 +32,11 @@ pub(super) fn size_of(Rect { width, height, .. }: Rect) -> String {
 
 fn paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.horizontal(|ui| {
-        for (name, cell) in [("Alive", State::Alive), ("Dead", State::Dead), ("Wall", State::Barrier)] {
+        for (name, cell) in [
+            ("Alive", State::Alive),
+            ("Dead", State::Dead),
+            ("Wall", State::Barrier),
+        ] {
             if model.status.rule.has_state(cell) {
                 actions.control(
                     ui,
@@ -46,12 +51,22 @@ fn paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         ui.label("Brush");
         ui.spacing_mut().slider_width = 80.0;
         let (mut width, mut is_filled) = (model.tools.brush, model.tools.fills_rectangles);
-        let brush = Slider::new(&mut width, 1.0..=120.0).logarithmic(true).integer().suffix(" px");
-        if ui.add(brush).on_hover_text("The brush's width on the screen, at any zoom").changed() {
+        let brush = Slider::new(&mut width, 1.0..=120.0)
+            .logarithmic(true)
+            .integer()
+            .suffix(" px");
+        if ui
+            .add(brush)
+            .on_hover_text("The brush's width on the screen, at any zoom")
+            .changed()
+        {
             actions.push(Action::Edit(EditAction::SetBrush(width)));
         }
         if model.tools.tool == Tool::Rectangle
-            && ui.checkbox(&mut is_filled, "Filled").on_hover_text("Paint the inside too").changed()
+            && ui
+                .checkbox(&mut is_filled, "Filled")
+                .on_hover_text("Paint the inside too")
+                .changed()
         {
             actions.push(Action::Edit(EditAction::FillRectangles(is_filled)));
         }
@@ -64,17 +79,33 @@ fn dying_paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         return;
     }
     let button = Button::selectable(model.tools.paint.age() > 0, "Dying");
-    actions.control(ui, true, button, Action::Edit(EditAction::Paint(State::Dying(2))));
+    actions.control(
+        ui,
+        true,
+        button,
+        Action::Edit(EditAction::Paint(State::Dying(2))),
+    );
     if let (State::Dying(mut number), 2..) = (model.tools.paint, last_age) {
-        let state = DragValue::new(&mut number).range(2..=last_age + 1).speed(0.1).prefix("state ");
-        if ui.add(state).on_hover_text("Drag or type the dying state to paint").changed() {
+        let state = DragValue::new(&mut number)
+            .range(2..=last_age + 1)
+            .speed(0.1)
+            .prefix("state ");
+        if ui
+            .add(state)
+            .on_hover_text("Drag or type the dying state to paint")
+            .changed()
+        {
             actions.push(Action::Edit(EditAction::Paint(State::Dying(number))));
         }
     }
 }
 
 fn turns(ui: &mut Ui, actions: &mut Actions) {
-    for (name, turn) in [("Mirror", Turn::FlipAcross), ("Flip", Turn::FlipDown), ("Turn", Turn::Clockwise)] {
+    for (name, turn) in [
+        ("Mirror", Turn::FlipAcross),
+        ("Flip", Turn::FlipDown),
+        ("Turn", Turn::Clockwise),
+    ] {
         actions.button(ui, name, Action::Edit(EditAction::Turn(turn)));
     }
 }
@@ -82,7 +113,8 @@ fn turns(ui: &mut Ui, actions: &mut Actions) {
 fn selection(ui: &mut Ui, actions: &mut Actions, area: Rect) {
     use EditAction::{Clear, Copy, Crop, Fill, Invert, Randomise};
     ui.horizontal(|ui| {
-        ui.label(RichText::new(size_of(area)).color(Color32::WHITE)).on_hover_text("The selection, in cells");
+        ui.label(RichText::new(size_of(area)).color(Color32::WHITE))
+            .on_hover_text("The selection, in cells");
         ui.separator();
         turns(ui, actions);
         ui.separator();
@@ -104,11 +136,27 @@ fn paste(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         turns(ui, actions);
         ui.label("  Click or Enter places it; arrows nudge it");
     });
-    let (own, pasted) = (model.status.rule, model.tools.floating.as_ref().and_then(|floating| floating.rule));
+    let (own, pasted) = (
+        model.status.rule,
+        model
+            .tools
+            .floating
+            .as_ref()
+            .and_then(|floating| floating.rule),
+    );
     if let Some(rule) = pasted.filter(|&rule| rule != own) {
         ui.horizontal(|ui| {
-            ui.label(RichText::new(format!("This pattern is for {rule}, and the board runs {own}.  ")).color(WARNING));
-            let switch = actions.button(ui, &format!("Switch to {rule}"), Action::Do(Command::Rule(rule)));
+            ui.label(
+                RichText::new(format!(
+                    "This pattern is for {rule}, and the board runs {own}.  "
+                ))
+                .color(WARNING),
+            );
+            let switch = actions.button(
+                ui,
+                &format!("Switch to {rule}"),
+                Action::Do(Command::Rule(rule)),
+            );
             switch.on_hover_text("Changes the rule of the whole board");
         });
     }

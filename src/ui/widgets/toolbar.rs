@@ -29,9 +29,20 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             actions.control(ui, true, button, Action::Edit(EditAction::Use(tool)));
         }
         let stamps = ui.menu_button("Stamp", |ui| super::menus::stamps(ui, actions));
-        stamps.response.on_hover_text("Pick a classic pattern, then click to place it");
-        if ui.available_width() >= CAMERA_WIDTH + if model.status.size.is_none() { FOLLOW_WIDTH } else { 0.0 } {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| camera(ui, model, actions));
+        stamps
+            .response
+            .on_hover_text("Pick a classic pattern, then click to place it");
+        if ui.available_width()
+            >= CAMERA_WIDTH
+                + if model.status.size.is_none() {
+                    FOLLOW_WIDTH
+                } else {
+                    0.0
+                }
+        {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                camera(ui, model, actions)
+            });
         }
     });
     ui.add_space(1.0);
@@ -39,20 +50,37 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 
 /// From right to left.
 fn camera(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    let views = model.views().into_iter().map(|view| (words::view(view).to_owned(), view));
-    let chosen = ui.allocate_ui_with_layout(vec2(112.0, 20.0), Layout::left_to_right(Align::Center), |ui| {
-        menu(ui, "What colour means (V)", words::view(model.view()), views)
-    });
+    let views = model
+        .views()
+        .into_iter()
+        .map(|view| (words::view(view).to_owned(), view));
+    let chosen = ui.allocate_ui_with_layout(
+        vec2(112.0, 20.0),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            menu(
+                ui,
+                "What colour means (V)",
+                words::view(model.view()),
+                views,
+            )
+        },
+    );
     if let Some(view) = chosen.inner {
         actions.push(Action::Do(Command::View(view)));
     }
     ui.separator();
     if model.status.size.is_none() {
-        let button = Button::selectable(model.is_on(Switch::AutoFit), "Follow").frame_when_inactive(true);
+        let button =
+            Button::selectable(model.is_on(Switch::AutoFit), "Follow").frame_when_inactive(true);
         actions.control(ui, true, button, Action::Toggle(Switch::AutoFit));
     }
     actions.button(ui, "Fit", Action::Do(Command::FindExtent));
     actions.button(ui, "+", Action::Zoom(2.0, None));
-    ui.add_sized([84.0, 20.0], Label::new(words::zoom(model.viewport.camera.scale))).on_hover_text("Scroll to zoom");
+    ui.add_sized(
+        [84.0, 20.0],
+        Label::new(words::zoom(model.viewport.camera.scale)),
+    )
+    .on_hover_text("Scroll to zoom");
     actions.button(ui, "−", Action::Zoom(0.5, None));
 }

@@ -6,8 +6,8 @@ use super::{legend, race};
 use crate::count::{grouped, rounded};
 use crate::engine::PassKind;
 use crate::playback::{
-    Command, CompareKind, CompareMode, ExpectedFile, LiveMismatch, LockstepReport, PassReport, Solve, SolveTimings,
-    Status,
+    Command, CompareKind, CompareMode, ExpectedFile, LiveMismatch, LockstepReport, PassReport,
+    Solve, SolveTimings, Status,
 };
 use crate::render::{EXTRA, MISSING, View};
 use crate::ui::action::{Action, Purpose};
@@ -25,7 +25,9 @@ pub(crate) fn are_wanted(model: &Model) -> bool {
 }
 
 fn has_verdict(status: &Status) -> bool {
-    status.compare != CompareMode::Off || status.mismatch.is_some() || status.solve_timings.is_some()
+    status.compare != CompareMode::Off
+        || status.mismatch.is_some()
+        || status.solve_timings.is_some()
 }
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
@@ -41,13 +43,24 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             }
         });
         let between = room.shrink2(egui::vec2(CAPTION_WIDTH, 0.0));
-        room = if between.width() >= VERDICT_WIDTH { between } else { ui.available_rect_before_wrap() };
+        room = if between.width() >= VERDICT_WIDTH {
+            between
+        } else {
+            ui.available_rect_before_wrap()
+        };
     }
     if has_verdict(&model.status) {
-        let align = if model.status.compare.kind() == CompareKind::Expected { Align::Min } else { Align::Center };
-        ui.scope_builder(UiBuilder::new().max_rect(room).layout(Layout::top_down(align)), |ui| {
-            verdict(ui, model, actions)
-        });
+        let align = if model.status.compare.kind() == CompareKind::Expected {
+            Align::Min
+        } else {
+            Align::Center
+        };
+        ui.scope_builder(
+            UiBuilder::new()
+                .max_rect(room)
+                .layout(Layout::top_down(align)),
+            |ui| verdict(ui, model, actions),
+        );
     }
 }
 
@@ -57,18 +70,30 @@ fn captions(model: &Model) -> Option<[Caption; 2]> {
         return Some(solve_timings.solves.map(solve_caption));
     }
     match &status.compare {
-        CompareMode::Race(race) => Some(race.sides.each_ref().map(|side| race::caption(side, status))),
+        CompareMode::Race(race) => Some(
+            race.sides
+                .each_ref()
+                .map(|side| race::caption(side, status)),
+        ),
         CompareMode::Lockstep(report) => {
             let caption = |engine: EngineKind, rate: f64| {
-                let line =
-                    if rate > 0.0 { format!("{} cell updates/s", rounded(rate)) } else { "no step timed yet".into() };
+                let line = if rate > 0.0 {
+                    format!("{} cell updates/s", rounded(rate))
+                } else {
+                    "no step timed yet".into()
+                };
                 (engine.to_string(), line)
             };
-            Some([caption(status.engine, report.rates[0]), caption(report.checker, report.rates[1])])
+            Some([
+                caption(status.engine, report.rates[0]),
+                caption(report.checker, report.rates[1]),
+            ])
         }
-        CompareMode::Off | CompareMode::Expected(_) => {
-            model.frame.passes.filter(|_| model.view() == View::Pass).map(pass_captions)
-        }
+        CompareMode::Off | CompareMode::Expected(_) => model
+            .frame
+            .passes
+            .filter(|_| model.view() == View::Pass)
+            .map(pass_captions),
     }
 }
 
@@ -79,7 +104,14 @@ fn duration(time: Duration) -> String {
     }
 }
 
-fn solve_caption(Solve { engine, time, passes, turns }: Solve) -> Caption {
+fn solve_caption(
+    Solve {
+        engine,
+        time,
+        passes,
+        turns,
+    }: Solve,
+) -> Caption {
     let name = if engine.kind == EngineKind::Reference {
         "reference: breadth-first search".into()
     } else {
@@ -94,10 +126,15 @@ fn solve_caption(Solve { engine, time, passes, turns }: Solve) -> Caption {
 
 fn pass_captions(report: PassReport) -> [Caption; 2] {
     let pass = grouped(report.pass);
-    let after_union_find = report.union_find_pass.map_or(String::new(), |pass| format!("; union-find was pass {pass}"));
+    let after_union_find = report.union_find_pass.map_or(String::new(), |pass| {
+        format!("; union-find was pass {pass}")
+    });
     let on_gpu = match report.kind {
         None if report.is_gpu_done => {
-            format!("Done after {}{after_union_find}", count::of(report.pass, "pass", "passes"))
+            format!(
+                "Done after {}{after_union_find}",
+                count::of(report.pass, "pass", "passes")
+            )
         }
         None => "Step or animate to begin".into(),
         Some(PassKind::ExactTurn) => format!("Pass {pass}: one exact turn, for enclosed walls"),
@@ -115,7 +152,10 @@ fn pass_captions(report: PassReport) -> [Caption; 2] {
     } else {
         format!("Turn {}", grouped(report.turn))
     };
-    [("gpu: relaxation".into(), on_gpu), ("reference: breadth-first search".into(), in_search)]
+    [
+        ("gpu: relaxation".into(), on_gpu),
+        ("reference: breadth-first search".into(), in_search),
+    ]
 }
 
 fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
@@ -145,11 +185,19 @@ fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 fn faster_solver(ui: &mut Ui, SolveTimings { solves, .. }: SolveTimings) {
     let seconds = solves.map(|solve| solve.time.as_secs_f64().max(1e-9));
     let side = usize::from(seconds[1] < seconds[0]);
-    race::headline(ui, side, solves.map(|solve| solve.engine.kind), seconds[1 - side] / seconds[side]);
+    race::headline(
+        ui,
+        side,
+        solves.map(|solve| solve.engine.kind),
+        seconds[1 - side] / seconds[side],
+    );
 }
 
 fn disagreement(ui: &mut Ui, opening: &str, Difference { cells, x, y }: Difference) {
-    let text = format!("{opening} Cells that differ: {}, the first at {x}, {y}", grouped(cells));
+    let text = format!(
+        "{opening} Cells that differ: {}, the first at {x}, {y}",
+        grouped(cells)
+    );
     ui.label(RichText::new(text).color(WARNING));
 }
 
@@ -157,14 +205,22 @@ fn mismatch(
     ui: &mut Ui,
     model: &Model,
     actions: &mut Actions,
-    LiveMismatch { generation, difference, .. }: &LiveMismatch,
+    LiveMismatch {
+        generation,
+        difference,
+        ..
+    }: &LiveMismatch,
 ) {
     let when = generation.map_or("the fixed point".into(), |generation| {
         format!("{} {}", model.status.rule.step_name(), grouped(generation))
     });
     disagreement(ui, &format!("Mismatch at {when}."), *difference);
     actions
-        .button(ui, "Save a board that shows it", Action::Browse(Purpose::Mismatch))
+        .button(
+            ui,
+            "Save a board that shows it",
+            Action::Browse(Purpose::Mismatch),
+        )
         .on_hover_text("A small file for `soupglass compare`");
 }
 
@@ -174,7 +230,9 @@ fn progress_of(lockstep: &LockstepReport, step: &str) -> String {
         None => "Run or step to start checking".into(),
         Some(generation) if lockstep.has_sampled => {
             let percent = rounded(lockstep.share * 100.0);
-            format!("Sampling {percent}% of the board at a time: verified through {step} {generation}")
+            format!(
+                "Sampling {percent}% of the board at a time: verified through {step} {generation}"
+            )
         }
         Some(generation) => format!("Every cell verified through {step} {generation}"),
     }
@@ -183,22 +241,40 @@ fn progress_of(lockstep: &LockstepReport, step: &str) -> String {
 fn expected_board(ui: &mut Ui, model: &Model, actions: &mut Actions, file: &ExpectedFile) {
     let difference = model.frame.difference;
     match difference {
-        _ if model.frame.expected.as_ref() != Some(file) => agreement(ui, format!("Checking against {}", file.name)),
+        _ if model.frame.expected.as_ref() != Some(file) => {
+            agreement(ui, format!("Checking against {}", file.name))
+        }
         None => agreement(ui, format!("Every cell is as in {}", file.name)),
         Some(difference) => {
             disagreement(ui, &format!("Not as in {}.", file.name), difference);
-            legend::row(ui, &[("alive in the file only", &[MISSING]), ("otherwise different", &[EXTRA])]);
+            legend::row(
+                ui,
+                &[
+                    ("alive in the file only", &[MISSING]),
+                    ("otherwise different", &[EXTRA]),
+                ],
+            );
         }
     }
     ui.horizontal(|ui| {
-        if let Some(generation) = file.generation.filter(|&generation| generation != model.status.generation) {
-            let text = format!("Go to {} {}", model.status.rule.step_name(), grouped(generation));
+        if let Some(generation) = file
+            .generation
+            .filter(|&generation| generation != model.status.generation)
+        {
+            let text = format!(
+                "Go to {} {}",
+                model.status.rule.step_name(),
+                grouped(generation)
+            );
             actions
                 .button(ui, &text, Action::Do(Command::Seek(generation)))
                 .on_hover_text("The one that the file holds");
         }
         if let Some(Difference { x, y, .. }) = difference
-            && ui.button("Show the first").on_hover_text("Fly to the first cell that differs").clicked()
+            && ui
+                .button("Show the first")
+                .on_hover_text("Fly to the first cell that differs")
+                .clicked()
         {
             actions.push(Action::FlyTo(crate::board::Rect::cell(x, y)));
         }

@@ -82,12 +82,34 @@ struct DeviceLoss {
 }
 
 impl App {
-    pub fn new(event_loop: &ActiveEventLoop, proxy: EventLoopProxy<Wake>, launch: Launch) -> Result<Self> {
-        let Launch { open, mut setup, layout, preferences, preferences_path, backup_folder, size, quit_after } = launch;
-        let window =
-            open_window(event_loop, size.map(|size| PhysicalSize::new(size.width, size.height)), preferences.window)?;
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        proxy: EventLoopProxy<Wake>,
+        launch: Launch,
+    ) -> Result<Self> {
+        let Launch {
+            open,
+            mut setup,
+            layout,
+            preferences,
+            preferences_path,
+            backup_folder,
+            size,
+            quit_after,
+        } = launch;
+        let window = open_window(
+            event_loop,
+            size.map(|size| PhysicalSize::new(size.width, size.height)),
+            preferences.window,
+        )?;
         let mut notices = Vec::new();
-        let graphics = Graphics::new(event_loop, &window, setup.options.adapter.as_deref(), &[], &mut notices)?;
+        let graphics = Graphics::new(
+            event_loop,
+            &window,
+            setup.options.adapter.as_deref(),
+            &[],
+            &mut notices,
+        )?;
         for notice in &notices {
             setup.options.listener.notify(notice);
         }
@@ -112,7 +134,13 @@ impl App {
             input: new_input(&window),
             input_queue: InputQueue::default(),
             window,
-            stage: Stage::Starting(Start { machine, backup_folder, quit_after, task: None, events }),
+            stage: Stage::Starting(Start {
+                machine,
+                backup_folder,
+                quit_after,
+                task: None,
+                events,
+            }),
             interface: Interface::default(),
             first_layout: layout,
             first_preferences: preferences,
@@ -145,13 +173,25 @@ impl App {
         if let Stage::Starting(start) = &mut self.stage {
             start.task.clone_from(&update.task);
             start.events.append(&mut update.events);
-            let Some(status) = update.status.clone() else { return };
+            let Some(status) = update.status.clone() else {
+                return;
+            };
             update.events = std::mem::take(&mut start.events);
-            let mut model =
-                Model::new(status, self.first_layout, self.first_preferences.clone(), start.machine.clone());
+            let mut model = Model::new(
+                status,
+                self.first_layout,
+                self.first_preferences.clone(),
+                start.machine.clone(),
+            );
             self.first_size = native::chosen_size(&self.window);
-            model.dialogs.backups = start.backup_folder.as_deref().map(Backup::find_abandoned).unwrap_or_default();
-            self.quit_at = start.quit_after.and_then(|after| Instant::now().checked_add(after));
+            model.dialogs.backups = start
+                .backup_folder
+                .as_deref()
+                .map(Backup::find_abandoned)
+                .unwrap_or_default();
+            self.quit_at = start
+                .quit_after
+                .and_then(|after| Instant::now().checked_add(after));
             self.stage = Stage::Showing(Box::new(model));
         }
         if let Stage::Showing(model) = &mut self.stage {
@@ -161,7 +201,10 @@ impl App {
 
     fn is_hidden(&self) -> bool {
         let size = self.window.inner_size();
-        self.is_occluded || size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true)
+        self.is_occluded
+            || size.width == 0
+            || size.height == 0
+            || self.window.is_minimized() == Some(true)
     }
 
     pub fn redraw_soon(&mut self) {
@@ -199,7 +242,12 @@ impl App {
         self.carry_out_effects();
     }
 
-    pub fn handle(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: &WindowEvent) -> Result<()> {
+    pub fn handle(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        id: WindowId,
+        event: &WindowEvent,
+    ) -> Result<()> {
         if id != self.window.id() {
             return Ok(());
         }
@@ -210,14 +258,16 @@ impl App {
             WindowEvent::Destroyed => self.end(),
             WindowEvent::DroppedFile(path) => self.act(Action::Chose(Purpose::Open, path.clone())),
             WindowEvent::Resized(_) => {
-                let size = native::chosen_size(&self.window).filter(|&size| Some(size) != self.first_size);
+                let size =
+                    native::chosen_size(&self.window).filter(|&size| Some(size) != self.first_size);
                 if let (Stage::Showing(model), Some(size)) = (&mut self.stage, size) {
                     model.preferences.window = Some(size);
                     self.first_size = None;
                 }
             }
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                self.limiter.set_refresh_rate(native::refresh_rate(&self.window));
+                self.limiter
+                    .set_refresh_rate(native::refresh_rate(&self.window));
             }
             WindowEvent::Occluded(is_occluded) => {
                 self.is_occluded = *is_occluded;
@@ -258,19 +308,27 @@ impl App {
         }
         // Before drawing, so that the worker prepares the next frame meanwhile.
         self.carry_out_effects();
-        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        self.input
+            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let mut delay = output
             .viewport_output
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
 
         let look = match &self.stage {
-            Stage::Starting(_) => Look { palette: self.first_preferences.palette, reduces_flicker: false },
-            Stage::Showing(model) => {
-                Look { palette: model.preferences.palette, reduces_flicker: model.layout.reduces_flicker }
-            }
+            Stage::Starting(_) => Look {
+                palette: self.first_preferences.palette,
+                reduces_flicker: false,
+            },
+            Stage::Showing(model) => Look {
+                palette: model.preferences.palette,
+                reduces_flicker: model.layout.reduces_flicker,
+            },
         };
-        let graphics = self.graphics.as_mut().expect("they have just been checked or made anew");
+        let graphics = self
+            .graphics
+            .as_mut()
+            .expect("they have just been checked or made anew");
         match graphics.draw(&context, output, &scene, look) {
             Ok(true) => {}
             Err(error) if graphics.gpu.check().is_ok() => return Err(error),
@@ -289,13 +347,17 @@ impl App {
     }
 
     fn carry_out_effects(&mut self) {
-        let Stage::Showing(model) = &mut self.stage else { return };
+        let Stage::Showing(model) = &mut self.stage else {
+            return;
+        };
         for effect in std::mem::take(&mut model.requests.effects) {
             match effect {
                 Effect::Request(request) => self.worker.send(request),
                 Effect::AskForFrame(request) => self.worker.ask_for_frame(request),
                 Effect::RemoveBackup(backup) => backup.remove(),
-                Effect::Browse(purpose, path) => browse::ask(&self.window, purpose, &path, self.proxy.clone()),
+                Effect::Browse(purpose, path) => {
+                    browse::ask(&self.window, purpose, &path, self.proxy.clone())
+                }
                 Effect::SetClipboard(text) => self.input.set_clipboard_text(text),
                 Effect::ReadClipboard(use_of_it) => {
                     let action = match self.input.clipboard_text() {
@@ -304,9 +366,12 @@ impl App {
                     };
                     let _ = self.proxy.send_event(Wake::Act(action));
                 }
-                Effect::Fullscreen => self
-                    .window
-                    .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None))),
+                Effect::Fullscreen => self.window.set_fullscreen(
+                    self.window
+                        .fullscreen()
+                        .is_none()
+                        .then_some(Fullscreen::Borderless(None)),
+                ),
                 Effect::Quit => {
                     self.close_mode.get_or_insert(CloseMode::DropEdits);
                 }
@@ -318,9 +383,13 @@ impl App {
         // A window that fails has not been chosen to close.
         let close_mode = self.close_mode.unwrap_or(CloseMode::KeepEdits);
         if let Stage::Showing(model) = &self.stage {
-            model.requests.cancel_for_closing(close_mode == CloseMode::KeepEdits);
+            model
+                .requests
+                .cancel_for_closing(close_mode == CloseMode::KeepEdits);
             if let Some(path) = &self.preferences_path
-                && let Err(error) = model.preferences.save_changes(&self.first_preferences, path)
+                && let Err(error) = model
+                    .preferences
+                    .save_changes(&self.first_preferences, path)
             {
                 log::warn!("cannot keep the settings: {error}");
             }

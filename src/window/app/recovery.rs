@@ -22,7 +22,9 @@ impl App {
         if let Some(Err(fault)) = self.graphics.as_ref().map(Graphics::check) {
             self.drop_graphics(fault)?;
         }
-        let Some(mut loss) = self.recovery.loss.take() else { return Ok(true) };
+        let Some(mut loss) = self.recovery.loss.take() else {
+            return Ok(true);
+        };
         self.handle_update();
         if let Stage::Showing(model) = &mut self.stage {
             // The frame's pictures may be on the device that must be let go.
@@ -56,8 +58,13 @@ impl App {
         if lost_device.is_none() {
             self.recovery.excluded.push(gpu.name());
         }
-        let loss =
-            DeviceLoss { fault, adapter: gpu.name(), lost_device, since: Instant::now(), has_told_worker: false };
+        let loss = DeviceLoss {
+            fault,
+            adapter: gpu.name(),
+            lost_device,
+            since: Instant::now(),
+            has_told_worker: false,
+        };
         self.recovery.loss = Some(loss);
         Ok(())
     }
@@ -79,10 +86,23 @@ impl App {
         self.window = window;
 
         let mut notices = Vec::new();
-        let mut open = |name| Graphics::new(event_loop, &self.window, name, &self.recovery.excluded, &mut notices);
+        let mut open = |name| {
+            Graphics::new(
+                event_loop,
+                &self.window,
+                name,
+                &self.recovery.excluded,
+                &mut notices,
+            )
+        };
         // The adapter may be gone altogether.
-        let graphics = open(Some(adapter)).or_else(|_| open(None)).map_err(|error| error.within(fault))?;
-        notices.push(format!("{fault}; the window has been set up again, on {}", graphics.gpu.name()));
+        let graphics = open(Some(adapter))
+            .or_else(|_| open(None))
+            .map_err(|error| error.within(fault))?;
+        notices.push(format!(
+            "{fault}; the window has been set up again, on {}",
+            graphics.gpu.name()
+        ));
         for notice in notices {
             log::warn!("{notice}");
             if let Stage::Showing(model) = &mut self.stage {

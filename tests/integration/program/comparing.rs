@@ -11,13 +11,30 @@ fn compare_gives_the_passes_and_turns_of_the_engines_that_count_them() {
     }
     let command = "compare --rule barrier --fill spiral --size 200 --engines gpu,gpu:union-find=off,cpu,reference";
     let report = Sandbox::new().run(&format!("{command} --json")).ok().json();
-    let counts =
-        |key: &str| report["engines"].as_array().unwrap().iter().map(|entry| entry[key].clone()).collect::<Vec<_>>();
+    let counts = |key: &str| {
+        report["engines"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| entry[key].clone())
+            .collect::<Vec<_>>()
+    };
     let (passes, turns) = (counts("passes"), counts("turns"));
-    assert!(passes[0] == 11 && passes[1].as_u64() > Some(100) && passes[2..].iter().all(Value::is_null), "{report}");
-    assert!(turns[..3].iter().all(Value::is_null) && turns[3].as_u64() > Some(13_000), "{report}");
+    assert!(
+        passes[0] == 11 && passes[1].as_u64() > Some(100) && passes[2..].iter().all(Value::is_null),
+        "{report}"
+    );
+    assert!(
+        turns[..3].iter().all(Value::is_null) && turns[3].as_u64() > Some(13_000),
+        "{report}"
+    );
     let text = Sandbox::new().run(command).ok().stdout;
-    assert!(["11 passes", " turns\n", "  gpu:union-find=off "].iter().all(|words| text.contains(words)), "{text}");
+    assert!(
+        ["11 passes", " turns\n", "  gpu:union-find=off "]
+            .iter()
+            .all(|words| text.contains(words)),
+        "{text}"
+    );
 }
 
 #[test]
@@ -25,27 +42,42 @@ fn a_sweep_writes_a_row_for_each_measurement_and_a_labelled_chart() {
     if !has_gpu() {
         return;
     }
-    for (rule, measure) in [("HighLife", "Cell updates a second"), ("barrier", "Cells solved a second")] {
+    for (rule, measure) in [
+        ("HighLife", "Cell updates a second"),
+        ("barrier", "Cells solved a second"),
+    ] {
         let sandbox = Sandbox::new();
-        let command =
-            format!("bench --rule {rule} --sizes 96x64,32 --engines gpu,cpu --csv a.csv --chart a.svg --json");
+        let command = format!(
+            "bench --rule {rule} --sizes 96x64,32 --engines gpu,cpu --csv a.csv --chart a.svg --json"
+        );
         let report = sandbox.run(&command).ok().json();
         let table = sandbox.read("a.csv");
-        let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.rsplit(',').collect()).collect();
+        let rows: Vec<Vec<&str>> = table
+            .lines()
+            .skip(1)
+            .map(|row| row.rsplit(',').collect())
+            .collect();
         assert_eq!(
             rows.iter().map(|row| (row[7], row[6])).collect::<Vec<_>>(),
             [("32", "32"), ("32", "32"), ("96", "64"), ("96", "64")]
         );
         for (row, result) in rows.iter().zip(report["results"].as_array().unwrap()) {
-            let [rate, seconds, generations] = [2, 4, 5].map(|column| row[column].parse().unwrap_or(1.0));
+            let [rate, seconds, generations] =
+                [2, 4, 5].map(|column| row[column].parse().unwrap_or(1.0));
             let cells = result["width"].as_f64().unwrap() * result["height"].as_f64().unwrap();
-            assert!((cells * generations / seconds / rate - 1.0).abs() < 0.01, "{table}");
+            assert!(
+                (cells * generations / seconds / rate - 1.0).abs() < 0.01,
+                "{table}"
+            );
         }
         let chart = sandbox.read("a.svg");
         for words in [measure, "32²", "96×64", report["adapter"].as_str().unwrap()] {
             assert!(chart.contains(words), "{words} is not in {chart}");
         }
-        assert_eq!(chart.contains("software driver"), report["software"] == true);
+        assert_eq!(
+            chart.contains("software driver"),
+            report["software"] == true
+        );
     }
 }
 
@@ -54,9 +86,17 @@ fn a_sweep_that_cannot_be_made_is_refused_before_it_starts() {
     let sandbox = Sandbox::new();
     sandbox.run("bench --chart a.png").fails(2, &[".svg"]);
     sandbox.run("bench --engines cpu,CPU").fails(2, &["twice"]);
-    sandbox.run("bench --engines hashlife").fails(2, &["finite boards"]);
-    sandbox.run("bench --engines cpu:fast").fails(2, &["skip=off"]);
-    sandbox.run("bench --engines cpu --sizes 1000000000 --csv a.csv").fails(3, &["nothing could be measured"]);
-    sandbox.run("--race --engines cpu").fails(2, &["two engines"]);
+    sandbox
+        .run("bench --engines hashlife")
+        .fails(2, &["finite boards"]);
+    sandbox
+        .run("bench --engines cpu:fast")
+        .fails(2, &["skip=off"]);
+    sandbox
+        .run("bench --engines cpu --sizes 1000000000 --csv a.csv")
+        .fails(3, &["nothing could be measured"]);
+    sandbox
+        .run("--race --engines cpu")
+        .fails(2, &["two engines"]);
     assert!(!sandbox.path("a.csv").exists());
 }

@@ -9,11 +9,19 @@ pub const ALIVE: [u8; 3] = [0xe6, 0xfa, 0xff];
 /// The rows of pixels of a PNG.
 fn render(sandbox: &Sandbox, arguments: &str) -> Vec<Vec<[u8; 3]>> {
     sandbox.run(&format!("render {arguments} -o out.png")).ok();
-    let mut reader =
-        png::Decoder::new(std::io::Cursor::new(std::fs::read(sandbox.path("out.png")).unwrap())).read_info().unwrap();
+    let mut reader = png::Decoder::new(std::io::Cursor::new(
+        std::fs::read(sandbox.path("out.png")).unwrap(),
+    ))
+    .read_info()
+    .unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut bytes).unwrap().width as usize;
-    bytes.as_chunks().0.chunks(width).map(<[_]>::to_vec).collect()
+    bytes
+        .as_chunks()
+        .0
+        .chunks(width)
+        .map(<[_]>::to_vec)
+        .collect()
 }
 
 fn lightness(pixel: [u8; 3]) -> u32 {
@@ -23,15 +31,29 @@ fn lightness(pixel: [u8; 3]) -> u32 {
 #[test]
 fn each_pixel_has_its_cells_colour_on_every_engine() {
     let sandbox = Sandbox::new();
-    for (rule, colours) in [("life", [DEAD, ALIVE, DEAD]), ("barrier", [DEAD, [0x3f, 0xb4, 0xe8], [0x4a, 0x51, 0x60]])]
-    {
+    for (rule, colours) in [
+        ("life", [DEAD, ALIVE, DEAD]),
+        ("barrier", [DEAD, [0x3f, 0xb4, 0xe8], [0x4a, 0x51, 0x60]]),
+    ] {
         let board = format!("--size 150x70 --seed 1 --rule {rule} --generations 3");
-        let rows = sandbox.run(&format!("run {board} --format rows")).ok().stdout;
-        let wanted: Vec<Vec<[u8; 3]>> =
-            rows.lines().map(|row| row.chars().map(|cell| colours[".*X".find(cell).unwrap()]).collect()).collect();
+        let rows = sandbox
+            .run(&format!("run {board} --format rows"))
+            .ok()
+            .stdout;
+        let wanted: Vec<Vec<[u8; 3]>> = rows
+            .lines()
+            .map(|row| {
+                row.chars()
+                    .map(|cell| colours[".*X".find(cell).unwrap()])
+                    .collect()
+            })
+            .collect();
         for engine in ["gpu", "cpu"].into_iter().filter(|_| has_gpu()) {
             assert!(
-                render(&sandbox, &format!("{board} --engine {engine} --image-size 150x70")) == wanted,
+                render(
+                    &sandbox,
+                    &format!("{board} --engine {engine} --image-size 150x70")
+                ) == wanted,
                 "{rule} on {engine}"
             );
         }
@@ -45,12 +67,17 @@ fn zoomed_out_a_pixel_shades_by_density_and_ash_shows() {
             lightness(
                 render(
                     &Sandbox::new(),
-                    &format!("--size 2048 --seed 1 --density {density} --engine gpu --image-size 16"),
+                    &format!(
+                        "--size 2048 --seed 1 --density {density} --engine gpu --image-size 16"
+                    ),
                 )[8][8],
             )
         };
         let shades = [0.0, 0.03, 0.2, 0.5, 1.0].map(shade);
-        assert!(shades.windows(2).all(|pair| pair[1] > pair[0] + 80), "{shades:?}");
+        assert!(
+            shades.windows(2).all(|pair| pair[1] > pair[0] + 80),
+            "{shades:?}"
+        );
     }
 }
 
@@ -58,18 +85,32 @@ fn zoomed_out_a_pixel_shades_by_density_and_ash_shows() {
 fn zoomed_in_there_are_grid_lines() {
     if has_gpu() {
         let row = &render(&Sandbox::new(), "--size 4 --fill empty --image-size 64")[8];
-        assert_eq!((8..56).filter(|&x| row[x] != DEAD).collect::<Vec<_>>(), [16, 32, 48]);
+        assert_eq!(
+            (8..56).filter(|&x| row[x] != DEAD).collect::<Vec<_>>(),
+            [16, 32, 48]
+        );
     }
 }
 
 #[test]
 fn activity_dims_a_blinker_and_lights_a_glider() {
     let sandbox = Sandbox::new();
-    sandbox.write("two.rle", "x = 0, y = 0, rule = B3/S23:P24,8\n$13bo$b3o10bo$12b3o!");
+    sandbox.write(
+        "two.rle",
+        "x = 0, y = 0, rule = B3/S23:P24,8\n$13bo$b3o10bo$12b3o!",
+    );
     if has_gpu() {
-        let pixels = render(&sandbox, "two.rle --generations 4 --view activity --image-size 24x8");
+        let pixels = render(
+            &sandbox,
+            "two.rle --generations 4 --view activity --image-size 24x8",
+        );
         let brightest_red = |columns: std::ops::Range<usize>| {
-            pixels.iter().flat_map(|row| &row[columns.clone()]).map(|pixel| pixel[0]).max().unwrap()
+            pixels
+                .iter()
+                .flat_map(|row| &row[columns.clone()])
+                .map(|pixel| pixel[0])
+                .max()
+                .unwrap()
         };
         assert!(brightest_red(0..8) < 100 && brightest_red(8..24) > 240);
     }
@@ -81,7 +122,10 @@ fn death_time_brightens_along_the_flood_and_marks_survivors() {
     sandbox.write("corridor.txt", ".****X*\n");
     if has_gpu() {
         let row = &render(&sandbox, "corridor.txt --view death-time --image-size 7x1")[0];
-        assert!(row[..5].is_sorted_by(|&a, &b| lightness(a) < lightness(b)), "{row:?}");
+        assert!(
+            row[..5].is_sorted_by(|&a, &b| lightness(a) < lightness(b)),
+            "{row:?}"
+        );
         assert_eq!(row[6], [0xff, 0x7a, 0x45]);
     }
 }
@@ -93,10 +137,16 @@ fn a_gif_loops_and_each_frame_is_its_generation() {
         return;
     }
     let board = "--size 40 --seed 1 --image-size 40";
-    sandbox.run(&format!("render {board} --generations 2 --frames 3 --every 5 -o out.gif")).ok();
+    sandbox
+        .run(&format!(
+            "render {board} --generations 2 --frames 3 --every 5 -o out.gif"
+        ))
+        .ok();
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let mut decoder = options.read_info(std::fs::File::open(sandbox.path("out.gif")).unwrap()).unwrap();
+    let mut decoder = options
+        .read_info(std::fs::File::open(sandbox.path("out.gif")).unwrap())
+        .unwrap();
     for generation in [2, 7, 12] {
         let frame: Vec<[u8; 3]> = decoder
             .read_next_frame()
@@ -110,7 +160,9 @@ fn a_gif_loops_and_each_frame_is_its_generation() {
             .collect();
         assert!(frame == render(&sandbox, &format!("{board} --generations {generation}")).concat());
     }
-    assert!(decoder.read_next_frame().unwrap().is_none() && decoder.repeat() == gif::Repeat::Infinite);
+    assert!(
+        decoder.read_next_frame().unwrap().is_none() && decoder.repeat() == gif::Repeat::Infinite
+    );
 }
 
 #[test]
@@ -119,33 +171,74 @@ fn a_picture_wider_than_a_tile_has_no_seam_and_a_region_is_that_part_of_it() {
     if !has_gpu() {
         return;
     }
-    let rows = sandbox.run("run --size 16384x3 --seed 1 --generations 2 --format rows").ok().stdout;
+    let rows = sandbox
+        .run("run --size 16384x3 --seed 1 --generations 2 --format rows")
+        .ok()
+        .stdout;
     let colour = |cell: char| if cell == '*' { ALIVE } else { DEAD };
-    let wanted: Vec<Vec<[u8; 3]>> = rows.lines().map(|row| row.chars().map(colour).collect()).collect();
+    let wanted: Vec<Vec<[u8; 3]>> = rows
+        .lines()
+        .map(|row| row.chars().map(colour).collect())
+        .collect();
     let board = "--size 16384x3 --seed 1 --generations 2";
     assert!(render(&sandbox, &format!("{board} --image-size 16384x3")) == wanted);
-    let part: Vec<_> = wanted[1..].iter().map(|row| row[4090..4100].to_vec()).collect();
-    assert_eq!(render(&sandbox, &format!("{board} --region 4090,1,10x2 --image-size 10x2")), part);
-    sandbox.run(&format!("render {board} --image-size 16385x3 -o a.png")).fails(2, &["16384"]);
-    sandbox.run(&format!("render {board} --region 0,2,5x2 -o a.png")).fails(2, &["not within"]);
+    let part: Vec<_> = wanted[1..]
+        .iter()
+        .map(|row| row[4090..4100].to_vec())
+        .collect();
+    assert_eq!(
+        render(
+            &sandbox,
+            &format!("{board} --region 4090,1,10x2 --image-size 10x2")
+        ),
+        part
+    );
+    sandbox
+        .run(&format!("render {board} --image-size 16385x3 -o a.png"))
+        .fails(2, &["16384"]);
+    sandbox
+        .run(&format!("render {board} --region 0,2,5x2 -o a.png"))
+        .fails(2, &["not within"]);
 }
 
 #[test]
 fn run_writes_a_region_as_a_board_with_dead_edges() {
     let sandbox = Sandbox::new();
-    let printed = sandbox.pipe("run --generations 4 --region -1,1,5x3", "bo$2bo$3o!").ok().stdout;
-    assert!(printed.ends_with("rule = B3/S23:P5,3\n3bo$4bo$2b3o!\n"), "{printed}");
-    assert_eq!(sandbox.pipe("run --region 1,0,3x1", ".*X*\n").ok().stdout, ".X*\n");
-    sandbox.run("run --size 9 --region 1,1").fails(2, &["such as"]);
+    let printed = sandbox
+        .pipe("run --generations 4 --region -1,1,5x3", "bo$2bo$3o!")
+        .ok()
+        .stdout;
+    assert!(
+        printed.ends_with("rule = B3/S23:P5,3\n3bo$4bo$2b3o!\n"),
+        "{printed}"
+    );
+    assert_eq!(
+        sandbox.pipe("run --region 1,0,3x1", ".*X*\n").ok().stdout,
+        ".X*\n"
+    );
+    sandbox
+        .run("run --size 9 --region 1,1")
+        .fails(2, &["such as"]);
 }
 
 #[test]
 fn a_gif_keeps_its_frame_rate_on_average() {
     let sandbox = Sandbox::new();
     if has_gpu() {
-        sandbox.run("render --size 8 --frames 3 --frame-rate 30 -o a.gif").ok();
-        let frames = gif::Decoder::new(std::fs::File::open(sandbox.path("a.gif")).unwrap()).unwrap();
-        assert_eq!(frames.into_iter().map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [3, 4, 3]);
+        sandbox
+            .run("render --size 8 --frames 3 --frame-rate 30 -o a.gif")
+            .ok();
+        let frames =
+            gif::Decoder::new(std::fs::File::open(sandbox.path("a.gif")).unwrap()).unwrap();
+        assert_eq!(
+            frames
+                .into_iter()
+                .map(|frame| frame.unwrap().delay)
+                .collect::<Vec<_>>(),
+            [3, 4, 3]
+        );
     }
-    sandbox.run("render --size 8 --frame-rate 60 -o a.gif").fails(2, &["50"]);
+    sandbox
+        .run("render --size 8 --frame-rate 60 -o a.gif")
+        .fails(2, &["50"]);
 }

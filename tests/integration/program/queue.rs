@@ -14,7 +14,9 @@ fn run_and_count_drains(arguments: &str) -> (serde_json::Value, usize) {
     for line in ran.stderr.lines() {
         let index_after = |words: &str| line.split_once(words).map(|(_, index)| index);
         newest = index_after("returned submit index ").or(newest);
-        drained.extend(index_after("waiting for submission index ").filter(|&index| Some(index) == newest));
+        drained.extend(
+            index_after("waiting for submission index ").filter(|&index| Some(index) == newest),
+        );
     }
     assert!(newest.is_some(), "wgpu's trace has changed");
     (ran.json(), drained.len())
@@ -24,7 +26,10 @@ fn run_and_count_drains(arguments: &str) -> (serde_json::Value, usize) {
 fn a_run_that_skips_tiles_drains_the_queue_only_at_its_start_and_its_end() {
     for options in ["", "--fuse auto"].into_iter().filter(|_| has_gpu()) {
         let (report, drains) = run_and_count_drains(&format!("{SPARSE} {options}"));
-        assert!(drains <= 3 && report["computed_share"].as_f64() < Some(0.8), "{drains} drains: {report}");
+        assert!(
+            drains <= 3 && report["computed_share"].as_f64() < Some(0.8),
+            "{drains} drains: {report}"
+        );
     }
 }
 

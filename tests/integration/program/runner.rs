@@ -27,7 +27,10 @@ fn watchdog() -> Sender<()> {
     std::thread::spawn(move || {
         if receiver.recv_timeout(DEADLINE) == Err(RecvTimeoutError::Timeout) {
             // The test harness would capture what `eprintln!` prints, and never show it.
-            let _ = writeln!(std::io::stderr(), "{test} has not finished after {DEADLINE:?}");
+            let _ = writeln!(
+                std::io::stderr(),
+                "{test} has not finished after {DEADLINE:?}"
+            );
             std::process::exit(1);
         }
     });
@@ -54,8 +57,13 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Self { status: output.status.code(), stdout, stderr }
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Self {
+            status: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 }
 
@@ -84,7 +92,10 @@ impl Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), _watchdog: watchdog() }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            _watchdog: watchdog(),
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -120,7 +131,10 @@ impl Sandbox {
             .env("XDG_CACHE_HOME", self.path("cache"))
             // Shared, or each test would compile every kernel again.
             .env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -135,7 +149,11 @@ impl Sandbox {
     }
 
     pub fn pipe(&self, arguments: &str, input: &str) -> Ran {
-        let mut child = self.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .command(arguments)
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
         // A refusal may come before the input is read.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
@@ -143,9 +161,15 @@ impl Sandbox {
 
     /// A bash script in which `soupglass` is the binary.
     pub fn script(&self, script: &str) -> Command {
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut command = self.prepare("bash");
-        command.env("PATH", path).args(["-eo", "pipefail", "-c", script]);
+        command
+            .env("PATH", path)
+            .args(["-eo", "pipefail", "-c", script]);
         command
     }
 
@@ -156,7 +180,9 @@ impl Sandbox {
 
 #[cfg(target_os = "linux")]
 pub fn signal(child: &std::process::Child, name: &str) {
-    let _ = Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status();
+    let _ = Command::new("sh")
+        .args(["-c", &format!("kill -{name} {}", child.id())])
+        .status();
 }
 
 /// Waits for something that another process is about to do. The limit only ends a hung test.
@@ -168,7 +194,10 @@ pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
         if let Some(value) = found() {
             return value;
         }
-        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting for {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(60),
+            "gave up waiting for {what}"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -14,7 +14,9 @@ fn start(mut command: Command) -> Child {
             .unwrap()
             .flat_map(|task| std::fs::read_to_string(task?.path().join("comm")))
     };
-    eventually("the run to start", || thread_names().find(|name| name.starts_with("ctrl-c")));
+    eventually("the run to start", || {
+        thread_names().find(|name| name.starts_with("ctrl-c"))
+    });
     child
 }
 
@@ -24,7 +26,12 @@ fn interrupt(child: Child, name: &str) -> Ran {
 }
 
 fn wait_for_temporary_file(sandbox: &Sandbox) {
-    eventually("a temporary file", || sandbox.files().into_iter().find(|name| name.starts_with(".soupglass")));
+    eventually("a temporary file", || {
+        sandbox
+            .files()
+            .into_iter()
+            .find(|name| name.starts_with(".soupglass"))
+    });
 }
 
 #[test]
@@ -33,12 +40,20 @@ fn each_signal_saves_a_partial_result_and_says_how_to_go_on() {
         let sandbox = Sandbox::new();
         sandbox.write("out.rle", "o!");
         let board = "--size 256 --seed 1 --rule Seeds";
-        let ran =
-            interrupt(start(sandbox.command(&format!("run {board} --engine cpu --generations 1e12 -o out.rle"))), name);
+        let ran = interrupt(
+            start(sandbox.command(&format!(
+                "run {board} --engine cpu --generations 1e12 -o out.rle"
+            ))),
+            name,
+        );
 
         let partial = &sandbox.files()[0];
-        let reached: u64 =
-            partial.strip_prefix("out.partial-").and_then(|rest| rest.strip_suffix(".rle")).unwrap().parse().unwrap();
+        let reached: u64 = partial
+            .strip_prefix("out.partial-")
+            .and_then(|rest| rest.strip_suffix(".rle"))
+            .unwrap()
+            .parse()
+            .unwrap();
         let left = format!("--generations {}", 1_000_000_000_000 - reached);
         ran.fails(130, &[&format!("soupglass run '{partial}'"), &left]);
         assert_eq!(sandbox.read("out.rle"), "o!");
@@ -54,14 +69,27 @@ fn each_signal_saves_a_partial_result_and_says_how_to_go_on() {
 fn the_printed_command_finishes_a_run_with_a_region_statistics_and_an_odd_name() {
     let sandbox = Sandbox::new();
     let run = "run --size 512 --seed 1 --rule Seeds --engine cpu --region 0,0,20x20";
-    let child = start(sandbox.command(&format!("{run} --generations 1e12 --stats part.csv --output=-o's.cells")));
+    let child = start(sandbox.command(&format!(
+        "{run} --generations 1e12 --stats part.csv --output=-o's.cells"
+    )));
     wait_for_temporary_file(&sandbox);
     let message = interrupt(child, "INT").stderr;
-    let (before, after) = message.split_once("to go on: ").unwrap().1.split_once("--generations ").unwrap();
+    let (before, after) = message
+        .split_once("to go on: ")
+        .unwrap()
+        .1
+        .split_once("--generations ")
+        .unwrap();
     let (left, after) = after.split_once(' ').unwrap();
     let total = 1_000_000_000_000 - left.parse::<u64>().unwrap() + 5;
-    sandbox.shell(&format!("{before} --generations 5 {after}")).ok();
-    sandbox.run(&format!("{run} --generations {total} --stats whole.csv -o whole.cells")).ok();
+    sandbox
+        .shell(&format!("{before} --generations 5 {after}"))
+        .ok();
+    sandbox
+        .run(&format!(
+            "{run} --generations {total} --stats whole.csv -o whole.cells"
+        ))
+        .ok();
     assert_eq!(sandbox.read("-o's.cells"), sandbox.read("whole.cells"));
     assert_eq!(sandbox.read("part.csv"), sandbox.read("whole.csv"));
 }
@@ -70,7 +98,9 @@ fn the_printed_command_finishes_a_run_with_a_region_statistics_and_an_odd_name()
 fn a_signal_cuts_a_long_generation_short() {
     let sandbox = Sandbox::new();
     let rule = "R500,C0,M1,S1..9999,B1..9999,NC";
-    let child = start(sandbox.command(&format!("run --size 4096 --rule {rule} --engine cpu --generations 9")));
+    let child = start(sandbox.command(&format!(
+        "run --size 4096 --rule {rule} --engine cpu --generations 9"
+    )));
     std::thread::sleep(std::time::Duration::from_millis(100));
     interrupt(child, "INT").fails(130, &["interrupted at generation 0"]);
 }
@@ -79,13 +109,17 @@ fn a_signal_cuts_a_long_generation_short() {
 fn no_signal_leaves_a_temporary_file() {
     for name in SIGNALS {
         let sandbox = Sandbox::new();
-        let child = start(sandbox.command("run --size 256 --seed 1 --rule Seeds --generations 1e12 --stats out.csv"));
+        let child = start(
+            sandbox
+                .command("run --size 256 --seed 1 --rule Seeds --generations 1e12 --stats out.csv"),
+        );
         wait_for_temporary_file(&sandbox);
         interrupt(child, name).fails(130, &["interrupted"]);
         assert_eq!(sandbox.files(), ["out.csv"]);
 
         if has_gpu() {
-            let child = start(sandbox.command("render --size 64 --seed 1 --frames 1000000 -o out.gif"));
+            let child =
+                start(sandbox.command("render --size 64 --seed 1 --frames 1000000 -o out.gif"));
             wait_for_temporary_file(&sandbox);
             assert_eq!(interrupt(child, name).status, Some(130));
             assert_eq!(sandbox.files(), ["out.csv"]);
@@ -96,17 +130,26 @@ fn no_signal_leaves_a_temporary_file() {
 #[test]
 fn nohup_still_outlives_a_hang_up() {
     let sandbox = Sandbox::new();
-    let child = start(sandbox.script("exec nohup soupglass run --size 256 --seed 1 --rule Seeds --generations 1e12"));
+    let child = start(
+        sandbox
+            .script("exec nohup soupglass run --size 256 --seed 1 --rule Seeds --generations 1e12"),
+    );
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     interrupt(child, "TERM").fails(130, &["interrupted"]);
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+    let ignored = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))
+        .unwrap();
     assert_eq!(u64::from_str_radix(ignored.trim(), 16).unwrap() & 1, 1);
 }
 
 #[test]
 fn an_interrupted_solve_is_an_interruption_and_not_bad_usage() {
     let sandbox = Sandbox::new();
-    let child = start(sandbox.command("render --rule barrier --fill spiral --size 8001 --engine reference -o out.png"));
+    let child =
+        start(sandbox.command(
+            "render --rule barrier --fill spiral --size 8001 --engine reference -o out.png",
+        ));
     let ran = interrupt(child, "INT");
     assert_eq!((ran.status, ran.stderr.as_str()), (Some(130), ""));
 }

@@ -37,22 +37,47 @@ impl Desktop {
         }
         let sandbox = Sandbox::new();
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -noreset -screen 0 800x600x24 -fbdir".split(' ')).arg(sandbox.path(""));
-        let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Some(Self { display: format!(":{number}"), _server: Owned(Some(server)), sandbox })
+        server
+            .args("-displayfd 1 -noreset -screen 0 800x600x24 -fbdir".split(' '))
+            .arg(sandbox.path(""));
+        let mut server = server
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let number = BufReader::new(server.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Some(Self {
+            display: format!(":{number}"),
+            _server: Owned(Some(server)),
+            sandbox,
+        })
     }
 
     fn window(&self, arguments: &str) -> Command {
-        let mut command = self.sandbox.command(&format!("--window 800x600 --json {arguments}"));
-        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").env("RUST_LOG", "soupglass=warn");
+        let mut command = self
+            .sandbox
+            .command(&format!("--window 800x600 --json {arguments}"));
+        command
+            .env("DISPLAY", &self.display)
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("RUST_LOG", "soupglass=warn");
         command
     }
 
     fn tool(&self, line: &str) -> String {
         let mut words = line.split_whitespace();
-        Ran::from(Command::new(words.next().unwrap()).args(words).env("DISPLAY", &self.display).output().unwrap())
-            .stdout
+        Ran::from(
+            Command::new(words.next().unwrap())
+                .args(words)
+                .env("DISPLAY", &self.display)
+                .output()
+                .unwrap(),
+        )
+        .stdout
     }
 
     fn open(&self, mut command: Command) -> (Owned, String) {
@@ -62,7 +87,10 @@ impl Desktop {
     /// Gives the window the keyboard once it has drawn a frame, and returns its id.
     fn focus(&self) -> String {
         let id = eventually("the window", || {
-            self.tool("xdotool search --onlyvisible --name .-.Soupglass").lines().next().map(String::from)
+            self.tool("xdotool search --onlyvisible --name .-.Soupglass")
+                .lines()
+                .next()
+                .map(String::from)
         });
         self.tool(&format!("xdotool windowfocus --sync {id}"));
         id
@@ -70,7 +98,9 @@ impl Desktop {
 
     fn quit(&self, mut window: Owned) -> Ran {
         self.tool("xdotool key ctrl+q");
-        eventually("the window to close", || window.0.as_mut().unwrap().try_wait().unwrap());
+        eventually("the window to close", || {
+            window.0.as_mut().unwrap().try_wait().unwrap()
+        });
         Ran::from(window.0.take().unwrap().wait_with_output().unwrap()).ok()
     }
 
@@ -82,31 +112,52 @@ impl Desktop {
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         let mut xclip = xclip.stdin(Stdio::piped()).spawn().unwrap();
-        xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        xclip
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(text.as_bytes())
+            .unwrap();
         xclip.wait().unwrap();
         self.wait_for_clipboard(text);
     }
 
     fn wait_for_clipboard(&self, text: &str) {
-        eventually(text, || (self.tool("xclip -selection clipboard -out") == text).then_some(()));
+        eventually(text, || {
+            (self.tool("xclip -selection clipboard -out") == text).then_some(())
+        });
     }
 
     fn live_pixels(&self) -> usize {
         let screen = std::fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
-        screen.as_rchunks().1.iter().filter(|&&[blue, green, red, _]| [red, green, blue] == ALIVE).count()
+        screen
+            .as_rchunks()
+            .1
+            .iter()
+            .filter(|&&[blue, green, red, _]| [red, green, blue] == ALIVE)
+            .count()
     }
 
     /// The hash of a generated board, as `run` computes it.
     fn hash_at(&self, board: &str, generation: &serde_json::Value) -> serde_json::Value {
-        self.sandbox.run(&format!("run {board} --engine cpu --generations {generation} --json")).ok().json()["hash"]
+        self.sandbox
+            .run(&format!(
+                "run {board} --engine cpu --generations {generation} --json"
+            ))
+            .ok()
+            .json()["hash"]
             .clone()
     }
 }
 
 #[test]
 fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
-    let Some(desktop) = Desktop::start() else { return };
-    desktop.sandbox.write("board.rle", "x = 0, y = 0, rule = B3/S23:T15,15\n!");
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
+    desktop
+        .sandbox
+        .write("board.rle", "x = 0, y = 0, rule = B3/S23:T15,15\n!");
     let (window, id) = desktop.open(desktop.window("board.rle --engine gpu --paused"));
     // The board's middle cell, with the panel showing; a cell is about 30 pixels wide.
     let (x, y) = (528, 295);
@@ -117,7 +168,9 @@ fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
     ));
     desktop.wait_for_clipboard("x = 15, y = 15, rule = B3/S23\n7$6bo$5bo$5b3o!\n");
     desktop.tool("xdotool key Escape");
-    eventually("five cells on the screen", || (4000..4800).contains(&desktop.live_pixels()).then_some(()));
+    eventually("five cells on the screen", || {
+        (4000..4800).contains(&desktop.live_pixels()).then_some(())
+    });
 
     desktop.tool(&format!(
         "xdotool key F2 mousemove {} {top} mousedown 1 mousemove {} {top} mouseup 1 key ctrl+a ctrl+c",
@@ -126,16 +179,27 @@ fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
         top = y - 121
     ));
     desktop.wait_for_clipboard("x = 15, y = 15, rule = B3/S23\n3$5b5o4$6bo$5bo$5b3o!\n");
-    assert!(desktop.tool(&format!("xdotool getwindowname {id}")).starts_with("*board.rle"));
+    assert!(
+        desktop
+            .tool(&format!("xdotool getwindowname {id}"))
+            .starts_with("*board.rle")
+    );
 
     // The file holds generation 0, so the window asks before it replaces that.
     desktop.tool("xdotool key F5 ctrl+z ctrl+s");
     eventually("the save", || {
         desktop.tool(&format!("xdotool mousemove {REPLACE_BUTTON} click 1"));
-        desktop.sandbox.read("board.rle").ends_with("7$6bo$5bo$5b3o!\n").then_some(())
+        desktop
+            .sandbox
+            .read("board.rle")
+            .ends_with("7$6bo$5bo$5b3o!\n")
+            .then_some(())
     });
     eventually("a clean title", || {
-        desktop.tool(&format!("xdotool getwindowname {id}")).starts_with("board.rle").then_some(())
+        desktop
+            .tool(&format!("xdotool getwindowname {id}"))
+            .starts_with("board.rle")
+            .then_some(())
     });
     let report = desktop.quit(window).json();
     assert_eq!(
@@ -146,55 +210,101 @@ fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
 
 #[test]
 fn a_running_board_is_the_one_that_run_computes_and_is_verified_live() {
-    let Some(desktop) = Desktop::start() else { return };
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
     let board = "--size 500x300 --seed 7";
-    let report = Ran::from(desktop.window(&format!("{board} --compare --speed max --quit-after 3")).output().unwrap())
-        .ok()
-        .json();
-    assert!(report["generation"].as_u64() > Some(0) && report["frames"].as_u64() > Some(0), "{report}");
-    let [median, slowest] = ["frame_ms_p50", "frame_ms_p99"].map(|key| report[key].as_f64().unwrap());
-    assert!(0.0 < median && median <= slowest, "{report}");
+    let report = Ran::from(
+        desktop
+            .window(&format!("{board} --compare --speed max --quit-after 3"))
+            .output()
+            .unwrap(),
+    )
+    .ok()
+    .json();
     assert!(
-        report["engine"] == "gpu" && report["match"] == true && report["verified_through"] == report["generation"],
+        report["generation"].as_u64() > Some(0) && report["frames"].as_u64() > Some(0),
         "{report}"
     );
-    assert_eq!(report["hash"], desktop.hash_at(board, &report["generation"]));
+    let [median, slowest] =
+        ["frame_ms_p50", "frame_ms_p99"].map(|key| report[key].as_f64().unwrap());
+    assert!(0.0 < median && median <= slowest, "{report}");
+    assert!(
+        report["engine"] == "gpu"
+            && report["match"] == true
+            && report["verified_through"] == report["generation"],
+        "{report}"
+    );
+    assert_eq!(
+        report["hash"],
+        desktop.hash_at(board, &report["generation"])
+    );
 }
 
 #[test]
 fn a_race_checks_its_sides_and_reports_the_lead() {
-    let Some(desktop) = Desktop::start() else { return };
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
     let ran = Ran::from(
-        desktop.window("--size 200 --seed 1 --race --engines gpu:fuse=3,reference --quit-after 4").output().unwrap(),
+        desktop
+            .window("--size 200 --seed 1 --race --engines gpu:fuse=3,reference --quit-after 4")
+            .output()
+            .unwrap(),
     );
     let report = ran.ok().json();
     let race = &report["race"];
     assert!(
-        report["match"] == true && race["checks"].as_u64() > Some(0) && race["times_faster"].as_f64() >= Some(1.0),
+        report["match"] == true
+            && race["checks"].as_u64() > Some(0)
+            && race["times_faster"].as_f64() >= Some(1.0),
         "{report}"
     );
-    assert_eq!([0, 1].map(|side| race["sides"][side]["engine"].as_str()), [Some("gpu:fuse=3"), Some("reference")]);
+    assert_eq!(
+        [0, 1].map(|side| race["sides"][side]["engine"].as_str()),
+        [Some("gpu:fuse=3"), Some("reference")]
+    );
 }
 
 #[test]
 fn a_paused_window_draws_nothing_more() {
-    let Some(desktop) = Desktop::start() else { return };
-    let report = Ran::from(desktop.window("--size 64 --paused --quit-after 4").output().unwrap()).ok().json();
-    assert!((1..15).contains(&report["frames"].as_u64().unwrap()) && report["generation"] == 0, "{report}");
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
+    let report = Ran::from(
+        desktop
+            .window("--size 64 --paused --quit-after 4")
+            .output()
+            .unwrap(),
+    )
+    .ok()
+    .json();
+    assert!(
+        (1..15).contains(&report["frames"].as_u64().unwrap()) && report["generation"] == 0,
+        "{report}"
+    );
 }
 
 impl Desktop {
     fn wait_for_motion(&self) {
         let mut seen = std::collections::HashSet::new();
-        eventually("the board to run on", || (seen.insert(self.live_pixels()) && seen.len() > 15).then_some(()));
+        eventually("the board to run on", || {
+            (seen.insert(self.live_pixels()) && seen.len() > 15).then_some(())
+        });
     }
 
     /// `logged` shows that the fault did strike.
     fn assert_right_board_on_quitting(&self, window: Owned, board: &str, logged: &str) {
         let ran = self.quit(window);
         let report = ran.json();
-        assert_eq!((&report["engine"], &report["hash"]), (&"gpu".into(), &self.hash_at(board, &report["generation"])));
-        assert!(ran.stderr.contains(logged) && !ran.stderr.contains("panicked"), "{ran:?}");
+        assert_eq!(
+            (&report["engine"], &report["hash"]),
+            (&"gpu".into(), &self.hash_at(board, &report["generation"]))
+        );
+        assert!(
+            ran.stderr.contains(logged) && !ran.stderr.contains("panicked"),
+            "{ran:?}"
+        );
         // DX12 could not have opened the adapter again.
         assert!(!ran.stderr.contains("still held"), "{ran:?}");
     }
@@ -204,24 +314,41 @@ const RESTLESS: &str = "--size 64 --seed 7 --rule Seeds";
 
 #[test]
 fn the_window_recovers_from_a_lost_device() {
-    let Some(desktop) = Desktop::start() else { return };
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
     for submission in [9, 12, 14] {
         let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
-        let window = Owned(Some(command.env("SOUPGLASS_FAULT", format!("device-lost:{submission}")).spawn().unwrap()));
+        let window = Owned(Some(
+            command
+                .env("SOUPGLASS_FAULT", format!("device-lost:{submission}"))
+                .spawn()
+                .unwrap(),
+        ));
         desktop.wait_for_motion();
         desktop.focus();
-        desktop.assert_right_board_on_quitting(window, RESTLESS, "the window has been set up again");
+        desktop.assert_right_board_on_quitting(
+            window,
+            RESTLESS,
+            "the window has been set up again",
+        );
     }
 }
 
 #[test]
 fn the_window_survives_a_lost_surface_and_a_storm_of_resizes() {
-    let Some(desktop) = Desktop::start() else { return };
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
     let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
     command.env("SOUPGLASS_FAULT", "surface-lost:3");
     let (window, id) = desktop.open(command);
     for step in 0..60 {
-        desktop.tool(&format!("xdotool windowsize {id} {} {}", 1 + step * 97 % 800, 1 + step * 61 % 600));
+        desktop.tool(&format!(
+            "xdotool windowsize {id} {} {}",
+            1 + step * 97 % 800,
+            1 + step * 61 % 600
+        ));
     }
     desktop.tool(&format!("xdotool windowsize --sync {id} 800 600"));
     desktop.wait_for_motion();
@@ -230,9 +357,16 @@ fn the_window_survives_a_lost_surface_and_a_storm_of_resizes() {
 
 #[test]
 fn the_window_recovers_from_work_that_was_dropped() {
-    let Some(desktop) = Desktop::start() else { return };
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
     let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
-    let window = Owned(Some(command.env("SOUPGLASS_FAULT", "workgroup-dropped:9").spawn().unwrap()));
+    let window = Owned(Some(
+        command
+            .env("SOUPGLASS_FAULT", "workgroup-dropped:9")
+            .spawn()
+            .unwrap(),
+    ));
     desktop.wait_for_motion();
     desktop.focus();
     desktop.assert_right_board_on_quitting(window, RESTLESS, "did not do work");
@@ -240,11 +374,19 @@ fn the_window_recovers_from_work_that_was_dropped() {
 
 #[test]
 fn an_adapter_that_cannot_draw_or_compile_leads_to_the_next() {
-    let Some(desktop) = Desktop::start().filter(|_| has_two_adapters()) else { return };
+    let Some(desktop) = Desktop::start().filter(|_| has_two_adapters()) else {
+        return;
+    };
     let faults = [
         ("surface-refused@Vulkan", "; drawing with"),
-        ("surface-lost@Vulkan:3+", "its surface is lost; the window has been set up again"),
-        ("shader-refused@downsample:1", "cannot compile the downsample kernel; going on with"),
+        (
+            "surface-lost@Vulkan:3+",
+            "its surface is lost; the window has been set up again",
+        ),
+        (
+            "shader-refused@downsample:1",
+            "cannot compile the downsample kernel; going on with",
+        ),
     ];
     for (fault, logged) in faults {
         let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
@@ -253,32 +395,63 @@ fn an_adapter_that_cannot_draw_or_compile_leads_to_the_next() {
         desktop.focus();
         desktop.assert_right_board_on_quitting(window, RESTLESS, logged);
     }
-    let ran = Ran::from(desktop.window(RESTLESS).env("SOUPGLASS_FAULT", "surface-refused").output().unwrap());
-    ran.fails(3, &["on Vulkan cannot draw", "on Gl cannot draw", "no GPU adapter can draw in the window"]);
+    let ran = Ran::from(
+        desktop
+            .window(RESTLESS)
+            .env("SOUPGLASS_FAULT", "surface-refused")
+            .output()
+            .unwrap(),
+    );
+    ran.fails(
+        3,
+        &[
+            "on Vulkan cannot draw",
+            "on Gl cannot draw",
+            "no GPU adapter can draw in the window",
+        ],
+    );
 }
 
 #[test]
 fn a_puzzle_opens_unsolved_unless_the_window_quits_by_itself() {
-    let Some(desktop) = Desktop::start() else { return };
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
     desktop.sandbox.write("puzzle.txt", "1 4\n.***\n");
     let (window, _) = desktop.open(desktop.window("puzzle.txt --speed max"));
     desktop.tool("xdotool key ctrl+a ctrl+c");
     desktop.wait_for_clipboard(".***\n");
     assert_eq!(desktop.quit(window).json()["population"], 3);
 
-    let report = Ran::from(desktop.window("puzzle.txt --speed max --quit-after 2").output().unwrap()).ok().json();
-    assert!(report["population"] == 0 && report["generation"] == 3, "{report}");
+    let report = Ran::from(
+        desktop
+            .window("puzzle.txt --speed max --quit-after 2")
+            .output()
+            .unwrap(),
+    )
+    .ok()
+    .json();
+    assert!(
+        report["population"] == 0 && report["generation"] == 3,
+        "{report}"
+    );
 }
 
 #[test]
 fn a_window_that_is_sent_a_signal_offers_its_edits_at_the_next_start() {
-    let Some(desktop) = Desktop::start() else { return };
-    desktop.sandbox.write("board.rle", "x = 3, y = 1, rule = B3/S23:T15,15\n3o!");
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
+    desktop
+        .sandbox
+        .write("board.rle", "x = 3, y = 1, rule = B3/S23:T15,15\n3o!");
     let title = |id: &str| desktop.tool(&format!("xdotool getwindowname {id}"));
     let (mut window, mut id) = desktop.open(desktop.window("board.rle --paused"));
     desktop.tool("xdotool key ctrl+a Delete");
     for name in ["TERM", "HUP", "INT"] {
-        eventually("the edit", || title(&id).starts_with("*board.rle").then_some(()));
+        eventually("the edit", || {
+            title(&id).starts_with("*board.rle").then_some(())
+        });
         let child = window.0.take().unwrap();
         signal(&child, name);
         let ran = Ran::from(child.wait_with_output().unwrap());
@@ -295,18 +468,37 @@ fn a_window_that_is_sent_a_signal_offers_its_edits_at_the_next_start() {
 
 #[test]
 fn the_window_outlives_a_panic_of_its_worker() {
-    let Some(desktop) = Desktop::start() else { return };
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
     let mut command = desktop.window(&format!("{RESTLESS} --quit-after 3"));
-    let ran = Ran::from(command.env("SOUPGLASS_FAULT", "worker-panic:4").output().unwrap()).ok();
+    let ran = Ran::from(
+        command
+            .env("SOUPGLASS_FAULT", "worker-panic:4")
+            .output()
+            .unwrap(),
+    )
+    .ok();
     assert!(ran.stderr.contains("an injected fault"), "{ran:?}");
-    assert_eq!(ran.json()["hash"], desktop.hash_at(RESTLESS, &ran.json()["generation"]));
+    assert_eq!(
+        ran.json()["hash"],
+        desktop.hash_at(RESTLESS, &ran.json()["generation"])
+    );
 }
 
 #[test]
 fn the_window_remembers_its_files_unless_it_quits_by_itself() {
-    let Some(desktop) = Desktop::start() else { return };
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
     desktop.sandbox.write("board.rle", "3o!");
-    Ran::from(desktop.window("board.rle --quit-after 0.2").output().unwrap()).ok();
+    Ran::from(
+        desktop
+            .window("board.rle --quit-after 0.2")
+            .output()
+            .unwrap(),
+    )
+    .ok();
     assert!(!desktop.sandbox.path("config/soupglass").exists());
 
     let (window, _) = desktop.open(desktop.window("board.rle --palette paper"));
@@ -314,10 +506,18 @@ fn the_window_remembers_its_files_unless_it_quits_by_itself() {
     desktop.quit(window);
     let settings: serde_json::Value =
         serde_json::from_str(&desktop.sandbox.read("config/soupglass/settings.json")).unwrap();
-    assert!(settings["recent_files"][0].as_str().unwrap().ends_with("/board.rle"), "{settings}");
+    assert!(
+        settings["recent_files"][0]
+            .as_str()
+            .unwrap()
+            .ends_with("/board.rle"),
+        "{settings}"
+    );
     // The options held for that run only.
     assert!(
-        settings["interface_scale"] != 1.0 && settings["palette"] == "ember" && settings["window"].is_null(),
+        settings["interface_scale"] != 1.0
+            && settings["palette"] == "ember"
+            && settings["window"].is_null(),
         "{settings}"
     );
 }

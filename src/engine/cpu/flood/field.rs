@@ -95,10 +95,15 @@ impl BandFill {
     pub fn load_row(&mut self, open: &[u64], seeds: &[u64]) -> usize {
         let is_new = open != self.last_row;
         self.rows += usize::from(is_new);
-        let columns = self.words[self.pitch..].chunks_exact_mut(self.pitch).zip(open.iter().zip(seeds));
+        let columns = self.words[self.pitch..]
+            .chunks_exact_mut(self.pitch)
+            .zip(open.iter().zip(seeds));
         if is_new {
             for (column, (&open, &seeds)) in columns {
-                column[self.rows] = Word { open, seeds: seeds & open };
+                column[self.rows] = Word {
+                    open,
+                    seeds: seeds & open,
+                };
                 column[self.rows + 1] = Word { open: 0, seeds: 0 };
             }
             open.clone_into(&mut self.last_row);
@@ -112,7 +117,10 @@ impl BandFill {
 
     /// Returns the words of a stored row's cells that are still open.
     pub fn open_row(&self, row: usize) -> impl Iterator<Item = u64> {
-        self.words[self.pitch..].chunks_exact(self.pitch).take(self.stride).map(move |column| column[row].open)
+        self.words[self.pitch..]
+            .chunks_exact(self.pitch)
+            .take(self.stride)
+            .map(move |column| column[row].open)
     }
 
     /// Returns the cells that have died in the first and the last row since the previous call.
@@ -194,7 +202,11 @@ impl BandFill {
                 index = next;
             }
             if index == start - row + self.row_of(side) {
-                self.touches.push(Touch { side, column: column - 1, cells: killed });
+                self.touches.push(Touch {
+                    side,
+                    column: column - 1,
+                    cells: killed,
+                });
             }
         }
     }
@@ -205,7 +217,8 @@ impl BandFill {
     #[inline]
     fn follow_corridor(&mut self, mut index: usize, killed: u64, direction: isize) -> usize {
         let (reach, is_at_edge) = (widened(killed), killed & (1 << 63 | 1) != 0);
-        while !is_at_edge && self.words[index.wrapping_add_signed(direction)].open & reach == killed {
+        while !is_at_edge && self.words[index.wrapping_add_signed(direction)].open & reach == killed
+        {
             index = index.wrapping_add_signed(direction);
             self.words[index].open ^= killed;
         }
@@ -217,13 +230,19 @@ impl BandFill {
     #[inline(always)]
     fn kill(&mut self, index: usize, seeds: u64) -> u64 {
         let open = self.words[index].open;
-        let killed = if widened(seeds) & open == seeds { seeds } else { runs_with(seeds, open) };
+        let killed = if widened(seeds) & open == seeds {
+            seeds
+        } else {
+            runs_with(seeds, open)
+        };
         self.words[index].open = open & !killed;
         if killed & 1 != 0 {
-            (index - self.pitch - 1..=index - self.pitch + 1).for_each(|west| self.add_seeds(west, 1 << 63));
+            (index - self.pitch - 1..=index - self.pitch + 1)
+                .for_each(|west| self.add_seeds(west, 1 << 63));
         }
         if killed >> 63 != 0 {
-            (index + self.pitch - 1..=index + self.pitch + 1).for_each(|east| self.add_seeds(east, 1));
+            (index + self.pitch - 1..=index + self.pitch + 1)
+                .for_each(|east| self.add_seeds(east, 1));
         }
         killed
     }

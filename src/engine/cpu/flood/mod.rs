@@ -55,16 +55,30 @@ struct Band {
 pub(super) fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -> Result<()> {
     let (planes, size) = (Planes::new(board, rule), board.size());
     let flood = |field: &mut BandFill, band: u32| {
-        let rows = band * BAND_ROWS..size.height.min((band * BAND_ROWS).saturating_add(BAND_ROWS));
+        let rows = band * BAND_ROWS
+            ..size
+                .height
+                .min((band * BAND_ROWS).saturating_add(BAND_ROWS));
         Band::flood(planes, rows, field, progress)
     };
     let numbers = (0..size.height.div_ceil(BAND_ROWS)).into_par_iter();
-    let mut bands: Vec<Band> = numbers.map_init(BandFill::default, flood).collect::<Result<_>>()?;
+    let mut bands: Vec<Band> = numbers
+        .map_init(BandFill::default, flood)
+        .collect::<Result<_>>()?;
 
-    let spared = seams::find_spared(&bands.iter().map(|band| &band.seam_labels).collect::<Vec<_>>());
-    let spare =
-        |field: &mut BandFill, (band, spared): (&mut Band, Vec<bool>)| band.spare(planes, &spared, field, progress);
-    bands.par_iter_mut().zip(spared).try_for_each_init(BandFill::default, spare)?;
+    let spared = seams::find_spared(
+        &bands
+            .iter()
+            .map(|band| &band.seam_labels)
+            .collect::<Vec<_>>(),
+    );
+    let spare = |field: &mut BandFill, (band, spared): (&mut Band, Vec<bool>)| {
+        band.spare(planes, &spared, field, progress)
+    };
+    bands
+        .par_iter_mut()
+        .zip(spared)
+        .try_for_each_init(BandFill::default, spare)?;
 
     board.kill_in_bands(BAND_ROWS as usize, |band| &bands[band].dying);
     Ok(())
@@ -78,10 +92,16 @@ fn passable(planes: Planes<'_>, y: u32, cells: &mut [u64]) {
 
 impl Band {
     /// Fills a band from its own seeds, and labels the other regions that touch a seam.
-    fn flood(planes: Planes<'_>, rows: Range<u32>, field: &mut BandFill, progress: &Progress) -> Result<Self> {
+    fn flood(
+        planes: Planes<'_>,
+        rows: Range<u32>,
+        field: &mut BandFill,
+        progress: &Progress,
+    ) -> Result<Self> {
         progress.check()?;
         let (size, stride) = (planes.size(), planes.stride());
-        let mut dying: Vec<u64> = memory::zeroed(rows.len() as u128 * stride as u128, "a band of a flood")?;
+        let mut dying: Vec<u64> =
+            memory::zeroed(rows.len() as u128 * stride as u128, "a band of a flood")?;
         let (mut open, mut scratch, mut stored_rows) = (vec![0; stride], Vec::new(), Vec::new());
         field.reset(rows.len(), stride)?;
         for (y, dying) in rows.clone().zip(dying.chunks_mut(stride)) {
@@ -96,8 +116,14 @@ impl Band {
             }
         }
 
-        let has_seam = [(Side::Top, rows.start > 0), (Side::Bottom, rows.end < size.height)];
-        let seams: Vec<Side> = has_seam.into_iter().filter_map(|(side, has_seam)| has_seam.then_some(side)).collect();
+        let has_seam = [
+            (Side::Top, rows.start > 0),
+            (Side::Bottom, rows.end < size.height),
+        ];
+        let seams: Vec<Side> = has_seam
+            .into_iter()
+            .filter_map(|(side, has_seam)| has_seam.then_some(side))
+            .collect();
         let mut seam_labels = SeamLabels::new(size.width, &seams)?;
 
         field.flood_from_seeds(progress)?;
@@ -116,16 +142,27 @@ impl Band {
                 *dying &= !open;
             }
         }
-        Ok(Self { rows, dying, seam_labels })
+        Ok(Self {
+            rows,
+            dying,
+            seam_labels,
+        })
     }
 
     /// Takes the regions whose labels are `spared` out of the band's dying cells.
-    fn spare(&mut self, planes: Planes<'_>, spared: &[bool], field: &mut BandFill, progress: &Progress) -> Result<()> {
+    fn spare(
+        &mut self,
+        planes: Planes<'_>,
+        spared: &[bool],
+        field: &mut BandFill,
+        progress: &Progress,
+    ) -> Result<()> {
         if !spared.contains(&true) {
             return Ok(());
         }
         let stride = planes.stride();
-        let (mut was_open, no_seeds, mut stored_rows) = (vec![0; stride], vec![0; stride], Vec::new());
+        let (mut was_open, no_seeds, mut stored_rows) =
+            (vec![0; stride], vec![0; stride], Vec::new());
         field.reset(self.rows.len(), stride)?;
         for y in self.rows.clone() {
             passable(planes, y, &mut was_open);
@@ -136,9 +173,16 @@ impl Band {
                 field.flood_from(side, x, progress)?;
             }
         }
-        for ((y, dying), row) in self.rows.clone().zip(self.dying.chunks_mut(stride)).zip(stored_rows) {
+        for ((y, dying), row) in self
+            .rows
+            .clone()
+            .zip(self.dying.chunks_mut(stride))
+            .zip(stored_rows)
+        {
             passable(planes, y, &mut was_open);
-            for ((dying, was_open), open) in dying.iter_mut().zip(&was_open).zip(field.open_row(row)) {
+            for ((dying, was_open), open) in
+                dying.iter_mut().zip(&was_open).zip(field.open_row(row))
+            {
                 *dying &= open | !was_open;
             }
         }

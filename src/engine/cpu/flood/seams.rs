@@ -26,7 +26,10 @@ impl SeamLabels {
         for &side in seams {
             labels[side as usize] = memory::zeroed(width.into(), "the labels of a flood")?;
         }
-        Ok(Self { labels, last_label: REACHED })
+        Ok(Self {
+            labels,
+            last_label: REACHED,
+        })
     }
 
     pub fn new_label(&mut self) -> u32 {
@@ -36,7 +39,12 @@ impl SeamLabels {
 
     /// Gives `label` to the cells in `touches`, except on a side that is not a seam.
     pub fn label(&mut self, touches: impl Iterator<Item = Touch>, label: u32) {
-        for Touch { side, column, mut cells } in touches {
+        for Touch {
+            side,
+            column,
+            mut cells,
+        } in touches
+        {
             let labels = &mut self.labels[side as usize];
             while cells != 0 && !labels.is_empty() {
                 labels[64 * column + cells.trailing_zeros() as usize] = label;
@@ -48,14 +56,20 @@ impl SeamLabels {
     /// Lists the side, the x and the label of each cell along the band's seams.
     pub fn labelled_cells(&self) -> impl Iterator<Item = (Side, usize, usize)> {
         [Side::Top, Side::Bottom].into_iter().flat_map(|side| {
-            self.labels[side as usize].iter().enumerate().map(move |(x, &label)| (side, x, label as usize))
+            self.labels[side as usize]
+                .iter()
+                .enumerate()
+                .map(move |(x, &label)| (side, x, label as usize))
         })
     }
 }
 
 /// Returns the pairs of labels that touch across a seam, with the upper band's label first.
 fn touching_labels(upper: &SeamLabels, lower: &SeamLabels) -> Vec<[u32; 2]> {
-    let (above, below) = (&upper.labels[Side::Bottom as usize], &lower.labels[Side::Top as usize]);
+    let (above, below) = (
+        &upper.labels[Side::Bottom as usize],
+        &lower.labels[Side::Top as usize],
+    );
     let (mut pairs, mut before) = (Vec::new(), [CLOSED; 2]);
     for (&upper, &lower) in above.iter().zip(below) {
         let here = [upper, lower];
@@ -64,8 +78,15 @@ fn touching_labels(upper: &SeamLabels, lower: &SeamLabels) -> Vec<[u32; 2]> {
         }
         // Open cells that lie side by side have the same label, so a pair straight across the seam
         // stands for both diagonals too.
-        let diagonal = if upper == CLOSED { [before[0], lower] } else { [upper, before[1]] };
-        if let Some(pair) = [here, diagonal].into_iter().find(|pair| !pair.contains(&CLOSED)) {
+        let diagonal = if upper == CLOSED {
+            [before[0], lower]
+        } else {
+            [upper, before[1]]
+        };
+        if let Some(pair) = [here, diagonal]
+            .into_iter()
+            .find(|pair| !pair.contains(&CLOSED))
+        {
             pairs.push(pair);
         }
         before = here;
@@ -85,14 +106,19 @@ pub(super) fn find_spared(band_seams: &[&SeamLabels]) -> Vec<Vec<bool>> {
     for first in &firsts {
         regions.join(REACHED as usize, first + REACHED as usize);
     }
-    let seams: Vec<_> = band_seams.par_windows(2).map(|pair| touching_labels(pair[0], pair[1])).collect();
+    let seams: Vec<_> = band_seams
+        .par_windows(2)
+        .map(|pair| touching_labels(pair[0], pair[1]))
+        .collect();
     for (seam, firsts) in seams.into_iter().zip(firsts.windows(2)) {
         for [upper, lower] in seam {
             regions.join(firsts[0] + upper as usize, firsts[1] + lower as usize);
         }
     }
     let spared_of = |(seam_labels, first): (&&SeamLabels, usize)| {
-        let is_spared = |label: u32| label != CLOSED && regions.root(first + label as usize) != REACHED as usize;
+        let is_spared = |label: u32| {
+            label != CLOSED && regions.root(first + label as usize) != REACHED as usize
+        };
         (0..=seam_labels.last_label).map(is_spared).collect()
     };
     band_seams.iter().zip(firsts).map(spared_of).collect()

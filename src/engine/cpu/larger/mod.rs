@@ -37,17 +37,38 @@ struct Stepper {
 }
 
 impl LargerThanLife {
-    pub fn new(board: Board, rule: LargerThanLifeRule, edges: Edges, skip: Skip, simd: InstructionSet) -> Result<Self> {
-        let (tiling, store) = (Tiling::new(board.size(), rule.range, edges), HostBoard::new(board));
+    pub fn new(
+        board: Board,
+        rule: LargerThanLifeRule,
+        edges: Edges,
+        skip: Skip,
+        simd: InstructionSet,
+    ) -> Result<Self> {
+        let (tiling, store) = (
+            Tiling::new(board.size(), rule.range, edges),
+            HostBoard::new(board),
+        );
         let changed = vec![true; tiling.len()];
-        let stepper =
-            Stepper { counter: Counter::new(rule, edges), tiling, simd, skip, changed, work: Work::default() };
-        Ok(Self { back: store.blank()?, store, stepper })
+        let stepper = Stepper {
+            counter: Counter::new(rule, edges),
+            tiling,
+            simd,
+            skip,
+            changed,
+            work: Work::default(),
+        };
+        Ok(Self {
+            back: store.blank()?,
+            store,
+            stepper,
+        })
     }
 
     fn run(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let progress = steps.progress;
-        self.store.ping_pong(&mut self.back, steps, |from, to| self.stepper.step(from, to, progress))
+        self.store.ping_pong(&mut self.back, steps, |from, to| {
+            self.stepper.step(from, to, progress)
+        })
     }
 }
 
@@ -55,39 +76,51 @@ impl Stepper {
     /// Writes to `to` the generation that follows `from`, and records which tiles changed.
     fn step(&mut self, from: &Board, to: &mut Board, progress: &Progress) -> Result<()> {
         let (tiling, stride) = (&self.tiling, from.alive().stride());
-        let active =
-            if self.skip == Skip::On { tiling.within_range_of(&self.changed) } else { vec![true; tiling.len()] };
-        let mut planes: Vec<_> =
-            to.planes_mut().map(|plane| plane.words_mut().chunks_mut(tiling.rows.tile * stride)).collect();
-        let bands: Vec<Vec<&mut [u64]>> =
-            (0..tiling.rows.len()).map(|_| planes.iter_mut().flat_map(Iterator::next).collect()).collect();
+        let active = if self.skip == Skip::On {
+            tiling.within_range_of(&self.changed)
+        } else {
+            vec![true; tiling.len()]
+        };
+        let mut planes: Vec<_> = to
+            .planes_mut()
+            .map(|plane| plane.words_mut().chunks_mut(tiling.rows.tile * stride))
+            .collect();
+        let bands: Vec<Vec<&mut [u64]>> = (0..tiling.rows.len())
+            .map(|_| planes.iter_mut().flat_map(Iterator::next).collect())
+            .collect();
 
         let (counter, simd, across) = (&self.counter, self.simd, tiling.columns.len());
-        let bands = bands.into_par_iter().zip(self.changed.par_chunks_mut(across)).enumerate();
-        bands.for_each_init(Scratch::default, |scratch, (band, (mut target, changed))| {
-            for (column, changed) in changed.iter_mut().enumerate() {
-                if progress.is_cancelled() {
-                    return;
+        let bands = bands
+            .into_par_iter()
+            .zip(self.changed.par_chunks_mut(across))
+            .enumerate();
+        bands.for_each_init(
+            Scratch::default,
+            |scratch, (band, (mut target, changed))| {
+                for (column, changed) in changed.iter_mut().enumerate() {
+                    if progress.is_cancelled() {
+                        return;
+                    }
+                    let (rows, cells) = (tiling.rows.cells(band), tiling.columns.cells(column));
+                    let words = cells.start / 64..cells.end.div_ceil(64);
+                    *changed = if active[band * across + column] {
+                        simd.run(Tile {
+                            counter,
+                            source: from.alive(),
+                            rows: rows.clone(),
+                            words: words.clone(),
+                            target: target[0],
+                            scratch,
+                            progress,
+                        });
+                        finish(from, &mut target, rows, words, counter.rule.states.last_age)
+                    } else {
+                        copy(from, &mut target, rows, words);
+                        false
+                    };
                 }
-                let (rows, cells) = (tiling.rows.cells(band), tiling.columns.cells(column));
-                let words = cells.start / 64..cells.end.div_ceil(64);
-                *changed = if active[band * across + column] {
-                    simd.run(Tile {
-                        counter,
-                        source: from.alive(),
-                        rows: rows.clone(),
-                        words: words.clone(),
-                        target: target[0],
-                        scratch,
-                        progress,
-                    });
-                    finish(from, &mut target, rows, words, counter.rule.states.last_age)
-                } else {
-                    copy(from, &mut target, rows, words);
-                    false
-                };
-            }
-        });
+            },
+        );
         // A generation that is cut short has recorded only some of its changes.
         progress.check().inspect_err(|_| self.changed.fill(true))?;
         self.work.add(tiling.share_of(&active), 1);
@@ -106,7 +139,13 @@ fn copy(from: &Board, band: &mut [&mut [u64]], rows: Range<usize>, words: Range<
 
 /// Advances the ages of a tile whose live cells are already in `band`. Returns whether anything in
 /// the tile has changed.
-fn finish(from: &Board, band: &mut [&mut [u64]], rows: Range<usize>, words: Range<usize>, last_age: u8) -> bool {
+fn finish(
+    from: &Board,
+    band: &mut [&mut [u64]],
+    rows: Range<usize>,
+    words: Range<usize>,
+    last_age: u8,
+) -> bool {
     let (stride, mut changes) = (from.alive().stride(), 0);
     let (alive, ages) = band.split_first_mut().expect("there are live cells");
     let first = rows.start * stride;

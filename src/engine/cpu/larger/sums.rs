@@ -56,10 +56,18 @@ impl Counter {
             let columns = range - half_width..range + half_width + 1;
             match slabs.last_mut() {
                 Some(last) if last.columns == columns => last.rows.end += 1,
-                _ => slabs.push(Slab { rows: row..row + 1, columns }),
+                _ => slabs.push(Slab {
+                    rows: row..row + 1,
+                    columns,
+                }),
             }
         }
-        Self { rule, slabs, wraps: edges == Edges::Wrap, area: rule.area() }
+        Self {
+            rule,
+            slabs,
+            wraps: edges == Edges::Wrap,
+            area: rule.area(),
+        }
     }
 
     /// Fills `cells` with the cells of `row` from column `left` on. On a narrow torus, this goes
@@ -116,14 +124,30 @@ impl Tile<'_> {
     /// Computes the tile from the top down, with a table whose entries are of type `E`.
     #[inline(always)]
     fn count<E: Entry, V: Vector>(self) {
-        let Self { counter, source, rows, words, target, scratch, progress } = self;
-        let (range, width, height) =
-            (counter.rule.range as usize, i64::from(source.size().width), i64::from(source.size().height));
+        let Self {
+            counter,
+            source,
+            rows,
+            words,
+            target,
+            scratch,
+            progress,
+        } = self;
+        let (range, width, height) = (
+            counter.rule.range as usize,
+            i64::from(source.size().width),
+            i64::from(source.size().height),
+        );
         // A row of the table is a word's worth of zeros, and then the running counts of the tile
         // and its margins.
-        let (pitch, kept_rows) = (64 * (1 + words.len() + (2 * range).div_ceil(64)), 2 * range + 2);
+        let (pitch, kept_rows) = (
+            64 * (1 + words.len() + (2 * range).div_ceil(64)),
+            2 * range + 2,
+        );
         scratch.0.clear();
-        scratch.0.resize(kept_rows * pitch * size_of::<E>() / size_of::<u32>(), 0);
+        scratch
+            .0
+            .resize(kept_rows * pitch * size_of::<E>() / size_of::<u32>(), 0);
         let table: &mut [E] = bytemuck::cast_slice_mut(&mut scratch.0);
         let (start_of, mut corners) = (|row: usize| row % kept_rows * pitch, Vec::new());
         let mut unrolled = vec![0; pitch / 64 - 1];
@@ -131,33 +155,52 @@ impl Tile<'_> {
 
         for row in (0..rows.len() + 2 * range).take_while(|_| !progress.is_cancelled()) {
             let y = (rows.start + row) as i64 - range as i64;
-            let cells =
-                if counter.wraps || (0..height).contains(&y) { source.row(y.rem_euclid(height) as u32) } else { &[] };
+            let cells = if counter.wraps || (0..height).contains(&y) {
+                source.row(y.rem_euclid(height) as u32)
+            } else {
+                &[]
+            };
             let [above, new] = table
-                .get_disjoint_mut([row, row + 1].map(|row| start_of(row) + 64..start_of(row) + pitch))
+                .get_disjoint_mut(
+                    [row, row + 1].map(|row| start_of(row) + 64..start_of(row) + pitch),
+                )
                 .expect("they are two rows");
             let left = (64 * words.start) as i64 - range as i64;
             counter.unroll(cells, width, left, &mut unrolled);
             add_row::<E, V>(above, new, &unrolled);
 
-            let Some(top) = row.checked_sub(2 * range) else { continue };
+            let Some(top) = row.checked_sub(2 * range) else {
+                continue;
+            };
             corners.clear();
             corners.extend(counter.slabs.iter().map(|Slab { rows, columns }| {
                 let [upper, lower] = [rows.start, rows.end].map(|row| start_of(top + row) + 63);
-                [lower + columns.end, lower + columns.start, upper + columns.end, upper + columns.start]
+                [
+                    lower + columns.end,
+                    lower + columns.start,
+                    upper + columns.end,
+                    upper + columns.start,
+                ]
             }));
-            let (alive, target) =
-                (source.row((rows.start + top) as u32), &mut target[top * source.stride()..][..source.stride()]);
+            let (alive, target) = (
+                source.row((rows.start + top) as u32),
+                &mut target[top * source.stride()..][..source.stride()],
+            );
             for word in words.clone() {
                 let (table, mut counts) = (&table[64 * (word - words.start)..], [E::of(0); 64]);
                 for &[a, b, c, d] in &corners {
-                    let (a, b, c, d) = (&table[a..][..64], &table[b..][..64], &table[c..][..64], &table[d..][..64]);
+                    let (a, b, c, d) = (
+                        &table[a..][..64],
+                        &table[b..][..64],
+                        &table[c..][..64],
+                        &table[d..][..64],
+                    );
                     for x in 0..64 {
                         counts[x] = counts[x] + a[x] - b[x] - c[x] + d[x];
                     }
                 }
-                target[word] =
-                    !alive[word] & within::<E, V>(&counts, birth) | alive[word] & within::<E, V>(&counts, survival);
+                target[word] = !alive[word] & within::<E, V>(&counts, birth)
+                    | alive[word] & within::<E, V>(&counts, survival);
             }
             if words.end == source.stride() {
                 target[words.end - 1] &= source.last_word_mask();
@@ -170,7 +213,13 @@ impl Tile<'_> {
 #[inline(always)]
 fn add_row<E: Entry, V: Vector>(above: &[E], new: &mut [E], cells: &[u64]) {
     let mut before = 0;
-    for ((new, above), &cells) in new.as_chunks_mut::<64>().0.iter_mut().zip(above.as_chunks::<64>().0).zip(cells) {
+    for ((new, above), &cells) in new
+        .as_chunks_mut::<64>()
+        .0
+        .iter_mut()
+        .zip(above.as_chunks::<64>().0)
+        .zip(cells)
+    {
         let running = V::running_counts(cells);
         for x in 0..64 {
             new[x] = above[x] + E::of(before) + E::of(running[x].into());
@@ -184,7 +233,11 @@ fn add_row<E: Entry, V: Vector>(above: &[E], new: &mut [E], cells: &[u64]) {
 fn within<E: Entry, V: Vector>(counts: &[E; 64], [least, most]: Limits) -> u64 {
     let mut flags = [0u8; 64];
     for (flag, &count) in flags.iter_mut().zip(counts) {
-        *flag = if count - E::of(least) <= E::of(most - least) { u8::MAX } else { 0 };
+        *flag = if count - E::of(least) <= E::of(most - least) {
+            u8::MAX
+        } else {
+            0
+        };
     }
     V::top_bits(flags)
 }

@@ -22,13 +22,20 @@ pub(super) struct Axis {
 
 impl Axis {
     fn new(side: u32, tile: usize, range: u32, edges: Edges) -> Self {
-        let mut axis = Self { side: side as usize, tile, reached: Vec::new() };
+        let mut axis = Self {
+            side: side as usize,
+            tile,
+            reached: Vec::new(),
+        };
         let (side, range) = (i64::from(side), i64::from(range));
         let reached_from = |index: usize| {
             let Range { start, end } = axis.cells(index);
-            let margins = (start as i64 - range..=start as i64).chain(end as i64..end as i64 + range);
+            let margins =
+                (start as i64 - range..=start as i64).chain(end as i64..end as i64 + range);
             let on_board = margins.filter(|cell| edges == Edges::Wrap || (0..side).contains(cell));
-            let mut tiles: Vec<usize> = on_board.map(|cell| cell.rem_euclid(side) as usize / tile).collect();
+            let mut tiles: Vec<usize> = on_board
+                .map(|cell| cell.rem_euclid(side) as usize / tile)
+                .collect();
             tiles.dedup();
             tiles
         };
@@ -55,10 +62,22 @@ impl Tiling {
     pub fn new(size: Size, range: u32, edges: Edges) -> Self {
         let (wanted, height) = (SIDE_IN_RANGES * range as usize, size.height as usize);
         // Every thread gets as many bands as the others.
-        let bands = (height / wanted.max(LEAST_HEIGHT)).max(1).next_multiple_of(rayon::current_num_threads());
+        let bands = (height / wanted.max(LEAST_HEIGHT))
+            .max(1)
+            .next_multiple_of(rayon::current_num_threads());
         Self {
-            columns: Axis::new(size.width, wanted.max(LEAST_WIDTH).next_multiple_of(64), range, edges),
-            rows: Axis::new(size.height, height.div_ceil(bands).max(LEAST_HEIGHT), range, edges),
+            columns: Axis::new(
+                size.width,
+                wanted.max(LEAST_WIDTH).next_multiple_of(64),
+                range,
+                edges,
+            ),
+            rows: Axis::new(
+                size.height,
+                height.div_ceil(bands).max(LEAST_HEIGHT),
+                range,
+                edges,
+            ),
         }
     }
 
@@ -70,8 +89,12 @@ impl Tiling {
     pub fn within_range_of(&self, tiles: &[bool]) -> Vec<bool> {
         let across = self.columns.len();
         let is_reached = |index: usize| {
-            let (rows, columns) = (&self.rows.reached[index / across], &self.columns.reached[index % across]);
-            rows.iter().any(|row| columns.iter().any(|column| tiles[row * across + column]))
+            let (rows, columns) = (
+                &self.rows.reached[index / across],
+                &self.columns.reached[index % across],
+            );
+            rows.iter()
+                .any(|row| columns.iter().any(|column| tiles[row * across + column]))
         };
         (0..self.len()).map(is_reached).collect()
     }
@@ -79,8 +102,13 @@ impl Tiling {
     /// Returns the share of the board's cells that lie in `tiles`.
     pub fn share_of(&self, tiles: &[bool]) -> f64 {
         let across = self.columns.len();
-        let cells = |index: usize| self.rows.cells(index / across).len() * self.columns.cells(index % across).len();
-        let sum: usize = (0..self.len()).filter(|&index| tiles[index]).map(cells).sum();
+        let cells = |index: usize| {
+            self.rows.cells(index / across).len() * self.columns.cells(index % across).len()
+        };
+        let sum: usize = (0..self.len())
+            .filter(|&index| tiles[index])
+            .map(cells)
+            .sum();
         sum as f64 / (self.columns.side * self.rows.side) as f64
     }
 }

@@ -30,7 +30,10 @@ impl Columns {
             geometry.columns as u128 * geometry.height as u128,
             format_args!("a {} board", geometry.size),
         )?;
-        Ok(Self { rows, height: geometry.height })
+        Ok(Self {
+            rows,
+            height: geometry.height,
+        })
     }
 
     #[inline]
@@ -62,17 +65,21 @@ impl Columns {
         const GROUP: usize = 16;
         let (columns, _) = tiles_under(area);
         let height = self.height;
-        let groups = self.rows[columns.start * height..columns.end * height].par_chunks_mut(GROUP * height).enumerate();
-        groups.with_min_len(WORDS_PER_TASK.div_ceil(4 * GROUP * area.height as usize)).for_each(|(group, rows)| {
-            simd.run(WriteJob {
-                rows,
-                height,
-                first_column: columns.start + group * GROUP,
-                area,
-                source,
-                origin: [x, y],
+        let groups = self.rows[columns.start * height..columns.end * height]
+            .par_chunks_mut(GROUP * height)
+            .enumerate();
+        groups
+            .with_min_len(WORDS_PER_TASK.div_ceil(4 * GROUP * area.height as usize))
+            .for_each(|(group, rows)| {
+                simd.run(WriteJob {
+                    rows,
+                    height,
+                    first_column: columns.start + group * GROUP,
+                    area,
+                    source,
+                    origin: [x, y],
+                });
             });
-        });
     }
 }
 
@@ -91,17 +98,31 @@ impl SimdJob for WriteJob<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Self { rows, height, first_column, area, source, origin } = self;
+        let Self {
+            rows,
+            height,
+            first_column,
+            area,
+            source,
+            origin,
+        } = self;
         for top in (area.y as usize..area.bottom() as usize).step_by(BAND_ROWS) {
             let bottom = (top + BAND_ROWS).min(area.bottom() as usize);
             for (column, rows) in (first_column..).zip(rows.chunks_mut(height)) {
                 let own_left = (column * COLUMN_CELLS) as i64;
                 let left = own_left - HALO as i64;
-                let (from, to) =
-                    (own_left.max(area.x as i64), (own_left + COLUMN_CELLS as i64).min(area.right() as i64));
-                let mask = interleave([0, 64, 128, 192].map(|x| low_bits(to - left - x) & !low_bits(from - left - x)));
+                let (from, to) = (
+                    own_left.max(area.x as i64),
+                    (own_left + COLUMN_CELLS as i64).min(area.right() as i64),
+                );
+                let mask = interleave(
+                    [0, 64, 128, 192].map(|x| low_bits(to - left - x) & !low_bits(from - left - x)),
+                );
                 for (y, row) in (top..).zip(&mut rows[top..bottom]) {
-                    let (cells, x) = (source.row((y as i128 - origin[1]) as u32), left - origin[0] as i64);
+                    let (cells, x) = (
+                        source.row((y as i128 - origin[1]) as u32),
+                        left - origin[0] as i64,
+                    );
                     let new = interleave([
                         word_at(cells, x),
                         word_at(cells, x + 64),
@@ -127,19 +148,40 @@ pub(super) fn read<'a>(
     // Pieces are copied without shifting, so the copy starts on a multiple of 32 cells, and is
     // cropped afterwards if need be.
     let left = area.x / 32 * 32;
-    let wide = Rect { x: left, width: area.right() - left, ..area };
+    let wide = Rect {
+        x: left,
+        width: area.right() - left,
+        ..area
+    };
     let mut grid = BitGrid::new(wide.size()?)?;
     let (stride, last_word_mask) = (grid.stride(), grid.last_word_mask());
-    let bands = grid.words_mut().par_chunks_mut(BAND_ROWS * stride).enumerate();
-    bands.with_min_len(WORDS_PER_TASK.div_ceil(BAND_ROWS * stride)).for_each(|(band, words)| {
-        let band = Rect { y: area.y + (band * BAND_ROWS) as i128, height: (words.len() / stride) as i128, ..wide };
-        simd.run(ReadJob { band, pieces: bytemuck::cast_slice_mut(words), tile: &tile });
-        for row in words.chunks_mut(stride) {
-            row[stride - 1] &= last_word_mask;
-        }
-    });
+    let bands = grid
+        .words_mut()
+        .par_chunks_mut(BAND_ROWS * stride)
+        .enumerate();
+    bands
+        .with_min_len(WORDS_PER_TASK.div_ceil(BAND_ROWS * stride))
+        .for_each(|(band, words)| {
+            let band = Rect {
+                y: area.y + (band * BAND_ROWS) as i128,
+                height: (words.len() / stride) as i128,
+                ..wide
+            };
+            simd.run(ReadJob {
+                band,
+                pieces: bytemuck::cast_slice_mut(words),
+                tile: &tile,
+            });
+            for row in words.chunks_mut(stride) {
+                row[stride - 1] &= last_word_mask;
+            }
+        });
     let board = Board::from_planes(grid, None);
-    if wide == area { Ok(board) } else { board.crop(area.shifted(-wide.x, -wide.y)) }
+    if wide == area {
+        Ok(board)
+    } else {
+        board.crop(area.shifted(-wide.x, -wide.y))
+    }
 }
 
 /// The SIMD job that converts one band of rows to plain rows, which it writes to `pieces`.
@@ -158,7 +200,8 @@ impl<'a, F: Fn(usize, usize) -> &'a [Row]> SimdJob for ReadJob<'_, F> {
         let (stride, first_piece) = (pieces.len() / band.height as usize, band.x as usize / 32);
         let (columns, tile_rows) = tiles_under(band);
         for column in columns {
-            let wanted = (column * PIECES).max(first_piece)..((column + 1) * PIECES).min(first_piece + stride);
+            let wanted = (column * PIECES).max(first_piece)
+                ..((column + 1) * PIECES).min(first_piece + stride);
             for tile_row in tile_rows.clone() {
                 // A whole tile is converted at once, in a loop that the compiler vectorises.
                 let mut plain = [[0u64; 4]; TILE_ROWS];
@@ -168,11 +211,15 @@ impl<'a, F: Fn(usize, usize) -> &'a [Row]> SimdJob for ReadJob<'_, F> {
                 let top = tile_row * TILE_ROWS;
                 for y in top.max(band.y as usize)..(top + TILE_ROWS).min(band.bottom() as usize) {
                     let cells: &[u32; 8] = bytemuck::cast_ref(&plain[y - top]);
-                    let target = &mut pieces[(y - band.y as usize) * stride + wanted.start - first_piece..];
+                    let target =
+                        &mut pieces[(y - band.y as usize) * stride + wanted.start - first_piece..];
                     match target.first_chunk_mut::<PIECES>() {
-                        Some(target) if wanted.len() == PIECES => target.copy_from_slice(&cells[..PIECES]),
-                        _ => target[..wanted.len()]
-                            .copy_from_slice(&cells[wanted.start - column * PIECES..][..wanted.len()]),
+                        Some(target) if wanted.len() == PIECES => {
+                            target.copy_from_slice(&cells[..PIECES])
+                        }
+                        _ => target[..wanted.len()].copy_from_slice(
+                            &cells[wanted.start - column * PIECES..][..wanted.len()],
+                        ),
                     }
                 }
             }

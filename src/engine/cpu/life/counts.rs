@@ -32,9 +32,16 @@ pub(super) struct TileCounts {
 
 impl TileCounts {
     pub fn new(geometry: &Geometry) -> Result<Self> {
-        let tiles =
-            memory::zeroed(geometry.columns as u128 * geometry.tile_rows as u128, "the counts of the board's tiles")?;
-        Ok(Self { tiles, tile_rows: geometry.tile_rows, total: [0; 2], stale: TileSet::full(geometry) })
+        let tiles = memory::zeroed(
+            geometry.columns as u128 * geometry.tile_rows as u128,
+            "the counts of the board's tiles",
+        )?;
+        Ok(Self {
+            tiles,
+            tile_rows: geometry.tile_rows,
+            total: [0; 2],
+            stale: TileSet::full(geometry),
+        })
     }
 
     pub fn invalidate(&mut self, tiles: &TileSet) {
@@ -44,15 +51,34 @@ impl TileCounts {
     /// Counts the stale tiles again, and returns the counts of the whole board.
     pub fn update(&mut self, planes: &[Columns], simd: InstructionSet) -> Counts {
         let stale = &self.stale;
-        let recount = |(column, tiles): (usize, &mut [Sums])| simd.run(Recount { planes, stale, column, tiles });
+        let recount = |(column, tiles): (usize, &mut [Sums])| {
+            simd.run(Recount {
+                planes,
+                stale,
+                column,
+                tiles,
+            })
+        };
         let change = if stale.len() < 2 * TILES_PER_TASK {
-            self.tiles.chunks_mut(self.tile_rows).enumerate().map(recount).fold([0; 2], add)
+            self.tiles
+                .chunks_mut(self.tile_rows)
+                .enumerate()
+                .map(recount)
+                .fold([0; 2], add)
         } else {
-            self.tiles.par_chunks_mut(self.tile_rows).enumerate().map(recount).reduce(|| [0; 2], add)
+            self.tiles
+                .par_chunks_mut(self.tile_rows)
+                .enumerate()
+                .map(recount)
+                .reduce(|| [0; 2], add)
         };
         self.total = add(self.total, change);
         self.stale.clear();
-        Counts { population: self.total[0].into(), barriers: 0, digest: self.total[1] }
+        Counts {
+            population: self.total[0].into(),
+            barriers: 0,
+            digest: self.total[1],
+        }
     }
 }
 
@@ -75,9 +101,13 @@ impl SimdJob for Recount<'_> {
             let mut sums = count(self.planes[0].tile(self.column, tile_row), number);
             if self.planes.len() > 1 {
                 let mut dying = [[0; 4]; TILE_ROWS];
-                for ages in self.planes[1..].iter().map(|plane| plane.tile(self.column, tile_row)) {
+                for ages in self.planes[1..]
+                    .iter()
+                    .map(|plane| plane.tile(self.column, tile_row))
+                {
                     sums[1] = mix(sums[1]).wrapping_add(count(ages, number)[1]);
-                    for (dying, age) in dying.as_flattened_mut().iter_mut().zip(ages.as_flattened()) {
+                    for (dying, age) in dying.as_flattened_mut().iter_mut().zip(ages.as_flattened())
+                    {
                         *dying |= age;
                     }
                 }
@@ -103,5 +133,8 @@ fn count(rows: &[Row], tile: u64) -> Sums {
             *digest = product as u64 ^ (product >> 64) as u64;
         }
     }
-    [population, digests.map(mix).into_iter().fold(0, u64::wrapping_add)]
+    [
+        population,
+        digests.map(mix).into_iter().fold(0, u64::wrapping_add),
+    ]
 }

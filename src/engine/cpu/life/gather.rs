@@ -58,9 +58,16 @@ fn gather_rows<V: Vector>(
     let from = |column: usize| &source.column(column)[top..top + count];
     let Some(sources) = geometry.edge_sources(column) else {
         let (west, own, east) = (from(column - 1), from(column), from(column + 1));
-        let (from_west, from_east) = (moving_east(-(COLUMN_CELLS as isize)), moving_east(COLUMN_CELLS as isize));
+        let (from_west, from_east) = (
+            moving_east(-(COLUMN_CELLS as isize)),
+            moving_east(COLUMN_CELLS as isize),
+        );
         for (y, row) in rows.iter_mut().enumerate() {
-            *part_of(row, lane) = V::or_shuffled(V::or_shuffled(own[y], &west[y], from_west), &east[y], from_east);
+            *part_of(row, lane) = V::or_shuffled(
+                V::or_shuffled(own[y], &west[y], from_west),
+                &east[y],
+                from_east,
+            );
         }
         return;
     };

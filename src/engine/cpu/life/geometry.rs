@@ -92,21 +92,44 @@ impl Geometry {
     /// Lays out a board. `reach` is the number of cells by which a change is assumed to spread in a
     /// pass. Only a test makes it less than [`MAX_DEPTH`].
     pub fn new(size: Size, edges: Edges, reach: usize) -> Self {
-        let (columns, height) = ((size.width as usize).div_ceil(COLUMN_CELLS), size.height as usize);
-        let masks = [COLUMN_CELLS, size.width as usize - (columns - 1) * COLUMN_CELLS].map(|cells| {
+        let (columns, height) = (
+            (size.width as usize).div_ceil(COLUMN_CELLS),
+            size.height as usize,
+        );
+        let masks = [
+            COLUMN_CELLS,
+            size.width as usize - (columns - 1) * COLUMN_CELLS,
+        ]
+        .map(|cells| {
             let (cells, reach) = (cells as isize, reach.min(cells) as isize);
-            Masks { own: span(0, cells), west: span(0, reach), east: span(cells - reach, cells) }
+            Masks {
+                own: span(0, cells),
+                west: span(0, reach),
+                east: span(cells - reach, cells),
+            }
         });
         let (wraps, tile_rows) = (edges == Edges::Wrap, height.div_ceil(TILE_ROWS));
-        let mut geometry = Self { size, wraps, columns, height, tile_rows, masks, edge_sources: Vec::new() };
+        let mut geometry = Self {
+            size,
+            wraps,
+            columns,
+            height,
+            tile_rows,
+            masks,
+            edge_sources: Vec::new(),
+        };
         let edge_columns = [0, columns.saturating_sub(2), columns - 1];
-        geometry.edge_sources = edge_columns.map(|column| (column, geometry.find_sources(column))).into();
+        geometry.edge_sources = edge_columns
+            .map(|column| (column, geometry.find_sources(column)))
+            .into();
         geometry
     }
 
     /// Returns the bytes that one copy of one plane takes.
     pub fn bytes(size: Size) -> u128 {
-        u128::from(size.width).div_ceil(COLUMN_CELLS as u128) * u128::from(size.height) * size_of::<Row>() as u128
+        u128::from(size.width).div_ceil(COLUMN_CELLS as u128)
+            * u128::from(size.height)
+            * size_of::<Row>() as u128
     }
 
     /// Returns the width of a column, which is less than `COLUMN_CELLS` only for the last.
@@ -121,7 +144,10 @@ impl Geometry {
     /// Returns the sources of the first column or of one of the last two. Returns `None` for any
     /// other column, which lies between two whole ones.
     pub fn edge_sources(&self, column: usize) -> Option<&[Source]> {
-        self.edge_sources.iter().find(|(edge, _)| *edge == column).map(|(_, sources)| &sources[..])
+        self.edge_sources
+            .iter()
+            .find(|(edge, _)| *edge == column)
+            .map(|(_, sources)| &sources[..])
     }
 
     /// Calls `visit` with each source of `column`, including the column itself.
@@ -140,7 +166,10 @@ impl Geometry {
     /// round more than once.
     fn find_sources(&self, column: usize) -> Vec<Source> {
         let (width, left) = (self.size.width as isize, (column * COLUMN_CELLS) as isize);
-        let (mut x, mut end) = (left - HALO as isize, left + (self.column_cells(column) + HALO) as isize);
+        let (mut x, mut end) = (
+            left - HALO as isize,
+            left + (self.column_cells(column) + HALO) as isize,
+        );
         if !self.wraps {
             x = x.max(0);
             end = end.min(width);
@@ -148,8 +177,14 @@ impl Geometry {
         let mut sources = Vec::new();
         while x < end {
             let on_board = x.rem_euclid(width) as usize;
-            let (column, start) = (on_board / COLUMN_CELLS, x - (on_board % COLUMN_CELLS) as isize);
-            sources.push(Source { column, offset: start - left });
+            let (column, start) = (
+                on_board / COLUMN_CELLS,
+                x - (on_board % COLUMN_CELLS) as isize,
+            );
+            sources.push(Source {
+                column,
+                offset: start - left,
+            });
             x = start + self.column_cells(column) as isize;
         }
         sources

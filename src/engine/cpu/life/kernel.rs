@@ -77,20 +77,38 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Self { pass, strips, scratch } = self;
-        let Pass { geometry, depth, .. } = pass;
+        let Self {
+            pass,
+            strips,
+            scratch,
+        } = self;
+        let Pass {
+            geometry, depth, ..
+        } = pass;
         let vectors = pass.planes.len() * size_of::<Buffers<V>>() / size_of::<V>();
-        scratch.resize(scratch.len().max((vectors + pass.stepper.spare_vectors() + 1) * V::LANES), 0);
-        let (rows, spare) = bytemuck::pod_align_to_mut::<u64, V>(scratch).1.split_at_mut(vectors);
+        scratch.resize(
+            scratch
+                .len()
+                .max((vectors + pass.stepper.spare_vectors() + 1) * V::LANES),
+            0,
+        );
+        let (rows, spare) = bytemuck::pod_align_to_mut::<u64, V>(scratch)
+            .1
+            .split_at_mut(vectors);
         let planes: &mut [Buffers<V>] = rows.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0;
         // The height is made even, because the step function takes rows in pairs.
-        let height = strips.iter().map(|strip| strip.target.len()).fold(0, usize::max).next_multiple_of(2);
+        let height = strips
+            .iter()
+            .map(|strip| strip.target.len())
+            .fold(0, usize::max)
+            .next_multiple_of(2);
 
         // A window of rows goes through every generation before the next window does, so that it
         // stays in the L1 cache. Each generation is a row shorter at both ends, and starts at the
         // top of its buffer. So its part of the window lies two rows higher in its buffer than that
         // of the generation before.
-        let most_rows = (WINDOW_BYTES / size_of::<[V; 4]>() / pass.planes.len()).max(MIN_WINDOW_ROWS);
+        let most_rows =
+            (WINDOW_BYTES / size_of::<[V; 4]>() / pass.planes.len()).max(MIN_WINDOW_ROWS);
         let rows = height + 2 * depth;
         let window_rows = rows.div_ceil(rows.div_ceil(most_rows)).next_multiple_of(2);
         for top in (0..rows).step_by(window_rows) {
@@ -104,7 +122,8 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
                 }
             }
             for generation in 1..=depth {
-                let rows = window.start.saturating_sub(2 * generation)..window.end.saturating_sub(2 * generation);
+                let rows = window.start.saturating_sub(2 * generation)
+                    ..window.end.saturating_sub(2 * generation);
                 compute(pass, strips, generation, rows, planes, spare);
             }
         }
@@ -112,7 +131,12 @@ impl<C: Stepper> SimdJob for Batch<'_, '_, C> {
             // A tile is clean if its last generation equals the one two before, and if its first
             // generation, which stays in the other buffer, equals the last but one.
             if pass.finds_dirty_tiles && depth > 1 {
-                find_dirty_tiles(geometry, strips, [&last[..height], &odd[2..]], [&first[depth..], &even[1..]]);
+                find_dirty_tiles(
+                    geometry,
+                    strips,
+                    [&last[..height], &odd[2..]],
+                    [&first[depth..], &even[1..]],
+                );
             }
             for row in &mut last[..height] {
                 *row = V::by_lane(*row);
@@ -139,9 +163,14 @@ fn compute<V: Vector, C: Stepper>(
         _ if generation == pass.depth => LAST,
         _ => [EVEN, ODD][generation % 2],
     };
-    let (buffers, top) = ([buffer_of(generation - 1), buffer_of(generation)], rows.start);
+    let (buffers, top) = (
+        [buffer_of(generation - 1), buffer_of(generation)],
+        rows.start,
+    );
     let (alive, ages) = planes.split_first_mut().expect("there are live cells");
-    let [source, target] = alive.get_disjoint_mut(buffers).expect("they are two buffers");
+    let [source, target] = alive
+        .get_disjoint_mut(buffers)
+        .expect("they are two buffers");
     let (source, target) = (&source[top..], &mut target[rows]);
     pass.stepper.step(source, target, spare);
     // The commonest rules get a loop in which their planes and their last age are constants.
@@ -194,14 +223,24 @@ fn lanes_of_mut<V: Vector>(word: &mut V) -> &mut [u64] {
 /// Kills the cells of one lane that lie just outside a board with dead edges. Cells further out
 /// never matter. `top` is the board row of the first of `rows`.
 #[inline(always)]
-fn clear_outside<V: Vector>(geometry: &Geometry, column: usize, top: isize, lane: usize, rows: &mut [[V; 4]]) {
-    for y in [-1, geometry.height as isize].into_iter().filter_map(|y| usize::try_from(y - top).ok()) {
+fn clear_outside<V: Vector>(
+    geometry: &Geometry,
+    column: usize,
+    top: isize,
+    lane: usize,
+    rows: &mut [[V; 4]],
+) {
+    for y in [-1, geometry.height as isize]
+        .into_iter()
+        .filter_map(|y| usize::try_from(y - top).ok())
+    {
         for word in rows.get_mut(y).into_iter().flatten() {
             lanes_of_mut(word)[lane] = 0;
         }
     }
     let west = (column == 0).then_some(HALO - 1);
-    let east = Some(geometry.size.width as usize - column * COLUMN_CELLS + HALO).filter(|&place| place < 256);
+    let east = Some(geometry.size.width as usize - column * COLUMN_CELLS + HALO)
+        .filter(|&place| place < 256);
     for place in [west, east].into_iter().flatten() {
         for row in rows.iter_mut() {
             lanes_of_mut(&mut row[place % 4])[lane] &= !(1 << (place / 4));
@@ -222,10 +261,15 @@ fn find_dirty_tiles<V: Vector>(
         let mut differing = [V::zeroed(); 4];
         for y in top..a.len().min(top + TILE_ROWS) {
             for word in 0..4 {
-                differing[word] = differing[word] | a[y][word] ^ b[y][word] | c[y][word] ^ d[y][word];
+                differing[word] =
+                    differing[word] | a[y][word] ^ b[y][word] | c[y][word] ^ d[y][word];
             }
         }
-        for (lane, strip) in strips.iter_mut().enumerate().filter(|(_, strip)| top < strip.target.len()) {
+        for (lane, strip) in strips
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, strip)| top < strip.target.len())
+        {
             strip.dirty.note(
                 geometry.masks(strip.column),
                 tile,
@@ -239,7 +283,9 @@ impl DirtyTiles<u64> {
     /// Marks tile number `tile` of a strip in each set whose mask overlaps the dirty `cells`.
     #[inline(always)]
     fn note(&mut self, masks: &Masks, tile: usize, cells: Row) {
-        let bit = |mask: &Row| u64::from((0..4).fold(0, |any, word| any | cells[word] & mask[word]) != 0) << tile;
+        let bit = |mask: &Row| {
+            u64::from((0..4).fold(0, |any, word| any | cells[word] & mask[word]) != 0) << tile
+        };
         self.anywhere |= bit(&masks.own);
         self.west |= bit(&masks.west);
         self.east |= bit(&masks.east);
@@ -249,12 +295,22 @@ impl DirtyTiles<u64> {
 /// Copies one lane of `rows` to the strip's place in the back buffer, without the halo. In a pass
 /// of depth 1, it also marks as dirty the tiles that differ from the cells which they replace.
 #[inline(always)]
-fn scatter<V: Vector, C: Copy>(pass: Pass<'_, C>, strip: &mut Strip<'_>, plane: usize, lane: usize, rows: &[[V; 4]]) {
+fn scatter<V: Vector, C: Copy>(
+    pass: Pass<'_, C>,
+    strip: &mut Strip<'_>,
+    plane: usize,
+    lane: usize,
+    rows: &[[V; 4]],
+) {
     assert!(lane < V::LANES);
     let masks = pass.geometry.masks(strip.column);
     let own = masks.own;
     let cells_of = |row: &[V; 4]| -> Row { V::masked(&bytemuck::cast_slice(row)[lane], own) };
-    let target = if plane == 0 { &mut *strip.target } else { &mut *strip.ages[plane - 1] };
+    let target = if plane == 0 {
+        &mut *strip.target
+    } else {
+        &mut *strip.ages[plane - 1]
+    };
     if let Some(earlier) = strip.earlier.as_mut().filter(|_| plane == 0) {
         earlier.copy_from_slice(target);
     }

@@ -98,9 +98,19 @@ impl Life {
     /// Creates an engine that is deliberately wrong, because it assumes that a change spreads one
     /// cell less far than it can. Tests use it to show that they would catch that mistake.
     #[cfg(test)]
-    pub fn with_short_reach(board: Board, rule: impl Into<GenerationsRule>, edges: Edges) -> Result<Self> {
+    pub fn with_short_reach(
+        board: Board,
+        rule: impl Into<GenerationsRule>,
+        edges: Edges,
+    ) -> Result<Self> {
         let geometry = Geometry::new(board.size(), edges, MAX_DEPTH - 1);
-        Self::with_geometry(board, geometry, rule.into(), Skip::On, InstructionSet::best())
+        Self::with_geometry(
+            board,
+            geometry,
+            rule.into(),
+            Skip::On,
+            InstructionSet::best(),
+        )
     }
 
     fn with_geometry(
@@ -113,7 +123,11 @@ impl Life {
         let (dirty, active) = (DirtyTiles::everywhere(&geometry), TileSet::full(&geometry));
         // The board is dropped before the second buffer is made.
         let board = TiledBoard::new(board, geometry, simd)?;
-        let back = board.front.iter().map(|_| Columns::new(&board.geometry)).collect::<Result<_>>()?;
+        let back = board
+            .front
+            .iter()
+            .map(|_| Columns::new(&board.geometry))
+            .collect::<Result<_>>()?;
         Ok(Self {
             board,
             back,
@@ -135,13 +149,25 @@ impl Life {
             if self.skip == Skip::On {
                 self.dirty.wake(&self.board.geometry, &mut self.active);
             }
-            let generations = if self.active.is_empty() { steps.left() } else { self.next_depth(steps.left()) as u128 };
-            let computed = if self.active.is_empty() { 0 } else { self.compute(generations as usize) };
+            let generations = if self.active.is_empty() {
+                steps.left()
+            } else {
+                self.next_depth(steps.left()) as u128
+            };
+            let computed = if self.active.is_empty() {
+                0
+            } else {
+                self.compute(generations as usize)
+            };
             if generations % 2 == 1 {
                 self.board.swap(&mut self.back);
             }
-            self.board.note_pass(&self.active, &self.dirty.anywhere, generations);
-            self.work.add(computed as f64 / self.board.geometry.size.area() as f64, generations);
+            self.board
+                .note_pass(&self.active, &self.dirty.anywhere, generations);
+            self.work.add(
+                computed as f64 / self.board.geometry.size.area() as f64,
+                generations,
+            );
             steps.complete(generations);
         }
         Ok(())
@@ -160,9 +186,13 @@ impl Life {
     fn is_search_due(&mut self, depth: usize) -> bool {
         let geometry = &self.board.geometry;
         let is_all_active = self.active.len() == geometry.columns * geometry.tile_rows;
-        self.all_active_passes = if is_all_active { self.all_active_passes + 1 } else { 0 };
-        let may_skip_search =
-            self.all_active_passes > PASSES_PER_SEARCH && !self.all_active_passes.is_multiple_of(PASSES_PER_SEARCH);
+        self.all_active_passes = if is_all_active {
+            self.all_active_passes + 1
+        } else {
+            0
+        };
+        let may_skip_search = self.all_active_passes > PASSES_PER_SEARCH
+            && !self.all_active_passes.is_multiple_of(PASSES_PER_SEARCH);
         depth == 1 || self.skip == Skip::On && !may_skip_search
     }
 
@@ -170,26 +200,72 @@ impl Life {
     /// tiles. Returns the number of cells in the active tiles.
     fn compute(&mut self, depth: usize) -> u64 {
         let finds_dirty_tiles = self.is_search_due(depth);
-        let TiledBoard { geometry, front, lookback, simd, .. } = &mut self.board;
-        let earlier = lookback.as_mut().filter(|_| depth == 1).map(Lookback::cells_mut);
-        let mut strips = pass::strips(geometry, &self.active, depth, *simd, &mut self.back, earlier);
+        let TiledBoard {
+            geometry,
+            front,
+            lookback,
+            simd,
+            ..
+        } = &mut self.board;
+        let earlier = lookback
+            .as_mut()
+            .filter(|_| depth == 1)
+            .map(Lookback::cells_mut);
+        let mut strips = pass::strips(
+            geometry,
+            &self.active,
+            depth,
+            *simd,
+            &mut self.back,
+            earlier,
+        );
         let (geometry, planes, last_age) = (&*geometry, &front[..], self.last_age);
         match &self.logic {
             Logic::Conway => pass::run(
-                Pass { geometry, planes, last_age, depth, stepper: Conway, finds_dirty_tiles },
+                Pass {
+                    geometry,
+                    planes,
+                    last_age,
+                    depth,
+                    stepper: Conway,
+                    finds_dirty_tiles,
+                },
                 &mut strips,
                 *simd,
             ),
             Logic::Seeds => pass::run(
-                Pass { geometry, planes, last_age, depth, stepper: Seeds, finds_dirty_tiles },
+                Pass {
+                    geometry,
+                    planes,
+                    last_age,
+                    depth,
+                    stepper: Seeds,
+                    finds_dirty_tiles,
+                },
                 &mut strips,
                 *simd,
             ),
-            &Logic::Polynomial(stepper) => {
-                pass::run(Pass { geometry, planes, last_age, depth, stepper, finds_dirty_tiles }, &mut strips, *simd)
-            }
+            &Logic::Polynomial(stepper) => pass::run(
+                Pass {
+                    geometry,
+                    planes,
+                    last_age,
+                    depth,
+                    stepper,
+                    finds_dirty_tiles,
+                },
+                &mut strips,
+                *simd,
+            ),
             Logic::Gates(gates) => pass::run(
-                Pass { geometry, planes, last_age, depth, stepper: &**gates, finds_dirty_tiles },
+                Pass {
+                    geometry,
+                    planes,
+                    last_age,
+                    depth,
+                    stepper: &**gates,
+                    finds_dirty_tiles,
+                },
                 &mut strips,
                 *simd,
             ),
@@ -203,7 +279,10 @@ impl Life {
         } else {
             self.dirty = DirtyTiles::everywhere(geometry);
         }
-        strips.iter().map(|strip| (strip.target.len() * geometry.column_cells(strip.column)) as u64).sum()
+        strips
+            .iter()
+            .map(|strip| (strip.target.len() * geometry.column_cells(strip.column)) as u64)
+            .sum()
     }
 }
 
@@ -220,7 +299,13 @@ impl Engine for Life {
     }
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        let Some(area) = source.size().at(x, y).intersection(self.board.geometry.size.rect()) else { return Ok(()) };
+        let Some(area) = source
+            .size()
+            .at(x, y)
+            .intersection(self.board.geometry.size.rect())
+        else {
+            return Ok(());
+        };
         self.board.write(area, source, [x, y])?;
         for set in self.dirty.sets_mut() {
             set.insert_area(area);
@@ -234,7 +319,9 @@ impl Engine for Life {
     }
 
     fn into_cells(self: Box<Self>) -> Result<Cells> {
-        let Self { mut board, back, .. } = *self;
+        let Self {
+            mut board, back, ..
+        } = *self;
         drop(back);
         board.lookback = None;
         board.read(board.extent()).map(Cells::Finite)

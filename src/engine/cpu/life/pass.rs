@@ -25,10 +25,18 @@ fn take<'a>(rest: &mut &'a mut [Row], skipped: usize, count: usize) -> &'a mut [
 /// Returns the most tiles that a strip of this pass should have. Long strips spend less on halos,
 /// but must not leave lanes or threads without work.
 fn longest_strip(tiles: usize, lanes: usize, planes: usize, depth: usize) -> usize {
-    let most = tiles.div_ceil(lanes).min(MAX_STRIP_TILES / planes.div_ceil(2));
-    let threads = (tiles * TILE_ROWS * depth / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
-    let time = |longest: &usize| tiles.div_ceil(longest * lanes * threads) * (longest * TILE_ROWS + 2 * depth);
-    [most, most.div_ceil(2), most.div_ceil(4)].into_iter().min_by_key(time).unwrap_or(most)
+    let most = tiles
+        .div_ceil(lanes)
+        .min(MAX_STRIP_TILES / planes.div_ceil(2));
+    let threads =
+        (tiles * TILE_ROWS * depth / ROWS_PER_TASK).clamp(1, rayon::current_num_threads());
+    let time = |longest: &usize| {
+        tiles.div_ceil(longest * lanes * threads) * (longest * TILE_ROWS + 2 * depth)
+    };
+    [most, most.div_ceil(2), most.div_ceil(4)]
+        .into_iter()
+        .min_by_key(time)
+        .unwrap_or(most)
 }
 
 /// Cuts the active tiles into strips, each of which borrows its rows of `planes` (the back buffer)
@@ -54,14 +62,26 @@ pub(super) fn strips<'a>(
         for run in active.runs(column) {
             let tiles = run.len().div_ceil(run.len().div_ceil(longest));
             for first in run.clone().step_by(tiles) {
-                let (top, bottom) = (first * TILE_ROWS, geometry.height.min(run.end.min(first + tiles) * TILE_ROWS));
+                let (top, bottom) = (
+                    first * TILE_ROWS,
+                    geometry.height.min(run.end.min(first + tiles) * TILE_ROWS),
+                );
                 strips.push(Strip {
                     column,
                     top,
                     target: take(&mut target, top - taken, bottom - top),
-                    ages: ages.iter_mut().map(|plane| take(plane, top - taken, bottom - top)).collect(),
-                    earlier: earlier.as_mut().map(|earlier| take(earlier, top - taken, bottom - top)),
-                    dirty: DirtyTiles { anywhere: 0, west: 0, east: 0 },
+                    ages: ages
+                        .iter_mut()
+                        .map(|plane| take(plane, top - taken, bottom - top))
+                        .collect(),
+                    earlier: earlier
+                        .as_mut()
+                        .map(|earlier| take(earlier, top - taken, bottom - top)),
+                    dirty: DirtyTiles {
+                        anywhere: 0,
+                        west: 0,
+                        east: 0,
+                    },
                 });
                 taken = bottom;
             }
@@ -73,8 +93,19 @@ pub(super) fn strips<'a>(
 
 /// Computes the strips in batches of one per lane, on several threads if there is enough work.
 pub(super) fn run<C: Stepper>(pass: Pass<'_, C>, strips: &mut [Strip<'_>], simd: InstructionSet) {
-    let run_batch = |strips: &mut [Strip<'_>]| with_scratch(|scratch| simd.run(Batch { pass, strips, scratch }));
-    let rows: usize = strips.iter().map(|strip| (strip.target.len() + pass.depth) * pass.depth).sum();
+    let run_batch = |strips: &mut [Strip<'_>]| {
+        with_scratch(|scratch| {
+            simd.run(Batch {
+                pass,
+                strips,
+                scratch,
+            })
+        })
+    };
+    let rows: usize = strips
+        .iter()
+        .map(|strip| (strip.target.len() + pass.depth) * pass.depth)
+        .sum();
     if rows < 2 * ROWS_PER_TASK {
         strips.chunks_mut(simd.lanes()).for_each(run_batch);
         return;
@@ -89,7 +120,11 @@ pub(super) fn run<C: Stepper>(pass: Pass<'_, C>, strips: &mut [Strip<'_>], simd:
 
 /// Adds the dirty tiles that the strips have found to `dirty`. With `replaces`, it empties `dirty`
 /// first.
-pub(super) fn collect_dirty_tiles(strips: &[Strip<'_>], dirty: &mut DirtyTiles<TileSet>, replaces: bool) {
+pub(super) fn collect_dirty_tiles(
+    strips: &[Strip<'_>],
+    dirty: &mut DirtyTiles<TileSet>,
+    replaces: bool,
+) {
     if replaces {
         for set in dirty.sets_mut() {
             set.clear();

@@ -49,21 +49,38 @@ impl Pictures {
         let (blocks, ..) = key;
         let mut picture = match self.0.iter().position(|picture| picture.key == key) {
             Some(index) => self.0.remove(index),
-            None => Picture { key, shares: vec![[0; 4]; blocks.len()], stale: TileSet::full(geometry) },
+            None => Picture {
+                key,
+                shares: vec![[0; 4]; blocks.len()],
+                stale: TileSet::full(geometry),
+            },
         };
         let side = 1i128 << blocks.level;
-        let visible = blocks.rect().intersection(geometry.size.rect()).expect("the blocks start inside the board");
+        let visible = blocks
+            .rect()
+            .intersection(geometry.size.rect())
+            .expect("the blocks start inside the board");
         let (band_height, columns) = (CHUNK_HEIGHT.max(side), blocks.columns as usize);
-        let bands = picture.shares.par_chunks_mut((band_height / side) as usize * columns).enumerate();
+        let bands = picture
+            .shares
+            .par_chunks_mut((band_height / side) as usize * columns)
+            .enumerate();
         bands.try_for_each(|(band, shares)| {
             let top = visible.y + band as i128 * band_height;
-            let band = Rect { y: top, height: band_height.min(visible.bottom() - top), ..visible };
+            let band = Rect {
+                y: top,
+                height: band_height.min(visible.bottom() - top),
+                ..visible
+            };
             for area in stale_areas(&picture.stale, band, CHUNK_WIDTH.max(side)) {
                 let (now, earlier) = read(area)?;
                 let part = Blocks::covering(now.size().rect(), blocks.level);
                 let fresh = now.downsample(part, earlier.as_ref().map(Board::alive));
                 let first = ((area.x - blocks.x) / side) as usize;
-                for (row, fresh) in shares.chunks_mut(columns).zip(fresh.chunks(part.columns as usize)) {
+                for (row, fresh) in shares
+                    .chunks_mut(columns)
+                    .zip(fresh.chunks(part.columns as usize))
+                {
                     row[first..first + fresh.len()].copy_from_slice(fresh);
                 }
             }
@@ -83,9 +100,17 @@ impl Pictures {
 fn stale_areas(stale: &TileSet, band: Rect, chunk_width: i128) -> Vec<Rect> {
     let mut areas: Vec<Rect> = Vec::new();
     for x in (band.x..band.right()).step_by(chunk_width as usize) {
-        let chunk = Rect { x, width: chunk_width.min(band.right() - x), ..band };
+        let chunk = Rect {
+            x,
+            width: chunk_width.min(band.right() - x),
+            ..band
+        };
         let (mut columns, tile_rows) = tiles_under(chunk);
-        if !columns.any(|column| tile_rows.clone().any(|tile_row| stale.contains(column, tile_row))) {
+        if !columns.any(|column| {
+            tile_rows
+                .clone()
+                .any(|tile_row| stale.contains(column, tile_row))
+        }) {
             continue;
         }
         match areas.last_mut() {

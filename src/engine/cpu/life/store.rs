@@ -100,8 +100,15 @@ impl TiledBoard {
         if !keep {
             self.lookback = None;
         } else if self.lookback.is_none() {
-            let (cells, differing) = (Columns::new(&self.geometry)?, TileSet::empty(&self.geometry));
-            self.lookback = Some(Lookback { cells, differing, singles: 0 });
+            let (cells, differing) = (
+                Columns::new(&self.geometry)?,
+                TileSet::empty(&self.geometry),
+            );
+            self.lookback = Some(Lookback {
+                cells,
+                differing,
+                singles: 0,
+            });
         }
         Ok(())
     }
@@ -113,14 +120,21 @@ impl TiledBoard {
         if let Some(lookback) = &mut self.lookback {
             // An edit shows as change, so the lookback must keep the cells that it overwrites.
             let (columns, tile_rows) = tiles_under(area);
-            for (column, tile_row) in columns.flat_map(|column| tile_rows.clone().map(move |row| (column, row))) {
+            for (column, tile_row) in
+                columns.flat_map(|column| tile_rows.clone().map(move |row| (column, row)))
+            {
                 if !lookback.differing.contains(column, tile_row) {
-                    lookback.cells.tile_mut(column, tile_row).copy_from_slice(self.front[0].tile(column, tile_row));
+                    lookback
+                        .cells
+                        .tile_mut(column, tile_row)
+                        .copy_from_slice(self.front[0].tile(column, tile_row));
                 }
             }
             lookback.differing.insert_area(area);
         }
-        let planes = std::iter::once(source.alive()).chain(ages).chain(std::iter::repeat(&no_ages));
+        let planes = std::iter::once(source.alive())
+            .chain(ages)
+            .chain(std::iter::repeat(&no_ages));
         for (columns, plane) in self.front.iter_mut().zip(planes) {
             columns.write(area, plane, origin, self.simd);
         }
@@ -140,8 +154,13 @@ impl TiledBoard {
 
 /// Returns a copy of the live cells and the ages in `area`, which lies within the board.
 fn read_planes(planes: &[Columns], area: Rect, simd: InstructionSet) -> Result<Board> {
-    let read = |plane: &Columns| columns::read(area, simd, |column, tile_row| plane.tile(column, tile_row));
-    let ages = planes[1..].iter().map(|plane| read(plane).map(Board::into_alive)).collect::<Result<_>>()?;
+    let read = |plane: &Columns| {
+        columns::read(area, simd, |column, tile_row| plane.tile(column, tile_row))
+    };
+    let ages = planes[1..]
+        .iter()
+        .map(|plane| read(plane).map(Board::into_alive))
+        .collect::<Result<_>>()?;
     Ok(read(&planes[0])?.with_ages(ages))
 }
 
@@ -164,24 +183,49 @@ impl Store for TiledBoard {
     }
 
     fn read(&mut self, area: Rect) -> Result<Board> {
-        let Some(inside) = area.intersection(self.extent()) else { return Board::new(area.size()?) };
+        let Some(inside) = area.intersection(self.extent()) else {
+            return Board::new(area.size()?);
+        };
         let board = read_planes(&self.front, inside, self.simd)?;
-        if inside == area { Ok(board) } else { board.crop(area.shifted(-inside.x, -inside.y)) }
+        if inside == area {
+            Ok(board)
+        } else {
+            board.crop(area.shifted(-inside.x, -inside.y))
+        }
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
         self.invalidate_summaries();
         let (front, simd) = (&self.front, self.simd);
-        let lookback = self.lookback.as_ref().filter(|lookback| lookback.is_ready());
+        let lookback = self
+            .lookback
+            .as_ref()
+            .filter(|lookback| lookback.is_ready());
         let read = |area: Rect| {
             let now = read_planes(front, area, simd)?;
-            let Some(Lookback { cells, differing, .. }) = lookback else { return Ok((now, None)) };
+            let Some(Lookback {
+                cells, differing, ..
+            }) = lookback
+            else {
+                return Ok((now, None));
+            };
             let earlier = columns::read(area, simd, |column, tile_row| {
-                if differing.contains(column, tile_row) { cells } else { &front[0] }.tile(column, tile_row)
+                if differing.contains(column, tile_row) {
+                    cells
+                } else {
+                    &front[0]
+                }
+                .tile(column, tile_row)
             })?;
             Ok((now, Some(earlier)))
         };
-        self.pictures.update(&self.geometry, (blocks, self.phase, lookback.is_some()), read).map(Downsampled::Host)
+        self.pictures
+            .update(
+                &self.geometry,
+                (blocks, self.phase, lookback.is_some()),
+                read,
+            )
+            .map(Downsampled::Host)
     }
 
     fn has_lookback(&mut self) -> bool {

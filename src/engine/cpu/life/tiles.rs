@@ -20,7 +20,11 @@ pub(super) struct TileSet {
 impl TileSet {
     pub fn empty(geometry: &Geometry) -> Self {
         let stride = geometry.tile_rows.div_ceil(64);
-        Self { words: vec![0; stride * geometry.columns], stride, tile_rows: geometry.tile_rows }
+        Self {
+            words: vec![0; stride * geometry.columns],
+            stride,
+            tile_rows: geometry.tile_rows,
+        }
     }
 
     pub fn full(geometry: &Geometry) -> Self {
@@ -38,7 +42,10 @@ impl TileSet {
     }
 
     pub fn len(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.words
+            .iter()
+            .map(|word| word.count_ones() as usize)
+            .sum()
     }
 
     fn column(&self, column: usize) -> &[u64] {
@@ -84,7 +91,9 @@ impl TileSet {
                 (word != 0).then(|| 64 * index + word.trailing_zeros() as usize)
             })
         };
-        let run_from = move |from: usize| find(from, 0).map(|start| start..find(start, !0).unwrap_or(self.tile_rows));
+        let run_from = move |from: usize| {
+            find(from, 0).map(|start| start..find(start, !0).unwrap_or(self.tile_rows))
+        };
         std::iter::successors(run_from(0), move |run| run_from(run.end))
     }
 }
@@ -92,7 +101,10 @@ impl TileSet {
 /// Returns the columns and the tile rows that an area of the board touches.
 pub(super) fn tiles_under(area: Rect) -> (Range<usize>, Range<usize>) {
     let columns = area.x as usize / COLUMN_CELLS..(area.right() as usize).div_ceil(COLUMN_CELLS);
-    (columns, area.y as usize / TILE_ROWS..(area.bottom() as usize).div_ceil(TILE_ROWS))
+    (
+        columns,
+        area.y as usize / TILE_ROWS..(area.bottom() as usize).div_ceil(TILE_ROWS),
+    )
 }
 
 fn or_into(words: &mut [u64], more: &[u64]) {
@@ -116,7 +128,11 @@ pub(super) struct DirtyTiles<T> {
 impl DirtyTiles<TileSet> {
     pub fn everywhere(geometry: &Geometry) -> Self {
         let all = TileSet::full(geometry);
-        Self { anywhere: all.clone(), west: all.clone(), east: all }
+        Self {
+            anywhere: all.clone(),
+            west: all.clone(),
+            east: all,
+        }
     }
 
     pub fn sets_mut(&mut self) -> [&mut TileSet; 3] {
@@ -129,7 +145,11 @@ impl DirtyTiles<TileSet> {
     pub fn wake(&self, geometry: &Geometry, active: &mut TileSet) {
         let (stride, last) = (active.stride, geometry.tile_rows - 1);
         // Where a torus wraps round, a change can pass right through a last tile that is short.
-        let past_seam = if geometry.height.is_multiple_of(TILE_ROWS) { last } else { last.saturating_sub(1) };
+        let past_seam = if geometry.height.is_multiple_of(TILE_ROWS) {
+            last
+        } else {
+            last.saturating_sub(1)
+        };
         let has = |words: &[u64], tile_row: usize| words[tile_row / 64] >> (tile_row % 64) & 1;
         for (column, words) in active.words.chunks_mut(stride).enumerate() {
             words.fill(0);

@@ -33,9 +33,15 @@ pub(crate) trait Vector: Bits + bytemuck::Pod {
     #[inline(always)]
     fn top_bits(bytes: [u8; 64]) -> u64 {
         // The multiplication moves the bits from eight bytes into the top byte.
-        let gather =
-            |eight: &[u8; 8]| (u64::from_le_bytes(*eight) >> 7 & EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        bytes.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
+        let gather = |eight: &[u8; 8]| {
+            (u64::from_le_bytes(*eight) >> 7 & EACH_BYTE).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        };
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .rev()
+            .fold(0, |word, eight| word << 8 | gather(eight))
     }
 
     /// Returns the inclusive prefix sums of a word's bits, from the lowest bit.
@@ -45,7 +51,9 @@ pub(crate) trait Vector: Bits + bytemuck::Pod {
         for (counts, byte) in counts.iter_mut().zip(word.to_le_bytes()) {
             // Each bit is spread to a byte of its own, and then the multiplication adds each byte
             // to all that follow it.
-            let bits = (((u64::from(byte) * EACH_BYTE) & 0x8040_2010_0804_0201) + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE;
+            let bits = (((u64::from(byte) * EACH_BYTE) & 0x8040_2010_0804_0201) + 0x7f * EACH_BYTE)
+                >> 7
+                & EACH_BYTE;
             *counts = (bits + before).wrapping_mul(EACH_BYTE).to_le_bytes();
             before += u64::from(byte.count_ones());
         }
@@ -59,7 +67,9 @@ pub(crate) trait Vector: Bits + bytemuck::Pod {
     #[inline(always)]
     fn or_shuffled(onto: [u64; 4], words: &[u64; 4], shuffle: Shuffle) -> [u64; 4] {
         let Shuffle { origins, up, down } = shuffle;
-        std::array::from_fn(|word| onto[word] | words[origins[word] as usize % 4] << up[word] >> down[word])
+        std::array::from_fn(|word| {
+            onto[word] | words[origins[word] as usize % 4] << up[word] >> down[word]
+        })
     }
 
     /// Returns the bitwise and of `words` and `mask`.
@@ -72,7 +82,9 @@ pub(crate) trait Vector: Bits + bytemuck::Pod {
     /// the *by word* order, where vector `k` holds word `k` of every lane.
     #[inline(always)]
     fn by_word(by_lane: [Self; 4]) -> [Self; 4] {
-        rearranged(by_lane, |index| index % Self::LANES * 4 + index / Self::LANES)
+        rearranged(by_lane, |index| {
+            index % Self::LANES * 4 + index / Self::LANES
+        })
     }
 
     /// Transposes back to the order in which each lane's four words are together in memory.
@@ -204,7 +216,15 @@ mod arm {
     use super::{Bits, Vector};
     use std::arch::aarch64::*;
 
-    vector!(Neon(uint64x2_t), 2, vandq_u64, vorrq_u64, veorq_u64, vshlq_n_u64, vshrq_n_u64);
+    vector!(
+        Neon(uint64x2_t),
+        2,
+        vandq_u64,
+        vorrq_u64,
+        veorq_u64,
+        vshlq_n_u64,
+        vshrq_n_u64
+    );
 
     impl Bits for Neon {}
 }
@@ -229,7 +249,10 @@ impl InstructionSet {
     pub fn available() -> Vec<Self> {
         let mut sets = vec![Set::Scalar];
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
+        if is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+        {
             sets.extend(is_x86_feature_detected!("avx2").then_some(Set::Avx2));
             sets.extend(is_x86_feature_detected!("avx512f").then_some(Set::Avx512));
         }

@@ -50,13 +50,19 @@ fn transposed([Avx2(a), Avx2(b), Avx2(c), Avx2(d)]: [Avx2; 4]) -> [Avx2; 4] {
 #[inline(always)]
 fn wide_by_word([a, b, c, d]: [Avx512; 4]) -> [Avx512; 4] {
     let ([ab_low, ab_high], [cd_low, cd_high]) = (transposed_across(a, b), transposed_across(c, d));
-    bytemuck::cast([paired_halves(ab_low, cd_low), paired_halves(ab_high, cd_high)])
+    bytemuck::cast([
+        paired_halves(ab_low, cd_low),
+        paired_halves(ab_high, cd_high),
+    ])
 }
 
 #[inline(always)]
 fn wide_by_lane([a, b, c, d]: [Avx512; 4]) -> [Avx512; 4] {
     let ([ab_low, ab_high], [cd_low, cd_high]) = (paired_halves(a, b), paired_halves(c, d));
-    bytemuck::cast([transposed_across(ab_low, cd_low), transposed_across(ab_high, cd_high)])
+    bytemuck::cast([
+        transposed_across(ab_low, cd_low),
+        transposed_across(ab_high, cd_high),
+    ])
 }
 
 /// Transposes two vectors as one matrix of 4 x 4 words.
@@ -64,7 +70,12 @@ fn wide_by_lane([a, b, c, d]: [Avx512; 4]) -> [Avx512; 4] {
 fn transposed_across(Avx512(a): Avx512, Avx512(b): Avx512) -> [Avx512; 2] {
     let [low, high] = bytemuck::cast([0u64, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15]);
     // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
-    unsafe { [Avx512(_mm512_permutex2var_epi64(a, low, b)), Avx512(_mm512_permutex2var_epi64(a, high, b))] }
+    unsafe {
+        [
+            Avx512(_mm512_permutex2var_epi64(a, low, b)),
+            Avx512(_mm512_permutex2var_epi64(a, high, b)),
+        ]
+    }
 }
 
 /// Returns a vector of the low halves of both arguments, and a vector of their high halves.
@@ -73,17 +84,29 @@ fn paired_halves(Avx512(a): Avx512, Avx512(b): Avx512) -> [Avx512; 2] {
     const LOW_HALVES: i32 = 0x44;
     const HIGH_HALVES: i32 = 0xee;
     // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
-    unsafe { [Avx512(_mm512_shuffle_i64x2::<LOW_HALVES>(a, b)), Avx512(_mm512_shuffle_i64x2::<HIGH_HALVES>(a, b))] }
+    unsafe {
+        [
+            Avx512(_mm512_shuffle_i64x2::<LOW_HALVES>(a, b)),
+            Avx512(_mm512_shuffle_i64x2::<HIGH_HALVES>(a, b)),
+        ]
+    }
 }
 
 #[inline(always)]
-fn or_shuffled(onto: [u64; 4], words: &[u64; 4], Shuffle { origins, up, down }: Shuffle) -> [u64; 4] {
+fn or_shuffled(
+    onto: [u64; 4],
+    words: &[u64; 4],
+    Shuffle { origins, up, down }: Shuffle,
+) -> [u64; 4] {
     use bytemuck::cast;
     let halves = origins.map(|word| [2 * word as u32, 2 * word as u32 + 1]);
     // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     unsafe {
         let words = _mm256_permutevar8x32_epi32(cast(*words), cast(halves));
-        cast(_mm256_or_si256(cast(onto), _mm256_srlv_epi64(_mm256_sllv_epi64(words, cast(up)), cast(down))))
+        cast(_mm256_or_si256(
+            cast(onto),
+            _mm256_srlv_epi64(_mm256_sllv_epi64(words, cast(up)), cast(down)),
+        ))
     }
 }
 
@@ -104,7 +127,13 @@ fn ones_in_each_byte(bytes: __m256i) -> __m256i {
     unsafe {
         let (table, nibble) = (bytemuck::cast(ONES), _mm256_set1_epi8(15));
         let low = _mm256_shuffle_epi8(table, _mm256_and_si256(bytes, nibble));
-        _mm256_add_epi8(low, _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble)))
+        _mm256_add_epi8(
+            low,
+            _mm256_shuffle_epi8(
+                table,
+                _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble),
+            ),
+        )
     }
 }
 
@@ -112,14 +141,18 @@ fn ones_in_each_byte(bytes: __m256i) -> __m256i {
 fn running_counts(word: u64) -> [u8; 64] {
     const UP_TO_EACH_BIT: [u64; 4] = [0xff7f_3f1f_0f07_0301; 4];
     // These start as the shuffle indices that repeat each byte of the word eight times.
-    let mut halves: [__m256i; 2] = bytemuck::cast([0, 1, 2, 3, 4, 5, 6, 7].map(|byte: u8| [byte; 8]));
+    let mut halves: [__m256i; 2] =
+        bytemuck::cast([0, 1, 2, 3, 4, 5, 6, 7].map(|byte: u8| [byte; 8]));
     // SAFETY: this is only reached through `InstructionSet::run`, after feature detection.
     unsafe {
         let bytes = _mm256_set1_epi64x(word as i64);
         let in_each_byte = _mm256_extract_epi64::<0>(ones_in_each_byte(bytes)) as u64;
         let before = _mm256_set1_epi64x(in_each_byte.wrapping_mul(EACH_BYTE << 8) as i64);
         for half in &mut halves {
-            let up_to = _mm256_and_si256(_mm256_shuffle_epi8(bytes, *half), bytemuck::cast(UP_TO_EACH_BIT));
+            let up_to = _mm256_and_si256(
+                _mm256_shuffle_epi8(bytes, *half),
+                bytemuck::cast(UP_TO_EACH_BIT),
+            );
             *half = _mm256_add_epi8(ones_in_each_byte(up_to), _mm256_shuffle_epi8(before, *half));
         }
     }
@@ -139,7 +172,10 @@ impl Bits for Avx512 {
 
     #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
-        [Self::gate::<{ X ^ Y ^ Z }>(a, b, c), Self::gate::<{ X & Y | (X | Y) & Z }>(a, b, c)]
+        [
+            Self::gate::<{ X ^ Y ^ Z }>(a, b, c),
+            Self::gate::<{ X & Y | (X | Y) & Z }>(a, b, c),
+        ]
     }
 }
 

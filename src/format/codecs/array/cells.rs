@@ -34,7 +34,10 @@ impl Cells {
 
     /// Returns the numbers of rows and columns.
     pub fn size(&self) -> (u64, u64) {
-        (self.height(), self.numbers.width.max(self.symbols.width as u64))
+        (
+            self.height(),
+            self.numbers.width.max(self.symbols.width as u64),
+        )
     }
 
     #[inline]
@@ -78,14 +81,23 @@ impl Cells {
         if !has_symbols {
             return self.numbers.end_row();
         }
-        self.symbols.add_row(&std::mem::take(&mut self.row), line).map(drop)
+        self.symbols
+            .add_row(&std::mem::take(&mut self.row), line)
+            .map(drop)
     }
 
     pub fn finish(self, metadata: &mut Metadata<'_>) -> Result<Content> {
         if self.symbols.height == 0 {
-            return Ok(Content::Dense(Board::from_planes(self.numbers.finish()?, None)));
+            return Ok(Content::Dense(Board::from_planes(
+                self.numbers.finish()?,
+                None,
+            )));
         }
-        let context = Context { suggests_life: true, is_whole_board: true, ..Context::default() };
+        let context = Context {
+            suggests_life: true,
+            is_whole_board: true,
+            ..Context::default()
+        };
         let (content, is_barrier_death) = self.symbols.finish(context, metadata)?;
         // JSON could not hold the walls of barrier death, so such a file cannot be written back.
         metadata.is_imported = is_barrier_death;

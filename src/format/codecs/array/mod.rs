@@ -16,13 +16,16 @@ use cells::Cells;
 use std::io::{self, Write};
 
 const SHAPE: &str = "a board is an array of rows, such as [[0,1],[1,0]]";
-const COORDINATES: &str = "if these are the coordinates of live cells, list them as `x y` below a line `#Life 1.06`";
+const COORDINATES: &str =
+    "if these are the coordinates of live cells, list them as `x y` below a line `#Life 1.06`";
 /// The number of bytes before the array that are searched for a rule. With the text after the
 /// array, the search covers at most twice as many.
 const MAX_AROUND: usize = 1 << 16;
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
-    let Some((layout, start)) = search::find(text.head()).or_else(|| search::find_attempt(text.head())) else {
+    let Some((layout, start)) =
+        search::find(text.head()).or_else(|| search::find_attempt(text.head()))
+    else {
         refuse!("there is no board here; {SHAPE}");
     };
     let mut around = text.take(start)[start.saturating_sub(MAX_AROUND)..].to_vec();
@@ -38,14 +41,22 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
         Layout::RowPerLine => read_lines(text, &mut cells)?,
     }
     if let Some(declared) = declared_size.filter(|&size| size != cells.size()) {
-        metadata.lose(Loss::MissingValues { declared, found: cells.size() });
+        metadata.lose(Loss::MissingValues {
+            declared,
+            found: cells.size(),
+        });
     }
     let last_line = text.line();
     read_rest(text, &mut around, metadata)?;
     if !read_keys(&around, last_line, metadata)? || cells.has_comments {
         metadata.note_extra("code");
     }
-    if around.split(|&byte| byte == b'\n').filter(|line| line.windows(3).any(|part| part == b" = ")).count() > 1 {
+    if around
+        .split(|&byte| byte == b'\n')
+        .filter(|line| line.windows(3).any(|part| part == b" = "))
+        .count()
+        > 1
+    {
         metadata.remark(format!(
             "line {first_line}: this array is read as the board, and the rest of the program is not run"
         ));
@@ -61,7 +72,9 @@ fn read_keys(around: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Result<bo
         // A comment may describe the rule in words, and a program may have a function named `rule`,
         // so a long unquoted value that does not parse is ignored.
         let is_sentence = !rule.starts_with(b"\"") && rule.split(|&byte| byte == b' ').count() > 3;
-        metadata.set_rule(rule, line).or_else(|error| if is_sentence { Ok(()) } else { Err(error) })?;
+        metadata
+            .set_rule(rule, line)
+            .or_else(|error| if is_sentence { Ok(()) } else { Err(error) })?;
     }
     let (mut tokens, mut key, mut is_ours) = (Tokens::new(around), None::<&[u8]>, true);
     loop {
@@ -137,7 +150,9 @@ fn read_lines(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
         cells.has_comments |= tokens.has_comments;
         text.take(length);
         if cells.height() > 0 && *is_double_spaced.get_or_insert(has_gap) != has_gap {
-            refuse!("an empty line splits the rows; if a second board starts there, give one at a time");
+            refuse!(
+                "an empty line splits the rows; if a second board starts there, give one at a time"
+            );
         }
         read_values(text, cells)?;
     }
@@ -158,9 +173,14 @@ fn read_values(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
             Token::Comma if was_after_value => {}
             Token::Word(word) => cells.push_word(word).map_err(|error| {
                 // The value 255 is more likely a picture's white than a coordinate.
-                let is_coordinate = word != b"255" && word.iter().all(|byte| b"-0123456789".contains(byte));
+                let is_coordinate =
+                    word != b"255" && word.iter().all(|byte| b"-0123456789".contains(byte));
                 let is_in_pair = cells.numbers.column < 2 && cells.numbers.width <= 2;
-                if is_coordinate && is_in_pair { error.advise(COORDINATES) } else { error }
+                if is_coordinate && is_in_pair {
+                    error.advise(COORDINATES)
+                } else {
+                    error
+                }
             })?,
             Token::Quoted(string) => cells.push_string(string)?,
             Token::Open(_) => refuse!("the arrays are nested too deep; {SHAPE}"),
@@ -185,7 +205,9 @@ fn unexpected(token: Token<'_>, expected: &str) -> Error {
     match token {
         Token::End => Error::input("the array has no closing bracket; the file looks truncated"),
         Token::Comma => Error::input("a value is missing before a comma"),
-        Token::Mark(b'"' | b'\'') => Error::input("a string does not end on its line, or within 1 MiB"),
+        Token::Mark(b'"' | b'\'') => {
+            Error::input("a string does not end on its line, or within 1 MiB")
+        }
         Token::Mark(byte) | Token::Open(byte) => text::unexpected(byte, expected),
         Token::Word(text) | Token::Quoted(text) => {
             Error::input(format!("unexpected {}; expected {expected}", quote(text)))
@@ -200,7 +222,9 @@ fn read_rest(text: &mut Text<'_>, around: &mut Vec<u8>, metadata: &mut Metadata<
     while !text.ahead()?.is_empty() {
         if let Some((_, start)) = search::find_board(text.head()) {
             text.take(start + 1);
-            refuse!("a second board starts here; give one at a time, such as an exercise's input without its output");
+            refuse!(
+                "a second board starts here; give one at a time, such as an exercise's input without its output"
+            );
         }
         if std::mem::take(&mut is_first_piece) && search::starts_with_row(text.head()) {
             refuse!("a row stands after the bracket that closes the board");
@@ -215,16 +239,28 @@ fn read_rest(text: &mut Text<'_>, around: &mut Vec<u8>, metadata: &mut Metadata<
                 metadata.skip_line(line, number)?;
             }
         }
-        around.extend(piece.iter().take((2 * MAX_AROUND).saturating_sub(around.len())));
+        around.extend(
+            piece
+                .iter()
+                .take((2 * MAX_AROUND).saturating_sub(around.len())),
+        );
     }
     Ok(())
 }
 
 /// Writes the bare array, or with `states_rule` an object that also has the rule and the edges.
-pub(in crate::format) fn write(world: &World, states_rule: bool, out: &mut impl Write) -> io::Result<()> {
+pub(in crate::format) fn write(
+    world: &World,
+    states_rule: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let board = rows::whole(&world.cells)?;
     if states_rule {
-        write!(out, r#"{{"rule":"{}","edges":"{}","board":"#, world.rule, world.edges)?;
+        write!(
+            out,
+            r#"{{"rule":"{}","edges":"{}","board":"#,
+            world.rule, world.edges
+        )?;
     }
     for y in 0..board.size().height {
         out.write_all(if y == 0 { b"[[" } else { b"],[" })?;

@@ -53,7 +53,10 @@ pub(in crate::format) struct Body {
 
 impl Body {
     pub fn new(metadata: &Metadata<'_>) -> Self {
-        Self { live_cells_left: metadata.options.max_live_cells, ..Self::default() }
+        Self {
+            live_cells_left: metadata.options.max_live_cells,
+            ..Self::default()
+        }
     }
 
     /// Updates the meaning of the letters from what `metadata` knows of the rule so far.
@@ -73,7 +76,9 @@ impl Body {
             if self.count.is_none() && self.prefix == 0 {
                 bytes = self.short_runs(bytes)?;
             }
-            let Some((&byte, rest)) = bytes.split_first() else { break };
+            let Some((&byte, rest)) = bytes.split_first() else {
+                break;
+            };
             self.take(byte)?;
             bytes = rest;
         }
@@ -87,8 +92,11 @@ impl Body {
         let (mut word, mut filled, mut at) = (self.word, self.filled, 0);
         while let Some(&[first, second]) = bytes[at..].first_chunk() {
             let is_counted = first.wrapping_sub(b'1') < 9;
-            let (length, tag) =
-                std::hint::select_unpredictable(is_counted, (u64::from(first & 15), second), (1, first));
+            let (length, tag) = std::hint::select_unpredictable(
+                is_counted,
+                (u64::from(first & 15), second),
+                (1, first),
+            );
             // `b` and `o` differ in their lowest bit, so that bit tells which of them the tag has
             // to be.
             let is_alive = tag & 1;
@@ -135,9 +143,17 @@ impl Body {
             b'!' => self.is_finished = true,
             _ if is_space(byte) => {}
             _ if self.last_age > 0 => {
-                return Err(text::unexpected(byte, "a count, a state such as ., A or pA, $ or the closing !"));
+                return Err(text::unexpected(
+                    byte,
+                    "a count, a state such as ., A or pA, $ or the closing !",
+                ));
             }
-            _ => return Err(text::unexpected(byte, "a count, b, o, $ or the closing ! of a two-state pattern")),
+            _ => {
+                return Err(text::unexpected(
+                    byte,
+                    "a count, b, o, $ or the closing ! of a two-state pattern",
+                ));
+            }
         }
         Ok(())
     }
@@ -162,7 +178,12 @@ impl Body {
             (b'p'..=b'y', 0) => self.prefix = LETTERS * u32::from(byte - b'o'),
             (_, 0) => return Ok(false),
             _ if is_space(byte) => {}
-            _ => return Err(text::unexpected(byte, "a letter from A to X, which ends a state's name")),
+            _ => {
+                return Err(text::unexpected(
+                    byte,
+                    "a letter from A to X, which ends a state's name",
+                ));
+            }
         }
         Ok(true)
     }
@@ -209,7 +230,11 @@ impl Body {
     fn run(&mut self, is_alive: bool) -> Result<()> {
         let length = self.take_count()?;
         if length < i128::from(64 - self.filled) {
-            self.word |= if is_alive { low_bits(length as i64) << self.filled } else { 0 };
+            self.word |= if is_alive {
+                low_bits(length as i64) << self.filled
+            } else {
+                0
+            };
             self.filled += length as u64;
             return Ok(());
         }
@@ -224,7 +249,9 @@ impl Body {
 
     /// Moves the cells in `word` into `tiles`.
     fn flush(&mut self) -> Result<()> {
-        self.tiles.alive.or_word(self.x, self.y, std::mem::take(&mut self.word))?;
+        self.tiles
+            .alive
+            .or_word(self.x, self.y, std::mem::take(&mut self.word))?;
         self.x += i128::from(std::mem::take(&mut self.filled));
         self.width = self.width.max(self.x);
         Ok(())
@@ -237,7 +264,9 @@ impl Body {
             refuse!("the pattern ends in the middle of a state's name; the file looks truncated");
         }
         if let Some(count) = self.count.filter(|_| !self.is_finished) {
-            refuse!("the pattern ends in the middle of a run, after the count {count}; the file looks truncated");
+            refuse!(
+                "the pattern ends in the middle of a run, after the count {count}; the file looks truncated"
+            );
         }
         self.flush()?;
         Ok((self.tiles, (self.width, self.y + i128::from(self.x > 0))))

@@ -30,8 +30,13 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     let (is_closed, is_comment) = (body.is_finished, body.has_closing_comment);
     let (tiles, extent) = body.finish()?;
     read_afterword(text, is_comment, metadata)?;
-    if let Some(promised) = size.filter(|size| !is_closed && (extent.0 < size.0 || extent.1 < size.1)) {
-        metadata.lose(Loss::MissingRuns { promised, found: extent });
+    if let Some(promised) =
+        size.filter(|size| !is_closed && (extent.0 < size.0 || extent.1 < size.1))
+    {
+        metadata.lose(Loss::MissingRuns {
+            promised,
+            found: extent,
+        });
     }
     if !matches!(metadata.anchor, Anchor::Exact) {
         let (width, height) = size.unwrap_or(extent);
@@ -42,14 +47,26 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
 
 /// Reads up to the first line of runs, and returns the header's width and height if there is a
 /// header.
-fn read_preamble(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<Option<(i128, i128)>> {
+fn read_preamble(
+    text: &mut Text<'_>,
+    metadata: &mut Metadata<'_>,
+    body: &mut Body,
+) -> Result<Option<(i128, i128)>> {
     let header_line = line::find_header(text.head());
     let has_header = header_line.is_some();
-    let last_gap = if has_header { None } else { gap_above_runs(text.head()) };
+    let last_gap = if has_header {
+        None
+    } else {
+        gap_above_runs(text.head())
+    };
     let (mut size, mut header, mut number) = (None, Vec::new(), 0);
     while let Some(start) = text.peek_line()? {
         number += 1;
-        let kind = if header_line == Some(number) { Line::Header } else { Line::of(start) };
+        let kind = if header_line == Some(number) {
+            Line::Header
+        } else {
+            Line::of(start)
+        };
         let states_rule = text::stated_rule(start).is_some();
         let starts_runs = match kind {
             _ if body.is_finished => !states_rule || kind != Line::Prose,
@@ -111,7 +128,9 @@ fn read_runs(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
         && let Some(start) = text.peek_line()?
     {
         if unquoted(start).starts_with(b"#") {
-            let Some((line, number)) = text.next_numbered_line()? else { break };
+            let Some((line, number)) = text.next_numbered_line()? else {
+                break;
+            };
             read_comment(unquoted(line), number, metadata)?;
         } else if line::is_header(start) {
             break;
@@ -128,7 +147,13 @@ fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
     let mut is_line_start = true;
     while let Some(piece) = text.next_piece()? {
         let is_last = piece.ends_with(b"\n");
-        let rest = body.feed(if std::mem::take(&mut is_line_start) { unquoted(piece) } else { piece })?.to_vec();
+        let rest = body
+            .feed(if std::mem::take(&mut is_line_start) {
+                unquoted(piece)
+            } else {
+                piece
+            })?
+            .to_vec();
         if body.is_finished {
             body.has_closing_comment = rest.starts_with(b" ") && !text::trim(&rest).is_empty();
             metadata.skip_line(&rest, text.line())?;
@@ -142,14 +167,20 @@ fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
 
 /// Reads the comments below the closing `!`, and skips all else. `is_comment` says that all this
 /// text continues a comment that began beside the `!`.
-fn read_afterword(text: &mut Text<'_>, is_comment: bool, metadata: &mut Metadata<'_>) -> Result<()> {
+fn read_afterword(
+    text: &mut Text<'_>,
+    is_comment: bool,
+    metadata: &mut Metadata<'_>,
+) -> Result<()> {
     // A comment that ends in a colon introduces a quotation. A pattern there only illustrates the
     // comment, as in Golly's own line-puffer-unstable.rle.
     let (mut is_introduced, mut is_quoting) = (false, false);
     while let Some((line, number)) = text.next_numbered_line()? {
         let comment = after(unquoted(line), "#C ");
         if (is_comment || is_introduced) && line::is_header(line) {
-            metadata.remark(format!("line {number}: skipped the pattern that the comments quote"));
+            metadata.remark(format!(
+                "line {number}: skipped the pattern that the comments quote"
+            ));
             metadata.note_extra("another pattern");
             is_quoting = true;
         }
@@ -169,21 +200,34 @@ fn read_afterword(text: &mut Text<'_>, is_comment: bool, metadata: &mut Metadata
 /// Reads a line that starts with `#`, which gives a position, a generation, a rule or a note.
 fn read_comment(line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
     if let Some(fields) = after(line, "#CXRLE") {
-        let fields = text::decode(fields).replace(" =", "=").replace("= ", "=").replace(", ", ",");
+        let fields = text::decode(fields)
+            .replace(" =", "=")
+            .replace("= ", "=")
+            .replace(", ", ",");
         metadata.scan_text(line)?;
         for field in fields.split_whitespace().map(str::as_bytes) {
             if let Some(position) = value_of(field, "Pos") {
-                (metadata.origin, metadata.anchor) = (Some(text::position(position)?), Anchor::Exact);
+                (metadata.origin, metadata.anchor) =
+                    (Some(text::position(position)?), Anchor::Exact);
             } else if let Some(generation) = value_of(field, "Gen") {
                 metadata.set_generation(generation)?;
             }
         }
         return Ok(());
     }
-    let (letter, rest) = (line.get(1).copied().unwrap_or(b'C'), line.get(2..).unwrap_or_default());
+    let (letter, rest) = (
+        line.get(1).copied().unwrap_or(b'C'),
+        line.get(2..).unwrap_or_default(),
+    );
     let is_tag = rest.first().is_none_or(|&byte| is_space(byte));
-    match (letter.to_ascii_uppercase(), text::number_pair(rest), text::rule_comment(line)) {
-        (b'P' | b'R', Some(position), _) => metadata.origin = metadata.origin.or(Some(text::check_position(position)?)),
+    match (
+        letter.to_ascii_uppercase(),
+        text::number_pair(rest),
+        text::rule_comment(line),
+    ) {
+        (b'P' | b'R', Some(position), _) => {
+            metadata.origin = metadata.origin.or(Some(text::check_position(position)?))
+        }
         (_, _, Some(rule)) => metadata.set_rule(rule, number)?,
         _ => match NoteKind::of_letter(letter).filter(|_| is_tag || letter == b'C') {
             Some(kind) => metadata.add_note(kind, rest)?,

@@ -3,7 +3,9 @@
 //! unbounded pattern are written alike.
 
 use super::body::LETTERS;
-use crate::format::content::listing::{check_listable, for_each_state, for_each_word, place_on_plane, rule_with_grid};
+use crate::format::content::listing::{
+    check_listable, for_each_state, for_each_word, place_on_plane, rule_with_grid,
+};
 use crate::format::content::metadata::lettered_notes;
 use crate::{Cells, World};
 use std::io::{self, Write};
@@ -12,13 +14,29 @@ pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Resul
     check_listable(&world.cells)?;
     let place = place_on_plane(&world.cells);
     let is_nothing = world.cells.board().is_none() && world.cells.population()? == 0;
-    let (width, height) = if is_nothing { (0, 0) } else { (place.width, place.height) };
+    let (width, height) = if is_nothing {
+        (0, 0)
+    } else {
+        (place.width, place.height)
+    };
     // Golly looks for this line before any comment.
-    let generation = if world.generation > 0 { format!(" Gen={}", world.generation) } else { String::new() };
+    let generation = if world.generation > 0 {
+        format!(" Gen={}", world.generation)
+    } else {
+        String::new()
+    };
     writeln!(out, "#CXRLE Pos={},{}{generation}", place.x, place.y)?;
-    writeln!(out, "{}x = {width}, y = {height}, rule = {}", lettered_notes(&world.notes), rule_with_grid(world))?;
+    writeln!(
+        out,
+        "{}x = {width}, y = {height}, rule = {}",
+        lettered_notes(&world.notes),
+        rule_with_grid(world)
+    )?;
 
-    let mut runs = Runs { out, line: Vec::new() };
+    let mut runs = Runs {
+        out,
+        line: Vec::new(),
+    };
     if world.rule.last_age() > 0 {
         write_states(&world.cells, &mut runs)?;
     } else {
@@ -57,7 +75,10 @@ fn write_live_cells(world: &World, runs: &mut Runs<'_, impl Write>) -> io::Resul
             (x, y) = (place.x, row);
         }
         while word != 0 {
-            let (gap, length) = (word.trailing_zeros(), (word >> word.trailing_zeros()).trailing_ones());
+            let (gap, length) = (
+                word.trailing_zeros(),
+                (word >> word.trailing_zeros()).trailing_ones(),
+            );
             left += i128::from(gap);
             if left != x {
                 runs.put(std::mem::take(&mut alive), b'o')?;
@@ -85,17 +106,24 @@ impl<W: Write> Runs<'_, W> {
         match count {
             0 => {}
             1..=9 => {
-                self.line.extend([if count == 1 { tag } else { b'0' + count as u8 }, tag]);
+                self.line
+                    .extend([if count == 1 { tag } else { b'0' + count as u8 }, tag]);
                 self.line.truncate(before + 1 + usize::from(count > 1));
             }
             _ => write!(self.line, "{count}{}", char::from(tag))?,
         }
-        if self.line.len() > 70 { self.end_line(before) } else { Ok(()) }
+        if self.line.len() > 70 {
+            self.end_line(before)
+        } else {
+            Ok(())
+        }
     }
 
     /// Appends a run of cells in the state with this number.
     fn put_state(&mut self, count: i128, state: u8) -> io::Result<()> {
-        let Some(index) = state.checked_sub(1) else { return self.put(count, b'.') };
+        let Some(index) = state.checked_sub(1) else {
+            return self.put(count, b'.');
+        };
         let (prefix, letter) = (index / LETTERS as u8, b'A' + index % LETTERS as u8);
         if prefix == 0 {
             return self.put(count, letter);
@@ -105,7 +133,11 @@ impl<W: Write> Runs<'_, W> {
             write!(self.line, "{count}")?;
         }
         self.line.extend([b'o' + prefix, letter]);
-        if self.line.len() > 70 { self.end_line(before) } else { Ok(()) }
+        if self.line.len() > 70 {
+            self.end_line(before)
+        } else {
+            Ok(())
+        }
     }
 
     /// Writes the first `length` bytes of `line` as a line, and keeps the rest for the next.

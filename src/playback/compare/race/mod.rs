@@ -57,15 +57,24 @@ pub(crate) struct Race {
 }
 
 impl Race {
-    pub fn new(start: World, engines: [EngineSpec; 2], setup: &Setup, progress: &Progress) -> Result<Self> {
-        let setups = engines.map(|engine| Setup { options: setup.options.with_spec(engine), ..setup.clone() });
+    pub fn new(
+        start: World,
+        engines: [EngineSpec; 2],
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let setups = engines.map(|engine| Setup {
+            options: setup.options.with_spec(engine),
+            ..setup.clone()
+        });
         let runner = |side: usize| {
             setups[side]
                 .start_warm(&start, WARM_UP, progress)
                 .map(|simulation| Runner::new(side, engines[side], simulation))
         };
         let runners = [runner(0)?, runner(1)?];
-        let takes_turns = runners[0].simulation.is_on_hardware() == runners[1].simulation.is_on_hardware();
+        let takes_turns =
+            runners[0].simulation.is_on_hardware() == runners[1].simulation.is_on_hardware();
         Ok(Self {
             start: Arc::new(start),
             setups,
@@ -81,12 +90,18 @@ impl Race {
     }
 
     fn pending_checks(&self) -> MutexGuard<'_, PendingChecks> {
-        self.pending_checks.lock().unwrap_or_else(PoisonError::into_inner)
+        self.pending_checks
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// That of the side which is behind, since the other may be out of all proportion.
     pub fn extent(&self) -> Rect {
-        self.runners.iter().min_by_key(|runner| runner.now.generations).expect("there are two").extent
+        self.runners
+            .iter()
+            .min_by_key(|runner| runner.now.generations)
+            .expect("there are two")
+            .extent
     }
 
     pub fn is_flood(&self) -> bool {
@@ -94,7 +109,8 @@ impl Race {
     }
 
     pub fn is_over(&self) -> bool {
-        self.runners.iter().all(|runner| runner.is_finished) || self.pending_checks().mismatch.is_some()
+        self.runners.iter().all(|runner| runner.is_finished)
+            || self.pending_checks().mismatch.is_some()
     }
 
     /// Runs for a few hundredths of a second, or for one generation if that takes longer.
@@ -106,7 +122,9 @@ impl Race {
             return self.step_together(clock, progress);
         }
         let unfinished = self.runners.iter_mut().filter(|runner| !runner.is_finished);
-        let next = unfinished.min_by_key(|runner| runner.now.time).expect("the race is not over");
+        let next = unfinished
+            .min_by_key(|runner| runner.now.time)
+            .expect("the race is not over");
         next.step(&self.pending_checks, clock, progress)
     }
 
@@ -133,7 +151,11 @@ impl Race {
         std::thread::scope(|scope| {
             let other = scope.spawn(|| run(right));
             let own = run(left);
-            own.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            own.and(
+                other
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
         })
     }
 
@@ -146,8 +168,9 @@ impl Race {
         }
         self.solve_timings = Some(solve_timings);
         let mut pending_checks = self.pending_checks();
-        pending_checks.mismatch =
-            pending_checks.mismatch.or(solve_timings.difference.map(|difference| (None, difference)));
+        pending_checks.mismatch = pending_checks.mismatch.or(solve_timings
+            .difference
+            .map(|difference| (None, difference)));
         Ok(())
     }
 
@@ -165,35 +188,76 @@ impl Race {
     /// How far a side's flood has come, for the views that time it.
     pub fn flood_generation(&self, side: usize) -> u128 {
         let runner = &self.runners[side];
-        if runner.is_finished { u128::MAX } else { runner.simulation.generation }
+        if runner.is_finished {
+            u128::MAX
+        } else {
+            runner.simulation.generation
+        }
     }
 
-    pub fn layer(&mut self, side: usize, visible: VisibleArea, display: Option<&Gpu>) -> Result<Arc<Layer>> {
+    pub fn layer(
+        &mut self,
+        side: usize,
+        visible: VisibleArea,
+        display: Option<&Gpu>,
+    ) -> Result<Arc<Layer>> {
         // Both panes are always coloured alike.
-        let shows_activity = self.runners.iter_mut().all(|runner| runner.simulation.store().has_lookback());
+        let shows_activity = self
+            .runners
+            .iter_mut()
+            .all(|runner| runner.simulation.store().has_lookback());
         let shading = layers::shading(self.start.rule, shows_activity);
-        layers::of_store(self.runners[side].simulation.store(), self.start.cells.size(), visible, shading, display)
+        layers::of_store(
+            self.runners[side].simulation.store(),
+            self.start.cells.size(),
+            visible,
+            shading,
+            display,
+        )
     }
 
     pub fn mismatch(&self) -> Result<Option<LiveMismatch>> {
-        let Some((checkpoint, difference)) = self.pending_checks().mismatch else { return Ok(None) };
+        let Some((checkpoint, difference)) = self.pending_checks().mismatch else {
+            return Ok(None);
+        };
         let generations = checkpoint.or(match self.start.rule.dynamics() {
             Dynamics::Stepping => Some(FINISH),
             Dynamics::Flooding => None,
         });
         let ([left, right], mut example) = (self.engines(), self.start.try_clone()?);
-        let length = generations.map_or(String::new(), |generations| format!(" --generations {generations}"));
+        let length = generations.map_or(String::new(), |generations| {
+            format!(" --generations {generations}")
+        });
         let command = format!("soupglass compare FILE --engines {left},{right}{length}");
-        example.notes.comments.push(format!("Two engines disagree on this board: {command}"));
+        example
+            .notes
+            .comments
+            .push(format!("Two engines disagree on this board: {command}"));
         let generation = generations.map(|generations| self.start.generation + generations);
-        Ok(Some(LiveMismatch { generation, difference, example: Arc::new(example) }))
+        Ok(Some(LiveMismatch {
+            generation,
+            difference,
+            example: Arc::new(example),
+        }))
     }
 
     fn lead(&self) -> Option<Lead> {
-        let generations = self.runners.iter().map(|runner| runner.now.generations).min().filter(|&least| least > 0)?;
-        let seconds = self.runners.each_ref().map(|runner| runner.seconds_for(generations).max(1e-9));
+        let generations = self
+            .runners
+            .iter()
+            .map(|runner| runner.now.generations)
+            .min()
+            .filter(|&least| least > 0)?;
+        let seconds = self
+            .runners
+            .each_ref()
+            .map(|runner| runner.seconds_for(generations).max(1e-9));
         let side = usize::from(seconds[1] < seconds[0]);
-        Some(Lead { side, times_faster: seconds[1 - side] / seconds[side], generations })
+        Some(Lead {
+            side,
+            times_faster: seconds[1 - side] / seconds[side],
+            generations,
+        })
     }
 
     pub fn report(&self) -> RaceReport {
@@ -204,7 +268,9 @@ impl Race {
             lead: self.lead(),
             takes_turns: self.takes_turns,
             checks: pending_checks.checks,
-            checked_through: pending_checks.checked_through.map(|generations| self.start.generation + generations),
+            checked_through: pending_checks
+                .checked_through
+                .map(|generations| self.start.generation + generations),
             is_finish_checked: pending_checks.is_finish_checked,
         }
     }

@@ -14,10 +14,13 @@ const MAX_WAITING_BYTES: u128 = 256 << 20;
 /// They lie at the powers of four up to 256, and from there at four to each doubling.
 pub(super) fn next_checkpoint(generations: u128) -> u128 {
     const FIRST: [u128; 5] = [1, 4, 16, 64, 256];
-    FIRST.into_iter().find(|&checkpoint| checkpoint > generations).unwrap_or_else(|| {
-        let spacing = 1 << (generations.ilog2() - 2);
-        (generations / spacing + 1) * spacing
-    })
+    FIRST
+        .into_iter()
+        .find(|&checkpoint| checkpoint > generations)
+        .unwrap_or_else(|| {
+            let spacing = 1 << (generations.ilog2() - 2);
+            (generations / spacing + 1) * spacing
+        })
 }
 
 #[derive(Default)]
@@ -37,14 +40,21 @@ pub(super) struct PendingChecks {
 
 impl PendingChecks {
     /// `cells` is called only if the board is wanted.
-    pub fn reach(&mut self, side: usize, checkpoint: u128, cells: impl FnOnce() -> Result<Cells>) -> Result<()> {
+    pub fn reach(
+        &mut self,
+        side: usize,
+        checkpoint: u128,
+        cells: impl FnOnce() -> Result<Cells>,
+    ) -> Result<()> {
         self.reached[side] = checkpoint;
         if self.reached[1 - side] < checkpoint {
             let bytes: u128 = self.waiting.iter().map(|(_, cells)| cells.bytes()).sum();
             if self.waiting.len() < MAX_WAITING && bytes < MAX_WAITING_BYTES {
                 self.waiting.push_back((checkpoint, cells()?));
             }
-        } else if let Some((_, left)) = self.waiting.pop_front_if(|(left_at, _)| *left_at == checkpoint)
+        } else if let Some((_, left)) = self
+            .waiting
+            .pop_front_if(|(left_at, _)| *left_at == checkpoint)
             && self.agree(&left, &cells()?, Some(checkpoint))?
         {
             self.checked_through = Some(checkpoint);
@@ -76,7 +86,9 @@ mod tests {
 
     #[test]
     fn checkpoints_thin_out_and_meet_the_finish() {
-        let all: Vec<u128> = std::iter::successors(Some(0), |&at| (at < FINISH).then(|| next_checkpoint(at))).collect();
+        let all: Vec<u128> =
+            std::iter::successors(Some(0), |&at| (at < FINISH).then(|| next_checkpoint(at)))
+                .collect();
         assert_eq!(all[1..11], [1, 4, 16, 64, 256, 320, 384, 448, 512, 640]);
         assert_eq!(all.last(), Some(&FINISH));
         assert_eq!(next_checkpoint(321), 384);

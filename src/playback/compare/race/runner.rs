@@ -69,7 +69,12 @@ impl Runner {
     }
 
     /// Only computing counts as its time: copying and checking a board does not.
-    pub fn step(&mut self, pending_checks: &Mutex<PendingChecks>, clock: &Clock, progress: &Progress) -> Result<()> {
+    pub fn step(
+        &mut self,
+        pending_checks: &Mutex<PendingChecks>,
+        clock: &Clock,
+        progress: &Progress,
+    ) -> Result<()> {
         let checkpoint = next_checkpoint(self.now.generations);
         let generations = self.stride.min(checkpoint - self.now.generations);
         let (before, started) = (self.simulation.generation, clock.now());
@@ -90,7 +95,9 @@ impl Runner {
 
         self.is_finished = self.simulation.flood().is_settled || self.now.generations == FINISH;
         if self.is_finished || self.now.generations == checkpoint {
-            let mut pending_checks = pending_checks.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut pending_checks = pending_checks
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
             let mut cells = || self.simulation.store().cells(&Progress::default());
             if self.is_finished {
                 pending_checks.finish(cells()?)?;
@@ -103,20 +110,39 @@ impl Runner {
 
     /// Seconds that the first `generations` took, which it must have run.
     pub fn seconds_for(&self, generations: u128) -> f64 {
-        let index = self.marks.partition_point(|mark| mark.generations < generations).max(1);
-        let (before, after) = (self.marks[index - 1], self.marks.get(index).copied().unwrap_or(self.now));
-        let share = (generations - before.generations) as f64 / (after.generations - before.generations).max(1) as f64;
+        let index = self
+            .marks
+            .partition_point(|mark| mark.generations < generations)
+            .max(1);
+        let (before, after) = (
+            self.marks[index - 1],
+            self.marks.get(index).copied().unwrap_or(self.now),
+        );
+        let share = (generations - before.generations) as f64
+            / (after.generations - before.generations).max(1) as f64;
         before.time.as_secs_f64() + share * (after.time - before.time).as_secs_f64()
     }
 
     pub fn stats(&self) -> RunnerStats {
         let rate = |from: Mark, to: Mark| {
             let seconds = (to.time - from.time).as_secs_f64().max(1e-9);
-            [to.generations as f64, (to.generations - from.generations) as f64 / seconds]
+            [
+                to.generations as f64,
+                (to.generations - from.generations) as f64 / seconds,
+            ]
         };
         // The last span runs on to now, so that it is never short enough to be noise.
-        let ends = self.marks[1..].iter().rev().skip(1).rev().chain([&self.now]);
-        let spans = self.marks.iter().zip(ends).filter(|(from, to)| to.generations > from.generations);
+        let ends = self.marks[1..]
+            .iter()
+            .rev()
+            .skip(1)
+            .rev()
+            .chain([&self.now]);
+        let spans = self
+            .marks
+            .iter()
+            .zip(ends)
+            .filter(|(from, to)| to.generations > from.generations);
         RunnerStats {
             engine: self.asked.with_kind(self.simulation.engine()),
             adapter: self.simulation.adapter().map(str::to_owned),

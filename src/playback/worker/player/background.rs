@@ -19,7 +19,11 @@ const RUNNING_PER_COUNTING: u32 = 12;
 impl Player {
     /// Does what is due, until `progress` is cancelled. Returns how long to wait before the next call.
     pub fn work_in_background(&mut self, progress: &Progress) -> Duration {
-        let run = |player: &mut Self| player.transport.run_due(&mut player.document.session, &player.outbox, progress);
+        let run = |player: &mut Self| {
+            player
+                .transport
+                .run_due(&mut player.document.session, &player.outbox, progress)
+        };
         let until_step = self.run_background_job(run).unwrap_or(Duration::ZERO);
         if !until_step.is_zero() {
             self.wait_for_engine();
@@ -33,8 +37,9 @@ impl Player {
         self.run_background_job(|player| player.draw(progress));
         // A backup that fails is no reason to pause the board.
         let now = self.transport.clock.now();
-        let until_backup =
-            self.attempt(|player| player.document.back_up_if_due(now, progress)).unwrap_or_else(|error| {
+        let until_backup = self
+            .attempt(|player| player.document.back_up_if_due(now, progress))
+            .unwrap_or_else(|error| {
                 self.outbox.events.push(Event::Failed(error));
                 Some(RETRY)
             });
@@ -43,9 +48,12 @@ impl Player {
         if self.outbox.has_news(&status) {
             self.outbox.post(status, None);
         }
-        let is_behind =
-            self.counting.is_stale(session.timeline.version()) || self.frames.is_behind(session.picture_version());
-        [until_backup, until_reseed, is_behind.then_some(RETRY)].into_iter().flatten().fold(until_step, Duration::min)
+        let is_behind = self.counting.is_stale(session.timeline.version())
+            || self.frames.is_behind(session.picture_version());
+        [until_backup, until_reseed, is_behind.then_some(RETRY)]
+            .into_iter()
+            .flatten()
+            .fold(until_step, Duration::min)
     }
 
     /// Does work that no request asked for. A failure is shown, and pauses the board so that it
@@ -53,8 +61,14 @@ impl Player {
     fn run_background_job<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let mut has_lost_device = false;
         let result = self.attempt(|player| {
-            work(player)
-                .inspect_err(|_| has_lost_device = player.document.session.timeline.simulation().has_lost_its_device())
+            work(player).inspect_err(|_| {
+                has_lost_device = player
+                    .document
+                    .session
+                    .timeline
+                    .simulation()
+                    .has_lost_its_device()
+            })
         });
         self.outbox.mailbox.set_task_quietly(None);
         match result {
@@ -72,7 +86,9 @@ impl Player {
     /// Waits for any work that is still queued on the GPU.
     pub(super) fn wait_for_engine(&mut self) {
         self.run_background_job(|player| {
-            player.transport.set_completion(&mut player.document.session, Completion::Wait)
+            player
+                .transport
+                .set_completion(&mut player.document.session, Completion::Wait)
         });
     }
 
@@ -95,7 +111,14 @@ impl Player {
         if !session.analysis.take_count(&session.timeline) {
             return Ok(());
         }
-        self.counting.finish(clock.now(), if self.transport.is_running() { RUNNING_PER_COUNTING } else { 1 });
+        self.counting.finish(
+            clock.now(),
+            if self.transport.is_running() {
+                RUNNING_PER_COUNTING
+            } else {
+                1
+            },
+        );
         if !session.analysis.suspects_cycle(&session.timeline) || session.timeline.is_wrong() {
             return Ok(());
         }
@@ -118,16 +141,31 @@ impl Player {
         if !self.frames.has_request_for(self.document.id) {
             return Ok(());
         }
-        if self.document.session.presenter.needs_death_times(&self.document.session.timeline) {
+        if self
+            .document
+            .session
+            .presenter
+            .needs_death_times(&self.document.session.timeline)
+        {
             self.announce("Timing the flood", progress);
             let session = &mut self.document.session;
-            let found = catching(|| session.presenter.find_death_times(&mut session.timeline, progress));
-            if found.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled) {
+            let found = catching(|| {
+                session
+                    .presenter
+                    .find_death_times(&mut session.timeline, progress)
+            });
+            if found
+                .as_ref()
+                .is_err_and(|error| error.kind() != ErrorKind::Cancelled)
+            {
                 session.set_view(View::Density);
             }
             found?;
         }
-        if let Some(frame) = self.frames.draw(&mut self.document.session, &self.transport)? {
+        if let Some(frame) = self
+            .frames
+            .draw(&mut self.document.session, &self.transport)?
+        {
             self.outbox.post(self.status(), Some(frame));
         }
         Ok(())

@@ -19,25 +19,39 @@ use crate::{EngineOptions, Fill, Result};
 use std::sync::Arc;
 
 impl Player {
-    pub(super) fn execute(&mut self, command: &Command, consent: Consent, progress: &Progress) -> Result<Reply> {
+    pub(super) fn execute(
+        &mut self,
+        command: &Command,
+        consent: Consent,
+        progress: &Progress,
+    ) -> Result<Reply> {
         let (is_confirmed, state) = (consent.to_lose_work, self.transport.state());
         let (document, transport) = (&mut self.document, &mut self.transport);
-        let (generation, [earliest, _]) = (document.session.timeline.generation(), document.session.timeline.span());
+        let (generation, [earliest, _]) = (
+            document.session.timeline.generation(),
+            document.session.timeline.span(),
+        );
         let race = document.session.comparer.race();
         match command {
-            Command::TogglePlay if state == RunState::Running => transport.pause(&mut document.session)?,
+            Command::TogglePlay if state == RunState::Running => {
+                transport.pause(&mut document.session)?
+            }
             Command::TogglePlay => transport.set_state(RunState::Running),
             Command::Halt => self.halt(),
             Command::Speed(speed) => transport.set_speed(*speed),
             Command::AtEnd(at_end) => transport.set_at_end(*at_end),
             Command::View(view) => self.set_view(*view, progress)?,
             Command::Display(gpu) => self.change_display(gpu.clone())?,
-            Command::Engine { spec, adapter } => self.set_engine(*spec, adapter.clone(), progress)?,
-
-            Command::Compare(true) => {
-                self.change_comparison(|comparer, timeline| comparer.start_lockstep(timeline, progress))?
+            Command::Engine { spec, adapter } => {
+                self.set_engine(*spec, adapter.clone(), progress)?
             }
-            Command::Race(Some(engines)) => self.start_race(*engines, RunState::Running, progress)?,
+
+            Command::Compare(true) => self.change_comparison(|comparer, timeline| {
+                comparer.start_lockstep(timeline, progress)
+            })?,
+            Command::Race(Some(engines)) => {
+                self.start_race(*engines, RunState::Running, progress)?
+            }
             Command::Expect(Some(path)) => self.expect(path, consent.to_leave_out, progress)?,
             Command::Compare(false) => self.stop_comparing(CompareKind::Lockstep),
             Command::Race(None) => self.stop_comparing(CompareKind::Race),
@@ -67,11 +81,19 @@ impl Player {
             }
             Command::Undo | Command::Redo => {
                 transport.set_state(RunState::Paused);
-                let travel = if *command == Command::Undo { Document::undo } else { Document::redo };
+                let travel = if *command == Command::Undo {
+                    Document::undo
+                } else {
+                    Document::redo
+                };
                 self.replace_board(|document| travel(document, is_confirmed, progress))?;
             }
-            Command::FindExtent => return Ok(Reply::Fit(document.session.timeline.store().extent())),
-            Command::FindBusiest => return document.session.busiest_region(progress).map(Reply::FlyTo),
+            Command::FindExtent => {
+                return Ok(Reply::Fit(document.session.timeline.store().extent()));
+            }
+            Command::FindBusiest => {
+                return document.session.busiest_region(progress).map(Reply::FlyTo);
+            }
 
             Command::Generate(recipe) => {
                 self.replace_board(|document| document.generate(*recipe, is_confirmed, progress))?;
@@ -80,8 +102,12 @@ impl Player {
                     self.transport.set_state(RunState::Running);
                 }
             }
-            Command::Open(path) => self.replace_board(|document| document.open(path, consent, progress))?,
-            Command::OpenText(text) => self.replace_board(|document| document.open_text(text, consent, progress))?,
+            Command::Open(path) => {
+                self.replace_board(|document| document.open(path, consent, progress))?
+            }
+            Command::OpenText(text) => {
+                self.replace_board(|document| document.open_text(text, consent, progress))?
+            }
             Command::OpenPreset(preset) => self.open_preset(preset, consent, progress)?,
             Command::Reshape(reshape) => {
                 self.replace_board(|document| document.reshape(*reshape, is_confirmed, progress))?
@@ -97,11 +123,20 @@ impl Player {
                 }
             }
             Command::Edit { edit, gesture } => self.edit(edit, *gesture, progress)?,
-            Command::Rearrange { area, turn, to, gesture } => {
+            Command::Rearrange {
+                area,
+                turn,
+                to,
+                gesture,
+            } => {
                 let edit = document.rearranging(*area, *turn, *to)?;
                 self.edit(&edit, *gesture, progress)?;
             }
-            Command::Copy { area, max_bytes, cut } => {
+            Command::Copy {
+                area,
+                max_bytes,
+                cut,
+            } => {
                 let text = document.copy(*area, *max_bytes)?;
                 if let Some(gesture) = cut {
                     self.edit(&Edit::Clear(*area), *gesture, progress)?;
@@ -114,9 +149,13 @@ impl Player {
             }
             Command::Save(save) => document.save(save, is_confirmed, progress)?,
             Command::SaveMismatch(path) => document.save_mismatch(path, is_confirmed)?,
-            Command::SaveSweep(scaling, path) => document.export(path, is_confirmed, |_| scaling.save(path))?,
+            Command::SaveSweep(scaling, path) => {
+                document.export(path, is_confirmed, |_| scaling.save(path))?
+            }
             Command::ExportImage(image) => {
-                document.export(&image.path, is_confirmed, |session| export::save_image(session, image, progress))?
+                document.export(&image.path, is_confirmed, |session| {
+                    export::save_image(session, image, progress)
+                })?
             }
             Command::Census => unreachable!("a census is served on threads of its own"),
         }
@@ -124,20 +163,31 @@ impl Player {
     }
 
     /// Lets `replace` work on the document. If another board is showing afterwards, that starts paused.
-    pub(super) fn replace_board(&mut self, replace: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+    pub(super) fn replace_board(
+        &mut self,
+        replace: impl FnOnce(&mut Document) -> Result<()>,
+    ) -> Result<()> {
         let old_board = self.document.id;
         replace(&mut self.document)?;
         if self.document.id != old_board {
             self.counting = Throttle::default();
             self.frames.forget();
-            self.transport.start_board(self.document.preset_title.is_some());
+            self.transport
+                .start_board(self.document.preset_title.is_some());
         }
         Ok(())
     }
 
-    fn open_preset(&mut self, preset: &GalleryPreset, consent: Consent, progress: &Progress) -> Result<()> {
+    fn open_preset(
+        &mut self,
+        preset: &GalleryPreset,
+        consent: Consent,
+        progress: &Progress,
+    ) -> Result<()> {
         self.replace_board(|document| match preset.board {
-            PresetBoard::Generated(recipe) => document.generate(recipe, consent.to_lose_work, progress),
+            PresetBoard::Generated(recipe) => {
+                document.generate(recipe, consent.to_lose_work, progress)
+            }
             PresetBoard::Pattern(text) => document.open_text(text, consent, progress),
         })?;
         self.document.preset_title = Some(preset.title);
@@ -151,7 +201,10 @@ impl Player {
     }
 
     /// Lets `change` switch the comparison. If that ends a race, the board stays paused where it has waited.
-    fn change_comparison<T>(&mut self, change: impl FnOnce(&mut Comparer, &mut Timeline) -> T) -> T {
+    fn change_comparison<T>(
+        &mut self,
+        change: impl FnOnce(&mut Comparer, &mut Timeline) -> T,
+    ) -> T {
         let session = &mut self.document.session;
         let was_racing = session.comparer.race().is_some();
         let result = change(&mut session.comparer, &mut session.timeline);
@@ -166,15 +219,28 @@ impl Player {
         self.change_comparison(|comparer, _| comparer.stop(kind));
     }
 
-    pub(super) fn expect(&mut self, path: &std::path::Path, is_lossy: bool, progress: &Progress) -> Result<()> {
-        let (expected, notices) = ExpectedBoard::open(path, &self.document.session.timeline, is_lossy, progress)?;
+    pub(super) fn expect(
+        &mut self,
+        path: &std::path::Path,
+        is_lossy: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        let (expected, notices) =
+            ExpectedBoard::open(path, &self.document.session.timeline, is_lossy, progress)?;
         self.change_comparison(|comparer, _| comparer.expect(expected));
         self.document.notices.extend(notices);
         Ok(())
     }
 
-    pub(super) fn start_race(&mut self, engines: [EngineSpec; 2], state: RunState, progress: &Progress) -> Result<()> {
-        self.change_comparison(|comparer, timeline| comparer.start_race(engines, timeline, progress))?;
+    pub(super) fn start_race(
+        &mut self,
+        engines: [EngineSpec; 2],
+        state: RunState,
+        progress: &Progress,
+    ) -> Result<()> {
+        self.change_comparison(|comparer, timeline| {
+            comparer.start_race(engines, timeline, progress)
+        })?;
         self.transport.set_state(state);
         Ok(())
     }
@@ -186,14 +252,32 @@ impl Player {
             && let Err(error) = self.attempt(|player| player.start_race(engines, state, progress))
             && error.typed_cause() != Cause::Cancelled
         {
-            self.outbox.events.push(Event::Failed(error.within("the race is over")));
+            self.outbox
+                .events
+                .push(Event::Failed(error.within("the race is over")));
         }
     }
 
-    fn set_engine(&mut self, spec: EngineSpec, adapter: Option<String>, progress: &Progress) -> Result<()> {
-        let gpu = self.frames.display.clone().filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
+    fn set_engine(
+        &mut self,
+        spec: EngineSpec,
+        adapter: Option<String>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let gpu = self
+            .frames
+            .display
+            .clone()
+            .filter(|gpu| adapter.as_ref().is_none_or(|name| *name == gpu.name()));
         let timeline = &mut self.document.session.timeline;
-        timeline.set_engine(EngineOptions { adapter, gpu, ..timeline.setup().options.with_spec(spec) }, progress)?;
+        timeline.set_engine(
+            EngineOptions {
+                adapter,
+                gpu,
+                ..timeline.setup().options.with_spec(spec)
+            },
+            progress,
+        )?;
         self.displaced_engine = None;
         Ok(())
     }
@@ -202,7 +286,8 @@ impl Player {
     fn sweep(&mut self, progress: &Progress) -> Result<Reply> {
         let timeline = &self.document.session.timeline;
         let options = timeline.setup().options.with_unshared_device();
-        let scaling = Sweep::short(timeline.simulation().rule, &options).run(progress, |_| Ok(()))?;
+        let scaling =
+            Sweep::short(timeline.simulation().rule, &options).run(progress, |_| Ok(()))?;
         // This restarts the pacer, so that the board does not try to catch up.
         self.transport.set_state(self.transport.state());
         Ok(Reply::Swept(Arc::new(scaling)))
@@ -224,7 +309,11 @@ impl Player {
         if let Some(race) = session.comparer.race_mut() {
             race.keep_lookback(view == View::Activity);
         }
-        if self.transport.is_running() { Ok(()) } else { session.timeline.recover_lookback(progress) }
+        if self.transport.is_running() {
+            Ok(())
+        } else {
+            session.timeline.recover_lookback(progress)
+        }
     }
 
     fn seek(&mut self, generation: u128, progress: &Progress) -> Result<()> {

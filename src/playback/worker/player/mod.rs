@@ -86,7 +86,12 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub fn new(startup: StartupOptions, mut setup: Setup, mailbox: Arc<Mailbox>, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        startup: StartupOptions,
+        mut setup: Setup,
+        mailbox: Arc<Mailbox>,
+        progress: &Progress,
+    ) -> Result<Self> {
         let (terminal, window) = (setup.options.listener.clone(), mailbox.clone());
         setup.options.listener = Listener::new(move |notice| {
             terminal.notify(notice);
@@ -105,12 +110,19 @@ impl Player {
         player.frames.display = setup.options.gpu;
         player.document.notices = startup.notices;
         player.attempt(|player| match startup.check {
-            Some(Check::Lockstep) => player.execute(&Command::Compare(true), Consent::default(), progress).map(drop),
-            Some(Check::Race(engines)) => player.start_race(engines, player.transport.state(), progress),
+            Some(Check::Lockstep) => player
+                .execute(&Command::Compare(true), Consent::default(), progress)
+                .map(drop),
+            Some(Check::Race(engines)) => {
+                player.start_race(engines, player.transport.state(), progress)
+            }
             Some(Check::Against(path)) => player.expect(&path, startup.is_lossy, progress),
             None => Ok(()),
         })?;
-        player.outbox.events.extend(startup.file_to_ask_about.map(Event::OpenAgain));
+        player
+            .outbox
+            .events
+            .extend(startup.file_to_ask_about.map(Event::OpenAgain));
         player.outbox.post(player.status(), None);
         Ok(player)
     }
@@ -118,7 +130,10 @@ impl Player {
     pub fn receive(&mut self, request: Request) {
         // Dragging the slider asks for far more generations than there is time to visit.
         if let Some(last) = self.requests.back()
-            && matches!((&last.command, &request.command), (Command::Seek(_), Command::Seek(_)))
+            && matches!(
+                (&last.command, &request.command),
+                (Command::Seek(_), Command::Seek(_))
+            )
         {
             last.progress.cancel();
         }
@@ -131,25 +146,37 @@ impl Player {
 
     /// Serves the oldest request, and reports how it ended. Returns false if there is none.
     pub fn serve_next(&mut self) -> bool {
-        let Some(request) = self.requests.pop_front() else { return false };
+        let Some(request) = self.requests.pop_front() else {
+            return false;
+        };
         self.wait_for_engine();
-        self.outbox.announce(request.command.activity(), &request.progress, false);
+        self.outbox
+            .announce(request.command.activity(), &request.progress, false);
         let result = self.attempt(|player| player.serve(&request));
         self.restart_stale_race(&request.progress);
-        self.outbox.events.extend(result.transpose().map(|result| Event::Finished(request.id, result.into())));
+        self.outbox.events.extend(
+            result
+                .transpose()
+                .map(|result| Event::Finished(request.id, result.into())),
+        );
         self.outbox.post(self.status(), None);
         true
     }
 
     /// Returns `None` if the request goes on elsewhere, and will report its own end.
     fn serve(&mut self, request: &Request) -> Result<Option<Reply>> {
-        let Request { command, progress, .. } = request;
+        let Request {
+            command, progress, ..
+        } = request;
         if command.class() != Class::Setting {
             progress.check()?;
         }
         let is_current = request.board == self.document.id;
         if !is_current && matches!(command.class(), Class::Change | Class::Output) {
-            refuse!("{} did not happen, because another board had just taken this one's place", command.activity());
+            refuse!(
+                "{} did not happen, because another board had just taken this one's place",
+                command.activity()
+            );
         }
         if command.is_refused_in_race() && self.document.session.comparer.race().is_some() {
             refuse!(BoardIsRacing: "a race runs on copies, while the board itself waits");
@@ -157,20 +184,38 @@ impl Player {
         if *command == Command::Census {
             return self.start_census(request).map(|()| None);
         }
-        self.execute(command, if is_current { request.consent } else { Consent::default() }, progress).map(Some)
+        self.execute(
+            command,
+            if is_current {
+                request.consent
+            } else {
+                Consent::default()
+            },
+            progress,
+        )
+        .map(Some)
     }
 
     /// Counts a copy of the board on other threads, so that the board can run on meanwhile.
     fn start_census(&mut self, request: &Request) -> Result<()> {
-        let (timeline, id, progress) = (&mut self.document.session.timeline, request.id, request.progress.clone());
+        let (timeline, id, progress) = (
+            &mut self.document.session.timeline,
+            request.id,
+            request.progress.clone(),
+        );
         census::check_rule(timeline.simulation().rule)?;
-        let (world, mailbox) = (timeline.snapshot(timeline.now(), &progress)?.world, self.outbox.mailbox.clone());
+        let (world, mailbox) = (
+            timeline.snapshot(timeline.now(), &progress)?.world,
+            self.outbox.mailbox.clone(),
+        );
         // In the global pool, the engine's passes would queue behind the census.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-        let pool = pool.build().map_err(|error| Error::machine(format!("cannot start threads: {error}")))?;
+        let pool = pool
+            .build()
+            .map_err(|error| Error::machine(format!("cannot start threads: {error}")))?;
         pool.spawn(move || {
-            let result =
-                recovery::catching(|| Census::take(&world, &progress)).map(|census| Reply::Census(Arc::new(census)));
+            let result = recovery::catching(|| Census::take(&world, &progress))
+                .map(|census| Reply::Census(Arc::new(census)));
             mailbox.post(|update| update.events.push(Event::Finished(id, result.into())));
         });
         Ok(())
@@ -178,11 +223,23 @@ impl Player {
 
     pub fn close(mut self, close_mode: CloseMode) -> Summary {
         self.wait_for_engine();
-        let backup =
-            self.attempt(|player| player.document.settle_backup(close_mode == CloseMode::KeepEdits)).transpose();
+        let backup = self
+            .attempt(|player| {
+                player
+                    .document
+                    .settle_backup(close_mode == CloseMode::KeepEdits)
+            })
+            .transpose();
         let has_found_mismatch = self.document.has_found_mismatch();
-        let Session { timeline, comparer, .. } = self.document.session;
-        Summary { compare: comparer.mode(&timeline), timeline, has_found_mismatch, backup }
+        let Session {
+            timeline, comparer, ..
+        } = self.document.session;
+        Summary {
+            compare: comparer.mode(&timeline),
+            timeline,
+            has_found_mismatch,
+            backup,
+        }
     }
 
     #[cfg(test)]

@@ -13,8 +13,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 /// Turns a panic into an error. A timeline knows if one has cut a change short, so it can be used afterwards.
 pub(super) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Err(Error::new(Cause::Panic, format!("internal error: {}", text.unwrap_or("the worker panicked"))))
+        let text = payload
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(payload.downcast_ref::<&str>().copied());
+        Err(Error::new(
+            Cause::Panic,
+            format!("internal error: {}", text.unwrap_or("the worker panicked")),
+        ))
     })
 }
 
@@ -22,8 +28,12 @@ impl Player {
     /// Does `work`, and then any repair that the board needs.
     pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let result = catching(|| work(self));
-        self.outbox.events.extend(self.document.notices.drain(..).map(Event::Notice));
-        let has_panicked = result.as_ref().is_err_and(|error| error.typed_cause() == Cause::Panic);
+        self.outbox
+            .events
+            .extend(self.document.notices.drain(..).map(Event::Notice));
+        let has_panicked = result
+            .as_ref()
+            .is_err_and(|error| error.typed_cause() == Cause::Panic);
         if has_panicked {
             self.transport.set_state(RunState::Paused);
         }
@@ -46,9 +56,15 @@ impl Player {
             self.repair(false);
         }
         // While the lost device was held, the repair may have had to make do with another engine.
-        if let Some(kind) = self.displaced_engine.take_if(|_| self.frames.display.is_some()) {
+        if let Some(kind) = self
+            .displaced_engine
+            .take_if(|_| self.frames.display.is_some())
+        {
             let timeline = &mut self.document.session.timeline;
-            timeline.set_engine(timeline.setup().options.with_kind(kind), &Progress::default())?;
+            timeline.set_engine(
+                timeline.setup().options.with_kind(kind),
+                &Progress::default(),
+            )?;
         }
         Ok(())
     }
@@ -58,12 +74,25 @@ impl Player {
         let timeline = &self.document.session.timeline;
         let (mut goal, simulation) = (timeline.now(), timeline.simulation());
         let has_lost_device = simulation.has_lost_its_device();
-        if has_lost_device && self.frames.display.as_ref().is_none_or(|gpu| gpu.check().is_err()) {
-            self.displaced_engine.get_or_insert(timeline.setup().options.kind);
+        if has_lost_device
+            && self
+                .frames
+                .display
+                .as_ref()
+                .is_none_or(|gpu| gpu.check().is_err())
+        {
+            self.displaced_engine
+                .get_or_insert(timeline.setup().options.kind);
         }
-        let kinds = [timeline.setup().options.kind, EngineKind::Cpu, EngineKind::Reference];
-        let kinds: Vec<EngineKind> =
-            kinds.into_iter().filter(|kind| kind.suits(simulation.rule, simulation.edges)).collect();
+        let kinds = [
+            timeline.setup().options.kind,
+            EngineKind::Cpu,
+            EngineKind::Reference,
+        ];
+        let kinds: Vec<EngineKind> = kinds
+            .into_iter()
+            .filter(|kind| kind.suits(simulation.rule, simulation.edges))
+            .collect();
 
         let mut progress = Progress::default();
         self.outbox.announce("Recovering", &progress, false);
@@ -71,11 +100,17 @@ impl Player {
         for kind in kinds {
             let timeline = &mut self.document.session.timeline;
             let mut repaired = catching(|| timeline.repair(goal, kind, &progress));
-            if repaired.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
+            if repaired
+                .as_ref()
+                .is_err_and(|error| error.kind() == ErrorKind::Cancelled)
+            {
                 // It stays as far as it has come, with any change that was cut short taken back.
                 (goal, progress) = (timeline.now(), Progress::default());
-                repaired =
-                    if timeline.needs_repair() { catching(|| timeline.repair(goal, kind, &progress)) } else { Ok(()) };
+                repaired = if timeline.needs_repair() {
+                    catching(|| timeline.repair(goal, kind, &progress))
+                } else {
+                    Ok(())
+                };
             }
             failure = repaired.err();
             if failure.is_none() {
@@ -84,21 +119,28 @@ impl Player {
         }
         self.outbox.mailbox.post(|update| update.task = None);
 
-        let (step, generation) =
-            (self.document.session.timeline.simulation().rule.step_name(), self.document.session.timeline.generation());
+        let (step, generation) = (
+            self.document.session.timeline.simulation().rule.step_name(),
+            self.document.session.timeline.generation(),
+        );
         if let Some(error) = failure {
             self.document.session.timeline.give_up_repair();
             self.transport.set_state(RunState::Paused);
             self.frames.give_up(self.document.session.picture_version());
-            self.counting.give_up(self.document.session.timeline.version());
-            self.outbox.events.push(Event::Failed(error.within("the board could not be recovered, and may be wrong")));
+            self.counting
+                .give_up(self.document.session.timeline.version());
+            self.outbox.events.push(Event::Failed(
+                error.within("the board could not be recovered, and may be wrong"),
+            ));
         } else if has_lost_device {
             log::warn!("the GPU device was lost; recovered {step} {generation}");
-            self.outbox
-                .notify(format!("the GPU device was lost; recovered {step} {generation} from the last checkpoint"));
+            self.outbox.notify(format!(
+                "the GPU device was lost; recovered {step} {generation} from the last checkpoint"
+            ));
         } else if has_panicked {
-            self.outbox
-                .notify(format!("recovered {step} {generation} from the last checkpoint; your work can be saved"));
+            self.outbox.notify(format!(
+                "recovered {step} {generation} from the last checkpoint; your work can be saved"
+            ));
         }
     }
 }

@@ -13,19 +13,39 @@ const COMMENT_CHARACTERS: usize = 4000;
 
 impl Player {
     pub(super) fn status(&self) -> Status {
-        let (document, Session { timeline, analysis, comparer, presenter, .. }) =
-            (&self.document, &self.document.session);
+        let (
+            document,
+            Session {
+                timeline,
+                analysis,
+                comparer,
+                presenter,
+                ..
+            },
+        ) = (&self.document, &self.document.session);
         let (simulation, options) = (timeline.simulation(), &timeline.setup().options);
-        let (notes, start_of) = (&simulation.notes, |text: &str| text.chars().take(NAME_CHARACTERS).collect());
-        let comments = Bookmark::other_comments(notes).iter().flat_map(|line| line.chars().chain(['\n']));
+        let (notes, start_of) = (&simulation.notes, |text: &str| {
+            text.chars().take(NAME_CHARACTERS).collect()
+        });
+        let comments = Bookmark::other_comments(notes)
+            .iter()
+            .flat_map(|line| line.chars().chain(['\n']));
         Status {
             board: document.id,
-            file: document.save_state.file.as_ref().map(|file| (file.path.clone(), file.encoding.format)),
+            file: document
+                .save_state
+                .file
+                .as_ref()
+                .map(|file| (file.path.clone(), file.encoding.format)),
             rule: simulation.rule,
             edges: simulation.edges,
             size: simulation.size,
             extent: comparer.race().map_or(analysis.extent(), Race::extent),
-            name: notes.name.as_deref().or(document.preset_title).map(start_of),
+            name: notes
+                .name
+                .as_deref()
+                .or(document.preset_title)
+                .map(start_of),
             author: notes.author.as_deref().map(start_of),
             comments: comments.take(COMMENT_CHARACTERS).collect(),
             seed: timeline.seed(),
@@ -42,8 +62,9 @@ impl Player {
             speed: self.transport.speed(),
             at_end: self.transport.at_end(),
             rate: self.transport.rate(),
-            awake_share: (options.skip == Skip::On && simulation.engine().can_skip(simulation.rule))
-                .then(|| simulation.work().awake_share()),
+            awake_share: (options.skip == Skip::On
+                && simulation.engine().can_skip(simulation.rule))
+            .then(|| simulation.work().awake_share()),
             engine: simulation.engine(),
             adapter: simulation.adapter().map(str::to_owned),
             asked: options.spec(),
