@@ -1,4 +1,5 @@
-//! `soupglass adapters`: what wgpu finds on this machine.
+//! Implements `soupglass adapters`, which lists the adapters that wgpu finds on this machine. An
+//! adapter is one GPU, or one software driver, as one graphics API offers it.
 
 use super::Outcome;
 use super::output::{notify, print};
@@ -13,6 +14,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
+/// Returns the word by which reports name a type of adapter.
 pub(super) fn kind(device_type: wgpu::DeviceType) -> &'static str {
     match device_type {
         wgpu::DeviceType::DiscreteGpu => "discrete",
@@ -23,6 +25,7 @@ pub(super) fn kind(device_type: wgpu::DeviceType) -> &'static str {
     }
 }
 
+/// Prints the adapters, the best first. Finding none is not a failure.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let adapters = Adapters::headless();
     if adapters.iter().next().is_none() {

@@ -1,9 +1,11 @@
-//! What to do about an error, in terms of the command line's flags.
+//! Adds advice about command-line options to errors and notices. The rest of the crate reports only
+//! a typed `Cause` or `Notice`, because the remedy is an option here but a button in the window.
 
 use crate::Error;
 use crate::error::Cause;
 use crate::format::Notice;
 
+/// Appends to `error` the option that would avoid it, if there is one.
 pub(super) fn with_advice(error: Error) -> Error {
     match error.typed_cause() {
         Cause::UnknownFormat => error.advise("if it is one, name it with --input-format"),
@@ -37,6 +39,8 @@ pub(super) fn with_advice(error: Error) -> Error {
     }
 }
 
+/// Returns the text of a notice from reading a file. If the notice reports a guess, the text also
+/// names the option that overrides the guess.
 pub(super) fn notice_with_advice(notice: &Notice) -> String {
     match notice {
         Notice::GuessedBarrierDeath { .. } => format!("{notice}, or give --rule life"),

@@ -1,4 +1,7 @@
-//! The options that say which board to run, and on what.
+//! Defines the options that say which board to run and on which engine, and loads that board. The
+//! window and the commands `run`, `compare`, `census` and `render` share these options. A board is
+//! either read from a file or generated from a `Recipe` (a size, a rule, a seed and so on). Either
+//! way the result is a `World`, which is the cells with their rule and edges.
 
 use super::advice::{notice_with_advice, with_advice};
 use super::output::notify;
@@ -76,8 +79,10 @@ pub(super) struct BoardArguments {
     memory: Option<u64>,
 }
 
+/// A rule, with the size and edges that Golly's suffix gives it, as in `B3/S23:T64,64`.
 type RuleAndGrid = (Rule, Option<(Size, Edges)>);
 
+/// Parses the value of `--rule`.
 fn rule_and_grid(text: &str) -> Result<RuleAndGrid> {
     let (rule, grid) = spelling::split_grid(text);
     Ok((
@@ -86,14 +91,18 @@ fn rule_and_grid(text: &str) -> Result<RuleAndGrid> {
     ))
 }
 
-/// A world, and where it came from.
+/// The world that a command starts from, and where it came from.
 pub(super) struct Start {
     pub world: World,
+    /// The recipe, if the world was generated.
     pub recipe: Option<Recipe>,
+    /// The format of the file and what else it held, if the world was read.
     pub file: Option<FileContent>,
 }
 
 impl BoardArguments {
+    /// Returns the engine settings that the options ask for. The engine's notices go to standard
+    /// error.
     pub fn engine_options(&self) -> EngineOptions {
         let (kind, fuse) = (
             self.engine.unwrap_or_default(),
@@ -112,7 +121,7 @@ impl BoardArguments {
         }
     }
 
-    /// Spells the engine options that were given, for a command that repeats them.
+    /// Returns the engine options that were given, as shell text for a command that repeats them.
     pub fn engine_words(&self) -> Vec<String> {
         let options = [
             self.engine.map(|engine| format!("--engine {engine}")),
@@ -132,6 +141,8 @@ impl BoardArguments {
         options.into_iter().flatten().collect()
     }
 
+    /// Returns the options that override what a file says. `--size` and `--edges` take precedence
+    /// over a suffix of `--rule`.
     pub fn read_options(&self) -> ReadOptions {
         let (size, edges) = self.rule.and_then(|(_, grid)| grid).unzip();
         let rule = self.rule.map(|(rule, _)| rule);
@@ -146,11 +157,12 @@ impl BoardArguments {
         }
     }
 
-    /// Whether any option is given that only a generated board takes, or a size.
+    /// Returns whether a size is given, or any option that only a generated board takes.
     pub fn describes_a_board(&self) -> bool {
         self.read_options().size.is_some() || self.generating_option().is_some()
     }
 
+    /// Returns the name of the first given option that only a generated board takes.
     fn generating_option(&self) -> Option<&'static str> {
         let options = [
             ("--fill", self.fill.is_some()),
@@ -163,6 +175,7 @@ impl BoardArguments {
             .find_map(|(option, is_given)| is_given.then_some(option))
     }
 
+    /// Starts rayon's global thread pool with `--threads` threads. It can be called only once.
     pub fn start_threads(&self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
         pool.build_global().map_err(|error| {
@@ -172,7 +185,8 @@ impl BoardArguments {
         })
     }
 
-    /// The recipe that the options spell out. `default_size` gives the size for a rule.
+    /// Returns the recipe that the options describe. If they give no size, `default_size` chooses
+    /// one for the rule.
     pub fn recipe(&self, default_size: impl Fn(Rule) -> Size) -> Result<Recipe> {
         let ReadOptions {
             size, rule, edges, ..
@@ -221,6 +235,8 @@ impl BoardArguments {
         })
     }
 
+    /// Reads the board at `path` with these options. It refuses the options that are only for
+    /// generated boards.
     pub fn read(&self, path: &Path, progress: &Progress) -> Result<Reading> {
         if let Some(option) = self.generating_option() {
             refuse!(
@@ -237,11 +253,14 @@ impl BoardArguments {
     }
 }
 
+/// Returns the folder in which the `gpu` engine remembers which kernels were fastest, if the user
+/// has a cache folder.
 pub(super) fn calibration_folder() -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("soupglass/calibration"))
 }
 
-/// Reads a file, an apgcode or standard input, and passes on its notices.
+/// Reads a file, standard input (`-`) or an apgcode such as `xq4_153`, and prints the reader's
+/// notices on standard error. A file that exists takes precedence over an apgcode of its name.
 pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Reading> {
     let reading = if paths::is_dash(path) {
         Reading::of_bytes(std::io::stdin().lock(), options)

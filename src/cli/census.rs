@@ -1,4 +1,9 @@
-//! `soupglass census`: what has grown on a board, and where.
+//! Implements `soupglass census`, which runs a board and then lists the objects on it.
+//!
+//! `crate::census` does the counting. In Life the objects are still lifes, oscillators and
+//! spaceships, each identified by its *apgcode*, such as `xs4_33` for the block. In barrier death
+//! they are the regions of live cells. By default a generated board first runs until it is *quiet*,
+//! which means that its population has stopped changing.
 
 use super::board::{BoardArguments, Start};
 use super::output::{Report, Run, notify, print};
@@ -17,15 +22,18 @@ use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-/// A soup is quiet once its population has been the same this many times in a row, this many generations apart.
-/// The common periods all divide that.
+/// The number of equal population counts in a row after which a board is quiet.
 const QUIET_COUNTS: usize = 4;
+/// The number of generations between two population counts. All common periods divide it.
 const QUIET_STRIDE: u128 = 840;
+/// The generation at which the command stops waiting for a board to become quiet.
 const QUIET_BOUND: u128 = 120 * QUIET_STRIDE;
+/// The most positions that the JSON lists for one kind of object, except under `--find`.
 const JSON_PLACES: usize = 100;
-/// A table of regions has only the commonest sizes and the largest.
+/// The number of commonest sizes, and also of largest sizes, that a table of regions prints.
 const REGION_ROWS: usize = 10;
-/// A large soup is quiet after about this many generations.
+/// The rough number of generations after which a large random board is quiet. It tells the choice
+/// of engine how long the run will be.
 const USUAL_LIFESPAN: u128 = 20_000;
 
 #[derive(clap::Args)]
@@ -53,6 +61,7 @@ pub(super) struct Arguments {
     board: BoardArguments,
 }
 
+/// Runs the board, takes its census, and prints or saves the result.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let output = arguments.output.as_deref();
     if let Some(path) =
@@ -144,6 +153,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
+/// Reads or generates the board. If no option describes a board and standard input is not a
+/// terminal, the board is read from there.
 fn load(board: &BoardArguments, output: Option<&Path>) -> Result<Start> {
     let mut board = board.clone();
     board.start_threads()?;
@@ -159,7 +170,9 @@ fn load(board: &BoardArguments, output: Option<&Path>) -> Result<Start> {
     board.load(|_| Size::square(side), &[board.engine_options()])
 }
 
-/// Without `generations`, until the board is quiet. Returns whether its generation is known.
+/// Runs `generations` generations or, if that is `None`, until the board is quiet. Returns whether
+/// the generation is known, which it is not if an engine solved barrier death without counting
+/// turns.
 fn run(
     simulation: &mut Simulation,
     generations: Option<u128>,
@@ -200,6 +213,7 @@ fn run(
     Ok(true)
 }
 
+/// Describes one kind of object, with the positions of at most `places` of them.
 fn entry_json(entry: &Entry, places: usize) -> Value {
     let at: Vec<[i128; 2]> = entry
         .finds
@@ -214,7 +228,8 @@ fn entry_json(entry: &Entry, places: usize) -> Value {
     })
 }
 
-/// `found` is the answer to `--find`, if that was given.
+/// Writes the census as CSV. If `--find` was given, `found` holds the matching entry, if any, and
+/// the rows are the bounding boxes of its objects instead.
 fn write_csv(file: &mut dyn Write, census: &Census, found: Option<Option<&Entry>>) -> Result<()> {
     if let Some(found) = found {
         let areas = found
@@ -247,6 +262,7 @@ fn write_csv(file: &mut dyn Write, census: &Census, found: Option<Option<&Entry>
     )
 }
 
+/// Prints the position of each object that `--find` matched. `asked` is that option's value.
 fn print_finds(found: Option<&Entry>, asked: &str) -> Result<()> {
     let Some(entry) = found else {
         notify(format_args!("{asked}: none found"));
@@ -267,6 +283,7 @@ fn print_finds(found: Option<&Entry>, asked: &str) -> Result<()> {
         .map_err(Error::from_write)
 }
 
+/// Prints a row for each kind of object, and then a summary line.
 fn print_table(census: &Census, knows_generation: bool) -> Result<()> {
     let is_flood = census.rule.dynamics() == Dynamics::Flooding;
     let mut entries: Vec<&Entry> = census.entries.iter().collect();

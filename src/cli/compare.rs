@@ -1,4 +1,8 @@
-//! `soupglass compare`: several engines on one board, cell for cell.
+//! Implements `soupglass compare`, which runs several engines on one board and compares every cell.
+//!
+//! `crate::engine::compare` runs the engines. This file chooses them, decides how far they run,
+//! compares the result with the file of `--expect`, and prints the verdict. Barrier death runs by
+//! default to its *fixed point*, the board that no further turn changes.
 
 use super::board::BoardArguments;
 use super::output::{Report, Run, inert, notify, print, unless_reader_is_gone};
@@ -16,6 +20,7 @@ use crate::{
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
+/// The number of generations that Life runs for if nothing says otherwise.
 const LIFE_GENERATIONS: u128 = 100;
 
 #[derive(clap::Args)]
@@ -44,6 +49,8 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
+    /// Returns the settings of each engine to compare. Without `--engines`, the engines are the
+    /// reference and either `--engine` or the fastest engine for this rule and these edges.
     fn engine_options(&self, rule: Rule, edges: Edges) -> Result<Vec<EngineOptions>> {
         let options = self.board.engine_options();
         if self.engines.is_empty() {
@@ -61,7 +68,8 @@ impl Arguments {
             .collect()
     }
 
-    /// The engine that ran, and the settings that were written after it.
+    /// Returns the name under which the engine at `index` is reported. The name is the engine that
+    /// really ran, followed by any settings that `--engines` gave it.
     fn name(&self, index: usize, timing: &Timing) -> String {
         match self
             .engines
@@ -74,13 +82,16 @@ impl Arguments {
     }
 }
 
-/// Two things that disagree.
+/// A disagreement between two engines, or between an engine and the expected file.
 struct Finding {
+    /// The names of the two that disagree.
     between: [String; 2],
+    /// The generation at which they differ, or `None` for the fixed point.
     generation: Option<u128>,
     difference: Difference,
 }
 
+/// Runs the comparison and prints the verdict.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let board = &arguments.board;
     if arguments.engines.len() == 1 && arguments.expect.is_none() {
@@ -174,7 +185,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             difference,
         });
     }
-    // The exit status is the verdict, whoever reads the rest.
+    // The exit status is the verdict, so a closed pipe must not change it.
     unless_reader_is_gone(if arguments.json {
         print_json(
             &comparison,
@@ -200,12 +211,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     })
 }
 
-/// Returns how far `world` must run to become the expected board. `None` is the fixed point.
+/// Returns how many generations `world` must run to reach the generation of the expected board, or
+/// `None` if it must run to the fixed point.
 fn generations_to(expected: &Expected, world: &World) -> Result<Option<u128>> {
     match expected.generation.checked_sub(world.generation) {
         _ if expected.generation == 0 && world.rule.dynamics() == Dynamics::Flooding => Ok(None),
         _ if expected.generation == 0 => {
-            // The file does not say, so it may be what `run` makes by default.
+            // The file does not give its generation. It may hold the single generation that
+            // `soupglass run` computes by default, so that is tried first.
             let mut once = Simulation::new(
                 world.try_clone()?,
                 &EngineOptions::default().with_goal(Goal::Generations(1)),
@@ -218,7 +231,8 @@ fn generations_to(expected: &Expected, world: &World) -> Result<Option<u128>> {
                 LIFE_GENERATIONS
             }))
         }
-        // An engine that solves a flood may not count its turns.
+        // An engine may solve barrier death without counting turns, so a solved board can carry the
+        // generation that it started from.
         Some(0) if world.rule.dynamics() == Dynamics::Flooding => Ok(None),
         Some(generations) => Ok(Some(generations)),
         None => refuse!(
@@ -229,6 +243,7 @@ fn generations_to(expected: &Expected, world: &World) -> Result<Option<u128>> {
     }
 }
 
+/// Returns the speed of each engine as a multiple of the speed of the slowest.
 fn speed_ups(comparison: &Comparison) -> impl Iterator<Item = f64> {
     let slowest = comparison
         .timings
@@ -242,6 +257,8 @@ fn speed_ups(comparison: &Comparison) -> impl Iterator<Item = f64> {
         .map(move |timing| slowest.as_secs_f64().max(1e-9) / timing.time.as_secs_f64().max(1e-9))
 }
 
+/// Prints the result as one JSON object. `counted` says whether the engines ran a given number of
+/// generations, and not to the fixed point.
 fn print_json(
     comparison: &Comparison,
     names: &[String],
@@ -299,6 +316,7 @@ fn print_json(
     report.print_json()
 }
 
+/// Prints a heading, a line for each engine, and the verdict.
 fn print_text(
     comparison: &Comparison,
     names: &[String],

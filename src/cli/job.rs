@@ -1,4 +1,9 @@
-//! The computing that `soupglass run` does: a number of steps, a fixed point, or a search for a cycle.
+//! Does the computing for `soupglass run`. A job runs a number of generations, solves barrier
+//! death, or searches for a *cycle*, which is a board that comes back after some period.
+//!
+//! A search, like `--stats`, steps one generation at a time and asks the engine to count each
+//! board. The GPU's counts arrive late, so the engine runs ahead of them. Counts that repeat only
+//! suggest a cycle, which is then confirmed by replaying the run and comparing every cell.
 
 use super::output::unless_reader_is_gone;
 use super::paths;
@@ -13,21 +18,24 @@ use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
-/// How far to run.
+/// The description of how far a job runs and what it records.
 #[derive(Clone, Copy)]
 pub(super) struct Plan<'a> {
-    /// Without one, to the fixed point.
+    /// The most generations to run, or `None` to run barrier death until nothing changes.
     pub limit: Option<u128>,
+    /// Whether the run stops once the board repeats.
     pub until_stable: bool,
-    /// Where each generation's population goes.
+    /// The CSV file that receives the population of each generation.
     pub stats: Option<&'a Path>,
-    /// Whether that file already has the rows up to the first generation.
+    /// Whether the `stats` file already has the rows up to this run's first generation.
     pub appends_stats: bool,
-    /// Whether the board is saved afterwards, so that the run matters even if nobody reads the statistics.
+    /// Whether a board or a report is written afterwards. If so, the run goes on even when the
+    /// reader of the statistics closes its pipe.
     pub has_other_output: bool,
 }
 
 impl Plan<'_> {
+    /// Describes the work ahead, so that a suitable engine can be chosen.
     fn workload(self) -> Workload {
         let goal = self.limit.map_or(Goal::FixedPoint, Goal::Generations);
         Workload {
@@ -37,18 +45,22 @@ impl Plan<'_> {
     }
 }
 
+/// A simulation with the plan for running it and, afterwards, what the run found.
 pub(super) struct Job<'a> {
     pub simulation: Simulation,
-    /// False where an engine solved barrier death without counting turns.
+    /// Whether the simulation's generation is the true one. It is not if an engine solved barrier
+    /// death without counting turns.
     pub knows_generation: bool,
+    /// The cycle that the run found. Solved barrier death is a cycle of period 1.
     pub cycle: Option<Cycle>,
     plan: Plan<'a>,
     options: &'a EngineOptions,
-    /// The start, kept only where a cycle may have to be confirmed.
+    /// A copy of the starting world. It is kept only if a replay may have to confirm a cycle.
     origin: Option<World>,
 }
 
 impl<'a> Job<'a> {
+    /// Starts an engine on `world`, without running it yet.
     pub fn new(world: World, options: &'a EngineOptions, plan: Plan<'a>) -> Result<Self> {
         let may_cycle = plan.until_stable && world.rule.dynamics() == Dynamics::Stepping;
         let origin = if may_cycle {
@@ -78,6 +90,7 @@ impl<'a> Job<'a> {
         })
     }
 
+    /// Carries out the plan. After an error, `simulation` stays at the generation that it reached.
     pub fn run(&mut self, progress: &Progress) -> Result<()> {
         match (self.plan.stats, self.plan.limit) {
             (Some(path), _) => self.run_with_stats(path, progress),
@@ -96,6 +109,7 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Runs the plan, and writes the population of each generation to `path` as CSV.
     fn run_with_stats(&mut self, path: &Path, progress: &Progress) -> Result<()> {
         let has_other_output = self.plan.has_other_output;
         let checked = |written: std::io::Result<()>| {
@@ -108,7 +122,8 @@ impl<'a> Job<'a> {
         };
         let (first, appends) = (self.simulation.generation, self.plan.appends_stats);
         let mut ran = Ok(());
-        // The rows so far are worth keeping even if the run fails.
+        // The run's error is kept out of this closure's result, so that the rows so far are saved
+        // even if the run fails.
         paths::write(path, |file| {
             let mut file = BufWriter::new(file);
             if !appends {
@@ -125,7 +140,7 @@ impl<'a> Job<'a> {
         ran
     }
 
-    /// Runs single generations, and hands each one's population to `record`.
+    /// Runs one generation at a time, and passes each generation and its population to `record`.
     fn one_by_one(
         &mut self,
         progress: &Progress,
@@ -145,7 +160,8 @@ impl<'a> Job<'a> {
         let recorded = self.take_counts(&mut search, progress, &mut record);
         ran.and(recorded)?;
         match self.cycle.filter(|_| self.origin.is_some()) {
-            // The board goes on to where the cycle's first board comes round again.
+            // The engine has run past the start of the cycle, so it goes on until the cycle's first
+            // board comes round again.
             Some(Cycle { start, period }) => self
                 .simulation
                 .advance((period - (self.simulation.generation - start) % period) % period),
@@ -153,6 +169,8 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Steps and requests counts until the limit is reached or a cycle is found. Some counts may
+    /// still be on their way when it returns.
     fn run_and_count(
         &mut self,
         search: &mut Search,
@@ -229,11 +247,12 @@ fn copy_stats(path: &Path, last: u128, output: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-/// Takes a generation and its population.
+/// A callback that receives a generation and its population.
 type Record<'a> = &'a mut dyn FnMut(u128, u128) -> Result<()>;
 
 /// The state of a run that counts every generation.
 struct Search {
+    /// The generation at which the run started.
     first: u128,
     detector: CycleDetector,
     /// The generations whose counts have been asked for but not recorded. The oldest comes first.

@@ -1,4 +1,9 @@
-//! The command line: one file per subcommand.
+//! Implements the command line: parses the arguments, runs a command, and sets the exit status.
+//!
+//! Each command has a module of its name, with an `Arguments` struct and a `main` function.
+//! `window` runs if no command is given, and `job` does the computing for `run`. The commands share
+//! the other modules: `board`, `region` and `values` for options, `paths` for files, `output`,
+//! `advice` and `progress_bar` for what is printed, and `signals` for Ctrl+C.
 
 mod adapters;
 mod advice;
@@ -69,12 +74,13 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// How a command ended, if it did not fail.
+/// The way in which a command ended, if it did not fail. Each value is the exit status.
 #[derive(Clone, Copy)]
 enum Outcome {
     Done = 0,
+    /// `compare` or `doctor` found boards that differ.
     Different = 1,
-    /// What shells report for Ctrl+C.
+    /// A signal stopped the command. Shells report the same status for Ctrl+C.
     Interrupted = 130,
 }
 
@@ -96,14 +102,15 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
     }
 }
 
-/// Runs the program.
+/// Runs the program and returns its exit status. A failure gives 2 if the input or the usage is at
+/// fault, and 3 if the machine is.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
     crate::gpu::panics::silence_caught_panics();
     signals::survive_file_size_limit();
     ExitCode::from(match dispatch(Cli::parse()) {
         Ok(outcome) => outcome as u8,
-        // Whoever read the output has seen enough.
+        // A closed pipe, as after `| head`, only means that the reader has seen enough.
         Err(error) if error.typed_cause() == Cause::ReaderGone && !signals::was_interrupted() => {
             Outcome::Done as u8
         }

@@ -1,4 +1,5 @@
-//! Standard output, standard error, and the JSON keys that all commands share.
+//! Prints results on standard output and messages on standard error, for all commands. It also
+//! builds the `Report`, which holds the keys that the commands' `--json` objects have in common.
 
 use crate::count::rounded;
 use crate::engine::{Work, cpu};
@@ -10,12 +11,13 @@ use std::fmt::Display;
 use std::io::Write;
 use std::time::Duration;
 
-/// A line on standard output. Unlike `println!`, this does not panic on a closed pipe.
+/// Prints a line on standard output. Unlike `println!`, it does not panic on a closed pipe.
 pub(super) fn print(line: impl Display) -> Result<()> {
     writeln!(std::io::stdout(), "{line}").map_err(Error::from_write)
 }
 
-/// For output that is not all there is to a command: its reader may go away, and the command goes on.
+/// Ignores the error of a closed pipe. It is for commands that have more to do than print, and must
+/// go on when their reader has gone.
 pub(super) fn unless_reader_is_gone(written: Result<()>) -> Result<()> {
     match written {
         Err(error) if error.typed_cause() == Cause::ReaderGone => Ok(()),
@@ -23,13 +25,13 @@ pub(super) fn unless_reader_is_gone(written: Result<()>) -> Result<()> {
     }
 }
 
-/// A message on standard error.
+/// Prints a message on standard error, after the program's name.
 pub(super) fn notify(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "soupglass: {}", inert(message));
 }
 
-/// Spells out control characters, so that a file's name stays on its line and sends nothing to the
-/// terminal.
+/// Escapes control characters, line separators and changes of text direction, so that a file's name
+/// stays on its line and cannot send commands to the terminal.
 pub(super) fn inert(text: impl Display) -> String {
     let spell = |character: char| match character {
         '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => character.escape_default().to_string(),
@@ -39,19 +41,24 @@ pub(super) fn inert(text: impl Display) -> String {
     text.to_string().chars().map(spell).collect()
 }
 
-/// How a result came about.
+/// The facts about how a result was computed, for a [`Report`].
 pub(super) struct Run {
+    /// The recipe from which the board was generated, or `None` if it was read.
     pub recipe: Option<Recipe>,
     pub engine: EngineKind,
     pub adapter: Option<String>,
     pub time: Duration,
-    /// False where an engine solved barrier death without counting turns.
+    /// Whether the world's generation is the true one. It is not if an engine solved barrier death
+    /// without counting turns.
     pub knows_generation: bool,
+    /// The number of passes over the board that barrier death took.
     pub passes: u64,
+    /// The tally of how much of the board was computed and how much was skipped.
     pub work: Work,
 }
 
 impl Run {
+    /// Describes what `simulation` has run so far, assuming that its generation is known.
     pub fn of(simulation: &Simulation, recipe: Option<Recipe>, time: Duration) -> Self {
         let adapter = simulation.adapter().map(str::to_owned);
         Self {
@@ -66,10 +73,11 @@ impl Run {
     }
 }
 
-/// The keys of `--json`.
+/// The keys and values that a command prints at its end, as JSON or as a summary.
 pub(super) struct Report(Map<String, Value>);
 
 impl Report {
+    /// Creates a report with the keys that all commands share.
     pub fn new(world: &World, run: &Run) -> Result<Self> {
         let (mut report, size) = (Self(Map::new()), world.cells.size());
         report.set("rule", world.rule.to_string());
@@ -86,7 +94,8 @@ impl Report {
         report.set("engine", run.engine.name());
         report.set("adapter", run.adapter.clone());
         report.set("seconds", run.time.as_secs_f64());
-        // HashLife and the floods do not go cell update by cell update.
+        // HashLife, which runs the unbounded plane, and barrier death do not compute one cell
+        // update after another, so they have no share to report.
         let is_counted = size.is_some() && world.rule.dynamics() == Dynamics::Stepping;
         report.set(
             "computed_share",
@@ -108,7 +117,7 @@ impl Report {
         print(Value::Object(self.0))
     }
 
-    /// The same keys for people, a line each.
+    /// Prints the report for people to read, with a line for each key that has a value.
     pub fn print_summary(self) -> Result<()> {
         self.0.iter().try_for_each(|(key, value)| match value {
             Value::Null => Ok(()),

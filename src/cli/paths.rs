@@ -1,4 +1,6 @@
-//! The files that a command reads and writes. `-` stands for standard input or output.
+//! Checks and writes the files that a command names. The checks run before any work, so that a
+//! command neither overwrites its input by mistake nor fails only at its end. The path `-` stands
+//! for standard input or standard output.
 
 use crate::error::refuse;
 use crate::format::atomic;
@@ -6,6 +8,7 @@ use crate::{Error, Result};
 use std::io::Write;
 use std::path::Path;
 
+/// Returns whether `path` stands for standard input or standard output.
 pub(super) fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
@@ -21,7 +24,8 @@ pub(super) fn is_input(input: &Path, output: &Path) -> bool {
     !atomic::is_stream(output) && output.is_file() && is_stdin().unwrap_or(false)
 }
 
-/// Refuses an output that would replace the input with something that is not a board.
+/// Refuses an `output` that is the same file as `input`. It is for outputs that are not boards,
+/// such as tables and pictures. The message names the output by its `option`.
 pub(super) fn check_spares_input(
     input: Option<&Path>,
     option: &str,
@@ -38,8 +42,8 @@ pub(super) fn check_spares_input(
     }
 }
 
-/// Fails before any work if an output cannot be written, or if two of them are one file. Each is
-/// given with its option.
+/// Fails if an output cannot be written, or if two outputs are the same file. Each output is given
+/// as the name of its option and its path, if the option was used.
 pub(super) fn check_outputs(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
     let outputs: Vec<(&str, &Path)> = outputs
         .iter()
@@ -64,12 +68,12 @@ pub(super) fn check_outputs(outputs: &[(&str, Option<&Path>)]) -> Result<()> {
     Ok(())
 }
 
-/// Describes `--json` as an output, since it takes standard output.
+/// Describes `--json` for [`check_outputs`], as an option that writes to standard output.
 pub(super) fn json_output(json: bool) -> (&'static str, Option<&'static Path>) {
     ("--json", json.then(|| Path::new("-")))
 }
 
-/// Replaces a file all at once, or writes to standard output.
+/// Calls `write` to replace the file at `path` atomically, or to write to standard output.
 pub(super) fn write(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     if !is_dash(path) {
         return atomic::replace(path, write);
@@ -79,7 +83,7 @@ pub(super) fn write(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
     output.flush().map_err(Error::from_write)
 }
 
-/// Quotes a path so that a shell gives it back as it is, and no program takes it for an option.
+/// Quotes a path so that a shell passes it on unchanged and no program takes it for an option.
 pub(super) fn for_shell(path: &Path) -> String {
     let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-") && !is_dash(path);
     let path = if is_like_option {

@@ -1,4 +1,5 @@
-//! Progress bars on a terminal.
+//! Shows progress bars on standard error, if that is a terminal. A thread of the bar's own polls
+//! the `Progress` counter that the work updates, so the work never waits for the terminal.
 
 use crate::count::rounded;
 use crate::progress::Progress;
@@ -7,11 +8,13 @@ use std::io::IsTerminal;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-/// Shows a bar until dropped, if the work takes long enough to need one.
+/// A guard that shows a bar until it is dropped. The bar appears only if the work takes long enough
+/// to need one. Dropping the sender tells the drawing thread to finish.
 pub(super) struct ProgressBar(Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)>);
 
 impl ProgressBar {
-    /// `unit` is singular.
+    /// Shows a bar with the label `doing` and a rate in `unit`s a second, where `unit` is a
+    /// singular noun. Without a `total`, it shows a spinner instead.
     pub fn show(
         doing: &'static str,
         unit: &'static str,
@@ -21,7 +24,8 @@ impl ProgressBar {
         Self::spawn(doing, Some(unit), total, progress)
     }
 
-    /// For work that tells `progress` its own total, in units that mean nothing to a user.
+    /// Shows a bar with only a percentage. It is for work that tells `progress` its own total, in
+    /// units that mean nothing to a user.
     pub fn show_share(doing: &'static str, progress: &Progress) -> Self {
         Self::spawn(doing, None, None, progress)
     }

@@ -1,10 +1,12 @@
-//! `--region X,Y,WxH`: a part of the board.
+//! Handles the option `--region X,Y,WxH` of `run` and `render`, which picks a rectangle of the
+//! board. X and Y are the column and the row of the rectangle's top left cell.
 
 use crate::board::Rect;
 use crate::error::refuse;
 use crate::plane::MAX_LEVEL;
 use crate::{Edges, Result, Size, World};
 
+/// Parses `X,Y,WxH`. The coordinates may be negative, as they can be on the unbounded plane.
 pub(super) fn parse(text: &str) -> Result<Rect> {
     let parts: Vec<&str> = text.splitn(3, ',').map(str::trim).collect();
     let coordinate = |text: &str| {
@@ -20,6 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Rect> {
     }
 }
 
+/// Formats a rectangle as [`parse`] reads it.
 pub(super) fn written(
     Rect {
         x,
@@ -31,7 +34,7 @@ pub(super) fn written(
     format!("{x},{y},{width}x{height}")
 }
 
-/// Refuses a region that a finite board does not hold.
+/// Refuses a region that does not lie within a finite board.
 pub(super) fn check(region: Option<Rect>, world: &World) -> Result<()> {
     match region.zip(world.cells.size()) {
         Some((region, size)) if !size.rect().contains(region) => {
@@ -44,7 +47,7 @@ pub(super) fn check(region: Option<Rect>, world: &World) -> Result<()> {
     }
 }
 
-/// The region as a board of its own, with dead edges.
+/// Returns the cells of `region` as a board of their own, with dead edges.
 pub(super) fn cut_out(region: Rect, world: World) -> Result<World> {
     let part = World::new(world.cells.crop(region)?, world.rule, Edges::Dead)?;
     Ok(World {

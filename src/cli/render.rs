@@ -1,4 +1,6 @@
-//! `soupglass render`: a PNG or a GIF from the window's own renderer, with no display.
+//! Implements `soupglass render`, which draws a board as a PNG or a looping GIF and needs no
+//! display. It uses the same `Session` (a simulation with its history) and the same renderer as the
+//! window, so its pictures look the same.
 
 use super::board::{BoardArguments, Start};
 use super::output::notify;
@@ -16,6 +18,7 @@ use crate::rule::Dynamics;
 use crate::{Goal, Result, Size, count};
 use std::path::PathBuf;
 
+/// The number of frames in a GIF if `--frames` is not given.
 const GIF_FRAMES: u32 = 60;
 
 #[derive(clap::Args)]
@@ -54,6 +57,7 @@ pub(super) struct Arguments {
     board: BoardArguments,
 }
 
+/// Checks the options, runs the board to the first frame, and saves the picture.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let is_gif = image::Kind::of(&arguments.output)? == image::Kind::Gif;
     let frames = arguments
@@ -96,7 +100,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         ),
     };
     let options = options.with_goal(goal);
-    // Death times are counted from the first board, which history keeps.
+    // The times at which cells die in barrier death are counted from the first board, so the
+    // history needs room for that board.
     let history_cap = if view.needs_flood_times() {
         4 * world.cells.bytes() + 4096
     } else {

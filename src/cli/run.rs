@@ -1,4 +1,8 @@
-//! `soupglass run`: compute without a window.
+//! Implements `soupglass run`, which computes a board without a window and prints or saves it.
+//!
+//! This file checks the options, chooses the output's `Encoding` (a file format with the details of
+//! how it is written), and writes the results. `job.rs` does the computing. A run that is
+//! interrupted, or fails part of the way, saves what it has reached beside its output file.
 
 use super::board::{BoardArguments, Start};
 use super::job::{Job, Plan};
@@ -20,7 +24,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-/// How far `--until-stable` looks if `--generations` does not say.
+/// The most generations that `--until-stable` searches if `--generations` is not given.
 const SEARCH_LIMIT: u128 = 1_000_000;
 
 #[derive(clap::Args)]
@@ -65,16 +69,18 @@ impl Arguments {
         self.output.as_deref().filter(|path| !paths::is_dash(path))
     }
 
+    /// Returns whether the statistics go to standard output.
     fn prints_stats(&self) -> bool {
         self.stats.as_deref().is_some_and(paths::is_dash)
     }
 
-    /// Returns how the board is written, if it is.
+    /// Returns how the board is written, or `None` if it is not written. The format comes from
+    /// `--format`, or else from the output's extension, the input or the rule, in that order.
     fn encoding(&self, start: &Start) -> Option<Encoding> {
         let (input, rule) = (start.file.map(|file| file.encoding), start.world.rule);
         let input_format = input.map(|input| input.format);
         let of_path = self.path().and_then(Format::from_path);
-        // Both kinds of .lif share an extension.
+        // Life 1.05 and Life 1.06 share the extension `.lif`, so a 1.06 input stays 1.06.
         let of_path = of_path
             .filter(|&format| (format, input_format) != (Format::Life105, Some(Format::Life106)));
         let of_input = input_format.map(|format| match format {
@@ -93,7 +99,8 @@ impl Arguments {
         Some(input.map_or(format.into(), |input| input.converted_to(format)))
     }
 
-    /// Refuses to save over the input, unless all that it holds is written back.
+    /// Refuses to save over the input, unless everything that the input holds is written back. With
+    /// `--lossy`, it only prints what will be lost.
     fn check_keeps_input(&self, input: Option<&Path>, start: &Start, format: Format) -> Result<()> {
         let (Some(input), Some(output), Some(file)) = (input, self.path(), start.file) else {
             return Ok(());
@@ -116,7 +123,8 @@ impl Arguments {
     }
 }
 
-/// Checks the outputs, and then reads or generates the board.
+/// Checks the outputs, and then reads or generates the board. Returns the board and how it will be
+/// written.
 fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Option<Encoding>)> {
     if arguments.format.is_none()
         && arguments
@@ -161,6 +169,7 @@ fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Opt
     Ok((start, encoding))
 }
 
+/// Runs the board, and then writes the result and any report.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let options = arguments.board.engine_options();
     let (start, encoding) = prepare(arguments, &options)?;
@@ -228,7 +237,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             Some(path) => save(&world, encoding, path)?,
             None => encoding.write(&world, &mut std::io::stdout().lock())?,
         }
-        // A board that is printed in the form that it came in has lost nothing that its file held.
+        // A board that is printed in the format that it came in loses nothing that its file held,
+        // so it needs no warning.
         if arguments.path().is_some() || arguments.format.is_some() {
             encoding.omission(&world).into_iter().for_each(notify);
             encoding.incompatibility(rule).into_iter().for_each(notify);
@@ -259,14 +269,16 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
+/// Saves `world` with a progress bar. A signal cancels the saving.
 fn save(world: &World, encoding: Encoding, path: &Path) -> Result<()> {
     let progress = signals::interruptible();
     let _bar = ProgressBar::show("saving", "byte", None, &progress);
     encoding.save(world, path, &progress)
 }
 
-/// Saves the whole board of a run that has stopped early, beside the file that it was meant for and
-/// in a format that loses nothing. Then prints the command that goes on from there.
+/// Saves the whole board of a run that has stopped early, and prints the command that finishes the
+/// run. The board goes beside the output file, in a format that loses nothing. `left` is the number
+/// of generations still to run. If the output is not a regular file, nothing is saved.
 fn save_partial(
     arguments: &Arguments,
     simulation: Simulation,

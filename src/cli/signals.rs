@@ -1,4 +1,6 @@
-//! Ctrl+C, and the signals that act like it: SIGTERM and SIGHUP.
+//! Handles Ctrl+C, and also SIGTERM and SIGHUP, which act like it. A command registers one reaction
+//! at a time, usually to cancel its work so that it can save what it has. A Ctrl+C that finds no
+//! reaction registered removes any temporary files and ends the program at once.
 
 use super::Outcome;
 use crate::format::atomic;
@@ -10,25 +12,28 @@ use std::sync::{Mutex, Once, PoisonError};
 type Reaction = Box<dyn FnOnce() + Send>;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// The reaction to the next signal, which that signal uses up.
 static REACTION: Mutex<Option<Reaction>> = Mutex::new(None);
 
+/// Returns whether any of the signals has arrived.
 pub(super) fn was_interrupted() -> bool {
     INTERRUPTED.load(SeqCst)
 }
 
-/// Has the next signal call `reaction`. A second Ctrl+C before the next call ends the program.
+/// Arranges for the next signal to call `reaction`. A second Ctrl+C ends the program, unless
+/// another reaction has been registered by then.
 pub(super) fn on_interruption(reaction: impl FnOnce() + Send + 'static) {
     static INSTALL: Once = Once::new();
     *REACTION.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(reaction));
     INSTALL.call_once(|| {
-        // Without their handlers, signals still end the program.
+        // Errors are ignored, because a signal without a handler still ends the program.
         #[cfg(unix)]
         let _ = termination::install();
         let _ = ctrlc::set_handler(interrupt);
     });
 }
 
-/// A `Progress` that the next signal cancels.
+/// Returns a `Progress` that the next signal cancels.
 pub(super) fn interruptible() -> Progress {
     let progress = Progress::default();
     let cancelled = progress.clone();
@@ -36,8 +41,8 @@ pub(super) fn interruptible() -> Progress {
     progress
 }
 
-/// Makes a write past `ulimit -f` fail like any other, where it would end the program and leave a
-/// temporary file.
+/// Makes a write beyond the limit of `ulimit -f` fail like any other write. By default, SIGXFSZ
+/// would end the program and leave a temporary file behind.
 pub(super) fn survive_file_size_limit() {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(
@@ -46,6 +51,7 @@ pub(super) fn survive_file_size_limit() {
     );
 }
 
+/// Runs the registered reaction, or ends the program if there is none.
 fn interrupt() {
     INTERRUPTED.store(true, SeqCst);
     let reaction = REACTION
@@ -63,6 +69,8 @@ mod termination {
     use signal_hook::consts::{SIGHUP, SIGTERM};
     use std::io::{self, IsTerminal};
 
+    /// Starts a thread that treats SIGTERM and SIGHUP like a first Ctrl+C. Under `nohup`, SIGHUP
+    /// stays ignored.
     pub(super) fn install() -> io::Result<()> {
         let handled = if is_under_nohup() {
             &[SIGTERM][..]
@@ -74,7 +82,8 @@ mod termination {
             .name("signals".into())
             .spawn(move || {
                 for _ in signals.forever() {
-                    // `timeout` and a closing terminal each send two, and the second must not cut the saving short.
+                    // `timeout` and a closing terminal each send two signals, and the second must
+                    // not cut the saving short.
                     if !super::was_interrupted() {
                         super::interrupt();
                     }
@@ -83,7 +92,8 @@ mod termination {
         Ok(())
     }
 
-    /// Linux says which signals are ignored. Elsewhere, `nohup` shows in that it leaves no terminal to write to.
+    /// Returns whether the program was started with SIGHUP ignored. Linux reports that directly.
+    /// Elsewhere, the sign of `nohup` is that neither output stream is a terminal.
     fn is_under_nohup() -> bool {
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
         let ignored = status

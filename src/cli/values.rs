@@ -1,4 +1,5 @@
-//! Parsers for option values.
+//! Parses the values of command-line options, for use as clap's `value_parser`s. When a parser
+//! refuses a value, its message says what was expected.
 
 use crate::engine::EngineSpec;
 use crate::error::refuse;
@@ -7,7 +8,8 @@ use crate::{Error, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::str::FromStr;
 
-/// One of a named enum's choices, which help and completions then list.
+/// Returns a parser that accepts the `name` of any value in `all`. The help and the shell
+/// completions list those names.
 pub(super) fn choice<T>(
     all: &'static [T],
     name: fn(T) -> &'static str,
@@ -18,13 +20,15 @@ where
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse())
 }
 
-/// `gpu:fuse=auto`. It stays text, because other options give the settings that it leaves out.
+/// Checks an engine with its settings, such as `gpu:fuse=auto`. The value stays text, because other
+/// options supply the settings that it leaves out.
 pub(super) fn engine_with_settings(text: &str) -> Result<String> {
     EngineSpec::default()
         .amended(text)
         .map(|_| text.to_ascii_lowercase())
 }
 
+/// Parses a number of frames a second that a GIF can hold.
 pub(super) fn frame_rate(text: &str) -> Result<f64> {
     match text.parse() {
         Ok(rate) if FRAME_RATES.contains(&rate) => Ok(rate),
@@ -36,7 +40,7 @@ pub(super) fn frame_rate(text: &str) -> Result<f64> {
     }
 }
 
-/// `0.35` or `35%`.
+/// Parses a probability, such as `0.35` or `35%`.
 pub(super) fn chance(text: &str) -> Result<f64> {
     let (number, whole) = text
         .strip_suffix('%')
@@ -47,7 +51,7 @@ pub(super) fn chance(text: &str) -> Result<f64> {
     }
 }
 
-/// `512M`, `2GiB`, or a bare number of MiB as in Golly.
+/// Parses an amount of memory, such as `512M` or `2GiB`. A bare number counts MiB, as in Golly.
 pub(super) fn bytes(text: &str) -> Result<u64> {
     let text = text.to_ascii_lowercase();
     let (number, unit) = text.split_at(
@@ -68,6 +72,7 @@ pub(super) fn bytes(text: &str) -> Result<u64> {
     }
 }
 
+/// Parses a number of seconds, which may have a fraction.
 pub(super) fn seconds(text: &str) -> Result<std::time::Duration> {
     let duration = text
         .parse()

@@ -1,4 +1,6 @@
-//! `soupglass` without a command: the window.
+//! Implements `soupglass` without a command, which opens the window. This file turns the options
+//! into a `Launch` for `crate::window`, and prints the report of `--json` once the window closes.
+//! It also defines the colour options, which `soupglass render` shares.
 
 use super::board::BoardArguments;
 use super::output::{Report, Run, notify};
@@ -18,9 +20,12 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// The most bytes that rewinding and undo use by default.
 const HISTORY_CAP: u64 = 1 << 30;
+/// The longest side, in pixels, that `--window` accepts.
 const MAX_WINDOW_SIDE: u32 = 8192;
-/// A smaller file is read before the window opens, so that a mistake in it opens none.
+/// The size from which a file is read after the window opens. A smaller file is read first, so that
+/// a mistake in it is reported without a window appearing.
 const LARGE_FILE_BYTES: u64 = 1 << 20;
 
 /// How a board is coloured, in the window and in pictures.
@@ -35,6 +40,7 @@ pub(super) struct LookArguments {
 }
 
 impl LookArguments {
+    /// Returns the view that `--view` asks for, and refuses one that cannot show `rule`.
     pub fn view(&self, rule: Rule) -> Result<Option<View>> {
         match self.view {
             Some(view) if !view.suits(rule) => refuse!(
@@ -101,6 +107,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
+    /// Returns the comparison that `--expect`, `--compare` or `--race` asks the window to start.
     fn check(&self, rule: Rule, edges: Edges) -> Result<Option<Check>> {
         if !self.race {
             return Ok(self
@@ -117,8 +124,8 @@ impl Arguments {
         })))
     }
 
-    /// Returns whether the command asks for no more than File > Open would do with `path`. The
-    /// window can then ask about what reading it would leave out.
+    /// Returns whether the command asks for no more than File > Open would do with `path`. If so,
+    /// and reading the file would leave something out, the window can ask instead of failing.
     fn only_opens(&self, path: &Path) -> bool {
         let options = self.board.read_options();
         let overrides_file = options.size.is_some()
@@ -130,6 +137,7 @@ impl Arguments {
         path.is_file() && !overrides_file && !has_task
     }
 
+    /// Reads the first board or makes its recipe, and decides how the window first shows it.
     fn startup(&self, progress: &Progress) -> Result<StartupOptions> {
         let mut file_to_ask_about = None;
         let (origin, file, notices) = match &self.board.file {
@@ -167,7 +175,7 @@ impl Arguments {
                 let recipe = self.board.recipe(|rule| match rule.family() {
                     _ if is_unbounded => Size::square(512),
                     Family::Life => Size::square(8192),
-                    // From further away, their spaceships are too small to see.
+                    // On a larger board, the spaceships of these rules are too small to see.
                     Family::Generations | Family::LargerThanLife => Size::square(1024),
                     Family::Barrier => Size::square(2048),
                 })?;
@@ -175,7 +183,8 @@ impl Arguments {
             }
         };
         let rule = origin.rule();
-        // A puzzle is to be seen before it is solved, an empty board is to be drawn on, and an answer is for one moment.
+        // Some boards open paused. A puzzle should be seen before it is solved, an empty board is
+        // there to be drawn on, and the board of `--expect` matches only one generation.
         let waits_for_user = match &origin {
             Origin::Recipe(recipe) => recipe.fill == Fill::Empty,
             Origin::World(_) => rule.dynamics() == Dynamics::Flooding,
@@ -197,6 +206,7 @@ impl Arguments {
     }
 }
 
+/// Shows the window until it closes, and then says where any unsaved edits were kept.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let board = &arguments.board;
     board.start_threads()?;
@@ -221,7 +231,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let history_cap = arguments
         .history
         .unwrap_or_else(|| HISTORY_CAP.min(memory::available() / 4));
-    // A run that closes by itself is a measurement or a test, which must not depend on the last run or change the next.
+    // A run that closes by itself is a measurement or a test, so it must neither read the saved
+    // preferences nor change them.
     let preferences_path = Preferences::usual_path().filter(|_| arguments.quit_after.is_none());
     let mut preferences = preferences_path
         .as_deref()
@@ -258,6 +269,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     })
 }
 
+/// Builds the report of `--json` from the last board, the frame times and any comparison.
 fn report(summary: Summary, times: &FrameTimes) -> Result<Report> {
     let Summary {
         timeline,
@@ -290,6 +302,7 @@ fn report(summary: Summary, times: &FrameTimes) -> Result<Report> {
     Ok(report)
 }
 
+/// Describes a race, in which two engines ran copies of the board as fast as they could.
 fn race_report(race: &RaceReport) -> serde_json::Value {
     let sides = race.sides.iter().map(|side| {
         json!({

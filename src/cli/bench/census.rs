@@ -1,4 +1,6 @@
-//! The census of a soup's ash, beside the generations of a fresh soup that it may take as long as.
+//! Measures the census for the table of `soupglass bench`. The census counts and names the objects
+//! in *ash*, which is what remains of a random board (a soup) once it has calmed down. Its baseline
+//! is the time of 1,500 generations of the fresh soup, which the census is meant not to exceed.
 
 use super::{Bench, Row};
 use crate::census::Census;
@@ -7,10 +9,14 @@ use crate::timing::{Harness, run_round, time};
 use crate::{EngineKind, Recipe, Result, Rule, Simulation, Size};
 use std::hash::BuildHasher;
 
+/// The number of generations that the baseline runs.
 const FRESH_GENERATIONS: u128 = 1500;
+/// The generation at which the soup counts as ash.
 const ASH_AGE: u128 = 20_000;
+/// The name of the baseline in the table.
 const FRESH_PATH: &str = "cpu x 1500";
 
+/// Adds a row for the baseline and a row for the census.
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let size = Size::square(if bench.is_quick { 256 } else { 8192 });
     let soup = Recipe::new(size, Rule::CONWAY, 1).generate()?;
@@ -29,7 +35,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let mut simulation = Simulation::new(soup, &options)?;
     simulation.advance(ASH_AGE)?;
     let (ash, mut note) = (simulation.into_world()?, String::new());
-    // The summary stands in for a board, so that the rounds have to agree.
+    // The census's summary is hashed in place of a board, so that the rounds have to agree.
     let count = |_| {
         let time = time(|| Census::take(&ash, &progress).map(|census| note = census.summary()))?;
         Ok((time, rustc_hash::FxBuildHasher.hash_one(&note)))

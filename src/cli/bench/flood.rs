@@ -1,4 +1,6 @@
-//! Barrier death on six boards, from the easiest flood to the most winding.
+//! Measures barrier death for the table of `soupglass bench`. In barrier death, death spreads from
+//! dead cells to live ones until barriers stop it, and a run of it is a *flood*. The six boards
+//! range from the easiest flood to the most winding.
 
 use super::{Bench, Row};
 use crate::progress::Progress;
@@ -7,7 +9,8 @@ use crate::{
     BarrierRule, Cells, EngineKind, EngineOptions, Fill, Recipe, Result, Rule, Size, World,
 };
 
-/// Name, fill and barrier share. `scripts/bench_peers.py` makes the same boards for OpenCV.
+/// The name, the fill and the share of barriers of each board. A name that starts with "upright"
+/// stands for the transposed board. `scripts/bench_peers.py` makes the same boards for OpenCV.
 const BOARDS: [(&str, Fill, f64); 6] = [
     ("open", Fill::Random, 0.0),
     ("30% barriers", Fill::Random, 0.3),
@@ -17,6 +20,7 @@ const BOARDS: [(&str, Fill, f64); 6] = [
     ("perfect maze", Fill::Maze, 0.0),
 ];
 
+/// Adds a row for each size, board and engine.
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let sides: &[u32] = if bench.is_quick {
         &[256]
@@ -41,10 +45,12 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
+/// Times how long each engine takes to solve `world`, and adds a row for each.
 fn measure_board(bench: &mut Bench, name: &str, world: &World, size: Size) -> Result<()> {
     let progress = Progress::default();
     let (_, expected) = run_round(world, &EngineKind::Cpu.into(), 1, &progress)?;
-    // The reference goes first, so that it vouches for the expected hash.
+    // The expected hash comes from the `cpu` engine. The reference is measured first, so that it
+    // confirms that hash before any other row is printed.
     for kind in [EngineKind::Reference, EngineKind::Cpu]
         .into_iter()
         .chain(bench.gpu.as_ref().map(|_| EngineKind::Gpu))

@@ -1,4 +1,8 @@
-//! Life on 50% soups on a torus.
+//! Measures Life for the table of `soupglass bench`. Each board is a *soup*: a random torus on
+//! which half of the cells are alive. No engine may skip the parts that have settled. The baselines
+//! are plain copies of the board, on the CPU and on the GPU, which show the limit that memory sets.
+//! A *round* is one timed run, and a GPU engine that is *fused* computes several generations in
+//! each pass.
 
 use super::{Bench, Row};
 use crate::board::bits::WORDS_PER_TASK;
@@ -14,29 +18,35 @@ use crate::{
 use rayon::prelude::*;
 use std::time::Duration;
 
+/// The most timed rounds for one row.
 const ROUNDS: usize = 5;
+/// The time that a round should at least take.
 const MIN_ROUND: Duration = Duration::from_millis(84);
 /// The most cell updates that the CPU is asked to repeat when it checks a result.
 const CHECKABLE_UPDATES: f64 = 1.1e12;
-/// Day & Night stands for the rules that have no circuit of their own.
+/// Day & Night, which represents the rules that have no specially optimised logic circuit.
 const OTHER_RULE: LifeRule = LifeRule {
     birth: 0b1_1100_1000,
     survival: 0b1_1101_1000,
 };
 
+/// A board to measure on, with the settings that all its rows share.
 struct Soup {
     board: Board,
     rule: LifeRule,
+    /// Whether `--quick` was given, which shortens the rounds.
     is_quick: bool,
     gpu: Option<Gpu>,
 }
 
+/// Adds the rows for each size of board that fits in memory.
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let sides: &[u32] = if bench.is_quick {
         &[512]
     } else {
         &[1024, 4096, 16384, 65536]
     };
+    // Only this size is also measured with every instruction set and with a second rule.
     let main_side = if bench.is_quick {
         512
     } else if bench.has_hardware() {
@@ -90,6 +100,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 }
 
 impl Soup {
+    /// Creates a `cpu` engine that holds a copy of the soup and uses the instruction set `simd`.
     fn cpu(&self, simd: InstructionSet) -> Result<Box<dyn Engine>> {
         Ok(Box::new(cpu::Life::new(
             self.board.try_clone()?,
@@ -100,6 +111,8 @@ impl Soup {
         )?))
     }
 
+    /// Adds the row of the `cpu` engine with the instruction set `simd`. The slowest instruction
+    /// set checks the result of the best one, and the best one checks the others.
     fn on_cpu(&self, bench: &mut Bench, simd: InstructionSet) -> Result<()> {
         let is_best = simd == InstructionSet::best();
         let (path, checker) = if is_best {
@@ -112,9 +125,13 @@ impl Soup {
         } else {
             "cpu"
         };
+        // The engine computes up to 15 generations at a time, so a round is a multiple of that.
         bench.add(self.row(&path, baseline, self.cpu(simd)?, 15, checker)?)
     }
 
+    /// Adds the rows of the `gpu` engine, plain and fused, unless there is no GPU or it cannot hold
+    /// the board. With `calibrates`, the engine first times its candidate kernels and keeps the
+    /// fastest.
     fn on_gpu(&self, bench: &mut Bench, calibrates: bool) -> Result<()> {
         let Some(device) = bench.gpu.clone() else {
             return Ok(());
@@ -196,6 +213,7 @@ impl Soup {
         }
     }
 
+    /// Times a kernel that only copies the board from one texture to the other.
     fn gpu_copy(&self, mut copy: gpu::CopyKernel) -> Result<Row> {
         let round = |passes: u128| Ok((time(|| copy.run(passes as u64))?, copy.board()?.hash()));
         let rounds = self
@@ -207,7 +225,9 @@ impl Soup {
         })
     }
 
-    /// Times an engine from the soup, and checks it with the CPU and the instruction set of `checker`.
+    /// Times `engine`, starting each round from the soup, and returns the row named `path`. A round
+    /// is a multiple of `unit` generations. The `cpu` engine checks the result, using the
+    /// instruction set `checker`.
     fn row(
         &self,
         path: &str,
@@ -234,7 +254,7 @@ impl Soup {
         })
     }
 
-    /// Times a plain copy of the board on all cores, which no engine that reads every cell can beat.
+    /// Times a plain copy of the board on all cores. No engine that reads every cell can be faster.
     fn memory_copy(&self) -> Result<Row> {
         let (from, mut to) = (self.board.alive(), self.board.alive().try_clone()?);
         let mut copy = |_| {

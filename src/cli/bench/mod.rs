@@ -1,4 +1,8 @@
-//! `soupglass bench`: every engine beside two baselines, with each result checked.
+//! Implements `soupglass bench`, which times every engine beside a baseline and checks each result.
+//!
+//! This file prints the table, to which `life.rs`, `flood.rs` (barrier death) and `census.rs` add
+//! rows. If any option of `sweep.rs` is given, that file instead measures how speed changes with
+//! the size of the board. The timing itself is done by `crate::timing`.
 
 mod census;
 mod flood;
@@ -34,18 +38,22 @@ pub(super) struct Arguments {
     sweep: sweep::Arguments,
 }
 
+/// One measurement, which is one line of the table.
 struct Row {
-    /// The rule, or which flood.
+    /// The name of the board. In the rows for Life, the name is the rule.
     board: String,
     size: Size,
+    /// The name of the code that was timed, such as `cpu`, `gpu fused` or `gpu copy`.
     path: String,
     rounds: Rounds,
-    /// The path that this one is measured against.
+    /// The `path` of the row with which this one is compared. It is empty if there is none.
     baseline: &'static str,
+    /// A remark for the end of the line, such as the kernel's settings.
     note: String,
 }
 
 impl Row {
+    /// Creates a row with no baseline and no note.
     fn new(board: impl ToString, size: Size, path: &str, rounds: Rounds) -> Self {
         Self {
             board: board.to_string(),
@@ -57,12 +65,15 @@ impl Row {
         }
     }
 
+    /// Returns the cell updates a second.
     fn rate(&self) -> f64 {
         self.rounds.rate(self.size.area())
     }
 }
 
+/// A benchmark in progress, with the rows that it has measured so far.
 struct Bench {
+    /// The GPU to measure, if there is one that has compute shaders.
     gpu: Option<Gpu>,
     is_quick: bool,
     is_json: bool,
@@ -70,10 +81,13 @@ struct Bench {
 }
 
 impl Bench {
+    /// Returns whether the GPU is a real one, and not a software driver.
     fn has_hardware(&self) -> bool {
         self.gpu.as_ref().is_some_and(|gpu| !gpu.is_software())
     }
 
+    /// Returns the speed of `row` as a multiple of the speed of its baseline, which is the latest
+    /// row of that name and the same size.
     fn ratio(&self, row: &Row) -> Option<f64> {
         let mut same_size = self
             .rows
@@ -85,6 +99,7 @@ impl Bench {
             .map(|baseline| row.rate() / baseline.rate())
     }
 
+    /// Keeps `row`, and prints it at once unless the output is JSON.
     fn add(&mut self, row: Row) -> Result<()> {
         if !self.is_json {
             let ratio = self.ratio(&row).map_or(String::new(), |ratio| {
@@ -113,7 +128,8 @@ impl Bench {
     }
 }
 
-/// A line each for the adapter, given as its name and whether it is software, and for the processor.
+/// Describes the GPU and the CPU in a line each. `adapter` is the adapter's name and whether it is
+/// a software driver.
 fn machine(adapter: Option<(&str, bool)>) -> String {
     let gpu = match adapter {
         Some((name, true)) => {
@@ -129,6 +145,8 @@ fn machine(adapter: Option<(&str, bool)>) -> String {
     )
 }
 
+/// Runs the benchmark. Without a usable GPU it measures only the CPU, unless `--adapter` names an
+/// adapter that cannot be opened, which is an error.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     if arguments.sweep.is_given() {
         return sweep::main(arguments).map(|()| Outcome::Done);

@@ -1,4 +1,6 @@
-//! `soupglass bench --sizes`: how each engine scales.
+//! Implements the *sweep* of `soupglass bench`, which times each engine on boards of several sizes.
+//! `crate::timing::sweep` does the measuring. This file turns the options into a `Sweep`, and
+//! prints or saves the results.
 
 use crate::cli::board::calibration_folder;
 use crate::cli::output::{notify, print, unless_reader_is_gone};
@@ -36,12 +38,13 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
+    /// Returns whether any option of the sweep was given.
     pub fn is_given(&self) -> bool {
         let has_output = self.csv.is_some() || self.chart.is_some();
         has_output || !self.sizes.is_empty() || !self.engines.is_empty() || self.rule.is_some()
     }
 
-    /// A mistake in a path should not come to light only after the measuring.
+    /// Checks the output paths, so that a mistake in one comes to light before the measuring.
     fn check_outputs(&self, json: bool) -> Result<()> {
         if let Some(chart) = &self.chart
             && chart
@@ -61,6 +64,7 @@ impl Arguments {
     }
 }
 
+/// Runs the sweep, printing each row as it is measured, and then writes the files asked for.
 pub(super) fn main(bench: &super::Arguments) -> Result<()> {
     let arguments = &bench.sweep;
     arguments.check_outputs(bench.json)?;
@@ -69,6 +73,7 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
         calibration_folder: calibration_folder(),
         ..Default::default()
     };
+    // An adapter that was named must open. Otherwise the sweep would just leave out the GPU.
     if options.adapter.is_some() {
         options.device()?;
     }
@@ -116,6 +121,7 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
     }
 }
 
+/// Formats one line of the table. `width` is the width of the column of engine names.
 fn row(measurement: &Measurement, rule: Rule, width: usize) -> String {
     let counts = [
         (rule.dynamics() == Dynamics::Stepping)
@@ -142,6 +148,7 @@ fn row(measurement: &Measurement, rule: Rule, width: usize) -> String {
     )
 }
 
+/// Prints the lines below the table, which describe the GPU and the CPU.
 fn print_machine(scaling: &Scaling) -> Result<()> {
     let adapter = scaling
         .adapter

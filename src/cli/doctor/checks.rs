@@ -1,4 +1,7 @@
-//! The boards on which an engine is checked, and those on which it is timed.
+//! Defines the boards on which `soupglass doctor` checks an engine, and those on which it times
+//! one. A check compares an engine with the `reference` engine, which is plain cell-by-cell code.
+//! It covers the cells, the population count, and the downsampled picture that the window would
+//! draw.
 
 use crate::board::downsample::{ALIVE, Blocks};
 use crate::progress::Progress;
@@ -9,20 +12,23 @@ use crate::{
 };
 use std::time::Duration;
 
-/// How long a Life rate is measured for, at least.
+/// The shortest time for which the speed of Life is measured.
 const TIMED: Duration = Duration::from_millis(100);
 
+/// The description of one board to generate, and of how to run it.
 struct Case {
     rule: &'static str,
     size: [u32; 2],
     edges: Edges,
     fill: Fill,
     density: Option<f64>,
+    /// The number of generations that the GPU computes in one pass.
     fuse: Fuse,
-    /// `None` for the fixed point.
+    /// The number of generations to run, or `None` to solve barrier death.
     generations: Option<u128>,
 }
 
+/// The defaults of a Life case.
 const LIFE: Case = Case {
     rule: "B3/S23",
     size: [1, 1],
@@ -32,6 +38,7 @@ const LIFE: Case = Case {
     fuse: Fuse::Off,
     generations: Some(23),
 };
+/// The defaults of a barrier-death case.
 const FLOOD: Case = Case {
     rule: "barrier",
     edges: Edges::Dead,
@@ -40,7 +47,8 @@ const FLOOD: Case = Case {
     ..LIFE
 };
 
-/// The sizes fall just beside those of words, texels, tiles and teams.
+/// The cases. Their sizes fall just beside the sizes of the units in which the engines store and
+/// compute cells: words, texels, tiles and groups of GPU lanes.
 const CASES: [Case; 14] = [
     Case {
         size: [7, 5],
@@ -85,7 +93,7 @@ const CASES: [Case; 14] = [
         generations: Some(9),
         ..LIFE
     },
-    // So thin that most tiles fall asleep.
+    // This board is so sparse that the engines soon skip most of its tiles.
     Case {
         size: [1153, 257],
         density: Some(0.025),
@@ -119,21 +127,23 @@ const CASES: [Case; 14] = [
     },
 ];
 
-/// A case, and what the reference makes of it.
+/// A case with its generated board and the reference engine's result.
 pub(super) struct Check {
     case: &'static Case,
     world: World,
     expected: Findings,
 }
 
+/// The results of running one case on one engine.
 struct Findings {
     cells: Cells,
     population: u128,
-    /// Whether each block of a picture holds anything.
+    /// Whether each block of the downsampled picture has a live cell.
     picture: Vec<bool>,
 }
 
 impl Case {
+    /// Runs this case from `world` on the engine of `options`.
     fn run(&self, world: &World, options: &EngineOptions) -> Result<Findings> {
         let mut simulation = Simulation::new(
             world.clone(),
@@ -159,6 +169,7 @@ impl Case {
 }
 
 impl Check {
+    /// Generates the board of every case, and runs the reference engine on it.
     pub fn all() -> Result<Vec<Self>> {
         let prepare = |case: &'static Case| {
             let recipe = Recipe::new(
@@ -182,7 +193,7 @@ impl Check {
         CASES.iter().map(prepare).collect()
     }
 
-    /// The options with which `compare` runs the same board.
+    /// Returns the options with which `soupglass compare` runs the same board.
     pub fn options(&self) -> String {
         let Case {
             rule,
@@ -203,7 +214,8 @@ impl Check {
         options
     }
 
-    /// How the engine differs from the reference, if it does.
+    /// Runs the engine of `options`, and describes how its result differs from the reference's, if
+    /// it does.
     pub fn difference(&self, options: &EngineOptions) -> Result<Option<String>> {
         let (found, expected) = (self.case.run(&self.world, options)?, &self.expected);
         Ok(
@@ -224,7 +236,7 @@ impl Check {
     }
 }
 
-/// Returns the cell updates a second on a fresh soup, with none skipped.
+/// Returns the cell updates a second on a fresh random board of Life, with no tiles skipped.
 pub(super) fn life_rate(options: &EngineOptions, side: u32, fuse: Fuse) -> Result<f64> {
     let harness = Harness {
         unit: WHOLE_PASSES,
@@ -245,7 +257,7 @@ pub(super) fn life_rate(options: &EngineOptions, side: u32, fuse: Fuse) -> Resul
     )
 }
 
-/// Returns the cells a second in solving a random barrier board.
+/// Returns the cells a second at which the engine solves a random board of barrier death.
 pub(super) fn flood_rate(options: &EngineOptions, side: u32) -> Result<f64> {
     rate(
         Harness {
@@ -258,6 +270,7 @@ pub(super) fn flood_rate(options: &EngineOptions, side: u32) -> Result<f64> {
     )
 }
 
+/// Times the engine on a generated square board, and returns its cells a second.
 fn rate(harness: Harness<'_>, rule: &str, side: u32, options: &EngineOptions) -> Result<f64> {
     let world = Recipe::new(Size::square(side), rule.parse()?, 1).generate()?;
     let (rounds, _) = measure_engine(harness, &world, options, &Progress::default(), |_| Ok(None))?;

@@ -1,4 +1,7 @@
-//! `soupglass doctor`: every adapter and instruction set against the reference, in a report for a bug tracker.
+//! Implements `soupglass doctor`, which checks this machine and prints a report for a bug tracker.
+//! It checks and times the `cpu` engine with every SIMD instruction set, and the `gpu` engine on
+//! every adapter. `checks.rs` has the boards, and compares each result with that of the plain
+//! `reference` engine.
 
 mod checks;
 
@@ -13,8 +16,9 @@ use checks::Check;
 use serde_json::{Value, json};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-/// The sides of the boards that are timed. A chip needs a large one to be busy.
+/// The side of the boards that are timed on the CPU and on software drivers.
 const SIDE: u32 = 2048;
+/// The side of the boards that are timed on a real GPU, which a smaller board would not keep busy.
 const HARDWARE_SIDE: u32 = 8192;
 
 #[derive(clap::Args)]
@@ -27,24 +31,33 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-/// What was found of one adapter or instruction set.
+/// The results for one adapter or instruction set.
 #[derive(Default)]
 struct Finding {
     engine: EngineKind,
+    /// The name of the adapter or instruction set.
     name: String,
+    /// The type and the driver of an adapter.
     details: Option<String>,
+    /// The number of boards that matched the reference.
     passed: usize,
-    /// Each with the options of its board.
+    /// The boards that did not match. Each is given as its command-line options and a description
+    /// of the difference.
     differences: Vec<(String, String)>,
-    /// What ended the checks early.
+    /// The error that ended the checks early.
     error: Option<Error>,
+    /// Whether the adapter was not checked because it has no compute shaders.
     is_skipped: bool,
+    /// The cell updates a second in Life.
     life_rate: Option<f64>,
+    /// The cell updates a second in Life when each GPU pass computes several generations.
     fused_rate: Option<f64>,
+    /// The cells solved a second in barrier death.
     flood_rate: Option<f64>,
 }
 
 impl Finding {
+    /// Runs every check on the engine of `options`, and then times it on boards of this `side`.
     fn examine(&mut self, checks: &[Check], options: &EngineOptions, side: u32) -> Result<()> {
         for check in checks {
             match check
@@ -63,6 +76,7 @@ impl Finding {
         Ok(())
     }
 
+    /// Examines the `cpu` engine with one instruction set.
     fn of_cpu(checks: &[Check], simd: InstructionSet) -> Self {
         let mut finding = Self {
             engine: EngineKind::Cpu,
@@ -77,6 +91,7 @@ impl Finding {
         finding
     }
 
+    /// Examines the `gpu` engine on one adapter.
     fn of_adapter(checks: &[Check], found: &Adapter) -> Self {
         let (name, kind) = (found.name(), super::adapters::kind(found.info.device_type));
         let mut finding = Self {
@@ -93,7 +108,8 @@ impl Finding {
                 } else {
                     HARDWARE_SIDE
                 };
-                // By name too, so that no other adapter stands in for one that fails.
+                // The adapter is also named, so that the engine cannot fall back on another one if
+                // this one fails.
                 let options = EngineOptions {
                     gpu: Some(gpu),
                     adapter: Some(name),
@@ -118,6 +134,7 @@ impl Finding {
         }
     }
 
+    /// Returns this finding's paragraph of the report. `checks` is the number of boards.
     fn text(&self, checks: usize) -> String {
         let mut lines = vec![format!("{}: {}", self.engine, self.name)];
         lines.extend(self.details.clone());
@@ -169,13 +186,15 @@ impl Finding {
     }
 }
 
+/// Prints the report. A wrong result gives `Outcome::Different`. Otherwise, an engine that could
+/// not be checked gives an error.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let all = headless::adapters();
     let adapters = match all.matching(arguments.adapter.as_deref()) {
         Err(error) if arguments.adapter.is_some() => return Err(error),
         found => found.map(Vec::from_iter),
     };
-    // The exit status is the verdict, whoever reads the rest.
+    // The exit status is the verdict, so a closed pipe must not change it.
     let show = |text: &str| {
         if arguments.json {
             Ok(())
