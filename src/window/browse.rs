@@ -1,4 +1,5 @@
-//! Native file dialogs, which must not hold up the event loop.
+//! Shows the desktop's own file dialogs. A thread waits for each answer and sends it to the event
+//! loop as an `Action`, so that the window keeps drawing while a dialog is open.
 
 use super::launch::Wake;
 use crate::ui::{Action, Purpose};
@@ -8,9 +9,13 @@ use std::time::{Duration, Instant};
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
-/// A dialog that cannot open looks just like one that was cancelled, but nobody cancels this fast.
+/// The time within which a dialog that closes is taken to have failed. A dialog that cannot open
+/// looks just like one that was cancelled, but nobody cancels this fast.
 const TOO_QUICK: Duration = Duration::from_millis(500);
 
+/// Opens a dialog for `purpose`, and returns at once. `suggestion` is the folder to start in when
+/// opening a file, and the proposed path when saving one. If no dialog can open, the window asks
+/// for a typed path instead.
 pub(super) fn ask(
     window: &Window,
     purpose: Purpose,
@@ -30,7 +35,7 @@ pub(super) fn ask(
         dialog = dialog.set_directory(folder);
     }
     let started = Instant::now();
-    // macOS wants the dialog made on this thread, though any may wait for it.
+    // macOS requires the dialog to be made on this thread, although any thread may wait for it.
     let answer: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> =
         if purpose.is_to_read() {
             Box::pin(dialog.pick_file())

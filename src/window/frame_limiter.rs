@@ -1,10 +1,12 @@
-//! Holds the frame rate to the monitor's refresh rate, so that presenting need not wait for vsync.
+//! Holds the window's frame rate to the monitor's refresh rate. The window sleeps until a frame is
+//! due, so that presenting the frame need not wait for vsync.
 
 use std::time::{Duration, Instant};
 
 /// The refresh rate that is assumed where the monitor does not report one.
 const USUAL_MILLIHERTZ: u32 = 60_000;
 
+/// A schedule that spaces frames one refresh of the monitor apart.
 pub(super) struct FrameLimiter {
     interval: Duration,
     next_frame: Instant,
@@ -27,13 +29,15 @@ impl FrameLimiter {
         self.next_frame
     }
 
-    /// A frame that starts a little late does not delay the next, so a coarse timer does not lower the rate.
+    /// Notes that a frame starts at `now`, and schedules the next. A frame that starts a little
+    /// late does not delay the next one, so a coarse timer does not lower the rate.
     pub fn begin_frame(&mut self, now: Instant) {
         self.next_frame =
             (self.next_frame + self.interval).clamp(now + self.interval / 2, now + self.interval);
     }
 }
 
+/// Returns the time between two refreshes. A rate of zero counts as unknown.
 fn interval_at(millihertz: Option<u32>) -> Duration {
     Duration::from_secs(1000)
         / millihertz

@@ -1,4 +1,6 @@
-//! Drawing a frame: the board first, then egui over that.
+//! Draws the window's frames with wgpu: the board first, and then egui's interface over it. The
+//! board comes as a `Scene`, which lists the pictures of it to draw. With reduced flicker, each
+//! scene is blended into a texture of the earlier ones, so that changes fade in.
 
 use super::screen::Screen;
 use crate::gpu::adapter::{self, Adapter, Adapters};
@@ -11,38 +13,49 @@ use std::time::{Duration, Instant};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-/// With reduced flicker, a change takes about this long to show: slower than three flashes a second.
+/// The time constant of the fade with reduced flicker. A change takes about this long to show,
+/// which is slower than three flashes a second.
 const FADE: Duration = Duration::from_millis(400);
 
+/// The settings that decide how the board is drawn.
 #[derive(Clone, Copy)]
 pub(super) struct Look {
     pub palette: Palette,
     pub reduces_flicker: bool,
 }
 
+/// Everything that the window keeps on the GPU. It is replaced as a whole after a failure.
 pub(super) struct Graphics {
     screen: Screen,
     pub gpu: Gpu,
-    /// Whether this is the adapter that the engine should use too; that one may not reach the screen.
+    /// Whether the window is on the adapter that was chosen, so that the engine can share its
+    /// device. The chosen adapter may be unable to draw on this screen.
     pub is_chosen_adapter: bool,
+    /// The names of the adapters found so far that have compute shaders.
     pub adapters: Vec<String>,
     board: Renderer,
     interface: egui_wgpu::Renderer,
+    /// The state of the fade, while flicker is reduced.
     afterglow: Option<FadeTexture>,
 }
 
-/// The board's recent frames, blended.
+/// A texture in which the board's recent frames are blended.
 struct FadeTexture {
     picture: wgpu::TextureView,
     blitter: wgpu::util::TextureBlitter,
+    /// The scene that was drawn last.
     scene: Scene,
     palette: Palette,
+    /// The time of the last frame.
     drawn: Instant,
+    /// The time at which the scene or the palette last changed.
     changed: Instant,
 }
 
 impl Graphics {
-    /// On the first adapter that can really draw in the window. Each that cannot gets a line in `notices`.
+    /// Sets up drawing on the first adapter that can really draw in the window. It tries the best
+    /// adapter that matches `name` first, and skips those in `excluded`. Each adapter that fails
+    /// adds a line to `notices`.
     pub fn new(
         event_loop: &ActiveEventLoop,
         window: &Arc<Window>,
@@ -90,6 +103,7 @@ impl Graphics {
         Err(Error::machine(failures.join("; ")))
     }
 
+    /// Creates the renderers of the board and of egui for `screen`.
     fn on(screen: Screen) -> Result<Self> {
         let (gpu, format) = (screen.gpu.clone(), screen.format());
         let ((board, interface), error) = gpu.catch_errors(|device| {
@@ -115,12 +129,13 @@ impl Graphics {
         })
     }
 
-    /// An error means that these graphics will never draw again.
+    /// Returns an error if these graphics will never draw again.
     pub fn check(&self) -> Result<()> {
         self.screen.check()
     }
 
-    /// Returns whether the frame is final. If not, another should follow soon.
+    /// Draws and presents one frame. Returns whether the frame is final. If it is not, because the
+    /// surface was not ready or a fade is under way, another should follow soon.
     pub fn draw(
         &mut self,
         context: &egui::Context,
@@ -163,6 +178,8 @@ impl Graphics {
         Ok(is_final)
     }
 
+    /// Draws the board and the interface into `target`, and submits the commands. Returns whether
+    /// any fade has finished.
     fn paint(
         &mut self,
         target: &wgpu::TextureView,
@@ -192,7 +209,8 @@ impl Graphics {
         gpu.submit(encoder).map(|_| is_final)
     }
 
-    /// Blends the scene into what went before. Returns whether that has faded completely.
+    /// Blends `scene` into the earlier frames, and copies the blend to `target`. Returns whether
+    /// the earlier frames have faded completely.
     fn paint_afterglow(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -208,7 +226,7 @@ impl Graphics {
         {
             Some(glow) => glow,
             None => FadeTexture {
-                // Eight bits would round a slow fade to a standstill.
+                // With eight bits a channel, rounding would bring a slow fade to a standstill.
                 picture: self
                     .board
                     .target([size.width, size.height], wgpu::TextureFormat::Rgba16Float)?,
@@ -224,6 +242,8 @@ impl Graphics {
             glow.changed = now;
             glow.palette = look.palette;
         }
+        // The new scene's share grows with the time since the last frame. That time is capped, so
+        // that the first change after a pause also fades in.
         let share = 1.0 - (-(now - glow.drawn).min(FADE / 4).div_duration_f32(FADE)).exp();
         let is_first = glow.scene.panes.is_empty();
         drop(self.board.draw(

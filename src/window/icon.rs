@@ -1,5 +1,7 @@
-//! The window's icon: a glider, as in `assets/soupglass.svg`.
+//! Draws the window's icon, which is the same glider as in `assets/soupglass.svg`. The pixels are
+//! computed here, so the program needs no image file for it.
 
+/// The side of the icon in pixels.
 const SIDE: u32 = 64;
 const GLIDER: [[bool; 3]; 3] = [
     [false, true, false],
@@ -8,7 +10,7 @@ const GLIDER: [[bool; 3]; 3] = [
 ];
 
 pub(super) fn icon() -> Option<winit::window::Icon> {
-    // Three cells of 16 pixels, 2 apart, inside a margin of 6.
+    // Each side has three cells of 16 pixels, which are 2 pixels apart inside a margin of 6.
     let cell = |pixel: u32| {
         pixel
             .checked_sub(6)

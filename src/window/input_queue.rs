@@ -5,11 +5,13 @@
 
 use egui::Event;
 
+/// The input events that egui has not yet been given, the oldest first.
 #[derive(Default)]
 pub(super) struct InputQueue(Vec<Event>);
 
 impl InputQueue {
-    /// Adds `new` events, and returns the events that the next frame gets.
+    /// Adds the `new` events, and returns the events for the next frame. Those end with the first
+    /// release of a mouse button, if there is one.
     pub fn next_batch(&mut self, new: Vec<Event>) -> Vec<Event> {
         self.0.extend(new);
         let release = self

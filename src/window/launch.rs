@@ -8,27 +8,35 @@ use crate::{Result, Size};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// What to show, and how.
+/// The description of what a new window shows, and how.
 pub(crate) struct Launch {
-    /// Called on the worker's thread, since reading a file may take long.
+    /// The function that supplies the first board. It is called on the worker thread, because
+    /// reading a file may take long.
     pub open: Open,
+    /// The settings of the engine and of the history.
     pub setup: Setup,
+    /// The panels and display modes that the window starts with.
     pub layout: Layout,
     pub preferences: Preferences,
-    /// Where changes to them are kept, if they are.
+    /// The file in which changes to the preferences are saved, if they are saved.
     pub preferences_path: Option<PathBuf>,
-    /// Where windows that were ended have left their unsaved edits.
+    /// The folder in which windows that were ended without asking have left their unsaved edits.
     pub backup_folder: Option<PathBuf>,
-    /// In pixels.
+    /// The size of the window in pixels, or `None` for the size that it last had.
     pub size: Option<Size>,
+    /// The time after which the window closes by itself.
     pub quit_after: Option<Duration>,
 }
 
+/// A function that returns the window's first board and how to show it.
 pub(crate) type Open = Box<dyn FnOnce(&Progress) -> Result<StartupOptions> + Send>;
 
-/// What other threads tell the event loop.
+/// A message from another thread to the event loop.
 pub(super) enum Wake {
+    /// The worker thread has an update for the window.
     Update,
+    /// An action is to be applied, such as the answer to a file dialog.
     Act(Action),
+    /// The window is to close without asking, and keep its unsaved edits.
     End,
 }

@@ -1,4 +1,10 @@
-//! The real window: the only place that names winit.
+//! Runs the desktop window. This is the only module that uses winit. What the window shows is in
+//! `crate::ui`, and the worker thread that runs the board is in `crate::playback`.
+//!
+//! This file runs the event loop, from a `Launch` (`launch`), and passes its events to `app`. That
+//! draws with `graphics` on the surface in `screen`, paced by `frame_limiter` and timed by
+//! `timing`. `native`, `icon` and `browse` deal with the desktop, and `input_queue` keeps quick
+//! clicks apart.
 
 mod app;
 mod browse;
@@ -23,16 +29,18 @@ use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 
-/// Ends the window from another thread, keeping its unsaved edits.
+/// A handle with which another thread can close the window.
 pub(crate) struct ShutdownHandle(EventLoopProxy<Wake>);
 
 impl ShutdownHandle {
+    /// Closes the window without asking, and keeps its unsaved edits for the next start.
     pub fn end(&self) {
         let _ = self.0.send_event(Wake::End);
     }
 }
 
-/// Shows the window until it is closed.
+/// Shows the window until it is closed, and returns its final state and its frame times. Before the
+/// window opens, `take_shutdown_handle` is given a handle that can close it.
 pub(crate) fn run(
     launch: Launch,
     take_shutdown_handle: impl FnOnce(ShutdownHandle),
@@ -43,7 +51,8 @@ pub(crate) fn run(
     // The default menu would take Cmd+Q, and end the program without asking about edits.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
-    // winit's own message names a line of its source, which helps nobody.
+    // winit's own message is dropped, because it names a line of winit's source, which helps
+    // nobody.
     let event_loop = builder.build().map_err(|_| {
         Error::machine(format!("there is no display to open a window on; {advice}"))
     })?;
@@ -64,10 +73,13 @@ pub(crate) fn run(
     })
 }
 
+/// The receiver of winit's callbacks. It creates the `App` once winit allows a window to be opened.
 struct Handler {
     proxy: EventLoopProxy<Wake>,
+    /// The window's description, until the `App` is made from it.
     launch: Option<Launch>,
     app: Option<App>,
+    /// The result for [`run`] to return. The first one that is set counts.
     result: Option<Result<(Summary, FrameTimes)>>,
 }
 
@@ -125,7 +137,8 @@ impl ApplicationHandler<Wake> for Handler {
         }
     }
 
-    /// The window and its clipboard must go while the display is still connected.
+    /// Drops the `App` here, because the window and its clipboard must go while the display is
+    /// still connected.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(finished) = self.app.take().map(App::finish) {
             self.result.get_or_insert(finished);

@@ -1,4 +1,6 @@
-//! The window as the desktop knows it.
+//! Opens the operating system's window, and asks the desktop about its size, monitor and clipboard.
+//! As in winit, a *physical* size counts pixels, and a *logical* size is that divided by the
+//! monitor's scale factor.
 
 use super::icon;
 use crate::{Error, Result, ui};
@@ -10,9 +12,10 @@ use winit::window::Window;
 
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 800);
 const LEAST_SIZE: PhysicalSize<u32> = PhysicalSize::new(480, 320);
-/// What a window's frame, a task bar and a menu bar or dock take of a screen.
+/// The part of a screen that a window's frame, a task bar and a menu bar or dock take up.
 const DESKTOP_MARGIN: LogicalSize<u32> = LogicalSize::new(40, 120);
 
+/// Shrinks `wanted` to fit on `screen`, unless the screen's size is unknown or implausibly small.
 fn fitted(wanted: LogicalSize<u32>, screen: Option<LogicalSize<u32>>) -> LogicalSize<u32> {
     match screen.filter(|screen| {
         screen.width > DESKTOP_MARGIN.width && screen.height > DESKTOP_MARGIN.height
@@ -25,7 +28,8 @@ fn fitted(wanted: LogicalSize<u32>, screen: Option<LogicalSize<u32>>) -> Logical
     }
 }
 
-/// A program that Windows starts by a double click gets a console of its own, which nobody is reading.
+/// Closes the console if no other process uses it. Windows gives a program that is started by a
+/// double click a console of its own, which nobody is reading.
 #[cfg(windows)]
 pub(super) fn close_own_console() {
     use win32console::console::WinConsole;
@@ -37,6 +41,7 @@ pub(super) fn close_own_console() {
     }
 }
 
+/// Creates a new egui context, with the state that translates the window's events for it.
 pub(super) fn new_input(window: &Window) -> egui_winit::State {
     let context = egui::Context::default();
     ui::apply_style(&context);
@@ -50,7 +55,8 @@ pub(super) fn new_input(window: &Window) -> egui_winit::State {
     )
 }
 
-/// `size` is in pixels. Without one, the window gets its `last_size` as far as the screen holds that.
+/// Opens a window of `size` pixels. Without a `size`, the window gets the logical size `last_size`
+/// or else the usual size, as far as the screen has room.
 pub(super) fn open_window(
     event_loop: &ActiveEventLoop,
     size: Option<PhysicalSize<u32>>,
@@ -76,7 +82,7 @@ pub(super) fn open_window(
             screen,
         )),
     };
-    // A size that is asked for is given, however small.
+    // The minimum gives way to a size that was asked for, however small that is.
     let least = size.map_or(LEAST_SIZE, |size| {
         PhysicalSize::new(
             size.width.min(LEAST_SIZE.width),
@@ -89,7 +95,8 @@ pub(super) fn open_window(
         .map_err(|error| Error::machine(format!("cannot open a window: {error}")))
 }
 
-/// `None` while it fills the screen, which is no size to come back at.
+/// Returns the logical size to remember for the next start. It is `None` while the window fills the
+/// screen or has no area.
 pub(super) fn chosen_size(window: &Window) -> Option<[u32; 2]> {
     let size = window.inner_size().to_logical::<u32>(window.scale_factor());
     (window.fullscreen().is_none() && !window.is_maximized() && size.width > 0 && size.height > 0)
@@ -101,9 +108,10 @@ pub(super) fn refresh_rate(window: &Window) -> Option<u32> {
     window.current_monitor()?.refresh_rate_millihertz()
 }
 
-/// The most text that other programs can take from this desktop's clipboard.
+/// Returns the most bytes of text that other programs can take from this desktop's clipboard.
 pub(super) fn clipboard_bytes(window: &Window) -> usize {
-    // The clipboard crate hands X11 the text in one request, which servers cap at 16 MiB with its header.
+    // The clipboard crate hands X11 the text in one request, which servers cap at 16 MiB including
+    // its header.
     const X11_BYTES: usize = 15 << 20;
     match window.display_handle().map(|handle| handle.as_raw()) {
         Ok(RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)) => X11_BYTES,

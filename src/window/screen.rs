@@ -1,4 +1,7 @@
-//! A window's surface on one adapter, kept fit to draw on.
+//! Manages the window's wgpu surface, which supplies the textures that frames are drawn into. The
+//! surface is configured again when the window is resized, and created again when it is lost. A
+//! *refusal* is a failure to configure the surface or a loss of it. If refusals go on for too long,
+//! `Screen::check` fails and the window moves to another adapter.
 
 use crate::gpu::adapter::Adapter;
 use crate::gpu::{Gpu, panics};
@@ -8,11 +11,15 @@ use std::time::{Duration, Instant};
 use wgpu::{CurrentSurfaceTexture as Acquired, PresentMode};
 use winit::window::Window;
 
-/// A window that is being resized can refuse for a moment. An adapter that refuses for this long is given up.
+/// The time after which an adapter that keeps refusing is given up. A window that is being resized
+/// can refuse for a moment.
 const TIMEOUT: Duration = Duration::from_secs(2);
+/// The number of attempts to configure a new surface.
 const FIRST_TRIES: u32 = 3;
 
+/// A window's surface, with the device that draws on it.
 pub(super) struct Screen {
+    /// The surface, or `None` if it has to be created again.
     surface: Option<wgpu::Surface<'static>>,
     pub gpu: Gpu,
     instance: wgpu::Instance,
@@ -22,7 +29,7 @@ pub(super) struct Screen {
     refusal: Option<Refusal>,
 }
 
-/// Tries in a row that have failed.
+/// An unbroken series of refusals, with the times of the first and the last, and the last reason.
 struct Refusal {
     first: Instant,
     last: Instant,
@@ -38,8 +45,8 @@ fn create_surface(
         .map_err(|error| Error::machine(error.to_string()))
 }
 
-/// wgpu holds the lock that submissions need while it presents, and some drivers wait for vsync in there, which would
-/// starve the engine. `Mailbox` never waits.
+/// Chooses `Mailbox` if it is offered, because that mode never waits. While wgpu presents, it holds
+/// the lock that submissions need, so a driver that waits for vsync there would starve the engine.
 fn present_mode(offered: &[PresentMode]) -> PresentMode {
     if offered.contains(&PresentMode::Mailbox) {
         PresentMode::Mailbox
@@ -49,13 +56,15 @@ fn present_mode(offered: &[PresentMode]) -> PresentMode {
 }
 
 impl Screen {
-    /// Hybrid laptops offer adapters that fail only when the surface is configured, so this goes that far.
+    /// Opens `adapter` and configures a surface for the window on it. Laptops with two GPUs offer
+    /// adapters that fail only at that last step.
     pub fn new(window: &Arc<Window>, adapter: &Adapter) -> Result<Self> {
         let surface = create_surface(&adapter.instance, window)?;
         let Some(mut configuration) = surface.get_default_config(&adapter.raw, 1, 1) else {
             return Err(Error::machine("it does not reach this screen"));
         };
-        // Both the palettes and egui work in sRGB numbers, which the surface must take as they are.
+        // The palettes and egui both produce sRGB values, so the format must not convert them
+        // again.
         let plain = [
             wgpu::TextureFormat::Bgra8Unorm,
             wgpu::TextureFormat::Rgba8Unorm,
@@ -93,6 +102,7 @@ impl Screen {
         self.configuration.format
     }
 
+    /// Returns an error if the device is lost or the surface has been refusing for too long.
     pub fn check(&self) -> Result<()> {
         self.gpu.check()?;
         match self
@@ -110,7 +120,7 @@ impl Screen {
 
     fn note_refusal(&mut self, reason: String) {
         let now = Instant::now();
-        // After a rest, as when the window was hidden, the count starts again.
+        // After a pause, as when the window was hidden, a new series starts.
         let recent = self
             .refusal
             .take()
@@ -122,7 +132,8 @@ impl Screen {
         });
     }
 
-    /// Returns whether the surface can be drawn on.
+    /// Creates and configures the surface for the window's size, where that is needed. Returns
+    /// whether the surface can be drawn on.
     pub fn prepare(&mut self) -> Result<bool> {
         let (size, largest) = (
             self.window.inner_size(),
@@ -151,7 +162,7 @@ impl Screen {
         Ok(self.is_configured)
     }
 
-    /// `None` if there is nothing to draw on just now.
+    /// Returns the texture for the next frame, or `None` if there is nothing to draw on just now.
     pub fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
         let acquired = if crate::injection::should_inject_at("surface-lost", &self.gpu.name()) {
             Acquired::Lost

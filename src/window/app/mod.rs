@@ -1,4 +1,9 @@
-//! Joins the window, the model and the worker, and carries out the model's effects.
+//! Defines `App`, which connects the open window to the model and the worker.
+//!
+//! The *model* (`crate::ui`) is the state of the interface. It turns the user's actions into
+//! *effects*, such as a request to the worker or a file dialog, and `App` carries those out. The
+//! *worker* (`crate::playback`) is the thread that runs the board and sends updates back.
+//! `recovery.rs` sets the window up again if its GPU fails.
 
 mod recovery;
 
@@ -20,68 +25,88 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
-/// How soon a frame that could not be finished is tried again.
+/// The delay before a frame that could not be finished is tried again.
 const RETRY: Duration = Duration::from_millis(15);
 
-/// What the model is made from, once the worker has made the first board.
+/// The state of a window that is waiting for the worker's first board. The model is made from it.
 struct Start {
     machine: Machine,
+    /// The folder in which earlier windows may have left unsaved edits.
     backup_folder: Option<PathBuf>,
+    /// The time for which the window stays open once the first board is there.
     quit_after: Option<Duration>,
+    /// The work that the worker is doing, for the start screen to show.
     task: Option<Task>,
-    /// What has been said before there was a model to hear it.
+    /// The events that arrived before there was a model to receive them.
     events: Vec<Event>,
 }
 
+/// The stage that the window is in: before its first board, or after.
 enum Stage {
     Starting(Start),
     Showing(Box<Model>),
 }
 
+/// The open window, with everything that draws it and feeds it.
 pub(super) struct App {
-    /// `None` only while it is being made anew.
+    /// The GPU side of the window. It is `None` only while it is being replaced after a failure.
     graphics: Option<Graphics>,
     window: Arc<Window>,
     input: egui_winit::State,
     input_queue: InputQueue,
     stage: Stage,
     interface: Interface,
+    /// The layout of panels that the model starts with.
     first_layout: Layout,
+    /// The preferences that the model starts with. Only changes from them are saved.
     first_preferences: Preferences,
     preferences_path: Option<PathBuf>,
-    /// As of the first board, so that only a size which the user has chosen since is remembered.
+    /// The window's size when the first board arrived. It is kept so that only a size which the
+    /// user has chosen since then is remembered.
     first_size: Option<[u32; 2]>,
     worker: Worker,
+    /// The handle through which other threads wake the event loop.
     proxy: EventLoopProxy<Wake>,
     times: FrameTimes,
     limiter: FrameLimiter,
+    /// The title that the window has now.
     title: String,
     is_occluded: bool,
     recovery: Recovery,
+    /// The time at which the next frame is due, if one is.
     redraw_at: Option<Instant>,
+    /// The time at which `--quit-after` closes the window.
     quit_at: Option<Instant>,
-    /// Set once the window is to close.
+    /// What happens to unsaved edits. It is set once the window is to close.
     close_mode: Option<CloseMode>,
 }
 
+/// The record of the graphics failures that the window has had.
 #[derive(Default)]
 struct Recovery {
+    /// The number of failures so far.
     count: u32,
-    /// Adapters that have stopped drawing, though their devices were sound.
+    /// The names of adapters that stopped drawing although their devices were not lost. They are
+    /// not tried again.
     excluded: Vec<String>,
+    /// The failure from which the window is recovering now.
     loss: Option<DeviceLoss>,
 }
 
+/// A failure of the graphics from which the window has not yet recovered.
 struct DeviceLoss {
     fault: Error,
+    /// The name of the adapter that failed.
     adapter: String,
-    /// `None` if it was not lost.
+    /// A weak handle to the lost device, or `None` if only the drawing failed.
     lost_device: Option<WeakGpu>,
     since: Instant,
+    /// Whether the worker has been told to let go of the device.
     has_told_worker: bool,
 }
 
 impl App {
+    /// Opens the window, sets up its graphics, and starts the worker on the first board.
     pub fn new(
         event_loop: &ActiveEventLoop,
         proxy: EventLoopProxy<Wake>,
@@ -168,6 +193,8 @@ impl App {
         self.close_mode.get_or_insert(CloseMode::KeepEdits);
     }
 
+    /// Passes the worker's latest update to the model. The first update that has a board creates
+    /// the model.
     fn handle_update(&mut self) {
         let mut update = self.worker.take_update();
         if let Stage::Starting(start) = &mut self.stage {
@@ -207,9 +234,11 @@ impl App {
             || self.window.is_minimized() == Some(true)
     }
 
+    /// Asks for a frame as soon as the frame limiter allows one. A hidden window draws nothing, and
+    /// only handles the worker's update.
     pub fn redraw_soon(&mut self) {
         if self.is_hidden() {
-            // A save may end, and let the window close, while nobody is looking.
+            // A save may finish, and so let the window close, while the window is hidden.
             self.handle_update();
             self.carry_out_effects();
             if matches!(self.stage, Stage::Starting(_)) {
@@ -222,7 +251,7 @@ impl App {
         }
     }
 
-    /// Does what has fallen due, and returns when the next thing will.
+    /// Closes or redraws the window if that is due, and returns the time of the next deadline.
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
         if self.quit_at.is_some_and(|time| time <= now) || self.worker.has_stopped() {
             self.close_mode.get_or_insert(CloseMode::DropEdits);
@@ -233,6 +262,8 @@ impl App {
         self.redraw_at.into_iter().chain(self.quit_at).min()
     }
 
+    /// Applies `action` to the model and carries out its effects. Before there is a model, only
+    /// quitting works.
     pub fn act(&mut self, action: Action) {
         match &mut self.stage {
             Stage::Showing(model) => model.apply(action),
@@ -242,6 +273,7 @@ impl App {
         self.carry_out_effects();
     }
 
+    /// Handles an event from winit. It ignores the events of a window that has been replaced.
     pub fn handle(
         &mut self,
         event_loop: &ActiveEventLoop,
@@ -281,6 +313,7 @@ impl App {
         Ok(())
     }
 
+    /// Runs egui for one frame, draws the frame, and schedules the next one.
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         if self.is_closing() || self.is_hidden() {
             return Ok(());
@@ -306,7 +339,8 @@ impl App {
         if has_given_up {
             self.end();
         }
-        // Before drawing, so that the worker prepares the next frame meanwhile.
+        // The effects come before the drawing, so that the worker prepares the next frame
+        // meanwhile.
         self.carry_out_effects();
         self.input
             .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
@@ -332,6 +366,7 @@ impl App {
         match graphics.draw(&context, output, &scene, look) {
             Ok(true) => {}
             Err(error) if graphics.gpu.check().is_ok() => return Err(error),
+            // A lost device is no error here, because the next frame recovers from it.
             Ok(false) | Err(_) => delay = delay.min(RETRY),
         }
         self.redraw_at = Instant::now().checked_add(delay);
@@ -346,6 +381,7 @@ impl App {
         Ok(())
     }
 
+    /// Carries out the effects that the model has queued.
     fn carry_out_effects(&mut self) {
         let Stage::Showing(model) = &mut self.stage else {
             return;
@@ -379,8 +415,10 @@ impl App {
         }
     }
 
+    /// Saves the preferences, stops the worker, and returns the final state and the frame times.
     pub fn finish(self) -> Result<(Summary, FrameTimes)> {
-        // A window that fails has not been chosen to close.
+        // Without a close mode the window has failed. The user did not choose to close it, so the
+        // edits are kept.
         let close_mode = self.close_mode.unwrap_or(CloseMode::KeepEdits);
         if let Stage::Showing(model) = &self.stage {
             model

@@ -1,4 +1,8 @@
-//! Setting the window up again after its device is lost, or its adapter stops drawing.
+//! Sets the window up again after its GPU device is lost or its adapter stops drawing.
+//!
+//! Recovery has three steps: drop the graphics, wait until the worker thread has let go of the lost
+//! device, and open a new window with new graphics. `App::redraw` drives the steps, so the event
+//! loop never blocks on the wait.
 
 use super::{App, DeviceLoss, Stage};
 use crate::gpu::{WeakGpu, headless};
@@ -10,14 +14,15 @@ use crate::{Error, Result};
 use std::time::{Duration, Instant};
 use winit::event_loop::ActiveEventLoop;
 
-/// A device that is lost this often is not coming back.
+/// The most times that the window recovers. A device that fails more often is not coming back.
 const MAX_RECOVERIES: u32 = 5;
-/// DX12 cannot open an adapter again while any handle to its lost device lives. This is how long the worker
-/// gets to let go of those that it has.
+/// The time that the worker gets to drop its handles to a lost device. DX12 cannot open an adapter
+/// again while any such handle lives.
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl App {
-    /// Returns whether there are graphics to draw with. If not, it must be called again soon.
+    /// Checks the graphics, and takes the next step of recovery if they have failed. Returns
+    /// whether there are graphics to draw with. If there are not, the caller must call again soon.
     pub(super) fn recover_graphics(&mut self, event_loop: &ActiveEventLoop) -> Result<bool> {
         if let Some(Err(fault)) = self.graphics.as_ref().map(Graphics::check) {
             self.drop_graphics(fault)?;
@@ -27,7 +32,7 @@ impl App {
         };
         self.handle_update();
         if let Stage::Showing(model) = &mut self.stage {
-            // The frame's pictures may be on the device that must be let go.
+            // The frame's textures may be on the device that has to be dropped.
             model.frame = Default::default();
             if !std::mem::replace(&mut loss.has_told_worker, true) {
                 model.apply(Action::Do(Command::Display(None)));
@@ -35,7 +40,7 @@ impl App {
         }
         self.carry_out_effects();
         if loss.lost_device.is_some() {
-            // A race or a sweep may have opened the same adapter again.
+            // A race between engines, or a benchmark, may have opened the same adapter again.
             headless::release();
         }
         if loss.lost_device.as_ref().is_some_and(WeakGpu::is_held) {
@@ -48,6 +53,8 @@ impl App {
         self.set_up_again(event_loop, &loss).map(|()| true)
     }
 
+    /// Drops the failed graphics and starts a recovery. Returns `fault` if there have been too
+    /// many.
     fn drop_graphics(&mut self, fault: Error) -> Result<()> {
         let gpu = self.graphics.take().expect("they have just failed").gpu;
         self.recovery.count += 1;
@@ -69,8 +76,9 @@ impl App {
         Ok(())
     }
 
-    /// egui's textures went with the old device, so egui starts afresh too, and the old swapchain may never let go of
-    /// its window.
+    /// Replaces the window, egui's state and the graphics. egui starts afresh because its textures
+    /// were on the old device. The window is new because the old swapchain may never release the
+    /// old one.
     fn set_up_again(
         &mut self,
         event_loop: &ActiveEventLoop,
@@ -95,7 +103,7 @@ impl App {
                 &mut notices,
             )
         };
-        // The adapter may be gone altogether.
+        // The adapter may be gone altogether, so any other will do as a second choice.
         let graphics = open(Some(adapter))
             .or_else(|_| open(None))
             .map_err(|error| error.within(fault))?;
