@@ -1,8 +1,9 @@
-//! Measures how fast the engines are. `bench`, `doctor` and the window's sweep all use this harness.
+//! Measures how fast the engines are, for `bench`, `doctor` and the window. This file times one
+//! engine on one board, and `sweep` repeats that over engines and sizes of board.
 //!
-//! A *round* runs some generations from a fixed board. The harness warms up with rounds of
-//! doubling length until one is long enough to time, and then repeats that length. Each timed round
-//! must end with the expected hash, so that no wrong result is ever reported as a fast one.
+//! A *round* runs some generations from a fixed board. The harness warms up with rounds of doubling
+//! length until one is long enough to time, and then repeats that length. Each timed round must end
+//! with the expected hash, so that no wrong result is ever reported as a fast one.
 
 pub(crate) mod sweep;
 
@@ -12,17 +13,20 @@ use crate::rule::Dynamics;
 use crate::{EngineOptions, Error, Goal, Result, Simulation, Timing, World};
 use std::time::{Duration, Instant};
 
-/// Any depth that the engines choose for a fused pass divides this many generations.
+/// A number of generations that leaves no partial pass. When an engine chooses how many generations
+/// to compute in each pass, its choice divides this number.
 pub(crate) const WHOLE_PASSES: u128 = 3 * 5 * 7;
 
-/// How long the rounds of one measurement are, and how many there are.
+/// The settings that decide how long the rounds of one measurement are, and how many there are.
 #[derive(Clone, Copy)]
 pub(crate) struct Harness<'a> {
-    /// A round runs this many generations times a power of two.
+    /// The generations in the shortest round. Every round runs this many times a power of two.
     pub unit: u128,
-    /// A round is lengthened until it takes this long, or has `max_generations`.
+    /// The time that a round should at least take.
     pub min_time: Duration,
+    /// The number of generations from which a round is not lengthened, however quick it is.
     pub max_generations: u128,
+    /// The number of timed rounds. Very long rounds are run at most three times.
     pub rounds: usize,
     /// The device whose busy time is to be reported.
     pub gpu: Option<&'a Gpu>,
@@ -31,16 +35,17 @@ pub(crate) struct Harness<'a> {
 /// The timed rounds of one measurement.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rounds {
-    /// The generations in each round. It is 1 for work that has no length, such as solving a flood.
+    /// The number of generations in each round. It is 1 for work that has no length, such as
+    /// solving barrier death.
     pub generations: u128,
     /// The time of each round, the shortest first.
     seconds: Vec<f64>,
-    /// How long kernels ran in all the rounds, by the GPU's own clock.
+    /// The time for which kernels ran in all the rounds together, by the GPU's own clock.
     busy_time: Option<Duration>,
 }
 
 impl Harness<'_> {
-    /// Three rounds of work whose length is fixed.
+    /// The harness for work whose length is fixed, which it times three times.
     pub const FIXED: Self = Self {
         unit: 1,
         min_time: Duration::ZERO,
@@ -66,9 +71,10 @@ impl Harness<'_> {
             (time, hash) = round(generations)?;
         }
         let expected = expected(generations)?.unwrap_or(hash);
+        // This call discards the busy time of the warm-up.
         self.gpu.and_then(Gpu::take_busy_time);
         let mut seconds = Vec::new();
-        // Rounds that are far longer than they need to be vary little, so three of them do.
+        // Rounds that are far longer than they need to be vary little, so three of them are enough.
         for _ in 0..if time > 4 * self.min_time {
             self.rounds.min(3)
         } else {
@@ -99,12 +105,13 @@ impl Rounds {
         self.seconds[self.seconds.len() / 2]
     }
 
-    /// Returns the distance from the fastest round to the slowest, as a share of the median.
+    /// Returns the difference between the slowest round and the fastest, as a share of the median.
     pub fn spread(&self) -> f64 {
         (self.seconds[self.seconds.len() - 1] - self.seconds[0]) / self.median_seconds()
     }
 
-    /// Returns the share of the time in which kernels ran. For the rest, the GPU waited for the host.
+    /// Returns the share of the time in which kernels ran, if that was measured. For the rest of
+    /// the time, the GPU waited for the CPU.
     pub fn busy_share(&self) -> Option<f64> {
         self.busy_time
             .map(|time| time.as_secs_f64() / self.seconds.iter().sum::<f64>())
@@ -122,8 +129,9 @@ pub(crate) fn time(work: impl FnOnce() -> Result<()>) -> Result<Duration> {
     work().map(|()| started.elapsed())
 }
 
-/// Runs one round on a new engine, and returns its timing and the board's hash. A flood is solved,
-/// whatever `generations` says. Starting the engine and compiling its kernels are not timed.
+/// Runs one round on a new engine, and returns its timing and the board's hash. Barrier death is
+/// solved, whatever `generations` says. Starting the engine and compiling its kernels are not
+/// timed.
 pub(crate) fn run_round(
     world: &World,
     options: &EngineOptions,

@@ -1,4 +1,6 @@
-//! The log-log chart of a sweep, as an SVG file, and the words and colours that the window's chart shares.
+//! Draws the results of a sweep, which times engines on boards of several sizes, as an SVG chart.
+//! The chart plots each engine's speed against the board's area on logarithmic axes. The window
+//! draws its own chart, with the labels and colours that are defined here.
 
 use super::{Measurement, Scaling};
 use crate::rule::Dynamics;
@@ -7,15 +9,17 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-/// In pixels, and of a slide's shape.
+/// The size of the chart in pixels. It has the 16:9 shape of a slide.
 const SIZE: (u32, u32) = (1120, 630);
 const HEADING_HEIGHT: u32 = 112;
 const MARGIN: i32 = 28;
-/// The legend has a row for each engine, and is as wide as its longest name.
+/// The height in pixels of one engine's row in the legend.
 const LEGEND_ROW: i32 = 32;
+/// The width in pixels that the legend allows for each character of its longest name.
 const LEGEND_CHARACTER: usize = 10;
 
-/// Okabe and Ito's colours, which colour-blind viewers can tell apart.
+/// The colours of the engines' lines. They follow Okabe and Ito's palette, whose colours
+/// colour-blind viewers can tell apart.
 pub(crate) const LINE_COLOURS: [[u8; 3]; 7] = [
     [0x00, 0x72, 0xb2],
     [0x56, 0xb4, 0xe9],
@@ -42,10 +46,12 @@ fn line_colours() -> impl Iterator<Item = RGBColor> {
         .map(|[red, green, blue]| RGBColor(red, green, blue))
 }
 
+/// Returns the style of text of this size and colour.
 fn lettering(size: u32, colour: &RGBColor) -> TextStyle<'_> {
     ("sans-serif", size).into_font().color(colour)
 }
 
+/// Returns the label of a board's size on the horizontal axis, such as `64²` or `96×64`.
 pub(crate) fn size_label(Size { width, height }: Size) -> String {
     if width == height {
         format!("{width}²")
@@ -65,6 +71,7 @@ impl Scaling {
         }
     }
 
+    /// Returns the title of the vertical axis.
     pub fn rate_label(&self) -> &'static str {
         match self.rule.dynamics() {
             Dynamics::Stepping => "Cell updates a second (log scale)",
@@ -86,6 +93,7 @@ impl Scaling {
         )
     }
 
+    /// Returns whether the `gpu` engine ran on a software driver.
     pub fn is_on_software(&self) -> bool {
         self.adapter
             .as_ref()
@@ -102,6 +110,7 @@ impl Scaling {
             .collect()
     }
 
+    /// Returns the chart as the text of an SVG file.
     pub(super) fn svg(&self) -> Result<String> {
         let mut text = String::new();
         let drawn = self.draw(&SVGBackend::with_string(&mut text, SIZE).into_drawing_area());
@@ -141,6 +150,8 @@ impl Scaling {
         Ok(())
     }
 
+    /// Draws the axes and a line for each engine. The horizontal axis has a tick at each board's
+    /// area, and the vertical axis at each power of ten.
     fn draw_plot(&self, area: &Page<'_>, engines: &[&str]) -> Drawn {
         let point =
             |measurement: &Measurement| (measurement.size.area() as f64, measurement.rate());

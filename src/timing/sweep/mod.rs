@@ -1,4 +1,7 @@
-//! How each engine's speed changes with the size of the board.
+//! Runs a *sweep*, which times several engines on random boards of several sizes. Both
+//! `soupglass bench` and the window use it. The result is a `Scaling`, which `chart.rs` draws and
+//! `table.rs` saves. A *round* is one timed run, and a *flood* is a run of barrier death to its
+//! end.
 
 mod chart;
 mod table;
@@ -17,11 +20,12 @@ use std::time::Duration;
 pub(crate) use chart::{LINE_COLOURS, SOFTWARE_CAUTION, size_label};
 
 const SEED: u64 = 1;
-/// A round of a stepping rule is lengthened until it takes this long, or has this many generations.
+/// The time that a round should at least take, unless it solves a flood.
 const MIN_ROUND: Duration = Duration::from_millis(40);
+/// The number of generations from which a round is not lengthened, however quick it is.
 const MAX_GENERATIONS: u128 = 1000;
 
-/// An engine, under the name that tables and charts give it.
+/// An engine with its settings, and the name that tables and charts give it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BenchEngine {
     pub label: String,
@@ -29,7 +33,8 @@ pub(crate) struct BenchEngine {
 }
 
 impl BenchEngine {
-    /// Unless `text` says otherwise nothing is skipped, so that a cell update is always the same work.
+    /// Parses an engine with its settings, such as `gpu:fuse=auto`. Unless `text` says otherwise,
+    /// no tiles are skipped, so that a cell update is always the same amount of work.
     pub fn named(text: &str) -> Result<Self> {
         let spec = EngineSpec {
             skip: Skip::Off,
@@ -42,7 +47,7 @@ impl BenchEngine {
         })
     }
 
-    /// The generations that make whole passes.
+    /// Returns a number of generations that this engine computes in whole passes over the board.
     fn unit(&self) -> u128 {
         match (self.spec.kind, self.spec.fuse) {
             (EngineKind::Gpu, Fuse::Depth(depth)) => depth.into(),
@@ -53,51 +58,61 @@ impl BenchEngine {
     }
 }
 
+/// The description of a sweep. Every engine is timed at every size.
 pub(crate) struct Sweep {
     pub rule: Rule,
     pub sizes: Vec<Size>,
     pub engines: Vec<BenchEngine>,
+    /// The options that all the engines share, such as the adapter.
     pub options: EngineOptions,
 }
 
+/// The result of timing one engine on one size of board.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Measurement {
+    /// The engine's label.
     pub engine: String,
     pub size: Size,
     pub rounds: Rounds,
+    /// Whether the engine ran on the GPU.
     pub is_on_adapter: bool,
+    /// The number of passes that a flood took, if the engine counts them.
     pub passes: Option<u64>,
+    /// The number of turns that a flood took, if the engine counts them.
     pub turns: Option<u128>,
 }
 
 impl Measurement {
-    /// Cell updates a second, or for a flood the board's cells over the time to solve it.
+    /// Returns the cell updates a second or, for a flood, the cells solved a second.
     pub fn rate(&self) -> f64 {
         self.rounds.rate(self.size.area())
     }
 }
 
+/// The GPU adapter on which a sweep ran.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Adapter {
     pub name: String,
     pub is_software: bool,
 }
 
-/// What a sweep found. It has at least one measurement.
+/// The results of a sweep, and the machine that they are from. There is at least one measurement.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Scaling {
     pub rule: Rule,
     pub adapter: Option<Adapter>,
+    /// The name of the CPU's best SIMD instruction set.
     pub simd: String,
     pub threads: usize,
-    /// By rising size.
+    /// The measurements, in order of rising size.
     pub measurements: Vec<Measurement>,
-    /// What this machine could not hold, and why.
+    /// A message for each engine and size that this machine could not run, with the reason.
     pub left_out: Vec<String>,
 }
 
 impl Sweep {
-    /// Every engine that this machine has, on sizes that take some seconds in all.
+    /// Returns the default sweep, which times each engine for finite boards that this machine has.
+    /// Its sizes take some seconds in all.
     pub fn short(rule: Rule, options: &EngineOptions) -> Self {
         let has_gpu = options.device().is_ok_and(|gpu| gpu.can_compute);
         let on_gpu: &[&str] = match rule.family() {
@@ -117,6 +132,7 @@ impl Sweep {
         }
     }
 
+    /// Refuses an engine that a sweep cannot measure, or that is named twice.
     fn check(&self) -> Result<()> {
         for (index, BenchEngine { label, spec }) in self.engines.iter().enumerate() {
             if matches!(spec.kind, EngineKind::Auto | EngineKind::Hashlife) {
@@ -135,7 +151,7 @@ impl Sweep {
         Ok(())
     }
 
-    /// `report` hears each measurement as it is made.
+    /// Runs the sweep, and passes each measurement to `report` as soon as it is made.
     pub fn run(
         &self,
         progress: &Progress,
@@ -203,7 +219,8 @@ impl Sweep {
     }
 }
 
-/// Every round starts from `world`, and must end with the hash that a checker finds.
+/// Times one engine. Every round starts from `world`, and must end with the same hash as a run of
+/// the `cpu` engine.
 fn measure(
     world: &World,
     engine: &BenchEngine,
@@ -219,7 +236,8 @@ fn measure(
         },
         Dynamics::Flooding => Harness::FIXED,
     };
-    // The cpu engine is checked by its own plainest instructions, since the reference would take far too long.
+    // The `cpu` engine is itself checked with its slowest instruction set, because the reference
+    // engine would take far too long.
     let simd = (engine.spec.kind == EngineKind::Cpu).then(|| InstructionSet::available()[0]);
     let checker = EngineOptions {
         skip: Skip::Off,

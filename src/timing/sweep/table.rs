@@ -1,4 +1,5 @@
-//! A sweep's files.
+//! Saves the results of a sweep, which times engines on boards of several sizes. The figures go
+//! into a CSV table, and the chart that `chart.rs` draws goes into an SVG file.
 
 use super::Scaling;
 use crate::error::refuse;
@@ -25,6 +26,7 @@ const COLUMNS: [&str; 12] = [
 ];
 
 impl Scaling {
+    /// Writes a header and a row for each measurement. A field that does not apply is blank.
     pub fn write_csv(&self, output: &mut dyn Write) -> Result<()> {
         let rows = self.measurements.iter().map(|measurement| {
             let adapter = self.adapter.as_ref().filter(|_| measurement.is_on_adapter);
@@ -49,6 +51,7 @@ impl Scaling {
         table::write_csv(output, COLUMNS, rows)
     }
 
+    /// Saves the chart as an SVG file, which replaces any file at `path` atomically.
     pub fn save_chart(&self, path: &Path) -> Result<()> {
         let svg = self.svg()?;
         atomic::replace(path, |file| {
@@ -56,7 +59,7 @@ impl Scaling {
         })
     }
 
-    /// The chart or the table, by the name's ending.
+    /// Saves the chart if `path` ends in `.svg`, or the table if it ends in `.csv`.
     pub fn save(&self, path: &Path) -> Result<()> {
         match path.extension().map(|ending| ending.to_ascii_lowercase()) {
             Some(ending) if ending == "svg" => self.save_chart(path),
