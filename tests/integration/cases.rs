@@ -1,5 +1,6 @@
-//! Small model-written files, each a kind of fault that other Life programs have had.
-//! `expected.tsv` gives the live cells of each, or the cause that its refusal must name.
+//! Tests the file readers on the small model-written files in `tests/cases`. Each file shows a kind
+//! of fault that other Life programs have had. `expected.tsv` gives the live cells of each file, or
+//! the cause that its refusal must name.
 
 use crate::support::{cropped, in_project, options, rows};
 use soupglass::{ErrorKind, format};

@@ -1,4 +1,9 @@
-//! One suite for every engine: known answers, and agreement with the reference.
+//! Tests every engine against known answers, and against the plain `reference` engine on random
+//! boards. The test scripts repeat this *conformance* suite on other drivers and processors.
+//!
+//! In barrier death, a *flood* of death spreads from dead cells (`.`) to live ones (`*`), one
+//! *turn* at a time, until barriers (`X`) stop it. The board that no turn changes is the *fixed
+//! point*.
 
 use crate::skip::seeded;
 use crate::support::{
@@ -79,6 +84,7 @@ fn barrier_examples() {
     }
 }
 
+/// Generates sizes that are tiny, or lie at and beside the boundaries of words and tiles.
 fn awkward_size() -> impl Strategy<Value = (u32, u32)> {
     let side = || {
         select(vec![
@@ -88,6 +94,7 @@ fn awkward_size() -> impl Strategy<Value = (u32, u32)> {
     (side(), side())
 }
 
+/// Generates Life-like rules, a third of which are Conway's Life or an extreme case.
 fn any_rule() -> impl Strategy<Value = String> {
     let extremes = select(vec![
         "B3/S23",
@@ -100,6 +107,7 @@ fn any_rule() -> impl Strategy<Value = String> {
     prop_oneof![1 => extremes, 2 => (0..512u16, 0..512u16).prop_map(|(birth, survival)| rule_text(birth, survival))]
 }
 
+/// Returns the `gpu` engine with a setting for how many generations it computes in one pass.
 fn with_fuse(fuse: Fuse) -> EngineOptions {
     let mut options = EngineOptions::from(EngineKind::Gpu);
     options.fuse = fuse;
@@ -244,7 +252,7 @@ fn a_flood_runs_the_length_of_a_million_cells() {
 fn density_is_exact_enough_and_a_maze_is_a_tree() {
     let mut sparse = recipe((8192, 4096), "Life", Edges::Wrap, 5);
     sparse.density = Some(0.0001);
-    // 3355 are expected, give or take 58.
+    // The expected population is 3355, with a standard deviation of 58.
     assert!(
         sparse
             .generate()
@@ -346,7 +354,8 @@ proptest! {
 
 #[test]
 fn map_rules_agree_on_ash_and_on_a_board_that_is_worth_transposing() {
-    // The last moves every cell one to the east, which transposing would turn into south.
+    // The last rule moves every cell one step east. An engine that transposed the board but not the
+    // rule would move them south.
     for (size, rule, generations) in [
         ((300, 200), "B2/S34H", 400),
         ((300, 200), "tlife", 900),

@@ -1,4 +1,6 @@
-//! The rules with dying states or a wide neighbourhood: on every engine, against Golly, and in files.
+//! Tests two families of rules on every engine, against Golly, and in files. In *Generations*
+//! rules, a cell passes through dying states before it is dead. In *Larger than Life* rules, a cell
+//! counts its neighbours within a wider range.
 
 use crate::golly::bgolly;
 use crate::skip::seeded;
@@ -10,7 +12,7 @@ use proptest::sample::select;
 use soupglass::format::{self, Format, ReadOptions};
 use soupglass::{Cell, Cells, Edges, EngineKind, Goal, Rule, Simulation, World, compare};
 
-/// None has B0.
+/// Generates Generations rules. None has B0, which is birth with no live neighbours.
 fn generations_rule() -> impl Strategy<Value = String> {
     let counting =
         (0..256u16, 0..512u16).prop_map(|(birth, survival)| rule_text(birth << 1, survival));
@@ -23,7 +25,8 @@ fn generations_rule() -> impl Strategy<Value = String> {
         .prop_map(|(two_state, states)| format!("{two_state}/{states}"))
 }
 
-/// With limits near the counts of a soup, so that the board neither dies nor fills at once.
+/// Generates Larger than Life rules with one of `ranges`. Their limits lie near the neighbour
+/// counts of a random board, so that the board neither dies nor fills at once.
 fn wide_rule(ranges: Vec<u32>) -> impl Strategy<Value = String> {
     let shapes = select(vec![('M', 1.0), ('N', 0.5), ('C', 0.78)]);
     let limits = || (0.2..0.5, 0.0..0.3);
@@ -56,7 +59,8 @@ fn any_rule() -> impl Strategy<Value = String> {
     prop_oneof![generations_rule(), wide_rule(vec![2, 3, 5, 8, 15])]
 }
 
-/// A soup in which a third of the cells that are not alive are dying, in any state.
+/// Returns a random board on which a third of the cells that are not alive are dying, in all the
+/// states that the rule has.
 fn aged_soup(size: (u32, u32), rule: &str, edges: Edges) -> World {
     let soup = recipe(size, rule, Edges::Dead, 1).generate().unwrap();
     let mut board = soup.cells().board().unwrap().clone();
@@ -76,7 +80,7 @@ fn aged_soup(size: (u32, u32), rule: &str, edges: Edges) -> World {
     World::new(board, soup.rule(), edges).unwrap()
 }
 
-/// The runs of the cells' own box, which is all that Golly's RLE keeps.
+/// Returns the body of the RLE of the cells' bounding box, which is all that Golly's RLE keeps.
 fn shape(world: &World) -> String {
     let on_plane = world
         .cells()
@@ -117,7 +121,8 @@ fn conformance_of_the_widest_neighbourhoods() {
     ];
     for (index, (range, shape, area)) in rules.into_iter().enumerate() {
         let (width, height) = [(300, 70), (256, 131), (5, 40)][index % 3];
-        // The limits cut through the counts of this very soup: on a torus, and where dead edges leave less.
+        // The rule's limits lie at this board's mean neighbour count, so that a small miscount
+        // changes cells. Dead edges leave a cell fewer neighbours than a torus does.
         for (edges, seen) in [
             (Edges::Wrap, area),
             (Edges::Dead, area.min(width * height * 2 / 3)),
@@ -191,7 +196,8 @@ fn we_read_golly_s_macrocell_of_many_states() {
 
 #[test]
 fn conformance_of_a_board_that_grows_with_its_pattern() {
-    // In Brian's Brain this flies east, a cell a generation, and so outruns every board.
+    // In Brian's Brain this spaceship flies east at one cell a generation, so it outruns any board
+    // of a fixed size.
     let ship = read("x = 2, y = 2, rule = /2/3\nBA$BA!");
     for engine in engines() {
         let Cells::Unbounded(later) = advanced(&ship, &engine, 1000).cells().clone() else {

@@ -1,3 +1,7 @@
+//! Tests reading and writing pattern files through the library. What is written must read back the
+//! same, untidy files must still open, and a file that could be misread must be refused with its
+//! line and the cause.
+
 use crate::skip::seeded;
 use crate::support::{bytes, in_project, options, read, recipe, refusal, rows, text};
 use proptest::prelude::*;
@@ -7,6 +11,7 @@ use soupglass::{Edges, World};
 
 const GLIDER: &str = ".*. ..* ***";
 
+/// Generates worlds of every kind of edge, with comments that look like the lines of a header.
 fn any_world() -> impl Strategy<Value = World> {
     let kinds = vec![
         ("B3/S23", Edges::Wrap),

@@ -1,4 +1,5 @@
-//! Against the real `bgolly`, and the pattern collection that Debian's `golly` package installs.
+//! Tests Soupglass against Golly, the best-known Life program. The tests run `bgolly`, which is
+//! Golly's command line, and read the pattern collection that Debian's `golly` package installs.
 
 use crate::skip::{or_skip, seeded};
 use crate::support::{advanced, has_program, map_rule, recipe, rows};
@@ -7,7 +8,8 @@ use soupglass::format::{self, Format, ReadOptions};
 use soupglass::{Edges, EngineKind, Rule, World};
 use std::path::{Path, PathBuf};
 
-/// Runs `bgolly`, and returns the last population that it prints.
+/// Runs `file` in `bgolly` up to generation `until`, and saves the result if there is an `output`.
+/// Returns the last population that `bgolly` prints.
 pub fn bgolly(rule: Rule, file: &Path, until: u128, output: Option<&Path>) -> u128 {
     let mut command = std::process::Command::new("bgolly");
     let is_tree = [Some(file), output]
@@ -56,7 +58,7 @@ fn golly_runs_what_we_save_to_the_same_cells_and_we_read_what_it_writes() {
             let path = folder.path().join(name);
             format::save(&world, Format::from_path(&path).unwrap(), &path).unwrap();
             let until = if name.ends_with("lif") { 30 } else { 37 };
-            // Its macrocell files keep the position; its RLE files keep only the shape.
+            // Golly's macrocell files keep the position, but its RLE files keep only the shape.
             let [tree, runs] = ["golly.mc", "golly.rle"].map(|name| folder.path().join(name));
             bgolly(world.rule(), &path, until, Some(&tree));
             let theirs = format::open(&tree, &ReadOptions::default()).unwrap().world;
@@ -80,7 +82,7 @@ fn golly_runs_what_we_save_to_the_same_cells_and_we_read_what_it_writes() {
     }
 }
 
-/// What Golly makes of `world`, with the rule as Golly spells it.
+/// Returns `world` after Golly has run it for `generations`, and the rule as Golly spells it.
 fn as_golly_runs(world: &World, generations: u128) -> (World, String) {
     let folder = tempfile::tempdir().unwrap();
     let [ours, theirs] = ["ours.rle", "golly.mc"].map(|name| folder.path().join(name));
@@ -228,7 +230,8 @@ fn every_pattern_in_the_collection_has_gollys_population_64_generations_on() {
         match format::open(&path, &ReadOptions::default()) {
             Ok(loaded) => {
                 let ours = advanced(&loaded.world, &EngineKind::Auto.into(), 64);
-                // bgolly counts LifeHistory's marks as population, so it gets that file as we save it.
+                // `bgolly` counts LifeHistory's marked cells as population, so it is given such a
+                // file as Soupglass saves it, without the marks.
                 let is_history = loaded
                     .notices
                     .iter()

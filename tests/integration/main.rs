@@ -1,4 +1,8 @@
-//! Everything that is tested from outside. It is one binary, because each would link wgpu again.
+//! Gathers the tests that use Soupglass from outside. They form one binary, because each further
+//! binary would link wgpu again.
+//!
+//! The modules in `program` run the `soupglass` executable through `program/runner.rs`, and the
+//! others call the library. `support` and `skip` hold the helpers that they share.
 
 mod cases;
 mod conformance;

@@ -1,4 +1,6 @@
-//! What people paste from posts, exercises and programs.
+//! Tests reading the boards that people paste from forum posts, exercises and programs. The reader
+//! must find the board silently, find it with a *notice* of what it assumed, or refuse with the
+//! true cause. A *lossy* reading accepts text of which a part has to be left out.
 
 use crate::skip::seeded;
 use crate::support::{cropped, in_project, options, read, refusal, rows};
@@ -8,7 +10,7 @@ use soupglass::format::{self, ReadOptions};
 
 const GLIDER: &str = ".*. ..* ***";
 
-/// The rule, the rows and the notices.
+/// Reads `text`, and returns its rule, its rows and the reader's notices.
 fn opened(text: &str, rule: Option<&str>) -> (String, String, String) {
     let loaded = format::read(text.as_bytes(), &options(rule, None, None))
         .unwrap_or_else(|error| panic!("{text:?}: {error}"));
@@ -19,14 +21,15 @@ fn opened(text: &str, rule: Option<&str>) -> (String, String, String) {
     )
 }
 
+/// Texts that must each be read as a glider in Life, without any notice.
 const QUIET_GLIDERS: &[&str] = &[
-    // Evidence of Life.
+    // These could be barrier-death puzzles, but something in each shows that it is Life.
     "Generation 7:\n3 3\n.*.\n..*\n***\n",
     "generation 0\n.x.\n..x\nxxx\n",
     "3 3\n.O.\n..O\nOOO\n",
     "!Name: Glider\n.X.\n..X\nXXX\n",
     "!Rule: Life\n3 3\n.*.\n..*\n***\n",
-    // Comments and headers.
+    // These are RLE with unusual comments and headers.
     "bo$2bo$3o!\n#C [[ ZOOM 4 ]]\n",
     "#C [[ ZOOM 4 ]]\nbo$2bo$3o!\n[[ THEME 2 ]]\n",
     "! a glider\nbo$2bo$3o!",
@@ -35,10 +38,10 @@ const QUIET_GLIDERS: &[&str] = &[
     "x = 3, y = 3, skip = 10, rule = B3/S23, fps = 10, color = (255, 0, 0)\nbo$2bo$3o!",
     "x = 3, y = 3, h = 0 bo$2bo$3o!",
     "x = 3, y = 4, rule = LifeSuper\n.pA$2.G$OEW$2XH!",
-    // dblife.
+    // These are in the dblife format.
     "! \"glider\"\n1k1h@!\n.O\n2.O\n3O\n",
     "!\n.O\n2.O\n3O\n",
-    // Dark and light.
+    // These are drawn with dark and light characters.
     ".#.\n..#\n###\n",
     "# A glider\n.#\n..#\n###\n",
     "#######\n# Title\n#######\n.#.\n..#\n###\n",
@@ -49,7 +52,7 @@ const QUIET_GLIDERS: &[&str] = &[
     "⬜\u{fe0f}⬛\u{fe0f}⬜\u{fe0f}\n⬜⬜⬛\n⬛⬛⬛\n",
     " █\n  █\n███\n",
     " ▀▄\n▀▀▀\n",
-    // Other symbols for a dead cell.
+    // These have other symbols for a dead cell.
     "-*-\n--*\n***\n",
     "_X_\n__X\nXXX\n",
     " O\n  O\nOOO\n",
@@ -57,7 +60,7 @@ const QUIET_GLIDERS: &[&str] = &[
     "-----\n #\n  #\n###\n-----\n",
     "3\n4\n-@--\n--@-\n@@@-\n",
     "\x1b[2J\x1b[1;1H.O.\n..O\nOOO\n",
-    // Programs.
+    // These are arrays in the source code of programs.
     "#include <stdio.h>\nstatic const int board[3][3] = { /* top */\n  {0, 1, 0}, // row [0]\n  {0, 0, 1},\n  {1, 1, 1},\n};\n",
     "int main(void) {\n  int b[N][N] = {{0,1,0},{0,0,1},{1,1,1}};\n  return b[0][1];\n}\n",
     "std::vector<std::vector<int>> board{{0, 1, 0}, {0, 0, 1}, {1, 1, 1}};",
@@ -83,14 +86,14 @@ const QUIET_GLIDERS: &[&str] = &[
     "Board #1: \"[[0,1,0],[0,0,1],[1,1,1]]\"",
     "// Rule: any live cell with fewer than two neighbours dies\n[[0,1,0],[0,0,1],[1,1,1]]",
     "[\". * .\", \". . *\", \"* * *\"]",
-    // Quoting, and text that only looks like data.
+    // These are quoted, or come with text that only looks like data.
     "[code]\n.O.\n..O\nOOO\n[/code]\n",
     "> .O.\n> ..O\n> OOO\n",
     "The offset is x = 5, y = 7.\n\nx = 3, y = 3\nbo$2bo$3o!",
     "! see [[1,0],[0,1]]\nbo$2bo$3o!",
     "#C [[ \"now paste it here\" ]]\nbo$2bo$3o!",
     "```\n#MCell 4.20\n#L .A$..A$3A\n```\n",
-    // A side alone.
+    // These give their size as a single number.
     "3\n010\n001\n111\n",
     "3\n.*.\n..*\n***\n",
 ];

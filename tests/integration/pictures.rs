@@ -1,9 +1,11 @@
-//! PNG and PGM files, read as boards.
+//! Tests reading PNG and Netpbm pictures as boards. Dark pixels are live cells, and greys are
+//! dithered. Under barrier death, dark pixels are barriers instead.
 
 use crate::support::{options, read, refusal, rows, solved};
 use png::{BitDepth, ColorType};
 use soupglass::{Edges, EngineKind, format};
 
+/// Encodes `data` as a PNG file. An indexed picture gets the palette white, black.
 fn png((width, height): (u32, u32), colour: ColorType, depth: BitDepth, data: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
@@ -20,7 +22,7 @@ fn png((width, height): (u32, u32), colour: ColorType, depth: BitDepth, data: &[
     file
 }
 
-/// With another size or interlacing in its header, whose checksum is kept right.
+/// Changes the size and the interlacing in a PNG file's header, and corrects the header's checksum.
 fn with_header(mut file: Vec<u8>, (width, height): (u32, u32), is_interlaced: bool) -> Vec<u8> {
     file.splice(
         16..24,
@@ -33,6 +35,7 @@ fn with_header(mut file: Vec<u8>, (width, height): (u32, u32), is_interlaced: bo
     file
 }
 
+/// Returns a square PGM file whose grey levels are `pixel(x, y)`.
 fn pgm(side: usize, pixel: impl Fn(usize, usize) -> u8) -> Vec<u8> {
     format!("P5\n{side} {side}\n255\n")
         .bytes()
@@ -85,7 +88,7 @@ fn dark_is_alive_in_every_kind_of_picture() {
             ("*.*", Edges::Dead, 0)
         );
     }
-    // The passes of a column one pixel wide hold its rows 0, 2 and 1.
+    // In an interlaced picture one pixel wide, the rows come in the order 0, 2, 1.
     let column = png((1, 3), ColorType::Grayscale, BitDepth::Eight, &[0, 255, 0]);
     assert_eq!(rows(&read(with_header(column, (1, 3), true))), "* * .");
     assert_eq!(rows(&read("P2\n3 3\n.*.\n.X.\n.*.\n")), ".*. .X. .*.");

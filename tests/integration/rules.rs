@@ -1,3 +1,6 @@
+//! Tests the parsing of rules. Every accepted spelling or name must give the rule's canonical form,
+//! and a rule that Soupglass cannot run must be refused with a message that says why.
+
 use soupglass::Rule;
 
 #[test]

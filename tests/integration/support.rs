@@ -1,3 +1,7 @@
+//! Provides the helpers that the integration tests share, for making, running, reading and printing
+//! worlds. A `World` is a set of cells with its rule and edges. The helpers panic on any error that
+//! they do not expect.
+
 use crate::skip::or_skip;
 use soupglass::format::{self, Format, ReadOptions};
 use soupglass::{
@@ -5,10 +9,13 @@ use soupglass::{
 };
 use std::path::{Path, PathBuf};
 
+/// Returns the absolute form of a path that is relative to the repository's root.
 pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Returns whether the `gpu` engine can start. If it cannot, the test is reported as skipped,
+/// except under an emulator.
 pub fn has_gpu() -> bool {
     let dot = World::new(
         Board::new(Size::new(1, 1).unwrap()).unwrap(),
@@ -24,6 +31,7 @@ pub fn has_gpu() -> bool {
         .is_some()
 }
 
+/// Returns whether a program is on the `PATH`. If it is not, the test is reported as skipped.
 pub fn has_program(name: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     or_skip(
@@ -35,7 +43,7 @@ pub fn has_program(name: &str) -> bool {
     .is_some()
 }
 
-/// Every engine for a finite board.
+/// Returns every engine that can run a finite board on this machine, the reference first.
 pub fn engines() -> Vec<EngineOptions> {
     [EngineKind::Reference, EngineKind::Cpu]
         .into_iter()
@@ -44,6 +52,7 @@ pub fn engines() -> Vec<EngineOptions> {
         .collect()
 }
 
+/// Returns reading options that override a file's rule, size and edges where those are given.
 pub fn options(rule: Option<&str>, size: Option<&str>, edges: Option<Edges>) -> ReadOptions {
     let mut options = ReadOptions::default();
     (options.rule, options.size, options.edges) = (
@@ -54,12 +63,14 @@ pub fn options(rule: Option<&str>, size: Option<&str>, edges: Option<Edges>) -> 
     options
 }
 
+/// Reads a world from the content of a file, in any format.
 pub fn read(text: impl AsRef<[u8]>) -> World {
     format::read(text.as_ref(), &ReadOptions::default())
         .unwrap_or_else(|error| panic!("{error}: {:?}", String::from_utf8_lossy(text.as_ref())))
         .world
 }
 
+/// Returns the content of a file that holds `world` in `format`.
 pub fn bytes(world: &World, format: Format) -> Vec<u8> {
     let mut bytes = Vec::new();
     format::write(world, format, &mut bytes).unwrap();
@@ -70,7 +81,7 @@ pub fn text(world: &World, format: Format) -> String {
     String::from_utf8(bytes(world, format)).unwrap()
 }
 
-/// The board as rows of `*`, `.` and `X`, split by spaces.
+/// Returns the board as rows of `*` (alive), `.` (dead) and `X` (barrier), separated by spaces.
 pub fn rows(world: &World) -> String {
     text(world, Format::Rows)
         .split_whitespace()
@@ -78,6 +89,7 @@ pub fn rows(world: &World) -> String {
         .join(" ")
 }
 
+/// Returns the recipe for a random board.
 pub fn recipe((width, height): (u32, u32), rule: &str, edges: Edges, seed: u64) -> Recipe {
     let mut recipe = Recipe::new(
         Size::new(width, height).unwrap(),
@@ -88,20 +100,23 @@ pub fn recipe((width, height): (u32, u32), rule: &str, edges: Edges, seed: u64) 
     recipe
 }
 
+/// Returns `world` after `engine` has run it for `generations`.
 pub fn advanced(world: &World, engine: &EngineOptions, generations: u128) -> World {
     let mut simulation = Simulation::new(world.clone(), engine).unwrap();
     simulation.advance(generations).unwrap();
     simulation.into_world().unwrap()
 }
 
-/// The fixed point, and the turns if the engine counts them.
+/// Runs barrier death until nothing changes. Returns the result, and the number of turns if the
+/// engine counts them.
 pub fn solved(world: &World, engine: &EngineOptions) -> (World, Option<u128>) {
     let mut simulation = Simulation::new(world.clone(), engine).unwrap();
     let turns = simulation.solve().unwrap();
     (simulation.into_world().unwrap(), turns)
 }
 
-/// A rule from its birth and survival sets, a bit for each count.
+/// Returns the text of a Life-like rule. Bit `n` of `birth` or `survival` stands for `n` live
+/// neighbours.
 pub fn rule_text(birth: u16, survival: u16) -> String {
     let digits = |set: u16| {
         (0..9)
@@ -112,7 +127,9 @@ pub fn rule_text(birth: u16, survival: u16) -> String {
     format!("B{}/S{}", digits(birth), digits(survival))
 }
 
-/// A rule of one of the kinds that are not Life-like, made from `bits`. With `has_b0` it may have B0.
+/// Returns the text of a two-state rule that is made from the random `bits`. `kind` chooses among
+/// Hensel's letters, the hexagonal and von Neumann neighbourhoods, and three lengths of MAP string.
+/// Only with `has_b0` may a cell be born with no live neighbours.
 pub fn map_rule(kind: u8, bits: &[u8; 86], has_b0: bool) -> String {
     const LETTERS: [&str; 9] = [
         "",
@@ -164,7 +181,8 @@ pub fn map_rule(kind: u8, bits: &[u8; 86], has_b0: bool) -> String {
     }
 }
 
-/// The live cells cropped to their box, and that box's top-left corner.
+/// Crops the output of [`rows`] to the bounding box of its live cells. Returns the box as rows of
+/// `O` and `.` separated by `/`, and its top left corner as `x,y`.
 pub fn cropped(rows: &str) -> (String, String) {
     let rows: Vec<&str> = rows.split(' ').collect();
     let (Some(top), Some(bottom)) = (
@@ -187,6 +205,7 @@ pub fn cropped(rows: &str) -> (String, String) {
     )
 }
 
+/// Asserts that reading `input` is refused as bad input, and returns the message.
 pub fn refusal(input: impl AsRef<[u8]>) -> String {
     let error = format::read(input.as_ref(), &ReadOptions::default())
         .map(|loaded| rows(&loaded.world))

@@ -1,4 +1,6 @@
-//! `soupglass census`, and its counts against lifelib's.
+//! Tests `soupglass census`, which counts the objects on a board by their *apgcodes*, such as
+//! `xs4_33` for the block. Its counts are compared with those of lifelib, an independent Life
+//! library.
 
 use super::runner::Sandbox;
 use crate::skip::or_skip;
@@ -8,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+/// Two blocks and a glider.
 const PATTERN: &str = "#CXRLE Pos=-3,10\nx = 0, y = 0, rule = B3/S23\n2ob2o6bo$2ob2o7bo$10b3o!";
 
 fn objects(report: &Value) -> impl Iterator<Item = &Value> {
@@ -43,7 +46,7 @@ fn a_file_is_counted_as_it_stands_in_every_form_of_output() {
             .ends_with("In generation 0: 3 objects of 2 kinds.\n")
     );
 
-    // The second is another phase's code.
+    // `xq4_163` is the code of the glider in another of its phases.
     for glider in ["Glider", "xq4_163"] {
         assert_eq!(
             sandbox
@@ -103,8 +106,8 @@ fn a_generated_board_runs_until_it_is_quiet_and_every_cell_is_accounted_for() {
     }
 }
 
-/// Returns a program that prints lifelib's census, if this machine can build it. The tests share
-/// one build, because lifelib writes into its own folder when it first loads a rule.
+/// Returns the path of a program that prints lifelib's census, if this machine can build it. The
+/// tests share one build, because lifelib writes into its own folder when it first loads a rule.
 fn lifelib_peer() -> Option<&'static PathBuf> {
     static PEER: OnceLock<Option<PathBuf>> = OnceLock::new();
     let build = || {
@@ -127,7 +130,7 @@ fn lifelib_peer() -> Option<&'static PathBuf> {
     PEER.get_or_init(build).as_ref()
 }
 
-/// Reads pairs of an apgcode and a count.
+/// Parses lifelib's census, in which each apgcode is followed by its count.
 fn read_counts(printed: &str) -> BTreeMap<&str, u64> {
     let words: Vec<&str> = printed.split_whitespace().collect();
     words
@@ -136,6 +139,7 @@ fn read_counts(printed: &str) -> BTreeMap<&str, u64> {
         .collect()
 }
 
+/// Returns the count of each apgcode in Soupglass's JSON report.
 fn counts_of(report: &Value) -> BTreeMap<&str, u64> {
     objects(report)
         .map(|entry| {
@@ -147,7 +151,8 @@ fn counts_of(report: &Value) -> BTreeMap<&str, u64> {
         .collect()
 }
 
-/// Returns the runs of each two-state diagram in the Life Lexicon that Golly's package installs.
+/// Returns, as the body of an RLE file, each two-state diagram in the Life Lexicon that Golly's
+/// package installs.
 fn lexicon_patterns() -> Option<Vec<String>> {
     let pages =
         std::fs::read_dir("/usr/share/golly/Help/Lexicon").map_err(|error| error.to_string());
@@ -208,7 +213,8 @@ fn the_counts_of_large_soups_are_those_of_lifelib() {
     let sandbox = Sandbox::new();
     let Some(peer) = lifelib_peer() else { return };
     for seed in [1, 2] {
-        // lifelib counts on the plane, so the torus is cut open, and what that breaks is left to settle.
+        // lifelib counts on the unbounded plane, so the torus is cut open. The objects that the cut
+        // breaks are then given time to settle.
         let script = format!(
             "soupglass run --size 2048 --seed {seed} --engine cpu --generations 20000 -o torus.cells
              soupglass run torus.cells --edges unbounded --generations 30000 -o ash.rle; grep -v '^[#x]' ash.rle | {peer:?}"

@@ -1,7 +1,12 @@
+//! Tests the everyday use of the `soupglass` program: the output of `run`, `compare`, `adapters`,
+//! `bench` and `completions`, and the messages and exit statuses for bad usage.
+
 use super::runner::Sandbox;
 use crate::support::has_gpu;
 use serde_json::json;
 
+/// A barrier-death puzzle as a programming contest gives it: the numbers of rows and columns, and
+/// then the rows, in which `X` is a barrier.
 const PUZZLE: &str = "3 4\nXXXX\nXXXX\nXXXX\n";
 
 #[test]

@@ -1,4 +1,6 @@
-//! Passes and turns in `compare`, and the sweep of `bench`.
+//! Tests the commands that compare the engines' work. For barrier death, `compare` reports the
+//! GPU's passes over the board and the reference engine's turns. The *sweep* of `bench` times
+//! engines on boards of several sizes.
 
 use super::runner::Sandbox;
 use crate::support::has_gpu;

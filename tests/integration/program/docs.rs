@@ -1,9 +1,11 @@
-//! Runs the `console` examples in the docs. Lines after `$ ` are commands, which must succeed; the
-//! other lines must be what they print, where `…` stands for anything.
+//! Runs the `console` examples in the README and the docs. A line that starts with `$ ` is a
+//! command, which must succeed. The other lines must be what the commands print, where `…` stands
+//! for any text.
 
 use super::runner::Sandbox;
 use crate::support::{has_gpu, has_program, in_project};
 
+/// Returns whether `printed` equals `pattern`, in which each `…` matches any text.
 fn matches(printed: &str, pattern: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('…') else {
         return printed == pattern;

@@ -1,4 +1,6 @@
-//! What the machine can do wrong.
+//! Tests the program on a machine that lacks something or fails: no display, no GPU, too little
+//! memory, a full disk or a closed pipe. Exit status 3 blames the machine, and 2 blames the input.
+//! Failures of a GPU driver are tested in `gpu_faults.rs`.
 
 use super::runner::Sandbox;
 use crate::skip::or_skip;
@@ -55,7 +57,7 @@ fn what_cannot_fit_in_4_gib_is_refused() {
     capped("printf '900000 900000\\n*.\\n' | soupglass run").fails(2, &["line 2"]);
     capped("echo '999999999999o!' | soupglass run").fails(3, &["is available"]);
     capped("head -c 1000000 /dev/zero | tr '\\0' '[' | soupglass run").fails(2, &["nested"]);
-    // One member of 16 MiB, repeated without end.
+    // The input is one gzip member that unpacks to 16 MiB, repeated without end.
     capped("head -c 16777216 /dev/zero | tr '\\0' . | gzip -9 > part; while cat part; do :; done | soupglass run")
         .fails(2, &["gzip data too large"]);
 }
@@ -116,7 +118,8 @@ fn the_limit_of_a_service_counts_though_it_is_not_the_root_group() {
     {
         return;
     }
-    // A /proc that holds only this process, and puts it in a group with a limit.
+    // The script makes a `/proc` that holds only this process, and puts the process in a cgroup
+    // with a memory limit.
     let inside =
         "mkdir -p groups/service proc/$$; cp /proc/meminfo /proc/stat proc; cp /proc/$$/{stat,statm,status} proc/$$; cp /proc/uptime proc
         echo 0::/service > proc/$$/cgroup; echo \"1 1 0:1 / $PWD/groups rw - cgroup2 cgroup2 rw\" > proc/$$/mountinfo
@@ -138,7 +141,7 @@ fn a_system_that_reports_no_memory_at_all_still_runs_a_large_board() {
 fn a_failed_save_leaves_the_old_file_whole() {
     let sandbox = Sandbox::new();
     sandbox.write("old.rle", "o!");
-    // A limit on file size stands for a full disk.
+    // A limit on the size of files simulates a full disk.
     sandbox
         .shell("ulimit -f 8; soupglass run --size 2000 -o old.rle")
         .fails(3, &["old.rle", "cannot write"]);
@@ -148,7 +151,8 @@ fn a_failed_save_leaves_the_old_file_whole() {
     sandbox
         .run("run --size 8 -o /dev/full")
         .fails(3, &["cannot write"]);
-    // Not even root can create a file here, and the run would take for ever.
+    // Not even root can create a file in `/proc`. The run would take for ever, so the path must be
+    // refused before it starts.
     sandbox
         .run("run --size 8 --generations 2^99 -o /proc/out.rle")
         .fails(3, &["cannot write"]);

@@ -1,14 +1,22 @@
-//! What real drivers do wrong, injected. Mesa's Vulkan and GL drivers stand for two adapters.
+//! Tests that the program survives or reports what real GPU drivers do wrong, and never prints a
+//! wrong board. Mesa's Vulkan and GL drivers serve as two adapters.
+//!
+//! Faults are injected through `SOUPGLASS_FAULT`. There, `name@text:N` makes a fault occur the Nth
+//! time that it could, at places whose description contains the text. `pass-for-hardware` makes a
+//! software driver count as a real GPU.
 
 use super::runner::{Ran, Sandbox};
 use crate::skip::or_skip;
 use crate::support::has_gpu;
 
 const SOUP: &str = "--size 300x200 --seed 1 --density 0.05 --generations 100";
-/// Most tiles of this board soon sleep, but a few gliders keep some active.
+/// The options of a board on which the engine soon skips most tiles, while a few gliders keep some
+/// tiles active.
 pub const SPARSE: &str = "--size 2048 --seed 1 --density 0.03 --generations 3200";
 const MAZE: &str = "--size 301 --seed 1 --rule barrier --fill maze";
 
+/// Returns whether both a Vulkan and a GL adapter are present. If not, the test is reported as
+/// skipped.
 pub fn has_two_adapters() -> bool {
     let listed = Sandbox::new().run("adapters").stdout;
     let are_listed = listed.contains("on Vulkan") && listed.contains("on Gl");
@@ -19,6 +27,7 @@ pub fn has_two_adapters() -> bool {
     .is_some()
 }
 
+/// Runs the program with `fault` injected. Standard error says "injected" if the fault occurred.
 fn with_fault(fault: &str, arguments: &str) -> Ran {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(arguments);
@@ -30,6 +39,7 @@ fn with_fault(fault: &str, arguments: &str) -> Ran {
         .into()
 }
 
+/// Returns the hash that the reference engine computes for the options in `board`.
 fn right_hash(board: &str) -> serde_json::Value {
     Sandbox::new()
         .run(&format!("run {board} --engine reference --json"))
@@ -107,7 +117,8 @@ fn a_listed_pass_that_is_dropped_is_caught_and_the_generation_is_one_that_was_co
             .split("at generation ")
             .nth(1)
             .and_then(|rest| rest.split(':').next());
-        // Passes are listed once a count has arrived, and at most eight submissions are ever in flight.
+        // Passes run from a list of active tiles only once a count of those tiles has arrived, and
+        // at most eight submissions are ever in flight.
         assert!(
             (32..3000).contains(&generation.unwrap().parse().unwrap()),
             "{ran:?}"
@@ -134,7 +145,8 @@ fn a_kernel_that_does_not_compile_leads_to_the_next_adapter() {
     if !has_two_adapters() {
         return;
     }
-    // On Vulkan each refusal ends a device. `count` is compiled in mid-run, and the others at the start.
+    // On Vulkan, each kernel that is refused costs the device. `count` is compiled in the middle of
+    // the run, and the other kernels at its start.
     for (board, kernel) in [
         (SOUP, "life"),
         (SOUP, "life-wake"),
@@ -169,7 +181,7 @@ fn auto_picks_the_gpu_only_for_long_work_and_goes_to_the_cpu_if_that_fails() {
     if !has_gpu() {
         return;
     }
-    // Nearly all of this board dies at once, so the run is long only by the estimate.
+    // Nearly all of this board dies at once, so the run is quick although its estimate is long.
     let long = "run --size 4096 --seed 1 --rule HighLife --density 0.002 --generations 1e6 --threads 1 --json";
     let on_gpu = with_fault("pass-for-hardware", long).ok().json();
     assert_eq!(on_gpu["engine"], "gpu");

@@ -1,4 +1,6 @@
-//! Small model-written files of the kinds that people paste. `expected.tsv` says what `run` must make of each.
+//! Tests `soupglass run` on the kinds of text that people paste. `tests/inputs` holds small
+//! model-written files, and its `expected.tsv` gives the verdict, the rule, the cells and the
+//! message that each must produce.
 
 use super::runner::Sandbox;
 use crate::support::{cropped, in_project, options, rows};

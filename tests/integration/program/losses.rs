@@ -1,4 +1,6 @@
-//! By default, no command destroys a file or leaves out something that changes the result.
+//! Tests that no command destroys a file, or leaves out something that changes the result, unless
+//! `--lossy` is given. It also tests that odd names and input do no harm to messages, tables or
+//! memory.
 
 use super::runner::Sandbox;
 

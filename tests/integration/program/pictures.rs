@@ -1,12 +1,15 @@
-//! Rendered pixels against cell values.
+//! Tests `soupglass render` by comparing the pixels of its PNG and GIF files with the cells that
+//! they show. It also tests the `--region` option, which `render` shares with `run`.
 
 use super::runner::Sandbox;
 use crate::support::has_gpu;
 
+/// The colour of a dead cell in the default palette.
 const DEAD: [u8; 3] = [0x05, 0x07, 0x0d];
+/// The colour of a live cell of Life in the default palette.
 pub const ALIVE: [u8; 3] = [0xe6, 0xfa, 0xff];
 
-/// The rows of pixels of a PNG.
+/// Runs `soupglass render` with `arguments`, and returns the rows of pixels of its PNG.
 fn render(sandbox: &Sandbox, arguments: &str) -> Vec<Vec<[u8; 3]>> {
     sandbox.run(&format!("render {arguments} -o out.png")).ok();
     let mut reader = png::Decoder::new(std::io::Cursor::new(

@@ -1,9 +1,10 @@
-//! What must never change: seeds, hashes, JSON keys and saved files. A failure here is a broken
-//! promise to users, not a value to update.
+//! Pins what must never change: the boards of seeds, hashes, JSON keys, and the meaning of saved
+//! files. A failure here is a broken promise to users, so fix the code and not the expected value.
 
 use super::runner::Sandbox;
 use crate::support::in_project;
 
+/// Returns the hash of the board that `arguments` generate.
 fn hash(arguments: &str) -> String {
     Sandbox::new()
         .run(&format!("run {arguments} --generations 0 --json"))

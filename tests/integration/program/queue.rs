@@ -1,11 +1,13 @@
-//! The host keeps the GPU's queue filled. wgpu's own trace shows that on any driver.
+//! Tests that the CPU keeps the GPU's queue filled. The queue *drains* whenever the CPU waits for
+//! its newest submission, and the GPU then idles. wgpu's trace log shows those waits on any driver.
 
 use super::gpu_faults::SPARSE;
 use super::runner::{Ran, Sandbox};
 use crate::support::has_gpu;
 use std::collections::HashSet;
 
-/// Returns the report of a run, and how often it waited for its newest submission. The GPU idles after each such wait.
+/// Runs the `gpu` engine, and returns the JSON report and the number of times that the queue
+/// drained.
 fn run_and_count_drains(arguments: &str) -> (serde_json::Value, usize) {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(&format!("run {arguments} --engine gpu --json"));

@@ -1,4 +1,6 @@
-//! Runs the real binary in a folder of its own.
+//! Runs the real `soupglass` binary for the tests in this folder. Each test makes a `Sandbox`,
+//! which is a temporary folder with its own settings and no display, and makes assertions on the
+//! `Ran` that a command returns.
 
 use serde_json::Value;
 use std::io::Write;
@@ -37,8 +39,9 @@ fn watchdog() -> Sender<()> {
     sender
 }
 
-/// Starts a command that has the default signal handlers, even under `nohup`, and that is killed
-/// when its test ends. Both wrappers replace themselves with `program`, which keeps their id.
+/// Returns a command that has the default signal handlers, even under `nohup`, and that is killed
+/// when its test ends. `setpriv` and `env` each replace themselves with the next program, so the
+/// child's process id is that of `program`.
 fn isolated(program: &str) -> Command {
     if !cfg!(target_os = "linux") {
         return Command::new(program);
@@ -48,8 +51,10 @@ fn isolated(program: &str) -> Command {
     command
 }
 
+/// The exit status and the output of a command that has finished.
 #[derive(Debug)]
 pub struct Ran {
+    /// The exit status, or `None` if a signal killed the command.
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -68,17 +73,21 @@ impl From<Output> for Ran {
 }
 
 impl Ran {
+    /// Asserts that the command succeeded.
     #[track_caller]
     pub fn ok(self) -> Self {
         assert_eq!(self.status, Some(0), "{self:?}");
         self
     }
 
+    /// Parses standard output as JSON.
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{self:?}"))
     }
 
+    /// Asserts that the command exited with `status`, did not panic, and printed each of `words` on
+    /// standard error.
     #[track_caller]
     pub fn fails(&self, status: i32, words: &[&str]) {
         assert!(
@@ -110,6 +119,7 @@ impl Sandbox {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Returns the sorted names of everything in the folder.
     pub fn files(&self) -> Vec<String> {
         let mut names: Vec<String> = std::fs::read_dir(&self.folder)
             .unwrap()
@@ -119,6 +129,7 @@ impl Sandbox {
         names
     }
 
+    /// Returns a command that runs `program` in the folder, with no display and no input.
     fn prepare(&self, program: &str) -> Command {
         let mut command = isolated(program);
         command
@@ -129,7 +140,7 @@ impl Sandbox {
             .env("XDG_STATE_HOME", self.path("state"))
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_CACHE_HOME", self.path("cache"))
-            // Shared, or each test would compile every kernel again.
+            // All tests share Mesa's cache, or each would compile every kernel again.
             .env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
         command
             .stdin(Stdio::null())
@@ -138,28 +149,32 @@ impl Sandbox {
         command
     }
 
+    /// Returns a command that runs `soupglass` with `arguments`, which are split at white space.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.prepare(BINARY);
         command.args(arguments.split_whitespace());
         command
     }
 
+    /// Runs `soupglass` with `arguments`, and waits for it.
     pub fn run(&self, arguments: &str) -> Ran {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// Runs `soupglass` with `input` on its standard input, and waits for it.
     pub fn pipe(&self, arguments: &str, input: &str) -> Ran {
         let mut child = self
             .command(arguments)
             .stdin(Stdio::piped())
             .spawn()
             .unwrap();
-        // A refusal may come before the input is read.
+        // The write may fail, because the program can refuse its options before it reads any input.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
     }
 
-    /// A bash script in which `soupglass` is the binary.
+    /// Returns a command that runs a bash script, with the binary under test on the `PATH`. The
+    /// script stops at its first failure.
     pub fn script(&self, script: &str) -> Command {
         let path = format!(
             "{}:{}",
@@ -173,11 +188,13 @@ impl Sandbox {
         command
     }
 
+    /// Runs a bash script as [`Self::script`] sets it up, and waits for it.
     pub fn shell(&self, script: &str) -> Ran {
         self.script(script).output().unwrap().into()
     }
 }
 
+/// Sends `child` the signal of this name, such as `TERM`.
 #[cfg(target_os = "linux")]
 pub fn signal(child: &std::process::Child, name: &str) {
     let _ = Command::new("sh")
@@ -185,7 +202,8 @@ pub fn signal(child: &std::process::Child, name: &str) {
         .status();
 }
 
-/// Waits for something that another process is about to do. The limit only ends a hung test.
+/// Polls `found` until it returns a value, to wait for something that another process is about to
+/// do. The time limit is there only to end a hung test.
 #[track_caller]
 #[cfg(target_os = "linux")]
 pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {

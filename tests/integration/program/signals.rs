@@ -1,4 +1,5 @@
-//! Ctrl+C, SIGTERM and SIGHUP on the command line.
+//! Tests how commands without a window react to Ctrl+C, SIGTERM and SIGHUP. They must stop promptly
+//! with status 130, save what they have computed, and leave no temporary file.
 
 use super::runner::{Ran, Sandbox, eventually, signal};
 use crate::support::has_gpu;
@@ -6,7 +7,8 @@ use std::process::{Child, Command};
 
 const SIGNALS: [&str; 3] = ["INT", "TERM", "HUP"];
 
-/// Starts a command, and waits for its handlers, whose last thread starts just before the work does.
+/// Starts a command, and waits until it handles signals. The thread of the Ctrl+C handler is the
+/// last to start, just before the work does.
 fn start(mut command: Command) -> Child {
     let child = command.spawn().unwrap();
     let thread_names = || {
@@ -20,11 +22,13 @@ fn start(mut command: Command) -> Child {
     child
 }
 
+/// Sends `child` the signal of this name, and waits for it to exit.
 fn interrupt(child: Child, name: &str) -> Ran {
     signal(&child, name);
     child.wait_with_output().unwrap().into()
 }
 
+/// Waits until the program has begun to write an output file.
 fn wait_for_temporary_file(sandbox: &Sandbox) {
     eventually("a temporary file", || {
         sandbox

@@ -1,4 +1,6 @@
-//! The real window, under an X server of its own.
+//! Tests the real window, under a virtual X server (Xvfb) that each test starts for itself.
+//! `xdotool` works the keys and the mouse, `xclip` works the clipboard, and the screen's pixels are
+//! read from Xvfb's framebuffer file. Some tests inject GPU faults through `SOUPGLASS_FAULT`.
 
 use super::gpu_faults::has_two_adapters;
 use super::pictures::ALIVE;
@@ -7,23 +9,25 @@ use crate::support::{has_gpu, has_program};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
-/// Where buttons are in a window of 800 x 600.
+/// The position, in a window of 800 x 600, of the button that agrees to replace a file.
 const REPLACE_BUTTON: &str = "352 334";
+/// The position, in a window of 800 x 600, of the button that recovers unsaved edits.
 const RECOVER_BUTTON: &str = "404 461";
 
-/// A process that does not outlive its test.
+/// A child process that is ended when this value is dropped, so that it does not outlive its test.
 struct Owned(Option<Child>);
 
 impl Drop for Owned {
     fn drop(&mut self) {
         if let Some(mut child) = self.0.take() {
-            // Not SIGKILL, so that an X server can remove its lock.
+            // Unlike SIGKILL, SIGTERM lets an X server remove its lock file.
             signal(&child, "TERM");
             let _ = child.wait();
         }
     }
 }
 
+/// An X server, and a temporary folder in which to run the program on it.
 struct Desktop {
     display: String,
     _server: Owned,
@@ -31,6 +35,7 @@ struct Desktop {
 }
 
 impl Desktop {
+    /// Starts the server, or returns `None` if this machine lacks a GPU adapter or a tool.
     fn start() -> Option<Self> {
         if !(has_gpu() && ["Xvfb", "xdotool", "xclip"].into_iter().all(has_program)) {
             return None;
@@ -57,6 +62,7 @@ impl Desktop {
         })
     }
 
+    /// Returns a command that opens a window as large as the screen, and prints JSON on closing.
     fn window(&self, arguments: &str) -> Command {
         let mut command = self
             .sandbox
@@ -68,6 +74,7 @@ impl Desktop {
         command
     }
 
+    /// Runs a command line, such as a call of `xdotool`, on this display and returns its output.
     fn tool(&self, line: &str) -> String {
         let mut words = line.split_whitespace();
         Ran::from(
@@ -80,6 +87,7 @@ impl Desktop {
         .stdout
     }
 
+    /// Starts `command`, and returns its process and the id of its window once that has the focus.
     fn open(&self, mut command: Command) -> (Owned, String) {
         (Owned(Some(command.spawn().unwrap())), self.focus())
     }
@@ -96,6 +104,7 @@ impl Desktop {
         id
     }
 
+    /// Closes the window with Ctrl+Q, and asserts that the program succeeded.
     fn quit(&self, mut window: Owned) -> Ran {
         self.tool("xdotool key ctrl+q");
         eventually("the window to close", || {
@@ -128,6 +137,7 @@ impl Desktop {
         });
     }
 
+    /// Counts the pixels on the screen that have the colour of a live cell.
     fn live_pixels(&self) -> usize {
         let screen = std::fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
         screen
@@ -138,7 +148,7 @@ impl Desktop {
             .count()
     }
 
-    /// The hash of a generated board, as `run` computes it.
+    /// Returns the hash of the generated `board` at `generation`, as `soupglass run` computes it.
     fn hash_at(&self, board: &str, generation: &serde_json::Value) -> serde_json::Value {
         self.sandbox
             .run(&format!(
@@ -159,7 +169,8 @@ fn keys_mouse_and_clipboard_edit_run_and_save_a_board_on_the_gpu() {
         .sandbox
         .write("board.rle", "x = 0, y = 0, rule = B3/S23:T15,15\n!");
     let (window, id) = desktop.open(desktop.window("board.rle --engine gpu --paused"));
-    // The board's middle cell, with the panel showing; a cell is about 30 pixels wide.
+    // This is the position of the board's middle cell while the panel shows. A cell is about 30
+    // pixels wide.
     let (x, y) = (528, 295);
 
     desktop.set_clipboard("bo$2bo$3o!");
@@ -286,6 +297,7 @@ fn a_paused_window_draws_nothing_more() {
 }
 
 impl Desktop {
+    /// Waits until the screen has shown many different boards, which proves that the board runs.
     fn wait_for_motion(&self) {
         let mut seen = std::collections::HashSet::new();
         eventually("the board to run on", || {
@@ -293,7 +305,8 @@ impl Desktop {
         });
     }
 
-    /// `logged` shows that the fault did strike.
+    /// Closes the window, and asserts that it ended on the `gpu` engine with the right cells. Its
+    /// log must contain `logged`, which shows that the injected fault did occur.
     fn assert_right_board_on_quitting(&self, window: Owned, board: &str, logged: &str) {
         let ran = self.quit(window);
         let report = ran.json();
@@ -305,11 +318,12 @@ impl Desktop {
             ran.stderr.contains(logged) && !ran.stderr.contains("panicked"),
             "{ran:?}"
         );
-        // DX12 could not have opened the adapter again.
+        // If the lost device were still held, DX12 could not have opened the adapter again.
         assert!(!ran.stderr.contains("still held"), "{ran:?}");
     }
 }
 
+/// The options of a small board that never settles.
 const RESTLESS: &str = "--size 64 --seed 7 --rule Seeds";
 
 #[test]
@@ -513,7 +527,7 @@ fn the_window_remembers_its_files_unless_it_quits_by_itself() {
             .ends_with("/board.rle"),
         "{settings}"
     );
-    // The options held for that run only.
+    // The `--palette` and `--window` options applied to that run only, and were not saved.
     assert!(
         settings["interface_scale"] != 1.0
             && settings["palette"] == "ember"
