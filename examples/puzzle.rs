@@ -1,8 +1,11 @@
-//! Solves a barrier death puzzle with the reference engine, which also counts the turns.
+//! Solves a barrier-death puzzle with the reference engine, which also counts the turns. In each
+//! turn, every live cell (`*`) that touches a dead one (`.`) dies, unless barriers (`X`) seal it
+//! off. Run it with `cargo run --example puzzle`.
 
 use soupglass::format::{self, Format, ReadOptions};
 use soupglass::{EngineKind, Result, Simulation};
 
+/// The puzzle: its numbers of rows and columns, and then its rows.
 const PUZZLE: &str = "3 5\n.**X*\n***X*\n**XX*\n";
 
 fn main() -> Result<()> {

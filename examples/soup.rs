@@ -1,4 +1,5 @@
-//! Runs a random board on the best engine at hand, and prints its population as it cools.
+//! Runs a random board of Life (a soup) on the engine that suits this machine best, and prints its
+//! population as it falls. Run it with `cargo run --release --example soup`.
 
 use soupglass::{EngineOptions, Recipe, Result, Rule, Simulation, Size};
 
