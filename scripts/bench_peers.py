@@ -1,6 +1,7 @@
 """Measures Soupglass beside Golly, lifelib, OpenCV and `cp`, and prints each ratio with its target.
 
-`scripts/bench-peers` installs what this needs and runs it. Name sections to run only those.
+`scripts/bench-peers` installs what this needs and runs it. Name sections to run only those. A soup is a random board of
+Life, ash is what remains once a soup has calmed down, and a flood is a run of barrier death.
 """
 
 import json
@@ -26,7 +27,7 @@ WATCHED_SECONDS = 8
 ASH_GENERATION = 20_000
 SOUP = f"--size {SIDE} --seed 1"
 LIFE_ENGINES = ["cpu", "gpu", "gpu --fuse auto"]
-# The boards of src/cli/bench/flood.rs.
+# These options generate the same boards as src/cli/bench/flood.rs.
 FLOODS = {
     "open": "--barriers 0",
     "30% barriers": "--barriers 0.3",
@@ -37,7 +38,8 @@ FLOODS = {
 }
 BUGS = "R5,C0,M1,S34..58,B34..45,NM"
 WIDE_BUGS = "R50,C0,M1,S2866..4890,B2866..3794,NM"
-# A rule, Golly's best algorithm for it, cpu's targets by Golly's edges, and gpu's target.
+# Each entry has a rule, Golly's best algorithm for it, the cpu engine's target for each kind of edge that Golly runs it
+# with, and the gpu engine's target.
 FAMILIES = [
     ("B3/S2-i34q", "QuickLife", {"unbounded": ">= 3"}, ">= 0.2"),
     ("/2/3", "Generations", {"wrap": ">= 1000"}, ">= 0.4"),
@@ -51,10 +53,13 @@ def shell(command: str) -> str:
 
 
 def soupglass(arguments: str) -> Any:
+    """Runs Soupglass and returns its JSON report."""
     return json.loads(shell(f"'{SOUPGLASS}' {arguments} --json"))
 
 
 def seconds(work: Callable[..., object], *arguments: object, rounds: int = 3) -> float:
+    """Returns the median time of `work(*arguments)`."""
+
     def once() -> float:
         started = time.perf_counter()
         work(*arguments)
@@ -74,6 +79,7 @@ def soup_file(folder: Path) -> Path:
 
 
 def opencv_flood(crossable: Any, dead: Any) -> Any:
+    """Solves a flood with OpenCV, and returns whether each connected region holds a dead cell."""
     count, labels = cv2.connectedComponents(crossable, connectivity=8)
     doomed = np.zeros(count, dtype=bool)
     doomed[labels[dead]] = True
@@ -81,7 +87,8 @@ def opencv_flood(crossable: Any, dead: Any) -> Any:
 
 
 def lifelib_timer(folder: Path) -> Path:
-    # Loading a rule generates its kernels, among the package's headers.
+    """Builds lifelib_timer.cpp, and returns the path of the program."""
+    # Loading a rule makes lifelib generate that rule's kernels among its headers.
     locate = "import lifelib; lifelib.load_rules('b3s23'); print(lifelib.__path__[0])"
     headers = shell(f'{sys.executable} -c "{locate}"').splitlines()[-1]
     timer = folder / "lifelib_timer"
@@ -90,6 +97,7 @@ def lifelib_timer(folder: Path) -> Path:
 
 
 def run_time(arguments: str) -> Callable[[], float]:
+    """Returns a function that calls `soupglass run` and returns the seconds that the computing took."""
     return lambda: float(soupglass(f"run {arguments}")["seconds"])
 
 
@@ -107,10 +115,11 @@ def race(
 
 
 def soups(folder: Path) -> None:
+    """Compares the engines with Golly and lifelib on a fresh soup, on its ash, and over its whole life."""
     soup, timer = soup_file(folder), lifelib_timer(folder)
     plane_ash, ash = folder / "ash.rle", folder / "ash.pbm"
     shell(f"bgolly -a QuickLife -q -q -i 10000 -m 10000 -o {plane_ash} {soup}")
-    # Without its generation, Golly counts from 0 again.
+    # Once the line that gives the generation is removed, Golly counts from 0 again.
     shell(f"sed -i '/^#CXRLE/d' {plane_ash}")
     soupglass(f"run {SOUP} --engine cpu --generations 10000 -o {ash}")
 
@@ -144,6 +153,7 @@ def soups(folder: Path) -> None:
 
 
 def skipping(ash: Path) -> None:
+    """Measures how much time the engines save by skipping the tiles that have settled."""
     for engine in LIFE_ENGINES:
         fresh, whole = (f"{SOUP} --engine {engine} --generations {generations}" for generations in [1000, 30000])
         race(
@@ -190,11 +200,13 @@ def drains(arguments: str) -> int:
 
 
 def peak_bits(arguments: str) -> int:
+    """Returns the peak resident memory of a run, in bits."""
     process = subprocess.Popen([SOUPGLASS, "run", *arguments.split()], stdout=subprocess.DEVNULL)
     return 8 * 1024 * os.wait4(process.pid, 0)[2].ru_maxrss
 
 
 def resources(folder: Path) -> None:
+    """Measures how often the GPU's queue runs empty, and how much memory a cell takes."""
     sparse = "--size 2048 --seed 1 --density 0.03 --generations 3200 --engine gpu"
     report("queue drains while tiles are skipped", drains(sparse), "<= 12")
     report("the same with --fuse auto", drains(f"{sparse} --fuse auto"), "<= 20")
@@ -205,6 +217,7 @@ def resources(folder: Path) -> None:
 
 
 def engines(folder: Path) -> None:
+    """Runs `soupglass bench`, and reports the ratios between its rows."""
     bench = soupglass("bench")
     print(f"gpu: {bench['adapter']}; cpu: {bench['simd']}, {bench['threads']} threads")
     results = {(row["board"], row["width"], row["path"]): row for row in bench["results"]}
@@ -237,6 +250,8 @@ def life(results: dict[tuple[str, int, str], Any]) -> None:
 
 
 def floods(results: dict[tuple[str, int, str], Any], folder: Path) -> None:
+    """Compares the floods of `soupglass bench` with OpenCV and with the reference's breadth-first search (BFS)."""
+
     def taken(name: str, path: str, side: int = SIDE) -> float:
         row = results.get((name, side, path))
         return float(row["seconds"]) if row else float("nan")
@@ -269,7 +284,7 @@ def gpu_rate(rule: str) -> float:
 
 
 def against_golly(rule: str, algorithm: str, edges: str, target: str, folder: Path) -> None:
-    """`edges` are Golly's. Soupglass always runs the soup on a torus."""
+    """Compares the cpu engine with Golly under `rule`. Golly runs with `edges`, and Soupglass always on a torus."""
     board, soup, generations = (
         f"--size 1024 --seed 1 --rule {rule}",
         folder / "soup.rle",
@@ -287,6 +302,7 @@ def against_golly(rule: str, algorithm: str, edges: str, target: str, folder: Pa
 
 
 def families(folder: Path) -> None:
+    """Measures a non-totalistic rule, a Generations rule and a Larger than Life rule."""
     for rule, algorithm, cpu_targets, gpu_target in FAMILIES:
         for edges in ["wrap", "unbounded"]:
             against_golly(rule, algorithm, edges, cpu_targets.get(edges, ""), folder)
@@ -297,6 +313,7 @@ def families(folder: Path) -> None:
 
 
 def jumps(folder: Path) -> None:
+    """Compares the hashlife engine with Golly's HashLife on jumps of 2^20 generations."""
     ratios = []
     for name in JUMPS:
         path = next(PATTERNS.rglob(name))
@@ -317,6 +334,7 @@ def jumps(folder: Path) -> None:
 
 
 def files(folder: Path) -> None:
+    """Measures loading and saving large files."""
     convert = f"'{SOUPGLASS}' run --generations 0"
     soup = soup_file(folder)
     mine, golly = (
@@ -365,6 +383,8 @@ def files(folder: Path) -> None:
 
 
 def window(folder: Path) -> None:
+    """Measures the window's frame rate and its generations a second, under a virtual X server."""
+
     def watch(options: str) -> Any:
         screen = "xvfb-run -a -s '-screen 0 1280x800x24'"
         return json.loads(shell(f"{screen} '{SOUPGLASS}' --quit-after {WATCHED_SECONDS} --json {options}"))
@@ -415,7 +435,7 @@ def main() -> None:
     print(f"{'':<52}{'ratio':>8}  target")
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
-            # So that no calibration from another run counts.
+            # Each section gets an empty cache, so that no choice of kernels from an earlier run is reused.
             os.environ["XDG_CACHE_HOME"] = folder
             sections[name](Path(folder))
 

@@ -1,4 +1,7 @@
-// For shader_stats.py: has a Vulkan driver compile one kernel, and prints its statistics and its machine code.
+// Has a Vulkan driver compile one compute kernel, and prints the driver's statistics and the
+// machine code. shader_stats.py builds and runs this program. Each argument after the file
+// describes one of the kernel's bindings, whose KIND is uniform, texture or image, or else stands
+// for a storage buffer.
 //
 //     compile_kernel FILE.spv GROUP.BINDING.KIND...
 
@@ -29,7 +32,8 @@ static VkDevice open_device(void) {
     VkPhysicalDevice adapter;
     require(vkEnumeratePhysicalDevices(instance, &adapters, &adapter) >= 0 && adapters == 1, "find the chip");
 
-    // wgpu leaves bounds checks to the driver, and so must this.
+    // wgpu leaves bounds checks to the driver, so this program must too if it is to get the same
+    // code.
     VkPhysicalDeviceFeatures features = {.robustBufferAccess = VK_TRUE};
     VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR reports = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
@@ -55,7 +59,7 @@ static VkDescriptorType descriptor_type(const char *kind) {
     return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
-// `descriptions` ends with NULL.
+// Creates the pipeline layout from a list of GROUP.BINDING.KIND strings, which ends with NULL.
 static VkPipelineLayout make_layout(VkDevice device, char **descriptions) {
     VkDescriptorSetLayoutBinding bindings[GROUPS][MAX_BINDINGS];
     uint32_t counts[GROUPS] = {0};
@@ -129,7 +133,8 @@ static void print_assembly(VkDevice device, const VkPipelineExecutableInfoKHR *e
     for (uint32_t index = 0; index < count; index++) {
         forms[index].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR;
     }
-    // The first call gives the sizes, and the second fills what has been given room.
+    // The first call returns the size of each listing, and the second fills those that have been
+    // given a buffer.
     require(get(device, executable, &count, forms) >= 0, "size the listings");
     for (uint32_t index = 0; index < count; index++) {
         if (strcmp(forms[index].name, "Assembly") == 0) {

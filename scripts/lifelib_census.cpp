@@ -1,8 +1,9 @@
-// Prints lifelib's census of Life patterns, for the tests. Each census is one line: "census:", and
-// then each apgcode with its count.
+// Prints lifelib's census of Life patterns, for tests/integration/program/census.rs. Each census is
+// one line: "census:", and then the apgcode (the identifier) of each kind of object with its count.
 //
-// Without arguments, standard input is the body of one RLE file of settled ash. With --periodic,
-// each line is the body of a pattern, and the census of one that does not repeat is empty.
+// Without arguments, standard input is the body of one RLE file of ash, which is a random board
+// that has settled. With --periodic, each line is the body of a pattern, and the census of a
+// pattern that does not repeat is empty.
 
 #include "classifier.h"
 
@@ -16,6 +17,7 @@ const int MAX_PERIOD = 600;
 const int ASH_GENERATIONS = 8;
 const std::string RULE = "b3s23";
 
+// Returns whether the pattern comes back to its own shape, anywhere, within MAX_PERIOD generations.
 bool repeats(apg::pattern start) {
     start = start.centre();
     apg::pattern later = start;

@@ -1,6 +1,8 @@
-// Times lifelib's soup engine on B3/S23. `bench_peers.py` builds it.
-// Usage: lifelib_timer GENERATIONS... < an RLE's cells, without the header
-// For each span of generations in turn, it prints the seconds and then the population.
+// Times lifelib's engine for random boards on Conway's Life. bench_peers.py builds and runs this
+// program. It runs each span of generations in turn, and prints the seconds and the population
+// after each.
+//
+//     lifelib_timer GENERATIONS... < the body of an RLE file, without its header
 #include "upattern.h"
 
 #include <chrono>
@@ -15,7 +17,7 @@ int main(int count, char **spans) {
     while (std::cin >> word) {
         cells += word;
     }
-    // The tiles that apgsearch runs its soups on.
+    // These are the tiles that apgsearch, lifelib's search program, runs its random boards on.
     apg::upattern<apg::VTile28, 28> soup;
     soup.insertPattern(cells);
 

@@ -1,4 +1,5 @@
-# Sourced by the other scripts: installs what is missing, saying so first.
+# Defines the functions with which the other scripts install missing packages. Those scripts source
+# this file.
 # shellcheck shell=bash
 
 BUILD_PACKAGES=(build-essential)
@@ -6,6 +7,7 @@ GPU_PACKAGES=(libvulkan1 mesa-vulkan-drivers)
 # winit loads these at run time, for X11 and for Wayland.
 WINDOW_PACKAGES=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0)
 
+# Installs those of the named Debian packages that are missing, and says so first.
 need_packages() {
     if ! command -v dpkg-query >/dev/null; then
         echo "This is not Debian or Ubuntu; make sure that you have the equivalents of: $*" >&2
@@ -35,5 +37,5 @@ need_python() {
     PATH=$environment/bin:$PATH
 }
 
-# Without it, Mesa prints an error that looks like ours.
+# Without this variable, Mesa prints an error that looks as if it came from Soupglass.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}

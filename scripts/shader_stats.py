@@ -12,25 +12,32 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+# The docstring above is also the text of --help. An ignored Rust test writes the GPU kernels as SPIR-V, and
+# compile_kernel.c passes each to the driver. A "word" is 32 cells, and a "turn" is one iteration of a kernel's loop.
+
 SCRIPTS = Path(__file__).resolve().parent
 DRIVERS = Path("/usr/share/vulkan/icd.d")
 CHIPS = ["navi21", "gfx1100", "renoir"]
-# The most instructions a word, and registers, on navi21.
+# Each budget is the most instructions a word and the most registers that a kernel may use on navi21.
 BUDGETS = {"life-fused": (22.0, 128), "life-short": (21.0, 96), "life-tile": (23.0, 128)}
 
 
 @dataclass
 class Kernel:
+    """One kernel, as the index of the SPIR-V files describes it."""
+
     name: str
-    # Useful updates of 32 cells in a turn of its loop; 0 unless it is a pass of Life.
+    # This is the number of useful updates of 32 cells in one turn of the loop. It is 0 unless the kernel runs Life.
     words: float
-    # The code outside the loop is shared among this many turns. With 1, all of it counts as part of each turn.
+    # The cost of the code outside the loop is spread over this many turns. With 1, all code counts in every turn.
     turns: int
     bindings: list[str]
 
 
 @dataclass
 class Statistics:
+    """The cost of one kernel on one chip. A spill is a register that the compiler had to keep in memory."""
+
     chip: str
     kernel: str
     registers: int
@@ -40,7 +47,7 @@ class Statistics:
 
 
 def write_kernels(folder: Path, chip: str) -> list[Kernel]:
-    """Those that the engine would choose on this chip."""
+    """Writes the kernels that the engine would choose on this chip as SPIR-V files, and returns their list."""
     (folder / chip).mkdir(exist_ok=True)
     command = [
         "cargo",
@@ -67,7 +74,7 @@ def find_driver() -> Path:
 
 
 def compile_kernel(folder: Path, chip: str, kernel: Kernel) -> str:
-    """Returns the driver's statistics, and then its listing."""
+    """Compiles a kernel, and returns the driver's statistics followed by its listing of the machine code."""
     environment = {
         **os.environ,
         "VK_ICD_FILENAMES": str(find_driver()),
@@ -109,6 +116,7 @@ def measure(folder: Path, chip: str, kernel: Kernel) -> Statistics:
 
 
 def find_excesses(results: list[Statistics]) -> list[str]:
+    """Returns a message for each kernel that spills registers or is over its budget."""
     excesses = [f"{result.kernel} spills {result.spills} on {result.chip}" for result in results if result.spills]
     for kernel, (instructions, registers) in BUDGETS.items():
         result = next(result for result in results if (result.chip, result.kernel) == ("navi21", kernel))
