@@ -1,4 +1,9 @@
-//! Applies each [`Action`], by handing it to the part of the model that it concerns.
+//! Applies each of the user's [`Action`]s by handing it to the part of the model that it concerns.
+//! The model is the window's state.
+//!
+//! An action on the board becomes a request to the *worker*, which is the thread that runs the
+//! board. A request is *pending* until the worker reports its end. Toggles and changes of speed
+//! start from what pending requests have asked for, so that quick key presses add up.
 
 use super::Model;
 use super::census::is_census;
@@ -13,10 +18,12 @@ use crate::ui::form::{Form, command_line};
 use crate::ui::gallery;
 use crate::{Edges, Recipe, Result, Rule};
 
-/// From full speed, `-` goes to just under this many generations a second if no rate has been measured.
+/// The rate, in generations a second, that is assumed at full speed until one has been measured.
+/// "Slower" then goes to the first preset below it.
 const FASTEST_GUESS: f64 = 2000.0;
 
 impl Model {
+    /// Carries out `action`, and shows a message if it fails.
     pub fn apply(&mut self, action: Action) {
         if let Err(error) = self.try_apply(action) {
             self.messages.show_error(error);
@@ -178,7 +185,8 @@ impl Model {
         }
     }
 
-    /// Shows a page of the side panel. The census page counts when it has nothing to show.
+    /// Shows a page of the side panel. Showing the census page starts a census, unless one is there
+    /// or under way already.
     fn show_tab(&mut self, tab: Tab) {
         (self.layout.tab, self.layout.shows_panel) = (tab, true);
         if tab == Tab::Census
@@ -189,6 +197,7 @@ impl Model {
         }
     }
 
+    /// Returns the view after the one that was last asked for, or the density view after the last.
     fn next_view(&self) -> View {
         let pending = self.requests.latest(|command| {
             if let Command::View(view) = command {
@@ -205,6 +214,7 @@ impl Model {
             .unwrap_or(View::Density)
     }
 
+    /// Returns the next preset speed up, or the present speed if there is none.
     fn faster(&self) -> Speed {
         let mut presets = Speed::presets(self.status.size.is_none()).into_iter();
         presets
@@ -212,7 +222,8 @@ impl Model {
             .unwrap_or(self.speed())
     }
 
-    /// From above what the engine achieves, the next step down is below that.
+    /// Returns the next preset speed down. If the engine cannot keep up, the result is below the
+    /// rate that it achieves, so that the board really slows down.
     fn slower(&self) -> Speed {
         let ceiling = match self.status.rate {
             0.0 if self.speed() == Speed::MAX => FASTEST_GUESS,
@@ -227,7 +238,9 @@ impl Model {
             .unwrap_or(Speed(presets[0].0.min(self.speed().0)))
     }
 
-    /// Backs out of one thing: a question, a drag, long work, a paste, or the selection and the messages.
+    /// Closes or cancels the first of these that applies: a dialog, work that shows a progress bar,
+    /// a drag, a census, other slow requests, a floating paste, or the selection together with the
+    /// messages.
     fn escape(&mut self) {
         if self.dialogs.question.is_some() {
             self.apply(Action::Abandon);
@@ -255,7 +268,8 @@ impl Model {
     }
 }
 
-/// Escape often follows an edit, a copy or a step at once, and is then not meant for it.
+/// Returns whether Escape cancels `command` before it shows a progress bar. Edits, copies and steps
+/// are spared, because an Escape that closely follows one is seldom meant for it.
 fn is_worth_cancelling_unseen(command: &Command) -> bool {
     command.class() == Class::Replacement
         || matches!(

@@ -1,4 +1,8 @@
-//! The census panel's state, and what its buttons do.
+//! Holds the state of the side panel's census page, and carries out its actions.
+//!
+//! A *census* counts the objects on a board. It has an *entry* for each kind of object, such as the
+//! glider, and a *find* for each single object. A `Track` predicts where a find is in a later
+//! generation, so that the camera can follow a spaceship.
 
 use super::labels::Labels;
 use super::messages::Messages;
@@ -11,12 +15,13 @@ use crate::ui::action::{CensusAction, Effect};
 use crate::{Board, Result, playback};
 use std::sync::{Arc, OnceLock};
 
+/// The last census of the board, and the user's choice within it.
 #[derive(Default)]
 pub(crate) struct CensusPanel {
     pub census: Option<Arc<Census>>,
-    /// An entry of the census, and one of its finds.
+    /// The index of the chosen entry, and the index of the chosen find within that entry.
     pub chosen: Option<(usize, usize)>,
-    /// Each entry's pictures, which are drawn when they are first needed.
+    /// The phases of each entry, which are computed when they are first needed.
     phases: Vec<OnceLock<Vec<Board>>>,
 }
 
@@ -25,7 +30,8 @@ pub(crate) fn is_census(command: &Command) -> bool {
 }
 
 impl CensusPanel {
-    /// The same kind stays chosen, if the new census has it.
+    /// Replaces the census. The chosen kind stays chosen, at its first find, if the new census has
+    /// it.
     pub fn replace(&mut self, census: Option<Arc<Census>>) {
         let key = self.chosen_entry().map(|entry| entry.kind.key().to_owned());
         let entries = census.iter().flat_map(|census| &census.entries);
@@ -54,7 +60,8 @@ impl CensusPanel {
         ))
     }
 
-    /// An entry's picture in each generation of its period. A region has none.
+    /// Returns the cells of the entry at `index` in each generation of its period. A sealed-off
+    /// region of barrier death has no phases.
     pub fn phases(&self, index: usize) -> &[Board] {
         let draw = |census: &Arc<Census>| {
             census.entries[index]
@@ -104,6 +111,8 @@ impl CensusActions<'_> {
         Ok(())
     }
 
+    /// Moves the choice on by `onwards` finds, wrapping around, and flies the camera to that find.
+    /// The camera then follows it if it is a spaceship.
     fn visit(&mut self, onwards: isize) -> Result<()> {
         let count = self.census.chosen_entry().map(Entry::count);
         let (Some((_, find)), Some(count)) = (&mut self.census.chosen, count) else {
@@ -129,6 +138,8 @@ impl CensusActions<'_> {
         );
     }
 
+    /// Stops following, or else follows the first spaceship among the object under the pointer, the
+    /// objects in the selection and the chosen find.
     fn toggle_following(&mut self) -> Result<()> {
         if self.viewport.stop_following() {
             return Ok(());
@@ -149,7 +160,8 @@ impl CensusActions<'_> {
         Ok(())
     }
 
-    /// Keeps the camera on a spaceship for as long as that is there.
+    /// Moves the camera along with the followed spaceship, or stops following if the last frame
+    /// reports that it is gone.
     pub fn keep_following(&mut self) {
         let Some(track) = self.viewport.followed() else {
             return;
@@ -162,6 +174,7 @@ impl CensusActions<'_> {
         }
     }
 
+    /// Copies the chosen kind to the clipboard, as a pattern or as its apgcode.
     fn copy_find(&mut self, action: CensusAction) -> Result<()> {
         let (Some((index, _)), Some(census)) = (self.census.chosen, self.census.census.clone())
         else {

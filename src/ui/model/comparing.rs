@@ -1,4 +1,9 @@
-//! What the window keeps of comparisons between the worker's reports.
+//! Holds the state of the side panel's Compare page, and works out what its toggles should ask of
+//! the *worker*, which is the thread that runs the board.
+//!
+//! A board can be in one *comparison* at a time. In the *lockstep check*, a second engine repeats
+//! each step. In a *race*, two engines run copies of the board as fast as they can. An *expected*
+//! board is a file that the cells are checked against.
 
 use super::requests::Requests;
 use crate::engine::{EngineSpec, UnionFind};
@@ -10,7 +15,7 @@ use std::sync::Arc;
 pub(crate) struct ComparePanel {
     /// The engines that were last chosen for a race.
     pub chosen_engines: Option<[EngineSpec; 2]>,
-    /// The result of the last sweep.
+    /// The result of the last sweep, which times the engines on several sizes of board.
     pub scaling: Option<Arc<Scaling>>,
     pub has_gpu: bool,
 }
@@ -61,7 +66,8 @@ pub(crate) fn coming_comparison(status: &Status, requests: &Requests) -> Compare
     asked.unwrap_or(status.compare.kind())
 }
 
-/// Switches union-find for the board's engine and for any race, and returns the new setting.
+/// Turns union-find on or off for the board's engine and for any race, and returns the new setting.
+/// The GPU uses union-find to finish long runs of barrier death.
 pub(super) fn toggle_union_find(status: &Status, requests: &mut Requests) -> UnionFind {
     let pending = requests.latest(|command| {
         if let Command::Engine { spec, .. } = command {

@@ -1,4 +1,9 @@
-//! From the tools, the selection and the clipboard to edits.
+//! Turns the use of the tools, the selection and the clipboard into requests to the *worker*, which
+//! is the thread that owns the board and edits it. `Model::apply` calls it.
+//!
+//! A pasted pattern *floats* over the board until the user places it. A *gesture* is one drag,
+//! click or command. Each edit carries the number of its gesture, and edits with the same number
+//! are undone together.
 
 use super::dialogs::{Dialogs, LossyRead, Question};
 use super::messages::Messages;
@@ -14,13 +19,17 @@ use crate::ui::action::{Button, EditAction, Tool};
 use crate::{Edges, Recipe, Result, Rule};
 use std::sync::Arc;
 
+/// The reason for refusing an edit while two engines race on copies of the board.
 const RACING: &str = "the board cannot be changed during a race; T leaves it";
 
+/// Returns whether `area` has too many cells to be pasted, moved or turned.
 fn is_too_large_to_lift(area: Rect) -> bool {
     area.width.saturating_mul(area.height) > MAX_CLIPBOARD_CELLS
 }
 
-/// A pattern in any text format, and its notices. Where its rule would be a guess, it takes the board's.
+/// Reads a pattern in any text format, and returns it centred on `at`, with the reader's notices.
+/// If the reader would guess that it is barrier death, it is read under `board_rule` instead.
+/// `lossy` allows part of it to be left out.
 fn read_pasted(
     text: &str,
     at: [i128; 2],
@@ -38,7 +47,8 @@ fn read_pasted(
         Reading::of_bytes(text.as_bytes(), &options)
     };
     let loaded = match read(None, None) {
-        // Only the cells matter here, so a B0 rule that a plane would refuse is no obstacle.
+        // Only the cells matter here, so a rule that the unbounded plane refuses, such as a B0
+        // rule, is read again with dead edges.
         Err(error) if error.typed_cause() == Cause::RuleNeedsFiniteBoard => {
             read(None, Some(Edges::Dead))
         }
@@ -79,7 +89,7 @@ pub(super) struct Editor<'a> {
     pub messages: &'a mut Messages,
     pub dialogs: &'a mut Dialogs,
     pub status: &'a Status,
-    /// The most text that other programs can take from the clipboard.
+    /// The most bytes of text that other programs can take from the clipboard.
     pub clipboard_bytes: usize,
 }
 
@@ -120,7 +130,8 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Makes a pattern float, or first asks about what reading it would leave out.
+    /// Makes the pattern in `text` float at the pointer, or else in the middle of the view. If
+    /// reading it would leave part of it out, this asks the user instead, unless `is_lossy` is set.
     pub fn paste(&mut self, text: String, is_lossy: bool) -> Result<()> {
         let at = self
             .tools
@@ -145,6 +156,8 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// Chooses the state to paint, and changes from the Move tool to Draw. It fails if the rule
+    /// lacks that state.
     fn choose_paint(&mut self, cell: State) -> Result<()> {
         if !self.status.rule.has_state(cell) {
             return Err(lacking(self.status.rule, cell));
@@ -156,23 +169,26 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// Moves the pointer, and paints the next piece of any freehand stroke.
     pub fn point(&mut self, pixel: Option<[f64; 2]>) {
         if let Some(edit) = self.tools.point(pixel, self.viewport) {
             self.edit(edit);
         }
     }
 
+    /// Starts a gesture, or places the floating pattern if the left button is pressed.
     pub fn press(&mut self, button: Button) {
         if button == Button::Tool && self.tools.floating.is_some() {
             return self.place();
         }
         self.tools.press(button, self.viewport);
         if button == Button::Tool && self.tools.tool != Tool::Move {
-            // The board must not slide from under the tool.
+            // The camera stops fitting the pattern, so that the board does not move under the tool.
             self.viewport.hold_still();
         }
     }
 
+    /// Ends the gesture, and makes the edit that it has described.
     pub fn release(&mut self) -> Result<()> {
         let Some(gesture) = self.tools.gesture.take() else {
             return Ok(());
@@ -199,8 +215,9 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// Writes the floating pattern to the board.
     fn place(&mut self) {
-        // It goes on floating, rather than being lost to a refusal.
+        // The worker would refuse the edit during a race. Refusing here keeps the pattern floating.
         if self.status.compare.race().is_some() {
             return self.messages.show_error(RACING);
         }
@@ -214,13 +231,14 @@ impl Editor<'_> {
         }
     }
 
+    /// Rotates or flips the floating pattern or, if there is none, the selection around its middle.
     fn turn(&mut self, turn: Turn) -> Result<()> {
         if let Some(floating) = &mut self.tools.floating {
             floating.board = Arc::new(floating.board.turned(turn)?);
             return Ok(());
         }
         let area = self.selection()?;
-        // Halving towards zero makes four quarter turns end where they began.
+        // The division rounds towards zero, so four quarter turns end where they began.
         let shift = (area.width - area.height) / 2;
         let turned = Rect {
             x: area.x + shift,
@@ -239,6 +257,8 @@ impl Editor<'_> {
         )
     }
 
+    /// Moves the cells of `area` to `wanted`, or to the nearest place that is on the board, after
+    /// any `turn`. The selection goes with them.
     fn rearrange(&mut self, area: Rect, turn: Option<Turn>, wanted: Rect) -> Result<()> {
         if self.status.compare.race().is_some() {
             refuse!("{RACING}");
@@ -270,6 +290,7 @@ impl Editor<'_> {
             .ok_or_else(|| crate::Error::input("nothing is selected; press F4 and drag"))
     }
 
+    /// Copies the selection. If `cut` holds a gesture's number, the selection is cleared too.
     fn copy(&mut self, cut: Option<u64>) -> Result<()> {
         self.requests.send(Command::Copy {
             area: self.selection()?,
@@ -279,6 +300,7 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// Fills the selection in the way that `cover` describes.
     fn cover(&mut self, cover: AreaFill) -> Result<()> {
         self.edit_at_once(Edit::Fill(self.selection()?, cover));
         Ok(())
@@ -289,12 +311,13 @@ impl Editor<'_> {
         self.tools.gesture_number
     }
 
-    /// An edit that is undone by itself.
+    /// Sends an edit as a gesture of its own, so that it is undone by itself.
     fn edit_at_once(&mut self, edit: Edit) {
         self.new_gesture();
         self.edit(edit);
     }
 
+    /// Sends an edit as part of the current gesture.
     fn edit(&mut self, edit: Edit) {
         self.requests.send(Command::Edit {
             edit,

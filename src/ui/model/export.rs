@@ -1,4 +1,8 @@
-//! What the export dialog holds, and the picture that this describes.
+//! Holds the settings of the export dialog, and works out from them the camera and size of a PNG or
+//! GIF for the worker thread to render.
+//!
+//! A *scope* is the part of the board that the picture shows: the view, the selection or all of it.
+//! A *recording* is a GIF's number of frames, its generations per frame and its frame rate.
 
 use super::tools::Tools;
 use super::viewport::Viewport;
@@ -19,12 +23,15 @@ const USUAL_RECORDING: Recording = Recording {
     ends_at_repeat: true,
 };
 
+/// The state of the export dialog.
 pub(crate) struct Export {
     pub options: ExportOptions,
+    /// The last preview that the worker has rendered.
     pub preview: Option<Arc<(Size, Pixels)>>,
     /// The preview that was last asked for.
     pub previewed: Option<ImageSpec>,
-    /// The purpose of the last picture, in case it has to be saved elsewhere.
+    /// The purpose for which the last picture was saved. "Save elsewhere" opens a file dialog for
+    /// the same purpose.
     pub last_purpose: Purpose,
 }
 
@@ -46,7 +53,8 @@ impl Default for Export {
 }
 
 impl Export {
-    /// Prepares the dialog for the board as it is now. What was chosen for a recording stays.
+    /// Prepares the dialog for the board as it is now. The choice of PNG or GIF and the recording's
+    /// settings are kept.
     pub fn reset(&mut self, source: ImageSource<'_>) {
         let is_all_in_sight = source.viewport.chosen_camera().is_none();
         let scope = match source.selection {
@@ -75,8 +83,9 @@ impl Export {
         }
     }
 
-    /// Describes the picture to save at `path`. The keys for a picture and a recording save the
-    /// view as it is, and the dialog saves what it has been set to.
+    /// Describes the picture to save at `path`, which gets an extension if it has none. Only
+    /// `Purpose::Export` uses the dialog's scope and width. The shortcuts for a picture and a
+    /// recording save the view as it is.
     pub fn image_export(
         &mut self,
         mut path: PathBuf,
@@ -116,7 +125,7 @@ impl Export {
     }
 }
 
-/// What a picture is taken of.
+/// The parts of the model that decide what a picture shows.
 #[derive(Clone, Copy)]
 pub(crate) struct ImageSource<'a> {
     pub status: &'a Status,
@@ -149,18 +158,19 @@ impl<'a> ImageSource<'a> {
         }
     }
 
-    /// `None` for the view.
+    /// Returns the cells that `scope` covers, or `None` if the picture uses the window's camera.
     fn area_of_scope(&self, scope: Scope) -> Option<Rect> {
         let extent = self.status.extent;
         match scope {
             Scope::View => None,
             Scope::Selection => self.selection,
             Scope::Board if self.status.size.is_some() => Some(extent),
-            // A pattern needs room to move.
+            // A pattern on the unbounded plane gets a margin, so that it has room to move.
             Scope::Board => Some(extent.grown(2 + extent.width.max(extent.height) / 20)),
         }
     }
 
+    /// Returns the default width in pixels of a picture of `scope`.
     pub fn natural_width(&self, scope: Scope) -> u32 {
         let natural = self
             .area_of_scope(scope)
@@ -168,7 +178,7 @@ impl<'a> ImageSource<'a> {
         natural.map_or(self.viewport.size[0] as u32, Size::width)
     }
 
-    /// In cells.
+    /// Returns the width and height of `scope` in cells.
     fn shape_of_scope(&self, scope: Scope) -> [f64; 2] {
         let of_view = || {
             self.viewport
@@ -179,12 +189,13 @@ impl<'a> ImageSource<'a> {
             .map_or_else(of_view, |area| [area.width as f64, area.height as f64])
     }
 
+    /// Describes a picture of `scope` that is `width` pixels wide. It fails if that is too large.
     pub fn image_spec(&self, scope: Scope, width: u32) -> Result<ImageSpec> {
         let [across, down] = self.shape_of_scope(scope);
         let scale = f64::from(width) / across;
         let size = image::check_size(Size::new(width, ((down * scale).round() as u32).max(1))?)?;
         let camera = match self.area_of_scope(scope) {
-            // The width decides, whichever way the height was rounded.
+            // The width alone sets the scale, so that the rounding of the height has no effect.
             Some(area) => Camera::fitting_on(
                 self.status.rule.is_hexagonal(),
                 area,

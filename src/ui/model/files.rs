@@ -1,4 +1,9 @@
-//! Opening, saving and leaving, and the questions that keep those from losing work.
+//! Carries out opening, saving and quitting, and the answers to the questions that keep those from
+//! losing work. It only builds requests: the *worker* thread reads and writes the files.
+//!
+//! An `Intent` is a request that is not sent yet, or that the worker has refused until the user
+//! consents. A `DeferredAction`, such as quitting, waits for a save to succeed. The parameters
+//! named `then` hold one.
 
 use super::dialogs::{Browsing, Dialogs, LossyRead, Question};
 use super::export::{Export, ImageSource};
@@ -13,7 +18,7 @@ use crate::{BarrierRule, Result, Rule};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Boards with more cells than this are saved as bitmaps unless the user says otherwise.
+/// The most cells of a board that is saved as text by default. A larger one is saved as a bitmap.
 const MAX_CELLS_AS_TEXT: u64 = 1 << 26;
 
 /// The parts of the model that opening, saving and leaving work on.
@@ -24,12 +29,15 @@ pub(super) struct FileActions<'a> {
     pub image: ImageSource<'a>,
     pub status: &'a Status,
     pub preferences: &'a Preferences,
-    /// The result of the last sweep.
+    /// The result of the last sweep, which times the engines on several sizes of board.
     pub scaling: Option<&'a Arc<Scaling>>,
 }
 
 impl FileActions<'_> {
-    /// The worker itself refuses to drop edits for another board, but quitting does not wait for the worker.
+    /// Carries out `deferred`, or makes it wait for a save that is under way.
+    ///
+    /// The worker itself refuses to replace a board that has unsaved edits. Quitting does not wait
+    /// for the worker, so this function asks the user about those edits.
     pub fn leave(&mut self, deferred: DeferredAction) {
         match self.requests.follow_last_save(deferred) {
             None => {}
@@ -45,7 +53,8 @@ impl FileActions<'_> {
         }
     }
 
-    /// Goes on with what the question was about.
+    /// Answers the open question by going on: it quits, or sends the refused request again with the
+    /// user's consent.
     pub fn confirm(&mut self) {
         match self.dialogs.question.take() {
             Some(Question::SaveFirst(DeferredAction::Quit)) => {
@@ -65,6 +74,8 @@ impl FileActions<'_> {
         }
     }
 
+    /// Answers the open question by saving the board. The action that was asked about follows if
+    /// the save succeeds.
     pub fn save_first(&mut self) {
         match self.dialogs.question.take() {
             Some(Question::SaveFirst(deferred)) => self.save(Some(Box::new(deferred))),
@@ -75,6 +86,7 @@ impl FileActions<'_> {
         }
     }
 
+    /// Answers the question about replacing a file by asking for another path.
     pub fn save_elsewhere(&mut self) {
         let Some(Question::ReplaceFile(_, intent)) = self.dialogs.question.clone() else {
             return;
@@ -89,6 +101,7 @@ impl FileActions<'_> {
         self.browse(purpose, intent.then);
     }
 
+    /// Opens a file dialog, and remembers which board it is for.
     pub fn browse(&mut self, purpose: Purpose, then: Option<Box<DeferredAction>>) {
         self.dialogs.browsing = Some(Browsing {
             board: self.status.board,
@@ -99,6 +112,7 @@ impl FileActions<'_> {
             .push(Effect::Browse(purpose, self.suggested_path(purpose)));
     }
 
+    /// Returns the format and the extension for a board whose path does not decide them.
     fn default_format(&self) -> (Format, &'static str) {
         match self.status.size {
             Some(size) if size.area() > MAX_CELLS_AS_TEXT => (Format::Pbm, "pbm"),
@@ -110,6 +124,8 @@ impl FileActions<'_> {
         }
     }
 
+    /// Returns the path at which a file dialog starts. It is based on the board's file, or else on
+    /// the last folder and the board's fill and seed.
     pub fn suggested_path(&self, purpose: Purpose) -> PathBuf {
         let generated = || {
             self.status.recipe.map_or("board".into(), |recipe| {
@@ -154,6 +170,9 @@ impl FileActions<'_> {
         })
     }
 
+    /// Saves the board to its own file, or asks for a path if it has none. If an action follows,
+    /// the save includes any edits that the user has rewound past, since they would be lost
+    /// otherwise.
     pub fn save(&mut self, then: Option<Box<DeferredAction>>) {
         match self.status.file.clone() {
             Some((path, format)) => {
@@ -167,7 +186,8 @@ impl FileActions<'_> {
         }
     }
 
-    /// `may_replace` says whether the user has already agreed to replace a file at this very path.
+    /// Opens or saves the file that the user has chosen for `purpose`. `may_replace` says whether
+    /// the user has already agreed to replace a file at exactly this path.
     pub fn use_path(&mut self, purpose: Purpose, path: PathBuf, may_replace: bool) -> Result<()> {
         self.dialogs
             .question
@@ -201,6 +221,7 @@ impl FileActions<'_> {
                 let image = self
                     .export
                     .image_export(path.clone(), purpose, self.image)?;
+                // If an extension was added, the user has not agreed to replace that file.
                 is_confirmed &= image.path == path;
                 Command::ExportImage(Box::new(image))
             }

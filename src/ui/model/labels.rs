@@ -1,4 +1,6 @@
-//! Finds the objects that get a label: the one under the pointer, and those in a small selection.
+//! Finds the objects that get a label with their name: the one under the pointer, and those in a
+//! small selection. The window tells the worker thread where to look, and the worker's next `Frame`
+//! lists each object there as a `Kind` (what it is) and a `Find` (where it is).
 
 use super::tools::Tools;
 use super::viewport::Viewport;
@@ -7,18 +9,19 @@ use crate::census::{Find, Kind};
 use crate::playback::Frame;
 use std::sync::Arc;
 
-/// Pixels a cell from which the object under the pointer is named.
+/// The least scale, in pixels per cell, at which the object under the pointer is named.
 const NAMING_SCALE: f64 = 2.0;
-/// The largest selection whose objects are named.
+/// The longest side, in cells, of a selection whose objects are named.
 const NAMED_SIDE: i128 = 56;
 
+/// The places at which objects are labelled, and the objects that the worker has found there.
 #[derive(Clone, Copy)]
 pub(crate) struct Labels<'a> {
     /// The last frame, which holds the objects that the worker has named.
     pub frame: &'a Frame,
     /// The cell under the pointer, if cells are large enough to point at.
     pointer: Option<[i128; 2]>,
-    /// The selection, if it is small enough.
+    /// The selection, if it is small enough for its objects to be named.
     selection: Option<Rect>,
 }
 
@@ -45,7 +48,8 @@ impl<'a> Labels<'a> {
         ]
     }
 
-    /// Returns the nearest and smallest of the objects whose boxes are under the pointer or beside it.
+    /// Returns the object whose bounding box is under the pointer or, failing that, one cell away
+    /// from it. If there are several, it returns the smallest.
     pub fn pointed_object(self) -> Option<&'a (Arc<Kind>, Find)> {
         let cell = self.pointer.map(|[x, y]| Rect::cell(x, y))?;
         let near = self
@@ -61,6 +65,7 @@ impl<'a> Labels<'a> {
         })
     }
 
+    /// Returns the named objects that lie wholly inside the selection.
     pub fn selected_objects(self) -> impl Iterator<Item = &'a (Arc<Kind>, Find)> {
         self.frame
             .objects

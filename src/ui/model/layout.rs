@@ -1,16 +1,19 @@
-//! Which parts of the interface are showing.
+//! Records which parts of the interface are showing. The user's actions change it through
+//! `Model::apply`, and the widgets read it when they lay out a frame.
 
 use crate::ui::action::Tab;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Layout {
+    /// The page that the side panel is on.
     pub tab: Tab,
-    /// Whether the menus, the side panel and the transport controls are showing.
+    /// Whether the menus, the toolbar, the side panel and the transport controls are showing.
     pub shows_panel: bool,
     pub shows_plot: bool,
     pub shows_magnifier: bool,
-    /// Whether a comparison has two panes.
+    /// Whether the lockstep check and the view of GPU passes show two panes, rather than one.
     pub is_side_by_side: bool,
+    /// Whether changes on the board fade in, and the census page's pictures stand still.
     pub reduces_flicker: bool,
 }
 

@@ -1,4 +1,5 @@
-//! The notices and errors that float over the board for a few seconds.
+//! Keeps the notices and errors that are shown over the board for a few seconds. The other parts of
+//! the model add them, and `widgets/overlays.rs` draws them.
 
 use crate::ui::words::as_sentence;
 
@@ -10,11 +11,12 @@ const ERROR_SECONDS: f64 = 14.0;
 pub(crate) struct Message {
     pub text: String,
     pub is_error: bool,
-    /// The time on egui's clock at which the message goes. It is set when that is first shown.
+    /// The time on egui's clock at which the message is removed. It is set when the message is
+    /// first shown.
     expires: Option<f64>,
 }
 
-/// The messages that are showing, the oldest first.
+/// The messages that are showing, with the oldest first.
 #[derive(Default)]
 pub(crate) struct Messages(pub Vec<Message>);
 
@@ -27,6 +29,8 @@ impl Messages {
         self.push(&text.to_string(), true);
     }
 
+    /// Adds a message, which replaces any with the same text. The oldest goes if there are too
+    /// many.
     fn push(&mut self, text: &str, is_error: bool) {
         let text = as_sentence(&text.chars().take(MAX_CHARACTERS).collect::<String>());
         self.0.retain(|message| message.text != text);
@@ -39,7 +43,7 @@ impl Messages {
         });
     }
 
-    /// Removes the messages whose time is up, and returns the seconds until the next one's is.
+    /// Removes the messages whose time is up, and returns the seconds until the next one expires.
     pub fn expire(&mut self, now: f64) -> Option<f64> {
         let lifetime = |is_error: bool| {
             if is_error {

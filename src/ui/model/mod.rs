@@ -1,7 +1,13 @@
-//! The window's state, in parts that each own one job.
+//! Defines `Model`, the window's state, in parts that each have one job. The board itself belongs
+//! to the *worker* thread, and the model has only the worker's last reports on it.
 //!
 //! `apply` hands each action of the user to a part, and `updates` does so for each report of the
-//! worker. A job that spans several parts borrows just those, as [`Editor`] does.
+//! worker. `queries` answers the widgets' questions, and `requests` queues what goes out to the
+//! worker and the window. `viewport` moves the camera, `tools` and `editing` turn the pointer into
+//! edits, and `files` and `export` open and save. The other files hold the state of one piece of
+//! the interface each.
+//!
+//! A job that spans several parts borrows just those, as [`Editor`] does.
 
 mod apply;
 pub(super) mod census;
@@ -38,15 +44,18 @@ use requests::Requests;
 use tools::Tools;
 use viewport::Viewport;
 
-/// What the panel offers depends on this.
+/// The facts about this computer that decide which choices the interface offers.
 #[derive(Clone, Default)]
 pub(crate) struct Machine {
+    /// The names of the GPU adapters.
     pub adapters: Vec<String>,
+    /// The bytes of memory that were free when the window opened.
     pub free_memory: u64,
-    /// The most text that other programs can take from the clipboard.
+    /// The most bytes of text that other programs can take from the clipboard.
     pub clipboard_bytes: usize,
 }
 
+/// The window's state. Widgets read it, and `apply` and `handle_update` change it.
 pub(crate) struct Model {
     /// The worker's last report on the board.
     pub status: Status,
@@ -169,14 +178,16 @@ impl Model {
         }
     }
 
-    /// A dialog takes the pointer, so a drag cannot go on behind it.
+    /// Ends any drag if a modal dialog is open, because the dialog takes the pointer.
     fn end_drag_under_dialog(&mut self) {
         if self.dialogs.question.is_some() {
             self.tools.let_go();
         }
     }
 
-    /// Once the pane's size is known, points the camera at a board that has just come.
+    /// Tells the camera whether the board is hexagonal, and gives a new board its first camera.
+    /// That is the one saved in its file, a close-up for a large soup, or else one that fits the
+    /// board. The size of the pane that shows the board must be set first.
     pub fn open_camera(&mut self) {
         self.viewport.set_hexagonal(self.status.rule.is_hexagonal());
         if !std::mem::take(&mut self.viewport.is_new) {
@@ -187,7 +198,8 @@ impl Model {
             .recipe
             .is_some_and(|recipe| recipe.fill == Fill::Random)
             && self.status.rule.dynamics() == Dynamics::Stepping;
-        // The file may have been run on since, and the pattern have left.
+        // The file may have been run further since its camera was saved, so the pattern may have
+        // left that camera's view.
         let sees_pattern = |camera: &Camera| {
             camera
                 .visible(self.viewport.size)

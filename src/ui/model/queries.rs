@@ -1,4 +1,6 @@
-//! Facts that the widgets show, worked out from the parts of the model.
+//! Works out facts that the widgets and the window show, such as the title, from the parts of the
+//! model. The model's `status` is the last report of the *worker*, the thread that runs the board,
+//! so some answers also count requests that the worker has not finished.
 
 use super::Model;
 use super::dialogs::Question;
@@ -11,7 +13,8 @@ use crate::rule::Dynamics;
 use crate::ui::action::Switch;
 
 impl Model {
-    /// Whether closing would lose edits. It errs towards yes while the worker has edits still to make.
+    /// Returns whether closing would lose edits. It errs towards yes while the worker still has
+    /// edits to make.
     pub fn has_unsaved_edits(&self) -> bool {
         self.status.has_unsaved_edits || self.requests.may_change_edits()
     }
@@ -40,14 +43,15 @@ impl Model {
         }
     }
 
-    /// The view that is showing: one that does not suit the rule shows as density.
+    /// Returns the view that is showing. The density view stands in for one that does not suit the
+    /// rule.
     pub fn view(&self) -> View {
         Some(self.status.view)
             .filter(|view| view.suits(self.status.rule))
             .unwrap_or(View::Density)
     }
 
-    /// The views that suit the board, on this machine.
+    /// Returns the views that suit the board's rule. The view of GPU passes also needs a GPU.
     pub fn views(&self) -> Vec<View> {
         let has_passes = |view: &View| *view != View::Pass || self.compare.has_gpu;
         View::ALL
@@ -58,7 +62,7 @@ impl Model {
             .collect()
     }
 
-    /// Whether the canvas has two panes.
+    /// Returns whether the board is shown in two panes, side by side.
     pub fn is_split(&self) -> bool {
         match self.status.compare {
             CompareMode::Race(_) => true,
@@ -76,6 +80,7 @@ impl Model {
         ImageSource::new(&self.status, &self.viewport, &self.tools, &self.preferences)
     }
 
+    /// Returns the pattern's own name, or else its file's name, or else a description of its fill.
     pub fn board_name(&self) -> String {
         let status = &self.status;
         let file_name = status
@@ -94,7 +99,7 @@ impl Model {
         status.name.clone().or(file_name).unwrap_or(unnamed.into())
     }
 
-    /// What the window's title bar says.
+    /// Returns the text of the window's title bar, which starts with `*` if edits are unsaved.
     pub fn title(&self) -> String {
         let file_name = self
             .status

@@ -1,30 +1,37 @@
-//! The model's way out: requests to the worker, and effects for the window to carry out.
+//! Queues the model's output: requests to the *worker*, which is the thread that runs the board,
+//! and other `Effect`s for the window to carry out.
 //!
-//! A request is remembered until the worker reports its end, so that the model knows what the
-//! status does not show yet, and what has to follow.
+//! A request is *pending* until the worker reports its end. The model remembers it until then, so
+//! that it knows what the worker's status does not show yet, and what must follow the request.
 
 use crate::playback::{BoardId, Class, Command, Consent, Request, RequestId, Task};
 use crate::progress::Progress;
 use crate::ui::action::Effect;
 
-/// Something that ends the board which is showing.
+/// An action that leaves the present board, and so may have to wait until that is saved.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum DeferredAction {
     Quit,
+    /// Sends again a request that the worker refused because it would lose work.
     Retry(Intent),
 }
 
-/// A request before it is sent, or after it has been refused and waits for an answer.
+/// A request that has no id yet, in the form in which it can be sent, or sent again after the
+/// worker has refused it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Intent {
+    /// The board that the user saw when asking.
     pub board: BoardId,
     pub command: Command,
+    /// The losses that the user has agreed to.
     pub consent: Consent,
-    /// What follows if it is done. If it fails or is cancelled, nothing does.
+    /// The action that follows if the request succeeds. It is dropped if the request fails or is
+    /// cancelled.
     pub then: Option<Box<DeferredAction>>,
 }
 
 impl Intent {
+    /// Adds the user's consent to lose edits, a long run or a file's contents.
     pub fn losing_work(self) -> Self {
         Self {
             consent: Consent {
@@ -35,6 +42,7 @@ impl Intent {
         }
     }
 
+    /// Adds the user's consent to leave out part of a pattern that is being read.
     pub fn leaving_out(self) -> Self {
         Self {
             consent: Consent {
@@ -46,6 +54,7 @@ impl Intent {
     }
 }
 
+/// A request that has been sent and has not ended yet.
 pub(crate) struct Pending {
     id: RequestId,
     pub progress: Progress,
@@ -54,16 +63,16 @@ pub(crate) struct Pending {
 
 #[derive(Default)]
 pub(crate) struct Requests {
-    /// In the order in which they are served.
+    /// The pending requests, in the order in which the worker serves them.
     pending: Vec<Pending>,
     last_id: RequestId,
     /// The board that is showing, which new requests name.
     pub board: BoardId,
     /// The effects that the window has not carried out yet.
     pub effects: Vec<Effect>,
-    /// What the worker is doing now.
+    /// The task that the worker is busy with.
     pub task: Option<Task>,
-    /// Whether the task has gone on for long enough to be shown.
+    /// Whether the task has gone on for long enough to show a progress bar.
     pub shows_task: bool,
 }
 
@@ -76,6 +85,7 @@ fn may_change_edits(command: &Command) -> bool {
 }
 
 impl Requests {
+    /// Returns an intent for the board that is showing, with no consent and nothing to follow.
     pub fn intent(&self, command: Command) -> Intent {
         Intent {
             board: self.board,
@@ -90,6 +100,7 @@ impl Requests {
         self.submit(self.intent(command));
     }
 
+    /// Queues `intent` as a request, and remembers it as pending.
     pub fn submit(&mut self, intent: Intent) {
         self.last_id.0 += 1;
         let (id, progress) = (self.last_id, Progress::default());
@@ -119,19 +130,22 @@ impl Requests {
         self.pending.remove(index.expect("each request ends once"))
     }
 
-    /// Cancels all but saves, and with `keeps_edits` edits, because the window is closing.
+    /// Cancels the pending requests because the window is closing. Saves are spared, and so are
+    /// edits if `keeps_edits` is set.
     pub fn cancel_for_closing(&self, keeps_edits: bool) {
         self.cancel(|command| !(is_save(command) || keeps_edits && may_change_edits(command)));
     }
 
+    /// Returns whether a pending request may make, undo or redo an edit.
     pub fn may_change_edits(&self) -> bool {
         self.pending
             .iter()
             .any(|pending| may_change_edits(&pending.intent.command))
     }
 
-    /// Returns what `pick` finds in the last pending command in which it finds anything. A toggle
-    /// must start from that, because the status does not show it yet.
+    /// Returns the first value that `pick` finds in the pending commands, searching from the newest
+    /// and skipping cancelled ones. A toggle must start from that value, because the worker's
+    /// status does not show it yet.
     pub fn latest<T>(&self, pick: impl Fn(&Command) -> Option<T>) -> Option<T> {
         let mut live = self
             .pending
@@ -141,7 +155,8 @@ impl Requests {
         live.find_map(|pending| pick(&pending.intent.command))
     }
 
-    /// Returns the progress of the last pending command that `is_chosen`, unless that is cancelled.
+    /// Returns the progress of the newest pending request that `is_chosen` accepts and that has not
+    /// been cancelled.
     pub fn progress_of(&self, is_chosen: impl Fn(&Command) -> bool) -> Option<&Progress> {
         let chosen = self
             .pending
@@ -159,7 +174,8 @@ impl Requests {
             .any(|pending| is_save(&pending.intent.command))
     }
 
-    /// Has `deferred` follow the last save, if no edit comes after that. Otherwise, hands it back.
+    /// Makes `deferred` follow the last pending save. It returns `deferred` instead if no save is
+    /// pending, or if an edit comes after that save.
     pub fn follow_last_save(&mut self, deferred: DeferredAction) -> Option<DeferredAction> {
         let is_relevant = |pending: &&mut Pending| {
             is_save(&pending.intent.command) || may_change_edits(&pending.intent.command)
@@ -173,7 +189,8 @@ impl Requests {
         }
     }
 
-    /// Returns whether there were any to cancel.
+    /// Cancels the pending requests that `is_chosen` accepts. Returns whether any of them was not
+    /// cancelled already.
     pub fn cancel(&self, is_chosen: impl Fn(&Command) -> bool) -> bool {
         let mut has_cancelled = false;
         for pending in self

@@ -1,4 +1,9 @@
-//! What the pointer does: move, draw, select and paste.
+//! Holds the state of the pointer and its tools, and turns drags into panning, selections and
+//! edits. `editing.rs` sends the edits to the worker thread.
+//!
+//! A *gesture* lasts from the press of a mouse button to its release. A pasted pattern *floats*
+//! over the board until it is placed. Points are egui's unit of length, and pixels are the
+//! screen's.
 
 use super::viewport::Viewport;
 use crate::board::{Rect, State};
@@ -7,7 +12,7 @@ use crate::ui::action::{Button, Tool};
 use crate::{Board, Rule};
 use std::sync::Arc;
 
-/// Pixels a cell from which a click can mean one cell.
+/// The least scale, in pixels per cell, at which a click toggles a single cell.
 pub(crate) const CLICKABLE_SCALE: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,40 +20,46 @@ pub(crate) enum GestureKind {
     Pan,
     Paint(Tool),
     Select,
-    /// Drags the selection with its cells.
+    /// Drags this selection together with its cells.
     Carry(Rect),
 }
 
-/// A button that is down.
+/// A click or a drag whose button is still down.
 #[derive(Clone, Copy)]
 pub(crate) struct Gesture {
     pub kind: GestureKind,
+    /// The cell at which the button was pressed.
     pub first: [i128; 2],
+    /// The cell that the pointer has reached.
     pub last: [i128; 2],
-    /// Without that, it is a click.
+    /// Whether the pointer has left the first cell or, in a pan, has moved at all. A gesture that
+    /// has not moved is a click.
     pub has_moved: bool,
 }
 
 impl Gesture {
+    /// Returns the rectangle that has the first and last cells at opposite corners.
     pub fn area(self) -> Rect {
         Rect::cell(self.first[0], self.first[1]).union(Rect::cell(self.last[0], self.last[1]))
     }
 
+    /// Returns `area` moved as far as the pointer has moved.
     pub fn carried(self, area: Rect) -> Rect {
         area.shifted(self.last[0] - self.first[0], self.last[1] - self.first[1])
     }
 }
 
-/// A pattern that waits to be placed.
+/// A pasted pattern that waits to be placed.
 pub(crate) struct Floating {
     pub board: Arc<Board>,
-    /// The rule that its text names.
+    /// The rule that the pasted text names, if it names one.
     pub rule: Option<Rule>,
-    /// The cell under its middle. It follows the pointer and the arrows.
+    /// The cell under the pattern's middle. The pointer and the arrow keys move it.
     pub at: [i128; 2],
 }
 
 impl Floating {
+    /// Returns the area that the pattern would cover if it were placed now.
     pub fn landing(&self) -> Rect {
         self.board.size().centred().shifted(self.at[0], self.at[1])
     }
@@ -56,18 +67,20 @@ impl Floating {
 
 pub(crate) struct Tools {
     pub tool: Tool,
-    /// The brush's width in points, and the pixels in a point.
+    /// The brush's width in points.
     pub brush: f32,
     pub pixels_per_point: f32,
+    /// The state that the painting tools give to cells.
     pub paint: State,
     pub fills_rectangles: bool,
-    /// Within a finite board.
+    /// The selected area. On a finite board it lies within the edges.
     pub selection: Option<Rect>,
     pub floating: Option<Floating>,
-    /// In pixels from the middle of the pane.
+    /// The pointer's position in pixels from the middle of the board's pane, or `None` if it is
+    /// elsewhere.
     pub pointer: Option<[f64; 2]>,
     pub gesture: Option<Gesture>,
-    /// Counts gestures; the edits of one are undone together.
+    /// The number of the latest gesture. Edits with the same number are undone together.
     pub gesture_number: u64,
 }
 
@@ -93,17 +106,19 @@ impl Tools {
         self.gesture.is_some()
     }
 
+    /// Returns the cell under the pointer.
     pub fn cell(&self, viewport: &Viewport) -> Option<[i128; 2]> {
         self.pointer.map(|pixel| viewport.camera.cell_at(pixel))
     }
 
-    /// The selection, if a drag from where the pointer is would carry it.
+    /// Returns the selection if a drag from where the pointer is would move its cells.
     pub fn graspable(&self, viewport: &Viewport) -> Option<Rect> {
         let [x, y] = self.cell(viewport)?;
         self.selection
             .filter(|area| self.tool == Tool::Select && area.contains(Rect::cell(x, y)))
     }
 
+    /// Starts the gesture that `button` and the current tool call for.
     pub fn press(&mut self, button: Button, viewport: &Viewport) {
         let Some(cell) = self.cell(viewport) else {
             return;
@@ -125,7 +140,8 @@ impl Tools {
         });
     }
 
-    /// Returns the piece of a freehand stroke that this adds.
+    /// Moves the pointer, along with any floating pattern and any drag. Returns the piece that the
+    /// movement adds to a freehand stroke.
     pub fn point(&mut self, pixel: Option<[f64; 2]>, viewport: &mut Viewport) -> Option<Edit> {
         let before = std::mem::replace(&mut self.pointer, pixel);
         let (cell, now) = self.cell(viewport).zip(pixel).filter(|_| before != pixel)?;
@@ -146,12 +162,13 @@ impl Tools {
         None
     }
 
-    /// Ends the gesture with nothing more done.
+    /// Ends the gesture without making the edit that releasing the button would make.
     pub fn let_go(&mut self) {
         self.gesture = None;
     }
 
-    /// What a painting tool leaves when its button comes up.
+    /// Returns the edit that a painting tool makes when its button is released. A freehand stroke
+    /// needs none, because it has been painted piece by piece.
     pub fn finishing_edit(
         &self,
         tool: Tool,

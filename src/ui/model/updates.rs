@@ -1,4 +1,6 @@
-//! Applies what the worker reports: a new status, a frame, and the ends of requests.
+//! Applies the reports of the *worker*, which is the thread that runs the board, to the window's
+//! state. A report can hold a new `Status` (facts about the board), a `Frame` (pictures of it), and
+//! events such as the end of a request.
 
 use super::Model;
 use super::census::is_census;
@@ -13,6 +15,7 @@ use crate::ui::action::{Effect, Tab};
 use crate::ui::advice::with_advice;
 
 impl Model {
+    /// Applies one report of the worker. A frame of any board but the present one is dropped.
     pub fn handle_update(
         &mut self,
         WorkerUpdate {
@@ -42,12 +45,14 @@ impl Model {
         self.end_drag_under_dialog();
     }
 
+    /// Stores a new status and reacts to what has changed. A new board resets the camera, the
+    /// census and the selection.
     fn handle_status(&mut self, status: Status) {
         let old = std::mem::replace(&mut self.status, status);
         let status = &self.status;
         if status.board != old.board {
             self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
-            // The old picture stands in until the new one comes, where that is of the same cells.
+            // If the new board has the same size, the old picture shows until a new one comes.
             let main = self
                 .frame
                 .main
@@ -92,7 +97,7 @@ impl Model {
             self.tools.selection = self.tools.selection.map(|_| *area);
         }
         match outcome {
-            // A census can be done just before it is cancelled, and may then be of another board.
+            // A census can finish just before it is cancelled, and may then be of another board.
             Outcome::Done(Reply::Census(_)) if progress.is_cancelled() => {}
             Outcome::Done(reply) => self.handle_reply(intent, reply),
             Outcome::Failed(error) => self.handle_failure(intent, error),
@@ -103,6 +108,7 @@ impl Model {
         }
     }
 
+    /// Uses the result of a request that has succeeded, and starts any action that waited for it.
     fn handle_reply(&mut self, intent: Intent, reply: Reply) {
         match reply {
             Reply::Nothing => {}
@@ -116,7 +122,8 @@ impl Model {
             Reply::Census(census) => self.census.replace(Some(census)),
             Reply::Swept(scaling) => {
                 self.compare.scaling = Some(scaling);
-                // A question about work at stake comes first, and the panel still offers the chart.
+                // The chart must not replace an open question, which may be about losing work. The
+                // side panel still offers the chart.
                 self.dialogs.question.get_or_insert(Question::Chart);
             }
         }
@@ -128,7 +135,7 @@ impl Model {
         }
     }
 
-    /// Shows the error, or asks the user if the worker has only refused to lose something.
+    /// Shows the error or, if the worker has only refused to lose something, asks for consent.
     fn handle_failure(&mut self, intent: Intent, error: Error) {
         let reason = error.to_string();
         self.dialogs.question = Some(match error.typed_cause() {

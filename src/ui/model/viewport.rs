@@ -1,37 +1,47 @@
-//! The camera as the user steers it: it glides to where it is sent, and never loses the board.
+//! Moves the camera through which the window shows the board, and keeps it from straying off a
+//! finite board. The *pane* is the part of the window that the camera fills.
+//!
+//! Most movements only set a *goal*, towards which the camera then *glides* over a few frames. The
+//! goal can also move by itself, either to *follow* a spaceship or, with *auto-fit*, to keep a
+//! whole pattern in sight. A *scale* is in pixels per cell, unless it is said to be in points.
 
 use crate::board::Rect;
 use crate::plane::MAX_LEVEL;
 use crate::playback::Track;
 use crate::render::{Camera, Position};
 
-/// Pixels a cell.
+/// The largest scale to which the user can zoom.
 const MAX_SCALE: f64 = 128.0;
+/// The largest scale at which a pattern on the unbounded plane is fitted.
 const MAX_FITTED_PATTERN_SCALE: f64 = 16.0;
 const MIN_UNBOUNDED_SCALE: f64 = 1.0 / (1u128 << 112) as f64;
-/// A soup opens up close, at this many points a cell, if fitting it would make its cells smaller than points.
+/// The scale, in points per cell, at which a soup opens if it is too large to show its cells when
+/// fitted.
 const OPENING_SCALE: f64 = 4.0;
-/// Seconds in which a glide covers all but 1/e of its way.
+/// The time in seconds in which a glide covers all but 1/e of its way.
 const GLIDE: f64 = 0.07;
 
 pub(crate) struct Viewport {
+    /// The camera as it is in this frame.
     pub camera: Camera,
     goal: Camera,
-    /// The pane, in pixels.
+    /// The width and height of the pane, in pixels.
     pub size: [f64; 2],
-    /// `None` on the unbounded plane.
+    /// The whole of a finite board, or `None` on the unbounded plane.
     board: Option<Rect>,
-    /// What to keep fitting as the pane changes size, until the user moves.
+    /// The area that is fitted again whenever the pane changes size, until the user moves the
+    /// camera.
     fitted: Option<Rect>,
-    /// A spaceship to keep in the middle until the user moves, and where it last was.
+    /// The spaceship that is kept in the middle until the user pans, and its last position.
     following: Option<(Track, Position)>,
-    /// While the camera keeps a pattern on the plane in sight by itself: the box in which that was last seen.
+    /// The pattern's last bounding box while auto-fit is on, or `None` while it is off.
     watched: Option<Rect>,
-    /// Whether the board has come since the last frame was laid out.
+    /// Whether the board has been replaced since the last frame was laid out.
     pub is_new: bool,
 }
 
 impl Viewport {
+    /// Creates a viewport that fits `extent`. Auto-fit starts on for the unbounded plane.
     pub fn new(extent: Rect, is_finite: bool, size: [f64; 2]) -> Self {
         let camera = Camera::fitting(extent, size);
         let mut viewport = Self {
@@ -59,7 +69,7 @@ impl Viewport {
         }
     }
 
-    /// Starts at a camera other than the one that fits.
+    /// Jumps to `camera`, without gliding, so that a board opens there instead of fitted.
     pub fn open_at(&mut self, camera: Camera) {
         self.steer(Camera {
             centre: camera.centre,
@@ -69,6 +79,7 @@ impl Viewport {
         self.camera = self.goal;
     }
 
+    /// Jumps to a close-up if a finite board's cells are less than half a point wide.
     pub fn open_up_close(&mut self, pixels_per_point: f32) {
         let point = f64::from(pixels_per_point);
         if self.board.is_some() && self.goal.scale < point / 2.0 {
@@ -79,7 +90,8 @@ impl Viewport {
         }
     }
 
-    /// `None` if it is fitting the board or the pattern, which needs no remembering.
+    /// Returns the camera that the user has chosen, or `None` if the camera just fits the board or
+    /// the pattern, and so need not be saved.
     pub fn chosen_camera(&self) -> Option<Camera> {
         self.fitted.is_none().then_some(self.goal)
     }
@@ -88,17 +100,19 @@ impl Viewport {
         self.watched.is_some()
     }
 
+    /// Fits `extent`, and turns auto-fit on.
     pub fn auto_fit(&mut self, extent: Rect) {
         self.fit(extent);
         self.watched = Some(extent);
     }
 
-    /// Stops moving by itself.
+    /// Turns auto-fit off.
     pub fn hold_still(&mut self) {
         self.watched = None;
     }
 
-    /// With auto-fit on, frames the pattern anew once it is about to leave the view, or has become small in it.
+    /// Fits the pattern again if auto-fit is on and the pattern is about to leave the view, or has
+    /// become small in it. `extent` is the pattern's bounding box.
     pub fn keep_in_sight(&mut self, extent: Rect, is_running: bool) {
         let Some(before) = self
             .watched
@@ -113,7 +127,7 @@ impl Viewport {
             .map(|(from, to)| (to - from).abs())
             .max()
             .unwrap_or(0);
-        // By the next frame it will have come about as far again.
+        // A running pattern will move about as far again by the next frame, so it gets a margin.
         let wanted = extent.grown(if is_running {
             pace.saturating_mul(3).min(1 << MAX_LEVEL)
         } else {
@@ -128,7 +142,7 @@ impl Viewport {
         if !is_in_sight || is_small {
             self.fit(wanted);
         }
-        // A glide would never catch up with something this fast.
+        // The camera jumps if the pattern is so fast that a glide would never catch up with it.
         if !self
             .camera
             .visible(self.size)
@@ -140,12 +154,13 @@ impl Viewport {
         self.watched = Some(extent);
     }
 
-    /// The part of `area` that is on the board.
+    /// Returns the part of `area` that is on the board.
     pub fn clipped(&self, area: Rect) -> Option<Rect> {
         area.intersection(self.board.unwrap_or(area))
     }
 
-    /// `area`, moved as little as puts it on the board. `None` if it is too large for that.
+    /// Returns `area` moved by the least distance that puts it on the board, or `None` if it is
+    /// larger than the board.
     pub fn pushed_inside(&self, area: Rect) -> Option<Rect> {
         let Some(board) = self.board else {
             return Some(area);
@@ -164,11 +179,13 @@ impl Viewport {
         }
     }
 
+    /// Glides until all of `area` is in view.
     pub fn fit(&mut self, area: Rect) {
         self.following = None;
         (self.goal, self.fitted) = (self.fitting(area), Some(area));
     }
 
+    /// Returns the camera that shows all of `area` with a margin.
     fn fitting(&self, area: Rect) -> Camera {
         let (share, largest) = if self.board.is_some() {
             (0.97, MAX_SCALE)
@@ -195,6 +212,8 @@ impl Viewport {
         });
     }
 
+    /// Clamps `scale` to the range of the zoom. A finite board can shrink to half of its fitted
+    /// size, or to one pixel per cell if that is smaller.
     fn allowed(&self, scale: f64) -> f64 {
         let least = self.board.map_or(MIN_UNBOUNDED_SCALE, |board| {
             (Camera::fitting(board, self.size).scale / 2.0).min(1.0)
@@ -202,7 +221,8 @@ impl Viewport {
         scale.clamp(least, MAX_SCALE)
     }
 
-    /// The camera keeps pace with the spaceship at once, and glides the rest of the way.
+    /// Follows a spaceship that is now at `position`. The camera moves at once by as much as the
+    /// spaceship has moved, and glides over any distance that remains.
     pub fn follow(&mut self, track: Track, position: Position) {
         if let Some((_, before)) = self.following.filter(|(followed, _)| *followed == track) {
             self.camera.centre = self.camera.centre.moved(position.since(before));
@@ -218,11 +238,12 @@ impl Viewport {
         self.following.map(|(track, _)| track)
     }
 
-    /// Returns whether it was following.
+    /// Stops following a spaceship, and returns whether one was being followed.
     pub fn stop_following(&mut self) -> bool {
         self.following.take().is_some()
     }
 
+    /// Sets the goal, with its centre kept on the board, and ends all following and fitting.
     fn steer(&mut self, goal: Camera) {
         self.following = None;
         self.watched = None;
@@ -232,6 +253,8 @@ impl Viewport {
         );
     }
 
+    /// Zooms by `factor` around a pixel, which is measured from the middle of the pane. A spaceship
+    /// that is being followed stays followed.
     pub fn zoom(&mut self, factor: f64, pixel: Option<[f64; 2]>) {
         let anchor = pixel.map_or(self.goal.centre, |pixel| self.camera.position_at(pixel));
         let following = self.following;
@@ -243,6 +266,7 @@ impl Viewport {
         self.following = following;
     }
 
+    /// Moves the board right and down by these shares of the pane's width and height.
     pub fn pan(&mut self, share: [f64; 2]) {
         self.steer(
             self.goal
@@ -250,7 +274,7 @@ impl Viewport {
         );
     }
 
-    /// Follows the hand at once.
+    /// Moves the board by `pixels` without gliding, so that it stays under the pointer.
     pub fn drag(&mut self, pixels: [f64; 2]) {
         self.steer(self.camera.dragged(pixels));
         self.camera = self.goal;
@@ -263,7 +287,7 @@ impl Viewport {
         });
     }
 
-    /// The same, and no further off than shows single cells.
+    /// Centres a cell, and zooms in if single cells are too small to see.
     pub fn go_to(&mut self, [x, y]: [i128; 2]) {
         let scale = self.goal.scale.max(2.0 * OPENING_SCALE);
         self.steer(Camera {
@@ -277,6 +301,7 @@ impl Viewport {
         self.camera != self.goal
     }
 
+    /// Moves the camera towards its goal by as far as it glides in `seconds`.
     pub fn glide(&mut self, seconds: f64) {
         self.camera = self.camera.towards(self.goal, (-seconds / GLIDE).exp());
     }
