@@ -1,4 +1,9 @@
-//! The bar along the bottom: transport, timeline and status.
+//! Shows the bar along the bottom of the window. Its first row has the transport controls (run,
+//! step, speed) and the slider for rewinding, and the other two describe the board and the cell
+//! under the pointer.
+//!
+//! Barrier death, whose dynamics are `Flooding`, counts *turns* instead of generations, and can be
+//! *solved*, which jumps straight to the board that no turn changes.
 
 use super::controls::{Actions, field};
 use super::style::{ACCENT, WARNING};
@@ -14,6 +19,7 @@ use crate::ui::words;
 use crate::ui::words::as_sentence;
 use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, Ui};
 
+/// Shows the bar. `go_to_text` is the text of its field for going to a generation.
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut String) {
     if model.layout.shows_panel {
         ui.horizontal(|ui| transport(ui, model, actions, go_to_text));
@@ -34,7 +40,7 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text
     );
 }
 
-/// `right` keeps its room, and `left` gets the rest.
+/// Shows a row in which `right` takes the width that it needs, and `left` gets the rest.
 fn split_row(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: RichText) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -60,7 +66,8 @@ fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut
         actions.button(ui, "Solve now", Action::Do(Command::Solve));
     }
     actions.button(ui, "Reset", Action::Do(Command::Reset));
-    // A race goes only forwards, and at full speed.
+    // A race between two engines runs only forwards and at full speed, so it needs no more
+    // controls.
     if model.status.compare.race().is_some() {
         return;
     }
@@ -103,7 +110,7 @@ fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut
     });
 }
 
-/// Whole numbers while they fit the bar.
+/// Formats a count in full if that fits the bar, and otherwise in scientific notation.
 fn readable(count: u128) -> String {
     if count < 1_000_000_000_000_000 {
         grouped(count)
@@ -112,6 +119,7 @@ fn readable(count: u128) -> String {
     }
 }
 
+/// Shows the generation, the population, the share of the board that is computed, and the rates.
 fn counts(ui: &mut Ui, model: &Model) {
     let status = &model.status;
     if status.compare.race().is_some() {
@@ -131,7 +139,7 @@ fn counts(ui: &mut Ui, model: &Model) {
     let step = as_sentence(status.rule.step_name());
     match status.solved_at {
         None => figure(&step, grouped(status.generation), 124.0),
-        // Solving does not count its turns.
+        // Solving does not count turns, so only those since then can be shown.
         Some(solved_at) if solved_at == status.generation => {
             figure("Solved", "at once".into(), 124.0)
         }
@@ -160,7 +168,7 @@ fn counts(ui: &mut Ui, model: &Model) {
     }
 }
 
-/// Only nothing at all reads as 0.
+/// Formats a share as a percentage. Only a share of exactly zero reads as "0%".
 pub(crate) fn percentage(share: f64) -> String {
     match 100.0 * share {
         0.0 => "0%".into(),
@@ -171,6 +179,7 @@ pub(crate) fn percentage(share: f64) -> String {
     }
 }
 
+/// Returns the text that says whether the board has gone quiet, died out, settled or repeated.
 fn ending(model: &Model) -> RichText {
     match model
         .status
@@ -221,6 +230,8 @@ fn describe_board(model: &Model) -> String {
         .join("  ·  ")
 }
 
+/// Describes the cell under the pointer: its position, its state and, under barrier death, its
+/// fate.
 fn pointed_cell(model: &Model) -> Option<String> {
     let ([x, y], cell, outcome) = model
         .frame
@@ -237,7 +248,7 @@ fn pointed_cell(model: &Model) -> Option<String> {
     Some(format!("{x}, {y}: {cell}{outcome}"))
 }
 
-/// Reads a generation, or with a sign in front a distance from the present one.
+/// Parses the generation to go to. A number with a sign counts from the present `generation`.
 fn goal_of(text: &str, generation: u128) -> crate::Result<u128> {
     match text.split_at_checked(1) {
         Some(("+", distance)) => {

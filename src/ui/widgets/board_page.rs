@@ -1,4 +1,5 @@
-//! The panel's page about the board that is showing.
+//! Shows the side panel's About page, which describes the board. It also lets the user change the
+//! rule, and the engine that computes the generations, while keeping the cells.
 
 use super::controls::{Actions, explain, field, menu, named_menu, row, section};
 use super::engine_settings;
@@ -12,10 +13,11 @@ use egui::{Color32, Label, RichText, Ui};
 
 const COMMENTS_HEIGHT: f32 = 130.0;
 
-/// The field in which a rule is typed. It starts again whenever the board's rule changes.
+/// The field in which a rule is typed. Its text is reset whenever the board's rule changes.
 #[derive(Default)]
 pub(crate) struct RuleField {
     text: String,
+    /// The board's rule when the text was last reset.
     rule: Option<Rule>,
 }
 
@@ -120,7 +122,8 @@ fn engine(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         }
     }
     engine_settings::show(ui, &mut spec, status.engine, status.rule);
-    // Choosing the same engine again computes a wrong board afresh.
+    // Even choosing the same engine again sends the command, because that recomputes a board which
+    // a check has found to be wrong.
     if chosen.is_some() || spec != status.asked || adapter != status.asked_adapter {
         actions.push(Action::Do(Command::Engine { spec, adapter }));
     }

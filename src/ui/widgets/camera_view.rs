@@ -1,11 +1,13 @@
-//! Between egui's points, the screen's pixels and the board's cells.
+//! Converts between egui's points, the screen's pixels and the board's cells, for the widgets that
+//! draw over the board. It also collects the board's pictures in a `Scene`, which the window's own
+//! renderer draws under egui's output.
 
 use crate::board::Rect;
 use crate::render::{Camera, Layer, Pane};
 use egui::{Color32, Painter, Pos2, Stroke};
 use std::sync::Arc;
 
-/// The board's pictures that lie under the interface, back to front.
+/// The pictures of the board that lie under the interface, from back to front.
 #[derive(Clone, Default)]
 pub(crate) struct Scene {
     pub panes: Vec<Pane>,
@@ -20,7 +22,7 @@ pub(crate) struct CameraView {
 }
 
 impl CameraView {
-    /// Left, top, width and height in whole pixels.
+    /// Returns the left, top, width and height of this view in whole pixels.
     pub fn viewport(self) -> [u32; 4] {
         let [left, top, right, bottom] = [
             self.rect.min.x,
@@ -37,17 +39,19 @@ impl CameraView {
         ]
     }
 
+    /// Returns the width and height of this view in pixels.
     pub fn size(self) -> [f64; 2] {
         [self.viewport()[2].into(), self.viewport()[3].into()]
     }
 
-    /// A pointer names a whole pixel, so this is that pixel's middle.
+    /// Converts the pointer's position to pixels from the middle of this view. The pointer names a
+    /// whole pixel, so the result is that pixel's centre.
     pub fn pixel(self, point: Pos2) -> [f64; 2] {
         let offset = (point - self.rect.center()) * self.pixels_per_point;
         [f64::from(offset.x) + 0.5, f64::from(offset.y) + 0.5]
     }
 
-    /// Clockwise from the top left.
+    /// Returns the corners of `area` in points, clockwise from the top left.
     pub fn corners(self, area: Rect) -> [Pos2; 4] {
         let point = |pixel: [f64; 2]| {
             self.rect.center()
@@ -57,11 +61,12 @@ impl CameraView {
         self.camera.corners_of(area).map(point)
     }
 
-    /// The box around some cells.
+    /// Returns the bounding box of `area` in points.
     pub fn on_screen(self, area: Rect) -> egui::Rect {
         egui::Rect::from_points(&self.corners(area))
     }
 
+    /// Fills and outlines `area`, which is a parallelogram if a hexagonal board is drawn sheared.
     pub fn outline(self, painter: &Painter, area: Rect, fill: Color32, colour: Color32) {
         let stroke = Stroke::new(1.0, colour);
         if self.camera.is_sheared() {
@@ -81,6 +86,7 @@ impl CameraView {
         }
     }
 
+    /// Adds a picture of the board, if there is one, to `scene` as this view sees it.
     pub fn add(self, layer: &Option<Arc<Layer>>, scene: &mut Scene) {
         scene.panes.extend(layer.clone().map(|layer| Pane {
             layer,

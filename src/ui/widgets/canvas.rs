@@ -1,4 +1,8 @@
-//! The part of the window that shows the board: what to ask the worker for, and what to draw.
+//! Lays out the *canvas*, which is the part of the window that shows the board, and paints over it.
+//!
+//! The canvas has one *pane*, or two side by side during a comparison. It may also have two
+//! *insets*: a minimap in a corner, and a magnifier beside the pointer. The worker thread makes a
+//! picture for each of these, and the window draws those pictures under what egui paints here.
 
 use super::camera_view::{CameraView, Scene};
 use super::controls::Actions;
@@ -10,11 +14,14 @@ use crate::render::{Camera, VisibleArea};
 use crate::ui::model::Model;
 use egui::{Color32, Painter, Pos2, Stroke, StrokeKind, Ui, vec2};
 
+/// The side of the minimap and of the magnifier, in points.
 const INSET_SIDE: f32 = 150.0;
+/// The colour of a finite board's outline.
 const EDGE: Color32 = Color32::from_rgb(0x6b, 0x74, 0x88);
 
-/// Where the board is drawn in this frame.
+/// The places where the board is drawn in this frame.
 pub(crate) struct Panes {
+    /// The whole canvas.
     pub whole: egui::Rect,
     /// The only pane, or the left one of two.
     pub main: CameraView,
@@ -66,6 +73,7 @@ fn visible(view: CameraView) -> VisibleArea {
 }
 
 /// Paints what lies over the board, and returns the board's pictures, which go underneath.
+/// `marks_all` outlines every object of the kind that is chosen in the census.
 pub(crate) fn show(
     ui: &Ui,
     model: &Model,
@@ -132,6 +140,7 @@ pub(crate) fn show(
     scene
 }
 
+/// Returns the share of the board, or of the pattern's bounding box, that `main` shows.
 fn share_in_sight(model: &Model, main: CameraView) -> f64 {
     let (extent, seen) = (model.status.extent, main.camera.visible(main.size()).area);
     let share = |part: Rect| {
@@ -140,7 +149,8 @@ fn share_in_sight(model: &Model, main: CameraView) -> f64 {
     seen.intersection(extent).map_or(0.0, share)
 }
 
-/// The whole board in a corner, once less than half of it is in sight.
+/// Returns the minimap's view if less than half of the board is in sight and there is room for it.
+/// There is none while the camera fits the pattern by itself.
 fn minimap(model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraView> {
     let (extent, seen) = (model.status.extent, main.camera.visible(main.size()).area);
     let rect = egui::Rect::from_min_size(
@@ -162,7 +172,8 @@ fn minimap(model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraV
     .then_some(view)
 }
 
-/// Single cells beside the pointer, once they are smaller than pixels.
+/// Returns the magnifier's view, which shows single cells beside the pointer, if the main pane's
+/// cells are well under a pixel wide.
 fn magnifier(ui: &Ui, model: &Model, main: CameraView, whole: egui::Rect) -> Option<CameraView> {
     let is_idle = !model.tools.is_dragging() && model.tools.floating.is_none();
     let pixel = model
@@ -200,7 +211,8 @@ fn magnifier(ui: &Ui, model: &Model, main: CameraView, whole: egui::Rect) -> Opt
     )
 }
 
-/// The board's edge, the tile being checked, and the first wrong cell.
+/// Outlines the board's edge, the tile that the lockstep check is sampling, and the first cell on
+/// which two engines disagree.
 fn mark_board(painter: &Painter, model: &Model, side: CameraView) {
     let outline = |area: Rect, colour: Color32| {
         side.outline(painter, area, Color32::TRANSPARENT, colour);
@@ -222,7 +234,7 @@ fn mark_board(painter: &Painter, model: &Model, side: CameraView) {
     }
 }
 
-/// Under the minimap: how little of a finite board is in sight.
+/// Writes along the bottom of the minimap what share of a finite board is in sight.
 fn label_minimap(ui: &Ui, model: &Model, minimap: CameraView, share: f64) {
     if model.status.size.is_none() {
         return;

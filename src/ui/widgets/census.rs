@@ -1,4 +1,6 @@
-//! The census panel: each kind with its picture, name and count.
+//! Shows the side panel's census page. A *census* counts the objects on the board. Each kind of
+//! object is an *entry*, which gets a row with its picture, name and count. Clicking a row chooses
+//! that kind, and the user can then step through its *finds*, which are the single objects.
 
 use super::controls::Actions;
 use super::style::ACCENT;
@@ -17,10 +19,12 @@ use std::time::Duration;
 
 const ROW_HEIGHT: f32 = 44.0;
 const PICTURE_SIDE: f32 = 38.0;
+/// The largest side of a cell in a row's picture, in points.
 const LARGEST_CELL: f32 = 6.0;
+/// The time for which a row's picture shows each phase of an oscillator or a spaceship.
 const PHASE_SECONDS: f64 = 0.25;
 
-/// How the user has chosen to see the census.
+/// The user's settings for showing the census.
 #[derive(Default)]
 pub(crate) struct CensusView {
     is_commonest_first: bool,
@@ -88,6 +92,7 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, view: &mut
         });
 }
 
+/// Shows the progress of a census that is under way, or else the button that starts one.
 fn heading(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let row = |ui: &mut Ui| {
         if let Some(progress) = model.requests.progress_of(is_census) {
@@ -114,6 +119,7 @@ fn heading(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row));
 }
 
+/// Shows the row of the entry at `index`.
 fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, index: usize) {
     let (entry, is_chosen) = (
         &census.entries[index],
@@ -183,13 +189,14 @@ fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, ind
     }
 }
 
+/// Paints the live cells of `board` in the middle of `frame`.
 fn picture(ui: &Ui, frame: Rect, board: &Board) {
     let (painter, size) = (
         ui.painter(),
         vec2(board.size().width as f32, board.size().height as f32),
     );
     painter.rect_filled(frame, 3.0, ui.visuals().extreme_bg_color);
-    // Whole pixels a cell, where there is room.
+    // Each cell is a whole number of pixels wide, if there is room for at least one.
     let pixels = ((PICTURE_SIDE - 4.0) / size.max_elem()).min(LARGEST_CELL) * ui.pixels_per_point();
     let cell = if pixels >= 1.0 {
         pixels.floor()
@@ -211,6 +218,7 @@ fn picture(ui: &Ui, frame: Rect, board: &Board) {
     }
 }
 
+/// Shows the controls for the chosen kind, which visit, mark, follow and copy its finds.
 fn chosen(ui: &mut Ui, model: &Model, actions: &mut Actions, marks_all: &mut bool) {
     let (Some(entry), Some((_, find))) = (model.census.chosen_entry(), model.census.chosen) else {
         return;

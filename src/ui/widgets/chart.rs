@@ -1,4 +1,5 @@
-//! Shows a sweep's chart: each engine's rate against the size of the board, on log scales.
+//! Shows the dialog with the chart of a *sweep*, which times each engine on several sizes of board.
+//! The chart plots each engine's rate against the number of cells, on log scales.
 
 use super::controls::{Actions, heading};
 use super::style::WARNING;
@@ -8,8 +9,9 @@ use crate::ui::action::{Action, Purpose};
 use egui::{Color32, Ui, Vec2, vec2};
 use egui_plot::{GridMark, Legend, Line, Plot, Points};
 
+/// The largest size of the plot, in points.
 const LARGEST: Vec2 = vec2(1000.0, 480.0);
-/// The dialog leaves this much of the window for its frame, its text and its buttons.
+/// The room that is left in the window for the dialog's frame, text and buttons.
 const SURROUND: Vec2 = vec2(80.0, 210.0);
 
 pub(super) fn show(ui: &mut Ui, actions: &mut Actions, scaling: &Scaling) {
@@ -70,7 +72,7 @@ fn plot(ui: &mut Ui, scaling: &Scaling, size: Vec2) {
         })
         .x_axis_formatter(|mark, _| size_at(mark.value).unwrap_or_default())
         .y_axis_formatter(|mark, _| count::decade(mark.value as i32));
-    // The upright axis spans whole decades.
+    // The vertical axis spans whole powers of ten.
     let decades = all
         .iter()
         .flat_map(|measurement| [point(measurement)[1].floor(), point(measurement)[1].ceil()]);

@@ -1,4 +1,8 @@
-//! The panel's page for comparing the GPU with the CPU.
+//! Shows the side panel's Compare page, which has a section for each way of comparing engines.
+//!
+//! In the *lockstep check*, a second engine repeats each step. In a *race*, two engines run copies
+//! of the board. The *passes* are the GPU's steps in solving barrier death. A *sweep* times the
+//! engines on several sizes of board. An *expected* board is a file to check the cells against.
 
 use super::controls::{Actions, explain, named_menu, row, section};
 use super::engine_settings;

@@ -1,4 +1,6 @@
-//! Small controls that turn a click into an action, each with a tooltip that names its key.
+//! Provides the small controls that the other widgets are built from. The methods of `Actions` add
+//! a button or a checkbox that appends an `Action` (a request of the user's) to a list when it is
+//! clicked, and whose tooltip names that action's shortcut.
 
 use super::style::ACCENT;
 use crate::ui::action::{Action, Switch};
@@ -8,8 +10,10 @@ use egui::RichText;
 use egui::{Button, ColorImage, ComboBox, Response, TextureHandle, Ui};
 use std::sync::Arc;
 
+/// The width of the labels' column in a `row`, in points.
 const LABEL_WIDTH: f32 = 76.0;
 
+/// Adds a tooltip that names the shortcut for `action`, if it has one.
 pub(crate) fn hinted(response: Response, action: &Action) -> Response {
     match bindings::hint(action) {
         Some(hint) => response.on_hover_text(&hint).on_disabled_hover_text(hint),
@@ -17,7 +21,7 @@ pub(crate) fn hinted(response: Response, action: &Action) -> Response {
     }
 }
 
-/// What the user has asked for in this frame, in order.
+/// The actions that the user has asked for in this frame, in order.
 #[derive(Default)]
 pub(crate) struct Actions(pub Vec<Action>);
 
@@ -26,7 +30,7 @@ impl Actions {
         self.0.push(action);
     }
 
-    /// Appends `action` when `button` is clicked.
+    /// Shows `button`, and appends `action` if it is clicked.
     pub fn control(
         &mut self,
         ui: &mut Ui,
@@ -51,12 +55,14 @@ impl Actions {
         }
     }
 
+    /// Shows a checkbox that reflects and toggles `switch`.
     pub fn switch(&mut self, ui: &mut Ui, model: &Model, text: &str, switch: Switch) {
         self.checkbox(ui, text, model.is_on(switch), Action::Toggle(switch));
     }
 }
 
-/// A drop-down list that fills the row. Returns the choice that was clicked.
+/// Shows a drop-down list that fills the row, and returns the choice that was clicked. The tooltip
+/// also serves as the list's id.
 pub(crate) fn menu<T>(
     ui: &mut Ui,
     tooltip: &str,
@@ -70,7 +76,8 @@ pub(crate) fn menu<T>(
         .truncate();
     let parent = ui.layer_id();
     let shown = list.show_ui(ui, |ui| {
-        // The click that opens the list also raises the dialog that holds it.
+        // The click that opens the list also raises the dialog that holds it. As a sublayer, the
+        // list stays on top of that dialog.
         if parent.order == ui.layer_id().order {
             ui.ctx().set_sublayer(parent, ui.layer_id());
         }
@@ -83,7 +90,7 @@ pub(crate) fn menu<T>(
     shown.inner.flatten().map(|(_, choice)| choice)
 }
 
-/// A [`menu`] of things that have names.
+/// Shows a [`menu`] whose choices are labelled by their `Display` text.
 pub(crate) fn named_menu<T: Copy + std::fmt::Display>(
     ui: &mut Ui,
     tooltip: &str,
@@ -98,7 +105,8 @@ pub(crate) fn named_menu<T: Copy + std::fmt::Display>(
     )
 }
 
-/// A one-line field. Returns whether Enter was pressed in it.
+/// Shows a one-line text field, and returns whether Enter was pressed in it. `name` is both its
+/// placeholder and its accessibility label.
 pub(crate) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tooltip: &str) -> bool {
     let response = ui
         .add(
@@ -117,7 +125,7 @@ pub(crate) fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(2.0);
 }
 
-/// Adds a part of a page, which its title folds away.
+/// Shows a section of a page, which a click on its title collapses.
 pub(crate) fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
     ui.separator();
     egui::CollapsingHeader::new(RichText::new(title).strong())
@@ -125,12 +133,12 @@ pub(crate) fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
         .show_unindented(ui, content);
 }
 
-/// A line of small print.
+/// Shows an explanation in small print.
 pub(crate) fn explain(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(11.5));
 }
 
-/// The button that a dialog is for.
+/// Shows a dialog's highlighted default button.
 pub(crate) fn main_button(ui: &mut Ui, text: &str) -> Response {
     ui.add(
         Button::new(text)
@@ -139,7 +147,7 @@ pub(crate) fn main_button(ui: &mut Ui, text: &str) -> Response {
     )
 }
 
-/// A label in a column of its own, then a control.
+/// Shows a label in a column of fixed width, followed by the control that `add` shows.
 pub(crate) fn row<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
     let content = |ui: &mut Ui| {
         let used = ui.label(label).rect.width();
@@ -150,7 +158,8 @@ pub(crate) fn row<T>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> T) -
     ui.horizontal(content).inner
 }
 
-/// The texture under `name`, which is made anew whenever `source` is another.
+/// Returns the texture that is cached under `name`. It calls `draw` to make a new one whenever
+/// `source` is a different `Arc` from last time.
 pub(crate) fn texture_of<T: Send + Sync + 'static>(
     context: &egui::Context,
     name: &str,
@@ -167,9 +176,10 @@ pub(crate) fn texture_of<T: Send + Sync + 'static>(
     texture
 }
 
-/// A pane's name, and what is said of it.
+/// The title of one side of a comparison, and the text under that title.
 pub(crate) type Caption = (String, String);
 
+/// Shows `text` in the colour that means that a comparison has found no difference.
 pub(crate) fn agreement(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).color(ACCENT));
 }

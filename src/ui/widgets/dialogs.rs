@@ -1,4 +1,6 @@
-//! What takes over the window until it is answered: the dialogs, a typed path, and questions about work at stake.
+//! Shows the modal dialog that the model has open, which the model calls its *question*. The larger
+//! dialogs have files of their own. This file has the frame around them, the questions that are
+//! asked before work is lost, and the field for typing a path when there is no native file dialog.
 
 use super::controls::Actions;
 use super::{chart, export, gallery, help, new_board};
@@ -11,10 +13,10 @@ use crate::ui::words::{HelpPage, as_sentence};
 use egui::{Context, Ui};
 use std::path::{Path, PathBuf};
 
-/// What the dialogs keep from one frame to the next.
+/// The state that the dialogs keep from one frame to the next.
 #[derive(Default)]
 pub(crate) struct DialogState {
-    /// The question that the fields were filled in for.
+    /// The question that `form` and `path` belong to. Both are reset when it changes.
     question: Option<Question>,
     form: Option<Form>,
     path: Option<String>,
@@ -77,7 +79,7 @@ pub(crate) fn show(
             state.path.get_or_insert(suggestion.clone()),
         ),
     });
-    // A focused field keeps Escape from the table of keys.
+    // Shortcuts are off while a field has the focus, so the dialog checks for Escape itself.
     let is_escaped =
         context.input(|input| input.key_pressed(egui::Key::Escape)) && !modal.any_popup_open;
     if modal.backdrop_response.clicked() || is_escaped {
@@ -85,7 +87,8 @@ pub(crate) fn show(
     }
 }
 
-/// Each answer is a label, an action and a tooltip. Cancel follows them.
+/// Shows a question with its reason, a button for each answer, and Cancel. Each answer is a label,
+/// an action and a tooltip.
 fn ask(
     ui: &mut Ui,
     actions: &mut Actions,
@@ -174,6 +177,7 @@ fn expand_home(typed: &str) -> PathBuf {
     in_home.map_or(typed.into(), |(rest, home)| home.join(rest))
 }
 
+/// Shows the dialog for typing a path. Its field takes the focus with all of its text selected.
 fn path(ui: &mut Ui, actions: &mut Actions, purpose: Purpose, text: &mut String) {
     super::controls::heading(ui, purpose.title());
     ui.label("No file dialog was found (xdg-desktop-portal or zenity), so type a path.");

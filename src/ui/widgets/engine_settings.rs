@@ -1,4 +1,8 @@
-//! The settings of an engine, wherever one is chosen.
+//! Shows the settings of an engine, on the About page and for each side of a race. None of them
+//! changes the cells that are computed.
+//!
+//! *Fusing* computes several generations in one GPU pass. *Skipping* leaves out the tiles that are
+//! known to repeat. *Union-find* finishes runs of barrier death whose paths are long.
 
 use super::controls::{menu, named_menu, row};
 use crate::engine::{EngineSpec, UnionFind};
@@ -14,7 +18,8 @@ fn fuse_name(fuse: Fuse) -> String {
     }
 }
 
-/// A row for each setting that means something to `engine` under `rule`.
+/// Shows a row for each setting that applies to `engine` under `rule`, and stores changes in
+/// `spec`.
 pub(super) fn show(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule: Rule) {
     match (engine, rule.family()) {
         (EngineKind::Gpu, Family::Life) => {

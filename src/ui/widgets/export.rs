@@ -1,4 +1,5 @@
-//! The dialog for a picture or a GIF.
+//! Shows the dialog that exports the board as a PNG or a GIF, with a preview beside its settings.
+//! The settings are kept in `model/export.rs`, and the worker thread renders the preview.
 
 use super::controls::{Actions, explain, main_button, row};
 use super::style::WARNING;
@@ -12,6 +13,7 @@ use crate::ui::words::as_sentence;
 use egui::{Button, DragValue, TextureHandle, Ui, Vec2, vec2};
 use std::sync::Arc;
 
+/// The size of the preview, in points.
 const PREVIEW: Vec2 = vec2(300.0, 240.0);
 const CONTROLS_WIDTH: f32 = 310.0;
 
@@ -31,6 +33,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     }
 }
 
+/// Shows the last preview. It asks for a new one if that is out of date and none is under way.
 fn preview(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let pixels_per_point = ui.pixels_per_point();
     let pixels = [PREVIEW.x, PREVIEW.y].map(|points| f64::from(points * pixels_per_point));
@@ -132,6 +135,7 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
     });
 }
 
+/// Shows the settings of a GIF. `step` is the rule's word for a step, "generation" or "turn".
 fn recording(ui: &mut Ui, recording: &mut Recording, step: &str) {
     row(ui, "Length", |ui| {
         ui.add(

@@ -1,4 +1,5 @@
-//! The gallery's dialog.
+//! Shows the gallery dialog, which is a grid of thumbnails that each open an example board. The
+//! examples are listed in `ui/gallery.rs`.
 
 use super::controls::Actions;
 use super::style::ACCENT;
@@ -8,12 +9,13 @@ use egui::{
     Align2, Color32, ColorImage, FontId, Rect, Sense, Stroke, TextureHandle, Ui, WidgetInfo, vec2,
 };
 
-/// A picture's width lies between these, as the window allows.
+/// The least and greatest width of a thumbnail in points. The window's size decides between them.
 const WIDTHS: [f32; 2] = [168.0, 240.0];
+/// The ratio of a thumbnail's height to its width.
 const SHAPE: f32 = 0.6;
 const CAPTION_HEIGHT: f32 = 38.0;
 const GAP: f32 = 10.0;
-/// What the dialog leaves of the window for its frame, heading and button.
+/// The room that is left in the window for the dialog's frame, heading and button.
 const SURROUND: egui::Vec2 = vec2(80.0, 130.0);
 
 pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
@@ -24,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
         .min(((room.y + GAP) / rows - GAP - CAPTION_HEIGHT) / SHAPE);
     let width = fitting.clamp(WIDTHS[0], WIDTHS[1]).floor();
     super::controls::heading(ui, "Things worth seeing");
-    // A bar that only shows under the pointer would not say that there is more.
+    // The scroll bar is always visible, so that the user can tell that there are more examples.
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     egui::ScrollArea::vertical()
         .max_height(room.y)
@@ -44,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
     actions.button(ui, "Close", Action::Escape);
 }
 
-/// Returns whether it was clicked.
+/// Shows one example's thumbnail, title and caption, and returns whether it was clicked.
 fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
     let (place, response) =
         ui.allocate_exact_size(vec2(width, width * SHAPE + CAPTION_HEIGHT), Sense::click());
@@ -77,6 +79,7 @@ fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
         .clicked()
 }
 
+/// Returns the texture of an example's thumbnail, which is decoded once and then cached.
 fn texture(context: &egui::Context, item: &Item) -> TextureHandle {
     let id = egui::Id::unique(("gallery", item.title));
     context.data(|data| data.get_temp(id)).unwrap_or_else(|| {
@@ -87,7 +90,7 @@ fn texture(context: &egui::Context, item: &Item) -> TextureHandle {
     })
 }
 
-/// For pictures in colour, without transparency.
+/// Decodes a PNG, which must be in colour and have no transparency.
 fn decode(png: &[u8]) -> Result<ColorImage, png::DecodingError> {
     let mut decoder = png::Decoder::new(std::io::Cursor::new(png));
     decoder.set_transformations(png::Transformations::normalize_to_color8());

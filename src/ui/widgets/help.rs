@@ -1,4 +1,5 @@
-//! The help dialog: keys, colours and rules.
+//! Shows the help dialog. Its three pages list the keyboard shortcuts from `bindings.rs`, explain
+//! what the colours mean in each view, and explain the families of rules.
 
 use super::controls::Actions;
 use super::legend;
@@ -13,6 +14,7 @@ use crate::{BarrierRule, Rule};
 use egui::{RichText, Ui};
 
 const COLUMN_WIDTH: f32 = 300.0;
+/// The largest size of a page, in points.
 const LARGEST: egui::Vec2 = egui::vec2(3.0 * COLUMN_WIDTH + 30.0, 560.0);
 const FLOOD: Rule = Rule::Barrier(BarrierRule::Standard);
 
@@ -51,6 +53,7 @@ fn title(ui: &mut Ui, text: &str) {
     ui.strong(text);
 }
 
+/// Lists the shortcuts, and puts each group in whichever column is shortest so far.
 fn keys(ui: &mut Ui) {
     ui.label("Scroll to zoom. The left button uses the tool; the middle or right one always moves the board.");
     let count = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);

@@ -1,4 +1,6 @@
-//! What colours mean.
+//! Shows the legend, which says what each colour on the board means. The meanings depend on the
+//! rule, the zoom and the *view*, such as density or activity. The legend is shown over the board,
+//! and the help dialog shows one for every view.
 
 use crate::Rule;
 use crate::playback::{DEATH_LEGEND, PASS_LEGEND};
@@ -7,14 +9,16 @@ use crate::rule::Dynamics;
 use crate::ui::model::Model;
 use egui::{Color32, RichText, Stroke, Ui};
 
+/// The side of one colour's square, in points.
 const SWATCH: f32 = 11.0;
 
+/// Shows the legend for the board as it is drawn now.
 pub(super) fn show(ui: &mut Ui, model: &Model) {
     let status = &model.status;
-    // A race shows turns, whichever of a flood's views is on.
+    // A race of barrier death is coloured by the turn of death, even in the view of GPU passes.
     let view = match model.view() {
         View::Pass if status.compare.race().is_some() => View::DeathTime,
-        // Activity shows only once there are two generations to look back on.
+        // The activity view is drawn as density until there are two generations to look back on.
         View::Activity
             if model
                 .frame
@@ -40,6 +44,8 @@ pub(super) fn show(ui: &mut Ui, model: &Model) {
     );
 }
 
+/// Shows the legend of `view` under `rule`. `is_up_close` says that single cells are visible,
+/// rather than blended into pixels.
 pub(super) fn of_view(ui: &mut Ui, view: View, rule: Rule, palette: Palette, is_up_close: bool) {
     let colours = palette.colours();
     let (dead, still) = (
@@ -104,6 +110,7 @@ pub(super) fn of_view(ui: &mut Ui, view: View, rule: Rule, palette: Palette, is_
     }
 }
 
+/// Shows a row of meanings, each after a strip of the colours that stand for it.
 pub(super) fn row(ui: &mut Ui, meanings: &[(&str, &[Colour])]) {
     ui.spacing_mut().interact_size.y = SWATCH;
     ui.horizontal(|ui| {

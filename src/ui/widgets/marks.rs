@@ -1,4 +1,7 @@
-//! Objects, picked out on the board: those of the chosen kind, and the names of those pointed at or selected.
+//! Marks objects on the board, such as blocks and gliders. It outlines those of the kind that is
+//! chosen in the *census*, which counts the board's objects, and labels those that are under the
+//! pointer or in the selection. A *find* is one object of the census, and a `Track` predicts where
+//! it is by now.
 
 use super::camera_view::CameraView;
 use super::style::{ACCENT, PANEL};
@@ -9,11 +12,13 @@ use egui::{Color32, Painter, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use std::collections::HashSet;
 
 const MARK: Color32 = Color32::from_rgb(0x7c, 0xf5, 0x9a);
-/// In points. A mark is never smaller, and of those closer together only one is drawn.
+/// The least size of a mark on the screen, in points. Only one mark is drawn in each square of this
+/// side.
 const LEAST_MARK: f32 = 9.0;
-/// The most finds that are looked at for a frame.
+/// The most finds that are looked at in one frame.
 const MOST_FINDS: usize = 100_000;
 
+/// Paints the marks and labels on one pane of the board.
 pub(super) fn show(ui: &Ui, model: &Model, side: CameraView, marks_all: bool) {
     let painter = ui.painter_at(side.rect);
     if model.layout.shows_census() {
@@ -40,6 +45,7 @@ pub(super) fn show(ui: &Ui, model: &Model, side: CameraView, marks_all: bool) {
     }
 }
 
+/// Outlines the chosen find and, with `marks_all`, the others of its kind that are in view.
 fn mark_chosen(painter: &Painter, model: &Model, side: CameraView, marks_all: bool) {
     let (Some(entry), Some(census)) = (model.census.chosen_entry(), &model.census.census) else {
         return;
@@ -60,7 +66,7 @@ fn mark_chosen(painter: &Painter, model: &Model, side: CameraView, marks_all: bo
         )
     };
     if marks_all {
-        // Spaceships have moved since they were counted, from anywhere.
+        // Spaceships have moved since the census, so one from anywhere may be in view by now.
         let visible = side.camera.visible(side.size()).area;
         let area = if entry.kind.speed().is_some() {
             visible.union(model.status.extent)
@@ -86,7 +92,7 @@ fn mark_chosen(painter: &Painter, model: &Model, side: CameraView, marks_all: bo
     }
 }
 
-/// Above `outline`, and kept in sight.
+/// Paints `text` above `outline`, moved as needed to stay inside the pane.
 fn label(painter: &Painter, outline: Rect, text: String) {
     let (galley, clip) = (
         painter.layout_no_wrap(text, egui::FontId::proportional(13.0), Color32::WHITE),

@@ -1,4 +1,5 @@
-//! The menu bar. Each item takes its words and its key from the table of keys.
+//! Shows the menu bar. Most items name only an `Action`, and take their label and their shortcut
+//! from the table in `bindings.rs`.
 
 use super::controls::Actions;
 use super::style::ACCENT;
@@ -12,8 +13,10 @@ use crate::ui::words::as_sentence;
 use crate::ui::{bindings, stamps, words};
 use egui::{Button, Color32, RichText, Stroke, Ui, vec2};
 
+/// The colour of an item's shortcut.
 const KEY: Color32 = Color32::from_gray(0x98);
 
+/// The title of a menu, and the function that shows its items.
 type Menu = (&'static str, fn(&mut Ui, &Model, &mut Actions));
 
 const MENUS: [Menu; 5] = [
@@ -38,11 +41,12 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     });
 }
 
-/// Labels are indented, to leave room for the tick of one that is on.
+/// Indents a label, to leave room for the tick of an item that is on.
 fn indented(label: &str) -> String {
     format!("     {label}")
 }
 
+/// Shows a menu item with its shortcut, and with a tick if `is_on` is set.
 fn item(ui: &mut Ui, label: &str, key: &str, is_on: bool) -> egui::Response {
     let response =
         ui.add(Button::new(indented(label)).shortcut_text(RichText::new(key).color(KEY)));
@@ -55,6 +59,8 @@ fn item(ui: &mut Ui, label: &str, key: &str, is_on: bool) -> egui::Response {
 }
 
 impl Actions {
+    /// Shows the menu item for `action`, which must have a shortcut, and appends the action if the
+    /// item is clicked.
     fn item_with(&mut self, ui: &mut Ui, is_enabled: bool, is_on: bool, action: Action) {
         let binding = bindings::of(&action).expect("every item of a menu has a key");
         if ui
@@ -165,6 +171,7 @@ fn edit(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     );
 }
 
+/// Lists the built-in patterns, each of which is pasted when it is clicked.
 pub(crate) fn stamps(ui: &mut Ui, actions: &mut Actions) {
     ui.spacing_mut().item_spacing.y = 1.0;
     for (name, rle) in stamps::STAMPS {

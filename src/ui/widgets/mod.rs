@@ -1,8 +1,26 @@
-//! The parts of the interface, in egui.
+//! Draws the parts of the interface with egui. `ui/interface.rs` lays them out like this:
 //!
-//! A widget reads the model, and appends what the user asks for to a list of
-//! [`Actions`](controls::Actions). State that only the widget needs, such as the text of a field, is
-//! in a struct of its own.
+//! ```text
+//!   +----------------------------------------------------+
+//!   | menus, toolbar                                     |
+//!   +----------------+-----------------------------------+
+//!   | panel:         | verdicts, race                    |
+//!   |   board_page   +-----------------------------------+
+//!   |   census       | canvas: marks, tool_marks         |
+//!   |   compare_page |   overlays: legend, tool_options  |
+//!   |                +-----------------------------------+
+//!   |                | plot                              |
+//!   +----------------+-----------------------------------+
+//!   | bar                                                |
+//!   +----------------------------------------------------+
+//! ```
+//!
+//! `dialogs` shows `new_board`, `gallery`, `export`, `chart` and `help` on top. `controls`,
+//! `engine_settings`, `camera_view` and `style` are shared.
+//!
+//! A widget only reads the model, which is the window's state, and appends what the user asks for
+//! to a list of [`Actions`](controls::Actions). State that only the widget needs, such as the text
+//! of a field, is in a struct of its own.
 
 pub(super) mod bar;
 mod board_page;

@@ -1,4 +1,5 @@
-//! The dialogs that make a board, resize one, and go to a place on it.
+//! Shows the "New board", "Size and edges" and "Go to a position" dialogs. All three keep their
+//! fields in a `Form`, and stay open with a message if those fields are invalid.
 
 use super::controls::{Actions, explain, field, main_button, menu, named_menu, row};
 use super::style::WARNING;
@@ -14,12 +15,13 @@ use crate::{Edges, Fill, Recipe, Result, Size};
 use egui::{Slider, Ui};
 
 const WIDTH: f32 = 340.0;
-/// The four kinds of board need this much to stand side by side.
+/// The width that the buttons for the four families of rules need to stand side by side.
 const NEW_BOARD_WIDTH: f32 = 450.0;
 const PRESET_SIDES: [u32; 10] = [
     64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072,
 ];
 
+/// Returns a slider for a share from 0 to 1, which is shown and typed as a percentage.
 fn percent(share: &mut f64) -> Slider<'_> {
     let parse = |text: &str| {
         text.trim()
@@ -35,7 +37,9 @@ fn percent(share: &mut f64) -> Slider<'_> {
         .clamping(egui::SliderClamping::Edits)
 }
 
-/// The dialog stays open, with the reason, if its fields make no sense.
+/// Shows a dialog's last row, with a button labelled `verb` and Cancel. That button or Enter calls
+/// `action` on the form. If it fails, the dialog stays open and shows the reason. `is_entered` says
+/// that Enter was pressed in a field.
 fn conclude(
     ui: &mut Ui,
     actions: &mut Actions,
@@ -69,7 +73,8 @@ fn conclude(
     });
 }
 
-/// Returns whether Enter was pressed in it.
+/// Shows the size field and the preset sizes that fit in memory. Returns whether Enter was pressed
+/// in the field.
 fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
     row(ui, "Size", |ui| {
         let is_entered = field(
@@ -79,7 +84,7 @@ fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
             "N or WxH",
             "In cells, such as 4096 or 1920x1080",
         );
-        // Two buffers and a checkpoint, and a bit to spare.
+        // Each cell needs its bits in two buffers, one bit for a checkpoint and one to spare.
         let bits = u128::from(2 * form.rule.requirements().planes() + 2);
         let fitting = PRESET_SIDES
             .into_iter()
@@ -107,6 +112,8 @@ fn edges_row(ui: &mut Ui, form: &mut Form) {
     form.edges = chosen.unwrap_or(form.edges);
 }
 
+/// Shows the sliders for a random fill: the chance of a live cell or, under barrier death, the
+/// chances of a wall and of a dead cell.
 fn chances(ui: &mut Ui, form: &mut Form) {
     if form.rule.family() != Family::Barrier {
         row(ui, "Alive", |ui| {

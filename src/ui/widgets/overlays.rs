@@ -1,4 +1,7 @@
-//! Cards that float over the board: where each goes, and those for progress, messages and the offer of kept edits.
+//! Places the *cards*, which are small panels that float over the board, so that they keep clear of
+//! each other. The legend and the tool options have files of their own. This file fills the cards
+//! for messages, the worker thread's progress, the hint on zooming, and the offer to recover an
+//! earlier window's unsaved edits.
 
 use super::controls::Actions;
 use super::style::{PANEL, WARNING};
@@ -9,11 +12,13 @@ use crate::ui::model::Model;
 use egui::{Align2, Color32, Context, Rect, RichText, Ui};
 use std::time::Duration;
 
+/// The width that is kept free for the minimap, in points.
 const MINIMAP_ROOM: f32 = 160.0;
-/// Shorter work shows no progress bar.
+/// The time for which work must go on before it shows a progress bar.
 pub(crate) const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
-/// Returns the room that it took.
+/// Shows a card at a corner or an edge of `within`, and returns the rectangle that it covers.
+/// Clicks pass through it unless `takes_clicks` is set.
 pub(crate) fn card(
     context: &Context,
     name: &str,
@@ -42,6 +47,7 @@ pub(crate) fn card(
     shown.response.rect
 }
 
+/// Shows the cards over `canvas`, which is the part of the window that shows the board.
 pub(crate) fn show(
     context: &Context,
     model: &Model,
@@ -51,7 +57,7 @@ pub(crate) fn show(
 ) {
     let mut free = canvas;
     if tool_options::are_wanted(model) {
-        // It must not catch a stroke that is under way.
+        // The card must not take the pointer from a stroke that is under way.
         let takes_clicks = !model.tools.is_dragging();
         free.min.y = card(
             context,
@@ -155,7 +161,7 @@ fn offer_backup(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     });
 }
 
-/// Returns whether Cancel was clicked.
+/// Shows a task's progress, and returns whether its Cancel button was clicked.
 pub(crate) fn progress(ui: &mut Ui, task: &Task) -> bool {
     let row = |ui: &mut Ui| {
         ui.label(format!(

@@ -1,4 +1,5 @@
-//! The side panel and its pages.
+//! Shows the side panel: a row of tabs, and the page that is chosen. The pages are in
+//! `board_page.rs`, `census.rs` and `compare_page.rs`.
 
 use super::board_page::RuleField;
 use super::census::CensusView;
@@ -8,7 +9,7 @@ use crate::ui::action::{Action, Tab};
 use crate::ui::model::Model;
 use egui::{Button, Ui};
 
-/// What the pages keep from one frame to the next.
+/// The state that the pages keep from one frame to the next.
 #[derive(Default)]
 pub(crate) struct PanelState {
     pub rule_field: RuleField,

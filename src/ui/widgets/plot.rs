@@ -1,4 +1,5 @@
-//! The strip under the board: the population, or the rates of a race.
+//! Shows the plot under the board. It plots the population against the generation or, while two
+//! engines race, the rate of each. Log scales are made by plotting logarithms on linear axes.
 
 use super::style::{ACCENT, SIDE_COLOURS};
 use crate::count;
@@ -8,7 +9,7 @@ use crate::ui::words::as_sentence;
 use egui::{Color32, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, Points};
 
-/// How many labels fit across, and how many up.
+/// The number of labels that fit along the horizontal axis and along the vertical one.
 const MARKS: [f64; 2] = [6.0, 3.0];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,7 +19,7 @@ enum Scale {
 }
 
 impl Scale {
-    /// On a log scale, nothing at all lies just below one.
+    /// Returns the position of `value` on the axis. On a log scale, zero is put just below one.
     fn place(self, value: f64) -> f64 {
         if self == Self::Log {
             value.max(0.5).log10()
@@ -27,6 +28,7 @@ impl Scale {
         }
     }
 
+    /// Returns the label for a position on the axis.
     fn label(self, place: f64) -> String {
         match self {
             Self::Log => count::decade(place.round() as i32),
@@ -36,7 +38,8 @@ impl Scale {
         }
     }
 
-    /// At most about `most` round numbers, or whole exponents.
+    /// Returns up to about `most` grid marks, at round numbers or, on a log scale, at powers of
+    /// ten.
     fn marks(self, axis: GridInput, most: f64) -> Vec<GridMark> {
         let least = ((axis.bounds.1 - axis.bounds.0) / most).max(1.0);
         let decade = 10f64.powf(least.log10().floor());
@@ -86,7 +89,8 @@ pub(crate) fn show(ui: &mut Ui, model: &Model) {
     }
 }
 
-/// The upright axis is always logarithmic, and spans whole decades.
+/// Plots `lines`, with `across` as the horizontal scale. The vertical axis is always logarithmic,
+/// and spans whole powers of ten.
 fn lines<'a>(ui: &mut Ui, across: Scale, lines: impl Iterator<Item = (&'a [[f64; 2]], Color32)>) {
     let placed = |points: &[[f64; 2]]| {
         points

@@ -1,4 +1,6 @@
-//! What the window says of a race.
+//! Describes the state of a *race*, in which two engines run copies of the board as fast as they
+//! can. Their boards are compared at *checkpoints*, which are generations that both have reached.
+//! `verdicts.rs` shows this text above the board. Side 0 is the left pane, and side 1 the right.
 
 use super::controls::{Caption, agreement};
 use super::style::SIDE_COLOURS;
@@ -8,6 +10,7 @@ use crate::ui::words::as_sentence;
 use crate::{EngineKind, Rule, count};
 use egui::{Label, RichText, Ui};
 
+/// Returns the name of one side's engine, and its generation with its rate or finishing time.
 pub(super) fn caption(side: &RunnerStats, status: &Status) -> Caption {
     let step = status.rule.step_name();
     let pace = match side.rate() {
@@ -21,8 +24,10 @@ pub(super) fn caption(side: &RunnerStats, status: &Status) -> Caption {
     )
 }
 
+/// Shows in large type that the engine on `side` is `times` as fast as the other.
 pub(super) fn headline(ui: &mut Ui, side: usize, engines: [EngineKind; 2], times: f64) {
-    // The colour and the caption tell which, where only their settings differ.
+    // Engines of the same kind differ only in their settings, so the headline names the side. Its
+    // colour matches that side's caption.
     let engine = if engines[0] == engines[1] {
         ["Left", "Right"][side]
     } else {
@@ -43,6 +48,7 @@ pub(super) fn headline(ui: &mut Ui, side: usize, engines: [EngineKind; 2], times
     );
 }
 
+/// Shows which engine is faster, and over how many generations that was measured.
 pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
     let step = rule.step_name();
     match race.lead {
@@ -71,6 +77,7 @@ pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
     }
 }
 
+/// Shows how far the two boards are known to be equal.
 pub(super) fn checks(ui: &mut Ui, race: &RaceReport, rule: Rule) {
     let checked = count::of(race.checks, "checkpoint", "checkpoints");
     match race.checked_through {

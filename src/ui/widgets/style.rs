@@ -1,16 +1,18 @@
-//! The colours and spacing of the interface.
+//! Defines the colours of the interface, and sets up egui's theme and spacing. The board's own
+//! colours are in `render/palette.rs`.
 
 use egui::{Color32, TextStyle};
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(0x4f, 0xc3, 0xf7);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(0xff, 0x9f, 0x43);
-/// For the left pane and the right.
+/// The colours that stand for the left and right panes of a comparison.
 pub(crate) const SIDE_COLOURS: [Color32; 2] = [ACCENT, Color32::from_rgb(0xff, 0xd5, 0x4f)];
+/// The background colour of the panels.
 pub(crate) const PANEL: Color32 = Color32::from_rgb(0x1b, 0x1e, 0x26);
 
 pub(crate) fn apply_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
-    // The model keeps the scale, so that it can be remembered.
+    // The model handles the keys that scale the interface, so that the scale can be remembered.
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
         let visuals = &mut style.visuals;
@@ -22,7 +24,7 @@ pub(crate) fn apply_style(context: &egui::Context) {
         visuals.selection.bg_fill = Color32::from_rgb(0x17, 0x5d, 0x8c);
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.slider_trailing_fill = true;
-        // A blinking cursor would redraw an idle window.
+        // A blinking cursor would make an idle window redraw.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xb4);

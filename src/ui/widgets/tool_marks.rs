@@ -1,4 +1,6 @@
-//! What the tools draw on the board before anything is changed.
+//! Paints the tools' previews over the board: the selection, the place to which it is being
+//! dragged, an unfinished line or rectangle, a pasted pattern that *floats* until it is placed, and
+//! the brush's outline. None of these changes a cell.
 
 use super::camera_view::CameraView;
 use super::style::{ACCENT, WARNING};
@@ -68,7 +70,7 @@ pub(super) fn show(painter: &Painter, model: &Model, side: CameraView) {
     }
 }
 
-/// The line or rectangle that letting go would draw.
+/// Paints the line or rectangle that releasing the button would draw.
 fn shape(painter: &Painter, model: &Model, side: CameraView, tool: Tool, gesture: Gesture) {
     let (first, last) = (gesture.first, gesture.last);
     let middle = |[x, y]: [i128; 2]| side.on_screen(Rect::cell(x, y)).center();
@@ -92,6 +94,8 @@ fn shape(painter: &Painter, model: &Model, side: CameraView, tool: Tool, gesture
     }
 }
 
+/// Returns a picture of a floating pattern. A large one is sampled down to at most 1,024 pixels a
+/// side.
 fn picture_of(board: &Board) -> egui::ColorImage {
     let size = board.size();
     let step = size.width.max(size.height).div_ceil(1024) as usize;

@@ -1,4 +1,6 @@
-//! The strip over the board that goes with what the user is doing: painting, selecting or pasting.
+//! Shows the strip of options at the top of the board, which depends on what the user is doing. It
+//! has the paint and the brush for a painting tool, the commands for a selection, or the flips and
+//! turns for a pasted pattern that *floats* until it is placed.
 
 use super::controls::Actions;
 use super::style::WARNING;
@@ -10,6 +12,7 @@ use crate::ui::action::{Action, EditAction, Tool};
 use crate::ui::model::Model;
 use egui::{Button, Color32, DragValue, RichText, Slider, Ui};
 
+/// Returns whether the strip should show.
 pub(super) fn are_wanted(model: &Model) -> bool {
     let tools = &model.tools;
     tools.floating.is_some()
@@ -73,6 +76,7 @@ fn paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     });
 }
 
+/// Shows the button for painting dying cells, and a choice of state if the rule has several.
 fn dying_paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let last_age = model.status.rule.last_age();
     if last_age == 0 {
@@ -131,6 +135,7 @@ fn selection(ui: &mut Ui, actions: &mut Actions, area: Rect) {
     });
 }
 
+/// Shows the controls for a floating pattern, and offers its rule if the board has another.
 fn paste(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.horizontal(|ui| {
         turns(ui, actions);

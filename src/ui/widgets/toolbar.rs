@@ -1,4 +1,6 @@
-//! The row under the menus: boards, tools, zoom and view.
+//! Shows the toolbar under the menus. It has buttons for the gallery, a new board and the tools on
+//! the left. On the right, if there is room, it has the zoom and the choice of *view*, which
+//! decides what the colours on the board show.
 
 use super::controls::{Actions, menu};
 use crate::playback::Command;
@@ -14,8 +16,9 @@ const TOOLS: [(&str, Tool); 5] = [
     ("Box", Tool::Rectangle),
     ("Select", Tool::Select),
 ];
-/// With less room than this, the camera's controls are left to the menu. The plane has one more button.
+/// The width that the camera's controls need. With less room, only the View menu offers them.
 const CAMERA_WIDTH: f32 = 300.0;
+/// The extra width of the Follow button, which only the unbounded plane has.
 const FOLLOW_WIDTH: f32 = 56.0;
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
@@ -48,7 +51,7 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.add_space(1.0);
 }
 
-/// From right to left.
+/// Shows the controls for the view and the zoom, from right to left.
 fn camera(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let views = model
         .views()

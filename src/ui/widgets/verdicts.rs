@@ -1,4 +1,9 @@
-//! The strip above a board that is being compared: what each pane shows, and how the comparison stands.
+//! Shows the strip above a board that is being compared. It has a *caption* for each of the two
+//! sides, and a *verdict*, which says whether they agree and which is faster.
+//!
+//! The comparison may be the *lockstep check* (a second engine repeats each step), a *race* between
+//! two engines, or a check against an *expected* board from a file. Under barrier death, the strip
+//! also compares the GPU's *passes* with a breadth-first search's turns, and the times to solve.
 
 use super::controls::{Actions, Caption, agreement};
 use super::style::{SIDE_COLOURS, WARNING};
@@ -16,10 +21,12 @@ use crate::{Difference, EngineKind, count};
 use egui::{Align, Color32, Layout, RichText, Ui, UiBuilder};
 use std::time::Duration;
 
-/// The verdict goes between the captions if there is this much room for each, and else below them.
+/// The width that is kept for each caption, in points.
 const CAPTION_WIDTH: f32 = 225.0;
+/// The width that the verdict needs to go between the captions. Otherwise it goes below them.
 const VERDICT_WIDTH: f32 = 460.0;
 
+/// Returns whether the strip has anything to show.
 pub(crate) fn are_wanted(model: &Model) -> bool {
     has_verdict(&model.status) || captions(model).is_some()
 }
@@ -64,6 +71,7 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     }
 }
 
+/// Returns the captions of the left and right sides, if two are being compared.
 fn captions(model: &Model) -> Option<[Caption; 2]> {
     let status = &model.status;
     if let Some(solve_timings) = status.solve_timings {
@@ -104,6 +112,7 @@ fn duration(time: Duration) -> String {
     }
 }
 
+/// Returns the caption for one engine's timed run to the fixed point of barrier death.
 fn solve_caption(
     Solve {
         engine,
@@ -124,6 +133,7 @@ fn solve_caption(
     (name, format!("Solved in {}{steps}", duration(time)))
 }
 
+/// Returns the captions that say how far the GPU's passes and the search's turns have got.
 fn pass_captions(report: PassReport) -> [Caption; 2] {
     let pass = grouped(report.pass);
     let after_union_find = report.union_find_pass.map_or(String::new(), |pass| {
@@ -201,6 +211,7 @@ fn disagreement(ui: &mut Ui, opening: &str, Difference { cells, x, y }: Differen
     ui.label(RichText::new(text).color(WARNING));
 }
 
+/// Shows where two engines disagreed, and offers to save a small board that reproduces it.
 fn mismatch(
     ui: &mut Ui,
     model: &Model,
@@ -224,6 +235,7 @@ fn mismatch(
         .on_hover_text("A small file for `soupglass compare`");
 }
 
+/// Describes how far the lockstep check has verified the board. `step` is "generation" or "turn".
 fn progress_of(lockstep: &LockstepReport, step: &str) -> String {
     match lockstep.through.map(grouped) {
         _ if lockstep.matches_search => "The fixed point matches the breadth-first search".into(),
@@ -238,6 +250,7 @@ fn progress_of(lockstep: &LockstepReport, step: &str) -> String {
     }
 }
 
+/// Shows how the board differs from the expected one in `file`.
 fn expected_board(ui: &mut Ui, model: &Model, actions: &mut Actions, file: &ExpectedFile) {
     let difference = model.frame.difference;
     match difference {
