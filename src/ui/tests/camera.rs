@@ -1,4 +1,6 @@
-//! Where the camera starts and goes by itself, what a saved board remembers of it, and how a board runs in view.
+//! Tests where the camera starts, how it moves by itself, and what a saved board remembers of it.
+//! It also tests the speed, the gallery and an exported GIF. A `Rig` joins the window's model to
+//! the worker's player without a window or a thread.
 
 use super::rig::{Rig, new_folder};
 use crate::board::Rect;
@@ -12,7 +14,7 @@ use crate::{Simulation, Size};
 use std::sync::Arc;
 
 impl Rig {
-    /// Once the camera has come to rest.
+    /// Returns the cells that are in view once the camera has come to rest.
     fn in_sight(&mut self) -> Rect {
         self.model.open_camera();
         self.model.viewport.glide(100.0);
@@ -38,7 +40,7 @@ fn an_opened_glider_is_kept_in_sight_until_the_user_looks_elsewhere() {
     let mut rig = Rig::opened("a.rle", "bo$2bo$3o!");
     rig.send(Command::TogglePlay);
     for _ in 0..150 {
-        // While it runs, the status comes with the frames.
+        // While the board runs, the worker sends a new status only with a frame.
         rig.player.ask_for_frame(FrameRequest::default());
         rig.wait(1);
         assert!(rig.in_sight().contains(rig.world().cells.extent()));

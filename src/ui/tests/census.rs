@@ -1,4 +1,6 @@
-//! The census in the window: from the key, through the worker's snapshot, to the camera and the clipboard.
+//! Tests the census, which counts the objects on a board, from the user's action through the
+//! worker's count to the camera and the clipboard. A `Rig` joins the window's model to the worker's
+//! player without a window. A *find* is one counted object.
 
 use super::rig::Rig;
 use crate::board::Rect;
@@ -10,7 +12,7 @@ use crate::ui::{Action, Effect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
-/// Two blocks, and a glider that hits the second after a while.
+/// A torus with two blocks, and a glider that hits the second block after a while.
 const BOARD: &str =
     "#CXRLE Pos=-50,-50\nx = 0, y = 0, rule = B3/S23:T100,100\nbo38b2o$2bo37b2o$3o58$60b2o$60b2o!";
 
@@ -26,7 +28,8 @@ impl Rig {
         }
     }
 
-    /// Has the worker answer what the canvas would ask, and lets the camera arrive.
+    /// Asks the worker for a frame as the window would, and lets the camera come to rest. Returns
+    /// the cell in the middle of the view.
     fn look(&mut self) -> [i128; 2] {
         let (board, named, followed) = (
             self.model.status.board,
@@ -45,6 +48,7 @@ impl Rig {
     }
 }
 
+/// Returns a rig that has opened `BOARD` and finished its census.
 fn counted() -> Rig {
     let mut rig = Rig::opened("board.rle", BOARD);
     rig.act(Action::ToggleCensus);

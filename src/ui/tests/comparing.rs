@@ -1,4 +1,7 @@
-//! The lockstep check, the race, the passes, the sweep and the expected board, as the window drives them.
+//! Tests the window's comparisons: the lockstep check, in which a second engine repeats each step,
+//! races between two engines, the GPU's passes over barrier death, and the check against an
+//! expected board from a file. A `Rig` joins the window's model to the worker's player without a
+//! window. A *pane* is one side's picture, and a *flood* is a run of barrier death.
 
 use super::rig::{Rig, new_folder};
 use crate::board::Rect;
@@ -11,7 +14,7 @@ use crate::ui::{Action, Purpose};
 use crate::{Cell, Cells, Edges, EngineKind, Fill, Recipe, Simulation, World, format};
 use std::sync::Arc;
 
-/// Of the boards, and of their pictures in pixels.
+/// The side of the boards in cells, and of their pictures in pixels.
 const SIDE: u32 = 200;
 
 fn camera() -> Camera {
@@ -22,12 +25,14 @@ fn engines(names: [&str; 2]) -> Option<[EngineSpec; 2]> {
     Some(names.map(|name| EngineSpec::default().amended(name).unwrap()))
 }
 
+/// Returns a rig whose engines are not wrapped in the hook that injects faults.
 fn untampered(recipe: Recipe) -> Rig {
     Rig::new(Origin::Recipe(recipe), None, new_folder(), |setup| {
         setup.start_engine = Arc::new(Simulation::start)
     })
 }
 
+/// Renders `layer` at one pixel per cell, and returns the colours.
 fn pixels(layer: &Option<Arc<Layer>>) -> Vec<[u8; 3]> {
     let pane = Pane {
         layer: layer.clone().unwrap(),
@@ -41,6 +46,7 @@ fn pixels(layer: &Option<Arc<Layer>>) -> Vec<[u8; 3]> {
 }
 
 impl Rig {
+    /// Asks the worker for pictures of the whole board, and returns them.
     fn frame(&mut self) -> Frame {
         let (board, main) = (
             self.model.status.board,

@@ -1,4 +1,6 @@
-//! The tools, the selection and resizing, from the user's action to the cells.
+//! Tests the tools, the selection, pasting and resizing, from the user's action to the cells. A
+//! `Rig` joins the window's model to the worker's player without a window. Boards are written as
+//! rows with spaces between them, in which `*` is alive, `.` is dead and `X` is a barrier.
 
 use super::rig::Rig;
 use crate::board::orientation::Turn;
@@ -32,7 +34,7 @@ impl Rig {
         self.act(Action::Release);
     }
 
-    /// With a space between rows.
+    /// Returns the board as text, with a space between rows.
     fn rows(&mut self) -> String {
         let cells = self.world().cells;
         as_text(

@@ -1,4 +1,8 @@
-//! The window's mind and the worker's together, with no thread, no window and no real clock.
+//! Tests the window's `Model` together with the worker's `Player`, with no window, no worker thread
+//! and no real clock.
+//!
+//! `rig` joins the two. `model_based` takes random steps and checks them against `oracle`. The
+//! other files test one subject each.
 
 mod camera;
 mod census;

@@ -1,4 +1,9 @@
-//! Random use of the window, with mishaps, against a simple model of what should come of it.
+//! Uses the window at random, with injected faults. After every step, its cells, generation,
+//! unsaved flag, questions and files must agree with a simple model of what should happen.
+//!
+//! A `Rig` is the window's state joined to the worker's player. A `Sheet` is the simple model of
+//! one board's history, and a `Place` is a point in that history. Every version of a board has an
+//! *id*, so a board is saved exactly when its file holds its latest id.
 
 use super::oracle::{Operation, Place, Sheet, new_id};
 use super::rig::{InjectedFault, Rig};
@@ -26,9 +31,10 @@ const RULES: [&str; 6] = [
     "barrier-porous",
 ];
 
+/// One thing that the user does.
 #[derive(Clone, Copy, Debug)]
 enum Use {
-    /// A row of cells, perhaps as more of the last gesture.
+    /// Paints a row of cells. With `continues`, it is undone together with the last gesture.
     Draw {
         x: i128,
         y: i128,
@@ -53,6 +59,7 @@ enum Use {
         is_blocked: bool,
     },
     Seek(u128),
+    /// Runs for this many rounds of the worker's loop.
     Run(u32),
     Solve,
     Undo,
@@ -60,22 +67,24 @@ enum Use {
     Rule(&'static str),
     Engine(EngineKind),
     View(View),
-    /// To the board's own file if it has one and `is_elsewhere` is false.
+    /// Saves to the board's own file, or to `file` if it has none or `is_elsewhere` is set.
     Save {
         file: usize,
         is_elsewhere: bool,
     },
     Open(usize),
     Generate(&'static str, u64),
-    /// A new board and a save, both before the worker has seen either.
+    /// Asks for a new board and for a save, both before the worker has seen either.
     GenerateAndSave(u64),
 }
 
-/// One use, what goes wrong with it, and the answer if it leads to a question.
+/// One use of the window, what goes wrong with it, and the answer if it leads to a question.
 #[derive(Clone, Copy, Debug)]
 struct Step {
     what: Use,
+    /// The fault to inject, and the number of engine calls that succeed before it.
     fault: Option<(InjectedFault, u32)>,
+    /// Whether the request is cancelled before the worker begins it.
     is_escaped_at_once: bool,
     answer: Answer,
 }
@@ -155,13 +164,14 @@ fn small(rule: &str, seed: u64) -> Recipe {
     }
 }
 
-/// A board, and what it knows of its file.
+/// The simple model of a board: its history, and what it knows of its file.
 #[derive(Clone)]
 struct Document {
     sheet: Sheet,
     file: Option<Binding>,
-    /// Whether its first board exists nowhere else.
+    /// Whether the board that the history starts from exists nowhere else, as after a crop.
     is_precious: bool,
+    /// Whether the board was made by cropping or resizing another.
     is_reshaped: bool,
 }
 
@@ -176,14 +186,16 @@ impl Document {
     }
 }
 
+/// The link from a board to its file.
 #[derive(Clone, Copy)]
 struct Binding {
+    /// The index of the file in `FILES`.
     file: usize,
-    /// The identity of what the board last read from the file or wrote to it.
+    /// The id of the version that the board last read from the file or wrote to it.
     known: Option<u64>,
 }
 
-/// What a file should hold.
+/// The board that a file should hold.
 #[derive(Clone)]
 struct Content {
     world: World,
@@ -191,11 +203,13 @@ struct Content {
     solved_at: Option<u128>,
 }
 
+/// The window under test, and the state that it should be in.
 struct Test {
     rig: Rig,
     now: Document,
-    /// What undo and redo go to when the timeline has nothing left.
+    /// The replaced boards, which undo brings back once the present board has nothing to undo.
     earlier: Vec<Document>,
+    /// The boards that undo has left, which redo brings back.
     later: Vec<Document>,
     files: [Option<Content>; 2],
     gesture: u64,
@@ -266,7 +280,8 @@ impl Test {
         });
     }
 
-    /// Unsaved edits must end up in a backup, or else the user must be told.
+    /// Waits for a backup, and checks that unsaved edits end up in one or else that the user is
+    /// told. With `is_blocked`, a file first takes the place of the backups' folder.
     fn back_up(&mut self, is_blocked: bool) {
         let folder = self.rig.path("backups");
         self.rig.plan(None);
@@ -287,11 +302,12 @@ impl Test {
             .filter(|path| path.extension() == Some("board".as_ref()))
             .collect();
         assert_eq!(boards.len(), usize::from(self.is_unsaved()));
-        // Without the folder, the next backup can be blocked again.
+        // Removing the folder, if it is empty, lets the next backup be blocked again.
         let _ = std::fs::remove_dir(&folder);
     }
 
-    /// Returns whether the request was done. It may only not be for a reason that the test has given.
+    /// Applies `action`, and returns whether its request succeeded. The request may fail only if
+    /// `may_fail` is set, or if the step injects a fault or cancels it.
     fn request(&mut self, action: Action, step: Step, may_fail: bool) -> bool {
         let before = self.rig.outcomes.len();
         self.rig.queue(action);
@@ -312,7 +328,7 @@ impl Test {
         self.request(Action::Do(command), step, may_fail)
     }
 
-    /// Work that was cut short may have stopped anywhere within `range`.
+    /// Checks that interrupted work has stopped within `range`, and moves the simple model there.
     fn stop_within(&mut self, range: std::ops::RangeInclusive<Place>) {
         let moment = self.rig.player.timeline().now();
         self.now.sheet.place = (moment.generation, moment.applied);
@@ -322,6 +338,7 @@ impl Test {
         );
     }
 
+    /// Sends `command`, and records `deed` in the simple model if it succeeds.
     fn change(&mut self, command: Command, deed: Operation, step: Step, is_valid: bool) {
         if self.command(command, step, !is_valid) {
             assert!(is_valid);
@@ -329,6 +346,7 @@ impl Test {
         }
     }
 
+    /// Takes one step in both the window and the simple model.
     fn take(&mut self, step: Step) {
         let (place, rule) = (self.now.sheet.place, self.rig.model.status.rule);
         if !matches!(
@@ -555,6 +573,7 @@ impl Test {
             .push(std::mem::replace(&mut self.now, document));
     }
 
+    /// Undoes or redoes the replacement of a whole board.
     fn bring_back(&mut self, is_undo: bool, step: Step) {
         let is_possible = !(if is_undo { &self.earlier } else { &self.later }).is_empty();
         if !is_possible {
@@ -590,11 +609,13 @@ impl Test {
         }
     }
 
-    /// Returns whether another board has come. Unsaved edits must have been asked about first.
+    /// Sends a command that replaces the board, and returns whether the board was replaced. The
+    /// window must ask first if there are unsaved edits.
     fn leave(&mut self, command: Command, step: Step, may_fail: bool) -> bool {
         self.leave_asking(command, step, may_fail, self.is_unsaved())
     }
 
+    /// Does the work of `leave`, with `is_unsaved` saying whether the window must ask first.
     fn leave_asking(
         &mut self,
         command: Command,
@@ -652,7 +673,8 @@ impl Test {
         }
     }
 
-    /// The window must ask before a save replaces another board, or this one's past.
+    /// Applies an action that saves the board at `place` to `file`. The window must ask before the
+    /// save replaces another board, or an earlier generation of this one.
     fn finish_saving(&mut self, action: Action, file: usize, place: Place, step: Step) {
         let solved_at = self.now.sheet.solved_at(place.1);
         let is_own = |content: &Content| {
@@ -690,9 +712,10 @@ impl Test {
         }
     }
 
+    /// Asserts that the window and the files agree with the simple model.
     fn check(&mut self) {
         let (sheet, status) = (&self.now.sheet, self.rig.model.status.clone());
-        // The model knows nothing of the seed and view that a save notes.
+        // The simple model knows nothing of the seed and the view that a save writes in its notes.
         let bare = |world: World| World {
             notes: Default::default(),
             ..world
@@ -708,7 +731,7 @@ impl Test {
             .file
             .and_then(|binding| self.files[binding.file].as_ref())
         {
-            // Whatever the identities say, a board that counts as saved has its file's size and rule.
+            // Whatever the ids say, a board that counts as saved has its file's size and rule.
             let [saved, last] = [&content.world, &sheet.world(sheet.place_with_all_edits())]
                 .map(|world| (world.cells.size(), world.rule));
             assert!(self.rig.model.has_unsaved_edits() || saved == last);

@@ -1,4 +1,9 @@
-//! What a board should be, worked out the slow way: from its start, cell by cell, on the reference engine.
+//! Provides the simple model of a board's history that `model_based.rs` checks the window against.
+//! It keeps only the first board and a list of *records*, one for each change. Any other board is
+//! worked out the slow way, by replaying those from the start on the reference engine.
+//!
+//! A *gesture* is a number that is shared by changes which are undone together. A *flood* is a run
+//! of barrier death, and solving it jumps to its end.
 
 use crate::board::{Rect, State};
 use crate::rule::Dynamics;
@@ -6,36 +11,43 @@ use crate::testing::{expected, solved};
 use crate::{Board, Cell, Cells, Edges, EngineKind, Rule, Simulation, World};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+/// A change to a board.
 #[derive(Clone, Copy, Debug)]
 pub enum Operation {
     Fill(Rect, Cell),
     /// Pastes a solid block of live cells.
     Paste(Rect),
-    /// Moves the cells of an area to this top left.
+    /// Moves the cells of an area so that its top-left corner is at this position.
     Move(Rect, [i128; 2]),
     Rule(Rule),
     Solve,
 }
 
+/// A change, and the generation in which it was made.
 #[derive(Clone, Debug)]
 struct Record {
     id: u64,
     generation: u128,
     gesture: u64,
     deed: Operation,
+    /// The later records that this change replaced because it was made in the past. Undo restores
+    /// them.
     displaced: Vec<Record>,
 }
 
-/// A generation, and how many records have been applied.
+/// A point in the history, as a generation and the number of records that have been applied.
 pub type Place = (u128, usize);
 
+/// The history of one board.
 #[derive(Clone, Debug)]
 pub struct Sheet {
     start: World,
     records: Vec<Record>,
+    /// The undone gestures that redo can bring back, each with the place where it began.
     undone: Vec<(Place, Vec<Record>)>,
-    /// The identity of `start`. Each record has one too, which stands for the board after it.
+    /// The id of `start`. Each record has an id too, which stands for the board after its change.
     start_id: u64,
+    /// The point that the board is at now.
     pub place: Place,
 }
 
@@ -91,6 +103,7 @@ impl Sheet {
         !self.undone.is_empty()
     }
 
+    /// Returns the id of the board after `applied` records. Solving does not change the id.
     pub fn id(&self, applied: usize) -> u64 {
         self.records[..applied]
             .iter()
@@ -98,12 +111,14 @@ impl Sheet {
             .map_or(self.start_id, |record| record.id)
     }
 
+    /// Returns whether any record is more than a solve or a change of rule.
     pub fn has_edits(&self) -> bool {
         self.records
             .iter()
             .any(|record| !matches!(record.deed, Operation::Solve | Operation::Rule(_)))
     }
 
+    /// Returns the generation of the last solve among the first `applied` records.
     pub fn solved_at(&self, applied: usize) -> Option<u128> {
         self.records[..applied]
             .iter()
@@ -111,6 +126,7 @@ impl Sheet {
             .map(|record| record.generation)
     }
 
+    /// Returns `world` after the change `deed`.
     fn after(&self, deed: Operation, world: World) -> World {
         let mut board = world.cells.board().unwrap().clone();
         if let Operation::Rule(rule) = deed {
@@ -149,6 +165,7 @@ impl Sheet {
         }
     }
 
+    /// Returns the board at a place, by replaying the history from its start.
     pub fn world(&self, (generation, applied): Place) -> World {
         let run = |world: World, goal: u128| World {
             cells: expected(&world, goal - world.generation),
@@ -162,7 +179,8 @@ impl Sheet {
         run(world, generation)
     }
 
-    /// Where going to a generation ends: a flood goes no further than its last death.
+    /// Returns the place where going to generation `goal` ends. A flood goes no further than the
+    /// last turn in which a cell dies.
     pub fn destination(&self, goal: u128) -> Place {
         let applied = self
             .records
@@ -187,7 +205,8 @@ impl Sheet {
         )
     }
 
-    /// Now, or else the first later place with every edit.
+    /// Returns the present place if it includes every edit, or else the first later place that
+    /// does.
     pub fn place_with_all_edits(&self) -> Place {
         match self
             .records
@@ -199,10 +218,11 @@ impl Sheet {
         }
     }
 
-    /// A deed that changes nothing leaves no record.
+    /// Makes a change at the present place, in place of any later records. A change that alters
+    /// nothing leaves no record.
     pub fn record(&mut self, deed: Operation, gesture: u64) {
         let before = self.world(self.place);
-        // A move that puts back what it lifted has still written cells.
+        // A move that puts back the same cells has still written them, so it leaves a record.
         let lifts_cells = matches!(deed, Operation::Move(area, _) if self.after(Operation::Fill(area, Cell::Dead), before.clone()) != before);
         if !lifts_cells && self.after(deed, before.clone()) == before {
             return;

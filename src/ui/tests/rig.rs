@@ -1,4 +1,8 @@
-//! A model joined to a player. Each runs only when a test says so, and time passes only when it is read.
+//! Provides `Rig`, which joins the window's `Model` to the `Player` that normally runs on the
+//! worker thread. The tests drive both on one thread, so the player works only when a test says so.
+//!
+//! The player's clock is fake. It advances when it is read, when an engine works, and when a test
+//! waits. The engines are wrapped in a hook through which a test can inject faults.
 
 use crate::board::Rect;
 use crate::playback::{
@@ -17,19 +21,23 @@ use tempfile::TempDir;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InjectedFault {
-    /// The user presses Escape.
+    /// Cancels every request, as if the user had pressed Escape.
     Cancel,
     Error,
+    /// Damages a cell, and then panics.
     Panic,
 }
 
-/// A mishap that strikes after so many steps, writes and solves of the engine.
+/// The fault that a test has planned.
 #[derive(Default)]
 struct Plan {
+    /// The fault, and the number of the engine's steps, writes and solves that come before it.
     fault: Option<(InjectedFault, u32)>,
+    /// The progress of every request that has been sent, through which they can be cancelled.
     requests: Vec<Progress>,
 }
 
+/// Counts down to the planned fault, and injects it when it is due.
 fn tamper(plan: &Mutex<Plan>, simulation: &mut Simulation) -> Result<()> {
     let mut plan = plan.lock().unwrap();
     let Some((fault, delay)) = plan.fault.take() else {
@@ -53,8 +61,9 @@ pub struct Rig {
     pub model: Model,
     pub player: Player,
     pub folder: Arc<TempDir>,
-    /// How each request has ended, and what the model has asked of the desktop.
+    /// The outcomes of the requests that have ended, in order.
     pub outcomes: Vec<Outcome>,
+    /// The effects that the rig does not carry out, such as file dialogs and use of the clipboard.
     pub effects: Vec<Effect>,
     mailbox: Arc<Mailbox>,
     plan: Arc<Mutex<Plan>>,
@@ -76,7 +85,7 @@ impl Rig {
         Self::new(Origin::Recipe(recipe), None, new_folder(), |_| {})
     }
 
-    /// Opens a file with this text.
+    /// Creates a rig that has opened a temporary file with this name and text.
     pub fn opened(name: &str, text: &str) -> Self {
         let folder = new_folder();
         let path = folder.path().join(name);
@@ -93,7 +102,7 @@ impl Rig {
         Self::new(Origin::World(loaded.world), file, folder, |_| {})
     }
 
-    /// It starts paused.
+    /// Creates a rig whose board is paused. `adjust` can change the player's setup first.
     pub fn new(
         origin: Origin,
         file: Option<BoardFile>,
@@ -170,6 +179,7 @@ impl Rig {
         self.folder.path().join(name)
     }
 
+    /// Returns the contents of a file in the rig's folder.
     pub fn text(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -178,17 +188,18 @@ impl Rig {
         self.player.timeline().world()
     }
 
+    /// Plans a fault to occur after a number of engine calls, or with `None` removes the plan.
     pub fn plan(&self, fault: Option<(InjectedFault, u32)>) {
         self.plan.lock().unwrap().fault = fault;
     }
 
-    /// The user acts, and the worker has not yet got round to it.
+    /// Applies an action, and hands its requests to the player without serving them.
     pub fn queue(&mut self, action: Action) {
         self.model.apply(action);
         self.deliver();
     }
 
-    /// The user acts, and the worker serves all that follows from it.
+    /// Applies an action, and serves all the requests that follow from it.
     pub fn act(&mut self, action: Action) {
         self.queue(action);
         self.serve();
@@ -198,6 +209,7 @@ impl Rig {
         self.act(Action::Do(command));
     }
 
+    /// Sets one cell, as an edit that is undone by itself.
     pub fn paint(&mut self, x: i128, y: i128, cell: Cell) {
         self.model.tools.gesture_number += 1;
         let edit = Edit::Stroke {
@@ -212,13 +224,15 @@ impl Rig {
         });
     }
 
+    /// Lets the player serve requests until there are none left.
     pub fn serve(&mut self) {
         while self.player.serve_next() {
             self.handle_update();
         }
     }
 
-    /// Lets the worker be for this many rounds of its loop, each a tenth of a second apart.
+    /// Lets the player do its background work, such as running the board, for this many rounds of
+    /// its loop. The rounds are a tenth of a second apart.
     pub fn wait(&mut self, rounds: u32) {
         for _ in 0..rounds {
             *self.time.lock().unwrap() += Duration::from_millis(100);
@@ -237,6 +251,7 @@ impl Rig {
         self.act(Action::Point(Some(pixel)));
     }
 
+    /// Returns whether a message that contains `words` is showing.
     pub fn has_said(&self, words: &str) -> bool {
         self.model
             .messages
@@ -260,6 +275,7 @@ impl Rig {
         self.deliver();
     }
 
+    /// Carries out the model's requests and removals of backups, and collects its other effects.
     fn deliver(&mut self) {
         for effect in std::mem::take(&mut self.model.requests.effects) {
             match effect {

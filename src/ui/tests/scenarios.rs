@@ -1,4 +1,7 @@
-//! Ways in which a window can lose or misreport work, one at a time.
+//! Tests, one at a time, the ways in which the window could lose or misreport work. A `Rig` joins
+//! the window's model to the worker's player without a window. Its `queue` applies an action
+//! without letting the player serve it, so that a test can order events exactly, and its `act`
+//! serves it too.
 
 use super::rig::{InjectedFault, Rig, new_folder};
 use crate::board::Rect;
@@ -44,7 +47,7 @@ fn a_save_never_writes_the_board_that_has_just_replaced_its_own() {
     rig.act(Action::Save);
     assert!(rig.text("a.rle") == GLIDER && rig.has_said("Saving did not happen"));
 
-    // Nor through a file dialog that was open meanwhile.
+    // The same holds if the board is replaced while the file dialog is open.
     rig.act(Action::Browse(Purpose::Save));
     rig.act(Action::Reseed);
     rig.act(Action::Chose(Purpose::Save, rig.path("a.rle")));
@@ -218,7 +221,7 @@ fn escape_cancels_a_new_board_and_a_change_of_engine() {
         (EngineKind::Cpu, read(GLIDER))
     );
 
-    // The work itself stops too, and not only what waits for it.
+    // Cancelling also stops a fill that has begun, and not only a request that is still waiting.
     let progress = crate::progress::Progress::default();
     progress.cancel();
     for &fill in Fill::ALL.iter().filter(|&&fill| fill != Fill::Empty) {
@@ -346,7 +349,7 @@ fn a_long_run_that_undo_cannot_keep_is_asked_about() {
 fn a_picture_replaces_no_file_that_the_user_has_not_been_asked_about() {
     let mut rig = Rig::opened("a.rle", GLIDER);
     std::fs::write(rig.path("a.png"), "first").unwrap();
-    // A native dialog has asked about `a`, which is not the name that is written.
+    // A native dialog would have asked about `a`, but the file that is written is `a.png`.
     for action in [
         Action::Typed(Purpose::Picture, rig.path("a.png")),
         Action::Chose(Purpose::Picture, rig.path("a")),
@@ -459,7 +462,7 @@ fn a_window_that_is_ended_offers_its_edits_at_the_next_start() {
                 .unwrap();
         }
 
-        // Put off, it is offered again.
+        // A backup that is postponed is offered again at the next start.
         next_start(folder.clone()).act(Action::PostponeBackup);
         let mut rig = next_start(folder.clone());
         rig.act(Action::RecoverBackup);

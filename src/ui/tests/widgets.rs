@@ -1,4 +1,6 @@
-//! The model's own actions, and the panels under egui_kittest.
+//! Tests the interface without serving its requests. The first tests apply actions straight to the
+//! model, and check the commands and effects that it queues. The others click and type in the real
+//! widgets under egui_kittest.
 
 use super::rig::Rig;
 use crate::board::Rect;
@@ -18,6 +20,7 @@ fn model(rule: &str) -> Model {
 }
 
 impl Model {
+    /// Applies `actions`, and takes all the queued effects except requests for frames.
     fn effects_of(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Effect> {
         for action in actions {
             self.apply(action);
@@ -29,6 +32,7 @@ impl Model {
             .collect()
     }
 
+    /// Applies `actions`, and takes the queued commands. It panics on any other kind of effect.
     fn commands_of(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Command> {
         let command = |effect: Effect| match effect {
             Effect::Request(request) => request.command,
@@ -37,6 +41,7 @@ impl Model {
         self.effects_of(actions).into_iter().map(command).collect()
     }
 
+    /// Returns the action that moves the pointer to the middle of a cell.
     fn at(&self, x: i128, y: i128) -> Action {
         Action::Point(Some(
             self.viewport
@@ -162,11 +167,13 @@ fn harness(model: Model) -> Harness<'static, Model> {
         .build_ui_state(super::rig::interface(), model)
 }
 
+/// Runs a few frames, and takes the commands that have been queued.
 fn commands(harness: &mut Harness<'_, Model>) -> Vec<Command> {
     harness.run_steps(3);
     harness.state_mut().commands_of([])
 }
 
+/// Replaces the text of the field with this label by typing.
 fn type_into(harness: &mut Harness<'_, Model>, field: &str, text: &str) {
     harness.get_by_label(field).focus();
     harness.run_steps(2);
