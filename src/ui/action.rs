@@ -1,4 +1,9 @@
-//! Everything that the user can ask for, and everything that the model asks of the world.
+//! Defines `Action`, which is anything that the user can ask for, and `Effect`, which is anything
+//! that the model asks the window to do for it.
+//!
+//! Keys, the pointer and widgets produce actions, and `Model::apply` carries them out. The *model*
+//! is the window's state, and the *worker* is the thread that runs the board. A *pane* is a part of
+//! the window that shows the board. A *census* counts the objects on a board by kind.
 
 use crate::board::orientation::Turn;
 use crate::board::{Rect, State};
@@ -7,81 +12,106 @@ use crate::playback::{Backup, Command, FrameRequest, ImageSpec, Recording, Reque
 use crate::render::Palette;
 use std::path::PathBuf;
 
+/// Something that the user has asked for.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
-    /// Goes to the worker as it is.
+    /// Sends a command to the worker unchanged.
     Do(Command),
     Faster,
     Slower,
+    /// Changes to the next view, which decides what the colours on the board show.
     NextView,
+    /// Turns the lockstep check on or off. In that check, a second engine repeats each step.
     ToggleCompare,
+    /// Starts or leaves a race, in which two engines run copies of the board as fast as they can.
     ToggleRace,
+    /// Turns on or off the GPU's use of union-find to finish a run of barrier death.
     ToggleUnionFind,
-    /// Asks for the file of an expected board, or puts that away.
+    /// Asks for a file to compare the board with, or ends that comparison.
     ToggleExpected,
     SetRaceEngines([EngineSpec; 2]),
+    /// Shows the chart of the last sweep, which timed the engines on several sizes of board.
     ShowChart,
     ShowTab(Tab),
+    /// Switches the side panel to its census page, or from there back to its page about the board.
     ToggleCensus,
     Toggle(Switch),
     Census(CensusAction),
 
-    /// Pixels are measured from the middle of the board's pane. `None` zooms at that middle.
+    /// Zooms in by a factor, around a pixel that is measured from the middle of the pane. `None`
+    /// zooms around that middle.
     Zoom(f64, Option<[f64; 2]>),
-    /// By a share of the pane.
+    /// Moves the board right and down by these shares of the pane's width and height.
     Pan([f64; 2]),
+    /// Moves the pointer to a pixel, measured from the middle of the pane, or off the board.
     Point(Option<[f64; 2]>),
     Press(Button),
     Release,
+    /// Centres a cell without zooming.
     Centre([i128; 2]),
 
-    /// Centres a cell, and comes close enough to see it.
+    /// Centres a cell, and zooms in far enough to see it.
     GoTo([i128; 2]),
+    /// Moves and zooms the camera to show an area.
     FlyTo(Rect),
 
     Edit(EditAction),
     Open(Dialog),
-    /// By its place in the gallery.
+    /// Opens the board at this index in the gallery.
     OpenPreset(usize),
     AskForClipboard(ClipboardUse),
     SetExport(ExportOptions),
     PreviewExport(ImageSpec),
     SetPalette(Palette),
-    /// By so many steps, or back to 100% for none.
+    /// Makes the interface one step larger if the number is positive, or smaller if it is negative.
+    /// Zero restores 100%.
     ScaleInterface(isize),
-    /// Backs out of whatever is open.
+    /// Closes or cancels one thing, such as a dialog, a drag or slow work.
     Escape,
 
+    /// Generates a board like the present one from a new seed.
     Reseed,
+    /// Copies a command line that reproduces the board.
     CopyCommand,
+    /// Opens a native file dialog.
     Browse(Purpose),
-    /// There is no native file dialog here, so the path has to be typed.
+    /// Asks the user to type a path, because the desktop has no native file dialog.
     AskForPath(Purpose),
-    /// From a native dialog, which has asked before replacing a file.
+    /// Uses a path without asking before its file is replaced. A native file dialog has asked that
+    /// already. Dropped and recent files are opened in this way too.
     Chose(Purpose, PathBuf),
+    /// Uses a path that the user has typed, and asks before replacing a file.
     Typed(Purpose, PathBuf),
     Save,
     Quit,
-    /// Answers to a question about work that is at stake: save it first, save it elsewhere, or go on.
+    /// Answers a question about losing work by saving the board, and then going on.
     SaveFirst,
+    /// Answers a question about replacing a file by choosing another path.
     SaveElsewhere,
+    /// Answers a question by going on with what it asked about.
     Confirm,
-    /// The question or the file dialog was closed without a choice.
+    /// Closes the open question or dialog, and forgets any file dialog.
     Abandon,
-    /// Answers to the offer of edits from a window that was ended.
+    /// Opens the backup that is on offer. A backup holds the unsaved edits of an earlier window
+    /// that crashed or was killed.
     RecoverBackup,
+    /// Deletes the backup that is on offer.
     DiscardBackup,
+    /// Keeps the backups, and stops offering them until the next start.
     PostponeBackup,
     Fullscreen,
     ShowError(String),
 }
 
+/// An action that concerns the tools, the selection or the clipboard.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum EditAction {
     Use(Tool),
+    /// Chooses the state that the painting tools give to cells.
     Paint(State),
     /// Sets the brush's width, in points.
     SetBrush(f32),
+    /// Chooses whether the rectangle tool paints the inside as well as the outline.
     FillRectangles(bool),
     SelectAll,
     Copy,
@@ -91,17 +121,20 @@ pub(crate) enum EditAction {
     Invert,
     Randomise,
     Crop,
-    /// The text floats until it is placed.
+    /// Reads a pattern from text. The pattern floats over the board until it is placed.
     Paste(String),
-    /// By cells.
+    /// Moves the floating pattern by this many columns and rows.
     Nudge([i128; 2]),
+    /// Writes the floating pattern to the board.
     Place,
-    /// What is being pasted, or else the selection.
+    /// Rotates or flips the floating pattern or, if there is none, the selection.
     Turn(Turn),
 }
 
+/// The tool that the left mouse button uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
+    /// Pans the camera. It moves no cells.
     Move,
     Draw,
     Line,
@@ -115,22 +148,28 @@ impl Tool {
     }
 }
 
+/// A mouse button, named by what it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Button {
-    /// The left one, which uses the current tool.
+    /// The left button, which uses the current tool.
     Tool,
+    /// Any other button, which always pans.
     Pan,
 }
 
+/// An action of the census page. An *entry* of the census is one kind of object, and a *find* is
+/// one object of that kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum CensusAction {
     Count,
     Cancel,
-    /// Flies to the first of an entry, or to the next if that entry is chosen already.
+    /// Flies to the first find of the entry at this index, or to the next find if that entry is
+    /// chosen already.
     Choose(usize),
     Next,
     Previous,
-    /// Follows the spaceship under the pointer or else the chosen one, or stops following.
+    /// Stops following a spaceship, or starts to follow one that is under the pointer, in the
+    /// selection or chosen in the census.
     Follow,
     CopyPattern,
     CopyApgcode,
@@ -139,12 +178,13 @@ pub(crate) enum CensusAction {
 /// The part of the board that a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
+    /// The part that is in view in the window.
     View,
     Selection,
     Board,
 }
 
-/// What the export dialog has been set to.
+/// The settings of the export dialog.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ExportOptions {
     pub scope: Scope,
@@ -154,14 +194,18 @@ pub(crate) struct ExportOptions {
     pub recording: Recording,
 }
 
+/// A part of the interface, or a mode, that is either on or off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Switch {
+    /// The menus, the toolbar, the side panel and the transport controls together.
     Panel,
     Help,
     Plot,
     Magnifier,
+    /// The second pane of a comparison.
     SideBySide,
     ReducedFlicker,
+    /// The mode in which the camera keeps the whole pattern in sight.
     AutoFit,
 }
 
@@ -174,6 +218,7 @@ pub(crate) enum Dialog {
     Export,
 }
 
+/// The use to which the clipboard's text is put once the window has read it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ClipboardUse {
     Paste,
@@ -181,6 +226,7 @@ pub(crate) enum ClipboardUse {
 }
 
 impl ClipboardUse {
+    /// Returns the action that puts `text` to this use.
     pub fn action(self, text: String) -> Action {
         match self {
             Self::Paste => Action::Edit(EditAction::Paste(text)),
@@ -197,21 +243,27 @@ pub(crate) enum Tab {
     Compare,
 }
 
-/// What a path is wanted for.
+/// The purpose for which the user is asked for a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Open,
     Save,
+    /// Saving the view as a PNG.
     Picture,
+    /// Recording the view as a GIF.
     Recording,
-    /// A picture or a recording, as the export dialog describes it.
+    /// Saving a picture or a recording, as the export dialog describes it.
     Export,
+    /// Saving a small board on which two engines disagree.
     Mismatch,
+    /// Opening a file to compare the board with.
     Expected,
+    /// Saving the chart of the engines' speeds, or its figures.
     Chart,
 }
 
 impl Purpose {
+    /// Returns the title of the dialog that asks for the path.
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a pattern",
@@ -224,17 +276,21 @@ impl Purpose {
         }
     }
 
+    /// Returns whether the file is to be read, rather than written.
     pub fn is_to_read(self) -> bool {
         matches!(self, Self::Open | Self::Expected)
     }
 }
 
+/// Something that the model cannot do itself, and queues for the window to carry out.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Effect {
+    /// Sends a request to the worker.
     Request(Request),
+    /// Tells the worker which pictures of the board the window needs.
     AskForFrame(Box<FrameRequest>),
     RemoveBackup(Backup),
-    /// A file dialog that starts at this path.
+    /// Opens a file dialog that starts at this path.
     Browse(Purpose, PathBuf),
     SetClipboard(String),
     ReadClipboard(ClipboardUse),

@@ -1,8 +1,11 @@
-//! What to do about an error, in terms of the window.
+//! Adds advice to an error before the window shows it. An error states only its cause, so the
+//! advice here can name the window's own keys and choices. `cli/advice.rs` does the same for the
+//! command line.
 
 use crate::Error;
 use crate::error::Cause;
 
+/// Returns `error` with advice on what to do about its cause, if there is any.
 pub(super) fn with_advice(error: Error) -> Error {
     match error.typed_cause() {
         Cause::RuleNeedsFiniteBoard

@@ -1,4 +1,6 @@
-//! The keys. The help screen, the menus and every tooltip are made from this table.
+//! Holds the table of keyboard shortcuts, and looks up the `Action` (the user's request) for a key
+//! event. The help dialog, the menus and the tooltips take their labels and keys from the same
+//! table, so they agree with what the keys do.
 
 use super::action::{
     Action, CensusAction, ClipboardUse, Dialog, EditAction, Purpose, Switch, Tool,
@@ -9,11 +11,15 @@ use crate::playback::Command;
 use egui::{Event, Key};
 use std::sync::LazyLock;
 
+/// A key press that triggers a shortcut.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Trigger {
-    /// Follows the character, not the key, so that it works on any layout.
+    /// A typed character, in lower case. It matches the character rather than the key, so that it
+    /// works on any keyboard layout.
     Typed(char),
+    /// A key that is pressed without Ctrl. Shift makes no difference.
     Plain(Key),
+    /// A key that is pressed with Ctrl, or with Cmd on macOS.
     Control(Key),
     ControlShift(Key),
 }
@@ -34,6 +40,7 @@ impl std::fmt::Display for Trigger {
     }
 }
 
+/// A shortcut, with the action that it asks for and the label that menus and help give it.
 pub(super) struct Binding {
     triggers: Vec<Trigger>,
     pub action: Action,
@@ -41,13 +48,16 @@ pub(super) struct Binding {
 }
 
 impl Binding {
+    /// Returns the name of the first trigger, which is the only one that is shown to the user.
     pub fn key(&self) -> String {
         self.triggers[0].to_string()
     }
 }
 
+/// A heading of the help dialog, and the shortcuts under it.
 pub(super) type Group = (&'static str, Vec<Binding>);
 
+/// All the shortcuts, in the groups in which the help dialog lists them.
 pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     use Action::{Browse, Do, Edit, Open, Pan, Toggle, Zoom};
     use EditAction::{Paint, Use};
@@ -324,7 +334,7 @@ fn all() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|(_, bindings)| bindings)
 }
 
-/// "Step (Space)", for an action that has a key.
+/// Returns a tooltip such as "Step (Space)", if `action` has a shortcut.
 pub(super) fn hint(action: &Action) -> Option<String> {
     of(action).map(|binding| {
         format!(
@@ -335,11 +345,13 @@ pub(super) fn hint(action: &Action) -> Option<String> {
     })
 }
 
+/// Returns the shortcut for `action`, if it has one.
 pub(super) fn of(action: &Action) -> Option<&'static Binding> {
     all().find(|binding| binding.action == *action)
 }
 
-/// The keys that mean something else while a pattern waits to be placed.
+/// Returns the action of Enter or an arrow key while a pasted pattern waits to be placed. These
+/// keys then lose their usual meanings.
 pub(super) fn action_while_pasting(event: &Event) -> Option<Action> {
     let Event::Key {
         key,
@@ -361,11 +373,14 @@ pub(super) fn action_while_pasting(event: &Event) -> Option<Action> {
     }))
 }
 
-/// `previous` is the event before this one. On a layout with no Latin letters, that is the press of
-/// the key that typed this character, and egui names the key as a US keyboard does.
+/// Returns the action whose shortcut `event` triggers.
+///
+/// `previous` is the event before it, which for typed text is the press of the key that typed it.
+/// On a layout with no Latin letters, egui names that key as a US keyboard does, so shortcuts go by
+/// the key's position.
 pub(super) fn action_for(event: &Event, previous: Option<&Event>) -> Option<Action> {
     let trigger = match event {
-        // The clipboard keys arrive as events of their own.
+        // The clipboard shortcuts arrive as events of their own, and not as key presses.
         Event::Copy => return Some(Action::Edit(EditAction::Copy)),
         Event::Cut => return Some(Action::Edit(EditAction::Cut)),
         Event::Paste(text) => return Some(ClipboardUse::Paste.action(text.clone())),
@@ -380,7 +395,8 @@ pub(super) fn action_for(event: &Event, previous: Option<&Event>) -> Option<Acti
                 modifiers,
                 ..
             } if modifiers.shift => Trigger::Typed('>'),
-            // A Latin layout has its own key for each shortcut, so its accented letters mean nothing.
+            // Only letters from Greek (U+0370) onwards stand for their keys. A Latin layout has its
+            // own key for each shortcut, so its accented letters trigger nothing.
             Event::Key {
                 key, pressed: true, ..
             } if text

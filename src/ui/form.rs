@@ -1,4 +1,8 @@
-//! What a dialog's fields hold while they are being filled in.
+//! Holds the fields of the "New board", "Size and edges" and "Go to a position" dialogs, and parses
+//! them. It also writes the command line that reproduces a generated board.
+//!
+//! A *recipe* is the size, rule, seed and other options from which a board is generated. *Barrier
+//! death* is a family of rules in which death spreads from dead cells, and barriers stop it.
 
 use crate::error::refuse;
 use crate::plane::MAX_LEVEL;
@@ -16,25 +20,29 @@ pub(super) fn default_rule(family: Family) -> Rule {
     }
 }
 
+/// The values of the dialogs' fields. A typed field stays as text until it is used.
 pub(super) struct Form {
     pub rule: Rule,
     pub size: String,
     pub fill: Fill,
+    /// The chance that a cell is alive, under any rule but barrier death.
     pub density: f64,
+    /// The chance that a cell is a barrier, under barrier death.
     pub barriers: f64,
-    /// `None` leaves about two dozen, whatever the size.
+    /// The chance that a cell which is not a barrier starts dead, under barrier death. `None`
+    /// leaves about two dozen cells dead, however large the board is.
     pub dead_share: Option<f64>,
     pub seed: String,
     pub edges: Edges,
     pub position: String,
-    /// What was wrong with them, when they were last entered.
+    /// The reason why the fields were refused when they were last submitted.
     pub error: Option<String>,
 }
 
 impl Form {
-    /// Describes the board that is showing.
+    /// Creates a form that describes the board which is showing.
     pub fn new(status: &Status) -> Self {
-        // A pattern on the plane gets a board with room around it.
+        // For a pattern on the unbounded plane, the form suggests a size with room around it.
         let side = (status
             .extent
             .width
@@ -79,7 +87,8 @@ impl Form {
         form
     }
 
-    /// A column and a row, with a comma or a space between.
+    /// Parses the position field as a column and a row, with a comma, a semicolon or a space
+    /// between them.
     pub fn position(&self) -> Result<[i128; 2]> {
         let words = self
             .position
@@ -96,7 +105,7 @@ impl Form {
         }
     }
 
-    /// The board to make.
+    /// Returns the recipe that the fields describe, or fails if the seed or the size is invalid.
     pub fn recipe(&self) -> Result<Recipe> {
         let Ok(seed) = self.seed.trim().parse() else {
             refuse!("the seed must be a whole number from 0 to 2^64 - 1")
@@ -120,7 +129,8 @@ impl Form {
     }
 }
 
-/// The command line that reproduces a generated board as it is now.
+/// Returns the command line that reproduces the board as it is now. It fails unless the board was
+/// generated and has not been changed since.
 pub(super) fn command_line(status: &Status) -> Result<String> {
     let Some(recipe) = status.recipe.filter(|_| status.follows_recipe) else {
         refuse!(

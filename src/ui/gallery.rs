@@ -1,25 +1,33 @@
-//! Boards that are worth seeing. `scripts/pictures` makes their pictures.
+//! Lists the example boards of the gallery, which `widgets/gallery.rs` shows as a grid of
+//! thumbnails. `scripts/pictures` makes the thumbnails, and they are built into the program.
 
 use crate::engine::EngineSpec;
 use crate::playback::{GalleryPreset, PresetBoard, Speed};
 use crate::render::View;
 use crate::{Fill, Recipe, Size};
 
+/// An example board, with the view and the speed at which it opens.
 pub(super) struct Item {
     pub title: &'static str,
     pub caption: &'static str,
-    /// A PNG.
+    /// The thumbnail, as the bytes of a PNG file.
     pub picture: &'static [u8],
     board: Board,
     view: View,
+    /// The speed in generations a second.
     speed: f64,
 }
 
+/// The way in which an example's board is made. A generated board is square, and gets a new seed
+/// each time that it is opened.
 enum Board {
-    /// A rule, a side and a density, with a new seed each time.
+    /// A random soup with this rule, side and density.
     Soup(&'static str, u32, f64),
+    /// A board of barrier death with this fill and side.
     Flood(Fill, u32),
+    /// A pattern, given as RLE.
     Pattern(&'static str),
+    /// A Life soup with this side, on which two engines race.
     Race(u32),
 }
 
@@ -167,6 +175,8 @@ pub(super) static ITEMS: [Item; 16] = [
 ];
 
 impl Item {
+    /// Returns what the worker thread needs to open this example. `race_engines` is used only if
+    /// the example is a race.
     pub fn preset(&self, race_engines: [EngineSpec; 2]) -> GalleryPreset {
         let recipe = |rule: &str, side: u32| {
             Recipe::new(

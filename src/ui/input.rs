@@ -1,4 +1,8 @@
-//! Keys and the pointer, turned into actions.
+//! Turns egui's key and pointer events into `Action`s, and applies them to the model, which is the
+//! window's state. `interface.rs` calls it once a frame.
+//!
+//! The *canvas* is the part of the window that shows the board. It has one *pane*, or two side by
+//! side during a comparison, and may have a minimap in a corner.
 
 use super::action::{Action, Button, Switch, Tool};
 use super::bindings;
@@ -8,11 +12,16 @@ use super::model::tools::GestureKind;
 use super::widgets::canvas::Panes;
 use egui::{CursorIcon, Event, PointerButton, Pos2, Ui, vec2};
 
-/// Zoom per point of scrolling, and the points in a notch of a wheel.
+/// The natural logarithm of the zoom factor for one point of scrolling.
 const ZOOM_RATE: f64 = 0.007;
+/// The number of points that one notch of a mouse wheel counts as.
 const NOTCH: f32 = 50.0;
 
-/// Events are taken one by one, so that strokes are whole and keys keep their place among clicks, however slow the frames are.
+/// Applies this frame's input to `model`, and sets the cursor's icon. Shortcuts are ignored unless
+/// `takes_keys` is set.
+///
+/// Events are applied one by one, so that strokes keep every point and keys keep their order among
+/// clicks, however slow the frames are.
 pub(super) fn apply(
     ui: &Ui,
     model: &mut Model,
@@ -37,7 +46,8 @@ pub(super) fn apply(
     let events = ui.input(|input| input.events.clone());
     for (index, event) in events.iter().cloned().enumerate() {
         let pointing = |model: &Model, point: Pos2| {
-            // Both halves of a comparison show the same place. A drag stays in the half where it began.
+            // Both panes show the same place, so a point in the right one is shifted into the left
+            // one. A drag is measured in the pane where it began.
             let origin = ui
                 .input(|input| input.pointer.press_origin())
                 .filter(|_| model.tools.is_dragging())
@@ -64,7 +74,7 @@ pub(super) fn apply(
                 && model.dialogs.question == Some(Question::Help);
             if model.dialogs.question.is_none() || action == Action::Escape || closes_help {
                 model.apply(action);
-                // The panels of this frame are already laid out.
+                // This frame's panels are already laid out, so only the next can show the change.
                 ui.ctx().request_repaint();
             }
         }

@@ -1,4 +1,9 @@
-//! Lays out one frame of the interface, and applies what the user has asked for in it.
+//! Lays out one frame of the interface, and applies the user's actions to the model, which is the
+//! window's state. The window calls `Interface::show` for every frame.
+//!
+//! egui draws the panels and dialogs, but not the board. The *canvas* is the space that the panels
+//! leave for it. The *worker* thread runs the board and makes its pictures, which the window draws
+//! under egui's output.
 
 use super::action::Effect;
 use super::input;
@@ -18,19 +23,22 @@ use std::time::Duration;
 const PANEL_WIDTH: f32 = 256.0;
 const PLOT_HEIGHT: f32 = 116.0;
 
-/// The state that belongs to the widgets, and not to the model.
+/// The state that only the widgets need, such as the text of their fields.
 #[derive(Default)]
 pub(crate) struct Interface {
     panel: PanelState,
     dialogs: DialogState,
+    /// The text of the bottom bar's field for going to a generation.
     go_to_text: String,
 }
 
 impl Interface {
-    /// Shows one frame, applies its input to `model`, and returns what to draw under it.
+    /// Shows one frame, applies its input to `model`, and returns the pictures of the board to draw
+    /// under it.
     pub fn show(&mut self, ui: &mut Ui, model: &mut Model) -> Scene {
-        // A focused control keeps its keys, and an open menu its Escape. This has to be asked
-        // before Enter ends a field's focus.
+        // Shortcuts are off while a control has the focus or a menu is open, so that those get
+        // their keys. This must be checked before the widgets run, because Enter ends a field's
+        // focus.
         let takes_keys =
             !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
         if ui.ctx().zoom_factor() != model.preferences.interface_scale {
@@ -86,21 +94,23 @@ impl Interface {
     }
 }
 
+/// Applies the actions that the widgets have collected, and empties the list.
 fn apply_all(context: &Context, model: &mut Model, actions: &mut Actions) {
     for action in actions.0.drain(..) {
         model.apply(action);
-        // The widgets of this frame are already laid out.
+        // This frame's widgets are already laid out, so only the next can show the change.
         context.request_repaint();
     }
 }
 
-/// Fits the camera to the canvas, applies the keys and the pointer, and lets the camera glide.
+/// Tells the camera the size of its pane, applies the keys and the pointer, and advances the
+/// camera's animation.
 fn steer(ui: &Ui, model: &mut Model, takes_keys: bool) {
     model.viewport.resize(Panes::new(ui, model).main.size());
     model.tools.pixels_per_point = ui.pixels_per_point();
     model.open_camera();
     input::apply(ui, model, &Panes::new(ui, model), takes_keys);
-    // After a rest, the last frame's age says nothing of the frame rate.
+    // The time step is capped, because the last frame may be very old if the window has been idle.
     model
         .viewport
         .glide(ui.input(|input| input.unstable_dt).min(0.05).into());
@@ -119,7 +129,8 @@ fn advance_timers(context: &Context, model: &mut Model) {
         .task
         .as_ref()
         .is_some_and(|task| task.started.elapsed() > PROGRESS_DELAY);
-    // A slice of running is not announced, so this looks again in case one turns out long.
+    // The worker does not announce each short stretch of running, so the window wakes up to check
+    // whether one has turned out long enough for a progress bar.
     if requests.task.is_some() || model.status.is_running {
         context.request_repaint_after(if requests.shows_task {
             PROGRESS_DELAY / 3
@@ -129,7 +140,8 @@ fn advance_timers(context: &Context, model: &mut Model) {
     }
 }
 
-/// What shows until the first board is ready. Returns whether the user has given up on it.
+/// Shows the worker's progress until the first board is ready. Returns whether the user has
+/// cancelled it.
 pub(crate) fn show_start(ui: &mut Ui, task: Option<&Task>) -> bool {
     ui.ctx().request_repaint_after(PROGRESS_DELAY / 3);
     let mut is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));

@@ -1,4 +1,5 @@
-//! The window's state and interface, without the window itself.
+//! Holds the window's state and its egui interface. The event loop is in `crate::window`, and the
+//! *worker* thread, which runs the board, is in `crate::playback`.
 //!
 //! ```text
 //!   keys, pointer --> input ---+                  +--> Effect: a request to the worker, the
@@ -8,7 +9,12 @@
 //! ```
 //!
 //! Widgets only read the [`Model`], and append [`Action`]s to a list. The model applies those and
-//! asks for [`Effect`]s, which the window carries out. So all of this is tested without a display.
+//! queues [`Effect`]s, which the window carries out. All of this can therefore be tested without a
+//! display.
+//!
+//! `interface` lays out each frame from `widgets`, and `input` looks keys up in `bindings`. `form`
+//! holds the dialogs' fields, and `preferences` holds the settings that outlast a run. `gallery`
+//! and `stamps` list built-in patterns, and `words` and `advice` supply text.
 
 mod action;
 mod advice;

@@ -1,4 +1,5 @@
-//! What the window remembers from one run to the next. docs/formats.md gives the file's form.
+//! Reads and writes the settings that the window remembers from one run to the next. They are kept
+//! in a JSON file, whose place and keys are described in `docs/stored-files.md`.
 
 use crate::format::atomic;
 use crate::render::Palette;
@@ -8,22 +9,27 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+/// The version of the file's format.
 const VERSION: u64 = 1;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_RECENT_FILES: usize = 10;
+/// The widths and heights of the window that are accepted from the file.
 const WINDOW_SIDES: RangeInclusive<u64> = 200..=8192;
+/// The scales that the user steps through to make the interface larger or smaller.
 pub(super) const INTERFACE_SCALES: [f32; 7] = [0.75, 0.9, 1.0, 1.25, 1.5, 2.0, 3.0];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Preferences {
-    /// In the desktop's own units, which are pixels at a scale of 1.
+    /// The window's width and height in logical pixels, which are real pixels at a desktop scale of
+    /// 1.
     pub window: Option<[u32; 2]>,
     pub palette: Palette,
     pub interface_scale: f32,
-    /// The newest first.
+    /// The files that were last opened or saved, with the newest first.
     pub recent_files: Vec<PathBuf>,
+    /// The folder in which file dialogs start if the board has no file.
     pub last_folder: Option<PathBuf>,
-    /// Once true, the hint on zooming stays away.
+    /// Whether the user has ever zoomed. The hint on how to zoom shows only until then.
     pub has_zoomed: bool,
 }
 
@@ -40,7 +46,7 @@ impl Default for Preferences {
     }
 }
 
-/// Null if there is no such file, or it is no JSON.
+/// Returns the JSON in a file, or null if the file cannot be read or is not valid JSON.
 fn read_json(path: &Path) -> Value {
     let file = std::fs::File::open(path).ok().filter(|_| path.is_file());
     file.and_then(|file| {
@@ -54,7 +60,8 @@ impl Preferences {
         Some(dirs::config_dir()?.join("soupglass/settings.json"))
     }
 
-    /// A damaged file gives the defaults, and a damaged value its own.
+    /// Reads the settings file. A missing or damaged file gives the defaults, as does one of
+    /// another version. A damaged value gives the default for that value alone.
     pub fn read(path: &Path) -> Self {
         Self::from_json(&read_json(path))
     }
@@ -91,7 +98,7 @@ impl Preferences {
         }
     }
 
-    /// A path that is not Unicode is left out.
+    /// Returns the settings as JSON, leaving out any path that is not Unicode.
     fn to_json(&self) -> Value {
         json!({
             "version": VERSION,
@@ -104,7 +111,8 @@ impl Preferences {
         })
     }
 
-    /// Goes one step up or down, or back to 100% if `steps` is 0.
+    /// Makes the interface one step larger or smaller by the sign of `steps`, or restores 100% if
+    /// `steps` is 0.
     pub fn scale_interface(&mut self, steps: isize) {
         let (scale, mut scales) = (self.interface_scale, INTERFACE_SCALES.into_iter());
         self.interface_scale = match steps {
@@ -114,6 +122,7 @@ impl Preferences {
         };
     }
 
+    /// Puts `path` first among the recent files, and remembers its folder.
     pub fn note_file(&mut self, path: &Path) {
         let Ok(path) = std::path::absolute(path) else {
             return;
@@ -130,7 +139,9 @@ impl Preferences {
             .and_then(|path| Some(path.parent()?.to_owned()));
     }
 
-    /// Writes only what has changed since `before`, so that options of one run and other windows' changes stay apart.
+    /// Writes the values that differ from `before` into the file, and keeps the file's other
+    /// values. Options that hold for one run are therefore not stored, and other windows' changes
+    /// survive. A file from a later release is left alone.
     pub fn save_changes(&self, before: &Self, path: &Path) -> Result<()> {
         let stored = read_json(path);
         let is_from_later_release = stored["version"].as_u64() > Some(VERSION);

@@ -1,6 +1,7 @@
-//! Classic patterns to stamp on a board.
+//! Lists the classic Life patterns of the Stamp menu. Choosing a stamp pastes it, so it floats over
+//! the board until the user places it.
 
-/// Name and RLE.
+/// The name of each stamp, and its cells as RLE without a header.
 pub(super) const STAMPS: &[(&str, &str)] = &[
     ("Block", "2o$2o!"),
     ("Eater", "2o$obo$2bo$2b2o!"),
@@ -31,7 +32,8 @@ pub(super) const STAMPS: &[(&str, &str)] = &[
     ("Diehard", "6bo$2o$bo3b3o!"),
 ];
 
-/// With its rule, so that stamping it under another says so.
+/// Returns a stamp as text to paste. The header names Conway's Life, so that the window warns if
+/// the board has another rule.
 pub(super) fn as_text(rle: &str) -> String {
     format!("x = 0, y = 0, rule = B3/S23\n{rle}")
 }
@@ -42,7 +44,7 @@ mod tests {
 
     #[test]
     fn each_stamp_is_what_its_name_says() {
-        // A generation, and the population then.
+        // Each pair is a generation, and the stamp's known population in that generation.
         let known = [
             (9, 4),
             (9, 7),

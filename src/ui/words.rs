@@ -1,4 +1,5 @@
-//! The plain words in which the window describes boards, rules and views.
+//! Supplies the plain English in which the widgets describe boards, rules, views and the zoom. A
+//! *view* decides what the colours on the board show.
 
 use crate::render::View;
 use crate::rule::names::NAMED_RULES;
@@ -14,6 +15,7 @@ pub(super) enum HelpPage {
     Rules,
 }
 
+/// Returns the name of a kind of edges, for a drop-down list.
 pub(super) fn edges(edges: Edges) -> &'static str {
     match edges {
         Edges::Wrap => "wrap around",
@@ -22,6 +24,7 @@ pub(super) fn edges(edges: Edges) -> &'static str {
     }
 }
 
+/// Describes a board's size and edges. `size` is `None` on the unbounded plane.
 pub(super) fn board(size: Option<Size>, edges: Edges) -> String {
     match size {
         None => "an endless plane".into(),
@@ -30,6 +33,7 @@ pub(super) fn board(size: Option<Size>, edges: Edges) -> String {
     }
 }
 
+/// Returns the short name of a view.
 pub(super) fn view(view: View) -> &'static str {
     match view {
         View::Density => "Live cells",
@@ -39,6 +43,7 @@ pub(super) fn view(view: View) -> &'static str {
     }
 }
 
+/// Explains what a view shows, for tooltips and the help dialog.
 pub(super) fn view_in_full(view: View) -> &'static str {
     match view {
         View::Density => "Up close, the live cells. From afar, how crowded each place is.",
@@ -54,7 +59,7 @@ pub(super) fn view_in_full(view: View) -> &'static str {
     }
 }
 
-/// Every rule that has a name, with that name.
+/// Returns every rule that has a name, together with that name.
 pub(super) fn named_rules() -> impl Iterator<Item = (&'static str, Rule)> {
     static RULES: LazyLock<Vec<(&str, Rule)>> = LazyLock::new(|| {
         let life = NAMED_RULES.iter().map(|named| {
@@ -73,7 +78,8 @@ pub(super) fn named_rules() -> impl Iterator<Item = (&'static str, Rule)> {
     RULES.iter().copied()
 }
 
-/// The share of live cells from which a rule is worth watching, if it has a name.
+/// Returns the density of soup at which a rule is worth watching, if the rule is in the table of
+/// named rules.
 pub(super) fn suggested_density(rule: Rule) -> Option<f64> {
     NAMED_RULES
         .iter()
@@ -87,7 +93,8 @@ pub(super) fn rule_name(rule: Rule) -> Option<&'static str> {
         .map(|(name, _)| name)
 }
 
-/// `3`, `2 or 3`, `3, 6, 7 or 8`.
+/// Lists the neighbour counts at which a live cell survives or a dead one is born, such as "2 or 3"
+/// or "3, 6, 7 or 8". Returns `None` if there are none.
 fn counts(rule: LifeRule, is_alive: bool) -> Option<String> {
     let counts: Vec<String> = (0..=8)
         .filter(|&count| rule.next(is_alive, count))
@@ -101,6 +108,7 @@ fn counts(rule: LifeRule, is_alive: bool) -> Option<String> {
     })
 }
 
+/// Describes a rule that depends only on how many of a cell's `neighbours` are alive.
 fn counting_rule(rule: LifeRule, neighbours: u8) -> String {
     let born =
         |counts| format!("A cell is born with {counts} of its {neighbours} neighbours alive");
@@ -111,6 +119,7 @@ fn counting_rule(rule: LifeRule, neighbours: u8) -> String {
     format!("{birth}, and {survival}.")
 }
 
+/// Describes birth and survival under a Larger than Life rule.
 fn wide_rule(rule: LargerThanLifeRule) -> String {
     let LargerThanLifeRule {
         range,
@@ -135,6 +144,7 @@ fn wide_rule(rule: LargerThanLifeRule) -> String {
     )
 }
 
+/// Describes the dying states of a rule that has them.
 fn dying(states: States) -> String {
     let time = match states.last_age {
         1 => "a generation".into(),
@@ -145,6 +155,7 @@ fn dying(states: States) -> String {
     )
 }
 
+/// Explains in a sentence or two how a rule works.
 pub(super) fn rule_in_full(rule: Rule) -> String {
     const FLOOD: &str = "In each turn, a live cell that touches a dead one dies";
     match rule {
@@ -168,7 +179,7 @@ pub(super) fn rule_in_full(rule: Rule) -> String {
     }
 }
 
-/// `4 px a cell`, `16 cells a px`.
+/// Describes a scale in pixels per cell, as in "4 px a cell" or "16 cells a px".
 pub(super) fn zoom(scale: f64) -> String {
     let figure = |value: f64| match value {
         ..9.95 => format!("{value:.1}").replace(".0", ""),
@@ -182,7 +193,9 @@ pub(super) fn zoom(scale: f64) -> String {
     }
 }
 
-/// Messages start in lower case, to follow a file name or "soupglass:". A path must stay as it is.
+/// Capitalises a message, which starts in lower case so that it can follow a file name or
+/// "soupglass:". A first word with anything but lower-case letters is left alone, because it may be
+/// a path.
 pub(super) fn as_sentence(text: &str) -> String {
     let first_word = text.split(' ').next().unwrap_or_default();
     if first_word.is_empty() || !first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
