@@ -1,20 +1,25 @@
-//! The seed, view and camera of a saved board, kept in its last comment. docs/formats.md gives the form.
+//! Keeps the seed, the view and the camera of a saved board in the last comment of its file, so
+//! that the window opens the board as it was left. The comment is called a *bookmark*, and looks
+//! like `Soupglass 1: seed=9 view=activity`. docs/formats.md gives its form.
 
 use crate::Notes;
 use crate::format::Format;
 use crate::plane::MAX_LEVEL;
 use crate::render::{Camera, Position, View};
 
+/// The text with which a bookmark's comment starts.
 const PREFIX: &str = "Soupglass 1:";
 
+/// The seed, view and camera that a file records, each of which may be absent.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Bookmark {
     pub seed: Option<u64>,
     pub view: Option<View>,
-    /// `None` where the camera was fitting the board.
+    /// The camera, or `None` if it was set to fit the board in the window.
     pub camera: Option<Camera>,
 }
 
+/// Parses `x,y,scale`, and returns `None` if any value is malformed or out of range.
 fn parse_camera(text: &str) -> Option<Camera> {
     let [x, y, scale] = text.split(',').collect::<Vec<_>>()[..] else {
         return None;
@@ -35,7 +40,7 @@ fn parse_camera(text: &str) -> Option<Camera> {
 }
 
 impl Bookmark {
-    /// Whatever is damaged or unknown in it is passed over.
+    /// Reads the bookmark in `notes`. Values that are damaged or unknown are ignored.
     pub fn of(notes: &Notes) -> Self {
         let text = notes
             .comments
@@ -53,7 +58,7 @@ impl Bookmark {
         }
     }
 
-    /// The comments that are for people.
+    /// Returns the comments without the bookmark, which are those meant for people.
     pub fn other_comments(notes: &Notes) -> &[String] {
         match notes.comments.split_last() {
             Some((last, others)) if last.starts_with(PREFIX) => others,
@@ -61,7 +66,8 @@ impl Bookmark {
         }
     }
 
-    /// The other formats have no comments, or move the cells from under the camera.
+    /// Returns whether a file in `format` can have a bookmark. The other formats have no comments,
+    /// or do not keep the cells' position, which the camera depends on.
     pub fn suits(format: Format) -> bool {
         matches!(
             format,
@@ -69,7 +75,8 @@ impl Bookmark {
         )
     }
 
-    /// Takes the place of any that `notes` have. One that says nothing leaves no comment.
+    /// Writes the bookmark into `notes`, in place of any that they have. An empty bookmark leaves
+    /// no comment.
     pub fn write_into(self, notes: &mut Notes) {
         notes.comments.truncate(Self::other_comments(notes).len());
         let camera = |Camera { centre, scale, .. }: Camera| {

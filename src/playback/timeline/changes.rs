@@ -1,4 +1,8 @@
-//! Changing the board, and taking changes back.
+//! Adds the methods that change a [`Timeline`]'s board, and that undo and redo the changes. Each
+//! change is recorded as an *entry* in the history. A *gesture* is one action of the user, such as
+//! a brush stroke, whose edits are undone together. Undo is quickest with *patches*, which are
+//! copies of the cells that an edit overwrote. Without them, it replays the history from a
+//! *checkpoint*, which is a copy of the whole board.
 
 use super::edit::{Edit, Part, Patch};
 use super::entry::{Change, Entry, Revision};
@@ -9,20 +13,25 @@ use crate::progress::Progress;
 use crate::rule::Dynamics;
 use crate::{Result, Rule, memory};
 
-/// The most that one edit keeps of what it overwrote, where a replay could undo it too.
+/// The most bytes of patches that one edit keeps, if a replay could also undo it.
 const PATCH_BYTES: u128 = 16 << 20;
-/// An edit of more parts than this gets a checkpoint first, so that taking it back is quick.
+/// The most parts (rectangles) of an edit that gets no checkpoint before it. A larger edit gets
+/// one, so that undoing it is quick.
 const PARTS_OF_A_LARGE_EDIT: usize = 64;
 
-/// What a change has cost the user, who should be told.
+/// The side effects of a change that the user should be told about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct EditWarnings {
+    /// Whether the change was made on a rewound board, and replaced edits that came later.
     pub displaces_later_edits: bool,
+    /// Whether the history was full, so that the earlier changes can no longer be undone.
     pub forgets_earlier_changes: bool,
 }
 
 impl Timeline {
-    /// Edits of one gesture are undone together. After a failure the board is as it was, or needs repair.
+    /// Makes an edit, and records it if it changed any cell. Edits with the same `gesture` number
+    /// are undone together. After a failure, the board is either unchanged or marked as needing
+    /// repair.
     pub fn edit(&mut self, edit: &Edit, gesture: u64, progress: &Progress) -> Result<EditWarnings> {
         let parts = edit.parts(&mut self.simulation)?;
         let forgets_earlier_changes = self.make_room_for_gesture(gesture, progress)?;
@@ -62,8 +71,9 @@ impl Timeline {
         })
     }
 
-    /// Forgets the past if its entries fill half the history. That is never done within a gesture, so the
-    /// last one can always be undone. Returns whether it was done.
+    /// Drops the history before the current moment if the entries take more than half of its
+    /// memory, and returns whether it did. It does so only at the start of a gesture, so the last
+    /// gesture can always be undone.
     fn make_room_for_gesture(&mut self, gesture: u64, progress: &Progress) -> Result<bool> {
         let is_new = self
             .past()
@@ -80,7 +90,8 @@ impl Timeline {
         Ok(true)
     }
 
-    /// How many bytes of overwritten cells to keep. Refuses an edit that nothing could take back.
+    /// Returns how many bytes of patches an edit of `parts` may keep. If there is no checkpoint to
+    /// replay from, every patch must be kept, and an edit that is too large for that is refused.
     fn patch_budget(&self, parts: &[Part]) -> Result<u128> {
         if self.history.reaches(self.now()) {
             return Ok(PATCH_BYTES);
@@ -109,17 +120,18 @@ impl Timeline {
             );
         }
         let change = Change::Rule(rule, fixed_edges.unwrap_or(self.history.chosen_edges));
-        // This replaces the engine whole, or not at all.
+        // A change of rule starts a new engine, so a failure leaves the old one untouched.
         change.apply(&mut self.simulation, &self.setup, progress)?;
         Ok(self.record(change, None, None))
     }
 
-    /// Jumps to the fixed point. If the board is there already, its turn stays known.
+    /// Takes barrier death straight to its fixed point, where no more cells can die. If the board
+    /// is already there, nothing is recorded, so its number of turns stays known.
     pub fn solve(&mut self, progress: &Progress) -> Result<EditWarnings> {
         if self.simulation.rule.dynamics() == Dynamics::Stepping {
             refuse!("only barrier death has a fixed point to solve for");
         }
-        // A solve that is cancelled halfway is taken back from here.
+        // If the solve is cancelled halfway, the board is restored from this checkpoint.
         self.checkpoint(progress)?;
         let (before, started) = (self.store().counts()?, self.setup.clock.now());
         let after = self.changing(|timeline| {
@@ -136,7 +148,7 @@ impl Timeline {
         })
     }
 
-    /// Adds a change that has just been made, in place of whatever came after this moment.
+    /// Records a change that has just been made. It replaces any entries after the current moment.
     fn record(
         &mut self,
         change: Change,
@@ -173,7 +185,8 @@ impl Timeline {
         warnings
     }
 
-    /// Goes back to just before the last change, in time too.
+    /// Undoes the last gesture or other change, and moves the board to the generation in which it
+    /// was made.
     pub fn undo(&mut self, progress: &Progress) -> Result<()> {
         let entries = &self.history.entries;
         let Some(last) = entries.last() else {
@@ -219,7 +232,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// If this is cancelled late, the change is back on the timeline but the board has not yet reached it.
+    /// Redoes the last change that was undone, and moves the board to its generation. If this is
+    /// cancelled late, the change is back in the history but the board has not yet reached it.
     pub fn redo(&mut self, progress: &Progress) -> Result<()> {
         let Some(&Undone { start, .. }) = self.history.undone.last() else {
             refuse!("there is nothing to redo")
@@ -240,7 +254,7 @@ impl Timeline {
         )
     }
 
-    /// Takes back any jumps to the fixed point that end the timeline.
+    /// Undoes any solves (jumps to the fixed point) at the end of the history.
     pub fn undo_solving(&mut self, progress: &Progress) -> Result<()> {
         while self.history.entries.last().is_some_and(Entry::is_solve) {
             self.undo(progress)?;
@@ -248,7 +262,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// Puts entries back as the future of a history that has just been cut.
+    /// Appends `entries` to a history that has just been cut, as changes that are yet to be
+    /// replayed.
     fn extend(&mut self, entries: Vec<Entry>) {
         if let Some(last) = entries.last() {
             self.history.furthest = last.generation;
@@ -262,6 +277,7 @@ impl Timeline {
     }
 }
 
+/// Restores the cells that an edit overwrote. Patches may overlap, so the last is written first.
 fn write_back(simulation: &mut crate::Simulation, patches: &[Patch]) -> Result<()> {
     for patch in patches.iter().rev() {
         simulation.write(&patch.cells, patch.x, patch.y)?;

@@ -1,6 +1,7 @@
-//! Boards from which any later moment can be replayed.
-//!
-//! Replay is exact, so checkpoints can be thinned out freely: that costs time, never a moment.
+//! Stores a board's *checkpoints*, which are copies of the board from which any later *moment* (a
+//! generation, with the edits made by then) can be replayed. The history uses them for rewinding
+//! and undo. A replay is exact, so all checkpoints but the first can be dropped to save memory.
+//! That makes some moments slower to reach, but none unreachable.
 
 use super::Moment;
 use super::bookmark::Bookmark;
@@ -10,7 +11,8 @@ use crate::{Edges, Fill, Recipe, Result, Rule, World};
 
 const MAX_CHECKPOINTS: usize = 24;
 
-/// A world, or the recipe that stands for one at no cost in memory.
+/// The board that a timeline or a replay starts from. It is either a stored world, or a recipe,
+/// which generates one and takes no memory for cells.
 pub(crate) enum Origin {
     Recipe(Recipe),
     World(World),
@@ -31,7 +33,8 @@ impl Origin {
         }
     }
 
-    /// The view that it was saved in, if a window saved it.
+    /// Returns the view that the board was saved in, or `None` if its file has no bookmark (the
+    /// comment in which the window records the seed, view and camera).
     pub fn saved_view(&self) -> Option<View> {
         let Self::World(world) = self else {
             return None;
@@ -46,6 +49,7 @@ impl Origin {
         )
     }
 
+    /// Returns the view that a board of this kind opens in by default.
     pub fn usual_view(&self) -> View {
         match self {
             Self::Recipe(recipe) => {
@@ -62,6 +66,7 @@ impl Origin {
         }
     }
 
+    /// Generates or copies the world.
     pub(super) fn world(&self, progress: &Progress) -> Result<World> {
         match self {
             Self::Recipe(recipe) => recipe.generate_with_progress(progress),
@@ -70,7 +75,8 @@ impl Origin {
     }
 }
 
-/// In the order of their moments. There are none only if the board is too large to keep.
+/// The checkpoints of one board, in the order of their moments. There are none only if the board is
+/// too large to keep.
 #[derive(Default)]
 pub(super) struct Checkpoints(Vec<(Moment, Origin)>);
 
@@ -79,7 +85,7 @@ impl Checkpoints {
         self.0.first().map(|(moment, _)| *moment)
     }
 
-    /// The last one that is not after `goal`.
+    /// Returns the last checkpoint at or before `goal`.
     pub fn before(&self, goal: Moment) -> Option<(Moment, &Origin)> {
         self.0
             .iter()
@@ -106,7 +112,8 @@ impl Checkpoints {
         self.0.retain(|(moment, _)| *moment <= now);
     }
 
-    /// The first, and the last that is not after `now`: enough to reach any moment, and that one quickly.
+    /// Returns a test for the essential checkpoints. They are the first, from which any moment can
+    /// be reached, and the last at or before `now`, from which `now` is reached quickly.
     fn is_essential(&self, now: Moment) -> impl Fn(Moment) -> bool + use<> {
         let essential = [self.first(), self.before(now).map(|(moment, _)| moment)];
         move |moment| essential.contains(&Some(moment))
@@ -126,8 +133,9 @@ impl Checkpoints {
         self.0.retain(|(moment, _)| is_essential(*moment));
     }
 
-    /// Thins them out until they take at most `bytes`, and one more may be added. Those go first that
-    /// are close together and far from `now`. The first one stays. Returns whether that was enough.
+    /// Drops checkpoints until they take at most `bytes` and one more may be added, and returns
+    /// whether that was possible. Those that are close together and far from `now` go first, and
+    /// the first one always stays. `furthest` is the last generation that has been reached.
     pub fn thin_to(&mut self, bytes: u128, now: Moment, furthest: u128) -> bool {
         while self.bytes() > bytes || self.0.len() >= MAX_CHECKPOINTS {
             let generation = |index: usize| {

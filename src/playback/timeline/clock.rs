@@ -1,8 +1,10 @@
-//! The time, from a source that a test can replace.
+//! Provides the time from a source that a test can replace. The code in `playback` times its work
+//! and paces the board with a [`Clock`], so that tests can check that without waiting.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// A function that returns the current time. Outside tests, it is [`Instant::now`].
 #[derive(Clone)]
 pub(crate) struct Clock(Arc<dyn Fn() -> Instant + Send + Sync>);
 

@@ -1,4 +1,8 @@
-//! Edits to cells. Each is made in small parts, so that it costs what it touches and can be cancelled.
+//! Defines the edits that a user can make to cells, and applies them to a simulation. The timeline
+//! keeps each [`Edit`] in its history, and applies it again in a replay. An edit is made in
+//! *parts*, which are rectangles that are read, painted and written back one at a time. Its cost
+//! thus depends on the area that it touches, and it can be cancelled between parts. A *flood* is a
+//! run of the barrier death rule, in which death spreads until barriers stop it.
 
 use crate::board::{Rect, State, fill};
 use crate::error::refuse;
@@ -8,68 +12,72 @@ use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-/// The largest area that is copied or pasted.
+/// The most cells in an area that is copied or pasted.
 pub(crate) const MAX_CLIPBOARD_CELLS: i128 = 1 << 26;
 
-/// Few enough that a flood gets through a random cover.
+/// The share of barriers in a random fill. It is low enough for a flood to get through.
 const RANDOM_BARRIERS: f64 = 0.5;
 /// The brush's largest radius in cells.
 const MAX_RADIUS: f64 = 4096.0;
-/// A stroke is a row of discs, and this many share a box.
+/// The number of consecutive discs of a stroke that share a bounding box, which is then cut into
+/// parts. A stroke is painted as a row of discs.
 const DISCS_PER_BOX: i128 = 32;
-/// The longest side of a part.
+/// The longest side of a part, in cells.
 const PART_SIDE: i128 = 1024;
-/// The most parts in an edit whose size the board does not bound.
+/// The most parts in a stroke, or in an area that is cleared on the unbounded plane.
 const MAX_PARTS: i128 = 1 << 14;
 
+/// A change to some of a board's cells.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
-    /// A straight movement of a round brush, between two cells.
+    /// A straight movement of a round brush between two cells, which paints the state `cell`.
     Stroke {
         from: [i128; 2],
         to: [i128; 2],
         radius: f64,
         cell: State,
     },
-    /// This adds its cells that are not dead; on a barrier board it replaces what is there.
+    /// A paste of `board` with its top left at `x`, `y`. Its dead cells are transparent, except
+    /// under a barrier rule, where every cell is replaced.
     Paste {
         board: Arc<Board>,
         x: i128,
         y: i128,
     },
     Clear(Rect),
-    /// Replaces every cell of an area.
+    /// A fill that replaces every cell of an area.
     Fill(Rect, AreaFill),
-    /// Makes a cell `paint`, or dead if it is that already.
+    /// A change of one cell to the state `paint`, or to dead if it is in that state already.
     Toggle {
         at: [i128; 2],
         paint: State,
     },
-    /// Makes several edits in turn, and either all of them or none. They are not themselves `All`.
+    /// Several edits that are made in turn, either all of them or none. None of them may be `All`.
     All(Vec<Edit>),
 }
 
+/// The cells with which [`Edit::Fill`] fills an area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum AreaFill {
     Solid(State),
-    /// Live and dead cells change places, and all others stay.
+    /// The inverse, in which live and dead cells change places and all other cells stay.
     Inverse,
-    /// Half the cells alive; under a barrier rule, live cells among barriers.
+    /// Random cells, half of them alive. Under a barrier rule, they are live cells and barriers.
     Random {
         seed: u64,
     },
 }
 
-/// A rectangle that an edit touches.
+/// One of the rectangles in which an edit is made.
 pub(crate) struct Part {
     pub area: Rect,
-    /// For a stroke, the centres of the discs that reach it.
+    /// The centres of the discs that reach this part, if the edit is a stroke.
     discs: Vec<[i128; 2]>,
-    /// For [`Edit::All`], the index of the edit that this is a part of.
+    /// The index of the edit that this part belongs to, within an [`Edit::All`].
     member: usize,
 }
 
-/// Cells as they were before an edit.
+/// A rectangle of cells as it was before an edit, with the position of its top left.
 pub(crate) struct Patch {
     pub x: i128,
     pub y: i128,
@@ -77,7 +85,8 @@ pub(crate) struct Patch {
 }
 
 impl Edit {
-    /// Whether it can make cells dead, and so may let a settled flood go on.
+    /// Returns whether this kind of edit is meant to make cells dead, so that a flood that has
+    /// stopped should run again. A paste does not count.
     pub fn opens_cells(&self) -> bool {
         match self {
             Self::Stroke { cell, .. } | Self::Fill(_, AreaFill::Solid(cell)) => {
@@ -89,6 +98,7 @@ impl Edit {
         }
     }
 
+    /// Returns the memory that the edit's pasted cells take.
     pub(crate) fn bytes(&self) -> u128 {
         match self {
             Self::Paste { board, .. } => board.bytes(),
@@ -97,7 +107,8 @@ impl Edit {
         }
     }
 
-    /// What the edit touches of a simulation's cells. Refuses an edit that cannot be made.
+    /// Returns the parts of `simulation` that the edit touches. Refuses an edit that is too large,
+    /// or that has states which the rule lacks.
     pub(crate) fn parts(&self, simulation: &mut Simulation) -> Result<Vec<Part>> {
         let (rule, board) = (simulation.rule, simulation.size.map(|size| size.rect()));
         let plain_parts = |area: Option<Rect>| {
@@ -161,7 +172,7 @@ impl Edit {
             }
             Self::Fill(area, _) => Ok(plain_parts(clipped(area, board)).collect()),
             Self::Clear(area) => {
-                // On the plane, clearing need not look past the pattern.
+                // On the unbounded plane, only the pattern's bounding box needs to be cleared.
                 let area = area.intersection(simulation.store().extent());
                 if let Some(Rect { width, height, .. }) = area
                     && board.is_none()
@@ -174,7 +185,8 @@ impl Edit {
         }
     }
 
-    /// Makes the edit. Before each write, `overwritten` gets the cells that it is about to change.
+    /// Makes the edit in `parts`, which come from [`Self::parts`]. Before each write, `overwritten`
+    /// is called with the cells that are about to change.
     pub(crate) fn apply(
         &self,
         parts: &[Part],
@@ -201,6 +213,7 @@ impl Edit {
         Ok(())
     }
 
+    /// Applies the edit to `cells`, which hold the area of `part`.
     fn paint(&self, part: &Part, cells: &mut Board, has_barriers: bool) -> Result<()> {
         match *self {
             Self::Stroke { radius, cell, .. } => {
@@ -240,7 +253,7 @@ impl Edit {
             }
             Self::Fill(_, AreaFill::Inverse) => cells.invert(),
             Self::Fill(_, AreaFill::Random { seed }) => {
-                // Each part has a seed of its own, or a large area would repeat.
+                // Each part has a seed of its own, because otherwise a large area would repeat.
                 let seed = FxBuildHasher.hash_one((seed, part.area.x, part.area.y));
                 let (density, barriers) = if has_barriers {
                     (1.0, Some(RANDOM_BARRIERS))
@@ -261,7 +274,7 @@ impl Edit {
     }
 }
 
-/// The refusal to paint a state that `rule` does not have.
+/// Returns the error for an attempt to paint a state that `rule` does not have.
 pub(crate) fn lacking(rule: Rule, state: State) -> Error {
     Error::input(match state {
         State::Dying(number) => {
@@ -274,11 +287,12 @@ pub(crate) fn lacking(rule: Rule, state: State) -> Error {
     })
 }
 
-/// `board` is `None` on the unbounded plane.
+/// Returns the part of `area` that lies on `board`, which is `None` for the unbounded plane.
 fn clipped(area: Rect, board: Option<Rect>) -> Option<Rect> {
     area.intersection(board.unwrap_or(area))
 }
 
+/// Cuts `area` into rectangles of at most [`PART_SIDE`] cells a side.
 fn tiles(area: Rect) -> impl Iterator<Item = Rect> {
     let starts = |from: i128, to: i128| (from..to).step_by(PART_SIDE as usize);
     let squares = starts(area.y, area.bottom()).flat_map(move |y| {
@@ -287,6 +301,7 @@ fn tiles(area: Rect) -> impl Iterator<Item = Rect> {
     squares.filter_map(move |square| square.intersection(area))
 }
 
+/// Returns the parts of a stroke whose brush has a radius of `reach` whole cells.
 fn stroke_parts(
     from: [i128; 2],
     to: [i128; 2],

@@ -1,4 +1,8 @@
-//! A board's past and future without its engine: checkpoints, and the changes made between them.
+//! Stores a board's history, without an engine. The history consists of *entries* (edits, changes
+//! of rule, and solves of barrier death) and *checkpoints* (copies of the board). A *moment* is a
+//! generation with a number of entries applied, and [`History::replay`] computes the board at any
+//! moment from the checkpoint before it. A `Timeline` owns the history of the board on show, and
+//! the document keeps the histories of replaced boards.
 
 use super::checkpoints::{Checkpoints, Origin};
 use super::entry::{Entry, Moment, Revision};
@@ -8,40 +12,47 @@ use crate::progress::Progress;
 use crate::{Edges, Recipe, Result, Simulation, World, memory};
 use std::time::Duration;
 
-/// Entries that have been undone together, and where they stood.
+/// A group of entries that were undone together.
 pub(super) struct Undone {
+    /// The moment just before the first of the entries.
     pub start: Moment,
     pub entries: Vec<Entry>,
 }
 
-/// Invariants: entries are in the order of their generations, and every checkpoint holds what
-/// replaying the entries before its moment gives.
+/// The checkpoints and the changes of one board. The entries are in order of generation, and every
+/// checkpoint holds the cells that replaying the entries before its moment gives.
 pub(crate) struct History {
     pub(super) checkpoints: Checkpoints,
     pub(super) entries: Vec<Entry>,
-    /// What can be redone, the next last.
+    /// The groups that can be redone. The last one is the next to be redone.
     pub(super) undone: Vec<Undone>,
     /// The last generation that has been reached.
     pub(super) furthest: u128,
+    /// The recipe from which the board was generated, if it was generated.
     pub(super) recipe: Option<Recipe>,
-    /// The edges to go back to after a rule that fixes them.
+    /// The edges that the board started with. It gets them back when it leaves a rule that requires
+    /// particular edges.
     pub(super) chosen_edges: Edges,
-    /// Time spent computing.
+    /// The time that has been spent running and solving the board.
     pub(super) time: Duration,
     pub(super) forgotten: Forgotten,
 }
 
-/// What still matters of the entries that the first checkpoint has absorbed.
+/// A summary of the entries that were dropped to save memory. Their effects are part of the first
+/// checkpoint.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Forgotten {
     pub last_entry: Option<Revision>,
     pub last_edit: Option<Revision>,
+    /// The last edit or change of rule.
     pub last_change: Option<Revision>,
+    /// The generation of the last solve.
     pub solved_at: Option<u128>,
 }
 
 impl History {
-    /// Starts at `world`, which `recipe` generates if there is one.
+    /// Starts a history at `world`. If `recipe` generated the world, the recipe serves as the first
+    /// checkpoint. Otherwise a copy does, provided that it takes at most half of `cap` bytes.
     pub(super) fn new(world: &World, recipe: Option<Recipe>, cap: u128) -> Self {
         let origin = match recipe {
             Some(recipe) => Some(Origin::Recipe(recipe)),
@@ -70,6 +81,7 @@ impl History {
         }
     }
 
+    /// Returns the memory that the entries take, including those that have been undone.
     pub(super) fn entry_bytes(&self) -> u128 {
         self.entries
             .iter()
@@ -86,7 +98,7 @@ impl History {
         self.time
     }
 
-    /// A generation with all the changes made in it.
+    /// Returns the moment at `generation` after all the changes that were made in that generation.
     pub(super) fn moment(&self, generation: u128) -> Moment {
         Moment {
             generation,
@@ -96,11 +108,12 @@ impl History {
         }
     }
 
+    /// Returns whether `moment` can be replayed, which needs a checkpoint at or before it.
     pub(super) fn reaches(&self, moment: Moment) -> bool {
         self.checkpoints.before(moment).is_some()
     }
 
-    /// The last edit among the first `applied` entries.
+    /// Returns the last edit of cells among the first `applied` entries and the dropped ones.
     pub(super) fn last_edit(&self, applied: usize) -> Option<Revision> {
         let entry = self.entries[..applied]
             .iter()
@@ -108,7 +121,8 @@ impl History {
         entry.map(|entry| entry.id).or(self.forgotten.last_edit)
     }
 
-    /// Returns the last edit or change of rule among the first `applied` entries.
+    /// Returns the last edit or change of rule among the first `applied` entries and the dropped
+    /// ones.
     pub(super) fn last_change(&self, applied: usize) -> Option<Revision> {
         let entry = self.entries[..applied]
             .iter()
@@ -116,7 +130,8 @@ impl History {
         entry.map(|entry| entry.id).or(self.forgotten.last_change)
     }
 
-    /// The generation of the last solve among the first `applied` entries.
+    /// Returns the generation of the last solve among the first `applied` entries and the dropped
+    /// ones.
     pub(super) fn solved_at(&self, applied: usize) -> Option<u128> {
         let entry = self.entries[..applied]
             .iter()
@@ -126,14 +141,15 @@ impl History {
             .or(self.forgotten.solved_at)
     }
 
-    /// Drops what comes after `now`, and returns the entries among that.
+    /// Removes the checkpoints and the entries that come after `now`, and returns those entries.
     pub(super) fn cut(&mut self, now: Moment) -> Vec<Entry> {
         self.checkpoints.drop_after(now);
         self.furthest = now.generation;
         self.entries.split_off(now.applied)
     }
 
-    /// Thins out the checkpoints so that `bytes` more fit within `cap`. Returns whether they do.
+    /// Thins out the checkpoints so that `bytes` more fit within `cap`, and returns whether they
+    /// do.
     pub(super) fn make_room(&mut self, bytes: u128, cap: u128, now: Moment) -> bool {
         let left = cap.checked_sub(self.entry_bytes() + bytes);
         self.checkpoints
@@ -141,7 +157,8 @@ impl History {
             && left.is_some()
     }
 
-    /// Drops what edits overwrote, the oldest first, until the entries take at most `bytes`.
+    /// Drops the copies of the cells that edits overwrote, oldest first, until the entries take at
+    /// most `bytes` or no copies are left.
     pub(super) fn drop_patches(&mut self, bytes: u128) {
         let mut excess = self.entry_bytes().saturating_sub(bytes);
         for entry in &mut self.entries {
@@ -153,7 +170,8 @@ impl History {
         }
     }
 
-    /// Makes `now` the start, with none of the entries before it. It has no checkpoint yet.
+    /// Makes `now` the start of the history, by dropping the entries before it, all that can be
+    /// redone, and every checkpoint. The caller must then add a checkpoint for `now`.
     pub(super) fn forget_before(&mut self, now: Moment) {
         self.forgotten = Forgotten {
             last_entry: self.entries[..now.applied]
@@ -169,7 +187,8 @@ impl History {
         self.checkpoints = Checkpoints::default();
     }
 
-    /// The last checkpoint that is not after `goal`, on a new engine.
+    /// Starts a new engine from the last checkpoint at or before `goal`, and returns it with that
+    /// checkpoint's moment.
     pub(super) fn start_before(
         &self,
         goal: Moment,
@@ -183,9 +202,10 @@ impl History {
         Ok((moment, setup.start(origin.world(progress)?, progress)?))
     }
 
-    /// The board at `goal`, on a new engine.
+    /// Computes the board at `goal` on a new engine.
     pub fn replay(&self, goal: Moment, setup: &Setup, progress: &Progress) -> Result<Simulation> {
-        // The lookback needs the last two generations to have been run.
+        // The activity view compares with the cells of two generations ago, which the engine has
+        // only if it has run those two generations itself.
         let early = self.moment(goal.generation.saturating_sub(2)).min(goal);
         let limit = if setup.keeps_lookback && self.reaches(early) {
             early

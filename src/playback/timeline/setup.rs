@@ -1,4 +1,6 @@
-//! What every board in a window shares: how its engine is made, the memory for its past, and the clock.
+//! Defines [`Setup`], the settings that pass from one board in a window to the next: how its engine
+//! is started, how much memory its history may take, and the clock. Timelines, races and checks
+//! start their engines through it, so that a test can substitute a faulty engine.
 
 use super::clock::Clock;
 use crate::progress::Progress;
@@ -6,18 +8,22 @@ use crate::{Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Ti
 use std::sync::Arc;
 use std::time::Instant;
 
+/// A function that starts an engine on a world.
 pub(crate) type StartEngine =
     Arc<dyn Fn(World, &EngineOptions, &Progress) -> Result<Simulation> + Send + Sync>;
 
+/// The settings with which a board's engines are started and its history is kept.
 #[derive(Clone)]
 pub(crate) struct Setup {
     pub options: EngineOptions,
-    /// In bytes.
+    /// The most bytes that the board's history may take.
     pub history_cap: u128,
     pub clock: Clock,
-    /// [`Simulation::start`], except where a test wants an engine that misbehaves.
+    /// The function that starts engines. It is [`Simulation::start`], except in tests that need a
+    /// faulty engine.
     pub start_engine: StartEngine,
-    /// Whether the activity view is on.
+    /// Whether engines keep the lookback, which is the copy of the cells of two generations ago
+    /// that the activity view needs.
     pub keeps_lookback: bool,
 }
 
@@ -32,14 +38,17 @@ impl Setup {
         }
     }
 
+    /// Starts an engine on `world`.
     pub(crate) fn start(&self, world: World, progress: &Progress) -> Result<Simulation> {
         let mut simulation = (self.start_engine)(world, &self.options, progress)?;
-        // Without the memory for it, the activity view shows density.
+        // If there is no memory for the lookback, the activity view shows density instead.
         let _ = simulation.keep_lookback(self.keeps_lookback);
         Ok(simulation)
     }
 
-    /// For an engine that is to be timed. A GPU first runs a copy to `warm_up`, so that its kernels are compiled.
+    /// Starts an engine that is to be timed. An engine that may use the GPU gets a device of its
+    /// own if possible, and first runs a copy of the world to `warm_up`, so that its kernels are
+    /// compiled.
     pub(crate) fn start_warm(
         &self,
         world: &World,
@@ -61,7 +70,8 @@ impl Setup {
         setup.start(world.try_clone()?, progress)
     }
 
-    /// The breadth-first search, which no test tampers with.
+    /// Returns a setup for the reference engine, which solves barrier death by breadth-first
+    /// search. It always starts the real engine, even in a test.
     pub(crate) fn search(&self) -> Self {
         Self {
             start_engine: Arc::new(Simulation::start),
@@ -69,7 +79,8 @@ impl Setup {
         }
     }
 
-    /// For a new board, which the engine that was asked for may not suit.
+    /// Returns the setup for a new board. If the chosen engine cannot run the board's rule and
+    /// edges, the result uses `auto`.
     pub(crate) fn suiting(&self, rule: Rule, edges: Edges) -> Self {
         let kind = if self.options.kind.suits(rule, edges) {
             self.options.kind
@@ -82,7 +93,7 @@ impl Setup {
         }
     }
 
-    /// For replays that nobody watches.
+    /// Returns a setup for an engine of `kind` whose board is not shown, and so needs no lookback.
     pub(crate) fn aside(&self, kind: EngineKind) -> Self {
         Self {
             options: self.options.with_kind(kind),

@@ -1,17 +1,22 @@
-//! Copies of the board at other moments, made without moving it.
+//! Adds the methods that copy a [`Timeline`]'s board at any moment, and leave the board where it
+//! is. Saving, checking and the views of barrier death use them. A *moment* is a generation with a
+//! number of the history's changes applied. A *flood* is a run of barrier death, and a *solve*
+//! takes it straight to its fixed point, where no more cells can die.
 
 use super::{Moment, Revision, Timeline};
 use crate::progress::Progress;
 use crate::{EngineKind, Result, Simulation, World};
 
-/// The board at some moment, and what it holds of the timeline.
+/// A copy of the board at some moment, with the facts about its history that saving needs.
 pub(crate) struct Snapshot {
     pub world: World,
+    /// The last edit or change of rule that the copy includes.
     pub last_change: Option<Revision>,
+    /// The generation of the last solve that the copy includes.
     pub solved_at: Option<u128>,
 }
 
-/// Equal only for floods that start from the same cells.
+/// The identity of a flood. Two values are equal only if their floods start from the same cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct FloodStart {
     generation: u128,
@@ -19,8 +24,8 @@ pub(crate) struct FloodStart {
 }
 
 impl Timeline {
-    /// Replays the board up to a generation on a second engine. In place of the GPU, that is whichever engine should
-    /// finish first, since all of them give the same cells.
+    /// Replays the board up to `generation` on a second engine. If the board was put on the GPU,
+    /// the replay uses whichever engine should finish first, since all engines give the same cells.
     pub fn replay_aside(&self, generation: u128, progress: &Progress) -> Result<Simulation> {
         let kind = match self.setup.options.kind {
             EngineKind::Gpu => EngineKind::Auto,
@@ -30,7 +35,8 @@ impl Timeline {
             .replay(self.moment(generation), &self.setup.aside(kind), progress)
     }
 
-    /// The first generation from which the board has only run.
+    /// Returns the earliest generation that can be replayed and after which the board has only run,
+    /// with no other change.
     pub fn unchanged_since(&self) -> u128 {
         self.past()
             .last()
@@ -38,7 +44,9 @@ impl Timeline {
             .max(self.span()[0])
     }
 
-    /// The last edit or change of rule, which a flood is counted from.
+    /// Returns the moment from which the current flood is counted. That is just after the last edit
+    /// or change of rule, or else the start of the history. If that moment cannot be replayed, the
+    /// current moment is returned.
     pub fn flood_start(&self) -> Moment {
         let applied = self
             .past()
@@ -71,7 +79,8 @@ impl Timeline {
         }
     }
 
-    /// Now, or else the first later moment by which every edit has been made.
+    /// Returns the current moment or, if the board is rewound to before an edit or a change of
+    /// rule, the moment just after the last of those.
     pub fn moment_with_all_edits(&self) -> Moment {
         match self
             .history
@@ -87,11 +96,13 @@ impl Timeline {
         }
     }
 
+    /// Returns the generation of the last solve before `moment`.
     pub fn solved_before(&self, moment: Moment) -> Option<u128> {
         self.history.solved_at(moment.applied)
     }
 
-    /// A copy of the board at `moment`. A wrong board is computed again, by the engine that found it wrong.
+    /// Returns a copy of the board at `moment`. If a check has found the board to be wrong, the
+    /// copy is computed again by the kind of engine that checked it.
     pub fn snapshot(&mut self, moment: Moment, progress: &Progress) -> Result<Snapshot> {
         let is_replayed = moment != self.now() || self.is_wrong() && self.history.reaches(moment);
         let world = if is_replayed {

@@ -1,4 +1,7 @@
-//! Moving along a timeline: running on, rewinding, checkpoints, and starting the engine anew.
+//! Adds the methods that move a [`Timeline`] through its history: running forwards, rewinding,
+//! making checkpoints, and restarting the engine. A *moment* is a generation with a number of the
+//! recorded changes applied. A *checkpoint* is a copy of the board, and rewinding replays the
+//! history from one on a new engine. Barrier death has *settled* when no more cells can die.
 
 use super::setup::Setup;
 use super::{Integrity, Moment, Origin, Timeline};
@@ -7,18 +10,20 @@ use crate::rule::Dynamics;
 use crate::{EngineKind, EngineOptions, Result, Simulation, memory};
 use std::time::Duration;
 
-/// Replaying this much work is quick enough not to need a checkpoint.
+/// The least computing time between checkpoints. Less work than this is quick to replay.
 pub(super) const CHECKPOINT_EVERY: Duration = Duration::from_millis(250);
-/// Between checkpoints, the board runs at least this many times as long as making one takes.
+/// The least ratio of the computing time between checkpoints to the time that making one takes.
 const WORK_PER_CHECKPOINT: u32 = 10;
 
 impl Timeline {
+    /// Returns the moment at `generation` after all the changes that were made in that generation.
     pub fn moment(&self, generation: u128) -> Moment {
         self.history.moment(generation)
     }
 
-    /// Goes part of the way to `goal`: replays the change that is due, or lets `run` go up to the next.
-    /// Returns false, having done nothing, once there or settled.
+    /// Goes part of the way to `goal`. It replays the next change if that is due, and otherwise
+    /// calls `run` with the number of generations up to the next change or the goal. Returns false,
+    /// having done nothing, if the board has reached the goal or has settled.
     pub fn go_towards(
         &mut self,
         goal: Moment,
@@ -46,7 +51,8 @@ impl Timeline {
             self.work += self.setup.clock.since(started);
             return Ok(true);
         }
-        // An engine that fails still holds a whole generation; only a panic leaves it unsettled.
+        // An engine that returns an error still holds a whole generation, so the error is wrapped
+        // in `Ok`. Only a panic leaves the board in need of repair.
         let before = self.generation();
         let ran = self
             .changing(|timeline| Ok(run(&mut timeline.simulation, generations, &timeline.setup)))?;
@@ -54,14 +60,15 @@ impl Timeline {
         self.work += time;
         self.history.time += time;
         if ran.is_ok() && self.simulation.flood().is_settled && !self.is_past_all_changes() {
-            // The next change was made after turns in which nothing died.
+            // The engine stops counting once it has settled, but the next change was made some
+            // turns later. Nothing died in those turns, so they are skipped.
             self.simulation.generation = before + generations;
         }
         self.history.furthest = self.history.furthest.max(self.generation());
         ran.map(|()| true)
     }
 
-    /// Runs on to a moment that has been reached before.
+    /// Runs forwards to a moment that has been reached before.
     pub(super) fn run_to(&mut self, goal: Moment, progress: &Progress) -> Result<()> {
         let run = |simulation: &mut Simulation, generations: u128, _: &Setup| {
             simulation.advance_with_progress(generations, progress)
@@ -70,7 +77,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// Whether running on is the quickest way to `goal`.
+    /// Returns whether running forwards is the quickest way to `goal`, rather than replaying from a
+    /// checkpoint.
     pub fn is_next_stop(&self, goal: Moment) -> bool {
         let is_ahead = goal > self.now() || goal == self.now() && !self.is_wrong();
         is_ahead
@@ -81,7 +89,7 @@ impl Timeline {
                 .is_none_or(|(moment, _)| moment <= self.now())
     }
 
-    /// Goes to `goal` on a new engine. On failure the board stays where it is.
+    /// Replays the history to `goal` on a new engine. On failure, the board stays where it is.
     pub fn restore(&mut self, goal: Moment, progress: &Progress) -> Result<()> {
         let started = self.setup.clock.now();
         self.simulation = self.history.replay(goal, &self.setup, progress)?;
@@ -92,7 +100,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// Replays the last two generations if the activity view lacks them.
+    /// Replays the board if the activity view is on and the engine lacks its lookback, which is the
+    /// copy of the cells of two generations ago.
     pub fn recover_lookback(&mut self, progress: &Progress) -> Result<()> {
         let has_past = self.generation() - self.span()[0] >= 2;
         let is_wanted = self.setup.keeps_lookback
@@ -104,8 +113,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// Starts afresh on an engine of `kind` from the checkpoint before `goal`, and runs on to there. If that is
-    /// cancelled, the board is sound, at an earlier generation.
+    /// Starts a new engine of `kind` from the checkpoint before `goal`, and runs forwards to
+    /// `goal`. If that run is cancelled, the board is valid but at an earlier generation.
     pub fn repair(&mut self, goal: Moment, kind: EngineKind, progress: &Progress) -> Result<()> {
         let mut setup = Setup {
             options: self.setup.options.with_kind(kind),
@@ -124,13 +133,14 @@ impl Timeline {
         self.run_to(goal, progress)
     }
 
-    /// Takes the engine's cells as they are, where no repair is possible.
+    /// Accepts the engine's cells as they are, for when no repair is possible.
     pub fn give_up_repair(&mut self) {
         self.integrity = Integrity::Sound;
         self.note_jump();
     }
 
-    /// Moves the board to another engine. On failure it stays on the old one.
+    /// Moves the board to another engine. If the old engine's cells are wrong or lost, the new one
+    /// replays the history. On failure, the board stays on the old engine.
     pub fn set_engine(&mut self, options: EngineOptions, progress: &Progress) -> Result<()> {
         let setup = Setup {
             options,
@@ -150,6 +160,7 @@ impl Timeline {
         Ok(())
     }
 
+    /// Makes a checkpoint if enough computing time has passed since the last one.
     pub fn checkpoint_if_due(&mut self, progress: &Progress) -> Result<()> {
         if self.work < CHECKPOINT_EVERY.max(self.checkpoint_cost * WORK_PER_CHECKPOINT) {
             return Ok(());
@@ -157,7 +168,7 @@ impl Timeline {
         self.checkpoint(progress)
     }
 
-    /// Keeps a copy of the board as it is now, if there is room.
+    /// Makes a checkpoint of the current board, if its cells are valid and there is room.
     pub fn checkpoint(&mut self, progress: &Progress) -> Result<()> {
         let (now, cap) = (self.now(), self.setup.history_cap);
         // Room is made first, so that the cap holds even while the copy is made.
@@ -178,7 +189,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// 0 on the unbounded plane, where only a copy tells.
+    /// Returns the memory that a copy of a finite board takes. It returns 0 on the unbounded plane,
+    /// where the size is known only once a copy has been made.
     pub(super) fn board_bytes(&self) -> u128 {
         self.simulation.size.map_or(0, |size| {
             size.packed_bytes() * u128::from(self.simulation.rule.requirements().planes())
