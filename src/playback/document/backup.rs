@@ -1,7 +1,9 @@
-//! Copies of unsaved edits that outlive a window which is ended, and are offered at its next start.
+//! Stores *backups*, which are copies of a board with unsaved edits. A backup survives if the
+//! program crashes or is killed, and the next window offers to recover it.
 //!
-//! A backup is a board file with a note beside it, which names the file that the board came from. Its
-//! window keeps the note locked, so a note that can be locked belongs to a window that is gone.
+//! A backup is a board file with a *note* beside it, which is a text file that names the board's
+//! own file. The window keeps its note locked, so a note that can be locked belongs to a window
+//! that is gone.
 
 use super::saving::OwnFile;
 use crate::format::{Encoding, Format};
@@ -14,12 +16,13 @@ use std::sync::Arc;
 
 const NOTE_EXTENSION: &str = "note";
 
-/// Clones share the lock.
+/// One backup on disk, with the lock on its note. Clones share the lock.
 #[derive(Clone, Debug)]
 pub(crate) struct Backup {
+    /// The path of the note.
     note: PathBuf,
     lock: Arc<File>,
-    /// The board's own file, if it has one.
+    /// The path and the format of the board's own file, if it has one.
     original: Option<(PathBuf, Format)>,
 }
 
@@ -30,7 +33,7 @@ impl PartialEq for Backup {
 }
 
 impl Backup {
-    /// Where this platform keeps a user's state.
+    /// Returns the folder for backups, within the platform's folder for a user's application state.
     pub fn usual_folder() -> Option<PathBuf> {
         Some(
             dirs::state_dir()
@@ -40,7 +43,7 @@ impl Backup {
         )
     }
 
-    /// The backups of windows that are gone, the newest first.
+    /// Returns the backups in `folder` whose windows are gone, newest first, and locks them.
     pub fn find_abandoned(folder: &Path) -> Vec<Self> {
         let paths = fs::read_dir(folder)
             .into_iter()
@@ -59,6 +62,7 @@ impl Backup {
         backups
     }
 
+    /// Locks and reads an existing note. It fails if another window holds the lock.
     fn adopt(note: PathBuf) -> io::Result<Self> {
         let mut lock = File::options().read(true).write(true).open(&note)?;
         lock.try_lock()?;
@@ -75,6 +79,8 @@ impl Backup {
         })
     }
 
+    /// Creates and locks a new note in `folder`, which names `file`. [`Self::write`] adds the
+    /// board.
     pub(crate) fn create(folder: &Path, file: Option<&OwnFile>) -> Result<Self> {
         let create = || {
             fs::create_dir_all(folder)?;
@@ -86,7 +92,7 @@ impl Backup {
                 .keep()?;
             lock.try_lock()?;
             let mut original = None;
-            // The note is text, so it cannot name a path that is not.
+            // The note is UTF-8 text, so it cannot name a path that is not valid UTF-8.
             if let Some(file) = file.filter(|file| file.path.to_str().is_some()) {
                 let path = std::path::absolute(&file.path)?;
                 write!(lock, "{}\n{}", file.encoding.format, path.display())?;
@@ -101,11 +107,12 @@ impl Backup {
         create().map_err(|error| Error::from_write(error).within(folder.display()))
     }
 
-    /// The board's file, which opens like any other.
+    /// Returns the path of the backup's board file, which opens like any other board file.
     pub fn board(&self) -> PathBuf {
         self.note.with_extension("board")
     }
 
+    /// Returns the path of the board's own file, if it has one.
     pub fn original(&self) -> Option<&Path> {
         self.original.as_ref().map(|(path, _)| path.as_path())
     }
@@ -116,13 +123,15 @@ impl Backup {
             .map(|(path, format)| OwnFile::of_unknown_content(path, format.into()))
     }
 
+    /// Returns the time at which the board file was last written.
     fn written(&self) -> Option<std::time::SystemTime> {
         fs::metadata(self.board())
             .and_then(|metadata| metadata.modified())
             .ok()
     }
 
-    /// Each of the two formats holds everything about the worlds that it is used for.
+    /// Writes the board file, as PBM for a finite board and as Macrocell for the unbounded plane.
+    /// Each format keeps everything about the worlds that it is used for.
     pub(crate) fn write(&self, world: &World, progress: &Progress) -> Result<()> {
         let format = if world.cells.board().is_some() {
             Format::Pbm
@@ -132,6 +141,7 @@ impl Backup {
         Encoding::from(format).save(world, &self.board(), progress)
     }
 
+    /// Deletes the board file and the note, and ignores any errors.
     pub fn remove(self) {
         let _ = fs::remove_file(self.board());
         let _ = self.lock.unlock();

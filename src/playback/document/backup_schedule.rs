@@ -1,4 +1,6 @@
-//! Decides when a board's unsaved edits are backed up, and reports a backup that fails.
+//! Decides when a board's unsaved edits are backed up, and reports a backup that fails. The
+//! `Document` calls it between requests. A *backup* is a copy of the board on disk that survives a
+//! crash. A [`Revision`] identifies a set of edits, so a new revision needs a new backup.
 
 use super::backup::Backup;
 use super::saving::SaveState;
@@ -9,14 +11,17 @@ use crate::{Error, Result};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-/// A backup is written once the edits have stayed the same for this long.
+/// The time without further edits after which a backup is written.
 const QUIET: Duration = Duration::from_secs(1);
-/// A backup that has failed is tried again after this long.
+/// The time after which a failed backup is tried again.
 const RETRY: Duration = Duration::from_secs(10);
-/// A larger board would hold the window up, so it is backed up only when the window is ended.
+/// The most cells of a board that is backed up as the user works. A larger board would hold the
+/// window up, so it is backed up only when the program is made to quit.
 const MAX_ROUTINE_CELLS: u64 = 1 << 28;
 
+/// The backup of the current board, and the time at which it is next written.
 pub(super) struct BackupSchedule {
+    /// The folder for backups, or `None` if the system has none.
     folder: Option<PathBuf>,
     current: Option<Backup>,
     state: State,
@@ -24,10 +29,11 @@ pub(super) struct BackupSchedule {
     has_failed: bool,
 }
 
-/// The state of the backup of one revision.
+/// The progress of the backup of the latest revision.
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Unneeded,
+    /// The revision is to be backed up at this time.
     Due(Revision, Instant),
     Written(Revision),
 }
@@ -42,12 +48,14 @@ impl BackupSchedule {
         }
     }
 
-    /// Takes over the backup that the board has just been recovered from.
+    /// Takes over the backup from which the board has just been recovered, and which holds
+    /// `revision`.
     pub fn adopt(&mut self, backup: Backup, revision: Revision) {
         self.current = Some(backup);
         self.state = State::Written(revision);
     }
 
+    /// Deletes the current backup, and cancels any that is due.
     pub fn remove(&mut self) {
         if let Some(backup) = self.current.take() {
             backup.remove();
@@ -56,8 +64,9 @@ impl BackupSchedule {
         self.has_failed = false;
     }
 
-    /// Writes a backup if the edits have stayed the same for long enough, and returns how long to
-    /// wait before the next call. Of several failures in a row, only the first is returned.
+    /// Writes a backup if the edits have stayed the same for long enough. Returns how long to wait
+    /// before the next call, or `None` if no backup is pending. Of several failures in a row, only
+    /// the first is returned as an error.
     pub fn write_if_due(
         &mut self,
         timeline: &mut Timeline,
@@ -79,7 +88,7 @@ impl BackupSchedule {
                 return Ok(Some(due - now));
             }
             State::Due(waiting, _) if waiting == edits => {
-                // This also covers an attempt that panics.
+                // The retry is scheduled first, so that it also follows an attempt that panics.
                 self.state = State::Due(edits, now + RETRY);
                 match self.write(timeline, save_state, progress) {
                     Ok(_) => (self.state, self.has_failed) = (State::Written(edits), false),
@@ -102,7 +111,8 @@ impl BackupSchedule {
         Ok(Some(QUIET))
     }
 
-    /// Writes the board as of its last edit, and returns the backup's path.
+    /// Writes a backup at once, and returns the path of its board file. A board that is rewound to
+    /// before its last edit is written as of that edit.
     pub fn write(
         &mut self,
         timeline: &mut Timeline,

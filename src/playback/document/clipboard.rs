@@ -1,4 +1,6 @@
-//! A part of a board as text for the clipboard.
+//! Turns a rectangle of cells into text for the clipboard, for the window's copy and cut commands.
+//! The text is RLE as Golly writes it, so that other Life programs can paste it. Under the barrier
+//! death rule, it is plain rows of characters.
 
 use crate::board::Rect;
 use crate::engine::Store;
@@ -8,7 +10,8 @@ use crate::playback::timeline::edit::MAX_CLIPBOARD_CELLS;
 use crate::rule::Dynamics;
 use crate::{Board, Edges, Result, Rule, Size, World, format, memory};
 
-/// `area` as text that other programs paste: RLE as Golly writes it, or rows of barrier death.
+/// Returns the cells of `area` as text. Refuses an area that is off the board or has too many
+/// cells, and text that is longer than `max_bytes`.
 pub(crate) fn text_of(
     store: &mut dyn Store,
     rule: Rule,
@@ -34,6 +37,7 @@ pub(crate) fn text_of(
     Ok(text)
 }
 
+/// Returns all of `board` as text, without comments.
 pub(crate) fn as_text(board: Board, rule: Rule) -> Result<String> {
     let format = match rule.dynamics() {
         Dynamics::Stepping => Format::Rle,
@@ -41,7 +45,8 @@ pub(crate) fn as_text(board: Board, rule: Rule) -> Result<String> {
     };
     let (Size { width, height }, mut text) = (board.size(), Vec::new());
     format::write(&World::new(board, rule, Edges::Dead)?, format, &mut text)?;
-    // Without its position and its grid, it pastes anywhere.
+    // The `#` lines, which give the position, and the rule's `:P` suffix, which gives the board's
+    // size, are removed so that the text can be pasted anywhere.
     let text = String::from_utf8_lossy(&text).replacen(&format!(":P{width},{height}"), "", 1);
     Ok(text
         .split_inclusive('\n')

@@ -1,4 +1,6 @@
-//! Changes the document's board, and tells the user what a change has cost.
+//! Adds the methods that change a [`Document`]'s board or copy from it. The board's timeline makes
+//! each change and records it for undo. These methods add the notices that tell the user about side
+//! effects, such as cells that a new rule cannot keep.
 
 use super::{Document, clipboard};
 use crate::board::Rect;
@@ -10,7 +12,7 @@ use crate::{Result, Rule};
 use std::sync::Arc;
 
 impl Document {
-    /// Takes a flood straight to its fixed point.
+    /// Takes barrier death straight to its fixed point, where no more cells can die.
     pub fn solve(&mut self, progress: &Progress) -> Result<()> {
         let warnings = self.session.timeline.solve(progress)?;
         self.notify_of_warnings(warnings);
@@ -40,13 +42,15 @@ impl Document {
         Ok(())
     }
 
+    /// Makes an edit. Edits with the same `gesture` number are undone together.
     pub fn edit(&mut self, edit: &Edit, gesture: u64, progress: &Progress) -> Result<()> {
         let warnings = self.session.timeline.edit(edit, gesture, progress)?;
         self.notify_of_warnings(warnings);
         Ok(())
     }
 
-    /// Returns the one edit that lifts the cells of `area`, turns them, and puts them down at `[x, y]`.
+    /// Returns one edit that clears `area`, rotates or mirrors its cells by `turn`, and pastes them
+    /// with their top left at `[x, y]`.
     pub fn rearranging(
         &mut self,
         area: Rect,
@@ -76,7 +80,8 @@ impl Document {
         }
     }
 
-    /// Returns the cells of `area` as text for the clipboard.
+    /// Returns the cells of `area` as text for the clipboard, or refuses if the text is longer than
+    /// `max_bytes`.
     pub fn copy(&mut self, area: Rect, max_bytes: usize) -> Result<String> {
         let rule = self.session.timeline.simulation().rule;
         clipboard::text_of(self.session.timeline.store(), rule, area, max_bytes)

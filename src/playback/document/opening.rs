@@ -1,5 +1,8 @@
-//! Puts another board in the window: a generated one, a file, a resized copy, or one that undo
-//! brings back. If anything fails or is cancelled, the old board stays.
+//! Adds the methods that replace a [`Document`]'s board with another: a generated one, a file, a
+//! resized copy, or one that undo brings back. If anything fails or is cancelled, the old board
+//! stays. A replaced board is kept without its engine, if it fits in memory, so that undo can
+//! return to it. A method that would lose work refuses unless `is_confirmed` or `consent` says that
+//! the user has agreed.
 
 use super::backup::Backup;
 use super::replaced::{Side, SuspendedBoard};
@@ -18,9 +21,10 @@ use crate::{Edges, Recipe, Result, Rule};
 use std::path::Path;
 use std::time::Duration;
 
-/// A run that has taken this long to compute is not dropped without asking.
+/// The computing time from which a board is not dropped without asking the user.
 const LONG_RUN: Duration = Duration::from_secs(2);
 
+/// Reads a board file. If `lossy` is set, content that cannot be kept is left out, and is no error.
 fn read(path: &Path, lossy: bool, progress: &Progress) -> Result<Reading> {
     progress.begin(std::fs::metadata(path).map_or(0, |metadata| metadata.len().into()));
     Reading::of_file(
@@ -46,7 +50,9 @@ impl Document {
         Ok(())
     }
 
-    /// Starts again with a new seed, unless the board is a file's or holds something worth keeping.
+    /// Generates the board again with a new seed, and does not keep the old one for undo. It does
+    /// nothing if the board was not generated from a seed, has unsaved edits, or is one on which
+    /// two engines have disagreed.
     pub fn reseed(&mut self, progress: &Progress) -> Result<()> {
         let timeline = &self.session.timeline;
         let Some(recipe) = timeline.recipe().filter(Recipe::uses_seed) else {
@@ -71,8 +77,10 @@ impl Document {
         self.show_reading(reading, file, progress)
     }
 
+    /// Opens the text of a pattern, which comes from the clipboard or the gallery.
     pub fn open_text(&mut self, text: &str, consent: Consent, progress: &Progress) -> Result<()> {
-        // The text is read first, so that one which is no pattern raises no question about edits.
+        // The text is parsed first, so that the user is not asked about unsaved edits if it is not
+        // a pattern.
         let options = ReadOptions {
             progress: progress.clone(),
             lossy: consent.to_leave_out,
@@ -99,7 +107,8 @@ impl Document {
         Ok(())
     }
 
-    /// The new board takes the file over, and any edits that are not in it.
+    /// Replaces the board with a resized or cropped copy. The copy inherits the board's file, and
+    /// counts as unsaved if the board did.
     pub fn reshape(
         &mut self,
         reshape: Reshape,
@@ -112,7 +121,8 @@ impl Document {
             timeline.seed(),
         );
         let is_crop = matches!(reshape, Reshape::Crop(_));
-        // The old board has a first and a last checkpoint to be kept with.
+        // A copy lacks any edits that are still to be replayed. A crop also loses cells, unless
+        // undo has ample room for the old board, which is kept as two checkpoints (copies).
         let loses_nothing = timeline.is_past_all_changes()
             && (!is_crop || 4 * world.cells.bytes() <= self.replaced.cap());
         Bookmark {
@@ -131,6 +141,7 @@ impl Document {
         Ok(())
     }
 
+    /// Opens the backup that an earlier window left of its unsaved edits.
     pub fn open_backup(
         &mut self,
         backup: &Backup,
@@ -162,7 +173,7 @@ impl Document {
         self.session.timeline.can_redo() || self.replaced.nearest(Side::Later).is_some()
     }
 
-    /// Undoes the last change, or if there is none brings back the board before this one.
+    /// Undoes the last change or, if there is none, brings back the previous board.
     pub fn undo(&mut self, is_confirmed: bool, progress: &Progress) -> Result<()> {
         if self.can_undo() && !self.session.timeline.can_undo() {
             return self.bring_back(Side::Earlier, is_confirmed, progress);
@@ -170,6 +181,7 @@ impl Document {
         self.session.timeline.undo(progress)
     }
 
+    /// Redoes the last change that was undone or, if there is none, returns to the later board.
     pub fn redo(&mut self, is_confirmed: bool, progress: &Progress) -> Result<()> {
         if self.can_redo() && !self.session.timeline.can_redo() {
             return self.bring_back(Side::Later, is_confirmed, progress);
@@ -177,16 +189,16 @@ impl Document {
         self.session.timeline.redo(progress)
     }
 
-    /// Changes places with the nearest replaced board on one side.
+    /// Swaps the current board with the nearest replaced board on `side`.
     fn bring_back(&mut self, side: Side, is_confirmed: bool, progress: &Progress) -> Result<()> {
-        // All that a reshaped board has is in the board that it was made from.
+        // Undoing a resize or a crop loses nothing, if the copy has not been edited since.
         let undoes_reshaping =
             side == Side::Earlier && self.save_state.is_only_reshaped(&self.session.timeline);
         self.prepare_to_leave(is_confirmed || undoes_reshaping, progress)?;
         let board = self.replaced.nearest(side).expect("the caller has looked");
         let setup = self.setup_for(board.rule, board.edges);
         let mut simulation = board.history.replay(board.moment, &setup, progress)?;
-        // All that can fail comes before the board is taken off the list.
+        // Everything that can fail is done before the board is taken off the list.
         let analysis = Analysis::new(simulation.store(), board.moment.generation)?;
         progress.check()?;
         let board = self
@@ -204,7 +216,8 @@ impl Document {
         Ok(())
     }
 
-    /// Refuses, until the user confirms, to leave a board that has something to lose.
+    /// Prepares the current board to be kept for undo. Unless `is_confirmed` is set, it refuses if
+    /// the board has unsaved edits, or took long to compute and is too large to keep.
     fn prepare_to_leave(&mut self, is_confirmed: bool, progress: &Progress) -> Result<()> {
         if !is_confirmed && self.has_unsaved_edits() {
             refuse!(WouldDropEdits: "this board has edits that are not in any file");
@@ -221,12 +234,15 @@ impl Document {
         Ok(())
     }
 
+    /// Returns the engine settings for a new board, without the GPU device if that has been lost.
     fn setup_for(&self, rule: Rule, edges: Edges) -> Setup {
         let mut setup = self.session.timeline.setup().suiting(rule, edges);
         setup.options.gpu.take_if(|gpu| gpu.check().is_err());
         setup
     }
 
+    /// Starts a session on a new board. Its view is the one that it was saved in, or else the
+    /// current view if that carries over, or else the default for such a board.
     fn new_session(&self, origin: Origin, progress: &Progress) -> Result<Session> {
         let setup = self.setup_for(origin.rule(), origin.edges());
         let leaves_preset = self.preset_title.is_some()
@@ -245,13 +261,14 @@ impl Document {
         Ok(session)
     }
 
-    /// Returns whether a new board is generated just as the present one was, but for its seed.
+    /// Returns whether `recipe` has the same rule, fill and size as the current board's recipe.
     fn is_like(&self, recipe: Option<Recipe>) -> bool {
         let kind = |recipe: Recipe| (recipe.rule, recipe.fill, recipe.size);
         recipe.is_some() && recipe.map(kind) == self.session.timeline.recipe().map(kind)
     }
 
-    /// Shows `session`. The old board is kept for undo or redo on the given side of it, if it fits.
+    /// Makes `session` the current board. The old board is kept for undo or redo, as `keep_on`
+    /// says, if it fits in memory.
     fn replace_board(
         &mut self,
         mut session: Session,

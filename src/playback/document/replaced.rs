@@ -1,4 +1,6 @@
-//! Boards that have been replaced, kept without their engines so that undo can bring them back.
+//! Keeps the boards that other boards have replaced in the window, so that undo and redo can bring
+//! them back. The `Document` owns the list. Each board is kept as its history (stored copies and
+//! recorded changes) without an engine, and is replayed when it returns.
 
 use super::saving::SaveState;
 use crate::playback::compare::lockstep::LiveMismatch;
@@ -7,20 +9,24 @@ use crate::{Edges, Rule};
 
 const MAX_BOARDS: usize = 16;
 
+/// A replaced board, with all that is needed to show it again.
 pub(crate) struct SuspendedBoard {
     pub history: History,
+    /// The position in the history at which the board was left.
     pub moment: Moment,
     pub rule: Rule,
     pub edges: Edges,
     pub save_state: SaveState,
+    /// The first disagreement between two engines that was found on the board.
     pub mismatch: Option<LiveMismatch>,
 }
 
+/// The place of a replaced board in relation to the current one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Side {
-    /// What undo goes to.
+    /// The board is one that undo goes back to.
     Earlier,
-    /// What redo goes to.
+    /// The board is one that redo goes forward to.
     Later,
 }
 
@@ -34,9 +40,9 @@ impl Side {
 }
 
 pub(crate) struct ReplacedBoards {
-    /// In the order in which they were put away.
+    /// The boards, in the order in which they were replaced.
     boards: Vec<(Side, SuspendedBoard)>,
-    /// The most bytes that they take together.
+    /// The most bytes that the boards may take together.
     cap: u128,
 }
 
@@ -59,6 +65,7 @@ impl ReplacedBoards {
             .sum()
     }
 
+    /// Returns the board on `side` that was replaced most recently.
     pub fn nearest(&self, side: Side) -> Option<&SuspendedBoard> {
         self.boards
             .iter()
@@ -71,7 +78,8 @@ impl ReplacedBoards {
         Some(self.boards.remove(index).1)
     }
 
-    /// Makes room by dropping the boards that have run the least, so that a few stray keys lose no long run.
+    /// Adds a board, unless it alone is larger than the cap. To make room, it drops the boards with
+    /// the least computing time, so that a few stray key presses cannot push out a long run.
     pub fn push(&mut self, side: Side, board: SuspendedBoard) {
         let Some(room) = self.cap.checked_sub(board.history.bytes()) else {
             return;

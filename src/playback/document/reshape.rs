@@ -1,14 +1,18 @@
-//! The same cells on a board of another size, or with other edges.
+//! Puts a world's cells on a board of another size or with other edges, for the window's resize and
+//! crop commands. The rule, the generation and the comments stay the same.
 
 use crate::board::Rect;
 use crate::error::refuse;
 use crate::{Cells, Edges, Result, Size, World};
 
+/// A change to the size or the edges of a board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Reshape {
-    /// Every cell is kept. The size means nothing on the unbounded plane.
+    /// A change to this size and these edges, which is refused if the pattern would not fit. The
+    /// size is ignored if the edges are those of the unbounded plane.
     Resize(Size, Edges),
-    /// A finite board becomes this area. On the plane, all beyond it is cleared.
+    /// A crop, after which a finite board consists of this area. On the unbounded plane, everything
+    /// outside the area is cleared.
     Crop(Rect),
 }
 
@@ -48,7 +52,8 @@ impl Reshape {
     }
 }
 
-/// The cells that become the board: those around the old middle, or else around the pattern's.
+/// Returns the area of `cells` that becomes a board of `size`. It is centred on the old board if
+/// the pattern then fits, and otherwise on the pattern.
 fn frame_for(cells: &Cells, size: Size) -> Result<Rect> {
     let around = |area: Rect| {
         size.centred()

@@ -1,8 +1,9 @@
-//! Decides whether a board is saved, and whether a save may replace a file.
+//! Decides for the `Document` whether its board is saved, and whether a save may replace a file.
 //!
 //! Every set of changes to every board has a [`Revision`] of its own, and [`Files`] remembers which
-//! revision each file holds. A board is saved if its file holds its present revision. No edit has
-//! to mark the board as changed, so none can forget to.
+//! revision each file holds. A board is saved if its file holds its present revision, so no edit
+//! has to mark the board as changed, and none can forget to. A *solve* takes a barrier death puzzle
+//! straight to its answer. It makes no new revision, so it is tracked separately.
 
 use crate::Result;
 use crate::count::grouped;
@@ -14,7 +15,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// A file's time of change and its length. They show whether another program has written it.
+/// A file's modification time and length, which show whether another program has written it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Stamp(Option<SystemTime>, u64);
 
@@ -25,7 +26,7 @@ impl Stamp {
     }
 }
 
-/// A file that has just been read.
+/// A description of the file that a board has just been read from.
 #[derive(Clone, Debug)]
 pub(crate) struct BoardFile {
     path: PathBuf,
@@ -35,8 +36,8 @@ pub(crate) struct BoardFile {
 }
 
 impl BoardFile {
-    /// Returns `None` for a form that is only read. Such a file is no place to save to, and only
-    /// lends the board its name.
+    /// Describes the file at `path`. For a format that can only be read, it returns `None`, because
+    /// the board cannot be saved there, and names an unnamed board after the file.
     pub fn opened(path: PathBuf, reading: &mut Reading) -> Option<Self> {
         if reading.file.is_imported {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -52,12 +53,13 @@ impl BoardFile {
     }
 }
 
-/// What a file held when this window last read or wrote it.
+/// A record of what a file held when this window last read or wrote it.
 struct Record {
     stamp: Option<Stamp>,
     content: FileContent,
     revision: Revision,
     generation: u128,
+    /// The generation at which the saved board was solved, if this window solved it.
     solved_at: Option<u128>,
 }
 
@@ -65,13 +67,15 @@ struct Record {
 #[derive(Default)]
 pub(crate) struct Files(HashMap<PathBuf, Record>);
 
-/// The file that Save writes a board to.
+/// The file that belongs to a board, to which the Save command writes.
 #[derive(Clone, Debug)]
 pub(crate) struct OwnFile {
     pub path: PathBuf,
     pub encoding: Encoding,
+    /// The resolved form of `path`, which is the file's key in [`Files`].
     resolved: PathBuf,
-    /// The revision that the board last read from the file or wrote to it.
+    /// The revision that the board last read from the file or wrote to it. If this is `None`,
+    /// saving there needs the user's consent.
     known: Option<Revision>,
 }
 
@@ -87,14 +91,15 @@ impl OwnFile {
     }
 }
 
-/// A board's identity for saving.
+/// The facts about one board that decide whether it is saved, and where.
 #[derive(Clone, Debug)]
 pub(crate) struct SaveState {
     /// The board's revision before any change on its timeline.
     start: Revision,
-    /// Whether that first board exists nowhere else. A generated or pasted one can be had again.
+    /// Whether the starting board exists nowhere else, so that it counts as unsaved even without
+    /// edits. A generated or pasted board can be obtained again.
     is_start_precious: bool,
-    /// Whether it was made from the board before it, by cropping or resizing.
+    /// Whether the board was made from the previous one by cropping or resizing.
     is_reshaped: bool,
     pub file: Option<OwnFile>,
 }
@@ -110,6 +115,7 @@ impl SaveState {
         }
     }
 
+    /// Describes a board that is recovered from a backup, and so is unsaved.
     pub fn recovered(file: Option<OwnFile>) -> Self {
         Self {
             is_start_precious: true,
@@ -118,11 +124,13 @@ impl SaveState {
         }
     }
 
-    /// Describes a cropped or resized board, which takes this one's file over.
+    /// Describes a cropped or resized copy of this board, which inherits its file. `is_precious`
+    /// says whether the copy holds work that is in no file, and `timeline` is the old board's.
     pub fn reshaped(&self, is_precious: bool, timeline: &Timeline) -> Self {
         let mut file = self.file.clone();
         if let Some(file) = file.as_mut().filter(|_| timeline.solved_at().is_some()) {
-            // The new timeline cannot tell that it answers the file's puzzle, so saving there must ask.
+            // The copy's timeline will not record that the file's puzzle has been solved, so saving
+            // over the file must ask the user.
             file.known = None;
         }
         Self {
@@ -133,19 +141,21 @@ impl SaveState {
         }
     }
 
-    /// Returns whether all that the board has is also in the board that it was made from.
+    /// Returns whether the board is a cropped or resized copy that has not been edited, so that the
+    /// original has all that it has.
     pub fn is_only_reshaped(&self, timeline: &Timeline) -> bool {
         self.is_reshaped && timeline.last_edit().is_none()
     }
 
-    /// Returns the revision of all the changes on the timeline, including those still to be replayed.
+    /// Returns the revision of all the changes on the timeline, including those that are still to
+    /// be replayed.
     pub fn revision(&self, timeline: &Timeline) -> Revision {
         timeline.last_change().unwrap_or(self.start)
     }
 }
 
 impl Files {
-    /// Records a file that has been opened, and describes its board.
+    /// Records a file that has been opened, and returns the save state of its board.
     pub fn open(&mut self, file: Option<BoardFile>) -> SaveState {
         let Some(BoardFile {
             path,
@@ -157,7 +167,8 @@ impl Files {
             return SaveState::untitled();
         };
         let resolved = atomic::resolve(&path);
-        // A board that was opened from the unchanged file before, or saved to it, stays saved.
+        // If the file is unchanged, it keeps its revision, so that any board which was opened from
+        // it or saved to it earlier still counts as saved.
         let unchanged = self.0.get(&resolved).filter(|record| record.stamp == stamp);
         let revision = unchanged.map_or_else(Revision::unique, |record| record.revision);
         self.0.insert(
@@ -183,8 +194,8 @@ impl Files {
         }
     }
 
-    /// Returns whether closing the board would lose work. Running a board is no work, and nor is
-    /// trying other rules on one that has no file.
+    /// Returns whether closing the board would lose work. Running a board does not count as work,
+    /// and nor does changing the rule of a board that has no file.
     pub fn is_unsaved(&self, save_state: &SaveState, timeline: &Timeline) -> bool {
         match &save_state.file {
             Some(file) => self
@@ -195,8 +206,9 @@ impl Files {
         }
     }
 
-    /// Refuses to replace anything but the board's own file, as it was left, at no later a
-    /// generation and with all that it holds.
+    /// Checks that saving the board at `moment` to `path` needs no consent. An existing file may be
+    /// replaced only if it is the board's own, nothing else has changed it, and `format` keeps all
+    /// that it holds. The board must also not have been run or solved beyond what the file holds.
     pub fn check_may_replace(
         &self,
         save_state: &SaveState,
@@ -234,7 +246,8 @@ impl Files {
         Ok(())
     }
 
-    /// Writes a board. The file becomes the board's own, unless the encoding makes it an export.
+    /// Writes `snapshot` to `path`, which becomes the board's own file. If the encoding leaves out
+    /// the rule or the edges, the file is only an export, and the board keeps its old file.
     pub fn save(
         &mut self,
         save_state: &mut SaveState,
@@ -274,13 +287,13 @@ impl Files {
         Ok(())
     }
 
-    /// Notes that `path` now holds no board of this window.
+    /// Notes that `path` no longer holds a board of this window.
     pub fn forget(&mut self, path: &Path) {
         self.0.remove(&atomic::resolve(path));
     }
 }
 
-/// Refuses to replace a file.
+/// Refuses if writing to `path` would replace an existing file.
 pub(crate) fn check_is_free(path: &Path) -> Result<()> {
     if path.is_file() && !atomic::is_stream(path) {
         refuse!(WouldReplaceFile: "{} already exists", path.display());

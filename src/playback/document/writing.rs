@@ -1,4 +1,7 @@
-//! Writes the document's board to its file, and other things to files of their own.
+//! Adds the methods that write files for a [`Document`]: saving the board, and exporting other
+//! things such as pictures. Unless `is_confirmed` says that the user has agreed, each method
+//! refuses to replace a file if that would lose anything. A saved board may get a *bookmark*, which
+//! is a comment that records its seed, view and camera.
 
 use super::Document;
 use super::saving::check_is_free;
@@ -11,17 +14,20 @@ use crate::progress::Progress;
 use crate::render::{Camera, View};
 use std::path::{Path, PathBuf};
 
+/// A request to save the board.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Save {
     pub path: PathBuf,
     pub format: Format,
-    /// Whether a board that has been rewound is saved as of its last edit.
+    /// Whether a board that is rewound to before its last edit is saved as of that edit.
     pub includes_later_edits: bool,
-    /// `None` if it is fitting the board.
+    /// The camera to record in the file, or `None` if it is set to fit the board in the window.
     pub camera: Option<Camera>,
 }
 
 impl Document {
+    /// Saves the board. If the file cannot state the board's rule or edges, it counts only as an
+    /// export, and does not become the board's own file.
     pub fn save(&mut self, save: &Save, is_confirmed: bool, progress: &Progress) -> Result<()> {
         let (
             &Save {
@@ -71,7 +77,8 @@ impl Document {
             self.notify(format!("exported {}; {omission}", path.display()));
             return Ok(());
         }
-        // Its note names the old file, and what it holds has just been saved or will be written again.
+        // The backup names the old file. Its edits have just been saved, or will be backed up
+        // again.
         self.backups.remove();
 
         self.notify(format!("saved {}", path.display()));
@@ -84,6 +91,7 @@ impl Document {
         Ok(())
     }
 
+    /// Saves the example board on which two engines were found to disagree.
     pub fn save_mismatch(&mut self, path: &Path, is_confirmed: bool) -> Result<()> {
         let Some(mismatch) = self.session.comparer.mismatch.clone() else {
             refuse!("no mismatch has been found")
@@ -94,7 +102,7 @@ impl Document {
         })
     }
 
-    /// Writes a file other than the board's own.
+    /// Calls `write` to make a file that is not the board's own, such as a picture.
     pub fn export(
         &mut self,
         path: &Path,
