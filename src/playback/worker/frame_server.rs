@@ -1,4 +1,8 @@
-//! Answers the window's latest frame request, and remakes only the pictures that are out of date.
+//! Answers the window's latest [`FrameRequest`] on the worker thread. A [`Frame`] holds the
+//! pictures for the main panes, the minimap and the magnifier, and facts about the cells under the
+//! pointer. Only the parts that are out of date are made again. A `version` is a number that grows
+//! whenever the board's picture may have changed. While the board runs, a picture *rests* after it
+//! is made, so that drawing leaves time for running.
 
 use super::pacing::Speed;
 use super::protocol::{Frame, FrameRequest};
@@ -10,29 +14,34 @@ use crate::playback::document::BoardId;
 use crate::playback::session::Session;
 use std::time::Duration;
 
-/// A running board gets this many times as long as drawing it takes, and as drawing its minimap does.
+/// The time that the main panes rest, as a multiple of the time that drawing them took.
 const RUNNING_PER_DRAWING: u32 = 1;
+/// The time that the minimap rests, as a multiple of the time that drawing it took.
 const RUNNING_PER_MINIMAP: u32 = 20;
-/// At full speed, the time between frames where a software driver draws them on the cores that run the board.
+/// The least time between frames at full speed if a software driver draws them, because it uses the
+/// same cores that run the board.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(200);
-/// A picture that is only queued seems to take no time, so the minimap then rests for at least this long.
+/// The least time that the minimap rests while work is left queued on the GPU, because a picture
+/// that is only queued seems to take no time.
 const QUEUED_MINIMAP: Duration = Duration::from_millis(200);
 
+/// The window's pending frame request, and the last frame, whose parts are reused.
 #[derive(Default)]
 pub(super) struct FrameServer {
-    /// The window's latest request if it is waiting for an answer.
+    /// The window's latest request, if it is waiting for an answer.
     wanted: Option<FrameRequest>,
-    /// The last one answered, and its answer.
+    /// The last request that was answered.
     shown: FrameRequest,
+    /// The answer to `shown`.
     frame: Frame,
     main: Throttle,
     minimap: Throttle,
-    /// The window's device, on which pictures can stay if the engine runs there too.
+    /// The window's device. If the engine runs on it too, pictures need not leave the GPU.
     pub display: Option<Gpu>,
 }
 
 impl FrameServer {
-    /// Makes every picture out of date.
+    /// Drops the last frame, so that every picture is made again.
     pub fn forget(&mut self) {
         *self = Self {
             wanted: self.wanted,
@@ -41,7 +50,7 @@ impl FrameServer {
         };
     }
 
-    /// For a board that cannot be drawn: waits for it to change.
+    /// Stops trying to draw a board that cannot be drawn, until it changes from `version`.
     pub fn give_up(&mut self, version: u64) {
         self.main.give_up(version);
         self.minimap.give_up(version);
@@ -50,6 +59,7 @@ impl FrameServer {
         }
     }
 
+    /// Returns whether a request is waiting and the main picture is older than `version`.
     pub fn is_behind(&self, version: u64) -> bool {
         self.wanted.is_some() && self.main.is_stale(version)
     }
@@ -58,8 +68,8 @@ impl FrameServer {
         self.wanted = Some(request);
     }
 
-    /// Whether a request for `board` is waiting. One for another board comes from a camera that is
-    /// about to be replaced, and is dropped.
+    /// Returns whether a request for `board` is waiting. A request for another board is dropped,
+    /// because it comes from a camera that is about to be replaced.
     pub fn has_request_for(&mut self, board: BoardId) -> bool {
         self.wanted.take_if(|wanted| wanted.board != board);
         self.wanted.is_some()
@@ -79,7 +89,8 @@ impl FrameServer {
         if !is_due(&self.main) && !is_minimap_due && wanted == shown {
             return Ok(None);
         }
-        // A frame goes out with the status, so its picture must be of that generation.
+        // A frame is posted with the status, so its picture must be of the current generation, even
+        // if the main panes are resting.
         let (is_stale, is_racing) = (
             self.main.is_stale(version),
             session.comparer.race().is_some(),
@@ -134,6 +145,7 @@ impl FrameServer {
         Ok(Some(self.frame.clone()))
     }
 
+    /// Makes the pictures for the main pane and any second pane, with the overlay of differences.
     fn draw_panes(&mut self, session: &mut Session, wanted: FrameRequest) -> Result<()> {
         let Some(visible) = wanted.main else {
             return Ok(());
@@ -155,7 +167,8 @@ impl FrameServer {
         Ok(())
     }
 
-    /// Names the objects at the requested places, and checks that a followed spaceship is still there.
+    /// Identifies the objects at the requested places, and checks that a followed spaceship is
+    /// still where it should be.
     fn name_objects(&mut self, session: &mut Session, wanted: FrameRequest) -> Result<()> {
         let (timeline, frame) = (&mut session.timeline, &mut self.frame);
         frame.objects.clear();

@@ -1,5 +1,7 @@
-//! Collects the worker's events, and posts them to the window together with the status that they
-//! belong to.
+//! Collects the worker thread's events, and posts them to the window together with the status that
+//! they belong to. The window thus never hears that a request has ended before it can see the
+//! result. The player (the worker's main object) owns the [`Outbox`], which posts to the
+//! [`Mailbox`] that both threads share. A *task* is work that the window shows in a progress bar.
 
 use super::mailbox::Mailbox;
 use super::protocol::{Event, Frame, Status, Task};
@@ -11,6 +13,7 @@ pub(super) struct Outbox {
     pub mailbox: Arc<Mailbox>,
     /// The events that have not been posted yet.
     pub events: Vec<Event>,
+    /// The status that was posted last.
     posted: Option<Status>,
     clock: Clock,
 }
@@ -25,17 +28,19 @@ impl Outbox {
         }
     }
 
+    /// Queues a message for the user.
     pub fn notify(&mut self, notice: impl Into<String>) {
         self.events.push(Event::Notice(notice.into()));
     }
 
     /// Tells the window of work that may take long, so that it can show and cancel that work.
+    /// `is_background` says that no request asked for the work.
     pub fn announce(&self, activity: &'static str, progress: &Progress, is_background: bool) {
         self.begin_task(activity, progress, is_background);
         self.mailbox.post(|_| {});
     }
 
-    /// Records work without waking the window, which sees it only if it looks in the meantime.
+    /// Records a task without waking the window, which sees it only if it looks in the meantime.
     pub fn begin_task(&self, activity: &'static str, progress: &Progress, is_background: bool) {
         let task = Task {
             activity,
@@ -46,7 +51,8 @@ impl Outbox {
         self.mailbox.set_task_quietly(Some(task));
     }
 
-    /// Whether the window needs a post. While the board runs, the next frame soon carries the status.
+    /// Returns whether there are events to post, or `status` has changed. A change does not count
+    /// while the same board keeps running, because the next frame soon carries the status.
     pub fn has_news(&self, status: &Status) -> bool {
         let is_known = |posted: &Status| {
             posted == status
@@ -55,7 +61,7 @@ impl Outbox {
         !self.events.is_empty() || !self.posted.as_ref().is_some_and(is_known)
     }
 
-    /// Posts the status, the events so far and any frame. No task is under way afterwards.
+    /// Posts the status, the queued events and any frame, and clears the current task.
     pub fn post(&mut self, status: Status, frame: Option<Frame>) {
         self.posted = Some(status.clone());
         self.mailbox.post(|update| {

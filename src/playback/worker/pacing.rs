@@ -1,29 +1,36 @@
-//! How many generations to run next, by the clock and not by the display's frames.
+//! Decides how many generations the worker thread runs next, so that the board keeps its [`Speed`]
+//! by the clock, whatever the display's frame rate. Generations become *owed* as time passes, and
+//! are run in *slices*, which are batches short enough for requests and frames to be served between
+//! them. For HashLife, `in_powers` is set, because it is fastest in steps of a power of two.
 
 use crate::error::refuse;
 use crate::{Error, Result, count};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-/// Work is done in slices of about this length, so that commands and frames get their turn.
+/// The time that a slice should take.
 const SLICE: Duration = Duration::from_millis(10);
-/// What a slow engine falls behind by beyond this is not made up later.
+/// The most seconds of owed generations that are kept. An engine that falls further behind does not
+/// make up the rest later.
 const MAX_BACKLOG: f64 = 0.25;
-/// HashLife's steps can double at no cost, so they are held to a pace that the eye can follow.
+/// The least time between two doublings of HashLife's slice at full speed. Its steps can double at
+/// no cost, so they are held to a pace that the eye can follow.
 const DOUBLING: Duration = Duration::from_millis(200);
+/// The most generations in a slice.
 const MAX_SLICE: u128 = 1 << 64;
-/// Generations a second that `max` stands for on a finite board. One that sleeps would have no limit, and keep a
-/// core busy with counting.
+/// The generations a second that `max` stands for on a finite board. A board with no active tiles
+/// costs nothing to run, so it would otherwise have no limit, and would keep a core busy counting.
 const FINITE_MAX: f64 = 1e7;
 
-/// Generations a second; infinite for as fast as possible.
+/// A speed in generations a second. Infinity means as fast as possible.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) struct Speed(pub f64);
 
 impl Speed {
     pub const MAX: Self = Self(f64::INFINITY);
 
-    /// The speeds that + and - step through. At the top they are powers of ten, as far as the board can run.
+    /// Returns the speeds that the + and - keys step through. The highest are powers of ten, which
+    /// go much further on the unbounded plane.
     pub fn presets(is_unbounded: bool) -> Vec<Self> {
         let modest = [
             0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3,
@@ -65,15 +72,17 @@ impl std::str::FromStr for Speed {
     }
 }
 
+/// The account of the generations that are owed at one speed, and of how many fit in a slice.
 pub(crate) struct Pacer {
     pub speed: Speed,
-    /// Generations that are owed, as of `since`.
+    /// The number of generations that were owed at the time `since`.
     owed: f64,
     since: Instant,
-    /// The most generations that fit a slice; a power of two.
+    /// The most generations that fit in a slice, which is a power of two.
     slice: u128,
+    /// The time at which `slice` was last doubled.
     doubled: Instant,
-    /// When each recent slice ended, and the generations run by then.
+    /// The time at which each recent slice ended, with the total number of generations run by then.
     marks: VecDeque<(Instant, f64)>,
 }
 
@@ -89,7 +98,8 @@ impl Pacer {
         }
     }
 
-    /// The generations to run now, or how long until one is due. `in_powers` rounds to a power of two.
+    /// Returns the number of generations to run now or, as the `Err` value, how long to wait until
+    /// some are due. If `in_powers` is set, the number is rounded down to a power of two.
     pub fn due(&mut self, now: Instant, in_powers: bool) -> std::result::Result<u128, Duration> {
         let elapsed = now
             .duration_since(std::mem::replace(&mut self.since, now))
@@ -100,7 +110,8 @@ impl Pacer {
             self.speed.0
         };
         self.owed = (self.owed + speed * elapsed.max(1e-9)).min(speed * MAX_BACKLOG + 1.0);
-        // At high speeds a slice's worth is gathered first, or the overhead would keep a core busy.
+        // At high speeds, several generations are gathered first, because the overhead of many tiny
+        // slices would keep a core busy.
         let least = (speed * SLICE.as_secs_f64() / 2.0)
             .clamp(1.0, self.slice as f64)
             .floor();
@@ -113,6 +124,7 @@ impl Pacer {
         }
     }
 
+    /// Records that `generations` ran between `started` and `now`, and adjusts the size of a slice.
     pub fn ran(&mut self, generations: u128, started: Instant, now: Instant, in_powers: bool) {
         self.owed -= generations as f64;
         let time = now - started;
@@ -136,11 +148,12 @@ impl Pacer {
         self.owed - generations as f64 >= self.slice as f64
     }
 
+    /// Returns whether any slice has run since the pacer was created.
     pub fn has_run(&self) -> bool {
         self.marks.len() > 1
     }
 
-    /// Generations a second over about the last second.
+    /// Returns the generations a second that were achieved over about the last second.
     pub fn achieved(&self) -> f64 {
         // The first slice comes with no wait before it, so it is left out.
         let (Some(first), Some(last)) = (self.marks.get(1), self.marks.back()) else {
@@ -154,7 +167,8 @@ impl Pacer {
 mod tests {
     use super::*;
 
-    /// Generations run in ten seconds of a made-up clock, where each takes `cost`.
+    /// Returns the number of generations that run in ten seconds of simulated time, if each takes
+    /// `cost`.
     fn run(speed: Speed, cost: Duration) -> u128 {
         let start = Instant::now();
         let (mut pacer, mut now, mut total) = (Pacer::new(speed, start), start, 0);

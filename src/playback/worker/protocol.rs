@@ -1,4 +1,9 @@
-//! What the window and the worker say to each other. docs/architecture.md gives the rules.
+//! Defines the messages between the window and the worker thread, which runs the board. The window
+//! sends [`Request`]s and [`FrameRequest`]s, and gets back [`Event`]s, [`Frame`]s and a [`Status`].
+//! docs/architecture.md gives the rules. A *flood* is a run of barrier death, which *settles* at
+//! its fixed point, where no more cells can die. In a *race*, two engines run copies of the board.
+//! In the *lockstep* check, a second engine (the *checker*) repeats each step. A *mismatch* is a
+//! disagreement between two engines, and a *gesture* is one action of the user.
 
 use super::pacing::Speed;
 use crate::board::orientation::Turn;
@@ -31,20 +36,20 @@ use std::sync::Arc;
 use std::time::Instant;
 use strum::{Display, IntoStaticStr, VariantArray};
 
-/// What to do when a Life board goes quiet or repeats, or a flood settles.
+/// The action to take when a board repeats or its population only oscillates, or a flood settles.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum AtEnd {
-    /// Keep running. A settled flood still stops.
+    /// Keeps running. A settled flood still stops.
     #[default]
     #[strum(serialize = "keep running")]
     Continue,
-    /// Pause.
+    /// Pauses the board.
     #[strum(serialize = "pause")]
     Stop,
-    /// Start again with a new seed, unless that would lose edits.
+    /// Starts again with a new seed, unless that would lose edits.
     #[strum(serialize = "start a new one")]
     Reseed,
 }
@@ -53,51 +58,62 @@ impl_names!(AtEnd, "ending");
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RequestId(pub u64);
 
-/// Requests are begun in order, and each ends in exactly one [`Event::Finished`]. Only a
-/// [`Command::Census`] may end after a later request.
+/// A command from the window to the worker. Requests begin in order, and each ends in exactly one
+/// [`Event::Finished`]. Only a [`Command::Census`] may end after a later request.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Request {
     pub id: RequestId,
-    /// The board that the user was looking at.
+    /// The board that the user was looking at when the request was made.
     pub board: BoardId,
     pub command: Command,
-    /// This holds for `board` only.
+    /// The losses that the user has agreed to. They apply only if `board` is still showing.
     pub consent: Consent,
-    /// Cancels the request, whether it is waiting or under way.
+    /// The handle through which the window follows the request, and cancels it whether it is
+    /// waiting or under way.
     pub progress: Progress,
 }
 
+/// An action that the window asks the worker to take.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     TogglePlay,
-    /// Pauses, and gives up whatever else the worker is doing unasked.
+    /// Pauses, and gives up any background work, such as confirming that the board repeats.
     Halt,
     Speed(Speed),
     AtEnd(AtEnd),
     View(View),
-    /// The window has a new device, or has none, and the worker must let go of the old one.
+    /// Tells the worker that the window has a new device, or none, so that it lets go of the old
+    /// one.
     Display(Option<Gpu>),
+    /// Moves the board to another engine or adapter.
     Engine {
         spec: EngineSpec,
         adapter: Option<String>,
     },
+    /// Turns the lockstep check on or off.
     Compare(bool),
-    /// Starts a race between these engines from the board as it is, or leaves the race.
+    /// Starts a race between these engines from the current board, or ends the race.
     Race(Option<[EngineSpec; 2]>),
-    /// Shows how the board differs from that in a file, or stops showing it.
+    /// Shows how the board differs from the one in a file, or stops showing that.
     Expect(Option<PathBuf>),
-    /// Measures the engines on a few sizes, under the board's rule.
+    /// Times the engines on a few board sizes, under the board's rule.
     Sweep,
+    /// Saves the results of a [`Command::Sweep`].
     SaveSweep(Arc<Scaling>, PathBuf),
 
     Step,
     StepBack,
+    /// Moves the board to this generation.
     Seek(u128),
+    /// Rewinds the board to the earliest generation in its history.
     Reset,
+    /// Takes a flood straight to its fixed point.
     Solve,
     Undo,
     Redo,
+    /// Asks for the area of the board or the pattern, so that the camera can fit it.
     FindExtent,
+    /// Asks for the next region in a tour of the regions where the most cells change.
     FindBusiest,
 
     Generate(Recipe),
@@ -105,66 +121,74 @@ pub(crate) enum Command {
     /// Opens the text of a pattern, which has no file.
     OpenText(String),
     OpenPreset(Box<GalleryPreset>),
+    /// Replaces the board with a resized or cropped copy.
     Reshape(Reshape),
+    /// Opens the backup that an earlier window left of its unsaved edits.
     Recover(Backup),
 
     Rule(Rule),
-    /// Edits of one gesture are undone together.
+    /// Edits cells. Edits with the same `gesture` number are undone together.
     Edit {
         edit: Edit,
         gesture: u64,
     },
-    /// Lifts the cells of an area, which the clipboard could hold, and puts them down with their top left at `to`.
+    /// Moves the cells of `area`, rotated or mirrored by `turn`, so that their top left is at `to`.
+    /// The area must be small enough for the clipboard.
     Rearrange {
         area: Rect,
         turn: Option<Turn>,
         to: [i128; 2],
         gesture: u64,
     },
+    /// Returns the cells of `area` as text of at most `max_bytes`, for the clipboard.
     Copy {
         area: Rect,
         max_bytes: usize,
-        /// With a gesture, it also clears the area once the copy is safe.
+        /// The gesture number of a cut, which also clears the area once the copy has succeeded.
         cut: Option<u64>,
     },
     Save(Save),
+    /// Draws a picture into memory, for the preview in the export dialog.
     Preview(ImageSpec),
+    /// Saves the example board of the mismatch that has been found.
     SaveMismatch(PathBuf),
     ExportImage(Box<ImageExport>),
     /// Counts the objects on a copy of the board. Later requests do not wait for it.
     Census,
 }
 
-/// A board of the gallery, and how it is best seen.
+/// An item of the window's gallery, which is a board with the settings that show it best.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GalleryPreset {
     pub title: &'static str,
     pub board: PresetBoard,
     pub view: View,
     pub speed: Speed,
+    /// The engines to race on the board, if the item is a race.
     pub race: Option<[EngineSpec; 2]>,
 }
 
+/// The source of a gallery item's board, which is a recipe or the text of a pattern.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PresetBoard {
     Generated(Recipe),
     Pattern(&'static str),
 }
 
-/// What the window and the worker need to know of a command to schedule it.
+/// The category of a command, from which the window and the worker decide how to schedule it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
-    /// Takes effect even if it is cancelled.
+    /// The command changes a setting, and takes effect even if it is cancelled.
     Setting,
-    /// Moves or looks about, on whichever board is showing by then.
+    /// The command moves through time or inspects the board, whichever board is showing by then.
     Navigation,
-    /// May change which edits are on the timeline, on whichever board is showing by then.
+    /// The command may change which edits are in the history of whichever board is showing by then.
     UndoOrRedo,
-    /// Makes a new engine or a new board.
+    /// The command starts a new engine, comparison or board.
     Replacement,
-    /// Changes the board that it names, and fails if another is showing.
+    /// The command changes the board that its request names, and fails if another is showing.
     Change,
-    /// Reads the board that it names, and fails if another is showing.
+    /// The command reads the board that its request names, and fails if another is showing.
     Output,
 }
 
@@ -210,7 +234,8 @@ impl Command {
         }
     }
 
-    /// Whether it needs the board itself, which waits while a race runs on copies.
+    /// Returns whether the command needs the board itself, which is neither run nor shown while a
+    /// race runs on copies.
     pub fn is_refused_in_race(&self) -> bool {
         let moves = matches!(
             self,
@@ -223,7 +248,7 @@ impl Command {
         moves || edits || matches!(self, Self::Preview(_) | Self::Census | Self::ExportImage(_))
     }
 
-    /// What a progress bar calls it.
+    /// Returns the label that a progress bar shows for the command.
     pub fn activity(&self) -> &'static str {
         match self {
             Self::TogglePlay | Self::Halt | Self::Speed(_) | Self::AtEnd(_) | Self::Display(_) => {
@@ -253,6 +278,7 @@ impl Command {
     }
 }
 
+/// The way in which a request ended.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {
     Done(Reply),
@@ -270,28 +296,37 @@ impl From<crate::Result<Reply>> for Outcome {
     }
 }
 
+/// The result of a request that has succeeded.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Reply {
     Nothing,
+    /// The text for the clipboard.
     Copied(String),
+    /// The area that the camera should fit, in answer to [`Command::FindExtent`].
     Fit(Rect),
+    /// The area that the camera should move to, in answer to [`Command::FindBusiest`].
     FlyTo(Rect),
+    /// The timings from a [`Command::Sweep`].
     Swept(Arc<Scaling>),
     Census(Arc<Census>),
     Preview(Arc<(Size, Pixels)>),
 }
 
+/// A piece of news from the worker, which the window receives exactly once.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Event {
     Finished(RequestId, Outcome),
+    /// A message for the user.
     Notice(String),
-    /// The file on the command line needs the user's consent, so the window is to open it itself.
+    /// The file on the command line cannot be read without the user's consent, so the window must
+    /// send a request to open it.
     OpenAgain(PathBuf),
-    /// Something that nobody asked for has failed, such as running on.
+    /// Background work, such as running the board, has failed.
     Failed(Error),
 }
 
-/// What the window wants to see. Only the latest one is answered, with a [`Frame`].
+/// The pictures and the facts that the window wants to show. Only the latest request is answered,
+/// with a [`Frame`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FrameRequest {
     pub board: BoardId,
@@ -300,87 +335,108 @@ pub(crate) struct FrameRequest {
     pub magnifier: Option<VisibleArea>,
     /// Whether there is a second pane.
     pub is_split: bool,
+    /// The cell under the pointer, whose state is wanted.
     pub probe: Option<[i128; 2]>,
-    /// Places around which objects are to be named: the pointer, and the selection.
+    /// The cells near which objects are to be identified: one at the pointer, and one at the
+    /// selection.
     pub named: [Option<[i128; 2]>; 2],
+    /// The spaceship that the camera is following.
     pub followed: Option<Track>,
 }
 
+/// The worker's answer to a [`FrameRequest`]. Each [`Layer`] is a picture for the renderer.
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
     pub board: BoardId,
     pub main: Option<Arc<Layer>>,
     pub minimap: Option<Arc<Layer>>,
     pub magnifier: Option<Arc<Layer>>,
-    /// The second pane: the checker, the other side of a race, or the search beside the GPU's passes.
+    /// The picture for the second pane. It shows the checker's board, the second engine of a race,
+    /// or the turn in which each cell of a flood dies.
     pub beside: Option<Arc<Layer>>,
-    /// The file that the cells have been held against.
+    /// The file that the board is being compared with.
     pub expected: Option<ExpectedFile>,
-    /// How they differ from that, or from the checker's.
+    /// A summary of how the board differs from that file, or from the checker's board.
     pub difference: Option<Difference>,
+    /// An overlay that marks the cells that differ.
     pub differences: Option<Arc<Layer>>,
+    /// The progress of the GPU's passes over a flood, in the pass view.
     pub passes: Option<PassReport>,
+    /// The position and the state of the probed cell, and its fate in a flood if the view knows it.
     pub probe: Option<([i128; 2], State, Option<CellOutcome>)>,
+    /// The objects that were found near the cells in [`FrameRequest::named`].
     pub objects: Vec<(Arc<Kind>, Find)>,
-    /// A spaceship that is no longer where it should be.
+    /// The followed spaceship, if it is no longer where it should be.
     pub lost: Option<Track>,
 }
 
-/// It reflects every request whose end has been reported with it or before it.
+/// The state of the board and the worker, as the window shows it. It reflects every request whose
+/// end has been reported with it or before it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Status {
     pub board: BoardId,
+    /// The file that the Save command writes to, if the board has one.
     pub file: Option<(PathBuf, Format)>,
     pub rule: Rule,
     pub edges: Edges,
+    /// The size of the board, or `None` on the unbounded plane.
     pub size: Option<Size>,
-    /// The whole board, or the box around a pattern as of the last count.
+    /// The whole of a finite board, or the bounding box of an unbounded pattern as of the last
+    /// count.
     pub extent: Rect,
-    /// The starts of the pattern's name, author and comments.
+    /// The pattern's name. Like `author` and `comments`, it is cut short if it is very long.
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: String,
     pub seed: Option<u64>,
-    /// Where the camera was when the board was saved.
+    /// The camera that the board's file records.
     pub saved_camera: Option<Camera>,
     pub recipe: Option<Recipe>,
+    /// Whether the board was generated from `recipe`, and has only been run or solved since.
     pub follows_recipe: bool,
     pub generation: u128,
-    /// The generation from which the board jumped to its fixed point, which left the turns uncounted.
+    /// The generation at which a flood was taken straight to its fixed point. The turns from there
+    /// to the fixed point are not counted.
     pub solved_at: Option<u128>,
-    /// The generations that rewinding can reach.
+    /// The first generation that rewinding can reach, and the last that has been reached.
     pub span: [u128; 2],
     pub population: u128,
-    /// The populations that have been counted. Each line ends where the board jumped ahead.
+    /// The population plot, as lines of `[generation, population]` points. A line ends wherever the
+    /// board jumped ahead.
     pub plot: Vec<Vec<[f64; 2]>>,
     pub ending: Option<Ending>,
     pub is_running: bool,
-    /// The generations a second that are aimed for, and those that are achieved.
+    /// The number of generations a second that is aimed for.
     pub speed: Speed,
+    /// The number of generations a second that is achieved.
     pub rate: f64,
     pub at_end: AtEnd,
-    /// The share of the board that the last pass computed, on an engine that skips the rest.
+    /// The share of the board that the last pass computed, if the engine skips inactive tiles.
     pub awake_share: Option<f64>,
-    /// The engine that runs, and what was asked for.
+    /// The engine that is running the board.
     pub engine: EngineKind,
     pub adapter: Option<String>,
+    /// The engine that the user asked for, which may be `auto`.
     pub asked: EngineSpec,
     pub asked_adapter: Option<String>,
     pub view: View,
     pub compare: CompareMode,
+    /// The times that two engines took to solve the flood, if they have been measured.
     pub solve_timings: Option<SolveTimings>,
+    /// The first mismatch that was found on this board.
     pub mismatch: Option<LiveMismatch>,
     pub can_undo: bool,
     pub can_redo: bool,
     pub has_unsaved_edits: bool,
 }
 
-/// What the worker is doing now.
+/// The work that the worker is doing now, for the window's progress bar.
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
     pub activity: &'static str,
     pub progress: Progress,
     pub started: Instant,
-    /// Whether no request asked for it, so that only [`Command::Halt`] ends it for good.
+    /// Whether this is background work, which no request asked for. Such work starts again after it
+    /// is cancelled, so only [`Command::Halt`] ends it for good.
     pub is_background: bool,
 }

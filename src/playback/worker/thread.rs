@@ -1,4 +1,7 @@
-//! The thread that a player runs on, so that the window never waits for an engine.
+//! Starts and runs the worker thread, so that the window never waits for an engine. The window
+//! holds a [`Worker`], through which it sends requests and collects results. The thread passes the
+//! requests to a [`Player`], which owns the board. Between requests, the player does *background
+//! work*, such as running and drawing the board, which any new request interrupts.
 
 use super::mailbox::{Mailbox, WorkerUpdate};
 use super::player::{CloseMode, Player, StartupOptions, Summary};
@@ -17,7 +20,8 @@ enum Message {
     Close(CloseMode),
 }
 
-/// Cancels the work that no request asked for, so that a long step holds none up.
+/// A shared handle to the [`Progress`] of the current background work. The window's thread cancels
+/// that work through it, so that a long step does not hold up a request.
 #[derive(Clone, Default)]
 struct Interruption(Arc<Mutex<Progress>>);
 
@@ -26,6 +30,7 @@ impl Interruption {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Returns a new progress handle for the next background work, and makes it the current one.
     fn renew(&self) -> Progress {
         let progress = Progress::default();
         *self.current() = progress.clone();
@@ -33,6 +38,7 @@ impl Interruption {
     }
 }
 
+/// The window's handle to the worker thread.
 pub(crate) struct Worker {
     messages: mpsc::Sender<Message>,
     mailbox: Arc<Mailbox>,
@@ -41,7 +47,8 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
-    /// The first status says that the board which `open` gives is ready. `wake` is called whenever there is news.
+    /// Starts the thread, which calls `open` to get the first board. The first status that it posts
+    /// means that this board is ready. `wake` is called whenever there is an update to take.
     pub fn spawn(
         open: impl FnOnce(&Progress) -> Result<StartupOptions> + Send + 'static,
         setup: Setup,
@@ -81,25 +88,29 @@ impl Worker {
         self.send_urgently(Message::Request(request));
     }
 
+    /// Asks for a frame. Unlike a request, this does not interrupt background work.
     pub fn ask_for_frame(&self, request: Box<FrameRequest>) {
         let _ = self.messages.send(Message::Frame(request));
     }
 
+    /// Sends a message, and interrupts any background work.
     fn send_urgently(&self, message: Message) {
         let _ = self.messages.send(message);
         self.interruption.current().cancel();
     }
 
+    /// Returns all that the worker has posted since the last call.
     pub fn take_update(&self) -> WorkerUpdate {
         self.mailbox.take()
     }
 
-    /// Before it is closed, that happens only if the first board cannot be made.
+    /// Returns whether the thread has ended. Before [`Self::close`], that happens only if the first
+    /// board cannot be made.
     pub fn has_stopped(&self) -> bool {
         self.thread.is_finished()
     }
 
-    /// Stops, once the requests that have not been cancelled are served.
+    /// Stops the thread once it has served the requests that are not cancelled, and waits for it.
     pub fn close(self, close_mode: CloseMode) -> Result<Summary> {
         self.send_urgently(Message::Close(close_mode));
         self.thread
@@ -108,6 +119,8 @@ impl Worker {
     }
 }
 
+/// Runs the thread's loop, which alternates between requests and background work until it is
+/// closed.
 fn serve(mut player: Player, inbox: &Receiver<Message>, interruption: &Interruption) -> Summary {
     let mut wait = Duration::ZERO;
     loop {
@@ -116,7 +129,8 @@ fn serve(mut player: Player, inbox: &Receiver<Message>, interruption: &Interrupt
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => Some(Message::Close(CloseMode::KeepEdits)),
         };
-        // Before the inbox is emptied, so that any message which is missed now cancels this.
+        // The handle is renewed before the inbox is emptied, so that any request which arrives too
+        // late for this round cancels the background work below.
         let background = interruption.renew();
         let mut close_mode = None;
         for message in first.into_iter().chain(inbox.try_iter()) {

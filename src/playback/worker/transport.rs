@@ -1,4 +1,7 @@
-//! Runs and pauses the board: the speed, the slices of work, and what happens when the board ends.
+//! Runs and pauses the board on the worker thread, like the transport controls of a media player.
+//! It keeps the speed, runs the board in *slices* (batches of generations of about 10 ms), and acts
+//! when the board comes to an end. A *flood* is a run of barrier death, which *settles* when no
+//! more cells can die. In a *race*, two engines run copies of the board as fast as they can.
 
 use super::outbox::Outbox;
 use super::pacing::{Pacer, Speed};
@@ -14,34 +17,40 @@ use crate::rule::Dynamics;
 use crate::{EngineKind, Result};
 use std::time::{Duration, Instant};
 
-/// A paused board has nothing to do for this long, unless a request comes.
+/// The time that a paused board tells the thread to wait. A request ends the wait early.
 const IDLE: Duration = Duration::from_secs(3600);
-/// A board that ends at once stays this long before a new one replaces it, so that it can be seen.
+/// The least time for which a board is shown before one with a new seed replaces it, so that a
+/// board that ends at once can still be seen.
 const SHORTEST_SHOWING: Duration = Duration::from_secs(1);
-/// Up to this speed, a rule under which the whole board flashes shows every generation.
+/// The highest speed at which every generation is shown under a rule that makes empty space flash.
 const FASTEST_STROBE: Speed = Speed(2.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RunState {
     Running,
     Paused,
-    /// The board is paused only because its flood has settled, so opening a wall sets it going again.
+    /// The board is paused only because its flood has settled, so an edit that makes cells dead
+    /// sets it running again.
     Settled,
 }
 
+/// The state of playback: whether the board runs, how fast, and what happens when it ends.
 pub(super) struct Transport {
     state: RunState,
     pacer: Pacer,
-    /// Work is left queued on the GPU only while more is due at once. Otherwise waiting costs nothing.
+    /// Whether the engine waits for the GPU. Work is left queued only while more is due at once,
+    /// because otherwise waiting costs nothing.
     completion: Completion,
     at_end: AtEnd,
-    /// The ending that has been acted on, so that the user can run on past it.
+    /// The ending that has already been acted on, which is kept so that the user can run on past
+    /// it.
     known_ending: Option<Ending>,
-    /// The time at which the board took the window's place.
+    /// The time at which the current board replaced the previous one.
     shown_since: Instant,
-    /// Whether the board has ended, and waits to be replaced by one with a new seed.
+    /// Whether the board has ended, and is waiting to be replaced by one with a new seed.
     is_reseed_due: bool,
-    /// A gallery item's speed suits that item alone, so the next board goes back to this one.
+    /// The speed from before a gallery item was opened. An item's speed suits only that item, so
+    /// the next board goes back to this speed.
     speed_before_preset: Option<Speed>,
     pub clock: Clock,
 }
@@ -73,6 +82,7 @@ impl Transport {
         self.state == RunState::Running
     }
 
+    /// Sets the state, cancels any pending reseed, and restarts the pacing from the current time.
     pub fn set_state(&mut self, state: RunState) {
         self.state = state;
         self.is_reseed_due = false;
@@ -97,6 +107,7 @@ impl Transport {
         self.speed_before_preset = None;
     }
 
+    /// Runs a gallery item at its own speed, and remembers the previous speed.
     pub fn run_preset(&mut self, speed: Speed) {
         self.speed_before_preset.get_or_insert(self.pacer.speed);
         self.pacer.speed = speed;
@@ -113,7 +124,8 @@ impl Transport {
         self.is_reseed_due = false;
     }
 
-    /// Pauses on a board that has just replaced another.
+    /// Pauses on a board that has just replaced another. It restores the speed from before a
+    /// gallery item, unless `keeps_preset` says that the new board is still that item.
     pub fn start_board(&mut self, keeps_preset: bool) {
         self.pacer.speed = self
             .speed_before_preset
@@ -124,8 +136,9 @@ impl Transport {
         self.set_state(RunState::Paused);
     }
 
-    /// Pauses for the user. That cuts a slice short, so this makes up the two single generations
-    /// that the activity view needs at a slice's end.
+    /// Pauses at the user's request. The activity view needs the cells of two generations ago,
+    /// which an engine keeps only at the end of a slice. The request may have cut a slice short,
+    /// and in that case this runs two more generations.
     pub fn pause(&mut self, session: &mut Session) -> Result<()> {
         let has_run = self.pacer.has_run();
         self.set_state(RunState::Paused);
@@ -142,12 +155,13 @@ impl Transport {
         self.completion == Completion::LeaveQueued
     }
 
+    /// Sets whether the engine waits for the GPU, or leaves its work queued.
     pub fn set_completion(&mut self, session: &mut Session, completion: Completion) -> Result<()> {
         self.completion = completion;
         session.timeline.store().set_completion(completion)
     }
 
-    /// Lets `drive` run the race, and pauses if that ends it.
+    /// Calls `drive` to run the race, and pauses if the race is over afterwards.
     pub fn drive_race(
         &mut self,
         session: &mut Session,
@@ -160,7 +174,8 @@ impl Transport {
         driven
     }
 
-    /// Runs a slice of generations if one is due, and returns how long to wait before the next.
+    /// Runs a slice of generations, or a step of the race, if one is due. Returns how long to wait
+    /// before the next call.
     pub fn run_due(
         &mut self,
         session: &mut Session,
@@ -192,7 +207,8 @@ impl Transport {
             generations += before.wrapping_add(generations) % 2;
         }
         outbox.begin_task("Computing", progress, true);
-        // A lockstep check reads the cells after each slice, and times the engine.
+        // The lockstep check, in which a second engine repeats each slice, reads the cells and
+        // times the engine, so it must wait for the GPU.
         let is_flat_out = self.pacer.is_behind_after(generations)
             && session.comparer.kind() != CompareKind::Lockstep;
         self.set_completion(
@@ -220,7 +236,8 @@ impl Transport {
         Ok(Duration::ZERO)
     }
 
-    /// Pauses if the board has just come to an end and the user has asked for that.
+    /// Pauses if the board has just come to an end, unless the user has chosen to keep running. If
+    /// the user has chosen a new seed, that becomes due.
     pub fn react_to_ending(&mut self, session: &Session) {
         if session.comparer.kind() == CompareKind::Race {
             return;
@@ -234,8 +251,8 @@ impl Transport {
         }
     }
 
-    /// Returns how long it is until the board should get a new seed, if it should. Zero is
-    /// returned only once.
+    /// Returns the time until the board should get a new seed, or `None` if no reseed is pending.
+    /// Zero means that it is due now, and is returned only once.
     pub fn take_reseed_wait(&mut self) -> Option<Duration> {
         let wait = self
             .is_reseed_due

@@ -1,4 +1,7 @@
-//! What the player does between requests: it runs the board, counts it, draws it and backs it up.
+//! Implements the [`Player`]'s *background work*, which is what the worker thread does between the
+//! window's requests. Each round runs the board for a moment, counts its population, replaces it if
+//! it has ended and a new seed is wanted, draws it, and backs up unsaved edits. A new request
+//! cancels the round through its [`Progress`].
 
 use super::Player;
 use super::recovery::catching;
@@ -11,13 +14,14 @@ use crate::render::View;
 use crate::{ErrorKind, Result};
 use std::time::Duration;
 
-/// A job that is resting is looked at again after this long.
+/// The time after which a job that had to be put off is looked at again.
 const RETRY: Duration = Duration::from_millis(5);
-/// A running board gets this many times as long as counting it takes.
+/// The time between counts of a running board, as a multiple of the time that a count takes.
 const RUNNING_PER_COUNTING: u32 = 12;
 
 impl Player {
-    /// Does what is due, until `progress` is cancelled. Returns how long to wait before the next call.
+    /// Does one round of the work that is due, unless `progress` is cancelled. Returns how long to
+    /// wait before the next call.
     pub fn work_in_background(&mut self, progress: &Progress) -> Duration {
         let run = |player: &mut Self| {
             player
@@ -56,8 +60,8 @@ impl Player {
             .fold(until_step, Duration::min)
     }
 
-    /// Does work that no request asked for. A failure is shown, and pauses the board so that it
-    /// does not come round again.
+    /// Runs one job, and returns `None` if it fails or is cancelled. A failure is reported to the
+    /// window, and pauses the board so that it does not recur at once.
     fn run_background_job<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let mut has_lost_device = false;
         let result = self.attempt(|player| {
@@ -73,7 +77,7 @@ impl Player {
         self.outbox.mailbox.set_task_quietly(None);
         match result {
             Ok(value) => return Some(value),
-            // The repair has already said what became of a lost device.
+            // A lost device needs no report here, because the repair has already made one.
             Err(error) if error.typed_cause() == Cause::Cancelled || has_lost_device => {}
             Err(error) => {
                 self.transport.set_state(RunState::Paused);
@@ -92,6 +96,7 @@ impl Player {
         });
     }
 
+    /// Tells the window of a job that may take long, so that it can show a progress bar.
     fn announce(&self, activity: &'static str, progress: &Progress) {
         progress.begin(0);
         self.outbox.announce(activity, progress, true);
@@ -127,6 +132,7 @@ impl Player {
         session.analysis.confirm_cycle(&session.timeline, progress)
     }
 
+    /// Generates the board again with a new seed, unless that would lose work, and runs it.
     fn reseed(&mut self, progress: &Progress) -> Result<()> {
         self.announce("Generating", progress);
         let old_board = self.document.id;
@@ -137,6 +143,9 @@ impl Player {
         Ok(())
     }
 
+    /// Posts a frame if the window is waiting for one. If the view needs the times at which the
+    /// cells of barrier death die, it finds them first, and changes to the density view if that
+    /// fails.
     fn draw(&mut self, progress: &Progress) -> Result<()> {
         if !self.frames.has_request_for(self.document.id) {
             return Ok(());

@@ -1,4 +1,7 @@
-//! Carries out each [`Command`], by handing it to the part of the player that it concerns.
+//! Carries out each of the window's [`Command`]s, by passing it to the part of the [`Player`] that
+//! it concerns. The *document* holds the board and its file, and the *transport* runs and pauses
+//! the board. The *comparer* holds the check that is on: a second engine in lockstep, a file of
+//! expected cells, or a *race*, in which two engines run copies of the board.
 
 use super::Player;
 use crate::engine::EngineSpec;
@@ -19,6 +22,8 @@ use crate::{EngineOptions, Fill, Result};
 use std::sync::Arc;
 
 impl Player {
+    /// Carries out any command but a census. `consent` gives the losses that the user has agreed
+    /// to.
     pub(super) fn execute(
         &mut self,
         command: &Command,
@@ -97,7 +102,7 @@ impl Player {
 
             Command::Generate(recipe) => {
                 self.replace_board(|document| document.generate(*recipe, is_confirmed, progress))?;
-                // An empty board is there to be drawn on, so it stays paused.
+                // An empty board is meant to be drawn on, so it stays paused.
                 if state != RunState::Paused && recipe.fill != Fill::Empty {
                     self.transport.set_state(RunState::Running);
                 }
@@ -162,7 +167,8 @@ impl Player {
         Ok(Reply::Nothing)
     }
 
-    /// Lets `replace` work on the document. If another board is showing afterwards, that starts paused.
+    /// Calls `replace` on the document. If that replaces the board, the new board starts paused,
+    /// and is counted and drawn afresh.
     pub(super) fn replace_board(
         &mut self,
         replace: impl FnOnce(&mut Document) -> Result<()>,
@@ -178,6 +184,7 @@ impl Player {
         Ok(())
     }
 
+    /// Opens an item of the gallery, and runs it with the item's view, speed and race.
     fn open_preset(
         &mut self,
         preset: &GalleryPreset,
@@ -200,7 +207,8 @@ impl Player {
         Ok(())
     }
 
-    /// Lets `change` switch the comparison. If that ends a race, the board stays paused where it has waited.
+    /// Calls `change` to switch the comparison. If that ends a race, the board is paused at the
+    /// generation where it has waited during the race.
     fn change_comparison<T>(
         &mut self,
         change: impl FnOnce(&mut Comparer, &mut Timeline) -> T,
@@ -219,6 +227,8 @@ impl Player {
         self.change_comparison(|comparer, _| comparer.stop(kind));
     }
 
+    /// Starts comparing the board with the one in the file at `path`. If `is_lossy` is set, reading
+    /// the file may leave something out.
     pub(super) fn expect(
         &mut self,
         path: &std::path::Path,
@@ -232,6 +242,7 @@ impl Player {
         Ok(())
     }
 
+    /// Starts a race between `engines`, which is running or paused as `state` says.
     pub(super) fn start_race(
         &mut self,
         engines: [EngineSpec; 2],
@@ -258,6 +269,8 @@ impl Player {
         }
     }
 
+    /// Moves the board to another engine. The engine shares the window's device, unless `adapter`
+    /// names another.
     fn set_engine(
         &mut self,
         spec: EngineSpec,
@@ -282,13 +295,14 @@ impl Player {
         Ok(())
     }
 
-    /// Times the engines. The board waits meanwhile, or it would take its share of the processor.
+    /// Times the engines on a few board sizes. The board does not run meanwhile, because it would
+    /// take a share of the processor.
     fn sweep(&mut self, progress: &Progress) -> Result<Reply> {
         let timeline = &self.document.session.timeline;
         let options = timeline.setup().options.with_unshared_device();
         let scaling =
             Sweep::short(timeline.simulation().rule, &options).run(progress, |_| Ok(()))?;
-        // This restarts the pacer, so that the board does not try to catch up.
+        // Setting the state restarts the pacing, so that the board does not try to catch up.
         self.transport.set_state(self.transport.state());
         Ok(Reply::Swept(Arc::new(scaling)))
     }
@@ -321,6 +335,8 @@ impl Player {
         self.document.session.seek(generation, progress)
     }
 
+    /// Makes an edit. If barrier death had stopped at its fixed point, an edit that makes cells
+    /// dead sets it running again.
     fn edit(&mut self, edit: &Edit, gesture: u64, progress: &Progress) -> Result<()> {
         self.document.edit(edit, gesture, progress)?;
         if self.transport.state() == RunState::Settled && edit.opens_cells() {

@@ -1,7 +1,9 @@
-//! Serves the window's requests in order, and between them runs the board and draws it.
+//! Defines the [`Player`], the worker thread's main object. It serves the window's requests in
+//! order, and between them runs the board and draws it. It only coordinates its parts, each of
+//! which owns its state. It has no thread or clock of its own, so a test can drive it step by step.
 //!
-//! The [`Player`] only coordinates its parts, each of which owns its state. It has no thread and
-//! reads no clock of its own, so a test can drive it step by step.
+//! `commands` carries out each request, and `background` does the work between requests. `recovery`
+//! repairs the board after a failure, and `status` describes it for the window.
 
 mod background;
 mod commands;
@@ -31,19 +33,25 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// How the first board is checked.
+/// The check that starts with the first board.
 pub(crate) enum Check {
+    /// A second engine repeats each step, and the cells are compared.
     Lockstep,
+    /// These two engines run copies of the board as fast as they can.
     Race([EngineSpec; 2]),
+    /// The board is compared with the one in this file.
     Against(PathBuf),
 }
 
-/// The first board, and how it starts.
+/// The first board, and the settings that it starts with.
 pub(crate) struct StartupOptions {
     pub origin: Origin,
+    /// The file that the board was read from, if it can be saved there.
     pub file: Option<BoardFile>,
+    /// The messages for the user from reading the board.
     pub notices: Vec<String>,
-    /// A file that the window opens once it is up, so that it can ask about what would be left out.
+    /// A file that cannot be read without leaving something out. The window opens it once it has
+    /// started, so that it can ask the user first.
     pub file_to_ask_about: Option<PathBuf>,
     /// Whether reading the file of a [`Check::Against`] may leave something out.
     pub is_lossy: bool,
@@ -51,37 +59,42 @@ pub(crate) struct StartupOptions {
     pub speed: Speed,
     pub is_running: bool,
     pub check: Option<Check>,
-    /// Where unsaved edits are kept in case the window is ended.
+    /// The folder in which unsaved edits are backed up, in case the program crashes or is killed.
     pub backup_folder: Option<PathBuf>,
 }
 
-/// What becomes of unsaved edits when the window closes.
+/// The fate of unsaved edits when the window closes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CloseMode {
-    /// The user has chosen to close.
+    /// The edits are dropped, because the user has chosen to close the window.
     DropEdits,
+    /// The edits are kept in a backup, because the user could not be asked.
     KeepEdits,
 }
 
-/// What a closed window leaves.
+/// The final state of a window that has closed, for the command line to report.
 pub(crate) struct Summary {
     pub timeline: Timeline,
     pub compare: CompareMode,
-    /// On any board that the window has shown.
+    /// Whether two engines have disagreed on any board that the window has shown.
     pub has_found_mismatch: bool,
-    /// Where unsaved edits have been kept, if there were any to keep.
+    /// The path of the backup of unsaved edits, or the error from writing it, if one was needed.
     pub backup: Option<Result<PathBuf>>,
 }
 
+/// The owner of the board on the worker thread.
 pub(crate) struct Player {
     document: Document,
+    /// The part that runs and pauses the board.
     transport: Transport,
     frames: FrameServer,
     outbox: Outbox,
+    /// The requests that are waiting, oldest first.
     requests: VecDeque<Request>,
-    /// This limits the share of the time that goes on counting the population.
+    /// The limit on the share of the time that is spent counting the population.
     counting: Throttle,
-    /// The engine that was asked for when a device was lost, until the window has another device.
+    /// The engine that was chosen when the GPU device was lost. The board moves back to it when the
+    /// window has a new device.
     displaced_engine: Option<EngineKind>,
 }
 
@@ -127,8 +140,9 @@ impl Player {
         Ok(player)
     }
 
+    /// Queues a request. A seek cancels a seek that is waiting directly before it.
     pub fn receive(&mut self, request: Request) {
-        // Dragging the slider asks for far more generations than there is time to visit.
+        // Dragging the timeline's slider asks for far more generations than there is time to visit.
         if let Some(last) = self.requests.back()
             && matches!(
                 (&last.command, &request.command),
@@ -163,7 +177,8 @@ impl Player {
         true
     }
 
-    /// Returns `None` if the request goes on elsewhere, and will report its own end.
+    /// Checks that a request may be carried out, and carries it out. Returns `None` for a census,
+    /// which continues on other threads and reports its own end.
     fn serve(&mut self, request: &Request) -> Result<Option<Reply>> {
         let Request {
             command, progress, ..
@@ -196,7 +211,8 @@ impl Player {
         .map(Some)
     }
 
-    /// Counts a copy of the board on other threads, so that the board can run on meanwhile.
+    /// Starts a census (a count of the objects) of a copy of the board. It runs on other threads,
+    /// so that the board can keep running.
     fn start_census(&mut self, request: &Request) -> Result<()> {
         let (timeline, id, progress) = (
             &mut self.document.session.timeline,
@@ -208,7 +224,8 @@ impl Player {
             timeline.snapshot(timeline.now(), &progress)?.world,
             self.outbox.mailbox.clone(),
         );
-        // In the global pool, the engine's passes would queue behind the census.
+        // The census gets a pool of its own, because in the global pool the CPU engine's passes
+        // would queue behind it.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
         let pool = pool
             .build()
@@ -221,6 +238,7 @@ impl Player {
         Ok(())
     }
 
+    /// Waits for the engine, writes or removes the backup, and returns the final state.
     pub fn close(mut self, close_mode: CloseMode) -> Summary {
         self.wait_for_engine();
         let backup = self

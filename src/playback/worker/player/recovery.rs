@@ -1,4 +1,7 @@
-//! Whatever goes wrong on the worker, the board is sound again before the next thing is done to it.
+//! Keeps the worker thread going after an error, a panic or a lost GPU device. The [`Player`] does
+//! its work through `attempt`, which repairs the board before anything else is done to it. To
+//! *repair* the board is to compute it again on a new engine, from the last *checkpoint* (a stored
+//! copy of the board) and the changes recorded since.
 
 use super::Player;
 use crate::error::Cause;
@@ -10,7 +13,8 @@ use crate::progress::Progress;
 use crate::{EngineKind, Error, ErrorKind, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// Turns a panic into an error. A timeline knows if one has cut a change short, so it can be used afterwards.
+/// Runs `work`, and turns a panic into an error. The board's timeline records whether a panic cut a
+/// change short, so it is safe to use afterwards.
 pub(super) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
         let text = payload
@@ -25,7 +29,8 @@ pub(super) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 impl Player {
-    /// Does `work`, and then any repair that the board needs.
+    /// Runs `work` with panics caught, queues the document's notices for the window, and repairs
+    /// the board if a failure has left it in need of that.
     pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let result = catching(|| work(self));
         self.outbox
@@ -43,8 +48,10 @@ impl Player {
         result
     }
 
+    /// Switches to the window's new device, or to none, and lets go of the old one.
     pub(super) fn change_display(&mut self, gpu: Option<Gpu>) -> Result<()> {
-        // A race and the pass view have engines of their own, which may be on the old device.
+        // A race and the pass view have engines of their own, which may be on the old device, so
+        // the race is stopped and the view is reset.
         self.stop_comparing(CompareKind::Race);
         self.document.session.set_view(self.document.session.view());
         let timeline = &mut self.document.session.timeline;
@@ -55,7 +62,7 @@ impl Player {
         if self.document.session.timeline.needs_repair() {
             self.repair(false);
         }
-        // While the lost device was held, the repair may have had to make do with another engine.
+        // While there was no working device, the repair may have moved the board to another engine.
         if let Some(kind) = self
             .displaced_engine
             .take_if(|_| self.frames.display.is_some())
@@ -69,7 +76,8 @@ impl Player {
         Ok(())
     }
 
-    /// Replays the board from its last checkpoint, on the first engine that manages it.
+    /// Replays the board from its last checkpoint, and tells the user. It tries the chosen engine,
+    /// then the CPU engine, and then the reference engine.
     fn repair(&mut self, has_panicked: bool) {
         let timeline = &self.document.session.timeline;
         let (mut goal, simulation) = (timeline.now(), timeline.simulation());
@@ -104,7 +112,8 @@ impl Player {
                 .as_ref()
                 .is_err_and(|error| error.kind() == ErrorKind::Cancelled)
             {
-                // It stays as far as it has come, with any change that was cut short taken back.
+                // A cancelled repair leaves the board at the generation that it has reached. If a
+                // change was cut short, a second repair takes that change back.
                 (goal, progress) = (timeline.now(), Progress::default());
                 repaired = if timeline.needs_repair() {
                     catching(|| timeline.repair(goal, kind, &progress))

@@ -1,4 +1,5 @@
-//! Gathers the [`Status`] that the window shows from the player's parts.
+//! Gathers the [`Status`] from the parts of the [`Player`], on the worker thread. The window cannot
+//! read the board itself, so it takes the generation, population, file name and so on from there.
 
 use super::Player;
 use crate::Skip;
@@ -7,8 +8,9 @@ use crate::playback::session::Session;
 use crate::playback::timeline::bookmark::Bookmark;
 use crate::playback::worker::protocol::Status;
 
-/// The window shows at most this many characters of a pattern's name, and of its comments.
+/// The most characters of a pattern's name or author that the window shows.
 const NAME_CHARACTERS: usize = 120;
+/// The most characters of a pattern's comments that the window shows.
 const COMMENT_CHARACTERS: usize = 4000;
 
 impl Player {
