@@ -1,7 +1,10 @@
-//! Holds the comparison that is on for one board, and what it has found.
+//! Holds the comparison that is on for one board, and what it has found. In the *lockstep* check, a
+//! second engine (the *checker*) repeats each step. In a *race*, two engines run copies of the
+//! board. The board can also be compared with an *expected* one from a file. A *mismatch* is a
+//! disagreement between two engines, and a *flood* is a run of barrier death.
 //!
-//! The comparer does not own the board's [`Timeline`]. It notices by itself that the board has been
-//! edited or rewound, because each such *jump* raises [`Timeline::jumps`].
+//! The session owns both the [`Comparer`] and the board's [`Timeline`]. The comparer notices by
+//! itself that the board has been edited or rewound, because that raises [`Timeline::jumps`].
 
 use super::differences::Differences;
 use super::expected::{ExpectedBoard, ExpectedFile};
@@ -16,7 +19,7 @@ use crate::progress::Progress;
 use crate::render::View;
 use crate::{EngineKind, Result, Simulation};
 
-/// The comparison that is on, with what the window shows of it.
+/// The comparison that is on, with the report that the window shows of it.
 #[derive(Clone, Debug, PartialEq, strum::EnumDiscriminants)]
 #[strum_discriminants(name(CompareKind))]
 pub(crate) enum CompareMode {
@@ -48,18 +51,19 @@ impl CompareMode {
     }
 }
 
-/// The worker's side of a [`CompareMode`].
+/// The comparison that is on, with the engines and boards that it needs. A [`CompareMode`] is the
+/// window's summary of this.
 #[derive(Default)]
 enum State {
     #[default]
     Off,
-    /// The checker's results hold only while the timeline's count of jumps is still `jumps`.
+    /// The lockstep check. Its results hold only while [`Timeline::jumps`] still equals `jumps`.
     Lockstep {
         jumps: u64,
         checker: LockstepChecker,
     },
-    /// `origin` is the timeline's count of jumps and its generation when the race began. It is
-    /// `None` if the race began on another board.
+    /// A race. `origin` holds [`Timeline::jumps`] and the generation from when the race began, or
+    /// is `None` if it began on another board.
     Race {
         origin: Option<(u64, u128)>,
         race: Box<Race>,
@@ -67,18 +71,20 @@ enum State {
     Expected(ExpectedBoard),
 }
 
+/// The comparison of one board, and its findings.
 #[derive(Default)]
 pub(crate) struct Comparer {
     state: State,
     /// The first mismatch that was found on this board. Nothing clears it.
     pub mismatch: Option<LiveMismatch>,
-    /// The last solve timings, keyed by flood and engine.
+    /// The last timings of a solved flood, with the flood and the engine that they are for.
     solve_timings: Option<((FloodStart, EngineSpec), SolveTimings)>,
-    /// A count that grows whenever a race's boards may have changed.
+    /// A counter that grows whenever a race's boards may have changed.
     pub race_steps: u64,
 }
 
 impl Comparer {
+    /// Returns the comparison that is on, with its report for the window.
     pub fn mode(&self, timeline: &Timeline) -> CompareMode {
         match &self.state {
             State::Off => CompareMode::Off,
@@ -109,7 +115,9 @@ impl Comparer {
         }
     }
 
-    /// Takes over the comparison of the board that `timeline` replaces, where that makes sense.
+    /// Takes over the comparison from `old`, whose board `timeline` replaces. A lockstep check
+    /// starts again if the new board is finite, a race is kept until it is restarted, and a
+    /// comparison with a file ends.
     pub fn take_over(&mut self, old: &mut Self, timeline: &Timeline) {
         match std::mem::take(&mut old.state) {
             State::Lockstep { .. } if timeline.simulation().size.is_some() => {
@@ -120,7 +128,8 @@ impl Comparer {
         }
     }
 
-    /// Starts the lockstep check. It is meant for the GPU, so the `auto` engine moves there if it can.
+    /// Starts the lockstep check. The check is meant for the GPU, so a board on the `auto` engine
+    /// moves there if it can.
     pub fn start_lockstep(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
         if timeline.simulation().size.is_none() {
             refuse!(
@@ -146,7 +155,8 @@ impl Comparer {
         };
     }
 
-    /// Returns the lockstep checker if that is on, restarted if the board has jumped.
+    /// Returns the lockstep checker, if that check is on. It first restarts the checker if the
+    /// board has been edited or rewound.
     fn checker(&mut self, timeline: &Timeline) -> Option<&mut LockstepChecker> {
         if matches!(self.state, State::Lockstep { jumps, .. } if jumps != timeline.jumps()) {
             self.restart_lockstep(timeline);
@@ -158,7 +168,8 @@ impl Comparer {
         }
     }
 
-    /// Returns the lockstep checker's last result, if it is of the board that is showing.
+    /// Returns the lockstep checker's last result, unless the board has since been edited or
+    /// rewound.
     pub fn checked(&self, timeline: &Timeline) -> Option<&Checked> {
         match &self.state {
             State::Lockstep { jumps, checker } if *jumps == timeline.jumps() => {
@@ -168,8 +179,8 @@ impl Comparer {
         }
     }
 
-    /// Runs the board for `generations`, under the lockstep check if that is on. It stops early
-    /// where a flood settles or a mismatch is found.
+    /// Runs the board for `generations`, under the lockstep check if that is on. It stops early if
+    /// a flood reaches its fixed point or a mismatch is found.
     pub fn advance(
         &mut self,
         timeline: &mut Timeline,
@@ -207,8 +218,9 @@ impl Comparer {
         }
     }
 
-    /// Times a settled flood against the breadth-first search, if the lockstep check or the pass
-    /// view is on. The lockstep check also compares their cells.
+    /// Times a flood that is at its fixed point against the reference engine's breadth-first
+    /// search, if the lockstep check or the pass view is on. The lockstep check also compares their
+    /// cells.
     pub fn check_fixed_point(
         &mut self,
         timeline: &mut Timeline,
@@ -244,7 +256,8 @@ impl Comparer {
         Ok(())
     }
 
-    /// Returns the flood and the engine that should be timed against the search, if any should.
+    /// Returns the flood and the engine that should be timed against the breadth-first search, or
+    /// `None` if no timing is wanted.
     fn solve_timings_key(
         &self,
         timeline: &Timeline,
@@ -265,7 +278,7 @@ impl Comparer {
         })
     }
 
-    /// Returns how long two engines took to solve the flood that is showing, once it has settled.
+    /// Returns how long two engines took to solve the current flood, if that has been measured.
     pub fn solve_timings(&self, timeline: &Timeline, view: View) -> Option<SolveTimings> {
         if let Some(race) = self.race() {
             return race.solve_timings();
@@ -274,6 +287,7 @@ impl Comparer {
         (self.solve_timings_key(timeline, view) == Some(key)).then_some(timings)
     }
 
+    /// Starts comparing the board with `expected`, in place of any other comparison.
     pub fn expect(&mut self, expected: ExpectedBoard) {
         self.state = State::Expected(expected);
     }
@@ -286,7 +300,8 @@ impl Comparer {
         }
     }
 
-    /// Returns the cells that differ from the expected board or the lockstep checker's, if any do.
+    /// Returns the cells that differ from the expected board or from the lockstep checker's board,
+    /// if any do.
     pub fn differences(&mut self, timeline: &mut Timeline) -> Result<Option<&Differences>> {
         match self.state {
             State::Expected(ref mut expected) => expected.differences(timeline),
@@ -312,8 +327,8 @@ impl Comparer {
         }
     }
 
-    /// Starts a race on copies of the board, which itself waits. Any earlier race ends even if this
-    /// one cannot start, because there may be no memory for both.
+    /// Starts a race on copies of the board, which itself stays as it is. Any earlier race ends
+    /// even if this one cannot start, because there may not be memory for both.
     pub fn start_race(
         &mut self,
         engines: [EngineSpec; 2],
@@ -337,7 +352,8 @@ impl Comparer {
         Ok(())
     }
 
-    /// Returns the engines for a new race, if the board has changed under the present one.
+    /// Returns the engines for a new race, if the board has changed since the current race began.
+    /// They are the same engines if both can run the board.
     pub fn engines_of_stale_race(&self, timeline: &Timeline) -> Option<[EngineSpec; 2]> {
         let State::Race { origin, race } = &self.state else {
             return None;
@@ -354,7 +370,8 @@ impl Comparer {
         })
     }
 
-    /// Lets `drive` run the race. If an engine fails or panics, the race is dropped.
+    /// Calls `drive` to run the race, which must be on, and records any mismatch. If an engine
+    /// fails or panics, the race is dropped.
     pub fn drive_race(&mut self, drive: impl FnOnce(&mut Race) -> Result<()>) -> Result<()> {
         let State::Race { origin, mut race } = std::mem::take(&mut self.state) else {
             unreachable!("no race is on")

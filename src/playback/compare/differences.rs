@@ -1,4 +1,5 @@
-//! The cells in which a board is not what it should be, for showing over it.
+//! Finds the cells in which a board differs from the board that was expected, and makes an overlay
+//! that marks them in the window. The expected board comes from a second engine or from a file.
 
 use crate::board::Rect;
 use crate::board::bits::BitGrid;
@@ -8,16 +9,18 @@ use crate::render::{Layer, Shading, VisibleArea};
 use crate::{Board, Difference};
 use std::sync::Arc;
 
+/// The cells of one area that differ between two boards.
 pub(crate) struct Differences {
+    /// The number of cells that differ, and the position of the first on the whole board.
     pub summary: Difference,
     area: Rect,
     differing: BitGrid,
-    /// Those of the differing cells that should be alive.
+    /// The differing cells that are alive on the expected board.
     missing: BitGrid,
 }
 
 impl Differences {
-    /// Both boards hold the cells of `area`. `None` if they are the same.
+    /// Compares two boards that both hold the cells of `area`. Returns `None` if they are the same.
     pub fn between(expected: &Board, actual: &Board, area: Rect) -> Option<Self> {
         let found = expected.difference(actual)?;
         let differing = expected.differing_cells(actual);
@@ -39,6 +42,8 @@ impl Differences {
         })
     }
 
+    /// Returns the overlay for the visible part of the area. Its `CHANGED` channel holds the cells
+    /// that differ, and its `ALIVE` channel holds those of them that should be alive.
     pub fn layer(&self, visible: VisibleArea) -> Arc<Layer> {
         Arc::new(layers::of_part(
             self.area,

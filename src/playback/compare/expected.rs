@@ -1,4 +1,6 @@
-//! Checks the board that is showing against one from a file.
+//! Compares the window's board with an *expected* board from a file, such as another program's
+//! result. The comparison is made again whenever the window's board has changed, and the window
+//! highlights the cells that differ.
 
 use super::differences::Differences;
 use crate::board::Rect;
@@ -8,26 +10,29 @@ use crate::progress::Progress;
 use crate::{Difference, Result};
 use std::path::Path;
 
-/// On the unbounded plane, differences are highlighted up to this far from the first.
+/// The distance in cells from the first difference within which differences are highlighted on the
+/// unbounded plane.
 const HIGHLIGHTED_REACH: i128 = 4096;
 
-/// What the window says of the file.
+/// The description of the file that the window shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ExpectedFile {
     pub name: String,
-    /// The generation that the file says it holds, if it says so.
+    /// The generation that the file states, if that is above 0.
     pub generation: Option<u128>,
 }
 
+/// The board from the file, with the result of the last comparison.
 pub(crate) struct ExpectedBoard {
     pub file: ExpectedFile,
     expected: Expected,
-    /// As of this version of the timeline.
+    /// The result of the last comparison, with the [`Timeline::version`] for which it holds.
     outcome: Option<(u64, Option<Differences>)>,
 }
 
 impl ExpectedBoard {
-    /// Also returns the file's notices.
+    /// Reads the file at `path` for comparison with the board of `timeline`. Also returns the
+    /// reader's messages for the user. If `lossy` is set, reading may leave something out.
     pub fn open(
         path: &Path,
         timeline: &Timeline,
@@ -70,7 +75,7 @@ impl ExpectedBoard {
         ))
     }
 
-    /// `None` if every cell is as expected.
+    /// Returns the cells that differ, or `None` if every cell is as expected.
     pub fn differences(&mut self, timeline: &mut Timeline) -> Result<Option<&Differences>> {
         if self
             .outcome

@@ -1,8 +1,20 @@
-//! Checks a running engine against another on the CPU.
+//! Implements the *lockstep* check, in which a second engine on the CPU (the *checker*) repeats
+//! each step of the engine that runs the window's board. The checker starts from the cells before
+//! the step, and must reach the cells after it. A disagreement is a *mismatch*.
 //!
-//! The checker starts from the cells before each step and must reach the cells after it. Where it
-//! cannot keep up with the whole board it takes one tile at a time, with the margin from which
-//! anything could reach that tile.
+//! If the checker cannot keep up with the whole board, it checks one square *tile* in each step. It
+//! then starts from the tile's *light cone*, which is the tile with a margin that holds every cell
+//! that can affect the tile within the step.
+//!
+//! ```text
+//!   before the step        after the step
+//!   +-------------+
+//!   |   margin    |
+//!   |   +-----+   |           +-----+
+//!   |   |tile |   |    -->    |tile |   is compared with the engine's cells
+//!   |   +-----+   |           +-----+
+//!   +-------------+
+//! ```
 
 use super::differences::Differences;
 use crate::board::Rect;
@@ -17,58 +29,72 @@ use crate::{
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The furthest that anything travels in one check, unless it is of a single generation. That bounds the margin.
+/// The most cells that a change may travel in one check, which bounds the margin. A check always
+/// covers at least one generation, even if the rule's range is greater than this.
 const MAX_TRAVEL: u32 = 64;
-/// The smallest and the first side of a tile. Below the smallest, a check's time is mostly waiting for the GPU.
+/// The smallest side and the starting side of a tile, if the checker is the `cpu` engine. With a
+/// smaller tile, a check would spend most of its time waiting for the GPU.
 const TILES_FOR_CPU: [u32; 2] = [2048, 8192];
+/// The smallest side and the starting side of a tile, if the checker is the `reference` engine.
 const TILES_FOR_REFERENCE: [u32; 2] = [256, 512];
-/// A check may take this long, or a few times the step itself, before its tile shrinks.
+/// The time that a check may take before the tile shrinks. A check may also take four times as long
+/// as the step itself, if that is longer.
 const MAX_CHECK_TIME: Duration = Duration::from_millis(80);
 
-/// How far the checks have come.
+/// The progress of the lockstep check, as the window shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LockstepReport {
     pub checker: EngineKind,
-    /// The last generation checked, if any has been.
+    /// The last generation that has been checked and found right, if any has.
     pub through: Option<u128>,
-    /// The share of the board in the last check, and whether any has left some out.
+    /// The share of the board that the last check covered.
     pub share: f64,
+    /// Whether any check has covered less than the whole board.
     pub has_sampled: bool,
+    /// The area that the last check covered.
     pub area: Option<Rect>,
-    /// Cell updates a second: the engine's, then the checker's.
+    /// The cell updates a second of the engine, and then of the checker.
     pub rates: [f64; 2],
-    /// Whether the fixed point matches the breadth-first search's.
+    /// Whether barrier death's fixed point has been found to match the result of the reference
+    /// engine's breadth-first search.
     pub matches_search: bool,
 }
 
+/// A disagreement between two engines that was found while the window ran a board.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LiveMismatch {
-    /// When it was seen; `None` for the fixed point.
+    /// The generation at which the cells differed, or `None` for the fixed point of barrier death.
     pub generation: Option<u128>,
     pub difference: Difference,
-    /// The smallest world found that goes wrong too.
+    /// The smallest world that was found to reproduce the disagreement.
     pub example: Arc<World>,
 }
 
-/// The checker's last result, for showing.
+/// The checker's last result, which the window draws.
 pub(crate) struct Checked {
     pub area: Rect,
+    /// The cells of `area` as the checker computed them.
     pub expected: Board,
+    /// The cells in which the engine differs, or `None` if it agrees.
     pub differences: Option<Differences>,
 }
 
+/// The state of the lockstep check on one board.
 pub(crate) struct LockstepChecker {
     pub state: LockstepReport,
     pub checked: Option<Checked>,
+    /// The current side of a tile, in cells.
     tile: u32,
     least_tile: u32,
+    /// The number of checks so far, which decides the next tile.
     checks: u64,
 }
 
-/// A world of its own in which `area` has the same next `steps` as in `simulation`, and where in it `area` lies.
+/// Copies the light cone of `area` into a world of its own, in which that area evolves for `steps`
+/// generations just as it does in `simulation`. Also returns the area's place in that world.
 fn light_cone(simulation: &mut Simulation, area: Rect, steps: u128) -> Result<(World, Rect)> {
     let whole = simulation.store().extent();
-    // One more, because barrier death treats the rim of a board differently.
+    // The margin is one cell wider, because barrier death treats the rim of a board differently.
     let wide = area.grown(steps as i128 * i128::from(simulation.rule.requirements().range) + 1);
     let (board, cone, edges) = if area == whole || simulation.edges == Edges::Dead {
         let cone = wide.intersection(whole).unwrap_or(whole);
@@ -124,7 +150,8 @@ impl LockstepChecker {
         }
     }
 
-    /// A checker that skipped could share the engine's mistake about what is at rest.
+    /// Returns the checker's options. It never skips inactive tiles, because it could then share
+    /// the engine's mistake about which tiles are inactive.
     fn checker_options(&self) -> EngineOptions {
         EngineOptions {
             skip: Skip::Off,
@@ -132,7 +159,7 @@ impl LockstepChecker {
         }
     }
 
-    /// The tiles come in reading order, round and round.
+    /// Returns the next tile to check. The tiles come in reading order, and then start again.
     fn next_area(&mut self, size: Size) -> Rect {
         let (columns, rows) = (
             u64::from(size.width.div_ceil(self.tile)),
@@ -149,7 +176,8 @@ impl LockstepChecker {
             .expect("the tile starts inside the board")
     }
 
-    /// Runs some of `generations` on `simulation`, and checks them.
+    /// Runs `simulation` for as many of `generations` as one check can cover, checks one tile, and
+    /// returns any mismatch.
     pub fn advance(
         &mut self,
         simulation: &mut Simulation,
@@ -164,7 +192,7 @@ impl LockstepChecker {
         let area = self.next_area(size);
         let (before, inner) = light_cone(simulation, area, generations)?;
 
-        // Neither side is cancelled, so that no generation goes unchecked.
+        // Neither engine can be cancelled here, so that no generation goes unchecked.
         let step_started = clock.now();
         simulation.advance_until_settled(generations, &Progress::default())?;
         let step_time = clock.since(step_started);
@@ -193,7 +221,7 @@ impl LockstepChecker {
                 difference.y - area.y + inner.y,
             );
             let fallback = Arc::new(before);
-            // Failing to find a smaller example must not lose the finding.
+            // If the search for a smaller example fails, the mismatch is still reported.
             let example = self
                 .example(&fallback, cell, generations, setup)
                 .map_or(fallback, Arc::new);
@@ -213,7 +241,8 @@ impl LockstepChecker {
         Ok(None)
     }
 
-    /// Each side's rate is a moving average.
+    /// Updates the moving averages of the two engines' speeds. `work` holds the area that each
+    /// computed and the time that it took.
     fn note_rates(&mut self, work: [(Rect, Duration); 2], generations: u128) {
         const WEIGHT: f64 = 0.1;
         let weight = if self.state.through.is_some() {
@@ -228,7 +257,8 @@ impl LockstepChecker {
         }
     }
 
-    /// Halves the tile if checking holds the board up, and doubles it if four times the cost would not.
+    /// Halves the side of the tile if checking holds the board up, and doubles it if four times the
+    /// cost would still not do so.
     fn fit_tile(&mut self, size: Size, area: Rect, cost: Duration, step_time: Duration) {
         let allowed = MAX_CHECK_TIME.max(4 * step_time);
         if cost > allowed {
@@ -242,7 +272,8 @@ impl LockstepChecker {
         }
     }
 
-    /// Checks that `store` is at the fixed point that `search` has found from `before`.
+    /// Checks that `store` holds the fixed point of barrier death. `search` holds the fixed point
+    /// that the breadth-first search has found from the world `before`.
     pub fn check_fixed_point(
         &mut self,
         before: World,
@@ -259,6 +290,7 @@ impl LockstepChecker {
         }))
     }
 
+    /// Compares the cells of `area`, keeps the result for drawing, and returns any difference.
     fn compare(&mut self, area: Rect, expected: Board, actual: &Board) -> Option<Difference> {
         let differences = Differences::between(&expected, actual, area);
         let difference = differences.as_ref().map(|differences| differences.summary);
@@ -271,7 +303,8 @@ impl LockstepChecker {
         difference
     }
 
-    /// The light cone of the wrong cell if that alone goes wrong too, else all that was checked.
+    /// Returns a world that reproduces a mismatch. That is the light cone of the wrong `cell` if
+    /// the engines disagree on it alone, and otherwise all of `before`.
     fn example(
         &self,
         before: &World,

@@ -1,4 +1,6 @@
-//! Two engines solve one flood, against the clock.
+//! Times two engines as each *solves* the same barrier death board, which means taking it to the
+//! fixed point where no more cells can die. It also compares their results. The window shows these
+//! timings in a race, in the lockstep check and in the pass view.
 
 use crate::engine::EngineSpec;
 use crate::playback::timeline::setup::Setup;
@@ -6,21 +8,27 @@ use crate::progress::Progress;
 use crate::{Difference, Goal, Result, Simulation, Timing, World};
 use std::time::Duration;
 
+/// The measurements of one engine's solve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Solve {
     pub engine: EngineSpec,
     pub time: Duration,
-    /// Each where the engine counts them.
+    /// The number of passes over the board, which only the GPU engine counts.
     pub passes: Option<u64>,
+    /// The number of turns in which any cell died, if the engine counts them.
     pub turns: Option<u128>,
 }
 
+/// The measurements of two engines on one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SolveTimings {
     pub solves: [Solve; 2],
+    /// The difference between their results, or `None` if they agree.
     pub difference: Option<Difference>,
 }
 
+/// Solves `world` on an engine that has been warmed up, and returns the timing and the solved
+/// board.
 fn solve(world: &World, setup: &Setup, progress: &Progress) -> Result<(Solve, Simulation)> {
     let mut simulation = setup.start_warm(world, Goal::FixedPoint, progress)?;
     let timing = Timing::of(&mut simulation, Goal::FixedPoint, progress)?;
@@ -34,7 +42,7 @@ fn solve(world: &World, setup: &Setup, progress: &Progress) -> Result<(Solve, Si
 }
 
 impl SolveTimings {
-    /// Also returns the solved boards.
+    /// Solves `world` with each of `setups` in turn, and returns the timings and the solved boards.
     pub(crate) fn measure(
         world: &World,
         setups: &[Setup; 2],

@@ -1,4 +1,10 @@
-//! Two engines run copies of one board, each as fast as it can, and check each other as they go.
+//! Implements a *race*, in which two engines (the *sides*, 0 and 1) run copies of one board as fast
+//! as they can. The window shows both boards and which side is faster. If exactly one side is on a
+//! real GPU, the two run at once. Otherwise they take turns, and get equal time. A *flood* is a run
+//! of barrier death, which finishes when no more cells can die.
+//!
+//! `runner` runs and times one side. `pending_checks` compares the sides' cells at fixed
+//! generations, and a difference (a *mismatch*) ends the race.
 
 mod pending_checks;
 mod runner;
@@ -23,34 +29,44 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Enough for the deepest fused pass, and the single ones after it.
+/// The run that compiles a GPU engine's kernels before the race. It is long enough for the deepest
+/// fused pass, and for the single-generation passes after it.
 const WARM_UP: Goal = Goal::Generations(17);
 
+/// The state of a race, as the window shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RaceReport {
+    /// The engines that were asked for, which may include `auto`.
     pub asked: [EngineSpec; 2],
     pub sides: [RunnerStats; 2],
     pub lead: Option<Lead>,
-    /// Whether the two share a processor.
+    /// Whether the two sides share a processor, and so run in turn.
     pub takes_turns: bool,
-    /// Boards that have been found equal, and the generation of the last before the finish.
+    /// The number of times that the sides' boards have been found equal.
     pub checks: u32,
+    /// The last generation at which the boards were found equal, not counting the finish.
     pub checked_through: Option<u128>,
+    /// Whether both sides have finished with equal boards.
     pub is_finish_checked: bool,
 }
 
-/// Both sides' times are for the same generations, since later ones may be cheaper.
+/// The advantage of the faster side. Both sides are timed over the same generations, because later
+/// generations may be cheaper.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lead {
+    /// The index of the faster side.
     pub side: usize,
     pub times_faster: f64,
+    /// The number of generations from the start over which the sides are compared.
     pub generations: u128,
 }
 
+/// A race between two engines.
 pub(crate) struct Race {
     start: Arc<World>,
     setups: [Setup; 2],
     runners: [Runner; 2],
+    /// Whether the two sides share a processor, and so run in turn.
     takes_turns: bool,
     pending_checks: Mutex<PendingChecks>,
     solve_timings: Option<SolveTimings>,
@@ -95,7 +111,8 @@ impl Race {
             .unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// That of the side which is behind, since the other may be out of all proportion.
+    /// Returns the area of the cells of the side that is behind. On the unbounded plane, the
+    /// leader's pattern may have grown far larger.
     pub fn extent(&self) -> Rect {
         self.runners
             .iter()
@@ -108,12 +125,13 @@ impl Race {
         self.start.rule.dynamics() == Dynamics::Flooding
     }
 
+    /// Returns whether both sides have finished, or a mismatch has been found.
     pub fn is_over(&self) -> bool {
         self.runners.iter().all(|runner| runner.is_finished)
             || self.pending_checks().mismatch.is_some()
     }
 
-    /// Runs for a few hundredths of a second, or for one generation if that takes longer.
+    /// Runs the race for a few hundredths of a second, or for one generation if that takes longer.
     pub fn step(&mut self, clock: &Clock, progress: &Progress) -> Result<()> {
         if self.is_over() {
             return Ok(());
@@ -128,9 +146,11 @@ impl Race {
         next.step(&self.pending_checks, clock, progress)
     }
 
-    /// Each side goes on until the other has made a step too, so that neither stands idle.
+    /// Steps both sides at once, on two threads. Each side keeps stepping until the other has
+    /// completed a step too, so that neither stands idle.
     fn step_together(&mut self, clock: &Clock, progress: &Progress) -> Result<()> {
-        /// Counts a side out even if it panics, or the other would never stop.
+        /// A guard that marks a side's first step as over even if it fails or panics. Otherwise the
+        /// other side would never stop.
         struct FirstStep<'a>(&'a AtomicUsize);
         impl Drop for FirstStep<'_> {
             fn drop(&mut self) {
@@ -159,7 +179,8 @@ impl Race {
         })
     }
 
-    /// Both solve the flood from the start, which ends the race.
+    /// Times both sides as they take the flood from its start straight to its fixed point, which
+    /// ends the race.
     pub fn solve(&mut self, progress: &Progress) -> Result<()> {
         let (solve_timings, solved) = SolveTimings::measure(&self.start, &self.setups, progress)?;
         for (runner, simulation) in self.runners.iter_mut().zip(solved) {
@@ -178,14 +199,17 @@ impl Race {
         self.solve_timings
     }
 
+    /// Sets whether the engines keep the lookback, which is the copy of the cells of two
+    /// generations ago that the activity view needs.
     pub fn keep_lookback(&mut self, keep: bool) {
         for runner in &mut self.runners {
-            // Without the memory for it, the activity view shows density.
+            // If there is no memory for the lookback, the activity view shows density instead.
             let _ = runner.simulation.keep_lookback(keep);
         }
     }
 
-    /// How far a side's flood has come, for the views that time it.
+    /// Returns the generation that a side's flood has reached, or `u128::MAX` if it has finished.
+    /// The views of death times draw the flood up to there.
     pub fn flood_generation(&self, side: usize) -> u128 {
         let runner = &self.runners[side];
         if runner.is_finished {
@@ -195,13 +219,14 @@ impl Race {
         }
     }
 
+    /// Returns a picture of one side's board, in a form that the device `display` can draw.
     pub fn layer(
         &mut self,
         side: usize,
         visible: VisibleArea,
         display: Option<&Gpu>,
     ) -> Result<Arc<Layer>> {
-        // Both panes are always coloured alike.
+        // Activity is shown only if both sides can show it, so that the panes are coloured alike.
         let shows_activity = self
             .runners
             .iter_mut()
@@ -216,6 +241,8 @@ impl Race {
         )
     }
 
+    /// Returns the mismatch, if one has been found. Its example is the starting world, with a
+    /// comment that gives the command to reproduce it.
     pub fn mismatch(&self) -> Result<Option<LiveMismatch>> {
         let Some((checkpoint, difference)) = self.pending_checks().mismatch else {
             return Ok(None);
@@ -241,6 +268,7 @@ impl Race {
         }))
     }
 
+    /// Returns which side is faster, or `None` until both have run a generation.
     fn lead(&self) -> Option<Lead> {
         let generations = self
             .runners

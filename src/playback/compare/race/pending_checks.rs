@@ -1,17 +1,22 @@
-//! The boards that the leader of a race leaves behind, until the other side comes to check them.
-//!
-//! Generations here are counted from the start of the race.
+//! Compares the boards of the two engines (the *sides*) in a race, although they run at different
+//! speeds. At each *checkpoint*, the side that is ahead leaves a copy of its cells, with which the
+//! other side compares its own when it gets there. A checkpoint here is only a fixed generation,
+//! counted from the start of the race, and has nothing to do with the checkpoints of rewinding.
 
 use crate::{Cells, Difference, Result};
 use std::collections::VecDeque;
 
-/// An engine that has nothing left to compute would otherwise count for ever.
+/// The generation at which a race ends. Without it, an engine that has nothing left to compute
+/// would count generations for ever.
 pub(super) const FINISH: u128 = 1 << 40;
-/// A leader that is further ahead than these hold passes checkpoints without leaving a board.
+/// The most copies that may be waiting. Beyond this, the leader passes checkpoints without leaving
+/// a copy, and they go unchecked.
 const MAX_WAITING: usize = 32;
+/// The memory of the waiting copies at which the leader likewise stops leaving more.
 const MAX_WAITING_BYTES: u128 = 256 << 20;
 
-/// They lie at the powers of four up to 256, and from there at four to each doubling.
+/// Returns the first checkpoint after `generations`. Checkpoints lie at the powers of four up to
+/// 256, and from there on there are four in each doubling.
 pub(super) fn next_checkpoint(generations: u128) -> u128 {
     const FIRST: [u128; 5] = [1, 4, 16, 64, 256];
     FIRST
@@ -23,23 +28,28 @@ pub(super) fn next_checkpoint(generations: u128) -> u128 {
         })
 }
 
+/// The copies that are waiting to be compared, and the results so far.
 #[derive(Default)]
 pub(super) struct PendingChecks {
-    /// The last checkpoint of each side.
+    /// The last checkpoint that each side has reached.
     reached: [u128; 2],
-    /// Oldest first, and all from the side that is ahead.
+    /// The leader's copies with their checkpoints, oldest first.
     waiting: VecDeque<(u128, Cells)>,
-    /// The last board of the side that finished first.
+    /// The final board of the side that finished first.
     finished: Option<Cells>,
+    /// The number of comparisons that have found equal boards.
     pub checks: u32,
+    /// The last checkpoint at which the boards were equal.
     pub checked_through: Option<u128>,
+    /// Whether both sides have finished with equal boards.
     pub is_finish_checked: bool,
-    /// With its checkpoint, or `None` for the finish.
+    /// The first difference that was found, with its checkpoint, or with `None` for the finish.
     pub mismatch: Option<(Option<u128>, Difference)>,
 }
 
 impl PendingChecks {
-    /// `cells` is called only if the board is wanted.
+    /// Notes that `side` has reached `checkpoint`, and either keeps its cells or compares them with
+    /// the leader's. `cells` is called only if they are needed.
     pub fn reach(
         &mut self,
         side: usize,
@@ -62,6 +72,7 @@ impl PendingChecks {
         Ok(())
     }
 
+    /// Keeps the final board of the first side to finish, and compares that of the second with it.
     pub fn finish(&mut self, cells: Cells) -> Result<()> {
         match self.finished.take() {
             Some(first) => self.is_finish_checked = self.agree(&first, &cells, None)?,
@@ -70,6 +81,7 @@ impl PendingChecks {
         Ok(())
     }
 
+    /// Compares two boards, records the result, and returns whether they are equal.
     fn agree(&mut self, first: &Cells, second: &Cells, checkpoint: Option<u128>) -> Result<bool> {
         let difference = first.difference(second)?;
         match difference {

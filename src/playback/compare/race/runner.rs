@@ -1,4 +1,6 @@
-//! One engine in a race, and the record of its pace.
+//! Runs and times one of the two engines (the *sides*) in a race. A [`Runner`] advances in short
+//! steps, and stops at each *checkpoint*, which is a generation at which the two sides' cells are
+//! compared. It also records [`Mark`]s, from which the window plots its speed.
 
 use super::pending_checks::{FINISH, PendingChecks, next_checkpoint};
 use crate::board::Rect;
@@ -9,47 +11,52 @@ use crate::{Result, Simulation};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-/// A step takes about this long, so that commands and frames get their turn.
+/// The time that a step should take, so that requests and frames are served between steps.
 const STEP: Duration = Duration::from_millis(15);
-/// A mark is kept whenever the generations have grown by one part in this many.
+/// The spacing of marks. One is kept whenever the generations have grown by one part in this many.
 const MARK_PARTS: u128 = 6;
 
-/// How one side is doing.
+/// The progress of one side, as the window shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RunnerStats {
     pub engine: EngineSpec,
     pub adapter: Option<String>,
     pub generation: u128,
+    /// The time that the side has spent computing.
     pub time: Duration,
-    /// Generations since the start, and the generations a second just before then.
+    /// The points of the speed plot. Each holds a number of generations since the start, and the
+    /// generations a second just before then.
     pub rates: Vec<[f64; 2]>,
     pub is_finished: bool,
 }
 
 impl RunnerStats {
-    /// Generations a second, of late.
+    /// Returns the most recent speed, in generations a second.
     pub fn rate(&self) -> Option<f64> {
         self.rates.last().map(|&[_, rate]| rate)
     }
 }
 
-/// Generations since the start, and the time that computing them took.
+/// A number of generations since the start of the race, and the time that computing them took.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mark {
     pub generations: u128,
     pub time: Duration,
 }
 
+/// One side of a race.
 pub(super) struct Runner {
     pub simulation: Simulation,
+    /// The generations and the computing time so far.
     pub now: Mark,
     pub is_finished: bool,
+    /// The whole of a finite board, or the bounding box of an unbounded pattern.
     pub extent: Rect,
     side: usize,
     asked: EngineSpec,
-    /// The most generations in a step.
+    /// The most generations in a step, which is adjusted so that a step takes about [`STEP`].
     stride: u128,
-    /// They rise in generations, from the start.
+    /// The marks in order of generation. The first is the start of the race.
     marks: Vec<Mark>,
 }
 
@@ -68,7 +75,8 @@ impl Runner {
         }
     }
 
-    /// Only computing counts as its time: copying and checking a board does not.
+    /// Runs one step, and offers the cells to `pending_checks` at a checkpoint or the finish. Only
+    /// computing counts towards the side's time, and copying and comparing cells does not.
     pub fn step(
         &mut self,
         pending_checks: &Mutex<PendingChecks>,
@@ -108,7 +116,8 @@ impl Runner {
         ran
     }
 
-    /// Seconds that the first `generations` took, which it must have run.
+    /// Returns the seconds that the first `generations` took, interpolated between marks. The side
+    /// must have run at least that far.
     pub fn seconds_for(&self, generations: u128) -> f64 {
         let index = self
             .marks
@@ -131,7 +140,8 @@ impl Runner {
                 (to.generations - from.generations) as f64 / seconds,
             ]
         };
-        // The last span runs on to now, so that it is never short enough to be noise.
+        // The last span skips the newest mark and ends at `now`, so that it is never so short that
+        // its rate is noise.
         let ends = self.marks[1..]
             .iter()
             .rev()

@@ -1,3 +1,6 @@
+//! Tests a race, in which two engines run copies of a board and compare their cells at fixed
+//! generations. The engines run on a simulated clock, so their timings are exact.
+
 use super::*;
 use crate::testing::{self, Stage, Tampered, soup, spoil};
 use crate::{Cell, Edges, EngineKind, Simulation};
@@ -5,7 +8,8 @@ use std::time::{Duration, Instant};
 
 const ENGINES: [EngineKind; 2] = [EngineKind::Cpu, EngineKind::Reference];
 
-/// On a made-up clock, a generation takes `cpu` 1 ms and `reference` 8 ms. `cpu` goes wrong at `faulty`.
+/// Starts a race on a simulated clock, on which a generation takes the `cpu` engine 1 ms and the
+/// `reference` engine 8 ms. The `cpu` engine gains a stray block at generation `faulty`.
 fn race(world: World, faulty: Option<u128>) -> (Race, Clock) {
     let time = Arc::new(Mutex::new(Instant::now()));
     let (mut setup, read) = (Setup::new(Default::default(), 0), time.clone());
