@@ -1,16 +1,23 @@
-//! The tour of a board's busiest regions.
+//! Finds the regions of a board where the most cells change, for the window's command that moves
+//! the camera to them. Repeated calls make a *tour*, from the busiest region to quieter ones.
+//! Change is measured against the *lookback*, which is the engine's copy of the cells of two
+//! generations ago.
 
 use crate::Result;
 use crate::board::Rect;
 use crate::board::downsample::{ALIVE, Blocks, CHANGED};
 use crate::playback::timeline::Timeline;
 
-/// The region with the most change or, without a lookback or any change, the most life. Those in or beside
-/// `visited` are passed over until no others are left, and the answer joins them.
+/// Returns the region with the most change or, if there is no lookback or no change, the most live
+/// cells, and adds it to `visited`. Regions in or beside `visited` are skipped. When no others are
+/// left, or the tour has grown too long, it starts again.
 pub(crate) fn busiest_region(timeline: &mut Timeline, visited: &mut Vec<Rect>) -> Result<Rect> {
-    /// The board is seen in 2^this blocks a side at most, and a region is `GROUP` of them a side.
+    /// The board is downsampled to between 2^`BLOCKS_LEVEL` and twice as many blocks on its longer
+    /// side. A smaller board has a block for each cell.
     const BLOCKS_LEVEL: u32 = 10;
+    /// The side of a region, in blocks.
     const GROUP: u32 = 16;
+    /// The most regions in a tour.
     const LONGEST_TOUR: usize = 50;
     let area = timeline.store().extent();
     let blocks = Blocks::covering(

@@ -1,4 +1,7 @@
-//! The turn in which each cell of a barrier board dies, from the reference's breadth-first search.
+//! Finds the *turn* (step of the rule) in which each cell of a barrier death board dies, and
+//! colours the board by it for the death-time view. Death spreads from dead cells to live ones,
+//! which is called a *flood*, and barriers stop it. The turns come from one breadth-first search by
+//! the reference engine, after which any stage of the flood can be drawn.
 
 use super::flood_colours::{ALWAYS_DEAD, DOOMED, FRONT, Paint, SEALED, painted};
 use crate::board::downsample::{Blocks, Shares};
@@ -6,19 +9,25 @@ use crate::engine::reference::barrier::Grid;
 use crate::progress::Progress;
 use crate::{BarrierRule, Board, Cell, Result, Size, memory};
 
-/// What becomes of a cell.
+/// The fate of a cell in a flood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CellOutcome {
+    /// The cell dies in this generation.
     DiesIn(u128),
+    /// The cell is alive, and the flood never reaches it.
     SealedOff,
+    /// The cell is a barrier, or was dead from the start.
     Unchanged,
 }
 
+/// The turn in which each cell of one flood dies.
 pub(crate) struct DeathTimes {
+    /// The board from which the flood starts.
     board: Board,
     /// The generation of `board`.
     start: u128,
-    /// Laid out as a [`Grid`]; 0 where nothing happens.
+    /// The turn of each cell, counted from 1 and laid out as in a [`Grid`]. It is 0 for a cell that
+    /// never changes.
     turns: Vec<u32>,
     last: u32,
 }
@@ -59,16 +68,17 @@ impl DeathTimes {
         self.board.size()
     }
 
-    /// The last turn in which anything dies.
+    /// Returns the last turn in which any cell dies.
     pub fn last(&self) -> u32 {
         self.last
     }
 
+    /// Returns the number of turns from the start of the flood to `generation`.
     pub fn turns_until(&self, generation: u128) -> u32 {
         u32::try_from(generation.saturating_sub(self.start)).unwrap_or(u32::MAX)
     }
 
-    /// For a cell that the flood has not reached.
+    /// Returns the paint of a cell that the flood has not reached.
     pub fn unreached_paint(&self, x: u32, y: u32) -> Paint {
         match self.board.get(x, y) {
             Cell::Barrier => Paint::barrier(),
@@ -78,7 +88,8 @@ impl DeathTimes {
         }
     }
 
-    /// Finished colours for the board after `turns` turns.
+    /// Returns the colour of each block of cells after `turns` turns. The cells that died most
+    /// recently glow, which marks the front of the flood.
     pub fn colours(&self, blocks: Blocks, turns: u32) -> Shares {
         let front_depth = (2u32 << blocks.level.min(20)) as f32;
         let time_scale = 1.0 / self.last.max(1) as f32;

@@ -1,4 +1,7 @@
-//! The colours of a flood, and how those of single cells become a picture.
+//! Defines the colours of the two views of a *flood* (a run of barrier death), and averages the
+//! colours of single cells into a picture. The death-time view colours each cell by the turn in
+//! which it dies, and the pass view by the GPU pass that kills it. Both are coloured on the CPU,
+//! with one colour for each *block*, which is a square of cells about a pixel wide.
 
 use crate::Size;
 use crate::board::downsample::{Blocks, Shares};
@@ -6,35 +9,44 @@ use crate::render::{Colour, rgb};
 use rayon::prelude::*;
 use std::sync::LazyLock;
 
-/// From the first turn or pass to the last: dark violet to yellow, rising in lightness.
+/// The colour ramp from the first turn or pass to the last. It goes from dark violet to yellow, and
+/// rises in lightness.
 const TIME: [Colour; 5] = [0x2a1157, 0x37488f, 0x1f8c92, 0x5bc76b, 0xe8e33b];
+/// The number of shades between two neighbouring colours of the ramp.
 const STEPS_PER_TIME_COLOUR: usize = 64;
+/// The colour of the cells that have just died.
 pub(crate) const FRONT: Colour = 0xffffff;
+/// The colour of the live cells that the flood will reach later.
 pub(crate) const DOOMED: Colour = 0x2b303b;
+/// The colour of the live cells that the flood never reaches.
 pub(crate) const SEALED: Colour = 0xff7a45;
 pub(crate) const BARRIER: Colour = 0x0b0d12;
+/// The colour of the cells that were dead from the start.
 pub(crate) const ALWAYS_DEAD: Colour = 0x1a0b38;
+/// The colour of the cells that the GPU's union-find pass killed.
 pub(crate) const UNION_FIND: Colour = 0x96679f;
+/// The tint of the tiles that the GPU's latest pass computed.
 pub(crate) const AWAKE: Colour = 0x6c93b8;
-/// A block is judged by at most this many cells a side.
+/// The rough number of cells along each side of a block that are sampled for its colour.
 const SAMPLES: u32 = 4;
 
-/// What some colours mean.
+/// An entry of a legend, which is a label and the colours that it explains.
 type Meaning = (&'static str, &'static [Colour]);
 
+/// The legend of the death-time view.
 pub(crate) const DEATH_LEGEND: [Meaning; 4] = [
     ("died early to late", &TIME),
     ("front", &[FRONT]),
     ("doomed", &[DOOMED]),
     ("sealed off", &[SEALED]),
 ];
-/// What the pass view adds.
+/// The entries that the pass view adds to that legend.
 pub(crate) const PASS_LEGEND: [Meaning; 2] = [
     ("awake tile", &[AWAKE]),
     ("killed by union-find", &[UNION_FIND]),
 ];
 
-/// A cell's colour, and how much it counts in its block.
+/// A cell's colour, and the weight that it has in the average of its block.
 #[derive(Clone, Copy)]
 pub(crate) struct Paint {
     channels: [f32; 3],
@@ -49,7 +61,8 @@ impl Paint {
         }
     }
 
-    /// Barriers weigh little, so that the flood's colours show through a field of them.
+    /// Returns the paint of a barrier. It has a low weight, so that the flood's colours show
+    /// through a field of barriers.
     pub fn barrier() -> Self {
         Self {
             weight: 0.25,
@@ -57,7 +70,7 @@ impl Paint {
         }
     }
 
-    /// For a cell that died `share` of the way from the first step to the last.
+    /// Returns the paint of a cell that died `share` of the way from the first step to the last.
     pub fn of_time(share: f32) -> Self {
         const STEPS: usize = STEPS_PER_TIME_COLOUR * (TIME.len() - 1);
         static RAMP: LazyLock<Vec<Paint>> = LazyLock::new(|| {
@@ -71,6 +84,7 @@ impl Paint {
         RAMP[((share * STEPS as f32) as usize).min(STEPS)]
     }
 
+    /// Blends the paint with `colour`, which makes up `share` of the result.
     pub fn towards(self, colour: Colour, share: f32) -> Self {
         let (from, to) = (self.channels, Self::new(colour).channels);
         Self {
@@ -81,7 +95,8 @@ impl Paint {
     }
 }
 
-/// Finished colours for some blocks of a board.
+/// Returns the colour of each of `blocks` on a board of `size`. It is the weighted average of
+/// `paint_at` over a sample of the block's cells.
 pub(crate) fn painted(
     size: Size,
     blocks: Blocks,

@@ -1,4 +1,7 @@
-//! From cells to the layers that a renderer draws.
+//! Builds [`Layer`]s, which are the pictures that the renderer draws, for the views and the
+//! comparisons. A layer is made by *downsampling*, which reduces each square *block* of cells,
+//! about a pixel wide, to the *shares* of its cells that are alive, changed and so on. A block is
+//! 2^`level` cells a side, and the layer's [`Shading`] says how its shares become a colour.
 
 use crate::board::Rect;
 use crate::board::downsample::{Blocks, CHANGED, Shares};
@@ -8,7 +11,8 @@ use crate::render::{Layer, Shading, VisibleArea};
 use crate::{Board, Result, Rule, Size};
 use std::sync::Arc;
 
-/// The blocks of `visible` that start inside `board`; if there are none, one block of it.
+/// Returns the blocks of `visible` that start inside `board`, or one block of the board if there
+/// are none. `board` is `None` on the unbounded plane.
 fn blocks_within(visible: VisibleArea, board: Option<Rect>) -> Blocks {
     let Some(board) = board else {
         return Blocks::covering(visible.area, visible.level);
@@ -25,6 +29,7 @@ fn blocks_within(visible: VisibleArea, board: Option<Rect>) -> Blocks {
     )
 }
 
+/// Returns the shading for cells under `rule`. `shows_activity` matters only for two-state rules.
 pub(crate) fn shading(rule: Rule, shows_activity: bool) -> Shading {
     match rule {
         Rule::Generations(rule) => Shading::States(rule.states),
@@ -37,7 +42,8 @@ pub(crate) fn shading(rule: Rule, shows_activity: bool) -> Shading {
     }
 }
 
-/// An engine's cells, in a form that `display` can draw.
+/// Returns a layer of an engine's cells, in a form that the device `display` can draw. A picture
+/// that is on another device is read back to the host.
 pub(crate) fn of_store(
     store: &mut dyn Store,
     size: Option<Size>,
@@ -61,7 +67,8 @@ pub(crate) fn of_store(
     }))
 }
 
-/// Something that covers `area` only. `downsample` gets blocks that are counted from that area's top left.
+/// Returns a layer that covers only `area`. `downsample` supplies its shares, for blocks whose
+/// positions are relative to the top left of that area.
 pub(crate) fn of_part(
     area: Rect,
     visible: VisibleArea,
@@ -86,7 +93,9 @@ pub(crate) fn of_part(
     }
 }
 
-/// The cells of `area`, coloured as `model` is. They have no past, so what has changed is taken from `model`.
+/// Returns a layer of `cells`, which lie at `area`, with the same shading as `model`. A plain board
+/// has no earlier generation to compare with, so the shares of changed cells are copied from
+/// `model`.
 pub(crate) fn like(
     model: &Layer,
     cells: &Board,

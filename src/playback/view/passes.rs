@@ -1,4 +1,8 @@
-//! The pass in which the GPU kills each cell of a barrier board, found by making its real passes one at a time.
+//! Computes the *pass view*, which shows how the GPU solves barrier death. The GPU does not go turn
+//! by turn. A *relaxation* pass spreads death as far as it can through each *awake* tile (one that
+//! may change), and *union-find* may take over to finish long, winding paths. This file runs the
+//! real passes one at a time on an engine of its own, and records which pass kills each cell. The
+//! window shows that beside the *turns* of the reference engine's breadth-first search.
 
 use super::death_times::DeathTimes;
 use super::flood_colours::{AWAKE, FRONT, Paint, UNION_FIND, painted};
@@ -10,32 +14,39 @@ use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
 use crate::{Board, Result, Simulation, Size, World, memory};
 
-/// The colours are spread over the passes so far, but over this many at least, so that the first keep theirs.
+/// The fewest passes over which the colour ramp is spread. It is spread over the passes so far, and
+/// this minimum keeps the colours of the first passes from shifting.
 const LEAST_COLOUR_SPAN: u32 = 9;
+/// The strength, from 0 to 1, of the tint that marks an awake tile.
 const AWAKE_TINT: f32 = 0.22;
 
-/// Where the passes and the search's turns stand after the same number of steps.
+/// The progress of the GPU's passes and of the search's turns, after the same number of steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PassReport {
+    /// The number of passes that are shown.
     pub pass: u32,
-    /// `None` before the first.
+    /// The kind of the latest pass, or `None` before the first pass and once the GPU has finished.
     pub kind: Option<PassKind>,
     pub awake_tiles: usize,
     pub tiles: usize,
     /// The pass at which union-find took over, if it has.
     pub union_find_pass: Option<u32>,
     pub is_gpu_done: bool,
+    /// The number of turns that are shown.
     pub turn: u32,
     pub is_search_done: bool,
 }
 
+/// A GPU engine that solves one board a pass at a time, with the record of its passes.
 pub(crate) struct Passes {
     simulation: Simulation,
     union_find: UnionFind,
     /// The cells after the last pass.
     board: Board,
-    /// In reading order, counted from 1. It is 0 for a cell that no pass has killed.
+    /// The number of the pass that killed each cell, in reading order. Passes count from 1, and 0
+    /// marks a cell that no pass has killed.
     killed_by: Vec<u32>,
+    /// The passes that have run, in order.
     made: Vec<Pass>,
 }
 
@@ -64,6 +75,7 @@ impl Passes {
         })
     }
 
+    /// Returns the union-find setting with which the passes run.
     pub fn union_find(&self) -> UnionFind {
         self.union_find
     }
@@ -72,14 +84,17 @@ impl Passes {
         self.made.len() as u32
     }
 
+    /// Returns whether fewer than `passes` passes have run, and the GPU has more to do.
     pub fn is_short_of(&self, passes: u32) -> bool {
         self.count() < passes && !self.simulation.flood().is_settled
     }
 
+    /// Runs until `passes` passes have been made in all, or the board is solved.
     pub fn run_to(&mut self, passes: u32, progress: &Progress) -> Result<()> {
         while self.is_short_of(passes) {
             progress.check()?;
-            // A pass that was cut short would leave deaths that belong to none.
+            // A pass cannot be cancelled, because the cells that it had killed would belong to no
+            // pass.
             let pass = self.simulation.solve_one_pass(&Progress::default())?;
             if let Some(area) = self.area_of(&pass) {
                 self.note_deaths(area, self.count() + 1)?;
@@ -89,7 +104,7 @@ impl Passes {
         Ok(())
     }
 
-    /// The box around the tiles that a pass computed.
+    /// Returns the bounding box of the tiles that a pass computed.
     fn area_of(&self, pass: &Pass) -> Option<Rect> {
         let tile = pass.tile.rect();
         let placed = |&[column, row]: &[u32; 2]| {
@@ -105,6 +120,7 @@ impl Passes {
             .intersection(self.board.size().rect())
     }
 
+    /// Reads `area` back from the engine, and records `pass` for each cell that has died there.
     fn note_deaths(&mut self, area: Rect, pass: u32) -> Result<()> {
         let after = self.simulation.store().read(area)?;
         let died = self.board.crop(area)?.differing_cells(&after);
@@ -119,7 +135,7 @@ impl Passes {
         self.board.paste(&after, area.x, area.y)
     }
 
-    /// The last of the first `passes` passes, unless the GPU has no more to do.
+    /// Returns pass number `passes`, counted from 1, or `None` if the GPU has finished by then.
     fn pass_at_work(&self, passes: u32) -> Option<&Pass> {
         let is_done = passes >= self.count() && self.simulation.flood().is_settled;
         self.made
@@ -127,7 +143,7 @@ impl Passes {
             .filter(|_| !is_done)
     }
 
-    /// How many columns and rows of tiles there are.
+    /// Returns the numbers of columns and rows of tiles.
     fn tiling(&self, pass: &Pass) -> [u32; 2] {
         let size = self.board.size();
         [
@@ -136,6 +152,7 @@ impl Passes {
         ]
     }
 
+    /// Returns the number of the first union-find pass, if there has been one.
     fn union_find_pass(&self) -> Option<u32> {
         self.made
             .iter()
@@ -143,6 +160,7 @@ impl Passes {
             .map(|index| index as u32 + 1)
     }
 
+    /// Returns the progress after `steps` passes and as many turns.
     pub fn report(&self, steps: u32, times: &DeathTimes) -> PassReport {
         let at_work = self.pass_at_work(steps);
         PassReport {
@@ -162,11 +180,11 @@ impl Passes {
         }
     }
 
-    /// Finished colours for the board after `passes` passes.
+    /// Returns the colour of each block of cells after `passes` passes.
     pub fn colours(&self, blocks: Blocks, passes: u32, times: &DeathTimes) -> Shares {
         let time_scale = 1.0 / passes.min(self.count()).max(LEAST_COLOUR_SPAN) as f32;
         let union_find_pass = self.union_find_pass();
-        // Only relaxation leaves tiles out.
+        // Only a relaxation pass skips tiles, so only its awake tiles are tinted.
         let awake = self
             .pass_at_work(passes)
             .filter(|pass| pass.kind == PassKind::Relaxation)

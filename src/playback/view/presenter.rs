@@ -1,4 +1,8 @@
-//! Shows a board in the current view, and keeps what the views of a flood need.
+//! Makes a session's *layers* (pictures for the renderer) in the current view. Most views come
+//! straight from the engine's cells. Two are for a *flood*, which is a run of barrier death. The
+//! death-time view shows the *turn* (step of the rule) in which each cell dies, and the pass view
+//! shows the GPU pass that kills it. For these, the [`Presenter`] runs the flood separately from
+//! its start, and keeps the results.
 
 use super::death_times::{CellOutcome, DeathTimes};
 use super::layers;
@@ -11,20 +15,24 @@ use crate::render::{Layer, Shading, View, VisibleArea};
 use crate::{Cells, EngineKind, Result, Rule};
 use std::sync::Arc;
 
+/// The current view, with any results that it needs about the flood.
 pub(crate) struct Presenter {
     view: View,
     flood: Option<TimedFlood>,
 }
 
+/// The times at which the cells of one flood die.
 struct TimedFlood {
+    /// The identity of the flood, which changes when the board is edited.
     start: FloodStart,
     times: DeathTimes,
-    /// For the pass view only.
+    /// The record of the GPU's passes, which only the pass view has.
     passes: Option<Passes>,
 }
 
 impl TimedFlood {
-    /// Turns and passes are shown in step: this many of each.
+    /// Returns the number of turns to show, which is also the number of passes to show. It is
+    /// `u32::MAX` once the flood is over.
     fn steps(&self, timeline: &Timeline) -> u32 {
         let is_over = timeline.simulation().flood().is_settled || timeline.has_just_been_solved();
         if is_over {
@@ -34,6 +42,7 @@ impl TimedFlood {
         }
     }
 
+    /// Returns a layer of the death times after `turns` turns.
     fn turns_layer(&self, visible: VisibleArea, turns: u32) -> Arc<Layer> {
         let colours = |blocks| self.times.colours(blocks, turns);
         Arc::new(layers::of_part(
@@ -54,7 +63,8 @@ impl Presenter {
         self.view
     }
 
-    /// `None` unless the view needs it, and it is the flood that is showing.
+    /// Returns the stored results, or `None` if there are none, or if they are for another flood or
+    /// another union-find setting.
     fn flood(&self, timeline: &Timeline) -> Option<&TimedFlood> {
         let union_find = timeline.setup().options.union_find;
         let flood = self
@@ -68,6 +78,7 @@ impl Presenter {
             .then_some(flood)
     }
 
+    /// Returns whether [`Self::find_death_times`] has work to do before the view can be drawn.
     pub fn needs_death_times(&self, timeline: &Timeline) -> bool {
         if !self.view.needs_flood_times() || !self.view.suits(timeline.simulation().rule) {
             return false;
@@ -81,6 +92,7 @@ impl Presenter {
             .is_some_and(|passes| passes.is_short_of(flood.steps(timeline)))
     }
 
+    /// Computes any death times and passes that the view still needs. This can take seconds.
     pub fn find_death_times(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
         if !self.needs_death_times(timeline) {
             return Ok(());
@@ -97,6 +109,7 @@ impl Presenter {
             .map_or(Ok(()), |passes| passes.run_to(steps, progress))
     }
 
+    /// Finds the turn in which each cell dies and, for the pass view, starts a GPU engine.
     fn time_flood(&self, timeline: &mut Timeline, progress: &Progress) -> Result<TimedFlood> {
         let world = timeline.snapshot(timeline.flood_start(), progress)?.world;
         let passes = (self.view == View::Pass)
@@ -113,7 +126,7 @@ impl Presenter {
         })
     }
 
-    /// What `visible` shows, in a form that `display` can draw.
+    /// Returns a layer of the `visible` area, in a form that the device `display` can draw.
     pub fn layer(
         &self,
         timeline: &mut Timeline,
@@ -138,7 +151,8 @@ impl Presenter {
         layers::of_store(timeline.store(), size, visible, shading, display)
     }
 
-    /// The search's turns, in a view that times the flood: up to `generation`, or else as far as the board is.
+    /// Returns a layer of the turn in which each cell dies, up to `generation` or else as far as
+    /// the board has run. Returns `None` if the view has not computed those turns.
     pub fn turns_layer(
         &self,
         timeline: &Timeline,
@@ -153,6 +167,7 @@ impl Presenter {
         Some(flood.turns_layer(visible, turns))
     }
 
+    /// Returns the progress of the GPU's passes, or `None` outside the pass view.
     pub fn pass_report(&self, timeline: &Timeline) -> Option<PassReport> {
         let flood = self.flood(timeline)?;
         Some(
@@ -163,7 +178,8 @@ impl Presenter {
         )
     }
 
-    /// A cell's state, and its fate if the view knows it. `None` outside the board.
+    /// Returns the state of a cell, with its fate in the flood if the view has computed that.
+    /// Returns `None` for a cell outside the board.
     pub fn probe(
         &self,
         timeline: &mut Timeline,

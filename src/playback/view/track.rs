@@ -1,19 +1,24 @@
-//! Where an object that was seen once is at another generation.
+//! Predicts where an object that was identified at one generation is at another. The window uses
+//! this to keep a spaceship's label on it and to follow it with the camera. The worker thread uses
+//! it to notice that the spaceship is no longer there.
 
 use crate::board::Rect;
 use crate::census::{Find, Kind};
 use crate::render::Position;
 use crate::{Edges, Size};
 
+/// The path of one object, which is assumed to keep its speed and direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Track {
+    /// The object's bounding box when it was seen, and the cells that it moves in one period.
     find: Find,
     period: usize,
-    /// When it was seen.
+    /// The generation at which the object was seen.
     generation: u128,
 }
 
-/// A box changes from phase to phase, so its middle strays this far from a straight line.
+/// The most cells by which a predicted position may lie outside the object's bounding box. The box
+/// changes from phase to phase, so its middle strays from a straight line.
 const POSITION_TOLERANCE: i128 = 4;
 
 impl Track {
@@ -29,7 +34,7 @@ impl Track {
         self.find.heading != [0, 0]
     }
 
-    /// Its middle, if nothing has stopped it.
+    /// Returns the middle of the object at `generation`, assuming that nothing has stopped it.
     pub fn position(self, generation: u128, size: Option<Size>, edges: Edges) -> Position {
         let (elapsed, period) = (
             generation.wrapping_sub(self.generation) as i128,
@@ -54,11 +59,12 @@ impl Track {
                 position.cell[1].rem_euclid(height.into()),
             ];
         }
-        // This keeps it within the plane.
+        // Moving by zero clamps the position to the limits of the plane.
         position.moved([0.0; 2])
     }
 
-    /// Its box, as large as when it was seen.
+    /// Returns the object's bounding box at `generation`, with the size that it had when it was
+    /// seen.
     pub fn area(self, generation: u128, size: Option<Size>, edges: Edges) -> Rect {
         let ([x, y], area) = (self.position(generation, size, edges).cell, self.find.area);
         if self.is_moving() {
@@ -72,7 +78,7 @@ impl Track {
         }
     }
 
-    /// Whether `find` is it, given the cell where it should be.
+    /// Returns whether `find` is this object, given the cell at which the object should be.
     pub(crate) fn is_found_in(self, find: &Find, [x, y]: [i128; 2]) -> bool {
         find.heading == self.find.heading
             && find
