@@ -1,4 +1,8 @@
-//! What is known about a running board: its counts, their plot, and whether it has come to an end.
+//! Counts the population of a running board, plots it, and detects that the board has come to an
+//! end. The worker thread asks for counts between steps, and the window shows the results. A count
+//! may arrive later than it is asked for, because the GPU computes it. The *timeline* holds the
+//! board and its history. Its `jumps` counter grows at each edit, rewind or other change that is
+//! not a normal step, and such a change voids what was known about the board's end.
 
 use super::timeline::Timeline;
 use crate::Result;
@@ -9,56 +13,65 @@ use crate::progress::Progress;
 use crate::rule::Dynamics;
 use std::collections::{HashSet, VecDeque};
 
+/// The most points that the plot keeps.
 const PLOT_POINTS: usize = 600;
-/// Quiet is this many counts over this many generations or more, with few different values among them.
+/// The fewest counts from which a board is judged to be quiet.
 const QUIET_SAMPLES: usize = 40;
+/// The fewest generations that those counts must span.
 const QUIET_GENERATIONS: u128 = 120;
+/// The most different populations that a quiet board may have among those counts.
 const QUIET_VALUES: usize = 12;
 
+/// The way in which a board has come to an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
-    /// The population only oscillates, but the board has not repeated: gliders may be circling.
+    /// The population takes only a few values, but the board has not repeated. For example, gliders
+    /// may still be circling a torus.
     Quiet,
-    /// Confirmed cell for cell.
+    /// The board repeats, as has been confirmed cell for cell.
     Periodic(Cycle),
     /// The board is empty from this generation on.
     DiedOut(u128),
-    /// Barrier death's fixed point.
+    /// Barrier death has reached its fixed point, so no more cells can die.
     Settled,
 }
 
+/// The counts, the population plot and the ending of one board.
 pub(crate) struct Analysis {
-    /// As of the last count; a newer generation may be showing.
+    /// The latest counts. The board may have reached a later generation since.
     counts: Counts,
     extent: Rect,
-    /// Generation and population.
+    /// The points of the plot as `[generation, population]`, in order of generation.
     plot: Vec<[f64; 2]>,
-    /// The generations that a jump ahead has ended at. No line leads to them.
+    /// The generations at which a jump ahead has ended. The plot's line has a gap before each.
     jump_ends: Vec<f64>,
     run: Run,
     pending: Option<PendingCount>,
 }
 
-/// A count that has been asked for, and the state of the timeline at that moment.
+/// A count that has been asked for, with the state of the timeline at that time.
 struct PendingCount {
     counts: LateCounts,
     extent: Rect,
     generation: u128,
     jumps: u64,
+    /// Whether no edits were waiting to be replayed at later generations.
     is_past_all_changes: bool,
 }
 
-/// What holds only until the board is changed or rewound.
+/// The search for an ending, which is valid only until the board is changed or rewound.
 #[derive(Default)]
 struct Run {
-    /// The timeline's count of jumps when this began.
+    /// The value of [`Timeline::jumps`] when the search began.
     jumps: u64,
     detector: CycleDetector,
-    /// Generations and populations.
+    /// The latest counts as `(generation, population)`, oldest first.
     recent: VecDeque<(u128, u128)>,
     is_quiet: bool,
-    /// Two generations that seem to have the same cells.
+    /// Two generations whose counts and hashes are equal, so that they probably have the same
+    /// cells.
     suspected_cycle: Option<[u128; 2]>,
+    /// The cycle, once it has been confirmed.
     cycle: Option<Cycle>,
     has_given_up_on_cycles: bool,
 }
@@ -81,12 +94,14 @@ impl Analysis {
         self.counts
     }
 
-    /// The whole board, or the box around a pattern.
+    /// Returns the whole of a finite board, or the bounding box of an unbounded pattern as of the
+    /// last count.
     pub fn extent(&self) -> Rect {
         self.extent
     }
 
-    /// Returns the plot's lines.
+    /// Returns the plot as lines of `[generation, population]` points. A new line starts wherever
+    /// the board jumped ahead.
     pub fn plot(&self) -> Vec<Vec<[f64; 2]>> {
         let is_joined = |left: &[f64; 2], right: &[f64; 2]| {
             !self
@@ -97,7 +112,7 @@ impl Analysis {
         self.plot.chunk_by(is_joined).map(<[_]>::to_vec).collect()
     }
 
-    /// Notes that the board has gone to a generation with no counts on the way.
+    /// Notes that the board has moved to `generation` without being counted on the way.
     pub fn note_jump_to(&mut self, generation: u128) {
         let generation = generation as f64;
         let is_on_line = |line: &Vec<[f64; 2]>| {
@@ -110,6 +125,7 @@ impl Analysis {
         }
     }
 
+    /// Returns how the board has ended, or `None` if it is not known to have ended.
     pub fn ending(&self, timeline: &Timeline) -> Option<Ending> {
         if timeline.is_settled() {
             Some(Ending::Settled)
@@ -131,7 +147,7 @@ impl Analysis {
         }
     }
 
-    /// Asks the engine to count the board as it is now.
+    /// Asks the engine to count the board as it is now. [`Self::take_count`] collects the result.
     pub fn request_count(&mut self, timeline: &mut Timeline) -> Result<()> {
         self.pending = Some(PendingCount {
             counts: timeline.store().request_counts()?,
@@ -143,14 +159,15 @@ impl Analysis {
         Ok(())
     }
 
-    /// A count from before an edit or a rewind is not waited for, since its engine may be gone.
+    /// Returns whether a count is awaited. A count from before an edit or a rewind is not, because
+    /// its engine may be gone.
     pub fn is_counting(&self, timeline: &Timeline) -> bool {
         self.pending
             .as_ref()
             .is_some_and(|pending| pending.jumps == timeline.jumps())
     }
 
-    /// Takes the count that was asked for, and returns whether it had arrived.
+    /// Records the count that was asked for if it has arrived, and returns whether it has.
     pub fn take_count(&mut self, timeline: &Timeline) -> bool {
         let pending = self.pending.as_ref().filter(|_| self.is_counting(timeline));
         let Some(counts) = pending.and_then(|pending| pending.counts.get()) else {
@@ -173,7 +190,8 @@ impl Analysis {
         self.extent = extent;
         self.add_to_plot([generation as f64, counts.population as f64]);
 
-        // A flood ends by settling, and a board with changes still to come has not ended.
+        // Barrier death ends only at its fixed point, and a board with edits still to be replayed
+        // has not ended.
         if timeline.simulation().rule.dynamics() == Dynamics::Stepping && is_past_all_changes {
             self.run.note_population(generation, counts.population);
             if self.run.cycle.is_none() && !self.run.has_given_up_on_cycles {
@@ -184,23 +202,25 @@ impl Analysis {
         true
     }
 
+    /// Adds a point in place of any at the same or later generations, and thins a full plot.
     fn add_to_plot(&mut self, point: [f64; 2]) {
         self.plot
             .truncate(self.plot.partition_point(|old| old[0] < point[0]));
         self.plot.push(point);
         if self.plot.len() > PLOT_POINTS {
-            // The point that leaves the smallest gap, so that the rest stay evenly spread.
+            // The point that leaves the smallest gap is removed, so the rest stay evenly spread.
             let gap = |index: usize| self.plot[index + 1][0] - self.plot[index - 1][0];
             let densest = (1..PLOT_POINTS).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
             self.plot.remove(densest.unwrap_or(1));
         }
     }
 
+    /// Returns whether the counts suggest a cycle that [`Self::confirm_cycle`] has yet to check.
     pub fn suspects_cycle(&self, timeline: &Timeline) -> bool {
         self.run.suspected_cycle.is_some() && self.run.jumps == timeline.jumps()
     }
 
-    /// Replays the suspected cycle, and compares whole boards.
+    /// Replays the suspected cycle on a second engine, and records it if whole boards are equal.
     pub fn confirm_cycle(&mut self, timeline: &Timeline, progress: &Progress) -> Result<()> {
         let first = timeline.unchanged_since();
         if let Some([seen, again]) = self.run.suspected_cycle.take()
@@ -213,7 +233,7 @@ impl Analysis {
         Ok(())
     }
 
-    /// Until the board is next changed or rewound.
+    /// Stops looking for cycles until the board is next changed or rewound.
     pub fn give_up_on_cycles(&mut self) {
         self.run.suspected_cycle = None;
         self.run.has_given_up_on_cycles = true;
@@ -221,6 +241,7 @@ impl Analysis {
 }
 
 impl Run {
+    /// Records a count, and decides from the recent counts whether the board is quiet.
     fn note_population(&mut self, generation: u128, population: u128) {
         self.recent.push_back((generation, population));
         let is_long_enough = |recent: &VecDeque<(u128, u128)>, from: usize| {

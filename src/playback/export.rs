@@ -1,4 +1,7 @@
-//! Pictures and recordings of a session.
+//! Saves a picture of a board as a PNG file, or a recording of it as an animated GIF. It serves the
+//! window's export dialog and `soupglass render`. The board comes from a [`Session`], and is drawn
+//! by the same renderer as in the window. A picture is drawn in *tiles*, so that it can be larger
+//! than a texture, and a row of tiles is a *strip*.
 
 use super::session::Session;
 use super::timeline::Timeline;
@@ -10,36 +13,42 @@ use crate::render::{Camera, Palette, Pane, Renderer, image};
 use crate::{Result, Simulation, Size};
 use std::path::PathBuf;
 
-/// A picture is drawn in tiles of this many pixels, which fit any adapter's textures.
+/// The width and height of a tile in pixels. This size fits the textures of any adapter.
 const TILE: [u32; 2] = [4096, 1024];
 
-/// What a picture shows, and how large it is.
+/// The content and the size of a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ImageSpec {
     pub camera: Camera,
+    /// The size of the picture in pixels.
     pub size: Size,
     pub palette: Palette,
-    /// Beyond this the picture shows no cells, as if the board ended.
+    /// The area of cells to show. Outside it, the picture looks as if the board had ended.
     pub region: Option<Rect>,
 }
 
+/// The length and the pace of an animated GIF.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Recording {
     pub frames: u32,
-    /// The generations from one frame to the next.
+    /// The number of generations from one frame to the next.
     pub every: u128,
+    /// The number of frames a second at which the GIF plays.
     pub frame_rate: f64,
-    /// Whether it ends early where the board is back at its first frame, so that the GIF's own loop goes on.
+    /// Whether the recording ends early when the board is the same as in its first frame. The GIF
+    /// loops, so the animation continues without a break.
     pub ends_at_repeat: bool,
 }
 
-/// The path's ending says whether it is a PNG, which has no use for `recording`, or a GIF.
+/// A picture or a recording to be saved. The extension of `path` chooses between PNG and GIF, and a
+/// PNG ignores `recording`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ImageExport {
     pub path: PathBuf,
     pub spec: ImageSpec,
     pub recording: Recording,
-    /// Whether the camera is first moved back until a pattern that moves or grows stays in sight.
+    /// Whether the camera is first zoomed out, so that a pattern that moves or grows stays in
+    /// sight.
     pub holds_every_frame: bool,
 }
 
@@ -63,11 +72,12 @@ impl ImageRenderer {
         })
     }
 
+    /// Returns the top pixel row of each strip.
     fn strip_tops(&self) -> impl Iterator<Item = u32> + use<> {
         (0..self.spec.size.height).step_by(TILE[1] as usize)
     }
 
-    /// One row of tiles.
+    /// Draws the strip whose top pixel row is `top`.
     fn strip(&mut self, session: &mut Session, top: u32, progress: &Progress) -> Result<Pixels> {
         let ImageSpec {
             camera,
@@ -116,6 +126,7 @@ impl ImageRenderer {
         Ok(strip)
     }
 
+    /// Draws the whole picture.
     fn whole(&mut self, session: &mut Session, progress: &Progress) -> Result<Pixels> {
         let mut pixels = Vec::with_capacity(self.spec.size.area() as usize);
         for top in self.strip_tops() {
@@ -125,6 +136,7 @@ impl ImageRenderer {
     }
 }
 
+/// Draws a picture into memory, for the preview in the export dialog.
 pub(super) fn preview(
     session: &mut Session,
     spec: ImageSpec,
@@ -133,7 +145,8 @@ pub(super) fn preview(
     ImageRenderer::new(session, spec)?.whole(session, progress)
 }
 
-/// Saves a picture. A recording runs the board on as it goes, and counts its frames in `progress`.
+/// Saves a PNG or a GIF. Recording a GIF advances the session's board. `progress` counts the strips
+/// of a PNG, or the frames of a GIF.
 pub(crate) fn save_image(
     session: &mut Session,
     export: &ImageExport,
@@ -184,7 +197,9 @@ pub(crate) fn save_image(
     )
 }
 
-/// The whole board. On the plane one camera must hold all the frames, so this looks ahead at a few of them.
+/// Returns an area that holds the cells in every frame of `recording`, since one camera must serve
+/// them all. That is the whole of a finite board. On the unbounded plane, this runs a copy of the
+/// pattern ahead, measures it at up to 32 generations, and adds a margin.
 pub(crate) fn area_of_all_frames(
     timeline: &mut Timeline,
     recording: Recording,

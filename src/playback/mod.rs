@@ -1,4 +1,19 @@
-//! A running board without a window: its timeline, edits, live comparison, saving, and the thread they run on.
+//! Runs, edits, checks and saves a board, with no code for the window itself. The window (`ui` and
+//! `window`) uses it through a [`Worker`], and `soupglass render` uses a [`Session`] directly. Each
+//! part below owns the parts that are drawn under it.
+//!
+//! ```text
+//! Worker                  worker/      the thread that serves the window's requests
+//!   Player                worker/      carries out the requests, and runs the board between them
+//!     Document            document/    the board's file, its backup, and the boards before it
+//!       Session           session.rs   one board, with the four parts below
+//!         Timeline        timeline/    the engine, and the history for rewinding and undo
+//!         Analysis        analysis.rs  the population, its plot, and whether the board repeats
+//!         Presenter       view/        the pictures of the board
+//!         Comparer        compare/     checks against a second engine or a file
+//! ```
+//!
+//! `export` saves pictures of a session as PNG and GIF files.
 
 mod analysis;
 mod compare;

@@ -1,6 +1,8 @@
-//! One board with everything that follows it: its history, its counts, its view and its comparison.
-//!
-//! The window's worker and `soupglass render` both run and draw a board through a [`Session`].
+//! Defines [`Session`], which holds one board with its history, counts, view and comparison. The
+//! window's worker thread and `soupglass render` both run and draw a board through it. A *flood* is
+//! a run of the barrier death rule, which *settles* when no more cells can die. In a *race*, two
+//! engines run copies of the board. In the *lockstep* check, a second engine repeats each step. A
+//! *mismatch* is a disagreement between two engines, and a *layer* is a picture for the renderer.
 
 use super::analysis::Analysis;
 use super::compare::comparer::{CompareKind, Comparer};
@@ -16,13 +18,14 @@ use crate::progress::Progress;
 use crate::render::{Layer, Shading, View, VisibleArea};
 use std::sync::Arc;
 
-/// The timeline may be changed directly, because the other parts notice that by themselves.
+/// One board, with everything that is derived from it. Callers may change `timeline` directly,
+/// because the other parts notice such changes by themselves.
 pub(crate) struct Session {
     pub timeline: Timeline,
     pub analysis: Analysis,
     pub presenter: Presenter,
     pub comparer: Comparer,
-    /// The busy regions that the camera has visited since its tour of them last started.
+    /// The regions that [`Self::busiest_region`] has returned since its tour last started.
     visited: Vec<Rect>,
 }
 
@@ -48,8 +51,8 @@ impl Session {
         }
     }
 
-    /// Runs the board on, and replays any edits that were made in that span before a rewind. It
-    /// stops early where a flood settles or a mismatch is found.
+    /// Advances the board by `generations`. If the board has been rewound, the edits that were made
+    /// in those generations are replayed. It stops early if a flood settles or a mismatch is found.
     pub fn advance(&mut self, generations: u128, progress: &Progress) -> Result<()> {
         self.comparer.advance(
             &mut self.timeline,
@@ -59,16 +62,20 @@ impl Session {
         )
     }
 
+    /// Times a settled flood against the reference engine's breadth-first search, if the lockstep
+    /// check or the pass view is on. The lockstep check also compares their cells.
     pub fn check_fixed_point(&mut self, progress: &Progress) -> Result<()> {
         self.comparer
             .check_fixed_point(&mut self.timeline, self.presenter.view(), progress)
     }
 
-    /// Goes to a generation in either direction. A jump ahead that is cancelled stays where it got to.
+    /// Moves the board to an earlier or later generation. If it is cancelled while it runs
+    /// forwards, the board stays at the generation that it has reached.
     pub fn seek(&mut self, generation: u128, progress: &Progress) -> Result<()> {
         let goal = self.timeline.moment(generation);
         if !self.timeline.is_next_stop(goal) {
-            // Beyond what has been reached, a flood may settle, and the generations want checking.
+            // Only generations that have been reached before are restored. Later ones are run
+            // below, because a flood may settle in them, and the lockstep check must see them.
             self.timeline.restore(
                 self.timeline
                     .moment(generation.min(self.timeline.span()[1])),
@@ -87,6 +94,7 @@ impl Session {
         self.presenter.view()
     }
 
+    /// Switches to `view`, and drops whatever was computed for the old view.
     pub fn set_view(&mut self, view: View) {
         self.presenter = Presenter::new(view);
         self.timeline.keep_lookback(view == View::Activity);
@@ -97,11 +105,14 @@ impl Session {
         self.timeline.version() + self.comparer.race_steps
     }
 
-    /// Draws the board, or in a race the board of its first side.
+    /// Returns a layer of the visible part of the board or, in a race, of the first engine's board.
+    /// `display` is the device that will draw the layer.
     pub fn layer(&mut self, visible: VisibleArea, display: Option<&Gpu>) -> Result<Arc<Layer>> {
         self.layer_of_side(0, visible, display)
     }
 
+    /// Returns a layer of the board of race engine `side`, which is 0 or 1. Outside a race, it
+    /// returns a layer of the session's own board.
     fn layer_of_side(
         &mut self,
         side: usize,
@@ -120,8 +131,9 @@ impl Session {
         }
     }
 
-    /// Draws the pane beside `main`: a race's second side, the lockstep checker's board, or else
-    /// the turns of the breadth-first search.
+    /// Returns the layer for the second pane, beside `main`. It shows the second engine's board in
+    /// a race or a lockstep check. Otherwise it shows the turn in which each cell of a flood dies,
+    /// or is `None` if the view has not computed those turns.
     pub fn layer_beside(
         &mut self,
         main: &Arc<Layer>,
@@ -137,8 +149,10 @@ impl Session {
         }
     }
 
+    /// Returns a layer of the cells that the lockstep checker computed, in the area that it last
+    /// checked.
     fn checker_layer(&self, main: &Arc<Layer>, visible: VisibleArea) -> Result<Arc<Layer>> {
-        // Until something has been checked, both sides show the same board.
+        // Until something has been checked, both panes show the same board.
         let Some(Checked {
             area,
             expected,
@@ -147,7 +161,8 @@ impl Session {
         else {
             return Ok(main.clone());
         };
-        // Equal cells make an equal picture, and a flood's colours do not come from the engine's cells.
+        // The main layer can be reused if the cells are equal, or if it shows a flood's death
+        // times, whose colours do not come from the engine's cells.
         if differences.is_some() && main.shading != Shading::Colours {
             return layers::like(main, expected, *area, visible);
         }
@@ -158,7 +173,8 @@ impl Session {
         })
     }
 
-    /// Returns the next region in a tour of those where the most cells change.
+    /// Returns the next region in a tour of the regions where the most cells change. Change is
+    /// measured against the lookback (the cells of two generations ago), which is kept meanwhile.
     pub fn busiest_region(&mut self, progress: &Progress) -> Result<Rect> {
         self.timeline.keep_lookback(true);
         let region = self

@@ -1,4 +1,7 @@
-//! Sessions, driven without a thread or a window.
+//! Tests a [`Session`] (one board with its history, counts, view and comparison) without a thread
+//! or a window. The tests cover rewinding, undo, the cap on the history's memory, the lockstep
+//! check against a second engine, recovery from a lost GPU, and the views. Where there is no
+//! adapter, the parts that need a GPU are skipped.
 
 use super::analysis::Ending;
 use super::compare::lockstep::LockstepReport;
@@ -21,6 +24,7 @@ use crate::testing::{expected, gpu, own_gpu, read, recipe, solved, soup, start_w
 use crate::{Cell, Cells, Edges, EngineKind, EngineOptions, Fill, Recipe, World};
 use std::sync::Arc;
 
+/// A cap on the history's memory, in bytes, that no test reaches.
 const ROOMY: u128 = 1 << 30;
 
 fn start(origin: Origin, setup: Setup) -> Session {
@@ -61,15 +65,18 @@ impl Session {
         self.world().cells
     }
 
+    /// Advances the board by `generations`.
     fn go(&mut self, generations: u128) {
         self.advance(generations, &Progress::default()).unwrap();
     }
 
+    /// Counts the population, and checks that the count arrives at once.
     fn count(&mut self) {
         self.analysis.request_count(&mut self.timeline).unwrap();
         assert!(self.analysis.take_count(&self.timeline));
     }
 
+    /// Makes an edit. Edits with the same `gesture` number are undone together.
     fn draw(&mut self, edit: &Edit, gesture: u64) {
         self.timeline
             .edit(edit, gesture, &Progress::default())
@@ -128,7 +135,7 @@ fn rewinding_is_exact_across_edits_and_rule_changes_on_every_engine() {
 
 #[test]
 fn conformance_of_rule_changes_and_rewinding_on_a_sleeping_board() {
-    // Blinkers and beehives sleep in Life, and burn in Seeds.
+    // The engines skip the tiles of a blinker and a beehive in Life, but both explode in Seeds.
     let world = read("x = 0, y = 0, rule = B3/S23:T700,200\n3o40$300b2o$299bo2bo$300b2o!");
     let play = |kind: EngineKind| {
         let mut session = open(world.clone(), kind);
@@ -277,7 +284,7 @@ fn a_rule_change_keeps_the_board_and_its_edges() {
 
 #[test]
 fn a_full_history_forgets_old_edits_but_never_the_last_gesture() {
-    // The first cannot even keep its starting board.
+    // With a cap of 0, the history cannot even keep the starting board.
     for cap in [0, 20_000] {
         let mut session = start(
             Origin::World(soup(200, 200, "Life", Edges::Wrap)),
@@ -304,6 +311,8 @@ fn a_full_history_forgets_old_edits_but_never_the_last_gesture() {
     }
 }
 
+/// Opens a session with the lockstep check on. If `is_wrong` is set, its engine corrupts the cell
+/// at 70, 40 in generation 13, and whenever it solves barrier death.
 fn comparing(world: World, kind: EngineKind, is_wrong: bool) -> Session {
     let mut setup = Setup::new(kind.into(), ROOMY);
     if is_wrong {
@@ -338,7 +347,7 @@ fn live_comparison_verifies_a_right_engine_whole_or_by_tiles() {
         );
         assert!(reached == 20 || session.ending() == Some(Ending::Settled));
 
-        // The reference is slow enough to start with tiles.
+        // The `cpu` engine is checked by the slow reference engine, which takes a tile at a time.
         let mut session = comparing(soup(700, 600, rule, edges), EngineKind::Cpu, false);
         (0..9).for_each(|_| session.go(3));
         let (state, reached) = (session.lockstep(), session.timeline.generation());
@@ -509,7 +518,9 @@ fn a_board_at_full_speed_is_counted_and_drawn_without_draining_the_queue() {
     let mailbox = Arc::new(Mailbox::new(|| {}));
     let mut player = Player::new(startup, setup, mailbox.clone(), &Progress::default()).unwrap();
     let main = Some(Camera::fitting(world.cells.extent(), [64.0; 2]).visible([64.0; 2]));
-    // Returns the plot once it has this many points. The first slice may run before anything is owed.
+    // This closure returns the plot once it has `points` points, with the number of times that the
+    // GPU's queue has been drained. The first steps may be waited for, because the board is not yet
+    // behind its speed, so only the later drains are compared.
     let mut run_until_counted = |points: usize| loop {
         player.ask_for_frame(FrameRequest {
             main,
