@@ -7,7 +7,7 @@ mod skip;
 pub use skip::{emulated_simd, or_skip, seeded};
 
 use crate::board::Rect;
-use crate::engine::{AnyEngine, Engine, Flood, FloodEngine, LifeEngine, Pass, Steps, Store};
+use crate::engine::{Engine, Flood, Pass, Steps, Store};
 use crate::gpu::Gpu;
 use crate::gpu::adapter::Adapters;
 use crate::progress::Progress;
@@ -115,10 +115,7 @@ impl Tampered {
             tamper,
         });
         let mut simulation = Simulation::new(world, options)?;
-        simulation.engine = match simulation.engine {
-            AnyEngine::Life(_) => AnyEngine::Life(tampered),
-            AnyEngine::Flood(_) => AnyEngine::Flood(tampered),
-        };
+        simulation.engine = tampered;
         Ok(simulation)
     }
 }
@@ -180,15 +177,11 @@ impl Engine for Tampered {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         self.inner.engine.into_cells()
     }
-}
 
-impl LifeEngine for Tampered {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         self.inner.keep_lookback(keep)
     }
-}
 
-impl FloodEngine for Tampered {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         (self.tamper)(Stage::BeforeSolve, &mut self.inner)?;
         self.inner.solve_uncounted(progress)

@@ -50,7 +50,7 @@ impl Simulation {
 /// are retried if their kernels are refused.
 impl Store for Simulation {
     fn cells(&mut self, progress: &Progress) -> Result<Cells> {
-        self.engine.common().store().cells(progress)
+        self.engine.store().cells(progress)
     }
 
     fn extent(&self) -> Rect {
@@ -60,26 +60,26 @@ impl Store for Simulation {
     }
 
     fn counts(&mut self) -> Result<Counts> {
-        self.retrying(|simulation| simulation.engine.common().store().counts())
+        self.retrying(|simulation| simulation.engine.store().counts())
     }
 
     fn request_counts(&mut self) -> Result<LateCounts> {
-        self.retrying(|simulation| simulation.engine.common().store().request_counts())
+        self.retrying(|simulation| simulation.engine.store().request_counts())
     }
 
     fn set_completion(&mut self, completion: Completion) -> Result<()> {
-        self.engine.common().store().set_completion(completion)
+        self.engine.store().set_completion(completion)
     }
 
     fn read(&mut self, area: Rect) -> Result<Board> {
-        self.engine.common().store().read(area)
+        self.engine.store().read(area)
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
-        self.retrying(|simulation| simulation.engine.common().store().downsample(blocks))
+        self.retrying(|simulation| simulation.engine.store().downsample(blocks))
     }
 
     fn has_lookback(&mut self) -> bool {
-        self.engine.common().store().has_lookback()
+        self.engine.store().has_lookback()
     }
 }

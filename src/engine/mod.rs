@@ -1,10 +1,10 @@
 //! The engines, which compute generations, and the traits that they all implement. The rest of the
 //! crate reaches an engine through `Simulation`.
 //!
-//! A `LifeEngine` runs any rule but barrier death. A `FloodEngine` runs barrier death, whose
-//! generations are called *turns*: death spreads from the dead cells like a flood fill, until the
-//! board is *settled* at a fixed point. Either engine's cells are read through a `Store`. The
-//! *lookback* is a copy of the cells of two generations ago, against which pictures show change.
+//! An `Engine` runs either barrier death or some of the other rules. Barrier death's generations
+//! are called *turns*: death spreads from the dead cells like a flood fill, until the board is
+//! *settled* at a fixed point. An engine's cells are read through a `Store`. The *lookback* is a
+//! copy of the cells of two generations ago, against which pictures show change.
 
 mod choice;
 pub(crate) mod compare;
@@ -51,7 +51,8 @@ pub(crate) trait Engine: Send {
         Ok(())
     }
 
-    /// Runs the generations or turns that `steps` asks for, and counts them there.
+    /// Runs the generations or turns that `steps` asks for, and counts them there. Barrier death
+    /// counts only the turns in which something dies, and stops at the first in which nothing does.
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()>;
 
     /// Overwrites cells with `source`, whose top left goes to `x`, `y`. Whatever falls outside a
@@ -62,37 +63,36 @@ pub(crate) trait Engine: Send {
     fn store(&mut self) -> &mut dyn Store;
 
     fn into_cells(self: Box<Self>) -> Result<Cells>;
-}
 
-/// An engine for any rule but barrier death.
-pub(crate) trait LifeEngine: Engine {
     /// Sets whether the engine keeps the cells of two generations ago, so that downsampled pictures
-    /// show change.
-    fn keep_lookback(&mut self, keep: bool) -> Result<()>;
+    /// show change. The default suits barrier death, which keeps none.
+    fn keep_lookback(&mut self, _: bool) -> Result<()> {
+        Ok(())
+    }
 
     /// Returns how much of the board has been computed. The default suits an engine that skips
     /// nothing.
     fn work(&self) -> Work {
         Work::default()
     }
-}
 
-/// An engine for barrier death. Its `advance` counts only the turns in which something dies, and
-/// stops at the first turn in which nothing does.
-pub(crate) trait FloodEngine: Engine {
-    /// Takes the board to its fixed point. Returns the number of turns that this stands for, if the
-    /// engine counts them.
+    /// Takes barrier death to its fixed point. Returns the number of turns that this stands for, if
+    /// the engine counts them.
     ///
     /// After a failure, the board may be part of the way there, at no turn in particular.
-    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>>;
+    fn solve(&mut self, _: &Progress) -> Result<Option<u128>> {
+        refuse!("only barrier death has a fixed point to solve for")
+    }
 
     /// Makes the next of the passes that `solve` would make.
     fn solve_one_pass(&mut self, _: &Progress) -> Result<Pass> {
         refuse!("only the gpu engine solves a flood in passes")
     }
 
-    /// Returns how far the flood has come.
-    fn flood(&self) -> Flood;
+    /// Returns how far barrier death has come. The default suits any other rule.
+    fn flood(&self) -> Flood {
+        Flood::default()
+    }
 }
 
 /// The method by which one GPU pass advances a flood.
@@ -106,36 +106,13 @@ pub(crate) enum PassKind {
     UnionFind,
 }
 
-/// A report of one pass of `FloodEngine::solve_one_pass`.
+/// A report of one pass of `Engine::solve_one_pass`.
 pub(crate) struct Pass {
     pub kind: PassKind,
     /// The size of a tile, in cells.
     pub tile: Size,
     /// The column and row of each tile that the pass computed.
     pub awake: Vec<[u32; 2]>,
-}
-
-/// An engine of either kind.
-pub(crate) enum AnyEngine {
-    Life(Box<dyn LifeEngine>),
-    Flood(Box<dyn FloodEngine>),
-}
-
-impl AnyEngine {
-    /// Returns the engine through the trait that both kinds share.
-    pub fn common(&mut self) -> &mut dyn Engine {
-        match self {
-            Self::Life(engine) => engine.as_mut(),
-            Self::Flood(engine) => engine.as_mut(),
-        }
-    }
-
-    pub fn into_cells(self) -> Result<Cells> {
-        match self {
-            Self::Life(engine) => engine.into_cells(),
-            Self::Flood(engine) => engine.into_cells(),
-        }
-    }
 }
 
 /// Read access to an engine's cells, whether they are in main memory or on the GPU. No method
@@ -220,7 +197,7 @@ pub(crate) struct Flood {
 }
 
 impl Flood {
-    /// Plays the turns that `steps` asks for, and counts them as a [`FloodEngine`] must. The `turn`
+    /// Plays the turns that `steps` asks for, and counts them as an [`Engine`] must. The `turn`
     /// callback plays one turn and returns whether anything died.
     pub fn play(
         &mut self,

@@ -4,9 +4,7 @@
 
 use super::choice::Choice;
 use super::start::Started;
-use super::{
-    AnyEngine, EngineKind, EngineOptions, Flood, FloodEngine, Pass, Steps, Store, Work, start,
-};
+use super::{Engine, EngineKind, EngineOptions, Flood, Pass, Steps, Store, Work, start};
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
 use crate::gpu::Gpu;
@@ -46,7 +44,7 @@ impl Device {
 /// # Ok::<(), soupglass::Error>(())
 /// ```
 pub struct Simulation {
-    pub(crate) engine: AnyEngine,
+    pub(crate) engine: Box<dyn Engine>,
     pub(super) kind: EngineKind,
     /// The GPU in use, which is `None` on any engine but `gpu`.
     pub(super) device: Option<Device>,
@@ -166,7 +164,7 @@ impl Simulation {
             return Ok(());
         }
         let mut steps = Steps::new(generations, progress);
-        let outcome = self.retrying(|simulation| simulation.engine.common().advance(&mut steps));
+        let outcome = self.retrying(|simulation| simulation.engine.advance(&mut steps));
         self.generation += steps.done();
         assert!(
             outcome.is_err() || steps.left() == 0 || self.flood().is_settled,
@@ -197,16 +195,15 @@ impl Simulation {
         self.flood_engine()?.solve_one_pass(progress)
     }
 
-    fn flood_engine(&mut self) -> Result<&mut dyn FloodEngine> {
-        match &mut self.engine {
-            AnyEngine::Flood(engine) => Ok(engine.as_mut()),
-            AnyEngine::Life(_) => {
-                refuse!(
-                    "only barrier death has a fixed point to solve for, and the rule is {}",
-                    self.rule
-                )
-            }
+    /// Returns the engine, or refuses if the rule is not barrier death.
+    fn flood_engine(&mut self) -> Result<&mut dyn Engine> {
+        if self.rule.dynamics() != Dynamics::Flooding {
+            refuse!(
+                "only barrier death has a fixed point to solve for, and the rule is {}",
+                self.rule
+            );
         }
+        Ok(self.engine.as_mut())
     }
 
     /// Returns the number of cells that are alive or dying.
@@ -255,14 +252,14 @@ impl Simulation {
         if self.device.is_some() && self.size.is_some() {
             self
         } else {
-            self.engine.common().store()
+            self.engine.store()
         }
     }
 
     /// Overwrites cells with `source`, whose top left goes to `x`, `y`. Whatever falls outside a
     /// finite board is dropped.
     pub(crate) fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.retrying(|simulation| simulation.engine.common().write(source, x, y))
+        self.retrying(|simulation| simulation.engine.write(source, x, y))
     }
 
     /// Sets whether a Life engine keeps the cells of two generations ago, so that downsampled
@@ -271,10 +268,7 @@ impl Simulation {
         if let Some(device) = &mut self.device {
             device.keeps_lookback = keep;
         }
-        match &mut self.engine {
-            AnyEngine::Life(engine) => engine.keep_lookback(keep),
-            AnyEngine::Flood(_) => Ok(()),
-        }
+        self.engine.keep_lookback(keep)
     }
 
     pub(crate) fn has_lost_its_device(&self) -> bool {
@@ -292,17 +286,11 @@ impl Simulation {
     }
 
     pub(crate) fn work(&self) -> Work {
-        match &self.engine {
-            AnyEngine::Life(engine) => engine.work(),
-            AnyEngine::Flood(_) => Work::default(),
-        }
+        self.engine.work()
     }
 
     pub(crate) fn flood(&self) -> Flood {
-        match &self.engine {
-            AnyEngine::Life(_) => Flood::default(),
-            AnyEngine::Flood(engine) => engine.flood(),
-        }
+        self.engine.flood()
     }
 
     /// Returns the engine's name, followed by its adapter's if it has one.

@@ -4,7 +4,8 @@
 use super::choice::Choice;
 use super::growing::Growing;
 use super::hashlife::Hashlife;
-use super::{AnyEngine, EngineKind, EngineOptions, cpu, gpu, reference, transposed};
+use super::transposed::{self, Transposed};
+use super::{Engine, EngineKind, EngineOptions, cpu, gpu, reference};
 use crate::error::Cause;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
@@ -12,7 +13,7 @@ use crate::{Board, Cells, Edges, Result, Rule};
 
 /// A running engine, with the kind and the device that it ended up on.
 pub(super) struct Started {
-    pub engine: AnyEngine,
+    pub engine: Box<dyn Engine>,
     pub kind: EngineKind,
     pub gpu: Option<Gpu>,
 }
@@ -38,7 +39,7 @@ pub(super) fn start(
                     .map(|device| device.gpu.clone()),
             );
             Ok(Started {
-                engine: AnyEngine::Life(Box::new(engine)),
+                engine: Box::new(engine),
                 kind,
                 gpu,
             })
@@ -49,7 +50,7 @@ pub(super) fn start(
             gpu: None,
         }),
         (Choice::Hashlife, Cells::Unbounded(pattern), Some(rule)) => {
-            let engine = AnyEngine::Life(Box::new(Hashlife::new(pattern, rule, options.memory)));
+            let engine = Box::new(Hashlife::new(pattern, rule, options.memory));
             Ok(Started {
                 engine,
                 kind: EngineKind::Hashlife,
@@ -70,7 +71,10 @@ pub(super) fn start(
                     progress,
                 )?;
                 return Ok(Started {
-                    engine: transposed::wrap(started.engine, size),
+                    engine: Box::new(Transposed {
+                        inner: started.engine,
+                        size,
+                    }),
                     ..started
                 });
             }
@@ -99,7 +103,7 @@ fn start_packed(
                 // The host's copy is freed before the back texture is touched, in case the GPU
                 // shares main memory.
                 drop(board);
-                engine.common().warm_up()?;
+                engine.warm_up()?;
                 return Ok(Started {
                     engine,
                     kind: EngineKind::Gpu,

@@ -3,10 +3,7 @@
 //! The `cpu` and `gpu` engines pack rows into words, so a board one cell wide would use one bit of
 //! each word. `start` therefore gives them the transposed board, and wraps the engine.
 
-use super::{
-    AnyEngine, Completion, Counts, Downsampled, Engine, Flood, FloodEngine, LateCounts, LifeEngine,
-    Pass, Steps, Store, Work,
-};
+use super::{Completion, Counts, Downsampled, Engine, Flood, LateCounts, Pass, Steps, Store, Work};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect, Size};
 use crate::progress::Progress;
@@ -17,19 +14,11 @@ pub(super) fn is_worthwhile(size: Size, rule: Rule) -> bool {
     rule.is_transposable() && size.width < 128 && size.height >= 1024
 }
 
-/// Wraps an engine that holds a transposed board, so that it seems to hold the original board,
-/// whose size is `size`.
-pub(super) fn wrap(engine: AnyEngine, size: Size) -> AnyEngine {
-    match engine {
-        AnyEngine::Life(inner) => AnyEngine::Life(Box::new(Transposed { inner, size })),
-        AnyEngine::Flood(inner) => AnyEngine::Flood(Box::new(Transposed { inner, size })),
-    }
-}
-
-struct Transposed<E: ?Sized> {
-    inner: Box<E>,
+/// A wrapper that makes an engine with a transposed board seem to hold the original board.
+pub(super) struct Transposed {
+    pub inner: Box<dyn Engine>,
     /// The size of the original board, which is the one that callers see.
-    size: Size,
+    pub size: Size,
 }
 
 /// Transposes the inner engine's cells back.
@@ -41,7 +30,7 @@ fn upright(cells: &Cells) -> Result<Cells> {
         .map(Cells::Finite)
 }
 
-impl<E: Engine + ?Sized> Engine for Transposed<E> {
+impl Engine for Transposed {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         self.inner.advance(steps)
     }
@@ -57,9 +46,34 @@ impl<E: Engine + ?Sized> Engine for Transposed<E> {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         upright(&self.inner.into_cells()?)
     }
+
+    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
+        self.inner.keep_lookback(keep)
+    }
+
+    fn work(&self) -> Work {
+        self.inner.work()
+    }
+
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
+        self.inner.solve(progress)
+    }
+
+    fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
+        let Pass { kind, tile, awake } = self.inner.solve_one_pass(progress)?;
+        Ok(Pass {
+            kind,
+            tile: tile.transposed(),
+            awake: awake.into_iter().map(|[x, y]| [y, x]).collect(),
+        })
+    }
+
+    fn flood(&self) -> Flood {
+        self.inner.flood()
+    }
 }
 
-impl<E: Engine + ?Sized> Store for Transposed<E> {
+impl Store for Transposed {
     fn cells(&mut self, progress: &Progress) -> Result<Cells> {
         upright(&self.inner.store().cells(progress)?)
     }
@@ -103,34 +117,5 @@ impl<E: Engine + ?Sized> Store for Transposed<E> {
 
     fn has_lookback(&mut self) -> bool {
         self.inner.store().has_lookback()
-    }
-}
-
-impl LifeEngine for Transposed<dyn LifeEngine> {
-    fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        self.inner.keep_lookback(keep)
-    }
-
-    fn work(&self) -> Work {
-        self.inner.work()
-    }
-}
-
-impl FloodEngine for Transposed<dyn FloodEngine> {
-    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        self.inner.solve(progress)
-    }
-
-    fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
-        let Pass { kind, tile, awake } = self.inner.solve_one_pass(progress)?;
-        Ok(Pass {
-            kind,
-            tile: tile.transposed(),
-            awake: awake.into_iter().map(|[x, y]| [y, x]).collect(),
-        })
-    }
-
-    fn flood(&self) -> Flood {
-        self.inner.flood()
     }
 }

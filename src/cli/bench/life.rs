@@ -7,7 +7,7 @@
 use super::{Bench, Row};
 use crate::board::bits::WORDS_PER_TASK;
 use crate::engine::cpu::simd::InstructionSet;
-use crate::engine::{AnyEngine, Engine, Steps, cpu, gpu, reference};
+use crate::engine::{Engine, Steps, cpu, gpu, reference};
 use crate::gpu::{Gpu, Layout, Textures};
 use crate::progress::Progress;
 use crate::rule::TwoStateRule;
@@ -70,11 +70,8 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         };
         bench.add(soup.memory_copy()?)?;
         if side <= 1024 {
-            let AnyEngine::Life(engine) =
-                reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap)
-            else {
-                unreachable!("the rule is Life")
-            };
+            let engine =
+                reference::new(Cells::Finite(soup.board.clone()), Rule::CONWAY, Edges::Wrap);
             bench.add(soup.row("reference", "", engine, 1, InstructionSet::best())?)?;
         }
         let sets = if side == main_side {

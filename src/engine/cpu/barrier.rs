@@ -4,7 +4,7 @@
 
 use super::turn::Planes;
 use crate::engine::host::HostBoard;
-use crate::engine::{Engine, Flood, FloodEngine, Steps, Store};
+use crate::engine::{Engine, Flood, Steps, Store};
 use crate::progress::Progress;
 use crate::{BarrierRule, Board, Cells, Result};
 
@@ -65,9 +65,7 @@ impl Engine for Barrier {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Finite(self.store.board))
     }
-}
 
-impl FloodEngine for Barrier {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         super::flood::solve(&mut self.store.board, self.rule, progress)?;
         self.flood = Flood {

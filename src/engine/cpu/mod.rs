@@ -14,7 +14,7 @@ mod turn;
 pub(crate) use life::Life;
 pub(crate) use turn::is_settled;
 
-use super::{AnyEngine, EngineOptions};
+use super::{Engine, EngineOptions};
 use crate::rule::TwoStateRule;
 use crate::{Board, Edges, Result, Rule};
 
@@ -24,38 +24,33 @@ pub(super) fn new(
     rule: Rule,
     edges: Edges,
     options: &EngineOptions,
-) -> Result<AnyEngine> {
+) -> Result<Box<dyn Engine>> {
     let simd = options.simd.unwrap_or_else(simd::InstructionSet::best);
     log::info!(
         "the cpu engine uses {} instructions on {} threads",
         simd.name(),
         rayon::current_num_threads()
     );
+    let skip = options.skip;
     Ok(match rule {
-        Rule::Life(rule) => AnyEngine::Life(Box::new(Life::new(
+        Rule::Life(rule) => Box::new(Life::new(
             board,
             TwoStateRule::Counting(rule),
             edges,
-            options.skip,
+            skip,
             simd,
-        )?)),
-        Rule::Map(rule) => AnyEngine::Life(Box::new(Life::new(
+        )?),
+        Rule::Map(rule) => Box::new(Life::new(
             board,
             TwoStateRule::Map(rule),
             edges,
-            options.skip,
+            skip,
             simd,
-        )?)),
-        Rule::Generations(rule) => {
-            AnyEngine::Life(Box::new(Life::new(board, rule, edges, options.skip, simd)?))
+        )?),
+        Rule::Generations(rule) => Box::new(Life::new(board, rule, edges, skip, simd)?),
+        Rule::LargerThanLife(rule) => {
+            Box::new(larger::LargerThanLife::new(board, rule, edges, skip, simd)?)
         }
-        Rule::LargerThanLife(rule) => AnyEngine::Life(Box::new(larger::LargerThanLife::new(
-            board,
-            rule,
-            edges,
-            options.skip,
-            simd,
-        )?)),
-        Rule::Barrier(rule) => AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule))),
+        Rule::Barrier(rule) => Box::new(barrier::Barrier::new(board, rule)),
     })
 }

@@ -14,9 +14,7 @@ use super::epochs::Epochs;
 use super::flood_shader::common_shader;
 use super::regions::{Condition, Regions};
 use super::store::GpuBoard;
-use crate::engine::{
-    Engine, EngineOptions, Flood, FloodEngine, Pass, PassKind, Steps, Store, UnionFind,
-};
+use crate::engine::{Engine, EngineOptions, Flood, Pass, PassKind, Steps, Store, UnionFind};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Gpu, Kernel, LateRead, Layout, Textures};
 use crate::progress::Progress;
@@ -345,9 +343,7 @@ impl Engine for Barrier {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         self.store.textures.into_board().map(Cells::Finite)
     }
-}
 
-impl FloodEngine for Barrier {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         self.solving = Solving::default();
         loop {

@@ -14,7 +14,7 @@ use super::epochs::Epochs;
 use super::life_kernels::LifeKernels;
 use super::store::GpuBoard;
 use super::tuning::{LARGE_BOARD, Tuning};
-use crate::engine::{Engine, EngineOptions, Fuse, LifeEngine, Lookback, Skip, Steps, Store, Work};
+use crate::engine::{Engine, EngineOptions, Fuse, Lookback, Skip, Steps, Store, Work};
 use crate::gpu::{Gpu, Kernel, Textures};
 use crate::progress::Progress;
 use crate::rule::Stencil;
@@ -316,9 +316,7 @@ impl Engine for Life {
         } = *self;
         textures.into_board().map(Cells::Finite)
     }
-}
 
-impl LifeEngine for Life {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         let GpuBoard {
             textures, lookback, ..

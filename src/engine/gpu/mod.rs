@@ -35,7 +35,7 @@ pub(crate) use caps::DeviceCaps;
 pub(super) use epoch_plan::DISPATCH;
 pub(crate) use life::Life;
 
-use super::{AnyEngine, EngineOptions};
+use super::{Engine, EngineOptions};
 use crate::gpu::{Gpu, Layout};
 use crate::progress::Progress;
 use crate::{Board, Edges, Result, Rule};
@@ -53,11 +53,11 @@ pub(super) fn new(
     edges: Edges,
     options: &EngineOptions,
     progress: &Progress,
-) -> Result<AnyEngine> {
+) -> Result<Box<dyn Engine>> {
     if let Rule::Barrier(rule) = rule {
-        return Ok(AnyEngine::Flood(Box::new(barrier::Barrier::new(
+        return Ok(Box::new(barrier::Barrier::new(
             gpu, layout, rule, board, options, progress,
-        )?)));
+        )?));
     }
     let rule = rule.stencil().expect("only a flood has none");
     let automaton = Automaton {
@@ -66,7 +66,7 @@ pub(super) fn new(
         edges,
         caps: DeviceCaps::of(gpu),
     };
-    Ok(AnyEngine::Life(Box::new(Life::new(
+    Ok(Box::new(Life::new(
         gpu, automaton, board, options, progress,
-    )?)))
+    )?))
 }

@@ -9,9 +9,7 @@
 
 mod packed;
 
-use super::{
-    Counts, Downsampled, Engine, EngineOptions, LifeEngine, Simulation, Steps, Store, Work,
-};
+use super::{Counts, Downsampled, Engine, EngineOptions, Simulation, Steps, Store, Work};
 use crate::board::downsample::{Blocks, share_byte};
 use crate::board::hash::combine;
 use crate::board::{Board, Rect};
@@ -230,9 +228,7 @@ impl Engine for Growing {
         drop(inner);
         now.to_pattern().map(Cells::Unbounded)
     }
-}
 
-impl LifeEngine for Growing {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         self.lookback = keep.then(|| self.lookback.take().unwrap_or_default());
         Ok(())

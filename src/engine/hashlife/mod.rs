@@ -10,7 +10,7 @@ mod leaf;
 
 use super::cpu::simd::InstructionSet;
 use super::host::HostPattern;
-use super::{Engine, LifeEngine, Steps, Store};
+use super::{Engine, Steps, Store};
 use crate::error::Cause;
 use crate::plane::forest::Forest;
 use crate::plane::{MAX_LEVEL, Pattern, Square};
@@ -179,9 +179,7 @@ impl Engine for Hashlife {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Unbounded(self.store.pattern.compacted()))
     }
-}
 
-impl LifeEngine for Hashlife {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         self.store.keep_lookback(keep);
         Ok(())

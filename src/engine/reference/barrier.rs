@@ -4,7 +4,7 @@
 
 use crate::board::Board;
 use crate::engine::host::HostBoard;
-use crate::engine::{Engine, Flood, FloodEngine, Steps, Store};
+use crate::engine::{Engine, Flood, Steps, Store};
 use crate::progress::Progress;
 use crate::{BarrierRule, Cells, Result, memory};
 use std::collections::VecDeque;
@@ -189,9 +189,7 @@ impl Engine for Barrier {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Finite(self.store.board))
     }
-}
 
-impl FloodEngine for Barrier {
     fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
         let mut grid = Grid::new(&self.store.board, self.rule)?;
         let turns = grid.search(progress, |_, _| {})?;

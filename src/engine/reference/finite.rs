@@ -3,7 +3,7 @@
 
 use super::{larger, life, states};
 use crate::engine::host::HostBoard;
-use crate::engine::{Engine, LifeEngine, Steps, Store};
+use crate::engine::{Engine, Steps, Store};
 use crate::rule::{States, Stencil};
 use crate::{Board, Cells, Edges, Result};
 
@@ -51,9 +51,7 @@ impl Engine for Finite {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Finite(self.store.board))
     }
-}
 
-impl LifeEngine for Finite {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         self.store.keep_lookback(keep)
     }

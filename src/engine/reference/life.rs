@@ -4,7 +4,7 @@
 use crate::board::Board;
 use crate::board::bits::BitGrid;
 use crate::engine::host::HostPattern;
-use crate::engine::{Engine, LifeEngine, Steps, Store};
+use crate::engine::{Engine, Steps, Store};
 use crate::progress::Progress;
 use crate::rule::{Square, TwoStateRule};
 use crate::{Cells, Edges, Result};
@@ -115,9 +115,7 @@ impl Engine for Growing {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Unbounded(self.store.pattern))
     }
-}
 
-impl LifeEngine for Growing {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         self.store.keep_lookback(keep);
         Ok(())

@@ -10,35 +10,24 @@ mod states;
 
 pub use in_place::step_in_place;
 
-use super::AnyEngine;
+use super::Engine;
 use super::host::{HostBoard, HostPattern};
 use crate::{Cells, Edges, Rule};
 
 /// Returns the reference engine that suits the cells and the rule.
-pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> AnyEngine {
+pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> Box<dyn Engine> {
     match (cells, rule) {
-        (Cells::Finite(board), Rule::Barrier(rule)) => {
-            AnyEngine::Flood(Box::new(barrier::Barrier::new(board, rule)))
-        }
-        (Cells::Finite(board), _) => {
-            let (stencil, states) = (
-                rule.stencil().expect("only a flood has none"),
-                rule.requirements().states,
-            );
-            AnyEngine::Life(Box::new(finite::Finite {
-                store: HostBoard::new(board),
-                back: None,
-                stencil,
-                states,
-                edges,
-            }))
-        }
-        (Cells::Unbounded(pattern), _) => {
-            let rule = rule.as_two_state().expect("other rules run on a board");
-            AnyEngine::Life(Box::new(life::Growing {
-                store: HostPattern::new(pattern),
-                rule,
-            }))
-        }
+        (Cells::Finite(board), Rule::Barrier(rule)) => Box::new(barrier::Barrier::new(board, rule)),
+        (Cells::Finite(board), _) => Box::new(finite::Finite {
+            store: HostBoard::new(board),
+            back: None,
+            stencil: rule.stencil().expect("only a flood has none"),
+            states: rule.requirements().states,
+            edges,
+        }),
+        (Cells::Unbounded(pattern), _) => Box::new(life::Growing {
+            store: HostPattern::new(pattern),
+            rule: rule.as_two_state().expect("other rules run on a board"),
+        }),
     }
 }

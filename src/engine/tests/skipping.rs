@@ -2,7 +2,7 @@
 //! settle and become active again, and the results are compared with those of the reference engine,
 //! which never skips. A *seam* is where the edges of a torus meet.
 
-use super::super::{AnyEngine, Completion, Engine, Steps, cpu, gpu as gpu_engine};
+use super::super::{Completion, Engine, Steps, cpu, gpu as gpu_engine};
 use crate::board::downsample::Blocks;
 use crate::progress::Progress;
 use crate::testing::{expected, gpu, read, recipe, seeded};
@@ -67,7 +67,7 @@ impl Lockstep {
             let has_subgroups = index.is_multiple_of(2) == (edges == Edges::Wrap);
             let engine = gpu_engine::tests::start_as_on_hardware(&world, gpu, fuse, has_subgroups);
             let mut simulation = start(EngineKind::Reference.into());
-            simulation.engine = AnyEngine::Life(Box::new(engine));
+            simulation.engine = Box::new(engine);
             engines.push((
                 format!("hardware's kernels with fuse {fuse:?}, subgroups {has_subgroups}"),
                 simulation,

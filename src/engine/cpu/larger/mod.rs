@@ -9,7 +9,7 @@ mod tiling;
 use super::ageing;
 use super::simd::InstructionSet;
 use crate::engine::host::HostBoard;
-use crate::engine::{Engine, LifeEngine, Skip, Steps, Store, Work};
+use crate::engine::{Engine, Skip, Steps, Store, Work};
 use crate::progress::Progress;
 use crate::rule::LargerThanLifeRule;
 use crate::{Board, Cells, Edges, Result};
@@ -187,9 +187,7 @@ impl Engine for LargerThanLife {
     fn into_cells(self: Box<Self>) -> Result<Cells> {
         Ok(Cells::Finite(self.store.board))
     }
-}
 
-impl LifeEngine for LargerThanLife {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         self.store.keep_lookback(keep)
     }

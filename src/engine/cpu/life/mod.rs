@@ -44,7 +44,7 @@ mod tiles;
 
 use super::circuit::{Conway, Logic, Seeds};
 use super::simd::InstructionSet;
-use crate::engine::{Engine, LifeEngine, Skip, Steps, Store, Work};
+use crate::engine::{Engine, Skip, Steps, Store, Work};
 use crate::rule::GenerationsRule;
 use crate::{Board, Cells, Edges, Result, Size};
 use columns::Columns;
@@ -326,9 +326,7 @@ impl Engine for Life {
         board.lookback = None;
         board.read(board.extent()).map(Cells::Finite)
     }
-}
 
-impl LifeEngine for Life {
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
         self.board.keep_lookback(keep)
     }
