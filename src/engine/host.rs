@@ -1,14 +1,14 @@
 //! Stores that keep cells in main memory as a plain [`Board`] or [`Pattern`], for the engines that
 //! have no layout of their own: the reference, HashLife, and the CPU's Larger than Life and barrier
 //! death. Each can also keep a *lookback*, the cells of two generations ago, against which pictures
-//! show change.
+//! show change. `HostFlood` makes an engine for barrier death of such a store.
 
-use super::{Counts, Downsampled, Lookback, Steps, Store};
+use super::{Counts, Downsampled, Engine, Flood, Lookback, Steps, Store};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect};
 use crate::plane::{Pattern, Square};
 use crate::progress::Progress;
-use crate::{Cells, Result};
+use crate::{BarrierRule, Cells, Result};
 
 /// The store of a finite board.
 pub(super) struct HostBoard {
@@ -100,6 +100,46 @@ impl Store for HostBoard {
 
     fn has_lookback(&mut self) -> bool {
         self.lookback.as_ref().and_then(Lookback::earlier).is_some()
+    }
+}
+
+/// An engine for barrier death on a plain board. The reference and the CPU each supply their own
+/// way to play turns and to solve.
+pub(super) struct HostFlood {
+    pub store: HostBoard,
+    pub rule: BarrierRule,
+    pub flood: Flood,
+    pub play: fn(&mut Board, BarrierRule, &mut Flood, &mut Steps<'_>) -> Result<()>,
+    pub solve: fn(&mut Board, BarrierRule, &Progress) -> Result<Option<u128>>,
+}
+
+impl Engine for HostFlood {
+    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        (self.play)(&mut self.store.board, self.rule, &mut self.flood, steps)
+    }
+
+    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
+        self.flood.is_settled = false;
+        self.store.board.paste(source, x, y)
+    }
+
+    fn store(&mut self) -> &mut dyn Store {
+        &mut self.store
+    }
+
+    fn into_cells(self: Box<Self>) -> Result<Cells> {
+        Ok(Cells::Finite(self.store.board))
+    }
+
+    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
+        let turns = (self.solve)(&mut self.store.board, self.rule, progress)?;
+        self.flood.passes += 1;
+        self.flood.is_settled = true;
+        Ok(turns)
+    }
+
+    fn flood(&self) -> Flood {
+        self.flood
     }
 }
 

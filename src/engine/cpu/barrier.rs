@@ -1,26 +1,20 @@
-//! The CPU engine for barrier death. `advance` plays exact turns with `turn`, and after the first
+//! The CPU engine for barrier death. `play` makes exact turns with `turn`, and after the first
 //! looks only at the rows next to a death. `solve` goes straight to the fixed point with `flood`,
 //! which does not count turns.
 
 use super::turn::Planes;
-use crate::engine::host::HostBoard;
-use crate::engine::{Engine, Flood, Steps, Store};
+use crate::engine::host::{HostBoard, HostFlood};
+use crate::engine::{Flood, Steps};
 use crate::progress::Progress;
-use crate::{BarrierRule, Board, Cells, Result};
+use crate::{BarrierRule, Board, Result};
 
-pub(super) struct Barrier {
-    store: HostBoard,
-    rule: BarrierRule,
-    flood: Flood,
-}
-
-impl Barrier {
-    pub fn new(board: Board, rule: BarrierRule) -> Self {
-        Self {
-            store: HostBoard::new(board),
-            rule,
-            flood: Flood::default(),
-        }
+pub(super) fn new(board: Board, rule: BarrierRule) -> HostFlood {
+    HostFlood {
+        store: HostBoard::new(board),
+        rule,
+        flood: Flood::default(),
+        play,
+        solve,
     }
 }
 
@@ -44,38 +38,19 @@ fn turn(board: &mut Board, rule: BarrierRule, rows: &[u32]) -> Result<Vec<u32>> 
     Ok(next)
 }
 
-impl Engine for Barrier {
-    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        let mut rows: Vec<u32> = (0..self.store.board.size().height).collect();
-        self.flood.play(steps, || {
-            rows = turn(&mut self.store.board, self.rule, &rows)?;
-            Ok(!rows.is_empty())
-        })
-    }
+fn play(
+    board: &mut Board,
+    rule: BarrierRule,
+    flood: &mut Flood,
+    steps: &mut Steps<'_>,
+) -> Result<()> {
+    let mut rows: Vec<u32> = (0..board.size().height).collect();
+    flood.play(steps, || {
+        rows = turn(board, rule, &rows)?;
+        Ok(!rows.is_empty())
+    })
+}
 
-    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.flood.is_settled = false;
-        self.store.board.paste(source, x, y)
-    }
-
-    fn store(&mut self) -> &mut dyn Store {
-        &mut self.store
-    }
-
-    fn into_cells(self: Box<Self>) -> Result<Cells> {
-        Ok(Cells::Finite(self.store.board))
-    }
-
-    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        super::flood::solve(&mut self.store.board, self.rule, progress)?;
-        self.flood = Flood {
-            passes: self.flood.passes + 1,
-            is_settled: true,
-        };
-        Ok(None)
-    }
-
-    fn flood(&self) -> Flood {
-        self.flood
-    }
+fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -> Result<Option<u128>> {
+    super::flood::solve(board, rule, progress).map(|()| None)
 }

@@ -51,6 +51,6 @@ pub(super) fn new(
         Rule::LargerThanLife(rule) => {
             Box::new(larger::LargerThanLife::new(board, rule, edges, skip, simd)?)
         }
-        Rule::Barrier(rule) => Box::new(barrier::Barrier::new(board, rule)),
+        Rule::Barrier(rule) => Box::new(barrier::new(board, rule)),
     })
 }

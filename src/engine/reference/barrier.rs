@@ -1,12 +1,12 @@
-//! The reference engine for barrier death. `advance` plays the rule turn by turn, as the puzzle
+//! The reference engine for barrier death. `play` applies the rule turn by turn, as the puzzle
 //! states it, and `solve` reaches the fixed point by a breadth-first search. The window also uses
 //! that search to find the turn in which each cell dies.
 
 use crate::board::Board;
-use crate::engine::host::HostBoard;
-use crate::engine::{Engine, Flood, Steps, Store};
+use crate::engine::host::{HostBoard, HostFlood};
+use crate::engine::{Flood, Steps};
 use crate::progress::Progress;
-use crate::{BarrierRule, Cells, Result, memory};
+use crate::{BarrierRule, Result, memory};
 use std::collections::VecDeque;
 
 /// The value of the sentinel cells around the board.
@@ -152,56 +152,31 @@ impl Grid {
     }
 }
 
-/// The reference engine for barrier death.
-pub(super) struct Barrier {
-    store: HostBoard,
+pub(super) fn new(board: Board, rule: BarrierRule) -> HostFlood {
+    HostFlood {
+        store: HostBoard::new(board),
+        rule,
+        flood: Flood::default(),
+        play,
+        solve,
+    }
+}
+
+fn play(
+    board: &mut Board,
     rule: BarrierRule,
-    flood: Flood,
+    flood: &mut Flood,
+    steps: &mut Steps<'_>,
+) -> Result<()> {
+    let mut grid = Grid::new(board, rule)?;
+    let played = flood.play(steps, || Ok(grid.turn()));
+    grid.apply_to(board);
+    played
 }
 
-impl Barrier {
-    pub fn new(board: Board, rule: BarrierRule) -> Self {
-        Self {
-            store: HostBoard::new(board),
-            rule,
-            flood: Flood::default(),
-        }
-    }
-}
-
-impl Engine for Barrier {
-    fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        let mut grid = Grid::new(&self.store.board, self.rule)?;
-        let played = self.flood.play(steps, || Ok(grid.turn()));
-        grid.apply_to(&mut self.store.board);
-        played
-    }
-
-    fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.flood.is_settled = false;
-        self.store.board.paste(source, x, y)
-    }
-
-    fn store(&mut self) -> &mut dyn Store {
-        &mut self.store
-    }
-
-    fn into_cells(self: Box<Self>) -> Result<Cells> {
-        Ok(Cells::Finite(self.store.board))
-    }
-
-    fn solve(&mut self, progress: &Progress) -> Result<Option<u128>> {
-        let mut grid = Grid::new(&self.store.board, self.rule)?;
-        let turns = grid.search(progress, |_, _| {})?;
-        grid.apply_to(&mut self.store.board);
-        self.flood = Flood {
-            passes: self.flood.passes + 1,
-            is_settled: true,
-        };
-        Ok(Some(turns.into()))
-    }
-
-    fn flood(&self) -> Flood {
-        self.flood
-    }
+fn solve(board: &mut Board, rule: BarrierRule, progress: &Progress) -> Result<Option<u128>> {
+    let mut grid = Grid::new(board, rule)?;
+    let turns = grid.search(progress, |_, _| {})?;
+    grid.apply_to(board);
+    Ok(Some(turns.into()))
 }

@@ -17,7 +17,7 @@ use crate::{Cells, Edges, Rule};
 /// Returns the reference engine that suits the cells and the rule.
 pub(crate) fn new(cells: Cells, rule: Rule, edges: Edges) -> Box<dyn Engine> {
     match (cells, rule) {
-        (Cells::Finite(board), Rule::Barrier(rule)) => Box::new(barrier::Barrier::new(board, rule)),
+        (Cells::Finite(board), Rule::Barrier(rule)) => Box::new(barrier::new(board, rule)),
         (Cells::Finite(board), _) => Box::new(finite::Finite {
             store: HostBoard::new(board),
             back: None,
