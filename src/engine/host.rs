@@ -13,22 +13,15 @@ use crate::{BarrierRule, Cells, Result};
 /// The store of a finite board.
 pub(super) struct HostBoard {
     pub board: Board,
-    lookback: Option<Lookback<Board>>,
+    lookback: Lookback<Board>,
 }
 
 impl HostBoard {
     pub fn new(board: Board) -> Self {
         Self {
             board,
-            lookback: None,
+            lookback: Lookback::OFF,
         }
-    }
-
-    /// Returns a board of dead cells with the same size and the same age planes.
-    pub fn blank(&self) -> Result<Board> {
-        let mut blank = Board::new(self.board.size())?;
-        blank.allow_ages(self.board.ages().len())?;
-        Ok(blank)
     }
 
     /// Runs `steps` one generation at a time, swapping the board with `back` after each. The `step`
@@ -40,15 +33,8 @@ impl HostBoard {
         mut step: impl FnMut(&Board, &mut Board) -> Result<()>,
     ) -> Result<()> {
         while steps.has_more()? {
-            if let Some(lookback) = &mut self.lookback {
-                lookback.before_single(back);
-            }
-            if let Err(error) = step(&self.board, back) {
-                if let Some(lookback) = &mut self.lookback {
-                    lookback.mark_invalid();
-                }
-                return Err(error);
-            }
+            self.lookback.before_single(back);
+            step(&self.board, back).inspect_err(|_| self.lookback.mark_invalid())?;
             std::mem::swap(&mut self.board, back);
             steps.complete(1);
         }
@@ -56,13 +42,15 @@ impl HostBoard {
     }
 
     pub fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        if !keep {
-            self.lookback = None;
-        } else if self.lookback.is_none() {
-            self.lookback = Some(Lookback::new(self.blank()?));
-        }
-        Ok(())
+        self.lookback.keep(keep, || blank_like(&self.board))
     }
+}
+
+/// Returns a board of dead cells with the same size and the same age planes as `board`.
+pub(super) fn blank_like(board: &Board) -> Result<Board> {
+    let mut blank = Board::new(board.size())?;
+    blank.allow_ages(board.ages().len())?;
+    Ok(blank)
 }
 
 impl Store for HostBoard {
@@ -87,19 +75,14 @@ impl Store for HostBoard {
     }
 
     fn downsample(&mut self, blocks: Blocks) -> Result<Downsampled> {
-        Ok(Downsampled::Host(
-            self.board.downsample(
-                blocks,
-                self.lookback
-                    .as_ref()
-                    .and_then(Lookback::earlier)
-                    .map(Board::alive),
-            ),
-        ))
+        Ok(Downsampled::Host(self.board.downsample(
+            blocks,
+            self.lookback.earlier().map(Board::alive),
+        )))
     }
 
     fn has_lookback(&mut self) -> bool {
-        self.lookback.as_ref().and_then(Lookback::earlier).is_some()
+        self.lookback.earlier().is_some()
     }
 }
 

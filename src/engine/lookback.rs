@@ -2,38 +2,53 @@
 //! change. `HostBoard` and the GPU's store keep one. It is valid only after two *single*
 //! generations in a row, which are passes that compute one generation each.
 
+use crate::Result;
+
 /// A third buffer, for an engine that ping-pongs two buffers.
 ///
 /// Before a single generation, the back buffer holds just what the lookback needs afterwards, so
 /// the two are swapped and nothing is copied.
 pub(crate) struct Lookback<T> {
-    buffer: T,
+    /// The third buffer, or `None` while no lookback is kept.
+    buffer: Option<T>,
     /// The number of single generations in a row so far, counted up to 2.
     singles: u8,
 }
 
 impl<T> Lookback<T> {
-    pub fn new(buffer: T) -> Self {
-        Self { buffer, singles: 0 }
+    /// A lookback that is not kept.
+    pub const OFF: Self = Self {
+        buffer: None,
+        singles: 0,
+    };
+
+    pub fn is_kept(&self) -> bool {
+        self.buffer.is_some()
     }
 
-    /// Returns how many of `generations` must run one at a time, at the end, for the lookback to be
-    /// valid afterwards.
-    pub fn singles_in(lookback: Option<&Self>, generations: u128) -> u128 {
-        lookback.map_or(0, |_| generations.min(2))
+    /// Sets whether the lookback is kept. The `create` callback makes its buffer if it has none.
+    pub fn keep(&mut self, keep: bool, create: impl FnOnce() -> Result<T>) -> Result<()> {
+        if !keep {
+            *self = Self::OFF;
+        } else if !self.is_kept() {
+            self.buffer = Some(create()?);
+        }
+        Ok(())
     }
 
     /// Takes over the back buffer, just before a single generation would overwrite it.
     pub fn before_single(&mut self, back: &mut T) {
-        std::mem::swap(&mut self.buffer, back);
-        self.singles = (self.singles + 1).min(2);
+        if let Some(buffer) = self.before_copying_single() {
+            std::mem::swap(buffer, back);
+        }
     }
 
-    /// Counts a single generation, and returns the lookback's buffer. The engine must copy into it
-    /// what it needs of the back buffer.
-    pub fn before_copying_single(&mut self) -> &T {
+    /// Counts a single generation, and returns the buffer if the lookback is kept. The engine must
+    /// copy into it what it needs of the back buffer.
+    pub fn before_copying_single(&mut self) -> Option<&mut T> {
+        let buffer = self.buffer.as_mut()?;
         self.singles = (self.singles + 1).min(2);
-        &self.buffer
+        Some(buffer)
     }
 
     /// Marks the lookback as invalid until two more single generations have run.
@@ -43,6 +58,6 @@ impl<T> Lookback<T> {
 
     /// Returns the cells of two generations ago, if the lookback is valid.
     pub fn earlier(&self) -> Option<&T> {
-        (self.singles == 2).then_some(&self.buffer)
+        self.buffer.as_ref().filter(|_| self.singles == 2)
     }
 }

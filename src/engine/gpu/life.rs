@@ -14,7 +14,7 @@ use super::epochs::Epochs;
 use super::life_kernels::LifeKernels;
 use super::store::GpuBoard;
 use super::tuning::{LARGE_BOARD, Tuning};
-use crate::engine::{Engine, EngineOptions, Fuse, Lookback, Skip, Steps, Store, Work};
+use crate::engine::{Engine, EngineOptions, Fuse, Skip, Steps, Store, Work};
 use crate::gpu::{Gpu, Kernel, Textures};
 use crate::progress::Progress;
 use crate::rule::Stencil;
@@ -127,7 +127,7 @@ impl Life {
     pub fn calibrate(&mut self, progress: &Progress) -> Result<()> {
         // The trials overwrite the back texture.
         self.tiles.wake_all(&mut self.store);
-        self.store.invalidate_lookback();
+        self.store.lookback.mark_invalid();
         let (automaton, textures) = (self.automaton, &mut self.store.textures);
         let time = |tuning| calibration::time_candidate(textures, automaton, tuning, progress);
         let best = calibration::search(automaton, self.fuse, self.kernels.tuning(), time)?;
@@ -178,7 +178,11 @@ impl Life {
     /// Queues passes of the tuning's depth, and then single generations for the remainder and for
     /// the last two generations that a lookback needs.
     fn queue_generations(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        let singles = Lookback::singles_in(self.store.lookback.as_ref(), steps.left());
+        let singles = if self.store.lookback.is_kept() {
+            steps.left().min(2)
+        } else {
+            0
+        };
         while steps.has_more()? {
             if self.would_repay_calibration() && steps.left() >= singles {
                 self.calibrate(steps.progress)?;
@@ -188,7 +192,7 @@ impl Life {
                 steps.left().saturating_sub(singles),
             );
             if bulk >= depth.into() {
-                self.store.invalidate_lookback();
+                self.store.lookback.mark_invalid();
                 self.queue_passes(depth, bulk / u128::from(depth), steps)?;
             } else {
                 self.queue_single_generation(steps)?;
@@ -244,7 +248,7 @@ impl Life {
                 .queue_pass(&mut self.store, &self.kernels, (depth, coverage), progress)
         {
             self.tiles.wake_all(&mut self.store);
-            self.store.invalidate_lookback();
+            self.store.lookback.mark_invalid();
             return Err(error);
         }
         if coverage == Coverage::Full {
@@ -318,18 +322,10 @@ impl Engine for Life {
     }
 
     fn keep_lookback(&mut self, keep: bool) -> Result<()> {
-        let GpuBoard {
-            textures, lookback, ..
-        } = &mut self.store;
-        if !keep {
-            *lookback = None;
-        } else if lookback.is_none() {
-            *lookback = Some(Lookback::new(Textures::texture(
-                &textures.gpu,
-                textures.layout,
-            )?));
-        }
-        Ok(())
+        let Textures { gpu, layout, .. } = &self.store.textures;
+        self.store
+            .lookback
+            .keep(keep, || Textures::texture(gpu, *layout))
     }
 
     fn work(&self) -> Work {

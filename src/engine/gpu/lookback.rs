@@ -7,22 +7,14 @@
 
 use super::store::GpuBoard;
 use crate::Result;
-use crate::engine::Lookback;
 use crate::gpu::Kernel;
 
 impl GpuBoard {
-    /// Marks the lookback as invalid until two more single generations have run.
-    pub fn invalidate_lookback(&mut self) {
-        if let Some(lookback) = &mut self.lookback {
-            lookback.mark_invalid();
-        }
-    }
-
     /// Swaps the back texture with the lookback, before a single generation that overwrites the
     /// whole back texture.
     pub fn swap_lookback(&mut self) {
-        if let Some(lookback) = &mut self.lookback {
-            lookback.before_single(&mut self.textures.back);
+        if self.lookback.is_kept() {
+            self.lookback.before_single(&mut self.textures.back);
             self.lookback_epoch = 0;
         }
     }
@@ -30,21 +22,17 @@ impl GpuBoard {
     /// Copies the back texture's active tiles to the lookback, before a single generation that
     /// computes only those tiles.
     pub fn copy_to_lookback(&mut self, copy_tiles: &Kernel) -> Result<()> {
-        let Some(lookback) = &mut self.lookback else {
+        let Some(target) = self.lookback.before_copying_single().cloned() else {
             return Ok(());
         };
-        let (source, target) = (
-            self.textures.back.clone(),
-            lookback.before_copying_single().clone(),
-        );
         self.lookback_epoch = self.epochs.current;
-        self.copy_tiles(copy_tiles, [&source, &target], true)
+        self.copy_tiles(copy_tiles, [&self.textures.back.clone(), &target], true)
     }
 
     /// Copies the sleeping tiles, which the lookback has left out, into it. This must precede an
     /// edit, so that the edit shows as change.
     pub fn complete_lookback(&mut self, copy_tiles: &Kernel) -> Result<()> {
-        let earlier = self.lookback.as_ref().and_then(Lookback::earlier);
+        let earlier = self.lookback.earlier();
         if let Some(target) = earlier.filter(|_| self.lookback_epoch != 0).cloned() {
             self.copy_tiles(copy_tiles, [&self.textures.front.clone(), &target], false)?;
             self.lookback_epoch = 0;

@@ -49,7 +49,7 @@ pub(super) struct GpuBoard {
     pub textures: Textures,
     pub epochs: Epochs,
     /// The texture with the cells of two generations ago, if the activity view needs it.
-    pub lookback: Option<Lookback<wgpu::TextureView>>,
+    pub lookback: Lookback<wgpu::TextureView>,
     /// The epoch whose active tiles the lookback holds, or 0 if it holds every tile.
     pub lookback_epoch: u32,
     /// The parity, 0 or 1, of the number of generations queued so far.
@@ -64,7 +64,7 @@ impl GpuBoard {
         Self {
             textures,
             epochs,
-            lookback: None,
+            lookback: Lookback::OFF,
             lookback_epoch: 0,
             phase: 0,
             completion,
@@ -77,7 +77,7 @@ impl GpuBoard {
     pub fn replace_epochs(&mut self, epochs: Epochs) {
         self.epochs = epochs;
         self.summaries = Summaries::default();
-        self.invalidate_lookback();
+        self.lookback.mark_invalid();
     }
 
     /// Numbers the epochs from 1 again, with an empty record.
@@ -220,10 +220,7 @@ impl Store for GpuBoard {
             block_sums,
             ..
         } = &mut self.summaries;
-        let (earlier, side) = (
-            self.lookback.as_ref().and_then(Lookback::earlier),
-            1u32 << blocks.level,
-        );
+        let (earlier, side) = (self.lookback.earlier(), 1u32 << blocks.level);
         let (has_earlier, earlier) = (
             earlier.is_some(),
             earlier.unwrap_or(&textures.front).clone(),
@@ -296,6 +293,6 @@ impl Store for GpuBoard {
     }
 
     fn has_lookback(&mut self) -> bool {
-        self.lookback.as_ref().and_then(Lookback::earlier).is_some()
+        self.lookback.earlier().is_some()
     }
 }

@@ -2,7 +2,7 @@
 //! the live cells with `life` or `larger`, and then the dying states with `states`.
 
 use super::{larger, life, states};
-use crate::engine::host::HostBoard;
+use crate::engine::host::{HostBoard, blank_like};
 use crate::engine::{Engine, Steps, Store};
 use crate::rule::{States, Stencil};
 use crate::{Board, Cells, Edges, Result};
@@ -20,7 +20,7 @@ impl Engine for Finite {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
         let back = match &mut self.back {
             Some(back) => back,
-            None => self.back.insert(self.store.blank()?),
+            None => self.back.insert(blank_like(&self.store.board)?),
         };
         let progress = steps.progress;
         self.store.ping_pong(back, steps, |from, to| {

@@ -8,7 +8,7 @@ mod tiling;
 
 use super::ageing;
 use super::simd::InstructionSet;
-use crate::engine::host::HostBoard;
+use crate::engine::host::{HostBoard, blank_like};
 use crate::engine::{Engine, Skip, Steps, Store, Work};
 use crate::progress::Progress;
 use crate::rule::LargerThanLifeRule;
@@ -58,7 +58,7 @@ impl LargerThanLife {
             work: Work::default(),
         };
         Ok(Self {
-            back: store.blank()?,
+            back: blank_like(&store.board)?,
             store,
             stepper,
         })

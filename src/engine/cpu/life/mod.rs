@@ -49,7 +49,7 @@ use crate::rule::GenerationsRule;
 use crate::{Board, Cells, Edges, Result, Size};
 use columns::Columns;
 use geometry::{Geometry, MAX_DEPTH};
-use store::{Lookback, TiledBoard};
+use store::TiledBoard;
 use strip::Pass;
 use tiles::{DirtyTiles, TileSet};
 
@@ -210,7 +210,7 @@ impl Life {
         let earlier = lookback
             .as_mut()
             .filter(|_| depth == 1)
-            .map(Lookback::cells_mut);
+            .map(|lookback| &mut lookback.cells);
         let mut strips = pass::strips(
             geometry,
             &self.active,

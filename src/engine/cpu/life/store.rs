@@ -20,7 +20,7 @@ use crate::{Cells, Result};
 /// The cells of two generations ago, against which pictures show change. They are kept only for the
 /// tiles in which they may differ from the current cells.
 pub(super) struct Lookback {
-    cells: Columns,
+    pub cells: Columns,
     /// The tiles in which `cells` is valid. In all others, the earlier cells equal the current
     /// ones.
     differing: TileSet,
@@ -29,10 +29,6 @@ pub(super) struct Lookback {
 }
 
 impl Lookback {
-    pub fn cells_mut(&mut self) -> &mut Columns {
-        &mut self.cells
-    }
-
     fn is_ready(&self) -> bool {
         self.singles == 2
     }
