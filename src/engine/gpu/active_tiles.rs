@@ -46,7 +46,7 @@
 
 use super::epoch_plan::EpochPlan;
 use super::life_kernels::{LifeKernels, SIZE_SLOTS};
-use super::segments::{SegmentKernel, SegmentParameters};
+use super::segments::SegmentParameters;
 use super::store::GpuBoard;
 use crate::Result;
 use crate::engine::{Skip, Work};
@@ -87,8 +87,9 @@ struct PendingCount {
     is_outdated: bool,
 }
 
-/// The lists of active tiles, and the host's state in the current epoch.
+/// The kernels, the lists of active tiles, and the host's state in the current epoch.
 pub(super) struct ActiveTiles {
+    pub kernels: LifeKernels,
     plan: EpochPlan,
     skip: Skip,
     /// Two lists of tiles, each a count followed by tile numbers. The first has this epoch's active
@@ -117,7 +118,7 @@ pub(super) struct ActiveTiles {
 }
 
 impl ActiveTiles {
-    pub fn new(gpu: &Gpu, kernels: &LifeKernels, skip: Skip, work: Work) -> Result<Self> {
+    pub fn new(gpu: &Gpu, kernels: LifeKernels, skip: Skip, work: Work) -> Result<Self> {
         let plan = kernels.plan;
         let list =
             || gpu.storage_buffer("list of tiles", 4 + 4 * u64::from(Self::room(plan, skip)));
@@ -141,6 +142,7 @@ impl ActiveTiles {
             last_depth: kernels.tuning().depth,
             last_coverage: Coverage::Full,
             work,
+            kernels,
         })
     }
 
@@ -211,7 +213,6 @@ impl ActiveTiles {
     pub fn coverage_of_next(
         &mut self,
         board: &mut GpuBoard,
-        kernels: &LifeKernels,
         depth: u32,
         progress: &Progress,
     ) -> Result<Coverage> {
@@ -220,7 +221,7 @@ impl ActiveTiles {
             && self.coverage != Coverage::Nothing
             && self.generations_left < depth
         {
-            self.begin_epoch(board, kernels, progress)
+            self.begin_epoch(board, progress)
                 .inspect_err(|_| self.wake_all(board))?;
         }
         Ok(if depth % 2 == self.last_depth % 2 {
@@ -234,17 +235,16 @@ impl ActiveTiles {
     pub fn queue_pass(
         &self,
         board: &mut GpuBoard,
-        kernels: &LifeKernels,
         (depth, coverage): (u32, Coverage),
         progress: &Progress,
     ) -> Result<()> {
-        let (index, textures) = (kernels.index_of(depth), &board.textures);
+        let (index, textures) = (self.kernels.index_of(depth), &board.textures);
         let resources = [
             (&textures.front).into(),
             (&self.lists[0]).into(),
             (&textures.back).into(),
         ];
-        self.queue_kernel(board, kernels, (index, coverage), &resources, progress)
+        self.queue_kernel(board, (index, coverage), &resources, progress)
     }
 
     /// Notes that passes of `depth` have been queued for this many generations.
@@ -279,22 +279,11 @@ impl ActiveTiles {
         work
     }
 
-    /// Returns the kernel for full passes and the kernel for listed passes at `index`, which is
-    /// `SEARCH` or an index into `LifeKernels::steps`.
-    fn kernels_at(kernels: &LifeKernels, index: usize) -> [&SegmentKernel; 2] {
-        kernels
-            .steps
-            .get(index)
-            .map_or([&kernels.search; 2], |steps| [&steps.full, &steps.listed])
-    }
-
     /// Estimates the size of a listed pass of the kernel at `index`, from the latest count.
-    fn size_of_listed_pass(&self, kernels: &LifeKernels, index: usize) -> PassSize {
-        let invocations_per_tile = Self::kernels_at(kernels, index)[1]
-            .listed_pass(self.plan.tile_rows)
-            .1;
+    fn size_of_listed_pass(&self, index: usize) -> PassSize {
+        let invocations_per_tile = self.kernels.at(index)[1].listed_pass(self.plan.tile_rows).1;
         // The full passes are the only work that has been timed on the whole board.
-        let full = &kernels.steps[0].full;
+        let full = &self.kernels.steps[0].full;
         PassSize {
             likely_invocations: self.count.unwrap_or(self.plan.tiles) * invocations_per_tile,
             most_invocations: self.plan.tiles * invocations_per_tile,
@@ -306,13 +295,12 @@ impl ActiveTiles {
     fn queue_kernel(
         &self,
         board: &mut GpuBoard,
-        kernels: &LifeKernels,
         (index, coverage): (usize, Coverage),
         resources: &[Resource],
         progress: &Progress,
     ) -> Result<()> {
         let (queue, epoch) = (&mut board.textures.queue, board.epochs.current);
-        let [full, listed] = Self::kernels_at(kernels, index);
+        let [full, listed] = self.kernels.at(index);
         match coverage {
             Coverage::Nothing => Ok(()),
             Coverage::Full => {
@@ -333,7 +321,7 @@ impl ActiveTiles {
                         self.slot * WORDS_PER_SLOT + index as u32 * WORDS_PER_KERNEL,
                     ),
                     parts: self.parts[index],
-                    guess: self.size_of_listed_pass(kernels, index),
+                    guess: self.size_of_listed_pass(index),
                 };
                 queue.dispatch_indirect(listed.kernel.with(resources, &parameters), pass, progress)
             }
@@ -343,12 +331,7 @@ impl ActiveTiles {
     /// Queues the search that starts an epoch, and chooses between listed and full passes for it.
     /// After listed passes only the active tiles are searched, because the others are known to
     /// repeat up to the end of the old epoch.
-    fn begin_epoch(
-        &mut self,
-        board: &mut GpuBoard,
-        kernels: &LifeKernels,
-        progress: &Progress,
-    ) -> Result<()> {
+    fn begin_epoch(&mut self, board: &mut GpuBoard, progress: &Progress) -> Result<()> {
         if board.epochs.are_running_out() {
             board.restart_epochs()?;
             self.wake_all(board);
@@ -360,16 +343,10 @@ impl ActiveTiles {
         }
         board.epochs.begin_next();
         let resources = self.search_resources(board);
-        self.queue_kernel(
-            board,
-            kernels,
-            (SEARCH, self.coverage),
-            &resources,
-            progress,
-        )?;
+        self.queue_kernel(board, (SEARCH, self.coverage), &resources, progress)?;
         self.lists.swap(0, 1);
         let queue = &mut board.textures.queue;
-        self.queue_sizes(queue, kernels)?;
+        self.queue_sizes(queue)?;
         let sizes = queue.read_late(&self.sizes);
         self.pending.push_back(PendingCount {
             slot: self.slot,
@@ -381,7 +358,7 @@ impl ActiveTiles {
         if self.is_worth_listing() {
             self.coverage = Coverage::Listed;
             self.generations_left =
-                self.plan.generations + kernels.tuning().depth - self.last_depth;
+                self.plan.generations + self.kernels.tuning().depth - self.last_depth;
             return Ok(());
         }
         board.epochs.note_full_passes();
@@ -403,25 +380,23 @@ impl ActiveTiles {
 
     /// Queues the kernel that computes the dispatch sizes of the passes over the first list, and
     /// empties the second list.
-    fn queue_sizes(&mut self, queue: &mut WorkQueue, kernels: &LifeKernels) -> Result<()> {
+    fn queue_sizes(&mut self, queue: &mut WorkQueue) -> Result<()> {
         self.slot = (self.slot + 1) % SIZE_SLOTS;
         let mut parameters = [0, 0, 0, self.slot];
         for (index, tiles_per_workgroup) in parameters.iter_mut().enumerate().take(self.parts.len())
         {
-            let listed = Self::kernels_at(kernels, index)[1];
-            self.parts[index] = self
-                .size_of_listed_pass(kernels, index)
-                .parts(&listed.kernel);
+            let listed = self.kernels.at(index)[1];
+            self.parts[index] = self.size_of_listed_pass(index).parts(&listed.kernel);
             *tiles_per_workgroup = self.parts[index]
                 * (listed.tuning.workgroup / listed.listed_pass(self.plan.tile_rows).1);
         }
         let resources = [&self.lists[0], &self.lists[1], &self.sizes].map(Resource::from);
-        queue.dispatch(kernels.dispatch_sizes.with(&resources, &parameters), 1)
+        queue.dispatch(self.kernels.dispatch_sizes.with(&resources, &parameters), 1)
     }
 
     /// Dispatches each kernel that has been compiled with nothing to do, because some drivers only
     /// finish compiling at the first dispatch.
-    pub fn warm_up(&mut self, board: &mut GpuBoard, kernels: &LifeKernels) -> Result<()> {
+    pub fn warm_up(&mut self, board: &mut GpuBoard) -> Result<()> {
         let (searching, nothing) = (self.search_resources(board), SegmentParameters::default());
         let textures = &mut board.textures;
         let stepping = [
@@ -429,7 +404,8 @@ impl ActiveTiles {
             (&self.lists[0]).into(),
             (&textures.back).into(),
         ];
-        let steps = kernels
+        let steps = self
+            .kernels
             .steps
             .iter()
             .flat_map(|steps| [&steps.full.kernel, &steps.listed.kernel]);
@@ -438,11 +414,11 @@ impl ActiveTiles {
                 .queue
                 .dispatch(kernel.with(&stepping, &nothing), 1)?;
         }
-        if kernels.search.kernel.is_compiled() {
+        if self.kernels.search.kernel.is_compiled() {
             textures
                 .queue
-                .dispatch(kernels.search.kernel.with(&searching, &nothing), 1)?;
-            self.queue_sizes(&mut textures.queue, kernels)?;
+                .dispatch(self.kernels.search.kernel.with(&searching, &nothing), 1)?;
+            self.queue_sizes(&mut textures.queue)?;
         }
         textures.queue.finish()
     }

@@ -31,7 +31,6 @@ pub(crate) struct Life {
     automaton: Automaton,
     fuse: Fuse,
     skip: Skip,
-    kernels: LifeKernels,
     tiles: ActiveTiles,
     /// The file that a calibration is stored in, or `None` if none is kept for this board.
     record: Option<Record>,
@@ -108,8 +107,7 @@ impl Life {
             automaton,
             fuse: options.fuse,
             skip,
-            tiles: ActiveTiles::new(gpu, &kernels, skip, Work::default())?,
-            kernels,
+            tiles: ActiveTiles::new(gpu, kernels, skip, Work::default())?,
             record: None,
             is_calibrated: false,
             compile_time,
@@ -130,7 +128,7 @@ impl Life {
         self.store.lookback.mark_invalid();
         let (automaton, textures) = (self.automaton, &mut self.store.textures);
         let time = |tuning| calibration::time_candidate(textures, automaton, tuning, progress);
-        let best = calibration::search(automaton, self.fuse, self.kernels.tuning(), time)?;
+        let best = calibration::search(automaton, self.fuse, self.tiles.kernels.tuning(), time)?;
         log::info!("the kernel is {best}, chosen by calibration");
         if let Some(record) = self.record.as_ref().filter(|_| !progress.is_cancelled()) {
             record.write(best);
@@ -149,14 +147,13 @@ impl Life {
             ),
         )?;
         self.tiles.take_counts(&mut self.store);
-        let tiles = ActiveTiles::new(&gpu, &kernels, self.skip, self.tiles.work())?;
+        let tiles = ActiveTiles::new(&gpu, kernels, self.skip, self.tiles.work())?;
         self.store.replace_epochs(Epochs::new(
             &gpu,
             plan.tile_rows,
             ActiveTiles::room(plan, self.skip),
         )?);
         self.tiles = tiles;
-        self.kernels = kernels;
         self.is_calibrated = true;
         self.warm_up()
     }
@@ -164,7 +161,7 @@ impl Life {
     /// Returns the current tuning, and keeps any later run from changing it by a calibration.
     pub fn freeze_tuning(&mut self) -> Tuning {
         self.is_calibrated = true;
-        self.kernels.tuning()
+        self.tiles.kernels.tuning()
     }
 
     /// Returns whether a calibration is likely to save more time than it takes. The time run so far
@@ -188,7 +185,7 @@ impl Life {
                 self.calibrate(steps.progress)?;
             }
             let (depth, bulk) = (
-                self.kernels.tuning().depth,
+                self.tiles.kernels.tuning().depth,
                 steps.left().saturating_sub(singles),
             );
             if bulk >= depth.into() {
@@ -204,9 +201,9 @@ impl Life {
     /// Queues one pass. If the whole board sleeps, passes cost nothing, so `most` passes are
     /// counted as done at once.
     fn queue_passes(&mut self, depth: u32, most: u128, steps: &mut Steps<'_>) -> Result<()> {
-        let coverage =
-            self.tiles
-                .coverage_of_next(&mut self.store, &self.kernels, depth, steps.progress)?;
+        let coverage = self
+            .tiles
+            .coverage_of_next(&mut self.store, depth, steps.progress)?;
         self.queue_pass(depth, coverage, steps.progress)?;
         self.note_passes(
             if coverage == Coverage::Nothing {
@@ -223,16 +220,16 @@ impl Life {
 
     /// Queues one generation, and keeps the generation before the current one in the lookback.
     fn queue_single_generation(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        let coverage =
-            self.tiles
-                .coverage_of_next(&mut self.store, &self.kernels, 1, steps.progress)?;
+        let coverage = self
+            .tiles
+            .coverage_of_next(&mut self.store, 1, steps.progress)?;
         match coverage {
             Coverage::Full => self.store.swap_lookback(),
             // Sleeping tiles must stay in the back texture, so it cannot be swapped with the
             // lookback. Its active tiles are copied instead.
-            Coverage::Listed | Coverage::Nothing => {
-                self.store.copy_to_lookback(&self.kernels.copy_tiles)?
-            }
+            Coverage::Listed | Coverage::Nothing => self
+                .store
+                .copy_to_lookback(&self.tiles.kernels.copy_tiles)?,
         }
         self.queue_pass(1, coverage, steps.progress)?;
         self.note_passes(1, 1, coverage, steps);
@@ -243,9 +240,9 @@ impl Life {
     /// right, but the back texture may hold a part of the pass.
     fn queue_pass(&mut self, depth: u32, coverage: Coverage, progress: &Progress) -> Result<()> {
         let started = Instant::now();
-        if let Err(error) =
-            self.tiles
-                .queue_pass(&mut self.store, &self.kernels, (depth, coverage), progress)
+        if let Err(error) = self
+            .tiles
+            .queue_pass(&mut self.store, (depth, coverage), progress)
         {
             self.tiles.wake_all(&mut self.store);
             self.store.lookback.mark_invalid();
@@ -284,7 +281,7 @@ fn open_ended_generations(automaton: Automaton, tuning: Tuning) -> u128 {
 impl Engine for Life {
     fn warm_up(&mut self) -> Result<()> {
         let started = Instant::now();
-        self.tiles.warm_up(&mut self.store, &self.kernels)?;
+        self.tiles.warm_up(&mut self.store)?;
         self.compile_time += started.elapsed();
         Ok(())
     }
@@ -304,7 +301,8 @@ impl Engine for Life {
     }
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {
-        self.store.complete_lookback(&self.kernels.copy_tiles)?;
+        self.store
+            .complete_lookback(&self.tiles.kernels.copy_tiles)?;
         self.tiles.wake_all(&mut self.store);
         self.store.textures.write(source, x, y)
     }

@@ -105,6 +105,14 @@ impl LifeKernels {
         usize::from(depth != self.tuning().depth)
     }
 
+    /// Returns the kernel for full passes and the kernel for listed passes at `index` in `steps`.
+    /// The index after the last stands for the search, which serves both kinds of pass.
+    pub fn at(&self, index: usize) -> [&SegmentKernel; 2] {
+        self.steps
+            .get(index)
+            .map_or([&self.search; 2], |steps| [&steps.full, &steps.listed])
+    }
+
     /// Returns the kernels that a run of this many generations may need. `skips` says whether tiles
     /// may sleep.
     pub fn needed_for(&self, generations: u128, skips: bool) -> Vec<&Kernel> {
