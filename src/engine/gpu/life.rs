@@ -184,37 +184,18 @@ impl Life {
             if self.would_repay_calibration() && steps.left() >= singles {
                 self.calibrate(steps.progress)?;
             }
-            let (depth, bulk) = (
-                self.tiles.kernels.tuning().depth,
-                steps.left().saturating_sub(singles),
-            );
-            if bulk >= depth.into() {
+            let depth = self.tiles.kernels.tuning().depth;
+            let passes = steps.left().saturating_sub(singles) / u128::from(depth);
+            if passes > 0 {
                 self.store.lookback.mark_invalid();
-                self.queue_passes(depth, bulk / u128::from(depth), steps)?;
+                let coverage =
+                    self.tiles
+                        .coverage_of_next(&mut self.store, depth, steps.progress)?;
+                self.queue_passes(depth, coverage, passes, steps)?;
             } else {
                 self.queue_single_generation(steps)?;
             }
         }
-        Ok(())
-    }
-
-    /// Queues one pass. If the whole board sleeps, passes cost nothing, so `most` passes are
-    /// counted as done at once.
-    fn queue_passes(&mut self, depth: u32, most: u128, steps: &mut Steps<'_>) -> Result<()> {
-        let coverage = self
-            .tiles
-            .coverage_of_next(&mut self.store, depth, steps.progress)?;
-        self.queue_pass(depth, coverage, steps.progress)?;
-        self.note_passes(
-            if coverage == Coverage::Nothing {
-                most
-            } else {
-                1
-            },
-            depth,
-            coverage,
-            steps,
-        );
         Ok(())
     }
 
@@ -231,18 +212,23 @@ impl Life {
                 .store
                 .copy_to_lookback(&self.tiles.kernels.copy_tiles)?,
         }
-        self.queue_pass(1, coverage, steps.progress)?;
-        self.note_passes(1, 1, coverage, steps);
-        Ok(())
+        self.queue_passes(1, coverage, 1, steps)
     }
 
-    /// Queues a pass without swapping the textures. If this fails, the front texture is still
-    /// right, but the back texture may hold a part of the pass.
-    fn queue_pass(&mut self, depth: u32, coverage: Coverage, progress: &Progress) -> Result<()> {
+    /// Queues one pass, swaps the textures and counts the generations. If the whole board sleeps,
+    /// passes cost nothing, so `most` passes are counted as done at once. If this fails, the front
+    /// texture is still right, but the back texture may hold a part of the pass.
+    fn queue_passes(
+        &mut self,
+        depth: u32,
+        coverage: Coverage,
+        most: u128,
+        steps: &mut Steps<'_>,
+    ) -> Result<()> {
         let started = Instant::now();
-        if let Err(error) = self
-            .tiles
-            .queue_pass(&mut self.store, (depth, coverage), progress)
+        if let Err(error) =
+            self.tiles
+                .queue_pass(&mut self.store, (depth, coverage), steps.progress)
         {
             self.tiles.wake_all(&mut self.store);
             self.store.lookback.mark_invalid();
@@ -251,11 +237,11 @@ impl Life {
         if coverage == Coverage::Full {
             self.busy_time += started.elapsed();
         }
-        Ok(())
-    }
-
-    /// Swaps the textures once for each queued pass, and counts the passes' generations.
-    fn note_passes(&mut self, passes: u128, depth: u32, coverage: Coverage, steps: &mut Steps<'_>) {
+        let passes = if coverage == Coverage::Nothing {
+            most
+        } else {
+            1
+        };
         let generations = passes * u128::from(depth);
         if passes % 2 == 1 {
             self.store.textures.flip();
@@ -263,6 +249,7 @@ impl Life {
         self.tiles.note_passes(generations, depth, coverage);
         self.store.note_generations(generations);
         steps.complete(generations);
+        Ok(())
     }
 }
 
