@@ -3,7 +3,7 @@
 //! `layout.rs` says where each cell lies.
 
 use super::transfer::Region;
-use super::{Gpu, Layout, WorkQueue};
+use super::{Gpu, Layout, Resource, WorkQueue};
 use crate::board::bits::{BitGrid, WORDS_PER_TASK};
 use crate::board::interleave::{deinterleave_texel, interleave_texel};
 use crate::board::{Board, Rect};
@@ -62,6 +62,12 @@ impl Textures {
     /// Swaps the front and the back texture, after a pass has been queued.
     pub fn flip(&mut self) {
         std::mem::swap(&mut self.front, &mut self.back);
+    }
+
+    /// Returns the resources of a pass from the front to the back texture, which reads its tiles
+    /// from `list` unless it covers the whole board.
+    pub fn pass_resources(&self, list: &wgpu::Buffer) -> [Resource; 3] {
+        [(&self.front).into(), list.into(), (&self.back).into()]
     }
 
     /// Returns the part of the board that `area` touches, widened to whole texels, or `None` if

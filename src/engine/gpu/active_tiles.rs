@@ -238,12 +238,8 @@ impl ActiveTiles {
         (depth, coverage): (u32, Coverage),
         progress: &Progress,
     ) -> Result<()> {
-        let (index, textures) = (self.kernels.index_of(depth), &board.textures);
-        let resources = [
-            (&textures.front).into(),
-            (&self.lists[0]).into(),
-            (&textures.back).into(),
-        ];
+        let index = self.kernels.index_of(depth);
+        let resources = board.textures.pass_resources(&self.lists[0]);
         self.queue_kernel(board, (index, coverage), &resources, progress)
     }
 
@@ -399,11 +395,7 @@ impl ActiveTiles {
     pub fn warm_up(&mut self, board: &mut GpuBoard) -> Result<()> {
         let (searching, nothing) = (self.search_resources(board), SegmentParameters::default());
         let textures = &mut board.textures;
-        let stepping = [
-            (&textures.front).into(),
-            (&self.lists[0]).into(),
-            (&textures.back).into(),
-        ];
+        let stepping = textures.pass_resources(&self.lists[0]);
         let steps = self
             .kernels
             .steps

@@ -65,11 +65,7 @@ impl CopyKernel {
     pub fn run(&mut self, passes: u64) -> Result<()> {
         let (parameters, invocations) = self.kernel.full_pass();
         for _ in 0..passes {
-            let resources = [
-                (&self.textures.front).into(),
-                (&self.no_list).into(),
-                (&self.textures.back).into(),
-            ];
+            let resources = self.textures.pass_resources(&self.no_list);
             self.textures.queue.dispatch(
                 self.kernel.kernel.with(&resources, &parameters),
                 invocations,

@@ -239,11 +239,7 @@ pub(super) fn seconds_per_pass(
     let segments = kernel.segments().min(enough);
     let (parameters, invocations) = kernel.pass_over(segments);
     let no_list = textures.gpu.storage_buffer("empty list", 8)?;
-    let resources = [
-        (&textures.front).into(),
-        (&no_list).into(),
-        (&textures.back).into(),
-    ];
+    let resources = textures.pass_resources(&no_list);
     let mut time_passes = |passes: u32, invocations: u32| {
         let started = Instant::now();
         for _ in 0..passes {
