@@ -13,6 +13,7 @@ use crate::{Edges, Error, Fuse, Rule, Size};
 use std::hash::{Hash, Hasher};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use strum::IntoEnumIterator;
 
 /// The most bytes that are read from a record's file.
 const MAX_BYTES: u64 = 4096;
@@ -44,7 +45,7 @@ fn kernel_fingerprint(automaton: Automaton) -> String {
         edges: Edges::Wrap,
         ..automaton
     };
-    fingerprint(Design::ALL.map(|design| {
+    let source_of = |design| {
         automaton
             .step_shader(Tuning {
                 design,
@@ -52,7 +53,8 @@ fn kernel_fingerprint(automaton: Automaton) -> String {
                 ..Tuning::PLAIN
             })
             .source
-    }))
+    };
+    fingerprint(Vec::from_iter(Design::iter().map(source_of)))
 }
 
 impl Record {
@@ -100,10 +102,7 @@ impl Record {
             workgroup,
             pairs,
         } = tuning;
-        let line = format!(
-            "{} {depth} {span} {rows} {lanes} {workgroup} {pairs}",
-            design.name()
-        );
+        let line = format!("{design} {depth} {span} {rows} {lanes} {workgroup} {pairs}");
         format!("{}{line}\ncheck {}\n", self.heading, fingerprint(&line))
     }
 
@@ -120,9 +119,7 @@ impl Record {
             .lines()
             .next()?
             .split_once(' ')?;
-        let design = Design::ALL
-            .into_iter()
-            .find(|design| design.name() == name)?;
+        let design = name.parse().ok()?;
         let constants: Vec<u32> = constants
             .split(' ')
             .map(|word| word.parse().ok())

@@ -32,6 +32,7 @@
 //! - The *short* kernel does not fuse. It computes one generation of a few rows.
 
 use super::WORKGROUP;
+use strum::{Display, EnumIter, EnumString};
 
 /// The number of cells from which a board repays kernels that are slow to compile.
 pub(super) const LARGE_BOARD: u64 = 1 << 23;
@@ -40,7 +41,8 @@ pub(super) const LARGE_BOARD: u64 = 1 << 23;
 pub(super) const TILE_ROWS: u32 = 32;
 
 /// The ways to compute a pass. The shader of each design explains it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Design {
     /// An invocation goes down a long segment, and computes a halo word of its own.
     Streaming,
@@ -56,24 +58,6 @@ pub(crate) enum Design {
 }
 
 impl Design {
-    pub const ALL: [Self; 5] = [
-        Self::Streaming,
-        Self::SubgroupStreaming,
-        Self::Short,
-        Self::SubgroupTile,
-        Self::WorkgroupTile,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Streaming => "streaming",
-            Self::SubgroupStreaming => "subgroup-streaming",
-            Self::Short => "short",
-            Self::SubgroupTile => "subgroup-tile",
-            Self::WorkgroupTile => "workgroup-tile",
-        }
-    }
-
     pub fn is_register_tile(self) -> bool {
         matches!(self, Self::SubgroupTile | Self::WorkgroupTile)
     }
@@ -112,8 +96,7 @@ impl std::fmt::Display for Tuning {
         } = self;
         write!(
             f,
-            "{}, fuse {depth}, {span} x {rows} texels, groups of {workgroup}",
-            design.name()
+            "{design}, fuse {depth}, {span} x {rows} texels, groups of {workgroup}"
         )?;
         if *lanes > 1 {
             write!(f, ", {lanes} lanes")?;

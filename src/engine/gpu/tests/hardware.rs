@@ -294,7 +294,7 @@ fn candidates(caps: DeviceCaps) -> Vec<Entry> {
                 ..
             } = tuning;
             entries.push(full(
-                &format!("{}-depth{depth}-{span}x{rows}{suffix}", design.name()),
+                &format!("{design}-depth{depth}-{span}x{rows}{suffix}"),
                 automaton,
                 tuning,
             ));
