@@ -330,11 +330,7 @@ impl Gpu {
     ) -> Result<wgpu::TextureView> {
         let descriptor = wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d {
-                width,
-                height,
-                depth_or_array_layers: 1,
-            },
+            size: extent([width, height]),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -466,6 +462,15 @@ impl Gpu {
         if let Some(total) = locked(&self.busy).as_mut() {
             *total += time;
         }
+    }
+}
+
+/// Returns the extent of a flat texture, or of a rectangle in one.
+pub(super) fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
+    wgpu::Extent3d {
+        width,
+        height,
+        depth_or_array_layers: 1,
     }
 }
 

@@ -3,6 +3,7 @@
 //! The textures come from the device's pool.
 
 use super::Gpu;
+use super::transfer::Region;
 use crate::Result;
 use std::sync::Arc;
 
@@ -57,21 +58,9 @@ impl Picture {
 
     /// Creates a picture from `blocks`, which are in reading order.
     pub fn upload(gpu: &Gpu, size: [u32; 2], blocks: &[[u8; 4]]) -> Result<Self> {
-        let (picture, [width, height]) = (Self::new(gpu, size)?, size);
-        gpu.queue.write_texture(
-            picture.texture.texture().as_image_copy(),
-            blocks.as_flattened(),
-            wgpu::TexelCopyBufferLayout {
-                offset: 0,
-                bytes_per_row: Some(4 * width),
-                rows_per_image: None,
-            },
-            wgpu::Extent3d {
-                width,
-                height,
-                depth_or_array_layers: 1,
-            },
-        );
+        let picture = Self::new(gpu, size)?;
+        let source = picture.texture.texture().as_image_copy();
+        gpu.write_region(Region { source, size }, blocks.as_flattened());
         Ok(picture)
     }
 

@@ -19,7 +19,7 @@ use super::batch::{Batch, Grid, LateRead, MAX_DISPATCHES, WorkgroupCount};
 use super::budget::Measured;
 use super::completion::{CompletionCheck, Unconfirmed};
 use super::kernel::{Call, Kernel};
-use super::transfer::TRANSFER_BYTES;
+use super::transfer::{Region, TRANSFER_BYTES};
 use crate::Result;
 use crate::progress::Progress;
 use std::collections::VecDeque;
@@ -207,32 +207,11 @@ impl WorkQueue {
     }
 
     /// Queues the upload of whole rows of texels.
-    pub fn write_texture(
-        &mut self,
-        target: wgpu::TexelCopyTextureInfo<'_>,
-        size: [u32; 2],
-        bytes: &[u8],
-    ) -> Result<()> {
+    pub(super) fn write_region(&mut self, region: Region<'_>, bytes: &[u8]) -> Result<()> {
         // wgpu performs the write before the commands of the next submission, so the work that was
         // recorded earlier must be submitted first.
         self.submit()?;
-        let [width, height] = size;
-        let bytes_per_row = Some(bytes.len() as u32 / height);
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row,
-            rows_per_image: None,
-        };
-        self.gpu.queue.write_texture(
-            target,
-            bytes,
-            layout,
-            wgpu::Extent3d {
-                width,
-                height,
-                depth_or_array_layers: 1,
-            },
-        );
+        self.gpu.write_region(region, bytes);
         self.batch.load = bytes.len() as f64 / f64::from(TRANSFER_BYTES);
         self.submit()
     }

@@ -127,12 +127,8 @@ impl Textures {
                 words.resize(words.len().next_multiple_of(2), 0u64);
             }
             self.reorder(&mut words, interleave_texel);
-            let Region {
-                source: target,
-                size,
-            } = transfer.region(&self.front);
             self.queue
-                .write_texture(target, size, bytemuck::cast_slice(&words))?;
+                .write_region(transfer.region(&self.front), bytemuck::cast_slice(&words))?;
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
-//! Reads buffers and textures back from the device, through pooled staging buffers.
+//! Uploads texels, and reads buffers and textures back through pooled staging buffers.
 //!
 //! A copy that the driver has dropped would leave stale bytes in the staging buffer. So each copy
 //! ends with a *sentinel*, a number that is new every time, and the host rejects a copy without it.
 
 use super::Gpu;
-use super::device::Staging;
+use super::device::{Staging, extent};
 use crate::Result;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -68,7 +68,23 @@ fn pitch(row_bytes: u32) -> u32 {
     row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 
+/// Returns the layout of rows that start `pitch` bytes apart in a buffer.
+fn rows_layout(pitch: u32) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout {
+        offset: 0,
+        bytes_per_row: Some(pitch),
+        rows_per_image: None,
+    }
+}
+
 impl Gpu {
+    /// Overwrites a region with whole rows of texels, before the commands of the next submission.
+    pub(super) fn write_region(&self, region: Region<'_>, bytes: &[u8]) {
+        let layout = rows_layout(region.row_bytes());
+        self.queue
+            .write_texture(region.source, bytes, layout, extent(region.size));
+    }
+
     fn staging_for(&self, size: u64) -> Result<Arc<Staging>> {
         use wgpu::BufferUsages as Usages;
         let size = (size + SENTINEL_BYTES)
@@ -173,27 +189,18 @@ impl Gpu {
     }
 
     fn begin_read_region(&self, region: Region<'_>) -> Result<ReadBack> {
-        let (pitch, [width, height]) = (pitch(region.row_bytes()), region.size);
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(pitch),
-            rows_per_image: None,
-        };
-        let extent = wgpu::Extent3d {
-            width,
-            height,
-            depth_or_array_layers: 1,
+        let pitch = pitch(region.row_bytes());
+        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+            let target = wgpu::TexelCopyBufferInfo {
+                buffer,
+                layout: rows_layout(pitch),
+            };
+            encoder.copy_texture_to_buffer(region.source, target, extent(region.size));
         };
         self.begin_read_back(
             self.encoder("read-back"),
-            u64::from(pitch * height),
-            |encoder, buffer| {
-                encoder.copy_texture_to_buffer(
-                    region.source,
-                    wgpu::TexelCopyBufferInfo { buffer, layout },
-                    extent,
-                );
-            },
+            u64::from(pitch * region.size[1]),
+            copy,
         )
     }
 
