@@ -52,10 +52,8 @@ impl EngineSpec {
 impl std::fmt::Display for EngineSpec {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (mut text, is_gpu) = (self.kind.to_string(), self.kind == EngineKind::Gpu);
-        match self.fuse {
-            Fuse::Auto if is_gpu => text += ":fuse=auto",
-            Fuse::Depth(depth) if is_gpu => text += &format!(":fuse={depth}"),
-            _ => {}
+        if self.fuse != Fuse::Off && is_gpu {
+            text += &format!(":fuse={}", self.fuse);
         }
         if self.skip == Skip::Off && (is_gpu || self.kind == EngineKind::Cpu) {
             text += ":skip=off";

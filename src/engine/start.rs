@@ -30,14 +30,12 @@ pub(super) fn start(
     match (choice, cells, rule.as_two_state()) {
         (Choice::Growing, Cells::Unbounded(pattern), _) => {
             let engine = Growing::new(&pattern, rule, options, progress)?;
-            let (kind, gpu) = (
-                engine.inner().kind,
-                engine
-                    .inner()
-                    .device
-                    .as_ref()
-                    .map(|device| device.gpu.clone()),
-            );
+            let kind = engine.inner.kind;
+            let gpu = engine
+                .inner
+                .device
+                .as_ref()
+                .map(|device| device.gpu.clone());
             Ok(Started {
                 engine: Box::new(engine),
                 kind,

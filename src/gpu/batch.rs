@@ -156,19 +156,15 @@ impl Batch {
 
     /// Requests the words that `buffer` holds after the batch. Each buffer is copied only once.
     pub fn read_at_end(&mut self, buffer: &wgpu::Buffer) -> LateRead {
-        if self.read_of(buffer).is_none() {
+        let index = self.index_of_read(buffer).unwrap_or_else(|| {
             self.reads.push((buffer.clone(), LateRead::default()));
-        }
-        self.read_of(buffer)
-            .expect("it has just been added")
-            .clone()
+            self.reads.len() - 1
+        });
+        self.reads[index].1.clone()
     }
 
-    fn read_of(&self, buffer: &wgpu::Buffer) -> Option<&LateRead> {
-        self.reads
-            .iter()
-            .find(|(known, _)| known == buffer)
-            .map(|(_, read)| read)
+    fn index_of_read(&self, buffer: &wgpu::Buffer) -> Option<usize> {
+        self.reads.iter().position(|(known, _)| known == buffer)
     }
 
     /// Returns the contents of the jobs' uniform buffer, with `stamp` written into every job.
@@ -220,11 +216,7 @@ impl Batch {
         let count_of = |dispatch: &Dispatch| match &dispatch.count {
             WorkgroupCount::Direct(count) => *count,
             WorkgroupCount::Indirect(buffer, offset) => {
-                let read = self
-                    .reads
-                    .iter()
-                    .position(|(known, _)| known == buffer)
-                    .expect("the sizes are read");
+                let read = self.index_of_read(buffer).expect("the sizes are read");
                 words[read][*offset as usize / 4]
             }
         };

@@ -3,8 +3,9 @@
 
 use super::Gpu;
 use super::adapter::{Adapter, Adapters};
+use super::device::locked;
 use crate::Result;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 struct Cache {
     adapters: Option<Arc<Adapters>>,
@@ -19,7 +20,7 @@ const EMPTY: Cache = Cache {
 /// Locks the cache, and empties it if one of its devices has failed.
 fn cache() -> MutexGuard<'static, Cache> {
     static CACHE: Mutex<Cache> = Mutex::new(EMPTY);
-    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut cache = locked(&CACHE);
     if cache.devices.iter().any(|gpu| gpu.check().is_err()) {
         *cache = EMPTY;
     }

@@ -67,14 +67,12 @@ impl Layout {
     /// Returns the layout with the tallest strips that add at most an eighth to the memory needed,
     /// or else with the shortest strips that fit. Fails if the board fits no texture.
     pub fn new(size: Size, rule: Rule, max_texture_side: u32) -> Result<Self> {
-        let (
-            Requirements {
-                states,
-                has_barriers,
-                ..
-            },
-            planes,
-        ) = (rule.requirements(), rule.requirements().planes());
+        let Requirements {
+            states,
+            has_barriers,
+            ..
+        } = rule.requirements();
+        let planes = rule.requirements().planes();
         let stride = size.width.div_ceil(Self::TEXEL_CELLS);
         if stride > max_texture_side {
             let widest = u64::from(max_texture_side) * u64::from(Self::TEXEL_CELLS);

@@ -175,49 +175,39 @@ fn storage_buffer(read_only: bool) -> BindingType {
 /// Returns the types of the resources that a shader declares, which it must number from 0 in order.
 fn resource_types(module: &naga::Module) -> Vec<BindingType> {
     let view_dimension = wgpu::TextureViewDimension::D2;
-    let storage_texture = |format| BindingType::StorageTexture {
-        access: wgpu::StorageTextureAccess::WriteOnly,
-        format,
-        view_dimension,
-    };
-    let variables = module.global_variables.iter().map(|(_, variable)| variable);
-    let resources = variables.filter(|variable| {
+    let mut resources: Vec<_> = module
+        .global_variables
+        .iter()
+        .map(|(_, variable)| variable)
+        .collect();
+    resources.retain(|variable| {
         variable
             .binding
             .is_some_and(|place| place.group == RESOURCE_GROUP)
     });
-    let mut resources: Vec<_> = resources.collect();
     resources.sort_by_key(|variable| variable.binding);
-    let type_of = |variable: &naga::GlobalVariable| match (
-        variable.space,
-        &module.types[variable.ty].inner,
-    ) {
-        (AddressSpace::Storage { access }, _) => {
-            storage_buffer(!access.contains(StorageAccess::STORE))
+    let type_of = |variable: &naga::GlobalVariable| {
+        if let AddressSpace::Storage { access } = variable.space {
+            return storage_buffer(!access.contains(StorageAccess::STORE));
         }
-        (
-            _,
+        match module.types[variable.ty].inner {
             TypeInner::Image {
-                class:
-                    ImageClass::Storage {
-                        format: StorageFormat::Rgba8Unorm,
-                        ..
-                    },
+                class: ImageClass::Storage { format, .. },
                 ..
+            } => BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format: match format {
+                    StorageFormat::Rgba8Unorm => wgpu::TextureFormat::Rgba8Unorm,
+                    _ => wgpu::TextureFormat::Rgba32Uint,
+                },
+                view_dimension,
             },
-        ) => storage_texture(wgpu::TextureFormat::Rgba8Unorm),
-        (
-            _,
-            TypeInner::Image {
-                class: ImageClass::Storage { .. },
-                ..
+            _ => BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Uint,
+                view_dimension,
+                multisampled: false,
             },
-        ) => storage_texture(wgpu::TextureFormat::Rgba32Uint),
-        _ => BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Uint,
-            view_dimension,
-            multisampled: false,
-        },
+        }
     };
     resources.into_iter().map(type_of).collect()
 }

@@ -1,8 +1,9 @@
 //! Reuses GPU objects, so that a frame allocates none. Each `Gpu` has one pool of staging buffers
 //! and one of picture textures.
 
+use super::device::locked;
 use crate::Result;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// The most objects that a pool keeps while nobody uses them.
 const MAX_IDLE: usize = 8;
@@ -27,7 +28,7 @@ impl<T> Pool<T> {
     ) -> Result<Arc<T>> {
         let is_idle = |object: &Arc<T>| Arc::strong_count(object) == 1;
         // The objects are in the order in which they were last lent, the oldest first.
-        let mut objects = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut objects = locked(&self.0);
         let object = match objects
             .iter()
             .rposition(|object| is_idle(object) && fits(object))

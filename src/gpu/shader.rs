@@ -51,7 +51,7 @@ const FILES: &[(&str, &str)] = files![
 ];
 
 /// The WGSL source of a compute shader, and the builder that assembles it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Shader {
     /// The name that messages, profilers and statistics show.
     pub name: &'static str,
@@ -66,13 +66,9 @@ pub(crate) struct Shader {
 
 impl Shader {
     pub fn new(workgroup: u32) -> Self {
-        let (source, numbers, selected) = Default::default();
         Self {
-            name: "",
             workgroup,
-            source,
-            numbers,
-            selected,
+            ..Self::default()
         }
         .constant("WORKGROUP", workgroup)
     }

@@ -28,7 +28,7 @@ const LEAST_GENERATIONS: i128 = 4;
 
 /// An engine for the unbounded plane that delegates to an engine for finite boards.
 pub(super) struct Growing {
-    inner: Simulation,
+    pub inner: Simulation,
     /// The part of the plane that the board of `inner` holds. It is `None` if that board is out of
     /// date.
     frame: Option<Region>,
@@ -106,10 +106,6 @@ impl Growing {
             lookback: None,
             work: Work::default(),
         })
-    }
-
-    pub fn inner(&self) -> &Simulation {
-        &self.inner
     }
 
     /// Takes the frame, after replacing the board if the cells have come near its edges.

@@ -96,14 +96,8 @@ impl Hashlife {
     fn collect_garbage(&mut self, mut keep_futures: bool) {
         loop {
             let HostPattern { pattern, lookback } = &mut self.store;
-            let mut roots: Vec<_> = [
-                Some(&mut pattern.root),
-                lookback.as_mut().map(|(root, _)| root),
-            ]
-            .into_iter()
-            .flatten()
-            .map(|root| &mut root.id)
-            .collect();
+            let mut roots = vec![&mut pattern.root.id];
+            roots.extend(lookback.as_mut().map(|(root, _)| &mut root.id));
             pattern.forest.collect_garbage(&mut roots, keep_futures);
             self.survivors = pattern.forest.len();
             if !std::mem::take(&mut keep_futures) || self.survivors < self.max_squares / 2 {

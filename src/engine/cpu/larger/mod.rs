@@ -63,13 +63,6 @@ impl LargerThanLife {
             stepper,
         })
     }
-
-    fn run(&mut self, steps: &mut Steps<'_>) -> Result<()> {
-        let progress = steps.progress;
-        self.store.ping_pong(&mut self.back, steps, |from, to| {
-            self.stepper.step(from, to, progress)
-        })
-    }
 }
 
 impl Stepper {
@@ -170,9 +163,11 @@ fn finish(
 
 impl Engine for LargerThanLife {
     fn advance(&mut self, steps: &mut Steps<'_>) -> Result<()> {
+        let progress = steps.progress;
+        let step = |from: &Board, to: &mut Board| self.stepper.step(from, to, progress);
         // Running inside the pool means that handing out a generation does not wait for a thread to
         // wake.
-        rayon::scope(|_| self.run(steps))
+        rayon::scope(|_| self.store.ping_pong(&mut self.back, steps, step))
     }
 
     fn write(&mut self, source: &Board, x: i128, y: i128) -> Result<()> {

@@ -149,15 +149,11 @@ impl Life {
             if self.skip == Skip::On {
                 self.dirty.wake(&self.board.geometry, &mut self.active);
             }
-            let generations = if self.active.is_empty() {
-                steps.left()
+            let (generations, computed) = if self.active.is_empty() {
+                (steps.left(), 0)
             } else {
-                self.next_depth(steps.left()) as u128
-            };
-            let computed = if self.active.is_empty() {
-                0
-            } else {
-                self.compute(generations as usize)
+                let depth = self.next_depth(steps.left());
+                (depth as u128, self.compute(depth))
             };
             if generations % 2 == 1 {
                 self.board.swap(&mut self.back);
