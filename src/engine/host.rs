@@ -1,7 +1,7 @@
 //! Stores that keep cells in main memory as a plain [`Board`] or [`Pattern`], for the engines that
 //! have no layout of their own: the reference, HashLife, and the CPU's Larger than Life and barrier
 //! death. Each can also keep a *lookback*, the cells of two generations ago, against which pictures
-//! show change. `HostFlood` makes an engine for barrier death of such a store.
+//! show change. `HostFlood` is the engine that runs barrier death on such a board.
 
 use super::{Counts, Downsampled, Engine, Flood, Lookback, Steps, Store};
 use crate::board::downsample::Blocks;

@@ -70,8 +70,9 @@ fn measure_board(bench: &mut Bench, name: &str, world: &World, size: Size) -> Re
         } else {
             "reference"
         };
-        let passes = last.flood_passes().filter(|_| kind == EngineKind::Gpu);
-        let note = passes.map_or(String::new(), |passes| format!("{passes} passes"));
+        let note = last
+            .flood_passes()
+            .map_or(String::new(), |passes| format!("{passes} passes"));
         bench.add(Row {
             baseline,
             note,

@@ -123,28 +123,21 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
 
 /// Formats one line of the table. `width` is the width of the column of engine names.
 fn row(measurement: &Measurement, rule: Rule, width: usize) -> String {
-    let counts = [
-        (rule.dynamics() == Dynamics::Stepping)
-            .then(|| count::of(measurement.rounds.generations, "generation", "generations")),
-        measurement
-            .passes
-            .map(|count| count::of(count, "pass", "passes")),
-        measurement
-            .turns
-            .map(|count| count::of(count, "turn", "turns")),
-    ];
+    let work = match (rule.dynamics(), measurement.passes, measurement.turns) {
+        (Dynamics::Stepping, ..) => {
+            count::of(measurement.rounds.generations, "generation", "generations")
+        }
+        (_, Some(passes), _) => count::of(passes, "pass", "passes"),
+        (_, _, Some(turns)) => count::of(turns, "turn", "turns"),
+        _ => "the whole flood".into(),
+    };
     format!(
-        "{:<15}{:<width$}{:>12.3}{:>7.0}%{:>10}  {}",
+        "{:<15}{:<width$}{:>12.3}{:>7.0}%{:>10}  {work}",
         measurement.size.to_string(),
         measurement.engine,
         measurement.rounds.median_seconds() * 1e3,
         measurement.rounds.spread() * 100.0,
         rounded(measurement.rate()),
-        counts
-            .into_iter()
-            .flatten()
-            .next()
-            .unwrap_or("the whole flood".into())
     )
 }
 
