@@ -4,7 +4,6 @@
 use crate::error::refuse;
 use crate::named::impl_names;
 use crate::{Error, Result};
-use std::fmt;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 /// The kind of boundary that a board has, which decides what lies beyond it.
@@ -22,7 +21,8 @@ pub enum Edges {
 impl_names!(Edges, "edges");
 
 /// The width and height of a finite board, each from 1 to [`Size::MAX_SIDE`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{width} x {height}")]
 pub struct Size {
     pub(crate) width: u32,
     pub(crate) height: u32,
@@ -104,12 +104,6 @@ impl Size {
     /// Returns the rectangle in which Golly puts a grid of this size, centred on the origin.
     pub(crate) fn centred(self) -> Rect {
         self.at(-i128::from(self.width / 2), -i128::from(self.height / 2))
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} x {}", self.width, self.height)
     }
 }
 

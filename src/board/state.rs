@@ -14,11 +14,13 @@ use crate::Result;
 use rayon::prelude::*;
 
 /// The state of a cell. Unlike [`Cell`], it tells the dying states apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub(crate) enum State {
     Dead,
     Alive,
     /// A dying state with its number, which is 2 or more.
+    #[display("dying, state {_0}")]
     Dying(u8),
     Barrier,
 }
@@ -50,17 +52,6 @@ impl From<Cell> for State {
             Cell::Alive => Self::Alive,
             Cell::Barrier => Self::Barrier,
             Cell::Dying => Self::Dying(2),
-        }
-    }
-}
-
-impl std::fmt::Display for State {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Dead => f.write_str("dead"),
-            Self::Alive => f.write_str("alive"),
-            Self::Dying(number) => write!(f, "dying, state {number}"),
-            Self::Barrier => f.write_str("barrier"),
         }
     }
 }

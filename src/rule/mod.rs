@@ -31,11 +31,10 @@ pub(crate) use two_state::TwoStateRule;
 use crate::error::refuse;
 use crate::named::impl_names;
 use crate::{Error, Result};
-use std::fmt;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 /// The rule of a cellular automaton, from any of the supported families.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 #[non_exhaustive]
 pub enum Rule {
     /// Conway's Life or one of its relatives.
@@ -55,18 +54,6 @@ impl Rule {
     pub const CONWAY: Self = Self::Life(LifeRule::CONWAY);
 }
 
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Life(rule) => rule.fmt(f),
-            Self::Barrier(rule) => rule.fmt(f),
-            Self::Map(rule) => rule.fmt(f),
-            Self::Generations(rule) => rule.fmt(f),
-            Self::LargerThanLife(rule) => rule.fmt(f),
-        }
-    }
-}
-
 impl std::str::FromStr for Rule {
     type Err = Error;
 
@@ -82,7 +69,8 @@ impl std::str::FromStr for Rule {
 
 /// A Life-like rule, given by the neighbour counts at which a dead cell is born and a live one
 /// survives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("B{}/S{}", Self::digits(*birth), Self::digits(*survival))]
 pub struct LifeRule {
     /// The counts at which a dead cell is born. Bit `n` stands for `n` live neighbours.
     pub(crate) birth: u16,
@@ -135,17 +123,6 @@ impl LifeRule {
             .filter(|(count, _)| counts >> count & 1 == 1)
             .map(|(_, digit)| digit)
             .collect()
-    }
-}
-
-impl fmt::Display for LifeRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "B{}/S{}",
-            Self::digits(self.birth),
-            Self::digits(self.survival)
-        )
     }
 }
 

@@ -4,7 +4,7 @@
 use super::{LargerThanLifeRule, TwoStateRule};
 
 /// A neighbourhood together with the conditions for birth and survival in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::From)]
 pub(crate) enum Stencil {
     /// A rule on a cell and the eight around it.
     ThreeByThree(TwoStateRule),
@@ -20,11 +20,5 @@ impl Stencil {
             Self::ThreeByThree(_) => 1,
             Self::LargerThanLife(rule) => rule.range,
         }
-    }
-}
-
-impl From<TwoStateRule> for Stencil {
-    fn from(rule: TwoStateRule) -> Self {
-        Self::ThreeByThree(rule)
     }
 }

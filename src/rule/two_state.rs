@@ -7,8 +7,9 @@ use super::{LifeRule, Rule};
 
 /// A Life-like rule or a table. Counting neighbours is cheaper than telling their arrangements
 /// apart, so the engines have separate code for the two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::From)]
 pub(crate) enum TwoStateRule {
+    #[from]
     Counting(LifeRule),
     Map(MapRule),
 }
@@ -52,12 +53,6 @@ impl TwoStateRule {
                 Square::all().all(|square| rule.next(square) == rule.next(square.turned(symmetry)))
             }
         }
-    }
-}
-
-impl From<LifeRule> for TwoStateRule {
-    fn from(rule: LifeRule) -> Self {
-        Self::Counting(rule)
     }
 }
 

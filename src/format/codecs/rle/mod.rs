@@ -30,12 +30,13 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
     let (is_closed, is_comment) = (body.is_finished, body.has_closing_comment);
     let (tiles, extent) = body.finish()?;
     read_afterword(text, is_comment, metadata)?;
-    if let Some(promised) =
-        size.filter(|size| !is_closed && (extent.0 < size.0 || extent.1 < size.1))
+    if let Some(promised @ (width, height)) = size
+        && !is_closed
+        && (extent.0 < width || extent.1 < height)
     {
-        metadata.lose(Loss::MissingRuns {
-            promised,
-            found: extent,
+        metadata.lose(match extent {
+            (_, 0) => Loss::NoRuns { width, height },
+            found => Loss::MissingRuns { promised, found },
         });
     }
     if !matches!(metadata.anchor, Anchor::Exact) {
