@@ -45,7 +45,7 @@ pub(crate) use catalogue::MAX_PERIOD;
 pub(crate) use kind::Kind;
 
 use crate::board::Rect;
-use crate::count::grouped;
+use crate::count;
 use crate::error::refuse;
 use crate::progress::Progress;
 use crate::rule::Dynamics;
@@ -146,13 +146,7 @@ impl Census {
 
     /// Returns a summary such as "12 objects of 3 kinds, and 40 unsettled cells".
     pub fn summary(&self) -> String {
-        let counted = |count: u128, noun: &str| {
-            format!(
-                "{} {noun}{}",
-                grouped(count),
-                if count == 1 { "" } else { "s" }
-            )
-        };
+        let counted = |number: u128, noun: &str| count::of(number, noun, &format!("{noun}s"));
         let [object, kind, rest] = match self.rule.dynamics() {
             Dynamics::Stepping => ["object", "kind", "unsettled cell"],
             Dynamics::Flooding => ["sealed-off region", "size", "doomed cell"],
