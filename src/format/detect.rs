@@ -3,7 +3,7 @@
 //! also use. A signature or a header decides first, and otherwise the look of the data does.
 
 use super::codecs::{dblife, lif, mcell};
-use super::io::text::{after, is_space, number_pair, quote, rule_comment, trim};
+use super::io::text::{after, has_any, is_space, number_pair, quote, rule_comment, trim};
 use super::kind::Format;
 use super::syntax::line::{self, HeadLine, Line, lines_of};
 use super::syntax::style::Style;
@@ -114,10 +114,7 @@ fn is_life_105_directive(line: HeadLine<'_>) -> bool {
 /// Returns whether the data starts with dblife's offset line, or consists of rows with repeat
 /// counts below a `!` comment.
 fn is_dblife(first: HeadLine<'_>, data: &[HeadLine<'_>]) -> bool {
-    let has = |bytes: &[u8]| {
-        data.iter()
-            .any(|line| line.text.iter().any(|byte| bytes.contains(byte)))
-    };
+    let has = |bytes: &[u8]| data.iter().any(|line| has_any(line.text, bytes));
     data.first()
         .is_some_and(|line| dblife::offset(line.text).is_some())
         || first.kind == Line::BangComment

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::error::refuse;
 use crate::format::codecs::rle::Body;
 use crate::format::content::metadata::{Anchor, Content, Metadata};
-use crate::format::io::text::{Text, quote, split_number, trim};
+use crate::format::io::text::{Text, has_only, parse_number, quote, split_number, trim};
 use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 
@@ -21,7 +21,7 @@ pub(in crate::format) fn offset(line: &[u8]) -> Option<(i128, i128)> {
         let count = if digits.is_empty() {
             1
         } else {
-            i128::from(str::from_utf8(digits).ok()?.parse::<u32>().ok()?)
+            i128::from(parse_number::<u32>(digits)?)
         };
         let (letter, rest) = rest.split_first()?;
         match letter.to_ascii_lowercase() {
@@ -37,9 +37,7 @@ pub(in crate::format) fn offset(line: &[u8]) -> Option<(i128, i128)> {
 }
 
 pub(in crate::format) fn is_row(line: &[u8]) -> bool {
-    trim(line)
-        .iter()
-        .all(|byte| b"0123456789.*oO".contains(byte))
+    has_only(trim(line), b"0123456789.*oO")
 }
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {

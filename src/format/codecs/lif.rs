@@ -6,7 +6,7 @@ use crate::board::Rect;
 use crate::board::bits::set_bits;
 use crate::format::content::metadata::{Content, Metadata, NoteKind, labelled_notes};
 use crate::format::content::{listing, rows};
-use crate::format::io::text::{self, Text, trim, trim_start};
+use crate::format::io::text::{self, Text, has_only, trim, trim_start};
 use crate::format::kind::Format;
 use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
@@ -90,7 +90,7 @@ pub(in crate::format) fn is_xlife_command(line: &[u8]) -> bool {
         .filter(|word| !word.is_empty());
     matches!(words.next(), Some(b"#I" | b"#B" | b"#U"))
         && words.next().is_some_and(|name| name != b"life")
-        && words.all(|word| word.iter().all(|byte| b"-0123456789".contains(byte)))
+        && words.all(|word| has_only(word, b"-0123456789"))
 }
 
 /// Writes Life 1.05. Blocks are at most 64 x 64 cells, which keeps lines within the format's 80

@@ -10,7 +10,7 @@ use crate::board::{Board, State};
 use crate::error::refuse;
 use crate::format::content::listing::rule_with_grid;
 use crate::format::content::metadata::{Content, Metadata, NoteKind, lettered_notes};
-use crate::format::io::text::{self, Text, after, is_space, quote, trim, trim_start};
+use crate::format::io::text::{self, Text, after, is_space, parse_number, quote, trim, trim_start};
 use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 use crate::plane::forest::{Forest, Id, LEAF_LEVEL};
@@ -207,10 +207,7 @@ fn read_node(
     let fields = line
         .split(|&byte| is_space(byte))
         .filter(|field| !field.is_empty());
-    let numbers: Option<Vec<u32>> = fields
-        .take(6)
-        .map(|field| str::from_utf8(field).ok()?.parse().ok())
-        .collect();
+    let numbers: Option<Vec<u32>> = fields.take(6).map(parse_number).collect();
     let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
         refuse!(
             "a macrocell node is a level and four children, not {}",

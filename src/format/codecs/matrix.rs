@@ -6,7 +6,7 @@ use crate::board::Board;
 use crate::error::refuse;
 use crate::format::content::metadata::{Content, Metadata};
 use crate::format::content::rows::{self, Rectangle};
-use crate::format::io::text::{self, Text, trim};
+use crate::format::io::text::{self, Text, has_any, has_only, parse_number, trim};
 use crate::format::syntax::fields::{self, parse_cell};
 use crate::format::syntax::line::Line;
 use crate::{Error, Result, World};
@@ -48,7 +48,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                 metadata.note_extra("comments");
                 metadata.scan_text(line)?;
             }
-            _ if fields::split(line).all(|field| field.iter().all(|byte| b",;".contains(byte))) => {
+            _ if fields::split(line).all(|field| has_only(field, b",;")) => {
                 matrix.is_after_gap = matrix.cells.height > 0;
             }
             Line::Numbers if !has_started && let Some(size) = size_line(line) => {
@@ -58,7 +58,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             _ if !has_started && !fields::are_numbers(line) => {
                 metadata.skip_title(line)?;
                 let could_be_row = fields::split(line).any(|field| parse_cell(field).is_some())
-                    && line.iter().any(|byte| b",;\t".contains(byte));
+                    && has_any(line, b",;\t");
                 matrix.suspect_width = could_be_row.then(|| fields::split(line).count() as u64);
             }
             Line::Prose if matrix.is_after_gap && matrix.gaps == 0 && matrix.cells.height > 1 => {
@@ -170,13 +170,7 @@ fn push_row(cells: &mut Rectangle, line: &[u8]) -> Result<()> {
 
 /// Adds advice to a row's error if the row looks like coordinates, or like column or row numbers.
 fn with_likely_cause(error: Error, line: &[u8], cells: &Rectangle) -> Error {
-    let number = |field: &[u8]| {
-        str::from_utf8(field)
-            .ok()?
-            .parse::<i32>()
-            .ok()
-            .map(i64::from)
-    };
+    let number = |field: &[u8]| parse_number::<i32>(field).map(i64::from);
     let numbers: Vec<Option<i64>> = fields::split(line).take(SAMPLE).map(number).collect();
     let counts_up = numbers
         .windows(2)

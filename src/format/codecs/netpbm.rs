@@ -6,7 +6,7 @@ use crate::board::Size;
 use crate::error::refuse;
 use crate::format::content::metadata::Metadata;
 use crate::format::io::bytes::{Bytes, read_error};
-use crate::format::io::text::{self, after, is_space, trim_start};
+use crate::format::io::text::{self, after, is_space, parse_number, trim_start};
 use crate::{Error, Result};
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -84,11 +84,9 @@ impl Reader<'_> {
     /// Reads a decimal number. Returns `None` if something else comes next.
     pub fn number(&mut self, metadata: &mut Metadata<'_>) -> Result<Option<i128>> {
         self.skip_gap(metadata)?;
-        Ok(
-            text::decode(&self.take_while(30, |byte| byte.is_ascii_digit())?)
-                .parse()
-                .ok(),
-        )
+        Ok(parse_number(
+            &self.take_while(30, |byte| byte.is_ascii_digit())?,
+        ))
     }
 
     pub fn size(&mut self, metadata: &mut Metadata<'_>) -> Result<Size> {

@@ -5,7 +5,7 @@
 
 use super::metadata::Metadata;
 use crate::Result;
-use crate::format::io::text::{Text, quote};
+use crate::format::io::text::{Text, has_any, quote};
 use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 use crate::format::syntax::{apgcode, array};
@@ -74,5 +74,5 @@ impl Metadata<'_> {
 fn could_be_row(line: &[u8]) -> bool {
     line.iter()
         .any(|byte| b"*oOxX1#".contains(byte) || !byte.is_ascii())
-        && !line.iter().any(|byte| b"23456789".contains(byte))
+        && !has_any(line, b"23456789")
 }

@@ -193,6 +193,24 @@ pub(in crate::format) fn trim(line: &[u8]) -> &[u8] {
     }
 }
 
+/// Returns whether any byte of `text` is one of `bytes`.
+#[inline]
+pub(in crate::format) fn has_any(text: &[u8], bytes: &[u8]) -> bool {
+    text.iter().any(|byte| bytes.contains(byte))
+}
+
+/// Returns whether every byte of `text` is one of `bytes`, which is so for an empty text.
+#[inline]
+pub(in crate::format) fn has_only(text: &[u8], bytes: &[u8]) -> bool {
+    text.iter().all(|byte| bytes.contains(byte))
+}
+
+/// Parses a number that takes up all of `text`.
+#[inline]
+pub(in crate::format) fn parse_number<T: std::str::FromStr>(text: &[u8]) -> Option<T> {
+    str::from_utf8(text).ok()?.parse().ok()
+}
+
 /// Returns what follows `prefix`, if the line starts with it in any letter case.
 pub(in crate::format) fn after<'a>(line: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     line.split_at_checked(prefix.len())
@@ -283,7 +301,7 @@ pub(in crate::format) fn number_pair(line: &[u8]) -> Option<(i128, i128)> {
     let mut fields = line
         .split(|&byte| is_space(byte) || b",;\"".contains(&byte))
         .filter(|field| !field.is_empty());
-    let mut number = || str::from_utf8(fields.next()?).ok()?.parse().ok();
+    let mut number = || parse_number(fields.next()?);
     let pair = (number()?, number()?);
     fields.next().is_none().then_some(pair)
 }
@@ -296,11 +314,7 @@ pub(in crate::format) fn size_line(line: &[u8]) -> Option<(i128, i128)> {
 /// Parses a line that holds one positive whole number with no leading zero.
 pub(in crate::format) fn side_line(line: &[u8]) -> Option<i128> {
     let (digits, rest) = split_number(trim(line));
-    str::from_utf8(digits)
-        .ok()
-        .filter(|digits| rest.is_empty() && !digits.starts_with(['0', '-']))?
-        .parse()
-        .ok()
+    parse_number(digits).filter(|_| rest.is_empty() && !matches!(digits, [b'0' | b'-', ..]))
 }
 
 /// The largest coordinate that a file may give. The sum of a few such coordinates cannot overflow.
@@ -318,13 +332,11 @@ pub(in crate::format) fn check_position((x, y): (i128, i128)) -> Result<(i128, i
 
 /// Parses `x y`, and refuses a position outside the coordinate range.
 pub(in crate::format) fn position(text: &[u8]) -> Result<(i128, i128)> {
-    number_pair(text).map_or_else(
-        || {
-            refuse!(
-                "expected two whole numbers, x and y, not {}",
-                quote(trim(text))
-            )
-        },
-        check_position,
-    )
+    match number_pair(text) {
+        Some(position) => check_position(position),
+        None => refuse!(
+            "expected two whole numbers, x and y, not {}",
+            quote(trim(text))
+        ),
+    }
 }

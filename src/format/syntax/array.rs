@@ -7,6 +7,7 @@
 use super::fields::{parse_cell, parse_cell_literal};
 use super::symbol::Symbol;
 use super::token::{Token, Tokens};
+use crate::format::io::text::parse_number;
 
 /// How an array's rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,12 +74,7 @@ fn holds_cells(mut inside: Tokens<'_>) -> bool {
 /// Returns the numbers of rows and columns if the text ends with a declaration such as
 /// `int board[5][5] =`.
 pub(in crate::format) fn declared_size(text: &[u8]) -> Option<(u64, u64)> {
-    let number = |text: &[u8]| {
-        str::from_utf8(text.trim_ascii().strip_suffix(b"]")?)
-            .ok()?
-            .parse()
-            .ok()
-    };
+    let number = |text: &[u8]| parse_number(text.trim_ascii().strip_suffix(b"]")?);
     let mut parts = text
         .trim_ascii_end()
         .strip_suffix(b"=")?

@@ -1,7 +1,7 @@
 //! Splits a line into fields and reads each as a cell, in the ways that spreadsheets and programs
 //! write them. The line classifier and the matrix and array readers use it.
 
-use crate::format::io::text::{is_space, trim};
+use crate::format::io::text::{has_any, has_only, is_space, trim};
 
 /// Splits a line into fields, without their quotes and without the empty fields at either end.
 pub(in crate::format) fn split(line: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -37,9 +37,7 @@ pub(in crate::format) fn are_numbers(line: &[u8]) -> bool {
             || field.iter().filter(|byte| byte.is_ascii_digit()).count() * 3 > field.len() * 2
     };
     let is_date = |field: &[u8]| {
-        field.len() > 5
-            && field[1..].iter().any(|byte| b"-/:".contains(byte))
-            && parse_cell(field).is_none()
+        field.len() > 5 && has_any(&field[1..], b"-/:") && parse_cell(field).is_none()
     };
     let sample: Vec<&[u8]> = split(&line[..line.len().min(1000)])
         .filter(|field| !field.is_empty())
@@ -49,9 +47,10 @@ pub(in crate::format) fn are_numbers(line: &[u8]) -> bool {
         .filter(|field| is_numeric(field) && !is_date(field))
         .count();
     numbers * 2 > sample.len()
-        || sample.first().is_some_and(|first| {
-            parse_cell(first).is_some() || first.iter().all(|byte| b"01".contains(byte))
-        }) && numbers * 2 == sample.len()
+        || sample
+            .first()
+            .is_some_and(|first| parse_cell(first).is_some() || has_only(first, b"01"))
+            && numbers * 2 == sample.len()
 }
 
 /// Returns whether a field is a live cell, as spreadsheets and programs write one: `1`, `1.0`,

@@ -4,7 +4,7 @@
 
 use super::symbol::{Symbol, characters};
 use crate::format::io::text::{
-    after, is_space, number_pair, split_number, trim, trim_start, value_of,
+    after, has_any, has_only, is_space, number_pair, split_number, trim, trim_start, value_of,
 };
 use crate::format::kind::Format;
 use crate::format::syntax::fields;
@@ -48,7 +48,7 @@ impl Line {
         match unquoted(line) {
             _ if line.iter().all(|&byte| byte == b'>') => Self::Blank,
             _ if is_fence(line) => Self::Fence,
-            _ if line.iter().all(|byte| b"-_".contains(byte)) => Self::Ruler,
+            _ if has_only(line, b"-_") => Self::Ruler,
             cells @ [first, ..] if *first != b'#' && is_cell_row(cells) => Self::Cells,
             [b'#', ..] if is_cell_row(line) && !line.iter().any(u8::is_ascii_alphabetic) => {
                 Self::Hashes
@@ -162,7 +162,7 @@ pub(in crate::format) fn find_header(head: &[u8]) -> Option<u64> {
         };
         let has_runs = |line: &[u8]| {
             line.split(|&byte| is_space(byte))
-                .any(|word| word.iter().any(|byte| b"$!".contains(byte)) && could_be_runs(word))
+                .any(|word| has_any(word, b"$!") && could_be_runs(word))
         };
         let goes_on = |(below, _): &(&[u8], u64)| {
             could_be_runs(trim(unquoted(below))) || value_of(unquoted(below), "rule").is_some()
@@ -244,10 +244,7 @@ fn is_damaged_cell_row(line: &[u8]) -> bool {
         || line
             .iter()
             .any(|byte| b".*#".contains(byte) || !byte.is_ascii());
-    is_mostly_cells
-        && has_telling_cell
-        && !has_words(line)
-        && !line.iter().any(|byte| b"$\"',".contains(byte))
+    is_mostly_cells && has_telling_cell && !has_words(line) && !has_any(line, b"$\"',")
 }
 
 /// Returns whether a byte can be part of a run, in two states or in LifeHistory's seven.
@@ -258,7 +255,7 @@ fn is_run_byte(byte: u8) -> bool {
 fn is_runs(line: &[u8]) -> bool {
     let body = line.split(|&byte| byte == b'!').next().unwrap_or(line);
     let is_marked = body.len() < line.len() || body.contains(&b'$');
-    let has_cells = body.iter().any(|byte| b"boBOA".contains(byte));
+    let has_cells = has_any(body, b"boBOA");
     let is_word =
         matches!(body, [b'A'..=b'Z', b'a'..=b'z', ..]) && body.iter().all(u8::is_ascii_alphabetic);
     is_marked && has_cells && !is_word && body.iter().all(|&byte| is_run_byte(byte) || byte == b'$')
@@ -266,7 +263,7 @@ fn is_runs(line: &[u8]) -> bool {
 
 fn is_unmarked_runs(line: &[u8]) -> bool {
     // Among nothing but 0 and 1, an `o` is a mistyped 0.
-    line.iter().all(|byte| b"0123456789bo".contains(byte))
+    has_only(line, b"0123456789bo")
         && line.contains(&b'o')
         && line.iter().any(|byte| !b"01o".contains(byte))
 }

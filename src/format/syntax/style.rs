@@ -7,7 +7,7 @@ use super::line::{HeadLine, Line, lines_of};
 use super::symbol::{Symbol, characters};
 use crate::Result;
 use crate::error::refuse;
-use crate::format::io::text::trim;
+use crate::format::io::text::{has_any, has_only, trim};
 
 /// The way in which a file draws its rows.
 #[derive(Clone, Copy, Default)]
@@ -46,7 +46,7 @@ fn symbols(line: &[u8]) -> Vec<Symbol> {
 }
 
 fn is_ones_and_spaces(line: &[u8]) -> bool {
-    line.iter().all(|byte| b"1 ".contains(byte))
+    has_only(line, b"1 ")
 }
 
 impl Style {
@@ -68,9 +68,8 @@ impl Style {
             .skip_while(|line| line.kind == Line::BangComment)
             .take(SAMPLE)
             .collect();
-        let is_lettered = |line: &HeadLine<'_>| {
-            line.kind == Line::Cells && line.text.iter().any(|byte| b"*oOxX".contains(byte))
-        };
+        let is_lettered =
+            |line: &HeadLine<'_>| line.kind == Line::Cells && has_any(line.text, b"*oOxX");
         let mut numbers = lines.iter().filter(|line| line.kind == Line::Numbers);
         // Every row of a matrix starts with a number, whereas a drawing in ones may start a row
         // with spaces.
@@ -131,7 +130,7 @@ impl Style {
             .any(|symbol| matches!(symbol, Symbol::UpperHalf | Symbol::LowerHalf));
         style.is_plain = style.dead_space_indent.is_none()
             && drawn.clone().all(|line| {
-                line.text.iter().all(|byte| b".*oOxX> \t".contains(byte))
+                has_only(line.text, b".*oOxX> \t")
                     || line.kind == Line::DamagedCells && style.has_letters
             });
         // Doubled symbols are no evidence if there are only one or two rows, or if the rows are

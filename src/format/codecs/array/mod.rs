@@ -7,7 +7,7 @@ mod cells;
 use crate::error::refuse;
 use crate::format::content::metadata::{Content, Metadata};
 use crate::format::content::rows;
-use crate::format::io::text::{self, Text, quote};
+use crate::format::io::text::{self, Text, has_only, quote};
 use crate::format::notice::Loss;
 use crate::format::syntax::array::{self as search, Layout};
 use crate::format::syntax::token::{Token, Tokens};
@@ -173,8 +173,7 @@ fn read_values(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
             Token::Comma if was_after_value => {}
             Token::Word(word) => cells.push_word(word).map_err(|error| {
                 // The value 255 is more likely a picture's white than a coordinate.
-                let is_coordinate =
-                    word != b"255" && word.iter().all(|byte| b"-0123456789".contains(byte));
+                let is_coordinate = word != b"255" && has_only(word, b"-0123456789");
                 let is_in_pair = cells.numbers.column < 2 && cells.numbers.width <= 2;
                 if is_coordinate && is_in_pair {
                     error.advise(COORDINATES)
@@ -233,7 +232,7 @@ fn read_rest(text: &mut Text<'_>, around: &mut Vec<u8>, metadata: &mut Metadata<
         let piece = text.take(text.head().len());
         for (line, number) in piece.split(|&byte| byte == b'\n').zip(number..) {
             // The keys of an object are left to `read_keys`.
-            if line.iter().all(|byte| b"}, \t".contains(byte)) || line.contains(&b'"') {
+            if has_only(line, b"}, \t") || line.contains(&b'"') {
                 metadata.scan_text(line)?;
             } else {
                 metadata.skip_line(line, number)?;

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::error::refuse;
 use crate::format::content::metadata::Metadata;
 use crate::format::io::text::{
-    self, MAX_COORDINATE, is_space, quote, split_number, trim, trim_start,
+    self, MAX_COORDINATE, has_any, is_space, quote, split_number, trim, trim_start,
 };
 use crate::format::notice::Loss;
 use crate::format::syntax::line::header_in;
@@ -89,9 +89,7 @@ fn split_value(text: &[u8]) -> (&[u8], &[u8]) {
         return (&text[..at], &text[at + 1..]);
     }
     let first_word = text.split(|&byte| is_space(byte)).next().unwrap_or(text);
-    let has_runs = text[first_word.len()..]
-        .iter()
-        .any(|byte| b"$!".contains(byte));
+    let has_runs = has_any(&text[first_word.len()..], b"$!");
     if has_runs {
         text.split_at(first_word.len())
     } else {
