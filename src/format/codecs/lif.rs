@@ -18,11 +18,10 @@ use std::io::{self, Write};
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut tiles = Tiles::default();
     let (mut x, mut y) = (0, 0);
-    let (mut number, mut blank_lines, mut in_block) = (0, 0, false);
+    let (mut blank_lines, mut in_block) = (0, false);
     let (mut signatures, mut has_cells) = (0u64, false);
     metadata.origin = Some((0, 0));
-    while let Some(line) = text.next_line()? {
-        number += 1;
+    while let Some((line, number)) = text.next_numbered_line()? {
         match trim_start(line) {
             [] => blank_lines += i128::from(in_block),
             line @ [b'#', ..] if matches!(Line::of(line), Line::Signature(_)) => {

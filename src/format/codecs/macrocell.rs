@@ -46,10 +46,9 @@ struct Plane {
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut planes = vec![Plane::default()];
-    let (mut number, mut has_started) = (0, false);
+    let mut has_started = false;
     metadata.origin = Some((0, 0));
-    while let Some(line) = text.next_line()? {
-        number += 1;
+    while let Some((line, number)) = text.next_numbered_line()? {
         match trim_start(line) {
             [] => {}
             line if after(line, "[M2]").is_some() && !planes[0].entries.is_empty() => {

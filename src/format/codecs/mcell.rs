@@ -19,10 +19,8 @@ pub(in crate::format) fn is_signature(line: &[u8]) -> bool {
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
     let mut body = Body::new(metadata);
-    let (mut size, mut wraps, mut number) = (None, false, 0);
-    let mut has_started = false;
-    while let Some(line) = text.next_line()? {
-        number += 1;
+    let (mut size, mut wraps, mut has_started) = (None, false, false);
+    while let Some((line, number)) = text.next_numbered_line()? {
         let line = trim(line);
         let (keyword, value) = line.split_at(
             line.iter()
