@@ -23,6 +23,8 @@ pub(super) enum Detected {
 
 /// The most lines that detection examines as data. Comments do not count.
 const SAMPLE: usize = 10_000;
+/// The words that start a line in Golly's rule tables.
+const TABLE_KEYS: [&str; 5] = ["@RULE", "@TABLE", "@TREE", "n_states", "num_states"];
 
 /// Returns the format of the text that starts with `head`, or an error that says why it is not a
 /// pattern file.
@@ -39,22 +41,18 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
     {
         return Ok(Detected::MCell);
     }
-    let mut data = lines.clone().filter(|line| {
+    let data = lines.clone().filter(|line| {
         !line.kind.is_blank_or_comment() && !matches!(line.kind, Line::Hashes | Line::Ruler)
     });
-    if let Some(HeadLine {
-        kind: Line::Signature(format),
-        ..
-    }) = data.clone().next()
-    {
+    if let Some(Line::Signature(format)) = data.clone().next().map(|line| line.kind) {
         return Ok(Detected::Format(format));
     }
     if line::find_header(head).is_some() {
         return Ok(Detected::Format(Format::Rle));
     }
-    let data: Vec<HeadLine<'_>> = data.by_ref().take(SAMPLE).collect();
+    let data: Vec<HeadLine<'_>> = data.take(SAMPLE).collect();
     if data.iter().any(|line| {
-        ["@RULE", "@TABLE", "@TREE", "n_states", "num_states"]
+        TABLE_KEYS
             .iter()
             .any(|key| line.text.starts_with(key.as_bytes()))
     }) {
@@ -63,12 +61,12 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
     if is_dblife(first, &data) {
         return Ok(Detected::Dblife);
     }
-    if let Some(HeadLine {
-        kind: Line::Signature(format),
-        ..
-    }) = data.iter().find(|line| !line.kind.is_text())
+    if let Some(Line::Signature(format)) = data
+        .iter()
+        .map(|line| line.kind)
+        .find(|kind| !kind.is_text())
     {
-        return Ok(Detected::Format(*format));
+        return Ok(Detected::Format(format));
     }
     let style = Style::find(head);
     match (by_content(head, &data, style), data.first()) {

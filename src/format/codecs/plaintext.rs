@@ -43,7 +43,7 @@ struct Reader {
 }
 
 pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
-    let mut style = Style::find(text.head()).unwrap_or(Style::PLAIN);
+    let mut style = Style::find(text.head()).unwrap_or_else(Style::plain);
     style.is_double_width &= metadata.options.format.is_none();
     if style.is_double_width {
         metadata.remark("every symbol stands twice, so each pair is read as one cell");

@@ -120,9 +120,7 @@ pub(in crate::format) fn find_attempt(text: &[u8]) -> Option<(Layout, usize)> {
 /// cells.
 pub(in crate::format) fn starts_with_row(text: &[u8]) -> bool {
     let mut tokens = Tokens::new(text);
-    if tokens.peek() == Token::Comma {
-        tokens.take();
-    }
+    tokens.skip_comma();
     let mut ahead = tokens;
     let is_bare_row =
         is_value(ahead.take()) && ahead.take() == Token::Comma && is_value(ahead.take());
@@ -251,9 +249,7 @@ fn past_line_row(mut tokens: Tokens<'_>) -> Option<(Token<'_>, Tokens<'_>)> {
             _ => return None,
         }
     }
-    if tokens.peek() == Token::Comma {
-        tokens.take();
-    }
+    tokens.skip_comma();
     let next = tokens.take();
     (tokens.line_ends > 0 || next == Token::End).then_some((next, tokens))
 }

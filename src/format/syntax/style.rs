@@ -49,16 +49,21 @@ fn is_ones_and_spaces(line: &[u8]) -> bool {
     has_only(line, b"1 ")
 }
 
+/// Returns whether the items come in equal pairs.
+fn is_doubled<T: PartialEq>(items: &[T]) -> bool {
+    items
+        .chunks(2)
+        .all(|pair| pair.len() == 2 && pair[0] == pair[1])
+}
+
 impl Style {
-    pub const PLAIN: Self = Self {
-        first_line: 0,
-        has_letters: true,
-        is_plain: true,
-        dead_space_indent: None,
-        has_ones: false,
-        has_halves: false,
-        is_double_width: false,
-    };
+    pub fn plain() -> Self {
+        Self {
+            has_letters: true,
+            is_plain: true,
+            ..Self::default()
+        }
+    }
 
     /// Infers the style from the start of a file. Returns `None` if that has no drawn row.
     pub fn find(head: &[u8]) -> Option<Self> {
@@ -139,14 +144,8 @@ impl Style {
         style.is_double_width = !style.has_letters
             && !style.is_plain
             && rows.len() > 2
-            && rows.iter().all(|row| {
-                row[start..]
-                    .chunks(2)
-                    .all(|pair| pair.len() == 2 && pair[0] == pair[1])
-            })
-            && !rows
-                .chunks(2)
-                .all(|pair| pair.len() == 2 && pair[0] == pair[1]);
+            && rows.iter().all(|row| is_doubled(&row[start..]))
+            && !is_doubled(&rows);
         Some(style)
     }
 
@@ -190,11 +189,7 @@ impl Style {
         {
             refuse!("this row starts further left than the first rows; write each dead cell as .");
         }
-        if self.is_double_width
-            && !cells
-                .chunks(2)
-                .all(|pair| pair.len() == 2 && pair[0] == pair[1])
-        {
+        if self.is_double_width && !is_doubled(&cells) {
             refuse!("the first rows are drawn with two characters a cell, and this one is not");
         }
         Ok(cells

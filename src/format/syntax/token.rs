@@ -20,7 +20,7 @@ pub(in crate::format) enum Token<'a> {
 }
 
 /// A position in some text. Callers look ahead by copying it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::format) struct Tokens<'a> {
     text: &'a [u8],
     /// The offset just past the last token.
@@ -37,15 +37,19 @@ impl<'a> Tokens<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         Self {
             text,
-            offset: 0,
-            start: 0,
-            line_ends: 0,
-            has_comments: false,
+            ..Self::default()
         }
     }
 
     pub fn peek(mut self) -> Token<'a> {
         self.take()
+    }
+
+    /// Takes the next token if it is a comma.
+    pub fn skip_comma(&mut self) {
+        if self.peek() == Token::Comma {
+            self.take();
+        }
     }
 
     /// Takes the next token, after skipping white space and comments.

@@ -140,9 +140,7 @@ fn read_lines(text: &mut Text<'_>, cells: &mut Cells) -> Result<()> {
     let mut is_double_spaced = None;
     loop {
         let mut tokens = Tokens::new(text.ahead()?);
-        if tokens.peek() == Token::Comma {
-            tokens.take();
-        }
+        tokens.skip_comma();
         if !matches!(tokens.take(), Token::Open(_)) {
             return Ok(());
         }
