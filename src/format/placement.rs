@@ -27,7 +27,7 @@ pub(crate) struct Reading {
 }
 
 /// Refuses the first loss, unless the options accept losses.
-fn check_losses(metadata: &Metadata<'_>) -> Result<()> {
+fn check_losses(metadata: &Metadata) -> Result<()> {
     match metadata.losses.first() {
         Some(loss) if !metadata.options.lossy => refuse!(WouldLeaveOut: "{loss}"),
         _ => Ok(()),
@@ -36,7 +36,7 @@ fn check_losses(metadata: &Metadata<'_>) -> Result<()> {
 
 /// Settles the rule and the edges, places the cells, and builds the `Reading`. The options take
 /// precedence over the file, and the file over the defaults.
-pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Reading> {
+pub(super) fn finish(mut metadata: Metadata, content: Content) -> Result<Reading> {
     // Losses are checked first, because a loss tells the user more than a failure to place what is
     // left of the pattern.
     check_losses(&metadata)?;
@@ -79,17 +79,13 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Rea
             "{rule} is a B0 rule and runs literally here; Golly stores and shows such boards complemented"
         ));
     }
-    let format = if metadata.is_imported {
-        Format::usual_for(rule)
-    } else {
-        metadata.format
-    };
+    let format = metadata.format.unwrap_or(Format::usual_for(rule));
     let file = FileContent {
         encoding: Encoding {
             format,
             states_rule: metadata.states_rule,
         },
-        is_imported: metadata.is_imported,
+        is_imported: metadata.format.is_none(),
         extra: metadata.extra,
         has_notes: metadata.notes != Default::default(),
     };
@@ -112,7 +108,7 @@ pub(super) fn finish(mut metadata: Metadata<'_>, content: Content) -> Result<Rea
 
 /// Places the cells for a world with unbounded edges. A dense board is returned as it is if the
 /// file gives it no position or if it has barriers.
-fn on_plane(metadata: &mut Metadata<'_>, content: Content, rule: Rule) -> Result<Cells> {
+fn on_plane(metadata: &mut Metadata, content: Content, rule: Rule) -> Result<Cells> {
     if metadata.options.size.is_some() {
         refuse!(SizeOnPlane: "the unbounded plane has no size");
     }
@@ -145,7 +141,7 @@ fn box_origin(width: i128, height: i128, grid: Size) -> (i128, i128) {
 
 /// Places the cells on a finite board. If no size is given anywhere, the board is just large enough
 /// for the cells and the header's bounding box.
-fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
+fn on_board(metadata: &mut Metadata, content: Content) -> Result<Board> {
     let size = metadata.options.size.or(metadata.size);
     let bounds = match content {
         Content::Dense(board) if size.is_none_or(|size| size == board.size()) => return Ok(board),
@@ -184,7 +180,7 @@ fn on_board(metadata: &mut Metadata<'_>, content: Content) -> Result<Board> {
 
 /// Returns the rectangle that becomes a board of `size`, in the content's own coordinates. Refuses
 /// a pattern whose `bounds` would be cut off, unless its anchor and the options allow centring it.
-fn view_of_grid(metadata: &mut Metadata<'_>, bounds: Option<Rect>, size: Size) -> Result<Rect> {
+fn view_of_grid(metadata: &mut Metadata, bounds: Option<Rect>, size: Size) -> Result<Rect> {
     let (x, y) = match metadata.anchor {
         Anchor::Box(width, height) => box_origin(width, height, size),
         Anchor::Exact | Anchor::Preferred => metadata.origin.unwrap_or((0, 0)),

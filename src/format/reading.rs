@@ -78,15 +78,14 @@ impl Reading {
 
 /// Runs the reader of the format that the options name or, if they name none, of the detected
 /// format. The reader's errors get the number of the line at which it stopped.
-fn read_text(mut text: Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+fn read_text(mut text: Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let detected = metadata
         .options
         .format
         .map(Detected::Format)
         .map_or_else(|| detect::detect(text.head()), Ok)?;
-    match detected {
-        Detected::Format(format) => metadata.format = format,
-        Detected::Apgcode | Detected::Dblife | Detected::MCell => metadata.is_imported = true,
+    if let Detected::Format(format) = detected {
+        metadata.format = Some(format);
     }
     let reader = match detected {
         Detected::Format(Format::Rle) => rle::read,

@@ -9,7 +9,7 @@ use std::fmt;
 
 /// The number of states that a cell can have: dead, alive, and a dying one for each
 /// [age](crate::board::State::age).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct States {
     /// The age of the last dying state, or 0 if there are no dying states.
     pub last_age: u8,

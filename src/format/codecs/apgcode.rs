@@ -14,7 +14,7 @@ const MAX_LENGTH: usize = 1 << 20;
 
 /// Reads the first code outside a comment, and any rule near it. A second code is recorded as a
 /// loss.
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut pattern = None;
     while let Some((line, number)) = text.next_numbered_line()? {
         match (split(line), trim(line)) {

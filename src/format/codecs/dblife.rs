@@ -40,7 +40,7 @@ pub(in crate::format) fn is_row(line: &[u8]) -> bool {
     has_only(trim(line), b"0123456789.*oO")
 }
 
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut body = Body::new(metadata);
     let (mut has_rows, mut counted_line_end) = (false, None);
     while let Some((line, number)) = text.next_numbered_line()? {

@@ -15,7 +15,7 @@ use crate::{LifeRule, Result, Rule, World};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut tiles = Tiles::default();
     let (mut x, mut y) = (0, 0);
     let (mut blank_lines, mut in_block) = (0, false);
@@ -57,7 +57,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             title if signatures == 0 && !has_cells && Line::of(title).is_text() => {
                 metadata.skip_title(title)?
             }
-            pair if metadata.format == Format::Life106 => {
+            pair if metadata.format == Some(Format::Life106) => {
                 let (x, y) = text::position(pair)?;
                 tiles.or_word(x, y, 1)?;
                 has_cells = true;

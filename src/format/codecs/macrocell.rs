@@ -44,7 +44,7 @@ struct Plane {
     entries: Vec<Entry>,
 }
 
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut planes = vec![Plane::default()];
     let mut has_started = false;
     metadata.origin = Some((0, 0));
@@ -133,7 +133,7 @@ fn has_state_6(line: &[u8]) -> bool {
 
 /// Returns the bit that a cell in `state` has in the plane with this index. Plane 0 holds the live
 /// cells, and the others hold the bits of the age, lowest first.
-fn bit_of(state: u32, plane: usize, metadata: &Metadata<'_>) -> Result<bool> {
+fn bit_of(state: u32, plane: usize, metadata: &Metadata) -> Result<bool> {
     if metadata.marking.is_some() {
         return Ok(plane == 0 && state % 2 == 1);
     }

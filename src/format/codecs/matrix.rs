@@ -38,7 +38,7 @@ struct Matrix {
     suspect_width: Option<u64>,
 }
 
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut matrix = Matrix::default();
     while let Some(line) = text.next_line()? {
         let line = &*with_clear_separators(line);

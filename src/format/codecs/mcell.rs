@@ -17,7 +17,7 @@ pub(in crate::format) fn is_signature(line: &[u8]) -> bool {
     text::after(trim(line), "#MCell").is_some()
 }
 
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut body = Body::new(metadata);
     let (mut size, mut wraps, mut has_started) = (None, false, false);
     while let Some((line, number)) = text.next_numbered_line()? {

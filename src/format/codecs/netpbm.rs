@@ -56,7 +56,7 @@ impl Reader<'_> {
     }
 
     /// Skips white space, reads comments, and returns the byte that comes next.
-    pub fn skip_gap(&mut self, metadata: &mut Metadata<'_>) -> Result<Option<u8>> {
+    pub fn skip_gap(&mut self, metadata: &mut Metadata) -> Result<Option<u8>> {
         let mut skipped = 0;
         while skipped < MAX_GAP {
             match self.peek()? {
@@ -76,20 +76,20 @@ impl Reader<'_> {
     }
 
     /// Reads the magic number that starts an image, such as `P4`, in upper case.
-    pub fn magic(&mut self, metadata: &mut Metadata<'_>) -> Result<Vec<u8>> {
+    pub fn magic(&mut self, metadata: &mut Metadata) -> Result<Vec<u8>> {
         self.skip_gap(metadata)?;
         Ok(self.take_while(2, |_| true)?.to_ascii_uppercase())
     }
 
     /// Reads a decimal number. Returns `None` if something else comes next.
-    pub fn number(&mut self, metadata: &mut Metadata<'_>) -> Result<Option<i128>> {
+    pub fn number(&mut self, metadata: &mut Metadata) -> Result<Option<i128>> {
         self.skip_gap(metadata)?;
         Ok(parse_number(
             &self.take_while(30, |byte| byte.is_ascii_digit())?,
         ))
     }
 
-    pub fn size(&mut self, metadata: &mut Metadata<'_>) -> Result<Size> {
+    pub fn size(&mut self, metadata: &mut Metadata) -> Result<Size> {
         match (self.number(metadata)?, self.number(metadata)?) {
             (Some(width), Some(height)) => Size::checked(width, height),
             _ => refuse!("expected the image's width and height"),
@@ -129,7 +129,7 @@ pub(in crate::format) fn truncated(size: Size) -> Error {
 
 /// Records a comment's text as the rule, the edges, the generation or the position if it has that
 /// label, and as a note otherwise.
-fn read_comment(comment: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Result<()> {
+fn read_comment(comment: &[u8], line: u64, metadata: &mut Metadata) -> Result<()> {
     let field = |label: &str| after(trim_start(comment), label);
     if let Some(rule) = field("Rule:") {
         let edges = metadata.edges;

@@ -10,11 +10,13 @@ use crate::format::codecs::netpbm::{self, Reader, truncated};
 use crate::format::content::metadata::{Content, Metadata, labelled_notes};
 use crate::format::content::rows::{self, Rectangle};
 use crate::format::io::bytes::Bytes;
+use crate::format::kind::{BARRIER_RULE, Format};
 use crate::rule::States;
 use crate::{Result, World, memory};
 use std::io::{self, BufRead, Write};
 
-pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata) -> Result<Content> {
+    metadata.format = Some(Format::Pbm);
     netpbm::read_with(bytes, |reader| reader.board(metadata)).map(Content::Dense)
 }
 
@@ -36,7 +38,7 @@ fn mirror_bytes(word: u64) -> u64 {
 
 impl Reader<'_> {
     /// Reads all the images of a file as one board.
-    fn board(&mut self, metadata: &mut Metadata<'_>) -> Result<Board> {
+    fn board(&mut self, metadata: &mut Metadata) -> Result<Board> {
         let alive = self.image(metadata)?;
         if self.skip_gap(metadata)?.is_none() {
             return Ok(Board::from_planes(alive, None));
@@ -62,15 +64,13 @@ impl Reader<'_> {
         if self.skip_gap(metadata)?.is_some() {
             refuse!("there is more after the second image; a board has at most two");
         }
-        metadata
-            .rule
-            .get_or_insert(crate::format::kind::BARRIER_RULE);
+        metadata.rule.get_or_insert(BARRIER_RULE);
         Ok(Board::from_planes(alive, Some(barriers)))
     }
 
     /// Reads the images that hold the bits of the dying cells' ages, lowest bit first, and combines
     /// them with the live cells.
-    fn with_ages(&mut self, alive: BitGrid, metadata: &mut Metadata<'_>) -> Result<Board> {
+    fn with_ages(&mut self, alive: BitGrid, metadata: &mut Metadata) -> Result<Board> {
         let (mut ages, states) = (Vec::new(), metadata.states);
         let images = 1 + states.age_planes();
         while self.skip_gap(metadata)?.is_some() && ages.len() < images {
@@ -100,7 +100,7 @@ impl Reader<'_> {
     }
 
     /// Reads one image, plain (`P1`) or raw (`P4`), with its header.
-    fn image(&mut self, metadata: &mut Metadata<'_>) -> Result<BitGrid> {
+    fn image(&mut self, metadata: &mut Metadata) -> Result<BitGrid> {
         let is_raw = match &self.magic(metadata)?[..] {
             b"P1" => false,
             b"P4" => true,
@@ -115,7 +115,7 @@ impl Reader<'_> {
         }
     }
 
-    fn plain_cells(&mut self, size: Size, metadata: &mut Metadata<'_>) -> Result<BitGrid> {
+    fn plain_cells(&mut self, size: Size, metadata: &mut Metadata) -> Result<BitGrid> {
         let mut cells = Rectangle::default();
         for _ in 0..size.height {
             for _ in 0..size.width {

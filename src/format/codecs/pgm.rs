@@ -11,11 +11,11 @@ use crate::format::content::picture::{Picture, lightness};
 use crate::format::io::bytes::Bytes;
 use crate::format::notice::Loss;
 
-pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata) -> Result<Content> {
     netpbm::read_with(bytes, |reader| read_picture(reader, metadata))?.finish(metadata)
 }
 
-fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata<'_>) -> Result<Picture> {
+fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata) -> Result<Picture> {
     let magic = reader.magic(metadata)?;
     let (is_raw, is_colour) = (
         matches!(&magic[..], b"P5" | b"P6"),
@@ -83,7 +83,7 @@ fn plain_row(
     count: usize,
     y: u32,
     size: Size,
-    metadata: &mut Metadata<'_>,
+    metadata: &mut Metadata,
 ) -> Result<Vec<u32>> {
     let sample = |_| match reader.number(metadata)?.map(u32::try_from) {
         Some(Ok(sample)) => Ok(sample),

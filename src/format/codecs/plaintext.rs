@@ -42,7 +42,7 @@ struct Reader {
     is_closed: bool,
 }
 
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut style = Style::find(text.head()).unwrap_or_else(Style::plain);
     style.is_double_width &= metadata.options.format.is_none();
     if style.is_double_width {
@@ -54,7 +54,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
             metadata.options.format,
             Some(Format::Contest | Format::Rows)
         ),
-        is_whole_board: metadata.format != Format::Cells,
+        is_whole_board: metadata.format != Some(Format::Cells),
         is_dark_and_light: !style.has_letters && !style.is_plain,
         has_dead_spaces: style.dead_space_indent.is_some(),
         ..Context::default()
@@ -78,12 +78,14 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
                 size.height
             )
         }
-        None if metadata.format == Format::Contest => refuse!("there is no line `rows columns`"),
+        None if metadata.format == Some(Format::Contest) => {
+            refuse!("there is no line `rows columns`")
+        }
         _ => {}
     }
     let (content, is_barrier_death) = reader.drawing.finish(reader.context, metadata)?;
-    if is_barrier_death && metadata.format == Format::Cells {
-        metadata.format = Format::Rows;
+    if is_barrier_death && metadata.format == Some(Format::Cells) {
+        metadata.format = Some(Format::Rows);
     }
     Ok(content)
 }
@@ -91,11 +93,11 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
 impl Reader {
     /// Reads one line, and returns whether it belongs to this board. If it does not, the board has
     /// ended.
-    fn take(&mut self, line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<bool> {
+    fn take(&mut self, line: &[u8], number: u64, metadata: &mut Metadata) -> Result<bool> {
         let start = trim_start(line);
         let kind = Line::of(&start[..start.len().min(SAMPLE)]);
         let has_rows = self.drawing.height > 0;
-        let awaits_size = metadata.format == Format::Contest && self.declared.is_none();
+        let awaits_size = metadata.format == Some(Format::Contest) && self.declared.is_none();
         let is_complete = match self.declared {
             Some(size) => self.drawing.height == size.height.into(),
             None => {
@@ -129,7 +131,7 @@ impl Reader {
                 self.add_line(line, number)?
             }
             _ if is_comment => return self.add_comment(unquoted(line), number, metadata),
-            Line::Numbers if !has_rows && metadata.format == Format::Contest => {
+            Line::Numbers if !has_rows && metadata.format == Some(Format::Contest) => {
                 self.declare_size(line)?
             }
             Line::Prose
@@ -157,12 +159,7 @@ impl Reader {
 
     /// Records a comment, and returns whether it belongs to this board. A second `Name:` below the
     /// rows starts another pattern.
-    fn add_comment(
-        &mut self,
-        line: &[u8],
-        number: u64,
-        metadata: &mut Metadata<'_>,
-    ) -> Result<bool> {
+    fn add_comment(&mut self, line: &[u8], number: u64, metadata: &mut Metadata) -> Result<bool> {
         if self.drawing.height == 0 {
             self.context.suggests_life |= line[0] == b'!';
         } else if metadata.notes.name.is_some() && after(trim_start(&line[1..]), "Name:").is_some()

@@ -15,7 +15,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 /// time, so all its pixels are held at once.
 const MAX_INTERLACED_PIXELS: u64 = 1 << 26;
 
-pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(bytes: Bytes<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut decoder = Decoder::new(BufReader::with_capacity(1 << 16, Unseekable(bytes)));
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);

@@ -154,7 +154,7 @@ impl Drawing {
     }
 
     /// Returns the cells, and whether they were read as barrier death.
-    pub fn finish(self, context: Context, metadata: &mut Metadata<'_>) -> Result<(Content, bool)> {
+    pub fn finish(self, context: Context, metadata: &mut Metadata) -> Result<(Content, bool)> {
         let reading = self.reading(context, metadata.rule);
         let is_life = reading == Interpretation::Life;
         let is_whole_board = !is_life || context.is_whole_board;
@@ -199,7 +199,7 @@ impl Drawing {
 
     /// Returns the live cells of a Life drawing. An `X` is normally alive. If the drawing has no
     /// dots and mixes `X` with `*` or `O`, only the rarer of the two is alive.
-    fn into_live_cells(self, context: Context, metadata: &mut Metadata<'_>) -> Result<Tiles> {
+    fn into_live_cells(self, context: Context, metadata: &mut Metadata) -> Result<Tiles> {
         let has_other_letters = self.has_stars || self.has_rings;
         if self.has_crosses && has_other_letters && !self.has_dots {
             // There is no third symbol, so one of the two is dead. Boards usually have more dead

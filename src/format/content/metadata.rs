@@ -7,7 +7,7 @@
 
 use crate::board::{Board, Edges, Size};
 use crate::error::{Cause, refuse};
-use crate::format::io::text::{decode, quote, sanitise, trim};
+use crate::format::io::text::{after, decode, quote, sanitise, trim};
 use crate::format::kind::Format;
 use crate::format::notice::{Loss, Notice};
 use crate::format::options::ReadOptions;
@@ -32,7 +32,7 @@ pub(in crate::format) enum Content {
 }
 
 /// Where a file puts its cells on a finite board.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::format) enum Anchor {
     /// The cells are centred by a bounding box of this width and height, as Golly does with a
     /// header.
@@ -41,15 +41,16 @@ pub(in crate::format) enum Anchor {
     Exact,
     /// The cells go at `Metadata::origin` if they fit there. Otherwise they are centred, provided
     /// that the board's size comes from the options.
+    #[default]
     Preferred,
 }
 
 /// Everything that a reader has learnt from a file so far, apart from its cells.
-pub(in crate::format) struct Metadata<'a> {
-    pub options: &'a ReadOptions,
-    pub format: Format,
-    /// Whether the file is in a form that can be read but not written.
-    pub is_imported: bool,
+#[derive(Default)]
+pub(in crate::format) struct Metadata {
+    pub options: ReadOptions,
+    /// The file's format, or `None` if the file is in a form that can be read but not written.
+    pub format: Option<Format>,
     /// The rule from the options or, failing that, from the file.
     pub rule: Option<Rule>,
     /// The states that the cells are written in. They are those of the file's own rule if that has
@@ -83,31 +84,16 @@ pub(in crate::format) struct Metadata<'a> {
     pub(super) last_skipped_row: Option<u64>,
 }
 
-impl<'a> Metadata<'a> {
-    pub fn new(options: &'a ReadOptions) -> Self {
+impl Metadata {
+    pub fn new(options: &ReadOptions) -> Self {
         Self {
-            options,
-            format: Format::Pbm,
-            is_imported: false,
+            options: options.clone(),
             rule: options.rule,
             states: options
                 .rule
                 .map_or(States::TWO, |rule| rule.requirements().states),
-            marking: None,
-            size: None,
-            edges: None,
             header_line: 1,
-            anchor: Anchor::Preferred,
-            origin: None,
-            generation: 0,
-            notes: Notes::default(),
-            states_rule: false,
-            notices: Vec::new(),
-            losses: Vec::new(),
-            extra: None,
-            text_bytes: 0,
-            script: Script::default(),
-            last_skipped_row: None,
+            ..Self::default()
         }
     }
 
@@ -229,7 +215,7 @@ impl<'a> Metadata<'a> {
 
     /// Records the text after plaintext's `!`, which is either a rule or a note.
     pub fn add_plaintext_comment(&mut self, text: &[u8], line: u64) -> Result<()> {
-        match crate::format::io::text::after(trim(text), "Rule:") {
+        match after(trim(text), "Rule:") {
             Some(rule) => self.set_rule(rule, line),
             None => self.add_labelled_note(text),
         }
@@ -241,7 +227,7 @@ impl<'a> Metadata<'a> {
         let bare = text.strip_prefix(b" ").unwrap_or(text);
         let labelled = LABELS
             .iter()
-            .find_map(|&(label, kind)| Some((kind, crate::format::io::text::after(bare, label)?)));
+            .find_map(|&(label, kind)| Some((kind, after(bare, label)?)));
         let (kind, text) = labelled.unwrap_or((NoteKind::Comment, text));
         self.add_note(kind, text)
     }

@@ -32,7 +32,7 @@ pub(in crate::format) struct Picture {
 impl Picture {
     /// Starts a picture of the size that a header states. The size is checked before any memory is
     /// allocated for it.
-    pub fn new(size: Size, metadata: &Metadata<'_>) -> Result<Self> {
+    pub fn new(size: Size, metadata: &Metadata) -> Result<Self> {
         if size.width.max(size.height) > MAX_SIDE || size.area() > MAX_PIXELS {
             refuse!("a {size} picture is too large; the limits are 2^30 pixels, and 2^20 a side");
         }
@@ -71,8 +71,7 @@ impl Picture {
     }
 
     /// Decides which shade is alive, and returns the board.
-    pub fn finish(self, metadata: &mut Metadata<'_>) -> Result<Content> {
-        metadata.is_imported = true;
+    pub fn finish(self, metadata: &mut Metadata) -> Result<Content> {
         let dark = self.dark.finish()?;
         // A drawing in two tones has a background, which covers most of it and stands for dead
         // cells.
@@ -112,7 +111,7 @@ pub(in crate::format) fn lightness([red, green, blue]: [u8; 3]) -> u8 {
 /// Builds a barrier-death board from its walls. As in a generated maze, all cells that are not
 /// walls are alive, except the first in reading order, which is dead so that the flood starts
 /// there.
-pub(in crate::format) fn maze(walls: BitGrid, metadata: &mut Metadata<'_>) -> Result<Board> {
+pub(in crate::format) fn maze(walls: BitGrid, metadata: &mut Metadata) -> Result<Board> {
     let mut alive = BitGrid::new(walls.size())?;
     alive.update_rows(|y, row| {
         row.iter_mut()

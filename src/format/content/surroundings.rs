@@ -10,7 +10,7 @@ use crate::format::notice::Loss;
 use crate::format::syntax::line::Line;
 use crate::format::syntax::{apgcode, array};
 
-impl Metadata<'_> {
+impl Metadata {
     /// Skips a line that the reader has no use for, and records a loss if it belongs to another
     /// pattern.
     pub fn skip_line(&mut self, line: &[u8], number: u64) -> Result<()> {

@@ -86,7 +86,7 @@ impl Cells {
             .map(drop)
     }
 
-    pub fn finish(self, metadata: &mut Metadata<'_>) -> Result<Content> {
+    pub fn finish(self, metadata: &mut Metadata) -> Result<Content> {
         if self.symbols.height == 0 {
             return Ok(Content::Dense(Board::from_planes(
                 self.numbers.finish()?,
@@ -100,7 +100,9 @@ impl Cells {
         };
         let (content, is_barrier_death) = self.symbols.finish(context, metadata)?;
         // JSON could not hold the walls of barrier death, so such a file cannot be written back.
-        metadata.is_imported = is_barrier_death;
+        if is_barrier_death {
+            metadata.format = None;
+        }
         Ok(content)
     }
 }

@@ -22,7 +22,7 @@ const COORDINATES: &str =
 /// array, the search covers at most twice as many.
 const MAX_AROUND: usize = 1 << 16;
 
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let Some((layout, start)) =
         search::find(text.head()).or_else(|| search::find_attempt(text.head()))
     else {
@@ -66,7 +66,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
 
 /// Reads the rule and the edges from the text around the array. Returns whether that text is
 /// nothing more than the object that [`write`] puts there.
-fn read_keys(around: &[u8], line: u64, metadata: &mut Metadata<'_>) -> Result<bool> {
+fn read_keys(around: &[u8], line: u64, metadata: &mut Metadata) -> Result<bool> {
     if let Some(rule) = text::stated_rule(around) {
         let rule = rule.split(|&byte| byte == b'\n').next().unwrap_or(rule);
         // A comment may describe the rule in words, and a program may have a function named `rule`,
@@ -214,7 +214,7 @@ fn unexpected(token: Token<'_>, expected: &str) -> Error {
 }
 
 /// Checks that no more cells follow the board, and adds what does follow to `around`.
-fn read_rest(text: &mut Text<'_>, around: &mut Vec<u8>, metadata: &mut Metadata<'_>) -> Result<()> {
+fn read_rest(text: &mut Text<'_>, around: &mut Vec<u8>, metadata: &mut Metadata) -> Result<()> {
     let mut is_first_piece = true;
     while !text.ahead()?.is_empty() {
         if let Some((_, start)) = search::find_board(text.head()) {

@@ -52,7 +52,7 @@ pub(in crate::format) struct Body {
 }
 
 impl Body {
-    pub fn new(metadata: &Metadata<'_>) -> Self {
+    pub fn new(metadata: &Metadata) -> Self {
         Self {
             live_cells_left: metadata.options.max_live_cells,
             ..Self::default()
@@ -60,7 +60,7 @@ impl Body {
     }
 
     /// Updates the meaning of the letters from what `metadata` knows of the rule so far.
-    pub fn follow_rule(&mut self, metadata: &Metadata<'_>) {
+    pub fn follow_rule(&mut self, metadata: &Metadata) {
         self.marking = metadata.marking;
         self.last_age = match self.marking {
             Some(Marking::History) => 0,

@@ -18,7 +18,7 @@ const MAX_VALUE: usize = 256;
 pub(super) fn read<'a>(
     whole: &'a [u8],
     number: u64,
-    metadata: &mut Metadata<'_>,
+    metadata: &mut Metadata,
 ) -> Result<((i128, i128), &'a [u8])> {
     let mut line = header_in(whole).unwrap_or(whole);
     if let Some(rule) = text::stated_rule(&whole[..whole.len() - line.len()]) {

@@ -17,7 +17,7 @@ use crate::format::io::text::{self, Text, after, is_space, value_of};
 use crate::format::notice::Loss;
 use crate::format::syntax::line::{self, Line, lines_of, unquoted};
 
-pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) -> Result<Content> {
+pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> Result<Content> {
     let mut body = Body::new(metadata);
     let size = read_preamble(text, metadata, &mut body)?;
     if size.is_none() && text.peek_line()?.is_none() {
@@ -50,7 +50,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata<'_>) 
 /// header.
 fn read_preamble(
     text: &mut Text<'_>,
-    metadata: &mut Metadata<'_>,
+    metadata: &mut Metadata,
     body: &mut Body,
 ) -> Result<Option<(i128, i128)>> {
     let header_line = line::find_header(text.head());
@@ -124,7 +124,7 @@ fn gap_above_runs(head: &[u8]) -> Option<u64> {
 }
 
 /// Reads up to the closing `!` or, where that is missing, the next pattern's header.
-fn read_runs(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<()> {
+fn read_runs(text: &mut Text<'_>, metadata: &mut Metadata, body: &mut Body) -> Result<()> {
     while !body.is_finished
         && let Some(start) = text.peek_line()?
     {
@@ -144,7 +144,7 @@ fn read_runs(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
 }
 
 /// Passes one line to `body`. It does so in pieces, because a whole board may be on one line.
-fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) -> Result<()> {
+fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata, body: &mut Body) -> Result<()> {
     let mut is_line_start = true;
     while let Some(piece) = text.next_piece()? {
         let is_last = piece.ends_with(b"\n");
@@ -168,11 +168,7 @@ fn feed_line(text: &mut Text<'_>, metadata: &mut Metadata<'_>, body: &mut Body) 
 
 /// Reads the comments below the closing `!`, and skips all else. `is_comment` says that all this
 /// text continues a comment that began beside the `!`.
-fn read_afterword(
-    text: &mut Text<'_>,
-    is_comment: bool,
-    metadata: &mut Metadata<'_>,
-) -> Result<()> {
+fn read_afterword(text: &mut Text<'_>, is_comment: bool, metadata: &mut Metadata) -> Result<()> {
     // A comment that ends in a colon introduces a quotation. A pattern there only illustrates the
     // comment, as in Golly's own line-puffer-unstable.rle.
     let (mut is_introduced, mut is_quoting) = (false, false);
@@ -199,7 +195,7 @@ fn read_afterword(
 }
 
 /// Reads a line that starts with `#`, which gives a position, a generation, a rule or a note.
-fn read_comment(line: &[u8], number: u64, metadata: &mut Metadata<'_>) -> Result<()> {
+fn read_comment(line: &[u8], number: u64, metadata: &mut Metadata) -> Result<()> {
     if let Some(fields) = after(line, "#CXRLE") {
         let fields = text::decode(fields)
             .replace(" =", "=")
