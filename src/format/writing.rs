@@ -3,7 +3,7 @@
 //! file that the save replaces.
 
 use super::codecs::{array, lif, macrocell, matrix, pbm, plaintext, rle};
-use super::io::{atomic, gzip, source};
+use super::io::{atomic, bytes, gzip};
 use super::kind::{Format, extension};
 use crate::error::refuse;
 use crate::progress::Progress;
@@ -109,7 +109,7 @@ impl Encoding {
         let (extension, gzipped) = extension(path);
         let separator = if extension == "tsv" { b'\t' } else { b',' };
         atomic::replace(path, |file| {
-            let mut file = source::Tracked::new(file, progress);
+            let mut file = bytes::Tracked::new(file, progress);
             let write =
                 |output: &mut dyn Write| self.write_with_separator(world, separator, output);
             if gzipped {

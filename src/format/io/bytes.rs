@@ -1,8 +1,10 @@
-//! Defines the byte stream that all reading starts from, and ways to look at its first bytes
-//! without consuming them. The stream may be a pipe, so nothing here seeks.
+//! Defines the byte stream that all reading starts from, ways to look at its first bytes without
+//! consuming them, and a wrapper that counts bytes. The stream may be a pipe, so nothing here
+//! seeks.
 
+use crate::progress::Progress;
 use crate::{Error, Result};
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 
 pub(in crate::format) type Bytes<'a> = Box<dyn Read + 'a>;
 
@@ -39,4 +41,42 @@ pub(in crate::format) fn netpbm_kind(start: &[u8]) -> Option<u8> {
 /// Returns whether `start` is the start of a PBM image, plain or raw.
 pub(in crate::format) fn is_bitmap(start: &[u8]) -> bool {
     matches!(netpbm_kind(start), Some(1 | 4))
+}
+
+/// A reader or writer that adds the bytes that pass through it to a `Progress`, and fails once that
+/// has been cancelled.
+pub(in crate::format) struct Tracked<T> {
+    inner: T,
+    progress: Progress,
+}
+
+impl<T> Tracked<T> {
+    pub fn new(inner: T, progress: &Progress) -> Self {
+        Self {
+            inner,
+            progress: progress.clone(),
+        }
+    }
+}
+
+impl<T: Read> Read for Tracked<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.progress.check()?;
+        self.inner
+            .read(buffer)
+            .inspect(|&count| self.progress.add(count as u128))
+    }
+}
+
+impl<T: Write> Write for Tracked<T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.progress.check()?;
+        self.inner
+            .write(bytes)
+            .inspect(|&count| self.progress.add(count as u128))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
 }

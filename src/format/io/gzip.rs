@@ -2,7 +2,8 @@
 //! of text. `source` calls `decompress`, and `writing` calls `compress`. Both apply the same limit,
 //! so that every file that is saved can be opened again.
 
-use crate::format::io::bytes::{self, Bytes};
+use crate::format::io::bytes::{self, Bytes, Tracked};
+use crate::progress::Progress;
 use crate::{Error, Result};
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
@@ -17,42 +18,16 @@ const MAX_RATIO: u64 = 100;
 
 /// Returns whether `plain` uncompressed bytes are too many for `packed` compressed ones. Callers
 /// exempt PBM bitmaps, because their header states their size, which is checked against memory.
-fn is_bomb(plain: u64, packed: u64) -> bool {
-    plain > FREE_BYTES + packed.saturating_mul(MAX_RATIO)
-}
-
-/// A reader or writer that counts the compressed bytes that pass through it.
-struct Counted<T> {
-    inner: T,
-    count: Rc<Cell<u64>>,
-}
-
-impl<T: Read> Read for Counted<T> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner
-            .read(buffer)
-            .inspect(|&count| self.count.update(|sum| sum + count as u64))
-    }
-}
-
-impl<T: Write> Write for Counted<T> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner
-            .write(bytes)
-            .inspect(|&count| self.count.update(|sum| sum + count as u64))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
+fn is_bomb(plain: u64, packed: &Progress) -> bool {
+    plain > FREE_BYTES + (packed.done() as u64).saturating_mul(MAX_RATIO)
 }
 
 /// A gzip reader that fails once its output counts as a bomb.
 struct Decoder<'a> {
     /// The decoder of the current member. A file is one or more members, each a whole gzip stream.
-    member: Option<GzDecoder<BufReader<Counted<Bytes<'a>>>>>,
+    member: Option<GzDecoder<BufReader<Tracked<Bytes<'a>>>>>,
     /// The number of compressed bytes read so far.
-    packed: Rc<Cell<u64>>,
+    packed: Progress,
     /// The number of uncompressed bytes returned so far.
     plain: u64,
     /// Whether the content is a PBM bitmap. `decompress` sets this once it has seen the first
@@ -96,13 +71,10 @@ impl Read for Decoder<'_> {
                 _ => error,
             })?;
         self.plain += count as u64;
-        if !self.exempt.get() && is_bomb(self.plain, self.packed.get()) {
-            let limit = format!(
-                "{} MiB plus {MAX_RATIO} times its own size",
-                FREE_BYTES >> 20
-            );
+        if !self.exempt.get() && is_bomb(self.plain, &self.packed) {
             return Err(Error::input(format!(
-                "gzip data too large: it expands past {limit}; if that is meant, unpack it first"
+                "gzip data too large: it expands past {} MiB plus {MAX_RATIO} times its own size; if that is meant, unpack it first",
+                FREE_BYTES >> 20
             ))
             .into());
         }
@@ -112,11 +84,8 @@ impl Read for Decoder<'_> {
 
 /// Returns a stream of the uncompressed content of `bytes`.
 pub(in crate::format) fn decompress(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
-    let (exempt, packed) = (Rc::new(Cell::new(false)), Rc::new(Cell::new(0)));
-    let member = Some(GzDecoder::new(BufReader::new(Counted {
-        inner: bytes,
-        count: packed.clone(),
-    })));
+    let (exempt, packed) = (Rc::new(Cell::new(false)), Progress::default());
+    let member = Some(GzDecoder::new(BufReader::new(Tracked::new(bytes, &packed))));
     let (start, plain) = bytes::peek(Box::new(Decoder {
         member,
         packed,
@@ -129,7 +98,9 @@ pub(in crate::format) fn decompress(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
 
 /// A gzip writer that fails before its output would count as a bomb.
 struct Encoder<'a> {
-    inner: GzEncoder<Counted<&'a mut dyn Write>>,
+    inner: GzEncoder<Tracked<&'a mut dyn Write>>,
+    /// The number of compressed bytes written so far.
+    packed: Progress,
     plain: u64,
     exempt: bool,
 }
@@ -138,7 +109,7 @@ impl Write for Encoder<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // A saved file must open again. The reader checks its limit a piece at a time, so the
         // writer keeps a margin of 4 MiB.
-        if !self.exempt && is_bomb(self.plain + (4 << 20), self.inner.get_ref().count.get()) {
+        if !self.exempt && is_bomb(self.plain + (4 << 20), &self.packed) {
             let advice = "save it as .rle, .pbm or .pbm.gz, or without .gz";
             return Err(Error::input(format!(
                 "the text is so large and repetitive that it would open as a gzip bomb; {advice}"
@@ -161,15 +132,11 @@ pub(in crate::format) fn compress(
     is_bitmap: bool,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    let inner = GzEncoder::new(
-        Counted {
-            inner: output,
-            count: Rc::default(),
-        },
-        flate2::Compression::new(3),
-    );
+    let packed = Progress::default();
+    let inner = GzEncoder::new(Tracked::new(output, &packed), flate2::Compression::new(3));
     let mut encoder = Encoder {
         inner,
+        packed,
         plain: 0,
         exempt: is_bitmap,
     };

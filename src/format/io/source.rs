@@ -5,11 +5,10 @@
 use crate::Result;
 use crate::error::refuse;
 use crate::format::ReadOptions;
-use crate::format::io::bytes::{Bytes, is_bitmap, netpbm_kind, peek, read_error};
+use crate::format::io::bytes::{Bytes, Tracked, is_bitmap, netpbm_kind, peek, read_error};
 use crate::format::io::gzip;
 use crate::format::io::text::Text;
-use crate::progress::Progress;
-use std::io::{self, Read, Write};
+use std::io::Read;
 
 /// An opened file, sorted by the kind of reader that it needs.
 pub(in crate::format) enum Source<'a> {
@@ -110,42 +109,4 @@ fn other_picture(start: &[u8]) -> Option<&'static str> {
         [b'P', b'7', b'\n', b'W', b'I', b'D', b'T', b'H', ..] => "PAM",
         _ => return None,
     })
-}
-
-/// A reader or writer that adds the bytes that pass through it to a `Progress`, and fails once that
-/// has been cancelled.
-pub(in crate::format) struct Tracked<T> {
-    inner: T,
-    progress: Progress,
-}
-
-impl<T> Tracked<T> {
-    pub fn new(inner: T, progress: &Progress) -> Self {
-        Self {
-            inner,
-            progress: progress.clone(),
-        }
-    }
-}
-
-impl<T: Read> Read for Tracked<T> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.progress.check()?;
-        self.inner
-            .read(buffer)
-            .inspect(|&count| self.progress.add(count as u128))
-    }
-}
-
-impl<T: Write> Write for Tracked<T> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.progress.check()?;
-        self.inner
-            .write(bytes)
-            .inspect(|&count| self.progress.add(count as u128))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
 }
