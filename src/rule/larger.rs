@@ -9,22 +9,17 @@ use std::fmt;
 
 const MAX_RANGE: u32 = 500;
 
-/// The shape of a neighbourhood.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The shape of a neighbourhood, which is written as its letter in Golly's notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
 pub(crate) enum Shape {
+    #[strum(serialize = "M")]
     Square,
+    #[strum(serialize = "N")]
     Diamond,
     /// A circle of the cells whose distance is less than the range plus half a cell.
+    #[strum(serialize = "C")]
     Circle,
-}
-
-impl Shape {
-    /// The letter of each shape in Golly's notation, in the order of the variants.
-    const LETTERS: [(Self, &str); 3] = [
-        (Self::Square, "M"),
-        (Self::Diamond, "N"),
-        (Self::Circle, "C"),
-    ];
 }
 
 /// The least and the greatest count of live cells, both inclusive.
@@ -70,21 +65,20 @@ impl LargerThanLifeRule {
     /// Reads a rule in lower case. Returns `None` if it is not written as one of this family, or if
     /// its counts have gaps.
     pub(super) fn parse(text: &str) -> Option<Result<Rule>> {
-        let spelled = Spelled::parse_golly(text)
-            .or_else(|| Spelled::parse_evans(text))
-            .or_else(|| Spelled::parse_catagolue(text))?;
-        let Spelled {
-            range,
-            shape,
-            states,
-            counts_itself,
-            birth,
-            survival,
-        } = spelled;
-        let states = match States::new(states.max(2)) {
-            Ok(states) => states,
-            Err(error) => return Some(Err(error)),
-        };
+        parse_golly(text)
+            .or_else(|| parse_evans(text, 2))
+            .or_else(|| parse_catagolue(text))
+    }
+
+    /// Builds a rule from its parts as they are written. A list of counts is `None` if it is empty.
+    fn from_parts(
+        range: u32,
+        shape: Shape,
+        states: u32,
+        counts_itself: bool,
+        [birth, survival]: [Option<Limits>; 2],
+    ) -> Result<Rule> {
+        let states = States::new(states.max(2))?;
         let mut rule = Self {
             range,
             shape,
@@ -94,14 +88,12 @@ impl LargerThanLifeRule {
             survival: [0; 2],
         };
         if let (Some(birth), Some(survival)) = (birth, survival) {
-            return Some(
-                Self {
-                    birth,
-                    survival,
-                    ..rule
-                }
-                .checked(),
-            );
+            return Self {
+                birth,
+                survival,
+                ..rule
+            }
+            .checked();
         }
         // `Limits` cannot be empty, so an empty list becomes a count that never occurs. If the
         // middle cell is counted, no live cell has a count of 0, and no dead cell has the full
@@ -117,7 +109,7 @@ impl LargerThanLifeRule {
             }
             .area(); 2],
         );
-        Some(rule.checked())
+        rule.checked()
     }
 
     /// Checks the range and the limits. A rule that is in fact Life-like becomes a `Rule::Life`.
@@ -154,118 +146,89 @@ impl LargerThanLifeRule {
     }
 }
 
-/// A rule as it is written, before any check. A list of counts is `None` if it is empty.
-struct Spelled {
-    range: u32,
-    shape: Shape,
-    states: u32,
-    counts_itself: bool,
-    birth: Option<Limits>,
-    survival: Option<Limits>,
+/// Reads `r5,c0,m1,s34..58,b34..45,nm`, or the same with lists such as `s33-50,51-57`.
+fn parse_golly(text: &str) -> Option<Result<Rule>> {
+    let mut fields = text.split(',').peekable();
+    let mut field = |letter: char| {
+        let mut items = vec![&fields.next_if(|field| field.starts_with(letter))?[1..]];
+        items.extend(std::iter::from_fn(|| {
+            fields.next_if(|field| !field.starts_with(char::is_alphabetic))
+        }));
+        Some(items.join(","))
+    };
+    let range = field('r')?.parse().ok()?;
+    let states = field('c').map_or(Some(0), |count| count.parse().ok())?;
+    let counts_itself = field('m')
+        .map_or(Some(0), |middle| middle.parse::<u8>().ok())
+        .filter(|&middle| middle <= 1)?
+        == 1;
+    let (survival, birth) = (parse_counts(&field('s')?)?, parse_counts(&field('b')?)?);
+    let shape = field('n').map_or(Some(Shape::Square), |letter| letter.parse().ok())?;
+    fields.next().is_none().then(|| {
+        LargerThanLifeRule::from_parts(range, shape, states, counts_itself, [birth, survival])
+    })
 }
 
-impl Spelled {
-    /// Reads `r5,c0,m1,s34..58,b34..45,nm`, or the same with lists such as `s33-50,51-57`.
-    fn parse_golly(text: &str) -> Option<Self> {
-        let mut fields = text.split(',').peekable();
-        let mut field = |letter: char| {
-            let mut items = vec![&fields.next_if(|field| field.starts_with(letter))?[1..]];
-            items.extend(std::iter::from_fn(|| {
-                fields.next_if(|field| !field.starts_with(char::is_alphabetic))
-            }));
-            Some(items.join(","))
-        };
-        let range = field('r')?.parse().ok()?;
-        let states = field('c').map_or(Some(0), |count| count.parse().ok())?;
-        let counts_itself = field('m')
-            .map_or(Some(0), |middle| middle.parse::<u8>().ok())
-            .filter(|&middle| middle <= 1)?
-            == 1;
-        let (survival, birth) = (parse_counts(&field('s')?)?, parse_counts(&field('b')?)?);
-        let letter = field('n').unwrap_or("m".into());
-        let shape = Shape::LETTERS
-            .into_iter()
-            .find(|(_, known)| known.eq_ignore_ascii_case(&letter))?
-            .0;
-        fields.next().is_none().then_some(Self {
-            range,
-            shape,
-            states,
-            counts_itself,
-            birth,
-            survival,
-        })
-    }
+/// Reads Kellie Evans's `5,34,45,34,58`, which does not give the number of states.
+fn parse_evans(text: &str, states: u32) -> Option<Result<Rule>> {
+    let numbers: Vec<u32> = text
+        .split(',')
+        .map(|field| field.parse().ok())
+        .collect::<Option<_>>()?;
+    let [
+        range,
+        least_birth,
+        most_birth,
+        least_survival,
+        most_survival,
+    ] = numbers.try_into().ok()?;
+    let lists = [
+        Some([least_birth, most_birth]),
+        Some([least_survival, most_survival]),
+    ];
+    Some(LargerThanLifeRule::from_parts(
+        range,
+        Shape::Square,
+        states,
+        true,
+        lists,
+    ))
+}
 
-    /// Reads Kellie Evans's `5,34,45,34,58`.
-    fn parse_evans(text: &str) -> Option<Self> {
-        let numbers: Vec<u32> = text
-            .split(',')
-            .map(|field| field.parse().ok())
-            .collect::<Option<_>>()?;
-        let [
-            range,
-            least_birth,
-            most_birth,
-            least_survival,
-            most_survival,
-        ] = numbers[..]
-        else {
-            return None;
-        };
-        let (birth, survival) = (
-            Some([least_birth, most_birth]),
-            Some([least_survival, most_survival]),
-        );
-        Some(Self {
-            range,
-            shape: Shape::Square,
-            states: 2,
-            counts_itself: true,
-            birth,
-            survival,
-        })
+/// Reads `r5b34t45s34t58` or `r2b0000c0s0001e0`. Either may follow a number of states, as in
+/// `g4`.
+fn parse_catagolue(text: &str) -> Option<Result<Rule>> {
+    let (states, rest) = text.split_once('r')?;
+    let states = if states.is_empty() {
+        2
+    } else {
+        states.strip_prefix('g')?.parse().ok()?
+    };
+    let (range, lists) = rest.split_once('b')?;
+    let (birth, survival) = lists.split_once('s')?;
+    if birth.contains('t') && survival.contains('t') {
+        let numbers = format!("{range},{birth},{survival}").replace('t', ",");
+        return parse_evans(&numbers, states);
     }
-
-    /// Reads `r5b34t45s34t58` or `r2b0000c0s0001e0`. Either may follow a number of states, as in
-    /// `g4`.
-    fn parse_catagolue(text: &str) -> Option<Self> {
-        let (states, rest) = text.split_once('r')?;
-        let states = if states.is_empty() {
-            2
-        } else {
-            states.strip_prefix('g')?.parse().ok()?
-        };
-        let (range, lists) = rest.split_once('b')?;
-        let (birth, survival) = lists.split_once('s')?;
-        if birth.contains('t') && survival.contains('t') {
-            let numbers = format!("{range},{birth},{survival}").replace('t', ",");
-            return Some(Self {
-                states,
-                ..Self::parse_evans(&numbers)?
-            });
-        }
-        // Bit n of a hexadecimal list stands for n + 1 neighbours, and a final `z` for survival on
-        // none.
-        let range = range.parse().ok().filter(|range| (1..=5).contains(range))?;
-        let bits = |digits: &str| {
-            u128::from_str_radix(digits, 16)
-                .ok()
-                .filter(|_| digits.len() == (range * (range + 1)) as usize)
-        };
-        let birth = limits_of_bits(bits(birth)? << 1)?;
-        let survival = limits_of_bits(
-            bits(survival.trim_end_matches('z'))? << 1 | u128::from(survival.ends_with('z')),
-        )?;
-        Some(Self {
-            range,
-            shape: Shape::Square,
-            states,
-            counts_itself: false,
-            birth,
-            survival,
-        })
-    }
+    // Bit n of a hexadecimal list stands for n + 1 neighbours, and a final `z` for survival on
+    // none.
+    let range = range.parse().ok().filter(|range| (1..=5).contains(range))?;
+    let bits = |digits: &str| {
+        u128::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| digits.len() == (range * (range + 1)) as usize)
+    };
+    let birth = limits_of_bits(bits(birth)? << 1)?;
+    let survival = limits_of_bits(
+        bits(survival.trim_end_matches('z'))? << 1 | u128::from(survival.ends_with('z')),
+    )?;
+    Some(LargerThanLifeRule::from_parts(
+        range,
+        Shape::Square,
+        states,
+        false,
+        [birth, survival],
+    ))
 }
 
 /// Reads a list such as `6-8,9`. Returns `None` if it is malformed or has a gap, and `Some(None)`
@@ -311,10 +274,7 @@ impl fmt::Display for LargerThanLifeRule {
         } else {
             self.states.count()
         };
-        let (middle, shape) = (
-            u8::from(self.counts_itself),
-            Shape::LETTERS[self.shape as usize].1,
-        );
+        let (middle, shape) = (u8::from(self.counts_itself), self.shape);
         write!(
             f,
             "R{range},C{states},M{middle},S{}..{},B{}..{},N{shape}",
