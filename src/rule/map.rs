@@ -147,12 +147,9 @@ impl MapRule {
         notation: Notation,
         next: impl Fn(Square) -> bool,
     ) -> Self {
-        let mut table = [0; 8];
-        for Square(bits) in Square::all()
-            .filter(|square| next(Square(square.0 & (neighbourhood.mask() | Square::CENTRE))))
-        {
-            table[usize::from(bits / 64)] |= 1 << (bits % 64);
-        }
+        let table = Square::table(|square| {
+            next(Square(square.0 & (neighbourhood.mask() | Square::CENTRE)))
+        });
         Self {
             table,
             neighbourhood,

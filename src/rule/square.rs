@@ -56,6 +56,15 @@ impl Square {
         (0..512).map(Self)
     }
 
+    /// Returns a truth table with one bit for each square, which is set if `holds` accepts it.
+    pub fn table(holds: impl Fn(Self) -> bool) -> [u64; 8] {
+        let mut table = [0; 8];
+        for Self(bits) in Self::all().filter(|&square| holds(square)) {
+            table[usize::from(bits / 64)] |= 1 << (bits % 64);
+        }
+        table
+    }
+
     /// Returns the mask of the cell that lies `x` east and `y` south of the centre.
     pub fn bit([x, y]: [i64; 2]) -> u16 {
         1 << (4 - 3 * y - x)

@@ -138,13 +138,7 @@ pub(super) fn smallest(table: Table, is_given_counts: bool) -> (Vec<Gate>, usize
 
 impl Search {
     fn new(seed: u64, is_given_counts: bool) -> Self {
-        let table_of_cell = |cell: usize| {
-            let mut table = [0; 8];
-            for Square(bits) in Square::all().filter(|square| square.0 >> (8 - cell) & 1 == 1) {
-                table[usize::from(bits / 64)] |= 1 << (bits % 64);
-            }
-            table
-        };
+        let table_of_cell = |cell: usize| Square::table(|square| square.0 >> (8 - cell) & 1 == 1);
         let mut search = Self {
             tables: (0..INPUTS).map(table_of_cell).collect(),
             gates: Vec::new(),
