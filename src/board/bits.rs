@@ -106,6 +106,11 @@ impl BitGrid {
         });
     }
 
+    /// Flips every cell.
+    pub fn invert(&mut self) {
+        self.update_rows(|_, row| row.iter_mut().for_each(|word| *word = !*word));
+    }
+
     /// Works like `update_rows`, and counts the rows in `progress`. After cancellation some rows
     /// are left as they were.
     pub fn update_rows_with_progress(

@@ -50,16 +50,9 @@ impl Board {
 
     /// Makes live cells dead and dead cells alive. Barriers and dying cells stay as they are.
     pub(crate) fn invert(&mut self) {
-        let last_word = self.alive.last_word_mask();
-        for y in 0..self.alive.size().height {
-            let row = self.alive.row_mut(y);
-            for word in row.iter_mut() {
-                *word = !*word;
-            }
-            row[row.len() - 1] &= last_word;
-            for plane in self.barriers.iter().chain(&self.ages) {
-                clear(row, plane.row(y));
-            }
+        self.alive.invert();
+        for plane in self.barriers.iter().chain(&self.ages) {
+            clear(self.alive.words_mut(), plane.words());
         }
     }
 

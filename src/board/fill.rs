@@ -49,7 +49,7 @@ pub(crate) fn generate(
         Fill::Serpentine => maze::serpentine(size, progress)?,
     };
     let mut walls = corridors.try_clone()?;
-    walls.update_rows(|_, row| row.iter_mut().for_each(|word| *word = !*word));
+    walls.invert();
     if barriers.is_none() {
         return Ok(Board::from_planes(walls, None));
     }

@@ -86,20 +86,20 @@ impl Picture {
             None if is_on_black || self.is_maze => Shade::Light,
             None => Shade::Dark,
         };
-        let mut board = Board::from_planes(dark, None);
+        let mut cells = dark;
         // The set bits must be the live cells, except for a maze, where they must be the walls.
         if (live_shade == Shade::Light) != self.is_maze {
-            board.invert();
+            cells.invert();
         }
         if self.is_maze {
-            return maze(board.into_alive(), metadata).map(Content::Dense);
+            return maze(cells, metadata).map(Content::Dense);
         }
         if self.has_greys {
             metadata.remark(format!(
                 "the picture has greys or colours, so it is dithered, with {live_shade} as alive"
             ));
         }
-        Ok(Content::Dense(board))
+        Ok(Content::Dense(Board::from_planes(cells, None)))
     }
 }
 
@@ -112,12 +112,8 @@ pub(in crate::format) fn lightness([red, green, blue]: [u8; 3]) -> u8 {
 /// walls are alive, except the first in reading order, which is dead so that the flood starts
 /// there.
 pub(in crate::format) fn maze(walls: BitGrid, metadata: &mut Metadata) -> Result<Board> {
-    let mut alive = BitGrid::new(walls.size())?;
-    alive.update_rows(|y, row| {
-        row.iter_mut()
-            .zip(walls.row(y))
-            .for_each(|(word, wall)| *word = !wall)
-    });
+    let mut alive = walls.try_clone()?;
+    alive.invert();
     if let Some(index) = alive.words().iter().position(|&word| word != 0) {
         let x = (index % alive.stride()) as u32 * 64 + alive.words()[index].trailing_zeros();
         let y = (index / alive.stride()) as u32;
