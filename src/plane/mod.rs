@@ -40,9 +40,11 @@ pub(crate) use tiles::{StateTiles, Tiles};
 use crate::board::bits::{BitGrid, low_bits, word_at};
 use crate::board::hash::combine;
 use crate::board::{Board, Rect};
+use crate::error::refuse;
 use crate::{Error, Result, memory};
 use forest::{Forest, Id, LEAF_LEVEL, Leaf};
 use rustc_hash::FxHashMap;
+use std::borrow::Borrow;
 
 /// The live and dying cells of the unbounded plane. Columns grow to the right and rows downwards.
 #[derive(Clone, Debug)]
@@ -171,33 +173,25 @@ impl Pattern {
 
     /// Builds a pattern from a board, whose top-left cell goes to `x`, `y`.
     pub(crate) fn from_board(board: &Board, x: i128, y: i128) -> Result<Self> {
-        let mut planes = vec![Self::default()];
-        Self::paste_planes(&mut planes, board, x, y)?;
-        Ok(planes.remove(0).with_ages(planes))
+        Self::from_boards(std::iter::once(Ok((board, x, y))))
     }
 
     /// Builds a pattern from boards that do not overlap. Each comes with the column and row of its
     /// top-left cell.
     pub(crate) fn from_boards(
-        boards: impl Iterator<Item = Result<(Board, i128, i128)>>,
+        boards: impl Iterator<Item = Result<(impl Borrow<Board>, i128, i128)>>,
     ) -> Result<Self> {
-        let mut planes = vec![Self::default()];
+        // The first tree gets the live cells, and each further one gets a bit of the ages.
+        let mut trees = vec![Self::default()];
         for placed in boards {
             let (board, x, y) = placed?;
-            Self::paste_planes(&mut planes, &board, x, y)?;
+            let (alive, ages) = (board.borrow().alive(), board.borrow().used_ages());
+            trees.resize_with(trees.len().max(1 + ages.len()), Self::default);
+            for (tree, plane) in trees.iter_mut().zip(std::iter::once(alive).chain(ages)) {
+                tree.paste(plane, x, y)?;
+            }
         }
-        Ok(planes.remove(0).with_ages(planes))
-    }
-
-    /// Pastes a board's live cells into the first tree, and each bit of its ages into a further
-    /// one.
-    fn paste_planes(trees: &mut Vec<Self>, board: &Board, x: i128, y: i128) -> Result<()> {
-        trees.resize_with(trees.len().max(1 + board.used_ages().len()), Self::default);
-        let planes = std::iter::once(board.alive()).chain(board.used_ages());
-        trees
-            .iter_mut()
-            .zip(planes)
-            .try_for_each(|(tree, plane)| tree.paste(plane, x, y))
+        Ok(trees.remove(0).with_ages(trees))
     }
 
     /// Builds a tree bottom-up from tiles of 64 x 64 cells, which must be aligned with its squares.
@@ -244,10 +238,10 @@ impl Pattern {
             level += 1;
         }
         if level >= MAX_LEVEL {
-            return Err(Error::input(format!(
+            refuse!(
                 "the pattern lies outside the coordinate range of 2^{} cells each way",
                 MAX_LEVEL - 1
-            )));
+            );
         }
         let quad = [(-1, -1), (0, -1), (-1, 0), (0, 0)]
             .map(|place| squares.get(&place).copied().unwrap_or(Id::EMPTY));
