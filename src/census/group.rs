@@ -6,9 +6,9 @@
 
 use super::field::{Corner, Field, TILE};
 use super::history::{History, TileCells};
-use super::shape::Area;
 use super::window::widened;
 use crate::Result;
+use crate::board::Rect;
 use crate::progress::Progress;
 use rustc_hash::FxHashMap;
 
@@ -32,32 +32,14 @@ pub(super) struct Group {
 }
 
 impl Group {
-    /// Returns the group's bounding box, counted from its origin.
-    pub fn area(&self) -> Area {
-        let piece_area = |Piece {
-                              offset: [x, y],
-                              cells,
-                              ..
-                          }: &Piece| {
-            let columns = cells.iter().fold(0, |all, row| all | row);
-            let top = cells.iter().position(|&row| row != 0)? as i64;
-            let bottom = cells.iter().rposition(|&row| row != 0)? as i64 + 1;
-            let (left, right) = (
-                i64::from(columns.trailing_zeros()),
-                i64::from(64 - columns.leading_zeros()),
-            );
-            Some(Area {
-                x: x + left,
-                y: y + top,
-                width: right - left,
-                height: bottom - top,
-            })
-        };
-        self.pieces
-            .iter()
-            .filter_map(piece_area)
-            .reduce(Area::union)
-            .unwrap_or_default()
+    /// Returns the number of words that a bitmap of the group's bounding box takes.
+    pub fn words(&self) -> usize {
+        let boxes = self.pieces.iter().filter_map(|piece| {
+            Rect::around_bits(piece.offset[0].into(), piece.offset[1].into(), &piece.cells)
+        });
+        boxes.reduce(Rect::union).map_or(0, |bounds| {
+            (bounds.width as usize).div_ceil(64) * bounds.height as usize
+        })
     }
 }
 

@@ -157,7 +157,7 @@ fn judge(group: &Group, field: &Field<'_>, history: &History<'_>, length: usize)
             may_move &= start & record.always_alive[y] == 0;
         }
     }
-    if population > MAX_POPULATION || group.area().words() * length > MAX_WORD_GENERATIONS {
+    if population > MAX_POPULATION || group.words() * length > MAX_WORD_GENERATIONS {
         return Verdict::TooLarge;
     }
     if !may_oscillate && !may_move {
