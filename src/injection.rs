@@ -31,7 +31,7 @@ mod planned {
         name: String,
         place: String,
         /// The chances at which the fault occurs, counted from 1.
-        should_inject: RangeInclusive<u64>,
+        occurs_at: RangeInclusive<u64>,
         /// The number of chances that the fault has had so far.
         chances: AtomicU64,
     }
@@ -49,7 +49,7 @@ mod planned {
             Some(Self {
                 name: name.into(),
                 place: place.into(),
-                should_inject: first..=last,
+                occurs_at: first..=last,
                 chances: AtomicU64::new(0),
             })
         }
@@ -69,10 +69,10 @@ mod planned {
             .filter(|fault| fault.name == name && place.contains(&fault.place));
         faults.any(|fault| {
             let chance = fault.chances.fetch_add(1, Relaxed) + 1;
-            if chance == *fault.should_inject.start() {
+            if chance == *fault.occurs_at.start() {
                 log::warn!("injected the fault {name}");
             }
-            fault.should_inject.contains(&chance)
+            fault.occurs_at.contains(&chance)
         })
     }
 }

@@ -161,7 +161,7 @@ fn load(board: &BoardArguments, output: Option<&Path>) -> Result<Start> {
     if board.file.is_none() && !board.describes_a_board() && !std::io::stdin().is_terminal() {
         board.file = Some("-".into());
     }
-    paths::check_spares_input(board.file.as_deref(), "-o", output)?;
+    paths::check_output_is_not_input(board.file.as_deref(), "-o", output)?;
     let side = if board.read_options().edges == Some(Edges::Unbounded) {
         256
     } else {

@@ -5,7 +5,7 @@
 //! default to its *fixed point*, the board that no further turn changes.
 
 use super::board::BoardArguments;
-use super::output::{Report, Run, inert, notify, print, unless_reader_is_gone};
+use super::output::{Report, Run, escape_controls, notify, print, unless_reader_is_gone};
 use super::progress_bar::ProgressBar;
 use super::{Outcome, board, values};
 use crate::engine::compare::compare_with;
@@ -365,7 +365,7 @@ fn print_text(
     }) = finding
     else {
         let also = expected.map_or(String::new(), |path| {
-            format!(", also in {}", inert(path.display()))
+            format!(", also in {}", escape_controls(path.display()))
         });
         return print(format_args!(
             "match: every cell is the same{also} (population {}, hash {:016x})",
@@ -377,7 +377,7 @@ fn print_text(
         format!("generation {generation}")
     });
     let cells = if *count == 1 { "cell" } else { "cells" };
-    let b = inert(b);
+    let b = escape_controls(b);
     print(format_args!(
         "DIFFERENT: {a} and {b} differ at {when} in {count} {cells}; the first is at x = {x}, y = {y}"
     ))

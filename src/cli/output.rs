@@ -27,12 +27,12 @@ pub(super) fn unless_reader_is_gone(written: Result<()>) -> Result<()> {
 
 /// Prints a message on standard error, after the program's name.
 pub(super) fn notify(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "soupglass: {}", inert(message));
+    let _ = writeln!(std::io::stderr(), "soupglass: {}", escape_controls(message));
 }
 
 /// Escapes control characters, line separators and changes of text direction, so that a file's name
 /// stays on its line and cannot send commands to the terminal.
-pub(super) fn inert(text: impl Display) -> String {
+pub(super) fn escape_controls(text: impl Display) -> String {
     let spell = |character: char| match character {
         '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => character.escape_default().to_string(),
         _ if character.is_control() => character.escape_default().to_string(),

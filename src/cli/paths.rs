@@ -26,7 +26,7 @@ pub(super) fn is_input(input: &Path, output: &Path) -> bool {
 
 /// Refuses an `output` that is the same file as `input`. It is for outputs that are not boards,
 /// such as tables and pictures. The message names the output by its `option`.
-pub(super) fn check_spares_input(
+pub(super) fn check_output_is_not_input(
     input: Option<&Path>,
     option: &str,
     output: Option<&Path>,

@@ -76,7 +76,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         ends_at_repeat: false,
     };
     arguments.image_size.map(image::check_size).transpose()?;
-    paths::check_spares_input(
+    paths::check_output_is_not_input(
         arguments.board.file.as_deref(),
         "-o",
         Some(&arguments.output),

@@ -149,7 +149,7 @@ fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Opt
         }
         board.file = Some("-".into());
     }
-    paths::check_spares_input(board.file.as_deref(), "--stats", stats)?;
+    paths::check_output_is_not_input(board.file.as_deref(), "--stats", stats)?;
     let start = board.load(|_| Size::square(1), std::slice::from_ref(options))?;
     region::check(arguments.region, &start.world)?;
     if let Some(region) = arguments.region {

@@ -112,7 +112,7 @@ pub(crate) struct Pass {
     /// The size of a tile, in cells.
     pub tile: Size,
     /// The column and row of each tile that the pass computed.
-    pub awake: Vec<[u32; 2]>,
+    pub active: Vec<[u32; 2]>,
 }
 
 /// Read access to an engine's cells, whether they are in main memory or on the GPU. No method

@@ -60,11 +60,11 @@ impl Engine for Transposed {
     }
 
     fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
-        let Pass { kind, tile, awake } = self.inner.solve_one_pass(progress)?;
+        let Pass { kind, tile, active } = self.inner.solve_one_pass(progress)?;
         Ok(Pass {
             kind,
             tile: tile.transposed(),
-            awake: awake.into_iter().map(|[x, y]| [y, x]).collect(),
+            active: active.into_iter().map(|[x, y]| [y, x]).collect(),
         })
     }
 

@@ -30,7 +30,7 @@ impl Work {
     }
 
     /// Returns the share of the board that the last pass computed.
-    pub fn awake_share(self) -> f64 {
+    pub fn active_share(self) -> f64 {
         1.0 - self.skipped_share
     }
 }

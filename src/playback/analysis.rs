@@ -226,8 +226,9 @@ impl Analysis {
         if let Some([seen, again]) = self.run.suspected_cycle.take()
             && seen >= first
         {
-            let replay =
-                |generation: u128| timeline.replay_aside(generation, &progress.uncounted());
+            let replay = |generation: u128| {
+                timeline.replay_on_second_engine(generation, &progress.uncounted())
+            };
             self.run.cycle = cycle::confirm(first, seen, again, progress, replay)?;
         }
         Ok(())

@@ -40,7 +40,7 @@ pub(crate) use document::{BoardId, Consent, Save};
 pub(crate) use export::{ImageExport, ImageSpec, Recording, area_of_all_frames, save_image};
 pub(crate) use session::Session;
 pub(crate) use timeline::Origin;
-pub(crate) use timeline::edit::{AreaFill, Edit, MAX_CLIPBOARD_CELLS, lacking};
+pub(crate) use timeline::edit::{AreaFill, Edit, MAX_CLIPBOARD_CELLS, missing_state_error};
 pub(crate) use timeline::setup::Setup;
 pub(crate) use view::death_times::CellOutcome;
 pub(crate) use view::flood_colours::{DEATH_LEGEND, PASS_LEGEND};

@@ -73,7 +73,7 @@ impl Session {
     /// forwards, the board stays at the generation that it has reached.
     pub fn seek(&mut self, generation: u128, progress: &Progress) -> Result<()> {
         let goal = self.timeline.moment(generation);
-        if !self.timeline.is_next_stop(goal) {
+        if !self.timeline.is_quickest_by_running(goal) {
             // Only generations that have been reached before are restored. Later ones are run
             // below, because a flood may settle in them, and the lockstep check must see them.
             self.timeline.restore(
@@ -164,7 +164,7 @@ impl Session {
         // The main layer can be reused if the cells are equal, or if it shows a flood's death
         // times, whose colours do not come from the engine's cells.
         if differences.is_some() && main.shading != Shading::Colours {
-            return layers::like(main, expected, *area, visible);
+            return layers::shaded_like(main, expected, *area, visible);
         }
         Ok(if main.board == Some(*area) {
             main.clone()

@@ -142,7 +142,7 @@ fn conformance_of_rule_changes_and_rewinding_on_a_sleeping_board() {
         session.go(101);
         assert!(
             kind == EngineKind::Reference
-                || session.timeline.simulation().work().awake_share() == 0.0
+                || session.timeline.simulation().work().active_share() == 0.0
         );
         session.keep_checkpoint();
         session.choose_rule("Seeds");

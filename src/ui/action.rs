@@ -22,7 +22,7 @@ pub(crate) enum Action {
     /// Changes to the next view, which decides what the colours on the board show.
     NextView,
     /// Turns the lockstep check on or off. In that check, a second engine repeats each step.
-    ToggleCompare,
+    ToggleLockstep,
     /// Starts or leaves a race, in which two engines run copies of the board as fast as they can.
     ToggleRace,
     /// Turns on or off the GPU's use of union-find to finish a run of barrier death.
@@ -91,7 +91,7 @@ pub(crate) enum Action {
     /// Answers a question by going on with what it asked about.
     Confirm,
     /// Closes the open question or dialog, and forgets any file dialog.
-    Abandon,
+    CloseDialog,
     /// Opens the backup that is on offer. A backup holds the unsaved edits of an earlier window
     /// that crashed or was killed.
     RecoverBackup,
@@ -135,7 +135,7 @@ pub(crate) enum EditAction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
     /// Pans the camera. It moves no cells.
-    Move,
+    Pan,
     Draw,
     Line,
     Rectangle,

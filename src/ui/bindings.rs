@@ -83,7 +83,7 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let compare = vec![
         bind(
             &[Typed('c')],
-            Action::ToggleCompare,
+            Action::ToggleLockstep,
             "Check against the CPU",
         ),
         bind(
@@ -155,7 +155,7 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         ),
     ];
     let tools = vec![
-        bind(&[Plain(Key::F5)], Edit(Use(Tool::Move)), "Move"),
+        bind(&[Plain(Key::F5)], Edit(Use(Tool::Pan)), "Move"),
         bind(
             &[Plain(Key::F2)],
             Edit(Use(Tool::Draw)),

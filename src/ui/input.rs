@@ -82,7 +82,7 @@ pub(super) fn apply(
             Event::PointerMoved(point) => model.apply(pointing(model, point)),
             Event::PointerGone if !model.tools.is_dragging() => model.apply(Action::Point(None)),
             Event::PointerButton { pressed: false, .. } => model.apply(Action::Release),
-            Event::WindowFocused(false) => model.tools.let_go(),
+            Event::WindowFocused(false) => model.tools.cancel_gesture(),
             Event::PointerButton { pos, button, .. } if is_on_canvas(pos) => {
                 model.apply(pointing(model, pos));
                 let press = Action::Press(if button == PointerButton::Primary {
@@ -120,10 +120,10 @@ pub(super) fn apply(
         {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing)
         }
-        _ if model.tools.graspable(&model.viewport).is_some() => {
+        _ if model.tools.selection_to_drag(&model.viewport).is_some() => {
             ui.ctx().set_cursor_icon(CursorIcon::Move)
         }
-        Tool::Move if model.tools.floating.is_none() => {}
+        Tool::Pan if model.tools.floating.is_none() => {}
         _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
     }
 }

@@ -48,7 +48,7 @@ impl Interface {
         self.show_panels(ui, model, &mut actions);
         apply_all(ui.ctx(), model, &mut actions);
         let canvas = egui::CentralPanel::no_frame().show(ui, |ui| {
-            steer(ui, model, takes_keys);
+            apply_input(ui, model, takes_keys);
             advance_timers(ui.ctx(), model);
             let panes = Panes::new(ui, model);
             let request = Box::new(panes.frame_request(model));
@@ -105,7 +105,7 @@ fn apply_all(context: &Context, model: &mut Model, actions: &mut Actions) {
 
 /// Tells the camera the size of its pane, applies the keys and the pointer, and advances the
 /// camera's animation.
-fn steer(ui: &Ui, model: &mut Model, takes_keys: bool) {
+fn apply_input(ui: &Ui, model: &mut Model, takes_keys: bool) {
     model.viewport.resize(Panes::new(ui, model).main.size());
     model.tools.pixels_per_point = ui.pixels_per_point();
     model.open_camera();

@@ -120,7 +120,7 @@ fn counting_rule(rule: LifeRule, neighbours: u8) -> String {
 }
 
 /// Describes birth and survival under a Larger than Life rule.
-fn wide_rule(rule: LargerThanLifeRule) -> String {
+fn larger_than_life_rule(rule: LargerThanLifeRule) -> String {
     let LargerThanLifeRule {
         range,
         birth,
@@ -167,8 +167,8 @@ pub(super) fn rule_in_full(rule: Rule) -> String {
                 .into(),
         },
         Rule::Generations(rule) => format!("{} {}", rule_in_full(rule.two_state.into()), dying(rule.states)),
-        Rule::LargerThanLife(rule) if rule.states == States::TWO => wide_rule(rule),
-        Rule::LargerThanLife(rule) => format!("{} {}", wide_rule(rule), dying(rule.states)),
+        Rule::LargerThanLife(rule) if rule.states == States::TWO => larger_than_life_rule(rule),
+        Rule::LargerThanLife(rule) => format!("{} {}", larger_than_life_rule(rule), dying(rule.states)),
         Rule::Barrier(BarrierRule::Standard) => {
             format!("{FLOOD}. Walls stop it; a wall dies only if eight walls enclose it.")
         }

@@ -50,7 +50,7 @@ pub(super) fn ask(
         let action = match pollster::block_on(answer) {
             Some(file) => Action::Chose(purpose, file.path().into()),
             None if started.elapsed() < TOO_QUICK => Action::AskForPath(purpose),
-            None => Action::Abandon,
+            None => Action::CloseDialog,
         };
         let _ = proxy.send_event(Wake::Act(action));
     });

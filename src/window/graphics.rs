@@ -2,7 +2,7 @@
 //! board comes as a `Scene`, which lists the pictures of it to draw. With reduced flicker, each
 //! scene is blended into a texture of the earlier ones, so that changes fade in.
 
-use super::screen::Screen;
+use super::screen::WindowSurface;
 use crate::gpu::adapter::{self, Adapter, Adapters};
 use crate::gpu::{Gpu, last_line};
 use crate::render::{Palette, Renderer};
@@ -26,7 +26,7 @@ pub(super) struct Look {
 
 /// Everything that the window keeps on the GPU. It is replaced as a whole after a failure.
 pub(super) struct Graphics {
-    screen: Screen,
+    screen: WindowSurface,
     pub gpu: Gpu,
     /// Whether the window is on the adapter that was chosen, so that the engine can share its
     /// device. The chosen adapter may be unable to draw on this screen.
@@ -36,7 +36,7 @@ pub(super) struct Graphics {
     board: Renderer,
     interface: egui_wgpu::Renderer,
     /// The state of the fade, while flicker is reduced.
-    afterglow: Option<FadeTexture>,
+    fade: Option<FadeTexture>,
 }
 
 /// A texture in which the board's recent frames are blended.
@@ -73,7 +73,7 @@ impl Graphics {
         let candidates =
             std::iter::once(chosen).chain(all.iter().filter(|other| !std::ptr::eq(*other, chosen)));
         for candidate in candidates.filter(|candidate| !excluded.contains(&candidate.name())) {
-            match Screen::new(window, candidate).and_then(Self::on) {
+            match WindowSurface::new(window, candidate).and_then(Self::on) {
                 Ok(graphics) => {
                     let moved = |failure: String| {
                         format!("{failure}; drawing with {}", graphics.gpu.name())
@@ -104,7 +104,7 @@ impl Graphics {
     }
 
     /// Creates the renderers of the board and of egui for `screen`.
-    fn on(screen: Screen) -> Result<Self> {
+    fn on(screen: WindowSurface) -> Result<Self> {
         let (gpu, format) = (screen.gpu.clone(), screen.format());
         let ((board, interface), error) = gpu.catch_errors(|device| {
             let mut board = Renderer::new(&gpu);
@@ -125,7 +125,7 @@ impl Graphics {
             adapters: Vec::new(),
             board,
             interface,
-            afterglow: None,
+            fade: None,
         })
     }
 
@@ -197,10 +197,10 @@ impl Graphics {
         self.interface
             .update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen);
         let mut pass = if look.reduces_flicker {
-            is_final = self.paint_afterglow(&mut encoder, target, scene, look)?;
+            is_final = self.paint_fade(&mut encoder, target, scene, look)?;
             Renderer::begin(&mut encoder, target, wgpu::LoadOp::Load)
         } else {
-            self.afterglow = None;
+            self.fade = None;
             self.board
                 .draw(&mut encoder, target, &scene.panes, look.palette, 1.0)?
         };
@@ -211,7 +211,7 @@ impl Graphics {
 
     /// Blends `scene` into the earlier frames, and copies the blend to `target`. Returns whether
     /// the earlier frames have faded completely.
-    fn paint_afterglow(
+    fn paint_fade(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
@@ -220,7 +220,7 @@ impl Graphics {
     ) -> Result<bool> {
         let (now, size) = (Instant::now(), target.texture().size());
         let glow = match self
-            .afterglow
+            .fade
             .take()
             .filter(|glow| glow.picture.texture().size() == size)
         {
@@ -237,7 +237,7 @@ impl Graphics {
                 changed: now,
             },
         };
-        let glow = self.afterglow.insert(glow);
+        let glow = self.fade.insert(glow);
         if glow.scene.panes != scene.panes || glow.palette != look.palette {
             glow.changed = now;
             glow.palette = look.palette;

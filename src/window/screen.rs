@@ -1,7 +1,7 @@
 //! Manages the window's wgpu surface, which supplies the textures that frames are drawn into. The
 //! surface is configured again when the window is resized, and created again when it is lost. A
 //! *refusal* is a failure to configure the surface or a loss of it. If refusals go on for too long,
-//! `Screen::check` fails and the window moves to another adapter.
+//! `WindowSurface::check` fails and the window moves to another adapter.
 
 use crate::gpu::adapter::Adapter;
 use crate::gpu::{Gpu, panics};
@@ -18,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 const FIRST_TRIES: u32 = 3;
 
 /// A window's surface, with the device that draws on it.
-pub(super) struct Screen {
+pub(super) struct WindowSurface {
     /// The surface, or `None` if it has to be created again.
     surface: Option<wgpu::Surface<'static>>,
     pub gpu: Gpu,
@@ -55,7 +55,7 @@ fn present_mode(offered: &[PresentMode]) -> PresentMode {
     }
 }
 
-impl Screen {
+impl WindowSurface {
     /// Opens `adapter` and configures a surface for the window on it. Laptops with two GPUs offer
     /// adapters that fail only at that last step.
     pub fn new(window: &Arc<Window>, adapter: &Adapter) -> Result<Self> {
@@ -193,7 +193,7 @@ impl Screen {
     }
 }
 
-impl Drop for Screen {
+impl Drop for WindowSurface {
     fn drop(&mut self) {
         // wgpu panics on dropping a surface whose frame was under way when the device was lost.
         panics::catch_quietly(|| drop(self.surface.take()));

@@ -27,7 +27,7 @@ fn generations_rule() -> impl Strategy<Value = String> {
 
 /// Generates Larger than Life rules with one of `ranges`. Their limits lie near the neighbour
 /// counts of a random board, so that the board neither dies nor fills at once.
-fn wide_rule(ranges: Vec<u32>) -> impl Strategy<Value = String> {
+fn larger_than_life_rule(ranges: Vec<u32>) -> impl Strategy<Value = String> {
     let shapes = select(vec![('M', 1.0), ('N', 0.5), ('C', 0.78)]);
     let limits = || (0.2..0.5, 0.0..0.3);
     (
@@ -56,7 +56,10 @@ fn wide_rule(ranges: Vec<u32>) -> impl Strategy<Value = String> {
 }
 
 fn any_rule() -> impl Strategy<Value = String> {
-    prop_oneof![generations_rule(), wide_rule(vec![2, 3, 5, 8, 15])]
+    prop_oneof![
+        generations_rule(),
+        larger_than_life_rule(vec![2, 3, 5, 8, 15])
+    ]
 }
 
 /// Returns a random board on which a third of the cells that are not alive are dying, in all the

@@ -77,7 +77,7 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
     if options.adapter.is_some() {
         options.device()?;
     }
-    let mut sweep = Sweep::short(arguments.rule.unwrap_or(Rule::CONWAY), &options);
+    let mut sweep = Sweep::default_for(arguments.rule.unwrap_or(Rule::CONWAY), &options);
     if !arguments.sizes.is_empty() {
         sweep.sizes.clone_from(&arguments.sizes);
     } else if bench.quick {

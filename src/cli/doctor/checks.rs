@@ -131,11 +131,11 @@ const CASES: [Case; 14] = [
 pub(super) struct Check {
     case: &'static Case,
     world: World,
-    expected: Findings,
+    expected: CaseResult,
 }
 
 /// The results of running one case on one engine.
-struct Findings {
+struct CaseResult {
     cells: Cells,
     population: u128,
     /// Whether each block of the downsampled picture has a live cell.
@@ -144,7 +144,7 @@ struct Findings {
 
 impl Case {
     /// Runs this case from `world` on the engine of `options`.
-    fn run(&self, world: &World, options: &EngineOptions) -> Result<Findings> {
+    fn run(&self, world: &World, options: &EngineOptions) -> Result<CaseResult> {
         let mut simulation = Simulation::new(
             world.clone(),
             &EngineOptions {
@@ -160,7 +160,7 @@ impl Case {
         let shares = store
             .downsample(Blocks::covering(store.extent(), 1))?
             .into_shares()?;
-        Ok(Findings {
+        Ok(CaseResult {
             cells: store.cells(&Progress::default())?,
             population: store.counts()?.population,
             picture: shares.iter().map(|share| share[ALIVE] > 0).collect(),

@@ -290,17 +290,17 @@ impl Barrier {
 
     /// Returns the column and row of each tile that a pass computes, given which tiles were calm
     /// before it. Like the shader, this leaves out a calm tile whose neighbours are calm too.
-    fn awake_tiles(&self, is_calm: &[u32]) -> Vec<[u32; 2]> {
+    fn active_tiles(&self, is_calm: &[u32]) -> Vec<[u32; 2]> {
         let Layout { size, stride, .. } = self.store.textures.layout;
         let rows = size.height.div_ceil(TILE_ROWS);
         let around = |at: u32, limit: u32| at.saturating_sub(1)..limit.min(at + 2);
-        let is_awake = |&[column, row]: &[u32; 2]| {
+        let is_active = |&[column, row]: &[u32; 2]| {
             around(row, rows)
                 .any(|y| around(column, stride).any(|x| is_calm[(y * stride + x) as usize] == 0))
         };
         (0..rows)
             .flat_map(|row| (0..stride).map(move |column| [column, row]))
-            .filter(is_awake)
+            .filter(is_active)
             .collect()
     }
 }
@@ -366,7 +366,7 @@ impl Engine for Barrier {
         Ok(Pass {
             kind,
             tile: Size::new(TILE_COLUMNS, TILE_ROWS)?,
-            awake: self.awake_tiles(&is_calm),
+            active: self.active_tiles(&is_calm),
         })
     }
 

@@ -169,7 +169,7 @@ impl Life {
     fn would_repay_calibration(&self) -> bool {
         !self.is_calibrated
             && self.busy_time > TRIALS_TO_REPAY * (self.compile_time + 2 * TRIAL)
-            && self.tiles.work().awake_share() == 1.0
+            && self.tiles.work().active_share() == 1.0
     }
 
     /// Queues passes of the tuning's depth, and then single generations for the remainder and for
@@ -277,7 +277,7 @@ impl Engine for Life {
         let queued = self.queue_generations(steps);
         let started = Instant::now();
         let ended = self.store.end_of_work();
-        if self.tiles.work().awake_share() == 1.0 {
+        if self.tiles.work().active_share() == 1.0 {
             self.busy_time += started.elapsed();
         }
         if ended.is_err() {

@@ -134,7 +134,7 @@ impl Growing {
         };
         let before = std::mem::replace(&mut self.now, whole.trimmed()?);
         self.frame = Some(whole.region);
-        self.work.add(self.inner.work().awake_share(), generations);
+        self.work.add(self.inner.work().active_share(), generations);
         match &mut self.lookback {
             Some(lookback) if generations == 1 => {
                 lookback.drain(..lookback.len().saturating_sub(1));

@@ -133,13 +133,13 @@ impl Lockstep {
 
     /// Runs on, and checks that every engine computes at most `share` of the board. Without this
     /// check, a run would prove nothing about skipping.
-    fn assert_awake_at_most(&mut self, share: f64) {
+    fn assert_active_at_most(&mut self, share: f64) {
         // Sixty generations are whole passes at every tested depth. That matters because a single
         // generation after a pass of even depth computes all tiles.
         self.advance(&[60]);
         for (name, engine) in &self.engines {
-            let awake = engine.work().awake_share();
-            assert!(awake <= share, "{name} has {awake} awake");
+            let active = engine.work().active_share();
+            assert!(active <= share, "{name} has {active} active");
         }
     }
 }
@@ -167,7 +167,7 @@ fn conformance_of_gliders_that_cross_tile_corners_and_the_seam_into_ash() {
         &FUSES,
     );
     field.advance(&[101, 1, 64, 2, 137]);
-    field.assert_awake_at_most(0.7);
+    field.assert_active_at_most(0.7);
 }
 
 #[test]
@@ -181,7 +181,7 @@ fn conformance_of_odd_periods_among_sleeping_tiles() {
         ];
         let mut field = Lockstep::new(board_with(1025, 289, &objects), "B3/S23", edges, &FUSES);
         field.advance(&[90, 15, 45, 3, 1, 1, 96, 31]);
-        field.assert_awake_at_most(0.5);
+        field.assert_active_at_most(0.5);
     }
 }
 
@@ -205,7 +205,7 @@ fn conformance_of_dying_cells_among_sleeping_tiles() {
         }
         let mut field = Lockstep::new(board, "345/2/70", edges, &[Fuse::Off]);
         field.advance(&[45, 1, 22, 1, 1, 2, 33]);
-        field.assert_awake_at_most(0.6);
+        field.assert_active_at_most(0.6);
         field.on_each(|simulation| simulation.write(&pattern(MOONS[0]), 300, 300));
         field.advance(&[1, 70]);
     }
@@ -226,7 +226,7 @@ fn conformance_of_a_wide_neighbourhood_among_sleeping_tiles() {
         let mut field = Lockstep::new(board_with(2049, 641, &objects), "Bugs", edges, &[Fuse::Off]);
         field.on_each(|simulation| simulation.keep_lookback(true));
         field.advance(&[41, 1, 1, 30]);
-        field.assert_awake_at_most(0.85);
+        field.assert_active_at_most(0.85);
         field.on_each(|simulation| simulation.write(&pattern(BUG), 2020, 280));
         field.advance(&[1, 30]);
     }
@@ -246,7 +246,7 @@ fn conformance_of_a_background_that_flashes() {
             &FUSES,
         );
         field.advance(&[77, 1, 40, 2, 33]);
-        field.assert_awake_at_most(0.8);
+        field.assert_active_at_most(0.8);
     }
 }
 
@@ -260,7 +260,7 @@ fn conformance_of_edits_and_the_lookback_on_a_sleeping_board() {
         &FUSES,
     );
     field.advance(&[81]);
-    field.assert_awake_at_most(0.0);
+    field.assert_active_at_most(0.0);
     field.on_each(|simulation| simulation.keep_lookback(true));
     field.advance(&[1, 1, 1, 6]);
     field.on_each(|simulation| simulation.write(&pattern(GLIDERS[0]), 500, 117));
@@ -382,7 +382,7 @@ fn conformance_of_a_soup_that_cools() {
         &FUSES,
     );
     field.advance(&[33, 170, 1, 60]);
-    field.assert_awake_at_most(0.8);
+    field.assert_active_at_most(0.8);
 }
 
 /// Returns whether an engine keeps a moon intact for `laps` laps of a torus. Each lap meets the

@@ -241,8 +241,8 @@ impl Comparer {
         }
         let before = timeline.snapshot(timeline.flood_start(), progress)?.world;
         let setups = [
-            timeline.setup().aside(key.1.kind),
-            timeline.setup().search(),
+            timeline.setup().for_hidden_engine(key.1.kind),
+            timeline.setup().for_reference_engine(),
         ];
         let (timings, [_, mut search]) = SolveTimings::measure(&before, &setups, progress)?;
         self.solve_timings = Some((key, timings));

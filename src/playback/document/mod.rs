@@ -111,7 +111,7 @@ impl Document {
 
     /// Prepares for the window to close. If `keeps_edits` is set and there are unsaved edits, it
     /// writes a backup and returns its path. Otherwise it removes any backup.
-    pub fn settle_backup(&mut self, keeps_edits: bool) -> Result<Option<PathBuf>> {
+    pub fn finish_backup(&mut self, keeps_edits: bool) -> Result<Option<PathBuf>> {
         if !keeps_edits || !self.has_unsaved_edits() {
             self.backups.remove();
             return Ok(None);

@@ -98,7 +98,7 @@ pub(crate) struct SaveState {
     start: Revision,
     /// Whether the starting board exists nowhere else, so that it counts as unsaved even without
     /// edits. A generated or pasted board can be obtained again.
-    is_start_precious: bool,
+    is_start_unsaved: bool,
     /// Whether the board was made from the previous one by cropping or resizing.
     is_reshaped: bool,
     pub file: Option<OwnFile>,
@@ -109,7 +109,7 @@ impl SaveState {
     pub fn untitled() -> Self {
         Self {
             start: Revision::unique(),
-            is_start_precious: false,
+            is_start_unsaved: false,
             is_reshaped: false,
             file: None,
         }
@@ -118,15 +118,15 @@ impl SaveState {
     /// Describes a board that is recovered from a backup, and so is unsaved.
     pub fn recovered(file: Option<OwnFile>) -> Self {
         Self {
-            is_start_precious: true,
+            is_start_unsaved: true,
             file,
             ..Self::untitled()
         }
     }
 
-    /// Describes a cropped or resized copy of this board, which inherits its file. `is_precious`
+    /// Describes a cropped or resized copy of this board, which inherits its file. `is_start_unsaved`
     /// says whether the copy holds work that is in no file, and `timeline` is the old board's.
-    pub fn reshaped(&self, is_precious: bool, timeline: &Timeline) -> Self {
+    pub fn reshaped(&self, is_start_unsaved: bool, timeline: &Timeline) -> Self {
         let mut file = self.file.clone();
         if let Some(file) = file.as_mut().filter(|_| timeline.solved_at().is_some()) {
             // The copy's timeline will not record that the file's puzzle has been solved, so saving
@@ -134,7 +134,7 @@ impl SaveState {
             file.known = None;
         }
         Self {
-            is_start_precious: is_precious,
+            is_start_unsaved: is_start_unsaved,
             is_reshaped: true,
             file,
             ..Self::untitled()
@@ -202,7 +202,7 @@ impl Files {
                 .0
                 .get(&file.resolved)
                 .is_none_or(|record| record.revision != save_state.revision(timeline)),
-            None => save_state.is_start_precious || timeline.last_edit().is_some(),
+            None => save_state.is_start_unsaved || timeline.last_edit().is_some(),
         }
     }
 

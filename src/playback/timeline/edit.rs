@@ -135,7 +135,7 @@ impl Edit {
             | Self::Toggle { paint: cell, .. }
                 if !rule.has_state(cell) =>
             {
-                Err(lacking(rule, cell))
+                Err(missing_state_error(rule, cell))
             }
             Self::Stroke {
                 from, to, radius, ..
@@ -275,7 +275,7 @@ impl Edit {
 }
 
 /// Returns the error for an attempt to paint a state that `rule` does not have.
-pub(crate) fn lacking(rule: Rule, state: State) -> Error {
+pub(crate) fn missing_state_error(rule: Rule, state: State) -> Error {
     Error::input(match state {
         State::Dying(number) => {
             format!("{rule} has no state {number}; Generations rules have dying states")

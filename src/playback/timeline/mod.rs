@@ -56,7 +56,7 @@ enum Integrity {
     /// on from them, and they never become a checkpoint.
     Wrong,
     /// A change is under way or was cut short, so the cells may be half changed.
-    Unsettled,
+    HalfChanged,
 }
 
 /// A board on an engine, at one moment of its history. While `integrity` is `Sound`, the engine
@@ -243,7 +243,7 @@ impl Timeline {
     /// Returns whether a change was cut short or the GPU was lost, so that the board must be
     /// replayed with [`Self::repair`].
     pub fn needs_repair(&self) -> bool {
-        self.integrity == Integrity::Unsettled || self.simulation.has_lost_its_device()
+        self.integrity == Integrity::HalfChanged || self.simulation.has_lost_its_device()
     }
 
     /// Sets whether the engine keeps the lookback, which is the copy of the cells of two
@@ -279,10 +279,10 @@ impl Timeline {
     /// Runs `change`, which may leave the cells half changed if it fails or panics. In that case
     /// the timeline stays marked as needing repair.
     fn changing<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let before = std::mem::replace(&mut self.integrity, Integrity::Unsettled);
+        let before = std::mem::replace(&mut self.integrity, Integrity::HalfChanged);
         assert_ne!(
             before,
-            Integrity::Unsettled,
+            Integrity::HalfChanged,
             "a board is repaired before it is changed again"
         );
         self.version += 1;

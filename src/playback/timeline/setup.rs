@@ -72,10 +72,10 @@ impl Setup {
 
     /// Returns a setup for the reference engine, which solves barrier death by breadth-first
     /// search. It always starts the real engine, even in a test.
-    pub(crate) fn search(&self) -> Self {
+    pub(crate) fn for_reference_engine(&self) -> Self {
         Self {
             start_engine: Arc::new(Simulation::start),
-            ..self.aside(EngineKind::Reference)
+            ..self.for_hidden_engine(EngineKind::Reference)
         }
     }
 
@@ -94,7 +94,7 @@ impl Setup {
     }
 
     /// Returns a setup for an engine of `kind` whose board is not shown, and so needs no lookback.
-    pub(crate) fn aside(&self, kind: EngineKind) -> Self {
+    pub(crate) fn for_hidden_engine(&self, kind: EngineKind) -> Self {
         Self {
             options: self.options.with_kind(kind),
             keeps_lookback: false,

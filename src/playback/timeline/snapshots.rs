@@ -26,13 +26,20 @@ pub(crate) struct FloodStart {
 impl Timeline {
     /// Replays the board up to `generation` on a second engine. If the board was put on the GPU,
     /// the replay uses whichever engine should finish first, since all engines give the same cells.
-    pub fn replay_aside(&self, generation: u128, progress: &Progress) -> Result<Simulation> {
+    pub fn replay_on_second_engine(
+        &self,
+        generation: u128,
+        progress: &Progress,
+    ) -> Result<Simulation> {
         let kind = match self.setup.options.kind {
             EngineKind::Gpu => EngineKind::Auto,
             kind => kind,
         };
-        self.history
-            .replay(self.moment(generation), &self.setup.aside(kind), progress)
+        self.history.replay(
+            self.moment(generation),
+            &self.setup.for_hidden_engine(kind),
+            progress,
+        )
     }
 
     /// Returns the earliest generation that can be replayed and after which the board has only run,
@@ -112,7 +119,7 @@ impl Timeline {
                 self.setup.options.kind
             };
             self.history
-                .replay(moment, &self.setup.aside(kind), progress)?
+                .replay(moment, &self.setup.for_hidden_engine(kind), progress)?
                 .into_world()?
         } else {
             self.simulation.world_with_progress(progress)?

@@ -79,7 +79,7 @@ impl Timeline {
 
     /// Returns whether running forwards is the quickest way to `goal`, rather than replaying from a
     /// checkpoint.
-    pub fn is_next_stop(&self, goal: Moment) -> bool {
+    pub fn is_quickest_by_running(&self, goal: Moment) -> bool {
         let is_ahead = goal > self.now() || goal == self.now() && !self.is_wrong();
         is_ahead
             && self

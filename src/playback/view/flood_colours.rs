@@ -26,7 +26,7 @@ pub(crate) const ALWAYS_DEAD: Colour = 0x1a0b38;
 /// The colour of the cells that the GPU's union-find pass killed.
 pub(crate) const UNION_FIND: Colour = 0x96679f;
 /// The tint of the tiles that the GPU's latest pass computed.
-pub(crate) const AWAKE: Colour = 0x6c93b8;
+pub(crate) const ACTIVE_TILE: Colour = 0x6c93b8;
 /// The rough number of cells along each side of a block that are sampled for its colour.
 const SAMPLES: u32 = 4;
 
@@ -42,7 +42,7 @@ pub(crate) const DEATH_LEGEND: [Meaning; 4] = [
 ];
 /// The entries that the pass view adds to that legend.
 pub(crate) const PASS_LEGEND: [Meaning; 2] = [
-    ("awake tile", &[AWAKE]),
+    ("active tile", &[ACTIVE_TILE]),
     ("killed by union-find", &[UNION_FIND]),
 ];
 

@@ -96,7 +96,7 @@ pub(crate) fn of_part(
 /// Returns a layer of `cells`, which lie at `area`, with the same shading as `model`. A plain board
 /// has no earlier generation to compare with, so the shares of changed cells are copied from
 /// `model`.
-pub(crate) fn like(
+pub(crate) fn shaded_like(
     model: &Layer,
     cells: &Board,
     area: Rect,

@@ -1,11 +1,11 @@
 //! Computes the *pass view*, which shows how the GPU solves barrier death. The GPU does not go turn
-//! by turn. A *relaxation* pass spreads death as far as it can through each *awake* tile (one that
+//! by turn. A *relaxation* pass spreads death as far as it can through each *active* tile (one that
 //! may change), and *union-find* may take over to finish long, winding paths. This file runs the
 //! real passes one at a time on an engine of its own, and records which pass kills each cell. The
 //! window shows that beside the *turns* of the reference engine's breadth-first search.
 
 use super::death_times::DeathTimes;
-use super::flood_colours::{AWAKE, FRONT, Paint, UNION_FIND, painted};
+use super::flood_colours::{ACTIVE_TILE, FRONT, Paint, UNION_FIND, painted};
 use crate::board::Rect;
 use crate::board::bits::set_bits;
 use crate::board::downsample::{Blocks, Shares};
@@ -17,8 +17,8 @@ use crate::{Board, Result, Simulation, Size, World, memory};
 /// The fewest passes over which the colour ramp is spread. It is spread over the passes so far, and
 /// this minimum keeps the colours of the first passes from shifting.
 const LEAST_COLOUR_SPAN: u32 = 9;
-/// The strength, from 0 to 1, of the tint that marks an awake tile.
-const AWAKE_TINT: f32 = 0.22;
+/// The strength, from 0 to 1, of the tint that marks an active tile.
+const ACTIVE_TINT: f32 = 0.22;
 
 /// The progress of the GPU's passes and of the search's turns, after the same number of steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(crate) struct PassReport {
     pub pass: u32,
     /// The kind of the latest pass, or `None` before the first pass and once the GPU has finished.
     pub kind: Option<PassKind>,
-    pub awake_tiles: usize,
+    pub active_tiles: usize,
     pub tiles: usize,
     /// The pass at which union-find took over, if it has.
     pub union_find_pass: Option<u32>,
@@ -113,7 +113,7 @@ impl Passes {
                 i128::from(row) * tile.height,
             )
         };
-        pass.awake
+        pass.active
             .iter()
             .map(placed)
             .reduce(Rect::union)?
@@ -166,7 +166,7 @@ impl Passes {
         PassReport {
             pass: steps.min(self.count()),
             kind: at_work.map(|pass| pass.kind),
-            awake_tiles: at_work.map_or(0, |pass| pass.awake.len()),
+            active_tiles: at_work.map_or(0, |pass| pass.active.len()),
             tiles: at_work.map_or(0, |pass| {
                 self.tiling(pass)
                     .map(|count| count as usize)
@@ -184,27 +184,27 @@ impl Passes {
     pub fn colours(&self, blocks: Blocks, passes: u32, times: &DeathTimes) -> Shares {
         let time_scale = 1.0 / passes.min(self.count()).max(LEAST_COLOUR_SPAN) as f32;
         let union_find_pass = self.union_find_pass();
-        // Only a relaxation pass skips tiles, so only its awake tiles are tinted.
-        let awake = self
+        // Only a relaxation pass skips tiles, so only its active tiles are tinted.
+        let active = self
             .pass_at_work(passes)
             .filter(|pass| pass.kind == PassKind::Relaxation)
             .map(|pass| {
                 let [columns, rows] = self.tiling(pass);
-                let mut is_awake = vec![false; (columns * rows) as usize];
-                for [column, row] in &pass.awake {
-                    is_awake[(row * columns + column) as usize] = true;
+                let mut is_active = vec![false; (columns * rows) as usize];
+                for [column, row] in &pass.active {
+                    is_active[(row * columns + column) as usize] = true;
                 }
                 move |x: u32, y: u32| {
-                    is_awake[(y / pass.tile.height * columns + x / pass.tile.width) as usize]
+                    is_active[(y / pass.tile.height * columns + x / pass.tile.width) as usize]
                 }
             });
         let (size, killed_by) = (self.board.size(), &self.killed_by);
         painted(size, blocks, |x, y| match killed_by[index(size, x, y)] {
             pass if pass == 0 || pass > passes => {
-                let is_awake = awake.as_ref().is_some_and(|is_awake| is_awake(x, y));
+                let is_active = active.as_ref().is_some_and(|is_active| is_active(x, y));
                 times
                     .unreached_paint(x, y)
-                    .towards(AWAKE, if is_awake { AWAKE_TINT } else { 0.0 })
+                    .towards(ACTIVE_TILE, if is_active { ACTIVE_TINT } else { 0.0 })
             }
             pass if Some(pass) == union_find_pass => Paint::new(UNION_FIND),
             pass if pass == passes => Paint::new(FRONT),

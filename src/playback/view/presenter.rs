@@ -113,7 +113,13 @@ impl Presenter {
     fn time_flood(&self, timeline: &mut Timeline, progress: &Progress) -> Result<TimedFlood> {
         let world = timeline.snapshot(timeline.flood_start(), progress)?.world;
         let passes = (self.view == View::Pass)
-            .then(|| Passes::new(&world, &timeline.setup().aside(EngineKind::Gpu), progress))
+            .then(|| {
+                Passes::new(
+                    &world,
+                    &timeline.setup().for_hidden_engine(EngineKind::Gpu),
+                    progress,
+                )
+            })
             .transpose()?;
         let (Cells::Finite(board), Rule::Barrier(rule)) = (world.cells, world.rule) else {
             unreachable!("these views are of barrier death, which is finite")

@@ -139,7 +139,9 @@ impl FrameServer {
         }
         if is_racing {
             self.frame.objects.clear();
-        } else if is_stale || (wanted.named, wanted.followed) != (shown.named, shown.followed) {
+        } else if is_stale
+            || (wanted.places_to_name, wanted.followed) != (shown.places_to_name, shown.followed)
+        {
             self.name_objects(session, wanted)?;
         }
         Ok(Some(self.frame.clone()))
@@ -172,7 +174,7 @@ impl FrameServer {
     fn name_objects(&mut self, session: &mut Session, wanted: FrameRequest) -> Result<()> {
         let (timeline, frame) = (&mut session.timeline, &mut self.frame);
         frame.objects.clear();
-        for cell in wanted.named.into_iter().flatten() {
+        for cell in wanted.places_to_name.into_iter().flatten() {
             let mut objects = timeline.objects_near(cell)?;
             objects.retain(|object| !frame.objects.contains(object));
             frame.objects.extend(objects);

@@ -339,7 +339,7 @@ pub(crate) struct FrameRequest {
     pub probe: Option<[i128; 2]>,
     /// The cells near which objects are to be identified: one at the pointer, and one at the
     /// selection.
-    pub named: [Option<[i128; 2]>; 2],
+    pub places_to_name: [Option<[i128; 2]>; 2],
     /// The spaceship that the camera is following.
     pub followed: Option<Track>,
 }
@@ -364,7 +364,7 @@ pub(crate) struct Frame {
     pub passes: Option<PassReport>,
     /// The position and the state of the probed cell, and its fate in a flood if the view knows it.
     pub probe: Option<([i128; 2], State, Option<CellOutcome>)>,
-    /// The objects that were found near the cells in [`FrameRequest::named`].
+    /// The objects that were found near the cells in [`FrameRequest::places_to_name`].
     pub objects: Vec<(Arc<Kind>, Find)>,
     /// The followed spaceship, if it is no longer where it should be.
     pub lost: Option<Track>,
@@ -412,7 +412,7 @@ pub(crate) struct Status {
     pub rate: f64,
     pub at_end: AtEnd,
     /// The share of the board that the last pass computed, if the engine skips inactive tiles.
-    pub awake_share: Option<f64>,
+    pub active_share: Option<f64>,
     /// The engine that is running the board.
     pub engine: EngineKind,
     pub adapter: Option<String>,

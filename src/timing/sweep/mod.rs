@@ -113,7 +113,7 @@ pub(crate) struct Scaling {
 impl Sweep {
     /// Returns the default sweep, which times each engine for finite boards that this machine has.
     /// Its sizes take some seconds in all.
-    pub fn short(rule: Rule, options: &EngineOptions) -> Self {
+    pub fn default_for(rule: Rule, options: &EngineOptions) -> Self {
         let has_gpu = options.device().is_ok_and(|gpu| gpu.can_compute);
         let on_gpu: &[&str] = match rule.family() {
             _ if !has_gpu => &[],

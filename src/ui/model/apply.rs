@@ -38,7 +38,7 @@ impl Model {
             Action::Faster => self.requests.send(Command::Speed(self.faster())),
             Action::Slower => self.requests.send(Command::Speed(self.slower())),
             Action::NextView => self.requests.send(Command::View(self.next_view())),
-            Action::ToggleCompare => self
+            Action::ToggleLockstep => self
                 .requests
                 .send(Command::Compare(comparison != CompareKind::Lockstep)),
             Action::ToggleRace if comparison == CompareKind::Race => {
@@ -143,7 +143,7 @@ impl Model {
                 )?;
             }
             Action::Save => self.files().save(None),
-            Action::Quit => self.files().leave(DeferredAction::Quit),
+            Action::Quit => self.files().run_deferred(DeferredAction::Quit),
             Action::SaveFirst => self.files().save_first(),
             Action::SaveElsewhere => self.files().save_elsewhere(),
             Action::Confirm
@@ -154,7 +154,7 @@ impl Model {
                 self.editor().paste(text, true)?;
             }
             Action::Confirm => self.files().confirm(),
-            Action::Abandon => (self.dialogs.question, self.dialogs.browsing) = (None, None),
+            Action::CloseDialog => (self.dialogs.question, self.dialogs.browsing) = (None, None),
             Action::RecoverBackup if let Some(backup) = self.dialogs.backups.first() => {
                 self.requests.send(Command::Recover(backup.clone()))
             }
@@ -181,7 +181,7 @@ impl Model {
             Switch::SideBySide => self.layout.is_side_by_side = is_on,
             Switch::ReducedFlicker => self.layout.reduces_flicker = is_on,
             Switch::AutoFit if is_on => self.viewport.auto_fit(self.status.extent),
-            Switch::AutoFit => self.viewport.hold_still(),
+            Switch::AutoFit => self.viewport.stop_auto_fit(),
         }
     }
 
@@ -243,21 +243,21 @@ impl Model {
     /// messages.
     fn escape(&mut self) {
         if self.dialogs.question.is_some() {
-            self.apply(Action::Abandon);
+            self.apply(Action::CloseDialog);
         } else if let Some(task) = self
             .requests
             .task
             .clone()
             .filter(|_| self.requests.shows_task)
         {
-            self.tools.let_go();
+            self.tools.cancel_gesture();
             self.requests.cancel(|command| !is_census(command));
             task.progress.cancel();
             if task.is_background {
                 self.requests.send(Command::Halt);
             }
         } else if self.tools.is_dragging() {
-            self.tools.let_go();
+            self.tools.cancel_gesture();
         } else if !self.requests.cancel(is_census)
             && !self.requests.cancel(is_worth_cancelling_unseen)
             && self.tools.floating.take().is_none()

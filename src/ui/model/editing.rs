@@ -14,7 +14,9 @@ use crate::board::orientation::Turn;
 use crate::board::{Rect, State};
 use crate::error::{Cause, refuse};
 use crate::format::{Notice, ReadOptions, Reading};
-use crate::playback::{AreaFill, Command, Edit, MAX_CLIPBOARD_CELLS, Reshape, Status, lacking};
+use crate::playback::{
+    AreaFill, Command, Edit, MAX_CLIPBOARD_CELLS, Reshape, Status, missing_state_error,
+};
 use crate::ui::action::{Button, EditAction, Tool};
 use crate::{Edges, Recipe, Result, Rule};
 use std::sync::Arc;
@@ -23,7 +25,7 @@ use std::sync::Arc;
 const RACING: &str = "the board cannot be changed during a race; T leaves it";
 
 /// Returns whether `area` has too many cells to be pasted, moved or turned.
-fn is_too_large_to_lift(area: Rect) -> bool {
+fn exceeds_clipboard(area: Rect) -> bool {
     area.width.saturating_mul(area.height) > MAX_CLIPBOARD_CELLS
 }
 
@@ -63,7 +65,7 @@ fn read_pasted(
         other => other,
     }?;
     let extent = loaded.world.cells.extent();
-    if is_too_large_to_lift(extent) {
+    if exceeds_clipboard(extent) {
         refuse!(
             "a pattern of {} x {} is too large to paste; open it as a file",
             extent.width,
@@ -110,9 +112,9 @@ impl Editor<'_> {
                 self.copy(Some(gesture))?;
             }
             EditAction::Clear => self.edit_at_once(Edit::Clear(self.selection()?)),
-            EditAction::Fill => self.cover(AreaFill::Solid(self.tools.paint))?,
-            EditAction::Invert => self.cover(AreaFill::Inverse)?,
-            EditAction::Randomise => self.cover(AreaFill::Random {
+            EditAction::Fill => self.fill_selection(AreaFill::Solid(self.tools.paint))?,
+            EditAction::Invert => self.fill_selection(AreaFill::Inverse)?,
+            EditAction::Randomise => self.fill_selection(AreaFill::Random {
                 seed: Recipe::fresh_seed(),
             })?,
             EditAction::Crop => self
@@ -143,7 +145,7 @@ impl Editor<'_> {
                 notices
                     .into_iter()
                     .for_each(|notice| self.messages.notify(notice));
-                self.viewport.hold_still();
+                self.viewport.stop_auto_fit();
             }
             Err(error) if error.typed_cause() == Cause::WouldLeaveOut => {
                 self.dialogs.question = Some(Question::LeaveOut(
@@ -160,10 +162,10 @@ impl Editor<'_> {
     /// lacks that state.
     fn choose_paint(&mut self, cell: State) -> Result<()> {
         if !self.status.rule.has_state(cell) {
-            return Err(lacking(self.status.rule, cell));
+            return Err(missing_state_error(self.status.rule, cell));
         }
         self.tools.paint = cell;
-        if self.tools.tool == Tool::Move {
+        if self.tools.tool == Tool::Pan {
             self.tools.tool = Tool::Draw;
         }
         Ok(())
@@ -182,9 +184,9 @@ impl Editor<'_> {
             return self.place();
         }
         self.tools.press(button, self.viewport);
-        if button == Button::Tool && self.tools.tool != Tool::Move {
+        if button == Button::Tool && self.tools.tool != Tool::Pan {
             // The camera stops fitting the pattern, so that the board does not move under the tool.
-            self.viewport.hold_still();
+            self.viewport.stop_auto_fit();
         }
     }
 
@@ -199,11 +201,11 @@ impl Editor<'_> {
                     self.edit(edit);
                 }
             }
-            GestureKind::Carry(area) if gesture.has_moved => {
+            GestureKind::MoveSelection(area) if gesture.has_moved => {
                 self.rearrange(area, None, gesture.carried(area))?
             }
-            GestureKind::Carry(_) => self.tools.selection = None,
-            GestureKind::Pan if !gesture.has_moved && self.tools.tool == Tool::Move => {
+            GestureKind::MoveSelection(_) => self.tools.selection = None,
+            GestureKind::Pan if !gesture.has_moved && self.tools.tool == Tool::Pan => {
                 if self.viewport.camera.scale >= 4.0 * CLICKABLE_SCALE {
                     self.messages.notify(
                         "dragging moves the board; to change a cell with a click, choose Draw (F2)",
@@ -263,7 +265,7 @@ impl Editor<'_> {
         if self.status.compare.race().is_some() {
             refuse!("{RACING}");
         }
-        if is_too_large_to_lift(area) {
+        if exceeds_clipboard(area) {
             refuse!(
                 "a selection of {} x {} is too large to move or turn",
                 area.width,
@@ -301,7 +303,7 @@ impl Editor<'_> {
     }
 
     /// Fills the selection in the way that `cover` describes.
-    fn cover(&mut self, cover: AreaFill) -> Result<()> {
+    fn fill_selection(&mut self, cover: AreaFill) -> Result<()> {
         self.edit_at_once(Edit::Fill(self.selection()?, cover));
         Ok(())
     }

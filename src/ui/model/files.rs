@@ -38,7 +38,7 @@ impl FileActions<'_> {
     ///
     /// The worker itself refuses to replace a board that has unsaved edits. Quitting does not wait
     /// for the worker, so this function asks the user about those edits.
-    pub fn leave(&mut self, deferred: DeferredAction) {
+    pub fn run_deferred(&mut self, deferred: DeferredAction) {
         match self.requests.follow_last_save(deferred) {
             None => {}
             Some(DeferredAction::Retry(intent)) => self.requests.submit(intent),

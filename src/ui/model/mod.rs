@@ -181,7 +181,7 @@ impl Model {
     /// Ends any drag if a modal dialog is open, because the dialog takes the pointer.
     fn end_drag_under_dialog(&mut self) {
         if self.dialogs.question.is_some() {
-            self.tools.let_go();
+            self.tools.cancel_gesture();
         }
     }
 

@@ -21,7 +21,7 @@ pub(crate) enum GestureKind {
     Paint(Tool),
     Select,
     /// Drags this selection together with its cells.
-    Carry(Rect),
+    MoveSelection(Rect),
 }
 
 /// A click or a drag whose button is still down.
@@ -87,7 +87,7 @@ pub(crate) struct Tools {
 impl Default for Tools {
     fn default() -> Self {
         Self {
-            tool: Tool::Move,
+            tool: Tool::Pan,
             brush: 6.0,
             pixels_per_point: 1.0,
             paint: State::Alive,
@@ -112,7 +112,7 @@ impl Tools {
     }
 
     /// Returns the selection if a drag from where the pointer is would move its cells.
-    pub fn graspable(&self, viewport: &Viewport) -> Option<Rect> {
+    pub fn selection_to_drag(&self, viewport: &Viewport) -> Option<Rect> {
         let [x, y] = self.cell(viewport)?;
         self.selection
             .filter(|area| self.tool == Tool::Select && area.contains(Rect::cell(x, y)))
@@ -125,10 +125,10 @@ impl Tools {
         };
         self.gesture_number += 1;
         let kind = match (button, self.tool) {
-            (Button::Pan, _) | (_, Tool::Move) => GestureKind::Pan,
+            (Button::Pan, _) | (_, Tool::Pan) => GestureKind::Pan,
             (_, Tool::Select) => self
-                .graspable(viewport)
-                .map_or(GestureKind::Select, GestureKind::Carry),
+                .selection_to_drag(viewport)
+                .map_or(GestureKind::Select, GestureKind::MoveSelection),
             (_, tool) => GestureKind::Paint(tool),
         };
         self.selection.take_if(|_| kind == GestureKind::Select);
@@ -157,13 +157,13 @@ impl Tools {
             GestureKind::Paint(Tool::Draw) if last != cell => {
                 return Some(self.stroke(last, cell, viewport));
             }
-            GestureKind::Paint(_) | GestureKind::Carry(_) => {}
+            GestureKind::Paint(_) | GestureKind::MoveSelection(_) => {}
         }
         None
     }
 
     /// Ends the gesture without making the edit that releasing the button would make.
-    pub fn let_go(&mut self) {
+    pub fn cancel_gesture(&mut self) {
         self.gesture = None;
     }
 

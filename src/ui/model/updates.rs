@@ -66,7 +66,7 @@ impl Model {
             self.requests.cancel(is_census);
             self.census.replace(None);
             self.tools.selection = None;
-            self.tools.let_go();
+            self.tools.cancel_gesture();
             self.messages.0.retain(|message| !message.is_error);
         }
         if let Some((path, _)) = status.file.as_ref().filter(|_| status.file != old.file) {
@@ -131,7 +131,7 @@ impl Model {
             self.dialogs.backups.retain(|offered| offered != backup);
         }
         if let Some(deferred) = intent.then {
-            self.files().leave(*deferred);
+            self.files().run_deferred(*deferred);
         }
     }
 

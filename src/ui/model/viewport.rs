@@ -35,7 +35,7 @@ pub(crate) struct Viewport {
     /// The spaceship that is kept in the middle until the user pans, and its last position.
     following: Option<(Track, Position)>,
     /// The pattern's last bounding box while auto-fit is on, or `None` while it is off.
-    watched: Option<Rect>,
+    auto_fit_extent: Option<Rect>,
     /// Whether the board has been replaced since the last frame was laid out.
     pub is_new: bool,
 }
@@ -51,13 +51,13 @@ impl Viewport {
             board: is_finite.then_some(extent),
             fitted: None,
             following: None,
-            watched: None,
+            auto_fit_extent: None,
             is_new: true,
         };
         viewport.fit(extent);
         Self {
             camera: viewport.goal,
-            watched: (!is_finite).then_some(extent),
+            auto_fit_extent: (!is_finite).then_some(extent),
             ..viewport
         }
     }
@@ -71,7 +71,7 @@ impl Viewport {
 
     /// Jumps to `camera`, without gliding, so that a board opens there instead of fitted.
     pub fn open_at(&mut self, camera: Camera) {
-        self.steer(Camera {
+        self.set_goal(Camera {
             centre: camera.centre,
             scale: camera.scale.clamp(MIN_UNBOUNDED_SCALE, MAX_SCALE),
             ..self.goal
@@ -97,25 +97,25 @@ impl Viewport {
     }
 
     pub fn is_auto_fitting(&self) -> bool {
-        self.watched.is_some()
+        self.auto_fit_extent.is_some()
     }
 
     /// Fits `extent`, and turns auto-fit on.
     pub fn auto_fit(&mut self, extent: Rect) {
         self.fit(extent);
-        self.watched = Some(extent);
+        self.auto_fit_extent = Some(extent);
     }
 
     /// Turns auto-fit off.
-    pub fn hold_still(&mut self) {
-        self.watched = None;
+    pub fn stop_auto_fit(&mut self) {
+        self.auto_fit_extent = None;
     }
 
     /// Fits the pattern again if auto-fit is on and the pattern is about to leave the view, or has
     /// become small in it. `extent` is the pattern's bounding box.
     pub fn keep_in_sight(&mut self, extent: Rect, is_running: bool) {
         let Some(before) = self
-            .watched
+            .auto_fit_extent
             .filter(|&before| before != extent || !is_running)
         else {
             return;
@@ -151,7 +151,7 @@ impl Viewport {
         {
             self.camera = self.goal;
         }
-        self.watched = Some(extent);
+        self.auto_fit_extent = Some(extent);
     }
 
     /// Returns the part of `area` that is on the board.
@@ -198,7 +198,7 @@ impl Viewport {
             self.size.map(|pixels| pixels * share),
         );
         Camera {
-            scale: self.allowed(camera.scale.min(largest)),
+            scale: self.clamped_scale(camera.scale.min(largest)),
             ..camera
         }
     }
@@ -206,15 +206,15 @@ impl Viewport {
     /// Glides to `area`, close enough to see single cells if it is small.
     pub fn fly_to(&mut self, area: Rect) {
         let camera = Camera::fitting_on(self.goal.is_hexagonal, area.grown(16), self.size);
-        self.steer(Camera {
-            scale: self.allowed(camera.scale),
+        self.set_goal(Camera {
+            scale: self.clamped_scale(camera.scale),
             ..camera
         });
     }
 
     /// Clamps `scale` to the range of the zoom. A finite board can shrink to half of its fitted
     /// size, or to one pixel per cell if that is smaller.
-    fn allowed(&self, scale: f64) -> f64 {
+    fn clamped_scale(&self, scale: f64) -> f64 {
         let least = self.board.map_or(MIN_UNBOUNDED_SCALE, |board| {
             (Camera::fitting(board, self.size).scale / 2.0).min(1.0)
         });
@@ -227,7 +227,7 @@ impl Viewport {
         if let Some((_, before)) = self.following.filter(|(followed, _)| *followed == track) {
             self.camera.centre = self.camera.centre.moved(position.since(before));
         }
-        self.steer(Camera {
+        self.set_goal(Camera {
             centre: position,
             ..self.goal
         });
@@ -244,9 +244,9 @@ impl Viewport {
     }
 
     /// Sets the goal, with its centre kept on the board, and ends all following and fitting.
-    fn steer(&mut self, goal: Camera) {
+    fn set_goal(&mut self, goal: Camera) {
         self.following = None;
-        self.watched = None;
+        self.auto_fit_extent = None;
         (self.goal, self.fitted) = (
             self.board.map_or(goal, |board| goal.kept_within(board)),
             None,
@@ -258,17 +258,17 @@ impl Viewport {
     pub fn zoom(&mut self, factor: f64, pixel: Option<[f64; 2]>) {
         let anchor = pixel.map_or(self.goal.centre, |pixel| self.camera.position_at(pixel));
         let following = self.following;
-        self.steer(self.goal.holding(
+        self.set_goal(self.goal.holding(
             anchor,
             pixel.unwrap_or_default(),
-            self.allowed(self.goal.scale * factor),
+            self.clamped_scale(self.goal.scale * factor),
         ));
         self.following = following;
     }
 
     /// Moves the board right and down by these shares of the pane's width and height.
     pub fn pan(&mut self, share: [f64; 2]) {
-        self.steer(
+        self.set_goal(
             self.goal
                 .dragged([share[0] * self.size[0], share[1] * self.size[1]]),
         );
@@ -276,12 +276,12 @@ impl Viewport {
 
     /// Moves the board by `pixels` without gliding, so that it stays under the pointer.
     pub fn drag(&mut self, pixels: [f64; 2]) {
-        self.steer(self.camera.dragged(pixels));
+        self.set_goal(self.camera.dragged(pixels));
         self.camera = self.goal;
     }
 
     pub fn centre_on(&mut self, [x, y]: [i128; 2]) {
-        self.steer(Camera {
+        self.set_goal(Camera {
             centre: Position::corner(x, y),
             ..self.goal
         });
@@ -290,7 +290,7 @@ impl Viewport {
     /// Centres a cell, and zooms in if single cells are too small to see.
     pub fn go_to(&mut self, [x, y]: [i128; 2]) {
         let scale = self.goal.scale.max(2.0 * OPENING_SCALE);
-        self.steer(Camera {
+        self.set_goal(Camera {
             centre: Position::middle_of(Rect::cell(x, y)),
             scale,
             ..self.goal

@@ -181,7 +181,7 @@ fn an_oscillator_is_exported_as_one_period_at_its_own_size() {
         .image_source()
         .preview_spec(rig.model.export.options, [100.0, 50.0]);
     rig.queue(Action::PreviewExport(preview.unwrap()));
-    rig.act(Action::Abandon);
+    rig.act(Action::CloseDialog);
     assert_eq!(
         rig.model.export.preview.as_ref().unwrap().0,
         Size::square(50)

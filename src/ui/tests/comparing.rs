@@ -76,7 +76,7 @@ fn both_panes_of_the_lockstep_check_have_the_same_pixels_in_every_view() {
             spec: EngineSpec::default().with_kind(EngineKind::Gpu),
             adapter: None,
         });
-        rig.act(Action::ToggleCompare);
+        rig.act(Action::ToggleLockstep);
         let mut seen = Vec::new();
         for &view in View::ALL
             .iter()
@@ -113,7 +113,7 @@ fn after_a_mismatch_the_panes_differ_in_the_wrong_cell_alone() {
             setup.start_engine = Arc::new(start_wrong)
         });
         rig.send(Command::View(view));
-        rig.act(Action::ToggleCompare);
+        rig.act(Action::ToggleLockstep);
         rig.send(Command::Seek(13));
         let frame = rig.frame();
         let (main, beside) = (pixels(&frame.main), pixels(&frame.beside));
@@ -243,7 +243,7 @@ fn the_passes_that_are_stepped_are_those_that_solving_makes() {
     rig.send(Command::Seek(50));
     let midway = rig.passes();
     assert!(
-        (1..midway.tiles).contains(&midway.awake_tiles),
+        (1..midway.tiles).contains(&midway.active_tiles),
         "{midway:?}"
     );
 }

@@ -60,7 +60,7 @@ fn a_click_toggles_one_cell_with_the_chosen_paint() {
         rig.drag(Tool::Draw, [x, 0], [x, 0]);
         assert_eq!(rig.rows(), wanted);
     }
-    rig.drag(Tool::Move, [0, 0], [0, 0]);
+    rig.drag(Tool::Pan, [0, 0], [0, 0]);
     assert!(rig.rows() == ".X." && rig.has_said("choose Draw"));
 }
 

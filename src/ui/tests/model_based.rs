@@ -1,11 +1,11 @@
 //! Uses the window at random, with injected faults. After every step, its cells, generation,
 //! unsaved flag, questions and files must agree with a simple model of what should happen.
 //!
-//! A `Rig` is the window's state joined to the worker's player. A `Sheet` is the simple model of
+//! A `Rig` is the window's state joined to the worker's player. A `SimpleBoard` is the simple model of
 //! one board's history, and a `Place` is a point in that history. Every version of a board has an
 //! *id*, so a board is saved exactly when its file holds its latest id.
 
-use super::oracle::{Operation, Place, Sheet, new_id};
+use super::oracle::{Operation, Place, SimpleBoard, new_id};
 use super::rig::{InjectedFault, Rig};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
@@ -167,10 +167,10 @@ fn small(rule: &str, seed: u64) -> Recipe {
 /// The simple model of a board: its history, and what it knows of its file.
 #[derive(Clone)]
 struct Document {
-    sheet: Sheet,
+    sheet: SimpleBoard,
     file: Option<Binding>,
     /// Whether the board that the history starts from exists nowhere else, as after a crop.
-    is_precious: bool,
+    is_start_unsaved: bool,
     /// Whether the board was made by cropping or resizing another.
     is_reshaped: bool,
 }
@@ -178,9 +178,9 @@ struct Document {
 impl Document {
     fn generated(recipe: Recipe) -> Self {
         Self {
-            sheet: Sheet::new(recipe.generate().unwrap(), new_id()),
+            sheet: SimpleBoard::new(recipe.generate().unwrap(), new_id()),
             file: None,
-            is_precious: false,
+            is_start_unsaved: false,
             is_reshaped: false,
         }
     }
@@ -233,12 +233,12 @@ impl Test {
         let Document {
             sheet,
             file,
-            is_precious,
+            is_start_unsaved,
             ..
         } = &self.now;
         match file {
             Some(binding) => self.files[binding.file].as_ref().unwrap().id != sheet.id(sheet.len()),
-            None => *is_precious || sheet.has_edits(),
+            None => *is_start_unsaved || sheet.has_edits(),
         }
     }
 
@@ -270,12 +270,12 @@ impl Test {
         };
         let was_solved = old.sheet.solved_at(old.sheet.place.1).is_some();
         self.replace(Document {
-            sheet: Sheet::new(world, new_id()),
+            sheet: SimpleBoard::new(world, new_id()),
             file: old.file.map(|binding| Binding {
                 known: binding.known.filter(|_| !was_solved),
                 ..binding
             }),
-            is_precious: was_unsaved || matches!(reshape, Reshape::Crop(_)),
+            is_start_unsaved: was_unsaved || matches!(reshape, Reshape::Crop(_)),
             is_reshaped: true,
         });
     }
@@ -338,11 +338,11 @@ impl Test {
         );
     }
 
-    /// Sends `command`, and records `deed` in the simple model if it succeeds.
-    fn change(&mut self, command: Command, deed: Operation, step: Step, is_valid: bool) {
+    /// Sends `command`, and records `operation` in the simple model if it succeeds.
+    fn change(&mut self, command: Command, operation: Operation, step: Step, is_valid: bool) {
         if self.command(command, step, !is_valid) {
             assert!(is_valid);
-            self.now.sheet.record(deed, self.gesture);
+            self.now.sheet.record(operation, self.gesture);
         }
     }
 
@@ -370,7 +370,7 @@ impl Test {
                     radius: 0.1,
                     cell: cell.into(),
                 };
-                let deed = Operation::Fill(
+                let operation = Operation::Fill(
                     Rect {
                         x,
                         y,
@@ -384,7 +384,7 @@ impl Test {
                         edit,
                         gesture: self.gesture,
                     },
-                    deed,
+                    operation,
                     step,
                     rule.has_state(cell.into()),
                 );
@@ -524,7 +524,7 @@ impl Test {
                     let content = self.files[file].as_mut().expect("there is such a file");
                     content.solved_at = None;
                     let (sheet, binding) = (
-                        Sheet::new(content.world.clone(), content.id),
+                        SimpleBoard::new(content.world.clone(), content.id),
                         Binding {
                             file,
                             known: Some(content.id),
@@ -533,7 +533,7 @@ impl Test {
                     self.replace(Document {
                         sheet,
                         file: Some(binding),
-                        is_precious: false,
+                        is_start_unsaved: false,
                         is_reshaped: false,
                     });
                 }

@@ -29,7 +29,7 @@ struct Record {
     id: u64,
     generation: u128,
     gesture: u64,
-    deed: Operation,
+    operation: Operation,
     /// The later records that this change replaced because it was made in the past. Undo restores
     /// them.
     displaced: Vec<Record>,
@@ -40,7 +40,7 @@ pub type Place = (u128, usize);
 
 /// The history of one board.
 #[derive(Clone, Debug)]
-pub struct Sheet {
+pub struct SimpleBoard {
     start: World,
     records: Vec<Record>,
     /// The undone gestures that redo can bring back, each with the place where it began.
@@ -79,7 +79,7 @@ fn filled(mut board: Board, area: Rect, cell: Cell) -> Board {
     board
 }
 
-impl Sheet {
+impl SimpleBoard {
     pub fn new(start: World, start_id: u64) -> Self {
         let place = (start.generation, 0);
         Self {
@@ -107,7 +107,7 @@ impl Sheet {
     pub fn id(&self, applied: usize) -> u64 {
         self.records[..applied]
             .iter()
-            .rfind(|record| !matches!(record.deed, Operation::Solve))
+            .rfind(|record| !matches!(record.operation, Operation::Solve))
             .map_or(self.start_id, |record| record.id)
     }
 
@@ -115,21 +115,21 @@ impl Sheet {
     pub fn has_edits(&self) -> bool {
         self.records
             .iter()
-            .any(|record| !matches!(record.deed, Operation::Solve | Operation::Rule(_)))
+            .any(|record| !matches!(record.operation, Operation::Solve | Operation::Rule(_)))
     }
 
     /// Returns the generation of the last solve among the first `applied` records.
     pub fn solved_at(&self, applied: usize) -> Option<u128> {
         self.records[..applied]
             .iter()
-            .rfind(|record| matches!(record.deed, Operation::Solve))
+            .rfind(|record| matches!(record.operation, Operation::Solve))
             .map(|record| record.generation)
     }
 
-    /// Returns `world` after the change `deed`.
-    fn after(&self, deed: Operation, world: World) -> World {
+    /// Returns `world` after the change `operation`.
+    fn after(&self, operation: Operation, world: World) -> World {
         let mut board = world.cells.board().unwrap().clone();
-        if let Operation::Rule(rule) = deed {
+        if let Operation::Rule(rule) = operation {
             let size = board.size();
             for (x, y) in (0..size.width).flat_map(|x| (0..size.height).map(move |y| (x, y))) {
                 if board.get(x, y) != Cell::Alive && !rule.has_state(board.state(x, y)) {
@@ -137,7 +137,7 @@ impl Sheet {
                 }
             }
         }
-        match deed {
+        match operation {
             Operation::Fill(area, cell) => World {
                 cells: Cells::Finite(filled(board, area, cell)),
                 ..world
@@ -174,7 +174,7 @@ impl Sheet {
         };
         let mut world = self.start.clone();
         for record in &self.records[..applied] {
-            world = self.after(record.deed, run(world, record.generation));
+            world = self.after(record.operation, run(world, record.generation));
         }
         run(world, generation)
     }
@@ -211,7 +211,7 @@ impl Sheet {
         match self
             .records
             .iter()
-            .rposition(|record| !matches!(record.deed, Operation::Solve))
+            .rposition(|record| !matches!(record.operation, Operation::Solve))
         {
             Some(index) if index >= self.place.1 => (self.records[index].generation, index + 1),
             _ => self.place,
@@ -220,11 +220,11 @@ impl Sheet {
 
     /// Makes a change at the present place, in place of any later records. A change that alters
     /// nothing leaves no record.
-    pub fn record(&mut self, deed: Operation, gesture: u64) {
+    pub fn record(&mut self, operation: Operation, gesture: u64) {
         let before = self.world(self.place);
         // A move that puts back the same cells has still written them, so it leaves a record.
-        let lifts_cells = matches!(deed, Operation::Move(area, _) if self.after(Operation::Fill(area, Cell::Dead), before.clone()) != before);
-        if !lifts_cells && self.after(deed, before.clone()) == before {
+        let lifts_cells = matches!(operation, Operation::Move(area, _) if self.after(Operation::Fill(area, Cell::Dead), before.clone()) != before);
+        if !lifts_cells && self.after(operation, before.clone()) == before {
             return;
         }
         let displaced = self.records.split_off(self.place.1);
@@ -232,7 +232,7 @@ impl Sheet {
             id: new_id(),
             generation: self.place.0,
             gesture,
-            deed,
+            operation,
             displaced,
         });
         self.undone.clear();

@@ -396,7 +396,7 @@ fn a_mismatch_stays_found_and_the_wrong_board_goes_no_further() {
             _ => Simulation::start(world, options, progress),
         });
     });
-    rig.act(Action::ToggleCompare);
+    rig.act(Action::ToggleLockstep);
     rig.send(Command::Seek(13));
     let found = rig.model.status.mismatch.clone();
     assert!(found.is_some());
@@ -519,7 +519,7 @@ fn a_move_that_fails_leaves_the_cells_where_they_were() {
 
 #[test]
 fn a_second_toggle_undoes_the_first_although_the_worker_has_not_served_it() {
-    for toggle in [Action::ToggleRace, Action::ToggleCompare] {
+    for toggle in [Action::ToggleRace, Action::ToggleLockstep] {
         let mut rig = Rig::opened("a.rle", GLIDER);
         rig.queue(toggle.clone());
         rig.act(toggle);

@@ -150,7 +150,7 @@ fn counts(ui: &mut Ui, model: &Model) {
         ),
     };
     figure("Population", readable(status.population), 146.0);
-    if let Some(share) = status.awake_share {
+    if let Some(share) = status.active_share {
         figure("Awake", percentage(share), 92.0).on_hover_text(
             "The share of the board that is computed. The rest stands still or blinks; its cell updates count too",
         );

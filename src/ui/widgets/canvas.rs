@@ -62,7 +62,7 @@ impl Panes {
             magnifier: self.magnifier.map(visible),
             is_split: model.is_split(),
             probe: model.tools.cell(&model.viewport),
-            named: model.labels().places_to_name(),
+            places_to_name: model.labels().places_to_name(),
             followed: model.viewport.followed(),
         }
     }

@@ -27,7 +27,7 @@ fn lockstep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "The CPU repeats every step, cell for cell.");
     let is_on = model.status.compare.lockstep().is_some();
     ui.horizontal(|ui| {
-        actions.checkbox(ui, "Check", is_on, Action::ToggleCompare);
+        actions.checkbox(ui, "Check", is_on, Action::ToggleLockstep);
         ui.add_enabled_ui(is_on || model.view() == View::Pass, |ui| {
             actions.switch(ui, model, "Side by side", Switch::SideBySide)
         });

@@ -83,7 +83,7 @@ pub(crate) fn show(
     let is_escaped =
         context.input(|input| input.key_pressed(egui::Key::Escape)) && !modal.any_popup_open;
     if modal.backdrop_response.clicked() || is_escaped {
-        actions.push(Action::Abandon);
+        actions.push(Action::CloseDialog);
     }
 }
 

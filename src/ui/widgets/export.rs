@@ -128,7 +128,7 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
             .inner
             .clicked()
         {
-            actions.push(Action::Abandon);
+            actions.push(Action::CloseDialog);
             actions.push(Action::Browse(Purpose::Export));
         }
         actions.button(ui, "Cancel", Action::Escape);

@@ -12,7 +12,7 @@ use egui::{
 /// The least and greatest width of a thumbnail in points. The window's size decides between them.
 const WIDTHS: [f32; 2] = [168.0, 240.0];
 /// The ratio of a thumbnail's height to its width.
-const SHAPE: f32 = 0.6;
+const ASPECT_RATIO: f32 = 0.6;
 const CAPTION_HEIGHT: f32 = 38.0;
 const GAP: f32 = 10.0;
 /// The room that is left in the window for the dialog's frame, heading and button.
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
     let columns = (((room.x + GAP) / (WIDTHS[0] + GAP)) as usize).clamp(1, 4);
     let rows = ITEMS.len().div_ceil(columns) as f32;
     let fitting = ((room.x + GAP) / columns as f32 - GAP)
-        .min(((room.y + GAP) / rows - GAP - CAPTION_HEIGHT) / SHAPE);
+        .min(((room.y + GAP) / rows - GAP - CAPTION_HEIGHT) / ASPECT_RATIO);
     let width = fitting.clamp(WIDTHS[0], WIDTHS[1]).floor();
     super::controls::heading(ui, "Things worth seeing");
     // The scroll bar is always visible, so that the user can tell that there are more examples.
@@ -48,10 +48,12 @@ pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
 
 /// Shows one example's thumbnail, title and caption, and returns whether it was clicked.
 fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
-    let (place, response) =
-        ui.allocate_exact_size(vec2(width, width * SHAPE + CAPTION_HEIGHT), Sense::click());
+    let (place, response) = ui.allocate_exact_size(
+        vec2(width, width * ASPECT_RATIO + CAPTION_HEIGHT),
+        Sense::click(),
+    );
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, item.title));
-    let picture = Rect::from_min_size(place.min, vec2(width, width * SHAPE));
+    let picture = Rect::from_min_size(place.min, vec2(width, width * ASPECT_RATIO));
     egui::Image::new(&texture(ui.ctx(), item))
         .corner_radius(4)
         .paint_at(ui, picture);

@@ -278,7 +278,7 @@ fn explore(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         ui,
         true,
         model.status.compare.lockstep().is_some(),
-        Action::ToggleCompare,
+        Action::ToggleLockstep,
     );
     actions.item_with(
         ui,

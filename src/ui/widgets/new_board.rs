@@ -40,7 +40,7 @@ fn percent(share: &mut f64) -> Slider<'_> {
 /// Shows a dialog's last row, with a button labelled `verb` and Cancel. That button or Enter calls
 /// `action` on the form. If it fails, the dialog stays open and shows the reason. `is_entered` says
 /// that Enter was pressed in a field.
-fn conclude(
+fn submit_row(
     ui: &mut Ui,
     actions: &mut Actions,
     form: &mut Form,
@@ -63,7 +63,7 @@ fn conclude(
         {
             match action(form) {
                 Ok(action) => {
-                    actions.push(Action::Abandon);
+                    actions.push(Action::CloseDialog);
                     actions.push(action);
                 }
                 Err(error) => form.error = Some(error.to_string()),
@@ -211,7 +211,7 @@ pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form:
             form.seed = Recipe::fresh_seed().to_string();
         }
     });
-    conclude(ui, actions, form, "Create", is_entered, |form| {
+    submit_row(ui, actions, form, "Create", is_entered, |form| {
         let recipe = form.recipe()?;
         recipe
             .check()
@@ -237,7 +237,7 @@ pub(super) fn resize(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &m
     let sized = ui.add_enabled_ui(edges != Edges::Unbounded, |ui| {
         size_row(ui, form, model.machine.free_memory)
     });
-    conclude(ui, actions, form, "Change", sized.inner, |form| {
+    submit_row(ui, actions, form, "Change", sized.inner, |form| {
         Ok(Action::Do(Command::Reshape(Reshape::Resize(
             form.size.parse()?,
             edges,
@@ -265,7 +265,7 @@ pub(super) fn go_to(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &mu
         }
         is_entered
     });
-    conclude(ui, actions, form, "Go", is_entered, |form| {
+    submit_row(ui, actions, form, "Go", is_entered, |form| {
         let [x, y] = form.position()?;
         if let Some(size) = model
             .status

@@ -22,7 +22,7 @@ pub(super) fn show(painter: &Painter, model: &Model, side: CameraView) {
     match tools.gesture {
         Some(
             gesture @ Gesture {
-                kind: GestureKind::Carry(area),
+                kind: GestureKind::MoveSelection(area),
                 ..
             },
         ) => {
@@ -90,7 +90,7 @@ fn shape(painter: &Painter, model: &Model, side: CameraView, tool: Tool, gesture
             let corners = [first, [last[0], first[1]], last, [first[0], last[1]]];
             painter.add(egui::Shape::closed_line(corners.map(middle).into(), ink));
         }
-        Tool::Move | Tool::Draw | Tool::Select => {}
+        Tool::Pan | Tool::Draw | Tool::Select => {}
     }
 }
 

@@ -10,7 +10,7 @@ use crate::ui::words;
 use egui::{Align, Button, Label, Layout, Ui, vec2};
 
 const TOOLS: [(&str, Tool); 5] = [
-    ("Move", Tool::Move),
+    ("Move", Tool::Pan),
     ("Draw", Tool::Draw),
     ("Line", Tool::Line),
     ("Box", Tool::Rectangle),

@@ -151,8 +151,8 @@ fn pass_captions(report: PassReport) -> [Caption; 2] {
         Some(PassKind::UnionFind) => format!("Pass {pass}: union-find takes over"),
         Some(PassKind::Relaxation) => {
             format!(
-                "Pass {pass}: {} of {} tiles awake",
-                grouped(report.awake_tiles as u64),
+                "Pass {pass}: {} of {} tiles active",
+                grouped(report.active_tiles as u64),
                 grouped(report.tiles as u64)
             )
         }

@@ -90,11 +90,11 @@ struct Recovery {
     /// not tried again.
     excluded: Vec<String>,
     /// The failure from which the window is recovering now.
-    loss: Option<DeviceLoss>,
+    loss: Option<GraphicsFailure>,
 }
 
 /// A failure of the graphics from which the window has not yet recovered.
-struct DeviceLoss {
+struct GraphicsFailure {
     fault: Error,
     /// The name of the adapter that failed.
     adapter: String,

@@ -4,7 +4,7 @@
 //! device, and open a new window with new graphics. `App::redraw` drives the steps, so the event
 //! loop never blocks on the wait.
 
-use super::{App, DeviceLoss, Stage};
+use super::{App, GraphicsFailure, Stage};
 use crate::gpu::{WeakGpu, headless};
 use crate::playback::Command;
 use crate::ui::Action;
@@ -65,7 +65,7 @@ impl App {
         if lost_device.is_none() {
             self.recovery.excluded.push(gpu.name());
         }
-        let loss = DeviceLoss {
+        let loss = GraphicsFailure {
             fault,
             adapter: gpu.name(),
             lost_device,
@@ -82,7 +82,7 @@ impl App {
     fn set_up_again(
         &mut self,
         event_loop: &ActiveEventLoop,
-        DeviceLoss { fault, adapter, .. }: &DeviceLoss,
+        GraphicsFailure { fault, adapter, .. }: &GraphicsFailure,
     ) -> Result<()> {
         let window = open_window(event_loop, Some(self.window.inner_size()), None)?;
         if let Ok(position) = self.window.outer_position() {

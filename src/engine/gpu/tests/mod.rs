@@ -336,7 +336,7 @@ fn conformance_when_the_numbers_of_epochs_run_out() {
             "at {generation}"
         );
     }
-    assert!(engine.work().awake_share() < 1.0);
+    assert!(engine.work().active_share() < 1.0);
 }
 
 /// Relaxation would hide a union-find that kills too little, so this runs it alone, in many bands.

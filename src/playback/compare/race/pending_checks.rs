@@ -17,7 +17,7 @@ const MAX_WAITING_BYTES: u128 = 256 << 20;
 
 /// Returns the first checkpoint after `generations`. Checkpoints lie at the powers of four up to
 /// 256, and from there on there are four in each doubling.
-pub(super) fn next_checkpoint(generations: u128) -> u128 {
+pub(super) fn next_check_generation(generations: u128) -> u128 {
     const FIRST: [u128; 5] = [1, 4, 16, 64, 256];
     FIRST
         .into_iter()
@@ -98,11 +98,12 @@ mod tests {
 
     #[test]
     fn checkpoints_thin_out_and_meet_the_finish() {
-        let all: Vec<u128> =
-            std::iter::successors(Some(0), |&at| (at < FINISH).then(|| next_checkpoint(at)))
-                .collect();
+        let all: Vec<u128> = std::iter::successors(Some(0), |&at| {
+            (at < FINISH).then(|| next_check_generation(at))
+        })
+        .collect();
         assert_eq!(all[1..11], [1, 4, 16, 64, 256, 320, 384, 448, 512, 640]);
         assert_eq!(all.last(), Some(&FINISH));
-        assert_eq!(next_checkpoint(321), 384);
+        assert_eq!(next_check_generation(321), 384);
     }
 }

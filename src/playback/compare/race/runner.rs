@@ -2,7 +2,7 @@
 //! steps, and stops at each *checkpoint*, which is a generation at which the two sides' cells are
 //! compared. It also records [`Mark`]s, from which the window plots its speed.
 
-use super::pending_checks::{FINISH, PendingChecks, next_checkpoint};
+use super::pending_checks::{FINISH, PendingChecks, next_check_generation};
 use crate::board::Rect;
 use crate::engine::EngineSpec;
 use crate::playback::timeline::clock::Clock;
@@ -83,7 +83,7 @@ impl Runner {
         clock: &Clock,
         progress: &Progress,
     ) -> Result<()> {
-        let checkpoint = next_checkpoint(self.now.generations);
+        let checkpoint = next_check_generation(self.now.generations);
         let generations = self.stride.min(checkpoint - self.now.generations);
         let (before, started) = (self.simulation.generation, clock.now());
         let ran = self.simulation.advance_until_settled(generations, progress);

@@ -301,7 +301,7 @@ impl Player {
         let timeline = &self.document.session.timeline;
         let options = timeline.setup().options.with_unshared_device();
         let scaling =
-            Sweep::short(timeline.simulation().rule, &options).run(progress, |_| Ok(()))?;
+            Sweep::default_for(timeline.simulation().rule, &options).run(progress, |_| Ok(()))?;
         // Setting the state restarts the pacing, so that the board does not try to catch up.
         self.transport.set_state(self.transport.state());
         Ok(Reply::Swept(Arc::new(scaling)))

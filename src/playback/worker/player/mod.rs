@@ -245,7 +245,7 @@ impl Player {
             .attempt(|player| {
                 player
                     .document
-                    .settle_backup(close_mode == CloseMode::KeepEdits)
+                    .finish_backup(close_mode == CloseMode::KeepEdits)
             })
             .transpose();
         let has_found_mismatch = self.document.has_found_mismatch();

@@ -64,9 +64,9 @@ impl Player {
             speed: self.transport.speed(),
             at_end: self.transport.at_end(),
             rate: self.transport.rate(),
-            awake_share: (options.skip == Skip::On
+            active_share: (options.skip == Skip::On
                 && simulation.engine().can_skip(simulation.rule))
-            .then(|| simulation.work().awake_share()),
+            .then(|| simulation.work().active_share()),
             engine: simulation.engine(),
             adapter: simulation.adapter().map(str::to_owned),
             asked: options.spec(),
