@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 /// Runs `file` in `bgolly` up to generation `until`, and saves the result if there is an `output`.
 /// Returns the last population that `bgolly` prints.
 pub fn bgolly(rule: Rule, file: &Path, until: u128, output: Option<&Path>) -> u128 {
-    let mut command = std::process::Command::new("bgolly");
+    let mut command = std::process::Command::new("timeout");
+    command.args(["10m", "bgolly"]);
     let is_tree = [Some(file), output]
         .into_iter()
         .flatten()

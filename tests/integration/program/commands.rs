@@ -1,7 +1,7 @@
 //! Tests the everyday use of the `soupglass` program: the output of `run`, `compare`, `adapters`,
 //! `bench` and `completions`, and the messages and exit statuses for bad usage.
 
-use super::runner::Sandbox;
+use super::runner::{Ran, Sandbox};
 use crate::support::has_gpu;
 use serde_json::json;
 
@@ -327,4 +327,24 @@ fn completions_know_the_options() {
             .stdout
             .contains("--until-stable")
     );
+}
+
+#[test]
+fn the_log_tells_which_adapter_driver_and_kernel_were_chosen() {
+    if !has_gpu() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let logged = Ran::from(
+        sandbox
+            .command("run --size 256 --generations 2 --engine gpu --json")
+            .env("RUST_LOG", "info")
+            .output()
+            .unwrap(),
+    )
+    .ok();
+    let adapter = logged.json()["adapter"].as_str().unwrap().to_owned();
+    for words in [&adapter, "with the driver", "the kernel is", "chosen by"] {
+        assert!(logged.stderr.contains(words), "{words}: {logged:?}");
+    }
 }
