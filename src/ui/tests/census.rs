@@ -38,7 +38,7 @@ impl Rig {
         );
         self.player.ask_for_frame(FrameRequest {
             board,
-            named,
+            places_to_name: named,
             followed,
             ..Default::default()
         });
