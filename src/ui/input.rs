@@ -81,15 +81,14 @@ pub(super) fn apply(
         match event {
             Event::PointerMoved(point) => model.apply(pointing(model, point)),
             Event::PointerGone if !model.tools.is_dragging() => model.apply(Action::Point(None)),
+            // A drag belongs to the button that began it, and the other button is ignored meanwhile.
+            Event::PointerButton { button, .. }
+                if (model.tools.gesture).is_some_and(|drag| drag.button != role_of(button)) => {}
             Event::PointerButton { pressed: false, .. } => model.apply(Action::Release),
             Event::WindowFocused(false) => model.tools.cancel_gesture(),
             Event::PointerButton { pos, button, .. } if is_on_canvas(pos) => {
                 model.apply(pointing(model, pos));
-                let press = Action::Press(if button == PointerButton::Primary {
-                    Button::Tool
-                } else {
-                    Button::Pan
-                });
+                let press = Action::Press(role_of(button));
                 model.apply(minimap_at(pos).map_or(press, |minimap| {
                     Action::Centre(minimap.camera.position_at(minimap.pixel(pos)).cell)
                 }));
@@ -125,5 +124,12 @@ pub(super) fn apply(
         }
         Tool::Pan if model.tools.floating.is_none() => {}
         _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+    }
+}
+
+fn role_of(button: PointerButton) -> Button {
+    match button {
+        PointerButton::Primary => Button::Tool,
+        _ => Button::Pan,
     }
 }

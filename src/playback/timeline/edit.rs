@@ -85,15 +85,18 @@ pub(crate) struct Patch {
 }
 
 impl Edit {
-    /// Returns whether this kind of edit is meant to make cells dead, so that a flood that has
-    /// stopped should run again. A paste does not count.
+    /// Returns whether this edit is meant to make cells dead, so that a flood that has stopped
+    /// should run again.
     pub fn opens_cells(&self) -> bool {
         match self {
             Self::Stroke { cell, .. } | Self::Fill(_, AreaFill::Solid(cell)) => {
                 *cell == State::Dead
             }
             Self::Clear(_) | Self::Fill(_, AreaFill::Inverse) | Self::Toggle { .. } => true,
-            Self::Paste { .. } | Self::Fill(_, AreaFill::Random { .. }) => false,
+            Self::Paste { board, .. } => {
+                board.population() + board.barrier_count() < board.size().area()
+            }
+            Self::Fill(_, AreaFill::Random { .. }) => false,
             Self::All(edits) => edits.iter().any(Self::opens_cells),
         }
     }

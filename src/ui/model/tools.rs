@@ -28,6 +28,7 @@ pub(crate) enum GestureKind {
 #[derive(Clone, Copy)]
 pub(crate) struct Gesture {
     pub kind: GestureKind,
+    pub button: Button,
     /// The cell at which the button was pressed.
     pub first: [i128; 2],
     /// The cell that the pointer has reached.
@@ -134,6 +135,7 @@ impl Tools {
         self.selection.take_if(|_| kind == GestureKind::Select);
         self.gesture = Some(Gesture {
             kind,
+            button,
             first: cell,
             last: cell,
             has_moved: false,

@@ -261,3 +261,14 @@ fn the_clipboard_opens_as_a_board_and_junk_leaves_the_old_one() {
         (Some("Flyer"), "It flies.\n", &None)
     );
 }
+
+#[test]
+fn a_pasted_dead_cell_sets_a_settled_flood_running_again() {
+    let mut rig = board("***X* ***X*");
+    rig.send(Command::Solve);
+    rig.point_at(0, 0);
+    rig.edit(Paste("X.".into()));
+    rig.edit(Place);
+    rig.wait(200);
+    assert_eq!(rig.world().cells.population(), Ok(2));
+}
