@@ -33,6 +33,9 @@ const MAX_WORD_GENERATIONS: usize = 1 << 22;
 /// The most live cells that a group can have and still be run alone.
 const MAX_POPULATION: usize = 1 << 16;
 
+/// The fewest live cells that a tile must have for each changed cell, to count as unchanged.
+const CELLS_PER_CHANGE: u64 = 16;
+
 /// A tile, and one live cell for each of its active or large clusters.
 pub(super) type Seeds = (Corner, Vec<[u8; 2]>);
 
@@ -175,8 +178,10 @@ fn judge(group: &Group, field: &Field<'_>, history: &History<'_>, length: usize)
 /// Adds to `marked` the live cells of a large group that are seen to repeat, in the field's own
 /// coordinates.
 ///
-/// A tile of chaos can look unchanged by chance. So the unchanged tiles count only if they are the
-/// whole group, or, in the first round, before the group has taken in any ash, most of it.
+/// A tile is *unchanged* if nearly all of its cells are as in generation 0, since a few may have a
+/// period that does not divide the round's length. A tile of chaos can look unchanged by chance. So
+/// the unchanged tiles count only if they are the whole group, or, in the first round, before the
+/// group has taken in any ash, most of it.
 fn mark_repeating(
     group: &Group,
     field: &Field<'_>,
@@ -184,24 +189,28 @@ fn mark_repeating(
     length: usize,
     marked: &mut Tiles,
 ) -> Result<()> {
-    let now =
-        |piece: &Piece| std::array::from_fn(|y| history.cells[piece.tile][y] & piece.cells[y]);
-    let (unchanged, changed): (Vec<_>, Vec<_>) = group
-        .pieces
-        .iter()
-        .partition(|piece| start_of(piece, field, history) == now(piece));
-    let population = |pieces: &[&Piece]| {
-        pieces
-            .iter()
-            .flat_map(|piece| now(piece))
-            .map(|row| u64::from(row.count_ones()))
-            .sum::<u64>()
-    };
-    if changed.is_empty() || length == STRIDE && population(&unchanged) > population(&changed) {
-        for piece in unchanged {
-            let [x, top] = history.records[piece.tile].corner;
+    let (mut unchanged, mut unchanged_cells, mut changed_cells) = (Vec::new(), 0, 0);
+    for piece in &group.pieces {
+        let start = start_of(piece, field, history);
+        let now: TileCells = std::array::from_fn(|y| history.cells[piece.tile][y] & piece.cells[y]);
+        let kept: TileCells = std::array::from_fn(|y| start[y] & now[y]);
+        let [before, after, both] = [start, now, kept].map(|rows| {
+            rows.map(|row| u64::from(row.count_ones()))
+                .iter()
+                .sum::<u64>()
+        });
+        if CELLS_PER_CHANGE * (before + after - 2 * both) <= after {
+            unchanged.push((piece.tile, kept));
+            unchanged_cells += after;
+        } else {
+            changed_cells += after.max(1);
+        }
+    }
+    if changed_cells == 0 || length == STRIDE && unchanged_cells > changed_cells {
+        for (tile, cells) in unchanged {
+            let [x, top] = history.records[tile].corner;
             (top..)
-                .zip(now(piece))
+                .zip(cells)
                 .try_for_each(|(y, row)| marked.or_word(x, y, row))?;
         }
     }

@@ -134,7 +134,7 @@ impl SaveState {
             file.known = None;
         }
         Self {
-            is_start_unsaved: is_start_unsaved,
+            is_start_unsaved,
             is_reshaped: true,
             file,
             ..Self::untitled()
