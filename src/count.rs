@@ -2,6 +2,7 @@
 //! the window.
 
 use crate::{Error, Result};
+use std::time::Duration;
 
 /// The SI prefix for each power of 1000, with the space that goes before it.
 const PREFIXES: [&str; 6] = ["", " k", " M", " G", " T", " P"];
@@ -90,6 +91,36 @@ pub(crate) fn rounded(value: f64) -> String {
     format!("{scaled:.decimals$}{prefix}")
 }
 
+/// Formats a share as a percentage. Only a share of exactly zero reads as "0%".
+pub(crate) fn percentage(share: f64) -> String {
+    match 100.0 * share {
+        0.0 => "0%".into(),
+        ..0.01 => "under 0.01%".into(),
+        percent @ ..0.095 => format!("{percent:.2}%"),
+        percent @ ..9.95 => format!("{percent:.1}%"),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
+/// Formats a time with three figures, as in `4.03 s` or `12.5 ms`.
+pub(crate) fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1000.0.. => format!("{} s", grouped(seconds.round() as u64)),
+        seconds @ 0.9995.. => format!("{} s", rounded(seconds.max(1.0))),
+        seconds @ 0.001.. => format!("{} ms", rounded(seconds * 1e3)),
+        seconds => format!("{:.0} µs", seconds * 1e6),
+    }
+}
+
+/// Formats how many times faster one engine is than another, as in `2.4` or `1,300`.
+pub(crate) fn ratio(times: f64) -> String {
+    if times < 99.95 {
+        format!("{times:.1}")
+    } else {
+        grouped(times.round() as u64)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -100,6 +131,16 @@ mod tests {
             [999.4, 999.6e6, 9.9996, 0.5].map(rounded),
             ["999", "1.00 G", "10.0", "0.50"]
         );
+    }
+
+    #[test]
+    fn times_and_ratios_have_sensible_units() {
+        let times = [40, 12_500, 999_900, 4_030_000].map(Duration::from_micros);
+        assert_eq!(
+            times.map(duration),
+            ["40 µs", "12.5 ms", "1.00 s", "4.03 s"]
+        );
+        assert_eq!([2.44, 99.96, 1300.2].map(ratio), ["2.4", "100", "1,300"]);
     }
 
     #[test]
