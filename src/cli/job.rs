@@ -41,6 +41,7 @@ impl Plan<'_> {
         Workload {
             goal: Some(goal),
             counts_every_generation: self.stats.is_some() || self.until_stable,
+            is_timed: false,
         }
     }
 }

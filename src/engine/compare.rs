@@ -9,7 +9,7 @@ use crate::{Difference, Result, World};
 use std::time::{Duration, Instant};
 
 /// The time that one engine took in a comparison.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Timing {
     /// The engine that ran.
@@ -23,6 +23,10 @@ pub struct Timing {
     /// The turns of a flood in which anything died, if the engine counted them.
     pub(crate) turns: Option<u128>,
     pub(crate) work: Work,
+    /// The share of the cell updates that were computed, if the engine works cell by cell.
+    pub(crate) computed_share: Option<f64>,
+    /// Whether the adapter is a software driver.
+    pub(crate) is_software: bool,
 }
 
 impl Timing {
@@ -39,13 +43,23 @@ impl Timing {
             }
         };
         Ok(Self {
+            turns,
+            ..Self::so_far(simulation, started.elapsed())
+        })
+    }
+
+    /// Describes what `simulation` has run so far, which the caller has timed.
+    pub(crate) fn so_far(simulation: &Simulation, time: Duration) -> Self {
+        Self {
             engine: simulation.engine(),
             adapter: simulation.adapter().map(str::to_owned),
-            time: started.elapsed(),
+            time,
             passes: simulation.flood().passes,
-            turns,
+            turns: None,
             work: simulation.work(),
-        })
+            computed_share: simulation.computed_share(),
+            is_software: simulation.is_on_software(),
+        }
     }
 
     /// Returns the number of passes of a flood on the GPU, the only engine that solves in passes.

@@ -51,6 +51,7 @@ impl Estimate {
         let Workload {
             goal,
             counts_every_generation: counts,
+            ..
         } = options.workload;
         let generations = match goal {
             Some(Goal::Generations(generations)) => generations as f64,

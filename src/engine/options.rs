@@ -133,6 +133,9 @@ pub(crate) struct Workload {
     /// How far the run will go, or `None` for a run with no planned end, such as the window's.
     pub goal: Option<Goal>,
     pub counts_every_generation: bool,
+    /// Whether the run is timed in short pieces. The engine then compiles every kernel in advance,
+    /// and never stops to calibrate.
+    pub is_timed: bool,
 }
 
 /// The settings with which a world is run.

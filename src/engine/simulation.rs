@@ -285,6 +285,18 @@ impl Simulation {
             .is_some_and(|device| !device.gpu.is_software())
     }
 
+    /// Returns whether the simulation runs on a driver that stands in for a GPU on the CPU.
+    pub(crate) fn is_on_software(&self) -> bool {
+        self.device.is_some() && !self.is_on_hardware()
+    }
+
+    /// Returns the share of the cell updates so far that were computed rather than skipped. HashLife
+    /// and barrier death do not compute one cell update after another, so they have none.
+    pub(crate) fn computed_share(&self) -> Option<f64> {
+        (self.size.is_some() && self.rule.dynamics() == Dynamics::Stepping)
+            .then(|| self.work().computed_share())
+    }
+
     pub(crate) fn work(&self) -> Work {
         self.engine.work()
     }

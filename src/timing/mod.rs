@@ -5,7 +5,10 @@
 //! length until one is long enough to time, and then repeats that length. Each timed round must end
 //! with the expected hash, so that no wrong result is ever reported as a fast one.
 
+mod engine_run;
 pub(crate) mod sweep;
+
+pub(crate) use engine_run::EngineRun;
 
 use crate::gpu::Gpu;
 use crate::progress::Progress;

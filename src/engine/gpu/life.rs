@@ -74,7 +74,7 @@ impl Life {
         )?;
         Ok(Self {
             record,
-            is_calibrated: recalled.is_some() || !can_calibrate,
+            is_calibrated: recalled.is_some() || !can_calibrate || options.workload.is_timed,
             ..life
         })
     }
@@ -91,12 +91,15 @@ impl Life {
         let (started, skip) = (Instant::now(), options.skip);
         let kernels = LifeKernels::new(gpu, automaton, tuning, plan);
         let generations = match options.workload.goal {
+            _ if options.workload.is_timed => needing_every_kernel(tuning),
             Some(Goal::Generations(generations)) => generations,
             _ => open_ended_generations(automaton, tuning),
         };
+        let mut needed = kernels.needed_for(generations, skip == Skip::On);
+        needed.extend(options.workload.is_timed.then_some(&kernels.copy_tiles));
         // Compiling comes before the upload, because a device that holds no board need not try each
         // shader on a spare device first.
-        Kernel::compile_all(gpu, &kernels.needed_for(generations, skip == Skip::On))?;
+        Kernel::compile_all(gpu, &needed)?;
         let compile_time = started.elapsed();
         let epochs = Epochs::new(gpu, plan.tile_rows, ActiveTiles::room(plan, skip))?;
         Ok(Self {
@@ -257,12 +260,16 @@ impl Life {
 /// A large board gets every kernel, so that it does not stall in mid-run. A small board gets only
 /// the first, so that it starts soon.
 fn open_ended_generations(automaton: Automaton, tuning: Tuning) -> u128 {
-    let depth = u128::from(tuning.depth);
     if automaton.layout.size.area() >= LARGE_BOARD {
-        1000 * depth + 1
+        needing_every_kernel(tuning)
     } else {
-        depth
+        tuning.depth.into()
     }
+}
+
+/// Returns the length of a run that has many whole passes, and a single generation after them.
+fn needing_every_kernel(tuning: Tuning) -> u128 {
+    1000 * u128::from(tuning.depth) + 1
 }
 
 impl Engine for Life {

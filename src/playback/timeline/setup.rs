@@ -58,10 +58,11 @@ impl Setup {
         if !matches!(self.options.kind, EngineKind::Gpu | EngineKind::Auto) {
             return self.start(world.try_clone()?, progress);
         }
-        let setup = Self {
+        let mut setup = Self {
             options: self.options.with_unshared_device(),
             ..self.clone()
         };
+        setup.options.workload.is_timed = true;
         Timing::of(
             &mut setup.start(world.try_clone()?, progress)?,
             warm_up,
