@@ -8,7 +8,7 @@ use super::values::choice;
 use super::{Outcome, paths, signals, values};
 use crate::error::{Cause, refuse};
 use crate::playback::{
-    Backup, BoardFile, Check, Origin, RaceReport, Setup, Speed, StartupOptions, Summary,
+    Backup, BoardFile, Check, Origin, RaceReport, RaceSpec, Setup, Speed, StartupOptions, Summary,
 };
 use crate::progress::Progress;
 use crate::render::{Palette, View};
@@ -77,13 +77,16 @@ pub(super) struct Arguments {
     /// Check the GPU against the CPU as it runs
     #[arg(long)]
     compare: bool,
-    /// Race two engines, each as fast as it can
+    /// Race two engines over the same distance, each as fast as it can
     #[arg(long, conflicts_with_all = ["compare", "expect"])]
     race: bool,
     /// The two that race, each with any settings, such as gpu:fuse=auto or cpu:skip=off
     /// [default: gpu,cpu, or hashlife,reference on the unbounded plane]
     #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "race", value_parser = values::engine_with_settings)]
     engines: Vec<String>,
+    /// The generations that a race runs [default: as many as take the slower side some seconds]
+    #[arg(long, value_name = "N", requires = "race", value_parser = RaceSpec::parse_distance, allow_negative_numbers = true)]
+    distance: Option<u128>,
     /// Highlight where the board differs from the one in this file
     #[arg(long, value_name = "FILE", conflicts_with = "compare")]
     expect: Option<PathBuf>,
@@ -108,7 +111,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     /// Returns the comparison that `--expect`, `--compare` or `--race` asks the window to start.
-    fn check(&self, rule: Rule, edges: Edges) -> Result<Option<Check>> {
+    fn check(&self, origin: &Origin) -> Result<Option<Check>> {
         if !self.race {
             return Ok(self
                 .expect
@@ -116,12 +119,23 @@ impl Arguments {
                 .map(Check::Against)
                 .or(self.compare.then_some(Check::Lockstep)));
         }
-        let usual = self.board.engine_options().spec();
-        Ok(Some(Check::Race(match &self.engines[..] {
-            [] => usual.race_engines(rule, edges),
+        let (usual, rule) = (self.board.engine_options().spec(), origin.rule());
+        let engines = match &self.engines[..] {
+            [] => usual.race_engines(rule, origin.edges()),
             [left, right] => [usual.amended(left)?, usual.amended(right)?],
             _ => refuse!("a race is between two engines, such as --engines gpu,cpu"),
-        })))
+        };
+        if self.distance.is_some() && rule.dynamics() == Dynamics::Flooding {
+            notify("a flood races to its fixed point, so --distance is not used");
+        }
+        let spec = RaceSpec {
+            engines,
+            distance: self.distance,
+        };
+        if let Origin::World(world) = origin {
+            spec.check(world.generation)?;
+        }
+        Ok(Some(Check::Race(spec)))
     }
 
     /// Returns whether the command asks for no more than File > Open would do with `path`. If so,
@@ -192,7 +206,7 @@ impl Arguments {
         let waits_for_user = waits_for_user || self.expect.is_some();
         let usual_view = origin.saved_view().unwrap_or(origin.usual_view());
         Ok(StartupOptions {
-            check: self.check(rule, origin.edges())?,
+            check: self.check(&origin)?,
             origin,
             file,
             notices,
@@ -305,12 +319,15 @@ fn report(summary: Summary, times: &FrameTimes) -> Result<Report> {
 /// Describes a race, in which two engines ran copies of the board as fast as they could.
 fn race_report(race: &RaceReport) -> serde_json::Value {
     let sides = race.sides.iter().map(|side| {
+        let timing = &side.run.timing;
         json!({
-            "engine": side.engine.to_string(), "adapter": side.adapter,
-            "generation": side.generation, "seconds": side.time.as_secs_f64(),
+            "engine": side.run.spec.to_string(), "adapter": timing.adapter, "software": timing.is_software,
+            "generation": side.generation, "seconds": timing.time.as_secs_f64(),
+            "computed_share": timing.computed_share,
         })
     });
     json!({
+        "distance": race.distance, "finished": race.is_finished(),
         "sides": sides.collect::<Vec<_>>(), "takes_turns": race.takes_turns, "checks": race.checks,
         "leader": race.lead.map(|lead| lead.side), "times_faster": race.lead.map(|lead| lead.times_faster),
     })

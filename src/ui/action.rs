@@ -7,8 +7,7 @@
 
 use crate::board::orientation::Turn;
 use crate::board::{Rect, State};
-use crate::engine::EngineSpec;
-use crate::playback::{Backup, Command, FrameRequest, ImageSpec, Recording, Request};
+use crate::playback::{Backup, Command, FrameRequest, ImageSpec, RaceSpec, Recording, Request};
 use crate::render::Palette;
 use std::path::PathBuf;
 
@@ -29,7 +28,8 @@ pub(crate) enum Action {
     ToggleUnionFind,
     /// Asks for a file to compare the board with, or ends that comparison.
     ToggleExpected,
-    SetRaceEngines([EngineSpec; 2]),
+    /// Chooses the engines and the distance of a race, and restarts any race with them.
+    SetRace(RaceSpec),
     /// Shows the chart of the last sweep, which timed the engines on several sizes of board.
     ShowChart,
     ShowTab(Tab),

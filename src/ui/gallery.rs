@@ -2,6 +2,7 @@
 //! thumbnails. `scripts/pictures` makes the thumbnails, and they are built into the program.
 
 use crate::engine::EngineSpec;
+use crate::playback::RaceSpec;
 use crate::playback::{GalleryPreset, PresetBoard, Speed};
 use crate::render::View;
 use crate::{Fill, Recipe, Size};
@@ -197,7 +198,7 @@ impl Item {
             Board::Pattern(text) => PresetBoard::Pattern(text),
             Board::Race(side) => PresetBoard::Generated(recipe("Life", side)),
         };
-        let race = matches!(self.board, Board::Race(_)).then_some(race_engines);
+        let race = matches!(self.board, Board::Race(_)).then_some(RaceSpec::between(race_engines));
         GalleryPreset {
             title: self.title,
             board,

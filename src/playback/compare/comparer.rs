@@ -9,7 +9,7 @@
 use super::differences::Differences;
 use super::expected::{ExpectedBoard, ExpectedFile};
 use super::lockstep::{Checked, LiveMismatch, LockstepChecker, LockstepReport};
-use super::race::{Race, RaceReport};
+use super::race::{Race, RaceReport, RaceSpec};
 use super::solve_timings::SolveTimings;
 use crate::engine::EngineSpec;
 use crate::error::{Cause, refuse};
@@ -236,7 +236,12 @@ impl Comparer {
         let is_unchecked = self
             .checker(timeline)
             .is_some_and(|checker| !checker.state.matches_search);
-        if !is_unchecked && self.solve_timings.is_some_and(|(timed, _)| timed == key) {
+        if !is_unchecked
+            && self
+                .solve_timings
+                .as_ref()
+                .is_some_and(|(timed, _)| *timed == key)
+        {
             return Ok(());
         }
         let before = timeline.snapshot(timeline.flood_start(), progress)?.world;
@@ -283,8 +288,8 @@ impl Comparer {
         if let Some(race) = self.race() {
             return race.solve_timings();
         }
-        let (key, timings) = self.solve_timings?;
-        (self.solve_timings_key(timeline, view) == Some(key)).then_some(timings)
+        let (key, timings) = self.solve_timings.as_ref()?;
+        (self.solve_timings_key(timeline, view) == Some(*key)).then(|| timings.clone())
     }
 
     /// Starts comparing the board with `expected`, in place of any other comparison.
@@ -331,7 +336,7 @@ impl Comparer {
     /// even if this one cannot start, because there may not be memory for both.
     pub fn start_race(
         &mut self,
-        engines: [EngineSpec; 2],
+        spec: RaceSpec,
         timeline: &mut Timeline,
         progress: &Progress,
     ) -> Result<()> {
@@ -344,7 +349,7 @@ impl Comparer {
             timeline.now()
         };
         let world = timeline.snapshot(start, progress)?.world;
-        let race = Box::new(Race::new(world, engines, timeline.setup(), progress)?);
+        let race = Box::new(Race::new(world, spec, timeline.setup(), progress)?);
         self.state = State::Race {
             origin: Some((timeline.jumps(), timeline.generation())),
             race,
@@ -352,22 +357,30 @@ impl Comparer {
         Ok(())
     }
 
-    /// Returns the engines for a new race, if the board has changed since the current race began.
-    /// They are the same engines if both can run the board.
-    pub fn engines_of_stale_race(&self, timeline: &Timeline) -> Option<[EngineSpec; 2]> {
+    /// Starts the race, which must be on, again from its start and over the same distance.
+    pub fn restart_race(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+        let race = self.race().expect("a race is on");
+        let (asked, settled) = (race.asked, race.settled_spec());
+        self.start_race(settled, timeline, progress)?;
+        self.race_mut().expect("it has just started").asked = asked;
+        Ok(())
+    }
+
+    /// Returns the settings for a new race, if the board has changed since the current race began.
+    /// They have the same engines if both can run the board.
+    pub fn spec_of_stale_race(&self, timeline: &Timeline) -> Option<RaceSpec> {
         let State::Race { origin, race } = &self.state else {
             return None;
         };
-        let (&Simulation { rule, edges, .. }, engines) = (timeline.simulation(), race.engines());
-        let both_suit = engines.iter().all(|engine| engine.kind.suits(rule, edges));
-        let is_stale = *origin != Some((timeline.jumps(), timeline.generation()));
-        is_stale.then(|| {
-            if both_suit {
-                engines
-            } else {
-                engines[0].race_engines(rule, edges)
-            }
-        })
+        let (&Simulation { rule, edges, .. }, mut spec) = (timeline.simulation(), race.asked);
+        if !spec
+            .engines
+            .iter()
+            .all(|engine| engine.kind.suits(rule, edges))
+        {
+            spec.engines = spec.engines[0].race_engines(rule, edges);
+        }
+        (*origin != Some((timeline.jumps(), timeline.generation()))).then_some(spec)
     }
 
     /// Calls `drive` to run the race, which must be on, and records any mismatch. If an engine

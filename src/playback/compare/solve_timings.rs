@@ -2,43 +2,25 @@
 //! fixed point where no more cells can die. It also compares their results. The window shows these
 //! timings in a race, in the lockstep check and in the pass view.
 
-use crate::engine::EngineSpec;
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
+use crate::timing::EngineRun;
 use crate::{Difference, Goal, Result, Simulation, Timing, World};
-use std::time::Duration;
-
-/// The measurements of one engine's solve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Solve {
-    pub engine: EngineSpec,
-    pub time: Duration,
-    /// The number of passes over the board, which only the GPU engine counts.
-    pub passes: Option<u64>,
-    /// The number of turns in which any cell died, if the engine counts them.
-    pub turns: Option<u128>,
-}
 
 /// The measurements of two engines on one board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SolveTimings {
-    pub solves: [Solve; 2],
+    pub solves: [EngineRun; 2],
     /// The difference between their results, or `None` if they agree.
     pub difference: Option<Difference>,
 }
 
 /// Solves `world` on an engine that has been warmed up, and returns the timing and the solved
 /// board.
-fn solve(world: &World, setup: &Setup, progress: &Progress) -> Result<(Solve, Simulation)> {
+fn solve(world: &World, setup: &Setup, progress: &Progress) -> Result<(EngineRun, Simulation)> {
     let mut simulation = setup.start_warm(world, Goal::FixedPoint, progress)?;
     let timing = Timing::of(&mut simulation, Goal::FixedPoint, progress)?;
-    let solve = Solve {
-        engine: setup.options.spec().with_kind(timing.engine),
-        time: timing.time,
-        passes: timing.flood_passes(),
-        turns: timing.turns,
-    };
-    Ok((solve, simulation))
+    Ok((EngineRun::new(setup.options.spec(), timing), simulation))
 }
 
 impl SolveTimings {

@@ -5,6 +5,7 @@
 //! are the regions of most change and the position of a moving object.
 
 pub(super) mod busiest;
+pub(super) mod caption;
 pub(super) mod death_times;
 pub(super) mod flood_colours;
 pub(super) mod layers;

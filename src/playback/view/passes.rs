@@ -4,11 +4,13 @@
 //! real passes one at a time on an engine of its own, and records which pass kills each cell. The
 //! window shows that beside the *turns* of the reference engine's breadth-first search.
 
+use super::caption::Caption;
 use super::death_times::DeathTimes;
 use super::flood_colours::{ACTIVE_TILE, FRONT, Paint, UNION_FIND, painted};
 use crate::board::Rect;
 use crate::board::bits::set_bits;
 use crate::board::downsample::{Blocks, Shares};
+use crate::count::{self, grouped};
 use crate::engine::{Pass, PassKind, UnionFind};
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
@@ -35,6 +37,43 @@ pub(crate) struct PassReport {
     /// The number of turns that are shown.
     pub turn: u32,
     pub is_search_done: bool,
+}
+
+impl PassReport {
+    /// Returns the captions that say how far the GPU's passes and the search's turns have got.
+    pub fn captions(self) -> [Caption; 2] {
+        let pass = grouped(self.pass);
+        let after_union_find = self.union_find_pass.map_or(String::new(), |pass| {
+            format!("; union-find was pass {pass}")
+        });
+        let on_gpu = match self.kind {
+            None if self.is_gpu_done => {
+                format!(
+                    "Done after {}{after_union_find}",
+                    count::of(self.pass, "pass", "passes")
+                )
+            }
+            None => "No pass has run yet".into(),
+            Some(PassKind::ExactTurn) => format!("Pass {pass}: one exact turn, for enclosed walls"),
+            Some(PassKind::UnionFind) => format!("Pass {pass}: union-find takes over"),
+            Some(PassKind::Relaxation) => {
+                format!(
+                    "Pass {pass}: {} of {} tiles active",
+                    grouped(self.active_tiles as u64),
+                    grouped(self.tiles as u64)
+                )
+            }
+        };
+        let in_search = if self.is_search_done {
+            format!("Done after {}", count::of(self.turn, "turn", "turns"))
+        } else {
+            format!("Turn {}", grouped(self.turn))
+        };
+        [
+            Caption::new("gpu: relaxation", [on_gpu]),
+            Caption::new("reference: breadth-first search", [in_search]),
+        ]
+    }
 }
 
 /// A GPU engine that solves one board a pass at a time, with the record of its passes.

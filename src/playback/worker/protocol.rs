@@ -17,6 +17,7 @@ use crate::playback::analysis::Ending;
 use crate::playback::compare::comparer::CompareMode;
 use crate::playback::compare::expected::ExpectedFile;
 use crate::playback::compare::lockstep::LiveMismatch;
+use crate::playback::compare::race::RaceSpec;
 use crate::playback::compare::solve_timings::SolveTimings;
 use crate::playback::document::backup::Backup;
 use crate::playback::document::reshape::Reshape;
@@ -92,8 +93,8 @@ pub(crate) enum Command {
     },
     /// Turns the lockstep check on or off.
     Compare(bool),
-    /// Starts a race between these engines from the current board, or ends the race.
-    Race(Option<[EngineSpec; 2]>),
+    /// Starts a race from the current board, or ends the race.
+    Race(Option<RaceSpec>),
     /// Shows how the board differs from the one in a file, or stops showing that.
     Expect(Option<PathBuf>),
     /// Times the engines on a few board sizes, under the board's rule.
@@ -105,7 +106,7 @@ pub(crate) enum Command {
     StepBack,
     /// Moves the board to this generation.
     Seek(u128),
-    /// Rewinds the board to the earliest generation in its history.
+    /// Rewinds the board to the earliest generation in its history, or runs a race again.
     Reset,
     /// Takes a flood straight to its fixed point.
     Solve,
@@ -164,8 +165,8 @@ pub(crate) struct GalleryPreset {
     pub board: PresetBoard,
     pub view: View,
     pub speed: Speed,
-    /// The engines to race on the board, if the item is a race.
-    pub race: Option<[EngineSpec; 2]>,
+    /// The race to start on the board, if the item is one.
+    pub race: Option<RaceSpec>,
 }
 
 /// The source of a gallery item's board, which is a recipe or the text of a pattern.

@@ -46,7 +46,7 @@ impl Model {
             }
             Action::ToggleRace => self
                 .requests
-                .send(Command::Race(Some(self.compare.race_engines(&self.status)))),
+                .send(Command::Race(Some(self.compare.race_spec(&self.status)))),
             Action::ToggleExpected if comparison == CompareKind::Expected => {
                 self.requests.send(Command::Expect(None))
             }
@@ -56,10 +56,11 @@ impl Model {
                 self.messages
                     .notify(format_args!("union-find is {union_find}"));
             }
-            Action::SetRaceEngines(engines) => {
-                self.compare.chosen_engines = Some(engines);
+            Action::SetRace(spec) => {
+                spec.check(self.status.generation)?;
+                self.compare.chosen_race = Some(spec);
                 if comparison == CompareKind::Race {
-                    self.requests.send(Command::Race(Some(engines)));
+                    self.requests.send(Command::Race(Some(spec)));
                 }
             }
             Action::ShowChart => self.dialogs.question = Some(Question::Chart),

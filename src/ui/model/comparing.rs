@@ -7,33 +7,32 @@
 
 use super::requests::Requests;
 use crate::engine::{EngineSpec, UnionFind};
-use crate::playback::{Command, CompareKind, Status};
+use crate::playback::{Command, CompareKind, RaceSpec, Status};
 use crate::timing::sweep::Scaling;
 use crate::{Edges, EngineKind, Rule};
 use std::sync::Arc;
 
 pub(crate) struct ComparePanel {
-    /// The engines that were last chosen for a race.
-    pub chosen_engines: Option<[EngineSpec; 2]>,
+    /// The settings that were last chosen for a race.
+    pub chosen_race: Option<RaceSpec>,
     /// The result of the last sweep, which times the engines on several sizes of board.
     pub scaling: Option<Arc<Scaling>>,
     pub has_gpu: bool,
 }
 
 impl ComparePanel {
-    /// Returns the engines that are racing, or that would race.
-    pub fn race_engines(&self, status: &Status) -> [EngineSpec; 2] {
-        let both_suit = |engines: &[EngineSpec; 2]| {
-            engines
-                .iter()
-                .all(|engine| engine.kind.suits(status.rule, status.edges))
-        };
-        let known = status
-            .compare
-            .race()
-            .map(|race| race.asked)
-            .or(self.chosen_engines.filter(both_suit));
-        known.unwrap_or(self.default_race_engines(status.asked, status.rule, status.edges))
+    /// Returns the settings of the race that is on, or of the one that would start.
+    pub fn race_spec(&self, status: &Status) -> RaceSpec {
+        if let Some(race) = status.compare.race() {
+            return race.asked;
+        }
+        let suits = |engine: &EngineSpec| engine.kind.suits(status.rule, status.edges);
+        let engines = self.default_race_engines(status.asked, status.rule, status.edges);
+        match self.chosen_race {
+            Some(chosen) if chosen.engines.iter().all(suits) => chosen,
+            Some(chosen) => RaceSpec { engines, ..chosen },
+            None => RaceSpec::between(engines),
+        }
     }
 
     /// Returns the engines that race unless the user chooses others, with the settings of `own`.
@@ -83,9 +82,14 @@ pub(super) fn toggle_union_find(status: &Status, requests: &mut Requests) -> Uni
         UnionFind::On
     };
     if let Some(race) = status.compare.race() {
-        requests.send(Command::Race(Some(
-            race.asked.map(|spec| EngineSpec { union_find, ..spec }),
-        )));
+        let engines = race
+            .asked
+            .engines
+            .map(|spec| EngineSpec { union_find, ..spec });
+        requests.send(Command::Race(Some(RaceSpec {
+            engines,
+            ..race.asked
+        })));
     }
     requests.send(Command::Engine {
         spec: EngineSpec {

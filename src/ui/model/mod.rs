@@ -91,10 +91,10 @@ impl Model {
         {
             layout.tab = Tab::Compare;
         }
-        let chosen_engines = status.compare.race().map(|race| race.asked);
+        let chosen_race = status.compare.race().map(|race| race.asked);
         Self {
             compare: ComparePanel {
-                chosen_engines,
+                chosen_race,
                 scaling: None,
                 has_gpu: !machine.adapters.is_empty(),
             },

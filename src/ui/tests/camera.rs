@@ -151,7 +151,7 @@ fn each_board_of_the_gallery_opens_running() {
     for (index, item) in gallery::ITEMS.iter().enumerate() {
         let (before, preset) = (
             rig.model.status.board,
-            item.preset(rig.model.compare.race_engines(&rig.model.status)),
+            item.preset(rig.model.compare.race_spec(&rig.model.status).engines),
         );
         rig.act(Action::OpenPreset(index));
         let status = &rig.model.status;

@@ -7,7 +7,7 @@ use super::rig::{Rig, new_folder};
 use crate::board::Rect;
 use crate::engine::{EngineSpec, PassKind};
 use crate::format::Format;
-use crate::playback::{Command, CompareMode, Frame, FrameRequest, Origin, PassReport};
+use crate::playback::{Command, CompareMode, Frame, FrameRequest, Origin, PassReport, RaceSpec};
 use crate::render::{Camera, EXTRA, Layer, MISSING, Palette, Pane, Renderer, View, rgb};
 use crate::testing::{expected, gpu, recipe, soup, start_wrong};
 use crate::ui::{Action, Purpose};
@@ -21,8 +21,10 @@ fn camera() -> Camera {
     Camera::fitting(Rect::square(0, 0, SIDE.into()), [SIDE.into(); 2])
 }
 
-fn engines(names: [&str; 2]) -> Option<[EngineSpec; 2]> {
-    Some(names.map(|name| EngineSpec::default().amended(name).unwrap()))
+fn engines(names: [&str; 2]) -> Option<RaceSpec> {
+    Some(RaceSpec::between(
+        names.map(|name| EngineSpec::default().amended(name).unwrap()),
+    ))
 }
 
 /// Returns a rig whose engines are not wrapped in the hook that injects faults.
@@ -219,11 +221,14 @@ fn the_passes_that_are_stepped_are_those_that_solving_makes() {
     );
 
     rig.send(Command::Solve);
-    let (solve_timings, solved) = (rig.model.status.solve_timings.unwrap(), rig.passes());
+    let (solve_timings, solved) = (
+        rig.model.status.solve_timings.clone().unwrap(),
+        rig.passes(),
+    );
     assert_eq!(
         solve_timings
             .solves
-            .map(|solve| (solve.passes, solve.turns)),
+            .map(|solve| (solve.timing.flood_passes(), solve.timing.turns)),
         [(Some(11), None), (None, Some(solved.turn.into()))]
     );
     assert!(solve_timings.difference.is_none() && solved.turn > SIDE * SIDE / 3);
@@ -236,7 +241,9 @@ fn the_passes_that_are_stepped_are_those_that_solving_makes() {
         "{plain:?}"
     );
     assert_eq!(
-        rig.model.status.solve_timings.unwrap().solves[0].passes,
+        rig.model.status.solve_timings.as_ref().unwrap().solves[0]
+            .timing
+            .flood_passes(),
         Some(plain.pass.into())
     );
     rig.send(Command::Reset);
@@ -306,4 +313,28 @@ fn an_expected_board_shows_its_missing_and_extra_cells_at_its_generation() {
         (frame.expected.unwrap().name, frame.difference),
         ("right.rle".into(), None)
     );
+}
+
+#[test]
+fn a_finished_race_stops_and_runs_again_over_the_same_distance() {
+    let mut rig = Rig::generated(recipe(40, 40, "Life"));
+    let spec = RaceSpec {
+        distance: Some(50),
+        ..engines(["cpu:skip=off", "reference"]).unwrap()
+    };
+    rig.act(Action::SetRace(spec));
+    rig.act(Action::ToggleRace);
+    for _ in 0..2 {
+        assert!(!rig.model.status.compare.race().unwrap().is_finished());
+        rig.wait(300);
+        let race = rig.model.status.compare.race().unwrap();
+        assert!(race.is_finish_checked && !rig.model.status.is_running);
+        for side in &race.sides {
+            assert_eq!(
+                (side.generation, side.run.timing.computed_share),
+                (50, Some(1.0))
+            );
+        }
+        rig.send(Command::Reset);
+    }
 }

@@ -5,7 +5,7 @@
 //! Barrier death, whose dynamics are `Flooding`, counts *turns* instead of generations, and can be
 //! *solved*, which jumps straight to the board that no turn changes.
 
-use super::controls::{Actions, field};
+use super::controls::{Actions, entered_field};
 use super::style::{ACCENT, WARNING};
 use crate::board::State;
 use crate::count;
@@ -85,7 +85,7 @@ fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut
         ui.add_sized([84.0, 20.0], Label::new(speed)).on_hover_text("The speed to aim for (+ and -)");
         actions.button(ui, "−", Action::Slower);
         ui.separator();
-        if field(
+        if entered_field(
             ui,
             go_to_text,
             62.0,
@@ -151,7 +151,7 @@ fn counts(ui: &mut Ui, model: &Model) {
     };
     figure("Population", readable(status.population), 146.0);
     if let Some(share) = status.active_share {
-        figure("Awake", percentage(share), 92.0).on_hover_text(
+        figure("Active", crate::count::percentage(share), 92.0).on_hover_text(
             "The share of the board that is computed. The rest stands still or blinks; its cell updates count too",
         );
     }
@@ -165,17 +165,6 @@ fn counts(ui: &mut Ui, model: &Model) {
             rounded(status.rate * size.area() as f64),
             142.0,
         );
-    }
-}
-
-/// Formats a share as a percentage. Only a share of exactly zero reads as "0%".
-pub(crate) fn percentage(share: f64) -> String {
-    match 100.0 * share {
-        0.0 => "0%".into(),
-        ..0.01 => "under 0.01%".into(),
-        percent @ ..0.095 => format!("{percent:.2}%"),
-        percent @ ..9.95 => format!("{percent:.1}%"),
-        percent => format!("{percent:.0}%"),
     }
 }
 
@@ -220,7 +209,9 @@ fn describe_board(model: &Model) -> String {
             .compare
             .race()
             .map_or(status.adapter.clone(), |race| {
-                race.sides.iter().find_map(|side| side.adapter.clone())
+                race.sides
+                    .iter()
+                    .find_map(|side| side.run.timing.adapter.clone())
             }),
     ];
     parts

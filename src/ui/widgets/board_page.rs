@@ -1,7 +1,7 @@
 //! Shows the side panel's About page, which describes the board. It also lets the user change the
 //! rule, and the engine that computes the generations, while keeping the cells.
 
-use super::controls::{Actions, explain, field, menu, named_menu, row, section};
+use super::controls::{Actions, entered_field, explain, menu, named_menu, row, section};
 use super::engine_settings;
 use crate::playback::{AtEnd, Command};
 use crate::ui::action::{Action, Dialog};
@@ -75,7 +75,7 @@ fn about(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 fn rule(ui: &mut Ui, model: &Model, actions: &mut Actions, text: &mut String) {
     let name = words::rule_name(model.status.rule).unwrap_or("Other");
     ui.horizontal(|ui| {
-        if field(
+        if entered_field(
             ui,
             text,
             104.0,

@@ -239,7 +239,7 @@ fn label_minimap(ui: &Ui, model: &Model, minimap: CameraView, share: f64) {
     if model.status.size.is_none() {
         return;
     }
-    let text = format!("{} in view", super::bar::percentage(share));
+    let text = format!("{} in view", crate::count::percentage(share));
     let galley =
         ui.painter()
             .layout_no_wrap(text, egui::FontId::proportional(11.0), Color32::WHITE);

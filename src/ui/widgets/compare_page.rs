@@ -4,9 +4,8 @@
 //! of the board. The *passes* are the GPU's steps in solving barrier death. A *sweep* times the
 //! engines on several sizes of board. An *expected* board is a file to check the cells against.
 
-use super::controls::{Actions, explain, named_menu, row, section};
-use super::engine_settings;
-use crate::EngineKind;
+use super::controls::{Actions, explain, section};
+use super::race_settings::{self, DistanceField};
 use crate::engine::UnionFind;
 use crate::playback::{Command, CompareKind};
 use crate::render::View;
@@ -15,9 +14,16 @@ use crate::ui::action::{Action, Switch};
 use crate::ui::model::Model;
 use egui::{Button, Ui};
 
-pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+pub(super) fn show(
+    ui: &mut Ui,
+    model: &Model,
+    actions: &mut Actions,
+    distance: &mut DistanceField,
+) {
     section(ui, "Lockstep check", |ui| lockstep(ui, model, actions));
-    section(ui, "Race", |ui| race(ui, model, actions));
+    section(ui, "Race", |ui| {
+        race_settings::show(ui, model, actions, distance)
+    });
     section(ui, "Relaxation passes", |ui| passes(ui, model, actions));
     section(ui, "Scaling", |ui| sweep(ui, model, actions));
     section(ui, "Expected board", |ui| expected(ui, model, actions));
@@ -32,43 +38,6 @@ fn lockstep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             actions.switch(ui, model, "Side by side", Switch::SideBySide)
         });
     });
-}
-
-fn race(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    explain(ui, "Two engines run this board as fast as they can.");
-    let (rule, edges, before) = (
-        model.status.rule,
-        model.status.edges,
-        model.compare.race_engines(&model.status),
-    );
-    let suits = |kind: &EngineKind| *kind != EngineKind::Auto && kind.suits(rule, edges);
-    let kinds: Vec<EngineKind> = EngineKind::ALL.iter().copied().filter(suits).collect();
-    let mut race_engines = before;
-    for (side, spec) in ["Left", "Right"].into_iter().zip(&mut race_engines) {
-        ui.push_id(side, |ui| {
-            let chosen = row(ui, side, |ui| {
-                named_menu(ui, "The engine on this side", spec.kind, &kinds)
-            });
-            spec.kind = chosen.unwrap_or(spec.kind);
-            engine_settings::show(ui, spec, spec.kind, rule);
-        });
-        ui.add_space(3.0);
-    }
-    let is_racing = model.status.compare.race().is_some();
-    if race_engines != before {
-        actions.push(Action::SetRaceEngines(race_engines));
-    }
-    let button = Button::new(if is_racing {
-        "Leave the race"
-    } else {
-        "Start the race"
-    });
-    actions.control(
-        ui,
-        true,
-        button.min_size(egui::vec2(ui.available_width(), 22.0)),
-        Action::ToggleRace,
-    );
 }
 
 fn passes(ui: &mut Ui, model: &Model, actions: &mut Actions) {

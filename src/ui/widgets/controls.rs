@@ -105,9 +105,14 @@ pub(crate) fn named_menu<T: Copy + std::fmt::Display>(
     )
 }
 
-/// Shows a one-line text field, and returns whether Enter was pressed in it. `name` is both its
-/// placeholder and its accessibility label.
-pub(crate) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tooltip: &str) -> bool {
+/// Shows a one-line text field. `name` is both its placeholder and its accessibility label.
+pub(crate) fn field(
+    ui: &mut Ui,
+    text: &mut String,
+    width: f32,
+    name: &str,
+    tooltip: &str,
+) -> Response {
     let response = ui
         .add(
             egui::TextEdit::singleline(text)
@@ -117,7 +122,19 @@ pub(crate) fn field(ui: &mut Ui, text: &mut String, width: f32, name: &str, tool
         .on_hover_text(tooltip);
     ui.ctx()
         .accesskit_node_builder(response.id, |node| node.set_label(name));
-    response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    response
+}
+
+/// Shows a [`field`], and returns whether Enter was pressed in it.
+pub(crate) fn entered_field(
+    ui: &mut Ui,
+    text: &mut String,
+    width: f32,
+    name: &str,
+    tooltip: &str,
+) -> bool {
+    field(ui, text, width, name, tooltip).lost_focus()
+        && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 pub(crate) fn heading(ui: &mut Ui, text: &str) {
@@ -176,10 +193,23 @@ pub(crate) fn texture_of<T: Send + Sync + 'static>(
     texture
 }
 
-/// The title of one side of a comparison, and the text under that title.
-pub(crate) type Caption = (String, String);
-
 /// Shows `text` in the colour that means that a comparison has found no difference.
 pub(crate) fn agreement(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).color(ACCENT));
+}
+
+/// Shows a row of controls in the middle of the available width. egui lays a row out from the left,
+/// so the row is placed by the width that it had in the last frame.
+pub(crate) fn centred_row(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    let id = ui.next_auto_id().with("width");
+    let known: Option<f32> = ui.data(|data| data.get_temp(id));
+    let indent = (ui.available_width() - known.unwrap_or(0.0)).max(0.0) / 2.0;
+    let row = ui.horizontal(|ui| {
+        ui.add_space(indent);
+        ui.scope(add).response.rect.width()
+    });
+    if known.is_none_or(|width| (width - row.inner).abs() > 0.5) {
+        ui.data_mut(|data| data.insert_temp(id, row.inner));
+        ui.ctx().request_repaint();
+    }
 }

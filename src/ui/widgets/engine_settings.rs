@@ -21,6 +21,18 @@ fn fuse_name(fuse: Fuse) -> String {
 /// Shows a row for each setting that applies to `engine` under `rule`, and stores changes in
 /// `spec`.
 pub(super) fn show(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule: Rule) {
+    method(ui, spec, engine, rule);
+    if engine.can_skip(rule) {
+        let hint = "Whether to leave out the tiles that stand still or blink (--skip). The cells are the same either way";
+        let mut skips = spec.skip == Skip::On;
+        ui.checkbox(&mut skips, "Skip settled tiles")
+            .on_hover_text(hint);
+        spec.skip = if skips { Skip::On } else { Skip::Off };
+    }
+}
+
+/// Shows the settings of how the GPU computes, which are all of the settings but skipping.
+pub(super) fn method(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule: Rule) {
     match (engine, rule.family()) {
         (EngineKind::Gpu, Family::Life) => {
             let hint = "How many generations the GPU computes in one pass (--fuse). More pays at high speeds";
@@ -45,20 +57,5 @@ pub(super) fn show(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rule:
             spec.union_find = chosen.unwrap_or(spec.union_find);
         }
         _ => {}
-    }
-    if engine.can_skip(rule) {
-        let hint = "Whether to leave out the tiles that stand still or blink (--skip). The cells are the same either way";
-        let name = |skip: Skip| {
-            if skip == Skip::On {
-                "are skipped"
-            } else {
-                "are computed too"
-            }
-        };
-        let choices = [Skip::On, Skip::Off].map(|skip| (name(skip).to_owned(), skip));
-        spec.skip = row(ui, "Calm areas", |ui| {
-            menu(ui, hint, name(spec.skip), choices)
-        })
-        .unwrap_or(spec.skip);
     }
 }

@@ -43,6 +43,7 @@ pub(super) mod overlays;
 pub(super) mod panel;
 pub(super) mod plot;
 mod race;
+mod race_settings;
 pub(super) mod style;
 mod tool_marks;
 mod tool_options;

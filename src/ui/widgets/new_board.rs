@@ -1,7 +1,7 @@
 //! Shows the "New board", "Size and edges" and "Go to a position" dialogs. All three keep their
 //! fields in a `Form`, and stay open with a message if those fields are invalid.
 
-use super::controls::{Actions, explain, field, main_button, menu, named_menu, row};
+use super::controls::{Actions, entered_field, explain, main_button, menu, named_menu, row};
 use super::style::WARNING;
 use crate::error::refuse;
 use crate::playback::{Command, Reshape};
@@ -77,7 +77,7 @@ fn submit_row(
 /// in the field.
 fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
     row(ui, "Size", |ui| {
-        let is_entered = field(
+        let is_entered = entered_field(
             ui,
             &mut form.size,
             120.0,
@@ -196,7 +196,7 @@ pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form:
     .unwrap_or(form.fill);
     ui.add_enabled_ui(form.fill == Fill::Random, |ui| chances(ui, form));
     row(ui, "Seed", |ui| {
-        is_entered |= field(
+        is_entered |= entered_field(
             ui,
             &mut form.seed,
             120.0,
@@ -250,7 +250,7 @@ pub(super) fn go_to(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &mu
     super::controls::heading(ui, "Go to a position");
     let is_entered = row(ui, "Column, row", |ui| {
         let id = ui.next_auto_id();
-        let is_entered = field(
+        let is_entered = entered_field(
             ui,
             &mut form.position,
             200.0,

@@ -4,6 +4,7 @@
 use super::board_page::RuleField;
 use super::census::CensusView;
 use super::controls::Actions;
+use super::race_settings::DistanceField;
 use super::{board_page, census, compare_page};
 use crate::ui::action::{Action, Tab};
 use crate::ui::model::Model;
@@ -12,6 +13,7 @@ use egui::{Button, Ui};
 /// The state that the pages keep from one frame to the next.
 #[derive(Default)]
 pub(crate) struct PanelState {
+    distance: DistanceField,
     pub rule_field: RuleField,
     pub census: CensusView,
 }
@@ -59,7 +61,9 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
         Tab::Census => census::show(ui, model, actions, &mut state.census),
         Tab::Compare => {
             scrolled
-                .show(ui, |ui| compare_page::show(ui, model, actions))
+                .show(ui, |ui| {
+                    compare_page::show(ui, model, actions, &mut state.distance)
+                })
                 .inner
         }
     }

@@ -2,26 +2,26 @@
 //! can. Their boards are compared at *checkpoints*, which are generations that both have reached.
 //! `verdicts.rs` shows this text above the board. Side 0 is the left pane, and side 1 the right.
 
-use super::controls::{Caption, agreement};
+use super::controls::{Actions, agreement, centred_row};
 use super::style::SIDE_COLOURS;
-use crate::count::{grouped, rounded};
-use crate::playback::{Lead, RaceReport, RunnerStats, Status};
-use crate::ui::words::as_sentence;
+use crate::count::grouped;
+use crate::playback::{Command, Lead, RaceReport};
+use crate::ui::action::Action;
 use crate::{EngineKind, Rule, count};
-use egui::{Label, RichText, Ui};
+use egui::{Label, ProgressBar, RichText, Ui};
 
-/// Returns the name of one side's engine, and its generation with its rate or finishing time.
-pub(super) fn caption(side: &RunnerStats, status: &Status) -> Caption {
-    let step = status.rule.step_name();
-    let pace = match side.rate() {
-        _ if side.is_finished => format!("\nFinished in {} s", rounded(side.time.as_secs_f64())),
-        Some(rate) => format!("\n{} {step}s/s", rounded(rate)),
-        None => String::new(),
-    };
-    (
-        side.engine.to_string(),
-        format!("{} {}{pace}", as_sentence(step), grouped(side.generation)),
-    )
+/// Shows how far one side has come, as a bar in the side's colour.
+pub(super) fn progress_bar(ui: &mut Ui, race: &RaceReport, side: usize, rule: Rule) {
+    let stats = &race.sides[side];
+    let bar = ProgressBar::new(stats.progress as f32)
+        .desired_height(6.0)
+        .corner_radius(3)
+        .fill(SIDE_COLOURS[side]);
+    ui.add(bar).on_hover_text(format!(
+        "At {} {}",
+        rule.step_name(),
+        grouped(stats.generation)
+    ));
 }
 
 /// Shows in large type that the engine on `side` is `times` as fast as the other.
@@ -33,57 +33,56 @@ pub(super) fn headline(ui: &mut Ui, side: usize, engines: [EngineKind; 2], times
     } else {
         engines[side].name()
     };
-    let times = if times < 1e4 {
-        format!("{times:.*}", usize::from(times < 99.95))
-    } else {
-        rounded(times)
-    };
-    ui.add(
-        Label::new(
-            RichText::new(format!("{engine} is {times} × faster"))
-                .size(26.0)
-                .color(SIDE_COLOURS[side]),
-        )
-        .extend(),
-    );
+    let text = RichText::new(format!("{engine} is {} × faster", count::ratio(times)));
+    ui.add(Label::new(text.size(24.0).color(SIDE_COLOURS[side])).extend());
 }
 
 /// Shows which engine is faster, and over how many generations that was measured.
 pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
     let step = rule.step_name();
-    match race.lead {
-        Some(Lead {
-            side,
-            times_faster,
-            generations,
-        }) => {
-            headline(
-                ui,
-                side,
-                race.sides.each_ref().map(|side| side.engine.kind),
-                times_faster,
-            );
-            ui.label(format!(
-                "By computing time, over the {} that both have run",
-                count::of(generations, step, &format!("{step}s"))
-            ));
-        }
-        None => {
-            ui.label(RichText::new("At the start").size(26.0));
-        }
-    }
-    if race.takes_turns {
-        ui.label("Both run on the same processor, so they take turns");
-    }
+    let whole = race.distance.map_or("the whole flood".into(), |distance| {
+        count::of(distance, step, &format!("{step}s"))
+    });
+    let turns = if race.takes_turns {
+        ", taking turns on one processor"
+    } else {
+        ""
+    };
+    let Some(Lead {
+        side,
+        times_faster,
+        generations,
+    }) = race.lead
+    else {
+        ui.label(RichText::new("At the start").size(24.0));
+        ui.label(format!("Both will run {whole}{turns}"));
+        return;
+    };
+    headline(
+        ui,
+        side,
+        race.sides.each_ref().map(|side| side.run.spec.kind),
+        times_faster,
+    );
+    ui.label(match race.distance {
+        _ if race.is_finished() => format!("Over {whole}{turns}"),
+        Some(_) => format!("After {} of {whole}{turns}", grouped(generations)),
+        None => format!("After {}{turns}", count::of(generations, "turn", "turns")),
+    });
+}
+
+/// Shows the buttons for a race that has finished.
+pub(super) fn buttons(ui: &mut Ui, actions: &mut Actions) {
+    centred_row(ui, |ui| {
+        actions.button(ui, "Run again", Action::Do(Command::Reset));
+    });
 }
 
 /// Shows how far the two boards are known to be equal.
 pub(super) fn checks(ui: &mut Ui, race: &RaceReport, rule: Rule) {
     let checked = count::of(race.checks, "checkpoint", "checkpoints");
     match race.checked_through {
-        _ if race.is_finish_checked => {
-            agreement(ui, "Both have finished on the same board, cell for cell")
-        }
+        _ if race.is_finish_checked => agreement(ui, "The final boards match, cell for cell"),
         Some(last) => {
             agreement(
                 ui,

@@ -5,21 +5,20 @@
 //! two engines, or a check against an *expected* board from a file. Under barrier death, the strip
 //! also compares the GPU's *passes* with a breadth-first search's turns, and the times to solve.
 
-use super::controls::{Actions, Caption, agreement};
+use super::controls::{Actions, agreement};
 use super::style::{SIDE_COLOURS, WARNING};
 use super::{legend, race};
 use crate::count::{grouped, rounded};
-use crate::engine::PassKind;
 use crate::playback::{
-    Command, CompareKind, CompareMode, ExpectedFile, LiveMismatch, LockstepReport, PassReport,
-    Solve, SolveTimings, Status,
+    Caption, Command, CompareKind, CompareMode, ExpectedFile, LiveMismatch, LockstepReport,
+    PassReport, SolveTimings, Status,
 };
 use crate::render::{EXTRA, MISSING, View};
+use crate::timing::EngineRun;
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
 use crate::{Difference, EngineKind, count};
 use egui::{Align, Color32, Layout, RichText, Ui, UiBuilder};
-use std::time::Duration;
 
 /// The width that is kept for each caption, in points.
 const CAPTION_WIDTH: f32 = 225.0;
@@ -42,10 +41,10 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let mut room = ui.available_rect_before_wrap();
     if let Some(captions) = captions(model) {
         ui.columns(2, |columns| {
-            for (side, (name, lines)) in captions.into_iter().enumerate() {
+            for (side, Caption { title, lines }) in captions.into_iter().enumerate() {
                 columns[side].with_layout(Layout::top_down([Align::Min, Align::Max][side]), |ui| {
-                    ui.label(RichText::new(name).size(15.0).color(SIDE_COLOURS[side]));
-                    ui.label(RichText::new(lines).color(Color32::WHITE));
+                    ui.label(RichText::new(title).size(15.0).color(SIDE_COLOURS[side]));
+                    ui.label(RichText::new(lines.join("\n")).color(Color32::WHITE));
                 });
             }
         });
@@ -69,19 +68,27 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             |ui| verdict(ui, model, actions),
         );
     }
+    if let Some(race) = model.status.compare.race() {
+        ui.add_space(3.0);
+        ui.columns(2, |columns| {
+            for (side, ui) in columns.iter_mut().enumerate() {
+                race::progress_bar(ui, race, side, model.status.rule);
+            }
+        });
+    }
 }
 
 /// Returns the captions of the left and right sides, if two are being compared.
 fn captions(model: &Model) -> Option<[Caption; 2]> {
     let status = &model.status;
-    if let Some(solve_timings) = status.solve_timings {
-        return Some(solve_timings.solves.map(solve_caption));
+    if let Some(solve_timings) = &status.solve_timings {
+        return Some(solve_timings.solves.each_ref().map(solve_caption));
     }
     match &status.compare {
         CompareMode::Race(race) => Some(
             race.sides
                 .each_ref()
-                .map(|side| race::caption(side, status)),
+                .map(|side| side.caption(status.rule.step_name())),
         ),
         CompareMode::Lockstep(report) => {
             let caption = |engine: EngineKind, rate: f64| {
@@ -90,7 +97,7 @@ fn captions(model: &Model) -> Option<[Caption; 2]> {
                 } else {
                     "no step timed yet".into()
                 };
-                (engine.to_string(), line)
+                Caption::new(engine.to_string(), [line])
             };
             Some([
                 caption(status.engine, report.rates[0]),
@@ -101,76 +108,23 @@ fn captions(model: &Model) -> Option<[Caption; 2]> {
             .frame
             .passes
             .filter(|_| model.view() == View::Pass)
-            .map(pass_captions),
-    }
-}
-
-fn duration(time: Duration) -> String {
-    match time.as_secs_f64() {
-        seconds @ 1.0.. => format!("{} s", rounded(seconds)),
-        seconds => format!("{} ms", rounded(seconds * 1e3)),
+            .map(PassReport::captions),
     }
 }
 
 /// Returns the caption for one engine's timed run to the fixed point of barrier death.
-fn solve_caption(
-    Solve {
-        engine,
-        time,
-        passes,
-        turns,
-    }: Solve,
-) -> Caption {
-    let name = if engine.kind == EngineKind::Reference {
-        "reference: breadth-first search".into()
-    } else {
-        engine.to_string()
+fn solve_caption(run: &EngineRun) -> Caption {
+    let title = match run.spec.kind {
+        EngineKind::Reference => "reference: breadth-first search".into(),
+        _ => run.title(),
     };
-    let steps = passes
-        .map(|passes| count::of(passes, "pass", "passes"))
-        .or(turns.map(|turns| count::of(turns, "turn", "turns")));
-    let steps = steps.map_or(String::new(), |steps| format!(", {steps}"));
-    (name, format!("Solved in {}{steps}", duration(time)))
-}
-
-/// Returns the captions that say how far the GPU's passes and the search's turns have got.
-fn pass_captions(report: PassReport) -> [Caption; 2] {
-    let pass = grouped(report.pass);
-    let after_union_find = report.union_find_pass.map_or(String::new(), |pass| {
-        format!("; union-find was pass {pass}")
-    });
-    let on_gpu = match report.kind {
-        None if report.is_gpu_done => {
-            format!(
-                "Done after {}{after_union_find}",
-                count::of(report.pass, "pass", "passes")
-            )
-        }
-        None => "Step or animate to begin".into(),
-        Some(PassKind::ExactTurn) => format!("Pass {pass}: one exact turn, for enclosed walls"),
-        Some(PassKind::UnionFind) => format!("Pass {pass}: union-find takes over"),
-        Some(PassKind::Relaxation) => {
-            format!(
-                "Pass {pass}: {} of {} tiles active",
-                grouped(report.active_tiles as u64),
-                grouped(report.tiles as u64)
-            )
-        }
-    };
-    let in_search = if report.is_search_done {
-        format!("Done after {}", count::of(report.turn, "turn", "turns"))
-    } else {
-        format!("Turn {}", grouped(report.turn))
-    };
-    [
-        ("gpu: relaxation".into(), on_gpu),
-        ("reference: breadth-first search".into(), in_search),
-    ]
+    let time = format!("Solved in {}", count::duration(run.timing.time));
+    Caption::new(title, [Some(time), run.work()].into_iter().flatten())
 }
 
 fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let status = &model.status;
-    match (status.solve_timings, status.compare.race()) {
+    match (&status.solve_timings, status.compare.race()) {
         (Some(solve_timings), _) => faster_solver(ui, solve_timings),
         (None, Some(race)) => race::lead(ui, race, status.rule),
         (None, None) => {}
@@ -179,7 +133,7 @@ fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         mismatch(ui, model, actions, found);
     } else if let Some(lockstep) = status.compare.lockstep() {
         agreement(ui, progress_of(lockstep, status.rule.step_name()));
-    } else if let Some(solve_timings) = status.solve_timings {
+    } else if let Some(solve_timings) = &status.solve_timings {
         match solve_timings.difference {
             Some(difference) => disagreement(ui, "The fixed points differ.", difference),
             None => agreement(ui, "Both fixed points are the same, cell for cell"),
@@ -187,18 +141,21 @@ fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     } else if let Some(race) = status.compare.race() {
         race::checks(ui, race, status.rule);
     }
+    if status.compare.race().is_some_and(|race| race.is_finished()) {
+        race::buttons(ui, actions);
+    }
     if let CompareMode::Expected(file) = &status.compare {
         expected_board(ui, model, actions, file);
     }
 }
 
-fn faster_solver(ui: &mut Ui, SolveTimings { solves, .. }: SolveTimings) {
-    let seconds = solves.map(|solve| solve.time.as_secs_f64().max(1e-9));
+fn faster_solver(ui: &mut Ui, SolveTimings { solves, .. }: &SolveTimings) {
+    let seconds = solves.each_ref().map(EngineRun::seconds);
     let side = usize::from(seconds[1] < seconds[0]);
     race::headline(
         ui,
         side,
-        solves.map(|solve| solve.engine.kind),
+        solves.each_ref().map(|solve| solve.spec.kind),
         seconds[1 - side] / seconds[side],
     );
 }

@@ -102,3 +102,19 @@ fn a_sweep_that_cannot_be_made_is_refused_before_it_starts() {
         .fails(2, &["two engines"]);
     assert!(!sandbox.path("a.csv").exists());
 }
+
+#[test]
+fn a_bad_distance_is_refused_before_the_window_opens() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("--race --distance 0")
+        .fails(2, &["--distance", "at least 1"]);
+    sandbox
+        .run("--race --distance -5")
+        .fails(2, &["whole number"]);
+    sandbox.run("--distance 100").fails(2, &["--race"]);
+    sandbox.write("old.rle", "#CXRLE Gen=5\nx = 1, y = 1\no!");
+    sandbox
+        .run(&format!("old.rle --race --distance {}", u128::MAX))
+        .fails(2, &["2^128"]);
+}

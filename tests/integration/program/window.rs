@@ -259,7 +259,7 @@ fn a_race_checks_its_sides_and_reports_the_lead() {
     };
     let ran = Ran::from(
         desktop
-            .window("--size 200 --seed 1 --race --engines gpu:fuse=3,reference --quit-after 4")
+            .window("--size 200 --seed 1 --race --engines gpu:fuse=3,reference --distance 100 --quit-after 6")
             .output()
             .unwrap(),
     );
@@ -275,6 +275,16 @@ fn a_race_checks_its_sides_and_reports_the_lead() {
         [0, 1].map(|side| race["sides"][side]["engine"].as_str()),
         [Some("gpu:fuse=3"), Some("reference")]
     );
+    assert!(
+        race["distance"] == 100 && race["finished"] == true,
+        "{race}"
+    );
+    for side in race["sides"].as_array().unwrap() {
+        assert!(
+            side["generation"] == 100 && side["computed_share"].as_f64() > Some(0.0),
+            "{side}"
+        );
+    }
 }
 
 #[test]

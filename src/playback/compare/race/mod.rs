@@ -1,20 +1,20 @@
-//! Implements a *race*, in which two engines (the *sides*, 0 and 1) run copies of one board as fast
-//! as they can. The window shows both boards and which side is faster. If exactly one side is on a
-//! real GPU, the two run at once. Otherwise they take turns, and get equal time. A *flood* is a run
-//! of barrier death, which finishes when no more cells can die.
+//! Implements a *race*, in which two engines (the *sides*, 0 and 1) run copies of one board for the
+//! same number of generations (the *distance*). A *flood*, which is a run of barrier death, runs
+//! until no more cells can die. If exactly one side is on a real GPU, the two run at once.
+//! Otherwise they take turns, and get equal time.
 //!
-//! `runner` runs and times one side. `pending_checks` compares the sides' cells at fixed
-//! generations, and a difference (a *mismatch*) ends the race.
+//! `distance` picks a distance, and `runner` runs and times one side. `pending_checks` compares the
+//! sides' cells at fixed generations and at the finish. A difference (a *mismatch*) ends the race.
 
+mod distance;
 mod pending_checks;
 mod runner;
-
-pub(crate) use runner::RunnerStats;
 
 use super::lockstep::LiveMismatch;
 use super::solve_timings::SolveTimings;
 use crate::board::Rect;
 use crate::engine::EngineSpec;
+use crate::error::refuse;
 use crate::gpu::Gpu;
 use crate::playback::timeline::clock::Clock;
 use crate::playback::timeline::setup::Setup;
@@ -22,9 +22,10 @@ use crate::playback::view::layers;
 use crate::progress::Progress;
 use crate::render::{Layer, VisibleArea};
 use crate::rule::Dynamics;
-use crate::{Goal, Result, World};
-use pending_checks::{FINISH, PendingChecks};
-use runner::Runner;
+use crate::timing::EngineRun;
+use crate::{EngineKind, Goal, Result, Simulation, World};
+use pending_checks::PendingChecks;
+use runner::{Finish, Runner, RunnerStats};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -33,11 +34,47 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// fused pass, and for the single-generation passes after it.
 const WARM_UP: Goal = Goal::Generations(17);
 
+/// The settings of a race, as the user gives them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RaceSpec {
+    /// The two engines, which may include `auto`.
+    pub engines: [EngineSpec; 2],
+    /// The number of generations to run, or `None` to have it picked. A flood ignores it.
+    pub distance: Option<u128>,
+}
+
+impl RaceSpec {
+    /// Returns the settings of a race whose distance is picked for it.
+    pub fn between(engines: [EngineSpec; 2]) -> Self {
+        Self {
+            engines,
+            distance: None,
+        }
+    }
+
+    /// Parses a distance, such as `5000` or `1e6`.
+    pub fn parse_distance(text: &str) -> Result<u128> {
+        match crate::count::parse(text)? {
+            0 => refuse!("the distance of a race must be at least 1 generation"),
+            distance => Ok(distance),
+        }
+    }
+
+    /// Refuses a distance that a board at `generation` cannot run.
+    pub fn check(self, generation: u128) -> Result<()> {
+        if generation.checked_add(self.distance.unwrap_or(0)).is_none() {
+            refuse!("at that distance, the generation count would pass 2^128 - 1");
+        }
+        Ok(())
+    }
+}
+
 /// The state of a race, as the window shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RaceReport {
-    /// The engines that were asked for, which may include `auto`.
-    pub asked: [EngineSpec; 2],
+    pub asked: RaceSpec,
+    /// The number of generations that each side runs, or `None` for a flood.
+    pub distance: Option<u128>,
     pub sides: [RunnerStats; 2],
     pub lead: Option<Lead>,
     /// Whether the two sides share a processor, and so run in turn.
@@ -48,6 +85,13 @@ pub(crate) struct RaceReport {
     pub checked_through: Option<u128>,
     /// Whether both sides have finished with equal boards.
     pub is_finish_checked: bool,
+}
+
+impl RaceReport {
+    /// Returns whether both sides have reached the finish.
+    pub fn is_finished(&self) -> bool {
+        self.sides.iter().all(|side| side.is_finished)
+    }
 }
 
 /// The advantage of the faster side. Both sides are timed over the same generations, because later
@@ -63,7 +107,10 @@ pub(crate) struct Lead {
 
 /// A race between two engines.
 pub(crate) struct Race {
-    start: Arc<World>,
+    /// The board from which both sides start.
+    pub start: Arc<World>,
+    pub asked: RaceSpec,
+    finish: Finish,
     setups: [Setup; 2],
     runners: [Runner; 2],
     /// Whether the two sides share a processor, and so run in turn.
@@ -72,27 +119,48 @@ pub(crate) struct Race {
     solve_timings: Option<SolveTimings>,
 }
 
+/// Returns the place where a race from `start` ends.
+fn finish_of(
+    start: &World,
+    distance: Option<u128>,
+    setups: &[Setup; 2],
+    progress: &Progress,
+) -> Result<Finish> {
+    Ok(match (start.rule.dynamics(), distance) {
+        (Dynamics::Stepping, Some(distance)) => Finish::Distance(distance),
+        (Dynamics::Stepping, None) => Finish::Distance(distance::pick(start, setups, progress)?),
+        (Dynamics::Flooding, _) => {
+            let mut solved =
+                Simulation::start(start.try_clone()?, &EngineKind::Cpu.into(), progress)?;
+            solved.solve_with_progress(&progress.uncounted())?;
+            Finish::FixedPoint {
+                populations: [start.cells.population()?, solved.population()?],
+            }
+        }
+    })
+}
+
 impl Race {
-    pub fn new(
-        start: World,
-        engines: [EngineSpec; 2],
-        setup: &Setup,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let setups = engines.map(|engine| Setup {
+    /// Starts both engines, and compiles their kernels. Nothing is timed until the first step.
+    pub fn new(start: World, asked: RaceSpec, setup: &Setup, progress: &Progress) -> Result<Self> {
+        asked.check(start.generation)?;
+        let setups = asked.engines.map(|engine| Setup {
             options: setup.options.with_spec(engine),
             ..setup.clone()
         });
+        let finish = finish_of(&start, asked.distance, &setups, progress)?;
         let runner = |side: usize| {
             setups[side]
                 .start_warm(&start, WARM_UP, progress)
-                .map(|simulation| Runner::new(side, engines[side], simulation))
+                .map(|simulation| Runner::new(side, asked.engines[side], finish, simulation))
         };
         let runners = [runner(0)?, runner(1)?];
         let takes_turns =
             runners[0].simulation.is_on_hardware() == runners[1].simulation.is_on_hardware();
         Ok(Self {
             start: Arc::new(start),
+            asked,
+            finish,
             setups,
             runners,
             takes_turns,
@@ -101,8 +169,12 @@ impl Race {
         })
     }
 
-    pub fn engines(&self) -> [EngineSpec; 2] {
-        self.setups.each_ref().map(|setup| setup.options.spec())
+    /// Returns the settings that repeat this race, over the same distance even if that was picked.
+    pub fn settled_spec(&self) -> RaceSpec {
+        RaceSpec {
+            distance: self.finish.distance(),
+            ..self.asked
+        }
     }
 
     fn pending_checks(&self) -> MutexGuard<'_, PendingChecks> {
@@ -187,16 +259,18 @@ impl Race {
             runner.simulation = simulation;
             runner.is_finished = true;
         }
+        let difference = solve_timings.difference;
         self.solve_timings = Some(solve_timings);
         let mut pending_checks = self.pending_checks();
-        pending_checks.mismatch = pending_checks.mismatch.or(solve_timings
-            .difference
-            .map(|difference| (None, difference)));
+        pending_checks.is_finish_checked = difference.is_none();
+        pending_checks.mismatch = pending_checks
+            .mismatch
+            .or(difference.map(|difference| (None, difference)));
         Ok(())
     }
 
     pub fn solve_timings(&self) -> Option<SolveTimings> {
-        self.solve_timings
+        self.solve_timings.clone()
     }
 
     /// Sets whether the engines keep the lookback, which is the copy of the cells of two
@@ -247,11 +321,8 @@ impl Race {
         let Some((checkpoint, difference)) = self.pending_checks().mismatch else {
             return Ok(None);
         };
-        let generations = checkpoint.or(match self.start.rule.dynamics() {
-            Dynamics::Stepping => Some(FINISH),
-            Dynamics::Flooding => None,
-        });
-        let ([left, right], mut example) = (self.engines(), self.start.try_clone()?);
+        let generations = checkpoint.or(self.finish.distance());
+        let ([left, right], mut example) = (self.asked.engines, self.start.try_clone()?);
         let length = generations.map_or(String::new(), |generations| {
             format!(" --generations {generations}")
         });
@@ -268,18 +339,18 @@ impl Race {
         }))
     }
 
-    /// Returns which side is faster, or `None` until both have run a generation.
+    /// Returns which side is faster, or `None` until both have run a generation or finished.
     fn lead(&self) -> Option<Lead> {
-        let generations = self
-            .runners
-            .iter()
-            .map(|runner| runner.now.generations)
-            .min()
-            .filter(|&least| least > 0)?;
-        let seconds = self
-            .runners
-            .each_ref()
-            .map(|runner| runner.seconds_for(generations).max(1e-9));
+        let [left, right] = &self.runners;
+        let generations = left.now.generations.min(right.now.generations);
+        let seconds = match &self.solve_timings {
+            Some(timings) => timings.solves.each_ref().map(EngineRun::seconds),
+            None if left.is_finished && right.is_finished => {
+                [left, right].map(|runner| runner.stats().run.seconds())
+            }
+            None if generations == 0 => return None,
+            None => [left, right].map(|runner| runner.seconds_for(generations).max(1e-9)),
+        };
         let side = usize::from(seconds[1] < seconds[0]);
         Some(Lead {
             side,
@@ -290,9 +361,18 @@ impl Race {
 
     pub fn report(&self) -> RaceReport {
         let pending_checks = self.pending_checks();
+        let mut sides = self.runners.each_ref().map(Runner::stats);
+        for (side, solve) in sides.iter_mut().zip(
+            self.solve_timings
+                .iter()
+                .flat_map(|timings| &timings.solves),
+        ) {
+            side.run = solve.clone();
+        }
         RaceReport {
-            asked: self.engines(),
-            sides: self.runners.each_ref().map(Runner::stats),
+            asked: self.asked,
+            distance: self.finish.distance(),
+            sides,
             lead: self.lead(),
             takes_turns: self.takes_turns,
             checks: pending_checks.checks,

@@ -6,9 +6,6 @@
 use crate::{Cells, Difference, Result};
 use std::collections::VecDeque;
 
-/// The generation at which a race ends. Without it, an engine that has nothing left to compute
-/// would count generations for ever.
-pub(super) const FINISH: u128 = 1 << 40;
 /// The most copies that may be waiting. Beyond this, the leader passes checkpoints without leaving
 /// a copy, and they go unchecked.
 const MAX_WAITING: usize = 32;
@@ -24,7 +21,7 @@ pub(super) fn next_check_generation(generations: u128) -> u128 {
         .find(|&checkpoint| checkpoint > generations)
         .unwrap_or_else(|| {
             let spacing = 1 << (generations.ilog2() - 2);
-            (generations / spacing + 1) * spacing
+            (generations / spacing + 1).saturating_mul(spacing)
         })
 }
 
@@ -97,13 +94,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn checkpoints_thin_out_and_meet_the_finish() {
-        let all: Vec<u128> = std::iter::successors(Some(0), |&at| {
-            (at < FINISH).then(|| next_check_generation(at))
-        })
-        .collect();
-        assert_eq!(all[1..11], [1, 4, 16, 64, 256, 320, 384, 448, 512, 640]);
-        assert_eq!(all.last(), Some(&FINISH));
+    fn checkpoints_thin_out() {
+        let all = std::iter::successors(Some(1), |&at| Some(next_check_generation(at)));
+        assert!(
+            all.take(10)
+                .eq([1, 4, 16, 64, 256, 320, 384, 448, 512, 640])
+        );
         assert_eq!(next_check_generation(321), 384);
     }
 }

@@ -2,12 +2,15 @@
 //! steps, and stops at each *checkpoint*, which is a generation at which the two sides' cells are
 //! compared. It also records [`Mark`]s, from which the window plots its speed.
 
-use super::pending_checks::{FINISH, PendingChecks, next_check_generation};
+use super::pending_checks::{PendingChecks, next_check_generation};
 use crate::board::Rect;
+use crate::count;
 use crate::engine::EngineSpec;
 use crate::playback::timeline::clock::Clock;
+use crate::playback::view::caption::Caption;
 use crate::progress::Progress;
-use crate::{Result, Simulation};
+use crate::timing::EngineRun;
+use crate::{Result, Simulation, Timing};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -19,11 +22,11 @@ const MARK_PARTS: u128 = 6;
 /// The progress of one side, as the window shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RunnerStats {
-    pub engine: EngineSpec,
-    pub adapter: Option<String>,
+    /// The engine, and the time that it has spent computing.
+    pub run: EngineRun,
     pub generation: u128,
-    /// The time that the side has spent computing.
-    pub time: Duration,
+    /// The share of the way to the finish that the side has come, from 0 to 1.
+    pub progress: f64,
     /// The points of the speed plot. Each holds a number of generations since the start, and the
     /// generations a second just before then.
     pub rates: Vec<[f64; 2]>,
@@ -34,6 +37,40 @@ impl RunnerStats {
     /// Returns the most recent speed, in generations a second.
     pub fn rate(&self) -> Option<f64> {
         self.rates.last().map(|&[_, rate]| rate)
+    }
+
+    /// Returns the side's title, and its time and work so far. `step` is "generation" or "turn".
+    pub fn caption(&self, step: &str) -> Caption {
+        let time = count::duration(self.run.timing.time);
+        let pace = match self.rate() {
+            _ if self.is_finished => format!("Finished in {time}"),
+            Some(rate) => format!("{time} so far, {} {step}s/s", count::rounded(rate)),
+            None => "Not started".into(),
+        };
+        let work = self
+            .run
+            .work()
+            .filter(|_| self.is_finished || self.rate().is_some());
+        Caption::new(self.run.title(), [Some(pace), work].into_iter().flatten())
+    }
+}
+
+/// The place where a race ends.
+#[derive(Clone, Copy)]
+pub(super) enum Finish {
+    /// The race ends after this many generations.
+    Distance(u128),
+    /// The race ends at a flood's fixed point. The populations at its start and at its end tell how
+    /// far a side has come.
+    FixedPoint { populations: [u128; 2] },
+}
+
+impl Finish {
+    pub fn distance(self) -> Option<u128> {
+        match self {
+            Self::Distance(distance) => Some(distance),
+            Self::FixedPoint { .. } => None,
+        }
     }
 }
 
@@ -54,6 +91,9 @@ pub(super) struct Runner {
     pub extent: Rect,
     side: usize,
     asked: EngineSpec,
+    finish: Finish,
+    /// The share of the way to the finish that the side has come.
+    progress: f64,
     /// The most generations in a step, which is adjusted so that a step takes about [`STEP`].
     stride: u128,
     /// The marks in order of generation. The first is the start of the race.
@@ -61,7 +101,7 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub fn new(side: usize, asked: EngineSpec, mut simulation: Simulation) -> Self {
+    pub fn new(side: usize, asked: EngineSpec, finish: Finish, mut simulation: Simulation) -> Self {
         let now = Mark::default();
         Self {
             extent: simulation.store().extent(),
@@ -70,6 +110,8 @@ impl Runner {
             is_finished: false,
             side,
             asked,
+            finish,
+            progress: 0.0,
             stride: 1,
             marks: vec![now],
         }
@@ -83,7 +125,8 @@ impl Runner {
         clock: &Clock,
         progress: &Progress,
     ) -> Result<()> {
-        let checkpoint = next_check_generation(self.now.generations);
+        let distance = self.finish.distance().unwrap_or(u128::MAX);
+        let checkpoint = next_check_generation(self.now.generations).min(distance);
         let generations = self.stride.min(checkpoint - self.now.generations);
         let (before, started) = (self.simulation.generation, clock.now());
         let ran = self.simulation.advance_until_settled(generations, progress);
@@ -94,14 +137,23 @@ impl Runner {
         if time > 2 * STEP {
             self.stride = (generations / 2).max(1);
         } else if time < STEP {
-            self.stride = self.stride.max(2 * generations);
+            self.stride = self.stride.max(generations.saturating_mul(2));
         }
         let last = self.marks.last().map_or(0, |mark| mark.generations);
-        if self.now.generations > last + last / MARK_PARTS {
+        if self.now.generations > last.saturating_add(last / MARK_PARTS) {
             self.marks.push(self.now);
         }
 
-        self.is_finished = self.simulation.flood().is_settled || self.now.generations == FINISH;
+        self.is_finished = self.simulation.flood().is_settled || self.now.generations == distance;
+        self.progress = match self.finish {
+            Finish::Distance(distance) => self.now.generations as f64 / distance as f64,
+            Finish::FixedPoint {
+                populations: [first, last],
+            } => {
+                let killed = first.saturating_sub(self.simulation.population()?);
+                killed as f64 / first.saturating_sub(last).max(1) as f64
+            }
+        };
         if self.is_finished || self.now.generations == checkpoint {
             let mut pending_checks = pending_checks
                 .lock()
@@ -153,11 +205,17 @@ impl Runner {
             .iter()
             .zip(ends)
             .filter(|(from, to)| to.generations > from.generations);
+        let is_flood = self.finish.distance().is_none();
+        // A flood is raced turn by turn, so the GPU's passes are its turns.
+        let timing = Timing {
+            passes: 0,
+            turns: is_flood.then_some(self.now.generations),
+            ..Timing::so_far(&self.simulation, self.now.time)
+        };
         RunnerStats {
-            engine: self.asked.with_kind(self.simulation.engine()),
-            adapter: self.simulation.adapter().map(str::to_owned),
+            run: EngineRun::new(self.asked, timing),
             generation: self.simulation.generation,
-            time: self.now.time,
+            progress: if self.is_finished { 1.0 } else { self.progress },
             rates: spans.map(|(&from, &to)| rate(from, to)).collect(),
             is_finished: self.is_finished,
         }

@@ -8,9 +8,12 @@ use std::time::{Duration, Instant};
 
 const ENGINES: [EngineKind; 2] = [EngineKind::Cpu, EngineKind::Reference];
 
+/// A distance that no test runs to its end.
+const FAR: Option<u128> = Some(1 << 40);
+
 /// Starts a race on a simulated clock, on which a generation takes the `cpu` engine 1 ms and the
 /// `reference` engine 8 ms. The `cpu` engine gains a stray block at generation `faulty`.
-fn race(world: World, faulty: Option<u128>) -> (Race, Clock) {
+fn race(world: World, distance: Option<u128>, faulty: Option<u128>) -> (Race, Clock) {
     let time = Arc::new(Mutex::new(Instant::now()));
     let (mut setup, read) = (Setup::new(Default::default(), 0), time.clone());
     setup.clock = Clock::new(move || *read.lock().unwrap());
@@ -31,7 +34,13 @@ fn race(world: World, faulty: Option<u128>) -> (Race, Clock) {
     });
     let engines = ENGINES.map(|kind| EngineSpec::default().with_kind(kind));
     (
-        Race::new(world, engines, &setup, &Progress::default()).unwrap(),
+        Race::new(
+            world,
+            RaceSpec { engines, distance },
+            &setup,
+            &Progress::default(),
+        )
+        .unwrap(),
         setup.clock,
     )
 }
@@ -50,12 +59,15 @@ fn run_until(
 #[test]
 fn sides_that_share_a_processor_get_equal_time_and_the_lead_is_their_ratio() {
     let world = soup(64, 64, "B3/S23", Edges::Wrap);
-    let (mut race, clock) = race(world.clone(), None);
+    let (mut race, clock) = race(world.clone(), FAR, None);
     let report = run_until(&mut race, &clock, |report| {
         report.sides[1].generation >= 330
     });
     let [fast, slow] = &report.sides;
-    assert!(report.takes_turns && fast.time.abs_diff(slow.time) < Duration::from_millis(40));
+    assert!(
+        report.takes_turns
+            && fast.run.timing.time.abs_diff(slow.run.timing.time) < Duration::from_millis(40)
+    );
     let lead = report.lead.unwrap();
     assert_eq!(
         (lead.side, lead.times_faster.round(), lead.generations),
@@ -74,7 +86,7 @@ fn sides_that_share_a_processor_get_equal_time_and_the_lead_is_their_ratio() {
 
 #[test]
 fn sides_on_processors_of_their_own_run_at_once_and_are_checked_all_the_same() {
-    let (mut race, clock) = race(soup(64, 64, "B3/S23", Edges::Wrap), None);
+    let (mut race, clock) = race(soup(64, 64, "B3/S23", Edges::Wrap), FAR, None);
     race.takes_turns = false;
     let report = run_until(&mut race, &clock, |report| {
         report.sides.iter().all(|side| side.generation > 64)
@@ -89,7 +101,7 @@ fn a_fault_of_the_leader_is_found_when_the_other_reaches_its_checkpoint() {
         crate::Rule::CONWAY,
         Edges::Wrap,
     );
-    let (mut race, clock) = race(empty.unwrap(), Some(20));
+    let (mut race, clock) = race(empty.unwrap(), FAR, Some(20));
     let report = run_until(&mut race, &clock, |report| {
         report.sides[1].generation > 1000
     });
@@ -112,16 +124,66 @@ fn a_fault_of_the_leader_is_found_when_the_other_reaches_its_checkpoint() {
 #[test]
 fn a_flood_ends_the_race_whether_it_is_played_or_solved() {
     let world = soup(90, 70, "barrier", Edges::Dead);
-    let (mut played, clock) = race(world.clone(), None);
+    let (mut played, clock) = race(world.clone(), FAR, None);
+    let midway = run_until(&mut played, &clock, |report| report.sides[1].generation > 4);
+    assert!((0.001..0.999).contains(&midway.sides[1].progress) && midway.distance.is_none());
     let report = run_until(&mut played, &clock, |_| false);
     assert!(report.is_finish_checked && report.sides[0].generation == report.sides[1].generation);
 
-    let (mut solved, _) = race(world, None);
+    let (mut solved, _) = race(world, None, None);
     solved.solve(&Progress::default()).unwrap();
     let SolveTimings { solves, difference } = solved.solve_timings().unwrap();
     assert!(solved.is_over() && difference.is_none());
     assert_eq!(
-        solves.map(|solve| solve.turns),
+        solves.map(|solve| solve.timing.turns),
         [None, Some(report.sides[1].generation)]
     );
+}
+
+#[test]
+fn both_sides_stop_at_the_distance_and_the_lead_is_the_ratio_of_their_times() {
+    let world = soup(64, 64, "B3/S23", Edges::Wrap);
+    let (mut race, clock) = race(
+        World {
+            generation: 7,
+            ..world.clone()
+        },
+        Some(333),
+        None,
+    );
+    let midway = run_until(&mut race, &clock, |report| report.sides[0].is_finished);
+    assert!(!midway.is_finished() && (0.05..0.5).contains(&midway.sides[1].progress));
+
+    let report = run_until(&mut race, &clock, |_| false);
+    assert!(report.is_finished() && report.is_finish_checked);
+    for (side, runner) in report.sides.iter().zip(&mut race.runners) {
+        assert_eq!((side.generation, side.progress), (340, 1.0));
+        assert_eq!(
+            runner.simulation.world().unwrap().cells,
+            testing::expected(&world, 333)
+        );
+    }
+    let [fast, slow] = report.sides.each_ref().map(|side| side.run.seconds());
+    assert_eq!(report.lead.unwrap().times_faster, slow / fast);
+}
+
+#[test]
+fn a_fault_after_the_last_checkpoint_is_found_at_the_finish() {
+    let (mut race, clock) = race(soup(32, 32, "B/S", Edges::Wrap), Some(70), Some(70));
+    let report = run_until(&mut race, &clock, |_| false);
+    assert!(report.is_finished() && !report.is_finish_checked);
+    assert_eq!(race.mismatch().unwrap().unwrap().generation, Some(70));
+}
+
+#[test]
+fn the_picked_distance_takes_the_slower_side_some_seconds() {
+    let (mut race, clock) = race(soup(32, 32, "B3/S23", Edges::Wrap), None, None);
+    let report = run_until(&mut race, &clock, |_| false);
+    let seconds = report.sides[1].run.seconds();
+    assert!(
+        (2.0..=5.0).contains(&seconds),
+        "{seconds} s for {:?}",
+        report.distance
+    );
+    assert!(matches!(report.distance, Some(200 | 500)));
 }

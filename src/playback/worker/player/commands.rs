@@ -8,6 +8,7 @@ use crate::engine::EngineSpec;
 use crate::error::Cause;
 use crate::playback::compare::comparer::{CompareKind, Comparer};
 use crate::playback::compare::expected::ExpectedBoard;
+use crate::playback::compare::race::RaceSpec;
 use crate::playback::document::{Consent, Document};
 use crate::playback::export;
 use crate::playback::timeline::Timeline;
@@ -54,17 +55,18 @@ impl Player {
             Command::Compare(true) => self.change_comparison(|comparer, timeline| {
                 comparer.start_lockstep(timeline, progress)
             })?,
-            Command::Race(Some(engines)) => {
-                self.start_race(*engines, RunState::Running, progress)?
-            }
+            Command::Race(Some(spec)) => self.start_race(*spec, RunState::Running, progress)?,
             Command::Expect(Some(path)) => self.expect(path, consent.to_leave_out, progress)?,
             Command::Compare(false) => self.stop_comparing(CompareKind::Lockstep),
             Command::Race(None) => self.stop_comparing(CompareKind::Race),
             Command::Expect(None) => self.stop_comparing(CompareKind::Expected),
             Command::Sweep => return self.sweep(progress),
 
-            Command::Reset if let Some(engines) = race.map(|race| race.engines()) => {
-                self.start_race(engines, RunState::Running, progress)?
+            Command::Reset if race.is_some() => {
+                self.change_comparison(|comparer, timeline| {
+                    comparer.restart_race(timeline, progress)
+                })?;
+                self.transport.set_state(RunState::Running);
             }
             Command::Solve if race.is_some_and(|race| race.is_flood()) => {
                 transport.drive_race(&mut document.session, |race| race.solve(progress))?
@@ -200,8 +202,8 @@ impl Player {
         self.document.preset_title = Some(preset.title);
         self.stop_comparing(self.document.session.comparer.kind());
         self.document.session.set_view(preset.view);
-        if let Some(engines) = preset.race {
-            self.start_race(engines, RunState::Running, progress)?;
+        if let Some(spec) = preset.race {
+            self.start_race(spec, RunState::Running, progress)?;
         }
         self.transport.run_preset(preset.speed);
         Ok(())
@@ -242,16 +244,14 @@ impl Player {
         Ok(())
     }
 
-    /// Starts a race between `engines`, which is running or paused as `state` says.
+    /// Starts a race, which is running or paused as `state` says.
     pub(super) fn start_race(
         &mut self,
-        engines: [EngineSpec; 2],
+        spec: RaceSpec,
         state: RunState,
         progress: &Progress,
     ) -> Result<()> {
-        self.change_comparison(|comparer, timeline| {
-            comparer.start_race(engines, timeline, progress)
-        })?;
+        self.change_comparison(|comparer, timeline| comparer.start_race(spec, timeline, progress))?;
         self.transport.set_state(state);
         Ok(())
     }
@@ -259,8 +259,8 @@ impl Player {
     /// Starts the race again if a request has changed or replaced the board that it began from.
     pub(super) fn restart_stale_race(&mut self, progress: &Progress) {
         let (session, state) = (&self.document.session, self.transport.state());
-        if let Some(engines) = session.comparer.engines_of_stale_race(&session.timeline)
-            && let Err(error) = self.attempt(|player| player.start_race(engines, state, progress))
+        if let Some(spec) = session.comparer.spec_of_stale_race(&session.timeline)
+            && let Err(error) = self.attempt(|player| player.start_race(spec, state, progress))
             && error.typed_cause() != Cause::Cancelled
         {
             self.outbox

@@ -18,9 +18,10 @@ use super::protocol::{Class, Command, Event, FrameRequest, Reply, Request};
 use super::throttle::Throttle;
 use super::transport::Transport;
 use crate::census::{self, Census};
-use crate::engine::{EngineSpec, Listener};
+use crate::engine::Listener;
 use crate::error::refuse;
 use crate::playback::compare::comparer::CompareMode;
+use crate::playback::compare::race::RaceSpec;
 use crate::playback::document::saving::BoardFile;
 use crate::playback::document::{Consent, Document};
 use crate::playback::session::Session;
@@ -37,8 +38,8 @@ use std::sync::Arc;
 pub(crate) enum Check {
     /// A second engine repeats each step, and the cells are compared.
     Lockstep,
-    /// These two engines run copies of the board as fast as they can.
-    Race([EngineSpec; 2]),
+    /// Two engines run copies of the board as fast as they can.
+    Race(RaceSpec),
     /// The board is compared with the one in this file.
     Against(PathBuf),
 }
@@ -126,9 +127,7 @@ impl Player {
             Some(Check::Lockstep) => player
                 .execute(&Command::Compare(true), Consent::default(), progress)
                 .map(drop),
-            Some(Check::Race(engines)) => {
-                player.start_race(engines, player.transport.state(), progress)
-            }
+            Some(Check::Race(spec)) => player.start_race(spec, player.transport.state(), progress),
             Some(Check::Against(path)) => player.expect(&path, startup.is_lossy, progress),
             None => Ok(()),
         })?;
