@@ -1,7 +1,7 @@
 //! Finds the cells in which two boards differ, which is how engines are checked against each other.
 
-use super::Board;
-use super::bits::BitGrid;
+use super::bits::{BitGrid, set_bits};
+use super::{Board, Rect, State};
 
 /// A summary of how two sets of cells differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,15 @@ pub struct Difference {
     pub x: i128,
     /// The row of the first differing cell.
     pub y: i128,
+}
+
+/// A cell that has different states on two boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DifferingCell {
+    pub x: i128,
+    pub y: i128,
+    /// The cell's state on the first board, and on the second.
+    pub states: [State; 2],
 }
 
 impl Board {
@@ -51,6 +60,26 @@ impl Board {
             cells,
             x,
             y: (index / stride) as i128,
+        })
+    }
+
+    /// Lists in reading order the cells that differ from those of `other`. Both boards hold the
+    /// cells of `area`.
+    pub(crate) fn list_differences<'a>(
+        &'a self,
+        other: &'a Self,
+        area: Rect,
+    ) -> impl Iterator<Item = DifferingCell> + 'a {
+        let stride = self.alive.stride();
+        (0..self.alive.words().len()).flat_map(move |index| {
+            set_bits(self.differing_word(other, index)).map(move |bit| {
+                let (x, y) = ((index % stride * 64) as u32 + bit, (index / stride) as u32);
+                DifferingCell {
+                    x: area.x + i128::from(x),
+                    y: area.y + i128::from(y),
+                    states: [self.state(x, y), other.state(x, y)],
+                }
+            })
         })
     }
 

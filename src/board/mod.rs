@@ -18,6 +18,7 @@ pub(crate) mod orientation;
 mod state;
 
 pub use difference::Difference;
+pub(crate) use difference::DifferingCell;
 pub use fill::Fill;
 pub(crate) use geometry::Rect;
 pub use geometry::{Edges, Size};

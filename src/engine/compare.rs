@@ -1,7 +1,7 @@
 //! Runs one world on several engines, times each, and compares the results cell for cell. If an
 //! engine disagrees, a bisection finds the generation in which it goes wrong.
 
-use super::{EngineKind, EngineOptions, Goal, Simulation, Work};
+use super::{EngineKind, EngineOptions, Excerpts, Goal, Simulation, Work};
 use crate::error::refuse;
 use crate::progress::Progress;
 use crate::rule::Dynamics;
@@ -90,6 +90,8 @@ pub struct Comparison {
     pub timings: Vec<Timing>,
     /// The first disagreement, or `None` if all the engines agree.
     pub mismatch: Option<Mismatch>,
+    /// The two boards around that disagreement.
+    pub(crate) excerpts: Option<Excerpts>,
 }
 
 /// Runs `world` to `goal` on each engine in turn and compares whole boards.
@@ -125,43 +127,40 @@ pub(crate) fn compare_with(
         world: result,
         timings: vec![timing],
         mismatch: None,
+        excerpts: None,
     };
     for engine in 1..engines {
         let (result, timing) = run(engine, world, goal)?;
         comparison.timings.push(timing);
-        let Some(difference) = comparison
-            .world
-            .cells
-            .difference(&result.cells)?
-            .filter(|_| comparison.mismatch.is_none())
-        else {
+        if comparison.mismatch.is_some() {
+            continue;
+        }
+        let Some(mut excerpts) = Excerpts::between(&comparison.world.cells, &result.cells)? else {
             continue;
         };
-        let mut mismatch = Mismatch {
-            engine,
-            generation: None,
-            difference,
-        };
+        let mut generation = None;
         if let Goal::Generations(generations) = goal {
             // This bisects between the start, where the engines agree, and a count at which they
             // differ. Every try starts afresh, so that a fault which needs a long run still shows.
             let (mut agree, mut differ) = (0, generations);
             while differ - agree > 1 {
-                let middle = Goal::Generations(agree.midpoint(differ));
-                match run(0, world, middle)?
-                    .0
-                    .cells
-                    .difference(&run(engine, world, middle)?.0.cells)?
-                {
-                    Some(difference) => {
-                        (differ, mismatch.difference) = (agree.midpoint(differ), difference)
-                    }
-                    None => agree = agree.midpoint(differ),
+                let middle = agree.midpoint(differ);
+                let cells_of = |engine| {
+                    run(engine, world, Goal::Generations(middle)).map(|(world, _)| world.cells)
+                };
+                match Excerpts::between(&cells_of(0)?, &cells_of(engine)?)? {
+                    Some(earlier) => (differ, excerpts) = (middle, earlier),
+                    None => agree = middle,
                 }
             }
-            mismatch.generation = Some(world.generation + differ);
+            generation = Some(world.generation + differ);
         }
-        comparison.mismatch = Some(mismatch);
+        comparison.mismatch = Some(Mismatch {
+            engine,
+            generation,
+            difference: excerpts.difference,
+        });
+        comparison.excerpts = Some(excerpts);
     }
     Ok(comparison)
 }

@@ -12,6 +12,7 @@ pub(crate) mod cpu;
 pub(crate) mod cycle;
 mod estimate;
 mod fallback;
+mod finding;
 pub(crate) mod gpu;
 mod growing;
 mod hashlife;
@@ -28,6 +29,7 @@ mod tests;
 mod transposed;
 mod work;
 
+pub(crate) use finding::{Excerpts, Finding};
 use lookback::Lookback;
 pub use options::{EngineKind, EngineOptions, Fuse, Goal, Skip};
 pub(crate) use options::{Listener, UnionFind, Workload};
