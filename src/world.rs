@@ -290,6 +290,28 @@ impl Recipe {
         std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % 1_000_000_000
     }
 
+    /// Returns the command-line options that generate this recipe's board.
+    pub(crate) fn options(&self) -> String {
+        let Self {
+            size: Size { width, height },
+            rule,
+            fill,
+            seed,
+            ..
+        } = self;
+        let edges = self.edges_or_default();
+        let mut options = format!(
+            "--size {width}x{height} --rule {rule} --edges {edges} --fill {fill} --seed {seed}"
+        );
+        if let Some(density) = self.density {
+            options += &format!(" --density {density}");
+        }
+        if let Some(share) = self.barriers {
+            options += &format!(" --barriers {share}");
+        }
+        options
+    }
+
     pub(crate) fn uses_seed(&self) -> bool {
         matches!(self.fill, Fill::Random | Fill::Maze)
     }

@@ -85,22 +85,27 @@ pub(crate) fn save_png(
     size: Size,
     strips: impl Iterator<Item = Result<Pixels>>,
 ) -> Result<()> {
-    save(path, |file| {
-        let mut encoder = png::Encoder::new(file, size.width, size.height);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        let mut rows = writer.stream_writer_with_size(1 << 16)?;
-        for strip in strips {
-            rows.write_all(
-                &strip?
-                    .into_iter()
-                    .flat_map(|[red, green, blue, _]| [red, green, blue])
-                    .collect::<Vec<u8>>(),
-            )?;
-        }
-        rows.finish()?;
-        Ok(writer.finish()?)
-    })
+    save(path, |file| write_png(file, size, strips))
+}
+
+/// Writes a PNG to `output`, from strips as [`save_png`] takes them.
+pub(crate) fn write_png(
+    output: &mut dyn Write,
+    size: Size,
+    strips: impl Iterator<Item = Result<Pixels>>,
+) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(output, size.width, size.height);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    let mut rows = writer.stream_writer_with_size(1 << 16)?;
+    for strip in strips {
+        let channels = strip?
+            .into_iter()
+            .flat_map(|[red, green, blue, _]| [red, green, blue]);
+        rows.write_all(&channels.collect::<Vec<u8>>())?;
+    }
+    rows.finish()?;
+    Ok(writer.finish()?)
 }
 
 /// Saves `frames` as a GIF that loops for ever, at `frame_rate` frames per second.

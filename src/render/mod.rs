@@ -9,7 +9,7 @@ mod palette;
 mod renderer;
 
 pub(crate) use camera::{Camera, Position, VisibleArea};
-pub(crate) use palette::{Colour, EXTRA, MISSING, Palette, rgb};
+pub(crate) use palette::{Colour, EXTRA, MISSING, Palette, blend, rgb};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 
 use crate::named::impl_names;

@@ -35,6 +35,14 @@ pub(crate) fn rgb(colour: Colour) -> [u8; 3] {
     channels
 }
 
+/// Returns the colour that lies `share` of the way from one colour to another.
+pub(crate) fn blend(from: Colour, to: Colour, share: f32) -> Colour {
+    let (from, to) = (rgb(from).map(f32::from), rgb(to).map(f32::from));
+    let [red, green, blue] = [0, 1, 2]
+        .map(|channel| (from[channel] + (to[channel] - from[channel]) * share).round() as u8);
+    Colour::from_be_bytes([0, red, green, blue])
+}
+
 /// The colours of one palette.
 pub(crate) struct Colours {
     /// The colour of the area around a finite board.

@@ -137,23 +137,7 @@ pub(super) fn command_line(status: &Status) -> Result<String> {
             "only a generated board that has not been changed can be written as a command; save this one instead"
         );
     };
-    let Recipe {
-        size: Size { width, height },
-        rule,
-        fill,
-        seed,
-        ..
-    } = recipe;
-    let mut line = format!(
-        "soupglass run --size {width}x{height} --rule {rule} --edges {} --fill {fill} --seed {seed}",
-        status.edges
-    );
-    if let Some(density) = recipe.density {
-        line += &format!(" --density {density}");
-    }
-    if let Some(share) = recipe.barriers {
-        line += &format!(" --barriers {share}");
-    }
+    let mut line = format!("soupglass run {}", recipe.options());
     if status.solved_at.is_none() {
         line += &format!(" --generations {}", status.generation);
     }

@@ -111,7 +111,7 @@ impl Scaling {
     }
 
     /// Returns the chart as the text of an SVG file.
-    pub(super) fn svg(&self) -> Result<String> {
+    pub fn svg(&self) -> Result<String> {
         let mut text = String::new();
         let drawn = self.draw(&SVGBackend::with_string(&mut text, SIZE).into_drawing_area());
         drawn

@@ -72,6 +72,7 @@ pub(crate) struct Sweep {
 pub(crate) struct Measurement {
     /// The engine's label.
     pub engine: String,
+    pub spec: EngineSpec,
     pub size: Size,
     pub rounds: Rounds,
     /// Whether the engine ran on the GPU.
@@ -108,6 +109,29 @@ pub(crate) struct Scaling {
     pub measurements: Vec<Measurement>,
     /// A message for each engine and size that this machine could not run, with the reason.
     pub left_out: Vec<String>,
+}
+
+impl Scaling {
+    /// Returns the recipe of the board that was timed at `size`.
+    pub fn recipe(&self, size: Size) -> Recipe {
+        Recipe::new(size, self.rule, SEED)
+    }
+
+    /// Returns the command line that makes these measurements again.
+    pub fn command(&self) -> String {
+        let same_sizes = self
+            .measurements
+            .chunk_by(|one, other| one.size == other.size);
+        let sizes: Vec<String> = same_sizes
+            .map(|same| format!("{}x{}", same[0].size.width, same[0].size.height))
+            .collect();
+        format!(
+            "soupglass bench --rule {} --sizes {} --engines {}",
+            self.rule,
+            sizes.join(","),
+            self.engines().join(",")
+        )
+    }
 }
 
 impl Sweep {
@@ -189,7 +213,7 @@ impl Sweep {
                 * self.engines.len() as u128,
         );
         for size in sizes {
-            let recipe = Recipe::new(size, self.rule, SEED);
+            let recipe = scaling.recipe(size);
             for engine in &self.engines {
                 let options = options.with_spec(engine.spec);
                 match options.check_fits(size, self.rule, recipe.edges_or_default()) {
@@ -249,6 +273,7 @@ fn measure(
     let (rounds, last) = measure_engine(harness, world, options, progress, expected)?;
     Ok(Measurement {
         engine: engine.label.clone(),
+        spec: engine.spec,
         size: world.cells.size().expect("a sweep's boards are finite"),
         rounds,
         is_on_adapter: last.adapter.is_some(),
