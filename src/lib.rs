@@ -25,6 +25,8 @@ mod count;
 mod disjoint_sets;
 mod error;
 mod injection;
+#[cfg(feature = "app")]
+mod machine;
 mod memory;
 mod named;
 mod progress;
@@ -49,6 +51,9 @@ mod census;
 mod render;
 #[cfg(feature = "app")]
 mod timing;
+
+#[cfg(feature = "app")]
+mod report;
 
 #[cfg(feature = "app")]
 mod playback;

@@ -14,7 +14,6 @@ use crate::gpu::{Gpu, headless};
 use crate::{EngineKind, EngineOptions, Error, Fuse, Result, memory};
 use checks::Check;
 use serde_json::{Value, json};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 /// The side of the boards that are timed on the CPU and on software drivers.
 const SIDE: u32 = 2048;
@@ -203,18 +202,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         }
     };
 
-    let machine =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let processor = machine
-        .as_ref()
-        .ok()
-        .and_then(|machine| machine.cpus().first())
-        .map_or("unknown", |cpu| cpu.brand().trim());
-    let system = format!(
-        "{}, {}",
-        System::long_os_version().unwrap_or("unknown".into()),
-        std::env::consts::ARCH
-    );
+    let (system, processor) = (crate::machine::system(), crate::machine::processor());
     let (version, threads, free) = (
         env!("CARGO_PKG_VERSION"),
         rayon::current_num_threads(),
