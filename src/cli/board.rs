@@ -38,7 +38,7 @@ pub(super) struct BoardArguments {
     barriers: Option<f64>,
     /// The same seed always gives the same board [default: drawn and shown]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Such as B3/S23, B2-a/S12, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM; a name such as HighLife or Bugs; or barrier,
     /// barrier-porous or barrier-smother
     #[arg(long, value_parser = rule_and_grid)]

@@ -4,31 +4,38 @@
 //! compares the result with the file of `--expect`, and prints the verdict. Barrier death runs by
 //! default to its *fixed point*, the board that no further turn changes.
 
-use super::board::BoardArguments;
+use super::board::{BoardArguments, Start};
 use super::output::{Report, Run, escape_controls, notify, print, unless_reader_is_gone};
 use super::progress_bar::ProgressBar;
-use super::{Outcome, board, values};
+use super::{Outcome, board, paths, values};
 use crate::engine::compare::compare_with;
+use crate::engine::{Excerpts, Finding};
 use crate::error::refuse;
 use crate::format::{Expected, ReadOptions};
 use crate::progress::Progress;
+use crate::report::{self, Attachment, Page, Times, Verdict};
 use crate::rule::Dynamics;
+use crate::timing::EngineRun;
 use crate::{
     Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Size,
-    Timing, World, count, world,
+    Timing, World, count,
 };
+use os_display::Quotable;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
 /// The number of generations that Life runs for if nothing says otherwise.
 const LIFE_GENERATIONS: u128 = 100;
+/// The most differing cells that are printed with their states.
+const LISTED_CELLS: usize = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   soupglass compare
   soupglass compare --rule barrier --fill maze --engines gpu,cpu,reference
-  soupglass compare soup.rle --generations 500 --expect from-golly.rle")]
+  soupglass compare soup.rle --generations 500 --expect from-golly.rle
+  soupglass compare --engines gpu,cpu --report report.html")]
 pub(super) struct Arguments {
     /// Of gpu, cpu, reference and hashlife, each with any settings, such as gpu:fuse=auto or cpu:skip=off
     /// [default: gpu,reference, or hashlife,reference on the unbounded plane]
@@ -41,6 +48,9 @@ pub(super) struct Arguments {
     /// for barrier death]
     #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
     generations: Option<u128>,
+    /// Write a web page with the verdict, the times, the board and the machine
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -82,15 +92,6 @@ impl Arguments {
     }
 }
 
-/// A disagreement between two engines, or between an engine and the expected file.
-struct Finding {
-    /// The names of the two that disagree.
-    between: [String; 2],
-    /// The generation at which they differ, or `None` for the fixed point.
-    generation: Option<u128>,
-    difference: Difference,
-}
-
 /// Runs the comparison and prints the verdict.
 pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let board = &arguments.board;
@@ -99,6 +100,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             "there is nothing to compare {} with; name a second engine, or give --expect",
             arguments.engines[0]
         );
+    }
+    if let Some(path) = arguments.report.as_deref() {
+        report::check_name(path)?;
+        for input in [&board.file, &arguments.expect] {
+            paths::check_output_is_not_input(input.as_deref(), "--report", Some(path))?;
+        }
+        paths::check_outputs(&[("--report", Some(path))])?;
     }
     board.start_threads()?;
     let given = board.read_options();
@@ -156,19 +164,20 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         .map(|(index, timing)| arguments.name(index, timing))
         .collect();
     let name = |engine: usize| names[engine].clone();
-    let mut finding = comparison.mismatch.map(|found| Finding {
-        between: [name(0), name(found.engine)],
-        generation: found.generation,
-        difference: found.difference,
+    let found = comparison.mismatch.zip(comparison.excerpts.clone());
+    let mut finding = found.map(|(mismatch, excerpts)| Finding {
+        between: [name(0), name(mismatch.engine)],
+        generation: mismatch.generation,
+        excerpts,
     });
     if let (None, Some((path, expected))) = (&finding, arguments.expect.as_ref().zip(expected)) {
         let result = &comparison.world.cells;
-        let difference = expected
+        let excerpts = expected
             .placed_on(result)
-            .and_then(|expected| result.difference(&expected));
-        let difference = difference.map_err(|error| error.within(path.display()))?;
+            .and_then(|expected| Excerpts::between(result, &expected));
+        let excerpts = excerpts.map_err(|error| error.within(path.display()))?;
         let generation = generations.map(|_| comparison.world.generation);
-        if difference.is_some()
+        if excerpts.is_some()
             && generation.is_some_and(|generation| generation != expected.generation)
         {
             notify(match expected.generation {
@@ -179,10 +188,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
                 held => format!("{} holds generation {held}", path.display()),
             });
         }
-        finding = difference.map(|difference| Finding {
+        finding = excerpts.map(|excerpts| Finding {
             between: [name(0), path.display().to_string()],
             generation,
-            difference,
+            excerpts,
         });
     }
     // The exit status is the verdict, so a closed pipe must not change it.
@@ -204,11 +213,63 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             finding.as_ref(),
         )
     })?;
+    if let Some(path) = &arguments.report {
+        let timings = engines.iter().zip(&comparison.timings);
+        let runs: Vec<_> = timings
+            .map(|(options, timing)| EngineRun::new(options.spec(), timing.clone()))
+            .collect();
+        let moment =
+            report::describe_moment(world.rule, generations.map(|_| comparison.world.generation));
+        let also = arguments
+            .expect
+            .as_ref()
+            .map_or(String::new(), |path| format!(", and in {}", path.display()));
+        let agreement = format!(
+            "At {moment}, every cell is the same on {}{also}.",
+            names.join(" and ")
+        );
+        let page = Page {
+            kind: "Comparison",
+            length: report::describe_length(world.rule, generations),
+            verdict: finding
+                .as_ref()
+                .map_or(Verdict::Match(agreement), Verdict::Different),
+            board: &comparison.world,
+            board_caption: format!("The board at {moment}, as {} computed it", names[0]),
+            times: Times::Runs(&runs),
+            command: repeating_command(board, &start),
+            attachment: start
+                .recipe
+                .is_none()
+                .then(|| Attachment::of(world))
+                .transpose()?,
+        };
+        page.save(path)?;
+        notify(format_args!("wrote {}", path.display()));
+    }
     Ok(if finding.is_some() {
         Outcome::Different
     } else {
         Outcome::Done
     })
+}
+
+/// Returns the command line of this run without `--report`, and with the seed if that was drawn.
+fn repeating_command(board: &BoardArguments, start: &Start) -> String {
+    let drawn = start
+        .recipe
+        .filter(|recipe| recipe.uses_seed() && board.seed.is_none());
+    let mut words = vec!["soupglass compare".to_owned()];
+    words.extend(drawn.map(|recipe| format!("--seed {}", recipe.seed)));
+    let mut arguments = std::env::args_os().skip(2);
+    while let Some(argument) = arguments.next() {
+        if argument == "--report" {
+            arguments.next();
+        } else if !argument.as_encoded_bytes().starts_with(b"--report=") {
+            words.push(argument.maybe_quote().to_string());
+        }
+    }
+    words.join(" ")
 }
 
 /// Returns how many generations `world` must run to reach the generation of the expected board, or
@@ -303,7 +364,7 @@ fn print_json(
     if let Some(Finding {
         between,
         generation,
-        difference,
+        excerpts: Excerpts { difference, .. },
     }) = finding
     {
         report.set("between", between.to_vec());
@@ -324,18 +385,13 @@ fn print_text(
     expected: Option<&Path>,
     finding: Option<&Finding>,
 ) -> Result<()> {
-    let World {
-        cells, rule, edges, ..
-    } = &comparison.world;
+    let World { cells, rule, .. } = &comparison.world;
     let goal = generations.map_or("to the fixed point".into(), |count| {
         format!("for {count} {}s", rule.step_name())
     });
-    let edges = cells
-        .size()
-        .map_or(String::new(), |_| format!(" with {edges} edges"));
     print(format_args!(
-        "{rule} on {}{edges}, {goal}",
-        world::describe(cells.size())
+        "{}, {goal}",
+        report::describe_world(&comparison.world)
     ))?;
     let width = names.iter().map(String::len).fold(10, usize::max);
     for ((timing, speed_up), name) in comparison
@@ -361,7 +417,7 @@ fn print_text(
     let Some(Finding {
         between: [a, b],
         generation,
-        difference: Difference { cells: count, x, y },
+        excerpts,
     }) = finding
     else {
         let also = expected.map_or(String::new(), |path| {
@@ -376,9 +432,17 @@ fn print_text(
     let when = generation.map_or("the fixed point".into(), |generation| {
         format!("generation {generation}")
     });
-    let cells = if *count == 1 { "cell" } else { "cells" };
+    let Difference { cells: count, x, y } = excerpts.difference;
+    let cells = if count == 1 { "cell" } else { "cells" };
     let b = escape_controls(b);
     print(format_args!(
         "DIFFERENT: {a} and {b} differ at {when} in {count} {cells}; the first is at x = {x}, y = {y}"
-    ))
+    ))?;
+    for cell in excerpts.differing_cells().take(LISTED_CELLS) {
+        let (x, y, [on_a, on_b]) = (cell.x, cell.y, cell.states);
+        print(format_args!(
+            "  x = {x}, y = {y}: {on_a} in {a}, {on_b} in {b}"
+        ))?;
+    }
+    Ok(())
 }

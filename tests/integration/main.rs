@@ -32,6 +32,7 @@ mod program {
     mod promises;
     #[cfg(target_os = "linux")]
     mod queue;
+    mod reports;
     mod runner;
     #[cfg(target_os = "linux")]
     mod signals;

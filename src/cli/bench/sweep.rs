@@ -10,7 +10,7 @@ use crate::error::refuse;
 use crate::progress::Progress;
 use crate::rule::Dynamics;
 use crate::timing::sweep::{BenchEngine, Measurement, Scaling, Sweep};
-use crate::{EngineOptions, Result, Rule, Size, count};
+use crate::{EngineOptions, Result, Rule, Size, count, report};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -35,12 +35,15 @@ pub(super) struct Arguments {
     /// Draw a log-log chart
     #[arg(long, value_name = "FILE.svg")]
     chart: Option<PathBuf>,
+    /// Write a web page with the chart, the figures and the machine
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
 }
 
 impl Arguments {
     /// Returns whether any option of the sweep was given.
     pub fn is_given(&self) -> bool {
-        let has_output = self.csv.is_some() || self.chart.is_some();
+        let has_output = self.csv.is_some() || self.chart.is_some() || self.report.is_some();
         has_output || !self.sizes.is_empty() || !self.engines.is_empty() || self.rule.is_some()
     }
 
@@ -56,10 +59,12 @@ impl Arguments {
                 chart.display()
             );
         }
+        self.report.as_deref().map(report::check_name).transpose()?;
         paths::check_outputs(&[
             paths::json_output(json),
             ("--csv", self.csv.as_deref()),
             ("--chart", self.chart.as_deref()),
+            ("--report", self.report.as_deref()),
         ])
     }
 }
@@ -113,6 +118,9 @@ pub(super) fn main(bench: &super::Arguments) -> Result<()> {
     }
     if let Some(path) = &arguments.chart {
         scaling.save_chart(path)?;
+    }
+    if let Some(path) = &arguments.report {
+        report::save_sweep(&scaling, path)?;
     }
     match () {
         _ if bench.json => print_json(&scaling),
