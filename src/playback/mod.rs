@@ -13,12 +13,13 @@
 //!         Comparer        compare/     checks against a second engine or a file
 //! ```
 //!
-//! `export` saves pictures of a session as PNG and GIF files.
+//! `export` saves pictures of a session as PNG and GIF files, and `output` saves reports and tables.
 
 mod analysis;
 mod compare;
 mod document;
 mod export;
+mod output;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -38,6 +39,7 @@ pub(crate) use document::reshape::Reshape;
 pub(crate) use document::saving::BoardFile;
 pub(crate) use document::{BoardId, Consent, Save};
 pub(crate) use export::{ImageExport, ImageSpec, Recording, area_of_all_frames, save_image};
+pub(crate) use output::Output;
 pub(crate) use session::Session;
 pub(crate) use timeline::Origin;
 pub(crate) use timeline::edit::{AreaFill, Edit, MAX_CLIPBOARD_CELLS, missing_state_error};

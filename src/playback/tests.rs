@@ -375,14 +375,14 @@ fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example()
     }
     let mismatch = session.comparer.mismatch.clone().unwrap();
     assert_eq!(
-        (mismatch.generation, session.lockstep().through),
+        (mismatch.finding.generation, session.lockstep().through),
         (Some(13), Some(12))
     );
     assert_eq!(
         (
-            mismatch.difference.cells,
-            mismatch.difference.x,
-            mismatch.difference.y
+            mismatch.finding.excerpts.difference.cells,
+            mismatch.finding.excerpts.difference.x,
+            mismatch.finding.excerpts.difference.y
         ),
         (1, 70, 40)
     );

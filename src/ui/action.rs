@@ -260,6 +260,10 @@ pub(crate) enum Purpose {
     Expected,
     /// Saving the chart of the engines' speeds, or its figures.
     Chart,
+    /// Saving the web page about the race or the lockstep check that is on.
+    Report,
+    /// Saving the web page about the last sweep.
+    SweepReport,
 }
 
 impl Purpose {
@@ -273,6 +277,15 @@ impl Purpose {
             Self::Mismatch => "Save a board that shows the mismatch",
             Self::Expected => "Open the expected board",
             Self::Chart => "Save the chart (.svg) or its figures (.csv)",
+            Self::Report | Self::SweepReport => "Save a report (.html)",
+        }
+    }
+
+    /// Returns the extension that is added to a path without one, unless that depends on a setting.
+    pub fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Report | Self::SweepReport => Some("html"),
+            _ => None,
         }
     }
 

@@ -10,6 +10,7 @@ use super::differences::Differences;
 use super::expected::{ExpectedBoard, ExpectedFile};
 use super::lockstep::{Checked, LiveMismatch, LockstepChecker, LockstepReport};
 use super::race::{Race, RaceReport, RaceSpec};
+use super::report;
 use super::solve_timings::SolveTimings;
 use crate::engine::EngineSpec;
 use crate::error::{Cause, refuse};
@@ -18,6 +19,7 @@ use crate::playback::timeline::{FloodStart, Timeline};
 use crate::progress::Progress;
 use crate::render::View;
 use crate::{EngineKind, Result, Simulation};
+use std::path::Path;
 
 /// The comparison that is on, with the report that the window shows of it.
 #[derive(Clone, Debug, PartialEq, strum::EnumDiscriminants)]
@@ -290,6 +292,29 @@ impl Comparer {
         }
         let (key, timings) = self.solve_timings.as_ref()?;
         (self.solve_timings_key(timeline, view) == Some(*key)).then(|| timings.clone())
+    }
+
+    /// Saves the HTML report of the race or the lockstep check that is on.
+    pub fn save_report(
+        &mut self,
+        timeline: &mut Timeline,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<()> {
+        if let Some(race) = self.race_mut() {
+            return report::save_race(race, timeline, path, progress);
+        }
+        // Checking a flood's fixed point times both engines, whatever the view.
+        let (solved, mismatch) = (
+            self.solve_timings(timeline, View::Density),
+            self.mismatch.clone(),
+        );
+        let Some(checker) = self.checker(timeline) else {
+            refuse!("a report is of a lockstep check or a race, and neither is on")
+        };
+        let stepped = || checker.runs(timeline.simulation(), timeline.setup().options.spec());
+        let runs = solved.map_or_else(stepped, |timings| timings.solves);
+        report::save_lockstep(checker, runs, mismatch.as_ref(), timeline, path, progress)
     }
 
     /// Starts comparing the board with `expected`, in place of any other comparison.

@@ -18,13 +18,13 @@
 
 use super::differences::Differences;
 use crate::board::Rect;
-use crate::engine::Store;
 use crate::engine::compare::compare_with;
+use crate::engine::{EngineSpec, Excerpts, Finding, Store, Work};
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
+use crate::timing::EngineRun;
 use crate::{
-    Board, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Simulation, Size, Skip,
-    World,
+    Board, Edges, EngineKind, EngineOptions, Goal, Result, Simulation, Size, Skip, Timing, World,
 };
 use std::sync::Arc;
 use std::time::Duration;
@@ -63,9 +63,7 @@ pub(crate) struct LockstepReport {
 /// A disagreement between two engines that was found while the window ran a board.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LiveMismatch {
-    /// The generation at which the cells differed, or `None` for the fixed point of barrier death.
-    pub generation: Option<u128>,
-    pub difference: Difference,
+    pub finding: Finding,
     /// The smallest world that was found to reproduce the disagreement.
     pub example: Arc<World>,
 }
@@ -83,11 +81,19 @@ pub(crate) struct Checked {
 pub(crate) struct LockstepChecker {
     pub state: LockstepReport,
     pub checked: Option<Checked>,
+    /// The generation from which the board has been checked.
+    pub first_generation: u128,
     /// The current side of a tile, in cells.
     tile: u32,
     least_tile: u32,
     /// The number of checks so far, which decides the next tile.
     checks: u64,
+    /// The engine that is being checked, which is never `auto`.
+    engine: EngineKind,
+    /// The time that the engine and the checker have each spent on the checked generations.
+    times: [Duration; 2],
+    /// The share of those generations' cells that the checker has computed.
+    covered: Work,
 }
 
 /// Copies the light cone of `area` into a world of its own, in which that area evolves for `steps`
@@ -144,9 +150,13 @@ impl LockstepChecker {
         Self {
             state,
             checked: None,
+            first_generation: simulation.generation,
             tile,
             least_tile,
             checks: 0,
+            engine: simulation.engine(),
+            times: [Duration::ZERO; 2],
+            covered: Work::default(),
         }
     }
 
@@ -157,6 +167,26 @@ impl LockstepChecker {
             skip: Skip::Off,
             ..self.state.checker.into()
         }
+    }
+
+    /// Describes the work of the engine, whose settings are `asked`, and of the checker.
+    pub fn runs(&self, simulation: &Simulation, asked: EngineSpec) -> [EngineRun; 2] {
+        let own = Timing {
+            passes: 0,
+            ..Timing::so_far(simulation, self.times[0])
+        };
+        let checking = Timing {
+            engine: self.state.checker,
+            adapter: None,
+            is_software: false,
+            time: self.times[1],
+            computed_share: own.computed_share.map(|_| self.covered.computed_share()),
+            ..own
+        };
+        [
+            EngineRun::new(asked, own),
+            EngineRun::new(self.checker_options().spec(), checking),
+        ]
     }
 
     /// Returns the next tile to check. The tiles come in reading order, and then start again.
@@ -190,6 +220,7 @@ impl LockstepChecker {
         let (clock, generations) = (&setup.clock, generations.min(most.into()));
         let started = clock.now();
         let area = self.next_area(size);
+        self.engine = simulation.engine();
         let (before, inner) = light_cone(simulation, area, generations)?;
 
         // Neither engine can be cancelled here, so that no generation goes unchecked.
@@ -202,20 +233,18 @@ impl LockstepChecker {
         let mut checker = Simulation::new(before.try_clone()?, &self.checker_options())?;
         let check_started = clock.now();
         checker.advance(generations)?;
+        let check_time = clock.since(check_started);
         if done > 0 {
-            self.note_rates(
-                [(size.rect(), step_time), (area, clock.since(check_started))],
-                done,
-            );
+            self.note_rates([(size.rect(), step_time), (area, check_time)], done);
         }
         self.state.share = (area.width * area.height) as f64 / size.area() as f64;
         self.state.has_sampled |= area != size.rect();
+        self.times = [self.times[0] + step_time, self.times[1] + check_time];
+        self.covered.add(self.state.share, done);
 
-        if let Some(difference) = self.compare(
-            area,
-            checker.store().read(inner)?,
-            &simulation.store().read(area)?,
-        ) {
+        let (expected, actual) = (checker.store().read(inner)?, simulation.store().read(area)?);
+        if let Some(excerpts) = self.compare(area, expected, &actual)? {
+            let difference = excerpts.difference;
             let cell = Rect::cell(
                 difference.x - area.x + inner.x,
                 difference.y - area.y + inner.y,
@@ -225,11 +254,12 @@ impl LockstepChecker {
             let example = self
                 .example(&fallback, cell, generations, setup)
                 .map_or(fallback, Arc::new);
-            return Ok(Some(LiveMismatch {
+            let finding = Finding {
+                between: [self.engine, self.state.checker].map(|kind| kind.to_string()),
                 generation: Some(simulation.generation),
-                difference,
-                example,
-            }));
+                excerpts,
+            };
+            return Ok(Some(LiveMismatch { finding, example }));
         }
         self.state.through = Some(simulation.generation);
         self.fit_tile(
@@ -281,26 +311,33 @@ impl LockstepChecker {
         store: &mut dyn Store,
     ) -> Result<Option<LiveMismatch>> {
         let area = before.cells.extent();
-        let difference = self.compare(area, search.read(area)?, &store.read(area)?);
-        self.state.matches_search = difference.is_none();
-        Ok(difference.map(|difference| LiveMismatch {
-            generation: None,
-            difference,
+        let excerpts = self.compare(area, search.read(area)?, &store.read(area)?)?;
+        self.state.matches_search = excerpts.is_none();
+        let between = [self.engine, EngineKind::Reference].map(|kind| kind.to_string());
+        Ok(excerpts.map(|excerpts| LiveMismatch {
+            finding: Finding {
+                between,
+                generation: None,
+                excerpts,
+            },
             example: Arc::new(before),
         }))
     }
 
-    /// Compares the cells of `area`, keeps the result for drawing, and returns any difference.
-    fn compare(&mut self, area: Rect, expected: Board, actual: &Board) -> Option<Difference> {
+    /// Compares the cells of `area`, and keeps the result for drawing. If they differ, it returns
+    /// the engine's cells and the expected ones around the first difference.
+    fn compare(&mut self, area: Rect, expected: Board, actual: &Board) -> Result<Option<Excerpts>> {
         let differences = Differences::between(&expected, actual, area);
-        let difference = differences.as_ref().map(|differences| differences.summary);
+        let cut =
+            |found: &Differences| Excerpts::from_parts([actual, &expected], area, found.summary);
+        let excerpts = differences.as_ref().map(cut).transpose()?;
         self.checked = Some(Checked {
             area,
             expected,
             differences,
         });
         self.state.area = Some(area);
-        difference
+        Ok(excerpts)
     }
 
     /// Returns a world that reproduces a mismatch. That is the light cone of the wrong `cell` if

@@ -2,17 +2,18 @@
 //! fixed point where no more cells can die. It also compares their results. The window shows these
 //! timings in a race, in the lockstep check and in the pass view.
 
+use crate::engine::Excerpts;
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
 use crate::timing::EngineRun;
-use crate::{Difference, Goal, Result, Simulation, Timing, World};
+use crate::{Goal, Result, Simulation, Timing, World};
 
 /// The measurements of two engines on one board.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SolveTimings {
     pub solves: [EngineRun; 2],
-    /// The difference between their results, or `None` if they agree.
-    pub difference: Option<Difference>,
+    /// Their results around the first cell that differs, or `None` if they agree.
+    pub excerpts: Option<Excerpts>,
 }
 
 /// Solves `world` on an engine that has been warmed up, and returns the timing and the solved
@@ -32,14 +33,14 @@ impl SolveTimings {
     ) -> Result<(Self, [Simulation; 2])> {
         let (first, mut first_board) = solve(world, &setups[0], progress)?;
         let (second, mut second_board) = solve(world, &setups[1], progress)?;
-        let difference = first_board
-            .store()
-            .cells(progress)?
-            .difference(&second_board.store().cells(progress)?)?;
+        let excerpts = Excerpts::between(
+            &first_board.store().cells(progress)?,
+            &second_board.store().cells(progress)?,
+        )?;
         Ok((
             Self {
                 solves: [first, second],
-                difference,
+                excerpts,
             },
             [first_board, second_board],
         ))

@@ -7,7 +7,7 @@ use super::Document;
 use super::saving::check_is_free;
 use crate::Result;
 use crate::error::refuse;
-use crate::format::{self, Format};
+use crate::format::Format;
 use crate::playback::session::Session;
 use crate::playback::timeline::bookmark::Bookmark;
 use crate::progress::Progress;
@@ -89,17 +89,6 @@ impl Document {
             self.notify(incompatibility);
         }
         Ok(())
-    }
-
-    /// Saves the example board on which two engines were found to disagree.
-    pub fn save_mismatch(&mut self, path: &Path, is_confirmed: bool) -> Result<()> {
-        let Some(mismatch) = self.session.comparer.mismatch.clone() else {
-            refuse!("no mismatch has been found")
-        };
-        let format = Format::from_path(path).unwrap_or(Format::Pbm);
-        self.export(path, is_confirmed, |_| {
-            format::save(&mismatch.example, format, path)
-        })
     }
 
     /// Calls `write` to make a file that is not the board's own, such as a picture.

@@ -23,6 +23,7 @@ use crate::playback::document::backup::Backup;
 use crate::playback::document::reshape::Reshape;
 use crate::playback::document::{BoardId, Consent, Save};
 use crate::playback::export::{ImageExport, ImageSpec};
+use crate::playback::output::Output;
 use crate::playback::timeline::edit::Edit;
 use crate::playback::view::death_times::CellOutcome;
 use crate::playback::view::passes::PassReport;
@@ -99,8 +100,6 @@ pub(crate) enum Command {
     Expect(Option<PathBuf>),
     /// Times the engines on a few board sizes, under the board's rule.
     Sweep,
-    /// Saves the results of a [`Command::Sweep`].
-    SaveSweep(Arc<Scaling>, PathBuf),
 
     Step,
     StepBack,
@@ -151,8 +150,8 @@ pub(crate) enum Command {
     Save(Save),
     /// Draws a picture into memory, for the preview in the export dialog.
     Preview(ImageSpec),
-    /// Saves the example board of the mismatch that has been found.
-    SaveMismatch(PathBuf),
+    /// Saves a result, such as a report or a table, to a file.
+    SaveOutput(Output, PathBuf),
     ExportImage(Box<ImageExport>),
     /// Counts the objects on a copy of the board. Later requests do not wait for it.
     Census,
@@ -211,7 +210,9 @@ impl Command {
             | Self::Solve
             | Self::Preview(_)
             | Self::Sweep
-            | Self::SaveSweep(..) => Class::Navigation,
+            | Self::SaveOutput(Output::SweepChart(_) | Output::SweepReport(_), _) => {
+                Class::Navigation
+            }
             Self::Undo | Self::Redo => Class::UndoOrRedo,
             Self::Engine { .. }
             | Self::Compare(_)
@@ -229,7 +230,7 @@ impl Command {
             | Self::Copy { cut: Some(_), .. } => Class::Change,
             Self::Copy { cut: None, .. }
             | Self::Save(_)
-            | Self::SaveMismatch(_)
+            | Self::SaveOutput(..)
             | Self::ExportImage(_)
             | Self::Census => Class::Output,
         }
@@ -273,7 +274,7 @@ impl Command {
             Self::Rule(_) => "Changing the rule",
             Self::Edit { .. } | Self::Rearrange { .. } => "Editing",
             Self::Copy { .. } | Self::Census => "Copying",
-            Self::Save(_) | Self::SaveMismatch(_) | Self::SaveSweep(..) => "Saving",
+            Self::Save(_) | Self::SaveOutput(..) => "Saving",
             Self::ExportImage(_) | Self::Preview(_) => "Drawing the picture",
         }
     }

@@ -8,13 +8,12 @@
 use super::dialogs::{Browsing, Dialogs, LossyRead, Question};
 use super::export::{Export, ImageSource};
 use super::requests::{DeferredAction, Intent, Requests};
-use crate::error::refuse;
 use crate::format::Format;
-use crate::playback::{Command, Consent, Save, Status};
+use crate::playback::{Command, Consent, Output, Save, Status};
 use crate::timing::sweep::Scaling;
 use crate::ui::action::{Effect, Purpose};
 use crate::ui::preferences::Preferences;
-use crate::{BarrierRule, Result, Rule};
+use crate::{BarrierRule, Error, Result, Rule};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -93,8 +92,10 @@ impl FileActions<'_> {
         };
         let purpose = match &intent.command {
             Command::ExportImage(_) => self.export.last_purpose,
-            Command::SaveMismatch(_) => Purpose::Mismatch,
-            Command::SaveSweep(..) => Purpose::Chart,
+            Command::SaveOutput(Output::Mismatch, _) => Purpose::Mismatch,
+            Command::SaveOutput(Output::Report, _) => Purpose::Report,
+            Command::SaveOutput(Output::SweepChart(_), _) => Purpose::Chart,
+            Command::SaveOutput(Output::SweepReport(_), _) => Purpose::SweepReport,
             _ => Purpose::Save,
         };
         self.dialogs.question = None;
@@ -149,6 +150,7 @@ impl FileActions<'_> {
         match purpose {
             Purpose::Open | Purpose::Expected => path.with_file_name(""),
             Purpose::Chart => path.with_file_name("scaling.svg"),
+            Purpose::Report | Purpose::SweepReport => path.with_file_name("report.html"),
             Purpose::Save => path,
             Purpose::Picture | Purpose::Recording | Purpose::Export => {
                 path.with_extension(self.export.extension(purpose))
@@ -188,7 +190,12 @@ impl FileActions<'_> {
 
     /// Opens or saves the file that the user has chosen for `purpose`. `may_replace` says whether
     /// the user has already agreed to replace a file at exactly this path.
-    pub fn use_path(&mut self, purpose: Purpose, path: PathBuf, may_replace: bool) -> Result<()> {
+    pub fn use_path(
+        &mut self,
+        purpose: Purpose,
+        mut path: PathBuf,
+        may_replace: bool,
+    ) -> Result<()> {
         self.dialogs
             .question
             .take_if(|question| matches!(question, Question::Path(..)));
@@ -204,24 +211,30 @@ impl FileActions<'_> {
             board: self.status.board,
             then: None,
         });
+        // If an extension is added, the user has not agreed to replace that file.
         let mut is_confirmed = may_replace;
+        if let Some(extension) = purpose.extension().filter(|_| path.extension().is_none()) {
+            path.set_extension(extension);
+            is_confirmed = false;
+        }
+        let scaling = || {
+            self.scaling
+                .cloned()
+                .ok_or_else(|| Error::input("no sweep has been run"))
+        };
         let command = match purpose {
             Purpose::Open | Purpose::Expected | Purpose::Save => {
                 let format = Format::from_path(&path).unwrap_or(self.default_format().0);
                 self.save_command(path, format, then.is_some())
             }
-            Purpose::Mismatch => Command::SaveMismatch(path),
-            Purpose::Chart => {
-                let Some(scaling) = self.scaling.cloned() else {
-                    refuse!("no sweep has been run")
-                };
-                Command::SaveSweep(scaling, path)
-            }
+            Purpose::Mismatch => Command::SaveOutput(Output::Mismatch, path),
+            Purpose::Report => Command::SaveOutput(Output::Report, path),
+            Purpose::Chart => Command::SaveOutput(Output::SweepChart(scaling()?), path),
+            Purpose::SweepReport => Command::SaveOutput(Output::SweepReport(scaling()?), path),
             Purpose::Picture | Purpose::Recording | Purpose::Export => {
                 let image = self
                     .export
                     .image_export(path.clone(), purpose, self.image)?;
-                // If an extension was added, the user has not agreed to replace that file.
                 is_confirmed &= image.path == path;
                 Command::ExportImage(Box::new(image))
             }

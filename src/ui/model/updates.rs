@@ -81,8 +81,8 @@ impl Model {
             self.tools.paint = State::Alive;
         }
         if let (Some(mismatch), None) = (&status.mismatch, &old.mismatch) {
-            self.viewport
-                .fly_to(Rect::cell(mismatch.difference.x, mismatch.difference.y));
+            let first = mismatch.finding.excerpts.difference;
+            self.viewport.fly_to(Rect::cell(first.x, first.y));
         }
     }
 

@@ -231,7 +231,7 @@ fn the_passes_that_are_stepped_are_those_that_solving_makes() {
             .map(|solve| (solve.timing.flood_passes(), solve.timing.turns)),
         [(Some(11), None), (None, Some(solved.turn.into()))]
     );
-    assert!(solve_timings.difference.is_none() && solved.turn > SIDE * SIDE / 3);
+    assert!(solve_timings.excerpts.is_none() && solved.turn > SIDE * SIDE / 3);
 
     rig.act(Action::ToggleUnionFind);
     rig.send(Command::Solve);
@@ -337,4 +337,62 @@ fn a_finished_race_stops_and_runs_again_over_the_same_distance() {
         }
         rig.send(Command::Reset);
     }
+}
+
+/// Saves the report of the comparison that is on, and returns the page.
+fn report(rig: &mut Rig) -> String {
+    rig.act(Action::Chose(Purpose::Report, rig.path("report.html")));
+    rig.text("report.html")
+}
+
+#[test]
+fn a_race_has_a_report_once_it_has_finished() {
+    let mut rig = Rig::generated(recipe(40, 40, "Life"));
+    rig.send(Command::Race(Some(RaceSpec {
+        distance: Some(50),
+        ..engines(["cpu", "reference"]).unwrap()
+    })));
+    rig.act(Action::Typed(Purpose::Report, rig.path("early")));
+    assert!(rig.has_said("has not finished") && !rig.path("early.html").exists());
+    rig.wait(300);
+    let (page, options) = (report(&mut rig), recipe(40, 40, "Life").options());
+    assert!(
+        page.contains(&format!(
+            "soupglass {options} --race --engines cpu,reference --distance 50"
+        )),
+        "{page}"
+    );
+    assert!(page.contains("The engines match") && !page.contains("download="));
+}
+
+#[test]
+fn the_report_of_a_lockstep_check_holds_an_edited_board_or_the_mismatch() {
+    let mut rig = Rig::generated(recipe(40, 40, "Life"));
+    rig.send(Command::Seek(3));
+    rig.paint(1, 1, Cell::Alive);
+    rig.act(Action::ToggleLockstep);
+    rig.act(Action::Typed(Purpose::Report, rig.path("early.html")));
+    assert!(rig.has_said("othing has been checked"));
+    rig.send(Command::Seek(10));
+    let page = report(&mut rig);
+    for words in [
+        "From generation 3 to 10, every cell",
+        "compare board.rle --engines cpu,reference --generations 7",
+        "download=\"board.rle\"",
+    ] {
+        assert!(page.contains(words), "{words}: {page}");
+    }
+
+    let origin = Origin::Recipe(recipe(SIDE, SIDE, "Life"));
+    let mut rig = Rig::new(origin, None, new_folder(), |setup| {
+        setup.start_engine = Arc::new(start_wrong)
+    });
+    rig.act(Action::ToggleLockstep);
+    rig.send(Command::Seek(13));
+    let page = report(&mut rig);
+    assert!(
+        page.contains("differ in 1 cell. The first is at x = 70, y = 40."),
+        "{page}"
+    );
+    assert_eq!(page.matches("<rect class=\"differs\"").count(), 2);
 }

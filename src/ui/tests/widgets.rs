@@ -5,12 +5,14 @@
 use super::rig::Rig;
 use crate::board::Rect;
 use crate::board::orientation::Turn;
+use crate::engine::{Excerpts, Finding};
 use crate::playback::{Command, Edit, LiveMismatch, Speed, Status, WorkerUpdate};
 use crate::testing::recipe;
 use crate::ui::action::{Button, EditAction, Tool};
 use crate::ui::model::dialogs::Question;
 use crate::ui::{Action, Effect, Model, Purpose};
-use crate::{Cell, Difference, Recipe};
+use crate::{Board, Cells, Size};
+use crate::{Cell, Recipe};
 use egui::Key;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -250,15 +252,19 @@ fn help_opens_and_closes_and_one_key_hides_the_panel() {
 fn a_mismatch_flies_to_its_cell_and_offers_to_save_an_example() {
     let mut model = model("Life");
     let example = recipe(5, 5, "Life").generate().unwrap().into();
-    let mismatch = LiveMismatch {
+    let (right, mut wrong) = (
+        Board::new(Size::square(100)).unwrap(),
+        Board::new(Size::square(100)).unwrap(),
+    );
+    wrong.set(70, 40, Cell::Alive).unwrap();
+    let finding = Finding {
+        between: ["gpu", "cpu"].map(String::from),
         generation: Some(13),
-        difference: Difference {
-            cells: 1,
-            x: 70,
-            y: 40,
-        },
-        example,
+        excerpts: Excerpts::between(&Cells::Finite(wrong), &Cells::Finite(right))
+            .unwrap()
+            .unwrap(),
     };
+    let mismatch = LiveMismatch { finding, example };
     let status = Status {
         mismatch: Some(mismatch),
         ..model.status.clone()

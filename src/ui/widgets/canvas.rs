@@ -227,10 +227,8 @@ fn mark_board(painter: &Painter, model: &Model, side: CameraView) {
         outline(area, Color32::WHITE);
     }
     if let Some(mismatch) = &model.status.mismatch {
-        outline(
-            Rect::cell(mismatch.difference.x, mismatch.difference.y).grown(1),
-            WARNING,
-        );
+        let first = mismatch.finding.excerpts.difference;
+        outline(Rect::cell(first.x, first.y).grown(1), WARNING);
     }
 }
 

@@ -33,6 +33,7 @@ pub(super) fn show(ui: &mut Ui, actions: &mut Actions, scaling: &Scaling) {
         actions
             .button(ui, "Save the chart", Action::Browse(Purpose::Chart))
             .on_hover_text(hint);
+        actions.report_button(ui, true, Purpose::SweepReport);
         actions.button(ui, "Close", Action::Escape);
     });
 }

@@ -3,7 +3,7 @@
 //! clicked, and whose tooltip names that action's shortcut.
 
 use super::style::ACCENT;
-use crate::ui::action::{Action, Switch};
+use crate::ui::action::{Action, Purpose, Switch};
 use crate::ui::bindings;
 use crate::ui::model::Model;
 use egui::RichText;
@@ -47,6 +47,17 @@ impl Actions {
 
     pub fn button(&mut self, ui: &mut Ui, text: &str, action: Action) -> Response {
         self.control(ui, true, Button::new(text), action)
+    }
+
+    /// Shows the button that saves a report for `purpose`.
+    pub fn report_button(&mut self, ui: &mut Ui, is_enabled: bool, purpose: Purpose) {
+        self.control(
+            ui,
+            is_enabled,
+            Button::new("Save a report"),
+            Action::Browse(purpose),
+        )
+        .on_hover_text("One web page with the verdict, the times, the board and this machine");
     }
 
     pub fn checkbox(&mut self, ui: &mut Ui, text: &str, mut is_on: bool, action: Action) {

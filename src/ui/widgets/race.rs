@@ -6,7 +6,7 @@ use super::controls::{Actions, agreement, centred_row};
 use super::style::SIDE_COLOURS;
 use crate::count::grouped;
 use crate::playback::{Command, Lead, RaceReport};
-use crate::ui::action::Action;
+use crate::ui::action::{Action, Purpose};
 use crate::{EngineKind, Rule, count};
 use egui::{Label, ProgressBar, RichText, Ui};
 
@@ -75,6 +75,7 @@ pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
 pub(super) fn buttons(ui: &mut Ui, actions: &mut Actions) {
     centred_row(ui, |ui| {
         actions.button(ui, "Run again", Action::Do(Command::Reset));
+        actions.report_button(ui, true, Purpose::Report);
     });
 }
 

@@ -5,7 +5,7 @@
 //! two engines, or a check against an *expected* board from a file. Under barrier death, the strip
 //! also compares the GPU's *passes* with a breadth-first search's turns, and the times to solve.
 
-use super::controls::{Actions, agreement};
+use super::controls::{Actions, agreement, centred_row};
 use super::style::{SIDE_COLOURS, WARNING};
 use super::{legend, race};
 use crate::count::{grouped, rounded};
@@ -14,6 +14,7 @@ use crate::playback::{
     PassReport, SolveTimings, Status,
 };
 use crate::render::{EXTRA, MISSING, View};
+use crate::report::describe_moment;
 use crate::timing::EngineRun;
 use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
@@ -133,15 +134,20 @@ fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         mismatch(ui, model, actions, found);
     } else if let Some(lockstep) = status.compare.lockstep() {
         agreement(ui, progress_of(lockstep, status.rule.step_name()));
+        actions.report_button(
+            ui,
+            lockstep.through.is_some() || lockstep.matches_search,
+            Purpose::Report,
+        );
     } else if let Some(solve_timings) = &status.solve_timings {
-        match solve_timings.difference {
-            Some(difference) => disagreement(ui, "The fixed points differ.", difference),
+        match &solve_timings.excerpts {
+            Some(excerpts) => disagreement(ui, "The fixed points differ.", excerpts.difference),
             None => agreement(ui, "Both fixed points are the same, cell for cell"),
         }
     } else if let Some(race) = status.compare.race() {
         race::checks(ui, race, status.rule);
     }
-    if status.compare.race().is_some_and(|race| race.is_finished()) {
+    if status.mismatch.is_none() && status.compare.race().is_some_and(|race| race.is_finished()) {
         race::buttons(ui, actions);
     }
     if let CompareMode::Expected(file) = &status.compare {
@@ -173,23 +179,28 @@ fn mismatch(
     ui: &mut Ui,
     model: &Model,
     actions: &mut Actions,
-    LiveMismatch {
-        generation,
-        difference,
-        ..
-    }: &LiveMismatch,
+    LiveMismatch { finding, .. }: &LiveMismatch,
 ) {
-    let when = generation.map_or("the fixed point".into(), |generation| {
-        format!("{} {}", model.status.rule.step_name(), grouped(generation))
+    let when = describe_moment(model.status.rule, finding.generation);
+    disagreement(
+        ui,
+        &format!("Mismatch at {when}."),
+        finding.excerpts.difference,
+    );
+    centred_row(ui, |ui| {
+        actions
+            .button(
+                ui,
+                "Save a board that shows it",
+                Action::Browse(Purpose::Mismatch),
+            )
+            .on_hover_text("A small file for `soupglass compare`");
+        let is_on = matches!(
+            model.status.compare.kind(),
+            CompareKind::Lockstep | CompareKind::Race
+        );
+        actions.report_button(ui, is_on, Purpose::Report);
     });
-    disagreement(ui, &format!("Mismatch at {when}."), *difference);
-    actions
-        .button(
-            ui,
-            "Save a board that shows it",
-            Action::Browse(Purpose::Mismatch),
-        )
-        .on_hover_text("A small file for `soupglass compare`");
 }
 
 /// Describes how far the lockstep check has verified the board. `step` is "generation" or "turn".

@@ -13,7 +13,7 @@ mod runner;
 use super::lockstep::LiveMismatch;
 use super::solve_timings::SolveTimings;
 use crate::board::Rect;
-use crate::engine::EngineSpec;
+use crate::engine::{EngineSpec, Finding};
 use crate::error::refuse;
 use crate::gpu::Gpu;
 use crate::playback::timeline::clock::Clock;
@@ -193,6 +193,11 @@ impl Race {
             .extent
     }
 
+    /// Returns a copy of the left side's board.
+    pub fn left_world(&mut self, progress: &Progress) -> Result<World> {
+        self.runners[0].simulation.world_with_progress(progress)
+    }
+
     pub fn is_flood(&self) -> bool {
         self.start.rule.dynamics() == Dynamics::Flooding
     }
@@ -259,13 +264,13 @@ impl Race {
             runner.simulation = simulation;
             runner.is_finished = true;
         }
-        let difference = solve_timings.difference;
+        let excerpts = solve_timings.excerpts.clone();
         self.solve_timings = Some(solve_timings);
         let mut pending_checks = self.pending_checks();
-        pending_checks.is_finish_checked = difference.is_none();
-        pending_checks.mismatch = pending_checks
-            .mismatch
-            .or(difference.map(|difference| (None, difference)));
+        match excerpts {
+            Some(excerpts) => pending_checks.mismatch = Some((None, excerpts)),
+            None => pending_checks.is_finish_checked = true,
+        }
         Ok(())
     }
 
@@ -318,7 +323,7 @@ impl Race {
     /// Returns the mismatch, if one has been found. Its example is the starting world, with a
     /// comment that gives the command to reproduce it.
     pub fn mismatch(&self) -> Result<Option<LiveMismatch>> {
-        let Some((checkpoint, difference)) = self.pending_checks().mismatch else {
+        let Some((checkpoint, excerpts)) = self.pending_checks().mismatch.clone() else {
             return Ok(None);
         };
         let generations = checkpoint.or(self.finish.distance());
@@ -332,9 +337,16 @@ impl Race {
             .comments
             .push(format!("Two engines disagree on this board: {command}"));
         let generation = generations.map(|generations| self.start.generation + generations);
+        let between = self
+            .runners
+            .each_ref()
+            .map(|runner| runner.stats().run.spec.to_string());
         Ok(Some(LiveMismatch {
-            generation,
-            difference,
+            finding: Finding {
+                between,
+                generation,
+                excerpts,
+            },
             example: Arc::new(example),
         }))
     }

@@ -3,7 +3,8 @@
 //! other side compares its own when it gets there. A checkpoint here is only a fixed generation,
 //! counted from the start of the race, and has nothing to do with the checkpoints of rewinding.
 
-use crate::{Cells, Difference, Result};
+use crate::engine::Excerpts;
+use crate::{Cells, Result};
 use std::collections::VecDeque;
 
 /// The most copies that may be waiting. Beyond this, the leader passes checkpoints without leaving
@@ -41,7 +42,7 @@ pub(super) struct PendingChecks {
     /// Whether both sides have finished with equal boards.
     pub is_finish_checked: bool,
     /// The first difference that was found, with its checkpoint, or with `None` for the finish.
-    pub mismatch: Option<(Option<u128>, Difference)>,
+    pub mismatch: Option<(Option<u128>, Excerpts)>,
 }
 
 impl PendingChecks {
@@ -62,7 +63,7 @@ impl PendingChecks {
         } else if let Some((_, left)) = self
             .waiting
             .pop_front_if(|(left_at, _)| *left_at == checkpoint)
-            && self.agree(&left, &cells()?, Some(checkpoint))?
+            && self.agree(side, [&cells()?, &left], Some(checkpoint))?
         {
             self.checked_through = Some(checkpoint);
         }
@@ -70,22 +71,28 @@ impl PendingChecks {
     }
 
     /// Keeps the final board of the first side to finish, and compares that of the second with it.
-    pub fn finish(&mut self, cells: Cells) -> Result<()> {
+    pub fn finish(&mut self, side: usize, cells: Cells) -> Result<()> {
         match self.finished.take() {
-            Some(first) => self.is_finish_checked = self.agree(&first, &cells, None)?,
+            Some(first) => self.is_finish_checked = self.agree(side, [&cells, &first], None)?,
             None => self.finished = Some(cells),
         }
         Ok(())
     }
 
-    /// Compares two boards, records the result, and returns whether they are equal.
-    fn agree(&mut self, first: &Cells, second: &Cells, checkpoint: Option<u128>) -> Result<bool> {
-        let difference = first.difference(second)?;
-        match difference {
-            Some(difference) => self.mismatch = self.mismatch.or(Some((checkpoint, difference))),
-            None => self.checks += 1,
-        }
-        Ok(difference.is_none())
+    /// Compares the board of `side` with that of the other side, which are given in that order.
+    /// Records the result, and returns whether they are equal.
+    fn agree(
+        &mut self,
+        side: usize,
+        boards: [&Cells; 2],
+        checkpoint: Option<u128>,
+    ) -> Result<bool> {
+        let Some(excerpts) = Excerpts::between(boards[side], boards[1 - side])? else {
+            self.checks += 1;
+            return Ok(true);
+        };
+        self.mismatch.get_or_insert((checkpoint, excerpts));
+        Ok(false)
     }
 }
 

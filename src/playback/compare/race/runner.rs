@@ -160,7 +160,7 @@ impl Runner {
                 .unwrap_or_else(PoisonError::into_inner);
             let mut cells = || self.simulation.store().cells(&Progress::default());
             if self.is_finished {
-                pending_checks.finish(cells()?)?;
+                pending_checks.finish(self.side, cells()?)?;
             } else {
                 pending_checks.reach(self.side, checkpoint, cells)?;
             }

@@ -109,11 +109,13 @@ fn a_fault_of_the_leader_is_found_when_the_other_reaches_its_checkpoint() {
         (report.sides[1].generation, report.checked_through),
         (64, Some(16))
     );
-    let LiveMismatch {
-        generation,
-        difference,
-        example,
-    } = race.mismatch().unwrap().unwrap();
+    let LiveMismatch { finding, example } = race.mismatch().unwrap().unwrap();
+    let (generation, difference) = (finding.generation, finding.excerpts.difference);
+    assert_eq!(finding.between, ["cpu", "reference"]);
+    assert_eq!(
+        finding.excerpts.boards.map(|board| board.population()),
+        [4, 0]
+    );
     assert_eq!(
         (generation, difference.cells, difference.x, difference.y),
         (Some(64), 4, 5, 5)
@@ -132,8 +134,8 @@ fn a_flood_ends_the_race_whether_it_is_played_or_solved() {
 
     let (mut solved, _) = race(world, None, None);
     solved.solve(&Progress::default()).unwrap();
-    let SolveTimings { solves, difference } = solved.solve_timings().unwrap();
-    assert!(solved.is_over() && difference.is_none());
+    let SolveTimings { solves, excerpts } = solved.solve_timings().unwrap();
+    assert!(solved.is_over() && excerpts.is_none());
     assert_eq!(
         solves.map(|solve| solve.timing.turns),
         [None, Some(report.sides[1].generation)]
@@ -172,7 +174,10 @@ fn a_fault_after_the_last_checkpoint_is_found_at_the_finish() {
     let (mut race, clock) = race(soup(32, 32, "B/S", Edges::Wrap), Some(70), Some(70));
     let report = run_until(&mut race, &clock, |_| false);
     assert!(report.is_finished() && !report.is_finish_checked);
-    assert_eq!(race.mismatch().unwrap().unwrap().generation, Some(70));
+    assert_eq!(
+        race.mismatch().unwrap().unwrap().finding.generation,
+        Some(70)
+    );
 }
 
 #[test]

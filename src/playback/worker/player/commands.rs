@@ -155,9 +155,10 @@ impl Player {
                 return Ok(Reply::Preview(Arc::new((spec.size, pixels))));
             }
             Command::Save(save) => document.save(save, is_confirmed, progress)?,
-            Command::SaveMismatch(path) => document.save_mismatch(path, is_confirmed)?,
-            Command::SaveSweep(scaling, path) => {
-                document.export(path, is_confirmed, |_| scaling.save(path))?
+            Command::SaveOutput(output, path) => {
+                document.export(path, is_confirmed, |session| {
+                    output.save(session, path, progress)
+                })?
             }
             Command::ExportImage(image) => {
                 document.export(&image.path, is_confirmed, |session| {
