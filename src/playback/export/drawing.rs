@@ -1,0 +1,241 @@
+//! Draws one exported picture of a [`Session`], with the same renderer as the window. A picture is
+//! drawn in *tiles*, so that it can be larger than a texture. It is handed on in *strips*, which are
+//! whole rows of pixels: the band of captions, each row of tiles, and the band of the legend.
+
+use super::ImageSpec;
+use crate::board::Rect;
+use crate::count::grouped;
+use crate::gpu::Gpu;
+use crate::playback::compare::comparer::CompareMode;
+use crate::playback::panes::PanePicture;
+use crate::playback::session::Session;
+use crate::playback::view::caption::Caption;
+use crate::playback::view::cell_labels::LEAST_LABELLED_CELL;
+use crate::playback::view::legend::{Meaning, legend};
+use crate::progress::Progress;
+use crate::render::image::Pixels;
+use crate::render::text::{Canvas, width_of};
+use crate::render::{Camera, Pane, Position, Renderer, View, image};
+use crate::{Result, Size};
+
+/// The width and height of a tile in pixels. This size fits the textures of any adapter.
+const TILE: [u32; 2] = [4096, 1024];
+
+/// One horizontal part of a picture.
+#[derive(Clone, Copy)]
+pub(super) enum Strip {
+    Captions,
+    /// The row of tiles that starts at this pixel row of the panes.
+    Tiles(u32),
+    Legend,
+}
+
+pub(super) struct ImageRenderer {
+    gpu: Gpu,
+    renderer: Renderer,
+    spec: ImageSpec,
+    /// The size of each pane in pixels.
+    pane: Size,
+}
+
+impl ImageRenderer {
+    pub fn new(session: &Session, spec: ImageSpec) -> Result<Self> {
+        let pane = spec.layout.pane_size(image::check_size(spec.size)?)?;
+        let options = &session.timeline.setup().options;
+        let gpu = options
+            .device()
+            .map_err(|error| error.within("pictures are drawn with wgpu"))?;
+        Ok(Self {
+            renderer: Renderer::new(&gpu),
+            gpu,
+            spec,
+            pane,
+        })
+    }
+
+    /// Lists the strips from the top down.
+    pub fn strips(&self) -> Vec<Strip> {
+        let band = |strip: Strip| self.spec.layout.has_legend.then_some(strip);
+        let tiles = (0..self.pane.height)
+            .step_by(TILE[1] as usize)
+            .map(Strip::Tiles);
+        band(Strip::Captions)
+            .into_iter()
+            .chain(tiles)
+            .chain(band(Strip::Legend))
+            .collect()
+    }
+
+    pub fn strip(
+        &mut self,
+        session: &mut Session,
+        strip: Strip,
+        progress: &Progress,
+    ) -> Result<Pixels> {
+        session.prepare_view(&progress.uncounted())?;
+        let ImageSpec {
+            size,
+            layout,
+            palette,
+            ..
+        } = self.spec;
+        let canvas = match strip {
+            Strip::Captions => {
+                layout.captions(size.width, &captions(session, layout.is_split), palette)
+            }
+            Strip::Tiles(top) => self.row_of_tiles(session, top, progress)?,
+            Strip::Legend => layout.legend(size.width, &self.meanings(session)?, palette),
+        };
+        Ok(canvas.pixels)
+    }
+
+    /// Draws the whole picture.
+    pub fn whole(&mut self, session: &mut Session, progress: &Progress) -> Result<Pixels> {
+        let mut pixels = Vec::with_capacity(self.spec.size.area() as usize);
+        for strip in self.strips() {
+            pixels.extend(self.strip(session, strip, progress)?);
+        }
+        Ok(pixels)
+    }
+
+    fn meanings(&self, session: &mut Session) -> Result<Vec<Meaning>> {
+        let (rule, spec) = (session.timeline.simulation().rule, self.spec);
+        let view = session.comparer.kind().drawn_view(session.view(), rule);
+        let mut meanings = legend(view, rule, spec.palette, spec.camera.scale >= 1.0);
+        let differences = session.comparer.differences(&mut session.timeline)?;
+        meanings.extend(differences.map(|_| Meaning::of_differences()));
+        Ok(meanings)
+    }
+
+    /// Draws the row of tiles whose top pixel row is `top`, in every pane.
+    fn row_of_tiles(
+        &mut self,
+        session: &mut Session,
+        top: u32,
+        progress: &Progress,
+    ) -> Result<Canvas> {
+        let (
+            ImageSpec {
+                camera,
+                size,
+                layout,
+                palette,
+                ..
+            },
+            pane,
+        ) = (self.spec, self.pane);
+        let height = TILE[1].min(pane.height - top);
+        let mut strip = Canvas::filled(size.width, height, palette.colours().outside);
+        let has_labels = layout.has_legend && camera.scale >= LEAST_LABELLED_CELL;
+        for left in (0..pane.width).step_by(TILE[0] as usize) {
+            progress.check()?;
+            let width = TILE[0].min(pane.width - left);
+            let from_middle = |start: u32, length: u32, whole: u32| {
+                f64::from(start) + (f64::from(length) - f64::from(whole)) / 2.0
+            };
+            let centre = camera.position_at([
+                from_middle(left, width, pane.width),
+                from_middle(top, height, pane.height),
+            ]);
+            let camera = Camera { centre, ..camera };
+            let visible = camera.visible([width.into(), height.into()]);
+            let pictures = session.panes(
+                visible,
+                layout.is_split,
+                has_labels.then_some(palette),
+                Some(&self.gpu),
+            )?;
+            for (side, picture) in pictures.iter().enumerate() {
+                let tile = self.tile(picture, camera, [width, height])?;
+                strip.paste(&tile, layout.pane_left(side, size.width) + left);
+            }
+        }
+        Ok(strip)
+    }
+
+    /// Draws the part of one pane that `camera` sees, with the labels of its cells.
+    fn tile(
+        &mut self,
+        picture: &PanePicture,
+        camera: Camera,
+        [width, height]: [u32; 2],
+    ) -> Result<Canvas> {
+        let region = self.spec.region;
+        let panes: Vec<Pane> = picture
+            .layers()
+            .map(|layer| Pane {
+                layer: region.map_or(layer.clone(), |region| layer.clipped_to(region)),
+                camera,
+                viewport: [0, 0, width, height],
+            })
+            .collect();
+        let mut tile = Canvas {
+            pixels: self.renderer.pixels(&panes, self.spec.palette)?,
+            width,
+        };
+        for label in picture.labels.iter() {
+            let cell = Rect::cell(label.cell[0], label.cell[1]);
+            if region.is_none_or(|region| region.contains(cell)) {
+                let [x, y] = camera
+                    .pixel_of(Position::middle_of(cell))
+                    .map(|pixels| pixels as f32);
+                let size = label.font_size(camera.scale as f32);
+                let start = [
+                    x + (width as f32 - width_of(&label.text, size)) / 2.0,
+                    y + height as f32 / 2.0,
+                ];
+                tile.write(&label.text, start, size, label.ink);
+            }
+        }
+        Ok(tile)
+    }
+}
+
+/// Returns the caption of each pane, which gives its generation or its pass.
+fn captions(session: &Session, is_split: bool) -> Vec<Caption> {
+    let (timeline, simulation) = (&session.timeline, session.timeline.simulation());
+    let (rule, step) = (simulation.rule, simulation.rule.step_name());
+    let moment = |generation: u128| {
+        format!(
+            "{}{} {}",
+            step[..1].to_uppercase(),
+            &step[1..],
+            grouped(generation)
+        )
+    };
+    let now = match session.presenter.flood_turns(timeline) {
+        _ if !timeline.has_just_been_solved() => moment(timeline.generation()),
+        Some(turns) => format!(
+            "Fixed point, after {}",
+            crate::count::of(turns, "turn", "turns")
+        ),
+        None => "Fixed point".into(),
+    };
+    let both = match session.comparer.mode(timeline) {
+        CompareMode::Race(race) => Some(race.sides.map(|side| {
+            let caption = side.caption(step);
+            Caption::new(
+                caption.title,
+                [moment(side.generation)].into_iter().chain(caption.lines),
+            )
+        })),
+        CompareMode::Lockstep(report) if is_split => Some(
+            [simulation.engine(), report.checker]
+                .map(|engine| Caption::new(engine.to_string(), [now.clone()])),
+        ),
+        _ => session
+            .pass_captions()
+            .filter(|_| session.view() == View::Pass),
+    };
+    match both {
+        Some(both) => both.into_iter().take(1 + usize::from(is_split)).collect(),
+        None => {
+            let name = simulation
+                .notes
+                .name
+                .iter()
+                .map(|name| name.chars().take(60).collect());
+            vec![Caption::new(now, name.chain([rule.to_string()]))]
+        }
+    }
+}
