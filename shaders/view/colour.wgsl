@@ -2,16 +2,18 @@
 // the picture describes one square *block* of cells. Colours are sRGB throughout.
 //
 // The host (`src/render/renderer.rs`) defines HEXAGONS, which draws the cells as a hexagonal grid,
-// and MODE, which is one of the six constants below.
+// and MODE, which is one of the seven constants below.
 
 const DENSITY = 0u;
 const ACTIVITY = 1u;
 const BARRIERS = 2u;
-// In this mode the picture holds finished colours.
+// In this mode the picture holds finished colours, and in alpha the share of barriers.
 const COLOURS = 3u;
 // This mode draws only the cells that differ between two boards, over another layer.
 const DIFFERENCES = 4u;
 const STATES = 5u;
+// This mode tints the tiles that a GPU pass has computed, over another layer.
+const TILES = 6u;
 
 // The uniforms of one layer, which `src/render/renderer.rs` fills.
 struct View {
@@ -43,10 +45,10 @@ struct View {
     barrier: vec4f,
     // The colour of unchanging live cells in the activity view.
     still: vec4f,
-    // With DIFFERENCES, the colour of cells that are alive but should not be.
-    extra: vec4f,
-    // With DIFFERENCES, the colour of cells that should be alive but are not.
-    missing: vec4f,
+    // With DIFFERENCES, the colour of the cells that differ.
+    different: vec4f,
+    // With TILES, the tint of the tiles.
+    tile: vec4f,
     // The colour ramp for density, from sparse to full.
     life: array<vec4f, 3>,
     // The colour ramp for activity, from little change to the most.
@@ -108,11 +110,27 @@ fn state_colour(alive: f32, dying: f32, ages: f32) -> vec3f {
     return mix(view.dead.rgb, mean, saturate(select(1.6 * brightness(occupied), occupied, view.is_magnified == 1u)));
 }
 
-// Returns the colour and opacity of a block's differences. From afar, a single cell that differs
-// must still show.
-fn difference_colour(differing: f32, missing: f32) -> vec4f {
-    let colour = select(view.extra.rgb, view.missing.rgb, 2.0 * missing > differing);
-    return vec4(colour, select(saturate(differing * 1000.0), differing, view.is_magnified == 1u));
+// Returns the opacity of the mark on a block in which a share of the cells differ. From afar, a
+// single cell must still show. Up close the mark is a frame, so that the cell's own state shows too.
+fn difference_opacity(differing: f32, place: vec2f) -> f32 {
+    if view.is_magnified == 0u {
+        return saturate(differing * 1000.0);
+    }
+    let from_middle = abs(fract(place) - 0.5);
+    let is_inside = !HEXAGONS && view.blocks_per_pixel < 0.1 && max(from_middle.x, from_middle.y) < 0.4;
+    return select(differing, 0.0, is_inside);
+}
+
+// Returns `colour` with a pattern of bricks where a barrier is, once cells are large enough for it.
+// Each cell has two courses of bricks, and the joints of the lower course are offset by half a cell.
+fn with_bricks(colour: vec3f, barriers: f32, place: vec2f) -> vec3f {
+    let pixels_per_cell = 1.0 / view.blocks_per_pixel;
+    let strength = barriers * saturate((pixels_per_cell - 5.0) / 6.0);
+    let is_lower_course = fract(place.y) >= 0.5;
+    let brick = vec2(place.x + select(0.25, 0.75, is_lower_course), 2.0 * place.y);
+    let into_brick = fract(brick) * vec2(pixels_per_cell, 0.5 * pixels_per_cell);
+    let is_joint = min(into_brick.x, into_brick.y) < max(1.0, pixels_per_cell / 28.0);
+    return mix(colour, view.dead.rgb, select(0.0, 0.6 * strength, is_joint));
 }
 
 // The place at which a pixel samples the picture, and whether the pixel is on a grid line and on
@@ -167,11 +185,15 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     switch MODE {
         case DENSITY: { colour = life_colour(shares.r); }
         case ACTIVITY: { colour = activity_colour(shares.r, shares.b); }
-        case BARRIERS: { colour = barrier_colour(shares.r, shares.g); }
+        case BARRIERS: { colour = with_bricks(barrier_colour(shares.r, shares.g), shares.g, place); }
         case STATES: { colour = state_colour(shares.r, shares.g, shares.a); }
-        case COLOURS: { colour = select(view.dead.rgb, shares.rgb, is_known); }
-        default: { return difference_colour(select(0.0, shares.b, spot.is_on_board), shares.r); }
+        case COLOURS: { colour = with_bricks(select(view.dead.rgb, shares.rgb, is_known), shares.a, place); }
+        case TILES: { return vec4(view.tile.rgb, select(0.0, shares.a, spot.is_on_board)); }
+        default: { return vec4(view.different.rgb, difference_opacity(select(0.0, shares.b, spot.is_on_board), place)); }
     }
-    colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.45), select(0.0, view.grid, spot.is_on_line));
+    // Grid lines would cut a wall's bricks apart.
+    let barriers = select(select(0.0, shares.g, MODE == BARRIERS), shares.a, MODE == COLOURS);
+    let grid = select(0.0, view.grid * (1.0 - barriers), spot.is_on_line);
+    colour = mix(colour, mix(view.dead.rgb, view.barrier.rgb, 0.45), grid);
     return vec4(select(view.outside.rgb, colour, spot.is_on_board), view.opacity);
 }

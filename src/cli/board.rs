@@ -8,7 +8,7 @@ use super::output::notify;
 use super::paths;
 use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
-use crate::engine::{Listener, UnionFind};
+use crate::engine::{Listener, UnionFind, cpu};
 use crate::error::refuse;
 use crate::format::{FileContent, Format, ReadOptions, Reading, Shade, apgcode};
 use crate::progress::Progress;
@@ -228,8 +228,17 @@ impl BoardArguments {
         if self.seed.is_none() && recipe.uses_seed() {
             notify(format_args!("seed {}", recipe.seed));
         }
+        let world = recipe.generate()?;
+        if let (Rule::Barrier(rule), Some(board)) = (world.rule, world.cells.board())
+            && board.population() + board.barrier_count() == recipe.size.area()
+            && cpu::is_settled(board, rule)
+        {
+            notify(
+                "this board has no dead cell, so nothing will die; to start a flood, try another --seed or a lower --density",
+            );
+        }
         Ok(Start {
-            world: recipe.generate()?,
+            world,
             recipe: Some(recipe),
             file: None,
         })

@@ -226,7 +226,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             .map_or(String::new(), |path| format!(", and in {}", path.display()));
         let agreement = format!(
             "At {moment}, every cell is the same on {}{also}.",
-            names.join(" and ")
+            names.join(", ")
         );
         let page = Page {
             kind: "Comparison",

@@ -10,7 +10,8 @@ use super::{Outcome, paths, region, signals, values};
 use crate::board::Rect;
 use crate::error::refuse;
 use crate::playback::{
-    ImageExport, ImageSpec, Origin, Recording, Session, Setup, area_of_all_frames, save_image,
+    ImageExport, ImageLayout, ImageSpec, Origin, Recording, Session, Setup, area_of_all_frames,
+    save_image,
 };
 use crate::progress::Progress;
 use crate::render::{Camera, View, image};
@@ -27,6 +28,7 @@ Examples:
   soupglass render --size 4096 --generations 2000 --view activity -o soup.png
   soupglass render --rule barrier --view death-time -o flood.png
   soupglass render --rule barrier --view pass --generations 4 -o passes.png
+  soupglass render glider.rle --view pass --legend --frames 8 -o textures.gif
   soupglass render gun.rle --frames 30 -o gun.gif")]
 pub(super) struct Arguments {
     /// The picture to write: a .png, or a .gif that loops
@@ -39,7 +41,7 @@ pub(super) struct Arguments {
     /// In pixels [default: the board's shape, up to 1024 a side]
     #[arg(long, value_name = "WxH")]
     image_size: Option<Size>,
-    /// Frames in a GIF [default: 60]
+    /// Frames in a GIF, unless a flood ends sooner [default: 60]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
     /// Generations from one frame to the next
@@ -51,6 +53,12 @@ pub(super) struct Arguments {
     /// Draw these cells only: the column and row of their top left, and their size
     #[arg(long, value_name = "X,Y,WxH", value_parser = region::parse, allow_hyphen_values = true)]
     region: Option<Rect>,
+    /// Add the legend and the generation or pass, and label cells that are 16 pixels wide or more
+    #[arg(long)]
+    legend: bool,
+    /// In the pass view of a flood, also draw the turns of the breadth-first search
+    #[arg(long)]
+    side_by_side: bool,
     #[command(flatten)]
     look: LookArguments,
     #[command(flatten)]
@@ -90,6 +98,17 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     region::check(arguments.region, &world)?;
     let rule = world.rule;
     let view = arguments.look.view(rule)?.unwrap_or(View::Density);
+    if arguments.side_by_side && view != View::Pass {
+        refuse!("--side-by-side is for --view pass, which is the only view with two panes");
+    }
+    let layout = ImageLayout {
+        is_split: arguments.side_by_side || view.shows_textures(rule),
+        has_legend: arguments.legend,
+    };
+    arguments
+        .image_size
+        .map(|size| layout.pane_size(size))
+        .transpose()?;
 
     let goal = match arguments.generations {
         None if rule.dynamics() == Dynamics::Flooding && !is_gif => Goal::FixedPoint,
@@ -100,9 +119,11 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         ),
     };
     let options = options.with_goal(goal);
-    // The times at which cells die in barrier death are counted from the first board, so the
-    // history needs room for that board.
-    let history_cap = if view.needs_flood_times() {
+    // The times at which cells die in barrier death are counted from the first board, and the pass
+    // view replays the last generations, so the history needs room for that board.
+    let history_cap = if view == View::Pass
+        || rule.has_barriers() && (view == View::DeathTime || arguments.legend)
+    {
         4 * world.cells.bytes() + 4096
     } else {
         0
@@ -127,19 +148,30 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         Some(region) => region,
         None => area_of_all_frames(&mut session.timeline, recording, &running)?,
     };
+    // The texture that a pass writes is a generation ahead, and may reach further.
+    let is_ahead = view.shows_textures(rule)
+        && arguments.region.is_none()
+        && session.timeline.simulation().size.is_none();
+    let area = if is_ahead {
+        area.grown(rule.requirements().range.into())
+    } else {
+        area
+    };
     let size = arguments
         .image_size
-        .map_or_else(|| image::natural_size(area), Ok)?;
+        .map_or_else(|| layout.natural_size(area), Ok)?;
+    let pane = layout.pane_size(size)?;
     let camera = Camera::fitting_on(
         rule.is_hexagonal(),
         area,
-        [size.width.into(), size.height.into()],
+        [pane.width.into(), pane.height.into()],
     );
     let export = ImageExport {
         path: arguments.output.clone(),
         spec: ImageSpec {
             camera,
             size,
+            layout,
             palette: arguments.look.palette.unwrap_or_default(),
             region: arguments.region,
         },

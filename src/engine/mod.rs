@@ -8,6 +8,7 @@
 
 mod choice;
 pub(crate) mod compare;
+mod computed_tiles;
 pub(crate) mod cpu;
 pub(crate) mod cycle;
 mod estimate;
@@ -29,6 +30,7 @@ mod tests;
 mod transposed;
 mod work;
 
+pub(crate) use computed_tiles::ComputedTiles;
 pub(crate) use finding::{Excerpts, Finding};
 use lookback::Lookback;
 pub use options::{EngineKind, EngineOptions, Fuse, Goal, Skip};
@@ -39,11 +41,11 @@ pub(crate) use steps::Steps;
 pub(crate) use work::Work;
 
 use crate::board::downsample::{Blocks, Shares};
-use crate::board::{Board, Rect, Size};
+use crate::board::{Board, Rect};
 use crate::error::refuse;
 use crate::gpu::Picture;
 use crate::progress::Progress;
-use crate::{Cells, Result};
+use crate::{Cells, Edges, Result};
 
 /// The operations that every engine has. An engine keeps its cells in a layout of its own, and
 /// nothing but its own methods changes them.
@@ -91,6 +93,11 @@ pub(crate) trait Engine: Send {
         refuse!("only the gpu engine solves a flood in passes")
     }
 
+    /// Returns the tiles that the last pass of a stepping rule computed.
+    fn tiles_of_last_pass(&mut self) -> Result<ComputedTiles> {
+        refuse!("only the gpu engine computes a board in passes")
+    }
+
     /// Returns how far barrier death has come. The default suits any other rule.
     fn flood(&self) -> Flood {
         Flood::default()
@@ -111,10 +118,7 @@ pub(crate) enum PassKind {
 /// A report of one pass of `Engine::solve_one_pass`.
 pub(crate) struct Pass {
     pub kind: PassKind,
-    /// The size of a tile, in cells.
-    pub tile: Size,
-    /// The column and row of each tile that the pass computed.
-    pub active: Vec<[u32; 2]>,
+    pub tiles: ComputedTiles,
 }
 
 /// Read access to an engine's cells, whether they are in main memory or on the GPU. No method
@@ -143,6 +147,31 @@ pub(crate) trait Store {
 
     /// Returns a copy of the cells in `area`. Whatever lies outside a finite board reads as dead.
     fn read(&mut self, area: Rect) -> Result<Board>;
+
+    /// Returns a copy of the cells in `area` as a rule sees them. Under wrapped `edges`, whatever
+    /// lies outside the board comes from its other side.
+    fn read_around(&mut self, area: Rect, edges: Edges) -> Result<Board> {
+        if edges != Edges::Wrap {
+            return self.read(area);
+        }
+        let (whole, mut board) = (self.extent(), Board::new(area.size()?)?);
+        let laps = |start: i128, end: i128, side: i128| {
+            (start.div_euclid(side)..=(end - 1).div_euclid(side)).map(move |lap| lap * side)
+        };
+        for y in laps(area.y, area.bottom(), whole.height) {
+            for x in laps(area.x, area.right(), whole.width) {
+                let part = area
+                    .intersection(whole.shifted(x, y))
+                    .expect("the lap meets the area");
+                board.paste(
+                    &self.read(part.shifted(-x, -y))?,
+                    part.x - area.x,
+                    part.y - area.y,
+                )?;
+            }
+        }
+        Ok(board)
+    }
 
     /// Returns the shares of live, changed and other cells in each of `blocks`. On a finite board,
     /// the blocks must all start inside the board.

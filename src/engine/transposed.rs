@@ -3,7 +3,10 @@
 //! The `cpu` and `gpu` engines pack rows into words, so a board one cell wide would use one bit of
 //! each word. `start` therefore gives them the transposed board, and wraps the engine.
 
-use super::{Completion, Counts, Downsampled, Engine, Flood, LateCounts, Pass, Steps, Store, Work};
+use super::{
+    Completion, ComputedTiles, Counts, Downsampled, Engine, Flood, LateCounts, Pass, Steps, Store,
+    Work,
+};
 use crate::board::downsample::Blocks;
 use crate::board::{Board, Rect, Size};
 use crate::progress::Progress;
@@ -60,12 +63,17 @@ impl Engine for Transposed {
     }
 
     fn solve_one_pass(&mut self, progress: &Progress) -> Result<Pass> {
-        let Pass { kind, tile, active } = self.inner.solve_one_pass(progress)?;
+        let Pass { kind, tiles } = self.inner.solve_one_pass(progress)?;
         Ok(Pass {
             kind,
-            tile: tile.transposed(),
-            active: active.into_iter().map(|[x, y]| [y, x]).collect(),
+            tiles: tiles.transposed(),
         })
+    }
+
+    fn tiles_of_last_pass(&mut self) -> Result<ComputedTiles> {
+        self.inner
+            .tiles_of_last_pass()
+            .map(ComputedTiles::transposed)
     }
 
     fn flood(&self) -> Flood {

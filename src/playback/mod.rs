@@ -13,13 +13,14 @@
 //!         Comparer        compare/     checks against a second engine or a file
 //! ```
 //!
-//! `export` saves pictures of a session as PNG and GIF files, and `output` saves reports and tables.
+//! `panes` gathers the pictures of a session. `export` saves pictures of a session as PNG and GIF files, and `output` saves reports and tables.
 
 mod analysis;
 mod compare;
 mod document;
 mod export;
 mod output;
+mod panes;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -38,15 +39,21 @@ pub(crate) use document::clipboard::as_text;
 pub(crate) use document::reshape::Reshape;
 pub(crate) use document::saving::BoardFile;
 pub(crate) use document::{BoardId, Consent, Save};
-pub(crate) use export::{ImageExport, ImageSpec, Recording, area_of_all_frames, save_image};
+pub(crate) use export::{
+    ImageExport, ImageLayout, ImageSpec, Recording, area_of_all_frames, save_image,
+};
 pub(crate) use output::Output;
+#[cfg(test)]
+pub(crate) use panes::PanePicture;
 pub(crate) use session::Session;
 pub(crate) use timeline::Origin;
 pub(crate) use timeline::edit::{AreaFill, Edit, MAX_CLIPBOARD_CELLS, missing_state_error};
 pub(crate) use timeline::setup::Setup;
 pub(crate) use view::caption::Caption;
+pub(crate) use view::cell_labels::{CellLabel, LEAST_LABELLED_CELL, symbol};
 pub(crate) use view::death_times::CellOutcome;
-pub(crate) use view::flood_colours::{DEATH_LEGEND, PASS_LEGEND};
+pub(crate) use view::legend::{Meaning, legend};
+#[cfg(test)]
 pub(crate) use view::passes::PassReport;
 pub(crate) use view::track::Track;
 pub(crate) use worker::mailbox::WorkerUpdate;

@@ -3,11 +3,12 @@
 //! *sweep* times the engines on boards of several sizes.
 
 use super::session::Session;
+use super::view::passes::Passes;
 use crate::error::refuse;
-use crate::format::{self, Format};
+use crate::format::{self, Format, atomic};
 use crate::progress::Progress;
 use crate::timing::sweep::Scaling;
-use crate::{Result, report};
+use crate::{EngineKind, Result, report, table};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,6 +22,10 @@ pub(crate) enum Output {
     /// A sweep's chart as SVG, or its figures as CSV.
     SweepChart(Arc<Scaling>),
     SweepReport(Arc<Scaling>),
+    /// The points of the population plot, as CSV.
+    Population,
+    /// The number of cells that each GPU pass kills in the board's flood, as CSV.
+    Kills,
 }
 
 impl Output {
@@ -46,6 +51,26 @@ impl Output {
             Self::SweepReport(scaling) => {
                 report::check_name(path)?;
                 report::save_sweep(scaling, path)
+            }
+            Self::Population => {
+                let names = [session.timeline.simulation().rule.step_name(), "population"];
+                let points = session.analysis.plot().into_iter().flatten();
+                let rows = points.map(|point| point.map(|number| format!("{number:.0}")));
+                atomic::replace(path, |file| table::write_csv(file, names, rows))
+            }
+            Self::Kills => {
+                let timeline = &mut session.timeline;
+                if !timeline.simulation().rule.has_barriers() {
+                    refuse!("only barrier death is solved in passes that kill cells");
+                }
+                let start = timeline.snapshot(timeline.flood_start(), progress)?.world;
+                let mut passes = Passes::new(
+                    &start,
+                    &timeline.setup().for_hidden_engine(EngineKind::Gpu),
+                    progress,
+                )?;
+                passes.run_to(u32::MAX, progress)?;
+                atomic::replace(path, |file| passes.write_csv(file))
             }
         }
     }

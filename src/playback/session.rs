@@ -2,21 +2,18 @@
 //! window's worker thread and `soupglass render` both run and draw a board through it. A *flood* is
 //! a run of the barrier death rule, which *settles* when no more cells can die. In a *race*, two
 //! engines run copies of the board. In the *lockstep* check, a second engine repeats each step. A
-//! *mismatch* is a disagreement between two engines, and a *layer* is a picture for the renderer.
+//! *mismatch* is a disagreement between two engines. `panes.rs` has the methods that draw a session.
 
 use super::analysis::Analysis;
-use super::compare::comparer::{CompareKind, Comparer};
-use super::compare::lockstep::Checked;
+use super::compare::comparer::Comparer;
 use super::timeline::setup::Setup;
 use super::timeline::{Origin, Timeline};
+use super::view::busiest;
 use super::view::presenter::Presenter;
-use super::view::{busiest, layers};
 use crate::Result;
 use crate::board::Rect;
-use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::render::{Layer, Shading, View, VisibleArea};
-use std::sync::Arc;
+use crate::render::View;
 
 /// One board, with everything that is derived from it. Callers may change `timeline` directly,
 /// because the other parts notice such changes by themselves.
@@ -103,74 +100,6 @@ impl Session {
     /// Returns a number that grows whenever what is drawn may have changed.
     pub fn picture_version(&self) -> u64 {
         self.timeline.version() + self.comparer.race_steps
-    }
-
-    /// Returns a layer of the visible part of the board or, in a race, of the first engine's board.
-    /// `display` is the device that will draw the layer.
-    pub fn layer(&mut self, visible: VisibleArea, display: Option<&Gpu>) -> Result<Arc<Layer>> {
-        self.layer_of_side(0, visible, display)
-    }
-
-    /// Returns a layer of the board of race engine `side`, which is 0 or 1. Outside a race, it
-    /// returns a layer of the session's own board.
-    fn layer_of_side(
-        &mut self,
-        side: usize,
-        visible: VisibleArea,
-        display: Option<&Gpu>,
-    ) -> Result<Arc<Layer>> {
-        let Some(race) = self.comparer.race_mut() else {
-            return self.presenter.layer(&mut self.timeline, visible, display);
-        };
-        match self
-            .presenter
-            .turns_layer(&self.timeline, visible, Some(race.flood_generation(side)))
-        {
-            Some(layer) => Ok(layer),
-            None => race.layer(side, visible, display),
-        }
-    }
-
-    /// Returns the layer for the second pane, beside `main`. It shows the second engine's board in
-    /// a race or a lockstep check. Otherwise it shows the turn in which each cell of a flood dies,
-    /// or is `None` if the view has not computed those turns.
-    pub fn layer_beside(
-        &mut self,
-        main: &Arc<Layer>,
-        visible: VisibleArea,
-        display: Option<&Gpu>,
-    ) -> Result<Option<Arc<Layer>>> {
-        match self.comparer.kind() {
-            CompareKind::Race => self.layer_of_side(1, visible, display).map(Some),
-            CompareKind::Lockstep => self.checker_layer(main, visible).map(Some),
-            CompareKind::Off | CompareKind::Expected => {
-                Ok(self.presenter.turns_layer(&self.timeline, visible, None))
-            }
-        }
-    }
-
-    /// Returns a layer of the cells that the lockstep checker computed, in the area that it last
-    /// checked.
-    fn checker_layer(&self, main: &Arc<Layer>, visible: VisibleArea) -> Result<Arc<Layer>> {
-        // Until something has been checked, both panes show the same board.
-        let Some(Checked {
-            area,
-            expected,
-            differences,
-        }) = self.comparer.checked(&self.timeline)
-        else {
-            return Ok(main.clone());
-        };
-        // The main layer can be reused if the cells are equal, or if it shows a flood's death
-        // times, whose colours do not come from the engine's cells.
-        if differences.is_some() && main.shading != Shading::Colours {
-            return layers::shaded_like(main, expected, *area, visible);
-        }
-        Ok(if main.board == Some(*area) {
-            main.clone()
-        } else {
-            main.clipped_to(*area)
-        })
     }
 
     /// Returns the next region in a tour of the regions where the most cells change. Change is

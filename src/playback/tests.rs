@@ -395,6 +395,7 @@ fn live_comparison_stops_at_a_wrong_engine_shows_the_cell_and_keeps_an_example()
     let layer = differences.layer(VisibleArea {
         area: Rect::cell(70, 40),
         level: 0,
+        is_up_close: true,
     });
     let marked: Vec<usize> = (0..)
         .zip(layer.picture.clone().into_shares().unwrap())
@@ -578,7 +579,7 @@ fn frames_allocate_nothing_on_the_gpu_while_the_board_runs_and_the_camera_moves(
             let panes = [64, 256].map(|side| {
                 let camera = Camera::fitting(Rect::square(3 * frame, frame, side), [64.0; 2]);
                 let layer = session
-                    .layer(camera.visible([64.0; 2]), Some(&gpu))
+                    .layer(0, camera.visible([64.0; 2]), Some(&gpu))
                     .unwrap();
                 Pane {
                     layer,
@@ -671,10 +672,7 @@ fn death_times_give_each_cell_its_turn_also_after_solving() {
     let mut session = open(world.clone(), EngineKind::Cpu);
     session.solve();
     session.set_view(View::DeathTime);
-    session
-        .presenter
-        .find_death_times(&mut session.timeline, &Progress::default())
-        .unwrap();
+    session.prepare_view(&Progress::default()).unwrap();
     let fates = [0, 1, 3, 4, 5].map(|x| {
         session
             .presenter

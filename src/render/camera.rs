@@ -62,6 +62,8 @@ pub(crate) struct VisibleArea {
     /// The level of the blocks that come closest to the size of a pixel. A block is 2^`level` cells
     /// on a side.
     pub level: u32,
+    /// Whether a cell is several pixels wide, so that it has room for a pattern.
+    pub is_up_close: bool,
 }
 
 /// A view of the plane. Its methods measure pixels from the middle of the viewport.
@@ -78,6 +80,9 @@ pub(crate) struct Camera {
 /// The scales, in pixels per cell, between which the shear of a hexagonal board grows from none
 /// (squares) to full (regular hexagons).
 const SHEAR_SCALES: [f64; 2] = [2.0, 4.0];
+
+/// The scale, in pixels per cell, from which a cell has room for a pattern.
+const UP_CLOSE_SCALE: f64 = 6.0;
 
 impl Camera {
     pub fn new(centre: Position, scale: f64) -> Self {
@@ -245,6 +250,7 @@ impl Camera {
         });
         let level = (-self.scale.log2()).round().clamp(0.0, MAX_LEVEL.into()) as u32;
         VisibleArea {
+            is_up_close: self.scale >= UP_CLOSE_SCALE,
             area: Rect {
                 x,
                 y,

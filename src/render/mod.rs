@@ -1,15 +1,16 @@
 //! Turns downsampled cells into pixels, with one renderer for the window and for PNG and GIF files.
 //! Downsampling, which the engines do, reduces each square block of cells to the shares of them
 //! that are alive, changed and so on. `renderer` colours those blocks with a `Palette` as a
-//! `Camera` sees them, and `image` saves the result.
+//! `Camera` sees them, `text` writes on exported pictures, and `image` saves the result.
 
 mod camera;
 pub(crate) mod image;
 mod palette;
 mod renderer;
+pub(crate) mod text;
 
 pub(crate) use camera::{Camera, Position, VisibleArea};
-pub(crate) use palette::{Colour, EXTRA, MISSING, Palette, blend, rgb};
+pub(crate) use palette::{ACTIVE_TILE, Colour, DIFFERENT, Palette, blend, ink_on, rgb};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 
 use crate::named::impl_names;
@@ -27,7 +28,8 @@ pub(crate) enum View {
     Activity,
     /// Shows the turn in which each cell died. It is for barrier death.
     DeathTime,
-    /// Shows the pass in which the GPU killed each cell. It is for barrier death.
+    /// Shows the GPU at work. Under barrier death, a cell's colour is the pass that killed it. Under
+    /// other rules, it shows the texture that the next pass reads beside the one that it writes.
     Pass,
 }
 impl_names!(View, "view");
@@ -35,12 +37,14 @@ impl_names!(View, "view");
 impl View {
     /// Returns whether this view can show a board under `rule`.
     pub fn suits(self, rule: Rule) -> bool {
-        match rule.family() {
-            Family::Life => matches!(self, Self::Density | Self::Activity),
-            Family::Generations | Family::LargerThanLife => {
-                self == Self::Density || self == Self::Activity && rule.last_age() == 0
-            }
-            Family::Barrier => matches!(self, Self::Density | Self::DeathTime | Self::Pass),
+        match self {
+            Self::Density | Self::Pass => true,
+            Self::Activity => match rule.family() {
+                Family::Life => true,
+                Family::Generations | Family::LargerThanLife => rule.last_age() == 0,
+                Family::Barrier => false,
+            },
+            Self::DeathTime => rule.family() == Family::Barrier,
         }
     }
 
@@ -62,8 +66,13 @@ impl View {
 
     /// Returns whether this view shows when each cell of barrier death died, for which it needs the
     /// board that the flood started from.
-    pub fn needs_flood_times(self) -> bool {
-        matches!(self, Self::DeathTime | Self::Pass)
+    pub fn shows_flood_times(self, rule: Rule) -> bool {
+        matches!(self, Self::DeathTime | Self::Pass) && rule.family() == Family::Barrier
+    }
+
+    /// Returns whether this view shows the GPU's two textures, in a pane each.
+    pub fn shows_textures(self, rule: Rule) -> bool {
+        self == Self::Pass && rule.family() != Family::Barrier
     }
 }
 

@@ -25,10 +25,10 @@ impl_names!(Palette, "palette");
 /// An sRGB colour, as 0xRRGGBB.
 pub(crate) type Colour = u32;
 
-/// The colour, in every palette, of a cell that a comparison finds alive when it should not be.
-pub(crate) const EXTRA: Colour = 0xff1a8c;
-/// The colour, in every palette, of a cell that a comparison finds dead when it should be alive.
-pub(crate) const MISSING: Colour = 0x2ee66b;
+/// The colour of a cell in which two boards differ. No palette and no view uses it.
+pub(crate) const DIFFERENT: Colour = 0xff00d4;
+/// The tint, in every palette, of the tiles that a GPU pass has computed.
+pub(crate) const ACTIVE_TILE: Colour = 0x6c93b8;
 
 pub(crate) fn rgb(colour: Colour) -> [u8; 3] {
     let [_, channels @ ..] = colour.to_be_bytes();
@@ -41,6 +41,16 @@ pub(crate) fn blend(from: Colour, to: Colour, share: f32) -> Colour {
     let [red, green, blue] = [0, 1, 2]
         .map(|channel| (from[channel] + (to[channel] - from[channel]) * share).round() as u8);
     Colour::from_be_bytes([0, red, green, blue])
+}
+
+/// Returns black or white, whichever is easier to read on `background`.
+pub(crate) fn ink_on(background: Colour) -> Colour {
+    let [red, green, blue] = rgb(background).map(f32::from);
+    if 0.3 * red + 0.59 * green + 0.11 * blue > 135.0 {
+        0x000000
+    } else {
+        0xffffff
+    }
 }
 
 /// The colours of one palette.

@@ -24,17 +24,19 @@ pub(crate) enum Shading {
     Activity,
     /// Colours each block by its shares of live cells and of barriers.
     Barriers,
-    /// Shows a picture that already holds finished colours.
+    /// Shows a picture that already holds finished colours, and in alpha the share of barriers.
     Colours,
     /// Draws only the cells that differ in a comparison, over another layer.
     Differences,
     /// Colours live and dying cells by their age, under a rule with these states.
     States(States),
+    /// Tints the tiles that a GPU pass has computed, over another layer.
+    Tiles,
 }
 
 impl Shading {
     /// All the values of the shader's `MODE`.
-    pub const MODES: std::ops::Range<u32> = 0..6;
+    pub const MODES: std::ops::Range<u32> = 0..7;
 
     /// Returns the value of the shader's `MODE` for this shading.
     fn mode(self) -> u32 {
@@ -45,6 +47,7 @@ impl Shading {
             Self::Colours => 3,
             Self::Differences => 4,
             Self::States(_) => 5,
+            Self::Tiles => 6,
         }
     }
 }
@@ -189,8 +192,8 @@ impl Uniforms {
                 colours.dead,
                 colours.barrier,
                 colours.still,
-                super::EXTRA,
-                super::MISSING,
+                super::DIFFERENT,
+                super::ACTIVE_TILE,
                 life_0,
                 life_1,
                 life_2,
@@ -439,12 +442,13 @@ impl Renderer {
             .forget_lifetime()
     }
 
-    /// Draws one pane off screen, and returns its RGBA pixels.
-    pub fn pixels(&mut self, pane: Pane, palette: Palette) -> Result<Vec<[u8; 4]>> {
-        let size = [pane.viewport[2], pane.viewport[3]];
+    /// Draws `panes` over each other off screen, and returns the RGBA pixels of the first one's
+    /// viewport.
+    pub fn pixels(&mut self, panes: &[Pane], palette: Palette) -> Result<Vec<[u8; 4]>> {
+        let size = [panes[0].viewport[2], panes[0].viewport[3]];
         let target = self.target(size, wgpu::TextureFormat::Rgba8Unorm)?;
         let mut encoder = self.gpu.encoder("picture");
-        drop(self.draw(&mut encoder, &target, &[pane], palette, 1.0)?);
+        drop(self.draw(&mut encoder, &target, panes, palette, 1.0)?);
         self.gpu.submit_and_wait(encoder)?;
         self.gpu.read_picture(target.texture(), size)
     }

@@ -5,8 +5,8 @@
 //! is the window's state, and the *worker* is the thread that runs the board. A *pane* is a part of
 //! the window that shows the board. A *census* counts the objects on a board by kind.
 
+use crate::board::State;
 use crate::board::orientation::Turn;
-use crate::board::{Rect, State};
 use crate::playback::{Backup, Command, FrameRequest, ImageSpec, RaceSpec, Recording, Request};
 use crate::render::Palette;
 use std::path::PathBuf;
@@ -30,6 +30,9 @@ pub(crate) enum Action {
     ToggleExpected,
     /// Chooses the engines and the distance of a race, and restarts any race with them.
     SetRace(RaceSpec),
+    /// Moves on by this many cells in the list of those that differ from an expected board, and
+    /// brings that cell into view.
+    StepDifference(isize),
     /// Shows the chart of the last sweep, which timed the engines on several sizes of board.
     ShowChart,
     ShowTab(Tab),
@@ -52,8 +55,6 @@ pub(crate) enum Action {
 
     /// Centres a cell, and zooms in far enough to see it.
     GoTo([i128; 2]),
-    /// Moves and zooms the camera to show an area.
-    FlyTo(Rect),
 
     Edit(EditAction),
     Open(Dialog),
@@ -192,6 +193,8 @@ pub(crate) struct ExportOptions {
     /// The picture's width in pixels. Its height follows from the shape of what is shown.
     pub width: u32,
     pub recording: Recording,
+    /// Whether the picture carries its captions and its legend.
+    pub has_legend: bool,
 }
 
 /// A part of the interface, or a mode, that is either on or off.
@@ -264,6 +267,10 @@ pub(crate) enum Purpose {
     Report,
     /// Saving the web page about the last sweep.
     SweepReport,
+    /// Saving the points of the population plot.
+    Population,
+    /// Saving the number of cells that each GPU pass kills in barrier death.
+    Kills,
 }
 
 impl Purpose {
@@ -278,6 +285,8 @@ impl Purpose {
             Self::Expected => "Open the expected board",
             Self::Chart => "Save the chart (.svg) or its figures (.csv)",
             Self::Report | Self::SweepReport => "Save a report (.html)",
+            Self::Population => "Save the population plot (.csv)",
+            Self::Kills => "Save the cells killed in each pass (.csv)",
         }
     }
 
@@ -285,6 +294,7 @@ impl Purpose {
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Report | Self::SweepReport => Some("html"),
+            Self::Population | Self::Kills => Some("csv"),
             _ => None,
         }
     }

@@ -15,13 +15,17 @@ use super::widgets::dialogs::DialogState;
 use super::widgets::overlays::PROGRESS_DELAY;
 use super::widgets::panel::PanelState;
 use super::widgets::style::PANEL;
-use super::widgets::{bar, canvas, dialogs, menus, overlays, panel, plot, toolbar, verdicts};
+use super::widgets::{
+    bar, canvas, dialogs, legend, menus, overlays, panel, plot, toolbar, verdicts,
+};
 use crate::playback::Task;
 use egui::{Context, Frame, Margin, Panel, Ui};
 use std::time::Duration;
 
 const PANEL_WIDTH: f32 = 256.0;
 const PLOT_HEIGHT: f32 = 116.0;
+/// The height that a race needs to show its plot of speeds unasked, in points.
+const RACE_PLOT_ROOM: f32 = 540.0;
 
 /// The state that only the widgets need, such as the text of their fields.
 #[derive(Default)]
@@ -81,13 +85,14 @@ impl Interface {
             let side = fixed(Panel::left("panel"), 10, 8).exact_size(PANEL_WIDTH);
             side.show(ui, |ui| panel::show(ui, model, actions, &mut self.panel));
         }
-        if model.layout.shows_plot
-            || model.status.compare.race().is_some() && model.status.solve_timings.is_none()
-        {
+        let is_racing =
+            model.status.compare.race().is_some() && model.status.solve_timings.is_none();
+        if model.layout.shows_plot || is_racing && ui.available_height() >= RACE_PLOT_ROOM {
             fixed(Panel::bottom("plot"), 10, 4)
                 .exact_size(PLOT_HEIGHT)
-                .show(ui, |ui| plot::show(ui, model));
+                .show(ui, |ui| plot::show(ui, model, actions));
         }
+        fixed(Panel::bottom("legend"), 10, 5).show(ui, |ui| legend::show(ui, model));
         if verdicts::are_wanted(model) {
             fixed(Panel::top("verdicts"), 10, 6).show(ui, |ui| verdicts::show(ui, model, actions));
         }

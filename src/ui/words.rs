@@ -54,7 +54,7 @@ pub(super) fn view_in_full(view: View) -> &'static str {
             "The turn in which each cell of a flood died, and which cells it can never reach."
         }
         View::Pass => {
-            "The pass in which the GPU killed each cell of a flood, beside the turns that a search needs."
+            "For Life, the texture that the GPU reads beside the one that it writes. For a flood, the pass that killed each cell, beside the turns that a search needs."
         }
     }
 }

@@ -48,10 +48,10 @@ use super::epoch_plan::EpochPlan;
 use super::life_kernels::{LifeKernels, SIZE_SLOTS};
 use super::segments::SegmentParameters;
 use super::store::GpuBoard;
-use crate::Result;
-use crate::engine::{Skip, Work};
-use crate::gpu::{Gpu, IndirectPass, LateRead, PassSize, Resource, WorkQueue};
+use crate::engine::{ComputedTiles, Skip, Work};
+use crate::gpu::{Gpu, IndirectPass, LateRead, Layout, PassSize, Resource, WorkQueue};
 use crate::progress::Progress;
+use crate::{Result, Size};
 use std::collections::VecDeque;
 use wgpu::BufferUsages;
 
@@ -273,6 +273,29 @@ impl ActiveTiles {
         let mut work = self.work;
         work.add(self.active_share(), 0);
         work
+    }
+
+    /// Returns the tiles that the last pass computed. After a listed pass, this waits for the list.
+    pub fn of_last_pass(&self, board: &mut GpuBoard) -> Result<ComputedTiles> {
+        let (size, queue) = (board.textures.layout.size, &mut board.textures.queue);
+        let numbers = match self.last_coverage {
+            Coverage::Full => (0..self.plan.tiles).collect(),
+            Coverage::Nothing => Vec::new(),
+            Coverage::Listed => {
+                let list = queue.read_soon(&self.lists[0])?;
+                let words = queue.wait_for(&list)?;
+                words[1..][..words[0] as usize].to_vec()
+            }
+        };
+        let columns = size.width.div_ceil(Layout::TEXEL_CELLS);
+        Ok(ComputedTiles {
+            board: size,
+            tile: Size::new(Layout::TEXEL_CELLS, self.plan.tile_rows)?,
+            active: numbers
+                .iter()
+                .map(|number| [number % columns, number / columns])
+                .collect(),
+        })
     }
 
     /// Estimates the size of a listed pass of the kernel at `index`, from the latest count.

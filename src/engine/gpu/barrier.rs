@@ -14,6 +14,7 @@ use super::epochs::Epochs;
 use super::flood_shader::common_shader;
 use super::regions::{Condition, Regions};
 use super::store::GpuBoard;
+use crate::engine::ComputedTiles;
 use crate::engine::{Engine, EngineOptions, Flood, Pass, PassKind, Steps, Store, UnionFind};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Gpu, Kernel, LateRead, Layout, Textures};
@@ -365,8 +366,11 @@ impl Engine for Barrier {
         }
         Ok(Pass {
             kind,
-            tile: Size::new(TILE_COLUMNS, TILE_ROWS)?,
-            active: self.active_tiles(&is_calm),
+            tiles: ComputedTiles {
+                board: self.store.textures.layout.size,
+                tile: Size::new(TILE_COLUMNS, TILE_ROWS)?,
+                active: self.active_tiles(&is_calm),
+            },
         })
     }
 

@@ -14,7 +14,7 @@ use super::epochs::Epochs;
 use super::life_kernels::LifeKernels;
 use super::store::GpuBoard;
 use super::tuning::{LARGE_BOARD, Tuning};
-use crate::engine::{Engine, EngineOptions, Fuse, Skip, Steps, Store, Work};
+use crate::engine::{ComputedTiles, Engine, EngineOptions, Fuse, Skip, Steps, Store, Work};
 use crate::gpu::{Gpu, Kernel, Textures};
 use crate::progress::Progress;
 use crate::rule::Stencil;
@@ -318,6 +318,10 @@ impl Engine for Life {
         self.store
             .lookback
             .keep(keep, || Textures::texture(gpu, *layout))
+    }
+
+    fn tiles_of_last_pass(&mut self) -> Result<ComputedTiles> {
+        self.tiles.of_last_pass(&mut self.store)
     }
 
     fn work(&self) -> Work {

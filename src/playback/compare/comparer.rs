@@ -18,7 +18,7 @@ use crate::playback::timeline::setup::Setup;
 use crate::playback::timeline::{FloodStart, Timeline};
 use crate::progress::Progress;
 use crate::render::View;
-use crate::{EngineKind, Result, Simulation};
+use crate::{EngineKind, Result, Rule, Simulation};
 use std::path::Path;
 
 /// The comparison that is on, with the report that the window shows of it.
@@ -29,6 +29,20 @@ pub(crate) enum CompareMode {
     Lockstep(LockstepReport),
     Race(Box<RaceReport>),
     Expected(ExpectedFile),
+}
+
+impl CompareKind {
+    /// Returns the view in which a board is drawn during this comparison, if `view` is chosen. A
+    /// comparison needs both panes, and a race has no passes to show.
+    pub fn drawn_view(self, view: View, rule: Rule) -> View {
+        match self {
+            _ if !view.suits(rule) => View::Density,
+            Self::Off => view,
+            _ if view.shows_textures(rule) => View::Density,
+            Self::Race if view == View::Pass => View::DeathTime,
+            _ => view,
+        }
+    }
 }
 
 impl CompareMode {

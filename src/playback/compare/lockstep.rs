@@ -106,22 +106,11 @@ fn light_cone(simulation: &mut Simulation, area: Rect, steps: u128) -> Result<(W
         let cone = wide.intersection(whole).unwrap_or(whole);
         (simulation.store().read(cone)?, cone, simulation.edges)
     } else {
-        let mut board = Board::new(wide.size()?)?;
-        let laps = |start: i128, end: i128, side: i128| {
-            (start.div_euclid(side)..=(end - 1).div_euclid(side)).map(move |lap| lap * side)
-        };
-        for (x, y) in laps(wide.y, wide.bottom(), whole.height)
-            .flat_map(|y| laps(wide.x, wide.right(), whole.width).map(move |x| (x, y)))
-        {
-            if let Some(part) = wide.intersection(whole.shifted(x, y)) {
-                board.paste(
-                    &simulation.store().read(part.shifted(-x, -y))?,
-                    part.x - wide.x,
-                    part.y - wide.y,
-                )?;
-            }
-        }
-        (board, wide, Edges::Dead)
+        (
+            simulation.store().read_around(wide, Edges::Wrap)?,
+            wide,
+            Edges::Dead,
+        )
     };
     let world = World {
         generation: simulation.generation,

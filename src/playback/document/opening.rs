@@ -249,8 +249,8 @@ impl Document {
             && !matches!(origin, Origin::Recipe(recipe) if self.is_like(Some(recipe)));
         let keeps_view = !leaves_preset
             && origin.rule().family() == self.session.timeline.simulation().rule.family()
-            && (!self.session.view().needs_flood_times()
-                || origin.usual_view().needs_flood_times());
+            && (!self.session.view().shows_flood_times(origin.rule())
+                || origin.usual_view().shows_flood_times(origin.rule()));
         let view = origin.saved_view().unwrap_or(if keeps_view {
             self.session.view()
         } else {

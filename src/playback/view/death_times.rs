@@ -4,7 +4,9 @@
 //! the reference engine, after which any stage of the flood can be drawn.
 
 use super::flood_colours::{ALWAYS_DEAD, DOOMED, FRONT, Paint, SEALED, painted};
+use super::sealed_region::SealedRegion;
 use crate::board::downsample::{Blocks, Shares};
+use crate::board::{Rect, State};
 use crate::engine::reference::barrier::Grid;
 use crate::progress::Progress;
 use crate::{BarrierRule, Board, Cell, Result, Size, memory};
@@ -78,10 +80,24 @@ impl DeathTimes {
         u32::try_from(generation.saturating_sub(self.start)).unwrap_or(u32::MAX)
     }
 
-    /// Returns the paint of a cell that the flood has not reached.
-    pub fn unreached_paint(&self, x: u32, y: u32) -> Paint {
+    /// Returns the state that a cell has before the flood reaches it.
+    pub fn first_state(&self, x: u32, y: u32) -> State {
+        self.board.state(x, y)
+    }
+
+    /// Returns the sealed region of the cell at `start`, if that cell survives the flood.
+    pub fn sealed_region(&self, start: [i128; 2]) -> Option<SealedRegion> {
+        SealedRegion::around(start, |[x, y]| {
+            self.size().rect().contains(Rect::cell(x, y))
+                && self.outcome(x as u32, y as u32) == CellOutcome::SealedOff
+        })
+    }
+
+    /// Returns the paint of a cell that the flood has not reached. `is_up_close` says that cells are
+    /// several pixels wide.
+    pub fn unreached_paint(&self, x: u32, y: u32, is_up_close: bool) -> Paint {
         match self.board.get(x, y) {
-            Cell::Barrier => Paint::barrier(),
+            Cell::Barrier => Paint::barrier(is_up_close),
             Cell::Dead | Cell::Dying => Paint::new(ALWAYS_DEAD),
             Cell::Alive if self.turn(x, y) == 0 => Paint::new(SEALED),
             Cell::Alive => Paint::new(DOOMED),
@@ -90,13 +106,18 @@ impl DeathTimes {
 
     /// Returns the colour of each block of cells after `turns` turns. The cells that died most
     /// recently glow, which marks the front of the flood.
-    pub fn colours(&self, blocks: Blocks, turns: u32) -> Shares {
-        let front_depth = (2u32 << blocks.level.min(20)) as f32;
+    pub fn colours(&self, blocks: Blocks, turns: u32, is_up_close: bool) -> Shares {
+        // Up close, the front is exactly the cells of the last turn.
+        let front_depth = if is_up_close {
+            1.0
+        } else {
+            (2u32 << blocks.level.min(20)) as f32
+        };
         let time_scale = 1.0 / self.last.max(1) as f32;
         painted(self.size(), blocks, |x, y| {
             let turn = self.turn(x, y);
             if turn == 0 || turn > turns {
-                return self.unreached_paint(x, y);
+                return self.unreached_paint(x, y, is_up_close);
             }
             let glow = if turns > self.last {
                 0.0

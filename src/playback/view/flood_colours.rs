@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 /// The colour ramp from the first turn or pass to the last. It goes from dark violet to yellow, and
 /// rises in lightness.
-const TIME: [Colour; 5] = [0x2a1157, 0x37488f, 0x1f8c92, 0x5bc76b, 0xe8e33b];
+pub(crate) const TIME: [Colour; 5] = [0x2a1157, 0x37488f, 0x1f8c92, 0x5bc76b, 0xe8e33b];
 /// The number of shades between two neighbouring colours of the ramp.
 const STEPS_PER_TIME_COLOUR: usize = 64;
 /// The colour of the cells that have just died.
@@ -20,37 +20,23 @@ pub(crate) const FRONT: Colour = 0xffffff;
 pub(crate) const DOOMED: Colour = 0x2b303b;
 /// The colour of the live cells that the flood never reaches.
 pub(crate) const SEALED: Colour = 0xff7a45;
-pub(crate) const BARRIER: Colour = 0x0b0d12;
+/// The colour of a barrier that is only part of a pixel, which is dark so that the flood stands out.
+const BARRIER: Colour = 0x0b0d12;
+/// The colour of a barrier that is large enough to be drawn as bricks.
+pub(crate) const WALL: Colour = 0x7b7468;
 /// The colour of the cells that were dead from the start.
 pub(crate) const ALWAYS_DEAD: Colour = 0x1a0b38;
 /// The colour of the cells that the GPU's union-find pass killed.
 pub(crate) const UNION_FIND: Colour = 0x96679f;
-/// The tint of the tiles that the GPU's latest pass computed.
-pub(crate) const ACTIVE_TILE: Colour = 0x6c93b8;
 /// The rough number of cells along each side of a block that are sampled for its colour.
 const SAMPLES: u32 = 4;
-
-/// An entry of a legend, which is a label and the colours that it explains.
-type Meaning = (&'static str, &'static [Colour]);
-
-/// The legend of the death-time view.
-pub(crate) const DEATH_LEGEND: [Meaning; 4] = [
-    ("died early to late", &TIME),
-    ("front", &[FRONT]),
-    ("doomed", &[DOOMED]),
-    ("sealed off", &[SEALED]),
-];
-/// The entries that the pass view adds to that legend.
-pub(crate) const PASS_LEGEND: [Meaning; 2] = [
-    ("active tile", &[ACTIVE_TILE]),
-    ("killed by union-find", &[UNION_FIND]),
-];
 
 /// A cell's colour, and the weight that it has in the average of its block.
 #[derive(Clone, Copy)]
 pub(crate) struct Paint {
     channels: [f32; 3],
     weight: f32,
+    is_barrier: bool,
 }
 
 impl Paint {
@@ -58,15 +44,17 @@ impl Paint {
         Self {
             channels: rgb(colour).map(f32::from),
             weight: 1.0,
+            is_barrier: false,
         }
     }
 
     /// Returns the paint of a barrier. It has a low weight, so that the flood's colours show
     /// through a field of barriers.
-    pub fn barrier() -> Self {
+    pub fn barrier(is_up_close: bool) -> Self {
         Self {
             weight: 0.25,
-            ..Self::new(BARRIER)
+            is_barrier: true,
+            ..Self::new(if is_up_close { WALL } else { BARRIER })
         }
     }
 
@@ -96,7 +84,7 @@ impl Paint {
 }
 
 /// Returns the colour of each of `blocks` on a board of `size`. It is the weighted average of
-/// `paint_at` over a sample of the block's cells.
+/// `paint_at` over a sample of the block's cells, with the share of barriers in its alpha channel.
 pub(crate) fn painted(
     size: Size,
     blocks: Blocks,
@@ -106,21 +94,27 @@ pub(crate) fn painted(
     let samples = |start: u32, limit: u32| {
         (start..limit.min(start.saturating_add(side))).step_by(((side / SAMPLES) | 1) as usize)
     };
-    let mut colours = vec![[255; 4]; blocks.len()];
+    let mut colours = vec![[0; 4]; blocks.len()];
     colours
         .par_chunks_mut(blocks.columns as usize)
         .enumerate()
         .for_each(|(row, colours)| {
             for (column, colour) in (0..).zip(colours) {
-                let (mut sum, mut total) = ([0.0; 3], 0.0);
+                let (mut sum, mut total, mut barriers) = ([0.0; 3], 0.0, 0.0);
                 for y in samples(blocks.y as u32 + row as u32 * side, size.height) {
                     for x in samples(blocks.x as u32 + column * side, size.width) {
-                        let Paint { channels, weight } = paint_at(x, y);
+                        let Paint {
+                            channels,
+                            weight,
+                            is_barrier,
+                        } = paint_at(x, y);
                         sum = [0, 1, 2].map(|channel| sum[channel] + channels[channel] * weight);
                         total += weight;
+                        barriers += if is_barrier { weight } else { 0.0 };
                     }
                 }
                 colour[..3].copy_from_slice(&sum.map(|sum| (sum / total) as u8));
+                colour[3] = (255.0 * barriers / total) as u8;
             }
         });
     colours

@@ -6,7 +6,7 @@
 
 use super::caption::Caption;
 use super::death_times::DeathTimes;
-use super::flood_colours::{ACTIVE_TILE, FRONT, Paint, UNION_FIND, painted};
+use super::flood_colours::{FRONT, Paint, UNION_FIND, painted};
 use crate::board::Rect;
 use crate::board::bits::set_bits;
 use crate::board::downsample::{Blocks, Shares};
@@ -14,7 +14,10 @@ use crate::count::{self, grouped};
 use crate::engine::{Pass, PassKind, UnionFind};
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
+use crate::render::ACTIVE_TILE;
+use crate::table;
 use crate::{Board, Result, Simulation, Size, World, memory};
+use std::io::Write;
 
 /// The fewest passes over which the colour ramp is spread. It is spread over the passes so far, and
 /// this minimum keeps the colours of the first passes from shifting.
@@ -29,8 +32,8 @@ pub(crate) struct PassReport {
     pub pass: u32,
     /// The kind of the latest pass, or `None` before the first pass and once the GPU has finished.
     pub kind: Option<PassKind>,
-    pub active_tiles: usize,
-    pub tiles: usize,
+    pub active_tiles: u64,
+    pub tiles: u64,
     /// The pass at which union-find took over, if it has.
     pub union_find_pass: Option<u32>,
     pub is_gpu_done: bool,
@@ -58,9 +61,9 @@ impl PassReport {
             Some(PassKind::UnionFind) => format!("Pass {pass}: union-find takes over"),
             Some(PassKind::Relaxation) => {
                 format!(
-                    "Pass {pass}: {} of {} tiles active",
-                    grouped(self.active_tiles as u64),
-                    grouped(self.tiles as u64)
+                    "Pass {pass}: {} of {} tiles computed",
+                    grouped(self.active_tiles),
+                    grouped(self.tiles)
                 )
             }
         };
@@ -87,6 +90,8 @@ pub(crate) struct Passes {
     killed_by: Vec<u32>,
     /// The passes that have run, in order.
     made: Vec<Pass>,
+    /// The number of cells that each of them killed.
+    kills: Vec<u64>,
 }
 
 fn index(size: Size, x: u32, y: u32) -> usize {
@@ -111,6 +116,7 @@ impl Passes {
             board,
             killed_by,
             made: Vec::new(),
+            kills: Vec::new(),
         })
     }
 
@@ -135,32 +141,56 @@ impl Passes {
             // A pass cannot be cancelled, because the cells that it had killed would belong to no
             // pass.
             let pass = self.simulation.solve_one_pass(&Progress::default())?;
-            if let Some(area) = self.area_of(&pass) {
-                self.note_deaths(area, self.count() + 1)?;
-            }
+            let areas = pass
+                .tiles
+                .active
+                .iter()
+                .map(|&tile| pass.tiles.area_of(tile));
+            let kills = match areas.reduce(Rect::union) {
+                Some(area) => self.note_deaths(area, self.count() + 1)?,
+                None => 0,
+            };
             self.made.push(pass);
+            self.kills.push(kills);
         }
         Ok(())
     }
 
-    /// Returns the bounding box of the tiles that a pass computed.
-    fn area_of(&self, pass: &Pass) -> Option<Rect> {
-        let tile = pass.tile.rect();
-        let placed = |&[column, row]: &[u32; 2]| {
-            tile.shifted(
-                i128::from(column) * tile.width,
-                i128::from(row) * tile.height,
-            )
-        };
-        pass.active
-            .iter()
-            .map(placed)
-            .reduce(Rect::union)?
-            .intersection(self.board.size().rect())
+    /// Writes a table with a row for each pass so far.
+    pub fn write_csv(&self, output: &mut dyn Write) -> Result<()> {
+        let rows =
+            (1..)
+                .zip(&self.made)
+                .zip(&self.kills)
+                .map(|((number, pass), kills): ((u32, _), _)| {
+                    let method = match pass.kind {
+                        PassKind::ExactTurn => "exact-turn",
+                        PassKind::Relaxation => "relaxation",
+                        PassKind::UnionFind => "union-find",
+                    };
+                    [
+                        number.to_string(),
+                        method.into(),
+                        pass.tiles.active.len().to_string(),
+                        kills.to_string(),
+                    ]
+                });
+        table::write_csv(
+            output,
+            ["pass", "method", "tiles_computed", "cells_killed"],
+            rows,
+        )
+    }
+
+    /// Returns the pass that killed a cell, if it is among the first `passes`.
+    pub fn killer_of(&self, x: u32, y: u32, passes: u32) -> Option<u32> {
+        Some(self.killed_by[index(self.board.size(), x, y)])
+            .filter(|pass| (1..=passes).contains(pass))
     }
 
     /// Reads `area` back from the engine, and records `pass` for each cell that has died there.
-    fn note_deaths(&mut self, area: Rect, pass: u32) -> Result<()> {
+    /// Returns the number of those cells.
+    fn note_deaths(&mut self, area: Rect, pass: u32) -> Result<u64> {
         let after = self.simulation.store().read(area)?;
         let died = self.board.crop(area)?.differing_cells(&after);
         for row in 0..died.size().height {
@@ -171,7 +201,8 @@ impl Passes {
                 }
             }
         }
-        self.board.paste(&after, area.x, area.y)
+        self.board.paste(&after, area.x, area.y)?;
+        Ok(died.count())
     }
 
     /// Returns pass number `passes`, counted from 1, or `None` if the GPU has finished by then.
@@ -180,15 +211,6 @@ impl Passes {
         self.made
             .get((passes as usize).checked_sub(1)?)
             .filter(|_| !is_done)
-    }
-
-    /// Returns the numbers of columns and rows of tiles.
-    fn tiling(&self, pass: &Pass) -> [u32; 2] {
-        let size = self.board.size();
-        [
-            size.width.div_ceil(pass.tile.width),
-            size.height.div_ceil(pass.tile.height),
-        ]
     }
 
     /// Returns the number of the first union-find pass, if there has been one.
@@ -205,13 +227,8 @@ impl Passes {
         PassReport {
             pass: steps.min(self.count()),
             kind: at_work.map(|pass| pass.kind),
-            active_tiles: at_work.map_or(0, |pass| pass.active.len()),
-            tiles: at_work.map_or(0, |pass| {
-                self.tiling(pass)
-                    .map(|count| count as usize)
-                    .iter()
-                    .product()
-            }),
+            active_tiles: at_work.map_or(0, |pass| pass.tiles.active.len() as u64),
+            tiles: at_work.map_or(0, |pass| pass.tiles.total()),
             union_find_pass: self.union_find_pass().filter(|&pass| pass <= steps),
             is_gpu_done: steps > 0 && at_work.is_none(),
             turn: steps.min(times.last()),
@@ -220,7 +237,13 @@ impl Passes {
     }
 
     /// Returns the colour of each block of cells after `passes` passes.
-    pub fn colours(&self, blocks: Blocks, passes: u32, times: &DeathTimes) -> Shares {
+    pub fn colours(
+        &self,
+        blocks: Blocks,
+        passes: u32,
+        times: &DeathTimes,
+        is_up_close: bool,
+    ) -> Shares {
         let time_scale = 1.0 / passes.min(self.count()).max(LEAST_COLOUR_SPAN) as f32;
         let union_find_pass = self.union_find_pass();
         // Only a relaxation pass skips tiles, so only its active tiles are tinted.
@@ -228,13 +251,14 @@ impl Passes {
             .pass_at_work(passes)
             .filter(|pass| pass.kind == PassKind::Relaxation)
             .map(|pass| {
-                let [columns, rows] = self.tiling(pass);
+                let [columns, rows] = pass.tiles.grid();
                 let mut is_active = vec![false; (columns * rows) as usize];
-                for [column, row] in &pass.active {
+                for [column, row] in &pass.tiles.active {
                     is_active[(row * columns + column) as usize] = true;
                 }
                 move |x: u32, y: u32| {
-                    is_active[(y / pass.tile.height * columns + x / pass.tile.width) as usize]
+                    is_active[(y / pass.tiles.tile.height * columns + x / pass.tiles.tile.width)
+                        as usize]
                 }
             });
         let (size, killed_by) = (self.board.size(), &self.killed_by);
@@ -242,7 +266,7 @@ impl Passes {
             pass if pass == 0 || pass > passes => {
                 let is_active = active.as_ref().is_some_and(|is_active| is_active(x, y));
                 times
-                    .unreached_paint(x, y)
+                    .unreached_paint(x, y, is_up_close)
                     .towards(ACTIVE_TILE, if is_active { ACTIVE_TINT } else { 0.0 })
             }
             pass if Some(pass) == union_find_pass => Paint::new(UNION_FIND),

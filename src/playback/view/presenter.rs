@@ -1,179 +1,209 @@
 //! Makes a session's *layers* (pictures for the renderer) in the current view. Most views come
-//! straight from the engine's cells. Two are for a *flood*, which is a run of barrier death. The
-//! death-time view shows the *turn* (step of the rule) in which each cell dies, and the pass view
-//! shows the GPU pass that kills it. For these, the [`Presenter`] runs the flood separately from
-//! its start, and keeps the results.
+//! straight from the engine's cells. The others need a run of their own, which the [`Presenter`]
+//! keeps in step with the board. A [`TimedFlood`] tells when each cell of a *flood* (a run of
+//! barrier death) dies. A [`PingPong`] shows the GPU's two textures under any other rule.
 
-use super::death_times::{CellOutcome, DeathTimes};
+use super::cell_labels::{CellLabel, label_cells, symbol};
+use super::death_times::CellOutcome;
 use super::layers;
-use super::passes::{PassReport, Passes};
+use super::passes::PassReport;
+use super::ping_pong::{PingPong, TexturePass, neighbour_labels};
+use super::sealed_region::SealedRegion;
+use super::timed_flood::{Stage, TimedFlood};
+use crate::Result;
 use crate::board::{Rect, State};
 use crate::gpu::Gpu;
-use crate::playback::timeline::{FloodStart, Timeline};
+use crate::playback::timeline::Timeline;
 use crate::progress::Progress;
-use crate::render::{Layer, Shading, View, VisibleArea};
-use crate::{Cells, EngineKind, Result, Rule};
+use crate::render::{Layer, Palette, View, VisibleArea};
 use std::sync::Arc;
 
-/// The current view, with any results that it needs about the flood.
+/// The most cells of a flood that is timed in every view, so that its survivors can be pointed at.
+const MAX_PUZZLE_CELLS: u64 = 1 << 16;
+
+/// The current view, with any run that it needs beside the board's own.
 pub(crate) struct Presenter {
     view: View,
     flood: Option<TimedFlood>,
+    ping_pong: Option<PingPong>,
 }
 
-/// The times at which the cells of one flood die.
-struct TimedFlood {
-    /// The identity of the flood, which changes when the board is edited.
-    start: FloodStart,
-    times: DeathTimes,
-    /// The record of the GPU's passes, which only the pass view has.
-    passes: Option<Passes>,
-}
-
-impl TimedFlood {
-    /// Returns the number of turns to show, which is also the number of passes to show. It is
-    /// `u32::MAX` once the flood is over.
-    fn steps(&self, timeline: &Timeline) -> u32 {
-        let is_over = timeline.simulation().flood().is_settled || timeline.has_just_been_solved();
-        if is_over {
-            u32::MAX
-        } else {
-            self.times.turns_until(timeline.generation())
-        }
-    }
-
-    /// Returns a layer of the death times after `turns` turns.
-    fn turns_layer(&self, visible: VisibleArea, turns: u32) -> Arc<Layer> {
-        let colours = |blocks| self.times.colours(blocks, turns);
-        Arc::new(layers::of_part(
-            self.times.size().rect(),
-            visible,
-            Shading::Colours,
-            colours,
-        ))
-    }
+/// The moment of the board that one pane shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    /// The pane shows the board in the current view.
+    Board,
+    /// The pane shows the turns of a flood, up to a generation or else as far as the board has run.
+    Turns(Option<u128>),
+    /// The pane shows the GPU's texture with this index, which is 0 for A and 1 for B.
+    Texture(usize),
 }
 
 impl Presenter {
     pub fn new(view: View) -> Self {
-        Self { view, flood: None }
+        Self {
+            view,
+            flood: None,
+            ping_pong: None,
+        }
     }
 
     pub fn view(&self) -> View {
         self.view
     }
 
-    /// Returns the stored results, or `None` if there are none, or if they are for another flood or
-    /// another union-find setting.
+    /// Returns the times of the board's flood, if they have been found.
     fn flood(&self, timeline: &Timeline) -> Option<&TimedFlood> {
-        let union_find = timeline.setup().options.union_find;
-        let flood = self
-            .flood
-            .as_ref()
-            .filter(|flood| flood.start == timeline.flood_identity())?;
-        flood
-            .passes
-            .as_ref()
-            .is_none_or(|passes| passes.union_find() == union_find)
-            .then_some(flood)
+        self.flood.as_ref().filter(|flood| flood.is_of(timeline))
     }
 
-    /// Returns whether [`Self::find_death_times`] has work to do before the view can be drawn.
-    pub fn needs_death_times(&self, timeline: &Timeline) -> bool {
-        if !self.view.needs_flood_times() || !self.view.suits(timeline.simulation().rule) {
-            return false;
+    /// Returns whether [`Self::catch_up`] has work to do before the view can be drawn.
+    /// `shows_textures` says whether the GPU's two textures are to be shown.
+    pub fn is_behind(&self, timeline: &Timeline, shows_textures: bool) -> bool {
+        if shows_textures {
+            return self.texture_pass(timeline).is_none();
         }
-        let Some(flood) = self.flood(timeline) else {
-            return true;
-        };
-        flood
-            .passes
-            .as_ref()
-            .is_some_and(|passes| passes.is_short_of(flood.steps(timeline)))
+        let (rule, size) = (timeline.simulation().rule, timeline.simulation().size);
+        let is_puzzle =
+            rule.has_barriers() && size.is_some_and(|size| size.area() <= MAX_PUZZLE_CELLS);
+        match self.flood(timeline) {
+            Some(flood) => flood
+                .passes
+                .as_ref()
+                .is_some_and(|passes| passes.is_short_of(flood.steps(timeline))),
+            None => is_puzzle || self.view.shows_flood_times(rule),
+        }
     }
 
-    /// Computes any death times and passes that the view still needs. This can take seconds.
-    pub fn find_death_times(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
-        if !self.needs_death_times(timeline) {
+    /// Computes whatever the view still needs. This can take seconds.
+    pub fn catch_up(
+        &mut self,
+        timeline: &mut Timeline,
+        shows_textures: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        if !self.is_behind(timeline, shows_textures) {
             return Ok(());
         }
-        if self.flood(timeline).is_none() {
-            self.flood = None;
-            self.flood = Some(self.time_flood(timeline, progress)?);
+        if shows_textures {
+            let old = self
+                .ping_pong
+                .take()
+                .map(|old| old.caught_up(timeline, progress));
+            self.ping_pong = Some(match old.transpose()?.flatten() {
+                Some(caught_up) => caught_up,
+                None => PingPong::new(timeline, progress)?,
+            });
+            return Ok(());
         }
-        let flood = self.flood.as_mut().expect("it has just been timed");
-        let steps = flood.steps(timeline);
+        // The old times are dropped first, because there may not be memory for both.
+        let flood = match self.flood.take().filter(|flood| flood.is_of(timeline)) {
+            Some(flood) => flood,
+            None => TimedFlood::new(timeline, self.view == View::Pass, progress)?,
+        };
+        let (steps, flood) = (flood.steps(timeline), self.flood.insert(flood));
         flood
             .passes
             .as_mut()
             .map_or(Ok(()), |passes| passes.run_to(steps, progress))
     }
 
-    /// Finds the turn in which each cell dies and, for the pass view, starts a GPU engine.
-    fn time_flood(&self, timeline: &mut Timeline, progress: &Progress) -> Result<TimedFlood> {
-        let world = timeline.snapshot(timeline.flood_start(), progress)?.world;
-        let passes = (self.view == View::Pass)
-            .then(|| {
-                Passes::new(
-                    &world,
-                    &timeline.setup().for_hidden_engine(EngineKind::Gpu),
-                    progress,
-                )
-            })
-            .transpose()?;
-        let (Cells::Finite(board), Rule::Barrier(rule)) = (world.cells, world.rule) else {
-            unreachable!("these views are of barrier death, which is finite")
+    /// Returns the flood and the stage at which a pane shows it, if the view is one of flood times.
+    fn stage(&self, timeline: &Timeline, subject: Subject) -> Option<(&TimedFlood, Stage)> {
+        let flood = self
+            .flood(timeline)
+            .filter(|_| self.view.shows_flood_times(timeline.simulation().rule))?;
+        let stage = match subject {
+            Subject::Turns(Some(generation)) => Stage::Turns(flood.times.turns_until(generation)),
+            Subject::Board if self.view == View::Pass => Stage::Passes(flood.steps(timeline)),
+            _ => Stage::Turns(flood.steps(timeline)),
         };
-        let times = DeathTimes::new(board, rule, world.generation, progress)?;
-        Ok(TimedFlood {
-            start: timeline.flood_identity(),
-            times,
-            passes,
-        })
+        Some((flood, stage))
+    }
+
+    /// Returns a layer of the flood's times, or `None` if the view shows none.
+    pub fn flood_layer(
+        &self,
+        timeline: &Timeline,
+        subject: Subject,
+        visible: VisibleArea,
+    ) -> Option<Arc<Layer>> {
+        self.stage(timeline, subject)
+            .map(|(flood, stage)| flood.layer(visible, stage))
     }
 
     /// Returns a layer of the `visible` area, in a form that the device `display` can draw.
     pub fn layer(
-        &self,
+        &mut self,
         timeline: &mut Timeline,
+        subject: Subject,
         visible: VisibleArea,
         display: Option<&Gpu>,
     ) -> Result<Arc<Layer>> {
-        if let Some(flood) = self.flood(timeline) {
-            let steps = flood.steps(timeline);
-            let Some(passes) = &flood.passes else {
-                return Ok(flood.turns_layer(visible, steps));
-            };
-            let colours = |blocks| passes.colours(blocks, steps, &flood.times);
-            return Ok(Arc::new(layers::of_part(
-                flood.times.size().rect(),
-                visible,
-                Shading::Colours,
-                colours,
-            )));
+        if let Some(layer) = self.flood_layer(timeline, subject, visible) {
+            return Ok(layer);
+        }
+        if let Some(pass) = self.texture_pass(timeline)
+            && let Some(ping_pong) = &mut self.ping_pong
+            && subject == Subject::Texture(1 - pass.read_side())
+        {
+            return ping_pong.written_layer(visible, display);
         }
         let (rule, size) = (timeline.simulation().rule, timeline.simulation().size);
         let shading = layers::shading(rule, timeline.store().has_lookback());
         layers::of_store(timeline.store(), size, visible, shading, display)
     }
 
-    /// Returns a layer of the turn in which each cell dies, up to `generation` or else as far as
-    /// the board has run. Returns `None` if the view has not computed those turns.
-    pub fn turns_layer(
+    /// Returns the overlay of the tiles that the pass has computed, if `subject` is the texture that
+    /// it has written.
+    pub fn tiles_layer(
         &self,
         timeline: &Timeline,
+        subject: Subject,
         visible: VisibleArea,
-        generation: Option<u128>,
     ) -> Option<Arc<Layer>> {
-        let flood = self.flood(timeline)?;
-        let turns = generation.map_or_else(
-            || flood.steps(timeline),
-            |generation| flood.times.turns_until(generation),
-        );
-        Some(flood.turns_layer(visible, turns))
+        let is_written = subject == Subject::Texture(1 - self.texture_pass(timeline)?.read_side());
+        Some(
+            self.ping_pong
+                .as_ref()
+                .filter(|_| is_written)?
+                .tiles_layer(visible),
+        )
     }
 
-    /// Returns the progress of the GPU's passes, or `None` outside the pass view.
+    /// Returns the text in the cells of `area`, which `layer` shows. Most views have none.
+    pub fn labels(
+        &self,
+        timeline: &mut Timeline,
+        subject: Subject,
+        area: Rect,
+        layer: &Layer,
+        palette: Palette,
+    ) -> Result<Vec<CellLabel>> {
+        let Some(area) = layer
+            .board
+            .map_or(Some(area), |board| board.intersection(area))
+        else {
+            return Ok(Vec::new());
+        };
+        if let Some((flood, stage)) = self.stage(timeline, subject) {
+            return flood.labels(area, stage, layer, palette);
+        }
+        match subject {
+            Subject::Texture(side) if side as u128 == timeline.generation() % 2 => {
+                neighbour_labels(timeline, area, layer, palette)
+            }
+            Subject::Board if timeline.simulation().rule.has_barriers() => {
+                let cells = timeline.store().read(area)?;
+                label_cells(area, layer, palette, |x, y| {
+                    Some(symbol(cells.state((x - area.x) as u32, (y - area.y) as u32)).into())
+                })
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// Returns the progress of the GPU's passes over a flood, or `None` outside that view.
     pub fn pass_report(&self, timeline: &Timeline) -> Option<PassReport> {
         let flood = self.flood(timeline)?;
         Some(
@@ -184,8 +214,26 @@ impl Presenter {
         )
     }
 
-    /// Returns the state of a cell, with its fate in the flood if the view has computed that.
-    /// Returns `None` for a cell outside the board.
+    /// Returns the pass that makes the board's next generation, if the view has run it.
+    pub fn texture_pass(&self, timeline: &Timeline) -> Option<TexturePass> {
+        self.ping_pong
+            .as_ref()
+            .filter(|ping_pong| ping_pong.is_current(timeline))
+            .map(PingPong::pass)
+    }
+
+    /// Returns the number of turns in which anything dies in the flood, if that is known.
+    pub fn flood_turns(&self, timeline: &Timeline) -> Option<u32> {
+        self.flood(timeline).map(|flood| flood.times.last())
+    }
+
+    /// Returns the sealed region of a cell that survives the flood, if the flood has been timed.
+    pub fn sealed_region(&self, timeline: &Timeline, cell: [i128; 2]) -> Option<SealedRegion> {
+        self.flood(timeline)?.times.sealed_region(cell)
+    }
+
+    /// Returns the state of a cell, with its fate in the flood if that has been timed. Returns
+    /// `None` for a cell outside the board.
     pub fn probe(
         &self,
         timeline: &mut Timeline,

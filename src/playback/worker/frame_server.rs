@@ -12,6 +12,7 @@ use crate::Result;
 use crate::gpu::Gpu;
 use crate::playback::document::BoardId;
 use crate::playback::session::Session;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// The time that the main panes rest, as a multiple of the time that drawing them took.
@@ -99,7 +100,9 @@ impl FrameServer {
         self.shown = wanted;
         self.frame.board = wanted.board;
 
-        if is_stale || (wanted.main, wanted.is_split) != (shown.main, shown.is_split) {
+        let panes_of =
+            |request: FrameRequest| (request.main, request.is_split, request.label_palette);
+        if is_stale || panes_of(wanted) != panes_of(shown) {
             self.main.begin(version, started);
             self.draw_panes(session, wanted)?;
             self.main.finish(transport.clock.now(), RUNNING_PER_DRAWING);
@@ -112,7 +115,7 @@ impl FrameServer {
         if is_stale || wanted.magnifier != shown.magnifier {
             self.frame.magnifier = wanted
                 .magnifier
-                .map(|visible| session.layer(visible, display))
+                .map(|visible| session.layer(0, visible, display))
                 .transpose()?;
         }
         if is_stale || wanted.probe != shown.probe {
@@ -123,13 +126,18 @@ impl FrameServer {
                     .map(|(cell, outcome)| (place, cell, outcome)),
                 None => None,
             };
+            let region = self
+                .frame
+                .probe
+                .and_then(|(place, ..)| session.presenter.sealed_region(&session.timeline, place));
+            self.frame.sealed_region = region.map(Arc::new);
         }
         if is_minimap_due || wanted.minimap != shown.minimap {
             let started = transport.clock.now();
             self.minimap.begin(version, started);
             self.frame.minimap = wanted
                 .minimap
-                .map(|visible| session.layer(visible, display))
+                .map(|visible| session.layer(0, visible, display))
                 .transpose()?;
             self.minimap
                 .finish(transport.clock.now(), RUNNING_PER_MINIMAP);
@@ -147,25 +155,20 @@ impl FrameServer {
         Ok(Some(self.frame.clone()))
     }
 
-    /// Makes the pictures for the main pane and any second pane, with the overlay of differences.
+    /// Makes the pictures for the main pane and any second pane, and the facts that go with them.
     fn draw_panes(&mut self, session: &mut Session, wanted: FrameRequest) -> Result<()> {
         let Some(visible) = wanted.main else {
             return Ok(());
         };
         let (frame, display) = (&mut self.frame, self.display.as_ref());
-        let main = session.layer(visible, display)?;
-        let beside = if wanted.is_split {
-            session.layer_beside(&main, visible, display)?
-        } else {
-            None
-        };
+        frame.panes = session.panes(visible, wanted.is_split, wanted.label_palette, display)?;
         let differences = session.comparer.differences(&mut session.timeline)?;
-        (frame.difference, frame.differences) = differences
-            .map(|found| (found.summary, found.layer(visible)))
-            .unzip();
+        frame.difference = differences.map(|found| found.summary);
+        frame.differing_cells = differences
+            .map(|found| found.listed.clone())
+            .unwrap_or_default();
         frame.expected = session.comparer.expected_file().cloned();
-        frame.passes = session.presenter.pass_report(&session.timeline);
-        (frame.main, frame.beside) = (Some(main), beside);
+        frame.pass_captions = session.pass_captions();
         Ok(())
     }
 

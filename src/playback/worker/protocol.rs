@@ -7,7 +7,7 @@
 
 use super::pacing::Speed;
 use crate::board::orientation::Turn;
-use crate::board::{Rect, State};
+use crate::board::{DifferingCell, Rect, State};
 use crate::census::{Census, Find, Kind};
 use crate::engine::EngineSpec;
 use crate::format::Format;
@@ -24,13 +24,15 @@ use crate::playback::document::reshape::Reshape;
 use crate::playback::document::{BoardId, Consent, Save};
 use crate::playback::export::{ImageExport, ImageSpec};
 use crate::playback::output::Output;
+use crate::playback::panes::PanePicture;
 use crate::playback::timeline::edit::Edit;
+use crate::playback::view::caption::Caption;
 use crate::playback::view::death_times::CellOutcome;
-use crate::playback::view::passes::PassReport;
+use crate::playback::view::sealed_region::SealedRegion;
 use crate::playback::view::track::Track;
 use crate::progress::Progress;
 use crate::render::image::Pixels;
-use crate::render::{Camera, Layer, View, VisibleArea};
+use crate::render::{Camera, Layer, Palette, View, VisibleArea};
 use crate::timing::sweep::Scaling;
 use crate::{Difference, Edges, EngineKind, Error, Recipe, Rule, Size};
 use std::path::PathBuf;
@@ -247,7 +249,7 @@ impl Command {
             self,
             Self::Edit { .. } | Self::Rearrange { .. } | Self::Copy { .. }
         );
-        moves || edits || matches!(self, Self::Preview(_) | Self::Census | Self::ExportImage(_))
+        moves || edits || *self == Self::Census
     }
 
     /// Returns the label that a progress bar shows for the command.
@@ -337,6 +339,8 @@ pub(crate) struct FrameRequest {
     pub magnifier: Option<VisibleArea>,
     /// Whether there is a second pane.
     pub is_split: bool,
+    /// The palette, if the cells are large enough to be labelled.
+    pub label_palette: Option<Palette>,
     /// The cell under the pointer, whose state is wanted.
     pub probe: Option<[i128; 2]>,
     /// The cells near which objects are to be identified: one at the pointer, and one at the
@@ -350,20 +354,20 @@ pub(crate) struct FrameRequest {
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
     pub board: BoardId,
-    pub main: Option<Arc<Layer>>,
+    /// The pictures of the main pane, and of any second pane.
+    pub panes: Vec<PanePicture>,
     pub minimap: Option<Arc<Layer>>,
     pub magnifier: Option<Arc<Layer>>,
-    /// The picture for the second pane. It shows the checker's board, the second engine of a race,
-    /// or the turn in which each cell of a flood dies.
-    pub beside: Option<Arc<Layer>>,
     /// The file that the board is being compared with.
     pub expected: Option<ExpectedFile>,
     /// A summary of how the board differs from that file, or from the checker's board.
     pub difference: Option<Difference>,
-    /// An overlay that marks the cells that differ.
-    pub differences: Option<Arc<Layer>>,
-    /// The progress of the GPU's passes over a flood, in the pass view.
-    pub passes: Option<PassReport>,
+    /// The first cells that differ, each with its actual and its expected state.
+    pub differing_cells: Arc<[DifferingCell]>,
+    /// The captions of the two panes, in the pass view.
+    pub pass_captions: Option<[Caption; 2]>,
+    /// The sealed region of the probed cell, if that cell survives a flood.
+    pub sealed_region: Option<Arc<SealedRegion>>,
     /// The position and the state of the probed cell, and its fate in a flood if the view knows it.
     pub probe: Option<([i128; 2], State, Option<CellOutcome>)>,
     /// The objects that were found near the cells in [`FrameRequest::places_to_name`].
@@ -407,6 +411,8 @@ pub(crate) struct Status {
     /// board jumped ahead.
     pub plot: Vec<Vec<[f64; 2]>>,
     pub ending: Option<Ending>,
+    /// Whether barrier death can do nothing, because the board has no dead cell to spread from.
+    pub lacks_dead_cell: bool,
     pub is_running: bool,
     /// The number of generations a second that is aimed for.
     pub speed: Speed,

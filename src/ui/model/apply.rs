@@ -11,6 +11,7 @@ use super::comparing::{coming_comparison, toggle_union_find};
 use super::dialogs::{LossyRead, Question};
 use super::export::ImageSource;
 use super::requests::DeferredAction;
+use crate::board::Rect;
 use crate::playback::{Class, Command, CompareKind, Speed};
 use crate::render::View;
 use crate::ui::action::{Action, Dialog, Effect, Purpose, Switch, Tab};
@@ -63,6 +64,7 @@ impl Model {
                     self.requests.send(Command::Race(Some(spec)));
                 }
             }
+            Action::StepDifference(step) => self.step_difference(step),
             Action::ShowChart => self.dialogs.question = Some(Question::Chart),
             Action::ShowTab(tab) => self.show_tab(tab),
             Action::ToggleCensus => self.show_tab(if self.layout.shows_census() {
@@ -80,7 +82,6 @@ impl Model {
             Action::Pan(share) => self.viewport.pan(share),
             Action::Centre(cell) => self.viewport.centre_on(cell),
             Action::GoTo(cell) => self.viewport.go_to(cell),
-            Action::FlyTo(area) => self.viewport.fly_to(area),
             Action::Point(pixel) => self.editor().point(pixel),
             Action::Press(button) => self.editor().press(button),
             Action::Release => self.editor().release()?,
@@ -93,6 +94,7 @@ impl Model {
                         &self.viewport,
                         &self.tools,
                         &self.preferences,
+                        self.layout,
                     ));
                 }
                 self.dialogs.question = Some(Question::Dialog(dialog));
@@ -183,6 +185,22 @@ impl Model {
             Switch::ReducedFlicker => self.layout.reduces_flicker = is_on,
             Switch::AutoFit if is_on => self.viewport.auto_fit(self.status.extent),
             Switch::AutoFit => self.viewport.stop_auto_fit(),
+        }
+    }
+
+    /// Moves on in the list of differing cells, which wraps round. The camera goes to that cell,
+    /// unless it is in plain sight already.
+    fn step_difference(&mut self, step: isize) {
+        let Some((index, _)) = self.chosen_difference() else {
+            return;
+        };
+        let cells = &self.frame.differing_cells;
+        self.compare.difference_index =
+            (index as isize + step).rem_euclid(cells.len() as isize) as usize;
+        let cell = cells[self.compare.difference_index];
+        let visible = self.viewport.camera.visible(self.viewport.size);
+        if !visible.is_up_close || !visible.area.contains(Rect::cell(cell.x, cell.y)) {
+            self.viewport.fly_to(Rect::cell(cell.x, cell.y));
         }
     }
 

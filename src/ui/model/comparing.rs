@@ -18,6 +18,8 @@ pub(crate) struct ComparePanel {
     /// The result of the last sweep, which times the engines on several sizes of board.
     pub scaling: Option<Arc<Scaling>>,
     pub has_gpu: bool,
+    /// The place that the user has stepped to among the cells that differ from an expected board.
+    pub difference_index: usize,
 }
 
 impl ComparePanel {

@@ -4,10 +4,11 @@
 //! A *scope* is the part of the board that the picture shows: the view, the selection or all of it.
 //! A *recording* is a GIF's number of frames, its generations per frame and its frame rate.
 
+use super::layout::Layout;
 use super::tools::Tools;
 use super::viewport::Viewport;
 use crate::board::Rect;
-use crate::playback::{ImageExport, ImageSpec, Recording, Status};
+use crate::playback::{ImageExport, ImageLayout, ImageSpec, Recording, Status};
 use crate::render::image::Pixels;
 use crate::render::{Camera, Palette, image};
 use crate::ui::action::{ExportOptions, Purpose, Scope};
@@ -42,6 +43,7 @@ impl Default for Export {
             is_animated: false,
             width: 1,
             recording: USUAL_RECORDING,
+            has_legend: false,
         };
         Self {
             options,
@@ -63,10 +65,13 @@ impl Export {
             None => Scope::View,
         };
         let recording = source.without_strobing(self.options.recording);
+        // Two panes mean little without their captions.
+        let has_legend = self.options.has_legend || source.is_split;
         let options = ExportOptions {
             scope,
-            width: source.natural_width(scope),
+            width: source.natural_width(scope, has_legend),
             recording,
+            has_legend,
             ..self.options
         };
         *self = Self {
@@ -96,29 +101,32 @@ impl Export {
             path.set_extension(self.extension(purpose));
         }
         image::Kind::of(&path)?;
+        let options = match purpose {
+            Purpose::Export => self.options,
+            _ => ExportOptions {
+                scope: Scope::View,
+                width: source.natural_width(Scope::View, source.is_split),
+                recording: source.without_strobing(self.options.recording),
+                has_legend: source.is_split,
+                ..self.options
+            },
+        };
         let ExportOptions {
             scope,
-            width,
-            recording,
+            mut recording,
             ..
-        } = self.options;
-        let (scope, width, mut recording) = match purpose {
-            Purpose::Export => (scope, width, recording),
-            _ => (
-                Scope::View,
-                source.natural_width(Scope::View),
-                source.without_strobing(recording),
-            ),
-        };
+        } = options;
         if self.extension(purpose) == "png" {
             recording.frames = 1;
         }
         self.last_purpose = purpose;
-        let holds_every_frame =
-            scope == Scope::Board && recording.frames > 1 && source.status.size.is_none();
+        let holds_every_frame = scope == Scope::Board
+            && recording.frames > 1
+            && source.status.size.is_none()
+            && source.status.compare.race().is_none();
         Ok(ImageExport {
             path,
-            spec: source.image_spec(scope, width)?,
+            spec: source.image_spec(options)?,
             recording,
             holds_every_frame,
         })
@@ -132,6 +140,8 @@ pub(crate) struct ImageSource<'a> {
     pub viewport: &'a Viewport,
     pub selection: Option<Rect>,
     pub palette: Palette,
+    /// Whether the window shows two panes, which a picture then does too.
+    pub is_split: bool,
 }
 
 impl<'a> ImageSource<'a> {
@@ -140,12 +150,14 @@ impl<'a> ImageSource<'a> {
         viewport: &'a Viewport,
         tools: &Tools,
         preferences: &Preferences,
+        layout: Layout,
     ) -> Self {
         Self {
             status,
             viewport,
             selection: tools.selection,
             palette: preferences.palette,
+            is_split: layout.is_split(status),
         }
     }
 
@@ -171,11 +183,18 @@ impl<'a> ImageSource<'a> {
     }
 
     /// Returns the default width in pixels of a picture of `scope`.
-    pub fn natural_width(&self, scope: Scope) -> u32 {
+    pub fn natural_width(&self, scope: Scope, has_legend: bool) -> u32 {
+        let layout = ImageLayout {
+            is_split: self.is_split,
+            has_legend,
+        };
         let natural = self
             .area_of_scope(scope)
-            .and_then(|area| image::natural_size(area).ok());
-        natural.map_or(self.viewport.size[0] as u32, Size::width)
+            .and_then(|area| layout.natural_size(area).ok());
+        natural.map_or(
+            layout.whole_width(self.viewport.size[0] as u32),
+            Size::width,
+        )
     }
 
     /// Returns the width and height of `scope` in cells.
@@ -189,11 +208,22 @@ impl<'a> ImageSource<'a> {
             .map_or_else(of_view, |area| [area.width as f64, area.height as f64])
     }
 
-    /// Describes a picture of `scope` that is `width` pixels wide. It fails if that is too large.
-    pub fn image_spec(&self, scope: Scope, width: u32) -> Result<ImageSpec> {
-        let [across, down] = self.shape_of_scope(scope);
+    /// Describes the picture that `options` ask for. It fails if that is too large or too small.
+    pub fn image_spec(&self, options: ExportOptions) -> Result<ImageSpec> {
+        let (scope, layout) = (
+            options.scope,
+            ImageLayout {
+                is_split: self.is_split,
+                has_legend: options.has_legend,
+            },
+        );
+        let ([across, down], width) =
+            (self.shape_of_scope(scope), layout.pane_width(options.width));
         let scale = f64::from(width) / across;
-        let size = image::check_size(Size::new(width, ((down * scale).round() as u32).max(1))?)?;
+        let size = image::check_size(
+            layout.whole_size(options.width, ((down * scale).round() as u32).max(1))?,
+        )?;
+        layout.pane_size(size)?;
         let camera = match self.area_of_scope(scope) {
             // The width alone sets the scale, so that the rounding of the height has no effect.
             Some(area) => Camera::fitting_on(
@@ -209,20 +239,21 @@ impl<'a> ImageSource<'a> {
         Ok(ImageSpec {
             camera,
             size,
+            layout,
             palette: self.palette,
             region: None,
         })
     }
 
-    /// Describes a preview of the picture that fits `room` pixels.
+    /// Describes a preview of the picture that has about twice as many pixels each way as `room`, or
+    /// else is the picture itself. The dialog scales it down.
     pub fn preview_spec(&self, options: ExportOptions, room: [f64; 2]) -> Result<ImageSpec> {
         let [across, down] = self.shape_of_scope(options.scope);
-        self.image_spec(
-            options.scope,
-            room[0]
-                .min(room[1] * across / down)
-                .min(options.width.into())
-                .max(1.0) as u32,
-        )
+        let panes = if self.is_split { 2.0 } else { 1.0 };
+        let fitting = 2.0 * room[0].min(room[1] * panes * across / down);
+        self.image_spec(ExportOptions {
+            width: options.width.min(fitting.max(8.0) as u32),
+            ..options
+        })
     }
 }

@@ -96,6 +96,8 @@ impl FileActions<'_> {
             Command::SaveOutput(Output::Report, _) => Purpose::Report,
             Command::SaveOutput(Output::SweepChart(_), _) => Purpose::Chart,
             Command::SaveOutput(Output::SweepReport(_), _) => Purpose::SweepReport,
+            Command::SaveOutput(Output::Population, _) => Purpose::Population,
+            Command::SaveOutput(Output::Kills, _) => Purpose::Kills,
             _ => Purpose::Save,
         };
         self.dialogs.question = None;
@@ -151,6 +153,8 @@ impl FileActions<'_> {
             Purpose::Open | Purpose::Expected => path.with_file_name(""),
             Purpose::Chart => path.with_file_name("scaling.svg"),
             Purpose::Report | Purpose::SweepReport => path.with_file_name("report.html"),
+            Purpose::Population => path.with_file_name("population.csv"),
+            Purpose::Kills => path.with_file_name("passes.csv"),
             Purpose::Save => path,
             Purpose::Picture | Purpose::Recording | Purpose::Export => {
                 path.with_extension(self.export.extension(purpose))
@@ -228,6 +232,8 @@ impl FileActions<'_> {
                 self.save_command(path, format, then.is_some())
             }
             Purpose::Mismatch => Command::SaveOutput(Output::Mismatch, path),
+            Purpose::Population => Command::SaveOutput(Output::Population, path),
+            Purpose::Kills => Command::SaveOutput(Output::Kills, path),
             Purpose::Report => Command::SaveOutput(Output::Report, path),
             Purpose::Chart => Command::SaveOutput(Output::SweepChart(scaling()?), path),
             Purpose::SweepReport => Command::SaveOutput(Output::SweepReport(scaling()?), path),

@@ -1,6 +1,8 @@
 //! Records which parts of the interface are showing. The user's actions change it through
 //! `Model::apply`, and the widgets read it when they lay out a frame.
 
+use crate::playback::{CompareMode, Status};
+use crate::render::View;
 use crate::ui::action::Tab;
 
 #[derive(Clone, Copy)]
@@ -26,6 +28,17 @@ impl Layout {
             shows_magnifier: true,
             is_side_by_side: true,
             reduces_flicker,
+        }
+    }
+
+    /// Returns whether the board is shown in two panes, side by side.
+    pub fn is_split(&self, status: &Status) -> bool {
+        match status.compare {
+            CompareMode::Race(_) => true,
+            CompareMode::Lockstep(_) => self.is_side_by_side,
+            CompareMode::Off if status.view.shows_textures(status.rule) => true,
+            CompareMode::Off => self.is_side_by_side && status.view == View::Pass,
+            CompareMode::Expected(_) => false,
         }
     }
 

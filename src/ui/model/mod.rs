@@ -96,6 +96,7 @@ impl Model {
             compare: ComparePanel {
                 chosen_race,
                 scaling: None,
+                difference_index: 0,
                 has_gpu: !machine.adapters.is_empty(),
             },
             viewport: Viewport::new(status.extent, status.size.is_some(), [1000.0, 700.0]),
@@ -136,7 +137,13 @@ impl Model {
     }
 
     fn files(&mut self) -> FileActions<'_> {
-        let image = ImageSource::new(&self.status, &self.viewport, &self.tools, &self.preferences);
+        let image = ImageSource::new(
+            &self.status,
+            &self.viewport,
+            &self.tools,
+            &self.preferences,
+            self.layout,
+        );
         let Self {
             dialogs,
             requests,

@@ -7,7 +7,8 @@ use super::dialogs::Question;
 use super::export::ImageSource;
 use super::labels::Labels;
 use crate::Fill;
-use crate::playback::{Command, CompareMode, Speed};
+use crate::board::DifferingCell;
+use crate::playback::{Command, Speed};
 use crate::render::View;
 use crate::rule::Dynamics;
 use crate::ui::action::Switch;
@@ -43,33 +44,46 @@ impl Model {
         }
     }
 
-    /// Returns the view that is showing. The density view stands in for one that does not suit the
-    /// rule.
+    /// Returns the view that is showing. Another stands in for one that does not suit the rule or
+    /// the comparison.
     pub fn view(&self) -> View {
-        Some(self.status.view)
-            .filter(|view| view.suits(self.status.rule))
-            .unwrap_or(View::Density)
+        self.status
+            .compare
+            .kind()
+            .drawn_view(self.status.view, self.status.rule)
     }
 
-    /// Returns the views that suit the board's rule. The view of GPU passes also needs a GPU.
+    /// Returns the views that can be shown now. The view of GPU passes also needs a GPU.
     pub fn views(&self) -> Vec<View> {
+        let is_drawn = |view: &View| {
+            self.status
+                .compare
+                .kind()
+                .drawn_view(*view, self.status.rule)
+                == *view
+        };
         let has_passes = |view: &View| *view != View::Pass || self.compare.has_gpu;
         View::ALL
             .iter()
             .copied()
-            .filter(|view| view.suits(self.status.rule))
+            .filter(is_drawn)
             .filter(has_passes)
             .collect()
     }
 
     /// Returns whether the board is shown in two panes, side by side.
     pub fn is_split(&self) -> bool {
-        match self.status.compare {
-            CompareMode::Race(_) => true,
-            CompareMode::Lockstep(_) => self.layout.is_side_by_side,
-            CompareMode::Off => self.layout.is_side_by_side && self.view() == View::Pass,
-            CompareMode::Expected(_) => false,
-        }
+        self.layout.is_split(&self.status)
+    }
+
+    /// Returns the place in the list of differing cells that the user has stepped to, and that cell.
+    pub fn chosen_difference(&self) -> Option<(usize, DifferingCell)> {
+        let cells = &self.frame.differing_cells;
+        let index = self
+            .compare
+            .difference_index
+            .min(cells.len().checked_sub(1)?);
+        Some((index, cells[index]))
     }
 
     pub fn labels(&self) -> Labels<'_> {
@@ -77,7 +91,13 @@ impl Model {
     }
 
     pub fn image_source(&self) -> ImageSource<'_> {
-        ImageSource::new(&self.status, &self.viewport, &self.tools, &self.preferences)
+        ImageSource::new(
+            &self.status,
+            &self.viewport,
+            &self.tools,
+            &self.preferences,
+            self.layout,
+        )
     }
 
     /// Returns the pattern's own name, or else its file's name, or else a description of its fill.

@@ -10,7 +10,7 @@ use super::viewport::Viewport;
 use crate::Error;
 use crate::board::{Rect, State};
 use crate::error::Cause;
-use crate::playback::{Command, Event, Frame, Outcome, Reply, RequestId, Status, WorkerUpdate};
+use crate::playback::{Command, Event, Outcome, Reply, RequestId, Status, WorkerUpdate};
 use crate::ui::action::{Effect, Tab};
 use crate::ui::advice::with_advice;
 
@@ -53,15 +53,9 @@ impl Model {
         if status.board != old.board {
             self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
             // If the new board has the same size, the old picture shows until a new one comes.
-            let main = self
-                .frame
-                .main
-                .take()
-                .filter(|_| status.size.is_some() && status.size == old.size);
-            self.frame = Frame {
-                main,
-                ..Frame::default()
-            };
+            let mut panes = std::mem::take(&mut self.frame).panes;
+            panes.retain(|_| status.size.is_some() && status.size == old.size);
+            self.frame.panes = panes;
             self.requests.board = status.board;
             self.requests.cancel(is_census);
             self.census.replace(None);
@@ -71,6 +65,9 @@ impl Model {
         }
         if let Some((path, _)) = status.file.as_ref().filter(|_| status.file != old.file) {
             self.preferences.note_file(path);
+        }
+        if status.compare.kind() != old.compare.kind() {
+            self.compare.difference_index = 0;
         }
         if status.compare.race().is_some() && old.compare.race().is_none() {
             self.layout.tab = Tab::Compare;

@@ -184,7 +184,7 @@ fn an_oscillator_is_exported_as_one_period_at_its_own_size() {
     rig.act(Action::CloseDialog);
     assert_eq!(
         rig.model.export.preview.as_ref().unwrap().0,
-        Size::square(50)
+        Size::square(100)
     );
     rig.model.export.options.is_animated = true;
     rig.model.export.options.recording.frame_rate = 4.0;

@@ -4,11 +4,11 @@
 //! window. A *pane* is one side's picture, and a *flood* is a run of barrier death.
 
 use super::rig::{Rig, new_folder};
-use crate::board::Rect;
+use crate::board::{Rect, State};
 use crate::engine::{EngineSpec, PassKind};
 use crate::format::Format;
 use crate::playback::{Command, CompareMode, Frame, FrameRequest, Origin, PassReport, RaceSpec};
-use crate::render::{Camera, EXTRA, Layer, MISSING, Palette, Pane, Renderer, View, rgb};
+use crate::render::{Camera, DIFFERENT, Layer, Palette, Pane, Renderer, View, rgb};
 use crate::testing::{expected, gpu, recipe, soup, start_wrong};
 use crate::ui::{Action, Purpose};
 use crate::{Cell, Cells, Edges, EngineKind, Fill, Recipe, Simulation, World, format};
@@ -35,14 +35,14 @@ fn untampered(recipe: Recipe) -> Rig {
 }
 
 /// Renders `layer` at one pixel per cell, and returns the colours.
-fn pixels(layer: &Option<Arc<Layer>>) -> Vec<[u8; 3]> {
+fn pixels(layer: &Arc<Layer>) -> Vec<[u8; 3]> {
     let pane = Pane {
-        layer: layer.clone().unwrap(),
+        layer: layer.clone(),
         camera: camera(),
         viewport: [0, 0, SIDE, SIDE],
     };
     let pixels = Renderer::new(&gpu().unwrap())
-        .pixels(pane, Palette::Glacier)
+        .pixels(&[pane], Palette::Glacier)
         .unwrap();
     pixels.into_iter().map(|[colour @ .., _]| colour).collect()
 }
@@ -65,7 +65,9 @@ impl Rig {
     }
 
     fn passes(&mut self) -> PassReport {
-        self.frame().passes.unwrap()
+        self.frame();
+        let session = self.player.session();
+        session.presenter.pass_report(&session.timeline).unwrap()
     }
 }
 
@@ -79,11 +81,9 @@ fn both_panes_of_the_lockstep_check_have_the_same_pixels_in_every_view() {
             adapter: None,
         });
         rig.act(Action::ToggleLockstep);
+        rig.model.compare.has_gpu = true;
         let mut seen = Vec::new();
-        for &view in View::ALL
-            .iter()
-            .filter(|view| view.suits(rule.parse().unwrap()))
-        {
+        for view in rig.model.views() {
             rig.send(Command::View(view));
             rig.send(Command::Reset);
             rig.send(Command::Seek(5));
@@ -96,9 +96,9 @@ fn both_panes_of_the_lockstep_check_have_the_same_pixels_in_every_view() {
                     .map(|state| state.has_sampled),
                 Some(false)
             );
-            let main = pixels(&frame.main);
+            let main = pixels(&frame.panes[0].board);
             assert!(
-                main == pixels(&frame.beside) && !seen.contains(&main),
+                main == pixels(&frame.panes[1].board) && !seen.contains(&main),
                 "{rule} in the {view} view"
             );
             seen.push(main);
@@ -118,7 +118,7 @@ fn after_a_mismatch_the_panes_differ_in_the_wrong_cell_alone() {
         rig.act(Action::ToggleLockstep);
         rig.send(Command::Seek(13));
         let frame = rig.frame();
-        let (main, beside) = (pixels(&frame.main), pixels(&frame.beside));
+        let (main, beside) = (pixels(&frame.panes[0].board), pixels(&frame.panes[1].board));
         let differing: Vec<u32> = (0..SIDE * SIDE)
             .filter(|&index| main[index as usize] != beside[index as usize])
             .collect();
@@ -144,7 +144,7 @@ fn both_panes_of_a_finished_race_have_the_same_pixels_in_every_view() {
         rig.send(Command::View(view));
         let frame = rig.frame();
         assert!(
-            pixels(&frame.main) == pixels(&frame.beside),
+            pixels(&frame.panes[0].board) == pixels(&frame.panes[1].board),
             "in the {view} view"
         );
     }
@@ -299,11 +299,25 @@ fn an_expected_board_shows_its_missing_and_extra_cells_at_its_generation() {
             .map(|found| (found.cells, found.x, found.y)),
         Some((2, 0, 7))
     );
-    let marks = pixels(&frame.differences);
+    let marks = pixels(frame.panes[0].overlay.as_ref().unwrap());
     assert_eq!(
         [alive, dead].map(|x| marks[(7 * SIDE + x) as usize]),
-        [EXTRA, MISSING].map(rgb)
+        [rgb(DIFFERENT); 2]
     );
+    let mut visited = Vec::new();
+    for step in [0, 1, 1, -1] {
+        rig.act(Action::StepDifference(step));
+        let (_, cell) = rig.model.chosen_difference().unwrap();
+        let states = if cell.x == alive.into() {
+            [State::Alive, State::Dead]
+        } else {
+            [State::Dead, State::Alive]
+        };
+        assert_eq!((cell.y, cell.states), (7, states));
+        visited.push(cell.x as u32);
+    }
+    let (first, second) = (alive.min(dead), alive.max(dead));
+    assert_eq!(visited, [first, second, first, second]);
 
     rig.act(Action::Typed(Purpose::Expected, rig.path("small.rle")));
     assert!(rig.has_said("30 x 30") && rig.frame().difference.is_some());

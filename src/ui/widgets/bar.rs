@@ -233,7 +233,12 @@ fn pointed_cell(model: &Model) -> Option<String> {
             format!(" since turn {}", grouped(turn))
         }
         Some(CellOutcome::DiesIn(turn)) => format!(", dies in turn {}", grouped(turn)),
-        Some(CellOutcome::SealedOff) => ", sealed off".into(),
+        Some(CellOutcome::SealedOff) => match &model.frame.sealed_region {
+            Some(region) if region.cells > 1 => {
+                format!(", one of {} sealed off", grouped(region.cells as u64))
+            }
+            _ => ", sealed off".into(),
+        },
         Some(CellOutcome::Unchanged) | None => String::new(),
     };
     Some(format!("{x}, {y}: {cell}{outcome}"))

@@ -86,12 +86,17 @@ impl CameraView {
         }
     }
 
-    /// Adds a picture of the board, if there is one, to `scene` as this view sees it.
-    pub fn add(self, layer: &Option<Arc<Layer>>, scene: &mut Scene) {
-        scene.panes.extend(layer.clone().map(|layer| Pane {
-            layer,
+    /// Returns the width of a cell in points.
+    pub fn cell_width(self) -> f32 {
+        self.camera.scale as f32 / self.pixels_per_point
+    }
+
+    /// Adds a picture of the board to `scene` as this view sees it.
+    pub fn add(self, layer: &Arc<Layer>, scene: &mut Scene) {
+        scene.panes.push(Pane {
+            layer: layer.clone(),
             camera: self.camera,
             viewport: self.viewport(),
-        }));
+        });
     }
 }

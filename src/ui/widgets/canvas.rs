@@ -7,9 +7,9 @@
 use super::camera_view::{CameraView, Scene};
 use super::controls::Actions;
 use super::style::{PANEL, WARNING};
-use super::{marks, overlays, tool_marks};
+use super::{cell_marks, marks, overlays, tool_marks};
 use crate::board::Rect;
-use crate::playback::FrameRequest;
+use crate::playback::{FrameRequest, LEAST_LABELLED_CELL};
 use crate::render::{Camera, VisibleArea};
 use crate::ui::model::Model;
 use egui::{Color32, Painter, Pos2, Stroke, StrokeKind, Ui, vec2};
@@ -61,6 +61,8 @@ impl Panes {
             minimap: self.minimap.map(visible),
             magnifier: self.magnifier.map(visible),
             is_split: model.is_split(),
+            label_palette: (self.main.cell_width() >= LEAST_LABELLED_CELL as f32)
+                .then_some(model.preferences.palette),
             probe: model.tools.cell(&model.viewport),
             places_to_name: model.labels().places_to_name(),
             followed: model.viewport.followed(),
@@ -93,20 +95,22 @@ pub(crate) fn show(
     let (left, right) = whole.split_left_right_at_fraction(0.5);
     let mut scene = Scene::default();
     let sides = [
-        Some((main, &model.frame.main)),
-        is_split.then_some((
-            CameraView {
-                rect: right,
-                ..main
-            },
-            &model.frame.beside,
-        )),
+        Some(main),
+        is_split.then_some(CameraView {
+            rect: right,
+            ..main
+        }),
     ];
-    for (side, layer) in sides.into_iter().flatten() {
-        side.add(layer, &mut scene);
-        side.add(&model.frame.differences, &mut scene);
+    for (index, side) in sides.into_iter().flatten().enumerate() {
         let painter = ui.painter_at(side.rect);
+        if let Some(picture) = model.frame.panes.get(index) {
+            picture
+                .layers()
+                .for_each(|layer| side.add(layer, &mut scene));
+            cell_marks::labels(&painter, side, &picture.labels);
+        }
         mark_board(&painter, model, side);
+        cell_marks::outlines(&painter, model, side);
         tool_marks::show(&painter, model, side);
         marks::show(ui, model, side, marks_all);
     }
@@ -119,7 +123,7 @@ pub(crate) fn show(
         (minimap, &model.frame.minimap),
         (magnifier, &model.frame.magnifier),
     ] {
-        if let Some(inset) = inset.filter(|_| layer.is_some()) {
+        if let (Some(inset), Some(layer)) = (inset, layer) {
             inset.add(layer, &mut scene);
             ui.painter()
                 .rect_stroke(inset.rect, 0.0, rim, StrokeKind::Outside);

@@ -1,7 +1,7 @@
 //! Shows the side panel's Compare page, which has a section for each way of comparing engines.
 //!
 //! In the *lockstep check*, a second engine repeats each step. In a *race*, two engines run copies
-//! of the board. The *passes* are the GPU's steps in solving barrier death. A *sweep* times the
+//! of the board. The *passes* are the steps in which the GPU computes a board. A *sweep* times the
 //! engines on several sizes of board. An *expected* board is a file to check the cells against.
 
 use super::controls::{Actions, explain, section};
@@ -10,9 +10,9 @@ use crate::engine::UnionFind;
 use crate::playback::{Command, CompareKind};
 use crate::render::View;
 use crate::rule::Dynamics;
-use crate::ui::action::{Action, Switch};
+use crate::ui::action::{Action, Purpose, Switch};
 use crate::ui::model::Model;
-use egui::{Button, Ui};
+use egui::{Button, Checkbox, Ui};
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -24,7 +24,7 @@ pub(super) fn show(
     section(ui, "Race", |ui| {
         race_settings::show(ui, model, actions, distance)
     });
-    section(ui, "Relaxation passes", |ui| passes(ui, model, actions));
+    section(ui, "GPU passes", |ui| passes(ui, model, actions));
     section(ui, "Scaling", |ui| sweep(ui, model, actions));
     section(ui, "Expected board", |ui| expected(ui, model, actions));
 }
@@ -34,41 +34,59 @@ fn lockstep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let is_on = model.status.compare.lockstep().is_some();
     ui.horizontal(|ui| {
         actions.checkbox(ui, "Check", is_on, Action::ToggleLockstep);
-        ui.add_enabled_ui(is_on || model.view() == View::Pass, |ui| {
-            actions.switch(ui, model, "Side by side", Switch::SideBySide)
-        });
+        ui.add_enabled_ui(
+            is_on || model.view() == View::Pass && model.status.rule.has_barriers(),
+            |ui| actions.switch(ui, model, "Side by side", Switch::SideBySide),
+        );
     });
 }
 
 fn passes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    if model.status.rule.dynamics() == Dynamics::Stepping {
-        return explain(
-            ui,
-            "For barrier death: the GPU's passes beside the search's turns.",
-        );
-    }
+    let is_flood = model.status.rule.dynamics() == Dynamics::Flooding;
     explain(
         ui,
-        "Step through the GPU's passes beside the search's turns.",
+        match is_flood {
+            true => "Step through the GPU's passes beside the search's turns.",
+            false => "See the texture that is read beside the one that is written.",
+        },
     );
-    let is_on = model.view() == View::Pass;
-    let view = if is_on { View::Density } else { View::Pass };
+    let mut is_on = model.view() == View::Pass;
     ui.horizontal(|ui| {
-        let mut is_ticked = is_on;
-        if ui
-            .checkbox(&mut is_ticked, "Show passes")
-            .on_hover_text("Colour by the pass that killed a cell (V)")
+        let checkbox = ui.add_enabled(
+            model.views().contains(&View::Pass),
+            Checkbox::new(&mut is_on, "Show passes"),
+        );
+        if checkbox
+            .on_hover_text("Change the view (V)")
+            .on_disabled_hover_text("This needs a GPU, and no other comparison")
             .changed()
         {
-            actions.push(Action::Do(Command::View(view)));
+            actions.push(Action::Do(Command::View(if is_on {
+                View::Pass
+            } else {
+                View::Density
+            })));
         }
-        actions.checkbox(
-            ui,
-            "Union-find",
-            model.status.asked.union_find == UnionFind::On,
-            Action::ToggleUnionFind,
-        );
+        if is_flood {
+            actions.checkbox(
+                ui,
+                "Union-find",
+                model.status.asked.union_find == UnionFind::On,
+                Action::ToggleUnionFind,
+            );
+        }
     });
+    if is_flood {
+        let button = Button::new("Save the kills in each pass");
+        actions
+            .control(
+                ui,
+                model.compare.has_gpu,
+                button,
+                Action::Browse(Purpose::Kills),
+            )
+            .on_hover_text("A CSV table with a row for each pass");
+    }
 }
 
 fn sweep(ui: &mut Ui, model: &Model, actions: &mut Actions) {

@@ -199,7 +199,14 @@ pub(crate) fn texture_of<T: Send + Sync + 'static>(
     if let Some((_, texture)) = kept.filter(|(known, _)| Arc::ptr_eq(known, source)) {
         return texture;
     }
-    let texture = context.load_texture(name, draw(source), egui::TextureOptions::NEAREST);
+    let texture = context.load_texture(
+        name,
+        draw(source),
+        egui::TextureOptions {
+            minification: egui::TextureFilter::Linear,
+            ..egui::TextureOptions::NEAREST
+        },
+    );
     context.data_mut(|data| data.insert_temp(id, (source.clone(), texture.clone())));
     texture
 }

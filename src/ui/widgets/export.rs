@@ -53,13 +53,10 @@ fn preview(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         .rect_filled(room, 3.0, ui.visuals().extreme_bg_color);
     if let Some(picture) = &model.export.preview {
         let texture = texture_of(ui.ctx(), picture);
-        egui::Image::new(&texture).paint_at(
-            ui,
-            egui::Rect::from_center_size(
-                room.center(),
-                texture.resolution_vec2() / pixels_per_point,
-            ),
-        );
+        let size = texture.resolution_vec2() / pixels_per_point;
+        let fitting = size * (PREVIEW / size).min_elem().min(1.0);
+        egui::Image::new(&texture)
+            .paint_at(ui, egui::Rect::from_center_size(room.center(), fitting));
     }
 }
 
@@ -89,7 +86,9 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
                 .clicked()
             {
                 options.scope = scope;
-                options.width = model.image_source().natural_width(scope);
+                options.width = model
+                    .image_source()
+                    .natural_width(scope, options.has_legend);
             }
         }
     });
@@ -97,9 +96,21 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
         ui.selectable_value(&mut options.is_animated, false, "Still PNG");
         ui.selectable_value(&mut options.is_animated, true, "Moving GIF");
     });
-    let spec = model
-        .image_source()
-        .image_spec(options.scope, options.width);
+    let legend = ui.checkbox(
+        &mut options.has_legend,
+        "With the legend and the generation",
+    );
+    if legend
+        .on_hover_text("Large cells also get their labels")
+        .changed()
+    {
+        options.width = options.width.max(
+            model
+                .image_source()
+                .natural_width(options.scope, options.has_legend),
+        );
+    }
+    let spec = model.image_source().image_spec(*options);
     row(ui, "Size", |ui| {
         ui.add(
             DragValue::new(&mut options.width)

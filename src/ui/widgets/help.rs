@@ -10,7 +10,7 @@ use crate::ui::bindings::GROUPS;
 use crate::ui::model::Model;
 use crate::ui::words;
 use crate::ui::words::HelpPage;
-use crate::{BarrierRule, Rule};
+use crate::{BarrierRule, Rule, playback};
 use egui::{RichText, Ui};
 
 const COLUMN_WIDTH: f32 = 300.0;
@@ -85,26 +85,37 @@ fn colours(ui: &mut Ui, model: &Model) {
     for &view in View::ALL {
         title(ui, words::view(view));
         ui.label(words::view_in_full(view));
-        if view.needs_flood_times() {
-            legend::of_view(ui, view, FLOOD, palette, true);
+        if view.shows_flood_times(FLOOD) {
+            legend::row(ui, &playback::legend(view, FLOOD, palette, true), None);
             continue;
         }
         for is_up_close in [true, false] {
-            legend::of_view(ui, view, Rule::CONWAY, palette, is_up_close);
+            legend::row(
+                ui,
+                &playback::legend(view, Rule::CONWAY, palette, is_up_close),
+                None,
+            );
         }
     }
     title(ui, "Dying cells");
     ui.label("Under a rule of more than two states, a cell cools as it dies. From afar, each place has its cells' mean colour.");
-    legend::of_view(
+    legend::row(
         ui,
-        View::Density,
-        "Fireworks".parse().expect("it is a rule's name"),
-        palette,
-        true,
+        &playback::legend(
+            View::Density,
+            "Fireworks".parse().expect("it is a rule's name"),
+            palette,
+            true,
+        ),
+        None,
     );
     title(ui, "Walls");
     ui.label("Under barrier death, the view of live cells shows walls too.");
-    legend::of_view(ui, View::Density, FLOOD, palette, true);
+    legend::row(
+        ui,
+        &playback::legend(View::Density, FLOOD, palette, true),
+        None,
+    );
 }
 
 fn rules(ui: &mut Ui, model: &Model) {

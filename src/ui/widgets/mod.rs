@@ -7,7 +7,9 @@
 //!   | panel:         | verdicts, race                    |
 //!   |   board_page   +-----------------------------------+
 //!   |   census       | canvas: marks, tool_marks         |
-//!   |   compare_page |   overlays: legend, tool_options  |
+//!   |   compare_page |   overlays: tool_options          |
+//!   |                +-----------------------------------+
+//!   |                | legend                            |
 //!   |                +-----------------------------------+
 //!   |                | plot                              |
 //!   +----------------+-----------------------------------+
@@ -26,16 +28,18 @@ pub(super) mod bar;
 mod board_page;
 pub(super) mod camera_view;
 pub(super) mod canvas;
+mod cell_marks;
 pub(super) mod census;
 mod chart;
 mod compare_page;
 pub(super) mod controls;
 pub(super) mod dialogs;
 mod engine_settings;
+mod expected;
 mod export;
 mod gallery;
 mod help;
-mod legend;
+pub(super) mod legend;
 mod marks;
 pub(super) mod menus;
 mod new_board;

@@ -1,11 +1,11 @@
 //! Places the *cards*, which are small panels that float over the board, so that they keep clear of
-//! each other. The legend and the tool options have files of their own. This file fills the cards
-//! for messages, the worker thread's progress, the hint on zooming, and the offer to recover an
-//! earlier window's unsaved edits.
+//! each other. The tool options have a file of their own. This file fills the cards for messages,
+//! the worker thread's progress, the hint on zooming, and the offer to recover an earlier window's
+//! unsaved edits.
 
 use super::controls::Actions;
 use super::style::{PANEL, WARNING};
-use super::{legend, tool_options};
+use super::tool_options;
 use crate::playback::Task;
 use crate::ui::action::Action;
 use crate::ui::model::Model;
@@ -71,15 +71,6 @@ pub(crate) fn show(
     }
     let beside_minimap =
         canvas.with_max_x(canvas.right() - if has_minimap { MINIMAP_ROOM } else { 0.0 });
-    free.max.y = card(
-        context,
-        "legend",
-        beside_minimap,
-        Align2::LEFT_BOTTOM,
-        false,
-        |ui| legend::show(ui, model),
-    )
-    .top();
     if !model.dialogs.backups.is_empty() {
         card(context, "backup", free, Align2::CENTER_BOTTOM, true, |ui| {
             offer_backup(ui, model, actions)

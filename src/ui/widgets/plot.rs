@@ -1,9 +1,11 @@
 //! Shows the plot under the board. It plots the population against the generation or, while two
 //! engines race, the rate of each. Log scales are made by plotting logarithms on linear axes.
 
+use super::controls::Actions;
 use super::style::{ACCENT, SIDE_COLOURS};
 use crate::count;
 use crate::count::rounded;
+use crate::ui::action::{Action, Purpose};
 use crate::ui::model::Model;
 use crate::ui::words::as_sentence;
 use egui::{Color32, Ui};
@@ -61,7 +63,7 @@ impl Scale {
     }
 }
 
-pub(crate) fn show(ui: &mut Ui, model: &Model) {
+pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let step = model.status.rule.step_name();
     match model.status.compare.race() {
         Some(race) => {
@@ -79,7 +81,11 @@ pub(crate) fn show(ui: &mut Ui, model: &Model) {
             );
         }
         None => {
-            ui.small(format!("Population (log scale), by {step}"));
+            ui.horizontal(|ui| {
+                ui.small(format!("Population (log scale), by {step}"));
+                let button = egui::Button::new("Save as CSV").small();
+                actions.control(ui, true, button, Action::Browse(Purpose::Population));
+            });
             lines(
                 ui,
                 Scale::Linear,

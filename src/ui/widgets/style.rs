@@ -1,6 +1,7 @@
 //! Defines the colours of the interface, and sets up egui's theme and spacing. The board's own
 //! colours are in `render/palette.rs`.
 
+use crate::render::{Colour, rgb};
 use egui::{Color32, TextStyle};
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(0x4f, 0xc3, 0xf7);
@@ -9,6 +10,12 @@ pub(crate) const WARNING: Color32 = Color32::from_rgb(0xff, 0x9f, 0x43);
 pub(crate) const SIDE_COLOURS: [Color32; 2] = [ACCENT, Color32::from_rgb(0xff, 0xd5, 0x4f)];
 /// The background colour of the panels.
 pub(crate) const PANEL: Color32 = Color32::from_rgb(0x1b, 0x1e, 0x26);
+
+/// Converts one of the board's colours for egui.
+pub(crate) fn colour(colour: Colour) -> Color32 {
+    let [red, green, blue] = rgb(colour);
+    Color32::from_rgb(red, green, blue)
+}
 
 pub(crate) fn apply_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);

@@ -7,16 +7,16 @@
 
 use super::controls::{Actions, agreement, centred_row};
 use super::style::{SIDE_COLOURS, WARNING};
-use super::{legend, race};
+use super::{expected, race};
+use crate::board::State;
 use crate::count::{grouped, rounded};
 use crate::playback::{
-    Caption, Command, CompareKind, CompareMode, ExpectedFile, LiveMismatch, LockstepReport,
-    PassReport, SolveTimings, Status,
+    Caption, CompareKind, CompareMode, LiveMismatch, LockstepReport, SolveTimings, Status,
 };
-use crate::render::{EXTRA, MISSING, View};
+use crate::render::View;
 use crate::report::describe_moment;
 use crate::timing::EngineRun;
-use crate::ui::action::{Action, Purpose};
+use crate::ui::action::{Action, EditAction, Purpose};
 use crate::ui::model::Model;
 use crate::{Difference, EngineKind, count};
 use egui::{Align, Color32, Layout, RichText, Ui, UiBuilder};
@@ -28,7 +28,7 @@ const VERDICT_WIDTH: f32 = 460.0;
 
 /// Returns whether the strip has anything to show.
 pub(crate) fn are_wanted(model: &Model) -> bool {
-    has_verdict(&model.status) || captions(model).is_some()
+    has_verdict(&model.status) || captions(model).is_some() || model.status.lacks_dead_cell
 }
 
 fn has_verdict(status: &Status) -> bool {
@@ -39,6 +39,9 @@ fn has_verdict(status: &Status) -> bool {
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.spacing_mut().item_spacing.y = 2.0;
+    if model.status.lacks_dead_cell {
+        explain_no_flood(ui, model, actions);
+    }
     let mut room = ui.available_rect_before_wrap();
     if let Some(captions) = captions(model) {
         ui.columns(2, |columns| {
@@ -105,11 +108,8 @@ fn captions(model: &Model) -> Option<[Caption; 2]> {
                 caption(report.checker, report.rates[1]),
             ])
         }
-        CompareMode::Off | CompareMode::Expected(_) => model
-            .frame
-            .passes
-            .filter(|_| model.view() == View::Pass)
-            .map(PassReport::captions),
+        CompareMode::Off if model.view() == View::Pass => model.frame.pass_captions.clone(),
+        CompareMode::Off | CompareMode::Expected(_) => None,
     }
 }
 
@@ -151,7 +151,7 @@ fn verdict(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         race::buttons(ui, actions);
     }
     if let CompareMode::Expected(file) = &status.compare {
-        expected_board(ui, model, actions, file);
+        expected::show(ui, model, actions, file);
     }
 }
 
@@ -218,47 +218,18 @@ fn progress_of(lockstep: &LockstepReport, step: &str) -> String {
     }
 }
 
-/// Shows how the board differs from the expected one in `file`.
-fn expected_board(ui: &mut Ui, model: &Model, actions: &mut Actions, file: &ExpectedFile) {
-    let difference = model.frame.difference;
-    match difference {
-        _ if model.frame.expected.as_ref() != Some(file) => {
-            agreement(ui, format!("Checking against {}", file.name))
-        }
-        None => agreement(ui, format!("Every cell is as in {}", file.name)),
-        Some(difference) => {
-            disagreement(ui, &format!("Not as in {}.", file.name), difference);
-            legend::row(
-                ui,
-                &[
-                    ("alive in the file only", &[MISSING]),
-                    ("otherwise different", &[EXTRA]),
-                ],
-            );
-        }
-    }
+/// Says why barrier death does nothing on this board, and offers ways to start it.
+fn explain_no_flood(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+    ui.label(RichText::new("Nothing will die, because no cell is dead.").color(Color32::WHITE));
+    ui.label("Death spreads only from dead cells. Make one dead to start a flood.");
     ui.horizontal(|ui| {
-        if let Some(generation) = file
-            .generation
-            .filter(|&generation| generation != model.status.generation)
-        {
-            let text = format!(
-                "Go to {} {}",
-                model.status.rule.step_name(),
-                grouped(generation)
-            );
-            actions
-                .button(ui, &text, Action::Do(Command::Seek(generation)))
-                .on_hover_text("The one that the file holds");
+        actions.button(
+            ui,
+            "Draw a dead cell",
+            Action::Edit(EditAction::Paint(State::Dead)),
+        );
+        if model.status.recipe.is_some() {
+            actions.button(ui, "Try another seed", Action::Reseed);
         }
-        if let Some(Difference { x, y, .. }) = difference
-            && ui
-                .button("Show the first")
-                .on_hover_text("Fly to the first cell that differs")
-                .clicked()
-        {
-            actions.push(Action::FlyTo(crate::board::Rect::cell(x, y)));
-        }
-        actions.button(ui, "Close", Action::ToggleExpected);
     });
 }

@@ -143,26 +143,16 @@ impl Player {
         Ok(())
     }
 
-    /// Posts a frame if the window is waiting for one. If the view needs the times at which the
-    /// cells of barrier death die, it finds them first, and changes to the density view if that
-    /// fails.
+    /// Posts a frame if the window is waiting for one. If the view needs a run of its own, that is
+    /// brought up to date first, and the view changes to density if that fails.
     fn draw(&mut self, progress: &Progress) -> Result<()> {
         if !self.frames.has_request_for(self.document.id) {
             return Ok(());
         }
-        if self
-            .document
-            .session
-            .presenter
-            .needs_death_times(&self.document.session.timeline)
-        {
-            self.announce("Timing the flood", progress);
+        if self.document.session.is_view_behind() {
+            self.announce("Preparing the view", progress);
             let session = &mut self.document.session;
-            let found = catching(|| {
-                session
-                    .presenter
-                    .find_death_times(&mut session.timeline, progress)
-            });
+            let found = catching(|| session.prepare_view(progress));
             if found
                 .as_ref()
                 .is_err_and(|error| error.kind() != ErrorKind::Cancelled)

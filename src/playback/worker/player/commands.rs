@@ -42,6 +42,9 @@ impl Player {
             Command::TogglePlay if state == RunState::Running => {
                 transport.pause(&mut document.session)?
             }
+            Command::TogglePlay if race.is_some_and(|race| race.is_over()) => {
+                return self.execute(&Command::Reset, consent, progress);
+            }
             Command::TogglePlay => transport.set_state(RunState::Running),
             Command::Halt => self.halt(),
             Command::Speed(speed) => transport.set_speed(*speed),
@@ -313,7 +316,7 @@ impl Player {
         self.transport.set_state(RunState::Paused);
         let session = &mut self.document.session;
         session.analysis.give_up_on_cycles();
-        if session.presenter.needs_death_times(&session.timeline) {
+        if session.is_view_behind() {
             session.set_view(View::Density);
         }
     }

@@ -260,6 +260,11 @@ impl Player {
     }
 
     #[cfg(test)]
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.document.session
+    }
+
+    #[cfg(test)]
     pub fn timeline(&mut self) -> &mut Timeline {
         &mut self.document.session.timeline
     }

@@ -32,6 +32,7 @@ impl Player {
         let comments = Bookmark::other_comments(notes)
             .iter()
             .flat_map(|line| line.chars().chain(['\n']));
+        let counts = analysis.counts();
         Status {
             board: document.id,
             file: document
@@ -57,9 +58,13 @@ impl Player {
             generation: simulation.generation,
             solved_at: timeline.solved_at(),
             span: timeline.span(),
-            population: analysis.counts().population,
+            population: counts.population,
             plot: analysis.plot(),
             ending: analysis.ending(timeline),
+            lacks_dead_cell: (timeline.is_settled() || presenter.flood_turns(timeline) == Some(0))
+                && simulation.size.is_some_and(|size| {
+                    counts.population + u128::from(counts.barriers) == size.area().into()
+                }),
             is_running: self.transport.is_running(),
             speed: self.transport.speed(),
             at_end: self.transport.at_end(),
