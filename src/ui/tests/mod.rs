@@ -8,6 +8,7 @@ mod camera;
 mod census;
 mod comparing;
 mod editing;
+mod explaining;
 mod model_based;
 mod oracle;
 mod rig;

@@ -348,3 +348,15 @@ fn the_log_tells_which_adapter_driver_and_kernel_were_chosen() {
         assert!(logged.stderr.contains(words), "{words}: {logged:?}");
     }
 }
+
+#[test]
+fn a_generated_flood_without_a_dead_cell_says_why_nothing_happens() {
+    let run = |density: &str| {
+        Sandbox::new()
+            .run(&format!(
+                "run --rule barrier --size 10 --seed 1 --barriers 0.2 --density {density}"
+            ))
+            .ok()
+    };
+    assert!(run("1").stderr.contains("no dead cell") && run("0.5").stderr.is_empty());
+}

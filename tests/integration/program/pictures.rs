@@ -245,3 +245,76 @@ fn a_gif_keeps_its_frame_rate_on_average() {
         .run("render --size 8 --frame-rate 60 -o a.gif")
         .fails(2, &["50"]);
 }
+
+/// Returns the number of frames in the GIF that `render` makes with `arguments`.
+fn frames(sandbox: &Sandbox, arguments: &str) -> usize {
+    sandbox.run(&format!("render {arguments} -o a.gif")).ok();
+    let decoder = gif::Decoder::new(std::fs::File::open(sandbox.path("a.gif")).unwrap());
+    decoder.unwrap().into_iter().count()
+}
+
+#[test]
+fn a_floods_gif_ends_when_the_flood_does() {
+    let sandbox = Sandbox::new();
+    sandbox.write("corridor.txt", ".****X*\n");
+    if has_gpu() {
+        assert_eq!(frames(&sandbox, "corridor.txt"), 5);
+        // The last frame shows the finished flood without its white front.
+        assert_eq!(frames(&sandbox, "corridor.txt --view death-time"), 6);
+        assert_eq!(
+            frames(
+                &sandbox,
+                "--rule barrier --fill spiral --size 200 --view pass --image-size 200 --legend"
+            ),
+            12
+        );
+    }
+}
+
+#[test]
+fn the_pass_view_of_life_draws_both_textures() {
+    if has_gpu() {
+        let sandbox = Sandbox::new();
+        let board = "--size 40x30 --seed 1 --generations";
+        let both = render(
+            &sandbox,
+            &format!("{board} 3 --view pass --image-size 84x30"),
+        );
+        let right: Vec<_> = both.iter().map(|row| row[44..].to_vec()).collect();
+        assert!(right == render(&sandbox, &format!("{board} 3 --image-size 40x30")));
+        let is_alive = |pixel: &[u8; 3]| lightness(*pixel) > 400;
+        let next = render(&sandbox, &format!("{board} 4 --image-size 40x30"));
+        assert!(
+            both.iter()
+                .flat_map(|row| &row[..40])
+                .map(is_alive)
+                .eq(next.iter().flatten().map(is_alive))
+        );
+    }
+}
+
+#[test]
+fn a_legend_adds_bands_and_leaves_the_board_as_it_was() {
+    if has_gpu() {
+        let sandbox = Sandbox::new();
+        let board = "--size 400x50 --seed 1 --image-size";
+        let [first, second] = [1, 2].map(|generation| {
+            render(
+                &sandbox,
+                &format!("{board} 400x142 --legend --generations {generation}"),
+            )
+        });
+        assert!(first[46..96] == render(&sandbox, &format!("{board} 400x50 --generations 1")));
+        assert!(
+            first[..46] != second[..46],
+            "the captions give the generation"
+        );
+        assert!(first[96..] == second[96..] && first[96..].concat().contains(&ALIVE));
+        sandbox
+            .run("render --legend --image-size 400x90 -o a.png")
+            .fails(2, &["no room"]);
+        sandbox
+            .run("render --size 9 --side-by-side -o a.png")
+            .fails(2, &["--view pass"]);
+    }
+}
