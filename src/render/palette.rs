@@ -1,7 +1,6 @@
 //! Defines the colour schemes that the renderer and the window use. A ramp is a series of colours
-//! for increasing amounts, and each palette has one for density and one for activity. Every ramp
-//! runs one way in lightness, and the two ramps of a palette differ along the blue-yellow axis, so
-//! each palette stays readable with any colour blindness.
+//! for increasing amounts. Each palette has one for density, one for activity, and one for age and
+//! trails. Every ramp runs one way in lightness, so none depends on telling hues apart.
 
 use crate::named::impl_names;
 use strum::{Display, IntoStaticStr, VariantArray};
@@ -17,6 +16,10 @@ pub(crate) enum Palette {
     Ember,
     /// Amber live cells and light blue activity on black.
     Glacier,
+    /// Violet live cells and green activity on black.
+    Aurora,
+    /// Only blues and yellows, which look alike with and without red-green colour blindness.
+    Sunrise,
     /// Dark cells on white, for print.
     Paper,
 }
@@ -65,28 +68,45 @@ pub(crate) struct Colours {
     pub life: [Colour; 3],
     /// The ramp for activity, from few changes to many.
     pub heat: [Colour; 3],
+    /// The ramp for age and trails, from long ago to just now.
+    pub glow: [Colour; 4],
 }
 
 impl Palette {
     pub fn colours(self) -> Colours {
-        let dark = |still, life, heat| Colours {
+        let dark = |still, life, heat, glow| Colours {
             outside: 0x14161c,
             dead: 0x05070d,
             barrier: 0x4a5160,
             still,
             life,
             heat,
+            glow,
         };
         match self {
             Self::Ember => dark(
                 0x4a86cc,
                 [0x1c4f94, 0x3fb4e8, 0xe6faff],
                 [0x80293c, 0xf2682a, 0xfff0a8],
+                [0x38307e, 0xb5366b, 0xfa8231, 0xfff4c2],
             ),
             Self::Glacier => dark(
                 0x8f6d35,
                 [0x7a4a12, 0xf0a630, 0xfff6dc],
                 [0x2b4cc4, 0x3cc4f5, 0xf0fdff],
+                [0x242f86, 0x2370dd, 0x45d3f5, 0xf2feff],
+            ),
+            Self::Aurora => dark(
+                0x8468c4,
+                [0x45308c, 0x9f86f0, 0xf3ecff],
+                [0x0f5a5e, 0x2fd68a, 0xe8ffcf],
+                [0x3b2a80, 0x14829b, 0x3fe08f, 0xf0ffd2],
+            ),
+            Self::Sunrise => dark(
+                0x4a78c0,
+                [0x1b3f85, 0x62a0ea, 0xeef5ff],
+                [0x5c5220, 0xe0b92c, 0xfff8cc],
+                [0x173a80, 0x4f83c9, 0xe6c43c, 0xfffad6],
             ),
             Self::Paper => Colours {
                 outside: 0xd9dbe0,
@@ -95,7 +115,56 @@ impl Palette {
                 still: 0x9db4d0,
                 life: [0xa5c4e6, 0x4c8fd6, 0x0b1a33],
                 heat: [0xf5b83d, 0xd1500f, 0x4d0c12],
+                glow: [0xb7c7e6, 0xe8944a, 0xb8282e, 0x2b0616],
             },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The weights of red, green and blue in the lightness that is seen with normal vision, and
+    /// roughly with protanopia, deuteranopia and tritanopia.
+    const EYES: [[f32; 3]; 4] = [
+        [0.21, 0.72, 0.07],
+        [0.11, 0.78, 0.11],
+        [0.28, 0.66, 0.06],
+        [0.21, 0.69, 0.1],
+    ];
+
+    #[test]
+    fn every_ramp_moves_away_from_the_background_in_lightness_for_any_eyes() {
+        for (&palette, weights) in Palette::ALL
+            .iter()
+            .flat_map(|palette| EYES.map(|eyes| (palette, eyes)))
+        {
+            let lightness = |colour: Colour| {
+                let linear = rgb(colour).map(|channel| (f32::from(channel) / 255.0).powf(2.2));
+                (0..3)
+                    .map(|index| weights[index] * linear[index])
+                    .sum::<f32>()
+                    .cbrt()
+            };
+            let Colours {
+                dead,
+                life,
+                heat,
+                glow,
+                ..
+            } = palette.colours();
+            for ramp in [&life[..], &heat, &glow] {
+                let mut steps = vec![0.0];
+                steps.extend(
+                    ramp.iter()
+                        .map(|&colour| (lightness(colour) - lightness(dead)).abs()),
+                );
+                assert!(
+                    steps.is_sorted_by(|low, high| low + 0.06 < *high),
+                    "{palette}: {steps:?}"
+                );
+            }
         }
     }
 }
