@@ -2,7 +2,7 @@
 // the picture describes one square *block* of cells. Colours are sRGB throughout.
 //
 // The host (`src/render/renderer.rs`) defines HEXAGONS, which draws the cells as a hexagonal grid,
-// and MODE, which is one of the seven constants below.
+// and MODE, which is one of the constants below.
 
 const DENSITY = 0u;
 const ACTIVITY = 1u;
@@ -14,6 +14,9 @@ const DIFFERENCES = 4u;
 const STATES = 5u;
 // This mode tints the tiles that a GPU pass has computed, over another layer.
 const TILES = 6u;
+// In these two modes the picture is a record of `view/recency.wgsl`.
+const AGE = 7u;
+const TRAILS = 8u;
 
 // The uniforms of one layer, which `src/render/renderer.rs` fills.
 struct View {
@@ -53,6 +56,8 @@ struct View {
     life: array<vec4f, 3>,
     // The colour ramp for activity, from little change to the most.
     heat: array<vec4f, 3>,
+    // The colour ramp for age and trails, from long ago to just now.
+    glow: array<vec4f, 4>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -108,6 +113,31 @@ fn state_colour(alive: f32, dying: f32, ages: f32) -> vec3f {
     let occupied = alive + dying;
     let mean = mix(dying_colour, view.heat[2].rgb, alive / max(occupied, 1e-6));
     return mix(view.dead.rgb, mean, saturate(select(1.6 * brightness(occupied), occupied, view.is_magnified == 1u)));
+}
+
+// Returns how much of a block is covered by its colour, if this share of it is alive. `lift` makes a
+// sparse block show more from afar.
+fn presence(alive: f32, lift: f32) -> f32 {
+    return select(saturate(lift * brightness(alive)), alive, view.is_magnified == 1u);
+}
+
+// Returns the background with the dying cells of a record, which only single cells have.
+fn with_dying(record: vec4f) -> vec3f {
+    return mix(view.dead.rgb, view.glow[0].rgb, select(0.0, 0.55 * record.g, view.is_magnified == 1u));
+}
+
+// Returns a block's colour by age. The newest cells are brightest, and old ash recedes.
+fn age_colour(record: vec4f) -> vec3f {
+    let colour = ramp(view.glow[0].rgb, view.glow[1], view.glow[2], view.glow[3], record.a);
+    return mix(with_dying(record), colour, presence(record.r, 1.7));
+}
+
+// Returns a block's colour with trails. Where cells have died, the glow fades into the background.
+// Live cells are bright while they are new, and settle to the colour of still ones.
+fn trail_colour(record: vec4f) -> vec3f {
+    let trail = ramp(view.dead.rgb, view.glow[0], view.glow[1], view.glow[2], 0.9 * record.a);
+    let alive = mix(view.still.rgb, view.glow[3].rgb, saturate(1.6 * record.a));
+    return mix(trail, alive, presence(record.r, 1.0));
 }
 
 // Returns the opacity of the mark on a block in which a share of the cells differ. From afar, a
@@ -187,6 +217,8 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         case ACTIVITY: { colour = activity_colour(shares.r, shares.b); }
         case BARRIERS: { colour = with_bricks(barrier_colour(shares.r, shares.g), shares.g, place); }
         case STATES: { colour = state_colour(shares.r, shares.g, shares.a); }
+        case AGE: { colour = age_colour(shares); }
+        case TRAILS: { colour = trail_colour(shares); }
         case COLOURS: { colour = with_bricks(select(view.dead.rgb, shares.rgb, is_known), shares.a, place); }
         case TILES: { return vec4(view.tile.rgb, select(0.0, shares.a, spot.is_on_board)); }
         default: { return vec4(view.different.rgb, difference_opacity(select(0.0, shares.b, spot.is_on_board), place)); }

@@ -14,7 +14,7 @@ use crate::playback::{
     save_image,
 };
 use crate::progress::Progress;
-use crate::render::{Camera, View, image};
+use crate::render::{Camera, REMEMBERED_GENERATIONS, View, image};
 use crate::rule::Dynamics;
 use crate::{Goal, Result, Size, count};
 use std::path::PathBuf;
@@ -26,6 +26,7 @@ const GIF_FRAMES: u32 = 60;
 #[command(after_help = "\
 Examples:
   soupglass render --size 4096 --generations 2000 --view activity -o soup.png
+  soupglass render --size 256 --generations 1000 --view trails -o trails.gif
   soupglass render --rule barrier --view death-time -o flood.png
   soupglass render --rule barrier --view pass --generations 4 -o passes.png
   soupglass render glider.rle --view pass --legend --frames 8 -o textures.gif
@@ -119,18 +120,18 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         ),
     };
     let options = options.with_goal(goal);
-    // The times at which cells die in barrier death are counted from the first board, and the pass
-    // view replays the last generations, so the history needs room for that board.
-    let history_cap = if view == View::Pass
-        || rule.has_barriers() && (view == View::DeathTime || arguments.legend)
-    {
-        4 * world.cells.bytes() + 4096
-    } else {
-        0
-    };
+    // The times at which cells die in barrier death are counted from the first board, and some views
+    // replay the last generations. The history then needs room for a board or two.
+    let replays = view.shows_recency(rule) || view.shows_textures(rule);
+    let history_cap =
+        if replays || view.shows_flood_times(rule) || rule.has_barriers() && arguments.legend {
+            4 * world.cells.bytes() + 4096
+        } else {
+            0
+        };
     let mut session = Session::new(
         Origin::World(world),
-        Setup::new(options, history_cap),
+        Setup::new(options.clone(), history_cap),
         view,
         &Progress::default(),
     )?;
@@ -140,7 +141,24 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     if goal == Goal::FixedPoint {
         session.timeline.solve(&running)?;
     } else {
-        session.advance(arguments.generations.unwrap_or(0), &running)?;
+        let generations = arguments.generations.unwrap_or(0);
+        let replayed = if replays {
+            generations.min(REMEMBERED_GENERATIONS)
+        } else {
+            0
+        };
+        session.advance(generations - replayed, &running)?;
+        if replays && generations > replayed {
+            // The replay starts from here, and a pattern on the plane may have grown on the way.
+            let reached = session
+                .timeline
+                .snapshot(session.timeline.now(), &running)?
+                .world;
+            let setup = Setup::new(options, 4 * reached.cells.bytes() + 4096);
+            drop(session);
+            session = Session::new(Origin::World(reached), setup, view, &running)?;
+        }
+        session.advance(replayed, &running)?;
     }
     drop(bar);
 

@@ -45,10 +45,10 @@ impl LookArguments {
         match self.view {
             Some(view) if !view.suits(rule) => refuse!(
                 "the {view} view is for {}, and the rule is {rule}",
-                if view == View::Activity {
-                    "Life"
-                } else {
-                    "barrier death"
+                match view {
+                    View::Activity => "Life",
+                    View::Age | View::Trails => "rules that run in generations",
+                    _ => "barrier death",
                 }
             ),
             view => Ok(view),

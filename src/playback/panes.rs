@@ -20,7 +20,7 @@ use super::view::presenter::Subject;
 use crate::Result;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::render::{Layer, Palette, Shading, VisibleArea};
+use crate::render::{Layer, Palette, Shading, View, VisibleArea};
 use std::sync::Arc;
 
 /// Everything that one pane shows.
@@ -40,6 +40,13 @@ impl PanePicture {
 }
 
 impl Session {
+    /// Returns the view in which the board is drawn, which the rule and any comparison may change.
+    pub fn drawn_view(&self) -> View {
+        self.comparer
+            .kind()
+            .drawn_view(self.view(), self.timeline.simulation().rule)
+    }
+
     /// Returns whether the panes show the GPU's two textures. A comparison needs them for itself.
     pub fn shows_textures(&self) -> bool {
         self.view().shows_textures(self.timeline.simulation().rule)
@@ -60,9 +67,13 @@ impl Session {
     }
 
     fn subject(&self, side: usize) -> Subject {
+        let rule = self.timeline.simulation().rule;
         match self.comparer.race() {
             Some(race) => Subject::Turns(Some(race.flood_generation(side))),
             None if self.shows_textures() => Subject::Texture(side),
+            None if self.view().shows_recency(rule) && self.drawn_view() == View::Density => {
+                Subject::Cells
+            }
             None if side == 0 || self.comparer.kind() == CompareKind::Lockstep => Subject::Board,
             None => Subject::Turns(None),
         }
@@ -84,6 +95,21 @@ impl Session {
             None => self
                 .presenter
                 .layer(&mut self.timeline, subject, visible, display),
+        }
+    }
+
+    /// Returns a layer for the minimap or the magnifier, which show neither age nor trails.
+    pub fn inset_layer(
+        &mut self,
+        visible: VisibleArea,
+        display: Option<&Gpu>,
+    ) -> Result<Arc<Layer>> {
+        match self.drawn_view() {
+            View::Age | View::Trails => {
+                self.presenter
+                    .layer(&mut self.timeline, Subject::Cells, visible, display)
+            }
+            _ => self.layer(0, visible, display),
         }
     }
 

@@ -1,16 +1,19 @@
 //! Turns downsampled cells into pixels, with one renderer for the window and for PNG and GIF files.
 //! Downsampling, which the engines do, reduces each square block of cells to the shares of them
 //! that are alive, changed and so on. `renderer` colours those blocks with a `Palette` as a
-//! `Camera` sees them, `text` writes on exported pictures, and `image` saves the result.
+//! `Camera` sees them, and `recency` remembers when each block last changed. `text` writes on
+//! exported pictures, and `image` saves the result.
 
 mod camera;
 pub(crate) mod image;
 mod palette;
+mod recency;
 mod renderer;
 pub(crate) mod text;
 
 pub(crate) use camera::{Camera, Position, VisibleArea};
 pub(crate) use palette::{ACTIVE_TILE, Colour, DIFFERENT, Palette, blend, ink_on, rgb};
+pub(crate) use recency::{REMEMBERED_GENERATIONS, Recency};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 
 use crate::named::impl_names;
@@ -26,6 +29,10 @@ pub(crate) enum View {
     Density,
     /// Shows how many cells differ from two generations earlier. It is for two-state Life rules.
     Activity,
+    /// Shows how long each cell has been alive. It is for every rule but barrier death.
+    Age,
+    /// Shows live cells, and lets those that have died fade out. It is for the same rules.
+    Trails,
     /// Shows the turn in which each cell died. It is for barrier death.
     DeathTime,
     /// Shows the GPU at work. Under barrier death, a cell's colour is the pass that killed it. Under
@@ -44,6 +51,7 @@ impl View {
                 Family::Generations | Family::LargerThanLife => rule.last_age() == 0,
                 Family::Barrier => false,
             },
+            Self::Age | Self::Trails => rule.family() != Family::Barrier,
             Self::DeathTime => rule.family() == Family::Barrier,
         }
     }
@@ -70,15 +78,22 @@ impl View {
         matches!(self, Self::DeathTime | Self::Pass) && rule.family() == Family::Barrier
     }
 
+    /// Returns whether this view shows how long ago each cell changed, for which it must see the
+    /// generations before the present one.
+    pub fn shows_recency(self, rule: Rule) -> bool {
+        matches!(self, Self::Age | Self::Trails) && self.suits(rule)
+    }
+
     /// Returns whether this view shows the GPU's two textures, in a pane each.
     pub fn shows_textures(self, rule: Rule) -> bool {
         self == Self::Pass && rule.family() != Family::Barrier
     }
 }
 
-/// Returns the source of every variant of the colouring shader, for the translation tests.
+/// Returns the source of every shader that draws, for the translation tests.
 #[cfg(test)]
 pub(crate) fn every_shader() -> impl Iterator<Item = String> {
     Shading::MODES
         .flat_map(|mode| [false, true].map(|is_sheared| renderer::shader(mode, is_sheared)))
+        .chain([recency::SHADER.to_owned()])
 }

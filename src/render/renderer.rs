@@ -32,11 +32,16 @@ pub(crate) enum Shading {
     States(States),
     /// Tints the tiles that a GPU pass has computed, over another layer.
     Tiles,
+    /// Colours live cells by how long they have been alive. The picture is of `generation`, and
+    /// must go through a [`Recency`](super::Recency) before it is drawn.
+    Age { generation: u128 },
+    /// Colours dead cells by how long ago they died. The picture is treated as for `Age`.
+    Trails { generation: u128 },
 }
 
 impl Shading {
     /// All the values of the shader's `MODE`.
-    pub const MODES: std::ops::Range<u32> = 0..7;
+    pub const MODES: std::ops::Range<u32> = 0..9;
 
     /// Returns the value of the shader's `MODE` for this shading.
     fn mode(self) -> u32 {
@@ -48,6 +53,8 @@ impl Shading {
             Self::Differences => 4,
             Self::States(_) => 5,
             Self::Tiles => 6,
+            Self::Age { .. } => 7,
+            Self::Trails { .. } => 8,
         }
     }
 }
@@ -109,7 +116,7 @@ struct Uniforms {
     lean: [f32; 2],
     ages: [f32; 2],
     padding: [f32; 2],
-    colours: [[f32; 4]; 12],
+    colours: [[f32; 4]; 16],
 }
 
 fn channels(colour: Colour) -> [f32; 4] {
@@ -157,6 +164,7 @@ impl Uniforms {
         let down = camera.position_at([0.0, 1.0]).since(camera.centre);
         let is_magnified = layer.blocks.level == 0 && camera.scale >= 1.0;
         let ([life_0, life_1, life_2], [heat_0, heat_1, heat_2]) = (colours.life, colours.heat);
+        let [glow_0, glow_1, glow_2, glow_3] = colours.glow;
         Self {
             board: match layer.board {
                 Some(board) if camera.is_sheared() => in_blocks(board),
@@ -200,6 +208,10 @@ impl Uniforms {
                 heat_0,
                 heat_1,
                 heat_2,
+                glow_0,
+                glow_1,
+                glow_2,
+                glow_3,
             ]
             .map(channels),
         }
@@ -226,6 +238,42 @@ pub(super) fn shader(mode: u32, is_sheared: bool) -> String {
         "const MODE = {mode}u;\nconst HEXAGONS = {is_sheared};\n{}",
         include_str!("../../shaders/view/colour.wgsl")
     )
+}
+
+/// Compiles a shader that covers its whole `target` with one triangle.
+pub(super) fn screen_pipeline(
+    gpu: &Gpu,
+    source: String,
+    target: wgpu::ColorTargetState,
+) -> wgpu::RenderPipeline {
+    let module = &gpu
+        .device
+        .create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("view"),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+    gpu.device
+        .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("view"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
 }
 
 impl Renderer {
@@ -270,38 +318,11 @@ impl Renderer {
         is_sheared: bool,
         format: wgpu::TextureFormat,
     ) -> wgpu::RenderPipeline {
-        let device = &self.gpu.device;
-        let create = || {
-            let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some("view"),
-                source: wgpu::ShaderSource::Wgsl(shader(mode, is_sheared).into()),
-            });
-            let targets = &[Some(wgpu::ColorTargetState {
-                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-                ..format.into()
-            })];
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some("view"),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    targets,
-                }),
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+        let target = wgpu::ColorTargetState {
+            blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+            ..format.into()
         };
+        let create = || screen_pipeline(&self.gpu, shader(mode, is_sheared), target);
         self.pipelines
             .entry((mode, is_sheared, format))
             .or_insert_with(create)
@@ -310,7 +331,7 @@ impl Renderer {
 
     /// Returns a layer's picture on this renderer's device, and uploads it if need be. Returns
     /// `None` for a picture that was left on a device which has since been lost.
-    fn picture(&mut self, layer: &Arc<Layer>) -> Result<Option<Picture>> {
+    pub(super) fn picture(&mut self, layer: &Arc<Layer>) -> Result<Option<Picture>> {
         let shares = match &layer.picture {
             Downsampled::Device(picture) => {
                 return Ok((picture.gpu == self.gpu).then(|| picture.clone()));

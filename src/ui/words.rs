@@ -38,6 +38,8 @@ pub(super) fn view(view: View) -> &'static str {
     match view {
         View::Density => "Live cells",
         View::Activity => "Activity",
+        View::Age => "Age",
+        View::Trails => "Trails",
         View::DeathTime => "Turn of death",
         View::Pass => "GPU passes",
     }
@@ -49,6 +51,12 @@ pub(super) fn view_in_full(view: View) -> &'static str {
         View::Density => "Up close, the live cells. From afar, how crowded each place is.",
         View::Activity => {
             "What has changed in the last two generations glows. What stands still or only blinks stays dim."
+        }
+        View::Age => {
+            "How long each cell has been alive. New cells are bright, and old ash recedes."
+        }
+        View::Trails => {
+            "Live cells are bright, and a cell that has died fades out, so that gliders draw their paths."
         }
         View::DeathTime => {
             "The turn in which each cell of a flood died, and which cells it can never reach."

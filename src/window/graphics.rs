@@ -5,7 +5,8 @@
 use super::screen::WindowSurface;
 use crate::gpu::adapter::{self, Adapter, Adapters};
 use crate::gpu::{Gpu, last_line};
-use crate::render::{Palette, Renderer};
+use crate::playback::BoardId;
+use crate::render::{Palette, Recency, Renderer, Shading};
 use crate::ui::Scene;
 use crate::{Error, Result};
 use std::sync::Arc;
@@ -34,6 +35,8 @@ pub(super) struct Graphics {
     /// The names of the adapters found so far that have compute shaders.
     pub adapters: Vec<String>,
     board: Renderer,
+    /// The record for the age and trails views, with the board that it is of.
+    recency: (Recency, BoardId),
     interface: egui_wgpu::Renderer,
     /// The state of the fade, while flicker is reduced.
     fade: Option<FadeTexture>,
@@ -119,6 +122,7 @@ impl Graphics {
             return Err(Error::machine(last_line(&error)));
         }
         Ok(Self {
+            recency: (Recency::new(&gpu)?, BoardId::default()),
             screen,
             gpu,
             is_chosen_adapter: false,
@@ -196,6 +200,7 @@ impl Graphics {
         let mut encoder = gpu.encoder("frame");
         self.interface
             .update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen);
+        let scene = &self.with_recency(&mut encoder, scene)?;
         let mut pass = if look.reduces_flicker {
             is_final = self.paint_fade(&mut encoder, target, scene, look)?;
             Renderer::begin(&mut encoder, target, wgpu::LoadOp::Load)
@@ -207,6 +212,24 @@ impl Graphics {
         self.interface.render(&mut pass, shapes, &screen);
         drop(pass);
         gpu.submit(encoder).map(|_| is_final)
+    }
+
+    /// Adds a picture in the age or trails view to the record, and returns the scene that shows the
+    /// record in its place.
+    fn with_recency(&mut self, encoder: &mut wgpu::CommandEncoder, scene: &Scene) -> Result<Scene> {
+        let ((recency, board), mut scene) = (&mut self.recency, scene.clone());
+        let Some(main) = scene.panes.first_mut() else {
+            return Ok(scene);
+        };
+        let is_recorded = matches!(
+            main.layer.shading,
+            Shading::Age { .. } | Shading::Trails { .. }
+        );
+        if std::mem::replace(board, scene.board) != scene.board || !is_recorded {
+            recency.clear();
+        }
+        main.layer = recency.update(&mut self.board, encoder, &main.layer)?;
+        Ok(scene)
     }
 
     /// Blends `scene` into the earlier frames, and copies the blend to `target`. Returns whether

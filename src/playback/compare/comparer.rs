@@ -33,12 +33,14 @@ pub(crate) enum CompareMode {
 
 impl CompareKind {
     /// Returns the view in which a board is drawn during this comparison, if `view` is chosen. A
-    /// comparison needs both panes, and a race has no passes to show.
+    /// comparison needs both panes, age and trails are kept for one pane only, and a race has no
+    /// passes to show.
     pub fn drawn_view(self, view: View, rule: Rule) -> View {
         match self {
             _ if !view.suits(rule) => View::Density,
             Self::Off => view,
             _ if view.shows_textures(rule) => View::Density,
+            Self::Race | Self::Lockstep if view.shows_recency(rule) => View::Density,
             Self::Race if view == View::Pass => View::DeathTime,
             _ => view,
         }

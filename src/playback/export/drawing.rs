@@ -5,18 +5,24 @@
 use super::ImageSpec;
 use crate::board::Rect;
 use crate::count::grouped;
+use crate::engine::Store;
 use crate::gpu::Gpu;
 use crate::playback::compare::comparer::CompareMode;
 use crate::playback::panes::PanePicture;
 use crate::playback::session::Session;
 use crate::playback::view::caption::Caption;
 use crate::playback::view::cell_labels::LEAST_LABELLED_CELL;
+use crate::playback::view::layers;
 use crate::playback::view::legend::{Meaning, legend};
 use crate::progress::Progress;
 use crate::render::image::Pixels;
 use crate::render::text::{Canvas, width_of};
-use crate::render::{Camera, Pane, Position, Renderer, View, image};
+use crate::render::{
+    Camera, Layer, Pane, Position, REMEMBERED_GENERATIONS, Recency, Renderer, Shading, View,
+    VisibleArea, image,
+};
 use crate::{Result, Size};
+use std::sync::Arc;
 
 /// The width and height of a tile in pixels. This size fits the textures of any adapter.
 const TILE: [u32; 2] = [4096, 1024];
@@ -36,21 +42,156 @@ pub(super) struct ImageRenderer {
     spec: ImageSpec,
     /// The size of each pane in pixels.
     pane: Size,
+    /// The record of each tile in reading order, in the age and trails views.
+    records: Vec<Recency>,
+}
+
+/// One tile of a pane.
+#[derive(Clone, Copy)]
+struct Tile {
+    /// The tile's number in reading order.
+    index: usize,
+    /// The tile's left edge in its pane, in pixels.
+    left: u32,
+    size: [u32; 2],
+    camera: Camera,
+}
+
+impl Tile {
+    fn visible(self) -> VisibleArea {
+        self.camera.visible(self.size.map(f64::from))
+    }
 }
 
 impl ImageRenderer {
-    pub fn new(session: &Session, spec: ImageSpec) -> Result<Self> {
+    /// Prepares to draw the session's board. For age and trails, this replays its last generations.
+    pub fn new(session: &Session, spec: ImageSpec, progress: &Progress) -> Result<Self> {
         let pane = spec.layout.pane_size(image::check_size(spec.size)?)?;
-        let options = &session.timeline.setup().options;
-        let gpu = options
+        let timeline = &session.timeline;
+        let gpu = timeline
+            .setup()
+            .options
             .device()
             .map_err(|error| error.within("pictures are drawn with wgpu"))?;
-        Ok(Self {
+        let mut drawing = Self {
             renderer: Renderer::new(&gpu),
             gpu,
             spec,
             pane,
-        })
+            records: Vec::new(),
+        };
+        if session
+            .drawn_view()
+            .shows_recency(timeline.simulation().rule)
+        {
+            let records = drawing
+                .all_tiles()
+                .into_iter()
+                .map(|_| Recency::new(&drawing.gpu));
+            drawing.records = records.collect::<Result<_>>()?;
+            let first = timeline
+                .generation()
+                .saturating_sub(REMEMBERED_GENERATIONS)
+                .max(timeline.unchanged_since());
+            if first < timeline.generation() {
+                let mut replay = timeline.replay_on_second_engine(first, &progress.uncounted())?;
+                while replay.generation < timeline.generation() {
+                    let (size, generation) = (replay.size, replay.generation);
+                    drawing.record(replay.store(), size, generation)?;
+                    replay.advance_with_progress(1, &progress.uncounted())?;
+                }
+            }
+        }
+        Ok(drawing)
+    }
+
+    /// Runs the board for `generations`, and adds those that age and trails remember to the records.
+    pub fn advance(
+        &mut self,
+        session: &mut Session,
+        generations: u128,
+        progress: &Progress,
+    ) -> Result<()> {
+        let recorded = if self.records.is_empty() {
+            0
+        } else {
+            generations.min(REMEMBERED_GENERATIONS)
+        };
+        session.advance(generations - recorded, progress)?;
+        for _ in 0..recorded {
+            let (size, generation) = (
+                session.timeline.simulation().size,
+                session.timeline.generation(),
+            );
+            self.record(session.timeline.store(), size, generation)?;
+            session.advance(1, progress)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the cells of one generation to the record of each tile.
+    fn record(
+        &mut self,
+        store: &mut dyn Store,
+        size: Option<Size>,
+        generation: u128,
+    ) -> Result<()> {
+        for tile in self.all_tiles() {
+            let layer = layers::of_store(
+                store,
+                size,
+                tile.visible(),
+                Shading::Age { generation },
+                Some(&self.gpu),
+            )?;
+            self.recorded(tile, &layer)?;
+        }
+        Ok(())
+    }
+
+    /// Adds `layer` to the tile's record if there is one, and returns the layer to draw.
+    fn recorded(&mut self, tile: Tile, layer: &Arc<Layer>) -> Result<Arc<Layer>> {
+        let Some(record) = self.records.get_mut(tile.index) else {
+            return Ok(layer.clone());
+        };
+        let mut encoder = self.gpu.encoder("record");
+        let layer = record.update(&mut self.renderer, &mut encoder, layer)?;
+        self.gpu.submit_and_wait(encoder)?;
+        Ok(layer)
+    }
+
+    fn all_tiles(&self) -> Vec<Tile> {
+        (0..self.pane.height)
+            .step_by(TILE[1] as usize)
+            .flat_map(|top| self.tiles_at(top))
+            .collect()
+    }
+
+    /// Lists the tiles whose top pixel row is `top`, from the left.
+    fn tiles_at(&self, top: u32) -> Vec<Tile> {
+        let (camera, pane) = (self.spec.camera, self.pane);
+        let from_middle = |start: u32, length: u32, whole: u32| {
+            f64::from(start) + (f64::from(length) - f64::from(whole)) / 2.0
+        };
+        let columns = pane.width.div_ceil(TILE[0]);
+        let tile = |column: u32| {
+            let left = column * TILE[0];
+            let size = [
+                TILE[0].min(pane.width - left),
+                TILE[1].min(pane.height - top),
+            ];
+            let centre = camera.position_at([
+                from_middle(left, size[0], pane.width),
+                from_middle(top, size[1], pane.height),
+            ]);
+            Tile {
+                index: (top / TILE[1] * columns + column) as usize,
+                left,
+                size,
+                camera: Camera { centre, ..camera },
+            }
+        };
+        (0..columns).map(tile).collect()
     }
 
     /// Lists the strips from the top down.
@@ -100,8 +241,12 @@ impl ImageRenderer {
 
     fn meanings(&self, session: &mut Session) -> Result<Vec<Meaning>> {
         let (rule, spec) = (session.timeline.simulation().rule, self.spec);
-        let view = session.comparer.kind().drawn_view(session.view(), rule);
-        let mut meanings = legend(view, rule, spec.palette, spec.camera.scale >= 1.0);
+        let mut meanings = legend(
+            session.drawn_view(),
+            rule,
+            spec.palette,
+            spec.camera.scale >= 1.0,
+        );
         let differences = session.comparer.differences(&mut session.timeline)?;
         meanings.extend(differences.map(|_| Meaning::of_differences()));
         Ok(meanings)
@@ -127,27 +272,23 @@ impl ImageRenderer {
         let height = TILE[1].min(pane.height - top);
         let mut strip = Canvas::filled(size.width, height, palette.colours().outside);
         let has_labels = layout.has_legend && camera.scale >= LEAST_LABELLED_CELL;
-        for left in (0..pane.width).step_by(TILE[0] as usize) {
+        for tile in self.tiles_at(top) {
             progress.check()?;
-            let width = TILE[0].min(pane.width - left);
-            let from_middle = |start: u32, length: u32, whole: u32| {
-                f64::from(start) + (f64::from(length) - f64::from(whole)) / 2.0
-            };
-            let centre = camera.position_at([
-                from_middle(left, width, pane.width),
-                from_middle(top, height, pane.height),
-            ]);
-            let camera = Camera { centre, ..camera };
-            let visible = camera.visible([width.into(), height.into()]);
             let pictures = session.panes(
-                visible,
+                tile.visible(),
                 layout.is_split,
                 has_labels.then_some(palette),
                 Some(&self.gpu),
             )?;
-            for (side, picture) in pictures.iter().enumerate() {
-                let tile = self.tile(picture, camera, [width, height])?;
-                strip.paste(&tile, layout.pane_left(side, size.width) + left);
+            for (side, picture) in pictures.into_iter().enumerate() {
+                let picture = PanePicture {
+                    board: self.recorded(tile, &picture.board)?,
+                    ..picture
+                };
+                strip.paste(
+                    &self.tile(&picture, tile.camera, tile.size)?,
+                    layout.pane_left(side, size.width) + tile.left,
+                );
             }
         }
         Ok(strip)

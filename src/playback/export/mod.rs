@@ -63,7 +63,7 @@ pub(super) fn preview(
     spec: ImageSpec,
     progress: &Progress,
 ) -> Result<Pixels> {
-    ImageRenderer::new(session, spec)?.whole(session, progress)
+    ImageRenderer::new(session, spec, progress)?.whole(session, progress)
 }
 
 /// Saves a PNG or a GIF. Recording a GIF advances the session's board. The recording of a flood
@@ -88,7 +88,7 @@ pub(crate) fn save_image(
             [pane.width.into(), pane.height.into()],
         );
     }
-    let mut renderer = ImageRenderer::new(session, spec)?;
+    let mut renderer = ImageRenderer::new(session, spec, progress)?;
     if image::Kind::of(path)? == image::Kind::Png {
         let strips = renderer.strips();
         progress.begin(strips.len() as u128);
@@ -107,7 +107,10 @@ pub(crate) fn save_image(
             if has_ended(session, spec.layout) {
                 return Ok(None);
             }
-            advance(session, recording, &progress.uncounted())?;
+            match session.comparer.race() {
+                Some(_) => run_race(session, recording.frame_rate, &progress.uncounted())?,
+                None => renderer.advance(session, recording.every, &progress.uncounted())?,
+            }
             let can_repeat = session.comparer.race().is_none()
                 && !session.timeline.simulation().rule.has_barriers();
             // The GPU's textures swap at each generation, so only an even period brings them back.
@@ -141,16 +144,10 @@ pub(crate) fn save_image(
     )
 }
 
-/// Runs the board to the next frame of a recording. A race runs for as long as the frame is shown.
-fn advance(session: &mut Session, recording: Recording, progress: &Progress) -> Result<()> {
-    if session.comparer.race().is_none() {
-        return session.advance(recording.every, progress);
-    }
+/// Runs the race for as long as one frame of a recording is shown.
+fn run_race(session: &mut Session, frame_rate: f64, progress: &Progress) -> Result<()> {
     let clock = session.timeline.setup().clock.clone();
-    let (started, frame_time) = (
-        clock.now(),
-        Duration::from_secs_f64(1.0 / recording.frame_rate),
-    );
+    let (started, frame_time) = (clock.now(), Duration::from_secs_f64(1.0 / frame_rate));
     session.comparer.drive_race(|race| {
         while !race.is_over() && clock.since(started) < frame_time {
             race.step(&clock, progress)?;

@@ -46,6 +46,31 @@ pub(crate) fn legend(view: View, rule: Rule, palette: Palette, shows_cells: bool
             meaning("dead", &[colours.dead]),
             meaning("wall", &[colours.barrier]),
         ],
+        (View::Age, last_age) => {
+            let label = if shows_cells {
+                "alive for 256 generations to just born"
+            } else {
+                "unchanged for 256 generations to just changed"
+            };
+            let dying = (shows_cells && last_age > 0)
+                .then(|| meaning("dying", &[blend(colours.dead, colours.glow[0], 0.55)]));
+            [Some(meaning(label, &colours.glow)), dying, Some(dead)]
+                .into_iter()
+                .flatten()
+                .collect()
+        }
+        (View::Trails, _) => vec![
+            meaning("alive, old to new", &[colours.still, colours.glow[3]]),
+            meaning(
+                if shows_cells {
+                    "died long ago to just now"
+                } else {
+                    "changed long ago to just now"
+                },
+                &colours.glow[..3],
+            ),
+            dead,
+        ],
         (_, last_age @ 1..) => {
             let (first, middle, last) = (colours.heat[1], colours.heat[0], colours.life[0]);
             let dying = match last_age {

@@ -15,7 +15,7 @@ use crate::board::{Rect, State};
 use crate::gpu::Gpu;
 use crate::playback::timeline::Timeline;
 use crate::progress::Progress;
-use crate::render::{Layer, Palette, View, VisibleArea};
+use crate::render::{Layer, Palette, Shading, View, VisibleArea};
 use std::sync::Arc;
 
 /// The most cells of a flood that is timed in every view, so that its survivors can be pointed at.
@@ -33,6 +33,9 @@ pub(crate) struct Presenter {
 pub(crate) enum Subject {
     /// The pane shows the board in the current view.
     Board,
+    /// The pane shows the board as the density view would, in place of age or trails. Those views
+    /// keep a record of the main pane alone.
+    Cells,
     /// The pane shows the turns of a flood, up to a generation or else as far as the board has run.
     Turns(Option<u128>),
     /// The pane shows the GPU's texture with this index, which is 0 for A and 1 for B.
@@ -150,7 +153,16 @@ impl Presenter {
             return ping_pong.written_layer(visible, display);
         }
         let (rule, size) = (timeline.simulation().rule, timeline.simulation().size);
-        let shading = layers::shading(rule, timeline.store().has_lookback());
+        let generation = timeline.generation();
+        let shading = match self.view {
+            view if subject != Subject::Board || !view.suits(rule) => layers::shading(rule, false),
+            View::Age => Shading::Age { generation },
+            View::Trails => Shading::Trails { generation },
+            view => layers::shading(
+                rule,
+                view == View::Activity && timeline.store().has_lookback(),
+            ),
+        };
         layers::of_store(timeline.store(), size, visible, shading, display)
     }
 

@@ -115,7 +115,7 @@ impl FrameServer {
         if is_stale || wanted.magnifier != shown.magnifier {
             self.frame.magnifier = wanted
                 .magnifier
-                .map(|visible| session.layer(0, visible, display))
+                .map(|visible| session.inset_layer(visible, display))
                 .transpose()?;
         }
         if is_stale || wanted.probe != shown.probe {
@@ -137,7 +137,7 @@ impl FrameServer {
             self.minimap.begin(version, started);
             self.frame.minimap = wanted
                 .minimap
-                .map(|visible| session.layer(0, visible, display))
+                .map(|visible| session.inset_layer(visible, display))
                 .transpose()?;
             self.minimap
                 .finish(transport.clock.now(), RUNNING_PER_MINIMAP);

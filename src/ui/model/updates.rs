@@ -10,7 +10,7 @@ use super::viewport::Viewport;
 use crate::Error;
 use crate::board::{Rect, State};
 use crate::error::Cause;
-use crate::playback::{Command, Event, Outcome, Reply, RequestId, Status, WorkerUpdate};
+use crate::playback::{Command, Event, Frame, Outcome, Reply, RequestId, Status, WorkerUpdate};
 use crate::ui::action::{Effect, Tab};
 use crate::ui::advice::with_advice;
 
@@ -53,9 +53,11 @@ impl Model {
         if status.board != old.board {
             self.viewport = Viewport::new(status.extent, status.size.is_some(), self.viewport.size);
             // If the new board has the same size, the old picture shows until a new one comes.
-            let mut panes = std::mem::take(&mut self.frame).panes;
+            let Frame {
+                board, mut panes, ..
+            } = std::mem::take(&mut self.frame);
             panes.retain(|_| status.size.is_some() && status.size == old.size);
-            self.frame.panes = panes;
+            (self.frame.board, self.frame.panes) = (board, panes);
             self.requests.board = status.board;
             self.requests.cancel(is_census);
             self.census.replace(None);

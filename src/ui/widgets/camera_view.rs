@@ -3,6 +3,7 @@
 //! renderer draws under egui's output.
 
 use crate::board::Rect;
+use crate::playback::BoardId;
 use crate::render::{Camera, Layer, Pane};
 use egui::{Color32, Painter, Pos2, Stroke};
 use std::sync::Arc;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub(crate) struct Scene {
     pub panes: Vec<Pane>,
+    /// The board that the pictures are of.
+    pub board: BoardId,
 }
 
 /// A camera and the part of the window that it fills.

@@ -93,7 +93,10 @@ pub(crate) fn show(
         is_split,
     ) = (panes, model.is_split());
     let (left, right) = whole.split_left_right_at_fraction(0.5);
-    let mut scene = Scene::default();
+    let mut scene = Scene {
+        panes: Vec::new(),
+        board: model.frame.board,
+    };
     let sides = [
         Some(main),
         is_split.then_some(CameraView {

@@ -1,0 +1,206 @@
+//! Remembers how long ago each visible place last changed, which the age and trails views colour.
+//!
+//! No engine keeps ages, because that would take memory for every cell of the board. Instead the
+//! renderer compares each picture of the board with the one before, and keeps a *record* with one
+//! texel for each block of the picture:
+//!
+//! ```text
+//!   picture of generation 10 --+
+//!                              +--> record of 10 --+
+//!   record of 9 ---------------+                   +--> record of 11 --> colours
+//!   picture of generation 11 ----------------------+
+//! ```
+//!
+//! If the blocks are single cells, the time since a change is a live cell's age, or the time since
+//! a dead cell died. A larger block has changed if its share of live cells is neither of the last
+//! two that it had, so ash grows old although it blinks. When the camera moves, each block takes
+//! over the time of the old block at its centre. `shaders/view/recency.wgsl` makes the record.
+
+use super::renderer::screen_pipeline;
+use super::{Layer, Renderer, Shading};
+use crate::Result;
+use crate::engine::Downsampled;
+use crate::gpu::{Gpu, Picture};
+use std::sync::Arc;
+
+/// The most generations that a record counts. Anything older looks the same.
+pub(crate) const REMEMBERED_GENERATIONS: u128 = 255;
+pub(super) const SHADER: &str = include_str!("../../shaders/view/recency.wgsl");
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// A record's sides are rounded up to multiples of this, so that it keeps serving while the view
+/// pans and zooms.
+const SIDE_STEP: u32 = 256;
+
+/// The uniforms of one update. The layout must match `Update` in the shader, which documents them.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+struct Update {
+    old_origin: [f32; 2],
+    old_size: [f32; 2],
+    old_scale: f32,
+    elapsed: f32,
+    is_cells: u32,
+    was_cells: u32,
+    detects_changes: u32,
+    unknown_time: f32,
+}
+
+/// The record of one pane, from one frame to the next.
+pub(crate) struct Recency {
+    gpu: Gpu,
+    pipeline: wgpu::RenderPipeline,
+    uniforms: wgpu::Buffer,
+    last: Option<Record>,
+    /// The texture of the record before the last, into which the next is drawn.
+    spare: Option<Arc<wgpu::TextureView>>,
+}
+
+/// A record, with the picture that it was last made from.
+struct Record {
+    source: Arc<Layer>,
+    generation: u128,
+    texture: Arc<wgpu::TextureView>,
+    /// The record as a layer that the renderer can colour.
+    layer: Arc<Layer>,
+    /// The number of earlier generations that have been seen with blocks of this size.
+    generations_seen: u32,
+}
+
+impl Recency {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        Ok(Self {
+            gpu: gpu.clone(),
+            pipeline: screen_pipeline(gpu, SHADER.into(), FORMAT.into()),
+            uniforms: gpu.buffer("recency", size_of::<Update>() as u64, usage)?,
+            last: None,
+            spare: None,
+        })
+    }
+
+    /// Forgets everything, because the next picture is of another board.
+    pub fn clear(&mut self) {
+        (self.last, self.spare) = (None, None);
+    }
+
+    /// Adds `source` to the record, and returns the layer to draw in its place. A layer of any view
+    /// but age and trails is returned as it is. An earlier generation starts the record afresh.
+    ///
+    /// `encoder` must be submitted before the next layer is added, which uses the same buffer.
+    pub fn update(
+        &mut self,
+        renderer: &mut Renderer,
+        encoder: &mut wgpu::CommandEncoder,
+        source: &Arc<Layer>,
+    ) -> Result<Arc<Layer>> {
+        let (Shading::Age { generation } | Shading::Trails { generation }) = source.shading else {
+            return Ok(source.clone());
+        };
+        if let Some(last) = self
+            .last
+            .as_ref()
+            .filter(|last| Arc::ptr_eq(&last.source, source))
+        {
+            return Ok(last.layer.clone());
+        }
+        let Some(picture) = renderer.picture(source)? else {
+            return Ok(source.clone());
+        };
+        let old = self
+            .last
+            .take()
+            .filter(|last| last.generation <= generation);
+        let (update, generations_seen) = plan(source, generation, old.as_ref());
+        let texture = self.target(renderer, picture.size)?;
+
+        self.gpu
+            .queue
+            .write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&update));
+        let resources = [
+            self.uniforms.as_entire_binding(),
+            wgpu::BindingResource::TextureView(&picture.texture),
+            // Without an old record, nothing of this texture is used.
+            wgpu::BindingResource::TextureView(
+                old.as_ref().map_or(&picture.texture, |old| &old.texture),
+            ),
+        ];
+        let mut pass = Renderer::begin(encoder, &texture, wgpu::LoadOp::Load);
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(
+            0,
+            &self.gpu.bind(
+                "recency",
+                &self.pipeline.get_bind_group_layout(0),
+                resources,
+            ),
+            &[],
+        );
+        pass.set_scissor_rect(0, 0, picture.size[0], picture.size[1]);
+        pass.draw(0..3, 0..1);
+        drop(pass);
+
+        let record = Picture {
+            texture: texture.clone(),
+            ..picture
+        };
+        let layer = Arc::new(Layer {
+            picture: Downsampled::Device(record),
+            ..**source
+        });
+        self.spare = old.map(|old| old.texture);
+        self.last = Some(Record {
+            source: source.clone(),
+            generation,
+            texture,
+            layer: layer.clone(),
+            generations_seen,
+        });
+        Ok(layer)
+    }
+
+    /// Returns a texture for a record of `size`, which is the spare one if that is large enough.
+    fn target(&mut self, renderer: &Renderer, size: [u32; 2]) -> Result<Arc<wgpu::TextureView>> {
+        let fits = |view: &Arc<wgpu::TextureView>| {
+            view.texture().width() >= size[0] && view.texture().height() >= size[1]
+        };
+        if let Some(spare) = self.spare.take().filter(fits) {
+            return Ok(spare);
+        }
+        let largest = self.gpu.device.limits().max_texture_dimension_2d;
+        let rounded = size.map(|side| side.next_multiple_of(SIDE_STEP).min(largest).max(side));
+        renderer.target(rounded, FORMAT).map(Arc::new)
+    }
+}
+
+/// Returns the uniforms that add `source` to the `old` record, and the new record's count of the
+/// generations seen.
+fn plan(source: &Layer, generation: u128, old: Option<&Record>) -> (Update, u32) {
+    let blocks = source.blocks;
+    let afresh = Update {
+        is_cells: u32::from(blocks.level == 0),
+        ..Update::default()
+    };
+    let Some(old) = old else {
+        return (afresh, 0);
+    };
+    let (before, elapsed) = (old.source.blocks, generation - old.generation);
+    let is_same_level = before.level == blocks.level;
+    let old_block = 2f64.powi(before.level as i32);
+    let update = Update {
+        old_origin: [blocks.x - before.x, blocks.y - before.y]
+            .map(|cells| (cells as f64 / old_block) as f32),
+        old_size: [before.columns as f32, before.rows as f32],
+        old_scale: 2f32.powi(blocks.level as i32 - before.level as i32),
+        elapsed: elapsed.min(REMEMBERED_GENERATIONS) as f32 / REMEMBERED_GENERATIONS as f32,
+        was_cells: u32::from(before.level == 0),
+        // A larger block must first have shown both of its phases.
+        detects_changes: u32::from(
+            is_same_level && (blocks.level == 0 || old.generations_seen > 0),
+        ),
+        // What comes into view is taken to be old, so that ash does not light up at the edges.
+        unknown_time: 1.0,
+        ..afresh
+    };
+    let seen = old.generations_seen.saturating_add(u32::from(elapsed > 0));
+    (update, if is_same_level { seen } else { 0 })
+}
