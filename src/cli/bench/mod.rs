@@ -1,13 +1,14 @@
 //! Implements `soupglass bench`, which times every engine beside a baseline and checks each result.
 //!
-//! This file prints the table, to which `life.rs`, `flood.rs` (barrier death) and `census.rs` add
-//! rows. If any option of `sweep.rs` is given, that file instead measures how speed changes with
+//! This file prints the table, to which `life.rs`, `flood.rs` (barrier death), `census.rs` and
+//! `views.rs` add rows. If any option of `sweep.rs` is given, that file instead measures how speed changes with
 //! the size of the board. The timing itself is done by `crate::timing`.
 
 mod census;
 mod flood;
 mod life;
 mod sweep;
+mod views;
 
 use super::Outcome;
 use super::output::{notify, print};
@@ -182,6 +183,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     life::measure(&mut bench)?;
     flood::measure(&mut bench)?;
     census::measure(&mut bench)?;
+    views::measure(&mut bench)?;
     if arguments.json {
         let results = bench.rows.iter().map(|row| {
             json!({
@@ -195,7 +197,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         )?;
     } else {
         print(
-            "\nTimes are for one generation, with nothing skipped, or for a whole flood or census.\nEvery engine's result was checked by its hash.",
+            "\nTimes are for one generation, with nothing skipped, for one frame, or for a whole flood or census.\nEvery engine's result was checked by its hash.",
         )?;
     }
     Ok(Outcome::Done)

@@ -318,3 +318,101 @@ fn a_legend_adds_bands_and_leaves_the_board_as_it_was() {
             .fails(2, &["--view pass"]);
     }
 }
+
+/// A torus with a block at 1, 1, a blinker whose middle is at 7, 2, and a glider that starts at 12, 1.
+const ASH_AND_GLIDER: &str = "x = 64, y = 64, rule = B3/S23:T64,64\n$b2o10bo$b2o3b3o5bo$12b3o!";
+
+#[test]
+fn age_is_how_long_a_cell_has_been_alive_on_every_engine() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rle", ASH_AND_GLIDER);
+    if !has_gpu() {
+        return;
+    }
+    let age = |generations: u32, engine: &str| {
+        render(
+            &sandbox,
+            &format!(
+                "a.rle --view age --generations {generations} --engine {engine} --image-size 64"
+            ),
+        )
+    };
+    let pictures = [0, 4, 16, 100].map(|generations| age(generations, "cpu"));
+    let (block, tip) = (
+        pictures.each_ref().map(|rows| lightness(rows[1][1])),
+        pictures.each_ref().map(|rows| rows[2][6]),
+    );
+    assert!(
+        block.is_sorted_by(|young, old| young > old) && block[3] > lightness(DEAD) + 100,
+        "{block:?}"
+    );
+    assert_eq!(
+        tip, [pictures[0][1][1]; 4],
+        "a blinker's tips are always newborn"
+    );
+    assert_eq!(
+        (pictures[3][2][7], pictures[3][1][7]),
+        (pictures[3][1][1], DEAD)
+    );
+    assert!(age(100, "gpu") == pictures[3]);
+}
+
+#[test]
+fn a_glider_draws_a_fading_path_at_every_zoom_and_ash_draws_none_from_afar() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rle", ASH_AND_GLIDER);
+    if !has_gpu() {
+        return;
+    }
+    for side in [256, 64, 16] {
+        let rows = render(
+            &sandbox,
+            &format!("a.rle --view trails --generations 160 --image-size {side}"),
+        );
+        let at = |x: usize, y: usize| {
+            lightness(rows[(2 * y + 1) * side / 128][(2 * x + 1) * side / 128])
+        };
+        let path = [at(60, 2), at(21, 10), at(37, 26), at(49, 38)];
+        assert!(
+            path.is_sorted_by(|older, newer| older < newer),
+            "{side}: {path:?}"
+        );
+        assert!(
+            side > 16 || at(7, 2) < path[3],
+            "the blinker is {}",
+            at(7, 2)
+        );
+    }
+}
+
+#[test]
+fn each_frame_of_a_gif_has_the_trails_of_every_generation_before_it() {
+    let sandbox = Sandbox::new();
+    if !has_gpu() {
+        return;
+    }
+    for rule in ["Life", "345/2/4", "Bugs"] {
+        let board = format!("--size 40 --seed 1 --rule {rule} --view trails --image-size 40");
+        sandbox
+            .run(&format!(
+                "render {board} --generations 280 --frames 3 --every 7 -o out.gif"
+            ))
+            .ok();
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let frames = options
+            .read_info(std::fs::File::open(sandbox.path("out.gif")).unwrap())
+            .unwrap();
+        let last = frames.into_iter().last().unwrap().unwrap();
+        let colours = last
+            .buffer
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[red, green, blue, _]| [red, green, blue]);
+        assert!(
+            colours.eq(render(&sandbox, &format!("{board} --generations 294")).concat()),
+            "{rule}"
+        );
+    }
+}
