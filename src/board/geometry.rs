@@ -60,6 +60,14 @@ impl Size {
         }
     }
 
+    /// Returns the size of this height that has the 16:9 shape of most screens.
+    pub(crate) const fn wide(height: u32) -> Self {
+        Self {
+            width: height * 16 / 9,
+            height,
+        }
+    }
+
     /// Returns the number of columns.
     pub fn width(self) -> u32 {
         self.width

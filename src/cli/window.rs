@@ -13,7 +13,7 @@ use crate::playback::{
 use crate::progress::Progress;
 use crate::render::{Palette, View};
 use crate::rule::{Dynamics, Family};
-use crate::ui::{Layout, Preferences};
+use crate::ui::{AMBIENT_SOUP_SIZE, Layout, Preferences};
 use crate::window::{FrameTimes, Launch, Open};
 use crate::{Edges, Fill, Recipe, Result, Rule, Size, memory, window};
 use serde_json::json;
@@ -72,6 +72,12 @@ pub(super) struct Arguments {
     /// The window's size in pixels [default: as it last was, or 1280x800]
     #[arg(long, value_name = "WxH")]
     window: Option<Size>,
+    /// Fill the screen, as F11 does
+    #[arg(long)]
+    fullscreen: bool,
+    /// Fill the screen with the board alone: the camera drifts to what moves, and a quiet soup gives way to a new one
+    #[arg(long, conflicts_with_all = ["paused", "compare", "race", "expect"])]
+    ambient: bool,
     #[command(flatten)]
     look: LookArguments,
     /// Check the GPU against the CPU as it runs
@@ -188,6 +194,8 @@ impl Arguments {
                 let is_unbounded = self.board.read_options().edges == Some(Edges::Unbounded);
                 let recipe = self.board.recipe(|rule| match rule.family() {
                     _ if is_unbounded => Size::square(512),
+                    Family::Life if self.ambient => AMBIENT_SOUP_SIZE,
+                    _ if self.ambient => Size::wide(1080),
                     Family::Life => Size::square(8192),
                     // On a larger board, the spaceships of these rules are too small to see.
                     Family::Generations | Family::LargerThanLife => Size::square(1024),
@@ -197,6 +205,9 @@ impl Arguments {
             }
         };
         let rule = origin.rule();
+        if self.ambient && self.look.view == Some(View::Pass) {
+            refuse!("the pass view has two panes, and ambient mode has one; choose another --view");
+        }
         // Some boards open paused. A puzzle should be seen before it is solved, an empty board is
         // there to be drawn on, and the board of `--expect` matches only one generation.
         let waits_for_user = match &origin {
@@ -204,7 +215,10 @@ impl Arguments {
             Origin::World(_) => rule.dynamics() == Dynamics::Flooding,
         };
         let waits_for_user = waits_for_user || self.expect.is_some();
-        let usual_view = origin.saved_view().unwrap_or(origin.usual_view());
+        let ambient_view = Some(View::Trails).filter(|view| self.ambient && view.suits(rule));
+        let usual_view = ambient_view
+            .or(origin.saved_view())
+            .unwrap_or(origin.usual_view());
         Ok(StartupOptions {
             check: self.check(&origin)?,
             origin,
@@ -214,7 +228,8 @@ impl Arguments {
             is_lossy: self.board.lossy,
             view: self.look.view(rule)?.unwrap_or(usual_view),
             speed: self.speed,
-            is_running: !self.paused && (!waits_for_user || self.race || self.quit_after.is_some()),
+            is_running: !self.paused
+                && (!waits_for_user || self.race || self.ambient || self.quit_after.is_some()),
             backup_folder: Backup::usual_folder(),
         })
     }
@@ -256,7 +271,11 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let launch = Launch {
         open,
         setup: Setup::new(board.engine_options(), history_cap.into()),
-        layout: Layout::new(arguments.plot, arguments.reduced_flicker),
+        layout: Layout {
+            is_fullscreen: arguments.fullscreen,
+            starts_ambient: arguments.ambient,
+            ..Layout::new(arguments.plot, arguments.reduced_flicker)
+        },
         preferences,
         preferences_path,
         backup_folder: Backup::usual_folder(),

@@ -49,6 +49,7 @@ pub(crate) use session::Session;
 pub(crate) use timeline::Origin;
 pub(crate) use timeline::edit::{AreaFill, Edit, MAX_CLIPBOARD_CELLS, missing_state_error};
 pub(crate) use timeline::setup::Setup;
+pub(crate) use view::busiest::Region;
 pub(crate) use view::caption::Caption;
 pub(crate) use view::cell_labels::{CellLabel, LEAST_LABELLED_CELL, symbol};
 pub(crate) use view::death_times::CellOutcome;

@@ -9,6 +9,7 @@ use super::compare::comparer::Comparer;
 use super::timeline::setup::Setup;
 use super::timeline::{Origin, Timeline};
 use super::view::busiest;
+use super::view::motion::MotionSurvey;
 use super::view::presenter::Presenter;
 use crate::Result;
 use crate::board::Rect;
@@ -22,6 +23,7 @@ pub(crate) struct Session {
     pub analysis: Analysis,
     pub presenter: Presenter,
     pub comparer: Comparer,
+    pub motion: MotionSurvey,
     /// The regions that [`Self::busiest_region`] has returned since its tour last started.
     visited: Vec<Rect>,
 }
@@ -44,6 +46,7 @@ impl Session {
             analysis,
             presenter: Presenter::new(view),
             comparer: Comparer::default(),
+            motion: MotionSurvey::default(),
             visited: Vec::new(),
         }
     }

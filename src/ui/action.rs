@@ -100,7 +100,6 @@ pub(crate) enum Action {
     DiscardBackup,
     /// Keeps the backups, and stops offering them until the next start.
     PostponeBackup,
-    Fullscreen,
     ShowError(String),
 }
 
@@ -210,6 +209,9 @@ pub(crate) enum Switch {
     ReducedFlicker,
     /// The mode in which the camera keeps the whole pattern in sight.
     AutoFit,
+    Fullscreen,
+    /// The mode in which the window shows only the board, and moves the camera by itself.
+    Ambient,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -317,6 +319,5 @@ pub(crate) enum Effect {
     Browse(Purpose, PathBuf),
     SetClipboard(String),
     ReadClipboard(ClipboardUse),
-    Fullscreen,
     Quit,
 }

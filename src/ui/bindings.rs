@@ -294,7 +294,12 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     ];
     let window = vec![
         bind(&[Typed('p')], Toggle(Switch::Panel), "Panels and menus"),
-        bind(&[Plain(Key::F11)], Action::Fullscreen, "Full screen"),
+        bind(
+            &[Plain(Key::F11)],
+            Toggle(Switch::Fullscreen),
+            "Full screen",
+        ),
+        bind(&[Plain(Key::F8)], Toggle(Switch::Ambient), "Ambient mode"),
         bind(
             &[
                 Control(Key::Plus),

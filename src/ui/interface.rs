@@ -5,8 +5,7 @@
 //! leave for it. The *worker* thread runs the board and makes its pictures, which the window draws
 //! under egui's output.
 
-use super::action::Effect;
-use super::input;
+use super::action::{Action, Effect, Switch};
 use super::model::Model;
 use super::widgets::camera_view::Scene;
 use super::widgets::canvas::Panes;
@@ -18,8 +17,9 @@ use super::widgets::style::PANEL;
 use super::widgets::{
     bar, canvas, dialogs, legend, menus, overlays, panel, plot, toolbar, verdicts,
 };
+use super::{bindings, input};
 use crate::playback::Task;
-use egui::{Context, Frame, Margin, Panel, Ui};
+use egui::{Context, Event, Frame, Margin, Panel, Ui};
 use std::time::Duration;
 
 const PANEL_WIDTH: f32 = 256.0;
@@ -47,6 +47,9 @@ impl Interface {
             !ui.ctx().egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx());
         if ui.ctx().zoom_factor() != model.preferences.interface_scale {
             ui.ctx().set_zoom_factor(model.preferences.interface_scale);
+        }
+        if model.ambient.is_some() {
+            return show_ambient(ui, model);
         }
         let mut actions = Actions::default();
         self.show_panels(ui, model, &mut actions);
@@ -97,6 +100,40 @@ impl Interface {
             fixed(Panel::top("verdicts"), 10, 6).show(ui, |ui| verdicts::show(ui, model, actions));
         }
     }
+}
+
+/// Shows a frame of ambient mode, which has only the board. Any key or click ends the mode, and does
+/// nothing else, except that the key for quitting still quits.
+fn show_ambient(ui: &Ui, model: &mut Model) -> Scene {
+    model.viewport.resize(Panes::new(ui, model).main.size());
+    model.open_camera();
+    // The time step is capped, because the last frame may be very old if the window was hidden.
+    let (now, seconds) = ui.input(|input| (input.time, input.unstable_dt.min(0.25)));
+    model.advance_ambient(now, seconds.into());
+    model.messages.expire(now);
+    let panes = Panes::new(ui, model);
+    model
+        .requests
+        .effects
+        .push(Effect::AskForFrame(Box::new(panes.frame_request(model))));
+    for event in ui.input(|input| input.events.clone()) {
+        if let Event::Key {
+            pressed: true,
+            repeat: false,
+            ..
+        }
+        | Event::PointerButton { pressed: true, .. } = event
+            && model.ambient.is_some()
+        {
+            model.apply(Action::Toggle(Switch::Ambient));
+        }
+        if bindings::action_for(&event, None) == Some(Action::Quit) {
+            model.apply(Action::Quit);
+        }
+    }
+    ui.ctx().set_cursor_icon(egui::CursorIcon::None);
+    ui.ctx().request_repaint();
+    panes.bare_scene(model)
 }
 
 /// Applies the actions that the widgets have collected, and empties the list.

@@ -33,6 +33,7 @@ mod words;
 
 pub(crate) use action::{Action, Effect, Purpose};
 pub(crate) use interface::{Interface, show_start};
+pub(crate) use model::ambient::SOUP_SIZE as AMBIENT_SOUP_SIZE;
 pub(crate) use model::layout::Layout;
 pub(crate) use model::{Machine, Model};
 pub(crate) use preferences::Preferences;

@@ -22,7 +22,8 @@ const FADE: Duration = Duration::from_millis(400);
 #[derive(Clone, Copy)]
 pub(super) struct Look {
     pub palette: Palette,
-    pub reduces_flicker: bool,
+    /// Whether each frame is blended into the earlier ones.
+    pub blends_frames: bool,
 }
 
 /// Everything that the window keeps on the GPU. It is replaced as a whole after a failure.
@@ -201,7 +202,7 @@ impl Graphics {
         self.interface
             .update_buffers(&gpu.device, &gpu.queue, &mut encoder, shapes, &screen);
         let scene = &self.with_recency(&mut encoder, scene)?;
-        let mut pass = if look.reduces_flicker {
+        let mut pass = if look.blends_frames {
             is_final = self.paint_fade(&mut encoder, target, scene, look)?;
             Renderer::begin(&mut encoder, target, wgpu::LoadOp::Load)
         } else {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 800);
 const LEAST_SIZE: PhysicalSize<u32> = PhysicalSize::new(480, 320);
@@ -93,6 +93,11 @@ pub(super) fn open_window(
         .create_window(attributes.with_min_inner_size(least))
         .map(Arc::new)
         .map_err(|error| Error::machine(format!("cannot open a window: {error}")))
+}
+
+/// Makes the window fill the monitor that it is on, or gives it its frame and size back.
+pub(super) fn fill_screen(window: &Window, is_on: bool) {
+    window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)));
 }
 
 /// Returns the logical size to remember for the next start. It is `None` while the window fills the

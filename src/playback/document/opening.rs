@@ -9,6 +9,8 @@ use super::replaced::{Side, SuspendedBoard};
 use super::reshape::Reshape;
 use super::saving::{BoardFile, SaveState};
 use super::{BoardId, Consent, Document};
+use crate::Size;
+use crate::error::Cause;
 use crate::error::refuse;
 use crate::format::{ReadOptions, Reading};
 use crate::playback::analysis::Analysis;
@@ -68,6 +70,27 @@ impl Document {
         let session = self.new_session(Origin::Recipe(recipe), progress)?;
         self.replace_board(session, SaveState::untitled(), None);
         Ok(())
+    }
+
+    /// Replaces the board with a new soup under the same rule, unless any work would be lost. A board
+    /// that was not generated from a seed is kept for undo, and gives way to a soup of `size`.
+    pub fn next_soup(&mut self, size: Size, progress: &Progress) -> Result<()> {
+        let timeline = &self.session.timeline;
+        if timeline.recipe().is_some_and(|recipe| recipe.uses_seed()) {
+            return self.reseed(progress);
+        }
+        let recipe = Recipe::new(size, timeline.simulation().rule, Recipe::fresh_seed());
+        match self.generate(recipe, false, progress) {
+            Err(error)
+                if matches!(
+                    error.typed_cause(),
+                    Cause::WouldDropEdits | Cause::WouldDropLongRun
+                ) =>
+            {
+                Ok(())
+            }
+            generated => generated,
+        }
     }
 
     pub fn open(&mut self, path: &Path, consent: Consent, progress: &Progress) -> Result<()> {

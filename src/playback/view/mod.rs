@@ -5,8 +5,8 @@
 //! the GPU's pass, `timed_flood` holds both, and `flood_colours` colours them. `ping_pong` shows the
 //! GPU's two textures under any other rule.
 //!
-//! `caption`, `legend`, `cell_labels` and `sealed_region` explain a picture. `busiest` and `track`
-//! find places for the camera, which are the regions of most change and a moving object's position.
+//! `caption`, `legend`, `cell_labels` and `sealed_region` explain a picture. `busiest`, `motion`
+//! and `track` find places for the camera, such as the regions of most change.
 
 pub(super) mod busiest;
 pub(super) mod caption;
@@ -15,6 +15,7 @@ pub(super) mod death_times;
 mod flood_colours;
 pub(super) mod layers;
 pub(super) mod legend;
+pub(super) mod motion;
 pub(super) mod passes;
 pub(super) mod ping_pong;
 pub(super) mod presenter;

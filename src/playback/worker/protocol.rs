@@ -26,6 +26,7 @@ use crate::playback::export::{ImageExport, ImageSpec};
 use crate::playback::output::Output;
 use crate::playback::panes::PanePicture;
 use crate::playback::timeline::edit::Edit;
+use crate::playback::view::busiest::Region;
 use crate::playback::view::caption::Caption;
 use crate::playback::view::death_times::CellOutcome;
 use crate::playback::view::sealed_region::SealedRegion;
@@ -81,6 +82,8 @@ pub(crate) struct Request {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     TogglePlay,
+    /// Runs the board, whether or not it is running already.
+    Play,
     /// Pauses, and gives up any background work, such as confirming that the board repeats.
     Halt,
     Speed(Speed),
@@ -89,6 +92,8 @@ pub(crate) enum Command {
     /// Tells the worker that the window has a new device, or none, so that it lets go of the old
     /// one.
     Display(Option<Gpu>),
+    /// Tells the worker whether the window is hidden, so that it can stop running for nobody.
+    Hidden(bool),
     /// Moves the board to another engine or adapter.
     Engine {
         spec: EngineSpec,
@@ -117,8 +122,13 @@ pub(crate) enum Command {
     FindExtent,
     /// Asks for the next region in a tour of the regions where the most cells change.
     FindBusiest,
+    /// Asks for the regions in which something new is happening.
+    FindMotion,
 
     Generate(Recipe),
+    /// Replaces the board with a new soup and runs that, unless any work would be lost. The size is
+    /// used if the board was not generated from a seed.
+    NextSoup(Size),
     Open(PathBuf),
     /// Opens the text of a pattern, which has no file.
     OpenText(String),
@@ -198,10 +208,12 @@ impl Command {
     pub fn class(&self) -> Class {
         match self {
             Self::TogglePlay
+            | Self::Play
             | Self::Halt
             | Self::Speed(_)
             | Self::AtEnd(_)
             | Self::View(_)
+            | Self::Hidden(_)
             | Self::Display(_) => Class::Setting,
             Self::Step
             | Self::StepBack
@@ -209,6 +221,7 @@ impl Command {
             | Self::Reset
             | Self::FindExtent
             | Self::FindBusiest
+            | Self::FindMotion
             | Self::Solve
             | Self::Preview(_)
             | Self::Sweep
@@ -223,6 +236,7 @@ impl Command {
             | Self::OpenText(_)
             | Self::OpenPreset(_)
             | Self::Generate(_)
+            | Self::NextSoup(_)
             | Self::Open(_)
             | Self::Recover(_) => Class::Replacement,
             Self::Rule(_)
@@ -255,9 +269,13 @@ impl Command {
     /// Returns the label that a progress bar shows for the command.
     pub fn activity(&self) -> &'static str {
         match self {
-            Self::TogglePlay | Self::Halt | Self::Speed(_) | Self::AtEnd(_) | Self::Display(_) => {
-                "Adjusting"
-            }
+            Self::TogglePlay
+            | Self::Play
+            | Self::Halt
+            | Self::Speed(_)
+            | Self::AtEnd(_)
+            | Self::Hidden(_)
+            | Self::Display(_) => "Adjusting",
             Self::View(_) | Self::Undo | Self::Redo => "Replaying",
             Self::Engine { .. } | Self::Compare(_) => "Switching engine",
             Self::Step | Self::StepBack | Self::Seek(_) => "Going there",
@@ -265,8 +283,8 @@ impl Command {
             Self::Sweep => "Measuring the engines",
             Self::Reset => "Resetting",
             Self::Solve => "Solving",
-            Self::FindExtent | Self::FindBusiest => "Searching",
-            Self::Generate(_) => "Generating",
+            Self::FindExtent | Self::FindBusiest | Self::FindMotion => "Searching",
+            Self::Generate(_) | Self::NextSoup(_) => "Generating",
             Self::Open(_)
             | Self::Recover(_)
             | Self::Expect(_)
@@ -310,6 +328,8 @@ pub(crate) enum Reply {
     Fit(Rect),
     /// The area that the camera should move to, in answer to [`Command::FindBusiest`].
     FlyTo(Rect),
+    /// The regions that move, with the busiest first, in answer to [`Command::FindMotion`].
+    Motion(Vec<Region>),
     /// The timings from a [`Command::Sweep`].
     Swept(Arc<Scaling>),
     Census(Arc<Census>),

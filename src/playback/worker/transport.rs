@@ -52,6 +52,8 @@ pub(super) struct Transport {
     /// The speed from before a gallery item was opened. An item's speed suits only that item, so
     /// the next board goes back to this speed.
     speed_before_preset: Option<Speed>,
+    /// Whether the window is hidden, so that nobody sees the board run.
+    is_hidden: bool,
     pub clock: Clock,
 }
 
@@ -70,6 +72,7 @@ impl Transport {
             shown_since: clock.now(),
             is_reseed_due: false,
             speed_before_preset: None,
+            is_hidden: false,
             clock,
         }
     }
@@ -86,6 +89,12 @@ impl Transport {
     pub fn set_state(&mut self, state: RunState) {
         self.state = state;
         self.is_reseed_due = false;
+        self.pacer = Pacer::new(self.pacer.speed, self.clock.now());
+    }
+
+    /// Notes whether the window is hidden, and restarts the pacing so that nothing is caught up.
+    pub fn set_hidden(&mut self, is_hidden: bool) {
+        self.is_hidden = is_hidden;
         self.pacer = Pacer::new(self.pacer.speed, self.clock.now());
     }
 
@@ -182,7 +191,11 @@ impl Transport {
         outbox: &Outbox,
         progress: &Progress,
     ) -> Result<Duration> {
-        if !self.is_running() {
+        // A race and a run at unlimited speed are there for their results, and any other run is there
+        // to be watched.
+        let is_for_results =
+            self.pacer.speed == Speed::MAX || session.comparer.kind() == CompareKind::Race;
+        if !self.is_running() || self.is_hidden && !is_for_results {
             return Ok(IDLE);
         }
         assert!(

@@ -29,7 +29,7 @@ impl Model {
         if let Err(error) = self.try_apply(action) {
             self.messages.show_error(error);
         }
-        self.end_drag_under_dialog();
+        self.yield_to_dialog();
     }
 
     fn try_apply(&mut self, action: Action) -> Result<()> {
@@ -169,7 +169,6 @@ impl Model {
             Action::RecoverBackup | Action::DiscardBackup | Action::PostponeBackup => {
                 self.dialogs.backups.clear()
             }
-            Action::Fullscreen => self.requests.effects.push(Effect::Fullscreen),
             Action::ShowError(text) => self.messages.show_error(text),
         }
         Ok(())
@@ -183,6 +182,9 @@ impl Model {
             Switch::Magnifier => self.layout.shows_magnifier = is_on,
             Switch::SideBySide => self.layout.is_side_by_side = is_on,
             Switch::ReducedFlicker => self.layout.reduces_flicker = is_on,
+            Switch::Fullscreen => self.layout.is_fullscreen = is_on,
+            Switch::Ambient if is_on => self.start_ambient(),
+            Switch::Ambient => self.stop_ambient(),
             Switch::AutoFit if is_on => self.viewport.auto_fit(self.status.extent),
             Switch::AutoFit => self.viewport.stop_auto_fit(),
         }

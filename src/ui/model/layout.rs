@@ -17,6 +17,10 @@ pub(crate) struct Layout {
     pub is_side_by_side: bool,
     /// Whether changes on the board fade in, and the census page's pictures stand still.
     pub reduces_flicker: bool,
+    /// Whether the user has asked for the full screen. Ambient mode fills the screen in any case.
+    pub is_fullscreen: bool,
+    /// Whether the window opens in ambient mode.
+    pub starts_ambient: bool,
 }
 
 impl Layout {
@@ -28,6 +32,8 @@ impl Layout {
             shows_magnifier: true,
             is_side_by_side: true,
             reduces_flicker,
+            is_fullscreen: false,
+            starts_ambient: false,
         }
     }
 

@@ -4,11 +4,12 @@
 //! `apply` hands each action of the user to a part, and `updates` does so for each report of the
 //! worker. `queries` answers the widgets' questions, and `requests` queues what goes out to the
 //! worker and the window. `viewport` moves the camera, `tools` and `editing` turn the pointer into
-//! edits, and `files` and `export` open and save. The other files hold the state of one piece of
-//! the interface each.
+//! edits, and `files` and `export` open and save. `ambient` runs the window while nobody is at the
+//! keys. The other files hold the state of one piece of the interface each.
 //!
 //! A job that spans several parts borrows just those, as [`Editor`] does.
 
+pub(super) mod ambient;
 mod apply;
 pub(super) mod census;
 pub(super) mod comparing;
@@ -28,9 +29,10 @@ mod viewport;
 use super::action::Tab;
 use super::preferences::Preferences;
 use crate::Fill;
-use crate::playback::{CompareKind, Frame, Status};
+use crate::playback::{Command, CompareKind, Frame, Status};
 use crate::render::{Camera, View};
 use crate::rule::Dynamics;
+use ambient::Ambient;
 use census::{CensusActions, CensusPanel};
 use comparing::ComparePanel;
 use dialogs::Dialogs;
@@ -72,6 +74,8 @@ pub(crate) struct Model {
     pub export: Export,
     pub census: CensusPanel,
     pub compare: ComparePanel,
+    /// The state of ambient mode, while it is on.
+    pub ambient: Option<Ambient>,
 }
 
 impl Model {
@@ -92,7 +96,8 @@ impl Model {
             layout.tab = Tab::Compare;
         }
         let chosen_race = status.compare.race().map(|race| race.asked);
-        Self {
+        let mut model = Self {
+            ambient: None,
             compare: ComparePanel {
                 chosen_race,
                 scaling: None,
@@ -111,7 +116,12 @@ impl Model {
             tools: Tools::default(),
             export: Export::default(),
             census: CensusPanel::default(),
+        };
+        if layout.starts_ambient {
+            model.viewport.open_up_close(1.0);
+            model.ambient = Some(Ambient::new(model.viewport.camera, model.status.board));
         }
+        model
     }
 
     fn editor(&mut self) -> Editor<'_> {
@@ -185,9 +195,59 @@ impl Model {
         }
     }
 
-    /// Ends any drag if a modal dialog is open, because the dialog takes the pointer.
-    fn end_drag_under_dialog(&mut self) {
+    /// Starts ambient mode. It ends any comparison, and runs the board with trails unless the user has
+    /// chosen a view that is as good to look at.
+    fn start_ambient(&mut self) {
+        for command in [
+            Command::Race(None),
+            Command::Compare(false),
+            Command::Expect(None),
+        ] {
+            self.requests.send(command);
+        }
+        self.requests.send(Command::View(
+            match (self.status.rule.dynamics(), self.status.view) {
+                (Dynamics::Stepping, View::Age) | (Dynamics::Flooding, View::Density) => {
+                    self.status.view
+                }
+                (Dynamics::Stepping, _) => View::Trails,
+                (Dynamics::Flooding, _) => View::DeathTime,
+            },
+        ));
+        self.requests.send(Command::Play);
+        (
+            self.tools.selection,
+            self.tools.floating,
+            self.tools.pointer,
+        ) = (None, None, None);
+        self.ambient = Some(Ambient::new(self.viewport.camera, self.status.board));
+    }
+
+    /// Ends ambient mode if it is on, and brings the panels back.
+    fn stop_ambient(&mut self) {
+        if self.ambient.take().is_some() {
+            self.layout.shows_panel = true;
+            // Setting the view again lets the engine drop what the surveys needed.
+            self.requests.send(Command::View(self.status.view));
+        }
+    }
+
+    /// Moves ambient mode on to the time `now`, for a frame of `seconds`.
+    pub fn advance_ambient(&mut self, now: f64, seconds: f64) {
+        if let Some(ambient) = &mut self.ambient {
+            ambient.advance(
+                [now, seconds],
+                &self.status,
+                &mut self.viewport,
+                &mut self.requests,
+            );
+        }
+    }
+
+    /// Ends any drag, and ambient mode, if a modal dialog is open. The dialog takes all input.
+    fn yield_to_dialog(&mut self) {
         if self.dialogs.question.is_some() {
+            self.stop_ambient();
             self.tools.cancel_gesture();
         }
     }

@@ -40,6 +40,8 @@ impl Model {
             Switch::Magnifier => self.layout.shows_magnifier,
             Switch::SideBySide => self.layout.is_side_by_side,
             Switch::ReducedFlicker => self.layout.reduces_flicker,
+            Switch::Fullscreen => self.layout.is_fullscreen,
+            Switch::Ambient => self.ambient.is_some(),
             Switch::AutoFit => self.viewport.is_auto_fitting(),
         }
     }

@@ -42,7 +42,7 @@ impl Model {
                 Event::Failed(error) => self.messages.show_error(with_advice(error)),
             }
         }
-        self.end_drag_under_dialog();
+        self.yield_to_dialog();
     }
 
     /// Stores a new status and reacts to what has changed. A new board resets the camera, the
@@ -118,6 +118,11 @@ impl Model {
             }
             Reply::Preview(picture) => self.export.preview = Some(picture),
             Reply::FlyTo(area) => self.viewport.fly_to(area),
+            Reply::Motion(regions) => {
+                if let Some(ambient) = &mut self.ambient {
+                    ambient.note_motion(regions);
+                }
+            }
             Reply::Census(census) => self.census.replace(Some(census)),
             Reply::Swept(scaling) => {
                 self.compare.scaling = Some(scaling);

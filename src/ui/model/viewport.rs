@@ -221,6 +221,29 @@ impl Viewport {
         scale.clamp(least, MAX_SCALE)
     }
 
+    /// Returns `camera`, zoomed in and moved by as little as lets a finite board fill the pane.
+    pub fn covering(&self, camera: Camera) -> Camera {
+        let Some(board) = self.board else {
+            return camera;
+        };
+        let sides = [board.width as f64, board.height as f64];
+        let scale = camera
+            .scale
+            .max(self.size[0] / sides[0])
+            .max(self.size[1] / sides[1])
+            .min(MAX_SCALE);
+        let (middle, offset) = (
+            Position::middle_of(board),
+            camera.centre.since(Position::middle_of(board)),
+        );
+        let room = [0, 1].map(|axis| (sides[axis] - self.size[axis] / scale).max(0.0) / 2.0);
+        Camera {
+            centre: middle.moved([0, 1].map(|axis| offset[axis].clamp(-room[axis], room[axis]))),
+            scale,
+            ..camera
+        }
+    }
+
     /// Follows a spaceship that is now at `position`. The camera moves at once by as much as the
     /// spaceship has moved, and glides over any distance that remains.
     pub fn follow(&mut self, track: Track, position: Position) {

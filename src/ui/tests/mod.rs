@@ -4,6 +4,7 @@
 //! `rig` joins the two. `model_based` takes random steps and checks them against `oracle`. The
 //! other files test one subject each.
 
+mod ambient;
 mod camera;
 mod census;
 mod comparing;

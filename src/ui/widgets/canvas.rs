@@ -42,7 +42,7 @@ impl Panes {
             camera: model.viewport.camera,
             pixels_per_point: ui.pixels_per_point(),
         };
-        let minimap = minimap(model, main, whole);
+        let minimap = minimap(model, main, whole).filter(|_| model.ambient.is_none());
         let is_clear =
             |lens: &CameraView| minimap.is_none_or(|minimap| !minimap.rect.intersects(lens.rect));
         Self {
@@ -53,16 +53,35 @@ impl Panes {
         }
     }
 
+    /// Returns a scene with nothing but the board in the main pane.
+    pub fn bare_scene(&self, model: &Model) -> Scene {
+        let mut scene = Scene {
+            panes: Vec::new(),
+            board: model.frame.board,
+        };
+        if let Some(picture) = model.frame.panes.first() {
+            self.main.add(&picture.board, &mut scene);
+        }
+        scene
+    }
+
     /// Describes the pictures that the worker should make for these panes.
     pub fn frame_request(&self, model: &Model) -> FrameRequest {
+        // In ambient mode the camera has always moved on by the time that a picture arrives.
+        let reach = if model.ambient.is_some() { 1.12 } else { 1.0 };
         FrameRequest {
             board: model.status.board,
-            main: Some(visible(self.main)),
+            main: Some(
+                self.main
+                    .camera
+                    .visible(self.main.size().map(|pixels| reach * pixels)),
+            ),
             minimap: self.minimap.map(visible),
             magnifier: self.magnifier.map(visible),
             is_split: model.is_split(),
-            label_palette: (self.main.cell_width() >= LEAST_LABELLED_CELL as f32)
-                .then_some(model.preferences.palette),
+            label_palette: (self.main.cell_width() >= LEAST_LABELLED_CELL as f32
+                && model.ambient.is_none())
+            .then_some(model.preferences.palette),
             probe: model.tools.cell(&model.viewport),
             places_to_name: model.labels().places_to_name(),
             followed: model.viewport.followed(),

@@ -256,9 +256,10 @@ fn view(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             Switch::Magnifier,
             Switch::ReducedFlicker,
             Switch::Panel,
+            Switch::Fullscreen,
+            Switch::Ambient,
         ],
     );
-    actions.items(ui, true, [Action::Fullscreen]);
     ui.separator();
     actions.items(ui, true, [1, -1, 0].map(Action::ScaleInterface));
 }

@@ -14,7 +14,7 @@ use super::launch::{Launch, Wake};
 use super::native::{new_input, open_window};
 use super::{FrameTimes, browse, native};
 use crate::gpu::WeakGpu;
-use crate::playback::{Backup, CloseMode, Event, Summary, Task, Worker};
+use crate::playback::{Backup, CloseMode, Command, Event, Summary, Task, Worker};
 use crate::ui::{Action, Effect, Interface, Layout, Machine, Model, Preferences, Purpose};
 use crate::{Error, Result, memory, ui};
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Window, WindowId};
 
 /// The delay before a frame that could not be finished is tried again.
 const RETRY: Duration = Duration::from_millis(15);
@@ -72,6 +72,10 @@ pub(super) struct App {
     /// The title that the window has now.
     title: String,
     is_occluded: bool,
+    /// Whether the worker has last been told that the window is hidden.
+    was_hidden: bool,
+    /// Whether the window was last asked to fill the screen.
+    fills_screen: bool,
     recovery: Recovery,
     /// The time at which the next frame is due, if one is.
     redraw_at: Option<Instant>,
@@ -127,6 +131,8 @@ impl App {
             size.map(|size| PhysicalSize::new(size.width, size.height)),
             preferences.window,
         )?;
+        let fills_screen = layout.is_fullscreen || layout.starts_ambient;
+        native::fill_screen(&window, fills_screen);
         let mut notices = Vec::new();
         let graphics = Graphics::new(
             event_loop,
@@ -177,6 +183,8 @@ impl App {
             limiter,
             title: String::new(),
             is_occluded: false,
+            was_hidden: false,
+            fills_screen,
             recovery: Recovery::default(),
             redraw_at: None,
             quit_at: None,
@@ -237,7 +245,13 @@ impl App {
     /// Asks for a frame as soon as the frame limiter allows one. A hidden window draws nothing, and
     /// only handles the worker's update.
     pub fn redraw_soon(&mut self) {
-        if self.is_hidden() {
+        let is_hidden = self.is_hidden();
+        if matches!(self.stage, Stage::Showing(_))
+            && std::mem::replace(&mut self.was_hidden, is_hidden) != is_hidden
+        {
+            self.act(Action::Do(Command::Hidden(is_hidden)));
+        }
+        if is_hidden {
             // A save may finish, and so let the window close, while the window is hidden.
             self.handle_update();
             self.carry_out_effects();
@@ -290,6 +304,13 @@ impl App {
             WindowEvent::Destroyed => self.end(),
             WindowEvent::DroppedFile(path) => self.act(Action::Chose(Purpose::Open, path.clone())),
             WindowEvent::Resized(_) => {
+                // The desktop has its own ways into and out of the full screen.
+                if let Stage::Showing(model) = &mut self.stage
+                    && model.ambient.is_none()
+                {
+                    self.fills_screen = self.window.fullscreen().is_some();
+                    model.layout.is_fullscreen = self.fills_screen;
+                }
                 let size =
                     native::chosen_size(&self.window).filter(|&size| Some(size) != self.first_size);
                 if let (Stage::Showing(model), Some(size)) = (&mut self.stage, size) {
@@ -315,6 +336,9 @@ impl App {
 
     /// Runs egui for one frame, draws the frame, and schedules the next one.
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        if self.was_hidden {
+            self.redraw_soon();
+        }
         if self.is_closing() || self.is_hidden() {
             return Ok(());
         }
@@ -352,11 +376,15 @@ impl App {
         let look = match &self.stage {
             Stage::Starting(_) => Look {
                 palette: self.first_preferences.palette,
-                reduces_flicker: false,
+                blends_frames: false,
             },
             Stage::Showing(model) => Look {
                 palette: model.preferences.palette,
-                reduces_flicker: model.layout.reduces_flicker,
+                blends_frames: model.layout.reduces_flicker
+                    || model
+                        .ambient
+                        .as_ref()
+                        .is_some_and(|ambient| ambient.is_fading()),
             },
         };
         let graphics = self
@@ -386,6 +414,10 @@ impl App {
         let Stage::Showing(model) = &mut self.stage else {
             return;
         };
+        let fills_screen = model.layout.is_fullscreen || model.ambient.is_some();
+        if std::mem::replace(&mut self.fills_screen, fills_screen) != fills_screen {
+            native::fill_screen(&self.window, fills_screen);
+        }
         for effect in std::mem::take(&mut model.requests.effects) {
             match effect {
                 Effect::Request(request) => self.worker.send(request),
@@ -402,12 +434,6 @@ impl App {
                     };
                     let _ = self.proxy.send_event(Wake::Act(action));
                 }
-                Effect::Fullscreen => self.window.set_fullscreen(
-                    self.window
-                        .fullscreen()
-                        .is_none()
-                        .then_some(Fullscreen::Borderless(None)),
-                ),
                 Effect::Quit => {
                     self.close_mode.get_or_insert(CloseMode::DropEdits);
                 }

@@ -45,11 +45,12 @@ impl Player {
             Command::TogglePlay if race.is_some_and(|race| race.is_over()) => {
                 return self.execute(&Command::Reset, consent, progress);
             }
-            Command::TogglePlay => transport.set_state(RunState::Running),
+            Command::TogglePlay | Command::Play => transport.set_state(RunState::Running),
             Command::Halt => self.halt(),
             Command::Speed(speed) => transport.set_speed(*speed),
             Command::AtEnd(at_end) => transport.set_at_end(*at_end),
             Command::View(view) => self.set_view(*view, progress)?,
+            Command::Hidden(is_hidden) => transport.set_hidden(*is_hidden),
             Command::Display(gpu) => self.change_display(gpu.clone())?,
             Command::Engine { spec, adapter } => {
                 self.set_engine(*spec, adapter.clone(), progress)?
@@ -104,7 +105,18 @@ impl Player {
             Command::FindBusiest => {
                 return document.session.busiest_region(progress).map(Reply::FlyTo);
             }
+            Command::FindMotion => {
+                let session = &mut document.session;
+                return Ok(session
+                    .motion
+                    .take(&mut session.timeline)?
+                    .map_or(Reply::Nothing, Reply::Motion));
+            }
 
+            Command::NextSoup(size) => {
+                self.replace_board(|document| document.next_soup(*size, progress))?;
+                self.transport.set_state(RunState::Running);
+            }
             Command::Generate(recipe) => {
                 self.replace_board(|document| document.generate(*recipe, is_confirmed, progress))?;
                 // An empty board is meant to be drawn on, so it stays paused.
