@@ -5,9 +5,10 @@
 //! the GPU's pass, `timed_flood` holds both, and `flood_colours` colours them. `ping_pong` shows the
 //! GPU's two textures under any other rule.
 //!
-//! `caption`, `legend`, `cell_labels` and `sealed_region` explain a picture. `busiest`, `motion`
-//! and `track` find places for the camera, such as the regions of most change.
+//! `caption`, `legend`, `cell_labels` and `sealed_region` explain a picture. `body`, `busiest`,
+//! `motion` and `track` find places for the camera, such as the regions of most change.
 
+pub(super) mod body;
 pub(super) mod busiest;
 pub(super) mod caption;
 pub(super) mod cell_labels;

@@ -12,6 +12,7 @@ use crate::Result;
 use crate::gpu::Gpu;
 use crate::playback::document::BoardId;
 use crate::playback::session::Session;
+use crate::playback::view::body::body;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,6 +20,8 @@ use std::time::Duration;
 const RUNNING_PER_DRAWING: u32 = 1;
 /// The time that the minimap rests, as a multiple of the time that drawing it took.
 const RUNNING_PER_MINIMAP: u32 = 20;
+/// The time that the search for a pattern's body rests, as a multiple of the time that it took.
+const RUNNING_PER_BODY: u32 = 8;
 /// The least time between frames at full speed if a software driver draws them, because it uses the
 /// same cores that run the board.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(200);
@@ -37,6 +40,7 @@ pub(super) struct FrameServer {
     frame: Frame,
     main: Throttle,
     minimap: Throttle,
+    body: Throttle,
     /// The window's device. If the engine runs on it too, pictures need not leave the GPU.
     pub display: Option<Gpu>,
 }
@@ -87,15 +91,15 @@ impl FrameServer {
             job.is_stale(version) && (!transport.is_running() || job.is_rested(started))
         };
         let is_minimap_due = wanted.minimap.is_some() && is_due(&self.minimap);
-        if !is_due(&self.main) && !is_minimap_due && wanted == shown {
+        let is_racing = session.comparer.race().is_some();
+        let wants_body = wanted.wants_body && !is_racing;
+        let is_body_due = wants_body && is_due(&self.body);
+        if !is_due(&self.main) && !is_minimap_due && !is_body_due && wanted == shown {
             return Ok(None);
         }
         // A frame is posted with the status, so its picture must be of the current generation, even
         // if the main panes are resting.
-        let (is_stale, is_racing) = (
-            self.main.is_stale(version),
-            session.comparer.race().is_some(),
-        );
+        let is_stale = self.main.is_stale(version);
         self.wanted = None;
         self.shown = wanted;
         self.frame.board = wanted.board;
@@ -144,6 +148,16 @@ impl FrameServer {
             if transport.leaves_work_queued() {
                 self.minimap.rest_until(started + QUEUED_MINIMAP);
             }
+        }
+        if !wants_body {
+            (self.frame.body, self.body) = (None, Throttle::default());
+        } else if is_body_due {
+            self.body.begin(version, transport.clock.now());
+            let found = body(&mut session.timeline)?;
+            // A pattern that is all body is followed by its extent, which is more up to date.
+            self.frame.body =
+                Some(found).filter(|&found| found != session.timeline.store().extent());
+            self.body.finish(transport.clock.now(), RUNNING_PER_BODY);
         }
         if is_racing {
             self.frame.objects.clear();

@@ -368,6 +368,8 @@ pub(crate) struct FrameRequest {
     pub places_to_name: [Option<[i128; 2]>; 2],
     /// The spaceship that the camera is following.
     pub followed: Option<Track>,
+    /// Whether the camera is keeping the pattern in sight, and so needs to know its body.
+    pub wants_body: bool,
 }
 
 /// The worker's answer to a [`FrameRequest`]. Each [`Layer`] is a picture for the renderer.
@@ -394,6 +396,8 @@ pub(crate) struct Frame {
     pub objects: Vec<(Arc<Kind>, Find)>,
     /// The followed spaceship, if it is no longer where it should be.
     pub lost: Option<Track>,
+    /// The bounding box of the pattern without its escaping spaceships, as it was a moment ago.
+    pub body: Option<Rect>,
 }
 
 /// The state of the board and the worker, as the window shows it. It reflects every request whose

@@ -27,11 +27,16 @@ impl Model {
     ) {
         self.requests.shows_task &= task.is_some();
         self.requests.task = task;
+        let has_news = status.is_some();
         if let Some(status) = status {
             self.handle_status(status);
         }
         if let Some(frame) = frame.filter(|frame| frame.board == self.status.board) {
             self.frame = frame;
+        }
+        if has_news {
+            let body = self.frame.body.unwrap_or(self.status.extent);
+            self.viewport.keep_in_sight(body, self.status.is_running);
         }
         self.census_actions().keep_following();
         for event in events {
@@ -74,8 +79,6 @@ impl Model {
         if status.compare.race().is_some() && old.compare.race().is_none() {
             self.layout.tab = Tab::Compare;
         }
-        self.viewport
-            .keep_in_sight(status.extent, status.is_running);
         if !status.rule.has_state(self.tools.paint) {
             self.tools.paint = State::Alive;
         }

@@ -197,3 +197,37 @@ fn an_oscillator_is_exported_as_one_period_at_its_own_size() {
     assert_eq!(frames.collect::<Vec<_>>(), [(272, 25); 3]);
     assert!(bytes.len() < 20_000, "{} bytes", bytes.len());
 }
+
+#[test]
+fn follow_stays_with_the_body_and_lets_escaping_gliders_go() {
+    let follow = |rle: &str, generation: u128| {
+        let mut rig = Rig::opened("a.rle", rle);
+        rig.send(Command::Seek(generation));
+        let board = rig.model.status.board;
+        rig.player.ask_for_frame(FrameRequest {
+            board,
+            wants_body: true,
+            ..Default::default()
+        });
+        rig.wait(2);
+        (rig.in_sight(), rig.model.status.extent)
+    };
+    let (seen, extent) = follow("b2o$2o$bo!", 20_000);
+    assert!(
+        extent.width > 9000 && seen.width < 400 && seen.contains(Rect::cell(0, 0)),
+        "{seen:?}"
+    );
+
+    let gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+    let (seen, _) = follow(gun, 6000);
+    assert!(
+        seen.width < 200 && seen.contains(Rect::square(0, 0, 9)),
+        "{seen:?}"
+    );
+
+    let (seen, extent) = follow("bo$2bo$3o200$200b2o$200b2o!", 4);
+    assert!(
+        seen.contains(extent),
+        "a glider that is on its way in belongs to the body"
+    );
+}

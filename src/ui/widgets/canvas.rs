@@ -85,6 +85,7 @@ impl Panes {
             probe: model.tools.cell(&model.viewport),
             places_to_name: model.labels().places_to_name(),
             followed: model.viewport.followed(),
+            wants_body: model.viewport.is_auto_fitting(),
         }
     }
 }
