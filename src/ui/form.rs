@@ -87,6 +87,15 @@ impl Form {
         form
     }
 
+    /// Gives the size the proportions of a pane that is `pane` pixels wide and high, and keeps about
+    /// as many cells.
+    pub fn take_shape_of(&mut self, pane: [f64; 2]) -> Result<()> {
+        let cells = self.size.parse::<Size>()?.area() as f64;
+        let height = (cells * pane[1] / pane[0]).sqrt().round().max(1.0);
+        self.size = format!("{}x{height}", (height * pane[0] / pane[1]).round().max(1.0));
+        Ok(())
+    }
+
     /// Parses the position field as a column and a row, with a comma, a semicolon or a space
     /// between them.
     pub fn position(&self) -> Result<[i128; 2]> {

@@ -18,6 +18,8 @@ const MIN_UNBOUNDED_SCALE: f64 = 1.0 / (1u128 << 112) as f64;
 /// The scale, in points per cell, at which a soup opens if it is too large to show its cells when
 /// fitted.
 const OPENING_SCALE: f64 = 4.0;
+/// The most that a board's proportions may differ from the pane's, as a share, for it to fill the pane.
+const SAME_SHAPE: f64 = 0.012;
 /// The time in seconds in which a glide covers all but 1/e of its way.
 const GLIDE: f64 = 0.07;
 
@@ -185,8 +187,13 @@ impl Viewport {
         (self.goal, self.fitted) = (self.fitting(area), Some(area));
     }
 
-    /// Returns the camera that shows all of `area` with a margin.
+    /// Returns the camera that shows all of `area` with a margin. A board that has the shape of the
+    /// pane fills it instead.
     fn fitting(&self, area: Rect) -> Camera {
+        let shape = (area.width as f64 / area.height as f64) / (self.size[0] / self.size[1]);
+        if self.board == Some(area) && !self.goal.is_hexagonal && (shape - 1.0).abs() < SAME_SHAPE {
+            return self.covering(Camera::fitting(area, self.size));
+        }
         let (share, largest) = if self.board.is_some() {
             (0.97, MAX_SCALE)
         } else {

@@ -231,3 +231,19 @@ fn follow_stays_with_the_body_and_lets_escaping_gliders_go() {
         "a glider that is on its way in belongs to the body"
     );
 }
+
+#[test]
+fn a_board_in_the_windows_shape_leaves_none_of_it_grey() {
+    let mut rig = Rig::generated(recipe(256, 256, "Life"));
+    rig.model.viewport.resize([1013.0, 641.0]);
+    let mut form = crate::ui::form::Form::new(&rig.model.status);
+    form.take_shape_of(rig.model.viewport.size).unwrap();
+    rig.send(Command::Generate(form.recipe().unwrap()));
+    assert!(rig.in_sight().contains(rig.model.status.extent));
+    let (camera, size) = (rig.model.viewport.camera, rig.model.status.size.unwrap());
+    assert!(
+        camera.scale * f64::from(size.width) >= 1012.999
+            && camera.scale * f64::from(size.height) >= 640.999
+    );
+    assert!(size.area().abs_diff(256 * 256) < 700, "{size}");
+}

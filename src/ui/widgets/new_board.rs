@@ -14,9 +14,8 @@ use crate::ui::words::as_sentence;
 use crate::{Edges, Fill, Recipe, Result, Size};
 use egui::{Slider, Ui};
 
-const WIDTH: f32 = 340.0;
-/// The width that the buttons for the four families of rules need to stand side by side.
-const NEW_BOARD_WIDTH: f32 = 450.0;
+/// The width of the dialogs, which lets the buttons for the four families of rules stand side by side.
+const WIDTH: f32 = 480.0;
 const PRESET_SIDES: [u32; 10] = [
     64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072,
 ];
@@ -75,7 +74,7 @@ fn submit_row(
 
 /// Shows the size field and the preset sizes that fit in memory. Returns whether Enter was pressed
 /// in the field.
-fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
+fn size_row(ui: &mut Ui, form: &mut Form, model: &Model) -> bool {
     row(ui, "Size", |ui| {
         let is_entered = entered_field(
             ui,
@@ -84,11 +83,20 @@ fn size_row(ui: &mut Ui, form: &mut Form, free_memory: u64) -> bool {
             "N or WxH",
             "In cells, such as 4096 or 1920x1080",
         );
+        let shape = ui
+            .button("Window's shape")
+            .on_hover_text("Keep the number of cells, and fill the window with them");
+        if shape.clicked() {
+            form.error = form
+                .take_shape_of(model.viewport.size)
+                .err()
+                .map(|error| error.to_string());
+        }
         // Each cell needs its bits in two buffers, one bit for a checkpoint and one to spare.
         let bits = u128::from(2 * form.rule.requirements().planes() + 2);
-        let fitting = PRESET_SIDES
-            .into_iter()
-            .filter(|&side| Size::square(side).packed_bytes() * bits <= free_memory.into());
+        let fitting = PRESET_SIDES.into_iter().filter(|&side| {
+            Size::square(side).packed_bytes() * bits <= model.machine.free_memory.into()
+        });
         let presets = fitting.map(|side| (Size::square(side).to_string(), side));
         if let Some(side) = menu(ui, "Sizes that this machine holds", "Presets", presets) {
             form.size = side.to_string();
@@ -142,7 +150,7 @@ fn chances(ui: &mut Ui, form: &mut Form) {
 }
 
 pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &mut Form) {
-    ui.set_width(NEW_BOARD_WIDTH);
+    ui.set_width(WIDTH);
     super::controls::heading(ui, "New board");
     let family = form.rule.family();
     row(ui, "Kind", |ui| {
@@ -186,7 +194,7 @@ pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form:
         form.rule = rule;
         form.density = words::suggested_density(rule).unwrap_or(form.density);
     }
-    let mut is_entered = size_row(ui, form, model.machine.free_memory);
+    let mut is_entered = size_row(ui, form, model);
     if family != Family::Barrier {
         edges_row(ui, form);
     }
@@ -234,9 +242,7 @@ pub(super) fn resize(ui: &mut Ui, model: &Model, actions: &mut Actions, form: &m
         edges_row(ui, form);
     }
     let edges = fixed_edges.unwrap_or(form.edges);
-    let sized = ui.add_enabled_ui(edges != Edges::Unbounded, |ui| {
-        size_row(ui, form, model.machine.free_memory)
-    });
+    let sized = ui.add_enabled_ui(edges != Edges::Unbounded, |ui| size_row(ui, form, model));
     submit_row(ui, actions, form, "Change", sized.inner, |form| {
         Ok(Action::Do(Command::Reshape(Reshape::Resize(
             form.size.parse()?,
