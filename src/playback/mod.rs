@@ -36,6 +36,7 @@ pub(crate) use compare::race::{Lead, RaceReport, RaceSpec};
 pub(crate) use compare::solve_timings::SolveTimings;
 pub(crate) use document::backup::Backup;
 pub(crate) use document::clipboard::as_text;
+pub(crate) use document::floating::{PieceChange, step_alone};
 pub(crate) use document::reshape::Reshape;
 pub(crate) use document::saving::BoardFile;
 pub(crate) use document::{BoardId, Consent, Save};

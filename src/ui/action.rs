@@ -123,12 +123,14 @@ pub(crate) enum EditAction {
     Crop,
     /// Reads a pattern from text. The pattern floats over the board until it is placed.
     Paste(String),
-    /// Moves the floating pattern by this many columns and rows.
+    /// Moves the floating pattern or, if there is none, the selection by this many columns and rows.
     Nudge([i128; 2]),
     /// Writes the floating pattern to the board.
     Place,
     /// Rotates or flips the floating pattern or, if there is none, the selection.
     Turn(Turn),
+    /// Runs the floating pattern or, if there is none, the selection for one generation by itself.
+    StepAlone,
 }
 
 /// The tool that the left mouse button uses.

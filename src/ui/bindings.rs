@@ -245,6 +245,11 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
             Edit(EditAction::Turn(Turn::Clockwise)),
             "Turn clockwise",
         ),
+        bind(
+            &[Typed('j')],
+            Edit(EditAction::StepAlone),
+            "Step the piece alone",
+        ),
     ];
     let files = vec![
         bind(&[Typed('o')], Open(Dialog::Gallery), "Gallery…"),
@@ -355,9 +360,9 @@ pub(super) fn of(action: &Action) -> Option<&'static Binding> {
     all().find(|binding| binding.action == *action)
 }
 
-/// Returns the action of Enter or an arrow key while a pasted pattern waits to be placed. These
-/// keys then lose their usual meanings.
-pub(super) fn action_while_pasting(event: &Event) -> Option<Action> {
+/// Returns the action of an arrow key while there is a piece to move, which is a pasted pattern or
+/// a selection. With `is_pasting`, Enter places the pattern. These keys then lose their usual meanings.
+pub(super) fn action_on_piece(event: &Event, is_pasting: bool) -> Option<Action> {
     let Event::Key {
         key,
         pressed: true,
@@ -369,7 +374,7 @@ pub(super) fn action_while_pasting(event: &Event) -> Option<Action> {
     };
     let far = if modifiers.shift { 10 } else { 1 };
     Some(Action::Edit(match key {
-        Key::Enter => EditAction::Place,
+        Key::Enter if is_pasting => EditAction::Place,
         Key::ArrowLeft => EditAction::Nudge([-far, 0]),
         Key::ArrowRight => EditAction::Nudge([far, 0]),
         Key::ArrowUp => EditAction::Nudge([0, -far]),

@@ -61,12 +61,11 @@ pub(super) fn apply(
                 model.tools.is_dragging() || is_on_canvas(point) && minimap_at(point).is_none();
             Action::Point(is_here.then(|| main.pixel(point - vec2(shift, 0.0))))
         };
-        let while_pasting = model
-            .tools
-            .floating
-            .as_ref()
-            .and_then(|_| bindings::action_while_pasting(&event));
-        if let Some(action) = while_pasting
+        let is_pasting = model.tools.floating.is_some();
+        let has_piece =
+            is_pasting || model.tools.tool == Tool::Select && model.tools.selection.is_some();
+        if let Some(action) = bindings::action_on_piece(&event, is_pasting)
+            .filter(|_| has_piece)
             .or_else(|| bindings::action_for(&event, events[..index].last()))
             .filter(|_| takes_keys)
         {

@@ -4,12 +4,10 @@
 
 use super::{Document, clipboard};
 use crate::board::Rect;
-use crate::board::orientation::Turn;
 use crate::playback::timeline::EditWarnings;
 use crate::playback::timeline::edit::Edit;
 use crate::progress::Progress;
 use crate::{Result, Rule};
-use std::sync::Arc;
 
 impl Document {
     /// Takes barrier death straight to its fixed point, where no more cells can die.
@@ -47,28 +45,6 @@ impl Document {
         let warnings = self.session.timeline.edit(edit, gesture, progress)?;
         self.notify_of_warnings(warnings);
         Ok(())
-    }
-
-    /// Returns one edit that clears `area`, rotates or mirrors its cells by `turn`, and pastes them
-    /// with their top left at `[x, y]`.
-    pub fn rearranging(
-        &mut self,
-        area: Rect,
-        turn: Option<Turn>,
-        [x, y]: [i128; 2],
-    ) -> Result<Edit> {
-        let mut board = self.session.timeline.store().read(area)?;
-        if let Some(turn) = turn {
-            board = board.turned(turn)?;
-        }
-        Ok(Edit::All(vec![
-            Edit::Clear(area),
-            Edit::Paste {
-                board: Arc::new(board),
-                x,
-                y,
-            },
-        ]))
     }
 
     fn notify_of_warnings(&mut self, warnings: EditWarnings) {

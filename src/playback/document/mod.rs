@@ -11,6 +11,7 @@ pub(super) mod backup;
 mod backup_schedule;
 pub(super) mod clipboard;
 mod editing;
+pub(super) mod floating;
 mod opening;
 mod replaced;
 pub(super) mod reshape;
@@ -60,6 +61,8 @@ pub(crate) struct Document {
     backups: BackupSchedule,
     /// Whether a mismatch was found on any board that has been replaced.
     had_mismatch: bool,
+    /// The selection that was last moved, turned or stepped on this board.
+    floating: Option<floating::FloatingPiece>,
 }
 
 impl Document {
@@ -77,6 +80,7 @@ impl Document {
             history_cap,
             backups: BackupSchedule::new(backup_folder),
             had_mismatch: false,
+            floating: None,
         }
     }
 

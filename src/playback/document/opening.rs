@@ -298,6 +298,7 @@ impl Document {
         save_state: SaveState,
         keep_on: Option<Side>,
     ) {
+        self.put_down_piece();
         session
             .comparer
             .take_over(&mut self.session.comparer, &session.timeline);

@@ -6,7 +6,6 @@
 //! disagreement between two engines, and a *gesture* is one action of the user.
 
 use super::pacing::Speed;
-use crate::board::orientation::Turn;
 use crate::board::{DifferingCell, Rect, State};
 use crate::census::{Census, Find, Kind};
 use crate::engine::EngineSpec;
@@ -20,6 +19,7 @@ use crate::playback::compare::lockstep::LiveMismatch;
 use crate::playback::compare::race::RaceSpec;
 use crate::playback::compare::solve_timings::SolveTimings;
 use crate::playback::document::backup::Backup;
+use crate::playback::document::floating::PieceChange;
 use crate::playback::document::reshape::Reshape;
 use crate::playback::document::{BoardId, Consent, Save};
 use crate::playback::export::{ImageExport, ImageSpec};
@@ -144,11 +144,11 @@ pub(crate) enum Command {
         edit: Edit,
         gesture: u64,
     },
-    /// Moves the cells of `area`, rotated or mirrored by `turn`, so that their top left is at `to`.
+    /// Changes the cells of `area`, and moves them so that their top left is at `to`.
     /// The area must be small enough for the clipboard.
     Rearrange {
         area: Rect,
-        turn: Option<Turn>,
+        change: PieceChange,
         to: [i128; 2],
         gesture: u64,
     },
@@ -328,6 +328,8 @@ pub(crate) enum Reply {
     Fit(Rect),
     /// The area that the camera should move to, in answer to [`Command::FindBusiest`].
     FlyTo(Rect),
+    /// The bounding box of the live cells of a selection that has been stepped.
+    Stepped(Rect),
     /// The regions that move, with the busiest first, in answer to [`Command::FindMotion`].
     Motion(Vec<Region>),
     /// The timings from a [`Command::Sweep`].

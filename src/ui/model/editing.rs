@@ -15,7 +15,8 @@ use crate::board::{Rect, State};
 use crate::error::{Cause, refuse};
 use crate::format::{Notice, ReadOptions, Reading};
 use crate::playback::{
-    AreaFill, Command, Edit, MAX_CLIPBOARD_CELLS, Reshape, Status, missing_state_error,
+    AreaFill, Command, Edit, MAX_CLIPBOARD_CELLS, PieceChange, Reshape, Status,
+    missing_state_error, step_alone,
 };
 use crate::ui::action::{Button, EditAction, Tool};
 use crate::{Edges, Recipe, Result, Rule};
@@ -121,11 +122,8 @@ impl Editor<'_> {
                 .requests
                 .send(Command::Reshape(Reshape::Crop(self.selection()?))),
             EditAction::Paste(text) => self.paste(text, false)?,
-            EditAction::Nudge([x, y]) => {
-                if let Some(Floating { at, .. }) = &mut self.tools.floating {
-                    *at = [at[0] + x, at[1] + y];
-                }
-            }
+            EditAction::Nudge(step) => self.nudge(step)?,
+            EditAction::StepAlone => self.step_alone()?,
             EditAction::Place => self.place(),
             EditAction::Turn(turn) => self.turn(turn)?,
         }
@@ -202,7 +200,7 @@ impl Editor<'_> {
                 }
             }
             GestureKind::MoveSelection(area) if gesture.has_moved => {
-                self.rearrange(area, None, gesture.carried(area))?
+                self.rearrange(area, PieceChange::Keep, gesture.carried(area))?
             }
             GestureKind::MoveSelection(_) => self.tools.selection = None,
             GestureKind::Pan if !gesture.has_moved && self.tools.tool == Tool::Pan => {
@@ -233,6 +231,39 @@ impl Editor<'_> {
         }
     }
 
+    /// Moves the floating pattern or, if there is none, the selection.
+    fn nudge(&mut self, [x, y]: [i128; 2]) -> Result<()> {
+        if let Some(Floating { at, .. }) = &mut self.tools.floating {
+            *at = [at[0] + x, at[1] + y];
+            return Ok(());
+        }
+        let area = self.selection()?;
+        self.rearrange(area, PieceChange::Keep, area.shifted(x, y))
+    }
+
+    /// Runs the floating pattern or, if there is none, the selection for one generation by itself.
+    fn step_alone(&mut self) -> Result<()> {
+        let range = self.status.rule.requirements().range.into();
+        let Some(floating) = &mut self.tools.floating else {
+            let area = self.selection()?;
+            if self.viewport.pushed_inside(area.grown(range)) != Some(area.grown(range)) {
+                refuse!("the selection is too near the edge of the board to run alone");
+            }
+            return self.rearrange(area, PieceChange::Step, area.grown(range));
+        };
+        let (next, grown) = (
+            step_alone(&floating.board, self.status.rule)?,
+            floating.landing().grown(range),
+        );
+        let Some(bounds) = next.bounds() else {
+            refuse!("the pattern would die out in its next generation")
+        };
+        floating.board = Arc::new(next.crop(bounds)?);
+        let corner = floating.board.size().centred();
+        floating.at = [grown.x + bounds.x - corner.x, grown.y + bounds.y - corner.y];
+        Ok(())
+    }
+
     /// Rotates or flips the floating pattern or, if there is none, the selection around its middle.
     fn turn(&mut self, turn: Turn) -> Result<()> {
         if let Some(floating) = &mut self.tools.floating {
@@ -250,7 +281,7 @@ impl Editor<'_> {
         };
         self.rearrange(
             area,
-            Some(turn),
+            PieceChange::Turn(turn),
             if matches!(turn, Turn::FlipAcross | Turn::FlipDown) {
                 area
             } else {
@@ -260,8 +291,8 @@ impl Editor<'_> {
     }
 
     /// Moves the cells of `area` to `wanted`, or to the nearest place that is on the board, after
-    /// any `turn`. The selection goes with them.
-    fn rearrange(&mut self, area: Rect, turn: Option<Turn>, wanted: Rect) -> Result<()> {
+    /// their `change`. The selection goes with them.
+    fn rearrange(&mut self, area: Rect, change: PieceChange, wanted: Rect) -> Result<()> {
         if self.status.compare.race().is_some() {
             refuse!("{RACING}");
         }
@@ -278,7 +309,7 @@ impl Editor<'_> {
         let gesture = self.new_gesture();
         self.requests.send(Command::Rearrange {
             area,
-            turn,
+            change,
             to: [to.x, to.y],
             gesture,
         });
@@ -302,9 +333,9 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Fills the selection in the way that `cover` describes.
-    fn fill_selection(&mut self, cover: AreaFill) -> Result<()> {
-        self.edit_at_once(Edit::Fill(self.selection()?, cover));
+    /// Fills the selection in the way that `fill` describes.
+    fn fill_selection(&mut self, fill: AreaFill) -> Result<()> {
+        self.edit_at_once(Edit::Fill(self.selection()?, fill));
         Ok(())
     }
 

@@ -121,6 +121,21 @@ impl Model {
             }
             Reply::Preview(picture) => self.export.preview = Some(picture),
             Reply::FlyTo(area) => self.viewport.fly_to(area),
+            // The selection shrinks to the cells, unless the user has already done more with it.
+            Reply::Stepped(bounds) => {
+                let is_last = self
+                    .requests
+                    .progress_of(|command| matches!(command, Command::Rearrange { .. }))
+                    .is_none();
+                if is_last
+                    && self
+                        .tools
+                        .selection
+                        .is_some_and(|area| area.contains(bounds))
+                {
+                    self.tools.selection = Some(bounds);
+                }
+            }
             Reply::Motion(regions) => {
                 if let Some(ambient) = &mut self.ambient {
                     ambient.note_motion(regions);

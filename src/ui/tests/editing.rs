@@ -272,3 +272,49 @@ fn a_pasted_dead_cell_sets_a_settled_flood_running_again() {
     rig.wait(200);
     assert_eq!(rig.world().cells.population(), Ok(2));
 }
+
+#[test]
+fn a_selection_floats_over_what_it_passes_until_something_else_changes_the_board() {
+    let mut rig = board("X.*.. *....");
+    rig.drag(Tool::Select, [0, 0], [0, 1]);
+    for (action, wanted) in [
+        (Nudge([2, 0]), "..X.. ..*.."),
+        (EditAction::Turn(Turn::FlipDown), "..*.. ..X.."),
+        (Nudge([1, 0]), "..**. ...X."),
+        (Nudge([9, 0]), "..*.* ....X"),
+    ] {
+        rig.edit(action);
+        assert_eq!(rig.rows(), wanted);
+    }
+    rig.edit(Nudge([-2, 0]));
+    rig.paint(0, 0, Cell::Barrier);
+    rig.edit(Nudge([1, 0]));
+    assert_eq!(rig.rows(), "X..*. ...X.");
+}
+
+#[test]
+fn a_selection_or_a_paste_is_stepped_alone_while_the_board_stands_still() {
+    let with_blinker = |glider: &str| format!("x = 14, y = 14, rule = B3/S23:P14,14\n{glider}");
+    let wanted = crate::testing::read(&with_blinker("3$4bo$5bo$3b3o5$9b3o!")).cells;
+
+    let mut rig = Rig::opened("a.rle", &with_blinker("2$3bo$4bo$2b3o6$9b3o!"));
+    rig.drag(Tool::Select, [2, 2], [4, 4]);
+    rig.edit(EditAction::StepAlone);
+    // These two are asked for before the worker has answered any of them.
+    rig.queue(Action::Edit(EditAction::StepAlone));
+    rig.queue(Action::Edit(EditAction::StepAlone));
+    rig.serve();
+    rig.edit(EditAction::StepAlone);
+    assert_eq!(
+        (rig.world().generation, rig.model.tools.selection),
+        (0, Some(Rect::square(3, 3, 3)))
+    );
+    assert_eq!(rig.world().cells, wanted);
+
+    let mut rig = Rig::opened("a.rle", &with_blinker("10$9b3o!"));
+    rig.point_at(3, 3);
+    rig.edit(Paste(GLIDER.into()));
+    (0..4).for_each(|_| rig.edit(EditAction::StepAlone));
+    rig.edit(Place);
+    assert_eq!(rig.world().cells, wanted);
+}

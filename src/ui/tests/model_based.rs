@@ -421,10 +421,12 @@ impl Test {
             }
             Use::Move([x, y], to) => {
                 let area = Rect::square(x, y, 4);
+                // The simple model has no floating piece, so any earlier one is put down first.
+                self.rig.player.put_down_piece();
                 self.change(
                     Command::Rearrange {
                         area,
-                        turn: None,
+                        change: crate::playback::PieceChange::Keep,
                         to,
                         gesture: self.gesture,
                     },

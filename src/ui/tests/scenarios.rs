@@ -505,7 +505,7 @@ fn a_move_that_fails_leaves_the_cells_where_they_were() {
         rig.plan(Some((InjectedFault::Error, delay)));
         rig.send(Command::Rearrange {
             area: Rect::square(8, 8, 5),
-            turn: None,
+            change: crate::playback::PieceChange::Keep,
             to: [1, 1],
             gesture: 1,
         });

@@ -112,6 +112,7 @@ fn turns(ui: &mut Ui, actions: &mut Actions) {
     ] {
         actions.button(ui, name, Action::Edit(EditAction::Turn(turn)));
     }
+    actions.button(ui, "Step alone", Action::Edit(EditAction::StepAlone));
 }
 
 fn selection(ui: &mut Ui, actions: &mut Actions, area: Rect) {

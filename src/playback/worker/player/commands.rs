@@ -9,6 +9,7 @@ use crate::error::Cause;
 use crate::playback::compare::comparer::{CompareKind, Comparer};
 use crate::playback::compare::expected::ExpectedBoard;
 use crate::playback::compare::race::RaceSpec;
+use crate::playback::document::floating::PieceChange;
 use crate::playback::document::{Consent, Document};
 use crate::playback::export;
 use crate::playback::timeline::Timeline;
@@ -147,12 +148,17 @@ impl Player {
             Command::Edit { edit, gesture } => self.edit(edit, *gesture, progress)?,
             Command::Rearrange {
                 area,
-                turn,
+                change,
                 to,
                 gesture,
             } => {
-                let edit = document.rearranging(*area, *turn, *to)?;
-                self.edit(&edit, *gesture, progress)?;
+                let bounds = document.rearrange(*area, *change, *to, *gesture, progress)?;
+                if state == RunState::Settled {
+                    transport.set_state(RunState::Running);
+                }
+                return Ok(bounds
+                    .filter(|_| *change == PieceChange::Step)
+                    .map_or(Reply::Nothing, Reply::Stepped));
             }
             Command::Copy {
                 area,

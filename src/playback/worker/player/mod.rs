@@ -260,6 +260,11 @@ impl Player {
     }
 
     #[cfg(test)]
+    pub fn put_down_piece(&mut self) {
+        self.document.put_down_piece();
+    }
+
+    #[cfg(test)]
     pub fn session(&mut self) -> &mut Session {
         &mut self.document.session
     }
