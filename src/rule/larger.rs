@@ -7,7 +7,7 @@ use crate::Result;
 use crate::error::refuse;
 use std::fmt;
 
-const MAX_RANGE: u32 = 500;
+pub(crate) const MAX_RANGE: u32 = 500;
 
 /// The shape of a neighbourhood, which is written as its letter in Golly's notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
@@ -39,6 +39,16 @@ pub struct LargerThanLifeRule {
 }
 
 impl LargerThanLifeRule {
+    /// Bugs, the best known rule of the family.
+    pub(super) const BUGS: Self = Self {
+        range: 5,
+        shape: Shape::Square,
+        states: States::TWO,
+        counts_itself: true,
+        birth: [34, 45],
+        survival: [34, 58],
+    };
+
     /// Returns how many cells the neighbourhood reaches to each side, in the row that is `rows`
     /// above or below its middle.
     pub(crate) fn half_width(&self, rows: u32) -> u32 {
@@ -113,7 +123,7 @@ impl LargerThanLifeRule {
     }
 
     /// Checks the range and the limits. A rule that is in fact Life-like becomes a `Rule::Life`.
-    fn checked(self) -> Result<Rule> {
+    pub(super) fn checked(self) -> Result<Rule> {
         if !(1..=MAX_RANGE).contains(&self.range) {
             refuse!(
                 "the range must be from 1 to {MAX_RANGE}, not {}",

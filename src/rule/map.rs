@@ -2,6 +2,7 @@
 //! table. It is built from lists of counts, or from Golly's MAP notation, which is the table in
 //! base64.
 
+use super::TwoStateRule;
 use super::square::Square;
 use super::{LifeRule, hensel};
 use crate::Result;
@@ -154,6 +155,16 @@ impl MapRule {
             table,
             neighbourhood,
             notation,
+        }
+    }
+
+    /// Builds a rule from the function `next`, with the neighbourhood and the notation of `model`.
+    pub(super) fn like(model: &TwoStateRule, next: impl Fn(Square) -> bool) -> Self {
+        match model {
+            TwoStateRule::Counting(_) => {
+                Self::tabulate(Neighbourhood::Moore, Notation::Counts, next)
+            }
+            TwoStateRule::Map(model) => Self::tabulate(model.neighbourhood, model.notation, next),
         }
     }
 

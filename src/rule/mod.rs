@@ -5,6 +5,8 @@
 //! The submodules define the other families, parse rules (`spelling`), and say what a rule needs of
 //! a board and an engine (`requirements`).
 
+#[cfg(feature = "app")]
+pub(crate) mod editing;
 pub(crate) mod gates;
 mod generations;
 mod hensel;
@@ -20,6 +22,7 @@ mod two_state;
 pub use generations::GenerationsRule;
 pub(crate) use generations::States;
 pub use larger::LargerThanLifeRule;
+pub(crate) use larger::MAX_RANGE;
 pub(crate) use larger::{Limits, Shape};
 pub use map::MapRule;
 pub(crate) use map::Neighbourhood;

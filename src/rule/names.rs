@@ -129,6 +129,27 @@ pub(super) fn rule_of(name: &str) -> Option<&'static str> {
         .map(|(_, rule)| rule)
 }
 
+/// Lists the names that contain `text`, or whose rules do, each with its rule. Without any text, it
+/// lists the rules of the window's menu.
+pub(crate) fn search(text: &str) -> Vec<(&'static str, &'static str)> {
+    let (wanted, as_rule) = (plain(text), text.trim().to_lowercase());
+    let barrier_rules = BarrierRule::ALL
+        .iter()
+        .map(|rule| (rule.name(), rule.name()));
+    let known = all()
+        .take(if as_rule.is_empty() {
+            NAMED_RULES.len()
+        } else {
+            usize::MAX
+        })
+        .chain(barrier_rules);
+    known
+        .filter(|(name, rule)| {
+            plain(name).contains(&wanted) || rule.to_lowercase().contains(&as_rule)
+        })
+        .collect()
+}
+
 /// Returns whether `name` looks like the name of one of Golly's rule tables.
 pub(super) fn is_rule_table(name: &str) -> bool {
     let name = name.to_ascii_lowercase();

@@ -26,6 +26,11 @@ impl TwoStateRule {
         }
     }
 
+    /// Returns the rule on the same neighbourhood in which `next` decides every square.
+    pub(super) fn retabulated(&self, next: impl Fn(Square) -> bool) -> Self {
+        MapRule::like(self, next).into()
+    }
+
     pub fn neighbourhood(&self) -> Neighbourhood {
         match self {
             Self::Counting(_) => Neighbourhood::Moore,
