@@ -13,7 +13,8 @@
 //!         Comparer        compare/     checks against a second engine or a file
 //! ```
 //!
-//! `panes` gathers the pictures of a session. `export` saves pictures of a session as PNG and GIF files, and `output` saves reports and tables.
+//! `panes` gathers the pictures of a session. `export` saves pictures of a session as PNG and GIF files, and `output` saves reports and tables. `surprise` finds
+//! random rules that are worth watching.
 
 mod analysis;
 mod compare;
@@ -22,6 +23,7 @@ mod export;
 mod output;
 mod panes;
 mod session;
+mod surprise;
 #[cfg(test)]
 mod tests;
 mod timeline;

@@ -112,7 +112,8 @@ pub(crate) enum Command {
     StepBack,
     /// Moves the board to this generation.
     Seek(u128),
-    /// Rewinds the board to the earliest generation in its history, or runs a race again.
+    /// Rewinds the board to the earliest generation in its history and keeps its rule, or runs a race
+    /// again.
     Reset,
     /// Takes a flood straight to its fixed point.
     Solve,
@@ -139,6 +140,8 @@ pub(crate) enum Command {
     Recover(Backup),
 
     Rule(Rule),
+    /// Changes to a random rule that is worth watching, which this seed decides.
+    SurpriseRule(u64),
     /// Edits cells. Edits with the same `gesture` number are undone together.
     Edit {
         edit: Edit,
@@ -240,6 +243,7 @@ impl Command {
             | Self::Open(_)
             | Self::Recover(_) => Class::Replacement,
             Self::Rule(_)
+            | Self::SurpriseRule(_)
             | Self::Reshape(_)
             | Self::Rearrange { .. }
             | Self::Edit { .. }
@@ -292,6 +296,7 @@ impl Command {
             | Self::OpenPreset(_) => "Opening",
             Self::Reshape(_) => "Resizing",
             Self::Rule(_) => "Changing the rule",
+            Self::SurpriseRule(_) => "Trying rules",
             Self::Edit { .. } | Self::Rearrange { .. } => "Editing",
             Self::Copy { .. } | Self::Census => "Copying",
             Self::Save(_) | Self::SaveOutput(..) => "Saving",

@@ -603,3 +603,36 @@ fn a_board_that_ends_at_once_is_shown_for_a_second_before_the_next() {
         rig.model.status.board
     );
 }
+
+#[test]
+fn reset_keeps_the_rule_that_was_chosen_and_undo_brings_back_later_edits() {
+    let mut rig = Rig::generated(recipe(30, 30, "Life"));
+    let (first, high_life) = (rig.world(), "HighLife".parse().unwrap());
+    rig.send(Command::Seek(5));
+    rig.send(Command::Rule(high_life));
+    rig.send(Command::Seek(9));
+    rig.paint(3, 3, Cell::Alive);
+    let edited = rig.world();
+    rig.send(Command::Reset);
+    assert_eq!(
+        rig.world(),
+        crate::World {
+            rule: high_life,
+            ..first
+        }
+    );
+    assert!(rig.has_said("undo brings them back"));
+    rig.send(Command::Undo);
+    rig.send(Command::Seek(9));
+    assert_eq!(rig.world(), edited);
+}
+
+#[test]
+fn a_surprise_starts_an_unedited_soup_again_under_a_new_rule() {
+    let mut rig = Rig::generated(recipe(30, 30, "Life"));
+    let first = rig.world();
+    rig.send(Command::Seek(500));
+    rig.send(Command::SurpriseRule(1));
+    let now = rig.world();
+    assert!(now.rule != first.rule && now.cells == first.cells && rig.model.status.is_running);
+}

@@ -12,6 +12,7 @@ use crate::playback::compare::race::RaceSpec;
 use crate::playback::document::floating::PieceChange;
 use crate::playback::document::{Consent, Document};
 use crate::playback::export;
+use crate::playback::surprise::surprising_rule;
 use crate::playback::timeline::Timeline;
 use crate::playback::timeline::edit::Edit;
 use crate::playback::worker::protocol::{Command, Event, GalleryPreset, PresetBoard, Reply};
@@ -81,11 +82,7 @@ impl Player {
             Command::Step => self.seek(generation.saturating_add(1), progress)?,
             Command::StepBack => self.seek(generation.saturating_sub(1).max(earliest), progress)?,
             Command::Seek(generation) => self.seek(*generation, progress)?,
-            Command::Reset => {
-                transport.set_state(RunState::Paused);
-                document.session.timeline.undo_solving(progress)?;
-                self.seek(earliest, progress)?;
-            }
+            Command::Reset => self.reset(progress)?,
             Command::Solve => {
                 document.solve(progress)?;
                 transport.set_state(RunState::Settled);
@@ -145,6 +142,7 @@ impl Player {
                     transport.set_state(RunState::Paused);
                 }
             }
+            Command::SurpriseRule(seed) => self.surprise(*seed, progress)?,
             Command::Edit { edit, gesture } => self.edit(edit, *gesture, progress)?,
             Command::Rearrange {
                 area,
@@ -350,6 +348,29 @@ impl Player {
         } else {
             session.timeline.recover_lookback(progress)
         }
+    }
+
+    /// Rewinds the board to its earliest generation, under the rule that it has now.
+    fn reset(&mut self, progress: &Progress) -> Result<()> {
+        self.transport.set_state(RunState::Paused);
+        let timeline = &mut self.document.session.timeline;
+        let (rule, [earliest, _]) = (timeline.simulation().rule, timeline.span());
+        timeline.undo_solving(progress)?;
+        self.seek(earliest, progress)?;
+        self.document.set_rule(rule, progress)
+    }
+
+    /// Changes to a random rule, and runs the board. A soup that has not been edited starts again,
+    /// because what the last rule left of it may be too little to show anything.
+    fn surprise(&mut self, seed: u64, progress: &Progress) -> Result<()> {
+        let timeline = &self.document.session.timeline;
+        let rule = surprising_rule(timeline.simulation().rule, seed, progress)?;
+        if timeline.recipe().is_some() && timeline.last_edit().is_none() {
+            self.seek(timeline.span()[0], progress)?;
+        }
+        self.document.set_rule(rule, progress)?;
+        self.transport.set_state(RunState::Running);
+        Ok(())
     }
 
     fn seek(&mut self, generation: u128, progress: &Progress) -> Result<()> {
