@@ -5,10 +5,12 @@
 //! is the window's state, and the *worker* is the thread that runs the board. A *pane* is a part of
 //! the window that shows the board. A *census* counts the objects on a board by kind.
 
+use crate::Rule;
 use crate::board::State;
 use crate::board::orientation::Turn;
 use crate::playback::{Backup, Command, FrameRequest, ImageSpec, RaceSpec, Recording, Request};
 use crate::render::Palette;
+use crate::rule::editing::Condition;
 use std::path::PathBuf;
 
 /// Something that the user has asked for.
@@ -40,6 +42,7 @@ pub(crate) enum Action {
     ToggleCensus,
     Toggle(Switch),
     Census(CensusAction),
+    Rule(RuleAction),
 
     /// Zooms in by a factor, around a pixel that is measured from the middle of the pane. `None`
     /// zooms around that middle.
@@ -177,6 +180,20 @@ pub(crate) enum CensusAction {
     CopyApgcode,
 }
 
+/// An action of the rule editor. Each changes the board's rule and keeps its cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum RuleAction {
+    Set(Rule),
+    /// Switches birth or survival at one count of neighbours on or off.
+    Toggle(Condition),
+    /// Changes one condition at random.
+    Mutate,
+    /// Changes to a random rule that neither dies out nor fills up.
+    Surprise,
+    /// Returns to the rule before the last of these changes.
+    Back,
+}
+
 /// The part of the board that a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -246,8 +263,10 @@ impl ClipboardUse {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tab {
     Board,
+    Rule,
     Census,
     Compare,
+    Settings,
 }
 
 /// The purpose for which the user is asked for a path.

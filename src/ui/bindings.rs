@@ -3,7 +3,7 @@
 //! table, so they agree with what the keys do.
 
 use super::action::{
-    Action, CensusAction, ClipboardUse, Dialog, EditAction, Purpose, Switch, Tool,
+    Action, CensusAction, ClipboardUse, Dialog, EditAction, Purpose, RuleAction, Switch, Tab, Tool,
 };
 use crate::board::State;
 use crate::board::orientation::Turn;
@@ -152,6 +152,24 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
             &[Typed('l')],
             Action::Census(CensusAction::Follow),
             "Follow a spaceship",
+        ),
+    ];
+    let rules = vec![
+        bind(&[Plain(Key::F7)], Action::ShowTab(Tab::Rule), "Rule editor"),
+        bind(
+            &[ControlShift(Key::H)],
+            Action::Rule(RuleAction::Surprise),
+            "Surprise me with a rule",
+        ),
+        bind(
+            &[ControlShift(Key::M)],
+            Action::Rule(RuleAction::Mutate),
+            "Mutate the rule",
+        ),
+        bind(
+            &[ControlShift(Key::B)],
+            Action::Rule(RuleAction::Back),
+            "Back to the last rule",
         ),
     ];
     let tools = vec![
@@ -331,6 +349,7 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     vec![
         ("Run", run),
         ("Look", look),
+        ("Rules", rules),
         ("Census", census),
         ("Compare", compare),
         ("Tools", tools),

@@ -4,6 +4,7 @@
 //! A *recipe* is the size, rule, seed and other options from which a board is generated. *Barrier
 //! death* is a family of rules in which death spreads from dead cells, and barriers stop it.
 
+use super::words;
 use crate::error::refuse;
 use crate::plane::MAX_LEVEL;
 use crate::playback::Status;
@@ -22,7 +23,9 @@ pub(super) fn default_rule(family: Family) -> Rule {
 
 /// The values of the dialogs' fields. A typed field stays as text until it is used.
 pub(super) struct Form {
+    /// The last rule that `rule_text` has spelt.
     pub rule: Rule,
+    pub rule_text: String,
     pub size: String,
     pub fill: Fill,
     /// The chance that a cell is alive, under any rule but barrier death.
@@ -60,6 +63,7 @@ impl Form {
         let Size { width, height } = recipe.size;
         let mut form = Self {
             rule: status.rule,
+            rule_text: status.rule.to_string(),
             size: if width == height {
                 width.to_string()
             } else {
@@ -85,6 +89,12 @@ impl Form {
             }
         }
         form
+    }
+
+    /// Chooses a rule, and the density that suits it if it has a name.
+    pub fn choose_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+        self.density = words::suggested_density(rule).unwrap_or(self.density);
     }
 
     /// Gives the size the proportions of a pane that is `pane` pixels wide and high, and keeps about
@@ -114,8 +124,9 @@ impl Form {
         }
     }
 
-    /// Returns the recipe that the fields describe, or fails if the seed or the size is invalid.
+    /// Returns the recipe that the fields describe, or fails if a typed field is invalid.
     pub fn recipe(&self) -> Result<Recipe> {
+        self.rule_text.parse::<Rule>()?;
         let Ok(seed) = self.seed.trim().parse() else {
             refuse!("the seed must be a whole number from 0 to 2^64 - 1")
         };

@@ -127,6 +127,15 @@ fn counting_rule(rule: LifeRule, neighbours: u8) -> String {
     format!("{birth}, and {survival}.")
 }
 
+/// Returns the name of the shape of a Larger than Life neighbourhood.
+pub(super) fn shape(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Square => "square",
+        Shape::Diamond => "diamond",
+        Shape::Circle => "circle",
+    }
+}
+
 /// Describes birth and survival under a Larger than Life rule.
 fn larger_than_life_rule(rule: LargerThanLifeRule) -> String {
     let LargerThanLifeRule {
@@ -135,11 +144,7 @@ fn larger_than_life_rule(rule: LargerThanLifeRule) -> String {
         survival,
         ..
     } = rule;
-    let shape = match rule.shape {
-        Shape::Square => "square",
-        Shape::Diamond => "diamond",
-        Shape::Circle => "circle",
-    };
+    let shape = shape(rule.shape);
     let itself = if rule.counts_itself {
         "with"
     } else {

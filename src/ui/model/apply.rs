@@ -73,6 +73,7 @@ impl Model {
                 Tab::Census
             }),
             Action::Toggle(switch) => self.set_switch(switch, !self.is_on(switch)),
+            Action::Rule(action) => self.rules.apply(action, &self.status, &mut self.requests)?,
             Action::Census(action) => self.census_actions().apply(action)?,
 
             Action::Zoom(factor, pixel) => {

@@ -22,6 +22,7 @@ pub(super) mod layout;
 mod messages;
 mod queries;
 mod requests;
+mod rules;
 pub(super) mod tools;
 mod updates;
 mod viewport;
@@ -43,6 +44,7 @@ use labels::Labels;
 use layout::Layout;
 use messages::Messages;
 use requests::Requests;
+use rules::RuleHistory;
 use tools::Tools;
 use viewport::Viewport;
 
@@ -74,6 +76,7 @@ pub(crate) struct Model {
     pub export: Export,
     pub census: CensusPanel,
     pub compare: ComparePanel,
+    pub rules: RuleHistory,
     /// The state of ambient mode, while it is on.
     pub ambient: Option<Ambient>,
 }
@@ -98,6 +101,7 @@ impl Model {
         let chosen_race = status.compare.race().map(|race| race.asked);
         let mut model = Self {
             ambient: None,
+            rules: RuleHistory::default(),
             compare: ComparePanel {
                 chosen_race,
                 scaling: None,

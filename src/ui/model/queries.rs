@@ -6,12 +6,12 @@ use super::Model;
 use super::dialogs::Question;
 use super::export::ImageSource;
 use super::labels::Labels;
-use crate::Fill;
 use crate::board::DifferingCell;
 use crate::playback::{Command, Speed};
 use crate::render::View;
 use crate::rule::Dynamics;
 use crate::ui::action::Switch;
+use crate::{Fill, Rule};
 
 impl Model {
     /// Returns whether closing would lose edits. It errs towards yes while the worker still has
@@ -30,6 +30,11 @@ impl Model {
             }
         });
         pending.unwrap_or(self.status.speed)
+    }
+
+    /// Returns the rule that the user has asked for last.
+    pub fn rule(&self) -> Rule {
+        super::rules::coming_rule(&self.status, &self.requests)
     }
 
     pub fn is_on(&self, switch: Switch) -> bool {

@@ -212,6 +212,8 @@ fn the_dialog_makes_the_board_that_its_fields_describe() {
 #[test]
 fn typing_in_a_field_triggers_no_shortcut() {
     let mut harness = harness(model("Life"));
+    harness.key_press(Key::F7);
+    harness.run_steps(3);
     type_into(&mut harness, "B3/S23", "Seeds");
     harness.key_press(Key::Enter);
     assert_eq!(
@@ -352,4 +354,50 @@ fn a_typed_position_is_gone_to_unless_it_is_off_the_board() {
     }
     assert_eq!(harness.state().viewport.camera.centre.cell, [12, 34]);
     assert_eq!(commands(&mut harness), []);
+}
+
+#[test]
+fn the_rule_editors_switches_text_and_search_stay_in_step() {
+    let mut harness = harness(model("Life"));
+    let rules = |harness: &mut Harness<'_, Model>| -> Vec<String> {
+        let rule = |command| match command {
+            Command::Rule(rule) => rule.to_string(),
+            other => panic!("{other:?}"),
+        };
+        commands(harness).into_iter().map(rule).collect()
+    };
+    harness.key_press(Key::F7);
+    harness.run_steps(3);
+    for switch in ["Birth with 6", "Survival with 2"] {
+        harness.get_by_label(switch).click();
+        harness.run_steps(2);
+    }
+    assert_eq!(rules(&mut harness), ["B36/S23", "B36/S3"]);
+    assert_eq!(harness.get_by_label("B3/S23").value().unwrap(), "B36/S3");
+
+    type_into(&mut harness, "Search by name or rule", "star w");
+    harness.key_press(Key::Enter);
+    assert_eq!(rules(&mut harness), ["345/2/4"]);
+    for _ in 0..3 {
+        harness
+            .state_mut()
+            .apply(Action::Rule(crate::ui::action::RuleAction::Back));
+    }
+    assert_eq!(rules(&mut harness), ["B36/S3", "B36/S23", "B3/S23"]);
+}
+
+#[test]
+fn a_new_board_takes_a_typed_rule_and_refuses_a_wrong_one() {
+    let mut harness = harness(model("Life"));
+    harness.get_by_label("New").click();
+    harness.run_steps(3);
+    type_into(&mut harness, "rule", "B3/S29");
+    harness.key_press(Key::Enter);
+    assert_eq!(commands(&mut harness), []);
+    type_into(&mut harness, "rule", "B37/S238");
+    harness.key_press(Key::Enter);
+    let [Command::Generate(recipe)] = commands(&mut harness)[..] else {
+        panic!("no board was asked for")
+    };
+    assert_eq!(recipe.rule.to_string(), "B37/S238");
 }

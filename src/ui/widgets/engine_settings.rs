@@ -1,4 +1,4 @@
-//! Shows the settings of an engine, on the About page and for each side of a race. None of them
+//! Shows the settings of an engine, on the Settings page and for each side of a race. None of them
 //! changes the cells that are computed.
 //!
 //! *Fusing* computes several generations in one GPU pass. *Skipping* leaves out the tiles that are

@@ -7,7 +7,9 @@ use crate::board::orientation::Turn;
 use crate::playback::{Command, CompareKind};
 use crate::render::Palette;
 use crate::rule::Dynamics;
-use crate::ui::action::{Action, CensusAction, ClipboardUse, Dialog, EditAction, Purpose, Switch};
+use crate::ui::action::{
+    Action, CensusAction, ClipboardUse, Dialog, EditAction, Purpose, RuleAction, Switch, Tab,
+};
 use crate::ui::model::Model;
 use crate::ui::words::as_sentence;
 use crate::ui::{bindings, stamps, words};
@@ -204,7 +206,22 @@ fn board(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.separator();
     actions.items(ui, true, [Action::Faster, Action::Slower]);
     ui.separator();
-    actions.items(ui, true, [Action::Open(Dialog::Resize)]);
+    actions.items(
+        ui,
+        true,
+        [Action::Open(Dialog::Resize), Action::ShowTab(Tab::Rule)],
+    );
+    let changes = [RuleAction::Surprise, RuleAction::Mutate].map(Action::Rule);
+    actions.items(
+        ui,
+        model.status.rule.dynamics() == Dynamics::Stepping,
+        changes,
+    );
+    actions.items(
+        ui,
+        model.rules.previous(model.rule()).is_some(),
+        [Action::Rule(RuleAction::Back)],
+    );
 }
 
 fn view(ui: &mut Ui, model: &Model, actions: &mut Actions) {

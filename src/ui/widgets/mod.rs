@@ -6,9 +6,10 @@
 //!   +----------------+-----------------------------------+
 //!   | panel:         | verdicts, race                    |
 //!   |   board_page   +-----------------------------------+
-//!   |   census       | canvas: marks, tool_marks         |
+//!   |   rule_page    | canvas: marks, cell_marks,        |
+//!   |   census       |   tool_marks                      |
 //!   |   compare_page |   overlays: tool_options          |
-//!   |                +-----------------------------------+
+//!   |   settings_page+-----------------------------------+
 //!   |                | legend                            |
 //!   |                +-----------------------------------+
 //!   |                | plot                              |
@@ -48,6 +49,8 @@ pub(super) mod panel;
 pub(super) mod plot;
 mod race;
 mod race_settings;
+mod rule_page;
+mod settings_page;
 pub(super) mod style;
 mod tool_marks;
 mod tool_options;

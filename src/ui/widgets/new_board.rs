@@ -105,6 +105,32 @@ fn size_row(ui: &mut Ui, form: &mut Form, model: &Model) -> bool {
     })
 }
 
+/// Shows the field for the rule, and the named rules of its family. Returns whether Enter was
+/// pressed in the field.
+fn rule_row(ui: &mut Ui, form: &mut Form) -> bool {
+    row(ui, "Rule", |ui| {
+        let hint = "A rule such as B36/S23 or 345/2/4, or a name";
+        let is_entered = entered_field(ui, &mut form.rule_text, 220.0, "rule", hint);
+        if let Some(typed) = form
+            .rule_text
+            .parse()
+            .ok()
+            .filter(|&typed| typed != form.rule)
+        {
+            form.choose_rule(typed);
+        }
+        let of_family =
+            words::named_rules().filter(|&(_, rule)| rule.family() == form.rule.family());
+        let choices = of_family.map(|(name, rule)| (name.to_owned(), rule));
+        let name = words::rule_name(form.rule).unwrap_or("Named rules");
+        if let Some(rule) = menu(ui, &words::rule_in_full(form.rule), name, choices) {
+            form.choose_rule(rule);
+            form.rule_text = rule.to_string();
+        }
+        is_entered
+    })
+}
+
 fn edges_row(ui: &mut Ui, form: &mut Form) {
     let choices = Edges::ALL
         .iter()
@@ -179,22 +205,13 @@ pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form:
                 .clicked()
                 && family != kind
             {
-                form.rule = default_rule(kind);
-                form.density = words::suggested_density(form.rule).unwrap_or(form.density);
+                form.choose_rule(default_rule(kind));
+                form.rule_text = form.rule.to_string();
             }
         }
     });
-    let name = words::rule_name(form.rule).map_or(form.rule.to_string(), str::to_owned);
-    let rules = words::named_rules()
-        .filter(|&(_, rule)| rule.family() == family)
-        .map(|(name, rule)| (name.to_owned(), rule));
-    if let Some(rule) = row(ui, "Rule", |ui| {
-        menu(ui, &words::rule_in_full(form.rule), &name, rules)
-    }) {
-        form.rule = rule;
-        form.density = words::suggested_density(rule).unwrap_or(form.density);
-    }
-    let mut is_entered = size_row(ui, form, model);
+    let mut is_entered = rule_row(ui, form);
+    is_entered |= size_row(ui, form, model);
     if family != Family::Barrier {
         edges_row(ui, form);
     }

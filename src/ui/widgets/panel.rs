@@ -1,11 +1,11 @@
 //! Shows the side panel: a row of tabs, and the page that is chosen. The pages are in
-//! `board_page.rs`, `census.rs` and `compare_page.rs`.
+//! the files whose names end in `_page.rs`, and in `census.rs`.
 
-use super::board_page::RuleField;
 use super::census::CensusView;
 use super::controls::Actions;
 use super::race_settings::DistanceField;
-use super::{board_page, census, compare_page};
+use super::rule_page::RulePage;
+use super::{board_page, census, compare_page, rule_page, settings_page};
 use crate::ui::action::{Action, Tab};
 use crate::ui::model::Model;
 use egui::{Button, Ui};
@@ -14,17 +14,14 @@ use egui::{Button, Ui};
 #[derive(Default)]
 pub(crate) struct PanelState {
     distance: DistanceField,
-    pub rule_field: RuleField,
+    rule: RulePage,
     pub census: CensusView,
 }
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mut PanelState) {
     let tabs = [
-        (
-            Tab::Board,
-            "About",
-            "What this board is, its rule and its engine",
-        ),
+        (Tab::Board, "Board", "What this board is"),
+        (Tab::Rule, "Rule", "Edit the rule, or find another (F7)"),
         (
             Tab::Census,
             "Census",
@@ -34,6 +31,11 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
             Tab::Compare,
             "Compare",
             "Check, race and chart the GPU against the CPU",
+        ),
+        (
+            Tab::Settings,
+            "Settings",
+            "The palette, the window and the engine",
         ),
     ];
     ui.columns(tabs.len(), |columns| {
@@ -49,22 +51,21 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
             }
         }
     });
-    let scrolled = egui::ScrollArea::vertical().auto_shrink(false);
+    let scrolled = |ui: &mut Ui, page: &mut dyn FnMut(&mut Ui)| {
+        egui::ScrollArea::vertical()
+            .id_salt(model.layout.tab as u8)
+            .auto_shrink(false)
+            .show(ui, page);
+    };
     match model.layout.tab {
-        Tab::Board => {
-            scrolled
-                .show(ui, |ui| {
-                    board_page::show(ui, model, actions, &mut state.rule_field)
-                })
-                .inner
-        }
+        Tab::Board => scrolled(ui, &mut |ui| board_page::show(ui, model, actions)),
+        Tab::Rule => scrolled(ui, &mut |ui| {
+            rule_page::show(ui, model, actions, &mut state.rule)
+        }),
         Tab::Census => census::show(ui, model, actions, &mut state.census),
-        Tab::Compare => {
-            scrolled
-                .show(ui, |ui| {
-                    compare_page::show(ui, model, actions, &mut state.distance)
-                })
-                .inner
-        }
+        Tab::Compare => scrolled(ui, &mut |ui| {
+            compare_page::show(ui, model, actions, &mut state.distance)
+        }),
+        Tab::Settings => scrolled(ui, &mut |ui| settings_page::show(ui, model, actions)),
     }
 }
