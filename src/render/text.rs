@@ -7,11 +7,12 @@ use ab_glyph::{Font, FontRef, ScaleFont, point};
 use std::sync::LazyLock;
 
 static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is valid")
+    FontRef::try_from_slice(damascene_fonts_inter::INTER_VARIABLE)
+        .expect("the built-in font is valid")
 });
 
 /// The distance from the middle of a digit to the baseline, as a share of the font's size.
-const BASELINE: f32 = 0.31;
+const BASELINE: f32 = 0.3;
 
 /// Returns the width in pixels of `text` in a font that is `size` pixels high.
 pub(crate) fn width_of(text: &str, size: f32) -> f32 {
@@ -74,13 +75,12 @@ impl Canvas {
                 font.outline_glyph(id.with_scale_and_position(size, point(left, baseline)))
             {
                 let corner = outline.px_bounds().min;
-                // The root thickens the strokes of this light font, as egui does.
                 outline.draw(|x, y, share| {
                     self.cover(
                         corner.x as i64 + i64::from(x),
                         corner.y as i64 + i64::from(y),
                         colour,
-                        share.powf(0.7),
+                        share,
                     );
                 });
             }

@@ -2,9 +2,8 @@
 //! table. It is built from lists of counts, or from Golly's MAP notation, which is the table in
 //! base64.
 
-use super::TwoStateRule;
 use super::square::Square;
-use super::{LifeRule, hensel};
+use super::{LifeRule, TwoStateRule, hensel};
 use crate::Result;
 use crate::error::refuse;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};

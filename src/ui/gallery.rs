@@ -2,8 +2,7 @@
 //! thumbnails. `scripts/pictures` makes the thumbnails, and they are built into the program.
 
 use crate::engine::EngineSpec;
-use crate::playback::RaceSpec;
-use crate::playback::{GalleryPreset, PresetBoard, Speed};
+use crate::playback::{GalleryPreset, PresetBoard, RaceSpec, Speed};
 use crate::render::View;
 use crate::{Fill, Recipe, Size};
 

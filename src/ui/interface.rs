@@ -13,7 +13,7 @@ use super::widgets::controls::Actions;
 use super::widgets::dialogs::DialogState;
 use super::widgets::overlays::PROGRESS_DELAY;
 use super::widgets::panel::PanelState;
-use super::widgets::style::PANEL;
+use super::widgets::tokens::{PANEL, PANEL_MARGIN};
 use super::widgets::{
     bar, canvas, dialogs, legend, menus, overlays, panel, plot, toolbar, verdicts,
 };
@@ -22,8 +22,8 @@ use crate::playback::Task;
 use egui::{Context, Event, Frame, Margin, Panel, Ui};
 use std::time::Duration;
 
-const PANEL_WIDTH: f32 = 256.0;
-const PLOT_HEIGHT: f32 = 116.0;
+const PANEL_WIDTH: f32 = 280.0;
+const PLOT_HEIGHT: f32 = 128.0;
 /// The height that a race needs to show its plot of speeds unasked, in points.
 const RACE_PLOT_ROOM: f32 = 540.0;
 
@@ -69,35 +69,35 @@ impl Interface {
 
     /// Shows the panels around the canvas.
     fn show_panels(&mut self, ui: &mut Ui, model: &Model, actions: &mut Actions) {
-        let fixed = |panel: Panel, horizontal: i8, vertical: i8| {
+        let fixed = |panel: Panel, vertical: i8| {
             panel.resizable(false).frame(
                 Frame::new()
                     .fill(PANEL)
-                    .inner_margin(Margin::symmetric(horizontal, vertical)),
+                    .inner_margin(Margin::symmetric(PANEL_MARGIN, vertical)),
             )
         };
         if model.layout.shows_panel {
-            fixed(Panel::top("top"), 8, 4).show(ui, |ui| {
+            fixed(Panel::top("top"), 6).show(ui, |ui| {
                 menus::show(ui, model, actions);
                 toolbar::show(ui, model, actions);
             });
         }
-        fixed(Panel::bottom("bar"), 10, 6)
+        fixed(Panel::bottom("bar"), 6)
             .show(ui, |ui| bar::show(ui, model, actions, &mut self.go_to_text));
         if model.layout.shows_panel && ui.available_width() >= 2.0 * PANEL_WIDTH {
-            let side = fixed(Panel::left("panel"), 10, 8).exact_size(PANEL_WIDTH);
+            let side = fixed(Panel::left("panel"), 4).exact_size(PANEL_WIDTH);
             side.show(ui, |ui| panel::show(ui, model, actions, &mut self.panel));
         }
         let is_racing =
             model.status.compare.race().is_some() && model.status.solve_timings.is_none();
         if model.layout.shows_plot || is_racing && ui.available_height() >= RACE_PLOT_ROOM {
-            fixed(Panel::bottom("plot"), 10, 4)
+            fixed(Panel::bottom("plot"), 4)
                 .exact_size(PLOT_HEIGHT)
                 .show(ui, |ui| plot::show(ui, model, actions));
         }
-        fixed(Panel::bottom("legend"), 10, 5).show(ui, |ui| legend::show(ui, model));
+        fixed(Panel::bottom("legend"), 5).show(ui, |ui| legend::show(ui, model));
         if verdicts::are_wanted(model) {
-            fixed(Panel::top("verdicts"), 10, 6).show(ui, |ui| verdicts::show(ui, model, actions));
+            fixed(Panel::top("verdicts"), 6).show(ui, |ui| verdicts::show(ui, model, actions));
         }
     }
 }

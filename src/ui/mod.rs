@@ -38,4 +38,4 @@ pub(crate) use model::layout::Layout;
 pub(crate) use model::{Machine, Model};
 pub(crate) use preferences::Preferences;
 pub(crate) use widgets::camera_view::Scene;
-pub(crate) use widgets::style::apply_style;
+pub(crate) use widgets::theme::apply_style;

@@ -18,25 +18,25 @@ pub(super) enum HelpPage {
 /// Returns the name of a kind of edges, for a drop-down list.
 pub(super) fn edges(edges: Edges) -> &'static str {
     match edges {
-        Edges::Wrap => "wrap around",
-        Edges::Dead => "empty beyond",
-        Edges::Unbounded => "none: an endless plane",
+        Edges::Wrap => "wrapped, as a torus",
+        Edges::Dead => "dead",
+        Edges::Unbounded => "none, an unbounded plane",
     }
 }
 
 /// Describes a board's size and edges. `size` is `None` on the unbounded plane.
 pub(super) fn board(size: Option<Size>, edges: Edges) -> String {
     match size {
-        None => "an endless plane".into(),
-        Some(size) if edges == Edges::Wrap => format!("{size} cells, wrapping around"),
-        Some(size) => format!("{size} cells, empty beyond"),
+        None => "an unbounded plane".into(),
+        Some(size) if edges == Edges::Wrap => format!("a {size} torus"),
+        Some(size) => format!("a {size} board with dead edges"),
     }
 }
 
 /// Returns the short name of a view.
 pub(super) fn view(view: View) -> &'static str {
     match view {
-        View::Density => "Live cells",
+        View::Density => "Density",
         View::Activity => "Activity",
         View::Age => "Age",
         View::Trails => "Trails",

@@ -14,8 +14,9 @@ use super::epochs::Epochs;
 use super::flood_shader::common_shader;
 use super::regions::{Condition, Regions};
 use super::store::GpuBoard;
-use crate::engine::ComputedTiles;
-use crate::engine::{Engine, EngineOptions, Flood, Pass, PassKind, Steps, Store, UnionFind};
+use crate::engine::{
+    ComputedTiles, Engine, EngineOptions, Flood, Pass, PassKind, Steps, Store, UnionFind,
+};
 use crate::gpu::shader::Shader;
 use crate::gpu::{Gpu, Kernel, LateRead, Layout, Textures};
 use crate::progress::Progress;

@@ -4,14 +4,13 @@
 
 use super::lockstep::{LiveMismatch, LockstepChecker};
 use super::race::Race;
-use crate::count;
 use crate::error::refuse;
 use crate::playback::timeline::Timeline;
 use crate::progress::Progress;
 use crate::report::{Attachment, Page, Times, Verdict, describe_length, describe_moment};
 use crate::rule::Dynamics;
 use crate::timing::EngineRun;
-use crate::{Result, World};
+use crate::{Result, World, count};
 use std::path::Path;
 
 /// Returns the words of a command line that give the board `start`, and that board as an

@@ -15,8 +15,7 @@ use crate::engine::{Pass, PassKind, UnionFind};
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
 use crate::render::ACTIVE_TILE;
-use crate::table;
-use crate::{Board, Result, Simulation, Size, World, memory};
+use crate::{Board, Result, Simulation, Size, World, memory, table};
 use std::io::Write;
 
 /// The fewest passes over which the colour ramp is spread. It is spread over the passes so far, and

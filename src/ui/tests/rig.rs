@@ -73,7 +73,16 @@ pub struct Rig {
 /// Returns a function that shows one frame of the interface, for egui_kittest.
 pub fn interface() -> impl FnMut(&mut egui::Ui, &mut Model) {
     let mut interface = crate::ui::Interface::default();
-    move |ui, model| drop(interface.show(ui, model))
+    let mut has_fonts = false;
+    move |ui, model| {
+        // New fonts take effect in the next frame.
+        if std::mem::replace(&mut has_fonts, true) {
+            interface.show(ui, model);
+        } else {
+            crate::ui::apply_style(ui.ctx());
+            ui.ctx().request_repaint();
+        }
+    }
 }
 
 pub fn new_folder() -> Arc<TempDir> {

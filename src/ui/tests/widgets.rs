@@ -11,8 +11,7 @@ use crate::testing::recipe;
 use crate::ui::action::{Button, EditAction, Tool};
 use crate::ui::model::dialogs::Question;
 use crate::ui::{Action, Effect, Model, Purpose};
-use crate::{Board, Cells, Size};
-use crate::{Cell, Recipe};
+use crate::{Board, Cell, Cells, Recipe, Size};
 use egui::Key;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -227,7 +226,7 @@ fn typing_in_a_field_triggers_no_shortcut() {
 #[test]
 fn barrier_death_can_be_animated_or_solved() {
     let mut harness = harness(model("barrier"));
-    harness.get_by_label("Animate").click();
+    harness.get_by_label("Run").click();
     harness.get_by_label("Solve now").click();
     assert_eq!(
         commands(&mut harness),

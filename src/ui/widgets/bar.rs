@@ -1,12 +1,12 @@
 //! Shows the bar along the bottom of the window. Its first row has the transport controls (run,
-//! step, speed) and the slider for rewinding, and the other two describe the board and the cell
-//! under the pointer.
+//! step, speed) and the slider for rewinding. The second has the board's counts, and describes the
+//! cell under the pointer or else how the board has ended.
 //!
 //! Barrier death, whose dynamics are `Flooding`, counts *turns* instead of generations, and can be
 //! *solved*, which jumps straight to the board that no turn changes.
 
-use super::controls::{Actions, entered_field};
-use super::style::{ACCENT, WARNING};
+use super::controls::{Actions, Control, entered_field, set_name};
+use super::tokens::{ACCENT, BRIGHT, CONTROL_HEIGHT, FAINT, GAP, ICON_SIZE, SMALL_GAP, WARNING};
 use crate::board::State;
 use crate::count;
 use crate::count::{grouped, rounded};
@@ -15,28 +15,20 @@ use crate::playback::{CellOutcome, Command, Ending, Speed};
 use crate::rule::Dynamics;
 use crate::ui::action::Action;
 use crate::ui::model::Model;
-use crate::ui::words;
 use crate::ui::words::as_sentence;
-use egui::{Align, Button, Color32, Label, Layout, RichText, Slider, Ui};
+use egui::{Align, Label, Layout, RichText, Slider, Ui};
+use lucide_icons::Icon;
 
 /// Shows the bar. `go_to_text` is the text of its field for going to a generation.
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut String) {
     if model.layout.shows_panel {
         ui.horizontal(|ui| transport(ui, model, actions, go_to_text));
     }
-    ui.spacing_mut().interact_size.y = 15.0;
-    ui.spacing_mut().item_spacing.y = 2.0;
-    split_row(ui, |ui| counts(ui, model), ending(model));
-    let (board, pointed) = (
-        describe_board(model),
-        RichText::new(pointed_cell(model).unwrap_or_default()),
-    );
+    ui.spacing_mut().interact_size.y = 0.0;
     split_row(
         ui,
-        |ui| {
-            ui.add(Label::new(RichText::new(board).size(12.0)).truncate());
-        },
-        pointed.size(12.0),
+        |ui| counts(ui, model),
+        pointed_cell(model).map_or(ending(model), RichText::new),
     );
 }
 
@@ -53,19 +45,17 @@ fn split_row(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: RichText) {
 fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut String) {
     let (generation, [earliest, furthest]) = (model.status.generation, model.status.span);
     let can_solve = model.status.rule.dynamics() == Dynamics::Flooding;
-    let run = match (model.status.is_running, can_solve) {
-        (true, _) => "Pause",
-        (false, true) => "Animate",
-        (false, false) => "Run",
+    ui.spacing_mut().item_spacing.x = SMALL_GAP;
+    let run = if model.status.is_running {
+        Control::new("Pause").icon(Icon::Pause)
+    } else {
+        Control::new("Run")
     };
-    let run = Button::new(run)
-        .fill(ui.visuals().selection.bg_fill)
-        .min_size(egui::vec2(70.0, 0.0));
-    actions.control(ui, true, run, Action::Do(Command::TogglePlay));
+    actions.control(ui, run.main(), Action::Do(Command::TogglePlay));
     if can_solve {
         actions.button(ui, "Solve now", Action::Do(Command::Solve));
     }
-    actions.button(ui, "Reset", Action::Do(Command::Reset));
+    actions.icon_button(ui, "Reset", Action::Do(Command::Reset));
     // A race between two engines runs only forwards and at full speed, so it needs no more
     // controls.
     if model.status.compare.race().is_some() {
@@ -73,18 +63,20 @@ fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut
     }
     actions.control(
         ui,
-        generation > earliest,
-        Button::new("Back"),
+        Control::new("Step back")
+            .icon_only()
+            .enabled(generation > earliest),
         Action::Do(Command::StepBack),
     );
-    actions.button(ui, "Step", Action::Do(Command::Step));
+    actions.icon_button(ui, "Step", Action::Do(Command::Step));
+    ui.add_space(GAP);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        actions.button(ui, "+", Action::Faster);
+        actions.icon_button(ui, "Faster", Action::Faster);
         let unit = if can_solve { "turns/s" } else { "gen/s" };
         let speed = if model.speed() == Speed::MAX { "max".into() } else { format!("{} {unit}", model.speed()) };
-        ui.add_sized([84.0, 20.0], Label::new(speed)).on_hover_text("The speed to aim for (+ and -)");
-        actions.button(ui, "−", Action::Slower);
-        ui.separator();
+        ui.add_sized([84.0, CONTROL_HEIGHT], Label::new(speed)).on_hover_text("The speed to aim for (+ and -)");
+        actions.icon_button(ui, "Slower", Action::Slower);
+        ui.add_space(GAP);
         if entered_field(
             ui,
             go_to_text,
@@ -100,11 +92,16 @@ fn transport(ui: &mut Ui, model: &Model, actions: &mut Actions, go_to_text: &mut
                 goal.map_or_else(|error| Action::ShowError(error.to_string()), |goal| Action::Do(Command::Seek(goal))),
             );
         }
+        ui.add_space(GAP);
         ui.spacing_mut().slider_width = ui.available_width().max(10.0);
+        // The slider's handle is as large as the row is high.
+        ui.spacing_mut().interact_size.y = ICON_SIZE;
         let length = furthest.saturating_sub(earliest).max(1) as f64;
         let mut place = generation.saturating_sub(earliest) as f64;
         let timeline = Slider::new(&mut place, 0.0..=length).show_value(false).smart_aim(false);
-        if ui.add(timeline).on_hover_text("Drag to rewind (Backspace steps back)").changed() {
+        let timeline = ui.add(timeline).on_hover_text("Drag to rewind (Backspace steps back)");
+        set_name(&timeline, "Timeline");
+        if timeline.changed() {
             actions.push(Action::Do(Command::Seek(furthest.min(earliest.saturating_add(place.round() as u128)))));
         }
     });
@@ -130,11 +127,16 @@ fn counts(ui: &mut Ui, model: &Model) {
         ));
         return;
     }
+    // A figure that has no room is left out, and the least important come last.
     let mut figure = |name: &str, value: String, width: f32| {
-        let both = ui.label(name) | ui.label(RichText::new(value).color(Color32::WHITE));
+        if ui.available_width() < width {
+            return None;
+        }
+        let both = ui.label(RichText::new(name).color(FAINT))
+            | ui.label(RichText::new(value).color(BRIGHT));
         // Fixed columns keep the row still while its numbers change.
-        ui.add_space((width - both.rect.width()).max(6.0));
-        both
+        ui.add_space((width - both.rect.width()).max(GAP));
+        Some(both)
     };
     let step = as_sentence(status.rule.step_name());
     match status.solved_at {
@@ -150,10 +152,11 @@ fn counts(ui: &mut Ui, model: &Model) {
         ),
     };
     figure("Population", readable(status.population), 146.0);
-    if let Some(share) = status.active_share {
-        figure("Active", crate::count::percentage(share), 92.0).on_hover_text(
-            "The share of the board that is computed. The rest stands still or blinks; its cell updates count too",
-        );
+    let active = status
+        .active_share
+        .and_then(|share| figure("Active", count::percentage(share), 92.0));
+    if let Some(label) = active {
+        label.on_hover_text("The share of the board that is computed. The rest stands still or blinks; its cell updates count too");
     }
     if !status.is_running {
         return;
@@ -190,35 +193,6 @@ fn ending(model: &Model) -> RichText {
         ))
         .color(ACCENT),
     }
-}
-
-fn describe_board(model: &Model) -> String {
-    let status = &model.status;
-    let shape = words::board(status.size, status.edges);
-    let seed = status.seed.map(|seed| format!("seed {seed}"));
-    let parts = [
-        Some(status.rule.to_string()),
-        Some(shape),
-        seed,
-        status
-            .compare
-            .race()
-            .is_none()
-            .then(|| format!("{} engine", status.engine)),
-        status
-            .compare
-            .race()
-            .map_or(status.adapter.clone(), |race| {
-                race.sides
-                    .iter()
-                    .find_map(|side| side.run.timing.adapter.clone())
-            }),
-    ];
-    parts
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join("  ·  ")
 }
 
 /// Describes the cell under the pointer: its position, its state and, under barrier death, its

@@ -6,7 +6,7 @@
 
 use super::camera_view::{CameraView, Scene};
 use super::controls::Actions;
-use super::style::{PANEL, WARNING};
+use super::tokens::{BRIGHT, OUTLINE, PANEL, SMALL_TYPE, WARNING};
 use super::{cell_marks, marks, overlays, tool_marks};
 use crate::board::Rect;
 use crate::playback::{FrameRequest, LEAST_LABELLED_CELL};
@@ -16,8 +16,6 @@ use egui::{Color32, Painter, Pos2, Stroke, StrokeKind, Ui, vec2};
 
 /// The side of the minimap and of the magnifier, in points.
 const INSET_SIDE: f32 = 150.0;
-/// The colour of a finite board's outline.
-const EDGE: Color32 = Color32::from_rgb(0x6b, 0x74, 0x88);
 
 /// The places where the board is drawn in this frame.
 pub(crate) struct Panes {
@@ -141,7 +139,7 @@ pub(crate) fn show(
         ui.painter()
             .vline(left.right(), whole.y_range(), Stroke::new(2.0, PANEL));
     }
-    let rim = Stroke::new(1.0, Color32::from_gray(0x90));
+    let rim = Stroke::new(1.0, OUTLINE);
     for (inset, layer) in [
         (minimap, &model.frame.minimap),
         (magnifier, &model.frame.magnifier),
@@ -159,7 +157,7 @@ pub(crate) fn show(
         ui.painter_at(minimap.rect).rect_stroke(
             seen,
             0.0,
-            Stroke::new(1.5, Color32::WHITE),
+            Stroke::new(1.5, BRIGHT),
             StrokeKind::Outside,
         );
     }
@@ -245,13 +243,13 @@ fn mark_board(painter: &Painter, model: &Model, side: CameraView) {
         side.outline(painter, area, Color32::TRANSPARENT, colour);
     };
     if let Some(size) = model.status.size {
-        outline(size.rect(), EDGE);
+        outline(size.rect(), OUTLINE);
     }
     if let Some(lockstep) = model.status.compare.lockstep()
         && let Some(area) = lockstep.area
         && lockstep.share < 1.0
     {
-        outline(area, Color32::WHITE);
+        outline(area, BRIGHT);
     }
     if let Some(mismatch) = &model.status.mismatch {
         let first = mismatch.finding.excerpts.difference;
@@ -265,14 +263,14 @@ fn label_minimap(ui: &Ui, model: &Model, minimap: CameraView, share: f64) {
         return;
     }
     let text = format!("{} in view", crate::count::percentage(share));
-    let galley =
-        ui.painter()
-            .layout_no_wrap(text, egui::FontId::proportional(11.0), Color32::WHITE);
+    let galley = ui
+        .painter()
+        .layout_no_wrap(text, egui::FontId::proportional(SMALL_TYPE), BRIGHT);
     let strip = minimap
         .rect
         .with_min_y(minimap.rect.bottom() - galley.size().y - 4.0);
     ui.painter()
         .rect_filled(strip, 0.0, PANEL.gamma_multiply(0.85));
     ui.painter()
-        .galley(strip.center() - galley.size() / 2.0, galley, Color32::WHITE);
+        .galley(strip.center() - galley.size() / 2.0, galley, BRIGHT);
 }

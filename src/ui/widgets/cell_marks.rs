@@ -3,12 +3,13 @@
 //! the differing cell that the user has stepped to.
 
 use super::camera_view::CameraView;
-use super::style::colour;
+use super::theme::colour;
+use super::tokens::BRIGHT;
 use crate::board::Rect;
 use crate::playback::{CellLabel, CompareKind, LEAST_LABELLED_CELL};
 use crate::render::DIFFERENT;
 use crate::ui::model::Model;
-use egui::{Align2, Color32, FontId, Painter, Stroke, StrokeKind};
+use egui::{Align2, FontId, Painter, Stroke, StrokeKind};
 
 /// The least size of a label's font, in points. A longer number is left out.
 const LEAST_FONT: f32 = 7.0;
@@ -51,7 +52,7 @@ pub(super) fn outlines(painter: &Painter, model: &Model, side: CameraView) {
             painter.rect_filled(
                 egui::Rect::from_two_pos(from, to).expand(width / 2.0),
                 0.0,
-                Color32::WHITE,
+                BRIGHT,
             );
         }
     }
@@ -60,12 +61,7 @@ pub(super) fn outlines(painter: &Painter, model: &Model, side: CameraView) {
         .filter(|_| model.status.compare.kind() == CompareKind::Expected)
     {
         let ring = side.on_screen(Rect::cell(cell.x, cell.y)).expand(2.0);
-        painter.rect_stroke(
-            ring,
-            3.0,
-            Stroke::new(2.0, Color32::WHITE),
-            StrokeKind::Outside,
-        );
+        painter.rect_stroke(ring, 3.0, Stroke::new(2.0, BRIGHT), StrokeKind::Outside);
         painter.rect_stroke(
             ring.expand(2.0),
             5.0,

@@ -2,8 +2,9 @@
 //! object is an *entry*, which gets a row with its picture, name and count. Clicking a row chooses
 //! that kind, and the user can then step through its *finds*, which are the single objects.
 
-use super::controls::Actions;
-use super::style::ACCENT;
+use super::controls::{Actions, Control, choice};
+use super::pattern_picture;
+use super::tokens::BRIGHT;
 use crate::census::Census;
 use crate::count::grouped;
 use crate::rule::Dynamics;
@@ -11,16 +12,11 @@ use crate::ui::action::{Action, CensusAction};
 use crate::ui::model::Model;
 use crate::ui::model::census::is_census;
 use crate::ui::words::as_sentence;
-use crate::{Board, Cell};
-use egui::{
-    Align, Button, Color32, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2,
-};
+use egui::{Align, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2};
 use std::time::Duration;
 
 const ROW_HEIGHT: f32 = 44.0;
 const PICTURE_SIDE: f32 = 38.0;
-/// The largest side of a cell in a row's picture, in points.
-const LARGEST_CELL: f32 = 6.0;
 /// The time for which a row's picture shows each phase of an oscillator or a spaceship.
 const PHASE_SECONDS: f64 = 0.25;
 
@@ -33,7 +29,6 @@ pub(crate) struct CensusView {
 }
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, view: &mut CensusView) {
-    ui.separator();
     heading(ui, model, actions);
     let Some(census) = model.census.census.clone() else {
         ui.label(match model.status.rule.dynamics() {
@@ -47,8 +42,8 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, view: &mut
         return;
     }
     ui.horizontal(|ui| {
-        ui.selectable_value(&mut view.is_commonest_first, false, "Rarest first");
-        ui.selectable_value(&mut view.is_commonest_first, true, "Commonest first");
+        choice(ui, &mut view.is_commonest_first, false, "Rarest first");
+        choice(ui, &mut view.is_commonest_first, true, "Commonest first");
     });
     if let Some(largest) = census
         .largest()
@@ -111,7 +106,7 @@ fn heading(ui: &mut Ui, model: &Model, actions: &mut Actions) {
                 grouped(census.generation)
             );
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(when).color(Color32::WHITE)).truncate())
+                ui.add(Label::new(RichText::new(when).color(BRIGHT)).truncate())
                     .on_hover_text("When it was counted");
             });
         }
@@ -160,7 +155,7 @@ fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, ind
             ));
         }
         let frame = Rect::from_min_size(rect.min + Vec2::splat(3.0), Vec2::splat(PICTURE_SIDE));
-        picture(ui, frame, &phases[ticks as usize % phases.len()]);
+        pattern_picture::paint(ui, frame, &phases[ticks as usize % phases.len()]);
         text.min.x = frame.right() + 8.0;
     }
 
@@ -176,45 +171,16 @@ fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, ind
             ui.add(Label::new(left).truncate().show_tooltip_when_elided(false))
         });
     };
-    let name = RichText::new(entry.kind.name.as_deref().unwrap_or("unnamed")).color(Color32::WHITE);
+    let name = RichText::new(entry.kind.name.as_deref().unwrap_or("unnamed")).color(BRIGHT);
     line(
         upper,
         name,
-        RichText::new(grouped(entry.count() as u64)).color(Color32::WHITE),
+        RichText::new(grouped(entry.count() as u64)).color(BRIGHT),
     );
     let code = RichText::new(entry.kind.apgcode.as_deref().unwrap_or_default()).small();
     line(lower, code, RichText::new(entry.kind.behaviour()).small());
     if response.on_hover_text(entry.kind.key()).clicked() {
         actions.push(Action::Census(CensusAction::Choose(index)));
-    }
-}
-
-/// Paints the live cells of `board` in the middle of `frame`.
-fn picture(ui: &Ui, frame: Rect, board: &Board) {
-    let (painter, size) = (
-        ui.painter(),
-        vec2(board.size().width as f32, board.size().height as f32),
-    );
-    painter.rect_filled(frame, 3.0, ui.visuals().extreme_bg_color);
-    // Each cell is a whole number of pixels wide, if there is room for at least one.
-    let pixels = ((PICTURE_SIDE - 4.0) / size.max_elem()).min(LARGEST_CELL) * ui.pixels_per_point();
-    let cell = if pixels >= 1.0 {
-        pixels.floor()
-    } else {
-        pixels
-    } / ui.pixels_per_point();
-    let (corner, gap) = (
-        (frame.center() - size * cell / 2.0).round(),
-        if cell >= 4.0 { 1.0 } else { 0.0 },
-    );
-    for y in 0..board.size().height {
-        for x in (0..board.size().width).filter(|&x| board.get(x, y) == Cell::Alive) {
-            let square = Rect::from_min_size(
-                corner + vec2(x as f32, y as f32) * cell,
-                Vec2::splat((cell - gap).max(1.0)),
-            );
-            painter.rect_filled(square, 0.0, ACCENT);
-        }
     }
 }
 
@@ -227,14 +193,12 @@ fn chosen(ui: &mut Ui, model: &Model, actions: &mut Actions, marks_all: &mut boo
     ui.horizontal(|ui| {
         actions.control(
             ui,
-            count > 1,
-            Button::new("Previous"),
+            Control::new("Previous").enabled(count > 1),
             Action::Census(CensusAction::Previous),
         );
         actions.control(
             ui,
-            count > 1,
-            Button::new("Next"),
+            Control::new("Next").enabled(count > 1),
             Action::Census(CensusAction::Next),
         );
         ui.add(
@@ -252,7 +216,7 @@ fn chosen(ui: &mut Ui, model: &Model, actions: &mut Actions, marks_all: &mut boo
         if kind.speed().is_some() {
             actions.checkbox(
                 ui,
-                "Follow",
+                "Follow this one",
                 model.viewport.followed().is_some(),
                 Action::Census(CensusAction::Follow),
             );

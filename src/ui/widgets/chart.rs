@@ -2,7 +2,7 @@
 //! The chart plots each engine's rate against the number of cells, on log scales.
 
 use super::controls::{Actions, heading};
-use super::style::WARNING;
+use super::tokens::WARNING;
 use crate::count;
 use crate::timing::sweep::{LINE_COLOURS, Measurement, SOFTWARE_CAUTION, Scaling, size_label};
 use crate::ui::action::{Action, Purpose};

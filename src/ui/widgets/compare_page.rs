@@ -4,7 +4,7 @@
 //! of the board. The *passes* are the steps in which the GPU computes a board. A *sweep* times the
 //! engines on several sizes of board. An *expected* board is a file to check the cells against.
 
-use super::controls::{Actions, explain, section};
+use super::controls::{Actions, Control, explain, section};
 use super::race_settings::{self, DistanceField};
 use crate::engine::UnionFind;
 use crate::playback::{Command, CompareKind};
@@ -12,7 +12,7 @@ use crate::render::View;
 use crate::rule::Dynamics;
 use crate::ui::action::{Action, Purpose, Switch};
 use crate::ui::model::Model;
-use egui::{Button, Checkbox, Ui};
+use egui::{Checkbox, Ui};
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -77,12 +77,10 @@ fn passes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         }
     });
     if is_flood {
-        let button = Button::new("Save the kills in each pass");
         actions
             .control(
                 ui,
-                model.compare.has_gpu,
-                button,
+                Control::new("Save the kills in each pass").enabled(model.compare.has_gpu),
                 Action::Browse(Purpose::Kills),
             )
             .on_hover_text("A CSV table with a row for each pass");
@@ -93,10 +91,7 @@ fn sweep(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     explain(ui, "Time every engine on four sizes of board.");
     ui.horizontal(|ui| {
         actions.button(ui, "Run a sweep", Action::Do(Command::Sweep));
-        let again = ui.add_enabled(
-            model.compare.scaling.is_some(),
-            Button::new("Show the chart"),
-        );
+        let again = ui.add(Control::new("Show the chart").enabled(model.compare.scaling.is_some()));
         let hint = "The chart of the last sweep";
         if again
             .on_hover_text(hint)

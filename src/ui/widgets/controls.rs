@@ -1,23 +1,140 @@
 //! Provides the small controls that the other widgets are built from. The methods of `Actions` add
 //! a button or a checkbox that appends an `Action` (a request of the user's) to a list when it is
-//! clicked, and whose tooltip names that action's shortcut.
+//! clicked. A button shows its action's icon, and its tooltip names the action's shortcut.
 
-use super::style::ACCENT;
+use super::icons;
+use super::theme::bold;
+use super::tokens::{
+    ACCENT, BODY_TYPE, CONTROL_HEIGHT, FAINT, GAP, HEADING_TYPE, SELECTED, SMALL_GAP, SMALL_TYPE,
+};
 use crate::ui::action::{Action, Purpose, Switch};
 use crate::ui::bindings;
 use crate::ui::model::Model;
-use egui::RichText;
-use egui::{Button, ColorImage, ComboBox, Response, TextureHandle, Ui};
+use egui::{Button, ColorImage, ComboBox, Response, RichText, TextureHandle, Ui, Vec2};
+use lucide_icons::Icon;
 use std::sync::Arc;
 
 /// The width of the labels' column in a `row`, in points.
-const LABEL_WIDTH: f32 = 76.0;
+const LABEL_WIDTH: f32 = 72.0;
+/// The least width of the main button of a group, in points.
+const MAIN_WIDTH: f32 = 84.0;
 
 /// Adds a tooltip that names the shortcut for `action`, if it has one.
 pub(crate) fn hinted(response: Response, action: &Action) -> Response {
     match bindings::hint(action) {
         Some(hint) => response.on_hover_text(&hint).on_disabled_hover_text(hint),
         None => response,
+    }
+}
+
+/// The one kind of button that the interface has.
+#[derive(Clone, Copy)]
+pub(crate) struct Control<'a> {
+    /// The button's label, which screen readers also get.
+    name: &'a str,
+    icon: Option<Icon>,
+    shows_name: bool,
+    is_enabled: bool,
+    /// Whether the button is on, or `None` if it is not one that stays on.
+    is_on: Option<bool>,
+    /// Whether the button is the main one of its group.
+    is_main: bool,
+    least_width: f32,
+}
+
+impl<'a> Control<'a> {
+    pub fn new(name: &'a str) -> Self {
+        Self {
+            name,
+            icon: None,
+            shows_name: true,
+            is_enabled: true,
+            is_on: None,
+            is_main: false,
+            least_width: CONTROL_HEIGHT,
+        }
+    }
+
+    pub fn icon(self, icon: Icon) -> Self {
+        Self {
+            icon: Some(icon),
+            ..self
+        }
+    }
+
+    pub fn icon_only(self) -> Self {
+        Self {
+            shows_name: false,
+            ..self
+        }
+    }
+
+    pub fn enabled(self, is_enabled: bool) -> Self {
+        Self { is_enabled, ..self }
+    }
+
+    pub fn on(self, is_on: bool) -> Self {
+        Self {
+            is_on: Some(is_on),
+            ..self
+        }
+    }
+
+    pub fn main(self) -> Self {
+        Self {
+            is_main: true,
+            least_width: MAIN_WIDTH.max(self.least_width),
+            ..self
+        }
+    }
+
+    pub fn wide(self, least_width: f32) -> Self {
+        Self {
+            least_width,
+            ..self
+        }
+    }
+
+    /// Returns the button for egui, with its content in the middle.
+    pub fn button(self) -> Button<'a> {
+        let mut atoms = egui::Atoms::default();
+        self.icon
+            .into_iter()
+            .for_each(|icon| atoms.push_right(icons::text(icon)));
+        if self.shows_name {
+            atoms.push_right(self.name);
+        }
+        let mut button = Button::new(atoms).min_size(Vec2::new(self.least_width, CONTROL_HEIGHT));
+        if self.least_width > CONTROL_HEIGHT {
+            button = button.left_text("").right_text("").gap(SMALL_GAP);
+        }
+        match self.is_on {
+            Some(is_on) => button.selected(is_on),
+            None if self.is_main => button.fill(SELECTED),
+            None => button,
+        }
+    }
+}
+
+impl egui::Widget for Control<'_> {
+    fn ui(self, ui: &mut Ui) -> Response {
+        let response = ui.add_enabled(self.is_enabled, self.button());
+        set_name(&response, self.name);
+        response
+    }
+}
+
+/// Sets the name under which screen readers announce a widget.
+pub(crate) fn set_name(response: &Response, name: &str) {
+    response
+        .ctx
+        .accesskit_node_builder(response.id, |node| node.set_label(name));
+}
+
+/// Shows a button that is on while `current` is `value`, and that makes it so when it is clicked.
+pub(crate) fn choice<T: PartialEq>(ui: &mut Ui, current: &mut T, value: T, name: &str) {
+    if ui.add(Control::new(name).on(*current == value)).clicked() {
+        *current = value;
     }
 }
 
@@ -30,31 +147,30 @@ impl Actions {
         self.0.push(action);
     }
 
-    /// Shows `button`, and appends `action` if it is clicked.
-    pub fn control(
-        &mut self,
-        ui: &mut Ui,
-        is_enabled: bool,
-        button: Button<'_>,
-        action: Action,
-    ) -> Response {
-        let response = hinted(ui.add_enabled(is_enabled, button), &action);
+    /// Shows `control`, and appends `action` if it is clicked.
+    pub fn control(&mut self, ui: &mut Ui, control: Control<'_>, action: Action) -> Response {
+        let icon = control.icon.or(icons::of(&action));
+        let response = hinted(ui.add(Control { icon, ..control }), &action);
         if response.clicked() {
             self.push(action);
         }
         response
     }
 
-    pub fn button(&mut self, ui: &mut Ui, text: &str, action: Action) -> Response {
-        self.control(ui, true, Button::new(text), action)
+    pub fn button(&mut self, ui: &mut Ui, name: &str, action: Action) -> Response {
+        self.control(ui, Control::new(name), action)
+    }
+
+    /// Shows a button that has only its action's icon. `name` is for screen readers.
+    pub fn icon_button(&mut self, ui: &mut Ui, name: &str, action: Action) -> Response {
+        self.control(ui, Control::new(name).icon_only(), action)
     }
 
     /// Shows the button that saves a report for `purpose`.
     pub fn report_button(&mut self, ui: &mut Ui, is_enabled: bool, purpose: Purpose) {
         self.control(
             ui,
-            is_enabled,
-            Button::new("Save a report"),
+            Control::new("Save a report").enabled(is_enabled),
             Action::Browse(purpose),
         )
         .on_hover_text("One web page with the verdict, the times, the board and this machine");
@@ -85,6 +201,16 @@ pub(crate) fn menu<T>(
         .width(ui.available_width())
         .height(420.0)
         .truncate();
+    let list = list.icon(|ui, place, visuals, _| {
+        let arrow = char::from(Icon::ChevronDown);
+        ui.painter().text(
+            place.center(),
+            egui::Align2::CENTER_CENTER,
+            arrow,
+            icons::font(),
+            visuals.text_color(),
+        );
+    });
     let parent = ui.layer_id();
     let shown = list.show_ui(ui, |ui| {
         // The click that opens the list also raises the dialog that holds it. As a sublayer, the
@@ -92,6 +218,7 @@ pub(crate) fn menu<T>(
         if parent.order == ui.layer_id().order {
             ui.ctx().set_sublayer(parent, ui.layer_id());
         }
+        ui.spacing_mut().item_spacing.y = 0.0;
         choices
             .into_iter()
             .filter(|(name, _)| ui.selectable_label(name == current, name).clicked())
@@ -128,11 +255,12 @@ pub(crate) fn field(
         .add(
             egui::TextEdit::singleline(text)
                 .desired_width(width)
+                .min_size(Vec2::new(0.0, CONTROL_HEIGHT))
+                .align(egui::Align2::LEFT_CENTER)
                 .hint_text(name),
         )
         .on_hover_text(tooltip);
-    ui.ctx()
-        .accesskit_node_builder(response.id, |node| node.set_label(name));
+    set_name(&response, name);
     response
 }
 
@@ -149,30 +277,20 @@ pub(crate) fn entered_field(
 }
 
 pub(crate) fn heading(ui: &mut Ui, text: &str) {
-    ui.heading(RichText::new(text).strong());
-    ui.add_space(2.0);
+    ui.label(bold(text, HEADING_TYPE));
+    ui.add_space(SMALL_GAP);
 }
 
-/// Shows a section of a page, which a click on its title collapses.
+/// Shows a section of a page under its title.
 pub(crate) fn section(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
-    ui.separator();
-    egui::CollapsingHeader::new(RichText::new(title).strong())
-        .default_open(true)
-        .show_unindented(ui, content);
+    ui.add_space(GAP);
+    ui.label(bold(title, BODY_TYPE));
+    ui.scope(content);
 }
 
 /// Shows an explanation in small print.
 pub(crate) fn explain(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).size(11.5));
-}
-
-/// Shows a dialog's highlighted default button.
-pub(crate) fn main_button(ui: &mut Ui, text: &str) -> Response {
-    ui.add(
-        Button::new(text)
-            .fill(ui.visuals().selection.bg_fill)
-            .min_size(egui::vec2(84.0, 22.0)),
-    )
+    ui.label(RichText::new(text).size(SMALL_TYPE).color(FAINT));
 }
 
 /// Shows a label in a column of fixed width, followed by the control that `add` shows.

@@ -3,6 +3,7 @@
 //! asked before work is lost, and the field for typing a path when there is no native file dialog.
 
 use super::controls::Actions;
+use super::tokens::{BACKDROP, DIALOG_MARGIN, GAP};
 use super::{chart, export, gallery, help, new_board};
 use crate::Recipe;
 use crate::ui::action::{Action, Dialog, Purpose};
@@ -44,18 +45,14 @@ pub(crate) fn show(
         seed: Recipe::fresh_seed().to_string(),
         ..Form::new(&model.status)
     });
-    let frame = egui::Frame::window(&context.global_style())
-        .inner_margin(16)
-        .shadow(egui::Shadow::NONE);
+    let frame = egui::Frame::window(&context.global_style()).inner_margin(DIALOG_MARGIN);
     let dialog = if let Question::Dialog(dialog) = question {
         Some(dialog)
     } else {
         None
     };
     let modal = egui::Modal::new(egui::Id::unique((std::mem::discriminant(question), dialog)));
-    let modal = modal
-        .frame(frame)
-        .backdrop_color(egui::Color32::from_black_alpha(150));
+    let modal = modal.frame(frame).backdrop_color(BACKDROP);
     let modal = modal.show(context, |ui| match question {
         Question::Help => help::show(ui, model, actions, &mut state.help_page),
         Question::Dialog(Dialog::Gallery) => gallery::show(ui, actions),
@@ -99,7 +96,7 @@ fn ask(
     ui.set_width(420.0);
     super::controls::heading(ui, question);
     ui.label(format!("{}.", as_sentence(reason)));
-    ui.add_space(8.0);
+    ui.add_space(GAP);
     ui.horizontal(|ui| {
         for (label, action, tooltip) in answers {
             actions.button(ui, label, action).on_hover_text(tooltip);

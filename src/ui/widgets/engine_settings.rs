@@ -13,8 +13,8 @@ use egui::Ui;
 fn fuse_name(fuse: Fuse) -> String {
     match fuse {
         Fuse::Depth(depth) => format!("{depth} generations"),
-        Fuse::Auto => "as many as suit".into(),
-        Fuse::Off => "1 generation".into(),
+        Fuse::Auto => "auto".into(),
+        Fuse::Off => "off".into(),
     }
 }
 
@@ -44,7 +44,7 @@ pub(super) fn method(ui: &mut Ui, spec: &mut EngineSpec, engine: EngineKind, rul
                 Fuse::Depth(15),
             ];
             let choices = fuses.map(|fuse| (fuse_name(fuse), fuse));
-            spec.fuse = row(ui, "Each pass", |ui| {
+            spec.fuse = row(ui, "Fusing", |ui| {
                 menu(ui, hint, &fuse_name(spec.fuse), choices)
             })
             .unwrap_or(spec.fuse);

@@ -2,14 +2,15 @@
 //! against. It names one differing cell at a time with both of its values, and steps through them.
 
 use super::controls::{Actions, agreement};
-use super::style::colour;
+use super::theme::{bold, colour};
+use super::tokens::{BRIGHT, TITLE_TYPE};
 use crate::board::State;
 use crate::count::{self, grouped};
 use crate::playback::{Command, ExpectedFile, symbol};
 use crate::render::DIFFERENT;
 use crate::ui::action::Action;
 use crate::ui::model::Model;
-use egui::{Color32, RichText, Ui};
+use egui::{RichText, Ui};
 
 pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, file: &ExpectedFile) {
     let is_current = model.frame.expected.as_ref() == Some(file);
@@ -19,11 +20,8 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, file: &Exp
         None => agreement(ui, format!("Every cell is as in {}", file.name)),
         Some(difference) => {
             let cells = count::of(difference.cells, "cell differs", "cells differ");
-            let text = RichText::new(format!("{cells} from {}", file.name));
-            ui.label(
-                text.size(15.0)
-                    .color(colour(DIFFERENT).lerp_to_gamma(Color32::WHITE, 0.35)),
-            );
+            let text = bold(format!("{cells} from {}", file.name), TITLE_TYPE);
+            ui.label(text.color(colour(DIFFERENT).lerp_to_gamma(BRIGHT, 0.35)));
         }
     }
     ui.horizontal_wrapped(|ui| {
@@ -39,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, file: &Exp
                 cell.y
             );
             let text = RichText::new(format!("{place}: {here} here, {expected} in the file"));
-            let label = egui::Label::new(text.color(Color32::WHITE)).sense(egui::Sense::click());
+            let label = egui::Label::new(text.color(BRIGHT)).sense(egui::Sense::click());
             if ui
                 .add(label)
                 .on_hover_text("Click to go to this cell")

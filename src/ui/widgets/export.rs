@@ -1,8 +1,8 @@
 //! Shows the dialog that exports the board as a PNG or a GIF, with a preview beside its settings.
 //! The settings are kept in `model/export.rs`, and the worker thread renders the preview.
 
-use super::controls::{Actions, explain, main_button, row};
-use super::style::WARNING;
+use super::controls::{Actions, Control, choice, explain, row};
+use super::tokens::{CONTROL_RADIUS, GAP, WARNING};
 use crate::Size;
 use crate::playback::{Command, Recording};
 use crate::render::image::{FRAME_RATES, MAX_SIDE, Pixels};
@@ -10,19 +10,19 @@ use crate::ui::action::{Action, ExportOptions, Purpose, Scope};
 use crate::ui::model::Model;
 use crate::ui::words;
 use crate::ui::words::as_sentence;
-use egui::{Button, DragValue, TextureHandle, Ui, Vec2, vec2};
+use egui::{DragValue, TextureHandle, Ui, Vec2, vec2};
 use std::sync::Arc;
 
 /// The size of the preview, in points.
 const PREVIEW: Vec2 = vec2(300.0, 240.0);
-const CONTROLS_WIDTH: f32 = 310.0;
+const CONTROLS_WIDTH: f32 = 340.0;
 
 pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     super::controls::heading(ui, "Export a picture");
     let mut options = model.export.options;
     ui.horizontal_top(|ui| {
         preview(ui, model, actions);
-        ui.add_space(8.0);
+        ui.add_space(GAP);
         ui.vertical(|ui| {
             ui.set_width(CONTROLS_WIDTH);
             controls(ui, model, actions, &mut options);
@@ -50,7 +50,7 @@ fn preview(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     }
     let (room, _) = ui.allocate_exact_size(PREVIEW, egui::Sense::hover());
     ui.painter()
-        .rect_filled(room, 3.0, ui.visuals().extreme_bg_color);
+        .rect_filled(room, CONTROL_RADIUS, ui.visuals().extreme_bg_color);
     if let Some(picture) = &model.export.preview {
         let texture = texture_of(ui.ctx(), picture);
         let size = texture.resolution_vec2() / pixels_per_point;
@@ -82,7 +82,11 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
         ];
         for (scope, name, is_enabled) in scopes {
             if ui
-                .add_enabled(is_enabled, Button::selectable(options.scope == scope, name))
+                .add(
+                    Control::new(name)
+                        .on(options.scope == scope)
+                        .enabled(is_enabled),
+                )
                 .clicked()
             {
                 options.scope = scope;
@@ -93,8 +97,8 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
         }
     });
     row(ui, "As", |ui| {
-        ui.selectable_value(&mut options.is_animated, false, "Still PNG");
-        ui.selectable_value(&mut options.is_animated, true, "Moving GIF");
+        choice(ui, &mut options.is_animated, false, "Still PNG");
+        choice(ui, &mut options.is_animated, true, "Moving GIF");
     });
     let legend = ui.checkbox(
         &mut options.has_legend,
@@ -132,11 +136,10 @@ fn controls(ui: &mut Ui, model: &Model, actions: &mut Actions, options: &mut Exp
     if let Err(error) = &spec {
         ui.colored_label(WARNING, as_sentence(&error.to_string()));
     }
-    ui.add_space(6.0);
+    ui.add_space(GAP);
     ui.horizontal(|ui| {
         if ui
-            .add_enabled_ui(spec.is_ok(), |ui| main_button(ui, "Save…"))
-            .inner
+            .add(Control::new("Save…").main().enabled(spec.is_ok()))
             .clicked()
         {
             actions.push(Action::CloseDialog);

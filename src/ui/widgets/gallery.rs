@@ -2,7 +2,7 @@
 //! examples are listed in `ui/gallery.rs`.
 
 use super::controls::Actions;
-use super::style::ACCENT;
+use super::tokens::{ACCENT, BODY_TYPE, BRIGHT, CONTROL_RADIUS, LARGE_GAP, SMALL_TYPE};
 use crate::ui::action::Action;
 use crate::ui::gallery::{ITEMS, Item};
 use egui::{
@@ -14,16 +14,15 @@ const WIDTHS: [f32; 2] = [168.0, 240.0];
 /// The ratio of a thumbnail's height to its width.
 const ASPECT_RATIO: f32 = 0.6;
 const CAPTION_HEIGHT: f32 = 38.0;
-const GAP: f32 = 10.0;
 /// The room that is left in the window for the dialog's frame, heading and button.
 const SURROUND: egui::Vec2 = vec2(80.0, 130.0);
 
 pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
     let room = ui.ctx().content_rect().size() - SURROUND;
-    let columns = (((room.x + GAP) / (WIDTHS[0] + GAP)) as usize).clamp(1, 4);
+    let columns = (((room.x + LARGE_GAP) / (WIDTHS[0] + LARGE_GAP)) as usize).clamp(1, 4);
     let rows = ITEMS.len().div_ceil(columns) as f32;
-    let fitting = ((room.x + GAP) / columns as f32 - GAP)
-        .min(((room.y + GAP) / rows - GAP - CAPTION_HEIGHT) / ASPECT_RATIO);
+    let fitting = ((room.x + LARGE_GAP) / columns as f32 - LARGE_GAP)
+        .min(((room.y + LARGE_GAP) / rows - LARGE_GAP - CAPTION_HEIGHT) / ASPECT_RATIO);
     let width = fitting.clamp(WIDTHS[0], WIDTHS[1]).floor();
     super::controls::heading(ui, "Things worth seeing");
     // The scroll bar is always visible, so that the user can tell that there are more examples.
@@ -32,16 +31,18 @@ pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
         .max_height(room.y)
         .min_scrolled_height(room.y)
         .show(ui, |ui| {
-            egui::Grid::new("gallery").spacing([GAP; 2]).show(ui, |ui| {
-                for (index, item) in ITEMS.iter().enumerate() {
-                    if tile(ui, item, width) {
-                        actions.push(Action::OpenPreset(index));
+            egui::Grid::new("gallery")
+                .spacing([LARGE_GAP; 2])
+                .show(ui, |ui| {
+                    for (index, item) in ITEMS.iter().enumerate() {
+                        if tile(ui, item, width) {
+                            actions.push(Action::OpenPreset(index));
+                        }
+                        if (index + 1) % columns == 0 {
+                            ui.end_row();
+                        }
                     }
-                    if (index + 1) % columns == 0 {
-                        ui.end_row();
-                    }
-                }
-            });
+                });
         });
     actions.button(ui, "Close", Action::Escape);
 }
@@ -55,7 +56,7 @@ fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, item.title));
     let picture = Rect::from_min_size(place.min, vec2(width, width * ASPECT_RATIO));
     egui::Image::new(&texture(ui.ctx(), item))
-        .corner_radius(4)
+        .corner_radius(CONTROL_RADIUS)
         .paint_at(ui, picture);
     let is_marked = response.hovered() || response.has_focus();
     let rim = if is_marked {
@@ -64,7 +65,7 @@ fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
         ui.visuals().widgets.noninteractive.bg_stroke
     };
     let painter = ui.painter();
-    painter.rect_stroke(picture, 4.0, rim, egui::StrokeKind::Inside);
+    painter.rect_stroke(picture, CONTROL_RADIUS, rim, egui::StrokeKind::Inside);
     let write = |below: f32, text: &str, size: f32, colour: Color32| {
         painter.text(
             picture.left_bottom() + vec2(1.0, below),
@@ -74,8 +75,8 @@ fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
             colour,
         )
     };
-    write(4.0, item.title, 14.0, Color32::WHITE);
-    write(22.0, item.caption, 11.5, ui.visuals().text_color());
+    write(4.0, item.title, BODY_TYPE, BRIGHT);
+    write(21.0, item.caption, SMALL_TYPE, ui.visuals().text_color());
     response
         .on_hover_cursor(egui::CursorIcon::PointingHand)
         .clicked()

@@ -1,9 +1,10 @@
 //! Shows the help dialog. Its three pages list the keyboard shortcuts from `bindings.rs`, explain
 //! what the colours mean in each view, and explain the families of rules.
 
-use super::controls::Actions;
+use super::controls::{Actions, choice};
 use super::legend;
-use super::style::ACCENT;
+use super::theme::bold;
+use super::tokens::{ACCENT, BODY_TYPE, GAP, LARGE_GAP};
 use crate::render::View;
 use crate::ui::action::Action;
 use crate::ui::bindings::GROUPS;
@@ -23,13 +24,13 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, shown: &mu
     ui.set_width(size.x);
     ui.horizontal(|ui| {
         super::controls::heading(ui, "Help");
-        ui.add_space(12.0);
+        ui.add_space(LARGE_GAP);
         for (page, title) in [
             (HelpPage::Keys, "Keys"),
             (HelpPage::Colours, "Colours"),
             (HelpPage::Rules, "Rules"),
         ] {
-            ui.selectable_value(shown, page, title);
+            choice(ui, shown, page, title);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             actions.button(ui, "Close", Action::Escape)
@@ -49,8 +50,8 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, shown: &mu
 }
 
 fn title(ui: &mut Ui, text: &str) {
-    ui.add_space(8.0);
-    ui.strong(text);
+    ui.add_space(GAP);
+    ui.label(bold(text, BODY_TYPE));
 }
 
 /// Lists the shortcuts, and puts each group in whichever column is shortest so far.
@@ -110,7 +111,7 @@ fn colours(ui: &mut Ui, model: &Model) {
         None,
     );
     title(ui, "Walls");
-    ui.label("Under barrier death, the view of live cells shows walls too.");
+    ui.label("Under barrier death, the density view shows walls too.");
     legend::row(
         ui,
         &playback::legend(View::Density, FLOOD, palette, true),
@@ -122,7 +123,7 @@ fn rules(ui: &mut Ui, model: &Model) {
     title(ui, "Life");
     ui.label(words::rule_in_full(Rule::CONWAY));
     ui.label("That is written B3/S23: B for the counts that give birth, S for those that survive. Any other counts make another rule.");
-    ui.label("A random start is a soup. It boils for some thousands of generations and leaves ash: still lifes, oscillators and a few gliders.");
+    ui.label("A random start is a soup. It stays active for some thousands of generations and leaves ash: still lifes, oscillators and a few gliders.");
     title(ui, "Generations");
     ui.label("345/2/4 gives the counts that survive, those that give birth, and the number of states. A cell that does not survive goes through the further states before it is dead, and leaves a trail in which nothing is born.");
     title(ui, "Larger than Life");

@@ -1,7 +1,8 @@
 //! Shows the legend, which says what each colour on the board means. It is a strip under the board,
 //! and the help dialog shows one for every view. `playback/view/legend.rs` has the meanings.
 
-use super::style::colour;
+use super::theme::colour;
+use super::tokens::{BRIGHT, OUTLINE, SMALL_TYPE};
 use crate::playback::{LEAST_LABELLED_CELL, Meaning, legend};
 use crate::render::{Shading, View};
 use crate::ui::model::Model;
@@ -44,7 +45,7 @@ pub(super) fn row(ui: &mut Ui, meanings: &[Meaning], explanation: Option<&str>) 
         }
         if let Some(explanation) = explanation {
             ui.add(
-                egui::Label::new(RichText::new(explanation).size(11.5).color(Color32::WHITE))
+                egui::Label::new(RichText::new(explanation).size(SMALL_TYPE).color(BRIGHT))
                     .extend(),
             );
         }
@@ -55,7 +56,7 @@ pub(super) fn row(ui: &mut Ui, meanings: &[Meaning], explanation: Option<&str>) 
 fn entry(ui: &mut Ui, Meaning { label, colours }: &Meaning) {
     let text = ui.painter().layout_no_wrap(
         (*label).into(),
-        egui::FontId::proportional(11.5),
+        egui::FontId::proportional(SMALL_TYPE),
         ui.visuals().text_color(),
     );
     let strip_width = SWATCH * colours.len() as f32;
@@ -76,7 +77,7 @@ fn entry(ui: &mut Ui, Meaning { label, colours }: &Meaning) {
     ui.painter().rect_stroke(
         strip,
         0.0,
-        Stroke::new(1.0, Color32::from_gray(0x58)),
+        Stroke::new(1.0, OUTLINE),
         egui::StrokeKind::Outside,
     );
     ui.painter().galley(

@@ -4,14 +4,13 @@
 //! it is by now.
 
 use super::camera_view::CameraView;
-use super::style::{ACCENT, PANEL};
+use super::tokens::{ACCENT, BODY_TYPE, BRIGHT, MARK, PANEL};
 use crate::census::Kind;
 use crate::playback::Track;
 use crate::ui::model::Model;
-use egui::{Color32, Painter, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Painter, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use std::collections::HashSet;
 
-const MARK: Color32 = Color32::from_rgb(0x7c, 0xf5, 0x9a);
 /// The least size of a mark on the screen, in points. Only one mark is drawn in each square of this
 /// side.
 const LEAST_MARK: f32 = 9.0;
@@ -95,7 +94,7 @@ fn mark_chosen(painter: &Painter, model: &Model, side: CameraView, marks_all: bo
 /// Paints `text` above `outline`, moved as needed to stay inside the pane.
 fn label(painter: &Painter, outline: Rect, text: String) {
     let (galley, clip) = (
-        painter.layout_no_wrap(text, egui::FontId::proportional(13.0), Color32::WHITE),
+        painter.layout_no_wrap(text, egui::FontId::proportional(BODY_TYPE), BRIGHT),
         painter.clip_rect(),
     );
     let (padding, size) = (vec2(6.0, 3.0), galley.size() + vec2(12.0, 6.0));
@@ -108,6 +107,6 @@ fn label(painter: &Painter, outline: Rect, text: String) {
             4.0,
             PANEL.gamma_multiply(0.94),
         );
-        painter.galley(corner + padding, galley, Color32::WHITE);
+        painter.galley(corner + padding, galley, BRIGHT);
     }
 }

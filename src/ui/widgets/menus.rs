@@ -1,8 +1,9 @@
 //! Shows the menu bar. Most items name only an `Action`, and take their label and their shortcut
 //! from the table in `bindings.rs`.
 
-use super::controls::Actions;
-use super::style::ACCENT;
+use super::controls::{Actions, hinted};
+use super::tokens::{ACCENT, FAINT, GAP, SMALL_GAP};
+use super::{icons, stamp_menu};
 use crate::board::orientation::Turn;
 use crate::playback::{Command, CompareKind};
 use crate::render::Palette;
@@ -12,11 +13,12 @@ use crate::ui::action::{
 };
 use crate::ui::model::Model;
 use crate::ui::words::as_sentence;
-use crate::ui::{bindings, stamps, words};
-use egui::{Button, Color32, RichText, Stroke, Ui, vec2};
+use crate::ui::{bindings, words};
+use egui::{Button, Ui, vec2};
+use lucide_icons::Icon;
 
-/// The colour of an item's shortcut.
-const KEY: Color32 = Color32::from_gray(0x98);
+/// The height of an item, which lets the longest menu fit a small window, in points.
+const ITEM_HEIGHT: f32 = 21.0;
 
 /// The title of a menu, and the function that shows its items.
 type Menu = (&'static str, fn(&mut Ui, &Model, &mut Actions));
@@ -31,31 +33,42 @@ const MENUS: [Menu; 5] = [
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     egui::MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = 7.0;
+        ui.spacing_mut().button_padding.x = GAP;
+        ui.spacing_mut().interact_size.y = ITEM_HEIGHT;
         for (title, content) in MENUS {
             ui.menu_button(title, |ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.spacing_mut().interact_size.y = ITEM_HEIGHT;
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 content(ui, model, actions);
             });
         }
-        actions.button(ui, "Help", Action::Toggle(Switch::Help));
+        if hinted(ui.button("Help"), &Action::Toggle(Switch::Help)).clicked() {
+            actions.push(Action::Toggle(Switch::Help));
+        }
     });
 }
 
-/// Indents a label, to leave room for the tick of an item that is on.
+/// Indents a label, to leave room for an icon or a tick.
 fn indented(label: &str) -> String {
-    format!("     {label}")
+    format!("      {label}")
 }
 
-/// Shows a menu item with its shortcut, and with a tick if `is_on` is set.
-fn item(ui: &mut Ui, label: &str, key: &str, is_on: bool) -> egui::Response {
-    let response =
-        ui.add(Button::new(indented(label)).shortcut_text(RichText::new(key).color(KEY)));
-    if is_on {
-        let corner = response.rect.left_center() + vec2(7.0, 4.0);
-        let tick = vec![corner + vec2(-3.5, -3.5), corner, corner + vec2(6.0, -8.0)];
-        ui.painter().line(tick, Stroke::new(1.5, ACCENT));
+/// Shows a menu item with its shortcut. It has a tick if `is_on` is set, or else any `icon`.
+fn item(ui: &mut Ui, label: &str, key: &str, is_on: bool, icon: Option<Icon>) -> egui::Response {
+    let response = ui.add(Button::new(indented(label)).shortcut_text(key));
+    if let Some((icon, colour)) = is_on
+        .then_some((Icon::Check, ACCENT))
+        .or(icon.map(|icon| (icon, FAINT)))
+    {
+        let place = response.rect.left_center() + vec2(SMALL_GAP, 0.0);
+        ui.painter().text(
+            place,
+            egui::Align2::LEFT_CENTER,
+            char::from(icon),
+            icons::font(),
+            colour,
+        );
     }
     response
 }
@@ -67,7 +80,7 @@ impl Actions {
         let binding = bindings::of(&action).expect("every item of a menu has a key");
         if ui
             .add_enabled_ui(is_enabled, |ui| {
-                item(ui, binding.label, &binding.key(), is_on)
+                item(ui, binding.label, &binding.key(), is_on, icons::of(&action))
             })
             .inner
             .clicked()
@@ -151,7 +164,9 @@ fn edit(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             Action::Edit(SelectAll),
         ],
     );
-    ui.menu_button(indented("Stamp a pattern"), |ui| stamps(ui, actions));
+    ui.menu_button(indented("Stamp a pattern"), |ui| {
+        stamp_menu::show(ui, actions)
+    });
     ui.separator();
     actions.items(
         ui,
@@ -171,19 +186,6 @@ fn edit(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         can_turn,
         turns.map(|turn| Action::Edit(EditAction::Turn(turn))),
     );
-}
-
-/// Lists the built-in patterns, each of which is pasted when it is clicked.
-pub(crate) fn stamps(ui: &mut Ui, actions: &mut Actions) {
-    ui.spacing_mut().item_spacing.y = 1.0;
-    for (name, rle) in stamps::STAMPS {
-        if ui
-            .add(Button::new(*name).wrap_mode(egui::TextWrapMode::Extend))
-            .clicked()
-        {
-            actions.push(Action::Edit(EditAction::Paste(stamps::as_text(rle))));
-        }
-    }
 }
 
 fn board(ui: &mut Ui, model: &Model, actions: &mut Actions) {
@@ -243,7 +245,7 @@ fn view(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     actions.items(ui, true, [Action::Open(Dialog::GoTo)]);
     ui.separator();
     for view in model.views() {
-        if item(ui, words::view(view), "", view == model.view())
+        if item(ui, words::view(view), "", view == model.view(), None)
             .on_hover_text(words::view_in_full(view))
             .clicked()
         {
@@ -257,6 +259,7 @@ fn view(ui: &mut Ui, model: &Model, actions: &mut Actions) {
                 &as_sentence(palette.name()),
                 "",
                 palette == model.preferences.palette,
+                None,
             )
             .clicked()
             {

@@ -19,7 +19,8 @@
 //! ```
 //!
 //! `dialogs` shows `new_board`, `gallery`, `export`, `chart` and `help` on top. `controls`,
-//! `engine_settings`, `camera_view` and `style` are shared.
+//! `engine_settings`, `camera_view` and `pattern_picture` are shared. `tokens`, `theme` and `icons`
+//! define the look.
 //!
 //! A widget only reads the model, which is the window's state, and appends what the user asks for
 //! to a list of [`Actions`](controls::Actions). State that only the widget needs, such as the text
@@ -40,18 +41,22 @@ mod expected;
 mod export;
 mod gallery;
 mod help;
+mod icons;
 pub(super) mod legend;
 mod marks;
 pub(super) mod menus;
 mod new_board;
 pub(super) mod overlays;
 pub(super) mod panel;
+mod pattern_picture;
 pub(super) mod plot;
 mod race;
 mod race_settings;
 mod rule_page;
 mod settings_page;
-pub(super) mod style;
+mod stamp_menu;
+pub(super) mod theme;
+pub(super) mod tokens;
 mod tool_marks;
 mod tool_options;
 pub(super) mod toolbar;

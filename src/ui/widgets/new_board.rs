@@ -1,8 +1,8 @@
 //! Shows the "New board", "Size and edges" and "Go to a position" dialogs. All three keep their
 //! fields in a `Form`, and stay open with a message if those fields are invalid.
 
-use super::controls::{Actions, entered_field, explain, main_button, menu, named_menu, row};
-use super::style::WARNING;
+use super::controls::{Actions, Control, entered_field, explain, menu, named_menu, row};
+use super::tokens::{GAP, WARNING};
 use crate::error::refuse;
 use crate::playback::{Command, Reshape};
 use crate::rule::Family;
@@ -15,7 +15,7 @@ use crate::{Edges, Fill, Recipe, Result, Size};
 use egui::{Slider, Ui};
 
 /// The width of the dialogs, which lets the buttons for the four families of rules stand side by side.
-const WIDTH: f32 = 480.0;
+const WIDTH: f32 = 490.0;
 const PRESET_SIDES: [u32; 10] = [
     64, 256, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131_072,
 ];
@@ -50,12 +50,13 @@ fn submit_row(
     if let Some(error) = &form.error {
         ui.colored_label(WARNING, as_sentence(error));
     }
-    ui.add_space(6.0);
+    ui.add_space(GAP);
     let is_unfocused = ui.memory(|memory| memory.focused().is_none());
     let is_entered =
         is_entered || is_unfocused && ui.input(|input| input.key_pressed(egui::Key::Enter));
     ui.horizontal(|ui| {
-        if main_button(ui, verb)
+        if ui
+            .add(Control::new(verb).main())
             .on_hover_text(format!("{verb} (Enter)"))
             .clicked()
             || is_entered
@@ -200,7 +201,7 @@ pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form:
         ];
         for (kind, name, hint) in kinds {
             if ui
-                .selectable_label(family == kind, name)
+                .add(Control::new(name).on(family == kind))
                 .on_hover_text(hint)
                 .clicked()
                 && family != kind

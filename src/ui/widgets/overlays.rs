@@ -4,12 +4,12 @@
 //! unsaved edits.
 
 use super::controls::Actions;
-use super::style::{PANEL, WARNING};
+use super::tokens::{BRIGHT, GAP, HOVERED, RAISED, SURFACE_RADIUS, WARNING};
 use super::tool_options;
 use crate::playback::Task;
 use crate::ui::action::Action;
 use crate::ui::model::Model;
-use egui::{Align2, Color32, Context, Rect, RichText, Ui};
+use egui::{Align2, Context, Rect, RichText, Ui};
 use std::time::Duration;
 
 /// The width that is kept free for the minimap, in points.
@@ -31,9 +31,10 @@ pub(crate) fn card(
         .pivot(corner)
         .fixed_pos(corner.pos_in_rect(&within.shrink(10.0)));
     let frame = egui::Frame::new()
-        .fill(PANEL.gamma_multiply(0.94))
-        .corner_radius(5)
-        .inner_margin(8);
+        .fill(RAISED.gamma_multiply(0.96))
+        .stroke(egui::Stroke::new(1.0, HOVERED))
+        .corner_radius(SURFACE_RADIUS)
+        .inner_margin(GAP + 2.0);
     let shown = area
         .constrain_to(within)
         .interactable(takes_clicks)
@@ -85,7 +86,7 @@ pub(crate) fn show(
             |ui| {
                 ui.label(
                     RichText::new("Scroll to zoom out, or press F for the whole board")
-                        .color(Color32::WHITE),
+                        .color(BRIGHT),
                 );
             },
         );
@@ -110,11 +111,7 @@ fn messages(context: &Context, model: &Model, actions: &mut Actions, within: Rec
         task.is_some(),
         |ui| {
             for message in &model.messages.0 {
-                let colour = if message.is_error {
-                    WARNING
-                } else {
-                    Color32::WHITE
-                };
+                let colour = if message.is_error { WARNING } else { BRIGHT };
                 ui.add(egui::Label::new(RichText::new(&message.text).color(colour)).wrap());
             }
             if let Some(task) = task
@@ -137,7 +134,7 @@ fn offer_backup(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         RichText::new(format!(
             "Soupglass was ended with unsaved edits to {board}."
         ))
-        .color(Color32::WHITE),
+        .color(BRIGHT),
     );
     ui.horizontal(|ui| {
         actions

@@ -5,10 +5,13 @@ use super::census::CensusView;
 use super::controls::Actions;
 use super::race_settings::DistanceField;
 use super::rule_page::RulePage;
-use super::{board_page, census, compare_page, rule_page, settings_page};
+use super::tokens::{ACCENT, BRIGHT, CONTROL, CONTROL_RADIUS, FAINT, GAP, LINE, SMALL_TYPE};
+use super::{board_page, census, compare_page, icons, rule_page, settings_page};
 use crate::ui::action::{Action, Tab};
 use crate::ui::model::Model;
-use egui::{Button, Ui};
+use egui::{Align2, FontId, Response, Sense, Stroke, Ui, WidgetInfo, vec2};
+
+const TAB_HEIGHT: f32 = 42.0;
 
 /// The state that the pages keep from one frame to the next.
 #[derive(Default)]
@@ -38,12 +41,11 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
             "The palette, the window and the engine",
         ),
     ];
-    ui.columns(tabs.len(), |columns| {
-        for (ui, (tab, title, hint)) in columns.iter_mut().zip(tabs) {
-            let button =
-                Button::selectable(model.layout.tab == tab, title).frame_when_inactive(true);
-            if ui
-                .add_sized([ui.available_width(), 22.0], button)
+    let width = ui.available_width() / tabs.len() as f32;
+    let strip = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (tab, title, hint) in tabs {
+            if tab_button(ui, tab, title, model.layout.tab == tab, width)
                 .on_hover_text(hint)
                 .clicked()
             {
@@ -51,6 +53,10 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
             }
         }
     });
+    let line = strip.response.rect;
+    ui.painter()
+        .hline(line.x_range(), line.bottom() + 0.5, Stroke::new(1.0, LINE));
+    ui.add_space(GAP);
     let scrolled = |ui: &mut Ui, page: &mut dyn FnMut(&mut Ui)| {
         egui::ScrollArea::vertical()
             .id_salt(model.layout.tab as u8)
@@ -68,4 +74,41 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
         }),
         Tab::Settings => scrolled(ui, &mut |ui| settings_page::show(ui, model, actions)),
     }
+}
+
+/// Shows one tab, with its icon above its title, and a line under it while its page is showing.
+fn tab_button(ui: &mut Ui, tab: Tab, title: &str, is_on: bool, width: f32) -> Response {
+    let (place, response) = ui.allocate_exact_size(vec2(width, TAB_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(egui::Role::Tab, true, is_on, title));
+    let (painter, is_marked) = (ui.painter(), response.hovered() || response.has_focus());
+    if is_marked {
+        painter.rect_filled(place.shrink2(vec2(0.0, 1.0)), CONTROL_RADIUS, CONTROL);
+    }
+    if is_on {
+        painter.hline(
+            place.x_range().shrink(GAP),
+            place.bottom() - 1.0,
+            Stroke::new(2.0, ACCENT),
+        );
+    }
+    let (inner, ink) = (
+        place.shrink(GAP),
+        if is_on || is_marked { BRIGHT } else { FAINT },
+    );
+    let icon = icons::of(&Action::ShowTab(tab)).expect("every tab has an icon");
+    painter.text(
+        inner.center_top(),
+        Align2::CENTER_TOP,
+        char::from(icon),
+        icons::font(),
+        if is_on { ACCENT } else { ink },
+    );
+    painter.text(
+        inner.center_bottom(),
+        Align2::CENTER_BOTTOM,
+        title,
+        FontId::proportional(SMALL_TYPE),
+        ink,
+    );
+    response
 }

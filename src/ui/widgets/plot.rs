@@ -2,7 +2,7 @@
 //! engines race, the rate of each. Log scales are made by plotting logarithms on linear axes.
 
 use super::controls::Actions;
-use super::style::{ACCENT, SIDE_COLOURS};
+use super::tokens::{ACCENT, SIDE_COLOURS};
 use crate::count;
 use crate::count::rounded;
 use crate::ui::action::{Action, Purpose};
@@ -83,8 +83,7 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         None => {
             ui.horizontal(|ui| {
                 ui.small(format!("Population (log scale), by {step}"));
-                let button = egui::Button::new("Save as CSV").small();
-                actions.control(ui, true, button, Action::Browse(Purpose::Population));
+                actions.button(ui, "Save as CSV", Action::Browse(Purpose::Population));
             });
             lines(
                 ui,

@@ -3,19 +3,20 @@
 //! `verdicts.rs` shows this text above the board. Side 0 is the left pane, and side 1 the right.
 
 use super::controls::{Actions, agreement, centred_row};
-use super::style::SIDE_COLOURS;
+use super::theme::bold;
+use super::tokens::{CONTROL_RADIUS, HEADLINE_TYPE, SIDE_COLOURS};
 use crate::count::grouped;
 use crate::playback::{Command, Lead, RaceReport};
 use crate::ui::action::{Action, Purpose};
 use crate::{EngineKind, Rule, count};
-use egui::{Label, ProgressBar, RichText, Ui};
+use egui::{Label, ProgressBar, Ui};
 
 /// Shows how far one side has come, as a bar in the side's colour.
 pub(super) fn progress_bar(ui: &mut Ui, race: &RaceReport, side: usize, rule: Rule) {
     let stats = &race.sides[side];
     let bar = ProgressBar::new(stats.progress as f32)
         .desired_height(6.0)
-        .corner_radius(3)
+        .corner_radius(CONTROL_RADIUS)
         .fill(SIDE_COLOURS[side]);
     ui.add(bar).on_hover_text(format!(
         "At {} {}",
@@ -33,8 +34,11 @@ pub(super) fn headline(ui: &mut Ui, side: usize, engines: [EngineKind; 2], times
     } else {
         engines[side].name()
     };
-    let text = RichText::new(format!("{engine} is {} × faster", count::ratio(times)));
-    ui.add(Label::new(text.size(24.0).color(SIDE_COLOURS[side])).extend());
+    let text = bold(
+        format!("{engine} is {} × faster", count::ratio(times)),
+        HEADLINE_TYPE,
+    );
+    ui.add(Label::new(text.color(SIDE_COLOURS[side])).extend());
 }
 
 /// Shows which engine is faster, and over how many generations that was measured.
@@ -54,7 +58,7 @@ pub(super) fn lead(ui: &mut Ui, race: &RaceReport, rule: Rule) {
         generations,
     }) = race.lead
     else {
-        ui.label(RichText::new("At the start").size(24.0));
+        ui.label(bold("At the start", HEADLINE_TYPE));
         ui.label(format!("Both will run {whole}{turns}"));
         return;
     };

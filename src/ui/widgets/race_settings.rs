@@ -1,14 +1,14 @@
 //! Shows the settings of a *race* on the side panel's Compare page. In a race, two engines run
 //! copies of the board for the same number of generations, which is the *distance*.
 
-use super::controls::{Actions, explain, field, named_menu, row};
+use super::controls::{Actions, Control, explain, field, named_menu, row};
 use super::engine_settings;
 use crate::playback::RaceSpec;
 use crate::rule::Dynamics;
 use crate::ui::action::Action;
 use crate::ui::model::Model;
 use crate::{EngineKind, Result, Rule, Skip, count};
-use egui::{Button, Ui};
+use egui::Ui;
 
 /// The state of the field for the distance.
 #[derive(Default)]
@@ -59,8 +59,11 @@ pub(super) fn show(
     } else {
         "Start the race"
     };
-    let button = Button::new(text).min_size(egui::vec2(ui.available_width(), 22.0));
-    actions.control(ui, true, button, Action::ToggleRace);
+    actions.control(
+        ui,
+        Control::new(text).wide(ui.available_width()),
+        Action::ToggleRace,
+    );
 }
 
 impl DistanceField {
@@ -72,13 +75,7 @@ impl DistanceField {
         }
         let hint = "The generations that both engines run, such as 5000 or 1e6. Leave it empty for a race of some seconds";
         let response = row(ui, "Distance", |ui| {
-            field(
-                ui,
-                &mut self.text,
-                ui.available_width() - 8.0,
-                "automatic",
-                hint,
-            )
+            field(ui, &mut self.text, ui.available_width(), "automatic", hint)
         });
         if response.lost_focus() {
             let text = Some(self.text.trim()).filter(|text| !text.is_empty());

@@ -1,8 +1,10 @@
 //! Shows the side panel's Rule page, which is the rule editor. Every control is drawn from the
 //! board's rule in each frame, so the switches, the numbers and the rule's text always agree.
 
-use super::controls::{Actions, entered_field, explain, field, menu, row, section};
-use super::style::ACCENT;
+use super::controls::{
+    Actions, Control, entered_field, explain, field, menu, row, section, set_name,
+};
+use super::tokens::{ACCENT, GAP, SMALL_GAP};
 use crate::rule::editing::Condition;
 use crate::rule::{MAX_RANGE, Shape, Stencil, TwoStateRule, names};
 use crate::ui::action::{Action, RuleAction};
@@ -47,23 +49,22 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, page: &mut
         states_and_range(ui, actions, rule);
     }
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = SMALL_GAP;
+        ui.spacing_mut().button_padding.x = GAP;
         let can_change = rule.stencil().is_some();
         actions.control(
             ui,
-            can_change,
-            Button::new("Surprise me"),
+            Control::new("Surprise me").enabled(can_change),
             Action::Rule(RuleAction::Surprise),
         );
         actions.control(
             ui,
-            can_change,
-            Button::new("Mutate"),
+            Control::new("Mutate").enabled(can_change),
             Action::Rule(RuleAction::Mutate),
         );
         actions.control(
             ui,
-            model.rules.previous(rule).is_some(),
-            Button::new("Back"),
+            Control::new("Back").enabled(model.rules.previous(rule).is_some()),
             Action::Rule(RuleAction::Back),
         );
     });
@@ -81,7 +82,7 @@ fn switches(ui: &mut Ui, actions: &mut Actions, rule: TwoStateRule) {
     ] {
         ui.label(title);
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().item_spacing.x = SMALL_GAP;
             ui.spacing_mut().button_padding.x = 0.0;
             let side = (ui.available_width() - 8.0 * ui.spacing().item_spacing.x) / 9.0;
             for count in 0..=rule.neighbourhood().size() {
@@ -95,8 +96,7 @@ fn switches(ui: &mut Ui, actions: &mut Actions, rule: TwoStateRule) {
                     hint += ", now only in some arrangements";
                 }
                 let response = ui.add_sized(vec2(side, side), button).on_hover_text(hint);
-                ui.ctx()
-                    .accesskit_node_builder(response.id, |node| node.set_label(name));
+                set_name(&response, &name);
                 if response.clicked() {
                     actions.push(Action::Rule(RuleAction::Toggle(condition)));
                 }
@@ -118,8 +118,7 @@ fn number(ui: &mut Ui, value: u32, range: RangeInclusive<u32>, hint: &str) -> Op
                 .update_while_editing(false),
         )
         .on_hover_text(hint);
-    ui.ctx()
-        .accesskit_node_builder(response.id, |node| node.set_label(hint));
+    set_name(&response, hint);
     if response.dragged() {
         ui.data_mut(|data| data.insert_temp(id, shown));
         return None;
@@ -183,7 +182,7 @@ fn states_and_range(ui: &mut Ui, actions: &mut Actions, rule: Rule) {
         if let Some(count) = number(ui, requirements.states.count(), 2..=256, hint) {
             choose(actions, rule.with_states(count));
         }
-        ui.add_space(8.0);
+        ui.add_space(GAP);
         ui.label("Range");
         let hint = "How far the neighbourhood reaches. Above 1, the rule is Larger than Life";
         if let Some(range) = number(ui, requirements.range, 1..=MAX_RANGE, hint) {
@@ -211,7 +210,7 @@ fn named_rules(ui: &mut Ui, actions: &mut Actions, present: Rule, search: &mut S
         }
         Some(_) => {}
     }
-    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().item_spacing.y = 0.0;
     for (name, text) in found {
         let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
         // Only the rows in sight are parsed.

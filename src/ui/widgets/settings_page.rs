@@ -3,7 +3,7 @@
 
 use super::controls::{Actions, menu, named_menu, row, section};
 use super::engine_settings;
-use super::style::colour;
+use super::theme::colour;
 use crate::EngineKind;
 use crate::playback::Command;
 use crate::render::Palette;
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 
 /// Lists the palettes, each with a sample of its colours.
 fn palettes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().item_spacing.y = 0.0;
     for &palette in Palette::ALL {
         let button = Button::selectable(
             palette == model.preferences.palette,
@@ -32,7 +32,10 @@ fn palettes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         let button = button
             .right_text("")
             .min_size(vec2(ui.available_width(), 0.0));
-        let mut response = actions.control(ui, true, button, Action::SetPalette(palette));
+        let mut response = ui.add(button);
+        if response.clicked() {
+            actions.push(Action::SetPalette(palette));
+        }
         if palette == Palette::Sunrise {
             response =
                 response.on_hover_text("It has only blues and yellows, for colour-blind eyes");
@@ -53,18 +56,19 @@ fn palettes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 }
 
 fn window(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+    ui.spacing_mut().item_spacing.y = 0.0;
     actions.switch(ui, model, "Population plot", Switch::Plot);
     actions.switch(ui, model, "Magnifier when zoomed out", Switch::Magnifier);
     actions.switch(ui, model, "Reduced flicker", Switch::ReducedFlicker);
     actions.switch(ui, model, "Full screen", Switch::Fullscreen);
     row(ui, "Text size", |ui| {
-        actions.button(ui, "−", Action::ScaleInterface(-1));
+        actions.icon_button(ui, "Smaller", Action::ScaleInterface(-1));
         actions.button(
             ui,
             &format!("{:.0}%", 100.0 * model.preferences.interface_scale),
             Action::ScaleInterface(0),
         );
-        actions.button(ui, "+", Action::ScaleInterface(1));
+        actions.icon_button(ui, "Larger", Action::ScaleInterface(1));
     });
 }
 

@@ -3,7 +3,7 @@
 //! the brush's outline. None of these changes a cell.
 
 use super::camera_view::CameraView;
-use super::style::{ACCENT, WARNING};
+use super::tokens::{ACCENT, BACKDROP, OUTLINE, WARNING};
 use crate::board::Rect;
 use crate::ui::action::Tool;
 use crate::ui::model::Model;
@@ -42,7 +42,7 @@ pub(super) fn show(painter: &Painter, model: &Model, side: CameraView) {
         _ => {}
     }
     if let Some(floating) = &tools.floating {
-        outline(floating.landing(), Color32::from_black_alpha(150), WARNING);
+        outline(floating.landing(), BACKDROP, WARNING);
         let texture = super::controls::texture_of(
             painter.ctx(),
             "floating pattern",
@@ -102,7 +102,7 @@ fn picture_of(board: &Board) -> egui::ColorImage {
     let colour = |x: u32, y: u32| match board.get(x, y) {
         Cell::Alive => WARNING,
         Cell::Dying => WARNING.gamma_multiply(0.45),
-        Cell::Barrier => Color32::GRAY,
+        Cell::Barrier => OUTLINE,
         Cell::Dead => Color32::TRANSPARENT,
     };
     let pixels = (0..size.height)

@@ -2,15 +2,15 @@
 //! has the paint and the brush for a painting tool, the commands for a selection, or the flips and
 //! turns for a pasted pattern that *floats* until it is placed.
 
-use super::controls::Actions;
-use super::style::WARNING;
+use super::controls::{Actions, Control};
+use super::tokens::{BRIGHT, SMALL_GAP, WARNING};
 use crate::board::orientation::Turn;
 use crate::board::{Rect, State};
 use crate::count::grouped;
 use crate::playback::Command;
 use crate::ui::action::{Action, EditAction, Tool};
 use crate::ui::model::Model;
-use egui::{Button, Color32, DragValue, RichText, Slider, Ui};
+use egui::{DragValue, RichText, Slider, Ui};
 
 /// Returns whether the strip should show.
 pub(super) fn are_wanted(model: &Model) -> bool {
@@ -20,8 +20,7 @@ pub(super) fn are_wanted(model: &Model) -> bool {
 }
 
 pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    ui.spacing_mut().button_padding.x = 5.0;
+    ui.spacing_mut().item_spacing.x = SMALL_GAP;
     match model.tools.selection {
         _ if model.tools.floating.is_some() => paste(ui, model, actions),
         Some(area) if !model.tools.tool.paints() => selection(ui, actions, area),
@@ -43,8 +42,7 @@ fn paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             if model.status.rule.has_state(cell) {
                 actions.control(
                     ui,
-                    true,
-                    Button::selectable(model.tools.paint == cell, name),
+                    Control::new(name).on(model.tools.paint == cell),
                     Action::Edit(EditAction::Paint(cell)),
                 );
             }
@@ -57,7 +55,7 @@ fn paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         let brush = Slider::new(&mut width, 1.0..=120.0)
             .logarithmic(true)
             .integer()
-            .suffix(" px");
+            .suffix(" pt");
         if ui
             .add(brush)
             .on_hover_text("The brush's width on the screen, at any zoom")
@@ -82,11 +80,9 @@ fn dying_paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     if last_age == 0 {
         return;
     }
-    let button = Button::selectable(model.tools.paint.age() > 0, "Dying");
     actions.control(
         ui,
-        true,
-        button,
+        Control::new("Dying").on(model.tools.paint.age() > 0),
         Action::Edit(EditAction::Paint(State::Dying(2))),
     );
     if let (State::Dying(mut number), 2..) = (model.tools.paint, last_age) {
@@ -106,11 +102,11 @@ fn dying_paint(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 
 fn turns(ui: &mut Ui, actions: &mut Actions) {
     for (name, turn) in [
-        ("Mirror", Turn::FlipAcross),
-        ("Flip", Turn::FlipDown),
-        ("Turn", Turn::Clockwise),
+        ("Flip left to right", Turn::FlipAcross),
+        ("Flip top to bottom", Turn::FlipDown),
+        ("Turn clockwise", Turn::Clockwise),
     ] {
-        actions.button(ui, name, Action::Edit(EditAction::Turn(turn)));
+        actions.icon_button(ui, name, Action::Edit(EditAction::Turn(turn)));
     }
     actions.button(ui, "Step alone", Action::Edit(EditAction::StepAlone));
 }
@@ -118,7 +114,7 @@ fn turns(ui: &mut Ui, actions: &mut Actions) {
 fn selection(ui: &mut Ui, actions: &mut Actions, area: Rect) {
     use EditAction::{Clear, Copy, Crop, Fill, Invert, Randomise};
     ui.horizontal(|ui| {
-        ui.label(RichText::new(size_of(area)).color(Color32::WHITE))
+        ui.label(RichText::new(size_of(area)).color(BRIGHT))
             .on_hover_text("The selection, in cells");
         ui.separator();
         turns(ui, actions);
@@ -131,7 +127,7 @@ fn selection(ui: &mut Ui, actions: &mut Actions, area: Rect) {
             ("Random", Randomise),
             ("Crop", Crop),
         ] {
-            actions.button(ui, name, Action::Edit(action));
+            actions.icon_button(ui, name, Action::Edit(action));
         }
     });
 }

@@ -2,63 +2,71 @@
 //! the left. On the right, if there is room, it has the zoom and the choice of *view*, which
 //! decides what the colours on the board show.
 
-use super::controls::{Actions, menu};
+use super::controls::{Actions, Control, menu};
+use super::stamp_menu;
+use super::tokens::{CONTROL_HEIGHT, GAP, LARGE_GAP, SMALL_GAP};
 use crate::playback::Command;
 use crate::ui::action::{Action, Dialog, EditAction, Switch, Tool};
 use crate::ui::model::Model;
 use crate::ui::words;
-use egui::{Align, Button, Label, Layout, Ui, vec2};
+use egui::{Align, Label, Layout, Ui, vec2};
+use lucide_icons::Icon;
 
 const TOOLS: [(&str, Tool); 5] = [
     ("Move", Tool::Pan),
     ("Draw", Tool::Draw),
     ("Line", Tool::Line),
-    ("Box", Tool::Rectangle),
+    ("Rectangle", Tool::Rectangle),
     ("Select", Tool::Select),
 ];
 /// The width that the camera's controls need. With less room, only the View menu offers them.
-const CAMERA_WIDTH: f32 = 300.0;
-/// The extra width of the Follow button, which only the unbounded plane has.
-const FOLLOW_WIDTH: f32 = 56.0;
+const CAMERA_WIDTH: f32 = 340.0;
+/// The toolbar's width from which the tools show their names beside their icons.
+const ROOMY_WIDTH: f32 = 1080.0;
+const VIEW_WIDTH: f32 = 118.0;
+const ZOOM_WIDTH: f32 = 84.0;
 
 pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+    let is_roomy = ui.available_width() >= ROOMY_WIDTH;
+    let named = |name| {
+        if is_roomy {
+            Control::new(name)
+        } else {
+            Control::new(name).icon_only()
+        }
+    };
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().item_spacing.x = SMALL_GAP;
         actions.button(ui, "Gallery", Action::Open(Dialog::Gallery));
         actions.button(ui, "New", Action::Open(Dialog::NewBoard));
-        ui.separator();
+        ui.add_space(LARGE_GAP);
         for (name, tool) in TOOLS {
-            let button = Button::selectable(model.tools.tool == tool, name);
-            actions.control(ui, true, button, Action::Edit(EditAction::Use(tool)));
+            actions.control(
+                ui,
+                named(name).on(model.tools.tool == tool),
+                Action::Edit(EditAction::Use(tool)),
+            );
         }
-        let stamps = ui.menu_button("Stamp", |ui| super::menus::stamps(ui, actions));
-        stamps
-            .response
+        let stamps = ui
+            .add(named("Stamp").icon(Icon::Stamp))
             .on_hover_text("Pick a classic pattern, then click to place it");
-        if ui.available_width()
-            >= CAMERA_WIDTH
-                + if model.status.size.is_none() {
-                    FOLLOW_WIDTH
-                } else {
-                    0.0
-                }
-        {
+        egui::Popup::menu(&stamps).show(|ui| stamp_menu::show(ui, actions));
+        if ui.available_width() >= CAMERA_WIDTH {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                camera(ui, model, actions)
+                camera(ui, model, actions, named("Follow"))
             });
         }
     });
-    ui.add_space(1.0);
 }
 
 /// Shows the controls for the view and the zoom, from right to left.
-fn camera(ui: &mut Ui, model: &Model, actions: &mut Actions) {
+fn camera(ui: &mut Ui, model: &Model, actions: &mut Actions, follow: Control<'_>) {
     let views = model
         .views()
         .into_iter()
         .map(|view| (words::view(view).to_owned(), view));
     let chosen = ui.allocate_ui_with_layout(
-        vec2(112.0, 20.0),
+        vec2(VIEW_WIDTH, CONTROL_HEIGHT),
         Layout::left_to_right(Align::Center),
         |ui| {
             menu(
@@ -72,18 +80,20 @@ fn camera(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     if let Some(view) = chosen.inner {
         actions.push(Action::Do(Command::View(view)));
     }
-    ui.separator();
+    ui.add_space(GAP);
     if model.status.size.is_none() {
-        let button =
-            Button::selectable(model.is_on(Switch::AutoFit), "Follow").frame_when_inactive(true);
-        actions.control(ui, true, button, Action::Toggle(Switch::AutoFit));
+        actions.control(
+            ui,
+            follow.on(model.is_on(Switch::AutoFit)),
+            Action::Toggle(Switch::AutoFit),
+        );
     }
-    actions.button(ui, "Fit", Action::Do(Command::FindExtent));
-    actions.button(ui, "+", Action::Zoom(2.0, None));
+    actions.icon_button(ui, "Fit", Action::Do(Command::FindExtent));
+    actions.icon_button(ui, "Zoom in", Action::Zoom(2.0, None));
     ui.add_sized(
-        [84.0, 20.0],
+        [ZOOM_WIDTH, CONTROL_HEIGHT],
         Label::new(words::zoom(model.viewport.camera.scale)),
     )
     .on_hover_text("Scroll to zoom");
-    actions.button(ui, "−", Action::Zoom(0.5, None));
+    actions.icon_button(ui, "Zoom out", Action::Zoom(0.5, None));
 }

@@ -6,7 +6,8 @@
 //! also compares the GPU's *passes* with a breadth-first search's turns, and the times to solve.
 
 use super::controls::{Actions, agreement, centred_row};
-use super::style::{SIDE_COLOURS, WARNING};
+use super::theme::bold;
+use super::tokens::{BRIGHT, SIDE_COLOURS, SMALL_GAP, TITLE_TYPE, WARNING};
 use super::{expected, race};
 use crate::board::State;
 use crate::count::{grouped, rounded};
@@ -19,7 +20,7 @@ use crate::timing::EngineRun;
 use crate::ui::action::{Action, EditAction, Purpose};
 use crate::ui::model::Model;
 use crate::{Difference, EngineKind, count};
-use egui::{Align, Color32, Layout, RichText, Ui, UiBuilder};
+use egui::{Align, Layout, RichText, Ui, UiBuilder};
 
 /// The width that is kept for each caption, in points.
 const CAPTION_WIDTH: f32 = 225.0;
@@ -47,8 +48,8 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         ui.columns(2, |columns| {
             for (side, Caption { title, lines }) in captions.into_iter().enumerate() {
                 columns[side].with_layout(Layout::top_down([Align::Min, Align::Max][side]), |ui| {
-                    ui.label(RichText::new(title).size(15.0).color(SIDE_COLOURS[side]));
-                    ui.label(RichText::new(lines.join("\n")).color(Color32::WHITE));
+                    ui.label(bold(title, TITLE_TYPE).color(SIDE_COLOURS[side]));
+                    ui.label(RichText::new(lines.join("\n")).color(BRIGHT));
                 });
             }
         });
@@ -73,7 +74,7 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         );
     }
     if let Some(race) = model.status.compare.race() {
-        ui.add_space(3.0);
+        ui.add_space(SMALL_GAP);
         ui.columns(2, |columns| {
             for (side, ui) in columns.iter_mut().enumerate() {
                 race::progress_bar(ui, race, side, model.status.rule);
@@ -220,7 +221,7 @@ fn progress_of(lockstep: &LockstepReport, step: &str) -> String {
 
 /// Says why barrier death does nothing on this board, and offers ways to start it.
 fn explain_no_flood(ui: &mut Ui, model: &Model, actions: &mut Actions) {
-    ui.label(RichText::new("Nothing will die, because no cell is dead.").color(Color32::WHITE));
+    ui.label(RichText::new("Nothing will die, because no cell is dead.").color(BRIGHT));
     ui.label("Death spreads only from dead cells. Make one dead to start a flood.");
     ui.horizontal(|ui| {
         actions.button(

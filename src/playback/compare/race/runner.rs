@@ -4,13 +4,12 @@
 
 use super::pending_checks::{PendingChecks, next_check_generation};
 use crate::board::Rect;
-use crate::count;
 use crate::engine::EngineSpec;
 use crate::playback::timeline::clock::Clock;
 use crate::playback::view::caption::Caption;
 use crate::progress::Progress;
 use crate::timing::EngineRun;
-use crate::{Result, Simulation, Timing};
+use crate::{Result, Simulation, Timing, count};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
