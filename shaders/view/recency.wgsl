@@ -30,6 +30,12 @@ struct Update {
 @group(0) @binding(0) var<uniform> update: Update;
 @group(0) @binding(1) var picture: texture_2d<f32>;
 @group(0) @binding(2) var old_record: texture_2d<f32>;
+@group(0) @binding(3) var nearest: sampler;
+
+// Returns the texel at `place`. On a software driver, sampling is several times as fast as loading.
+fn texel_of(texture: texture_2d<f32>, place: vec2f) -> vec4f {
+    return textureSampleLevel(texture, nearest, place / vec2f(textureDimensions(texture)), 0.0);
+}
 
 // Returns a corner of one triangle that covers the whole target.
 @vertex
@@ -39,9 +45,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn fragment(@builtin(position) block: vec4f) -> @location(0) vec4f {
-    let shares = textureLoad(picture, vec2u(block.xy), 0);
+    let shares = texel_of(picture, block.xy);
     let place = update.old_origin + block.xy * update.old_scale;
-    let old = textureLoad(old_record, vec2u(clamp(place, vec2(0.0), max(update.old_size - 0.5, vec2(0.0)))), 0);
+    let old = texel_of(old_record, place);
     let is_known = all(place >= vec2(0.0)) && all(place < update.old_size);
     let is_cells = update.is_cells == 1u;
 

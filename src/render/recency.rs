@@ -50,6 +50,7 @@ pub(crate) struct Recency {
     gpu: Gpu,
     pipeline: wgpu::RenderPipeline,
     uniforms: wgpu::Buffer,
+    sampler: wgpu::Sampler,
     last: Option<Record>,
     /// The texture of the record before the last, into which the next is drawn.
     spare: Option<Arc<wgpu::TextureView>>,
@@ -73,6 +74,7 @@ impl Recency {
             gpu: gpu.clone(),
             pipeline: screen_pipeline(gpu, SHADER.into(), FORMAT.into()),
             uniforms: gpu.buffer("recency", size_of::<Update>() as u64, usage)?,
+            sampler: gpu.device.create_sampler(&Default::default()),
             last: None,
             spare: None,
         })
@@ -123,6 +125,7 @@ impl Recency {
             wgpu::BindingResource::TextureView(
                 old.as_ref().map_or(&picture.texture, |old| &old.texture),
             ),
+            wgpu::BindingResource::Sampler(&self.sampler),
         ];
         let mut pass = Renderer::begin(encoder, &texture, wgpu::LoadOp::Load);
         pass.set_pipeline(&self.pipeline);
