@@ -48,9 +48,9 @@ pub(crate) fn legend(view: View, rule: Rule, palette: Palette, shows_cells: bool
         ],
         (View::Age, last_age) => {
             let label = if shows_cells {
-                "alive for 256 generations to just born"
+                "alive, from 256 generations old to newborn"
             } else {
-                "unchanged for 256 generations to just changed"
+                "changed long ago to just now"
             };
             let dying = (shows_cells && last_age > 0)
                 .then(|| meaning("dying", &[blend(colours.dead, colours.glow[0], 0.55)]));

@@ -303,7 +303,9 @@ fn every_menu_and_dialog_fits_a_small_window() {
         let mut harness = harness(model("Life"));
         harness.set_size(window.size());
         harness.run_steps(2);
-        harness.get_by_label(opener).click();
+        harness
+            .get_by_role_and_label(egui::Role::Button, opener)
+            .click();
         harness.run_steps(5);
         let last = last.replace(
             "Ctrl",

@@ -4,14 +4,14 @@
 use super::controls::{
     Actions, Control, entered_field, explain, field, menu, row, section, set_name,
 };
-use super::tokens::{ACCENT, GAP, SMALL_GAP};
+use super::tokens::{ACCENT, BRIGHT, FAINT, GAP, SMALL_GAP};
 use crate::rule::editing::Condition;
 use crate::rule::{MAX_RANGE, Shape, Stencil, TwoStateRule, names};
 use crate::ui::action::{Action, RuleAction};
 use crate::ui::model::Model;
 use crate::ui::words;
 use crate::{LargerThanLifeRule, Result, Rule};
-use egui::{Button, DragValue, Stroke, Ui, vec2};
+use egui::{Button, DragValue, RichText, Stroke, Ui, vec2};
 use std::ops::RangeInclusive;
 
 /// The text of the page's fields.
@@ -227,7 +227,11 @@ fn named_rules(ui: &mut Ui, actions: &mut Actions, present: Rule, search: &mut S
             },
         );
         let button = Button::selectable(rule == Ok(present), name)
-            .shortcut_text(short)
+            .right_text(RichText::new(short).color(if rule == Ok(present) {
+                BRIGHT
+            } else {
+                FAINT
+            }))
             .truncate()
             .min_size(size);
         if ui.add(button).on_hover_text(text).clicked() {
