@@ -1,4 +1,6 @@
 //! Soupglass runs Conway's Life and barrier death on the GPU and the CPU, exact to the cell.
+//! Life includes its relatives, such as Generations and Larger than Life. Barrier death is a flood
+//! of death that spreads from dead cells and stops at walls.
 //!
 //! A [`World`] comes from a [`Recipe`] or from a file (see [`format`](mod@format)). A
 //! [`Simulation`] runs it on an engine, and [`compare`] checks engines against each other.

@@ -22,11 +22,13 @@ pub(crate) fn available() -> u64 {
             .process(id)
             .map(|process| (process.cgroup_limits(), process.virtual_memory()))
     });
-    let (own_group, address_space) = process.unwrap_or_default();
+    let (own_group, address_space_used) = process.unwrap_or_default();
     // A control group's page cache is given back on demand, so only its resident memory counts.
     let groups = [system.cgroup_limits(), own_group]
         .map(|group| group.map(|it| it.total_memory.saturating_sub(it.rss)));
-    let address_space_left = address_space_limit().map(|limit| limit.saturating_sub(address_space));
+    let address_space_left =
+        address_space_limit().map(|limit| limit.saturating_sub(address_space_used));
+    // Tests can pretend that the system does not know the figure.
     let reported = if crate::injection::should_inject("memory-unknown") {
         0
     } else {
@@ -61,7 +63,7 @@ pub(crate) fn require(bytes: u128, what: impl std::fmt::Display) -> Result<()> {
     }
     let left = u128::from(available());
     if bytes > left {
-        let (needed, left) = (describe(bytes), describe(left));
+        let (needed, left) = (format_bytes(bytes), format_bytes(left));
         return Err(Error::machine(format!(
             "{what} is too large: it needs {needed} of memory, and {left} is available"
         )));
@@ -82,13 +84,13 @@ pub(crate) fn zeroed<T: bytemuck::Zeroable>(
     vector.ok_or_else(|| {
         Error::machine(format!(
             "the system refused {} of memory for {what}",
-            describe(bytes)
+            format_bytes(bytes)
         ))
     })
 }
 
 /// Formats a number of bytes in binary units, as in `1.5 GiB`.
-pub(crate) fn describe(bytes: u128) -> String {
+pub(crate) fn format_bytes(bytes: u128) -> String {
     const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     match (bytes.max(1).ilog2() as usize / 10).min(UNITS.len() - 1) {
         0 => format!("{bytes} bytes"),

@@ -85,7 +85,7 @@ fn load_ring(column: u32, y: u32) -> Ring {
 }
 
 // Returns the bits of a segment's ring that are cells of the board.
-fn inside_of(column: u32) -> Ring {
+fn board_mask(column: u32) -> Ring {
     var inside: Ring;
     #for word in HALO
     inside[word] = select(ALL, cells_before(WIDTH, column + word / 4u)[word % 4u], HAS_SEAM);

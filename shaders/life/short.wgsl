@@ -23,7 +23,7 @@ fn run_life(invocation: u32) {
     let below = load_ring(segment.column, row_after(y));
 
     let next = next_rows(cells, sums_of(above), sums_of(cells[0]), sums_of(cells[ROWS - 1u]), sums_of(below));
-    let inside = inside_of(segment.column);
+    let inside = board_mask(segment.column);
     #for row in ROWS
     if row < segment.rows {
         take_row(segment.column, segment.top + row, next[row], cells[row], inside);

@@ -20,7 +20,7 @@
 
 fn run_life(invocation: u32) {
     let segment = streamed_segment(invocation);
-    let inside = inside_of(segment.column);
+    let inside = board_mask(segment.column);
     var sums_above: array<Sums, FUSE>;
     var sums_level: array<Sums, FUSE>;
     var middles: array<Ring, FUSE>;

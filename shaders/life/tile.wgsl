@@ -32,7 +32,7 @@ fn run_life(invocation: u32) {
     let segment = segment_at(invocation / LANES);
     let first_row = invocation % LANES * ROWS;
     let top = first_row_needed_for(segment.top + first_row);
-    let inside = inside_of(segment.column);
+    let inside = board_mask(segment.column);
     check_lane_order(invocation);
 
     var cells: Rows;

@@ -33,10 +33,11 @@ impl Board {
                 .as_ref()
                 .map_or(0, |grid| grid.words()[index])
         };
-        let age =
-            |board: &Self, bit: usize| board.ages.get(bit).map_or(0, |grid| grid.words()[index]);
+        let age = |board: &Self, plane: usize| {
+            board.ages.get(plane).map_or(0, |grid| grid.words()[index])
+        };
         let ages = (0..self.ages.len().max(other.ages.len()))
-            .fold(0, |any, bit| any | age(self, bit) ^ age(other, bit));
+            .fold(0, |any, plane| any | (age(self, plane) ^ age(other, plane)));
         (self.alive.words()[index] ^ other.alive.words()[index])
             | (barriers(self) ^ barriers(other))
             | ages
@@ -63,8 +64,8 @@ impl Board {
         })
     }
 
-    /// Lists in reading order the cells that differ from those of `other`. Both boards hold the
-    /// cells of `area`.
+    /// Lists in reading order the cells that differ from those of `other`. Both boards are crops
+    /// of `area`, whose origin is added to each position.
     pub(crate) fn list_differences<'a>(
         &'a self,
         other: &'a Self,

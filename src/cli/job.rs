@@ -1,9 +1,10 @@
 //! Does the computing for `soupglass run`. A job runs a number of generations, solves barrier
 //! death, or searches for a *cycle*, which is a board that comes back after some period.
 //!
-//! A search, like `--stats`, steps one generation at a time and asks the engine to count each
-//! board. The GPU's counts arrive late, so the engine runs ahead of them. Counts that repeat only
-//! suggest a cycle, which is then confirmed by replaying the run and comparing every cell.
+//! A search, like `--stats`, steps one generation at a time and asks the engine for each board's
+//! *counts*, which are its population and a hash of its cells. The GPU's counts arrive late, so the
+//! engine runs ahead of them. Counts that repeat only suggest a cycle, which is then confirmed by
+//! replaying the run and comparing every cell.
 
 use super::output::unless_reader_is_gone;
 use super::paths;
@@ -31,7 +32,7 @@ pub(super) struct Plan<'a> {
     pub appends_stats: bool,
     /// Whether a board or a report is written afterwards. If so, the run goes on even when the
     /// reader of the statistics closes its pipe.
-    pub has_other_output: bool,
+    pub has_output_besides_stats: bool,
 }
 
 impl Plan<'_> {
@@ -57,18 +58,20 @@ pub(super) struct Job<'a> {
     plan: Plan<'a>,
     options: &'a EngineOptions,
     /// A copy of the starting world. It is kept only if a replay may have to confirm a cycle.
-    origin: Option<World>,
+    starting_world: Option<World>,
 }
 
 impl<'a> Job<'a> {
     /// Starts an engine on `world`, without running it yet.
     pub fn new(world: World, options: &'a EngineOptions, plan: Plan<'a>) -> Result<Self> {
+        // Barrier death only ever settles, so it needs no replay to confirm a cycle.
         let may_cycle = plan.until_stable && world.rule.dynamics() == Dynamics::Stepping;
-        let origin = if may_cycle {
+        let starting_world = if may_cycle {
             Some(world.try_clone()?)
         } else {
             None
         };
+        // A run of 0 generations only converts a file, which needs no engine's own layout.
         let start = if plan.limit == Some(0) {
             Simulation::idle
         } else {
@@ -87,7 +90,7 @@ impl<'a> Job<'a> {
             cycle: None,
             plan,
             options,
-            origin,
+            starting_world,
         })
     }
 
@@ -112,10 +115,10 @@ impl<'a> Job<'a> {
 
     /// Runs the plan, and writes the population of each generation to `path` as CSV.
     fn run_with_stats(&mut self, path: &Path, progress: &Progress) -> Result<()> {
-        let has_other_output = self.plan.has_other_output;
-        let checked = |written: std::io::Result<()>| {
+        let has_output_besides_stats = self.plan.has_output_besides_stats;
+        let allow_closed_pipe = |written: std::io::Result<()>| {
             let written = written.map_err(Error::from_write);
-            if has_other_output {
+            if has_output_besides_stats {
                 unless_reader_is_gone(written)
             } else {
                 written
@@ -128,15 +131,15 @@ impl<'a> Job<'a> {
         paths::write(path, |file| {
             let mut file = BufWriter::new(file);
             if !appends {
-                checked(writeln!(file, "generation,population"))?;
+                allow_closed_pipe(writeln!(file, "generation,population"))?;
             } else if !paths::is_dash(path) && !atomic::is_stream(path) {
                 copy_stats(path, first, &mut file)?;
             }
             ran = self.one_by_one(progress, |generation, population| match generation {
                 _ if appends && generation == first => Ok(()),
-                _ => checked(writeln!(file, "{generation},{population}")),
+                _ => allow_closed_pipe(writeln!(file, "{generation},{population}")),
             });
-            checked(file.flush())
+            allow_closed_pipe(file.flush())
         })?;
         ran
     }
@@ -147,7 +150,7 @@ impl<'a> Job<'a> {
         progress: &Progress,
         mut record: impl FnMut(u128, u128) -> Result<()>,
     ) -> Result<()> {
-        let mut search = Search {
+        let mut run = CountedRun {
             first: self.simulation.generation,
             detector: CycleDetector::default(),
             counts: VecDeque::new(),
@@ -156,16 +159,18 @@ impl<'a> Job<'a> {
         self.simulation
             .store()
             .set_completion(Completion::LeaveQueued)?;
-        let ran = self.run_and_count(&mut search, progress, &mut record);
+        let ran = self.run_and_count(&mut run, progress, &mut record);
         self.simulation.store().set_completion(Completion::Wait)?;
-        let recorded = self.take_counts(&mut search, progress, &mut record);
+        let recorded = self.take_counts(&mut run, progress, &mut record);
         ran.and(recorded)?;
-        match self.cycle.filter(|_| self.origin.is_some()) {
-            // The engine has run past the start of the cycle, so it goes on until the cycle's first
-            // board comes round again.
-            Some(Cycle { start, period }) => self
-                .simulation
-                .advance((period - (self.simulation.generation - start) % period) % period),
+        match self.cycle.filter(|_| self.starting_world.is_some()) {
+            // A replay has confirmed the cycle, and the engine has run past its start. The engine goes
+            // on until the cycle's first board comes round again.
+            Some(Cycle { start, period }) => {
+                let phase = (self.simulation.generation - start) % period;
+                self.simulation
+                    .advance_with_progress((period - phase) % period, progress)
+            }
             None => Ok(()),
         }
     }
@@ -174,7 +179,7 @@ impl<'a> Job<'a> {
     /// still be on their way when it returns.
     fn run_and_count(
         &mut self,
-        search: &mut Search,
+        run: &mut CountedRun,
         progress: &Progress,
         record: Record<'_>,
     ) -> Result<()> {
@@ -182,17 +187,17 @@ impl<'a> Job<'a> {
         loop {
             let generation = self.simulation.generation;
             if stops_when_settled && self.simulation.flood().is_settled {
+                // The last turn of barrier death killed nothing, so the board before it was final.
                 self.cycle = Some(Cycle {
                     start: generation - 1,
                     period: 1,
                 });
                 return Ok(());
             }
-            search
-                .counts
+            run.counts
                 .push_back((generation, self.simulation.store().request_counts()?));
-            self.take_counts(search, progress, record)?;
-            if self.cycle.is_some() || Some(generation - search.first) == self.plan.limit {
+            self.take_counts(run, progress, record)?;
+            if self.cycle.is_some() || Some(generation - run.first) == self.plan.limit {
                 return Ok(());
             }
             self.simulation.advance_with_progress(1, progress)?;
@@ -202,32 +207,33 @@ impl<'a> Job<'a> {
     /// Records the counts that have arrived, up to the first that confirms a cycle.
     fn take_counts(
         &mut self,
-        search: &mut Search,
+        run: &mut CountedRun,
         progress: &Progress,
         record: Record<'_>,
     ) -> Result<()> {
-        while let Some((generation, Some(counts))) = search
-            .counts
-            .front()
-            .map(|(at, counts)| (*at, counts.get()))
+        while let Some((generation, Some(counts))) =
+            run.counts.front().map(|(at, counts)| (*at, counts.get()))
         {
-            search.counts.pop_front();
+            run.counts.pop_front();
             record(generation, counts.population)?;
-            let Some(origin) = &self.origin else { continue };
-            let Some(seen) = search.detector.record(counts, generation) else {
+            let Some(starting_world) = &self.starting_world else {
+                continue;
+            };
+            let Some(earlier_generation) = run.detector.record(counts, generation) else {
                 continue;
             };
             let replay = |generation: u128| {
                 let options = self
                     .options
-                    .with_goal(Goal::Generations(generation - search.first));
-                let mut simulation = Simulation::new(origin.try_clone()?, &options)?;
-                simulation.advance_with_progress(generation - search.first, progress)?;
+                    .with_goal(Goal::Generations(generation - run.first));
+                let mut simulation = Simulation::new(starting_world.try_clone()?, &options)?;
+                simulation.advance_with_progress(generation - run.first, progress)?;
                 Ok(simulation)
             };
-            self.cycle = cycle::confirm(search.first, seen, generation, progress, replay)?;
+            self.cycle =
+                cycle::confirm(run.first, earlier_generation, generation, progress, replay)?;
             if self.cycle.is_some() {
-                search.counts.clear();
+                run.counts.clear();
             }
         }
         Ok(())
@@ -252,7 +258,7 @@ fn copy_stats(path: &Path, last: u128, output: &mut impl Write) -> Result<()> {
 type Record<'a> = &'a mut dyn FnMut(u128, u128) -> Result<()>;
 
 /// The state of a run that counts every generation.
-struct Search {
+struct CountedRun {
     /// The generation at which the run started.
     first: u128,
     detector: CycleDetector,

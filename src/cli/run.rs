@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     /// [default: 1 for Life, the fixed point for barrier death]
     #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
     generations: Option<u128>,
-    /// Stop where the board starts to repeat, within --generations [default: 1e6], and give the period
+    /// Stop where the board starts to repeat, and give the period; searches up to --generations, or 1e6
     #[arg(long)]
     until_stable: bool,
     /// Save the board here
@@ -85,6 +85,7 @@ impl Arguments {
             .filter(|&format| (format, input_format) != (Format::Life105, Some(Format::Life106)));
         let of_input = input_format.map(|format| match format {
             _ if format.check_holds_states(rule).is_err() => Format::Rle,
+            // The answer to a contest's puzzle is its rows, without the line that gives the size.
             Format::Contest if self.path().is_none() => Format::Rows,
             format => format,
         });
@@ -150,7 +151,9 @@ fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Opt
         board.file = Some("-".into());
     }
     paths::check_output_is_not_input(board.file.as_deref(), "--stats", stats)?;
-    let start = board.load(|_| Size::square(1), std::slice::from_ref(options))?;
+    // There is a file or a size by now, so the default size is never used.
+    let default_size = |_| Size::square(1);
+    let start = board.load(default_size, std::slice::from_ref(options))?;
     region::check(arguments.region, &start.world)?;
     if let Some(region) = arguments.region {
         memory::require(
@@ -186,7 +189,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         until_stable: arguments.until_stable,
         stats: arguments.stats.as_deref(),
         appends_stats: arguments.append_stats,
-        has_other_output: arguments.path().is_some()
+        // Statistics on standard output take the place of the printed board or report.
+        has_output_besides_stats: arguments.path().is_some()
             || !arguments.prints_stats()
                 && arguments.stats.as_deref() != Some(Path::new("/dev/stdout")),
     };
@@ -201,6 +205,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let time = started.elapsed();
     drop(bar);
 
+    // The generation is unknown only if an engine has solved barrier death without counting turns.
     let Job {
         simulation,
         knows_generation,
@@ -213,7 +218,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     };
     if let Err(error) = ran {
         let (step, generation) = (rule.step_name(), simulation.generation);
-        let left = limit.map(|limit| limit - (generation - first_generation));
+        let left = limit.map(|limit| limit.saturating_sub(generation - first_generation));
         if error.kind() == ErrorKind::Cancelled && signals::was_interrupted() {
             notify(format_args!("interrupted at generation {generation}"));
             return save_partial(arguments, simulation, encoding, left)
@@ -227,6 +232,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
     let mut world = simulation.into_world()?;
     if let Some(cycle) = cycle {
+        // The job ends on the same cells as the cycle's first board, so they take its generation.
         world.generation = cycle.start;
     }
     if let Some(region) = arguments.region {
@@ -237,8 +243,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             Some(path) => save(&world, encoding, path)?,
             None => encoding.write(&world, &mut std::io::stdout().lock())?,
         }
-        // A board that is printed in the format that it came in loses nothing that its file held,
-        // so it needs no warning.
+        // A board that is printed without `--format` is in its input's format or in one that holds
+        // everything, so it needs no warning.
         if arguments.path().is_some() || arguments.format.is_some() {
             encoding.omission(&world).into_iter().for_each(notify);
             encoding.incompatibility(rule).into_iter().for_each(notify);
@@ -305,6 +311,7 @@ fn save_partial(
             name[name.find('.').unwrap_or(0)..].to_owned(),
         )
     } else if world.cells.board().is_some() {
+        // A PBM file holds barriers and dying states as further images.
         (Format::Pbm, ".pbm".into())
     } else {
         (Format::Macrocell, ".mc".into())

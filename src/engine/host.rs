@@ -33,7 +33,8 @@ impl HostBoard {
         mut step: impl FnMut(&Board, &mut Board) -> Result<()>,
     ) -> Result<()> {
         while steps.has_more()? {
-            self.lookback.before_single(back);
+            // `back` holds the generation before this one, which the lookback swaps out to keep.
+            self.lookback.before_single_step(back);
             step(&self.board, back).inspect_err(|_| self.lookback.mark_invalid())?;
             std::mem::swap(&mut self.board, back);
             steps.complete(1);
@@ -46,7 +47,8 @@ impl HostBoard {
     }
 }
 
-/// Returns a board of dead cells with the same size and the same age planes as `board`.
+/// Returns a board of dead cells with the same size as `board`, and with room for the same dying
+/// states.
 pub(super) fn blank_like(board: &Board) -> Result<Board> {
     let mut blank = Board::new(board.size())?;
     blank.allow_ages(board.ages().len())?;
@@ -91,8 +93,11 @@ impl Store for HostBoard {
 pub(super) struct HostFlood {
     pub store: HostBoard,
     pub rule: BarrierRule,
+    /// The passes so far, and whether the board has settled.
     pub flood: Flood,
+    /// The function that plays a number of turns.
     pub play: fn(&mut Board, BarrierRule, &mut Flood, &mut Steps<'_>) -> Result<()>,
+    /// The function that runs to the fixed point. It returns the turns taken, if it counts them.
     pub solve: fn(&mut Board, BarrierRule, &Progress) -> Result<Option<u128>>,
 }
 
@@ -130,7 +135,8 @@ impl Engine for HostFlood {
 pub(super) struct HostPattern {
     pub pattern: Pattern,
     /// The lookback, as a second root in the pattern's forest, and the number of generations by
-    /// which it lags. The lag grows from 0 to 2, and pictures use the lookback only at 2.
+    /// which it lags. The engine raises the lag from 0 to 2 as it steps, and pictures use the
+    /// lookback only at 2.
     pub lookback: Option<(Square, u8)>,
 }
 

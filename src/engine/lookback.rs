@@ -37,15 +37,15 @@ impl<T> Lookback<T> {
     }
 
     /// Takes over the back buffer, just before a single generation would overwrite it.
-    pub fn before_single(&mut self, back: &mut T) {
-        if let Some(buffer) = self.before_copying_single() {
+    pub fn before_single_step(&mut self, back: &mut T) {
+        if let Some(buffer) = self.before_copying_single_step() {
             std::mem::swap(buffer, back);
         }
     }
 
     /// Counts a single generation, and returns the buffer if the lookback is kept. The engine must
     /// copy into it what it needs of the back buffer.
-    pub fn before_copying_single(&mut self) -> Option<&mut T> {
+    pub fn before_copying_single_step(&mut self) -> Option<&mut T> {
         let buffer = self.buffer.as_mut()?;
         self.singles = (self.singles + 1).min(2);
         Some(buffer)

@@ -273,7 +273,7 @@ impl Gpu {
     ) -> Result<T> {
         #[cfg(test)]
         self.allocations.fetch_add(1, Relaxed);
-        let size = crate::memory::describe(bytes);
+        let size = crate::memory::format_bytes(bytes);
         let (value, mut error) = self.catch_errors(create)?;
         if injection::should_inject_at("out-of-memory", label) {
             error = Some(wgpu::Error::OutOfMemory {

@@ -18,7 +18,7 @@ const EMPTY: Cache = Cache {
 };
 
 /// Locks the cache, and empties it if one of its devices has failed.
-fn cache() -> MutexGuard<'static, Cache> {
+fn lock_healthy_cache() -> MutexGuard<'static, Cache> {
     static CACHE: Mutex<Cache> = Mutex::new(EMPTY);
     let mut cache = locked(&CACHE);
     if cache.devices.iter().any(|gpu| gpu.check().is_err()) {
@@ -28,14 +28,14 @@ fn cache() -> MutexGuard<'static, Cache> {
 }
 
 /// Drops the cached devices and adapters, so that a lost GPU can be opened again. DX12 cannot do
-/// that while a handle to the old device or adapter lives, and an idle device does not notice that
-/// it is lost.
+/// that while a handle to the old device or adapter lives. The cache cannot do this by itself,
+/// because an idle device does not notice that it is lost.
 pub(crate) fn release() {
-    *cache() = EMPTY;
+    *lock_healthy_cache() = EMPTY;
 }
 
 pub(crate) fn adapters() -> Arc<Adapters> {
-    cache()
+    lock_healthy_cache()
         .adapters
         .get_or_insert_with(|| Arc::new(Adapters::headless()))
         .clone()
@@ -43,7 +43,7 @@ pub(crate) fn adapters() -> Arc<Adapters> {
 
 /// Returns the adapter's cached device, which is opened first if there is none.
 pub(crate) fn open(adapter: &Adapter) -> Result<Gpu> {
-    let mut cache = cache();
+    let mut cache = lock_healthy_cache();
     if let Some(gpu) = cache
         .devices
         .iter()
@@ -60,6 +60,7 @@ impl Gpu {
     /// Returns a device on the best adapter that opens, among those whose names contain `name`.
     pub fn headless(name: Option<&str>) -> Result<Self> {
         let adapters = adapters();
+        // The matching adapters come best first.
         let mut opened = adapters.matching(name)?.map(open);
         let best = opened.next().expect("at least one adapter matches");
         best.or_else(|error| opened.find_map(Result::ok).ok_or(error))

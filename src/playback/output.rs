@@ -66,7 +66,7 @@ impl Output {
                 let start = timeline.snapshot(timeline.flood_start(), progress)?.world;
                 let mut passes = Passes::new(
                     &start,
-                    &timeline.setup().for_hidden_engine(EngineKind::Gpu),
+                    &timeline.setup().for_second_engine(EngineKind::Gpu),
                     progress,
                 )?;
                 passes.run_to(u32::MAX, progress)?;

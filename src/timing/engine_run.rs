@@ -13,7 +13,8 @@ pub(crate) struct EngineRun {
 }
 
 impl EngineRun {
-    /// Pairs a timing with the settings that were `asked` for.
+    /// Pairs a timing with the settings that were `asked` for, whose kind is replaced by the
+    /// engine that really ran.
     pub fn new(asked: EngineSpec, timing: Timing) -> Self {
         Self {
             spec: asked.with_kind(timing.engine),
@@ -31,7 +32,8 @@ impl EngineRun {
         format!("{}{driver}", self.spec)
     }
 
-    /// Describes the work that the engine did, as in `12% of cells computed` or `11 passes`.
+    /// Describes the work that the engine counted, if any: the share of cells that it computed, or
+    /// else its passes, or else its turns.
     pub fn work(&self) -> Option<String> {
         let timing = &self.timing;
         let share = timing.computed_share.map(count::percentage);

@@ -211,7 +211,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     show(&format!("soupglass {version} on {system}"))?;
     show(&format!(
         "{processor}, {threads} threads, {} free",
-        memory::describe(free.into())
+        memory::format_bytes(free.into())
     ))?;
 
     let (checks, mut findings) = (Check::all()?, Vec::new());

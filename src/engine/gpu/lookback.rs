@@ -14,7 +14,7 @@ impl GpuBoard {
     /// whole back texture.
     pub fn swap_lookback(&mut self) {
         if self.lookback.is_kept() {
-            self.lookback.before_single(&mut self.textures.back);
+            self.lookback.before_single_step(&mut self.textures.back);
             self.lookback_epoch = 0;
         }
     }
@@ -22,7 +22,7 @@ impl GpuBoard {
     /// Copies the back texture's active tiles to the lookback, before a single generation that
     /// computes only those tiles.
     pub fn copy_to_lookback(&mut self, copy_tiles: &Kernel) -> Result<()> {
-        let Some(target) = self.lookback.before_copying_single().cloned() else {
+        let Some(target) = self.lookback.before_copying_single_step().cloned() else {
             return Ok(());
         };
         self.lookback_epoch = self.epochs.current;

@@ -107,7 +107,8 @@ impl Hashlife {
     }
 
     fn out_of_memory(&self) -> Error {
-        let bytes = |squares: usize| memory::describe((squares * Forest::BYTES_PER_SQUARE) as u128);
+        let bytes =
+            |squares: usize| memory::format_bytes((squares * Forest::BYTES_PER_SQUARE) as u128);
         let (pattern, bound) = (bytes(self.survivors), bytes(self.max_squares));
         Error::new(
             Cause::HashlifeMemoryBound,

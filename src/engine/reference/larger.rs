@@ -36,26 +36,26 @@ pub(super) fn step(
         is_on_board && from.get(x.rem_euclid(width) as u32, y.rem_euclid(height) as u32)
     };
     // For each column from `-range` on, this counts the live cells of row `y` to the left of it.
-    let running_count = |y: i64| {
+    let prefix_sums = |y: i64| {
         let mut counts = vec![0u32];
         for x in -range..width + range {
             counts.push(counts[counts.len() - 1] + u32::from(is_alive(x, y)));
         }
         counts
     };
-    let reach_in = |y: i64| {
+    let half_width = |y: i64| {
         (1..=range)
             .take_while(|&x| is_neighbour(rule, x, y))
             .count()
     };
-    let reaches: Vec<usize> = (-range..=range).map(reach_in).collect();
+    let half_widths: Vec<usize> = (-range..=range).map(half_width).collect();
 
-    let mut rows: VecDeque<Vec<u32>> = (-range..range).map(running_count).collect();
+    let mut rows: VecDeque<Vec<u32>> = (-range..range).map(prefix_sums).collect();
     for y in 0..height {
         progress.check()?;
-        rows.push_back(running_count(y + range));
+        rows.push_back(prefix_sums(y + range));
         let mut counts = vec![0; width as usize];
-        for (row, reach) in rows.iter().zip(&reaches) {
+        for (row, reach) in rows.iter().zip(&half_widths) {
             for (middle, count) in (range as usize..).zip(&mut counts) {
                 *count += row[middle + reach + 1] - row[middle - reach];
             }

@@ -222,7 +222,7 @@ pub(in crate::format) fn write(
     separator: u8,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let board = rows::whole(&world.cells)?;
+    let board = rows::board_to_write(&world.cells)?;
     for y in 0..board.size().height {
         out.write_all(&rows::spell_numbers(&board, y, separator))?;
         out.write_all(b"\n")?;

@@ -169,7 +169,7 @@ impl Reader<'_> {
 
 /// Writes each plane of the board as a raw image. Only the first has comments.
 pub(in crate::format) fn write(world: &World, out: &mut impl Write) -> io::Result<()> {
-    let mut board = rows::whole(&world.cells)?;
+    let mut board = rows::board_to_write(&world.cells)?;
     if board.ages().len() != world.rule.requirements().states.age_planes() {
         board.to_mut().limit_ages(world.rule.last_age())?;
     }

@@ -1,6 +1,6 @@
-//! Reads Netpbm's grey and colour pictures, PGM and PPM, which are never written. Each comes in a
-//! plain (decimal) and a raw (binary) form. `netpbm` reads the header, and `content::picture` turns
-//! the pixels' lightness into cells.
+//! Reads Netpbm's grey and colour pictures, PGM and PPM. Soupglass does not write them. Each comes
+//! in a plain (decimal) and a raw (binary) form. `netpbm` reads the header, and `content::picture`
+//! turns the pixels' lightness into cells.
 
 use crate::Result;
 use crate::board::Size;

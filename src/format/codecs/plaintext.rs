@@ -268,7 +268,7 @@ pub(in crate::format) fn write(
     states_rule: bool,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let board = rows::whole(&world.cells)?;
+    let board = rows::board_to_write(&world.cells)?;
     let size = board.size();
     if format == Format::Cells {
         write!(out, "{}", labelled_notes(&world.notes, "!"))?;

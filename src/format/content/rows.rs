@@ -46,6 +46,7 @@ pub(in crate::format) fn spell(
     for (index, word) in board.alive().row(y).iter().enumerate() {
         let barriers = board.barriers().map_or(0, |grid| grid.row(y)[index]);
         for (living, walls) in word.to_le_bytes().into_iter().zip(barriers.to_le_bytes()) {
+            // No cell is both alive and a barrier, so the sum never carries.
             let changes = spread(living) * u64::from(alive ^ dead)
                 + spread(walls) * u64::from(barrier ^ dead);
             line.extend((u64::from_le_bytes([dead; 8]) ^ changes).to_le_bytes());
@@ -54,7 +55,7 @@ pub(in crate::format) fn spell(
     line.truncate(board.size().width as usize);
 }
 
-/// Returns row `y` as the digits 0 and 1, with `separator` between them.
+/// Returns row `y` as the digits 0 and 1, with `separator` between them. A barrier is written as 0.
 pub(in crate::format) fn spell_numbers(board: &Board, y: u32, separator: u8) -> Vec<u8> {
     let mut digits = Vec::new();
     spell(board, y, *b"010", &mut digits);
@@ -68,7 +69,7 @@ pub(in crate::format) fn spell_numbers(board: &Board, y: u32, separator: u8) -> 
 
 /// Returns the board to write in a format that spells out every cell. That is the finite board
 /// itself, or an unbounded pattern cropped to its extent.
-pub(in crate::format) fn whole(cells: &Cells) -> Result<Cow<'_, Board>> {
+pub(in crate::format) fn board_to_write(cells: &Cells) -> Result<Cow<'_, Board>> {
     let cropped = || {
         cells
             .crop(cells.extent())
@@ -147,6 +148,7 @@ impl Rectangle {
         Ok(())
     }
 
+    /// Returns the grid. The last row must have been ended.
     pub fn finish(self) -> Result<BitGrid> {
         Ok(BitGrid::from_words(
             Size::checked(self.width.into(), self.height.into())?,

@@ -264,7 +264,7 @@ impl Comparer {
         }
         let before = timeline.snapshot(timeline.flood_start(), progress)?.world;
         let setups = [
-            timeline.setup().for_hidden_engine(key.1.kind),
+            timeline.setup().for_second_engine(key.1.kind),
             timeline.setup().for_reference_engine(),
         ];
         let (timings, [_, mut search]) = SolveTimings::measure(&before, &setups, progress)?;

@@ -10,11 +10,10 @@ use crate::progress::Progress;
 use crate::{Difference, Result};
 use std::path::Path;
 
-/// The distance in cells from the first difference within which differences are highlighted on the
-/// unbounded plane.
+/// On the unbounded plane, only differences within this many cells of the first are highlighted.
 const HIGHLIGHTED_REACH: i128 = 4096;
 
-/// The description of the file that the window shows.
+/// The file's name and generation, for display.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ExpectedFile {
     pub name: String,
@@ -32,7 +31,8 @@ pub(crate) struct ExpectedBoard {
 
 impl ExpectedBoard {
     /// Reads the file at `path` for comparison with the board of `timeline`. Also returns the
-    /// reader's messages for the user. If `lossy` is set, reading may leave something out.
+    /// reader's messages for the user. If `lossy` is set, a file that is cut short or holds more than
+    /// a board is read as far as it can be.
     pub fn open(
         path: &Path,
         timeline: &Timeline,
@@ -92,6 +92,7 @@ impl ExpectedBoard {
 
     fn compare(&self, timeline: &mut Timeline) -> Result<Option<Differences>> {
         let actual = timeline.store().cells(&Progress::default())?;
+        // The file's cells get the board's own coordinates. Only finite cells have a `board()`.
         let expected = self.expected.placed_on(&actual)?;
         if let (Some(expected), Some(actual)) = (expected.board(), actual.board()) {
             return Ok(Differences::between(expected, actual, actual.size().rect()));

@@ -29,7 +29,8 @@ pub(crate) fn text_of(
     }
     let text = as_text(store.read(area)?, rule)?;
     if text.len() > max_bytes {
-        let [size, limit] = [text.len(), max_bytes].map(|bytes| memory::describe(bytes as u128));
+        let [size, limit] =
+            [text.len(), max_bytes].map(|bytes| memory::format_bytes(bytes as u128));
         refuse!(
             "the selection is {size} of text, and this desktop's clipboard takes {limit}; select less, or save the board"
         );

@@ -1,6 +1,9 @@
 //! Draws one exported picture of a [`Session`], with the same renderer as the window. A picture is
 //! drawn in *tiles*, so that it can be larger than a texture. It is handed on in *strips*, which are
 //! whole rows of pixels: the band of captions, each row of tiles, and the band of the legend.
+//!
+//! In the age and trails views, each tile has a *record* of how long ago its cells last changed.
+//! Those views never have two panes.
 
 use super::ImageSpec;
 use crate::board::Rect;
@@ -97,7 +100,7 @@ impl ImageRenderer {
                 let mut replay = timeline.replay_on_second_engine(first, &progress.uncounted())?;
                 while replay.generation < timeline.generation() {
                     let (size, generation) = (replay.size, replay.generation);
-                    drawing.record(replay.store(), size, generation)?;
+                    drawing.record_generation(replay.store(), size, generation)?;
                     replay.advance_with_progress(1, &progress.uncounted())?;
                 }
             }
@@ -105,32 +108,32 @@ impl ImageRenderer {
         Ok(drawing)
     }
 
-    /// Runs the board for `generations`, and adds those that age and trails remember to the records.
+    /// Runs the board for `generations`, and records the last [`REMEMBERED_GENERATIONS`] of them.
     pub fn advance(
         &mut self,
         session: &mut Session,
         generations: u128,
         progress: &Progress,
     ) -> Result<()> {
-        let recorded = if self.records.is_empty() {
+        let generations_to_record = if self.records.is_empty() {
             0
         } else {
             generations.min(REMEMBERED_GENERATIONS)
         };
-        session.advance(generations - recorded, progress)?;
-        for _ in 0..recorded {
+        session.advance(generations - generations_to_record, progress)?;
+        for _ in 0..generations_to_record {
             let (size, generation) = (
                 session.timeline.simulation().size,
                 session.timeline.generation(),
             );
-            self.record(session.timeline.store(), size, generation)?;
+            self.record_generation(session.timeline.store(), size, generation)?;
             session.advance(1, progress)?;
         }
         Ok(())
     }
 
     /// Adds the cells of one generation to the record of each tile.
-    fn record(
+    fn record_generation(
         &mut self,
         store: &mut dyn Store,
         size: Option<Size>,
@@ -144,13 +147,13 @@ impl ImageRenderer {
                 Shading::Age { generation },
                 Some(&self.gpu),
             )?;
-            self.recorded(tile, &layer)?;
+            self.update_record(tile, &layer)?;
         }
         Ok(())
     }
 
     /// Adds `layer` to the tile's record if there is one, and returns the layer to draw.
-    fn recorded(&mut self, tile: Tile, layer: &Arc<Layer>) -> Result<Arc<Layer>> {
+    fn update_record(&mut self, tile: Tile, layer: &Arc<Layer>) -> Result<Arc<Layer>> {
         let Some(record) = self.records.get_mut(tile.index) else {
             return Ok(layer.clone());
         };
@@ -207,7 +210,7 @@ impl ImageRenderer {
             .collect()
     }
 
-    pub fn strip(
+    pub fn draw_strip(
         &mut self,
         session: &mut Session,
         strip: Strip,
@@ -225,7 +228,7 @@ impl ImageRenderer {
                 layout.captions(size.width, &captions(session, layout.is_split), palette)
             }
             Strip::Tiles(top) => self.row_of_tiles(session, top, progress)?,
-            Strip::Legend => layout.legend(size.width, &self.meanings(session)?, palette),
+            Strip::Legend => layout.legend(size.width, &self.legend_entries(session)?, palette),
         };
         Ok(canvas.pixels)
     }
@@ -234,22 +237,22 @@ impl ImageRenderer {
     pub fn whole(&mut self, session: &mut Session, progress: &Progress) -> Result<Pixels> {
         let mut pixels = Vec::with_capacity(self.spec.size.area() as usize);
         for strip in self.strips() {
-            pixels.extend(self.strip(session, strip, progress)?);
+            pixels.extend(self.draw_strip(session, strip, progress)?);
         }
         Ok(pixels)
     }
 
-    fn meanings(&self, session: &mut Session) -> Result<Vec<Meaning>> {
+    fn legend_entries(&self, session: &mut Session) -> Result<Vec<Meaning>> {
         let (rule, spec) = (session.timeline.simulation().rule, self.spec);
-        let mut meanings = legend(
+        let mut legend_entries = legend(
             session.drawn_view(),
             rule,
             spec.palette,
             spec.camera.scale >= 1.0,
         );
         let differences = session.comparer.differences(&mut session.timeline)?;
-        meanings.extend(differences.map(|_| Meaning::of_differences()));
-        Ok(meanings)
+        legend_entries.extend(differences.map(|_| Meaning::of_differences()));
+        Ok(legend_entries)
     }
 
     /// Draws the row of tiles whose top pixel row is `top`, in every pane.
@@ -282,11 +285,11 @@ impl ImageRenderer {
             )?;
             for (side, picture) in pictures.into_iter().enumerate() {
                 let picture = PanePicture {
-                    board: self.recorded(tile, &picture.board)?,
+                    board: self.update_record(tile, &picture.board)?,
                     ..picture
                 };
                 strip.paste(
-                    &self.tile(&picture, tile.camera, tile.size)?,
+                    &self.draw_tile(&picture, tile.camera, tile.size)?,
                     layout.pane_left(side, size.width) + tile.left,
                 );
             }
@@ -295,7 +298,7 @@ impl ImageRenderer {
     }
 
     /// Draws the part of one pane that `camera` sees, with the labels of its cells.
-    fn tile(
+    fn draw_tile(
         &mut self,
         picture: &PanePicture,
         camera: Camera,
@@ -336,7 +339,7 @@ impl ImageRenderer {
 fn captions(session: &Session, is_split: bool) -> Vec<Caption> {
     let (timeline, simulation) = (&session.timeline, session.timeline.simulation());
     let (rule, step) = (simulation.rule, simulation.rule.step_name());
-    let moment = |generation: u128| {
+    let generation_label = |generation: u128| {
         format!(
             "{}{} {}",
             step[..1].to_uppercase(),
@@ -344,39 +347,44 @@ fn captions(session: &Session, is_split: bool) -> Vec<Caption> {
             grouped(generation)
         )
     };
-    let now = match session.presenter.flood_turns(timeline) {
-        _ if !timeline.has_just_been_solved() => moment(timeline.generation()),
+    let current_label = match session.presenter.flood_turns(timeline) {
+        _ if !timeline.has_just_been_solved() => generation_label(timeline.generation()),
         Some(turns) => format!(
             "Fixed point, after {}",
             crate::count::of(turns, "turn", "turns")
         ),
         None => "Fixed point".into(),
     };
-    let both = match session.comparer.mode(timeline) {
+    let pane_captions = match session.comparer.mode(timeline) {
         CompareMode::Race(race) => Some(race.sides.map(|side| {
             let caption = side.caption(step);
             Caption::new(
                 caption.title,
-                [moment(side.generation)].into_iter().chain(caption.lines),
+                [generation_label(side.generation)]
+                    .into_iter()
+                    .chain(caption.lines),
             )
         })),
         CompareMode::Lockstep(report) if is_split => Some(
             [simulation.engine(), report.checker]
-                .map(|engine| Caption::new(engine.to_string(), [now.clone()])),
+                .map(|engine| Caption::new(engine.to_string(), [current_label.clone()])),
         ),
         _ => session
             .pass_captions()
             .filter(|_| session.view() == View::Pass),
     };
-    match both {
-        Some(both) => both.into_iter().take(1 + usize::from(is_split)).collect(),
+    match pane_captions {
+        Some(pane_captions) => pane_captions
+            .into_iter()
+            .take(1 + usize::from(is_split))
+            .collect(),
         None => {
             let name = simulation
                 .notes
                 .name
                 .iter()
                 .map(|name| name.chars().take(60).collect());
-            vec![Caption::new(now, name.chain([rule.to_string()]))]
+            vec![Caption::new(current_label, name.chain([rule.to_string()]))]
         }
     }
 }

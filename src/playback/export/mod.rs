@@ -94,7 +94,7 @@ pub(crate) fn save_image(
         progress.begin(strips.len() as u128);
         let draw = |strip| {
             renderer
-                .strip(session, strip, progress)
+                .draw_strip(session, strip, progress)
                 .inspect(|_| progress.add(1))
         };
         return image::save_png(path, spec.size, strips.into_iter().map(draw));

@@ -102,7 +102,7 @@ impl Timeline {
             .sum();
         let bytes = cells as u128 / 8 * u128::from(self.simulation.rule.requirements().planes());
         if bytes > PATCH_BYTES.max(self.setup.history_cap / 2) {
-            let cap = memory::describe(self.setup.history_cap);
+            let cap = memory::format_bytes(self.setup.history_cap);
             refuse!(HistoryTooSmall: "that edit is too large to be undone within the {cap} kept for history");
         }
         Ok(u128::MAX)

@@ -196,7 +196,7 @@ impl History {
         progress: &Progress,
     ) -> Result<(Moment, Simulation)> {
         let Some((moment, origin)) = self.checkpoints.before(goal) else {
-            let cap = memory::describe(setup.history_cap);
+            let cap = memory::format_bytes(setup.history_cap);
             refuse!(HistoryTooSmall: "generation {} is no longer within the {cap} kept for history", goal.generation);
         };
         Ok((moment, setup.start(origin.world(progress)?, progress)?))

@@ -184,12 +184,17 @@ impl Timeline {
 
     /// Returns the first generation that rewinding can reach, and the last that has been reached.
     pub fn span(&self) -> [u128; 2] {
+        [self.earliest_generation(), self.history.furthest]
+    }
+
+    /// Returns the first generation that rewinding can reach.
+    pub fn earliest_generation(&self) -> u128 {
         let earliest = self
             .history
             .checkpoints
             .first()
             .map_or(self.generation(), |moment| moment.generation);
-        [earliest.min(self.generation()), self.history.furthest]
+        earliest.min(self.generation())
     }
 
     pub fn can_undo(&self) -> bool {

@@ -76,7 +76,7 @@ impl Setup {
     pub(crate) fn for_reference_engine(&self) -> Self {
         Self {
             start_engine: Arc::new(Simulation::start),
-            ..self.for_hidden_engine(EngineKind::Reference)
+            ..self.for_second_engine(EngineKind::Reference)
         }
     }
 
@@ -95,7 +95,7 @@ impl Setup {
     }
 
     /// Returns a setup for an engine of `kind` whose board is not shown, and so needs no lookback.
-    pub(crate) fn for_hidden_engine(&self, kind: EngineKind) -> Self {
+    pub(crate) fn for_second_engine(&self, kind: EngineKind) -> Self {
         Self {
             options: self.options.with_kind(kind),
             keeps_lookback: false,

@@ -1,7 +1,7 @@
-//! Adds the methods that copy a [`Timeline`]'s board at any moment, and leave the board where it
-//! is. Saving, checking and the views of barrier death use them. A *moment* is a generation with a
-//! number of the history's changes applied. A *flood* is a run of barrier death, and a *solve*
-//! takes it straight to its fixed point, where no more cells can die.
+//! Adds the methods that find notable moments in a [`Timeline`]'s history, and that copy its board
+//! at any moment without moving it. Saving, checking and the views of barrier death use them. A
+//! *moment* is a generation with a number of the history's changes applied. A *flood* is a run of
+//! barrier death, and a *solve* takes it straight to its fixed point, where no more cells can die.
 
 use super::{Moment, Revision, Timeline};
 use crate::progress::Progress;
@@ -24,8 +24,8 @@ pub(crate) struct FloodStart {
 }
 
 impl Timeline {
-    /// Replays the board up to `generation` on a second engine. If the board was put on the GPU,
-    /// the replay uses whichever engine should finish first, since all engines give the same cells.
+    /// Replays the board up to `generation` on a second engine. All engines give the same cells, so
+    /// where the user chose the GPU, the replay uses whichever engine should finish first.
     pub fn replay_on_second_engine(
         &self,
         generation: u128,
@@ -37,7 +37,7 @@ impl Timeline {
         };
         self.history.replay(
             self.moment(generation),
-            &self.setup.for_hidden_engine(kind),
+            &self.setup.for_second_engine(kind),
             progress,
         )
     }
@@ -48,7 +48,7 @@ impl Timeline {
         self.past()
             .last()
             .map_or(0, |entry| entry.generation)
-            .max(self.span()[0])
+            .max(self.earliest_generation())
     }
 
     /// Returns the moment from which the current flood is counted. That is just after the last edit
@@ -62,7 +62,7 @@ impl Timeline {
             .map_or(0, |index| index + 1);
         let generation = self.past()[..applied]
             .last()
-            .map_or(self.span()[0], |entry| entry.generation);
+            .map_or(self.earliest_generation(), |entry| entry.generation);
         let start = Moment {
             generation,
             applied,
@@ -74,6 +74,8 @@ impl Timeline {
         }
     }
 
+    /// Identifies the current flood by its first generation and the last change before it. If that
+    /// change has been dropped from the history, the last dropped one stands in for it.
     pub fn flood_identity(&self) -> FloodStart {
         let Moment {
             generation,
@@ -109,7 +111,8 @@ impl Timeline {
     }
 
     /// Returns a copy of the board at `moment`. If a check has found the board to be wrong, the
-    /// copy is computed again by the kind of engine that checked it.
+    /// copy is computed again by the kind of engine that checked it. Only if the history no longer
+    /// reaches the present is the board copied as it is shown.
     pub fn snapshot(&mut self, moment: Moment, progress: &Progress) -> Result<Snapshot> {
         let is_replayed = moment != self.now() || self.is_wrong() && self.history.reaches(moment);
         let world = if is_replayed {
@@ -119,7 +122,7 @@ impl Timeline {
                 self.setup.options.kind
             };
             self.history
-                .replay(moment, &self.setup.for_hidden_engine(kind), progress)?
+                .replay(moment, &self.setup.for_second_engine(kind), progress)?
                 .into_world()?
         } else {
             self.simulation.world_with_progress(progress)?

@@ -103,7 +103,7 @@ impl Timeline {
     /// Replays the board if the activity view is on and the engine lacks its lookback, which is the
     /// copy of the cells of two generations ago.
     pub fn recover_lookback(&mut self, progress: &Progress) -> Result<()> {
-        let has_past = self.generation() - self.span()[0] >= 2;
+        let has_past = self.generation() - self.earliest_generation() >= 2;
         let is_wanted = self.setup.keeps_lookback
             && self.simulation.rule.dynamics() == Dynamics::Stepping
             && !self.is_wrong();

@@ -33,7 +33,7 @@ impl TimedFlood {
     /// Finds the turn in which each cell dies. With `has_passes`, it also starts a GPU engine.
     pub fn new(timeline: &mut Timeline, has_passes: bool, progress: &Progress) -> Result<Self> {
         let world = timeline.snapshot(timeline.flood_start(), progress)?.world;
-        let on_gpu = timeline.setup().for_hidden_engine(EngineKind::Gpu);
+        let on_gpu = timeline.setup().for_second_engine(EngineKind::Gpu);
         let passes = has_passes
             .then(|| Passes::new(&world, &on_gpu, progress))
             .transpose()?;

@@ -41,11 +41,11 @@ use std::sync::Arc;
 use std::time::Instant;
 use strum::{Display, IntoStaticStr, VariantArray};
 
-/// The action to take when a board repeats or its population only oscillates, or a flood settles.
+/// The action to take when a run ends: the board repeats, its population only oscillates, or a
+/// flood settles.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray,
 )]
-#[strum(serialize_all = "kebab-case")]
 pub(crate) enum AtEnd {
     /// Keeps running. A settled flood still stops.
     #[default]
@@ -71,7 +71,8 @@ pub(crate) struct Request {
     /// The board that the user was looking at when the request was made.
     pub board: BoardId,
     pub command: Command,
-    /// The losses that the user has agreed to. They apply only if `board` is still showing.
+    /// What the user has agreed to lose, such as unsaved edits. It applies only if `board` is still
+    /// showing.
     pub consent: Consent,
     /// The handle through which the window follows the request, and cancels it whether it is
     /// waiting or under way.
@@ -91,8 +92,8 @@ pub(crate) enum Command {
     View(View),
     /// Tells the worker that the window has a new device, or none, so that it lets go of the old
     /// one.
-    Display(Option<Gpu>),
-    /// Tells the worker whether the window is hidden, so that it can stop running for nobody.
+    SetDevice(Option<Gpu>),
+    /// Tells the worker whether the window is hidden, so that it can rest while nothing is shown.
     Hidden(bool),
     /// Moves the board to another engine or adapter.
     Engine {
@@ -100,7 +101,7 @@ pub(crate) enum Command {
         adapter: Option<String>,
     },
     /// Turns the lockstep check on or off.
-    Compare(bool),
+    Lockstep(bool),
     /// Starts a race from the current board, or ends the race.
     Race(Option<RaceSpec>),
     /// Shows how the board differs from the one in a file, or stops showing that.
@@ -195,7 +196,8 @@ pub(crate) enum PresetBoard {
 pub(crate) enum Class {
     /// The command changes a setting, and takes effect even if it is cancelled.
     Setting,
-    /// The command moves through time or inspects the board, whichever board is showing by then.
+    /// The command is not tied to one board. It moves through time, inspects whichever board is
+    /// showing by then, or needs no board.
     Navigation,
     /// The command may change which edits are in the history of whichever board is showing by then.
     UndoOrRedo,
@@ -217,7 +219,7 @@ impl Command {
             | Self::AtEnd(_)
             | Self::View(_)
             | Self::Hidden(_)
-            | Self::Display(_) => Class::Setting,
+            | Self::SetDevice(_) => Class::Setting,
             Self::Step
             | Self::StepBack
             | Self::Seek(_)
@@ -233,7 +235,7 @@ impl Command {
             }
             Self::Undo | Self::Redo => Class::UndoOrRedo,
             Self::Engine { .. }
-            | Self::Compare(_)
+            | Self::Lockstep(_)
             | Self::Race(_)
             | Self::Expect(_)
             | Self::OpenText(_)
@@ -279,9 +281,9 @@ impl Command {
             | Self::Speed(_)
             | Self::AtEnd(_)
             | Self::Hidden(_)
-            | Self::Display(_) => "Adjusting",
+            | Self::SetDevice(_) => "Adjusting",
             Self::View(_) | Self::Undo | Self::Redo => "Replaying",
-            Self::Engine { .. } | Self::Compare(_) => "Switching engine",
+            Self::Engine { .. } | Self::Lockstep(_) => "Switching engine",
             Self::Step | Self::StepBack | Self::Seek(_) => "Going there",
             Self::Race(_) => "Starting the race",
             Self::Sweep => "Measuring the engines",
@@ -333,7 +335,8 @@ pub(crate) enum Reply {
     Fit(Rect),
     /// The area that the camera should move to, in answer to [`Command::FindBusiest`].
     FlyTo(Rect),
-    /// The bounding box of the live cells of a selection that has been stepped.
+    /// The bounding box of the live cells of a selection that has been stepped alone, in answer to
+    /// [`Command::Rearrange`].
     Stepped(Rect),
     /// The regions that move, with the busiest first, in answer to [`Command::FindMotion`].
     Motion(Vec<Region>),
@@ -349,7 +352,7 @@ pub(crate) enum Event {
     Finished(RequestId, Outcome),
     /// A message for the user.
     Notice(String),
-    /// The file on the command line cannot be read without the user's consent, so the window must
+    /// The file on the command line can be read only in part. The window must ask the user, and then
     /// send a request to open it.
     OpenAgain(PathBuf),
     /// Background work, such as running the board, has failed.
@@ -375,7 +378,7 @@ pub(crate) struct FrameRequest {
     pub places_to_name: [Option<[i128; 2]>; 2],
     /// The spaceship that the camera is following.
     pub followed: Option<Track>,
-    /// Whether the camera is keeping the pattern in sight, and so needs to know its body.
+    /// Whether the camera is keeping the pattern in sight, and so needs [`Frame::body`].
     pub wants_body: bool,
 }
 
@@ -393,9 +396,9 @@ pub(crate) struct Frame {
     pub difference: Option<Difference>,
     /// The first cells that differ, each with its actual and its expected state.
     pub differing_cells: Arc<[DifferingCell]>,
-    /// The captions of the two panes, in the pass view.
+    /// The captions of the two panes, in the view that shows what a GPU pass reads and writes.
     pub pass_captions: Option<[Caption; 2]>,
-    /// The sealed region of the probed cell, if that cell survives a flood.
+    /// The cells that walls seal off together with the probed cell, if it survives a flood.
     pub sealed_region: Option<Arc<SealedRegion>>,
     /// The position and the state of the probed cell, and its fate in a flood if the view knows it.
     pub probe: Option<([i128; 2], State, Option<CellOutcome>)>,

@@ -41,7 +41,7 @@ impl Model {
             Action::NextView => self.requests.send(Command::View(self.next_view())),
             Action::ToggleLockstep => self
                 .requests
-                .send(Command::Compare(comparison != CompareKind::Lockstep)),
+                .send(Command::Lockstep(comparison != CompareKind::Lockstep)),
             Action::ToggleRace if comparison == CompareKind::Race => {
                 self.requests.send(Command::Race(None))
             }

@@ -56,10 +56,10 @@ impl ComparePanel {
 /// Returns the comparison that will be on once the worker has served every request.
 pub(crate) fn coming_comparison(status: &Status, requests: &Requests) -> CompareKind {
     let asked = requests.latest(|command| match command {
-        Command::Compare(true) => Some(CompareKind::Lockstep),
+        Command::Lockstep(true) => Some(CompareKind::Lockstep),
         Command::Race(Some(_)) => Some(CompareKind::Race),
         Command::Expect(Some(_)) => Some(CompareKind::Expected),
-        Command::Compare(false) | Command::Race(None) | Command::Expect(None) => {
+        Command::Lockstep(false) | Command::Race(None) | Command::Expect(None) => {
             Some(CompareKind::Off)
         }
         _ => None,

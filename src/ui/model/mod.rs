@@ -204,7 +204,7 @@ impl Model {
     fn start_ambient(&mut self) {
         for command in [
             Command::Race(None),
-            Command::Compare(false),
+            Command::Lockstep(false),
             Command::Expect(None),
         ] {
             self.requests.send(command);

@@ -408,7 +408,7 @@ fn a_mismatch_stays_found_and_the_wrong_board_goes_no_further() {
     for command in [
         engine(EngineKind::Reference),
         Command::Step,
-        Command::Compare(false),
+        Command::Lockstep(false),
         Command::Reset,
         Command::Seek(14),
     ] {

@@ -15,17 +15,17 @@ const WIDTHS: [f32; 2] = [168.0, 240.0];
 const ASPECT_RATIO: f32 = 0.6;
 const CAPTION_HEIGHT: f32 = 38.0;
 /// The room that is left in the window for the dialog's frame, heading and button.
-const SURROUND: egui::Vec2 = vec2(80.0, 130.0);
+const DIALOG_MARGIN: egui::Vec2 = vec2(80.0, 130.0);
 
 pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
-    let room = ui.ctx().content_rect().size() - SURROUND;
+    let room = ui.ctx().content_rect().size() - DIALOG_MARGIN;
     let columns = (((room.x + LARGE_GAP) / (WIDTHS[0] + LARGE_GAP)) as usize).clamp(1, 4);
     let rows = ITEMS.len().div_ceil(columns) as f32;
-    let fitting = ((room.x + LARGE_GAP) / columns as f32 - LARGE_GAP)
+    let width_that_fits = ((room.x + LARGE_GAP) / columns as f32 - LARGE_GAP)
         .min(((room.y + LARGE_GAP) / rows - LARGE_GAP - CAPTION_HEIGHT) / ASPECT_RATIO);
-    let width = fitting.clamp(WIDTHS[0], WIDTHS[1]).floor();
+    let width = width_that_fits.clamp(WIDTHS[0], WIDTHS[1]).floor();
     super::controls::heading(ui, "Things worth seeing");
-    // The scroll bar is always visible, so that the user can tell that there are more examples.
+    // A solid scroll bar shows without hovering, and so tells that there are more examples.
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     egui::ScrollArea::vertical()
         .max_height(room.y)
@@ -58,8 +58,8 @@ fn tile(ui: &mut Ui, item: &Item, width: f32) -> bool {
     egui::Image::new(&texture(ui.ctx(), item))
         .corner_radius(CONTROL_RADIUS)
         .paint_at(ui, picture);
-    let is_marked = response.hovered() || response.has_focus();
-    let rim = if is_marked {
+    let is_highlighted = response.hovered() || response.has_focus();
+    let rim = if is_highlighted {
         Stroke::new(2.0, ACCENT)
     } else {
         ui.visuals().widgets.noninteractive.bg_stroke

@@ -35,7 +35,7 @@ impl App {
             // The frame's textures may be on the device that has to be dropped.
             model.frame = Default::default();
             if !std::mem::replace(&mut loss.has_told_worker, true) {
-                model.apply(Action::Do(Command::Display(None)));
+                model.apply(Action::Do(Command::SetDevice(None)));
             }
         }
         self.carry_out_effects();
@@ -118,7 +118,7 @@ impl App {
             }
         }
         if let Stage::Showing(model) = &mut self.stage {
-            model.apply(Action::Do(Command::Display(Some(graphics.gpu.clone()))));
+            model.apply(Action::Do(Command::SetDevice(Some(graphics.gpu.clone()))));
         }
         self.graphics = Some(graphics);
         Ok(())

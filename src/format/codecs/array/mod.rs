@@ -251,7 +251,7 @@ pub(in crate::format) fn write(
     states_rule: bool,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let board = rows::whole(&world.cells)?;
+    let board = rows::board_to_write(&world.cells)?;
     if states_rule {
         write!(
             out,

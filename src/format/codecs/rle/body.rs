@@ -33,10 +33,11 @@ pub(in crate::format) struct Body {
     width: i128,
     /// The value of the digits that have been read of the next run's count.
     count: Option<i128>,
-    /// The number of further cells that long runs may hold, if the options set a limit.
+    /// The number of further cells that runs which fill or cross a word may hold. Pasting sets this
+    /// limit, so that a few bytes from the clipboard cannot take long to read.
     live_cells_left: Option<i128>,
     marking: Option<Marking>,
-    /// The age of the last state that a letter may stand for. If it is 0, the runs have two states,
+    /// The highest state that a letter may stand for, less 1. If it is 0, the runs have two states,
     /// or the marks of a History rule.
     last_age: u8,
     /// The amount that a prefix, `p` to `y`, adds to the next letter's state, or 0 if none is
@@ -126,13 +127,14 @@ impl Body {
         match byte.to_ascii_lowercase() {
             digit @ b'0'..=b'9' => {
                 let count = self.count.unwrap_or(0) * 10 + i128::from(digit - b'0');
-                self.count = Some(
-                    text::check_position((count / 2, 0))
-                        .map(|_| count)
-                        .or_else(|_| refuse!("a run is longer than the coordinate range"))?,
-                );
+                // A run may span both the negative and the positive half of the range.
+                if count > 2 * MAX_COORDINATE {
+                    refuse!("a run is longer than the coordinate range");
+                }
+                self.count = Some(count);
             }
             b'b' | b'.' => self.run(false)?,
+            // Old collections use `x`, `y` and `z` for live cells that they mean to point out.
             b'o' | b'a' | b'*' | b'x' | b'y' | b'z' => self.run(true)?,
             letter @ b'c'..=b'f' if self.marking.is_some() => self.marked_run(letter - b'a' + 1)?,
             b'$' => {

@@ -53,17 +53,17 @@ impl Player {
             Command::AtEnd(at_end) => transport.set_at_end(*at_end),
             Command::View(view) => self.set_view(*view, progress)?,
             Command::Hidden(is_hidden) => transport.set_hidden(*is_hidden),
-            Command::Display(gpu) => self.change_display(gpu.clone())?,
+            Command::SetDevice(gpu) => self.change_display(gpu.clone())?,
             Command::Engine { spec, adapter } => {
                 self.set_engine(*spec, adapter.clone(), progress)?
             }
 
-            Command::Compare(true) => self.change_comparison(|comparer, timeline| {
+            Command::Lockstep(true) => self.change_comparison(|comparer, timeline| {
                 comparer.start_lockstep(timeline, progress)
             })?,
             Command::Race(Some(spec)) => self.start_race(*spec, RunState::Running, progress)?,
             Command::Expect(Some(path)) => self.expect(path, consent.to_leave_out, progress)?,
-            Command::Compare(false) => self.stop_comparing(CompareKind::Lockstep),
+            Command::Lockstep(false) => self.stop_comparing(CompareKind::Lockstep),
             Command::Race(None) => self.stop_comparing(CompareKind::Race),
             Command::Expect(None) => self.stop_comparing(CompareKind::Expected),
             Command::Sweep => return self.sweep(progress),
@@ -366,7 +366,7 @@ impl Player {
         let timeline = &self.document.session.timeline;
         let rule = surprising_rule(timeline.simulation().rule, seed, progress)?;
         if timeline.recipe().is_some() && timeline.last_edit().is_none() {
-            self.seek(timeline.span()[0], progress)?;
+            self.seek(timeline.earliest_generation(), progress)?;
         }
         self.document.set_rule(rule, progress)?;
         self.transport.set_state(RunState::Running);

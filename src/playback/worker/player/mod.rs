@@ -125,7 +125,7 @@ impl Player {
         player.document.notices = startup.notices;
         player.attempt(|player| match startup.check {
             Some(Check::Lockstep) => player
-                .execute(&Command::Compare(true), Consent::default(), progress)
+                .execute(&Command::Lockstep(true), Consent::default(), progress)
                 .map(drop),
             Some(Check::Race(spec)) => player.start_race(spec, player.transport.state(), progress),
             Some(Check::Against(path)) => player.expect(&path, startup.is_lossy, progress),
