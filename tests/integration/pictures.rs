@@ -73,6 +73,7 @@ fn dark_is_alive_in_every_kind_of_picture() {
             &[0, 255, 0, 0, 0, 255],
         ),
         b"P2\n# a comment\n3 1\n15\n0 15 0\n".into(),
+        b"P2\n3 1\n15\n0 15 0\n# a closing comment\n".into(),
         b"P5 3 1 65535\n\0\0\xff\xff\0\0".into(),
         b"P3\r\n3 1\r\n1\r\n0 0 0 1 1 1 0 0 0".into(),
         b"P6\n3 1\n255\n\0\0\0\xff\xff\xff\0\0\0".into(),

@@ -53,11 +53,8 @@ fn read_picture(reader: &mut Reader<'_>, metadata: &mut Metadata) -> Result<Pict
             picture.add_row(samples.into_iter().map(scaled))?;
         }
     }
-    if reader
-        .take_while(1 << 10, |byte| byte.is_ascii_whitespace())
-        .and_then(|_| reader.peek())?
-        .is_some()
-    {
+    // Anything that follows, white space and comments aside, is taken for another picture.
+    if reader.skip_gap(metadata)?.is_some() {
         metadata.lose(Loss::OtherPictures);
     }
     Ok(picture)
