@@ -95,5 +95,5 @@ impl View {
 pub(crate) fn every_shader() -> impl Iterator<Item = String> {
     Shading::MODES
         .flat_map(|mode| [false, true].map(|is_sheared| renderer::shader(mode, is_sheared)))
-        .chain([recency::SHADER.to_owned()])
+        .chain([false, true].map(recency::shader))
 }

@@ -25,7 +25,6 @@ use std::sync::Arc;
 
 /// The most generations that a record counts. Anything older looks the same.
 pub(crate) const REMEMBERED_GENERATIONS: u128 = 255;
-pub(super) const SHADER: &str = include_str!("../../shaders/view/recency.wgsl");
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// A record's sides are rounded up to multiples of this, so that it keeps serving while the view
 /// pans and zooms.
@@ -35,20 +34,27 @@ const SIDE_STEP: u32 = 256;
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 struct Update {
-    old_origin: [f32; 2],
-    old_size: [f32; 2],
-    old_scale: f32,
+    picture_end: [f32; 2],
+    old_end: [f32; 2],
+    start_in_old: [f32; 2],
+    end_in_old: [f32; 2],
     elapsed: f32,
-    is_cells: u32,
-    was_cells: u32,
-    detects_changes: u32,
     unknown_time: f32,
+    was_cells: f32,
+    detects_changes: f32,
+}
+
+/// Returns the source of the shader, for blocks that are single cells or for larger ones.
+pub(super) fn shader(is_cells: bool) -> String {
+    let source = include_str!("../../shaders/view/recency.wgsl");
+    format!("const IS_CELLS = {is_cells};\n{source}")
 }
 
 /// The record of one pane, from one frame to the next.
 pub(crate) struct Recency {
     gpu: Gpu,
-    pipeline: wgpu::RenderPipeline,
+    /// The pipelines for larger blocks and for single cells. Each is compiled when first needed.
+    pipelines: [Option<wgpu::RenderPipeline>; 2],
     uniforms: wgpu::Buffer,
     sampler: wgpu::Sampler,
     last: Option<Record>,
@@ -72,7 +78,7 @@ impl Recency {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         Ok(Self {
             gpu: gpu.clone(),
-            pipeline: screen_pipeline(gpu, SHADER.into(), FORMAT.into()),
+            pipelines: [None, None],
             uniforms: gpu.buffer("recency", size_of::<Update>() as u64, usage)?,
             sampler: gpu.device.create_sampler(&Default::default()),
             last: None,
@@ -112,7 +118,7 @@ impl Recency {
             .last
             .take()
             .filter(|last| last.generation <= generation);
-        let (update, generations_seen) = plan(source, generation, old.as_ref());
+        let (update, generations_seen) = plan(source, &picture, generation, old.as_ref());
         let texture = self.target(renderer, picture.size)?;
 
         self.gpu
@@ -127,18 +133,20 @@ impl Recency {
             ),
             wgpu::BindingResource::Sampler(&self.sampler),
         ];
+        let is_cells = source.blocks.level == 0;
+        let pipeline = self.pipelines[usize::from(is_cells)]
+            .get_or_insert_with(|| screen_pipeline(&self.gpu, shader(is_cells), FORMAT.into()));
         let mut pass = Renderer::begin(encoder, &texture, wgpu::LoadOp::Load);
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(pipeline);
         pass.set_bind_group(
             0,
-            &self.gpu.bind(
-                "recency",
-                &self.pipeline.get_bind_group_layout(0),
-                resources,
-            ),
+            &self
+                .gpu
+                .bind("recency", &pipeline.get_bind_group_layout(0), resources),
             &[],
         );
-        pass.set_scissor_rect(0, 0, picture.size[0], picture.size[1]);
+        let [width, height] = picture.size.map(|side| side as f32);
+        pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
         pass.draw(0..3, 0..1);
         drop(pass);
 
@@ -175,12 +183,27 @@ impl Recency {
     }
 }
 
-/// Returns the uniforms that add `source` to the `old` record, and the new record's count of the
-/// generations seen.
-fn plan(source: &Layer, generation: u128, old: Option<&Record>) -> (Update, u32) {
-    let blocks = source.blocks;
+/// Converts a position in texels to the texture coordinates of `view`.
+fn place_in(view: &wgpu::TextureView, [x, y]: [f64; 2]) -> [f32; 2] {
+    let texture = view.texture();
+    [
+        x / f64::from(texture.width()),
+        y / f64::from(texture.height()),
+    ]
+    .map(|share| share as f32)
+}
+
+/// Returns the uniforms that add `source` and its `picture` to the `old` record, and the new
+/// record's count of the generations seen.
+fn plan(
+    source: &Layer,
+    picture: &Picture,
+    generation: u128,
+    old: Option<&Record>,
+) -> (Update, u32) {
+    let (blocks, size) = (source.blocks, picture.size.map(f64::from));
     let afresh = Update {
-        is_cells: u32::from(blocks.level == 0),
+        picture_end: place_in(&picture.texture, size),
         ..Update::default()
     };
     let Some(old) = old else {
@@ -189,15 +212,19 @@ fn plan(source: &Layer, generation: u128, old: Option<&Record>) -> (Update, u32)
     let (before, elapsed) = (old.source.blocks, generation - old.generation);
     let is_same_level = before.level == blocks.level;
     let old_block = 2f64.powi(before.level as i32);
+    let scale = 2f64.powi(blocks.level as i32 - before.level as i32);
+    // A small shift keeps a block's centre off the border between two old blocks.
+    let start = [blocks.x - before.x, blocks.y - before.y]
+        .map(|cells| cells as f64 / old_block + 0.125 * scale.min(1.0));
+    let end = [0, 1].map(|axis| start[axis] + size[axis] * scale);
     let update = Update {
-        old_origin: [blocks.x - before.x, blocks.y - before.y]
-            .map(|cells| (cells as f64 / old_block) as f32),
-        old_size: [before.columns as f32, before.rows as f32],
-        old_scale: 2f32.powi(blocks.level as i32 - before.level as i32),
+        old_end: place_in(&old.texture, [before.columns as f64, before.rows as f64]),
+        start_in_old: place_in(&old.texture, start),
+        end_in_old: place_in(&old.texture, end),
         elapsed: elapsed.min(REMEMBERED_GENERATIONS) as f32 / REMEMBERED_GENERATIONS as f32,
-        was_cells: u32::from(before.level == 0),
+        was_cells: f32::from(before.level == 0),
         // A larger block must first have shown both of its phases.
-        detects_changes: u32::from(
+        detects_changes: f32::from(
             is_same_level && (blocks.level == 0 || old.generations_seen > 0),
         ),
         // What comes into view is taken to be old, so that ash does not light up at the edges.
