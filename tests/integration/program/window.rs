@@ -12,7 +12,7 @@ use std::process::{Child, Command, Stdio};
 /// The position, in a window of 800 x 600, of the button that agrees to replace a file.
 const REPLACE_BUTTON: &str = "352 334";
 /// The position, in a window of 800 x 600, of the button that recovers unsaved edits.
-const RECOVER_BUTTON: &str = "404 461";
+const RECOVER_BUTTON: &str = "425 488";
 
 /// A child process that is ended when this value is dropped, so that it does not outlive its test.
 struct Owned(Option<Child>);
