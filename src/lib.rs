@@ -72,7 +72,7 @@ mod cli;
 #[cfg(test)]
 mod testing;
 
-pub use board::{Board, Cell, Difference, Edges, Fill, Size};
+pub use board::{Board, Cell, Difference, Edges, Fill, Size, Symmetry};
 pub use engine::Goal;
 pub use engine::compare::{Comparison, Mismatch, Timing, compare};
 pub use engine::reference::step_in_place;

@@ -2,6 +2,7 @@
 //! generates a world from a seed. A world is what a file holds and what an engine starts from. Its
 //! cells are either a finite `Board` or a `Pattern` on the unbounded plane.
 
+use crate::board::Symmetry;
 use crate::board::{Board, Difference, Edges, Fill, Rect, Size, fill};
 use crate::error::refuse;
 use crate::plane::Pattern;
@@ -253,6 +254,10 @@ pub struct Recipe {
     /// The chance that a cell is a barrier. The default is 0.58, which is just short of the share
     /// at which barriers seal the flood in.
     pub barriers: Option<f64>,
+    /// The symmetry of the board about its centre. If the symmetry needs an odd side and the side is
+    /// even, or the other way round, the last column or row is left dead. That is refused with dead
+    /// edges, where it would break the symmetry.
+    pub symmetry: Symmetry,
 }
 
 impl Recipe {
@@ -269,11 +274,12 @@ impl Recipe {
             edges: None,
             density: None,
             barriers: None,
+            symmetry: Symmetry::C1,
         }
     }
 
-    /// Returns this recipe with another rule. If the rule is of another family, the chances and the
-    /// edges go back to their defaults, because they do not carry over.
+    /// Returns this recipe with another rule. If the rule is of another family, the chances, the
+    /// edges and the symmetry go back to their defaults, because they do not carry over.
     pub(crate) fn under(self, rule: Rule) -> Self {
         if rule.family() == self.rule.family() {
             Self { rule, ..self }
@@ -309,6 +315,9 @@ impl Recipe {
         if let Some(share) = self.barriers {
             options += &format!(" --barriers {share}");
         }
+        if self.symmetry != Symmetry::C1 {
+            options += &format!(" --symmetry {}", self.symmetry);
+        }
         options
     }
 
@@ -337,7 +346,8 @@ impl Recipe {
         })
     }
 
-    /// Fails if a chance is out of range, or if the barriers or the edges do not suit the rule.
+    /// Fails if a chance is out of range, if the barriers or the edges do not suit the rule, or if
+    /// the size does not suit the symmetry.
     pub(crate) fn check(&self) -> Result<()> {
         for (name, chance) in [("density", self.density), ("barrier share", self.barriers)] {
             if let Some(chance) = chance.filter(|chance| !(0.0..=1.0).contains(chance)) {
@@ -346,6 +356,13 @@ impl Recipe {
         }
         if !self.rule.has_barriers() && self.barriers.is_some_and(|share| share > 0.0) {
             refuse!(RuleHasNoBarriers: "{} has no barriers", self.rule);
+        }
+        let (size, symmetry) = (self.size, self.symmetry);
+        let symmetric = symmetry.size_within(size)?;
+        if symmetric != size && self.edges_or_default() == Edges::Dead {
+            refuse!(
+                "a {size} board with dead edges cannot have the symmetry {symmetry}; a {symmetric} board can"
+            );
         }
         check_edges(self.rule, self.edges_or_default())
     }
@@ -357,14 +374,18 @@ impl Recipe {
 
     pub(crate) fn generate_with_progress(&self, progress: &Progress) -> Result<World> {
         self.check()?;
-        let board = fill::generate(
-            self.size,
+        let mut board = fill::generate(
+            self.symmetry.size_within(self.size)?,
             self.fill,
             self.seed,
             self.density_or_default(),
             self.barriers_or_default(),
             progress,
         )?;
+        self.symmetry.impose_on(&mut board)?;
+        if board.size() != self.size {
+            board = board.crop(self.size.rect())?;
+        }
         World::new(board, self.rule, self.edges_or_default())
     }
 }

@@ -16,6 +16,7 @@ pub(crate) mod interleave;
 mod maze;
 pub(crate) mod orientation;
 mod state;
+mod symmetry;
 
 pub use difference::Difference;
 pub(crate) use difference::DifferingCell;
@@ -23,6 +24,7 @@ pub use fill::Fill;
 pub(crate) use geometry::Rect;
 pub use geometry::{Edges, Size};
 pub(crate) use state::{State, planes_for_age};
+pub use symmetry::Symmetry;
 
 use crate::Result;
 use bits::BitGrid;

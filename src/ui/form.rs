@@ -5,6 +5,7 @@
 //! death* is a family of rules in which death spreads from dead cells, and barriers stop it.
 
 use super::words;
+use crate::Symmetry;
 use crate::error::refuse;
 use crate::plane::MAX_LEVEL;
 use crate::playback::Status;
@@ -28,6 +29,7 @@ pub(super) struct Form {
     pub rule_text: String,
     pub size: String,
     pub fill: Fill,
+    pub symmetry: Symmetry,
     /// The chance that a cell is alive, under any rule but barrier death.
     pub density: f64,
     /// The chance that a cell is a barrier, under barrier death.
@@ -70,6 +72,7 @@ impl Form {
                 format!("{width}x{height}")
             },
             fill: recipe.fill,
+            symmetry: recipe.symmetry,
             density: Recipe::LIFE_DENSITY,
             barriers: Recipe::BARRIER_SHARE,
             dead_share: None,
@@ -132,6 +135,7 @@ impl Form {
         };
         let recipe = Recipe {
             fill: self.fill,
+            symmetry: self.symmetry,
             ..Recipe::new(self.size.parse()?, self.rule, seed)
         };
         Ok(match self.rule.dynamics() {

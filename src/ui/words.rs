@@ -1,6 +1,7 @@
 //! Supplies the plain English in which the widgets describe boards, rules, views and the zoom. A
 //! *view* decides what the colours on the board show.
 
+use crate::Symmetry;
 use crate::render::View;
 use crate::rule::names::NAMED_RULES;
 use crate::rule::{LargerThanLifeRule, Shape, States};
@@ -215,6 +216,22 @@ pub(super) fn as_sentence(text: &str) -> String {
         return text.into();
     }
     text[..1].to_ascii_uppercase() + &text[1..]
+}
+
+/// Describes a symmetry, after Catagolue's name for it.
+pub(crate) fn symmetry(symmetry: Symmetry) -> String {
+    use Symmetry::*;
+    let description = match symmetry {
+        C1 => return "none".into(),
+        C2_1 | C2_2 | C2_4 => "half turn",
+        C4_1 | C4_4 => "quarter turn",
+        D2Plus1 | D2Plus2 => "one mirror",
+        D2X => "one diagonal mirror",
+        D4Plus1 | D4Plus2 | D4Plus4 => "two mirrors",
+        D4X1 | D4X4 => "two diagonal mirrors",
+        D8_1 | D8_4 => "four mirrors",
+    };
+    format!("{symmetry}: {description}")
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 use super::controls::{Actions, Control, entered_field, explain, menu, named_menu, row};
 use super::tokens::{GAP, WARNING};
+use crate::Symmetry;
 use crate::error::refuse;
 use crate::playback::{Command, Reshape};
 use crate::rule::Family;
@@ -147,6 +148,17 @@ fn edges_row(ui: &mut Ui, form: &mut Form) {
     form.edges = chosen.unwrap_or(form.edges);
 }
 
+fn symmetry_row(ui: &mut Ui, form: &mut Form) {
+    let choices = Symmetry::ALL
+        .iter()
+        .map(|&symmetry| (words::symmetry(symmetry), symmetry));
+    let hint = "A symmetric board stays symmetric, like a kaleidoscope";
+    let chosen = row(ui, "Symmetry", |ui| {
+        menu(ui, hint, &words::symmetry(form.symmetry), choices)
+    });
+    form.symmetry = chosen.unwrap_or(form.symmetry);
+}
+
 /// Shows the sliders for a random fill: the chance of a live cell or, under barrier death, the
 /// chances of a wall and of a dead cell.
 fn chances(ui: &mut Ui, form: &mut Form) {
@@ -220,6 +232,7 @@ pub(super) fn new_board(ui: &mut Ui, model: &Model, actions: &mut Actions, form:
         named_menu(ui, "How the board is filled", form.fill, Fill::ALL)
     })
     .unwrap_or(form.fill);
+    symmetry_row(ui, form);
     ui.add_enabled_ui(form.fill == Fill::Random, |ui| chances(ui, form));
     row(ui, "Seed", |ui| {
         is_entered |= entered_field(
