@@ -14,6 +14,7 @@ mod geometry;
 pub(crate) mod hash;
 pub(crate) mod interleave;
 mod maze;
+pub(crate) mod named_soup;
 pub(crate) mod orientation;
 mod state;
 mod symmetry;

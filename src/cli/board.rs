@@ -10,20 +10,27 @@ use super::progress_bar::ProgressBar;
 use super::values::{self, choice};
 use crate::engine::{Listener, UnionFind, cpu};
 use crate::error::refuse;
-use crate::format::{FileContent, Format, ReadOptions, Reading, Shade, apgcode};
+use crate::format::{FileContent, Format, ReadOptions, Reading, Shade, apgcode, soup_address};
 use crate::progress::Progress;
 use crate::rule::spelling;
 use crate::{
-    Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, Skip, World,
+    Edges, EngineKind, EngineOptions, Error, Fill, Fuse, Recipe, Result, Rule, Size, Skip,
+    Symmetry, World,
 };
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Board")]
 pub(super) struct BoardArguments {
-    /// A pattern file or picture, an apgcode, or - for standard input; without one the board is generated
+    /// A pattern file or picture, an apgcode, a soup's address on Catagolue, or - for standard input; without one the board is generated
     #[arg(help_heading = None)]
     pub file: Option<PathBuf>,
+    /// The soup that Catagolue knows by this name, such as k_test0, on the unbounded plane
+    #[arg(long, value_name = "TEXT", conflicts_with = "file", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    soup: Option<String>,
+    /// The symmetry of --soup, or of a whole generated board [default: C1, which is none]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(Symmetry::ALL, Symmetry::name))]
+    symmetry: Option<Symmetry>,
     /// The board's size
     #[arg(long, value_name = "N|WxH")]
     pub size: Option<Size>,
@@ -157,6 +164,13 @@ impl BoardArguments {
         }
     }
 
+    /// Returns FILE, or the address that stands in for it under `--soup`.
+    pub fn input(&self) -> Option<PathBuf> {
+        let address =
+            |name: &String| soup_address::written(name, self.symmetry.unwrap_or_default()).into();
+        self.soup.as_ref().map(address).or(self.file.clone())
+    }
+
     /// Returns whether a size is given, or any option that only a generated board takes.
     pub fn describes_a_board(&self) -> bool {
         self.read_options().size.is_some() || self.generating_option().is_some()
@@ -169,6 +183,7 @@ impl BoardArguments {
             ("--density", self.density.is_some()),
             ("--barriers", self.barriers.is_some()),
             ("--seed", self.seed.is_some()),
+            ("--symmetry", self.symmetry.is_some() && self.soup.is_none()),
         ];
         options
             .into_iter()
@@ -192,8 +207,13 @@ impl BoardArguments {
             size, rule, edges, ..
         } = self.read_options();
         let rule = rule.unwrap_or(Rule::CONWAY);
+        let symmetry = self.symmetry.unwrap_or_default();
+        let default_size = || match default_size(rule) {
+            size if symmetry.needs_square() => symmetry.size_within(Size::square(size.height)),
+            size => symmetry.size_within(size),
+        };
         let recipe = Recipe::new(
-            size.unwrap_or_else(|| default_size(rule)),
+            size.map_or_else(default_size, Ok)?,
             rule,
             self.seed.unwrap_or_else(Recipe::fresh_seed),
         );
@@ -202,6 +222,7 @@ impl BoardArguments {
             edges,
             density: self.density,
             barriers: self.barriers,
+            symmetry,
             ..recipe
         };
         recipe.check().map(|()| recipe)
@@ -213,7 +234,7 @@ impl BoardArguments {
         default_size: impl Fn(Rule) -> Size,
         engines: &[EngineOptions],
     ) -> Result<Start> {
-        if let Some(path) = &self.file {
+        if let Some(path) = &self.input() {
             let Reading { world, file, .. } = self.read(path, &Progress::default())?;
             return Ok(Start {
                 world,
@@ -249,7 +270,7 @@ impl BoardArguments {
     pub fn read(&self, path: &Path, progress: &Progress) -> Result<Reading> {
         if let Some(option) = self.generating_option() {
             refuse!(
-                "{option} is for generated boards, and this one is read from a file; to generate one, give --size and no file"
+                "{option} is for generated boards, and this one comes from a file or --soup; to generate one, give --size and neither"
             );
         }
         read(
@@ -268,15 +289,20 @@ pub(super) fn calibration_folder() -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("soupglass/calibration"))
 }
 
-/// Reads a file, standard input (`-`) or an apgcode such as `xq4_153`, and prints the reader's
-/// notices on standard error. A file that exists takes precedence over an apgcode of its name.
+/// Returns whether FILE is no path, but an apgcode or a soup's address.
+fn spells_pattern(text: &str) -> bool {
+    apgcode::is_code(text.as_bytes()) || soup_address::find(text.as_bytes()).is_some()
+}
+
+/// Reads a file, standard input (`-`), an apgcode such as `xq4_153` or a soup's address, and prints
+/// the reader's notices on standard error. A file that exists takes precedence over the last two.
 pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Reading> {
     let reading = if paths::is_dash(path) {
         Reading::of_bytes(std::io::stdin().lock(), options)
             .map_err(|error| error.within("standard input"))?
     } else if let Some(code) = path
         .to_str()
-        .filter(|code| apgcode::is_code(code.as_bytes()) && !path.exists())
+        .filter(|code| spells_pattern(code) && !path.exists())
     {
         Reading::of_bytes(code.as_bytes(), options)?
     } else {

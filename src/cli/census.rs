@@ -158,7 +158,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
 fn load(board: &BoardArguments, output: Option<&Path>) -> Result<Start> {
     let mut board = board.clone();
     board.start_threads()?;
-    if board.file.is_none() && !board.describes_a_board() && !std::io::stdin().is_terminal() {
+    if board.input().is_none() && !board.describes_a_board() && !std::io::stdin().is_terminal() {
         board.file = Some("-".into());
     }
     paths::check_output_is_not_input(board.file.as_deref(), "-o", output)?;

@@ -142,7 +142,7 @@ fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Opt
     ])?;
     let mut board = arguments.board.clone();
     board.start_threads()?;
-    if board.file.is_none() && board.read_options().size.is_none() {
+    if board.input().is_none() && board.read_options().size.is_none() {
         if std::io::stdin().is_terminal() {
             notify(
                 "reading the board from standard input; end it with Ctrl+D, or give a FILE or --size",

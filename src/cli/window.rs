@@ -160,7 +160,7 @@ impl Arguments {
     /// Reads the first board or makes its recipe, and decides how the window first shows it.
     fn startup(&self, progress: &Progress) -> Result<StartupOptions> {
         let mut file_to_ask_about = None;
-        let (origin, file, notices) = match &self.board.file {
+        let (origin, file, notices) = match &self.board.input() {
             Some(path) => match self.board.read(path, progress) {
                 Ok(mut reading) => {
                     let file = (!paths::is_dash(path))

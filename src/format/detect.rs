@@ -7,7 +7,7 @@ use super::io::text::{after, has_any, is_space, number_pair, quote, rule_comment
 use super::kind::Format;
 use super::syntax::line::{self, HeadLine, Line, lines_of};
 use super::syntax::style::Style;
-use super::syntax::{apgcode, array};
+use super::syntax::{apgcode, array, soup_address};
 use crate::Result;
 use crate::error::refuse;
 
@@ -19,6 +19,7 @@ pub(super) enum Detected {
     Apgcode,
     Dblife,
     MCell,
+    SoupAddress,
 }
 
 /// The most lines that detection examines as data. Comments do not count.
@@ -69,6 +70,16 @@ pub(super) fn detect(head: &[u8]) -> Result<Detected> {
         return Ok(Detected::Format(format));
     }
     let style = Style::find(head);
+    // An address above a pattern only says where that pattern came from.
+    if data
+        .iter()
+        .any(|line| soup_address::find(line.text).is_some())
+        && data
+            .iter()
+            .all(|line| line.kind.is_text() || soup_address::find(line.text).is_some())
+    {
+        return Ok(Detected::SoupAddress);
+    }
     match (by_content(head, &data, style), data.first()) {
         (Some(Detected::Format(Format::Cells)), _)
             if lines.any(is_life_105_directive) && style.is_some_and(|style| style.is_plain) =>

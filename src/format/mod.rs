@@ -66,6 +66,6 @@ pub use options::ReadOptions;
 pub(crate) use options::Shade;
 pub(crate) use placement::Reading;
 pub use reading::{Loaded, open, read};
-pub(crate) use syntax::apgcode;
+pub(crate) use syntax::{apgcode, soup_address};
 pub(crate) use writing::{Encoding, FileContent};
 pub use writing::{save, write};

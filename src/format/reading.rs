@@ -2,6 +2,7 @@
 //! (`io::source`), detect the format of text (`detect`), run that format's reader (`codecs`), and
 //! put the cells on a board or on the plane (`placement`).
 
+use super::codecs::soup_address;
 use super::codecs::{
     apgcode, array, dblife, lif, macrocell, matrix, mcell, pbm, pgm, plaintext, png, rle,
 };
@@ -98,6 +99,7 @@ fn read_text(mut text: Text<'_>, metadata: &mut Metadata) -> Result<Content> {
         Detected::Apgcode => apgcode::read,
         Detected::Dblife => dblife::read,
         Detected::MCell => mcell::read,
+        Detected::SoupAddress => soup_address::read,
     };
     reader(&mut text, metadata).map_err(|error| error.within(format_args!("line {}", text.line())))
 }

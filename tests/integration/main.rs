@@ -36,6 +36,8 @@ mod program {
     mod runner;
     #[cfg(target_os = "linux")]
     mod signals;
+    #[cfg(unix)]
+    mod soups;
     #[cfg(target_os = "linux")]
     mod window;
 }

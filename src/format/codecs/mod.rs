@@ -15,3 +15,4 @@ pub(super) mod pgm;
 pub(super) mod plaintext;
 pub(super) mod png;
 pub(super) mod rle;
+pub(super) mod soup_address;

@@ -5,6 +5,7 @@ pub(crate) mod apgcode;
 pub(super) mod array;
 pub(super) mod fields;
 pub(super) mod line;
+pub(crate) mod soup_address;
 pub(super) mod style;
 pub(super) mod symbol;
 pub(super) mod token;
