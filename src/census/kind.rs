@@ -22,7 +22,7 @@ pub(crate) struct Kind {
     travel: [usize; 2],
 }
 
-fn greatest_common_divisor(a: usize, b: usize) -> usize {
+pub(super) fn greatest_common_divisor(a: usize, b: usize) -> usize {
     if b == 0 {
         a
     } else {

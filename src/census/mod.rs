@@ -21,6 +21,7 @@
 //! Each step works on a [`Field`], which presents a finite board or the plane as tiles.
 
 mod apgcode;
+mod ash;
 mod catalogue;
 mod common;
 mod cycle;
@@ -41,6 +42,7 @@ mod tally;
 mod tests;
 mod window;
 
+pub(crate) use ash::Ash;
 pub(crate) use catalogue::MAX_PERIOD;
 pub(crate) use kind::Kind;
 
@@ -138,6 +140,11 @@ impl Census {
             unidentified_cells,
             entries,
         })
+    }
+
+    /// Returns whether every live cell belongs to an object.
+    pub fn is_complete(&self) -> bool {
+        self.unsettled_cells == 0 && self.unidentified_cells == 0
     }
 
     pub fn objects(&self) -> usize {
