@@ -27,7 +27,7 @@ pub(super) struct BoardArguments {
     pub file: Option<PathBuf>,
     /// The soup that Catagolue knows by this name, such as k_test0, on the unbounded plane
     #[arg(long, value_name = "TEXT", conflicts_with = "file", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    soup: Option<String>,
+    pub soup: Option<String>,
     /// The symmetry of --soup, or of a whole generated board [default: C1, which is none]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice(Symmetry::ALL, Symmetry::name))]
     symmetry: Option<Symmetry>,

@@ -6,8 +6,10 @@
 //! which means that its population has stopped changing.
 
 use super::board::{BoardArguments, Start};
+use super::job::{Job, Plan};
 use super::output::{Report, Run, notify, print};
 use super::progress_bar::ProgressBar;
+use super::stability::{SEARCH_LIMIT, Stability};
 use super::{Outcome, paths, signals};
 use crate::census::{Census, Entry, Kind};
 use crate::count::grouped;
@@ -16,7 +18,10 @@ use crate::format::Format;
 use crate::progress::Progress;
 use crate::rule::Dynamics;
 use crate::table::or_blank;
-use crate::{Edges, Error, Goal, Result, Simulation, Size, census, count, table};
+use crate::{
+    Edges, EngineOptions, Error, Goal, Recipe, Result, Simulation, Size, World, census, count,
+    table,
+};
 use serde_json::{Value, json};
 use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -42,12 +47,17 @@ Examples:
   soupglass census --size 8192
   soupglass census --size 8192 --seed 1 --find pulsar
   soupglass census ash.rle -o ash.csv
+  soupglass census acorn.rle --until-stable
   soupglass census --size 2048 --rule barrier")]
 pub(super) struct Arguments {
     /// Run exactly this many generations first
     /// [default: 0 for a file; a generated board runs until it is quiet, for at most 100,800]
     #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
     generations: Option<u128>,
+    /// First run until the board repeats, escaping spaceships aside; searches up to --generations, or 1e6
+    /// [default with --soup]
+    #[arg(long)]
+    until_stable: bool,
     /// List where the objects of one kind are; for barrier death, the regions of this many cells
     #[arg(long, value_name = "APGCODE|NAME")]
     find: Option<String>,
@@ -81,25 +91,23 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         .map(|text| Kind::key_for(text, world.rule))
         .transpose()?;
 
-    let generations = arguments.generations.or(recipe.is_none().then_some(0));
-    let start = if generations == Some(0) {
-        Simulation::idle
+    let is_named_soup = arguments.board.soup.is_some() && arguments.generations.is_none();
+    let until_stable =
+        (arguments.until_stable || is_named_soup) && world.rule.dynamics() == Dynamics::Stepping;
+    let (options, progress) = (arguments.board.engine_options(), signals::interruptible());
+    let (world, run, stability) = if until_stable {
+        let limit = arguments.generations.unwrap_or(SEARCH_LIMIT);
+        let (world, run, stability) = run_until_stable(world, recipe, limit, &options, &progress)?;
+        if !arguments.json {
+            notify(stability.describe(&world));
+        }
+        (world, run, Some(stability))
     } else {
-        Simulation::new
+        let is_as_read = recipe.is_none() && !arguments.until_stable;
+        let generations = arguments.generations.or(is_as_read.then_some(0));
+        let (world, run) = run_first(world, recipe, generations, &options, &progress)?;
+        (world, run, None)
     };
-    let until_quiet = match world.rule.dynamics() {
-        Dynamics::Stepping => Goal::Generations(USUAL_LIFESPAN),
-        Dynamics::Flooding => Goal::FixedPoint,
-    };
-    let goal = generations.map_or(until_quiet, Goal::Generations);
-    let mut simulation = start(world, &arguments.board.engine_options().with_goal(goal))?;
-    let (progress, started) = (signals::interruptible(), Instant::now());
-    let knows_generation = run(&mut simulation, generations, &progress.uncounted())?;
-    let run = Run {
-        knows_generation,
-        ..Run::of(&simulation, recipe, started.elapsed())
-    };
-    let world = simulation.into_world()?;
 
     let (bar, counting) = (
         ProgressBar::show_share("counting", &progress),
@@ -127,6 +135,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
                 ..run
             },
         )?;
+        if let Some(stability) = stability {
+            stability.add_to(&mut report, &world);
+        }
         report.set("census_seconds", counting.as_secs_f64());
         report.set("unsettled_cells", json!(census.unsettled_cells));
         report.set("unidentified_cells", json!(census.unidentified_cells));
@@ -148,7 +159,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     } else if let Some((found, text)) = found.zip(arguments.find.as_ref()) {
         print_finds(found, text)?;
     } else {
-        print_table(&census, knows_generation)?;
+        print_table(&census, run.knows_generation)?;
     }
     Ok(Outcome::Done)
 }
@@ -168,6 +179,58 @@ fn load(board: &BoardArguments, output: Option<&Path>) -> Result<Start> {
         2048
     };
     board.load(|_| Size::square(side), &[board.engine_options()])
+}
+
+/// Runs the board until it repeats or only spaceships escape, for at most `limit` generations.
+fn run_until_stable(
+    world: World,
+    recipe: Option<Recipe>,
+    limit: u128,
+    options: &EngineOptions,
+    progress: &Progress,
+) -> Result<(World, Run, Stability)> {
+    let plan = Plan {
+        limit: Some(limit),
+        until_stable: true,
+        stats: None,
+        appends_stats: false,
+        has_output_besides_stats: true,
+    };
+    let mut job = Job::new(world, options, plan)?;
+    let (progress, started) = (progress.uncounted(), Instant::now());
+    let _bar = ProgressBar::show("running", "generation", None, &progress);
+    job.run(&progress)?;
+    let run = Run::of(&job.simulation, recipe, started.elapsed());
+    job.finish()
+        .map(|(world, stability)| (world, run, stability))
+}
+
+/// Starts an engine, and runs `generations` generations or, if that is `None`, until the board is quiet.
+fn run_first(
+    world: World,
+    recipe: Option<Recipe>,
+    generations: Option<u128>,
+    options: &EngineOptions,
+    progress: &Progress,
+) -> Result<(World, Run)> {
+    let start = if generations == Some(0) {
+        Simulation::idle
+    } else {
+        Simulation::new
+    };
+    let until_quiet = match world.rule.dynamics() {
+        Dynamics::Stepping => Goal::Generations(USUAL_LIFESPAN),
+        Dynamics::Flooding => Goal::FixedPoint,
+    };
+    let goal = generations.map_or(until_quiet, Goal::Generations);
+    let mut simulation = start(world, &options.with_goal(goal))?;
+    let started = Instant::now();
+    let knows_generation = run(&mut simulation, generations, &progress.uncounted())?;
+    let run = Run {
+        knows_generation,
+        ..Run::of(&simulation, recipe, started.elapsed())
+    };
+    Ok((simulation.into_world()?, run))
 }
 
 /// Runs `generations` generations or, if that is `None`, until the board is quiet. Returns whether

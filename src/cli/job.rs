@@ -1,13 +1,17 @@
-//! Does the computing for `soupglass run`. A job runs a number of generations, solves barrier
-//! death, or searches for a *cycle*, which is a board that comes back after some period.
+//! Does the computing for `soupglass run` and `--until-stable`. A job runs a number of generations,
+//! solves barrier death, or searches for a *cycle*, which is a board that comes back after some
+//! period.
 //!
 //! A search, like `--stats`, steps one generation at a time and asks the engine for each board's
 //! *counts*, which are its population and a hash of its cells. The GPU's counts arrive late, so the
 //! engine runs ahead of them. Counts that repeat only suggest a cycle, which is then confirmed by
-//! replaying the run and comparing every cell.
+//! replaying the run and comparing every cell. A pattern on the plane never repeats if spaceships
+//! escape from it, so there the search also tests now and then whether only *ash* is left.
 
 use super::output::unless_reader_is_gone;
 use super::paths;
+use super::stability::Stability;
+use crate::census::Ash;
 use crate::engine::cycle::{Cycle, CycleDetector};
 use crate::engine::{Completion, LateCounts, Workload, cycle};
 use crate::error::refuse;
@@ -24,7 +28,7 @@ use std::path::Path;
 pub(super) struct Plan<'a> {
     /// The most generations to run, or `None` to run barrier death until nothing changes.
     pub limit: Option<u128>,
-    /// Whether the run stops once the board repeats.
+    /// Whether the run stops once the board repeats, or once all that moves is escaping spaceships.
     pub until_stable: bool,
     /// The CSV file that receives the population of each generation.
     pub stats: Option<&'a Path>,
@@ -54,7 +58,9 @@ pub(super) struct Job<'a> {
     /// death without counting turns.
     pub knows_generation: bool,
     /// The cycle that the run found. Solved barrier death is a cycle of period 1.
-    pub cycle: Option<Cycle>,
+    cycle: Option<Cycle>,
+    /// The number of spaceships that escape, if the run has stopped because nothing else moves.
+    spaceships: Option<usize>,
     plan: Plan<'a>,
     options: &'a EngineOptions,
     /// A copy of the starting world. It is kept only if a replay may have to confirm a cycle.
@@ -88,6 +94,7 @@ impl<'a> Job<'a> {
             simulation,
             knows_generation: true,
             cycle: None,
+            spaceships: None,
             plan,
             options,
             starting_world,
@@ -111,6 +118,19 @@ impl<'a> Job<'a> {
                 Ok(())
             }
         }
+    }
+
+    /// Returns the board that a finished job has reached, and how it has ended.
+    pub fn finish(self) -> Result<(World, Stability)> {
+        let mut world = self.simulation.into_world()?;
+        // The job ends on the same cells as a cycle's first board, so they take its generation.
+        world.generation = self.cycle.map_or(world.generation, |cycle| cycle.start);
+        let stability = match (self.cycle, self.spaceships) {
+            (Some(Cycle { period, .. }), _) => Stability::Repeats { period },
+            (None, Some(spaceships)) => Stability::Escaping { spaceships },
+            (None, None) => Stability::Unknown,
+        };
+        Ok((world, stability))
     }
 
     /// Runs the plan, and writes the population of each generation to `path` as CSV.
@@ -154,6 +174,7 @@ impl<'a> Job<'a> {
             first: self.simulation.generation,
             detector: CycleDetector::default(),
             counts: VecDeque::new(),
+            next_ash_test: self.simulation.generation,
         };
         // The GPU runs on while earlier counts are on their way back.
         self.simulation
@@ -197,11 +218,31 @@ impl<'a> Job<'a> {
             run.counts
                 .push_back((generation, self.simulation.store().request_counts()?));
             self.take_counts(run, progress, record)?;
-            if self.cycle.is_some() || Some(generation - run.first) == self.plan.limit {
+            let is_last = Some(generation - run.first) == self.plan.limit;
+            if self.cycle.is_none() && (is_last || generation >= run.next_ash_test) {
+                run.next_ash_test = generation + Ash::stride_after(generation - run.first);
+                self.look_for_escape(progress)?;
+            }
+            if self.cycle.is_some() || self.spaceships.is_some() || is_last {
                 return Ok(());
             }
             self.simulation.advance_with_progress(1, progress)?;
         }
+    }
+
+    /// Takes the simulation back to its lifespan, if all that still moves is escaping spaceships.
+    fn look_for_escape(&mut self, progress: &Progress) -> Result<()> {
+        let start = self.starting_world.as_ref();
+        let Some(start) = start.filter(|start| Ash::is_known_under(start.rule, start.edges)) else {
+            return Ok(());
+        };
+        let present = self.simulation.world_with_progress(&progress.uncounted())?;
+        if let Some(ash) = Ash::of(present, progress)?.filter(|ash| ash.spaceships() > 0) {
+            let settled = ash.first_settled(start.try_clone()?, self.options, progress)?;
+            self.simulation = Simulation::new(settled, self.options)?;
+            self.spaceships = Some(ash.spaceships());
+        }
+        Ok(())
     }
 
     /// Records the counts that have arrived, up to the first that confirms a cycle.
@@ -264,4 +305,6 @@ struct CountedRun {
     detector: CycleDetector,
     /// The generations whose counts have been asked for but not recorded. The oldest comes first.
     counts: VecDeque<(u128, LateCounts)>,
+    /// The generation at which the pattern is next tested for being ash.
+    next_ash_test: u128,
 }

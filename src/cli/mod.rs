@@ -20,6 +20,7 @@ mod region;
 mod render;
 mod run;
 mod signals;
+mod stability;
 mod values;
 mod window;
 

@@ -8,10 +8,10 @@ use super::board::{BoardArguments, Start};
 use super::job::{Job, Plan};
 use super::output::{Report, Run, notify};
 use super::progress_bar::ProgressBar;
+use super::stability::SEARCH_LIMIT;
 use super::values::choice;
 use super::{Outcome, paths, region, signals};
 use crate::board::Rect;
-use crate::engine::cycle::Cycle;
 use crate::error::{Cause, refuse};
 use crate::format::{Encoding, Format, atomic};
 use crate::render::image;
@@ -19,13 +19,9 @@ use crate::rule::Dynamics;
 use crate::{
     EngineKind, EngineOptions, Error, ErrorKind, Result, Simulation, Size, World, count, memory,
 };
-use serde_json::json;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-
-/// The most generations that `--until-stable` searches if `--generations` is not given.
-const SEARCH_LIMIT: u128 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -38,7 +34,7 @@ pub(super) struct Arguments {
     /// [default: 1 for Life, the fixed point for barrier death]
     #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
     generations: Option<u128>,
-    /// Stop where the board starts to repeat, and give the period; searches up to --generations, or 1e6
+    /// Stop where the board starts to repeat, escaping spaceships aside; searches up to --generations, or 1e6
     #[arg(long)]
     until_stable: bool,
     /// Save the board here
@@ -206,17 +202,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     drop(bar);
 
     // The generation is unknown only if an engine has solved barrier death without counting turns.
-    let Job {
-        simulation,
-        knows_generation,
-        cycle,
-        ..
-    } = job;
+    let knows_generation = job.knows_generation;
     let run = Run {
         knows_generation,
-        ..Run::of(&simulation, recipe, time)
+        ..Run::of(&job.simulation, recipe, time)
     };
     if let Err(error) = ran {
+        let simulation = job.simulation;
         let (step, generation) = (rule.step_name(), simulation.generation);
         let left = limit.map(|limit| limit.saturating_sub(generation - first_generation));
         if error.kind() == ErrorKind::Cancelled && signals::was_interrupted() {
@@ -230,11 +222,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         save_partial(arguments, simulation, encoding, left).unwrap_or_else(notify);
         return Err(error.within(format_args!("at {step} {generation}")));
     }
-    let mut world = simulation.into_world()?;
-    if let Some(cycle) = cycle {
-        // The job ends on the same cells as the cycle's first board, so they take its generation.
-        world.generation = cycle.start;
-    }
+    let (mut world, stability) = job.finish()?;
     if let Some(region) = arguments.region {
         world = region::cut_out(region, world)?;
     }
@@ -251,20 +239,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         }
     }
     if arguments.until_stable && !arguments.json && knows_generation {
-        notify(match cycle {
-            Some(Cycle { start, .. }) if world.cells.bounds().is_none() => {
-                format!("empty from generation {start}, so its period is 1")
-            }
-            Some(Cycle { start, period }) => {
-                format!("repeats from generation {start} with period {period}")
-            }
-            None => format!("no repeat was found by generation {}", world.generation),
-        });
+        notify(stability.describe(&world));
     }
     if arguments.json || encoding.is_none() && !arguments.prints_stats() {
         let mut report = Report::new(&world, &run)?;
         if arguments.until_stable {
-            report.set("period", json!(cycle.map(|cycle| cycle.period)));
+            stability.add_to(&mut report, &world);
         }
         if arguments.json {
             report.print_json()?

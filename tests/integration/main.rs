@@ -26,6 +26,7 @@ mod program {
     #[cfg(target_os = "linux")]
     mod gpu_faults;
     mod inputs;
+    mod lifespans;
     #[cfg(unix)]
     mod losses;
     mod pictures;
