@@ -7,6 +7,7 @@
 use super::timeline::Timeline;
 use crate::Result;
 use crate::board::Rect;
+use crate::census::Ash;
 use crate::engine::cycle::{Cycle, CycleDetector};
 use crate::engine::{Counts, LateCounts, Store, cycle};
 use crate::progress::Progress;
@@ -30,6 +31,8 @@ pub(crate) enum Ending {
     Quiet,
     /// The board repeats, as has been confirmed cell for cell.
     Periodic(Cycle),
+    /// From generation `lifespan` on, all that moves across the plane is escaping spaceships.
+    Escaping { lifespan: u128, spaceships: usize },
     /// The board is empty from this generation on.
     DiedOut(u128),
     /// Barrier death has reached its fixed point, so no more cells can die.
@@ -74,6 +77,10 @@ struct Run {
     /// The cycle, once it has been confirmed.
     cycle: Option<Cycle>,
     has_given_up_on_cycles: bool,
+    /// The [`Ending::Escaping`] of a pattern on the plane, once it has been found.
+    escape: Option<Ending>,
+    /// The first generation at which a quiet pattern is next tested for that ending.
+    next_ash_test: u128,
 }
 
 impl Analysis {
@@ -143,6 +150,7 @@ impl Analysis {
             self.run
                 .cycle
                 .map(ending)
+                .or(self.run.escape)
                 .or(self.run.is_quiet.then_some(Ending::Quiet))
         }
     }
@@ -234,7 +242,38 @@ impl Analysis {
         Ok(())
     }
 
-    /// Stops looking for cycles until the board is next changed or rewound.
+    /// Returns whether a pattern on the plane is quiet, and due for [`Self::look_for_escape`].
+    pub fn suspects_escape(&self, timeline: &Timeline) -> bool {
+        let simulation = timeline.simulation();
+        self.ending(timeline) == Some(Ending::Quiet)
+            && Ash::is_known_under(simulation.rule, simulation.edges)
+            && timeline.generation() >= self.run.next_ash_test
+            && !self.run.has_given_up_on_cycles
+    }
+
+    /// Records the pattern's lifespan, if all that still moves is escaping spaceships.
+    pub fn look_for_escape(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+        let (first, now) = (timeline.unchanged_since(), timeline.generation());
+        self.run.next_ash_test = now + Ash::stride_after(now - first);
+        let present = timeline
+            .snapshot(timeline.now(), &progress.uncounted())?
+            .world;
+        let Some(ash) = Ash::of(present, progress)?.filter(|ash| ash.spaceships() > 0) else {
+            return Ok(());
+        };
+        let start = timeline
+            .replay_on_second_engine(first, &progress.uncounted())?
+            .into_world()?;
+        self.run.escape = Some(Ending::Escaping {
+            lifespan: ash
+                .first_settled(start, &timeline.setup().options, progress)?
+                .generation,
+            spaceships: ash.spaceships(),
+        });
+        Ok(())
+    }
+
+    /// Stops looking for cycles and escapes until the board is next changed or rewound.
     pub fn give_up_on_cycles(&mut self) {
         self.run.suspected_cycle = None;
         self.run.has_given_up_on_cycles = true;

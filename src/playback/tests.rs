@@ -707,3 +707,26 @@ fn the_clipboard_gets_rle_without_a_grid() {
         "x = 4, y = 4, rule = B36/S23\nbo$2bo$3o!\n"
     );
 }
+
+#[test]
+fn a_pattern_from_which_gliders_escape_ends_with_its_lifespan() {
+    let mut session = open(read("b2o$2o$bo!"), EngineKind::Auto);
+    while session.timeline.generation() < 3000 {
+        session.count();
+        if session.analysis.suspects_escape(&session.timeline) {
+            let progress = Progress::default();
+            session
+                .analysis
+                .look_for_escape(&mut session.timeline, &progress)
+                .unwrap();
+        }
+        session.go(7);
+    }
+    let wanted = Ending::Escaping {
+        lifespan: 1103,
+        spaceships: 6,
+    };
+    assert_eq!(session.ending(), Some(wanted));
+    session.draw(&stroke([0, 0], [9, 0], 0.1, Cell::Alive), 1);
+    assert_eq!(session.ending(), None);
+}

@@ -185,6 +185,15 @@ fn ending(model: &Model) -> RichText {
             count::grouped(generation)
         ))
         .color(ACCENT),
+        Some(Ending::Escaping {
+            lifespan,
+            spaceships,
+        }) => RichText::new(format!(
+            "Settled at generation {}; {}",
+            readable(lifespan),
+            count::of(spaceships as u128, "spaceship escapes", "spaceships escape")
+        ))
+        .color(ACCENT),
         Some(Ending::Settled) => RichText::new("Settled").color(ACCENT),
         Some(Ending::Periodic(Cycle { start, period })) => RichText::new(format!(
             "Repeats from generation {} with period {}",

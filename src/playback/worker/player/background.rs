@@ -102,7 +102,7 @@ impl Player {
         self.outbox.announce(activity, progress, true);
     }
 
-    /// Counts the population when that is due, and confirms a repeat that the counts suggest.
+    /// Counts the population when that is due, and confirms an ending that the counts suggest.
     fn count(&mut self, progress: &Progress) -> Result<()> {
         let (session, clock) = (&mut self.document.session, &self.transport.clock);
         let (version, now) = (session.timeline.version(), clock.now());
@@ -124,12 +124,23 @@ impl Player {
                 1
             },
         );
-        if !session.analysis.suspects_cycle(&session.timeline) || session.timeline.is_wrong() {
+        if session.timeline.is_wrong() {
             return Ok(());
         }
-        self.announce("Confirming a repeat", progress);
-        let session = &mut self.document.session;
-        session.analysis.confirm_cycle(&session.timeline, progress)
+        if session.analysis.suspects_cycle(&session.timeline) {
+            self.announce("Confirming a repeat", progress);
+            let session = &mut self.document.session;
+            session
+                .analysis
+                .confirm_cycle(&session.timeline, progress)?;
+        } else if session.analysis.suspects_escape(&session.timeline) {
+            self.announce("Finding the lifespan", progress);
+            let session = &mut self.document.session;
+            session
+                .analysis
+                .look_for_escape(&mut session.timeline, progress)?;
+        }
+        Ok(())
     }
 
     /// Generates the board again with a new seed, unless that would lose work, and runs it.
