@@ -78,7 +78,9 @@ fn fragment(block: Block) -> @location(0) vec4f {
     let is_inherited = is_known & (IS_CELLS | (block.was_cells < 0.5) | (old.r == 0.0));
     let first_time = select(1.0, block.unknown_time, shares.r > 0.0);
     let unchanged_time = select(first_time, min(old.b + block.elapsed, 1.0), is_inherited);
-    let time = select(unchanged_time, 0.0, has_changed);
+    // A block that is emptied while no generation passes has been edited, and leaves no trail.
+    let changed_time = f32((block.elapsed == 0.0) & (shares.r == 0.0));
+    let time = select(unchanged_time, changed_time, has_changed);
 
     let earlier_share = select(select(shares.r, old.g, is_known), old.r, is_other);
     return vec4(shares.r, select(earlier_share, shares.g, IS_CELLS), time, 1.0 - sqrt(sqrt(time)));

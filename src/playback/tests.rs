@@ -730,3 +730,45 @@ fn a_pattern_from_which_gliders_escape_ends_with_its_lifespan() {
     session.draw(&stroke([0, 0], [9, 0], 0.1, Cell::Alive), 1);
     assert_eq!(session.ending(), None);
 }
+
+#[test]
+fn an_erased_cell_leaves_no_trail_and_one_that_dies_does() {
+    let Some(gpu) = own_gpu(wgpu::Limits::defaults()) else {
+        return;
+    };
+    let mut renderer = Renderer::new(&gpu);
+    let mut recency = crate::render::Recency::new(&gpu).unwrap();
+    let mut session = open(
+        read("x = 8, y = 8, rule = B3/S23:T8,8\no3bo!"),
+        EngineKind::Cpu,
+    );
+    session.set_view(View::Trails);
+    let camera = Camera::fitting(Rect::square(0, 0, 8), [8.0; 2]);
+    let camera = Camera {
+        scale: 1.0,
+        ..camera
+    };
+    let mut draw = |session: &mut Session| {
+        let picture = session
+            .layer(0, camera.visible([8.0; 2]), Some(&gpu))
+            .unwrap();
+        let mut encoder = gpu.encoder("frame");
+        let layer = recency
+            .update(&mut renderer, &mut encoder, &picture)
+            .unwrap();
+        gpu.submit_and_wait(encoder).unwrap();
+        let pane = Pane {
+            layer,
+            camera,
+            viewport: [0, 0, 8, 8],
+        };
+        renderer.pixels(&[pane], Default::default()).unwrap()
+    };
+    draw(&mut session);
+    session.draw(&stroke([0, 0], [0, 0], 0.1, Cell::Dead), 1);
+    let pixels = draw(&mut session);
+    assert_eq!(pixels[0], pixels[2]);
+    session.go(1);
+    let pixels = draw(&mut session);
+    assert_ne!(pixels[4], pixels[2]);
+}

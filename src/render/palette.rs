@@ -103,7 +103,7 @@ impl Palette {
                 [0x3b2a80, 0x14829b, 0x3fe08f, 0xf0ffd2],
             ),
             Self::Sunrise => dark(
-                0x4a78c0,
+                0x858c99,
                 [0x1b3f85, 0x62a0ea, 0xeef5ff],
                 [0x5c5220, 0xe0b92c, 0xfff8cc],
                 [0x173a80, 0x4f83c9, 0xe6c43c, 0xfffad6],
