@@ -126,6 +126,8 @@ pub(crate) enum EditAction {
     Crop,
     /// Reads a pattern from text. The pattern floats over the board until it is placed.
     Paste(String),
+    /// Makes the pattern in this text float like a paste, until it is cancelled.
+    Stamp(String),
     /// Moves the floating pattern or, if there is none, the selection by this many columns and rows.
     Nudge([i128; 2]),
     /// Writes the floating pattern to the board.

@@ -110,11 +110,7 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     ];
     let look = vec![
         bind(&[Typed('f')], Do(Command::FindExtent), "Fit everything"),
-        bind(
-            &[Typed('a')],
-            Toggle(Switch::AutoFit),
-            "Keep the pattern in sight",
-        ),
+        bind(&[Typed('a')], Toggle(Switch::AutoFit), "Follow the pattern"),
         bind(&[Typed(']')], Zoom(2.0, None), "Zoom in"),
         bind(&[Typed('[')], Zoom(0.5, None), "Zoom out"),
         bind(&[Plain(Key::ArrowLeft)], Pan([0.2, 0.0]), "Look left"),

@@ -102,6 +102,9 @@ impl Interface {
     }
 }
 
+/// The time for which ambient mode says how to end it, after the pointer has moved.
+const AMBIENT_HINT_SECONDS: f32 = 2.0;
+
 /// Shows a frame of ambient mode, which has only the board. Any key or click ends the mode, and does
 /// nothing else, except that the key for quitting still quits.
 fn show_ambient(ui: &Ui, model: &mut Model) -> Scene {
@@ -130,6 +133,22 @@ fn show_ambient(ui: &Ui, model: &mut Model) -> Scene {
         if bindings::action_for(&event, None) == Some(Action::Quit) {
             model.apply(Action::Quit);
         }
+    }
+    if ui.input(|input| input.pointer.time_since_last_movement()) < AMBIENT_HINT_SECONDS {
+        let (corner, hint) = (
+            egui::Align2::CENTER_BOTTOM,
+            "Any key or click ends ambient mode",
+        );
+        super::widgets::overlays::card(
+            ui.ctx(),
+            "ambient hint",
+            ui.max_rect(),
+            corner,
+            false,
+            |ui| {
+                ui.label(hint);
+            },
+        );
     }
     ui.ctx().set_cursor_icon(egui::CursorIcon::None);
     ui.ctx().request_repaint();

@@ -79,6 +79,7 @@ fn read_pasted(
             board: Arc::new(loaded.world.cells.crop(extent)?),
             rule,
             at,
+            is_stamp: false,
         },
         loaded.notices,
     ))
@@ -122,6 +123,13 @@ impl Editor<'_> {
                 .requests
                 .send(Command::Reshape(Reshape::Crop(self.selection()?))),
             EditAction::Paste(text) => self.paste(text, false)?,
+            EditAction::Stamp(text) => {
+                self.paste(text, false)?;
+                self.tools
+                    .floating
+                    .iter_mut()
+                    .for_each(|floating| floating.is_stamp = true);
+            }
             EditAction::Nudge(step) => self.nudge(step)?,
             EditAction::StepAlone => self.step_alone()?,
             EditAction::Place => self.place(),
@@ -222,12 +230,9 @@ impl Editor<'_> {
             return self.messages.show_error(RACING);
         }
         if let Some(floating) = self.tools.floating.take() {
-            let Rect { x, y, .. } = floating.landing();
-            self.edit_at_once(Edit::Paste {
-                board: floating.board,
-                x,
-                y,
-            });
+            let (Rect { x, y, .. }, board) = (floating.landing(), floating.board.clone());
+            self.edit_at_once(Edit::Paste { board, x, y });
+            self.tools.floating = floating.is_stamp.then_some(floating);
         }
     }
 

@@ -257,7 +257,8 @@ impl Model {
     }
 
     /// Tells the camera whether the board is hexagonal, and gives a new board its first camera.
-    /// That is the one saved in its file, a close-up for a large soup, or else one that fits the
+    /// That is the one saved in its file, a close-up for a large soup or an empty board, or else
+    /// one that fits the
     /// board. The size of the pane that shows the board must be set first.
     pub fn open_camera(&mut self) {
         self.viewport.set_hexagonal(self.status.rule.is_hexagonal());
@@ -269,6 +270,11 @@ impl Model {
             .recipe
             .is_some_and(|recipe| recipe.fill == Fill::Random)
             && self.status.rule.dynamics() == Dynamics::Stepping;
+        let is_empty = self
+            .status
+            .recipe
+            .is_some_and(|recipe| recipe.fill == Fill::Empty)
+            && self.status.population == 0;
         // The file may have been run further since its camera was saved, so the pattern may have
         // left that camera's view.
         let sees_pattern = |camera: &Camera| {
@@ -283,6 +289,7 @@ impl Model {
             None if is_soup && self.status.compare.race().is_none() => {
                 self.viewport.open_up_close(self.tools.pixels_per_point)
             }
+            None if is_empty => self.viewport.open_for_drawing(self.tools.pixels_per_point),
             None => {}
         }
     }

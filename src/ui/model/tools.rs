@@ -57,6 +57,8 @@ pub(crate) struct Floating {
     pub rule: Option<Rule>,
     /// The cell under the pattern's middle. The pointer and the arrow keys move it.
     pub at: [i128; 2],
+    /// Whether it is a stamp, which keeps floating after it has been placed.
+    pub is_stamp: bool,
 }
 
 impl Floating {

@@ -18,6 +18,8 @@ const MIN_UNBOUNDED_SCALE: f64 = 1.0 / (1u128 << 112) as f64;
 /// The scale, in points per cell, at which a soup opens if it is too large to show its cells when
 /// fitted.
 const OPENING_SCALE: f64 = 4.0;
+/// The zoom at which a large empty board opens, in points per cell.
+const DRAWING_SCALE: f64 = 10.0;
 /// The most that a board's proportions may differ from the pane's, as a share, for it to fill the pane.
 const SAME_SHAPE: f64 = 0.012;
 /// The time in seconds in which a glide covers all but 1/e of its way.
@@ -89,6 +91,14 @@ impl Viewport {
                 scale: (OPENING_SCALE * point).round(),
                 ..self.goal
             });
+        }
+    }
+
+    /// Jumps to a close-up if a finite board's cells are too small to draw one by one.
+    pub fn open_for_drawing(&mut self, pixels_per_point: f32) {
+        let scale = (DRAWING_SCALE * f64::from(pixels_per_point)).round();
+        if self.board.is_some() && self.goal.scale < scale / 2.0 {
+            self.open_at(Camera { scale, ..self.goal });
         }
     }
 

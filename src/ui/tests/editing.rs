@@ -318,3 +318,23 @@ fn a_selection_or_a_paste_is_stepped_alone_while_the_board_stands_still() {
     rig.edit(Place);
     assert_eq!(rig.world().cells, wanted);
 }
+
+#[test]
+fn a_stamp_can_be_placed_again_until_escape_and_a_paste_only_once() {
+    for (action, population) in [
+        (EditAction::Stamp(GLIDER.into()), 10),
+        (Paste(GLIDER.into()), 5),
+    ] {
+        let mut rig = Rig::opened("empty.rle", "x = 0, y = 0, rule = B3/S23:T40,40\n!");
+        rig.point_at(5, 5);
+        rig.edit(action);
+        for x in [5, 15, 25] {
+            rig.point_at(x, 5);
+            if x == 25 {
+                rig.act(Action::Escape);
+            }
+            rig.edit(Place);
+        }
+        assert_eq!(rig.world().cells.population(), Ok(population));
+    }
+}

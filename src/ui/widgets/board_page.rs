@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.scope(|ui| facts(ui, status));
     ui.horizontal(|ui| {
         actions.button(ui, "Size and edges…", Action::Open(Dialog::Resize));
-        if status.recipe.is_some() {
+        if status.recipe.is_some_and(|recipe| recipe.uses_seed()) {
             actions.button(ui, "New seed", Action::Reseed);
         }
     });

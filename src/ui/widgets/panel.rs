@@ -58,6 +58,8 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
         .hline(line.x_range(), line.bottom() + 0.5, Stroke::new(1.0, LINE));
     ui.add_space(GAP);
     let scrolled = |ui: &mut Ui, page: &mut dyn FnMut(&mut Ui)| {
+        // A solid scroll bar stands beside the page, and so covers no control.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         egui::ScrollArea::vertical()
             .id_salt(model.layout.tab as u8)
             .auto_shrink(false)

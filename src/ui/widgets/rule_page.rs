@@ -40,14 +40,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, page: &mut
     if entered_field(ui, &mut page.text, ui.available_width(), "B3/S23", hint) {
         choose(actions, page.text.parse());
     }
-    explain(ui, &words::rule_in_full(rule));
-    if let Some(stencil) = rule.stencil() {
-        match stencil {
-            Stencil::ThreeByThree(two_state) => switches(ui, actions, two_state),
-            Stencil::LargerThanLife(larger) => limits(ui, actions, larger),
-        }
-        states_and_range(ui, actions, rule);
-    }
+    // These buttons are pressed again and again, so nothing that changes its height is above them.
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = SMALL_GAP;
         ui.spacing_mut().button_padding.x = GAP;
@@ -68,6 +61,14 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, page: &mut
             Action::Rule(RuleAction::Back),
         );
     });
+    if let Some(stencil) = rule.stencil() {
+        match stencil {
+            Stencil::ThreeByThree(two_state) => switches(ui, actions, two_state),
+            Stencil::LargerThanLife(larger) => limits(ui, actions, larger),
+        }
+        states_and_range(ui, actions, rule);
+    }
+    explain(ui, &words::rule_in_full(rule));
     section(ui, "Named rules", |ui| {
         named_rules(ui, actions, rule, &mut page.search)
     });

@@ -1,6 +1,7 @@
 //! Shows the side panel's Settings page. It sets how the board and the interface look, and which
 //! engine computes the generations. None of these settings changes a cell.
 
+use super::controls::explain;
 use super::controls::{Actions, menu, named_menu, row, section};
 use super::engine_settings;
 use super::theme::colour;
@@ -25,10 +26,11 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
 fn palettes(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for &palette in Palette::ALL {
-        let button = Button::selectable(
-            palette == model.preferences.palette,
-            as_sentence(palette.name()),
-        );
+        let name = match palette {
+            Palette::Sunrise => "Sunrise (colour-blind)".into(),
+            _ => as_sentence(palette.name()),
+        };
+        let button = Button::selectable(palette == model.preferences.palette, name);
         let button = button
             .right_text("")
             .min_size(vec2(ui.available_width(), 0.0));
@@ -61,7 +63,7 @@ fn window(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     actions.switch(ui, model, "Magnifier when zoomed out", Switch::Magnifier);
     actions.switch(ui, model, "Reduced flicker", Switch::ReducedFlicker);
     actions.switch(ui, model, "Full screen", Switch::Fullscreen);
-    row(ui, "Text size", |ui| {
+    row(ui, "Interface", |ui| {
         actions.icon_button(ui, "Smaller", Action::ScaleInterface(-1));
         actions.button(
             ui,
@@ -80,6 +82,12 @@ fn engine(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     let hint = "What computes the board: gpu in shaders, cpu on all cores, hashlife for the unbounded plane, or the plain reference. All give the same cells";
     let chosen = row(ui, "Runs on", |ui| named_menu(ui, hint, spec.kind, &kinds));
     spec.kind = chosen.unwrap_or(spec.kind);
+    if status.asked.kind == EngineKind::Auto {
+        explain(
+            ui,
+            &format!("For this board, auto has chosen {}.", status.engine),
+        );
+    }
     if let Some(current) = &status.adapter {
         let adapters = model
             .machine

@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, actions: &mut Actions) {
         .show(ui, |ui| {
             for (index, ((name, rle), board)) in STAMPS.iter().zip(BOARDS.iter()).enumerate() {
                 if tile(ui, name, board) {
-                    actions.push(Action::Edit(EditAction::Paste(stamps::as_text(rle))));
+                    actions.push(Action::Edit(EditAction::Stamp(stamps::as_text(rle))));
                 }
                 if (index + 1) % COLUMNS == 0 {
                     ui.end_row();

@@ -115,7 +115,7 @@ fn selection(ui: &mut Ui, actions: &mut Actions, area: Rect) {
     use EditAction::{Clear, Copy, Crop, Fill, Invert, Randomise};
     ui.horizontal(|ui| {
         ui.label(RichText::new(size_of(area)).color(BRIGHT))
-            .on_hover_text("The selection, in cells");
+            .on_hover_text("The selection, in cells. Drag it, or nudge it with the arrow keys");
         ui.separator();
         turns(ui, actions);
         ui.separator();
@@ -136,7 +136,7 @@ fn selection(ui: &mut Ui, actions: &mut Actions, area: Rect) {
 fn paste(ui: &mut Ui, model: &Model, actions: &mut Actions) {
     ui.horizontal(|ui| {
         turns(ui, actions);
-        ui.label("  Click or Enter places it; arrows nudge it");
+        ui.label("  Click to place, arrows nudge, Esc ends");
     });
     let (own, pasted) = (
         model.status.rule,
