@@ -56,6 +56,8 @@ mod timing;
 
 #[cfg(feature = "app")]
 mod report;
+#[cfg(feature = "app")]
+mod search;
 
 #[cfg(feature = "app")]
 mod playback;

@@ -25,3 +25,10 @@ pub(crate) fn write_csv<const COLUMNS: usize>(
 pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
+
+/// Formats a user's text as a field. Text that a spreadsheet would take for a formula gets an
+/// apostrophe before it.
+pub(crate) fn as_text(text: &str) -> String {
+    let is_like_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_like_formula { "'" } else { "" })
+}
