@@ -190,14 +190,9 @@ impl BoardArguments {
             .find_map(|(option, is_given)| is_given.then_some(option))
     }
 
-    /// Starts rayon's global thread pool with `--threads` threads. It can be called only once.
+    /// Starts rayon's global thread pool with `--threads` threads.
     pub fn start_threads(&self) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
-        pool.build_global().map_err(|error| {
-            Error::machine(format!(
-                "cannot start threads: {error}; try a smaller --threads"
-            ))
-        })
+        start_threads(self.threads)
     }
 
     /// Returns the recipe that the options describe. If they give no size, `default_size` chooses
@@ -281,6 +276,17 @@ impl BoardArguments {
             },
         )
     }
+}
+
+/// Starts rayon's global thread pool, by default with a thread for each core. It can be called only
+/// once.
+pub(super) fn start_threads(threads: Option<u16>) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
+    pool.build_global().map_err(|error| {
+        Error::machine(format!(
+            "cannot start threads: {error}; try a smaller --threads"
+        ))
+    })
 }
 
 /// Returns the folder in which the `gpu` engine remembers which kernels were fastest, if the user

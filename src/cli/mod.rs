@@ -19,6 +19,7 @@ mod progress_bar;
 mod region;
 mod render;
 mod run;
+mod search;
 mod signals;
 mod stability;
 mod values;
@@ -63,6 +64,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Count the still lifes, oscillators and spaceships on a board, and say where they are
     Census(census::Arguments),
+    /// Run many small soups until they settle, and count the objects that they leave
+    Search(search::Arguments),
     /// Draw a PNG or a looping GIF, with no display
     Render(render::Arguments),
     /// Measure every engine on this machine, in about a minute
@@ -92,6 +95,7 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
         Some(Command::Run(arguments)) => run::main(&arguments),
         Some(Command::Compare(arguments)) => compare::main(&arguments),
         Some(Command::Census(arguments)) => census::main(&arguments),
+        Some(Command::Search(arguments)) => search::main(&arguments),
         Some(Command::Bench(arguments)) => bench::main(&arguments),
         Some(Command::Doctor(arguments)) => doctor::main(&arguments),
         Some(Command::Adapters(arguments)) => adapters::main(&arguments),
