@@ -35,6 +35,7 @@ mod program {
     mod queue;
     mod reports;
     mod runner;
+    mod search;
     #[cfg(target_os = "linux")]
     mod signals;
     #[cfg(unix)]

@@ -157,3 +157,17 @@ fn an_interrupted_solve_is_an_interruption_and_not_bad_usage() {
     let ran = interrupt(child, "INT");
     assert_eq!((ran.status, ran.stderr.as_str()), (Some(130), ""));
 }
+
+#[test]
+fn an_interrupted_search_prints_and_saves_its_result_so_far() {
+    let sandbox = Sandbox::new();
+    let child = start(sandbox.command("search --root k_test --symmetry D8_1 -o haul.json --json"));
+    eventually("the first save", || {
+        sandbox.path("haul.json").exists().then_some(())
+    });
+    let ran = interrupt(child, "INT");
+    let saved: serde_json::Value = serde_json::from_str(&sandbox.read("haul.json")).unwrap();
+    assert_eq!((ran.status, ran.json()), (Some(130), saved));
+    assert!(ran.json()["soups"].as_u64() > Some(0));
+    assert_eq!(sandbox.files(), ["haul.json"]);
+}
