@@ -28,9 +28,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let mut options = ReadOptions::default();
     options.format = *FORMAT;
-    options.lossy = bytes.len() % 2 == 0;
-    options.size = (bytes.len() % 3 == 0).then(|| "70x40".parse().expect("a size"));
-    options.rule = (bytes.len() % 5 == 0).then(|| "barrier".parse().expect("a rule"));
+    options.lossy = bytes.len().is_multiple_of(2);
+    options.size = bytes
+        .len()
+        .is_multiple_of(3)
+        .then(|| "70x40".parse().expect("a size"));
+    options.rule = bytes
+        .len()
+        .is_multiple_of(5)
+        .then(|| "barrier".parse().expect("a rule"));
     let Ok(loaded) = format::read(bytes, &options) else {
         return;
     };
