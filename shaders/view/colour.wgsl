@@ -175,7 +175,9 @@ fn spot_among_squares(pixel: vec2f, place: vec2f) -> Spot {
     // Two blocks are blended only within the pixel that their border crosses.
     let border = round(place);
     let from_border = (place - border) / min(view.blocks_per_pixel, 1.0);
-    let on_line = (from_border > vec2(-0.5)) & (from_border <= vec2(0.5));
+    // A border often lies exactly between two pixels. The limits are a little off that tie, so that
+    // rounding cannot give the line to neither pixel.
+    let on_line = (from_border > vec2(-0.4375)) & (from_border <= vec2(0.5625));
     let is_on_board = all(pixel >= view.board.xy) && all(pixel < view.board.zw);
     return Spot(border + clamp(from_border, vec2(-0.5), vec2(0.5)), any(on_line), is_on_board);
 }

@@ -92,6 +92,10 @@ fn zoomed_in_there_are_grid_lines() {
             (8..56).filter(|&x| row[x] != DEAD).collect::<Vec<_>>(),
             [16, 32, 48]
         );
+        // A tenth of a cell is not exact in binary.
+        let row = &render(&Sandbox::new(), "--size 70 --fill empty --image-size 700")[5];
+        let lines: Vec<usize> = (5..695).filter(|&x| row[x] != DEAD).collect();
+        assert_eq!(lines, (10..700).step_by(10).collect::<Vec<_>>());
     }
 }
 
