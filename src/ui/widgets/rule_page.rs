@@ -43,7 +43,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, page: &mut
     // These buttons are pressed again and again, so nothing that changes its height is above them.
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = SMALL_GAP;
-        ui.spacing_mut().button_padding.x = GAP;
+        ui.spacing_mut().button_padding.x = SMALL_GAP;
         let can_change = rule.stencil().is_some();
         actions.control(
             ui,
