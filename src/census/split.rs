@@ -177,7 +177,7 @@ fn gives_birth(gap: &Gap, rule: TwoStateRule, is_included: impl Fn(usize) -> boo
 fn can_give_birth(gap: &Gap, rule: TwoStateRule) -> bool {
     let islands: Vec<u16> = gap
         .chunk_by(|a, b| a.0 == b.0)
-        .map(|cells| cells.iter().map(|cell| cell.1).sum())
+        .map(|cells| cells.iter().map(|cell| cell.1).sum::<u16>())
         .collect();
     let square = |subset: u64| {
         Square(

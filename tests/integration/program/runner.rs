@@ -205,7 +205,6 @@ pub fn signal(child: &std::process::Child, name: &str) {
 /// Polls `found` until it returns a value, to wait for something that another process is about to
 /// do. The time limit is there only to end a hung test.
 #[track_caller]
-#[cfg(target_os = "linux")]
 pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     let started = std::time::Instant::now();
     loop {
