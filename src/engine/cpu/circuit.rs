@@ -1,5 +1,5 @@
 //! Two-state rules as logic gates, which compute as many cells at once as their words have bits.
-//! The CPU Life kernel and HashLife's leaves both use them.
+//! The CPU Life kernel, HashLife's leaves, the census and the soup search all use them.
 //!
 //! A Life-like rule is a `Circuit`, which is compiled into the kernel and works on the *total* of a
 //! cell's 3 x 3 square, the cell included. Sums are bit-sliced: one word holds the *ones* bit of
@@ -257,6 +257,11 @@ pub(crate) fn run_gates<B: Bits, const N: usize>(circuit: &Gates, slots: &mut [[
     held
 }
 
+/// A word of cells in three alignments: their west neighbours, the cells themselves, and their east
+/// neighbours.
+#[cfg(feature = "app")]
+pub(crate) type Row<B> = [B; 3];
+
 /// A two-state rule in the form that runs fastest.
 #[derive(Clone)]
 pub(crate) enum Logic {
@@ -277,6 +282,68 @@ impl Logic {
             TwoStateRule::Counting(rule) => Self::Polynomial(Polynomial::new(rule)),
             TwoStateRule::Map(rule) => Self::Gates(Gates::of(&rule)),
         }
+    }
+}
+
+#[cfg(feature = "app")]
+impl Logic {
+    /// Fills `next` with the next generation of consecutive rows that are not interleaved. `row(0)`
+    /// must give the row above the first of them, and `row(next.len() + 1)` the row below the last.
+    #[inline(always)]
+    pub fn step_rows<B: Bits>(&self, row: impl Fn(usize) -> Row<B>, next: &mut [B]) {
+        match self {
+            Self::Conway => step_rows_by_circuit(Conway, row, next),
+            Self::Seeds => step_rows_by_circuit(Seeds, row, next),
+            Self::Polynomial(circuit) => step_rows_by_circuit(*circuit, row, next),
+            Self::Gates(gates) => step_rows_by_gates(gates, row, next),
+        }
+    }
+}
+
+/// Takes two rows at a time, because both need the sum of those two rows.
+#[cfg(feature = "app")]
+#[inline(always)]
+fn step_rows_by_circuit<B: Bits>(
+    circuit: impl Circuit,
+    row: impl Fn(usize) -> Row<B>,
+    next: &mut [B],
+) {
+    #[inline(always)]
+    fn summed<B: Bits>([west, middle, east]: Row<B>) -> ([B; 2], B) {
+        (B::add(west, middle, east), middle)
+    }
+    let (mut above, mut upper) = (summed(row(0)).0, summed(row(1)));
+    let rows = next.len();
+    let (pairs, rest) = next.as_chunks_mut::<2>();
+    for (index, next) in pairs.iter_mut().enumerate() {
+        let (lower, below) = (summed(row(2 * index + 2)), summed(row(2 * index + 3)));
+        let pair = circuit.pair(upper.0, lower.0);
+        *next = [
+            circuit.next(pair, above, upper.1),
+            circuit.next(pair, below.0, lower.1),
+        ];
+        (above, upper) = (lower.0, below);
+    }
+    if let [last] = rest {
+        let pair = circuit.pair(upper.0, summed(row(rows + 1)).0);
+        *last = circuit.next(pair, above, upper.1);
+    }
+}
+
+#[cfg(feature = "app")]
+#[inline(always)]
+fn step_rows_by_gates<B: Bits>(gates: &Gates, row: impl Fn(usize) -> Row<B>, next: &mut [B]) {
+    /// The number of rows that go through the gates together.
+    const ROWS: usize = 10;
+    // The slots may start with any cells, since each is written before its value is used.
+    let mut slots = vec![[row(0)[0]; ROWS]; gates.slots];
+    for (chunk, next) in next.chunks_mut(ROWS).enumerate() {
+        for y in 0..next.len() {
+            for (above, three) in slots.as_chunks_mut::<3>().0[..3].iter_mut().enumerate() {
+                [three[0][y], three[1][y], three[2][y]] = row(chunk * ROWS + y + above);
+            }
+        }
+        next.copy_from_slice(&run_gates(gates, &mut slots)[..next.len()]);
     }
 }
 
