@@ -15,7 +15,7 @@ pub(super) fn canonical(cycle: &Cycle, symmetries: &[Symmetry]) -> String {
     let codes = cycle.phases.iter().flat_map(|phase| {
         symmetries
             .iter()
-            .map(|&symmetry| encode(&turned(phase, symmetry)))
+            .map(|&symmetry| encode(&phase.turned(symmetry)))
     });
     let cells = codes
         .min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b)))
@@ -25,16 +25,6 @@ pub(super) fn canonical(cycle: &Cycle, symmetries: &[Symmetry]) -> String {
         (period, [0, 0]) => format!("xp{period}_{cells}"),
         (period, _) => format!("xq{period}_{cells}"),
     }
-}
-
-fn turned(shape: &Shape, symmetry: Symmetry) -> Shape {
-    Shape::from_cells(
-        &shape
-            .cells()
-            .map(|cell| symmetry.apply(cell))
-            .collect::<Vec<_>>(),
-    )
-    .at(0, 0)
 }
 
 /// Encodes a shape in the extended Wechsler format. Its top left must be at 0, 0.

@@ -6,19 +6,22 @@
 //! census of any later generation is known.
 //!
 //! That test is cautious, and passes some time after the lifespan. The lifespan is then found by
-//! bisection. A generation is at or after it if every object is already where the ash, run
-//! backwards, would have it.
+//! bisection. A generation is at or after it if its cells are exactly those of the ash, run
+//! backwards.
 
 use super::kind::greatest_common_divisor;
-use super::{Census, Find, check_rule};
-use crate::board::Rect;
+use super::{Census, Course, Find, MAX_PERIOD, check_rule};
+use crate::board::bits::set_bits;
 use crate::progress::Progress;
-use crate::{Edges, EngineOptions, Result, Rule, Simulation, World};
+use crate::{Cells, Edges, EngineOptions, Result, Rule, Simulation, World};
+use std::convert::Infallible;
 
 /// The most live cells of a pattern that is tested, which bounds the time that a test takes.
 const MAX_POPULATION: u128 = 1 << 20;
 /// The longest period of all the objects together that is accepted.
 const MAX_COMMON_PERIOD: usize = 1 << 22;
+/// The longest period that a test looks for at first.
+const SHORT_PERIOD: usize = 16;
 /// The fewest generations between two tests of a running pattern.
 const LEAST_STRIDE: u128 = 64;
 
@@ -30,71 +33,49 @@ pub(crate) struct Ash {
     period: u128,
 }
 
-/// An object's place, with the cells that it moves in its period.
-#[derive(Clone, Copy)]
-struct Course {
-    find: Find,
-    period: usize,
-}
-
-impl Course {
-    /// Returns the object's cells per generation along `axis`.
-    fn velocity(self, axis: usize) -> f64 {
-        f64::from(self.find.heading[axis]) / self.period as f64
-    }
-
-    /// Returns a box that holds the object and its neighbours in every phase, as it moves along. An
-    /// object spreads by at most a cell a generation, and is back in shape after its period.
-    fn reach(self) -> Rect {
-        self.find.area.grown(self.period as i128 / 2 + 2)
-    }
-
-    /// Returns whether two objects that move differently ever come within each other's reach.
-    fn meets(self, other: Self) -> bool {
-        let drift = [0, 1].map(|axis| self.velocity(axis) - other.velocity(axis));
-        let (ours, theirs) = (self.reach(), other.reach());
-        // The boxes overlap along an axis while ours has drifted by between these two distances.
-        let gaps = [
-            [theirs.x - ours.right(), theirs.right() - ours.x],
-            [theirs.y - ours.bottom(), theirs.bottom() - ours.y],
-        ];
-        let (mut first, mut last) = (0.0, f64::INFINITY);
-        for (gaps, drift) in gaps.into_iter().zip(drift) {
-            if drift != 0.0 {
-                let [one, other] = gaps.map(|gap| gap as f64 / drift);
-                (first, last) = (one.min(other).max(first), one.max(other).min(last));
-            } else if gaps[0] > 0 || gaps[1] < 0 {
-                return false;
-            }
-        }
-        drift != [0.0; 2] && first <= last
+fn course(find: Find, period: usize) -> Course {
+    Course {
+        // An object spreads by at most a cell a generation, and is back in shape after its period.
+        reach: find.area.grown(period as i128 / 2 + 2),
+        velocity: find.heading.map(|cells| f64::from(cells) / period as f64),
     }
 }
 
 fn courses(census: &Census) -> impl Iterator<Item = Course> {
-    census.entries.iter().flat_map(|entry| {
-        let period = entry.kind.period;
-        entry.finds.iter().map(move |find| Course { find, period })
-    })
+    let entries = census.entries.iter();
+    entries.flat_map(|entry| (entry.finds.iter()).map(|find| course(find, entry.kind.period)))
 }
 
 fn spaceships(census: &Census) -> impl Iterator<Item = Course> {
-    courses(census).filter(|course| course.find.heading != [0, 0])
+    courses(census).filter(|course| course.velocity != [0.0; 2])
 }
 
-/// Lists every object's kind, heading and top left corner, as they were `generations` before the
-/// census. That must be a multiple of every object's period.
-fn places_before(census: &Census, generations: u128) -> Vec<(&str, [i16; 2], [i128; 2])> {
-    let mut places = Vec::new();
-    for entry in &census.entries {
-        let periods = (generations / entry.kind.period as u128) as i128;
-        places.extend(entry.finds.iter().map(|Find { area, heading }| {
-            let [across, down] = heading.map(|cells| i128::from(cells) * periods);
-            (entry.kind.key(), heading, [area.x - across, area.y - down])
-        }));
+/// Lists the live cells of the plane in reading order, each as its row and its column.
+fn live_cells(world: &World) -> Vec<[i128; 2]> {
+    let mut cells = Vec::new();
+    if let Cells::Unbounded(pattern) = &world.cells {
+        let Ok(()) = pattern.for_each_word::<Infallible>(&mut |x, y, word| {
+            cells.extend(set_bits(word).map(|bit| [y, x + i128::from(bit)]));
+            Ok(())
+        });
     }
-    places.sort_unstable();
-    places
+    cells
+}
+
+/// Returns the period of all the objects together, if they are all that there is and never meet.
+fn period_if_settled(census: &Census) -> Option<usize> {
+    // The census has shown that objects which move alike leave each other alone.
+    let meets_any = |ship: Course| {
+        courses(census).any(|other| other.velocity != ship.velocity && ship.meets(other))
+    };
+    if !census.is_complete() || spaceships(census).any(meets_any) {
+        return None;
+    }
+    census.entries.iter().try_fold(1, |common, entry| {
+        let period = entry.kind.period;
+        Some(common / greatest_common_divisor(common, period) * period)
+            .filter(|&common| common <= MAX_COMMON_PERIOD)
+    })
 }
 
 impl Ash {
@@ -114,27 +95,46 @@ impl Ash {
         if world.cells.population()? > MAX_POPULATION {
             return Ok(None);
         }
-        let census = Census::take(&world, &progress.uncounted())?;
-        if !census.is_complete() {
-            return Ok(None);
+        // Most ash has only short periods, and the search for long ones takes most of a census's time.
+        for max_period in [SHORT_PERIOD, MAX_PERIOD] {
+            let census = Census::up_to_period(&world, max_period, &progress.uncounted())?;
+            if let Some(period) = period_if_settled(&census) {
+                return Ok(Some(Self {
+                    world,
+                    census,
+                    period: period as u128,
+                }));
+            }
         }
-        let has_meeting =
-            spaceships(&census).any(|ship| courses(&census).any(|other| ship.meets(other)));
-        let period = census.entries.iter().try_fold(1, |common, entry| {
-            let period = entry.kind.period;
-            Some(common / greatest_common_divisor(common, period) * period)
-                .filter(|&common| common <= MAX_COMMON_PERIOD)
-        });
-        Ok(period.filter(|_| !has_meeting).map(|period| Self {
-            world,
-            census,
-            period: period as u128,
-        }))
+        Ok(None)
     }
 
     /// Returns the number of spaceships that are escaping.
     pub fn spaceships(&self) -> usize {
         spaceships(&self.census).count()
+    }
+
+    /// Returns the live cells that the ash would have had `lead` generations before `later`, as
+    /// [`live_cells`] lists them. `later` is the ash less than a period on, and `lead` is a multiple of
+    /// the period.
+    fn run_backwards(&self, later: &World, lead: u128) -> Vec<[i128; 2]> {
+        let (mut cells, mut moves) = (live_cells(later), Vec::new());
+        let elapsed = (later.generation - self.world.generation) as u32;
+        for entry in &self.census.entries {
+            let periods = (lead / entry.kind.period as u128) as i128;
+            for find in entry.finds.iter().filter(|find| find.heading != [0, 0]) {
+                let reach = course(find, entry.kind.period).after(elapsed).reach;
+                let [east, south] = find.heading.map(|cells| i128::from(cells) * periods);
+                for y in reach.y..reach.bottom() {
+                    let [first, end] = [reach.x, reach.right()]
+                        .map(|x| cells.partition_point(|&cell| cell < [y, x]));
+                    moves.extend((first..end).map(|at| (at, [y - south, cells[at][1] - east])));
+                }
+            }
+        }
+        moves.into_iter().for_each(|(at, cell)| cells[at] = cell);
+        cells.sort_unstable();
+        cells
     }
 
     /// Returns the pattern at its lifespan. `start` is an earlier generation of the same pattern, and
@@ -154,14 +154,8 @@ impl Ash {
         let has_settled = |world: &World| -> Result<bool> {
             let lead = (self.world.generation - world.generation).next_multiple_of(self.period);
             let in_phase = later(&self.world, world.generation + lead - self.world.generation)?;
-            if in_phase.cells.population()? != world.cells.population()? {
-                return Ok(false);
-            }
-            let (early, late) = (
-                Census::take(world, progress)?,
-                Census::take(&in_phase, progress)?,
-            );
-            Ok(early.is_complete() && places_before(&early, 0) == places_before(&late, lead))
+            Ok(in_phase.cells.population()? == world.cells.population()?
+                && self.run_backwards(&in_phase, lead) == live_cells(world))
         };
         if has_settled(&start)? {
             return Ok(start);

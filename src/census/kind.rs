@@ -10,7 +10,7 @@ use crate::rule::{Symmetry, TwoStateRule};
 use crate::{Board, Cell, Result, Rule, Size};
 
 /// A kind of object, such as the glider, or a size of region in barrier death.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Kind {
     /// Catagolue's code for the object. It is `None` for the regions of barrier death, whose kind
     /// is their size.

@@ -24,10 +24,12 @@ mod apgcode;
 mod ash;
 mod catalogue;
 mod common;
+mod course;
 mod cycle;
 mod field;
 mod group;
 mod history;
+mod identifier;
 mod kind;
 mod lookahead;
 mod names;
@@ -44,6 +46,8 @@ mod window;
 
 pub(crate) use ash::Ash;
 pub(crate) use catalogue::MAX_PERIOD;
+pub(crate) use course::Course;
+pub(crate) use identifier::Identifier;
 pub(crate) use kind::Kind;
 
 use crate::board::Rect;
@@ -119,11 +123,16 @@ impl Census {
     /// Takes the census of `world`. Fails if its rule is not supported, if it is too large, or on
     /// cancellation.
     pub fn take(world: &World, progress: &Progress) -> Result<Self> {
+        Self::up_to_period(world, MAX_PERIOD, progress)
+    }
+
+    /// Takes a census in which most objects with a period above `max_period` are unsettled cells.
+    fn up_to_period(world: &World, max_period: usize, progress: &Progress) -> Result<Self> {
         check_rule(world.rule)?;
         let population = world.cells.population()?;
         let tally = match world.rule.as_two_state() {
             Some(rule) => {
-                objects::count(&Field::new(world, progress)?, rule, MAX_PERIOD, progress)?
+                objects::count(&Field::new(world, progress)?, rule, max_period, progress)?
             }
             None => regions::count(world, progress)?,
         };

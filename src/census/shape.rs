@@ -3,6 +3,7 @@
 
 use super::stepper::Stepper;
 use crate::board::bits::{low_bits, set_bits, word_at};
+use crate::rule::Symmetry;
 use std::hash::BuildHasher;
 
 /// A rectangle of cells, which may be empty. Its coordinates usually count from a nearby tile.
@@ -165,6 +166,12 @@ impl Shape {
     pub fn at(mut self, x: i64, y: i64) -> Self {
         self.area = Area { x, y, ..self.area };
         self
+    }
+
+    /// Returns the shape's image under `symmetry`, with its top left at 0, 0.
+    pub fn turned(&self, symmetry: Symmetry) -> Self {
+        let cells: Vec<[i64; 2]> = self.cells().map(|cell| symmetry.apply(cell)).collect();
+        Self::from_cells(&cells).at(0, 0)
     }
 
     /// Returns a hash of the cells that does not depend on where they lie.
