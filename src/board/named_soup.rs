@@ -42,8 +42,7 @@ fn folded(block: Block) -> Block {
 }
 
 /// Returns the block for the bottom left and the top right, and the block for the other quarters.
-fn blocks(name: &str, symmetry: Symmetry) -> [Block; 2] {
-    let digest = Sha256::digest(name);
+fn blocks(name: &str, digest: [u8; 32], symmetry: Symmetry) -> [Block; 2] {
     let block: Block =
         std::array::from_fn(|y| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]));
     match symmetry {
@@ -58,7 +57,13 @@ fn blocks(name: &str, symmetry: Symmetry) -> [Block; 2] {
 
 /// Returns the cells of the soup with this name and symmetry, on a board of at most 32 x 32 cells.
 pub(crate) fn generate(name: &str, symmetry: Symmetry) -> Result<Board> {
-    let [block, other] = blocks(name, symmetry);
+    from_digest(name, Sha256::digest(name).into(), symmetry)
+}
+
+/// Returns the soup that `name` would have if this were its digest. The soup of a digest is the union
+/// of the soups of its single bits.
+pub(crate) fn from_digest(name: &str, digest: [u8; 32], symmetry: Symmetry) -> Result<Board> {
+    let [block, other] = blocks(name, digest, symmetry);
     let [width, height] = symmetry
         .has_middle_lines()
         .map(|has_middle| match has_middle {

@@ -7,16 +7,19 @@ use super::progress_bar::ProgressBar;
 use super::values::choice;
 use super::{Outcome, board, paths, signals};
 use crate::count::{self, grouped};
+use crate::engine::Listener;
 use crate::error::refuse;
 use crate::format::atomic;
 use crate::progress::Progress;
-use crate::search::{self, Haul, Record, Search};
+use crate::search::{self, Record, Run, Search};
 use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Rule, Symmetry};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// The least time between two saves of a running search.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+/// The time between two looks at whether Ctrl+C has been pressed.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -46,9 +49,12 @@ pub(super) struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// The engine that runs each soup on the unbounded plane
-    #[arg(long, ignore_case = true, default_value = "auto", value_parser = choice(&[EngineKind::Auto, EngineKind::Hashlife, EngineKind::Reference], EngineKind::name))]
+    /// The engine. hashlife and reference give each soup a full census, which is slow
+    #[arg(long, ignore_case = true, default_value = "auto", value_parser = choice(EngineKind::ALL, EngineKind::name))]
     engine: EngineKind,
+    /// Part of the GPU adapter's name, as `soupglass adapters` lists it
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
     /// CPU threads [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -73,11 +79,7 @@ impl Arguments {
                 symmetry: Symmetry::C1,
                 root: Search::fresh_root(),
             };
-            return Ok(Record {
-                search: with_options(&usual),
-                haul: Haul::default(),
-                seconds: 0.0,
-            });
+            return Ok(Record::new(with_options(&usual)));
         };
         let record = search::read(path)?;
         let (
@@ -127,20 +129,16 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     let mut record = arguments.record()?;
     record.search.check_rule()?;
     let output = arguments.other_output()?;
-    let engine = match arguments.engine {
-        EngineKind::Auto => EngineKind::Hashlife,
-        engine => engine,
-    };
     board::start_threads(arguments.threads)?;
-    let (options, progress) = (EngineOptions::from(engine), signals::interruptible());
-    record.search.check_soups_settle(&options, &progress)?;
+    let progress = signals::interruptible();
+    record.search.check_soups_settle(&progress)?;
     if arguments.root.is_none() && arguments.resume.is_none() {
         notify(format_args!("root {}", record.search.root));
     }
     let save = |record: &Record| {
         let write_json = |path| {
             paths::write(path, |file| {
-                writeln!(file, "{:#}", record.to_json(engine)).map_err(Error::from_write)
+                writeln!(file, "{:#}", record.to_json()).map_err(Error::from_write)
             })
         };
         arguments.resume.as_deref().map_or(Ok(()), write_json)?;
@@ -152,11 +150,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
             None => Ok(()),
         }
     };
-    let ran = run(&mut record, arguments.soups, &options, &progress, save);
+    let is_saved = output.is_some() || arguments.resume.is_some();
+    let ran = run(&mut record, arguments, &progress, is_saved.then_some(&save));
     // The result is printed even if it cannot be saved, so that the work is not lost.
     let saved = save(&record);
     let printed = if arguments.json {
-        print(record.to_json(engine))
+        print(record.to_json())
     } else {
         print_table(&record)
     };
@@ -168,33 +167,37 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
 }
 
-/// Adds soups to `record` until it has `soups` of them, and calls `save` every now and then.
+/// Adds soups to `record` until it has `--soups` of them, and calls `save` every now and then.
 fn run(
     record: &mut Record,
-    soups: Option<u128>,
-    options: &EngineOptions,
+    arguments: &Arguments,
     progress: &Progress,
-    save: impl Fn(&Record) -> Result<()>,
+    save: Option<impl Fn(&Record) -> Result<()>>,
 ) -> Result<()> {
-    let end = soups
-        .and_then(|soups| soups.try_into().ok())
-        .unwrap_or(u64::MAX);
-    let left = soups.map(|soups| soups - u128::from(record.haul.soups));
+    let options = EngineOptions {
+        adapter: arguments.adapter.clone(),
+        listener: Listener::new(|notice| notify(notice)),
+        ..arguments.engine.into()
+    };
+    let end = (arguments.soups).map_or(u64::MAX, |soups| soups.try_into().unwrap_or(u64::MAX));
+    let left = (arguments.soups).map(|soups| soups - u128::from(record.haul.soups));
     let _bar = ProgressBar::show("searching", "soup", left, progress);
-    let mut saved_at = Instant::now();
-    while record.haul.soups < end {
-        if saved_at.elapsed() >= SAVE_INTERVAL {
-            save(record)?;
+    let mut run = Run::start(record, end, &options)?;
+    let (mut saved_at, mut ran) = (Instant::now(), Ok(()));
+    while ran.is_ok() && !run.is_finished() {
+        let soups_before = run.soups();
+        ran = run.wait(POLL_INTERVAL).and(progress.check());
+        progress.add((run.soups() - soups_before).into());
+        if let Some(save) = &save
+            && saved_at.elapsed() >= SAVE_INTERVAL
+        {
+            ran = ran.and(save(run.record()?));
             saved_at = Instant::now();
         }
-        let started = Instant::now();
-        let ran = record
-            .search
-            .run_batch(&mut record.haul, end, options, progress);
-        record.seconds += started.elapsed().as_secs_f64();
-        ran?;
     }
-    Ok(())
+    run.stop();
+    *record = run.record()?.clone();
+    ran
 }
 
 /// Prints a row for each kind of object, with the rarest last, and then the notable soups.

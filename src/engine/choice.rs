@@ -182,7 +182,7 @@ impl EngineOptions {
 
     /// Returns the best device that can run the `gpu` engine. If none can, returns the error of the
     /// best device.
-    fn computing_device(&self) -> Result<Gpu> {
+    pub(crate) fn computing_device(&self) -> Result<Gpu> {
         let usable = |gpu: Gpu| gpu.check_computes().map(|()| gpu);
         let best = self.device()?;
         usable(best.clone()).or_else(|error| {

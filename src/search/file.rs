@@ -16,10 +16,16 @@ use std::path::Path;
 const VERSION: u64 = 1;
 
 /// A search with what it has found, and the time that this has taken over all its runs.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     pub search: Search,
     pub haul: Haul,
     pub seconds: f64,
+    /// The engine of the last run, and its GPU if it had one.
+    pub engine: EngineKind,
+    pub adapter: Option<String>,
+    /// The number of soups in the last run that the engine's fast path gave up on.
+    pub reruns: u64,
 }
 
 /// The keys of the JSON that are read back, apart from those of the haul.
@@ -41,11 +47,23 @@ fn checksum([rule, symmetry, root]: [&str; 3], haul: &Haul) -> String {
 }
 
 impl Record {
+    /// Returns the record of a search that has not begun.
+    pub fn new(search: Search) -> Self {
+        Self {
+            search,
+            haul: Haul::default(),
+            seconds: 0.0,
+            engine: EngineKind::Auto,
+            adapter: None,
+            reruns: 0,
+        }
+    }
+
     pub fn soups_per_second(&self) -> f64 {
         self.haul.soups as f64 / self.seconds.max(1e-9)
     }
 
-    pub fn to_json(&self, engine: EngineKind) -> Value {
+    pub fn to_json(&self) -> Value {
         let (
             Search {
                 rule,
@@ -57,7 +75,7 @@ impl Record {
         let rule = rule.to_string();
         json!({
             "version": VERSION, "rule": rule, "symmetry": symmetry.name(), "root": root, "soups": haul.soups,
-            "engine": engine.name(), "adapter": null, "seconds": self.seconds,
+            "engine": self.engine.name(), "adapter": self.adapter, "seconds": self.seconds, "reruns": self.reruns,
             "soups_per_second": self.soups_per_second(), "objects": haul.objects,
             "longest_lived": haul.longest_lived, "unsettled": haul.unsettled,
             "checksum": checksum([&rule, symmetry.name(), root], haul),
@@ -110,13 +128,14 @@ fn parse(path: &Path) -> Result<Record> {
     if header.checksum != checksum([&header.rule, &header.symmetry, &header.root], &haul) {
         refuse!("it is damaged or has been edited, because its checksum does not match");
     }
+    let search = Search {
+        rule: header.rule.parse()?,
+        symmetry: header.symmetry.parse()?,
+        root: header.root,
+    };
     Ok(Record {
-        search: Search {
-            rule: header.rule.parse()?,
-            symmetry: header.symmetry.parse()?,
-            root: header.root,
-        },
         haul,
         seconds: header.seconds,
+        ..Record::new(search)
     })
 }

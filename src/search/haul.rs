@@ -1,13 +1,13 @@
 //! Defines the *haul* of a search, which is the sum of the censuses of its soups so far. Its fields
 //! are also the keys of the search's JSON, so their names must not change.
 
-use super::soup::Fate;
-use crate::census::Entry;
+use super::Search;
+use super::counts::Counts;
+use crate::census::Kind;
 use serde::{Deserialize, Serialize};
-use std::cmp::Reverse;
 
 /// The number of soups that are kept for each kind of object, and of the longest-lived soups.
-const KEPT_SOUPS: usize = 10;
+pub(super) const KEPT_SOUPS: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Haul {
@@ -40,46 +40,30 @@ pub(crate) struct Lifespan {
 }
 
 impl Haul {
-    /// Returns the lifespan that a soup must exceed to be among the longest-lived, or `None` if any
-    /// will do.
-    pub(super) fn lifespan_to_beat(&self) -> Option<u128> {
-        self.longest_lived
-            .get(KEPT_SOUPS - 1)
-            .map(|last| last.generations.into())
+    /// Adds the objects and the unsettled soups of the next soups. It leaves the lifespans to the
+    /// caller, and the order of the objects to [`sort`](Self::sort).
+    pub(super) fn add(&mut self, search: &Search, counts: &mut Counts) {
+        let name = |&number: &u64| search.soup_name(number);
+        self.soups += counts.soups;
+        counts.unsettled.sort_unstable();
+        self.unsettled.extend(counts.unsettled.iter().map(name));
+        for (kind, found) in &counts.kinds {
+            let object = self.object_for(kind);
+            object.count += found.count;
+            let room = KEPT_SOUPS.saturating_sub(object.soups.len());
+            object.soups.extend(found.soups.iter().take(room).map(name));
+        }
     }
 
-    /// Adds the next soup, which has this `name`.
-    pub(super) fn add(&mut self, name: &str, fate: &Fate) {
-        self.soups += 1;
-        let Fate::Settled { census, lifespan } = fate else {
-            return self.unsettled.push(name.into());
-        };
-        for entry in &census.entries {
-            let object = self.object_for(entry);
-            object.count += entry.count() as u64;
-            if object.soups.len() < KEPT_SOUPS {
-                object.soups.push(name.into());
-            }
-        }
+    pub(super) fn sort(&mut self) {
         self.objects.sort_by(|one, other| {
-            other
-                .count
-                .cmp(&one.count)
-                .then_with(|| one.apgcode.cmp(&other.apgcode))
+            let by_count = other.count.cmp(&one.count);
+            by_count.then_with(|| one.apgcode.cmp(&other.apgcode))
         });
-        if let &Some(generations) = lifespan {
-            self.longest_lived.push(Lifespan {
-                soup: name.into(),
-                generations: generations as u64,
-            });
-            self.longest_lived
-                .sort_by_key(|lifespan| Reverse(lifespan.generations));
-            self.longest_lived.truncate(KEPT_SOUPS);
-        }
     }
 
-    /// Returns the object of the entry's kind, which is added with a count of 0 if it is new.
-    fn object_for(&mut self, Entry { kind, .. }: &Entry) -> &mut Object {
+    /// Returns the object of this kind, which is added with a count of 0 if it is new.
+    fn object_for(&mut self, kind: &Kind) -> &mut Object {
         let known = self
             .objects
             .iter()

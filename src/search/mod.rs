@@ -1,28 +1,63 @@
 //! Searches soups: it runs many small named soups until each has settled, and adds up their objects.
 //!
 //! The soups of a search are named by its *root* and a number, as in `k_test0`, `k_test1` and so on.
-//! Each runs alone on the unbounded plane (see `soup`). Their sum is a *haul*, which is Catagolue's
-//! word (see `haul`). Soups run in parallel but are added in order, so the haul of the first N soups
-//! is the same whatever the threads, and wherever the search was paused (see `file`).
+//! Their sum is a *haul*, which is Catagolue's word. Each soup must give what it would give alone on
+//! the unbounded plane. `exact` runs it just so, with a full census, but that is slow.
+//!
+//! The *fast path*, in `cpu` and `gpu`, gives each soup a finite *place* instead. It runs *passes* of 6
+//! generations on the tiles that have changed, and looks at the soup after each *epoch* of two passes:
+//!
+//! ```text
+//!   +-----------------------------+
+//!   | place                       |    A live cell beyond the *fence* must belong to a spaceship.
+//!   |    +-------------------+    |    That is counted and taken out, and its course is noted.
+//!   |    | fence           .-|--. |
+//!   |    |    ##   ###     | |# | |    No live cell may come near that course, until the spaceship
+//!   |    |    ##           |#|# | |    is too far beyond the fence to be reached. No two courses
+//!   |    |         ##      '-|--' |    may meet.
+//!   |    +-------------------+    |
+//!   +-----------------------------+    If no tile has changed, the rest is ash, and is counted.
+//! ```
+//!
+//! While these conditions hold, no cell has met the edge of the place, and nothing would have touched
+//! a spaceship that was taken out. So the result is exact. If one fails, the soup starts again with a
+//! larger fence, and at last on the slow path. It also goes there if it has an oscillator whose period
+//! does not divide 6, because it then never stops changing.
+//!
+//! The fast path splits ash into clusters (`cluster`), and the census identifies each new shape among
+//! them once (`dictionary`). `run` shares out the soups and adds their counts up.
 
+mod cluster;
+mod counts;
+mod cpu;
+mod dictionary;
+mod exact;
 mod file;
+pub(crate) mod gpu;
 mod haul;
-mod soup;
+mod lifespans;
+mod run;
+mod worker;
 
 pub(crate) use file::{Record, read};
 pub(crate) use haul::Haul;
+pub(crate) use run::Run;
 
-use crate::census;
+use crate::board::named_soup;
 use crate::error::refuse;
 use crate::progress::Progress;
-use crate::{EngineOptions, Result, Rule, Symmetry, count};
+use crate::rule::TwoStateRule;
+use crate::{Board, Edges, EngineOptions, Result, Rule, Symmetry, World, census, count};
 use rayon::prelude::*;
-use soup::Fate;
+use worker::Context;
 
+/// The generations in a pass. Still lifes, blinkers and pulsars all look unchanged after that many.
+const PASS_GENERATIONS: usize = 6;
+const EPOCH_GENERATIONS: u32 = 2 * PASS_GENERATIONS as u32;
+/// The generation after which the fast path gives up on a soup.
+const MAX_FAST_GENERATIONS: u32 = 24_000;
 /// The number of soups that are tried to tell whether a rule explodes.
 const TRIAL_SOUPS: u64 = 8;
-/// The number of soups in a batch for each thread. A batch waits for its slowest soup.
-const BATCH_PER_THREAD: u64 = 128;
 
 /// The three things that decide the soups of a search, and what becomes of each.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,24 +80,47 @@ impl Search {
         format!("{}{number}", self.root)
     }
 
-    /// Fails if the census does not know the rule's objects.
-    pub fn check_rule(&self) -> Result<()> {
-        census::check_rule(self.rule)?;
-        if self.rule.has_barriers() {
-            refuse!("barrier death has no soups to search; `soupglass census` counts its regions");
-        }
-        Ok(())
+    pub fn soup(&self, number: u64) -> Result<Board> {
+        named_soup::generate(&self.soup_name(number), self.symmetry)
     }
 
-    /// Fails if most soups of the rule grow without bound. The trial uses soups of its own, so that
-    /// its verdict does not depend on the root.
-    pub fn check_soups_settle(&self, options: &EngineOptions, progress: &Progress) -> Result<()> {
-        let trial = Self {
+    fn world(&self, number: u64) -> Result<World> {
+        World::new(self.soup(number)?, self.rule, Edges::Unbounded)
+    }
+
+    /// Returns the rule as a two-state one, or fails if the census does not know its objects.
+    pub fn check_rule(&self) -> Result<TwoStateRule> {
+        census::check_rule(self.rule)?;
+        match self.rule.as_two_state() {
+            Some(rule) => Ok(rule),
+            None => refuse!(
+                "barrier death has no soups to search; `soupglass census` counts its regions"
+            ),
+        }
+    }
+
+    /// Returns a search like this one with a fixed root, for trials that must not depend on the root.
+    fn trial(&self) -> Self {
+        Self {
             root: "trial".into(),
             ..self.clone()
+        }
+    }
+
+    /// Fails if most soups of the rule grow without bound.
+    pub fn check_soups_settle(&self, progress: &Progress) -> Result<()> {
+        let trial = self.trial();
+        let (context, progress) = (
+            Context::new(&trial, &EngineOptions::default())?,
+            progress.uncounted(),
+        );
+        let explodes = |number| {
+            let settles = context.runner().count(&trial.soup(number)?);
+            let options = &context.exact_options;
+            Ok(u64::from(
+                !settles && exact::explodes(trial.world(number)?, options, &progress)?,
+            ))
         };
-        let explodes =
-            |number| soup::explodes(&trial, number, options, &progress.uncounted()).map(u64::from);
         let exploding: u64 = (0..TRIAL_SOUPS)
             .into_par_iter()
             .map(explodes)
@@ -71,40 +129,8 @@ impl Search {
             refuse!(
                 "the soups of {} explode, so they leave nothing to count: {exploding} of {TRIAL_SOUPS} grew past {} cells",
                 self.rule,
-                count::grouped(soup::EXPLODED_POPULATION)
+                count::grouped(exact::EXPLODED_POPULATION)
             );
-        }
-        Ok(())
-    }
-
-    /// Adds a batch of the next soups to `haul`, but none from number `end` on. If it fails or is
-    /// cancelled, `haul` still gains the soups before the first that did not finish.
-    pub fn run_batch(
-        &self,
-        haul: &mut Haul,
-        end: u64,
-        options: &EngineOptions,
-        progress: &Progress,
-    ) -> Result<()> {
-        let batch = BATCH_PER_THREAD * rayon::current_num_threads() as u64;
-        let numbers = haul.soups..end.min(haul.soups.saturating_add(batch));
-        let lifespan_to_beat = haul.lifespan_to_beat();
-        let run = |number: u64| {
-            let fate = soup::run(
-                self,
-                number,
-                lifespan_to_beat,
-                options,
-                &progress.uncounted(),
-            );
-            progress.add(1);
-            (number, fate)
-        };
-        // The bridge hands the soups out in order, so that a cancellation wastes few of them.
-        let mut fates: Vec<(u64, Result<Fate>)> = numbers.par_bridge().map(run).collect();
-        fates.sort_unstable_by_key(|&(number, _)| number);
-        for (number, fate) in fates {
-            haul.add(&self.soup_name(number), &fate?);
         }
         Ok(())
     }

@@ -35,6 +35,27 @@ pub(super) fn segment_shader(layout: Layout, tuning: Tuning) -> Shader {
         .constant("SPAN", tuning.span)
 }
 
+/// Selects `RULE`, and adds the constants or the generated circuit that the file needs.
+pub(crate) fn with_rule(shader: Shader, rule: TwoStateRule, caps: DeviceCaps) -> Shader {
+    match rule {
+        TwoStateRule::Counting(counting) => {
+            let terms = counting.polynomial().into_iter().rev();
+            shader
+                .constant(
+                    "POLYNOMIAL",
+                    terms.fold(0, |packed, term| packed << 2 | u32::from(term)),
+                )
+                .flag("IS_CONWAY", rule == TwoStateRule::CONWAY)
+                .flag("HAS_TWO_INPUT_GATES", caps.gates == GateSet::TwoInputs)
+                .flag("HAS_LOOKUP_GATES", caps.gates == GateSet::Lookup)
+                .select("RULE", "life/rule_counting")
+        }
+        TwoStateRule::Map(rule) => shader
+            .code(&Gates::of(&rule).wgsl())
+            .select("RULE", "life/rule_gates"),
+    }
+}
+
 impl Automaton {
     /// Returns whether the rule is computed by a circuit of its own, and not by counting
     /// neighbours.
@@ -47,34 +68,13 @@ impl Automaton {
         self.layout.states != States::TWO
     }
 
-    /// Selects `RULE`, and adds the constants or the generated circuit that the file needs.
-    fn with_rule(self, shader: Shader, rule: TwoStateRule) -> Shader {
-        match rule {
-            TwoStateRule::Counting(rule) => shader
-                .constant(
-                    "POLYNOMIAL",
-                    rule.polynomial()
-                        .iter()
-                        .rev()
-                        .fold(0, |packed, &term| packed << 2 | u32::from(term)),
-                )
-                .flag("IS_CONWAY", self.rule == Stencil::CONWAY)
-                .flag("HAS_TWO_INPUT_GATES", self.caps.gates == GateSet::TwoInputs)
-                .flag("HAS_LOOKUP_GATES", self.caps.gates == GateSet::Lookup)
-                .select("RULE", "life/rule_counting"),
-            TwoStateRule::Map(rule) => shader
-                .code(&Gates::of(&rule).wgsl())
-                .select("RULE", "life/rule_gates"),
-        }
-    }
-
     /// Starts a shader with the constants and selections that the step and the search share. Those
     /// two differ only in what they do with each result.
     fn life_shader(self, tuning: Tuning) -> Shader {
         let shader = segment_shader(self.layout, tuning).flag("WRAP", self.edges == Edges::Wrap);
         match self.rule {
             Stencil::ThreeByThree(rule) => {
-                Self::three_by_three_shader(self.with_rule(shader, rule), tuning)
+                Self::three_by_three_shader(with_rule(shader, rule, self.caps), tuning)
             }
             Stencil::LargerThanLife(rule) => Self::larger_than_life_shader(shader, rule),
         }

@@ -30,6 +30,8 @@ mod tuning;
 
 pub(crate) use automaton::Automaton;
 #[cfg(feature = "app")]
+pub(crate) use automaton::with_rule;
+#[cfg(feature = "app")]
 pub(crate) use baseline::CopyKernel;
 pub(crate) use caps::DeviceCaps;
 pub(super) use epoch_plan::DISPATCH;
