@@ -55,6 +55,11 @@ fn blocks(name: &str, digest: [u8; 32], symmetry: Symmetry) -> [Block; 2] {
     }
 }
 
+/// Returns the name of a soup's pattern, which must stay on one line.
+pub(crate) fn title(name: &str, symmetry: Symmetry) -> String {
+    format!("{} ({symmetry})", name.replace(char::is_control, " "))
+}
+
 /// Returns the cells of the soup with this name and symmetry, on a board of at most 32 x 32 cells.
 pub(crate) fn generate(name: &str, symmetry: Symmetry) -> Result<Board> {
     from_digest(name, Sha256::digest(name).into(), symmetry)

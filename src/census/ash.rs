@@ -27,7 +27,7 @@ const LEAST_STRIDE: u128 = 64;
 
 /// A pattern that has settled for good, with its census.
 pub(crate) struct Ash {
-    world: World,
+    pub world: World,
     pub census: Census,
     /// The generations after which every object is in the same phase again.
     period: u128,

@@ -63,6 +63,13 @@ impl Kind {
         }
     }
 
+    /// Returns the kind of the object with this apgcode, if that repeats under `rule`.
+    pub fn of_apgcode(code: &str, rule: TwoStateRule) -> Option<Self> {
+        let stepper = Stepper::new(rule);
+        let cycle = Cycle::of(&apgcode::decode(code)?, super::MAX_PERIOD, &stepper)?;
+        Some(Self::of(&cycle, &stepper.symmetries))
+    }
+
     /// Returns the [`key`](Self::key) of the kind that a user asks for by name, by apgcode or, for
     /// a region, by size.
     pub fn key_for(text: &str, rule: Rule) -> Result<String> {

@@ -11,8 +11,8 @@ use crate::engine::Listener;
 use crate::error::refuse;
 use crate::format::atomic;
 use crate::progress::Progress;
-use crate::search::{self, Record, Run, Search};
-use crate::{EngineKind, EngineOptions, Error, ErrorKind, Result, Rule, Symmetry};
+use crate::search::{self, FileFormat, Record, Run, Search};
+use crate::{EngineKind, EngineOptions, ErrorKind, Result, Rule, Symmetry};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -60,11 +60,6 @@ pub(super) struct Arguments {
     threads: Option<u16>,
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 impl Arguments {
     /// Returns the search that the options describe, with what `--resume` has found so far.
     fn record(&self) -> Result<Record> {
@@ -109,9 +104,7 @@ impl Arguments {
         let output = output
             .filter(|output| resume.is_none_or(|resume| !atomic::is_same_file(output, resume)));
         if let Some(path) = output {
-            if !has_extension(path, "json") && !has_extension(path, "csv") {
-                refuse!("{}: a search is saved as .json or .csv", path.display());
-            }
+            FileFormat::of(path)?;
             if path.is_file() && search::read(path).is_ok() {
                 refuse!(
                     "{} already holds a search; give --resume to go on with it, or choose another name",
@@ -136,19 +129,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         notify(format_args!("root {}", record.search.root));
     }
     let save = |record: &Record| {
-        let write_json = |path| {
-            paths::write(path, |file| {
-                writeln!(file, "{:#}", record.to_json()).map_err(Error::from_write)
-            })
-        };
-        arguments.resume.as_deref().map_or(Ok(()), write_json)?;
-        match output {
-            Some(path) if has_extension(path, "csv") => {
-                paths::write(path, |file| record.write_csv(file))
-            }
-            Some(path) => write_json(path),
-            None => Ok(()),
-        }
+        let write = |path, format| paths::write(path, |file| record.write(format, file));
+        (arguments.resume.as_deref()).map_or(Ok(()), |path| write(path, FileFormat::Json))?;
+        output.map_or(Ok(()), |path| write(path, FileFormat::of(path)?))
     };
     let is_saved = output.is_some() || arguments.resume.is_some();
     let ran = run(&mut record, arguments, &progress, is_saved.then_some(&save));

@@ -13,8 +13,9 @@
 //!         Comparer        compare/     checks against a second engine or a file
 //! ```
 //!
-//! `panes` gathers the pictures of a session. `export` saves pictures of a session as PNG and GIF files, and `output` saves reports and tables. `surprise` finds
-//! random rules that are worth watching.
+//! `panes` gathers the pictures of a session. `export` saves them as PNG and GIF files, and `output`
+//! saves reports and tables. `surprise` finds random rules that are worth watching, and `search` runs
+//! a soup search beside the board.
 
 mod analysis;
 mod compare;
@@ -22,6 +23,7 @@ mod document;
 mod export;
 mod output;
 mod panes;
+mod search;
 mod session;
 mod surprise;
 #[cfg(test)]
@@ -48,6 +50,7 @@ pub(crate) use export::{
 pub(crate) use output::Output;
 #[cfg(test)]
 pub(crate) use panes::PanePicture;
+pub(crate) use search::{PREVIEW_SIDE, Preview, SearchReport};
 pub(crate) use session::Session;
 pub(crate) use timeline::Origin;
 pub(crate) use timeline::edit::{AreaFill, Edit, MAX_CLIPBOARD_CELLS, missing_state_error};
@@ -65,7 +68,7 @@ pub(crate) use worker::pacing::Speed;
 pub(crate) use worker::player::{Check, CloseMode, StartupOptions, Summary};
 pub(crate) use worker::protocol::{
     AtEnd, Class, Command, Event, Frame, FrameRequest, GalleryPreset, Outcome, PresetBoard, Reply,
-    Request, RequestId, Status, Task,
+    Request, RequestId, SoupGoal, Status, Task,
 };
 pub(crate) use worker::thread::Worker;
 #[cfg(test)]

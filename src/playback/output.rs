@@ -7,6 +7,7 @@ use super::view::passes::Passes;
 use crate::error::refuse;
 use crate::format::{self, Format, atomic};
 use crate::progress::Progress;
+use crate::search::{FileFormat, Record};
 use crate::timing::sweep::Scaling;
 use crate::{EngineKind, Result, report, table};
 use std::path::Path;
@@ -26,6 +27,8 @@ pub(crate) enum Output {
     Population,
     /// The number of cells that each GPU pass kills in the board's flood, as CSV.
     Kills,
+    /// The result of a soup search, as JSON or as CSV.
+    Search(Arc<Record>),
 }
 
 impl Output {
@@ -57,6 +60,10 @@ impl Output {
                 let points = session.analysis.plot().into_iter().flatten();
                 let rows = points.map(|point| point.map(|number| format!("{number:.0}")));
                 atomic::replace(path, |file| table::write_csv(file, names, rows))
+            }
+            Self::Search(record) => {
+                let format = FileFormat::of(path)?;
+                atomic::replace(path, |file| record.write(format, file))
             }
             Self::Kills => {
                 let timeline = &mut session.timeline;

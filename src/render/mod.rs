@@ -12,7 +12,7 @@ mod renderer;
 pub(crate) mod text;
 
 pub(crate) use camera::{Camera, Position, VisibleArea};
-pub(crate) use palette::{ACTIVE_TILE, Colour, DIFFERENT, Palette, blend, ink_on, rgb};
+pub(crate) use palette::{ACTIVE_TILE, Colour, Colours, DIFFERENT, Palette, blend, ink_on, rgb};
 pub(crate) use recency::{REMEMBERED_GENERATIONS, Recency};
 pub(crate) use renderer::{Layer, Pane, Renderer, Shading};
 

@@ -15,6 +15,24 @@ use std::path::Path;
 
 const VERSION: u64 = 1;
 
+/// A format in which a search can be saved.
+#[derive(Clone, Copy)]
+pub(crate) enum FileFormat {
+    Json,
+    Csv,
+}
+
+impl FileFormat {
+    /// Returns the format that a path's extension names.
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().map(|own| own.to_ascii_lowercase()) {
+            Some(extension) if extension == "json" => Ok(Self::Json),
+            Some(extension) if extension == "csv" => Ok(Self::Csv),
+            _ => refuse!("{}: a search is saved as .json or .csv", path.display()),
+        }
+    }
+}
+
 /// A search with what it has found, and the time that this has taken over all its runs.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -82,8 +100,16 @@ impl Record {
         })
     }
 
+    /// Writes the record as `format`.
+    pub fn write(&self, format: FileFormat, output: &mut dyn Write) -> Result<()> {
+        match format {
+            FileFormat::Json => writeln!(output, "{:#}", self.to_json()).map_err(Error::from_write),
+            FileFormat::Csv => self.write_csv(output),
+        }
+    }
+
     /// Writes a row for each kind of object, and then one for each soup that did not settle.
-    pub fn write_csv(&self, output: &mut dyn Write) -> Result<()> {
+    fn write_csv(&self, output: &mut dyn Write) -> Result<()> {
         let objects = self.haul.objects.iter().map(|object| {
             [
                 object.apgcode.clone(),

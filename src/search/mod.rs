@@ -37,11 +37,15 @@ pub(crate) mod gpu;
 mod haul;
 mod lifespans;
 mod run;
+mod sighting;
+#[cfg(test)]
+mod tests;
 mod worker;
 
-pub(crate) use file::{Record, read};
+pub(crate) use file::{FileFormat, Record, read};
 pub(crate) use haul::Haul;
 pub(crate) use run::Run;
+pub(crate) use sighting::Sighting;
 
 use crate::board::named_soup;
 use crate::error::refuse;
@@ -84,8 +88,16 @@ impl Search {
         named_soup::generate(&self.soup_name(number), self.symmetry)
     }
 
-    fn world(&self, number: u64) -> Result<World> {
-        World::new(self.soup(number)?, self.rule, Edges::Unbounded)
+    pub fn world(&self, number: u64) -> Result<World> {
+        self.named_world(&self.soup_name(number))
+    }
+
+    /// Returns the soup with this name on the unbounded plane.
+    pub fn named_world(&self, name: &str) -> Result<World> {
+        let soup = named_soup::generate(name, self.symmetry)?;
+        let mut world = World::new(soup, self.rule, Edges::Unbounded)?;
+        world.notes.name = Some(named_soup::title(name, self.symmetry));
+        Ok(world)
     }
 
     /// Returns the rule as a two-state one, or fails if the census does not know its objects.

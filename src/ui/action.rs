@@ -5,12 +5,14 @@
 //! is the window's state, and the *worker* is the thread that runs the board. A *pane* is a part of
 //! the window that shows the board. A *census* counts the objects on a board by kind.
 
-use crate::Rule;
 use crate::board::State;
 use crate::board::orientation::Turn;
-use crate::playback::{Backup, Command, FrameRequest, ImageSpec, RaceSpec, Recording, Request};
+use crate::playback::{
+    Backup, Command, FrameRequest, ImageSpec, RaceSpec, Recording, Request, SoupGoal,
+};
 use crate::render::Palette;
 use crate::rule::editing::Condition;
+use crate::{EngineKind, Rule, Symmetry};
 use std::path::PathBuf;
 
 /// Something that the user has asked for.
@@ -42,6 +44,7 @@ pub(crate) enum Action {
     ToggleCensus,
     Toggle(Switch),
     Census(CensusAction),
+    Search(SearchAction),
     Rule(RuleAction),
 
     /// Zooms in by a factor, around a pixel that is measured from the middle of the pane. `None`
@@ -182,6 +185,28 @@ pub(crate) enum CensusAction {
     CopyApgcode,
 }
 
+/// An action of the search page.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum SearchAction {
+    /// Starts a search under the board's rule. An empty root is replaced by a random one.
+    Start {
+        symmetry: Symmetry,
+        root: String,
+    },
+    UseEngine(EngineKind),
+    Pause,
+    Resume,
+    /// Ends the search, and forgets its result.
+    Discard,
+    /// Opens the soup with this name, and plays it to a goal.
+    Open(String, SoupGoal),
+    /// Opens the next soup that holds the chosen kind of object.
+    NextSoup,
+    CopySoup,
+    CopyApgcode,
+    CopyPattern,
+}
+
 /// An action of the rule editor. Each changes the board's rule and keeps its cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum RuleAction {
@@ -267,6 +292,7 @@ pub(crate) enum Tab {
     Board,
     Rule,
     Census,
+    Search,
     Compare,
     Settings,
 }
@@ -296,6 +322,8 @@ pub(crate) enum Purpose {
     Population,
     /// Saving the number of cells that each GPU pass kills in barrier death.
     Kills,
+    /// Saving the result of the soup search.
+    Search,
 }
 
 impl Purpose {
@@ -312,6 +340,7 @@ impl Purpose {
             Self::Report | Self::SweepReport => "Save a report (.html)",
             Self::Population => "Save the population plot (.csv)",
             Self::Kills => "Save the cells killed in each pass (.csv)",
+            Self::Search => "Save the search (.json or .csv)",
         }
     }
 
@@ -320,6 +349,7 @@ impl Purpose {
         match self {
             Self::Report | Self::SweepReport => Some("html"),
             Self::Population | Self::Kills => Some("csv"),
+            Self::Search => Some("json"),
             _ => None,
         }
     }

@@ -149,6 +149,11 @@ pub(super) static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
             Action::Census(CensusAction::Follow),
             "Follow a spaceship",
         ),
+        bind(
+            &[Plain(Key::F10)],
+            Action::ShowTab(Tab::Search),
+            "Soup search",
+        ),
     ];
     let rules = vec![
         bind(&[Plain(Key::F7)], Action::ShowTab(Tab::Rule), "Rule editor"),

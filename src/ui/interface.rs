@@ -15,7 +15,7 @@ use super::widgets::overlays::PROGRESS_DELAY;
 use super::widgets::panel::PanelState;
 use super::widgets::tokens::{PANEL, PANEL_MARGIN};
 use super::widgets::{
-    bar, canvas, dialogs, legend, menus, overlays, panel, plot, toolbar, verdicts,
+    bar, canvas, dialogs, legend, menus, overlays, panel, plot, soup_previews, toolbar, verdicts,
 };
 use super::{bindings, input};
 use crate::playback::Task;
@@ -87,6 +87,17 @@ impl Interface {
         if model.layout.shows_panel && ui.available_width() >= 2.0 * PANEL_WIDTH {
             let side = fixed(Panel::left("panel"), 4).exact_size(PANEL_WIDTH);
             side.show(ui, |ui| panel::show(ui, model, actions, &mut self.panel));
+        }
+        if let Some(report) = model
+            .search
+            .report
+            .as_ref()
+            .filter(|_| model.layout.shows_search())
+        {
+            let height = soup_previews::height(ui) + 2.0 * f32::from(PANEL_MARGIN);
+            fixed(Panel::bottom("soups"), PANEL_MARGIN)
+                .exact_size(height)
+                .show(ui, |ui| soup_previews::show(ui, model, actions, report));
         }
         let is_racing =
             model.status.compare.race().is_some() && model.status.solve_timings.is_none();

@@ -26,8 +26,7 @@ pub(in crate::format) fn read(text: &mut Text<'_>, metadata: &mut Metadata) -> R
         if let Some(rule) = &address.rule {
             metadata.set_rule(rule.as_bytes(), number)?;
         }
-        let name = address.name.replace(char::is_control, " ");
-        metadata.notes.name = Some(format!("{name} ({symmetry})"));
+        metadata.notes.name = Some(named_soup::title(&address.name, symmetry));
         soup = Some(named_soup::generate(&address.name, symmetry)?);
     }
     let mut tiles = Tiles::default();

@@ -17,7 +17,7 @@ use crate::playback::timeline::bookmark::Bookmark;
 use crate::playback::timeline::setup::Setup;
 use crate::playback::timeline::{Origin, Timeline};
 use crate::progress::Progress;
-use crate::{Edges, Recipe, Result, Rule, Size};
+use crate::{Edges, Recipe, Result, Rule, Size, World};
 use std::path::Path;
 use std::time::Duration;
 
@@ -111,6 +111,19 @@ impl Document {
             .map_err(|error| error.within("the clipboard"))?;
         self.prepare_to_leave(consent.to_lose_work, progress)?;
         self.show_reading(reading, None, progress)
+    }
+
+    /// Replaces the board with a world that has no file.
+    pub fn open_world(
+        &mut self,
+        world: World,
+        is_confirmed: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        self.prepare_to_leave(is_confirmed, progress)?;
+        let session = self.new_session(Origin::World(world), progress)?;
+        self.replace_board(session, SaveState::untitled(), Some(Side::Earlier));
+        Ok(())
     }
 
     fn show_reading(

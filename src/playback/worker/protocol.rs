@@ -25,6 +25,7 @@ use crate::playback::document::{BoardId, Consent, Save};
 use crate::playback::export::{ImageExport, ImageSpec};
 use crate::playback::output::Output;
 use crate::playback::panes::PanePicture;
+use crate::playback::search::SearchReport;
 use crate::playback::timeline::edit::Edit;
 use crate::playback::view::busiest::Region;
 use crate::playback::view::caption::Caption;
@@ -34,6 +35,7 @@ use crate::playback::view::track::Track;
 use crate::progress::Progress;
 use crate::render::image::Pixels;
 use crate::render::{Camera, Layer, Palette, View, VisibleArea};
+use crate::search::{Record, Search, Sighting};
 use crate::timing::sweep::Scaling;
 use crate::{Difference, Edges, EngineKind, Error, Recipe, Rule, Size};
 use std::path::PathBuf;
@@ -64,7 +66,8 @@ impl_names!(AtEnd, "ending");
 pub(crate) struct RequestId(pub u64);
 
 /// A command from the window to the worker. Requests begin in order, and each ends in exactly one
-/// [`Event::Finished`]. Only a [`Command::Census`] may end after a later request.
+/// [`Event::Finished`]. Only a [`Command::Census`] or a [`Command::Search`] may end after a later
+/// request.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Request {
     pub id: RequestId,
@@ -171,6 +174,21 @@ pub(crate) enum Command {
     ExportImage(Box<ImageExport>),
     /// Counts the objects on a copy of the board. Later requests do not wait for it.
     Census,
+    /// Goes on with a soup search on this engine, until the request is cancelled. Later requests do not
+    /// wait for it.
+    Search(Arc<Record>, EngineKind),
+    /// Replaces the board with the soup of a search that has this name, and plays it.
+    OpenSoup(Box<Search>, String, SoupGoal),
+}
+
+/// The point at which a soup that is opened from a search stops playing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum SoupGoal {
+    /// It stops where an object with this apgcode appears.
+    Object(String),
+    Generation(u64),
+    /// It plays on.
+    Never,
 }
 
 /// An item of the window's gallery, which is a board with the settings that show it best.
@@ -230,9 +248,11 @@ impl Command {
             | Self::Solve
             | Self::Preview(_)
             | Self::Sweep
-            | Self::SaveOutput(Output::SweepChart(_) | Output::SweepReport(_), _) => {
-                Class::Navigation
-            }
+            | Self::Search(..)
+            | Self::SaveOutput(
+                Output::SweepChart(_) | Output::SweepReport(_) | Output::Search(_),
+                _,
+            ) => Class::Navigation,
             Self::Undo | Self::Redo => Class::UndoOrRedo,
             Self::Engine { .. }
             | Self::Lockstep(_)
@@ -240,6 +260,7 @@ impl Command {
             | Self::Expect(_)
             | Self::OpenText(_)
             | Self::OpenPreset(_)
+            | Self::OpenSoup(..)
             | Self::Generate(_)
             | Self::NextSoup(_)
             | Self::Open(_)
@@ -289,12 +310,15 @@ impl Command {
             Self::Sweep => "Measuring the engines",
             Self::Reset => "Resetting",
             Self::Solve => "Solving",
-            Self::FindExtent | Self::FindBusiest | Self::FindMotion => "Searching",
+            Self::FindExtent | Self::FindBusiest | Self::FindMotion | Self::Search(..) => {
+                "Searching"
+            }
             Self::Generate(_) | Self::NextSoup(_) => "Generating",
             Self::Open(_)
             | Self::Recover(_)
             | Self::Expect(_)
             | Self::OpenText(_)
+            | Self::OpenSoup(..)
             | Self::OpenPreset(_) => "Opening",
             Self::Reshape(_) => "Resizing",
             Self::Rule(_) => "Changing the rule",
@@ -343,6 +367,8 @@ pub(crate) enum Reply {
     /// The timings from a [`Command::Sweep`].
     Swept(Arc<Scaling>),
     Census(Arc<Census>),
+    /// The object that a soup is being played to, in answer to [`Command::OpenSoup`].
+    Sighting(Sighting),
     Preview(Arc<(Size, Pixels)>),
 }
 
@@ -355,6 +381,8 @@ pub(crate) enum Event {
     /// The file on the command line can be read only in part. The window must ask the user, and then
     /// send a request to open it.
     OpenAgain(PathBuf),
+    /// A soup search has got further.
+    Searched(Arc<SearchReport>),
     /// Background work, such as running the board, has failed.
     Failed(Error),
 }

@@ -52,6 +52,8 @@ pub(super) struct Transport {
     /// The speed from before a gallery item was opened. An item's speed suits only that item, so
     /// the next board goes back to this speed.
     speed_before_preset: Option<Speed>,
+    /// The generation at which the board pauses by itself, once.
+    pause_at: Option<u128>,
     /// Whether the window is hidden, so that nobody sees the board run.
     is_hidden: bool,
     pub clock: Clock,
@@ -72,6 +74,7 @@ impl Transport {
             shown_since: clock.now(),
             is_reseed_due: false,
             speed_before_preset: None,
+            pause_at: None,
             is_hidden: false,
             clock,
         }
@@ -123,6 +126,13 @@ impl Transport {
         self.set_state(RunState::Running);
     }
 
+    /// Runs a new board at a speed of its own. With a `last_generation`, it pauses there, and goes back
+    /// to the previous speed.
+    pub fn run_until(&mut self, last_generation: Option<u128>, speed: Speed) {
+        self.run_preset(speed);
+        self.pause_at = last_generation;
+    }
+
     pub fn at_end(&self) -> AtEnd {
         self.at_end
     }
@@ -141,6 +151,7 @@ impl Transport {
             .take_if(|_| !keeps_preset)
             .unwrap_or(self.pacer.speed);
         self.known_ending = None;
+        self.pause_at = None;
         self.shown_since = self.clock.now();
         self.set_state(RunState::Paused);
     }
@@ -210,9 +221,16 @@ impl Transport {
                 .map(|()| Duration::ZERO);
         }
         let (started, before) = (self.clock.now(), session.timeline.generation());
+        let left = self.pause_at.and_then(|last| last.checked_sub(before));
+        if left == Some(0) {
+            self.pause_at = None;
+            self.set_speed(self.speed_before_preset.unwrap_or(self.pacer.speed));
+            self.set_state(RunState::Paused);
+            return Ok(Duration::ZERO);
+        }
         let in_powers = session.timeline.simulation().engine() == EngineKind::Hashlife;
         let mut generations = match self.pacer.due(started, in_powers) {
-            Ok(generations) => generations,
+            Ok(generations) => generations.min(left.unwrap_or(u128::MAX)),
             Err(wait) => return Ok(wait),
         };
         if session.timeline.simulation().rule.strobes() && self.pacer.speed > FASTEST_STROBE {

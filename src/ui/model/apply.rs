@@ -11,6 +11,7 @@ use super::comparing::{coming_comparison, toggle_union_find};
 use super::dialogs::{LossyRead, Question};
 use super::export::ImageSource;
 use super::requests::DeferredAction;
+use super::search::is_search;
 use crate::board::Rect;
 use crate::playback::{Class, Command, CompareKind, Speed};
 use crate::render::View;
@@ -74,6 +75,7 @@ impl Model {
             }),
             Action::Toggle(switch) => self.set_switch(switch, !self.is_on(switch)),
             Action::Rule(action) => self.rules.apply(action, &self.status, &mut self.requests)?,
+            Action::Search(action) => self.search_actions().apply(action)?,
             Action::Census(action) => self.census_actions().apply(action)?,
 
             Action::Zoom(factor, pixel) => {
@@ -273,7 +275,8 @@ impl Model {
             .filter(|_| self.requests.shows_task)
         {
             self.tools.cancel_gesture();
-            self.requests.cancel(|command| !is_census(command));
+            self.requests
+                .cancel(|command| !is_census(command) && !is_search(command));
             task.progress.cancel();
             if task.is_background {
                 self.requests.send(Command::Halt);

@@ -10,6 +10,7 @@ use super::export::{Export, ImageSource};
 use super::requests::{DeferredAction, Intent, Requests};
 use crate::format::Format;
 use crate::playback::{Command, Consent, Output, Save, Status};
+use crate::search::Record;
 use crate::timing::sweep::Scaling;
 use crate::ui::action::{Effect, Purpose};
 use crate::ui::preferences::Preferences;
@@ -30,6 +31,8 @@ pub(super) struct FileActions<'a> {
     pub preferences: &'a Preferences,
     /// The result of the last sweep, which times the engines on several sizes of board.
     pub scaling: Option<&'a Arc<Scaling>>,
+    /// The result of the soup search so far.
+    pub search: Option<&'a Arc<Record>>,
 }
 
 impl FileActions<'_> {
@@ -98,6 +101,7 @@ impl FileActions<'_> {
             Command::SaveOutput(Output::SweepReport(_), _) => Purpose::SweepReport,
             Command::SaveOutput(Output::Population, _) => Purpose::Population,
             Command::SaveOutput(Output::Kills, _) => Purpose::Kills,
+            Command::SaveOutput(Output::Search(_), _) => Purpose::Search,
             _ => Purpose::Save,
         };
         self.dialogs.question = None;
@@ -155,6 +159,7 @@ impl FileActions<'_> {
             Purpose::Report | Purpose::SweepReport => path.with_file_name("report.html"),
             Purpose::Population => path.with_file_name("population.csv"),
             Purpose::Kills => path.with_file_name("passes.csv"),
+            Purpose::Search => path.with_file_name("haul.json"),
             Purpose::Save => path,
             Purpose::Picture | Purpose::Recording | Purpose::Export => {
                 path.with_extension(self.export.extension(purpose))
@@ -234,6 +239,11 @@ impl FileActions<'_> {
             Purpose::Mismatch => Command::SaveOutput(Output::Mismatch, path),
             Purpose::Population => Command::SaveOutput(Output::Population, path),
             Purpose::Kills => Command::SaveOutput(Output::Kills, path),
+            Purpose::Search => {
+                let record = self.search.cloned();
+                let record = record.ok_or_else(|| Error::input("no search has been run"))?;
+                Command::SaveOutput(Output::Search(record), path)
+            }
             Purpose::Report => Command::SaveOutput(Output::Report, path),
             Purpose::Chart => Command::SaveOutput(Output::SweepChart(scaling()?), path),
             Purpose::SweepReport => Command::SaveOutput(Output::SweepReport(scaling()?), path),

@@ -48,6 +48,10 @@ impl Layout {
         }
     }
 
+    pub fn shows_search(&self) -> bool {
+        self.tab == Tab::Search && self.shows_panel
+    }
+
     pub fn shows_census(&self) -> bool {
         self.tab == Tab::Census && self.shows_panel
     }

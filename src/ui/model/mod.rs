@@ -23,6 +23,7 @@ mod messages;
 mod queries;
 mod requests;
 mod rules;
+pub(super) mod search;
 pub(super) mod tools;
 mod updates;
 mod viewport;
@@ -45,6 +46,7 @@ use layout::Layout;
 use messages::Messages;
 use requests::Requests;
 use rules::RuleHistory;
+use search::{SearchActions, SearchPanel};
 use tools::Tools;
 use viewport::Viewport;
 
@@ -75,6 +77,7 @@ pub(crate) struct Model {
     pub tools: Tools,
     pub export: Export,
     pub census: CensusPanel,
+    pub search: SearchPanel,
     pub compare: ComparePanel,
     pub rules: RuleHistory,
     /// The state of ambient mode, while it is on.
@@ -120,6 +123,7 @@ impl Model {
             tools: Tools::default(),
             export: Export::default(),
             census: CensusPanel::default(),
+            search: SearchPanel::default(),
         };
         if layout.starts_ambient {
             model.viewport.open_up_close(1.0);
@@ -177,6 +181,17 @@ impl Model {
             status,
             preferences,
             scaling,
+            search: self.search.record(),
+        }
+    }
+
+    fn search_actions(&mut self) -> SearchActions<'_> {
+        SearchActions {
+            search: &mut self.search,
+            viewport: &mut self.viewport,
+            requests: &mut self.requests,
+            messages: &mut self.messages,
+            status: &self.status,
         }
     }
 

@@ -138,9 +138,7 @@ impl Requests {
 
     /// Returns whether a pending request may make, undo or redo an edit.
     pub fn may_change_edits(&self) -> bool {
-        self.pending
-            .iter()
-            .any(|pending| may_change_edits(&pending.intent.command))
+        self.is_pending(may_change_edits)
     }
 
     /// Returns the first value that `pick` finds in the pending commands, searching from the newest
@@ -168,10 +166,13 @@ impl Requests {
             .find(|progress| !progress.is_cancelled())
     }
 
+    /// Returns whether a request that `is_chosen` accepts has not ended, even if it has been cancelled.
+    pub fn is_pending(&self, is_chosen: impl Fn(&Command) -> bool) -> bool {
+        (self.pending.iter()).any(|pending| is_chosen(&pending.intent.command))
+    }
+
     pub fn is_saving(&self) -> bool {
-        self.pending
-            .iter()
-            .any(|pending| is_save(&pending.intent.command))
+        self.is_pending(is_save)
     }
 
     /// Makes `deferred` follow the last pending save. It returns `deferred` instead if no save is

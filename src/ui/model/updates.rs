@@ -39,10 +39,12 @@ impl Model {
             self.viewport.keep_in_sight(body, self.status.is_running);
         }
         self.census_actions().keep_following();
+        self.search_actions().fly_to_sighting();
         for event in events {
             match event {
                 Event::Finished(id, outcome) => self.finish_request(id, outcome),
                 Event::OpenAgain(path) => self.requests.send(Command::Open(path)),
+                Event::Searched(report) => self.search.note_report(report),
                 Event::Notice(text) => self.messages.notify(text),
                 Event::Failed(error) => self.messages.show_error(with_advice(error)),
             }
@@ -112,8 +114,16 @@ impl Model {
 
     /// Uses the result of a request that has succeeded, and starts any action that waited for it.
     fn handle_reply(&mut self, intent: Intent, reply: Reply) {
+        if let Command::OpenSoup(_, soup, goal) = &intent.command {
+            let sighting = match &reply {
+                Reply::Sighting(sighting) => Some(sighting.clone()),
+                _ => None,
+            };
+            self.search_actions()
+                .note_open_soup(soup.clone(), goal.clone(), sighting);
+        }
         match reply {
-            Reply::Nothing => {}
+            Reply::Nothing | Reply::Sighting(_) => {}
             Reply::Copied(text) => self.requests.effects.push(Effect::SetClipboard(text)),
             Reply::Fit(area) => {
                 self.preferences.has_zoomed = true;

@@ -14,4 +14,5 @@ mod model_based;
 mod oracle;
 mod rig;
 mod scenarios;
+mod search;
 mod widgets;

@@ -3,7 +3,7 @@
 //! that kind, and the user can then step through its *finds*, which are the single objects.
 
 use super::controls::{Actions, Control, choice};
-use super::pattern_picture;
+use super::table_row::{ROW_HEIGHT, TableRow};
 use super::tokens::BRIGHT;
 use crate::census::Census;
 use crate::count::grouped;
@@ -12,13 +12,8 @@ use crate::ui::action::{Action, CensusAction};
 use crate::ui::model::Model;
 use crate::ui::model::census::is_census;
 use crate::ui::words::as_sentence;
-use egui::{Align, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2};
+use egui::{Align, Label, Layout, RichText, Ui};
 use std::time::Duration;
-
-const ROW_HEIGHT: f32 = 44.0;
-const PICTURE_SIDE: f32 = 38.0;
-/// The time for which a row's picture shows each phase of an oscillator or a spaceship.
-const PHASE_SECONDS: f64 = 0.25;
 
 /// The user's settings for showing the census.
 #[derive(Default)]
@@ -123,63 +118,12 @@ fn entry(ui: &mut Ui, model: &Model, actions: &mut Actions, census: &Census, ind
             .chosen
             .is_some_and(|(chosen, _)| chosen == index),
     );
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::Role::Button,
-            true,
-            format!("Visit {}", entry.kind.title()),
-        )
-    });
-    if is_chosen || response.hovered() || response.has_focus() {
-        let fill = if is_chosen {
-            ui.visuals().selection.bg_fill
-        } else {
-            ui.visuals().widgets.inactive.bg_fill
-        };
-        ui.painter().rect_filled(rect, 4.0, fill);
-    }
-
-    let (phases, mut text) = (model.census.phases(index), rect.shrink2(vec2(6.0, 4.0)));
-    if !phases.is_empty() {
-        let moves = phases.len() > 1 && !model.layout.reduces_flicker;
-        let ticks = if moves {
-            ui.input(|input| input.time) / PHASE_SECONDS
-        } else {
-            0.0
-        };
-        if moves {
-            ui.ctx().request_repaint_after(Duration::from_secs_f64(
-                (1.0 - ticks.fract()) * PHASE_SECONDS,
-            ));
-        }
-        let frame = Rect::from_min_size(rect.min + Vec2::splat(3.0), Vec2::splat(PICTURE_SIDE));
-        pattern_picture::paint(ui, frame, &phases[ticks as usize % phases.len()]);
-        text.min.x = frame.right() + 8.0;
-    }
-
-    let (upper, lower) = text.split_top_bottom_at_fraction(0.52);
-    let mut line = |rect: Rect, left: RichText, right: RichText| {
-        let mut ui = ui.new_child(
-            UiBuilder::new()
-                .max_rect(rect)
-                .layout(Layout::right_to_left(Align::Center)),
-        );
-        ui.label(right);
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(Label::new(left).truncate().show_tooltip_when_elided(false))
-        });
-    };
-    let name = RichText::new(entry.kind.name.as_deref().unwrap_or("unnamed")).color(BRIGHT);
-    line(
-        upper,
-        name,
-        RichText::new(grouped(entry.count() as u64)).color(BRIGHT),
+    let row = TableRow::of_kind(
+        &entry.kind,
+        model.census.phases(index),
+        entry.count() as u64,
     );
-    let code = RichText::new(entry.kind.apgcode.as_deref().unwrap_or_default()).small();
-    line(lower, code, RichText::new(entry.kind.behaviour()).small());
-    if response.on_hover_text(entry.kind.key()).clicked() {
+    if row.show(ui, model, is_chosen).clicked() {
         actions.push(Action::Census(CensusAction::Choose(index)));
     }
 }

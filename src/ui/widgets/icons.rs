@@ -5,7 +5,7 @@ use super::tokens::ICON_SIZE;
 use crate::board::orientation::Turn;
 use crate::playback::Command;
 use crate::ui::action::{
-    Action, CensusAction, Dialog, EditAction, Purpose, RuleAction, Switch, Tab, Tool,
+    Action, CensusAction, Dialog, EditAction, Purpose, RuleAction, SearchAction, Switch, Tab, Tool,
 };
 use egui::{FontId, RichText};
 use lucide_icons::Icon;
@@ -46,7 +46,9 @@ pub(super) fn of(action: &Action) -> Option<Icon> {
         Action::Save => Icon::Save,
         Action::Browse(Purpose::Open) => Icon::FolderOpen,
         Action::Browse(Purpose::Report | Purpose::SweepReport) => Icon::FileText,
-        Action::Browse(Purpose::Chart | Purpose::Kills | Purpose::Population) => Icon::Download,
+        Action::Browse(Purpose::Chart | Purpose::Kills | Purpose::Population | Purpose::Search) => {
+            Icon::Download
+        }
         Action::Rule(RuleAction::Surprise) => Icon::Sparkles,
         Action::Rule(RuleAction::Mutate) => Icon::Dna,
         Action::StepDifference(-1) | Action::Census(CensusAction::Previous) => Icon::ChevronLeft,
@@ -54,6 +56,10 @@ pub(super) fn of(action: &Action) -> Option<Icon> {
         Action::ShowTab(Tab::Board) => Icon::Grid3X3,
         Action::ShowTab(Tab::Rule) => Icon::SlidersHorizontal,
         Action::ShowTab(Tab::Census) | Action::ToggleCensus => Icon::Shapes,
+        Action::ShowTab(Tab::Search) => Icon::Telescope,
+        Action::Search(SearchAction::Start { .. } | SearchAction::Resume) => Icon::Play,
+        Action::Search(SearchAction::Pause) => Icon::Pause,
+        Action::Search(SearchAction::NextSoup) => Icon::ChevronRight,
         Action::ShowTab(Tab::Compare) => Icon::Scale,
         Action::ShowTab(Tab::Settings) => Icon::Settings,
         Action::Edit(edit) => return of_edit(edit),

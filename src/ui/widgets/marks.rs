@@ -24,6 +24,14 @@ pub(super) fn show(ui: &Ui, model: &Model, side: CameraView, marks_all: bool) {
         mark_chosen(&painter, model, side, marks_all);
     }
     let describe = |kind: &Kind| format!("{}, {}", kind.title(), kind.behaviour());
+    if let Some((kind, track)) = model.search.sighted(&model.status)
+        && model.layout.shows_search()
+    {
+        let area = track.area(model.status.generation, None, model.status.edges);
+        let outline = side.on_screen(area.grown(1)).expand(3.0);
+        painter.rect_stroke(outline, 4.0, Stroke::new(2.0, MARK), StrokeKind::Outside);
+        label(&painter, outline, describe(kind));
+    }
     let selected: Vec<_> = model.labels().selected_objects().collect();
     if let Some(selection) = model.tools.selection.filter(|_| !selected.is_empty()) {
         let text = match selected[..] {

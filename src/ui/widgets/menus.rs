@@ -292,6 +292,7 @@ fn explore(ui: &mut Ui, model: &Model, actions: &mut Actions) {
             Action::ToggleCensus,
             Action::Census(CensusAction::Follow),
             Action::Do(Command::FindBusiest),
+            Action::ShowTab(Tab::Search),
         ],
     );
     ui.separator();

@@ -8,19 +8,19 @@
 //!   |   board_page   +-----------------------------------+
 //!   |   rule_page    | canvas: marks, cell_marks,        |
 //!   |   census       |   tool_marks                      |
-//!   |   compare_page |   overlays: tool_options          |
-//!   |   settings_page+-----------------------------------+
-//!   |                | legend                            |
+//!   |   search_page  |   overlays: tool_options          |
+//!   |   compare_page +-----------------------------------+
+//!   |   settings_page| legend                            |
 //!   |                +-----------------------------------+
-//!   |                | plot                              |
+//!   |                | plot, soup_previews               |
 //!   +----------------+-----------------------------------+
 //!   | bar                                                |
 //!   +----------------------------------------------------+
 //! ```
 //!
 //! `dialogs` shows `new_board`, `gallery`, `export`, `chart` and `help` on top. `controls`,
-//! `engine_settings`, `camera_view` and `pattern_picture` are shared. `tokens`, `theme` and `icons`
-//! define the look.
+//! `engine_settings`, `camera_view`, `table_row` and `pattern_picture` are shared. `tokens`, `theme`
+//! and `icons` define the look.
 //!
 //! A widget only reads the model, which is the window's state, and appends what the user asks for
 //! to a list of [`Actions`](controls::Actions). State that only the widget needs, such as the text
@@ -53,8 +53,11 @@ pub(super) mod plot;
 mod race;
 mod race_settings;
 mod rule_page;
+mod search_page;
 mod settings_page;
+pub(super) mod soup_previews;
 mod stamp_menu;
+mod table_row;
 pub(super) mod theme;
 pub(super) mod tokens;
 mod tool_marks;

@@ -5,8 +5,11 @@ use super::census::CensusView;
 use super::controls::Actions;
 use super::race_settings::DistanceField;
 use super::rule_page::RulePage;
-use super::tokens::{ACCENT, BRIGHT, CONTROL, CONTROL_RADIUS, FAINT, GAP, LINE, SMALL_TYPE};
-use super::{board_page, census, compare_page, icons, rule_page, settings_page};
+use super::search_page::SearchPage;
+use super::tokens::{
+    ACCENT, BRIGHT, CONTROL, CONTROL_RADIUS, FAINT, GAP, LINE, SMALL_GAP, SMALL_TYPE,
+};
+use super::{board_page, census, compare_page, icons, rule_page, search_page, settings_page};
 use crate::ui::action::{Action, Tab};
 use crate::ui::model::Model;
 use egui::{Align2, FontId, Response, Sense, Stroke, Ui, WidgetInfo, vec2};
@@ -18,6 +21,7 @@ const TAB_HEIGHT: f32 = 42.0;
 pub(crate) struct PanelState {
     distance: DistanceField,
     rule: RulePage,
+    search: SearchPage,
     pub census: CensusView,
 }
 
@@ -30,6 +34,7 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
             "Census",
             "Count what has grown on the board (K)",
         ),
+        (Tab::Search, "Search", "Search soups for rare objects (F10)"),
         (
             Tab::Compare,
             "Compare",
@@ -41,11 +46,20 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
             "The palette, the window and the engine",
         ),
     ];
-    let width = ui.available_width() / tabs.len() as f32;
+    // Each tab gets the width of its title, and an equal share of the rest.
+    let width_of = |title: &str| {
+        let font = FontId::proportional(SMALL_TYPE);
+        ui.painter()
+            .layout_no_wrap(title.into(), font, FAINT)
+            .size()
+            .x
+    };
+    let widths = tabs.map(|(_, title, _)| width_of(title));
+    let padding = (ui.available_width() - widths.iter().sum::<f32>()) / tabs.len() as f32;
     let strip = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        for (tab, title, hint) in tabs {
-            if tab_button(ui, tab, title, model.layout.tab == tab, width)
+        for ((tab, title, hint), width) in tabs.into_iter().zip(widths) {
+            if tab_button(ui, tab, title, model.layout.tab == tab, width + padding)
                 .on_hover_text(hint)
                 .clicked()
             {
@@ -71,6 +85,7 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions, state: &mu
             rule_page::show(ui, model, actions, &mut state.rule)
         }),
         Tab::Census => census::show(ui, model, actions, &mut state.census),
+        Tab::Search => search_page::show(ui, model, actions, &mut state.search),
         Tab::Compare => scrolled(ui, &mut |ui| {
             compare_page::show(ui, model, actions, &mut state.distance)
         }),
@@ -88,7 +103,7 @@ fn tab_button(ui: &mut Ui, tab: Tab, title: &str, is_on: bool, width: f32) -> Re
     }
     if is_on {
         painter.hline(
-            place.x_range().shrink(GAP),
+            place.x_range().shrink(SMALL_GAP),
             place.bottom() - 1.0,
             Stroke::new(2.0, ACCENT),
         );

@@ -128,6 +128,11 @@ fn every_shader() -> Vec<String> {
             );
         }
     }
+    #[cfg(feature = "app")]
+    for rule in ["Life", "B2-a/S12"] {
+        let rule = crate::testing::two_state(rule);
+        shaders.extend(crate::search::gpu::shaders(rule, caps, 8192));
+    }
     let sources = shaders.into_iter().map(|shader| shader.source);
     #[cfg(feature = "app")]
     let sources = sources.chain(crate::render::every_shader());

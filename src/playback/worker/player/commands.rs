@@ -25,7 +25,7 @@ use crate::{EngineOptions, Fill, Result};
 use std::sync::Arc;
 
 impl Player {
-    /// Carries out any command but a census. `consent` gives the losses that the user has agreed
+    /// Carries out any command but a census or a search. `consent` gives the losses that the user has agreed
     /// to.
     pub(super) fn execute(
         &mut self,
@@ -184,7 +184,10 @@ impl Player {
                     export::save_image(session, image, progress)
                 })?
             }
-            Command::Census => unreachable!("a census is served on threads of its own"),
+            Command::OpenSoup(search, soup, goal) => {
+                return self.open_soup((search, soup), goal, consent, progress);
+            }
+            Command::Census | Command::Search(..) => unreachable!("it has threads of its own"),
         }
         Ok(Reply::Nothing)
     }

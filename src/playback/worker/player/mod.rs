@@ -3,11 +3,13 @@
 //! which owns its state. It has no thread or clock of its own, so a test can drive it step by step.
 //!
 //! `commands` carries out each request, and `background` does the work between requests. `recovery`
-//! repairs the board after a failure, and `status` describes it for the window.
+//! repairs the board after a failure, and `status` describes it for the window. `searching` starts soup
+//! searches, and opens their soups.
 
 mod background;
 mod commands;
 mod recovery;
+mod searching;
 mod status;
 
 use super::frame_server::FrameServer;
@@ -30,6 +32,7 @@ use crate::playback::timeline::{Origin, Timeline};
 use crate::progress::Progress;
 use crate::render::View;
 use crate::{EngineKind, Error, Result};
+use searching::SearchThread;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -97,6 +100,8 @@ pub(crate) struct Player {
     /// The engine that was chosen when the GPU device was lost. The board moves back to it when the
     /// window has a new device.
     displaced_engine: Option<EngineKind>,
+    /// The thread of the last soup search.
+    search: Option<SearchThread>,
 }
 
 impl Player {
@@ -120,6 +125,7 @@ impl Player {
             requests: VecDeque::new(),
             counting: Throttle::default(),
             displaced_engine: None,
+            search: None,
         };
         player.frames.display = setup.options.gpu;
         player.document.notices = startup.notices;
@@ -176,8 +182,8 @@ impl Player {
         true
     }
 
-    /// Checks that a request may be carried out, and carries it out. Returns `None` for a census,
-    /// which continues on other threads and reports its own end.
+    /// Checks that a request may be carried out, and carries it out. Returns `None` for a census or a
+    /// search, which continues on other threads and reports its own end.
     fn serve(&mut self, request: &Request) -> Result<Option<Reply>> {
         let Request {
             command, progress, ..
@@ -197,6 +203,9 @@ impl Player {
         }
         if *command == Command::Census {
             return self.start_census(request).map(|()| None);
+        }
+        if let Command::Search(record, engine) = command {
+            return self.start_search(request, record, *engine).map(|()| None);
         }
         self.execute(
             command,
