@@ -1,9 +1,10 @@
 //! Tests `soupglass search`. `tests/hauls.tsv` has the counts that lifelib 2.5.6, an independent Life
-//! library, gives for four searches.
+//! library, gives for some searches.
 
 use super::runner::{Sandbox, eventually};
 use crate::support::in_project;
 use serde_json::{Value, json};
+use soupglass::Symmetry;
 use std::collections::BTreeMap;
 
 /// Returns the part of a search's JSON that must not depend on how it was run.
@@ -27,7 +28,19 @@ fn search(sandbox: &Sandbox, options: &str) -> Value {
 }
 
 #[test]
-fn a_search_counts_what_lifelib_counts() {
+fn a_search_on_the_cpu_counts_what_lifelib_counts() {
+    assert_counts_of_lifelib(Symmetry::ALL.len(), "cpu");
+}
+
+#[test]
+fn a_search_on_the_gpu_counts_what_lifelib_counts() {
+    if crate::support::has_gpu() {
+        assert_counts_of_lifelib(4, "gpu");
+    }
+}
+
+/// Runs the first `count` searches of the table on an engine.
+fn assert_counts_of_lifelib(count: usize, engine: &str) {
     let table = std::fs::read_to_string(in_project("tests/hauls.tsv")).unwrap();
     let rows: Vec<Vec<&str>> = table
         .lines()
@@ -35,13 +48,17 @@ fn a_search_counts_what_lifelib_counts() {
         .map(|line| line.split('\t').collect())
         .collect();
     let hauls: Vec<_> = rows.chunk_by(|one, other| one[..3] == other[..3]).collect();
-    assert_eq!(hauls.len(), 4);
-    for haul in hauls {
+    for haul in &hauls[..count] {
         let options = format!(
-            "--root {} --symmetry {} --soups {}",
+            "--root {} --symmetry {} --soups {} --engine {engine}",
             haul[0][0], haul[0][1], haul[0][2]
         );
         let report = search(&Sandbox::new(), &options);
+        assert_eq!(report["engine"], engine);
+        if haul[0][1] == "C1" {
+            // The fast path must give up on at most one soup in 200.
+            assert!(200 * report["reruns"].as_u64().unwrap() <= report["soups"].as_u64().unwrap());
+        }
         let objects = report["objects"].as_array().unwrap().iter();
         let counts: BTreeMap<_, _> = objects
             .map(|object| {
