@@ -24,6 +24,7 @@ SOUPGLASS = str(SCRIPTS.parent / "target/release/soupglass")
 PATTERNS = Path("/usr/share/golly/Patterns")
 SIDE = 4096
 WATCHED_SECONDS = 8
+SEARCHED_SOUPS = 50_000
 ASH_GENERATION = 20_000
 SOUP = f"--size {SIDE} --seed 1"
 LIFE_ENGINES = ["cpu", "gpu", "gpu --fuse auto"]
@@ -86,14 +87,13 @@ def opencv_flood(crossable: Any, dead: Any) -> Any:
     return doomed
 
 
-def lifelib_timer(folder: Path) -> Path:
-    """Builds lifelib_timer.cpp, and returns the path of the program."""
+def lifelib_program(name: str, folder: Path) -> Path:
+    """Builds the C++ program of this name that lies beside this script, and returns its path."""
     # Loading a rule makes lifelib generate that rule's kernels among its headers.
     locate = "import lifelib; lifelib.load_rules('b3s23'); print(lifelib.__path__[0])"
     headers = shell(f'{sys.executable} -c "{locate}"').splitlines()[-1]
-    timer = folder / "lifelib_timer"
-    shell(f"g++ -std=c++11 -O3 -march=native -I '{headers}' '{SCRIPTS}/lifelib_timer.cpp' -o {timer}")
-    return timer
+    shell(f"g++ -std=c++11 -O3 -march=native -I '{headers}' '{SCRIPTS}/{name}.cpp' -o {folder / name}")
+    return folder / name
 
 
 def run_time(arguments: str) -> Callable[[], float]:
@@ -116,7 +116,7 @@ def race(
 
 def soups(folder: Path) -> None:
     """Compares the engines with Golly and lifelib on a fresh soup, on its ash, and over its whole life."""
-    soup, timer = soup_file(folder), lifelib_timer(folder)
+    soup, timer = soup_file(folder), lifelib_program("lifelib_timer", folder)
     plane_ash, ash = folder / "ash.rle", folder / "ash.pbm"
     shell(f"bgolly -a QuickLife -q -q -i 10000 -m 10000 -o {plane_ash} {soup}")
     # Once the line that gives the generation is removed, Golly counts from 0 again.
@@ -200,8 +200,8 @@ def drains(arguments: str) -> int:
 
 
 def peak_bits(arguments: str) -> int:
-    """Returns the peak resident memory of a run, in bits."""
-    process = subprocess.Popen([SOUPGLASS, "run", *arguments.split()], stdout=subprocess.DEVNULL)
+    """Returns the peak resident memory of a command, in bits."""
+    process = subprocess.Popen([SOUPGLASS, *arguments.split()], stdout=subprocess.DEVNULL)
     return 8 * 1024 * os.wait4(process.pid, 0)[2].ru_maxrss
 
 
@@ -212,8 +212,34 @@ def resources(folder: Path) -> None:
     report("the same with --fuse auto", drains(f"{sparse} --fuse auto"), "<= 20")
     report("queue drains in a maze's flood", drains("--size 2048 --rule barrier --fill maze --engine gpu"), "<= 4")
     for engine in ["cpu", "gpu"]:
-        bits = peak_bits(f"--size 65536 --seed 1 --generations 2 --engine {engine}")
+        bits = peak_bits(f"run --size 65536 --seed 1 --generations 2 --engine {engine}")
         report(f"{engine}: peak bits a cell at 65536^2", bits / 65536**2, "<= 2.5")
+
+
+def search(folder: Path) -> None:
+    """Compares `soupglass search` with lifelib's, and measures how it scales."""
+    peer, options = lifelib_program("lifelib_search", folder), f"search --root k_test --soups {SEARCHED_SOUPS}"
+
+    def lifelib() -> float:
+        return float(shell(f"{peer} k_test {SEARCHED_SOUPS}").split()[-2])
+
+    def on_cpu(threads: int) -> Callable[[], float]:
+        # This times the whole process, with its trial soups and its lifespans.
+        return lambda: seconds(soupglass, f"{options} --engine cpu --threads {threads}", rounds=1)
+
+    race("search: cpu on one thread / lifelib", ">= 2", on_cpu(1), lifelib)
+    race("search: cpu on two threads / on one", ">= 1.8", on_cpu(2), on_cpu(1))
+    on_gpu = soupglass(f"{options} --engine gpu")
+    report("search: percentage that the gpu hands back", 100 * on_gpu["reruns"] / SEARCHED_SOUPS, "<= 0.5")
+    if on_gpu["objects"] != soupglass(f"{options} --engine cpu")["objects"]:
+        sys.exit("the gpu and the cpu have counted different objects")
+    # A fast card needs far more soups than these to get up to speed.
+    if on_gpu["seconds"] < 2:
+        on_gpu = soupglass("search --root k_test --soups 2e7 --engine gpu")
+    rate = on_gpu["soups_per_second"]
+    report("search: million soups a second on gpu", rate / 1e6, ">= 2", f"{rate:.0f} on {on_gpu['adapter']}")
+    few, many = (peak_bits(f"search --root k_test --engine cpu --soups {n * SEARCHED_SOUPS}") for n in [2, 20])
+    report("search: memory after ten times the soups", many / few, "= 1", f"{many / 8e6:.0f} and {few / 8e6:.0f} MB")
 
 
 def engines(folder: Path) -> None:
@@ -428,7 +454,8 @@ def window(folder: Path) -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in [soups, resources, engines, families, jumps, files, window]}
+    every_section = [soups, resources, search, engines, families, jumps, files, window]
+    sections = {section.__name__: section for section in every_section}
     names = sys.argv[1:] or list(sections)
     if not set(names) <= set(sections):
         sys.exit(f"the sections are: {', '.join(sections)}")
