@@ -14,9 +14,12 @@ const DIFFERENCES = 4u;
 const STATES = 5u;
 // This mode tints the tiles that a GPU pass has computed, over another layer.
 const TILES = 6u;
-// In these two modes the picture is a record of `view/recency.wgsl`.
+// In these four modes the picture is a record of `view/recency.wgsl`. Magnified cells have modes of
+// their own, which leave out the arithmetic for blocks and so make up for some of the record's cost.
 const AGE = 7u;
 const TRAILS = 8u;
+const MAGNIFIED_AGE = 9u;
+const MAGNIFIED_TRAILS = 10u;
 
 // The uniforms of one layer, which `src/render/renderer.rs` fills.
 struct View {
@@ -118,12 +121,12 @@ fn state_colour(alive: f32, dying: f32, ages: f32) -> vec3f {
 // Returns how much of a block is covered by its colour, if this share of it is alive. `lift` makes a
 // sparse block show more from afar.
 fn presence(alive: f32, lift: f32) -> f32 {
-    return select(saturate(lift * brightness(alive)), alive, view.is_magnified == 1u);
+    return select(saturate(lift * brightness(alive)), alive, MODE >= MAGNIFIED_AGE);
 }
 
 // Returns the background with the dying cells of a record, which only single cells have.
 fn with_dying(record: vec4f) -> vec3f {
-    return mix(view.dead.rgb, view.glow[0].rgb, select(0.0, 0.55 * record.g, view.is_magnified == 1u));
+    return mix(view.dead.rgb, view.glow[0].rgb, select(0.0, 0.55 * record.g, MODE >= MAGNIFIED_AGE));
 }
 
 // Returns a block's colour by age. The newest cells are brightest, and old ash recedes.
@@ -219,8 +222,8 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         case ACTIVITY: { colour = activity_colour(shares.r, shares.b); }
         case BARRIERS: { colour = with_bricks(barrier_colour(shares.r, shares.g), shares.g, place); }
         case STATES: { colour = state_colour(shares.r, shares.g, shares.a); }
-        case AGE: { colour = age_colour(shares); }
-        case TRAILS: { colour = trail_colour(shares); }
+        case AGE, MAGNIFIED_AGE: { colour = age_colour(shares); }
+        case TRAILS, MAGNIFIED_TRAILS: { colour = trail_colour(shares); }
         case COLOURS: { colour = with_bricks(select(view.dead.rgb, shares.rgb, is_known), shares.a, place); }
         case TILES: { return vec4(view.tile.rgb, select(0.0, shares.a, spot.is_on_board)); }
         default: { return vec4(view.different.rgb, difference_opacity(select(0.0, shares.b, spot.is_on_board), place)); }

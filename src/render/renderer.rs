@@ -41,10 +41,10 @@ pub(crate) enum Shading {
 
 impl Shading {
     /// All the values of the shader's `MODE`.
-    pub const MODES: std::ops::Range<u32> = 0..9;
+    pub const MODES: std::ops::Range<u32> = 0..11;
 
     /// Returns the value of the shader's `MODE` for this shading.
-    fn mode(self) -> u32 {
+    fn mode(self, is_magnified: bool) -> u32 {
         match self {
             Self::Density => 0,
             Self::Activity => 1,
@@ -53,6 +53,8 @@ impl Shading {
             Self::Differences => 4,
             Self::States(_) => 5,
             Self::Tiles => 6,
+            Self::Age { .. } if is_magnified => 9,
+            Self::Trails { .. } if is_magnified => 10,
             Self::Age { .. } => 7,
             Self::Trails { .. } => 8,
         }
@@ -415,7 +417,7 @@ impl Renderer {
                 .queue
                 .write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
             let pipeline = self.pipeline(
-                pane.layer.shading.mode(),
+                pane.layer.shading.mode(values.is_magnified == 1),
                 pane.camera.is_sheared(),
                 target.format(),
             );
