@@ -42,7 +42,7 @@ pub(crate) fn parse(text: &str) -> Result<u128> {
     };
     count().ok_or_else(|| {
         Error::input(format!(
-            "{text:?} is not a whole number from 0 to 2^128 - 1, such as 1000, 1e9 or 2^40"
+            "{text:?} is not a whole number from 0 to 2^128 - 1, such as 1000, 1e9 or \"2^40\""
         ))
     })
 }

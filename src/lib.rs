@@ -24,6 +24,8 @@
 // The modules are listed in layers. Each group imports only from the groups above it.
 #[cfg(feature = "app")]
 mod count;
+#[cfg(feature = "app")]
+mod crash;
 mod disjoint_sets;
 mod error;
 mod injection;

@@ -31,6 +31,9 @@ pub(crate) fn available() -> u64 {
     // Tests can pretend that the system does not know the figure.
     let reported = if crate::injection::should_inject("memory-unknown") {
         0
+    } else if cfg!(target_os = "macos") {
+        // The figure for available memory includes the pages that other programs are using there.
+        system.total_memory().saturating_sub(system.used_memory())
     } else {
         system.available_memory()
     };

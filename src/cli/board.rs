@@ -132,12 +132,8 @@ impl BoardArguments {
     pub fn engine_words(&self) -> Vec<String> {
         let options = [
             self.engine.map(|engine| format!("--engine {engine}")),
-            self.adapter.as_ref().map(|adapter| {
-                format!(
-                    "--adapter={}",
-                    os_display::Quotable::quote(adapter.as_str())
-                )
-            }),
+            (self.adapter.as_ref())
+                .map(|adapter| format!("--adapter={}", super::shell::quoted(adapter))),
             self.fuse.map(|fuse| format!("--fuse {fuse}")),
             self.skip.map(|skip| format!("--skip {skip}")),
             self.union_find

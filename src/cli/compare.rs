@@ -20,7 +20,6 @@ use crate::{
     Comparison, Difference, Edges, EngineKind, EngineOptions, Goal, Result, Rule, Simulation, Size,
     Timing, World, count,
 };
-use os_display::Quotable;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -266,7 +265,7 @@ fn repeating_command(board: &BoardArguments, start: &Start) -> String {
         if argument == "--report" {
             arguments.next();
         } else if !argument.as_encoded_bytes().starts_with(b"--report=") {
-            words.push(argument.maybe_quote().to_string());
+            words.push(super::shell::quoted_if_needed(&argument));
         }
     }
     words.join(" ")

@@ -3,7 +3,8 @@
 //! Each command has a module of its name, with an `Arguments` struct and a `main` function.
 //! `window` runs if no command is given, and `job` does the computing for `run`. The commands share
 //! the other modules: `board`, `region` and `values` for options, `paths` for files, `output`,
-//! `advice` and `progress_bar` for what is printed, and `signals` for Ctrl+C.
+//! `advice`, `shell` and `progress_bar` for what is printed, `signals` for Ctrl+C, and `desktop` for a
+//! double click.
 
 mod adapters;
 mod advice;
@@ -11,6 +12,7 @@ mod bench;
 mod board;
 mod census;
 mod compare;
+mod desktop;
 mod doctor;
 mod job;
 mod output;
@@ -20,14 +22,18 @@ mod region;
 mod render;
 mod run;
 mod search;
+mod shell;
 mod signals;
 mod stability;
 mod values;
 mod window;
 
 use crate::error::Cause;
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, crash};
 use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -35,8 +41,8 @@ Examples:
   soupglass                                  a running 8192 x 8192 soup
   soupglass --rule barrier                   a flood spreading through barriers
   soupglass gun.rle                          a pattern on the unbounded plane
-  soupglass run < puzzle.txt                 solve a barrier death puzzle
-  soupglass run gun.rle --generations 2^40 --json
+  soupglass run puzzle.txt                   solve a barrier death puzzle
+  soupglass run gun.rle --generations 1e12 --json
   soupglass compare                          check the GPU against the reference
   soupglass census --size 8192               what grows in a soup
   soupglass render --size 512 --seed 1 -o soup.gif
@@ -76,6 +82,9 @@ enum Command {
     Adapters(adapters::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder, for scripts/package
+    #[command(hide = true)]
+    ManualPages { folder: PathBuf },
 }
 
 /// The way in which a command ended, if it did not fail. Each value is the exit status.
@@ -86,6 +95,29 @@ enum Outcome {
     Different = 1,
     /// A signal stopped the command. Shells report the same status for Ctrl+C.
     Interrupted = 130,
+}
+
+/// Parses the arguments, or exits with clap's message. Options may also stand before their command, as in
+/// `soupglass --engine cpu run`, where clap would take the command for the window's FILE.
+fn parse() -> Cli {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let is_command = |word: &OsString| Cli::command().find_subcommand(word).is_some();
+    if let Some(index @ 2..) = arguments
+        .iter()
+        .skip(1)
+        .position(is_command)
+        .map(|index| index + 1)
+    {
+        // The word is a command if the window would take it for a file, and there is no such file.
+        let word = PathBuf::from(&arguments[index]);
+        let partial = Cli::command()
+            .ignore_errors(true)
+            .try_get_matches_from(&arguments[..=index]);
+        if partial.is_ok_and(|matches| matches.get_one("file") == Some(&word)) && !word.is_file() {
+            arguments[1..=index].rotate_right(1);
+        }
+    }
+    Cli::parse_from(arguments)
 }
 
 fn dispatch(cli: Cli) -> Result<Outcome> {
@@ -99,6 +131,9 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
         Some(Command::Bench(arguments)) => bench::main(&arguments),
         Some(Command::Doctor(arguments)) => doctor::main(&arguments),
         Some(Command::Adapters(arguments)) => adapters::main(&arguments),
+        Some(Command::ManualPages { folder }) => clap_mangen::generate_to(Cli::command(), folder)
+            .map(|()| Outcome::Done)
+            .map_err(Error::from_write),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "soupglass", &mut script);
@@ -111,9 +146,18 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
 /// fault, and 3 if the machine is.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
+    crash::log_panics();
     crate::gpu::panics::silence_caught_panics();
     signals::survive_file_size_limit();
-    ExitCode::from(match dispatch(Cli::parse()) {
+    let cli = parse();
+    let shows_dialogs = cli.command.is_none() && (desktop::detach() || cli.window.error_dialog);
+    let result = catch_unwind(AssertUnwindSafe(|| dispatch(cli))).unwrap_or_else(|panic| {
+        if shows_dialogs {
+            desktop::show_failure(crash::with_place_of_log("Soupglass has crashed"));
+        }
+        resume_unwind(panic)
+    });
+    ExitCode::from(match result {
         Ok(outcome) => outcome as u8,
         // A closed pipe, as after `| head`, only means that the reader has seen enough.
         Err(error) if error.typed_cause() == Cause::ReaderGone && !signals::was_interrupted() => {
@@ -126,7 +170,11 @@ pub fn main() -> ExitCode {
             } else {
                 3
             };
-            output::notify(advice::with_advice(error));
+            let message = advice::with_advice(error);
+            output::notify(&message);
+            if shows_dialogs {
+                desktop::show_failure(message);
+            }
             status
         }
     })

@@ -91,5 +91,5 @@ pub(super) fn for_shell(path: &Path) -> String {
     } else {
         path.into()
     };
-    os_display::Quotable::quote(path.as_path()).to_string()
+    super::shell::quoted(path)
 }

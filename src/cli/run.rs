@@ -26,11 +26,11 @@ use std::time::Instant;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  soupglass run < puzzle.txt
+  soupglass run puzzle.txt
   soupglass run --size 4096 --seed 1 --generations 1000 -o soup.rle
   soupglass run glider.rle --generations 0 --format cells")]
 pub(super) struct Arguments {
-    /// Exactly this many generations or turns, such as 100, 1e9 or 2^40; 0 only converts
+    /// Exactly this many generations or turns, such as 100, 1e9 or "2^40"; 0 only converts
     /// [default: 1 for Life, the fixed point for barrier death]
     #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
     generations: Option<u128>,
@@ -140,9 +140,10 @@ fn prepare(arguments: &Arguments, options: &EngineOptions) -> Result<(Start, Opt
     board.start_threads()?;
     if board.input().is_none() && board.read_options().size.is_none() {
         if std::io::stdin().is_terminal() {
-            notify(
-                "reading the board from standard input; end it with Ctrl+D, or give a FILE or --size",
-            );
+            notify(format_args!(
+                "reading the board from standard input; end it with {}, or give a FILE or --size",
+                super::shell::END_OF_INPUT
+            ));
         }
         board.file = Some("-".into());
     }

@@ -1,4 +1,5 @@
-//! Handles Ctrl+C, and also SIGTERM and SIGHUP, which act like it. A command registers one reaction
+//! Handles Ctrl+C, and the other requests to end that act like it: SIGTERM and SIGHUP, or on Windows
+//! the closing of the console and the end of the session. A command registers one reaction
 //! at a time, usually to cancel its work so that it can save what it has. A Ctrl+C that finds no
 //! reaction registered removes any temporary files and ends the program at once.
 
@@ -27,9 +28,9 @@ pub(super) fn on_interruption(reaction: impl FnOnce() + Send + 'static) {
     *REACTION.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(reaction));
     INSTALL.call_once(|| {
         // Errors are ignored, because a signal without a handler still ends the program.
-        #[cfg(unix)]
-        let _ = termination::install();
+        // Windows asks the last handler first, and that of `ctrlc` would take every event.
         let _ = ctrlc::set_handler(interrupt);
+        let _ = termination::install();
     });
 }
 
@@ -64,6 +65,57 @@ fn interrupt() {
     }
 }
 
+/// Acts like a first Ctrl+C, however often it is called. `timeout` and a closing terminal each send two
+/// signals, and the second must not cut the saving short.
+fn terminate() {
+    if !was_interrupted() {
+        interrupt();
+    }
+}
+
+/// Windows ends a process as soon as it has answered that its console is closing or its session is ending.
+/// So neither is ever answered, which leaves the program the few seconds that it needs to save and exit.
+#[cfg(windows)]
+mod termination {
+    use std::{io, thread};
+    use winmsg_executor::util::{Window, WindowType};
+    use winmsg_executor::{FilterResult, MessageLoop};
+
+    const WM_ENDSESSION: u32 = 0x16;
+
+    pub(super) fn install() -> io::Result<()> {
+        // tokio's handler is one that never answers.
+        let mut closings = tokio::signal::windows::ctrl_close()?;
+        thread::Builder::new()
+            .name("console".into())
+            .spawn(move || {
+                while pollster::block_on(closings.recv()).is_some() {
+                    super::terminate();
+                }
+            })?;
+        thread::Builder::new()
+            .name("session".into())
+            .spawn(watch_session)?;
+        Ok(())
+    }
+
+    /// Keeps a hidden window, because only a window is told that the session is ending.
+    fn watch_session() {
+        let window = Window::new(WindowType::TopLevel, (), |_, message| {
+            if message.msg == WM_ENDSESSION && message.wparam != 0 {
+                super::terminate();
+                loop {
+                    thread::park();
+                }
+            }
+            None
+        });
+        if window.is_ok() {
+            MessageLoop::run(|_, _| FilterResult::Forward);
+        }
+    }
+}
+
 #[cfg(unix)]
 mod termination {
     use signal_hook::consts::{SIGHUP, SIGTERM};
@@ -82,11 +134,7 @@ mod termination {
             .name("signals".into())
             .spawn(move || {
                 for _ in signals.forever() {
-                    // `timeout` and a closing terminal each send two signals, and the second must
-                    // not cut the saving short.
-                    if !super::was_interrupted() {
-                        super::interrupt();
-                    }
+                    super::terminate();
                 }
             })?;
         Ok(())

@@ -108,6 +108,9 @@ pub(super) struct Arguments {
     /// Close by itself, without asking about edits
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
     quit_after: Option<Duration>,
+    /// Show a failure in a dialog too, as after a double click
+    #[arg(long)]
+    pub error_dialog: bool,
     /// Print one JSON object on closing
     #[arg(long)]
     json: bool,

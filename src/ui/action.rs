@@ -67,6 +67,9 @@ pub(crate) enum Action {
     /// Opens the board at this index in the gallery.
     OpenPreset(usize),
     AskForClipboard(ClipboardUse),
+    /// Reports that the clipboard has not taken the text of an [`Effect::SetClipboard`] with this gesture
+    /// number.
+    ClipboardRefused(Option<u64>),
     SetExport(ExportOptions),
     PreviewExport(ImageSpec),
     SetPalette(Palette),
@@ -280,6 +283,7 @@ impl ClipboardUse {
     /// Returns the action that puts `text` to this use.
     pub fn action(self, text: String) -> Action {
         match self {
+            _ if text.is_empty() => Action::ShowError("the clipboard holds no text".into()),
             Self::Paste => Action::Edit(EditAction::Paste(text)),
             Self::Open => Action::Do(Command::OpenText(text)),
         }
@@ -344,13 +348,19 @@ impl Purpose {
         }
     }
 
-    /// Returns the extension that is added to a path without one, unless that depends on a setting.
-    pub fn extension(self) -> Option<&'static str> {
+    /// Returns the extensions of the formats that can be saved. Any file can be opened, so opening has
+    /// none.
+    pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Report | Self::SweepReport => Some("html"),
-            Self::Population | Self::Kills => Some("csv"),
-            Self::Search => Some("json"),
-            _ => None,
+            Self::Open | Self::Expected => &[],
+            Self::Save | Self::Mismatch => &[
+                "rle", "cells", "lif", "life", "mc", "json", "csv", "tsv", "txt", "pbm", "gz",
+            ],
+            Self::Picture | Self::Recording | Self::Export => &["png", "gif"],
+            Self::Chart => &["svg", "csv"],
+            Self::Report | Self::SweepReport => &["html"],
+            Self::Population | Self::Kills => &["csv"],
+            Self::Search => &["json", "csv"],
         }
     }
 
@@ -370,7 +380,8 @@ pub(crate) enum Effect {
     RemoveBackup(Backup),
     /// Opens a file dialog that starts at this path.
     Browse(Purpose, PathBuf),
-    SetClipboard(String),
+    /// Puts text on the clipboard. If the text was cut from the board, this has the cut's gesture number.
+    SetClipboard(String, Option<u64>),
     ReadClipboard(ClipboardUse),
     Quit,
 }

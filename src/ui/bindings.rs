@@ -8,6 +8,7 @@ use super::action::{
 use crate::board::State;
 use crate::board::orientation::Turn;
 use crate::playback::Command;
+use egui::os::OperatingSystem;
 use egui::{Event, Key};
 use std::sync::LazyLock;
 
@@ -401,6 +402,20 @@ pub(super) fn action_on_piece(event: &Event, is_pasting: bool) -> Option<Action>
         Key::ArrowDown => EditAction::Nudge([0, far]),
         _ => return None,
     }))
+}
+
+/// Returns the action of a key that has another meaning while there is a selection. The key that a Mac
+/// calls Delete arrives as Backspace.
+pub(super) fn action_on_selection(event: &Event, system: OperatingSystem) -> Option<Action> {
+    let is_backspace = matches!(
+        event,
+        Event::Key {
+            key: Key::Backspace,
+            pressed: true,
+            ..
+        }
+    );
+    (is_backspace && system == OperatingSystem::Mac).then_some(Action::Edit(EditAction::Clear))
 }
 
 /// Returns the action whose shortcut `event` triggers.

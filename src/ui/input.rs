@@ -17,8 +17,8 @@ const ZOOM_RATE: f64 = 0.007;
 /// The number of points that one notch of a mouse wheel counts as.
 const NOTCH: f32 = 50.0;
 
-/// Applies this frame's input to `model`, and sets the cursor's icon. Shortcuts are ignored unless
-/// `takes_keys` is set.
+/// Applies this frame's input to `model`, and sets the cursor's icon. Unless `takes_keys` is set, every
+/// shortcut but the one for quitting is ignored.
 ///
 /// Events are applied one by one, so that strokes keep every point and keys keep their order among
 /// clicks, however slow the frames are.
@@ -64,14 +64,21 @@ pub(super) fn apply(
         let is_pasting = model.tools.floating.is_some();
         let has_piece =
             is_pasting || model.tools.tool == Tool::Select && model.tools.selection.is_some();
+        let is_clearing = model.tools.selection.is_some() && !is_pasting;
         if let Some(action) = bindings::action_on_piece(&event, is_pasting)
             .filter(|_| has_piece)
+            .or_else(|| {
+                bindings::action_on_selection(&event, ui.ctx().os()).filter(|_| is_clearing)
+            })
             .or_else(|| bindings::action_for(&event, events[..index].last()))
-            .filter(|_| takes_keys)
+            .filter(|action| takes_keys || *action == Action::Quit)
         {
             let closes_help = action == Action::Toggle(Switch::Help)
                 && model.dialogs.question == Some(Question::Help);
-            if model.dialogs.question.is_none() || action == Action::Escape || closes_help {
+            if model.dialogs.question.is_none()
+                || matches!(action, Action::Escape | Action::Quit)
+                || closes_help
+            {
                 model.apply(action);
                 // This frame's panels are already laid out, so only the next can show the change.
                 ui.ctx().request_repaint();

@@ -39,3 +39,4 @@ pub(crate) use model::{Machine, Model};
 pub(crate) use preferences::Preferences;
 pub(crate) use widgets::camera_view::Scene;
 pub(crate) use widgets::theme::apply_style;
+pub(crate) use words::as_sentence;

@@ -210,7 +210,7 @@ pub(super) fn zoom(scale: f64) -> String {
 /// Capitalises a message, which starts in lower case so that it can follow a file name or
 /// "soupglass:". A first word with anything but lower-case letters is left alone, because it may be
 /// a path.
-pub(super) fn as_sentence(text: &str) -> String {
+pub(crate) fn as_sentence(text: &str) -> String {
     let first_word = text.split(' ').next().unwrap_or_default();
     if first_word.is_empty() || !first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return text.into();

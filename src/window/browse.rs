@@ -3,7 +3,7 @@
 
 use super::launch::Wake;
 use crate::ui::{Action, Purpose};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::time::{Duration, Instant};
 use winit::event_loop::EventLoopProxy;
@@ -12,6 +12,18 @@ use winit::window::Window;
 /// The time within which a dialog that closes is taken to have failed. A dialog that cannot open
 /// looks just like one that was cancelled, but nobody cancels this fast.
 const TOO_QUICK: Duration = Duration::from_millis(500);
+
+/// Returns a canonical folder in a form that rfd passes on whole. On Windows, it would cut a network
+/// folder's `\\?\UNC\server\share` down to `UNC\server\share`.
+fn for_dialog(folder: PathBuf) -> PathBuf {
+    match folder
+        .to_str()
+        .and_then(|text| text.strip_prefix(r"\\?\UNC\"))
+    {
+        Some(rest) => format!(r"\\{rest}").into(),
+        None => folder,
+    }
+}
 
 /// Opens a dialog for `purpose`, and returns at once. `suggestion` is the folder to start in when
 /// opening a file, and the proposed path when saving one. If no dialog can open, the window asks
@@ -32,7 +44,13 @@ pub(super) fn ask(
     };
     if let Some(folder) = folder.and_then(|folder| Path::new(".").join(folder).canonicalize().ok())
     {
-        dialog = dialog.set_directory(folder);
+        dialog = dialog.set_directory(for_dialog(folder));
+    }
+    // Windows and macOS give a name without an extension the first one of the first filter.
+    let mut extensions = purpose.extensions().to_vec();
+    extensions.sort_by_key(|&extension| suggestion.extension() != Some(extension.as_ref()));
+    if !extensions.is_empty() && !cfg!(target_os = "linux") {
+        dialog = dialog.add_filter(extensions.join(", "), &extensions);
     }
     let started = Instant::now();
     // macOS requires the dialog to be made on this thread, although any thread may wait for it.
@@ -54,4 +72,18 @@ pub(super) fn ask(
         };
         let _ = proxy.send_event(Wake::Act(action));
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_network_folder_keeps_its_server() {
+        assert_eq!(
+            for_dialog(r"\\?\UNC\nas\life".into()),
+            Path::new(r"\\nas\life")
+        );
+        assert_eq!(for_dialog("/home/life".into()), Path::new("/home/life"));
+    }
 }

@@ -3,16 +3,19 @@
 //!
 //! This file runs the event loop, from a `Launch` (`launch`), and passes its events to `app`. That
 //! draws with `graphics` on the surface in `screen`, paced by `frame_limiter` and timed by
-//! `timing`. `native`, `icon` and `browse` deal with the desktop, and `input_queue` keeps quick
-//! clicks apart.
+//! `timing`. `native`, `icon`, `browse`, `clipboard` and `macos` deal with the desktop, and
+//! `input_queue` keeps quick clicks apart.
 
 mod app;
 mod browse;
+mod clipboard;
 mod frame_limiter;
 mod graphics;
 mod icon;
 mod input_queue;
 mod launch;
+#[cfg(target_os = "macos")]
+mod macos;
 mod native;
 mod screen;
 mod timing;
@@ -56,6 +59,8 @@ pub(crate) fn run(
     let event_loop = builder.build().map_err(|_| {
         Error::machine(format!("there is no display to open a window on; {advice}"))
     })?;
+    #[cfg(target_os = "macos")]
+    macos::accept_files(event_loop.create_proxy());
     take_shutdown_handle(ShutdownHandle(event_loop.create_proxy()));
     let mut handler = Handler {
         proxy: event_loop.create_proxy(),

@@ -1,4 +1,4 @@
-//! Opens the operating system's window, and asks the desktop about its size, monitor and clipboard.
+//! Opens the operating system's window, and asks the desktop about its size and monitor.
 //! As in winit, a *physical* size counts pixels, and a *logical* size is that divided by the
 //! monitor's scale factor.
 
@@ -7,8 +7,7 @@ use crate::{Error, Result, ui};
 use std::sync::Arc;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
-use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
-use winit::window::{Fullscreen, Window};
+use winit::window::{Fullscreen, UserAttentionType, Window};
 
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 800);
 const LEAST_SIZE: PhysicalSize<u32> = PhysicalSize::new(480, 320);
@@ -28,16 +27,13 @@ fn fitted(wanted: LogicalSize<u32>, screen: Option<LogicalSize<u32>>) -> Logical
     }
 }
 
-/// Closes the console if no other process uses it. Windows gives a program that is started by a
-/// double click a console of its own, which nobody is reading.
-#[cfg(windows)]
-pub(super) fn close_own_console() {
-    use win32console::console::WinConsole;
-    // The list is padded with zeros.
-    let users =
-        WinConsole::get_process_list().map_or(0, |ids| ids.iter().filter(|&&id| id != 0).count());
-    if users == 1 {
-        let _ = WinConsole::free_console();
+/// Brings a minimised window back, because it has something to ask. Wayland allows only a request for
+/// attention.
+pub(super) fn restore(window: &Window) {
+    if window.is_minimized() != Some(false) {
+        window.set_minimized(false);
+        window.focus_window();
+        window.request_user_attention(Some(UserAttentionType::Informational));
     }
 }
 
@@ -111,17 +107,6 @@ pub(super) fn chosen_size(window: &Window) -> Option<[u32; 2]> {
 /// Returns the refresh rate of the window's monitor in millihertz, if the desktop tells it.
 pub(super) fn refresh_rate(window: &Window) -> Option<u32> {
     window.current_monitor()?.refresh_rate_millihertz()
-}
-
-/// Returns the most bytes of text that other programs can take from this desktop's clipboard.
-pub(super) fn clipboard_bytes(window: &Window) -> usize {
-    // The clipboard crate hands X11 the text in one request, which servers cap at 16 MiB including
-    // its header.
-    const X11_BYTES: usize = 15 << 20;
-    match window.display_handle().map(|handle| handle.as_raw()) {
-        Ok(RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_)) => X11_BYTES,
-        _ => usize::MAX,
-    }
 }
 
 #[cfg(test)]

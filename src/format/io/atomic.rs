@@ -5,7 +5,7 @@
 use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
@@ -48,12 +48,9 @@ pub(crate) fn abandon_saves_and_exit(status: i32) -> ! {
 pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let attempt = || {
         if is_stream(path) {
-            return write(
-                &mut File::options()
-                    .append(true)
-                    .open(path)
-                    .map_err(Error::from_write)?,
-            );
+            // On Windows, the right to append does not allow writing to a pipe.
+            let stream = File::options().write(true).append(cfg!(unix)).open(path);
+            return write(&mut stream.map_err(Error::from_write)?);
         }
         let mut replacement = begin(path).map_err(Error::from_write)?;
         write(replacement.temporary.as_file_mut())?;
@@ -81,7 +78,33 @@ pub(crate) fn is_stream(path: &Path) -> bool {
         .iter()
         .any(|name| path.starts_with(name));
     is_descriptor
+        || is_windows_device(path)
         || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// Returns whether `path` is in the device namespace of Windows, as `NUL` and `\\.\pipe\name` are.
+/// Windows reports those as ordinary files, and merely asking about a pipe connects to it.
+fn is_windows_device(path: &Path) -> bool {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let Some(Component::Prefix(prefix)) = path.components().next() else {
+        return false;
+    };
+    match prefix.kind() {
+        Prefix::DeviceNS(name) => name.eq_ignore_ascii_case("pipe") || path.file_name().is_none(),
+        _ => false,
+    }
+}
+
+/// Gives a new file the extended attributes of the one that it replaces, such as a file manager's tags.
+/// Any that cannot be copied are left out, because they must not cost the user the save.
+#[cfg(unix)]
+fn copy_extended_attributes(old: &Path, new: &File) {
+    use xattr::FileExt;
+    for name in xattr::list(old).into_iter().flatten() {
+        if let Ok(Some(value)) = xattr::get(old, &name) {
+            let _ = new.set_xattr(&name, &value);
+        }
+    }
 }
 
 /// Returns the canonical path of the file that `path` names, or would name once it is written.
@@ -124,7 +147,8 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Ok(target)
 }
 
-/// Creates and lists the temporary file for a save to `path`, with the old file's permissions.
+/// Creates and lists the temporary file for a save to `path`, with the old file's permissions and
+/// extended attributes.
 fn begin(path: &Path) -> io::Result<Replacement> {
     // Renaming over a link would replace the link and leave its file as it was.
     let target = follow_links(path)?;
@@ -145,6 +169,8 @@ fn begin(path: &Path) -> io::Result<Replacement> {
     drop(temporaries);
     let listed = Listed(temporary.path().into());
     if let Some(old) = old {
+        #[cfg(unix)]
+        copy_extended_attributes(&target, temporary.as_file());
         temporary.as_file().set_permissions(old.permissions())?;
     }
     Ok(Replacement {

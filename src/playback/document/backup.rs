@@ -35,12 +35,7 @@ impl PartialEq for Backup {
 impl Backup {
     /// Returns the folder for backups, within the platform's folder for a user's application state.
     pub fn usual_folder() -> Option<PathBuf> {
-        Some(
-            dirs::state_dir()
-                .or_else(dirs::data_local_dir)?
-                .join("soupglass")
-                .join("unsaved"),
-        )
+        Some(crate::crash::state_folder()?.join("unsaved"))
     }
 
     /// Returns the backups in `folder` whose windows are gone, newest first, and locks them.

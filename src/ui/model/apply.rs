@@ -119,6 +119,7 @@ impl Model {
             Action::AskForClipboard(purpose) => {
                 self.requests.effects.push(Effect::ReadClipboard(purpose))
             }
+            Action::ClipboardRefused(cut) => self.editor().take_back_cut(cut)?,
             Action::SetPalette(palette) => self.preferences.palette = palette,
             Action::ScaleInterface(steps) => self.preferences.scale_interface(steps),
             Action::Escape => self.escape(),
@@ -132,7 +133,7 @@ impl Model {
             Action::CopyCommand => {
                 let line = command_line(&self.status)?;
                 self.messages.notify(format_args!("copied: {line}"));
-                self.requests.effects.push(Effect::SetClipboard(line));
+                self.requests.effects.push(Effect::SetClipboard(line, None));
             }
 
             Action::Browse(purpose) => self.files().browse(purpose, None),

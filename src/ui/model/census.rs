@@ -187,7 +187,7 @@ impl CensusActions<'_> {
             }
             _ => kind.key().into(),
         };
-        self.requests.effects.push(Effect::SetClipboard(text));
+        self.requests.effects.push(Effect::SetClipboard(text, None));
         self.messages
             .notify(format_args!("copied the {}", kind.title()));
         Ok(())

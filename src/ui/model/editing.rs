@@ -338,6 +338,20 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// Fails because the clipboard has refused some text. If that text was cut from the board, the cut is
+    /// undone, unless the user has already edited again.
+    pub fn take_back_cut(&mut self, cut: Option<u64>) -> Result<()> {
+        let refusal = "the clipboard did not take the text";
+        match cut {
+            None => refuse!("{refusal}"),
+            Some(cut) if cut == self.tools.gesture_number && !self.requests.may_change_edits() => {
+                self.requests.send(Command::Undo);
+                refuse!("{refusal}, so nothing was cut")
+            }
+            Some(_) => refuse!("{refusal}; Undo brings back the cells that were cut"),
+        }
+    }
+
     /// Fills the selection in the way that `fill` describes.
     fn fill_selection(&mut self, fill: AreaFill) -> Result<()> {
         self.edit_at_once(Edit::Fill(self.selection()?, fill));

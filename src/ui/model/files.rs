@@ -222,7 +222,8 @@ impl FileActions<'_> {
         });
         // If an extension is added, the user has not agreed to replace that file.
         let mut is_confirmed = may_replace;
-        if let Some(extension) = purpose.extension().filter(|_| path.extension().is_none()) {
+        let suggestion = self.suggested_path(purpose);
+        if let (Some(extension), None) = (suggestion.extension(), path.extension()) {
             path.set_extension(extension);
             is_confirmed = false;
         }

@@ -192,7 +192,7 @@ impl SearchActions<'_> {
             }
             _ => (open.name.clone(), "the soup's name"),
         };
-        self.requests.effects.push(Effect::SetClipboard(text));
+        self.requests.effects.push(Effect::SetClipboard(text, None));
         self.messages.notify(format_args!("copied {what}"));
         Ok(())
     }

@@ -124,7 +124,13 @@ impl Model {
         }
         match reply {
             Reply::Nothing | Reply::Sighting(_) => {}
-            Reply::Copied(text) => self.requests.effects.push(Effect::SetClipboard(text)),
+            Reply::Copied(text) => {
+                let cut = match intent.command {
+                    Command::Copy { cut, .. } => cut,
+                    _ => None,
+                };
+                self.requests.effects.push(Effect::SetClipboard(text, cut));
+            }
             Reply::Fit(area) => {
                 self.preferences.has_zoomed = true;
                 self.viewport.fit(area);

@@ -77,7 +77,7 @@ fn the_finds_of_a_kind_are_visited_in_turn_and_copied() {
     rig.census(CensusAction::CopyPattern);
     rig.census(CensusAction::CopyApgcode);
     let copied = ["x = 2, y = 2, rule = B3/S23\n2o$2o!\n", "xs4_33"]
-        .map(|text| Effect::SetClipboard(text.into()));
+        .map(|text| Effect::SetClipboard(text.into(), None));
     assert_eq!(rig.effects, copied);
 }
 

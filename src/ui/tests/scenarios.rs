@@ -370,8 +370,29 @@ fn what_the_clipboard_cannot_take_is_neither_copied_nor_cut() {
     assert!(
         !rig.effects
             .iter()
-            .any(|effect| matches!(effect, Effect::SetClipboard(_)))
+            .any(|effect| matches!(effect, Effect::SetClipboard(..)))
     );
+}
+
+#[test]
+fn a_cut_that_the_clipboard_refuses_is_undone() {
+    let mut rig = Rig::generated(recipe(10, 10, "Life"));
+    let before = rig.world();
+    rig.act(Action::Edit(EditAction::SelectAll));
+    rig.act(Action::Edit(EditAction::Cut));
+    assert_eq!(rig.world().cells.population().unwrap(), 0);
+    let Some(Effect::SetClipboard(_, cut)) = rig.effects.pop() else {
+        panic!("nothing was copied")
+    };
+    rig.act(Action::ClipboardRefused(cut));
+    assert!(rig.has_said("nothing was cut") && rig.world() == before);
+}
+
+#[test]
+fn a_board_that_is_saved_without_an_extension_gets_one() {
+    let mut rig = Rig::generated(recipe(10, 10, "Life"));
+    rig.act(Action::Chose(Purpose::Save, rig.path("glider")));
+    assert_eq!(read(&rig.text("glider.rle")).cells, rig.world().cells);
 }
 
 #[test]

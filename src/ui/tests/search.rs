@@ -50,7 +50,7 @@ impl Rig {
     fn copied(&mut self, action: SearchAction) -> String {
         self.search(action);
         match self.effects.pop() {
-            Some(Effect::SetClipboard(text)) => text,
+            Some(Effect::SetClipboard(text, None)) => text,
             other => panic!("{other:?}"),
         }
     }

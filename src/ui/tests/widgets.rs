@@ -156,7 +156,7 @@ fn a_generated_board_is_copied_as_its_command() {
     let line = "soupglass run --size 100x100 --rule B36/S23 --edges wrap --fill random --seed 1 --generations 77";
     assert_eq!(
         model.effects_of([Action::CopyCommand]),
-        [Effect::SetClipboard(line.into())]
+        [Effect::SetClipboard(line.into(), None)]
     );
     model.status.follows_recipe = false;
     assert_eq!(model.effects_of([Action::CopyCommand]), []);
@@ -221,6 +221,48 @@ fn typing_in_a_field_triggers_no_shortcut() {
     );
     harness.event(egui::Event::Text("=".into()));
     assert_eq!(commands(&mut harness), [Command::Speed(Speed(120.0))]);
+}
+
+#[test]
+fn the_key_for_quitting_works_in_a_field_and_in_a_dialog() {
+    for is_in_dialog in [false, true] {
+        let mut harness = harness(model("Life"));
+        harness.key_press(if is_in_dialog { Key::F1 } else { Key::F7 });
+        harness.run_steps(3);
+        if !is_in_dialog {
+            type_into(&mut harness, "B3/S23", "See");
+        }
+        harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::Q);
+        harness.run_steps(3);
+        assert_eq!(harness.state_mut().effects_of([]), [Effect::Quit]);
+    }
+}
+
+#[test]
+fn the_delete_key_of_a_mac_clears_the_selection_or_else_steps_back() {
+    let mut harness = harness(model("Life"));
+    harness.ctx.set_os(egui::os::OperatingSystem::Mac);
+    harness.key_press(Key::Backspace);
+    assert_eq!(commands(&mut harness), [Command::StepBack]);
+    harness
+        .state_mut()
+        .apply(Action::Edit(EditAction::SelectAll));
+    harness.key_press(Key::Backspace);
+    assert!(matches!(
+        commands(&mut harness)[..],
+        [Command::Edit {
+            edit: Edit::Clear(_),
+            ..
+        }]
+    ));
+}
+
+#[test]
+fn a_paste_without_text_says_so() {
+    let mut harness = harness(model("Life"));
+    harness.event(egui::Event::Paste(String::new()));
+    harness.run_steps(3);
+    harness.get_by_label_contains("clipboard holds no text");
 }
 
 #[test]

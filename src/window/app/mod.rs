@@ -12,11 +12,11 @@ use super::graphics::{Graphics, Look};
 use super::input_queue::InputQueue;
 use super::launch::{Launch, Wake};
 use super::native::{new_input, open_window};
-use super::{FrameTimes, browse, native};
+use super::{FrameTimes, browse, clipboard, native};
 use crate::gpu::WeakGpu;
 use crate::playback::{Backup, CloseMode, Command, Event, Summary, Task, Worker};
 use crate::ui::{Action, Effect, Interface, Layout, Machine, Model, Preferences, Purpose};
-use crate::{Error, Result, memory, ui};
+use crate::{Error, Result, injection, memory, ui};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -39,6 +39,8 @@ struct Start {
     task: Option<Task>,
     /// The events that arrived before there was a model to receive them.
     events: Vec<Event>,
+    /// The actions that did so, such as opening a file that was dropped on the window.
+    actions: Vec<Action>,
 }
 
 /// The stage that the window is in: before its first board, or after.
@@ -145,12 +147,10 @@ impl App {
             setup.options.listener.notify(notice);
         }
         let events = notices.into_iter().map(Event::Notice).collect();
-        #[cfg(windows)]
-        native::close_own_console();
         let machine = Machine {
             adapters: graphics.adapters.clone(),
             free_memory: memory::available(),
-            clipboard_bytes: native::clipboard_bytes(&window),
+            clipboard_bytes: clipboard::most_bytes(&window),
         };
         setup.options.gpu = graphics.is_chosen_adapter.then(|| graphics.gpu.clone());
         let waker = proxy.clone();
@@ -171,6 +171,7 @@ impl App {
                 quit_after,
                 task: None,
                 events,
+                actions: Vec::new(),
             }),
             interface: Interface::default(),
             first_layout: layout,
@@ -227,6 +228,9 @@ impl App {
             self.quit_at = start
                 .quit_after
                 .and_then(|after| Instant::now().checked_add(after));
+            for action in start.actions.drain(..) {
+                let _ = self.proxy.send_event(Wake::Act(action));
+            }
             self.stage = Stage::Showing(Box::new(model));
         }
         if let Stage::Showing(model) = &mut self.stage {
@@ -276,13 +280,13 @@ impl App {
         self.redraw_at.into_iter().chain(self.quit_at).min()
     }
 
-    /// Applies `action` to the model and carries out its effects. Before there is a model, only
-    /// quitting works.
+    /// Applies `action` to the model and carries out its effects. Before there is a model, quitting
+    /// works at once, and any other action waits for the model.
     pub fn act(&mut self, action: Action) {
         match &mut self.stage {
             Stage::Showing(model) => model.apply(action),
             Stage::Starting(_) if action == Action::Quit => self.end(),
-            Stage::Starting(_) => {}
+            Stage::Starting(start) => start.actions.push(action),
         }
         self.carry_out_effects();
     }
@@ -297,10 +301,15 @@ impl App {
         if id != self.window.id() {
             return Ok(());
         }
-        let mut needs_redraw = self.input.on_window_event(&self.window, event).repaint;
+        let mut needs_redraw = clipboard::pass_event(&mut self.input, &self.window, event);
         match event {
             WindowEvent::RedrawRequested => return self.redraw(event_loop),
-            WindowEvent::CloseRequested => self.act(Action::Quit),
+            WindowEvent::CloseRequested => {
+                self.act(Action::Quit);
+                if !self.is_closing() {
+                    native::restore(&self.window);
+                }
+            }
             WindowEvent::Destroyed => self.end(),
             WindowEvent::DroppedFile(path) => self.act(Action::Chose(Purpose::Open, path.clone())),
             WindowEvent::Resized(_) => {
@@ -353,6 +362,12 @@ impl App {
         let (mut scene, mut has_given_up) = (ui::Scene::default(), false);
         let mut input = self.input.take_egui_input(&self.window);
         input.events = self.input_queue.next_batch(input.events);
+        #[cfg(target_os = "macos")]
+        (input.events.iter()).for_each(|event| super::macos::hide_on_shortcut(event_loop, event));
+        assert!(
+            !injection::should_inject("window-panic"),
+            "an injected fault"
+        );
         if !self.input_queue.is_empty() {
             context.request_repaint();
         }
@@ -426,12 +441,15 @@ impl App {
                 Effect::Browse(purpose, path) => {
                     browse::ask(&self.window, purpose, &path, self.proxy.clone())
                 }
-                Effect::SetClipboard(text) => self.input.set_clipboard_text(text),
+                Effect::SetClipboard(text, cut) => {
+                    if !clipboard::set_text(&mut self.input, &self.window, text) {
+                        let _ = self
+                            .proxy
+                            .send_event(Wake::Act(Action::ClipboardRefused(cut)));
+                    }
+                }
                 Effect::ReadClipboard(use_of_it) => {
-                    let action = match self.input.clipboard_text() {
-                        Some(text) => use_of_it.action(text),
-                        None => Action::ShowError("the clipboard holds no text".into()),
-                    };
+                    let action = use_of_it.action(self.input.clipboard_text().unwrap_or_default());
                     let _ = self.proxy.send_event(Wake::Act(action));
                 }
                 Effect::Quit => {

@@ -10,7 +10,7 @@ use crate::playback::compare::comparer::CompareKind;
 use crate::playback::worker::protocol::Event;
 use crate::playback::worker::transport::RunState;
 use crate::progress::Progress;
-use crate::{EngineKind, Error, ErrorKind, Result};
+use crate::{EngineKind, Error, ErrorKind, Result, crash};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Runs `work`, and turns a panic into an error. The board's timeline records whether a panic cut a
@@ -21,10 +21,8 @@ pub(super) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
             .downcast_ref::<String>()
             .map(String::as_str)
             .or(payload.downcast_ref::<&str>().copied());
-        Err(Error::new(
-            Cause::Panic,
-            format!("internal error: {}", text.unwrap_or("the worker panicked")),
-        ))
+        let message = format!("internal error: {}", text.unwrap_or("the worker panicked"));
+        Err(Error::new(Cause::Panic, crash::with_place_of_log(&message)))
     })
 }
 
