@@ -20,6 +20,8 @@ mod program {
     mod census;
     mod commands;
     mod comparing;
+    #[cfg(target_os = "linux")]
+    mod desktop;
     mod docs;
     #[cfg(target_os = "linux")]
     mod faults;

@@ -173,6 +173,17 @@ impl Sandbox {
         child.wait_with_output().unwrap().into()
     }
 
+    /// Returns a `PATH` on which `zenity`, which shows dialogs, only writes its arguments to `dialog.txt`.
+    #[cfg(target_os = "linux")]
+    pub fn record_dialogs(&self) -> String {
+        self.shell("mkdir bin; printf '#!/bin/sh\\necho \"$@\" >dialog.txt\\n' >bin/zenity; chmod +x bin/zenity").ok();
+        format!(
+            "{}:{}",
+            self.path("bin").display(),
+            std::env::var("PATH").unwrap()
+        )
+    }
+
     /// Returns a command that runs a bash script, with the binary under test on the `PATH`. The
     /// script stops at its first failure.
     pub fn script(&self, script: &str) -> Command {

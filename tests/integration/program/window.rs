@@ -511,6 +511,31 @@ fn the_window_outlives_a_panic_of_its_worker() {
 }
 
 #[test]
+fn a_crash_leaves_a_log_and_a_dialog_says_where() {
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
+    let dialogs = desktop.sandbox.record_dialogs();
+    let mut command = desktop.window("--size 64 --error-dialog");
+    command
+        .env("SOUPGLASS_FAULT", "window-panic:2")
+        .env("PATH", dialogs);
+    let ran = Ran::from(command.output().unwrap());
+    let log = desktop.sandbox.path("state/soupglass/crash.log");
+    let place = log.to_str().unwrap();
+    assert!(
+        ran.status == Some(101) && ran.stderr.contains(place),
+        "{ran:?}"
+    );
+    assert!(desktop.sandbox.read("dialog.txt").contains(place));
+    let text = std::fs::read_to_string(&log).unwrap();
+    assert!(
+        text.contains("an injected fault") && text.contains("soupglass::window::"),
+        "{text}"
+    );
+}
+
+#[test]
 fn the_window_remembers_its_files_unless_it_quits_by_itself() {
     let Some(desktop) = Desktop::start() else {
         return;
