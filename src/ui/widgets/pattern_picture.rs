@@ -28,13 +28,16 @@ pub(super) fn paint(ui: &Ui, frame: Rect, board: &Board) {
         (frame.center() - size * cell / 2.0).round(),
         if cell >= 4.0 { 1.0 } else { 0.0 },
     );
+    // A mesh is not smoothed, which would wipe out cells of one pixel.
+    let mut mesh = egui::Mesh::default();
     for y in 0..board.size().height {
         for x in (0..board.size().width).filter(|&x| board.get(x, y) == Cell::Alive) {
             let square = Rect::from_min_size(
                 corner + vec2(x as f32, y as f32) * cell,
                 Vec2::splat((cell - gap).max(1.0)),
             );
-            painter.rect_filled(square, 0.0, ACCENT);
+            mesh.add_colored_rect(square, ACCENT);
         }
     }
+    painter.add(mesh);
 }
