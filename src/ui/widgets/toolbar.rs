@@ -40,15 +40,16 @@ pub(crate) fn show(ui: &mut Ui, model: &Model, actions: &mut Actions) {
         actions.button(ui, "Gallery", Action::Open(Dialog::Gallery));
         actions.button(ui, "New", Action::Open(Dialog::NewBoard));
         ui.add_space(LARGE_GAP);
+        let holds_stamp = (model.tools.floating.as_ref()).is_some_and(|floating| floating.is_stamp);
         for (name, tool) in TOOLS {
             actions.control(
                 ui,
-                named(name).on(model.tools.tool == tool),
+                named(name).on(model.tools.tool == tool && !holds_stamp),
                 Action::Edit(EditAction::Use(tool)),
             );
         }
         let stamps = ui
-            .add(named("Stamp").icon(Icon::Stamp))
+            .add(named("Stamp").icon(Icon::Stamp).on(holds_stamp))
             .on_hover_text("Pick a classic pattern, then click to place it");
         egui::Popup::menu(&stamps).show(|ui| stamp_menu::show(ui, actions));
         if ui.available_width() >= CAMERA_WIDTH {
