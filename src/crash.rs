@@ -1,9 +1,12 @@
 //! Writes each panic to a log file, because a window that was opened by a double click has no terminal
-//! on which anyone could read it.
+//! on which anyone could read it. It also turns the panics of threads that can go on into errors.
 
+use crate::error::Cause;
+use crate::{Error, Result};
 use std::backtrace::Backtrace;
 use std::fs::File;
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -59,4 +62,15 @@ pub(crate) fn with_place_of_log(message: &str) -> String {
         Some(Some((path, _))) => format!("{message}; {}", advice_for(path)),
         _ => message.into(),
     }
+}
+
+/// Runs `work`, and turns a panic into an error. The caller must be able to tell what `work` has left half
+/// done, as a board's timeline can.
+pub(crate) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let text = (payload.downcast_ref::<String>().map(String::as_str))
+            .or(payload.downcast_ref::<&str>().copied());
+        let message = format!("internal error: {}", text.unwrap_or("a thread panicked"));
+        Err(Error::new(Cause::Panic, with_place_of_log(&message)))
+    })
 }

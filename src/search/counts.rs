@@ -15,7 +15,7 @@ pub(super) struct Found {
 }
 
 /// A soup with a generation by which it had settled, which is an upper bound on its lifespan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Settled {
     pub generation: u64,
     pub soup: u64,

@@ -2,7 +2,8 @@
 //!
 //! Counting a soup only gives a generation by which it had settled. Its exact lifespan takes a hundred
 //! times as long to find. So that is put off until the haul is wanted, and then done only for the
-//! soups whose bound is high enough, from the highest down.
+//! soups whose bound is high enough, from the highest down. Under a rule whose soups all settle quickly,
+//! every bound is high enough. So a quick run first tells whether a soup can beat the tenth lifespan at all.
 
 use super::counts::Settled;
 use super::cpu::Runner;
@@ -30,12 +31,20 @@ pub(super) fn resolve(
     let listed = haul.longest_lived.iter().cloned();
     let mut longest: Vec<(Lifespan, Option<u64>)> = listed.map(|known| (known, None)).collect();
     let mut runner = None;
-    candidates.sort_unstable();
-    for &Settled { generation, soup } in candidates.iter().rev() {
-        if (longest.get(KEPT_SOUPS - 1)).is_some_and(|(last, _)| generation < last.generations) {
-            break;
-        }
+    candidates.sort_unstable_by_key(|candidate| (Reverse(candidate.generation), candidate.soup));
+    for &Settled { generation, soup } in &*candidates {
         let runner = runner.get_or_insert_with(|| context.runner());
+        if let Some((last, number)) = longest.get(KEPT_SOUPS - 1) {
+            if generation < last.generations {
+                break;
+            }
+            // An earlier soup wins a tie.
+            let too_short = last.generations.checked_sub((Some(soup) < *number).into());
+            let cells = context.search.soup(soup)?;
+            if too_short.is_some_and(|generation| runner.has_settled_by(&cells, generation)) {
+                continue;
+            }
+        }
         let lifespan = Lifespan {
             soup: context.search.soup_name(soup),
             generations: lifespan(context, runner, soup)?,

@@ -17,11 +17,11 @@ use super::gpu::Driver;
 use super::worker::Context;
 use super::{Record, lifespans};
 use crate::progress::Progress;
-use crate::{EngineKind, EngineOptions, Error, Result};
+use crate::{EngineKind, EngineOptions, Error, Result, crash};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -30,8 +30,14 @@ use std::time::{Duration, Instant};
 const HOST_BATCH: u64 = 32;
 /// The most soups that the GPU has handed back and no worker has taken. The GPU waits beyond that.
 const MAX_WAITING_SOUPS: usize = 1 << 12;
-/// The number of candidates for the longest-lived soups at which their lifespans are found.
-const MAX_CANDIDATES: usize = 1 << 15;
+/// The lifespans of the candidates for the longest-lived soups are found once there are this many, or
+/// after this time. Finding them cannot be interrupted, so they must not pile up.
+const MAX_CANDIDATES: usize = 1 << 14;
+const MAX_CANDIDATE_TIME: Duration = Duration::from_secs(2);
+/// About the most soups whose counts may wait for [`Run::wait`]. The threads pause beyond that.
+const MAX_BACKLOG: u64 = 1 << 14;
+/// The fewest parts that may wait, however large the batches are.
+const MIN_BACKLOG_PARTS: u64 = 64;
 
 /// The counts of some soups of one batch, with the number of any soup in that batch.
 pub(super) type Part = Result<(u64, Counts)>;
@@ -50,6 +56,8 @@ pub(crate) struct Run {
     pending: BTreeMap<u64, Counts>,
     /// The soups in the haul that may belong among its longest-lived.
     candidates: Vec<Settled>,
+    /// The time at which `candidates` was last emptied.
+    resolved_at: Instant,
     threads: Vec<JoinHandle<()>>,
     /// The flag that stops the threads.
     stop: Progress,
@@ -60,13 +68,15 @@ impl Run {
     pub fn start(record: &Record, end: u64, options: &EngineOptions) -> Result<Self> {
         let context = Arc::new(Context::new(&record.search, options)?);
         (context.least_lifespan).store(lifespans::least_kept(&record.haul), Relaxed);
-        let (sender, parts) = mpsc::channel();
         let driver = Driver::choose(&record.search, end - record.haul.soups, options)?;
         let engine = match options.kind {
             _ if driver.is_some() => EngineKind::Gpu,
             EngineKind::Auto => EngineKind::Cpu,
             engine => engine,
         };
+        let batch_soups = driver.as_ref().map_or(HOST_BATCH, Driver::batch_soups);
+        let backlog = (MAX_BACKLOG / batch_soups).max(MIN_BACKLOG_PARTS);
+        let (sender, parts) = mpsc::sync_channel(backlog as usize);
         let mut run = Self {
             context,
             record: Record {
@@ -77,10 +87,11 @@ impl Run {
             },
             started: (Instant::now(), record.seconds),
             soups: record.haul.soups..end,
-            batch_soups: driver.as_ref().map_or(HOST_BATCH, Driver::batch_soups),
+            batch_soups,
             parts,
             pending: BTreeMap::new(),
             candidates: Vec::new(),
+            resolved_at: Instant::now(),
             threads: Vec::new(),
             stop: Progress::default(),
         };
@@ -89,23 +100,23 @@ impl Run {
         } else {
             let firsts = run.soups.clone().step_by(HOST_BATCH as usize);
             let batches = firsts.map(move |first| first..end.min(first.saturating_add(HOST_BATCH)));
-            run.start_workers(batches, &sender)?;
+            run.start_workers(batches, sender)?;
         }
         Ok(run)
     }
 
     /// Starts the thread that drives the GPU, and the workers for the soups that it hands back.
-    fn start_gpu(&mut self, mut driver: Driver, parts: Sender<Part>) -> Result<()> {
+    fn start_gpu(&mut self, mut driver: Driver, parts: SyncSender<Part>) -> Result<()> {
         let (sender, handed_back) = mpsc::sync_channel(MAX_WAITING_SOUPS);
-        self.start_workers(handed_back.into_iter().map(|soup| soup..soup + 1), &parts)?;
+        self.start_workers(
+            handed_back.into_iter().map(|soup| soup..soup + 1),
+            parts.clone(),
+        )?;
         let soups = self.soups.clone();
-        // Nothing can be sent once the run has been stopped, and nothing is wanted then.
-        self.spawn(move |context, stop| {
+        self.spawn(parts, move |context, stop, parts| {
+            // Nothing can be sent once the run has been stopped, and nothing is wanted then.
             let deliver = |first, counts| drop(parts.send(Ok((first, counts))));
-            let hand_back = |soup| _ = sender.send(soup);
-            if let Err(error) = driver.run(context, soups, stop, deliver, hand_back) {
-                let _ = parts.send(Err(error));
-            }
+            driver.run(context, soups, stop, deliver, |soup| _ = sender.send(soup))
         })
     }
 
@@ -114,32 +125,43 @@ impl Run {
     fn start_workers(
         &mut self,
         jobs: impl Iterator<Item = Range<u64>> + Send + 'static,
-        parts: &Sender<Part>,
+        parts: SyncSender<Part>,
     ) -> Result<()> {
         let jobs = Arc::new(Mutex::new(jobs));
         let is_after_gpu = self.record.engine == EngineKind::Gpu;
         let is_fast = is_after_gpu || self.record.engine == EngineKind::Cpu;
         for _ in 0..rayon::current_num_threads() {
-            let (jobs, parts) = (jobs.clone(), parts.clone());
-            self.spawn(move |context, stop| {
+            let jobs = jobs.clone();
+            self.spawn(parts.clone(), move |context, stop, parts| {
                 let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
                 let mut runner = is_fast.then(|| context.runner());
-                while let Some(soups) = next_job().filter(|_| !stop.is_cancelled()) {
-                    let mut counts = context.count(soups.clone(), runner.as_mut(), stop);
-                    if is_after_gpu && let Ok(counts) = &mut counts {
+                while let Some(soups) = next_job() {
+                    let mut counts = context.count(soups.clone(), runner.as_mut(), stop)?;
+                    if is_after_gpu {
                         counts.reruns = counts.soups;
                     }
-                    let _ = parts.send(counts.map(|counts| (soups.start, counts)));
+                    let _ = parts.send(Ok((soups.start, counts)));
                 }
+                Ok(())
             })?;
         }
         Ok(())
     }
 
-    fn spawn(&mut self, work: impl FnOnce(&Context, &Progress) + Send + 'static) -> Result<()> {
+    /// Starts a thread. If its work fails or panics, that is sent as a part, because the batch that it was
+    /// working on will never be complete.
+    fn spawn(
+        &mut self,
+        parts: SyncSender<Part>,
+        work: impl FnOnce(&Context, &Progress, &SyncSender<Part>) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
         let (context, stop) = (self.context.clone(), self.stop.clone());
         let thread = std::thread::Builder::new().name("search".into());
-        let started = thread.spawn(move || work(&context, &stop));
+        let started = thread.spawn(move || {
+            if let Err(error) = crash::catching(|| work(&context, &stop, &parts)) {
+                let _ = parts.send(Err(error));
+            }
+        });
         let failed = |error| Error::machine(format!("cannot start a thread: {error}"));
         self.threads.push(started.map_err(failed)?);
         Ok(())
@@ -170,6 +192,10 @@ impl Run {
     }
 
     fn add(&mut self, (soup, counts): (u64, Counts)) -> Result<()> {
+        // The GPU's part is empty if it has handed a whole batch back. That batch may be in the haul by now.
+        if counts.soups == 0 {
+            return Ok(());
+        }
         let batch = soup - (soup - self.soups.start) % self.batch_soups;
         self.pending.entry(batch).or_default().merge(counts);
         while let Some(next) = self.pending.first_entry()
@@ -184,7 +210,9 @@ impl Run {
             self.record.reruns += counts.reruns;
             self.candidates.append(&mut counts.settled);
         }
-        if self.candidates.len() >= MAX_CANDIDATES {
+        if self.candidates.len() >= MAX_CANDIDATES
+            || self.resolved_at.elapsed() >= MAX_CANDIDATE_TIME
+        {
             self.record()?;
         }
         Ok(())
@@ -196,6 +224,7 @@ impl Run {
         lifespans::resolve(&self.context, &mut self.candidates, haul)?;
         (self.context.least_lifespan).store(lifespans::least_kept(haul), Relaxed);
         haul.sort();
+        self.resolved_at = Instant::now();
         self.record.seconds = self.started.1 + self.started.0.elapsed().as_secs_f64();
         Ok(&self.record)
     }
@@ -203,6 +232,8 @@ impl Run {
     /// Stops the threads. The soups that are not in the haul yet are dropped.
     pub fn stop(&mut self) {
         self.stop.cancel();
+        // A thread may be waiting to send. The parts end once all threads have.
+        self.parts.iter().for_each(drop);
         for thread in self.threads.drain(..) {
             let _ = thread.join();
         }

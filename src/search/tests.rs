@@ -155,6 +155,46 @@ fn spaceships_that_would_collide_beyond_the_fence_are_never_counted_as_escaping(
 }
 
 #[test]
+fn the_quick_test_of_a_lifespan_is_never_too_low_and_sees_through_spaceships() {
+    for rule in ["Life", "B36/S125", "B/S"] {
+        let search = search(rule, Symmetry::C1, "k_short");
+        let context = Context::new(&search, &EngineOptions::default()).unwrap();
+        let (mut runner, mut recognised) = (context.runner(), 0);
+        for number in 0..20 {
+            let (world, progress) = (search.world(number).unwrap(), Progress::default());
+            let ash = exact::settle(world.clone(), &context.exact_options, &progress)
+                .unwrap()
+                .unwrap();
+            let lifespan = ash
+                .first_settled(world, &context.exact_options, &progress)
+                .unwrap()
+                .generation as u64;
+            let soup = search.soup(number).unwrap();
+            assert!(
+                !runner.has_settled_by(&soup, lifespan - 1),
+                "{rule}, soup {number}"
+            );
+            let wait = if ash.spaceships() == 0 { 0 } else { 150 };
+            recognised += usize::from(runner.has_settled_by(&soup, lifespan + wait));
+        }
+        assert!(recognised >= 15, "{rule}: {recognised}");
+    }
+}
+
+#[test]
+fn the_earliest_soups_win_a_tie_of_lifespans() {
+    let longest = haul(&search("B/S", Symmetry::C1, "k"), 0..3000, EngineKind::Cpu).longest_lived;
+    let soups: Vec<_> = longest
+        .iter()
+        .map(|soup| (soup.soup.clone(), soup.generations))
+        .collect();
+    assert_eq!(
+        soups,
+        Vec::from_iter((0..10).map(|number| (format!("k{number}"), 1)))
+    );
+}
+
+#[test]
 fn a_sighting_is_the_first_period_in_which_the_object_is_there() {
     let (search, progress) = (search("Life", Symmetry::C1, "k_test"), Progress::default());
     for apgcode in ["xs4_33", "xp2_7", "xq4_153"] {

@@ -67,10 +67,15 @@ impl Context {
                 counts.reruns += 1;
                 self.count_exactly(soup, &mut counts, progress)?
             };
-            match generation {
-                Some(generation) if generation < self.least_lifespan.load(Relaxed) => {}
-                Some(generation) => counts.settled.push(Settled { generation, soup }),
-                None => counts.unsettled.push(soup),
+            let Some(generation) = generation else {
+                counts.unsettled.push(soup);
+                continue;
+            };
+            let least = self.least_lifespan.load(Relaxed);
+            let is_too_short =
+                |runner: &mut &mut Runner<'_>| least > 0 && runner.has_settled_by(&cells, least);
+            if generation >= least && !runner.as_mut().is_some_and(is_too_short) {
+                counts.settled.push(Settled { generation, soup });
             }
         }
         Ok(counts)

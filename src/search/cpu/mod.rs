@@ -7,12 +7,13 @@ use super::cluster::{self, CLUSTER_REACH, Cells, FLOTILLA_REACH, SIDE};
 use super::dictionary::{Dictionary, Piece, Reader};
 use super::{EPOCH_GENERATIONS, MAX_FAST_GENERATIONS};
 use crate::board::Rect;
+use crate::board::bits::set_bits;
 use crate::census::{Course, Kind};
 use crate::engine::cpu::simd::InstructionSet;
 use crate::plane::{Pattern, Tiles};
 use crate::rule::TwoStateRule;
 use crate::{Board, Result};
-use place::{CENTRE, Grid, Place, fence_around};
+use place::{CENTRE, Grid, Place, PlacedRow, fence_around};
 use std::sync::Arc;
 
 /// The room, in cells, that the fence leaves around the soup in each attempt. With less room spaceships
@@ -23,12 +24,14 @@ const MAX_ACTIVE_TILES: usize = 400;
 
 /// The reason why the fast path stops a soup without a result.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Failure {
+enum Failure {
     /// Something has come near a spaceship that has been taken out.
     Crowded,
     /// More room would not help.
     Hopeless,
 }
+
+type Attempt<T> = std::result::Result<T, Failure>;
 
 /// A spaceship that has been taken out.
 struct Escape {
@@ -73,65 +76,98 @@ impl<'a> Runner<'a> {
 
     /// Runs a soup until it has settled, and leaves its objects in `found`. Returns whether it could.
     pub fn count(&mut self, soup: &Board) -> bool {
+        self.attempt(soup, Self::settle)
+            .and_then(|()| self.count_ash())
+            .is_some()
+    }
+
+    /// Starts a soup and calls `run`, with more room each time, until that succeeds.
+    fn attempt<T>(&mut self, soup: &Board, run: impl Fn(&mut Self) -> Attempt<T>) -> Option<T> {
         for margin in MARGINS {
-            self.start(soup, margin);
-            match self.settle() {
-                Ok(()) => return self.count_ash().is_some(),
+            self.start(soup.alive().words(), soup.size().width as usize, margin);
+            match run(self) {
                 Err(Failure::Crowded) => {}
-                Err(Failure::Hopeless) => break,
+                result => return result.ok(),
             }
         }
-        false
+        None
     }
 
     /// Returns a generation that is probably just before the soup's lifespan, with the cells that have
-    /// not escaped by then. It is the last in which the population is seen to change.
+    /// not escaped by then. It starts the last epoch in which the population is seen to change.
     pub fn shortly_before_settling(&mut self, soup: &Board) -> Result<Option<(u32, Pattern)>> {
-        if !self.count(soup) {
+        let Some((generation, rows)) = self.attempt(soup, Self::find_last_change) else {
             return Ok(None);
-        }
-        let (margin, mut last_change) = (self.margin, 0);
-        self.start(soup, margin);
-        let mut earlier = (self.escapes.len(), self.place.population());
-        while self.run_epoch() == Ok(false) {
-            let now = (self.escapes.len(), self.place.population());
-            if now.0 == earlier.0 && now.1 != earlier.1 {
-                last_change = self.generation - EPOCH_GENERATIONS;
-            }
-            earlier = now;
-        }
-        self.start(soup, margin);
-        while self.generation < last_change && self.run_epoch() == Ok(false) {}
+        };
         let mut tiles = Tiles::default();
-        for ([x, y], cells) in self.place.rows().filter(|(_, cells)| *cells != 0) {
+        for ([x, y], cells) in rows {
             tiles.or_word(x as i128, y as i128, cells)?;
         }
-        Ok(Some((self.generation, tiles.into_pattern(0, 0)?)))
+        Ok(Some((generation, tiles.into_pattern(0, 0)?)))
     }
 
-    fn start(&mut self, soup: &Board, margin: i128) {
-        let size = soup.size();
-        let corner = [
-            CENTRE[0] - size.width as usize / 2,
-            CENTRE[1] - size.height as usize / 2,
-        ];
+    fn find_last_change(&mut self) -> Attempt<(u32, Vec<PlacedRow>)> {
+        let population =
+            |rows: &[PlacedRow]| rows.iter().map(|row| row.1.count_ones()).sum::<u32>();
+        let (mut rows, mut escapes) = (self.place.live_rows(), 0);
+        let mut last_change = (0, rows.clone());
+        while !self.run_epoch()? {
+            let before = std::mem::replace(&mut rows, self.place.live_rows());
+            let has_lost_none = std::mem::replace(&mut escapes, self.escapes.len()) == escapes;
+            if has_lost_none && population(&before) != population(&rows) {
+                last_change = (self.generation - EPOCH_GENERATIONS, before);
+            }
+        }
+        Ok(last_change)
+    }
+
+    /// Returns whether a soup's lifespan is sure to be at most `generation`. That takes about as long as
+    /// counting the soup, and sees through any spaceships that are clear of the ash by then.
+    pub fn has_settled_by(&mut self, soup: &Board, generation: u64) -> bool {
+        // The first few generations are run one by one, so that an epoch ends in the one that is asked about.
+        let lead = generation % u64::from(EPOCH_GENERATIONS);
+        self.start(&self.place.stepped(soup, lead as usize), SIDE, MARGINS[1]);
+        self.is_ash_after((generation - lead) as u32) == Ok(true)
+    }
+
+    fn is_ash_after(&mut self, generations: u32) -> Attempt<bool> {
+        while self.generation < generations {
+            if self.run_epoch()? {
+                return Ok(true);
+            }
+        }
+        for ([left, y], cells) in self.place.live_rows() {
+            for x in set_bits(cells).map(|bit| left + bit as usize) {
+                if self.place.cells.word(x, y) & 1 == 1 {
+                    self.take_spaceship([x, y])?;
+                }
+            }
+        }
+        self.watch_escapes()?;
+        self.place.run_pass();
+        Ok(self.place.is_settled() && self.settle().is_ok())
+    }
+
+    /// Puts rows of cells in the middle of the place, and forgets the last soup.
+    fn start(&mut self, rows: &[u64], width: usize, margin: i128) {
+        let [left, top] = [CENTRE[0] - width / 2, CENTRE[1] - rows.len() / 2];
         self.place.clear();
-        self.place.flip(corner, soup.alive().words());
-        let area = size.at(corner[0] as i128, corner[1] as i128);
+        self.place.flip([left, top], rows);
+        let area = Rect::square(left as i128, top as i128, width.max(rows.len()) as i128);
         self.fence = fence_around(area.grown(margin)).expect("the soup is in the middle");
         (self.margin, self.generation) = (margin, 0);
         self.escapes.clear();
         self.found.clear();
     }
 
-    fn settle(&mut self) -> std::result::Result<(), Failure> {
+    fn settle(&mut self) -> Attempt<()> {
         while !self.run_epoch()? {}
         Ok(())
     }
 
     /// Runs one epoch, takes out the spaceships that are leaving, and returns whether the soup has
     /// settled.
-    fn run_epoch(&mut self) -> std::result::Result<bool, Failure> {
+    fn run_epoch(&mut self) -> Attempt<bool> {
         self.place.run_pass();
         self.place.run_pass();
         self.generation += EPOCH_GENERATIONS;
@@ -144,17 +180,22 @@ impl<'a> Runner<'a> {
                 self.widen_fence(cell)?;
             }
         }
+        Ok(self.watch_escapes()? && self.place.is_settled())
+    }
+
+    /// Watches each escaping spaceship, and returns whether all are gone.
+    fn watch_escapes(&mut self) -> Attempt<bool> {
         // The list may grow meanwhile, if two spaceships fly close together.
         let (mut index, mut are_all_gone) = (0, true);
         while index < self.escapes.len() {
             are_all_gone &= self.escapes[index].is_gone || self.watch(index)?;
             index += 1;
         }
-        Ok(are_all_gone && self.place.is_settled())
+        Ok(are_all_gone)
     }
 
     /// Moves the fence out to make room around a cell beyond it.
-    fn widen_fence(&mut self, [x, y]: [usize; 2]) -> std::result::Result<(), Failure> {
+    fn widen_fence(&mut self, [x, y]: [usize; 2]) -> Attempt<()> {
         let cell = Rect::cell(x as i128, y as i128);
         let wider = fence_around(self.fence.union(cell.grown(self.margin)));
         self.fence = (wider.filter(|fence| fence.contains(cell))).ok_or(Failure::Hopeless)?;
@@ -164,7 +205,7 @@ impl<'a> Runner<'a> {
 
     /// Makes sure that no live cell can reach an escaping spaceship in the next epoch, and returns
     /// whether none ever can.
-    fn watch(&mut self, index: usize) -> std::result::Result<bool, Failure> {
+    fn watch(&mut self, index: usize) -> Attempt<bool> {
         let course = self.escapes[index].course_at(self.generation);
         // Live cells spread by at most one cell a generation.
         let spread = i128::from(EPOCH_GENERATIONS) + 1;
@@ -184,7 +225,7 @@ impl<'a> Runner<'a> {
 
     /// Takes out and counts the spaceship that holds `cell`, and returns whether there is one. Fails if
     /// it is on course to meet one that was taken out before.
-    fn take_spaceship(&mut self, cell: [usize; 2]) -> std::result::Result<bool, Failure> {
+    fn take_spaceship(&mut self, cell: [usize; 2]) -> Attempt<bool> {
         let ([left, top], cells) = linked_to::<FLOTILLA_REACH>(&self.place.cells, cell);
         let (rows, top) = (cells.occupied_rows(), top + cells.span.start);
         let Some((piece, first_column)) = Piece::moving(rows) else {

@@ -6,6 +6,7 @@
 //! the last pass. Every other tile would come out as it is, so ash whose period divides 6 costs nothing.
 
 use super::super::PASS_GENERATIONS as HALO;
+use crate::Board;
 use crate::board::Rect;
 use crate::board::bits::{low_bits, set_bits};
 use crate::engine::cpu::circuit::Logic;
@@ -32,6 +33,8 @@ const LARGEST_FENCE: Rect = Rect {
     height: ((TILE_ROWS - 8) * TILE_HEIGHT) as i128,
 };
 
+/// The place of a row's leftmost cell, and the row's cells from there on.
+pub(super) type PlacedRow = ([usize; 2], u64);
 /// A tile's column and row.
 type Tile = [usize; 2];
 /// The windows of as many tiles as a vector has lanes, in groups of four rows.
@@ -182,6 +185,21 @@ impl Place {
         }
     }
 
+    /// Returns a soup in the middle of 64 x 64 cells, after fewer than 16 generations.
+    pub fn stepped(&self, soup: &Board, generations: usize) -> [u64; 64] {
+        const MARGIN: usize = 16;
+        let mut rows = [0; 64];
+        for (row, cells) in rows[MARGIN..].iter_mut().zip(soup.alive().words()) {
+            *row = cells << MARGIN;
+        }
+        for _ in 0..generations {
+            let before = rows;
+            let row = |y: usize| [before[y] << 1, before[y], before[y] >> 1];
+            self.logic.step_rows(row, &mut rows[1..63]);
+        }
+        rows
+    }
+
     /// Returns whether the cells are known to repeat after every pass.
     pub fn is_settled(&self) -> bool {
         self.active.columns == 0
@@ -192,22 +210,20 @@ impl Place {
         self.list.len()
     }
 
-    pub fn population(&self) -> u32 {
-        let rows = self.used.tiles().flat_map(|[column, row]| {
-            &self.cells.0[column * HEIGHT + row * TILE_HEIGHT..][..TILE_HEIGHT]
-        });
-        rows.map(|row| row.count_ones()).sum()
-    }
-
-    /// Lists the top left cell of each row of each tile that has held a live cell, with the tile's
-    /// cells in that row.
-    pub fn rows(&self) -> impl Iterator<Item = ([usize; 2], u64)> {
-        self.used.tiles().flat_map(move |[column, row]| {
-            (row * TILE_HEIGHT..(row + 1) * TILE_HEIGHT).map(move |y| {
-                let cells = self.cells.0[column * HEIGHT + y] >> HALO;
-                ([column * TILE_WIDTH, y], cells)
-            })
-        })
+    /// Lists the rows of tiles that have a live cell.
+    pub fn live_rows(&self) -> Vec<PlacedRow> {
+        let mut live = Vec::new();
+        for [column, row] in self.used.tiles() {
+            let top = row * TILE_HEIGHT;
+            let rows = &self.cells.0[column * HEIGHT + top..][..TILE_HEIGHT];
+            if rows.iter().fold(0, |any, cells| any | cells) != 0 {
+                let placed = (top..)
+                    .zip(rows)
+                    .map(|(y, cells)| ([column * TILE_WIDTH, y], cells >> HALO));
+                live.extend(placed.filter(|&(_, cells)| cells != 0));
+            }
+        }
+        live
     }
 
     /// Returns a live cell in `area`, which may reach beyond the place.

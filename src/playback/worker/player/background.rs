@@ -4,7 +4,7 @@
 //! cancels the round through its [`Progress`].
 
 use super::Player;
-use super::recovery::catching;
+use crate::crash::catching;
 use crate::engine::Completion;
 use crate::error::Cause;
 use crate::playback::worker::protocol::Event;

@@ -239,7 +239,7 @@ impl Player {
             .build()
             .map_err(|error| Error::machine(format!("cannot start threads: {error}")))?;
         pool.spawn(move || {
-            let result = recovery::catching(|| Census::take(&world, &progress))
+            let result = crate::crash::catching(|| Census::take(&world, &progress))
                 .map(|census| Reply::Census(Arc::new(census)));
             mailbox.post(|update| update.events.push(Event::Finished(id, result.into())));
         });

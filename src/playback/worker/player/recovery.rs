@@ -4,27 +4,14 @@
 //! copy of the board) and the changes recorded since.
 
 use super::Player;
+use crate::crash::catching;
 use crate::error::Cause;
 use crate::gpu::Gpu;
 use crate::playback::compare::comparer::CompareKind;
 use crate::playback::worker::protocol::Event;
 use crate::playback::worker::transport::RunState;
 use crate::progress::Progress;
-use crate::{EngineKind, Error, ErrorKind, Result, crash};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-/// Runs `work`, and turns a panic into an error. The board's timeline records whether a panic cut a
-/// change short, so it is safe to use afterwards.
-pub(super) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let text = payload
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(payload.downcast_ref::<&str>().copied());
-        let message = format!("internal error: {}", text.unwrap_or("the worker panicked"));
-        Err(Error::new(Cause::Panic, crash::with_place_of_log(&message)))
-    })
-}
+use crate::{EngineKind, ErrorKind, Result};
 
 impl Player {
     /// Runs `work` with panics caught, queues the document's notices for the window, and repairs

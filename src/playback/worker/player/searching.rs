@@ -1,7 +1,7 @@
 //! Carries out the [`Player`]'s commands for soup searches: it starts a search beside the board, and
 //! opens the soup of a find.
 
-use super::{Player, recovery};
+use super::Player;
 use crate::playback::document::Consent;
 use crate::playback::search;
 use crate::playback::worker::pacing::Speed;
@@ -62,7 +62,8 @@ impl Player {
                 _ => options.with_unshared_device(),
             };
             let report = |report| post(Event::Searched(Arc::new(report)));
-            let result = recovery::catching(|| search::run(&record, &options, &progress, report));
+            let result =
+                crate::crash::catching(|| search::run(&record, &options, &progress, report));
             post(Event::Finished(id, result.map(|()| Reply::Nothing).into()));
         };
         let thread = std::thread::Builder::new()
