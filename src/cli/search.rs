@@ -97,6 +97,14 @@ impl Arguments {
         Ok(record)
     }
 
+    fn engine_options(&self) -> EngineOptions {
+        EngineOptions {
+            adapter: self.adapter.clone(),
+            listener: Listener::new(|notice| notify(notice)),
+            ..self.engine.into()
+        }
+    }
+
     /// Returns the file of `-o`, unless it is the one that is resumed. It fails if that file cannot
     /// be written, or holds another search.
     fn other_output(&self) -> Result<Option<&Path>> {
@@ -105,7 +113,7 @@ impl Arguments {
             .filter(|output| resume.is_none_or(|resume| !atomic::is_same_file(output, resume)));
         if let Some(path) = output {
             FileFormat::of(path)?;
-            if path.is_file() && search::read(path).is_ok() {
+            if search::is_saved_in(path) {
                 refuse!(
                     "{} already holds a search; give --resume to go on with it, or choose another name",
                     path.display()
@@ -134,7 +142,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
         output.map_or(Ok(()), |path| write(path, FileFormat::of(path)?))
     };
     let is_saved = output.is_some() || arguments.resume.is_some();
-    let ran = run(&mut record, arguments, &progress, is_saved.then_some(&save));
+    let end = (arguments.soups).map_or(u64::MAX, |soups| soups.try_into().unwrap_or(u64::MAX));
+    let run = Run::start(&record, end, &arguments.engine_options())?;
+    let left = (arguments.soups).map(|soups| soups - u128::from(record.haul.soups));
+    let bar = ProgressBar::show("searching", "soup", left, &progress);
+    let ran = follow(run, &mut record, &progress, is_saved.then_some(&save));
+    drop(bar);
     // The result is printed even if it cannot be saved, so that the work is not lost.
     let saved = save(&record);
     let printed = if arguments.json {
@@ -150,22 +163,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Outcome> {
     }
 }
 
-/// Adds soups to `record` until it has `--soups` of them, and calls `save` every now and then.
-fn run(
+/// Waits for a run to end, and calls `save` every now and then. Even if this fails, `record` is no older
+/// than the last save.
+fn follow(
+    mut run: Run,
     record: &mut Record,
-    arguments: &Arguments,
     progress: &Progress,
     save: Option<impl Fn(&Record) -> Result<()>>,
 ) -> Result<()> {
-    let options = EngineOptions {
-        adapter: arguments.adapter.clone(),
-        listener: Listener::new(|notice| notify(notice)),
-        ..arguments.engine.into()
-    };
-    let end = (arguments.soups).map_or(u64::MAX, |soups| soups.try_into().unwrap_or(u64::MAX));
-    let left = (arguments.soups).map(|soups| soups - u128::from(record.haul.soups));
-    let _bar = ProgressBar::show("searching", "soup", left, progress);
-    let mut run = Run::start(record, end, &options)?;
     let (mut saved_at, mut ran) = (Instant::now(), Ok(()));
     while ran.is_ok() && !run.is_finished() {
         let soups_before = run.soups();
@@ -174,7 +179,8 @@ fn run(
         if let Some(save) = &save
             && saved_at.elapsed() >= SAVE_INTERVAL
         {
-            ran = ran.and(save(run.record()?));
+            *record = run.record()?.clone();
+            ran = ran.and(save(record));
             saved_at = Instant::now();
         }
     }

@@ -133,6 +133,12 @@ pub(crate) fn read(path: &Path) -> Result<Record> {
     parse(path).map_err(|error| error.within(path.display()))
 }
 
+/// Returns whether the file at `path` holds a search as JSON, even one that is damaged or of a later version.
+pub(crate) fn is_saved_in(path: &Path) -> bool {
+    let names_root = |bytes: Vec<u8>| memchr::memmem::find(&bytes, b"\"root\":").is_some();
+    path.is_file() && (parse(path).is_ok() || std::fs::read(path).is_ok_and(names_root))
+}
+
 fn parse(path: &Path) -> Result<Record> {
     let file =
         std::fs::File::open(path).map_err(|error| Error::input(format!("cannot read: {error}")))?;

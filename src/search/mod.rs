@@ -42,7 +42,7 @@ mod sighting;
 mod tests;
 mod worker;
 
-pub(crate) use file::{FileFormat, Record, read};
+pub(crate) use file::{FileFormat, Record, is_saved_in, read};
 pub(crate) use haul::Haul;
 pub(crate) use run::Run;
 pub(crate) use sighting::Sighting;

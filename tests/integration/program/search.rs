@@ -167,6 +167,11 @@ fn a_saved_search_of_version_1_resumes_and_a_damaged_or_mismatched_one_is_left_a
             "already has 2 soups",
         ),
         (&pinned, "--soups 1 -o haul.json", "give --resume"),
+        (
+            &pinned[..pinned.len() / 2],
+            "--soups 1 -o haul.json",
+            "already holds a search",
+        ),
     ] {
         sandbox.write("haul.json", text);
         sandbox
@@ -183,6 +188,14 @@ fn a_saved_search_of_version_1_resumes_and_a_damaged_or_mismatched_one_is_left_a
         result(&resumed),
         result(&search(&sandbox, "--root k_test --soups 5"))
     );
+}
+
+#[test]
+fn a_search_that_cannot_start_saves_nothing() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run("search --soups 1 --engine gpu --adapter no-such-adapter -o haul.json");
+    assert!(ran.status != Some(0) && ran.stdout.is_empty(), "{ran:?}");
+    assert!(!sandbox.path("haul.json").exists());
 }
 
 #[test]
