@@ -201,8 +201,8 @@ def drains(arguments: str) -> int:
 
 def peak_bits(arguments: str) -> int:
     """Returns the peak resident memory of a command, in bits."""
-    process = subprocess.Popen([SOUPGLASS, *arguments.split()], stdout=subprocess.DEVNULL)
-    return 8 * 1024 * os.wait4(process.pid, 0)[2].ru_maxrss
+    # A direct child would start with this script's own peak.
+    return 8 * 1024 * int(shell(f"/usr/bin/time --format %M '{SOUPGLASS}' {arguments} 2>&1 >/dev/null").split()[-1])
 
 
 def resources(folder: Path) -> None:
