@@ -117,9 +117,7 @@ impl App {
                 model.messages.notify(notice);
             }
         }
-        if let Stage::Showing(model) = &mut self.stage {
-            model.apply(Action::Do(Command::SetDevice(Some(graphics.gpu.clone()))));
-        }
+        self.act(Action::Do(Command::SetDevice(Some(graphics.gpu.clone()))));
         self.graphics = Some(graphics);
         Ok(())
     }

@@ -341,7 +341,8 @@ fn the_window_recovers_from_a_lost_device() {
     let Some(desktop) = Desktop::start() else {
         return;
     };
-    for submission in [9, 12, 14] {
+    // The first of these falls before the first board is ready. On a busy machine, the others may too.
+    for submission in [3, 9, 12, 14] {
         let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
         let window = Owned(Some(
             command

@@ -116,7 +116,8 @@ impl Player {
             terminal.notify(notice);
             window.post(|update| update.events.push(Event::Notice(notice.into())));
         });
-        let session = Session::new(startup.origin, setup.clone(), startup.view, progress)?;
+        let (session, displaced_engine) =
+            recovery::first_session(startup.origin, &mut setup, startup.view, progress)?;
         let mut player = Self {
             document: Document::new(session, startup.file, startup.backup_folder),
             transport: Transport::new(startup.is_running, startup.speed, setup.clock.clone()),
@@ -124,7 +125,7 @@ impl Player {
             outbox: Outbox::new(mailbox, setup.clock),
             requests: VecDeque::new(),
             counting: Throttle::default(),
-            displaced_engine: None,
+            displaced_engine,
             search: None,
         };
         player.frames.display = setup.options.gpu;

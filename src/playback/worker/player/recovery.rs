@@ -8,10 +8,43 @@ use crate::crash::catching;
 use crate::error::Cause;
 use crate::gpu::Gpu;
 use crate::playback::compare::comparer::CompareKind;
+use crate::playback::session::Session;
+use crate::playback::timeline::Origin;
+use crate::playback::timeline::setup::Setup;
 use crate::playback::worker::protocol::Event;
 use crate::playback::worker::transport::RunState;
 use crate::progress::Progress;
+use crate::render::View;
 use crate::{EngineKind, ErrorKind, Result};
+
+/// Starts the first board. If the window's device is lost meanwhile, a generated board starts on the CPU
+/// instead. The engine that it moves back to, once the window has a new device, is then returned too.
+pub(super) fn first_session(
+    origin: Origin,
+    setup: &mut Setup,
+    view: View,
+    progress: &Progress,
+) -> Result<(Session, Option<EngineKind>)> {
+    let recipe = match &origin {
+        Origin::Recipe(recipe) => Some(*recipe),
+        Origin::World(_) => None,
+    };
+    let error = match Session::new(origin, setup.clone(), view, progress) {
+        Ok(session) => return Ok((session, None)),
+        Err(error) => error,
+    };
+    let is_lost = setup
+        .options
+        .gpu
+        .take_if(|gpu| gpu.check().is_err())
+        .is_some();
+    let Some(recipe) = recipe.filter(|_| is_lost) else {
+        return Err(error);
+    };
+    let chosen = std::mem::replace(&mut setup.options.kind, EngineKind::Cpu);
+    let session = Session::new(Origin::Recipe(recipe), setup.clone(), view, progress)?;
+    Ok((session, Some(chosen)))
+}
 
 impl Player {
     /// Runs `work` with panics caught, queues the document's notices for the window, and repairs
