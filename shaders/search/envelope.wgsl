@@ -23,7 +23,7 @@ fn work(invocation: u32) {
         for (var generation = 0u; generation < PASS_GENERATIONS; generation++) {
             window = next_window(window);
             let phase = tile_in(window);
-            envelope = array(envelope[0] | phase[0], envelope[1] | phase[1]);
+            envelope = Texels(envelope[0] | phase[0], envelope[1] | phase[1]);
         }
         store_tile(slot, tile, envelope);
     }

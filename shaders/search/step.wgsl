@@ -55,7 +55,7 @@ fn step_tile(slot: u32, tile: vec2i) {
     let after = tile_in(window);
     store_tile(slot, tile, after);
     let generation = slots[slot].generation + select(PASS_GENERATIONS, EPOCH_GENERATIONS, ends_epoch);
-    activate_around(slot, tile, array(before[0] ^ after[0], before[1] ^ after[1]), generation);
+    activate_around(slot, tile, Texels(before[0] ^ after[0], before[1] ^ after[1]), generation);
 
     let is_alive = any((after[0] | after[1]) != vec4u());
     if ends_epoch && is_alive && distance_from_centre(tile * TILE) > slots[slot].fence {
