@@ -17,7 +17,7 @@ use crate::playback::timeline::bookmark::Bookmark;
 use crate::playback::timeline::setup::Setup;
 use crate::playback::timeline::{Origin, Timeline};
 use crate::progress::Progress;
-use crate::{Edges, Recipe, Result, Rule, Size, World};
+use crate::{Edges, Recipe, Result, Rule, Size};
 use std::path::Path;
 use std::time::Duration;
 
@@ -38,14 +38,15 @@ fn read(path: &Path, lossy: bool, progress: &Progress) -> Result<Reading> {
 }
 
 impl Document {
-    pub fn generate(
+    /// Replaces the board with one that has no file.
+    pub fn open_untitled(
         &mut self,
-        recipe: Recipe,
+        origin: Origin,
         is_confirmed: bool,
         progress: &Progress,
     ) -> Result<()> {
         self.prepare_to_leave(is_confirmed, progress)?;
-        let session = self.new_session(Origin::Recipe(recipe), progress)?;
+        let session = self.new_session(origin, progress)?;
         self.replace_board(session, SaveState::untitled(), Some(Side::Earlier));
         Ok(())
     }
@@ -78,7 +79,7 @@ impl Document {
             return self.reseed(progress);
         }
         let recipe = Recipe::new(size, timeline.simulation().rule, Recipe::fresh_seed());
-        match self.generate(recipe, false, progress) {
+        match self.open_untitled(Origin::Recipe(recipe), false, progress) {
             Err(error)
                 if matches!(
                     error.typed_cause(),
@@ -111,19 +112,6 @@ impl Document {
             .map_err(|error| error.within("the clipboard"))?;
         self.prepare_to_leave(consent.to_lose_work, progress)?;
         self.show_reading(reading, None, progress)
-    }
-
-    /// Replaces the board with a world that has no file.
-    pub fn open_world(
-        &mut self,
-        world: World,
-        is_confirmed: bool,
-        progress: &Progress,
-    ) -> Result<()> {
-        self.prepare_to_leave(is_confirmed, progress)?;
-        let session = self.new_session(Origin::World(world), progress)?;
-        self.replace_board(session, SaveState::untitled(), Some(Side::Earlier));
-        Ok(())
     }
 
     fn show_reading(

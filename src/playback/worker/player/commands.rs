@@ -13,8 +13,8 @@ use crate::playback::document::floating::PieceChange;
 use crate::playback::document::{Consent, Document};
 use crate::playback::export;
 use crate::playback::surprise::surprising_rule;
-use crate::playback::timeline::Timeline;
 use crate::playback::timeline::edit::Edit;
+use crate::playback::timeline::{Origin, Timeline};
 use crate::playback::worker::protocol::{Command, Event, GalleryPreset, PresetBoard, Reply};
 use crate::playback::worker::throttle::Throttle;
 use crate::playback::worker::transport::RunState;
@@ -116,7 +116,10 @@ impl Player {
                 self.transport.set_state(RunState::Running);
             }
             Command::Generate(recipe) => {
-                self.replace_board(|document| document.generate(*recipe, is_confirmed, progress))?;
+                let origin = Origin::Recipe(*recipe);
+                self.replace_board(|document| {
+                    document.open_untitled(origin, is_confirmed, progress)
+                })?;
                 // An empty board is meant to be drawn on, so it stays paused.
                 if state != RunState::Paused && recipe.fill != Fill::Empty {
                     self.transport.set_state(RunState::Running);
@@ -218,7 +221,7 @@ impl Player {
     ) -> Result<()> {
         self.replace_board(|document| match preset.board {
             PresetBoard::Generated(recipe) => {
-                document.generate(recipe, consent.to_lose_work, progress)
+                document.open_untitled(Origin::Recipe(recipe), consent.to_lose_work, progress)
             }
             PresetBoard::Pattern(text) => document.open_text(text, consent, progress),
         })?;

@@ -4,6 +4,7 @@
 use super::Player;
 use crate::playback::document::Consent;
 use crate::playback::search;
+use crate::playback::timeline::Origin;
 use crate::playback::worker::pacing::Speed;
 use crate::playback::worker::protocol::{Event, Reply, Request, SoupGoal};
 use crate::progress::Progress;
@@ -93,8 +94,10 @@ impl Player {
             &SoupGoal::Generation(generation) => (Some(generation.into()), Reply::Nothing),
             SoupGoal::Never => (None, Reply::Nothing),
         };
-        let world = search.named_world(soup)?;
-        self.replace_board(|document| document.open_world(world, consent.to_lose_work, progress))?;
+        let origin = Origin::World(search.named_world(soup)?);
+        self.replace_board(|document| {
+            document.open_untitled(origin, consent.to_lose_work, progress)
+        })?;
         self.stop_comparing(self.document.session.comparer.kind());
         let speed = last_generation.map_or(ENDLESS_SPEED, |last| last as f64 / PLAYING_SECONDS);
         (self.transport).run_until(last_generation, Speed(speed.round().max(LEAST_SPEED)));
