@@ -36,6 +36,8 @@ mod named;
 mod progress;
 #[cfg(feature = "app")]
 mod table;
+#[cfg(feature = "app")]
+mod threads;
 
 mod board;
 

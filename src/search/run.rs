@@ -17,7 +17,7 @@ use super::gpu::Driver;
 use super::worker::Context;
 use super::{Record, lifespans};
 use crate::progress::Progress;
-use crate::{EngineKind, EngineOptions, Error, Result, crash};
+use crate::{EngineKind, EngineOptions, Error, Result, crash, threads};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -156,14 +156,11 @@ impl Run {
         work: impl FnOnce(&Context, &Progress, &SyncSender<Part>) -> Result<()> + Send + 'static,
     ) -> Result<()> {
         let (context, stop) = (self.context.clone(), self.stop.clone());
-        let thread = std::thread::Builder::new().name("search".into());
-        let started = thread.spawn(move || {
+        self.threads.push(threads::spawn("search", move || {
             if let Err(error) = crash::catching(|| work(&context, &stop, &parts)) {
                 let _ = parts.send(Err(error));
             }
-        });
-        let failed = |error| Error::machine(format!("cannot start a thread: {error}"));
-        self.threads.push(started.map_err(failed)?);
+        })?);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::player::{CloseMode, Player, StartupOptions, Summary};
 use super::protocol::{FrameRequest, Request, Task};
 use crate::playback::timeline::setup::Setup;
 use crate::progress::Progress;
-use crate::{Error, Result};
+use crate::{Error, Result, threads};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
@@ -71,11 +71,7 @@ impl Worker {
                 Ok(serve(player, &inbox, &interruption))
             }
         };
-        let thread = std::thread::Builder::new()
-            .name("worker".into())
-            .spawn(work);
-        let thread =
-            thread.map_err(|error| Error::machine(format!("cannot start a thread: {error}")))?;
+        let thread = threads::spawn("worker", work)?;
         Ok(Self {
             messages,
             mailbox,

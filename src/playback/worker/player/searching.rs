@@ -9,7 +9,7 @@ use crate::playback::worker::pacing::Speed;
 use crate::playback::worker::protocol::{Event, Reply, Request, SoupGoal};
 use crate::progress::Progress;
 use crate::search::{Record, Search};
-use crate::{EngineKind, Error, Result};
+use crate::{EngineKind, Result, threads};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -67,14 +67,8 @@ impl Player {
                 crate::crash::catching(|| search::run(&record, &options, &progress, report));
             post(Event::Finished(id, result.map(|()| Reply::Nothing).into()));
         };
-        let thread = std::thread::Builder::new()
-            .name("search".into())
-            .spawn(work);
-        let failed = |error| Error::machine(format!("cannot start a thread: {error}"));
-        self.search = Some(SearchThread(
-            request.progress.clone(),
-            Some(thread.map_err(failed)?),
-        ));
+        let thread = threads::spawn("search", work)?;
+        self.search = Some(SearchThread(request.progress.clone(), Some(thread)));
         Ok(())
     }
 
