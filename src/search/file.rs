@@ -10,7 +10,7 @@ use crate::{EngineKind, Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use std::io::{BufReader, Write};
+use std::io::{Read, Write};
 use std::path::Path;
 
 const VERSION: u64 = 1;
@@ -135,20 +135,25 @@ pub(crate) fn read(path: &Path) -> Result<Record> {
 
 /// Returns whether the file at `path` holds a search as JSON, even one that is damaged or of a later version.
 pub(crate) fn is_saved_in(path: &Path) -> bool {
-    let names_root = |bytes: Vec<u8>| memchr::memmem::find(&bytes, b"\"root\":").is_some();
-    path.is_file() && (parse(path).is_ok() || std::fs::read(path).is_ok_and(names_root))
+    path.is_file()
+        && read_text(path).is_ok_and(|text| memchr::memmem::find(&text, b"\"root\"").is_some())
+}
+
+/// Reads a file as UTF-8, which a damaged one may not quite be.
+fn read_text(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    encoding_rs_io::DecodeReaderBytes::new(std::fs::File::open(path)?).read_to_end(&mut text)?;
+    Ok(text)
 }
 
 fn parse(path: &Path) -> Result<Record> {
-    let file =
-        std::fs::File::open(path).map_err(|error| Error::input(format!("cannot read: {error}")))?;
-    let text = BufReader::new(encoding_rs_io::DecodeReaderBytes::new(file));
+    let text = read_text(path).map_err(|error| Error::input(format!("cannot read: {error}")))?;
     let damaged = |error| {
         Error::input(format!(
             "it is damaged, or is not a search saved as JSON: {error}"
         ))
     };
-    let value: Value = serde_json::from_reader(text).map_err(damaged)?;
+    let value: Value = serde_json::from_slice(&text).map_err(damaged)?;
     if let Some(version) = value["version"]
         .as_u64()
         .filter(|&version| version != VERSION)
