@@ -66,6 +66,7 @@ pub(crate) struct Run {
 impl Run {
     /// Starts to add soups to a copy of `record`, until it has `end` of them.
     pub fn start(record: &Record, end: u64, options: &EngineOptions) -> Result<Self> {
+        let started = (Instant::now(), record.seconds);
         let context = Arc::new(Context::new(&record.search, options)?);
         (context.least_lifespan).store(lifespans::least_kept(&record.haul), Relaxed);
         let driver = Driver::choose(&record.search, end - record.haul.soups, options)?;
@@ -85,7 +86,7 @@ impl Run {
                 reruns: 0,
                 ..record.clone()
             },
-            started: (Instant::now(), record.seconds),
+            started,
             soups: record.haul.soups..end,
             batch_soups,
             parts,
