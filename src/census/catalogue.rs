@@ -13,8 +13,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// The longest period that is looked for.
 pub(crate) const MAX_PERIOD: usize = 512;
-/// The most shapes in a thread's own cache, and in the shared one. A full cache is emptied.
-const MAX_CACHED_SHAPES: usize = 1 << 14;
 /// The size, in words, of the largest shape that is cached.
 const MAX_CACHED_WORDS: usize = 256;
 
@@ -47,6 +45,8 @@ pub(super) struct Catalogue {
     stepper: Stepper,
     /// The census's cancellation flag. Once it is set, the catalogue's answers are incomplete.
     progress: Progress,
+    /// The most shapes in the shared cache, and in each thread's own. A full cache is emptied.
+    max_shapes: usize,
     parts: Mutex<FxHashMap<Shape, Parts>>,
 }
 
@@ -57,21 +57,22 @@ pub(super) struct Reader<'a> {
     parts: FxHashMap<Shape, Parts>,
 }
 
-fn remember(known: &mut FxHashMap<Shape, Parts>, shape: Shape, parts: Parts) {
-    if known.len() >= MAX_CACHED_SHAPES {
-        known.clear();
-    }
-    if shape.area().words() <= MAX_CACHED_WORDS {
-        known.insert(shape, parts);
-    }
-}
-
 impl Catalogue {
-    pub fn new(rule: TwoStateRule, progress: Progress) -> Self {
+    pub fn new(rule: TwoStateRule, max_shapes: usize, progress: Progress) -> Self {
         Self {
             stepper: Stepper::new(rule),
             progress,
+            max_shapes,
             parts: Mutex::default(),
+        }
+    }
+
+    fn remember(&self, known: &mut FxHashMap<Shape, Parts>, shape: Shape, parts: Parts) {
+        if known.len() >= self.max_shapes {
+            known.clear();
+        }
+        if shape.area().words() <= MAX_CACHED_WORDS {
+            known.insert(shape, parts);
         }
     }
 
@@ -149,12 +150,14 @@ impl Reader<'_> {
                 .catalogue
                 .find_parts(&shape)
                 .unwrap_or_else(|| [Object::unidentified(shape.clone())].into());
-            remember(&mut shared(), shape.clone(), parts.clone());
+            self.catalogue
+                .remember(&mut shared(), shape.clone(), parts.clone());
             parts
         });
         // The thread keeps its own copy, so that threads do not contend for one reference count.
         let parts: Parts = parts.to_vec().into();
-        remember(&mut self.parts, shape, parts.clone());
+        self.catalogue
+            .remember(&mut self.parts, shape, parts.clone());
         parts
     }
 }

@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 /// The longest period of a spaceship that is recognised.
 const MAX_SPACESHIP_PERIOD: usize = 16;
+/// The search keeps the common answers itself, and a larger cache would fill with shapes that never recur.
+const MAX_CACHED_SHAPES: usize = 1 << 9;
 
 /// The catalogue of one rule, which threads can share.
 pub(crate) struct Identifier(Catalogue);
@@ -55,7 +57,7 @@ fn course_of(cycle: &Cycle) -> Course {
 
 impl Identifier {
     pub fn new(rule: TwoStateRule) -> Self {
-        Self(Catalogue::new(rule, Progress::default()))
+        Self(Catalogue::new(rule, MAX_CACHED_SHAPES, Progress::default()))
     }
 
     /// Returns the objects in `cells`, if those alone repeat in place within `longest` generations

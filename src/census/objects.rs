@@ -18,6 +18,7 @@ use crate::rule::TwoStateRule;
 use rayon::prelude::*;
 
 const TILES_PER_TASK: usize = 256;
+const MAX_CACHED_SHAPES: usize = 1 << 14;
 
 /// An object, and the surroundings in whose coordinates its shape is given.
 type Located<'a> = (Surroundings<'a>, Object);
@@ -29,7 +30,7 @@ pub(super) fn count(
     max_period: usize,
     progress: &Progress,
 ) -> Result<Tally> {
-    let catalogue = Catalogue::new(rule, progress.uncounted());
+    let catalogue = Catalogue::new(rule, MAX_CACHED_SHAPES, progress.uncounted());
     // Each tile is scanned twice.
     progress.begin(2 * field.tiles() as u128);
     let advance = || {

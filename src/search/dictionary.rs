@@ -77,8 +77,9 @@ pub(super) struct Dictionary {
 /// One thread's handle to the dictionary.
 pub(super) struct Reader<'a> {
     dictionary: &'a Dictionary,
-    /// The pieces that have been looked up, with `None` for those that are not objects.
-    cache: FxHashMap<Piece, Option<Entry>>,
+    /// The pieces that have been looked up, with `None` for those that are not objects. Those are
+    /// the majority, so the entries are boxed.
+    cache: FxHashMap<Piece, Option<Box<Entry>>>,
 }
 
 impl Dictionary {
@@ -160,8 +161,8 @@ impl Reader<'_> {
         if self.cache.len() >= MAX_CACHED_PIECES {
             self.cache.clear();
         }
-        let learn = || self.dictionary.learn(piece);
-        self.cache.entry(piece).or_insert_with(learn).as_ref()
+        let learn = || self.dictionary.learn(piece).map(Box::new);
+        self.cache.entry(piece).or_insert_with(learn).as_deref()
     }
 
     /// Returns the objects of a whole cluster, which may be too large to be a piece.
