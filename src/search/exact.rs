@@ -16,6 +16,10 @@ const EXPLODED_GENERATION: u128 = 1 << 13;
 const COMMON_PERIOD: u128 = 24;
 /// The first generation at which a soup gets a census whatever its population does.
 const FIRST_FORCED_CENSUS: u128 = 1 << 13;
+/// From this generation on, each stride gets a new engine, so that HashLife's cache does not pile up.
+const FIRST_RESTART: u128 = 1 << 13;
+/// A soup is growing if it beats its highest population by this many cells, and by a sixteenth.
+const LEAST_GROWTH: u128 = 256;
 
 /// Runs `start` until it is ash. Returns `None` if it outgrows [`MAX_POPULATION`], or has not settled
 /// by [`MAX_GENERATIONS`].
@@ -27,6 +31,7 @@ pub(super) fn settle(
     let first = start.generation;
     let mut simulation = Simulation::new(start, options)?;
     let mut next_forced_census = first + FIRST_FORCED_CENSUS;
+    let mut highest_population = 0;
     loop {
         let stride = Ash::stride_after(simulation.generation - first);
         simulation.advance_with_progress(stride, progress)?;
@@ -36,18 +41,26 @@ pub(super) fn settle(
         if population > MAX_POPULATION {
             return Ok(None);
         }
+        let is_growing =
+            population > highest_population + LEAST_GROWTH.max(highest_population / 16);
+        highest_population = highest_population.max(population);
         // A census is slow, so it waits for a steady population. An object of a rare period never
-        // gives one, and is found by the censuses that are forced now and then.
-        let is_forced = generation >= next_forced_census.min(MAX_GENERATIONS);
-        if population != earlier_population && !is_forced {
-            continue;
+        // gives one, and is found by the censuses that are forced now and then. A soup that is still
+        // growing is spared those, which would take more time and memory than any others.
+        let is_forced = generation >= next_forced_census.min(MAX_GENERATIONS) && !is_growing;
+        if (is_forced || population == earlier_population)
+            && let Some(ash) = Ash::of(simulation.world_with_progress(progress)?, progress)?
+        {
+            return Ok(Some(ash));
         }
-        let ash = Ash::of(simulation.world_with_progress(progress)?, progress)?;
-        if ash.is_some() || generation >= MAX_GENERATIONS {
-            return Ok(ash);
+        if generation >= MAX_GENERATIONS {
+            return Ok(None);
         }
         if is_forced {
             next_forced_census *= 4;
+        }
+        if generation >= FIRST_RESTART {
+            simulation = Simulation::new(simulation.into_world()?, options)?;
         }
     }
 }
