@@ -66,6 +66,15 @@ impl Origin {
         }
     }
 
+    /// Returns a copy, if that takes at most `bytes` and there is memory for it.
+    pub fn copy_within(&self, bytes: u128) -> Option<Self> {
+        match self {
+            Self::Recipe(recipe) => Some(Self::Recipe(*recipe)),
+            Self::World(world) if self.bytes() <= bytes => world.try_clone().ok().map(Self::World),
+            Self::World(_) => None,
+        }
+    }
+
     /// Generates or copies the world.
     pub(super) fn world(&self, progress: &Progress) -> Result<World> {
         match self {

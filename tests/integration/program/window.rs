@@ -341,9 +341,19 @@ fn the_window_recovers_from_a_lost_device() {
     let Some(desktop) = Desktop::start() else {
         return;
     };
-    // The first of these falls before the first board is ready. On a busy machine, the others may too.
-    for submission in [3, 9, 12, 14] {
-        let mut command = desktop.window(&format!("{RESTLESS} --engine gpu --view density"));
+    desktop
+        .sandbox
+        .run(&format!("run {RESTLESS} --generations 0 -o board.rle"))
+        .ok();
+    // The third submission falls before the first board is ready. On a busy machine, the others may too.
+    for (board, submission) in [
+        ("board.rle", 3),
+        (RESTLESS, 3),
+        (RESTLESS, 9),
+        (RESTLESS, 12),
+        (RESTLESS, 14),
+    ] {
+        let mut command = desktop.window(&format!("{board} --engine gpu --view density"));
         let window = Owned(Some(
             command
                 .env("SOUPGLASS_FAULT", format!("device-lost:{submission}"))
@@ -352,11 +362,7 @@ fn the_window_recovers_from_a_lost_device() {
         ));
         desktop.wait_for_motion();
         desktop.focus();
-        desktop.assert_right_board_on_quitting(
-            window,
-            RESTLESS,
-            "the window has been set up again",
-        );
+        desktop.assert_right_board_on_quitting(window, board, "the window has been set up again");
     }
 }
 

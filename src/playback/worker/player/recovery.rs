@@ -17,18 +17,16 @@ use crate::progress::Progress;
 use crate::render::View;
 use crate::{EngineKind, ErrorKind, Result};
 
-/// Starts the first board. If the window's device is lost meanwhile, a generated board starts on the CPU
-/// instead. The engine that it moves back to, once the window has a new device, is then returned too.
+/// Starts the first board. If the window's device is lost meanwhile, the board starts on the CPU instead,
+/// unless it is too large to keep a copy of. The engine that it moves back to, once the window has a new
+/// device, is then returned too.
 pub(super) fn first_session(
     origin: Origin,
     setup: &mut Setup,
     view: View,
     progress: &Progress,
 ) -> Result<(Session, Option<EngineKind>)> {
-    let recipe = match &origin {
-        Origin::Recipe(recipe) => Some(*recipe),
-        Origin::World(_) => None,
-    };
+    let spare = origin.copy_within(setup.history_cap / 2);
     let error = match Session::new(origin, setup.clone(), view, progress) {
         Ok(session) => return Ok((session, None)),
         Err(error) => error,
@@ -38,11 +36,11 @@ pub(super) fn first_session(
         .gpu
         .take_if(|gpu| gpu.check().is_err())
         .is_some();
-    let Some(recipe) = recipe.filter(|_| is_lost) else {
+    let Some(origin) = spare.filter(|_| is_lost) else {
         return Err(error);
     };
     let chosen = std::mem::replace(&mut setup.options.kind, EngineKind::Cpu);
-    let session = Session::new(Origin::Recipe(recipe), setup.clone(), view, progress)?;
+    let session = Session::new(origin, setup.clone(), view, progress)?;
     Ok((session, Some(chosen)))
 }
 
