@@ -260,7 +260,7 @@ fn repeating_command(board: &BoardArguments, start: &Start) -> String {
         .filter(|recipe| recipe.uses_seed() && board.seed.is_none());
     let mut words = vec!["soupglass compare".to_owned()];
     words.extend(drawn.map(|recipe| format!("--seed {}", recipe.seed)));
-    let mut arguments = std::env::args_os().skip(2);
+    let mut arguments = super::arguments().into_iter().skip(2);
     while let Some(argument) = arguments.next() {
         if argument == "--report" {
             arguments.next();

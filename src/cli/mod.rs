@@ -97,27 +97,23 @@ enum Outcome {
     Interrupted = 130,
 }
 
-/// Parses the arguments, or exits with clap's message. Options may also stand before their command, as in
-/// `soupglass --engine cpu run`, where clap would take the command for the window's FILE.
-fn parse() -> Cli {
+/// Returns the program's arguments, with the command first. Options may also stand before their command, as
+/// in `soupglass --engine cpu run`, where clap would take the command for the window's FILE.
+fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    let is_command = |word: &OsString| Cli::command().find_subcommand(word).is_some();
-    if let Some(index @ 2..) = arguments
-        .iter()
-        .skip(1)
-        .position(is_command)
-        .map(|index| index + 1)
-    {
-        // The word is a command if the window would take it for a file, and there is no such file.
+    let cli = Cli::command().ignore_errors(true);
+    // A word is the command if the window would take it for a file, and there is no such file.
+    let is_command = |&index: &usize| {
         let word = PathBuf::from(&arguments[index]);
-        let partial = Cli::command()
-            .ignore_errors(true)
-            .try_get_matches_from(&arguments[..=index]);
-        if partial.is_ok_and(|matches| matches.get_one("file") == Some(&word)) && !word.is_file() {
-            arguments[1..=index].rotate_right(1);
-        }
+        cli.find_subcommand(&word).is_some()
+            && !word.is_file()
+            && (cli.clone().try_get_matches_from(&arguments[..=index]))
+                .is_ok_and(|matches| matches.get_one("file") == Some(&word))
+    };
+    if let Some(index) = (2..arguments.len()).find(is_command) {
+        arguments[1..=index].rotate_right(1);
     }
-    Cli::parse_from(arguments)
+    arguments
 }
 
 fn dispatch(cli: Cli) -> Result<Outcome> {
@@ -149,7 +145,7 @@ pub fn main() -> ExitCode {
     crash::log_panics();
     crate::gpu::panics::silence_caught_panics();
     signals::survive_file_size_limit();
-    let cli = parse();
+    let cli = Cli::parse_from(arguments());
     let shows_dialogs = cli.command.is_none() && (desktop::detach() || cli.window.error_dialog);
     let result = catch_unwind(AssertUnwindSafe(|| dispatch(cli))).unwrap_or_else(|panic| {
         if shows_dialogs {

@@ -30,7 +30,7 @@ pub(super) fn quoted(word: impl AsRef<OsStr>) -> String {
     for_windows.unwrap_or_else(|| word.quote().to_string())
 }
 
-/// Quotes `word` only if a shell might change it.
+/// Quotes `word` only if a shell might change it. `os_display`'s own test does not know cmd.exe's `^` and `%`.
 pub(super) fn quoted_if_needed(word: &OsStr) -> String {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_./=:,+".contains(byte);
     match word.to_str() {

@@ -32,6 +32,7 @@ fn options_may_stand_before_their_command() {
     ] {
         assert_eq!(sandbox.run(arguments).ok().json()["engine"], "reference");
     }
+    sandbox.run("--soup census run --generations 1").ok();
     // Here the word is the value of an option, so the window is what fails.
     sandbox.run("--soup run").fails(3, &["no display"]);
 }

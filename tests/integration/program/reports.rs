@@ -14,7 +14,7 @@ fn between<'a>(page: &'a str, start: &str, end: &str) -> &'a str {
 fn the_command_in_a_report_gives_the_same_board_although_the_seed_was_drawn() {
     let sandbox = Sandbox::new();
     let first = sandbox
-        .run("compare --size 90x70 --engines cpu:skip=off,reference --json --report r.html")
+        .run("--size 90x70 compare --engines cpu:skip=off,reference --json --report r.html")
         .ok()
         .json();
     let page = sandbox.read("r.html");
