@@ -126,20 +126,20 @@ fn presence(alive: f32, lift: f32) -> f32 {
 
 // Returns the background with the dying cells of a record, which only single cells have.
 fn with_dying(record: vec4f) -> vec3f {
-    return mix(view.dead.rgb, view.glow[0].rgb, select(0.0, 0.55 * record.g, MODE >= MAGNIFIED_AGE));
+    return mix(view.dead.rgb, view.glow[0].rgb, select(0.0, 0.55 * record.b, MODE >= MAGNIFIED_AGE));
 }
 
 // Returns a block's colour by age. The newest cells are brightest, and old ash recedes.
 fn age_colour(record: vec4f) -> vec3f {
-    let colour = ramp(view.glow[0].rgb, view.glow[1], view.glow[2], view.glow[3], record.a);
+    let colour = ramp(view.glow[0].rgb, view.glow[1], view.glow[2], view.glow[3], record.g);
     return mix(with_dying(record), colour, presence(record.r, 1.7));
 }
 
 // Returns a block's colour with trails. Where cells have died, the glow fades into the background.
 // Live cells are bright while they are new, and settle to the colour of still ones.
 fn trail_colour(record: vec4f) -> vec3f {
-    let trail = ramp(view.dead.rgb, view.glow[0], view.glow[1], view.glow[2], 0.9 * record.a);
-    let alive = mix(view.still.rgb, view.glow[3].rgb, saturate(1.6 * record.a));
+    let trail = ramp(view.dead.rgb, view.glow[0], view.glow[1], view.glow[2], 0.9 * record.g);
+    let alive = mix(view.still.rgb, view.glow[3].rgb, saturate(1.6 * record.g));
     return mix(trail, alive, presence(record.r, 1.0));
 }
 

@@ -19,13 +19,17 @@
 use super::renderer::screen_pipeline;
 use super::{Layer, Renderer, Shading};
 use crate::Result;
+use crate::board::hash::GOLDEN;
 use crate::engine::Downsampled;
 use crate::gpu::{Gpu, Picture};
+use std::collections::HashMap;
 use std::sync::Arc;
+use wgpu::TextureFormat;
 
-/// The most generations that a record counts. Anything older looks the same.
+/// The most generations that a record depends on. Anything older looks the same.
 pub(crate) const REMEMBERED_GENERATIONS: u128 = 255;
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The generations in which a glow fades. Dithering can make that up to 15 more.
+const FADING_GENERATIONS: f32 = 232.0;
 /// A record's sides are rounded up to multiples of this, so that it keeps serving while the view
 /// pans and zooms.
 const SIDE_STEP: u32 = 256;
@@ -39,9 +43,11 @@ struct Update {
     start_in_old: [f32; 2],
     end_in_old: [f32; 2],
     elapsed: f32,
-    unknown_time: f32,
+    dither: f32,
+    unknown_glow: f32,
     was_cells: f32,
     detects_changes: f32,
+    padding: f32,
 }
 
 /// Returns the source of the shader, for blocks that are single cells or for larger ones.
@@ -53,8 +59,8 @@ pub(super) fn shader(is_cells: bool) -> String {
 /// The record of one pane, from one frame to the next.
 pub(crate) struct Recency {
     gpu: Gpu,
-    /// The pipelines for larger blocks and for single cells. Each is compiled when first needed.
-    pipelines: [Option<wgpu::RenderPipeline>; 2],
+    /// The compiled pipelines, keyed by the shader's `IS_CELLS` and the record's format.
+    pipelines: HashMap<(bool, TextureFormat), wgpu::RenderPipeline>,
     uniforms: wgpu::Buffer,
     sampler: wgpu::Sampler,
     last: Option<Record>,
@@ -78,7 +84,7 @@ impl Recency {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         Ok(Self {
             gpu: gpu.clone(),
-            pipelines: [None, None],
+            pipelines: HashMap::new(),
             uniforms: gpu.buffer("recency", size_of::<Update>() as u64, usage)?,
             sampler: gpu.device.create_sampler(&Default::default()),
             last: None,
@@ -101,7 +107,8 @@ impl Recency {
         encoder: &mut wgpu::CommandEncoder,
         source: &Arc<Layer>,
     ) -> Result<Arc<Layer>> {
-        let (Shading::Age { generation } | Shading::Trails { generation }) = source.shading else {
+        let (Shading::Age { generation, .. } | Shading::Trails { generation }) = source.shading
+        else {
             return Ok(source.clone());
         };
         if let Some(last) = self
@@ -119,7 +126,8 @@ impl Recency {
             .take()
             .filter(|last| last.generation <= generation);
         let (update, generations_seen) = plan(source, &picture, generation, old.as_ref());
-        let texture = self.target(renderer, picture.size)?;
+        let format = record_format(source);
+        let texture = self.target(renderer, picture.size, format)?;
 
         self.gpu
             .queue
@@ -134,8 +142,8 @@ impl Recency {
             wgpu::BindingResource::Sampler(&self.sampler),
         ];
         let is_cells = source.blocks.level == 0;
-        let pipeline = self.pipelines[usize::from(is_cells)]
-            .get_or_insert_with(|| screen_pipeline(&self.gpu, shader(is_cells), FORMAT.into()));
+        let pipeline = (self.pipelines.entry((is_cells, format)))
+            .or_insert_with(|| screen_pipeline(&self.gpu, shader(is_cells), format.into()));
         let mut pass = Renderer::begin(encoder, &texture, wgpu::LoadOp::Load);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(
@@ -169,18 +177,48 @@ impl Recency {
         Ok(layer)
     }
 
-    /// Returns a texture for a record of `size`, which is the spare one if that is large enough.
-    fn target(&mut self, renderer: &Renderer, size: [u32; 2]) -> Result<Arc<wgpu::TextureView>> {
+    /// Returns a texture for a record of `size`, which is the spare one if that suits.
+    fn target(
+        &mut self,
+        renderer: &Renderer,
+        size: [u32; 2],
+        format: TextureFormat,
+    ) -> Result<Arc<wgpu::TextureView>> {
         let fits = |view: &Arc<wgpu::TextureView>| {
-            view.texture().width() >= size[0] && view.texture().height() >= size[1]
+            let texture = view.texture();
+            texture.width() >= size[0] && texture.height() >= size[1] && texture.format() == format
         };
         if let Some(spare) = self.spare.take().filter(fits) {
             return Ok(spare);
         }
         let largest = self.gpu.device.limits().max_texture_dimension_2d;
         let rounded = size.map(|side| side.next_multiple_of(SIDE_STEP).min(largest).max(side));
-        renderer.target(rounded, FORMAT).map(Arc::new)
+        renderer.target(rounded, format).map(Arc::new)
     }
+}
+
+/// Returns the smallest format that holds the record of `source`. Writing the record and sampling it take
+/// a time that goes with its bytes.
+fn record_format(source: &Layer) -> TextureFormat {
+    let shows_dying = matches!(
+        source.shading,
+        Shading::Age {
+            has_dying: true,
+            ..
+        }
+    );
+    if source.blocks.level > 0 || shows_dying {
+        TextureFormat::Rgba8Unorm
+    } else {
+        TextureFormat::Rg8Unorm
+    }
+}
+
+/// Returns the offset with which glows are rounded in a generation. Multiples of the golden ratio spread
+/// evenly. The offset stays under half a step, so that it never makes a glow rise.
+fn dither(generation: u128) -> f32 {
+    let fraction = (generation as u64).wrapping_mul(GOLDEN) as f32 / u64::MAX as f32;
+    0.9 * (fraction - 0.5) / 255.0
 }
 
 /// Converts a position in texels to the texture coordinates of `view`.
@@ -204,6 +242,7 @@ fn plan(
     let (blocks, size) = (source.blocks, picture.size.map(f64::from));
     let afresh = Update {
         picture_end: place_in(&picture.texture, size),
+        unknown_glow: 1.0,
         ..Update::default()
     };
     let Some(old) = old else {
@@ -221,14 +260,15 @@ fn plan(
         old_end: place_in(&old.texture, [before.columns as f64, before.rows as f64]),
         start_in_old: place_in(&old.texture, start),
         end_in_old: place_in(&old.texture, end),
-        elapsed: elapsed.min(REMEMBERED_GENERATIONS) as f32 / REMEMBERED_GENERATIONS as f32,
+        elapsed: elapsed.min(REMEMBERED_GENERATIONS) as f32 / FADING_GENERATIONS,
+        dither: if elapsed > 0 { dither(generation) } else { 0.0 },
         was_cells: f32::from(before.level == 0),
         // A larger block must first have shown both of its phases.
         detects_changes: f32::from(
             is_same_level && (blocks.level == 0 || old.generations_seen > 0),
         ),
         // What comes into view is taken to be old, so that ash does not light up at the edges.
-        unknown_time: 1.0,
+        unknown_glow: 0.0,
         ..afresh
     };
     let seen = old.generations_seen.saturating_add(u32::from(elapsed > 0));

@@ -33,8 +33,9 @@ pub(crate) enum Shading {
     /// Tints the tiles that a GPU pass has computed, over another layer.
     Tiles,
     /// Colours live cells by how long they have been alive. The picture is of `generation`, and
-    /// must go through a [`Recency`](super::Recency) before it is drawn.
-    Age { generation: u128 },
+    /// must go through a [`Recency`](super::Recency) before it is drawn. `has_dying` says whether the rule
+    /// has dying states.
+    Age { generation: u128, has_dying: bool },
     /// Colours dead cells by how long ago they died. The picture is treated as for `Age`.
     Trails { generation: u128 },
 }

@@ -144,7 +144,7 @@ impl ImageRenderer {
                 store,
                 size,
                 tile.visible(),
-                Shading::Age { generation },
+                Shading::Trails { generation },
                 Some(&self.gpu),
             )?;
             self.update_record(tile, &layer)?;

@@ -156,7 +156,10 @@ impl Presenter {
         let generation = timeline.generation();
         let shading = match self.view {
             view if subject != Subject::Board || !view.suits(rule) => layers::shading(rule, false),
-            View::Age => Shading::Age { generation },
+            View::Age => Shading::Age {
+                generation,
+                has_dying: rule.last_age() > 0,
+            },
             View::Trails => Shading::Trails { generation },
             view => layers::shading(
                 rule,

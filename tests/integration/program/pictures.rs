@@ -359,6 +359,22 @@ fn age_is_how_long_a_cell_has_been_alive_on_every_engine() {
         (pictures[3][1][1], DEAD)
     );
     assert!(age(100, "gpu") == pictures[3]);
+    for generations in [255, 256, 1001] {
+        assert_eq!(
+            age(generations, "cpu")[1][1],
+            [0x38, 0x30, 0x7e],
+            "the oldest colour"
+        );
+    }
+
+    sandbox.write("dying.rle", "x = 8, y = 8, rule = /2/3:T8,8\nA.B!");
+    let states = &render(&sandbox, "dying.rle --view age --image-size 8")[0];
+    assert!(
+        [1, 2, 0]
+            .map(|x| lightness(states[x]))
+            .is_sorted_by(|darker, lighter| darker < lighter),
+        "{states:?}"
+    );
 }
 
 #[test]
