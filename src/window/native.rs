@@ -4,6 +4,7 @@
 
 use super::icon;
 use crate::{Error, Result, ui};
+use egui_system_font_provider::SystemFontProvider;
 use std::sync::Arc;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
@@ -41,6 +42,8 @@ pub(super) fn restore(window: &Window) {
 pub(super) fn new_input(window: &Window) -> egui_winit::State {
     let context = egui::Context::default();
     ui::apply_style(&context);
+    // File names and comments may be in any script.
+    context.add_font_provider(Arc::new(SystemFontProvider::new()));
     egui_winit::State::new(
         context,
         egui::ViewportId::ROOT,
