@@ -260,7 +260,10 @@ impl Place {
         /// east neighbour.
         const SEEN_BY: [u64; 3] = [(1 << (2 * HALO)) - 1, u64::MAX, u64::MAX << TILE_WIDTH];
         self.active.drain_into(&mut self.list);
-        self.simd.run(StepList(self, false));
+        self.simd.run(StepList {
+            place: self,
+            finds_envelope: false,
+        });
         for (&tile @ [column, row], result) in self.list.iter().zip(&self.results) {
             self.cells.tile_mut(tile).copy_from_slice(&result.rows);
             self.used.insert(column, 1 << row);
@@ -279,7 +282,10 @@ impl Place {
         self.list.clear();
         self.list.extend(self.used.tiles());
         self.list.retain(|&tile| has_live_window(&self.cells, tile));
-        self.simd.run(StepList(self, true));
+        self.simd.run(StepList {
+            place: self,
+            finds_envelope: true,
+        });
         for (&tile, result) in self.list.iter().zip(&self.results) {
             self.envelope.tile_mut(tile).copy_from_slice(&result.rows);
         }
@@ -418,13 +424,16 @@ fn scatter<V: Vector>(before: &[V], after: &mut [V], results: &mut [Stepped]) {
 }
 
 /// The SIMD job that calls [`Place::step_list`].
-struct StepList<'a>(&'a mut Place, bool);
+struct StepList<'a> {
+    place: &'a mut Place,
+    finds_envelope: bool,
+}
 
 impl SimdJob for StepList<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        self.0.step_list::<V>(self.1);
+        self.place.step_list::<V>(self.finds_envelope);
     }
 }
