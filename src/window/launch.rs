@@ -32,6 +32,7 @@ pub(crate) struct Launch {
 pub(crate) type Open = Box<dyn FnOnce(&Progress) -> Result<StartupOptions> + Send>;
 
 /// A message from another thread to the event loop.
+#[derive(derive_more::From)]
 pub(super) enum Wake {
     /// The worker thread has an update for the window.
     Update,
@@ -39,4 +40,7 @@ pub(super) enum Wake {
     Act(Action),
     /// The window is to close without asking, and keep its unsaved edits.
     End,
+    /// A screen reader wants something of the window.
+    #[from]
+    ScreenReader(egui_winit::accesskit_winit::Event),
 }

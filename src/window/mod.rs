@@ -129,6 +129,7 @@ impl ApplicationHandler<Wake> for Handler {
             Wake::Update => {}
             Wake::Act(action) => app.act(action),
             Wake::End => app.end(),
+            Wake::ScreenReader(event) => app.handle_screen_reader(event),
         }
         app.redraw_soon();
     }

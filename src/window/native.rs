@@ -3,11 +3,12 @@
 //! monitor's scale factor.
 
 use super::icon;
+use super::launch::Wake;
 use crate::{Error, Result, ui};
 use egui_system_font_provider::SystemFontProvider;
 use std::sync::Arc;
 use winit::dpi::{LogicalSize, PhysicalSize};
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, UserAttentionType, Window};
 
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 800);
@@ -38,23 +39,26 @@ pub(super) fn restore(window: &Window) {
     }
 }
 
-/// Creates a new egui context, with the state that translates the window's events for it.
-pub(super) fn new_input(window: &Window) -> egui_winit::State {
+/// Creates a new egui context, with the state that translates the window's events for it, and shows the
+/// window. Screen readers can be connected only to a window that has not been shown yet.
+pub(super) fn show_with_egui(
+    event_loop: &ActiveEventLoop,
+    window: &Window,
+    proxy: &EventLoopProxy<Wake>,
+) -> egui_winit::State {
     let context = egui::Context::default();
     ui::apply_style(&context);
     // File names and comments may be in any script.
     context.add_font_provider(Arc::new(SystemFontProvider::new()));
-    egui_winit::State::new(
-        context,
-        egui::ViewportId::ROOT,
-        window,
-        Some(window.scale_factor() as f32),
-        None,
-        None,
-    )
+    let scale = Some(window.scale_factor() as f32);
+    let mut input =
+        egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None);
+    input.init_accesskit(event_loop, window, proxy.clone());
+    window.set_visible(true);
+    input
 }
 
-/// Opens a window of `size` pixels. Without a `size`, the window gets the logical size `last_size`
+/// Opens a hidden window of `size` pixels. Without a `size`, the window gets the logical size `last_size`
 /// or else the usual size, as far as the screen has room.
 pub(super) fn open_window(
     event_loop: &ActiveEventLoop,
@@ -62,6 +66,7 @@ pub(super) fn open_window(
     last_size: Option<[u32; 2]>,
 ) -> Result<Arc<Window>> {
     let attributes = Window::default_attributes()
+        .with_visible(false)
         .with_title("Soupglass")
         .with_window_icon(icon::icon());
     // Desktops find the program's entry and icon by this name.

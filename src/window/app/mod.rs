@@ -11,12 +11,13 @@ use super::frame_limiter::FrameLimiter;
 use super::graphics::{Graphics, Look};
 use super::input_queue::InputQueue;
 use super::launch::{Launch, Wake};
-use super::native::{new_input, open_window};
+use super::native::{open_window, show_with_egui};
 use super::{FrameTimes, browse, clipboard, native};
 use crate::gpu::WeakGpu;
 use crate::playback::{Backup, CloseMode, Command, Event, Summary, Task, Worker};
 use crate::ui::{Action, Effect, Interface, Layout, Machine, Model, Preferences, Purpose};
 use crate::{Error, Result, injection, memory, ui};
+use egui_winit::accesskit_winit;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -133,6 +134,7 @@ impl App {
             size.map(|size| PhysicalSize::new(size.width, size.height)),
             preferences.window,
         )?;
+        let input = show_with_egui(event_loop, &window, &proxy);
         let fills_screen = layout.is_fullscreen || layout.starts_ambient;
         native::fill_screen(&window, fills_screen);
         let mut notices = Vec::new();
@@ -162,7 +164,7 @@ impl App {
         limiter.set_refresh_rate(native::refresh_rate(&window));
         Ok(Self {
             graphics: Some(graphics),
-            input: new_input(&window),
+            input,
             input_queue: InputQueue::default(),
             window,
             stage: Stage::Starting(Start {
@@ -289,6 +291,19 @@ impl App {
             Stage::Starting(start) => start.actions.push(action),
         }
         self.carry_out_effects();
+    }
+
+    /// Handles a screen reader's arrival, its departure, or its use of a control.
+    pub fn handle_screen_reader(&mut self, event: accesskit_winit::Event) {
+        use accesskit_winit::WindowEvent::{
+            AccessibilityDeactivated, ActionRequested, InitialTreeRequested,
+        };
+        match event.window_event {
+            _ if event.window_id != self.window.id() => {}
+            InitialTreeRequested => self.input.egui_ctx().enable_accesskit(),
+            ActionRequested(request) => self.input.on_accesskit_action_request(request),
+            AccessibilityDeactivated => self.input.egui_ctx().disable_accesskit(),
+        }
     }
 
     /// Handles an event from winit. It ignores the events of a window that has been replaced.

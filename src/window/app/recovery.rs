@@ -9,7 +9,7 @@ use crate::gpu::{WeakGpu, headless};
 use crate::playback::Command;
 use crate::ui::Action;
 use crate::window::graphics::Graphics;
-use crate::window::native::{new_input, open_window};
+use crate::window::native::{open_window, show_with_egui};
 use crate::{Error, Result};
 use std::time::{Duration, Instant};
 use winit::event_loop::ActiveEventLoop;
@@ -88,8 +88,8 @@ impl App {
         if let Ok(position) = self.window.outer_position() {
             window.set_outer_position(position);
         }
+        self.input = show_with_egui(event_loop, &window, &self.proxy);
         window.set_fullscreen(self.window.fullscreen());
-        self.input = new_input(&window);
         self.title.clear();
         self.window = window;
 
