@@ -58,7 +58,8 @@ need_conda() {
 # Installs a Cargo subcommand into target/tools, and puts that on the PATH. It is not optimised, since
 # that would take longer than the tool ever runs.
 need_cargo() {
-    cargo install --quiet --locked --debug --root target/tools --target-dir target/tools/build "$@"
+    cargo install --quiet --locked --debug --config profile.dev.debug=false \
+        --root target/tools --target-dir target/tools/build "$@"
     PATH=$PWD/target/tools/bin:$PATH
 }
 
