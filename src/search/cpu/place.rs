@@ -1,9 +1,12 @@
-//! Holds the cells of one soup for the `cpu` search, and steps the tiles that are active.
+//! Holds the cells of one soup for the `cpu` search, and steps those that are active.
 //!
 //! A tile is 52 cells wide and 20 rows high. Together with a halo of 6 cells on every side it fills a
 //! *window* of 32 words, which is all that its next 6 generations depend on. Each SIMD lane steps one
-//! window with the CPU engine's circuits. A tile is *active* if any cell in its window has changed in
-//! the last pass. Every other tile would come out as it is, so ash whose period divides 6 costs nothing.
+//! window with the CPU engine's circuits.
+//!
+//! In each column of tiles, a row is *active* if a cell within 6 of it has changed in the last pass. Every
+//! other row would come out as it is, so ash whose period divides 6 costs nothing. A pass covers the active
+//! rows with tiles that may start in any row. That takes a fifth fewer tiles than a fixed grid would.
 
 use super::super::PASS_GENERATIONS as HALO;
 use crate::Board;
@@ -12,6 +15,7 @@ use crate::board::bits::{low_bits, set_bits};
 use crate::engine::cpu::circuit::Logic;
 use crate::engine::cpu::simd::{InstructionSet, SimdJob, Vector};
 use crate::rule::TwoStateRule;
+use std::mem::take;
 
 const TILE_WIDTH: usize = 64 - 2 * HALO;
 const TILE_HEIGHT: usize = 20;
@@ -35,7 +39,7 @@ const LARGEST_FENCE: Rect = Rect {
 
 /// The place of a row's leftmost cell, and the row's cells from there on.
 pub(super) type PlacedRow = ([usize; 2], u64);
-/// A tile's column and row.
+/// A tile's column, and the row of its top cells.
 type Tile = [usize; 2];
 /// The windows of as many tiles as a vector has lanes, in groups of four rows.
 type Windows<V> = [[V; 4]; WINDOW_ROWS / 4];
@@ -53,7 +57,7 @@ pub(super) fn fence_around(area: Rect) -> Option<Rect> {
     Some(tile_of(area.x, area.y).union(tile_of(area.right() - 1, area.bottom() - 1)))
 }
 
-/// A set of tiles.
+/// A set of the tiles of the fixed grid, whose tops are multiples of [`TILE_HEIGHT`].
 #[derive(Default)]
 struct TileSet {
     /// A bit for each column that may have a member.
@@ -69,22 +73,59 @@ impl TileSet {
         self.rows[column] |= rows;
     }
 
-    /// Empties the set into `list`, whose old contents are dropped.
-    #[inline(always)]
-    fn drain_into(&mut self, list: &mut Vec<Tile>) {
-        list.clear();
-        for column in set_bits(std::mem::take(&mut self.columns)) {
-            for row in set_bits(std::mem::take(&mut self.rows[column as usize])) {
-                list.push([column as usize, row as usize]);
-            }
-        }
-    }
-
     fn tiles(&self) -> impl Iterator<Item = Tile> {
         set_bits(self.columns).flat_map(|column| {
             let rows = set_bits(self.rows[column as usize]);
-            rows.map(move |row| [column as usize, row as usize])
+            rows.map(move |row| [column as usize, row as usize * TILE_HEIGHT])
         })
+    }
+}
+
+/// The active rows of each column, with one bit for each row.
+struct ActiveRows {
+    /// A bit for each column that has an active row.
+    columns: u64,
+    /// A bit for each word of each column that has one.
+    occupied: [u64; COLUMNS],
+    words: [[u32; HEIGHT / 32]; COLUMNS],
+}
+
+impl ActiveRows {
+    const NONE: Self = Self {
+        columns: 0,
+        occupied: [0; COLUMNS],
+        words: [[0; HEIGHT / 32]; COLUMNS],
+    };
+
+    /// Adds those of the 32 rows from `first` on that `rows` selects.
+    #[inline(always)]
+    fn insert(&mut self, column: usize, first: usize, rows: u32) {
+        let (index, rows) = (first / 32, u64::from(rows) << (first % 32));
+        let [upper, lower] = [rows as u32, (rows >> 32) as u32];
+        self.columns |= u64::from(rows != 0) << column;
+        self.occupied[column] |= (u64::from(upper != 0) | u64::from(lower != 0) << 1) << index;
+        self.words[column][index] |= upper;
+        self.words[column][index + 1] |= lower;
+    }
+
+    /// Empties the set, and replaces `list` by tiles that cover its rows and do not overlap.
+    #[inline(always)]
+    fn drain_into(&mut self, list: &mut Vec<Tile>) {
+        list.clear();
+        for column in set_bits(take(&mut self.columns)).map(|column| column as usize) {
+            let words = &mut self.words[column];
+            let mut occupied = take(&mut self.occupied[column]);
+            while occupied != 0 {
+                let index = occupied.trailing_zeros() as usize;
+                let first = words[index].trailing_zeros() as usize;
+                list.push([column, 32 * index + first]);
+                let covered = low_bits(TILE_HEIGHT as i64) << first;
+                words[index] &= !covered as u32;
+                words[index + 1] &= !(covered >> 32) as u32;
+                let emptied = u64::from(words[index] == 0) | u64::from(words[index + 1] == 0) << 1;
+                occupied &= !(emptied << index);
+            }
+        }
     }
 }
 
@@ -97,8 +138,8 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn tile_mut(&mut self, [column, row]: Tile) -> &mut [u64] {
-        &mut self.0[column * HEIGHT + row * TILE_HEIGHT..][..TILE_HEIGHT]
+    fn tile_mut(&mut self, [column, top]: Tile) -> &mut [u64] {
+        &mut self.0[column * HEIGHT + top..][..TILE_HEIGHT]
     }
 
     /// Returns the 64 cells of row `y` from column `x` on. Cells beyond the east edge read as 0.
@@ -126,9 +167,9 @@ impl Grid {
 #[derive(Clone, Copy, Default)]
 struct Stepped {
     rows: [u64; TILE_HEIGHT],
-    /// The columns in which a cell has changed: in the top rows that lie in the halo of the tile
-    /// above, in any row, and in the bottom rows that lie in the halo of the tile below.
-    changes: [u64; 3],
+    /// The rows of the window that its changes make active: in the column to the west, in its own, and in
+    /// the column to the east.
+    activated: [u32; 3],
 }
 
 pub(super) struct Place {
@@ -137,7 +178,7 @@ pub(super) struct Place {
     pub cells: Grid,
     /// The cells that are alive in any phase, once [`Self::find_envelope`] has been called.
     pub envelope: Grid,
-    active: TileSet,
+    active: ActiveRows,
     /// The tiles that have held a live cell.
     used: TileSet,
     /// The tiles of the last pass, and their results.
@@ -154,7 +195,7 @@ impl Place {
             simd,
             cells: Grid::new(),
             envelope: Grid::new(),
-            active: TileSet::default(),
+            active: ActiveRows::NONE,
             used: TileSet::default(),
             list: Vec::new(),
             results: Vec::new(),
@@ -163,9 +204,8 @@ impl Place {
     }
 
     pub fn clear(&mut self) {
-        self.active = TileSet::default();
-        self.used.drain_into(&mut self.list);
-        for &tile in &self.list {
+        self.active.drain_into(&mut self.list);
+        for tile in take(&mut self.used).tiles() {
             self.cells.tile_mut(tile).fill(0);
             self.envelope.tile_mut(tile).fill(0);
         }
@@ -179,9 +219,13 @@ impl Place {
         for (y, &bits) in (top..).zip(rows) {
             self.cells.flip(left, y, bits);
         }
-        for (column, rows) in tiles_in(area.grown(HALO as i128)) {
-            self.active.insert(column, rows);
+        let near = area.grown(HALO as i128);
+        for (column, rows) in tiles_in(near) {
             self.used.insert(column, rows);
+            for first in (near.y..near.bottom()).step_by(32) {
+                let rows = low_bits((near.bottom() - first) as i64);
+                self.active.insert(column, first as usize, rows as u32);
+            }
         }
     }
 
@@ -213,8 +257,7 @@ impl Place {
     /// Lists the rows of tiles that have a live cell.
     pub fn live_rows(&self) -> Vec<PlacedRow> {
         let mut live = Vec::new();
-        for [column, row] in self.used.tiles() {
-            let top = row * TILE_HEIGHT;
+        for [column, top] in self.used.tiles() {
             let rows = &self.cells.0[column * HEIGHT + top..][..TILE_HEIGHT];
             if rows.iter().fold(0, |any, cells| any | cells) != 0 {
                 let placed = (top..)
@@ -248,31 +291,31 @@ impl Place {
     #[inline]
     pub fn live_cell_outside(&self, fence: Rect) -> Option<[usize; 2]> {
         let columns = fence.x as usize / TILE_WIDTH..fence.right() as usize / TILE_WIDTH;
-        let rows = fence.y as usize / TILE_HEIGHT..fence.bottom() as usize / TILE_HEIGHT;
-        let is_outside = |[column, row]: &&Tile| !columns.contains(column) || !rows.contains(row);
-        let mut outside = self.list.iter().filter(is_outside);
-        outside.find_map(|&tile| first_live_cell(&self.cells, tile))
+        let rows = fence.y as usize..fence.bottom() as usize;
+        let is_outside = |column, y| !columns.contains(&column) || !rows.contains(&y);
+        let mut partly_outside = (self.list.iter())
+            .filter(|&&[column, top]| is_outside(column, top) || top + TILE_HEIGHT > rows.end);
+        partly_outside.find_map(|&[column, top]| {
+            let outside = (top..top + TILE_HEIGHT).filter(|&y| is_outside(column, y));
+            first_live_cell(&self.cells, column, outside)
+        })
     }
 
     /// Computes the next 6 generations.
     pub fn run_pass(&mut self) {
-        /// The columns of a tile that lie in the windows of its west neighbour, of itself, and of its
-        /// east neighbour.
-        const SEEN_BY: [u64; 3] = [(1 << (2 * HALO)) - 1, u64::MAX, u64::MAX << TILE_WIDTH];
+        self.simd.run(RunPass(self));
+    }
+
+    #[inline(always)]
+    fn run_pass_with<V: Vector>(&mut self) {
         self.active.drain_into(&mut self.list);
-        self.simd.run(StepList {
-            place: self,
-            finds_envelope: false,
-        });
-        for (&tile @ [column, row], result) in self.list.iter().zip(&self.results) {
+        self.step_list::<V>(false);
+        for (&tile @ [column, top], result) in self.list.iter().zip(&self.results) {
             self.cells.tile_mut(tile).copy_from_slice(&result.rows);
-            self.used.insert(column, 1 << row);
-            let [top, any, bottom] = result.changes;
-            for (east, seen) in SEEN_BY.into_iter().enumerate() {
-                let three = u64::from(top & seen != 0)
-                    | u64::from(any & seen != 0) << 1
-                    | u64::from(bottom & seen != 0) << 2;
-                self.active.insert(column + east - 1, three << (row - 1));
+            let overlapped = 1 << (top / TILE_HEIGHT) | 1 << top.div_ceil(TILE_HEIGHT);
+            self.used.insert(column, overlapped);
+            for (east, rows) in result.activated.into_iter().enumerate() {
+                self.active.insert(column + east - 1, top - HALO, rows);
             }
         }
     }
@@ -282,10 +325,7 @@ impl Place {
         self.list.clear();
         self.list.extend(self.used.tiles());
         self.list.retain(|&tile| has_live_window(&self.cells, tile));
-        self.simd.run(StepList {
-            place: self,
-            finds_envelope: true,
-        });
+        self.simd.run(FindEnvelopes(self));
         for (&tile, result) in self.list.iter().zip(&self.results) {
             self.envelope.tile_mut(tile).copy_from_slice(&result.rows);
         }
@@ -294,7 +334,8 @@ impl Place {
     /// Returns a cell of the envelope. Whoever asks again must first have cleared it.
     pub fn next_envelope_cell(&mut self) -> Option<[usize; 2]> {
         loop {
-            let cell = first_live_cell(&self.envelope, *self.list.last()?);
+            let &[column, top] = self.list.last()?;
+            let cell = first_live_cell(&self.envelope, column, top..top + TILE_HEIGHT);
             if cell.is_some() {
                 return cell;
             }
@@ -348,11 +389,16 @@ fn tiles_in(area: Rect) -> impl Iterator<Item = (usize, u64)> {
     (left / TILE_WIDTH..right.div_ceil(TILE_WIDTH).min(COLUMNS)).map(move |column| (column, rows))
 }
 
-fn first_live_cell(grid: &Grid, [column, row]: Tile) -> Option<[usize; 2]> {
-    let rows = &grid.0[column * HEIGHT + row * TILE_HEIGHT..][..TILE_HEIGHT];
-    let y = rows.iter().position(|&cells| cells != 0)?;
-    let x = rows[y].trailing_zeros() as usize - HALO;
-    Some([column * TILE_WIDTH + x, row * TILE_HEIGHT + y])
+/// Returns the first live cell in some rows of a column of tiles.
+fn first_live_cell(
+    grid: &Grid,
+    column: usize,
+    mut rows: impl Iterator<Item = usize>,
+) -> Option<[usize; 2]> {
+    let words = &grid.0[column * HEIGHT..];
+    let y = rows.find(|&y| words[y] != 0)?;
+    let x = words[y].trailing_zeros() as usize - HALO;
+    Some([column * TILE_WIDTH + x, y])
 }
 
 fn has_live_window(grid: &Grid, tile: Tile) -> bool {
@@ -363,8 +409,8 @@ fn has_live_window(grid: &Grid, tile: Tile) -> bool {
 
 /// Copies a tile's window to one lane of `windows`, which is in the *by lane* order of `Vector`.
 #[inline(always)]
-fn gather<V: Vector>(grid: &Grid, [column, row]: Tile, lane: usize, windows: &mut Windows<V>) {
-    let words = &grid.0[(column - 1) * HEIGHT + row * TILE_HEIGHT - HALO..];
+fn gather<V: Vector>(grid: &Grid, [column, top]: Tile, lane: usize, windows: &mut Windows<V>) {
+    let words = &grid.0[(column - 1) * HEIGHT + top - HALO..];
     let words = &words[..2 * HEIGHT + WINDOW_ROWS];
     let mut window = [0; WINDOW_ROWS];
     for (y, cells) in window.iter_mut().enumerate() {
@@ -397,18 +443,25 @@ fn step<V: Vector, const MARGIN: usize>(
     }
 }
 
-/// Gives each lane's tile in `after`, and the columns in which it differs from `before`, to that
-/// lane's result.
+/// Gives each lane's tile in `after`, and the rows that its differences from `before` make active, to
+/// that lane's result.
 #[inline(always)]
 fn scatter<V: Vector>(before: &[V], after: &mut [V], results: &mut [Stepped]) {
+    /// The columns of a tile that lie in the windows of its west neighbour, of itself, and of its east
+    /// neighbour.
+    const SEEN_BY: [u64; 3] = [(1 << (2 * HALO)) - 1, u64::MAX, u64::MAX << TILE_WIDTH];
+    /// The rows of a window that are within reach of its tile's top two rows.
+    const WITHIN_REACH: u64 = (1 << (2 * HALO + 2)) - 1;
     let (before, after) = (&before[..TILE_HEIGHT], &mut after[..TILE_HEIGHT]);
-    let mut changes = [V::zeroed(); 3];
-    for (y, (&before, &after)) in before.iter().zip(after.iter()).enumerate() {
-        let part = usize::from(y >= HALO) + usize::from(y >= TILE_HEIGHT - HALO);
-        changes[part] = changes[part] | before ^ after;
+    let mut activated = [V::zeroed(); 3];
+    // Testing two rows at once saves more time than the few needless active rows take.
+    for y in (0..TILE_HEIGHT).step_by(2) {
+        let changes = before[y] ^ after[y] | before[y + 1] ^ after[y + 1];
+        for (rows, seen) in activated.iter_mut().zip(SEEN_BY) {
+            *rows = *rows | changes.where_any(seen & OWN_BITS, WITHIN_REACH << y);
+        }
     }
-    changes[1] = changes[0] | changes[1] | changes[2];
-    let changes: &[u64] = bytemuck::cast_slice(&changes);
+    let activated: &[u64] = bytemuck::cast_slice(&activated);
     let by_lane = after.as_chunks_mut::<4>().0;
     for rows in by_lane.iter_mut() {
         *rows = V::by_lane(*rows);
@@ -417,23 +470,32 @@ fn scatter<V: Vector>(before: &[V], after: &mut [V], results: &mut [Stepped]) {
         for (rows, vectors) in result.rows.as_chunks_mut::<4>().0.iter_mut().zip(&*by_lane) {
             *rows = V::masked(&bytemuck::cast_slice(vectors)[lane], [OWN_BITS; 4]);
         }
-        for (part, columns) in result.changes.iter_mut().enumerate() {
-            *columns = changes[part * V::LANES + lane] & OWN_BITS;
+        for (east, rows) in result.activated.iter_mut().enumerate() {
+            *rows = activated[east * V::LANES + lane] as u32;
         }
     }
 }
 
-/// The SIMD job that calls [`Place::step_list`].
-struct StepList<'a> {
-    place: &'a mut Place,
-    finds_envelope: bool,
-}
+/// The SIMD job of [`Place::run_pass`].
+struct RunPass<'a>(&'a mut Place);
 
-impl SimdJob for StepList<'_> {
+impl SimdJob for RunPass<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        self.place.step_list::<V>(self.finds_envelope);
+        self.0.run_pass_with::<V>();
+    }
+}
+
+/// The SIMD job of [`Place::find_envelope`].
+struct FindEnvelopes<'a>(&'a mut Place);
+
+impl SimdJob for FindEnvelopes<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        self.0.step_list::<V>(true);
     }
 }

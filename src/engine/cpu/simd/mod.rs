@@ -29,6 +29,15 @@ pub(crate) trait Vector: Bits + bytemuck::Pod {
     /// Shifts each lane right by one bit, with no carry between lanes.
     fn shifted_down(self) -> Self;
 
+    /// Returns `bits` in each lane that has any bit of `mask`, and 0 in the others.
+    #[inline(always)]
+    fn where_any(mut self, mask: u64, bits: u64) -> Self {
+        for lane in bytemuck::cast_slice_mut::<Self, u64>(std::slice::from_mut(&mut self)) {
+            *lane = if *lane & mask != 0 { bits } else { 0 };
+        }
+        self
+    }
+
     /// Packs the top bit of each byte into a word, with the first byte's in the lowest bit.
     #[inline(always)]
     fn top_bits(bytes: [u8; 64]) -> u64 {
