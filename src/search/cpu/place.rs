@@ -6,7 +6,7 @@
 //!
 //! In each column of tiles, a row is *active* if a cell within 6 of it has changed in the last pass. Every
 //! other row would come out as it is, so ash whose period divides 6 costs nothing. A pass covers the active
-//! rows with tiles that may start in any row. That takes a fifth fewer tiles than a fixed grid would.
+//! rows with tiles that may start in any row. That takes fewer tiles than a fixed grid would.
 
 use super::super::PASS_GENERATIONS as HALO;
 use crate::Board;
